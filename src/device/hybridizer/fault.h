@@ -1,0 +1,31 @@
+/* fault.h: the record that the first faulting thread of a launch leaves for the host. */
+#ifndef HYBRIDIZER_FAULT_H
+#define HYBRIDIZER_FAULT_H
+
+#include <stdint.h>
+
+/* The comments give the .NET exception and the meaning of HybFault.values. */
+typedef enum {
+  HYB_FAULT_NONE,
+  HYB_FAULT_INDEX,         /* IndexOutOfRangeException: index, length */
+  HYB_FAULT_NULL,          /* NullReferenceException */
+  HYB_FAULT_DIVIDE,        /* DivideByZeroException */
+  HYB_FAULT_OVERFLOW,      /* OverflowException */
+  HYB_FAULT_CAST,          /* InvalidCastException: the object's type, the type wanted */
+  HYB_FAULT_ARRAY_TYPE,    /* ArrayTypeMismatchException */
+  HYB_FAULT_THROW,         /* an index into HybManifest.exceptions, 1 + the offset of its message in the output or 0 */
+  HYB_FAULT_SHARED_MEMORY, /* InvalidOperationException: bytes needed so far, bytes given */
+  HYB_FAULT_HEAP,          /* OutOfMemoryException: bytes asked for */
+  HYB_FAULT_STACK,         /* InsufficientExecutionStackException */
+  HYB_FAULT_UNKNOWN_TYPE,  /* NotSupportedException: a virtual call or type test on HYB_UNKNOWN_TYPE */
+} HybFaultKind;
+
+typedef struct {
+  int32_t kind;     /* HybFaultKind */
+  int32_t position; /* an index into HybManifest.positions */
+  int32_t block[3];
+  int32_t thread[3];
+  int64_t values[2];
+} HybFault;
+
+#endif

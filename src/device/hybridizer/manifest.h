@@ -1,0 +1,179 @@
+/* manifest.h: what a satellite tells the runtime about itself; the only contract between transcoder and runtime.
+ * The transcoder writes one constant HybManifest per satellite, exported as `hybridizer_manifest`.
+ * A "type" below is an index into HybManifest.types, and is also the type id that objects carry on the device. */
+#ifndef HYBRIDIZER_MANIFEST_H
+#define HYBRIDIZER_MANIFEST_H
+
+#include <stdint.h>
+
+#define HYB_MANIFEST_VERSION 1
+
+/* Type 0 is a placeholder that stands for "none". */
+#define HYB_NO_TYPE 0
+/* The id of a host object whose class the build did not see. It has the fields of its nearest listed base class (or
+ * only the header); a virtual call or a type test on it faults. */
+#define HYB_UNKNOWN_TYPE (-1)
+
+/* How a value is stored on the device. Null is all zeros in every case. */
+typedef enum {
+  HYB_TYPE_SCALAR,   /* primitives, enums and unmanaged pointers: `size` bytes, as in .NET */
+  HYB_TYPE_STRUCT,   /* `size` bytes with every field listed. As the type of an object: boxed, value at offset 8 */
+  HYB_TYPE_CLASS,    /* classes and interfaces: a pointer to an object, which starts with its int32 type id */
+  HYB_TYPE_STRING,   /* a pointer to {int32 type, int32 length, UTF-16 characters, NUL} */
+  HYB_TYPE_ARRAY,    /* by value: HybArray; for rank > 1, one int32 length per dimension follows, padded to 8 */
+  HYB_TYPE_DELEGATE, /* by value: HybDelegate */
+  HYB_TYPE_REFERENCE /* a ref, in or out parameter: a pointer to one `element` */
+} HybTypeKind;
+
+/* Two arrays are the same array if `data` is the same, so an empty array needs an address of its own. */
+typedef struct {
+  void *data;
+  int32_t length; /* of all dimensions together */
+  int32_t type;   /* the run-time type, or HYB_UNKNOWN_TYPE */
+} HybArray;
+
+typedef struct {
+  void *target;   /* the object that it is bound to, or null */
+  int32_t method; /* 1 + an index into HybManifest.delegate_targets */
+  int32_t unused;
+} HybDelegate;
+
+typedef struct {
+  const char *name;
+  int32_t declaring_type;
+  int32_t type;
+  int32_t offset; /* in the struct, the object (header included) or the block of statics */
+  int32_t written; /* some kernel assigns it, or may */
+} HybField;
+
+typedef struct {
+  const char *name; /* assembly-qualified, as Type.GetType takes it */
+  int32_t kind;     /* HybTypeKind */
+  int32_t size;     /* of a value; for a class, of the object */
+  int32_t element;  /* of an array or reference. On a class: it is the box in which an array of type `element` travels
+                       as object or interface; its HybArray is at offset 8 */
+  int32_t rank;     /* of an array. On a struct: the length of an [InlineArray], which repeats its one field; else 0 */
+  int32_t field_count;
+  const HybField *fields; /* of a class: those that kernels use, inherited ones included */
+} HybType;
+
+typedef struct {
+  int32_t declaring_type;
+  int32_t token; /* its MethodDef */
+  int32_t type_argument_count;
+  const int32_t *type_arguments;
+} HybMethod;
+
+/* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
+typedef enum {
+  HYB_ACCESS_IN = 1,      /* marked [In] */
+  HYB_ACCESS_OUT = 2,     /* marked [Out] */
+  HYB_ACCESS_READ = 4,    /* the kernel may read array elements */
+  HYB_ACCESS_WRITTEN = 8, /* the kernel may write elements or fields, or the static itself */
+} HybAccess;
+
+typedef struct {
+  const char *name;
+  int32_t type;
+  int32_t offset; /* in the block of arguments */
+  int32_t access; /* HybAccess */
+} HybParameter;
+
+typedef struct {
+  int32_t field;  /* an index into HybManifest.statics */
+  int32_t access; /* HybAccess */
+} HybStaticUse;
+
+typedef enum {
+  HYB_MODE_SINGLE, /* no thread index and no parallel loop: it runs once, on one thread */
+  HYB_MODE_FLAT,   /* one parallel loop, around which every thread may repeat the rest; any shape gives one result */
+  HYB_MODE_STAGED, /* one thread runs the method and hands each parallel loop to the others; any shape likewise */
+  HYB_MODE_BLOCKS  /* reads thread indices or uses block features: every thread of the user's shape runs it */
+} HybMode;
+
+typedef enum {
+  HYB_NEEDS_BARRIERS = 1,
+  HYB_NEEDS_SHARED = 2,
+  HYB_NEEDS_HEAP = 4,
+  HYB_NEEDS_STACK = 8, /* recursion */
+  HYB_NEEDS_OUTPUT = 16,
+  HYB_NEEDS_TWO_DIMENSIONS = 32, /* its distributed loop is a Parallel2D.For */
+} HybNeeds;
+
+/* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch. */
+typedef enum {
+  HYB_SIZE_CONSTANT,     /* push `operand` */
+  HYB_SIZE_ARGUMENT,     /* push the int32 at offset `operand` of the arguments (a scalar, or an array's length) */
+  HYB_SIZE_BLOCK,        /* push blockDim on axis `operand` */
+  HYB_SIZE_GRID,         /* push gridDim on axis `operand` */
+  HYB_SIZE_ADD,          /* the rest pop two and push one */
+  HYB_SIZE_SUBTRACT,
+  HYB_SIZE_MULTIPLY,
+  HYB_SIZE_DIVIDE,       /* by zero gives zero */
+  HYB_SIZE_SHIFT_LEFT,
+  HYB_SIZE_SHIFT_RIGHT,
+} HybSizeOperation;
+
+#define HYB_SIZE_STACK_DEPTH 32
+
+typedef struct {
+  int32_t operation; /* HybSizeOperation */
+  int32_t operand;
+} HybSizeStep;
+
+typedef struct {
+  const char *name;   /* for messages: Namespace.Type.Method */
+  const char *symbol; /* the extern "C" kernel: see launch.h */
+  HybMethod method;
+  int32_t mode;  /* HybMode */
+  int32_t needs; /* HybNeeds */
+  int32_t arguments_size;
+  int32_t parameter_count; /* with `this` first, for an instance method */
+  const HybParameter *parameters;
+  int32_t static_count;
+  const HybStaticUse *statics;
+  int32_t shared_step_count; /* 0 if it uses no shared memory, or the size does not follow from the launch */
+  const HybSizeStep *shared_steps;
+} HybEntryPoint;
+
+typedef struct {
+  const char *file; /* "" without a PDB */
+  const char *method;
+  int32_t line;
+  int32_t column;
+} HybPosition;
+
+/* What a HYB_FAULT_THROW stands for. */
+typedef struct {
+  int32_t type;
+  const char *message; /* UTF-8, or null where it is not a literal */
+} HybException;
+
+typedef struct {
+  const char *name;
+  const char *mvid; /* as Guid.ToString() writes it */
+} HybAssembly;
+
+typedef struct {
+  int32_t version; /* first, whatever else changes */
+  const char *flavor;
+  const char *architectures; /* CUDA: as built, such as "sm_80 sm_90 compute_90"; else "" */
+  const void *image;         /* CUDA: the fat binary; else null */
+  int32_t assembly_count;    /* the user's assemblies, the one with the entry points first */
+  const HybAssembly *assemblies;
+  int32_t type_count;
+  const HybType *types;
+  int32_t entry_point_count;
+  const HybEntryPoint *entry_points;
+  int32_t statics_size; /* one block for the satellite; a launch fills in the fields that its entry point lists */
+  int32_t static_count;
+  const HybField *statics;
+  int32_t delegate_target_count;
+  const HybMethod *delegate_targets;
+  int32_t position_count;
+  const HybPosition *positions;
+  int32_t exception_count;
+  const HybException *exceptions;
+} HybManifest;
+
+#endif
