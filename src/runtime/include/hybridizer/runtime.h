@@ -1,0 +1,258 @@
+/* runtime.h: the C interface of libhybridizer_runtime.so: satellites, launches, resident memory and the device.
+ * Any thread may call any function. Structs hold only fixed-width fields and pointers, text is UTF-8, and a function
+ * that returns a HybStatus other than HYB_OK has left a message for hyb_last_message. */
+#ifndef HYBRIDIZER_RUNTIME_H
+#define HYBRIDIZER_RUNTIME_H
+
+#include <hybridizer/fault.h>
+#include <hybridizer/manifest.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HYB_API __attribute__((visibility("default")))
+
+typedef enum {
+  HYB_OK,
+  HYB_FAULTED,            /* a kernel faulted: see the HybFault */
+  HYB_ERROR_ARGUMENT,     /* the call breaks a rule of this header, or an environment variable has a bad value */
+  HYB_ERROR_LOAD,         /* the file is missing, is no satellite, or has another flavor or manifest version */
+  HYB_ERROR_STALE,        /* the satellite was made from another build of the assembly */
+  HYB_ERROR_NO_DEVICE,    /* no driver or no GPU */
+  HYB_ERROR_ARCHITECTURE, /* the satellite has no code for this GPU */
+  HYB_ERROR_SHAPE,        /* grid, block or shared bytes are out of range */
+  HYB_ERROR_MEMORY,       /* host or device memory ran out */
+  HYB_ERROR_DEVICE,       /* any other failure of the driver */
+} HybStatus;
+
+/* Why this thread's last failed call failed. Never null; valid until its next call. */
+HYB_API const char *hyb_last_message(void);
+
+/* Satellites */
+
+/* Stays loaded until the process ends; loading a file again gives the same object. */
+typedef struct HybSatellite HybSatellite;
+
+/* Checks the manifest's version, and its flavor unless `flavor` is null. Does not need a GPU. */
+HYB_API HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite);
+
+HYB_API const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite);
+
+/* HYB_ERROR_STALE if the manifest lists the assembly `name` with another MVID, or does not list it.
+ * `path` is the assembly's file, for the message. */
+HYB_API HybStatus hyb_satellite_check_assembly(const HybSatellite *satellite, const char *name, const char *mvid,
+                                               const char *path);
+
+/* Puts a CUDA satellite's code on this thread's device now, not at its first launch. Does nothing for a CPU flavor. */
+HYB_API HybStatus hyb_satellite_prepare(HybSatellite *satellite);
+
+/* Resident memory: zeroed bytes that have a host side and a device side, each allocated on first use.
+ * On the stand-in device the two sides are the same memory. */
+
+typedef enum {
+  HYB_RESIDENT_IN_STEP,
+  HYB_RESIDENT_DEVICE_NEEDS_REFRESH,
+  HYB_RESIDENT_HOST_NEEDS_REFRESH,
+} HybResidentStatus;
+
+/* Only the runtime makes these. An indexer needs no call while `host` is set and `status` is not HOST_NEEDS_REFRESH;
+ * whoever writes to one side sets `status`, the only field that callers may assign. */
+typedef struct {
+  void *host;   /* or null so far; never moves */
+  void *device; /* or null so far */
+  int64_t size;
+  int32_t status; /* HybResidentStatus */
+  int32_t unused;
+} HybResident;
+
+HYB_API HybStatus hyb_resident_create(int64_t size, HybResident **resident);
+HYB_API void hyb_resident_destroy(HybResident *resident);
+
+/* Each makes its side exist, and refreshes it if `status` says that it needs it. */
+HYB_API HybStatus hyb_resident_use_host(HybResident *resident);
+HYB_API HybStatus hyb_resident_use_device(HybResident *resident);
+
+/* Each copies to its side whatever the status, if the other side exists, and leaves HYB_RESIDENT_IN_STEP. */
+HYB_API HybStatus hyb_resident_refresh_host(HybResident *resident);
+HYB_API HybStatus hyb_resident_refresh_device(HybResident *resident);
+
+/* Makes the caller's device memory the device side. The caller still owns it; `status` stays as it is. */
+HYB_API void hyb_resident_adopt_device(HybResident *resident, void *device);
+
+/* Launches */
+
+typedef struct {
+  int32_t grid[3];
+  int32_t block[3];
+  int32_t shared_bytes; /* 0: as many as the entry point's shared_steps give */
+} HybShape;
+
+/* The shape that a HYB_MODE_BLOCKS kernel gets by default. CUDA: 16 blocks of 128 threads per multiprocessor.
+ * CPU flavors: one block with a thread per processor. */
+HYB_API HybStatus hyb_default_shape(const HybSatellite *satellite, HybShape *shape);
+
+typedef enum {
+  HYB_BUFFER_UPLOAD = 1,   /* the kernel starts with the host's bytes */
+  HYB_BUFFER_DOWNLOAD = 2, /* the host ends with the kernel's bytes */
+  HYB_BUFFER_ZERO = 4,     /* the kernel starts with zeros; not together with UPLOAD */
+  HYB_BUFFER_WRITTEN = 8,  /* the kernel may write it */
+} HybBufferFlags;
+
+/* Memory that a launch uses. The buffers of one launch do not overlap: list an array once, however often it is passed.
+ * CPU flavors work on `host` itself, unless it would change (ZERO or WRITTEN) without DOWNLOAD: then on a temporary. */
+typedef struct {
+  void *host; /* pinned by the caller until the launch returns; may be null if `size` is 0 */
+  int64_t size;
+  HybResident *resident; /* if set, `host` and `size` are ignored, and of the flags only WRITTEN counts */
+  void *address;         /* out: where the kernel saw it. Never null, distinct even if empty, 256-aligned on a GPU */
+  int32_t flags;         /* HybBufferFlags */
+  int32_t unused;
+} HybBuffer;
+
+/* In HybRelocation.place. */
+#define HYB_IN_ARGUMENTS (-1)
+/* In HybLaunch.statics_buffer. */
+#define HYB_NO_BUFFER (-1)
+
+/* Stores buffers[target].address + target_offset, as 8 bytes, at place_offset in the arguments or in buffers[place].
+ * The store goes to the caller's own memory, before the upload; buffers[place] is an UPLOAD buffer, not a resident. */
+typedef struct {
+  int32_t place;
+  int32_t target;
+  int64_t place_offset;
+  int64_t target_offset;
+} HybRelocation;
+
+typedef enum {
+  HYB_LAUNCH_DEFAULT_SHAPE = 1, /* ignore shape.grid and shape.block; shape.shared_bytes still counts */
+} HybLaunchFlags;
+
+typedef struct {
+  HybSatellite *satellite;
+  void *stream;    /* from hyb_cuda_stream_create, or null */
+  void *arguments; /* HybEntryPoint.arguments_size bytes, 16-aligned or not; relocations write to them */
+  HybBuffer *buffers;
+  const HybRelocation *relocations;
+  int64_t relocation_count;
+  int64_t statics_offset; /* of the block of statics, in buffers[statics_buffer] */
+  int32_t statics_buffer; /* or HYB_NO_BUFFER */
+  int32_t buffer_count;
+  int32_t entry_point; /* an index into HybManifest.entry_points */
+  int32_t flags;       /* HybLaunchFlags */
+  HybShape shape;
+  int32_t unused;
+} HybLaunch;
+
+typedef struct {
+  HybFault fault;        /* kind is HYB_FAULT_NONE unless the status is HYB_FAULTED */
+  const uint8_t *output; /* the kernel's log, also after a fault; valid until this thread's next launch */
+  int64_t output_size;
+  int32_t output_overflowed; /* some records found no room */
+  int32_t unused;
+} HybLaunchResult;
+
+/* Uploads, runs, waits and downloads. After a fault nothing is downloaded (but what a CPU flavor wrote in place
+ * stays), and the next launch works.
+ * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
+ * neither heap nor output. Its fault, if any, goes to hyb_take_deferred_fault. */
+HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
+
+/* HYB_FAULTED, once, if a finished launch that did not wait has faulted; else HYB_OK. Cheap: call it after every
+ * synchronisation and host refresh. The fault's position refers to the manifest of `*satellite`. */
+HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
+
+/* The device, as the CUDA runtime API shows it.
+ * Without a GPU, or if HYBRIDIZER_FLAVOR names a CPU flavor, there is one stand-in device whose memory is the host's
+ * and whose work is done when the call returns. */
+
+/* HYB_OK if the driver loads and has a GPU, whatever HYBRIDIZER_FLAVOR says; else HYB_ERROR_NO_DEVICE and the cause. */
+HYB_API HybStatus hyb_find_gpu(void);
+
+/* 1 if the functions below serve the stand-in device. */
+HYB_API int32_t hyb_device_is_stand_in(void);
+
+/* A cudaError_t with the numbers of CUDA 10.1 and later: 0 is success. */
+typedef int32_t HybCudaError;
+
+/* The fields of cudaDeviceProp that have these meanings. */
+typedef struct {
+  char name[256];
+  int64_t total_global_memory;
+  int32_t major;
+  int32_t minor;
+  int32_t multiprocessor_count;
+  int32_t warp_size;
+  int32_t max_threads_per_block;
+  int32_t max_threads_per_multiprocessor;
+  int32_t max_block_size[3];
+  int32_t max_grid_size[3];
+  int32_t shared_memory_per_block;
+  int32_t shared_memory_per_block_opt_in;
+  int32_t shared_memory_per_multiprocessor;
+  int32_t total_constant_memory;
+  int32_t registers_per_block;
+  int32_t registers_per_multiprocessor;
+  int32_t clock_rate;        /* kHz */
+  int32_t memory_clock_rate; /* kHz */
+  int32_t memory_bus_width;
+  int32_t l2_cache_size;
+  int32_t async_engine_count;
+  int32_t concurrent_kernels;
+  int32_t cooperative_launch;
+  int32_t integrated;
+  int32_t unified_addressing;
+  int32_t managed_memory;
+  int32_t can_map_host_memory;
+  int32_t ecc_enabled;
+  int32_t pci_bus_id;
+  int32_t pci_device_id;
+} HybDeviceProperties;
+
+/* As cudaMemcpyKind. */
+typedef enum {
+  HYB_COPY_HOST_TO_HOST,
+  HYB_COPY_HOST_TO_DEVICE,
+  HYB_COPY_DEVICE_TO_HOST,
+  HYB_COPY_DEVICE_TO_DEVICE,
+  HYB_COPY_DEFAULT,
+} HybCopyKind;
+
+HYB_API HybCudaError hyb_cuda_get_device_count(int32_t *count);
+HYB_API HybCudaError hyb_cuda_get_device(int32_t *ordinal);
+HYB_API HybCudaError hyb_cuda_set_device(int32_t ordinal); /* for this thread, launches included */
+HYB_API HybCudaError hyb_cuda_get_device_properties(HybDeviceProperties *properties, int32_t ordinal);
+HYB_API HybCudaError hyb_cuda_device_synchronize(void);
+HYB_API HybCudaError hyb_cuda_device_set_cache_config(int32_t preference); /* a cudaFuncCache */
+
+HYB_API HybCudaError hyb_cuda_get_last_error(void); /* of this thread's hyb_cuda calls; resets it */
+HYB_API HybCudaError hyb_cuda_peek_at_last_error(void);
+HYB_API const char *hyb_cuda_get_error_string(HybCudaError error); /* never null */
+
+HYB_API HybCudaError hyb_cuda_malloc(void **address, int64_t size);
+HYB_API HybCudaError hyb_cuda_free(void *address);
+HYB_API HybCudaError hyb_cuda_malloc_host(void **address, int64_t size);
+HYB_API HybCudaError hyb_cuda_free_host(void *address);
+HYB_API HybCudaError hyb_cuda_mem_get_info(int64_t *free_bytes, int64_t *total_bytes);
+HYB_API HybCudaError hyb_cuda_memcpy(void *to, const void *from, int64_t size, int32_t kind); /* a HybCopyKind */
+HYB_API HybCudaError hyb_cuda_memcpy_async(void *to, const void *from, int64_t size, int32_t kind, void *stream);
+HYB_API HybCudaError hyb_cuda_memset(void *address, int32_t value, int64_t size);
+HYB_API HybCudaError hyb_cuda_memset_async(void *address, int32_t value, int64_t size, void *stream);
+
+/* Streams and events are the driver's own handles, so other CUDA libraries accept them. */
+HYB_API HybCudaError hyb_cuda_stream_create(void **stream);
+HYB_API HybCudaError hyb_cuda_stream_synchronize(void *stream);
+HYB_API HybCudaError hyb_cuda_stream_destroy(void *stream);
+
+HYB_API HybCudaError hyb_cuda_event_create(void **event);
+HYB_API HybCudaError hyb_cuda_event_record(void *event, void *stream);
+HYB_API HybCudaError hyb_cuda_event_synchronize(void *event);
+HYB_API HybCudaError hyb_cuda_event_elapsed_time(float *milliseconds, void *start, void *stop);
+HYB_API HybCudaError hyb_cuda_event_destroy(void *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
