@@ -1,0 +1,74 @@
+using System;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>A kernel calls the named native function in place of this method; the host runs its body.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor, AllowMultiple = true)]
+public sealed class IntrinsicFunctionAttribute : Attribute
+{
+    /// <summary>The native function has the method's name, unless <see cref="Name"/> is set.</summary>
+    public IntrinsicFunctionAttribute() { }
+
+    /// <summary>Names the native function on every flavor.</summary>
+    public IntrinsicFunctionAttribute(string name) => Name = name;
+
+    /// <summary>Names the native function on one flavor.</summary>
+    public IntrinsicFunctionAttribute(string name, int flavor) => (Name, Flavor) = (name, flavor);
+
+    /// <summary>The native function.</summary>
+    public string? Name { get; set; }
+
+    /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
+    public int Flavor { get; set; }
+
+    /// <summary>Whether the function takes only the declared arguments.</summary>
+    public bool IsNaked { get; set; }
+
+    /// <summary>Whether the function is a member of its first argument.</summary>
+    public bool IsMember { get; set; }
+
+    /// <summary>Whether the method's body is translated too.</summary>
+    public bool GenerateSource { get; set; }
+}
+
+/// <summary>A kernel evaluates a native expression in place of this property or getter.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Field, AllowMultiple = true)]
+public sealed class IntrinsicConstantAttribute(string name) : Attribute
+{
+    /// <summary>The native expression.</summary>
+    public string Name { get; set; } = name;
+
+    /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
+    public int Flavor { get; set; }
+}
+
+/// <summary>This type stands for a native type.</summary>
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Interface, AllowMultiple = true)]
+public sealed class IntrinsicTypeAttribute(string name) : Attribute
+{
+    /// <summary>The native type.</summary>
+    public string Name { get; set; } = name;
+
+    /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
+    public int Flavor { get; set; }
+
+    /// <summary>Whether a class is passed by value.</summary>
+    public bool HandleAsValueType { get; set; }
+
+    /// <summary>Whether the type must stay scalar on vector flavors.</summary>
+    public bool NotVectorizable { get; set; }
+
+    /// <summary>The type's form on vector flavors.</summary>
+    public Type? VectorizedType { get; set; }
+}
+
+/// <summary>Code that uses this type includes a native header.</summary>
+[AttributeUsage(AttributeTargets.All, AllowMultiple = true)]
+public sealed class IntrinsicIncludeAttribute(string filename) : Attribute
+{
+    /// <summary>The header.</summary>
+    public string Filename { get; set; } = filename;
+
+    /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
+    public int Flavor { get; set; }
+}
