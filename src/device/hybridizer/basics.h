@@ -1,0 +1,48 @@
+// basics.h: the qualifiers and small types that the CUDA and CPU machinery have in common.
+#ifndef HYBRIDIZER_BASICS_H
+#define HYBRIDIZER_BASICS_H
+
+#include <hybridizer/launch.h>
+#include <hybridizer/manifest.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define HYB_DEVICE __device__
+#define HYB_INLINE __device__ __forceinline__
+#define HYB_NOINLINE __device__ __noinline__
+#else
+#define HYB_DEVICE
+#define HYB_INLINE inline __attribute__((always_inline))
+#define HYB_NOINLINE __attribute__((noinline))
+#endif
+
+namespace hyb {
+
+struct Dim3 {
+  int32_t x, y, z;
+};
+
+namespace machinery {
+
+enum class Mode { Single, Flat, Staged, Blocks };
+
+// A piece of the launch's heap; its bytes follow the header. The chunks after a thread's current one are spare.
+struct alignas(16) Chunk {
+  Chunk *next;
+  uint64_t capacity;
+};
+
+struct HeapMark {
+  Chunk *chunk; // null before the first allocation
+  uint64_t used;
+};
+
+struct Arena {
+  Chunk *first;
+  HeapMark top;
+};
+
+} // namespace machinery
+} // namespace hyb
+
+#endif

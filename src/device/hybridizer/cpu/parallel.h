@@ -1,0 +1,100 @@
+// cpu/parallel.h: parallel loops on OpenMP threads.
+#ifndef HYBRIDIZER_CPU_PARALLEL_H
+#define HYBRIDIZER_CPU_PARALLEL_H
+
+#include <hybridizer/cpu/thread.h>
+#include <omp.h>
+#include <type_traits>
+
+namespace hyb {
+namespace machinery {
+
+// Deals out the numbers below `count` in ranges: enough of them to even out uneven work, few enough to cost nothing.
+class Ranges {
+public:
+  Ranges(const Launch &launch, uint64_t count)
+      : launch_(launch), count_(count), length_(count / (ranges_per_thread * omp_get_max_threads()) + 1),
+        range_count_((count - 1) / length_ + 1) {}
+
+  // False when none is left, or the launch has faulted.
+  bool take(uint64_t &begin, uint64_t &end) {
+    const uint64_t range = fetch_add(&taken_, 1);
+    if (range >= range_count_ || has_faulted(launch_)) return false;
+    begin = range * length_;
+    end = count_ - begin > length_ ? begin + length_ : count_;
+    return true;
+  }
+
+private:
+  static constexpr uint64_t ranges_per_thread = 32;
+  const Launch &launch_;
+  const uint64_t count_, length_, range_count_;
+  uint64_t taken_ = 0;
+};
+
+// Calls work(thread, begin, end) over the numbers below `count`, which is not 0, until done or faulted.
+template <class Work> void spread(const Launch &launch, uint64_t count, const Work &work) {
+  Ranges ranges(launch, count);
+#pragma omp parallel if (count > 1)
+  {
+    const int32_t rank = omp_get_thread_num();
+    completes([&] {
+      // No store through a pointer can change a private copy, so the captures can stay in registers.
+      Work private_work = work;
+      Thread thread = new_thread(launch);
+      thread.index.x = rank;
+      if (launch.arenas != nullptr) thread.arena = launch.arenas[rank];
+      for (uint64_t begin = 0, end = 0; ranges.take(begin, end);) private_work(thread, begin, end);
+      if (launch.arenas != nullptr) launch.arenas[rank] = thread.arena;
+    });
+  }
+}
+
+template <class Index> HYB_INLINE uint64_t distance(Index from, Index to) {
+  return static_cast<uint64_t>(to) - static_cast<uint64_t>(from);
+}
+
+template <class Index> HYB_INLINE Index advance(Index from, uint64_t steps) {
+  return static_cast<Index>(static_cast<uint64_t>(from) + steps);
+}
+
+} // namespace machinery
+
+template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
+  using namespace machinery;
+  using Index = std::common_type_t<From, To>;
+  if (from >= to) return;
+  spread(*thread.launch, distance<Index>(from, to), [=](Thread &worker, uint64_t begin, uint64_t end) mutable {
+    for (Index i = advance<Index>(from, begin), last = advance<Index>(from, end); i < last; ++i) body(worker, i);
+  });
+  if (has_faulted(*thread.launch)) throw ThreadExit{};
+}
+
+template <class Body>
+HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  using namespace machinery;
+  if (from_j >= to_j || from_i >= to_i) return;
+  const uint64_t width = distance(from_i, to_i);
+  spread(*thread.launch, distance(from_j, to_j) * width, [=](Thread &worker, uint64_t begin, uint64_t end) mutable {
+    uint64_t column = begin % width;
+    for (int32_t j = advance(from_j, begin / width); begin < end; ++j, column = 0) {
+      const uint64_t length = width - column < end - begin ? width - column : end - begin;
+      for (int32_t i = advance(from_i, column), last = advance(i, length); i < last; ++i) body(worker, i, j);
+      begin += length;
+    }
+  });
+  if (has_faulted(*thread.launch)) throw ThreadExit{};
+}
+
+template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
+  parallel_for(thread, from, to, body);
+}
+
+template <class Body>
+HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  parallel_for_2d(thread, from_j, to_j, from_i, to_i, body);
+}
+
+} // namespace hyb
+
+#endif

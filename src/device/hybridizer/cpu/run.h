@@ -1,0 +1,57 @@
+// cpu/run.h: the exported function around a kernel's body.
+#ifndef HYBRIDIZER_CPU_RUN_H
+#define HYBRIDIZER_CPU_RUN_H
+
+#include <hybridizer/cpu/blocks.h>
+#include <hybridizer/cpu/parallel.h>
+#include <hybridizer/cpu/thread.h>
+
+namespace hyb::machinery {
+
+inline bool open_heap(Launch &launch) {
+  const size_t count = static_cast<size_t>(omp_get_max_threads());
+  launch.arenas = static_cast<Arena *>(calloc(count, sizeof(Arena)));
+  if (launch.arenas == nullptr) record_no_memory(launch, static_cast<int64_t>(count * sizeof(Arena)));
+  return launch.arenas != nullptr;
+}
+
+inline void close_heap(Launch &launch) {
+  while (Allocation *allocation = launch.allocations) {
+    launch.allocations = allocation->next;
+    free(allocation);
+  }
+  free(launch.arenas);
+}
+
+template <Mode mode, int32_t needs, auto body, class Arguments>
+void run(const HybContext &context, const Arguments &arguments) {
+  constexpr bool has_heap = (needs & HYB_NEEDS_HEAP) != 0;
+  Launch launch{context, needs, nullptr, nullptr};
+  if (has_heap && !open_heap(launch)) return;
+  if constexpr (mode != Mode::Blocks) {
+    completes([&] {
+      Thread thread = new_thread(launch);
+      body(thread, arguments);
+    });
+  } else if constexpr ((needs & HYB_NEEDS_BARRIERS) != 0) {
+    run_fiber_blocks(launch, &arguments, run_fiber<body, Arguments>);
+  } else {
+    run_plain_blocks<body>(launch, arguments);
+  }
+  if (has_heap) close_heap(launch);
+}
+
+} // namespace hyb::machinery
+
+#define HYB_KERNEL(symbol, mode, needs, Arguments)                                                                     \
+  static inline void symbol##_body(hyb::Thread &, const Arguments &);                                                  \
+  extern "C" __attribute__((visibility("default"))) void symbol(const HybContext *context, const void *arguments) {    \
+    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body>(                                           \
+        *context, *static_cast<const Arguments *>(arguments));                                                         \
+  }                                                                                                                    \
+  static inline void symbol##_body([[maybe_unused]] hyb::Thread &thread, [[maybe_unused]] const Arguments &arguments)
+
+#define HYB_BOUNDED_KERNEL(symbol, mode, needs, Arguments, maxThreads, minBlocks)                                      \
+  HYB_KERNEL(symbol, mode, needs, Arguments)
+
+#endif

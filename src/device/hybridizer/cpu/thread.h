@@ -1,0 +1,153 @@
+// cpu/thread.h: a kernel's thread on the CPU: its indices, faults and stack.
+#ifndef HYBRIDIZER_CPU_THREAD_H
+#define HYBRIDIZER_CPU_THREAD_H
+
+#include <hybridizer/basics.h>
+#include <stdlib.h>
+#include <string.h>
+
+namespace hyb {
+namespace machinery {
+
+struct Fiber;
+
+// A piece of heap from malloc. It lives until the launch ends, since other threads may have been told its address.
+struct alignas(16) Allocation {
+  Allocation *next;
+};
+
+struct Launch {
+  HybContext context;
+  int32_t needs;
+  Arena *arenas; // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
+  mutable Allocation *allocations;
+};
+
+// Thrown to end a thread whose fault is recorded.
+struct ThreadExit {};
+
+} // namespace machinery
+
+struct Thread {
+  const machinery::Launch *launch;
+  Dim3 index;
+  Dim3 block;
+  machinery::Arena arena;
+  uint8_t *shared;
+  int32_t shared_used;
+  uintptr_t stack_limit;
+  machinery::Fiber *fiber; // with HYB_NEEDS_BARRIERS
+};
+
+namespace machinery {
+
+HYB_INLINE const HybContext &context(const Thread &thread) {
+  return thread.launch->context;
+}
+
+HYB_INLINE bool has_faulted(const Launch &launch) {
+  return __atomic_load_n(&launch.context.state->faulted, __ATOMIC_RELAXED) != 0;
+}
+
+inline void record_fault(const Launch &launch, const HybFault &fault) {
+  if (__atomic_exchange_n(&launch.context.state->faulted, 1, __ATOMIC_RELAXED) == 0) *launch.context.fault = fault;
+}
+
+// For memory that the machinery itself could not get.
+inline void record_no_memory(const Launch &launch, int64_t bytes) {
+  record_fault(launch, {HYB_FAULT_HEAP, -1, {}, {}, {bytes, 0}});
+}
+
+// It takes values only, so that the caller's Thread can stay in registers.
+[[noreturn]] __attribute__((cold)) HYB_NOINLINE inline void
+end_thread(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t position, int64_t a, int64_t b) {
+  record_fault(*launch, {kind, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}});
+  throw ThreadExit{};
+}
+
+// False if `work` ended in a fault. No exception may leave an OpenMP region, a fiber or the satellite.
+template <class Work> HYB_INLINE bool completes(Work work) {
+  try {
+    work();
+    return true;
+  } catch (const ThreadExit &) {
+    return false;
+  }
+}
+
+HYB_INLINE Thread new_thread(const Launch &launch) {
+  Thread thread{};
+  thread.launch = &launch;
+  if ((launch.needs & HYB_NEEDS_STACK) != 0) thread.stack_limit = launch.context.services->stack_limit();
+  return thread;
+}
+
+HYB_INLINE uintptr_t stack_pointer() {
+  uintptr_t pointer;
+#if defined(__x86_64__)
+  asm volatile("mov %%rsp, %0" : "=r"(pointer));
+#elif defined(__aarch64__)
+  asm volatile("mov %0, sp" : "=r"(pointer));
+#else
+#error "Hybridizer's CPU flavors need x86-64 or AArch64."
+#endif
+  return pointer;
+}
+
+HYB_INLINE uint64_t fetch_add(uint64_t *counter, uint64_t amount) {
+  return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+inline void *take_heap(const Launch *launch, uint64_t size) {
+  const HybContext &context = launch->context;
+  if (size > context.heap_size || fetch_add(&context.state->heap_used, size) > context.heap_size - size) return nullptr;
+  auto *allocation = static_cast<Allocation *>(malloc(sizeof(Allocation) + size));
+  if (allocation == nullptr) return nullptr;
+  allocation->next = __atomic_exchange_n(&launch->allocations, allocation, __ATOMIC_RELAXED);
+  return allocation + 1;
+}
+
+HYB_INLINE void clear(uint8_t *memory, uint64_t size) {
+  memset(memory, 0, size);
+}
+
+HYB_INLINE uint8_t *shared_memory(const Thread &thread) {
+  return thread.shared;
+}
+
+} // namespace machinery
+
+HYB_INLINE Dim3 thread_index(const Thread &thread) {
+  return thread.index;
+}
+
+HYB_INLINE Dim3 block_index(const Thread &thread) {
+  return thread.block;
+}
+
+HYB_INLINE Dim3 block_size(const Thread &thread) {
+  const int32_t *size = machinery::context(thread).block;
+  return {size[0], size[1], size[2]};
+}
+
+HYB_INLINE Dim3 grid_size(const Thread &thread) {
+  const int32_t *size = machinery::context(thread).grid;
+  return {size[0], size[1], size[2]};
+}
+
+HYB_INLINE void memory_fence() {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+[[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
+                                   int64_t b = 0) {
+  machinery::end_thread(thread.launch, thread.block, thread.index, kind, position, a, b);
+}
+
+HYB_INLINE void check_stack(const Thread &thread, int32_t position) {
+  if (machinery::stack_pointer() < thread.stack_limit) fault(thread, HYB_FAULT_STACK, position);
+}
+
+} // namespace hyb
+
+#endif

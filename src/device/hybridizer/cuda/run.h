@@ -1,0 +1,65 @@
+// cuda/run.h: the __global__ function around a kernel's body.
+#ifndef HYBRIDIZER_CUDA_RUN_H
+#define HYBRIDIZER_CUDA_RUN_H
+
+#include <hybridizer/cuda/stages.h>
+#include <hybridizer/cuda/thread.h>
+#include <hybridizer/loops.h>
+
+namespace hyb {
+
+template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
+  grid_for(thread, from, to, body);
+}
+
+template <class Body>
+HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  grid_for_2d(thread, from_j, to_j, from_i, to_i, body);
+}
+
+namespace machinery {
+
+template <Mode mode, int32_t needs, auto body, class Arguments>
+HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
+  Thread thread{};
+  thread.launch = &context;
+  thread.meets_barriers = mode == Mode::Staged || (needs & HYB_NEEDS_BARRIERS) != 0;
+  if constexpr ((needs & HYB_NEEDS_STACK) != 0) {
+    thread.stack_lowest = stack_pointer();
+    thread.stack_limit = thread.stack_lowest - min(thread.stack_lowest, static_cast<uint32_t>(context.stack_bytes));
+  }
+  if constexpr (mode != Mode::Staged) {
+    body(thread, arguments);
+  } else if (blockIdx.x != 0) {
+    serve_stages(thread);
+  } else if (threadIdx.x == 0) {
+    body(thread, arguments);
+    announce(context.state->stages_over, 1);
+  }
+}
+
+} // namespace machinery
+} // namespace hyb
+
+#define HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, bounds)                                                      \
+  static HYB_INLINE void symbol##_body(hyb::Thread &, const Arguments &);                                              \
+  extern "C" __global__ void bounds symbol(const __grid_constant__ HybContext context,                                 \
+                                           const __grid_constant__ Arguments arguments) {                              \
+    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body>(context, arguments);                       \
+  }                                                                                                                    \
+  static HYB_INLINE void symbol##_body([[maybe_unused]] hyb::Thread &thread,                                           \
+                                       [[maybe_unused]] const Arguments &arguments)
+
+#define HYB_KERNEL(symbol, mode, needs, Arguments) HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, )
+
+// A staged kernel's shape is the runtime's, and its registers are those of the hungriest staged loop in the satellite,
+// so the user's bounds cannot apply to it.
+#define HYB_BOUNDS_Single(threads, blocks) __launch_bounds__(threads, blocks)
+#define HYB_BOUNDS_Flat(threads, blocks) __launch_bounds__(threads, blocks)
+#define HYB_BOUNDS_Blocks(threads, blocks) __launch_bounds__(threads, blocks)
+#define HYB_BOUNDS_Staged(threads, blocks)
+
+#define HYB_BOUNDED_KERNEL(symbol, mode, needs, Arguments, maxThreads, minBlocks)                                      \
+  HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, HYB_BOUNDS_##mode(maxThreads, minBlocks))
+
+#endif

@@ -1,0 +1,89 @@
+// cuda/stages.h: staged kernels. The first thread of block 0, the master, runs the method and publishes each parallel
+// loop; the other blocks wait for loops and run them. The launch is cooperative, so all blocks are on the GPU at once.
+#ifndef HYBRIDIZER_CUDA_STAGES_H
+#define HYBRIDIZER_CUDA_STAGES_H
+
+#include <hybridizer/cuda/thread.h>
+#include <hybridizer/loops.h>
+
+namespace hyb {
+namespace machinery {
+
+struct Stage {
+  void (*run)(Thread &thread, const void *closure);
+  alignas(16) uint8_t closure[HYB_STAGE_CLOSURE_BYTES];
+};
+
+HYB_INLINE uint32_t poll(const uint32_t &word) {
+  return *static_cast<const volatile uint32_t *>(&word);
+}
+
+HYB_INLINE void announce(uint32_t &word, uint32_t value) {
+  __threadfence();
+  *static_cast<volatile uint32_t *>(&word) = value;
+}
+
+template <class Work> HYB_DEVICE void run_stage(Thread &thread, const void *closure) {
+  Work work = *static_cast<const Work *>(closure);
+  work(thread, Share{(blockIdx.x - 1) * blockDim.x + threadIdx.x, (gridDim.x - 1) * blockDim.x});
+}
+
+// Has every worker call work(thread, share), and waits for them.
+template <class Work> HYB_INLINE void publish(Thread &thread, const Work &work) {
+  static_assert(sizeof(Work) <= HYB_STAGE_CLOSURE_BYTES, "a parallel loop captures more than 4 KiB");
+  static_assert(alignof(Work) <= 16, "a parallel loop captures a value that is aligned to more than 16 bytes");
+  HybLaunchState &state = *thread.launch->state;
+  Stage &stage = *static_cast<Stage *>(thread.launch->stage);
+  stage.run = run_stage<Work>;
+  memcpy(__builtin_assume_aligned(stage.closure, 16), &work, sizeof(Work));
+  state.blocks_finished = 0;
+  announce(state.stage, state.stage + 1);
+  while (poll(state.blocks_finished) != gridDim.x - 1)
+    if (poll(state.faulted) != 0) exit_thread();
+  __threadfence();
+}
+
+// False if the master has returned or any thread has faulted.
+HYB_INLINE bool await_stage(const HybLaunchState &state, uint32_t stage) {
+  while (poll(state.stage) != stage) {
+    if ((poll(state.stages_over) | poll(state.faulted)) != 0) return false;
+    __nanosleep(64); // leaves the memory system to the master
+  }
+  __threadfence();
+  return true;
+}
+
+HYB_INLINE void serve_stages(Thread &thread) {
+  HybLaunchState &state = *thread.launch->state;
+  const Stage &stage = *static_cast<const Stage *>(thread.launch->stage);
+  for (uint32_t next = 1;; ++next) {
+    if (barrier_or(threadIdx.x == 0 && !await_stage(state, next))) return;
+    stage.run(thread, stage.closure);
+    if (barrier_or(false)) return;
+    if (threadIdx.x == 0) {
+      __threadfence();
+      atomicAdd(&state.blocks_finished, 1U);
+    }
+  }
+}
+
+} // namespace machinery
+
+template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
+  if (from >= to) return;
+  machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
+    machinery::strided_for<std::common_type_t<From, To>>(worker, share, from, to, body);
+  });
+}
+
+template <class Body>
+HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  if (from_j >= to_j || from_i >= to_i) return;
+  machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
+    machinery::strided_for_2d(worker, {0, 1}, share, from_j, to_j, from_i, to_i, body);
+  });
+}
+
+} // namespace hyb
+
+#endif

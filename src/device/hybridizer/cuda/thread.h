@@ -1,0 +1,134 @@
+// cuda/thread.h: a GPU thread: its indices, barriers, faults and stack.
+#ifndef HYBRIDIZER_CUDA_THREAD_H
+#define HYBRIDIZER_CUDA_THREAD_H
+
+#include <hybridizer/basics.h>
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "Hybridizer needs sm_70 or later: on older GPUs a thread cannot return or fault ahead of a barrier."
+#endif
+
+namespace hyb {
+namespace machinery {
+using Launch = HybContext;
+} // namespace machinery
+
+struct Thread {
+  const machinery::Launch *launch; // the kernel's own parameter, so reads through it become constant operands
+  machinery::Arena arena;
+  int32_t shared_used;
+  uint32_t stack_limit;
+  uint32_t stack_lowest;
+  bool meets_barriers;
+};
+
+namespace machinery {
+
+HYB_INLINE const HybContext &context(const Thread &thread) {
+  return *thread.launch;
+}
+
+HYB_INLINE Dim3 signed_dimensions(uint3 value) {
+  return {static_cast<int32_t>(value.x), static_cast<int32_t>(value.y), static_cast<int32_t>(value.z)};
+}
+
+// Unlike a trap, it leaves the CUDA context usable.
+[[noreturn]] HYB_INLINE void exit_thread() {
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
+
+// A block barrier that tells all threads whether any wants to stop. Without .aligned, the threads of a warp may arrive
+// from different places, as a faulting one does.
+HYB_INLINE bool barrier_or(bool stop) {
+  uint32_t any;
+  asm volatile("{ .reg .pred mine, any; setp.ne.u32 mine, %1, 0; barrier.red.or.pred any, 0, mine;"
+               " selp.u32 %0, 1, 0, any; }"
+               : "=r"(any)
+               : "r"(static_cast<uint32_t>(stop))
+               : "memory");
+  return any != 0;
+}
+
+HYB_NOINLINE inline void record_fault(HybLaunchState *state, HybFault *record, int32_t kind, int32_t position,
+                                      int64_t a, int64_t b) {
+  if (*static_cast<volatile uint32_t *>(&state->faulted) != 0 || atomicExch(&state->faulted, 1U) != 0) return;
+  const Dim3 block = signed_dimensions(blockIdx), index = signed_dimensions(threadIdx);
+  *record = {HYB_FAULT_NONE, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}};
+  // The host may look while the kernel runs, so the kind comes last.
+  __threadfence_system();
+  *static_cast<volatile int32_t *>(&record->kind) = kind;
+}
+
+HYB_INLINE uint32_t stack_pointer() {
+  uint32_t pointer;
+  asm volatile("stacksave.u32 %0;" : "=r"(pointer));
+  return pointer;
+}
+
+HYB_INLINE uint64_t fetch_add(uint64_t *counter, uint64_t amount) {
+  return atomicAdd(reinterpret_cast<unsigned long long *>(counter), static_cast<unsigned long long>(amount));
+}
+
+HYB_INLINE void *take_heap(const Launch *launch, uint64_t size) {
+  if (size > launch->heap_size) return nullptr;
+  const uint64_t start = fetch_add(&launch->state->heap_used, size);
+  return start <= launch->heap_size - size ? launch->heap + start : nullptr;
+}
+
+// Both the address and the size are multiples of 16.
+HYB_INLINE void clear(uint8_t *memory, uint64_t size) {
+  for (uint64_t offset = 0; offset < size; offset += 16) memset(__builtin_assume_aligned(memory + offset, 16), 0, 16);
+}
+
+HYB_INLINE uint8_t *shared_memory(const Thread &) {
+  extern __shared__ __align__(128) uint8_t hybridizer_shared_memory[];
+  return hybridizer_shared_memory;
+}
+
+} // namespace machinery
+
+HYB_INLINE Dim3 thread_index(const Thread &) {
+  return machinery::signed_dimensions(threadIdx);
+}
+
+HYB_INLINE Dim3 block_index(const Thread &) {
+  return machinery::signed_dimensions(blockIdx);
+}
+
+HYB_INLINE Dim3 block_size(const Thread &) {
+  return machinery::signed_dimensions(blockDim);
+}
+
+HYB_INLINE Dim3 grid_size(const Thread &) {
+  return machinery::signed_dimensions(gridDim);
+}
+
+// A fault ends its whole block at the next barrier: the others might wait forever for what the thread was to write.
+HYB_INLINE void sync_threads(Thread &) {
+  if (machinery::barrier_or(false)) machinery::exit_thread();
+}
+
+HYB_INLINE void memory_fence() {
+  __threadfence();
+}
+
+[[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
+                                   int64_t b = 0) {
+  machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
+  if (thread.meets_barriers) machinery::barrier_or(true);
+  machinery::exit_thread();
+}
+
+// A frame is in use before its function can check, so there must be room for one more of the size last seen.
+HYB_INLINE void check_stack(Thread &thread, int32_t position) {
+  const uint32_t pointer = machinery::stack_pointer();
+  if (pointer >= thread.stack_lowest) return;
+  const uint32_t frame = thread.stack_lowest - pointer;
+  thread.stack_lowest = pointer;
+  if (pointer < thread.stack_limit + frame) fault(thread, HYB_FAULT_STACK, position);
+}
+
+} // namespace hyb
+
+#endif

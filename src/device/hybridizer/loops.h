@@ -1,0 +1,95 @@
+// loops.h: loops whose indices are dealt out to the threads of a launch, with no join.
+#ifndef HYBRIDIZER_LOOPS_H
+#define HYBRIDIZER_LOOPS_H
+
+#ifdef __CUDACC__
+#include <hybridizer/cuda/thread.h>
+#else
+#include <hybridizer/cpu/thread.h>
+#endif
+
+#include <type_traits>
+
+namespace hyb {
+namespace machinery {
+
+// One of `count` threads that share a loop, or one axis of it.
+struct Share {
+  uint64_t rank, count;
+};
+
+HYB_INLINE Share share_of(int32_t rank, int32_t count) {
+  return {static_cast<uint32_t>(rank), static_cast<uint32_t>(count)};
+}
+
+HYB_INLINE Share nest(Share outer, Share inner) {
+  return {outer.rank * inner.count + inner.rank, outer.count * inner.count};
+}
+
+HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
+  return nest(nest(share_of(index.z, size.z), share_of(index.y, size.y)), share_of(index.x, size.x));
+}
+
+// It counts the indices that are left, since an index plus the stride could overflow.
+template <class Index, class Body>
+HYB_INLINE void strided_for(Thread &thread, Share share, Index from, Index to, Body &body) {
+  using Count = std::make_unsigned_t<Index>;
+  if (from >= to) return;
+  const Count count = static_cast<Count>(to) - static_cast<Count>(from);
+  if (share.rank >= count) return;
+  const Count stride = share.count < count ? static_cast<Count>(share.count) : count;
+  for (Count left = count - static_cast<Count>(share.rank);; left -= stride) {
+    body(thread, static_cast<Index>(static_cast<Count>(to) - left));
+    if (left <= stride) return;
+  }
+}
+
+// Threads laid out in several rows cover the rectangle tile by tile. A single row of threads wraps from one row of the
+// rectangle to the next, so that all have work however narrow it is. One loop serves both, to inline the body once.
+template <class Body>
+HYB_INLINE void strided_for_2d(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
+                               int32_t to_i, Body &body) {
+  if (from_j >= to_j || from_i >= to_i) return;
+  const uint64_t height = static_cast<uint32_t>(to_j) - static_cast<uint32_t>(from_j);
+  const uint64_t width = static_cast<uint32_t>(to_i) - static_cast<uint32_t>(from_i);
+  const bool tiled = rows.count > 1;
+  if (tiled && columns.rank >= width) return;
+  uint64_t i = tiled ? columns.rank : columns.rank % width;
+  uint64_t j = tiled ? rows.rank : columns.rank / width;
+  const uint64_t step_i = tiled ? columns.count : columns.count % width;
+  const uint64_t step_j = tiled ? 0 : columns.count / width;
+  while (j < height) {
+    body(thread, static_cast<int32_t>(static_cast<uint32_t>(from_i) + static_cast<uint32_t>(i)),
+         static_cast<int32_t>(static_cast<uint32_t>(from_j) + static_cast<uint32_t>(j)));
+    i += step_i;
+    j += step_j;
+    if (i >= width) {
+      i = tiled ? columns.rank : i - width;
+      j += rows.count;
+    }
+  }
+}
+
+} // namespace machinery
+
+template <class From, class To, class Body> HYB_INLINE void grid_for(Thread &thread, From from, To to, Body body) {
+  using namespace machinery;
+  const Share share =
+      nest(flatten(block_index(thread), grid_size(thread)), flatten(thread_index(thread), block_size(thread)));
+  strided_for<std::common_type_t<From, To>>(thread, share, from, to, body);
+}
+
+template <class Body>
+HYB_INLINE void grid_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  using namespace machinery;
+  const Dim3 block = block_index(thread), blocks = grid_size(thread);
+  const Dim3 index = thread_index(thread), size = block_size(thread);
+  const Share layers = nest(share_of(block.z, blocks.z), share_of(index.z, size.z));
+  const Share rows = nest(layers, nest(share_of(block.y, blocks.y), share_of(index.y, size.y)));
+  const Share columns = nest(share_of(block.x, blocks.x), share_of(index.x, size.x));
+  strided_for_2d(thread, rows, columns, from_j, to_j, from_i, to_i, body);
+}
+
+} // namespace hyb
+
+#endif
