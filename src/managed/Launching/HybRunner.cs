@@ -1,16 +1,131 @@
 using System;
-#pragma warning disable CS1591
+using System.Collections.Concurrent;
+using System.Diagnostics;
+using System.Dynamic;
+using System.Linq.Expressions;
+using System.Reflection;
+using System.Threading;
+
 namespace Hybridizer.Runtime.CUDAImports;
-public sealed class HybRunner
+
+/// <summary>
+/// Launches entry points on one flavor. Any number of threads may launch through a runner at once; they share its shape
+/// and stream. As <c>dynamic</c>, it also has a method for each static entry point.
+/// </summary>
+public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
-    public static HybRunner Cuda(string? dllName = null) => new();
-    public static HybRunner OMP(string? dllName = null) => new();
-    public static HybRunner AVX(string? dllName = null) => new();
-    public static HybRunner AVX512(string? dllName = null) => new();
-    public HybRunner SetDistrib(int gridX, int blockX) => this;
-    public HybRunner SetDistrib(int gridX, int blockX, int shared) => this;
-    public HybRunner SetDistrib(dim3 grid, dim3 block) => this;
-    public HybRunner SetDistrib(int gridX, int gridY, int blockX, int blockY, int blockZ, int shared) => this;
-    public HybRunner SetDistrib(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int shared) => this;
-    public dynamic Wrap(object o) => throw new NotSupportedException("Launching is not written yet.");
+    readonly object keptGate = new();
+    ConcurrentDictionary<string, KernelProxy?>? proxies;
+
+    /// <summary>The same as <see cref="AutoCPU"/>.</summary>
+    public HybRunner() : this(Flavors.BestCpu, null) { }
+
+    HybRunner(string flavor, string? dllName) => Satellite = SatelliteSearch.Load(flavor, dllName);
+
+    /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2 or AVX512.</summary>
+    public string Flavor => Satellite.Flavor;
+
+    /// <summary>The time that the latest launch took, copies included.</summary>
+    public Stopwatch LastKernelDuration { get; } = new();
+
+    internal Satellite Satellite { get; }
+
+    internal KeptGraph[] Kept { get; private set; } = [];
+
+    internal ConcurrentDictionary<string, KernelProxy?> Proxies => LazyInitializer.EnsureInitialized(ref proxies, () => new());
+
+    /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
+    /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
+    /// <exception cref="ApplicationException">The satellite is missing, stale, or built for another GPU.</exception>
+    public static HybRunner Cuda(string? dllName = null) => new(Flavors.Cuda, dllName);
+
+    /// <summary>A runner for the CPU's cores.</summary>
+    /// <inheritdoc cref="Cuda(string)"/>
+    public static HybRunner OMP(string? dllName = null) => new(Flavors.OpenMP, dllName);
+
+    /// <summary>A runner for the CPU's cores with the AVX2 satellite, or else the AVX one.</summary>
+    /// <inheritdoc cref="Cuda(string)"/>
+    public static HybRunner AVX(string? dllName = null) => new(Flavors.Vector, dllName);
+
+    /// <summary>A runner for the CPU's cores with the AVX512 satellite.</summary>
+    /// <inheritdoc cref="Cuda(string)"/>
+    public static HybRunner AVX512(string? dllName = null) => new(Flavors.Vector512, dllName);
+
+    /// <summary>A runner for the best CPU satellite that exists and that this processor can run.</summary>
+    public static HybRunner AutoCPU() => new();
+
+    /// <summary>The same as <see cref="Cuda(string)"/>.</summary>
+    public static HybRunner AutoCuda() => Cuda();
+
+    /// <summary>The same as <see cref="Cuda(string)"/>: every runner follows HYBRIDIZER_FLAVOR.</summary>
+    public static HybRunner Env() => Cuda();
+
+    /// <summary>Makes a runner with <see cref="Cuda(string)"/> and wraps <paramref name="o"/>.</summary>
+    public static dynamic Cuda(object o, string? dllName) => Cuda(dllName).Wrap(o);
+
+    /// <summary>Makes a runner with <see cref="OMP(string)"/> and wraps <paramref name="o"/>.</summary>
+    public static dynamic OMP(object o, string? dllName) => OMP(dllName).Wrap(o);
+
+    /// <summary>Makes a runner with <see cref="AVX(string)"/> and wraps <paramref name="o"/>.</summary>
+    public static dynamic AVX(object o, string? dllName) => AVX(dllName).Wrap(o);
+
+    /// <summary>Makes a runner with <see cref="AVX512(string)"/> and wraps <paramref name="o"/>.</summary>
+    public static dynamic AVX512(object o, string? dllName) => AVX512(dllName).Wrap(o);
+
+    /// <summary>An object with a method for each entry point of a class, which launches it and returns 0.</summary>
+    /// <param name="o">The instance that is <c>this</c> to the kernels, or the <see cref="Type"/> of a static class.</param>
+    public dynamic Wrap(object o)
+    {
+        ArgumentNullException.ThrowIfNull(o);
+        return o is Type type ? ProxyType.For(type).Create(this, null) : ProxyType.For(o.GetType()).Create(this, o);
+    }
+
+    /// <summary>A delegate that launches an entry point, with the shape that the runner has at each launch.</summary>
+    /// <param name="kernel">The entry point, as a method group: <c>Program.Run</c> or <c>filter.Apply</c>.</param>
+    public TDelegate Bind<TDelegate>(TDelegate kernel) where TDelegate : Delegate => (TDelegate)BoundKernel.Create(this, kernel, null);
+
+    /// <summary>A delegate that launches an entry point with a shape of its own. Shared bytes of 0 are worked out.</summary>
+    public TDelegate Bind<TDelegate>(TDelegate kernel, int gridX, int blockX, int shared = 0) where TDelegate : Delegate =>
+        Bind(kernel, new dim3(gridX, 1, 1), new dim3(blockX, 1, 1), shared);
+
+    /// <inheritdoc cref="Bind{TDelegate}(TDelegate, int, int, int)"/>
+    public TDelegate Bind<TDelegate>(TDelegate kernel, dim3 grid, dim3 block, int shared = 0) where TDelegate : Delegate =>
+        (TDelegate)BoundKernel.Create(this, kernel, new LaunchSettings(grid, block, shared, HasShape: true, Stream: 0));
+
+    /// <summary>Keeps an array, or an object and all that it reaches, on the device for this runner's launches.</summary>
+    public ResidentGraph KeepResident(object root)
+    {
+        ArgumentNullException.ThrowIfNull(root);
+        return new ResidentGraph(this, root);
+    }
+
+    /// <summary>Throws the fault of a finished launch that did not wait, if there is one.</summary>
+    public void CheckExceptions() => Faults.ThrowIfDeferred();
+
+    DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) => new RunnerBinding(parameter, this);
+
+    internal Kernel FindKernel(MethodInfo method)
+    {
+        if ((Satellite.Find(method) ?? SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor)?.Find(method)) is { } kernel) return kernel;
+        string name = $"{method.DeclaringType}.{method.Name}";
+        if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false)) throw new ArgumentException($"{name} is not marked [EntryPoint].");
+        if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
+        throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
+            ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = typeof(...))], or call it from host code."
+            : $"{Satellite.Path} has no entry point {name}. Build {method.Module.Name} with the {Flavor} flavor.");
+    }
+
+    internal void ReplaceKept(KeptGraph? old, KeptGraph? next)
+    {
+        lock (keptGate)
+        {
+            KeptGraph[] others = Array.FindAll(Kept, graph => graph != old);
+            if (next is not null && Array.Exists(others, next.SharesDataWith))
+            {
+                next.Dispose();
+                throw new InvalidOperationException("Part of this graph is already kept resident. Keep one object that reaches both.");
+            }
+            Kept = next is null ? others : [.. others, next];
+        }
+    }
 }

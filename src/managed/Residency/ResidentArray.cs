@@ -1,4 +1,6 @@
 using System;
+using System.Collections;
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
 // T is checked for references when an array is made; existing programs need the constraint to be `struct`.
@@ -11,16 +13,16 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// about to be used is out of date.
 /// </summary>
 /// <typeparam name="T">Any type that holds no references.</typeparam>
-public unsafe class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IDisposable where T : struct
+public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerable<T>, IDisposable where T : struct
 {
     // Kernels see these two fields and no others, in the device object that ResidentMemory keeps.
-    readonly T* data;
+    readonly unsafe T* data;
     readonly long count;
 
     readonly ResidentMemory memory;
 
     /// <summary>An array of <paramref name="count"/> zeros. Each side's memory is allocated on first use.</summary>
-    public ResidentArrayGeneric(long count)
+    public unsafe ResidentArrayGeneric(long count)
     {
         ArgumentOutOfRangeException.ThrowIfNegative(count);
         if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
@@ -34,12 +36,12 @@ public unsafe class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IDi
     public long Count => count;
 
     /// <summary>The size in bytes.</summary>
-    public long Size => count * sizeof(T);
+    public unsafe long Size => count * sizeof(T);
 
-    /// <summary>The host buffer, as it is: call <see cref="RefreshHost"/> and <see cref="RefreshDevice"/> around its use.</summary>
+    /// <summary>The host buffer. Call <see cref="RefreshDevice"/> after writing through it.</summary>
     public IntPtr HostPointer => memory.HostPointer;
 
-    /// <summary>The device buffer, as it is. A buffer that is set here stays the caller's to free.</summary>
+    /// <summary>The device buffer. Call <see cref="RefreshHost"/> after writing through it. A buffer that is set here stays the caller's to free.</summary>
     public IntPtr DevicePointer
     {
         get => memory.DevicePointer;
@@ -63,7 +65,7 @@ public unsafe class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IDi
     }
 
     /// <summary>One element. On the host, it is downloaded first if need be.</summary>
-    public T this[long index]
+    public unsafe T this[long index]
     {
         get
         {
@@ -90,28 +92,28 @@ public unsafe class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IDi
     public Span<T> AsSpan() => AsSpan(0, checked((int)count));
 
     /// <summary>Some elements, to read and write. On the host, the span is good until the array's next launch.</summary>
-    public Span<T> AsSpan(long start, int length)
+    public unsafe Span<T> AsSpan(long start, int length)
     {
         CheckRange(start, length);
         if (KernelContext.InKernel) return new Span<T>(data + start, length);
-        return new Span<T>((T*)memory.ForWriting() + start, length);
+        return new Span<T>((T*)memory.ForWritingLater() + start, length);
     }
 
     /// <summary>All elements, to read. Unlike <see cref="AsSpan()"/>, it causes no upload at the next launch.</summary>
     public ReadOnlySpan<T> AsReadOnlySpan() => AsReadOnlySpan(0, checked((int)count));
 
     /// <summary>Some elements, to read.</summary>
-    public ReadOnlySpan<T> AsReadOnlySpan(long start, int length)
+    public unsafe ReadOnlySpan<T> AsReadOnlySpan(long start, int length)
     {
         CheckRange(start, length);
         if (KernelContext.InKernel) return new ReadOnlySpan<T>(data + start, length);
         return new ReadOnlySpan<T>((T*)memory.ForReading() + start, length);
     }
 
-    /// <summary>Copies the device's elements to the host, unless the host's are known to be newer.</summary>
+    /// <summary>Brings the host up to date now. After <see cref="DevicePointer"/> was used, it always copies.</summary>
     public void RefreshHost() => memory.RefreshHost();
 
-    /// <summary>Copies the host's elements to the device, unless the device's are known to be newer.</summary>
+    /// <summary>Brings the device up to date now. After <see cref="HostPointer"/> or <see cref="AsSpan()"/> was used, it always copies.</summary>
     public void RefreshDevice() => memory.RefreshDevice();
 
     /// <summary>Frees both buffers now, not at some later collection.</summary>
@@ -120,6 +122,13 @@ public unsafe class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IDi
         memory.Dispose();
         GC.SuppressFinalize(this);
     }
+
+    IEnumerator<T> IEnumerable<T>.GetEnumerator()
+    {
+        for (long index = 0; index < count; index++) yield return this[index];
+    }
+
+    IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
 
     void CheckRange(long start, int length)
     {

@@ -1,0 +1,135 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// Reads the log in which kernels leave console output and exception messages. Kernels log values, not digits, so .NET
+/// itself does the formatting. The log is a sequence of 8-aligned records: int32 size, int32 destination, one text.
+/// </summary>
+internal static class KernelOutput
+{
+    const int RecordHeader = 8;
+
+    enum Destination { Out, Error, ExceptionMessage }
+
+    // A text starts with its tag, and each of its items is padded to 4 bytes.
+    enum Tag
+    {
+        Empty,
+        Characters, // int32 length, UTF-16
+        Pair,       // text, text
+        Value,      // int32 type, int32 alignment, text format, int32 size, bytes
+        Composite,  // text format, int32 count, texts
+        Aligned,    // int32 alignment, text
+    }
+
+    internal static void Replay(ReadOnlySpan<byte> log, TypeTable types)
+    {
+        for (int offset = 0; offset + RecordHeader <= log.Length;)
+        {
+            int size = MemoryMarshal.Read<int>(log[offset..]);
+            // A thread that was stopped, or found no room, leaves the rest unwritten.
+            if (size < RecordHeader || size > log.Length - offset) return;
+            var destination = (Destination)MemoryMarshal.Read<int>(log[(offset + sizeof(int))..]);
+            if (destination != Destination.ExceptionMessage) (destination == Destination.Error ? Console.Error : Console.Out).Write(Message(log, offset, types));
+            offset += (size + 7) & ~7;
+        }
+    }
+
+    /// <summary>The text of the record at <paramref name="offset"/>.</summary>
+    internal static string Message(ReadOnlySpan<byte> log, int offset, TypeTable types) => new Reader(log[(offset + RecordHeader)..], types).ReadText();
+
+    ref struct Reader(ReadOnlySpan<byte> bytes, TypeTable types)
+    {
+        ReadOnlySpan<byte> rest = bytes;
+
+        // A pair only adds one more text to read, so chains of any length and shape need no recursion.
+        internal string ReadText()
+        {
+            var text = new StringBuilder();
+            for (int remaining = 1; remaining > 0; remaining--)
+            {
+                switch ((Tag)ReadInt())
+                {
+                    case Tag.Empty:
+                        break;
+                    case Tag.Characters:
+                        text.Append(MemoryMarshal.Cast<byte, char>(Take(ReadInt() * sizeof(char))));
+                        break;
+                    case Tag.Pair:
+                        remaining += 2;
+                        break;
+                    case Tag.Value:
+                        text.Append(Format(ReadValue()));
+                        break;
+                    case Tag.Composite:
+                        text.Append(ReadComposite());
+                        break;
+                    case Tag.Aligned:
+                        int alignment = ReadInt();
+                        text.Append(Align(ReadText(), alignment));
+                        break;
+                    default:
+                        throw new InvalidOperationException("A kernel's output is damaged.");
+                }
+            }
+            return text.ToString();
+        }
+
+        string ReadComposite()
+        {
+            string format = ReadText();
+            var arguments = new object?[ReadInt()];
+            for (int index = 0; index < arguments.Length; index++)
+            {
+                if ((Tag)MemoryMarshal.Read<int>(rest) != Tag.Value)
+                {
+                    arguments[index] = ReadText();
+                    continue;
+                }
+                ReadInt();
+                var hole = ReadValue();
+                arguments[index] = hole is (var value, 0, "") ? value : Format(hole);
+            }
+            return string.Format(format, arguments);
+        }
+
+        (object? Value, int Alignment, string Format) ReadValue()
+        {
+            DeviceType type = types[ReadInt()];
+            int alignment = ReadInt();
+            string format = ReadText();
+            return (Box(type, Take(ReadInt())), alignment, format);
+        }
+
+        int ReadInt() => MemoryMarshal.Read<int>(Take(sizeof(int)));
+
+        ReadOnlySpan<byte> Take(int size)
+        {
+            ReadOnlySpan<byte> taken = rest[..size];
+            rest = rest[((size + 3) & ~3)..];
+            return taken;
+        }
+    }
+
+    // Going through an array lets the CLR box a Nullable in its own way.
+    static object? Box(DeviceType type, ReadOnlySpan<byte> bytes)
+    {
+        if (type.Value.HasReferences) throw new NotSupportedException($"A kernel cannot print a {type.Type}, which holds references; print its parts.");
+        var holder = Array.CreateInstance(type.Type, 1);
+        foreach (Step step in type.Value.Steps)
+            bytes.Slice(step.Device, step.Size).CopyTo(MemoryMarshal.CreateSpan(ref Unsafe.Add(ref ClrMemory.Elements(holder), step.Host), step.Size));
+        return holder.GetValue(0);
+    }
+
+    static string Format((object? Value, int Alignment, string Format) hole)
+    {
+        string? text = hole.Value is IFormattable formattable ? formattable.ToString(hole.Format is "" ? null : hole.Format, null) : hole.Value?.ToString();
+        return Align(text ?? "", hole.Alignment);
+    }
+
+    static string Align(string text, int alignment) => alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
+}

@@ -1,0 +1,73 @@
+using System;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Turns a kernel's fault into the exception that .NET would have thrown.</summary>
+internal static unsafe class Faults
+{
+    internal static void ThrowIfDeferred()
+    {
+        nint satellite;
+        HybFault fault;
+        if (NativeRuntime.hyb_take_deferred_fault(&satellite, &fault) == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
+    }
+
+    internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)
+    {
+        long first = fault.Values[0], second = fault.Values[1];
+        string where = Describe(satellite.Manifest, fault);
+        return fault.Kind switch
+        {
+            HybFaultKind.Index => new IndexOutOfRangeException($"Index {first} is outside the bounds of length {second}.{where}"),
+            HybFaultKind.Null => new NullReferenceException($"A null reference was used.{where}"),
+            HybFaultKind.Divide => new DivideByZeroException($"An integer was divided by zero.{where}"),
+            HybFaultKind.Overflow => new OverflowException($"An arithmetic operation overflowed.{where}"),
+            HybFaultKind.Cast => new InvalidCastException($"{NameOf(satellite, first)} cannot be cast to {NameOf(satellite, second)}.{where}"),
+            HybFaultKind.ArrayType => new ArrayTypeMismatchException($"The array cannot hold an element of this type.{where}"),
+            HybFaultKind.Throw => Thrown(satellite, satellite.Manifest->Exceptions[first], second, log, where),
+            HybFaultKind.SharedMemory => new InvalidOperationException(
+                $"The kernel needs at least {first} bytes of shared memory, but the launch gave {second}. Give more with SetDistrib or Bind.{where}"),
+            HybFaultKind.Heap => new OutOfMemoryException($"A thread's heap has no room for {first} more bytes.{where}"),
+            HybFaultKind.Stack => new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
+            HybFaultKind.UnknownType => new NotSupportedException(
+                $"The kernel needs the class of an object, but the build did not see that class. Name it in [HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
+            _ => new InvalidOperationException($"The kernel stopped with fault {(int)fault.Kind}.{where}"),
+        };
+    }
+
+    static string Describe(HybManifest* manifest, in HybFault fault)
+    {
+        string thread = $"block ({fault.Block.x}, {fault.Block.y}, {fault.Block.z}), thread ({fault.Thread.x}, {fault.Thread.y}, {fault.Thread.z})";
+        if ((uint)fault.Position >= (uint)manifest->PositionCount) return $" In {thread}.";
+        HybPosition position = manifest->Positions[fault.Position];
+        string file = position.File.ToString();
+        return file is "" ? $" In {position.Method}, {thread}." : $" At {file}({position.Line},{position.Column}) in {position.Method}, {thread}.";
+    }
+
+    static string NameOf(Satellite satellite, long id)
+    {
+        if (id <= HybType.None || id >= satellite.Manifest->TypeCount) return "a type that the build did not see";
+        DeviceType type = satellite.Types[(int)id];
+        return (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None } ? type.Element : type).Type.ToString();
+    }
+
+    static Exception Thrown(Satellite satellite, HybException listed, long logged, ReadOnlySpan<byte> log, string where)
+    {
+        Type type = satellite.Types[listed.Type].Type;
+        string text = logged > 0 && logged <= log.Length ? KernelOutput.Message(log, (int)logged - 1, satellite.Types)
+            : listed.Message.IsNull ? $"The kernel threw {type}." : listed.Message.ToString();
+
+        // A user's constructor may want arguments that we do not have, or reword the message, so only .NET's are run:
+        // the nearest that takes a message and an inner exception, which no type of .NET reads in another way.
+        var exception = (Exception)RuntimeHelpers.GetUninitializedObject(type);
+        ConstructorInfo? constructor = null;
+        for (Type ancestor = type; constructor is null; ancestor = ancestor.BaseType!)
+        {
+            if (ancestor.Assembly == typeof(Exception).Assembly) constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
+        }
+        constructor.Invoke(exception, [text + where, null]);
+        return exception;
+    }
+}

@@ -1,0 +1,94 @@
+using System;
+using System.Reflection;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>A parameter of an entry point, ready to be marshalled.</summary>
+/// <param name="Origin">What messages call it.</param>
+/// <param name="Type">Its type.</param>
+/// <param name="Layout">Of its value; for a span or a ref, of one element.</param>
+/// <param name="Offset">In the block of arguments.</param>
+/// <param name="Direction">For all that it reaches.</param>
+internal sealed record KernelParameter(string Origin, DeviceType Type, Layout Layout, int Offset, Direction Direction);
+
+/// <summary>A static field that an entry point uses.</summary>
+internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset, Direction Direction);
+
+/// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
+internal sealed unsafe class Kernel
+{
+    internal readonly Satellite Satellite;
+    internal readonly int Index;
+    internal readonly string Name;
+
+    /// <summary>The size of the arguments, padded so that what follows them in an image stays aligned.</summary>
+    internal readonly int ArgumentsEnd;
+
+    internal readonly KernelParameter? This;
+    internal readonly KernelParameter[] Parameters;
+    internal readonly KernelStatic[] Statics;
+
+    internal Kernel(Satellite satellite, int index, MethodInfo method)
+    {
+        HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
+        (Satellite, Index, Name) = (satellite, index, entry->Name.ToString());
+        ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;
+
+        HybParameter* listed = entry->Parameters;
+        if (!method.IsStatic) This = Describe(*listed++, "'this'", isSpan: false);
+        ParameterInfo[] declared = method.GetParameters();
+        Parameters = new KernelParameter[declared.Length];
+        for (int at = 0; at < declared.Length; at++)
+        {
+            Type type = declared[at].ParameterType;
+            HybParameter parameter = listed[at];
+            // The compiler marks `in` with [In] and `out` with [Out], yet neither says anything of what the value refers to.
+            if (type.IsByRef) parameter.Access &= ~(HybAccess.In | HybAccess.Out);
+            KernelParameter described = Describe(parameter, $"argument '{declared[at].Name}'", IsSpan(type));
+            // Read-only memory, such as a literal, may be in a page that a download cannot write.
+            if (IsReadOnlyView(declared[at]) && !described.Layout.HasReferences)
+                described = described with { Direction = (described.Direction | Direction.Send) & ~Direction.Return };
+            Parameters[at] = described;
+        }
+
+        Statics = new KernelStatic[entry->StaticCount];
+        for (int at = 0; at < Statics.Length; at++) Statics[at] = Describe(entry->Statics[at]);
+    }
+
+    internal static bool IsSpan(Type type) =>
+        type.IsGenericType && (type.GetGenericTypeDefinition() == typeof(Span<>) || type.GetGenericTypeDefinition() == typeof(ReadOnlySpan<>));
+
+    static bool IsReadOnlyView(ParameterInfo parameter) => parameter.ParameterType.IsByRef
+        ? parameter.IsIn && !parameter.IsOut
+        : IsSpan(parameter.ParameterType) && parameter.ParameterType.GetGenericTypeDefinition() == typeof(ReadOnlySpan<>);
+
+    KernelParameter Describe(in HybParameter parameter, string origin, bool isSpan)
+    {
+        DeviceType type = Satellite.Types[parameter.Type];
+        DeviceType value = isSpan ? Satellite.Types[type.Fields[0].Type].Element : type.Kind == HybTypeKind.Reference ? type.Element : type;
+        return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset, Directions.From(parameter.Access));
+    }
+
+    KernelStatic Describe(in HybStaticUse use)
+    {
+        HybField listed = Satellite.Manifest->Statics[use.Field];
+        FieldInfo field = Satellite.Types.FindField(listed, BindingFlags.Static);
+        string origin = $"static field {field.DeclaringType}.{field.Name}";
+        Layout layout = LayOut(Satellite.Types[listed.Type], origin);
+        // What a readonly field refers to may still be written.
+        if (field.IsInitOnly) layout = new Layout(layout.HostSize, layout.DeviceSize, Array.ConvertAll(layout.Steps, step => step with { Written = false }));
+        return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access));
+    }
+
+    Layout LayOut(DeviceType type, string origin)
+    {
+        try
+        {
+            return type.Value;
+        }
+        catch (NotSupportedException error)
+        {
+            throw new NotSupportedException($"{Name}, {origin}: {error.Message}.", error);
+        }
+    }
+}

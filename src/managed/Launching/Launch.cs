@@ -1,0 +1,197 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>The shape and stream of launches. It never changes, so a launch reads all of it at one instant.</summary>
+internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bool HasShape, nint Stream);
+
+/// <summary>
+/// One launch in the making. The code from <see cref="LaunchEmitter"/> hands it each argument, then calls
+/// <see cref="Run"/>, and <see cref="End"/> whatever happens. Each thread reuses one, so a launch allocates nothing.
+/// </summary>
+internal sealed unsafe class Launch
+{
+    // Past these, the memory of a launch is not worth holding on to.
+    const int ReusedNodes = 1 << 12, ReusedBytes = 1 << 22;
+
+    [ThreadStatic]
+    static Launch? spare;
+
+    readonly Graph graph = new();
+    readonly Transfer transfer = new();
+
+    HybRunner runner = null!;
+    Kernel kernel = null!;
+    LaunchSettings settings = null!;
+    object? target;
+
+    internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
+    {
+        // It is taken, not borrowed: a ToString called for a kernel's output may launch too.
+        Launch launch = spare ?? new Launch();
+        spare = null;
+        (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
+        runner.LastKernelDuration.Restart();
+        launch.graph.Begin(kernel.Satellite, kernel.Name, runner.Kept);
+        launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
+        if (kernel.Statics.Length > 0) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
+        return launch;
+    }
+
+    internal void PassValue(int index, ref byte value) => WriteValue(kernel.Parameters[index], ref value);
+
+    /// <summary>The memory of a span or a ref, which the caller keeps pinned.</summary>
+    internal void PassView(int index, void* start, int length) => WriteView(kernel.Parameters[index], start, length);
+
+    /// <summary>An array or a resident array, for a parameter that is an array or a span.</summary>
+    internal void PassSequence(int index, object? sequence)
+    {
+        if (sequence is null) return;
+        KernelParameter parameter = kernel.Parameters[index];
+        bool isArray = parameter.Type.Kind == HybTypeKind.Array;
+        Layout element = isArray ? parameter.Type.Element.Value : parameter.Layout;
+        int root = BeginRoot(parameter);
+        switch (sequence)
+        {
+            case Array array when isArray:
+                graph.WriteArray(array, parameter.Type, parameter.Offset);
+                break;
+            case Array array:
+                graph.AddLink(parameter.Offset, graph.VisitArray(array, element));
+                SetLength(parameter, array.Length);
+                break;
+            case IResidentOwner { Memory: var memory }:
+                if (!element.IsBlittable) throw graph.ResidentLayoutRefusal(memory);
+                if (memory.Count > int.MaxValue) throw graph.Refusal("the resident array is too long for an array; declare the parameter as resident");
+                graph.AddLink(parameter.Offset, graph.VisitResident(memory));
+                SetLength(parameter, (int)memory.Count);
+                break;
+            default:
+                throw graph.Refusal($"it must be an array or a resident array, not a {sequence.GetType()}");
+        }
+        graph.EndRoot(root);
+    }
+
+    /// <summary>Device memory in place of an array or an object. Its length is unknown, so no index is out of range.</summary>
+    internal void PassAddress(int index, nint address)
+    {
+        KernelParameter parameter = kernel.Parameters[index];
+        *(nint*)(graph.Image.Start + parameter.Offset) = address;
+        if (address != 0 && parameter.Type.Kind == HybTypeKind.Array) SetLength(parameter, int.MaxValue);
+    }
+
+    internal void Run()
+    {
+        PassImplicitArguments();
+        graph.Complete();
+
+        var launch = new HybLaunch
+        {
+            Satellite = kernel.Satellite.Handle,
+            EntryPoint = kernel.Index,
+            Stream = settings.Stream,
+            Flags = settings.HasShape ? 0 : HybLaunch.DefaultShape,
+            Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
+            StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
+        };
+        transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
+        HybLaunchResult result = default;
+        HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
+        if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
+
+        // The log is the runtime's only until this thread's next launch.
+        byte[] log = result.OutputSize == 0 ? [] : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
+        try
+        {
+            if (status == HybStatus.Ok) transfer.Finish(graph, kernel.ArgumentsEnd);
+        }
+        finally
+        {
+            if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
+            if (result.OutputOverflowed != 0) Console.Error.WriteLine($"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
+            if (graph.Kept.Length > 0) NoteWritesToKept();
+        }
+        if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
+    }
+
+    internal void End()
+    {
+        runner.LastKernelDuration.Stop();
+        transfer.Unpin();
+        if (graph.NodeCount > ReusedNodes || graph.Image.Size > ReusedBytes)
+        {
+            graph.Dispose();
+            transfer.Dispose();
+            return;
+        }
+        graph.Clear();
+        (runner, target) = (null!, null);
+        spare = this;
+    }
+
+    int BeginRoot(KernelParameter parameter)
+    {
+        graph.Origin = parameter.Origin;
+        return graph.BeginRoot(parameter.Direction);
+    }
+
+    void WriteValue(KernelParameter parameter, ref byte value)
+    {
+        if (parameter.Layout.IsBlittable)
+        {
+            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value, (uint)parameter.Layout.DeviceSize);
+            return;
+        }
+        int root = BeginRoot(parameter);
+        graph.Write(parameter.Layout, ref value, parameter.Offset);
+        graph.EndRoot(root);
+    }
+
+    void WriteView(KernelParameter parameter, void* start, int length)
+    {
+        int root = BeginRoot(parameter);
+        graph.WriteView(start, length, parameter.Layout, parameter.Offset);
+        graph.EndRoot(root);
+        if (parameter.Type.Kind != HybTypeKind.Reference) SetLength(parameter, length);
+    }
+
+    // A span and an array both start with a pointer and a length.
+    void SetLength(KernelParameter parameter, int length)
+    {
+        var header = (HybArray*)(graph.Image.Start + parameter.Offset);
+        header->Length = length;
+        if (parameter.Type.Kind == HybTypeKind.Array) header->Type = parameter.Type.Id;
+    }
+
+    void PassImplicitArguments()
+    {
+        if (kernel.This is { } self)
+        {
+            if (target is null) throw new InvalidOperationException($"{kernel.Name} is an instance method; launch it through Wrap(instance).");
+            if (self.Type.Kind != HybTypeKind.Reference) WriteValue(self, ref Unsafe.As<object, byte>(ref target));
+            else PassBoxedThis(self, target);
+        }
+        foreach (KernelStatic field in kernel.Statics)
+        {
+            graph.Origin = field.Origin;
+            graph.AddStatic(field.Address, field.Layout, kernel.ArgumentsEnd + field.Offset, field.Direction);
+        }
+    }
+
+    // The method of a struct works on the value inside the box.
+    void PassBoxedThis(KernelParameter self, object box)
+    {
+        int root = BeginRoot(self);
+        graph.WriteBoxedValue(box, self.Layout, self.Offset);
+        graph.EndRoot(root);
+    }
+
+    void NoteWritesToKept()
+    {
+        foreach (KeptGraph kept in graph.Kept)
+        {
+            if (graph.Writes(kept.Memory)) kept.Owner.NoteWrite(graph);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Reflection;
+using System.Reflection.Emit;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// A class made at run time, with ordinary public methods for some entry points. C#'s own run-time binder then chooses
+/// among them, so overloads, conversions, inference and optional arguments follow the language.
+/// </summary>
+internal sealed class ProxyType
+{
+    const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+
+    static readonly ConcurrentDictionary<Type, ProxyType> ByWrappedType = new();
+
+    readonly MethodInfo[] methods;
+    readonly AssemblyBuilder assembly = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
+    readonly HashSet<Assembly> trusted = [];
+    readonly Type type;
+
+    internal ProxyType(string name, MethodInfo[] methods)
+    {
+        this.methods = methods;
+        Trust(typeof(Launch));
+        TypeBuilder builder = assembly.DefineDynamicModule("Hybridizer.Proxy").DefineType(name, TypeAttributes.Public | TypeAttributes.Sealed, typeof(KernelProxy));
+        builder.DefineDefaultConstructor(MethodAttributes.Public);
+        foreach (ProxySignature signature in ProxySignature.For(methods)) Define(builder, signature);
+        type = builder.CreateType();
+    }
+
+    internal static ProxyType For(Type wrapped) => ByWrappedType.GetOrAdd(wrapped, static wrapped =>
+    {
+        var methods = new List<MethodInfo>();
+        for (Type? owner = wrapped; owner is not null && owner != typeof(object); owner = owner.BaseType)
+            methods.AddRange(Array.FindAll(owner.GetMethods(Declared), method => method.IsDefined(typeof(EntryPointAttribute), inherit: true)));
+        if (methods.Count == 0) throw new ArgumentException($"{wrapped} has no method marked [EntryPoint].");
+        return new ProxyType($"KernelsOf{wrapped.Name.Split('`')[0]}", [.. methods]);
+    });
+
+    internal KernelProxy Create(HybRunner runner, object? target)
+    {
+        var proxy = (KernelProxy)Activator.CreateInstance(type)!;
+        proxy.Attach(runner, target, methods);
+        return proxy;
+    }
+
+    void Define(TypeBuilder builder, ProxySignature signature)
+    {
+        MethodBuilder method = builder.DefineMethod(signature.Method.Name, MethodAttributes.Public | MethodAttributes.HideBySig);
+        Type[] generics = signature.Method.IsGenericMethod ? DefineGenerics(method, signature.Method) : [];
+        method.SetReturnType(typeof(int));
+        method.SetParameters(Array.ConvertAll(signature.Types, type => Substitute(type, signature.Method, generics)));
+        foreach (ParameterInfo parameter in signature.Method.GetParameters()) DefineParameter(method, parameter, signature.Types[parameter.Position]);
+
+        ILGenerator il = method.GetILGenerator();
+        il.Emit(OpCodes.Ldarg_0);
+        il.Emit(OpCodes.Ldc_I4, signature.Slot);
+        if (generics.Length > 0) EmitTypeArray(il, generics);
+        il.Emit(OpCodes.Call, typeof(KernelProxy).GetMethod(generics.Length > 0 ? nameof(KernelProxy.BeginGeneric) : nameof(KernelProxy.Begin), Declared)!);
+        LaunchEmitter.Emit(il, signature.Types, signature.Passings);
+        il.Emit(OpCodes.Ldc_I4_0);
+        il.Emit(OpCodes.Ret);
+    }
+
+    static void DefineParameter(MethodBuilder method, ParameterInfo declared, Type type)
+    {
+        bool optional = declared.HasDefaultValue && (type == declared.ParameterType || !type.IsValueType);
+        ParameterAttributes attributes = type.IsByRef && declared.IsOut && !declared.IsIn ? ParameterAttributes.Out : ParameterAttributes.None;
+        ParameterBuilder parameter = method.DefineParameter(declared.Position + 1, optional ? attributes | ParameterAttributes.Optional : attributes, declared.Name);
+        if (optional) parameter.SetConstant(declared.DefaultValue);
+        if (type.IsArray && declared.IsDefined(typeof(ParamArrayAttribute)))
+            parameter.SetCustomAttribute(new CustomAttributeBuilder(typeof(ParamArrayAttribute).GetConstructor([])!, []));
+    }
+
+    Type[] DefineGenerics(MethodBuilder method, MethodInfo original)
+    {
+        Type[] declared = original.GetGenericArguments();
+        GenericTypeParameterBuilder[] generics = method.DefineGenericParameters(Array.ConvertAll(declared, type => type.Name));
+        for (int index = 0; index < declared.Length; index++)
+        {
+            generics[index].SetGenericParameterAttributes(declared[index].GenericParameterAttributes);
+            // Base classes and interfaces go into the same table of constraints.
+            generics[index].SetInterfaceConstraints(Array.ConvertAll(declared[index].GetGenericParameterConstraints(), type => Substitute(type, original, generics)));
+        }
+        return generics;
+    }
+
+    Type Substitute(Type type, MethodInfo original, Type[] generics)
+    {
+        if (type.IsGenericParameter) return (type.IsGenericMethodParameter ? generics : original.DeclaringType!.GenericTypeArguments)[type.GenericParameterPosition];
+        Trust(type);
+        if (!type.ContainsGenericParameters) return type;
+        if (!type.HasElementType)
+            return type.GetGenericTypeDefinition().MakeGenericType(Array.ConvertAll(type.GetGenericArguments(), argument => Substitute(argument, original, generics)));
+        Type element = Substitute(type.GetElementType()!, original, generics);
+        return type.IsByRef ? element.MakeByRefType() : type.IsPointer ? element.MakePointerType()
+            : type.IsSZArray ? element.MakeArrayType() : element.MakeArrayType(type.GetArrayRank());
+    }
+
+    static void EmitTypeArray(ILGenerator il, Type[] types)
+    {
+        il.Emit(OpCodes.Ldc_I4, types.Length);
+        il.Emit(OpCodes.Newarr, typeof(Type));
+        for (int index = 0; index < types.Length; index++)
+        {
+            il.Emit(OpCodes.Dup);
+            il.Emit(OpCodes.Ldc_I4, index);
+            il.Emit(OpCodes.Ldtoken, types[index]);
+            il.Emit(OpCodes.Call, typeof(Type).GetMethod(nameof(Type.GetTypeFromHandle))!);
+            il.Emit(OpCodes.Stelem_Ref);
+        }
+    }
+
+    // Lets the proxy name a type that is private or internal.
+    void Trust(Type type)
+    {
+        foreach (Type argument in type.GenericTypeArguments) Trust(argument);
+        if (type.IsVisible || !trusted.Add(type.Assembly)) return;
+        ConstructorInfo constructor = typeof(IgnoresAccessChecksToAttribute).GetConstructor([typeof(string)])!;
+        assembly.SetCustomAttribute(new CustomAttributeBuilder(constructor, [type.Assembly.GetName().Name]));
+    }
+}

@@ -1,0 +1,104 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.IO;
+using System.Reflection;
+using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>A loaded satellite that matches this program's assemblies. It lasts as long as the process.</summary>
+internal sealed unsafe class Satellite
+{
+    static readonly Dictionary<nint, Satellite> Loaded = [];
+
+    readonly ConcurrentDictionary<MethodInfo, Kernel?> kernels = new();
+
+    Satellite(nint handle, string path, string flavor)
+    {
+        (Handle, Path, Flavor) = (handle, path, flavor);
+        IsGpu = flavor == Flavors.Cuda;
+        Manifest = hyb_satellite_manifest(handle);
+        Types = new TypeTable(Manifest);
+        for (int index = 0; index < Manifest->AssemblyCount; index++) CheckAssembly(Manifest->Assemblies[index].Name.ToString());
+    }
+
+    internal nint Handle { get; }
+
+    internal string Path { get; }
+
+    internal string Flavor { get; }
+
+    internal bool IsGpu { get; }
+
+    internal HybManifest* Manifest { get; }
+
+    internal TypeTable Types { get; }
+
+    internal HybShape DefaultShape
+    {
+        get
+        {
+            HybShape shape;
+            Check(hyb_default_shape(Handle, &shape));
+            return shape;
+        }
+    }
+
+    internal static Satellite Load(string path, string flavor)
+    {
+        nint handle;
+        Check(hyb_satellite_load(path, flavor, &handle));
+        Satellite? satellite;
+        lock (Loaded)
+        {
+            if (!Loaded.TryGetValue(handle, out satellite)) Loaded[handle] = satellite = new Satellite(handle, path, flavor);
+        }
+        Check(hyb_satellite_prepare(handle));
+        return satellite;
+    }
+
+    internal static Satellite FromHandle(nint handle)
+    {
+        lock (Loaded) return Loaded[handle];
+    }
+
+    void CheckAssembly(string name)
+    {
+        Assembly assembly;
+        try
+        {
+            assembly = TypeTable.FindAssembly(new AssemblyName { Name = name });
+        }
+        catch (FileNotFoundException)
+        {
+            throw new ApplicationException($"{Path} is stale or belongs to another program: it was built from {name}.dll, " +
+                $"which is not in {AppContext.BaseDirectory}. Build again.");
+        }
+        string file = assembly.Location is "" ? $"{name}.dll" : assembly.Location;
+        Check(hyb_satellite_check_assembly(Handle, name, assembly.ManifestModule.ModuleVersionId.ToString(), file));
+    }
+
+    internal Kernel? Find(MethodInfo method)
+    {
+        if (kernels.TryGetValue(method, out Kernel? known)) return known;
+        for (int index = 0; index < Manifest->EntryPointCount; index++)
+        {
+            if (Types.IsSame(Manifest->EntryPoints[index].Method, method)) return kernels[method] = new Kernel(this, index, method);
+        }
+        return kernels[method] = null;
+    }
+
+    /// <summary>Every entry point with this C# name; a generic method once, as its definition.</summary>
+    internal List<MethodInfo> FindAll(string name)
+    {
+        var found = new List<MethodInfo>();
+        for (int index = 0; index < Manifest->EntryPointCount; index++)
+        {
+            if (!Manifest->EntryPoints[index].Name.ToString().Contains(name, StringComparison.Ordinal)) continue;
+            MethodInfo method = Types.FindDefinition(Manifest->EntryPoints[index].Method);
+            if (method.Name == name && !found.Contains(method)) found.Add(method);
+        }
+        return found;
+    }
+}

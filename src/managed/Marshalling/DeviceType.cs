@@ -1,0 +1,106 @@
+using System;
+using System.Collections.Generic;
+using System.Reflection;
+using System.Threading;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>A type of a manifest, compared with the CLR's on first use.</summary>
+internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed)
+{
+    /// <summary>An object starts with its type id, padded.</summary>
+    internal const int HeaderSize = 8;
+
+    Type? type;
+    Layout? value, contents;
+
+    internal int Id => id;
+
+    internal HybTypeKind Kind => listed->Kind;
+
+    internal int Rank => listed->Rank;
+
+    internal DeviceType Element => table[listed->Element];
+
+    internal ReadOnlySpan<HybField> Fields => new(listed->Fields, listed->FieldCount);
+
+    internal Type Type => type ??= table.Resolve(listed->Name.ToString());
+
+    /// <summary>As a parameter, field or element.</summary>
+    internal Layout Value => value ?? Publish(ref value, LayOutValue());
+
+    /// <summary>As an object on the heap, header included.</summary>
+    internal Layout Contents => contents ?? Publish(ref contents, LayOutContents());
+
+    // Layouts are compared by reference, so racing threads must agree on one.
+    static Layout Publish(ref Layout? place, Layout made) => Interlocked.CompareExchange(ref place, made, null) ?? made;
+
+    Layout LayOutValue() => Kind switch
+    {
+        HybTypeKind.Scalar => Layout.OfBytes(listed->Size),
+        HybTypeKind.Struct => LayOutStruct(),
+        HybTypeKind.Class or HybTypeKind.String => LayOutReference(StepKind.Object, sizeof(long)),
+        HybTypeKind.Array => LayOutReference(StepKind.Array, listed->Size),
+        HybTypeKind.Delegate => LayOutReference(StepKind.Delegate, sizeof(HybDelegate)),
+        _ => throw new NotSupportedException($"a {listed->Name} can be passed to a kernel only as a parameter of its own"),
+    };
+
+    Layout LayOutReference(StepKind kind, int size) => new(IntPtr.Size, size, [new Step(kind, 0, 0, size, this, Written: true)]);
+
+    Layout LayOutStruct()
+    {
+        if (Type.IsByRefLike)
+            throw new NotSupportedException($"{Type} is a ref struct; pass its fields, or its spans, as parameters of their own");
+
+        List<Step> steps = FlattenFields(out int hostSize);
+        if (Rank > 1)
+        {
+            Layout item = table[Fields[0].Type].Value;
+            if (item.IsBlittable && hostSize == listed->Size) return Layout.OfBytes(hostSize);
+            for (int index = 1; index < Rank; index++) Nest(steps, item, index * item.HostSize, index * item.DeviceSize, written: true);
+        }
+
+        var layout = new Layout(hostSize, listed->Size, [.. steps]);
+        if (layout.IsBlittable) return Layout.OfBytes(hostSize);
+
+        // More room than padding explains is data that no field describes, as in Vector<T>.
+        int hostEnd = 0;
+        foreach (Step step in steps) hostEnd = Math.Max(hostEnd, step.Host + step.HostSize);
+        if (hostSize != listed->Size && hostSize - hostEnd >= 16)
+            throw new NotSupportedException($"{Type} has {hostSize} bytes in this process but {listed->Size} in kernels");
+        return layout;
+    }
+
+    Layout LayOutContents()
+    {
+        if (Kind == HybTypeKind.Class) return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)]);
+        var steps = new List<Step>();
+        Nest(steps, Value, 0, HeaderSize, written: true);
+        return new Layout(0, HeaderSize + Value.DeviceSize, [.. steps]);
+    }
+
+    List<Step> FlattenFields(out int hostSize)
+    {
+        var fields = new FieldInfo[Fields.Length];
+        for (int index = 0; index < fields.Length; index++) fields[index] = table.FindField(Fields[index], BindingFlags.Instance);
+        int[] offsets = ClrMemory.Measure(Type, fields);
+        hostSize = offsets[^1];
+
+        var steps = new List<Step>();
+        for (int index = 0; index < fields.Length; index++)
+        {
+            HybField field = Fields[index];
+            if (fields[index].FieldType.IsPointer && fields[index].DeclaringType!.Assembly == typeof(IResidentOwner).Assembly)
+                steps.Add(new Step(StepKind.ResidentData, offsets[index], field.Offset, sizeof(long), null, Written: false));
+            else
+                Nest(steps, table[field.Type].Value, offsets[index], field.Offset, Kind == HybTypeKind.Struct || field.Written != 0);
+        }
+        return steps;
+    }
+
+    static void Nest(List<Step> steps, Layout inner, int host, int device, bool written)
+    {
+        foreach (Step step in inner.Steps)
+            steps.Add(step with { Host = host + step.Host, Device = device + step.Device, Written = written });
+    }
+}

@@ -1,0 +1,137 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Presents a launch's graph to the native runtime as buffers and relocations, and brings the results back.</summary>
+internal sealed unsafe class Transfer : IDisposable
+{
+    readonly NativeBlock buffers = new(), relocations = new(), addresses = new(), before = new();
+    readonly List<GCHandle> pins = [];
+    bool imageComesBack;
+
+    HybBuffer* Buffers => (HybBuffer*)buffers.Start;
+
+    void* Pin(object value)
+    {
+        pins.Add(GCHandle.Alloc(value, GCHandleType.Pinned));
+        return (void*)pins[^1].AddrOfPinnedObject();
+    }
+
+    internal void Unpin()
+    {
+        foreach (GCHandle pin in pins) pin.Free();
+        pins.Clear();
+    }
+
+    public void Dispose()
+    {
+        buffers.Dispose();
+        relocations.Dispose();
+        addresses.Dispose();
+        before.Dispose();
+    }
+
+    /// <summary>The image holds the arguments up to <paramref name="argumentsEnd"/>; the rest of it is buffer 0.</summary>
+    internal void Prepare(Graph graph, long argumentsEnd, ref HybLaunch launch)
+    {
+        NativeBlock image = graph.Image;
+        buffers.Resize(0);
+        imageComesBack = false;
+        bool hasImage = image.Size > argumentsEnd;
+        if (hasImage) AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = image.Size - argumentsEnd, Flags = HybBufferFlags.Upload });
+
+        foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount)) Place(ref node, image);
+        foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        {
+            if (node.Kind == NodeKind.Kept) node.Buffer = graph.Nodes[graph.Links[node.FirstLink].Target].Buffer;
+        }
+        if (imageComesBack)
+        {
+            Buffers[0].Flags |= HybBufferFlags.Download | HybBufferFlags.Written;
+            before.Resize(image.Size);
+            NativeMemory.Copy(image.Start, before.Start, (nuint)image.Size);
+        }
+
+        launch.Arguments = image.Start;
+        launch.Buffers = Buffers;
+        launch.BufferCount = (int)(buffers.Size / sizeof(HybBuffer));
+        launch.RelocationCount = Relocate(graph, argumentsEnd);
+        launch.Relocations = (HybRelocation*)relocations.Start;
+    }
+
+    void Place(ref Node node, NativeBlock image)
+    {
+        HybBufferFlags written = node.Direction.Has(Direction.Written) ? HybBufferFlags.Written : HybBufferFlags.None;
+        switch (node.Kind)
+        {
+            case NodeKind.Pinned:
+                HybBufferFlags flags = written | (WriteBack.StartsAsZeros(node) ? HybBufferFlags.Zero : HybBufferFlags.Upload);
+                if (node.ComesBack) flags |= HybBufferFlags.Download;
+                node.Buffer = AddBuffer(new HybBuffer { Host = node.Owner is null ? node.Pointer : Pin(node.Owner), Size = node.HostBytes, Flags = flags });
+                break;
+            case NodeKind.Resident:
+                node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer, Flags = written });
+                break;
+            case NodeKind.ResidentObject:
+                node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer });
+                break;
+            default:
+                if (WriteBack.StartsAsZeros(node)) NativeMemory.Clear(image.Start + node.Offset, (nuint)(node.Count * node.Layout!.DeviceSize));
+                imageComesBack |= WriteBack.IsNeeded(node);
+                break;
+        }
+    }
+
+    int AddBuffer(in HybBuffer buffer)
+    {
+        int index = (int)(buffers.Size / sizeof(HybBuffer));
+        buffers.Resize(buffers.Size + sizeof(HybBuffer));
+        Buffers[index] = buffer;
+        return index;
+    }
+
+    long Relocate(Graph graph, long argumentsEnd)
+    {
+        relocations.Resize((long)graph.LinkCount * sizeof(HybRelocation));
+        var next = (HybRelocation*)relocations.Start;
+        foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
+        {
+            if (link.Place == Link.Nowhere) continue;
+            ref Node target = ref graph.Nodes[link.Target];
+            bool inArguments = link.Place < argumentsEnd;
+            *next++ = new HybRelocation
+            {
+                Place = inArguments ? HybRelocation.InArguments : 0,
+                PlaceOffset = inArguments ? link.Place : link.Place - argumentsEnd,
+                Target = target.Buffer,
+                TargetOffset = OffsetInBuffer(target, argumentsEnd) + link.Delta,
+            };
+        }
+        return next - (HybRelocation*)relocations.Start;
+    }
+
+    static long OffsetInBuffer(in Node node, long argumentsEnd) => node.IsInImage ? node.Offset - argumentsEnd : node.Offset;
+
+    /// <summary>After a launch that succeeded.</summary>
+    internal void Finish(Graph graph, long argumentsEnd)
+    {
+        if (!imageComesBack) return;
+        addresses.Resize((long)graph.NodeCount * sizeof(long));
+        long* seen = (long*)addresses.Start;
+        for (int index = 0; index < graph.NodeCount; index++)
+            seen[index] = Buffers[graph.Nodes[index].Buffer].Address + OffsetInBuffer(graph.Nodes[index], argumentsEnd);
+        StorePointers(graph, seen, before.Start);
+        new WriteBack(graph, seen, before.Start, graph.Image.Start).Run();
+    }
+
+    /// <summary>Does to a copy of the image what relocation does.</summary>
+    internal static void StorePointers(Graph graph, long* addresses, byte* image)
+    {
+        foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
+        {
+            if (link.Place != Link.Nowhere) *(long*)(image + link.Place) = addresses[link.Target] + link.Delta;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+using System;
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Threading;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Maps between a manifest's types, fields and methods and the CLR's. Only what launches meet is resolved.</summary>
+internal sealed unsafe class TypeTable(HybManifest* manifest)
+{
+    readonly DeviceType?[] types = new DeviceType?[manifest->TypeCount];
+    readonly ConcurrentDictionary<Type, DeviceType?> listed = new();
+    readonly ConcurrentDictionary<Type, (int Id, Layout Contents)> objects = new();
+    readonly ConcurrentDictionary<MethodInfo, int> delegateTargets = new();
+
+    static readonly Layout HeaderOnly = new(0, DeviceType.HeaderSize, []);
+
+    internal DeviceType this[int id]
+    {
+        get
+        {
+            if (types[id] is null) Interlocked.CompareExchange(ref types[id], new DeviceType(this, id, manifest->Types + id), null);
+            return types[id]!;
+        }
+    }
+
+    internal Type Resolve(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
+
+    /// <summary>Prefers what is loaded, which may have come from a path or a context that a load by name does not see.</summary>
+    internal static Assembly FindAssembly(AssemblyName name)
+    {
+        foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
+        {
+            if (assembly.FullName!.StartsWith(name.Name + ",", StringComparison.Ordinal)) return assembly;
+        }
+        return Assembly.Load(name);
+    }
+
+    internal DeviceType? Find(Type type) => listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
+
+    DeviceType? Search(Type type)
+    {
+        Type stem = type;
+        while (stem.HasElementType) stem = stem.GetElementType()!;
+        string prefix = (stem.IsGenericType ? stem.GetGenericTypeDefinition() : stem).FullName!;
+        for (int id = HybType.None + 1; id < types.Length; id++)
+        {
+            HybType* candidate = manifest->Types + id;
+            if (IsArrayBox(candidate) || (candidate->Kind == HybTypeKind.Array) != type.IsArray) continue;
+            string name = candidate->Name.ToString();
+            bool sameStem = name.StartsWith(prefix, StringComparison.Ordinal) && name.AsSpan(prefix.Length) is [] or [',' or '[', ..];
+            if (sameStem && this[id].Type == type) return this[id];
+        }
+        return null;
+    }
+
+    static bool IsArrayBox(HybType* type) => type->Kind == HybTypeKind.Class && type->Element != HybType.None;
+
+    /// <summary>The class in which an array travels as an object, if kernels can get such an array back out.</summary>
+    internal DeviceType? FindBox(Type array)
+    {
+        if (Find(array) is not { } inner) return null;
+        for (int id = HybType.None + 1; id < types.Length; id++)
+        {
+            if (IsArrayBox(manifest->Types + id) && manifest->Types[id].Element == inner.Id) return this[id];
+        }
+        return null;
+    }
+
+    /// <summary>The id that an object of this class carries, and the fields that travel.</summary>
+    internal (int Id, Layout Contents) DescribeObject(Type type)
+    {
+        if (objects.TryGetValue(type, out var known)) return known;
+        for (Type? ancestor = type; ancestor is not null; ancestor = ancestor.BaseType)
+        {
+            if (Find(ancestor) is { Kind: HybTypeKind.Class or HybTypeKind.Struct or HybTypeKind.Scalar } found)
+                return objects[type] = (ancestor == type ? found.Id : HybType.Unknown, found.Contents);
+        }
+        return objects[type] = (HybType.Unknown, HeaderOnly);
+    }
+
+    internal FieldInfo FindField(in HybField field, BindingFlags storage)
+    {
+        Type owner = this[field.DeclaringType].Type;
+        return owner.GetField(field.Name.ToString(), storage | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly)
+            ?? throw new NotSupportedException(
+                $"kernels expect a field '{field.Name}' in {owner}, which has none; build with the .NET version that runs the program");
+    }
+
+    internal bool IsSame(in HybMethod listedMethod, MethodInfo method)
+    {
+        if (listedMethod.Token != method.MetadataToken || this[listedMethod.DeclaringType].Type != method.DeclaringType) return false;
+        Type[] arguments = method.GetGenericArguments();
+        for (int index = 0; index < listedMethod.TypeArgumentCount; index++)
+        {
+            if (this[listedMethod.TypeArguments[index]].Type != arguments[index]) return false;
+        }
+        return true;
+    }
+
+    /// <summary>A generic method comes back as its definition.</summary>
+    internal MethodInfo FindDefinition(in HybMethod method)
+    {
+        Type owner = this[method.DeclaringType].Type;
+        return (MethodInfo)owner.GetMemberWithSameMetadataDefinitionAs(owner.Module.ResolveMethod(method.Token)!);
+    }
+
+    /// <summary>The value of HybDelegate.method, or 0 if kernels cannot call the method.</summary>
+    internal int NumberDelegateTarget(MethodInfo method)
+    {
+        if (delegateTargets.TryGetValue(method, out int number)) return number;
+        number = manifest->DelegateTargetCount;
+        while (number > 0 && !IsSame(manifest->DelegateTargets[number - 1], method)) number--;
+        return delegateTargets[method] = number;
+    }
+
+    internal MethodInfo? FindDelegateTarget(int number)
+    {
+        if (number < 1 || number > manifest->DelegateTargetCount) return null;
+        HybMethod target = manifest->DelegateTargets[number - 1];
+        MethodInfo method = FindDefinition(target);
+        var arguments = new Type[target.TypeArgumentCount];
+        for (int index = 0; index < arguments.Length; index++) arguments[index] = this[target.TypeArguments[index]].Type;
+        return arguments.Length == 0 ? method : method.MakeGenericMethod(arguments);
+    }
+}

@@ -1,0 +1,99 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// Stores into the host's objects what kernels changed in an image. What did not change is left alone, so launches
+/// from several threads may share an object and write different fields of it.
+/// </summary>
+/// <param name="graph">The graph that was sent.</param>
+/// <param name="addresses">Where kernels saw each node.</param>
+/// <param name="before">The image as kernels got it.</param>
+/// <param name="after">The image as they left it.</param>
+internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
+{
+    Dictionary<long, object>? owners;
+    NotSupportedException? failure;
+
+    /// <summary>A reference that cannot come back is left as it was, and is reported once the rest is stored.</summary>
+    internal void Run()
+    {
+        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        {
+            if (!IsNeeded(node)) continue;
+            graph.Origin = node.Origin;
+            Layout layout = node.Layout!;
+            ref byte host = ref node.Host;
+            if (node.IsSequence && layout.IsBlittable)
+            {
+                ClrMemory.Copy(ref host, ref after[node.Offset], node.HostBytes);
+                continue;
+            }
+            for (nint index = 0; index < node.Count; index++)
+                Store(node, ref Unsafe.Add(ref host, index * layout.HostSize), node.Offset + index * layout.DeviceSize);
+        }
+        if (failure is not null) throw failure;
+    }
+
+    internal static bool IsNeeded(in Node node) =>
+        node.Kind is NodeKind.Static or NodeKind.Object or NodeKind.Elements && node.ComesBack && node.Layout!.IsWritten;
+
+    /// <summary>Elements under [Out] start as zeros, unless they hold references.</summary>
+    internal static bool StartsAsZeros(in Node node) =>
+        node.IsSequence && !node.Direction.Has(Direction.Send) && !node.Layout!.HasReferences;
+
+    void Store(in Node node, ref byte host, long offset)
+    {
+        bool storesAll = StartsAsZeros(node);
+        foreach (ref readonly Step step in node.Layout!.Steps.AsSpan())
+        {
+            byte* now = after + offset + step.Device;
+            var old = new ReadOnlySpan<byte>(before + offset + step.Device, step.Size);
+            if (!step.Written || (!storesAll && old.SequenceEqual(new ReadOnlySpan<byte>(now, step.Size)))) continue;
+
+            ref byte to = ref Unsafe.Add(ref host, step.Host);
+            if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref *now, (uint)step.Size);
+            else if (TryRead(step, now, out object? value) && Fits(value, step, node)) ClrMemory.Slot(ref to) = value;
+            else failure ??= graph.Refusal(
+                $"the kernel stored a {step.Type!.Type} that the host does not have, such as a literal or a new object; " +
+                "it can store only references that were passed to it");
+        }
+    }
+
+    bool TryRead(in Step step, byte* device, out object? value)
+    {
+        long address = Unsafe.ReadUnaligned<long>(device);
+        value = null;
+        if (address != 0 && !(owners ??= MapOwners()).TryGetValue(address, out value)) return false;
+        if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
+
+        if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
+        value = method.IsStatic
+            ? Delegate.CreateDelegate(step.Type!.Type, method, throwOnBindFailure: false)
+            : Delegate.CreateDelegate(step.Type!.Type, value, method, throwOnBindFailure: false);
+        return value is not null;
+    }
+
+    // The store bypasses the CLR's checks, and an array may be narrower than its declared type.
+    static bool Fits(object? value, in Step step, in Node node) =>
+        value is null || (step.Type!.Type.IsInstanceOfType(value)
+            && (node.Owner is not object?[] array || array.GetType().GetElementType()!.IsInstanceOfType(value)));
+
+    readonly Dictionary<long, object> MapOwners()
+    {
+        var map = new Dictionary<long, object>();
+        foreach (KeptGraph kept in graph.Kept) AddOwners(map, kept.Graph, kept.Addresses);
+        AddOwners(map, graph, addresses);
+        return map;
+    }
+
+    static void AddOwners(Dictionary<long, object> map, Graph graph, long* addresses)
+    {
+        for (int index = 0; index < graph.NodeCount; index++)
+        {
+            if (graph.Nodes[index] is { Kind: not (NodeKind.Static or NodeKind.Resident), Owner: { } owner }) map[addresses[index]] = owner;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+// Mirrors of manifest.h and fault.h, which explain every field. Native code fills them in.
+using System.Runtime.InteropServices;
+
+#pragma warning disable CS0649
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Reference }
+
+[System.Flags]
+internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
+
+internal enum HybFaultKind { None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType }
+
+/// <summary>A C string.</summary>
+internal readonly struct Utf8
+{
+    readonly nint characters;
+
+    internal bool IsNull => characters == 0;
+
+    public override string ToString() => Marshal.PtrToStringUTF8(characters) ?? "";
+}
+
+internal struct HybArray
+{
+    internal long Data;
+    internal int Length, Type;
+}
+
+internal struct HybDelegate
+{
+    internal long Target;
+    internal int Method, Unused;
+}
+
+internal struct HybField
+{
+    internal Utf8 Name;
+    internal int DeclaringType, Type, Offset, Written;
+}
+
+internal unsafe struct HybType
+{
+    internal const int None = 0, Unknown = -1;
+
+    internal Utf8 Name;
+    internal HybTypeKind Kind;
+    internal int Size, Element, Rank, FieldCount;
+    internal HybField* Fields;
+}
+
+internal unsafe struct HybMethod
+{
+    internal int DeclaringType, Token, TypeArgumentCount;
+    internal int* TypeArguments;
+}
+
+internal struct HybParameter
+{
+    internal Utf8 Name;
+    internal int Type, Offset;
+    internal HybAccess Access;
+}
+
+internal struct HybStaticUse
+{
+    internal int Field;
+    internal HybAccess Access;
+}
+
+internal unsafe struct HybEntryPoint
+{
+    internal Utf8 Name, Symbol;
+    internal HybMethod Method;
+    internal int Mode, Needs, ArgumentsSize, ParameterCount;
+    internal HybParameter* Parameters;
+    internal int StaticCount;
+    internal HybStaticUse* Statics;
+    internal int SharedStepCount;
+    internal void* SharedSteps;
+}
+
+internal struct HybPosition
+{
+    internal Utf8 File, Method;
+    internal int Line, Column;
+}
+
+internal struct HybException
+{
+    internal int Type;
+    internal Utf8 Message;
+}
+
+internal struct HybAssembly
+{
+    internal Utf8 Name, Mvid;
+}
+
+internal unsafe struct HybManifest
+{
+    internal int Version;
+    internal Utf8 Flavor, Architectures;
+    internal void* Image;
+    internal int AssemblyCount;
+    internal HybAssembly* Assemblies;
+    internal int TypeCount;
+    internal HybType* Types;
+    internal int EntryPointCount;
+    internal HybEntryPoint* EntryPoints;
+    internal int StaticsSize, StaticCount;
+    internal HybField* Statics;
+    internal int DelegateTargetCount;
+    internal HybMethod* DelegateTargets;
+    internal int PositionCount;
+    internal HybPosition* Positions;
+    internal int ExceptionCount;
+    internal HybException* Exceptions;
+}
+
+internal unsafe struct HybFault
+{
+    internal HybFaultKind Kind;
+    internal int Position;
+    internal dim3 Block, Thread;
+    internal fixed long Values[2];
+}

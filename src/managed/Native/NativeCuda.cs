@@ -1,0 +1,86 @@
+using System.Runtime.InteropServices;
+using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Mirrors the hyb_cuda functions of runtime.h.</summary>
+internal static unsafe class NativeCuda
+{
+    [DllImport(Library)]
+    internal static extern nint hyb_cuda_get_error_string(cudaError_t error);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_get_device_count(out int count);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_get_device(out int ordinal);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_set_device(int ordinal);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_get_device_properties(HybDeviceProperties* properties, int ordinal);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_device_synchronize();
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_device_set_cache_config(cudaFuncCache preference);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_get_last_error();
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_peek_at_last_error();
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_malloc(out nint address, long size);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_free(nint address);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_malloc_host(out nint address, long size);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_free_host(nint address);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_mem_get_info(out long free, out long total);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_memcpy(nint to, nint from, long size, cudaMemcpyKind kind);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_memcpy_async(nint to, nint from, long size, cudaMemcpyKind kind, nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_memset(nint address, int value, long size);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_memset_async(nint address, int value, long size, nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_stream_create(out cudaStream_t stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_stream_synchronize(nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_stream_destroy(nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_event_create(out cudaEvent_t marker);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_event_record(nint marker, nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_event_synchronize(nint marker);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_event_elapsed_time(out float milliseconds, nint start, nint stop);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_event_destroy(nint marker);
+}

@@ -1,0 +1,140 @@
+// Mirrors of runtime.h, which explains every field and function.
+using System;
+using System.Runtime.InteropServices;
+
+#pragma warning disable CS0649
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+internal enum HybStatus { Ok, Faulted, Argument, Load, Stale, NoDevice, Architecture, Shape, Memory, Device }
+
+[Flags]
+internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Zero = 4, Written = 8 }
+
+internal unsafe struct HybResident
+{
+    internal byte* Host, Device;
+    internal long Size;
+    internal volatile ResidentArrayStatus Status;
+    internal int Unused;
+}
+
+internal struct HybShape
+{
+    internal dim3 Grid, Block;
+    internal int SharedBytes;
+}
+
+internal unsafe struct HybBuffer
+{
+    internal void* Host;
+    internal long Size;
+    internal HybResident* Resident;
+    internal long Address;
+    internal HybBufferFlags Flags;
+    internal int Unused;
+}
+
+internal struct HybRelocation
+{
+    internal const int InArguments = -1;
+
+    internal int Place, Target;
+    internal long PlaceOffset, TargetOffset;
+}
+
+internal unsafe struct HybLaunch
+{
+    internal const int NoBuffer = -1, DefaultShape = 1;
+
+    internal nint Satellite, Stream;
+    internal void* Arguments;
+    internal HybBuffer* Buffers;
+    internal HybRelocation* Relocations;
+    internal long RelocationCount, StaticsOffset;
+    internal int StaticsBuffer, BufferCount, EntryPoint, Flags;
+    internal HybShape Shape;
+    internal int Unused;
+}
+
+internal unsafe struct HybLaunchResult
+{
+    internal HybFault Fault;
+    internal byte* Output;
+    internal long OutputSize;
+    internal int OutputOverflowed, Unused;
+}
+
+internal static unsafe class NativeRuntime
+{
+    internal const string Library = "libhybridizer_runtime.so";
+
+    /// <summary>Turns a failure into its exception, with the runtime's message after <paramref name="subject"/>.</summary>
+    internal static void Check(HybStatus status, string? subject = null)
+    {
+        if (status == HybStatus.Ok) return;
+        string message = subject is null ? LastMessage : $"{subject}: {LastMessage}";
+        throw status switch
+        {
+            HybStatus.Argument or HybStatus.Shape => new ArgumentException(message),
+            HybStatus.Memory => new OutOfMemoryException(message),
+            HybStatus.Device => new InvalidOperationException(message),
+            _ => new ApplicationException(message),
+        };
+    }
+
+    internal static string LastMessage => Marshal.PtrToStringUTF8(hyb_last_message())!;
+
+    [DllImport(Library)]
+    static extern nint hyb_last_message();
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_satellite_load(
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string path, [MarshalAs(UnmanagedType.LPUTF8Str)] string flavor, nint* satellite);
+
+    [DllImport(Library)]
+    internal static extern HybManifest* hyb_satellite_manifest(nint satellite);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_satellite_check_assembly(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string mvid, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_satellite_prepare(nint satellite);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_create(long size, HybResident** resident);
+
+    [DllImport(Library)]
+    internal static extern void hyb_resident_destroy(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_use_host(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_use_device(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_refresh_host(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_refresh_device(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern void hyb_resident_adopt_device(HybResident* resident, nint device);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_default_shape(nint satellite, HybShape* shape);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_launch(HybLaunch* launch, HybLaunchResult* result);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_take_deferred_fault(nint* satellite, HybFault* fault);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_find_gpu();
+
+    [DllImport(Library)]
+    internal static extern int hyb_device_is_stand_in();
+}
