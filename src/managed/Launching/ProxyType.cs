@@ -71,9 +71,22 @@ internal sealed class ProxyType
         bool optional = declared.HasDefaultValue && (type == declared.ParameterType || !type.IsValueType);
         ParameterAttributes attributes = type.IsByRef && declared.IsOut && !declared.IsIn ? ParameterAttributes.Out : ParameterAttributes.None;
         ParameterBuilder parameter = method.DefineParameter(declared.Position + 1, optional ? attributes | ParameterAttributes.Optional : attributes, declared.Name);
-        if (optional) parameter.SetConstant(declared.DefaultValue);
+        if (optional) SetDefault(parameter, declared.DefaultValue);
         if (type.IsArray && declared.IsDefined(typeof(ParamArrayAttribute)))
             parameter.SetCustomAttribute(new CustomAttributeBuilder(typeof(ParamArrayAttribute).GetConstructor([])!, []));
+    }
+
+    static void SetDefault(ParameterBuilder parameter, object? value)
+    {
+        if (value is not decimal number)
+        {
+            parameter.SetConstant(value);
+            return;
+        }
+        // Metadata has no decimal constants; C# uses an attribute.
+        int[] bits = decimal.GetBits(number);
+        ConstructorInfo constructor = typeof(DecimalConstantAttribute).GetConstructor([typeof(byte), typeof(byte), typeof(int), typeof(int), typeof(int)])!;
+        parameter.SetCustomAttribute(new CustomAttributeBuilder(constructor, [number.Scale, (byte)(bits[3] < 0 ? 1 : 0), bits[2], bits[1], bits[0]]));
     }
 
     Type[] DefineGenerics(MethodBuilder method, MethodInfo original)

@@ -1,5 +1,3 @@
-using System.Collections.Generic;
-
 namespace Hybridizer.Runtime.CUDAImports;
 
 // How a launch's graph leads into graphs that are kept on the device.
@@ -10,7 +8,7 @@ internal sealed partial class Graph
         for (int which = 0; which < kept.Length; which++)
         {
             Graph other = kept[which].Graph;
-            Dictionary<object, int> known = asSequence ? other.sequences : other.objects;
+            IdentityMap known = asSequence ? other.sequences : other.objects;
             if (!known.TryGetValue(value, out int found) || !other.Nodes[found].IsInImage) continue;
             if (other.satellite != satellite) throw Refusal("it is kept resident for the kernels of another satellite");
             ref Node inner = ref other.Nodes[found];

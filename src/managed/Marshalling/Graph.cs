@@ -13,10 +13,10 @@ internal sealed unsafe partial class Graph : IDisposable
 {
     const int Absent = -1, SequenceAlignment = 16;
 
-    readonly Dictionary<object, int> objects = new(ReferenceEqualityComparer.Instance);
+    readonly IdentityMap objects = new();
 
     // An array or resident array has an entry here for its elements, and one above if it is also used as an object.
-    readonly Dictionary<object, int> sequences = new(ReferenceEqualityComparer.Instance);
+    readonly IdentityMap sequences = new();
     readonly Stack<int> pending = new();
 
     Satellite satellite = null!;
@@ -49,7 +49,7 @@ internal sealed unsafe partial class Graph : IDisposable
     /// <summary>Lets go of the host's objects.</summary>
     internal void Clear()
     {
-        Array.Clear(Nodes, 0, NodeCount);
+        Nodes.AsSpan(0, NodeCount).Clear();
         objects.Clear();
         sequences.Clear();
         pending.Clear();
@@ -143,7 +143,7 @@ internal sealed unsafe partial class Graph : IDisposable
                 _ => AddObject(value),
             };
         }
-        return objects[value] = index;
+        return objects.Add(value, index);
     }
 
     int AddString(string text)
@@ -158,13 +158,17 @@ internal sealed unsafe partial class Graph : IDisposable
 
     int AddObject(object value)
     {
+        if (value is IResidentOwner used && used.Memory.FindDeviceObject(satellite) is var known && known is not null)
+            return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = known });
+
         var (id, layout) = Types.DescribeObject(value.GetType());
         if (value is not IResidentOwner { Memory: var memory }) return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
 
         if (Types.Find(memory.Element) is { Value.IsBlittable: false }) throw ResidentLayoutRefusal(memory);
         // A class derived from a resident array may add fields, which must cross at every launch.
-        if (layout.DeviceSize > ResidentMemory.FieldsEnd) return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
-        return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = memory.DeviceObject(satellite, id) });
+        if (Array.Exists(layout.Steps, step => step.Device >= ResidentMemory.FieldsEnd))
+            return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
+        return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = memory.UpdateDeviceObject(satellite, id) });
     }
 
     internal NotSupportedException ResidentLayoutRefusal(ResidentMemory memory) => Refusal(
@@ -181,7 +185,7 @@ internal sealed unsafe partial class Graph : IDisposable
                 if (array.GetLowerBound(dimension) != 0) throw Refusal("an array's lower bounds must be zero");
             }
             if (!TryVisitKept(array, asSequence: true, out index)) index = AddSequence(array, null, element, array.LongLength);
-            sequences[array] = index;
+            sequences.Add(array, index);
         }
         if (!element.Matches(Nodes[index].Layout!))
             throw Refusal($"one {array.GetType()} is reached as two array types whose elements differ on the device");
@@ -191,7 +195,7 @@ internal sealed unsafe partial class Graph : IDisposable
     internal int VisitResident(ResidentMemory memory)
     {
         if (sequences.TryGetValue(memory, out int index)) return index;
-        return sequences[memory] = Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native });
+        return sequences.Add(memory, Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native }));
     }
 
     int AddSequence(Array? array, void* pointer, Layout element, long count)

@@ -13,7 +13,15 @@ internal sealed unsafe class ResidentMemory : IDisposable
     const int CountOffset = 16, DeviceObjectSize = 32;
 
     // Type ids belong to a satellite, and the data pointer to a flavor.
-    sealed record DeviceObjectEntry(Satellite Satellite, nint Resident, DeviceObjectEntry? Next);
+    sealed class DeviceObjectEntry(Satellite satellite, HybResident* resident, DeviceObjectEntry? next)
+    {
+        internal readonly Satellite Satellite = satellite;
+        internal readonly HybResident* Resident = resident;
+        internal readonly DeviceObjectEntry? Next = next;
+
+        // Stored last, since launches read it without the lock.
+        internal volatile nint Data;
+    }
 
     readonly long size;
     nint native;
@@ -109,30 +117,43 @@ internal sealed unsafe class ResidentMemory : IDisposable
     /// <summary>Where the satellite's kernels see a resident buffer.</summary>
     internal static long AddressFor(Satellite satellite, HybResident* resident)
     {
-        if (satellite.IsGpu ? resident->Device is null : resident->Host is null)
-            Check(satellite.IsGpu ? hyb_resident_use_device(resident) : hyb_resident_use_host(resident));
-        return (long)(satellite.IsGpu ? resident->Device : resident->Host);
+        // CPU kernels take the stand-in device's side once there is one, as hyb_launch does.
+        bool onDevice = satellite.IsGpu || (resident->Device is not null && hyb_device_is_stand_in() != 0);
+        if (onDevice ? resident->Device is null : resident->Host is null)
+            Check(onDevice ? hyb_resident_use_device(resident) : hyb_resident_use_host(resident));
+        return (long)(onDevice ? resident->Device : resident->Host);
     }
 
-    /// <summary>It is written, and so uploaded, only when it is new or the data has moved.</summary>
-    internal HybResident* DeviceObject(Satellite satellite, int type)
+    /// <summary>The satellite's device object, or null if there is none yet or the data has moved.</summary>
+    internal HybResident* FindDeviceObject(Satellite satellite)
+    {
+        DeviceObjectEntry? entry = FindEntry(satellite);
+        return entry is not null && entry.Data == AddressFor(satellite, Native) ? entry.Resident : null;
+    }
+
+    internal HybResident* UpdateDeviceObject(Satellite satellite, int type)
     {
         long data = AddressFor(satellite, Native);
         lock (this)
         {
-            DeviceObjectEntry? entry = deviceObjects;
-            while (entry is not null && entry.Satellite != satellite) entry = entry.Next;
-            entry ??= deviceObjects = new DeviceObjectEntry(satellite, (nint)Create(DeviceObjectSize), deviceObjects);
-
-            var resident = (HybResident*)entry.Resident;
-            if (resident->Host is not null && *(long*)(resident->Host + DataOffset) == data) return resident;
+            DeviceObjectEntry entry = FindEntry(satellite) ?? (deviceObjects = new DeviceObjectEntry(satellite, Create(DeviceObjectSize), deviceObjects));
+            HybResident* resident = entry.Resident;
+            if (entry.Data == data) return resident;
             Check(hyb_resident_use_host(resident));
             *(int*)resident->Host = type;
             *(long*)(resident->Host + DataOffset) = data;
             *(long*)(resident->Host + CountOffset) = Count;
             resident->Status = ResidentArrayStatus.DeviceNeedsRefresh;
+            entry.Data = (nint)data;
             return resident;
         }
+    }
+
+    DeviceObjectEntry? FindEntry(Satellite satellite)
+    {
+        DeviceObjectEntry? entry = deviceObjects;
+        while (entry is not null && entry.Satellite != satellite) entry = entry.Next;
+        return entry;
     }
 
     public void Dispose()
@@ -153,7 +174,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
         nint resident = Interlocked.Exchange(ref native, 0);
         if (resident == 0) return;
         hyb_resident_destroy((HybResident*)resident);
-        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next) hyb_resident_destroy((HybResident*)entry.Resident);
+        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next) hyb_resident_destroy(entry.Resident);
         deviceObjects = null;
         if (size > 0) GC.RemoveMemoryPressure(size);
     }

@@ -1,0 +1,43 @@
+using System;
+using Hybridizer.Runtime.CUDAImports;
+
+// Strings arrive as UTF-16 wherever they are. One that a kernel moves comes back as itself; a literal cannot come back.
+public class StringArguments : Case
+{
+    static int Hash(string text)
+    {
+        if (text is null) return -1;
+        int hash = text.Length;
+        foreach (char letter in text) hash = hash * 31 + letter;
+        return hash;
+    }
+
+    [EntryPoint]
+    public static void Run(string key, string[] words, int[] hashes)
+    {
+        for (int i = 0; i < words.Length; i++) hashes[i] = Hash(words[i]) + Hash(key);
+        (words[0], words[1]) = (key, words[0]);
+    }
+
+    [EntryPoint]
+    public static void StoreLiteral(string[] words, int[] done)
+    {
+        words[0] = "from the kernel";
+        done[0] = 1;
+    }
+
+    public override void Check(HybRunner runner)
+    {
+        const string key = "cl\u00E9 \U0001F511";
+        string[] want = ["alpha", "", null, "a\0b"], got = [.. want];
+        int[] wantHashes = new int[4], gotHashes = new int[4];
+        Run(key, want, wantHashes);
+        runner.Wrap(this).Run(key, got, gotHashes);
+        Expect.Same(wantHashes, gotHashes, "hashes");
+        for (int i = 0; i < want.Length; i++) Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
+
+        int[] done = [0];
+        Refused.With<NotSupportedException>(() => runner.Bind(StoreLiteral)(got, done), "StoreLiteral", "'words'", "literal");
+        Expect.Same((key, 1), (got[0], done[0]), "all else after the refusal");
+    }
+}

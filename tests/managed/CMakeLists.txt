@@ -1,0 +1,22 @@
+# How a runner chooses its flavor and satellite. What a launch does is tested in conformance/runtime.
+hybridizer_add_kernels(choice EXECUTABLE SOURCES Choice.cs FLAVORS OMP)
+
+# The GPU is hidden, so that every machine takes the same path. PATTERN must match stderr and stdout together.
+function(add_choice_test name forced pattern)
+  add_test(NAME managed/${name} COMMAND $<TARGET_FILE:choice> ${ARGN})
+  set_tests_properties(managed/${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}" LABELS managed TIMEOUT 60
+                       ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HYBRIDIZER_FLAVOR=${forced};DOTNET_ROOT=${main_ROOT}")
+endfunction()
+
+set(ran "OMP 1\nOMP 2\n$")
+set(note "hybridizer: no GPU[^\n]*\n")
+add_choice_test(own-satellite "" "^${ran}" OMP)
+add_choice_test(relative-name "" "^${ran}" OMP choice_OMP.dll)
+add_choice_test(no-gpu-is-noted-once "" "^${note}${ran}" CUDA)
+add_choice_test(no-gpu-with-a-cuda-name "" "^${note}${ran}" CUDA choice_CUDA.dll)
+add_choice_test(forced-flavor OMP "^${ran}" AVX)
+add_choice_test(forced-flavor-with-a-cuda-name OMP "^${ran}" CUDA choice_CUDA.dll)
+add_choice_test(forced-cuda-does-not-fall-back CUDA "^refused: .*/choice_CUDA.dll" OMP)
+add_choice_test(unknown-flavor Vulkan "^refused: HYBRIDIZER_FLAVOR is 'Vulkan'" OMP)
+add_choice_test(missing-satellite "" "^refused: .*Paths tried:.*/other_OMP.dll" OMP other_OMP.dll)
+add_choice_test(not-a-satellite "" "^refused: .*/choice.dll" OMP choice.dll)
