@@ -1,0 +1,15 @@
+include(CMakePackageConfigHelpers)
+
+set(package "${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer")
+_hybridizer_dotnet_root(dotnet_root "${HYBRIDIZER_DOTNET}")
+configure_file(HybridizerConfig.cmake.in "${package}/HybridizerConfig.cmake" @ONLY)
+foreach(file HybridizerKernels.cmake HybridizerArguments.cmake HybridizerTools.cmake main.c.in)
+  configure_file(${file} "${package}/${file}" COPYONLY)
+endforeach()
+# The check of the pointer size would turn away a project that has enabled no language.
+write_basic_package_version_file("${package}/HybridizerConfigVersion.cmake"
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+
+if(HYBRIDIZER_INSTALL)
+  install(DIRECTORY "${package}" DESTINATION lib/cmake)
+endif()

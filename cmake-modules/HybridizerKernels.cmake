@@ -1,0 +1,148 @@
+# hybridizer_add_kernels. CMake's part is to make an ordinary target and to write down what was asked for, as a plan.
+# `hyb --build-plan` carries that out: it owns the compilers' flags and the files in the output folder, and its depfile
+# tells the build tool when to call it again.
+
+function(hybridizer_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXECUTABLE" "LINE_INFO;FAST_MATH;CHECKS"
+                        "SOURCES;REFERENCES;DEFINES;FLAVORS;CUDA_ARCHITECTURES;NVCC_FLAGS")
+  if(ARGV MATCHES "\n")
+    _hybridizer_refuse("an argument holds a line break.")
+  endif()
+  _hybridizer_check_call()
+  _hybridizer_resolve_paths(SOURCES)
+  _hybridizer_resolve_paths(REFERENCES)
+  _hybridizer_resolve_flavors()
+  _hybridizer_resolve_cuda_options()
+  _hybridizer_resolve_switch(LINE_INFO "${HybridizerEmitLineInfo}")
+  _hybridizer_resolve_switch(FAST_MATH OFF)
+  _hybridizer_resolve_switch(CHECKS ON)
+
+  _hybridizer_describe_dotnet(sdk "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
+  get_property(oldest GLOBAL PROPERTY _HYBRIDIZER_OLDEST_DOTNET_VERSION)
+  if(sdk_MAJOR LESS oldest)
+    _hybridizer_refuse("this Hybridizer was built for .NET ${oldest} or later, but '${sdk_ROOT}' gives SDK "
+                       "${sdk_MAJOR}. Set HYBRIDIZER_DOTNET to a newer SDK, or build Hybridizer with this one.")
+  endif()
+
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
+  _hybridizer_add_program()
+  _hybridizer_add_plan()
+endfunction()
+
+# The target itself is the native program that starts .NET on <name>.dll.
+function(_hybridizer_add_program)
+  if(CMAKE_C_COMPILER_LOADED)
+    set(main "${generated}/${name}@main.c")
+  elseif(CMAKE_CXX_COMPILER_LOADED)
+    set(main "${generated}/${name}@main.cpp")
+  else()
+    _hybridizer_refuse("neither C nor CXX is enabled in this directory. Add one of them to project().")
+  endif()
+  string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" dotnet_root "${sdk_ROOT}")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/main.c.in" "${main}" @ONLY)
+
+  add_executable(${name} "${main}" ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE "${prefix}/lib/hybridizer/libhybridizer_launcher.a" ${CMAKE_DL_LIBS})
+  if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+    set_property(TARGET ${name} PROPERTY RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+  endif()
+  if(TARGET hybridizer_package)
+    add_dependencies(${name} hybridizer_package)
+  endif()
+endfunction()
+
+function(_hybridizer_add_plan)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(work "${generated}/${name}")
+  if(multi_config)
+    string(APPEND work "@$<CONFIG>")
+  endif()
+  set(nvcc "")
+  if("CUDA" IN_LIST arg_FLAVORS)
+    set(nvcc "${HYBRIDIZER_NVCC}")
+  endif()
+  # The conformance suite overrides this, to have both kinds of IL in one build tree.
+  set(debug "$<CONFIG:Debug>")
+  if(DEFINED _HYBRIDIZER_DEBUG_IL)
+    set(debug "$<BOOL:${_HYBRIDIZER_DEBUG_IL}>")
+  endif()
+  file(GENERATE OUTPUT "${work}.plan" CONTENT "\
+name=${name}
+source-directory=${CMAKE_CURRENT_SOURCE_DIR}
+output-directory=$<TARGET_FILE_DIR:${name}>
+sources=${arg_SOURCES}
+references=${arg_REFERENCES}
+defines=${arg_DEFINES}
+flavors=${arg_FLAVORS}
+source-flavors=${arg_SOURCE_FLAVORS}
+cuda-architectures=${arg_CUDA_ARCHITECTURES}
+nvcc-flags=${arg_NVCC_FLAGS}
+debug=${debug}
+line-info=${arg_LINE_INFO}
+fast-math=${arg_FAST_MATH}
+checks=${arg_CHECKS}
+verbose=$<BOOL:${HYBRIDIZER_VERBOSE}>
+dotnet=${sdk_ROOT}/dotnet
+dotnet-version=${sdk_MAJOR}
+csc=${sdk_COMPILER}
+targeting-pack=${sdk_PACK}
+framework-directory=${sdk_FRAMEWORK}
+cxx=${HYBRIDIZER_CXX}
+nvcc=${nvcc}
+" TARGET ${name})
+  set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
+
+  # The depfile lists every input. Naming a hand-written one here too would make the build tool stop short when it is
+  # deleted, before hyb could take the satellites away.
+  set(built_inputs "")
+  foreach(input IN LISTS arg_SOURCES arg_REFERENCES)
+    get_source_file_property(is_generated "${input}" GENERATED)
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
+    if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")
+      list(APPEND built_inputs "${input}")
+    endif()
+  endforeach()
+
+  # The Makefile generators add each depfile to what they knew before, so a file that is gone for good would keep the
+  # target dirty for ever. Without their summary they read the depfile afresh.
+  set(forget_dependencies "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${name}.dir/compiler_depend.internal")
+  endif()
+
+  add_custom_command(OUTPUT "${work}/stamp"
+                     ${forget_dependencies}
+                     COMMAND "${prefix}/bin/hyb" --build-plan "${work}.plan"
+                     DEPENDS "${work}.plan" ${built_inputs}
+                     DEPFILE "${work}/stamp.d"
+                     COMMENT "Building the C# and the kernels of ${name}"
+                     VERBATIM)
+  target_sources(${name} PRIVATE "${work}/stamp")
+
+  set(endings ${arg_FLAVORS})
+  list(TRANSFORM endings REPLACE "(.+)" "_\\1.dll")
+  list(APPEND endings .dll .pdb .runtimeconfig.json)
+  list(TRANSFORM endings PREPEND "$<TARGET_FILE_DIR:${name}>/${name}" OUTPUT_VARIABLE deployed)
+  set_property(TARGET ${name} APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${work}" ${deployed})
+endfunction()
+
+# Runs at the end of configuring. A plan whose target is gone says where that target's satellites are.
+function(_hybridizer_withdraw_removed_targets)
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
+  set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
+  _hybridizer_glob(plans "${generated}" "*.plan")
+  foreach(plan IN LISTS plans)
+    cmake_path(GET plan STEM LAST_ONLY stem)
+    string(REGEX REPLACE "@.*" "" name "${stem}")
+    if(name IN_LIST targets)
+      continue()
+    endif()
+    if(EXISTS "${generated}/${stem}.deployed")
+      execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-plan "${plan}" COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+    file(REMOVE_RECURSE "${plan}" "${generated}/${stem}.deployed" "${generated}/${stem}"
+         "${generated}/${name}@main.c" "${generated}/${name}@main.cpp")
+  endforeach()
+endfunction()

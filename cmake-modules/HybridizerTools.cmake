@@ -1,0 +1,100 @@
+# Finds the tools that a build of kernels runs: the .NET SDK, nvcc and a C++ compiler.
+
+# Lists what matches PATTERN in FOLDER, whose own name may hold wildcard characters.
+function(_hybridizer_glob result folder pattern)
+  string(REGEX REPLACE "([[*?])" "[\\1]" folder "${folder}")
+  file(GLOB matches "${folder}/${pattern}")
+  set(${result} "${matches}" PARENT_SCOPE)
+endfunction()
+
+function(_hybridizer_newest_folder result parent pattern)
+  _hybridizer_glob(folders "${parent}" "${pattern}")
+  list(SORT folders COMPARE NATURAL)
+  list(POP_BACK folders newest)
+  set(${result} "${newest}" PARENT_SCOPE)
+endfunction()
+
+function(_hybridizer_dotnet_root result dotnet)
+  file(REAL_PATH "${dotnet}" dotnet)
+  cmake_path(GET dotnet PARENT_PATH root)
+  set(${result} "${root}" PARENT_SCOPE)
+endfunction()
+
+# Passes over a dotnet that has only a runtime, or an SDK that is too old.
+function(_hybridizer_validate_dotnet is_valid dotnet)
+  _hybridizer_dotnet_root(root "${dotnet}")
+  _hybridizer_newest_folder(sdk "${root}/sdk" "[0-9]*")
+  cmake_path(GET sdk FILENAME version)
+  if(NOT version VERSION_GREATER_EQUAL 8)
+    set(${is_valid} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets <PREFIX>_ROOT, _MAJOR, _COMPILER (csc.dll), _PACK (reference assemblies) and _FRAMEWORK (their implementation)
+# for the newest SDK of DOTNET, or the newest of major version MAJOR if that is not empty.
+function(_hybridizer_describe_dotnet prefix dotnet major)
+  _hybridizer_dotnet_root(root "${dotnet}")
+  if(major)
+    _hybridizer_newest_folder(sdk "${root}/sdk" "${major}.*")
+  else()
+    _hybridizer_newest_folder(sdk "${root}/sdk" "[0-9]*")
+  endif()
+  set(compiler "${sdk}/Roslyn/bincore/csc.dll")
+  if(NOT EXISTS "${compiler}")
+    string(STRIP ".NET SDK ${major}" wanted)
+    message(FATAL_ERROR "Hybridizer: there is no ${wanted} in '${root}/sdk'. Install it, or set HYBRIDIZER_DOTNET "
+                        "to the dotnet command of an installation that has it.")
+  endif()
+  cmake_path(GET sdk FILENAME version)
+  string(REGEX MATCH "^[0-9]+" major "${version}")
+  if(major LESS 8)
+    message(FATAL_ERROR "Hybridizer needs .NET SDK 8 or later, and '${sdk}' is ${version}. "
+                        "Set HYBRIDIZER_DOTNET to the dotnet command of a newer one.")
+  endif()
+  _hybridizer_newest_folder(pack "${root}/packs/Microsoft.NETCore.App.Ref" "${major}.*")
+  _hybridizer_newest_folder(framework "${root}/shared/Microsoft.NETCore.App" "${major}.*")
+  if(NOT pack OR NOT framework)
+    message(FATAL_ERROR "Hybridizer: '${root}' lacks the targeting pack or the runtime of .NET ${major}. "
+                        "Install the whole SDK (the package dotnet-sdk-${major}.0).")
+  endif()
+
+  # An update of .NET replaces these folders, and then they must be looked for again.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${compiler}" "${framework}/System.Runtime.dll")
+  set(${prefix}_ROOT "${root}" PARENT_SCOPE)
+  set(${prefix}_MAJOR "${major}" PARENT_SCOPE)
+  set(${prefix}_COMPILER "${compiler}" PARENT_SCOPE)
+  set(${prefix}_PACK "${pack}" PARENT_SCOPE)
+  set(${prefix}_FRAMEWORK "${framework}" PARENT_SCOPE)
+endfunction()
+
+# Fills the cache variables HYBRIDIZER_DOTNET, HYBRIDIZER_NVCC and HYBRIDIZER_CXX, unless the user has.
+function(_hybridizer_find_tools fallback_dotnet_root)
+  find_program(HYBRIDIZER_DOTNET dotnet
+               HINTS ENV DOTNET_ROOT
+               PATHS "$ENV{CONDA_PREFIX}/lib/dotnet" "$ENV{HOME}/.dotnet" /usr/share/dotnet /usr/lib/dotnet
+                     ${fallback_dotnet_root}
+               VALIDATOR _hybridizer_validate_dotnet NO_CMAKE_FIND_ROOT_PATH
+               DOC "The dotnet command of the SDK that compiles C#")
+  if(NOT HYBRIDIZER_DOTNET)
+    message(FATAL_ERROR "Hybridizer needs .NET SDK 8 or later and found none. Put its dotnet command on PATH, or set "
+                        "HYBRIDIZER_DOTNET to it. In Hybridizer's source folder, './build.sh demo' fetches one.")
+  endif()
+
+  if(NOT DEFINED HYBRIDIZER_NVCC OR HYBRIDIZER_NVCC MATCHES "NOTFOUND$")
+    set(toolkits ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_PATH} $ENV{CUDA_HOME})
+    list(TRANSFORM toolkits APPEND /bin)
+    set(chosen ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
+    list(FILTER chosen INCLUDE REGEX "nvcc$")
+    find_program(HYBRIDIZER_NVCC NAMES ${chosen} nvcc HINTS ${toolkits} PATHS /usr/local/cuda/bin /opt/cuda/bin
+                 NO_CMAKE_FIND_ROOT_PATH DOC "The CUDA compiler, or OFF to build without one")
+    if(NOT HYBRIDIZER_NVCC)
+      message(STATUS "Hybridizer: nvcc was not found, so kernels will run on the CPU only")
+    endif()
+  endif()
+
+  find_program(HYBRIDIZER_CXX NAMES ${CMAKE_CXX_COMPILER} $ENV{CXX} c++ g++ clang++ NO_CMAKE_FIND_ROOT_PATH
+               DOC "The C++ compiler that builds satellites")
+  if(NOT HYBRIDIZER_CXX)
+    message(FATAL_ERROR "Hybridizer needs a C++ compiler with OpenMP and found none. Install g++, or set HYBRIDIZER_CXX.")
+  endif()
+endfunction()

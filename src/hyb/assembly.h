@@ -1,0 +1,12 @@
+/* assembly.h: from C# to NAME.dll, NAME.pdb and NAME.runtimeconfig.json, with the settings of an SDK-style project. */
+#ifndef HYB_ASSEMBLY_H
+#define HYB_ASSEMBLY_H
+
+#include "step.h"
+
+/* Where the library that every program references lies in the installation. */
+#define MANAGED_LIBRARY "lib/hybridizer/Hybridizer.Runtime.CUDAImports.dll"
+
+bool assembly_build(Build *build);
+
+#endif

@@ -1,0 +1,68 @@
+/* build.c: carries out a plan. The satellites leave the output folder before the first step and come back after the
+ * last, so no failure in between, and no kill, can leave a stale one. */
+#include <stdio.h>
+
+#include "assembly.h"
+#include "commands.h"
+#include "depfile.h"
+#include "deploy.h"
+#include "satellite.h"
+#include "system.h"
+
+static const char *stamp_path(const Plan *plan) {
+  return text_format("%s/stamp", plan->work_directory);
+}
+
+static const char *depfile_path(const Plan *plan) {
+  return text_format("%s.d", stamp_path(plan));
+}
+
+/* The stamp gets the time at which the build began, so that a file saved while it runs counts as newer. */
+static bool run_steps(Build *build) {
+  const Plan *plan = &build->plan;
+  if (!system_make_directories(plan->work_directory) || !system_change_directory(plan->work_directory) ||
+      !system_write("started", ""))
+    return false;
+  if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
+  int64_t started = system_status("started").modified;
+  LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
+  return assembly_build(build) && satellites_build(build) && deploy_program(build, started) &&
+         depfile_write(depfile_path(plan), stamp_path(plan), build->inputs) &&
+         system_copy("started", stamp_path(plan), started);
+}
+
+/* Without a stamp it has no satellites, or is being built at this moment. */
+static bool is_outdated(const Plan *plan) {
+  FileStatus stamp = system_status(stamp_path(plan));
+  List inputs = stamp.exists ? depfile_read(depfile_path(plan)) : (List){0};
+  for (int i = 0; i < inputs.count; i++) {
+    FileStatus input = system_status(inputs.items[i]);
+    if (!input.exists || input.modified > stamp.modified) return true;
+  }
+  return false;
+}
+
+/* A build tool stops at the first failure, so it may never come to the other programs that the same edit outdated. */
+static void withdraw_outdated_neighbours(const Plan *plan) {
+  List paths = system_list(system_parent(plan->path), ".plan");
+  for (int i = 0; i < paths.count; i++) {
+    Plan neighbour;
+    if (plan_read(paths.items[i], &neighbour) && is_outdated(&neighbour)) deploy_withdraw(&neighbour);
+  }
+}
+
+bool command_build_plan(const char *path) {
+  Build build = {0};
+  const Plan *plan = &build.plan;
+  if (!plan_read(path, &build.plan)) return false;
+  if (system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(&build))
+    return true;
+  deploy_withdraw(plan);
+  withdraw_outdated_neighbours(plan);
+  return false;
+}
+
+bool command_withdraw_plan(const char *path) {
+  Plan plan;
+  return plan_read(path, &plan) && deploy_withdraw(&plan);
+}

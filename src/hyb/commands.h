@@ -1,0 +1,16 @@
+/* commands.h: what hyb can do. Each reports its own errors. */
+#ifndef HYB_COMMANDS_H
+#define HYB_COMMANDS_H
+
+#include <stdbool.h>
+
+bool command_new(const char *name, const char *template_name);
+bool command_explain(const char *code);
+/* Prints docs/diagnostics.md. */
+bool command_explain_all(void);
+
+/* For build systems: see plan.h. Success leaves STEM/stamp, and in STEM/stamp.d the files that it depends on. */
+bool command_build_plan(const char *path);
+bool command_withdraw_plan(const char *path);
+
+#endif

@@ -1,0 +1,46 @@
+#include "depfile.h"
+
+#include <string.h>
+
+#include "system.h"
+
+static const char *skip_blanks(const char *text) {
+  while (*text && (strchr(" \t\n", *text) || text_starts_with(text, "\\\n"))) text++;
+  return text;
+}
+
+/* Leaves `*end` after the word's NUL. */
+static const char *read_word(const char *text, char **end) {
+  while (skip_blanks(text) == text && *text) {
+    if (text_starts_with(text, "\\ ") || text_starts_with(text, "\\#") || text_starts_with(text, "$$")) text++;
+    *(*end)++ = *text++;
+  }
+  *(*end)++ = '\0';
+  return text;
+}
+
+List depfile_read(const char *path) {
+  List inputs = {0};
+  FileContent content = system_read(path);
+  if (!content.bytes) return inputs;
+  char *end = memory_allocate(content.size + 1);
+  bool past_targets = false;
+  for (const char *text = skip_blanks(content.bytes); *text; text = skip_blanks(text)) {
+    const char *word = end;
+    text = read_word(text, &end);
+    if (past_targets) LIST_ADD(&inputs, word);
+    past_targets = past_targets || text_ends_with(word, ":");
+  }
+  return inputs;
+}
+
+static const char *escape(const char *path) {
+  return text_replace(text_replace(text_replace(path, "$", "$$"), "#", "\\#"), " ", "\\ ");
+}
+
+bool depfile_write(const char *path, const char *target, List inputs) {
+  List words = {0};
+  LIST_ADD(&words, text_format("%s:", escape(target)));
+  for (int i = 0; i < inputs.count; i++) LIST_ADD(&words, escape(inputs.items[i]));
+  return system_write(path, text_format("%s\n", list_join(words, " \\\n  ")));
+}

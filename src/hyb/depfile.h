@@ -1,0 +1,11 @@
+/* depfile.h: the one-rule makefiles in which compilers tell build tools what they read. */
+#ifndef HYB_DEPFILE_H
+#define HYB_DEPFILE_H
+
+#include "text.h"
+
+/* Empty if there is no such file. */
+List depfile_read(const char *path);
+bool depfile_write(const char *path, const char *target, List inputs);
+
+#endif

@@ -1,0 +1,54 @@
+/* new.c: `hyb new`. A template is a folder in which @NAME@ stands for the project's name. */
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "system.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+enum { LONGEST_NAME = 100 };
+
+/* The name becomes a folder, a CMake target, an assembly and a command, and must suit them all. */
+static bool check_name(const char *name) {
+  static const char reserved[] = "all clean depend edit_cache help install list_install_components package "
+                                 "package_source preinstall rebuild_cache test ALL_BUILD INSTALL PACKAGE RUN_TESTS "
+                                 "ZERO_CHECK Hybridizer.Runtime.CUDAImports System mscorlib netstandard";
+  if (strlen(name) > LONGEST_NAME) return report_error("a name can have at most %d characters", LONGEST_NAME);
+  if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789_-.")] != '\0')
+    return report_error("'%s' cannot name a project: use a letter, then letters, digits, '_', '-' or '.'", name);
+  if (list_contains(text_split(reserved, " "), name))
+    return report_error("'%s' cannot name a project: CMake or .NET reserves it", name);
+  return true;
+}
+
+static bool instantiate(const char *from, const char *to, const char *name) {
+  if (!system_status(from).is_directory) {
+    const char *text = system_read(from).bytes;
+    return text ? system_write(to, text_replace(text, "@NAME@", name)) : report_error("cannot read '%s'", from);
+  }
+  if (!system_make_new_directory(to)) return false;
+  List entries = system_list(from, "");
+  for (int i = 0; i < entries.count; i++)
+    if (!instantiate(entries.items[i], text_format("%s/%s", to, system_file_name(entries.items[i])), name))
+      return false;
+  return true;
+}
+
+bool command_new(const char *name, const char *template_name) {
+  const char *folder = system_installed_path("share/hybridizer/templates");
+  List templates = system_list(folder, "");
+  for (int i = 0; i < templates.count; i++) templates.items[i] = system_file_name(templates.items[i]);
+  if (!list_contains(templates, template_name))
+    return report_error("there is no template '%s'; choose from: %s", template_name, list_join(templates, ", "));
+  if (!check_name(name)) return false;
+  if (system_status(name).exists) return report_error("'%s' exists already, and hyb new never overwrites", name);
+  if (!instantiate(text_format("%s/%s", folder, template_name), name, name)) return false;
+  printf("Created %s. To build and run it:\n\n"
+         "  cd %s\n"
+         "  cmake -B build -DHybridizer_DIR=%s\n"
+         "  cmake --build build\n"
+         "  build/bin/%s\n",
+         name, name, text_quote(system_installed_path("lib/cmake/Hybridizer")), name);
+  return true;
+}

@@ -1,0 +1,81 @@
+#include "plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "system.h"
+
+typedef struct {
+  List lines;
+  const char *missing_key;
+} Reader;
+
+static const char *read_text(Reader *reader, const char *key) {
+  const char *start = text_format("%s=", key);
+  for (int i = 0; i < reader->lines.count; i++)
+    if (text_starts_with(reader->lines.items[i], start)) return reader->lines.items[i] + strlen(start);
+  reader->missing_key = key;
+  return "";
+}
+
+static bool read_switch(Reader *reader, const char *key) {
+  return text_equals(read_text(reader, key), "1");
+}
+
+static List read_list(Reader *reader, const char *key) {
+  return text_split(read_text(reader, key), ";");
+}
+
+static List read_paths(Reader *reader, const char *key, const char *base) {
+  List paths = read_list(reader, key);
+  for (int i = 0; i < paths.count; i++)
+    if (paths.items[i][0] != '/') paths.items[i] = text_format("%s/%s", base, paths.items[i]);
+  return paths;
+}
+
+static bool environment_asks_for_steps(void) {
+  const char *value = getenv("HYBRIDIZER_VERBOSE");
+  return value && *value && !text_equals(value, "0");
+}
+
+bool plan_read(const char *path, Plan *plan) {
+  static const char ending[] = ".plan";
+  const char *text = text_ends_with(path, ending) ? system_read(path).bytes : NULL;
+  if (!text) return report_error("cannot read the plan '%s'", path);
+  Reader reader = {.lines = text_split(text, "\n")};
+  plan->path = path[0] == '/' ? path : text_format("%s/%s", system_resolve("."), path);
+  plan->work_directory = text_format("%.*s", (int)(strlen(plan->path) - strlen(ending)), plan->path);
+
+  plan->name = read_text(&reader, "name");
+  plan->source_directory = read_text(&reader, "source-directory");
+  plan->output_directory = read_text(&reader, "output-directory");
+  plan->sources = read_paths(&reader, "sources", plan->source_directory);
+  plan->references = read_paths(&reader, "references", plan->source_directory);
+  plan->defines = read_list(&reader, "defines");
+  plan->flavors = read_list(&reader, "flavors");
+  plan->source_flavors = read_list(&reader, "source-flavors");
+  plan->cuda_architectures = read_list(&reader, "cuda-architectures");
+  plan->nvcc_flags = read_list(&reader, "nvcc-flags");
+  plan->debug = read_switch(&reader, "debug");
+  plan->line_info = read_switch(&reader, "line-info");
+  plan->fast_math = read_switch(&reader, "fast-math");
+  plan->checks = read_switch(&reader, "checks");
+  plan->verbose = read_switch(&reader, "verbose") || environment_asks_for_steps();
+
+  plan->dotnet = read_text(&reader, "dotnet");
+  plan->dotnet_version = read_text(&reader, "dotnet-version");
+  plan->csc = read_text(&reader, "csc");
+  plan->targeting_pack = read_text(&reader, "targeting-pack");
+  plan->framework_directory = read_text(&reader, "framework-directory");
+  plan->cxx = read_text(&reader, "cxx");
+  plan->nvcc = read_text(&reader, "nvcc");
+  return !reader.missing_key || report_error("the plan '%s' has no '%s'; configure again", path, reader.missing_key);
+}
+
+const char *plan_file(const Plan *plan, const char *ending) {
+  return text_format("%s%s", plan->name, ending);
+}
+
+const char *plan_flavor_file(const Plan *plan, const char *flavor, const char *ending) {
+  return text_format("%s_%s%s", plan->name, flavor, ending);
+}

@@ -1,0 +1,44 @@
+/* plan.h: what a build system asks for, in words that name no compiler flag.
+ * A plan is a file STEM.plan of `key=value` lines, with `;` between the items of a list and 0 or 1 for a switch. Its
+ * intermediate files go to the folder STEM. The plans of one build tree lie side by side. */
+#ifndef HYB_PLAN_H
+#define HYB_PLAN_H
+
+#include "text.h"
+
+typedef struct {
+  const char *path;
+  const char *work_directory;
+
+  const char *name; /* of the assembly */
+  const char *source_directory;
+  const char *output_directory;
+  List sources;
+  List references;
+  List defines;
+  List flavors;        /* get a satellite */
+  List source_flavors; /* get generated code */
+  List cuda_architectures;
+  List nvcc_flags;
+  bool debug;
+  bool line_info;
+  bool fast_math;
+  bool checks;
+  bool verbose;
+
+  const char *dotnet;
+  const char *dotnet_version; /* the major one */
+  const char *csc;
+  const char *targeting_pack;
+  const char *framework_directory;
+  const char *cxx;
+  const char *nvcc;
+} Plan;
+
+bool plan_read(const char *path, Plan *plan);
+/* The name of one of its files, such as plan_file(plan, ".dll"). */
+const char *plan_file(const Plan *plan, const char *ending);
+/* NAME_FLAVOR, then the ending. */
+const char *plan_flavor_file(const Plan *plan, const char *flavor, const char *ending);
+
+#endif

@@ -1,0 +1,89 @@
+#include "step.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "depfile.h"
+#include "system.h"
+
+typedef struct {
+  const Step *step;
+  const char *record_path;
+  const char *before; /* taken before the command starts, so that an edit made while it runs is not missed */
+  int process;
+} Run;
+
+static const char *command_line(List command) {
+  List words = {0};
+  for (int i = 0; i < command.count; i++) LIST_ADD(&words, text_quote(command.items[i]));
+  return list_join(words, " ");
+}
+
+static const char *describe_files(List paths) {
+  List lines = {0};
+  for (int i = 0; i < paths.count; i++) {
+    FileStatus status = system_status(paths.items[i]);
+    LIST_ADD(&lines, text_format("%" PRId64 " %" PRId64 " %s\n", status.modified, status.size, paths.items[i]));
+  }
+  return list_join(lines, "");
+}
+
+static List declared_inputs(const Step *step) {
+  List inputs = {0};
+  LIST_ADD(&inputs, step->command.items[0]);
+  list_add_list(&inputs, step->inputs);
+  return inputs;
+}
+
+static List discovered_inputs(const Step *step) {
+  return step->depfile ? depfile_read(step->depfile) : (List){0};
+}
+
+static const char *describe_run(const Run *run) {
+  return text_format("%s%s%s", run->before, describe_files(discovered_inputs(run->step)),
+                     describe_files(run->step->outputs));
+}
+
+static bool start(const Plan *plan, const Step *step, Run *run) {
+  run->step = step;
+  run->record_path = text_format("%s.record", step->outputs.items[0]);
+  run->before = text_format("%s\n%s", command_line(step->command), describe_files(declared_inputs(step)));
+  const char *record = system_read(run->record_path).bytes;
+  if (record && text_equals(record, describe_run(run))) {
+    if (plan->verbose) printf("hybridizer: %s: up to date\n", step->title);
+    return true;
+  }
+  if (plan->verbose) printf("hybridizer: %s\n  %s\n", step->title, command_line(step->command));
+  if (!system_remove(run->record_path)) return false;
+  run->process = system_start(step->command);
+  return run->process != 0;
+}
+
+static bool finish(const Plan *plan, const Run *run) {
+  if (!system_wait(run->process, run->step->command.items[0]))
+    return report_error("%s: failed to %s", plan->name, run->step->title);
+  return system_write(run->record_path, describe_run(run));
+}
+
+static void note_inputs(Build *build, List paths) {
+  const char *work_directory = text_format("%s/", system_resolve("."));
+  for (int i = 0; i < paths.count; i++) {
+    const char *path = paths.items[i];
+    const char *resolved = system_resolve(path);
+    /* An absolute path stays as it is spelt, since that is how the build tool knows a file that it generates. */
+    if (resolved[0] == '/' && !text_starts_with(resolved, work_directory))
+      LIST_ADD(&build->inputs, path[0] == '/' ? path : resolved);
+  }
+}
+
+bool steps_run(Build *build, const Step *steps, int count) {
+  Run *runs = memory_allocate((size_t)count * sizeof *runs);
+  bool succeeded = true;
+  for (int i = 0; i < count && succeeded; i++) succeeded = start(&build->plan, &steps[i], &runs[i]);
+  for (int i = 0; i < count; i++) {
+    if (runs[i].process && !finish(&build->plan, &runs[i])) succeeded = false;
+    note_inputs(build, declared_inputs(&steps[i]));
+    note_inputs(build, discovered_inputs(&steps[i]));
+  }
+  return succeeded;
+}

@@ -1,0 +1,165 @@
+#include "system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+static bool report_failure(const char *action, const char *path) {
+  return report_error("cannot %s '%s': %s", action, path, strerror(errno));
+}
+
+const char *system_installed_path(const char *relative_path) {
+  return text_format("%s/%s", system_parent(system_parent(system_resolve("/proc/self/exe"))), relative_path);
+}
+
+const char *system_resolve(const char *path) {
+  char resolved[PATH_MAX];
+  return realpath(path, resolved) ? text_format("%s", resolved) : path;
+}
+
+const char *system_parent(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? text_format("%.*s", (int)(slash - path), path) : ".";
+}
+
+const char *system_file_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+FileStatus system_status(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) return (FileStatus){0};
+  return (FileStatus){.exists = true,
+                      .is_directory = S_ISDIR(status.st_mode),
+                      .size = status.st_size,
+                      .modified = (int64_t)status.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec};
+}
+
+static FileContent read_stream(FILE *stream) {
+  long end = fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : -1;
+  if (end < 0) return (FileContent){0};
+  size_t size = (size_t)end;
+  char *bytes = memory_allocate(size + 1);
+  bool complete = fseek(stream, 0, SEEK_SET) == 0 && fread(bytes, 1, size, stream) == size;
+  return complete ? (FileContent){bytes, size} : (FileContent){0};
+}
+
+FileContent system_read(const char *path) {
+  struct stat status;
+  FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+  if (!stream) return (FileContent){0};
+  FileContent content = read_stream(stream);
+  fclose(stream);
+  return content;
+}
+
+List system_list(const char *directory, const char *ending) {
+  List paths = {0};
+  struct dirent **entries = NULL;
+  int count = scandir(directory, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    const char *name = entries[i]->d_name;
+    if (!text_equals(name, ".") && !text_equals(name, "..") && text_ends_with(name, ending))
+      LIST_ADD(&paths, text_format("%s/%s", directory, name));
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return paths;
+}
+
+static bool set_modified(const char *path, int64_t modified) {
+  struct timespec time = {modified / NANOSECONDS_PER_SECOND, modified % NANOSECONDS_PER_SECOND};
+  return utimensat(AT_FDCWD, path, (struct timespec[]){time, time}, 0) == 0 || report_failure("set the time of", path);
+}
+
+/* `modified` is null for the present time. */
+static bool replace_file(const char *path, FileContent content, const int64_t *modified) {
+  const char *temporary = text_format("%s.%d.partial", path, (int)getpid());
+  FILE *stream = fopen(temporary, "wb");
+  if (!stream) return report_failure("write", path);
+  bool written = fwrite(content.bytes, 1, content.size, stream) == content.size;
+  written = fclose(stream) == 0 && written;
+  if (written && (!modified || set_modified(temporary, *modified)) && rename(temporary, path) == 0) return true;
+  report_failure("write", path);
+  unlink(temporary);
+  return false;
+}
+
+bool system_write(const char *path, const char *text) {
+  return replace_file(path, (FileContent){text, strlen(text)}, NULL);
+}
+
+bool system_copy(const char *from, const char *to, int64_t modified) {
+  FileContent content = system_read(from);
+  return content.bytes ? replace_file(to, content, &modified) : report_failure("read", from);
+}
+
+bool system_remove(const char *path) {
+  return unlink(path) == 0 || errno == ENOENT || report_failure("remove", path);
+}
+
+bool system_link(const char *path, const char *target) {
+  return system_remove(path) && (symlink(target, path) == 0 || report_failure("create", path));
+}
+
+bool system_make_directories(const char *path) {
+  if (!*path || system_status(path).is_directory) return true;
+  /* A parallel build may be making the same folder. */
+  return system_make_directories(system_parent(path)) &&
+         (mkdir(path, 0777) == 0 || errno == EEXIST || report_failure("create", path));
+}
+
+bool system_make_new_directory(const char *path) {
+  return mkdir(path, 0777) == 0 || report_failure("create", path);
+}
+
+bool system_change_directory(const char *path) {
+  return chdir(path) == 0 || report_failure("enter", path);
+}
+
+static int start(List command, const posix_spawn_file_actions_t *actions) {
+  fflush(stdout);
+  pid_t process = 0;
+  errno = posix_spawnp(&process, command.items[0], actions, NULL, (char *const *)command.items, environ);
+  if (errno == 0) return process;
+  report_failure("run", command.items[0]);
+  return 0;
+}
+
+int system_start(List command) {
+  return start(command, NULL);
+}
+
+bool system_wait(int process, const char *program) {
+  int status = 0;
+  if (waitpid(process, &status, 0) < 0) return report_failure("wait for", program);
+  if (WIFSIGNALED(status)) return report_error("'%s' was stopped: %s", program, strsignal(WTERMSIG(status)));
+  return WEXITSTATUS(status) == 0;
+}
+
+const char *system_capture(List command) {
+  FILE *output = tmpfile();
+  if (!output) {
+    report_failure("keep the output of", command.items[0]);
+    return NULL;
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+  int process = start(command, &actions);
+  posix_spawn_file_actions_destroy(&actions);
+  const char *text = process && system_wait(process, command.items[0]) ? read_stream(output).bytes : NULL;
+  fclose(output);
+  return text;
+}

@@ -1,0 +1,50 @@
+/* system.h: all that hyb asks of the operating system. A function that changes something reports its own failure. */
+#ifndef HYB_SYSTEM_H
+#define HYB_SYSTEM_H
+
+#include <stdint.h>
+
+#include "text.h"
+
+typedef struct {
+  bool exists;
+  bool is_directory;
+  int64_t size;
+  int64_t modified; /* in nanoseconds */
+} FileStatus;
+
+typedef struct {
+  const char *bytes; /* with a NUL after them; null if the file cannot be read */
+  size_t size;
+} FileContent;
+
+/* A path in the installation that this program belongs to. */
+const char *system_installed_path(const char *relative_path);
+/* Absolute and free of links; the path itself if there is no such file. */
+const char *system_resolve(const char *path);
+const char *system_parent(const char *path);
+const char *system_file_name(const char *path);
+
+FileStatus system_status(const char *path);
+FileContent system_read(const char *path);
+/* The sorted paths of the entries whose names end with `ending`. */
+List system_list(const char *directory, const char *ending);
+
+/* A file is replaced in one step: no reader, and no interrupted build, ever meets half of it. */
+bool system_write(const char *path, const char *text);
+bool system_copy(const char *from, const char *to, int64_t modified);
+/* Succeeds if there is no such file. */
+bool system_remove(const char *path);
+bool system_link(const char *path, const char *target);
+bool system_make_directories(const char *path);
+/* Fails if anything has that name. */
+bool system_make_new_directory(const char *path);
+bool system_change_directory(const char *path);
+
+/* Returns the process, or 0. */
+int system_start(List command);
+bool system_wait(int process, const char *program);
+/* Returns what the command printed, or null if it failed. */
+const char *system_capture(List command);
+
+#endif

@@ -1,0 +1,71 @@
+/* hyb: the command for people. It also carries out the plans of the CMake package, through two options that the help
+ * leaves out because they may change with any release. */
+#include <stdio.h>
+
+#include "commands.h"
+#include "system.h"
+
+enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };
+
+static const char usage[] = "Usage:\n"
+                            "  hyb new NAME [--template app]  create a project in the new folder NAME\n"
+                            "  hyb explain CODE               describe a diagnostic, such as HYB0123\n"
+                            "  hyb explain --markdown         describe them all\n"
+                            "  hyb --cmake-dir                print the folder to give CMake as Hybridizer_DIR\n"
+                            "  hyb --version\n"
+                            "  hyb --help\n";
+
+static int status_of(bool succeeded) {
+  return succeeded ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+static int refuse(const char *reason) {
+  report_error("%s", reason);
+  fputs(usage, stderr);
+  return STATUS_USAGE;
+}
+
+static int run_new(int count, char **arguments) {
+  static const char joined_option[] = "--template=";
+  const char *name = NULL;
+  const char *template_name = "app";
+  for (int i = 0; i < count; i++) {
+    if (text_equals(arguments[i], "--template")) {
+      if (++i == count) return refuse("--template needs a name");
+      template_name = arguments[i];
+    } else if (text_starts_with(arguments[i], joined_option)) {
+      template_name = arguments[i] + sizeof joined_option - 1;
+    } else if (name || arguments[i][0] == '-') {
+      return refuse(text_format("unexpected argument '%s'", arguments[i]));
+    } else {
+      name = arguments[i];
+    }
+  }
+  return name ? status_of(command_new(name, template_name)) : refuse("new needs the name of a project");
+}
+
+static int run(const char *command, int count, char **arguments) {
+  if (text_equals(command, "new")) return run_new(count, arguments);
+  if (text_equals(command, "explain")) {
+    if (count != 1) return refuse("explain needs one code");
+    return status_of(text_equals(arguments[0], "--markdown") ? command_explain_all() : command_explain(arguments[0]));
+  }
+  if (text_equals(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
+  if (text_equals(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
+
+  bool wants_version = text_equals(command, "--version");
+  if (!wants_version && !text_equals(command, "--cmake-dir"))
+    return refuse(text_format("unknown command '%s'", command));
+  if (count > 0) return refuse(text_format("unexpected argument '%s'", arguments[0]));
+  puts(wants_version ? "hyb " HYBRIDIZER_VERSION : system_installed_path("lib/cmake/Hybridizer"));
+  return STATUS_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+  for (int i = 1; i < argc; i++)
+    if (text_equals(argv[i], "--help") || text_equals(argv[i], "-h")) return status_of(fputs(usage, stdout) >= 0);
+  if (argc < 2) return refuse("a command is needed");
+  int status = run(argv[1], argc - 2, argv + 2);
+  if (fflush(stdout) != 0 || ferror(stdout)) return status_of(report_error("cannot write the output"));
+  return status;
+}
