@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Sets up what is missing, then builds Hybridizer. Plain `cmake --preset release` works too, once the tools are there.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# shellcheck source=tool/setup.sh
+source "$root/tool/setup.sh"
+
+usage() {
+  cat <<'END'
+Usage:
+  ./build.sh demo            build, then run example-project (on the CPU if there is no GPU)
+  ./build.sh test [ARG...]   build, then run every test; the arguments go to ctest
+  ./build.sh install DIR     build, then install into DIR
+  eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
+
+Missing system packages come from apt. A missing .NET SDK goes into .tools/.
+END
+}
+
+# Configures and builds a preset. The other SDK, where there is one, widens what the libraries can serve.
+build() {
+  local second
+  second=$(find_dotnet "$(other_dotnet_version)") || true
+  (cd "$root" &&
+    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" &&
+    cmake --build --preset "$1")
+}
+
+run_demo() {
+  local folder=$root/build/example-project program
+  set_up
+  build release
+  cmake -S "$root/example-project" -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+    "-DHybridizer_DIR=$root/build/lib/cmake/Hybridizer" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet"
+  cmake --build "$folder"
+  for program in mandelbrot reduction vector-add; do
+    say "running $folder/bin/$program"
+    (cd "$folder" && "bin/$program")
+  done
+}
+
+run_tests() {
+  set_up libcmocka-dev
+  local version
+  version=$(other_dotnet_version)
+  find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||
+    say "could not get .NET SDK $version from conda-forge, so the tests that need it will be skipped"
+  build test
+  cd "$root"
+  ctest --preset test --parallel "$(nproc)" "$@"
+}
+
+run_install() {
+  local prefix
+  prefix=$(realpath --canonicalize-missing -- "$1")
+  set_up
+  build release
+  if [[ -w $(nearest_existing "$prefix") ]]; then
+    cmake --install "$root/build" --prefix "$prefix"
+  else
+    as_root "$(command -v cmake)" --install "$root/build" --prefix "$prefix"
+  fi
+  say "installed. Put $prefix/bin on PATH, then start with: hyb new hello"
+}
+
+nearest_existing() {
+  if [[ -e $1 ]]; then echo "$1"; else nearest_existing "$(dirname "$1")"; fi
+}
+
+print_environment() {
+  use_tools || die "there is no .NET SDK yet; run './build.sh demo' first"
+  local folder
+  for folder in "$root/build-test/bin" "$root/build/bin"; do
+    if [[ -x $folder/hyb ]]; then PATH=$folder:$PATH; fi
+  done
+  printf 'export DOTNET_ROOT=%q PATH=%q\n' "$DOTNET_ROOT" "$PATH"
+}
+
+case "${1:-}:$#" in
+demo:1) run_demo ;;
+test:*) run_tests "${@:2}" ;;
+install:2) run_install "$2" ;;
+env:1) print_environment ;;
+--help:1 | -h:1) usage ;;
+*)
+  usage >&2
+  exit 2
+  ;;
+esac

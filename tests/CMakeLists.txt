@@ -1,0 +1,35 @@
+# Every folder here that has a CMakeLists.txt is a suite. A suite can call hybridizer_add_kernels, and finds the
+# product in HYBRIDIZER_BIN_DIRECTORY and HYBRIDIZER_LIB_DIRECTORY. A test that cannot run on this machine exits with 77.
+
+# Put before a command, this skips it where there is no GPU.
+set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
+
+execute_process(COMMAND "${HYBRIDIZER_WITH_GPU}" true RESULT_VARIABLE no_gpu OUTPUT_QUIET)
+set(architectures native)
+if(no_gpu)
+  set(architectures 90)
+endif()
+set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures that the tests are built for")
+set(CMAKE_CUDA_ARCHITECTURES ${HYBRIDIZER_TEST_ARCHITECTURES})
+
+# The SDKs under test: main_ROOT and main_MAJOR, and second_ROOT and second_MAJOR if there is another.
+_hybridizer_describe_dotnet(main "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
+if(HYBRIDIZER_SECOND_DOTNET)
+  _hybridizer_describe_dotnet(second "${HYBRIDIZER_SECOND_DOTNET}" "")
+  if(second_MAJOR EQUAL main_MAJOR)
+    _hybridizer_describe_dotnet(second "${HYBRIDIZER_SECOND_DOTNET}" 8)
+  endif()
+endif()
+
+function(add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH suite)
+  # Keeps test programs out of bin/, which is part of the package.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${suite}/bin")
+  add_subdirectory(${suite})
+endforeach()

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# hyb new makes a project that builds and runs, and never overwrites.
+# shellcheck source=support/scenario.sh
+source "$(dirname "$0")/support/scenario.sh"
+
+prints "Created my-app" hyb new my-app --template app
+exists my-app/{CMakeLists.txt,Program.cs,SatelliteLoader.cs,README.md,.gitignore}
+fails grep -r @NAME@ my-app
+
+echo "// mine" >>my-app/Program.cs
+fails hyb new my-app
+says "exists already"
+holds my-app/Program.cs "// mine"
+for name in "" "two words" ../outside 1st "a;b" all test "$(printf 'a%.0s' {1..101})"; do
+  fails hyb new "$name"
+  says "hyb: error:"
+  is_gone "$name"
+done
+fails hyb new other --template ..
+says "choose from: app"
+is_gone other
+
+# As hyb itself suggests, with nothing said about .NET.
+cd my-app
+succeeds cmake -B build "-DHybridizer_DIR=$(hyb --cmake-dir)" -DCMAKE_CUDA_ARCHITECTURES=90-real
+build
+does_not_say warning
+prints DONE build/bin/my-app

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# Sourced by every scenario. It starts in an empty folder of its own, which is kept for inspection.
+set -euo pipefail
+
+support=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+repository=${support%/tests/scenarios/support}
+prefix="$SCENARIO_ROOT/the prefix"
+work=$SCENARIO_ROOT/$(basename "$0" .sh)
+log=$work/last.log
+rm -rf "$work"
+mkdir -p "$work"
+cd "$work"
+
+# Programs must find .NET by themselves, and nothing of the caller's may steer a build.
+unset DOTNET_ROOT HYBRIDIZER_VERBOSE CUDAARCHS CMAKE_BUILD_TYPE MAKEFLAGS
+export PATH="$prefix/bin:$SCENARIO_CMAKE_FOLDER:$PATH" HYBRIDIZER_FLAVOR=OMP CMAKE_GENERATOR=Ninja
+
+fail() {
+  echo "FAILED at ${0##*/}:${BASH_LINENO[-2]}: $*"
+  if [[ -f $log ]]; then cat "$log"; fi
+  exit 1
+}
+
+skip() {
+  echo "skipped: $*"
+  exit 77
+}
+
+need_nvcc() { [[ $SCENARIO_NVCC != OFF ]] || skip "no nvcc"; }
+need_gpu() { "$repository/tests/with-gpu.sh" true || exit; }
+
+# These two keep the command's output for `says` and `does_not_say`.
+succeeds() { "$@" >"$log" 2>&1 || fail "this should succeed: $*"; }
+fails() { if "$@" >"$log" 2>&1; then fail "this should fail: $*"; fi; }
+
+# CMake wraps its messages, so any run of white space counts as one space.
+output_has() { [[ $(tr -s '[:space:]' ' ' <"$log") == *"$1"* ]]; }
+says() { for text in "$@"; do output_has "$text" || fail "the output lacks: $text"; done; }
+does_not_say() { for text in "$@"; do if output_has "$text"; then fail "the output has: $text"; fi; done; }
+
+holds() { grep -qF -- "$2" "$1" || fail "$1 lacks: $2"; }
+lacks() { if [[ ! -f $1 ]] || grep -qF -- "$2" "$1"; then fail "$1 is missing or has: $2"; fi; }
+exists() { for path in "$@"; do [[ -e $path ]] || fail "$path is missing"; done; }
+is_gone() { for path in "$@"; do [[ ! -e $path ]] || fail "$path is still there"; done; }
+
+# Writes a project whose CMakeLists.txt ends with the arguments, a line each. Program.cs prints "result 11".
+project() {
+  [[ -f Program.cs ]] || cp "$support/Program.cs" .
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' "project(scenario LANGUAGES ${languages:-C})" \
+    'find_package(Hybridizer REQUIRED)' "$@" >CMakeLists.txt
+}
+
+# A project with one program, app; the arguments follow its source.
+program() { project "hybridizer_add_kernels(app EXECUTABLE SOURCES Program.cs $*)"; }
+
+edit() {
+  holds "$1" "$2"
+  local text
+  text=$(<"$1")
+  printf '%s\n' "${text//"$2"/"$3"}" >"$1"
+}
+
+run_cmake() {
+  cmake -S . -B build "-DCMAKE_PREFIX_PATH=$prefix" "-DHYBRIDIZER_DOTNET=$SCENARIO_DOTNET/dotnet" \
+    "-DHYBRIDIZER_NVCC=$SCENARIO_NVCC" "$@"
+}
+configure() { succeeds run_cmake "$@"; }
+
+run_build() { cmake --build build "$@"; }
+
+# Also notes the time, for `rebuilt` and `kept`.
+build() {
+  touch "$work/build.started"
+  sleep 0.02
+  succeeds run_build "$@"
+}
+
+# These take names in the work folder of app. They go by the files, not by what the build says about itself.
+generated=build/hybridizer-generated/app
+is_new() { exists "$generated/$1" && [[ $generated/$1 -nt $work/build.started ]]; }
+rebuilt() { for name in "$@"; do is_new "$name" || fail "$name was not rebuilt"; done; }
+kept() { for name in "$@"; do if is_new "$name"; then fail "$name was rebuilt"; fi; done; }
+
+build_does_nothing() {
+  build "$@"
+  does_not_say Building Linking
+  local written
+  written=$(find build -type f -newer build.started -not -path '*/CMakeFiles/*' -not -name '.ninja_*')
+  [[ -z $written ]] || fail "a build with nothing to do wrote: $written"
+}
+
+prints() {
+  succeeds "${@:2}"
+  says "$1"
+}

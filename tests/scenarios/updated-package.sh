@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# A new transcoder, header or library in the installation rebuilds what depends on it.
+# shellcheck source=support/scenario.sh
+source "$(dirname "$0")/support/scenario.sh"
+
+cp -a "$prefix" "own prefix"
+prefix="$work/own prefix"
+program FLAVORS OMP
+configure
+build
+
+touch "$prefix/bin/hybridizer"
+build
+rebuilt transcoder.d
+kept app.dll
+
+touch "$prefix/lib/hybridizer/Hybridizer.KernelLibrary.dll"
+build
+rebuilt transcoder.d
+
+echo "/* changed */" >>"$prefix/include/hybridizer/fault.h"
+build
+rebuilt app_OMP.o
+kept app.dll
+
+echo changed >>"$prefix/lib/hybridizer/libhybridizer_runtime.so"
+build
+succeeds cmp "$prefix/lib/hybridizer/libhybridizer_runtime.so" build/bin/libhybridizer_runtime.so
+prints "result 11" build/bin/app
+build_does_nothing
