@@ -74,7 +74,8 @@ HYB_API void hyb_resident_destroy(HybResident *resident);
 HYB_API HybStatus hyb_resident_use_host(HybResident *resident);
 HYB_API HybStatus hyb_resident_use_device(HybResident *resident);
 
-/* Each copies to its side whatever the status, if the other side exists, and leaves HYB_RESIDENT_IN_STEP. */
+/* Each copies to its side whatever the status, if the other side exists, and leaves HYB_RESIDENT_IN_STEP.
+ * The exception: a refresh of the host keeps what a CPU flavor has just computed there. */
 HYB_API HybStatus hyb_resident_refresh_host(HybResident *resident);
 HYB_API HybStatus hyb_resident_refresh_device(HybResident *resident);
 

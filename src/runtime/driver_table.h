@@ -1,0 +1,119 @@
+/* driver_table.h: the part of the CUDA driver API that the runtime uses. It is declared here so that the runtime builds
+ * without a toolkit; tests/runtime/driver_table_test.c holds every line against cuda.h. */
+#ifndef RUNTIME_DRIVER_TABLE_H
+#define RUNTIME_DRIVER_TABLE_H
+
+#include <stddef.h>
+
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+
+/* The name, the suffix of the exported symbol, and the parameters, with `unsigned` for enums. All return a CUresult. */
+// clang-format off
+#define DRIVER_FUNCTIONS(X) \
+  X(cuInit, , unsigned) \
+  X(cuGetErrorString, , unsigned, const char **) \
+  X(cuDeviceGetCount, , int *) \
+  X(cuDeviceGet, , CUdevice *, int) \
+  X(cuDeviceGetName, , char *, int, CUdevice) \
+  X(cuDeviceGetAttribute, , int *, unsigned, CUdevice) \
+  X(cuDeviceTotalMem, _v2, size_t *, CUdevice) \
+  X(cuDevicePrimaryCtxRetain, , CUcontext *, CUdevice) \
+  X(cuCtxSetCurrent, , CUcontext) \
+  X(cuCtxSynchronize, , void) \
+  X(cuCtxGetLimit, , size_t *, unsigned) \
+  X(cuCtxSetLimit, , unsigned, size_t) \
+  X(cuCtxSetCacheConfig, , unsigned) \
+  X(cuModuleLoadData, , CUmodule *, const void *) \
+  X(cuModuleUnload, , CUmodule) \
+  X(cuModuleGetFunction, , CUfunction *, CUmodule, const char *) \
+  X(cuFuncGetAttribute, , int *, unsigned, CUfunction) \
+  X(cuFuncSetAttribute, , CUfunction, unsigned, int) \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , int *, CUfunction, int, size_t) \
+  X(cuLaunchKernel, , CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream, \
+    void **, void **) \
+  X(cuLaunchCooperativeKernel, , CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+    CUstream, void **) \
+  X(cuMemGetInfo, _v2, size_t *, size_t *) \
+  X(cuMemAlloc, _v2, CUdeviceptr *, size_t) \
+  X(cuMemFree, _v2, CUdeviceptr) \
+  X(cuMemHostAlloc, , void **, size_t, unsigned) \
+  X(cuMemFreeHost, , void *) \
+  X(cuMemHostGetDevicePointer, _v2, CUdeviceptr *, void *, unsigned) \
+  X(cuPointerGetAttributes, , unsigned, unsigned *, void **, CUdeviceptr) \
+  X(cuMemcpyAsync, , CUdeviceptr, CUdeviceptr, size_t, CUstream) \
+  X(cuMemcpyHtoDAsync, _v2, CUdeviceptr, const void *, size_t, CUstream) \
+  X(cuMemcpyDtoHAsync, _v2, void *, CUdeviceptr, size_t, CUstream) \
+  X(cuMemsetD8Async, , CUdeviceptr, unsigned char, size_t, CUstream) \
+  X(cuStreamCreate, , CUstream *, unsigned) \
+  X(cuStreamSynchronize, , CUstream) \
+  X(cuStreamDestroy, _v2, CUstream) \
+  X(cuEventCreate, , CUevent *, unsigned) \
+  X(cuEventRecord, , CUevent, CUstream) \
+  X(cuEventSynchronize, , CUevent) \
+  X(cuEventElapsedTime, , float *, CUevent, CUevent) \
+  X(cuEventDestroy, _v2, CUevent)
+// clang-format on
+
+#define DRIVER_CONSTANTS(X)                                                                                            \
+  X(CUDA_SUCCESS, 0)                                                                                                   \
+  X(CUDA_ERROR_INVALID_VALUE, 1)                                                                                       \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                                       \
+  X(CUDA_ERROR_NO_DEVICE, 100)                                                                                         \
+  X(CUDA_ERROR_INVALID_DEVICE, 101)                                                                                    \
+  X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                                                 \
+  X(CUDA_ERROR_INVALID_PTX, 218)                                                                                       \
+  X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                                           \
+  X(CUDA_ERROR_INVALID_HANDLE, 400)                                                                                    \
+  X(CU_LIMIT_STACK_SIZE, 0)                                                                                            \
+  X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                                        \
+  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                                            \
+  X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                                             \
+  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                                                \
+  X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                                       \
+  X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                                      \
+  X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                                               \
+  X(CU_STREAM_NON_BLOCKING, 1)                                                                                         \
+  X(CU_EVENT_DISABLE_TIMING, 2)
+
+/* The field of HybDeviceProperties, and the name and value of its CU_DEVICE_ATTRIBUTE. */
+#define DRIVER_ATTRIBUTES(X)                                                                                           \
+  X(major, COMPUTE_CAPABILITY_MAJOR, 75)                                                                               \
+  X(minor, COMPUTE_CAPABILITY_MINOR, 76)                                                                               \
+  X(multiprocessor_count, MULTIPROCESSOR_COUNT, 16)                                                                    \
+  X(warp_size, WARP_SIZE, 10)                                                                                          \
+  X(max_threads_per_block, MAX_THREADS_PER_BLOCK, 1)                                                                   \
+  X(max_threads_per_multiprocessor, MAX_THREADS_PER_MULTIPROCESSOR, 39)                                                \
+  X(max_block_size[0], MAX_BLOCK_DIM_X, 2)                                                                             \
+  X(max_block_size[1], MAX_BLOCK_DIM_Y, 3)                                                                             \
+  X(max_block_size[2], MAX_BLOCK_DIM_Z, 4)                                                                             \
+  X(max_grid_size[0], MAX_GRID_DIM_X, 5)                                                                               \
+  X(max_grid_size[1], MAX_GRID_DIM_Y, 6)                                                                               \
+  X(max_grid_size[2], MAX_GRID_DIM_Z, 7)                                                                               \
+  X(shared_memory_per_block, MAX_SHARED_MEMORY_PER_BLOCK, 8)                                                           \
+  X(shared_memory_per_block_opt_in, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                             \
+  X(shared_memory_per_multiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81)                                        \
+  X(total_constant_memory, TOTAL_CONSTANT_MEMORY, 9)                                                                   \
+  X(registers_per_block, MAX_REGISTERS_PER_BLOCK, 12)                                                                  \
+  X(registers_per_multiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR, 82)                                                \
+  X(clock_rate, CLOCK_RATE, 13)                                                                                        \
+  X(memory_clock_rate, MEMORY_CLOCK_RATE, 36)                                                                          \
+  X(memory_bus_width, GLOBAL_MEMORY_BUS_WIDTH, 37)                                                                     \
+  X(l2_cache_size, L2_CACHE_SIZE, 38)                                                                                  \
+  X(async_engine_count, ASYNC_ENGINE_COUNT, 40)                                                                        \
+  X(concurrent_kernels, CONCURRENT_KERNELS, 31)                                                                        \
+  X(cooperative_launch, COOPERATIVE_LAUNCH, 95)                                                                        \
+  X(integrated, INTEGRATED, 18)                                                                                        \
+  X(unified_addressing, UNIFIED_ADDRESSING, 41)                                                                        \
+  X(managed_memory, MANAGED_MEMORY, 83)                                                                                \
+  X(can_map_host_memory, CAN_MAP_HOST_MEMORY, 19)                                                                      \
+  X(ecc_enabled, ECC_ENABLED, 32)                                                                                      \
+  X(pci_bus_id, PCI_BUS_ID, 33)                                                                                        \
+  X(pci_device_id, PCI_DEVICE_ID, 34)
+
+#endif

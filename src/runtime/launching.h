@@ -1,0 +1,39 @@
+/* launching.h: the steps of a launch that CUDA and the CPU flavors share. */
+#ifndef RUNTIME_LAUNCHING_H
+#define RUNTIME_LAUNCHING_H
+
+#include "satellite.h"
+
+#define LAUNCH_OUTPUT_BYTES (8 * MIB)
+
+/* What CUDA allows for all of a kernel's parameters, less the context. */
+enum { LAUNCH_MOST_ARGUMENT_BYTES = 32000 };
+
+typedef struct {
+  const HybLaunch *request;
+  const HybEntryPoint *entry;
+  HybLaunchResult *result;
+  HybContext context;
+  _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
+} Launch;
+
+HybStatus launch_on_cpu(Launch *launch);
+HybStatus launch_on_gpu(Launch *launch);
+
+static inline bool launch_needs(const Launch *launch, int32_t needs) {
+  return (launch->entry->needs & needs) != 0;
+}
+
+void launch_set_shape(Launch *launch, const HybShape *shape);
+
+/* `gpu` is null for a CPU flavor. */
+HybStatus launch_place_residents(const Launch *launch, const Device *gpu);
+void launch_mark_residents(const Launch *launch);
+
+/* Once every buffer has its address: applies the relocations, and fills in the arguments and the statics. */
+void launch_relocate(Launch *launch);
+
+/* Sets the result's output_size and output_overflowed. */
+void launch_measure_output(const Launch *launch, const HybLaunchState *state);
+
+#endif

@@ -1,0 +1,21 @@
+/* report.h: error messages and the HYBRIDIZER_VERBOSE log. */
+#ifndef RUNTIME_REPORT_H
+#define RUNTIME_REPORT_H
+
+#include <hybridizer/runtime.h>
+
+/* Returns from the calling function if `call` gives a HybStatus or CUresult other than success. */
+#define TRY(call)                                                                                                      \
+  do {                                                                                                                 \
+    __typeof__(call) outcome = (call);                                                                                 \
+    if (outcome != 0) return outcome;                                                                                  \
+  } while (0)
+
+__attribute__((format(printf, 1, 2))) void report_message(const char *format, ...);
+
+/* Sets this thread's message, and has the value `status`. */
+#define FAIL(status, ...) (report_message(__VA_ARGS__), (HybStatus)(status))
+
+__attribute__((format(printf, 1, 2))) void report_step(const char *format, ...);
+
+#endif

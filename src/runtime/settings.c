@@ -1,0 +1,54 @@
+#include "settings.h"
+
+#include "report.h"
+#include "ring.h"
+#include "system.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Settings values;
+static char complaint[256];
+
+static int64_t read_number(const char *name, int64_t least, int64_t most, int64_t otherwise) {
+  const char *text = getenv(name);
+  if (text == NULL || *text == '\0') return otherwise;
+  char *end = NULL;
+  int64_t number = strtoll(text, &end, 10);
+  if (*end == '\0' && number >= least && number <= most) return number;
+  (void)snprintf(complaint, sizeof complaint,
+                 "%s is \"%.64s\", but must be a whole number from %" PRId64 " to %" PRId64, name, text, least, most);
+  return otherwise;
+}
+
+static bool is_set_except_to(const char *name, const char *exception) {
+  const char *text = getenv(name);
+  return text != NULL && *text != '\0' && strcasecmp(text, exception) != 0;
+}
+
+static void read_settings(void) {
+  values.verbose = is_set_except_to("HYBRIDIZER_VERBOSE", "0");
+  values.cpu_flavor = is_set_except_to("HYBRIDIZER_FLAVOR", "CUDA");
+  /* compute-sanitizer sets this variable for the program that it starts. */
+  bool sanitized = getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
+  values.exact_allocations = read_number("HYBRIDIZER_POOL", 0, 1, !sanitized) == 0;
+  values.heap_bytes = read_number("HYBRIDIZER_HEAP_BYTES", KIB, 1024 * GIB, 0);
+  /* A GPU thread can have 512 KiB, some of which the kernel's own frame needs. */
+  values.stack_bytes = read_number("HYBRIDIZER_STACK_BYTES", KIB, 480 * KIB, 16 * KIB);
+  int64_t processors = system_processor_count();
+  values.copy_threads = read_number("HYBRIDIZER_COPY_THREADS", 1, RING_MOST_THREADS,
+                                    processors < RING_USUAL_THREADS ? processors : RING_USUAL_THREADS);
+}
+
+const Settings *settings(void) {
+  static Once once = ONCE_INITIALIZER;
+  system_once(&once, read_settings);
+  return &values;
+}
+
+HybStatus settings_check(void) {
+  settings();
+  return complaint[0] == '\0' ? HYB_OK : FAIL(HYB_ERROR_ARGUMENT, "%s", complaint);
+}

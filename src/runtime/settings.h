@@ -1,0 +1,22 @@
+/* settings.h: the environment variables, read once. */
+#ifndef RUNTIME_SETTINGS_H
+#define RUNTIME_SETTINGS_H
+
+#include <hybridizer/runtime.h>
+#include <stdbool.h>
+
+typedef struct {
+  bool verbose;
+  bool cpu_flavor;        /* HYBRIDIZER_FLAVOR names one */
+  bool exact_allocations; /* no pool and no packing, so that a memory checker sees each array's bounds */
+  int64_t heap_bytes;     /* 0 unless set */
+  int64_t stack_bytes;
+  int64_t copy_threads;
+} Settings;
+
+const Settings *settings(void);
+
+/* HYB_ERROR_ARGUMENT if a variable has a bad value, for which settings() gives the default. */
+HybStatus settings_check(void);
+
+#endif

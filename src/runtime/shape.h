@@ -1,0 +1,28 @@
+/* shape.h: default launch shapes, the limits on a shape, and the shared bytes that follow from it. */
+#ifndef RUNTIME_SHAPE_H
+#define RUNTIME_SHAPE_H
+
+#include <hybridizer/runtime.h>
+
+enum { SHAPE_GPU_THREADS = 128, SHAPE_GPU_BLOCKS_PER_MULTIPROCESSOR = 16 };
+
+static inline HybShape shape_of_row(int32_t blocks, int32_t threads) {
+  return (HybShape){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}};
+}
+
+static inline int32_t shape_block_threads(const HybShape *shape) {
+  return shape->block[0] * shape->block[1] * shape->block[2];
+}
+
+static inline int64_t shape_grid_blocks(const HybShape *shape) {
+  return (int64_t)shape->grid[0] * shape->grid[1] * shape->grid[2];
+}
+
+HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads);
+HybShape shape_cpu_default(void);
+
+/* The shape that the launch asks for, or `fallback`, with its shared bytes, once it has passed the limits. */
+HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
+                        int32_t most_shared_bytes, HybShape *shape);
+
+#endif

@@ -1,0 +1,112 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_path(CMOCKA_INCLUDE_DIRECTORY cmocka.h REQUIRED)
+
+cmake_path(SET sources NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
+set(here "${CMAKE_CURRENT_BINARY_DIR}")
+include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
+
+# Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
+add_library(cuda_double SHARED cuda-double/devices.c cuda-double/memory.c)
+target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
+target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/cuda-double>")
+
+add_library(runtime_test_kernels OBJECT kernels.cpp)
+target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
+target_compile_options(runtime_test_kernels PRIVATE -fno-strict-aliasing)
+set_target_properties(runtime_test_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+function(add_test_satellite name flavor architectures)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "CPU_CODE" "" "DEFINITIONS")
+  add_library(runtime_${name} MODULE manifest.c)
+  target_compile_definitions(runtime_${name} PRIVATE
+                             "TEST_FLAVOR=\"${flavor}\"" "TEST_ARCHITECTURES=\"${architectures}\"" ${arg_DEFINITIONS})
+  if(arg_CPU_CODE)
+    target_link_libraries(runtime_${name} PRIVATE runtime_test_kernels)
+  endif()
+  set_target_properties(runtime_${name} PROPERTIES OUTPUT_NAME ${name} PREFIX "" SUFFIX .dll DEBUG_POSTFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY "$<1:${here}>")
+endfunction()
+
+add_test_satellite(Tests_OMP OMP "" CPU_CODE)
+add_test_satellite(Double_CUDA CUDA "" CPU_CODE DEFINITIONS TEST_ON_DOUBLE)
+add_test_satellite(Foreign_CUDA CUDA "sm_80 compute_80" DEFINITIONS TEST_EMPTY_IMAGE)
+add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
+add_test_satellite(Hollow_OMP OMP "")
+
+add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c loading_test.c loops_test.c
+               pool_test.c resident_test.c services_test.c)
+target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
+target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+
+# The test runtime.<SUITE>.<PLACE>. Further arguments are environment variables.
+function(add_runtime_test suite place satellite)
+  set(name runtime.${suite}.${place})
+  if(place STREQUAL CUDA)
+    set(option --needs-gpu)
+  endif()
+  add_test(NAME ${name} COMMAND runtime_test ${suite} ${satellite}.dll ${option})
+  # Idle OpenMP threads must not spin while other tests want the processors.
+  set(environment OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+function(add_launch_tests place satellite)
+  foreach(suite loops blocks services buffers resident device)
+    add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
+  endforeach()
+  add_runtime_test(small-heap ${place} ${satellite} ${ARGN} HYBRIDIZER_HEAP_BYTES=8388608)
+endfunction()
+
+set(on_double "LD_LIBRARY_PATH=${here}/cuda-double" HYBRIDIZER_FLAVOR=CUDA HYBRIDIZER_COPY_THREADS=4)
+add_launch_tests(OMP Tests_OMP HYBRIDIZER_FLAVOR=OMP)
+add_launch_tests(double Double_CUDA ${on_double})
+add_runtime_test(buffers double-unpooled Double_CUDA ${on_double} HYBRIDIZER_POOL=0)
+add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
+add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864 CUDA_DOUBLE_DEVICES=2)
+add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
+add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
+add_runtime_test(loading OMP Tests_OMP)
+add_runtime_test(bad-setting OMP Tests_OMP)
+
+if(NOT HYBRIDIZER_NVCC)
+  add_test(NAME runtime.CUDA COMMAND sh -c "echo 'skipped: nvcc was not found'; exit 77")
+  set_tests_properties(runtime.CUDA PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+set(nvcc_options -std=c++17 -x cu -fatbin "-I${sources}/device")
+set(architectures "")
+foreach(architecture IN LISTS HYBRIDIZER_TEST_ARCHITECTURES)
+  list(APPEND nvcc_options -gencode "arch=compute_${architecture},code=[sm_${architecture},compute_${architecture}]")
+  list(APPEND architectures sm_${architecture} compute_${architecture})
+endforeach()
+list(JOIN architectures " " architectures)
+if(HYBRIDIZER_WARNINGS_AS_ERRORS)
+  list(APPEND nvcc_options -Werror all-warnings)
+endif()
+add_custom_command(OUTPUT kernels.fatbin
+                   COMMAND "${HYBRIDIZER_NVCC}" ${nvcc_options} -MD -MF kernels.d -o kernels.fatbin
+                           "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp"
+                   DEPENDS kernels.cpp DEPFILE kernels.d VERBATIM)
+add_test_satellite(Tests_CUDA CUDA "${architectures}" DEFINITIONS "TEST_IMAGE_FILE=\"${here}/kernels.fatbin\"")
+# The image is part of the manifest's object file. Only this satellite should wait for nvcc, so it has its own copy.
+configure_file(manifest.c cuda_manifest.c COPYONLY)
+set_source_files_properties("${here}/cuda_manifest.c" PROPERTIES OBJECT_DEPENDS "${here}/kernels.fatbin")
+set_target_properties(runtime_Tests_CUDA PROPERTIES SOURCES "${here}/cuda_manifest.c")
+target_include_directories(runtime_Tests_CUDA PRIVATE .)
+
+add_launch_tests(CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)
+add_runtime_test(huge-array CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)
+add_runtime_test(architecture double-real-image Tests_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
+
+file(REAL_PATH "${HYBRIDIZER_NVCC}" nvcc)
+cmake_path(GET nvcc PARENT_PATH toolkit)
+find_path(CUDA_DRIVER_INCLUDE_DIRECTORY cuda.h REQUIRED
+          HINTS "${toolkit}/../include" "${toolkit}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include")
+add_executable(driver_table_test driver_table_test.c)
+target_include_directories(driver_table_test SYSTEM PRIVATE "${CUDA_DRIVER_INCLUDE_DIRECTORY}")
+add_test(NAME runtime.driver-table COMMAND driver_table_test)

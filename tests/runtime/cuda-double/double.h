@@ -1,0 +1,43 @@
+/* double.h: a test double of libcuda.so.1, found through LD_LIBRARY_PATH. Its device memory is host memory.
+ *
+ *   CUDA_DOUBLE_DEVICES        how many GPUs it has (1)
+ *   CUDA_DOUBLE_ARCHITECTURE   theirs (90)
+ *   CUDA_DOUBLE_MEMORY_BYTES   of all together (1 GiB)
+ *
+ * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
+ * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
+ * Copies that involve no ordinary host memory happen only when something waits for them, so a missing wait shows. */
+#ifndef TESTS_RUNTIME_CUDA_DOUBLE_H
+#define TESTS_RUNTIME_CUDA_DOUBLE_H
+
+#include "driver.h"
+
+#include <stdbool.h>
+
+#define CUDA_DOUBLE_IMAGE "CPU code"
+
+/* Exported under the name cuda_double_counts. */
+typedef struct {
+  _Atomic int64_t allocations;
+  _Atomic int64_t pinned_allocations;
+  _Atomic int64_t copies;
+  _Atomic int64_t pageable_copies;
+  _Atomic int64_t waits;
+  _Atomic int64_t device_bytes; /* in use now */
+} CudaDoubleCounts;
+
+extern CudaDoubleCounts cuda_double_counts;
+
+enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_NOT_SUPPORTED = 801 };
+
+int64_t double_setting(const char *name, int64_t otherwise);
+int64_t double_architecture(void);
+int64_t double_memory_bytes(void);
+bool double_has_context(void);
+/* Does the copies queued on `stream`; for the null stream, those of all blocking streams. */
+void double_flush(CUstream stream);
+
+#define DOUBLE_DECLARE(name, suffix, ...) CUresult name##suffix(__VA_ARGS__);
+DRIVER_FUNCTIONS(DOUBLE_DECLARE)
+
+#endif

@@ -1,0 +1,249 @@
+/* memory.c: the double's memory, streams and events. */
+#include "double.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* As CUmemorytype. */
+typedef enum { PAGEABLE, PINNED, DEVICE } Kind;
+
+typedef struct Allocation {
+  struct Allocation *next;
+  uint8_t *memory;
+  size_t size;
+  Kind kind;
+} Allocation;
+
+struct CUstream_st {
+  bool blocking;
+};
+
+struct CUevent_st {
+  CUstream stream;
+  int64_t after; /* the number of the last operation queued before it */
+  double milliseconds;
+};
+
+/* A copy, or a fill if `from` is null. */
+typedef struct Operation {
+  struct Operation *next;
+  int64_t number;
+  CUstream stream;
+  void *to;
+  const void *from;
+  size_t size;
+  int value;
+} Operation;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Allocation *allocations;
+static Operation *operations;
+static _Atomic int64_t operation_count;
+
+static bool is_blocking(CUstream stream) {
+  return stream == NULL || stream->blocking;
+}
+
+/* The null stream and the blocking streams wait for each other. */
+static void flush_until(CUstream stream, int64_t last, bool all_streams) {
+  pthread_mutex_lock(&lock);
+  for (Operation **link = &operations; *link != NULL && (*link)->number <= last;) {
+    Operation *operation = *link;
+    if (!all_streams && operation->stream != stream && !(is_blocking(stream) && is_blocking(operation->stream))) {
+      link = &operation->next;
+      continue;
+    }
+    if (operation->from != NULL)
+      memmove(operation->to, operation->from, operation->size);
+    else
+      memset(operation->to, operation->value, operation->size);
+    *link = operation->next;
+    free(operation);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void double_flush(CUstream stream) {
+  flush_until(stream, INT64_MAX, false);
+}
+
+static CUresult enqueue(Operation operation) {
+  if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
+  Operation *queued = malloc(sizeof *queued);
+  if (queued == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  *queued = operation;
+  pthread_mutex_lock(&lock);
+  queued->number = ++operation_count;
+  Operation **link = &operations;
+  while (*link != NULL) link = &(*link)->next;
+  *link = queued;
+  pthread_mutex_unlock(&lock);
+  return CUDA_SUCCESS;
+}
+
+/* PAGEABLE unless all of the range is in one allocation. */
+static Kind kind_of(const void *address, size_t size) {
+  Kind kind = PAGEABLE;
+  pthread_mutex_lock(&lock);
+  for (const Allocation *allocation = allocations; allocation != NULL; allocation = allocation->next) {
+    uintptr_t offset = (uintptr_t)address - (uintptr_t)allocation->memory;
+    if (offset < allocation->size && size <= allocation->size - offset) kind = allocation->kind;
+  }
+  pthread_mutex_unlock(&lock);
+  return kind;
+}
+
+static CUresult allocate(void **address, size_t size, Kind kind) {
+  if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
+  if (size == 0) return CUDA_ERROR_INVALID_VALUE;
+  if (kind == DEVICE && cuda_double_counts.device_bytes + (int64_t)size > double_memory_bytes())
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  Allocation *allocation = malloc(sizeof *allocation);
+  if (allocation == NULL || posix_memalign(address, 256, size) != 0) {
+    free(allocation);
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  }
+  /* Nothing may count on fresh memory being zeros. */
+  memset(*address, 0xA5, size < (1U << 24) ? size : 1U << 24);
+  pthread_mutex_lock(&lock);
+  *allocation = (Allocation){allocations, *address, size, kind};
+  allocations = allocation;
+  pthread_mutex_unlock(&lock);
+  if (kind == DEVICE) cuda_double_counts.device_bytes += (int64_t)size;
+  ++*(kind == DEVICE ? &cuda_double_counts.allocations : &cuda_double_counts.pinned_allocations);
+  return CUDA_SUCCESS;
+}
+
+static CUresult release(void *address, Kind kind) {
+  if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
+  flush_until(NULL, INT64_MAX, true);
+  pthread_mutex_lock(&lock);
+  Allocation **link = &allocations;
+  while (*link != NULL && ((*link)->memory != address || (*link)->kind != kind)) link = &(*link)->next;
+  Allocation *allocation = *link;
+  if (allocation != NULL) *link = allocation->next;
+  pthread_mutex_unlock(&lock);
+  if (allocation == NULL) return CUDA_ERROR_INVALID_VALUE;
+  if (kind == DEVICE) cuda_double_counts.device_bytes -= (int64_t)allocation->size;
+  free(allocation->memory);
+  free(allocation);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes) {
+  *total_bytes = (size_t)double_memory_bytes();
+  *free_bytes = *total_bytes - (size_t)cuda_double_counts.device_bytes;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
+  void *memory = NULL;
+  CUresult result = allocate(&memory, size, DEVICE);
+  *address = driver_address(memory);
+  return result;
+}
+
+CUresult cuMemFree_v2(CUdeviceptr address) {
+  return release(driver_pointer(address), DEVICE);
+}
+
+CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+  (void)flags;
+  return allocate(address, size, PINNED);
+}
+
+CUresult cuMemFreeHost(void *address) {
+  return release(address, PINNED);
+}
+
+CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *device, void *host, unsigned flags) {
+  *device = driver_address(host);
+  return flags == 0 && kind_of(host, 1) == PINNED ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's own signature
+CUresult cuPointerGetAttributes(unsigned count, unsigned *attributes, void **answers, CUdeviceptr address) {
+  if (count != 1 || attributes[0] != CU_POINTER_ATTRIBUTE_MEMORY_TYPE) return CUDA_ERROR_INVALID_VALUE;
+  *(unsigned *)answers[0] = kind_of(driver_pointer(address), 1);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+  Operation copy = {.stream = stream, .to = driver_pointer(to), .from = driver_pointer(from), .size = size};
+  CUresult result = enqueue(copy);
+  cuda_double_counts.copies++;
+  if (kind_of(copy.to, size) != PAGEABLE && kind_of(copy.from, size) != PAGEABLE) return result;
+  cuda_double_counts.pageable_copies++;
+  double_flush(stream);
+  return result;
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+  if (kind_of(driver_pointer(to), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
+  return cuMemcpyAsync(to, driver_address(from), size, stream);
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size, CUstream stream) {
+  if (kind_of(driver_pointer(from), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
+  return cuMemcpyAsync(driver_address(to), from, size, stream);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstream stream) {
+  if (kind_of(driver_pointer(to), size) == PAGEABLE) return CUDA_ERROR_INVALID_VALUE;
+  return enqueue((Operation){.stream = stream, .to = driver_pointer(to), .size = size, .value = value});
+}
+
+CUresult cuCtxSynchronize(void) {
+  cuda_double_counts.waits++;
+  flush_until(NULL, INT64_MAX, true);
+  return double_has_context() ? CUDA_SUCCESS : DOUBLE_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+  *stream = malloc(sizeof **stream);
+  if (*stream == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  (*stream)->blocking = flags != CU_STREAM_NON_BLOCKING;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  cuda_double_counts.waits++;
+  double_flush(stream);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy_v2(CUstream stream) {
+  double_flush(stream);
+  free(stream);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  (void)flags;
+  *event = calloc(1, sizeof **event);
+  return *event != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  *event = (struct CUevent_st){stream, operation_count, (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6};
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  flush_until(event->stream, event->after, false);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
+  *milliseconds = (float)(stop->milliseconds - start->milliseconds);
+  return start->milliseconds > 0 && stop->milliseconds > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuEventDestroy_v2(CUevent event) {
+  free(event);
+  return CUDA_SUCCESS;
+}

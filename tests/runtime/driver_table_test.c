@@ -1,0 +1,38 @@
+/* driver_table_test.c: holds the runtime's own declarations of the CUDA driver against the toolkit's cuda.h.
+ * Handle types are checked by being declared twice. */
+#include "driver_table.h"
+
+#include <cuda.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SAME_TYPE(name, suffix, ...)                                                                                   \
+  _Static_assert(__builtin_types_compatible_p(__typeof__(&(name)), CUresult (*)(__VA_ARGS__)), #name);
+DRIVER_FUNCTIONS(SAME_TYPE)
+
+#define SAME_VALUE(name, value) _Static_assert((name) == (value), #name);
+DRIVER_CONSTANTS(SAME_VALUE)
+
+#define SAME_ATTRIBUTE(field, name, value) _Static_assert(CU_DEVICE_ATTRIBUTE_##name == (value), #name);
+DRIVER_ATTRIBUTES(SAME_ATTRIBUTE)
+
+/* cuda.h maps each name to its current symbol with a macro. */
+#define TEXT(symbol) #symbol
+#define SYMBOLS(name, suffix, ...) {#name #suffix, TEXT_OF(name)},
+#define TEXT_OF(symbol) TEXT(symbol)
+
+static const struct {
+  const char *ours;
+  const char *theirs;
+} symbols[] = {DRIVER_FUNCTIONS(SYMBOLS)};
+
+int main(void) {
+  int failures = 0;
+  for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+    /* Drivers before 12.8 lack the second version, and later ones keep the first, which has the same type. */
+    if (strcmp(symbols[i].ours, "cuEventElapsedTime") == 0 || strcmp(symbols[i].ours, symbols[i].theirs) == 0) continue;
+    printf("the runtime asks for %s, but cuda.h for %s\n", symbols[i].ours, symbols[i].theirs);
+    failures++;
+  }
+  return failures != 0;
+}

@@ -1,0 +1,56 @@
+/* kernels.h: the hand-written kernels of the test satellites, as the kernels, their manifest and the tests see them. */
+#ifndef TESTS_RUNTIME_KERNELS_H
+#define TESTS_RUNTIME_KERNELS_H
+
+#include <hybridizer/manifest.h>
+#include <stdint.h>
+
+/* Every kernel takes these, and gives them its own meanings. */
+typedef struct {
+  HybArray first;
+  HybArray second;
+  int64_t from;
+  int64_t to;
+  int32_t count;
+  int32_t choice;
+} TestArguments;
+
+#define TEST_BLOCK_NEEDS (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED)
+
+/*  name, mode, needs */
+#define TEST_KERNELS(X)                                                                                                \
+  X(add, FLAT, 0)                                                                                                      \
+  X(bounded_add, FLAT, 0)                                                                                              \
+  X(count_32, FLAT, 0)                                                                                                 \
+  X(count_64, FLAT, 0)                                                                                                 \
+  X(count_2d, FLAT, HYB_NEEDS_TWO_DIMENSIONS)                                                                          \
+  X(count_grid, BLOCKS, 0)                                                                                             \
+  X(count_grid_2d, BLOCKS, HYB_NEEDS_TWO_DIMENSIONS)                                                                   \
+  X(count_staged_2d, STAGED, HYB_NEEDS_TWO_DIMENSIONS)                                                                 \
+  X(count_threads, BLOCKS, 0)                                                                                          \
+  X(follow_statics, SINGLE, 0)                                                                                         \
+  X(rotate, STAGED, 0)                                                                                                 \
+  X(large_capture, STAGED, 0)                                                                                          \
+  X(staged_rows, STAGED, HYB_NEEDS_HEAP)                                                                               \
+  X(reduce, BLOCKS, TEST_BLOCK_NEEDS)                                                                                  \
+  X(reverse_survivors, BLOCKS, TEST_BLOCK_NEEDS)                                                                       \
+  X(private_shared, BLOCKS, HYB_NEEDS_SHARED)                                                                          \
+  X(wait_for_faulting, BLOCKS, TEST_BLOCK_NEEDS)                                                                       \
+  X(scratch, FLAT, HYB_NEEDS_HEAP)                                                                                     \
+  X(block_scratch, BLOCKS, HYB_NEEDS_HEAP | HYB_NEEDS_BARRIERS)                                                        \
+  X(recurse_single, SINGLE, HYB_NEEDS_STACK)                                                                           \
+  X(recurse_flat, FLAT, HYB_NEEDS_STACK)                                                                               \
+  X(recurse_staged, STAGED, HYB_NEEDS_STACK)                                                                           \
+  X(recurse_blocks, BLOCKS, HYB_NEEDS_STACK | HYB_NEEDS_BARRIERS)                                                      \
+  X(print, FLAT, HYB_NEEDS_OUTPUT)
+
+#define TEST_KERNEL_NUMBER(name, mode, needs) KERNEL_##name,
+typedef enum { TEST_KERNELS(TEST_KERNEL_NUMBER) KERNEL_COUNT } TestKernel;
+
+/* The positions that faults report. */
+enum { AT_INDEX, AT_SHARED, AT_HEAP, AT_STACK, AT_THROW };
+
+#define TEST_MVID "0a1b2c3d-0000-4000-8000-123456789abc"
+#define TEST_RECORD_BYTES 24
+
+#endif

@@ -1,0 +1,95 @@
+/* pool_test.c: what launches ask of the driver, counted by its double, which has two GPUs and 64 MiB here. */
+#include "cuda-double/double.h"
+#include "harness.h"
+
+#include <dlfcn.h>
+
+enum { DOUBLES_PER_MIB = 1024 * 1024 / sizeof(double) };
+
+static CudaDoubleCounts *counts;
+
+static int find_counts(__attribute__((unused)) void **state) {
+  counts = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuda_double_counts");
+  return counts == NULL;
+}
+
+static bool adds(int32_t length) {
+  return adds_rightly(KERNEL_add, length, (HybShape){0});
+}
+
+TEST(a_repeated_launch_allocates_nothing) {
+  assert_true(adds(100) && adds(3 * DOUBLES_PER_MIB));
+  int64_t allocations = counts->allocations + counts->pinned_allocations;
+  assert_true(adds(90) && adds(3 * DOUBLES_PER_MIB) && adds(3 * DOUBLES_PER_MIB - 50));
+  assert_int_equal(counts->allocations + counts->pinned_allocations, allocations);
+}
+
+TEST(small_buffers_share_a_copy_and_large_ones_go_in_pinned_chunks) {
+  int64_t copies = counts->copies;
+  int64_t pageable_copies = counts->pageable_copies;
+  assert_true(adds(100));
+  assert_int_equal(counts->copies, copies + 2);
+  assert_true(adds(6 * DOUBLES_PER_MIB));
+  assert_true(counts->copies >= copies + 2 + 9);
+  assert_int_equal(counts->pageable_copies, pageable_copies);
+}
+
+TEST(resident_data_costs_no_allocation_or_copy) {
+  HybResident *a = NULL;
+  assert_ok(hyb_resident_create(800, &a));
+  Call call = {.kernel = KERNEL_add, .arguments.count = 100};
+  call_pass_resident(&call, 0, a, sizeof(double), HYB_BUFFER_WRITTEN);
+  call_pass_resident(&call, 1, a, sizeof(double), 0);
+  assert_ok(call_run(&call));
+  int64_t work = counts->allocations + counts->pinned_allocations + counts->copies;
+  int64_t waits = counts->waits;
+  assert_ok(call_run(&call));
+  assert_int_equal(counts->waits, waits + 1);
+  assert_int_equal(hyb_cuda_stream_create(&call.stream), 0);
+  assert_ok(call_run(&call));
+  assert_int_equal(counts->waits, waits + 1);
+  assert_int_equal(counts->allocations + counts->pinned_allocations + counts->copies, work);
+  assert_int_equal(hyb_cuda_stream_destroy(call.stream), 0);
+  hyb_resident_destroy(a);
+}
+
+TEST(idle_memory_is_bounded_and_given_up_when_needed) {
+  for (int32_t size = 1; size <= 7; size++) assert_true(adds(size * DOUBLES_PER_MIB));
+  assert_in_range(counts->device_bytes, 8 << 20, 17 << 20);
+  assert_true(adds(31 * DOUBLES_PER_MIB + 1));
+}
+
+TEST(running_out_is_a_clear_error) {
+  assert_false(adds(33 * DOUBLES_PER_MIB));
+  assert_message_has("out of device memory: Tests.add needs 34603008 more bytes");
+  Call call = {.kernel = KERNEL_scratch};
+  assert_int_equal(call_run(&call), HYB_ERROR_MEMORY);
+  assert_message_has("HYBRIDIZER_HEAP_BYTES");
+  assert_true(adds(30 * DOUBLES_PER_MIB));
+}
+
+TEST(a_resident_array_stays_on_its_gpu) {
+  HybResident *a = NULL;
+  assert_ok(hyb_resident_create(8, &a));
+  assert_ok(hyb_resident_use_device(a));
+  assert_int_equal(hyb_cuda_set_device(1), 0);
+  assert_true(adds(100));
+  Call call = {.kernel = KERNEL_add};
+  call_pass_resident(&call, 0, a, sizeof(double), 0);
+  assert_int_equal(call_run(&call), HYB_ERROR_ARGUMENT);
+  assert_message_has("is on GPU 0, but the launch is on GPU 1");
+  assert_int_equal(hyb_cuda_set_device(0), 0);
+  hyb_resident_destroy(a);
+}
+
+int run_pool_tests(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_repeated_launch_allocates_nothing),
+      cmocka_unit_test(small_buffers_share_a_copy_and_large_ones_go_in_pinned_chunks),
+      cmocka_unit_test(resident_data_costs_no_allocation_or_copy),
+      cmocka_unit_test(idle_memory_is_bounded_and_given_up_when_needed),
+      cmocka_unit_test(running_out_is_a_clear_error),
+      cmocka_unit_test(a_resident_array_stays_on_its_gpu),
+  };
+  return cmocka_run_group_tests(tests, find_counts, NULL);
+}
