@@ -34,13 +34,15 @@ internal static class KernelOutput
             // A thread that was stopped, or found no room, leaves the rest unwritten.
             if (size < RecordHeader || size > log.Length - offset) return;
             var destination = (Destination)MemoryMarshal.Read<int>(log[(offset + sizeof(int))..]);
-            if (destination != Destination.ExceptionMessage) (destination == Destination.Error ? Console.Error : Console.Out).Write(Message(log, offset, types));
+            if (destination != Destination.ExceptionMessage)
+                (destination == Destination.Error ? Console.Error : Console.Out).Write(Message(log, offset, types));
             offset += (size + 7) & ~7;
         }
     }
 
     /// <summary>The text of the record at <paramref name="offset"/>.</summary>
-    internal static string Message(ReadOnlySpan<byte> log, int offset, TypeTable types) => new Reader(log[(offset + RecordHeader)..], types).ReadText();
+    internal static string Message(ReadOnlySpan<byte> log, int offset, TypeTable types) =>
+        new Reader(log[(offset + RecordHeader)..], types).ReadText();
 
     ref struct Reader(ReadOnlySpan<byte> bytes, TypeTable types)
     {
@@ -118,18 +120,24 @@ internal static class KernelOutput
     // Going through an array lets the CLR box a Nullable in its own way.
     static object? Box(DeviceType type, ReadOnlySpan<byte> bytes)
     {
-        if (type.Value.HasReferences) throw new NotSupportedException($"A kernel cannot print a {type.Type}, which holds references; print its parts.");
+        if (type.Value.HasReferences)
+            throw new NotSupportedException(
+                $"A kernel cannot print a {type.Type}, which holds references; print its parts.");
         var holder = Array.CreateInstance(type.Type, 1);
         foreach (Step step in type.Value.Steps)
-            bytes.Slice(step.Device, step.Size).CopyTo(MemoryMarshal.CreateSpan(ref Unsafe.Add(ref ClrMemory.Elements(holder), step.Host), step.Size));
+            ClrMemory.Copy(ref Unsafe.Add(ref ClrMemory.Elements(holder), step.Host),
+                ref MemoryMarshal.GetReference(bytes.Slice(step.Device, step.Size)), step.Size);
         return holder.GetValue(0);
     }
 
     static string Format((object? Value, int Alignment, string Format) hole)
     {
-        string? text = hole.Value is IFormattable formattable ? formattable.ToString(hole.Format is "" ? null : hole.Format, null) : hole.Value?.ToString();
+        string? text = hole.Value is IFormattable formattable
+            ? formattable.ToString(hole.Format is "" ? null : hole.Format, null)
+            : hole.Value?.ToString();
         return Align(text ?? "", hole.Alignment);
     }
 
-    static string Align(string text, int alignment) => alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
+    static string Align(string text, int alignment) =>
+        alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
 }

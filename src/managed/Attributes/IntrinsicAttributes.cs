@@ -3,7 +3,8 @@ using System;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>A kernel calls the named native function in place of this method; the host runs its body.</summary>
-[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor, AllowMultiple = true)]
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor,
+    AllowMultiple = true)]
 public sealed class IntrinsicFunctionAttribute : Attribute
 {
     /// <summary>The native function has the method's name, unless <see cref="Name"/> is set.</summary>
@@ -43,7 +44,8 @@ public sealed class IntrinsicConstantAttribute(string name) : Attribute
 }
 
 /// <summary>This type stands for a native type.</summary>
-[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Interface, AllowMultiple = true)]
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Interface,
+    AllowMultiple = true)]
 public sealed class IntrinsicTypeAttribute(string name) : Attribute
 {
     /// <summary>The native type.</summary>

@@ -16,8 +16,11 @@ public static unsafe class cuda
     /// <summary>Whether a real GPU is in use, not the stand-in.</summary>
     public static bool IsCudaAvailable() => NativeRuntime.hyb_device_is_stand_in() == 0;
 
-    /// <summary>On an error, prints it with the caller's position and, if <paramref name="abort"/>, exits with its number.</summary>
-    public static void ERROR_CHECK(cudaError_t err, bool abort = true, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+    /// <summary>
+    /// On an error, prints it with the caller's position and, if <paramref name="abort"/>, exits with its number.
+    /// </summary>
+    public static void ERROR_CHECK(cudaError_t err, bool abort = true, [CallerFilePath] string file = "",
+        [CallerLineNumber] int line = 0)
     {
         if (err == cudaError_t.cudaSuccess) return;
         Console.Error.WriteLine($"{file}({line}): {err}: {GetErrorString(err)}");
@@ -55,7 +58,8 @@ public static unsafe class cuda
     public static cudaError_t DeviceSynchronize() => Waited(hyb_cuda_device_synchronize());
 
     /// <summary>Divides on-chip memory between shared memory and cache.</summary>
-    public static cudaError_t DeviceSetCacheConfig(cudaFuncCache preference) => hyb_cuda_device_set_cache_config(preference);
+    public static cudaError_t DeviceSetCacheConfig(cudaFuncCache preference) =>
+        hyb_cuda_device_set_cache_config(preference);
 
     /// <summary>Allocates device memory.</summary>
     public static cudaError_t Malloc(out IntPtr address, size_t size) => hyb_cuda_malloc(out address, (long)size);
@@ -70,10 +74,12 @@ public static unsafe class cuda
     public static cudaError_t Free(void* address) => Free((IntPtr)address);
 
     /// <summary>Allocates page-locked host memory.</summary>
-    public static cudaError_t MallocHost(out IntPtr address, size_t size) => hyb_cuda_malloc_host(out address, (long)size);
+    public static cudaError_t MallocHost(out IntPtr address, size_t size) =>
+        hyb_cuda_malloc_host(out address, (long)size);
 
     /// <summary>Allocates page-locked host memory, or throws.</summary>
-    public static IntPtr MallocHost(size_t size) => MallocHost(out IntPtr address, size) is var result and not cudaError_t.cudaSuccess
+    public static IntPtr MallocHost(size_t size) =>
+        MallocHost(out IntPtr address, size) is var result and not cudaError_t.cudaSuccess
         ? throw new OutOfMemoryException($"Allocating {size} page-locked bytes failed: {GetErrorString(result)}")
         : address;
 
@@ -92,21 +98,26 @@ public static unsafe class cuda
     }
 
     /// <summary>Copies, and waits.</summary>
-    public static cudaError_t Memcpy(IntPtr dest, IntPtr src, size_t size, cudaMemcpyKind kind) => Waited(hyb_cuda_memcpy(dest, src, (long)size, kind));
+    public static cudaError_t Memcpy(IntPtr dest, IntPtr src, size_t size, cudaMemcpyKind kind) =>
+        Waited(hyb_cuda_memcpy(dest, src, (long)size, kind));
 
     /// <inheritdoc cref="Memcpy(IntPtr, IntPtr, size_t, cudaMemcpyKind)"/>
-    public static cudaError_t Memcpy(void* dest, void* src, size_t size, cudaMemcpyKind kind) => Memcpy((IntPtr)dest, (IntPtr)src, size, kind);
+    public static cudaError_t Memcpy(void* dest, void* src, size_t size, cudaMemcpyKind kind) =>
+        Memcpy((IntPtr)dest, (IntPtr)src, size, kind);
 
     /// <summary>Queues a copy.</summary>
-    public static cudaError_t MemcpyAsync(IntPtr dest, IntPtr src, size_t size, cudaMemcpyKind kind, cudaStream_t stream = default) =>
+    public static cudaError_t MemcpyAsync(IntPtr dest, IntPtr src, size_t size, cudaMemcpyKind kind,
+        cudaStream_t stream = default) =>
         hyb_cuda_memcpy_async(dest, src, (long)size, kind, stream);
 
     /// <inheritdoc cref="MemcpyAsync(IntPtr, IntPtr, size_t, cudaMemcpyKind, cudaStream_t)"/>
-    public static cudaError_t MemcpyAsync(void* dest, void* src, size_t size, cudaMemcpyKind kind, cudaStream_t stream = default) =>
+    public static cudaError_t MemcpyAsync(void* dest, void* src, size_t size, cudaMemcpyKind kind,
+        cudaStream_t stream = default) =>
         MemcpyAsync((IntPtr)dest, (IntPtr)src, size, kind, stream);
 
     /// <summary>Fills device memory with a byte.</summary>
-    public static cudaError_t Memset(IntPtr address, int value, size_t size) => hyb_cuda_memset(address, value, (long)size);
+    public static cudaError_t Memset(IntPtr address, int value, size_t size) =>
+        hyb_cuda_memset(address, value, (long)size);
 
     /// <summary>Queues a fill of device memory with a byte.</summary>
     public static cudaError_t MemsetAsync(IntPtr address, int value, size_t size, cudaStream_t stream = default) =>
@@ -129,13 +140,15 @@ public static unsafe class cuda
     public static cudaError_t EventCreate(out cudaEvent_t evt) => hyb_cuda_event_create(out evt);
 
     /// <summary>Puts an event at the end of a stream.</summary>
-    public static cudaError_t EventRecord(cudaEvent_t evt, cudaStream_t stream = default) => hyb_cuda_event_record(evt, stream);
+    public static cudaError_t EventRecord(cudaEvent_t evt, cudaStream_t stream = default) =>
+        hyb_cuda_event_record(evt, stream);
 
     /// <summary>Waits for an event.</summary>
     public static cudaError_t EventSynchronize(cudaEvent_t evt) => Waited(hyb_cuda_event_synchronize(evt));
 
     /// <summary>Gives the milliseconds between two events.</summary>
-    public static cudaError_t EventElapsedTime(out float ms, cudaEvent_t start, cudaEvent_t stop) => hyb_cuda_event_elapsed_time(out ms, start, stop);
+    public static cudaError_t EventElapsedTime(out float ms, cudaEvent_t start, cudaEvent_t stop) =>
+        hyb_cuda_event_elapsed_time(out ms, start, stop);
 
     /// <summary>Frees an event.</summary>
     public static cudaError_t EventDestroy(cudaEvent_t evt) => hyb_cuda_event_destroy(evt);
@@ -151,7 +164,8 @@ public static unsafe class cuda
 public static class CudaRuntimeHelpers
 {
     /// <inheritdoc cref="cuda.EventRecord"/>
-    public static cudaError_t cudaEventRecord(cudaEvent_t evt, cudaStream_t stream = default) => cuda.EventRecord(evt, stream);
+    public static cudaError_t cudaEventRecord(cudaEvent_t evt, cudaStream_t stream = default) =>
+        cuda.EventRecord(evt, stream);
 
     /// <inheritdoc cref="cuda.EventSynchronize"/>
     public static cudaError_t cudaEventSynchronize(cudaEvent_t evt) => cuda.EventSynchronize(evt);

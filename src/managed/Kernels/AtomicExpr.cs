@@ -4,7 +4,9 @@ using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Atomic updates by any function. The function may run more than once, so it must have no side effects.</summary>
+/// <summary>
+/// Atomic updates by any function. The function may run more than once, so it must have no side effects.
+/// </summary>
 public struct AtomicExpr
 {
     /// <summary>Atomically stores <c>func(address, val)</c>, and returns what it stored.</summary>

@@ -16,7 +16,8 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
     {
         ArgumentNullException.ThrowIfNull(method);
         if (method.GetInvocationList().Length > 1 || method.Method.IsStatic != method.Target is null)
-            throw new ArgumentException("Bind takes one entry point, written as a method group such as Program.Run.", nameof(method));
+            throw new ArgumentException("Bind takes one entry point, written as a method group such as Program.Run.",
+                nameof(method));
         var bound = new BoundKernel(runner, runner.FindKernel(method.Method), method.Target, shape);
         return Launchers.GetOrAdd(method.Method, Compile).CreateDelegate(method.GetType(), bound);
     }
@@ -24,20 +25,26 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
     static DynamicMethod Compile(MethodInfo method)
     {
         Type[] types = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
-        var launcher = new DynamicMethod($"Launch {method.Name}", null, [typeof(BoundKernel), .. types], typeof(BoundKernel).Module, skipVisibility: true);
+        var launcher = new DynamicMethod($"Launch {method.Name}", null, [typeof(BoundKernel), .. types],
+            typeof(BoundKernel).Module, skipVisibility: true);
         ILGenerator il = launcher.GetILGenerator();
         il.Emit(OpCodes.Ldarg_0);
-        il.Emit(OpCodes.Call, typeof(BoundKernel).GetMethod(nameof(Begin), BindingFlags.Instance | BindingFlags.NonPublic)!);
-        LaunchEmitter.Emit(il, types, Array.ConvertAll(types, type => type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value));
+        il.Emit(OpCodes.Call,
+            typeof(BoundKernel).GetMethod(nameof(Begin), BindingFlags.Instance | BindingFlags.NonPublic)!);
+        LaunchEmitter.Emit(il, types, Array.ConvertAll(types, AsDeclared));
         il.Emit(OpCodes.Ret);
         return launcher;
     }
+
+    static Passing AsDeclared(Type type) =>
+        type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value;
 
     // The stream is the runner's even when the shape is not.
     Launch Begin()
     {
         LaunchSettings settings = runner.Settings;
-        if (shape is { } own) settings = own.Stream == settings.Stream ? own : shape = own with { Stream = settings.Stream };
+        if (shape is { } own)
+            settings = own.Stream == settings.Stream ? own : shape = own with { Stream = settings.Stream };
         return Launch.Begin(runner, kernel, settings, target);
     }
 }

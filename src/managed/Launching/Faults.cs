@@ -11,7 +11,8 @@ internal static unsafe class Faults
     {
         nint satellite;
         HybFault fault;
-        if (NativeRuntime.hyb_take_deferred_fault(&satellite, &fault) == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
+        if (NativeRuntime.hyb_take_deferred_fault(&satellite, &fault) == HybStatus.Faulted)
+            throw ToException(Satellite.FromHandle(satellite), fault, []);
     }
 
     internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)
@@ -20,37 +21,49 @@ internal static unsafe class Faults
         string where = Describe(satellite.Manifest, fault);
         return fault.Kind switch
         {
-            HybFaultKind.Index => new IndexOutOfRangeException($"Index {first} is outside the bounds of length {second}.{where}"),
+            HybFaultKind.Index =>
+                new IndexOutOfRangeException($"Index {first} is outside the bounds of length {second}.{where}"),
             HybFaultKind.Null => new NullReferenceException($"A null reference was used.{where}"),
             HybFaultKind.Divide => new DivideByZeroException($"An integer was divided by zero.{where}"),
             HybFaultKind.Overflow => new OverflowException($"An arithmetic operation overflowed.{where}"),
-            HybFaultKind.Cast => new InvalidCastException($"{NameOf(satellite, first)} cannot be cast to {NameOf(satellite, second)}.{where}"),
-            HybFaultKind.ArrayType => new ArrayTypeMismatchException($"The array cannot hold an element of this type.{where}"),
+            HybFaultKind.Cast =>
+                new InvalidCastException(
+                    $"{NameOf(satellite, first)} cannot be cast to {NameOf(satellite, second)}.{where}"),
+            HybFaultKind.ArrayType =>
+                new ArrayTypeMismatchException($"The array cannot hold an element of this type.{where}"),
             HybFaultKind.Throw => Thrown(satellite, satellite.Manifest->Exceptions[first], second, log, where),
             HybFaultKind.SharedMemory => new InvalidOperationException(
-                $"The kernel needs at least {first} bytes of shared memory, but the launch gave {second}. Give more with SetDistrib or Bind.{where}"),
-            HybFaultKind.Heap => new OutOfMemoryException($"A thread's heap has no room for {first} more bytes.{where}"),
-            HybFaultKind.Stack => new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
+                $"The kernel needs at least {first} bytes of shared memory, but the launch gave {second}. Give more " +
+                $"with SetDistrib or Bind.{where}"),
+            HybFaultKind.Heap =>
+                new OutOfMemoryException($"A thread's heap has no room for {first} more bytes.{where}"),
+            HybFaultKind.Stack =>
+                new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
             HybFaultKind.UnknownType => new NotSupportedException(
-                $"The kernel needs the class of an object, but the build did not see that class. Name it in [HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
+                "The kernel needs the class of an object, but the build did not see that class. Name it in " +
+                $"[HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
             _ => new InvalidOperationException($"The kernel stopped with fault {(int)fault.Kind}.{where}"),
         };
     }
 
     static string Describe(HybManifest* manifest, in HybFault fault)
     {
-        string thread = $"block ({fault.Block.x}, {fault.Block.y}, {fault.Block.z}), thread ({fault.Thread.x}, {fault.Thread.y}, {fault.Thread.z})";
+        string thread = $"block ({fault.Block.x}, {fault.Block.y}, {fault.Block.z}), thread ({fault.Thread.x}, " +
+            $"{fault.Thread.y}, {fault.Thread.z})";
         if ((uint)fault.Position >= (uint)manifest->PositionCount) return $" In {thread}.";
         HybPosition position = manifest->Positions[fault.Position];
         string file = position.File.ToString();
-        return file is "" ? $" In {position.Method}, {thread}." : $" At {file}({position.Line},{position.Column}) in {position.Method}, {thread}.";
+        return file is ""
+            ? $" In {position.Method}, {thread}."
+            : $" At {file}({position.Line},{position.Column}) in {position.Method}, {thread}.";
     }
 
     static string NameOf(Satellite satellite, long id)
     {
         if (id <= HybType.None || id >= satellite.Manifest->TypeCount) return "a type that the build did not see";
         DeviceType type = satellite.Types[(int)id];
-        return (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None } ? type.Element : type).Type.ToString();
+        if (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None }) type = type.Element;
+        return type.Type.ToString();
     }
 
     static Exception Thrown(Satellite satellite, HybException listed, long logged, ReadOnlySpan<byte> log, string where)
@@ -65,7 +78,8 @@ internal static unsafe class Faults
         ConstructorInfo? constructor = null;
         for (Type ancestor = type; constructor is null; ancestor = ancestor.BaseType!)
         {
-            if (ancestor.Assembly == typeof(Exception).Assembly) constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
+            if (ancestor.Assembly == typeof(Exception).Assembly)
+                constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
         }
         constructor.Invoke(exception, [text + where, null]);
         return exception;

@@ -8,7 +8,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>Decides which flavors a runner may use, best first.</summary>
 internal static class Flavors
 {
-    internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512", BestCpu = "AUTOCPU";
+    internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512";
+    internal const string BestCpu = "AUTOCPU";
 
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
 
@@ -21,12 +22,14 @@ internal static class Flavors
             string forced = setting.ToUpperInvariant();
             if (forced == BestCpu) return ForThisProcessor(Vector512, Vector2, Vector, OpenMP);
             if (Array.IndexOf(All, forced) >= 0) return ForThisProcessor(forced);
-            throw new ApplicationException($"HYBRIDIZER_FLAVOR is '{setting}'; it must be {string.Join(", ", All)} or {BestCpu}.");
+            throw new ApplicationException(
+                $"HYBRIDIZER_FLAVOR is '{setting}'; it must be {string.Join(", ", All)} or {BestCpu}.");
         }
         if (wanted == Cuda && NativeRuntime.hyb_find_gpu() != HybStatus.Ok)
         {
             string cause = NativeRuntime.LastMessage;
-            if (Interlocked.Exchange(ref noticeGiven, 1) == 0) Console.Error.WriteLine($"hybridizer: no GPU, so kernels run on the CPU ({cause})");
+            if (Interlocked.Exchange(ref noticeGiven, 1) == 0)
+                Console.Error.WriteLine($"hybridizer: no GPU, so kernels run on the CPU ({cause})");
             wanted = BestCpu;
         }
         return wanted switch
@@ -47,6 +50,8 @@ internal static class Flavors
             Vector512 => !Avx512F.IsSupported,
             _ => false,
         });
-        return usable.Count > 0 ? usable : throw new ApplicationException($"This processor cannot run the {flavors[^1]} flavor.");
+        return usable.Count > 0
+            ? usable
+            : throw new ApplicationException($"This processor cannot run the {flavors[^1]} flavor.");
     }
 }

@@ -5,7 +5,9 @@ public sealed partial class HybRunner
 {
     internal LaunchSettings Settings { get; private set; } = new(default, default, 0, HasShape: false, Stream: 0);
 
-    /// <summary>Dynamic shared memory per block, in bytes. With 0 it is worked out, where it follows from the launch.</summary>
+    /// <summary>
+    /// Dynamic shared memory per block, in bytes. With 0 it is worked out, where it follows from the launch.
+    /// </summary>
     public int Shared
     {
         get => Settings.SharedBytes;

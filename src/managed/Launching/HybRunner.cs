@@ -32,7 +32,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     internal KeptGraph[] Kept { get; private set; } = [];
 
-    internal ConcurrentDictionary<string, KernelProxy?> Proxies => LazyInitializer.EnsureInitialized(ref proxies, () => new());
+    internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
+        LazyInitializer.EnsureInitialized(ref proxies, () => new());
 
     /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
@@ -73,7 +74,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     public static dynamic AVX512(object o, string? dllName) => AVX512(dllName).Wrap(o);
 
     /// <summary>An object with a method for each entry point of a class, which launches it and returns 0.</summary>
-    /// <param name="o">The instance that is <c>this</c> to the kernels, or the <see cref="Type"/> of a static class.</param>
+    /// <param name="o">The kernels' <c>this</c>, or the <see cref="Type"/> of a static class.</param>
     public dynamic Wrap(object o)
     {
         ArgumentNullException.ThrowIfNull(o);
@@ -82,17 +83,24 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     /// <summary>A delegate that launches an entry point, with the shape that the runner has at each launch.</summary>
     /// <param name="kernel">The entry point, as a method group: <c>Program.Run</c> or <c>filter.Apply</c>.</param>
-    public TDelegate Bind<TDelegate>(TDelegate kernel) where TDelegate : Delegate => (TDelegate)BoundKernel.Create(this, kernel, null);
+    public TDelegate Bind<TDelegate>(TDelegate kernel) where TDelegate : Delegate =>
+        (TDelegate)BoundKernel.Create(this, kernel, null);
 
-    /// <summary>A delegate that launches an entry point with a shape of its own. Shared bytes of 0 are worked out.</summary>
-    public TDelegate Bind<TDelegate>(TDelegate kernel, int gridX, int blockX, int shared = 0) where TDelegate : Delegate =>
+    /// <summary>
+    /// A delegate that launches an entry point with a shape of its own. Shared bytes of 0 are worked out.
+    /// </summary>
+    public TDelegate Bind<TDelegate>(TDelegate kernel, int gridX, int blockX, int shared = 0)
+        where TDelegate : Delegate =>
         Bind(kernel, new dim3(gridX, 1, 1), new dim3(blockX, 1, 1), shared);
 
     /// <inheritdoc cref="Bind{TDelegate}(TDelegate, int, int, int)"/>
-    public TDelegate Bind<TDelegate>(TDelegate kernel, dim3 grid, dim3 block, int shared = 0) where TDelegate : Delegate =>
+    public TDelegate Bind<TDelegate>(TDelegate kernel, dim3 grid, dim3 block, int shared = 0)
+        where TDelegate : Delegate =>
         (TDelegate)BoundKernel.Create(this, kernel, new LaunchSettings(grid, block, shared, HasShape: true, Stream: 0));
 
-    /// <summary>Keeps an array, or an object and all that it reaches, on the device for this runner's launches.</summary>
+    /// <summary>
+    /// Keeps an array, or an object and all that it reaches, on the device for this runner's launches.
+    /// </summary>
     public ResidentGraph KeepResident(object root)
     {
         ArgumentNullException.ThrowIfNull(root);
@@ -102,16 +110,21 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>Throws the fault of a finished launch that did not wait, if there is one.</summary>
     public void CheckExceptions() => Faults.ThrowIfDeferred();
 
-    DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) => new RunnerBinding(parameter, this);
+    DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) =>
+        new RunnerBinding(parameter, this);
 
     internal Kernel FindKernel(MethodInfo method)
     {
-        if ((Satellite.Find(method) ?? SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor)?.Find(method)) is { } kernel) return kernel;
+        Kernel? kernel = Satellite.Find(method)
+            ?? SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor)?.Find(method);
+        if (kernel is not null) return kernel;
         string name = $"{method.DeclaringType}.{method.Name}";
-        if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false)) throw new ArgumentException($"{name} is not marked [EntryPoint].");
+        if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))
+            throw new ArgumentException($"{name} is not marked [EntryPoint].");
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
-            ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = typeof(...))], or call it from host code."
+            ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +
+                "typeof(...))], or call it from host code."
             : $"{Satellite.Path} has no entry point {name}. Build {method.Module.Name} with the {Flavor} flavor.");
     }
 
@@ -123,7 +136,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
             if (next is not null && Array.Exists(others, next.SharesDataWith))
             {
                 next.Dispose();
-                throw new InvalidOperationException("Part of this graph is already kept resident. Keep one object that reaches both.");
+                throw new InvalidOperationException(
+                    "Part of this graph is already kept resident. Keep one object that reaches both.");
             }
             Kept = next is null ? others : [.. others, next];
         }

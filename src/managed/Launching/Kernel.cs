@@ -12,7 +12,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed record KernelParameter(string Origin, DeviceType Type, Layout Layout, int Offset, Direction Direction);
 
 /// <summary>A static field that an entry point uses.</summary>
-internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset, Direction Direction);
+internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset,
+    Direction Direction);
 
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
@@ -42,7 +43,7 @@ internal sealed unsafe class Kernel
         {
             Type type = declared[at].ParameterType;
             HybParameter parameter = listed[at];
-            // The compiler marks `in` with [In] and `out` with [Out], yet neither says anything of what the value refers to.
+            // The compiler marks `in` with [In] and `out` with [Out], which says nothing of what the value reaches.
             if (type.IsByRef) parameter.Access &= ~(HybAccess.In | HybAccess.Out);
             KernelParameter described = Describe(parameter, $"argument '{declared[at].Name}'", IsSpan(type));
             // Read-only memory, such as a literal, may be in a page that a download cannot write.
@@ -56,17 +57,23 @@ internal sealed unsafe class Kernel
     }
 
     internal static bool IsSpan(Type type) =>
-        type.IsGenericType && (type.GetGenericTypeDefinition() == typeof(Span<>) || type.GetGenericTypeDefinition() == typeof(ReadOnlySpan<>));
+        IsInstanceOf(type, typeof(Span<>)) || IsInstanceOf(type, typeof(ReadOnlySpan<>));
+
+    static bool IsInstanceOf(Type type, Type generic) =>
+        type.IsGenericType && type.GetGenericTypeDefinition() == generic;
 
     static bool IsReadOnlyView(ParameterInfo parameter) => parameter.ParameterType.IsByRef
         ? parameter.IsIn && !parameter.IsOut
-        : IsSpan(parameter.ParameterType) && parameter.ParameterType.GetGenericTypeDefinition() == typeof(ReadOnlySpan<>);
+        : IsInstanceOf(parameter.ParameterType, typeof(ReadOnlySpan<>));
 
     KernelParameter Describe(in HybParameter parameter, string origin, bool isSpan)
     {
         DeviceType type = Satellite.Types[parameter.Type];
-        DeviceType value = isSpan ? Satellite.Types[type.Fields[0].Type].Element : type.Kind == HybTypeKind.Reference ? type.Element : type;
-        return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset, Directions.From(parameter.Access));
+        DeviceType value = isSpan
+            ? Satellite.Types[type.Fields[0].Type].Element
+            : type.Kind == HybTypeKind.Reference ? type.Element : type;
+        return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset,
+            Directions.From(parameter.Access));
     }
 
     KernelStatic Describe(in HybStaticUse use)
@@ -76,7 +83,9 @@ internal sealed unsafe class Kernel
         string origin = $"static field {field.DeclaringType}.{field.Name}";
         Layout layout = LayOut(Satellite.Types[listed.Type], origin);
         // What a readonly field refers to may still be written.
-        if (field.IsInitOnly) layout = new Layout(layout.HostSize, layout.DeviceSize, Array.ConvertAll(layout.Steps, step => step with { Written = false }));
+        if (field.IsInitOnly)
+            layout = new Layout(layout.HostSize, layout.DeviceSize,
+                Array.ConvertAll(layout.Steps, step => step with { Written = false }));
         return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access));
     }
 

@@ -47,7 +47,8 @@ public abstract class KernelProxy
     internal void Attach(HybRunner runner, object? target, MethodInfo[] methods) =>
         (this.runner, this.target, this.methods, kernels) = (runner, target, methods, new Kernel?[methods.Length]);
 
-    internal Launch Begin(int slot) => Launch.Begin(runner, kernels[slot] ??= runner.FindKernel(methods[slot]), runner.Settings, target);
+    internal Launch Begin(int slot) =>
+        Launch.Begin(runner, kernels[slot] ??= runner.FindKernel(methods[slot]), runner.Settings, target);
 
     internal Launch BeginGeneric(int slot, Type[] arguments) =>
         Launch.Begin(runner, runner.FindKernel(methods[slot].MakeGenericMethod(arguments)), runner.Settings, target);

@@ -63,7 +63,9 @@ internal sealed unsafe class Launch
                 break;
             case IResidentOwner { Memory: var memory }:
                 if (!element.IsBlittable) throw graph.ResidentLayoutRefusal(memory);
-                if (memory.Count > int.MaxValue) throw graph.Refusal("the resident array is too long for an array; declare the parameter as resident");
+                if (memory.Count > int.MaxValue)
+                    throw graph.Refusal(
+                        "the resident array is too long for an array; declare the parameter as resident");
                 graph.AddLink(parameter.Offset, graph.VisitResident(memory));
                 SetLength(parameter, (int)memory.Count);
                 break;
@@ -73,7 +75,9 @@ internal sealed unsafe class Launch
         graph.EndRoot(root);
     }
 
-    /// <summary>Device memory in place of an array or an object. Its length is unknown, so no index is out of range.</summary>
+    /// <summary>
+    /// Device memory in place of an array or an object. Its length is unknown, so no index is out of range.
+    /// </summary>
     internal void PassAddress(int index, nint address)
     {
         KernelParameter parameter = kernel.Parameters[index];
@@ -101,7 +105,9 @@ internal sealed unsafe class Launch
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
 
         // The log is the runtime's only until this thread's next launch.
-        byte[] log = result.OutputSize == 0 ? [] : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
+        byte[] log = result.OutputSize == 0
+            ? []
+            : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
         try
         {
             if (status == HybStatus.Ok) transfer.Finish(graph, kernel.ArgumentsEnd);
@@ -109,7 +115,9 @@ internal sealed unsafe class Launch
         finally
         {
             if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
-            if (result.OutputOverflowed != 0) Console.Error.WriteLine($"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
+            if (result.OutputOverflowed != 0)
+                Console.Error.WriteLine(
+                    $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
             if (graph.Kept.Length > 0) NoteWritesToKept();
         }
         if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
@@ -140,7 +148,8 @@ internal sealed unsafe class Launch
     {
         if (parameter.Layout.IsBlittable)
         {
-            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value, (uint)parameter.Layout.DeviceSize);
+            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value,
+                (uint)parameter.Layout.DeviceSize);
             return;
         }
         int root = BeginRoot(parameter);
@@ -168,7 +177,9 @@ internal sealed unsafe class Launch
     {
         if (kernel.This is { } self)
         {
-            if (target is null) throw new InvalidOperationException($"{kernel.Name} is an instance method; launch it through Wrap(instance).");
+            if (target is null)
+                throw new InvalidOperationException(
+                    $"{kernel.Name} is an instance method; launch it through Wrap(instance).");
             if (self.Type.Kind != HybTypeKind.Reference) WriteValue(self, ref Unsafe.As<object, byte>(ref target));
             else PassBoxedThis(self, target);
         }

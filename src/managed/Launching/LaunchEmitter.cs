@@ -25,7 +25,9 @@ internal enum Passing
 /// <summary>Writes the IL that hands typed arguments to a <see cref="Launch"/>, with no boxing.</summary>
 internal static class LaunchEmitter
 {
-    /// <summary>Expects a launch on the stack, and the kernel's arguments from argument 1 on. Leaves the stack empty.</summary>
+    /// <summary>
+    /// Expects a launch on the stack, and the kernel's arguments from argument 1 on. Leaves the stack empty.
+    /// </summary>
     internal static void Emit(ILGenerator il, Type[] types, Passing[] passings)
     {
         LocalBuilder launch = il.DeclareLocal(typeof(Launch));
@@ -61,7 +63,8 @@ internal static class LaunchEmitter
                 break;
             case Passing.Span:
                 Type open = type.GetGenericTypeDefinition().MakeGenericType(Type.MakeGenericMethodParameter(0));
-                il.Emit(OpCodes.Call, typeof(MemoryMarshal).GetMethod(nameof(MemoryMarshal.GetReference), [open])!.MakeGenericMethod(type.GenericTypeArguments));
+                MethodInfo getReference = typeof(MemoryMarshal).GetMethod(nameof(MemoryMarshal.GetReference), [open])!;
+                il.Emit(OpCodes.Call, getReference.MakeGenericMethod(type.GenericTypeArguments));
                 Pin(il);
                 il.Emit(OpCodes.Ldarga, argument);
                 il.Emit(OpCodes.Call, type.GetProperty(nameof(Span<byte>.Length))!.GetMethod!);

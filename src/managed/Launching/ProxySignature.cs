@@ -11,7 +11,9 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <param name="Passings">How each of those reaches the kernel.</param>
 internal sealed record ProxySignature(int Slot, MethodInfo Method, Type[] Types, Passing[] Passings)
 {
-    /// <summary>The overloads for these entry points. Of two with the same parameters, the earlier hides the later.</summary>
+    /// <summary>
+    /// The overloads for these entry points. Of two with the same parameters, the earlier hides the later.
+    /// </summary>
     internal static List<ProxySignature> For(MethodInfo[] methods)
     {
         var signatures = new List<ProxySignature>();
@@ -21,11 +23,11 @@ internal sealed record ProxySignature(int Slot, MethodInfo Method, Type[] Types,
         {
             for (int slot = 0; slot < methods.Length; slot++)
             {
-                if (Array.Exists(methods[slot].GetParameters(), parameter => Kernel.IsSpan(parameter.ParameterType)) != withSpans) continue;
-                foreach (ProxySignature signature in new[] { Make(slot, methods[slot], AsDeclared), Make(slot, methods[slot], AsSequence) })
-                {
-                    if (taken.Add(signature.Key)) signatures.Add(signature);
-                }
+                MethodInfo method = methods[slot];
+                if (Array.Exists(method.GetParameters(), each => Kernel.IsSpan(each.ParameterType)) != withSpans)
+                    continue;
+                ProxySignature[] forms = [Make(slot, method, AsDeclared), Make(slot, method, AsSequence)];
+                signatures.AddRange(Array.FindAll(forms, form => taken.Add(form.Key)));
             }
         }
 
@@ -35,7 +37,8 @@ internal sealed record ProxySignature(int Slot, MethodInfo Method, Type[] Types,
         {
             ProxySignature signature = Make(visible.Slot, visible.Method, AsAddress);
             if (taken.Contains(signature.Key)) continue;
-            bool clashes = byAddress.TryGetValue(signature.Key, out ProxySignature? earlier) && earlier?.Slot != signature.Slot;
+            bool clashes =
+                byAddress.TryGetValue(signature.Key, out ProxySignature? earlier) && earlier?.Slot != signature.Slot;
             byAddress[signature.Key] = clashes ? null : signature;
         }
         foreach (ProxySignature? signature in byAddress.Values)
@@ -57,14 +60,16 @@ internal sealed record ProxySignature(int Slot, MethodInfo Method, Type[] Types,
     {
         ParameterInfo[] parameters = method.GetParameters();
         var signature = new ProxySignature(slot, method, new Type[parameters.Length], new Passing[parameters.Length]);
-        for (int index = 0; index < parameters.Length; index++) (signature.Types[index], signature.Passings[index]) = choose(parameters[index]);
+        for (int index = 0; index < parameters.Length; index++)
+            (signature.Types[index], signature.Passings[index]) = choose(parameters[index]);
         return signature;
     }
 
     // A dynamic call can pass neither a span, nor a pointer, nor an argument by `in`.
     static (Type, Passing) AsDeclared(ParameterInfo parameter) => parameter.ParameterType switch
     {
-        { IsByRef: true } type when parameter.IsIn && !parameter.IsOut => (type.GetElementType()!, Passing.CopyForReference),
+        { IsByRef: true } type when parameter.IsIn && !parameter.IsOut =>
+            (type.GetElementType()!, Passing.CopyForReference),
         { IsByRef: true } type => (type, Passing.Reference),
         { IsPointer: true } => (typeof(nint), Passing.Value),
         var type when Kernel.IsSpan(type) => (type.GetGenericArguments()[0].MakeArrayType(), Passing.Sequence),
@@ -75,14 +80,18 @@ internal sealed record ProxySignature(int Slot, MethodInfo Method, Type[] Types,
     static (Type, Passing) AsSequence(ParameterInfo parameter)
     {
         var (type, passing) = AsDeclared(parameter);
-        bool takesResident = passing != Passing.CopyForReference && type.IsSZArray && type.GetElementType() is { IsValueType: true } or { IsGenericParameter: true };
-        return takesResident ? (typeof(IEnumerable<>).MakeGenericType(type.GetElementType()!), Passing.Sequence) : (type, passing);
+        bool takesResident = passing != Passing.CopyForReference && type.IsSZArray
+            && type.GetElementType() is { IsValueType: true } or { IsGenericParameter: true };
+        return takesResident
+            ? (typeof(IEnumerable<>).MakeGenericType(type.GetElementType()!), Passing.Sequence)
+            : (type, passing);
     }
 
     static (Type, Passing) AsAddress(ParameterInfo parameter)
     {
         Type type = parameter.ParameterType;
-        bool isObject = type is { IsValueType: false, HasElementType: false, IsGenericParameter: false } && type != typeof(string) && !type.IsSubclassOf(typeof(Delegate));
+        bool isObject = type is { IsValueType: false, HasElementType: false, IsGenericParameter: false }
+            && type != typeof(string) && !type.IsSubclassOf(typeof(Delegate));
         return type.IsSZArray || isObject ? (typeof(nint), Passing.Address) : AsDeclared(parameter);
     }
 }

@@ -13,12 +13,14 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 internal sealed class ProxyType
 {
-    const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+    const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic
+        | BindingFlags.Instance | BindingFlags.Static;
 
     static readonly ConcurrentDictionary<Type, ProxyType> ByWrappedType = new();
 
     readonly MethodInfo[] methods;
-    readonly AssemblyBuilder assembly = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
+    readonly AssemblyBuilder assembly =
+        AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
     readonly HashSet<Assembly> trusted = [];
     readonly Type type;
 
@@ -26,7 +28,8 @@ internal sealed class ProxyType
     {
         this.methods = methods;
         Trust(typeof(Launch));
-        TypeBuilder builder = assembly.DefineDynamicModule("Hybridizer.Proxy").DefineType(name, TypeAttributes.Public | TypeAttributes.Sealed, typeof(KernelProxy));
+        TypeBuilder builder = assembly.DefineDynamicModule("Hybridizer.Proxy")
+            .DefineType(name, TypeAttributes.Public | TypeAttributes.Sealed, typeof(KernelProxy));
         builder.DefineDefaultConstructor(MethodAttributes.Public);
         foreach (ProxySignature signature in ProxySignature.For(methods)) Define(builder, signature);
         type = builder.CreateType();
@@ -36,7 +39,8 @@ internal sealed class ProxyType
     {
         var methods = new List<MethodInfo>();
         for (Type? owner = wrapped; owner is not null && owner != typeof(object); owner = owner.BaseType)
-            methods.AddRange(Array.FindAll(owner.GetMethods(Declared), method => method.IsDefined(typeof(EntryPointAttribute), inherit: true)));
+            methods.AddRange(Array.FindAll(owner.GetMethods(Declared),
+                method => method.IsDefined(typeof(EntryPointAttribute), inherit: true)));
         if (methods.Count == 0) throw new ArgumentException($"{wrapped} has no method marked [EntryPoint].");
         return new ProxyType($"KernelsOf{wrapped.Name.Split('`')[0]}", [.. methods]);
     });
@@ -50,17 +54,20 @@ internal sealed class ProxyType
 
     void Define(TypeBuilder builder, ProxySignature signature)
     {
-        MethodBuilder method = builder.DefineMethod(signature.Method.Name, MethodAttributes.Public | MethodAttributes.HideBySig);
+        MethodBuilder method =
+            builder.DefineMethod(signature.Method.Name, MethodAttributes.Public | MethodAttributes.HideBySig);
         Type[] generics = signature.Method.IsGenericMethod ? DefineGenerics(method, signature.Method) : [];
         method.SetReturnType(typeof(int));
         method.SetParameters(Array.ConvertAll(signature.Types, type => Substitute(type, signature.Method, generics)));
-        foreach (ParameterInfo parameter in signature.Method.GetParameters()) DefineParameter(method, parameter, signature.Types[parameter.Position]);
+        foreach (ParameterInfo parameter in signature.Method.GetParameters())
+            DefineParameter(method, parameter, signature.Types[parameter.Position]);
 
         ILGenerator il = method.GetILGenerator();
         il.Emit(OpCodes.Ldarg_0);
         il.Emit(OpCodes.Ldc_I4, signature.Slot);
         if (generics.Length > 0) EmitTypeArray(il, generics);
-        il.Emit(OpCodes.Call, typeof(KernelProxy).GetMethod(generics.Length > 0 ? nameof(KernelProxy.BeginGeneric) : nameof(KernelProxy.Begin), Declared)!);
+        string begin = generics.Length > 0 ? nameof(KernelProxy.BeginGeneric) : nameof(KernelProxy.Begin);
+        il.Emit(OpCodes.Call, typeof(KernelProxy).GetMethod(begin, Declared)!);
         LaunchEmitter.Emit(il, signature.Types, signature.Passings);
         il.Emit(OpCodes.Ldc_I4_0);
         il.Emit(OpCodes.Ret);
@@ -69,11 +76,14 @@ internal sealed class ProxyType
     static void DefineParameter(MethodBuilder method, ParameterInfo declared, Type type)
     {
         bool optional = declared.HasDefaultValue && (type == declared.ParameterType || !type.IsValueType);
-        ParameterAttributes attributes = type.IsByRef && declared.IsOut && !declared.IsIn ? ParameterAttributes.Out : ParameterAttributes.None;
-        ParameterBuilder parameter = method.DefineParameter(declared.Position + 1, optional ? attributes | ParameterAttributes.Optional : attributes, declared.Name);
+        ParameterAttributes attributes = type.IsByRef && declared.IsOut && !declared.IsIn
+            ? ParameterAttributes.Out
+            : ParameterAttributes.None;
+        if (optional) attributes |= ParameterAttributes.Optional;
+        ParameterBuilder parameter = method.DefineParameter(declared.Position + 1, attributes, declared.Name);
         if (optional) SetDefault(parameter, declared.DefaultValue);
         if (type.IsArray && declared.IsDefined(typeof(ParamArrayAttribute)))
-            parameter.SetCustomAttribute(new CustomAttributeBuilder(typeof(ParamArrayAttribute).GetConstructor([])!, []));
+            parameter.SetCustomAttribute(new(typeof(ParamArrayAttribute).GetConstructor([])!, []));
     }
 
     static void SetDefault(ParameterBuilder parameter, object? value)
@@ -85,30 +95,36 @@ internal sealed class ProxyType
         }
         // Metadata has no decimal constants; C# uses an attribute.
         int[] bits = decimal.GetBits(number);
-        ConstructorInfo constructor = typeof(DecimalConstantAttribute).GetConstructor([typeof(byte), typeof(byte), typeof(int), typeof(int), typeof(int)])!;
-        parameter.SetCustomAttribute(new CustomAttributeBuilder(constructor, [number.Scale, (byte)(bits[3] < 0 ? 1 : 0), bits[2], bits[1], bits[0]]));
+        ConstructorInfo constructor = typeof(DecimalConstantAttribute).GetConstructor([typeof(byte), typeof(byte),
+            typeof(int), typeof(int), typeof(int)])!;
+        parameter.SetCustomAttribute(new CustomAttributeBuilder(constructor,
+            [number.Scale, (byte)(bits[3] < 0 ? 1 : 0), bits[2], bits[1], bits[0]]));
     }
 
     Type[] DefineGenerics(MethodBuilder method, MethodInfo original)
     {
         Type[] declared = original.GetGenericArguments();
-        GenericTypeParameterBuilder[] generics = method.DefineGenericParameters(Array.ConvertAll(declared, type => type.Name));
+        GenericTypeParameterBuilder[] generics =
+            method.DefineGenericParameters(Array.ConvertAll(declared, type => type.Name));
         for (int index = 0; index < declared.Length; index++)
         {
             generics[index].SetGenericParameterAttributes(declared[index].GenericParameterAttributes);
             // Base classes and interfaces go into the same table of constraints.
-            generics[index].SetInterfaceConstraints(Array.ConvertAll(declared[index].GetGenericParameterConstraints(), type => Substitute(type, original, generics)));
+            generics[index].SetInterfaceConstraints(Array.ConvertAll(declared[index].GetGenericParameterConstraints(),
+                type => Substitute(type, original, generics)));
         }
         return generics;
     }
 
     Type Substitute(Type type, MethodInfo original, Type[] generics)
     {
-        if (type.IsGenericParameter) return (type.IsGenericMethodParameter ? generics : original.DeclaringType!.GenericTypeArguments)[type.GenericParameterPosition];
+        if (type.IsGenericMethodParameter) return generics[type.GenericParameterPosition];
+        if (type.IsGenericParameter) return original.DeclaringType!.GenericTypeArguments[type.GenericParameterPosition];
         Trust(type);
         if (!type.ContainsGenericParameters) return type;
         if (!type.HasElementType)
-            return type.GetGenericTypeDefinition().MakeGenericType(Array.ConvertAll(type.GetGenericArguments(), argument => Substitute(argument, original, generics)));
+            return type.GetGenericTypeDefinition().MakeGenericType(Array.ConvertAll(type.GetGenericArguments(),
+                argument => Substitute(argument, original, generics)));
         Type element = Substitute(type.GetElementType()!, original, generics);
         return type.IsByRef ? element.MakeByRefType() : type.IsPointer ? element.MakePointerType()
             : type.IsSZArray ? element.MakeArrayType() : element.MakeArrayType(type.GetArrayRank());

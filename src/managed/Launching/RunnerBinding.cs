@@ -7,8 +7,11 @@ using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Sends a dynamic call on a runner to a proxy, if it names an entry point of the runner's satellite.</summary>
-internal sealed class RunnerBinding(Expression expression, HybRunner runner) : DynamicMetaObject(expression, BindingRestrictions.Empty, runner)
+/// <summary>
+/// Sends a dynamic call on a runner to a proxy, if it names an entry point of the runner's satellite.
+/// </summary>
+internal sealed class RunnerBinding(Expression expression, HybRunner runner)
+    : DynamicMetaObject(expression, BindingRestrictions.Empty, runner)
 {
     static readonly ConcurrentDictionary<(Satellite, string), ProxyType?> ProxyTypes = new();
 
@@ -18,7 +21,8 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner) : D
             return base.BindInvokeMember(binder, arguments);
 
         // The binder restricts the call to this proxy's type, so another satellite's runner is bound afresh.
-        Expression lookup = Expression.Call(typeof(RunnerBinding), nameof(FindProxy), null, Expression.Convert(Expression, typeof(object)), Expression.Constant(binder.Name));
+        Expression lookup = Expression.Call(typeof(RunnerBinding), nameof(FindProxy), null,
+            Expression.Convert(Expression, typeof(object)), Expression.Constant(binder.Name));
         return binder.FallbackInvokeMember(new DynamicMetaObject(lookup, BindingRestrictions.Empty, proxy), arguments);
     }
 
@@ -26,7 +30,8 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner) : D
     {
         if (receiver is not HybRunner runner) return null;
         if (runner.Proxies.TryGetValue(name, out KernelProxy? known)) return known;
-        return runner.Proxies[name] = ProxyTypes.GetOrAdd((runner.Satellite, name), MakeProxyType)?.Create(runner, null);
+        return runner.Proxies[name] =
+            ProxyTypes.GetOrAdd((runner.Satellite, name), MakeProxyType)?.Create(runner, null);
     }
 
     static ProxyType? MakeProxyType((Satellite Satellite, string Name) key)
@@ -38,7 +43,8 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner) : D
             string signature = ProxySignature.KeyOf(method);
             if (seen.TryAdd(signature, method)) continue;
             throw new AmbiguousMatchException(
-                $"Both {seen[signature].DeclaringType} and {method.DeclaringType} have the entry point {key.Name}; choose one with Wrap or Bind.");
+                $"Both {seen[signature].DeclaringType} and {method.DeclaringType} have the entry point {key.Name}; " +
+                "choose one with Wrap or Bind.");
         }
         return methods.Count == 0 ? null : new ProxyType("Kernels", [.. methods]);
     }

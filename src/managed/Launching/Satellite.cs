@@ -20,7 +20,8 @@ internal sealed unsafe class Satellite
         IsGpu = flavor == Flavors.Cuda;
         Manifest = hyb_satellite_manifest(handle);
         Types = new TypeTable(Manifest);
-        for (int index = 0; index < Manifest->AssemblyCount; index++) CheckAssembly(Manifest->Assemblies[index].Name.ToString());
+        for (int index = 0; index < Manifest->AssemblyCount; index++)
+            CheckAssembly(Manifest->Assemblies[index].Name.ToString());
     }
 
     internal nint Handle { get; }
@@ -52,7 +53,8 @@ internal sealed unsafe class Satellite
         Satellite? satellite;
         lock (Loaded)
         {
-            if (!Loaded.TryGetValue(handle, out satellite)) Loaded[handle] = satellite = new Satellite(handle, path, flavor);
+            if (!Loaded.TryGetValue(handle, out satellite))
+                Loaded[handle] = satellite = new Satellite(handle, path, flavor);
         }
         Check(hyb_satellite_prepare(handle));
         return satellite;
@@ -72,7 +74,8 @@ internal sealed unsafe class Satellite
         }
         catch (FileNotFoundException)
         {
-            throw new ApplicationException($"{Path} is stale or belongs to another program: it was built from {name}.dll, " +
+            throw new ApplicationException(
+                $"{Path} is stale or belongs to another program: it was built from {name}.dll, " +
                 $"which is not in {AppContext.BaseDirectory}. Build again.");
         }
         string file = assembly.Location is "" ? $"{name}.dll" : assembly.Location;
@@ -84,7 +87,8 @@ internal sealed unsafe class Satellite
         if (kernels.TryGetValue(method, out Kernel? known)) return known;
         for (int index = 0; index < Manifest->EntryPointCount; index++)
         {
-            if (Types.IsSame(Manifest->EntryPoints[index].Method, method)) return kernels[method] = new Kernel(this, index, method);
+            if (Types.IsSame(Manifest->EntryPoints[index].Method, method))
+                return kernels[method] = new Kernel(this, index, method);
         }
         return kernels[method] = null;
     }

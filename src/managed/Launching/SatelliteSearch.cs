@@ -18,7 +18,8 @@ internal static class SatelliteSearch
             if (File.Exists(path)) return Satellite.Load(path, flavor);
             if (!tried.Contains(path)) tried.Add(path);
         }
-        throw new ApplicationException($"No {string.Join(" or ", flavors)} satellite was found. Build the program with that flavor. " +
+        throw new ApplicationException(
+            $"No {string.Join(" or ", flavors)} satellite was found. Build the program with that flavor. " +
             $"Paths tried:\n  {string.Join("\n  ", tried)}");
     }
 
@@ -78,7 +79,8 @@ internal static class SatelliteSearch
         }
         foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
         {
-            if (!assembly.IsDynamic && Array.Exists(assembly.GetReferencedAssemblies(), IsThisLibrary)) yield return StemOf(assembly);
+            if (!assembly.IsDynamic && Array.Exists(assembly.GetReferencedAssemblies(), IsThisLibrary))
+                yield return StemOf(assembly);
         }
     }
 
@@ -86,5 +88,6 @@ internal static class SatelliteSearch
 
     // An assembly inside a single-file program has no location.
     static string StemOf(Assembly assembly) =>
-        Path.Join(assembly.Location is "" ? AppContext.BaseDirectory : Path.GetDirectoryName(assembly.Location), assembly.GetName().Name);
+        Path.Join(assembly.Location is "" ? AppContext.BaseDirectory : Path.GetDirectoryName(assembly.Location),
+            assembly.GetName().Name);
 }

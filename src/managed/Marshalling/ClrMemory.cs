@@ -8,7 +8,9 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal delegate ref byte StaticAddress();
 
-/// <summary>Where the CLR really keeps things. The JIT is asked, since no layout rule is promised for most types.</summary>
+/// <summary>
+/// Where the CLR really keeps things. The JIT is asked, since no layout rule is promised for most types.
+/// </summary>
 internal static unsafe class ClrMemory
 {
     sealed class AnyObject
@@ -29,7 +31,8 @@ internal static unsafe class ClrMemory
     /// </summary>
     internal static int[] Measure(Type type, FieldInfo[] fields)
     {
-        var method = new DynamicMethod($"Measure {type.Name}", null, [typeof(nint)], typeof(ClrMemory).Module, skipVisibility: true);
+        var method = new DynamicMethod($"Measure {type.Name}", null, [typeof(nint)], typeof(ClrMemory).Module,
+            skipVisibility: true);
         ILGenerator il = method.GetILGenerator();
         for (int index = 0; index <= fields.Length; index++)
         {
@@ -53,7 +56,9 @@ internal static unsafe class ClrMemory
         il.Emit(OpCodes.Ldarg_0);
         il.Emit(OpCodes.Ldflda, field);
         il.Emit(OpCodes.Ldarg_0);
-        if (!field.DeclaringType!.IsValueType) il.Emit(OpCodes.Ldflda, typeof(AnyObject).GetField(nameof(AnyObject.First), BindingFlags.Instance | BindingFlags.NonPublic)!);
+        if (!field.DeclaringType!.IsValueType)
+            il.Emit(OpCodes.Ldflda,
+                typeof(AnyObject).GetField(nameof(AnyObject.First), BindingFlags.Instance | BindingFlags.NonPublic)!);
         il.Emit(OpCodes.Sub);
         il.Emit(OpCodes.Conv_I4);
     }
@@ -61,7 +66,8 @@ internal static unsafe class ClrMemory
     internal static StaticAddress AddressOf(FieldInfo field)
     {
         RuntimeHelpers.RunClassConstructor(field.DeclaringType!.TypeHandle);
-        var method = new DynamicMethod($"Address {field.Name}", typeof(byte).MakeByRefType(), null, typeof(ClrMemory).Module, skipVisibility: true);
+        var method = new DynamicMethod($"Address {field.Name}", typeof(byte).MakeByRefType(), null,
+            typeof(ClrMemory).Module, skipVisibility: true);
         ILGenerator il = method.GetILGenerator();
         il.Emit(OpCodes.Ldsflda, field);
         il.Emit(OpCodes.Ret);

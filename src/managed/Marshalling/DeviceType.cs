@@ -42,22 +42,27 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         HybTypeKind.Class or HybTypeKind.String => LayOutReference(StepKind.Object, sizeof(long)),
         HybTypeKind.Array => LayOutReference(StepKind.Array, listed->Size),
         HybTypeKind.Delegate => LayOutReference(StepKind.Delegate, sizeof(HybDelegate)),
-        _ => throw new NotSupportedException($"a {listed->Name} can be passed to a kernel only as a parameter of its own"),
+        _ =>
+            throw new NotSupportedException(
+                $"a {listed->Name} can be passed to a kernel only as a parameter of its own"),
     };
 
-    Layout LayOutReference(StepKind kind, int size) => new(IntPtr.Size, size, [new Step(kind, 0, 0, size, this, Written: true)]);
+    Layout LayOutReference(StepKind kind, int size) =>
+        new(IntPtr.Size, size, [new Step(kind, 0, 0, size, this, Written: true)]);
 
     Layout LayOutStruct()
     {
         if (Type.IsByRefLike)
-            throw new NotSupportedException($"{Type} is a ref struct; pass its fields, or its spans, as parameters of their own");
+            throw new NotSupportedException(
+                $"{Type} is a ref struct; pass its fields, or its spans, as parameters of their own");
 
         List<Step> steps = FlattenFields(out int hostSize);
         if (Rank > 1)
         {
             Layout item = table[Fields[0].Type].Value;
             if (item.IsBlittable && hostSize == listed->Size) return Layout.OfBytes(hostSize);
-            for (int index = 1; index < Rank; index++) Nest(steps, item, index * item.HostSize, index * item.DeviceSize, written: true);
+            for (int index = 1; index < Rank; index++)
+                Nest(steps, item, index * item.HostSize, index * item.DeviceSize, written: true);
         }
 
         var layout = new Layout(hostSize, listed->Size, [.. steps]);
@@ -67,13 +72,15 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         int hostEnd = 0;
         foreach (Step step in steps) hostEnd = Math.Max(hostEnd, step.Host + step.HostSize);
         if (hostSize != listed->Size && hostSize - hostEnd >= 16)
-            throw new NotSupportedException($"{Type} has {hostSize} bytes in this process but {listed->Size} in kernels");
+            throw new NotSupportedException(
+                $"{Type} has {hostSize} bytes in this process but {listed->Size} in kernels");
         return layout;
     }
 
     Layout LayOutContents()
     {
-        if (Kind == HybTypeKind.Class) return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)]);
+        if (Kind == HybTypeKind.Class)
+            return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)]);
         var steps = new List<Step>();
         Nest(steps, Value, 0, HeaderSize, written: true);
         return new Layout(0, HeaderSize + Value.DeviceSize, [.. steps]);
@@ -82,7 +89,8 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     List<Step> FlattenFields(out int hostSize)
     {
         var fields = new FieldInfo[Fields.Length];
-        for (int index = 0; index < fields.Length; index++) fields[index] = table.FindField(Fields[index], BindingFlags.Instance);
+        for (int index = 0; index < fields.Length; index++)
+            fields[index] = table.FindField(Fields[index], BindingFlags.Instance);
         int[] offsets = ClrMemory.Measure(Type, fields);
         hostSize = offsets[^1];
 
@@ -90,13 +98,17 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         for (int index = 0; index < fields.Length; index++)
         {
             HybField field = Fields[index];
-            if (fields[index].FieldType.IsPointer && fields[index].DeclaringType!.Assembly == typeof(IResidentOwner).Assembly)
-                steps.Add(new Step(StepKind.ResidentData, offsets[index], field.Offset, sizeof(long), null, Written: false));
+            bool written = Kind == HybTypeKind.Struct || field.Written != 0;
+            if (IsResidentData(fields[index]))
+                steps.Add(new Step(StepKind.ResidentData, offsets[index], field.Offset, sizeof(long), null, false));
             else
-                Nest(steps, table[field.Type].Value, offsets[index], field.Offset, Kind == HybTypeKind.Struct || field.Written != 0);
+                Nest(steps, table[field.Type].Value, offsets[index], field.Offset, written);
         }
         return steps;
     }
+
+    static bool IsResidentData(FieldInfo field) =>
+        field.FieldType.IsPointer && field.DeclaringType!.Assembly == typeof(IResidentOwner).Assembly;
 
     static void Nest(List<Step> steps, Layout inner, int host, int device, bool written)
     {

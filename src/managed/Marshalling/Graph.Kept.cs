@@ -12,7 +12,8 @@ internal sealed partial class Graph
             if (!known.TryGetValue(value, out int found) || !other.Nodes[found].IsInImage) continue;
             if (other.satellite != satellite) throw Refusal("it is kept resident for the kernels of another satellite");
             ref Node inner = ref other.Nodes[found];
-            index = Add(new Node { Kind = NodeKind.Kept, Owner = value, Layout = inner.Layout, Offset = inner.Offset, Buffer = which });
+            var node = new Node { Kind = NodeKind.Kept, Owner = value, Layout = inner.Layout, Offset = inner.Offset };
+            index = Add(node with { Buffer = which });
             return true;
         }
         index = Absent;
@@ -34,5 +35,6 @@ internal sealed partial class Graph
 
     /// <summary>Whether this graph holds a copy of the object's fields or the array's elements.</summary>
     internal bool Holds(object value) =>
-        (objects.TryGetValue(value, out int index) || sequences.TryGetValue(value, out index)) && Nodes[index].IsInImage;
+        (objects.TryGetValue(value, out int index) || sequences.TryGetValue(value, out index))
+            && Nodes[index].IsInImage;
 }

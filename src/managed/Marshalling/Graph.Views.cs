@@ -23,7 +23,8 @@ internal sealed unsafe partial class Graph
         if (length == 0 || start is null) return;
         if (viewCount == views.Length) Array.Resize(ref views, viewCount * 2);
         byte* end = (byte*)start + (long)length * element.HostSize;
-        views[viewCount++] = new View { Start = (byte*)start, End = end, Element = element, Link = LinkCount, Origin = Origin };
+        views[viewCount++] =
+            new View { Start = (byte*)start, End = end, Element = element, Link = LinkCount, Origin = Origin };
         AddLink(place, Absent);
     }
 
@@ -82,7 +83,8 @@ internal sealed unsafe partial class Graph
             grew = false;
             foreach (View other in views.AsSpan(0, viewCount))
             {
-                if (other.Start >= whole.End || other.End <= whole.Start || !other.Element.Matches(whole.Element)) continue;
+                if (other.Start >= whole.End || other.End <= whole.Start || !other.Element.Matches(whole.Element))
+                    continue;
                 alignment = Math.Max(alignment, AlignmentOf(other));
                 grew |= other.Start < whole.Start || other.End > whole.End;
                 if (other.Start < whole.Start) whole.Start = other.Start;
@@ -112,8 +114,10 @@ internal sealed unsafe partial class Graph
             for (int index = 0; index < NodeCount; index++)
             {
                 ref Node node = ref Nodes[index];
-                if (index == own || !(written || node.Direction.Has(Direction.Written)) || !Overlaps(node, view)) continue;
-                throw Refusal($"it points into memory that the kernel also reaches through {node.Origin}; pass only one of them");
+                if (index == own || !(written || node.Direction.Has(Direction.Written)) || !Overlaps(node, view))
+                    continue;
+                throw Refusal(
+                    $"it points into memory that the kernel also reaches through {node.Origin}; pass only one of them");
             }
         }
     }

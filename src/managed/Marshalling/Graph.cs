@@ -67,8 +67,15 @@ internal sealed unsafe partial class Graph : IDisposable
 
     internal void EndRoot(int root) => Nodes[root].LinkCount = LinkCount - Nodes[root].FirstLink;
 
-    internal void AddStatic(StaticAddress address, Layout layout, long offset, Direction direction) =>
-        Add(new Node { Kind = NodeKind.Static, Direction = direction, Owner = address, Layout = layout, Count = 1, Offset = offset });
+    internal void AddStatic(StaticAddress address, Layout layout, long offset, Direction direction) => Add(new Node
+    {
+        Kind = NodeKind.Static,
+        Direction = direction,
+        Owner = address,
+        Layout = layout,
+        Count = 1,
+        Offset = offset,
+    });
 
     /// <summary>Fills in all that the roots reach, and gives each node its direction.</summary>
     internal void Complete()
@@ -90,7 +97,8 @@ internal sealed unsafe partial class Graph : IDisposable
         {
             ref byte from = ref Unsafe.Add(ref host, step.Host);
             long place = offset + step.Device;
-            if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref Image.Start[place], ref from, (uint)step.Size);
+            if (step.Kind == StepKind.Bytes)
+                Unsafe.CopyBlockUnaligned(ref Image.Start[place], ref from, (uint)step.Size);
             else if (step.Kind == StepKind.ResidentData || ClrMemory.Slot(ref from) is not { } value) continue;
             else if (step.Kind == StepKind.Object) AddLink(place, VisitObject(value));
             else if (step.Kind == StepKind.Array) WriteArray((Array)value, step.Type!, place);
@@ -103,27 +111,34 @@ internal sealed unsafe partial class Graph : IDisposable
         AddLink(place, VisitArray(array, declared.Element.Value));
         var header = (HybArray*)(Image.Start + place);
         header->Length = (int)array.LongLength;
-        header->Type = array.GetType() == declared.Type ? declared.Id : Types.Find(array.GetType())?.Id ?? HybType.Unknown;
+        header->Type = array.GetType() == declared.Type
+            ? declared.Id
+            : Types.Find(array.GetType())?.Id ?? HybType.Unknown;
         if (declared.Rank <= 1) return;
-        for (int dimension = 0; dimension < array.Rank; dimension++) ((int*)(header + 1))[dimension] = array.GetLength(dimension);
+        for (int dimension = 0; dimension < array.Rank; dimension++)
+            ((int*)(header + 1))[dimension] = array.GetLength(dimension);
     }
 
     /// <summary>A ref to the value inside a box.</summary>
     internal void WriteBoxedValue(object box, Layout layout, long place)
     {
         long offset = Image.Append(layout.DeviceSize, SequenceAlignment);
-        AddLink(place, Add(new Node { Kind = NodeKind.Object, Owner = box, Layout = layout, Count = 1, Offset = offset }));
+        var node = new Node { Kind = NodeKind.Object, Owner = box, Layout = layout, Count = 1, Offset = offset };
+        AddLink(place, Add(node));
     }
 
     void WriteDelegate(Delegate value, long place)
     {
-        if (value.GetInvocationList().Length > 1) throw Refusal("a kernel cannot call a delegate that has several targets");
+        if (value.GetInvocationList().Length > 1)
+            throw Refusal("a kernel cannot call a delegate that has several targets");
         if (value.Method.IsStatic != value.Target is null)
-            throw Refusal($"the delegate to {value.Method.Name} is an open instance or a bound extension method; wrap it in a lambda");
+            throw Refusal($"the delegate to {value.Method.Name} is an open instance or a bound extension method; " +
+                "wrap it in a lambda");
         int number = value.Method.DeclaringType is null ? 0 : Types.NumberDelegateTarget(value.Method);
         if (number == 0)
         {
-            throw Refusal($"the delegate's method, {value.Method.DeclaringType}.{value.Method.Name}, was not compiled into the " +
+            throw Refusal(
+                $"the delegate's method, {value.Method.DeclaringType}.{value.Method.Name}, was not compiled into the " +
                 "satellite; create the delegate from a lambda or method group in the assembly that has the kernel");
         }
         ((HybDelegate*)(Image.Start + place))->Method = number;
@@ -139,7 +154,8 @@ internal sealed unsafe partial class Graph : IDisposable
             {
                 string text => AddString(text),
                 Array array when Types.FindBox(array.GetType()) is { } box =>
-                    AddToImage(NodeKind.ArrayBox, array, box.Id, DeviceType.HeaderSize + box.Element.Value.DeviceSize, null),
+                    AddToImage(NodeKind.ArrayBox, array, box.Id, DeviceType.HeaderSize + box.Element.Value.DeviceSize,
+                        null),
                 _ => AddObject(value),
             };
         }
@@ -149,7 +165,8 @@ internal sealed unsafe partial class Graph : IDisposable
     int AddString(string text)
     {
         int id = Types.Find(typeof(string))?.Id ?? HybType.Unknown;
-        int index = AddToImage(NodeKind.String, text, id, DeviceType.HeaderSize + (text.Length + 1L) * sizeof(char), null);
+        int index =
+            AddToImage(NodeKind.String, text, id, DeviceType.HeaderSize + (text.Length + 1L) * sizeof(char), null);
         int* header = (int*)(Image.Start + Nodes[index].Offset);
         header[1] = text.Length;
         text.CopyTo(new Span<char>(header + 2, text.Length));
@@ -162,13 +179,15 @@ internal sealed unsafe partial class Graph : IDisposable
             return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = known });
 
         var (id, layout) = Types.DescribeObject(value.GetType());
-        if (value is not IResidentOwner { Memory: var memory }) return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
+        if (value is not IResidentOwner { Memory: var memory })
+            return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
 
         if (Types.Find(memory.Element) is { Value.IsBlittable: false }) throw ResidentLayoutRefusal(memory);
         // A class derived from a resident array may add fields, which must cross at every launch.
         if (Array.Exists(layout.Steps, step => step.Device >= ResidentMemory.FieldsEnd))
             return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
-        return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = memory.UpdateDeviceObject(satellite, id) });
+        HybResident* deviceObject = memory.UpdateDeviceObject(satellite, id);
+        return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = deviceObject });
     }
 
     internal NotSupportedException ResidentLayoutRefusal(ResidentMemory memory) => Refusal(
@@ -184,7 +203,8 @@ internal sealed unsafe partial class Graph : IDisposable
             {
                 if (array.GetLowerBound(dimension) != 0) throw Refusal("an array's lower bounds must be zero");
             }
-            if (!TryVisitKept(array, asSequence: true, out index)) index = AddSequence(array, null, element, array.LongLength);
+            if (!TryVisitKept(array, asSequence: true, out index))
+                index = AddSequence(array, null, element, array.LongLength);
             sequences.Add(array, index);
         }
         if (!element.Matches(Nodes[index].Layout!))
@@ -195,12 +215,14 @@ internal sealed unsafe partial class Graph : IDisposable
     internal int VisitResident(ResidentMemory memory)
     {
         if (sequences.TryGetValue(memory, out int index)) return index;
-        return sequences.Add(memory, Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native }));
+        return sequences.Add(memory,
+            Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native }));
     }
 
     int AddSequence(Array? array, void* pointer, Layout element, long count)
     {
-        var node = new Node { Kind = NodeKind.Pinned, Owner = array, Pointer = pointer, Layout = element, Count = count };
+        var node =
+            new Node { Kind = NodeKind.Pinned, Owner = array, Pointer = pointer, Layout = element, Count = count };
         if (packsArrays || !element.IsBlittable)
         {
             node.Kind = NodeKind.Elements;
@@ -256,8 +278,10 @@ internal sealed unsafe partial class Graph : IDisposable
                 Layout layout = node.Layout!;
                 ref byte host = ref node.Host;
                 for (nint index = 0; index < node.Count; index++)
-                    Write(layout, ref Unsafe.Add(ref host, index * layout.HostSize), node.Offset + index * layout.DeviceSize);
-                if (node.Owner is IResidentOwner derived) AddLink(node.Offset + ResidentMemory.DataOffset, VisitResident(derived.Memory));
+                    Write(layout, ref Unsafe.Add(ref host, index * layout.HostSize),
+                        node.Offset + index * layout.DeviceSize);
+                if (node.Owner is IResidentOwner derived)
+                    AddLink(node.Offset + ResidentMemory.DataOffset, VisitResident(derived.Memory));
                 break;
             case NodeKind.ArrayBox:
                 WriteArray((Array)node.Owner!, Types.Find(node.Owner!.GetType())!, node.Offset + DeviceType.HeaderSize);

@@ -3,7 +3,9 @@ using System.Collections.Generic;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Numbers objects by reference, whatever their Equals says. Most launches have so few that a scan beats hashing.</summary>
+/// <summary>
+/// Numbers objects by reference, whatever their Equals says. Most launches have so few that a scan beats hashing.
+/// </summary>
 internal sealed class IdentityMap
 {
     readonly (object? Key, int Value)[] first = new (object?, int)[8];

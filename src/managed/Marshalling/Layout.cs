@@ -41,7 +41,8 @@ internal sealed class Layout
         }
     }
 
-    internal static Layout OfBytes(int size) => new(size, size, [new Step(StepKind.Bytes, 0, 0, size, null, Written: true)]);
+    internal static Layout OfBytes(int size) =>
+        new(size, size, [new Step(StepKind.Bytes, 0, 0, size, null, Written: true)]);
 
     /// <summary>Whether the same host memory seen through either layout gives the same device memory.</summary>
     internal bool Matches(Layout other) =>

@@ -83,7 +83,9 @@ internal unsafe struct Node
     }
 }
 
-/// <summary>A pointer at <paramref name="Place"/> in the image, to <paramref name="Delta"/> bytes into a node.</summary>
+/// <summary>
+/// A pointer at <paramref name="Place"/> in the image, to <paramref name="Delta"/> bytes into a node.
+/// </summary>
 internal readonly record struct Link(long Place, int Target, long Delta = 0)
 {
     /// <summary>The place of a link that stores no pointer: it only says that one node reaches another.</summary>

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Presents a launch's graph to the native runtime as buffers and relocations, and brings the results back.</summary>
+/// <summary>
+/// Presents a launch's graph to the native runtime as buffers and relocations, and brings the results back.
+/// </summary>
 internal sealed unsafe class Transfer : IDisposable
 {
     readonly NativeBlock buffers = new(), relocations = new(), addresses = new(), before = new();
@@ -33,14 +35,17 @@ internal sealed unsafe class Transfer : IDisposable
         before.Dispose();
     }
 
-    /// <summary>The image holds the arguments up to <paramref name="argumentsEnd"/>; the rest of it is buffer 0.</summary>
+    /// <summary>
+    /// The image holds the arguments up to <paramref name="argumentsEnd"/>; the rest of it is buffer 0.
+    /// </summary>
     internal void Prepare(Graph graph, long argumentsEnd, ref HybLaunch launch)
     {
         NativeBlock image = graph.Image;
         buffers.Resize(0);
         imageComesBack = false;
-        bool hasImage = image.Size > argumentsEnd;
-        if (hasImage) AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = image.Size - argumentsEnd, Flags = HybBufferFlags.Upload });
+        long size = image.Size - argumentsEnd;
+        if (size > 0)
+            AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = size, Flags = HybBufferFlags.Upload });
 
         foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount)) Place(ref node, image);
         foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
@@ -67,9 +72,11 @@ internal sealed unsafe class Transfer : IDisposable
         switch (node.Kind)
         {
             case NodeKind.Pinned:
-                HybBufferFlags flags = written | (WriteBack.StartsAsZeros(node) ? HybBufferFlags.Zero : HybBufferFlags.Upload);
+                HybBufferFlags flags =
+                    written | (WriteBack.StartsAsZeros(node) ? HybBufferFlags.Zero : HybBufferFlags.Upload);
                 if (node.ComesBack) flags |= HybBufferFlags.Download;
-                node.Buffer = AddBuffer(new HybBuffer { Host = node.Owner is null ? node.Pointer : Pin(node.Owner), Size = node.HostBytes, Flags = flags });
+                void* host = node.Owner is null ? node.Pointer : Pin(node.Owner);
+                node.Buffer = AddBuffer(new HybBuffer { Host = host, Size = node.HostBytes, Flags = flags });
                 break;
             case NodeKind.Resident:
                 node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer, Flags = written });
@@ -78,7 +85,8 @@ internal sealed unsafe class Transfer : IDisposable
                 node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer });
                 break;
             default:
-                if (WriteBack.StartsAsZeros(node)) NativeMemory.Clear(image.Start + node.Offset, (nuint)(node.Count * node.Layout!.DeviceSize));
+                if (WriteBack.StartsAsZeros(node))
+                    NativeMemory.Clear(image.Start + node.Offset, (nuint)(node.Count * node.Layout!.DeviceSize));
                 imageComesBack |= WriteBack.IsNeeded(node);
                 break;
         }
@@ -112,7 +120,8 @@ internal sealed unsafe class Transfer : IDisposable
         return next - (HybRelocation*)relocations.Start;
     }
 
-    static long OffsetInBuffer(in Node node, long argumentsEnd) => node.IsInImage ? node.Offset - argumentsEnd : node.Offset;
+    static long OffsetInBuffer(in Node node, long argumentsEnd) =>
+        node.IsInImage ? node.Offset - argumentsEnd : node.Offset;
 
     /// <summary>After a launch that succeeded.</summary>
     internal void Finish(Graph graph, long argumentsEnd)

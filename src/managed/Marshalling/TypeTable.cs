@@ -5,7 +5,9 @@ using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Maps between a manifest's types, fields and methods and the CLR's. Only what launches meet is resolved.</summary>
+/// <summary>
+/// Maps between a manifest's types, fields and methods and the CLR's. Only what launches meet is resolved.
+/// </summary>
 internal sealed unsafe class TypeTable(HybManifest* manifest)
 {
     readonly DeviceType?[] types = new DeviceType?[manifest->TypeCount];
@@ -19,14 +21,17 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     {
         get
         {
-            if (types[id] is null) Interlocked.CompareExchange(ref types[id], new DeviceType(this, id, manifest->Types + id), null);
+            if (types[id] is null)
+                Interlocked.CompareExchange(ref types[id], new DeviceType(this, id, manifest->Types + id), null);
             return types[id]!;
         }
     }
 
     internal Type Resolve(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
 
-    /// <summary>Prefers what is loaded, which may have come from a path or a context that a load by name does not see.</summary>
+    /// <summary>
+    /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
+    /// </summary>
     internal static Assembly FindAssembly(AssemblyName name)
     {
         foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
@@ -36,7 +41,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         return Assembly.Load(name);
     }
 
-    internal DeviceType? Find(Type type) => listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
+    internal DeviceType? Find(Type type) =>
+        listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
 
     DeviceType? Search(Type type)
     {
@@ -48,7 +54,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
             HybType* candidate = manifest->Types + id;
             if (IsArrayBox(candidate) || (candidate->Kind == HybTypeKind.Array) != type.IsArray) continue;
             string name = candidate->Name.ToString();
-            bool sameStem = name.StartsWith(prefix, StringComparison.Ordinal) && name.AsSpan(prefix.Length) is [] or [',' or '[', ..];
+            bool sameStem = name.StartsWith(prefix, StringComparison.Ordinal)
+                && name.AsSpan(prefix.Length) is [] or [',' or '[', ..];
             if (sameStem && this[id].Type == type) return this[id];
         }
         return null;
@@ -82,14 +89,17 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     internal FieldInfo FindField(in HybField field, BindingFlags storage)
     {
         Type owner = this[field.DeclaringType].Type;
-        return owner.GetField(field.Name.ToString(), storage | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly)
+        BindingFlags flags = storage | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        return owner.GetField(field.Name.ToString(), flags)
             ?? throw new NotSupportedException(
-                $"kernels expect a field '{field.Name}' in {owner}, which has none; build with the .NET version that runs the program");
+                $"kernels expect a field '{field.Name}' in {owner}, which has none; build with the .NET version that " +
+                "runs the program");
     }
 
     internal bool IsSame(in HybMethod listedMethod, MethodInfo method)
     {
-        if (listedMethod.Token != method.MetadataToken || this[listedMethod.DeclaringType].Type != method.DeclaringType) return false;
+        if (listedMethod.Token != method.MetadataToken || this[listedMethod.DeclaringType].Type != method.DeclaringType)
+            return false;
         Type[] arguments = method.GetGenericArguments();
         for (int index = 0; index < listedMethod.TypeArgumentCount; index++)
         {
@@ -120,7 +130,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         HybMethod target = manifest->DelegateTargets[number - 1];
         MethodInfo method = FindDefinition(target);
         var arguments = new Type[target.TypeArgumentCount];
-        for (int index = 0; index < arguments.Length; index++) arguments[index] = this[target.TypeArguments[index]].Type;
+        for (int index = 0; index < arguments.Length; index++)
+            arguments[index] = this[target.TypeArguments[index]].Type;
         return arguments.Length == 0 ? method : method.MakeGenericMethod(arguments);
     }
 }

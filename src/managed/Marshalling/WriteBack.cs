@@ -38,7 +38,8 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
     }
 
     internal static bool IsNeeded(in Node node) =>
-        node.Kind is NodeKind.Static or NodeKind.Object or NodeKind.Elements && node.ComesBack && node.Layout!.IsWritten;
+        node.Kind is NodeKind.Static or NodeKind.Object or NodeKind.Elements && node.ComesBack
+            && node.Layout!.IsWritten;
 
     /// <summary>Elements under [Out] start as zeros, unless they hold references.</summary>
     internal static bool StartsAsZeros(in Node node) =>
@@ -57,8 +58,8 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
             if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref *now, (uint)step.Size);
             else if (TryRead(step, now, out object? value) && Fits(value, step, node)) ClrMemory.Slot(ref to) = value;
             else failure ??= graph.Refusal(
-                $"the kernel stored a {step.Type!.Type} that the host does not have, such as a literal or a new object; " +
-                "it can store only references that were passed to it");
+                $"the kernel stored a {step.Type!.Type} that the host does not have, such as a literal or a new " +
+                "object; it can store only references that were passed to it");
         }
     }
 
@@ -93,7 +94,8 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
     {
         for (int index = 0; index < graph.NodeCount; index++)
         {
-            if (graph.Nodes[index] is { Kind: not (NodeKind.Static or NodeKind.Resident), Owner: { } owner }) map[addresses[index]] = owner;
+            if (graph.Nodes[index] is { Kind: not (NodeKind.Static or NodeKind.Resident), Owner: { } owner })
+                map[addresses[index]] = owner;
         }
     }
 }

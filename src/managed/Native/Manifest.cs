@@ -10,7 +10,10 @@ internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Refe
 [System.Flags]
 internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
 
-internal enum HybFaultKind { None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType }
+internal enum HybFaultKind
+{
+    None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType,
+}
 
 /// <summary>A C string.</summary>
 internal readonly struct Utf8

@@ -52,7 +52,8 @@ internal static unsafe class NativeCuda
     internal static extern cudaError_t hyb_cuda_memcpy(nint to, nint from, long size, cudaMemcpyKind kind);
 
     [DllImport(Library)]
-    internal static extern cudaError_t hyb_cuda_memcpy_async(nint to, nint from, long size, cudaMemcpyKind kind, nint stream);
+    internal static extern cudaError_t hyb_cuda_memcpy_async(nint to, nint from, long size, cudaMemcpyKind kind,
+        nint stream);
 
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_memset(nint address, int value, long size);

@@ -69,7 +69,9 @@ internal static unsafe class NativeRuntime
 {
     internal const string Library = "libhybridizer_runtime.so";
 
-    /// <summary>Turns a failure into its exception, with the runtime's message after <paramref name="subject"/>.</summary>
+    /// <summary>
+    /// Turns a failure into its exception, with the runtime's message after <paramref name="subject"/>.
+    /// </summary>
     internal static void Check(HybStatus status, string? subject = null)
     {
         if (status == HybStatus.Ok) return;
@@ -89,14 +91,15 @@ internal static unsafe class NativeRuntime
     static extern nint hyb_last_message();
 
     [DllImport(Library)]
-    internal static extern HybStatus hyb_satellite_load(
-        [MarshalAs(UnmanagedType.LPUTF8Str)] string path, [MarshalAs(UnmanagedType.LPUTF8Str)] string flavor, nint* satellite);
+    internal static extern HybStatus hyb_satellite_load([MarshalAs(UnmanagedType.LPUTF8Str)] string path,
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string flavor, nint* satellite);
 
     [DllImport(Library)]
     internal static extern HybManifest* hyb_satellite_manifest(nint satellite);
 
     [DllImport(Library)]
-    internal static extern HybStatus hyb_satellite_check_assembly(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
+    internal static extern HybStatus hyb_satellite_check_assembly(nint satellite,
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
         [MarshalAs(UnmanagedType.LPUTF8Str)] string mvid, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
 
     [DllImport(Library)]

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>One upload of an array or object graph: its image, with the pointers filled in, in a resident buffer.</summary>
+/// <summary>
+/// One upload of an array or object graph: its image, with the pointers filled in, in a resident buffer.
+/// </summary>
 internal sealed unsafe class KeptGraph : IDisposable
 {
     readonly NativeBlock addresses = new();
@@ -41,12 +43,15 @@ internal sealed unsafe class KeptGraph : IDisposable
     /// <summary>A launch may have written to it since the last <see cref="StoreIntoHost"/>.</summary>
     internal bool IsChanged { get; set; }
 
-    /// <summary>Two copies of one object would part. Strings cannot change, and resident arrays are not copied.</summary>
+    /// <summary>
+    /// Two copies of one object would part. Strings cannot change, and resident arrays are not copied.
+    /// </summary>
     internal bool SharesDataWith(KeptGraph other)
     {
         foreach (ref readonly Node node in Graph.Nodes.AsSpan(0, Graph.NodeCount))
         {
-            if (node is { Owner: { } owner, Layout.IsWritten: true } && node.Count > 0 && other.Graph.Holds(owner)) return true;
+            if (node is { Owner: { } owner, Layout.IsWritten: true } && node.Count > 0 && other.Graph.Holds(owner))
+                return true;
         }
         return false;
     }
@@ -54,7 +59,8 @@ internal sealed unsafe class KeptGraph : IDisposable
     int VisitRoot(Satellite satellite, object root)
     {
         if (root is not Array array) return Graph.VisitObject(root);
-        DeviceType type = satellite.Types.Find(array.GetType()) ?? throw Graph.Refusal("no kernel of the satellite uses this type");
+        DeviceType type = satellite.Types.Find(array.GetType())
+            ?? throw Graph.Refusal("no kernel of the satellite uses this type");
         return Graph.VisitArray(array, type.Element.Value);
     }
 
@@ -66,17 +72,22 @@ internal sealed unsafe class KeptGraph : IDisposable
         for (int index = 0; index < Graph.NodeCount; index++)
         {
             ref Node node = ref Graph.Nodes[index];
-            Addresses[index] = node.IsInImage ? image + node.Offset : ResidentMemory.AddressFor(satellite, (HybResident*)node.Pointer);
+            Addresses[index] = node.IsInImage
+                ? image + node.Offset
+                : ResidentMemory.AddressFor(satellite, (HybResident*)node.Pointer);
             if (node.Owner is IResidentOwner resident) Residents.Add(resident);
             if (node.Layout is null || !layouts.Add(node.Layout)) continue;
             foreach (Step step in node.Layout.Steps)
             {
-                if (step is { Written: true, Type: { } type }) assignable.Add(step.Kind == StepKind.Delegate ? typeof(object) : type.Type);
+                if (step is { Written: true, Type: { } type })
+                    assignable.Add(step.Kind == StepKind.Delegate ? typeof(object) : type.Type);
             }
         }
     }
 
-    /// <summary>Whether a kernel could store in this graph a pointer to something that lasts only for its launch.</summary>
+    /// <summary>
+    /// Whether a kernel could store in this graph a pointer to something that lasts only for its launch.
+    /// </summary>
     internal bool CouldPointInto(Graph launch)
     {
         foreach (Type type in assignable)
@@ -84,7 +95,8 @@ internal sealed unsafe class KeptGraph : IDisposable
             foreach (ref readonly Node node in launch.Nodes.AsSpan(0, launch.NodeCount))
             {
                 if (node.Kind is NodeKind.Static or NodeKind.Resident || !type.IsInstanceOfType(node.Owner)) continue;
-                if (node.Owner is IResidentOwner resident ? !Residents.Contains(resident) : !Graph.Holds(node.Owner)) return true;
+                if (node.Owner is IResidentOwner resident ? !Residents.Contains(resident) : !Graph.Holds(node.Owner))
+                    return true;
             }
         }
         return false;

@@ -41,7 +41,10 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>The host buffer. Call <see cref="RefreshDevice"/> after writing through it.</summary>
     public IntPtr HostPointer => memory.HostPointer;
 
-    /// <summary>The device buffer. Call <see cref="RefreshHost"/> after writing through it. A buffer that is set here stays the caller's to free.</summary>
+    /// <summary>
+    /// The device buffer. Call <see cref="RefreshHost"/> after writing through it. A buffer that is set here stays the
+    /// caller's to free.
+    /// </summary>
     public IntPtr DevicePointer
     {
         get => memory.DevicePointer;
@@ -91,7 +94,9 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>All elements, to read and write. On the host, the span is good until the array's next launch.</summary>
     public Span<T> AsSpan() => AsSpan(0, checked((int)count));
 
-    /// <summary>Some elements, to read and write. On the host, the span is good until the array's next launch.</summary>
+    /// <summary>
+    /// Some elements, to read and write. On the host, the span is good until the array's next launch.
+    /// </summary>
     public unsafe Span<T> AsSpan(long start, int length)
     {
         CheckRange(start, length);
@@ -113,7 +118,10 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>Brings the host up to date now. After <see cref="DevicePointer"/> was used, it always copies.</summary>
     public void RefreshHost() => memory.RefreshHost();
 
-    /// <summary>Brings the device up to date now. After <see cref="HostPointer"/> or <see cref="AsSpan()"/> was used, it always copies.</summary>
+    /// <summary>
+    /// Brings the device up to date now. After <see cref="HostPointer"/> or <see cref="AsSpan()"/> was used, it always
+    /// copies.
+    /// </summary>
     public void RefreshDevice() => memory.RefreshDevice();
 
     /// <summary>Frees both buffers now, not at some later collection.</summary>

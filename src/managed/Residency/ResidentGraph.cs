@@ -3,8 +3,8 @@ using System;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// An array or object graph that <see cref="HybRunner.KeepResident"/> keeps on the device. That runner's launches use the
-/// device's copy, and nothing crosses until it is refreshed or disposed. Do neither while one of them is running.
+/// An array or object graph that <see cref="HybRunner.KeepResident"/> keeps on the device. That runner's launches use
+/// the device's copy, and nothing crosses until it is refreshed or disposed. Do neither while one of them is running.
 /// </summary>
 public sealed class ResidentGraph : IDisposable
 {
@@ -55,7 +55,9 @@ public sealed class ResidentGraph : IDisposable
         }
     }
 
-    /// <summary>After a launch. A pointer that would outlive its target is found now, before a kernel follows it.</summary>
+    /// <summary>
+    /// After a launch. A pointer that would outlive its target is found now, before a kernel follows it.
+    /// </summary>
     internal void NoteWrite(Graph launch)
     {
         current!.IsChanged = true;

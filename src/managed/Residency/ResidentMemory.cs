@@ -4,7 +4,9 @@ using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>The one owner of a native resident buffer, and of the device objects through which kernels see it.</summary>
+/// <summary>
+/// The one owner of a native resident buffer, and of the device objects through which kernels see it.
+/// </summary>
 internal sealed unsafe class ResidentMemory : IDisposable
 {
     /// <summary>A device object has the type id, then the data pointer, then the count.</summary>
@@ -43,7 +45,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     internal long Count { get; }
 
-    internal HybResident* Native => native != 0 ? (HybResident*)native : throw new ObjectDisposedException($"resident array of {Element}");
+    internal HybResident* Native =>
+        native != 0 ? (HybResident*)native : throw new ObjectDisposedException($"resident array of {Element}");
 
     internal ResidentArrayStatus Status
     {
@@ -90,7 +93,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
     {
         byte* host = ForReading();
         // Testing first keeps threads that fill the array from fighting over one cache line.
-        if (Native->Status != ResidentArrayStatus.DeviceNeedsRefresh) Native->Status = ResidentArrayStatus.DeviceNeedsRefresh;
+        if (Native->Status != ResidentArrayStatus.DeviceNeedsRefresh)
+            Native->Status = ResidentArrayStatus.DeviceNeedsRefresh;
         return host;
     }
 
@@ -136,7 +140,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
         long data = AddressFor(satellite, Native);
         lock (this)
         {
-            DeviceObjectEntry entry = FindEntry(satellite) ?? (deviceObjects = new DeviceObjectEntry(satellite, Create(DeviceObjectSize), deviceObjects));
+            DeviceObjectEntry entry = FindEntry(satellite)
+                ?? (deviceObjects = new DeviceObjectEntry(satellite, Create(DeviceObjectSize), deviceObjects));
             HybResident* resident = entry.Resident;
             if (entry.Data == data) return resident;
             Check(hyb_resident_use_host(resident));
@@ -174,7 +179,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
         nint resident = Interlocked.Exchange(ref native, 0);
         if (resident == 0) return;
         hyb_resident_destroy((HybResident*)resident);
-        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next) hyb_resident_destroy(entry.Resident);
+        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next)
+            hyb_resident_destroy(entry.Resident);
         deviceObjects = null;
         if (size > 0) GC.RemoveMemoryPressure(size);
     }

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// Bind gives a typed delegate for a static or instance entry point, with its own shape if wanted, that allocates nothing.
+// Bind gives a typed delegate that allocates nothing, for any entry point, with its own shape if wanted.
 public class BoundLaunches : Case
 {
     int offset = 5;

@@ -41,6 +41,7 @@ public class ConsoleOutput : Case
     {
         var print = runner.Bind(Print);
         foreach (int count in new[] { 1, 250 })
-            Expect.Same(Captured(() => Print(count, 0.125, "\u03C0", [7, 8])), Captured(() => print(count, 0.125, "\u03C0", [7, 8])), $"count {count}");
+            Expect.Same(Captured(() => Print(count, 0.125, "\u03C0", [7, 8])),
+                Captured(() => print(count, 0.125, "\u03C0", [7, 8])), $"count {count}");
     }
 }

@@ -13,7 +13,8 @@ public class DelegateArguments : Case
     static int Square(int x) => x * x;
 
     [EntryPoint]
-    public static void Map(int[] values, Func<int, int> function) => Parallel.For(0, values.Length, i => values[i] = function(values[i]));
+    public static void Map(int[] values, Func<int, int> function) =>
+        Parallel.For(0, values.Length, i => values[i] = function(values[i]));
 
     [EntryPoint]
     public static void Swap(Func<int, int>[] pair) => (pair[0], pair[1]) = (pair[1], pair[0]);
@@ -34,6 +35,7 @@ public class DelegateArguments : Case
         Func<int, int>[] pair = [functions[0], functions[3]];
         kernels.Swap(pair);
         Expect.Same([functions[3], functions[0]], pair, "delegates that the kernel moved");
-        Refused.With<NotSupportedException>(() => kernels.Map(table, functions[0] + functions[1]), "Map", "'function'", "several");
+        Refused.With<NotSupportedException>(() => kernels.Map(table, functions[0] + functions[1]), "Map", "'function'",
+            "several");
     }
 }

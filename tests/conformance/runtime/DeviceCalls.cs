@@ -8,14 +8,17 @@ public class DeviceCalls : Case
     [EntryPoint]
     public static void Triple(int n, int[] values) => Parallel.For(0, n, i => values[i] *= 3);
 
-    static void Succeeds(cudaError_t result) => Expect.Same(cudaError_t.cudaSuccess, result, "a call of the cuda class");
+    static void Succeeds(cudaError_t result) =>
+        Expect.Same(cudaError_t.cudaSuccess, result, "a call of the cuda class");
 
     public override unsafe void Check(HybRunner runner)
     {
         Succeeds(cuda.GetDeviceProperties(out cudaDeviceProp properties, 0));
-        Expect.True(properties is { multiProcessorCount: > 0, name: [not '\0', .., '\0'], maxThreadsPerBlock: 1024 }, "the device's properties");
+        Expect.True(properties is { multiProcessorCount: > 0, name: [not '\0', .., '\0'], maxThreadsPerBlock: 1024 },
+            "the device's properties");
         Expect.Same(cudaError_t.cudaErrorInvalidDevice, cuda.SetDevice(1000), "a device that does not exist");
-        Expect.Same((cudaError_t.cudaErrorInvalidDevice, cudaError_t.cudaSuccess), (cuda.GetLastError(), cuda.GetLastError()), "the last error");
+        Expect.Same((cudaError_t.cudaErrorInvalidDevice, cudaError_t.cudaSuccess),
+            (cuda.GetLastError(), cuda.GetLastError()), "the last error");
 
         Succeeds(cuda.StreamCreate(out cudaStream_t stream));
         dynamic kernels = runner.Wrap(this).SetStream(stream);

@@ -43,7 +43,8 @@ public class ExhaustedResources : Case
         kernels.Allocate(10, result);
         Expect.Same(10, result[0], "a small allocation");
 
-        Refused.With<InsufficientExecutionStackException>(() => kernels.Recurse(int.MaxValue, result), "ExhaustedResources.cs(");
+        Refused.With<InsufficientExecutionStackException>(() => kernels.Recurse(int.MaxValue, result),
+            "ExhaustedResources.cs(");
         kernels.Recurse(10, result);
         Expect.Same(Depth(10), result[0], "a shallow recursion");
 

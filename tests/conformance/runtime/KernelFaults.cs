@@ -1,6 +1,5 @@
 using System;
 using System.Runtime.CompilerServices;
-using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
 // Each fault reaches the host as its .NET exception with the C# line, and the next launch works.
@@ -17,9 +16,10 @@ public class KernelFaults : Case
 
     static int Here([CallerLineNumber] int line = 0) => line;
 
-    static readonly int FirstCaseLine = Here() + 6;
+    static readonly int FirstCaseLine = Here() + 7;
+
     [EntryPoint]
-    public static void Run(int which, int[] values, int[] missing, Animal animal, Animal[] cats) => Parallel.For(0, 1, _ =>
+    public static void Run(int which, int[] values, int[] missing, Animal animal, Animal[] cats)
     {
         switch (which)
         {
@@ -34,7 +34,7 @@ public class KernelFaults : Case
             case 8: throw new LimitException(values[1]);
             default: values[0] = which; break;
         }
-    });
+    }
 
     [EntryPoint]
     public static void OneThread(int[] values) => values[blockIdx.x == 2 && threadIdx.x == 5 ? -1 : 0] = 1;
@@ -62,6 +62,7 @@ public class KernelFaults : Case
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
-        Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]), "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
+        Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
+            "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
     }
 }

@@ -20,13 +20,16 @@ public class LaunchShapes : Case
         Refused.With<ArgumentException>(() => kernels.SetDistrib(1, 2048).Mirror(values, 0), "Mirror", "2048");
         Refused.With<ArgumentException>(() => kernels.SetDistrib(0, 4).Mirror(values, 0), "Mirror", "grid");
         Refused.With<ArgumentException>(() => kernels.SetDistrib(1, 4, 1 << 30).Mirror(values, 0), "Mirror", "shared");
-        Refused.With<InvalidOperationException>(() => kernels.SetDistrib(1, 4, 24).Mirror(values, 0), "shared", "24", "LaunchShapes.cs(");
+        Refused.With<InvalidOperationException>(() => kernels.SetDistrib(1, 4, 24).Mirror(values, 0), "shared", "24",
+            "LaunchShapes.cs(");
         Expect.Same([1, 2, 3, 4], values, "after failed launches");
 
         kernels.SetDistrib(1, 4, 0).Mirror(values, 1000);
         Expect.Same([4, 3, 2, 1], values, "with computed shared bytes");
 
         runner.SetDistrib(new dim3(2, 3, 4), new dim3(5, 6, 7));
-        Expect.Same([2, 3, 4, 5, 6, 7], [runner.GridDimX, runner.GridDimY, runner.GridDimZ, runner.BlockDimX, runner.BlockDimY, runner.BlockDimZ], "the shape");
+        Expect.Same([2, 3, 4, 5, 6, 7],
+            [runner.GridDimX, runner.GridDimY, runner.GridDimZ, runner.BlockDimX, runner.BlockDimY, runner.BlockDimZ],
+            "the shape");
     }
 }

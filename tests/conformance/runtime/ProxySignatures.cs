@@ -27,8 +27,10 @@ public class ProxySignatures : Case
     }
 
     [EntryPoint]
-    static void Defaults(long[] cell, Sign sign = Sign.Minus, int? extra = 4, Stone stone = default, string text = null, decimal unused = 1.5m, Sign? other = Sign.Plus) =>
-        cell[0] = (int)sign * 100 + extra.GetValueOrDefault() + stone.Weight + (text?.Length ?? 0) + (other is null ? 1000 : 0);
+    static void Defaults(long[] cell, Sign sign = Sign.Minus, int? extra = 4, Stone stone = default,
+        string text = null, decimal unused = 1.5m, Sign? other = Sign.Plus) =>
+        cell[0] = (int)sign * 100 + extra.GetValueOrDefault() + stone.Weight + (text?.Length ?? 0)
+            + (other is null ? 1000 : 0);
 
     [EntryPoint]
     static void Weigh<T>(T[] items, long[] cell) where T : struct, IWeighted => cell[0] = items[0].Weight;

@@ -5,7 +5,8 @@ using Hybridizer.Runtime.CUDAImports;
 public class Refused : Case
 {
     /// <summary>The action must throw exactly this type, with each phrase in its message.</summary>
-    public static void With<TException>(Action action, params string[] phrases) => With(typeof(TException), action, phrases);
+    public static void With<TException>(Action action, params string[] phrases) =>
+        With(typeof(TException), action, phrases);
 
     public static void With(Type type, Action action, params string[] phrases)
     {
@@ -15,7 +16,8 @@ public class Refused : Case
         }
         catch (Exception error) when (error.GetType() == type)
         {
-            foreach (string phrase in phrases) Expect.True(error.Message.Contains(phrase), $"'{phrase}' is not in the message: {error.Message}");
+            foreach (string phrase in phrases)
+                Expect.True(error.Message.Contains(phrase), $"'{phrase}' is not in the message: {error.Message}");
             return;
         }
         throw new Mismatch($"no {type.Name} was thrown");
@@ -39,7 +41,8 @@ public class Refused : Case
         With<NotSupportedException>(() => new ResidentArrayGeneric<(int, string)>(1), "references");
 
         var account = new Account { Balance = 4 };
-        With<NotSupportedException>(() => runner.Bind(Transfer)(account, ref account.Balance), "'balance'", "'account'");
+        With<NotSupportedException>(() => runner.Bind(Transfer)(account, ref account.Balance), "'balance'",
+            "'account'");
         runner.Bind(Transfer)(new Account { Balance = 1 }, ref account.Balance);
         Expect.Same(5, account.Balance, "a ref into another object");
     }

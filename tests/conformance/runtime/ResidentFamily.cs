@@ -22,7 +22,8 @@ public class ResidentFamily : Case
     });
 
     [EntryPoint]
-    public static void Increase(int[] values, int[] amounts) => Parallel.For(0, values.Length, i => values[i] += amounts[i]);
+    public static void Increase(int[] values, int[] amounts) =>
+        Parallel.For(0, values.Length, i => values[i] += amounts[i]);
 
     public override void Check(HybRunner runner)
     {
@@ -37,7 +38,8 @@ public class ResidentFamily : Case
             got.Particles.AsSpan(round, 50).Fill(new Particle(round, 2));
             Advance(want, steps);
             kernels.Advance(got, steps);
-            Expect.Same(want.Particles.ToArray(), got.Particles.AsReadOnlySpan().ToArray(), $"particles, round {round}");
+            Expect.Same(want.Particles.ToArray(), got.Particles.AsReadOnlySpan().ToArray(),
+                $"particles, round {round}");
         }
         got.Energies.RefreshDevice();
         Expect.Same(want.Energies.ToArray(), got.Energies.ToArray(), "energies, after a needless refresh");

@@ -33,7 +33,8 @@ public class SpanArguments : Case
     }
 
     [EntryPoint]
-    public static void Tuples(ReadOnlySpan<(byte Tag, long Amount, short Rank)> source, Span<(byte Tag, long Amount, short Rank)> target)
+    public static void Tuples(ReadOnlySpan<(byte Tag, long Amount, short Rank)> source,
+        Span<(byte Tag, long Amount, short Rank)> target)
     {
         for (int i = 0; i < target.Length; i++) target[i].Amount += source[i].Amount * source[i].Rank + source[i].Tag;
     }

@@ -34,10 +34,12 @@ public class StringArguments : Case
         Run(key, want, wantHashes);
         runner.Wrap(this).Run(key, got, gotHashes);
         Expect.Same(wantHashes, gotHashes, "hashes");
-        for (int i = 0; i < want.Length; i++) Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
+        for (int i = 0; i < want.Length; i++)
+            Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
 
         int[] done = [0];
-        Refused.With<NotSupportedException>(() => runner.Bind(StoreLiteral)(got, done), "StoreLiteral", "'words'", "literal");
+        Refused.With<NotSupportedException>(() => runner.Bind(StoreLiteral)(got, done), "StoreLiteral", "'words'",
+            "literal");
         Expect.Same((key, 1), (got[0], done[0]), "all else after the refusal");
     }
 }
