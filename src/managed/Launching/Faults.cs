@@ -81,7 +81,7 @@ internal static unsafe class Faults
             if (ancestor.Assembly == typeof(Exception).Assembly)
                 constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
         }
-        constructor.Invoke(exception, [text + where, null]);
+        constructor.Invoke(exception, [text is [.., '.' or '!' or '?'] ? text + where : $"{text}.{where}", null]);
         return exception;
     }
 }

@@ -29,7 +29,7 @@ internal static class Flavors
         {
             string cause = NativeRuntime.LastMessage;
             if (Interlocked.Exchange(ref noticeGiven, 1) == 0)
-                Console.Error.WriteLine($"hybridizer: no GPU, so kernels run on the CPU ({cause})");
+                Console.Error.WriteLine($"hybridizer: no GPU, so kernels run on the CPU: {cause}");
             wanted = BestCpu;
         }
         return wanted switch

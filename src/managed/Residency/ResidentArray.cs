@@ -58,6 +58,9 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         set => memory.Status = value;
     }
 
+    /// <summary>Another spelling of <see cref="AsSpan()"/>.</summary>
+    public Span<T> hostArray => AsSpan();
+
     ResidentMemory IResidentOwner.Memory => memory;
 
     /// <summary>One element. On the host, it is downloaded first if need be.</summary>
