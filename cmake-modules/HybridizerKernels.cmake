@@ -42,7 +42,7 @@ function(_hybridizer_add_program)
   string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" dotnet_root "${sdk_ROOT}")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/main.c.in" "${main}" @ONLY)
 
-  add_executable(${name} "${main}" ${arg_SOURCES})
+  add_executable(${name} "${main}" "${arg_SOURCES}")
   target_link_libraries(${name} PRIVATE "${prefix}/lib/hybridizer/libhybridizer_launcher.a" ${CMAKE_DL_LIBS})
   if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
     set_property(TARGET ${name} PROPERTY RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
@@ -95,12 +95,16 @@ nvcc=${nvcc}
 
   # The depfile lists every input. Naming a hand-written one here too would make the build tool stop short when it is
   # deleted, before hyb could take the satellites away.
-  set(built_inputs "")
+  set(dependencies "${work}.plan")
+  if(TARGET hybridizer_package)
+    list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_assemblies
+         "${prefix}/lib/hybridizer/Hybridizer.KernelLibrary.dll")
+  endif()
   foreach(input IN LISTS arg_SOURCES arg_REFERENCES)
     get_source_file_property(is_generated "${input}" GENERATED)
     cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
     if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")
-      list(APPEND built_inputs "${input}")
+      list(APPEND dependencies "${input}")
     endif()
   endforeach()
 
@@ -114,7 +118,7 @@ nvcc=${nvcc}
   add_custom_command(OUTPUT "${work}/stamp"
                      ${forget_dependencies}
                      COMMAND "${prefix}/bin/hyb" --build-plan "${work}.plan"
-                     DEPENDS "${work}.plan" ${built_inputs}
+                     DEPENDS "${dependencies}"
                      DEPFILE "${work}/stamp.d"
                      COMMENT "Building the C# and the kernels of ${name}"
                      VERBATIM)

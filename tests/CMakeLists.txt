@@ -4,12 +4,12 @@
 # Put before a command, this skips it where there is no GPU.
 set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
 
-execute_process(COMMAND "${HYBRIDIZER_WITH_GPU}" true RESULT_VARIABLE no_gpu OUTPUT_QUIET)
-set(architectures native)
-if(no_gpu)
-  set(architectures 90)
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+set(architectures 90)
+if(cards MATCHES "^([0-9]+)\\.([0-9])")
+  set(architectures ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 endif()
-set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures that the tests are built for")
+set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures of the tests, as numbers")
 set(CMAKE_CUDA_ARCHITECTURES ${HYBRIDIZER_TEST_ARCHITECTURES})
 
 # The SDKs under test: main_ROOT and main_MAJOR, and second_ROOT and second_MAJOR if there is another.

@@ -38,9 +38,22 @@ static const char *escape(const char *path) {
   return text_replace(text_replace(text_replace(path, "$", "$$"), "#", "\\#"), " ", "\\ ");
 }
 
+/* CMake, make and Ninja each garble some punctuation in a depfile, and then build every time. They do follow links. */
+static bool needs_link(const char *path) {
+  return strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
+}
+
 bool depfile_write(const char *path, const char *target, List inputs) {
+  const char *links = text_format("%s.links", path);
   List words = {0};
   LIST_ADD(&words, text_format("%s:", escape(target)));
-  for (int i = 0; i < inputs.count; i++) LIST_ADD(&words, escape(inputs.items[i]));
+  for (int i = 0; i < inputs.count; i++) {
+    const char *input = inputs.items[i];
+    if (needs_link(input)) {
+      input = text_format("%s/%d", links, i);
+      if (!system_make_directories(links) || !system_link(input, inputs.items[i])) return false;
+    }
+    LIST_ADD(&words, escape(input));
+  }
   return system_write(path, text_format("%s\n", list_join(words, " \\\n  ")));
 }

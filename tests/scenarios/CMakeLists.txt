@@ -14,6 +14,7 @@ set(environment
     "SCENARIO_SECOND_DOTNET=${second_ROOT}"
     "SCENARIO_SECOND_DOTNET_VERSION=${second_MAJOR}"
     "SCENARIO_NVCC=${nvcc}"
+    "SCENARIO_DRIVER_DOUBLE=$<TARGET_FILE_DIR:cuda_double>"
     "SCENARIO_CMAKE_FOLDER=${cmake_folder}")
 
 add_test(NAME scenarios/install COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/support/install.sh")

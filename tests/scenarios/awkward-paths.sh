@@ -3,20 +3,26 @@
 # shellcheck source=support/scenario.sh
 source "$(dirname "$0")/support/scenario.sh"
 
-folder="été, \$HOME (1)"
-mkdir "$folder"
-cd "$folder"
-cp -a "$prefix" "prefix, \$PATH"
-prefix="$PWD/prefix, \$PATH"
-echo "class Extra;" >"a,b \$c #d.cs"
-program "[[a,b \$c #d.cs]]" LINE_INFO CUDA_ARCHITECTURES 90-real
-configure
-build
-prints "result 11" build/bin/app
-build_does_nothing
+builds_in() {
+  mkdir "$work/$1"
+  cd "$work/$1"
+  cp -a "$SCENARIO_ROOT/the prefix" prefix
+  prefix=$PWD/prefix
+  echo "class Extra;" >"$2"
+  program "[[$2]]" LINE_INFO CUDA_ARCHITECTURES 90-real
+  configure
+  build
+  prints "result 11" build/bin/app
+}
 
-# Ninja before 1.12 cannot read a quote in a depfile and builds each time, so this comes last.
-echo "class Quoted;" >"it's.cs"
-program "[[it's.cs]]" FLAVORS OMP
+builds_in "l'été, (1)" "it's C#, \$PATH.cs"
 build
-prints "result 11" build/bin/app
+does_not_say "Building the C#"
+rm it*.cs
+fails run_build
+is_gone build/bin/app_OMP.dll
+
+# CMake does not escape a dollar in the path of a depfile, so here every build calls hyb, which compiles nothing.
+builds_in "\$HOME" Extra.cs
+build
+kept app.dll app_OMP.o

@@ -24,19 +24,21 @@ static partial class Settings
         symbols += " common";
 #endif
 #if DEBUG && CHATTY
-        symbols += " debug";
+        symbols += " debug " + nameof(Second);
 #endif
         bool optimised = !typeof(Settings).Assembly.GetCustomAttribute<DebuggableAttribute>()!.IsJITOptimizerDisabled;
         Console.WriteLine($"{symbols}, optimised {optimised}, {sizeof(int*)}, {Letters().IsMatch("aa")}");
     }
 }
 END
-program Settings.cs FLAVORS OMP DEFINES MINE '$<$<CONFIG:Debug>:CHATTY>'
+echo "class First;" >First.cs
+echo "class Second : First;" >Second.cs
+program Settings.cs '"$<$<CONFIG:Debug>:First.cs;Second.cs>"' FLAVORS OMP DEFINES MINE '$<$<CONFIG:Debug>:CHATTY>'
 configure
 build --config Debug
 does_not_say warning
 build --config Release
-prints "symbols common debug, optimised False, 8, True result 11" build/bin/Debug/app
+prints "symbols common debug Second, optimised False, 8, True result 11" build/bin/Debug/app
 prints "symbols common, optimised True, 8, True result 11" build/bin/Release/app
 exists build/bin/{Debug,Release}/{app.pdb,app_OMP.dll}
 build_does_nothing --config Debug

@@ -85,7 +85,7 @@ build_does_nothing() {
   build "$@"
   does_not_say Building Linking
   local written
-  written=$(find build -type f -newer build.started -not -path '*/CMakeFiles/*' -not -name '.ninja_*')
+  written=$(find build -type f -newer "$work/build.started" -not -path '*/CMakeFiles/*' -not -name '.ninja_*')
   [[ -z $written ]] || fail "a build with nothing to do wrote: $written"
 }
 
