@@ -26,8 +26,12 @@ HYB_INLINE Share nest(Share outer, Share inner) {
   return {outer.rank * inner.count + inner.rank, outer.count * inner.count};
 }
 
-HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
-  return nest(nest(share_of(index.z, size.z), share_of(index.y, size.y)), share_of(index.x, size.x));
+// Count is the narrowest type that holds the product of the sizes; those of y and z alone always fit 32 bits.
+template <class Count> HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
+  const uint32_t rows = static_cast<uint32_t>(size.z) * static_cast<uint32_t>(size.y);
+  const uint32_t row = static_cast<uint32_t>(index.z) * static_cast<uint32_t>(size.y) + static_cast<uint32_t>(index.y);
+  const Count width = static_cast<uint32_t>(size.x);
+  return {static_cast<Count>(row * width + static_cast<uint32_t>(index.x)), static_cast<Count>(rows * width)};
 }
 
 // It counts the indices that are left, since an index plus the stride could overflow.
@@ -74,8 +78,8 @@ HYB_INLINE void strided_for_2d(Thread &thread, Share rows, Share columns, int32_
 
 template <class From, class To, class Body> HYB_INLINE void grid_for(Thread &thread, From from, To to, Body body) {
   using namespace machinery;
-  const Share share =
-      nest(flatten(block_index(thread), grid_size(thread)), flatten(thread_index(thread), block_size(thread)));
+  const Share share = nest(flatten<uint64_t>(block_index(thread), grid_size(thread)),
+                           flatten<uint32_t>(thread_index(thread), block_size(thread)));
   strided_for<std::common_type_t<From, To>>(thread, share, from, to, body);
 }
 

@@ -23,7 +23,6 @@ template <Mode mode, int32_t needs, auto body, class Arguments>
 HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
   Thread thread{};
   thread.launch = &context;
-  thread.meets_barriers = mode == Mode::Staged || (needs & HYB_NEEDS_BARRIERS) != 0;
   if constexpr ((needs & HYB_NEEDS_STACK) != 0) {
     thread.stack_lowest = stack_pointer();
     thread.stack_limit = thread.stack_lowest - min(thread.stack_lowest, static_cast<uint32_t>(context.stack_bytes));

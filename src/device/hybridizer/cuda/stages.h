@@ -5,6 +5,7 @@
 
 #include <hybridizer/cuda/thread.h>
 #include <hybridizer/loops.h>
+#include <new>
 
 namespace hyb {
 namespace machinery {
@@ -13,10 +14,6 @@ struct Stage {
   void (*run)(Thread &thread, const void *closure);
   alignas(16) uint8_t closure[HYB_STAGE_CLOSURE_BYTES];
 };
-
-HYB_INLINE uint32_t poll(const uint32_t &word) {
-  return *static_cast<const volatile uint32_t *>(&word);
-}
 
 HYB_INLINE void announce(uint32_t &word, uint32_t value) {
   __threadfence();
@@ -35,12 +32,13 @@ template <class Work> HYB_INLINE void publish(Thread &thread, const Work &work) 
   HybLaunchState &state = *thread.launch->state;
   Stage &stage = *static_cast<Stage *>(thread.launch->stage);
   stage.run = run_stage<Work>;
-  memcpy(__builtin_assume_aligned(stage.closure, 16), &work, sizeof(Work));
+  new (stage.closure) Work(work);
   state.blocks_finished = 0;
   announce(state.stage, state.stage + 1);
   while (poll(state.blocks_finished) != gridDim.x - 1)
     if (poll(state.faulted) != 0) exit_thread();
   __threadfence();
+  if (poll(state.faulted) != 0) exit_thread();
 }
 
 // False if the master has returned or any thread has faulted.
@@ -57,9 +55,10 @@ HYB_INLINE void serve_stages(Thread &thread) {
   HybLaunchState &state = *thread.launch->state;
   const Stage &stage = *static_cast<const Stage *>(thread.launch->stage);
   for (uint32_t next = 1;; ++next) {
-    if (barrier_or(threadIdx.x == 0 && !await_stage(state, next))) return;
+    // If the first thread has faulted, nobody says to go on.
+    if (__syncthreads_or(threadIdx.x == 0 && await_stage(state, next)) == 0) return;
     stage.run(thread, stage.closure);
-    if (barrier_or(false)) return;
+    __syncthreads();
     if (threadIdx.x == 0) {
       __threadfence();
       atomicAdd(&state.blocks_finished, 1U);

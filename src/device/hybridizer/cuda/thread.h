@@ -19,7 +19,7 @@ struct Thread {
   int32_t shared_used;
   uint32_t stack_limit;
   uint32_t stack_lowest;
-  bool meets_barriers;
+  uint32_t barriers_passed;
 };
 
 namespace machinery {
@@ -38,21 +38,13 @@ HYB_INLINE Dim3 signed_dimensions(uint3 value) {
   __builtin_unreachable();
 }
 
-// A block barrier that tells all threads whether any wants to stop. Without .aligned, the threads of a warp may arrive
-// from different places, as a faulting one does.
-HYB_INLINE bool barrier_or(bool stop) {
-  uint32_t any;
-  asm volatile("{ .reg .pred mine, any; setp.ne.u32 mine, %1, 0; barrier.red.or.pred any, 0, mine;"
-               " selp.u32 %0, 1, 0, any; }"
-               : "=r"(any)
-               : "r"(static_cast<uint32_t>(stop))
-               : "memory");
-  return any != 0;
+HYB_INLINE uint32_t poll(const uint32_t &word) {
+  return *static_cast<const volatile uint32_t *>(&word);
 }
 
 HYB_NOINLINE inline void record_fault(HybLaunchState *state, HybFault *record, int32_t kind, int32_t position,
                                       int64_t a, int64_t b) {
-  if (*static_cast<volatile uint32_t *>(&state->faulted) != 0 || atomicExch(&state->faulted, 1U) != 0) return;
+  if (poll(state->faulted) != 0 || atomicExch(&state->faulted, 1U) != 0) return;
   const Dim3 block = signed_dimensions(blockIdx), index = signed_dimensions(threadIdx);
   *record = {HYB_FAULT_NONE, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}};
   // The host may look while the kernel runs, so the kind comes last.
@@ -76,9 +68,10 @@ HYB_INLINE void *take_heap(const Launch *launch, uint64_t size) {
   return start <= launch->heap_size - size ? launch->heap + start : nullptr;
 }
 
-// Both the address and the size are multiples of 16.
+// The address and the size are multiples of 16. nvcc would do a memset byte by byte.
 HYB_INLINE void clear(uint8_t *memory, uint64_t size) {
-  for (uint64_t offset = 0; offset < size; offset += 16) memset(__builtin_assume_aligned(memory + offset, 16), 0, 16);
+  for (uint64_t offset = 0; offset < size; offset += 16)
+    asm volatile("st.v2.u64 [%0], {0, 0};" : : "l"(memory + offset) : "memory");
 }
 
 HYB_INLINE uint8_t *shared_memory(const Thread &) {
@@ -104,9 +97,11 @@ HYB_INLINE Dim3 grid_size(const Thread &) {
   return machinery::signed_dimensions(gridDim);
 }
 
-// A fault ends its whole block at the next barrier: the others might wait forever for what the thread was to write.
-HYB_INLINE void sync_threads(Thread &) {
-  if (machinery::barrier_or(false)) machinery::exit_thread();
+// A block might loop forever waiting for what a faulted thread was to write, so now and then it looks for a fault.
+HYB_INLINE void sync_threads(Thread &thread) {
+  __syncthreads();
+  if (__builtin_expect(++thread.barriers_passed % 4096 == 0, 0) && machinery::poll(thread.launch->state->faulted) != 0)
+    machinery::exit_thread();
 }
 
 HYB_INLINE void memory_fence() {
@@ -116,7 +111,6 @@ HYB_INLINE void memory_fence() {
 [[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
                                    int64_t b = 0) {
   machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
-  if (thread.meets_barriers) machinery::barrier_or(true);
   machinery::exit_thread();
 }
 
