@@ -30,7 +30,7 @@ static inline CUdeviceptr driver_address(const void *address) {
 }
 
 static inline void *driver_pointer(CUdeviceptr address) {
-  return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): the driver's addresses are integers
+  return (void *)(uintptr_t)address;
 }
 
 #endif

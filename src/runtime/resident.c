@@ -40,13 +40,17 @@ HybStatus hyb_resident_create(int64_t size, HybResident **resident) {
   return HYB_OK;
 }
 
+static void free_device(const Resident *resident) {
+  if (resident->gpu == NULL || resident->own_device == NULL) return;
+  if (driver.cuCtxSetCurrent(resident->gpu->context) != CUDA_SUCCESS) return;
+  driver.cuCtxSynchronize(); /* a launch that did not wait may still use it */
+  driver.cuMemFree(driver_address(resident->own_device));
+}
+
 void hyb_resident_destroy(HybResident *shown) {
   Resident *resident = (Resident *)shown;
   if (resident == NULL) return;
-  if (resident->own_device != NULL && driver.cuCtxSetCurrent(resident->gpu->context) == CUDA_SUCCESS) {
-    driver.cuCtxSynchronize(); /* a launch that did not wait may still use it */
-    driver.cuMemFree(driver_address(resident->own_device));
-  }
+  free_device(resident);
   free(shown->host);
   free(resident);
 }
@@ -86,15 +90,16 @@ static HybStatus update_host(Resident *resident, bool always) {
 
 static HybStatus allocate_device(Resident *resident) {
   int64_t size = allocated_size(resident);
-  if (resident->own_device == NULL) {
-    TRY(device_require(&resident->gpu));
-    TRY(pool_check(pool_allocate_unpooled(&resident->gpu->pool, size, &resident->own_device), size,
-                   "a resident array"));
-  }
+  Device *gpu = NULL;
+  TRY(device_require(&gpu));
+  void *memory = NULL;
+  TRY(pool_check(pool_allocate_unpooled(&gpu->pool, size, &memory), size, "a resident array"));
+  free_device(resident);
+  resident->gpu = gpu;
+  resident->own_device = memory;
   if (resident->shown.host != NULL) return HYB_OK;
-  CUresult result = driver.cuCtxSetCurrent(resident->gpu->context);
-  if (result == CUDA_SUCCESS)
-    result = driver.cuMemsetD8Async(driver_address(resident->own_device), 0, (size_t)size, NULL);
+  CUresult result = driver.cuCtxSetCurrent(gpu->context);
+  if (result == CUDA_SUCCESS) result = driver.cuMemsetD8Async(driver_address(memory), 0, (size_t)size, NULL);
   if (result == CUDA_SUCCESS) result = driver.cuStreamSynchronize(NULL);
   return driver_check(result, "clear", "a resident array");
 }

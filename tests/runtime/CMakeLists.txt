@@ -17,7 +17,8 @@ set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_
 add_library(runtime_test_kernels OBJECT kernels.cpp)
 target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
 target_compile_options(runtime_test_kernels PRIVATE -fno-strict-aliasing)
-set_target_properties(runtime_test_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+set_target_properties(runtime_test_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                      CXX_EXTENSIONS OFF)
 
 function(add_test_satellite name flavor architectures)
   cmake_parse_arguments(PARSE_ARGV 3 arg "CPU_CODE" "" "DEFINITIONS")

@@ -59,7 +59,7 @@ HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
   const uint64_t size = bytes == 0 ? 16 : (static_cast<uint64_t>(bytes) + 15) & ~uint64_t{15};
   machinery::HeapMark &top = thread.arena.top;
   const uint64_t capacity = top.chunk != nullptr ? top.chunk->capacity : 0;
-  if (size > capacity - top.used) {
+  if (top.chunk == nullptr || size > capacity - top.used) {
     Chunk *spares = top.chunk != nullptr ? top.chunk->next : thread.arena.first;
     Chunk *chunk = machinery::next_chunk(thread.launch, spares, capacity, size);
     if (chunk == nullptr) fault(thread, HYB_FAULT_HEAP, position, bytes);

@@ -163,7 +163,6 @@ CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *device, void *host, unsigned 
   return flags == 0 && kind_of(host, 1) == PINNED ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the driver's own signature
 CUresult cuPointerGetAttributes(unsigned count, unsigned *attributes, void **answers, CUdeviceptr address) {
   if (count != 1 || attributes[0] != CU_POINTER_ATTRIBUTE_MEMORY_TYPE) return CUDA_ERROR_INVALID_VALUE;
   *(unsigned *)answers[0] = kind_of(driver_pointer(address), 1);
