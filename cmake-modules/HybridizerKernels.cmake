@@ -150,3 +150,10 @@ function(_hybridizer_withdraw_removed_targets)
          "${generated}/${name}@main.c" "${generated}/${name}@main.cpp")
   endforeach()
 endfunction()
+
+# Runs at the start of configuring, which is part of a build and may be the part that fails.
+function(_hybridizer_withdraw_outdated_targets)
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  # This may fail without harm: in a build tree hyb may not exist yet, and a plan may be from another release.
+  execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${CMAKE_BINARY_DIR}/hybridizer-generated" ERROR_QUIET)
+endfunction()

@@ -1,4 +1,4 @@
-/* hyb: the command for people. It also carries out the plans of the CMake package, through two options that the help
+/* hyb: the command for people. It also carries out the plans of the CMake package, through options that the help
  * leaves out because they may change with any release. */
 #include <stdio.h>
 
@@ -52,6 +52,8 @@ static int run(const char *command, int count, char **arguments) {
   }
   if (text_equals(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
   if (text_equals(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
+  if (text_equals(command, "--withdraw-outdated") && count == 1)
+    return status_of(command_withdraw_outdated(arguments[0]));
 
   bool wants_version = text_equals(command, "--version");
   if (!wants_version && !text_equals(command, "--cmake-dir"))

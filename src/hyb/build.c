@@ -42,13 +42,14 @@ static bool is_outdated(const Plan *plan) {
   return false;
 }
 
-/* A build tool stops at the first failure, so it may never come to the other programs that the same edit outdated. */
-static void withdraw_outdated_neighbours(const Plan *plan) {
-  List paths = system_list(system_parent(plan->path), ".plan");
+bool command_withdraw_outdated(const char *directory) {
+  bool succeeded = true;
+  List paths = system_list(directory, ".plan");
   for (int i = 0; i < paths.count; i++) {
-    Plan neighbour;
-    if (plan_read(paths.items[i], &neighbour) && is_outdated(&neighbour)) deploy_withdraw(&neighbour);
+    Plan plan;
+    if (!plan_read(paths.items[i], &plan) || (is_outdated(&plan) && !deploy_withdraw(&plan))) succeeded = false;
   }
+  return succeeded;
 }
 
 bool command_build_plan(const char *path) {
@@ -58,7 +59,8 @@ bool command_build_plan(const char *path) {
   if (system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(&build))
     return true;
   deploy_withdraw(plan);
-  withdraw_outdated_neighbours(plan);
+  /* A build tool stops at the first failure, so it may never come to other programs that the same edit outdated. */
+  command_withdraw_outdated(system_parent(plan->path));
   return false;
 }
 

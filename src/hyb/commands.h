@@ -12,5 +12,7 @@ bool command_explain_all(void);
 /* For build systems: see plan.h. Success leaves STEM/stamp, and in STEM/stamp.d the files that it depends on. */
 bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
+/* Withdraws the satellites of each plan in the folder whose inputs have changed since it was built. */
+bool command_withdraw_outdated(const char *directory);
 
 #endif

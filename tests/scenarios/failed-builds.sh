@@ -37,6 +37,16 @@ no_satellites
 mv Program.cs.away Program.cs
 build --target app
 prints "result 11" build/bin/app
+
+# Here the build fails as CMake configures again.
+edit Program.cs '+= 1;' '+= 2;'
+echo "no_such_command()" >>CMakeLists.txt
+fails run_build
+no_satellites
+
+program FLAVORS OMP
+build
+prints "result 12" build/bin/app
 configure -DHYBRIDIZER_CXX="$(type -P false)"
 fails run_build --target app
 says "failed to compile app_OMP.cpp"
