@@ -1,0 +1,107 @@
+// atomics.h: Interlocked and volatile, on integers in any kind of memory. Each operation returns the old value.
+// One whose result is used orders the accesses around it, as in .NET. One whose result is dropped is only atomic, which
+// makes counters and histograms several times faster on a GPU.
+#ifndef HYBRIDIZER_ATOMICS_H
+#define HYBRIDIZER_ATOMICS_H
+
+#include <hybridizer/arithmetic.h>
+#include <hybridizer/thread.h>
+
+namespace hyb {
+
+enum Order { ordered, relaxed };
+
+#ifdef __CUDACC__
+namespace machinery {
+
+template <class T> using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
+
+HYB_INLINE void fence_for(const void *address) {
+  if (__isShared(address))
+    __threadfence_block();
+  else
+    __threadfence();
+}
+
+// A narrow value is changed within the word around it.
+template <class T, class Change> HYB_INLINE T update_part(T *address, Change change) {
+  const unsigned offset = reinterpret_cast<uintptr_t>(address) % 4, shift = 8 * offset;
+  const unsigned mask = unsigned(largest<std::make_unsigned_t<T>>) << shift;
+  unsigned *word = reinterpret_cast<unsigned *>(reinterpret_cast<uint8_t *>(address) - offset);
+  for (unsigned seen = *static_cast<volatile unsigned *>(word);;) {
+    const unsigned expected = seen;
+    seen = atomicCAS(word, expected, (expected & ~mask) | (unsigned(change(T(expected >> shift))) << shift & mask));
+    if (seen == expected) return T(seen >> shift);
+  }
+}
+
+// A thread's own stack has no atomic instructions, and needs none.
+template <Order order, class T, class Change, class Instruction> HYB_INLINE T update(T *address, Change change, Instruction instruction) {
+  T old;
+  if (__isLocal(address)) {
+    old = *address;
+    *address = change(old);
+    return old;
+  }
+  if (order == ordered) fence_for(address);
+  if constexpr (sizeof(T) < 4)
+    old = update_part(address, change);
+  else
+    old = T(instruction(reinterpret_cast<Word<T> *>(address)));
+  if (order == ordered) fence_for(address);
+  return old;
+}
+
+} // namespace machinery
+
+#define HYB_ATOMIC(name, change, on_gpu, on_cpu) \
+  template <Order order, class T> HYB_INLINE T name(T *address, T value) { \
+    return machinery::update<order>(address, [=](T old) { return T(change); }, [=](auto *word) { return on_gpu(word, machinery::Word<T>(value)); }); \
+  }
+
+template <Order order, class T> HYB_INLINE T atomic_compare_exchange(T *address, T value, T expected) {
+  using Word = machinery::Word<T>;
+  return machinery::update<order>(address, [=](T old) { return old == expected ? value : old; }, [=](auto *word) { return atomicCAS(word, Word(expected), Word(value)); });
+}
+
+HYB_INLINE void volatile_fence() { __threadfence(); }
+#else
+#define HYB_ATOMIC(name, change, on_gpu, on_cpu) \
+  template <Order order, class T> HYB_INLINE T name(T *address, T value) { return on_cpu(address, value, __ATOMIC_SEQ_CST); }
+
+template <Order order, class T> HYB_INLINE T atomic_compare_exchange(T *address, T value, T expected) {
+  __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  return expected;
+}
+
+HYB_INLINE void volatile_fence() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
+#endif
+
+HYB_ATOMIC(atomic_add, add(old, value), atomicAdd, __atomic_fetch_add)
+HYB_ATOMIC(atomic_and, old &value, atomicAnd, __atomic_fetch_and)
+HYB_ATOMIC(atomic_or, old | value, atomicOr, __atomic_fetch_or)
+HYB_ATOMIC(atomic_exchange, value, atomicExch, __atomic_exchange_n)
+#undef HYB_ATOMIC
+
+// Arrays and delegates are wider than one access, so for them the fence alone has to do.
+template <class T> HYB_INLINE T load_volatile(const T *address) {
+  T value;
+  if constexpr (std::is_scalar_v<T>)
+    value = *static_cast<const volatile T *>(address);
+  else
+    value = *address;
+  volatile_fence();
+  return value;
+}
+
+template <class T> HYB_INLINE void store_volatile(T *address, T value) {
+  volatile_fence();
+  if constexpr (std::is_scalar_v<T>)
+    *static_cast<volatile T *>(address) = value;
+  else
+    *address = value;
+}
+
+} // namespace hyb
+
+#endif

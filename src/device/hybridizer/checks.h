@@ -1,0 +1,61 @@
+// checks.h: the operations that throw in .NET. `position` is an index into the manifest's positions.
+#ifndef HYBRIDIZER_CHECKS_H
+#define HYBRIDIZER_CHECKS_H
+
+#include <hybridizer/arithmetic.h>
+#include <hybridizer/values.h>
+
+namespace hyb {
+
+template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32_t position) {
+  if (reference == nullptr) fault(thread, HYB_FAULT_NULL, position);
+}
+
+// A null array has length 0, so one comparison serves both faults.
+template <class T, class Index> HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
+  if (Bits<Index>(index) >= uint32_t(array.length))
+    fault(thread, array.data == nullptr ? HYB_FAULT_NULL : HYB_FAULT_INDEX, position, index, array.length);
+}
+
+template <class T> HYB_INLINE void check_division(Thread &thread, T dividend, T divisor, int32_t position) {
+  if (divisor == 0) fault(thread, HYB_FAULT_DIVIDE, position);
+  if constexpr (std::is_signed_v<T>)
+    if (divisor == -1 && dividend == smallest<T>) fault(thread, HYB_FAULT_OVERFLOW, position);
+}
+
+template <class T> HYB_INLINE T add_checked(Thread &thread, T a, T b, int32_t position) {
+  const T sum = add(a, b);
+  if (std::is_signed_v<T> ? ((a ^ sum) & (b ^ sum)) < T(0) : sum < a) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return sum;
+}
+
+template <class T> HYB_INLINE T subtract_checked(Thread &thread, T a, T b, int32_t position) {
+  const T difference = subtract(a, b);
+  if (std::is_signed_v<T> ? ((a ^ b) & (a ^ difference)) < T(0) : a < b) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return difference;
+}
+
+template <class T> HYB_INLINE T multiply_checked(Thread &thread, T a, T b, int32_t position) {
+  using Wide = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
+  const T product = multiply(a, b);
+  const bool fits = sizeof(T) == 4 ? multiply(Wide(a), Wide(b)) == product
+                                   : multiply_high(Wide(a), Wide(b)) == (product < T(0) ? Wide(-1) : Wide(0));
+  if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return product;
+}
+
+template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, From value, int32_t position) {
+  bool fits = false;
+  if constexpr (std::is_floating_point_v<From>) {
+    const double whole = ::trunc(double(value));
+    fits = whole >= double(smallest<To>) && whole < double(largest<To> / 2 + 1) * 2;
+  } else {
+    fits = From(To(value)) == value && (To(value) < To(0)) == (value < From(0));
+  }
+  if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return To(value);
+}
+
+} // namespace hyb
+
+#endif

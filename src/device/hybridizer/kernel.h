@@ -1,0 +1,51 @@
+// kernel.h: all that generated code needs, for CUDA and for the CPU.
+#ifndef HYBRIDIZER_KERNEL_H
+#define HYBRIDIZER_KERNEL_H
+
+#include <hybridizer/thread.h>
+
+#include <hybridizer/arithmetic.h>
+#include <hybridizer/atomics.h>
+#include <hybridizer/checks.h>
+#include <hybridizer/mathematics.h>
+#include <hybridizer/values.h>
+
+#ifndef __CUDACC__
+#include <omp.h>
+#endif
+
+#define HYB_FUNCTION static inline HYB_DEVICE
+#define HYB_DATA static HYB_DEVICE const
+
+// C# has the same unused parameters, variables and comparisons, and its compiler has already had its say.
+#ifdef __CUDACC__
+#pragma nv_diag_suppress 68, 174, 177, 186, 514, 550
+#endif
+
+namespace hyb {
+
+// Differs between threads that run at the same time, and is never 0 or more, as the ids of .NET's threads are.
+HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
+#ifdef __CUDACC__
+  const uint32_t block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const uint32_t token = block << 10 | ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
+#else
+  const uint32_t token = uint32_t(omp_get_thread_num());
+#endif
+  return int32_t(token | 0x80000000U);
+}
+
+// A parallel loop inside another one.
+template <class Index, class Body> HYB_INLINE void sequential_for(Thread &thread, Index from, Index to, Body body) {
+  for (Index index = from; index < to; index++) body(thread, index);
+}
+
+template <class Body>
+HYB_INLINE void sequential_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+  for (int32_t j = from_j; j < to_j; j++)
+    for (int32_t i = from_i; i < to_i; i++) body(thread, i, j);
+}
+
+} // namespace hyb
+
+#endif

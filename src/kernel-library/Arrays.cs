@@ -1,0 +1,54 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Hybridizer.KernelLibrary;
+
+[Replaces("System.Array")]
+static class Arrays
+{
+    public static void Clear<T>(T[] array) => Clear(array, 0, array.Length);
+    public static void Copy<T>(T[] source, T[] target, int length) => Copy(source, 0, target, 0, length);
+    public static void CopyTo<T>(T[] source, T[] target, int index) => Copy(source, 0, target, index, source.Length);
+    public static object Clone<T>(T[] array) => new ReadOnlySpan<T>(array, 0, array.Length).ToArray();
+
+    public static void Clear<T>(T[,] array)
+    {
+        for (int row = 0; row < array.GetLength(0); row++)
+            for (int column = 0; column < array.GetLength(1); column++) array[row, column] = default!;
+    }
+
+    public static void Clear<T>(T[] array, int index, int length)
+    {
+        if (index < 0 || length < 0 || length > array.Length - index) throw new IndexOutOfRangeException();
+        Blocks.Fill(ref At(array, index), (nuint)length, default!);
+    }
+
+    public static void Copy<T>(T[] source, int sourceIndex, T[] target, int targetIndex, int length)
+    {
+        if (source is null || target is null) throw new ArgumentNullException();
+        if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
+        if (length > source.Length - sourceIndex || length > target.Length - targetIndex)
+            throw new ArgumentException("An array is too short for the copy.");
+        Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
+    }
+
+    static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
+}
+
+[Replaces("System.GC")]
+static class Collector
+{
+    public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => new T[length];
+    public static void KeepAlive(object? value) { }
+    public static void SuppressFinalize(object value) { }
+}
+
+// LINQ borrows its larger buffers.
+[ReplacesType("System.Buffers.ArrayPool`1")]
+sealed class ArrayPool<T>
+{
+    public static ArrayPool<T> Shared => Primitive.Singleton<ArrayPool<T>>();
+    public T[] Rent(int length) => new T[length];
+    public void Return(T[] array, bool clear) { }
+}

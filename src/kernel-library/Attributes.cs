@@ -1,0 +1,52 @@
+// This assembly never runs on .NET. The transcoder reads it for the parts of .NET that have no IL, or whose IL needs the
+// runtime, and for helpers that are easier to write in C# than in its IR.
+using System;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>
+/// Each public method of this class stands in for the method of the named type with the same name and parameters,
+/// <c>this</c> first. A parameter of type Array may be a T[] instead.
+/// </summary>
+[AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
+sealed class ReplacesAttribute(string type) : Attribute
+{
+    public string Type => type;
+}
+
+/// <summary>This type stands in for the named one as a whole.</summary>
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct)]
+sealed class ReplacesTypeAttribute(string type) : Attribute
+{
+    public string Type => type;
+}
+
+/// <summary>The first values of Effect in the transcoder's opcodes.h.</summary>
+[Flags]
+enum Effects { None = 0, Reads = 1, Writes = 2, Thread = 4, Faults = 8, Output = 16, Ordered = 32 }
+
+/// <summary>A call of this method is a call of a function in the device headers.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+sealed class NativeAttribute(string name, Effects effects = Effects.None) : Attribute
+{
+    public string Name => name;
+    public Effects Effects => effects;
+
+    /// <summary>The function takes its result type as a template argument.</summary>
+    public bool IsTyped { get; set; }
+
+    /// <summary>The function takes a hyb::Order as a template argument.</summary>
+    public bool IsAtomic { get; set; }
+}
+
+/// <summary>The transcoder answers these itself.</summary>
+static class Primitive
+{
+    [Native("by the transcoder")] internal static extern bool Is<T, TBase>();
+    [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
+    [Native("")] internal static extern T Singleton<T>() where T : class;
+    [Native("by the transcoder")] internal static extern int TypeId<T>();
+    [Native("by the transcoder")] internal static extern long IntegerValue<T>(T value);
+    [Native("by the transcoder")] internal static extern T LoadVolatile<T>(ref T address);
+    [Native("by the transcoder")] internal static extern void StoreVolatile<T>(ref T address, T value);
+}

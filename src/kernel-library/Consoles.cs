@@ -1,0 +1,54 @@
+using System;
+using System.IO;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.KernelLibrary;
+
+[Replaces("System.Console")]
+static class Consoles
+{
+    public static TextWriter get_Out() => Unsafe.As<TextWriter>(Primitive.Singleton<Output.StandardOutput>());
+    public static TextWriter get_Error() => Unsafe.As<TextWriter>(Primitive.Singleton<Output.StandardError>());
+    public static void WriteLine() => Output.Print("\n");
+
+    public static void Write(string? value) => Output.Print(value);
+    public static void Write(object? value) => Output.Print(value?.ToString());
+    public static void Write(char[]? value) => Output.Print(Text.FromCharacters(value));
+    public static void Write(ReadOnlySpan<char> value) => Output.Print(Text.FromCharacters(value));
+    public static void Write(bool value) => Output.Print(value.ToString());
+    public static void Write(char value) => Output.Print(value.ToString());
+    public static void Write(int value) => Output.Print(value.ToString());
+    public static void Write(uint value) => Output.Print(value.ToString());
+    public static void Write(long value) => Output.Print(value.ToString());
+    public static void Write(ulong value) => Output.Print(value.ToString());
+    public static void Write(float value) => Output.Print(value.ToString());
+    public static void Write(double value) => Output.Print(value.ToString());
+    public static void Write(decimal value) => Output.Print(value.ToString());
+    public static void Write(string format, object? a) => Output.Print(string.Format(format, a));
+    public static void Write(string format, object? a, object? b) => Output.Print(string.Format(format, a, b));
+    public static void Write(string format, object? a, object? b, object? c) =>
+        Output.Print(string.Format(format, a, b, c));
+    public static void Write(string format, object?[] values) => Output.Print(Text.Format(format, values));
+    public static void Write(string format, ReadOnlySpan<object?> values) => Output.Print(Text.Format(format, values));
+
+    public static void WriteLine(string? value) => Output.PrintLine(value);
+    public static void WriteLine(object? value) => Output.PrintLine(value?.ToString());
+    public static void WriteLine(char[]? value) => Output.PrintLine(Text.FromCharacters(value));
+    public static void WriteLine(ReadOnlySpan<char> value) => Output.PrintLine(Text.FromCharacters(value));
+    public static void WriteLine(bool value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(char value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(int value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(uint value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(long value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(ulong value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(float value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(double value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(decimal value) => Output.PrintLine(value.ToString());
+    public static void WriteLine(string format, object? a) => Output.PrintLine(string.Format(format, a));
+    public static void WriteLine(string format, object? a, object? b) => Output.PrintLine(string.Format(format, a, b));
+    public static void WriteLine(string format, object? a, object? b, object? c) =>
+        Output.PrintLine(string.Format(format, a, b, c));
+    public static void WriteLine(string format, object?[] values) => Output.PrintLine(Text.Format(format, values));
+    public static void WriteLine(string format, ReadOnlySpan<object?> values) =>
+        Output.PrintLine(Text.Format(format, values));
+}

@@ -1,0 +1,115 @@
+using System;
+
+namespace Hybridizer.KernelLibrary;
+
+// The rest of Math and MathF is translated from .NET's IL.
+[Replaces("System.Math"), Replaces("System.MathF")]
+static unsafe class Mathematics
+{
+    [Native("hyb::fabs")] public static extern double Abs(double x);
+    [Native("hyb::fabs")] public static extern float Abs(float x);
+    [Native("hyb::acos")] public static extern double Acos(double x);
+    [Native("hyb::acos")] public static extern float Acos(float x);
+    [Native("hyb::acosh")] public static extern double Acosh(double x);
+    [Native("hyb::acosh")] public static extern float Acosh(float x);
+    [Native("hyb::asin")] public static extern double Asin(double x);
+    [Native("hyb::asin")] public static extern float Asin(float x);
+    [Native("hyb::asinh")] public static extern double Asinh(double x);
+    [Native("hyb::asinh")] public static extern float Asinh(float x);
+    [Native("hyb::atan")] public static extern double Atan(double x);
+    [Native("hyb::atan")] public static extern float Atan(float x);
+    [Native("hyb::atanh")] public static extern double Atanh(double x);
+    [Native("hyb::atanh")] public static extern float Atanh(float x);
+    [Native("hyb::cbrt")] public static extern double Cbrt(double x);
+    [Native("hyb::cbrt")] public static extern float Cbrt(float x);
+    [Native("hyb::ceil")] public static extern double Ceiling(double x);
+    [Native("hyb::ceil")] public static extern float Ceiling(float x);
+    [Native("hyb::cos")] public static extern double Cos(double x);
+    [Native("hyb::cos")] public static extern float Cos(float x);
+    [Native("hyb::cosh")] public static extern double Cosh(double x);
+    [Native("hyb::cosh")] public static extern float Cosh(float x);
+    [Native("hyb::exp")] public static extern double Exp(double x);
+    [Native("hyb::exp")] public static extern float Exp(float x);
+    [Native("hyb::floor")] public static extern double Floor(double x);
+    [Native("hyb::floor")] public static extern float Floor(float x);
+    [Native("hyb::log")] public static extern double Log(double x);
+    [Native("hyb::log")] public static extern float Log(float x);
+    [Native("hyb::log10")] public static extern double Log10(double x);
+    [Native("hyb::log10")] public static extern float Log10(float x);
+    [Native("hyb::log2")] public static extern double Log2(double x);
+    [Native("hyb::log2")] public static extern float Log2(float x);
+    [Native("hyb::rint")] public static extern double Round(double x);
+    [Native("hyb::rint")] public static extern float Round(float x);
+    [Native("hyb::sin")] public static extern double Sin(double x);
+    [Native("hyb::sin")] public static extern float Sin(float x);
+    [Native("hyb::sinh")] public static extern double Sinh(double x);
+    [Native("hyb::sinh")] public static extern float Sinh(float x);
+    [Native("hyb::sqrt")] public static extern double Sqrt(double x);
+    [Native("hyb::sqrt")] public static extern float Sqrt(float x);
+    [Native("hyb::tan")] public static extern double Tan(double x);
+    [Native("hyb::tan")] public static extern float Tan(float x);
+    [Native("hyb::tanh")] public static extern double Tanh(double x);
+    [Native("hyb::tanh")] public static extern float Tanh(float x);
+    [Native("hyb::trunc")] public static extern double Truncate(double x);
+    [Native("hyb::trunc")] public static extern float Truncate(float x);
+    [Native("hyb::atan2")] public static extern double Atan2(double x, double y);
+    [Native("hyb::atan2")] public static extern float Atan2(float x, float y);
+    [Native("hyb::copysign")] public static extern double CopySign(double x, double y);
+    [Native("hyb::copysign")] public static extern float CopySign(float x, float y);
+    [Native("hyb::pow")] public static extern double Pow(double x, double y);
+    [Native("hyb::pow")] public static extern float Pow(float x, float y);
+    [Native("hyb::fma")] public static extern double FusedMultiplyAdd(double x, double y, double z);
+    [Native("hyb::fma")] public static extern float FusedMultiplyAdd(float x, float y, float z);
+    [Native("hyb::ilogb")] public static extern int ILogB(double x);
+    [Native("hyb::multiply_high")] static extern ulong MultiplyHigh(ulong a, ulong b);
+
+    public static int ILogB(float x) => ILogB((double)x);
+    public static (double Sin, double Cos) SinCos(double x) => (Sin(x), Cos(x));
+    public static (float Sin, float Cos) SinCos(float x) => (Sin(x), Cos(x));
+    public static double ReciprocalEstimate(double x) => 1 / x;
+    public static float ReciprocalEstimate(float x) => 1 / x;
+    public static double ReciprocalSqrtEstimate(double x) => 1 / Sqrt(x);
+    public static float ReciprocalSqrtEstimate(float x) => 1 / Sqrt(x);
+
+    public static double ModF(double x, double* whole)
+    {
+        *whole = Truncate(x);
+        return CopySign(double.IsInfinity(x) ? 0 : x - *whole, x);
+    }
+
+    public static float ModF(float x, float* whole)
+    {
+        *whole = Truncate(x);
+        return CopySign(float.IsInfinity(x) ? 0 : x - *whole, x);
+    }
+
+    public static ulong BigMul(ulong a, ulong b, out ulong low)
+    {
+        low = a * b;
+        return MultiplyHigh(a, b);
+    }
+}
+
+// .NET leaves these to the processor. They are fused, as on every x64 and Arm processor of today.
+[Replaces("System.Double"), Replaces("System.Single")]
+static class FloatingPoint
+{
+    public static double MultiplyAddEstimate(double x, double y, double z) => Math.FusedMultiplyAdd(x, y, z);
+    public static float MultiplyAddEstimate(float x, float y, float z) => MathF.FusedMultiplyAdd(x, y, z);
+    public static T ConvertToIntegerNative<T>(double x) where T : System.Numerics.IBinaryInteger<T> => T.CreateSaturating(x);
+    public static T ConvertToIntegerNative<T>(float x) where T : System.Numerics.IBinaryInteger<T> => T.CreateSaturating(x);
+}
+
+[Replaces("System.Numerics.BitOperations")]
+static class Bits
+{
+    [Native("hyb::pop_count")] public static extern int PopCount(uint value);
+    [Native("hyb::pop_count")] public static extern int PopCount(ulong value);
+    [Native("hyb::leading_zeros")] public static extern int LeadingZeroCount(uint value);
+    [Native("hyb::leading_zeros")] public static extern int LeadingZeroCount(ulong value);
+    [Native("hyb::trailing_zeros")] public static extern int TrailingZeroCount(uint value);
+    [Native("hyb::trailing_zeros")] public static extern int TrailingZeroCount(ulong value);
+
+    public static int Log2(uint value) => 31 - LeadingZeroCount(value | 1);
+    public static int Log2(ulong value) => 63 - LeadingZeroCount(value | 1);
+}

@@ -1,0 +1,49 @@
+using System;
+using System.IO;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>Writes the log that KernelOutput in the managed library reads.</summary>
+static unsafe class Output
+{
+    const int HeaderWords = 2;
+
+    enum Destination { Out, Error, ExceptionMessage }
+
+    internal sealed class StandardOutput;
+
+    internal sealed class StandardError;
+
+    [Native("hyb::reserve_output", Effects.Output)] static extern byte* Reserve(int bytes);
+    [Native("hyb::output_offset", Effects.Thread)] static extern long OffsetOf(byte* record);
+
+    internal static void Print(string? text) => Write(text, Destination.Out);
+    internal static void PrintLine(string? text) => Print(text + "\n");
+    internal static void PrintLine(string? text, TextWriter writer) => Print(text + "\n", writer);
+
+    internal static void Print(string? text, TextWriter writer) => Write(text, Unsafe.As<object>(writer) switch
+    {
+        StandardOutput => Destination.Out,
+        StandardError => Destination.Error,
+        _ => throw new NotSupportedException("A kernel can write only to Console.Out and Console.Error."),
+    });
+
+    /// <summary>Logs an exception's message, and returns the value that HYB_FAULT_THROW takes for it.</summary>
+    internal static long Report(string? message)
+    {
+        byte* record = message is null ? null : Write(message, Destination.ExceptionMessage);
+        return record is null ? 0 : OffsetOf(record) + 1;
+    }
+
+    static byte* Write(string? text, Destination destination)
+    {
+        int bytes = (HeaderWords + Text.WordsOf(text)) * sizeof(int);
+        var record = (int*)Reserve(bytes);
+        if (record is null) return null;
+        Text.Put(ref record[HeaderWords], text);
+        record[1] = (int)destination;
+        record[0] = bytes;
+        return (byte*)record;
+    }
+}

@@ -1,0 +1,118 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>
+/// A string that a kernel has computed. It holds values and formats, in the encoding of the output log, and .NET formats
+/// them on the host; so it can be joined, printed and thrown, but not read. It travels in variables of type string.
+/// </summary>
+sealed class Text(int wordCount)
+{
+    // A value is its tag, type, alignment, format, size and bytes.
+    const int FormatWord = 3;
+
+    readonly int[] words = new int[wordCount];
+
+    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned }
+
+    public override string ToString() => Unsafe.As<string>(this);
+    public override bool Equals(object? other) => throw Unreadable();
+    public override int GetHashCode() => throw Unreadable();
+
+    static NotSupportedException Unreadable() =>
+        new("A string that a kernel has formatted or joined can be printed or thrown, but not read.");
+
+    /// <summary>The transcoder calls this before it reads the fields of a string.</summary>
+    internal static void RequireCharacters(string text)
+    {
+        if (Unsafe.As<object>(text) is Text) throw Unreadable();
+    }
+
+    internal static int WordsOf(string? text) =>
+        text is null ? 1 : Unsafe.As<object>(text) is Text computed ? computed.words.Length : WordsOf(text.Length);
+
+    static int WordsOf(int characters) => 2 + (characters + 1) / 2;
+
+    /// <summary>Writes the encoding, and returns the word after it.</summary>
+    internal static ref int Put(ref int next, string? text)
+    {
+        if (text is null) return ref Put(ref next, (int)Tag.Empty);
+        if (Unsafe.As<object>(text) is not Text computed) return ref Put(ref next, text.AsSpan());
+        foreach (int word in computed.words) next = ref Put(ref next, word);
+        return ref next;
+    }
+
+    static ref int Put(ref int next, int word)
+    {
+        next = word;
+        return ref Unsafe.Add(ref next, 1);
+    }
+
+    static ref int Put(ref int next, ReadOnlySpan<char> characters)
+    {
+        next = ref Put(ref Put(ref next, (int)Tag.Characters), characters.Length);
+        for (int i = 0; i < characters.Length; i += 2)
+            next = ref Put(ref next, characters[i] | (i + 1 < characters.Length ? characters[i + 1] << 16 : 0));
+        return ref next;
+    }
+
+    ref int Start(Tag tag) => ref Put(ref words[0], (int)tag);
+
+    internal static string FromCharacters(ReadOnlySpan<char> characters)
+    {
+        var text = new Text(WordsOf(characters.Length));
+        Put(ref text.words[0], characters);
+        return text.ToString();
+    }
+
+    internal static string FromValue<T>(ref T value, string? format) =>
+        FromBytes(Primitive.TypeId<T>(), ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format);
+
+    static string FromBytes(int type, ref byte bytes, int size, string? format)
+    {
+        var text = new Text(FormatWord + WordsOf(format) + 1 + (size + 3) / 4);
+        ref int next = ref Put(ref Put(ref Put(ref text.Start(Tag.Value), type), 0), format);
+        next = size;
+        for (int i = 0; i < size; i++) Unsafe.Add(ref next, 1 + i / 4) |= Unsafe.Add(ref bytes, i) << i % 4 * 8;
+        return text.ToString();
+    }
+
+    /// <summary>What a hole of an interpolated string gives.</summary>
+    internal static string? FromHole<T>(T value, string? format)
+    {
+        if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>()) return FromValue(ref value, format);
+        string? text = value?.ToString();
+        // A boxed number has come without its format.
+        if (format is null || value is string || Unsafe.As<object?>(text) is not Text { words: var plain }) return text;
+        if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) return text;
+        return FromBytes(plain[1], ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]), plain[FormatWord + 1], format);
+    }
+
+    internal static string Join(string? first, string? second)
+    {
+        if (first is null || second is null) return first ?? second ?? "";
+        var text = new Text(1 + WordsOf(first) + WordsOf(second));
+        Put(ref Put(ref text.Start(Tag.Pair), first), second);
+        return text.ToString();
+    }
+
+    internal static string? Align(string? inner, int alignment)
+    {
+        if (alignment == 0) return inner;
+        var text = new Text(2 + WordsOf(inner));
+        Put(ref Put(ref text.Start(Tag.Aligned), alignment), inner);
+        return text.ToString();
+    }
+
+    internal static string Format(string format, ReadOnlySpan<object?> values)
+    {
+        var parts = new string?[values.Length];
+        int count = 2 + WordsOf(format);
+        for (int i = 0; i < values.Length; i++) count += WordsOf(parts[i] = values[i]?.ToString());
+        var text = new Text(count);
+        ref int next = ref Put(ref Put(ref text.Start(Tag.Composite), format), parts.Length);
+        foreach (string? part in parts) next = ref Put(ref next, part);
+        return text.ToString();
+    }
+}

@@ -1,0 +1,63 @@
+using System;
+using System.IO;
+
+namespace Hybridizer.KernelLibrary;
+
+// For Console.Out and Console.Error.
+[Replaces("System.IO.TextWriter")]
+static class Writers
+{
+    public static void Flush(TextWriter writer) => Output.Print(null, writer);
+    public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
+
+    public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
+    public static void Write(TextWriter writer, object? value) => Output.Print(value?.ToString(), writer);
+    public static void Write(TextWriter writer, char[]? value) => Output.Print(Text.FromCharacters(value), writer);
+    public static void Write(TextWriter writer, ReadOnlySpan<char> value) =>
+        Output.Print(Text.FromCharacters(value), writer);
+    public static void Write(TextWriter writer, bool value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, char value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, int value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, uint value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, long value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, ulong value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, float value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, double value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, decimal value) => Output.Print(value.ToString(), writer);
+    public static void Write(TextWriter writer, string format, object? a) =>
+        Output.Print(string.Format(format, a), writer);
+    public static void Write(TextWriter writer, string format, object? a, object? b) =>
+        Output.Print(string.Format(format, a, b), writer);
+    public static void Write(TextWriter writer, string format, object? a, object? b, object? c) =>
+        Output.Print(string.Format(format, a, b, c), writer);
+    public static void Write(TextWriter writer, string format, object?[] values) =>
+        Output.Print(Text.Format(format, values), writer);
+    public static void Write(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
+        Output.Print(Text.Format(format, values), writer);
+
+    public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
+    public static void WriteLine(TextWriter writer, object? value) => Output.PrintLine(value?.ToString(), writer);
+    public static void WriteLine(TextWriter writer, char[]? value) =>
+        Output.PrintLine(Text.FromCharacters(value), writer);
+    public static void WriteLine(TextWriter writer, ReadOnlySpan<char> value) =>
+        Output.PrintLine(Text.FromCharacters(value), writer);
+    public static void WriteLine(TextWriter writer, bool value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, char value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, int value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, uint value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, long value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, ulong value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, float value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, double value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, decimal value) => Output.PrintLine(value.ToString(), writer);
+    public static void WriteLine(TextWriter writer, string format, object? a) =>
+        Output.PrintLine(string.Format(format, a), writer);
+    public static void WriteLine(TextWriter writer, string format, object? a, object? b) =>
+        Output.PrintLine(string.Format(format, a, b), writer);
+    public static void WriteLine(TextWriter writer, string format, object? a, object? b, object? c) =>
+        Output.PrintLine(string.Format(format, a, b, c), writer);
+    public static void WriteLine(TextWriter writer, string format, object?[] values) =>
+        Output.PrintLine(Text.Format(format, values), writer);
+    public static void WriteLine(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
+        Output.PrintLine(Text.Format(format, values), writer);
+}

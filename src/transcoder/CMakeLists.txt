@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(hybridizer_transcoder STATIC ${sources})
+target_include_directories(hybridizer_transcoder PUBLIC . ../device)
+target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
+
+find_package(Threads REQUIRED)
+target_link_libraries(hybridizer_transcoder PRIVATE Threads::Threads m)

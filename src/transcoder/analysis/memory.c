@@ -1,0 +1,248 @@
+#include "analysis/memory.h"
+
+#include "ir/graph.h"
+#include "types/hierarchy.h"
+#include "types/layout.h"
+#include "types/types.h"
+
+/* Beyond this, calls of a function share one frame: less exact, but not exponential. */
+enum { MOST_FRAMES = 4000 };
+
+typedef struct Frame Frame;
+struct Frame {
+  Function *function;
+  Frame *caller;
+  const Instruction *loop;
+  const Position *position; /* of the call, for library code */
+  bool may_repeat;
+  bool is_failing; /* it only prepares an exception */
+  int round;
+  PlaceSet *values; /* by instruction id */
+  PlaceSet result;
+};
+
+typedef struct {
+  Arena *arena;
+  Map frames, origins, places, recorded;
+  int frame_count, round;
+  bool changed, is_recording;
+  PlaceSet stored_in_host; /* any two arguments may share an object, so they share this */
+  PlaceSet exposed;        /* addresses that were turned into integers */
+  MemoryUse use;
+} Analysis;
+
+static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
+  FOR_EACH (member, *set)
+    if (member == place) return;
+  LIST_PUSH(analysis->arena, *set, place);
+  analysis->changed = true;
+}
+
+static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
+  FOR_EACH (place, more) add_place(analysis, set, place);
+}
+
+static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
+  Place **place = (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
+  if (!*place) {
+    *place = NEW(analysis->arena, Place);
+    **place = (Place){.origin = origin, .field = field, .element = element};
+  }
+  return *place;
+}
+
+static const Origin *origin_of(Analysis *analysis, OriginKind kind, const Frame *frame, Instruction *instruction) {
+  const void *key = kind == ORIGIN_STATIC ? (void *)instruction->field : (void *)instruction;
+  Origin **origin = (Origin **)map_place_pair(analysis->arena, &analysis->origins, frame, key);
+  if (!*origin) {
+    *origin = NEW(analysis->arena, Origin);
+    **origin = (Origin){kind, instruction, frame ? frame->function : NULL, frame ? frame->loop : NULL};
+  }
+  return *origin;
+}
+
+static Place *whole(Analysis *analysis, const Origin *origin) {
+  return place_in(analysis, origin, NULL, NULL);
+}
+
+static PlaceSet value_of(Analysis *analysis, Frame *frame, Instruction *value) {
+  PlaceSet *set = &frame->values[value->id];
+  if (set->count) return *set;
+  if (value->op == OP_STATIC) add_place(analysis, set, place_in(analysis, origin_of(analysis, ORIGIN_STATIC, NULL, value), value->field, NULL));
+  if (value->op == OP_SLOT) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, value)));
+  if (value->op == OP_STRING || value->op == OP_SINGLETON) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, NULL, value)));
+  return *set;
+}
+
+static bool is_host(const Place *place) {
+  return place->origin->kind != ORIGIN_KERNEL;
+}
+
+static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) {
+  FOR_EACH (place, addresses) {
+    if (is_host(place)) add_place(analysis, result, whole(analysis, place->origin));
+    add_all(analysis, result, is_host(place) ? analysis->stored_in_host : place->contents);
+  }
+}
+
+static const Position *position_of(const Frame *frame, const Instruction *instruction) {
+  return instruction->position ? instruction->position : frame->position;
+}
+
+static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses, bool is_write) {
+  if (!analysis->is_recording) return;
+  bool is_certain = true;
+  FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
+  FOR_EACH (place, addresses) {
+    const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)frame->loop, (uintptr_t)is_write * 2 + is_certain};
+    void **seen = map_place(analysis->arena, &analysis->recorded, key, sizeof key);
+    if (!*seen) LIST_PUSH(analysis->arena, analysis->use.accesses, ((Access){place, is_write, is_certain, frame->loop, position_of(frame, instruction)}));
+    *seen = place;
+  }
+}
+
+/* The pointers in a struct are not told apart, but the type rules most mix-ups out. */
+static bool can_point_to(Type *type, const Origin *origin) {
+  if (type->kind != TYPE_CLASS && type->kind != TYPE_ARRAY) return true;
+  return origin->instruction->op != OP_SLOT && (type->kind == origin->instruction->type->kind) &&
+         (type->kind == TYPE_ARRAY ? type->element->kind == origin->instruction->type->element->kind : type_is_assignable(origin->instruction->type, type));
+}
+
+static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
+  PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)), values = value_of(analysis, frame, OPERAND(instruction, 1));
+  record_access(analysis, frame, instruction, addresses, true);
+  FOR_EACH (target, addresses) {
+    add_all(analysis, is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+    FOR_EACH (value, values) {
+      if (!analysis->is_recording || is_host(value) || !can_point_to(OPERAND(instruction, 1)->type, value->origin)) continue;
+      if (is_host(target) || (value->origin->loop && !target->origin->loop))
+        LIST_PUSH(analysis->arena, analysis->use.escapes, ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction)}));
+    }
+  }
+}
+
+static void call_native(Analysis *analysis, Frame *frame, Instruction *native) {
+  PlaceSet *touched = &frame->values[native->id];
+  FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
+  if (native->subject) load_from(analysis, touched, *touched); /* a user's function may follow pointers */
+  if (native->integer & EFFECT_READS) record_access(analysis, frame, native, *touched, false);
+  if (native->integer & EFFECT_WRITES) record_access(analysis, frame, native, *touched, true);
+  bool acts = native->integer & EFFECT_OUTPUT || (native->subject && native->type->kind == TYPE_VOID && !touched->count);
+  analysis->use.has_serial_output |= acts && !frame->loop && !frame->is_failing;
+}
+
+static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *call) {
+  Frame **place = (Frame **)map_place_pair(analysis->arena, &analysis->frames, caller, call);
+  if (*place) return *place;
+  const Instruction *loop = call->flags & FLAG_DISTRIBUTED ? call : caller->loop;
+  for (Frame *ancestor = caller; ancestor; ancestor = ancestor->caller) {
+    if (ancestor->function != call->callee || ancestor->loop != loop) continue;
+    ancestor->may_repeat = true;
+    return *place = ancestor;
+  }
+  Frame **shared = (Frame **)map_place_pair(analysis->arena, &analysis->frames, call->callee, loop);
+  if (*shared && analysis->frame_count > MOST_FRAMES) return *place = *shared;
+  analysis->frame_count++;
+  Frame *frame = NEW(analysis->arena, Frame);
+  *frame = (Frame){.function = call->callee, .caller = caller, .loop = loop, .position = position_of(caller, call),
+                   .may_repeat = caller->may_repeat || block_may_repeat(call->block),
+                   .is_failing = caller->is_failing || call->block->last->op == OP_THROW};
+  frame->values = NEW_ARRAY(analysis->arena, PlaceSet, call->callee->id_limit);
+  return *place = *shared = frame;
+}
+
+static void visit_frame(Analysis *analysis, Frame *frame);
+
+static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
+  const int relevant = EFFECT_READS | EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_ORDERED | EFFECT_HEAP | EFFECT_LOOP;
+  if (analysis->is_recording && call->op == OP_PARALLEL_FOR && !frame->loop && !(call->flags & FLAG_DISTRIBUTED))
+    LIST_PUSH(analysis->arena, analysis->use.hidden_loops, call);
+  bool has_pointers = type_layout(call->type)->has_pointers;
+  FOR_EACH (operand, call->operands) has_pointers |= type_layout(operand->type)->has_pointers;
+  if (!(call->callee->effects & relevant) && !has_pointers) return;
+  Frame *callee = frame_for(analysis, frame, call);
+  int first = instruction_first_argument(call);
+  for (int i = first; i < call->operands.count; i++)
+    add_all(analysis, &callee->values[call->callee->parameters.items[i - first]->id], value_of(analysis, frame, OPERAND(call, i)));
+  visit_frame(analysis, callee);
+  add_all(analysis, &frame->values[call->id], callee->result);
+}
+
+static void allocate(Analysis *analysis, Frame *frame, Instruction *allocation) {
+  add_place(analysis, &frame->values[allocation->id], whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, allocation)));
+  if (frame->loop || frame->is_failing || allocation->block->last->op == OP_THROW || !(instruction_effects(allocation) & EFFECT_HEAP)) return;
+  analysis->use.has_serial_heap |= allocation->op != OP_NEW_OBJECT || frame->may_repeat || block_may_repeat(allocation->block);
+}
+
+/* An address within a field or element stays in that place, whatever its type. */
+static void select_part(Analysis *analysis, Frame *frame, Instruction *address) {
+  PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
+  FOR_EACH (base, bases) {
+    Place *part = base;
+    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS) part = place_in(analysis, base->origin, address->field, NULL);
+    if (address->op == OP_ELEMENT && is_host(base)) part = place_in(analysis, base->origin, NULL, address->type->element);
+    add_place(analysis, &frame->values[address->id], part);
+  }
+}
+
+static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
+  Instruction *source = OPERAND(conversion, 0);
+  PlaceSet *result = &frame->values[conversion->id];
+  if (type_is_scalar(source->type) && type_is_address(conversion->type)) {
+    add_all(analysis, result, analysis->exposed);
+    add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
+  } else if (!type_is_scalar(source->type)) {
+    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result, value_of(analysis, frame, source));
+  }
+}
+
+static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *instruction) {
+  PlaceSet *result = instruction->op == OP_RETURN ? &frame->result : &frame->values[instruction->id];
+  bool has_pointers = type_layout(instruction->type)->has_pointers;
+  switch (instruction->op) {
+  case OP_LOAD: {
+    PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0));
+    record_access(analysis, frame, instruction, addresses, false);
+    if (has_pointers) load_from(analysis, result, addresses);
+    break;
+  }
+  case OP_STORE: store(analysis, frame, instruction); break;
+  case OP_NATIVE: call_native(analysis, frame, instruction); break;
+  case OP_CALL: case OP_PARALLEL_FOR: visit_call(analysis, frame, instruction); break;
+  case OP_NEW_OBJECT: case OP_NEW_ARRAY: case OP_STACK_ALLOCATE: case OP_SHARED_ALLOCATE: allocate(analysis, frame, instruction); break;
+  case OP_FIELD: case OP_ELEMENT: select_part(analysis, frame, instruction); break;
+  case OP_CONVERT: convert(analysis, frame, instruction); break;
+  default:
+    if (!has_pointers && instruction->op != OP_RETURN) break;
+    FOR_EACH (operand, instruction->operands)
+      if (type_layout(operand->type)->has_pointers) add_all(analysis, result, value_of(analysis, frame, operand));
+  }
+}
+
+static void visit_frame(Analysis *analysis, Frame *frame) {
+  if (frame->round == analysis->round) return;
+  frame->round = analysis->round;
+  FOR_EACH_IN_FUNCTION (instruction, frame->function) visit_instruction(analysis, frame, instruction);
+}
+
+MemoryUse memory_analyse(Function *kernel) {
+  Analysis analysis = {.arena = kernel->arena};
+  Frame frame = {.function = kernel, .position = kernel->position, .values = NEW_ARRAY(kernel->arena, PlaceSet, kernel->id_limit)};
+  FOR_EACH (parameter, kernel->parameters)
+    if (type_layout(parameter->type)->has_pointers)
+      add_place(&analysis, &frame.values[parameter->id], whole(&analysis, origin_of(&analysis, ORIGIN_PARAMETER, NULL, parameter)));
+  for (bool is_last = false; !is_last;) {
+    is_last = analysis.is_recording = analysis.round > 0 && !analysis.changed;
+    analysis.changed = false;
+    analysis.round++;
+    visit_frame(&analysis, &frame);
+  }
+  return analysis.use;
+}
+
+bool places_may_overlap(const Place *first, const Place *second) {
+  if (first->field || second->field) return first->field == second->field;
+  if (!first->element || !second->element) return true;
+  /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
+  return type_layout(first->element)->size == type_layout(second->element)->size && type_is_float(first->element) == type_is_float(second->element);
+}

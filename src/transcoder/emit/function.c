@@ -1,0 +1,219 @@
+#include "emit/function.h"
+
+#include "emit/expression.h"
+#include "emit/records.h"
+#include "ir/builder.h"
+#include "ir/graph.h"
+
+typedef struct {
+  Writer *writer;
+  Text text;
+  const char *file; /* where `#line` has put the next line */
+  int line;
+} Printer;
+
+/* Debug IL sends every `return` through one variable to one exit. */
+static void split_returns(Function *function) {
+  FOR_EACH_BLOCK (exit, function) {
+    Instruction *phi = exit->first, *last = exit->last;
+    if (phi->op != OP_PHI || phi->next != last || last->op != OP_RETURN || phi->variable || OPERAND(last, 0) != phi) continue;
+    while (exit->predecessors.count) {
+      Block *from = LIST_LAST(exit->predecessors), *own = block_new(function);
+      Instruction *value = LIST_LAST(phi->operands);
+      Builder builder = builder_at_end(own);
+      builder.position = from->last->position;
+      build_return(&builder, value);
+      block_redirect(from, exit, own, NULL);
+      if (from->last->op != OP_JUMP) continue;
+      instruction_remove(from->last);
+      own->predecessors.count = 0;
+      block_move_tail(own->first, from);
+      build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);
+    }
+  }
+}
+
+static void note_use(Variable *variable, Sequence *sequence, Statement *statement) {
+  if (!variable->scope) {
+    variable->scope = sequence;
+    variable->first = statement;
+  }
+  while (variable->scope != sequence) {
+    if (variable->scope->depth >= sequence->depth) {
+      variable->first = variable->scope->owner;
+      variable->scope = variable->scope->outer;
+    } else {
+      statement = sequence->owner;
+      sequence = sequence->outer;
+    }
+  }
+  variable->last = statement;
+}
+
+/* Also drops the labels that nothing goes to. */
+static void find_scopes(const Writer *writer, Sequence *sequence, Sequence *outer, Statement *owner) {
+  sequence->outer = outer;
+  sequence->owner = owner;
+  sequence->depth = outer ? outer->depth + 1 : 0;
+  int kept = 0;
+  FOR_EACH (statement, sequence->statements) {
+    if (statement->kind == STATEMENT_LABEL && !writer->labels[statement->block->index]) continue;
+    if (statement->kind == STATEMENT_LABEL) sequence->last_label = kept;
+    statement->index = kept;
+    sequence->statements.items[kept++] = statement;
+    if (statement->target) note_use(statement->target, sequence, statement);
+    FOR_EACH (variable, statement->uses) note_use(variable, sequence, statement);
+    find_scopes(writer, &statement->body, sequence, statement);
+    find_scopes(writer, &statement->otherwise, sequence, statement);
+  }
+  sequence->statements.count = kept;
+}
+
+static void declare_variables(Writer *writer) {
+  FOR_EACH (variable, writer->variables) {
+    if (variable->is_declared || !variable->scope) continue;
+    if (writer->function->is_irreducible) {
+      text_print(&writer->storage, "  %s %s;\n", cpp_type(writer->unit, variable->type), variable->name);
+      continue;
+    }
+    /* The cases of a switch are not a place for declarations, and a goto may not pass an initialiser. */
+    bool is_among_cases = variable->first->kind == STATEMENT_CASE;
+    Statement *first = is_among_cases ? variable->scope->owner : variable->first;
+    if (first->target == variable && first->index >= variable->scope->last_label)
+      first->declares_target = true;
+    else
+      LIST_PUSH(writer->arena, first->declarations, variable);
+  }
+}
+
+static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) PRINTF_LIKE(4);
+
+static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) {
+  Text *text = &printer->text;
+  bool has_line = printer->writer->unit->program->has_line_info && position && position->line;
+  if (has_line && (position->line != printer->line || !text_equal(position->file, printer->file))) {
+    text_print(text, "#line %d%s", position->line, text_equal(position->file, printer->file) ? "" : " ");
+    if (!text_equal(position->file, printer->file)) text_add_quoted(text, position->file);
+    text_add(text, "\n");
+    printer->file = position->file;
+    printer->line = position->line;
+  }
+  va_list arguments;
+  va_start(arguments, pattern);
+  text_print(text, "%*s%s\n", 2 * (depth < 40 ? depth : 40), "", text_format_list(text->arena, pattern, arguments));
+  va_end(arguments);
+  printer->line++;
+}
+
+static const char *simple_text(Writer *writer, const Statement *statement) {
+  if (statement->kind != STATEMENT_ASSIGN) return statement->text;
+  const char *type = statement->declares_target ? cpp_type(writer->unit, statement->target->type) : "";
+  return text_format(writer->arena, "%s%s%s = %s", type, *type ? " " : "", statement->target->name, statement->text);
+}
+
+static bool uses_variable(const Statement *statement, const Variable *wanted) {
+  FOR_EACH (variable, statement->uses)
+    if (variable == wanted) return true;
+  return false;
+}
+
+/* The last statement of a loop, if it can stand in the head of a `for`. */
+static const Statement *step_of(const Statement *loop) {
+  const Statement *step = loop->kind == STATEMENT_LOOP && loop->body.statements.count ? LIST_LAST(loop->body.statements) : NULL;
+  if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !uses_variable(loop, step->target)) return NULL;
+  FOR_EACH (variable, step->uses)
+    if (!variable->is_declared && variable->scope == &loop->body) return NULL;
+  return step;
+}
+
+static bool starts_loop(const Sequence *sequence, int index) {
+  if (index < 0 || index + 1 >= sequence->statements.count) return false;
+  const Statement *start = sequence->statements.items[index], *loop = sequence->statements.items[index + 1], *step = step_of(loop);
+  return step && start->target == step->target && start->declares_target && start->target->last == loop;
+}
+
+static void print_sequence(Printer *printer, const Sequence *sequence, int count, int depth);
+
+static void print_if(Printer *printer, const Statement *choice, int depth, const char *lead) {
+  const Sequence *body = &choice->body, *otherwise = &choice->otherwise;
+  const Statement *only = body->statements.count == 1 ? body->statements.items[0] : NULL;
+  if (!*lead && only && !otherwise->statements.count && (only->kind == STATEMENT_EXIT || only->kind == STATEMENT_BREAK) && !only->declarations.count) {
+    print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, only->text);
+    return;
+  }
+  print_line(printer, depth, choice->position, "%sif (%s) {", lead, choice->text);
+  print_sequence(printer, body, body->statements.count, depth + 1);
+  only = otherwise->statements.count == 1 ? otherwise->statements.items[0] : NULL;
+  if (only && only->kind == STATEMENT_IF && !only->declarations.count) {
+    print_if(printer, only, depth, "} else ");
+    return;
+  }
+  if (otherwise->statements.count) print_line(printer, depth, NULL, "} else {");
+  print_sequence(printer, otherwise, otherwise->statements.count, depth + 1);
+  print_line(printer, depth, NULL, "}");
+}
+
+static void print_compound(Printer *printer, const Sequence *sequence, const Statement *statement, int depth) {
+  Writer *writer = printer->writer;
+  const Statement *step = step_of(statement);
+  if (step) {
+    const char *start = starts_loop(sequence, statement->index - 1) ? simple_text(writer, sequence->statements.items[statement->index - 1]) : "";
+    print_line(printer, depth, statement->position, "for (%s; %s; %s) {", start, statement->text, simple_text(writer, step));
+  } else if (statement->kind == STATEMENT_CASE) {
+    print_line(printer, depth, NULL, "%s{", statement->text);
+  } else {
+    print_line(printer, depth, statement->position, "%s (%s) {", statement->kind == STATEMENT_LOOP ? "while" : "switch", statement->text);
+  }
+  print_sequence(printer, &statement->body, statement->body.statements.count - (step != NULL), depth + (statement->kind != STATEMENT_SWITCH));
+  print_line(printer, depth, NULL, "}");
+}
+
+static void print_sequence(Printer *printer, const Sequence *sequence, int count, int depth) {
+  Writer *writer = printer->writer;
+  for (int i = 0; i < count; i++) {
+    const Statement *statement = sequence->statements.items[i];
+    FOR_EACH (variable, statement->declarations) print_line(printer, depth, NULL, "%s %s;", cpp_type(writer->unit, variable->type), variable->name);
+    if (statement->kind == STATEMENT_LABEL)
+      print_line(printer, depth - 1, NULL, "%s:;", writer->labels[statement->block->index]);
+    else if (statement->kind == STATEMENT_IF)
+      print_if(printer, statement, depth, "");
+    else if (statement->kind > STATEMENT_IF)
+      print_compound(printer, sequence, statement, depth);
+    else if (!starts_loop(sequence, i))
+      print_line(printer, depth, statement->position, "%s;", simple_text(writer, statement));
+  }
+}
+
+static const char *signature_of(Writer *writer) {
+  const Function *function = writer->function;
+  Text list = {.arena = writer->arena};
+  if (function->effects & EFFECT_THREAD) text_add(&list, "hyb::Thread& thread");
+  FOR_EACH (parameter, function->parameters)
+    text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type), writer->values[parameter->id].variable->name);
+  if (!function->position && function->effects & EFFECT_FAULTS) text_add(&list, ", int32_t caller_position");
+  return text_format(writer->arena, "HYB_FUNCTION %s %s(%s)", cpp_type(writer->unit, function->result), unit_function_name(writer->unit, function), text_string(&list));
+}
+
+void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
+  function_find_users(function);
+  split_returns(function);
+  function_find_loops(function);
+  function_find_users(function);
+  Writer writer = {.unit = unit, .arena = unit->arena, .function = function, .storage.arena = unit->arena};
+  values_place(&writer);
+  const char *signature = signature_of(&writer);
+  Sequence body = structure_function(&writer);
+  find_scopes(&writer, &body, NULL, NULL);
+  declare_variables(&writer);
+
+  if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
+  Printer printer = {.writer = &writer, .text.arena = unit->arena};
+  print_line(&printer, 0, function->position, "%s {", signature);
+  text_add(&printer.text, text_string(&writer.storage));
+  if (writer.storage.length) printer.line = 0;
+  if (function->is_recursive) print_line(&printer, 1, function->position, "hyb::check_stack(thread, %s);", expression_of_position(&writer, NULL));
+  if (function->resets_heap) print_line(&printer, 1, function->position, "hyb::HeapScope heap_scope(thread);");
+  bool ends_with_return = body.statements.count && text_equal(LIST_LAST(body.statements)->text, "return");
+  print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
+  text_print(definitions, "%s}\n%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
+}

@@ -1,0 +1,205 @@
+#include "emit/records.h"
+
+#include "types/hierarchy.h"
+#include "types/layout.h"
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+enum { HEADER_SIZE = 4, BOXED_VALUE_OFFSET = 8 };
+
+static const char *const scalar_names[] = {"void", "bool", "char16_t", "int8_t", "uint8_t", "int16_t", "uint16_t",
+                                           "int32_t", "uint32_t", "int64_t", "uint64_t", "float", "double"};
+
+static bool has_record(const Type *type) {
+  return type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && !type_same_storage(type, type->universe->object));
+}
+
+static const char *record_name(Unit *unit, Type *type) {
+  void **name = unit_memo(unit, MEMO_TYPE_NAME, type);
+  if (*name) return *name;
+  const char *wanted = type == type->universe->string ? "String" : type_display_name(type), *generated = strstr(wanted, ".<>c");
+  /* The compiler's own numbers change with every edit. */
+  if (generated) wanted = text_format(unit->arena, "%.*s closure", (int)(generated - wanted), wanted);
+  if (type_is_box(type)) wanted = text_format(unit->arena, "Boxed %s", wanted);
+  LIST_PUSH(unit->arena, unit->named_types, type);
+  return *name = (void *)names_global(&unit->names, wanted);
+}
+
+const char *cpp_type(Unit *unit, Type *type) {
+  if (type->kind < TYPE_STRUCT) return scalar_names[type->kind];
+  if (type_is_address(type)) return text_format(unit->arena, "%s*", cpp_type(unit, type->element));
+  if (type->kind == TYPE_DELEGATE) return "hyb::Delegate";
+  if (type->kind == TYPE_ARRAY && type->rank > 1) return text_format(unit->arena, "hyb::Array<%s, %d>", cpp_type(unit, type->element), type->rank);
+  if (type->kind == TYPE_ARRAY) return text_format(unit->arena, "hyb::Array<%s>", cpp_type(unit, type->element));
+  if (!has_record(type)) return "hyb::Object*";
+  return text_format(unit->arena, "%s%s", record_name(unit, type), type->kind == TYPE_CLASS ? "*" : "");
+}
+
+static void add_member(Unit *unit, Record *record, Map *scope, Field *field, int offset) {
+  void **name = unit_memo(unit, MEMO_MEMBER, field);
+  cpp_type(unit, field->type); /* a member must not hide its own type */
+  if (!*name) *name = (void *)names_local(&unit->names, scope, source_name(unit->arena, field->name));
+  *map_place_text(unit->arena, scope, *name) = scope;
+  LIST_PUSH(unit->arena, record->members, ((Member){field, *name, offset}));
+  if (offset + type_layout(field->type)->size > record->size) record->size = offset + type_layout(field->type)->size;
+}
+
+static void append_member(Unit *unit, Record *record, Map *scope, Field *field) {
+  add_member(unit, record, scope, field, align_up(record->size, type_layout(field->type)->access_alignment));
+}
+
+static void add_object_fields(Unit *unit, Record *record, Map *scope, Type *type) {
+  if (type_base(type)) add_object_fields(unit, record, scope, type_base(type));
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields) {
+    if (type_is_box(type))
+      add_member(unit, record, scope, field, BOXED_VALUE_OFFSET);
+    else if (program_uses_field(unit->program, field) || type == type->universe->string)
+      append_member(unit, record, scope, field);
+  }
+}
+
+static void add_struct_fields(Unit *unit, Record *record, Map *scope, Type *type) {
+  int size = type_layout(type)->size;
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields) {
+    add_member(unit, record, scope, field, field->offset);
+    for (Member *member = &LIST_LAST(record->members); member > record->members.items && member[-1].offset > member->offset; member--) {
+      Member moved = *member;
+      *member = member[-1];
+      member[-1] = moved;
+    }
+  }
+  record->size = size;
+}
+
+/* Returns null if the record is known already. */
+static Record *start_record(Unit *unit, void **place) {
+  return *place ? NULL : (*place = NEW(unit->arena, Record));
+}
+
+const Record *record_of(Unit *unit, Type *type) {
+  void **place = unit_memo(unit, MEMO_RECORD, type);
+  Record *record = start_record(unit, place);
+  if (!record) return *place;
+  record->name = has_record(type) ? record_name(unit, type) : "hyb::Object";
+  if (type->kind == TYPE_STRUCT) {
+    add_struct_fields(unit, record, &(Map){0}, type);
+  } else {
+    record->size = HEADER_SIZE;
+    add_object_fields(unit, record, &(Map){0}, type);
+    record->size = align_up(record->size, 8);
+  }
+  return record;
+}
+
+const Record *record_of_statics(Unit *unit) {
+  void **place = unit_memo(unit, MEMO_RECORD, NULL);
+  Record *record = start_record(unit, place);
+  if (!record) return *place;
+  record->name = "Statics";
+  Map scope = {0};
+  FOR_EACH (field, unit->program->statics) append_member(unit, record, &scope, field);
+  record->size = align_up(record->size, 8);
+  return record;
+}
+
+const Record *record_of_arguments(Unit *unit, const EntryPoint *entry) {
+  void **place = unit_memo(unit, MEMO_ARGUMENTS, entry);
+  Record *record = start_record(unit, place);
+  if (!record) return *place;
+  record->name = names_global(&unit->names, text_format(unit->arena, "%s arguments", entry->function->name));
+  Map scope = {0};
+  int alignment = 1;
+  FOR_EACH (parameter, entry->function->parameters) {
+    Field *field = NEW(unit->arena, Field);
+    *field = (Field){.name = parameter->text, .type = parameter->type};
+    append_member(unit, record, &scope, field);
+    if (type_layout(field->type)->access_alignment > alignment) alignment = type_layout(field->type)->access_alignment;
+  }
+  record->size = align_up(record->size ? record->size : 1, alignment);
+  return record;
+}
+
+const char *record_member_name(Unit *unit, Field *field) {
+  if (field->flags & MEMBER_FLAG_STATIC)
+    record_of_statics(unit);
+  else
+    record_of(unit, field->owner);
+  return *unit_memo(unit, MEMO_MEMBER, field);
+}
+
+static const char *declaration_of(Unit *unit, const Member *member, int repeat) {
+  const char *bounds = repeat ? text_format(unit->arena, "[%d]", repeat) : "";
+  return text_format(unit->arena, "%s %s%s;", cpp_type(unit, member->field->type), member->name, bounds);
+}
+
+/* Padding is spelt out only where C++ would not put it by itself. Its names cannot come from C#. */
+static void add_padding(Text *text, int from, int to, int alignment) {
+  if (align_up(from, alignment) < to) text_print(text, "  uint8_t padding_%d_[%d];\n", from, to - from);
+}
+
+static int define_members(Unit *unit, Text *text, const Record *record, const Layout *layout, int end) {
+  FOR_EACH (member, record->members) {
+    const Layout *inner = type_layout(member.field->type);
+    add_padding(text, end, member.offset, layout->is_packed ? 1 : inner->access_alignment);
+    text_print(text, "  %s\n", declaration_of(unit, &member, layout->repeat));
+    end = member.offset + inner->size * (layout->repeat ? layout->repeat : 1);
+  }
+  return end;
+}
+
+static void define_overlay(Unit *unit, Text *text, const Record *record) {
+  text_print(text, "  union {\n    uint8_t padding_all_[%d];\n", record->size);
+  FOR_EACH (member, record->members) {
+    if (member.offset)
+      text_print(text, "    struct { uint8_t padding_%d_[%d]; %s };\n", member_index, member.offset, declaration_of(unit, &member, 0));
+    else
+      text_print(text, "    %s\n", declaration_of(unit, &member, 0));
+  }
+  text_add(text, "  };\n");
+}
+
+static void define_struct(Unit *unit, Text *text, const Record *record, const Layout *layout) {
+  bool is_packed = layout->is_packed || layout->is_explicit;
+  if (is_packed)
+    text_print(text, "#pragma pack(push, 1)\nstruct alignas(%d) %s {\n", layout->access_alignment, record->name);
+  else
+    text_print(text, "struct %s {\n", record->name);
+  if (layout->is_explicit)
+    define_overlay(unit, text, record);
+  else
+    add_padding(text, define_members(unit, text, record, layout, 0), record->size, layout->access_alignment);
+  text_print(text, "};\n%sstatic_assert(sizeof(%s) == %d);\n\n", is_packed ? "#pragma pack(pop)\n" : "", record->name, record->size);
+}
+
+void record_define(Unit *unit, Text *text, const Record *record) {
+  text_print(text, "struct %s {\n", record->name);
+  define_members(unit, text, record, &(Layout){0}, 0);
+  text_add(text, "};\n\n");
+}
+
+static void define_type(Unit *unit, Text *text, Type *type) {
+  void **defined = unit_memo(unit, MEMO_DEFINED, type);
+  if (*defined) return;
+  *defined = type;
+  const Record *record = record_of(unit, type);
+  FOR_EACH (member, record->members)
+    if (member.field->type->kind == TYPE_STRUCT) define_type(unit, text, member.field->type);
+  if (type->kind == TYPE_STRUCT) {
+    define_struct(unit, text, record, type_layout(type));
+    return;
+  }
+  text_print(text, "struct %s {\n  int32_t type_id;\n", record->name);
+  define_members(unit, text, record, &(Layout){0}, HEADER_SIZE);
+  text_add(text, "};\n\n");
+}
+
+void records_define_all(Unit *unit, Text *text) {
+  Text definitions = {.arena = unit->arena};
+  FOR_EACH (type, unit->named_types) define_type(unit, &definitions, type);
+  FOR_EACH (type, unit->named_types) text_print(text, "struct %s;\n", record_name(unit, type));
+  if (unit->named_types.count) text_print(text, "\n%s", text_string(&definitions));
+}

@@ -1,0 +1,244 @@
+/* structure.c: rebuilds if, while and switch from the control-flow graph, along its dominator tree.
+ * A block with one way in is written at that jump. Any other follows the statement of its dominator, or the outermost
+ * loop that it leaves. A jump to it is then nothing, `break` or `continue` where that leads there, and else a goto, so
+ * the result is right for every graph. */
+#include "emit/writer.h"
+
+#include "ir/graph.h"
+
+typedef struct {
+  bool is_placed; /* in one of these lists */
+  BlockList after, after_loop;
+} Placement;
+
+typedef struct {
+  Block *follow; /* where falling off the end leads */
+  Block *break_target, *continue_target;
+  Statement *loop;
+} Exits;
+
+static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits exits);
+
+static Placement *placement(const Block *block) {
+  return block->scratch;
+}
+
+static bool is_merge(const Block *block) {
+  int count = 0;
+  FOR_EACH (predecessor, block->predecessors) count += !block_dominates(block, predecessor);
+  return count > 1;
+}
+
+static Block *outermost_loop_left(const Block *block) {
+  Block *left = NULL;
+  for (Block *loop = block->dominator->loop; loop && !block_is_in_loop(block, loop); loop = loop->outer_loop) left = loop;
+  return left;
+}
+
+/* The exit that reads best as the code after the loop: not a fault, and from the loop's own test if it has one. */
+static int exit_rank(const Block *exit, const Block *header) {
+  bool is_fault = exit->last->op == OP_THROW || exit->last->op == OP_UNREACHABLE;
+  return is_fault ? 0 : exit->dominator == header ? 3 : exit->successors.count ? 2 : 1;
+}
+
+static void place_blocks(Function *function) {
+  Arena *arena = function->arena;
+  FOR_EACH_BLOCK (block, function) block->scratch = NEW(arena, Placement);
+  Block **best_exits = NEW_ARRAY(arena, Block *, function->blocks.count);
+  FOR_EACH_BLOCK (block, function) {
+    if (!block->dominator) continue;
+    Block *left = outermost_loop_left(block);
+    placement(block)->is_placed = is_merge(block);
+    if (is_merge(block)) {
+      LIST_PUSH(arena, *(left ? &placement(left)->after_loop : &placement(block->dominator)->after), block);
+    } else if (left && left == block->dominator->loop) {
+      Block **best = &best_exits[left->index];
+      if (!*best || exit_rank(block, left) >= exit_rank(*best, left)) *best = block;
+    }
+  }
+  FOR_EACH_BLOCK (header, function) {
+    Block *best = best_exits[header->index];
+    if (!best || placement(header)->after_loop.count) continue;
+    placement(best)->is_placed = true;
+    LIST_PUSH(arena, placement(header)->after_loop, best);
+  }
+}
+
+/* It takes over the variables that have been used since the last one. */
+static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKind kind, const char *text, const Position *position) {
+  Statement *statement = NEW(writer->arena, Statement);
+  *statement = (Statement){.kind = kind, .text = text, .position = position, .uses = writer->uses};
+  writer->uses = (VariableList){0};
+  if (sequence) LIST_PUSH(writer->arena, sequence->statements, statement);
+  return statement;
+}
+
+static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, const char *text, const Position *position) {
+  Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, text, position);
+  statement->target = target;
+  return statement;
+}
+
+static bool is_read_by_others(const Sequence *pending, const Statement *copy) {
+  FOR_EACH (other, pending->statements) {
+    FOR_EACH (variable, other->uses)
+      if (other != copy && variable == copy->target) return true;
+  }
+  return false;
+}
+
+/* Phis take their values all at once, so each is assigned only when no other still needs its old value. */
+static void write_copies(Writer *writer, Sequence *sequence, const Block *from, const Block *to) {
+  Sequence pending = {0}, delayed = {0};
+  int edge = block_predecessor_index(to, from);
+  for (Instruction *phi = to->first; phi->op == OP_PHI; phi = phi->next) {
+    Instruction *value = OPERAND(phi, edge);
+    Variable *target = writer->values[phi->id].variable;
+    if (!target || target == writer->values[value->id].variable) continue;
+    add_assignment(writer, &pending, target, expression_of_use(writer, value), value->block == from && value->position ? value->position : from->last->position);
+  }
+  /* The one that the loop tests goes last, where it can become the step of a `for`. */
+  while (pending.statements.count) {
+    int chosen = -1;
+    FOR_EACH (copy, pending.statements)
+      if (!is_read_by_others(&pending, copy) && (chosen < 0 || copy->uses.count > pending.statements.items[chosen]->uses.count)) chosen = copy_index;
+    Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
+    if (chosen < 0) {
+      Variable *temporary = values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
+      LIST_PUSH(writer->arena, writer->uses, temporary);
+      add_assignment(writer, &delayed, copy->target, temporary->name, copy->position);
+      copy->target = temporary;
+    }
+    LIST_PUSH(writer->arena, sequence->statements, copy);
+    LIST_REMOVE(pending.statements, chosen < 0 ? 0 : chosen);
+  }
+  FOR_EACH (copy, delayed.statements) LIST_PUSH(writer->arena, sequence->statements, copy);
+}
+
+static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Block *to, Exits exits) {
+  write_copies(writer, sequence, from, to);
+  const Position *position = from->last->position;
+  if (!placement(to)->is_placed && to->index > from->index) {
+    write_tree(writer, sequence, to, exits);
+  } else if (to == exits.follow) {
+    return;
+  } else if (to == exits.break_target) {
+    add_statement(writer, sequence, STATEMENT_BREAK, "break", position);
+  } else if (to == exits.continue_target) {
+    exits.loop->has_continue = true;
+    add_statement(writer, sequence, STATEMENT_EXIT, "continue", position);
+  } else if (to->first->op == OP_RETURN && !to->first->operands.count) {
+    add_statement(writer, sequence, STATEMENT_EXIT, "return", position);
+  } else {
+    const char **label = &writer->labels[to->index];
+    if (!*label) *label = names_local(&writer->unit->names, &writer->scope, to->index > from->index ? "ahead" : "again");
+    add_statement(writer, sequence, STATEMENT_EXIT, text_format(writer->arena, "goto %s", *label), position);
+  }
+}
+
+static bool never_falls_through(const Sequence *sequence) {
+  return sequence->statements.count && (LIST_LAST(sequence->statements)->kind == STATEMENT_EXIT || LIST_LAST(sequence->statements)->kind == STATEMENT_BREAK);
+}
+
+static void swap_arms(Statement *choice) {
+  Statement old = *choice;
+  choice->body = old.otherwise;
+  choice->otherwise = old.body;
+  choice->text = old.opposite;
+  choice->opposite = old.text;
+}
+
+static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
+  Instruction *condition = OPERAND(block->last, 0);
+  const char *opposite = expression_of_opposite(writer, condition);
+  Statement *choice = add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition), block->last->position);
+  choice->opposite = opposite;
+  write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), exits);
+  write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
+  /* An arm that leaves becomes a guard, and the other goes on without nesting. */
+  bool leaves = never_falls_through(&choice->body), other_leaves = never_falls_through(&choice->otherwise);
+  if (leaves == other_leaves ? leaves ? choice->otherwise.statements.count < choice->body.statements.count : !choice->body.statements.count : other_leaves)
+    swap_arms(choice);
+  if (!leaves && !other_leaves) return;
+  FOR_EACH (statement, choice->otherwise.statements) LIST_PUSH(writer->arena, sequence->statements, statement);
+  choice->otherwise = (Sequence){0};
+}
+
+static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
+  const Instruction *last = block->last;
+  Statement *choice = add_statement(writer, sequence, STATEMENT_SWITCH, expression_of_use(writer, OPERAND(last, 0)), last->position);
+  Text *labels = NEW_ARRAY(writer->arena, Text, block->successors.count);
+  for (int i = 0; i < block->successors.count; i++) labels[i].arena = writer->arena;
+  for (int value = 0; value < last->integer; value++)
+    if (last->cases[value]) text_print(&labels[last->cases[value]], "case %d: ", value);
+  text_add(&labels[0], "default: ");
+  exits.break_target = exits.follow;
+  for (int i = 1; i <= block->successors.count; i++) {
+    int arm = i % block->successors.count;
+    Statement *entry = add_statement(writer, &choice->body, STATEMENT_CASE, text_string(&labels[arm]), NULL);
+    write_jump(writer, &entry->body, block, SUCCESSOR(block, arm), exits);
+    if (!never_falls_through(&entry->body)) add_statement(writer, &entry->body, STATEMENT_BREAK, "break", NULL);
+  }
+}
+
+static void write_instructions(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    const Value *value = &writer->values[instruction->id];
+    if (instruction->op == OP_PHI || value->is_inlined) continue;
+    if (instruction->op == OP_JUMP) write_jump(writer, sequence, block, SUCCESSOR(block, 0), exits);
+    if (instruction->op == OP_BRANCH) write_branch(writer, sequence, block, exits);
+    if (instruction->op == OP_SWITCH) write_switch(writer, sequence, block, exits);
+    if (instruction->op >= OP_JUMP && instruction->op <= OP_SWITCH) continue;
+    const char *text = expression_of_definition(writer, instruction);
+    if (value->variable)
+      add_assignment(writer, sequence, value->variable, text, instruction->position);
+    else
+      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, text, instruction->position);
+  }
+}
+
+static Exits leading_to(Exits exits, BlockList blocks, int index) {
+  if (index < blocks.count) exits.follow = blocks.items[index];
+  return exits;
+}
+
+static void write_followers(Writer *writer, Sequence *sequence, BlockList blocks, Exits exits) {
+  FOR_EACH (block, blocks) write_tree(writer, sequence, block, leading_to(exits, blocks, block_index + 1));
+}
+
+static void write_block(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
+  write_instructions(writer, sequence, block, leading_to(exits, placement(block)->after, 0));
+  write_followers(writer, sequence, placement(block)->after, exits);
+}
+
+/* A loop that starts by testing whether to leave has that test as its condition. */
+static void find_condition(Statement *loop) {
+  const Statement *test = loop->body.statements.count ? loop->body.statements.items[0] : NULL;
+  if (!test || test->kind != STATEMENT_IF || test->body.statements.count != 1 || test->body.statements.items[0]->kind != STATEMENT_BREAK) return;
+  loop->text = test->opposite;
+  loop->uses = test->uses;
+  loop->position = test->position;
+  LIST_REMOVE(loop->body.statements, 0);
+}
+
+static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
+  if (is_merge(block) || block->loop == block || placement(block)->is_placed) add_statement(writer, sequence, STATEMENT_LABEL, NULL, NULL)->block = block;
+  if (block->loop != block) {
+    write_block(writer, sequence, block, exits);
+    return;
+  }
+  BlockList after = placement(block)->after_loop;
+  Statement *loop = add_statement(writer, sequence, STATEMENT_LOOP, "true", block->last->position);
+  write_block(writer, &loop->body, block, (Exits){block, leading_to(exits, after, 0).follow, block, loop});
+  find_condition(loop);
+  write_followers(writer, sequence, after, exits);
+}
+
+Sequence structure_function(Writer *writer) {
+  Function *function = writer->function;
+  place_blocks(function);
+  writer->labels = NEW_ARRAY(writer->arena, const char *, function->blocks.count);
+  Sequence sequence = {0};
+  write_tree(writer, &sequence, function->blocks.items[0], (Exits){0});
+  return sequence;
+}

@@ -1,0 +1,122 @@
+#include "emit/unit.h"
+
+#include "types/attributes.h"
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+void unit_start(Unit *unit, Program *program) {
+  Arena *arena = program->arena;
+  *unit = (Unit){.program = program, .arena = arena, .constants.arena = arena, .data.arena = arena};
+  names_start(&unit->names, arena);
+  FOR_EACH (function, program->reached) {
+    FOR_EACH_IN_FUNCTION (instruction, function)
+      if (instruction->op == OP_NATIVE) names_reserve(&unit->names, instruction->text);
+  }
+}
+
+void **unit_memo(Unit *unit, int kind, const void *key) {
+  const uintptr_t both[] = {(uintptr_t)kind, (uintptr_t)key};
+  return map_place(unit->arena, &unit->known, both, sizeof both);
+}
+
+/* Returns the number remembered in `place`, which is `next` if there was none. */
+static int number_in(Unit *unit, void **place, int next) {
+  if (!*place) *(int *)(*place = NEW(unit->arena, int)) = next;
+  return *(int *)*place;
+}
+
+const char *unit_function_name(Unit *unit, const Function *function) {
+  void **name = unit_memo(unit, MEMO_FUNCTION, function);
+  const char *suffix = function->kind == FUNCTION_VIRTUAL ? " virtual" : "";
+  if (!*name) *name = (void *)names_global(&unit->names, text_format(unit->arena, "%s%s", function->name, suffix));
+  return *name;
+}
+
+int unit_type_id(Unit *unit, Type *type) {
+  if (type_is_box(type)) type = type->element;
+  int id = number_in(unit, unit_memo(unit, MEMO_TYPE_ID, type), unit->types.count + 1);
+  if (id > unit->types.count) LIST_PUSH(unit->arena, unit->types, type);
+  return id;
+}
+
+int unit_delegate_id(Unit *unit, Function *target) {
+  int id = number_in(unit, unit_memo(unit, MEMO_DELEGATE, target), unit->delegate_targets.count + 1);
+  if (id > unit->delegate_targets.count) LIST_PUSH(unit->arena, unit->delegate_targets, target);
+  return id;
+}
+
+int unit_position(Unit *unit, const Position *position) {
+  int index = number_in(unit, unit_memo(unit, MEMO_POSITION, position), unit->positions.count);
+  if (index == unit->positions.count) LIST_PUSH(unit->arena, unit->positions, position);
+  return index;
+}
+
+int unit_exception(Unit *unit, Type *type, const char *message) {
+  const char *key = text_format(unit->arena, "exception %d %s", unit_type_id(unit, type), message ? message : "");
+  int index = number_in(unit, map_place_text(unit->arena, &unit->known, key), unit->exceptions.count);
+  if (index == unit->exceptions.count) LIST_PUSH(unit->arena, unit->exceptions, ((ThrownException){type, message}));
+  return index;
+}
+
+void unit_include_headers_of(Unit *unit, const Type *type) {
+  AttributeList includes = attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicInclude"));
+  for (int i = 0; i < includes.count; i++) {
+    const Attribute *include = attributes_for_flavor(type->universe, (AttributeList){&includes.items[i], 1, 1});
+    const char *file = include ? attribute_text(include, 0, NULL) : NULL;
+    if (!file) continue;
+    const char *key = text_format(unit->arena, "include %s", file);
+    if (number_in(unit, map_place_text(unit->arena, &unit->known, key), unit->includes.count) == unit->includes.count)
+      LIST_PUSH(unit->arena, unit->includes, file);
+  }
+}
+
+static const char *define_constant(Unit *unit, void **place, const char *prefix, const char *name, int value) {
+  if (*place) return *place;
+  *place = (void *)names_global(&unit->names, text_format(unit->arena, "%s %s", prefix, name));
+  text_print(&unit->constants, "constexpr int32_t %s = %d;\n", (const char *)*place, value);
+  return *place;
+}
+
+const char *unit_type_constant(Unit *unit, Type *type) {
+  if (type_is_box(type)) type = type->element;
+  const char *name = text_format(unit->arena, "%s%s", type_display_name(type), type->kind == TYPE_ARRAY ? " array" : "");
+  return define_constant(unit, unit_memo(unit, MEMO_TYPE_CONSTANT, type), "type", name, unit_type_id(unit, type));
+}
+
+const char *unit_method_constant(Unit *unit, Function *target) {
+  return define_constant(unit, unit_memo(unit, MEMO_METHOD_CONSTANT, target), "method", target->name, unit_delegate_id(unit, target));
+}
+
+static void define_bytes(Unit *unit, const char *name, Cursor bytes) {
+  text_print(&unit->data, "alignas(16) HYB_DATA uint8_t %s[] = {", name);
+  for (const uint8_t *at = bytes.at; at < bytes.end; at++) text_print(&unit->data, "%s%d,", (at - bytes.at) % 24 ? " " : "\n    ", *at);
+  text_add(&unit->data, "\n};\n");
+}
+
+static void define_string(Unit *unit, const char *name, Type *type, Cursor units) {
+  size_t length = cursor_left(&units) / 2;
+  text_print(&unit->data, "HYB_DATA hyb::Literal<%zu> %s = {%s, %zu, u\"", length + 1, name, unit_type_constant(unit, type), length);
+  while (cursor_left(&units)) {
+    uint32_t code = cursor_16(&units);
+    bool is_plain = code >= ' ' && code < 0x7F && !strchr("\"\\?", (int)code);
+    /* A hexadecimal escape has no fixed length, so the literal is closed after it. */
+    text_print(&unit->data, is_plain ? "%c" : code < 0x100 ? "\\%03o" : "\\x%04X\" u\"", code);
+  }
+  text_add(&unit->data, "\"};\n");
+}
+
+const char *unit_data(Unit *unit, const Instruction *value) {
+  const void *key = value->op == OP_DATA ? (void *)value->field : (void *)value->type;
+  /* .NET interns literals, so equal ones are one object. */
+  if (value->op == OP_STRING) key = map_place(unit->arena, &unit->known, value->characters->at, cursor_left(value->characters));
+  void **place = unit_memo(unit, MEMO_DATA, key);
+  if (*place) return *place;
+  const char *name = names_global(&unit->names, value->op == OP_DATA ? "table" : value->op == OP_STRING ? "literal" : "singleton");
+  if (value->op == OP_DATA) define_bytes(unit, name, field_data(value->field));
+  if (value->op == OP_STRING) define_string(unit, name, value->type, *value->characters);
+  if (value->op == OP_SINGLETON) text_print(&unit->data, "HYB_DATA hyb::Object %s = {%s};\n", name, unit_type_constant(unit, value->type));
+  *place = (void *)name;
+  return name;
+}

@@ -1,0 +1,58 @@
+/* unit.h: the C++ file being written, and the tables that it shares with the manifest. Things get their names and
+ * numbers as functions first use them, so an edit that touches no kernel changes nothing here. */
+#ifndef HYBRIDIZER_UNIT_H
+#define HYBRIDIZER_UNIT_H
+
+#include "emit/names.h"
+#include "ir/program.h"
+
+typedef struct {
+  Field *field;
+  const char *name;
+  int offset;
+} Member;
+
+/* A C++ struct: for a C# struct, for the objects of a class, for the statics or for a kernel's arguments. */
+typedef struct {
+  const char *name;
+  LIST(Member) members;
+  int size;
+} Record;
+
+typedef struct {
+  Type *type;
+  const char *message;
+} ThrownException;
+
+typedef struct {
+  Program *program;
+  Arena *arena;
+  Names names;
+  Map known;
+  TypeList named_types; /* structs and classes that the code mentions */
+  TypeList types;       /* by id, from 1 */
+  FunctionList delegate_targets;
+  LIST(const Position *) positions;
+  LIST(ThrownException) exceptions;
+  StringList includes;
+  Text constants, data;
+} Unit;
+
+void unit_start(Unit *unit, Program *program);
+const char *unit_function_name(Unit *unit, const Function *function);
+int unit_type_id(Unit *unit, Type *type);
+int unit_delegate_id(Unit *unit, Function *target);
+int unit_position(Unit *unit, const Position *position);
+int unit_exception(Unit *unit, Type *type, const char *message);
+void unit_include_headers_of(Unit *unit, const Type *type);
+/* These return the name of a constant or of data, which they define on first use. */
+const char *unit_type_constant(Unit *unit, Type *type);
+const char *unit_method_constant(Unit *unit, Function *target);
+const char *unit_data(Unit *unit, const Instruction *value);
+/* The place of a remembered pointer, null at first. */
+void **unit_memo(Unit *unit, int kind, const void *key);
+
+enum { MEMO_FUNCTION, MEMO_TYPE_ID, MEMO_DELEGATE, MEMO_POSITION, MEMO_TYPE_CONSTANT, MEMO_METHOD_CONSTANT, MEMO_DATA,
+       MEMO_TYPE_NAME, MEMO_RECORD, MEMO_MEMBER, MEMO_DEFINED, MEMO_ARGUMENTS, MEMO_SYMBOL };
+
+#endif

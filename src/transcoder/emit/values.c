@@ -1,0 +1,193 @@
+/* values.c: leaves SSA form. A value that is used once, with nothing in between that could change it, becomes part of
+ * an expression. The versions of a C# variable share one C++ variable wherever their lives do not overlap. */
+#include "emit/writer.h"
+
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+enum { MOST_EXPRESSION_DEPTH = 12 };
+
+static Value *value_of(const Writer *writer, const Instruction *instruction) {
+  return &writer->values[instruction->id];
+}
+
+static bool is_named(const Instruction *value) {
+  return value->variable && value->variable->text && type_same_storage(value->variable->type->element, value->type);
+}
+
+/* Costs nothing to compute again, and reads better than a temporary. */
+static bool is_repeatable(const Instruction *value) {
+  if (value->op == OP_CONVERT) return !type_is_scalar(value->type) || type_same_storage(value->type, OPERAND(value, 0)->type);
+  return value->op == OP_FIELD || value->op == OP_ELEMENT || value->op == OP_EXTRACT || value->op == OP_LENGTH ||
+         value->op == OP_DIMENSION || value->op == OP_THREAD_VALUE;
+}
+
+/* The one place in the value's own block where it is needed, or null. */
+static Instruction *only_place(const Writer *writer, const Instruction *value) {
+  if (value->users.count != 1) return NULL;
+  Instruction *user = value->users.items[0];
+  if (user->op != OP_PHI) {
+    Instruction *place = user->block == value->block ? value_of(writer, user)->evaluated_at : NULL;
+    return place && place->block == value->block ? place : NULL;
+  }
+  int edge = block_predecessor_index(user->block, value->block);
+  return edge >= 0 && OPERAND(user, edge) == value ? value->block->last : NULL;
+}
+
+/* C++ leaves the order of operands open, so an effect may only be the whole value of the next statement. */
+static bool can_delay_effect(const Writer *writer, const Instruction *value, const Instruction *place) {
+  const Instruction *user = value->users.items[0];
+  bool is_whole = user == place && (user->op == OP_RETURN || user->op == OP_BRANCH || (user->op == OP_STORE && OPERAND(user, 1) == value));
+  return is_whole && !instruction_is_allocation(value) && value_of(writer, place)->effects_before == value_of(writer, value)->effects_before + 1;
+}
+
+static void choose_form(Writer *writer, Instruction *instruction) {
+  Value *value = value_of(writer, instruction);
+  value->evaluated_at = instruction;
+  if (instruction->op == OP_PHI || !instruction->users.count) return;
+  Instruction *place = only_place(writer, instruction), *user = instruction->users.items[0];
+  if (is_named(instruction) && !(place && user->op == OP_PHI && user->variable == instruction->variable)) return;
+  int effects = instruction_effects(instruction), depth = 0;
+  FOR_EACH (other, instruction->users)
+    if (value_of(writer, other)->depth >= depth) depth = value_of(writer, other)->depth + 1;
+  if (depth > MOST_EXPRESSION_DEPTH || (!place && !is_repeatable(instruction))) return;
+  if (effects & EFFECTS_OBSERVABLE) {
+    value->is_inlined = place && can_delay_effect(writer, instruction, place);
+    return;
+  }
+  if (effects & EFFECT_READS && (!place || value_of(writer, place)->writes_before != value->writes_before)) return;
+  value->is_inlined = true;
+  value->evaluated_at = place;
+  value->depth = depth;
+}
+
+static void choose_forms(Writer *writer) {
+  Function *function = writer->function;
+  FOR_EACH_BLOCK (block, function) {
+    int writes = 0, effects = 0;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      *value_of(writer, instruction) = (Value){.writes_before = writes, .effects_before = effects};
+      int own = instruction_effects(instruction);
+      writes += (own & (EFFECT_WRITES | EFFECT_ORDERED)) != 0;
+      effects += (own & (EFFECTS_OBSERVABLE | EFFECT_READS)) != 0;
+    }
+  }
+  for (int i = function->blocks.count - 1; i >= 0; i--)
+    for (Instruction *instruction = function->blocks.items[i]->last; instruction; instruction = instruction->previous) choose_form(writer, instruction);
+}
+
+/* Which version each shared variable holds, block by block. */
+typedef struct {
+  Writer *writer;
+  int *group; /* by instruction id: from 1, or 0 for a value that shares nothing */
+  int group_count;
+  Instruction ***at_end; /* by block and group; null where paths disagree */
+  bool evicts;
+} Sharing;
+
+static void check_use(Sharing *sharing, Instruction **held, Instruction *used) {
+  int *group = &sharing->group[used->id];
+  if (*group && held[*group] != used) *group = 0;
+  if (!value_of(sharing->writer, used)->is_inlined) return;
+  FOR_EACH (operand, used->operands) check_use(sharing, held, operand);
+}
+
+static void enter_block(const Sharing *sharing, const Block *block, Instruction **held) {
+  size_t size = sizeof(Instruction *) * (size_t)(sharing->group_count + 1);
+  bool is_first = true;
+  memset(held, 0, size);
+  FOR_EACH (predecessor, block->predecessors) {
+    Instruction **brought = sharing->at_end[predecessor->index];
+    if (!brought) continue;
+    if (is_first) memcpy(held, brought, size);
+    for (int group = 1; !is_first && group <= sharing->group_count; group++)
+      if (held[group] != brought[group]) held[group] = NULL;
+    is_first = false;
+  }
+  if (block->index) return;
+  FOR_EACH (parameter, block->function->parameters) held[sharing->group[parameter->id]] = parameter;
+}
+
+static void run_block(Sharing *sharing, const Block *block, Instruction **held) {
+  enter_block(sharing, block, held);
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    if (value_of(sharing->writer, instruction)->is_inlined) continue;
+    for (int i = 0; sharing->evicts && instruction->op != OP_PHI && i < instruction->operands.count; i++) check_use(sharing, held, OPERAND(instruction, i));
+    held[sharing->group[instruction->id]] = instruction;
+  }
+  held[0] = NULL;
+  for (int i = 0; sharing->evicts && i < block->successors.count; i++) {
+    int edge = block_predecessor_index(SUCCESSOR(block, i), block);
+    for (Instruction *phi = SUCCESSOR(block, i)->first; phi->op == OP_PHI; phi = phi->next) check_use(sharing, held, OPERAND(phi, edge));
+  }
+}
+
+/* A version that is needed after another has replaced it leaves its group. That never harms the rest. */
+static void evict_overlaps(Sharing *sharing) {
+  Function *function = sharing->writer->function;
+  size_t size = sizeof(Instruction *) * (size_t)(sharing->group_count + 1);
+  Instruction **held = arena_allocate(function->arena, size);
+  sharing->at_end = NEW_ARRAY(function->arena, Instruction **, function->blocks.count);
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH_BLOCK (block, function) {
+      run_block(sharing, block, held);
+      Instruction ***end = &sharing->at_end[block->index];
+      changed |= !*end || memcmp(*end, held, size) != 0;
+      *end = memcpy(*end ? *end : arena_allocate(function->arena, size), held, size);
+    }
+  }
+  sharing->evicts = true;
+  FOR_EACH_BLOCK (block, function) run_block(sharing, block, held);
+}
+
+static void join_group(Sharing *sharing, Map *firsts, Instruction *value) {
+  if (!is_named(value)) return;
+  Instruction **first = (Instruction **)map_place_pair(sharing->writer->arena, firsts, value->variable, NULL);
+  if (*first && !sharing->group[(*first)->id]) sharing->group[(*first)->id] = ++sharing->group_count;
+  if (*first) sharing->group[value->id] = sharing->group[(*first)->id];
+  if (!*first) *first = value;
+}
+
+static bool needs_variable(const Writer *writer, const Instruction *instruction) {
+  return instruction->users.count && !value_of(writer, instruction)->is_inlined;
+}
+
+Variable *values_new_variable(Writer *writer, Type *type, const char *name) {
+  Variable *variable = NEW(writer->arena, Variable);
+  *variable = (Variable){.name = names_local(&writer->unit->names, &writer->scope, name), .type = type};
+  LIST_PUSH(writer->arena, writer->variables, variable);
+  return variable;
+}
+
+static const char *suggest_name(Arena *arena, const Instruction *value) {
+  if (value->op == OP_PARAMETER) return value->text;
+  if (is_named(value)) return value->variable->text;
+  if (value->op == OP_LOAD && OPERAND(value, 0)->field) return source_name(arena, OPERAND(value, 0)->field->name);
+  return value->op == OP_CALL ? "result" : "value";
+}
+
+static void assign_variable(Writer *writer, const Sharing *sharing, Variable **shared, const Instruction *value) {
+  int group = sharing->group[value->id];
+  if (!group || !shared[group]) shared[group] = values_new_variable(writer, value->type, suggest_name(writer->arena, value));
+  value_of(writer, value)->variable = shared[group];
+  shared[group]->is_declared |= value->op == OP_PARAMETER;
+}
+
+void values_place(Writer *writer) {
+  Function *function = writer->function;
+  writer->values = NEW_ARRAY(writer->arena, Value, function->id_limit);
+  choose_forms(writer);
+  Sharing sharing = {.writer = writer, .group = NEW_ARRAY(writer->arena, int, function->id_limit)};
+  Map firsts = {0};
+  FOR_EACH (parameter, function->parameters) join_group(&sharing, &firsts, parameter);
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (needs_variable(writer, instruction)) join_group(&sharing, &firsts, instruction);
+  if (sharing.group_count) evict_overlaps(&sharing);
+  Variable **shared = NEW_ARRAY(writer->arena, Variable *, sharing.group_count + 1);
+  FOR_EACH (parameter, function->parameters) assign_variable(writer, &sharing, shared, parameter);
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (needs_variable(writer, instruction)) assign_variable(writer, &sharing, shared, instruction);
+}

@@ -1,0 +1,90 @@
+/* writer.h: what the files that write one function share.
+ * values.c chooses which values get a variable; structure.c rebuilds statements from the graph, with text from
+ * expressions.c; function.c declares the variables and prints. */
+#ifndef HYBRIDIZER_WRITER_H
+#define HYBRIDIZER_WRITER_H
+
+#include "emit/unit.h"
+
+typedef struct Statement Statement;
+typedef struct Sequence Sequence;
+
+typedef struct {
+  const char *name;
+  Type *type;
+  bool is_declared; /* as a parameter or at the top of the function */
+  /* The innermost sequence around all its uses, and the first and last statements there that have one. */
+  Sequence *scope;
+  Statement *first, *last;
+} Variable;
+
+typedef LIST(Variable *) VariableList;
+
+struct Sequence {
+  LIST(Statement *) statements;
+  Sequence *outer;
+  Statement *owner;
+  int depth;
+  int last_label; /* the index of the last label that a goto leads to */
+};
+
+typedef enum {
+  STATEMENT_PLAIN,
+  STATEMENT_ASSIGN,
+  STATEMENT_EXIT, /* return, a fault or goto */
+  STATEMENT_BREAK,
+  STATEMENT_LABEL,
+  STATEMENT_IF,
+  STATEMENT_LOOP,
+  STATEMENT_SWITCH,
+  STATEMENT_CASE,
+} StatementKind;
+
+struct Statement {
+  StatementKind kind;
+  int index; /* in its sequence */
+  const char *text;     /* the whole of it, the value assigned, or the condition */
+  const char *opposite; /* of the condition */
+  const Position *position;
+  Variable *target;
+  VariableList uses;
+  VariableList declarations; /* that come before it */
+  bool declares_target, has_continue;
+  Block *block; /* of a label */
+  Sequence body, otherwise;
+};
+
+typedef struct {
+  Variable *variable; /* null if it is written where it is used */
+  bool is_inlined;
+  Instruction *evaluated_at; /* null if at several places */
+  int depth;
+  int writes_before, effects_before; /* in its block */
+} Value;
+
+typedef struct {
+  Unit *unit;
+  Arena *arena;
+  Function *function;
+  Map scope;
+  Value *values; /* by instruction id */
+  VariableList variables;
+  const char **labels; /* by block; null unless a goto leads there */
+  Text storage;        /* declarations for the top of the function */
+  VariableList uses;   /* by the statement being written */
+} Writer;
+
+/* values.c */
+void values_place(Writer *writer);
+Variable *values_new_variable(Writer *writer, Type *type, const char *name);
+
+/* expressions.c */
+const char *expression_of_use(Writer *writer, Instruction *value);
+/* What computes the value, even if it has a variable; also for instructions without a value. */
+const char *expression_of_definition(Writer *writer, Instruction *instruction);
+const char *expression_of_opposite(Writer *writer, Instruction *condition);
+
+/* structure.c */
+Sequence structure_function(Writer *writer);
+
+#endif

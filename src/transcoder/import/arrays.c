@@ -1,0 +1,85 @@
+/* arrays.c: making and indexing arrays of any rank. */
+#include "import/importer.h"
+
+#include "types/types.h"
+
+static Instruction *as_index(Builder *builder, Instruction *index) {
+  index = import_widen(builder, index, false);
+  /* C# widens a uint index, and a negative int fails the check just as that would. */
+  bool is_widened = index->op == OP_CONVERT && OPERAND(index, 0)->type->kind == TYPE_INT32;
+  return is_widened ? OPERAND(index, 0) : index;
+}
+
+static Instruction *element_address(Builder *builder, Instruction *array, Instruction *index) {
+  return build(builder, OP_ELEMENT, type_reference_to(array->type->element), array, index);
+}
+
+Instruction *import_array_start(Builder *builder, Instruction *array) {
+  return element_address(builder, array, build_int32(builder, 0));
+}
+
+static Instruction *new_array(Builder *builder, Type *type, Instruction **lengths) {
+  Universe *universe = builder->universe;
+  Instruction *array = build_draft(builder, OP_NEW_ARRAY, type, NULL, NULL);
+  for (int axis = 0; axis < type->rank; axis++) {
+    Instruction *length = import_widen(builder, lengths[axis], true);
+    build_check(builder, HYB_FAULT_OVERFLOW, build_compare(builder, OP_LESS_EQUAL, length, build_constant(builder, length->type, INT32_MAX)), NULL, NULL);
+    build_add_operand(builder, array, build_convert(builder, length, universe->int32));
+  }
+  return build_finish(builder, array);
+}
+
+/* An array of a derived class may stand in for this one, and then takes only its own kind. */
+static void store_element(Builder *builder, Instruction *array, Instruction *address, Instruction *value) {
+  Type *element = array->type->element;
+  value = build_coerce(builder, value, element);
+  if (element->kind == TYPE_CLASS && !type_is_final(element) && !instruction_is_zero(value) && builder->program->has_checks) {
+    Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), value};
+    build_call(builder, program_store_check(builder->program, array->type), arguments);
+  }
+  build_store(builder, address, value);
+}
+
+void import_array_access(Importer *importer) {
+  Builder *builder = &importer->builder;
+  IlOperation operation = importer->il->operation;
+  Type *named = operation == IL_LENGTH ? builder->universe->object : importer_type(importer);
+  if (!importer_require(importer, named)) return;
+  if (operation == IL_NEW_ARRAY) {
+    importer_push(importer, new_array(builder, type_array_of(named, 1), importer_pop_many(importer, 1)));
+    return;
+  }
+  Instruction *value = operation == IL_STORE_ELEMENT ? importer_pop(importer) : NULL;
+  Instruction *index = operation == IL_LENGTH ? NULL : as_index(builder, importer_pop(importer));
+  Instruction *array = importer_pop(importer);
+  if (array->type->kind != TYPE_ARRAY) array = build_coerce(builder, array, type_array_of(named, 1));
+  if (!index) {
+    build_guard(builder, OP_CHECK_NULL, array, NULL);
+    importer_push(importer, build(builder, OP_LENGTH, builder->universe->int32, array, NULL));
+    return;
+  }
+  build_guard(builder, OP_CHECK_INDEX, array, index);
+  Instruction *address = element_address(builder, array, index);
+  if (value)
+    store_element(builder, array, address, value);
+  else
+    importer_push(importer, operation == IL_ELEMENT_ADDRESS ? address : build_load(builder, address));
+}
+
+Instruction *import_array_method(Builder *builder, const Method *method, Instruction **arguments) {
+  Type *type = method->owner, *int32 = builder->universe->int32;
+  if (text_equal(method->name, ".ctor")) return new_array(builder, type, arguments);
+  Instruction *array = build_coerce(builder, arguments[0], type), *flat = build_int32(builder, 0);
+  build_guard(builder, OP_CHECK_NULL, array, NULL);
+  for (int axis = 0; axis < type->rank; axis++) {
+    Instruction *index = build_convert(builder, arguments[axis + 1], int32), *length = build_draft(builder, OP_DIMENSION, int32, array, NULL);
+    length->integer = axis;
+    length = build_finish(builder, length);
+    Instruction *is_inside = build_compare(builder, OP_LESS, import_widen(builder, index, true), import_widen(builder, length, true));
+    build_check(builder, HYB_FAULT_INDEX, is_inside, index, length);
+    flat = build(builder, OP_ADD, int32, build(builder, OP_MULTIPLY, int32, flat, length), index);
+  }
+  Instruction *address = element_address(builder, array, flat);
+  if (text_equal(method->name, "Set")) store_element(builder, array, address, arguments[type->rank + 1]);
+  return text_equal(method->name, "Get") ? build_load(builder, address) : address;
+}

@@ -1,0 +1,400 @@
+/* import.c: control flow. Blocks are imported in IL order as edges reach them. */
+#include "import/import.h"
+
+#include "import/importer.h"
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/signatures.h"
+#include "types/types.h"
+
+#include <string.h>
+
+typedef struct Label Label;
+
+/* One copy of a finally handler. The method's own code is the null region. */
+typedef struct {
+  Label *continuation;
+} Region;
+
+typedef struct {
+  Block *block; /* not terminated yet */
+  InstructionList stack;
+} Arrival;
+
+struct Label {
+  int index;
+  const Region *region;
+  Block *block; /* null until it is imported */
+  InstructionList stack;
+  LIST(Arrival) arrivals;
+};
+
+enum { TARGET_FORWARD = 1, TARGET_BACKWARD = 2 };
+
+typedef struct {
+  Importer importer;
+  Arena *arena;
+  uint8_t *targets;
+  const Position **positions;
+  const Region *region;
+  Map labels;
+  LIST(Label *) pending;
+} Flow;
+
+static Label *label_at(Flow *flow, const Region *region, int index) {
+  void **place = map_place_pair(flow->arena, &flow->labels, region, &flow->importer.body.instructions.items[index]);
+  if (!*place) {
+    *place = NEW(flow->arena, Label);
+    *(Label *)*place = (Label){.index = index, .region = region};
+  }
+  return *place;
+}
+
+static void connect(Flow *flow, Label *label, Arrival arrival) {
+  Builder builder = builder_at_end(arrival.block);
+  builder.position = flow->positions[label->index];
+  if (arrival.stack.count != label->stack.count) importer_fail(&flow->importer, "two paths meet with different stacks");
+  FOR_EACH (value, label->stack) {
+    Instruction *brought = arrival.stack.items[value_index];
+    if (value->block == label->block)
+      build_add_operand(&builder, value, build_coerce(&builder, brought, value->type));
+    else if (value != brought)
+      importer_fail(&flow->importer, "a value on the stack reaches a label out of order");
+  }
+  build_jump(&builder, label->block);
+}
+
+static void arrive(Flow *flow, Block *from, Label *label) {
+  Arrival arrival = {.block = from};
+  FOR_EACH (value, flow->importer.stack) LIST_PUSH(flow->arena, arrival.stack, value);
+  if (label->block) {
+    connect(flow, label, arrival);
+    return;
+  }
+  if (!label->arrivals.count) LIST_PUSH(flow->arena, flow->pending, label);
+  LIST_PUSH(flow->arena, label->arrivals, arrival);
+}
+
+static void go_to(Flow *flow, Block *from, int index) {
+  arrive(flow, from, label_at(flow, flow->region, index));
+}
+
+static Type *merge_types(Type *first, Type *second) {
+  Universe *universe = first->universe;
+  if (first == second || second->kind == TYPE_NULL || type_is_address(first) || first->kind == TYPE_STRUCT) return first;
+  if (type_is_address(second)) return second;
+  if (type_is_float(first)) return universe->elements[ELEMENT_R8];
+  if (type_is_integer(first)) return type_scalar_size(first) == 8 || type_scalar_size(second) == 8 ? universe->int64 : universe->int32;
+  return first->kind == TYPE_DELEGATE ? first : type_common_ancestor(first, second);
+}
+
+static bool fits(Builder *builder, const Instruction *constant, Type *type) {
+  return type_is_integer(type) && type_is_integer(constant->type) && type_scalar_size(type) <= 4 && type_scalar_size(constant->type) <= 4 &&
+         (int32_t)build_constant(builder, type, constant->integer)->integer == (int32_t)constant->integer;
+}
+
+/* Constants have no type of their own on the stack, so `flag ? other : false` is still a bool. */
+static Type *merged_type(Flow *flow, const Label *label, int depth) {
+  Type *type = NULL;
+  FOR_EACH (arrival, label->arrivals) {
+    Instruction *value = arrival.stack.items[depth];
+    if (value->op != OP_CONSTANT) type = type ? merge_types(type, value->type) : value->type;
+  }
+  FOR_EACH (arrival, label->arrivals) {
+    Instruction *value = arrival.stack.items[depth];
+    if (value->op == OP_CONSTANT && !(type && fits(&flow->importer.builder, value, type)))
+      type = type ? merge_types(type, value->type) : value->type;
+  }
+  return type;
+}
+
+static void open_label(Flow *flow, Label *label) {
+  Importer *importer = &flow->importer;
+  Builder *builder = &importer->builder;
+  builder->block = label->block = block_new(builder->function);
+  InstructionList first = label->arrivals.items[0].stack;
+  FOR_EACH (arrival, label->arrivals)
+    if (arrival.stack.count != first.count) importer_fail(importer, "two paths meet with different stacks");
+  FOR_EACH (value, first) {
+    bool differs = flow->targets[label->index] & TARGET_BACKWARD;
+    FOR_EACH (arrival, label->arrivals) differs |= arrival.stack.items[value_index] != value;
+    LIST_PUSH(flow->arena, label->stack, differs ? build(builder, OP_PHI, merged_type(flow, label, value_index), NULL, NULL) : value);
+  }
+  FOR_EACH (arrival, label->arrivals) connect(flow, label, arrival);
+  importer->stack.count = 0;
+  FOR_EACH (value, label->stack) importer_push(importer, value);
+  flow->region = label->region;
+}
+
+static void import_branch(Flow *flow, Instruction *condition, int if_true, int if_false) {
+  Builder *builder = &flow->importer.builder;
+  if (condition->op == OP_CONSTANT) {
+    go_to(flow, builder->block, condition->integer ? if_true : if_false);
+    return;
+  }
+  /* The way that comes first in the IL comes first in the C#. */
+  bool is_swapped = if_false < if_true;
+  if (is_swapped) condition = build(builder, OP_NOT, condition->type, condition, NULL);
+  Block *first = block_new(builder->function), *second = block_new(builder->function);
+  build_branch(builder, condition, first, second);
+  go_to(flow, first, is_swapped ? if_false : if_true);
+  go_to(flow, second, is_swapped ? if_true : if_false);
+}
+
+static void import_switch(Flow *flow, int next) {
+  Builder *builder = &flow->importer.builder;
+  const IlInstruction *il = flow->importer.il;
+  Instruction *value = build_coerce(builder, importer_pop(&flow->importer), builder->universe->int32);
+  if (value->op == OP_CONSTANT) {
+    go_to(flow, builder->block, value->integer >= 0 && value->integer < il->operand ? il->targets[value->integer] : next);
+    return;
+  }
+  Instruction *choice = build(builder, OP_SWITCH, NULL, value, NULL);
+  choice->integer = il->operand;
+  choice->cases = NEW_ARRAY(flow->arena, int, il->operand);
+  Map numbers = {0};
+  for (int i = -1; i < il->operand; i++) {
+    int target = i < 0 ? next : il->targets[i];
+    int **number = (int **)map_place(flow->arena, &numbers, &target, sizeof target);
+    if (!*number) {
+      *number = NEW(flow->arena, int);
+      **number = builder->block->successors.count;
+      block_add_edge(builder->block, block_new(builder->function));
+      go_to(flow, LIST_LAST(builder->block->successors), target);
+    }
+    if (i >= 0) choice->cases[i] = **number;
+  }
+}
+
+static void import_leave(Flow *flow, int from, int target) {
+  Importer *importer = &flow->importer;
+  importer->stack.count = 0;
+  Label *label = label_at(flow, flow->region, target);
+  for (int i = importer->body.clauses.count - 1; i >= 0; i--) {
+    IlClause clause = importer->body.clauses.items[i];
+    bool leaves = from >= clause.try_start && from < clause.try_end && (target < clause.try_start || target >= clause.try_end);
+    if (clause.kind != CLAUSE_FINALLY || !leaves) continue;
+    Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
+    if (!*region) *region = NEW(flow->arena, Region);
+    (*region)->continuation = label;
+    label = label_at(flow, *region, clause.handler_start);
+  }
+  arrive(flow, importer->builder.block, label);
+}
+
+/* .NET builds its messages from resources, so from its code only the type is kept. */
+static void import_throw(Importer *importer) {
+  Builder *builder = &importer->builder;
+  Instruction *exception = importer_pop(importer);
+  Field *message = exception->type->kind == TYPE_CLASS ? type_find_field(exception->type, "_message") : NULL;
+  if (!message) {
+    build_throw(builder, "System.NullReferenceException", "");
+    return;
+  }
+  bool is_framework = builder->function->is_library && importer->scope.assembly != builder->universe->kernel_library;
+  Instruction *text = is_framework ? build_constant(builder, message->type, 0) : build_load(builder, build_field(builder, exception, message));
+  Instruction *throw = build(builder, OP_THROW, NULL, text, is_framework ? NULL : exception);
+  if (is_framework) throw->subject = exception->type;
+}
+
+static void import_terminator(Flow *flow, int index) {
+  Importer *importer = &flow->importer;
+  Builder *builder = &importer->builder;
+  int target = (int)importer->il->operand;
+  switch (importer->il->operation) {
+  case IL_BRANCH_FALSE: import_branch(flow, import_truth(builder, importer_pop(importer)), index + 1, target); break;
+  case IL_BRANCH_TRUE: import_branch(flow, import_truth(builder, importer_pop(importer)), target, index + 1); break;
+  case IL_BRANCH_COMPARE: import_branch(flow, import_comparison(importer), target, index + 1); break;
+  case IL_SWITCH: import_switch(flow, index + 1); break;
+  case IL_JUMP: go_to(flow, builder->block, target); break;
+  case IL_LEAVE: import_leave(flow, index, target); break;
+  case IL_RETURN: build_return(builder, builder->function->result->kind == TYPE_VOID ? NULL : importer_pop(importer)); break;
+  case IL_THROW: import_throw(importer); break;
+  default:
+    if (!flow->region) importer_fail(importer, "a handler ends outside a finally");
+    importer->stack.count = 0;
+    arrive(flow, builder->block, flow->region->continuation);
+  }
+}
+
+static void import_variable(Importer *importer) {
+  IlOperation operation = importer->il->operation;
+  InstructionList slots = operation >= IL_LOAD_LOCAL ? importer->locals : importer->arguments;
+  if (importer->il->operand >= slots.count) importer_fail(importer, "a variable is out of range");
+  Instruction *slot = slots.items[importer->il->operand];
+  if (operation == IL_STORE_LOCAL || operation == IL_STORE_ARGUMENT)
+    build_store(&importer->builder, slot, importer_pop(importer));
+  else
+    importer_push(importer, operation == IL_LOAD_LOCAL || operation == IL_LOAD_ARGUMENT ? build_load(&importer->builder, slot) : slot);
+}
+
+static void import_value(Importer *importer) {
+  Builder *builder = &importer->builder;
+  const IlInstruction *il = importer->il;
+  Token token = (Token)il->operand;
+  Instruction *value = NULL;
+  switch (il->operation) {
+  case IL_NULL: value = build_constant(builder, builder->universe->null, 0); break;
+  case IL_CONSTANT: value = build_constant(builder, importer_type(importer), il->detail == ELEMENT_R4 ? token : il->operand); break;
+  case IL_STRING:
+    value = build_string(builder, "");
+    *value->characters = metadata_user_string(importer->scope.assembly->metadata, token);
+    break;
+  case IL_TOKEN: /* a constant that the intrinsics recognise */
+    value = build_constant(builder, builder->universe->int64, 0);
+    if (member_is_field(importer->scope.assembly, token))
+      value->field = member_resolve_field(&importer->scope, token);
+    else if (TOKEN_TABLE(token) <= TABLE_TYPE || TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
+      value->subject = importer_type(importer);
+    break;
+  default:
+    value = importer_pop(importer);
+    if (il->operation == IL_POP) return;
+    importer_push(importer, value);
+  }
+  importer_push(importer, value);
+}
+
+static void import_instruction(Importer *importer) {
+  IlOperation operation = importer->il->operation;
+  if (operation == IL_CONSTRAINED) importer->constraint = importer_type(importer);
+  if (operation == IL_UNALIGNED) importer->access_flags |= FLAG_UNALIGNED;
+  if (operation == IL_VOLATILE) importer->access_flags |= FLAG_VOLATILE;
+  if (operation == IL_NOP || (operation >= IL_CONSTRAINED && operation <= IL_VOLATILE)) return;
+  if (operation <= IL_STORE_LOCAL) import_variable(importer);
+  else if (operation <= IL_POP) import_value(importer);
+  else if (operation <= IL_VIRTUAL_POINTER) import_call(importer);
+  else if (operation <= IL_COMPARE) import_arithmetic(importer);
+  else if (operation <= IL_SIZE_OF) import_memory_access(importer);
+  else if (operation <= IL_STORE_STATIC) import_field_access(importer);
+  else if (operation <= IL_STORE_ELEMENT) import_array_access(importer);
+  else if (operation <= IL_UNBOX_VALUE) import_cast(importer);
+  else importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, operation == IL_EXOTIC ? "a kernel cannot use __arglist or typed references" : "a kernel cannot call a function pointer");
+  importer->constraint = NULL;
+  importer->access_flags = 0;
+}
+
+static void import_block(Flow *flow, Label *label) {
+  Importer *importer = &flow->importer;
+  const IlInstruction *code = importer->body.instructions.items;
+  importer->il = &code[label->index];
+  importer->builder.position = flow->positions[label->index];
+  open_label(flow, label);
+  /* An instruction may consume the next one too, unless that is a label. */
+  for (;; importer->il++) {
+    int index = (int)(importer->il - code);
+    if (index != label->index && flow->targets[index]) {
+      go_to(flow, importer->builder.block, index);
+      return;
+    }
+    importer->builder.position = flow->positions[index];
+    if (importer->il->operation >= IL_BRANCH_FALSE) {
+      import_terminator(flow, index);
+      return;
+    }
+    importer->next = flow->targets[index + 1] ? NULL : importer->il + 1;
+    import_instruction(importer);
+    if (label->block->last && instruction_is_terminator(label->block->last)) return;
+  }
+}
+
+static void mark_targets(Flow *flow) {
+  IlBody *body = &flow->importer.body;
+  flow->targets = NEW_ARRAY(flow->arena, uint8_t, body->instructions.count);
+  FOR_EACH (il, body->instructions) {
+    int count = il.targets ? (int)il.operand : il_has_target(il.operation);
+    for (int i = 0; i < count; i++) {
+      int target = il.targets ? il.targets[i] : (int)il.operand;
+      flow->targets[target] |= target > il_index ? TARGET_FORWARD : TARGET_BACKWARD;
+    }
+  }
+}
+
+static const Position *new_position(const Method *method, const char *name, const SequencePoint *point) {
+  Position *position = NEW(method->owner->universe->arena, Position);
+  *position = point ? (Position){point->file, name, point->line, point->column} : (Position){method->owner->assembly->image.file.path, name, 0, 0};
+  return position;
+}
+
+static SequencePoints points_of(const Method *method) {
+  const Pdb *pdb = method->owner->assembly->pdb;
+  return pdb ? pdb_sequence_points(method->owner->universe->arena, pdb, method->token) : (SequencePoints){0};
+}
+
+const Position *import_method_position(const Method *method) {
+  return new_position(method, method_display_name(method), points_of(method).items);
+}
+
+static void find_positions(Flow *flow) {
+  Importer *importer = &flow->importer;
+  Function *function = importer->builder.function;
+  flow->positions = NEW_ARRAY(flow->arena, const Position *, importer->body.instructions.count);
+  if (function->is_library) return;
+  SequencePoints points = points_of(importer->method);
+  const Position *position = function->position;
+  int next = 0;
+  FOR_EACH (il, importer->body.instructions) {
+    for (; next < points.count && points.items[next].offset <= il.offset; next++)
+      position = new_position(importer->method, function->name, &points.items[next]);
+    flow->positions[il_index] = position;
+  }
+}
+
+static void declare_variables(Importer *importer) {
+  Builder *builder = &importer->builder;
+  Function *function = builder->function;
+  Method *method = importer->method;
+  if (method_drops_this(method)) LIST_PUSH(function->arena, importer->arguments, build_slot(builder, method->owner, NULL));
+  FOR_EACH (parameter, function->parameters) {
+    if (parameter_index == 0 && method->signature.has_this && !method_drops_this(method)) parameter->flags |= FLAG_NOT_NULL;
+    LIST_PUSH(function->arena, importer->arguments, build_slot(builder, parameter->type, parameter->text));
+    parameter->variable = LIST_LAST(importer->arguments);
+    build_store(builder, LIST_LAST(importer->arguments), parameter);
+  }
+  if (!importer->body.locals) return;
+  Assembly *assembly = importer->scope.assembly;
+  TypeList types = signature_read_list(&importer->scope, metadata_blob(assembly->metadata, importer->body.locals, SIGNATURE_BLOB));
+  const char **names = NEW_ARRAY(function->arena, const char *, types.count);
+  if (assembly->pdb) pdb_local_names(assembly->pdb, method->token, names, types.count);
+  FOR_EACH (type, types) {
+    const char *name = names[type_index];
+    LIST_PUSH(function->arena, importer->locals, build_slot(builder, type, name && !strchr(name, '$') ? name : NULL));
+  }
+}
+
+static void import_body(Flow *flow) {
+  Importer *importer = &flow->importer;
+  importer->body = il_read(flow->arena, &importer->scope.assembly->image, method_address(importer->method));
+  importer->il = importer->body.instructions.items;
+  mark_targets(flow);
+  find_positions(flow);
+  declare_variables(importer);
+  FOR_EACH (clause, importer->body.clauses) {
+    importer->builder.position = flow->positions[clause.handler_start];
+    /* .NET's code catches only to wrap what it is thrown, and a fault ends the launch either way. */
+    if (clause.kind < CLAUSE_FINALLY && !importer->builder.function->is_library) build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
+  }
+  go_to(flow, importer->builder.block, 0);
+  while (flow->pending.count) {
+    int lowest = 0;
+    FOR_EACH (label, flow->pending)
+      if (label->index < flow->pending.items[lowest]->index) lowest = label_index;
+    Label *label = flow->pending.items[lowest];
+    LIST_REMOVE(flow->pending, lowest);
+    import_block(flow, label);
+  }
+}
+
+void import_function(Function *function) {
+  Method *method = function->method;
+  Flow flow = {.arena = function->arena};
+  flow.importer = (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
+  Builder *builder = &flow.importer.builder;
+  if (!function->is_library && method_address(method)) builder->position = function->position = import_method_position(method);
+  /* A call would have met the substitute already; a delegate or a virtual call has not. */
+  Instruction *result = method_drops_this(method) ? NULL : import_substitute(builder, method, function->parameters.items);
+  if (result)
+    build_return(builder, result);
+  else
+    import_body(&flow);
+}

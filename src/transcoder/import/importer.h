@@ -1,0 +1,66 @@
+/* importer.h: what the files of the importer share. */
+#ifndef HYBRIDIZER_IMPORTER_H
+#define HYBRIDIZER_IMPORTER_H
+
+#include "ir/builder.h"
+
+typedef struct {
+  Builder builder;
+  Method *method;
+  Scope scope;
+  IlBody body;
+  const IlInstruction *il; /* the current instruction */
+  const IlInstruction *next; /* the one after it, or null if that is a label */
+  InstructionList arguments, locals, stack;
+  Type *constraint; /* from prefixes */
+  int access_flags;
+} Importer;
+
+/* stack.c */
+_Noreturn void importer_fail(const Importer *importer, const char *cause);
+void importer_push(Importer *importer, Instruction *value);
+Instruction *importer_pop(Importer *importer);
+/* The values in the order in which they were pushed; valid until the next push. */
+Instruction **importer_pop_many(Importer *importer, int count);
+/* The type that the instruction's token or opcode names. */
+Type *importer_type(const Importer *importer);
+/* Ends the block, for a fault after which the state of the stack is not known. */
+void importer_give_up(Importer *importer, DiagnosticCode code, const char *message);
+/* Gives up, and returns false, if part of the type was not found. */
+bool importer_require(Importer *importer, Type *type);
+void importer_missing_member(Importer *importer);
+
+/* arithmetic.c */
+void import_arithmetic(Importer *importer);
+Instruction *import_comparison(Importer *importer);
+Instruction *import_truth(Builder *builder, Instruction *value);
+Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second);
+/* What an integer is on the evaluation stack, with the given signedness. */
+Instruction *import_widen(Builder *builder, Instruction *value, bool is_unsigned);
+
+/* memory.c */
+void import_memory_access(Importer *importer);
+void import_field_access(Importer *importer);
+Instruction *import_data_address(Builder *builder, Field *field);
+
+/* arrays.c */
+void import_array_access(Importer *importer);
+Instruction *import_array_method(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_array_start(Builder *builder, Instruction *array);
+
+/* casts.c */
+void import_cast(Importer *importer);
+
+/* calls.c */
+void import_call(Importer *importer);
+Instruction *import_direct_call(Builder *builder, Method *method, Instruction **arguments);
+Instruction *import_new(Builder *builder, Method *constructor, Instruction **arguments);
+
+/* substitutes.c: what stands in for a method's own IL; null if nothing does. */
+Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
+/* intrinsics.c: the substitutes that only the transcoder can give. */
+Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
+/* refusals.c: the parts of .NET that are not worth looking into. */
+Instruction *import_refusal(Builder *builder, const Method *method);
+
+#endif

@@ -1,0 +1,69 @@
+/* refusals.c: the parts of .NET that can never run in a kernel. Stopping at their door gives a message about the cause,
+ * and keeps us from walking through the whole framework. */
+#include "import/importer.h"
+
+#include "types/members.h"
+
+typedef struct {
+  const char *prefix; /* of Namespace.Type::Method; the first match decides */
+  DiagnosticCode code;
+} Refusal;
+
+#define ALLOWED DIAGNOSTIC_COUNT
+
+static const Refusal refusals[] = {
+    {"System.Threading.Interlocked::", ALLOWED},
+    {"System.Threading.Volatile::", ALLOWED},
+    {"System.Threading.Tasks.ParallelLoopResult::", ALLOWED},
+    {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
+    {"System.Threading.Lock", DIAGNOSTIC_LOCK},
+    {"System.Threading.SpinLock::", DIAGNOSTIC_LOCK},
+    {"System.Threading.", DIAGNOSTIC_THREADING},
+    {"System.Runtime.CompilerServices.Async", DIAGNOSTIC_THREADING},
+    {"System.Collections.Concurrent.", DIAGNOSTIC_THREADING},
+    {"System.Reflection.", DIAGNOSTIC_REFLECTION},
+    {"System.Type::", DIAGNOSTIC_REFLECTION},
+    {"System.RuntimeType", DIAGNOSTIC_REFLECTION},
+    {"System.Activator::", DIAGNOSTIC_REFLECTION},
+    {"System.Linq.Expressions.", DIAGNOSTIC_REFLECTION},
+    {"System.Runtime.CompilerServices.CallSite", DIAGNOSTIC_REFLECTION},
+    {"Microsoft.CSharp.", DIAGNOSTIC_REFLECTION},
+    {"System.IO.", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.Net.", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.Console::", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.Environment::", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.DateTime::get_Now", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.DateTime::get_UtcNow", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.Diagnostics.", DIAGNOSTIC_INPUT_OUTPUT},
+    {"Interop", DIAGNOSTIC_INPUT_OUTPUT},
+    {"System.Delegate::", DIAGNOSTIC_DELEGATE},
+    {"System.MulticastDelegate::", DIAGNOSTIC_DELEGATE},
+    {"System.Array::Get", DIAGNOSTIC_LIBRARY},
+    {"System.Array::Set", DIAGNOSTIC_LIBRARY},
+    {"System.Array::get_", DIAGNOSTIC_LIBRARY},
+    {"System.Enum::", DIAGNOSTIC_LIBRARY},
+    {"System.ValueType::Equals", DIAGNOSTIC_LIBRARY},
+    {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
+    {"System.GC::", DIAGNOSTIC_LIBRARY},
+    {"System.Globalization.", DIAGNOSTIC_LIBRARY},
+    {"System.Number::", DIAGNOSTIC_LIBRARY},
+    {"System.Numerics.Vector`1::", DIAGNOSTIC_LIBRARY}, /* its width is the host processor's */
+    {"System.Resources.", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.Intrinsics.Arm.", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.Intrinsics.X86.", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.InteropServices.Marshal::", DIAGNOSTIC_LIBRARY},
+    {"System.Text.", DIAGNOSTIC_LIBRARY},
+};
+
+Instruction *import_refusal(Builder *builder, const Method *method) {
+  if (!method->owner->assembly->is_library) return NULL;
+  const char *name = text_format(builder->function->arena, "%s::%s", method->owner->full_name, method->name);
+  for (int i = 0; i < COUNT_OF(refusals); i++) {
+    if (!text_starts_with(name, refusals[i].prefix)) continue;
+    DiagnosticCode code = refusals[i].code;
+    if (code == ALLOWED) return NULL;
+    if (code == DIAGNOSTIC_LOCK) return build_unsupported(builder, method->signature.result, code, "a kernel cannot use 'lock' or take a lock");
+    return build_unsupported(builder, method->signature.result, code, "a kernel cannot call '%s'", method_display_name(method));
+  }
+  return NULL;
+}

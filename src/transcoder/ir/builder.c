@@ -1,0 +1,228 @@
+#include "ir/builder.h"
+
+#include "ir/fold.h"
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+#include <string.h>
+
+Builder builder_at_end(Block *block) {
+  Program *program = block->function->program;
+  return (Builder){.function = block->function, .program = program, .universe = program->universe, .block = block};
+}
+
+Builder builder_before(Instruction *instruction) {
+  Builder builder = builder_at_end(instruction->block);
+  builder.before = instruction;
+  builder.position = instruction->position;
+  return builder;
+}
+
+void build_add_operand(Builder *builder, Instruction *draft, Instruction *operand) {
+  if (operand) LIST_PUSH(builder->function->arena, draft->operands, instruction_resolve(operand));
+}
+
+Instruction *build_draft(Builder *builder, Opcode op, Type *type, Instruction *first, Instruction *second) {
+  Instruction *draft = instruction_new(builder->function, op, type ? type : builder->universe->nothing);
+  draft->position = builder->position;
+  draft->via = builder->before ? builder->before->via : NULL;
+  build_add_operand(builder, draft, first);
+  build_add_operand(builder, draft, second);
+  return draft;
+}
+
+Instruction *build_finish(Builder *builder, Instruction *draft) {
+  Instruction *folded = fold_instruction(builder, draft);
+  if (folded) return folded;
+  if (!instruction_is_floating(draft)) instruction_insert(draft, builder->block, builder->before);
+  return draft;
+}
+
+Instruction *build(Builder *builder, Opcode op, Type *type, Instruction *first, Instruction *second) {
+  return build_finish(builder, build_draft(builder, op, type, first, second));
+}
+
+Instruction *build_constant(Builder *builder, Type *type, int64_t bits) {
+  Instruction *constant = instruction_new(builder->function, OP_CONSTANT, type);
+  constant->integer = type_is_integer(type) ? fold_truncate(type, (uint64_t)bits) : bits;
+  return constant;
+}
+
+Instruction *build_int32(Builder *builder, int64_t value) {
+  return build_constant(builder, builder->universe->int32, value);
+}
+
+Instruction *build_type_constant(Builder *builder, Type *type) {
+  Instruction *constant = instruction_new(builder->function, OP_TYPE_CONSTANT, builder->universe->int32);
+  constant->subject = type_is_box(type) ? type->element : type;
+  return constant;
+}
+
+Instruction *build_string(Builder *builder, const char *ascii) {
+  Arena *arena = builder->function->arena;
+  size_t length = strlen(ascii);
+  uint8_t *units = NEW_ARRAY(arena, uint8_t, 2 * length);
+  for (size_t i = 0; i < length; i++) units[2 * i] = ascii[i] & 0x80 ? '?' : (uint8_t)ascii[i];
+  Instruction *string = instruction_new(builder->function, OP_STRING, builder->universe->string);
+  string->characters = NEW(arena, Cursor);
+  *string->characters = (Cursor){.at = units, .end = units + 2 * length};
+  return string;
+}
+
+Instruction *build_slot(Builder *builder, Type *type, const char *name) {
+  Instruction *slot = instruction_new(builder->function, OP_SLOT, type_reference_to(type));
+  slot->text = name;
+  return slot;
+}
+
+Instruction *build_compare(Builder *builder, Opcode op, Instruction *first, Instruction *second) {
+  return build(builder, op, builder->universe->boolean, first, second);
+}
+
+Instruction *build_is_null(Builder *builder, Instruction *value) {
+  return build_compare(builder, OP_EQUAL, value, build_constant(builder, value->type, 0));
+}
+
+Instruction *build_select(Builder *builder, Instruction *condition, Instruction *if_true, Instruction *if_false) {
+  Instruction *select = build_draft(builder, OP_SELECT, if_true->type, condition, if_true);
+  build_add_operand(builder, select, if_false);
+  return build_finish(builder, select);
+}
+
+Instruction *build_convert(Builder *builder, Instruction *value, Type *type) {
+  return value->type == type ? value : build(builder, OP_CONVERT, type, value, NULL);
+}
+
+static Instruction *coerce_array(Builder *builder, Instruction *array, Type *type) {
+  if (type->kind == TYPE_CLASS)
+    return build_convert(builder, build(builder, OP_BOX_ARRAY, type_array_box_of(array->type), array, NULL), type);
+  TypeKind have = array->type->element->kind, want = type->element->kind;
+  if (have != want && (have > TYPE_CLASS || want > TYPE_CLASS))
+    return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT, "a kernel cannot convert '%s' to '%s'",
+                             type_display_name(array->type), type_display_name(type));
+  return build_convert(builder, array, type);
+}
+
+static Instruction *coerce_object(Builder *builder, Instruction *object, Type *type) {
+  if (type->kind == TYPE_REFERENCE) {
+    /* A method of a value type, called on its box. */
+    Type *box = type_box_of(type->element);
+    return build_field(builder, object, type_fields(box).items[0]);
+  }
+  if (type->kind != TYPE_ARRAY) return build_convert(builder, object, type);
+  Instruction *source = instruction_strip_casts(object);
+  if (source->op == OP_BOX_ARRAY) return build_coerce(builder, instruction_resolve(OPERAND(source, 0)), type);
+  return build_call(builder, program_helper(builder->program, "Boxes", "ToArray", type), &object);
+}
+
+Instruction *build_coerce(Builder *builder, Instruction *value, Type *type) {
+  Type *from = value->type;
+  if (from == type) return value;
+  if (instruction_is_zero(value) && from->kind != TYPE_STRUCT) return build_constant(builder, type, 0);
+  if (type_is_integer(from) && type_scalar_size(from) < 8 && !type_is_float(type) && type_scalar_size(type) == 8)
+    value = build_convert(builder, value, builder->universe->int32); /* the evaluation stack knows no unsigned */
+  if ((from->kind == TYPE_DELEGATE) != (type->kind == TYPE_DELEGATE))
+    return build_unsupported(builder, type, DIAGNOSTIC_DELEGATE, "a kernel cannot convert '%s' to '%s'",
+                             type_display_name(from), type_display_name(type));
+  if (from->kind == TYPE_ARRAY && type_is_nullable_reference(type)) return coerce_array(builder, value, type);
+  if (from->kind == TYPE_CLASS && type->kind != TYPE_STRUCT) return coerce_object(builder, value, type);
+  if (from->kind == TYPE_STRUCT || type->kind == TYPE_STRUCT) /* generic code may copy between twin types */
+    return build_load(builder, build_convert(builder, build_spill(builder, value), type_reference_to(type)));
+  return build_convert(builder, value, type);
+}
+
+Instruction *build_field(Builder *builder, Instruction *base, Field *field) {
+  Type *owner = field->owner;
+  if (owner->kind != TYPE_CLASS) base = build_coerce(builder, base, type_reference_to(owner));
+  /* A primitive's one field is the primitive itself. */
+  if (type_is_scalar(owner)) return build_convert(builder, base, type_reference_to(field->type));
+  if (owner->kind == TYPE_CLASS && !type_derives_from(base->type, owner)) base = build_coerce(builder, base, owner);
+  Instruction *address = build_draft(builder, OP_FIELD, type_reference_to(field->type), base, NULL);
+  address->field = field;
+  return build_finish(builder, address);
+}
+
+Instruction *build_load(Builder *builder, Instruction *address) {
+  return build(builder, OP_LOAD, address->type->element, address, NULL);
+}
+
+Instruction *build_store(Builder *builder, Instruction *address, Instruction *value) {
+  return build(builder, OP_STORE, NULL, address, build_coerce(builder, value, address->type->element));
+}
+
+Instruction *build_spill(Builder *builder, Instruction *value) {
+  Instruction *slot = build_slot(builder, value->type, NULL);
+  build_store(builder, slot, value);
+  return slot;
+}
+
+Instruction *build_box(Builder *builder, Instruction *value) {
+  Type *type = value->type;
+  if (!type_is_value(type)) return value;
+  if (type_is(type, "System.Nullable`1"))
+    return build_call(builder, program_helper(builder->program, "Boxes", "FromNullable", type->arguments.items[0]), &value);
+  Instruction *box = build(builder, OP_NEW_OBJECT, type_box_of(type), NULL, NULL);
+  build_store(builder, build_field(builder, box, type_fields(box->type).items[0]), value);
+  return box;
+}
+
+Instruction *build_call(Builder *builder, Function *callee, Instruction **arguments) {
+  Instruction *call = build_draft(builder, OP_CALL, callee->result, NULL, NULL);
+  call->callee = callee;
+  FOR_EACH (parameter, callee->parameters)
+    build_add_operand(builder, call, build_coerce(builder, arguments[parameter_index], parameter->type));
+  return build_finish(builder, call);
+}
+
+Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first, Instruction *second) {
+  Instruction *native = build_draft(builder, OP_NATIVE, type, first, second);
+  native->text = name;
+  native->integer = effects;
+  return build_finish(builder, native);
+}
+
+Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code, const char *pattern, ...) {
+  Instruction *unsupported = build_draft(builder, OP_UNSUPPORTED, type, NULL, NULL);
+  va_list arguments;
+  va_start(arguments, pattern);
+  unsupported->text = text_format_list(builder->function->arena, pattern, arguments);
+  va_end(arguments);
+  unsupported->integer = code;
+  return build_finish(builder, unsupported);
+}
+
+void build_guard(Builder *builder, Opcode op, Instruction *first, Instruction *second) {
+  if (builder->program->has_checks) build(builder, op, NULL, first, second);
+}
+
+void build_check(Builder *builder, HybFaultKind kind, Instruction *condition, Instruction *first, Instruction *second) {
+  if (!builder->program->has_checks) return;
+  Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, first);
+  build_add_operand(builder, check, second);
+  check->integer = kind;
+  build_finish(builder, check);
+}
+
+void build_jump(Builder *builder, Block *target) {
+  build(builder, OP_JUMP, NULL, NULL, NULL);
+  block_add_edge(builder->block, target);
+}
+
+void build_branch(Builder *builder, Instruction *condition, Block *if_true, Block *if_false) {
+  build(builder, OP_BRANCH, NULL, condition, NULL);
+  block_add_edge(builder->block, if_true);
+  block_add_edge(builder->block, if_false);
+}
+
+void build_return(Builder *builder, Instruction *value) {
+  Type *result = builder->function->result;
+  build(builder, OP_RETURN, NULL, result->kind == TYPE_VOID ? NULL : build_coerce(builder, value, result), NULL);
+}
+
+void build_throw(Builder *builder, const char *exception, const char *message) {
+  Instruction *throw = build_draft(builder, OP_THROW, NULL, build_string(builder, message), NULL);
+  throw->subject = universe_core_type(builder->universe, exception);
+  build_finish(builder, throw);
+}

@@ -1,0 +1,168 @@
+/* ir.h: typed SSA over a control-flow graph. Two blocks are joined by at most one edge. */
+#ifndef HYBRIDIZER_IR_H
+#define HYBRIDIZER_IR_H
+
+#include "ir/opcodes.h"
+#include "types/model.h"
+
+typedef struct Instruction Instruction;
+typedef struct Block Block;
+typedef struct Function Function;
+typedef struct Program Program;
+typedef LIST(Instruction *) InstructionList;
+typedef LIST(Block *) BlockList;
+typedef LIST(Function *) FunctionList;
+
+typedef enum {
+  FLAG_VOLATILE = 1,
+  FLAG_UNALIGNED = 2,
+  FLAG_ON_STACK = 4,      /* an allocation that does not outlive its function or its next execution */
+  FLAG_DISTRIBUTED = 8,   /* a parallel loop that is shared among threads; the others are sequential */
+  FLAG_RESETS_HEAP = 16,  /* a parallel loop: nothing allocated in an iteration outlives it */
+  FLAG_TYPED = 32,        /* a native function that takes its result type as a template argument */
+  FLAG_MEMBER = 64,       /* a native member function */
+  FLAG_EXPRESSION = 128,  /* a native expression, without arguments */
+  FLAG_ATOMIC = 512,      /* a native function that takes a hyb::Order as a template argument */
+  FLAG_NOT_NULL = 256,    /* a parameter: `this`, which the caller has checked */
+} InstructionFlag;
+
+struct Instruction {
+  Opcode op;
+  int id;
+  int flags; /* InstructionFlag */
+  int usage; /* of a parameter of a ready function: see usage.h */
+  Type *type;
+  InstructionList operands;
+  int64_t integer;
+  const char *text; /* the name of a slot or parameter, or as opcodes.h says */
+  Type *subject;
+  Field *field;
+  Function *callee;
+  union {
+    Cursor *characters; /* STRING: UTF-16 */
+    int *cases;         /* SWITCH: the successor for each of the values from 0 to `integer` - 1 */
+    Method *method;     /* CONSTANT: the operand of ldftn */
+  };
+
+  const Position *position;    /* null in library code */
+  const Function *via;         /* the library method that was inlined to get this, for messages */
+  const Instruction *variable; /* the named slot whose value this is */
+
+  Block *block;
+  Instruction *previous, *next;
+  Instruction *replacement;
+  InstructionList users; /* valid after function_find_users */
+  void *scratch;         /* belongs to the running pass */
+};
+
+struct Block {
+  int index; /* in Function.blocks, after function_order_blocks */
+  Function *function;
+  Instruction *first, *last;
+  BlockList predecessors, successors;
+  Block *dominator;
+  BlockList dominated;
+  int enter, leave;   /* of a walk over the dominator tree */
+  Block *loop;        /* the header of the innermost loop that it is in; a header is in its own loop */
+  Block *outer_loop;  /* of a header */
+  void *scratch;
+};
+
+typedef enum {
+  FUNCTION_METHOD,
+  /* These get a body once the set of types is closed. */
+  FUNCTION_VIRTUAL,   /* calls the override of `method` */
+  FUNCTION_INVOKE,    /* calls a delegate of type `subject` */
+  FUNCTION_TYPE_TEST, /* whether an object is a `subject` */
+  FUNCTION_TYPE_OF,   /* the id that GetType gives for an object whose static type is `subject` */
+  FUNCTION_STORE_CHECK, /* faults unless an array with this type id, known as a `subject`, can hold the object */
+} FunctionKind;
+
+typedef enum { FUNCTION_DECLARED, FUNCTION_PREPARING, FUNCTION_READY } FunctionState;
+
+struct Function {
+  Program *program;
+  Arena *arena;
+  FunctionKind kind;
+  FunctionState state;
+  Method *method;
+  Type *subject;
+  const char *name;
+  const Position *position;
+  bool is_library;
+  Type *result;
+  InstructionList parameters;
+  BlockList blocks; /* the first is the entry, which has no predecessors */
+  int id_limit;
+  int inline_rounds;
+  int effects; /* Effect, with those of its callees */
+  bool is_recursive; /* set on at least one function of each cycle of calls */
+  bool is_irreducible;
+  bool resets_heap; /* nothing that it allocates outlives it */
+  const struct EntryPoint *entry; /* whose loops it distributes, or null */
+
+  /* The call by which a kernel first reaches it. */
+  bool is_reached;
+  Function *caller;
+  const Instruction *call;
+  void *scratch;
+};
+
+#define FOR_EACH_BLOCK(block, function) FOR_EACH (block, (function)->blocks)
+/* The current instruction may be removed, and others inserted before it. */
+#define FOR_EACH_INSTRUCTION(name, block) \
+  for (Instruction *name = (block)->first, *name##_next = NULL; name && (name##_next = name->next, true); name = name##_next)
+#define FOR_EACH_IN_FUNCTION(name, function) FOR_EACH_BLOCK (name##_block, function) FOR_EACH_INSTRUCTION (name, name##_block)
+
+#define OPERAND(instruction, index) ((instruction)->operands.items[index])
+#define SUCCESSOR(block, index) ((block)->successors.items[index])
+
+const char *opcode_text(Opcode op);
+int instruction_effects(const Instruction *instruction);
+bool instruction_is_floating(const Instruction *instruction);
+bool instruction_is_terminator(const Instruction *instruction);
+bool instruction_is_allocation(const Instruction *instruction);
+bool instruction_is_comparison(const Instruction *instruction);
+bool instruction_is_call(const Instruction *instruction); /* or a parallel loop */
+bool instruction_is_zero(const Instruction *instruction);
+bool instructions_are_same(const Instruction *first, const Instruction *second);
+/* Of a call or a parallel loop: the operand that goes to the callee's first parameter. */
+int instruction_first_argument(const Instruction *instruction);
+
+Instruction *instruction_new(Function *function, Opcode op, Type *type);
+/* A copy in no block, with the same operands. */
+Instruction *instruction_copy(Function *function, const Instruction *original);
+/* Appends it if `before` is null. */
+void instruction_insert(Instruction *instruction, Block *block, Instruction *before);
+void instruction_remove(Instruction *instruction);
+/* Removes it. Its users see the replacement after instruction_resolve_operands or function_find_users. */
+void instruction_replace(Instruction *instruction, Instruction *replacement);
+Instruction *instruction_resolve(Instruction *instruction);
+void instruction_resolve_operands(Instruction *instruction);
+/* Looks through casts between classes, between arrays and between addresses. */
+Instruction *instruction_strip_casts(Instruction *instruction);
+
+/* The slot, object, array or pointer that an address is computed from. */
+Instruction *instruction_address_root(Instruction *address);
+
+Instruction *function_add_parameter(Function *function, Type *type, const char *name);
+void function_find_users(Function *function);
+int function_size(const Function *function);
+
+Block *block_new(Function *function);
+void block_add_edge(Block *from, Block *to);
+int block_predecessor_index(const Block *block, const Block *predecessor);
+/* Also drops the operands of its phis. */
+void block_remove_predecessor(Block *block, const Block *predecessor);
+/* Removes the terminator and the outgoing edges. */
+void block_remove_terminator(Block *block);
+/* Leaves only the edge to `target`. */
+void block_jump_to(Block *block, Block *target);
+/* Turns the edge from `from` to `old` into one to `target`, whose phis get what they get from `model`. */
+void block_redirect(Block *from, Block *old, Block *target, const Block *model);
+/* Whether the block's phis get the same values from two of its predecessors. */
+bool block_edges_agree(const Block *block, const Block *first, const Block *second);
+/* Moves all from `first` on, and the outgoing edges, to the end of `to`. */
+void block_move_tail(Instruction *first, Block *to);
+
+#endif

@@ -1,0 +1,115 @@
+#include "ir/program.h"
+
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+Function *program_new_function(Program *program, const char *name, Type *result) {
+  Function *function = NEW(program->arena, Function);
+  *function = (Function){.program = program, .arena = program->arena, .name = name, .result = result,
+                         .is_library = true, .effects = EFFECTS_UNKNOWN};
+  return function;
+}
+
+static Function **place_of(Program *program, FunctionKind kind, const void *first, const void *second) {
+  const uintptr_t key[] = {kind, (uintptr_t)first, (uintptr_t)second};
+  return (Function **)map_place(program->arena, &program->functions, key, sizeof key);
+}
+
+bool method_drops_this(const Method *method) {
+  return method->signature.has_this && type_is_closure(method->owner) && !text_starts_with(method->owner->name, "<>c__DisplayClass");
+}
+
+static Function *declare(Program *program, FunctionKind kind, Method *method) {
+  Function *function = program_new_function(program, method_display_name(method), method->signature.result);
+  function->kind = kind;
+  function->method = method;
+  function->subject = method->owner;
+  for (int i = method_drops_this(method); i < method->parameters.count; i++)
+    function_add_parameter(function, method->parameters.items[i], method_parameter_name(method, i));
+  return function;
+}
+
+Function *program_function(Program *program, Method *method) {
+  Function **place = place_of(program, FUNCTION_METHOD, method, NULL);
+  if (!*place) {
+    *place = declare(program, FUNCTION_METHOD, method);
+    (*place)->is_library = method->owner->assembly->is_library || text_starts_with(method->owner->full_name, "<PrivateImplementationDetails>");
+  }
+  return *place;
+}
+
+Function *program_virtual_call(Program *program, Method *declared) {
+  Function **place = place_of(program, FUNCTION_VIRTUAL, declared, NULL);
+  if (!*place) *place = declare(program, FUNCTION_VIRTUAL, declared);
+  return *place;
+}
+
+Function *program_delegate_call(Program *program, Type *delegate) {
+  Function **place = place_of(program, FUNCTION_INVOKE, delegate, NULL);
+  Method *invoke = *place ? NULL : type_find_method(delegate, "Invoke", -1);
+  if (invoke) *place = declare(program, FUNCTION_INVOKE, invoke);
+  if (!*place) cursor_fail(&delegate->assembly->metadata->root, "a delegate has no Invoke method");
+  return *place;
+}
+
+static Function *declare_query(Program *program, FunctionKind kind, Type *object, Type *subject) {
+  Function **place = place_of(program, kind, object, subject);
+  if (*place) return *place;
+  bool is_test = kind == FUNCTION_TYPE_TEST;
+  const char *name = text_format(program->arena, "%s %s", is_test ? "is" : "type of", type_display_name(subject));
+  Function *function = program_new_function(program, name, is_test ? program->universe->boolean : program->universe->int32);
+  function->kind = kind;
+  function->subject = subject;
+  function->effects = 0;
+  function_add_parameter(function, object, "object");
+  return *place = function;
+}
+
+Function *program_type_test(Program *program, Type *object, Type *wanted) {
+  return declare_query(program, FUNCTION_TYPE_TEST, object, wanted);
+}
+
+Function *program_type_of(Program *program, Type *object) {
+  return declare_query(program, FUNCTION_TYPE_OF, object, object);
+}
+
+Function *program_store_check(Program *program, Type *array) {
+  Function **place = place_of(program, FUNCTION_STORE_CHECK, array, NULL);
+  if (*place) return *place;
+  const char *name = text_format(program->arena, "check store %s", type_display_name(array->element));
+  Function *function = program_new_function(program, name, program->universe->nothing);
+  function->kind = FUNCTION_STORE_CHECK;
+  function->subject = array;
+  function_add_parameter(function, program->universe->int32, "array_type");
+  function_add_parameter(function, array->element, "object");
+  return *place = function;
+}
+
+static Method *helper_method(Program *program, const char *type, const char *name, Type *argument) {
+  Universe *universe = program->universe;
+  Method *method = type_find_method(universe_helper_type(universe, type), name, -1);
+  if (!method)
+    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_UNRESOLVED, universe->kernel_library->image.file.path,
+                     "it does not define '%s.%s'", type, name);
+  return argument ? method_with_arguments(method, type_list_of(argument)) : method;
+}
+
+Function *program_helper(Program *program, const char *type, const char *name, Type *argument) {
+  return program_function(program, helper_method(program, type, name, argument));
+}
+
+Method *program_override(Program *program, Type *type, Method *declared) {
+  if (type_is_box(type)) type = type->element;
+  Method *method = type_find_override(type, declared);
+  if (!method || !type_is_value(type) || method->owner == type || type_is_interface(method->owner)) return method;
+  /* What a value inherits from Enum or ValueType works by reflection, so the kernel library has generic forms. */
+  const char *helpers = type->is_enum ? "EnumMembers" : "StructMembers";
+  Method *helper = type_find_method(universe_helper_type(program->universe, helpers), method->name, method->parameters.count);
+  return helper ? method_with_arguments(helper, type_list_of(type)) : method;
+}
+
+bool program_uses_field(const Program *program, const Field *field) {
+  return map_get_pair(&program->used_fields, field, NULL) != NULL;
+}

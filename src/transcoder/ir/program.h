@@ -1,0 +1,66 @@
+/* program.h: all that one flavor's satellite is made from. */
+#ifndef HYBRIDIZER_PROGRAM_H
+#define HYBRIDIZER_PROGRAM_H
+
+#include "ir/ir.h"
+
+#include <hybridizer/manifest.h>
+
+typedef struct {
+  Field *field;
+  int access; /* HybAccess */
+} StaticUse;
+
+typedef struct EntryPoint {
+  Method *method;
+  Function *function;
+  HybMode mode;
+  int needs;   /* HybNeeds */
+  int *access; /* HybAccess, for each parameter */
+  LIST(StaticUse) statics;
+  LIST(HybSizeStep) shared_steps; /* an argument is given by its number, and the emitter finds its offset */
+} EntryPoint;
+
+typedef struct {
+  Function *function;
+  Type *type;       /* of the delegate that it was put in */
+  bool is_optional; /* only host code makes it, perhaps never for a kernel */
+} DelegateTarget;
+
+struct Program {
+  Universe *universe;
+  Arena *arena;
+  Assembly *assembly; /* the satellite is named after it */
+  bool has_checks, has_line_info;
+  bool verifies, dumps; /* after each pass */
+  /* Imports and optimises a function. The importer needs it to learn which calls are constants. */
+  void (*prepare)(Function *function);
+  int preparation_depth;
+
+  Map functions;
+  LIST(EntryPoint *) entry_points;
+  FunctionList reached; /* callees first */
+  LIST(DelegateTarget) delegate_targets;
+  TypeList host_types; /* of the values that may cross to or from the host */
+  FieldList statics;
+  Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
+};
+
+Function *program_new_function(Program *program, const char *name, Type *result);
+/* These declare the function; `prepare` gives it a body. */
+Function *program_function(Program *program, Method *method);
+Function *program_virtual_call(Program *program, Method *declared);
+Function *program_delegate_call(Program *program, Type *delegate);
+Function *program_type_test(Program *program, Type *object, Type *wanted);
+Function *program_type_of(Program *program, Type *object);
+Function *program_store_check(Program *program, Type *array);
+/* A static method of the kernel library, with at most one type argument. */
+Function *program_helper(Program *program, const char *type, const char *name, Type *argument);
+/* What a virtual call runs on exactly this type; null if there is nothing. */
+Method *program_override(Program *program, Type *type, Method *declared);
+
+/* The lambdas that capture nothing share an object without fields, which we leave out. */
+bool method_drops_this(const Method *method);
+bool program_uses_field(const Program *program, const Field *field);
+
+#endif

@@ -1,0 +1,103 @@
+#include "metadata/il.h"
+
+#include "metadata/encodings.h"
+
+enum { HEADER_TINY = 2, HEADER_MORE_SECTIONS = 8, SECTION_FAT = 0x40 };
+
+bool il_has_target(IlOperation operation) {
+  return operation >= IL_BRANCH_FALSE && operation <= IL_LEAVE && operation != IL_SWITCH;
+}
+
+static int64_t read_operand(Cursor *code, const IlEncoding *encoding) {
+  switch (encoding->operand) {
+  case OPERAND_INT8: return (int8_t)cursor_byte(code);
+  case OPERAND_UINT8: return cursor_byte(code);
+  case OPERAND_UINT16: return cursor_16(code);
+  case OPERAND_INT32: return (int32_t)cursor_32(code);
+  case OPERAND_TOKEN: return cursor_32(code);
+  case OPERAND_INT64: return (int64_t)cursor_integer(code, 8);
+  default: return encoding->implied_operand;
+  }
+}
+
+/* Targets are left as offsets. */
+static IlInstruction read_instruction(Arena *arena, const IlBody *body, Cursor *code) {
+  uint32_t offset = (uint32_t)(code->at - body->code.at);
+  uint8_t first = cursor_byte(code);
+  const IlEncoding *encoding = &il_encodings[first == IL_PREFIX ? 0x100 + cursor_byte(code) : first];
+  if (encoding->operation == IL_INVALID) cursor_fail(code, "an IL opcode is unknown");
+  IlInstruction instruction = {offset, encoding->operation, encoding->detail, encoding->flags, read_operand(code, encoding), NULL};
+  if (il_has_target(instruction.operation)) instruction.operand += code->at - body->code.at;
+  if (instruction.operation == IL_SWITCH) {
+    Cursor table = cursor_take(code, (size_t)instruction.operand * 4);
+    instruction.targets = NEW_ARRAY(arena, int, instruction.operand);
+    for (int i = 0; i < instruction.operand; i++)
+      instruction.targets[i] = (int)(cursor_32(&table) + (uint32_t)(code->at - body->code.at));
+  }
+  return instruction;
+}
+
+static int index_at(const IlBody *body, int64_t offset) {
+  int low = 0, high = body->instructions.count;
+  while (low < high) {
+    int middle = low + (high - low) / 2;
+    if (body->instructions.items[middle].offset == offset) return middle;
+    if (body->instructions.items[middle].offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  cursor_fail(&body->code, "IL refers to the middle of an instruction");
+}
+
+static void read_clauses(Arena *arena, IlBody *body, Cursor section) {
+  bool is_fat = cursor_byte(&section) & SECTION_FAT;
+  size_t size = cursor_integer(&section, 3) & (is_fat ? 0xFFFFFF : 0xFF);
+  size_t wide = is_fat ? 4 : 2, narrow = is_fat ? 4 : 1;
+  for (size_t count = size / (is_fat ? 24 : 12); count; count--) {
+    IlClause clause = {.kind = (ClauseKind)cursor_integer(&section, wide)};
+    int64_t start = (int64_t)cursor_integer(&section, wide);
+    int64_t end = start + (int64_t)cursor_integer(&section, narrow);
+    clause.try_start = index_at(body, start);
+    clause.try_end = end == (int64_t)cursor_left(&body->code) ? body->instructions.count : index_at(body, end);
+    clause.handler_start = index_at(body, (int64_t)cursor_integer(&section, wide));
+    cursor_take(&section, narrow + 4);
+    LIST_PUSH(arena, body->clauses, clause);
+  }
+}
+
+/* Returns whether a section of clauses follows the code. */
+static bool read_header(Cursor *cursor, IlBody *body) {
+  if ((cursor_peek(cursor) & 3) == HEADER_TINY) {
+    body->code = cursor_take(cursor, cursor_byte(cursor) >> 2);
+    return false;
+  }
+  uint32_t flags = cursor_32(cursor), size = cursor_32(cursor);
+  body->locals = cursor_32(cursor);
+  body->code = cursor_take(cursor, size);
+  return flags & HEADER_MORE_SECTIONS;
+}
+
+size_t il_code_size(const Image *image, uint32_t address) {
+  Cursor cursor = image_at(image, address);
+  IlBody body = {0};
+  read_header(&cursor, &body);
+  return cursor_left(&body.code);
+}
+
+IlBody il_read(Arena *arena, const Image *image, uint32_t address) {
+  Cursor cursor = image_at(image, address);
+  IlBody body = {0};
+  bool has_clauses = read_header(&cursor, &body);
+  for (Cursor code = body.code; cursor_left(&code);) LIST_PUSH(arena, body.instructions, read_instruction(arena, &body, &code));
+  if (!body.instructions.count || LIST_LAST(body.instructions).operation < IL_JUMP)
+    cursor_fail(&body.code, "a method runs off its end");
+  for (int i = 0; i < body.instructions.count; i++) {
+    IlInstruction *instruction = &body.instructions.items[i];
+    if (il_has_target(instruction->operation)) instruction->operand = index_at(&body, instruction->operand);
+    for (int k = 0; instruction->targets && k < instruction->operand; k++)
+      instruction->targets[k] = index_at(&body, instruction->targets[k]);
+  }
+  if (has_clauses) read_clauses(arena, &body, cursor_after(cursor, -cursor_left(&body.code) & 3));
+  return body;
+}

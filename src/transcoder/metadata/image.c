@@ -1,0 +1,63 @@
+#include "metadata/image.h"
+
+enum {
+  DOS_MAGIC = 0x5A4D,
+  PE_MAGIC = 0x4550,
+  PE_OFFSET = 0x3C,
+  WIDE_HEADER_MAGIC = 0x20B,
+  SECTION_SIZE = 40,
+  DEBUG_DIRECTORY = 6,
+  DEBUG_ENTRY_SIZE = 28,
+  DEBUG_CODE_VIEW = 2,
+  CLI_DIRECTORY = 14,
+};
+
+Cursor image_at(const Image *image, uint32_t address) {
+  for (Cursor sections = image->sections; cursor_left(&sections);) {
+    Cursor section = cursor_after(cursor_take(&sections, SECTION_SIZE), 12);
+    uint32_t start = cursor_32(&section), size = cursor_32(&section), offset = cursor_32(&section);
+    if (address < start || address - start >= size) continue;
+    Cursor rest = cursor_after(cursor_over(&image->file), offset);
+    return cursor_after(cursor_take(&rest, size), address - start);
+  }
+  cursor_fail(&image->sections, "an address is in no section");
+}
+
+/* Follows the pair of address and size at the cursor. */
+static Cursor read_directory(const Image *image, Cursor entry) {
+  uint32_t address = cursor_32(&entry), size = cursor_32(&entry);
+  Cursor contents = size ? image_at(image, address) : entry;
+  return cursor_take(&contents, size);
+}
+
+static void find_pdb_guid(Image *image, Cursor entries) {
+  while (cursor_left(&entries) >= DEBUG_ENTRY_SIZE) {
+    Cursor entry = cursor_after(cursor_take(&entries, DEBUG_ENTRY_SIZE), 12);
+    if (cursor_32(&entry) != DEBUG_CODE_VIEW) continue;
+    entry = cursor_after(entry, 8);
+    Cursor guid = cursor_after(cursor_over(&image->file), (size_t)cursor_32(&entry) + 4);
+    image->pdb_guid = cursor_take(&guid, 16).at;
+  }
+}
+
+void image_read(Image *image) {
+  Cursor whole = cursor_over(&image->file), cursor = whole;
+  if (cursor_left(&whole) < 2 || cursor_16(&cursor) != DOS_MAGIC) cursor_fail(&whole, "it is not a PE file");
+  cursor = cursor_after(whole, PE_OFFSET);
+  cursor = cursor_after(whole, cursor_32(&cursor));
+  if (cursor_32(&cursor) != PE_MAGIC) cursor_fail(&cursor, "it is not a PE file");
+  cursor_take(&cursor, 2);
+  size_t section_count = cursor_16(&cursor);
+  cursor_take(&cursor, 12);
+  size_t header_size = cursor_16(&cursor);
+  cursor_take(&cursor, 2);
+  Cursor header = cursor_take(&cursor, header_size);
+  image->sections = cursor_take(&cursor, section_count * SECTION_SIZE);
+
+  bool is_wide = cursor_16(&header) == WIDE_HEADER_MAGIC;
+  Cursor directories = cursor_after(header, is_wide ? 110 : 94);
+  Cursor cli = read_directory(image, cursor_after(directories, (size_t)8 * CLI_DIRECTORY));
+  if (!cursor_left(&cli)) cursor_fail(&cli, "it holds native code only");
+  metadata_read(&image->metadata, read_directory(image, cursor_after(cli, 8)));
+  find_pdb_guid(image, read_directory(image, cursor_after(directories, (size_t)8 * DEBUG_DIRECTORY)));
+}

@@ -1,0 +1,45 @@
+#include "passes/clone.h"
+
+#include "ir/program.h"
+
+static void copy_operands(Function *into, Instruction **copies, Instruction *instruction) {
+  FOR_EACH (operand, instruction->operands) {
+    if (!copies[operand->id]) copies[operand->id] = instruction_copy(into, operand); /* it is floating */
+    OPERAND(instruction, operand_index) = copies[operand->id];
+  }
+}
+
+BlockList clone_body(const Function *source, Function *into, Instruction **arguments) {
+  Instruction **copies = NEW_ARRAY(into->arena, Instruction *, source->id_limit);
+  FOR_EACH (parameter, source->parameters) copies[parameter->id] = arguments[parameter_index];
+  BlockList blocks = {0};
+  FOR_EACH_BLOCK (block, source) {
+    Block *copy = block_new(into);
+    LIST_PUSH(into->arena, blocks, copy);
+    FOR_EACH_INSTRUCTION (instruction, block) instruction_insert(copies[instruction->id] = instruction_copy(into, instruction), copy, NULL);
+  }
+  FOR_EACH (copy, blocks) {
+    const Block *block = source->blocks.items[copy_index];
+    FOR_EACH (successor, block->successors) LIST_PUSH(into->arena, copy->successors, blocks.items[successor->index]);
+    FOR_EACH (predecessor, block->predecessors) LIST_PUSH(into->arena, copy->predecessors, blocks.items[predecessor->index]);
+    FOR_EACH_INSTRUCTION (instruction, copy) copy_operands(into, copies, instruction);
+  }
+  return blocks;
+}
+
+Function *clone_declaration(const Function *source) {
+  Function *clone = program_new_function(source->program, source->name, source->result);
+  clone->method = source->method;
+  clone->subject = source->subject;
+  clone->position = source->position;
+  clone->is_library = source->is_library;
+  block_new(clone);
+  return clone;
+}
+
+Instruction *clone_parameter(Function *into, const Instruction *parameter) {
+  Instruction *clone = function_add_parameter(into, parameter->type, parameter->text);
+  clone->flags = parameter->flags;
+  clone->variable = parameter->variable;
+  return clone;
+}

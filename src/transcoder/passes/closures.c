@@ -1,0 +1,95 @@
+/* closures.c: a lambda that only reads its closure takes the captured variables as parameters instead.
+ * The new function first rebuilds the closure from those parameters, and then runs the old body. That closure goes
+ * nowhere, so the ordinary passes dissolve it, and do the same to nested lambdas and local functions.
+ * Condition: the closure does not escape and no callee writes it, so nothing can change a field during the call. */
+#include "passes/passes.h"
+
+#include "analysis/usage.h"
+#include "ir/builder.h"
+#include "passes/clone.h"
+#include "passes/pipeline.h"
+#include "types/members.h"
+
+static bool reads_field(const Instruction *closure, const Field *field) {
+  FOR_EACH (user, closure->users) {
+    if (user->op == OP_FIELD && user->field == field) return true;
+    if (user->op == OP_CONVERT && reads_field(user, field)) return true;
+    for (int i = 0; instruction_is_call(user) && i < user->operands.count; i++)
+      if (OPERAND(user, i) == closure && reads_field(user->callee->parameters.items[i - instruction_first_argument(user)], field)) return true;
+  }
+  return false;
+}
+
+static Function *open_closure(Function *source, const Instruction *closure) {
+  Function **place = (Function **)map_place_pair(source->arena, &source->program->functions, source, closure);
+  if (*place) return *place;
+  Function *opened = *place = clone_declaration(source);
+  Builder builder = builder_at_end(opened->blocks.items[0]);
+  builder.position = source->position;
+  Instruction **arguments = NEW_ARRAY(source->arena, Instruction *, source->parameters.count);
+  FOR_EACH (parameter, source->parameters) {
+    if (parameter != closure) {
+      arguments[parameter_index] = clone_parameter(opened, parameter);
+      continue;
+    }
+    Instruction *object = arguments[parameter_index] = build(&builder, OP_NEW_OBJECT, closure->type, NULL, NULL);
+    FieldList fields = type_fields(closure->type);
+    FOR_EACH (field, fields) {
+      if (!reads_field(closure, field)) continue;
+      Instruction *value = function_add_parameter(opened, field->type, source_name(source->arena, field->name));
+      if (text_equal(value->text, "this")) value->flags |= FLAG_NOT_NULL;
+      build_store(&builder, build_field(&builder, object, field), value);
+    }
+  }
+  build_jump(&builder, clone_body(source, opened, arguments).items[0]);
+  pipeline_optimise(opened);
+  return opened;
+}
+
+/* The parameter that gets the closure, if the call uses it in no other way and only reads it. */
+static Instruction *reading_parameter(const Instruction *call, const Instruction *closure) {
+  Instruction *found = NULL;
+  for (int i = instruction_first_argument(call); i < call->operands.count; i++) {
+    if (instruction_address_root(OPERAND(call, i)) != closure) continue;
+    if (found || OPERAND(call, i) != closure) return NULL;
+    found = call->callee->parameters.items[i - instruction_first_argument(call)];
+  }
+  bool only_reads = found && found->type == closure->type && !(found->usage & ~(USAGE_READ | USAGE_PASSED));
+  return only_reads && call->callee->kind == FUNCTION_METHOD ? found : NULL;
+}
+
+static void pass_fields(Instruction *call, Instruction *closure) {
+  Builder builder = builder_before(call);
+  Instruction *parameter = reading_parameter(call, closure);
+  InstructionList old = call->operands;
+  call->operands = (InstructionList){0};
+  FOR_EACH (operand, old) {
+    FieldList fields = operand == closure ? type_fields(closure->type) : (FieldList){0};
+    if (operand != closure) build_add_operand(&builder, call, operand);
+    FOR_EACH (field, fields)
+      if (reads_field(parameter, field)) build_add_operand(&builder, call, build_load(&builder, build_field(&builder, closure, field)));
+  }
+  call->callee = open_closure(call->callee, parameter);
+}
+
+static bool can_open(const Instruction *closure) {
+  if (closure->op != OP_NEW_OBJECT || !type_is_closure(closure->type) || usage_of(closure) & USAGE_ESCAPES) return false;
+  bool is_passed = false;
+  FOR_EACH (user, closure->users) {
+    if (instruction_is_call(user) && !reading_parameter(user, closure)) return false;
+    is_passed |= instruction_is_call(user);
+  }
+  return is_passed;
+}
+
+bool remove_closures(Function *function) {
+  function_find_users(function);
+  InstructionList closures = {0};
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (can_open(instruction)) LIST_PUSH(function->arena, closures, instruction);
+  FOR_EACH (closure, closures) {
+    FOR_EACH (user, closure->users)
+      if (instruction_is_call(user) && reading_parameter(user, closure)) pass_fields(user, closure);
+  }
+  return closures.count > 0;
+}

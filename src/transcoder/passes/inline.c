@@ -1,0 +1,89 @@
+/* inline.c: the C++ compiler inlines for speed. We inline only to see through wrappers, and so keep a function for each
+ * method that the user wrote. */
+#include "passes/passes.h"
+
+#include "ir/builder.h"
+#include "passes/clone.h"
+#include "types/attributes.h"
+#include "types/hierarchy.h"
+#include "types/members.h"
+
+enum { SMALL_SIZE = 12, SMALL_IL_BYTES = 160, MOST_ROUNDS = 40 };
+
+static bool has_instruction(const Function *function, Opcode op) {
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction->op == op) return true;
+  return false;
+}
+
+/* Large methods of .NET wait until a kernel is known to reach them. */
+static bool is_worth_preparing(const Function *callee) {
+  const Method *method = callee->method;
+  if (!callee->is_library || !method_address(method) || method_code_flags(method) & CODE_FLAG_AGGRESSIVE_INLINING) return true;
+  return il_code_size(&method->owner->assembly->image, method_address(method)) <= SMALL_IL_BYTES;
+}
+
+static bool is_compiler_written(const Function *callee) {
+  const Method *method = callee->method;
+  if (text_equal(method->name, ".ctor")) return type_is_closure(method->owner);
+  bool is_accessor = text_starts_with(method->name, "get_") || text_starts_with(method->name, "set_");
+  return is_accessor && attributes_has(method->owner->assembly, method->token, COMPILER_ATTRIBUTE("CompilerGenerated"));
+}
+
+static bool should_inline(const Function *callee) {
+  if (callee->state != FUNCTION_READY || callee->is_recursive) return false;
+  /* A loop is shared among threads only in the kernel itself, and a throw needs to know its exception. */
+  if (callee->effects & EFFECT_LOOP && has_instruction(callee, OP_PARALLEL_FOR)) return true;
+  if (callee->kind != FUNCTION_METHOD) return callee->blocks.count == 1;
+  if (type_is_exception(callee->result) || (text_equal(callee->method->name, ".ctor") && type_is_exception(callee->subject))) return true;
+  /* Stack memory belongs to the call. */
+  return (callee->is_library || is_compiler_written(callee)) && function_size(callee) <= SMALL_SIZE && !has_instruction(callee, OP_STACK_ALLOCATE);
+}
+
+static void adopt(Instruction *instruction, const Instruction *call) {
+  if (instruction->position) return;
+  instruction->position = call->position;
+  instruction->via = call->via ? call->via : call->callee;
+  instruction->variable = NULL;
+}
+
+static void inline_call(Instruction *call) {
+  Block *before = call->block;
+  Function *function = before->function;
+  Block *after = block_new(function);
+  block_move_tail(call, after);
+  instruction_resolve_operands(call);
+  BlockList body = clone_body(call->callee, function, call->operands.items);
+  Builder builder = builder_before(call);
+  Instruction *result = call->type->kind == TYPE_VOID ? NULL : build(&builder, OP_PHI, call->type, NULL, NULL);
+  FOR_EACH (block, body) {
+    FOR_EACH_INSTRUCTION (instruction, block) adopt(instruction, call);
+    if (block->last->op != OP_RETURN) continue;
+    if (result) build_add_operand(&builder, result, OPERAND(block->last, 0));
+    block->last->op = OP_JUMP;
+    block->last->operands.count = 0;
+    block_add_edge(block, after);
+  }
+  if (result)
+    instruction_replace(call, result);
+  else
+    instruction_remove(call);
+  builder = builder_at_end(before);
+  build_jump(&builder, body.items[0]);
+}
+
+bool inline_calls(Function *function) {
+  InstructionList calls = {0};
+  FOR_EACH_IN_FUNCTION (call, function) {
+    if (!instruction_is_call(call)) continue;
+    Function *callee = call->callee;
+    callee->is_recursive |= callee->state == FUNCTION_PREPARING;
+    if (callee->state == FUNCTION_DECLARED && callee->kind == FUNCTION_METHOD && is_worth_preparing(callee)) function->program->prepare(callee);
+    if (call->op == OP_CALL && should_inline(callee)) LIST_PUSH(function->arena, calls, call);
+  }
+  /* A cycle of calls that closes through a delegate or a virtual call may not be marked yet. */
+  if (calls.count && ++function->inline_rounds > MOST_ROUNDS) return false;
+  /* From the last, so that each split moves only the instructions up to the next call. */
+  for (int i = calls.count - 1; i >= 0; i--) inline_call(calls.items[i]);
+  return calls.count > 0;
+}

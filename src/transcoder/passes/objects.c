@@ -1,0 +1,76 @@
+/* objects.c: allocations that do not escape their function. A phi counts as an escape, so an object made in a loop is
+ * dead before the next one is made, and one place serves them all. */
+#include "passes/passes.h"
+
+#include "analysis/usage.h"
+#include "ir/builder.h"
+#include "ir/graph.h"
+#include "types/layout.h"
+#include "types/members.h"
+
+enum { MOST_ARRAY_BYTES = 2048, MOST_STACKALLOC_BYTES = 8192 };
+
+static bool has_only_field_uses(const Instruction *object) {
+  FOR_EACH (user, object->users) {
+    bool is_cast = user->op == OP_CONVERT && user->type->kind == TYPE_CLASS;
+    if (is_cast ? !has_only_field_uses(user) : user->op != OP_FIELD || usage_of(user) & USAGE_ESCAPES) return false;
+  }
+  return true;
+}
+
+static void replace_fields(Builder *builder, Map *slots, Instruction *object) {
+  Arena *arena = builder->function->arena;
+  FOR_EACH (user, object->users) {
+    if (user->op == OP_CONVERT) {
+      replace_fields(builder, slots, user);
+      continue;
+    }
+    Field *field = user->field;
+    Instruction **slot = (Instruction **)map_place_pair(arena, slots, field, NULL);
+    if (!*slot) {
+      *slot = build_slot(builder, field->type, type_is_closure(field->owner) ? source_name(arena, field->name) : NULL);
+      build_store(builder, *slot, build_constant(builder, field->type, 0));
+    }
+    instruction_replace(user, *slot);
+  }
+  instruction_remove(object);
+}
+
+bool dissolve_objects(Function *function) {
+  function_find_users(function);
+  InstructionList objects = {0};
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction->op == OP_NEW_OBJECT && has_only_field_uses(instruction)) LIST_PUSH(function->arena, objects, instruction);
+  FOR_EACH (object, objects) {
+    Builder builder = builder_before(object);
+    replace_fields(&builder, &(Map){0}, object);
+  }
+  return objects.count > 0;
+}
+
+static bool fits_on_stack(const Instruction *allocation) {
+  int64_t bytes = allocation->op == OP_NEW_ARRAY ? type_layout(allocation->type->element)->size : 1;
+  int64_t limit = allocation->op == OP_NEW_ARRAY ? MOST_ARRAY_BYTES : MOST_STACKALLOC_BYTES;
+  FOR_EACH (length, allocation->operands) {
+    if (length->op != OP_CONSTANT || length->integer < 0 || length->integer > limit) return false;
+    bytes *= length->integer;
+    if (bytes > limit) return false;
+  }
+  /* C# keeps stackalloc from outliving its method, but each pass through a loop gets memory of its own. */
+  if (allocation->op == OP_STACK_ALLOCATE && !block_may_repeat(allocation->block)) return true;
+  return !(usage_of(allocation) & USAGE_ESCAPES);
+}
+
+bool place_on_stack(Function *function) {
+  function_find_loops(function);
+  function_find_users(function);
+  bool changed = false;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    if (!instruction_is_allocation(instruction)) continue;
+    /* Inlining can make an allocation repeat, so this is decided anew each time. */
+    int flags = fits_on_stack(instruction) ? instruction->flags | FLAG_ON_STACK : instruction->flags & ~FLAG_ON_STACK;
+    changed |= flags != instruction->flags;
+    instruction->flags = flags;
+  }
+  return changed;
+}

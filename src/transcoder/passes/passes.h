@@ -1,0 +1,27 @@
+/* passes.h: the passes over one function. Each returns whether it changed anything; pipeline.c orders them. */
+#ifndef HYBRIDIZER_PASSES_H
+#define HYBRIDIZER_PASSES_H
+
+#include "ir/program.h"
+
+/* Turns slots that are only loaded and stored into SSA values, and drops those that are never read. */
+bool promote_slots(Function *function);
+/* Folds instructions, and drops checks that a dominating check has made. */
+bool fold_instructions(Function *function);
+/* Drops dead branches and empty blocks, and joins straight lines. */
+bool simplify_graph(Function *function);
+bool remove_dead_code(Function *function);
+/* In .NET's code, drops all that only prepares an exception. Leaves the user's code alone. */
+bool trim_throws(Function *function);
+/* Makes `&&`, `||` and `?:` expressions again where their operands are free of effects. */
+bool merge_conditions(Function *function);
+/* Inlines what has no name worth keeping, and whatever holds a parallel loop. Prepares the callees. */
+bool inline_calls(Function *function);
+/* Passes captured variables as parameters where a closure is only read. */
+bool remove_closures(Function *function);
+/* Turns the fields of objects that go nowhere into slots. */
+bool dissolve_objects(Function *function);
+/* Marks the allocations that can live on the stack. */
+bool place_on_stack(Function *function);
+
+#endif

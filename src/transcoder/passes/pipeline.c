@@ -1,0 +1,81 @@
+#include "passes/pipeline.h"
+
+#include "analysis/effects.h"
+#include "analysis/usage.h"
+#include "import/import.h"
+#include "ir/dump.h"
+#include "ir/graph.h"
+#include "ir/verify.h"
+#include "passes/passes.h"
+
+#include <stdio.h>
+
+typedef struct {
+  const char *name;
+  bool (*run)(Function *function);
+} Pass;
+
+/* A pass runs only when all before it have nothing left to do, so dead code is gone before its callees are read. */
+static const Pass passes[] = {
+    {"trim throws", trim_throws},
+    {"promote slots", promote_slots},
+    {"simplify graph", simplify_graph},
+    {"fold instructions", fold_instructions},
+    {"remove dead code", remove_dead_code},
+    {"inline calls", inline_calls},
+    {"dissolve objects", dissolve_objects},
+    {"remove closures", remove_closures},
+    {"merge conditions", merge_conditions},
+    {"place on stack", place_on_stack},
+};
+
+enum { MOST_PREPARATION_DEPTH = 4000 };
+
+static void observe(Function *function, const char *step) {
+  if (function->program->dumps) (void)fprintf(stderr, "; after %s\n%s\n", step, dump_function(function));
+  if (function->program->verifies) verify_function(function, step);
+}
+
+/* Folding leaves gaps in the numbers, and tables that are indexed by them should stay small. */
+static void renumber(Function *function) {
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    FOR_EACH (operand, instruction->operands) operand->id = -1;
+  }
+  function->id_limit = 0;
+  FOR_EACH (parameter, function->parameters) parameter->id = function->id_limit++;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    FOR_EACH (operand, instruction->operands)
+      if (operand->id < 0 && instruction_is_floating(operand)) operand->id = function->id_limit++;
+    instruction->id = function->id_limit++;
+  }
+}
+
+void pipeline_optimise(Function *function) {
+  function->state = FUNCTION_PREPARING;
+  function_order_blocks(function);
+  for (int i = 0; i < COUNT_OF(passes);) {
+    const Pass *pass = &passes[i++];
+    if (!pass->run(function)) continue;
+    function_order_blocks(function);
+    observe(function, pass->name);
+    i = 0;
+  }
+  verify_function(function, "all passes");
+  renumber(function);
+  function_find_users(function);
+  FOR_EACH (parameter, function->parameters) parameter->usage = usage_of(parameter);
+  function->effects = effects_of_body(function);
+  function->state = FUNCTION_READY;
+}
+
+void pipeline_prepare(Function *function) {
+  Program *program = function->program;
+  if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_DECLARED) return;
+  if (program->preparation_depth++ > MOST_PREPARATION_DEPTH)
+    diagnostics_fail(program->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep", function->name, MOST_PREPARATION_DEPTH);
+  function->state = FUNCTION_PREPARING;
+  import_function(function);
+  observe(function, "import");
+  pipeline_optimise(function);
+  program->preparation_depth--;
+}

@@ -1,0 +1,100 @@
+/* slots.c: SSA construction after Braun et al. Phis that turn out to be trivial are left to fold_instructions. */
+#include "passes/passes.h"
+
+#include "analysis/usage.h"
+#include "ir/builder.h"
+#include "ir/graph.h"
+
+typedef struct {
+  Function *function;
+  Map at_end, at_start; /* (block, slot) to the value there */
+} Promotion;
+
+static bool is_promotable(const Instruction *slot) {
+  FOR_EACH (user, slot->users) {
+    bool is_access = user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != slot);
+    if (!is_access || user->flags & FLAG_VOLATILE) return false;
+  }
+  return true;
+}
+
+static Instruction *value_at_end(Promotion *promotion, Block *block, Instruction *slot);
+
+static Instruction *value_at_start(Promotion *promotion, Block *block, Instruction *slot) {
+  Instruction **place = (Instruction **)map_place_pair(promotion->function->arena, &promotion->at_start, block, slot);
+  if (*place) return *place;
+  Builder builder = builder_before(block->first);
+  if (!block->predecessors.count) return *place = build_constant(&builder, slot->type->element, 0);
+  if (block->predecessors.count == 1) return *place = value_at_end(promotion, block->predecessors.items[0], slot);
+  Instruction *phi = *place = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
+  phi->variable = slot->text ? slot : NULL;
+  FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(promotion, predecessor, slot));
+  return phi;
+}
+
+static Instruction *value_at_end(Promotion *promotion, Block *block, Instruction *slot) {
+  Instruction *value = map_get_pair(&promotion->at_end, block, slot);
+  return value ? value : value_at_start(promotion, block, slot);
+}
+
+/* Most arguments and temporaries are stored once, before all their loads, and need no walk over the graph. */
+static Instruction *only_value(const Instruction *slot) {
+  Instruction *store = slot->users.items[0];
+  if (store->op != OP_STORE) return NULL;
+  FOR_EACH (user, slot->users)
+    if (user != store && (user->op == OP_STORE || !block_dominates(store->block, user->block))) return NULL;
+  return OPERAND(store, 1);
+}
+
+static void name_value(Instruction *value, const Instruction *slot) {
+  value = instruction_resolve(value);
+  if (slot->text && !value->variable && !instruction_is_floating(value)) value->variable = slot;
+}
+
+/* The users are in the order of the blocks and their instructions. */
+static void promote(Promotion *promotion, Instruction *slot) {
+  Arena *arena = promotion->function->arena;
+  Instruction *only = only_value(slot);
+  InstructionList exposed = {0};
+  FOR_EACH (user, slot->users) {
+    if (user->op == OP_STORE) {
+      name_value(OPERAND(user, 1), slot);
+      if (!only) *map_place_pair(arena, &promotion->at_end, user->block, slot) = OPERAND(user, 1);
+      continue;
+    }
+    Instruction *value = only ? only : map_get_pair(&promotion->at_end, user->block, slot);
+    if (value)
+      instruction_replace(user, instruction_resolve(value));
+    else
+      LIST_PUSH(arena, exposed, user);
+  }
+  FOR_EACH (load, exposed) instruction_replace(load, instruction_resolve(value_at_start(promotion, load->block, slot)));
+  FOR_EACH (user, slot->users) instruction_remove(user);
+}
+
+static void remove_stores(Instruction *address) {
+  FOR_EACH (user, address->users) {
+    remove_stores(user);
+    instruction_remove(user);
+  }
+}
+
+bool promote_slots(Function *function) {
+  function_find_dominators(function);
+  function_find_users(function);
+  InstructionList slots = {0};
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    FOR_EACH (operand, instruction->operands) {
+      if (operand->op != OP_SLOT || operand->users.items[0] != instruction || (slots.count && LIST_LAST(slots) == operand)) continue;
+      if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->arena, slots, operand);
+    }
+  }
+  Promotion promotion = {.function = function};
+  FOR_EACH (slot, slots) {
+    if (is_promotable(slot))
+      promote(&promotion, slot);
+    else
+      remove_stores(slot);
+  }
+  return slots.count > 0;
+}

@@ -1,0 +1,49 @@
+/* diagnostic_table.h: every diagnostic. Messages, `hyb explain` and docs/diagnostics.md all come from here.
+ * A code is public: it is never reused or renumbered. */
+#ifndef HYBRIDIZER_DIAGNOSTIC_TABLE_H
+#define HYBRIDIZER_DIAGNOSTIC_TABLE_H
+
+#include <stdbool.h>
+
+typedef enum {
+  DIAGNOSTIC_USAGE,
+  DIAGNOSTIC_FILE,
+  DIAGNOSTIC_BAD_ASSEMBLY,
+  DIAGNOSTIC_NO_SYMBOLS,
+  DIAGNOSTIC_NO_ENTRY_POINT,
+  DIAGNOSTIC_LIMIT,
+  DIAGNOSTIC_UNRESOLVED,
+  DIAGNOSTIC_INTERNAL,
+  DIAGNOSTIC_CATCH,
+  DIAGNOSTIC_LOCK,
+  DIAGNOSTIC_THREADING,
+  DIAGNOSTIC_REFLECTION,
+  DIAGNOSTIC_INPUT_OUTPUT,
+  DIAGNOSTIC_NO_BODY,
+  DIAGNOSTIC_LIBRARY,
+  DIAGNOSTIC_CONSTRUCT,
+  DIAGNOSTIC_DELEGATE,
+  DIAGNOSTIC_IGNORED,
+  DIAGNOSTIC_THROW,
+  DIAGNOSTIC_SIGNATURE,
+  DIAGNOSTIC_NO_INSTANCE,
+  DIAGNOSTIC_ESCAPE,
+  DIAGNOSTIC_HIDDEN_LOOP,
+  DIAGNOSTIC_SEQUENTIAL_LOOP,
+  DIAGNOSTIC_WRITES_IN,
+  DIAGNOSTIC_READS_OUT,
+  DIAGNOSTIC_COUNT
+} DiagnosticCode;
+
+typedef struct {
+  const char *code;
+  bool is_error;
+  const char *title;
+  const char *help; /* the way out, printed with the message */
+  const char *explanation;
+} DiagnosticInfo;
+
+extern const DiagnosticInfo diagnostic_table[];
+extern const int diagnostic_table_count;
+
+#endif

@@ -1,0 +1,30 @@
+#include "support/diagnostics.h"
+
+#include <stdio.h>
+
+const char *position_text(Arena *arena, const Position *position) {
+  if (!position || !position->file) return "hybridizer";
+  if (!position->line) return position->file;
+  return text_format(arena, "%s(%d,%d)", position->file, position->line, position->column);
+}
+
+void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Position *position, const char *message,
+                        const char *notes) {
+  if (diagnostics->is_muted) return;
+  const DiagnosticInfo *info = &diagnostic_table[code];
+  const char *line = text_format(diagnostics->arena, "%s: %s %s: %s", position_text(diagnostics->arena, position),
+                                 info->is_error ? "error" : "warning", info->code, message);
+  diagnostics->error_count += info->is_error;
+  void **printed = map_place_text(diagnostics->arena, &diagnostics->printed, line);
+  if (!*printed) (void)fprintf(stderr, "%s\n%s  help: %s\n", line, notes ? notes : "", info->help);
+  *printed = diagnostics;
+}
+
+void diagnostics_fail(Diagnostics *diagnostics, DiagnosticCode code, const char *file, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = text_format_list(diagnostics->arena, pattern, arguments);
+  va_end(arguments);
+  diagnostics_report(diagnostics, code, &(Position){.file = file}, message, NULL);
+  longjmp(*diagnostics->stop, 1);
+}

@@ -1,0 +1,173 @@
+#include "transcoder.h"
+
+#include "analysis/alignment.h"
+#include "emit/emit.h"
+#include "passes/pipeline.h"
+#include "types/framework.h"
+#include "types/universe.h"
+#include "world/closing.h"
+#include "world/entry_points.h"
+#include "world/planning.h"
+#include "world/report.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* Walks over the graphs of very long methods recurse deeply. Untouched stack costs nothing. */
+#define STACK_BYTES ((size_t)512 << 20)
+
+typedef struct {
+  const char *path;
+  const char *bytes;
+  size_t size;
+} Output;
+
+typedef struct {
+  const TranscoderOptions *options;
+  Diagnostics *diagnostics;
+  Arena *lasting; /* the caller's */
+  Arena arena;    /* of one flavor */
+  Universe universe;
+  const char *name; /* of the satellite's assembly */
+  LIST(Output) outputs;
+  StringList dependencies;
+} Run;
+
+static const char *output_path(const Run *run, const char *flavor, bool is_manifest) {
+  const char *ending = is_manifest ? "manifest.c" : text_equal(flavor, "CUDA") ? "cu" : "cpp";
+  return text_format(run->lasting, "%s/%s_%s.%s", run->options->output_directory, run->name, flavor, ending);
+}
+
+static void keep_output(Run *run, const char *path, Text text) {
+  LIST_PUSH(run->lasting, run->outputs, ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
+}
+
+static bool is_our_library(const char *path) {
+  return text_equal(system_file_name(path), OUR_NAMESPACE ".dll");
+}
+
+static const char *main_input(StringList inputs) {
+  FOR_EACH (input, inputs)
+    if (!is_our_library(input)) return input;
+  return inputs.items[0];
+}
+
+/* Named after the file, so that old outputs can be removed even when it cannot be read. */
+static const char *satellite_name(Arena *arena, StringList inputs) {
+  const char *name = system_file_name(main_input(inputs)), *dot = strrchr(name, '.');
+  return text_copy(arena, name, dot ? (size_t)(dot - name) : strlen(name));
+}
+
+static void load_inputs(Run *run, Program *program, HostCode *host) {
+  const TranscoderOptions *options = run->options;
+  Universe *universe = &run->universe;
+  FOR_EACH (input, options->inputs) LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
+  LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
+  universe_open(universe, options->kernel_library);
+  FOR_EACH (input, options->inputs) {
+    Assembly *assembly = universe_load(universe, input);
+    if (!program->assembly && !is_our_library(input)) program->assembly = assembly;
+  }
+  for (int i = 0, count = universe->assemblies.count; i < count; i++)
+    if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
+  if (!program->entry_points.count && !run->diagnostics->error_count)
+    diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT, program->assembly ? program->assembly->image.file.path : NULL,
+                     "there is no entry point for %s", universe->flavor);
+}
+
+static void note_dependencies(Run *run) {
+  FOR_EACH (assembly, run->universe.assemblies) {
+    const char *paths[] = {assembly->image.file.path, assembly->pdb ? assembly->pdb->file.path : NULL};
+    for (int i = 0; i < COUNT_OF(paths) && paths[i]; i++) LIST_PUSH(run->lasting, run->dependencies, text_format(run->lasting, "%s", paths[i]));
+  }
+}
+
+static void translate(Run *run, const char *flavor) {
+  const TranscoderOptions *options = run->options;
+  run->universe = (Universe){.arena = &run->arena, .diagnostics = run->diagnostics, .flavor = flavor, .framework_directory = options->framework_directory};
+  if (!options->framework_directory) run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
+  Program program = {.universe = &run->universe, .arena = &run->arena, .has_checks = options->has_checks, .has_line_info = options->has_line_info,
+                     .verifies = options->verifies, .dumps = options->dumps, .prepare = pipeline_prepare};
+  HostCode host = {.universe = &run->universe};
+  load_inputs(run, &program, &host);
+  world_close(&program, &host);
+  report_unsupported(&program);
+  plan_launches(&program);
+  if (run->diagnostics->error_count) return;
+  alignment_mark(&program);
+  Unit unit;
+  unit_start(&unit, &program);
+  const char *source = output_path(run, flavor, false);
+  keep_output(run, source, emit_source(&unit, system_file_name(source)));
+  keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));
+  note_dependencies(run);
+}
+
+static void add_make_path(Text *text, const char *path) {
+  for (const char *at = path; *at; at++) text_print(text, "%s%c", *at == '$' ? "$" : *at == ' ' || *at == '#' ? "\\" : "", *at);
+}
+
+static void add_dependency_file(Run *run) {
+  Text text = {.arena = run->lasting};
+  add_make_path(&text, run->outputs.items[0].path);
+  text_add(&text, ":");
+  FOR_EACH (dependency, run->dependencies) {
+    text_add(&text, " \\\n  ");
+    add_make_path(&text, dependency);
+  }
+  text_add(&text, "\n");
+  keep_output(run, run->options->dependency_file, text);
+}
+
+static void write_outputs(Run *run) {
+  const char *directory = run->options->output_directory;
+  if (!system_make_directories(run->lasting, directory))
+    diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, directory, "cannot create it: %s", strerror(errno));
+  if (run->options->dependency_file) add_dependency_file(run);
+  FOR_EACH (output, run->outputs)
+    if (!system_update_file(run->lasting, output.path, output.bytes, output.size))
+      diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, output.path, "cannot write it: %s", strerror(errno));
+}
+
+static void release_flavor(Run *run) {
+  universe_close(&run->universe);
+  arena_free(&run->arena);
+}
+
+static void translate_all(Run *run) {
+  FOR_EACH (flavor, run->options->flavors) {
+    translate(run, flavor);
+    release_flavor(run);
+  }
+  if (!run->diagnostics->error_count) write_outputs(run);
+}
+
+static void *run_guarded(void *argument) {
+  Run *run = argument;
+  jmp_buf stop;
+  run->diagnostics->stop = run->arena.exhausted = run->lasting->exhausted = &stop;
+  switch (setjmp(stop)) {
+  case 0: translate_all(run); break;
+  case ARENA_EXHAUSTED:
+    release_flavor(run);
+    diagnostics_report(run->diagnostics, DIAGNOSTIC_LIMIT, NULL, text_format(run->lasting, "translation needs more than %d MiB of memory", ARENA_LIMIT_MEBIBYTES), NULL);
+    break;
+  default: release_flavor(run);
+  }
+  return NULL;
+}
+
+bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
+  Run run = {.options = options, .diagnostics = diagnostics, .lasting = diagnostics->arena, .name = satellite_name(diagnostics->arena, options->inputs)};
+  jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
+  bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
+  diagnostics->stop = stop;
+  run.lasting->exhausted = exhausted;
+  if (!has_run) diagnostics_report(diagnostics, DIAGNOSTIC_LIMIT, NULL, text_format(run.lasting, "cannot start a thread: %s", strerror(errno)), NULL);
+  if (!diagnostics->error_count) return true;
+  FOR_EACH (flavor, options->flavors) {
+    system_remove_file(output_path(&run, flavor, false));
+    system_remove_file(output_path(&run, flavor, true));
+  }
+  return false;
+}

@@ -1,0 +1,21 @@
+/* transcoder.h: from assemblies to the generated files of each flavor.
+ * Data flows one way through the folders: metadata, types, ir, import, analysis and passes, world, emit. */
+#ifndef HYBRIDIZER_TRANSCODER_H
+#define HYBRIDIZER_TRANSCODER_H
+
+#include "support/diagnostics.h"
+
+typedef struct {
+  StringList inputs;
+  StringList flavors;
+  const char *output_directory;
+  const char *framework_directory; /* or null */
+  const char *kernel_library;
+  const char *dependency_file; /* or null */
+  bool has_checks, has_line_info, verifies, dumps;
+} TranscoderOptions;
+
+/* Reports what goes wrong. After an error, none of the files that it would have written exists. */
+bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,216 @@
+#include "types/hierarchy.h"
+
+#include "types/members.h"
+#include "types/signatures.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+static void add_interface(Type *type, Type *interface) {
+  FOR_EACH (known, type->interfaces)
+    if (known == interface) return;
+  LIST_PUSH(type->universe->arena, type->interfaces, interface);
+}
+
+static void load_ancestry(Type *type);
+
+static void inherit_interfaces(Type *type, Type *from) {
+  load_ancestry(from);
+  FOR_EACH (interface, from->interfaces) add_interface(type, interface);
+}
+
+static void load_ancestry(Type *type) {
+  if (type->has_ancestry || !type->token) return;
+  const Metadata *metadata = type->assembly->metadata;
+  if (type->is_visiting) cursor_fail(&metadata->root, "a type derives from itself");
+  type->is_visiting = true;
+  Scope scope = type_scope(type);
+  TokenRange rows = metadata_find(metadata, TABLE_INTERFACE, INTERFACE_OWNER, type->token);
+  for (Token row = rows.first; row < rows.end; row++) {
+    Type *interface = signature_resolve_type(&scope, metadata_cell(metadata, row, INTERFACE_TYPE));
+    LIST_PUSH(type->universe->arena, type->declared_interfaces, interface);
+    add_interface(type, interface);
+  }
+  /* C# lists every inherited interface, but IL does not have to. */
+  if (!type->assembly->is_library) {
+    FOR_EACH (interface, type->declared_interfaces) inherit_interfaces(type, interface);
+  }
+  Token base = metadata_cell(metadata, type->token, TYPE_BASE);
+  if (TOKEN_ROW(base)) {
+    type->base = signature_resolve_type(&scope, base);
+    inherit_interfaces(type, type->base);
+  }
+  type->is_visiting = false;
+  type->has_ancestry = true;
+}
+
+Type *type_base(Type *type) {
+  load_ancestry(type);
+  return type->base;
+}
+
+bool type_derives_from(Type *type, const Type *ancestor) {
+  while (type && type != ancestor) type = type_base(type);
+  return type != NULL;
+}
+
+bool type_is_exception(Type *type) {
+  return type->kind == TYPE_CLASS && type_derives_from(type, universe_core_type(type->universe, "System.Exception"));
+}
+
+static bool is_reference_assignable(Type *from, Type *to) {
+  return from == to || (type_is_nullable_reference(from) && type_is_assignable(from, to));
+}
+
+static bool is_variant_of(Type *from, Type *to) {
+  if (from == to) return true;
+  if (!from->token || from->token != to->token || from->assembly != to->assembly || from->arguments.count != to->arguments.count)
+    return false;
+  const Metadata *metadata = from->assembly->metadata;
+  Token row = metadata_find(metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, from->token).first;
+  FOR_EACH (have, from->arguments) {
+    Type *want = to->arguments.items[have_index];
+    uint32_t variance = metadata_cell(metadata, row++, GENERIC_PARAMETER_FLAGS);
+    bool agrees = variance & GENERIC_COVARIANT       ? is_reference_assignable(have, want)
+                  : variance & GENERIC_CONTRAVARIANT ? is_reference_assignable(want, have)
+                                                     : have == want;
+    if (!agrees) return false;
+  }
+  return true;
+}
+
+static bool is_array_assignable(Type *array, Type *to) {
+  if (to->kind != TYPE_ARRAY) return type_is(to, "System.Array") || type_is_assignable(type_array_box_of(array), to);
+  Type *have = array->element, *want = to->element;
+  if (array->rank != to->rank) return false;
+  if (!type_is_integer(have) || !type_is_integer(want)) return is_reference_assignable(have, want);
+  /* The runtime lets int[] be uint[], and an array of enums be one of their underlying type. */
+  bool is_number = have->kind > TYPE_CHAR && want->kind > TYPE_CHAR;
+  return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
+}
+
+bool type_is_assignable(Type *from, Type *to) {
+  Universe *universe = from->universe;
+  if (type_is_box(from)) from = from->element;
+  if (type_is_box(to)) to = to->element;
+  if (from == to || to == universe->object || from->kind == TYPE_NULL) return true;
+  if (from->kind == TYPE_ARRAY) return is_array_assignable(from, to);
+  if (from->assembly == universe->kernel_library) {
+    Type *array = type_boxed_array(from);
+    if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
+    if (to == universe->string) return type_derives_from(from, universe_helper_type(universe, "Text"));
+  }
+  if (!type_is_interface(to)) return type_derives_from(from, to) || is_variant_of(from, to);
+  load_ancestry(from);
+  FOR_EACH (interface, from->interfaces)
+    if (is_variant_of(interface, to)) return true;
+  return is_variant_of(from, to);
+}
+
+Type *type_common_ancestor(Type *first, Type *second) {
+  if (type_is_assignable(second, first)) return first;
+  if (type_is_assignable(first, second)) return second;
+  if (first->kind == TYPE_ARRAY && second->kind == TYPE_ARRAY && first->rank == second->rank &&
+      first->element->kind == TYPE_CLASS && second->element->kind == TYPE_CLASS)
+    return type_array_of(type_common_ancestor(first->element, second->element), first->rank);
+  for (Type *base = type_base(first); base && first->kind == TYPE_CLASS; base = type_base(base))
+    if (type_is_assignable(second, base)) return base;
+  return first->universe->object;
+}
+
+/* Below, generic methods are not instantiated. */
+
+/* The body that `type` itself gives to `declared` by a MethodImpl row. */
+static Method *find_explicit(Type *type, const Method *declared) {
+  if (!type->token) return NULL;
+  const Metadata *metadata = type->assembly->metadata;
+  Scope scope = type_scope(type);
+  TokenRange rows = metadata_find(metadata, TABLE_OVERRIDE, OVERRIDE_OWNER, type->token);
+  for (Token row = rows.first; row < rows.end; row++) {
+    Token declaration = metadata_cell(metadata, row, OVERRIDE_DECLARATION);
+    int name = TOKEN_TABLE(declaration) == TABLE_METHOD ? (int)METHOD_NAME : (int)MEMBER_REFERENCE_NAME;
+    if (!text_equal(metadata_string(metadata, declaration, name), declared->name) || member_resolve_method(&scope, declaration) != declared)
+      continue;
+    Token body = metadata_cell(metadata, row, OVERRIDE_BODY);
+    return TOKEN_TABLE(body) == TABLE_METHOD ? method_instance(type, body, (TypeList){0}) : member_resolve_method(&scope, body);
+  }
+  return NULL;
+}
+
+/* The virtual method of `type` itself with the same name and signature. */
+static Method *find_implicit(Type *type, const Method *declared) {
+  TokenRange tokens = type_method_tokens(type);
+  for (Token token = tokens.first; token < tokens.end; token++) {
+    if (!text_equal(metadata_string(type->assembly->metadata, token, METHOD_NAME), declared->name)) continue;
+    Method *method = method_instance(type, token, (TypeList){0});
+    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature)) return method;
+  }
+  return NULL;
+}
+
+/* `is_hidden` is set once a class has started a new slot with the same signature. */
+static Method *find_class_override(Type *type, Method *declared, bool *is_hidden) {
+  if (!type || type == declared->owner) return declared;
+  Method *inherited = find_class_override(type_base(type), declared, is_hidden);
+  Method *body = find_explicit(type, inherited);
+  if (!body) body = find_explicit(type, declared);
+  if (body) return body;
+  body = *is_hidden ? NULL : find_implicit(type, inherited);
+  *is_hidden = *is_hidden || (body && body->flags & METHOD_FLAG_NEW_SLOT);
+  return body && !*is_hidden ? body : inherited;
+}
+
+static Method *most_derived(Type *type, Method *method) {
+  bool is_hidden = false;
+  return method->flags & METHOD_FLAG_VIRTUAL ? find_class_override(type, method, &is_hidden) : method;
+}
+
+static bool declares_interface(const Type *type, const Type *wanted) {
+  FOR_EACH (interface, type->declared_interfaces)
+    if (interface == wanted) return true;
+  return false;
+}
+
+static Method *find_default(Type *type, Method *declared) {
+  Method *best = declared;
+  FOR_EACH (interface, type->interfaces) {
+    Method *body = find_explicit(interface, declared);
+    if (body && (best == declared || type_is_assignable(interface, best->owner))) best = body;
+  }
+  return best;
+}
+
+/* Public methods count from the most derived class that lists the interface, upwards. */
+static Method *find_interface_override(Type *type, Method *declared) {
+  bool is_listed = false;
+  for (Type *owner = type; owner; owner = type_base(owner)) {
+    is_listed = is_listed || declares_interface(owner, declared->owner);
+    Method *body = find_explicit(owner, declared);
+    if (body) return most_derived(type, body);
+    body = is_listed ? find_implicit(owner, declared) : NULL;
+    if (body && (body->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC) return most_derived(type, body);
+  }
+  return find_default(type, declared);
+}
+
+/* The instance of the interface that the type really has: the exact one, or else the first that variance allows. */
+static Type *find_implemented(Type *type, Type *wanted) {
+  Type *variant = NULL;
+  FOR_EACH (interface, type->interfaces) {
+    if (interface == wanted) return interface;
+    if (!variant && is_variant_of(interface, wanted)) variant = interface;
+  }
+  return variant;
+}
+
+Method *type_find_override(Type *type, Method *declared) {
+  if (type_is_box(type)) type = type->element;
+  load_ancestry(type);
+  Method *found = NULL;
+  if (!type_is_interface(declared->owner)) {
+    found = most_derived(type, method_with_arguments(declared, (TypeList){0}));
+  } else {
+    Type *interface = type == declared->owner ? type : find_implemented(type, declared->owner);
+    if (interface) found = find_interface_override(type, method_instance(interface, declared->token, (TypeList){0}));
+  }
+  return found && !(found->flags & METHOD_FLAG_ABSTRACT) ? method_with_arguments(found, declared->arguments) : NULL;
+}

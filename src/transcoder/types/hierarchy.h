@@ -1,0 +1,17 @@
+/* hierarchy.h: inheritance, casts and the choice of an override (ECMA-335 I.8.7, II.10.3 and II.12.2). */
+#ifndef HYBRIDIZER_HIERARCHY_H
+#define HYBRIDIZER_HIERARCHY_H
+
+#include "types/model.h"
+
+Type *type_base(Type *type);
+bool type_derives_from(Type *type, const Type *ancestor);
+bool type_is_exception(Type *type);
+/* Whether an object of type `from` is a `to`. A value type stands for its box. */
+bool type_is_assignable(Type *from, Type *to);
+/* The nearest type that can hold references of both types. */
+Type *type_common_ancestor(Type *first, Type *second);
+/* The method that a virtual or static virtual call runs on exactly this type; null if there is none. */
+Method *type_find_override(Type *type, Method *declared);
+
+#endif

@@ -1,0 +1,124 @@
+#include "types/layout.h"
+
+#include "types/attributes.h"
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+enum { POINTER_SIZE = 8, MOST_STRUCT_BYTES = 1 << 28, LAYOUT_IN_PROGRESS = -1 };
+
+typedef struct {
+  const char *full_name;
+  int alignment;
+} SpecialAlignment;
+
+/* The runtime aligns these by name. */
+static const SpecialAlignment special_alignments[] = {
+    {"System.Int128", 16},
+    {"System.UInt128", 16},
+    {"System.Runtime.Intrinsics.Vector128`1", 16},
+    {"System.Runtime.Intrinsics.Vector256`1", 32},
+    {"System.Runtime.Intrinsics.Vector512`1", 64},
+};
+
+int align_up(int offset, int alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
+static int smaller(int first, int second) {
+  return first < second ? first : second;
+}
+
+static int larger(int first, int second) {
+  return first > second ? first : second;
+}
+
+static int checked_size(const Type *type, int64_t size) {
+  if (size < 0 || size > MOST_STRUCT_BYTES)
+    diagnostics_fail(type->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "the struct '%s' is larger than %d bytes",
+                     type_display_name(type), MOST_STRUCT_BYTES);
+  return (int)size;
+}
+
+static int class_layout_cell(const Type *type, int column) {
+  const Metadata *metadata = type->assembly->metadata;
+  TokenRange rows = metadata_find(metadata, TABLE_CLASS_LAYOUT, CLASS_LAYOUT_OWNER, type->token);
+  return rows.first < rows.end ? checked_size(type, metadata_cell(metadata, rows.first, column)) : 0;
+}
+
+static int explicit_offset(const Field *field) {
+  const Metadata *metadata = field->owner->assembly->metadata;
+  Token row = metadata_find(metadata, TABLE_FIELD_LAYOUT, FIELD_LAYOUT_FIELD, field->token).first;
+  return checked_size(field->owner, metadata_cell(metadata, row, FIELD_LAYOUT_OFFSET));
+}
+
+static void place_field(Layout *layout, Field *field, int packing) {
+  const Layout *inner = type_layout(field->type);
+  int alignment = smaller(inner->alignment, packing);
+  field->offset = layout->is_explicit ? explicit_offset(field) : align_up(layout->size, alignment);
+  layout->size = larger(layout->size, checked_size(field->owner, field->offset + inner->size));
+  layout->alignment = larger(layout->alignment, alignment);
+  layout->access_alignment = larger(layout->access_alignment, smaller(inner->access_alignment, packing));
+  layout->is_packed |= packing < inner->access_alignment || field->offset % inner->access_alignment;
+}
+
+/* Automatic layout, which tuples have, puts the primitives first, from the largest down, and then the structs. */
+static void place_fields(Type *type, Layout *layout) {
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields) {
+    layout->has_pointers |= type_layout(field->type)->has_pointers;
+    layout->has_references |= type_layout(field->type)->has_references;
+  }
+  int packing = class_layout_cell(type, CLASS_LAYOUT_PACKING);
+  if (!packing || layout->has_references) packing = INT32_MAX;
+  if (type->flags & (TYPE_FLAG_SEQUENTIAL | TYPE_FLAG_EXPLICIT) || layout->has_references) {
+    FOR_EACH (field, fields) place_field(layout, field, packing);
+    return;
+  }
+  for (int size = POINTER_SIZE; size; size /= 2) {
+    FOR_EACH (field, fields)
+      if (field->type->kind != TYPE_STRUCT && type_layout(field->type)->size == size) place_field(layout, field, packing);
+  }
+  FOR_EACH (field, fields)
+    if (field->type->kind == TYPE_STRUCT) place_field(layout, field, packing);
+}
+
+static Layout lay_out_struct(Type *type) {
+  Layout layout = {.alignment = 1, .access_alignment = 1, .is_explicit = type->flags & TYPE_FLAG_EXPLICIT};
+  place_fields(type, &layout);
+  for (int i = 0; i < COUNT_OF(special_alignments); i++)
+    if (type_is(type, special_alignments[i].full_name)) layout.alignment = special_alignments[i].alignment;
+  int declared_size = class_layout_cell(type, CLASS_LAYOUT_SIZE), element_size = layout.size;
+  layout.size = larger(1, declared_size ? larger(declared_size, layout.size) : align_up(layout.size, layout.alignment));
+  /* A declared size need not be a multiple of the alignment, so elements of an array may be misaligned. */
+  while (layout.size % layout.access_alignment) {
+    layout.access_alignment /= 2;
+    layout.is_packed = true;
+  }
+  if (type->fields.count != 1) return layout;
+  AttributeList inline_array = attributes_find(type->assembly, type->token, COMPILER_ATTRIBUTE("InlineArray"));
+  layout.is_inline_array = inline_array.count;
+  if (inline_array.count) layout.size = checked_size(type, attribute_integer(inline_array.items, 0, NULL) * element_size);
+  if (inline_array.count || strstr(type->name, "e__FixedBuffer")) layout.repeat = layout.size / element_size;
+  return layout;
+}
+
+const Layout *type_layout(Type *type) {
+  if (type->has_layout) return &type->layout;
+  if (type->kind == TYPE_STRUCT) {
+    if (type->layout.size == LAYOUT_IN_PROGRESS) cursor_fail(&type->assembly->metadata->root, "a struct contains itself");
+    type->layout.size = LAYOUT_IN_PROGRESS;
+    type->layout = lay_out_struct(type);
+  } else {
+    int size = type->kind == TYPE_VOID ? 1 : type_scalar_size(type);
+    type->layout = (Layout){.size = size, .alignment = size, .access_alignment = size};
+    type->layout.has_pointers = type->kind > TYPE_STRUCT;
+    type->layout.has_references = type->kind > TYPE_POINTER;
+    /* HybArray and HybDelegate in manifest.h */
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE) type->layout.size = 2 * POINTER_SIZE;
+    if (type->kind == TYPE_ARRAY && type->rank > 1) type->layout.size += align_up(4 * type->rank, POINTER_SIZE);
+  }
+  type->has_layout = true;
+  return &type->layout;
+}

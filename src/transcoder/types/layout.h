@@ -1,0 +1,12 @@
+/* layout.h: sizes and offsets on the device. A struct without references is laid out as .NET lays it out, so that
+ * its arrays are copied as bytes and pointer code sees what it expects; the runtime still checks. */
+#ifndef HYBRIDIZER_LAYOUT_H
+#define HYBRIDIZER_LAYOUT_H
+
+#include "types/model.h"
+
+/* The layout of a variable of this type. For a struct it also sets the offsets of the fields. */
+const Layout *type_layout(Type *type);
+int align_up(int offset, int alignment);
+
+#endif

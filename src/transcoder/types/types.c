@@ -1,0 +1,304 @@
+#include "types/types.h"
+
+#include "types/signatures.h"
+#include "types/universe.h"
+
+#include <string.h>
+
+typedef struct {
+  const char *full_name, *keyword;
+  TypeKind kind;
+} Primitive;
+
+static const Primitive primitives[] = {
+    {"System.Void", "void", TYPE_VOID},       {"System.Boolean", "bool", TYPE_BOOL},   {"System.Char", "char", TYPE_CHAR},
+    {"System.SByte", "sbyte", TYPE_INT8},     {"System.Byte", "byte", TYPE_UINT8},     {"System.Int16", "short", TYPE_INT16},
+    {"System.UInt16", "ushort", TYPE_UINT16}, {"System.Int32", "int", TYPE_INT32},     {"System.UInt32", "uint", TYPE_UINT32},
+    {"System.Int64", "long", TYPE_INT64},     {"System.UInt64", "ulong", TYPE_UINT64}, {"System.IntPtr", "nint", TYPE_INT64},
+    {"System.UIntPtr", "nuint", TYPE_UINT64}, {"System.Single", "float", TYPE_FLOAT32}, {"System.Double", "double", TYPE_FLOAT64},
+    {"System.Object", "object", TYPE_CLASS},  {"System.String", "string", TYPE_CLASS},
+};
+
+static const Primitive *find_primitive(const Type *type) {
+  for (int i = 0; i < COUNT_OF(primitives) && type->assembly == type->universe->core; i++)
+    if (type_is(type, primitives[i].full_name)) return &primitives[i];
+  return NULL;
+}
+
+static TypeKind underlying_kind(Type *enumeration) {
+  const Metadata *metadata = enumeration->assembly->metadata;
+  TokenRange fields = metadata_list(metadata, enumeration->token, TYPE_FIELDS);
+  for (Token field = fields.first; field < fields.end; field++) {
+    if (metadata_cell(metadata, field, FIELD_FLAGS) & MEMBER_FLAG_STATIC) continue;
+    Cursor signature = cursor_after(metadata_blob(metadata, field, FIELD_SIGNATURE), 1);
+    uint8_t element = cursor_byte(&signature);
+    if (element >= ELEMENT_BOOL && element <= ELEMENT_U8) return enumeration->universe->elements[element]->kind;
+  }
+  cursor_fail(&metadata->root, "an enum has no underlying type");
+}
+
+/* The name of the base decides, so that nothing has to be loaded. */
+static TypeKind classify(Type *type) {
+  const Primitive *primitive = find_primitive(type);
+  if (primitive) return primitive->kind;
+  Token base = metadata_cell(type->assembly->metadata, type->token, TYPE_BASE);
+  if (!TOKEN_ROW(base) || TOKEN_TABLE(base) == TABLE_TYPE_SPECIFICATION || type_is(type, "System.Enum")) return TYPE_CLASS;
+  const char *base_name = assembly_type_name(type->assembly, base);
+  type->is_enum = text_equal(base_name, "System.Enum");
+  if (type->is_enum) return underlying_kind(type);
+  if (text_equal(base_name, "System.ValueType")) return TYPE_STRUCT;
+  return text_equal(base_name, "System.MulticastDelegate") ? TYPE_DELEGATE : TYPE_CLASS;
+}
+
+Type *type_definition(Assembly *assembly, Token token) {
+  Universe *universe = assembly->universe;
+  const uintptr_t key[] = {(uintptr_t)assembly, token};
+  void **place = map_place(universe->arena, &universe->types, key, sizeof key);
+  if (*place) return *place;
+  const char *full_name = assembly_type_name(assembly, token);
+  const TokenList *replacement = assembly->is_library ? map_get_text(&universe->replaced_types, full_name) : NULL;
+  if (replacement) return *place = type_definition(universe->kernel_library, replacement->items[0]);
+  Type *type = NEW(universe->arena, Type);
+  *type = (Type){.universe = universe, .assembly = assembly, .token = token, .full_name = full_name, .weight = 1};
+  type->flags = metadata_cell(assembly->metadata, token, TYPE_FLAGS);
+  type->name = metadata_string(assembly->metadata, token, TYPE_NAME);
+  type->kind = classify(type);
+  return *place = type;
+}
+
+static void add_part(Type *type, const Type *part) {
+  if (part->depth >= type->depth) type->depth = part->depth + 1;
+  type->weight += part->weight;
+  if (type->depth > MOST_GENERIC_DEPTH || type->weight > MOST_GENERIC_WEIGHT)
+    diagnostics_fail(type->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL,
+                     "an instance of '%s' nests types more than %d deep or has more than %d parts", type->full_name,
+                     MOST_GENERIC_DEPTH, MOST_GENERIC_WEIGHT);
+}
+
+Type *type_instantiate(Type *definition, TypeList arguments) {
+  if (!arguments.count || !definition->token) return definition;
+  Universe *universe = definition->universe;
+  Type *type = type_definition(definition->assembly, definition->token);
+  Type *prefix = type;
+  /* Interning one argument at a time needs no key of variable size. */
+  FOR_EACH (argument, arguments) {
+    const uintptr_t key[] = {(uintptr_t)prefix, (uintptr_t)argument, TYPE_VARIABLE};
+    void **place = map_place(universe->arena, &universe->types, key, sizeof key);
+    if (!*place) {
+      Type *instance = NEW(universe->arena, Type);
+      *instance = (Type){.universe = universe, .kind = type->kind, .assembly = type->assembly, .token = type->token,
+                         .flags = type->flags, .name = type->name, .full_name = type->full_name,
+                         .depth = prefix->depth, .weight = prefix->weight, .is_enum = type->is_enum};
+      for (int i = 0; i <= argument_index; i++) LIST_PUSH(universe->arena, instance->arguments, arguments.items[i]);
+      add_part(instance, argument);
+      *place = instance;
+    }
+    prefix = *place;
+  }
+  return prefix;
+}
+
+Type *type_instantiate_with(Type *definition, Type *argument) {
+  return type_instantiate(definition, (TypeList){&argument, 1, 1});
+}
+
+static Type *derive(Type *element, TypeKind kind, int rank) {
+  Universe *universe = element->universe;
+  const uintptr_t key[] = {(uintptr_t)element, (uintptr_t)rank, kind};
+  void **place = map_place(universe->arena, &universe->types, key, sizeof key);
+  if (*place) return *place;
+  Type *type = NEW(universe->arena, Type);
+  *type = (Type){.universe = universe, .kind = kind, .name = "", .full_name = "", .element = element, .rank = rank, .weight = 1};
+  add_part(type, element);
+  return *place = type;
+}
+
+Type *type_array_of(Type *element, int rank) {
+  return derive(element, TYPE_ARRAY, rank);
+}
+
+Type *type_pointer_to(Type *element) {
+  return derive(element, TYPE_POINTER, 0);
+}
+
+Type *type_reference_to(Type *element) {
+  return derive(element, TYPE_REFERENCE, 0);
+}
+
+Type *type_box_of(Type *value) {
+  return derive(value, TYPE_CLASS, 0);
+}
+
+Type *type_array_box_of(Type *array) {
+  Universe *universe = array->universe;
+  if (array->rank > 1) return type_instantiate_with(universe_helper_type(universe, "ArrayBox`1"), array);
+  return type_instantiate_with(universe_helper_type(universe, "VectorBox`1"), array->element);
+}
+
+Type *type_boxed_array(Type *type) {
+  if (!type->arguments.count || type->assembly != type->universe->kernel_library) return NULL;
+  Type *argument = type->arguments.items[0];
+  if (text_equal(type->name, "VectorBox`1")) return type_array_of(argument, 1);
+  return text_equal(type->name, "ArrayBox`1") && argument->rank > 1 ? argument : NULL;
+}
+
+Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int number) {
+  const char *key = text_format(universe->arena, "%s %d", name, number);
+  void **place = map_place_text(universe->arena, &universe->types, key);
+  if (*place) return *place;
+  Type *type = NEW(universe->arena, Type);
+  *type = (Type){.universe = universe, .kind = kind, .name = name, .full_name = name, .rank = number, .weight = 1};
+  return *place = type;
+}
+
+Type *type_integer(const Universe *universe, int size, bool is_unsigned) {
+  int element = size == 1 ? ELEMENT_I1 : size == 2 ? ELEMENT_I2 : size == 4 ? ELEMENT_I4 : ELEMENT_I8;
+  return universe->elements[element + is_unsigned];
+}
+
+TypeList type_list_of(Type *type) {
+  TypeList list = {0};
+  LIST_PUSH(type->universe->arena, list, type);
+  return list;
+}
+
+bool type_lists_equal(TypeList first, TypeList second) {
+  if (first.count != second.count) return false;
+  FOR_EACH (type, first)
+    if (type != second.items[type_index]) return false;
+  return true;
+}
+
+Scope type_scope(const Type *type) {
+  return (Scope){.assembly = type->assembly, .type_arguments = type->arguments};
+}
+
+int generic_parameter_count(const Assembly *assembly, Token owner) {
+  TokenRange rows = metadata_find(assembly->metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, owner);
+  return (int)(rows.end - rows.first);
+}
+
+bool type_is(const Type *type, const char *full_name) {
+  return text_equal(type->full_name, full_name);
+}
+
+bool type_is_integer(const Type *type) {
+  return type->kind >= TYPE_BOOL && type->kind <= TYPE_UINT64;
+}
+
+bool type_is_unsigned(const Type *type) {
+  TypeKind kind = type->kind;
+  return type_is_integer(type) && kind != TYPE_INT8 && kind != TYPE_INT16 && kind != TYPE_INT32 && kind != TYPE_INT64;
+}
+
+bool type_is_float(const Type *type) {
+  return type->kind == TYPE_FLOAT32 || type->kind == TYPE_FLOAT64;
+}
+
+bool type_is_scalar(const Type *type) {
+  return type_is_integer(type) || type_is_float(type);
+}
+
+bool type_is_address(const Type *type) {
+  return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;
+}
+
+bool type_is_value(const Type *type) {
+  return type_is_scalar(type) || type->kind == TYPE_STRUCT;
+}
+
+bool type_is_nullable_reference(const Type *type) {
+  return type->kind >= TYPE_CLASS && type->kind <= TYPE_NULL;
+}
+
+bool type_is_interface(const Type *type) {
+  return type->flags & TYPE_FLAG_INTERFACE;
+}
+
+bool type_is_box(const Type *type) {
+  return type->kind == TYPE_CLASS && type->element;
+}
+
+bool type_is_concrete(const Type *type) {
+  return !(type->flags & (TYPE_FLAG_INTERFACE | TYPE_FLAG_ABSTRACT));
+}
+
+bool type_is_final(const Type *type) {
+  if (type->kind == TYPE_ARRAY) return type_is_final(type->element);
+  return type->kind != TYPE_CLASS || type_is_box(type) || type->flags & TYPE_FLAG_SEALED;
+}
+
+Type *type_find_part(Type *type, TypeKind kind) {
+  if (type->kind == kind) return type;
+  FOR_EACH (argument, type->arguments) {
+    Type *part = type_find_part(argument, kind);
+    if (part) return part;
+  }
+  return type->element ? type_find_part(type->element, kind) : NULL;
+}
+
+int type_scalar_size(const Type *type) {
+  switch (type->kind) {
+  case TYPE_BOOL: case TYPE_INT8: case TYPE_UINT8: return 1;
+  case TYPE_CHAR: case TYPE_INT16: case TYPE_UINT16: return 2;
+  case TYPE_INT32: case TYPE_UINT32: case TYPE_FLOAT32: return 4;
+  default: return 8;
+  }
+}
+
+static bool is_plain_object(const Type *type) {
+  return type == type->universe->object || type_is_interface(type);
+}
+
+bool type_same_storage(const Type *first, const Type *second) {
+  if (first == second) return true;
+  if (type_is_address(first) && type_is_address(second)) return type_same_storage(first->element, second->element);
+  if (first->kind != second->kind) return false;
+  if (first->kind == TYPE_ARRAY) return first->rank == second->rank && type_same_storage(first->element, second->element);
+  return type_is_scalar(first) || first->kind == TYPE_DELEGATE || (is_plain_object(first) && is_plain_object(second));
+}
+
+static const char *suffix_of(const Type *type) {
+  if (type->kind != TYPE_ARRAY) return type->kind == TYPE_POINTER ? "*" : type->kind == TYPE_REFERENCE ? "&" : "";
+  return text_format(type->universe->arena, "[%.*s]", type->rank - 1, ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
+}
+
+const char *type_display_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  if (type->element) return text_format(text.arena, "%s%s", type_display_name(type->element), suffix_of(type));
+  if (!type->token) return type->name;
+  const Primitive *primitive = find_primitive(type);
+  if (primitive) return primitive->keyword;
+  const char *dot = strrchr(type->full_name, '.');
+  StringList parts = text_split(text.arena, dot ? dot + 1 : type->full_name, "+");
+  FOR_EACH (part, parts) text_print(&text, "%s%.*s", part_index ? "." : "", (int)strcspn(part, "`"), part);
+  FOR_EACH (argument, type->arguments) text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
+  if (type->arguments.count) text_add(&text, ">");
+  return text_string(&text);
+}
+
+/* Returns the assembly that the name belongs in. */
+static const Assembly *add_reflection_name(Text *text, const Type *type) {
+  if (type->element) {
+    const Assembly *assembly = add_reflection_name(text, type->element);
+    text_add(text, suffix_of(type));
+    return assembly;
+  }
+  /* The host does not have the kernel library, and never sends or receives its types. */
+  if (!type->assembly || type->assembly == type->universe->kernel_library) {
+    text_add(text, "System.Void");
+    return type->universe->core;
+  }
+  for (const char *at = type->full_name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
+  FOR_EACH (argument, type->arguments) text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
+  if (type->arguments.count) text_add(text, "]");
+  return type->assembly;
+}
+
+const char *type_qualified_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  const Assembly *assembly = add_reflection_name(&text, type);
+  text_add(&text, ", ");
+  for (const char *at = assembly->name; *at; at++) text_print(&text, "%s%c", strchr(",=\"'\\", *at) ? "\\" : "", *at);
+  return text_string(&text);
+}

@@ -1,0 +1,51 @@
+/* types.h: making types, and asking what they are. */
+#ifndef HYBRIDIZER_TYPES_H
+#define HYBRIDIZER_TYPES_H
+
+#include "types/model.h"
+
+Type *type_definition(Assembly *assembly, Token token);
+Type *type_instantiate(Type *definition, TypeList arguments);
+Type *type_instantiate_with(Type *definition, Type *argument);
+Type *type_array_of(Type *element, int rank);
+Type *type_pointer_to(Type *element);
+Type *type_reference_to(Type *element);
+/* The class of a boxed value; its one field is the value. */
+Type *type_box_of(Type *value);
+/* The class of the kernel library in which an array travels as an object. */
+Type *type_array_box_of(Type *array);
+/* The array type in such a box, or null for any other type. */
+Type *type_boxed_array(Type *type);
+Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int number);
+Type *type_integer(const Universe *universe, int size, bool is_unsigned);
+
+TypeList type_list_of(Type *type);
+bool type_lists_equal(TypeList first, TypeList second);
+Scope type_scope(const Type *type);
+int generic_parameter_count(const Assembly *assembly, Token owner);
+
+bool type_is(const Type *type, const char *full_name);
+bool type_is_integer(const Type *type); /* bool, char and enums too */
+bool type_is_unsigned(const Type *type);
+bool type_is_float(const Type *type);
+bool type_is_scalar(const Type *type);
+bool type_is_address(const Type *type); /* a pointer or a ref */
+bool type_is_value(const Type *type);   /* in C#'s sense */
+bool type_is_nullable_reference(const Type *type);
+bool type_is_interface(const Type *type);
+bool type_is_box(const Type *type);
+bool type_is_concrete(const Type *type);
+/* No other type can stand in for it. */
+bool type_is_final(const Type *type);
+/* It is, or is made from, a type of that kind: TYPE_MISSING or TYPE_VARIABLE. Returns that part. */
+Type *type_find_part(Type *type, TypeKind kind);
+int type_scalar_size(const Type *type);
+/* The two are one type in C++. */
+bool type_same_storage(const Type *first, const Type *second);
+
+/* As C# writes it, without namespaces. */
+const char *type_display_name(const Type *type);
+/* As Type.GetType reads it. */
+const char *type_qualified_name(const Type *type);
+
+#endif

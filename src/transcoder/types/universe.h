@@ -1,0 +1,27 @@
+/* universe.h: loading assemblies, and finding types in them by name. */
+#ifndef HYBRIDIZER_UNIVERSE_H
+#define HYBRIDIZER_UNIVERSE_H
+
+#include "types/model.h"
+
+typedef LIST(Token) TokenList;
+
+/* Loads .NET's core library and our kernel library. The caller has set the fields up to `directories`. */
+void universe_open(Universe *universe, const char *kernel_library_path);
+void universe_close(Universe *universe);
+Assembly *universe_load(Universe *universe, const char *path);
+/* Null if there is no such assembly. */
+Assembly *universe_find(Universe *universe, const char *name);
+
+/* The full name of a type definition, reference or forwarder. */
+const char *assembly_type_name(Assembly *assembly, Token token);
+/* Follows forwarders. The result is not instantiated; null if there is no such type. */
+Type *assembly_find_type(Assembly *assembly, const char *full_name);
+/* These fail the compilation if the type is missing. */
+Type *universe_core_type(Universe *universe, const char *full_name);
+Type *universe_helper_type(Universe *universe, const char *name);
+
+/* Resolves a name as Type.GetType would from `assembly`; null if it cannot. */
+Type *assembly_parse_type(Assembly *assembly, const char *qualified_name);
+
+#endif

@@ -1,0 +1,173 @@
+#include "world/closing.h"
+
+#include "ir/builder.h"
+#include "passes/pipeline.h"
+#include "types/types.h"
+#include "world/world.h"
+
+static void **seen_place(World *world, int kind, const void *item) {
+  const uintptr_t key[] = {(uintptr_t)kind, (uintptr_t)item};
+  return map_place(world->program->arena, &world->seen, key, sizeof key);
+}
+
+bool world_add(World *world, int kind, const void *item) {
+  void **place = seen_place(world, kind, item);
+  if (*place) return false;
+  *place = world;
+  world->growth++;
+  return true;
+}
+
+void world_add_object(World *world, Type *type) {
+  if (world_add(world, SEEN_OBJECT, type)) LIST_PUSH(world->program->arena, world->objects, type);
+}
+
+void world_add_delegate_target(World *world, DelegateTarget target) {
+  const uintptr_t key[] = {(uintptr_t)target.function, (uintptr_t)target.type, target.is_optional};
+  void **place = map_place(world->program->arena, &world->seen, key, sizeof key);
+  if (world_add(world, SEEN_FUNCTION, place)) LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
+}
+
+static bool reaches_unsupported(World *world, Function *function, Map *visited) {
+  if (function->kind != FUNCTION_METHOD || *seen_place(world, SEEN_FINE, function) || !map_add_pair(function->arena, visited, function, NULL))
+    return false;
+  pipeline_prepare(function);
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction->op == OP_UNSUPPORTED || (instruction->op == OP_THROW && !instruction->subject)) return true;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    bool leads_on = instruction_is_call(instruction) || instruction->op == OP_MAKE_DELEGATE;
+    if (leads_on && reaches_unsupported(world, instruction->callee, visited)) return true;
+  }
+  return false;
+}
+
+bool world_can_translate(World *world, Function *function) {
+  bool is_broken = *seen_place(world, SEEN_BROKEN, function) || reaches_unsupported(world, function, &(Map){0});
+  *seen_place(world, is_broken ? SEEN_BROKEN : SEEN_FINE, function) = world;
+  return !is_broken;
+}
+
+static void lower_throw(Builder *builder, Instruction *throw) {
+  Instruction *message = instruction_strip_casts(OPERAND(throw, 0));
+  if (!throw->subject) build_unsupported(builder, NULL, DIAGNOSTIC_THROW, "the type of this exception is not known until the kernel runs");
+  throw->operands.count = 0;
+  if (!throw->subject) throw->op = OP_UNREACHABLE;
+  if (!throw->subject || instruction_is_zero(message)) return;
+  if (message->op == OP_STRING)
+    throw->text = text_from_utf16(builder->program->arena, message->characters->at, cursor_left(message->characters) / 2);
+  else
+    build_add_operand(builder, throw, build_call(builder, program_helper(builder->program, "Output", "Report", NULL), &message));
+}
+
+/* These wait until now because folding may still remove them. */
+static void lower(Function *function) {
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    instruction_resolve_operands(instruction);
+    Builder builder = builder_before(instruction);
+    if (instruction->op == OP_THROW && instruction->operands.count && OPERAND(instruction, 0)->type->kind != TYPE_INT64)
+      lower_throw(&builder, instruction);
+    if (instruction->op != OP_BOX_ARRAY) continue;
+    Type *array = OPERAND(instruction, 0)->type;
+    Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector", array->rank > 1 ? array : array->element);
+    instruction_replace(instruction, build_call(&builder, helper, instruction->operands.items));
+  }
+  function_find_users(function);
+}
+
+static void add_function(World *world, Function *function) {
+  if (world_add(world, SEEN_FUNCTION, function)) LIST_PUSH(function->arena, world->functions, function);
+}
+
+static void note_value(World *world, const Instruction *value) {
+  Program *program = world->program;
+  if (value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING) world_add_object(world, value->type);
+  if (value->op == OP_NEW_ARRAY && value->type->element->kind == TYPE_CLASS && world_add(world, SEEN_ARRAY, value->type))
+    LIST_PUSH(program->arena, world->arrays, value->type);
+  if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS) world->growth += map_add_pair(program->arena, &program->used_fields, value->field, NULL);
+  if (value->op == OP_MAKE_DELEGATE) world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
+  if (instruction_is_call(value)) add_function(world, value->callee);
+  if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
+  LIST_PUSH(program->arena, program->statics, value->field);
+  world_add_host_place(world, value->field->type);
+}
+
+static void scan(World *world, Function *function) {
+  lower(function);
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    note_value(world, instruction);
+    FOR_EACH (operand, instruction->operands)
+      if (instruction_is_floating(operand)) note_value(world, operand);
+  }
+}
+
+static void grow(World *world) {
+  int scanned = 0;
+  for (int before = -1; before != world->growth;) {
+    before = world->growth;
+    for (; scanned < world->functions.count; scanned++) {
+      pipeline_prepare(world->functions.items[scanned]);
+      scan(world, world->functions.items[scanned]);
+    }
+    world_follow_host_fields(world);
+    FOR_EACH (function, world->functions) {
+      if (function->kind == FUNCTION_METHOD) continue;
+      world_build_dispatcher(world, function);
+      scan(world, function);
+    }
+  }
+}
+
+static void list_callees_first(Program *program, Function *function) {
+  function->is_reached = true;
+  function->is_recursive = false;
+  function->scratch = function; /* it is on the path */
+  FOR_EACH_IN_FUNCTION (call, function) {
+    if (!instruction_is_call(call)) continue;
+    Function *callee = call->callee;
+    if (!callee->is_reached) list_callees_first(program, callee);
+    callee->is_recursive |= callee->scratch != NULL;
+  }
+  function->scratch = NULL;
+  LIST_PUSH(program->arena, program->reached, function);
+}
+
+void world_list_reached(Program *program) {
+  FOR_EACH (function, program->reached) function->is_reached = false;
+  program->reached = (FunctionList){0};
+  FOR_EACH (entry, program->entry_points)
+    if (!entry->function->is_reached) list_callees_first(program, entry->function);
+  /* Breadth first, for the shortest chains of calls. */
+  FunctionList queue = {0};
+  Map queued = {0};
+  FOR_EACH (entry, program->entry_points) {
+    if (map_add_pair(program->arena, &queued, entry->function, NULL)) LIST_PUSH(program->arena, queue, entry->function);
+    entry->function->caller = NULL;
+  }
+  FOR_EACH (function, queue) {
+    FOR_EACH_IN_FUNCTION (call, function) {
+      if (!instruction_is_call(call) || !map_add_pair(program->arena, &queued, call->callee, NULL)) continue;
+      call->callee->caller = function;
+      call->callee->call = call;
+      LIST_PUSH(program->arena, queue, call->callee);
+    }
+  }
+}
+
+void world_close(Program *program, HostCode *host) {
+  World world = {.program = program, .host = host};
+  FOR_EACH (entry, program->entry_points) {
+    add_function(&world, entry->function);
+    FOR_EACH (parameter, entry->function->parameters) world_add_host_place(&world, parameter->type);
+  }
+  grow(&world);
+  world_list_reached(program);
+  /* Type tests that can never succeed fold now, and take the code behind them along. */
+  FOR_EACH (function, program->reached) function->state = FUNCTION_PREPARING;
+  FOR_EACH (function, program->reached) pipeline_optimise(function);
+  FOR_EACH (function, world.functions) {
+    pipeline_prepare(function);
+    if (!function->blocks.count) world_build_dispatcher(&world, function);
+    scan(&world, function);
+  }
+  world_list_reached(program);
+}

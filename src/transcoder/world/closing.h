@@ -1,0 +1,13 @@
+/* closing.h: finds all that the entry points reach, and turns dispatch into direct calls.
+ * Leaves: program->reached, whose functions are all ready and hold no OP_BOX_ARRAY; the host's types and statics. */
+#ifndef HYBRIDIZER_CLOSING_H
+#define HYBRIDIZER_CLOSING_H
+
+#include "ir/program.h"
+#include "world/host_code.h"
+
+void world_close(Program *program, HostCode *host);
+/* Lists the reached functions again, with the call that first reaches each, and marks recursion. */
+void world_list_reached(Program *program);
+
+#endif

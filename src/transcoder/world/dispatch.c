@@ -1,0 +1,172 @@
+/* dispatch.c: the bodies of virtual calls, delegate calls and type tests: a test for each known case. */
+#include "world/world.h"
+
+#include "ir/builder.h"
+#include "types/hierarchy.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+static bool may_be_unknown(const World *world, Type *type) {
+  FOR_EACH (open, world->open_types) {
+    bool is_interface = type_is_interface(open) || type_is_interface(type);
+    if (is_interface || type_is_assignable(open, type) || type_is_assignable(type, open)) return true;
+  }
+  return false;
+}
+
+/* Continues in a block that runs if the condition holds, and returns the one that runs otherwise. */
+static Block *open_case(Builder *builder, Instruction *condition) {
+  Block *matched = block_new(builder->function), *otherwise = block_new(builder->function);
+  build_branch(builder, condition, matched, otherwise);
+  builder->block = matched;
+  return otherwise;
+}
+
+static Instruction *has_type(Builder *builder, Instruction *id, Type *type) {
+  return build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type));
+}
+
+/* Stays when checks are off, since there is nothing else to do. */
+static void fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition) {
+  Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, NULL);
+  check->integer = kind;
+  build_finish(builder, check);
+}
+
+static void end_with_fault(Builder *builder) {
+  fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_constant(builder, builder->universe->boolean, false));
+  build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
+}
+
+/* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
+static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
+  if (is_optional && !world_can_translate(world, target))
+    build_throw(builder, "System.NotSupportedException", text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
+  else
+    build_return(builder, build_call(builder, target, arguments));
+}
+
+static Instruction **copy_arguments(const Function *function) {
+  Instruction **arguments = NEW_ARRAY(function->arena, Instruction *, function->parameters.count);
+  FOR_EACH (parameter, function->parameters) arguments[parameter_index] = parameter;
+  return arguments;
+}
+
+static TypeList objects_of(const World *world, Type *type) {
+  TypeList found = {0};
+  FOR_EACH (object, world->objects)
+    if (type_is_assignable(object, type)) LIST_PUSH(world->program->arena, found, object);
+  return found;
+}
+
+static void build_virtual_call(World *world, Builder *builder) {
+  Function *function = builder->function;
+  Method *declared = function->method;
+  Instruction **arguments = copy_arguments(function);
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
+  TypeList types = objects_of(world, declared->owner);
+  bool is_complete = !may_be_unknown(world, declared->owner);
+  FOR_EACH (type, types) {
+    /* A text that only the host can finish has none of a string's own interfaces. */
+    Method *target = program_override(world->program, type, declared);
+    if (!target) continue;
+    Block *otherwise = is_complete && type_index == types.count - 1 ? NULL : open_case(builder, has_type(builder, id, type));
+    call_target(world, builder, program_function(world->program, target), arguments, declared->owner->assembly->is_library);
+    if (!otherwise) return;
+    builder->block = otherwise;
+  }
+  end_with_fault(builder);
+}
+
+static void build_delegate_call(World *world, Builder *builder) {
+  Function *function = builder->function;
+  Instruction **arguments = copy_arguments(function);
+  Instruction *id = build(builder, OP_DELEGATE_METHOD, builder->universe->int32, arguments[0], NULL);
+  arguments[0] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, arguments[0], NULL);
+  Map done = {0};
+  /* What kernels make comes first, so that it is never taken for optional. */
+  for (int is_optional = 0; is_optional < 2; is_optional++) {
+    FOR_EACH (target, world->program->delegate_targets) {
+      if (target.is_optional != is_optional || !type_is_assignable(target.type, function->subject) || !map_add_pair(function->arena, &done, target.function, NULL))
+        continue;
+      Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, id->type, NULL, NULL);
+      method->callee = target.function;
+      Block *otherwise = open_case(builder, build_compare(builder, OP_EQUAL, id, method));
+      call_target(world, builder, target.function, arguments + (function->parameters.count - target.function->parameters.count), is_optional);
+      builder->block = otherwise;
+    }
+  }
+  end_with_fault(builder);
+}
+
+static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
+  if (may_be_unknown(world, object->type))
+    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
+  return id;
+}
+
+static Instruction *is_one_of(Builder *builder, Instruction *id, TypeList types) {
+  Instruction *test = build_constant(builder, builder->universe->boolean, false);
+  FOR_EACH (type, types) test = build(builder, OP_OR, test->type, test, has_type(builder, id, type));
+  return test;
+}
+
+static void return_if_null(Builder *builder, Instruction *object) {
+  Block *otherwise = open_case(builder, build_is_null(builder, object));
+  build_return(builder, build_int32(builder, 0));
+  builder->block = otherwise;
+}
+
+static void build_type_test(World *world, Builder *builder) {
+  Instruction *object = builder->function->parameters.items[0];
+  Type *wanted = builder->function->subject;
+  TypeList types = objects_of(world, wanted);
+  /* The host has none of the kernel library's classes, whatever else it has. */
+  bool is_ours = wanted->assembly == builder->universe->kernel_library;
+  if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
+    build_return(builder, build_int32(builder, 0));
+    return;
+  }
+  return_if_null(builder, object);
+  bool is_listed = is_ours || (type_is_final(wanted) && types.count);
+  Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL) : known_type_id(world, builder, object);
+  build_return(builder, is_one_of(builder, id, types));
+}
+
+static void build_type_of(World *world, Builder *builder) {
+  Instruction *object = builder->function->parameters.items[0], *id = known_type_id(world, builder, object);
+  TypeList types = objects_of(world, object->type);
+  FOR_EACH (type, types) {
+    Type *seen = type_is_assignable(type, builder->universe->string) ? builder->universe->string : type_boxed_array(type);
+    if (seen && seen != type) id = build_select(builder, has_type(builder, id, type), build_type_constant(builder, seen), id);
+  }
+  build_return(builder, id);
+}
+
+/* The host's arrays are checked when they are copied back. */
+static void build_store_check(World *world, Builder *builder) {
+  Function *function = builder->function;
+  Instruction *object = function->parameters.items[1];
+  FOR_EACH (array, world->arrays) {
+    if (array == function->subject || !type_is_assignable(array, function->subject)) continue;
+    Block *otherwise = open_case(builder, has_type(builder, function->parameters.items[0], array));
+    return_if_null(builder, object);
+    fault_unless(builder, HYB_FAULT_ARRAY_TYPE, is_one_of(builder, known_type_id(world, builder, object), objects_of(world, array->element)));
+    build_return(builder, NULL);
+    builder->block = otherwise;
+  }
+  build_return(builder, NULL);
+}
+
+void world_build_dispatcher(World *world, Function *function) {
+  function->blocks.count = 0;
+  Builder builder = builder_at_end(block_new(function));
+  switch (function->kind) {
+  case FUNCTION_VIRTUAL: build_virtual_call(world, &builder); break;
+  case FUNCTION_INVOKE: build_delegate_call(world, &builder); break;
+  case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
+  case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
+  default: build_store_check(world, &builder);
+  }
+}

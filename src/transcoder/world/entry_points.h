@@ -1,0 +1,10 @@
+/* entry_points.h: finds the methods marked [EntryPoint], and the instances of generic ones. */
+#ifndef HYBRIDIZER_ENTRY_POINTS_H
+#define HYBRIDIZER_ENTRY_POINTS_H
+
+#include "ir/program.h"
+#include "world/host_code.h"
+
+void entry_points_find(Program *program, HostCode *host, Assembly *assembly);
+
+#endif

@@ -1,0 +1,153 @@
+#include "world/host_code.h"
+
+#include "types/attributes.h"
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/signatures.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+/* Host code may expand generics without end, which is no fault of its kernels. */
+enum { MOST_HOST_DEPTH = 6, MOST_HOST_WEIGHT = 32 };
+
+static bool is_usable(Type *type) {
+  return type->depth <= MOST_HOST_DEPTH && type->weight <= MOST_HOST_WEIGHT && !type_find_part(type, TYPE_VARIABLE) && !type_find_part(type, TYPE_MISSING);
+}
+
+static void add_type(HostCode *host, Type *type);
+
+static void add_method(HostCode *host, Method *method) {
+  add_type(host, method->owner);
+  if (!method->token || method->owner->assembly->is_library || !is_usable(method->owner)) return;
+  if (method->signature.generic_count != method->arguments.count ||
+      generic_parameter_count(method->owner->assembly, method->owner->token) != method->owner->arguments.count)
+    return;
+  FOR_EACH (argument, method->arguments) {
+    if (!is_usable(argument)) return;
+    add_type(host, argument);
+  }
+  if (map_add_pair(host->universe->arena, &host->seen, method, NULL)) LIST_PUSH(host->universe->arena, host->methods, method);
+}
+
+static void add_type(HostCode *host, Type *type) {
+  while (type->element) type = type->element;
+  if (!type->token || !is_usable(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count) return;
+  if ((type->assembly->is_library && !type->arguments.count) || !map_add_pair(host->universe->arena, &host->seen, type, NULL)) return;
+  LIST_PUSH(host->universe->arena, host->types, type);
+  FOR_EACH (argument, type->arguments) add_type(host, argument);
+  if (type->assembly->is_library) return;
+  if (type_base(type)) add_type(host, type_base(type));
+  TokenRange tokens = type_method_tokens(type);
+  for (Token token = tokens.first; token < tokens.end; token++) add_method(host, method_instance(type, token, (TypeList){0}));
+}
+
+/* Matches a parameter's type against an argument's, to find what the method's type parameters stand for. */
+static void infer(Type *parameter, Type *argument, TypeList inferred) {
+  if (parameter->kind == TYPE_VARIABLE && text_equal(parameter->name, "TMethod") && parameter->rank < inferred.count) {
+    if (!inferred.items[parameter->rank]) inferred.items[parameter->rank] = argument;
+    return;
+  }
+  if (parameter->element && argument->element) infer(parameter->element, argument->element, inferred);
+  if (parameter->element && argument->kind == TYPE_CLASS) parameter = type_instantiate_with(argument, parameter->element); /* a resident array */
+  while (argument && argument->token != parameter->token) argument = type_base(argument);
+  for (int i = 0; argument && i < parameter->arguments.count && i < argument->arguments.count; i++)
+    infer(parameter->arguments.items[i], argument->arguments.items[i], inferred);
+}
+
+static void infer_instances(HostCode *host, Type *owner, const char *name, TypeList site) {
+  Arena *arena = host->universe->arena;
+  TokenRange tokens = owner->assembly->is_library ? (TokenRange){0} : type_method_tokens(owner);
+  for (Token token = tokens.first; token < tokens.end; token++) {
+    Method *generic = method_instance(owner, token, (TypeList){0});
+    int count = generic->signature.generic_count;
+    if (!count || !text_equal(generic->name, name) || generic->signature.parameters.count > site.count - 2) continue;
+    TypeList inferred = {NEW_ARRAY(arena, Type *, count), count, count};
+    FOR_EACH (parameter, generic->signature.parameters) infer(parameter, site.items[parameter_index + 2], inferred);
+    FOR_EACH (type, inferred) count -= type != NULL;
+    if (!count) add_method(host, method_with_arguments(generic, inferred));
+  }
+}
+
+static void add_explicit_instances(HostCode *host, Type *owner, const char *name, TypeList arguments) {
+  TokenRange tokens = owner->assembly->is_library ? (TokenRange){0} : type_method_tokens(owner);
+  for (Token token = tokens.first; token < tokens.end; token++)
+    if (text_equal(metadata_string(owner->assembly->metadata, token, METHOD_NAME), name)) add_method(host, method_instance(owner, token, arguments));
+}
+
+/* A call through `dynamic` is set up as: ldstr name; ldtoken of each type argument and of the calling class; then
+ * CallSite<Action<CallSite, receiver, arguments...>>.Create. */
+static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *body, int index, Type *site) {
+  Arena *arena = host->universe->arena;
+  const IlInstruction *code = body->instructions.items;
+  int start = index;
+  while (start > 0 && code[start].operation != IL_LOAD_STATIC) start--;
+  while (start < index && code[start].operation != IL_STRING) start++;
+  if (start == index) return;
+  Cursor units = metadata_user_string(scope->assembly->metadata, (Token)code[start].operand);
+  const char *name = text_from_utf16(arena, units.at, cursor_left(&units) / 2);
+  TypeList given = {0};
+  for (int i = start; i < index; i++)
+    if (code[i].operation == IL_TOKEN) LIST_PUSH(arena, given, signature_resolve_type(scope, (Token)code[i].operand));
+  given.count--;
+  FOR_EACH (type, host->types) {
+    if (given.count > 0)
+      add_explicit_instances(host, type, name, given);
+    else
+      infer_instances(host, type, name, site->arguments);
+  }
+}
+
+static void scan_method(HostCode *host, Method *method) {
+  if (!method_address(method)) return;
+  Scope scope = method_scope(method);
+  IlBody body = il_read(host->universe->arena, &scope.assembly->image, method_address(method));
+  Method *pointer = NULL;
+  FOR_EACH (il, body.instructions) {
+    Token token = (Token)il.operand;
+    if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) && TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
+      add_type(host, signature_resolve_type(&scope, token));
+    if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
+    Method *callee = member_resolve_method(&scope, token);
+    if (callee) add_method(host, callee);
+    if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
+      LIST_PUSH(host->universe->arena, host->delegates, ((HostDelegate){pointer, callee->owner, body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER}));
+    if (callee && type_is(callee->owner, "System.Runtime.CompilerServices.CallSite`1"))
+      add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
+    pointer = il.operation >= IL_METHOD_POINTER ? callee : NULL;
+  }
+}
+
+static void add_registered(HostCode *host, Assembly *assembly, Token owner) {
+  AttributeList registrations = attributes_find(assembly, owner, OUR_ATTRIBUTE("HybridRegisterTemplate"));
+  FOR_EACH (registration, registrations) {
+    const char *name = attribute_text(&registration, 0, "Specialize");
+    Type *type = name ? assembly_parse_type(assembly, name) : NULL;
+    if (!type) continue;
+    add_type(host, type);
+    if (TOKEN_TABLE(owner) != TABLE_METHOD) continue;
+    /* On a generic method it names the type argument. */
+    Type *declaring = type_definition(assembly, metadata_list_owner(assembly->metadata, TABLE_TYPE, TYPE_METHODS, owner));
+    add_method(host, method_instance(declaring, owner, type_list_of(type)));
+  }
+}
+
+static void add_assembly(HostCode *host, Assembly *assembly) {
+  TokenRange types = metadata_all(assembly->metadata, TABLE_TYPE), methods = metadata_all(assembly->metadata, TABLE_METHOD);
+  for (Token token = types.first; token < types.end; token++) {
+    add_type(host, type_definition(assembly, token));
+    add_registered(host, assembly, token);
+  }
+  for (Token token = methods.first; token < methods.end; token++) add_registered(host, assembly, token);
+  add_registered(host, assembly, TOKEN(TABLE_ASSEMBLY, 1));
+}
+
+void host_code_scan(HostCode *host) {
+  if (host->is_scanned) return;
+  host->is_scanned = true;
+  /* The scan loads references, which are scanned in turn. */
+  int scanned = 0;
+  FOR_EACH (assembly, host->universe->assemblies) {
+    if (!assembly->is_library) add_assembly(host, assembly);
+    for (; scanned < host->methods.count; scanned++) scan_method(host, host->methods.items[scanned]);
+  }
+}

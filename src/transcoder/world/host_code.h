@@ -1,0 +1,25 @@
+/* host_code.h: what the user's whole program makes, found by a scan of its IL: the host may hand any of it to a kernel. */
+#ifndef HYBRIDIZER_HOST_CODE_H
+#define HYBRIDIZER_HOST_CODE_H
+
+#include "types/model.h"
+
+typedef struct {
+  Method *method;
+  Type *type; /* of the delegate */
+  bool is_virtual;
+} HostDelegate;
+
+typedef struct {
+  Universe *universe;
+  bool is_scanned;
+  TypeList types;     /* the user's plain types, and the generic instances in use */
+  MethodList methods; /* those of the user's types, with the instances of generic ones */
+  LIST(HostDelegate) delegates;
+  Map seen;
+} HostCode;
+
+/* Does nothing the second time. Programs without generic kernels, polymorphism or delegates never need it. */
+void host_code_scan(HostCode *host);
+
+#endif

@@ -1,0 +1,89 @@
+/* host_types.c: the types whose values the host can put where a kernel finds them. */
+#include "world/world.h"
+
+#include "types/attributes.h"
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+static void add_host_type(World *world, Type *type) {
+  if (world_add(world, SEEN_HOST, type)) LIST_PUSH(world->program->arena, world->program->host_types, type);
+}
+
+static void add_candidate(World *world, Type *place, Type *type) {
+  if (type->kind == TYPE_DELEGATE || !type_is_concrete(type) || !type_is_assignable(type, place) || type_is(type, "System.Nullable`1")) return;
+  if (type_is_value(type) && attributes_has(type->assembly, type->token, COMPILER_ATTRIBUTE("IsByRefLike"))) return;
+  add_host_type(world, type);
+  world_add_object(world, type_is_value(type) ? type_box_of(type) : type);
+  if (type_is_value(type)) world_add_host_place(world, type);
+}
+
+static void add_subclasses(World *world, Type *place) {
+  Universe *universe = place->universe;
+  LIST_PUSH(universe->arena, world->open_types, place);
+  host_code_scan(world->host);
+  FOR_EACH (type, world->host->types) {
+    bool is_hidden = type->name[0] == '<' || type->assembly->is_library;
+    if (!is_hidden || place != universe->object) add_candidate(world, place, type);
+  }
+  for (int element = ELEMENT_BOOL; element <= ELEMENT_STRING; element++) {
+    add_candidate(world, place, universe->elements[element]);
+    if (place == universe->object) add_candidate(world, place, type_array_box_of(type_array_of(universe->elements[element], 1)));
+  }
+  if (place->arguments.count != 1 || !type_is_interface(place)) return;
+  add_candidate(world, place, type_array_box_of(type_array_of(place->arguments.items[0], 1)));
+  add_candidate(world, place, type_instantiate(universe_core_type(universe, "System.Collections.Generic.List`1"), place->arguments));
+}
+
+static void add_delegates(World *world, Type *place) {
+  Program *program = world->program;
+  host_code_scan(world->host);
+  FOR_EACH (made, world->host->delegates) {
+    if (!type_is_assignable(made.type, place)) continue;
+    MethodList methods = {0};
+    LIST_PUSH(program->arena, methods, made.method);
+    /* The host's delegate holds the override that was chosen when it was made. */
+    for (int i = 0; made.is_virtual && i < world->host->types.count; i++) {
+      Type *type = world->host->types.items[i];
+      Method *override = type_is_concrete(type) && type_is_assignable(type, made.method->owner) ? type_find_override(type, made.method) : NULL;
+      if (override) LIST_PUSH(program->arena, methods, override);
+    }
+    FOR_EACH (method, methods) {
+      if (method->flags & METHOD_FLAG_ABSTRACT) continue;
+      Function *function = program_function(program, method);
+      world_add_delegate_target(world, (DelegateTarget){function, made.type, true});
+      bool has_target = function->parameters.count == program_delegate_call(program, made.type)->parameters.count;
+      if (has_target) world_add_host_place(world, function->parameters.items[0]->type);
+      if (has_target && type_is_value(method->owner)) add_candidate(world, program->universe->object, method->owner);
+    }
+  }
+}
+
+void world_add_host_place(World *world, Type *type) {
+  if (!world_add(world, SEEN_PLACE, type)) return;
+  add_host_type(world, type);
+  if (type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE) world_add_host_place(world, type->element);
+  if (type->kind == TYPE_DELEGATE) add_delegates(world, type);
+  FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
+  FOR_EACH (field, fields) world_add_host_place(world, field->type);
+  if (type->kind != TYPE_CLASS) return;
+  add_candidate(world, type, type);
+  if (!type_is_final(type)) add_subclasses(world, type);
+}
+
+void world_follow_host_fields(World *world) {
+  Program *program = world->program;
+  FOR_EACH (type, program->host_types) {
+    /* The runtime fills these in whether or not a kernel reads them. */
+    bool is_fixed = type_boxed_array(type) || type == program->universe->string;
+    for (Type *owner = type; owner && type->kind == TYPE_CLASS; owner = type_base(owner)) {
+      FieldList fields = type_fields(owner);
+      FOR_EACH (field, fields) {
+        if (is_fixed || (field_index < 2 && type_is(owner, OUR_NAMESPACE ".ResidentArrayGeneric`1")))
+          map_add_pair(program->arena, &program->used_fields, field, NULL);
+        if (program_uses_field(program, field)) world_add_host_place(world, field->type);
+      }
+    }
+  }
+}

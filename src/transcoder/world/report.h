@@ -1,0 +1,11 @@
+/* report.h: diagnostics about reached code, at the user's line and with the calls that lead there. */
+#ifndef HYBRIDIZER_REPORT_H
+#define HYBRIDIZER_REPORT_H
+
+#include "ir/program.h"
+
+void report_in(const Function *function, const Position *position, DiagnosticCode code, const char *pattern, ...) PRINTF_LIKE(4);
+/* Reports all that has no translation. */
+void report_unsupported(Program *program);
+
+#endif
