@@ -24,8 +24,9 @@ function(add_conformance_program folder cases sdk il)
     foreach(flavor IN LISTS flavors)
       set(test conformance/${folder}/${case}/${flavor}/${variant})
       add_test(NAME ${test} COMMAND ${prefix_${flavor}} $<TARGET_FILE:${program}> ${flavor} ${case})
+      # Idle OpenMP threads must not spin while other tests want the processors.
       set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120 LABELS "conformance;${flavor}"
-                           ENVIRONMENT "HYBRIDIZER_FLAVOR=${flavor};DOTNET_ROOT=${${sdk}_ROOT}")
+                           ENVIRONMENT "HYBRIDIZER_FLAVOR=${flavor};OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
     endforeach()
   endforeach()
 endfunction()

@@ -9,14 +9,20 @@ program FLAVORS OMP
 configure
 build
 
-touch "$prefix/bin/hybridizer"
+# A new transcoder, which writes other code and leaves a mark when it runs.
+mv "$prefix/bin/hybridizer" "$prefix/bin/hybridizer.old"
+cat >"$prefix/bin/hybridizer" <<'END'
+#!/bin/sh
+"$0.old" "$@" && echo 'extern const char news[] = "from the new transcoder";' >>app_OMP.cpp && touch transcoded
+END
+chmod +x "$prefix/bin/hybridizer"
 build
-rebuilt transcoder.d
+holds build/bin/app_OMP.dll "from the new transcoder"
 kept app.dll
 
 touch "$prefix/lib/hybridizer/Hybridizer.KernelLibrary.dll"
 build
-rebuilt transcoder.d
+rebuilt transcoded
 
 echo "/* changed */" >>"$prefix/include/hybridizer/fault.h"
 build
