@@ -180,22 +180,13 @@ internal sealed unsafe class Launch
             if (target is null)
                 throw new InvalidOperationException(
                     $"{kernel.Name} is an instance method; launch it through Wrap(instance).");
-            if (self.Type.Kind != HybTypeKind.Reference) WriteValue(self, ref Unsafe.As<object, byte>(ref target));
-            else PassBoxedThis(self, target);
+            WriteValue(self, ref Unsafe.As<object, byte>(ref target));
         }
         foreach (KernelStatic field in kernel.Statics)
         {
             graph.Origin = field.Origin;
             graph.AddStatic(field.Address, field.Layout, kernel.ArgumentsEnd + field.Offset, field.Direction);
         }
-    }
-
-    // The method of a struct works on the value inside the box.
-    void PassBoxedThis(KernelParameter self, object box)
-    {
-        int root = BeginRoot(self);
-        graph.WriteBoxedValue(box, self.Layout, self.Offset);
-        graph.EndRoot(root);
     }
 
     void NoteWritesToKept()

@@ -59,7 +59,9 @@ internal sealed unsafe partial class Graph : IDisposable
 
     public void Dispose() => Image.Dispose();
 
-    internal NotSupportedException Refusal(string reason) => new($"{subject}, {Origin}: {reason}.");
+    internal string Explain(string reason) => $"{subject}, {Origin}: {reason}.";
+
+    internal NotSupportedException Refusal(string reason) => new(Explain(reason));
 
     /// <summary>Starts an argument. The links added until <see cref="EndRoot"/> are its own.</summary>
     internal int BeginRoot(Direction direction) =>
@@ -117,14 +119,6 @@ internal sealed unsafe partial class Graph : IDisposable
         if (declared.Rank <= 1) return;
         for (int dimension = 0; dimension < array.Rank; dimension++)
             ((int*)(header + 1))[dimension] = array.GetLength(dimension);
-    }
-
-    /// <summary>A ref to the value inside a box.</summary>
-    internal void WriteBoxedValue(object box, Layout layout, long place)
-    {
-        long offset = Image.Append(layout.DeviceSize, SequenceAlignment);
-        var node = new Node { Kind = NodeKind.Object, Owner = box, Layout = layout, Count = 1, Offset = offset };
-        AddLink(place, Add(node));
     }
 
     void WriteDelegate(Delegate value, long place)

@@ -15,7 +15,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
 {
     Dictionary<long, object>? owners;
-    NotSupportedException? failure;
+    Exception? failure;
 
     /// <summary>A reference that cannot come back is left as it was, and is reported once the rest is stored.</summary>
     internal void Run()
@@ -56,10 +56,13 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
 
             ref byte to = ref Unsafe.Add(ref host, step.Host);
             if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref *now, (uint)step.Size);
-            else if (TryRead(step, now, out object? value) && Fits(value, step, node)) ClrMemory.Slot(ref to) = value;
-            else failure ??= graph.Refusal(
-                $"the kernel stored a {step.Type!.Type} that the host does not have, such as a literal or a new " +
-                "object; it can store only references that were passed to it");
+            else if (!TryRead(step, now, out object? value))
+                failure ??= graph.Refusal($"the kernel stored a {step.Type!.Type} that this graph does not have; " +
+                    "it can store only references that were passed to it");
+            else if (!Fits(value, step, node))
+                failure ??= new ArrayTypeMismatchException(
+                    graph.Explain($"the kernel stored a {value!.GetType()} in a {node.Owner?.GetType()}"));
+            else ClrMemory.Slot(ref to) = value;
         }
     }
 

@@ -26,7 +26,7 @@ public sealed class ResidentGraph : IDisposable
         {
             current.StoreIntoHost();
         }
-        catch (NotSupportedException)
+        catch (Exception error) when (error is NotSupportedException or ArrayTypeMismatchException)
         {
             // The device's copy has a pointer that leads nowhere; the host's is whole.
             Upload();

@@ -16,10 +16,11 @@ public class ConsoleOutput : Case
 
     static string Captured(Action action)
     {
-        var (console, culture, text) = (Console.Out, CultureInfo.CurrentCulture, new StringWriter());
+        var (console, culture) = (Console.Out, CultureInfo.CurrentCulture);
         var decimalComma = (CultureInfo)CultureInfo.InvariantCulture.Clone();
         decimalComma.NumberFormat.NumberDecimalSeparator = ",";
         CultureInfo.CurrentCulture = decimalComma;
+        var text = new StringWriter();
         Console.SetOut(text);
         try
         {

@@ -54,6 +54,7 @@ public class EntryPointLookup : Case
         child.Hidden(cell);
         Expect.Same(-1, cell[0], "a private method of the base class");
         Refused.With<ArgumentException>(() => child.Replaced(cell), "Replaced", "[EntryPoint]");
-        Refused.With<EntryPointNotFoundException>(() => library.Double(new UInt128[1]), "HybridRegisterTemplate");
+        dynamic unseen = Array.CreateInstance(Type.GetType("System.UInt128"), 1);
+        Refused.With<EntryPointNotFoundException>(() => library.Double(unseen), "HybridRegisterTemplate");
     }
 }

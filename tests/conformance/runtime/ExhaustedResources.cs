@@ -19,6 +19,13 @@ public class ExhaustedResources : Case
         public override int Value => 3;
     }
 
+    // Two billion of these fit in no machine.
+    [System.Runtime.CompilerServices.InlineArray(128)]
+    struct Page
+    {
+        long first;
+    }
+
     static int Depth(int n) => n == 0 ? 0 : Depth(n - 1) * 3 ^ Depth(n & 0) + n;
 
     [EntryPoint]
@@ -27,9 +34,9 @@ public class ExhaustedResources : Case
     [EntryPoint]
     public static void Allocate(int n, int[] result)
     {
-        var scratch = new long[n];
-        scratch[result[0] % n] = n;
-        result[0] = (int)scratch[0];
+        var scratch = new Page[n];
+        scratch[result[0] % n][1] = n;
+        result[0] = (int)scratch[0][1];
     }
 
     [EntryPoint]

@@ -28,10 +28,11 @@ public class KernelFaults : Case
             case 2: values[0] = 1 / values[0]; break;
             case 3: values[0] = checked(values[1] * int.MaxValue); break;
             case 4: cats[0] = (Cat)animal; break;
-            case 5: cats[0] = animal; break;
+            case 5: ((Animal[])new Cat[values[1]])[0] = animal; break;
             case 6: throw new InvalidOperationException("a literal");
             case 7: throw new ArgumentException($"bad value {values[1]:D4}");
             case 8: throw new LimitException(values[1]);
+            case 9: cats[0] = animal; break;
             default: values[0] = which; break;
         }
     }
@@ -62,6 +63,7 @@ public class KernelFaults : Case
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
+        Refused.With<ArrayTypeMismatchException>(() => run(9, null, null, new Animal(), new Cat[1]), "'cats'");
         Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
     }

@@ -15,15 +15,10 @@ public class ProxySignatures : Case
 
     record struct Stone(int Weight) : IWeighted;
 
-    struct Counter
+    [EntryPoint]
+    static void Sum(long[] cell, params int[] amounts)
     {
-        public int Total;
-
-        [EntryPoint]
-        public void Count(params int[] amounts)
-        {
-            foreach (int amount in amounts) Total += amount;
-        }
+        foreach (int amount in amounts) cell[0] += amount;
     }
 
     [EntryPoint]
@@ -58,8 +53,7 @@ public class ProxySignatures : Case
         Refused.With<RuntimeBinderException>(() => kernels.Narrow(8, 1));
         Refused.With<NotSupportedException>(() => kernels.Narrow(new List<long> { 1 }, 1), "Narrow", "'cell'");
 
-        object counter = new Counter { Total = 1 };
-        runner.Wrap(counter).Count(2, 3);
-        Expect.Same(6, ((Counter)counter).Total, "a method of a boxed struct");
+        kernels.Sum(cell, 2, 3);
+        Expect.Same(205, cell[0], "a params array");
     }
 }

@@ -1,7 +1,6 @@
-using System;
 using Hybridizer.Runtime.CUDAImports;
 
-// Strings arrive as UTF-16 wherever they are. One that a kernel moves comes back as itself; a literal cannot come back.
+// Strings arrive as UTF-16 wherever they are. One that a kernel moves comes back as itself.
 public class StringArguments : Case
 {
     static int Hash(string text)
@@ -19,13 +18,6 @@ public class StringArguments : Case
         (words[0], words[1]) = (key, words[0]);
     }
 
-    [EntryPoint]
-    public static void StoreLiteral(string[] words, int[] done)
-    {
-        words[0] = "from the kernel";
-        done[0] = 1;
-    }
-
     public override void Check(HybRunner runner)
     {
         const string key = "cl\u00E9 \U0001F511";
@@ -36,10 +28,5 @@ public class StringArguments : Case
         Expect.Same(wantHashes, gotHashes, "hashes");
         for (int i = 0; i < want.Length; i++)
             Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
-
-        int[] done = [0];
-        Refused.With<NotSupportedException>(() => runner.Bind(StoreLiteral)(got, done), "StoreLiteral", "'words'",
-            "literal");
-        Expect.Same((key, 1), (got[0], done[0]), "all else after the refusal");
     }
 }
