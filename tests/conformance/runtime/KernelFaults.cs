@@ -9,6 +9,8 @@ public class KernelFaults : Case
 
     public sealed class Cat : Animal;
 
+    public sealed class Dog : Animal;
+
     public sealed class LimitException(int limit) : Exception("over the limit")
     {
         public int Limit => limit;
@@ -63,7 +65,7 @@ public class KernelFaults : Case
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
-        Refused.With<ArrayTypeMismatchException>(() => run(9, null, null, new Animal(), new Cat[1]), "'cats'");
+        Refused.With<ArrayTypeMismatchException>(() => run(9, null, null, new Animal(), new Dog[1]), "'cats'");
         Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
     }
