@@ -37,34 +37,50 @@ static bool is_option(const Parser *parser, const char *name) {
 static const char *take_value(Parser *parser) {
   const char *equals = strchr(parser->option, '=');
   if (equals) return equals + 1;
-  if (!*parser->next) diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "'%s' needs a value", parser->option);
+  if (!*parser->next)
+    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "'%s' needs a value", parser->option);
   return *parser->next++;
 }
 
 static void parse_option(Parser *parser, TranscoderOptions *options) {
   Arena *arena = parser->diagnostics->arena;
-  if (is_option(parser, "--dll-fullpaths")) options->inputs = text_split(arena, take_value(parser), ";");
-  else if (is_option(parser, "--flavors")) options->flavors = text_split(arena, take_value(parser), ";");
-  else if (is_option(parser, "--working-directory")) options->output_directory = take_value(parser);
-  else if (is_option(parser, "--framework-directory")) options->framework_directory = take_value(parser);
-  else if (is_option(parser, "--kernel-library")) options->kernel_library = take_value(parser);
-  else if (is_option(parser, "--depfile")) options->dependency_file = take_value(parser);
-  else if (text_equal(parser->option, "--generate-line-info")) options->has_line_info = true;
-  else if (text_equal(parser->option, "--no-checks")) options->has_checks = false;
-  else if (text_equal(parser->option, "--dump-ir")) options->dumps = true;
-  else if (text_equal(parser->option, "--verify-ir")) options->verifies = true;
-  else diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
+  if (is_option(parser, "--dll-fullpaths"))
+    options->inputs = text_split(arena, take_value(parser), ";");
+  else if (is_option(parser, "--flavors"))
+    options->flavors = text_split(arena, take_value(parser), ";");
+  else if (is_option(parser, "--working-directory"))
+    options->output_directory = take_value(parser);
+  else if (is_option(parser, "--framework-directory"))
+    options->framework_directory = take_value(parser);
+  else if (is_option(parser, "--kernel-library"))
+    options->kernel_library = take_value(parser);
+  else if (is_option(parser, "--depfile"))
+    options->dependency_file = take_value(parser);
+  else if (text_equal(parser->option, "--generate-line-info"))
+    options->has_line_info = true;
+  else if (text_equal(parser->option, "--no-checks"))
+    options->has_checks = false;
+  else if (text_equal(parser->option, "--dump-ir"))
+    options->dumps = true;
+  else if (text_equal(parser->option, "--verify-ir"))
+    options->verifies = true;
+  else
+    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
 }
 
 static void complete(TranscoderOptions *options, Diagnostics *diagnostics) {
   Arena *arena = diagnostics->arena;
-  if (!options->inputs.count) diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "no assembly is given with --dll-fullpaths");
+  if (!options->inputs.count)
+    diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "no assembly is given with --dll-fullpaths");
   if (!options->flavors.count) LIST_PUSH(arena, options->flavors, "CUDA");
   FOR_EACH (flavor, options->flavors)
     if (!text_equal(flavor, "CUDA") && !text_equal(flavor, "OMP"))
-      diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "the flavor '%s' is not supported; CUDA and OMP are", flavor);
+      diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "the flavor '%s' is not supported; CUDA and OMP are",
+                       flavor);
   const char *home = system_program_directory(arena);
-  if (!options->kernel_library) options->kernel_library = text_format(arena, "%s/../lib/hybridizer/Hybridizer.KernelLibrary.dll", home ? home : ".");
+  if (!options->kernel_library)
+    options->kernel_library =
+        text_format(arena, "%s/../lib/hybridizer/Hybridizer.KernelLibrary.dll", home ? home : ".");
 }
 
 static int run(char **arguments, Diagnostics *diagnostics) {

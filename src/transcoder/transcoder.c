@@ -39,7 +39,8 @@ static const char *output_path(const Run *run, const char *flavor, bool is_manif
 }
 
 static void keep_output(Run *run, const char *path, Text text) {
-  LIST_PUSH(run->lasting, run->outputs, ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
+  LIST_PUSH(run->lasting, run->outputs,
+            ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
 }
 
 static bool is_our_library(const char *path) {
@@ -61,7 +62,8 @@ static const char *satellite_name(Arena *arena, StringList inputs) {
 static void load_inputs(Run *run, Program *program, HostCode *host) {
   const TranscoderOptions *options = run->options;
   Universe *universe = &run->universe;
-  FOR_EACH (input, options->inputs) LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
+  FOR_EACH (input, options->inputs)
+    LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
   LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
   universe_open(universe, options->kernel_library);
   FOR_EACH (input, options->inputs) {
@@ -71,23 +73,34 @@ static void load_inputs(Run *run, Program *program, HostCode *host) {
   for (int i = 0, count = universe->assemblies.count; i < count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
   if (!program->entry_points.count && !run->diagnostics->error_count)
-    diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT, program->assembly ? program->assembly->image.file.path : NULL,
-                     "there is no entry point for %s", universe->flavor);
+    diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT,
+                     program->assembly ? program->assembly->image.file.path : NULL, "there is no entry point for %s",
+                     universe->flavor);
 }
 
 static void note_dependencies(Run *run) {
   FOR_EACH (assembly, run->universe.assemblies) {
     const char *paths[] = {assembly->image.file.path, assembly->pdb ? assembly->pdb->file.path : NULL};
-    for (int i = 0; i < COUNT_OF(paths) && paths[i]; i++) LIST_PUSH(run->lasting, run->dependencies, text_format(run->lasting, "%s", paths[i]));
+    for (int i = 0; i < COUNT_OF(paths) && paths[i]; i++)
+      LIST_PUSH(run->lasting, run->dependencies, text_format(run->lasting, "%s", paths[i]));
   }
 }
 
 static void translate(Run *run, const char *flavor) {
   const TranscoderOptions *options = run->options;
-  run->universe = (Universe){.arena = &run->arena, .diagnostics = run->diagnostics, .flavor = flavor, .framework_directory = options->framework_directory};
-  if (!options->framework_directory) run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
-  Program program = {.universe = &run->universe, .arena = &run->arena, .has_checks = options->has_checks, .has_line_info = options->has_line_info,
-                     .verifies = options->verifies, .dumps = options->dumps, .prepare = pipeline_prepare};
+  run->universe = (Universe){.arena = &run->arena,
+                             .diagnostics = run->diagnostics,
+                             .flavor = flavor,
+                             .framework_directory = options->framework_directory};
+  if (!options->framework_directory)
+    run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
+  Program program = {.universe = &run->universe,
+                     .arena = &run->arena,
+                     .has_checks = options->has_checks,
+                     .has_line_info = options->has_line_info,
+                     .verifies = options->verifies,
+                     .dumps = options->dumps,
+                     .prepare = pipeline_prepare};
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
@@ -104,7 +117,8 @@ static void translate(Run *run, const char *flavor) {
 }
 
 static void add_make_path(Text *text, const char *path) {
-  for (const char *at = path; *at; at++) text_print(text, "%s%c", *at == '$' ? "$" : *at == ' ' || *at == '#' ? "\\" : "", *at);
+  for (const char *at = path; *at; at++)
+    text_print(text, "%s%c", *at == '$' ? "$" : *at == ' ' || *at == '#' ? "\\" : "", *at);
 }
 
 static void add_dependency_file(Run *run) {
@@ -150,7 +164,9 @@ static void *run_guarded(void *argument) {
   case 0: translate_all(run); break;
   case ARENA_EXHAUSTED:
     release_flavor(run);
-    diagnostics_report(run->diagnostics, DIAGNOSTIC_LIMIT, NULL, text_format(run->lasting, "translation needs more than %d MiB of memory", ARENA_LIMIT_MEBIBYTES), NULL);
+    diagnostics_report(run->diagnostics, DIAGNOSTIC_LIMIT, NULL,
+                       text_format(run->lasting, "translation needs more than %d MiB of memory", ARENA_LIMIT_MEBIBYTES),
+                       NULL);
     break;
   default: release_flavor(run);
   }
@@ -158,12 +174,17 @@ static void *run_guarded(void *argument) {
 }
 
 bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
-  Run run = {.options = options, .diagnostics = diagnostics, .lasting = diagnostics->arena, .name = satellite_name(diagnostics->arena, options->inputs)};
+  Run run = {.options = options,
+             .diagnostics = diagnostics,
+             .lasting = diagnostics->arena,
+             .name = satellite_name(diagnostics->arena, options->inputs)};
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;
   run.lasting->exhausted = exhausted;
-  if (!has_run) diagnostics_report(diagnostics, DIAGNOSTIC_LIMIT, NULL, text_format(run.lasting, "cannot start a thread: %s", strerror(errno)), NULL);
+  if (!has_run)
+    diagnostics_report(diagnostics, DIAGNOSTIC_LIMIT, NULL,
+                       text_format(run.lasting, "cannot start a thread: %s", strerror(errno)), NULL);
   if (!diagnostics->error_count) return true;
   FOR_EACH (flavor, options->flavors) {
     system_remove_file(output_path(&run, flavor, false));

@@ -17,16 +17,32 @@ template <class A, class B = A> using Bits = std::make_unsigned_t<Common<A, B>>;
 template <class T> constexpr T largest = T(std::make_unsigned_t<T>(-1) >> (std::is_signed_v<T> ? 1 : 0));
 template <class T> constexpr T smallest = T(~largest<T>);
 
-template <class A, class B> HYB_INLINE Common<A, B> add(A a, B b) { return Common<A, B>(Bits<A, B>(a) + Bits<A, B>(b)); }
-template <class A, class B> HYB_INLINE Common<A, B> subtract(A a, B b) { return Common<A, B>(Bits<A, B>(a) - Bits<A, B>(b)); }
-template <class A, class B> HYB_INLINE Common<A, B> multiply(A a, B b) { return Common<A, B>(Bits<A, B>(a) * Bits<A, B>(b)); }
-template <class T> HYB_INLINE Common<T> negate(T value) { return Common<T>(Bits<T>(0) - Bits<T>(value)); }
+template <class A, class B> HYB_INLINE Common<A, B> add(A a, B b) {
+  return Common<A, B>(Bits<A, B>(a) + Bits<A, B>(b));
+}
+template <class A, class B> HYB_INLINE Common<A, B> subtract(A a, B b) {
+  return Common<A, B>(Bits<A, B>(a) - Bits<A, B>(b));
+}
+template <class A, class B> HYB_INLINE Common<A, B> multiply(A a, B b) {
+  return Common<A, B>(Bits<A, B>(a) * Bits<A, B>(b));
+}
+template <class T> HYB_INLINE Common<T> negate(T value) {
+  return Common<T>(Bits<T>(0) - Bits<T>(value));
+}
 
-template <class T> HYB_INLINE Common<T> shift_left(T value, int32_t count) { return Common<T>(Bits<T>(value) << (count & (8 * sizeof(Common<T>) - 1))); }
-template <class T> HYB_INLINE Common<T> shift_right(T value, int32_t count) { return value >> (count & (8 * sizeof(Common<T>) - 1)); }
+template <class T> HYB_INLINE Common<T> shift_left(T value, int32_t count) {
+  return Common<T>(Bits<T>(value) << (count & (8 * sizeof(Common<T>) - 1)));
+}
+template <class T> HYB_INLINE Common<T> shift_right(T value, int32_t count) {
+  return value >> (count & (8 * sizeof(Common<T>) - 1));
+}
 
-HYB_INLINE float remainder(float a, float b) { return fmodf(a, b); }
-HYB_INLINE double remainder(double a, double b) { return fmod(a, b); }
+HYB_INLINE float remainder(float a, float b) {
+  return fmodf(a, b);
+}
+HYB_INLINE double remainder(double a, double b) {
+  return fmod(a, b);
+}
 
 template <class To, class From> HYB_INLINE To bit_cast(From value) {
   static_assert(sizeof(To) == sizeof(From));
@@ -35,8 +51,12 @@ template <class To, class From> HYB_INLINE To bit_cast(From value) {
   return result;
 }
 
-HYB_INLINE float float_from_bits(uint32_t bits) { return bit_cast<float>(bits); }
-HYB_INLINE double double_from_bits(uint64_t bits) { return bit_cast<double>(bits); }
+HYB_INLINE float float_from_bits(uint32_t bits) {
+  return bit_cast<float>(bits);
+}
+HYB_INLINE double double_from_bits(uint64_t bits) {
+  return bit_cast<double>(bits);
+}
 
 // Toward zero; what does not fit goes to the nearest end, and NaN to 0.
 template <class To, class From> HYB_INLINE To saturate(From value) {
@@ -51,23 +71,55 @@ template <class To, class From> HYB_INLINE To saturate(From value) {
 }
 
 #ifdef __CUDACC__
-HYB_INLINE int32_t pop_count(uint32_t value) { return __popc(value); }
-HYB_INLINE int32_t pop_count(uint64_t value) { return __popcll(value); }
-HYB_INLINE int32_t leading_zeros(uint32_t value) { return __clz(int32_t(value)); }
-HYB_INLINE int32_t leading_zeros(uint64_t value) { return __clzll(int64_t(value)); }
-HYB_INLINE int32_t trailing_zeros(uint32_t value) { return leading_zeros(uint32_t(__brev(value))); }
-HYB_INLINE int32_t trailing_zeros(uint64_t value) { return leading_zeros(uint64_t(__brevll(value))); }
-HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) { return __umul64hi(a, b); }
-HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) { return __mul64hi(a, b); }
+HYB_INLINE int32_t pop_count(uint32_t value) {
+  return __popc(value);
+}
+HYB_INLINE int32_t pop_count(uint64_t value) {
+  return __popcll(value);
+}
+HYB_INLINE int32_t leading_zeros(uint32_t value) {
+  return __clz(int32_t(value));
+}
+HYB_INLINE int32_t leading_zeros(uint64_t value) {
+  return __clzll(int64_t(value));
+}
+HYB_INLINE int32_t trailing_zeros(uint32_t value) {
+  return leading_zeros(uint32_t(__brev(value)));
+}
+HYB_INLINE int32_t trailing_zeros(uint64_t value) {
+  return leading_zeros(uint64_t(__brevll(value)));
+}
+HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
+  return __umul64hi(a, b);
+}
+HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) {
+  return __mul64hi(a, b);
+}
 #else
-HYB_INLINE int32_t pop_count(uint32_t value) { return __builtin_popcount(value); }
-HYB_INLINE int32_t pop_count(uint64_t value) { return __builtin_popcountll(value); }
-HYB_INLINE int32_t leading_zeros(uint32_t value) { return value != 0 ? __builtin_clz(value) : 32; }
-HYB_INLINE int32_t leading_zeros(uint64_t value) { return value != 0 ? __builtin_clzll(value) : 64; }
-HYB_INLINE int32_t trailing_zeros(uint32_t value) { return value != 0 ? __builtin_ctz(value) : 32; }
-HYB_INLINE int32_t trailing_zeros(uint64_t value) { return value != 0 ? __builtin_ctzll(value) : 64; }
-HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) { return uint64_t(__uint128_t(a) * b >> 64); }
-HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) { return int64_t(__int128_t(a) * b >> 64); }
+HYB_INLINE int32_t pop_count(uint32_t value) {
+  return __builtin_popcount(value);
+}
+HYB_INLINE int32_t pop_count(uint64_t value) {
+  return __builtin_popcountll(value);
+}
+HYB_INLINE int32_t leading_zeros(uint32_t value) {
+  return value != 0 ? __builtin_clz(value) : 32;
+}
+HYB_INLINE int32_t leading_zeros(uint64_t value) {
+  return value != 0 ? __builtin_clzll(value) : 64;
+}
+HYB_INLINE int32_t trailing_zeros(uint32_t value) {
+  return value != 0 ? __builtin_ctz(value) : 32;
+}
+HYB_INLINE int32_t trailing_zeros(uint64_t value) {
+  return value != 0 ? __builtin_ctzll(value) : 64;
+}
+HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
+  return uint64_t(__uint128_t(a) * b >> 64);
+}
+HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) {
+  return int64_t(__int128_t(a) * b >> 64);
+}
 #endif
 
 } // namespace hyb

@@ -36,7 +36,8 @@ template <class T, class Change> HYB_INLINE T update_part(T *address, Change cha
 }
 
 // A thread's own stack has no atomic instructions, and needs none.
-template <Order order, class T, class Change, class Instruction> HYB_INLINE T update(T *address, Change change, Instruction instruction) {
+template <Order order, class T, class Change, class Instruction>
+HYB_INLINE T update(T *address, Change change, Instruction instruction) {
   T old;
   if (__isLocal(address)) {
     old = *address;
@@ -54,27 +55,37 @@ template <Order order, class T, class Change, class Instruction> HYB_INLINE T up
 
 } // namespace machinery
 
-#define HYB_ATOMIC(name, change, on_gpu, on_cpu) \
-  template <Order order, class T> HYB_INLINE T name(T *address, T value) { \
-    return machinery::update<order>(address, [=](T old) { return T(change); }, [=](auto *word) { return on_gpu(word, machinery::Word<T>(value)); }); \
+#define HYB_ATOMIC(name, change, on_gpu, on_cpu)                                                                       \
+  template <Order order, class T> HYB_INLINE T name(T *address, T value) {                                             \
+    return machinery::update<order>(                                                                                   \
+        address, [=](T old) { return T(change); },                                                                     \
+        [=](auto *word) { return on_gpu(word, machinery::Word<T>(value)); });                                          \
   }
 
 template <Order order, class T> HYB_INLINE T atomic_compare_exchange(T *address, T value, T expected) {
   using Word = machinery::Word<T>;
-  return machinery::update<order>(address, [=](T old) { return old == expected ? value : old; }, [=](auto *word) { return atomicCAS(word, Word(expected), Word(value)); });
+  return machinery::update<order>(
+      address, [=](T old) { return old == expected ? value : old; },
+      [=](auto *word) { return atomicCAS(word, Word(expected), Word(value)); });
 }
 
-HYB_INLINE void volatile_fence() { __threadfence(); }
+HYB_INLINE void volatile_fence() {
+  __threadfence();
+}
 #else
-#define HYB_ATOMIC(name, change, on_gpu, on_cpu) \
-  template <Order order, class T> HYB_INLINE T name(T *address, T value) { return on_cpu(address, value, __ATOMIC_SEQ_CST); }
+#define HYB_ATOMIC(name, change, on_gpu, on_cpu)                                                                       \
+  template <Order order, class T> HYB_INLINE T name(T *address, T value) {                                             \
+    return on_cpu(address, value, __ATOMIC_SEQ_CST);                                                                   \
+  }
 
 template <Order order, class T> HYB_INLINE T atomic_compare_exchange(T *address, T value, T expected) {
   __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   return expected;
 }
 
-HYB_INLINE void volatile_fence() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
+HYB_INLINE void volatile_fence() {
+  __atomic_thread_fence(__ATOMIC_ACQ_REL);
+}
 #endif
 
 HYB_ATOMIC(atomic_add, add(old, value), atomicAdd, __atomic_fetch_add)

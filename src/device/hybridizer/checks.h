@@ -12,7 +12,8 @@ template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32
 }
 
 // A null array has length 0, so one comparison serves both faults.
-template <class T, class Index> HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
+template <class T, class Index>
+HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
   if (Bits<Index>(index) >= uint32_t(array.length))
     fault(thread, array.data == nullptr ? HYB_FAULT_NULL : HYB_FAULT_INDEX, position, index, array.length);
 }

@@ -41,7 +41,8 @@ template <class Index, class Body> HYB_INLINE void sequential_for(Thread &thread
 }
 
 template <class Body>
-HYB_INLINE void sequential_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
+HYB_INLINE void sequential_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i,
+                                  Body body) {
   for (int32_t j = from_j; j < to_j; j++)
     for (int32_t i = from_i; i < to_i; i++) body(thread, i, j);
 }

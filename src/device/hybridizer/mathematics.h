@@ -6,13 +6,21 @@
 
 #include <math.h>
 
-#define HYB_UNARY_FUNCTION(name) \
-  HYB_INLINE float name(float x) { return ::name##f(x); } \
-  HYB_INLINE double name(double x) { return ::name(x); }
+#define HYB_UNARY_FUNCTION(name)                                                                                       \
+  HYB_INLINE float name(float x) {                                                                                     \
+    return ::name##f(x);                                                                                               \
+  }                                                                                                                    \
+  HYB_INLINE double name(double x) {                                                                                   \
+    return ::name(x);                                                                                                  \
+  }
 
-#define HYB_BINARY_FUNCTION(name) \
-  HYB_INLINE float name(float x, float y) { return ::name##f(x, y); } \
-  HYB_INLINE double name(double x, double y) { return ::name(x, y); }
+#define HYB_BINARY_FUNCTION(name)                                                                                      \
+  HYB_INLINE float name(float x, float y) {                                                                            \
+    return ::name##f(x, y);                                                                                            \
+  }                                                                                                                    \
+  HYB_INLINE double name(double x, double y) {                                                                         \
+    return ::name(x, y);                                                                                               \
+  }
 
 namespace hyb {
 
@@ -43,11 +51,17 @@ HYB_BINARY_FUNCTION(atan2)
 HYB_BINARY_FUNCTION(copysign)
 HYB_BINARY_FUNCTION(pow)
 
-HYB_INLINE float fma(float x, float y, float z) { return ::fmaf(x, y, z); }
-HYB_INLINE double fma(double x, double y, double z) { return ::fma(x, y, z); }
+HYB_INLINE float fma(float x, float y, float z) {
+  return ::fmaf(x, y, z);
+}
+HYB_INLINE double fma(double x, double y, double z) {
+  return ::fma(x, y, z);
+}
 
 // C libraries differ on what zero and NaN give.
-HYB_INLINE int32_t ilogb(double x) { return x == 0 ? INT32_MIN : x != x ? INT32_MAX : ::ilogb(x); }
+HYB_INLINE int32_t ilogb(double x) {
+  return x == 0 ? INT32_MIN : x != x ? INT32_MAX : ::ilogb(x);
+}
 
 } // namespace hyb
 

@@ -25,14 +25,18 @@ template <class T, int Rank = 1> struct Array {
   int32_t length;
   int32_t type_id;
   int32_t lengths[Rank];
-  HYB_INLINE T &operator[](int64_t index) const { return data[index]; }
+  HYB_INLINE T &operator[](int64_t index) const {
+    return data[index];
+  }
 };
 
 template <class T> struct Array<T, 1> {
   T *data;
   int32_t length;
   int32_t type_id;
-  HYB_INLINE T &operator[](int64_t index) const { return data[index]; }
+  HYB_INLINE T &operator[](int64_t index) const {
+    return data[index];
+  }
 };
 
 struct Delegate {
@@ -40,12 +44,24 @@ struct Delegate {
   int32_t method;
 };
 
-template <class T, int Rank> HYB_INLINE bool operator==(Array<T, Rank> array, std::nullptr_t) { return array.data == nullptr; }
-template <class T, int Rank> HYB_INLINE bool operator==(Array<T, Rank> first, Array<T, Rank> second) { return first.data == second.data; }
-template <class T, int Rank, class Other> HYB_INLINE bool operator!=(Array<T, Rank> array, Other other) { return !(array == other); }
-HYB_INLINE bool operator==(Delegate delegate, std::nullptr_t) { return delegate.method == 0; }
-HYB_INLINE bool operator==(Delegate first, Delegate second) { return first.method == second.method && first.target == second.target; }
-template <class Other> HYB_INLINE bool operator!=(Delegate delegate, Other other) { return !(delegate == other); }
+template <class T, int Rank> HYB_INLINE bool operator==(Array<T, Rank> array, std::nullptr_t) {
+  return array.data == nullptr;
+}
+template <class T, int Rank> HYB_INLINE bool operator==(Array<T, Rank> first, Array<T, Rank> second) {
+  return first.data == second.data;
+}
+template <class T, int Rank, class Other> HYB_INLINE bool operator!=(Array<T, Rank> array, Other other) {
+  return !(array == other);
+}
+HYB_INLINE bool operator==(Delegate delegate, std::nullptr_t) {
+  return delegate.method == 0;
+}
+HYB_INLINE bool operator==(Delegate first, Delegate second) {
+  return first.method == second.method && first.target == second.target;
+}
+template <class Other> HYB_INLINE bool operator!=(Delegate delegate, Other other) {
+  return !(delegate == other);
+}
 
 template <class To, class From, int Rank> HYB_INLINE Array<To, Rank> array_cast(Array<From, Rank> array) {
   Array<To, Rank> result{(To *)array.data, array.length, array.type_id};
@@ -54,7 +70,8 @@ template <class To, class From, int Rank> HYB_INLINE Array<To, Rank> array_cast(
   return result;
 }
 
-template <class T, class... Lengths> HYB_INLINE Array<T, sizeof...(Lengths)> make_array(T *data, int32_t type_id, Lengths... lengths) {
+template <class T, class... Lengths>
+HYB_INLINE Array<T, sizeof...(Lengths)> make_array(T *data, int32_t type_id, Lengths... lengths) {
   if constexpr (sizeof...(Lengths) == 1)
     return {data, lengths..., type_id};
   else
@@ -71,7 +88,8 @@ template <class T, int Count> HYB_INLINE T *stack_bytes(T (&storage)[Count]) {
   return storage;
 }
 
-template <class T, int Count, class... Lengths> HYB_INLINE auto stack_array(T (&storage)[Count], int32_t type_id, Lengths... lengths) {
+template <class T, int Count, class... Lengths>
+HYB_INLINE auto stack_array(T (&storage)[Count], int32_t type_id, Lengths... lengths) {
   return make_array(stack_bytes(storage), type_id, lengths...);
 }
 
@@ -85,7 +103,8 @@ template <class T> HYB_INLINE T *new_object(Thread &thread, int32_t position, in
   return object;
 }
 
-template <class T, class... Lengths> HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Lengths... lengths) {
+template <class T, class... Lengths>
+HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Lengths... lengths) {
   constexpr int64_t too_many = int64_t{1} << 31;
   int64_t count = 1;
   ((count = count * lengths < too_many ? count * lengths : too_many), ...);
@@ -94,14 +113,17 @@ template <class T, class... Lengths> HYB_INLINE auto new_array(Thread &thread, i
 }
 
 template <class T> HYB_INLINE Array<T> shared_array(Thread &thread, int32_t position, int32_t type_id, int32_t length) {
-  return {static_cast<T *>(allocate_shared(thread, length * int64_t{sizeof(T)}, alignof(T), position)), length, type_id};
+  return {static_cast<T *>(allocate_shared(thread, length * int64_t{sizeof(T)}, alignof(T), position)), length,
+          type_id};
 }
 
 // Gives back all that the thread allocates during its life.
 class HeapScope {
 public:
   HYB_INLINE explicit HeapScope(Thread &owner) : thread(owner), mark(heap_mark(owner)) {}
-  HYB_INLINE ~HeapScope() { heap_release(thread, mark); }
+  HYB_INLINE ~HeapScope() {
+    heap_release(thread, mark);
+  }
 
 private:
   Thread &thread;
@@ -114,7 +136,8 @@ template <class T> HYB_INLINE T load_unaligned(const T *address) {
 #ifdef __CUDACC__
   if (reinterpret_cast<uintptr_t>(address) % alignof(T) == 0) return *address;
   uint8_t bytes[sizeof(T)];
-  for (size_t index = 0; index < sizeof(T); index++) bytes[index] = reinterpret_cast<const volatile uint8_t *>(address)[index];
+  for (size_t index = 0; index < sizeof(T); index++)
+    bytes[index] = reinterpret_cast<const volatile uint8_t *>(address)[index];
   memcpy(&value, bytes, sizeof(T));
 #else
   memcpy(&value, static_cast<const void *>(address), sizeof(T));
@@ -130,7 +153,8 @@ template <class T> HYB_INLINE void store_unaligned(T *address, T value) {
   }
   uint8_t bytes[sizeof(T)];
   memcpy(bytes, &value, sizeof(T));
-  for (size_t index = 0; index < sizeof(T); index++) reinterpret_cast<volatile uint8_t *>(address)[index] = bytes[index];
+  for (size_t index = 0; index < sizeof(T); index++)
+    reinterpret_cast<volatile uint8_t *>(address)[index] = bytes[index];
 #else
   memcpy(static_cast<void *>(address), &value, sizeof(T));
 #endif

@@ -20,7 +20,8 @@ static int lowest_bit(int64_t value) {
 
 static int known_factor(const Instruction *value) {
   if (value->op == OP_CONSTANT) return lowest_bit(value->integer % LARGEST);
-  if (value->op == OP_NEGATE || (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type))) return known_factor(OPERAND(value, 0));
+  if (value->op == OP_NEGATE || (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type)))
+    return known_factor(OPERAND(value, 0));
   bool is_scaled = value->op == OP_MULTIPLY && OPERAND(value, 1)->op == OP_CONSTANT;
   return is_scaled ? known_factor(OPERAND(value, 1)) : 1;
 }
@@ -28,14 +29,20 @@ static int known_factor(const Instruction *value) {
 static int known_alignment(const Map *doubtful, const Instruction *address) {
   Type *pointee = address->type->element;
   switch (address->op) {
-  case OP_CONSTANT: case OP_STACK_ALLOCATE: case OP_DATA: return LARGEST;
-  case OP_SLOT: case OP_STATIC: case OP_ELEMENT: return needed(pointee);
+  case OP_CONSTANT:
+  case OP_STACK_ALLOCATE:
+  case OP_DATA: return LARGEST;
+  case OP_SLOT:
+  case OP_STATIC:
+  case OP_ELEMENT: return needed(pointee);
   case OP_FIELD:
     if (address->field->owner->kind == TYPE_CLASS) return needed(pointee);
     return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | address->field->offset);
   case OP_ADVANCE:
-    return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | (int64_t)type_layout(pointee)->size * known_factor(OPERAND(address, 1)));
-  case OP_CONVERT: return type_is_address(OPERAND(address, 0)->type) ? known_alignment(doubtful, OPERAND(address, 0)) : 1;
+    return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) |
+                      (int64_t)type_layout(pointee)->size * known_factor(OPERAND(address, 1)));
+  case OP_CONVERT:
+    return type_is_address(OPERAND(address, 0)->type) ? known_alignment(doubtful, OPERAND(address, 0)) : 1;
   default: return map_get_pair(doubtful, class_of(pointee), NULL) ? 1 : needed(pointee);
   }
 }
@@ -43,10 +50,13 @@ static int known_alignment(const Map *doubtful, const Instruction *address) {
 static bool mark_instruction(Arena *arena, Map *doubtful, Instruction *instruction) {
   Opcode op = instruction->op;
   if (op == OP_FIELD) type_layout(instruction->field->owner);
-  if (op == OP_FIELD || op == OP_ADVANCE || op == OP_CONVERT || op == OP_CHECK_NULL || instruction_is_comparison(instruction)) return false;
+  if (op == OP_FIELD || op == OP_ADVANCE || op == OP_CONVERT || op == OP_CHECK_NULL ||
+      instruction_is_comparison(instruction))
+    return false;
   bool changed = false;
   FOR_EACH (operand, instruction->operands) {
-    if (!type_is_address(operand->type) || known_alignment(doubtful, operand) >= needed(operand->type->element)) continue;
+    if (!type_is_address(operand->type) || known_alignment(doubtful, operand) >= needed(operand->type->element))
+      continue;
     if (operand_index == 0 && (op == OP_LOAD || op == OP_STORE))
       instruction->flags |= FLAG_UNALIGNED;
     else if (op != OP_NATIVE)

@@ -12,7 +12,8 @@ static bool is_private_access(Instruction *instruction) {
 int effects_of_body(const Function *function) {
   int effects = function->is_recursive ? EFFECT_RECURSION | EFFECT_FAULTS : 0;
   FOR_EACH_IN_FUNCTION (instruction, function) {
-    if (!is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK)) effects |= instruction_effects(instruction);
+    if (!is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK))
+      effects |= instruction_effects(instruction);
     FOR_EACH (operand, instruction->operands)
       if (instruction_is_floating(operand)) effects |= instruction_effects(operand);
   }
@@ -28,7 +29,8 @@ static bool can_receive_pointers(Type *type) {
     return false;
   }
   if (type->kind == TYPE_CLASS) return type != type->universe->string;
-  return type->kind == TYPE_DELEGATE || (type->element && (type->element->kind == TYPE_VOID || type_layout(type->element)->has_pointers));
+  return type->kind == TYPE_DELEGATE ||
+         (type->element && (type->element->kind == TYPE_VOID || type_layout(type->element)->has_pointers));
 }
 
 /* Storing a new object in a static is an error, so only parameters and the result can carry one out. */
@@ -37,7 +39,9 @@ static bool can_reset_heap(const Function *function) {
   FOR_EACH (parameter, function->parameters)
     if (function->effects & EFFECT_WRITES && can_receive_pointers(parameter->type)) return false;
   FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction_effects(instruction) & EFFECT_HEAP && !(instruction->op == OP_CALL && instruction->callee->resets_heap)) return true;
+    if (instruction_effects(instruction) & EFFECT_HEAP &&
+        !(instruction->op == OP_CALL && instruction->callee->resets_heap))
+      return true;
   return false;
 }
 

@@ -43,7 +43,8 @@ static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
 }
 
 static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
-  Place **place = (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
+  Place **place =
+      (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
   if (!*place) {
     *place = NEW(analysis->arena, Place);
     **place = (Place){.origin = origin, .field = field, .element = element};
@@ -68,9 +69,11 @@ static Place *whole(Analysis *analysis, const Origin *origin) {
 static PlaceSet value_of(Analysis *analysis, Frame *frame, Instruction *value) {
   PlaceSet *set = &frame->values[value->id];
   if (set->count) return *set;
-  if (value->op == OP_STATIC) add_place(analysis, set, place_in(analysis, origin_of(analysis, ORIGIN_STATIC, NULL, value), value->field, NULL));
+  if (value->op == OP_STATIC)
+    add_place(analysis, set, place_in(analysis, origin_of(analysis, ORIGIN_STATIC, NULL, value), value->field, NULL));
   if (value->op == OP_SLOT) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, value)));
-  if (value->op == OP_STRING || value->op == OP_SINGLETON) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, NULL, value)));
+  if (value->op == OP_STRING || value->op == OP_SINGLETON)
+    add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, NULL, value)));
   return *set;
 }
 
@@ -89,14 +92,17 @@ static const Position *position_of(const Frame *frame, const Instruction *instru
   return instruction->position ? instruction->position : frame->position;
 }
 
-static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses, bool is_write) {
+static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,
+                          bool is_write) {
   if (!analysis->is_recording) return;
   bool is_certain = true;
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   FOR_EACH (place, addresses) {
     const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)frame->loop, (uintptr_t)is_write * 2 + is_certain};
     void **seen = map_place(analysis->arena, &analysis->recorded, key, sizeof key);
-    if (!*seen) LIST_PUSH(analysis->arena, analysis->use.accesses, ((Access){place, is_write, is_certain, frame->loop, position_of(frame, instruction)}));
+    if (!*seen)
+      LIST_PUSH(analysis->arena, analysis->use.accesses,
+                ((Access){place, is_write, is_certain, frame->loop, position_of(frame, instruction)}));
     *seen = place;
   }
 }
@@ -105,18 +111,22 @@ static void record_access(Analysis *analysis, const Frame *frame, const Instruct
 static bool can_point_to(Type *type, const Origin *origin) {
   if (type->kind != TYPE_CLASS && type->kind != TYPE_ARRAY) return true;
   return origin->instruction->op != OP_SLOT && (type->kind == origin->instruction->type->kind) &&
-         (type->kind == TYPE_ARRAY ? type->element->kind == origin->instruction->type->element->kind : type_is_assignable(origin->instruction->type, type));
+         (type->kind == TYPE_ARRAY ? type->element->kind == origin->instruction->type->element->kind
+                                   : type_is_assignable(origin->instruction->type, type));
 }
 
 static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
-  PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)), values = value_of(analysis, frame, OPERAND(instruction, 1));
+  PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
+           values = value_of(analysis, frame, OPERAND(instruction, 1));
   record_access(analysis, frame, instruction, addresses, true);
   FOR_EACH (target, addresses) {
     add_all(analysis, is_host(target) ? &analysis->stored_in_host : &target->contents, values);
     FOR_EACH (value, values) {
-      if (!analysis->is_recording || is_host(value) || !can_point_to(OPERAND(instruction, 1)->type, value->origin)) continue;
+      if (!analysis->is_recording || is_host(value) || !can_point_to(OPERAND(instruction, 1)->type, value->origin))
+        continue;
       if (is_host(target) || (value->origin->loop && !target->origin->loop))
-        LIST_PUSH(analysis->arena, analysis->use.escapes, ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction)}));
+        LIST_PUSH(analysis->arena, analysis->use.escapes,
+                  ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction)}));
     }
   }
 }
@@ -127,7 +137,8 @@ static void call_native(Analysis *analysis, Frame *frame, Instruction *native) {
   if (native->subject) load_from(analysis, touched, *touched); /* a user's function may follow pointers */
   if (native->integer & EFFECT_READS) record_access(analysis, frame, native, *touched, false);
   if (native->integer & EFFECT_WRITES) record_access(analysis, frame, native, *touched, true);
-  bool acts = native->integer & EFFECT_OUTPUT || (native->subject && native->type->kind == TYPE_VOID && !touched->count);
+  bool acts =
+      native->integer & EFFECT_OUTPUT || (native->subject && native->type->kind == TYPE_VOID && !touched->count);
   analysis->use.has_serial_output |= acts && !frame->loop && !frame->is_failing;
 }
 
@@ -144,7 +155,10 @@ static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *ca
   if (*shared && analysis->frame_count > MOST_FRAMES) return *place = *shared;
   analysis->frame_count++;
   Frame *frame = NEW(analysis->arena, Frame);
-  *frame = (Frame){.function = call->callee, .caller = caller, .loop = loop, .position = position_of(caller, call),
+  *frame = (Frame){.function = call->callee,
+                   .caller = caller,
+                   .loop = loop,
+                   .position = position_of(caller, call),
                    .may_repeat = caller->may_repeat || block_may_repeat(call->block),
                    .is_failing = caller->is_failing || call->block->last->op == OP_THROW};
   frame->values = NEW_ARRAY(analysis->arena, PlaceSet, call->callee->id_limit);
@@ -163,15 +177,20 @@ static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
   Frame *callee = frame_for(analysis, frame, call);
   int first = instruction_first_argument(call);
   for (int i = first; i < call->operands.count; i++)
-    add_all(analysis, &callee->values[call->callee->parameters.items[i - first]->id], value_of(analysis, frame, OPERAND(call, i)));
+    add_all(analysis, &callee->values[call->callee->parameters.items[i - first]->id],
+            value_of(analysis, frame, OPERAND(call, i)));
   visit_frame(analysis, callee);
   add_all(analysis, &frame->values[call->id], callee->result);
 }
 
 static void allocate(Analysis *analysis, Frame *frame, Instruction *allocation) {
-  add_place(analysis, &frame->values[allocation->id], whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, allocation)));
-  if (frame->loop || frame->is_failing || allocation->block->last->op == OP_THROW || !(instruction_effects(allocation) & EFFECT_HEAP)) return;
-  analysis->use.has_serial_heap |= allocation->op != OP_NEW_OBJECT || frame->may_repeat || block_may_repeat(allocation->block);
+  add_place(analysis, &frame->values[allocation->id],
+            whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, allocation)));
+  if (frame->loop || frame->is_failing || allocation->block->last->op == OP_THROW ||
+      !(instruction_effects(allocation) & EFFECT_HEAP))
+    return;
+  analysis->use.has_serial_heap |=
+      allocation->op != OP_NEW_OBJECT || frame->may_repeat || block_may_repeat(allocation->block);
 }
 
 /* An address within a field or element stays in that place, whatever its type. */
@@ -179,8 +198,10 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
   PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
   FOR_EACH (base, bases) {
     Place *part = base;
-    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS) part = place_in(analysis, base->origin, address->field, NULL);
-    if (address->op == OP_ELEMENT && is_host(base)) part = place_in(analysis, base->origin, NULL, address->type->element);
+    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS)
+      part = place_in(analysis, base->origin, address->field, NULL);
+    if (address->op == OP_ELEMENT && is_host(base))
+      part = place_in(analysis, base->origin, NULL, address->type->element);
     add_place(analysis, &frame->values[address->id], part);
   }
 }
@@ -192,7 +213,8 @@ static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
     add_all(analysis, result, analysis->exposed);
     add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
   } else if (!type_is_scalar(source->type)) {
-    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result, value_of(analysis, frame, source));
+    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result,
+            value_of(analysis, frame, source));
   }
 }
 
@@ -208,9 +230,14 @@ static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *ins
   }
   case OP_STORE: store(analysis, frame, instruction); break;
   case OP_NATIVE: call_native(analysis, frame, instruction); break;
-  case OP_CALL: case OP_PARALLEL_FOR: visit_call(analysis, frame, instruction); break;
-  case OP_NEW_OBJECT: case OP_NEW_ARRAY: case OP_STACK_ALLOCATE: case OP_SHARED_ALLOCATE: allocate(analysis, frame, instruction); break;
-  case OP_FIELD: case OP_ELEMENT: select_part(analysis, frame, instruction); break;
+  case OP_CALL:
+  case OP_PARALLEL_FOR: visit_call(analysis, frame, instruction); break;
+  case OP_NEW_OBJECT:
+  case OP_NEW_ARRAY:
+  case OP_STACK_ALLOCATE:
+  case OP_SHARED_ALLOCATE: allocate(analysis, frame, instruction); break;
+  case OP_FIELD:
+  case OP_ELEMENT: select_part(analysis, frame, instruction); break;
   case OP_CONVERT: convert(analysis, frame, instruction); break;
   default:
     if (!has_pointers && instruction->op != OP_RETURN) break;
@@ -227,10 +254,12 @@ static void visit_frame(Analysis *analysis, Frame *frame) {
 
 MemoryUse memory_analyse(Function *kernel) {
   Analysis analysis = {.arena = kernel->arena};
-  Frame frame = {.function = kernel, .position = kernel->position, .values = NEW_ARRAY(kernel->arena, PlaceSet, kernel->id_limit)};
+  Frame frame = {
+      .function = kernel, .position = kernel->position, .values = NEW_ARRAY(kernel->arena, PlaceSet, kernel->id_limit)};
   FOR_EACH (parameter, kernel->parameters)
     if (type_layout(parameter->type)->has_pointers)
-      add_place(&analysis, &frame.values[parameter->id], whole(&analysis, origin_of(&analysis, ORIGIN_PARAMETER, NULL, parameter)));
+      add_place(&analysis, &frame.values[parameter->id],
+                whole(&analysis, origin_of(&analysis, ORIGIN_PARAMETER, NULL, parameter)));
   for (bool is_last = false; !is_last;) {
     is_last = analysis.is_recording = analysis.round > 0 && !analysis.changed;
     analysis.changed = false;
@@ -244,5 +273,6 @@ bool places_may_overlap(const Place *first, const Place *second) {
   if (first->field || second->field) return first->field == second->field;
   if (!first->element || !second->element) return true;
   /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
-  return type_layout(first->element)->size == type_layout(second->element)->size && type_is_float(first->element) == type_is_float(second->element);
+  return type_layout(first->element)->size == type_layout(second->element)->size &&
+         type_is_float(first->element) == type_is_float(second->element);
 }

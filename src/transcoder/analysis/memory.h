@@ -49,8 +49,8 @@ typedef struct {
   LIST(Access) accesses;
   LIST(Escape) escapes;
   /* Outside the distributed loops: */
-  bool has_serial_output;  /* or calls a native function for its effect */
-  bool has_serial_heap;    /* allocates in a loop, or an amount that is not constant */
+  bool has_serial_output;       /* or calls a native function for its effect */
+  bool has_serial_heap;         /* allocates in a loop, or an amount that is not constant */
   InstructionList hidden_loops; /* parallel loops in functions that could not be inlined */
 } MemoryUse;
 

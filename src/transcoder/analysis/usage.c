@@ -19,9 +19,16 @@ static int usage_by(const Instruction *user, const Instruction *value) {
   case OP_LOAD: return USAGE_READ;
   case OP_STORE: return OPERAND(user, 1) == value ? USAGE_ESCAPES : USAGE_WRITTEN;
   case OP_CONVERT: return type_is_scalar(user->type) ? USAGE_ESCAPES : usage_of(user);
-  case OP_FIELD: case OP_ELEMENT: case OP_ADVANCE: return usage_of(user);
-  case OP_LENGTH: case OP_DIMENSION: case OP_TYPE_ID: case OP_CHECK_INDEX: case OP_CHECK: return USAGE_COMPARED;
-  case OP_CALL: case OP_PARALLEL_FOR: return usage_as_argument(user, value);
+  case OP_FIELD:
+  case OP_ELEMENT:
+  case OP_ADVANCE: return usage_of(user);
+  case OP_LENGTH:
+  case OP_DIMENSION:
+  case OP_TYPE_ID:
+  case OP_CHECK_INDEX:
+  case OP_CHECK: return USAGE_COMPARED;
+  case OP_CALL:
+  case OP_PARALLEL_FOR: return usage_as_argument(user, value);
   case OP_NATIVE:
     /* The kernel library's functions keep no pointer; a user's might. */
     if (user->subject || type_layout(user->type)->has_pointers) return USAGE_ESCAPES;

@@ -4,7 +4,17 @@
 
 #include "emit/writer.h"
 
-typedef enum { LEVEL_POSTFIX, LEVEL_UNARY, LEVEL_PRODUCT, LEVEL_SUM, LEVEL_BITS, LEVEL_COMPARISON, LEVEL_AND, LEVEL_OR, LEVEL_ANY } Level;
+typedef enum {
+  LEVEL_POSTFIX,
+  LEVEL_UNARY,
+  LEVEL_PRODUCT,
+  LEVEL_SUM,
+  LEVEL_BITS,
+  LEVEL_COMPARISON,
+  LEVEL_AND,
+  LEVEL_OR,
+  LEVEL_ANY
+} Level;
 
 typedef struct {
   const char *text;

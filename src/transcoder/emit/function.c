@@ -16,7 +16,8 @@ typedef struct {
 static void split_returns(Function *function) {
   FOR_EACH_BLOCK (exit, function) {
     Instruction *phi = exit->first, *last = exit->last;
-    if (phi->op != OP_PHI || phi->next != last || last->op != OP_RETURN || phi->variable || OPERAND(last, 0) != phi) continue;
+    if (phi->op != OP_PHI || phi->next != last || last->op != OP_RETURN || phi->variable || OPERAND(last, 0) != phi)
+      continue;
     while (exit->predecessors.count) {
       Block *from = LIST_LAST(exit->predecessors), *own = block_new(function);
       Instruction *value = LIST_LAST(phi->operands);
@@ -119,7 +120,8 @@ static bool uses_variable(const Statement *statement, const Variable *wanted) {
 
 /* The last statement of a loop, if it can stand in the head of a `for`. */
 static const Statement *step_of(const Statement *loop) {
-  const Statement *step = loop->kind == STATEMENT_LOOP && loop->body.statements.count ? LIST_LAST(loop->body.statements) : NULL;
+  const Statement *step =
+      loop->kind == STATEMENT_LOOP && loop->body.statements.count ? LIST_LAST(loop->body.statements) : NULL;
   if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !uses_variable(loop, step->target)) return NULL;
   FOR_EACH (variable, step->uses)
     if (!variable->is_declared && variable->scope == &loop->body) return NULL;
@@ -128,7 +130,8 @@ static const Statement *step_of(const Statement *loop) {
 
 static bool starts_loop(const Sequence *sequence, int index) {
   if (index < 0 || index + 1 >= sequence->statements.count) return false;
-  const Statement *start = sequence->statements.items[index], *loop = sequence->statements.items[index + 1], *step = step_of(loop);
+  const Statement *start = sequence->statements.items[index], *loop = sequence->statements.items[index + 1],
+                  *step = step_of(loop);
   return step && start->target == step->target && start->declares_target && start->target->last == loop;
 }
 
@@ -137,7 +140,8 @@ static void print_sequence(Printer *printer, const Sequence *sequence, int count
 static void print_if(Printer *printer, const Statement *choice, int depth, const char *lead) {
   const Sequence *body = &choice->body, *otherwise = &choice->otherwise;
   const Statement *only = body->statements.count == 1 ? body->statements.items[0] : NULL;
-  if (!*lead && only && !otherwise->statements.count && (only->kind == STATEMENT_EXIT || only->kind == STATEMENT_BREAK) && !only->declarations.count) {
+  if (!*lead && only && !otherwise->statements.count &&
+      (only->kind == STATEMENT_EXIT || only->kind == STATEMENT_BREAK) && !only->declarations.count) {
     print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, only->text);
     return;
   }
@@ -157,14 +161,19 @@ static void print_compound(Printer *printer, const Sequence *sequence, const Sta
   Writer *writer = printer->writer;
   const Statement *step = step_of(statement);
   if (step) {
-    const char *start = starts_loop(sequence, statement->index - 1) ? simple_text(writer, sequence->statements.items[statement->index - 1]) : "";
-    print_line(printer, depth, statement->position, "for (%s; %s; %s) {", start, statement->text, simple_text(writer, step));
+    const char *start = starts_loop(sequence, statement->index - 1)
+                            ? simple_text(writer, sequence->statements.items[statement->index - 1])
+                            : "";
+    print_line(printer, depth, statement->position, "for (%s; %s; %s) {", start, statement->text,
+               simple_text(writer, step));
   } else if (statement->kind == STATEMENT_CASE) {
     print_line(printer, depth, NULL, "%s{", statement->text);
   } else {
-    print_line(printer, depth, statement->position, "%s (%s) {", statement->kind == STATEMENT_LOOP ? "while" : "switch", statement->text);
+    print_line(printer, depth, statement->position, "%s (%s) {", statement->kind == STATEMENT_LOOP ? "while" : "switch",
+               statement->text);
   }
-  print_sequence(printer, &statement->body, statement->body.statements.count - (step != NULL), depth + (statement->kind != STATEMENT_SWITCH));
+  print_sequence(printer, &statement->body, statement->body.statements.count - (step != NULL),
+                 depth + (statement->kind != STATEMENT_SWITCH));
   print_line(printer, depth, NULL, "}");
 }
 
@@ -172,7 +181,8 @@ static void print_sequence(Printer *printer, const Sequence *sequence, int count
   Writer *writer = printer->writer;
   for (int i = 0; i < count; i++) {
     const Statement *statement = sequence->statements.items[i];
-    FOR_EACH (variable, statement->declarations) print_line(printer, depth, NULL, "%s %s;", cpp_type(writer->unit, variable->type), variable->name);
+    FOR_EACH (variable, statement->declarations)
+      print_line(printer, depth, NULL, "%s %s;", cpp_type(writer->unit, variable->type), variable->name);
     if (statement->kind == STATEMENT_LABEL)
       print_line(printer, depth - 1, NULL, "%s:;", writer->labels[statement->block->index]);
     else if (statement->kind == STATEMENT_IF)
@@ -189,9 +199,11 @@ static const char *signature_of(Writer *writer) {
   Text list = {.arena = writer->arena};
   if (function->effects & EFFECT_THREAD) text_add(&list, "hyb::Thread& thread");
   FOR_EACH (parameter, function->parameters)
-    text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type), writer->values[parameter->id].variable->name);
+    text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type),
+               writer->values[parameter->id].variable->name);
   if (!function->position && function->effects & EFFECT_FAULTS) text_add(&list, ", int32_t caller_position");
-  return text_format(writer->arena, "HYB_FUNCTION %s %s(%s)", cpp_type(writer->unit, function->result), unit_function_name(writer->unit, function), text_string(&list));
+  return text_format(writer->arena, "HYB_FUNCTION %s %s(%s)", cpp_type(writer->unit, function->result),
+                     unit_function_name(writer->unit, function), text_string(&list));
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
@@ -211,7 +223,8 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   print_line(&printer, 0, function->position, "%s {", signature);
   text_add(&printer.text, text_string(&writer.storage));
   if (writer.storage.length) printer.line = 0;
-  if (function->is_recursive) print_line(&printer, 1, function->position, "hyb::check_stack(thread, %s);", expression_of_position(&writer, NULL));
+  if (function->is_recursive)
+    print_line(&printer, 1, function->position, "hyb::check_stack(thread, %s);", expression_of_position(&writer, NULL));
   if (function->resets_heap) print_line(&printer, 1, function->position, "hyb::HeapScope heap_scope(thread);");
   bool ends_with_return = body.statements.count && text_equal(LIST_LAST(body.statements)->text, "return");
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);

@@ -31,7 +31,8 @@ static Expression float_literal(Writer *writer, const Instruction *constant) {
     return (Expression){digits, *digits == '-' ? LEVEL_UNARY : LEVEL_POSTFIX};
   }
   if (is_single) return expression_make(writer, LEVEL_POSTFIX, "hyb::float_from_bits(0x%08" PRIX32 "u)", narrow_bits);
-  return expression_make(writer, LEVEL_POSTFIX, "hyb::double_from_bits(0x%016" PRIX64 "u)", (uint64_t)constant->integer);
+  return expression_make(writer, LEVEL_POSTFIX, "hyb::double_from_bits(0x%016" PRIX64 "u)",
+                         (uint64_t)constant->integer);
 }
 
 static Expression integer_literal(Writer *writer, Type *type, int64_t value) {
@@ -41,9 +42,11 @@ static Expression integer_literal(Writer *writer, Type *type, int64_t value) {
   case TYPE_INT32:
     if (value == INT32_MIN) return (Expression){"INT32_MIN", LEVEL_POSTFIX};
     return expression_make(writer, value < 0 ? LEVEL_UNARY : LEVEL_POSTFIX, "%" PRId64, value);
-  case TYPE_UINT32: return expression_make(writer, LEVEL_POSTFIX, value > UINT16_MAX ? "0x%" PRIX64 "u" : "%" PRId64 "u", value);
+  case TYPE_UINT32:
+    return expression_make(writer, LEVEL_POSTFIX, value > UINT16_MAX ? "0x%" PRIX64 "u" : "%" PRId64 "u", value);
   case TYPE_UINT64:
-    return expression_make(writer, LEVEL_POSTFIX, (uint64_t)value > UINT16_MAX ? "%s(0x%" PRIX64 "u)" : "%s(%" PRId64 ")", name, value);
+    return expression_make(writer, LEVEL_POSTFIX,
+                           (uint64_t)value > UINT16_MAX ? "%s(0x%" PRIX64 "u)" : "%s(%" PRId64 ")", name, value);
   default:
     if (value == INT64_MIN) return (Expression){"INT64_MIN", LEVEL_POSTFIX};
     return expression_make(writer, LEVEL_POSTFIX, "%s(%" PRId64 ")", name, value);

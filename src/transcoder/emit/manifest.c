@@ -18,17 +18,17 @@ typedef struct {
   int array_count;
 } Manifest;
 
-static const char image_text[] =
-    "#ifndef HYB_ARCHITECTURES\n"
-    "#define HYB_ARCHITECTURES \"\"\n"
-    "#endif\n\n"
-    "#ifdef HYB_IMAGE_FILE\n"
-    "__asm__(\".pushsection .nv_fatbin, \\\"a\\\"\\n.balign 16\\nhybridizer_image:\\n.incbin \\\"\" HYB_IMAGE_FILE \"\\\"\\n.popsection\");\n"
-    "extern const char hybridizer_image[] __attribute__((visibility(\"hidden\")));\n"
-    "#define HYB_IMAGE hybridizer_image\n"
-    "#else\n"
-    "#define HYB_IMAGE 0\n"
-    "#endif\n\n";
+static const char image_text[] = "#ifndef HYB_ARCHITECTURES\n"
+                                 "#define HYB_ARCHITECTURES \"\"\n"
+                                 "#endif\n\n"
+                                 "#ifdef HYB_IMAGE_FILE\n"
+                                 "__asm__(\".pushsection .nv_fatbin, \\\"a\\\"\\n.balign "
+                                 "16\\nhybridizer_image:\\n.incbin \\\"\" HYB_IMAGE_FILE \"\\\"\\n.popsection\");\n"
+                                 "extern const char hybridizer_image[] __attribute__((visibility(\"hidden\")));\n"
+                                 "#define HYB_IMAGE hybridizer_image\n"
+                                 "#else\n"
+                                 "#define HYB_IMAGE 0\n"
+                                 "#endif\n\n";
 
 static Rows new_rows(const Manifest *manifest) {
   return (Rows){.rows.arena = manifest->unit->arena};
@@ -93,13 +93,18 @@ static const char *list_types(Manifest *manifest) {
   add_row(&rows, "{\"\", HYB_TYPE_SCALAR, 0, 0, 0, 0, 0}");
   FOR_EACH (type, unit->types) {
     const Layout *layout = type_layout(type);
-    const Record *record = type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && type != type->universe->string) ? record_of(unit, type) : NULL;
+    const Record *record = type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && type != type->universe->string)
+                               ? record_of(unit, type)
+                               : NULL;
     Type *element = type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE ? type->element : type_boxed_array(type);
     bool lists_fields = record && !element && type->assembly != type->universe->kernel_library &&
                         (type->kind == TYPE_STRUCT || map_get_pair(&from_host, type, NULL));
     int element_id = element ? unit_type_id(unit, element) : 0;
-    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type), record ? record->size : layout->size,
-            element_id, type->kind == TYPE_ARRAY ? type->rank : layout->is_inline_array ? layout->repeat : 0,
+    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type),
+            record ? record->size : layout->size, element_id,
+            type->kind == TYPE_ARRAY  ? type->rank
+            : layout->is_inline_array ? layout->repeat
+                                      : 0,
             lists_fields ? list_fields(manifest, record) : "0, 0");
   }
   return finish_rows(manifest, &rows, "HybType", "types");
@@ -108,8 +113,8 @@ static const char *list_types(Manifest *manifest) {
 static const char *describe_method(Manifest *manifest, const Method *method) {
   Rows arguments = new_rows(manifest);
   FOR_EACH (argument, method->arguments) add_row(&arguments, "%d", unit_type_id(manifest->unit, argument));
-  return text_format(manifest->unit->arena, "{%d, 0x%08X, %s}", unit_type_id(manifest->unit, method->owner), method->token,
-                     finish_rows(manifest, &arguments, "int32_t", "type_arguments"));
+  return text_format(manifest->unit->arena, "{%d, 0x%08X, %s}", unit_type_id(manifest->unit, method->owner),
+                     method->token, finish_rows(manifest, &arguments, "int32_t", "type_arguments"));
 }
 
 static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry, const Record *arguments) {
@@ -130,7 +135,8 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const Record *arguments = record_of_arguments(unit, entry);
   Rows parameters = new_rows(manifest), statics = parameters;
   FOR_EACH (member, arguments->members)
-    add_row(&parameters, "{%s, %d, %d, %d}", quoted(manifest, member.field->name), unit_type_id(unit, member.field->type), member.offset, entry->access[member_index]);
+    add_row(&parameters, "{%s, %d, %d, %d}", quoted(manifest, member.field->name),
+            unit_type_id(unit, member.field->type), member.offset, entry->access[member_index]);
   FOR_EACH (use, entry->statics) {
     FOR_EACH (field, unit->program->statics)
       if (field == use.field) add_row(&statics, "{%d, %d}", field_index, use.access);
@@ -139,8 +145,9 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *identity = describe_method(manifest, method);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s}", quoted(manifest, name), quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode,
-          entry->needs, arguments->size, parameter_list, static_list, list_shared_steps(manifest, entry, arguments));
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s}", quoted(manifest, name),
+          quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
+          parameter_list, static_list, list_shared_steps(manifest, entry, arguments));
 }
 
 static const char *list_assemblies(Manifest *manifest) {
@@ -149,7 +156,8 @@ static const char *list_assemblies(Manifest *manifest) {
   for (int is_main = 1; is_main >= 0; is_main--) {
     FOR_EACH (assembly, program->universe->assemblies) {
       if (assembly->is_library || (assembly == program->assembly) != is_main) continue;
-      add_row(&rows, "{%s, \"%s\"}", quoted(manifest, assembly->name), metadata_guid(program->arena, assembly->metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID));
+      add_row(&rows, "{%s, \"%s\"}", quoted(manifest, assembly->name),
+              metadata_guid(program->arena, assembly->metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID));
     }
   }
   return finish_rows(manifest, &rows, "HybAssembly", "assemblies");
@@ -160,7 +168,8 @@ static const char *list_delegate_targets(Manifest *manifest) {
   Rows rows = new_rows(manifest);
   FOR_EACH (target, unit->program->delegate_targets) unit_delegate_id(unit, target.function);
   FOR_EACH (target, unit->delegate_targets) {
-    bool exists_on_host = target->kind == FUNCTION_METHOD && target->subject->assembly != unit->program->universe->kernel_library;
+    bool exists_on_host =
+        target->kind == FUNCTION_METHOD && target->subject->assembly != unit->program->universe->kernel_library;
     add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method) : "{0, 0, 0, 0}");
   }
   return finish_rows(manifest, &rows, "HybMethod", "delegate_targets");
@@ -170,16 +179,22 @@ static const char *list_faults(Manifest *manifest) {
   Unit *unit = manifest->unit;
   Rows positions = new_rows(manifest), exceptions = positions;
   FOR_EACH (position, unit->positions)
-    add_row(&positions, "{%s, %s, %d, %d}", quoted(manifest, position->line ? position->file : ""), quoted(manifest, position->method), position->line, position->column);
-  FOR_EACH (exception, unit->exceptions) add_row(&exceptions, "{%d, %s}", unit_type_id(unit, exception.type), quoted(manifest, exception.message));
+    add_row(&positions, "{%s, %s, %d, %d}", quoted(manifest, position->line ? position->file : ""),
+            quoted(manifest, position->method), position->line, position->column);
+  FOR_EACH (exception, unit->exceptions)
+    add_row(&exceptions, "{%d, %s}", unit_type_id(unit, exception.type), quoted(manifest, exception.message));
   const char *position_list = finish_rows(manifest, &positions, "HybPosition", "positions");
-  return text_format(unit->arena, "%s, %s", position_list, finish_rows(manifest, &exceptions, "HybException", "exceptions"));
+  return text_format(unit->arena, "%s, %s", position_list,
+                     finish_rows(manifest, &exceptions, "HybException", "exceptions"));
 }
 
 Text emit_manifest(Unit *unit) {
   Manifest manifest = {.unit = unit, .text.arena = unit->arena};
-  text_print(&manifest.text, "/* Generated by Hybridizer. Edits here are lost at the next build. */\n#include <hybridizer/manifest.h>\n\n"
-                             "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s", image_text);
+  text_print(
+      &manifest.text,
+      "/* Generated by Hybridizer. Edits here are lost at the next build. */\n#include <hybridizer/manifest.h>\n\n"
+      "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s",
+      image_text);
   const char *assemblies = list_assemblies(&manifest);
   Rows rows = new_rows(&manifest);
   FOR_EACH (entry, unit->program->entry_points) add_entry_point(&manifest, &rows, entry);
@@ -190,8 +205,10 @@ Text emit_manifest(Unit *unit) {
   const char *types = list_types(&manifest); /* last, since all the others add to them */
   text_print(&manifest.text,
              "\nextern const HybManifest hybridizer_manifest __attribute__((visibility(\"default\")));\n"
-             "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    %s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n};\n\n"
+             "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    "
+             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
-             HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points, record_of_statics(unit)->size, statics, targets, faults);
+             HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
+             record_of_statics(unit)->size, statics, targets, faults);
   return manifest.text;
 }

@@ -9,11 +9,14 @@ enum { MOST_NAME_BYTES = 96 };
 static const char reserved_words[] =
     /* C++ */
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl "
-    "concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default delete "
-    "do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long main mutable "
+    "concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default "
+    "delete "
+    "do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long main "
+    "mutable "
     "namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast "
     "requires restrict return short signed sizeof static static_assert static_cast struct switch template this "
-    "thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while "
+    "thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t "
+    "while "
     "xor xor_eq "
     /* Macros of the C library and the compilers that are not in capitals */
     "alloca assert errno i386 linux math_errhandling offsetof sched_priority stderr stdin stdout unix "
@@ -83,7 +86,8 @@ static const char *claim(Names *names, Map *scope, const Map *rivals, const char
   for (;;) {
     int number = ++**last;
     const char *name = number == 1 ? stem : text_format(names->arena, "%s_%d", stem, number);
-    if (looks_like_macro(name) || (number == 1 && map_get_text(rivals, name))) name = text_format(names->arena, "%s_", name);
+    if (looks_like_macro(name) || (number == 1 && map_get_text(rivals, name)))
+      name = text_format(names->arena, "%s_", name);
     if (map_get_text(scope, name) || map_get_text(rivals, name)) continue;
     *map_place_text(names->arena, scope, name) = names;
     return name;
@@ -95,7 +99,8 @@ const char *names_global(Names *names, const char *wanted) {
 }
 
 const char *names_local(Names *names, Map *scope, const char *wanted) {
-  const char *name = claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : sanitise(names->arena, wanted));
+  const char *name =
+      claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : sanitise(names->arena, wanted));
   *map_place_text(names->arena, &names->locals, name) = names;
   return name;
 }
@@ -104,7 +109,11 @@ const char *names_symbol(Names *names, const char *wanted) {
   Text text = {.arena = names->arena};
   for (const char *at = wanted; *at;) {
     uint32_t code = next_code_point(&at);
-    text_print(&text, code < 0x80 && (is_word_letter((char)code) || code == '_') && (text.length || !is_digit((char)code)) ? "%c" : "x%u", code);
+    text_print(&text,
+               code < 0x80 && (is_word_letter((char)code) || code == '_') && (text.length || !is_digit((char)code))
+                   ? "%c"
+                   : "x%u",
+               code);
   }
   text_add(&text, "_kernel");
   return claim(names, &names->globals, &names->locals, text.bytes);

@@ -9,8 +9,11 @@
 #include <inttypes.h>
 
 static const char *const fault_names[] = {
-    [HYB_FAULT_INDEX] = "HYB_FAULT_INDEX", [HYB_FAULT_OVERFLOW] = "HYB_FAULT_OVERFLOW", [HYB_FAULT_CAST] = "HYB_FAULT_CAST",
-    [HYB_FAULT_ARRAY_TYPE] = "HYB_FAULT_ARRAY_TYPE", [HYB_FAULT_UNKNOWN_TYPE] = "HYB_FAULT_UNKNOWN_TYPE",
+    [HYB_FAULT_INDEX] = "HYB_FAULT_INDEX",
+    [HYB_FAULT_OVERFLOW] = "HYB_FAULT_OVERFLOW",
+    [HYB_FAULT_CAST] = "HYB_FAULT_CAST",
+    [HYB_FAULT_ARRAY_TYPE] = "HYB_FAULT_ARRAY_TYPE",
+    [HYB_FAULT_UNKNOWN_TYPE] = "HYB_FAULT_UNKNOWN_TYPE",
 };
 
 const char *expression_of_position(Writer *writer, const Position *position) {
@@ -23,7 +26,8 @@ static void add(Text *list, const char *item) {
 }
 
 static void add_operands(Writer *writer, Text *list, Instruction *instruction, int first) {
-  for (int i = first; i < instruction->operands.count; i++) add(list, expression_at(writer, OPERAND(instruction, i), LEVEL_ANY));
+  for (int i = first; i < instruction->operands.count; i++)
+    add(list, expression_at(writer, OPERAND(instruction, i), LEVEL_ANY));
 }
 
 static Expression call_with(Writer *writer, const char *name, const Text *list) {
@@ -52,18 +56,22 @@ static Expression call_helper(Writer *writer, const char *name, Instruction *ins
 static Expression call_native(Writer *writer, Instruction *native) {
   const char *name = native->text;
   if (native->subject) unit_include_headers_of(writer->unit, native->subject);
-  if (native->flags & FLAG_ATOMIC) name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");
-  if (native->flags & FLAG_TYPED) name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
+  if (native->flags & FLAG_ATOMIC)
+    name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");
+  if (native->flags & FLAG_TYPED)
+    name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
   if (native->flags & FLAG_MEMBER && native->operands.count)
     name = text_format(writer->arena, "%s->%s", expression_at(writer, OPERAND(native, 0), LEVEL_POSTFIX), name);
-  Expression result = native->flags & FLAG_EXPRESSION ? (Expression){name, LEVEL_ANY} : call_helper(writer, name, native);
+  Expression result =
+      native->flags & FLAG_EXPRESSION ? (Expression){name, LEVEL_ANY} : call_helper(writer, name, native);
   /* A user's function may return another type than its C# twin. */
   if (!native->subject || !type_is_scalar(native->type) || !native->users.count) return result;
   return expression_make(writer, LEVEL_POSTFIX, "%s(%s)", cpp_type(writer->unit, native->type), result.text);
 }
 
 static const char *loop_name(const Writer *writer, const Instruction *loop) {
-  static const char *const names[] = {[HYB_MODE_FLAT] = "parallel_for", [HYB_MODE_STAGED] = "staged_for", [HYB_MODE_BLOCKS] = "grid_for"};
+  static const char *const names[] = {
+      [HYB_MODE_FLAT] = "parallel_for", [HYB_MODE_STAGED] = "staged_for", [HYB_MODE_BLOCKS] = "grid_for"};
   return loop->flags & FLAG_DISTRIBUTED ? names[writer->function->entry->mode] : "sequential_for";
 }
 
@@ -88,14 +96,16 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
     add(&arguments, name);
   }
   bool resets = loop->flags & FLAG_RESETS_HEAP && loop->callee->effects & EFFECT_HEAP && !loop->callee->resets_heap;
-  return expression_make(writer, LEVEL_ANY, "hyb::%s%s(thread, %s, [=%s](hyb::Thread& thread%s) { %s%s; })", loop_name(writer, loop),
-                         loop->integer == 2 ? "_2d" : "", bounds.bytes, text_string(&captures), indices.bytes,
-                         resets ? "hyb::HeapScope heap_scope(thread); " : "", call_function(writer, loop, &arguments).text);
+  return expression_make(writer, LEVEL_ANY, "hyb::%s%s(thread, %s, [=%s](hyb::Thread& thread%s) { %s%s; })",
+                         loop_name(writer, loop), loop->integer == 2 ? "_2d" : "", bounds.bytes, text_string(&captures),
+                         indices.bytes, resets ? "hyb::HeapScope heap_scope(thread); " : "",
+                         call_function(writer, loop, &arguments).text);
 }
 
 static const char *declare_storage(Writer *writer, const Instruction *allocation) {
   Type *type = allocation->type;
-  const char *element = allocation->op == OP_NEW_OBJECT ? record_of(writer->unit, type)->name : cpp_type(writer->unit, type->element);
+  const char *element =
+      allocation->op == OP_NEW_OBJECT ? record_of(writer->unit, type)->name : cpp_type(writer->unit, type->element);
   const char *name = names_local(&writer->unit->names, &writer->scope, "storage");
   int64_t count = 1;
   FOR_EACH (length, allocation->operands) count *= length->integer ? length->integer : 1;
@@ -118,18 +128,24 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   if (is_on_stack) return call_with(writer, op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
   if (op == OP_STACK_ALLOCATE) return call_with(writer, "hyb::new_bytes", &list);
   const char *element = op == OP_NEW_OBJECT ? record_of(unit, type)->name : cpp_type(unit, type->element);
-  return call_with(writer, text_format(writer->arena, "hyb::%s<%s>", op == OP_SHARED_ALLOCATE ? "shared_array" : opcode_text(op), element), &list);
+  return call_with(
+      writer,
+      text_format(writer->arena, "hyb::%s<%s>", op == OP_SHARED_ALLOCATE ? "shared_array" : opcode_text(op), element),
+      &list);
 }
 
 static Expression check(Writer *writer, Instruction *instruction) {
   Text list = {.arena = writer->arena};
-  text_print(&list, "thread, %s, %s", fault_names[instruction->integer], expression_of_position(writer, instruction->position));
+  text_print(&list, "thread, %s, %s", fault_names[instruction->integer],
+             expression_of_position(writer, instruction->position));
   for (int i = 1; i < instruction->operands.count; i++) {
     bool is_object = OPERAND(instruction, i)->type->kind == TYPE_CLASS;
-    text_print(&list, ", %s%s", expression_at(writer, OPERAND(instruction, i), is_object ? LEVEL_POSTFIX : LEVEL_ANY), is_object ? "->type_id" : "");
+    text_print(&list, ", %s%s", expression_at(writer, OPERAND(instruction, i), is_object ? LEVEL_POSTFIX : LEVEL_ANY),
+               is_object ? "->type_id" : "");
   }
   if (instruction_is_zero(OPERAND(instruction, 0))) return call_with(writer, "hyb::fault", &list);
-  return expression_make(writer, LEVEL_ANY, "if (%s) hyb::fault(%s)", expression_of_opposite(writer, OPERAND(instruction, 0)), list.bytes);
+  return expression_make(writer, LEVEL_ANY, "if (%s) hyb::fault(%s)",
+                         expression_of_opposite(writer, OPERAND(instruction, 0)), list.bytes);
 }
 
 static Expression throw_exception(Writer *writer, Instruction *throw) {
@@ -144,7 +160,10 @@ static Expression throw_exception(Writer *writer, Instruction *throw) {
 Expression expression_of_operation(Writer *writer, Instruction *instruction) {
   Text list = {.arena = writer->arena};
   switch (instruction->op) {
-  case OP_NEW_OBJECT: case OP_NEW_ARRAY: case OP_STACK_ALLOCATE: case OP_SHARED_ALLOCATE: return allocate(writer, instruction);
+  case OP_NEW_OBJECT:
+  case OP_NEW_ARRAY:
+  case OP_STACK_ALLOCATE:
+  case OP_SHARED_ALLOCATE: return allocate(writer, instruction);
   case OP_BARRIER: return call_helper(writer, "hyb::sync_threads", instruction);
   case OP_CHECK: return check(writer, instruction);
   case OP_CALL: add_operands(writer, &list, instruction, 0); return call_function(writer, instruction, &list);

@@ -9,8 +9,9 @@
 
 enum { HEADER_SIZE = 4, BOXED_VALUE_OFFSET = 8 };
 
-static const char *const scalar_names[] = {"void", "bool", "char16_t", "int8_t", "uint8_t", "int16_t", "uint16_t",
-                                           "int32_t", "uint32_t", "int64_t", "uint64_t", "float", "double"};
+static const char *const scalar_names[] = {"void",     "bool",     "char16_t", "int8_t",   "uint8_t",
+                                           "int16_t",  "uint16_t", "int32_t",  "uint32_t", "int64_t",
+                                           "uint64_t", "float",    "double"};
 
 static bool has_record(const Type *type) {
   return type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && !type_same_storage(type, type->universe->object));
@@ -19,7 +20,8 @@ static bool has_record(const Type *type) {
 static const char *record_name(Unit *unit, Type *type) {
   void **name = unit_memo(unit, MEMO_TYPE_NAME, type);
   if (*name) return *name;
-  const char *wanted = type == type->universe->string ? "String" : type_display_name(type), *generated = strstr(wanted, ".<>c");
+  const char *wanted = type == type->universe->string ? "String" : type_display_name(type),
+             *generated = strstr(wanted, ".<>c");
   /* The compiler's own numbers change with every edit. */
   if (generated) wanted = text_format(unit->arena, "%.*s closure", (int)(generated - wanted), wanted);
   if (type_is_box(type)) wanted = text_format(unit->arena, "Boxed %s", wanted);
@@ -31,7 +33,8 @@ const char *cpp_type(Unit *unit, Type *type) {
   if (type->kind < TYPE_STRUCT) return scalar_names[type->kind];
   if (type_is_address(type)) return text_format(unit->arena, "%s*", cpp_type(unit, type->element));
   if (type->kind == TYPE_DELEGATE) return "hyb::Delegate";
-  if (type->kind == TYPE_ARRAY && type->rank > 1) return text_format(unit->arena, "hyb::Array<%s, %d>", cpp_type(unit, type->element), type->rank);
+  if (type->kind == TYPE_ARRAY && type->rank > 1)
+    return text_format(unit->arena, "hyb::Array<%s, %d>", cpp_type(unit, type->element), type->rank);
   if (type->kind == TYPE_ARRAY) return text_format(unit->arena, "hyb::Array<%s>", cpp_type(unit, type->element));
   if (!has_record(type)) return "hyb::Object*";
   return text_format(unit->arena, "%s%s", record_name(unit, type), type->kind == TYPE_CLASS ? "*" : "");
@@ -66,7 +69,8 @@ static void add_struct_fields(Unit *unit, Record *record, Map *scope, Type *type
   FieldList fields = type_fields(type);
   FOR_EACH (field, fields) {
     add_member(unit, record, scope, field, field->offset);
-    for (Member *member = &LIST_LAST(record->members); member > record->members.items && member[-1].offset > member->offset; member--) {
+    for (Member *member = &LIST_LAST(record->members);
+         member > record->members.items && member[-1].offset > member->offset; member--) {
       Member moved = *member;
       *member = member[-1];
       member[-1] = moved;
@@ -155,7 +159,8 @@ static void define_overlay(Unit *unit, Text *text, const Record *record) {
   text_print(text, "  union {\n    uint8_t padding_all_[%d];\n", record->size);
   FOR_EACH (member, record->members) {
     if (member.offset)
-      text_print(text, "    struct { uint8_t padding_%d_[%d]; %s };\n", member_index, member.offset, declaration_of(unit, &member, 0));
+      text_print(text, "    struct { uint8_t padding_%d_[%d]; %s };\n", member_index, member.offset,
+                 declaration_of(unit, &member, 0));
     else
       text_print(text, "    %s\n", declaration_of(unit, &member, 0));
   }
@@ -172,7 +177,8 @@ static void define_struct(Unit *unit, Text *text, const Record *record, const La
     define_overlay(unit, text, record);
   else
     add_padding(text, define_members(unit, text, record, layout, 0), record->size, layout->access_alignment);
-  text_print(text, "};\n%sstatic_assert(sizeof(%s) == %d);\n\n", is_packed ? "#pragma pack(pop)\n" : "", record->name, record->size);
+  text_print(text, "};\n%sstatic_assert(sizeof(%s) == %d);\n\n", is_packed ? "#pragma pack(pop)\n" : "", record->name,
+             record->size);
 }
 
 void record_define(Unit *unit, Text *text, const Record *record) {

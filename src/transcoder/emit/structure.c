@@ -31,7 +31,8 @@ static bool is_merge(const Block *block) {
 
 static Block *outermost_loop_left(const Block *block) {
   Block *left = NULL;
-  for (Block *loop = block->dominator->loop; loop && !block_is_in_loop(block, loop); loop = loop->outer_loop) left = loop;
+  for (Block *loop = block->dominator->loop; loop && !block_is_in_loop(block, loop); loop = loop->outer_loop)
+    left = loop;
   return left;
 }
 
@@ -65,7 +66,8 @@ static void place_blocks(Function *function) {
 }
 
 /* It takes over the variables that have been used since the last one. */
-static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKind kind, const char *text, const Position *position) {
+static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKind kind, const char *text,
+                                const Position *position) {
   Statement *statement = NEW(writer->arena, Statement);
   *statement = (Statement){.kind = kind, .text = text, .position = position, .uses = writer->uses};
   writer->uses = (VariableList){0};
@@ -73,7 +75,8 @@ static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKin
   return statement;
 }
 
-static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, const char *text, const Position *position) {
+static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, const char *text,
+                                 const Position *position) {
   Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, text, position);
   statement->target = target;
   return statement;
@@ -95,16 +98,20 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
     Instruction *value = OPERAND(phi, edge);
     Variable *target = writer->values[phi->id].variable;
     if (!target || target == writer->values[value->id].variable) continue;
-    add_assignment(writer, &pending, target, expression_of_use(writer, value), value->block == from && value->position ? value->position : from->last->position);
+    add_assignment(writer, &pending, target, expression_of_use(writer, value),
+                   value->block == from && value->position ? value->position : from->last->position);
   }
   /* The one that the loop tests goes last, where it can become the step of a `for`. */
   while (pending.statements.count) {
     int chosen = -1;
     FOR_EACH (copy, pending.statements)
-      if (!is_read_by_others(&pending, copy) && (chosen < 0 || copy->uses.count > pending.statements.items[chosen]->uses.count)) chosen = copy_index;
+      if (!is_read_by_others(&pending, copy) &&
+          (chosen < 0 || copy->uses.count > pending.statements.items[chosen]->uses.count))
+        chosen = copy_index;
     Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
     if (chosen < 0) {
-      Variable *temporary = values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
+      Variable *temporary =
+          values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
       LIST_PUSH(writer->arena, writer->uses, temporary);
       add_assignment(writer, &delayed, copy->target, temporary->name, copy->position);
       copy->target = temporary;
@@ -131,13 +138,15 @@ static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Bl
     add_statement(writer, sequence, STATEMENT_EXIT, "return", position);
   } else {
     const char **label = &writer->labels[to->index];
-    if (!*label) *label = names_local(&writer->unit->names, &writer->scope, to->index > from->index ? "ahead" : "again");
+    if (!*label)
+      *label = names_local(&writer->unit->names, &writer->scope, to->index > from->index ? "ahead" : "again");
     add_statement(writer, sequence, STATEMENT_EXIT, text_format(writer->arena, "goto %s", *label), position);
   }
 }
 
 static bool never_falls_through(const Sequence *sequence) {
-  return sequence->statements.count && (LIST_LAST(sequence->statements)->kind == STATEMENT_EXIT || LIST_LAST(sequence->statements)->kind == STATEMENT_BREAK);
+  return sequence->statements.count && (LIST_LAST(sequence->statements)->kind == STATEMENT_EXIT ||
+                                        LIST_LAST(sequence->statements)->kind == STATEMENT_BREAK);
 }
 
 static void swap_arms(Statement *choice) {
@@ -151,13 +160,16 @@ static void swap_arms(Statement *choice) {
 static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   Instruction *condition = OPERAND(block->last, 0);
   const char *opposite = expression_of_opposite(writer, condition);
-  Statement *choice = add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition), block->last->position);
+  Statement *choice =
+      add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition), block->last->position);
   choice->opposite = opposite;
   write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), exits);
   write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
   /* An arm that leaves becomes a guard, and the other goes on without nesting. */
   bool leaves = never_falls_through(&choice->body), other_leaves = never_falls_through(&choice->otherwise);
-  if (leaves == other_leaves ? leaves ? choice->otherwise.statements.count < choice->body.statements.count : !choice->body.statements.count : other_leaves)
+  if (leaves == other_leaves
+          ? leaves ? choice->otherwise.statements.count < choice->body.statements.count : !choice->body.statements.count
+          : other_leaves)
     swap_arms(choice);
   if (!leaves && !other_leaves) return;
   FOR_EACH (statement, choice->otherwise.statements) LIST_PUSH(writer->arena, sequence->statements, statement);
@@ -166,7 +178,8 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
 
 static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   const Instruction *last = block->last;
-  Statement *choice = add_statement(writer, sequence, STATEMENT_SWITCH, expression_of_use(writer, OPERAND(last, 0)), last->position);
+  Statement *choice =
+      add_statement(writer, sequence, STATEMENT_SWITCH, expression_of_use(writer, OPERAND(last, 0)), last->position);
   Text *labels = NEW_ARRAY(writer->arena, Text, block->successors.count);
   for (int i = 0; i < block->successors.count; i++) labels[i].arena = writer->arena;
   for (int value = 0; value < last->integer; value++)
@@ -193,7 +206,8 @@ static void write_instructions(Writer *writer, Sequence *sequence, Block *block,
     if (value->variable)
       add_assignment(writer, sequence, value->variable, text, instruction->position);
     else
-      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, text, instruction->position);
+      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, text,
+                    instruction->position);
   }
 }
 
@@ -214,7 +228,9 @@ static void write_block(Writer *writer, Sequence *sequence, Block *block, Exits 
 /* A loop that starts by testing whether to leave has that test as its condition. */
 static void find_condition(Statement *loop) {
   const Statement *test = loop->body.statements.count ? loop->body.statements.items[0] : NULL;
-  if (!test || test->kind != STATEMENT_IF || test->body.statements.count != 1 || test->body.statements.items[0]->kind != STATEMENT_BREAK) return;
+  if (!test || test->kind != STATEMENT_IF || test->body.statements.count != 1 ||
+      test->body.statements.items[0]->kind != STATEMENT_BREAK)
+    return;
   loop->text = test->opposite;
   loop->uses = test->uses;
   loop->position = test->position;
@@ -222,7 +238,8 @@ static void find_condition(Statement *loop) {
 }
 
 static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
-  if (is_merge(block) || block->loop == block || placement(block)->is_placed) add_statement(writer, sequence, STATEMENT_LABEL, NULL, NULL)->block = block;
+  if (is_merge(block) || block->loop == block || placement(block)->is_placed)
+    add_statement(writer, sequence, STATEMENT_LABEL, NULL, NULL)->block = block;
   if (block->loop != block) {
     write_block(writer, sequence, block, exits);
     return;

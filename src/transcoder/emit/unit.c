@@ -81,23 +81,27 @@ static const char *define_constant(Unit *unit, void **place, const char *prefix,
 
 const char *unit_type_constant(Unit *unit, Type *type) {
   if (type_is_box(type)) type = type->element;
-  const char *name = text_format(unit->arena, "%s%s", type_display_name(type), type->kind == TYPE_ARRAY ? " array" : "");
+  const char *name =
+      text_format(unit->arena, "%s%s", type_display_name(type), type->kind == TYPE_ARRAY ? " array" : "");
   return define_constant(unit, unit_memo(unit, MEMO_TYPE_CONSTANT, type), "type", name, unit_type_id(unit, type));
 }
 
 const char *unit_method_constant(Unit *unit, Function *target) {
-  return define_constant(unit, unit_memo(unit, MEMO_METHOD_CONSTANT, target), "method", target->name, unit_delegate_id(unit, target));
+  return define_constant(unit, unit_memo(unit, MEMO_METHOD_CONSTANT, target), "method", target->name,
+                         unit_delegate_id(unit, target));
 }
 
 static void define_bytes(Unit *unit, const char *name, Cursor bytes) {
   text_print(&unit->data, "alignas(16) HYB_DATA uint8_t %s[] = {", name);
-  for (const uint8_t *at = bytes.at; at < bytes.end; at++) text_print(&unit->data, "%s%d,", (at - bytes.at) % 24 ? " " : "\n    ", *at);
+  for (const uint8_t *at = bytes.at; at < bytes.end; at++)
+    text_print(&unit->data, "%s%d,", (at - bytes.at) % 24 ? " " : "\n    ", *at);
   text_add(&unit->data, "\n};\n");
 }
 
 static void define_string(Unit *unit, const char *name, Type *type, Cursor units) {
   size_t length = cursor_left(&units) / 2;
-  text_print(&unit->data, "HYB_DATA hyb::Literal<%zu> %s = {%s, %zu, u\"", length + 1, name, unit_type_constant(unit, type), length);
+  text_print(&unit->data, "HYB_DATA hyb::Literal<%zu> %s = {%s, %zu, u\"", length + 1, name,
+             unit_type_constant(unit, type), length);
   while (cursor_left(&units)) {
     uint32_t code = cursor_16(&units);
     bool is_plain = code >= ' ' && code < 0x7F && !strchr("\"\\?", (int)code);
@@ -110,13 +114,17 @@ static void define_string(Unit *unit, const char *name, Type *type, Cursor units
 const char *unit_data(Unit *unit, const Instruction *value) {
   const void *key = value->op == OP_DATA ? (void *)value->field : (void *)value->type;
   /* .NET interns literals, so equal ones are one object. */
-  if (value->op == OP_STRING) key = map_place(unit->arena, &unit->known, value->characters->at, cursor_left(value->characters));
+  if (value->op == OP_STRING)
+    key = map_place(unit->arena, &unit->known, value->characters->at, cursor_left(value->characters));
   void **place = unit_memo(unit, MEMO_DATA, key);
   if (*place) return *place;
-  const char *name = names_global(&unit->names, value->op == OP_DATA ? "table" : value->op == OP_STRING ? "literal" : "singleton");
+  const char *name = names_global(&unit->names, value->op == OP_DATA     ? "table"
+                                                : value->op == OP_STRING ? "literal"
+                                                                         : "singleton");
   if (value->op == OP_DATA) define_bytes(unit, name, field_data(value->field));
   if (value->op == OP_STRING) define_string(unit, name, value->type, *value->characters);
-  if (value->op == OP_SINGLETON) text_print(&unit->data, "HYB_DATA hyb::Object %s = {%s};\n", name, unit_type_constant(unit, value->type));
+  if (value->op == OP_SINGLETON)
+    text_print(&unit->data, "HYB_DATA hyb::Object %s = {%s};\n", name, unit_type_constant(unit, value->type));
   *place = (void *)name;
   return name;
 }

@@ -52,7 +52,20 @@ const char *unit_data(Unit *unit, const Instruction *value);
 /* The place of a remembered pointer, null at first. */
 void **unit_memo(Unit *unit, int kind, const void *key);
 
-enum { MEMO_FUNCTION, MEMO_TYPE_ID, MEMO_DELEGATE, MEMO_POSITION, MEMO_TYPE_CONSTANT, MEMO_METHOD_CONSTANT, MEMO_DATA,
-       MEMO_TYPE_NAME, MEMO_RECORD, MEMO_MEMBER, MEMO_DEFINED, MEMO_ARGUMENTS, MEMO_SYMBOL };
+enum {
+  MEMO_FUNCTION,
+  MEMO_TYPE_ID,
+  MEMO_DELEGATE,
+  MEMO_POSITION,
+  MEMO_TYPE_CONSTANT,
+  MEMO_METHOD_CONSTANT,
+  MEMO_DATA,
+  MEMO_TYPE_NAME,
+  MEMO_RECORD,
+  MEMO_MEMBER,
+  MEMO_DEFINED,
+  MEMO_ARGUMENTS,
+  MEMO_SYMBOL
+};
 
 #endif

@@ -19,7 +19,8 @@ static bool is_named(const Instruction *value) {
 
 /* Costs nothing to compute again, and reads better than a temporary. */
 static bool is_repeatable(const Instruction *value) {
-  if (value->op == OP_CONVERT) return !type_is_scalar(value->type) || type_same_storage(value->type, OPERAND(value, 0)->type);
+  if (value->op == OP_CONVERT)
+    return !type_is_scalar(value->type) || type_same_storage(value->type, OPERAND(value, 0)->type);
   return value->op == OP_FIELD || value->op == OP_ELEMENT || value->op == OP_EXTRACT || value->op == OP_LENGTH ||
          value->op == OP_DIMENSION || value->op == OP_THREAD_VALUE;
 }
@@ -39,8 +40,10 @@ static Instruction *only_place(const Writer *writer, const Instruction *value) {
 /* C++ leaves the order of operands open, so an effect may only be the whole value of the next statement. */
 static bool can_delay_effect(const Writer *writer, const Instruction *value, const Instruction *place) {
   const Instruction *user = value->users.items[0];
-  bool is_whole = user == place && (user->op == OP_RETURN || user->op == OP_BRANCH || (user->op == OP_STORE && OPERAND(user, 1) == value));
-  return is_whole && !instruction_is_allocation(value) && value_of(writer, place)->effects_before == value_of(writer, value)->effects_before + 1;
+  bool is_whole = user == place && (user->op == OP_RETURN || user->op == OP_BRANCH ||
+                                    (user->op == OP_STORE && OPERAND(user, 1) == value));
+  return is_whole && !instruction_is_allocation(value) &&
+         value_of(writer, place)->effects_before == value_of(writer, value)->effects_before + 1;
 }
 
 static void choose_form(Writer *writer, Instruction *instruction) {
@@ -75,7 +78,8 @@ static void choose_forms(Writer *writer) {
     }
   }
   for (int i = function->blocks.count - 1; i >= 0; i--)
-    for (Instruction *instruction = function->blocks.items[i]->last; instruction; instruction = instruction->previous) choose_form(writer, instruction);
+    for (Instruction *instruction = function->blocks.items[i]->last; instruction; instruction = instruction->previous)
+      choose_form(writer, instruction);
 }
 
 /* Which version each shared variable holds, block by block. */
@@ -114,13 +118,15 @@ static void run_block(Sharing *sharing, const Block *block, Instruction **held) 
   enter_block(sharing, block, held);
   FOR_EACH_INSTRUCTION (instruction, block) {
     if (value_of(sharing->writer, instruction)->is_inlined) continue;
-    for (int i = 0; sharing->evicts && instruction->op != OP_PHI && i < instruction->operands.count; i++) check_use(sharing, held, OPERAND(instruction, i));
+    for (int i = 0; sharing->evicts && instruction->op != OP_PHI && i < instruction->operands.count; i++)
+      check_use(sharing, held, OPERAND(instruction, i));
     held[sharing->group[instruction->id]] = instruction;
   }
   held[0] = NULL;
   for (int i = 0; sharing->evicts && i < block->successors.count; i++) {
     int edge = block_predecessor_index(SUCCESSOR(block, i), block);
-    for (Instruction *phi = SUCCESSOR(block, i)->first; phi->op == OP_PHI; phi = phi->next) check_use(sharing, held, OPERAND(phi, edge));
+    for (Instruction *phi = SUCCESSOR(block, i)->first; phi->op == OP_PHI; phi = phi->next)
+      check_use(sharing, held, OPERAND(phi, edge));
   }
 }
 
@@ -171,7 +177,8 @@ static const char *suggest_name(Arena *arena, const Instruction *value) {
 
 static void assign_variable(Writer *writer, const Sharing *sharing, Variable **shared, const Instruction *value) {
   int group = sharing->group[value->id];
-  if (!group || !shared[group]) shared[group] = values_new_variable(writer, value->type, suggest_name(writer->arena, value));
+  if (!group || !shared[group])
+    shared[group] = values_new_variable(writer, value->type, suggest_name(writer->arena, value));
   value_of(writer, value)->variable = shared[group];
   shared[group]->is_declared |= value->op == OP_PARAMETER;
 }

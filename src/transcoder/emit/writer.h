@@ -42,7 +42,7 @@ typedef enum {
 
 struct Statement {
   StatementKind kind;
-  int index; /* in its sequence */
+  int index;            /* in its sequence */
   const char *text;     /* the whole of it, the value assigned, or the condition */
   const char *opposite; /* of the condition */
   const Position *position;

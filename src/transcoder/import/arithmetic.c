@@ -29,7 +29,8 @@ static Instruction *offset_address(Builder *builder, Instruction *address, Instr
   bytes = build_coerce(builder, bytes, universe->int64);
   if (is_backward) bytes = build(builder, OP_NEGATE, bytes->type, bytes, NULL);
   Type *raw = type_pointer_to(universe->elements[ELEMENT_U1]);
-  return build_convert(builder, build(builder, OP_ADVANCE, raw, build_convert(builder, address, raw), bytes), address->type);
+  return build_convert(builder, build(builder, OP_ADVANCE, raw, build_convert(builder, address, raw), bytes),
+                       address->type);
 }
 
 static Instruction *import_binary(Builder *builder, const IlInstruction *il, Instruction *first, Instruction *second) {
@@ -76,7 +77,8 @@ static Instruction *import_conversion(Importer *importer, Instruction *value) {
   const IlInstruction *il = importer->il, *next = importer->next;
   Type *type = importer_type(importer);
   if (type_is_address(value->type) && (il->detail == ELEMENT_I || il->detail == ELEMENT_U)) return value;
-  if (type_is_float(type) && il->flags & IL_UNSIGNED && next && next->operation == IL_CONVERT && next->detail == ELEMENT_R4)
+  if (type_is_float(type) && il->flags & IL_UNSIGNED && next && next->operation == IL_CONVERT &&
+      next->detail == ELEMENT_R4)
     type = builder->universe->elements[ELEMENT_R4]; /* one rounding, not two */
   if (!type_is_float(value->type)) {
     bool is_unsigned = il->flags & IL_UNSIGNED || (!il->flags && type_is_unsigned(type));
@@ -84,12 +86,14 @@ static Instruction *import_conversion(Importer *importer, Instruction *value) {
   }
   if (il->flags & IL_CHECKED) return convert_checked(builder, value, type);
   /* A float saturates to int, and is then cut to a narrower type. */
-  if (type_is_float(value->type) && type_scalar_size(type) < 4) value = build_convert(builder, value, builder->universe->int32);
+  if (type_is_float(value->type) && type_scalar_size(type) < 4)
+    value = build_convert(builder, value, builder->universe->int32);
   return build_convert(builder, value, type);
 }
 
 static bool may_hold_array(Type *type) {
-  return type->kind == TYPE_CLASS && type_is_assignable(type_array_of(type->arguments.count ? type->arguments.items[0] : type, 1), type);
+  return type->kind == TYPE_CLASS &&
+         type_is_assignable(type_array_of(type->arguments.count ? type->arguments.items[0] : type, 1), type);
 }
 
 Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second) {
@@ -97,10 +101,12 @@ Instruction *import_same_reference(Builder *builder, Instruction *first, Instruc
   second = instruction_strip_casts(second);
   if (instruction_is_zero(second)) return build_is_null(builder, first);
   if (instruction_is_zero(first)) return build_is_null(builder, second);
-  if (first->type->kind == second->type->kind && first->type->kind != TYPE_CLASS && first->type->rank == second->type->rank)
+  if (first->type->kind == second->type->kind && first->type->kind != TYPE_CLASS &&
+      first->type->rank == second->type->rank)
     return build_compare(builder, OP_EQUAL, first, build_convert(builder, second, first->type));
   /* An array gets a new box each time that it becomes an object. */
-  bool may_be_boxes = (first->type->kind == TYPE_ARRAY || may_hold_array(first->type)) && (second->type->kind == TYPE_ARRAY || may_hold_array(second->type));
+  bool may_be_boxes = (first->type->kind == TYPE_ARRAY || may_hold_array(first->type)) &&
+                      (second->type->kind == TYPE_ARRAY || may_hold_array(second->type));
   Function *helper = program_helper(builder->program, "Boxes", "AreSame", NULL);
   if (may_be_boxes && builder->function != helper) return build_call(builder, helper, (Instruction *[]){first, second});
   Type *type = type_common_ancestor(first->type, second->type);
@@ -112,8 +118,9 @@ static Instruction *negate(Builder *builder, Instruction *condition) {
 }
 
 static bool is_value_of(Builder *builder, const Instruction *value, Type *type) {
-  return value->type->kind == type->kind || (value->op == OP_CONSTANT && type_is_integer(value->type) && type_is_integer(type) &&
-         stack_size(type) == stack_size(value->type) && build_constant(builder, type, value->integer)->integer == value->integer);
+  return value->type->kind == type->kind || (value->op == OP_CONSTANT && type_is_integer(value->type) &&
+                                             type_is_integer(type) && stack_size(type) == stack_size(value->type) &&
+                                             build_constant(builder, type, value->integer)->integer == value->integer);
 }
 
 Instruction *import_comparison(Importer *importer) {
@@ -128,13 +135,15 @@ Instruction *import_comparison(Importer *importer) {
     return op == OP_EQUAL ? same : negate(builder, same); /* `cgt.un` against null means "not null" */
   }
   Type *type = common_type(builder->universe, first, second, is_unsigned || (is_equality && prefers_unsigned(first)));
-  if (type_is_address(first->type) && (is_equality || is_unsigned) && (type_is_address(second->type) || instruction_is_zero(second)))
+  if (type_is_address(first->type) && (is_equality || is_unsigned) &&
+      (type_is_address(second->type) || instruction_is_zero(second)))
     type = first->type;
   else if (is_equality && is_value_of(builder, second, first->type))
     type = first->type;
   first = build_coerce(builder, first, type);
   second = build_coerce(builder, second, type);
-  if (type_is_float(type) && is_unsigned) return negate(builder, build_compare(builder, opposites[comparison], first, second));
+  if (type_is_float(type) && is_unsigned)
+    return negate(builder, build_compare(builder, opposites[comparison], first, second));
   return build_compare(builder, op, first, second);
 }
 

@@ -23,7 +23,9 @@ static Instruction *new_array(Builder *builder, Type *type, Instruction **length
   Instruction *array = build_draft(builder, OP_NEW_ARRAY, type, NULL, NULL);
   for (int axis = 0; axis < type->rank; axis++) {
     Instruction *length = import_widen(builder, lengths[axis], true);
-    build_check(builder, HYB_FAULT_OVERFLOW, build_compare(builder, OP_LESS_EQUAL, length, build_constant(builder, length->type, INT32_MAX)), NULL, NULL);
+    build_check(builder, HYB_FAULT_OVERFLOW,
+                build_compare(builder, OP_LESS_EQUAL, length, build_constant(builder, length->type, INT32_MAX)), NULL,
+                NULL);
     build_add_operand(builder, array, build_convert(builder, length, universe->int32));
   }
   return build_finish(builder, array);
@@ -33,7 +35,8 @@ static Instruction *new_array(Builder *builder, Type *type, Instruction **length
 static void store_element(Builder *builder, Instruction *array, Instruction *address, Instruction *value) {
   Type *element = array->type->element;
   value = build_coerce(builder, value, element);
-  if (element->kind == TYPE_CLASS && !type_is_final(element) && !instruction_is_zero(value) && builder->program->has_checks) {
+  if (element->kind == TYPE_CLASS && !type_is_final(element) && !instruction_is_zero(value) &&
+      builder->program->has_checks) {
     Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), value};
     build_call(builder, program_store_check(builder->program, array->type), arguments);
   }
@@ -72,10 +75,12 @@ Instruction *import_array_method(Builder *builder, const Method *method, Instruc
   Instruction *array = build_coerce(builder, arguments[0], type), *flat = build_int32(builder, 0);
   build_guard(builder, OP_CHECK_NULL, array, NULL);
   for (int axis = 0; axis < type->rank; axis++) {
-    Instruction *index = build_convert(builder, arguments[axis + 1], int32), *length = build_draft(builder, OP_DIMENSION, int32, array, NULL);
+    Instruction *index = build_convert(builder, arguments[axis + 1], int32),
+                *length = build_draft(builder, OP_DIMENSION, int32, array, NULL);
     length->integer = axis;
     length = build_finish(builder, length);
-    Instruction *is_inside = build_compare(builder, OP_LESS, import_widen(builder, index, true), import_widen(builder, length, true));
+    Instruction *is_inside =
+        build_compare(builder, OP_LESS, import_widen(builder, index, true), import_widen(builder, length, true));
     build_check(builder, HYB_FAULT_INDEX, is_inside, index, length);
     flat = build(builder, OP_ADD, int32, build(builder, OP_MULTIPLY, int32, flat, length), index);
   }

@@ -20,8 +20,10 @@ Instruction *import_direct_call(Builder *builder, Method *method, Instruction **
   if (result) return result;
   Function *callee = program_function(builder->program, method);
   /* The JIT expands these, and their IL only calls itself. */
-  if (callee == builder->function && method->owner->assembly->is_library && attributes_of_method(method, COMPILER_ATTRIBUTE("Intrinsic")).count)
-    return build_unsupported(builder, callee->result, DIAGNOSTIC_LIBRARY, "'%s' exists only in .NET's JIT compiler", callee->name);
+  if (callee == builder->function && method->owner->assembly->is_library &&
+      attributes_of_method(method, COMPILER_ATTRIBUTE("Intrinsic")).count)
+    return build_unsupported(builder, callee->result, DIAGNOSTIC_LIBRARY, "'%s' exists only in .NET's JIT compiler",
+                             callee->name);
   result = constant_result(builder, callee);
   return result ? result : build_call(builder, callee, arguments + method_drops_this(method));
 }
@@ -33,12 +35,12 @@ static bool needs_dispatch(const Method *method) {
 static Instruction *call_on_object(Builder *builder, Method *method, Instruction **arguments) {
   Instruction *result = needs_dispatch(method) ? import_intrinsic(builder, method, arguments) : NULL;
   if (result) return result;
-  if (!method_drops_this(method))
-    build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
+  if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
     return build_call(builder, program_delegate_call(builder->program, method->owner), arguments);
   /* A replacement of a virtual method stands for its overrides too. */
-  if (!needs_dispatch(method) || type_is(method->owner, "System.IO.TextWriter")) return import_direct_call(builder, method, arguments);
+  if (!needs_dispatch(method) || type_is(method->owner, "System.IO.TextWriter"))
+    return import_direct_call(builder, method, arguments);
   result = import_refusal(builder, method);
   return result ? result : build_call(builder, program_virtual_call(builder->program, method), arguments);
 }
@@ -52,7 +54,8 @@ static Instruction *call_constrained(Builder *builder, Type *constraint, Method 
       return call_on_object(builder, method, arguments);
     }
   }
-  Method *target = method->flags & METHOD_FLAG_VIRTUAL ? program_override(builder->program, constraint, method) : method;
+  Method *target =
+      method->flags & METHOD_FLAG_VIRTUAL ? program_override(builder->program, constraint, method) : method;
   if (!target)
     return build_unsupported(builder, method->signature.result, DIAGNOSTIC_UNRESOLVED, "'%s' does not implement '%s'",
                              type_display_name(constraint), method_display_name(method));
@@ -64,8 +67,10 @@ static Instruction *call_constrained(Builder *builder, Type *constraint, Method 
 static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arguments) {
   Instruction *pointer = arguments[1];
   if (pointer->op != OP_CONSTANT || !pointer->method)
-    return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT, "a kernel cannot make a delegate from a function pointer");
-  Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, type, build_coerce(builder, arguments[0], builder->universe->object), NULL);
+    return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT,
+                             "a kernel cannot make a delegate from a function pointer");
+  Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, type,
+                                      build_coerce(builder, arguments[0], builder->universe->object), NULL);
   bool is_virtual = pointer->flags & FLAG_MEMBER;
   delegate->callee = (is_virtual ? program_virtual_call : program_function)(builder->program, pointer->method);
   return build_finish(builder, delegate);
@@ -81,7 +86,8 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
     import_direct_call(builder, constructor, all);
     return build_load(builder, all[0]);
   }
-  if (type == builder->universe->string) return build_unsupported(builder, type, DIAGNOSTIC_LIBRARY, "a kernel cannot make a string from characters");
+  if (type == builder->universe->string)
+    return build_unsupported(builder, type, DIAGNOSTIC_LIBRARY, "a kernel cannot make a string from characters");
   all[0] = build(builder, OP_NEW_OBJECT, type, NULL, NULL);
   import_direct_call(builder, constructor, all);
   return all[0];
@@ -123,16 +129,19 @@ void import_call(Importer *importer) {
     return;
   }
   bool is_new = operation == IL_NEW_OBJECT;
-  if (operation != IL_CALL && !method->signature.has_this) importer_fail(importer, "a static method is called on an object");
+  if (operation != IL_CALL && !method->signature.has_this)
+    importer_fail(importer, "a static method is called on an object");
   Instruction **arguments = importer_pop_many(importer, method->parameters.count - is_new);
-  Instruction *result = !method->token               ? import_array_method(builder, method, arguments)
-                        : is_new                      ? import_new(builder, method, arguments)
-                        : importer->constraint        ? call_constrained(builder, importer->constraint, method, arguments)
+  Instruction *result = !method->token         ? import_array_method(builder, method, arguments)
+                        : is_new               ? import_new(builder, method, arguments)
+                        : importer->constraint ? call_constrained(builder, importer->constraint, method, arguments)
                         : operation == IL_CALL_VIRTUAL ? call_on_object(builder, method, arguments)
                                                        : import_direct_call(builder, method, arguments);
   if (is_new)
     importer_push(importer, result);
   else if (method->signature.result->kind != TYPE_VOID) /* a more exact reference type is worth keeping */
-    importer_push(importer, result->type->kind == TYPE_CLASS && method->signature.result->kind == TYPE_CLASS && type_is_assignable(result->type, method->signature.result)
-                                ? result : build_coerce(builder, result, method->signature.result));
+    importer_push(importer, result->type->kind == TYPE_CLASS && method->signature.result->kind == TYPE_CLASS &&
+                                    type_is_assignable(result->type, method->signature.result)
+                                ? result
+                                : build_coerce(builder, result, method->signature.result));
 }

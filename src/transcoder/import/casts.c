@@ -14,11 +14,14 @@ static Instruction *test_type(Builder *builder, Instruction *value, Type *type) 
   if (type_is_assignable(value->type, type)) return import_truth(builder, value);
   if (value->type->kind == TYPE_DELEGATE || type->kind == TYPE_DELEGATE)
     return type_is_value(type) ? build_constant(builder, boolean, false)
-                               : build_unsupported(builder, boolean, DIAGNOSTIC_DELEGATE, "a kernel cannot test for the type of a delegate");
-  if (value->type->kind == TYPE_ARRAY && type->kind != TYPE_ARRAY && type_is_final(value->type)) return build_constant(builder, boolean, false);
+                               : build_unsupported(builder, boolean, DIAGNOSTIC_DELEGATE,
+                                                   "a kernel cannot test for the type of a delegate");
+  if (value->type->kind == TYPE_ARRAY && type->kind != TYPE_ARRAY && type_is_final(value->type))
+    return build_constant(builder, boolean, false);
   /* A box knows only the static type of the array in it. */
   if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_CLASS && !builder->function->is_library)
-    return build_unsupported(builder, boolean, DIAGNOSTIC_CONSTRUCT, "a kernel cannot cast to '%s', an array of references", type_display_name(type));
+    return build_unsupported(builder, boolean, DIAGNOSTIC_CONSTRUCT,
+                             "a kernel cannot cast to '%s', an array of references", type_display_name(type));
   Instruction *object = instruction_strip_casts(value);
   Type *known = object->type->kind == TYPE_CLASS ? object->type : builder->universe->object;
   return build_call(builder, program_type_test(builder->program, known, type), &object);
@@ -26,7 +29,8 @@ static Instruction *test_type(Builder *builder, Instruction *value, Type *type) 
 
 static Instruction *as_reference(Builder *builder, Instruction *value, Type *type) {
   if (!type_is_value(type)) return build_coerce(builder, value, type);
-  return value->type->kind == TYPE_CLASS ? build_convert(builder, value, type_box_of(type)) : build_constant(builder, type_box_of(type), 0);
+  return value->type->kind == TYPE_CLASS ? build_convert(builder, value, type_box_of(type))
+                                         : build_constant(builder, type_box_of(type), 0);
 }
 
 static Instruction *import_is_instance(Builder *builder, Instruction *value, Type *type) {
@@ -40,7 +44,8 @@ static Instruction *import_is_instance(Builder *builder, Instruction *value, Typ
 
 static Instruction *import_class_cast(Builder *builder, Instruction *value, Type *type) {
   if (builder->program->has_checks && !type_is_assignable(value->type, type)) {
-    Instruction *passes = build(builder, OP_OR, builder->universe->boolean, build_is_null(builder, value), test_type(builder, value, type));
+    Instruction *passes = build(builder, OP_OR, builder->universe->boolean, build_is_null(builder, value),
+                                test_type(builder, value, type));
     Instruction *source = value->type->kind == TYPE_CLASS ? value : build_type_constant(builder, value->type);
     build_check(builder, HYB_FAULT_CAST, passes, source, build_type_constant(builder, type));
   }
@@ -51,7 +56,8 @@ static Instruction *unbox(Builder *builder, Instruction *value, Type *type) {
   build_guard(builder, OP_CHECK_NULL, value, NULL);
   /* An enum unboxes as its underlying type, and the other way round. */
   Type *known = instruction_strip_casts(value)->type;
-  bool is_twin = type_is_box(known) && type_is_scalar(type) && known->element->kind == type->kind && (type->is_enum || known->element->is_enum);
+  bool is_twin = type_is_box(known) && type_is_scalar(type) && known->element->kind == type->kind &&
+                 (type->is_enum || known->element->is_enum);
   Type *boxed = is_twin ? known->element : type;
   Instruction *address = build_coerce(builder, import_class_cast(builder, value, boxed), type_reference_to(boxed));
   return build_convert(builder, address, type_reference_to(type));
@@ -67,7 +73,8 @@ void import_cast(Importer *importer) {
   case IL_BOX:
     value = build_coerce(builder, value, type);
     /* (T)(object)x is how generic code converts between types that it knows to be the same. */
-    if (next && next->operation == IL_UNBOX_VALUE && signature_resolve_type(&importer->scope, (Token)next->operand) == type)
+    if (next && next->operation == IL_UNBOX_VALUE &&
+        signature_resolve_type(&importer->scope, (Token)next->operand) == type)
       importer->il = next;
     else
       value = build_box(builder, value);
@@ -77,9 +84,11 @@ void import_cast(Importer *importer) {
   case IL_UNBOX: value = unbox(builder, value, type); break;
   default:
     if (type != without_nullable(type))
-      value = build_call(builder, program_helper(builder->program, "Boxes", "ToNullable", without_nullable(type)), &value);
+      value =
+          build_call(builder, program_helper(builder->program, "Boxes", "ToNullable", without_nullable(type)), &value);
     else
-      value = type_is_value(type) ? build_load(builder, unbox(builder, value, type)) : import_class_cast(builder, value, type);
+      value = type_is_value(type) ? build_load(builder, unbox(builder, value, type))
+                                  : import_class_cast(builder, value, type);
   }
   importer_push(importer, value);
 }

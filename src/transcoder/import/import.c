@@ -81,15 +81,18 @@ static void go_to(Flow *flow, Block *from, int index) {
 
 static Type *merge_types(Type *first, Type *second) {
   Universe *universe = first->universe;
-  if (first == second || second->kind == TYPE_NULL || type_is_address(first) || first->kind == TYPE_STRUCT) return first;
+  if (first == second || second->kind == TYPE_NULL || type_is_address(first) || first->kind == TYPE_STRUCT)
+    return first;
   if (type_is_address(second)) return second;
   if (type_is_float(first)) return universe->elements[ELEMENT_R8];
-  if (type_is_integer(first)) return type_scalar_size(first) == 8 || type_scalar_size(second) == 8 ? universe->int64 : universe->int32;
+  if (type_is_integer(first))
+    return type_scalar_size(first) == 8 || type_scalar_size(second) == 8 ? universe->int64 : universe->int32;
   return first->kind == TYPE_DELEGATE ? first : type_common_ancestor(first, second);
 }
 
 static bool fits(Builder *builder, const Instruction *constant, Type *type) {
-  return type_is_integer(type) && type_is_integer(constant->type) && type_scalar_size(type) <= 4 && type_scalar_size(constant->type) <= 4 &&
+  return type_is_integer(type) && type_is_integer(constant->type) && type_scalar_size(type) <= 4 &&
+         type_scalar_size(constant->type) <= 4 &&
          (int32_t)build_constant(builder, type, constant->integer)->integer == (int32_t)constant->integer;
 }
 
@@ -118,7 +121,8 @@ static void open_label(Flow *flow, Label *label) {
   FOR_EACH (value, first) {
     bool differs = flow->targets[label->index] & TARGET_BACKWARD;
     FOR_EACH (arrival, label->arrivals) differs |= arrival.stack.items[value_index] != value;
-    LIST_PUSH(flow->arena, label->stack, differs ? build(builder, OP_PHI, merged_type(flow, label, value_index), NULL, NULL) : value);
+    LIST_PUSH(flow->arena, label->stack,
+              differs ? build(builder, OP_PHI, merged_type(flow, label, value_index), NULL, NULL) : value);
   }
   FOR_EACH (arrival, label->arrivals) connect(flow, label, arrival);
   importer->stack.count = 0;
@@ -146,7 +150,8 @@ static void import_switch(Flow *flow, int next) {
   const IlInstruction *il = flow->importer.il;
   Instruction *value = build_coerce(builder, importer_pop(&flow->importer), builder->universe->int32);
   if (value->op == OP_CONSTANT) {
-    go_to(flow, builder->block, value->integer >= 0 && value->integer < il->operand ? il->targets[value->integer] : next);
+    go_to(flow, builder->block,
+          value->integer >= 0 && value->integer < il->operand ? il->targets[value->integer] : next);
     return;
   }
   Instruction *choice = build(builder, OP_SWITCH, NULL, value, NULL);
@@ -172,7 +177,8 @@ static void import_leave(Flow *flow, int from, int target) {
   Label *label = label_at(flow, flow->region, target);
   for (int i = importer->body.clauses.count - 1; i >= 0; i--) {
     IlClause clause = importer->body.clauses.items[i];
-    bool leaves = from >= clause.try_start && from < clause.try_end && (target < clause.try_start || target >= clause.try_end);
+    bool leaves =
+        from >= clause.try_start && from < clause.try_end && (target < clause.try_start || target >= clause.try_end);
     if (clause.kind != CLAUSE_FINALLY || !leaves) continue;
     Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
     if (!*region) *region = NEW(flow->arena, Region);
@@ -192,7 +198,8 @@ static void import_throw(Importer *importer) {
     return;
   }
   bool is_framework = builder->function->is_library && importer->scope.assembly != builder->universe->kernel_library;
-  Instruction *text = is_framework ? build_constant(builder, message->type, 0) : build_load(builder, build_field(builder, exception, message));
+  Instruction *text = is_framework ? build_constant(builder, message->type, 0)
+                                   : build_load(builder, build_field(builder, exception, message));
   Instruction *throw = build(builder, OP_THROW, NULL, text, is_framework ? NULL : exception);
   if (is_framework) throw->subject = exception->type;
 }
@@ -208,7 +215,9 @@ static void import_terminator(Flow *flow, int index) {
   case IL_SWITCH: import_switch(flow, index + 1); break;
   case IL_JUMP: go_to(flow, builder->block, target); break;
   case IL_LEAVE: import_leave(flow, index, target); break;
-  case IL_RETURN: build_return(builder, builder->function->result->kind == TYPE_VOID ? NULL : importer_pop(importer)); break;
+  case IL_RETURN:
+    build_return(builder, builder->function->result->kind == TYPE_VOID ? NULL : importer_pop(importer));
+    break;
   case IL_THROW: import_throw(importer); break;
   default:
     if (!flow->region) importer_fail(importer, "a handler ends outside a finally");
@@ -225,7 +234,9 @@ static void import_variable(Importer *importer) {
   if (operation == IL_STORE_LOCAL || operation == IL_STORE_ARGUMENT)
     build_store(&importer->builder, slot, importer_pop(importer));
   else
-    importer_push(importer, operation == IL_LOAD_LOCAL || operation == IL_LOAD_ARGUMENT ? build_load(&importer->builder, slot) : slot);
+    importer_push(importer, operation == IL_LOAD_LOCAL || operation == IL_LOAD_ARGUMENT
+                                ? build_load(&importer->builder, slot)
+                                : slot);
 }
 
 static void import_value(Importer *importer) {
@@ -235,7 +246,9 @@ static void import_value(Importer *importer) {
   Instruction *value = NULL;
   switch (il->operation) {
   case IL_NULL: value = build_constant(builder, builder->universe->null, 0); break;
-  case IL_CONSTANT: value = build_constant(builder, importer_type(importer), il->detail == ELEMENT_R4 ? token : il->operand); break;
+  case IL_CONSTANT:
+    value = build_constant(builder, importer_type(importer), il->detail == ELEMENT_R4 ? token : il->operand);
+    break;
   case IL_STRING:
     value = build_string(builder, "");
     *value->characters = metadata_user_string(importer->scope.assembly->metadata, token);
@@ -261,15 +274,26 @@ static void import_instruction(Importer *importer) {
   if (operation == IL_UNALIGNED) importer->access_flags |= FLAG_UNALIGNED;
   if (operation == IL_VOLATILE) importer->access_flags |= FLAG_VOLATILE;
   if (operation == IL_NOP || (operation >= IL_CONSTRAINED && operation <= IL_VOLATILE)) return;
-  if (operation <= IL_STORE_LOCAL) import_variable(importer);
-  else if (operation <= IL_POP) import_value(importer);
-  else if (operation <= IL_VIRTUAL_POINTER) import_call(importer);
-  else if (operation <= IL_COMPARE) import_arithmetic(importer);
-  else if (operation <= IL_SIZE_OF) import_memory_access(importer);
-  else if (operation <= IL_STORE_STATIC) import_field_access(importer);
-  else if (operation <= IL_STORE_ELEMENT) import_array_access(importer);
-  else if (operation <= IL_UNBOX_VALUE) import_cast(importer);
-  else importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, operation == IL_EXOTIC ? "a kernel cannot use __arglist or typed references" : "a kernel cannot call a function pointer");
+  if (operation <= IL_STORE_LOCAL)
+    import_variable(importer);
+  else if (operation <= IL_POP)
+    import_value(importer);
+  else if (operation <= IL_VIRTUAL_POINTER)
+    import_call(importer);
+  else if (operation <= IL_COMPARE)
+    import_arithmetic(importer);
+  else if (operation <= IL_SIZE_OF)
+    import_memory_access(importer);
+  else if (operation <= IL_STORE_STATIC)
+    import_field_access(importer);
+  else if (operation <= IL_STORE_ELEMENT)
+    import_array_access(importer);
+  else if (operation <= IL_UNBOX_VALUE)
+    import_cast(importer);
+  else
+    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT,
+                     operation == IL_EXOTIC ? "a kernel cannot use __arglist or typed references"
+                                            : "a kernel cannot call a function pointer");
   importer->constraint = NULL;
   importer->access_flags = 0;
 }
@@ -312,7 +336,8 @@ static void mark_targets(Flow *flow) {
 
 static const Position *new_position(const Method *method, const char *name, const SequencePoint *point) {
   Position *position = NEW(method->owner->universe->arena, Position);
-  *position = point ? (Position){point->file, name, point->line, point->column} : (Position){method->owner->assembly->image.file.path, name, 0, 0};
+  *position = point ? (Position){point->file, name, point->line, point->column}
+                    : (Position){method->owner->assembly->image.file.path, name, 0, 0};
   return position;
 }
 
@@ -344,16 +369,19 @@ static void declare_variables(Importer *importer) {
   Builder *builder = &importer->builder;
   Function *function = builder->function;
   Method *method = importer->method;
-  if (method_drops_this(method)) LIST_PUSH(function->arena, importer->arguments, build_slot(builder, method->owner, NULL));
+  if (method_drops_this(method))
+    LIST_PUSH(function->arena, importer->arguments, build_slot(builder, method->owner, NULL));
   FOR_EACH (parameter, function->parameters) {
-    if (parameter_index == 0 && method->signature.has_this && !method_drops_this(method)) parameter->flags |= FLAG_NOT_NULL;
+    if (parameter_index == 0 && method->signature.has_this && !method_drops_this(method))
+      parameter->flags |= FLAG_NOT_NULL;
     LIST_PUSH(function->arena, importer->arguments, build_slot(builder, parameter->type, parameter->text));
     parameter->variable = LIST_LAST(importer->arguments);
     build_store(builder, LIST_LAST(importer->arguments), parameter);
   }
   if (!importer->body.locals) return;
   Assembly *assembly = importer->scope.assembly;
-  TypeList types = signature_read_list(&importer->scope, metadata_blob(assembly->metadata, importer->body.locals, SIGNATURE_BLOB));
+  TypeList types =
+      signature_read_list(&importer->scope, metadata_blob(assembly->metadata, importer->body.locals, SIGNATURE_BLOB));
   const char **names = NEW_ARRAY(function->arena, const char *, types.count);
   if (assembly->pdb) pdb_local_names(assembly->pdb, method->token, names, types.count);
   FOR_EACH (type, types) {
@@ -372,7 +400,8 @@ static void import_body(Flow *flow) {
   FOR_EACH (clause, importer->body.clauses) {
     importer->builder.position = flow->positions[clause.handler_start];
     /* .NET's code catches only to wrap what it is thrown, and a fault ends the launch either way. */
-    if (clause.kind < CLAUSE_FINALLY && !importer->builder.function->is_library) build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
+    if (clause.kind < CLAUSE_FINALLY && !importer->builder.function->is_library)
+      build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
   }
   go_to(flow, importer->builder.block, 0);
   while (flow->pending.count) {
@@ -388,11 +417,14 @@ static void import_body(Flow *flow) {
 void import_function(Function *function) {
   Method *method = function->method;
   Flow flow = {.arena = function->arena};
-  flow.importer = (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
+  flow.importer =
+      (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
   Builder *builder = &flow.importer.builder;
-  if (!function->is_library && method_address(method)) builder->position = function->position = import_method_position(method);
+  if (!function->is_library && method_address(method))
+    builder->position = function->position = import_method_position(method);
   /* A call would have met the substitute already; a delegate or a virtual call has not. */
-  Instruction *result = method_drops_this(method) ? NULL : import_substitute(builder, method, function->parameters.items);
+  Instruction *result =
+      method_drops_this(method) ? NULL : import_substitute(builder, method, function->parameters.items);
   if (result)
     build_return(builder, result);
   else

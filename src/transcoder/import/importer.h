@@ -9,7 +9,7 @@ typedef struct {
   Method *method;
   Scope scope;
   IlBody body;
-  const IlInstruction *il; /* the current instruction */
+  const IlInstruction *il;   /* the current instruction */
   const IlInstruction *next; /* the one after it, or null if that is a label */
   InstructionList arguments, locals, stack;
   Type *constraint; /* from prefixes */

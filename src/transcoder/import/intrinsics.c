@@ -41,7 +41,8 @@ static Instruction *barrier(const Call *call) {
 static Instruction *allocate_shared(const Call *call) {
   Builder *builder = call->builder;
   Instruction *count = build_coerce(builder, call->arguments[1], builder->universe->int32);
-  build_check(builder, HYB_FAULT_OVERFLOW, build_compare(builder, OP_GREATER_EQUAL, count, build_int32(builder, 0)), NULL, NULL);
+  build_check(builder, HYB_FAULT_OVERFLOW, build_compare(builder, OP_GREATER_EQUAL, count, build_int32(builder, 0)),
+              NULL, NULL);
   return build(builder, OP_SHARED_ALLOCATE, call->result, count, NULL);
 }
 
@@ -51,14 +52,16 @@ static Instruction *parallel_for(const Call *call) {
   int dimensions = call->detail;
   if (parameters.count != 2 * dimensions + 1 || LIST_LAST(parameters)->arguments.count != dimensions) return NULL;
   Instruction *loop = build_draft(builder, OP_PARALLEL_FOR, NULL, NULL, NULL);
-  FOR_EACH (type, parameters) build_add_operand(builder, loop, build_coerce(builder, call->arguments[type_index], type));
+  FOR_EACH (type, parameters)
+    build_add_operand(builder, loop, build_coerce(builder, call->arguments[type_index], type));
   build_guard(builder, OP_CHECK_NULL, LIST_LAST(loop->operands), NULL);
   loop->integer = dimensions;
   loop->callee = program_delegate_call(builder->program, LIST_LAST(parameters));
   build_finish(builder, loop);
   if (call->result->kind == TYPE_VOID) return loop;
   Instruction *result = build_spill(builder, build_constant(builder, call->result, 0));
-  build_store(builder, build_field(builder, result, type_find_field(call->result, "_completed")), build_int32(builder, 1));
+  build_store(builder, build_field(builder, result, type_find_field(call->result, "_completed")),
+              build_int32(builder, 1));
   return build_load(builder, result);
 }
 
@@ -83,7 +86,8 @@ static Instruction *has_references(const Call *call) {
 }
 
 static Instruction *is_assignable(const Call *call) {
-  return build_constant(call->builder, call->result, type_is_assignable(call->generic, call->method->arguments.items[1]));
+  return build_constant(call->builder, call->result,
+                        type_is_assignable(call->generic, call->method->arguments.items[1]));
 }
 
 static Instruction *singleton(const Call *call) {
@@ -101,7 +105,8 @@ static Instruction *is_unsigned(const Call *call) {
 static Instruction *access_volatile(const Call *call) {
   Builder *builder = call->builder;
   Instruction *address = build_coerce(builder, call->arguments[0], type_reference_to(call->generic));
-  Instruction *access = call->result->kind == TYPE_VOID ? build_store(builder, address, call->arguments[1]) : build_load(builder, address);
+  Instruction *access = call->result->kind == TYPE_VOID ? build_store(builder, address, call->arguments[1])
+                                                        : build_load(builder, address);
   access->flags |= FLAG_VOLATILE;
   return access;
 }
@@ -112,7 +117,8 @@ static Instruction *has_flag(const Call *call) {
   for (int i = 0; i < 2; i++) {
     Instruction *box = instruction_strip_casts(call->arguments[i]);
     if (!type_is_box(box->type) || box->type != instruction_strip_casts(call->arguments[0])->type) return NULL;
-    values[i] = import_widen(builder, build_load(builder, build_coerce(builder, box, type_reference_to(box->type->element))), true);
+    values[i] = import_widen(
+        builder, build_load(builder, build_coerce(builder, box, type_reference_to(box->type->element))), true);
   }
   return build_compare(builder, OP_EQUAL, build(builder, OP_AND, values[0]->type, values[0], values[1]), values[1]);
 }
@@ -144,8 +150,9 @@ static Instruction *get_type(const Call *call) {
   Builder *builder = call->builder;
   Instruction *object = instruction_strip_casts(call->arguments[0]);
   if (object->type->kind != TYPE_ARRAY && object->type->kind != TYPE_CLASS) return NULL;
-  Instruction *id = object->type->kind == TYPE_ARRAY ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
-                                                     : build_call(builder, program_type_of(builder->program, object->type), &object);
+  Instruction *id = object->type->kind == TYPE_ARRAY
+                        ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
+                        : build_call(builder, program_type_of(builder->program, object->type), &object);
   return build_convert(builder, id, call->result);
 }
 
@@ -194,13 +201,17 @@ static Instruction *array_bound(const Call *call) {
   Instruction *array = array_argument(call), *length = NULL;
   if (!array) return NULL;
   Instruction *axis = build_coerce(builder, call->arguments[1], int32), *rank = build_int32(builder, array->type->rank);
-  build_check(builder, HYB_FAULT_INDEX, build_compare(builder, OP_LESS, import_widen(builder, axis, true), import_widen(builder, rank, true)), axis, rank);
+  build_check(builder, HYB_FAULT_INDEX,
+              build_compare(builder, OP_LESS, import_widen(builder, axis, true), import_widen(builder, rank, true)),
+              axis, rank);
   if (call->detail == BOUND_LOWER) return build_int32(builder, 0);
   for (int i = 0; i < array->type->rank; i++) {
     Instruction *candidate = build_draft(builder, array->type->rank > 1 ? OP_DIMENSION : OP_LENGTH, int32, array, NULL);
     candidate->integer = i;
     candidate = build_finish(builder, candidate);
-    length = length ? build_select(builder, build_compare(builder, OP_EQUAL, axis, build_int32(builder, i)), candidate, length) : candidate;
+    length = length ? build_select(builder, build_compare(builder, OP_EQUAL, axis, build_int32(builder, i)), candidate,
+                                   length)
+                    : candidate;
   }
   return build(builder, OP_SUBTRACT, int32, length, build_int32(builder, call->detail == BOUND_UPPER));
 }
@@ -210,7 +221,8 @@ static Instruction *initialize_array(const Call *call) {
   Field *field = call->arguments[1]->op == OP_CONSTANT ? call->arguments[1]->field : NULL;
   Instruction *array = field ? array_argument(call) : NULL;
   if (!array) return NULL;
-  Instruction *arguments[] = {import_array_start(builder, array), import_data_address(builder, field), build(builder, OP_LENGTH, builder->universe->int32, array, NULL)};
+  Instruction *arguments[] = {import_array_start(builder, array), import_data_address(builder, field),
+                              build(builder, OP_LENGTH, builder->universe->int32, array, NULL)};
   return build_call(builder, program_helper(builder->program, "Memory", "Initialize", array->type->element), arguments);
 }
 
@@ -218,7 +230,8 @@ static Instruction *create_span(const Call *call) {
   Builder *builder = call->builder;
   Field *field = call->arguments[0]->op == OP_CONSTANT ? call->arguments[0]->field : NULL;
   if (!field) return NULL;
-  Instruction *arguments[] = {import_data_address(builder, field), build_int32(builder, type_layout(field->type)->size / type_layout(call->generic)->size)};
+  Instruction *arguments[] = {import_data_address(builder, field),
+                              build_int32(builder, type_layout(field->type)->size / type_layout(call->generic)->size)};
   return build_call(builder, program_helper(builder->program, "Memory", "View", call->generic), arguments);
 }
 
@@ -303,12 +316,15 @@ static const Intrinsic intrinsics[] = {
 static bool asks_for_hardware(const Method *method) {
   const Type *owner = method->owner;
   if (text_equal(method->name, "get_IsHardwareAccelerated")) return true;
-  return text_equal(method->name, "get_IsSupported") && text_starts_with(owner->full_name, "System.Runtime.Intrinsics.") && !owner->arguments.count;
+  return text_equal(method->name, "get_IsSupported") &&
+         text_starts_with(owner->full_name, "System.Runtime.Intrinsics.") && !owner->arguments.count;
 }
 
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments) {
   if (!method->owner->assembly->is_library) return NULL;
-  Call call = {builder, method, arguments, method->signature.result, method->arguments.count ? method->arguments.items[0] : NULL, 0};
+  Call call = {
+      builder, method, arguments, method->signature.result, method->arguments.count ? method->arguments.items[0] : NULL,
+      0};
   if (asks_for_hardware(method)) return constant(&call);
   for (const Intrinsic *row = intrinsics; row < intrinsics + COUNT_OF(intrinsics); row++) {
     if ((row->method && !text_equal(row->method, method->name)) || !type_is(method->owner, row->type)) continue;

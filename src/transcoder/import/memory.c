@@ -13,13 +13,17 @@ static Instruction *pop_address(Importer *importer, Type *type) {
   Builder *builder = &importer->builder;
   Instruction *address = importer_pop(importer);
   Type *pointee = type_is_address(address->type) ? address->type->element : NULL;
-  if (address->type->kind == TYPE_POINTER && !builder->function->is_library) build_guard(builder, OP_CHECK_NULL, address, NULL);
+  if (address->type->kind == TYPE_POINTER && !builder->function->is_library)
+    build_guard(builder, OP_CHECK_NULL, address, NULL);
   /* The opcodes do not tell references, pointers, or signed and unsigned apart. */
   if (pointee && importer->il->detail) {
-    bool is_same_integer = type_is_integer(pointee) && type_is_integer(type) && type_scalar_size(pointee) == type_scalar_size(type) &&
-                           (importer->il->operation == IL_STORE || type_scalar_size(type) >= 4 || type_is_unsigned(pointee) == type_is_unsigned(type));
+    bool is_same_integer = type_is_integer(pointee) && type_is_integer(type) &&
+                           type_scalar_size(pointee) == type_scalar_size(type) &&
+                           (importer->il->operation == IL_STORE || type_scalar_size(type) >= 4 ||
+                            type_is_unsigned(pointee) == type_is_unsigned(type));
     bool is_same_pointer = type_is_address(pointee) && importer->il->detail == ELEMENT_I;
-    if (is_same_integer || is_same_pointer || (type_is_nullable_reference(pointee) && type->kind == TYPE_CLASS)) return address;
+    if (is_same_integer || is_same_pointer || (type_is_nullable_reference(pointee) && type->kind == TYPE_CLASS))
+      return address;
   }
   return pointee == type ? address : build_coerce(builder, address, type_reference_to(type));
 }
@@ -38,12 +42,15 @@ void import_memory_access(Importer *importer) {
   Builder *builder = &importer->builder;
   IlOperation operation = importer->il->operation;
   if (operation == IL_STACK_ALLOCATE) {
-    Instruction *size = build_convert(builder, import_widen(builder, importer_pop(importer), true), builder->universe->int64);
-    importer_push(importer, build(builder, OP_STACK_ALLOCATE, type_pointer_to(builder->universe->elements[ELEMENT_U1]), size, NULL));
+    Instruction *size =
+        build_convert(builder, import_widen(builder, importer_pop(importer), true), builder->universe->int64);
+    importer_push(importer, build(builder, OP_STACK_ALLOCATE, type_pointer_to(builder->universe->elements[ELEMENT_U1]),
+                                  size, NULL));
     return;
   }
   if (operation == IL_COPY_BYTES || operation == IL_FILL_BYTES) {
-    Function *helper = program_helper(builder->program, "Memory", operation == IL_COPY_BYTES ? "CopyBlock" : "InitBlock", NULL);
+    Function *helper =
+        program_helper(builder->program, "Memory", operation == IL_COPY_BYTES ? "CopyBlock" : "InitBlock", NULL);
     build_call(builder, helper, importer_pop_many(importer, 3));
     return;
   }
@@ -63,11 +70,13 @@ void import_memory_access(Importer *importer) {
 
 /* Roslyn keeps delegates in hidden fields to save allocations. Ours are values, so the cache is always empty. */
 static bool is_delegate_cache(const Field *field) {
-  return text_starts_with(field->name, "<>9") || (field->type->kind == TYPE_DELEGATE && text_starts_with(field->owner->name, "<>O"));
+  return text_starts_with(field->name, "<>9") ||
+         (field->type->kind == TYPE_DELEGATE && text_starts_with(field->owner->name, "<>O"));
 }
 
 Instruction *import_data_address(Builder *builder, Field *field) {
-  Instruction *data = build_draft(builder, OP_DATA, type_pointer_to(builder->universe->elements[ELEMENT_U1]), NULL, NULL);
+  Instruction *data =
+      build_draft(builder, OP_DATA, type_pointer_to(builder->universe->elements[ELEMENT_U1]), NULL, NULL);
   data->field = field;
   return data;
 }
@@ -76,12 +85,15 @@ static Instruction *static_address(Builder *builder, Field *field) {
   Type *type = type_reference_to(field->type);
   if (field->flags & FIELD_FLAG_HAS_DATA) return import_data_address(builder, field);
   if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute"))
-    return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'", field->name);
+    return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
+                             field->name);
   if (text_starts_with(field->owner->name, "<>o__"))
     return build_unsupported(builder, type, DIAGNOSTIC_REFLECTION, "a kernel cannot use 'dynamic'");
   if (field->owner == builder->universe->string) return build_spill(builder, build_string(builder, ""));
-  if (type_is(field->owner, "System.BitConverter")) return build_spill(builder, build_constant(builder, field->type, true));
-  if (type_is_scalar(field->owner) && text_equal(field->name, "Zero")) return build_spill(builder, build_constant(builder, field->type, 0));
+  if (type_is(field->owner, "System.BitConverter"))
+    return build_spill(builder, build_constant(builder, field->type, true));
+  if (type_is_scalar(field->owner) && text_equal(field->name, "Zero"))
+    return build_spill(builder, build_constant(builder, field->type, 0));
   Instruction *address = build_draft(builder, OP_STATIC, type, NULL, NULL);
   address->field = field;
   return address;
@@ -91,9 +103,12 @@ static Instruction *instance_address(Builder *builder, Instruction *base, Field 
   if (type_is_value(base->type) && !type_is_integer(base->type)) base = build_spill(builder, base);
   if (base->type->kind == TYPE_POINTER ? !builder->function->is_library : type_is_nullable_reference(base->type))
     build_guard(builder, OP_CHECK_NULL, base, NULL);
-  if (field->owner == builder->universe->string) build_call(builder, program_helper(builder->program, "Text", "RequireCharacters", NULL), &base);
-  if (field->owner->assembly == builder->universe->core && strstr(field->owner->name, "Raw") && field->owner->kind == TYPE_CLASS)
-    return build_unsupported(builder, type_reference_to(field->type), DIAGNOSTIC_LIBRARY, "it depends on how .NET lays out objects");
+  if (field->owner == builder->universe->string)
+    build_call(builder, program_helper(builder->program, "Text", "RequireCharacters", NULL), &base);
+  if (field->owner->assembly == builder->universe->core && strstr(field->owner->name, "Raw") &&
+      field->owner->kind == TYPE_CLASS)
+    return build_unsupported(builder, type_reference_to(field->type), DIAGNOSTIC_LIBRARY,
+                             "it depends on how .NET lays out objects");
   return build_field(builder, base, field);
 }
 
@@ -103,8 +118,10 @@ static bool refuse_field(Importer *importer, Field *field) {
     return true;
   }
   Assembly *assembly = field->owner->assembly;
-  if (!assembly->is_library && attributes_ignore(assembly->universe, attributes_find(assembly, field->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
-    build_unsupported(&importer->builder, NULL, DIAGNOSTIC_IGNORED, "the field '%s' is marked [HybridizerIgnore]", field->name);
+  if (!assembly->is_library &&
+      attributes_ignore(assembly->universe, attributes_find(assembly, field->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
+    build_unsupported(&importer->builder, NULL, DIAGNOSTIC_IGNORED, "the field '%s' is marked [HybridizerIgnore]",
+                      field->name);
   return !importer_require(importer, field->type);
 }
 
@@ -120,12 +137,14 @@ void import_field_access(Importer *importer) {
     return;
   }
   if (operation == IL_LOAD_FIELD && base->type == field->owner && type_is_value(base->type)) {
-    Instruction *part = build_draft(builder, type_is_scalar(base->type) ? OP_CONVERT : OP_EXTRACT, field->type, base, NULL);
+    Instruction *part =
+        build_draft(builder, type_is_scalar(base->type) ? OP_CONVERT : OP_EXTRACT, field->type, base, NULL);
     part->field = field;
     importer_push(importer, build_finish(builder, part));
     return;
   }
-  Instruction *address = base && !(field->flags & MEMBER_FLAG_STATIC) ? instance_address(builder, base, field) : static_address(builder, field);
+  Instruction *address = base && !(field->flags & MEMBER_FLAG_STATIC) ? instance_address(builder, base, field)
+                                                                      : static_address(builder, field);
   if (value)
     store(importer, address, value);
   else if (operation == IL_LOAD_FIELD || operation == IL_LOAD_STATIC)

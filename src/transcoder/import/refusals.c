@@ -62,8 +62,10 @@ Instruction *import_refusal(Builder *builder, const Method *method) {
     if (!text_starts_with(name, refusals[i].prefix)) continue;
     DiagnosticCode code = refusals[i].code;
     if (code == ALLOWED) return NULL;
-    if (code == DIAGNOSTIC_LOCK) return build_unsupported(builder, method->signature.result, code, "a kernel cannot use 'lock' or take a lock");
-    return build_unsupported(builder, method->signature.result, code, "a kernel cannot call '%s'", method_display_name(method));
+    if (code == DIAGNOSTIC_LOCK)
+      return build_unsupported(builder, method->signature.result, code, "a kernel cannot use 'lock' or take a lock");
+    return build_unsupported(builder, method->signature.result, code, "a kernel cannot call '%s'",
+                             method_display_name(method));
   }
   return NULL;
 }

@@ -7,7 +7,8 @@
 
 void importer_fail(const Importer *importer, const char *cause) {
   Cursor place = cursor_after(importer->body.code, importer->il->offset);
-  cursor_fail(&place, text_format(importer->builder.function->arena, "in '%s', %s", importer->builder.function->name, cause));
+  cursor_fail(&place,
+              text_format(importer->builder.function->arena, "in '%s', %s", importer->builder.function->name, cause));
 }
 
 void importer_push(Importer *importer, Instruction *value) {
@@ -26,7 +27,8 @@ Instruction *importer_pop(Importer *importer) {
 
 Type *importer_type(const Importer *importer) {
   const IlInstruction *il = importer->il;
-  return il->detail ? importer->builder.universe->elements[il->detail] : signature_resolve_type(&importer->scope, (Token)il->operand);
+  return il->detail ? importer->builder.universe->elements[il->detail]
+                    : signature_resolve_type(&importer->scope, (Token)il->operand);
 }
 
 void importer_give_up(Importer *importer, DiagnosticCode code, const char *message) {
@@ -37,11 +39,13 @@ void importer_give_up(Importer *importer, DiagnosticCode code, const char *messa
 bool importer_require(Importer *importer, Type *type) {
   Type *missing = type_find_part(type, TYPE_MISSING);
   if (missing)
-    importer_give_up(importer, DIAGNOSTIC_UNRESOLVED, text_format(type->universe->arena, "the type '%s' was not found", missing->name));
+    importer_give_up(importer, DIAGNOSTIC_UNRESOLVED,
+                     text_format(type->universe->arena, "the type '%s' was not found", missing->name));
   return !missing;
 }
 
 void importer_missing_member(Importer *importer) {
   const char *member = member_describe(&importer->scope, (Token)importer->il->operand);
-  importer_give_up(importer, DIAGNOSTIC_UNRESOLVED, text_format(importer->builder.function->arena, "the member '%s' was not found", member));
+  importer_give_up(importer, DIAGNOSTIC_UNRESOLVED,
+                   text_format(importer->builder.function->arena, "the member '%s' was not found", member));
 }

@@ -21,7 +21,9 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
   if (array && !type_arguments.count) type_arguments = type_list_of(array->element);
   if (generic_parameter_count(holder->assembly, token) != type_arguments.count) return NULL;
   Method *candidate = method_instance(holder, token, type_arguments);
-  if (candidate->parameters.count != method->parameters.count || candidate->signature.has_this || (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC) return NULL;
+  if (candidate->parameters.count != method->parameters.count || candidate->signature.has_this ||
+      (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC)
+    return NULL;
   FOR_EACH (type, method->parameters) {
     Type *wanted = type_is(type, "System.Array") ? instruction_strip_casts(arguments[type_index])->type : type;
     if (candidate->parameters.items[type_index] != wanted) return NULL;
@@ -34,7 +36,8 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
   const char *name = text_equal(method->name, ".ctor") ? "Constructor" : method->name;
   for (int i = 0; holders && i < holders->count; i++) {
     Type *holder = type_definition(universe->kernel_library, holders->items[i]);
-    if (generic_parameter_count(holder->assembly, holder->token)) holder = type_instantiate(holder, method->owner->arguments);
+    if (generic_parameter_count(holder->assembly, holder->token))
+      holder = type_instantiate(holder, method->owner->arguments);
     TokenRange tokens = type_method_tokens(holder);
     for (Token token = tokens.first; token < tokens.end; token++) {
       if (!text_equal(metadata_string(holder->assembly->metadata, token, METHOD_NAME), name)) continue;
@@ -45,9 +48,11 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
   return NULL;
 }
 
-static Instruction *call_native(Builder *builder, const Method *method, Instruction **arguments, const char *name, int effects) {
+static Instruction *call_native(Builder *builder, const Method *method, Instruction **arguments, const char *name,
+                                int effects) {
   Instruction *native = build_draft(builder, OP_NATIVE, method->signature.result, NULL, NULL);
-  FOR_EACH (type, method->parameters) build_add_operand(builder, native, build_coerce(builder, arguments[type_index], type));
+  FOR_EACH (type, method->parameters)
+    build_add_operand(builder, native, build_coerce(builder, arguments[type_index], type));
   native->text = name;
   native->integer = effects;
   return build_finish(builder, native);
@@ -56,7 +61,8 @@ static Instruction *call_native(Builder *builder, const Method *method, Instruct
 static Instruction *call_library_native(Builder *builder, const Method *method, Instruction **arguments) {
   AttributeList natives = attributes_of_method(method, KERNEL_LIBRARY ".NativeAttribute");
   if (!natives.count) return NULL;
-  Instruction *native = call_native(builder, method, arguments, attribute_text(natives.items, 0, NULL), (int)attribute_integer(natives.items, 1, NULL));
+  Instruction *native = call_native(builder, method, arguments, attribute_text(natives.items, 0, NULL),
+                                    (int)attribute_integer(natives.items, 1, NULL));
   if (attribute_integer(natives.items, -1, "IsAtomic")) native->flags |= FLAG_ATOMIC;
   if (attribute_integer(natives.items, -1, "IsTyped")) native->flags |= FLAG_TYPED;
   return native;
@@ -64,8 +70,10 @@ static Instruction *call_library_native(Builder *builder, const Method *method, 
 
 /* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
 static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments) {
-  const Attribute *function = attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicFunction")));
-  const Attribute *constant = attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicConstant")));
+  const Attribute *function =
+      attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicFunction")));
+  const Attribute *constant =
+      attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicConstant")));
   if (!function && !constant) return NULL;
   const char *name = attribute_text(function ? function : constant, 0, "Name");
   int effects = EFFECT_ORDERED;
@@ -82,7 +90,8 @@ static Instruction *call_user_native(Builder *builder, const Method *method, Ins
 static Instruction *construct_exception(Builder *builder, const Method *method, Instruction **arguments) {
   FOR_EACH (type, method->parameters) {
     if (type == builder->universe->string && text_equal(method_parameter_name(method, type_index), "message"))
-      build_store(builder, build_field(builder, arguments[0], type_find_field(method->owner, "_message")), arguments[type_index]);
+      build_store(builder, build_field(builder, arguments[0], type_find_field(method->owner, "_message")),
+                  arguments[type_index]);
   }
   return arguments[0];
 }
@@ -92,18 +101,23 @@ static Instruction *format_value(Builder *builder, const Method *method, Instruc
   Type *type = method->owner;
   TypeList parameters = method->signature.parameters;
   bool has_format = parameters.count == 1 && parameters.items[0] == builder->universe->string;
-  if (!method->signature.has_this || !type_is_value(type) || type_layout(type)->has_pointers || parameters.count > has_format) return NULL;
-  Instruction *both[] = {arguments[0], has_format ? arguments[1] : build_constant(builder, builder->universe->string, 0)};
+  if (!method->signature.has_this || !type_is_value(type) || type_layout(type)->has_pointers ||
+      parameters.count > has_format)
+    return NULL;
+  Instruction *both[] = {arguments[0],
+                         has_format ? arguments[1] : build_constant(builder, builder->universe->string, 0)};
   return build_call(builder, program_helper(builder->program, "Text", "FromValue", type), both);
 }
 
 static Instruction *substitute_library_method(Builder *builder, Method *method, Instruction **arguments) {
   Instruction *result = import_intrinsic(builder, method, arguments);
   if (result) return result;
-  if (method->owner->assembly == builder->universe->kernel_library) return call_library_native(builder, method, arguments);
+  if (method->owner->assembly == builder->universe->kernel_library)
+    return call_library_native(builder, method, arguments);
   Method *replacement = find_replacement(builder->universe, method, arguments);
   if (replacement) return import_direct_call(builder, replacement, arguments);
-  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner)) return construct_exception(builder, method, arguments);
+  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner))
+    return construct_exception(builder, method, arguments);
   if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);
   return result ? result : import_refusal(builder, method);
 }
@@ -113,19 +127,24 @@ static Instruction *substitute_user_method(Builder *builder, const Method *metho
   if (native) return native;
   Type *result = method->signature.result;
   if (attributes_ignore(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("HybridizerIgnore"))) ||
-      attributes_ignore(builder->universe, attributes_find(method->owner->assembly, method->owner->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
-    return build_unsupported(builder, result, DIAGNOSTIC_IGNORED, "'%s' is marked [HybridizerIgnore]", method_display_name(method));
+      attributes_ignore(builder->universe, attributes_find(method->owner->assembly, method->owner->token,
+                                                           OUR_ATTRIBUTE("HybridizerIgnore"))))
+    return build_unsupported(builder, result, DIAGNOSTIC_IGNORED, "'%s' is marked [HybridizerIgnore]",
+                             method_display_name(method));
   if (method_code_flags(method) & CODE_FLAG_SYNCHRONIZED)
     return build_unsupported(builder, result, DIAGNOSTIC_LOCK, "'%s' is synchronized", method_display_name(method));
   if (attributes_of_method(method, COMPILER_ATTRIBUTE("AsyncStateMachine")).count)
-    return build_unsupported(builder, result, DIAGNOSTIC_THREADING, "a kernel cannot call the async method '%s'", method_display_name(method));
+    return build_unsupported(builder, result, DIAGNOSTIC_THREADING, "a kernel cannot call the async method '%s'",
+                             method_display_name(method));
   return NULL;
 }
 
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments) {
   bool is_library = method->owner->assembly->is_library;
-  Instruction *result = is_library ? substitute_library_method(builder, method, arguments) : substitute_user_method(builder, method, arguments);
+  Instruction *result = is_library ? substitute_library_method(builder, method, arguments)
+                                   : substitute_user_method(builder, method, arguments);
   if (result || method_address(method)) return result;
   return build_unsupported(builder, method->signature.result, is_library ? DIAGNOSTIC_LIBRARY : DIAGNOSTIC_NO_BODY,
-                           is_library ? "'%s' is native code of the .NET runtime" : "'%s' has no IL", method_display_name(method));
+                           is_library ? "'%s' is native code of the .NET runtime" : "'%s' has no IL",
+                           method_display_name(method));
 }

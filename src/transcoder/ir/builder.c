@@ -162,7 +162,8 @@ Instruction *build_box(Builder *builder, Instruction *value) {
   Type *type = value->type;
   if (!type_is_value(type)) return value;
   if (type_is(type, "System.Nullable`1"))
-    return build_call(builder, program_helper(builder->program, "Boxes", "FromNullable", type->arguments.items[0]), &value);
+    return build_call(builder, program_helper(builder->program, "Boxes", "FromNullable", type->arguments.items[0]),
+                      &value);
   Instruction *box = build(builder, OP_NEW_OBJECT, type_box_of(type), NULL, NULL);
   build_store(builder, build_field(builder, box, type_fields(box->type).items[0]), value);
   return box;
@@ -176,7 +177,8 @@ Instruction *build_call(Builder *builder, Function *callee, Instruction **argume
   return build_finish(builder, call);
 }
 
-Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first, Instruction *second) {
+Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first,
+                          Instruction *second) {
   Instruction *native = build_draft(builder, OP_NATIVE, type, first, second);
   native->text = name;
   native->integer = effects;

@@ -44,8 +44,10 @@ Instruction *build_store(Builder *builder, Instruction *address, Instruction *va
 Instruction *build_spill(Builder *builder, Instruction *value);
 Instruction *build_box(Builder *builder, Instruction *value);
 Instruction *build_call(Builder *builder, Function *callee, Instruction **arguments);
-Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first, Instruction *second);
-Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code, const char *pattern, ...) PRINTF_LIKE(4);
+Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first,
+                          Instruction *second);
+Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code, const char *pattern, ...)
+    PRINTF_LIKE(4);
 
 /* These do nothing when checks are off. */
 void build_guard(Builder *builder, Opcode op, Instruction *first, Instruction *second);

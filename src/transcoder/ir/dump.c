@@ -27,7 +27,8 @@ static void add_operand(Text *text, const Instruction *operand) {
 
 const char *dump_instruction(Arena *arena, const Instruction *instruction) {
   Text text = {.arena = arena};
-  if (instruction->type->kind != TYPE_VOID) text_print(&text, "%%%d: %s = ", instruction->id, type_display_name(instruction->type));
+  if (instruction->type->kind != TYPE_VOID)
+    text_print(&text, "%%%d: %s = ", instruction->id, type_display_name(instruction->type));
   text_add(&text, opcode_text(instruction->op));
   add_details(&text, instruction);
   FOR_EACH (operand, instruction->operands) add_operand(&text, operand);
@@ -42,7 +43,8 @@ const char *dump_function(const Function *function) {
   text_print(&text, "): %s\n", type_display_name(function->result));
   FOR_EACH_BLOCK (block, function) {
     text_print(&text, "block %d:", block->index);
-    FOR_EACH (predecessor, block->predecessors) text_print(&text, "%s %d", predecessor_index ? "," : " from", predecessor->index);
+    FOR_EACH (predecessor, block->predecessors)
+      text_print(&text, "%s %d", predecessor_index ? "," : " from", predecessor->index);
     FOR_EACH_INSTRUCTION (instruction, block) text_print(&text, "\n  %s", dump_instruction(text.arena, instruction));
     FOR_EACH (successor, block->successors) text_print(&text, "%s %d", successor_index ? "," : " ->", successor->index);
     text_add(&text, "\n");

@@ -16,7 +16,8 @@ static bool is_constant(const Instruction *value) {
 }
 
 static bool is_integer(const Instruction *value, int64_t wanted) {
-  return is_constant(value) && type_is_integer(value->type) && value->integer == fold_truncate(value->type, (uint64_t)wanted);
+  return is_constant(value) && type_is_integer(value->type) &&
+         value->integer == fold_truncate(value->type, (uint64_t)wanted);
 }
 
 static bool compare_integers(Opcode op, const Type *type, int64_t first, int64_t second) {
@@ -56,7 +57,8 @@ static bool is_safe_divisor(const Instruction *divisor) {
 static Instruction *fold_identity(Opcode op, Instruction *other, Instruction *known, bool is_second) {
   bool is_commutative = op == OP_ADD || op == OP_MULTIPLY || (op >= OP_AND && op <= OP_XOR);
   if (!is_second && !is_commutative) return NULL;
-  if (is_integer(known, 0)) return op == OP_MULTIPLY || op == OP_AND ? known : op == OP_DIVIDE || op == OP_REMAINDER ? NULL : other;
+  if (is_integer(known, 0))
+    return op == OP_MULTIPLY || op == OP_AND ? known : op == OP_DIVIDE || op == OP_REMAINDER ? NULL : other;
   if (is_integer(known, 1) && (op == OP_MULTIPLY || op == OP_DIVIDE)) return other;
   if (is_integer(known, -1)) return op == OP_AND ? other : op == OP_OR ? known : NULL;
   return NULL;
@@ -68,7 +70,8 @@ static Instruction *fold_binary(Builder *builder, Instruction *instruction) {
   if (!type_is_integer(instruction->type)) return NULL;
   if (is_constant(first) && is_constant(second)) {
     if ((op == OP_DIVIDE || op == OP_REMAINDER) && !is_safe_divisor(second)) return NULL;
-    return build_constant(builder, instruction->type, (int64_t)compute(op, instruction->type, first->integer, second->integer));
+    return build_constant(builder, instruction->type,
+                          (int64_t)compute(op, instruction->type, first->integer, second->integer));
   }
   /* C# masks a shift's count, as the shift itself does. */
   bool is_shift = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
@@ -80,7 +83,8 @@ static Instruction *fold_binary(Builder *builder, Instruction *instruction) {
 
 static Instruction *fold_not(Builder *builder, Instruction *value) {
   static const Opcode opposites[] = {OP_NOT_EQUAL, OP_EQUAL, OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
-  if (is_constant(value)) return build_constant(builder, value->type, value->type->kind == TYPE_BOOL ? !value->integer : ~value->integer);
+  if (is_constant(value))
+    return build_constant(builder, value->type, value->type->kind == TYPE_BOOL ? !value->integer : ~value->integer);
   if (value->op == OP_NOT) return OPERAND(value, 0);
   if (!instruction_is_comparison(value)) return NULL;
   if (type_is_float(OPERAND(value, 0)->type) && value->op >= OP_LESS) return NULL; /* NaN fails both ways */
@@ -92,8 +96,10 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
   Instruction *first = OPERAND(instruction, 0), *second = OPERAND(instruction, 1);
   if (type_is_float(first->type)) return NULL;
   if (is_constant(first) && is_constant(second))
-    return build_constant(builder, instruction->type, compare_integers(op, first->type, first->integer, second->integer));
-  if (op == OP_GREATER && type_is_unsigned(first->type) && is_integer(second, 0)) return build_compare(builder, OP_NOT_EQUAL, first, second);
+    return build_constant(builder, instruction->type,
+                          compare_integers(op, first->type, first->integer, second->integer));
+  if (op == OP_GREATER && type_is_unsigned(first->type) && is_integer(second, 0))
+    return build_compare(builder, OP_NOT_EQUAL, first, second);
   if (op > OP_NOT_EQUAL) return NULL;
   if (is_constant(first)) return build_compare(builder, op, second, first);
   if (first->op == OP_CONVERT && OPERAND(first, 0)->type->kind == TYPE_BOOL && is_integer(second, 0))
@@ -106,7 +112,8 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
 static Instruction *convert_constant(Builder *builder, const Instruction *constant, Type *type) {
   Type *from = constant->type;
   if (type_is_float(from)) return NULL;
-  if (!type_is_float(type)) return type_is_integer(type) || !constant->integer ? build_constant(builder, type, constant->integer) : NULL;
+  if (!type_is_float(type))
+    return type_is_integer(type) || !constant->integer ? build_constant(builder, type, constant->integer) : NULL;
   bool is_unsigned = type_is_unsigned(from);
   float narrow = is_unsigned ? (float)(uint64_t)constant->integer : (float)constant->integer;
   double wide = is_unsigned ? (double)(uint64_t)constant->integer : (double)constant->integer;
@@ -122,7 +129,8 @@ static bool holds_all_of(const Type *wide, const Type *narrow) {
 
 /* Whether converting by way of `middle` gives what converting directly gives. */
 static bool can_skip(const Type *source, const Type *middle, const Type *target) {
-  if (type_is_address(source) && type_is_address(target)) return type_scalar_size(middle) == 8 && !type_is_float(middle);
+  if (type_is_address(source) && type_is_address(target))
+    return type_scalar_size(middle) == 8 && !type_is_float(middle);
   if (!type_is_value(source) && source->kind == middle->kind && middle->kind == target->kind) return true;
   if (!type_is_integer(source) || !type_is_integer(middle)) return false;
   if (holds_all_of(middle, source)) return type_is_scalar(target);
@@ -144,7 +152,8 @@ static Instruction *fold_select(Builder *builder, Instruction *select) {
   if (condition->op == OP_NOT) return build_select(builder, OPERAND(condition, 0), if_false, if_true);
   Type *type = select->type;
   if (type->kind != TYPE_BOOL) {
-    if (is_integer(if_true, 0) && is_integer(if_false, 1)) return build_convert(builder, build(builder, OP_NOT, condition->type, condition, NULL), type);
+    if (is_integer(if_true, 0) && is_integer(if_false, 1))
+      return build_convert(builder, build(builder, OP_NOT, condition->type, condition, NULL), type);
     return is_integer(if_true, 1) && is_integer(if_false, 0) ? build_convert(builder, condition, type) : NULL;
   }
   if (!is_constant(if_true) && !is_constant(if_false)) return NULL;
@@ -155,7 +164,8 @@ static Instruction *fold_select(Builder *builder, Instruction *select) {
 
 static Instruction *constant_length(Instruction *array) {
   array = instruction_strip_casts(array);
-  bool is_known = array->op == OP_NEW_ARRAY && array->operands.count == 1 && is_constant(instruction_resolve(OPERAND(array, 0)));
+  bool is_known =
+      array->op == OP_NEW_ARRAY && array->operands.count == 1 && is_constant(instruction_resolve(OPERAND(array, 0)));
   return is_known ? instruction_resolve(OPERAND(array, 0)) : NULL;
 }
 
@@ -175,12 +185,16 @@ static bool cannot_fail(Instruction *check) {
 /* IL advances pointers by bytes; this finds the count of elements again. */
 static Instruction *fold_pointer_arithmetic(Builder *builder, Instruction *bytes, Type *type) {
   Instruction *base = OPERAND(bytes, 0), *offset = OPERAND(bytes, 1);
-  if (base->op != OP_CONVERT || !type_is_address(OPERAND(base, 0)->type) || type_layout(bytes->type->element)->size != 1) return NULL;
+  if (base->op != OP_CONVERT || !type_is_address(OPERAND(base, 0)->type) ||
+      type_layout(bytes->type->element)->size != 1)
+    return NULL;
   if (!type_is_address(type) || type->element->kind == TYPE_VOID) return NULL;
   int size = type_layout(type->element)->size;
   Instruction *count = NULL;
-  if (size > 1 && is_constant(offset) && offset->integer % size == 0) count = build_constant(builder, offset->type, offset->integer / size);
-  if (size > 1 && offset->op == OP_MULTIPLY && type_scalar_size(offset->type) == 8 && is_integer(OPERAND(offset, 1), size))
+  if (size > 1 && is_constant(offset) && offset->integer % size == 0)
+    count = build_constant(builder, offset->type, offset->integer / size);
+  if (size > 1 && offset->op == OP_MULTIPLY && type_scalar_size(offset->type) == 8 &&
+      is_integer(OPERAND(offset, 1), size))
     count = OPERAND(offset, 0);
   return count ? build(builder, OP_ADVANCE, type, build_convert(builder, base, type), count) : NULL;
 }
@@ -195,7 +209,9 @@ Instruction *fold_instruction(Builder *builder, Instruction *instruction) {
   if (op >= OP_CHECK_NULL && op <= OP_CHECK) return cannot_fail(instruction) ? build_int32(builder, 0) : NULL;
   switch (op) {
   case OP_NEGATE:
-    return is_constant(first) && type_is_integer(first->type) ? build_constant(builder, first->type, (int64_t)(0 - (uint64_t)first->integer)) : NULL;
+    return is_constant(first) && type_is_integer(first->type)
+               ? build_constant(builder, first->type, (int64_t)(0 - (uint64_t)first->integer))
+               : NULL;
   case OP_NOT: return fold_not(builder, first);
   case OP_SELECT: return fold_select(builder, instruction);
   case OP_CONVERT: {

@@ -7,8 +7,17 @@
 bool fold_is_never_null(Instruction *value) {
   value = instruction_strip_casts(value);
   switch (value->op) {
-  case OP_SLOT: case OP_STATIC: case OP_DATA: case OP_STRING: case OP_SINGLETON: case OP_MAKE_DELEGATE:
-  case OP_NEW_OBJECT: case OP_NEW_ARRAY: case OP_STACK_ALLOCATE: case OP_SHARED_ALLOCATE: case OP_FIELD: return true;
+  case OP_SLOT:
+  case OP_STATIC:
+  case OP_DATA:
+  case OP_STRING:
+  case OP_SINGLETON:
+  case OP_MAKE_DELEGATE:
+  case OP_NEW_OBJECT:
+  case OP_NEW_ARRAY:
+  case OP_STACK_ALLOCATE:
+  case OP_SHARED_ALLOCATE:
+  case OP_FIELD: return true;
   case OP_PARAMETER: return value->flags & FLAG_NOT_NULL;
   default: return false;
   }
@@ -17,7 +26,9 @@ bool fold_is_never_null(Instruction *value) {
 Type *fold_exact_type(Instruction *reference) {
   Instruction *source = instruction_strip_casts(reference);
   Type *type = source->type;
-  if (source->op == OP_NEW_OBJECT || source->op == OP_NEW_ARRAY || source->op == OP_SINGLETON || source->op == OP_STRING) return type;
+  if (source->op == OP_NEW_OBJECT || source->op == OP_NEW_ARRAY || source->op == OP_SINGLETON ||
+      source->op == OP_STRING)
+    return type;
   /* A string may be a Text of the kernel library, and a boxed array may have a more derived element type. */
   if (type == type->universe->string || type->kind == TYPE_NULL) return NULL;
   Type *array = type_boxed_array(type);
@@ -50,7 +61,9 @@ static Instruction *type_constant_of(Instruction *value) {
 
 static Instruction *fold_equality(Builder *builder, Instruction *comparison) {
   Instruction *first = type_constant_of(OPERAND(comparison, 0)), *second = type_constant_of(OPERAND(comparison, 1));
-  if (first && second) return build_constant(builder, comparison->type, (first->subject == second->subject) == (comparison->op == OP_EQUAL));
+  if (first && second)
+    return build_constant(builder, comparison->type,
+                          (first->subject == second->subject) == (comparison->op == OP_EQUAL));
   bool is_null_test = instruction_is_zero(OPERAND(comparison, 1)) && !type_is_value(OPERAND(comparison, 0)->type);
   return is_null_test ? fold_null_test(builder, comparison) : NULL;
 }
@@ -59,7 +72,8 @@ static Instruction *fold_type_test(Builder *builder, Instruction *call) {
   Instruction *object = instruction_strip_casts(OPERAND(call, 0));
   Type *wanted = call->callee->subject, *exact = fold_exact_type(object);
   if (instruction_is_zero(object)) return build_constant(builder, call->type, false);
-  if (type_is_assignable(object->type, wanted)) return build(builder, OP_NOT, call->type, build_is_null(builder, object), NULL);
+  if (type_is_assignable(object->type, wanted))
+    return build(builder, OP_NOT, call->type, build_is_null(builder, object), NULL);
   bool is_other_string = object->type == builder->universe->string && !type_is_assignable(wanted, object->type);
   return exact || is_other_string ? build_constant(builder, call->type, false) : NULL;
 }
@@ -72,7 +86,8 @@ static Instruction *call_instead(Builder *builder, Instruction *call, Function *
 static Instruction *fold_virtual_call(Builder *builder, Instruction *call) {
   Type *exact = fold_exact_type(OPERAND(call, 0));
   Method *declared = call->callee->method;
-  Method *target = exact && type_is_assignable(exact, declared->owner) ? program_override(builder->program, exact, declared) : NULL;
+  Method *target =
+      exact && type_is_assignable(exact, declared->owner) ? program_override(builder->program, exact, declared) : NULL;
   return target ? call_instead(builder, call, program_function(builder->program, target), 0) : NULL;
 }
 
@@ -88,7 +103,8 @@ static Instruction *fold_delegate_call(Builder *builder, Instruction *call) {
   Instruction *loop = instruction_copy(builder->function, call);
   loop->callee = target;
   loop->operands.count = first;
-  if (takes_target) build_add_operand(builder, loop, build_coerce(builder, OPERAND(call, first), target->parameters.items[0]->type));
+  if (takes_target)
+    build_add_operand(builder, loop, build_coerce(builder, OPERAND(call, first), target->parameters.items[0]->type));
   return build_finish(builder, loop);
 }
 

@@ -48,7 +48,8 @@ bool instruction_is_zero(const Instruction *instruction) {
 }
 
 bool instructions_are_same(const Instruction *first, const Instruction *second) {
-  return first == second || (first->op == OP_CONSTANT && second->op == OP_CONSTANT && first->integer == second->integer);
+  return first == second ||
+         (first->op == OP_CONSTANT && second->op == OP_CONSTANT && first->integer == second->integer);
 }
 
 int instruction_first_argument(const Instruction *instruction) {
@@ -207,7 +208,8 @@ void block_redirect(Block *from, Block *old, Block *target, const Block *model) 
 bool block_edges_agree(const Block *block, const Block *first, const Block *second) {
   int one = block_predecessor_index(block, first), other = block_predecessor_index(block, second);
   for (Instruction *phi = block->first; phi->op == OP_PHI; phi = phi->next)
-    if (!instructions_are_same(instruction_resolve(OPERAND(phi, one)), instruction_resolve(OPERAND(phi, other)))) return false;
+    if (!instructions_are_same(instruction_resolve(OPERAND(phi, one)), instruction_resolve(OPERAND(phi, other))))
+      return false;
   return true;
 }
 

@@ -16,14 +16,14 @@ typedef LIST(Function *) FunctionList;
 typedef enum {
   FLAG_VOLATILE = 1,
   FLAG_UNALIGNED = 2,
-  FLAG_ON_STACK = 4,      /* an allocation that does not outlive its function or its next execution */
-  FLAG_DISTRIBUTED = 8,   /* a parallel loop that is shared among threads; the others are sequential */
-  FLAG_RESETS_HEAP = 16,  /* a parallel loop: nothing allocated in an iteration outlives it */
-  FLAG_TYPED = 32,        /* a native function that takes its result type as a template argument */
-  FLAG_MEMBER = 64,       /* a native member function */
-  FLAG_EXPRESSION = 128,  /* a native expression, without arguments */
-  FLAG_ATOMIC = 512,      /* a native function that takes a hyb::Order as a template argument */
-  FLAG_NOT_NULL = 256,    /* a parameter: `this`, which the caller has checked */
+  FLAG_ON_STACK = 4,     /* an allocation that does not outlive its function or its next execution */
+  FLAG_DISTRIBUTED = 8,  /* a parallel loop that is shared among threads; the others are sequential */
+  FLAG_RESETS_HEAP = 16, /* a parallel loop: nothing allocated in an iteration outlives it */
+  FLAG_TYPED = 32,       /* a native function that takes its result type as a template argument */
+  FLAG_MEMBER = 64,      /* a native member function */
+  FLAG_EXPRESSION = 128, /* a native expression, without arguments */
+  FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
+  FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
 } InstructionFlag;
 
 struct Instruction {
@@ -62,19 +62,19 @@ struct Block {
   BlockList predecessors, successors;
   Block *dominator;
   BlockList dominated;
-  int enter, leave;   /* of a walk over the dominator tree */
-  Block *loop;        /* the header of the innermost loop that it is in; a header is in its own loop */
-  Block *outer_loop;  /* of a header */
+  int enter, leave;  /* of a walk over the dominator tree */
+  Block *loop;       /* the header of the innermost loop that it is in; a header is in its own loop */
+  Block *outer_loop; /* of a header */
   void *scratch;
 };
 
 typedef enum {
   FUNCTION_METHOD,
   /* These get a body once the set of types is closed. */
-  FUNCTION_VIRTUAL,   /* calls the override of `method` */
-  FUNCTION_INVOKE,    /* calls a delegate of type `subject` */
-  FUNCTION_TYPE_TEST, /* whether an object is a `subject` */
-  FUNCTION_TYPE_OF,   /* the id that GetType gives for an object whose static type is `subject` */
+  FUNCTION_VIRTUAL,     /* calls the override of `method` */
+  FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
+  FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
+  FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
   FUNCTION_STORE_CHECK, /* faults unless an array with this type id, known as a `subject`, can hold the object */
 } FunctionKind;
 
@@ -95,10 +95,10 @@ struct Function {
   BlockList blocks; /* the first is the entry, which has no predecessors */
   int id_limit;
   int inline_rounds;
-  int effects; /* Effect, with those of its callees */
+  int effects;       /* Effect, with those of its callees */
   bool is_recursive; /* set on at least one function of each cycle of calls */
   bool is_irreducible;
-  bool resets_heap; /* nothing that it allocates outlives it */
+  bool resets_heap;               /* nothing that it allocates outlives it */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */
 
   /* The call by which a kernel first reaches it. */
@@ -110,9 +110,12 @@ struct Function {
 
 #define FOR_EACH_BLOCK(block, function) FOR_EACH (block, (function)->blocks)
 /* The current instruction may be removed, and others inserted before it. */
-#define FOR_EACH_INSTRUCTION(name, block) \
-  for (Instruction *name = (block)->first, *name##_next = NULL; name && (name##_next = name->next, true); name = name##_next)
-#define FOR_EACH_IN_FUNCTION(name, function) FOR_EACH_BLOCK (name##_block, function) FOR_EACH_INSTRUCTION (name, name##_block)
+#define FOR_EACH_INSTRUCTION(name, block)                                                                              \
+  for (Instruction *name = (block)->first, *name##_next = NULL; name && (name##_next = name->next, true);              \
+       name = name##_next)
+#define FOR_EACH_IN_FUNCTION(name, function)                                                                           \
+  FOR_EACH_BLOCK (name##_block, function)                                                                              \
+    FOR_EACH_INSTRUCTION (name, name##_block)
 
 #define OPERAND(instruction, index) ((instruction)->operands.items[index])
 #define SUCCESSOR(block, index) ((block)->successors.items[index])

@@ -7,8 +7,12 @@
 
 Function *program_new_function(Program *program, const char *name, Type *result) {
   Function *function = NEW(program->arena, Function);
-  *function = (Function){.program = program, .arena = program->arena, .name = name, .result = result,
-                         .is_library = true, .effects = EFFECTS_UNKNOWN};
+  *function = (Function){.program = program,
+                         .arena = program->arena,
+                         .name = name,
+                         .result = result,
+                         .is_library = true,
+                         .effects = EFFECTS_UNKNOWN};
   return function;
 }
 
@@ -18,7 +22,8 @@ static Function **place_of(Program *program, FunctionKind kind, const void *firs
 }
 
 bool method_drops_this(const Method *method) {
-  return method->signature.has_this && type_is_closure(method->owner) && !text_starts_with(method->owner->name, "<>c__DisplayClass");
+  return method->signature.has_this && type_is_closure(method->owner) &&
+         !text_starts_with(method->owner->name, "<>c__DisplayClass");
 }
 
 static Function *declare(Program *program, FunctionKind kind, Method *method) {
@@ -35,7 +40,8 @@ Function *program_function(Program *program, Method *method) {
   Function **place = place_of(program, FUNCTION_METHOD, method, NULL);
   if (!*place) {
     *place = declare(program, FUNCTION_METHOD, method);
-    (*place)->is_library = method->owner->assembly->is_library || text_starts_with(method->owner->full_name, "<PrivateImplementationDetails>");
+    (*place)->is_library = method->owner->assembly->is_library ||
+                           text_starts_with(method->owner->full_name, "<PrivateImplementationDetails>");
   }
   return *place;
 }
@@ -59,7 +65,8 @@ static Function *declare_query(Program *program, FunctionKind kind, Type *object
   if (*place) return *place;
   bool is_test = kind == FUNCTION_TYPE_TEST;
   const char *name = text_format(program->arena, "%s %s", is_test ? "is" : "type of", type_display_name(subject));
-  Function *function = program_new_function(program, name, is_test ? program->universe->boolean : program->universe->int32);
+  Function *function =
+      program_new_function(program, name, is_test ? program->universe->boolean : program->universe->int32);
   function->kind = kind;
   function->subject = subject;
   function->effects = 0;
@@ -106,7 +113,8 @@ Method *program_override(Program *program, Type *type, Method *declared) {
   if (!method || !type_is_value(type) || method->owner == type || type_is_interface(method->owner)) return method;
   /* What a value inherits from Enum or ValueType works by reflection, so the kernel library has generic forms. */
   const char *helpers = type->is_enum ? "EnumMembers" : "StructMembers";
-  Method *helper = type_find_method(universe_helper_type(program->universe, helpers), method->name, method->parameters.count);
+  Method *helper =
+      type_find_method(universe_helper_type(program->universe, helpers), method->name, method->parameters.count);
   return helper ? method_with_arguments(helper, type_list_of(type)) : method;
 }
 

@@ -34,9 +34,14 @@ static bool types_agree(const Instruction *instruction) {
   case OP_STORE: return type_is_address(first) && all_are(instruction, 1, first->element);
   case OP_ADVANCE: return type_is_address(first) && type_same_storage(first, type);
   case OP_EXTRACT: return first == instruction->field->owner;
-  case OP_ELEMENT: case OP_LENGTH: case OP_DIMENSION: case OP_CHECK_INDEX: return first->kind == TYPE_ARRAY;
-  case OP_BRANCH: case OP_CHECK: return first->kind == TYPE_BOOL;
-  case OP_CALL: case OP_PARALLEL_FOR: return arguments_agree(instruction);
+  case OP_ELEMENT:
+  case OP_LENGTH:
+  case OP_DIMENSION:
+  case OP_CHECK_INDEX: return first->kind == TYPE_ARRAY;
+  case OP_BRANCH:
+  case OP_CHECK: return first->kind == TYPE_BOOL;
+  case OP_CALL:
+  case OP_PARALLEL_FOR: return arguments_agree(instruction);
   case OP_RETURN: return type_same_storage(first, instruction->block->function->result);
   default: return true;
   }
@@ -59,7 +64,8 @@ static bool operands_are_defined(const Instruction *instruction) {
     if (instruction_is_floating(operand)) continue;
     bool is_phi = instruction->op == OP_PHI;
     const Block *use = is_phi ? instruction->block->predecessors.items[operand_index] : instruction->block;
-    if (!operand->block || operand->block->function != use->function || !block_dominates(operand->block, use)) return false;
+    if (!operand->block || operand->block->function != use->function || !block_dominates(operand->block, use))
+      return false;
     if (!is_phi && !operand->scratch) return false;
   }
   return true;
@@ -67,7 +73,8 @@ static bool operands_are_defined(const Instruction *instruction) {
 
 static const char *find_fault(const Instruction *instruction) {
   const Block *block = instruction->block;
-  if (instruction_is_terminator(instruction) != (instruction == block->last)) return "a block does not end with its terminator";
+  if (instruction_is_terminator(instruction) != (instruction == block->last))
+    return "a block does not end with its terminator";
   if (instruction == block->last && !edges_agree(instruction)) return "the edges do not match";
   if (instruction->op == OP_PHI && (instruction->operands.count != block->predecessors.count ||
                                     (instruction->previous && instruction->previous->op != OP_PHI)))
@@ -85,8 +92,9 @@ void verify_function(Function *function, const char *after) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     const char *fault = find_fault(instruction);
     if (fault)
-      diagnostics_fail(function->program->universe->diagnostics, DIAGNOSTIC_INTERNAL, NULL, "in '%s', after '%s', %s: %s",
-                       function->name, after, fault, dump_instruction(function->arena, instruction));
+      diagnostics_fail(function->program->universe->diagnostics, DIAGNOSTIC_INTERNAL, NULL,
+                       "in '%s', after '%s', %s: %s", function->name, after, fault,
+                       dump_instruction(function->arena, instruction));
     instruction->scratch = instruction->block;
   }
 }

@@ -3,7 +3,15 @@
 
 #include "metadata/il.h"
 
-typedef enum { OPERAND_NONE, OPERAND_INT8, OPERAND_UINT8, OPERAND_UINT16, OPERAND_INT32, OPERAND_TOKEN, OPERAND_INT64 } OperandKind;
+typedef enum {
+  OPERAND_NONE,
+  OPERAND_INT8,
+  OPERAND_UINT8,
+  OPERAND_UINT16,
+  OPERAND_INT32,
+  OPERAND_TOKEN,
+  OPERAND_INT64
+} OperandKind;
 
 typedef struct {
   const char *mnemonic;

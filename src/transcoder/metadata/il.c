@@ -26,7 +26,8 @@ static IlInstruction read_instruction(Arena *arena, const IlBody *body, Cursor *
   uint8_t first = cursor_byte(code);
   const IlEncoding *encoding = &il_encodings[first == IL_PREFIX ? 0x100 + cursor_byte(code) : first];
   if (encoding->operation == IL_INVALID) cursor_fail(code, "an IL opcode is unknown");
-  IlInstruction instruction = {offset, encoding->operation, encoding->detail, encoding->flags, read_operand(code, encoding), NULL};
+  IlInstruction instruction = {offset,          encoding->operation,          encoding->detail,
+                               encoding->flags, read_operand(code, encoding), NULL};
   if (il_has_target(instruction.operation)) instruction.operand += code->at - body->code.at;
   if (instruction.operation == IL_SWITCH) {
     Cursor table = cursor_take(code, (size_t)instruction.operand * 4);
@@ -89,7 +90,8 @@ IlBody il_read(Arena *arena, const Image *image, uint32_t address) {
   Cursor cursor = image_at(image, address);
   IlBody body = {0};
   bool has_clauses = read_header(&cursor, &body);
-  for (Cursor code = body.code; cursor_left(&code);) LIST_PUSH(arena, body.instructions, read_instruction(arena, &body, &code));
+  for (Cursor code = body.code; cursor_left(&code);)
+    LIST_PUSH(arena, body.instructions, read_instruction(arena, &body, &code));
   if (!body.instructions.count || LIST_LAST(body.instructions).operation < IL_JUMP)
     cursor_fail(&body.code, "a method runs off its end");
   for (int i = 0; i < body.instructions.count; i++) {

@@ -4,46 +4,46 @@
 
 /* A column is a letter: 2 and 4 are integers; s, g and b index the string, GUID and blob heaps; the others are the
  * simple and coded indexes listed in tables.c. */
-#define METADATA_TABLES(X) \
-  X(MODULE, 0x00, "2sggg") \
-  X(TYPE_REFERENCE, 0x01, "Rss") \
-  X(TYPE, 0x02, "4ssTfm") \
-  X(FIELD, 0x04, "2sb") \
-  X(METHOD, 0x06, "422sbp") \
-  X(PARAMETER, 0x08, "22s") \
-  X(INTERFACE, 0x09, "tT") \
-  X(MEMBER_REFERENCE, 0x0A, "Psb") \
-  X(CONSTANT, 0x0B, "2Cb") \
-  X(ATTRIBUTE, 0x0C, "AKb") \
-  X(FIELD_MARSHAL, 0x0D, "Fb") \
-  X(SECURITY, 0x0E, "2Sb") \
-  X(CLASS_LAYOUT, 0x0F, "24t") \
-  X(FIELD_LAYOUT, 0x10, "4f") \
-  X(SIGNATURE, 0x11, "b") \
-  X(EVENT_MAP, 0x12, "te") \
-  X(EVENT, 0x14, "2sT") \
-  X(PROPERTY_MAP, 0x15, "tr") \
-  X(PROPERTY, 0x17, "2sb") \
-  X(ACCESSOR, 0x18, "2mE") \
-  X(OVERRIDE, 0x19, "tMM") \
-  X(MODULE_REFERENCE, 0x1A, "s") \
-  X(TYPE_SPECIFICATION, 0x1B, "b") \
-  X(IMPORT, 0x1C, "2Wsu") \
-  X(FIELD_DATA, 0x1D, "4f") \
-  X(ASSEMBLY, 0x20, "422224bss") \
-  X(ASSEMBLY_REFERENCE, 0x23, "22224bssb") \
-  X(FILE, 0x26, "4sb") \
-  X(EXPORTED_TYPE, 0x27, "44ssI") \
-  X(RESOURCE, 0x28, "44sI") \
-  X(NESTED_TYPE, 0x29, "tt") \
-  X(GENERIC_PARAMETER, 0x2A, "22Os") \
-  X(METHOD_SPECIFICATION, 0x2B, "Mb") \
-  X(CONSTRAINT, 0x2C, "nT") \
-  X(DOCUMENT, 0x30, "bgbg") \
-  X(METHOD_LINES, 0x31, "db") \
-  X(SCOPE, 0x32, "mivc44") \
-  X(VARIABLE, 0x33, "22s") \
-  X(LOCAL_CONSTANT, 0x34, "sb") \
+#define METADATA_TABLES(X)                                                                                             \
+  X(MODULE, 0x00, "2sggg")                                                                                             \
+  X(TYPE_REFERENCE, 0x01, "Rss")                                                                                       \
+  X(TYPE, 0x02, "4ssTfm")                                                                                              \
+  X(FIELD, 0x04, "2sb")                                                                                                \
+  X(METHOD, 0x06, "422sbp")                                                                                            \
+  X(PARAMETER, 0x08, "22s")                                                                                            \
+  X(INTERFACE, 0x09, "tT")                                                                                             \
+  X(MEMBER_REFERENCE, 0x0A, "Psb")                                                                                     \
+  X(CONSTANT, 0x0B, "2Cb")                                                                                             \
+  X(ATTRIBUTE, 0x0C, "AKb")                                                                                            \
+  X(FIELD_MARSHAL, 0x0D, "Fb")                                                                                         \
+  X(SECURITY, 0x0E, "2Sb")                                                                                             \
+  X(CLASS_LAYOUT, 0x0F, "24t")                                                                                         \
+  X(FIELD_LAYOUT, 0x10, "4f")                                                                                          \
+  X(SIGNATURE, 0x11, "b")                                                                                              \
+  X(EVENT_MAP, 0x12, "te")                                                                                             \
+  X(EVENT, 0x14, "2sT")                                                                                                \
+  X(PROPERTY_MAP, 0x15, "tr")                                                                                          \
+  X(PROPERTY, 0x17, "2sb")                                                                                             \
+  X(ACCESSOR, 0x18, "2mE")                                                                                             \
+  X(OVERRIDE, 0x19, "tMM")                                                                                             \
+  X(MODULE_REFERENCE, 0x1A, "s")                                                                                       \
+  X(TYPE_SPECIFICATION, 0x1B, "b")                                                                                     \
+  X(IMPORT, 0x1C, "2Wsu")                                                                                              \
+  X(FIELD_DATA, 0x1D, "4f")                                                                                            \
+  X(ASSEMBLY, 0x20, "422224bss")                                                                                       \
+  X(ASSEMBLY_REFERENCE, 0x23, "22224bssb")                                                                             \
+  X(FILE, 0x26, "4sb")                                                                                                 \
+  X(EXPORTED_TYPE, 0x27, "44ssI")                                                                                      \
+  X(RESOURCE, 0x28, "44sI")                                                                                            \
+  X(NESTED_TYPE, 0x29, "tt")                                                                                           \
+  X(GENERIC_PARAMETER, 0x2A, "22Os")                                                                                   \
+  X(METHOD_SPECIFICATION, 0x2B, "Mb")                                                                                  \
+  X(CONSTRAINT, 0x2C, "nT")                                                                                            \
+  X(DOCUMENT, 0x30, "bgbg")                                                                                            \
+  X(METHOD_LINES, 0x31, "db")                                                                                          \
+  X(SCOPE, 0x32, "mivc44")                                                                                             \
+  X(VARIABLE, 0x33, "22s")                                                                                             \
+  X(LOCAL_CONSTANT, 0x34, "sb")                                                                                        \
   X(IMPORT_SCOPE, 0x35, "ib")
 
 #define TABLE_ENUMERATOR(name, number, columns) TABLE_##name = (number),

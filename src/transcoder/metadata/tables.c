@@ -38,11 +38,30 @@ static const IndexKind index_kinds['z' + 1] = {
     ['K'] = {3, 4, {UNUSED_TAG, UNUSED_TAG, TABLE_METHOD, TABLE_MEMBER_REFERENCE}},
     ['R'] = {2, 4, {TABLE_MODULE, TABLE_MODULE_REFERENCE, TABLE_ASSEMBLY_REFERENCE, TABLE_TYPE_REFERENCE}},
     ['O'] = {1, 2, {TABLE_TYPE, TABLE_METHOD}},
-    ['A'] = {5, 22, {TABLE_METHOD, TABLE_FIELD, TABLE_TYPE_REFERENCE, TABLE_TYPE, TABLE_PARAMETER, TABLE_INTERFACE,
-                     TABLE_MEMBER_REFERENCE, TABLE_MODULE, TABLE_SECURITY, TABLE_PROPERTY, TABLE_EVENT, TABLE_SIGNATURE,
-                     TABLE_MODULE_REFERENCE, TABLE_TYPE_SPECIFICATION, TABLE_ASSEMBLY, TABLE_ASSEMBLY_REFERENCE,
-                     TABLE_FILE, TABLE_EXPORTED_TYPE, TABLE_RESOURCE, TABLE_GENERIC_PARAMETER, TABLE_CONSTRAINT,
-                     TABLE_METHOD_SPECIFICATION}},
+    ['A'] = {5,
+             22,
+             {TABLE_METHOD,
+              TABLE_FIELD,
+              TABLE_TYPE_REFERENCE,
+              TABLE_TYPE,
+              TABLE_PARAMETER,
+              TABLE_INTERFACE,
+              TABLE_MEMBER_REFERENCE,
+              TABLE_MODULE,
+              TABLE_SECURITY,
+              TABLE_PROPERTY,
+              TABLE_EVENT,
+              TABLE_SIGNATURE,
+              TABLE_MODULE_REFERENCE,
+              TABLE_TYPE_SPECIFICATION,
+              TABLE_ASSEMBLY,
+              TABLE_ASSEMBLY_REFERENCE,
+              TABLE_FILE,
+              TABLE_EXPORTED_TYPE,
+              TABLE_RESOURCE,
+              TABLE_GENERIC_PARAMETER,
+              TABLE_CONSTRAINT,
+              TABLE_METHOD_SPECIFICATION}},
 };
 
 static const IndexKind *index_kind(TableId table, int column) {
@@ -173,7 +192,8 @@ const char *metadata_guid(Arena *arena, const Metadata *metadata, Token row, int
   Text text = {.arena = arena};
   text_print(&text, "%08x", cursor_32(&cursor));
   for (int part = 0; part < 2; part++) text_print(&text, "-%04x", cursor_16(&cursor));
-  for (int byte = 0; byte < 8; byte++) text_print(&text, "%s%02x", byte == 0 || byte == 2 ? "-" : "", cursor_byte(&cursor));
+  for (int byte = 0; byte < 8; byte++)
+    text_print(&text, "%s%02x", byte == 0 || byte == 2 ? "-" : "", cursor_byte(&cursor));
   return text_string(&text);
 }
 

@@ -16,12 +16,14 @@ BlockList clone_body(const Function *source, Function *into, Instruction **argum
   FOR_EACH_BLOCK (block, source) {
     Block *copy = block_new(into);
     LIST_PUSH(into->arena, blocks, copy);
-    FOR_EACH_INSTRUCTION (instruction, block) instruction_insert(copies[instruction->id] = instruction_copy(into, instruction), copy, NULL);
+    FOR_EACH_INSTRUCTION (instruction, block)
+      instruction_insert(copies[instruction->id] = instruction_copy(into, instruction), copy, NULL);
   }
   FOR_EACH (copy, blocks) {
     const Block *block = source->blocks.items[copy_index];
     FOR_EACH (successor, block->successors) LIST_PUSH(into->arena, copy->successors, blocks.items[successor->index]);
-    FOR_EACH (predecessor, block->predecessors) LIST_PUSH(into->arena, copy->predecessors, blocks.items[predecessor->index]);
+    FOR_EACH (predecessor, block->predecessors)
+      LIST_PUSH(into->arena, copy->predecessors, blocks.items[predecessor->index]);
     FOR_EACH_INSTRUCTION (instruction, copy) copy_operands(into, copies, instruction);
   }
   return blocks;

@@ -15,7 +15,9 @@ static bool reads_field(const Instruction *closure, const Field *field) {
     if (user->op == OP_FIELD && user->field == field) return true;
     if (user->op == OP_CONVERT && reads_field(user, field)) return true;
     for (int i = 0; instruction_is_call(user) && i < user->operands.count; i++)
-      if (OPERAND(user, i) == closure && reads_field(user->callee->parameters.items[i - instruction_first_argument(user)], field)) return true;
+      if (OPERAND(user, i) == closure &&
+          reads_field(user->callee->parameters.items[i - instruction_first_argument(user)], field))
+        return true;
   }
   return false;
 }
@@ -67,13 +69,15 @@ static void pass_fields(Instruction *call, Instruction *closure) {
     FieldList fields = operand == closure ? type_fields(closure->type) : (FieldList){0};
     if (operand != closure) build_add_operand(&builder, call, operand);
     FOR_EACH (field, fields)
-      if (reads_field(parameter, field)) build_add_operand(&builder, call, build_load(&builder, build_field(&builder, closure, field)));
+      if (reads_field(parameter, field))
+        build_add_operand(&builder, call, build_load(&builder, build_field(&builder, closure, field)));
   }
   call->callee = open_closure(call->callee, parameter);
 }
 
 static bool can_open(const Instruction *closure) {
-  if (closure->op != OP_NEW_OBJECT || !type_is_closure(closure->type) || usage_of(closure) & USAGE_ESCAPES) return false;
+  if (closure->op != OP_NEW_OBJECT || !type_is_closure(closure->type) || usage_of(closure) & USAGE_ESCAPES)
+    return false;
   bool is_passed = false;
   FOR_EACH (user, closure->users) {
     if (instruction_is_call(user) && !reading_parameter(user, closure)) return false;

@@ -8,7 +8,8 @@ enum { MOST_SPECULATED = 8 };
 static bool can_speculate(const Instruction *instruction) {
   Opcode op = instruction->op;
   if (instruction->variable) return false;
-  if (op == OP_DIVIDE || op == OP_REMAINDER) return OPERAND(instruction, 1)->op == OP_CONSTANT && OPERAND(instruction, 1)->integer > 0;
+  if (op == OP_DIVIDE || op == OP_REMAINDER)
+    return OPERAND(instruction, 1)->op == OP_CONSTANT && OPERAND(instruction, 1)->integer > 0;
   return (op >= OP_ADD && op <= OP_CONVERT) || op == OP_EXTRACT || op == OP_LENGTH || op == OP_THREAD_VALUE;
 }
 
@@ -71,7 +72,8 @@ static bool merge_choice(Block *block) {
   hoist(arms[0], block);
   hoist(arms[1], block);
   Builder builder = builder_before(block->last);
-  Instruction *value = build_select(&builder, OPERAND(block->last, 0), OPERAND(choice, edges[0]), OPERAND(choice, edges[1]));
+  Instruction *value =
+      build_select(&builder, OPERAND(block->last, 0), OPERAND(choice, edges[0]), OPERAND(choice, edges[1]));
   OPERAND(choice, edges[0]) = OPERAND(choice, edges[1]) = value;
   block_jump_to(block, SUCCESSOR(block, 0));
   return true;
@@ -82,7 +84,8 @@ bool merge_conditions(Function *function) {
   bool changed = false;
   for (int i = function->blocks.count - 1; i >= 0; i--) {
     Block *block = function->blocks.items[i];
-    if (block->last && block->last->op == OP_BRANCH) changed |= merge_branches(block, 0) || merge_branches(block, 1) || merge_choice(block);
+    if (block->last && block->last->op == OP_BRANCH)
+      changed |= merge_branches(block, 0) || merge_branches(block, 1) || merge_choice(block);
   }
   return changed;
 }

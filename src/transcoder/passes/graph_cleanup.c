@@ -56,4 +56,3 @@ bool simplify_graph(Function *function) {
   }
   return changed;
 }
-

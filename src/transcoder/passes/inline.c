@@ -19,7 +19,8 @@ static bool has_instruction(const Function *function, Opcode op) {
 /* Large methods of .NET wait until a kernel is known to reach them. */
 static bool is_worth_preparing(const Function *callee) {
   const Method *method = callee->method;
-  if (!callee->is_library || !method_address(method) || method_code_flags(method) & CODE_FLAG_AGGRESSIVE_INLINING) return true;
+  if (!callee->is_library || !method_address(method) || method_code_flags(method) & CODE_FLAG_AGGRESSIVE_INLINING)
+    return true;
   return il_code_size(&method->owner->assembly->image, method_address(method)) <= SMALL_IL_BYTES;
 }
 
@@ -35,9 +36,12 @@ static bool should_inline(const Function *callee) {
   /* A loop is shared among threads only in the kernel itself, and a throw needs to know its exception. */
   if (callee->effects & EFFECT_LOOP && has_instruction(callee, OP_PARALLEL_FOR)) return true;
   if (callee->kind != FUNCTION_METHOD) return callee->blocks.count == 1;
-  if (type_is_exception(callee->result) || (text_equal(callee->method->name, ".ctor") && type_is_exception(callee->subject))) return true;
+  if (type_is_exception(callee->result) ||
+      (text_equal(callee->method->name, ".ctor") && type_is_exception(callee->subject)))
+    return true;
   /* Stack memory belongs to the call. */
-  return (callee->is_library || is_compiler_written(callee)) && function_size(callee) <= SMALL_SIZE && !has_instruction(callee, OP_STACK_ALLOCATE);
+  return (callee->is_library || is_compiler_written(callee)) && function_size(callee) <= SMALL_SIZE &&
+         !has_instruction(callee, OP_STACK_ALLOCATE);
 }
 
 static void adopt(Instruction *instruction, const Instruction *call) {
@@ -78,7 +82,8 @@ bool inline_calls(Function *function) {
     if (!instruction_is_call(call)) continue;
     Function *callee = call->callee;
     callee->is_recursive |= callee->state == FUNCTION_PREPARING;
-    if (callee->state == FUNCTION_DECLARED && callee->kind == FUNCTION_METHOD && is_worth_preparing(callee)) function->program->prepare(callee);
+    if (callee->state == FUNCTION_DECLARED && callee->kind == FUNCTION_METHOD && is_worth_preparing(callee))
+      function->program->prepare(callee);
     if (call->op == OP_CALL && should_inline(callee)) LIST_PUSH(function->arena, calls, call);
   }
   /* A cycle of calls that closes through a delegate or a virtual call may not be marked yet. */

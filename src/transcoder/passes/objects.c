@@ -40,7 +40,8 @@ bool dissolve_objects(Function *function) {
   function_find_users(function);
   InstructionList objects = {0};
   FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction->op == OP_NEW_OBJECT && has_only_field_uses(instruction)) LIST_PUSH(function->arena, objects, instruction);
+    if (instruction->op == OP_NEW_OBJECT && has_only_field_uses(instruction))
+      LIST_PUSH(function->arena, objects, instruction);
   FOR_EACH (object, objects) {
     Builder builder = builder_before(object);
     replace_fields(&builder, &(Map){0}, object);

@@ -17,16 +17,11 @@ typedef struct {
 
 /* A pass runs only when all before it have nothing left to do, so dead code is gone before its callees are read. */
 static const Pass passes[] = {
-    {"trim throws", trim_throws},
-    {"promote slots", promote_slots},
-    {"simplify graph", simplify_graph},
-    {"fold instructions", fold_instructions},
-    {"remove dead code", remove_dead_code},
-    {"inline calls", inline_calls},
-    {"dissolve objects", dissolve_objects},
-    {"remove closures", remove_closures},
-    {"merge conditions", merge_conditions},
-    {"place on stack", place_on_stack},
+    {"trim throws", trim_throws},           {"promote slots", promote_slots},
+    {"simplify graph", simplify_graph},     {"fold instructions", fold_instructions},
+    {"remove dead code", remove_dead_code}, {"inline calls", inline_calls},
+    {"dissolve objects", dissolve_objects}, {"remove closures", remove_closures},
+    {"merge conditions", merge_conditions}, {"place on stack", place_on_stack},
 };
 
 enum { MOST_PREPARATION_DEPTH = 4000 };
@@ -72,7 +67,8 @@ void pipeline_prepare(Function *function) {
   Program *program = function->program;
   if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_DECLARED) return;
   if (program->preparation_depth++ > MOST_PREPARATION_DEPTH)
-    diagnostics_fail(program->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep", function->name, MOST_PREPARATION_DEPTH);
+    diagnostics_fail(program->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep",
+                     function->name, MOST_PREPARATION_DEPTH);
   function->state = FUNCTION_PREPARING;
   import_function(function);
   observe(function, "import");

@@ -17,7 +17,8 @@ static Instruction *only_operand(Instruction *phi) {
 /* The last check of each kind and operands. Blocks are visited down the dominator tree, so no other can dominate. */
 static Instruction **last_check(Arena *arena, Map *checks, Opcode op, Instruction *first, const Instruction *second) {
   bool is_constant = second && second->op == OP_CONSTANT;
-  const uintptr_t key[] = {(uintptr_t)op * 2 + is_constant, (uintptr_t)instruction_strip_casts(first), is_constant ? (uintptr_t)second->integer : (uintptr_t)second};
+  const uintptr_t key[] = {(uintptr_t)op * 2 + is_constant, (uintptr_t)instruction_strip_casts(first),
+                           is_constant ? (uintptr_t)second->integer : (uintptr_t)second};
   return (Instruction **)map_place(arena, checks, key, sizeof key);
 }
 
@@ -48,7 +49,8 @@ static bool fold_block(Block *block, Map *checks) {
   FOR_EACH_INSTRUCTION (instruction, block) {
     instruction_resolve_operands(instruction);
     Builder builder = builder_before(instruction);
-    Instruction *folded = instruction->op == OP_PHI ? only_operand(instruction) : fold_instruction(&builder, instruction);
+    Instruction *folded =
+        instruction->op == OP_PHI ? only_operand(instruction) : fold_instruction(&builder, instruction);
     if (folded)
       instruction_replace(instruction, instruction_resolve(folded));
     else if (is_repeated_check(checks, instruction))

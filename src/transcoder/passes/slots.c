@@ -28,7 +28,8 @@ static Instruction *value_at_start(Promotion *promotion, Block *block, Instructi
   if (block->predecessors.count == 1) return *place = value_at_end(promotion, block->predecessors.items[0], slot);
   Instruction *phi = *place = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
   phi->variable = slot->text ? slot : NULL;
-  FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(promotion, predecessor, slot));
+  FOR_EACH (predecessor, block->predecessors)
+    build_add_operand(&builder, phi, value_at_end(promotion, predecessor, slot));
   return phi;
 }
 
@@ -85,7 +86,9 @@ bool promote_slots(Function *function) {
   InstructionList slots = {0};
   FOR_EACH_IN_FUNCTION (instruction, function) {
     FOR_EACH (operand, instruction->operands) {
-      if (operand->op != OP_SLOT || operand->users.items[0] != instruction || (slots.count && LIST_LAST(slots) == operand)) continue;
+      if (operand->op != OP_SLOT || operand->users.items[0] != instruction ||
+          (slots.count && LIST_LAST(slots) == operand))
+        continue;
       if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->arena, slots, operand);
     }
   }

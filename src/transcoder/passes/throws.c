@@ -7,7 +7,8 @@
 /* The type that every path from the block throws, or null. Later blocks have theirs in `scratch`. */
 static Type *certain_exception(const Block *block) {
   const Instruction *last = block->last;
-  if (last->op == OP_THROW) return last->operands.count == 1 && instruction_is_zero(OPERAND(last, 0)) ? last->subject : NULL;
+  if (last->op == OP_THROW)
+    return last->operands.count == 1 && instruction_is_zero(OPERAND(last, 0)) ? last->subject : NULL;
   Type *type = NULL;
   FOR_EACH (successor, block->successors) {
     Type *other = successor->index > block->index ? successor->scratch : NULL;
@@ -31,7 +32,8 @@ static bool drop_index_check(Block *block) {
 bool trim_throws(Function *function) {
   if (!function->is_library) return false;
   FOR_EACH_BLOCK (block, function) instruction_resolve_operands(block->last);
-  for (int i = function->blocks.count - 1; i >= 0; i--) function->blocks.items[i]->scratch = certain_exception(function->blocks.items[i]);
+  for (int i = function->blocks.count - 1; i >= 0; i--)
+    function->blocks.items[i]->scratch = certain_exception(function->blocks.items[i]);
   bool changed = false;
   FOR_EACH_BLOCK (block, function) {
     Type *type = block->scratch;

@@ -28,31 +28,31 @@ void arena_free(Arena *arena);
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-#define LIST(Type) \
-  struct { \
-    Type *items; \
-    int count, capacity; \
+#define LIST(Type)                                                                                                     \
+  struct {                                                                                                             \
+    Type *items;                                                                                                       \
+    int count, capacity;                                                                                               \
   }
 
-#define LIST_PUSH(arena, list, value) \
-  do { \
-    __typeof__(*(list).items) pushed = (value); \
-    if ((list).count == (list).capacity) \
-      (list).items = arena_grow(arena, (list).items, sizeof(pushed), &(list).capacity); \
-    (list).items[(list).count++] = pushed; \
+#define LIST_PUSH(arena, list, value)                                                                                  \
+  do {                                                                                                                 \
+    __typeof__(*(list).items) pushed = (value);                                                                        \
+    if ((list).count == (list).capacity)                                                                               \
+      (list).items = arena_grow(arena, (list).items, sizeof(pushed), &(list).capacity);                                \
+    (list).items[(list).count++] = pushed;                                                                             \
   } while (0)
 
-#define LIST_REMOVE(list, index) \
-  do { \
-    (list).count--; \
-    for (int moved = (index); moved < (list).count; moved++) (list).items[moved] = (list).items[moved + 1]; \
+#define LIST_REMOVE(list, index)                                                                                       \
+  do {                                                                                                                 \
+    (list).count--;                                                                                                    \
+    for (int moved = (index); moved < (list).count; moved++) (list).items[moved] = (list).items[moved + 1];            \
   } while (0)
 
 #define LIST_LAST(list) ((list).items[(list).count - 1])
 
 /* Also declares NAME_index. Items pushed during the loop are visited too, so it serves as a work list. */
-#define FOR_EACH(name, list) \
-  for (int name##_index = 0, name##_done = 1; name##_done && name##_index < (list).count; name##_index++) \
+#define FOR_EACH(name, list)                                                                                           \
+  for (int name##_index = 0, name##_done = 1; name##_done && name##_index < (list).count; name##_index++)              \
     for (__typeof__(*(list).items) name = (name##_done = 0, (list).items[name##_index]); !name##_done; name##_done = 1)
 
 typedef LIST(const char *) StringList;

@@ -4,11 +4,11 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -97,7 +97,8 @@ const char *system_dotnet_root(Arena *arena) {
   StringList directories = text_split(arena, search ? search : "", ":");
   FOR_EACH (directory, directories) {
     char path[PATH_MAX];
-    if (realpath(text_format(arena, "%s/dotnet", directory), path)) return system_directory_of(arena, text_format(arena, "%s", path));
+    if (realpath(text_format(arena, "%s/dotnet", directory), path))
+      return system_directory_of(arena, text_format(arena, "%s", path));
   }
   return NULL;
 }
@@ -106,7 +107,8 @@ StringList system_list_directory(Arena *arena, const char *path) {
   StringList names = {0};
   DIR *directory = opendir(path);
   if (!directory) return names;
-  for (const struct dirent *entry = NULL; (entry = readdir(directory));) LIST_PUSH(arena, names, text_format(arena, "%s", entry->d_name));
+  for (const struct dirent *entry = NULL; (entry = readdir(directory));)
+    LIST_PUSH(arena, names, text_format(arena, "%s", entry->d_name));
   closedir(directory);
   return names;
 }

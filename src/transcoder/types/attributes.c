@@ -13,8 +13,9 @@ static bool is_of_type(Assembly *assembly, Token attribute, const char *full_nam
   Token constructor = metadata_cell(metadata, attribute, ATTRIBUTE_CONSTRUCTOR);
   void **name = map_place(assembly->universe->arena, &assembly->resolved, &constructor, sizeof constructor);
   if (!*name) {
-    Token type = TOKEN_TABLE(constructor) == TABLE_METHOD ? metadata_list_owner(metadata, TABLE_TYPE, TYPE_METHODS, constructor)
-                                                         : metadata_cell(metadata, constructor, MEMBER_REFERENCE_PARENT);
+    Token type = TOKEN_TABLE(constructor) == TABLE_METHOD
+                     ? metadata_list_owner(metadata, TABLE_TYPE, TYPE_METHODS, constructor)
+                     : metadata_cell(metadata, constructor, MEMBER_REFERENCE_PARENT);
     bool has_name = TOKEN_TABLE(type) == TABLE_TYPE || TOKEN_TABLE(type) == TABLE_TYPE_REFERENCE;
     *name = (void *)(has_name ? assembly_type_name(assembly, type) : "");
   }
@@ -33,7 +34,8 @@ static const char *read_string(Arena *arena, Cursor *cursor) {
 static void read_value(Attribute *attribute, Cursor *cursor, Type *type, const char *name) {
   Arena *arena = type->universe->arena;
   if (type->kind == TYPE_ARRAY) {
-    for (int32_t count = (int32_t)cursor_32(cursor); count > 0; count--) read_value(attribute, cursor, type->element, name);
+    for (int32_t count = (int32_t)cursor_32(cursor); count > 0; count--)
+      read_value(attribute, cursor, type->element, name);
     return;
   }
   AttributeArgument argument = {.name = name};
@@ -58,7 +60,8 @@ static Attribute read_attribute(Assembly *assembly, Token row) {
   const Metadata *metadata = assembly->metadata;
   Token constructor = metadata_cell(metadata, row, ATTRIBUTE_CONSTRUCTOR);
   int column = TOKEN_TABLE(constructor) == TABLE_METHOD ? (int)METHOD_SIGNATURE : (int)MEMBER_REFERENCE_SIGNATURE;
-  Signature signature = signature_read_method(&(Scope){.assembly = assembly}, metadata_blob(metadata, constructor, column));
+  Signature signature =
+      signature_read_method(&(Scope){.assembly = assembly}, metadata_blob(metadata, constructor, column));
   Cursor cursor = cursor_after(metadata_blob(metadata, row, ATTRIBUTE_VALUE), 2);
   Attribute attribute = {0};
   FOR_EACH (type, signature.parameters) read_value(&attribute, &cursor, type, NULL);
@@ -75,7 +78,8 @@ AttributeList attributes_find(Assembly *assembly, Token owner, const char *full_
   AttributeList found = {0};
   TokenRange rows = metadata_find(assembly->metadata, TABLE_ATTRIBUTE, ATTRIBUTE_PARENT, owner);
   for (Token row = rows.first; row < rows.end; row++)
-    if (is_of_type(assembly, row, full_name)) LIST_PUSH(assembly->universe->arena, found, read_attribute(assembly, row));
+    if (is_of_type(assembly, row, full_name))
+      LIST_PUSH(assembly->universe->arena, found, read_attribute(assembly, row));
   return found;
 }
 

@@ -11,14 +11,16 @@ enum { OLDEST_MAJOR_VERSION = 8 };
 
 static long targeted_version(Diagnostics *diagnostics, const char *path) {
   MappedFile file;
-  if (!system_map_file(path, &file)) diagnostics_fail(diagnostics, DIAGNOSTIC_FILE, path, "cannot read it: %s", strerror(errno));
+  if (!system_map_file(path, &file))
+    diagnostics_fail(diagnostics, DIAGNOSTIC_FILE, path, "cannot read it: %s", strerror(errno));
   Image image = {.file = {diagnostics, path, file.bytes, file.size}};
   image_read(&image);
   long major = OLDEST_MAJOR_VERSION;
   TokenRange references = metadata_all(&image.metadata, TABLE_ASSEMBLY_REFERENCE);
   for (Token row = references.first; row < references.end; row++) {
     long version = metadata_cell(&image.metadata, row, ASSEMBLY_REFERENCE_MAJOR);
-    if (text_equal(metadata_string(&image.metadata, row, ASSEMBLY_REFERENCE_NAME), "System.Runtime") && version > major) major = version;
+    if (text_equal(metadata_string(&image.metadata, row, ASSEMBLY_REFERENCE_NAME), "System.Runtime") && version > major)
+      major = version;
   }
   system_unmap_file(file);
   return major;
@@ -39,6 +41,8 @@ const char *framework_find(Diagnostics *diagnostics, const char *assembly_path) 
     best_patch = patch;
   }
   if (!best)
-    diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, ".NET %ld was not found: set DOTNET_ROOT, put dotnet on PATH, or give --framework-directory", wanted);
+    diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL,
+                     ".NET %ld was not found: set DOTNET_ROOT, put dotnet on PATH, or give --framework-directory",
+                     wanted);
   return text_format(arena, "%s/%s", runtimes, best);
 }

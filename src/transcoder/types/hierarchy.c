@@ -63,7 +63,8 @@ static bool is_reference_assignable(Type *from, Type *to) {
 
 static bool is_variant_of(Type *from, Type *to) {
   if (from == to) return true;
-  if (!from->token || from->token != to->token || from->assembly != to->assembly || from->arguments.count != to->arguments.count)
+  if (!from->token || from->token != to->token || from->assembly != to->assembly ||
+      from->arguments.count != to->arguments.count)
     return false;
   const Metadata *metadata = from->assembly->metadata;
   Token row = metadata_find(metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, from->token).first;
@@ -128,10 +129,12 @@ static Method *find_explicit(Type *type, const Method *declared) {
   for (Token row = rows.first; row < rows.end; row++) {
     Token declaration = metadata_cell(metadata, row, OVERRIDE_DECLARATION);
     int name = TOKEN_TABLE(declaration) == TABLE_METHOD ? (int)METHOD_NAME : (int)MEMBER_REFERENCE_NAME;
-    if (!text_equal(metadata_string(metadata, declaration, name), declared->name) || member_resolve_method(&scope, declaration) != declared)
+    if (!text_equal(metadata_string(metadata, declaration, name), declared->name) ||
+        member_resolve_method(&scope, declaration) != declared)
       continue;
     Token body = metadata_cell(metadata, row, OVERRIDE_BODY);
-    return TOKEN_TABLE(body) == TABLE_METHOD ? method_instance(type, body, (TypeList){0}) : member_resolve_method(&scope, body);
+    return TOKEN_TABLE(body) == TABLE_METHOD ? method_instance(type, body, (TypeList){0})
+                                             : member_resolve_method(&scope, body);
   }
   return NULL;
 }
@@ -142,7 +145,8 @@ static Method *find_implicit(Type *type, const Method *declared) {
   for (Token token = tokens.first; token < tokens.end; token++) {
     if (!text_equal(metadata_string(type->assembly->metadata, token, METHOD_NAME), declared->name)) continue;
     Method *method = method_instance(type, token, (TypeList){0});
-    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature)) return method;
+    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature))
+      return method;
   }
   return NULL;
 }

@@ -78,7 +78,8 @@ static void place_fields(Type *type, Layout *layout) {
   }
   for (int size = POINTER_SIZE; size; size /= 2) {
     FOR_EACH (field, fields)
-      if (field->type->kind != TYPE_STRUCT && type_layout(field->type)->size == size) place_field(layout, field, packing);
+      if (field->type->kind != TYPE_STRUCT && type_layout(field->type)->size == size)
+        place_field(layout, field, packing);
   }
   FOR_EACH (field, fields)
     if (field->type->kind == TYPE_STRUCT) place_field(layout, field, packing);
@@ -99,7 +100,8 @@ static Layout lay_out_struct(Type *type) {
   if (type->fields.count != 1) return layout;
   AttributeList inline_array = attributes_find(type->assembly, type->token, COMPILER_ATTRIBUTE("InlineArray"));
   layout.is_inline_array = inline_array.count;
-  if (inline_array.count) layout.size = checked_size(type, attribute_integer(inline_array.items, 0, NULL) * element_size);
+  if (inline_array.count)
+    layout.size = checked_size(type, attribute_integer(inline_array.items, 0, NULL) * element_size);
   if (inline_array.count || strstr(type->name, "e__FixedBuffer")) layout.repeat = layout.size / element_size;
   return layout;
 }
@@ -107,7 +109,8 @@ static Layout lay_out_struct(Type *type) {
 const Layout *type_layout(Type *type) {
   if (type->has_layout) return &type->layout;
   if (type->kind == TYPE_STRUCT) {
-    if (type->layout.size == LAYOUT_IN_PROGRESS) cursor_fail(&type->assembly->metadata->root, "a struct contains itself");
+    if (type->layout.size == LAYOUT_IN_PROGRESS)
+      cursor_fail(&type->assembly->metadata->root, "a struct contains itself");
     type->layout.size = LAYOUT_IN_PROGRESS;
     type->layout = lay_out_struct(type);
   } else {

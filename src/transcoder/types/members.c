@@ -26,8 +26,12 @@ static void load_fields(Type *type) {
     uint32_t flags = metadata_cell(metadata, token, FIELD_FLAGS);
     if (flags & FIELD_FLAG_LITERAL) continue;
     Field *field = NEW(arena, Field);
-    *field = (Field){type, token, flags, metadata_string(metadata, token, FIELD_NAME),
-                     signature_read_field(&scope, metadata_blob(metadata, token, FIELD_SIGNATURE)), 0};
+    *field = (Field){type,
+                     token,
+                     flags,
+                     metadata_string(metadata, token, FIELD_NAME),
+                     signature_read_field(&scope, metadata_blob(metadata, token, FIELD_SIGNATURE)),
+                     0};
     LIST_PUSH(arena, *(flags & MEMBER_FLAG_STATIC ? &type->static_fields : &type->fields), field);
   }
 }
@@ -65,7 +69,8 @@ Method *type_find_method(Type *type, const char *name, int parameter_count) {
 static void list_parameters(Method *method) {
   Arena *arena = method->owner->universe->arena;
   if (method->signature.has_this)
-    LIST_PUSH(arena, method->parameters, type_is_value(method->owner) ? type_reference_to(method->owner) : method->owner);
+    LIST_PUSH(arena, method->parameters,
+              type_is_value(method->owner) ? type_reference_to(method->owner) : method->owner);
   FOR_EACH (parameter, method->signature.parameters) LIST_PUSH(arena, method->parameters, parameter);
 }
 
@@ -77,7 +82,8 @@ Method *method_instance(Type *owner, Token token, TypeList arguments) {
   void **place = map_place(universe->arena, &universe->methods, key, sizeof key);
   if (*place) return *place;
   if (++universe->method_count > MOST_METHOD_INSTANCES)
-    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "kernels reach more than %d methods", MOST_METHOD_INSTANCES);
+    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "kernels reach more than %d methods",
+                     MOST_METHOD_INSTANCES);
   const Metadata *metadata = owner->assembly->metadata;
   Method *method = NEW(universe->arena, Method);
   *method = (Method){.owner = owner, .token = token, .arguments = interned->arguments};
@@ -139,7 +145,8 @@ const char *method_display_name(const Method *method) {
   text_add_bytes(&text, owner, generated ? (size_t)(generated - owner) : strlen(owner));
   if (text_equal(method->name, ".ctor")) return text_format(text.arena, "new %s", text_string(&text));
   text_print(&text, ".%s", source_name(text.arena, method->name));
-  FOR_EACH (argument, method->arguments) text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
+  FOR_EACH (argument, method->arguments)
+    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
   if (method->arguments.count) text_add(&text, ">");
   if (strstr(method->name, ">b__")) text_add(&text, " (lambda)");
   return text_string(&text);
@@ -158,7 +165,8 @@ static Token find_by_signature(Type *owner, const char *name, const Signature *w
   for (Token token = tokens.first; token < tokens.end; token++) {
     const Metadata *metadata = owner->assembly->metadata;
     if (!text_equal(metadata_string(metadata, token, METHOD_NAME), name)) continue;
-    Signature found = signature_read_method(&(Scope){.assembly = owner->assembly}, metadata_blob(metadata, token, METHOD_SIGNATURE));
+    Signature found =
+        signature_read_method(&(Scope){.assembly = owner->assembly}, metadata_blob(metadata, token, METHOD_SIGNATURE));
     if (signatures_equal(&found, wanted)) return token;
   }
   return 0;
@@ -194,14 +202,16 @@ Method *member_resolve_method(const Scope *scope, Token token) {
     Type *owner = type_definition(scope->assembly, metadata_list_owner(metadata, TABLE_TYPE, TYPE_METHODS, token));
     if (owner->assembly == scope->assembly) return method_instance(owner, token, (TypeList){0});
     /* The kernel library has replaced the type. */
-    Signature wanted = signature_read_method(&(Scope){.assembly = scope->assembly}, metadata_blob(metadata, token, METHOD_SIGNATURE));
+    Signature wanted =
+        signature_read_method(&(Scope){.assembly = scope->assembly}, metadata_blob(metadata, token, METHOD_SIGNATURE));
     Token found = find_by_signature(owner, metadata_string(metadata, token, METHOD_NAME), &wanted);
     return found ? method_instance(owner, found, (TypeList){0}) : NULL;
   }
   if (TOKEN_TABLE(token) != TABLE_METHOD_SPECIFICATION) cursor_fail(&metadata->root, "a token is not a method");
   Method *generic = member_resolve_method(scope, metadata_cell(metadata, token, METHOD_SPECIFICATION_METHOD));
   if (!generic || !generic->token) return NULL;
-  return method_with_arguments(generic, signature_read_list(scope, metadata_blob(metadata, token, METHOD_SPECIFICATION_ARGUMENTS)));
+  return method_with_arguments(
+      generic, signature_read_list(scope, metadata_blob(metadata, token, METHOD_SPECIFICATION_ARGUMENTS)));
 }
 
 Field *member_resolve_field(const Scope *scope, Token token) {
@@ -221,10 +231,12 @@ bool member_is_field(const Assembly *assembly, Token token) {
 
 const char *member_describe(const Scope *scope, Token token) {
   const Metadata *metadata = scope->assembly->metadata;
-  if (TOKEN_TABLE(token) == TABLE_METHOD_SPECIFICATION) token = metadata_cell(metadata, token, METHOD_SPECIFICATION_METHOD);
+  if (TOKEN_TABLE(token) == TABLE_METHOD_SPECIFICATION)
+    token = metadata_cell(metadata, token, METHOD_SPECIFICATION_METHOD);
   if (TOKEN_TABLE(token) != TABLE_MEMBER_REFERENCE)
     return metadata_string(metadata, token, TOKEN_TABLE(token) == TABLE_FIELD ? (int)FIELD_NAME : (int)METHOD_NAME);
-  return text_format(scope->assembly->universe->arena, "%s of %s", metadata_string(metadata, token, MEMBER_REFERENCE_NAME),
+  return text_format(scope->assembly->universe->arena, "%s of %s",
+                     metadata_string(metadata, token, MEMBER_REFERENCE_NAME),
                      type_display_name(reference_parent(scope, token)));
 }
 

@@ -31,28 +31,38 @@ typedef struct {
 
 typedef enum {
   TYPE_VOID,
-  TYPE_BOOL, TYPE_CHAR, TYPE_INT8, TYPE_UINT8, TYPE_INT16, TYPE_UINT16, TYPE_INT32, TYPE_UINT32, TYPE_INT64, TYPE_UINT64,
-  TYPE_FLOAT32, TYPE_FLOAT64,
+  TYPE_BOOL,
+  TYPE_CHAR,
+  TYPE_INT8,
+  TYPE_UINT8,
+  TYPE_INT16,
+  TYPE_UINT16,
+  TYPE_INT32,
+  TYPE_UINT32,
+  TYPE_INT64,
+  TYPE_UINT64,
+  TYPE_FLOAT32,
+  TYPE_FLOAT64,
   TYPE_STRUCT,
   TYPE_POINTER,
   TYPE_REFERENCE, /* ref T */
   TYPE_CLASS,     /* also interfaces, strings and boxes */
   TYPE_ARRAY,
   TYPE_DELEGATE,
-  TYPE_NULL,      /* of the literal null */
-  TYPE_VARIABLE,  /* a generic parameter, met only while signatures are compared */
-  TYPE_MISSING,   /* its assembly or definition was not found */
+  TYPE_NULL,     /* of the literal null */
+  TYPE_VARIABLE, /* a generic parameter, met only while signatures are compared */
+  TYPE_MISSING,  /* its assembly or definition was not found */
 } TypeKind;
 
 typedef struct {
   int size;
-  int alignment;         /* as .NET places it in a struct */
-  int access_alignment;  /* what C++ may assume: at most 8, since .NET aligns arrays no further */
-  int repeat;            /* the length of an inline array or fixed buffer, else 0 */
+  int alignment;        /* as .NET places it in a struct */
+  int access_alignment; /* what C++ may assume: at most 8, since .NET aligns arrays no further */
+  int repeat;           /* the length of an inline array or fixed buffer, else 0 */
   bool is_inline_array;
   bool is_explicit, is_packed;
-  bool has_pointers;     /* of any kind */
-  bool has_references;   /* that the collector tracks */
+  bool has_pointers;   /* of any kind */
+  bool has_references; /* that the collector tracks */
 } Layout;
 
 struct Type {
@@ -64,8 +74,8 @@ struct Type {
   const char *name;      /* as in metadata: List`1 */
   const char *full_name; /* of the definition: System.Collections.Generic.List`1+Enumerator */
   TypeList arguments;
-  Type *element; /* of an array, pointer, reference or box */
-  int rank;      /* of an array; the number of a variable */
+  Type *element;     /* of an array, pointer, reference or box */
+  int rank;          /* of an array; the number of a variable */
   int depth, weight; /* of the tree of type arguments: its height and its number of nodes */
   bool is_enum;
 

@@ -3,7 +3,14 @@
 #include "types/types.h"
 #include "types/universe.h"
 
-enum { CALL_KIND_MASK = 0xF, CALL_VARIABLE = 5, CALL_GENERIC = 0x10, CALL_HAS_THIS = 0x20, MOST_RANK = 32, MOST_DEPTH = 200 };
+enum {
+  CALL_KIND_MASK = 0xF,
+  CALL_VARIABLE = 5,
+  CALL_GENERIC = 0x10,
+  CALL_HAS_THIS = 0x20,
+  MOST_RANK = 32,
+  MOST_DEPTH = 200
+};
 
 static Type *read_type(const Scope *scope, Cursor *cursor, int depth);
 static Signature read_method(const Scope *scope, Cursor *cursor, int depth);
@@ -15,7 +22,8 @@ static Type *resolve_reference(Assembly *assembly, Token token) {
   const char *name = assembly_type_name(assembly, token), *home = assembly->name;
   while (TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE && TOKEN_ROW(token))
     token = metadata_cell(assembly->metadata, token, TYPE_REFERENCE_SCOPE);
-  if (TOKEN_TABLE(token) == TABLE_ASSEMBLY_REFERENCE) home = metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME);
+  if (TOKEN_TABLE(token) == TABLE_ASSEMBLY_REFERENCE)
+    home = metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME);
   *place = assembly_find_type(universe_find(universe, home), name);
   if (!*place) *place = type_placeholder(universe, TYPE_MISSING, text_format(universe->arena, "%s, %s", name, home), 0);
   return *place;
@@ -86,7 +94,8 @@ static Type *read_type(const Scope *scope, Cursor *cursor, int depth) {
 
 static Signature read_method(const Scope *scope, Cursor *cursor, int depth) {
   uint8_t call = cursor_byte(cursor);
-  Signature signature = {.has_this = call & CALL_HAS_THIS, .has_variable_arguments = (call & CALL_KIND_MASK) == CALL_VARIABLE};
+  Signature signature = {.has_this = call & CALL_HAS_THIS,
+                         .has_variable_arguments = (call & CALL_KIND_MASK) == CALL_VARIABLE};
   if (call & CALL_GENERIC) signature.generic_count = (int)cursor_compressed(cursor);
   uint32_t count = cursor_compressed(cursor);
   signature.result = read_type(scope, cursor, depth + 1);

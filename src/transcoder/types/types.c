@@ -11,12 +11,15 @@ typedef struct {
 } Primitive;
 
 static const Primitive primitives[] = {
-    {"System.Void", "void", TYPE_VOID},       {"System.Boolean", "bool", TYPE_BOOL},   {"System.Char", "char", TYPE_CHAR},
-    {"System.SByte", "sbyte", TYPE_INT8},     {"System.Byte", "byte", TYPE_UINT8},     {"System.Int16", "short", TYPE_INT16},
-    {"System.UInt16", "ushort", TYPE_UINT16}, {"System.Int32", "int", TYPE_INT32},     {"System.UInt32", "uint", TYPE_UINT32},
-    {"System.Int64", "long", TYPE_INT64},     {"System.UInt64", "ulong", TYPE_UINT64}, {"System.IntPtr", "nint", TYPE_INT64},
-    {"System.UIntPtr", "nuint", TYPE_UINT64}, {"System.Single", "float", TYPE_FLOAT32}, {"System.Double", "double", TYPE_FLOAT64},
-    {"System.Object", "object", TYPE_CLASS},  {"System.String", "string", TYPE_CLASS},
+    {"System.Void", "void", TYPE_VOID},        {"System.Boolean", "bool", TYPE_BOOL},
+    {"System.Char", "char", TYPE_CHAR},        {"System.SByte", "sbyte", TYPE_INT8},
+    {"System.Byte", "byte", TYPE_UINT8},       {"System.Int16", "short", TYPE_INT16},
+    {"System.UInt16", "ushort", TYPE_UINT16},  {"System.Int32", "int", TYPE_INT32},
+    {"System.UInt32", "uint", TYPE_UINT32},    {"System.Int64", "long", TYPE_INT64},
+    {"System.UInt64", "ulong", TYPE_UINT64},   {"System.IntPtr", "nint", TYPE_INT64},
+    {"System.UIntPtr", "nuint", TYPE_UINT64},  {"System.Single", "float", TYPE_FLOAT32},
+    {"System.Double", "double", TYPE_FLOAT64}, {"System.Object", "object", TYPE_CLASS},
+    {"System.String", "string", TYPE_CLASS},
 };
 
 static const Primitive *find_primitive(const Type *type) {
@@ -42,7 +45,8 @@ static TypeKind classify(Type *type) {
   const Primitive *primitive = find_primitive(type);
   if (primitive) return primitive->kind;
   Token base = metadata_cell(type->assembly->metadata, type->token, TYPE_BASE);
-  if (!TOKEN_ROW(base) || TOKEN_TABLE(base) == TABLE_TYPE_SPECIFICATION || type_is(type, "System.Enum")) return TYPE_CLASS;
+  if (!TOKEN_ROW(base) || TOKEN_TABLE(base) == TABLE_TYPE_SPECIFICATION || type_is(type, "System.Enum"))
+    return TYPE_CLASS;
   const char *base_name = assembly_type_name(type->assembly, base);
   type->is_enum = text_equal(base_name, "System.Enum");
   if (type->is_enum) return underlying_kind(type);
@@ -86,9 +90,16 @@ Type *type_instantiate(Type *definition, TypeList arguments) {
     void **place = map_place(universe->arena, &universe->types, key, sizeof key);
     if (!*place) {
       Type *instance = NEW(universe->arena, Type);
-      *instance = (Type){.universe = universe, .kind = type->kind, .assembly = type->assembly, .token = type->token,
-                         .flags = type->flags, .name = type->name, .full_name = type->full_name,
-                         .depth = prefix->depth, .weight = prefix->weight, .is_enum = type->is_enum};
+      *instance = (Type){.universe = universe,
+                         .kind = type->kind,
+                         .assembly = type->assembly,
+                         .token = type->token,
+                         .flags = type->flags,
+                         .name = type->name,
+                         .full_name = type->full_name,
+                         .depth = prefix->depth,
+                         .weight = prefix->weight,
+                         .is_enum = type->is_enum};
       for (int i = 0; i <= argument_index; i++) LIST_PUSH(universe->arena, instance->arguments, arguments.items[i]);
       add_part(instance, argument);
       *place = instance;
@@ -108,7 +119,8 @@ static Type *derive(Type *element, TypeKind kind, int rank) {
   void **place = map_place(universe->arena, &universe->types, key, sizeof key);
   if (*place) return *place;
   Type *type = NEW(universe->arena, Type);
-  *type = (Type){.universe = universe, .kind = kind, .name = "", .full_name = "", .element = element, .rank = rank, .weight = 1};
+  *type = (Type){
+      .universe = universe, .kind = kind, .name = "", .full_name = "", .element = element, .rank = rank, .weight = 1};
   add_part(type, element);
   return *place = type;
 }
@@ -239,9 +251,15 @@ Type *type_find_part(Type *type, TypeKind kind) {
 
 int type_scalar_size(const Type *type) {
   switch (type->kind) {
-  case TYPE_BOOL: case TYPE_INT8: case TYPE_UINT8: return 1;
-  case TYPE_CHAR: case TYPE_INT16: case TYPE_UINT16: return 2;
-  case TYPE_INT32: case TYPE_UINT32: case TYPE_FLOAT32: return 4;
+  case TYPE_BOOL:
+  case TYPE_INT8:
+  case TYPE_UINT8: return 1;
+  case TYPE_CHAR:
+  case TYPE_INT16:
+  case TYPE_UINT16: return 2;
+  case TYPE_INT32:
+  case TYPE_UINT32:
+  case TYPE_FLOAT32: return 4;
   default: return 8;
   }
 }
@@ -254,7 +272,8 @@ bool type_same_storage(const Type *first, const Type *second) {
   if (first == second) return true;
   if (type_is_address(first) && type_is_address(second)) return type_same_storage(first->element, second->element);
   if (first->kind != second->kind) return false;
-  if (first->kind == TYPE_ARRAY) return first->rank == second->rank && type_same_storage(first->element, second->element);
+  if (first->kind == TYPE_ARRAY)
+    return first->rank == second->rank && type_same_storage(first->element, second->element);
   return type_is_scalar(first) || first->kind == TYPE_DELEGATE || (is_plain_object(first) && is_plain_object(second));
 }
 
@@ -272,7 +291,8 @@ const char *type_display_name(const Type *type) {
   const char *dot = strrchr(type->full_name, '.');
   StringList parts = text_split(text.arena, dot ? dot + 1 : type->full_name, "+");
   FOR_EACH (part, parts) text_print(&text, "%s%.*s", part_index ? "." : "", (int)strcspn(part, "`"), part);
-  FOR_EACH (argument, type->arguments) text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
+  FOR_EACH (argument, type->arguments)
+    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
   if (type->arguments.count) text_add(&text, ">");
   return text_string(&text);
 }
@@ -290,7 +310,8 @@ static const Assembly *add_reflection_name(Text *text, const Type *type) {
     return type->universe->core;
   }
   for (const char *at = type->full_name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
-  FOR_EACH (argument, type->arguments) text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
+  FOR_EACH (argument, type->arguments)
+    text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
   if (type->arguments.count) text_add(text, "]");
   return type->assembly;
 }

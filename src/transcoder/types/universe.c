@@ -7,12 +7,23 @@
 #include <string.h>
 
 static const char *const element_names[ELEMENT_OBJECT + 1] = {
-    [ELEMENT_VOID] = "System.Void", [ELEMENT_BOOL] = "System.Boolean", [ELEMENT_CHAR] = "System.Char",
-    [ELEMENT_I1] = "System.SByte", [ELEMENT_U1] = "System.Byte", [ELEMENT_I2] = "System.Int16",
-    [ELEMENT_U2] = "System.UInt16", [ELEMENT_I4] = "System.Int32", [ELEMENT_U4] = "System.UInt32",
-    [ELEMENT_I8] = "System.Int64", [ELEMENT_U8] = "System.UInt64", [ELEMENT_R4] = "System.Single",
-    [ELEMENT_R8] = "System.Double", [ELEMENT_STRING] = "System.String",
-    [ELEMENT_TYPED_REFERENCE] = "System.TypedReference", [ELEMENT_I] = "System.IntPtr", [ELEMENT_U] = "System.UIntPtr",
+    [ELEMENT_VOID] = "System.Void",
+    [ELEMENT_BOOL] = "System.Boolean",
+    [ELEMENT_CHAR] = "System.Char",
+    [ELEMENT_I1] = "System.SByte",
+    [ELEMENT_U1] = "System.Byte",
+    [ELEMENT_I2] = "System.Int16",
+    [ELEMENT_U2] = "System.UInt16",
+    [ELEMENT_I4] = "System.Int32",
+    [ELEMENT_U4] = "System.UInt32",
+    [ELEMENT_I8] = "System.Int64",
+    [ELEMENT_U8] = "System.UInt64",
+    [ELEMENT_R4] = "System.Single",
+    [ELEMENT_R8] = "System.Double",
+    [ELEMENT_STRING] = "System.String",
+    [ELEMENT_TYPED_REFERENCE] = "System.TypedReference",
+    [ELEMENT_I] = "System.IntPtr",
+    [ELEMENT_U] = "System.UIntPtr",
     [ELEMENT_OBJECT] = "System.Object",
 };
 
@@ -29,9 +40,11 @@ static bool open_file(Universe *universe, const char *path, InputFile *file) {
 static void load_symbols(Assembly *assembly) {
   Universe *universe = assembly->universe;
   const char *path = assembly->image.file.path, *dot = strrchr(system_file_name(path), '.');
-  const char *pdb_path = text_format(universe->arena, "%.*s.pdb", (int)(dot ? (size_t)(dot - path) : strlen(path)), path);
+  const char *pdb_path =
+      text_format(universe->arena, "%.*s.pdb", (int)(dot ? (size_t)(dot - path) : strlen(path)), path);
   Pdb *pdb = NEW(universe->arena, Pdb);
-  const char *cause = open_file(universe, pdb_path, &pdb->file) ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
+  const char *cause =
+      open_file(universe, pdb_path, &pdb->file) ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
   if (cause)
     diagnostics_report(universe->diagnostics, DIAGNOSTIC_NO_SYMBOLS, &(Position){.file = path},
                        text_format(universe->arena, "'%s' %s", pdb_path, cause), NULL);
@@ -50,7 +63,8 @@ static Assembly *load(Universe *universe, const char *path, bool is_framework) {
   void **known = map_place_text(universe->arena, &universe->assemblies_by_name, assembly->name);
   if (*known) return *known;
   *known = assembly;
-  assembly->is_library = is_framework || text_equal(assembly->name, OUR_NAMESPACE) || text_equal(assembly->name, KERNEL_LIBRARY);
+  assembly->is_library =
+      is_framework || text_equal(assembly->name, OUR_NAMESPACE) || text_equal(assembly->name, KERNEL_LIBRARY);
   LIST_PUSH(universe->arena, universe->assemblies, assembly);
   if (!assembly->is_library) load_symbols(assembly);
   return assembly;
@@ -119,7 +133,8 @@ Type *assembly_find_type(Assembly *assembly, const char *full_name) {
     if (!found) return NULL;
     Token token = *found;
     if (TOKEN_TABLE(token) == TABLE_TYPE) return type_definition(assembly, token);
-    while (TOKEN_TABLE(token) == TABLE_EXPORTED_TYPE) token = metadata_cell(assembly->metadata, token, EXPORTED_TYPE_SCOPE);
+    while (TOKEN_TABLE(token) == TABLE_EXPORTED_TYPE)
+      token = metadata_cell(assembly->metadata, token, EXPORTED_TYPE_SCOPE);
     if (TOKEN_TABLE(token) != TABLE_ASSEMBLY_REFERENCE) return NULL;
     assembly = universe_find(assembly->universe, metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME));
   }
@@ -157,7 +172,8 @@ static void index_replacements(Universe *universe, const char *attribute_name, M
 
 void universe_open(Universe *universe, const char *kernel_library_path) {
   Arena *arena = universe->arena;
-  universe->core = load(universe, text_format(arena, "%s/System.Private.CoreLib.dll", universe->framework_directory), true);
+  universe->core =
+      load(universe, text_format(arena, "%s/System.Private.CoreLib.dll", universe->framework_directory), true);
   for (int element = 0; element < COUNT_OF(element_names); element++)
     if (element_names[element]) universe->elements[element] = universe_core_type(universe, element_names[element]);
   universe->nothing = universe->elements[ELEMENT_VOID];

@@ -25,11 +25,13 @@ void world_add_object(World *world, Type *type) {
 void world_add_delegate_target(World *world, DelegateTarget target) {
   const uintptr_t key[] = {(uintptr_t)target.function, (uintptr_t)target.type, target.is_optional};
   void **place = map_place(world->program->arena, &world->seen, key, sizeof key);
-  if (world_add(world, SEEN_FUNCTION, place)) LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
+  if (world_add(world, SEEN_FUNCTION, place))
+    LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
 }
 
 static bool reaches_unsupported(World *world, Function *function, Map *visited) {
-  if (function->kind != FUNCTION_METHOD || *seen_place(world, SEEN_FINE, function) || !map_add_pair(function->arena, visited, function, NULL))
+  if (function->kind != FUNCTION_METHOD || *seen_place(world, SEEN_FINE, function) ||
+      !map_add_pair(function->arena, visited, function, NULL))
     return false;
   pipeline_prepare(function);
   FOR_EACH_IN_FUNCTION (instruction, function)
@@ -49,14 +51,17 @@ bool world_can_translate(World *world, Function *function) {
 
 static void lower_throw(Builder *builder, Instruction *throw) {
   Instruction *message = instruction_strip_casts(OPERAND(throw, 0));
-  if (!throw->subject) build_unsupported(builder, NULL, DIAGNOSTIC_THROW, "the type of this exception is not known until the kernel runs");
+  if (!throw->subject)
+    build_unsupported(builder, NULL, DIAGNOSTIC_THROW, "the type of this exception is not known until the kernel runs");
   throw->operands.count = 0;
   if (!throw->subject) throw->op = OP_UNREACHABLE;
   if (!throw->subject || instruction_is_zero(message)) return;
   if (message->op == OP_STRING)
-    throw->text = text_from_utf16(builder->program->arena, message->characters->at, cursor_left(message->characters) / 2);
+    throw->text =
+        text_from_utf16(builder->program->arena, message->characters->at, cursor_left(message->characters) / 2);
   else
-    build_add_operand(builder, throw, build_call(builder, program_helper(builder->program, "Output", "Report", NULL), &message));
+    build_add_operand(builder, throw,
+                      build_call(builder, program_helper(builder->program, "Output", "Report", NULL), &message));
 }
 
 /* These wait until now because folding may still remove them. */
@@ -68,7 +73,8 @@ static void lower(Function *function) {
       lower_throw(&builder, instruction);
     if (instruction->op != OP_BOX_ARRAY) continue;
     Type *array = OPERAND(instruction, 0)->type;
-    Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector", array->rank > 1 ? array : array->element);
+    Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector",
+                                      array->rank > 1 ? array : array->element);
     instruction_replace(instruction, build_call(&builder, helper, instruction->operands.items));
   }
   function_find_users(function);
@@ -80,11 +86,15 @@ static void add_function(World *world, Function *function) {
 
 static void note_value(World *world, const Instruction *value) {
   Program *program = world->program;
-  if (value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING) world_add_object(world, value->type);
-  if (value->op == OP_NEW_ARRAY && value->type->element->kind == TYPE_CLASS && world_add(world, SEEN_ARRAY, value->type))
+  if (value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING)
+    world_add_object(world, value->type);
+  if (value->op == OP_NEW_ARRAY && value->type->element->kind == TYPE_CLASS &&
+      world_add(world, SEEN_ARRAY, value->type))
     LIST_PUSH(program->arena, world->arrays, value->type);
-  if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS) world->growth += map_add_pair(program->arena, &program->used_fields, value->field, NULL);
-  if (value->op == OP_MAKE_DELEGATE) world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
+  if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS)
+    world->growth += map_add_pair(program->arena, &program->used_fields, value->field, NULL);
+  if (value->op == OP_MAKE_DELEGATE)
+    world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
   if (instruction_is_call(value)) add_function(world, value->callee);
   if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
   LIST_PUSH(program->arena, program->statics, value->field);

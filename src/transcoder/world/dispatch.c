@@ -41,7 +41,8 @@ static void end_with_fault(Builder *builder) {
 /* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
 static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
   if (is_optional && !world_can_translate(world, target))
-    build_throw(builder, "System.NotSupportedException", text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
+    build_throw(builder, "System.NotSupportedException",
+                text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
   else
     build_return(builder, build_call(builder, target, arguments));
 }
@@ -70,8 +71,10 @@ static void build_virtual_call(World *world, Builder *builder) {
     /* A text that only the host can finish has none of a string's own interfaces. */
     Method *target = program_override(world->program, type, declared);
     if (!target) continue;
-    Block *otherwise = is_complete && type_index == types.count - 1 ? NULL : open_case(builder, has_type(builder, id, type));
-    call_target(world, builder, program_function(world->program, target), arguments, declared->owner->assembly->is_library);
+    Block *otherwise =
+        is_complete && type_index == types.count - 1 ? NULL : open_case(builder, has_type(builder, id, type));
+    call_target(world, builder, program_function(world->program, target), arguments,
+                declared->owner->assembly->is_library);
     if (!otherwise) return;
     builder->block = otherwise;
   }
@@ -87,12 +90,14 @@ static void build_delegate_call(World *world, Builder *builder) {
   /* What kernels make comes first, so that it is never taken for optional. */
   for (int is_optional = 0; is_optional < 2; is_optional++) {
     FOR_EACH (target, world->program->delegate_targets) {
-      if (target.is_optional != is_optional || !type_is_assignable(target.type, function->subject) || !map_add_pair(function->arena, &done, target.function, NULL))
+      if (target.is_optional != is_optional || !type_is_assignable(target.type, function->subject) ||
+          !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
       Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, id->type, NULL, NULL);
       method->callee = target.function;
       Block *otherwise = open_case(builder, build_compare(builder, OP_EQUAL, id, method));
-      call_target(world, builder, target.function, arguments + (function->parameters.count - target.function->parameters.count), is_optional);
+      call_target(world, builder, target.function,
+                  arguments + (function->parameters.count - target.function->parameters.count), is_optional);
       builder->block = otherwise;
     }
   }
@@ -102,7 +107,8 @@ static void build_delegate_call(World *world, Builder *builder) {
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   if (may_be_unknown(world, object->type))
-    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
+    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
+                 build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
   return id;
 }
 
@@ -130,7 +136,8 @@ static void build_type_test(World *world, Builder *builder) {
   }
   return_if_null(builder, object);
   bool is_listed = is_ours || (type_is_final(wanted) && types.count);
-  Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL) : known_type_id(world, builder, object);
+  Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
+                              : known_type_id(world, builder, object);
   build_return(builder, is_one_of(builder, id, types));
 }
 
@@ -138,8 +145,10 @@ static void build_type_of(World *world, Builder *builder) {
   Instruction *object = builder->function->parameters.items[0], *id = known_type_id(world, builder, object);
   TypeList types = objects_of(world, object->type);
   FOR_EACH (type, types) {
-    Type *seen = type_is_assignable(type, builder->universe->string) ? builder->universe->string : type_boxed_array(type);
-    if (seen && seen != type) id = build_select(builder, has_type(builder, id, type), build_type_constant(builder, seen), id);
+    Type *seen =
+        type_is_assignable(type, builder->universe->string) ? builder->universe->string : type_boxed_array(type);
+    if (seen && seen != type)
+      id = build_select(builder, has_type(builder, id, type), build_type_constant(builder, seen), id);
   }
   build_return(builder, id);
 }
@@ -152,7 +161,8 @@ static void build_store_check(World *world, Builder *builder) {
     if (array == function->subject || !type_is_assignable(array, function->subject)) continue;
     Block *otherwise = open_case(builder, has_type(builder, function->parameters.items[0], array));
     return_if_null(builder, object);
-    fault_unless(builder, HYB_FAULT_ARRAY_TYPE, is_one_of(builder, known_type_id(world, builder, object), objects_of(world, array->element)));
+    fault_unless(builder, HYB_FAULT_ARRAY_TYPE,
+                 is_one_of(builder, known_type_id(world, builder, object), objects_of(world, array->element)));
     build_return(builder, NULL);
     builder->block = otherwise;
   }

@@ -11,7 +11,8 @@ enum { MOST_ARGUMENT_BYTES = 3584 };
 
 static void report(Program *program, DiagnosticCode code, const Method *method, const char *problem) {
   diagnostics_report(program->universe->diagnostics, code, import_method_position(method),
-                     text_format(program->arena, "the entry point '%s' %s", method_display_name(method), problem), NULL);
+                     text_format(program->arena, "the entry point '%s' %s", method_display_name(method), problem),
+                     NULL);
 }
 
 static const char *signature_problem(const Method *method) {
@@ -30,7 +31,8 @@ static void add_entry_point(Program *program, Method *method) {
   FOR_EACH (type, method->parameters) {
     Type *missing = type_find_part(type, TYPE_MISSING);
     if (!missing) continue;
-    report(program, DIAGNOSTIC_UNRESOLVED, method, text_format(program->arena, "needs the type '%s', which was not found", missing->name));
+    report(program, DIAGNOSTIC_UNRESOLVED, method,
+           text_format(program->arena, "needs the type '%s', which was not found", missing->name));
     return;
   }
   const char *problem = signature_problem(method);
@@ -60,7 +62,8 @@ void entry_points_find(Program *program, HostCode *host, Assembly *assembly) {
     if (!attributes_has(assembly, token, OUR_ATTRIBUTE("EntryPoint"))) continue;
     Type *owner = type_definition(assembly, metadata_list_owner(assembly->metadata, TABLE_TYPE, TYPE_METHODS, token));
     if (attributes_ignore(program->universe, attributes_find(assembly, token, OUR_ATTRIBUTE("HybridizerIgnore"))) ||
-        attributes_ignore(program->universe, attributes_find(assembly, owner->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
+        attributes_ignore(program->universe,
+                          attributes_find(assembly, owner->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
       continue;
     Method *method = method_instance(owner, token, (TypeList){0});
     if (method->signature.generic_count || generic_parameter_count(assembly, owner->token))

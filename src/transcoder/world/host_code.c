@@ -11,7 +11,8 @@
 enum { MOST_HOST_DEPTH = 6, MOST_HOST_WEIGHT = 32 };
 
 static bool is_usable(Type *type) {
-  return type->depth <= MOST_HOST_DEPTH && type->weight <= MOST_HOST_WEIGHT && !type_find_part(type, TYPE_VARIABLE) && !type_find_part(type, TYPE_MISSING);
+  return type->depth <= MOST_HOST_DEPTH && type->weight <= MOST_HOST_WEIGHT && !type_find_part(type, TYPE_VARIABLE) &&
+         !type_find_part(type, TYPE_MISSING);
 }
 
 static void add_type(HostCode *host, Type *type);
@@ -26,19 +27,24 @@ static void add_method(HostCode *host, Method *method) {
     if (!is_usable(argument)) return;
     add_type(host, argument);
   }
-  if (map_add_pair(host->universe->arena, &host->seen, method, NULL)) LIST_PUSH(host->universe->arena, host->methods, method);
+  if (map_add_pair(host->universe->arena, &host->seen, method, NULL))
+    LIST_PUSH(host->universe->arena, host->methods, method);
 }
 
 static void add_type(HostCode *host, Type *type) {
   while (type->element) type = type->element;
-  if (!type->token || !is_usable(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count) return;
-  if ((type->assembly->is_library && !type->arguments.count) || !map_add_pair(host->universe->arena, &host->seen, type, NULL)) return;
+  if (!type->token || !is_usable(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count)
+    return;
+  if ((type->assembly->is_library && !type->arguments.count) ||
+      !map_add_pair(host->universe->arena, &host->seen, type, NULL))
+    return;
   LIST_PUSH(host->universe->arena, host->types, type);
   FOR_EACH (argument, type->arguments) add_type(host, argument);
   if (type->assembly->is_library) return;
   if (type_base(type)) add_type(host, type_base(type));
   TokenRange tokens = type_method_tokens(type);
-  for (Token token = tokens.first; token < tokens.end; token++) add_method(host, method_instance(type, token, (TypeList){0}));
+  for (Token token = tokens.first; token < tokens.end; token++)
+    add_method(host, method_instance(type, token, (TypeList){0}));
 }
 
 /* Matches a parameter's type against an argument's, to find what the method's type parameters stand for. */
@@ -48,7 +54,8 @@ static void infer(Type *parameter, Type *argument, TypeList inferred) {
     return;
   }
   if (parameter->element && argument->element) infer(parameter->element, argument->element, inferred);
-  if (parameter->element && argument->kind == TYPE_CLASS) parameter = type_instantiate_with(argument, parameter->element); /* a resident array */
+  if (parameter->element && argument->kind == TYPE_CLASS)
+    parameter = type_instantiate_with(argument, parameter->element); /* a resident array */
   while (argument && argument->token != parameter->token) argument = type_base(argument);
   for (int i = 0; argument && i < parameter->arguments.count && i < argument->arguments.count; i++)
     infer(parameter->arguments.items[i], argument->arguments.items[i], inferred);
@@ -71,7 +78,8 @@ static void infer_instances(HostCode *host, Type *owner, const char *name, TypeL
 static void add_explicit_instances(HostCode *host, Type *owner, const char *name, TypeList arguments) {
   TokenRange tokens = owner->assembly->is_library ? (TokenRange){0} : type_method_tokens(owner);
   for (Token token = tokens.first; token < tokens.end; token++)
-    if (text_equal(metadata_string(owner->assembly->metadata, token, METHOD_NAME), name)) add_method(host, method_instance(owner, token, arguments));
+    if (text_equal(metadata_string(owner->assembly->metadata, token, METHOD_NAME), name))
+      add_method(host, method_instance(owner, token, arguments));
 }
 
 /* A call through `dynamic` is set up as: ldstr name; ldtoken of each type argument and of the calling class; then
@@ -104,13 +112,16 @@ static void scan_method(HostCode *host, Method *method) {
   Method *pointer = NULL;
   FOR_EACH (il, body.instructions) {
     Token token = (Token)il.operand;
-    if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) && TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
+    if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) &&
+        TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
       add_type(host, signature_resolve_type(&scope, token));
     if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
-      LIST_PUSH(host->universe->arena, host->delegates, ((HostDelegate){pointer, callee->owner, body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER}));
+      LIST_PUSH(host->universe->arena, host->delegates,
+                ((HostDelegate){pointer, callee->owner,
+                                body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER}));
     if (callee && type_is(callee->owner, "System.Runtime.CompilerServices.CallSite`1"))
       add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
     pointer = il.operation >= IL_METHOD_POINTER ? callee : NULL;
@@ -126,13 +137,15 @@ static void add_registered(HostCode *host, Assembly *assembly, Token owner) {
     add_type(host, type);
     if (TOKEN_TABLE(owner) != TABLE_METHOD) continue;
     /* On a generic method it names the type argument. */
-    Type *declaring = type_definition(assembly, metadata_list_owner(assembly->metadata, TABLE_TYPE, TYPE_METHODS, owner));
+    Type *declaring =
+        type_definition(assembly, metadata_list_owner(assembly->metadata, TABLE_TYPE, TYPE_METHODS, owner));
     add_method(host, method_instance(declaring, owner, type_list_of(type)));
   }
 }
 
 static void add_assembly(HostCode *host, Assembly *assembly) {
-  TokenRange types = metadata_all(assembly->metadata, TABLE_TYPE), methods = metadata_all(assembly->metadata, TABLE_METHOD);
+  TokenRange types = metadata_all(assembly->metadata, TABLE_TYPE),
+             methods = metadata_all(assembly->metadata, TABLE_METHOD);
   for (Token token = types.first; token < types.end; token++) {
     add_type(host, type_definition(assembly, token));
     add_registered(host, assembly, token);

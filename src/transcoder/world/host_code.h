@@ -1,4 +1,5 @@
-/* host_code.h: what the user's whole program makes, found by a scan of its IL: the host may hand any of it to a kernel. */
+/* host_code.h: what the user's whole program makes, found by a scan of its IL: the host may hand any of it to a kernel.
+ */
 #ifndef HYBRIDIZER_HOST_CODE_H
 #define HYBRIDIZER_HOST_CODE_H
 

@@ -12,7 +12,9 @@ static void add_host_type(World *world, Type *type) {
 }
 
 static void add_candidate(World *world, Type *place, Type *type) {
-  if (type->kind == TYPE_DELEGATE || !type_is_concrete(type) || !type_is_assignable(type, place) || type_is(type, "System.Nullable`1")) return;
+  if (type->kind == TYPE_DELEGATE || !type_is_concrete(type) || !type_is_assignable(type, place) ||
+      type_is(type, "System.Nullable`1"))
+    return;
   if (type_is_value(type) && attributes_has(type->assembly, type->token, COMPILER_ATTRIBUTE("IsByRefLike"))) return;
   add_host_type(world, type);
   world_add_object(world, type_is_value(type) ? type_box_of(type) : type);
@@ -29,11 +31,13 @@ static void add_subclasses(World *world, Type *place) {
   }
   for (int element = ELEMENT_BOOL; element <= ELEMENT_STRING; element++) {
     add_candidate(world, place, universe->elements[element]);
-    if (place == universe->object) add_candidate(world, place, type_array_box_of(type_array_of(universe->elements[element], 1)));
+    if (place == universe->object)
+      add_candidate(world, place, type_array_box_of(type_array_of(universe->elements[element], 1)));
   }
   if (place->arguments.count != 1 || !type_is_interface(place)) return;
   add_candidate(world, place, type_array_box_of(type_array_of(place->arguments.items[0], 1)));
-  add_candidate(world, place, type_instantiate(universe_core_type(universe, "System.Collections.Generic.List`1"), place->arguments));
+  add_candidate(world, place,
+                type_instantiate(universe_core_type(universe, "System.Collections.Generic.List`1"), place->arguments));
 }
 
 static void add_delegates(World *world, Type *place) {
@@ -46,7 +50,9 @@ static void add_delegates(World *world, Type *place) {
     /* The host's delegate holds the override that was chosen when it was made. */
     for (int i = 0; made.is_virtual && i < world->host->types.count; i++) {
       Type *type = world->host->types.items[i];
-      Method *override = type_is_concrete(type) && type_is_assignable(type, made.method->owner) ? type_find_override(type, made.method) : NULL;
+      Method *override = type_is_concrete(type) && type_is_assignable(type, made.method->owner)
+                             ? type_find_override(type, made.method)
+                             : NULL;
       if (override) LIST_PUSH(program->arena, methods, override);
     }
     FOR_EACH (method, methods) {

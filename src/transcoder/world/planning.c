@@ -71,7 +71,8 @@ static void move_to_heap(const Origin *origin) {
   Builder builder = builder_before(origin->function->blocks.items[0]->first);
   builder.position = origin->function->position;
   Instruction *size = build_constant(&builder, builder.universe->int64, type_layout(storage->type->element)->size);
-  Instruction *bytes = build(&builder, OP_STACK_ALLOCATE, type_pointer_to(builder.universe->elements[ELEMENT_U1]), size, NULL);
+  Instruction *bytes =
+      build(&builder, OP_STACK_ALLOCATE, type_pointer_to(builder.universe->elements[ELEMENT_U1]), size, NULL);
   instruction_replace(storage, build_convert(&builder, bytes, storage->type));
   function_find_users(origin->function);
 }
@@ -97,9 +98,11 @@ static void check_attributes(const EntryPoint *entry, const Access *access, int 
   bool contradicts = flag == HYB_ACCESS_WRITTEN ? declared == HYB_ACCESS_IN : flag && declared == HYB_ACCESS_OUT;
   if (!contradicts || !access->is_certain || !map_add_pair(entry->function->arena, warned, parameter, NULL)) return;
   if (access->is_write)
-    report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN, "'%s' is marked [In], so the host will not see this write", parameter->text);
+    report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN,
+              "'%s' is marked [In], so the host will not see this write", parameter->text);
   else
-    report_in(entry->function, access->position, DIAGNOSTIC_READS_OUT, "'%s' is marked [Out], so this reads zeros, not the host's values", parameter->text);
+    report_in(entry->function, access->position, DIAGNOSTIC_READS_OUT,
+              "'%s' is marked [Out], so this reads zeros, not the host's values", parameter->text);
 }
 
 static void record_accesses(EntryPoint *entry, const MemoryUse *use) {
@@ -112,7 +115,8 @@ static void record_accesses(EntryPoint *entry, const MemoryUse *use) {
     const Origin *origin = place->origin;
     bool reads_data = !place->field && (!place->element || !type_layout(place->element)->has_references);
     int flag = access.is_write ? HYB_ACCESS_WRITTEN : reads_data ? HYB_ACCESS_READ : 0;
-    if (is_host(&access) && access.is_write && place->field) map_add_pair(program->arena, &program->written_fields, place->field, NULL);
+    if (is_host(&access) && access.is_write && place->field)
+      map_add_pair(program->arena, &program->written_fields, place->field, NULL);
     if (origin->kind == ORIGIN_STATIC) *static_access(entry, origin->instruction->field) |= flag;
     if (origin->kind != ORIGIN_PARAMETER) continue;
     entry->access[origin->instruction->integer] |= flag;
@@ -128,13 +132,18 @@ static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, Instr
         if (loop == escape.stored->loop) loop->flags &= ~FLAG_RESETS_HEAP;
     } else if (type_is_nullable_reference(stored->type)) {
       const Instruction *root = escape.target->instruction;
-      report_in(escape.function, escape.position, DIAGNOSTIC_ESCAPE, "this stores a '%s' that the kernel made where the host would get it, through '%s'",
-                type_display_name(stored->type), !root ? "a pointer" : root->field ? root->field->name : root->text);
+      report_in(escape.function, escape.position, DIAGNOSTIC_ESCAPE,
+                "this stores a '%s' that the kernel made where the host would get it, through '%s'",
+                type_display_name(stored->type),
+                !root         ? "a pointer"
+                : root->field ? root->field->name
+                              : root->text);
     }
   }
   FOR_EACH (loop, use->hidden_loops) {
     bool is_error = entry->mode == HYB_MODE_BLOCKS;
-    report_in(loop->block->function, loop->position, is_error ? DIAGNOSTIC_HIDDEN_LOOP : DIAGNOSTIC_SEQUENTIAL_LOOP, "this loop is reached through recursion, a virtual call or a delegate, so %s",
+    report_in(loop->block->function, loop->position, is_error ? DIAGNOSTIC_HIDDEN_LOOP : DIAGNOSTIC_SEQUENTIAL_LOOP,
+              "this loop is reached through recursion, a virtual call or a delegate, so %s",
               is_error ? "every thread would run all of it" : "it runs sequentially");
   }
 }

@@ -10,7 +10,8 @@ static const char *call_chain(const Function *function) {
   for (; function->caller; function = function->caller) {
     const Function *caller = function->caller;
     if (caller->is_library) continue;
-    text_print(&text, "  reached from %s%s, %s\n", caller->caller ? "" : "kernel ", caller->name, position_text(text.arena, function->call->position));
+    text_print(&text, "  reached from %s%s, %s\n", caller->caller ? "" : "kernel ", caller->name,
+               position_text(text.arena, function->call->position));
   }
   return text_string(&text);
 }
@@ -38,16 +39,20 @@ static void report_instruction(const Function *function, const Instruction *unsu
   }
   /* The user cannot change .NET's code, so one reason for each call is enough. */
   if (map_add_pair(function->arena, reported, site->position, called))
-    report_in(function, site->position, DIAGNOSTIC_LIBRARY, "'%s' cannot run in a kernel: %s", called->name, unsupported->text);
+    report_in(function, site->position, DIAGNOSTIC_LIBRARY, "'%s' cannot run in a kernel: %s", called->name,
+              unsupported->text);
 }
 
 /* In a kernel a System.Type is only a number, which one from the host would never equal. */
 static void report_host_type_objects(const Function *function, Type *type_class) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     FOR_EACH (operand, instruction->operands) {
-      bool is_foreign = operand->op == OP_STATIC ? operand->field->type == type_class : operand->op == OP_PARAMETER && !function->caller && operand->type == type_class;
+      bool is_foreign = operand->op == OP_STATIC
+                            ? operand->field->type == type_class
+                            : operand->op == OP_PARAMETER && !function->caller && operand->type == type_class;
       if (is_foreign || (operand->op == OP_FIELD && operand->field->type == type_class && !function->is_library))
-        report_in(function, instruction->position, DIAGNOSTIC_REFLECTION, "a kernel cannot keep a System.Type in a field or take one as a parameter");
+        report_in(function, instruction->position, DIAGNOSTIC_REFLECTION,
+                  "a kernel cannot keep a System.Type in a field or take one as a parameter");
     }
   }
 }
