@@ -36,6 +36,7 @@ is_present() {
   ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] ;;
   libc6-dev) has_header stdio.h ;;
   libcmocka-dev) has_header cmocka.h ;;
+  libexpat1-dev) has_header expat.h ;;
   libicu-dev) has_header unicode/uversion.h ;;
   libomp-dev) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
   *) has "$1" ;;
@@ -134,7 +135,7 @@ use_tools() {
 
 # The arguments are further apt packages.
 set_up() {
-  need_packages gcc g++ libc6-dev cmake ninja-build make pkg-config "$@"
+  need_packages gcc g++ libc6-dev libexpat1-dev cmake ninja-build make pkg-config "$@"
   if ! use_tools; then
     fetch_dotnet_with_conda "$preferred_dotnet_version" || fetch_dotnet_with_apt || fetch_dotnet_with_script || true
     use_tools || die "could not get a .NET SDK. Install version 8 or later and put its dotnet command on PATH."

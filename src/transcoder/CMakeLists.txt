@@ -4,4 +4,5 @@ target_include_directories(hybridizer_transcoder PUBLIC . ../device)
 target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
 
 find_package(Threads REQUIRED)
-target_link_libraries(hybridizer_transcoder PRIVATE Threads::Threads m)
+find_package(EXPAT REQUIRED)
+target_link_libraries(hybridizer_transcoder PRIVATE EXPAT::EXPAT Threads::Threads m)

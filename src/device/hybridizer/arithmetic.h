@@ -17,6 +17,11 @@ template <class A, class B = A> using Bits = std::make_unsigned_t<Common<A, B>>;
 template <class T> constexpr T largest = T(std::make_unsigned_t<T>(-1) >> (std::is_signed_v<T> ? 1 : 0));
 template <class T> constexpr T smallest = T(~largest<T>);
 
+template <class T> HYB_INLINE bool is_negative(T value) {
+  if constexpr (std::is_signed_v<T>) return value < 0;
+  return false;
+}
+
 template <class A, class B> HYB_INLINE Common<A, B> add(A a, B b) {
   return Common<A, B>(Bits<A, B>(a) + Bits<A, B>(b));
 }

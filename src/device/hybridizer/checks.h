@@ -26,13 +26,14 @@ template <class T> HYB_INLINE void check_division(Thread &thread, T dividend, T 
 
 template <class T> HYB_INLINE T add_checked(Thread &thread, T a, T b, int32_t position) {
   const T sum = add(a, b);
-  if (std::is_signed_v<T> ? ((a ^ sum) & (b ^ sum)) < T(0) : sum < a) fault(thread, HYB_FAULT_OVERFLOW, position);
+  if (std::is_signed_v<T> ? is_negative((a ^ sum) & (b ^ sum)) : sum < a) fault(thread, HYB_FAULT_OVERFLOW, position);
   return sum;
 }
 
 template <class T> HYB_INLINE T subtract_checked(Thread &thread, T a, T b, int32_t position) {
   const T difference = subtract(a, b);
-  if (std::is_signed_v<T> ? ((a ^ b) & (a ^ difference)) < T(0) : a < b) fault(thread, HYB_FAULT_OVERFLOW, position);
+  if (std::is_signed_v<T> ? is_negative((a ^ b) & (a ^ difference)) : a < b)
+    fault(thread, HYB_FAULT_OVERFLOW, position);
   return difference;
 }
 
@@ -40,7 +41,7 @@ template <class T> HYB_INLINE T multiply_checked(Thread &thread, T a, T b, int32
   using Wide = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
   const T product = multiply(a, b);
   const bool fits = sizeof(T) == 4 ? multiply(Wide(a), Wide(b)) == product
-                                   : multiply_high(Wide(a), Wide(b)) == (product < T(0) ? Wide(-1) : Wide(0));
+                                   : multiply_high(Wide(a), Wide(b)) == (is_negative(product) ? Wide(-1) : Wide(0));
   if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
   return product;
 }
@@ -51,7 +52,7 @@ template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, Fr
     const double whole = ::trunc(double(value));
     fits = whole >= double(smallest<To>) && whole < double(largest<To> / 2 + 1) * 2;
   } else {
-    fits = From(To(value)) == value && (To(value) < To(0)) == (value < From(0));
+    fits = From(To(value)) == value && is_negative(To(value)) == is_negative(value);
   }
   if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
   return To(value);

@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
   const char *name; /* assembly-qualified, as Type.GetType takes it */
   int32_t kind;     /* HybTypeKind */
-  int32_t size;     /* of a value; for a class, of the object */
+  int32_t size;     /* of a value; for a class, of the object, or 0 if the host must treat the class as not listed */
   int32_t element;  /* of an array or reference. On a class: it is the box in which an array of type `element` travels
                        as object or interface; its HybArray is at offset 8 */
   int32_t rank;     /* of an array. On a struct: the length of an [InlineArray], which repeats its one field; else 0 */

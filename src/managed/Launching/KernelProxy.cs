@@ -1,5 +1,7 @@
 using System;
 using System.ComponentModel;
+using System.Dynamic;
+using System.Linq.Expressions;
 using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -9,7 +11,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <c>dynamic</c>. Shape and stream are the runner's.
 /// </summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
-public abstract class KernelProxy
+public abstract class KernelProxy : IDynamicMetaObjectProvider
 {
     HybRunner runner = null!;
     object? target;
@@ -52,6 +54,8 @@ public abstract class KernelProxy
 
     internal Launch BeginGeneric(int slot, Type[] arguments) =>
         Launch.Begin(runner, runner.FindKernel(methods[slot].MakeGenericMethod(arguments)), runner.Settings, target);
+
+    DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression self) => new ProxyBinding(self, this);
 
     KernelProxy After(HybRunner _) => this;
 }

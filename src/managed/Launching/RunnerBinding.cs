@@ -23,7 +23,7 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner)
         // The binder restricts the call to this proxy's type, so another satellite's runner is bound afresh.
         Expression lookup = Expression.Call(typeof(RunnerBinding), nameof(FindProxy), null,
             Expression.Convert(Expression, typeof(object)), Expression.Constant(binder.Name));
-        return binder.FallbackInvokeMember(new DynamicMetaObject(lookup, BindingRestrictions.Empty, proxy), arguments);
+        return new ProxyBinding(lookup, proxy).BindInvokeMember(binder, arguments);
     }
 
     static object? FindProxy(object? receiver, string name)

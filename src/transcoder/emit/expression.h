@@ -31,6 +31,10 @@ Expression expression_of_place(Writer *writer, Instruction *address);
 Expression expression_of_constant(Writer *writer, const Instruction *constant);
 /* operations.c: calls, loops, allocations, checks and faults. */
 Expression expression_of_operation(Writer *writer, Instruction *instruction);
+/* name(thread, operands..., position), with the parts that its effects call for */
+Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction);
+/* natives.c */
+Expression expression_of_native(Writer *writer, Instruction *native);
 /* The index of a position, or in library code the parameter that holds the caller's. */
 const char *expression_of_position(Writer *writer, const Position *position);
 

@@ -99,9 +99,11 @@ static const char *list_types(Manifest *manifest) {
     Type *element = type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE ? type->element : type_boxed_array(type);
     bool lists_fields = record && !element && type->assembly != type->universe->kernel_library &&
                         (type->kind == TYPE_STRUCT || map_get_pair(&from_host, type, NULL));
+    bool is_for_kernels_only = type->kind == TYPE_CLASS && record && !element && !lists_fields;
+    int size = is_for_kernels_only ? 0 : record ? record->size : layout->size;
     int element_id = element ? unit_type_id(unit, element) : 0;
     add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type),
-            record ? record->size : layout->size, element_id,
+            size, element_id,
             type->kind == TYPE_ARRAY  ? type->rank
             : layout->is_inline_array ? layout->repeat
                                       : 0,

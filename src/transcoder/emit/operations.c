@@ -43,30 +43,13 @@ static Expression call_function(Writer *writer, const Instruction *call, const T
   return call_with(writer, unit_function_name(writer->unit, callee), &list);
 }
 
-/* name(thread, operands..., position), with the parts that its effects call for */
-static Expression call_helper(Writer *writer, const char *name, Instruction *instruction) {
+Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction) {
   int effects = instruction_effects(instruction);
   Text list = {.arena = writer->arena};
   if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) add(&list, "thread");
-  add_operands(writer, &list, instruction, instruction->flags & FLAG_MEMBER ? 1 : 0);
+  add_operands(writer, &list, instruction, 0);
   if (effects & EFFECT_FAULTS) add(&list, expression_of_position(writer, instruction->position));
   return call_with(writer, name, &list);
-}
-
-static Expression call_native(Writer *writer, Instruction *native) {
-  const char *name = native->text;
-  if (native->subject) unit_include_headers_of(writer->unit, native->subject);
-  if (native->flags & FLAG_ATOMIC)
-    name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");
-  if (native->flags & FLAG_TYPED)
-    name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
-  if (native->flags & FLAG_MEMBER && native->operands.count)
-    name = text_format(writer->arena, "%s->%s", expression_at(writer, OPERAND(native, 0), LEVEL_POSTFIX), name);
-  Expression result =
-      native->flags & FLAG_EXPRESSION ? (Expression){name, LEVEL_ANY} : call_helper(writer, name, native);
-  /* A user's function may return another type than its C# twin. */
-  if (!native->subject || !type_is_scalar(native->type) || !native->users.count) return result;
-  return expression_make(writer, LEVEL_POSTFIX, "%s(%s)", cpp_type(writer->unit, native->type), result.text);
 }
 
 static const char *loop_name(const Writer *writer, const Instruction *loop) {
@@ -164,16 +147,18 @@ Expression expression_of_operation(Writer *writer, Instruction *instruction) {
   case OP_NEW_ARRAY:
   case OP_STACK_ALLOCATE:
   case OP_SHARED_ALLOCATE: return allocate(writer, instruction);
-  case OP_BARRIER: return call_helper(writer, "hyb::sync_threads", instruction);
+  case OP_BARRIER: return expression_of_helper(writer, "hyb::sync_threads", instruction);
   case OP_CHECK: return check(writer, instruction);
   case OP_CALL: add_operands(writer, &list, instruction, 0); return call_function(writer, instruction, &list);
-  case OP_NATIVE: return call_native(writer, instruction);
+  case OP_NATIVE: return expression_of_native(writer, instruction);
   case OP_PARALLEL_FOR: return parallel_loop(writer, instruction);
   case OP_THROW: return throw_exception(writer, instruction);
   case OP_UNREACHABLE: return (Expression){"__builtin_unreachable()", LEVEL_POSTFIX};
   case OP_RETURN:
     add_operands(writer, &list, instruction, 0);
     return expression_make(writer, LEVEL_ANY, "return%s%s", list.length ? " " : "", text_string(&list));
-  default: return call_helper(writer, text_format(writer->arena, "hyb::%s", opcode_text(instruction->op)), instruction);
+  default:
+    return expression_of_helper(writer, text_format(writer->arena, "hyb::%s", opcode_text(instruction->op)),
+                                instruction);
   }
 }

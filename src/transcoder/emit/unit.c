@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-void unit_start(Unit *unit, Program *program) {
-  Arena *arena = program->arena;
-  *unit = (Unit){.program = program, .arena = arena, .constants.arena = arena, .data.arena = arena};
-  names_start(&unit->names, arena);
-  FOR_EACH (function, program->reached) {
-    FOR_EACH_IN_FUNCTION (instruction, function)
-      if (instruction->op == OP_NATIVE) names_reserve(&unit->names, instruction->text);
-  }
-}
-
 void **unit_memo(Unit *unit, int kind, const void *key) {
   const uintptr_t both[] = {(uintptr_t)kind, (uintptr_t)key};
   return map_place(unit->arena, &unit->known, both, sizeof both);
@@ -60,7 +50,7 @@ int unit_exception(Unit *unit, Type *type, const char *message) {
   return index;
 }
 
-void unit_include_headers_of(Unit *unit, const Type *type) {
+static void include_headers_of(Unit *unit, const Type *type) {
   AttributeList includes = attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicInclude"));
   for (int i = 0; i < includes.count; i++) {
     const Attribute *include = attributes_for_flavor(type->universe, (AttributeList){&includes.items[i], 1, 1});
@@ -69,6 +59,39 @@ void unit_include_headers_of(Unit *unit, const Type *type) {
     const char *key = text_format(unit->arena, "include %s", file);
     if (number_in(unit, map_place_text(unit->arena, &unit->known, key), unit->includes.count) == unit->includes.count)
       LIST_PUSH(unit->arena, unit->includes, file);
+  }
+}
+
+const char *unit_native_type(const Unit *unit, const Type *type) {
+  if (!type->token) return NULL;
+  const Attribute *mark = attributes_for_flavor(
+      unit->program->universe, attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicType")));
+  return mark ? attribute_text(mark, 0, "Name") : NULL;
+}
+
+/* Our own names must not hide those that a user's native call needs. */
+static void prepare_for_native(Unit *unit, const Instruction *native) {
+  names_reserve(&unit->names, native->text);
+  include_headers_of(unit, native->subject);
+  FOR_EACH (operand, native->operands) {
+    Type *type = operand->type->element ? operand->type->element : operand->type;
+    const char *name = unit_native_type(unit, type);
+    if (name) names_reserve(&unit->names, name);
+    if (name) include_headers_of(unit, type);
+  }
+}
+
+void unit_start(Unit *unit, Program *program) {
+  Arena *arena = program->arena;
+  *unit = (Unit){.program = program, .arena = arena, .constants.arena = arena, .data.arena = arena};
+  names_start(&unit->names, arena);
+  FOR_EACH (entry, program->entry_points) include_headers_of(unit, entry->method->owner);
+  FOR_EACH (function, program->reached) {
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      if (instruction->op != OP_NATIVE || !instruction->subject) continue;
+      prepare_for_native(unit, instruction);
+      if (!function->is_library) include_headers_of(unit, function->subject);
+    }
   }
 }
 

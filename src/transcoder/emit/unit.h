@@ -44,7 +44,8 @@ int unit_type_id(Unit *unit, Type *type);
 int unit_delegate_id(Unit *unit, Function *target);
 int unit_position(Unit *unit, const Position *position);
 int unit_exception(Unit *unit, Type *type, const char *message);
-void unit_include_headers_of(Unit *unit, const Type *type);
+/* The name in the type's [IntrinsicType], or null. */
+const char *unit_native_type(const Unit *unit, const Type *type);
 /* These return the name of a constant or of data, which they define on first use. */
 const char *unit_type_constant(Unit *unit, Type *type);
 const char *unit_method_constant(Unit *unit, Function *target);

@@ -61,6 +61,7 @@ Instruction *import_substitute(Builder *builder, Method *method, Instruction **a
 /* intrinsics.c: the substitutes that only the transcoder can give. */
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */
+bool import_is_refused(const Method *method);
 Instruction *import_refusal(Builder *builder, const Method *method);
 
 #endif

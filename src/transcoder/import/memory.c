@@ -122,6 +122,11 @@ static bool refuse_field(Importer *importer, Field *field) {
       attributes_ignore(assembly->universe, attributes_find(assembly, field->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
     build_unsupported(&importer->builder, NULL, DIAGNOSTIC_IGNORED, "the field '%s' is marked [HybridizerIgnore]",
                       field->name);
+  Type *owner = field->owner;
+  bool is_explicit = owner->flags & TYPE_FLAG_EXPLICIT && !(field->flags & MEMBER_FLAG_STATIC);
+  if (is_explicit && (owner->kind == TYPE_CLASS || type_layout(owner)->overlaps_references))
+    build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CONSTRUCT,
+                      "a kernel cannot follow the explicit layout of '%s'", type_display_name(owner));
   return !importer_require(importer, field->type);
 }
 

@@ -55,17 +55,23 @@ static const Refusal refusals[] = {
     {"System.Text.", DIAGNOSTIC_LIBRARY},
 };
 
+static DiagnosticCode verdict_on(const Method *method) {
+  if (!method->owner->assembly->is_library) return ALLOWED;
+  const char *name = text_format(method->owner->universe->arena, "%s::%s", method->owner->full_name, method->name);
+  for (int i = 0; i < COUNT_OF(refusals); i++)
+    if (text_starts_with(name, refusals[i].prefix)) return refusals[i].code;
+  return ALLOWED;
+}
+
+bool import_is_refused(const Method *method) {
+  return verdict_on(method) != ALLOWED;
+}
+
 Instruction *import_refusal(Builder *builder, const Method *method) {
-  if (!method->owner->assembly->is_library) return NULL;
-  const char *name = text_format(builder->function->arena, "%s::%s", method->owner->full_name, method->name);
-  for (int i = 0; i < COUNT_OF(refusals); i++) {
-    if (!text_starts_with(name, refusals[i].prefix)) continue;
-    DiagnosticCode code = refusals[i].code;
-    if (code == ALLOWED) return NULL;
-    if (code == DIAGNOSTIC_LOCK)
-      return build_unsupported(builder, method->signature.result, code, "a kernel cannot use 'lock' or take a lock");
-    return build_unsupported(builder, method->signature.result, code, "a kernel cannot call '%s'",
-                             method_display_name(method));
-  }
-  return NULL;
+  DiagnosticCode code = verdict_on(method);
+  Type *result = method->signature.result;
+  if (code == ALLOWED) return NULL;
+  if (code == DIAGNOSTIC_LOCK)
+    return build_unsupported(builder, result, code, "a kernel cannot use 'lock' or take a lock");
+  return build_unsupported(builder, result, code, "a kernel cannot call '%s'", method_display_name(method));
 }

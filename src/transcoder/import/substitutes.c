@@ -3,11 +3,14 @@
 #include "import/importer.h"
 
 #include "types/attributes.h"
+#include "types/builtins.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
+
+#include <string.h>
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
  * the original's class and method. Where the original takes a System.Array, it may take a T[] instead. */
@@ -69,21 +72,35 @@ static Instruction *call_library_native(Builder *builder, const Method *method, 
 }
 
 /* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
-static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments) {
+static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
+                                     const char *name) {
+  if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
+  Type *owner = method->owner;
+  int effects = EFFECT_ORDERED |
+                (attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")) ? EFFECT_FOREIGN : 0);
+  if (strstr(name, "Idx.") || strstr(name, "Dim.")) effects |= EFFECT_INDEX;
+  FOR_EACH (type, method->parameters)
+    if (type_layout(type)->has_pointers && type != builder->universe->string) effects |= EFFECT_READS | EFFECT_WRITES;
+  Instruction *native = call_native(builder, method, arguments, name, effects);
+  native->subject = owner;
+  return native;
+}
+
+static Instruction *call_marked_native(Builder *builder, const Method *method, Instruction **arguments) {
   const Attribute *function =
       attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicFunction")));
   const Attribute *constant =
       attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicConstant")));
   if (!function && !constant) return NULL;
   const char *name = attribute_text(function ? function : constant, 0, "Name");
-  int effects = EFFECT_ORDERED;
-  FOR_EACH (type, method->parameters)
-    if (type_layout(type)->has_pointers) effects |= EFFECT_READS | EFFECT_WRITES;
-  if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
-  Instruction *native = call_native(builder, method, arguments, name ? name : method->name, effects);
+  Instruction *native = call_user_native(builder, method, arguments, name ? name : method->name);
   native->flags |= !function ? FLAG_EXPRESSION : attribute_integer(function, -1, "IsMember") ? FLAG_MEMBER : 0;
-  native->subject = method->owner; /* for its [IntrinsicInclude] */
   return native;
+}
+
+static Instruction *call_builtin(Builder *builder, const Method *method, Instruction **arguments) {
+  const char *name = builtins_find(method);
+  return name ? call_user_native(builder, method, arguments, name) : NULL;
 }
 
 /* The host makes the exception again from its type and message, so the message is all that a constructor keeps. */
@@ -119,11 +136,15 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
   if (text_equal(method->name, ".ctor") && type_is_exception(method->owner))
     return construct_exception(builder, method, arguments);
   if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);
+  /* The original's own files map much of .NET to functions that only it has, so our translation comes first. */
+  if (!result && (!method_address(method) || import_is_refused(method)))
+    result = call_builtin(builder, method, arguments);
   return result ? result : import_refusal(builder, method);
 }
 
 static Instruction *substitute_user_method(Builder *builder, const Method *method, Instruction **arguments) {
-  Instruction *native = call_user_native(builder, method, arguments);
+  Instruction *native = call_marked_native(builder, method, arguments);
+  if (!native) native = call_builtin(builder, method, arguments);
   if (native) return native;
   Type *result = method->signature.result;
   if (attributes_ignore(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("HybridizerIgnore"))) ||

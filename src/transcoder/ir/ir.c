@@ -18,6 +18,7 @@ int instruction_effects(const Instruction *instruction) {
   int effects = opcodes[instruction->op].effects;
   if (instruction->op == OP_NATIVE) effects = (int)instruction->integer;
   if (instruction_is_call(instruction)) effects |= instruction->callee->effects;
+  if (effects & EFFECT_BARRIER) effects |= EFFECT_THREAD | EFFECT_ORDERED;
   if (instruction->flags & FLAG_VOLATILE) effects |= EFFECT_ORDERED;
   /* Declaring the storage is tied to its place, since each execution clears it. */
   return instruction->flags & FLAG_ON_STACK ? EFFECT_ORDERED : effects;

@@ -2,7 +2,7 @@
 #ifndef HYBRIDIZER_OPCODES_H
 #define HYBRIDIZER_OPCODES_H
 
-/* The first six are also the kernel library's Effects enum. */
+/* The first eight are also the kernel library's Effects enum. */
 typedef enum {
   EFFECT_READS = 1 << 0,
   EFFECT_WRITES = 1 << 1,
@@ -16,6 +16,7 @@ typedef enum {
   EFFECT_HEAP = 1 << 9,
   EFFECT_RECURSION = 1 << 10,
   EFFECT_LOOP = 1 << 11,
+  EFFECT_FOREIGN = 1 << 12, /* runs code from a user's header */
 
   EFFECTS_OBSERVABLE = EFFECT_WRITES | EFFECT_FAULTS | EFFECT_OUTPUT | EFFECT_ORDERED,
   EFFECTS_UNKNOWN = EFFECT_READS | EFFECT_WRITES | EFFECT_FAULTS,

@@ -34,6 +34,8 @@ const DiagnosticInfo diagnostic_table[] = {
         {"HYB0008", true, "The transcoder found a fault in itself", "please report it, with the kernel",
          "A pass left the intermediate representation inconsistent. Nothing is written, since the result could be "
          "wrong."},
+    [DIAGNOSTIC_BUILTINS] = {"HYB0009", true, "A .builtins file is not well-formed XML", "mend the XML at that place",
+                             "The file is read as UTF-8 or UTF-16, or in the encoding that its first line declares."},
     [DIAGNOSTIC_CATCH] =
         {"HYB0101", true, "A kernel cannot catch exceptions",
          "test the condition beforehand, or catch the exception around the launch",
@@ -64,11 +66,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "compute the value on the host and pass it as a parameter, or write the method in C#",
          "Methods of .NET are translated from their IL. This one depends on a part of the .NET runtime that the device "
          "does not have; the message says which."},
-    [DIAGNOSTIC_CONSTRUCT] =
-        {"HYB0108", true, "A construct has no translation",
-         "see the page on the kernel language for what to write instead",
-         "These are the rare corners of IL: function pointers, variable argument lists, typed references, and "
-         "conversions between arrays that are stored differently on the device."},
+    [DIAGNOSTIC_CONSTRUCT] = {"HYB0108", true, "A construct has no translation",
+                              "see the page on the kernel language for what to write instead",
+                              "These are the rare corners of IL: function pointers, variable argument lists, typed "
+                              "references, classes with an explicit layout, and "
+                              "conversions between arrays that are stored differently on the device."},
     [DIAGNOSTIC_DELEGATE] =
         {"HYB0109", true, "A delegate in a kernel has one target",
          "call each delegate in turn, and keep it in a variable of its own delegate type",

@@ -56,11 +56,26 @@ static int explicit_offset(const Field *field) {
 static void place_field(Layout *layout, Field *field, int packing) {
   const Layout *inner = type_layout(field->type);
   int alignment = smaller(inner->alignment, packing);
-  field->offset = layout->is_explicit ? explicit_offset(field) : align_up(layout->size, alignment);
+  field->offset =
+      layout->is_explicit && !inner->has_references ? explicit_offset(field) : align_up(layout->size, alignment);
   layout->size = larger(layout->size, checked_size(field->owner, field->offset + inner->size));
   layout->alignment = larger(layout->alignment, alignment);
   layout->access_alignment = larger(layout->access_alignment, smaller(inner->access_alignment, packing));
   layout->is_packed |= packing < inner->access_alignment || field->offset % inner->access_alignment;
+}
+
+/* References are wider on the device, so they go after the rest. */
+static void place_explicit_fields(Layout *layout, FieldList fields, int packing) {
+  FOR_EACH (field, fields)
+    if (!type_layout(field->type)->has_references) place_field(layout, field, packing);
+  FOR_EACH (field, fields) {
+    if (!type_layout(field->type)->has_references) continue;
+    place_field(layout, field, packing);
+    FOR_EACH (other, fields)
+      layout->overlaps_references |=
+          other != field && (explicit_offset(other) == explicit_offset(field) ||
+                             (field->type->kind == TYPE_STRUCT && explicit_offset(other) > explicit_offset(field)));
+  }
 }
 
 /* Automatic layout, which tuples have, puts the primitives first, from the largest down, and then the structs. */
@@ -72,7 +87,11 @@ static void place_fields(Type *type, Layout *layout) {
   }
   int packing = class_layout_cell(type, CLASS_LAYOUT_PACKING);
   if (!packing || layout->has_references) packing = INT32_MAX;
-  if (type->flags & (TYPE_FLAG_SEQUENTIAL | TYPE_FLAG_EXPLICIT) || layout->has_references) {
+  if (layout->is_explicit) {
+    place_explicit_fields(layout, fields, packing);
+    return;
+  }
+  if (type->flags & TYPE_FLAG_SEQUENTIAL || layout->has_references) {
     FOR_EACH (field, fields) place_field(layout, field, packing);
     return;
   }

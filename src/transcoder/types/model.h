@@ -61,8 +61,9 @@ typedef struct {
   int repeat;           /* the length of an inline array or fixed buffer, else 0 */
   bool is_inline_array;
   bool is_explicit, is_packed;
-  bool has_pointers;   /* of any kind */
-  bool has_references; /* that the collector tracks */
+  bool overlaps_references; /* or may, which the device cannot do */
+  bool has_pointers;        /* of any kind */
+  bool has_references;      /* that the collector tracks */
 } Layout;
 
 struct Type {
@@ -125,6 +126,8 @@ struct Universe {
   const char *flavor;
   const char *framework_directory;
   StringList directories; /* searched for the user's references */
+  StringList builtins_files;
+  Map builtins;
   LIST(Assembly *) assemblies;
   LIST(MappedFile) files;
   Map assemblies_by_name, types, methods;

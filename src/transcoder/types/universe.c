@@ -1,6 +1,7 @@
 #include "types/universe.h"
 
 #include "types/attributes.h"
+#include "types/builtins.h"
 #include "types/types.h"
 
 #include <errno.h>
@@ -186,6 +187,7 @@ void universe_open(Universe *universe, const char *kernel_library_path) {
   universe->kernel_library = load(universe, kernel_library_path, true);
   index_replacements(universe, KERNEL_LIBRARY ".ReplacesTypeAttribute", &universe->replaced_types);
   index_replacements(universe, KERNEL_LIBRARY ".ReplacesAttribute", &universe->replaced_methods);
+  builtins_read(universe);
 }
 
 void universe_close(Universe *universe) {

@@ -6,7 +6,7 @@
 
 typedef LIST(Token) TokenList;
 
-/* Loads .NET's core library and our kernel library. The caller has set the fields up to `directories`. */
+/* Loads .NET's core library and our kernel library. The caller has set the fields up to `builtins_files`. */
 void universe_open(Universe *universe, const char *kernel_library_path);
 void universe_close(Universe *universe);
 Assembly *universe_load(Universe *universe, const char *path);

@@ -58,7 +58,8 @@ static bool can_repeat_serial_code(const MemoryUse *use) {
 
 static HybMode choose_mode(const Function *kernel, InstructionList loops, const MemoryUse *use) {
   if (kernel->effects & (EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED)) return HYB_MODE_BLOCKS;
-  if (!loops.count) return HYB_MODE_SINGLE;
+  /* A user's header may read the thread's index where we cannot see it. */
+  if (!loops.count) return kernel->effects & EFFECT_FOREIGN ? HYB_MODE_BLOCKS : HYB_MODE_SINGLE;
   bool runs_once = loops.count == 1 && !block_may_repeat(loops.items[0]->block);
   return runs_once && can_repeat_serial_code(use) ? HYB_MODE_FLAT : HYB_MODE_STAGED;
 }

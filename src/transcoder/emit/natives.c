@@ -1,0 +1,54 @@
+/* natives.c: calls of C++ functions. Ours take our types as they are. A user's take bare pointers for arrays, C strings
+ * for literals, and the native type for what is marked [IntrinsicType]. */
+#include "emit/expression.h"
+
+#include "emit/records.h"
+#include "types/types.h"
+
+static const char *argument_of(Writer *writer, Instruction *value) {
+  Arena *arena = writer->arena;
+  Type *type = value->type;
+  if (value->op == OP_STRING) {
+    Text literal = {.arena = arena};
+    text_add_quoted(&literal, text_from_utf16(arena, value->characters->at, cursor_left(value->characters) / 2));
+    return literal.bytes;
+  }
+  bool is_pointer = type_is_address(type) || type->kind == TYPE_ARRAY;
+  const char *native = unit_native_type(writer->unit, is_pointer ? type->element : type);
+  const char *text = type->kind == TYPE_ARRAY
+                         ? text_format(arena, "%s.data", expression_at(writer, value, LEVEL_POSTFIX))
+                         : expression_at(writer, value, native ? LEVEL_UNARY : LEVEL_ANY);
+  if (!native) return text;
+  if (type->kind == TYPE_STRUCT) return text_format(arena, "hyb::bit_cast<%s>(%s)", native, text);
+  return text_format(arena, "(%s%s)%s", native, is_pointer || type->kind == TYPE_CLASS ? "*" : "", text);
+}
+
+static const char *user_call(Writer *writer, Instruction *native) {
+  if (native->flags & FLAG_EXPRESSION) return native->text;
+  Text text = {.arena = writer->arena};
+  int first = native->flags & FLAG_MEMBER && native->operands.count;
+  if (first) text_print(&text, "(%s)->", argument_of(writer, OPERAND(native, 0)));
+  text_print(&text, "%s(", native->text);
+  for (int i = first; i < native->operands.count; i++)
+    text_print(&text, "%s%s", i > first ? ", " : "", argument_of(writer, OPERAND(native, i)));
+  text_add(&text, ")");
+  return text.bytes;
+}
+
+Expression expression_of_native(Writer *writer, Instruction *native) {
+  const char *name = native->text;
+  if (!native->subject) {
+    if (native->flags & FLAG_ATOMIC)
+      name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");
+    if (native->flags & FLAG_TYPED)
+      name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
+    return expression_of_helper(writer, name, native);
+  }
+  const char *call = user_call(writer, native);
+  if (!native->users.count) return (Expression){call, LEVEL_ANY};
+  /* It may return another type than its C# twin. */
+  const char *result = cpp_type(writer->unit, native->type);
+  if (native->type->kind == TYPE_STRUCT)
+    return expression_make(writer, LEVEL_POSTFIX, "hyb::bit_cast<%s>(%s)", result, call);
+  return expression_make(writer, LEVEL_UNARY, "(%s)(%s)", result, call);
+}
