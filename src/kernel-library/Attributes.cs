@@ -6,7 +6,7 @@ namespace Hybridizer.KernelLibrary;
 
 /// <summary>
 /// Each public method of this class stands in for the method of the named type with the same name and parameters,
-/// <c>this</c> first. A parameter of type Array may be a T[] instead.
+/// <c>this</c> first. A parameter that is given an array may be a T[] instead.
 /// </summary>
 [AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
 sealed class ReplacesAttribute(string type) : Attribute
@@ -46,6 +46,11 @@ static class Primitive
     [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
     [Native("")] internal static extern T Singleton<T>() where T : class;
     [Native("by the transcoder")] internal static extern int TypeId<T>();
+    [Native("by the transcoder")] internal static extern string TypeName<T>();
+    [Native("by the transcoder")] internal static extern long AddressOf(object? value);
+    [Native("by the transcoder")] internal static extern bool FieldsEqual<T>(ref T first, ref T second);
+    [Native("by the transcoder")] internal static extern int FieldsHash<T>(ref T value);
+    [Native("by the transcoder")] internal static extern string AllocateString(int length);
     [Native("by the transcoder")] internal static extern long IntegerValue<T>(T value);
     [Native("by the transcoder")] internal static extern T LoadVolatile<T>(ref T address);
     [Native("by the transcoder")] internal static extern void StoreVolatile<T>(ref T address, T value);

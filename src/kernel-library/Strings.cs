@@ -17,15 +17,6 @@ static class Strings
         return text;
     }
 
-    public static string Concat(ReadOnlySpan<char> a, ReadOnlySpan<char> b) =>
-        Text.Join(Text.FromCharacters(a), Text.FromCharacters(b));
-
-    public static string Concat(ReadOnlySpan<char> a, ReadOnlySpan<char> b, ReadOnlySpan<char> c) =>
-        Text.Join(Concat(a, b), Text.FromCharacters(c));
-
-    public static string Concat(ReadOnlySpan<char> a, ReadOnlySpan<char> b, ReadOnlySpan<char> c, ReadOnlySpan<char> d) =>
-        Text.Join(Concat(a, b), Concat(c, d));
-
     public static string Format(string format, object? a) => Text.Format(format, [a]);
     public static string Format(string format, object? a, object? b) => Text.Format(format, [a, b]);
     public static string Format(string format, object? a, object? b, object? c) => Text.Format(format, [a, b, c]);
@@ -61,6 +52,12 @@ sealed class StringBuilder
 {
     string? text;
 
+    public StringBuilder() { }
+    public StringBuilder(int capacity) { }
+    public StringBuilder(string? value) => text = value;
+
+    public int Length => ToString().Length;
+
     public StringBuilder Append(string? value)
     {
         text = Text.Join(text, value);
@@ -74,6 +71,8 @@ sealed class StringBuilder
     public StringBuilder Append(long value) => Append(value.ToString());
     public StringBuilder Append(float value) => Append(value.ToString());
     public StringBuilder Append(double value) => Append(value.ToString());
+    public StringBuilder Append(char value, int count) => Append(new string(value, count));
+    public StringBuilder Append(ReadOnlySpan<char> value) => Append(Text.FromCharacters(value));
     public StringBuilder AppendLine() => Append("\n");
     public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
     public override string ToString() => text ?? "";

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
-/// A string that a kernel has computed. It holds values and formats, in the encoding of the output log, and .NET formats
+/// A string that a kernel has formatted. It holds values and formats, in the encoding of the output log, and .NET formats
 /// them on the host; so it can be joined, printed and thrown, but not read. It travels in variables of type string.
 /// </summary>
 sealed class Text(int wordCount)
@@ -21,7 +21,7 @@ sealed class Text(int wordCount)
     public override int GetHashCode() => throw Unreadable();
 
     static NotSupportedException Unreadable() =>
-        new("A string that a kernel has formatted or joined can be printed or thrown, but not read.");
+        new("A string that a kernel has formatted from numbers can be printed or thrown, but not read.");
 
     /// <summary>The transcoder calls this before it reads the fields of a string.</summary>
     internal static void RequireCharacters(string text)
@@ -59,15 +59,17 @@ sealed class Text(int wordCount)
 
     ref int Start(Tag tag) => ref Put(ref words[0], (int)tag);
 
-    internal static string FromCharacters(ReadOnlySpan<char> characters)
+    internal static string FromCharacters(ReadOnlySpan<char> first, ReadOnlySpan<char> second = default)
     {
-        var text = new Text(WordsOf(characters.Length));
-        Put(ref text.words[0], characters);
-        return text.ToString();
+        string text = Primitive.AllocateString(checked(first.Length + second.Length));
+        ref char next = ref Unsafe.AsRef(in text.GetPinnableReference());
+        for (int i = 0; i < text.Length; i++) Unsafe.Add(ref next, i) = i < first.Length ? first[i] : second[i - first.Length];
+        return text;
     }
 
-    internal static string FromValue<T>(ref T value, string? format) =>
-        FromBytes(Primitive.TypeId<T>(), ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format);
+    internal static string FromValue<T>(ref T value, string? format) => typeof(T) == typeof(char)
+        ? FromCharacters(new ReadOnlySpan<char>(ref Unsafe.As<T, char>(ref value)))
+        : FromBytes(Primitive.TypeId<T>(), ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format);
 
     static string FromBytes(int type, ref byte bytes, int size, string? format)
     {
@@ -92,6 +94,7 @@ sealed class Text(int wordCount)
     internal static string Join(string? first, string? second)
     {
         if (first is null || second is null) return first ?? second ?? "";
+        if (Unsafe.As<object>(first) is not Text && Unsafe.As<object>(second) is not Text) return FromCharacters(first, second);
         var text = new Text(1 + WordsOf(first) + WordsOf(second));
         Put(ref Put(ref text.Start(Tag.Pair), first), second);
         return text.ToString();

@@ -35,6 +35,10 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
   return int32_t(token | 0x80000000U);
 }
 
+HYB_INLINE int32_t private_hash(int64_t bits) {
+  return int32_t(uint64_t(bits) * 0x9E3779B97F4A7C15U >> 33);
+}
+
 // A parallel loop inside another one.
 template <class Index, class Body> HYB_INLINE void sequential_for(Thread &thread, Index from, Index to, Body body) {
   for (Index index = from; index < to; index++) body(thread, index);

@@ -112,6 +112,15 @@ HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Len
   return make_array(static_cast<T *>(allocate(thread, count * int64_t{sizeof(T)}, position)), type_id, lengths...);
 }
 
+template <class String>
+HYB_INLINE String *new_string(Thread &thread, int32_t position, int32_t type_id, int32_t length) {
+  auto *string = static_cast<Literal<1> *>(
+      allocate(thread, offsetof(Literal<1>, characters) + 2 * (uint32_t(length) + int64_t{1}), position));
+  string->type_id = type_id;
+  string->length = length;
+  return reinterpret_cast<String *>(string);
+}
+
 template <class T> HYB_INLINE Array<T> shared_array(Thread &thread, int32_t position, int32_t type_id, int32_t length) {
   return {static_cast<T *>(allocate_shared(thread, length * int64_t{sizeof(T)}, alignof(T), position)), length,
           type_id};

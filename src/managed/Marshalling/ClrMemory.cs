@@ -65,6 +65,7 @@ internal static unsafe class ClrMemory
 
     internal static StaticAddress AddressOf(FieldInfo field)
     {
+        if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly) return KernelCulture.AddressOfCurrent;
         RuntimeHelpers.RunClassConstructor(field.DeclaringType!.TypeHandle);
         var method = new DynamicMethod($"Address {field.Name}", typeof(byte).MakeByRefType(), null,
             typeof(ClrMemory).Module, skipVisibility: true);

@@ -5,8 +5,8 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-/* Beyond this, calls of a function share one frame: less exact, but not exponential. */
-enum { MOST_FRAMES = 4000 };
+/* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
+enum { MOST_FRAMES = 4000, MOST_STEPS = 20000000 };
 
 typedef struct Frame Frame;
 struct Frame {
@@ -23,23 +23,31 @@ struct Frame {
 
 typedef struct {
   Arena *arena;
-  Map frames, origins, places, recorded;
+  const Program *program;
+  Map frames, origins, places, recorded, host_classes;
   int frame_count, round;
-  bool changed, is_recording;
+  int64_t steps;
+  PlaceSet buffer;
+  bool changed, is_recording, is_coarse;
   PlaceSet stored_in_host; /* any two arguments may share an object, so they share this */
   PlaceSet exposed;        /* addresses that were turned into integers */
   MemoryUse use;
 } Analysis;
 
-static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
-  FOR_EACH (member, *set)
-    if (member == place) return;
-  LIST_PUSH(analysis->arena, *set, place);
-  analysis->changed = true;
+static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
+  if (!more.count) return;
+  int64_t mark = analysis->steps += set->count + more.count;
+  FOR_EACH (member, *set) member->mark = mark;
+  FOR_EACH (place, more) {
+    if (place->mark == mark) continue;
+    place->mark = mark;
+    LIST_PUSH(analysis->arena, *set, place);
+    analysis->changed = true;
+  }
 }
 
-static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
-  FOR_EACH (place, more) add_place(analysis, set, place);
+static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
+  add_all(analysis, set, (PlaceSet){&place, 1, 1});
 }
 
 static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
@@ -119,14 +127,18 @@ static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
   PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
            values = value_of(analysis, frame, OPERAND(instruction, 1));
   record_access(analysis, frame, instruction, addresses, true);
+  bool is_certain = !frame->function->is_library && !analysis->is_coarse;
+  FOR_EACH (target, addresses) is_certain &= is_host(target);
   FOR_EACH (target, addresses) {
     add_all(analysis, is_host(target) ? &analysis->stored_in_host : &target->contents, values);
     FOR_EACH (value, values) {
-      if (!analysis->is_recording || is_host(value) || !can_point_to(OPERAND(instruction, 1)->type, value->origin))
-        continue;
-      if (is_host(target) || (value->origin->loop && !target->origin->loop))
-        LIST_PUSH(analysis->arena, analysis->use.escapes,
-                  ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction)}));
+      if (!analysis->is_recording || is_host(value)) continue;
+      bool outlives = is_host(target) || (value->origin->loop && !target->origin->loop);
+      if (outlives && can_point_to(OPERAND(instruction, 1)->type, value->origin) &&
+          map_add_pair(analysis->arena, &analysis->recorded, is_certain ? (void *)instruction : NULL, value->origin))
+        LIST_PUSH(
+            analysis->arena, analysis->use.escapes,
+            ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction), is_certain}));
     }
   }
 }
@@ -152,7 +164,10 @@ static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *ca
     return *place = ancestor;
   }
   Frame **shared = (Frame **)map_place_pair(analysis->arena, &analysis->frames, call->callee, loop);
-  if (*shared && analysis->frame_count > MOST_FRAMES) return *place = *shared;
+  if (*shared && analysis->is_coarse) {
+    (*shared)->is_failing = false;
+    return *place = *shared;
+  }
   analysis->frame_count++;
   Frame *frame = NEW(analysis->arena, Frame);
   *frame = (Frame){.function = call->callee,
@@ -190,20 +205,42 @@ static void allocate(Analysis *analysis, Frame *frame, Instruction *allocation) 
       !(instruction_effects(allocation) & EFFECT_HEAP))
     return;
   analysis->use.has_serial_heap |=
-      allocation->op != OP_NEW_OBJECT || frame->may_repeat || block_may_repeat(allocation->block);
+      allocation->operands.count || frame->may_repeat || block_may_repeat(allocation->block);
 }
 
 /* An address within a field or element stays in that place, whatever its type. */
 static void select_part(Analysis *analysis, Frame *frame, Instruction *address) {
   PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
+  analysis->buffer.count = 0;
   FOR_EACH (base, bases) {
     Place *part = base;
     if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS)
       part = place_in(analysis, base->origin, address->field, NULL);
     if (address->op == OP_ELEMENT && is_host(base))
       part = place_in(analysis, base->origin, NULL, address->type->element);
-    add_place(analysis, &frame->values[address->id], part);
+    LIST_PUSH(analysis->arena, analysis->buffer, part);
   }
+  add_all(analysis, &frame->values[address->id], analysis->buffer);
+}
+
+/* What is cast to a class, or used as one, can only be an object of that class. */
+static bool may_be_instance(Analysis *analysis, const Place *place, Type *type) {
+  if (type->kind != TYPE_CLASS || type == type->universe->object) return true;
+  if (!is_host(place)) {
+    Type *exact = place->origin->instruction->type;
+    /* The kernel library passes some of its objects off as others. */
+    bool is_disguised = exact->assembly == exact->universe->kernel_library &&
+                        (!exact->arguments.count || type->assembly == exact->assembly);
+    return is_disguised || (exact->kind == TYPE_CLASS && type_is_assignable(exact, type));
+  }
+  void **verdict = map_place_pair(analysis->arena, &analysis->host_classes, type, NULL);
+  if (!*verdict) {
+    *verdict = analysis;
+    FOR_EACH (candidate, analysis->program->host_types)
+      if (type_is_assignable(candidate, type) || (type_boxed_array(candidate) && type->assembly == candidate->assembly))
+        *verdict = type;
+  }
+  return *verdict == type;
 }
 
 static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
@@ -213,8 +250,11 @@ static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
     add_all(analysis, result, analysis->exposed);
     add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
   } else if (!type_is_scalar(source->type)) {
-    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result,
-            value_of(analysis, frame, source));
+    PlaceSet places = value_of(analysis, frame, source);
+    analysis->buffer.count = 0;
+    FOR_EACH (place, places)
+      if (may_be_instance(analysis, place, conversion->type)) LIST_PUSH(analysis->arena, analysis->buffer, place);
+    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result, analysis->buffer);
   }
 }
 
@@ -246,14 +286,19 @@ static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *ins
   }
 }
 
+static bool is_too_costly(const Analysis *analysis) {
+  return !analysis->is_coarse && !analysis->is_recording &&
+         (analysis->frame_count > MOST_FRAMES || analysis->steps > MOST_STEPS);
+}
+
 static void visit_frame(Analysis *analysis, Frame *frame) {
-  if (frame->round == analysis->round) return;
+  if (frame->round == analysis->round || is_too_costly(analysis)) return;
   frame->round = analysis->round;
   FOR_EACH_IN_FUNCTION (instruction, frame->function) visit_instruction(analysis, frame, instruction);
 }
 
-MemoryUse memory_analyse(Function *kernel) {
-  Analysis analysis = {.arena = kernel->arena};
+static MemoryUse analyse(Function *kernel, bool is_coarse) {
+  Analysis analysis = {.arena = kernel->arena, .program = kernel->program, .is_coarse = is_coarse};
   Frame frame = {
       .function = kernel, .position = kernel->position, .values = NEW_ARRAY(kernel->arena, PlaceSet, kernel->id_limit)};
   FOR_EACH (parameter, kernel->parameters)
@@ -265,8 +310,13 @@ MemoryUse memory_analyse(Function *kernel) {
     analysis.changed = false;
     analysis.round++;
     visit_frame(&analysis, &frame);
+    if (is_too_costly(&analysis)) return analyse(kernel, true);
   }
   return analysis.use;
+}
+
+MemoryUse memory_analyse(Function *kernel) {
+  return analyse(kernel, false);
 }
 
 bool places_may_overlap(const Place *first, const Place *second) {

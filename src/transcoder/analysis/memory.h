@@ -28,6 +28,7 @@ struct Place {
   Field *field;
   Type *element;
   PlaceSet contents;
+  int64_t mark; /* for joining sets */
 };
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
   const Origin *stored, *target;
   const Function *function;
   const Position *position;
+  bool is_certain; /* the user's own store, and its target can only be the host's */
 } Escape;
 
 typedef struct {

@@ -44,14 +44,6 @@ static bool is_word_letter(char letter) {
   return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
-static uint32_t next_code_point(const char **at) {
-  uint32_t code = (uint8_t) * (*at)++;
-  if (code < 0xC0) return code;
-  code &= code < 0xE0 ? 0x1F : code < 0xF0 ? 0x0F : 0x07;
-  while ((**at & 0xC0) == 0x80) code = code << 6 | (*(*at)++ & 0x3F);
-  return code;
-}
-
 /* Headers define a great many macros, and nearly all of them look like EOF, M_PIf or L_tmpnam. */
 static bool looks_like_macro(const char *name) {
   size_t capitals = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
@@ -66,7 +58,7 @@ static const char *sanitise(Arena *arena, const char *wanted) {
   Text text = {.arena = arena};
   bool is_separated = false;
   for (const char *at = wanted; *at && text.length < MOST_NAME_BYTES;) {
-    uint32_t code = next_code_point(&at);
+    uint32_t code = text_next_code_point(&at);
     if (code < 0x80 && !is_word_letter((char)code)) {
       is_separated = text.length > 0;
       continue;
@@ -108,7 +100,7 @@ const char *names_local(Names *names, Map *scope, const char *wanted) {
 const char *names_symbol(Names *names, const char *wanted) {
   Text text = {.arena = names->arena};
   for (const char *at = wanted; *at;) {
-    uint32_t code = next_code_point(&at);
+    uint32_t code = text_next_code_point(&at);
     text_print(&text,
                code < 0x80 && (is_word_letter((char)code) || code == '_') && (text.length || !is_digit((char)code))
                    ? "%c"

@@ -111,10 +111,13 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   if (is_on_stack) return call_with(writer, op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
   if (op == OP_STACK_ALLOCATE) return call_with(writer, "hyb::new_bytes", &list);
   const char *element = op == OP_NEW_OBJECT ? record_of(unit, type)->name : cpp_type(unit, type->element);
-  return call_with(
-      writer,
-      text_format(writer->arena, "hyb::%s<%s>", op == OP_SHARED_ALLOCATE ? "shared_array" : opcode_text(op), element),
-      &list);
+  return call_with(writer,
+                   text_format(writer->arena, "hyb::%s<%s>",
+                               op == OP_SHARED_ALLOCATE         ? "shared_array"
+                               : type == type->universe->string ? "new_string"
+                                                                : opcode_text(op),
+                               element),
+                   &list);
 }
 
 static Expression check(Writer *writer, Instruction *instruction) {

@@ -32,7 +32,19 @@ static bool needs_dispatch(const Method *method) {
   return method->flags & METHOD_FLAG_VIRTUAL && !(method->flags & METHOD_FLAG_FINAL) && !type_is_final(method->owner);
 }
 
+/* A System.Type is only a number. Records compare and hash theirs. */
+static Instruction *call_on_type(Builder *builder, const Method *method, Instruction **arguments) {
+  if (text_equal(method->name, "Equals")) return import_same_reference(builder, arguments[0], arguments[1]);
+  Instruction *number = build_convert(builder, arguments[0], builder->universe->int64);
+  if (text_equal(method->name, "GetHashCode"))
+    return import_direct_call(builder, program_helper(builder->program, "Hashes", "Private", NULL)->method, &number);
+  return build_unsupported(builder, method->signature.result, DIAGNOSTIC_REFLECTION, "a kernel cannot call 'Type.%s'",
+                           method->name);
+}
+
 static Instruction *call_on_object(Builder *builder, Method *method, Instruction **arguments) {
+  if (type_is(arguments[0]->type, "System.Type") && method->owner == builder->universe->object)
+    return call_on_type(builder, method, arguments);
   Instruction *result = needs_dispatch(method) ? import_intrinsic(builder, method, arguments) : NULL;
   if (result) return result;
   if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
@@ -76,6 +88,19 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
   return build_finish(builder, delegate);
 }
 
+/* The runtime implements each constructor of String by its static method Ctor. */
+static Instruction *new_string(Builder *builder, const Method *constructor, Instruction **arguments) {
+  Type *string = constructor->owner;
+  TokenRange tokens = type_method_tokens(string);
+  for (Token token = tokens.first; token < tokens.end; token++) {
+    if (!text_equal(metadata_string(string->assembly->metadata, token, METHOD_NAME), "Ctor")) continue;
+    Method *maker = method_instance(string, token, (TypeList){0});
+    if (type_lists_equal(maker->parameters, constructor->signature.parameters))
+      return import_direct_call(builder, maker, arguments);
+  }
+  return build_unsupported(builder, string, DIAGNOSTIC_LIBRARY, "a kernel cannot make a string in this way");
+}
+
 Instruction *import_new(Builder *builder, Method *constructor, Instruction **arguments) {
   Type *type = constructor->owner;
   if (type->kind == TYPE_DELEGATE && constructor->parameters.count == 3) return new_delegate(builder, type, arguments);
@@ -86,8 +111,7 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
     import_direct_call(builder, constructor, all);
     return build_load(builder, all[0]);
   }
-  if (type == builder->universe->string)
-    return build_unsupported(builder, type, DIAGNOSTIC_LIBRARY, "a kernel cannot make a string from characters");
+  if (type == builder->universe->string) return new_string(builder, constructor, arguments);
   all[0] = build(builder, OP_NEW_OBJECT, type, NULL, NULL);
   import_direct_call(builder, constructor, all);
   return all[0];

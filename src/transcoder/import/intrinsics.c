@@ -98,6 +98,11 @@ static Instruction *type_id(const Call *call) {
   return build_type_constant(call->builder, call->generic);
 }
 
+static Instruction *type_name(const Call *call) {
+  Type *array = type_boxed_array(call->generic);
+  return build_string(call->builder, type_reflection_name(array ? array : call->generic));
+}
+
 static Instruction *is_unsigned(const Call *call) {
   return build_constant(call->builder, call->result, type_is_unsigned(call->generic));
 }
@@ -235,6 +240,35 @@ static Instruction *create_span(const Call *call) {
   return build_call(builder, program_helper(builder->program, "Memory", "View", call->generic), arguments);
 }
 
+static Instruction *allocate_string(const Call *call) {
+  Instruction *length =
+      build_coerce(call->builder, call->arguments[call->method->parameters.count - 1], call->builder->universe->int32);
+  return build(call->builder, OP_NEW_OBJECT, call->result, length, NULL);
+}
+
+static Instruction *address_of(const Call *call) {
+  return build_convert(call->builder, build_coerce(call->builder, call->arguments[0], call->builder->universe->object),
+                       call->result);
+}
+
+/* Folds a helper of the kernel library over the fields of one struct, or of two. */
+static Instruction *fold_fields(const Call *call) {
+  Builder *builder = call->builder;
+  bool compares = call->detail;
+  Instruction *result = build_constant(builder, call->result, compares);
+  FieldList fields = type_fields(call->generic);
+  if (type_layout(call->generic)->repeat)
+    return build_call(builder, program_helper(builder->program, "Hashes", "RefuseBuffer", NULL), NULL);
+  FOR_EACH (field, fields) {
+    Instruction *pair[] = {compares ? build_load(builder, build_field(builder, call->arguments[1], field)) : result,
+                           build_load(builder, build_field(builder, call->arguments[0], field))};
+    Instruction *next = build_call(
+        builder, program_helper(builder->program, "Hashes", compares ? "AreEqual" : "Combine", field->type), pair);
+    result = compares ? build(builder, OP_AND, call->result, result, next) : next;
+  }
+  return result;
+}
+
 /* `new T()` */
 static Instruction *create_instance(const Call *call) {
   if (!call->generic) return NULL;
@@ -267,6 +301,7 @@ static const Intrinsic intrinsics[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "Singleton", singleton, 0},
     {PRIMITIVE, "TypeId", type_id, 0},
+    {PRIMITIVE, "TypeName", type_name, 0},
     {PRIMITIVE, "IsUnsigned", is_unsigned, 0},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
@@ -289,6 +324,12 @@ static const Intrinsic intrinsics[] = {
     {HELPERS, "CreateSpan", create_span, 0},
     {"System.Runtime.InteropServices.MemoryMarshal", "GetArrayDataReference", array_start, 0},
     {"System.Activator", "CreateInstance", create_instance, 0},
+    {"System.String", "FastAllocateString", allocate_string, 0},
+    {PRIMITIVE, "AllocateString", allocate_string, 0},
+    {PRIMITIVE, "AddressOf", address_of, 0},
+    {PRIMITIVE, "FieldsEqual", fold_fields, true},
+    {PRIMITIVE, "FieldsHash", fold_fields, false},
+    {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "GetType", get_type, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},

@@ -84,7 +84,8 @@ Instruction *import_data_address(Builder *builder, Field *field) {
 static Instruction *static_address(Builder *builder, Field *field) {
   Type *type = type_reference_to(field->type);
   if (field->flags & FIELD_FLAG_HAS_DATA) return import_data_address(builder, field);
-  if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute"))
+  if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute") &&
+      !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
     return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
                              field->name);
   if (text_starts_with(field->owner->name, "<>o__"))

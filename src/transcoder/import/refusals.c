@@ -15,6 +15,14 @@ static const Refusal refusals[] = {
     {"System.Threading.Interlocked::", ALLOWED},
     {"System.Threading.Volatile::", ALLOWED},
     {"System.Threading.Tasks.ParallelLoopResult::", ALLOWED},
+    {"System.Array::get_MaxLength", ALLOWED},
+    {"System.Globalization.CharUnicodeInfo::", ALLOWED},
+    {"System.Globalization.InvariantModeCasing::", ALLOWED},
+    {"System.Globalization.NumberFormatInfo::", ALLOWED},
+    {"System.Globalization.Ordinal::", ALLOWED},
+    {"System.Globalization.SurrogateCasing::", ALLOWED},
+    {"System.Globalization.TextInfo::", ALLOWED},
+
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
     {"System.Threading.Lock", DIAGNOSTIC_LOCK},
     {"System.Threading.SpinLock::", DIAGNOSTIC_LOCK},
@@ -46,13 +54,13 @@ static const Refusal refusals[] = {
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
     {"System.GC::", DIAGNOSTIC_LIBRARY},
     {"System.Globalization.", DIAGNOSTIC_LIBRARY},
-    {"System.Number::", DIAGNOSTIC_LIBRARY},
-    {"System.Numerics.Vector`1::", DIAGNOSTIC_LIBRARY}, /* its width is the host processor's */
+
     {"System.Resources.", DIAGNOSTIC_LIBRARY},
     {"System.Runtime.Intrinsics.Arm.", DIAGNOSTIC_LIBRARY},
     {"System.Runtime.Intrinsics.X86.", DIAGNOSTIC_LIBRARY},
     {"System.Runtime.InteropServices.Marshal::", DIAGNOSTIC_LIBRARY},
-    {"System.Text.", DIAGNOSTIC_LIBRARY},
+    {"System.Text.Json.", DIAGNOSTIC_LIBRARY},
+    {"System.Text.RegularExpressions.", DIAGNOSTIC_LIBRARY},
 };
 
 static DiagnosticCode verdict_on(const Method *method) {

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
- * the original's class and method. Where the original takes a System.Array, it may take a T[] instead. */
+ * the original's class and method. Where an array is passed, it may take a T[]; the first match wins. */
 static Method *match_replacement(Type *holder, Token token, const Method *method, Instruction **arguments) {
   TypeList type_arguments = method->arguments;
   Type *array = NULL;
@@ -28,8 +28,9 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
       (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC)
     return NULL;
   FOR_EACH (type, method->parameters) {
-    Type *wanted = type_is(type, "System.Array") ? instruction_strip_casts(arguments[type_index])->type : type;
-    if (candidate->parameters.items[type_index] != wanted) return NULL;
+    Type *taken = candidate->parameters.items[type_index],
+         *actual = instruction_strip_casts(arguments[type_index])->type;
+    if (taken != type && (taken != actual || actual->kind != TYPE_ARRAY)) return NULL;
   }
   return candidate;
 }

@@ -60,14 +60,18 @@ Instruction *build_type_constant(Builder *builder, Type *type) {
   return constant;
 }
 
-Instruction *build_string(Builder *builder, const char *ascii) {
+Instruction *build_string(Builder *builder, const char *text) {
   Arena *arena = builder->function->arena;
-  size_t length = strlen(ascii);
-  uint8_t *units = NEW_ARRAY(arena, uint8_t, 2 * length);
-  for (size_t i = 0; i < length; i++) units[2 * i] = ascii[i] & 0x80 ? '?' : (uint8_t)ascii[i];
+  uint8_t *units = NEW_ARRAY(arena, uint8_t, 2 * strlen(text)), *end = units;
+  /* These are names from C#, whose letters all fit one unit. */
+  while (*text) {
+    uint32_t code = text_next_code_point(&text);
+    *end++ = (uint8_t)code;
+    *end++ = (uint8_t)(code >> 8);
+  }
   Instruction *string = instruction_new(builder->function, OP_STRING, builder->universe->string);
   string->characters = NEW(arena, Cursor);
-  *string->characters = (Cursor){.at = units, .end = units + 2 * length};
+  *string->characters = (Cursor){.at = units, .end = end};
   return string;
 }
 
@@ -111,6 +115,8 @@ static Instruction *coerce_object(Builder *builder, Instruction *object, Type *t
     Type *box = type_box_of(type->element);
     return build_field(builder, object, type_fields(box).items[0]);
   }
+  if (type_is(object->type, "System.Type"))
+    return build_unsupported(builder, type, DIAGNOSTIC_REFLECTION, "a kernel cannot use a System.Type as an object");
   if (type->kind != TYPE_ARRAY) return build_convert(builder, object, type);
   Instruction *source = instruction_strip_casts(object);
   if (source->op == OP_BOX_ARRAY) return build_coerce(builder, instruction_resolve(OPERAND(source, 0)), type);

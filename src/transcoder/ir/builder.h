@@ -28,7 +28,7 @@ Instruction *build(Builder *builder, Opcode op, Type *type, Instruction *first, 
 Instruction *build_constant(Builder *builder, Type *type, int64_t bits);
 Instruction *build_int32(Builder *builder, int64_t value);
 Instruction *build_type_constant(Builder *builder, Type *type);
-Instruction *build_string(Builder *builder, const char *ascii);
+Instruction *build_string(Builder *builder, const char *text);
 Instruction *build_slot(Builder *builder, Type *type, const char *name);
 Instruction *build_compare(Builder *builder, Opcode op, Instruction *first, Instruction *second);
 Instruction *build_is_null(Builder *builder, Instruction *value);

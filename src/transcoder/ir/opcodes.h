@@ -69,8 +69,8 @@ typedef enum {
   X(BOX_ARRAY, "box_array", 0)                                  /* until the world is closed */                        \
   X(THREAD_VALUE, "thread_value", EFFECT_THREAD | EFFECT_INDEX) /* `integer` is 3 * ThreadValue + axis */              \
   X(LOAD, "load", EFFECT_READS)                                                                                        \
-  X(STORE, "store", EFFECT_WRITES) /* address, value */                                                                \
-  X(NEW_OBJECT, "new_object", EFFECT_HEAP | EFFECT_FAULTS)                                                             \
+  X(STORE, "store", EFFECT_WRITES)                         /* address, value */                                        \
+  X(NEW_OBJECT, "new_object", EFFECT_HEAP | EFFECT_FAULTS) /* a string has its length as operand */                    \
   X(NEW_ARRAY, "new_array", EFFECT_HEAP | EFFECT_FAULTS)                                                               \
   X(STACK_ALLOCATE, "stack_allocate", EFFECT_HEAP | EFFECT_FAULTS)                                                     \
   X(SHARED_ALLOCATE, "shared_allocate", EFFECT_SHARED | EFFECT_FAULTS)                                                 \

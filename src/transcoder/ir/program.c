@@ -36,12 +36,18 @@ static Function *declare(Program *program, FunctionKind kind, Method *method) {
   return function;
 }
 
+/* As the members that the compiler gives to a record. Their faults are best blamed on the line that calls them. */
+static bool has_no_source(const Method *method) {
+  const Pdb *pdb = method->owner->assembly->pdb;
+  return pdb && method_address(method) &&
+         !pdb_sequence_points(method->owner->universe->arena, pdb, method->token).count;
+}
+
 Function *program_function(Program *program, Method *method) {
   Function **place = place_of(program, FUNCTION_METHOD, method, NULL);
   if (!*place) {
     *place = declare(program, FUNCTION_METHOD, method);
-    (*place)->is_library = method->owner->assembly->is_library ||
-                           text_starts_with(method->owner->full_name, "<PrivateImplementationDetails>");
+    (*place)->is_library = method->owner->assembly->is_library || has_no_source(method);
   }
   return *place;
 }
@@ -110,6 +116,9 @@ Function *program_helper(Program *program, const char *type, const char *name, T
 Method *program_override(Program *program, Type *type, Method *declared) {
   if (type_is_box(type)) type = type->element;
   Method *method = type_find_override(type, declared);
+  if (method && type->kind == TYPE_CLASS && method->owner == program->universe->object &&
+      text_equal(method->name, "ToString"))
+    return helper_method(program, "ClassMembers", "ToString", type);
   if (!method || !type_is_value(type) || method->owner == type || type_is_interface(method->owner)) return method;
   /* What a value inherits from Enum or ValueType works by reflection, so the kernel library has generic forms. */
   const char *helpers = type->is_enum ? "EnumMembers" : "StructMembers";

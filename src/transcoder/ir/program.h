@@ -43,6 +43,7 @@ struct Program {
   LIST(DelegateTarget) delegate_targets;
   TypeList host_types; /* of the values that may cross to or from the host */
   FieldList statics;
+  Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
 };
 

@@ -40,7 +40,7 @@ bool dissolve_objects(Function *function) {
   function_find_users(function);
   InstructionList objects = {0};
   FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction->op == OP_NEW_OBJECT && has_only_field_uses(instruction))
+    if (instruction->op == OP_NEW_OBJECT && !instruction->operands.count && has_only_field_uses(instruction))
       LIST_PUSH(function->arena, objects, instruction);
   FOR_EACH (object, objects) {
     Builder builder = builder_before(object);
@@ -50,6 +50,7 @@ bool dissolve_objects(Function *function) {
 }
 
 static bool fits_on_stack(const Instruction *allocation) {
+  if (allocation->op == OP_NEW_OBJECT && allocation->operands.count) return false;
   int64_t bytes = allocation->op == OP_NEW_ARRAY ? type_layout(allocation->type->element)->size : 1;
   int64_t limit = allocation->op == OP_NEW_ARRAY ? MOST_ARRAY_BYTES : MOST_STACKALLOC_BYTES;
   FOR_EACH (length, allocation->operands) {

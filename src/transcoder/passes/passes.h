@@ -11,8 +11,8 @@ bool fold_instructions(Function *function);
 /* Drops dead branches and empty blocks, and joins straight lines. */
 bool simplify_graph(Function *function);
 bool remove_dead_code(Function *function);
-/* In .NET's code, drops all that only prepares an exception. Leaves the user's code alone. */
-bool trim_throws(Function *function);
+/* In library code, drops all that only leads to an exception or to something without a translation. */
+bool trim_dead_ends(Function *function);
 /* Makes `&&`, `||` and `?:` expressions again where their operands are free of effects. */
 bool merge_conditions(Function *function);
 /* Inlines what has no name worth keeping, and whatever holds a parallel loop. Prepares the callees. */

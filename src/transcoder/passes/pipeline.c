@@ -17,7 +17,7 @@ typedef struct {
 
 /* A pass runs only when all before it have nothing left to do, so dead code is gone before its callees are read. */
 static const Pass passes[] = {
-    {"trim throws", trim_throws},           {"promote slots", promote_slots},
+    {"trim dead ends", trim_dead_ends},     {"promote slots", promote_slots},
     {"simplify graph", simplify_graph},     {"fold instructions", fold_instructions},
     {"remove dead code", remove_dead_code}, {"inline calls", inline_calls},
     {"dissolve objects", dissolve_objects}, {"remove closures", remove_closures},

@@ -81,6 +81,12 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_THROW] =
         {"HYB0111", true, "The type of a thrown exception is not known", "write 'throw new SomeException(...)'",
          "The host creates the exception again from its type and message, so the type must be known at the 'throw'."},
+    [DIAGNOSTIC_PARTIAL] =
+        {"HYB0112", false, "A method of .NET works in a kernel only on some paths",
+         "nothing is wrong if the kernel's data never leads there; otherwise compute the value on the host",
+         "Some path through the method needs a part of .NET that the device does not have, such as a culture's rules "
+         "for comparing text. A launch that takes it throws NotSupportedException at this line; it never gives a wrong "
+         "result."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", true, "An entry point has a signature that cannot be launched",
                               "return void, and give results back through an array or a ref parameter",
                               "A launch returns its status. An entry point is a method with a body, of a class, that "

@@ -96,6 +96,14 @@ const char *text_from_utf16(Arena *arena, const uint8_t *bytes, size_t unit_coun
   return text_string(&text);
 }
 
+uint32_t text_next_code_point(const char **at) {
+  uint32_t code = (uint8_t) * (*at)++;
+  if (code < 0xC0) return code;
+  code &= code < 0xE0 ? 0x1F : code < 0xF0 ? 0x0F : 0x07;
+  while ((**at & 0xC0) == 0x80) code = code << 6 | (*(*at)++ & 0x3F);
+  return code;
+}
+
 bool text_equal(const char *first, const char *second) {
   return first && second && strcmp(first, second) == 0;
 }

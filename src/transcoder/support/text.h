@@ -26,6 +26,8 @@ const char *text_format_list(Arena *arena, const char *pattern, va_list argument
 const char *text_copy(Arena *arena, const char *bytes, size_t count);
 /* Converts little-endian UTF-16; an unpaired surrogate becomes U+FFFD. */
 const char *text_from_utf16(Arena *arena, const uint8_t *bytes, size_t unit_count);
+/* Reads one character of UTF-8. */
+uint32_t text_next_code_point(const char **at);
 bool text_equal(const char *first, const char *second);
 bool text_starts_with(const char *string, const char *prefix);
 /* The non-empty parts between any of the separator characters. */

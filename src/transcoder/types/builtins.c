@@ -91,17 +91,11 @@ void builtins_read(Universe *universe) {
   }
 }
 
-static const char *reflection_name(Type *type) {
-  if (!type->element) return type->full_name;
-  const char *suffix = type->kind == TYPE_ARRAY ? "[]" : type->kind == TYPE_POINTER ? "*" : "&";
-  return text_format(type->universe->arena, "%s%s", reflection_name(type->element), suffix);
-}
-
 static bool matches(const Builtin *builtin, TypeList parameters) {
   if (!builtin->lists_parameters) return true;
   if (builtin->parameters.count != parameters.count) return false;
   FOR_EACH (type, parameters)
-    if (!text_equal(builtin->parameters.items[type_index], reflection_name(type))) return false;
+    if (!text_equal(builtin->parameters.items[type_index], type_reflection_name(type))) return false;
   return true;
 }
 

@@ -89,7 +89,7 @@ static bool is_array_assignable(Type *array, Type *to) {
   return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
 }
 
-bool type_is_assignable(Type *from, Type *to) {
+static bool find_assignable(Type *from, Type *to) {
   Universe *universe = from->universe;
   if (type_is_box(from)) from = from->element;
   if (type_is_box(to)) to = to->element;
@@ -105,6 +105,15 @@ bool type_is_assignable(Type *from, Type *to) {
   FOR_EACH (interface, from->interfaces)
     if (is_variant_of(interface, to)) return true;
   return is_variant_of(from, to);
+}
+
+bool type_is_assignable(Type *from, Type *to) {
+  if (from == to) return true;
+  void **verdict = map_place_pair(from->universe->arena, &from->universe->assignable, from, to);
+  if (*verdict) return *verdict == to;
+  *verdict = from; /* a question that comes back to itself through variance has the answer no */
+  if (find_assignable(from, to)) *verdict = to;
+  return *verdict == to;
 }
 
 Type *type_common_ancestor(Type *first, Type *second) {

@@ -8,6 +8,9 @@
 
 enum { POINTER_SIZE = 8, MOST_STRUCT_BYTES = 1 << 28, LAYOUT_IN_PROGRESS = -1 };
 
+/* The runtime sizes Vector<T> for its processor: this much on x64 with AVX2 or AVX-512. */
+enum { VECTOR_BYTES = 32 };
+
 typedef struct {
   const char *full_name;
   int alignment;
@@ -110,6 +113,7 @@ static Layout lay_out_struct(Type *type) {
   for (int i = 0; i < COUNT_OF(special_alignments); i++)
     if (type_is(type, special_alignments[i].full_name)) layout.alignment = special_alignments[i].alignment;
   int declared_size = class_layout_cell(type, CLASS_LAYOUT_SIZE), element_size = layout.size;
+  if (type_is(type, "System.Numerics.Vector`1")) declared_size = VECTOR_BYTES;
   layout.size = larger(1, declared_size ? larger(declared_size, layout.size) : align_up(layout.size, layout.alignment));
   /* A declared size need not be a multiple of the alignment, so elements of an array may be misaligned. */
   while (layout.size % layout.access_alignment) {

@@ -130,7 +130,7 @@ struct Universe {
   Map builtins;
   LIST(Assembly *) assemblies;
   LIST(MappedFile) files;
-  Map assemblies_by_name, types, methods;
+  Map assemblies_by_name, types, methods, assignable;
   int method_count;
   Assembly *core, *kernel_library;
   Map replaced_types, replaced_methods; /* by full name: tokens in the kernel library */

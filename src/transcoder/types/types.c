@@ -75,7 +75,7 @@ static void add_part(Type *type, const Type *part) {
   type->weight += part->weight;
   if (type->depth > MOST_GENERIC_DEPTH || type->weight > MOST_GENERIC_WEIGHT)
     diagnostics_fail(type->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL,
-                     "an instance of '%s' nests types more than %d deep or has more than %d parts", type->full_name,
+                     "an instance of '%s' nests types more than %d deep or has more than %d parts", part->full_name,
                      MOST_GENERIC_DEPTH, MOST_GENERIC_WEIGHT);
 }
 
@@ -294,6 +294,16 @@ const char *type_display_name(const Type *type) {
   FOR_EACH (argument, type->arguments)
     text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
   if (type->arguments.count) text_add(&text, ">");
+  return text_string(&text);
+}
+
+const char *type_reflection_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  if (type->element) return text_format(text.arena, "%s%s", type_reflection_name(type->element), suffix_of(type));
+  text_add(&text, type->full_name);
+  FOR_EACH (argument, type->arguments)
+    text_print(&text, "%s%s", argument_index ? "," : "[", type_reflection_name(argument));
+  if (type->arguments.count) text_add(&text, "]");
   return text_string(&text);
 }
 

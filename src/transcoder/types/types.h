@@ -45,6 +45,8 @@ bool type_same_storage(const Type *first, const Type *second);
 
 /* As C# writes it, without namespaces. */
 const char *type_display_name(const Type *type);
+/* As Type.ToString writes it. */
+const char *type_reflection_name(const Type *type);
 /* As Type.GetType reads it. */
 const char *type_qualified_name(const Type *type);
 

@@ -34,8 +34,11 @@ static bool reaches_unsupported(World *world, Function *function, Map *visited) 
       !map_add_pair(function->arena, visited, function, NULL))
     return false;
   pipeline_prepare(function);
+  if (function->is_library) return function->refusal != NULL;
   FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction->op == OP_UNSUPPORTED || (instruction->op == OP_THROW && !instruction->subject)) return true;
+    if ((instruction->op == OP_UNSUPPORTED && !instruction->via) ||
+        (instruction->op == OP_THROW && !instruction->subject))
+      return true;
   FOR_EACH_IN_FUNCTION (instruction, function) {
     bool leads_on = instruction_is_call(instruction) || instruction->op == OP_MAKE_DELEGATE;
     if (leads_on && reaches_unsupported(world, instruction->callee, visited)) return true;
@@ -98,6 +101,8 @@ static void note_value(World *world, const Instruction *value) {
   if (instruction_is_call(value)) add_function(world, value->callee);
   if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
   LIST_PUSH(program->arena, program->statics, value->field);
+  if (!type_is_final(value->field->type) || value->field->type->kind == TYPE_DELEGATE)
+    host_code_scan_constructors(world->host, value->field->owner, ".cctor");
   world_add_host_place(world, value->field->type);
 }
 
@@ -112,8 +117,8 @@ static void scan(World *world, Function *function) {
 
 static void grow(World *world) {
   int scanned = 0;
-  for (int before = -1; before != world->growth;) {
-    before = world->growth;
+  for (int before = -1; before != world->growth + world->host->types.count;) {
+    before = world->growth + world->host->types.count;
     for (; scanned < world->functions.count; scanned++) {
       pipeline_prepare(world->functions.items[scanned]);
       scan(world, world->functions.items[scanned]);

@@ -40,7 +40,7 @@ static void end_with_fault(Builder *builder) {
 
 /* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
 static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
-  if (is_optional && !world_can_translate(world, target))
+  if (is_optional && !target->is_library && !world_can_translate(world, target))
     build_throw(builder, "System.NotSupportedException",
                 text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
   else

@@ -42,6 +42,7 @@ static void add_entry_point(Program *program, Method *method) {
   }
   EntryPoint *entry = NEW(program->arena, EntryPoint);
   *entry = (EntryPoint){.method = method, .function = program_function(program, method)};
+  entry->function->is_library = false;
   LIST_PUSH(program->arena, program->entry_points, entry);
 }
 

@@ -15,6 +15,12 @@ static bool is_usable(Type *type) {
          !type_find_part(type, TYPE_MISSING);
 }
 
+static bool list_type(HostCode *host, Type *type) {
+  bool is_new = map_add_pair(host->universe->arena, &host->seen, type, NULL);
+  if (is_new) LIST_PUSH(host->universe->arena, host->types, type);
+  return is_new;
+}
+
 static void add_type(HostCode *host, Type *type);
 
 static void add_method(HostCode *host, Method *method) {
@@ -35,10 +41,7 @@ static void add_type(HostCode *host, Type *type) {
   while (type->element) type = type->element;
   if (!type->token || !is_usable(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count)
     return;
-  if ((type->assembly->is_library && !type->arguments.count) ||
-      !map_add_pair(host->universe->arena, &host->seen, type, NULL))
-    return;
-  LIST_PUSH(host->universe->arena, host->types, type);
+  if ((type->assembly->is_library && !type->arguments.count) || !list_type(host, type)) return;
   FOR_EACH (argument, type->arguments) add_type(host, argument);
   if (type->assembly->is_library) return;
   if (type_base(type)) add_type(host, type_base(type));
@@ -118,6 +121,8 @@ static void scan_method(HostCode *host, Method *method) {
     if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
+    if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && is_usable(callee->owner))
+      list_type(host, callee->owner);
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
       LIST_PUSH(host->universe->arena, host->delegates,
                 ((HostDelegate){pointer, callee->owner,
@@ -152,6 +157,15 @@ static void add_assembly(HostCode *host, Assembly *assembly) {
   }
   for (Token token = methods.first; token < methods.end; token++) add_registered(host, assembly, token);
   add_registered(host, assembly, TOKEN(TABLE_ASSEMBLY, 1));
+}
+
+void host_code_scan_constructors(HostCode *host, Type *type, const char *name) {
+  if (!type->token || !type->assembly->is_library || !map_add_pair(host->universe->arena, &host->seen, type, name))
+    return;
+  TokenRange tokens = type_method_tokens(type);
+  for (Token token = tokens.first; token < tokens.end; token++)
+    if (text_equal(metadata_string(type->assembly->metadata, token, METHOD_NAME), name))
+      scan_method(host, method_instance(type, token, (TypeList){0}));
 }
 
 void host_code_scan(HostCode *host) {

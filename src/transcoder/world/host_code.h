@@ -22,5 +22,7 @@ typedef struct {
 
 /* Does nothing the second time. Programs without generic kernels, polymorphism or delegates never need it. */
 void host_code_scan(HostCode *host);
+/* Adds what a type of .NET makes in its constructors: `name` is .ctor or .cctor. */
+void host_code_scan_constructors(HostCode *host, Type *type, const char *name);
 
 #endif

@@ -7,6 +7,8 @@
 #include "types/types.h"
 #include "types/universe.h"
 
+#include <string.h>
+
 static void add_host_type(World *world, Type *type) {
   if (world_add(world, SEEN_HOST, type)) LIST_PUSH(world->program->arena, world->program->host_types, type);
 }
@@ -23,12 +25,55 @@ static void add_candidate(World *world, Type *place, Type *type) {
 
 static void add_subclasses(World *world, Type *place) {
   Universe *universe = place->universe;
-  LIST_PUSH(universe->arena, world->open_types, place);
-  host_code_scan(world->host);
   FOR_EACH (type, world->host->types) {
     bool is_hidden = type->name[0] == '<' || type->assembly->is_library;
     if (!is_hidden || place != universe->object) add_candidate(world, place, type);
   }
+}
+
+/* The comparers that .NET's collections pick by themselves. */
+static const char *const hidden_comparers[] = {
+    "System.Collections.Generic.GenericComparer`1",
+    "System.Collections.Generic.GenericEqualityComparer`1",
+    "System.Collections.Generic.NonRandomizedStringEqualityComparer+OrdinalComparer",
+    "System.Collections.Generic.NonRandomizedStringEqualityComparer+OrdinalIgnoreCaseComparer",
+    "System.Collections.Generic.StringEqualityComparer",
+    "System.OrdinalCaseSensitiveComparer",
+    "System.OrdinalIgnoreCaseComparer",
+};
+
+static void add_comparers(World *world, Type *place) {
+  Universe *universe = place->universe;
+  Type *item = place->arguments.items[0];
+  const char *needed = strstr(place->name, "Equality") ? "System.IEquatable`1" : "System.IComparable`1";
+  if (!strstr(place->name, "Comparer") ||
+      !type_is_assignable(item, type_instantiate_with(universe_core_type(universe, needed), item)))
+    return;
+  for (int i = 0; i < COUNT_OF(hidden_comparers); i++) {
+    Type *comparer = assembly_find_type(universe->core, hidden_comparers[i]);
+    if (comparer)
+      add_candidate(world, place, strchr(comparer->name, '`') ? type_instantiate_with(comparer, item) : comparer);
+  }
+}
+
+/* A nested class of .NET, such as the generator inside Random, has its subclasses beside it. */
+static void add_siblings(World *world, Type *place) {
+  const Metadata *metadata = place->assembly->metadata;
+  TokenRange own = metadata_find(metadata, TABLE_NESTED_TYPE, NESTED_TYPE_INNER, place->token),
+             all = metadata_all(metadata, TABLE_NESTED_TYPE);
+  for (Token row = all.first; own.first < own.end && row < all.end; row++) {
+    Token inner = metadata_cell(metadata, row, NESTED_TYPE_INNER);
+    if (metadata_cell(metadata, row, NESTED_TYPE_OUTER) == metadata_cell(metadata, own.first, NESTED_TYPE_OUTER) &&
+        generic_parameter_count(place->assembly, inner) == place->arguments.count)
+      add_candidate(world, place, type_instantiate(type_definition(place->assembly, inner), place->arguments));
+  }
+}
+
+/* What the host can have without ever naming it. */
+static void add_implied_classes(World *world, Type *place) {
+  Universe *universe = place->universe;
+  if (place->assembly->is_library) add_siblings(world, place);
+  if (place->arguments.count == 1) add_comparers(world, place);
   for (int element = ELEMENT_BOOL; element <= ELEMENT_STRING; element++) {
     add_candidate(world, place, universe->elements[element]);
     if (place == universe->object)
@@ -42,7 +87,6 @@ static void add_subclasses(World *world, Type *place) {
 
 static void add_delegates(World *world, Type *place) {
   Program *program = world->program;
-  host_code_scan(world->host);
   FOR_EACH (made, world->host->delegates) {
     if (!type_is_assignable(made.type, place)) continue;
     MethodList methods = {0};
@@ -70,20 +114,27 @@ void world_add_host_place(World *world, Type *type) {
   if (!world_add(world, SEEN_PLACE, type)) return;
   add_host_type(world, type);
   if (type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE) world_add_host_place(world, type->element);
-  if (type->kind == TYPE_DELEGATE) add_delegates(world, type);
+  if (type->kind == TYPE_DELEGATE) LIST_PUSH(world->program->arena, world->delegate_types, type);
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
   FOR_EACH (field, fields) world_add_host_place(world, field->type);
   if (type->kind != TYPE_CLASS) return;
   add_candidate(world, type, type);
-  if (!type_is_final(type)) add_subclasses(world, type);
+  if (type_is_final(type)) return;
+  LIST_PUSH(world->program->arena, world->open_types, type);
+  add_implied_classes(world, type);
 }
 
 void world_follow_host_fields(World *world) {
   Program *program = world->program;
+  if (world->open_types.count || world->delegate_types.count) host_code_scan(world->host);
+  FOR_EACH (type, world->open_types) add_subclasses(world, type);
+  FOR_EACH (type, world->delegate_types) add_delegates(world, type);
   FOR_EACH (type, program->host_types) {
     /* The runtime fills these in whether or not a kernel reads them. */
     bool is_fixed = type_boxed_array(type) || type == program->universe->string;
     for (Type *owner = type; owner && type->kind == TYPE_CLASS; owner = type_base(owner)) {
+      if (text_starts_with(owner->full_name, "System.Collections."))
+        host_code_scan_constructors(world->host, owner, ".ctor");
       FieldList fields = type_fields(owner);
       FOR_EACH (field, fields) {
         if (is_fixed || (field_index < 2 && type_is(owner, OUR_NAMESPACE ".ResidentArrayGeneric`1")))

@@ -128,7 +128,8 @@ static void record_accesses(EntryPoint *entry, const MemoryUse *use) {
 static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
   FOR_EACH (escape, use->escapes) {
     const Instruction *stored = escape.stored->instruction;
-    if (escape.target->kind == ORIGIN_KERNEL) {
+    /* One that is not certain is found when the results are copied back, if it happens. */
+    if (!escape.is_certain) {
       FOR_EACH (loop, loops)
         if (loop == escape.stored->loop) loop->flags &= ~FLAG_RESETS_HEAP;
     } else if (type_is_nullable_reference(stored->type)) {

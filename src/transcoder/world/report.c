@@ -1,8 +1,11 @@
 #include "world/report.h"
 
-#include "types/hierarchy.h"
+#include "ir/builder.h"
+#include "ir/graph.h"
 #include "types/types.h"
 #include "types/universe.h"
+
+#include <string.h>
 
 static const char *call_chain(const Function *function) {
   Text text = {.arena = function->arena};
@@ -17,52 +20,115 @@ static const char *call_chain(const Function *function) {
 }
 
 void report_in(const Function *function, const Position *position, DiagnosticCode code, const char *pattern, ...) {
+  Program *program = function->program;
+  /* One statement often breaks the same rule several times. */
+  if (position && position->line &&
+      !map_add_pair(program->arena, &program->reported, position, &diagnostic_table[code]))
+    return;
   va_list arguments;
   va_start(arguments, pattern);
   const char *message = text_format_list(function->arena, pattern, arguments);
   va_end(arguments);
   while (function->is_library && function->caller) function = function->caller;
-  diagnostics_report(function->program->universe->diagnostics, code, position, message, call_chain(function));
+  diagnostics_report(program->universe->diagnostics, code, position, message, call_chain(function));
 }
 
-static void report_instruction(const Function *function, const Instruction *unsupported, Map *reported) {
-  DiagnosticCode code = (DiagnosticCode)unsupported->integer;
-  const Instruction *site = unsupported;
-  const Function *called = unsupported->via;
-  for (; !site->position && function->caller; function = function->caller) {
-    site = function->call;
-    called = site->via ? site->via : function;
-  }
-  if (!called) {
-    report_in(function, site->position, code, "%s", unsupported->text);
-    return;
-  }
-  /* The user cannot change .NET's code, so one reason for each call is enough. */
-  if (map_add_pair(function->arena, reported, site->position, called))
-    report_in(function, site->position, DIAGNOSTIC_LIBRARY, "'%s' cannot run in a kernel: %s", called->name,
-              unsupported->text);
-}
-
-/* In a kernel a System.Type is only a number, which one from the host would never equal. */
-static void report_host_type_objects(const Function *function, Type *type_class) {
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    FOR_EACH (operand, instruction->operands) {
-      bool is_foreign = operand->op == OP_STATIC
-                            ? operand->field->type == type_class
-                            : operand->op == OP_PARAMETER && !function->caller && operand->type == type_class;
-      if (is_foreign || (operand->op == OP_FIELD && operand->field->type == type_class && !function->is_library))
-        report_in(function, instruction->position, DIAGNOSTIC_REFLECTION,
-                  "a kernel cannot keep a System.Type in a field or take one as a parameter");
+/* Leaves in each library function's `scratch` something without a translation that it may come to. */
+static void find_gaps(Program *program) {
+  FOR_EACH (function, program->reached) function->scratch = NULL;
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (function, program->reached) {
+      if (!function->is_library || function->scratch) continue;
+      FOR_EACH_IN_FUNCTION (instruction, function) {
+        void *gap = instruction->op == OP_UNSUPPORTED  ? instruction
+                    : instruction_is_call(instruction) ? instruction->callee->scratch
+                                                       : NULL;
+        if (!function->scratch) function->scratch = gap;
+      }
+      changed |= function->scratch != NULL;
     }
   }
 }
 
-void report_unsupported(Program *program) {
-  Map reported = {0};
-  Type *type_class = universe_core_type(program->universe, "System.Type");
-  FOR_EACH (function, program->reached) {
-    report_host_type_objects(function, type_class);
-    FOR_EACH_IN_FUNCTION (instruction, function)
-      if (instruction->op == OP_UNSUPPORTED) report_instruction(function, instruction, &reported);
+static void report_instruction(const Function *function, const Instruction *instruction) {
+  const Function *callee = instruction_is_call(instruction) ? instruction->callee : NULL;
+  const Instruction *gap = callee ? callee->scratch : instruction->op == OP_UNSUPPORTED ? instruction : NULL;
+  const Function *called = instruction->via ? instruction->via : callee;
+  if (!gap) return;
+  if (!called)
+    report_in(function, instruction->position, (DiagnosticCode)gap->integer, "%s", gap->text);
+  else if (callee && callee->refusal)
+    report_in(function, instruction->position, DIAGNOSTIC_LIBRARY, "'%s' cannot run in a kernel: %s", called->name,
+              gap->text);
+  else
+    report_in(function, instruction->position, DIAGNOSTIC_PARTIAL,
+              "'%s' throws in a kernel if it takes a path on which %s", called->name, gap->text);
+}
+
+/* In a kernel a System.Type is only a number, which one from the host would never equal. */
+static void report_host_type_objects(const Function *function, const Instruction *instruction, const Type *type_class) {
+  FOR_EACH (operand, instruction->operands) {
+    bool is_field = (operand->op == OP_STATIC || operand->op == OP_FIELD) && operand->field->type == type_class;
+    if (is_field || (operand->op == OP_PARAMETER && !function->caller && operand->type == type_class))
+      report_in(function, instruction->position, DIAGNOSTIC_REFLECTION,
+                "a kernel cannot keep a System.Type in a field or take one as a parameter");
   }
+}
+
+static bool host_has_keyed_table(const Program *program) {
+  FOR_EACH (type, program->host_types) {
+    bool is_table = type->arguments.count &&
+                    (strstr(type->name, "Dictionary") || strstr(type->name, "Set") || strstr(type->name, "Lookup"));
+    if (is_table && type->kind == TYPE_CLASS && !type_is_scalar(type->arguments.items[0]) &&
+        type->arguments.items[0] != type->universe->string)
+      return true;
+  }
+  return false;
+}
+
+/* See Hashes in the kernel library. */
+static void refuse_private_hashes(Function *function) {
+  for (int i = 0, count = function->blocks.count; i < count; i++) {
+    Block *block = function->blocks.items[i];
+    Instruction *hash = block->first;
+    while (hash && !(hash->op == OP_NATIVE && text_equal(hash->text, "hyb::private_hash"))) hash = hash->next;
+    if (!hash) continue;
+    block_move_tail(hash, block_new(function));
+    Builder builder = builder_at_end(block);
+    builder.position = hash->position;
+    build_unsupported(&builder, NULL, DIAGNOSTIC_LIBRARY,
+                      "it needs the host's hash code of an object, or of a struct without GetHashCode")
+        ->via = hash->via;
+    build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);
+  }
+  function_order_blocks(function);
+}
+
+/* What was only a warning becomes an exception. */
+static void close_gaps(Function *function) {
+  FOR_EACH_BLOCK (block, function) {
+    Instruction *gap = block->last->previous;
+    if (block->last->op != OP_UNREACHABLE || !gap || gap->op != OP_UNSUPPORTED) continue;
+    block->last->op = OP_THROW;
+    block->last->subject = universe_core_type(function->program->universe, "System.NotSupportedException");
+    block->last->text = text_format(function->arena, "A method of .NET took a path on which %s.", gap->text);
+    instruction_remove(gap);
+  }
+}
+
+void report_unsupported(Program *program) {
+  Type *type_class = universe_core_type(program->universe, "System.Type");
+  if (host_has_keyed_table(program)) {
+    FOR_EACH (function, program->reached) refuse_private_hashes(function);
+  }
+  find_gaps(program);
+  FOR_EACH (function, program->reached) {
+    if (function->is_library) continue;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      report_host_type_objects(function, instruction, type_class);
+      report_instruction(function, instruction);
+    }
+  }
+  FOR_EACH (function, program->reached) close_gaps(function);
 }

@@ -10,9 +10,10 @@ typedef struct {
   Program *program;
   HostCode *host;
   FunctionList functions;
-  TypeList objects;    /* the exact types of objects; a box is listed as its class */
-  TypeList arrays;     /* of references, made by kernels */
-  TypeList open_types; /* of places that the host may fill with a class that we have not seen */
+  TypeList objects;        /* the exact types of objects; a box is listed as its class */
+  TypeList arrays;         /* of references, made by kernels */
+  TypeList open_types;     /* of places that the host may fill with a class that we have not seen */
+  TypeList delegate_types; /* of places that the host fills */
   Map seen;
   int growth; /* counts all additions */
 } World;
@@ -28,7 +29,7 @@ bool world_can_translate(World *world, Function *function);
 
 /* host_types.c */
 void world_add_host_place(World *world, Type *type);
-/* Follows the fields that kernels have been seen to use. */
+/* Follows the fields that kernels have been seen to use, and finds what the host can put in them. */
 void world_follow_host_fields(World *world);
 
 /* dispatch.c: gives a function that is not a method its body, for the world as it is now. */

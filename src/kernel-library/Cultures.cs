@@ -1,0 +1,37 @@
+// A kernel knows two cultures, the invariant and the current one, and of them only how they write numbers.
+using System;
+using System.Globalization;
+using System.Runtime.CompilerServices;
+using Hybridizer.Runtime.CUDAImports;
+
+namespace Hybridizer.KernelLibrary;
+
+[Replaces("System.Globalization.CultureInfo")]
+static class Cultures
+{
+    internal sealed class Invariant;
+
+    public static CultureInfo get_InvariantCulture() => Unsafe.As<CultureInfo>(Primitive.Singleton<Invariant>());
+}
+
+[Replaces("System.Globalization.NumberFormatInfo")]
+static class NumberFormats
+{
+    public static NumberFormatInfo get_InvariantInfo() => KernelCulture.InvariantNumbers;
+    public static NumberFormatInfo get_CurrentInfo() => KernelCulture.CurrentNumbers!;
+
+    public static NumberFormatInfo GetInstance(IFormatProvider? provider) => Unsafe.As<object?>(provider) switch
+    {
+        null => get_CurrentInfo(),
+        Cultures.Invariant => get_InvariantInfo(),
+        NumberFormatInfo given => given,
+        _ => throw new NotSupportedException("A kernel parses numbers only in the invariant or the current culture."),
+    };
+}
+
+// Ordinal comparisons and invariant casing then use .NET's own tables, not the operating system's.
+[Replaces("System.Globalization.GlobalizationMode")]
+static class Globalization
+{
+    public static bool get_Invariant() => true;
+}

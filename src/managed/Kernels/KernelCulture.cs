@@ -1,0 +1,19 @@
+using System;
+using System.Globalization;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Statics through which a kernel that parses numbers gets the formats of the thread that launches it.</summary>
+internal static class KernelCulture
+{
+    internal static readonly NumberFormatInfo InvariantNumbers = NumberFormatInfo.InvariantInfo;
+
+    [ThreadStatic] internal static NumberFormatInfo? CurrentNumbers;
+
+    internal static ref byte AddressOfCurrent()
+    {
+        CurrentNumbers = NumberFormatInfo.CurrentInfo;
+        return ref Unsafe.As<NumberFormatInfo, byte>(ref CurrentNumbers);
+    }
+}

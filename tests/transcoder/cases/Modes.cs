@@ -1,0 +1,56 @@
+// Each kernel gets the cheapest mode that gives .NET's result.
+class Kernels
+{
+    int[] items;
+    int count;
+
+    // emits: Kernelsx46Once_kernel, Single, 0
+    [EntryPoint] static void Once(int[] a) => a[0]++;
+
+    // emits: Kernelsx46Indexed_kernel, Blocks, 0
+    [EntryPoint] static void Indexed(int[] a) => a[threadIdx.x]++;
+
+    // emits: Kernelsx46Fields_kernel, Flat, 0
+    [EntryPoint] void Fields() => Parallel.For(0, count, i => items[i] = i);
+
+    // emits: Kernelsx46InHelper_kernel, Flat, 0
+    [EntryPoint] static void InHelper(int[] a) => Each(a.Length, i => a[i] = i);
+    static void Each(int count, Action<int> body) => Parallel.For(0, count, body);
+
+    // emits: Kernelsx46Nested_kernel, Flat, 0
+    [EntryPoint] static void Nested(int[,] a) => Each(4, i => Each(4, j => a[i, j] = i + j));
+
+    // emits: Kernelsx46ReadsOther_kernel, Flat, 0
+    [EntryPoint]
+    static void ReadsOther(float[] scale, int[] a)
+    {
+        int factor = (int)scale[0];
+        Parallel.For(0, a.Length, i => a[i] *= factor);
+    }
+
+    // emits: Kernelsx46MayAlias_kernel, Staged, 0
+    [EntryPoint]
+    static void MayAlias(int[] scale, int[] a)
+    {
+        int factor = scale[0];
+        Parallel.For(0, a.Length, i => a[i] *= factor);
+    }
+
+    // emits: Kernelsx46Counts_kernel, Staged, HYB_NEEDS_HEAP
+    [EntryPoint]
+    static void Counts(int[] a)
+    {
+        int total = 0;
+        Parallel.For(0, a.Length, i => Interlocked.Add(ref total, a[i]));
+        a[0] = total;
+    }
+
+    // emits: Kernelsx46Scratch_kernel, Flat, 0
+    [EntryPoint]
+    static void Scratch(int[] a) => Parallel.For(0, a.Length, i =>
+    {
+        int[] small = new int[8];
+        small[i & 7] = i;
+        a[i] = small[3];
+    });
+}

@@ -1,0 +1,70 @@
+// One run reports every error, each at the user's line and with the calls that lead to it.
+// says: reached from Kernels.Middle,
+// says: reached from kernel Kernels.Chain,
+// says: help: use Interlocked
+// says: 'string.ToUpper' cannot run in a kernel
+class Kernels
+{
+    [ThreadStatic] static int perThread;
+    [HybridizerIgnore] int ignoredField;
+
+    [StructLayout(LayoutKind.Explicit)]
+    class Overlay
+    {
+        [FieldOffset(0)] public int Whole;
+        [FieldOffset(0)] public float Real;
+    }
+
+    [DllImport("c")] static extern int getpid();
+    [HybridizerIgnore("OMP, cuda")] static int Ignored() => 1;
+    [HybridizerIgnore("OMP")] static int IgnoredElsewhere() => 1;
+    static async void Later() => await Task.Yield();
+
+    static int Deep() => System.IO.File.ReadAllText("x").Length; // error HYB0105
+    static int Middle() => Deep() + 1;
+    [EntryPoint] static void Chain(int[] a) => Parallel.For(0, a.Length, i => a[i] = Middle());
+
+    [EntryPoint]
+    static void Catches(int[] a)
+    {
+        try { a[0] = 1; }
+        catch (Exception) { a[1] = 1; } // error HYB0101
+    }
+
+    [EntryPoint]
+    static void Locks(int[] a, object gate)
+    {
+        lock (gate) { a[0]++; } // error HYB0102
+    }
+
+    [EntryPoint]
+    static void Threads(int[] a)
+    {
+        Thread.Sleep(1); // error HYB0103
+        a[0] = perThread; // error HYB0103
+        Later(); // error HYB0103
+        Parallel.For(0, 1, (i, state) => state.Stop()); // error HYB0103
+    }
+
+    [EntryPoint]
+    static void Reflects(int[] a, Type given)
+    {
+        a[0] = typeof(Kernels).GetMethods().Length; // error HYB0104
+        a[1] = given == typeof(int) ? 1 : 0; // error HYB0104
+    }
+
+    [EntryPoint]
+    static unsafe void Others(int[] a, string text, Action one, Overlay overlay, Exception made)
+    {
+        a[0] = getpid(); // error HYB0106
+        a[1] = text.ToUpper().Length; // error HYB0107
+        a[2] = overlay.Whole; // error HYB0108
+        GC.KeepAlive(one + one); // error HYB0109
+        a[3] = Ignored() + IgnoredElsewhere(); // error HYB0110
+        if (a[4] > 0) throw made; // error HYB0111
+        delegate*<int> pointer = &Middle;
+        a[5] = pointer(); // error HYB0108
+    }
+
+    [EntryPoint] void Field(int[] a) => a[0] = ignoredField; // error HYB0110
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Usage: check.sh CASE.cs...   Translates each for CUDA, and holds the result against the comments in it:
+#   code; // error HYB0101   this line has this error (or warning), and there are no others
+#   // says: TEXT            in the messages
+#   // emits: TEXT           in the generated code;  // never: TEXT  is the opposite
+#   // options: WORDS        for the transcoder
+# If there is a CASE.golden beside it, the generated code must equal that.
+# shellcheck source=tests/transcoder/support.sh
+source "$(dirname "$0")/support.sh"
+
+comments() { sed -n "s|^ *// $1: ||p" Case.cs; }
+
+check() {
+  local golden=${1%.cs}.golden wanted found options text
+  enter "$(basename "$1" .cs)"
+  cp "$1" Case.cs
+  compile Case Case.cs
+  read -ra options <<<"$(comments options)"
+  wanted=$({ grep -noE '// (error|warning) HYB[0-9]+' Case.cs || true; } | sed 's|:// | |' | sort -u)
+  local status=0
+  if [[ $wanted == *error* ]]; then status=1; fi
+  transcode "$status" --dll-fullpaths Case.dll "${options[@]}"
+  found=$(sed -nE 's/^(.*Case\.cs\(([0-9]+),[0-9]+\))?.*: (error|warning) (HYB[0-9]+): .*/\2 \3 \4/p' log | sort -u)
+  [[ $found == "$wanted" ]] || fail "wanted [$wanted], found [$found]"
+  while IFS= read -r text; do says "$text"; done < <(comments says)
+  if ((status != 0)); then
+    wrote_nothing
+    return
+  fi
+  while IFS= read -r text; do grep -qF -- "$text" out/Case_CUDA.cu || fail "the code lacks: $text"; done < <(comments emits)
+  while IFS= read -r text; do ! grep -F -- "$text" out/Case_CUDA.cu || fail "the code has: $text"; done < <(comments never)
+  if [[ -f $golden && -n ${TEST_REFRESH:-} ]]; then cp out/Case_CUDA.cu "$golden"; fi
+  if [[ -f $golden ]]; then diff -u "$golden" out/Case_CUDA.cu; fi
+}
+
+for case in "$@"; do check "$case"; done
