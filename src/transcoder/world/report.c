@@ -1,11 +1,7 @@
 #include "world/report.h"
 
-#include "ir/builder.h"
-#include "ir/graph.h"
-#include "types/types.h"
 #include "types/universe.h"
-
-#include <string.h>
+#include "world/hashes.h"
 
 static const char *call_chain(const Function *function) {
   Text text = {.arena = function->arena};
@@ -76,35 +72,6 @@ static void report_host_type_objects(const Function *function, const Instruction
   }
 }
 
-static bool host_has_keyed_table(const Program *program) {
-  FOR_EACH (type, program->host_types) {
-    bool is_table = type->arguments.count &&
-                    (strstr(type->name, "Dictionary") || strstr(type->name, "Set") || strstr(type->name, "Lookup"));
-    if (is_table && type->kind == TYPE_CLASS && !type_is_scalar(type->arguments.items[0]) &&
-        type->arguments.items[0] != type->universe->string)
-      return true;
-  }
-  return false;
-}
-
-/* See Hashes in the kernel library. */
-static void refuse_private_hashes(Function *function) {
-  for (int i = 0, count = function->blocks.count; i < count; i++) {
-    Block *block = function->blocks.items[i];
-    Instruction *hash = block->first;
-    while (hash && !(hash->op == OP_NATIVE && text_equal(hash->text, "hyb::private_hash"))) hash = hash->next;
-    if (!hash) continue;
-    block_move_tail(hash, block_new(function));
-    Builder builder = builder_at_end(block);
-    builder.position = hash->position;
-    build_unsupported(&builder, NULL, DIAGNOSTIC_LIBRARY,
-                      "it needs the host's hash code of an object, or of a struct without GetHashCode")
-        ->via = hash->via;
-    build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);
-  }
-  function_order_blocks(function);
-}
-
 /* What was only a warning becomes an exception. */
 static void close_gaps(Function *function) {
   FOR_EACH_BLOCK (block, function) {
@@ -119,9 +86,7 @@ static void close_gaps(Function *function) {
 
 void report_unsupported(Program *program) {
   Type *type_class = universe_core_type(program->universe, "System.Type");
-  if (host_has_keyed_table(program)) {
-    FOR_EACH (function, program->reached) refuse_private_hashes(function);
-  }
+  hashes_guard(program);
   find_gaps(program);
   FOR_EACH (function, program->reached) {
     if (function->is_library) continue;
