@@ -36,6 +36,12 @@ static class Arrays
     static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 }
 
+[Replaces("System.Runtime.CompilerServices.RuntimeHelpers")]
+static class Ranges
+{
+    public static T[] GetSubArray<T>(T[] array, Range range) => new ReadOnlySpan<T>(array ?? throw new ArgumentNullException())[range].ToArray();
+}
+
 [Replaces("System.GC")]
 static class Collector
 {

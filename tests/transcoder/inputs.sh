@@ -70,4 +70,4 @@ static class Endless
 END
 compile Endless Endless.cs
 transcode 1 --dll-fullpaths Endless.dll
-says 'error HYB0006' Nest
+says 'Endless.cs(4,' 'error HYB0006' Nest

@@ -4,6 +4,7 @@
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
+#include "types/signatures.h"
 #include "types/types.h"
 
 /* Properties such as Vector128<T>.Count decide which branches of .NET's code are dead. */
@@ -121,6 +122,13 @@ static Instruction *method_pointer(Importer *importer, Method *method) {
   Builder *builder = &importer->builder;
   Instruction *pointer = build_constant(builder, builder->universe->int64, 0);
   if (importer->constraint) method = program_override(builder->program, importer->constraint, method);
+  bool makes_delegate = importer->next && importer->next->operation == IL_NEW_OBJECT;
+  if (method && !method->signature.has_this && !makes_delegate) {
+    Instruction *id = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
+    id->callee = program_function(builder->program, method);
+    id->subject = program_pointer_kind(builder->program, &method->signature);
+    return build_convert(builder, id, builder->universe->int64);
+  }
   pointer->method = method;
   if (importer->il->operation == IL_VIRTUAL_POINTER) {
     build_guard(builder, OP_CHECK_NULL, importer_pop(importer), NULL);
@@ -141,6 +149,21 @@ static bool refuse_method(Importer *importer, const Method *method) {
   FOR_EACH (type, method->parameters)
     if (!importer_require(importer, type)) return true;
   return !importer_require(importer, method->signature.result);
+}
+
+void import_pointer_call(Importer *importer) {
+  Builder *builder = &importer->builder;
+  Cursor blob = metadata_blob(importer->scope.assembly->metadata, (Token)importer->il->operand, SIGNATURE_BLOB);
+  if (cursor_peek(&blob) != 0 || builder->function->is_library) {
+    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot call native code through a function pointer");
+    return;
+  }
+  Signature signature = signature_read_method(&importer->scope, blob);
+  int count = signature.parameters.count;
+  Instruction **arguments = importer_pop_many(importer, count + 1), *pointer = arguments[count];
+  for (; count > 0; count--) arguments[count] = arguments[count - 1];
+  arguments[0] = pointer;
+  importer_push(importer, build_call(builder, program_pointer_call(builder->program, &signature), arguments));
 }
 
 void import_call(Importer *importer) {

@@ -290,10 +290,10 @@ static void import_instruction(Importer *importer) {
     import_array_access(importer);
   else if (operation <= IL_UNBOX_VALUE)
     import_cast(importer);
+  else if (operation == IL_FUNCTION_POINTER_CALL)
+    import_pointer_call(importer);
   else
-    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT,
-                     operation == IL_EXOTIC ? "a kernel cannot use __arglist or typed references"
-                                            : "a kernel cannot call a function pointer");
+    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist or typed references");
   importer->constraint = NULL;
   importer->access_flags = 0;
 }
@@ -420,8 +420,7 @@ void import_function(Function *function) {
   flow.importer =
       (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
   Builder *builder = &flow.importer.builder;
-  if (!function->is_library && method_address(method))
-    builder->position = function->position = import_method_position(method);
+  builder->position = function->position;
   /* A call would have met the substitute already; a delegate or a virtual call has not. */
   Instruction *result =
       method_drops_this(method) ? NULL : import_substitute(builder, method, function->parameters.items);

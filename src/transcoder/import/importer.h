@@ -53,6 +53,7 @@ void import_cast(Importer *importer);
 
 /* calls.c */
 void import_call(Importer *importer);
+void import_pointer_call(Importer *importer);
 Instruction *import_direct_call(Builder *builder, Method *method, Instruction **arguments);
 Instruction *import_new(Builder *builder, Method *constructor, Instruction **arguments);
 

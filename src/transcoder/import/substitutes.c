@@ -133,7 +133,10 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
   if (method->owner->assembly == builder->universe->kernel_library)
     return call_library_native(builder, method, arguments);
   Method *replacement = find_replacement(builder->universe, method, arguments);
-  if (replacement) return import_direct_call(builder, replacement, arguments);
+  if (replacement) {
+    program_function(builder->program, replacement)->name = method_display_name(method);
+    return import_direct_call(builder, replacement, arguments);
+  }
   if (text_equal(method->name, ".ctor") && type_is_exception(method->owner))
     return construct_exception(builder, method, arguments);
   if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);

@@ -66,6 +66,24 @@ Function *program_delegate_call(Program *program, Type *delegate) {
   return *place;
 }
 
+Type *program_pointer_kind(Program *program, const Signature *signature) {
+  TypeList types = type_list_of(signature->result);
+  FOR_EACH (type, signature->parameters) LIST_PUSH(program->arena, types, type);
+  return type_instantiate(program->universe->nothing, types);
+}
+
+Function *program_pointer_call(Program *program, const Signature *signature) {
+  Type *kind = program_pointer_kind(program, signature);
+  Function **place = place_of(program, FUNCTION_INVOKE, kind, NULL);
+  if (*place) return *place;
+  Function *function = program_new_function(program, "call pointer", signature->result);
+  function->kind = FUNCTION_INVOKE;
+  function->subject = kind;
+  function_add_parameter(function, program->universe->int64, "pointer");
+  FOR_EACH (type, signature->parameters) function_add_parameter(function, type, "argument");
+  return *place = function;
+}
+
 static Function *declare_query(Program *program, FunctionKind kind, Type *object, Type *subject) {
   Function **place = place_of(program, kind, object, subject);
   if (*place) return *place;

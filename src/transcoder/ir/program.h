@@ -52,6 +52,9 @@ Function *program_new_function(Program *program, const char *name, Type *result)
 Function *program_function(Program *program, Method *method);
 Function *program_virtual_call(Program *program, Method *declared);
 Function *program_delegate_call(Program *program, Type *delegate);
+/* A function pointer is the id of its target. These stand for the pointers with one signature, and call one. */
+Type *program_pointer_kind(Program *program, const Signature *signature);
+Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);
 Function *program_type_of(Program *program, Type *object);
 Function *program_store_check(Program *program, Type *array);

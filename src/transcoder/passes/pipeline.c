@@ -70,8 +70,12 @@ void pipeline_prepare(Function *function) {
     diagnostics_fail(program->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep",
                      function->name, MOST_PREPARATION_DEPTH);
   function->state = FUNCTION_PREPARING;
+  Diagnostics *diagnostics = program->universe->diagnostics;
+  const Position *outer = diagnostics->working_on;
+  if (!function->is_library) diagnostics->working_on = function->position = import_method_position(function->method);
   import_function(function);
   observe(function, "import");
   pipeline_optimise(function);
+  diagnostics->working_on = outer;
   program->preparation_depth--;
 }

@@ -4,15 +4,44 @@
 #include "analysis/usage.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "types/layout.h"
 
 typedef struct {
   Function *function;
   Map at_end, at_start; /* (block, slot) to the value there */
 } Promotion;
 
+/* The first element of an inline array stands for all of them, so its address has to stay. */
+static bool only_reads_part(const Instruction *address) {
+  if (address->op != OP_FIELD || type_layout(address->field->owner)->repeat) return false;
+  FOR_EACH (user, address->users)
+    if (user->op == OP_LOAD ? user->flags & FLAG_VOLATILE : !only_reads_part(user)) return false;
+  return true;
+}
+
+static Instruction *load_part(Builder *builder, Instruction *address) {
+  if (address->op != OP_FIELD) return build_load(builder, address);
+  Instruction *part =
+      build_draft(builder, OP_EXTRACT, address->field->type, load_part(builder, OPERAND(address, 0)), NULL);
+  part->field = address->field;
+  return build_finish(builder, part);
+}
+
+/* Reads of a field become reads of the whole struct, which can then be promoted. */
+static void widen_reads(Instruction *address) {
+  FOR_EACH (user, address->users) {
+    Builder builder = builder_before(user);
+    if (user->op == OP_LOAD)
+      instruction_replace(user, load_part(&builder, address));
+    else
+      widen_reads(user);
+  }
+  instruction_remove(address);
+}
+
 static bool is_promotable(const Instruction *slot) {
   FOR_EACH (user, slot->users) {
-    bool is_access = user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != slot);
+    bool is_access = only_reads_part(user) || user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != slot);
     if (!is_access || user->flags & FLAG_VOLATILE) return false;
   }
   return true;
@@ -92,6 +121,15 @@ bool promote_slots(Function *function) {
       if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->arena, slots, operand);
     }
   }
+  bool has_widened = false;
+  FOR_EACH (slot, slots) {
+    if (!is_promotable(slot)) continue;
+    FOR_EACH (user, slot->users) {
+      if (user->op == OP_FIELD) widen_reads(user);
+      has_widened |= user->op == OP_FIELD;
+    }
+  }
+  if (has_widened) return true;
   Promotion promotion = {.function = function};
   FOR_EACH (slot, slots) {
     if (is_promotable(slot))

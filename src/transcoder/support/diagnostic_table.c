@@ -66,11 +66,12 @@ const DiagnosticInfo diagnostic_table[] = {
          "compute the value on the host and pass it as a parameter, or write the method in C#",
          "Methods of .NET are translated from their IL. This one depends on a part of the .NET runtime that the device "
          "does not have; the message says which."},
-    [DIAGNOSTIC_CONSTRUCT] = {"HYB0108", true, "A construct has no translation",
-                              "see the page on the kernel language for what to write instead",
-                              "These are the rare corners of IL: function pointers, variable argument lists, typed "
-                              "references, classes with an explicit layout, and "
-                              "conversions between arrays that are stored differently on the device."},
+    [DIAGNOSTIC_CONSTRUCT] =
+        {"HYB0108", true, "A construct has no translation",
+         "call a C# method, keep an array in a variable of its own type, or make the type a struct without references",
+         "These are the rare corners of IL: unmanaged function pointers, variable argument lists, typed "
+         "references, classes with an explicit layout, and "
+         "conversions between arrays that are stored differently on the device."},
     [DIAGNOSTIC_DELEGATE] =
         {"HYB0109", true, "A delegate in a kernel has one target",
          "call each delegate in turn, and keep it in a variable of its own delegate type",

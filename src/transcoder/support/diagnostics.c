@@ -25,6 +25,7 @@ void diagnostics_fail(Diagnostics *diagnostics, DiagnosticCode code, const char 
   va_start(arguments, pattern);
   const char *message = text_format_list(diagnostics->arena, pattern, arguments);
   va_end(arguments);
-  diagnostics_report(diagnostics, code, &(Position){.file = file}, message, NULL);
+  diagnostics_report(diagnostics, code, file ? &(Position){.file = file} : diagnostics->working_on, message, NULL);
+  diagnostics->working_on = NULL;
   longjmp(*diagnostics->stop, 1);
 }

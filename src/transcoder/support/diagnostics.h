@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  jmp_buf *stop; /* where diagnostics_fail goes */
+  jmp_buf *stop;              /* where diagnostics_fail goes */
+  const Position *working_on; /* blamed by diagnostics_fail when it has no file */
   bool is_muted;
   int error_count;
   Map printed; /* flavors and generic instances would repeat a message */

@@ -98,6 +98,8 @@ static void note_value(World *world, const Instruction *value) {
     world->growth += map_add_pair(program->arena, &program->used_fields, value->field, NULL);
   if (value->op == OP_MAKE_DELEGATE)
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
+  if (value->op == OP_METHOD_CONSTANT && value->subject)
+    world_add_delegate_target(world, (DelegateTarget){value->callee, value->subject, false});
   if (instruction_is_call(value)) add_function(world, value->callee);
   if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
   LIST_PUSH(program->arena, program->statics, value->field);

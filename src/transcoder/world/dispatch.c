@@ -84,24 +84,29 @@ static void build_virtual_call(World *world, Builder *builder) {
 static void build_delegate_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
-  Instruction *id = build(builder, OP_DELEGATE_METHOD, builder->universe->int32, arguments[0], NULL);
-  arguments[0] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, arguments[0], NULL);
+  bool is_pointer = function->subject->kind != TYPE_DELEGATE;
+  Instruction *id =
+      is_pointer ? arguments[0] : build(builder, OP_DELEGATE_METHOD, builder->universe->int32, arguments[0], NULL);
+  if (!is_pointer) arguments[0] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, arguments[0], NULL);
   Map done = {0};
   /* What kernels make comes first, so that it is never taken for optional. */
   for (int is_optional = 0; is_optional < 2; is_optional++) {
     FOR_EACH (target, world->program->delegate_targets) {
-      if (target.is_optional != is_optional || !type_is_assignable(target.type, function->subject) ||
-          !map_add_pair(function->arena, &done, target.function, NULL))
+      bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
+      if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
-      Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, id->type, NULL, NULL);
+      Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
       method->callee = target.function;
-      Block *otherwise = open_case(builder, build_compare(builder, OP_EQUAL, id, method));
+      Block *otherwise =
+          open_case(builder, build_compare(builder, OP_EQUAL, id, build_convert(builder, method, id->type)));
       call_target(world, builder, target.function,
                   arguments + (function->parameters.count - target.function->parameters.count), is_optional);
       builder->block = otherwise;
     }
   }
-  end_with_fault(builder);
+  build_throw(
+      builder, "System.NotSupportedException",
+      "A kernel can call a function pointer only if a kernel made it, and a delegate only if the build saw it made.");
 }
 
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {

@@ -35,7 +35,8 @@ static void find_gaps(Program *program) {
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH (function, program->reached) {
-      if (!function->is_library || function->scratch) continue;
+      /* A dispatcher has a case for every class in the program, most of which never come to a given call. */
+      if (!function->is_library || function->kind != FUNCTION_METHOD || function->scratch) continue;
       FOR_EACH_IN_FUNCTION (instruction, function) {
         void *gap = instruction->op == OP_UNSUPPORTED  ? instruction
                     : instruction_is_call(instruction) ? instruction->callee->scratch

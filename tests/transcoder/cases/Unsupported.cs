@@ -62,7 +62,7 @@ class Kernels
         GC.KeepAlive(one + one); // error HYB0109
         a[3] = Ignored() + IgnoredElsewhere(); // error HYB0110
         if (a[4] > 0) throw made; // error HYB0111
-        delegate*<int> pointer = &Middle;
+        var pointer = (delegate* unmanaged<int>)a[4];
         a[5] = pointer(); // error HYB0108
     }
 
