@@ -10,7 +10,15 @@ static class Boxes
 {
     internal static object? FromNullable<T>(T? value) where T : struct => value.HasValue ? value.GetValueOrDefault() : null;
     internal static T? ToNullable<T>(object? box) where T : struct => box is null ? null : new T?((T)box);
-    internal static VectorBox<T>? FromVector<T>(T[]? array) => array is null ? null : new VectorBox<T> { Items = array };
+    
+    // A box answers type tests by T, so T has to be the truth.
+    internal static VectorBox<T>? FromVector<T>(T[]? array)
+    {
+        if (array is null) return null;
+        if (!typeof(T).IsValueType && array.GetType() != typeof(T[]))
+            throw new NotSupportedException("An array becomes an object or interface only from a variable of its own type.");
+        return new VectorBox<T> { Items = array };
+    }
 
     internal static ArrayBox<TArray>? FromArray<TArray>(TArray? array) =>
         array is null ? null : new ArrayBox<TArray> { Items = array };

@@ -15,6 +15,7 @@
 #endif
 
 #define HYB_FUNCTION static inline HYB_DEVICE
+#define HYB_OUT_OF_LINE static HYB_NOINLINE
 #define HYB_DATA static HYB_DEVICE const
 
 // C# has the same unused parameters, variables and comparisons, and its compiler has already had its say.

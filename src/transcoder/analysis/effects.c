@@ -14,8 +14,11 @@ int effects_of_body(const Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     if (!is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK))
       effects |= instruction_effects(instruction);
-    FOR_EACH (operand, instruction->operands)
+    FOR_EACH (operand, instruction->operands) {
       if (instruction_is_floating(operand)) effects |= instruction_effects(operand);
+      if (operand->op == OP_STATIC && type_layout(operand->field->type)->has_pointers)
+        effects |= EFFECT_STATIC_POINTERS;
+    }
   }
   return effects & (EFFECT_FAULTS | EFFECT_OUTPUT) ? effects | EFFECT_THREAD : effects;
 }
@@ -33,16 +36,24 @@ static bool can_receive_pointers(Type *type) {
          (type->element && (type->element->kind == TYPE_VOID || type_layout(type->element)->has_pointers));
 }
 
-/* Storing a new object in a static is an error, so only parameters and the result can carry one out. */
-static bool can_reset_heap(const Function *function) {
-  if (!(function->effects & EFFECT_HEAP) || type_layout(function->result)->has_pointers) return false;
+static bool can_carry_out_pointers(const Function *function) {
+  if (type_layout(function->result)->has_pointers) return true;
+  if (!(function->effects & EFFECT_WRITES)) return false;
   FOR_EACH (parameter, function->parameters)
-    if (function->effects & EFFECT_WRITES && can_receive_pointers(parameter->type)) return false;
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction_effects(instruction) & EFFECT_HEAP &&
-        !(instruction->op == OP_CALL && instruction->callee->resets_heap))
-      return true;
-  return false;
+    if (can_receive_pointers(parameter->type)) return true;
+  return function->effects & EFFECT_STATIC_POINTERS;
+}
+
+/* What stackalloc gives ends with its method in any case. */
+static bool can_reset_heap(const Function *function) {
+  bool has_stack = false, has_objects = false;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    if (!(instruction_effects(instruction) & EFFECT_HEAP) ||
+        (instruction->op == OP_CALL && instruction->callee->resets_heap))
+      continue;
+    *(instruction->op == OP_STACK_ALLOCATE ? &has_stack : &has_objects) = true;
+  }
+  return has_objects ? !can_carry_out_pointers(function) : has_stack;
 }
 
 void effects_solve(Program *program) {

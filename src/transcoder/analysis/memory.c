@@ -15,7 +15,8 @@ struct Frame {
   const Instruction *loop;
   const Position *position; /* of the call, for library code */
   bool may_repeat;
-  bool is_failing; /* it only prepares an exception */
+  bool is_reporting; /* it logs the message of an exception */
+  bool is_failing;   /* it only prepares an exception */
   int round;
   PlaceSet *values; /* by instruction id */
   PlaceSet result;
@@ -119,7 +120,7 @@ static void record_access(Analysis *analysis, const Frame *frame, const Instruct
 static bool can_point_to(Type *type, const Origin *origin) {
   if (type->kind != TYPE_CLASS && type->kind != TYPE_ARRAY) return true;
   return origin->instruction->op != OP_SLOT && (type->kind == origin->instruction->type->kind) &&
-         (type->kind == TYPE_ARRAY ? type->element->kind == origin->instruction->type->element->kind
+         (type->kind == TYPE_ARRAY ? type_is_value(type->element) == type_is_value(origin->instruction->type->element)
                                    : type_is_assignable(origin->instruction->type, type));
 }
 
@@ -133,7 +134,7 @@ static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
     add_all(analysis, is_host(target) ? &analysis->stored_in_host : &target->contents, values);
     FOR_EACH (value, values) {
       if (!analysis->is_recording || is_host(value)) continue;
-      bool outlives = is_host(target) || (value->origin->loop && !target->origin->loop);
+      bool outlives = is_host(target) || (value->origin->loop && value->origin->loop != target->origin->loop);
       if (outlives && can_point_to(OPERAND(instruction, 1)->type, value->origin) &&
           map_add_pair(analysis->arena, &analysis->recorded, is_certain ? (void *)instruction : NULL, value->origin))
         LIST_PUSH(
@@ -151,7 +152,9 @@ static void call_native(Analysis *analysis, Frame *frame, Instruction *native) {
   if (native->integer & EFFECT_WRITES) record_access(analysis, frame, native, *touched, true);
   bool acts =
       native->integer & EFFECT_OUTPUT || (native->subject && native->type->kind == TYPE_VOID && !touched->count);
-  analysis->use.has_serial_output |= acts && !frame->loop && !frame->is_failing;
+  /* Each thread would hash its own copy of an object. */
+  acts |= text_equal(native->text, "hyb::private_hash");
+  analysis->use.has_serial_output |= acts && !frame->loop && !frame->is_reporting;
 }
 
 static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *call) {
@@ -165,7 +168,7 @@ static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *ca
   }
   Frame **shared = (Frame **)map_place_pair(analysis->arena, &analysis->frames, call->callee, loop);
   if (*shared && analysis->is_coarse) {
-    (*shared)->is_failing = false;
+    (*shared)->is_failing = (*shared)->is_reporting = false;
     return *place = *shared;
   }
   analysis->frame_count++;
@@ -175,6 +178,8 @@ static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *ca
                    .loop = loop,
                    .position = position_of(caller, call),
                    .may_repeat = caller->may_repeat || block_may_repeat(call->block),
+                   .is_reporting = caller->is_reporting || (call->next->op == OP_THROW && call->next->operands.count &&
+                                                            OPERAND(call->next, 0) == call),
                    .is_failing = caller->is_failing || call->block->last->op == OP_THROW};
   frame->values = NEW_ARRAY(analysis->arena, PlaceSet, call->callee->id_limit);
   return *place = *shared = frame;

@@ -202,8 +202,9 @@ static const char *signature_of(Writer *writer) {
     text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type),
                writer->values[parameter->id].variable->name);
   if (!function->position && function->effects & EFFECT_FAULTS) text_add(&list, ", int32_t caller_position");
-  return text_format(writer->arena, "HYB_FUNCTION %s %s(%s)", cpp_type(writer->unit, function->result),
-                     unit_function_name(writer->unit, function), text_string(&list));
+  return text_format(writer->arena, "%s %s %s(%s)", function->stays_out_of_line ? "HYB_OUT_OF_LINE" : "HYB_FUNCTION",
+                     cpp_type(writer->unit, function->result), unit_function_name(writer->unit, function),
+                     text_string(&list));
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {

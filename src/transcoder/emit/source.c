@@ -1,6 +1,7 @@
 /* source.c: the C++ or CUDA file. Its text is the same for both; hybridizer/kernel.h makes the difference. */
 #include "emit/emit.h"
 
+#include "analysis/growth.h"
 #include "emit/function.h"
 #include "emit/records.h"
 #include "types/attributes.h"
@@ -80,6 +81,7 @@ static Text number_own_lines(const Text *marked, const char *file_name) {
 Text emit_source(Unit *unit, const char *file_name) {
   Program *program = unit->program;
   Text text = {.arena = unit->arena}, prototypes = text, definitions = text, statics = text;
+  growth_limit(program);
   FOR_EACH (function, program->reached) function_write(unit, function, &prototypes, &definitions);
   FOR_EACH (entry, program->entry_points) write_kernel(unit, &definitions, entry);
   if (program->statics.count) {

@@ -28,6 +28,7 @@ static Instruction *test_type(Builder *builder, Instruction *value, Type *type) 
 }
 
 static Instruction *as_reference(Builder *builder, Instruction *value, Type *type) {
+  if (type_is_box(type)) type = type->element;
   if (!type_is_value(type)) return build_coerce(builder, value, type);
   return value->type->kind == TYPE_CLASS ? build_convert(builder, value, type_box_of(type))
                                          : build_constant(builder, type_box_of(type), 0);
@@ -54,13 +55,8 @@ static Instruction *import_class_cast(Builder *builder, Instruction *value, Type
 
 static Instruction *unbox(Builder *builder, Instruction *value, Type *type) {
   build_guard(builder, OP_CHECK_NULL, value, NULL);
-  /* An enum unboxes as its underlying type, and the other way round. */
-  Type *known = instruction_strip_casts(value)->type;
-  bool is_twin = type_is_box(known) && type_is_scalar(type) && known->element->kind == type->kind &&
-                 (type->is_enum || known->element->is_enum);
-  Type *boxed = is_twin ? known->element : type;
-  Instruction *address = build_coerce(builder, import_class_cast(builder, value, boxed), type_reference_to(boxed));
-  return build_convert(builder, address, type_reference_to(type));
+  return build_coerce(builder, import_class_cast(builder, value, type_is_integer(type) ? type_box_of(type) : type),
+                      type_reference_to(type));
 }
 
 void import_cast(Importer *importer) {

@@ -72,7 +72,7 @@ static Instruction *fold_type_test(Builder *builder, Instruction *call) {
   Instruction *object = instruction_strip_casts(OPERAND(call, 0));
   Type *wanted = call->callee->subject, *exact = fold_exact_type(object);
   if (instruction_is_zero(object)) return build_constant(builder, call->type, false);
-  if (type_is_assignable(object->type, wanted))
+  if (type_passes_test(object->type, wanted))
     return build(builder, OP_NOT, call->type, build_is_null(builder, object), NULL);
   bool is_other_string = object->type == builder->universe->string && !type_is_assignable(wanted, object->type);
   return exact || is_other_string ? build_constant(builder, call->type, false) : NULL;

@@ -98,6 +98,7 @@ struct Function {
   int effects;       /* Effect, with those of its callees */
   bool is_recursive; /* set on at least one function of each cycle of calls */
   bool is_irreducible;
+  bool stays_out_of_line;
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
   bool resets_heap;               /* nothing that it allocates outlives it */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */

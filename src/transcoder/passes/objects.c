@@ -5,15 +5,20 @@
 #include "analysis/usage.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
 
 enum { MOST_ARRAY_BYTES = 2048, MOST_STACKALLOC_BYTES = 8192 };
 
-static bool has_only_field_uses(const Instruction *object) {
+/* A box may be read as its twin, whose field is another. */
+static bool has_only_field_uses(const Instruction *object, Type *type) {
   FOR_EACH (user, object->users) {
     bool is_cast = user->op == OP_CONVERT && user->type->kind == TYPE_CLASS;
-    if (is_cast ? !has_only_field_uses(user) : user->op != OP_FIELD || usage_of(user) & USAGE_ESCAPES) return false;
+    if (is_cast
+            ? !has_only_field_uses(user, type)
+            : user->op != OP_FIELD || !type_derives_from(type, user->field->owner) || usage_of(user) & USAGE_ESCAPES)
+      return false;
   }
   return true;
 }
@@ -40,7 +45,8 @@ bool dissolve_objects(Function *function) {
   function_find_users(function);
   InstructionList objects = {0};
   FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction->op == OP_NEW_OBJECT && !instruction->operands.count && has_only_field_uses(instruction))
+    if (instruction->op == OP_NEW_OBJECT && !instruction->operands.count &&
+        has_only_field_uses(instruction, instruction->type))
       LIST_PUSH(function->arena, objects, instruction);
   FOR_EACH (object, objects) {
     Builder builder = builder_before(object);

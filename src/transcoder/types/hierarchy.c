@@ -116,6 +116,12 @@ bool type_is_assignable(Type *from, Type *to) {
   return *verdict == to;
 }
 
+bool type_passes_test(Type *from, Type *to) {
+  bool are_twins = type_is_box(from) && type_is_box(to) && from->element->kind == to->element->kind &&
+                   (from->element->is_enum || to->element->is_enum);
+  return are_twins || type_is_assignable(from, to);
+}
+
 Type *type_common_ancestor(Type *first, Type *second) {
   if (type_is_assignable(second, first)) return first;
   if (type_is_assignable(first, second)) return second;
@@ -148,13 +154,31 @@ static Method *find_explicit(Type *type, const Method *declared) {
   return NULL;
 }
 
+/* M(T) and M(int) are two methods even where T is int, so they are compared again as the type was written. */
+static bool matches_as_written(const Method *method, const Method *declared) {
+  if (!method->owner->arguments.count || !declared->owner->arguments.count) return true;
+  Type *open = type_definition(method->owner->assembly, method->owner->token);
+  const Signature *own = &method_instance(open, method->token, (TypeList){0})->signature;
+  TypeList ancestors = {0};
+  for (Type *base = type_base(open); base; base = type_base(base)) LIST_PUSH(open->universe->arena, ancestors, base);
+  FOR_EACH (interface, open->interfaces) LIST_PUSH(open->universe->arena, ancestors, interface);
+  bool is_known = false;
+  FOR_EACH (ancestor, ancestors) {
+    if (ancestor->token != declared->owner->token || ancestor->assembly != declared->owner->assembly) continue;
+    if (signatures_equal(own, &method_instance(ancestor, declared->token, (TypeList){0})->signature)) return true;
+    is_known = true;
+  }
+  return !is_known;
+}
+
 /* The virtual method of `type` itself with the same name and signature. */
 static Method *find_implicit(Type *type, const Method *declared) {
   TokenRange tokens = type_method_tokens(type);
   for (Token token = tokens.first; token < tokens.end; token++) {
     if (!text_equal(metadata_string(type->assembly->metadata, token, METHOD_NAME), declared->name)) continue;
     Method *method = method_instance(type, token, (TypeList){0});
-    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature))
+    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature) &&
+        matches_as_written(method, declared))
       return method;
   }
   return NULL;
@@ -205,14 +229,22 @@ static Method *find_interface_override(Type *type, Method *declared) {
   return find_default(type, declared);
 }
 
-/* The instance of the interface that the type really has: the exact one, or else the first that variance allows. */
-static Type *find_implemented(Type *type, Type *wanted) {
+static Type *find_among(TypeList interfaces, Type *wanted) {
   Type *variant = NULL;
-  FOR_EACH (interface, type->interfaces) {
+  FOR_EACH (interface, interfaces) {
     if (interface == wanted) return interface;
     if (!variant && is_variant_of(interface, wanted)) variant = interface;
   }
   return variant;
+}
+
+/* The instance of the interface that the type really has: the most derived class that lists one decides. */
+static Type *find_implemented(Type *type, Type *wanted) {
+  for (Type *owner = type; owner; owner = type_base(owner)) {
+    Type *found = find_among(owner->declared_interfaces, wanted);
+    if (found) return found;
+  }
+  return find_among(type->interfaces, wanted);
 }
 
 Method *type_find_override(Type *type, Method *declared) {

@@ -9,6 +9,8 @@ bool type_derives_from(Type *type, const Type *ancestor);
 bool type_is_exception(Type *type);
 /* Whether an object of type `from` is a `to`. A value type stands for its box. */
 bool type_is_assignable(Type *from, Type *to);
+/* The same, but a box as `to` also takes the boxes that unbox as its value: enums and their underlying type. */
+bool type_passes_test(Type *from, Type *to);
 /* The nearest type that can hold references of both types. */
 Type *type_common_ancestor(Type *first, Type *second);
 /* The method that a virtual or static virtual call runs on exactly this type; null if there is none. */

@@ -56,7 +56,7 @@ static Instruction **copy_arguments(const Function *function) {
 static TypeList objects_of(const World *world, Type *type) {
   TypeList found = {0};
   FOR_EACH (object, world->objects)
-    if (type_is_assignable(object, type)) LIST_PUSH(world->program->arena, found, object);
+    if (type_passes_test(object, type)) LIST_PUSH(world->program->arena, found, object);
   return found;
 }
 

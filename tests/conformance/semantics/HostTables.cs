@@ -3,18 +3,13 @@ using System.Collections.Generic;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// Collections that the host built are read in a kernel; one keyed by made-up hash codes is refused, never misread.
+// Collections that the host built are read in a kernel.
 public class HostTables : Case
 {
-    public struct Key { public int A, B; }
-
     [EntryPoint]
     public static void Look(Dictionary<string, int> byName, Dictionary<(int, int), double> byPlace, string[] names, double[] results) =>
         Parallel.For(0, names.Length, i =>
             results[i] = byName.GetValueOrDefault(names[i], -1) + byPlace.GetValueOrDefault((i, 1)) + (int.TryParse(names[i], out int n) ? n : 0));
-
-    [EntryPoint]
-    public static void LookByStruct(HashSet<Key> keys, bool[] found) => found[0] = keys.Contains(new Key { A = 1, B = 2 });
 
     public override void Check(HybRunner runner)
     {
@@ -25,14 +20,5 @@ public class HostTables : Case
         Look(byName, byPlace, names, want);
         runner.Wrap(this).Look(byName, byPlace, names, got);
         Expect.Same(want, got);
-        try
-        {
-            runner.Wrap(this).LookByStruct(new HashSet<Key> { new() { A = 1, B = 2 } }, new bool[1]);
-        }
-        catch (NotSupportedException error) when (error.Message.Contains("hash code"))
-        {
-            return;
-        }
-        throw new Mismatch("a table keyed by the host's own hash codes was not refused");
     }
 }

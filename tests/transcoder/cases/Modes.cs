@@ -45,6 +45,34 @@ class Kernels
         a[0] = total;
     }
 
+    // emits: Kernelsx46Throws_kernel, Flat
+    [EntryPoint]
+    static void Throws(int n, int[] a)
+    {
+        if (n < 0) throw new ArgumentException($"bad size {n}");
+        Parallel.For(0, n, i => a[i] = i);
+    }
+
+    // emits: Kernelsx46Prints_kernel, Staged
+    [EntryPoint]
+    static void Prints(int n, int[] a)
+    {
+        if (n < 0)
+        {
+            Console.WriteLine("bad size");
+            throw new ArgumentException();
+        }
+        Parallel.For(0, n, i => a[i] = i);
+    }
+
+    // emits: Kernelsx46Hashes_kernel, Staged
+    [EntryPoint]
+    static void Hashes(int[] a)
+    {
+        int hash = new Kernels().GetHashCode();
+        Parallel.For(0, a.Length, i => a[i] = hash);
+    }
+
     // emits: Kernelsx46Scratch_kernel, Flat, 0
     [EntryPoint]
     static void Scratch(int[] a) => Parallel.For(0, a.Length, i =>
