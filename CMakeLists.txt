@@ -46,6 +46,10 @@ set_target_properties(hybridizer_runtime hybridizer_launcher PROPERTIES
 add_custom_target(hybridizer_package ALL)
 add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer_launcher hybridizer_assemblies)
 
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/msbuild/CMakeLists.txt")
+  add_subdirectory(src/msbuild)
+endif()
+
 # From here on hybridizer_add_kernels works, in the tests and in a project that adds this one as a subdirectory.
 include("${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer/HybridizerConfig.cmake")
 

@@ -4,13 +4,14 @@
 
 function(hybridizer_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EXECUTABLE" "LINE_INFO;FAST_MATH;CHECKS"
-                        "SOURCES;REFERENCES;DEFINES;FLAVORS;CUDA_ARCHITECTURES;NVCC_FLAGS")
+                        "SOURCES;REFERENCES;DEFINES;BUILTINS;FLAVORS;CUDA_ARCHITECTURES;NVCC_FLAGS")
   if(ARGV MATCHES "\n")
     _hybridizer_refuse("an argument holds a line break.")
   endif()
   _hybridizer_check_call()
   _hybridizer_resolve_paths(SOURCES)
   _hybridizer_resolve_paths(REFERENCES)
+  _hybridizer_resolve_paths(BUILTINS)
   _hybridizer_resolve_flavors()
   _hybridizer_resolve_cuda_options()
   _hybridizer_resolve_switch(LINE_INFO "${HybridizerEmitLineInfo}")
@@ -74,6 +75,7 @@ output-directory=$<TARGET_FILE_DIR:${name}>
 sources=${arg_SOURCES}
 references=${arg_REFERENCES}
 defines=${arg_DEFINES}
+builtins=${arg_BUILTINS}
 flavors=${arg_FLAVORS}
 source-flavors=${arg_SOURCE_FLAVORS}
 cuda-architectures=${arg_CUDA_ARCHITECTURES}
@@ -100,7 +102,7 @@ nvcc=${nvcc}
     list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_assemblies
          "${prefix}/lib/hybridizer/Hybridizer.KernelLibrary.dll")
   endif()
-  foreach(input IN LISTS arg_SOURCES arg_REFERENCES)
+  foreach(input IN LISTS arg_SOURCES arg_REFERENCES arg_BUILTINS)
     get_source_file_property(is_generated "${input}" GENERATED)
     cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
     if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")

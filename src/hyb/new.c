@@ -1,4 +1,5 @@
-/* new.c: `hyb new`. A template is a folder in which @NAME@ stands for the project's name. */
+/* new.c: `hyb new`. A template is a folder in which @NAME@ stands for the project's name, in file names too, and
+ * @FEED@ for the installation's NuGet feed, in XML. */
 #include <stdio.h>
 #include <string.h>
 
@@ -22,16 +23,30 @@ static bool check_name(const char *name) {
   return true;
 }
 
+static const char *escape_xml(const char *text) {
+  static const char *const entities[][2] = {
+      {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}};
+  for (size_t i = 0; i < sizeof entities / sizeof *entities; i++)
+    text = text_replace(text, entities[i][0], entities[i][1]);
+  return text;
+}
+
+static const char *fill_in(const char *text, const char *name) {
+  return text_replace(text_replace(text, "@NAME@", name), "@FEED@",
+                      escape_xml(system_installed_path("share/hybridizer/feed")));
+}
+
 static bool instantiate(const char *from, const char *to, const char *name) {
   if (!system_status(from).is_directory) {
     const char *text = system_read(from).bytes;
-    return text ? system_write(to, text_replace(text, "@NAME@", name)) : report_error("cannot read '%s'", from);
+    return text ? system_write(to, fill_in(text, name)) : report_error("cannot read '%s'", from);
   }
   if (!system_make_new_directory(to)) return false;
   List entries = system_list(from, "");
-  for (int i = 0; i < entries.count; i++)
-    if (!instantiate(entries.items[i], text_format("%s/%s", to, system_file_name(entries.items[i])), name))
-      return false;
+  for (int i = 0; i < entries.count; i++) {
+    const char *file = text_replace(system_file_name(entries.items[i]), "@NAME@", name);
+    if (!instantiate(entries.items[i], text_format("%s/%s", to, file), name)) return false;
+  }
   return true;
 }
 
@@ -44,11 +59,14 @@ bool command_new(const char *name, const char *template_name) {
   if (!check_name(name)) return false;
   if (system_status(name).exists) return report_error("'%s' exists already, and hyb new never overwrites", name);
   if (!instantiate(text_format("%s/%s", folder, template_name), name, name)) return false;
-  printf("Created %s. To build and run it:\n\n"
-         "  cd %s\n"
-         "  cmake -B build -DHybridizer_DIR=%s\n"
-         "  cmake --build build\n"
-         "  build/bin/%s\n",
-         name, name, text_quote(system_installed_path("lib/cmake/Hybridizer")), name);
+  printf("Created %s. To build and run it:\n\n  cd %s\n", name, name);
+  if (text_equals(template_name, "msbuild")) {
+    puts("  dotnet run");
+  } else {
+    printf("  cmake -B build -DHybridizer_DIR=%s\n"
+           "  cmake --build build\n"
+           "  build/bin/%s\n",
+           text_quote(system_installed_path("lib/cmake/Hybridizer")), name);
+  }
   return true;
 }

@@ -52,6 +52,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->defines = read_list(&reader, "defines");
+  plan->builtins = read_paths(&reader, "builtins", plan->source_directory);
   plan->flavors = read_list(&reader, "flavors");
   plan->source_flavors = read_list(&reader, "source-flavors");
   plan->cuda_architectures = read_list(&reader, "cuda-architectures");

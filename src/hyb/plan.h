@@ -16,6 +16,7 @@ typedef struct {
   List sources;
   List references;
   List defines;
+  List builtins;
   List flavors;        /* get a satellite */
   List source_flavors; /* get generated code */
   List cuda_architectures;

@@ -62,7 +62,9 @@ static bool transcode(Build *build) {
            plan->framework_directory, "--depfile", step.depfile);
   if (plan->line_info) LIST_ADD(&step.command, "--generate-line-info");
   if (!plan->checks) LIST_ADD(&step.command, "--no-checks");
+  if (plan->builtins.count > 0) LIST_ADD(&step.command, "--builtins", list_join(plan->builtins, ";"));
   list_add_list(&step.inputs, assemblies);
+  list_add_list(&step.inputs, plan->builtins);
   LIST_ADD(&step.inputs, plan_file(plan, ".pdb"), system_installed_path(MANAGED_LIBRARY),
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
   LIST_ADD(&step.outputs, step.depfile);
