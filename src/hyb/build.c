@@ -26,7 +26,9 @@ static bool run_steps(Build *build) {
   if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
   int64_t started = system_status("started").modified;
   LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
-  return assembly_build(build) && satellites_build(build) && deploy_program(build, started) &&
+  if (plan->satellites_only) list_add_list(&build->inputs, plan->sources);
+  return (plan->satellites_only ? satellites_build(build)
+                                : assembly_build(build) && satellites_build(build) && deploy_program(build, started)) &&
          depfile_write(depfile_path(plan), stamp_path(plan), build->inputs) &&
          system_copy("started", stamp_path(plan), started);
 }

@@ -70,6 +70,8 @@ bool plan_read(const char *path, Plan *plan) {
   plan->framework_directory = read_text(&reader, "framework-directory");
   plan->cxx = read_text(&reader, "cxx");
   plan->nvcc = read_text(&reader, "nvcc");
+  plan->satellites_only = list_contains(reader.lines, "satellites-only=1");
+  if (plan->satellites_only) return true;
   return !reader.missing_key || report_error("the plan '%s' has no '%s'; configure again", path, reader.missing_key);
 }
 

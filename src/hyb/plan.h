@@ -26,6 +26,8 @@ typedef struct {
   bool fast_math;
   bool checks;
   bool verbose;
+  /* MSBuild puts the assembly in the work directory and takes the satellites from there. Other keys may be missing. */
+  bool satellites_only;
 
   const char *dotnet;
   const char *dotnet_version; /* the major one */
