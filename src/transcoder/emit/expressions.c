@@ -137,7 +137,8 @@ static Expression arithmetic(Writer *writer, Instruction *instruction) {
         count->op == OP_CONSTANT && count->integer >= 0 && count->integer < 8 * (int64_t)type_scalar_size(type);
     if (!is_in_range || (is_signed && op == OP_SHIFT_LEFT)) return helper_call(writer, opcode_text(op), instruction);
   }
-  if ((is_signed && op <= OP_MULTIPLY) || (type_is_float(type) && op == OP_REMAINDER))
+  bool is_guarded = type_is_float(type) && writer->unit->guards_rounding;
+  if (((is_signed || is_guarded) && op <= OP_MULTIPLY) || (type_is_float(type) && op == OP_REMAINDER))
     return helper_call(writer, opcode_text(op), instruction);
   return infix(writer, instruction, symbol,
                op <= OP_SUBTRACT    ? LEVEL_SUM

@@ -36,6 +36,7 @@ typedef struct {
   LIST(ThrownException) exceptions;
   StringList includes;
   Text constants, data;
+  bool guards_rounding; /* the compiler may fuse operators, so floating-point arithmetic goes through helpers */
 } Unit;
 
 void unit_start(Unit *unit, Program *program);
