@@ -85,6 +85,11 @@ const char *system_file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+const char *system_absolute_path(Arena *arena, const char *path) {
+  char resolved[PATH_MAX];
+  return realpath(path, resolved) ? text_format(arena, "%s", resolved) : NULL;
+}
+
 const char *system_program_directory(Arena *arena) {
   char path[PATH_MAX];
   ssize_t length = readlink("/proc/self/exe", path, sizeof path);

@@ -18,6 +18,8 @@ void system_remove_file(const char *path);
 bool system_make_directories(Arena *arena, const char *path);
 const char *system_directory_of(Arena *arena, const char *path);
 const char *system_file_name(const char *path);
+/* Null if there is no such file. */
+const char *system_absolute_path(Arena *arena, const char *path);
 /* The folder of the running program, or null. */
 const char *system_program_directory(Arena *arena);
 /* From DOTNET_ROOT, or else from the dotnet on PATH; or null. */
