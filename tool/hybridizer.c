@@ -2,6 +2,7 @@
 #include "support/system.h"
 #include "transcoder.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,20 +14,37 @@ static const char usage[] =
     "  --dll-fullpaths LIST       the assemblies; the first names the output\n"
     "  --flavors LIST             CUDA, OMP or both (default: CUDA)\n"
     "  --working-directory DIR    where the files go (default: generated-sources)\n"
+    "  --builtins LIST            .builtins files, which map methods to native functions\n"
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --no-checks                leave out index, null, division and overflow checks\n"
+    "  --no-legacy-files          leave out hybridizer.all.cuda.cu and the other files that old projects compile\n"
     "  --framework-directory DIR  the .NET that runs the program: .../shared/Microsoft.NETCore.App/VERSION\n"
     "                             (default: the one that the first assembly targets)\n"
     "  --kernel-library FILE      Hybridizer.KernelLibrary.dll (default: the installed one)\n"
     "  --depfile FILE             list the files that were read, for make or ninja\n"
     "  --dump-ir                  print the intermediate representation after each pass\n"
     "  --verify-ir                check it after each pass, not only after the last\n"
-    "  --help, --version\n";
+    "  --help, --version\n\n"
+    "The options of earlier versions are accepted too; migration.md lists them.\n";
+
+/* Options of earlier versions that have nothing to change here. */
+static const char *const idle_options[] = {"--pdb-fullpaths",
+                                           "--use-function-pointers",
+                                           "-ufp",
+                                           "--jit-cuda-version",
+                                           "--license",
+                                           "--lines-per-file",
+                                           "--config",
+                                           "--debug-output",
+                                           "--trace-level",
+                                           "--opt",
+                                           "--inline-threshold"};
 
 typedef struct {
   Diagnostics *diagnostics;
   char **next;
   const char *option;
+  bool has_shown_licence;
 } Parser;
 
 static bool is_option(const Parser *parser, const char *name) {
@@ -42,55 +60,136 @@ static const char *take_value(Parser *parser) {
   return *parser->next++;
 }
 
+/* An empty MSBuild property leaves its option without a value. */
+static const char *take_optional_value(Parser *parser) {
+  return strchr(parser->option, '=') || (*parser->next && **parser->next != '-') ? take_value(parser) : "";
+}
+
+static void add_items(Arena *arena, StringList *list, const char *value, const char *separators) {
+  StringList items = text_split(arena, value, separators);
+  FOR_EACH (item, items) LIST_PUSH(arena, *list, item);
+}
+
+static void add_flavors(Parser *parser, StringList *flavors) {
+  Arena *arena = parser->diagnostics->arena;
+  StringList names = text_split(arena, take_value(parser), ";, ");
+  FOR_EACH (name, names) {
+    Text flavor = {.arena = arena};
+    for (const char *at = name; *at; at++) text_print(&flavor, "%c", toupper((unsigned char)*at));
+    if (!text_equal(flavor.bytes, "CUDA") && !text_equal(flavor.bytes, "OMP"))
+      diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL,
+                       "the flavor '%s' is not supported; CUDA and OMP are", name);
+    LIST_PUSH(arena, *flavors, flavor.bytes);
+  }
+}
+
+/* The folders become part of #include directives, which have no escapes and start from another folder. */
+static void add_header_folders(Parser *parser, StringList *headers) {
+  Arena *arena = parser->diagnostics->arena;
+  StringList pairs = text_split(arena, take_optional_value(parser), ";");
+  FOR_EACH (pair, pairs) {
+    const char *equals = strchr(pair, '=');
+    const char *folder = equals ? system_absolute_path(arena, equals + 1) : NULL;
+    if (equals && !folder) continue; /* such as one of the original's own */
+    if (!folder || strpbrk(folder, "\"\r\n"))
+      diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL,
+                       "'%s' is not HEADER=FOLDER, with no quote or line break in the folder", pair);
+    LIST_PUSH(arena, *headers, text_format(arena, "%.*s=%s", (int)(equals - pair), pair, folder));
+  }
+}
+
+static bool skip_idle_option(Parser *parser) {
+  for (int i = 0; i < COUNT_OF(idle_options); i++) {
+    if (!is_option(parser, idle_options[i])) continue;
+    take_optional_value(parser);
+    return true;
+  }
+  return false;
+}
+
+static void parse_old_option(Parser *parser, LegacyOptions *options) {
+  if (is_option(parser, "--additional-jit-headers"))
+    add_header_folders(parser, &options->headers);
+  else if (is_option(parser, "--jit-compil-options"))
+    add_items(parser->diagnostics->arena, &options->compiler_options, take_value(parser), "; \t\r\n");
+  else if (text_equal(parser->option, "--use-hybrid-arrays") || text_equal(parser->option, "-uha"))
+    options->has_hybrid_arrays = true;
+  else if (text_equal(parser->option, "--fast-math"))
+    options->has_fast_math = true;
+  else if (text_equal(parser->option, "--display-license-details"))
+    parser->has_shown_licence = puts("Hybridizer " HYBRIDIZER_VERSION ", MIT licence\nFlavors: CUDA OMP") >= 0;
+  else if (!skip_idle_option(parser))
+    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
+}
+
 static void parse_option(Parser *parser, TranscoderOptions *options) {
   Arena *arena = parser->diagnostics->arena;
-  if (is_option(parser, "--dll-fullpaths"))
-    options->inputs = text_split(arena, take_value(parser), ";");
-  else if (is_option(parser, "--flavors"))
-    options->flavors = text_split(arena, take_value(parser), ";");
-  else if (is_option(parser, "--working-directory"))
+  if (is_option(parser, "--dll-fullpaths") || is_option(parser, "--input"))
+    add_items(arena, &options->inputs, take_value(parser), ";");
+  else if (is_option(parser, "--flavors") || is_option(parser, "--flavor"))
+    add_flavors(parser, &options->flavors);
+  else if (is_option(parser, "--working-directory") || is_option(parser, "--out"))
     options->output_directory = take_value(parser);
+  else if (is_option(parser, "--builtins"))
+    add_items(arena, &options->builtins_files, take_optional_value(parser), ";");
   else if (is_option(parser, "--framework-directory"))
     options->framework_directory = take_value(parser);
   else if (is_option(parser, "--kernel-library"))
     options->kernel_library = take_value(parser);
   else if (is_option(parser, "--depfile"))
     options->dependency_file = take_value(parser);
-  else if (text_equal(parser->option, "--generate-line-info"))
+  else if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
     options->has_line_info = true;
   else if (text_equal(parser->option, "--no-checks"))
     options->has_checks = false;
+  else if (text_equal(parser->option, "--no-legacy-files"))
+    options->writes_legacy_files = false;
   else if (text_equal(parser->option, "--dump-ir"))
     options->dumps = true;
   else if (text_equal(parser->option, "--verify-ir"))
     options->verifies = true;
   else
-    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
+    parse_old_option(parser, &options->legacy);
+}
+
+/* Old projects copy the file to the program's folder or to ours, and give only its name. */
+static const char *find_builtins(Arena *arena, const TranscoderOptions *options, const char *name) {
+  if (strchr(name, '/') || system_file_exists(name)) return name;
+  FOR_EACH (input, options->inputs) {
+    const char *path = text_format(arena, "%s/%s", system_directory_of(arena, input), name);
+    if (system_file_exists(path)) return path;
+  }
+  return text_format(arena, "%s/%s", options->output_directory, name);
 }
 
 static void complete(TranscoderOptions *options, Diagnostics *diagnostics) {
   Arena *arena = diagnostics->arena;
   if (!options->inputs.count)
     diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "no assembly is given with --dll-fullpaths");
+  if (!*options->output_directory)
+    diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "the output folder is empty text");
   if (!options->flavors.count) LIST_PUSH(arena, options->flavors, "CUDA");
-  FOR_EACH (flavor, options->flavors)
-    if (!text_equal(flavor, "CUDA") && !text_equal(flavor, "OMP"))
-      diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "the flavor '%s' is not supported; CUDA and OMP are",
-                       flavor);
+  FOR_EACH (name, options->builtins_files)
+    options->builtins_files.items[name_index] = find_builtins(arena, options, name);
+  if (options->framework_directory && !*options->framework_directory) options->framework_directory = NULL;
   const char *home = system_program_directory(arena);
   if (!options->kernel_library)
     options->kernel_library =
         text_format(arena, "%s/../lib/hybridizer/Hybridizer.KernelLibrary.dll", home ? home : ".");
+  options->legacy.include_directory = text_format(arena, "%s/../include", home ? home : ".");
 }
 
 static int run(char **arguments, Diagnostics *diagnostics) {
-  TranscoderOptions options = {.output_directory = "generated-sources", .has_checks = true};
-  for (Parser parser = {diagnostics, arguments, NULL}; *parser.next;) {
+  TranscoderOptions options = {
+      .output_directory = "generated-sources", .has_checks = true, .writes_legacy_files = true};
+  Parser parser = {.diagnostics = diagnostics, .next = arguments};
+  while (*parser.next) {
     parser.option = *parser.next++;
     if (text_equal(parser.option, "--help")) return fputs(usage, stdout) < 0;
     if (text_equal(parser.option, "--version")) return puts("hybridizer " HYBRIDIZER_VERSION) < 0;
     parse_option(&parser, &options);
   }
+  if (parser.has_shown_licence && !options.inputs.count) return 0;
   complete(&options, diagnostics);
   return transcode(&options, diagnostics) ? 0 : EXIT_ERRORS;
 }

@@ -38,6 +38,10 @@ static const char *output_path(const Run *run, const char *flavor, bool is_manif
   return text_format(run->lasting, "%s/%s_%s.%s", run->options->output_directory, run->name, flavor, ending);
 }
 
+static const char *legacy_path(const Run *run, const char *name) {
+  return text_format(run->lasting, "%s/%s", run->options->output_directory, name);
+}
+
 static void keep_output(Run *run, const char *path, Text text) {
   LIST_PUSH(run->lasting, run->outputs,
             ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
@@ -91,7 +95,8 @@ static void translate(Run *run, const char *flavor) {
   run->universe = (Universe){.arena = &run->arena,
                              .diagnostics = run->diagnostics,
                              .flavor = flavor,
-                             .framework_directory = options->framework_directory};
+                             .framework_directory = options->framework_directory,
+                             .builtins_files = options->builtins_files};
   if (!options->framework_directory)
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
   Program program = {.universe = &run->universe,
@@ -113,6 +118,10 @@ static void translate(Run *run, const char *flavor) {
   const char *source = output_path(run, flavor, false);
   keep_output(run, source, emit_source(&unit, system_file_name(source)));
   keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));
+  if (options->writes_legacy_files) {
+    LegacyFiles files = emit_legacy(&program, &options->legacy);
+    FOR_EACH (file, files) keep_output(run, legacy_path(run, file.name), file.text);
+  }
   note_dependencies(run);
 }
 
@@ -134,13 +143,14 @@ static void add_dependency_file(Run *run) {
 }
 
 static void write_outputs(Run *run) {
-  const char *directory = run->options->output_directory;
-  if (!system_make_directories(run->lasting, directory))
-    diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, directory, "cannot create it: %s", strerror(errno));
   if (run->options->dependency_file) add_dependency_file(run);
-  FOR_EACH (output, run->outputs)
+  FOR_EACH (output, run->outputs) {
+    const char *directory = system_directory_of(run->lasting, output.path);
+    if (!system_make_directories(run->lasting, directory))
+      diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, directory, "cannot create it: %s", strerror(errno));
     if (!system_update_file(run->lasting, output.path, output.bytes, output.size))
       diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, output.path, "cannot write it: %s", strerror(errno));
+  }
 }
 
 static void release_flavor(Run *run) {
@@ -189,6 +199,8 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
   FOR_EACH (flavor, options->flavors) {
     system_remove_file(output_path(&run, flavor, false));
     system_remove_file(output_path(&run, flavor, true));
+    StringList names = options->writes_legacy_files ? legacy_file_names(run.lasting, flavor) : (StringList){0};
+    FOR_EACH (name, names) system_remove_file(legacy_path(&run, name));
   }
   return false;
 }

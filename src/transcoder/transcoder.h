@@ -3,16 +3,20 @@
 #ifndef HYBRIDIZER_TRANSCODER_H
 #define HYBRIDIZER_TRANSCODER_H
 
+#include "emit/legacy.h"
 #include "support/diagnostics.h"
 
 typedef struct {
   StringList inputs;
   StringList flavors;
+  StringList builtins_files;
   const char *output_directory;
   const char *framework_directory; /* or null */
   const char *kernel_library;
   const char *dependency_file; /* or null */
   bool has_checks, has_line_info, verifies, dumps;
+  bool writes_legacy_files;
+  LegacyOptions legacy;
 } TranscoderOptions;
 
 /* Reports what goes wrong. After an error, none of the files that it would have written exists. */
