@@ -61,6 +61,7 @@ static bool transcode(Build *build) {
            "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", ".", "--framework-directory",
            plan->framework_directory, "--depfile", step.depfile);
   if (plan->line_info) LIST_ADD(&step.command, "--generate-line-info");
+  LIST_ADD(&step.command, "--no-legacy-files");
   if (!plan->checks) LIST_ADD(&step.command, "--no-checks");
   if (plan->builtins.count > 0) LIST_ADD(&step.command, "--builtins", list_join(plan->builtins, ";"));
   list_add_list(&step.inputs, assemblies);
