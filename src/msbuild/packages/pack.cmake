@@ -1,0 +1,20 @@
+# Usage: cmake -DCONTENTS=FILE -DPACKAGE=FILE.nupkg -P pack.cmake
+# CONTENTS has a line `path in the package|file` for each file. A package is a zip archive of them.
+cmake_minimum_required(VERSION 3.25)
+set(stage "${CONTENTS}.stage")
+file(REMOVE_RECURSE "${stage}")
+file(READ "${CONTENTS}" lines)
+string(STRIP "${lines}" lines)
+string(REPLACE "\n" ";" lines "${lines}")
+set(entries "")
+foreach(line IN LISTS lines)
+  string(REGEX MATCH "^([^|]+)\\|(.+)$" line "${line}")
+  cmake_path(GET CMAKE_MATCH_1 PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${stage}/${folder}")
+  file(COPY_FILE "${CMAKE_MATCH_2}" "${stage}/${CMAKE_MATCH_1}")
+  list(APPEND entries "${CMAKE_MATCH_1}")
+endforeach()
+execute_process(COMMAND "${CMAKE_COMMAND}" -E tar cf "${stage}.zip" --format=zip -- ${entries}
+                WORKING_DIRECTORY "${stage}" COMMAND_ERROR_IS_FATAL ANY)
+file(RENAME "${stage}.zip" "${PACKAGE}")
+file(REMOVE_RECURSE "${stage}")

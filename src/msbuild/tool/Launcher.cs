@@ -1,0 +1,22 @@
+// A dotnet tool has to be an assembly. This one only starts the transcoder, which lies beside it.
+using System;
+using System.Diagnostics;
+using System.IO;
+using System.Runtime.InteropServices;
+
+if (!OperatingSystem.IsLinux())
+{
+    Console.Error.WriteLine("hybridizer: error: this package runs on Linux only");
+    return 2;
+}
+
+string transcoder = Path.Join(AppContext.BaseDirectory, "bin", "hybridizer");
+// Not every tool that unpacks a package keeps its programs executable.
+UnixFileMode mode = File.GetUnixFileMode(transcoder);
+if (!mode.HasFlag(UnixFileMode.UserExecute)) File.SetUnixFileMode(transcoder, mode | UnixFileMode.UserExecute);
+
+var start = new ProcessStartInfo(transcoder, args);
+start.Environment["DOTNET_ROOT"] = Path.GetFullPath("../../..", RuntimeEnvironment.GetRuntimeDirectory());
+using Process process = Process.Start(start)!;
+process.WaitForExit();
+return process.ExitCode;

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# A project that runs the tool with the old options, and g++ on the old file name, gets right results.
+# shellcheck source=support/msbuild.sh
+source "$(dirname "$0")/support/msbuild.sh"
+
+build_old_project
+says "Flavors: CUDA OMP"
+prints "OMP is right" bin/Debug/old OMP libold_OMP.so
+says "a kernel faulted at" "cannot supply static fields" "cannot pass holder"
+
+source=generated-sources/hybridizer.all.omp.cpp
+for refusal in "-std=c++14 -fopenmp:needs C++17" "-O2:needs OpenMP" "-Ofast -fopenmp:-ffast-math drops"; do
+  read -ra flags <<<"${refusal%%:*}"
+  fails g++ -E "${flags[@]}" $source -o preprocessed
+  says "${refusal#*:}"
+done
+
+succeeds dotnet tool install Hybridizer --version 4.0.0 --tool-path tools
+prints "Flavors: CUDA OMP" tools/hybridizer --display-license-details
+succeeds tools/hybridizer --input bin/Debug/old.dll --flavor omp --out manual --line-info --config Release --opt 3 \
+  --debug-output --trace-level 2 --inline-threshold 100 --fast-math -uha --use-function-pointers --license key
+holds manual/hybridizer.all.omp.cpp "Program.cs"
+holds manual/hybridizer.include/options.h HYB_FAST_MATH
+for flavor in HIP AVX AVX2 AVX512; do
+  fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;$flavor"
+  says "the flavor '$flavor' is not supported"
+done
+
+succeeds tools/hybridizer --input bin/Debug/old.dll --out new --no-legacy-files
+[[ $(echo new/*) == "new/old_CUDA.cu new/old_CUDA.manifest.c" ]] || fail "other files were written"
+
+echo damaged >bin/Debug/old.dll
+fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;OMP"
+is_gone generated-sources/hybridizer.{all.omp.cpp,all.cuda.cu,wrappers.cu,generated.cpp}

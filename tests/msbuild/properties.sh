@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Each property reaches the transcoder or a compiler, and a bad value is an error.
+# shellcheck source=support/msbuild.sh
+source "$(dirname "$0")/support/msbuild.sh"
+
+enter_app app
+refused() {
+  fails run_build "${@:2}"
+  says "$1"
+}
+refused "CompileCUDA is 'yes please'" "-p:CompileCUDA=yes please"
+refused "the flavor HIP is not supported" -p:HybridizerFlavors=HIP
+refused "asks for CUDA, but there is no nvcc" -p:CompileOMP=disable
+refused "Use HybridizerCudaArch" "-p:HybridizerNvccFlags=-arch sm_90"
+
+build -p:HybridizerChecks=false -p:HybridizerEmitLineInfo=true -p:HybridizerFastMath=true -p:HybridizerVerbose=true \
+  -p:CompileCUDA=disable -p:CompileOMP=enable
+says --no-checks -DHYB_FAST_MATH
+holds $generated/app_OMP.cpp "#line 8 "
+is_gone bin/Debug/app_CUDA.cu
+prints "result 11" bin/Debug/app
+
+build -p:CompileCUDA=disable
+is_gone bin/Debug/app_OMP.dll

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Satellites follow a library into the program that references it, and into its publications.
+# shellcheck source=support/msbuild.sh
+source "$(dirname "$0")/support/msbuild.sh"
+
+csproj helpers/helpers.csproj "" ""
+echo 'public static class Steps { public static int Next(int value) => value + 1; }' >helpers/Steps.cs
+csproj kernels/kernels.csproj "<CompileCUDA>enable</CompileCUDA>" \
+  "$package<ProjectReference Include=\"../helpers/helpers.csproj\" />"
+cat >kernels/Kernels.cs <<'END'
+using Hybridizer.Runtime.CUDAImports;
+public class Kernels
+{
+    [EntryPoint]
+    public static void Run(int[] values) => values[0] = Steps.Next(values[0]);
+}
+END
+csproj app/app.csproj "<OutputType>Exe</OutputType>" '<ProjectReference Include="../kernels/kernels.csproj" />'
+# A single file asks for the trimmer's package, which is on no feed here and has nothing to do.
+cat >Directory.Build.targets <<'END'
+<Project>
+  <Target Name="WithoutTrimmer" BeforeTargets="ProcessFrameworkReferences">
+    <PropertyGroup><_RequiresILLinkPack>false</_RequiresILLinkPack></PropertyGroup>
+  </Target>
+</Project>
+END
+cat >app/Program.cs <<'END'
+int[] values = [10];
+Hybridizer.Runtime.CUDAImports.HybRunner.Cuda().Wrap(new Kernels()).Run(values);
+Console.WriteLine($"result {values[0]}");
+END
+prints "result 11" dotnet run --project app
+is_gone app/bin/Debug/app_OMP.dll
+
+edit helpers/Steps.cs "+ 1" "+ 2"
+prints "result 12" dotnet run --project app --no-restore
+
+succeeds dotnet publish app --no-build -c Debug -o folder
+succeeds dotnet publish app -c Debug -o single -p:PublishSingleFile=true --self-contained false
+exists single/kernels_OMP.dll
+is_gone single/kernels.dll
+
+succeeds dotnet clean app
+is_gone app/bin/Debug/kernels_OMP.dll
+rm -r app kernels helpers "$NUGET_PACKAGES"
+prints "result 12" folder/app
+prints "result 12" single/app

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts that source this use its variables
+# Sourced by every test here. No package, template, tool or server is shared with the machine or with another test.
+fixtures=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# shellcheck source=../../scenarios/support/scenario.sh
+source "$fixtures/../../scenarios/support/scenario.sh"
+
+feed=$prefix/share/hybridizer/feed
+export DOTNET_ROOT=$SCENARIO_DOTNET PATH="$SCENARIO_DOTNET:$PATH" DOTNET_CLI_HOME=$work/home
+export NUGET_PACKAGES="$work/it's \$packages" DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+export DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_CLI_UI_LANGUAGE=en
+export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false MSBUILDTERMINALLOGGER=off
+# MSBuild takes these as properties. nvcc is slow, so a test has to ask for it.
+export HybridizerNvcc=off HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
+export AppendTargetFrameworkToOutputPath=false RunAnalyzers=false
+
+cat >nuget.config <<END
+<configuration><packageSources><clear /><add key="hybridizer" value="$feed" /></packageSources></configuration>
+END
+
+package='<PackageReference Include="Hybridizer.Runtime.CUDAImports" Version="4.0.0" />'
+
+# Usage: csproj FILE PROPERTIES [ITEMS [TARGETS]]
+csproj() {
+  mkdir -p "$(dirname "$1")"
+  cat >"$1" <<END
+<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <TargetFramework>net\$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+    <ImplicitUsings>enable</ImplicitUsings>
+    $2
+  </PropertyGroup>
+  <ItemGroup>${3-$package}</ItemGroup>
+  ${4-}
+</Project>
+END
+}
+
+# Enters a new folder that holds the program app, which prints "result 11".
+enter_app() {
+  csproj "$1/app.csproj" "<OutputType>Exe</OutputType><CompileCUDA>enable</CompileCUDA>"
+  cp "$support/Program.cs" "$1"
+  cd "$1" || exit
+  succeeds dotnet restore
+}
+
+generated=obj/Debug/hybridizer/satellites
+run_build() { dotnet build --no-restore "$@"; }
+
+# Enters a copy of the project in old/, and builds it with the tool from the feed.
+build_old_project() {
+  cp -r "$fixtures/old" .
+  cd old || exit
+  succeeds dotnet new tool-manifest
+  succeeds dotnet tool install Hybridizer --version 4.0.0
+  succeeds dotnet build
+}
