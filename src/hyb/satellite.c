@@ -61,7 +61,6 @@ static bool transcode(Build *build) {
            "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", ".", "--framework-directory",
            plan->framework_directory, "--depfile", step.depfile);
   if (plan->line_info) LIST_ADD(&step.command, "--generate-line-info");
-  LIST_ADD(&step.command, "--no-legacy-files");
   if (!plan->checks) LIST_ADD(&step.command, "--no-checks");
   if (plan->builtins.count > 0) LIST_ADD(&step.command, "--builtins", list_join(plan->builtins, ";"));
   list_add_list(&step.inputs, assemblies);
@@ -69,6 +68,7 @@ static bool transcode(Build *build) {
   LIST_ADD(&step.inputs, plan_file(plan, ".pdb"), system_installed_path(MANAGED_LIBRARY),
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
   LIST_ADD(&step.outputs, step.depfile);
+  LIST_ADD(&step.command, "--no-legacy-files");
   for (int i = 0; i < FLAVOR_COUNT; i++) {
     const char *source = plan_flavor_file(plan, flavors[i].name, flavors[i].source_ending);
     if (list_contains(plan->source_flavors, flavors[i].name)) {
