@@ -17,6 +17,11 @@
 #define HYB_FUNCTION static inline HYB_DEVICE
 #define HYB_DATA static HYB_DEVICE const
 
+// Users' headers export their own functions with it.
+#ifndef DLL_PUBLIC
+#define DLL_PUBLIC __attribute__((visibility("default")))
+#endif
+
 // C# has the same unused parameters, variables and comparisons, and its compiler has already had its say.
 #ifdef __CUDACC__
 #pragma nv_diag_suppress 68, 174, 177, 186, 514, 550

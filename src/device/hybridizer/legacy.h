@@ -32,10 +32,6 @@
 
 #include <hybridizer/kernel.h>
 
-#ifndef DLL_PUBLIC
-#define DLL_PUBLIC __attribute__((visibility("default")))
-#endif
-
 #ifdef __CUDACC__
 // nvcc never fuses these intrinsics.
 #define HYB_ROUNDED(name, intrinsic)                                                                                   \
