@@ -5,6 +5,7 @@ source "$(dirname "$0")/support/msbuild.sh"
 
 build_old_project
 says "Flavors: CUDA OMP"
+is_gone bin/Debug/old_OMP.dll
 prints "OMP is right" bin/Debug/old OMP libold_OMP.so
 says "a kernel faulted at" "cannot supply static fields" "cannot pass holder"
 

@@ -20,5 +20,18 @@ holds $generated/app_OMP.cpp "#line 8 "
 is_gone bin/Debug/app_CUDA.cu
 prints "result 11" bin/Debug/app
 
+# The kernel calls abs, and the host would not.
+edit Program.cs "+= 1;" "+= Same(-5);"
+edit Program.cs "static void Main" "static int Same(int value) => value; static void Main"
+cat >same.builtins <<'END'
+<BuiltInConfiguration><Functions><BuiltInFunction DeclaringType="Program" MethodName="Same">
+<IntrinsicFunction><Name>abs</Name></IntrinsicFunction></BuiltInFunction></Functions></BuiltInConfiguration>
+END
+edit Program.cs "Cuda()" "Cuda().SetDistrib(1, 1)"
+build -p:HybridizerBuiltins=same.builtins
+prints "result 15" bin/Debug/app
+fails dotnet publish --no-build -c Debug -p:PublishTrimmed=true
+says "cannot be trimmed"
+
 build -p:CompileCUDA=disable
 is_gone bin/Debug/app_OMP.dll

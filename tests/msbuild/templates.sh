@@ -5,7 +5,7 @@ source "$(dirname "$0")/support/msbuild.sh"
 
 rm nuget.config
 succeeds hyb new first-app --template msbuild
-exists first-app/{first-app.csproj,README.md,.gitignore,.github/workflows/ci.yml}
+exists first-app/{first-app.csproj,README.md,.gitignore,.github/workflows/build.yml}
 prints DONE dotnet run --project first-app
 
 succeeds dotnet new install "$feed/Hybridizer.App.Template.4.0.0.nupkg"
@@ -14,3 +14,9 @@ succeeds diff -r -x bin -x obj first-app second
 succeeds dotnet new hybridizer-app --name third --no-update-check
 exists third/third.csproj
 is_gone third/nuget.config
+
+# As the workflow does on another machine.
+cd second
+edit nuget.config "$feed" /elsewhere
+rm -r "$NUGET_PACKAGES"
+succeeds dotnet restore --source "$(hyb --cmake-dir)/../../../share/hybridizer/feed"

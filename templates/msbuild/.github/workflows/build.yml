@@ -1,0 +1,39 @@
+# Builds and tests on the CPU everywhere, and on the GPU where the runner has one. README.md names the two variables.
+name: build
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    runs-on: ${{ vars.RUNNER || 'ubuntu-latest' }}
+    steps:
+      - uses: actions/checkout@v4
+
+      - name: Install Hybridizer, unless the runner has it
+        env:
+          REPOSITORY: ${{ vars.HYBRIDIZER_REPOSITORY }}
+        run: |
+          if ! command -v hyb; then
+            git clone --depth 1 "${REPOSITORY:?set the variable HYBRIDIZER_REPOSITORY}" "$RUNNER_TEMP/source"
+            "$RUNNER_TEMP/source/build.sh" install "$RUNNER_TEMP/hybridizer"
+            echo "$RUNNER_TEMP/hybridizer/bin" >>"$GITHUB_PATH"
+          fi
+
+      - name: Build
+        run: |
+          dotnet restore --source "$(hyb --cmake-dir)/../../../share/hybridizer/feed"
+          dotnet build --configuration Release --no-restore
+
+      - name: Test on the CPU
+        run: HYBRIDIZER_FLAVOR=OMP dotnet run --configuration Release --no-build
+
+      - name: Test on the GPU, if there is one
+        run: |
+          if nvidia-smi --list-gpus | grep -q '^GPU'; then
+            HYBRIDIZER_FLAVOR=CUDA dotnet run --configuration Release --no-build
+          else
+            echo "::notice::This runner has no GPU, so the GPU test was skipped."
+          fi
