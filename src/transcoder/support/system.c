@@ -67,6 +67,10 @@ void system_remove_file(const char *path) {
   unlink(path);
 }
 
+void system_remove_empty_directory(const char *path) {
+  rmdir(path);
+}
+
 bool system_make_directories(Arena *arena, const char *path) {
   if (mkdir(path, 0777) == 0 || errno == EEXIST) return true;
   const char *parent = system_directory_of(arena, path);

@@ -15,6 +15,7 @@ bool system_file_exists(const char *path);
 /* Replaces the file in one step, and leaves it alone if it already has these bytes. */
 bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size);
 void system_remove_file(const char *path);
+void system_remove_empty_directory(const char *path);
 bool system_make_directories(Arena *arena, const char *path);
 const char *system_directory_of(Arena *arena, const char *path);
 const char *system_file_name(const char *path);
