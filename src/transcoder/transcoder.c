@@ -199,8 +199,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
   FOR_EACH (flavor, options->flavors) {
     system_remove_file(output_path(&run, flavor, false));
     system_remove_file(output_path(&run, flavor, true));
-    StringList names = options->writes_legacy_files ? legacy_file_names(run.lasting, flavor) : (StringList){0};
-    FOR_EACH (name, names) system_remove_file(legacy_path(&run, name));
+    if (options->writes_legacy_files) legacy_remove(run.lasting, options->output_directory, flavor);
   }
   return false;
 }

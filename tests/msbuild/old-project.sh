@@ -21,7 +21,7 @@ prints "Flavors: CUDA OMP" tools/hybridizer --display-license-details
 succeeds tools/hybridizer --input bin/Debug/old.dll --flavor omp --out manual --line-info --config Release --opt 3 \
   --debug-output --trace-level 2 --inline-threshold 100 --fast-math -uha --use-function-pointers --license key
 holds manual/hybridizer.all.omp.cpp "Program.cs"
-holds manual/hybridizer.include/options.h HYB_FAST_MATH
+holds manual/hybridizer.include/options.OMP.h HYB_FAST_MATH
 for flavor in HIP AVX AVX2 AVX512; do
   fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;$flavor"
   says "the flavor '$flavor' is not supported"
@@ -32,4 +32,4 @@ succeeds tools/hybridizer --input bin/Debug/old.dll --out new --no-legacy-files
 
 echo damaged >bin/Debug/old.dll
 fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;OMP"
-is_gone generated-sources/hybridizer.{all.omp.cpp,all.cuda.cu,wrappers.cu,generated.cpp}
+is_gone generated-sources/hybridizer.{all.omp.cpp,include,all.cuda.cu,wrappers.cu,generated.cpp}

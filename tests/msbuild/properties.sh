@@ -30,8 +30,6 @@ END
 edit Program.cs "Cuda()" "Cuda().SetDistrib(1, 1)"
 build -p:HybridizerBuiltins=same.builtins
 prints "result 15" bin/Debug/app
-fails dotnet publish --no-build -c Debug -p:PublishTrimmed=true --self-contained false --use-current-runtime false
-says "cannot be trimmed"
 
 build -p:CompileCUDA=disable
 is_gone bin/Debug/app_OMP.dll

@@ -39,6 +39,8 @@ succeeds dotnet publish app --no-build -c Debug -o folder
 succeeds dotnet publish app -c Debug -o single -p:PublishSingleFile=true --self-contained false
 exists single/kernels_OMP.dll
 is_gone single/kernels.dll
+fails dotnet publish app -c Debug --no-build -p:PublishTrimmed=true --self-contained false
+says "cannot be trimmed"
 
 succeeds dotnet clean app
 is_gone app/bin/Debug/kernels_OMP.dll

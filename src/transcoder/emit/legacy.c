@@ -18,7 +18,7 @@ typedef struct {
   LegacyFiles files;
 } Legacy;
 
-StringList legacy_file_names(Arena *arena, const char *flavor) {
+static StringList file_names(Arena *arena, const char *flavor) {
   return text_split(arena,
                     text_equal(flavor, "CUDA")
                         ? "hybridizer.wrappers.cu hybridizer.all.cuda.cu hybridizer.generated.cpp"
@@ -78,7 +78,7 @@ static void add_headers(Legacy *legacy) {
   }
 }
 
-static void add_options_header(Legacy *legacy) {
+static void add_options_header(Legacy *legacy, const char *path) {
   const LegacyOptions *options = legacy->options;
   Text text = {.arena = legacy->arena};
   text_print(&text, NOTICE "#define HYB_HYBRID_ARRAYS %d\n", options->has_hybrid_arrays);
@@ -91,7 +91,7 @@ static void add_options_header(Legacy *legacy) {
                name[length] ? name + length + 1 : "1");
   }
   text_add(&text, "#include <hybridizer/legacy.h>\n");
-  add_file(legacy, HEADER_FOLDER "options.h", text.bytes);
+  add_file(legacy, path, text.bytes);
 }
 
 static const char *replace_first(Arena *arena, const char *text, const char *old, const char *replacement) {
@@ -126,15 +126,16 @@ static void add_wrappers(Text *text, Unit *unit) {
 LegacyFiles emit_legacy(Program *program, const LegacyOptions *options) {
   Arena *arena = program->arena;
   Legacy legacy = {.arena = arena, .diagnostics = program->universe->diagnostics, .options = options};
-  StringList names = legacy_file_names(arena, program->universe->flavor);
+  StringList names = file_names(arena, program->universe->flavor);
   bool is_cuda = text_equal(program->universe->flavor, "CUDA");
+  const char *options_path = text_format(arena, HEADER_FOLDER "options.%s.h", program->universe->flavor);
   Unit unit;
   unit_start(&unit, program);
   unit.guards_rounding = is_cuda && !options->has_fast_math;
 
   Text text = {.arena = arena};
   text_add(&text, replace_first(arena, emit_source(&unit, names.items[0]).bytes, "<hybridizer/kernel.h>",
-                                "\"" HEADER_FOLDER "options.h\""));
+                                text_format(arena, "\"%s\"", options_path)));
   /* hybridizer/legacy.h says where the image is. */
   text_print(&text, "\n#ifndef __CUDA_ARCH__\n%s",
              replace_first(arena, emit_manifest(&unit).bytes, "#define HYB_IMAGE 0\n", ""));
@@ -145,7 +146,20 @@ LegacyFiles emit_legacy(Program *program, const LegacyOptions *options) {
     add_file(&legacy, names.items[1], text_format(arena, NOTICE "#include \"%s\"\n", names.items[0]));
     add_file(&legacy, names.items[2], text_format(arena, NOTICE "// All of the code is in %s.\n", names.items[0]));
   }
-  add_options_header(&legacy);
+  add_options_header(&legacy, options_path);
   add_headers(&legacy);
   return legacy.files;
+}
+
+static void remove_files(Arena *arena, const char *directory, StringList names) {
+  FOR_EACH (name, names) system_remove_file(text_format(arena, "%s/%s", directory, name));
+}
+
+void legacy_remove(Arena *arena, const char *directory, const char *flavor) {
+  remove_files(arena, directory, file_names(arena, flavor));
+  StringList others = file_names(arena, text_equal(flavor, "CUDA") ? "OMP" : "CUDA");
+  if (system_file_exists(text_format(arena, "%s/%s", directory, others.items[0]))) return;
+  const char *folder = text_format(arena, "%s/" HEADER_FOLDER, directory);
+  remove_files(arena, folder, system_list_directory(arena, folder));
+  system_remove_empty_directory(folder);
 }

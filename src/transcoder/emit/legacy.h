@@ -20,7 +20,7 @@ typedef struct {
 typedef LIST(LegacyFile) LegacyFiles;
 
 LegacyFiles emit_legacy(Program *program, const LegacyOptions *options);
-/* Those of a flavor that projects name. */
-StringList legacy_file_names(Arena *arena, const char *flavor);
+/* Removes the files of a flavor, and the headers unless the other flavor needs them. */
+void legacy_remove(Arena *arena, const char *directory, const char *flavor);
 
 #endif
