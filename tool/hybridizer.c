@@ -195,17 +195,15 @@ static int run(char **arguments, Diagnostics *diagnostics) {
 }
 
 static int run_guarded(char **arguments, Arena *arena) {
-  jmp_buf stop;
-  arena->exhausted = &stop;
-  Diagnostics diagnostics = {.arena = arena, .stop = &stop};
-  if (setjmp(stop)) return EXIT_USAGE;
+  Diagnostics diagnostics = {.arena = arena, .stop = arena->exhausted};
+  if (setjmp(*arena->exhausted)) return EXIT_USAGE;
   return run(arguments, &diagnostics);
 }
 
 int main(int count, char **arguments) {
-  Arena arena = {0};
+  jmp_buf stop;
+  Arena arena = {.exhausted = &stop};
   int status = run_guarded(arguments + (count > 0), &arena);
-  arena.exhausted = NULL;
   arena_free(&arena);
   return status;
 }

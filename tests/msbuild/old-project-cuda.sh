@@ -5,7 +5,7 @@ source "$(dirname "$0")/support/msbuild.sh"
 
 need_nvcc
 build_old_project
-cd generated-sources
+cd generated-sources || exit
 succeeds "$SCENARIO_NVCC" -shared -Xcompiler -fPIC --keep hybridizer.generated.cpp hybridizer.wrappers.cu \
   -o ../bin/Debug/old_CUDA.dll
 does_not_say warning

@@ -9,10 +9,9 @@ is_gone bin/Debug/old_OMP.dll
 prints "OMP is right" bin/Debug/old OMP libold_OMP.so
 says "a kernel faulted at" "cannot supply static fields" "cannot pass holder"
 
-source=generated-sources/hybridizer.all.omp.cpp
 for refusal in "-std=c++14 -fopenmp:needs C++17" "-O2:needs OpenMP" "-Ofast -fopenmp:-ffast-math drops"; do
   read -ra flags <<<"${refusal%%:*}"
-  fails g++ -E "${flags[@]}" $source -o preprocessed
+  fails g++ -E "${flags[@]}" generated-sources/hybridizer.all.omp.cpp -o preprocessed
   says "${refusal#*:}"
 done
 

@@ -16,7 +16,7 @@ exists third/third.csproj
 is_gone third/nuget.config
 
 # As the workflow does on another machine.
-cd second
+cd second || exit
 edit nuget.config "$feed" /elsewhere
 rm -r "$NUGET_PACKAGES"
 succeeds dotnet restore --source "$(hyb --cmake-dir)/../../../share/hybridizer/feed"

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # the scripts that source this use its variables
 # Sourced by every test here. No package, template, tool or server is shared with the machine or with another test.
 fixtures=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-# shellcheck source=../../scenarios/support/scenario.sh
+# shellcheck source=tests/scenarios/support/scenario.sh
 source "$fixtures/../../scenarios/support/scenario.sh"
 
 feed=$prefix/share/hybridizer/feed
