@@ -67,6 +67,10 @@ void system_remove_file(const char *path) {
   unlink(path);
 }
 
+void system_remove_empty_directory(const char *path) {
+  rmdir(path);
+}
+
 bool system_make_directories(Arena *arena, const char *path) {
   if (mkdir(path, 0777) == 0 || errno == EEXIST) return true;
   const char *parent = system_directory_of(arena, path);
@@ -83,6 +87,11 @@ const char *system_directory_of(Arena *arena, const char *path) {
 const char *system_file_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;
+}
+
+const char *system_absolute_path(Arena *arena, const char *path) {
+  char resolved[PATH_MAX];
+  return realpath(path, resolved) ? text_format(arena, "%s", resolved) : NULL;
 }
 
 const char *system_program_directory(Arena *arena) {
