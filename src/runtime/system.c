@@ -48,6 +48,8 @@ void *system_open_file_library(const char *path, const char **error) {
   /* dlopen would look for a path without a slash in the system's folders. */
   char full_path[PATH_MAX];
   if (realpath(path, full_path) != NULL) return system_open_library(full_path, error);
+  /* A file that exists only in memory has no real path. */
+  if (path[0] == '/' && access(path, R_OK) == 0) return system_open_library(path, error);
   *error = strerror(errno);
   return NULL;
 }
