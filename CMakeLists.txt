@@ -38,13 +38,13 @@ add_subdirectory(cmake-modules)
 
 # A generator expression keeps multi-config generators from adding a folder per configuration.
 set_target_properties(hyb hybridizer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_BIN_DIRECTORY}>")
-set_target_properties(hybridizer_runtime hybridizer_launcher PROPERTIES
+set_target_properties(hybridizer_runtime hybridizer_launcher hybridizer_host PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_LIB_DIRECTORY}>"
                       ARCHIVE_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_LIB_DIRECTORY}>"
                       DEBUG_POSTFIX "")
 
 add_custom_target(hybridizer_package ALL)
-add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer_launcher hybridizer_assemblies)
+add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer_launcher hybridizer_host hybridizer_assemblies)
 
 if(EXISTS "${PROJECT_SOURCE_DIR}/src/msbuild/CMakeLists.txt")
   add_subdirectory(src/msbuild)
@@ -55,7 +55,7 @@ include("${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer/HybridizerConfig.cmake")
 
 if(HYBRIDIZER_INSTALL)
   install(TARGETS hyb hybridizer DESTINATION bin)
-  install(TARGETS hybridizer_runtime hybridizer_launcher DESTINATION lib/hybridizer)
+  install(TARGETS hybridizer_runtime hybridizer_launcher hybridizer_host DESTINATION lib/hybridizer)
   install(DIRECTORY src/device/ DESTINATION include FILES_MATCHING PATTERN "*.h")
   install(DIRECTORY templates DESTINATION share/hybridizer)
   install(DIRECTORY docs/ DESTINATION share/doc/hybridizer)

@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer")
 _hybridizer_dotnet_root(dotnet_root "${HYBRIDIZER_DOTNET}")
 configure_file(HybridizerConfig.cmake.in "${package}/HybridizerConfig.cmake" @ONLY)
-foreach(file HybridizerKernels.cmake HybridizerArguments.cmake HybridizerTools.cmake main.c.in)
+foreach(file HybridizerKernels.cmake HybridizerArguments.cmake HybridizerTargets.cmake HybridizerTools.cmake
+             HybridizerInstall.cmake main.c.in)
   configure_file(${file} "${package}/${file}" COPYONLY)
 endforeach()
 # The check of the pointer size would turn away a project that has enabled no language.

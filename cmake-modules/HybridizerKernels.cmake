@@ -10,7 +10,7 @@ function(hybridizer_add_kernels name)
   endif()
   _hybridizer_check_call()
   _hybridizer_resolve_paths(SOURCES)
-  _hybridizer_resolve_paths(REFERENCES)
+  _hybridizer_resolve_references()
   _hybridizer_resolve_paths(BUILTINS)
   _hybridizer_resolve_flavors()
   _hybridizer_resolve_cuda_options()
@@ -27,38 +27,45 @@ function(hybridizer_add_kernels name)
 
   get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
   set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
-  _hybridizer_add_program()
-  _hybridizer_add_plan()
-endfunction()
-
-# The target itself is the native program that starts .NET on <name>.dll.
-function(_hybridizer_add_program)
-  if(CMAKE_C_COMPILER_LOADED)
-    set(main "${generated}/${name}@main.c")
-  elseif(CMAKE_CXX_COMPILER_LOADED)
-    set(main "${generated}/${name}@main.cpp")
-  else()
-    _hybridizer_refuse("neither C nor CXX is enabled in this directory. Add one of them to project().")
-  endif()
-  string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" dotnet_root "${sdk_ROOT}")
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/main.c.in" "${main}" @ONLY)
-
-  add_executable(${name} "${main}" "${arg_SOURCES}")
-  target_link_libraries(${name} PRIVATE "${prefix}/lib/hybridizer/libhybridizer_launcher.a" ${CMAKE_DL_LIBS})
-  if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
-    set_property(TARGET ${name} PROPERTY RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
-  endif()
-  if(TARGET hybridizer_package)
-    add_dependencies(${name} hybridizer_package)
-  endif()
-endfunction()
-
-function(_hybridizer_add_plan)
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   set(work "${generated}/${name}")
   if(multi_config)
     string(APPEND work "@$<CONFIG>")
   endif()
+
+  # `builder` is the target that runs hyb.
+  set(builder ${name}.hybridizer)
+  if(arg_EXECUTABLE)
+    set(kind program)
+    set(builder ${name})
+    _hybridizer_add_program()
+  elseif(TARGET ${name})
+    set(kind host)
+    _hybridizer_add_c_interface()
+  else()
+    set(kind library)
+    _hybridizer_add_library()
+    _hybridizer_add_c_interface()
+  endif()
+  _hybridizer_write_plan()
+  _hybridizer_add_command()
+
+  get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
+  if(NOT targets)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_add_install_rule)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
+endfunction()
+
+function(_hybridizer_write_plan)
+  # A static library has no folder at run time, and a configuration with a postfix shares its folder with others.
+  set(embed 0)
+  if(NOT kind STREQUAL "program")
+    set(postfix "$<TARGET_PROPERTY:${name},$<UPPER_CASE:$<CONFIG>>_POSTFIX>")
+    set(embed "$<OR:$<STREQUAL:$<TARGET_PROPERTY:${name},TYPE>,STATIC_LIBRARY>,$<NOT:$<STREQUAL:${postfix},>>>")
+  endif()
+  list(TRANSFORM arg_LIBRARIES REPLACE "(.+)"
+       "$<TARGET_FILE_DIR:\\1>/$<TARGET_PROPERTY:\\1,HYBRIDIZER_ASSEMBLY>.assemblies" OUTPUT_VARIABLE libraries)
   set(nvcc "")
   if("CUDA" IN_LIST arg_FLAVORS)
     set(nvcc "${HYBRIDIZER_NVCC}")
@@ -72,6 +79,10 @@ function(_hybridizer_add_plan)
 name=${name}
 source-directory=${CMAKE_CURRENT_SOURCE_DIR}
 output-directory=$<TARGET_FILE_DIR:${name}>
+binary=$<TARGET_FILE_NAME:${name}>
+kind=${kind}
+embed=${embed}
+libraries=${libraries}
 sources=${arg_SOURCES}
 references=${arg_REFERENCES}
 defines=${arg_DEFINES}
@@ -93,15 +104,23 @@ framework-directory=${sdk_FRAMEWORK}
 cxx=${HYBRIDIZER_CXX}
 nvcc=${nvcc}
 " TARGET ${name})
-  set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
+endfunction()
 
+function(_hybridizer_add_command)
   # The depfile lists every input. Naming a hand-written one here too would make the build tool stop short when it is
   # deleted, before hyb could take the satellites away.
   set(dependencies "${work}.plan")
   if(TARGET hybridizer_package)
-    list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_assemblies
+    list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_host hybridizer_assemblies
          "${prefix}/lib/hybridizer/Hybridizer.KernelLibrary.dll")
   endif()
+  foreach(library IN LISTS arg_LIBRARIES)
+    get_property(stamp TARGET ${library} PROPERTY _HYBRIDIZER_STAMP)
+    get_property(assembly TARGET ${library} PROPERTY HYBRIDIZER_ASSEMBLY)
+    if(stamp)
+      list(APPEND dependencies ${assembly}.hybridizer "${stamp}")
+    endif()
+  endforeach()
   foreach(input IN LISTS arg_SOURCES arg_REFERENCES arg_BUILTINS)
     get_source_file_property(is_generated "${input}" GENERATED)
     cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
@@ -114,23 +133,45 @@ nvcc=${nvcc}
   # target dirty for ever. Without their summary they read the depfile afresh.
   set(forget_dependencies "")
   if(CMAKE_GENERATOR MATCHES "Makefiles")
-    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${name}.dir/compiler_depend.internal")
+    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${builder}.dir/compiler_depend.internal")
   endif()
 
+  set(byproducts "")
+  if(NOT kind STREQUAL "program")
+    set(byproducts "${work}/headers/${name}_kernels.h" "${work}/${name}_kernels.o")
+  endif()
   add_custom_command(OUTPUT "${work}/stamp"
+                     BYPRODUCTS ${byproducts}
                      ${forget_dependencies}
                      COMMAND "${prefix}/bin/hyb" --build-plan "${work}.plan"
                      DEPENDS "${dependencies}"
                      DEPFILE "${work}/stamp.d"
                      COMMENT "Building the C# and the kernels of ${name}"
                      VERBATIM)
-  target_sources(${name} PRIVATE "${work}/stamp")
+  target_sources(${builder} PRIVATE "${work}/stamp")
 
   set(endings ${arg_FLAVORS})
   list(TRANSFORM endings REPLACE "(.+)" "_\\1.dll")
-  list(APPEND endings .dll .pdb .runtimeconfig.json)
+  if(kind STREQUAL "program")
+    list(APPEND endings .dll .pdb .runtimeconfig.json)
+  elseif(kind STREQUAL "library")
+    list(APPEND endings .dll .pdb .assemblies)
+  endif()
   list(TRANSFORM endings PREPEND "$<TARGET_FILE_DIR:${name}>/${name}" OUTPUT_VARIABLE deployed)
   set_property(TARGET ${name} APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${work}" ${deployed})
+endfunction()
+
+# Runs at the end of configuring, so that this rule comes after the project's own.
+function(_hybridizer_add_install_rule)
+  get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(configurations "")
+  if(multi_config)
+    set(configurations "${CMAKE_CONFIGURATION_TYPES}")
+  endif()
+  install(CODE "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HybridizerInstall.cmake]==])
+  _hybridizer_install_companions([==[${CMAKE_BINARY_DIR}/hybridizer-generated]==] \"${targets}\" \"${configurations}\")"
+          ALL_COMPONENTS)
 endfunction()
 
 # Runs at the end of configuring. A plan whose target is gone says where that target's satellites are.

@@ -2,6 +2,7 @@ add_subdirectory(transcoder)
 add_subdirectory(runtime)
 add_subdirectory(hyb)
 add_subdirectory(launcher)
+add_subdirectory(host)
 
 # A library loads on the .NET whose reference assemblies it was compiled against, and on every later one.
 # So take the oldest at hand.

@@ -8,5 +8,7 @@
 #define MANAGED_LIBRARY "lib/hybridizer/Hybridizer.Runtime.CUDAImports.dll"
 
 bool assembly_build(Build *build);
+/* Whether the built assembly names the attribute at all. */
+bool assembly_has_entry_points(const Plan *plan);
 
 #endif

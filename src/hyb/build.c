@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "assembly.h"
+#include "c_host.h"
 #include "commands.h"
 #include "depfile.h"
 #include "deploy.h"
@@ -17,6 +18,37 @@ static const char *depfile_path(const Plan *plan) {
   return text_format("%s.d", stamp_path(plan));
 }
 
+/* Two libraries may each bring a copy of a third. */
+static bool reference_libraries(Build *build) {
+  Plan *plan = &build->plan;
+  List known = {0};
+  for (int i = 0; i < plan->references.count; i++) LIST_ADD(&known, system_file_name(plan->references.items[i]));
+  for (int i = 0; i < plan->libraries.count; i++) {
+    const char *path = plan->libraries.items[i];
+    const char *text = system_read(path).bytes;
+    if (!text) return report_error("%s: cannot read '%s', which belongs to a referenced library", plan->name, path);
+    LIST_ADD(&build->inputs, path);
+    List names = text_split(text, "\n");
+    for (int j = 0; j < names.count; j++) {
+      if (list_contains(known, names.items[j])) continue;
+      LIST_ADD(&known, names.items[j]);
+      LIST_ADD(&plan->references, text_format("%s/%s", system_parent(path), names.items[j]));
+    }
+  }
+  return true;
+}
+
+static bool build_kernels(Build *build) {
+  Plan *plan = &build->plan;
+  /* A library may hold nothing but code for the kernels of others. */
+  if (plan->kind == PLAN_LIBRARY && !assembly_has_entry_points(plan)) {
+    plan->flavors = (List){0};
+  } else if (!satellites_build(build)) {
+    return false;
+  }
+  return plan->kind == PLAN_PROGRAM || c_host_build(build);
+}
+
 /* The stamp gets the time at which the build began, so that a file saved while it runs counts as newer. */
 static bool run_steps(Build *build) {
   const Plan *plan = &build->plan;
@@ -26,7 +58,7 @@ static bool run_steps(Build *build) {
   if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
   int64_t started = system_status("started").modified;
   LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
-  return assembly_build(build) && satellites_build(build) && deploy_program(build, started) &&
+  return reference_libraries(build) && assembly_build(build) && build_kernels(build) && deploy_program(build, started) &&
          depfile_write(depfile_path(plan), stamp_path(plan), build->inputs) &&
          system_copy("started", stamp_path(plan), started);
 }

@@ -16,29 +16,40 @@ static const char *record_path(const Plan *plan) {
   return text_format("%s.deployed", plan->work_directory);
 }
 
-static bool is_satellite(const char *path) {
-  static const char symbol[] = "hybridizer_manifest";
-  FileContent content = system_read(path);
-  return content.bytes && text_starts_with(content.bytes, "\177ELF") &&
-         memmem(content.bytes, content.size, symbol, sizeof symbol);
-}
-
 static bool withdraw_from(const Plan *plan, const char *directory) {
   List flavors = satellite_flavors();
   for (int i = 0; i < flavors.count; i++) {
     const char *path = satellite_path(plan, directory, flavors.items[i]);
-    if (is_satellite(path) && !system_remove(path)) return false;
+    if (satellite_is_one(path) && !system_remove(path)) return false;
   }
   return true;
 }
 
 bool deploy_withdraw(const Plan *plan) {
   const char *previous_directory = system_read(record_path(plan)).bytes;
-  return withdraw_from(plan, plan->output_directory) &&
+  /* What lies beside a target that carries its satellites may belong to another configuration. */
+  return (plan->embed || withdraw_from(plan, plan->output_directory)) &&
          (!previous_directory || withdraw_from(plan, previous_directory));
 }
 
+/* The plans of a target's other configurations are NAME@CONFIGURATION.plan. */
+static bool check_other_configurations(const Plan *plan) {
+  List paths = system_list(system_parent(plan->path), ".plan");
+  for (int i = 0; i < paths.count; i++) {
+    Plan other;
+    const char *name = system_file_name(paths.items[i]);
+    if (!text_starts_with(name, plan_file(plan, "@")) || text_equals(paths.items[i], plan->path)) continue;
+    if (plan_read(paths.items[i], &other) && !other.embed && text_equals(other.output_directory, plan->output_directory))
+      return report_error("%s: two configurations have the output folder '%s', and would overwrite each other's "
+                          "satellites; put $<CONFIG> in its path",
+                          plan->name, plan->output_directory);
+  }
+  return true;
+}
+
 bool deploy_check_room(const Plan *plan) {
+  if (plan->embed) return true;
+  if (!check_other_configurations(plan)) return false;
   for (int i = 0; i < plan->flavors.count; i++) {
     const char *path = satellite_path(plan, plan->output_directory, plan->flavors.items[i]);
     if (system_status(path).exists)
@@ -66,8 +77,9 @@ static bool deploy_shared_file(Build *build, const char *path) {
 
 static List shared_files(const Plan *plan) {
   List paths = {0};
-  LIST_ADD(&paths, system_installed_path(MANAGED_LIBRARY),
-           system_installed_path("lib/hybridizer/libhybridizer_runtime.so"));
+  if (!plan->embed && plan->flavors.count > 0) LIST_ADD(&paths, system_installed_path(NATIVE_RUNTIME));
+  if (plan->kind == PLAN_HOST) return paths;
+  if (plan->kind == PLAN_PROGRAM) LIST_ADD(&paths, system_installed_path(MANAGED_LIBRARY));
   for (int i = 0; i < plan->references.count; i++) {
     const char *reference = plan->references.items[i];
     const char *symbols = text_format("%.*s.pdb", (int)(strlen(reference) - strlen(".dll")), reference);
@@ -77,19 +89,42 @@ static List shared_files(const Plan *plan) {
   return paths;
 }
 
+static List own_files(const Plan *plan) {
+  List names = {0};
+  if (plan->kind != PLAN_HOST) LIST_ADD(&names, plan_file(plan, ".dll"), plan_file(plan, ".pdb"));
+  if (plan->kind == PLAN_PROGRAM) LIST_ADD(&names, plan_file(plan, ".runtimeconfig.json"));
+  if (plan->kind == PLAN_LIBRARY) LIST_ADD(&names, plan_file(plan, ".assemblies"));
+  for (int i = 0; i < plan->flavors.count && !plan->embed; i++)
+    LIST_ADD(&names, plan_flavor_file(plan, plan->flavors.items[i], ".dll"));
+  return names;
+}
+
+/* A line for `first`, then one for each path's file in `folder`. */
+static bool write_list(const char *path, const char *first, const char *folder, List paths) {
+  List lines = {0};
+  LIST_ADD(&lines, first);
+  for (int i = 0; i < paths.count; i++) LIST_ADD(&lines, text_format("%s%s", folder, system_file_name(paths.items[i])));
+  return system_update(path, list_join(lines, "\n"));
+}
+
 bool deploy_program(Build *build, int64_t started) {
   const Plan *plan = &build->plan;
   if (plan->verbose) printf("hybridizer: copy the program and its satellites to %s\n", plan->output_directory);
-  if (!system_make_directories(plan->output_directory) || !system_write(record_path(plan), plan->output_directory))
+  if (!system_make_directories(plan->output_directory) ||
+      !(plan->embed ? system_remove(record_path(plan)) : system_write(record_path(plan), plan->output_directory)))
+    return false;
+  if (plan->kind == PLAN_LIBRARY &&
+      !write_list(plan_file(plan, ".assemblies"), plan_file(plan, ".dll"), "", plan->references))
     return false;
   List shared = shared_files(plan);
   for (int i = 0; i < shared.count; i++)
     if (!deploy_shared_file(build, shared.items[i])) return false;
 
-  List own = {0};
-  LIST_ADD(&own, plan_file(plan, ".dll"), plan_file(plan, ".pdb"), plan_file(plan, ".runtimeconfig.json"));
-  for (int i = 0; i < plan->flavors.count; i++) LIST_ADD(&own, plan_flavor_file(plan, plan->flavors.items[i], ".dll"));
+  List own = own_files(plan);
   for (int i = 0; i < own.count; i++)
     if (!system_copy(own.items[i], destination_of(build, own.items[i]), started)) return false;
-  return true;
+
+  /* For HybridizerInstall.cmake. */
+  list_add_list(&own, shared);
+  return write_list("companions", plan->binary, text_format("%s/", plan->output_directory), own);
 }

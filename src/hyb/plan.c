@@ -18,6 +18,10 @@ static const char *read_text(Reader *reader, const char *key) {
   return "";
 }
 
+static const char *read_optional(Reader reader, const char *key) {
+  return read_text(&reader, key);
+}
+
 static bool read_switch(Reader *reader, const char *key) {
   return text_equals(read_text(reader, key), "1");
 }
@@ -49,6 +53,11 @@ bool plan_read(const char *path, Plan *plan) {
   plan->name = read_text(&reader, "name");
   plan->source_directory = read_text(&reader, "source-directory");
   plan->output_directory = read_text(&reader, "output-directory");
+  const char *kind = read_optional(reader, "kind");
+  plan->kind = text_equals(kind, "host") ? PLAN_HOST : text_equals(kind, "library") ? PLAN_LIBRARY : PLAN_PROGRAM;
+  plan->binary = read_optional(reader, "binary");
+  plan->embed = text_equals(read_optional(reader, "embed"), "1");
+  plan->libraries = text_split(read_optional(reader, "libraries"), ";");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->defines = read_list(&reader, "defines");

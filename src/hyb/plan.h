@@ -6,6 +6,12 @@
 
 #include "text.h"
 
+typedef enum {
+  PLAN_PROGRAM, /* a .NET program, which a plan without a `kind` describes */
+  PLAN_HOST,    /* the kernels of a C or C++ target */
+  PLAN_LIBRARY, /* those, and an assembly for other plans to reference */
+} PlanKind;
+
 typedef struct {
   const char *path;
   const char *work_directory;
@@ -13,8 +19,12 @@ typedef struct {
   const char *name; /* of the assembly */
   const char *source_directory;
   const char *output_directory;
+  const char *binary; /* the name of the target's own file in the output directory, or "" */
+  PlanKind kind;
+  bool embed; /* the satellites and the runtime go into the target, not beside it */
   List sources;
   List references;
+  List libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
   List defines;
   List builtins;
   List flavors;        /* get a satellite */

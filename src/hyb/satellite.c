@@ -51,6 +51,25 @@ List satellite_flavors(void) {
   return names;
 }
 
+static const char manifest_symbol[] = "hybridizer_manifest";
+
+bool satellite_is_one(const char *path) {
+  FileContent content = system_read(path);
+  return content.bytes && text_starts_with(content.bytes, "\177ELF") &&
+         memmem(content.bytes, content.size, manifest_symbol, sizeof manifest_symbol);
+}
+
+const HybManifest *satellite_open(const char *path) {
+  if (!satellite_is_one(path)) {
+    report_error(system_status(path).exists ? "'%s' is not a Hybridizer satellite" : "there is no file '%s'", path);
+    return NULL;
+  }
+  const HybManifest *manifest = system_find_symbol(path, manifest_symbol);
+  if (!manifest || manifest->version == HYB_MANIFEST_VERSION) return manifest;
+  report_error("'%s' was built by another version of Hybridizer; rebuild it", path);
+  return NULL;
+}
+
 static bool transcode(Build *build) {
   const Plan *plan = &build->plan;
   Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};

@@ -1,6 +1,7 @@
 #include "system.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -64,6 +66,25 @@ FileContent system_read(const char *path) {
   return content;
 }
 
+bool system_file_holds(const char *path, const void *bytes, size_t size) {
+  size_t file_size = (size_t)system_status(path).size;
+  int file = file_size > 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) return false;
+  void *content = mmap(NULL, file_size, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (content == MAP_FAILED) return false;
+  bool found = memmem(content, file_size, bytes, size) != NULL;
+  munmap(content, file_size);
+  return found;
+}
+
+const void *system_find_symbol(const char *library, const char *symbol) {
+  void *handle = dlopen(system_resolve(library), RTLD_LAZY);
+  const void *address = handle ? dlsym(handle, symbol) : NULL;
+  if (!address) report_error("cannot load '%s': %s", library, dlerror());
+  return address;
+}
+
 List system_list(const char *directory, const char *ending) {
   List paths = {0};
   struct dirent **entries = NULL;
@@ -98,6 +119,11 @@ static bool replace_file(const char *path, FileContent content, const int64_t *m
 
 bool system_write(const char *path, const char *text) {
   return replace_file(path, (FileContent){text, strlen(text)}, NULL);
+}
+
+bool system_update(const char *path, const char *text) {
+  const char *old = system_read(path).bytes;
+  return (old && text_equals(old, text)) || system_write(path, text);
 }
 
 bool system_copy(const char *from, const char *to, int64_t modified) {

@@ -27,11 +27,16 @@ const char *system_file_name(const char *path);
 
 FileStatus system_status(const char *path);
 FileContent system_read(const char *path);
+bool system_file_holds(const char *path, const void *bytes, size_t size);
+/* Loads a shared library. */
+const void *system_find_symbol(const char *library, const char *symbol);
 /* The sorted paths of the entries whose names end with `ending`. */
 List system_list(const char *directory, const char *ending);
 
 /* A file is replaced in one step: no reader, and no interrupted build, ever meets half of it. */
 bool system_write(const char *path, const char *text);
+/* Leaves a file that has this text alone, since its time is what tells a step that it changed. */
+bool system_update(const char *path, const char *text);
 bool system_copy(const char *from, const char *to, int64_t modified);
 /* Succeeds if there is no such file. */
 bool system_remove(const char *path);

@@ -14,7 +14,8 @@ refuses "unknown keyword 'FLAVOURS'" "app EXECUTABLE SOURCES Program.cs FLAVOURS
 refuses "unknown keyword 'LINEINFO'" "app EXECUTABLE SOURCES Program.cs NVCC_FLAGS -G LINEINFO"
 refuses "the flavor AVX2 is not supported" "app EXECUTABLE SOURCES Program.cs FLAVORS OMP AVX2"
 refuses "'Cuda' is neither a keyword nor a flavor" "app EXECUTABLE SOURCES Program.cs FLAVORS Cuda"
-refuses "EXECUTABLE is missing" "app SOURCES Program.cs"
+refuses "'later' in REFERENCES" "app SOURCES Program.cs REFERENCES later"
+refuses "'notes.txt' in BUILTINS" "app SOURCES Program.cs BUILTINS notes.txt"
 refuses "SOURCES must name" "app EXECUTABLE"
 refuses "'main.c' in SOURCES is not a .cs file" "app EXECUTABLE SOURCES main.c"
 refuses "Missing.cs" "app EXECUTABLE SOURCES Missing.cs"
@@ -23,6 +24,16 @@ refuses "'sm_90' in CUDA_ARCHITECTURES" "app EXECUTABLE SOURCES Program.cs CUDA_
 refuses "Use CUDA_ARCHITECTURES" "app EXECUTABLE SOURCES Program.cs NVCC_FLAGS -arch=sm_90"
 refuses "CHECKS takes ON or OFF" "app EXECUTABLE SOURCES Program.cs CHECKS SOMETIMES"
 refuses "there is no .NET SDK 99" "app EXECUTABLE SOURCES Program.cs" -DHYBRIDIZER_DOTNET_VERSION=99
+
+project "add_library(parts OBJECT main.c)" "hybridizer_add_kernels(parts SOURCES Program.cs)"
+fails run_cmake
+says "object, interface or custom target cannot hold them"
+project "hybridizer_add_kernels(twice SOURCES Program.cs)" "hybridizer_add_kernels(twice SOURCES Program.cs)"
+fails run_cmake
+says "has kernels already"
+project "add_library(plain INTERFACE)" "hybridizer_add_kernels(app SOURCES Program.cs REFERENCES plain)"
+fails run_cmake
+says "not a library that hybridizer_add_kernels made"
 
 project
 edit CMakeLists.txt "Hybridizer REQUIRED" "Hybridizer 5 REQUIRED"

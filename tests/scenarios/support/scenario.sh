@@ -53,6 +53,26 @@ project() {
 # A project with one program, app; the arguments follow its source.
 program() { project "hybridizer_add_kernels(app EXECUTABLE SOURCES Program.cs $*)"; }
 
+# Writes main.c, which prints "result 11" through the kernel of Program.cs in the target that is named.
+c_main() {
+  cat >main.c <<END
+#include <stdio.h>
+#include "$1_kernels.h"
+int main(void) {
+  int32_t value = 10;
+  if ($1_Run(&value, 1, NULL) != HYBRIDIZER_OK) return puts($1_message()), 1;
+  printf("result %d on %s\n", value, $1_flavor());
+  return 0;
+}
+END
+}
+
+# A project with one C program, app; the arguments follow its C# source.
+c_program() {
+  c_main app
+  project "add_executable(app main.c)" "hybridizer_add_kernels(app SOURCES Program.cs $*)"
+}
+
 edit() {
   holds "$1" "$2"
   local text

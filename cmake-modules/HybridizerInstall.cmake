@@ -1,0 +1,52 @@
+# Runs during installation, after the project's own rules. install(TARGETS) knows only a target's own file, so this
+# looks where that went, and puts beside it what lay beside it in the build folder. It installs nothing otherwise.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+function(_hybridizer_install_companions generated targets configurations)
+  set(suffix "")
+  string(TOUPPER "${CMAKE_INSTALL_CONFIG_NAME}" wanted)
+  foreach(configuration IN LISTS configurations)
+    string(TOUPPER "${configuration}" upper)
+    if(upper STREQUAL wanted)
+      set(suffix "@${configuration}")
+    endif()
+  endforeach()
+
+  # Otherwise a file that is less than a second newer than the installed one counts as the same.
+  set(always "$ENV{CMAKE_INSTALL_ALWAYS}")
+  set(ENV{CMAKE_INSTALL_ALWAYS} 1)
+
+  set(installed_files "${CMAKE_INSTALL_MANIFEST_FILES}")
+  foreach(target IN LISTS targets)
+    # hyb writes the name of the target's file, then the path of each companion.
+    set(list_file "${generated}/${target}${suffix}/companions")
+    if(NOT EXISTS "${list_file}")
+      continue()
+    endif()
+    file(READ "${list_file}" companions)
+    string(REPLACE "\n" ";" companions "${companions}")
+    list(POP_FRONT companions binary)
+    foreach(installed IN LISTS installed_files)
+      cmake_path(GET installed FILENAME name)
+      if(NOT companions OR NOT name STREQUAL binary)
+        continue()
+      endif()
+      # A script or a completion file may have the same name.
+      file(READ "$ENV{DESTDIR}${installed}" magic LIMIT 4 HEX)
+      if(magic STREQUAL "7f454c46")
+        cmake_path(GET installed PARENT_PATH folder)
+        foreach(companion IN LISTS companions)
+          cmake_path(GET companion FILENAME name)
+          if(NOT "${folder}/${name}" IN_LIST CMAKE_INSTALL_MANIFEST_FILES)
+            file(INSTALL "${companion}" DESTINATION "${folder}")
+          endif()
+        endforeach()
+      endif()
+    endforeach()
+  endforeach()
+  set(ENV{CMAKE_INSTALL_ALWAYS} "${always}")
+  return(PROPAGATE CMAKE_INSTALL_MANIFEST_FILES)
+endfunction()
+
+cmake_policy(POP)

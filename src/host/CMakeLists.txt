@@ -1,0 +1,12 @@
+add_library(hybridizer_host STATIC arguments.c calling.c loading.c message.c system.c)
+target_include_directories(hybridizer_host PRIVATE ../runtime/include ../device)
+target_compile_definitions(hybridizer_host PRIVATE _GNU_SOURCE)
+# Users link it with a compiler of their own, which cannot read another's link-time code.
+set_target_properties(hybridizer_host PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+
+foreach(header host.h types.h)
+  configure_file(${header} "${HYBRIDIZER_LIB_DIRECTORY}/host/${header}" COPYONLY)
+  if(HYBRIDIZER_INSTALL)
+    install(FILES ${header} DESTINATION lib/hybridizer/host)
+  endif()
+endforeach()

@@ -1,0 +1,54 @@
+/* host.h: what the generated NAME_kernels.c calls. hyb links the two into one object, so a user's target needs no
+ * library of ours, and the runtime is opened at the first call. */
+#ifndef HYB_HOST_H
+#define HYB_HOST_H
+
+#include "types.h"
+
+/* Weak, because the objects of several kernel targets may meet in one program. */
+#define HYB_HOST __attribute__((weak, visibility("hidden")))
+
+typedef struct {
+  const char *name; /* a flavor, or the runtime's file */
+  const char *start; /* of its bytes, if the target carries them; else null */
+  const char *end;
+} HybHostFile;
+
+typedef struct {
+  const char *name;
+  const char *mvid;
+} HybHostAssembly;
+
+typedef struct {
+  const char *name;
+  const char *mark; /* by which `hyb inspect` knows the program */
+  const HybHostAssembly *assemblies; /* ends with a null name, as `satellites` does */
+  const HybHostFile *satellites;
+  HybHostFile runtime;
+  struct HybSatellite *loaded;
+} HybHostTarget;
+
+typedef enum { HYB_HOST_VALUE, HYB_HOST_REFERENCE, HYB_HOST_ARRAY, HYB_HOST_SPAN } HybHostKind;
+
+typedef struct {
+  HybHostKind kind;
+  const void *address;
+  size_t size; /* of the value, or of one element */
+  bool is_constant;
+  int32_t rank;
+  const size_t *lengths;
+} HybHostArgument;
+
+typedef struct {
+  const char *name;
+  const char *symbol;
+  int32_t token;
+} HybHostKernel;
+
+HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kernel,
+                                        const HybHostArgument *arguments, const HybridizerLaunch *options);
+HYB_HOST HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLaunch *options);
+HYB_HOST const char *hyb_host_flavor(HybHostTarget *target);
+HYB_HOST const char *hyb_host_message(void);
+
+#endif

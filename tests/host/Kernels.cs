@@ -1,0 +1,113 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Hybridizer.Runtime.CUDAImports;
+
+namespace Shapes;
+
+public enum Tint : byte { Red, Green }
+
+public struct Point
+{
+    public float X, Y;
+}
+
+public struct Body
+{
+    public Tint Tint;
+    public Point Place;
+    public double Mass { get; set; }
+    public bool register;
+}
+
+[StructLayout(LayoutKind.Sequential, Pack = 1)]
+public struct Packed
+{
+    public byte Tag;
+    public int Value;
+}
+
+[StructLayout(LayoutKind.Explicit)]
+public struct Overlay
+{
+    [FieldOffset(0)] public float Number;
+    [FieldOffset(0)] public uint Bits;
+    [FieldOffset(6)] public short Tail;
+}
+
+[InlineArray(3)]
+public struct Three
+{
+    int items;
+}
+
+public unsafe struct Buffers
+{
+    public fixed short Fixed[3];
+    public Three Inline;
+}
+
+public static unsafe class Kernels
+{
+    [EntryPoint]
+    public static void Add(double[] a, [In] double[] b) => Parallel.For(0, a.Length, i => a[i] += b[i]);
+
+    [EntryPoint]
+    public static void Scalars(bool yes, sbyte tiny, char letter, long large, float @float, nint launch, out double sum) =>
+        sum = (yes ? 1 : 0) + tiny + letter + large + (double)@float + launch;
+
+    [EntryPoint]
+    public static void Move(Body[] bodies, Point by, in double scale, ref int moved)
+    {
+        foreach (ref Body body in bodies.AsSpan())
+        {
+            if (body.Tint != Tint.Green || !body.register) continue;
+            body.Place.Y += by.Y;
+            body.Mass *= scale;
+            moved++;
+        }
+    }
+
+    [EntryPoint]
+    public static void Layouts(Packed[] packed, ref Overlay overlay, Buffers buffers, (byte, long) pair)
+    {
+        packed[1].Value += packed[1].Tag + buffers.Fixed[2] + buffers.Inline[2] + pair.Item1 + (int)pair.Item2;
+        overlay.Number = overlay.Tail;
+    }
+
+    [EntryPoint]
+    public static void Copy(ReadOnlySpan<int> from, Span<int> to)
+    {
+        for (int i = 0; i < from.Length; i++) to[i] = from[i];
+    }
+
+    [EntryPoint]
+    public static void Corner(int[,] table) => table[1, 2] = 10 * table.GetLength(0) + table.GetLength(1);
+
+    [EntryPoint]
+    public static void First([Out] int[] values) => values[0] = 7;
+
+    [EntryPoint]
+    public static void Count(int[] values, out int count) => count = values is null ? -1 : values.Length;
+
+    [EntryPoint]
+    public static void Shape(int[] seen)
+    {
+        if (threadIdx.x == 2 && threadIdx.y == 1 && blockIdx.x == 1) seen[0] = 100 * gridDim.x + 10 * blockDim.x + blockDim.y;
+    }
+
+    [EntryPoint]
+    public static void Fill(float* values, int count) => Parallel.For(0, count, i => values[i] = i);
+
+    [EntryPoint]
+    public static void Store(int[] values, int index)
+    {
+        if (index < 0) throw new ArgumentException("négatif");
+        values[index] = 1;
+    }
+
+    [EntryPoint]
+    public static void Set(out int value) => value = 1;
+
+    [EntryPoint("SetWide")]
+    public static void Set(out long value) => value = 2;
+}

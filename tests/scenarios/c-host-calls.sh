@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# C and C++ pass every kind of argument, under strict warnings, and a fault names its C# line.
+# shellcheck source=support/scenario.sh
+source "$(dirname "$0")/support/scenario.sh"
+
+cp "$repository"/tests/host/{Kernels.cs,calls.c} .
+cp calls.c calls.cpp
+languages="C CXX" project "add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)" \
+  "set(CMAKE_C_STANDARD 99)" "set(CMAKE_CXX_STANDARD 11)" \
+  "hybridizer_add_kernels(calls SOURCES Kernels.cs FLAVORS OMP)" \
+  "add_executable(from_c calls.c)" "add_executable(from_cpp calls.cpp)" \
+  "target_link_libraries(from_c calls)" "target_link_libraries(from_cpp calls)"
+configure
+build
+prints DONE build/from_c OMP
+prints DONE build/from_cpp OMP
+says "$work/Kernels.cs($(grep -n 'values\[index\] = 1' Kernels.cs | cut -d: -f1),"
+
+# A compiler that lays the structs out in another way is stopped.
+fails cc -fsyntax-only -fpack-struct -I build/hybridizer-generated/calls/headers calls.c
+says "the layout differs from that of the C# struct"
