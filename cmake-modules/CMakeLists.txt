@@ -3,6 +3,8 @@ include(CMakePackageConfigHelpers)
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer")
 _hybridizer_dotnet_root(dotnet_root "${HYBRIDIZER_DOTNET}")
 configure_file(HybridizerConfig.cmake.in "${package}/HybridizerConfig.cmake" @ONLY)
+# For hyb doctor.
+file(CONFIGURE OUTPUT "${package}/dotnet-root" CONTENT "@dotnet_root@\n" @ONLY)
 foreach(file HybridizerKernels.cmake HybridizerArguments.cmake HybridizerTargets.cmake HybridizerTools.cmake
              HybridizerInstall.cmake main.c.in)
   configure_file(${file} "${package}/${file}" COPYONLY)

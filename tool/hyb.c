@@ -8,7 +8,10 @@
 enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };
 
 static const char usage[] = "Usage:\n"
-                            "  hyb new NAME [--template app]  create a project in the new folder NAME\n"
+                            "  hyb new NAME [--template KIND] create a project in the new folder NAME\n"
+                            "                                 KIND is app (the default), c-host or msbuild\n"
+                            "  hyb doctor                     check the SDK, compilers, CUDA Toolkit, driver and GPUs\n"
+                            "  hyb inspect SATELLITE          list its kernels and architectures; fail if it is stale\n"
                             "  hyb explain CODE               describe a diagnostic, such as HYB0123\n"
                             "  hyb explain --markdown         describe them all\n"
                             "  hyb --cmake-dir                print the folder to give CMake as Hybridizer_DIR\n"
@@ -46,6 +49,11 @@ static int run_new(int count, char **arguments) {
 
 static int run(const char *command, int count, char **arguments) {
   if (text_equals(command, "new")) return run_new(count, arguments);
+  if (text_equals(command, "doctor")) return count == 0 ? status_of(command_doctor()) : refuse("doctor takes nothing");
+  if (text_equals(command, "inspect")) {
+    if (count != 1 || arguments[0][0] == '-') return refuse("inspect needs one satellite, such as bin/app_CUDA.dll");
+    return status_of(command_inspect(arguments[0]));
+  }
   if (text_equals(command, "explain")) {
     if (count != 1) return refuse("explain needs one code");
     return status_of(text_equals(arguments[0], "--markdown") ? command_explain_all() : command_explain(arguments[0]));

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 
 bool command_new(const char *name, const char *template_name);
+/* Fails if something is missing that every build needs. */
+bool command_doctor(void);
+/* Also fails if the satellite is stale. */
+bool command_inspect(const char *path);
 bool command_explain(const char *code);
 /* Prints docs/diagnostics.md. */
 bool command_explain_all(void);

@@ -1,8 +1,9 @@
-/* new.c: `hyb new`. A template is a folder in which @NAME@ stands for the project's name, in file names too, and
- * @FEED@ for the installation's NuGet feed, in XML. */
+/* new.c: `hyb new`. A template is a folder in which @NAME@ stands for the project's name, in file names too, @C_NAME@
+ * for that as C spells it, and @FEED@ for the installation's NuGet feed, in XML. */
 #include <stdio.h>
 #include <string.h>
 
+#include "c_types.h"
 #include "commands.h"
 #include "system.h"
 
@@ -32,8 +33,8 @@ static const char *escape_xml(const char *text) {
 }
 
 static const char *fill_in(const char *text, const char *name) {
-  return text_replace(text_replace(text, "@NAME@", name), "@FEED@",
-                      escape_xml(system_installed_path("share/hybridizer/feed")));
+  text = text_replace(text_replace(text, "@NAME@", name), "@C_NAME@", c_identifier(name));
+  return text_replace(text, "@FEED@", escape_xml(system_installed_path("share/hybridizer/feed")));
 }
 
 static bool instantiate(const char *from, const char *to, const char *name) {
@@ -45,6 +46,8 @@ static bool instantiate(const char *from, const char *to, const char *name) {
   List entries = system_list(from, "");
   for (int i = 0; i < entries.count; i++) {
     const char *file = text_replace(system_file_name(entries.items[i]), "@NAME@", name);
+    /* The ending keeps formatters away from a file that is not yet C. */
+    if (text_ends_with(file, ".c.in")) file = text_format("%.*s", (int)(strlen(file) - strlen(".in")), file);
     if (!instantiate(entries.items[i], text_format("%s/%s", to, file), name)) return false;
   }
   return true;

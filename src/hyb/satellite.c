@@ -4,6 +4,7 @@
 
 #include "architectures.h"
 #include "assembly.h"
+#include "compiler_output.h"
 #include "system.h"
 
 typedef struct {
@@ -22,6 +23,8 @@ static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile
   if (plan->line_info) LIST_ADD(compile, "-lineinfo");
   for (int i = 0; i < codes.count; i++)
     LIST_ADD(compile, text_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
+  for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
+    LIST_ADD(compile, text_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
   list_add_list(compile, plan->nvcc_flags);
   LIST_ADD(link, text_format("-DHYB_IMAGE_FILE=\"%s\"", compiled),
            text_format("-DHYB_ARCHITECTURES=\"%s\"", list_join(codes, " ")));
@@ -35,6 +38,8 @@ static bool add_openmp_flags(const Plan *plan, const char *compiled, List *compi
   if (plan->fast_math)
     LIST_ADD(compile, "-fassociative-math", "-freciprocal-math", "-fno-signed-zeros", "-fno-trapping-math");
   if (plan->line_info) LIST_ADD(compile, "-g");
+  for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
+    LIST_ADD(compile, "-iquote", compiler_header_link(i));
   LIST_ADD(link, "-fopenmp", compiled);
   return true;
 }
@@ -70,19 +75,55 @@ const HybManifest *satellite_open(const char *path) {
   return NULL;
 }
 
-static bool transcode(Build *build) {
-  const Plan *plan = &build->plan;
-  Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};
+static List assemblies_of(const Plan *plan) {
   List assemblies = {0};
   LIST_ADD(&assemblies, plan_file(plan, ".dll"));
   list_add_list(&assemblies, plan->references);
-  LIST_ADD(&step.command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies, ";"),
-           "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", ".", "--framework-directory",
-           plan->framework_directory, "--depfile", step.depfile);
-  if (plan->line_info) LIST_ADD(&step.command, "--generate-line-info");
-  if (!plan->checks) LIST_ADD(&step.command, "--no-checks");
-  if (plan->builtins.count > 0) LIST_ADD(&step.command, "--builtins", list_join(plan->builtins, ";"));
-  list_add_list(&step.inputs, assemblies);
+  return assemblies;
+}
+
+static List transcoder_command(const Plan *plan, const char *folder, bool line_info) {
+  List command = {0};
+  LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
+           "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", folder, "--framework-directory",
+           plan->framework_directory);
+  if (line_info) LIST_ADD(&command, "--generate-line-info");
+  if (!plan->checks) LIST_ADD(&command, "--no-checks");
+  if (plan->builtins.count > 0) LIST_ADD(&command, "--builtins", list_join(plan->builtins, ";"));
+  return command;
+}
+
+static bool run_logged(List command, const char *log) {
+  int process = system_start(command, log);
+  return process && system_wait(process, command.items[0]);
+}
+
+/* Code without #line is translated and compiled once more with it, so that the errors name C# lines. */
+static const char *repeat_with_lines(const Plan *plan, const Step *step, const char *output) {
+  static const char folder[] = "with-lines";
+  const char *log = text_format("%s.log", folder);
+  List command = {0};
+  for (int i = 0; i < step->command.count; i++) {
+    const char *word = step->command.items[i];
+    bool is_file = list_contains(step->inputs, word) || list_contains(step->outputs, word) || word == step->depfile;
+    LIST_ADD(&command, is_file ? text_format("%s/%s", folder, word) : word);
+  }
+  if (!run_logged(transcoder_command(plan, folder, true), log) || run_logged(command, log)) return output;
+  const char *located = system_read(log).bytes;
+  return located && *located ? located : output;
+}
+
+static void show_compiler_output(const Plan *plan, const Step *step, const char *output, bool succeeded) {
+  if (!succeeded && !plan->line_info) output = repeat_with_lines(plan, step, output);
+  compiler_output_show(plan, step->inputs.items[0], output);
+}
+
+static bool transcode(Build *build) {
+  const Plan *plan = &build->plan;
+  Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};
+  step.command = transcoder_command(plan, ".", plan->line_info);
+  LIST_ADD(&step.command, "--depfile", step.depfile);
+  list_add_list(&step.inputs, assemblies_of(plan));
   list_add_list(&step.inputs, plan->builtins);
   LIST_ADD(&step.inputs, plan_file(plan, ".pdb"), system_installed_path(MANAGED_LIBRARY),
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
@@ -113,6 +154,7 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MMD", "-MF", compile->depfile, source, "-o", compiled);
   LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
 
+  compile->show_output = show_compiler_output;
   LIST_ADD(&compile->inputs, source);
   LIST_ADD(&compile->outputs, compiled);
   LIST_ADD(&link->inputs, manifest, compiled);
@@ -123,6 +165,9 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
 bool satellites_build(Build *build) {
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!transcode(build) || !system_link("include", system_installed_path("include"))) return false;
+  List folders = compiler_header_folders(&build->plan);
+  for (int i = 0; i < folders.count; i++)
+    if (!system_link(compiler_header_link(i), folders.items[i])) return false;
   Step compiles[FLAVOR_COUNT];
   Step links[FLAVOR_COUNT];
   int count = 0;

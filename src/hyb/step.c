@@ -44,6 +44,10 @@ static const char *describe_run(const Run *run) {
                      describe_files(run->step->outputs));
 }
 
+static const char *log_path(const Step *step) {
+  return step->show_output ? text_format("%s.log", step->outputs.items[0]) : NULL;
+}
+
 static bool start(const Plan *plan, const Step *step, Run *run) {
   run->step = step;
   run->record_path = text_format("%s.record", step->outputs.items[0]);
@@ -55,13 +59,16 @@ static bool start(const Plan *plan, const Step *step, Run *run) {
   }
   if (plan->verbose) printf("hybridizer: %s\n  %s\n", step->title, command_line(step->command));
   if (!system_remove(run->record_path)) return false;
-  run->process = system_start(step->command);
+  run->process = system_start(step->command, log_path(step));
   return run->process != 0;
 }
 
 static bool finish(const Plan *plan, const Run *run) {
-  if (!system_wait(run->process, run->step->command.items[0]))
-    return report_error("%s: failed to %s", plan->name, run->step->title);
+  const Step *step = run->step;
+  bool succeeded = system_wait(run->process, step->command.items[0]);
+  const char *output = step->show_output ? system_read(log_path(step)).bytes : NULL;
+  if (output && *output) step->show_output(plan, step, output, succeeded);
+  if (!succeeded) return report_error("%s: failed to %s", plan->name, run->step->title);
   return system_write(run->record_path, describe_run(run));
 }
 

@@ -6,12 +6,14 @@
 
 #include "plan.h"
 
-typedef struct {
+typedef struct Step {
   const char *title;
   List command;
   List inputs;         /* besides the program itself */
   List outputs;        /* the step's record is named after the first */
   const char *depfile; /* where the command lists further inputs, or null */
+  /* If set, it gets what the command printed, unless that is nothing. */
+  void (*show_output)(const Plan *plan, const struct Step *step, const char *output, bool succeeded);
 } Step;
 
 typedef struct {

@@ -163,8 +163,29 @@ static int start(List command, const posix_spawn_file_actions_t *actions) {
   return 0;
 }
 
-int system_start(List command) {
-  return start(command, NULL);
+bool system_is_terminal(FILE *stream) {
+  return isatty(fileno(stream));
+}
+
+const char *system_find_program(const char *name) {
+  if (strchr(name, '/')) return access(name, X_OK) == 0 && !system_status(name).is_directory ? name : NULL;
+  const char *variable = getenv("PATH");
+  List folders = text_split(variable ? variable : "", ":");
+  const char *path = NULL;
+  for (int i = 0; i < folders.count && !path; i++)
+    path = system_find_program(text_format("%s/%s", folders.items[i], name));
+  return path;
+}
+
+int system_start(List command, const char *log) {
+  if (!log) return start(command, NULL);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  int process = start(command, &actions);
+  posix_spawn_file_actions_destroy(&actions);
+  return process;
 }
 
 bool system_wait(int process, const char *program) {

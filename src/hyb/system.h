@@ -46,8 +46,12 @@ bool system_make_directories(const char *path);
 bool system_make_new_directory(const char *path);
 bool system_change_directory(const char *path);
 
-/* Returns the process, or 0. */
-int system_start(List command);
+bool system_is_terminal(FILE *stream);
+
+/* Looks on PATH for a name without a slash. Null if there is no such program. */
+const char *system_find_program(const char *name);
+/* Returns the process, or 0. All that it prints goes to the file `log`, unless that is null. */
+int system_start(List command, const char *log);
 bool system_wait(int process, const char *program);
 /* Returns what the command printed, or null if it failed. */
 const char *system_capture(List command);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "system.h"
+
 typedef union Block {
   union Block *previous;
   max_align_t alignment;
@@ -16,7 +18,7 @@ static Block *last_block;
 void *memory_allocate(size_t size) {
   Block *block = calloc(1, sizeof(Block) + size);
   if (!block) {
-    report_error("out of memory");
+    fputs("hyb: error: out of memory\n", stderr);
     abort();
   }
   block->previous = last_block;
@@ -74,6 +76,17 @@ List text_split(const char *text, const char *separators) {
   return pieces;
 }
 
+static const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value ? value : "";
+}
+
+const char *text_paint(FILE *stream, Colour colour, const char *text) {
+  bool is_forced = *variable("CLICOLOR_FORCE") && !text_equals(variable("CLICOLOR_FORCE"), "0");
+  bool is_wanted = is_forced || (system_is_terminal(stream) && !text_equals(variable("TERM"), "dumb"));
+  return is_wanted && !*variable("NO_COLOR") ? text_format("\033[1;%dm%s\033[0m", colour, text) : text;
+}
+
 void list_add_array(List *list, const char *const *items) {
   for (; *items; items++) {
     if (list->count + 1 >= list->capacity) {
@@ -108,7 +121,7 @@ const char *list_join(List list, const char *separator) {
 bool report_error(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  fputs("hyb: error: ", stderr);
+  fprintf(stderr, "hyb: %s ", text_paint(stderr, COLOUR_RED, "error:"));
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
   va_end(arguments);

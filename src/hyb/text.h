@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* Once it has an item, `items` ends with a null, as a command line must. */
 typedef struct {
@@ -27,6 +28,11 @@ const char *text_replace(const char *text, const char *old, const char *replacem
 const char *text_quote(const char *text);
 /* Leaves out empty pieces. */
 List text_split(const char *text, const char *separators);
+
+typedef enum { COLOUR_RED = 31, COLOUR_GREEN, COLOUR_YELLOW } Colour;
+
+/* In colour on a terminal, or with CLICOLOR_FORCE; never with NO_COLOR. */
+const char *text_paint(FILE *stream, Colour colour, const char *text);
 
 void list_add_array(List *list, const char *const *items);
 void list_add_list(List *list, List more);

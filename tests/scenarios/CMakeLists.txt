@@ -5,6 +5,8 @@ set(nvcc OFF)
 if(HYBRIDIZER_NVCC)
   set(nvcc "${HYBRIDIZER_NVCC}")
 endif()
+set(HYBRIDIZER_SECOND_CMAKE "" CACHE FILEPATH "Another release of cmake for the scenarios to try")
+set(HYBRIDIZER_SECOND_NVCC "" CACHE FILEPATH "The nvcc of another CUDA Toolkit for the scenarios to try")
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
 set(environment
     "SCENARIO_ROOT=${scenario_root}"
@@ -14,6 +16,8 @@ set(environment
     "SCENARIO_SECOND_DOTNET=${second_ROOT}"
     "SCENARIO_SECOND_DOTNET_VERSION=${second_MAJOR}"
     "SCENARIO_NVCC=${nvcc}"
+    "SCENARIO_SECOND_NVCC=${HYBRIDIZER_SECOND_NVCC}"
+    "SCENARIO_SECOND_CMAKE=${HYBRIDIZER_SECOND_CMAKE}"
     "SCENARIO_DRIVER_DOUBLE=$<TARGET_FILE_DIR:cuda_double>"
     "SCENARIO_CMAKE_FOLDER=${cmake_folder}")
 

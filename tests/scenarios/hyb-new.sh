@@ -21,8 +21,14 @@ says "choose from: app"
 is_gone other
 
 # As hyb itself suggests, with nothing said about .NET.
-cd my-app
-succeeds cmake -B build "-DHybridizer_DIR=$(hyb --cmake-dir)" -DCMAKE_CUDA_ARCHITECTURES=90-real
-build
-does_not_say warning
-prints DONE build/bin/my-app
+prints "Created my-host" hyb new my-host --template=c-host
+for name in my-app my-host; do
+  cd "$work/$name"
+  exists README.md .gitignore .github/workflows/build.yml
+  fails grep -rE '@[A-Z_]+@' .
+  succeeds cmake -B build "-DHybridizer_DIR=$(hyb --cmake-dir)" -DCMAKE_CUDA_ARCHITECTURES=90-real
+  build
+  does_not_say warning
+  prints DONE "build/bin/$name"
+  prints "100% tests passed" ctest --test-dir build --label-exclude gpu --no-tests=error
+done

@@ -17,6 +17,14 @@ exits_with 2 frobnicate
 exits_with 2 new
 exits_with 2 new a b
 exits_with 2 new a --template
+exits_with 2 doctor now
+exits_with 2 inspect
+exits_with 1 inspect missing.dll
+does_not_say $'\033'
+CLICOLOR_FORCE=1 exits_with 1 inspect missing.dll
+says $'\033[1;31merror:'
+NO_COLOR=1 CLICOLOR_FORCE=1 exits_with 1 inspect missing.dll
+does_not_say $'\033'
 exits_with 1 explain HYB9999
 prints "error HYB0001" hyb explain hyb0001
 says "help:"

@@ -12,7 +12,7 @@ mkdir -p "$work"
 cd "$work"
 
 # Programs must find .NET by themselves, and nothing of the caller's may steer a build.
-unset DOTNET_ROOT HYBRIDIZER_VERBOSE CUDAARCHS CMAKE_BUILD_TYPE MAKEFLAGS
+unset DOTNET_ROOT HYBRIDIZER_VERBOSE CUDAARCHS CMAKE_BUILD_TYPE MAKEFLAGS NO_COLOR CLICOLOR_FORCE
 export PATH="$prefix/bin:$SCENARIO_CMAKE_FOLDER:$PATH" HYBRIDIZER_FLAVOR=OMP CMAKE_GENERATOR=Ninja
 
 fail() {

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Another release of CMake builds and installs the same projects.
+# shellcheck source=support/scenario.sh
+source "$(dirname "$0")/support/scenario.sh"
+
+[[ -n $SCENARIO_SECOND_CMAKE ]] || skip "HYBRIDIZER_SECOND_CMAKE is not set"
+ln -s "$SCENARIO_ROOT/the prefix" .
+for scenario in c-host configurations installed-consumers; do
+  SCENARIO_ROOT=$work SCENARIO_NVCC=OFF SCENARIO_CMAKE_FOLDER=${SCENARIO_SECOND_CMAKE%/*} \
+    succeeds bash "$support/../$scenario.sh"
+done
+holds c-host/build/CMakeCache.txt "CMAKE_COMMAND:INTERNAL=$(realpath "$SCENARIO_SECOND_CMAKE")"
