@@ -49,6 +49,15 @@ static bool build_kernels(Build *build) {
   return plan->kind == PLAN_PROGRAM || c_host_build(build);
 }
 
+static bool build_everything(Build *build, int64_t started) {
+  return reference_libraries(build) && assembly_build(build) && build_kernels(build) && deploy_program(build, started);
+}
+
+static bool build_satellites_only(Build *build) {
+  list_add_list(&build->inputs, build->plan.sources);
+  return satellites_build(build);
+}
+
 /* The stamp gets the time at which the build began, so that a file saved while it runs counts as newer. */
 static bool run_steps(Build *build) {
   const Plan *plan = &build->plan;
@@ -58,7 +67,7 @@ static bool run_steps(Build *build) {
   if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
   int64_t started = system_status("started").modified;
   LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
-  return reference_libraries(build) && assembly_build(build) && build_kernels(build) && deploy_program(build, started) &&
+  return (plan->satellites_only ? build_satellites_only(build) : build_everything(build, started)) &&
          depfile_write(depfile_path(plan), stamp_path(plan), build->inputs) &&
          system_copy("started", stamp_path(plan), started);
 }
