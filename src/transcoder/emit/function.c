@@ -87,6 +87,14 @@ static void declare_variables(Writer *writer) {
   }
 }
 
+/* ptxas cannot read a file name with a double quote in it, however that is escaped. */
+static const char *line_file(const Unit *unit, const Position *position) {
+  if (!text_equal(unit->program->universe->flavor, "CUDA")) return position->file;
+  Text text = {.arena = unit->arena};
+  for (const char *at = position->file; *at; at++) text_add_bytes(&text, *at == '"' ? "'" : at, 1);
+  return text_string(&text);
+}
+
 static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) PRINTF_LIKE(4);
 
 static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) {
@@ -94,7 +102,7 @@ static void print_line(Printer *printer, int depth, const Position *position, co
   bool has_line = printer->writer->unit->program->has_line_info && position && position->line;
   if (has_line && (position->line != printer->line || !text_equal(position->file, printer->file))) {
     text_print(text, "#line %d%s", position->line, text_equal(position->file, printer->file) ? "" : " ");
-    if (!text_equal(position->file, printer->file)) text_add_quoted(text, position->file);
+    if (!text_equal(position->file, printer->file)) text_add_quoted(text, line_file(printer->writer->unit, position));
     text_add(text, "\n");
     printer->file = position->file;
     printer->line = position->line;
