@@ -47,14 +47,41 @@ function(hybridizer_add_kernels name)
     _hybridizer_add_library()
     _hybridizer_add_c_interface()
   endif()
+  _hybridizer_sort_inputs()
   _hybridizer_write_plan()
   _hybridizer_add_command()
 
   get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
   if(NOT targets)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_add_install_rule)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_add_watch)
   endif()
   set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
+endfunction()
+
+function(_hybridizer_sort_inputs)
+  set(generated_inputs "")
+  set(written_inputs "")
+  foreach(input IN LISTS arg_SOURCES arg_REFERENCES arg_BUILTINS)
+    get_source_file_property(is_generated "${input}" GENERATED)
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
+    if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")
+      list(APPEND generated_inputs "${input}")
+    else()
+      list(APPEND written_inputs "${input}")
+    endif()
+  endforeach()
+  set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_WATCHED ${written_inputs})
+  return(PROPAGATE generated_inputs written_inputs)
+endfunction()
+
+# The Makefile generators add each depfile to what they knew before, so a file that is gone for good would keep the
+# target dirty for ever. Without their summary they read the depfile afresh.
+function(_hybridizer_forget_dependencies command target)
+  set(${command} "" PARENT_SCOPE)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(${command} COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${target}.dir/compiler_depend.internal" PARENT_SCOPE)
+  endif()
 endfunction()
 
 function(_hybridizer_write_plan)
@@ -83,6 +110,7 @@ binary=$<TARGET_FILE_NAME:${name}>
 kind=${kind}
 embed=${embed}
 libraries=${libraries}
+watched=${written_inputs}
 sources=${arg_SOURCES}
 references=${arg_REFERENCES}
 defines=${arg_DEFINES}
@@ -109,7 +137,7 @@ endfunction()
 function(_hybridizer_add_command)
   # The depfile lists every input. Naming a hand-written one here too would make the build tool stop short when it is
   # deleted, before hyb could take the satellites away.
-  set(dependencies "${work}.plan")
+  set(dependencies "${work}.plan" ${generated_inputs})
   if(TARGET hybridizer_package)
     list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_host hybridizer_assemblies
          "${prefix}/lib/hybridizer/Hybridizer.KernelLibrary.dll")
@@ -121,20 +149,7 @@ function(_hybridizer_add_command)
       list(APPEND dependencies ${assembly}.hybridizer "${stamp}")
     endif()
   endforeach()
-  foreach(input IN LISTS arg_SOURCES arg_REFERENCES arg_BUILTINS)
-    get_source_file_property(is_generated "${input}" GENERATED)
-    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
-    if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")
-      list(APPEND dependencies "${input}")
-    endif()
-  endforeach()
-
-  # The Makefile generators add each depfile to what they knew before, so a file that is gone for good would keep the
-  # target dirty for ever. Without their summary they read the depfile afresh.
-  set(forget_dependencies "")
-  if(CMAKE_GENERATOR MATCHES "Makefiles")
-    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${builder}.dir/compiler_depend.internal")
-  endif()
+  _hybridizer_forget_dependencies(forget_dependencies ${builder})
 
   set(byproducts "")
   if(NOT kind STREQUAL "program")
@@ -172,31 +187,4 @@ function(_hybridizer_add_install_rule)
   install(CODE "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HybridizerInstall.cmake]==])
   _hybridizer_install_companions([==[${CMAKE_BINARY_DIR}/hybridizer-generated]==] \"${targets}\" \"${configurations}\")"
           ALL_COMPONENTS)
-endfunction()
-
-# Runs at the end of configuring. A plan whose target is gone says where that target's satellites are.
-function(_hybridizer_withdraw_removed_targets)
-  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
-  get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
-  set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
-  _hybridizer_glob(plans "${generated}" "*.plan")
-  foreach(plan IN LISTS plans)
-    cmake_path(GET plan STEM LAST_ONLY stem)
-    string(REGEX REPLACE "@.*" "" name "${stem}")
-    if(name IN_LIST targets)
-      continue()
-    endif()
-    if(EXISTS "${generated}/${stem}.deployed")
-      execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-plan "${plan}" COMMAND_ERROR_IS_FATAL ANY)
-    endif()
-    file(REMOVE_RECURSE "${plan}" "${generated}/${stem}.deployed" "${generated}/${stem}"
-         "${generated}/${name}@main.c" "${generated}/${name}@main.cpp")
-  endforeach()
-endfunction()
-
-# Runs at the start of configuring, which is part of a build and may be the part that fails.
-function(_hybridizer_withdraw_outdated_targets)
-  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
-  # This may fail without harm: in a build tree hyb may not exist yet, and a plan may be from another release.
-  execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${CMAKE_BINARY_DIR}/hybridizer-generated" ERROR_QUIET)
 endfunction()

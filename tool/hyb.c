@@ -60,6 +60,7 @@ static int run(const char *command, int count, char **arguments) {
   }
   if (text_equals(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
   if (text_equals(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
+  if (text_equals(command, "--watch-plans") && count == 1) return status_of(command_watch_plans(arguments[0]));
   if (text_equals(command, "--withdraw-outdated") && count == 1)
     return status_of(command_withdraw_outdated(arguments[0]));
 

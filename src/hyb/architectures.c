@@ -18,7 +18,9 @@ static bool ask_toolkit(const char *nvcc, List *supported) {
   List command = {0};
   LIST_ADD(&command, nvcc, "--list-gpu-code");
   const char *output = system_capture(command);
-  if (output) *supported = text_split(text_replace(output, "sm_", ""), " \n");
+  List known = text_split(output ? text_replace(output, "sm_", "") : "", " \n");
+  for (int i = 0; i < known.count; i++)
+    if (number_of(known.items[i]) >= OLDEST_ARCHITECTURE) LIST_ADD(supported, known.items[i]);
   if (supported->count == 0) return report_error("'%s' does not list its architectures; use CUDA 12 or later", nvcc);
   qsort((void *)supported->items, (size_t)supported->count, sizeof *supported->items, compare_numbers);
   return true;
@@ -50,6 +52,9 @@ static void add_code(List *codes, const char *code) {
 }
 
 static bool add_request(List *codes, const char *request, List supported) {
+  if (number_of(request) < OLDEST_ARCHITECTURE)
+    return report_error("the CUDA architecture '%s' is too old: Hybridizer needs %d or later", request,
+                        OLDEST_ARCHITECTURE);
   int digits = (int)strspn(request, "0123456789");
   int length = digits + (request[digits] == 'a' || request[digits] == 'f');
   bool real_only = text_equals(request + length, "-real");

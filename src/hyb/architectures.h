@@ -4,6 +4,9 @@
 
 #include "plan.h"
 
+/* On older GPUs a thread cannot return or fault ahead of a barrier. */
+enum { OLDEST_ARCHITECTURE = 70 };
+
 /* Gives names such as sm_90 (machine code) and compute_90 (PTX), all of which the plan's nvcc can build. */
 bool architectures_resolve(const Plan *plan, List *codes);
 

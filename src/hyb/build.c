@@ -93,6 +93,19 @@ bool command_withdraw_outdated(const char *directory) {
   return succeeded;
 }
 
+bool command_watch_plans(const char *directory) {
+  const char *stamp = text_format("%s/.watched", directory);
+  List watched = {0};
+  List paths = system_list(directory, ".plan");
+  for (int i = 0; i < paths.count; i++) {
+    Plan plan;
+    if (!plan_read(paths.items[i], &plan)) return false;
+    list_add_list(&watched, plan.watched);
+  }
+  return command_withdraw_outdated(directory) && depfile_write_disguised(text_format("%s.d", stamp), stamp, watched) &&
+         system_write(stamp, "");
+}
+
 bool command_build_plan(const char *path) {
   Build build = {0};
   const Plan *plan = &build.plan;

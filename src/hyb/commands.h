@@ -18,5 +18,7 @@ bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
 /* Withdraws the satellites of each plan in the folder whose inputs have changed since it was built. */
 bool command_withdraw_outdated(const char *directory);
+/* Does that, and leaves the stamp `.watched` there, with a depfile of the files that people edit. */
+bool command_watch_plans(const char *directory);
 
 #endif

@@ -43,17 +43,25 @@ static bool needs_link(const char *path) {
   return strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
 }
 
-bool depfile_write(const char *path, const char *target, List inputs) {
+static bool write_rule(const char *path, const char *target, List inputs, bool links_all) {
   const char *links = text_format("%s.links", path);
   List words = {0};
   LIST_ADD(&words, text_format("%s:", escape(target)));
   for (int i = 0; i < inputs.count; i++) {
     const char *input = inputs.items[i];
-    if (needs_link(input)) {
+    if (links_all || needs_link(input)) {
       input = text_format("%s/%d", links, i);
       if (!system_make_directories(links) || !system_link(input, inputs.items[i])) return false;
     }
     LIST_ADD(&words, escape(input));
   }
   return system_write(path, text_format("%s\n", list_join(words, " \\\n  ")));
+}
+
+bool depfile_write(const char *path, const char *target, List inputs) {
+  return write_rule(path, target, inputs, false);
+}
+
+bool depfile_write_disguised(const char *path, const char *target, List inputs) {
+  return write_rule(path, target, inputs, true);
 }

@@ -7,5 +7,7 @@
 /* Empty if there is no such file. */
 List depfile_read(const char *path);
 bool depfile_write(const char *path, const char *target, List inputs);
+/* Names each input through a link, so that the build tool sees its time but never waits for a rule that makes it. */
+bool depfile_write_disguised(const char *path, const char *target, List inputs);
 
 #endif

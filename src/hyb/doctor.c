@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "architectures.h"
 #include "commands.h"
 #include "system.h"
 
@@ -152,7 +153,10 @@ static void check_gpus(const char *nvcc, long toolkit) {
     const char *architecture = text_replace(fields.items[1], ".", "");
     const char *subject = text_format("GPU %d", i);
     const char *detail = text_format("%s, architecture %s", fields.items[2], architecture);
-    if (!codes || list_contains(text_split(codes, "\n"), text_format("sm_%s", architecture)))
+    if (strtol(architecture, NULL, 10) < OLDEST_ARCHITECTURE)
+      missing(false, subject, text_format("%s, which is too old", detail),
+              text_format("use a card of architecture %d or later, or set HYBRIDIZER_FLAVOR=OMP", OLDEST_ARCHITECTURE));
+    else if (!codes || list_contains(text_split(codes, "\n"), text_format("sm_%s", architecture)))
       found(subject, detail);
     else
       missing(false, subject, text_format("%s, which this toolkit does not know", detail),

@@ -58,6 +58,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->binary = read_optional(reader, "binary");
   plan->embed = text_equals(read_optional(reader, "embed"), "1");
   plan->libraries = text_split(read_optional(reader, "libraries"), ";");
+  plan->watched = text_split(read_optional(reader, "watched"), ";");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->defines = read_list(&reader, "defines");

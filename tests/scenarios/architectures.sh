@@ -12,9 +12,12 @@ for major in $("$SCENARIO_NVCC" --list-gpu-code | sed 's/.$//' | sort -u); do
   grep -qE "^(sm_[0-9]+ )*${major}[0-9] (sm_[0-9]+ )*compute_[0-9]+$" "$log" || fail "nothing was built for ${major}x"
 done
 
-configure -DCMAKE_CUDA_ARCHITECTURES=10
+configure -DCMAKE_CUDA_ARCHITECTURES=61
 fails run_build
-says "cannot build the CUDA architecture '10'" " 90"
+says "'61' is too old: Hybridizer needs 70 or later"
+configure -DCMAKE_CUDA_ARCHITECTURES=79
+fails run_build
+says "cannot build the CUDA architecture '79'" " 90"
 is_gone build/bin/app_CUDA.dll
 
 # A double of the tool that reports the cards.

@@ -10,9 +10,14 @@ builds_in() {
   prefix=$PWD/prefix
   echo "class Extra;" >"$2"
   program "[[$2]]" LINE_INFO CUDA_ARCHITECTURES 90-real
+  c_main native
+  printf '%s\n' "add_executable(native main.c)" "install(TARGETS native)" \
+    "hybridizer_add_kernels(native SOURCES Program.cs [[$2]] FLAVORS OMP)" >>CMakeLists.txt
   configure
   build
   prints "result 11" build/bin/app
+  succeeds cmake --install build --prefix installed
+  prints "result 11" installed/bin/native
 }
 
 builds_in "l'été, (1)" "it's C#, \$PATH.cs"

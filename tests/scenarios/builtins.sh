@@ -13,7 +13,7 @@ cat >my.builtins <<'END'
 END
 program FLAVORS OMP BUILTINS my.builtins
 edit Program.cs 'static void Main' 'static double Step(double x) => 0; static void Main'
-edit Program.cs '+= 1' '+= (int)Step(64)'
+edit Program.cs '+= 1' '= 10 + (int)Step(64)'
 configure
 build
 prints "result 18" build/bin/app

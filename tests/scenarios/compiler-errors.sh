@@ -6,7 +6,7 @@ source "$(dirname "$0")/support/scenario.sh"
 program CUDA_ARCHITECTURES 90-real
 edit Program.cs 'class Program' '[IntrinsicInclude("step.h")] class Program'
 edit Program.cs 'static void Main' '[IntrinsicFunction("my_step")] static int Step() => 0; static void Main'
-edit Program.cs '+= 1' '+= Step()'
+edit Program.cs '+= 1' '= 10 + Step()'
 call=$(grep -n '// kernel' Program.cs | cut -d: -f1)
 attribute=$(grep -n IntrinsicInclude Program.cs | cut -d: -f1)
 configure

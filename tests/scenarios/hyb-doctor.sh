@@ -25,7 +25,8 @@ says "cannot compile C++17 with OpenMP"
 
 tool c++ 'echo 12'
 tool nvcc 'printf "Cuda compilation tools, release 13.0, V13.0.88\nsm_75\nsm_90\n"'
-tool nvidia-smi 'printf "550.54.15, 9.0, NVIDIA H100\n550.54.15, 6.1, GeForce GTX 1080\n"'
+tool nvidia-smi 'printf "550.54.15, 9.0, NVIDIA H100\n550.54.15, 6.1, GeForce GTX 1080\n550.54.15, 7.0, V100\n"'
 succeeds doctor
 says "ok CUDA Toolkit: 13.0.88" "550.54.15 is too old for this toolkit fix: install NVIDIA's driver 580" \
-  "ok GPU 0: NVIDIA H100, architecture 90" "warning GPU 1: GeForce GTX 1080, architecture 61, which this toolkit"
+  "ok GPU 0: NVIDIA H100, architecture 90" "warning GPU 1: GeForce GTX 1080, architecture 61, which is too old" \
+  "warning GPU 2: V100, architecture 70, which this toolkit does not know"

@@ -25,6 +25,7 @@ refuses "Use CUDA_ARCHITECTURES" "app EXECUTABLE SOURCES Program.cs NVCC_FLAGS -
 refuses "CHECKS takes ON or OFF" "app EXECUTABLE SOURCES Program.cs CHECKS SOMETIMES"
 refuses "there is no .NET SDK 99" "app EXECUTABLE SOURCES Program.cs" -DHYBRIDIZER_DOTNET_VERSION=99
 
+rm -r build
 project "add_library(parts OBJECT main.c)" "hybridizer_add_kernels(parts SOURCES Program.cs)"
 fails run_cmake
 says "object, interface or custom target cannot hold them"

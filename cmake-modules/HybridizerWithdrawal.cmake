@@ -1,0 +1,70 @@
+# Takes satellites away at the times when their own target's build cannot.
+
+# Runs at the end of configuring. A plan whose target is gone says where that target's satellites are.
+function(_hybridizer_withdraw_removed_targets)
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  get_property(targets GLOBAL PROPERTY _HYBRIDIZER_TARGETS)
+  set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
+  _hybridizer_glob(plans "${generated}" "*.plan")
+  foreach(plan IN LISTS plans)
+    cmake_path(GET plan STEM LAST_ONLY stem)
+    string(REGEX REPLACE "@.*" "" name "${stem}")
+    if(name IN_LIST targets)
+      continue()
+    endif()
+    if(EXISTS "${generated}/${stem}.deployed")
+      execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-plan "${plan}" COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+    file(REMOVE_RECURSE "${plan}" "${generated}/${stem}.deployed" "${generated}/${stem}"
+         "${generated}/${name}@main.c" "${generated}/${name}@main.cpp")
+  endforeach()
+endfunction()
+
+# Runs at the start of configuring, which is part of a build and may be the part that fails.
+function(_hybridizer_withdraw_outdated_targets)
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  # This may fail without harm: in a build tree hyb may not exist yet, and a plan may be from another release.
+  execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${CMAKE_BINARY_DIR}/hybridizer-generated" ERROR_QUIET)
+endfunction()
+
+# Runs at the end of configuring. A build stops at the first target that fails, so every target waits for one quick
+# step that withdraws what an edit has outdated. This orders the build, and makes nothing else run again.
+function(_hybridizer_add_watch)
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  get_property(watched GLOBAL PROPERTY _HYBRIDIZER_WATCHED)
+  set(waiting "")
+  set(directories "${CMAKE_SOURCE_DIR}")
+  while(directories)
+    list(POP_FRONT directories directory)
+    get_property(binary_directory DIRECTORY "${directory}" PROPERTY BINARY_DIR)
+    # Hybridizer's own targets, where it is a subproject, come first.
+    if(NOT binary_directory STREQUAL prefix)
+      get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+      get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
+      list(APPEND directories ${children})
+      list(APPEND waiting ${targets})
+    endif()
+  endwhile()
+  if(NOT waiting)
+    return()
+  endif()
+
+  set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
+  _hybridizer_forget_dependencies(forget_dependencies hybridizer_watch)
+  # The depfile is written again when this list changes.
+  file(CONFIGURE OUTPUT "${generated}/.watch-list" CONTENT "@watched@" @ONLY)
+  add_custom_command(OUTPUT "${generated}/.watched"
+                     ${forget_dependencies}
+                     COMMAND "${prefix}/bin/hyb" --watch-plans "${generated}"
+                     DEPENDS "${generated}/.watch-list"
+                     DEPFILE "${generated}/.watched.d"
+                     COMMENT "Checking for outdated satellites"
+                     VERBATIM)
+  add_custom_target(hybridizer_watch DEPENDS "${generated}/.watched")
+  if(TARGET hybridizer_package)
+    add_dependencies(hybridizer_watch hyb)
+  endif()
+  foreach(target IN LISTS waiting)
+    add_dependencies(${target} hybridizer_watch)
+  endforeach()
+endfunction()
