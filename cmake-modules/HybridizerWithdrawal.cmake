@@ -24,7 +24,8 @@ endfunction()
 function(_hybridizer_withdraw_outdated_targets)
   get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
   # This may fail without harm: in a build tree hyb may not exist yet, and a plan may be from another release.
-  execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${CMAKE_BINARY_DIR}/hybridizer-generated" ERROR_QUIET)
+  execute_process(COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${CMAKE_BINARY_DIR}/hybridizer-generated"
+                  ERROR_QUIET)
 endfunction()
 
 # Runs at the end of configuring. A build stops at the first target that fails, so every target waits for one quick

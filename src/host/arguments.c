@@ -21,8 +21,8 @@ static HybridizerStatus refuse(const HybEntryPoint *entry, const HybParameter *p
 static int32_t flags_of(const HybParameter *parameter, const HybHostArgument *argument) {
   int32_t written = parameter->access & HYB_ACCESS_WRITTEN ? HYB_BUFFER_WRITTEN : 0;
   if (argument->is_constant) return HYB_BUFFER_UPLOAD | written;
-  bool starts_as_zeros = argument->kind != HYB_HOST_REFERENCE &&
-                         (parameter->access & (HYB_ACCESS_IN | HYB_ACCESS_OUT)) == HYB_ACCESS_OUT;
+  bool starts_as_zeros =
+      argument->kind != HYB_HOST_REFERENCE && (parameter->access & (HYB_ACCESS_IN | HYB_ACCESS_OUT)) == HYB_ACCESS_OUT;
   return (starts_as_zeros ? HYB_BUFFER_ZERO : HYB_BUFFER_UPLOAD) | written | (written ? HYB_BUFFER_DOWNLOAD : 0);
 }
 
@@ -67,8 +67,8 @@ static HybridizerStatus join_views(const HybEntryPoint *entry, const View *views
     if (size > buffer->size) buffer->size = size;
     buffer->flags |= view->flags;
     if (buffer->flags & HYB_BUFFER_UPLOAD) buffer->flags &= ~HYB_BUFFER_ZERO;
-    relocations[launch->relocation_count++] = (HybRelocation){
-        HYB_IN_ARGUMENTS, (int32_t)(buffer - launch->buffers), view->parameter->offset, (int64_t)offset};
+    relocations[launch->relocation_count++] = (HybRelocation){HYB_IN_ARGUMENTS, (int32_t)(buffer - launch->buffers),
+                                                              view->parameter->offset, (int64_t)offset};
   }
   return HYBRIDIZER_OK;
 }

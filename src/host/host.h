@@ -9,7 +9,7 @@
 #define HYB_HOST __attribute__((weak, visibility("hidden")))
 
 typedef struct {
-  const char *name; /* a flavor, or the runtime's file */
+  const char *name;  /* a flavor, or the runtime's file */
   const char *start; /* of its bytes, if the target carries them; else null */
   const char *end;
 } HybHostFile;
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const char *mark; /* by which `hyb inspect` knows the program */
+  const char *mark;                  /* by which `hyb inspect` knows the program */
   const HybHostAssembly *assemblies; /* ends with a null name, as `satellites` does */
   const HybHostFile *satellites;
   HybHostFile runtime;

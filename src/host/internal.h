@@ -7,22 +7,22 @@
 
 #include "host.h"
 
-#define TRY(call)                                         \
-  do {                                                    \
-    HybridizerStatus try_status = (call);                 \
-    if (try_status != HYBRIDIZER_OK) return try_status;   \
+#define TRY(call)                                                                                                      \
+  do {                                                                                                                 \
+    HybridizerStatus try_status = (call);                                                                              \
+    if (try_status != HYBRIDIZER_OK) return try_status;                                                                \
   } while (0)
 
-#define RUNTIME_FUNCTIONS(X)  \
-  X(last_message)             \
-  X(satellite_load)           \
-  X(satellite_manifest)       \
-  X(satellite_check_assembly) \
-  X(find_gpu)                 \
-  X(launch)                   \
-  X(take_deferred_fault)      \
-  X(cuda_set_device)          \
-  X(cuda_stream_synchronize)  \
+#define RUNTIME_FUNCTIONS(X)                                                                                           \
+  X(last_message)                                                                                                      \
+  X(satellite_load)                                                                                                    \
+  X(satellite_manifest)                                                                                                \
+  X(satellite_check_assembly)                                                                                          \
+  X(find_gpu)                                                                                                          \
+  X(launch)                                                                                                            \
+  X(take_deferred_fault)                                                                                               \
+  X(cuda_set_device)                                                                                                   \
+  X(cuda_stream_synchronize)                                                                                           \
   X(cuda_get_error_string)
 
 typedef struct {

@@ -76,7 +76,7 @@ HybridizerStatus hyb_host_fault(const HybManifest *manifest, const HybFault *fau
   message[0] = '\0';
   if (position && *position->file) append("%s(%d,%d): ", position->file, position->line, position->column);
   append_cause(manifest, fault);
-  append(" (in %s, block (%d, %d, %d), thread (%d, %d, %d))", position ? position->method : "a kernel",
-         fault->block[0], fault->block[1], fault->block[2], fault->thread[0], fault->thread[1], fault->thread[2]);
+  append(" (in %s, block (%d, %d, %d), thread (%d, %d, %d))", position ? position->method : "a kernel", fault->block[0],
+         fault->block[1], fault->block[2], fault->thread[0], fault->thread[1], fault->thread[2]);
   return HYBRIDIZER_FAULTED;
 }

@@ -34,7 +34,7 @@ typedef struct {
 #ifdef __cplusplus
 #define HYBRIDIZER_ASSERT_LAYOUT(condition) static_assert(condition, "the layout differs from that of the C# struct")
 #else
-#define HYBRIDIZER_ASSERT_LAYOUT(condition) \
+#define HYBRIDIZER_ASSERT_LAYOUT(condition)                                                                            \
   __extension__ _Static_assert(condition, "the layout differs from that of the C# struct")
 #endif
 #define HYBRIDIZER_PRAGMA(text) _Pragma(#text)

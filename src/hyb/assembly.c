@@ -48,10 +48,11 @@ static void add_paths(List *options, const char *option, List paths) {
 static const char *response_file(const Plan *plan, List sources, List references) {
   List options = {0};
   /* Annotations without warnings suit sources written with nullable references on, and with them off. */
-  LIST_ADD(&options, "-nologo", "-nostdlib", "-deterministic", "-unsafe", "-nullable:annotations",
-           "-debug:portable", "-fullpaths", "-utf8output", "-nowarn:1701,1702",
-           plan->kind == PLAN_PROGRAM ? "-target:exe" : "-target:library", plan->debug ? "-optimize-" : "-optimize+", text_format("-warn:%s", plan->dotnet_version),
-           text_format("-out:%s", plan_file(plan, ".dll")), text_format("-define:%s", list_join(symbols(plan), ";")));
+  LIST_ADD(&options, "-nologo", "-nostdlib", "-deterministic", "-unsafe", "-nullable:annotations", "-debug:portable",
+           "-fullpaths", "-utf8output", "-nowarn:1701,1702",
+           plan->kind == PLAN_PROGRAM ? "-target:exe" : "-target:library", plan->debug ? "-optimize-" : "-optimize+",
+           text_format("-warn:%s", plan->dotnet_version), text_format("-out:%s", plan_file(plan, ".dll")),
+           text_format("-define:%s", list_join(symbols(plan), ";")));
   add_paths(&options, "-reference:",
             system_list(text_format("%s/ref/net%s.0", plan->targeting_pack, plan->dotnet_version), ".dll"));
   add_paths(&options, "-reference:", references);

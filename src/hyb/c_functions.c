@@ -59,7 +59,8 @@ static bool is_own(const HybManifest *manifest, const HybEntryPoint *entry) {
 static int add_kernel(Kernel *kernels, int count, Kernel kernel) {
   for (int i = 0; i < count; i++) {
     const HybEntryPoint *known = kernels[i].entry;
-    if (known->method.token != kernel.entry->method.token || !text_equals(known->symbol, kernel.entry->symbol)) continue;
+    if (known->method.token != kernel.entry->method.token || !text_equals(known->symbol, kernel.entry->symbol))
+      continue;
     if (!kernels[i].obstacle) kernels[i].obstacle = kernel.obstacle;
     return count;
   }
@@ -117,14 +118,13 @@ static void write_function(CFunctions *functions, CTypes *types, const HybEntryP
   LIST_ADD(&parameters, text_format("const HybridizerLaunch *%s", launch));
   const char *head = text_format("HybridizerStatus %s(%s)", name, list_join(parameters, ", "));
   LIST_ADD(&functions->declarations, text_format("/* %s */\n%s;\n\n", entry->name, head));
-  LIST_ADD(&functions->definitions,
-           text_format("%s {\n"
-                       "  static const HybHostKernel hyb_kernel = {%s, %s, %d};\n"
-                       "  const HybHostArgument hyb_arguments[] = {\n%s      {0}};\n"
-                       "  return hyb_host_call(&hyb_target, &hyb_kernel, hyb_arguments, %s);\n"
-                       "}\n\n",
-                       head, c_string(entry->name), c_string(entry->symbol), entry->method.token,
-                       list_join(arguments, ""), launch));
+  LIST_ADD(&functions->definitions, text_format("%s {\n"
+                                                "  static const HybHostKernel hyb_kernel = {%s, %s, %d};\n"
+                                                "  const HybHostArgument hyb_arguments[] = {\n%s      {0}};\n"
+                                                "  return hyb_host_call(&hyb_target, &hyb_kernel, hyb_arguments, %s);\n"
+                                                "}\n\n",
+                                                head, c_string(entry->name), c_string(entry->symbol),
+                                                entry->method.token, list_join(arguments, ""), launch));
 }
 
 CFunctions c_functions_write(CTypes *types, const HybManifest *const *manifests, int count) {
@@ -136,7 +136,8 @@ CFunctions c_functions_write(CTypes *types, const HybManifest *const *manifests,
     for (int j = 0; j < manifests[i]->entry_point_count; j++) {
       const HybEntryPoint *entry = &manifests[i]->entry_points[j];
       if (is_own(manifests[i], entry))
-        kernel_count = add_kernel(kernels, kernel_count, (Kernel){manifests[i], entry, find_obstacle(manifests[i], entry)});
+        kernel_count =
+            add_kernel(kernels, kernel_count, (Kernel){manifests[i], entry, find_obstacle(manifests[i], entry)});
     }
   }
 

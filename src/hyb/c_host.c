@@ -16,12 +16,11 @@ static const char common_declarations[] =
     "const char *@_flavor(void);\n\n"
     "/* Waits for the stream, and reports the fault of a launch that did not wait. */\n"
     "HybridizerStatus @_synchronize(const HybridizerLaunch *launch);\n\n";
-static const char common_definitions[] =
-    "const char *@_message(void) { return hyb_host_message(); }\n"
-    "const char *@_flavor(void) { return hyb_host_flavor(&hyb_target); }\n"
-    "HybridizerStatus @_synchronize(const HybridizerLaunch *launch) {\n"
-    "  return hyb_host_synchronize(&hyb_target, launch);\n"
-    "}\n\n";
+static const char common_definitions[] = "const char *@_message(void) { return hyb_host_message(); }\n"
+                                         "const char *@_flavor(void) { return hyb_host_flavor(&hyb_target); }\n"
+                                         "HybridizerStatus @_synchronize(const HybridizerLaunch *launch) {\n"
+                                         "  return hyb_host_synchronize(&hyb_target, launch);\n"
+                                         "}\n\n";
 
 static const char *header_text(const CTypes *types, const char *common_types, List declarations) {
   return text_format("%s#ifndef HYBRIDIZER_KERNELS_%s\n#define HYBRIDIZER_KERNELS_%s\n\n%s\n"
@@ -34,8 +33,8 @@ static const char *header_text(const CTypes *types, const char *common_types, Li
 static const char *describe_file(const Plan *plan, const char *name, const char *path, List *lines) {
   if (!plan->embed) return text_format("{\"%s\", 0, 0}", name);
   const char *label = text_format("hyb_%s", c_identifier(name));
-  const char *assembly = text_format(".pushsection .rodata\\n%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n.popsection", label,
-                                     path, label);
+  const char *assembly =
+      text_format(".pushsection .rodata\\n%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n.popsection", label, path, label);
   LIST_ADD(lines, text_format("__asm__(\"%s\");\n"
                               "__attribute__((visibility(\"hidden\"))) extern const char %s[], %s_end[];\n",
                               assembly, label, label));

@@ -16,7 +16,8 @@ static const char *const scalars[][2] = {
 /* The keywords of C and C++, and the macros and types that most programs see. */
 static const char reserved_words[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
-    "co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit continue decltype "
+    "co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit continue "
+    "decltype "
     "default delete do double dynamic_cast else enum errno explicit export extern false float for friend goto I if "
     "imaginary inline int linux long mutable namespace new noexcept noreturn not not_eq NULL nullptr operator or or_eq "
     "private protected public register reinterpret_cast requires restrict return short signed size_t sizeof static "
@@ -152,16 +153,19 @@ static const char *padding(int index, int size) {
   return size > 0 ? text_format("uint8_t padding_%d_[%d]; ", index, size) : "";
 }
 
-/* Where C would place the members otherwise, they are laid over each other, each behind its own padding. */
+/* Members that neither C's own rules nor packing would put in their places are laid over each other, each behind its
+ * own padding. */
 static const char *define_struct(const char *name, const HybType *type, const Member *members, int alignment) {
   List plain = {0};
   List overlaid = {0};
   List assertions = {0};
   bool is_plain = true;
+  bool is_tight = true;
   int end = 0;
   for (int i = 0; i < type->field_count; i++) {
     const Member *member = &members[i];
     is_plain = is_plain && member->offset == round_up(end, member->alignment) && member->alignment <= alignment;
+    is_tight = is_tight && member->offset == end;
     end = member->offset + member->size;
     LIST_ADD(&plain, text_format("  %s\n", member->declaration));
     LIST_ADD(&overlaid, text_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
@@ -169,10 +173,14 @@ static const char *define_struct(const char *name, const HybType *type, const Me
     LIST_ADD(&assertions,
              text_format("HYBRIDIZER_ASSERT_LAYOUT(offsetof(%s, %s) == %d);\n", name, member->name, member->offset));
   }
-  const char *body = is_plain && round_up(end, alignment) == type->size
-                         ? text_format("struct %s {\n%s}", name, list_join(plain, ""))
-                         : text_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}",
-                                       alignment, name, type->size, list_join(overlaid, ""));
+  const char *body = NULL;
+  if (is_plain && round_up(end, alignment) == type->size)
+    body = text_format("struct %s {\n%s}", name, list_join(plain, ""));
+  else if (is_tight && end == type->size)
+    body = text_format("struct __attribute__((packed, aligned(%d))) %s {\n%s}", alignment, name, list_join(plain, ""));
+  else
+    body = text_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}", alignment, name,
+                       type->size, list_join(overlaid, ""));
   return text_format("/* %s */\ntypedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
                      c_types_display_name(type), body, name, name, type->size, list_join(assertions, ""));
 }

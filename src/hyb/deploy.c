@@ -39,7 +39,8 @@ static bool check_other_configurations(const Plan *plan) {
     Plan other;
     const char *name = system_file_name(paths.items[i]);
     if (!text_starts_with(name, plan_file(plan, "@")) || text_equals(paths.items[i], plan->path)) continue;
-    if (plan_read(paths.items[i], &other) && !other.embed && text_equals(other.output_directory, plan->output_directory))
+    if (plan_read(paths.items[i], &other) && !other.embed &&
+        text_equals(other.output_directory, plan->output_directory))
       return report_error("%s: two configurations have the output folder '%s', and would overwrite each other's "
                           "satellites; put $<CONFIG> in its path",
                           plan->name, plan->output_directory);

@@ -97,8 +97,8 @@ static bool check_compiler(void) {
   LIST_ADD(&candidates, "c++", "g++", "clang++");
   const char *cxx = first_program(candidates);
   if (!cxx) return missing(true, "C++ compiler", "none on PATH", "install g++, or set CXX");
-  if (!system_capture(COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++",
-                              "/dev/null")))
+  if (!system_capture(
+          COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++", "/dev/null")))
     return missing(true, "C++ compiler", text_format("%s cannot compile C++17 with OpenMP", cxx),
                    "install g++, or for clang the package libomp-dev");
   return found("C++ compiler", text_format("%s (%s), with OpenMP", ask(COMMAND(cxx, "-dumpversion"), ""), cxx));

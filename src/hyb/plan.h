@@ -25,7 +25,7 @@ typedef struct {
   List sources;
   List references;
   List libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
-  List watched; /* the inputs that no rule of the build makes */
+  List watched;   /* the inputs that no rule of the build makes */
   List defines;
   List builtins;
   List flavors;        /* get a satellite */

@@ -95,7 +95,7 @@ static List transcoder_command(const Plan *plan, const char *folder, bool line_i
 
 static bool run_logged(List command, const char *log) {
   int process = system_start(command, log);
-  return process && system_wait(process, command.items[0]);
+  return process && system_wait(process, list_join(command, " "));
 }
 
 /* Code without #line is translated and compiled once more with it, so that the errors name C# lines. */

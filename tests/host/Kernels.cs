@@ -52,7 +52,8 @@ public static unsafe class Kernels
     public static void Add(double[] a, [In] double[] b) => Parallel.For(0, a.Length, i => a[i] += b[i]);
 
     [EntryPoint]
-    public static void Scalars(bool yes, sbyte tiny, char letter, long large, float @float, nint launch, out double sum) =>
+    public static void Scalars(bool yes, sbyte tiny, char letter, long large, float @float, nint launch,
+        out double sum) =>
         sum = (yes ? 1 : 0) + tiny + letter + large + (double)@float + launch;
 
     [EntryPoint]
@@ -92,7 +93,8 @@ public static unsafe class Kernels
     [EntryPoint]
     public static void Shape(int[] seen)
     {
-        if (threadIdx.x == 2 && threadIdx.y == 1 && blockIdx.x == 1) seen[0] = 100 * gridDim.x + 10 * blockDim.x + blockDim.y;
+        if (threadIdx.x == 2 && threadIdx.y == 1 && blockIdx.x == 1)
+            seen[0] = 100 * gridDim.x + 10 * blockDim.x + blockDim.y;
     }
 
     [EntryPoint]

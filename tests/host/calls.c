@@ -44,12 +44,10 @@ static void pass_structs(void) {
   RUNS(calls_Move(bodies, 2, by, &scale, &moved, NULL));
   CHECK(moved == 101 && bodies[0].Mass == 3 && bodies[1].Mass == 12 && bodies[1].Place.Y == 25 && bodies[1].register_);
 
-  static calls_Packed packed[2];
+  calls_Packed packed[] = {{0, 0}, {1, 10}};
   static calls_Overlay overlay;
   calls_Buffers buffers = {{0, 0, 100}, {{0, 0, 1000}}};
   calls_ValueTuple_Byte_Int64 pair;
-  packed[1].Tag = 1;
-  packed[1].Value = 10;
   overlay.Tail = 1;
   pair.Item1 = 4;
   pair.Item2 = 10000;

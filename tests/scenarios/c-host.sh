@@ -15,7 +15,8 @@ LD_DEBUG=files succeeds build/app
 does_not_say hostfxr coreclr
 
 # The folder of the header is all that the target's own command gains.
-commands=$(grep '"command"' build/compile_commands.json | sed -E 's/-I[^ ]+ [^ ]+headers\\"//; s/(app|plain)\.dir//' | tr -s ' ')
+commands=$(grep '"command"' build/compile_commands.json |
+  sed -E 's/-I[^ ]+ [^ ]+headers\\"//; s/(app|plain)\.dir//' | tr -s ' ')
 [[ $(uniq <<<"$commands" | wc -l) == 1 ]] || fail "the flags differ: $commands"
 
 HYBRIDIZER_FLAVOR=AVX2 fails build/app
