@@ -5,9 +5,11 @@
 
 #include "system.h"
 
+static const char directive[] = "#include \"";
+
 List compiler_header_folders(const Plan *plan) {
   List folders = {0};
-  LIST_ADD(&folders, plan->source_directory);
+  if (*plan->source_directory) LIST_ADD(&folders, plan->source_directory);
   for (int i = 0; i < plan->sources.count; i++) {
     const char *folder = system_parent(plan->sources.items[i]);
     if (!list_contains(folders, folder)) LIST_ADD(&folders, folder);
@@ -17,6 +19,14 @@ List compiler_header_folders(const Plan *plan) {
 
 const char *compiler_header_link(int index) {
   return text_format("user-headers.%d", index);
+}
+
+/* Such a link often leads to a folder that holds it, which trips some tools, so it is made only if it is needed. */
+bool compiler_link_headers(const Plan *plan, const char *source) {
+  List folders = system_file_holds(source, directive, strlen(directive)) ? compiler_header_folders(plan) : (List){0};
+  for (int i = 0; i < folders.count; i++)
+    if (!system_link(compiler_header_link(i), folders.items[i])) return false;
+  return true;
 }
 
 /* A PDB has no position for an attribute, so this goes by the text. */
@@ -38,7 +48,6 @@ static void show_requests(const Plan *plan, const char *header) {
 }
 
 void compiler_output_show(const Plan *plan, const char *source, const char *output) {
-  static const char directive[] = "#include \"";
   List folders = compiler_header_folders(plan);
   for (int i = 0; i < folders.count; i++)
     output = text_replace(output, text_format("%s/", compiler_header_link(i)), text_format("%s/", folders.items[i]));

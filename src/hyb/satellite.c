@@ -145,6 +145,7 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   const char *compiled = plan_flavor_file(plan, flavor->name, flavor->compiled_ending);
   const char *manifest = plan_flavor_file(plan, flavor->name, ".manifest.c");
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
+  if (!compiler_link_headers(plan, source)) return false;
   *compile = (Step){.title = text_format("compile %s", source), .depfile = text_format("%s.d", compiled)};
   *link = (Step){.title = text_format("link %s", satellite), .depfile = text_format("%s.d", satellite)};
 
@@ -165,9 +166,6 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
 bool satellites_build(Build *build) {
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!transcode(build) || !system_link("include", system_installed_path("include"))) return false;
-  List folders = compiler_header_folders(&build->plan);
-  for (int i = 0; i < folders.count; i++)
-    if (!system_link(compiler_header_link(i), folders.items[i])) return false;
   Step compiles[FLAVOR_COUNT];
   Step links[FLAVOR_COUNT];
   int count = 0;
