@@ -5,6 +5,10 @@
 #include <stdbool.h>
 
 bool command_new(const char *name, const char *template_name);
+/* Fails if something is missing that every build needs. */
+bool command_doctor(void);
+/* Also fails if the satellite is stale. */
+bool command_inspect(const char *path);
 bool command_explain(const char *code);
 /* Prints docs/diagnostics.md. */
 bool command_explain_all(void);
@@ -14,5 +18,7 @@ bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
 /* Withdraws the satellites of each plan in the folder whose inputs have changed since it was built. */
 bool command_withdraw_outdated(const char *directory);
+/* Does that, and leaves the stamp `.watched` there, with a depfile of the files that people edit. */
+bool command_watch_plans(const char *directory);
 
 #endif

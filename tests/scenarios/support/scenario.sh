@@ -12,7 +12,7 @@ mkdir -p "$work"
 cd "$work"
 
 # Programs must find .NET by themselves, and nothing of the caller's may steer a build.
-unset DOTNET_ROOT HYBRIDIZER_VERBOSE CUDAARCHS CMAKE_BUILD_TYPE MAKEFLAGS
+unset DOTNET_ROOT HYBRIDIZER_VERBOSE CUDAARCHS CMAKE_BUILD_TYPE MAKEFLAGS NO_COLOR CLICOLOR_FORCE
 export PATH="$prefix/bin:$SCENARIO_CMAKE_FOLDER:$PATH" HYBRIDIZER_FLAVOR=OMP CMAKE_GENERATOR=Ninja
 
 fail() {
@@ -52,6 +52,26 @@ project() {
 
 # A project with one program, app; the arguments follow its source.
 program() { project "hybridizer_add_kernels(app EXECUTABLE SOURCES Program.cs $*)"; }
+
+# Writes main.c, which prints "result 11" through the kernel of Program.cs in the target that is named.
+c_main() {
+  cat >main.c <<END
+#include <stdio.h>
+#include "$1_kernels.h"
+int main(void) {
+  int32_t value = 10;
+  if ($1_Run(&value, 1, NULL) != HYBRIDIZER_OK) return puts($1_message()), 1;
+  printf("result %d on %s\n", value, $1_flavor());
+  return 0;
+}
+END
+}
+
+# A project with one C program, app; the arguments follow its C# source.
+c_program() {
+  c_main app
+  project "add_executable(app main.c)" "hybridizer_add_kernels(app SOURCES Program.cs $*)"
+}
 
 edit() {
   holds "$1" "$2"
