@@ -23,7 +23,7 @@ sealed class ReplacesTypeAttribute(string type) : Attribute
 
 /// <summary>The first values of Effect in the transcoder's opcodes.h.</summary>
 [Flags]
-enum Effects { None = 0, Reads = 1, Writes = 2, Thread = 4, Faults = 8, Output = 16, Ordered = 32 }
+enum Effects { None = 0, Reads = 1, Writes = 2, Thread = 4, Faults = 8, Output = 16, Ordered = 32, Index = 64, Barrier = 128 }
 
 /// <summary>A call of this method is a call of a function in the device headers.</summary>
 [AttributeUsage(AttributeTargets.Method)]

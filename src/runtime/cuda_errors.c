@@ -32,6 +32,8 @@ const char *hyb_cuda_get_error_string(HybCudaError error) {
   case CUDA_ERROR_NO_DEVICE: return "no CUDA device";
   case CUDA_ERROR_INVALID_DEVICE: return "invalid device ordinal";
   case CUDA_ERROR_INVALID_HANDLE: return "invalid resource handle";
+  case CUDA_ERROR_CHANNEL_FORMAT: return "invalid channel format";
+  case CUDA_ERROR_NOT_SUPPORTED: return "operation not supported";
   default: break;
   }
   const char *text = NULL;

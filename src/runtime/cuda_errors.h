@@ -5,8 +5,8 @@
 
 #include "device.h"
 
-/* cudaErrorInvalidMemcpyDirection, which the driver lacks. */
-enum { CUDA_ERROR_COPY_DIRECTION = 21 };
+/* cudaErrorInvalidChannelDescriptor and cudaErrorInvalidMemcpyDirection, which the driver lacks. */
+enum { CUDA_ERROR_CHANNEL_FORMAT = 20, CUDA_ERROR_COPY_DIRECTION = 21 };
 
 /* Keeps a failure for hyb_cuda_get_last_error. */
 HybCudaError cuda_remember(CUresult result);

@@ -14,6 +14,7 @@ enum { DRIVER_CONSTANTS(DRIVER_CONSTANT) };
 #define DRIVER_POINTER(name, suffix, ...) CUresult (*(name))(__VA_ARGS__);
 typedef struct {
   DRIVER_FUNCTIONS(DRIVER_POINTER)
+  DRIVER_OPENGL_FUNCTIONS(DRIVER_POINTER)
 } Driver;
 
 /* Filled in once driver_device_count has been above 0. */

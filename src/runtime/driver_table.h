@@ -12,6 +12,28 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUarray_st *CUarray;
+typedef struct CUgraphicsResource_st *CUgraphicsResource;
+typedef unsigned long long CUsurfObject;
+typedef struct CUDA_ARRAY3D_DESCRIPTOR_st CUDA_ARRAY3D_DESCRIPTOR;
+typedef struct CUDA_RESOURCE_DESC_st CUDA_RESOURCE_DESC;
+
+/* The layout of CUDA_ARRAY3D_DESCRIPTOR. */
+typedef struct {
+  size_t width;
+  size_t height;
+  size_t depth;
+  unsigned format;
+  unsigned channel_count;
+  unsigned flags;
+} DriverArrayShape;
+
+/* The layout of a CUDA_RESOURCE_DESC for an array; all but `array` is zero. */
+typedef struct {
+  unsigned type;
+  CUarray array;
+  unsigned reserved[31];
+} DriverArrayResource;
 
 /* The name, the suffix of the exported symbol, and the parameters, with `unsigned` for enums. All return a CUresult. */
 // clang-format off
@@ -57,7 +79,24 @@ typedef struct CUevent_st *CUevent;
   X(cuEventRecord, , CUevent, CUstream) \
   X(cuEventSynchronize, , CUevent) \
   X(cuEventElapsedTime, , float *, CUevent, CUevent) \
-  X(cuEventDestroy, _v2, CUevent)
+  X(cuEventDestroy, _v2, CUevent) \
+  X(cuArray3DCreate, _v2, CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *) \
+  X(cuArrayDestroy, , CUarray) \
+  X(cuSurfObjectCreate, , CUsurfObject *, const CUDA_RESOURCE_DESC *) \
+  X(cuSurfObjectDestroy, , CUsurfObject) \
+  X(cuGraphicsUnregisterResource, , CUgraphicsResource) \
+  X(cuGraphicsResourceSetMapFlags, _v2, CUgraphicsResource, unsigned) \
+  X(cuGraphicsMapResources, , unsigned, CUgraphicsResource *, CUstream) \
+  X(cuGraphicsUnmapResources, , unsigned, CUgraphicsResource *, CUstream) \
+  X(cuGraphicsResourceGetMappedPointer, _v2, CUdeviceptr *, size_t *, CUgraphicsResource) \
+  X(cuGraphicsSubResourceGetMappedArray, , CUarray *, CUgraphicsResource, unsigned, unsigned)
+
+/* Those of cudaGL.h. A driver that lacks them still runs kernels, so they may be null. */
+#define DRIVER_OPENGL_FUNCTIONS(X) \
+  X(cuGLRegisterBufferObject, , unsigned) \
+  X(cuGLUnregisterBufferObject, , unsigned) \
+  X(cuGraphicsGLRegisterBuffer, , CUgraphicsResource *, unsigned, unsigned) \
+  X(cuGraphicsGLRegisterImage, , CUgraphicsResource *, unsigned, unsigned, unsigned)
 // clang-format on
 
 #define DRIVER_CONSTANTS(X)                                                                                            \
@@ -70,6 +109,16 @@ typedef struct CUevent_st *CUevent;
   X(CUDA_ERROR_INVALID_PTX, 218)                                                                                       \
   X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                                           \
   X(CUDA_ERROR_INVALID_HANDLE, 400)                                                                                    \
+  X(CUDA_ERROR_NOT_SUPPORTED, 801) \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
+  X(CU_AD_FORMAT_UNSIGNED_INT16, 2) \
+  X(CU_AD_FORMAT_UNSIGNED_INT32, 3) \
+  X(CU_AD_FORMAT_SIGNED_INT8, 8) \
+  X(CU_AD_FORMAT_SIGNED_INT16, 9) \
+  X(CU_AD_FORMAT_SIGNED_INT32, 10) \
+  X(CU_AD_FORMAT_HALF, 16) \
+  X(CU_AD_FORMAT_FLOAT, 32) \
+  X(CU_RESOURCE_TYPE_ARRAY, 0) \
   X(CU_LIMIT_STACK_SIZE, 0)                                                                                            \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                                        \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                                            \

@@ -1,10 +1,12 @@
 /* launch_cpu.c: a launch on a CPU flavor. */
 #include "launching.h"
 #include "report.h"
+#include "services.h"
 #include "settings.h"
 #include "shape.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +55,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   HybContext *context = &launch->context;
   HybShape shape;
   TRY(shape_resolve(request, shape_cpu_default(), limits, limits->shared_memory_per_block_opt_in, &shape));
+  if (context->grid_sync) TRY(shape_check_grid_sync(launch->entry, &shape, MOST_STACKS / shape_block_threads(&shape)));
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
     launch->result->output = context->output = system_thread_scratch(SCRATCH_OUTPUT, LAUNCH_OUTPUT_BYTES);
     context->output_size = LAUNCH_OUTPUT_BYTES;
@@ -71,6 +74,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   launch_set_shape(launch, &shape);
   request->satellite->cpu_kernels[request->entry_point](context, launch->arguments);
   context->state = NULL;
+  (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
 
   launch_measure_output(launch, &state);
   launch_mark_residents(launch);

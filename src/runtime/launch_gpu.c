@@ -26,8 +26,12 @@ static HybStatus check(const GpuLaunch *gpu, CUresult result, const char *action
   return driver_check(result, action, gpu->launch->entry->name);
 }
 
+static bool is_cooperative(const Launch *launch) {
+  return launch->entry->mode == HYB_MODE_STAGED || launch->context.grid_sync;
+}
+
 static bool uses_state(const Launch *launch) {
-  return launch->entry->mode == HYB_MODE_STAGED || launch_needs(launch, HYB_NEEDS_HEAP | HYB_NEEDS_OUTPUT);
+  return is_cooperative(launch) || launch_needs(launch, HYB_NEEDS_HEAP | HYB_NEEDS_OUTPUT);
 }
 
 static bool must_wait(const Launch *launch) {
@@ -60,6 +64,18 @@ static HybShape effective_shape(const GpuLaunch *gpu) {
   return crowds_heap || threads > gpu->kernel->most_threads ? own : shape;
 }
 
+/* The default grid shrinks to what can run at once; the user's own is never changed. */
+static HybStatus fit_grid(GpuLaunch *gpu) {
+  const HybLaunch *request = gpu->launch->request;
+  int32_t blocks = 0;
+  TRY(hyb_blocks_per_multiprocessor(request->satellite, request->entry_point, shape_block_threads(&gpu->shape),
+                                    gpu->shape.shared_bytes, &blocks));
+  blocks *= gpu->transfer.device->properties.multiprocessor_count;
+  if ((request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 && blocks > 0 && blocks < gpu->shape.grid[0])
+    gpu->shape.grid[0] = blocks;
+  return shape_check_grid_sync(gpu->launch->entry, &gpu->shape, blocks);
+}
+
 static HybStatus resolve_shape(GpuLaunch *gpu) {
   const HybDeviceProperties *limits = &gpu->transfer.device->properties;
   const HybEntryPoint *entry = gpu->launch->entry;
@@ -69,7 +85,7 @@ static HybStatus resolve_shape(GpuLaunch *gpu) {
     return FAIL(HYB_ERROR_SHAPE,
                 "cannot launch %s: the block has %d threads, but the kernel's registers or [LaunchBounds] allow %d",
                 entry->name, shape_block_threads(&gpu->shape), gpu->kernel->most_threads);
-  return HYB_OK;
+  return gpu->launch->context.grid_sync ? fit_grid(gpu) : HYB_OK;
 }
 
 static HybStatus reserve_stack(GpuLaunch *gpu) {
@@ -91,9 +107,9 @@ static CUresult start_kernel(const GpuLaunch *gpu, const Mailbox *mailbox) {
   unsigned block[3];
   memcpy(grid, shape.grid, sizeof grid);
   memcpy(block, shape.block, sizeof block);
-  if (launch->entry->mode == HYB_MODE_STAGED)
-    TRY(driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], 1, 1, block[0], 1, 1, 0, gpu->transfer.stream,
-                                         parameters));
+  if (is_cooperative(launch))
+    TRY(driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                         (unsigned)shape.shared_bytes, gpu->transfer.stream, parameters));
   else
     TRY(driver.cuLaunchKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                               (unsigned)shape.shared_bytes, gpu->transfer.stream, parameters, NULL));

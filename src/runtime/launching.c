@@ -61,6 +61,8 @@ HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   launch.entry = &satellite->manifest->entry_points[request->entry_point];
   launch.result = result;
   launch.context = (HybContext){.services = &host_services};
+  launch.context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch.entry->mode == HYB_MODE_BLOCKS &&
+                             launch_needs(&launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch.entry));
   TRY(satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch));
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);

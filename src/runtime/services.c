@@ -10,9 +10,6 @@
 /* For a thread whose stack has no limit. */
 #define DEEPEST_STACK_BYTES (256 * MIB)
 
-/* A stack and its guard are two mappings, of which Linux allows a process 65530. */
-enum { MOST_STACKS = 16384 };
-
 static Lock lock = LOCK_INITIALIZER;
 static Condition stacks_released = CONDITION_INITIALIZER;
 static HybStack *idle_stacks;

@@ -4,6 +4,9 @@
 
 #include <hybridizer/launch.h>
 
+/* A stack and its guard are two mappings, of which Linux allows a process 65530. */
+enum { MOST_STACKS = 16384 };
+
 extern const HybHostServices host_services;
 
 #endif

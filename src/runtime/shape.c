@@ -27,6 +27,42 @@ HybStatus hyb_default_shape(const HybSatellite *satellite, HybShape *shape) {
   return HYB_OK;
 }
 
+HybStatus hyb_blocks_per_multiprocessor(HybSatellite *satellite, int32_t entry_point, int32_t threads,
+                                        int32_t shared_bytes, int32_t *blocks) {
+  *blocks = 0;
+  if (entry_point < 0 || entry_point >= satellite->manifest->entry_point_count)
+    return FAIL(HYB_ERROR_ARGUMENT, "%s has no entry point %d", satellite->path, entry_point);
+  if (threads < 1 || shared_bytes < 0)
+    return FAIL(HYB_ERROR_SHAPE, "a block cannot have %d threads and %d shared bytes", threads, shared_bytes);
+  if (!satellite->is_cuda) {
+    const HybDeviceProperties *cpu = device_stand_in();
+    *blocks = threads <= cpu->max_threads_per_block && shared_bytes <= cpu->shared_memory_per_block_opt_in;
+    return HYB_OK;
+  }
+  Module *module = NULL;
+  const Kernel *kernel = NULL;
+  TRY(module_open(satellite, &module));
+  TRY(module_kernel(module, entry_point, &kernel));
+  if (threads > kernel->most_threads || shared_bytes > kernel->most_shared_bytes) return HYB_OK;
+  return driver_check(
+      driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel->function, threads, (size_t)shared_bytes),
+      "work out the occupancy of", satellite->manifest->entry_points[entry_point].name);
+}
+
+HybStatus shape_check_grid_sync(const HybEntryPoint *entry, const HybShape *shape, int32_t most_blocks) {
+  if (shape_grid_blocks(shape) <= most_blocks) return HYB_OK;
+  return FAIL(HYB_ERROR_SHAPE,
+              "cannot launch %s with grid sync: the grid has %" PRId64 " blocks, but only %d can run at once",
+              entry->name, shape_grid_blocks(shape), most_blocks);
+}
+
+/* Existing programs ask for such blocks and ignore the failure. Where no kernel could tell, another shape serves. */
+static bool is_harmlessly_large(const HybEntryPoint *entry, const HybShape *shape, const HybDeviceProperties *limits) {
+  const int32_t *size = shape->block;
+  return entry->mode != HYB_MODE_BLOCKS && size[0] > 0 && size[1] > 0 && size[2] > 0 &&
+         (double)size[0] * size[1] * size[2] > limits->max_threads_per_block;
+}
+
 static HybStatus check_axes(const char *kernel, const char *what, const int32_t *size, const int32_t *most) {
   for (int axis = 0; axis < 3; axis++)
     if (size[axis] < 1 || size[axis] > most[axis])
@@ -76,7 +112,8 @@ static int64_t evaluate_shared_bytes(const HybEntryPoint *entry, const HybShape 
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
-  *shape = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : launch->shape;
+  bool is_default = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0;
+  *shape = is_default || is_harmlessly_large(entry, &launch->shape, limits) ? fallback : launch->shape;
   TRY(check_axes(entry->name, "grid", shape->grid, limits->max_grid_size));
   TRY(check_axes(entry->name, "block", shape->block, limits->max_block_size));
   if (shape_block_threads(shape) > limits->max_threads_per_block)

@@ -10,6 +10,21 @@
   _Static_assert(__builtin_types_compatible_p(__typeof__(&(name)), CUresult (*)(__VA_ARGS__)), #name);
 DRIVER_FUNCTIONS(SAME_TYPE)
 
+#define SAME_PLACE(ours, field, theirs, member) _Static_assert(offsetof(ours, field) == offsetof(theirs, member), #field)
+SAME_PLACE(DriverArrayShape, height, CUDA_ARRAY3D_DESCRIPTOR, Height);
+SAME_PLACE(DriverArrayShape, format, CUDA_ARRAY3D_DESCRIPTOR, Format);
+SAME_PLACE(DriverArrayShape, channel_count, CUDA_ARRAY3D_DESCRIPTOR, NumChannels);
+SAME_PLACE(DriverArrayShape, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags);
+SAME_PLACE(DriverArrayResource, array, CUDA_RESOURCE_DESC, res.array.hArray);
+_Static_assert(sizeof(DriverArrayResource) == sizeof(CUDA_RESOURCE_DESC), "CUDA_RESOURCE_DESC");
+
+/* cudaGL.h needs OpenGL's own header. */
+#if __has_include(<GL/gl.h>)
+#include <cudaGL.h>
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+DRIVER_OPENGL_FUNCTIONS(SAME_TYPE)
+#endif
+
 #define SAME_VALUE(name, value) _Static_assert((name) == (value), #name);
 DRIVER_CONSTANTS(SAME_VALUE)
 

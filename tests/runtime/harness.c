@@ -87,6 +87,7 @@ static const struct {
     {"no-gpu", run_no_gpu_tests, true},
     {"bad-setting", run_bad_setting_tests, false},
     {"pool", run_pool_tests, true},
+    {"graphics", run_graphics_tests, true},
 };
 
 int main(int argc, char **argv) {

@@ -77,5 +77,6 @@ int run_architecture_tests(void);
 int run_no_gpu_tests(void);
 int run_bad_setting_tests(void);
 int run_pool_tests(void);
+int run_graphics_tests(void);
 
 #endif

@@ -18,6 +18,9 @@ typedef enum {
   HYB_FAULT_HEAP,          /* OutOfMemoryException: bytes asked for */
   HYB_FAULT_STACK,         /* InsufficientExecutionStackException */
   HYB_FAULT_UNKNOWN_TYPE,  /* NotSupportedException: a virtual call or type test on HYB_UNKNOWN_TYPE */
+  HYB_FAULT_GRID_SYNC,     /* InvalidOperationException: a grid barrier in a launch that does not allow one */
+  HYB_FAULT_DEADLOCK,      /* InvalidOperationException: on the CPU, a warp operation that can never end */
+  HYB_FAULT_TRAP,          /* InvalidOperationException: on the CPU, 0 for __trap and 1 for the use of a surface */
 } HybFaultKind;
 
 typedef struct {

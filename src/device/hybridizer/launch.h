@@ -18,9 +18,9 @@ typedef struct {
   uint64_t output_used;     /* counts refused records too, so it is above output_size once the log is full */
   uint64_t output_end;      /* of the last whole record, once the log is full */
   uint32_t faulted;         /* the thread that sets it writes the HybFault */
-  uint32_t stage;           /* counts the loops that the master has published */
+  uint32_t stage;           /* counts the loops that the master has published, or the grid barriers passed */
   uint32_t stages_over;     /* the master has returned */
-  uint32_t blocks_finished; /* with the current loop */
+  uint32_t blocks_finished; /* with the current loop, or waiting at the grid barrier */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -51,6 +51,8 @@ typedef struct {
   int32_t block[3];
   int32_t shared_bytes;
   int32_t stack_bytes; /* CUDA: how deep recursion may go below the kernel's own frame */
+  int32_t grid_sync;   /* all blocks run at once, and `state` starts as zeros */
+  int32_t unused;
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

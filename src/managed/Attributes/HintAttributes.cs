@@ -29,3 +29,67 @@ public sealed class ICustomMarshalledSizeAttribute(int size) : Attribute
     /// <summary>The size in bytes.</summary>
     public int Size { get; } = size;
 }
+
+/// <summary>A hint from existing programs that a static array suits constant memory. It works as any static.</summary>
+[AttributeUsage(AttributeTargets.Field | AttributeTargets.Property)]
+public sealed class ConstantMemoryAttribute : Attribute;
+
+/// <summary>
+/// Asks for shared memory for a static array. A launch that reaches such a field is refused: use
+/// <see cref="SharedMemoryAllocator{T}"/>.
+/// </summary>
+[AttributeUsage(AttributeTargets.All)]
+public sealed class SharedMemoryAttribute : Attribute
+{
+    /// <summary>Of the size that the field's initialiser gives.</summary>
+    public SharedMemoryAttribute() { }
+
+    /// <summary>Of the given element and length.</summary>
+    public SharedMemoryAttribute(Type element, int count) { }
+}
+
+/// <summary>A hint from existing programs that gives a width for CPU vectors. The flavor decides that.</summary>
+[AttributeUsage(AttributeTargets.All)]
+public sealed class HybridVectorWidthAttribute(int width) : Attribute
+{
+    /// <summary>The number of lanes.</summary>
+    public int Width { get; } = width;
+}
+
+/// <summary>What an <see cref="InlineHintAttribute"/> would like.</summary>
+public enum InlinePolicy
+{
+    /// <summary>As the compiler likes.</summary>
+    Default,
+    /// <summary>The body in every caller.</summary>
+    Always,
+    /// <summary>A call in every caller.</summary>
+    Never,
+}
+
+/// <summary>A hint from existing programs about inlining. The compilers decide that.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor)]
+public sealed class InlineHintAttribute(InlinePolicy policy) : Attribute
+{
+    /// <summary>The preference.</summary>
+    public InlinePolicy Policy { get; } = policy;
+}
+
+/// <summary>A hint from existing programs against inlining. The compilers decide that.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor)]
+public sealed class HybNoInlineAttribute : Attribute;
+
+/// <summary>A hint from existing programs that a method needs no thread. The transcoder works that out itself.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor)]
+public sealed class HybridNakedFunctionAttribute : Attribute;
+
+/// <summary>Accepted for existing programs. The build's own options choose flavors and line information.</summary>
+[AttributeUsage(AttributeTargets.Assembly)]
+public sealed class HybridAssemblyAttribute : Attribute
+{
+    /// <summary>Has no effect.</summary>
+    public bool GenerateLineInfo { get; set; }
+
+    /// <summary>Has no effect.</summary>
+    public string[]? TargetFlavors { get; set; }
+}

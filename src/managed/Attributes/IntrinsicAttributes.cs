@@ -74,3 +74,19 @@ public sealed class IntrinsicIncludeAttribute(string filename) : Attribute
     /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
     public int Flavor { get; set; }
 }
+
+/// <summary>An <see cref="IntrinsicIncludeAttribute"/> for the CUDA flavor alone.</summary>
+[AttributeUsage(AttributeTargets.All, AllowMultiple = true)]
+public sealed class IntrinsicIncludeCUDAAttribute(string filename) : Attribute
+{
+    /// <summary>The header.</summary>
+    public string Filename { get; } = filename;
+}
+
+/// <summary>An <see cref="IntrinsicIncludeAttribute"/> for the CPU flavors alone.</summary>
+[AttributeUsage(AttributeTargets.All, AllowMultiple = true)]
+public sealed class IntrinsicIncludeOMPAttribute(string filename) : Attribute
+{
+    /// <summary>The header.</summary>
+    public string Filename { get; } = filename;
+}

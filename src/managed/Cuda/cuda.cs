@@ -11,7 +11,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// Calls of the CUDA runtime API, without their <c>cuda</c> prefix. Without a GPU they serve one stand-in device, whose
 /// memory is the host's. Those that wait throw the fault of a launch that did not.
 /// </summary>
-public static unsafe class cuda
+public static unsafe partial class cuda
 {
     /// <summary>Whether a real GPU is in use, not the stand-in.</summary>
     public static bool IsCudaAvailable() => NativeRuntime.hyb_device_is_stand_in() == 0;

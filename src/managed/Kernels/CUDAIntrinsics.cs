@@ -2,7 +2,7 @@ using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Barriers and fences, with CUDA's meaning on every flavor.</summary>
+/// <summary>Barriers, fences and atomic sums, with CUDA's meaning on every flavor.</summary>
 public static class CUDAIntrinsics
 {
     /// <summary>Waits for every thread of the block. A direct call does nothing.</summary>
@@ -13,6 +13,40 @@ public static class CUDAIntrinsics
 
     /// <summary>The same as <see cref="__syncthreads"/>.</summary>
     public static void SyncThreads() => __syncthreads();
+
+    /// <summary>Waits for the threads of the warp whose lanes are in the mask. A direct call does nothing.</summary>
+    public static void __syncwarp(uint mask = uint.MaxValue) => Warp.Sync(mask);
+
+    /// <summary>The same as <see cref="__syncwarp"/>.</summary>
+    public static void SyncWarp(uint mask = uint.MaxValue) => Warp.Sync(mask);
+
+    /// <summary>Adds atomically, and returns the value from before.</summary>
+    public static int AtomicAdd(ref int value, int delta) => Interlocked.Add(ref value, delta) - delta;
+
+    /// <inheritdoc cref="AtomicAdd(ref int, int)"/>
+    public static uint AtomicAdd(ref uint value, uint delta) => Interlocked.Add(ref value, delta) - delta;
+
+    /// <inheritdoc cref="AtomicAdd(ref int, int)"/>
+    public static long AtomicAdd(ref long value, long delta) => Interlocked.Add(ref value, delta) - delta;
+
+    /// <inheritdoc cref="AtomicAdd(ref int, int)"/>
+    public static ulong AtomicAdd(ref ulong value, ulong delta) => Interlocked.Add(ref value, delta) - delta;
+
+    /// <inheritdoc cref="AtomicAdd(ref int, int)"/>
+    public static float AtomicAdd(ref float value, float delta)
+    {
+        float before = 0;
+        AtomicExpr.apply(ref value, delta, (old, amount) => (before = old) + amount);
+        return before;
+    }
+
+    /// <inheritdoc cref="AtomicAdd(ref int, int)"/>
+    public static double AtomicAdd(ref double value, double delta)
+    {
+        double before = 0;
+        AtomicExpr.apply(ref value, delta, (old, amount) => (before = old) + amount);
+        return before;
+    }
 }
 
 /// <summary>Another spelling of the block barrier.</summary>

@@ -39,12 +39,16 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
     static Passing AsDeclared(Type type) =>
         type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value;
 
-    // The stream is the runner's even when the shape is not.
+    // The stream and grid sync are the runner's even when the shape is not.
     Launch Begin()
     {
         LaunchSettings settings = runner.Settings;
         if (shape is { } own)
-            settings = own.Stream == settings.Stream ? own : shape = own with { Stream = settings.Stream };
+        {
+            settings = own.Stream == settings.Stream && own.UseGridSync == settings.UseGridSync
+                ? own
+                : shape = own with { Stream = settings.Stream, UseGridSync = settings.UseGridSync };
+        }
         return Launch.Begin(runner, kernel, settings, target);
     }
 }

@@ -42,6 +42,13 @@ internal static unsafe class Faults
             HybFaultKind.UnknownType => new NotSupportedException(
                 "The kernel needs the class of an object, but the build did not see that class. Name it in " +
                 $"[HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
+            HybFaultKind.GridSync => new InvalidOperationException(
+                $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
+            HybFaultKind.Deadlock => new InvalidOperationException(
+                $"A warp operation waits for a thread of its group that is waiting somewhere else.{where}"),
+            HybFaultKind.Trap => new InvalidOperationException(first == 0
+                ? "The kernel called __trap."
+                : "The kernel used a surface, and only a GPU has those."),
             _ => new InvalidOperationException($"The kernel stopped with fault {(int)fault.Kind}.{where}"),
         };
     }

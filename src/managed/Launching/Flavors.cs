@@ -9,7 +9,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal static class Flavors
 {
     internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512";
-    internal const string BestCpu = "AUTOCPU";
+    internal const string BestCpu = "AUTOCPU", Hip = "HIP";
 
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
 
@@ -35,6 +35,8 @@ internal static class Flavors
         return wanted switch
         {
             BestCpu => ForThisProcessor(Vector512, Vector2, Vector, OpenMP),
+            Hip => throw new ApplicationException(
+                "There is no HIP flavor. Use HybRunner.Cuda() or HybRunner.OMP(), or set HYBRIDIZER_FLAVOR."),
             Vector => ForThisProcessor(Vector2, Vector),
             _ => ForThisProcessor(wanted),
         };

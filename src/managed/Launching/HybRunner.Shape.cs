@@ -1,3 +1,5 @@
+using System;
+
 namespace Hybridizer.Runtime.CUDAImports;
 
 // The shape and stream of a runner's launches. A shape is checked by the launch that uses it.
@@ -19,6 +21,13 @@ public sealed partial class HybRunner
     {
         get => new(Settings.Stream);
         set => Settings = Settings with { Stream = value };
+    }
+
+    /// <summary>Whether all blocks of a launch run at once, as <see cref="grid_group.sync"/> needs.</summary>
+    public bool UseGridSync
+    {
+        get => Settings.UseGridSync;
+        set => Settings = Settings with { UseGridSync = value };
     }
 
     /// <summary>Blocks along x.</summary>
@@ -79,5 +88,26 @@ public sealed partial class HybRunner
     {
         Stream = stream;
         return this;
+    }
+
+    /// <summary>Sets <see cref="UseGridSync"/>.</summary>
+    public HybRunner SetGridSync(bool useGridSync)
+    {
+        UseGridSync = useGridSync;
+        return this;
+    }
+
+    /// <summary>How many blocks of an entry point one multiprocessor can run at once; 0 if none fits.</summary>
+    /// <param name="kernel">The entry point, as a method group.</param>
+    /// <param name="threads">Of a block.</param>
+    /// <param name="shared">Of a block, in bytes.</param>
+    public unsafe int MaxBlocksPerSM(Delegate kernel, int threads, int shared)
+    {
+        ArgumentNullException.ThrowIfNull(kernel);
+        Kernel found = FindKernel(kernel.Method);
+        int blocks;
+        NativeRuntime.Check(
+            NativeRuntime.hyb_blocks_per_multiprocessor(found.Satellite.Handle, found.Index, threads, shared, &blocks));
+        return blocks;
     }
 }

@@ -52,6 +52,10 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <inheritdoc cref="Cuda(string)"/>
     public static HybRunner AVX512(string? dllName = null) => new(Flavors.Vector512, dllName);
 
+    /// <summary>Throws, since there is no flavor for AMD GPUs, unless HYBRIDIZER_FLAVOR names another.</summary>
+    /// <inheritdoc cref="Cuda(string)"/>
+    public static HybRunner HIP(string? dllName = null) => new(Flavors.Hip, dllName);
+
     /// <summary>A runner for the best CPU satellite that exists and that this processor can run.</summary>
     public static HybRunner AutoCPU() => new();
 

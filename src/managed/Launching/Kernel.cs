@@ -29,6 +29,9 @@ internal sealed unsafe class Kernel
     internal readonly KernelParameter[] Parameters;
     internal readonly KernelStatic[] Statics;
 
+    /// <summary>Null unless it runs on a GPU and uses statics, all of them readonly.</summary>
+    internal readonly ResidentStatics? ResidentStatics;
+
     internal Kernel(Satellite satellite, int index, MethodInfo method)
     {
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
@@ -54,6 +57,8 @@ internal sealed unsafe class Kernel
 
         Statics = new KernelStatic[entry->StaticCount];
         for (int at = 0; at < Statics.Length; at++) Statics[at] = Describe(entry->Statics[at]);
+        if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
+            ResidentStatics = new ResidentStatics(satellite);
     }
 
     internal static bool IsSpan(Type type) =>
@@ -81,6 +86,9 @@ internal sealed unsafe class Kernel
         HybField listed = Satellite.Manifest->Statics[use.Field];
         FieldInfo field = Satellite.Types.FindField(listed, BindingFlags.Static);
         string origin = $"static field {field.DeclaringType}.{field.Name}";
+        if (field.IsDefined(typeof(SharedMemoryAttribute)))
+            throw new NotSupportedException($"{Name}, {origin}: a static field cannot be in shared memory; " +
+                "get the array from SharedMemoryAllocator<T>.allocate in the kernel.");
         Layout layout = LayOut(Satellite.Types[listed.Type], origin);
         // What a readonly field refers to may still be written.
         if (field.IsInitOnly)

@@ -44,6 +44,13 @@ public abstract class KernelProxy
     /// <inheritdoc cref="HybRunner.SetStream"/>
     public dynamic SetStream(cudaStream_t stream) => After(runner.SetStream(stream));
 
+    /// <inheritdoc cref="HybRunner.SetGridSync"/>
+    public dynamic SetGridSync(bool useGridSync) => After(runner.SetGridSync(useGridSync));
+
+    /// <inheritdoc cref="HybRunner.MaxBlocksPerSM"/>
+    public int MaxBlocksPerSM(Delegate kernel, int threads, int shared) =>
+        runner.MaxBlocksPerSM(kernel, threads, shared);
+
     internal void Attach(HybRunner runner, object? target, MethodInfo[] methods) =>
         (this.runner, this.target, this.methods, kernels) = (runner, target, methods, new Kernel?[methods.Length]);
 

@@ -4,7 +4,8 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>The shape and stream of launches. It never changes, so a launch reads all of it at one instant.</summary>
-internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bool HasShape, nint Stream);
+internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bool HasShape, nint Stream,
+    bool UseGridSync = false);
 
 /// <summary>
 /// One launch in the making. The code from <see cref="LaunchEmitter"/> hands it each argument, then calls
@@ -95,11 +96,13 @@ internal sealed unsafe class Launch
             Satellite = kernel.Satellite.Handle,
             EntryPoint = kernel.Index,
             Stream = settings.Stream,
-            Flags = settings.HasShape ? 0 : HybLaunch.DefaultShape,
+            Flags = (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0),
             Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
             StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
         };
         transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
+        if (kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
+            transfer.ReplaceImage(statics, ref launch);
         HybLaunchResult result = default;
         HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);

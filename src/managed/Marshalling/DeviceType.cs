@@ -18,6 +18,10 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     internal HybTypeKind Kind => listed->Kind;
 
+    /// <summary>False for a class that is listed only by name, since the build saw no host code that passes one.</summary>
+    internal bool HasObjectLayout =>
+        Kind is HybTypeKind.Struct or HybTypeKind.Scalar || (Kind == HybTypeKind.Class && listed->Size > 0);
+
     internal int Rank => listed->Rank;
 
     internal DeviceType Element => table[listed->Element];

@@ -13,6 +13,9 @@ internal sealed unsafe class Transfer : IDisposable
     readonly List<GCHandle> pins = [];
     bool imageComesBack;
 
+    // Another thread may replace it in its ResidentStatics while this launch still uses it.
+    ResidentMemory? residentImage;
+
     HybBuffer* Buffers => (HybBuffer*)buffers.Start;
 
     void* Pin(object value)
@@ -25,6 +28,7 @@ internal sealed unsafe class Transfer : IDisposable
     {
         foreach (GCHandle pin in pins) pin.Free();
         pins.Clear();
+        residentImage = null;
     }
 
     public void Dispose()
@@ -64,6 +68,20 @@ internal sealed unsafe class Transfer : IDisposable
         launch.BufferCount = (int)(buffers.Size / sizeof(HybBuffer));
         launch.RelocationCount = Relocate(graph, argumentsEnd);
         launch.Relocations = (HybRelocation*)relocations.Start;
+    }
+
+    /// <summary>After <see cref="Prepare"/>: buffer 0 is on the device already, with its pointers filled in.</summary>
+    internal void ReplaceImage(ResidentMemory image, ref HybLaunch launch)
+    {
+        residentImage = image;
+        Buffers[0] = new HybBuffer { Resident = residentImage.Native };
+        long count = 0;
+        for (long index = 0; index < launch.RelocationCount; index++)
+        {
+            if (launch.Relocations[index].Place == HybRelocation.InArguments)
+                launch.Relocations[count++] = launch.Relocations[index];
+        }
+        launch.RelocationCount = count;
     }
 
     void Place(ref Node node, NativeBlock image)

@@ -80,7 +80,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         if (objects.TryGetValue(type, out var known)) return known;
         for (Type? ancestor = type; ancestor is not null; ancestor = ancestor.BaseType)
         {
-            if (Find(ancestor) is { Kind: HybTypeKind.Class or HybTypeKind.Struct or HybTypeKind.Scalar } found)
+            if (Find(ancestor) is { HasObjectLayout: true } found)
                 return objects[type] = (ancestor == type ? found.Id : HybType.Unknown, found.Contents);
         }
         return objects[type] = (HybType.Unknown, HeaderOnly);

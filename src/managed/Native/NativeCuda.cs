@@ -84,4 +84,51 @@ internal static unsafe class NativeCuda
 
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_event_destroy(nint marker);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_gl_register_buffer_object(uint buffer);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_gl_unregister_buffer_object(uint buffer);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_gl_register_buffer(out nint resource, uint buffer, uint flags);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_gl_register_image(out nint resource, uint image, uint target,
+        uint flags);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_unregister_resource(nint resource);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_resource_set_map_flags(nint resource, uint flags);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_map_resources(int count, nint[] resources, nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_unmap_resources(int count, nint[] resources, nint stream);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_resource_get_mapped_pointer(out nint address, out size_t size,
+        nint resource);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_graphics_sub_resource_get_mapped_array(out cudaArray_t array,
+        nint resource, uint index, uint level);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_malloc_array(out cudaArray_t array, in cudaChannelFormatDesc format,
+        long width, long height, uint flags);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_free_array(nint array);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_create_surface_object(out cudaSurfaceObject_t surface,
+        cudaResourceType type, nint array);
+
+    [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_destroy_surface_object(cudaSurfaceObject_t surface);
 }

@@ -45,7 +45,7 @@ internal struct HybRelocation
 
 internal unsafe struct HybLaunch
 {
-    internal const int NoBuffer = -1, DefaultShape = 1;
+    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2;
 
     internal nint Satellite, Stream;
     internal void* Arguments;
@@ -128,6 +128,10 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_default_shape(nint satellite, HybShape* shape);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_blocks_per_multiprocessor(nint satellite, int entryPoint, int threads,
+        int sharedBytes, int* blocks);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_launch(HybLaunch* launch, HybLaunchResult* result);

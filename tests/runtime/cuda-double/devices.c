@@ -39,7 +39,7 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuGetErrorString(unsigned error, const char **text) {
-  *text = error == DOUBLE_ERROR_NOT_SUPPORTED ? "the double cannot run GPU code" : "an error of the double";
+  *text = error == CUDA_ERROR_NOT_SUPPORTED ? "the double cannot run GPU code" : "an error of the double";
   return CUDA_SUCCESS;
 }
 
@@ -166,7 +166,7 @@ CUresult cuModuleUnload(CUmodule module) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  if (module->library == NULL) return DOUBLE_ERROR_NOT_SUPPORTED;
+  if (module->library == NULL) return CUDA_ERROR_NOT_SUPPORTED;
   *function = malloc(sizeof **function);
   if (*function == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   **function = (struct CUfunc_st){(HybCpuKernel)dlsym(module->library, name), 49152};

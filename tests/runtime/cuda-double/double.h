@@ -6,6 +6,7 @@
  *
  * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
  * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
+ * Its OpenGL buffer or 2D texture number N has N KiB; there is no number 0.
  * Copies that involve no ordinary host memory happen only when something waits for them, so a missing wait shows. */
 #ifndef TESTS_RUNTIME_CUDA_DOUBLE_H
 #define TESTS_RUNTIME_CUDA_DOUBLE_H
@@ -28,7 +29,7 @@ typedef struct {
 
 extern CudaDoubleCounts cuda_double_counts;
 
-enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_NOT_SUPPORTED = 801 };
+enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201 };
 
 int64_t double_setting(const char *name, int64_t otherwise);
 int64_t double_architecture(void);
@@ -39,5 +40,6 @@ void double_flush(CUstream stream);
 
 #define DOUBLE_DECLARE(name, suffix, ...) CUresult name##suffix(__VA_ARGS__);
 DRIVER_FUNCTIONS(DOUBLE_DECLARE)
+DRIVER_OPENGL_FUNCTIONS(DOUBLE_DECLARE)
 
 #endif

@@ -1,6 +1,6 @@
 // cpu/blocks.h: CUDA's grid of blocks on the CPU. A block that has barriers or shared memory stays on one OpenMP
-// thread. With barriers, its threads are fibers in a ring: each runs until its next barrier and passes the processor
-// on, so by the time that it is resumed all the others have arrived or returned.
+// thread. With barriers, its threads are fibers in a ring: each runs until it must wait and passes the processor on.
+// Without warp operations, by the time that it is resumed all the others have reached the barrier or returned.
 #ifndef HYBRIDIZER_CPU_BLOCKS_H
 #define HYBRIDIZER_CPU_BLOCKS_H
 
@@ -11,9 +11,27 @@
 namespace hyb {
 namespace machinery {
 
+constexpr uint32_t warp_size = 32, most_warps = 32;
+
+// The masks have a bit for each lane.
+struct Warp {
+  uint32_t alive, waiting;
+  Fiber *lanes[warp_size];
+};
+
 struct FiberBlock {
   const void *arguments;
-  void *caller; // the stack to resume when the block is over
+  void *caller;  // the stack to resume when the block is over, or waits for the grid
+  Fiber *paused; // the fiber to resume once the grid has arrived
+  uint32_t alive, arrived, barriers_passed, grid_barriers_passed;
+  uint32_t idle_turns; // of fibers in warp operations, since any fiber last got further
+  Warp warps[most_warps];
+};
+
+// A lane's part in a warp operation.
+struct Exchange {
+  uint32_t mask, source, votes;
+  uint64_t given, taken;
 };
 
 // It lies at the top of its own stack.
@@ -22,6 +40,8 @@ struct alignas(16) Fiber {
   Fiber *next, *previous; // among those that have not returned, in the order of their indices
   FiberBlock *block;
   Thread thread;
+  uint32_t rank;
+  Exchange exchange;
 };
 
 HYB_INLINE uint64_t volume(const int32_t *size) {
@@ -70,14 +90,31 @@ template <auto body, class Arguments> void run_plain_blocks(const Launch &launch
   });
 }
 
+// After a fiber has reached the barrier or returned.
+HYB_INLINE void open_barrier_if_full(FiberBlock &block) {
+  block.idle_turns = 0;
+  if (block.arrived < block.alive) return;
+  block.arrived = 0;
+  block.barriers_passed++;
+}
+
+HYB_INLINE void yield(Fiber *fiber) {
+  if (fiber->next != fiber) hybridizer_switch_stack(&fiber->suspended, fiber->next->suspended, fiber->next);
+}
+
 template <auto body, class Arguments> void run_fiber(void *argument) {
   Fiber &fiber = *static_cast<Fiber *>(argument);
-  const bool returned = completes([&] { body(fiber.thread, *static_cast<const Arguments *>(fiber.block->arguments)); });
+  FiberBlock &block = *fiber.block;
+  const bool returned =
+      completes(*fiber.thread.launch, [&] { body(fiber.thread, *static_cast<const Arguments *>(block.arguments)); });
+  block.alive--;
+  block.warps[fiber.rank / warp_size].alive &= ~(1U << fiber.rank % warp_size);
+  open_barrier_if_full(block);
   fiber.previous->next = fiber.next;
   fiber.next->previous = fiber.previous;
   // A fault ends the whole block: the others might wait forever for what this thread was to write.
   const bool block_is_over = !returned || fiber.next == &fiber;
-  hybridizer_switch_stack(&fiber.suspended, block_is_over ? fiber.block->caller : fiber.next->suspended, fiber.next);
+  hybridizer_switch_stack(&fiber.suspended, block_is_over ? block.caller : fiber.next->suspended, fiber.next);
   __builtin_unreachable();
 }
 
@@ -85,18 +122,43 @@ HYB_INLINE Fiber *fiber_on(HybStack *stack) {
   return reinterpret_cast<Fiber *>(stack) - 1;
 }
 
-inline void run_fiber_block(HybStack *stacks, Dim3 index, FiberBlock &block, void (*start)(void *)) {
-  Fiber *first = fiber_on(stacks);
-  for (HybStack *stack = stacks; stack != nullptr; stack = stack->next) {
-    Fiber *fiber = fiber_on(stack);
-    fiber->suspended = first_frame(fiber, start);
-    fiber->next = stack->next != nullptr ? fiber_on(stack->next) : first;
-    fiber->next->previous = fiber;
+// Gives a block the first stacks of a list, and returns the others.
+inline HybStack *seat_fibers(const Launch &launch, FiberBlock &block, HybStack *stack, uint8_t *shared) {
+  const uint32_t threads = static_cast<uint32_t>(volume(launch.context.block));
+  Dim3 index{};
+  for (uint32_t rank = 0; rank < threads; rank++, stack = stack->next) {
+    Fiber *fiber = block.warps[rank / warp_size].lanes[rank % warp_size] = fiber_on(stack);
+    fiber->thread = {&launch, index, {}, {}, shared, 0, stack->limit, fiber};
     fiber->block = &block;
+    fiber->rank = rank;
+    index = index_after(index, launch.context.block);
+  }
+  return stack;
+}
+
+// Leaves the block paused ahead of its first thread.
+inline void reset_fibers(const HybContext &context, FiberBlock &block, uint64_t number, void (*start)(void *)) {
+  const uint32_t threads = static_cast<uint32_t>(volume(context.block));
+  const Dim3 index = index_at(number, context.grid);
+  Fiber *previous = block.warps[(threads - 1) / warp_size].lanes[(threads - 1) % warp_size];
+  for (uint32_t rank = 0; rank < threads; rank++) {
+    Fiber *fiber = block.warps[rank / warp_size].lanes[rank % warp_size];
+    fiber->suspended = first_frame(fiber, start);
+    fiber->previous = previous;
+    previous = previous->next = fiber;
     fiber->thread.block = index;
     fiber->thread.shared_used = 0;
   }
-  hybridizer_switch_stack(&block.caller, first->suspended, first);
+  for (uint32_t rank = 0; rank < threads; rank += warp_size)
+    block.warps[rank / warp_size].alive = threads - rank < warp_size ? (1U << (threads - rank)) - 1 : ~0U;
+  block.alive = threads;
+  block.paused = block.warps[0].lanes[0];
+}
+
+inline void resume_fibers(FiberBlock &block) {
+  Fiber *fiber = block.paused;
+  block.paused = nullptr;
+  hybridizer_switch_stack(&block.caller, fiber->suspended, fiber);
 }
 
 // One OpenMP thread's part. Its fibers keep their arenas from block to block.
@@ -108,13 +170,14 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void 
   if (shared == nullptr) return;
   HybStack *stacks = context.services->acquire_stacks(static_cast<int32_t>(volume(context.block)));
   if (stacks == nullptr) return record_no_memory(launch, 0);
-  Dim3 index{};
-  for (HybStack *stack = stacks; stack != nullptr; stack = stack->next, index = index_after(index, context.block))
-    fiber_on(stack)->thread = {&launch, index, {}, {}, shared, 0, stack->limit, fiber_on(stack)};
-  FiberBlock block{arguments, nullptr};
+  FiberBlock block{};
+  block.arguments = arguments;
+  seat_fibers(launch, block, stacks, shared);
   do {
-    for (; begin < end && !has_faulted(launch); ++begin)
-      run_fiber_block(stacks, index_at(begin, context.grid), block, start);
+    for (; begin < end && !has_faulted(launch); ++begin) {
+      reset_fibers(context, block, begin, start);
+      resume_fibers(block);
+    }
   } while (ranges.take(begin, end));
   context.services->release_stacks(stacks);
 }
@@ -130,8 +193,14 @@ inline void run_fiber_blocks(const Launch &launch, const void *arguments, void (
 
 HYB_INLINE void sync_threads(Thread &thread) {
   machinery::Fiber *fiber = thread.fiber;
-  if (fiber != nullptr && fiber->next != fiber)
-    hybridizer_switch_stack(&fiber->suspended, fiber->next->suspended, fiber->next);
+  if (fiber == nullptr) return;
+  machinery::FiberBlock &block = *fiber->block;
+  const uint32_t passed = block.barriers_passed;
+  block.arrived++;
+  machinery::open_barrier_if_full(block);
+  // The last to arrive yields too, so that threads go on in the order of their indices.
+  do machinery::yield(fiber);
+  while (block.barriers_passed == passed);
 }
 
 } // namespace hyb

@@ -38,7 +38,7 @@ template <class Work> void spread(const Launch &launch, uint64_t count, const Wo
 #pragma omp parallel if (count > 1)
   {
     const int32_t rank = omp_get_thread_num();
-    completes([&] {
+    completes(launch, [&] {
       // No store through a pointer can change a private copy, so the captures can stay in registers.
       Work private_work = work;
       Thread thread = new_thread(launch);

@@ -3,6 +3,7 @@
 #define HYBRIDIZER_CPU_RUN_H
 
 #include <hybridizer/cpu/blocks.h>
+#include <hybridizer/cpu/groups.h>
 #include <hybridizer/cpu/parallel.h>
 #include <hybridizer/cpu/thread.h>
 
@@ -29,12 +30,12 @@ void run(const HybContext &context, const Arguments &arguments) {
   Launch launch{context, needs, nullptr, nullptr};
   if (has_heap && !open_heap(launch)) return;
   if constexpr (mode != Mode::Blocks) {
-    completes([&] {
+    completes(launch, [&] {
       Thread thread = new_thread(launch);
       body(thread, arguments);
     });
   } else if constexpr ((needs & HYB_NEEDS_BARRIERS) != 0) {
-    run_fiber_blocks(launch, &arguments, run_fiber<body, Arguments>);
+    (context.grid_sync ? run_whole_grid : run_fiber_blocks)(launch, &arguments, run_fiber<body, Arguments>);
   } else {
     run_plain_blocks<body>(launch, arguments);
   }

@@ -26,6 +26,11 @@ struct Launch {
 // Thrown to end a thread whose fault is recorded.
 struct ThreadExit {};
 
+// Thrown by a function that users call by its CUDA name, which has no Thread through which to record a fault.
+struct Trap {
+  enum Cause { asked, surface } cause;
+};
+
 } // namespace machinery
 
 struct Thread {
@@ -66,11 +71,14 @@ end_thread(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t p
 }
 
 // False if `work` ended in a fault. No exception may leave an OpenMP region, a fiber or the satellite.
-template <class Work> HYB_INLINE bool completes(Work work) {
+template <class Work> HYB_INLINE bool completes(const Launch &launch, Work work) {
   try {
     work();
     return true;
   } catch (const ThreadExit &) {
+    return false;
+  } catch (const Trap &trap) {
+    record_fault(launch, {HYB_FAULT_TRAP, -1, {}, {}, {trap.cause, 0}});
     return false;
   }
 }

@@ -2,6 +2,7 @@
 #ifndef HYBRIDIZER_CUDA_RUN_H
 #define HYBRIDIZER_CUDA_RUN_H
 
+#include <hybridizer/cuda/groups.h>
 #include <hybridizer/cuda/stages.h>
 #include <hybridizer/cuda/thread.h>
 #include <hybridizer/loops.h>

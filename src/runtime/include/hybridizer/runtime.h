@@ -94,6 +94,10 @@ typedef struct {
  * CPU flavors: one block with a thread per processor. */
 HYB_API HybStatus hyb_default_shape(const HybSatellite *satellite, HybShape *shape);
 
+/* How many such blocks of an entry point one multiprocessor runs at once; 0 if none fits. On CPU flavors at most 1. */
+HYB_API HybStatus hyb_blocks_per_multiprocessor(HybSatellite *satellite, int32_t entry_point, int32_t threads,
+                                                int32_t shared_bytes, int32_t *blocks);
+
 typedef enum {
   HYB_BUFFER_UPLOAD = 1,   /* the kernel starts with the host's bytes */
   HYB_BUFFER_DOWNLOAD = 2, /* the host ends with the kernel's bytes */
@@ -128,6 +132,7 @@ typedef struct {
 
 typedef enum {
   HYB_LAUNCH_DEFAULT_SHAPE = 1, /* ignore shape.grid and shape.block; shape.shared_bytes still counts */
+  HYB_LAUNCH_GRID_SYNC = 2,     /* run all blocks at once, so that they can wait for each other, or fail */
 } HybLaunchFlags;
 
 typedef struct {
@@ -157,7 +162,7 @@ typedef struct {
 /* Uploads, runs, waits and downloads. After a fault nothing is downloaded (but what a CPU flavor wrote in place
  * stays), and the next launch works.
  * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
- * neither heap nor output. Its fault, if any, goes to hyb_take_deferred_fault. */
+ * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
 
 /* HYB_FAULTED, once, if a finished launch that did not wait has faulted; else HYB_OK. Cheap: call it after every
@@ -251,6 +256,34 @@ HYB_API HybCudaError hyb_cuda_event_record(void *event, void *stream);
 HYB_API HybCudaError hyb_cuda_event_synchronize(void *event);
 HYB_API HybCudaError hyb_cuda_event_elapsed_time(float *milliseconds, void *start, void *stop);
 HYB_API HybCudaError hyb_cuda_event_destroy(void *event);
+
+/* OpenGL objects, CUDA arrays and surfaces. The stand-in has none, and answers cudaErrorNotSupported.
+ * Handles and flags are the driver's own. */
+HYB_API HybCudaError hyb_cuda_gl_register_buffer_object(uint32_t buffer);
+HYB_API HybCudaError hyb_cuda_gl_unregister_buffer_object(uint32_t buffer);
+HYB_API HybCudaError hyb_cuda_graphics_gl_register_buffer(void **resource, uint32_t buffer, uint32_t flags);
+HYB_API HybCudaError hyb_cuda_graphics_gl_register_image(void **resource, uint32_t image, uint32_t target,
+                                                         uint32_t flags);
+HYB_API HybCudaError hyb_cuda_graphics_unregister_resource(void *resource);
+HYB_API HybCudaError hyb_cuda_graphics_resource_set_map_flags(void *resource, uint32_t flags);
+HYB_API HybCudaError hyb_cuda_graphics_map_resources(int32_t count, void **resources, void *stream);
+HYB_API HybCudaError hyb_cuda_graphics_unmap_resources(int32_t count, void **resources, void *stream);
+HYB_API HybCudaError hyb_cuda_graphics_resource_get_mapped_pointer(void **address, int64_t *size, void *resource);
+HYB_API HybCudaError hyb_cuda_graphics_sub_resource_get_mapped_array(void **array, void *resource, uint32_t index,
+                                                                     uint32_t level);
+
+/* As cudaChannelFormatDesc. */
+typedef struct {
+  int32_t bits[4];
+  int32_t kind; /* 0 signed, 1 unsigned, 2 float */
+} HybChannelFormat;
+
+HYB_API HybCudaError hyb_cuda_malloc_array(void **array, const HybChannelFormat *format, int64_t width, int64_t height,
+                                           uint32_t flags);
+HYB_API HybCudaError hyb_cuda_free_array(void *array);
+/* `resource_type` is a cudaResourceType, and only 0, an array, makes a surface. */
+HYB_API HybCudaError hyb_cuda_create_surface_object(uint64_t *surface, int32_t resource_type, void *array);
+HYB_API HybCudaError hyb_cuda_destroy_surface_object(uint64_t surface);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,40 @@
+using System;
+using Hybridizer.Runtime.CUDAImports;
+
+[assembly: HybridAssembly(GenerateLineInfo = true, TargetFlavors = ["CUDA"])]
+
+// StackArray belongs to a thread and a shared HybridArray to its block. Hints change nothing.
+public class ArraysAndHints : Case
+{
+    [ConstantMemory]
+    static readonly int[] Weights = [1, 10];
+
+    [SharedMemory(typeof(int), 4)]
+    static readonly int[] Cache = new int[4];
+
+    [Kernel, InlineHint(InlinePolicy.Always), HybNoInline, HybridNakedFunction, HybridArithmeticFunction]
+    static int Weigh(StackArray<int> pair) => pair[0] * Weights[0] + pair.data[1] * Weights[1];
+
+    [EntryPoint, HybridVectorWidth(8), LaunchBounds(4, 1)]
+    public static void Mirror(int[] results)
+    {
+        var shared = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
+        var pair = new StackArray<int>(2);
+        shared[threadIdx.x] = threadIdx.x;
+        ThreadFunctions.SyncThreads();
+        pair[0] += shared[shared.Length - 1 - threadIdx.x];
+        pair[1] = blockIdx.x;
+        results[blockIdx.x * blockDim.x + threadIdx.x] = Weigh(pair);
+    }
+
+    [EntryPoint]
+    public static void UseCache() => Cache[threadIdx.x] = 1;
+
+    public override void Check(HybRunner runner)
+    {
+        int[] results = new int[8];
+        runner.Bind(Mirror, 2, 4)(results);
+        Expect.Same([3, 2, 1, 0, 13, 12, 11, 10], results);
+        ClearErrors.Throws<NotSupportedException>(() => runner.Bind(UseCache, 2, 4)(), "SharedMemoryAllocator");
+    }
+}
