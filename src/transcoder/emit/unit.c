@@ -50,8 +50,8 @@ int unit_exception(Unit *unit, Type *type, const char *message) {
   return index;
 }
 
-static void include_headers_of(Unit *unit, const Type *type) {
-  AttributeList includes = attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicInclude"));
+static void include_headers(Unit *unit, const Type *type, const char *attribute) {
+  AttributeList includes = attributes_find(type->assembly, type->token, attribute);
   for (int i = 0; i < includes.count; i++) {
     const Attribute *include = attributes_for_flavor(type->universe, (AttributeList){&includes.items[i], 1, 1});
     const char *file = include ? attribute_text(include, 0, NULL) : NULL;
@@ -60,6 +60,12 @@ static void include_headers_of(Unit *unit, const Type *type) {
     if (number_in(unit, map_place_text(unit->arena, &unit->known, key), unit->includes.count) == unit->includes.count)
       LIST_PUSH(unit->arena, unit->includes, file);
   }
+}
+
+static void include_headers_of(Unit *unit, const Type *type) {
+  bool is_cuda = text_equal(type->universe->flavor, "CUDA");
+  include_headers(unit, type, OUR_ATTRIBUTE("IntrinsicInclude"));
+  include_headers(unit, type, is_cuda ? OUR_ATTRIBUTE("IntrinsicIncludeCUDA") : OUR_ATTRIBUTE("IntrinsicIncludeOMP"));
 }
 
 const char *unit_native_type(const Unit *unit, const Type *type) {
