@@ -29,7 +29,8 @@ static void open_driver(void) {
   }
 #define FIND(name, suffix, ...) driver.name = (CUresult(*)(__VA_ARGS__))find(library, #name #suffix);
   DRIVER_FUNCTIONS(FIND)
-#define FIND_OPTIONAL(name, suffix, ...) driver.name = (CUresult(*)(__VA_ARGS__))system_find_function(library, #name #suffix);
+#define FIND_OPTIONAL(name, suffix, ...)                                                                               \
+  driver.name = (CUresult(*)(__VA_ARGS__))system_find_function(library, #name #suffix);
   DRIVER_OPENGL_FUNCTIONS(FIND_OPTIONAL)
   if (why_no_device[0] != '\0') return;
   CUresult result = driver.cuInit(0);

@@ -109,16 +109,16 @@ typedef struct {
   X(CUDA_ERROR_INVALID_PTX, 218)                                                                                       \
   X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                                           \
   X(CUDA_ERROR_INVALID_HANDLE, 400)                                                                                    \
-  X(CUDA_ERROR_NOT_SUPPORTED, 801) \
-  X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
-  X(CU_AD_FORMAT_UNSIGNED_INT16, 2) \
-  X(CU_AD_FORMAT_UNSIGNED_INT32, 3) \
-  X(CU_AD_FORMAT_SIGNED_INT8, 8) \
-  X(CU_AD_FORMAT_SIGNED_INT16, 9) \
-  X(CU_AD_FORMAT_SIGNED_INT32, 10) \
-  X(CU_AD_FORMAT_HALF, 16) \
-  X(CU_AD_FORMAT_FLOAT, 32) \
-  X(CU_RESOURCE_TYPE_ARRAY, 0) \
+  X(CUDA_ERROR_NOT_SUPPORTED, 801)                                                                                     \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1)                                                                                     \
+  X(CU_AD_FORMAT_UNSIGNED_INT16, 2)                                                                                    \
+  X(CU_AD_FORMAT_UNSIGNED_INT32, 3)                                                                                    \
+  X(CU_AD_FORMAT_SIGNED_INT8, 8)                                                                                       \
+  X(CU_AD_FORMAT_SIGNED_INT16, 9)                                                                                      \
+  X(CU_AD_FORMAT_SIGNED_INT32, 10)                                                                                     \
+  X(CU_AD_FORMAT_HALF, 16)                                                                                             \
+  X(CU_AD_FORMAT_FLOAT, 32)                                                                                            \
+  X(CU_RESOURCE_TYPE_ARRAY, 0)                                                                                         \
   X(CU_LIMIT_STACK_SIZE, 0)                                                                                            \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                                        \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                                            \

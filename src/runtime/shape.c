@@ -56,13 +56,6 @@ HybStatus shape_check_grid_sync(const HybEntryPoint *entry, const HybShape *shap
               entry->name, shape_grid_blocks(shape), most_blocks);
 }
 
-/* Existing programs ask for such blocks and ignore the failure. Where no kernel could tell, another shape serves. */
-static bool is_harmlessly_large(const HybEntryPoint *entry, const HybShape *shape, const HybDeviceProperties *limits) {
-  const int32_t *size = shape->block;
-  return entry->mode != HYB_MODE_BLOCKS && size[0] > 0 && size[1] > 0 && size[2] > 0 &&
-         (double)size[0] * size[1] * size[2] > limits->max_threads_per_block;
-}
-
 static HybStatus check_axes(const char *kernel, const char *what, const int32_t *size, const int32_t *most) {
   for (int axis = 0; axis < 3; axis++)
     if (size[axis] < 1 || size[axis] > most[axis])
@@ -112,8 +105,7 @@ static int64_t evaluate_shared_bytes(const HybEntryPoint *entry, const HybShape 
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
-  bool is_default = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0;
-  *shape = is_default || is_harmlessly_large(entry, &launch->shape, limits) ? fallback : launch->shape;
+  *shape = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : launch->shape;
   TRY(check_axes(entry->name, "grid", shape->grid, limits->max_grid_size));
   TRY(check_axes(entry->name, "block", shape->block, limits->max_block_size));
   if (shape_block_threads(shape) > limits->max_threads_per_block)

@@ -10,7 +10,8 @@
   _Static_assert(__builtin_types_compatible_p(__typeof__(&(name)), CUresult (*)(__VA_ARGS__)), #name);
 DRIVER_FUNCTIONS(SAME_TYPE)
 
-#define SAME_PLACE(ours, field, theirs, member) _Static_assert(offsetof(ours, field) == offsetof(theirs, member), #field)
+#define SAME_PLACE(ours, field, theirs, member)                                                                        \
+  _Static_assert(offsetof(ours, field) == offsetof(theirs, member), #field)
 SAME_PLACE(DriverArrayShape, height, CUDA_ARRAY3D_DESCRIPTOR, Height);
 SAME_PLACE(DriverArrayShape, format, CUDA_ARRAY3D_DESCRIPTOR, Format);
 SAME_PLACE(DriverArrayShape, channel_count, CUDA_ARRAY3D_DESCRIPTOR, NumChannels);

@@ -54,7 +54,8 @@ HYB_INLINE uint16_t half_from_float(float value) {
 #define HYB_HALF_PAIR(name, instruction, operation)                                                                    \
   HYB_INLINE uint32_t name(uint32_t left, uint32_t right) {                                                            \
     const auto part = [=](int shift) -> uint32_t {                                                                     \
-      return half_from_float(half_to_float(uint16_t(left >> shift)) operation half_to_float(uint16_t(right >> shift))); \
+      return half_from_float(half_to_float(uint16_t(left >> shift))                                                    \
+                                 operation half_to_float(uint16_t(right >> shift)));                                   \
     };                                                                                                                 \
     return part(0) | part(16) << 16;                                                                                   \
   }

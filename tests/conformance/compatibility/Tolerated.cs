@@ -69,8 +69,7 @@ public class Tolerated : Case
         runner.Bind(ReturnEarly, 1, 128)(resident, 100);
         Expect.Same((99, 0), (resident[0], resident[99]), "a return ahead of a barrier");
 
-        // The block is too large, but the kernel cannot tell which shape it runs in.
-        dynamic kernels = runner.SetDistrib(8, 8, 64, 64, 1, 0).Wrap(this);
+        dynamic kernels = runner.Wrap(this);
         int[] total = [77, 77];
         Image image = new(5), other = new(1);
         image.Pixels[4] = 77;
@@ -80,5 +79,10 @@ public class Tolerated : Case
 
         kernels.Alias(total, total, image, other);
         Expect.Same((4, 5), (image.Pixels[0], other.Pixels[0]), "tracked by reference");
+
+        // A block that is too large is reported even if the result goes unchecked, and does no lasting harm.
+        ClearErrors.Throws<ArgumentException>(
+            () => kernels.SetDistrib(8, 8, 64, 64, 1, 0).Accumulate(total, image, new Square()), "4096 threads");
+        Expect.Same(0, (int)kernels.SetDistrib(8, 64).Accumulate(total, image, new Square()), "the next launch");
     }
 }

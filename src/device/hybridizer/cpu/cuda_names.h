@@ -27,12 +27,24 @@
 #define __tanf(x) tanf(x)
 
 #define HYB_VECTOR_TYPES(name, T)                                                                                      \
-  struct name##2 { T x, y; };                                                                                          \
-  struct name##3 { T x, y, z; };                                                                                       \
-  struct name##4 { T x, y, z, w; };                                                                                    \
-  template <int = 0> name##2 make_##name##2(T x, T y) { return {x, y}; }                                               \
-  template <int = 0> name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                                       \
-  template <int = 0> name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+  struct name##2 {                                                                                                     \
+    T x, y;                                                                                                            \
+  };                                                                                                                   \
+  struct name##3 {                                                                                                     \
+    T x, y, z;                                                                                                         \
+  };                                                                                                                   \
+  struct name##4 {                                                                                                     \
+    T x, y, z, w;                                                                                                      \
+  };                                                                                                                   \
+  template <int = 0> name##2 make_##name##2(T x, T y) {                                                                \
+    return {x, y};                                                                                                     \
+  }                                                                                                                    \
+  template <int = 0> name##3 make_##name##3(T x, T y, T z) {                                                           \
+    return {x, y, z};                                                                                                  \
+  }                                                                                                                    \
+  template <int = 0> name##4 make_##name##4(T x, T y, T z, T w) {                                                      \
+    return {x, y, z, w};                                                                                               \
+  }
 
 HYB_VECTOR_TYPES(char, signed char)
 HYB_VECTOR_TYPES(uchar, unsigned char)

@@ -38,7 +38,8 @@ HYB_NOINLINE inline bool wait_for_other_blocks(HybLaunchState *state) {
     __threadfence();
     atomicAdd(&state->stage, 1U);
   }
-  while (poll(state->stage) == passed && poll(state->faulted) == 0) {}
+  while (poll(state->stage) == passed && poll(state->faulted) == 0) {
+  }
   __threadfence();
   return poll(state->faulted) == 0;
 }
