@@ -10,7 +10,7 @@ class Blas
     static extern int cublasCreate_v2(out IntPtr handle);
 
     [DllImport(Library)]
-    static extern int cublasSaxpy_v2(IntPtr handle, int n, in float alpha, IntPtr x, int strideX, IntPtr y, int strideY);
+    static extern int cublasSaxpy_v2(IntPtr handle, int n, in float alpha, IntPtr x, int stepX, IntPtr y, int stepY);
 
     [DllImport(Library)]
     static extern int cublasDestroy_v2(IntPtr handle);

@@ -79,7 +79,7 @@ public sealed class InlineHintAttribute(InlinePolicy policy) : Attribute
 [AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor)]
 public sealed class HybNoInlineAttribute : Attribute;
 
-/// <summary>A hint from existing programs that a method needs no thread. The transcoder works that out itself.</summary>
+/// <summary>A hint from existing programs that a method needs no thread. The transcoder can tell.</summary>
 [AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Constructor)]
 public sealed class HybridNakedFunctionAttribute : Attribute;
 

@@ -18,7 +18,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     internal HybTypeKind Kind => listed->Kind;
 
-    /// <summary>False for a class that is listed only by name, since the build saw no host code that passes one.</summary>
+    /// <summary>False for a class that is listed only by name, since the build saw no host code pass one.</summary>
     internal bool HasObjectLayout =>
         Kind is HybTypeKind.Struct or HybTypeKind.Scalar || (Kind == HybTypeKind.Class && listed->Size > 0);
 

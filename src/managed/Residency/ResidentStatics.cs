@@ -23,7 +23,8 @@ internal sealed unsafe class ResidentStatics(Satellite satellite)
             if (link.Place < argumentsEnd) continue;
             ref Node target = ref graph.Nodes[link.Target];
             if (target.Kind != NodeKind.ResidentObject) return null;
-            *(long*)(graph.Image.Start + link.Place) = ResidentMemory.AddressFor(satellite, (HybResident*)target.Pointer);
+            *(long*)(graph.Image.Start + link.Place) =
+                ResidentMemory.AddressFor(satellite, (HybResident*)target.Pointer);
         }
 
         // A static constructor may launch, and then assign a readonly field again.

@@ -19,7 +19,8 @@ public class HalfPairs : Case
 
     public override void Check(HybRunner runner)
     {
-        float[] all = [.. Enumerable.Range(0, 65536).Select(bits => (float)BitConverter.UInt16BitsToHalf((ushort)bits))];
+        float[] all =
+            [.. Enumerable.Range(0, 65536).Select(bits => (float)BitConverter.UInt16BitsToHalf((ushort)bits))];
         float[] ties = [.. all.Zip(all.Skip(1), (low, high) => (low + high) / 2), 65520, -1e9f, 1e-30f];
         float[] values = [.. all, .. ties, .. ties.Select(MathF.BitIncrement), .. ties.Select(MathF.BitDecrement)];
         float[] rounded = Array.ConvertAll(values, value => (float)(Half)value);
@@ -33,7 +34,7 @@ public class HalfPairs : Case
         runner.Bind(Compute)(pairs, got, gotOrder);
         Expect.Same(Flatten(want), Flatten(got), "computed");
         Expect.Same(wantOrder, gotOrder, "compared");
-        Expect.Same(new float2(5, -2), new half2(2, 3) * new half2(new float2(3, -1)) - new half2(1, -1), "on the host");
+        Expect.Same(new float2(5, -2), new half2(2, 3) * new half2(new float2(3, -1)) - new half2(1, -1), "host");
     }
 
     static float[] Flatten(float2[] pairs) => [.. pairs.SelectMany(pair => new[] { pair.x, pair.y })];

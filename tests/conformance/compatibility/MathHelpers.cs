@@ -25,7 +25,8 @@ public class MathHelpers : Case
         Evaluate(2, 0.5f, results);
         Expect.Close(want, results, 1e-14, "on the host");
 
-        double[] values = [0.4795001221869535, 1.8427007929497148, 0.004677734981047265, 2.088487583762545e-45, 1, 0, 2, 3];
+        double[] values =
+            [0.4795001221869535, 1.8427007929497148, 0.004677734981047265, 2.088487583762545e-45, 1, 0, 2, 3];
         double[] roots = [0.5, -1, 2, 10, 0, double.PositiveInfinity, double.NegativeInfinity, double.NaN];
         double[] onHost = [.. values];
         Invert(onHost);

@@ -9,9 +9,11 @@ public class StreamsAndEvents : Case
     const int Slice = 1000, Bytes = Slice * sizeof(float);
 
     [EntryPoint]
-    public static void Add(int count, float[] sums, float[] terms) => Parallel.For(0, count, i => sums[i] += terms[i] + 1);
+    public static void Add(int count, float[] sums, float[] terms) =>
+        Parallel.For(0, count, i => sums[i] += terms[i] + 1);
 
-    static void Succeeds(cudaError_t result) => Expect.Same(cudaError_t.cudaSuccess, result, "a call of the cuda class");
+    static void Succeeds(cudaError_t result) =>
+        Expect.Same(cudaError_t.cudaSuccess, result, "a call of the cuda class");
 
     public override unsafe void Check(HybRunner runner)
     {

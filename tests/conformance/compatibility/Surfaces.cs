@@ -32,7 +32,8 @@ public class Surfaces : Case
         Expect.True(registered != cudaError_t.cudaSuccess && registered == cuda.GetLastError(), "without OpenGL");
         if (!cuda.IsCudaAvailable())
         {
-            Expect.Same([cudaError_t.cudaErrorNotSupported], new[] { allocated, created, registered }.Distinct().ToArray());
+            foreach (cudaError_t result in new[] { allocated, created, registered })
+                Expect.Same(cudaError_t.cudaErrorNotSupported, result, "on the stand-in");
             ClearErrors.Throws<InvalidOperationException>(() => runner.Bind(Draw)(surface), "surface");
             return;
         }

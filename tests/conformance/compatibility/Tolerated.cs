@@ -39,11 +39,12 @@ public class Tolerated : Case
     public static int Unreached() => Invented(new Uri(Console.ReadLine()!));
 
     [EntryPoint]
-    public static void Accumulate([Out] int[] total, [Out] Image image, IShape shape) => Parallel.For(0, image.Width - 1, i =>
-    {
-        Interlocked.Add(ref total[0], i);
-        image.Pixels[i] = shape.Area;
-    });
+    public static void Accumulate([Out] int[] total, [Out] Image image, IShape shape) =>
+        Parallel.For(0, image.Width - 1, i =>
+        {
+            Interlocked.Add(ref total[0], i);
+            image.Pixels[i] = shape.Area;
+        });
 
     [EntryPoint]
     public static void Alias(int[] first, int[] second, Image left, Image right)

@@ -155,8 +155,10 @@ inline void reset_fibers(const HybContext &context, FiberBlock &block, uint64_t 
   block.paused = block.warps[0].lanes[0];
 }
 
+// Does nothing to a block that is over.
 inline void resume_fibers(FiberBlock &block) {
   Fiber *fiber = block.paused;
+  if (fiber == nullptr) return;
   block.paused = nullptr;
   hybridizer_switch_stack(&block.caller, fiber->suspended, fiber);
 }

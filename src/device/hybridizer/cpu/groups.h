@@ -46,7 +46,7 @@ inline void run_rounds(const Launch &launch, FiberBlock *blocks, uint64_t count)
     any_paused = false;
 #pragma omp parallel for schedule(static) reduction(|| : any_paused) if (count > 1)
     for (uint64_t number = 0; number < count; number++) {
-      if (blocks[number].paused != nullptr) resume_fibers(blocks[number]);
+      resume_fibers(blocks[number]);
       any_paused = any_paused || blocks[number].paused != nullptr;
     }
   }
