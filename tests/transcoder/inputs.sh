@@ -60,6 +60,10 @@ touch -d 2001-01-01 out/App_CUDA.cu
 transcode 0 --dll-fullpaths App.dll --dump-ir
 says '; after import' 'function App.Run' check_index
 
+printf '<BuiltInConfiguration>\n<Functions></Function>' >broken.builtins
+refused --dll-fullpaths App.dll --builtins broken.builtins
+says 'broken.builtins(2,' 'error HYB0009' 'mismatched tag'
+
 cat >Endless.cs <<'END'
 struct Nest<T> { }
 static class Endless

@@ -147,12 +147,13 @@ static Expression arithmetic(Writer *writer, Instruction *instruction) {
 }
 
 static Expression comparison(Writer *writer, Instruction *instruction, bool is_opposite) {
-  static const char *const symbols[][2] = {{"==", "!="}, {"!=", "=="}, {"<", ">="},
-                                           {"<=", ">"},  {">", "<="},  {">=", "<"}};
-  bool is_null_test = instruction_is_zero(OPERAND(instruction, 1)) && instruction->op == OP_GREATER &&
-                      type_is_address(OPERAND(instruction, 0)->type);
-  return infix(writer, instruction, symbols[(is_null_test ? OP_NOT_EQUAL : instruction->op) - OP_EQUAL][is_opposite],
-               LEVEL_COMPARISON);
+  static const char *const symbols[OPCODE_COUNT] = {[OP_EQUAL] = "==", "!=", "<", "<=", ">", ">="};
+  Opcode op = instruction->op;
+  /* C++ does not order a pointer against nullptr. */
+  if (op == OP_GREATER && instruction_is_zero(OPERAND(instruction, 1)) &&
+      type_is_address(OPERAND(instruction, 0)->type))
+    op = OP_NOT_EQUAL;
+  return infix(writer, instruction, symbols[is_opposite ? opcode_opposite(op) : op], LEVEL_COMPARISON);
 }
 
 static Expression conversion(Writer *writer, Instruction *value, Type *type) {

@@ -39,7 +39,7 @@ static void note_use(Variable *variable, Sequence *sequence, Statement *statemen
     variable->scope = sequence;
     variable->first = statement;
   }
-  while (variable->scope != sequence) {
+  while (sequence && variable->scope && variable->scope != sequence) {
     if (variable->scope->depth >= sequence->depth) {
       variable->first = variable->scope->owner;
       variable->scope = variable->scope->outer;

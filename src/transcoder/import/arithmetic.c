@@ -34,7 +34,6 @@ static Instruction *offset_address(Builder *builder, Instruction *address, Instr
 }
 
 static Instruction *import_binary(Builder *builder, const IlInstruction *il, Instruction *first, Instruction *second) {
-  static const char *const checked_names[] = {"hyb::add_checked", "hyb::subtract_checked", "hyb::multiply_checked"};
   Opcode op = (Opcode)(OP_ADD + (il->operation - IL_ADD));
   bool is_unsigned = il->flags & IL_UNSIGNED;
   if (op == OP_ADD && type_is_address(second->type)) return offset_address(builder, second, first, false);
@@ -57,7 +56,8 @@ static Instruction *import_binary(Builder *builder, const IlInstruction *il, Ins
                   (uint64_t)first->integer <= INT32_MAX && (uint64_t)second->integer <= INT32_MAX &&
                   first->integer * second->integer + first->integer + second->integer <= INT32_MAX;
   if (il->flags & IL_CHECKED && builder->program->has_checks && !is_small)
-    return build_native(builder, checked_names[op - OP_ADD], EFFECT_FAULTS, type, first, second);
+    return build_native(builder, text_format(builder->function->arena, "hyb::%s_checked", opcode_text(op)),
+                        EFFECT_FAULTS, type, first, second);
   return build(builder, op, type, first, second);
 }
 
@@ -124,7 +124,6 @@ static bool is_value_of(Builder *builder, const Instruction *value, Type *type) 
 }
 
 Instruction *import_comparison(Importer *importer) {
-  static const Opcode opposites[] = {[IL_LESS] = OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
   Builder *builder = &importer->builder;
   Instruction *second = importer_pop(importer), *first = importer_pop(importer);
   int comparison = importer->il->detail;
@@ -143,7 +142,7 @@ Instruction *import_comparison(Importer *importer) {
   first = build_coerce(builder, first, type);
   second = build_coerce(builder, second, type);
   if (type_is_float(type) && is_unsigned)
-    return negate(builder, build_compare(builder, opposites[comparison], first, second));
+    return negate(builder, build_compare(builder, opcode_opposite(op), first, second));
   return build_compare(builder, op, first, second);
 }
 

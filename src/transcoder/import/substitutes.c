@@ -77,8 +77,10 @@ static Instruction *call_user_native(Builder *builder, const Method *method, Ins
                                      const char *name) {
   if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
   Type *owner = method->owner;
-  int effects = EFFECT_ORDERED |
-                (attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")) ? EFFECT_FOREIGN : 0);
+  int effects = EFFECT_ORDERED;
+  if (method->signature.result->kind == TYPE_VOID &&
+      attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")))
+    effects |= EFFECT_FOREIGN;
   if (strstr(name, "Idx.") || strstr(name, "Dim.")) effects |= EFFECT_INDEX;
   FOR_EACH (type, method->parameters)
     if (type_layout(type)->has_pointers && type != builder->universe->string) effects |= EFFECT_READS | EFFECT_WRITES;

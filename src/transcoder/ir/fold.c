@@ -82,13 +82,12 @@ static Instruction *fold_binary(Builder *builder, Instruction *instruction) {
 }
 
 static Instruction *fold_not(Builder *builder, Instruction *value) {
-  static const Opcode opposites[] = {OP_NOT_EQUAL, OP_EQUAL, OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
   if (is_constant(value))
     return build_constant(builder, value->type, value->type->kind == TYPE_BOOL ? !value->integer : ~value->integer);
   if (value->op == OP_NOT) return OPERAND(value, 0);
   if (!instruction_is_comparison(value)) return NULL;
   if (type_is_float(OPERAND(value, 0)->type) && value->op >= OP_LESS) return NULL; /* NaN fails both ways */
-  return build_compare(builder, opposites[value->op - OP_EQUAL], OPERAND(value, 0), OPERAND(value, 1));
+  return build_compare(builder, opcode_opposite(value->op), OPERAND(value, 0), OPERAND(value, 1));
 }
 
 static Instruction *fold_comparison(Builder *builder, Instruction *instruction) {

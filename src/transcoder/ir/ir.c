@@ -14,6 +14,12 @@ const char *opcode_text(Opcode op) {
   return opcodes[op].text;
 }
 
+Opcode opcode_opposite(Opcode comparison) {
+  static const Opcode opposites[OPCODE_COUNT] = {
+      [OP_EQUAL] = OP_NOT_EQUAL, OP_EQUAL, OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
+  return opposites[comparison];
+}
+
 int instruction_effects(const Instruction *instruction) {
   int effects = opcodes[instruction->op].effects;
   if (instruction->op == OP_NATIVE) effects = (int)instruction->integer;

@@ -123,6 +123,8 @@ struct Function {
 #define SUCCESSOR(block, index) ((block)->successors.items[index])
 
 const char *opcode_text(Opcode op);
+/* The comparison that holds when this one does not, NaN apart. */
+Opcode opcode_opposite(Opcode comparison);
 int instruction_effects(const Instruction *instruction);
 bool instruction_is_floating(const Instruction *instruction);
 bool instruction_is_terminator(const Instruction *instruction);

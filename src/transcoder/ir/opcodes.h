@@ -16,7 +16,7 @@ typedef enum {
   EFFECT_HEAP = 1 << 9,
   EFFECT_RECURSION = 1 << 10,
   EFFECT_LOOP = 1 << 11,
-  EFFECT_FOREIGN = 1 << 12,         /* runs code from a user's header */
+  EFFECT_FOREIGN = 1 << 12,         /* calls a void function of a user's header, which may read the thread's index */
   EFFECT_STATIC_POINTERS = 1 << 13, /* uses a static that holds or leads to pointers */
 
   EFFECTS_OBSERVABLE = EFFECT_WRITES | EFFECT_FAULTS | EFFECT_OUTPUT | EFFECT_ORDERED,

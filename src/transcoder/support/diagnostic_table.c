@@ -118,6 +118,11 @@ const DiagnosticInfo diagnostic_table[] = {
         {"HYB0207", false, "A kernel reads a parameter marked [Out]",
          "remove [Out] if the kernel needs the host's values",
          "An [Out] array is not uploaded: on every flavor the kernel sees zeros until it writes them."},
+    [DIAGNOSTIC_RUNS_ONCE] =
+        {"HYB0208", false, "A header's function is called by one thread only",
+         "if it expects every thread, pass it threadIdx.x; if once is right, put the call in Parallel.For(0, 1, ...)",
+         "A kernel that reads no thread index and has no parallel loop runs once, as in .NET. The transcoder cannot "
+         "see whether a function in a header reads the index itself."},
 };
 
 const int diagnostic_table_count = DIAGNOSTIC_COUNT;

@@ -58,8 +58,10 @@ static bool can_repeat_serial_code(const MemoryUse *use) {
 
 static HybMode choose_mode(const Function *kernel, InstructionList loops, const MemoryUse *use) {
   if (kernel->effects & (EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED)) return HYB_MODE_BLOCKS;
-  /* A user's header may read the thread's index where we cannot see it. */
-  if (!loops.count) return kernel->effects & EFFECT_FOREIGN ? HYB_MODE_BLOCKS : HYB_MODE_SINGLE;
+  if (!loops.count && kernel->effects & EFFECT_FOREIGN)
+    report_in(kernel, kernel->position, DIAGNOSTIC_RUNS_ONCE,
+              "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
+  if (!loops.count) return HYB_MODE_SINGLE;
   bool runs_once = loops.count == 1 && !block_may_repeat(loops.items[0]->block);
   return runs_once && can_repeat_serial_code(use) ? HYB_MODE_FLAT : HYB_MODE_STAGED;
 }

@@ -5,7 +5,7 @@
 // emits: (int32_t)(WIDTH)
 // emits: on_cuda()
 // never: on_cpu
-// emits: Kernelsx46Run_kernel, Blocks
+// emits: Kernelsx46Run_kernel, Single
 [IntrinsicInclude("mine.cuh")]
 class Kernels
 {
@@ -20,7 +20,7 @@ class Kernels
     [EntryPoint]
     static void Run(Pair[] pairs)
     {
-        pairs[Width] = Swap(pairs[0]);
+        pairs[Width] = Swap(pairs[0]); // warning HYB0208
         Report("a \"b\"", pairs, out _);
         Either();
     }
