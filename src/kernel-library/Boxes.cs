@@ -10,7 +10,7 @@ static class Boxes
 {
     internal static object? FromNullable<T>(T? value) where T : struct => value.HasValue ? value.GetValueOrDefault() : null;
     internal static T? ToNullable<T>(object? box) where T : struct => box is null ? null : new T?((T)box);
-    
+
     // A box answers type tests by T, so T has to be the truth.
     internal static VectorBox<T>? FromVector<T>(T[]? array)
     {

@@ -8,6 +8,7 @@
 #include <hybridizer/atomics.h>
 #include <hybridizer/checks.h>
 #include <hybridizer/mathematics.h>
+#include <hybridizer/static_shared.h>
 #include <hybridizer/values.h>
 
 #ifndef __CUDACC__

@@ -42,7 +42,7 @@ typedef struct {
   const char *name;
   int32_t declaring_type;
   int32_t type;
-  int32_t offset; /* in the struct, the object (header included) or the block of statics */
+  int32_t offset;  /* in the struct, the object (header included) or the block of statics */
   int32_t written; /* some kernel assigns it, or may */
 } HybField;
 
@@ -102,14 +102,14 @@ typedef enum {
 
 /* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch. */
 typedef enum {
-  HYB_SIZE_CONSTANT,     /* push `operand` */
-  HYB_SIZE_ARGUMENT,     /* push the int32 at offset `operand` of the arguments (a scalar, or an array's length) */
-  HYB_SIZE_BLOCK,        /* push blockDim on axis `operand` */
-  HYB_SIZE_GRID,         /* push gridDim on axis `operand` */
-  HYB_SIZE_ADD,          /* the rest pop two and push one */
+  HYB_SIZE_CONSTANT, /* push `operand` */
+  HYB_SIZE_ARGUMENT, /* push the int32 at offset `operand` of the arguments (a scalar, or an array's length) */
+  HYB_SIZE_BLOCK,    /* push blockDim on axis `operand` */
+  HYB_SIZE_GRID,     /* push gridDim on axis `operand` */
+  HYB_SIZE_ADD,      /* the rest pop two and push one */
   HYB_SIZE_SUBTRACT,
   HYB_SIZE_MULTIPLY,
-  HYB_SIZE_DIVIDE,       /* by zero gives zero */
+  HYB_SIZE_DIVIDE, /* by zero gives zero */
   HYB_SIZE_SHIFT_LEFT,
   HYB_SIZE_SHIFT_RIGHT,
 } HybSizeOperation;

@@ -35,8 +35,7 @@ public sealed class ICustomMarshalledSizeAttribute(int size) : Attribute
 public sealed class ConstantMemoryAttribute : Attribute;
 
 /// <summary>
-/// Asks for shared memory for a static array. A launch that reaches such a field is refused: use
-/// <see cref="SharedMemoryAllocator{T}"/>.
+/// Puts a static array in shared memory: each block has its own, which starts unset.
 /// </summary>
 [AttributeUsage(AttributeTargets.All)]
 public sealed class SharedMemoryAttribute : Attribute

@@ -86,9 +86,6 @@ internal sealed unsafe class Kernel
         HybField listed = Satellite.Manifest->Statics[use.Field];
         FieldInfo field = Satellite.Types.FindField(listed, BindingFlags.Static);
         string origin = $"static field {field.DeclaringType}.{field.Name}";
-        if (field.IsDefined(typeof(SharedMemoryAttribute)))
-            throw new NotSupportedException($"{Name}, {origin}: a static field cannot be in shared memory; " +
-                "get the array from SharedMemoryAllocator<T>.allocate in the kernel.");
         Layout layout = LayOut(Satellite.Types[listed.Type], origin);
         // What a readonly field refers to may still be written.
         if (field.IsInitOnly)

@@ -37,6 +37,11 @@ static const char *user_call(Writer *writer, Instruction *native) {
 
 Expression expression_of_native(Writer *writer, Instruction *native) {
   const char *name = native->text;
+  if (native->field)
+    return expression_make(writer, LEVEL_POSTFIX, "%s<%s, %d, %d>(thread, %s)", name,
+                           cpp_type(writer->unit, native->type->element), (int)OPERAND(native, 1)->integer,
+                           unit_shared_field_id(writer->unit, native->field),
+                           expression_at(writer, OPERAND(native, 0), LEVEL_ANY));
   if (!native->subject) {
     if (native->flags & FLAG_ATOMIC)
       name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");

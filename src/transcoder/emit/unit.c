@@ -37,6 +37,12 @@ int unit_delegate_id(Unit *unit, Function *target) {
   return id;
 }
 
+int unit_shared_field_id(Unit *unit, const Field *field) {
+  int id = number_in(unit, unit_memo(unit, MEMO_SHARED_FIELD, field), unit->shared_field_count);
+  unit->shared_field_count += id == unit->shared_field_count;
+  return id;
+}
+
 int unit_position(Unit *unit, const Position *position) {
   int index = number_in(unit, unit_memo(unit, MEMO_POSITION, position), unit->positions.count);
   if (index == unit->positions.count) LIST_PUSH(unit->arena, unit->positions, position);

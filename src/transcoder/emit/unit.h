@@ -34,6 +34,7 @@ typedef struct {
   FunctionList delegate_targets;
   LIST(const Position *) positions;
   LIST(ThrownException) exceptions;
+  int shared_field_count;
   StringList includes;
   Text constants, data;
   bool guards_rounding; /* the compiler may fuse operators, so floating-point arithmetic goes through helpers */
@@ -43,6 +44,7 @@ void unit_start(Unit *unit, Program *program);
 const char *unit_function_name(Unit *unit, const Function *function);
 int unit_type_id(Unit *unit, Type *type);
 int unit_delegate_id(Unit *unit, Function *target);
+int unit_shared_field_id(Unit *unit, const Field *field);
 int unit_position(Unit *unit, const Position *position);
 int unit_exception(Unit *unit, Type *type, const char *message);
 /* The name in the type's [IntrinsicType], or null. */
@@ -62,6 +64,7 @@ enum {
   MEMO_TYPE_CONSTANT,
   MEMO_METHOD_CONSTANT,
   MEMO_DATA,
+  MEMO_SHARED_FIELD,
   MEMO_TYPE_NAME,
   MEMO_RECORD,
   MEMO_MEMBER,

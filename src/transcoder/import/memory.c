@@ -81,9 +81,41 @@ Instruction *import_data_address(Builder *builder, Field *field) {
   return data;
 }
 
+/* The length in the field's initialiser, if that is `new T[constant]`; else 0. */
+static int64_t initial_length(Field *field) {
+  Method *initializer = type_find_method(field->owner, ".cctor", 0);
+  if (!initializer) return 0;
+  Scope scope = method_scope(initializer);
+  IlBody body = il_read(scope.assembly->universe->arena, &scope.assembly->image, method_address(initializer));
+  for (const IlInstruction *il = body.instructions.items; il + 2 < body.instructions.items + body.instructions.count;
+       il++) {
+    bool is_new =
+        il[0].operation == IL_CONSTANT && il[1].operation == IL_NEW_ARRAY && il[2].operation == IL_STORE_STATIC;
+    if (is_new && member_resolve_field(&scope, (Token)il[2].operand) == field) return il->operand;
+  }
+  return 0;
+}
+
+/* The barrier effect keeps the threads of a block on one processor. */
+static Instruction *shared_array(Builder *builder, Field *field, const Attribute *mark) {
+  int64_t length = attribute_integer(mark, 1, NULL);
+  if (!length) length = initial_length(field);
+  if (length <= 0 || field->type->kind != TYPE_ARRAY || field->type->rank != 1 ||
+      type_layout(field->type->element)->has_pointers)
+    return build_unsupported(builder, field->type, DIAGNOSTIC_CONSTRUCT,
+                             "the [SharedMemory] field '%s' must be an array of plain values with a constant length",
+                             field->name);
+  Instruction *array = build_native(builder, "hyb::static_shared", EFFECT_INDEX | EFFECT_BARRIER, field->type,
+                                    build_type_constant(builder, field->type), build_int32(builder, length));
+  array->field = field;
+  return array;
+}
+
 static Instruction *static_address(Builder *builder, Field *field) {
   Type *type = type_reference_to(field->type);
   if (field->flags & FIELD_FLAG_HAS_DATA) return import_data_address(builder, field);
+  AttributeList shared = attributes_find(field->owner->assembly, field->token, OUR_ATTRIBUTE("SharedMemory"));
+  if (shared.count) return build_spill(builder, shared_array(builder, field, shared.items));
   if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute") &&
       !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
     return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
@@ -138,6 +170,10 @@ void import_field_access(Importer *importer) {
   if (refuse_field(importer, field)) return;
   Instruction *value = operation == IL_STORE_FIELD || operation == IL_STORE_STATIC ? importer_pop(importer) : NULL;
   Instruction *base = operation <= IL_STORE_FIELD ? importer_pop(importer) : NULL;
+  if (operation == IL_STORE_STATIC &&
+      attributes_has(field->owner->assembly, field->token, OUR_ATTRIBUTE("SharedMemory")))
+    build_unsupported(builder, NULL, DIAGNOSTIC_CONSTRUCT, "a kernel cannot assign the [SharedMemory] field '%s'",
+                      field->name);
   if (is_delegate_cache(field)) {
     if (!value) importer_push(importer, build_constant(builder, field->type, 0));
     return;

@@ -1,4 +1,3 @@
-using System;
 using Hybridizer.Runtime.CUDAImports;
 
 [assembly: HybridAssembly(GenerateLineInfo = true, TargetFlavors = ["CUDA"])]
@@ -11,6 +10,9 @@ public class ArraysAndHints : Case
 
     [SharedMemory(typeof(int), 4)]
     static readonly int[] Cache = new int[4];
+
+    [SharedMemory]
+    static readonly int[] Spare = new int[4];
 
     [Kernel, InlineHint(InlinePolicy.Always), HybNoInline, HybridNakedFunction, HybridArithmeticFunction]
     static int Weigh(StackArray<int> pair) => pair[0] * Weights[0] + pair.data[1] * Weights[1];
@@ -28,13 +30,20 @@ public class ArraysAndHints : Case
     }
 
     [EntryPoint]
-    public static void UseCache() => Cache[threadIdx.x] = 1;
+    public static void UseCache(int[] results)
+    {
+        Cache[threadIdx.x] = blockIdx.x * 10 + threadIdx.x;
+        Spare[threadIdx.x] = 100;
+        ThreadFunctions.SyncThreads();
+        results[blockIdx.x * blockDim.x + threadIdx.x] = Cache[^(threadIdx.x + 1)] + Spare[0];
+    }
 
     public override void Check(HybRunner runner)
     {
         int[] results = new int[8];
         runner.Bind(Mirror, 2, 4)(results);
         Expect.Same([3, 2, 1, 0, 13, 12, 11, 10], results);
-        ClearErrors.Throws<NotSupportedException>(() => runner.Bind(UseCache, 2, 4)(), "SharedMemoryAllocator");
+        runner.Bind(UseCache, 2, 4)(results);
+        Expect.Same([103, 102, 101, 100, 113, 112, 111, 110], results, "static shared arrays");
     }
 }
