@@ -39,7 +39,8 @@ static class Arrays
 [Replaces("System.Runtime.CompilerServices.RuntimeHelpers")]
 static class Ranges
 {
-    public static T[] GetSubArray<T>(T[] array, Range range) => new ReadOnlySpan<T>(array ?? throw new ArgumentNullException())[range].ToArray();
+    public static T[] GetSubArray<T>(T[] array, Range range) =>
+        new ReadOnlySpan<T>(array ?? throw new ArgumentNullException())[range].ToArray();
 }
 
 [Replaces("System.GC")]

@@ -24,7 +24,8 @@ static class Atomics
     public static byte Exchange(ref byte location, byte value) => Swap(ref location, value);
     public static byte CompareExchange(ref byte location, byte value, byte old) => SwapIf(ref location, value, old);
     public static ushort Exchange(ref ushort location, ushort value) => Swap(ref location, value);
-    public static ushort CompareExchange(ref ushort location, ushort value, ushort old) => SwapIf(ref location, value, old);
+    public static ushort CompareExchange(ref ushort location, ushort value, ushort old) =>
+        SwapIf(ref location, value, old);
     public static int Exchange(ref int location, int value) => Swap(ref location, value);
     public static int CompareExchange(ref int location, int value, int old) => SwapIf(ref location, value, old);
     public static long Exchange(ref long location, long value) => Swap(ref location, value);

@@ -1,5 +1,5 @@
-// This assembly never runs on .NET. The transcoder reads it for the parts of .NET that have no IL, or whose IL needs the
-// runtime, and for helpers that are easier to write in C# than in its IR.
+// This assembly never runs on .NET. The transcoder reads it for the parts of .NET that have no IL, or whose IL needs
+// the runtime, and for helpers that are easier to write in C# than in its IR.
 using System;
 
 namespace Hybridizer.KernelLibrary;
@@ -23,7 +23,18 @@ sealed class ReplacesTypeAttribute(string type) : Attribute
 
 /// <summary>The first values of Effect in the transcoder's opcodes.h.</summary>
 [Flags]
-enum Effects { None = 0, Reads = 1, Writes = 2, Thread = 4, Faults = 8, Output = 16, Ordered = 32, Index = 64, Barrier = 128 }
+enum Effects
+{
+    None = 0,
+    Reads = 1,
+    Writes = 2,
+    Thread = 4,
+    Faults = 8,
+    Output = 16,
+    Ordered = 32,
+    Index = 64,
+    Barrier = 128,
+}
 
 /// <summary>A call of this method is a call of a function in the device headers.</summary>
 [AttributeUsage(AttributeTargets.Method)]

@@ -8,7 +8,8 @@ namespace Hybridizer.KernelLibrary;
 /// <summary>What the transcoder calls when a value becomes an object, and back.</summary>
 static class Boxes
 {
-    internal static object? FromNullable<T>(T? value) where T : struct => value.HasValue ? value.GetValueOrDefault() : null;
+    internal static object? FromNullable<T>(T? value) where T : struct =>
+        value.HasValue ? value.GetValueOrDefault() : null;
     internal static T? ToNullable<T>(object? box) where T : struct => box is null ? null : new T?((T)box);
 
     // A box answers type tests by T, so T has to be the truth.
@@ -16,17 +17,19 @@ static class Boxes
     {
         if (array is null) return null;
         if (!typeof(T).IsValueType && array.GetType() != typeof(T[]))
-            throw new NotSupportedException("An array becomes an object or interface only from a variable of its own type.");
+            throw new NotSupportedException("An array becomes an object only from a variable of its own type.");
         return new VectorBox<T> { Items = array };
     }
 
     internal static ArrayBox<TArray>? FromArray<TArray>(TArray? array) =>
         array is null ? null : new ArrayBox<TArray> { Items = array };
 
-    internal static TArray? ToArray<TArray>(object? box) => box is null ? default : Unsafe.As<ArrayBox<TArray>>(box).Items;
+    internal static TArray? ToArray<TArray>(object? box) =>
+        box is null ? default : Unsafe.As<ArrayBox<TArray>>(box).Items;
 
     internal static bool AreSame(object? first, object? second) =>
-        first == second || (first is ArrayBox && second is ArrayBox && ToArray<byte[]>(first) == ToArray<byte[]>(second));
+        first == second ||
+            (first is ArrayBox && second is ArrayBox && ToArray<byte[]>(first) == ToArray<byte[]>(second));
 }
 
 /// <summary>On the device an array is a value, so it needs a box to be an object.</summary>

@@ -14,7 +14,8 @@ static class Hashes
 
     public static int GetHashCode(object? value) => Private(Primitive.AddressOf(value));
 
-    internal static bool RefuseBuffer() => throw new NotSupportedException("An inline array or fixed buffer has no Equals or GetHashCode.");
+    internal static bool RefuseBuffer() =>
+        throw new NotSupportedException("An inline array or fixed buffer has no Equals or GetHashCode.");
     internal static int Combine<T>(int hash, T field) => hash * 31 + EqualityComparer<T>.Default.GetHashCode(field!);
     internal static bool AreEqual<T>(T first, T second) => EqualityComparer<T>.Default.Equals(first, second);
 }

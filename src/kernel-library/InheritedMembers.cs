@@ -14,11 +14,14 @@ static class EnumMembers
         other is T same && Primitive.IntegerValue(value) == Primitive.IntegerValue(same);
 
     internal static int GetHashCode<T>(ref T value) =>
-        Unsafe.SizeOf<T>() == sizeof(long) ? Primitive.IntegerValue(value).GetHashCode() : (int)Primitive.IntegerValue(value);
+        Unsafe.SizeOf<T>() == sizeof(long)
+            ? Primitive.IntegerValue(value).GetHashCode()
+            : (int)Primitive.IntegerValue(value);
 
     internal static int CompareTo<T>(ref T value, object? other)
     {
-        if (other is not T same) return other is null ? 1 : throw new ArgumentException("The enums are of different types.");
+        if (other is not T same)
+            return other is null ? 1 : throw new ArgumentException("The enums are of different types.");
         long first = Primitive.IntegerValue(value), second = Primitive.IntegerValue(same);
         if (Unsafe.SizeOf<T>() < sizeof(int)) return (int)(first - second);
         return Primitive.IsUnsigned<T>() ? ((ulong)first).CompareTo((ulong)second) : first.CompareTo(second);
@@ -29,7 +32,8 @@ static class EnumMembers
 static class StructMembers
 {
     internal static string ToString<T>(ref T value) => Text.FromValue(ref value, null);
-    internal static bool Equals<T>(ref T value, object? other) => other is T same && Primitive.FieldsEqual(ref value, ref same);
+    internal static bool Equals<T>(ref T value, object? other) =>
+        other is T same && Primitive.FieldsEqual(ref value, ref same);
     internal static int GetHashCode<T>(ref T value) => Hashes.Private(Primitive.FieldsHash(ref value));
 }
 

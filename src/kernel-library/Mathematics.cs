@@ -96,8 +96,10 @@ static class FloatingPoint
 {
     public static double MultiplyAddEstimate(double x, double y, double z) => Math.FusedMultiplyAdd(x, y, z);
     public static float MultiplyAddEstimate(float x, float y, float z) => MathF.FusedMultiplyAdd(x, y, z);
-    public static T ConvertToIntegerNative<T>(double x) where T : System.Numerics.IBinaryInteger<T> => T.CreateSaturating(x);
-    public static T ConvertToIntegerNative<T>(float x) where T : System.Numerics.IBinaryInteger<T> => T.CreateSaturating(x);
+    public static T ConvertToIntegerNative<T>(double x) where T : System.Numerics.IBinaryInteger<T> =>
+        T.CreateSaturating(x);
+    public static T ConvertToIntegerNative<T>(float x) where T : System.Numerics.IBinaryInteger<T> =>
+        T.CreateSaturating(x);
 }
 
 [Replaces("System.Numerics.BitOperations")]

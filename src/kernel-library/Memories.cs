@@ -15,7 +15,8 @@ static class Memories<T>
     {
         Fields fields = Unsafe.As<ReadOnlyMemory<T>, Fields>(ref memory);
         if (typeof(T) != typeof(char) || fields.Owner is not string text) return SpanOf(fields);
-        return Memory.View(ref Unsafe.As<char, T>(ref Unsafe.AsRef(in text.AsSpan(fields.Index, fields.Length).GetPinnableReference())), fields.Length);
+        ref char first = ref Unsafe.AsRef(in text.AsSpan(fields.Index, fields.Length).GetPinnableReference());
+        return Memory.View(ref Unsafe.As<char, T>(ref first), fields.Length);
     }
 
     // The top bit of the index says that the array is pinned.

@@ -24,7 +24,8 @@ static unsafe class Memory
     public static ref T AddByteOffset<T>(ref T source, nint offset) => ref *(T*)(Address(ref source) + offset);
     public static ref T AddByteOffset<T>(ref T source, nuint offset) => ref AddByteOffset(ref source, (nint)offset);
     public static ref T SubtractByteOffset<T>(ref T source, nint offset) => ref AddByteOffset(ref source, -offset);
-    public static ref T SubtractByteOffset<T>(ref T source, nuint offset) => ref AddByteOffset(ref source, -(nint)offset);
+    public static ref T SubtractByteOffset<T>(ref T source, nuint offset) =>
+        ref AddByteOffset(ref source, -(nint)offset);
     public static ref T Subtract<T>(ref T source, int count) => ref Unsafe.Add(ref source, -(nint)count);
     public static ref T Subtract<T>(ref T source, nint count) => ref Unsafe.Add(ref source, -count);
     public static ref T Subtract<T>(ref T source, nuint count) => ref Unsafe.Add(ref source, -(nint)count);
@@ -33,8 +34,10 @@ static unsafe class Memory
     public static bool AreSame<T>(ref T left, ref T right) => Address(ref left) == Address(ref right);
     public static bool IsAddressLessThan<T>(ref T left, ref T right) => Address(ref left) < Address(ref right);
     public static bool IsAddressGreaterThan<T>(ref T left, ref T right) => Address(ref left) > Address(ref right);
-    public static bool IsAddressLessThanOrEqualTo<T>(ref T left, ref T right) => Address(ref left) <= Address(ref right);
-    public static bool IsAddressGreaterThanOrEqualTo<T>(ref T left, ref T right) => Address(ref left) >= Address(ref right);
+    public static bool IsAddressLessThanOrEqualTo<T>(ref T left, ref T right) =>
+        Address(ref left) <= Address(ref right);
+    public static bool IsAddressGreaterThanOrEqualTo<T>(ref T left, ref T right) =>
+        Address(ref left) >= Address(ref right);
     public static bool IsNullRef<T>(ref T source) => Address(ref source) == null;
     public static T Read<T>(void* source) => *(T*)source;
     public static T ReadUnaligned<T>(void* source) => *(T*)source;
@@ -44,13 +47,17 @@ static unsafe class Memory
     public static void WriteUnaligned<T>(ref byte target, T value) => Unsafe.As<byte, T>(ref target) = value;
     public static void Copy<T>(void* target, ref T source) => *(T*)target = source;
     public static void Copy<T>(ref T target, void* source) => target = *(T*)source;
-    public static void CopyBlock(ref byte target, ref byte source, uint count) => Blocks.Memmove<byte>(ref target, ref source, count);
-    public static void CopyBlock(void* target, void* source, uint count) => CopyBlock(ref *(byte*)target, ref *(byte*)source, count);
-    public static void CopyBlockUnaligned(ref byte target, ref byte source, uint count) => CopyBlock(ref target, ref source, count);
+    public static void CopyBlock(ref byte target, ref byte source, uint count) =>
+        Blocks.Memmove<byte>(ref target, ref source, count);
+    public static void CopyBlock(void* target, void* source, uint count) =>
+        CopyBlock(ref *(byte*)target, ref *(byte*)source, count);
+    public static void CopyBlockUnaligned(ref byte target, ref byte source, uint count) =>
+        CopyBlock(ref target, ref source, count);
     public static void CopyBlockUnaligned(void* target, void* source, uint count) => CopyBlock(target, source, count);
     public static void InitBlock(ref byte target, byte value, uint count) => Blocks.Fill(ref target, count, value);
     public static void InitBlock(void* target, byte value, uint count) => Blocks.Fill(ref *(byte*)target, count, value);
-    public static void InitBlockUnaligned(ref byte target, byte value, uint count) => InitBlock(ref target, value, count);
+    public static void InitBlockUnaligned(ref byte target, byte value, uint count) =>
+        InitBlock(ref target, value, count);
     public static void InitBlockUnaligned(void* target, byte value, uint count) => InitBlock(target, value, count);
 
     /// <summary>Fills a new array from a literal.</summary>
@@ -66,7 +73,8 @@ static unsafe class Memory
 [Replaces("System.Buffer"), Replaces("System.SpanHelpers")]
 static class Blocks
 {
-    public static void Memmove(ref byte target, ref byte source, nuint count) => Memmove<byte>(ref target, ref source, count);
+    public static void Memmove(ref byte target, ref byte source, nuint count) =>
+        Memmove<byte>(ref target, ref source, count);
     public static void ClearWithoutReferences(ref byte target, nuint count) => Fill(ref target, count, (byte)0);
 
     public static void Memmove<T>(ref T target, ref T source, nuint count)
@@ -84,13 +92,18 @@ static class Blocks
         for (nuint i = 0; i < count; i++) Unsafe.Add(ref target, i) = value;
     }
 
-    public static void BlockCopy<T>(T[] source, int sourceOffset, T[] target, int targetOffset, int count) where T : struct =>
-        MemoryMarshal.AsBytes(source.AsSpan()).Slice(sourceOffset, count).CopyTo(MemoryMarshal.AsBytes(target.AsSpan())[targetOffset..]);
+    public static void BlockCopy<T>(T[] source, int sourceOffset, T[] target, int targetOffset, int count)
+        where T : struct
+    {
+        Span<byte> bytes = MemoryMarshal.AsBytes(source.AsSpan()).Slice(sourceOffset, count);
+        bytes.CopyTo(MemoryMarshal.AsBytes(target.AsSpan())[targetOffset..]);
+    }
 }
 
 [Replaces("System.Span`1")]
 static class Spans<T>
 {
     public static void Clear(ref Span<T> span) => Fill(ref span, default!);
-    public static void Fill(ref Span<T> span, T value) => Blocks.Fill(ref MemoryMarshal.GetReference(span), (nuint)span.Length, value);
+    public static void Fill(ref Span<T> span, T value) =>
+        Blocks.Fill(ref MemoryMarshal.GetReference(span), (nuint)span.Length, value);
 }

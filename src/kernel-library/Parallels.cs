@@ -20,6 +20,7 @@ static class Parallels
     public static void Invoke(Action[] actions) => Parallel.For(0, actions.Length, index => actions[index]());
 
     // .NET does not say how many local states there are, so each iteration has one. Using the loop's state is an error.
-    public static ParallelLoopResult For<T>(int from, int to, Func<T> start, Func<int, ParallelLoopState, T, T> body, Action<T> finish) =>
+    public static ParallelLoopResult For<T>(int from, int to, Func<T> start, Func<int, ParallelLoopState, T, T> body,
+        Action<T> finish) =>
         Parallel.For(from, to, index => finish(body(index, null!, start())));
 }

@@ -33,8 +33,10 @@ struct Interpolation
 
     public void AppendLiteral(string? value) => text = Text.Join(text, value);
     public void AppendFormatted(string? value) => AppendLiteral(value);
-    public void AppendFormatted(string? value, int alignment, string? format) => AppendLiteral(Text.Align(value, alignment));
-    public void AppendFormatted(object? value, int alignment, string? format) => AppendFormatted<object?>(value, alignment, format);
+    public void AppendFormatted(string? value, int alignment, string? format) =>
+        AppendLiteral(Text.Align(value, alignment));
+    public void AppendFormatted(object? value, int alignment, string? format) =>
+        AppendFormatted<object?>(value, alignment, format);
     public void AppendFormatted(ReadOnlySpan<char> value) => AppendLiteral(Text.FromCharacters(value));
     public void AppendFormatted<T>(T value) => AppendLiteral(Text.FromHole(value, null));
     public void AppendFormatted<T>(T value, string? format) => AppendLiteral(Text.FromHole(value, format));

@@ -4,8 +4,8 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
-/// A string that a kernel has formatted. It holds values and formats, in the encoding of the output log, and .NET formats
-/// them on the host; so it can be joined, printed and thrown, but not read. It travels in variables of type string.
+/// A string that a kernel has formatted. It holds values and formats, in the encoding of the output log, and .NET
+/// formats them on the host; so it can be joined, printed and thrown, but not read. It travels as a string.
 /// </summary>
 sealed class Text(int wordCount)
 {
@@ -63,7 +63,8 @@ sealed class Text(int wordCount)
     {
         string text = Primitive.AllocateString(checked(first.Length + second.Length));
         ref char next = ref Unsafe.AsRef(in text.GetPinnableReference());
-        for (int i = 0; i < text.Length; i++) Unsafe.Add(ref next, i) = i < first.Length ? first[i] : second[i - first.Length];
+        for (int i = 0; i < text.Length; i++)
+            Unsafe.Add(ref next, i) = i < first.Length ? first[i] : second[i - first.Length];
         return text;
     }
 
@@ -94,7 +95,8 @@ sealed class Text(int wordCount)
     internal static string Join(string? first, string? second)
     {
         if (first is null || second is null) return first ?? second ?? "";
-        if (Unsafe.As<object>(first) is not Text && Unsafe.As<object>(second) is not Text) return FromCharacters(first, second);
+        if (Unsafe.As<object>(first) is not Text && Unsafe.As<object>(second) is not Text)
+            return FromCharacters(first, second);
         var text = new Text(1 + WordsOf(first) + WordsOf(second));
         Put(ref Put(ref text.Start(Tag.Pair), first), second);
         return text.ToString();

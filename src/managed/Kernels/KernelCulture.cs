@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Statics through which a kernel that parses numbers gets the formats of the thread that launches it.</summary>
+/// <summary>Statics through which a kernel that parses numbers gets the formats of the launching thread.</summary>
 internal static class KernelCulture
 {
     internal static readonly NumberFormatInfo InvariantNumbers = NumberFormatInfo.InvariantInfo;

@@ -14,7 +14,8 @@ public class GenericEntryPoints : Case
     }
 
     [EntryPoint]
-    public static void Scale<T>(T[] items, T by) where T : INumber<T> => Parallel.For(0, items.Length, i => items[i] *= by);
+    public static void Scale<T>(T[] items, T by) where T : INumber<T> =>
+        Parallel.For(0, items.Length, i => items[i] *= by);
 
     [EntryPoint]
     public static void SizeOf<T>(int[] result) => result[0] = Unsafe.SizeOf<T>();

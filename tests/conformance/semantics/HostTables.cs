@@ -7,9 +7,11 @@ using Hybridizer.Runtime.CUDAImports;
 public class HostTables : Case
 {
     [EntryPoint]
-    public static void Look(Dictionary<string, int> byName, Dictionary<(int, int), double> byPlace, string[] names, double[] results) =>
+    public static void Look(Dictionary<string, int> byName, Dictionary<(int, int), double> byPlace, string[] names,
+        double[] results) =>
         Parallel.For(0, names.Length, i =>
-            results[i] = byName.GetValueOrDefault(names[i], -1) + byPlace.GetValueOrDefault((i, 1)) + (int.TryParse(names[i], out int n) ? n : 0));
+            results[i] = byName.GetValueOrDefault(names[i], -1) + byPlace.GetValueOrDefault((i, 1)) +
+                (int.TryParse(names[i], out int n) ? n : 0));
 
     public override void Check(HybRunner runner)
     {

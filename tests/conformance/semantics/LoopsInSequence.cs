@@ -84,7 +84,8 @@ public class LoopsInSequence : Case
         Compare("Centre", () => Centre(want), () => kernels.Centre(got));
         Compare("stack", () => SharesItsStack(want), () => kernels.SharesItsStack(got));
         Compare("rows", () => KeepsWhatIterationsMake(want), () => kernels.KeepsWhatIterationsMake(got));
-        Compare("other", () => OtherLoops(want, [9, 40, 77]), () => kernels.OtherLoops(got, new List<int> { 9, 40, 77 }));
+        List<int> picks = [9, 40, 77];
+        Compare("other", () => OtherLoops(want, picks), () => kernels.OtherLoops(got, picks));
         Compare("Once", () => Once(want), () => kernels.Once(got));
     }
 }

@@ -49,7 +49,8 @@ public class MisalignedAccess : Case
 
     public override void Check(HybRunner runner)
     {
-        Header[] want = [.. Enumerable.Range(0, 40).Select(k => new Header { Tag = (byte)k, Amount = k })], got = [.. want];
+        Header[] want = [.. Enumerable.Range(0, 40).Select(k => new Header { Tag = (byte)k, Amount = k })];
+        Header[] got = [.. want];
         byte[] wantBytes = [.. Enumerable.Range(0, 40 * 37).Select(k => (byte)k)], gotBytes = [.. wantBytes];
         var mixed = new Mixed { Items = [4, 5, 6], Real = 1.5f };
         Run(want, wantBytes, mixed);

@@ -45,7 +45,10 @@ public class ObjectsAndBoxes : Case
     static T Make<T>() where T : new() => new();
 
     [EntryPoint]
-    public static void Run(object[] values, IReadOnlyList<int> list, int[] results) => Parallel.For(0, values.Length, i =>
+    public static void Run(object[] values, IReadOnlyList<int> list, int[] results) =>
+        Parallel.For(0, values.Length, i => Measure(values, list, results, i));
+
+    static void Measure(object[] values, IReadOnlyList<int> list, int[] results, int i)
     {
         int at = i * Columns;
         int[] own = [i, 2, 3];
@@ -78,8 +81,9 @@ public class ObjectsAndBoxes : Case
         string name = values[i] as string ?? "none";
         results[at++] = name switch { "none" => 1, "seven" => 2, _ => 3 } + (name + "!").ToUpperInvariant()[^2];
         results[at++] = new Random(i).Next(1000);
-        results[at++] = (int)((Int128)long.MaxValue * (i + 3) / 7 % 1_000_003) + (int)UInt128.PopCount(UInt128.MaxValue >> i);
-    });
+        results[at++] = (int)((Int128)long.MaxValue * (i + 3) / 7 % 1_000_003) +
+            (int)UInt128.PopCount(UInt128.MaxValue >> i);
+    }
 
     public override void Check(HybRunner runner)
     {

@@ -1,6 +1,7 @@
 using Hybridizer.Runtime.CUDAImports;
 
-// Overloads that coincide in a generic instance stay apart, variance picks the derived class, and enums unbox as integers.
+// Overloads that coincide in a generic instance stay apart, variance picks the derived class, and enums unbox as
+// integers.
 public class OverrideChoice : Case
 {
     public enum Level { Low = 3, High = 9 }

@@ -50,8 +50,10 @@ public class UlpBounds : Case
         for (int i = 0; i < want.Length; i++)
         {
             Int128 wide = (Int128)BitConverter.DoubleToInt64Bits(want[i]) - BitConverter.DoubleToInt64Bits(got[i]);
-            long narrow = (long)BitConverter.SingleToInt32Bits(wantFloats[i]) - BitConverter.SingleToInt32Bits(gotFloats[i]);
-            if (!want[i].Equals(got[i]) && Int128.Abs(wide) > MostUlps) Expect.Same(want[i], got[i], $"function {i % Functions}");
+            long narrow = (long)BitConverter.SingleToInt32Bits(wantFloats[i]) -
+                BitConverter.SingleToInt32Bits(gotFloats[i]);
+            if (!want[i].Equals(got[i]) && Int128.Abs(wide) > MostUlps)
+                Expect.Same(want[i], got[i], $"function {i % Functions}");
             if (!wantFloats[i].Equals(gotFloats[i]) && Math.Abs(narrow) > MostUlps)
                 Expect.Same(wantFloats[i], gotFloats[i], $"function {i % Functions} on float");
         }
