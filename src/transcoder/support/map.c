@@ -9,11 +9,16 @@ struct MapEntry {
   unsigned char key[];
 };
 
-/* FNV-1a. */
+/* A word at a time, since most keys are a few pointers. */
 static uint32_t hash_of(const unsigned char *key, size_t size) {
-  uint32_t hash = 2166136261U;
-  for (size_t i = 0; i < size; i++) hash = (hash ^ key[i]) * 16777619U;
-  return hash ^ hash >> 15;
+  uint64_t hash = size;
+  for (size_t at = 0; at < size; at += sizeof hash) {
+    uint64_t word = 0;
+    memcpy(&word, key + at, size - at < sizeof word ? size - at : sizeof word);
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    hash ^= hash >> 32;
+  }
+  return (uint32_t)hash;
 }
 
 static MapEntry *find(const Map *map, const void *key, size_t size, uint32_t hash) {
