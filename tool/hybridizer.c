@@ -139,15 +139,15 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
   else if (is_option(parser, "--depfile"))
     options->dependency_file = take_value(parser);
   else if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
-    options->has_line_info = true;
+    options->kernels.has_line_info = true;
   else if (text_equal(parser->option, "--no-checks"))
-    options->has_checks = false;
+    options->kernels.has_checks = false;
   else if (text_equal(parser->option, "--no-legacy-files"))
     options->writes_legacy_files = false;
   else if (text_equal(parser->option, "--dump-ir"))
-    options->dumps = true;
+    options->kernels.dumps = true;
   else if (text_equal(parser->option, "--verify-ir"))
-    options->verifies = true;
+    options->kernels.verifies = true;
   else
     parse_old_option(parser, &options->legacy);
 }
@@ -181,7 +181,7 @@ static void complete(TranscoderOptions *options, Diagnostics *diagnostics) {
 
 static int run(char **arguments, Diagnostics *diagnostics) {
   TranscoderOptions options = {
-      .output_directory = "generated-sources", .has_checks = true, .writes_legacy_files = true};
+      .output_directory = "generated-sources", .kernels = DEFAULT_KERNEL_OPTIONS, .writes_legacy_files = true};
   Parser parser = {.diagnostics = diagnostics, .next = arguments};
   while (*parser.next) {
     parser.option = *parser.next++;

@@ -6,15 +6,12 @@
 #include "support/diagnostic_table.h"
 #include "text.h"
 
-static const char *severity(const DiagnosticInfo *info) {
-  return info->is_error ? "error" : "warning";
-}
-
 bool command_explain(const char *code) {
   for (int i = 0; i < diagnostic_table_count; i++) {
     const DiagnosticInfo *info = &diagnostic_table[i];
     if (strcasecmp(info->code, code) != 0) continue;
-    printf("%s %s: %s\n\n%s\n\nhelp: %s\n", severity(info), info->code, info->title, info->explanation, info->help);
+    printf("%s %s: %s\n\n%s\n\nhelp: %s\n", severity_names[info->severity], info->code, info->title, info->explanation,
+           info->help);
     return true;
   }
   return report_error("there is no diagnostic '%s'; 'hyb explain --markdown' lists them all", code);
@@ -26,8 +23,8 @@ bool command_explain_all(void) {
        "`hyb explain --markdown`.");
   for (int i = 0; i < diagnostic_table_count; i++) {
     const DiagnosticInfo *info = &diagnostic_table[i];
-    printf("\n## %s\n\n**%s: %s**\n\n%s\n\nHelp: %s\n", info->code, severity(info), info->title, info->explanation,
-           info->help);
+    printf("\n## %s\n\n**%s: %s**\n\n%s\n\nHelp: %s\n", info->code, severity_names[info->severity], info->title,
+           info->explanation, info->help);
   }
   return true;
 }

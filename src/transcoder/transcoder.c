@@ -99,13 +99,8 @@ static void translate(Run *run, const char *flavor) {
                              .builtins_files = options->builtins_files};
   if (!options->framework_directory)
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
-  Program program = {.universe = &run->universe,
-                     .arena = &run->arena,
-                     .has_checks = options->has_checks,
-                     .has_line_info = options->has_line_info,
-                     .verifies = options->verifies,
-                     .dumps = options->dumps,
-                     .prepare = pipeline_prepare};
+  Program program = {
+      .universe = &run->universe, .arena = &run->arena, .options = options->kernels, .prepare = pipeline_prepare};
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);

@@ -5,6 +5,7 @@
 
 #include "emit/legacy.h"
 #include "support/diagnostics.h"
+#include "support/options.h"
 
 typedef struct {
   StringList inputs;
@@ -14,7 +15,7 @@ typedef struct {
   const char *framework_directory; /* or null */
   const char *kernel_library;
   const char *dependency_file; /* or null */
-  bool has_checks, has_line_info, verifies, dumps;
+  KernelOptions kernels;
   bool writes_legacy_files;
   LegacyOptions legacy;
 } TranscoderOptions;

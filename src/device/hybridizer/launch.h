@@ -53,6 +53,8 @@ typedef struct {
   int32_t stack_bytes; /* CUDA: how deep recursion may go below the kernel's own frame */
   int32_t grid_sync;   /* all blocks run at once, and `state` starts as zeros */
   int32_t unused;
+  /* CUDA, flat kernels with a one-dimensional HybLoop: unless both are 0, the launch runs only these of its indices. */
+  int32_t window_from, window_to;
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

@@ -70,6 +70,11 @@ typedef enum {
   HYB_ACCESS_OUT = 2,     /* marked [Out] */
   HYB_ACCESS_READ = 4,    /* the kernel may read array elements */
   HYB_ACCESS_WRITTEN = 8, /* the kernel may write elements or fields, or the static itself */
+  /* These are set only where proved, for a one-dimensional array without references and a kernel with a HybLoop. They
+   * speak of accesses through this parameter alone, so they hold for a buffer only if they do for all that lead to it.
+   */
+  HYB_ACCESS_SLICED = 16, /* element i is touched by iteration i alone, and by no code outside the loop */
+  HYB_ACCESS_FILLED = 32, /* sliced, never read, and each iteration that does not fault writes all of its element */
 } HybAccess;
 
 typedef struct {
@@ -100,7 +105,7 @@ typedef enum {
   HYB_NEEDS_TWO_DIMENSIONS = 32, /* its distributed loop is a Parallel2D.For */
 } HybNeeds;
 
-/* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch. */
+/* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch, or a bound of its loop. */
 typedef enum {
   HYB_SIZE_CONSTANT, /* push `operand` */
   HYB_SIZE_ARGUMENT, /* push the int32 at offset `operand` of the arguments (a scalar, or an array's length) */
@@ -112,6 +117,7 @@ typedef enum {
   HYB_SIZE_DIVIDE, /* by zero gives zero */
   HYB_SIZE_SHIFT_LEFT,
   HYB_SIZE_SHIFT_RIGHT,
+  HYB_SIZE_COUNT, /* push the Count of the resident array that is the argument at offset `operand` */
 } HybSizeOperation;
 
 #define HYB_SIZE_STACK_DEPTH 32
@@ -120,6 +126,15 @@ typedef struct {
   int32_t operation; /* HybSizeOperation */
   int32_t operand;
 } HybSizeStep;
+
+/* The loop of a flat kernel, where it always runs and its bounds follow from the launch. The steps leave `from` and
+ * `to` on the stack, then those of the second range of a Parallel2D.For. They are the kernel's bounds if every value on
+ * the way fits an int32; otherwise the bounds are unknown. */
+typedef struct {
+  int32_t step_count; /* 0 if the bounds are unknown */
+  const HybSizeStep *steps;
+  int32_t width; /* a thread does best with this many iterations; 0 if it should have many, as with private sums */
+} HybLoop;
 
 typedef struct {
   const char *name;   /* for messages: Namespace.Type.Method */
@@ -134,6 +149,7 @@ typedef struct {
   const HybStaticUse *statics;
   int32_t shared_step_count; /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
+  HybLoop loop;
 } HybEntryPoint;
 
 typedef struct {

@@ -83,6 +83,9 @@ internal unsafe struct HybEntryPoint
     internal HybStaticUse* Statics;
     internal int SharedStepCount;
     internal void* SharedSteps;
+    internal int LoopStepCount;
+    internal void* LoopSteps;
+    internal int LoopWidth;
 }
 
 internal struct HybPosition

@@ -99,7 +99,7 @@ static void print_line(Printer *printer, int depth, const Position *position, co
 
 static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) {
   Text *text = &printer->text;
-  bool has_line = printer->writer->unit->program->has_line_info && position && position->line;
+  bool has_line = printer->writer->unit->program->options.has_line_info && position && position->line;
   if (has_line && (position->line != printer->line || !text_equal(position->file, printer->file))) {
     text_print(text, "#line %d%s", position->line, text_equal(position->file, printer->file) ? "" : " ");
     if (!text_equal(position->file, printer->file)) text_add_quoted(text, line_file(printer->writer->unit, position));

@@ -147,7 +147,7 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *identity = describe_method(manifest, method);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, list_shared_steps(manifest, entry, arguments));
 }

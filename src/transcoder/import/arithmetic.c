@@ -55,7 +55,7 @@ static Instruction *import_binary(Builder *builder, const IlInstruction *il, Ins
   bool is_small = first->op == OP_CONSTANT && second->op == OP_CONSTANT && op != OP_SUBTRACT &&
                   (uint64_t)first->integer <= INT32_MAX && (uint64_t)second->integer <= INT32_MAX &&
                   first->integer * second->integer + first->integer + second->integer <= INT32_MAX;
-  if (il->flags & IL_CHECKED && builder->program->has_checks && !is_small)
+  if (il->flags & IL_CHECKED && builder->program->options.has_checks && !is_small)
     return build_native(builder, text_format(builder->function->arena, "hyb::%s_checked", opcode_text(op)),
                         EFFECT_FAULTS, type, first, second);
   return build(builder, op, type, first, second);
@@ -66,7 +66,7 @@ static Instruction *convert_checked(Builder *builder, Instruction *value, Type *
                      (type_is_unsigned(value->type) || !type_is_unsigned(type));
   if (value->op == OP_CONSTANT && type_is_integer(value->type))
     cannot_fail |= value->integer >= 0 && build_constant(builder, type, value->integer)->integer == value->integer;
-  if (cannot_fail || !builder->program->has_checks) return build_convert(builder, value, type);
+  if (cannot_fail || !builder->program->options.has_checks) return build_convert(builder, value, type);
   Instruction *converted = build_native(builder, "hyb::convert_checked", EFFECT_FAULTS, type, value, NULL);
   converted->flags |= FLAG_TYPED;
   return converted;

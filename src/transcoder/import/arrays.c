@@ -36,7 +36,7 @@ static void store_element(Builder *builder, Instruction *array, Instruction *add
   Type *element = array->type->element;
   value = build_coerce(builder, value, element);
   if (element->kind == TYPE_CLASS && !type_is_final(element) && !instruction_is_zero(value) &&
-      builder->program->has_checks) {
+      builder->program->options.has_checks) {
     Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), value};
     build_call(builder, program_store_check(builder->program, array->type), arguments);
   }

@@ -44,7 +44,7 @@ static Instruction *import_is_instance(Builder *builder, Instruction *value, Typ
 }
 
 static Instruction *import_class_cast(Builder *builder, Instruction *value, Type *type) {
-  if (builder->program->has_checks && !type_is_assignable(value->type, type)) {
+  if (builder->program->options.has_checks && !type_is_assignable(value->type, type)) {
     Instruction *passes = build(builder, OP_OR, builder->universe->boolean, build_is_null(builder, value),
                                 test_type(builder, value, type));
     Instruction *source = value->type->kind == TYPE_CLASS ? value : build_type_constant(builder, value->type);

@@ -202,11 +202,11 @@ Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code
 }
 
 void build_guard(Builder *builder, Opcode op, Instruction *first, Instruction *second) {
-  if (builder->program->has_checks) build(builder, op, NULL, first, second);
+  if (builder->program->options.has_checks) build(builder, op, NULL, first, second);
 }
 
 void build_check(Builder *builder, HybFaultKind kind, Instruction *condition, Instruction *first, Instruction *second) {
-  if (!builder->program->has_checks) return;
+  if (!builder->program->options.has_checks) return;
   Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, first);
   build_add_operand(builder, check, second);
   check->integer = kind;

@@ -3,6 +3,7 @@
 #define HYBRIDIZER_PROGRAM_H
 
 #include "ir/ir.h"
+#include "support/options.h"
 
 #include <hybridizer/manifest.h>
 
@@ -31,8 +32,7 @@ struct Program {
   Universe *universe;
   Arena *arena;
   Assembly *assembly; /* the satellite is named after it */
-  bool has_checks, has_line_info;
-  bool verifies, dumps; /* after each pass */
+  KernelOptions options;
   /* Imports and optimises a function. The importer needs it to learn which calls are constants. */
   void (*prepare)(Function *function);
   int preparation_depth;

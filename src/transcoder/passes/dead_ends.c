@@ -64,7 +64,7 @@ bool trim_dead_ends(Function *function) {
   bool changed = false;
   FOR_EACH_BLOCK (block, function) {
     const Instruction *end = block->scratch, *first = block->first;
-    if (!end && !function->program->has_checks) changed |= drop_index_check(block);
+    if (!end && !function->program->options.has_checks) changed |= drop_index_check(block);
     if (!end || first->op == OP_THROW || (first->op == OP_UNSUPPORTED && first->next->op == OP_UNREACHABLE)) continue;
     end_at_once(block, end);
     changed = true;

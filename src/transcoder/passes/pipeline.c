@@ -27,8 +27,8 @@ static const Pass passes[] = {
 enum { MOST_PREPARATION_DEPTH = 4000 };
 
 static void observe(Function *function, const char *step) {
-  if (function->program->dumps) (void)fprintf(stderr, "; after %s\n%s\n", step, dump_function(function));
-  if (function->program->verifies) verify_function(function, step);
+  if (function->program->options.dumps) (void)fprintf(stderr, "; after %s\n%s\n", step, dump_function(function));
+  if (function->program->options.verifies) verify_function(function, step);
 }
 
 /* Folding leaves gaps in the numbers, and tables that are indexed by them should stay small. */

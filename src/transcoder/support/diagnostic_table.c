@@ -1,128 +1,143 @@
 #include "support/diagnostic_table.h"
 
 const DiagnosticInfo diagnostic_table[] = {
-    [DIAGNOSTIC_USAGE] = {"HYB0001", true, "The command line is wrong", "run 'hybridizer --help'",
+    [DIAGNOSTIC_USAGE] = {"HYB0001", SEVERITY_ERROR, "The command line is wrong", "run 'hybridizer --help'",
                           "An option is unknown, lacks its value or has a value that the transcoder does not support."},
-    [DIAGNOSTIC_FILE] = {"HYB0002", true, "A file cannot be read or written",
+    [DIAGNOSTIC_FILE] = {"HYB0002", SEVERITY_ERROR, "A file cannot be read or written",
                          "check the path, its permissions and the free space",
                          "The message gives the file and the operating system's reason."},
-    [DIAGNOSTIC_BAD_ASSEMBLY] = {"HYB0003", true, "A file is not a valid .NET assembly",
+    [DIAGNOSTIC_BAD_ASSEMBLY] = {"HYB0003", SEVERITY_ERROR, "A file is not a valid .NET assembly",
                                  "rebuild it, and pass the .dll that the C# compiler wrote",
                                  "The file is truncated, damaged, or not a .NET assembly. A program's native launcher "
                                  "is a common mistake: pass "
                                  "the .dll beside it."},
     [DIAGNOSTIC_NO_SYMBOLS] =
-        {"HYB0004", false, "An assembly has no usable PDB",
+        {"HYB0004", SEVERITY_WARNING, "An assembly has no usable PDB",
          "compile with a portable PDB (<DebugType>portable</DebugType>) and keep it beside the assembly",
          "The PDB is missing, damaged or from another build. Kernels still work, but messages have no C# line and "
          "generated code has no local names."},
     [DIAGNOSTIC_NO_ENTRY_POINT] =
-        {"HYB0005", true, "There is nothing to translate", "mark a method with [EntryPoint]",
+        {"HYB0005", SEVERITY_ERROR, "There is nothing to translate", "mark a method with [EntryPoint]",
          "Translation starts from the methods marked [EntryPoint], and the inputs have none. An empty satellite would "
          "only fail later, at the first launch."},
     [DIAGNOSTIC_LIMIT] =
-        {"HYB0006", true, "A limit of the transcoder is exceeded",
+        {"HYB0006", SEVERITY_ERROR, "A limit of the transcoder is exceeded",
          "simplify the kernel; a generic that calls itself with a larger type argument has no finite translation",
          "Every generic instance is translated ahead of time, so their number and nesting are limited, as is the "
          "transcoder's memory. The message gives the limit."},
     [DIAGNOSTIC_UNRESOLVED] =
-        {"HYB0007", true, "A referenced type or member is missing",
+        {"HYB0007", SEVERITY_ERROR, "A referenced type or member is missing",
          "put the assembly that defines it beside the input, or list it in REFERENCES",
          "A kernel reaches code in an assembly that is not among the inputs, beside them or in .NET, or the assembly "
          "that was found is another version. Code that no kernel reaches may refer to anything."},
     [DIAGNOSTIC_INTERNAL] =
-        {"HYB0008", true, "The transcoder found a fault in itself", "please report it, with the kernel",
+        {"HYB0008", SEVERITY_ERROR, "The transcoder found a fault in itself", "please report it, with the kernel",
          "A pass left the intermediate representation inconsistent. Nothing is written, since the result could be "
          "wrong."},
-    [DIAGNOSTIC_BUILTINS] = {"HYB0009", true, "A .builtins file is not well-formed XML", "mend the XML at that place",
+    [DIAGNOSTIC_BUILTINS] = {"HYB0009", SEVERITY_ERROR, "A .builtins file is not well-formed XML",
+                             "mend the XML at that place",
                              "The file is read as UTF-8 or UTF-16, or in the encoding that its first line declares."},
     [DIAGNOSTIC_CATCH] =
-        {"HYB0101", true, "A kernel cannot catch exceptions",
+        {"HYB0101", SEVERITY_ERROR, "A kernel cannot catch exceptions",
          "test the condition beforehand, or catch the exception around the launch",
          "An exception in a kernel ends the launch and is thrown again on the host. 'try' with 'finally' and 'using' "
          "work."},
-    [DIAGNOSTIC_LOCK] = {"HYB0102", true, "A kernel cannot take locks",
+    [DIAGNOSTIC_LOCK] = {"HYB0102", SEVERITY_ERROR, "A kernel cannot take locks",
                          "use Interlocked or AtomicExpr.apply, or give each iteration its own element",
                          "A thread that waits for a lock can keep its holder from running on a GPU."},
     [DIAGNOSTIC_THREADING] =
-        {"HYB0103", true, "A kernel cannot use tasks, threads or async",
+        {"HYB0103", SEVERITY_ERROR, "A kernel cannot use tasks, threads or async",
          "use Parallel.For(from, to, i => ...) in the kernel, and keep tasks on the host",
          "There is no scheduler on the device, and no storage per .NET thread. The overloads of Parallel.For with "
          "options, loop state or thread-local state, and Parallel.ForEach, are also in this group."},
     [DIAGNOSTIC_REFLECTION] =
-        {"HYB0104", true, "A kernel cannot use reflection or dynamic",
+        {"HYB0104", SEVERITY_ERROR, "A kernel cannot use reflection or dynamic",
          "use an interface, a generic or 'is', or look the value up on the host",
          "The device has no type metadata. Comparing typeof(T) or GetType() with another type works."},
     [DIAGNOSTIC_INPUT_OUTPUT] =
-        {"HYB0105", true, "A kernel cannot use the operating system",
+        {"HYB0105", SEVERITY_ERROR, "A kernel cannot use the operating system",
          "do this on the host and pass the data as a parameter",
          "Files, the network, processes, the clock and console input exist on the host only. Console.Write and "
          "Console.WriteLine work."},
     [DIAGNOSTIC_NO_BODY] =
-        {"HYB0106", true, "A method has no IL", "write it in C#, or name a device function with [IntrinsicFunction]",
+        {"HYB0106", SEVERITY_ERROR, "A method has no IL",
+         "write it in C#, or name a device function with [IntrinsicFunction]",
          "The method is extern, such as a [DllImport], so its code exists only for the host's processor."},
     [DIAGNOSTIC_LIBRARY] =
-        {"HYB0107", true, "A method of .NET cannot run in a kernel",
+        {"HYB0107", SEVERITY_ERROR, "A method of .NET cannot run in a kernel",
          "compute the value on the host and pass it as a parameter, or write the method in C#",
          "Methods of .NET are translated from their IL. This one depends on a part of the .NET runtime that the device "
          "does not have; the message says which."},
     [DIAGNOSTIC_CONSTRUCT] =
-        {"HYB0108", true, "A construct has no translation",
+        {"HYB0108", SEVERITY_ERROR, "A construct has no translation",
          "call a C# method, keep an array in a variable of its own type, or make the type a struct without references",
          "These are the rare corners of IL: unmanaged function pointers, variable argument lists, typed "
          "references, classes with an explicit layout, and "
          "conversions between arrays that are stored differently on the device."},
     [DIAGNOSTIC_DELEGATE] =
-        {"HYB0109", true, "A delegate in a kernel has one target",
+        {"HYB0109", SEVERITY_ERROR, "A delegate in a kernel has one target",
          "call each delegate in turn, and keep it in a variable of its own delegate type",
          "On the device a delegate is a value, not an object: it cannot be combined with '+=' or converted to object."},
     [DIAGNOSTIC_IGNORED] =
-        {"HYB0110", true, "A kernel reaches something marked [HybridizerIgnore]", "remove the attribute, or the use",
+        {"HYB0110", SEVERITY_ERROR, "A kernel reaches something marked [HybridizerIgnore]",
+         "remove the attribute, or the use",
          "The attribute says that the member does not exist on this flavor, so a kernel cannot use it there."},
     [DIAGNOSTIC_THROW] =
-        {"HYB0111", true, "The type of a thrown exception is not known", "write 'throw new SomeException(...)'",
+        {"HYB0111", SEVERITY_ERROR, "The type of a thrown exception is not known",
+         "write 'throw new SomeException(...)'",
          "The host creates the exception again from its type and message, so the type must be known at the 'throw'."},
     [DIAGNOSTIC_PARTIAL] =
-        {"HYB0112", false, "A method of .NET works in a kernel only on some paths",
+        {"HYB0112", SEVERITY_WARNING, "A method of .NET works in a kernel only on some paths",
          "nothing is wrong if the kernel's data never leads there; otherwise compute the value on the host",
          "Some path through the method needs a part of .NET that the device does not have, such as a culture's rules "
          "for comparing text. A launch that takes it throws NotSupportedException at this line; it never gives a wrong "
          "result."},
-    [DIAGNOSTIC_SIGNATURE] = {"HYB0201", true, "An entry point has a signature that cannot be launched",
+    [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
                               "return void, and give results back through an array or a ref parameter",
                               "A launch returns its status. An entry point is a method with a body, of a class, that "
                               "returns void and has at "
                               "most 3,584 bytes of parameters."},
     [DIAGNOSTIC_NO_INSTANCE] =
-        {"HYB0202", false, "A generic entry point has no known instance",
+        {"HYB0202", SEVERITY_WARNING, "A generic entry point has no known instance",
          "call it in host code, or add [HybridRegisterTemplate(Specialize = typeof(Kernels<float>))]",
          "Instances are found in the program's own code. One that is made only through reflection must be registered."},
     [DIAGNOSTIC_ESCAPE] =
-        {"HYB0203", true, "Memory allocated in a kernel would reach the host",
+        {"HYB0203", SEVERITY_ERROR, "Memory allocated in a kernel would reach the host",
          "allocate it on the host, pass it in, and fill it in the kernel",
          "What a kernel creates with 'new' lives until the launch ends at the latest. It cannot be stored in a "
          "parameter's objects or in a static field."},
     [DIAGNOSTIC_HIDDEN_LOOP] =
-        {"HYB0204", true, "A parallel loop cannot be shared among the threads",
+        {"HYB0204", SEVERITY_ERROR, "A parallel loop cannot be shared among the threads",
          "call the method that holds the loop directly",
          "In a kernel that reads thread indices, every thread runs the method. A Parallel.For that is reached through "
          "recursion, a virtual call or a delegate would run each index once per thread."},
     [DIAGNOSTIC_SEQUENTIAL_LOOP] =
-        {"HYB0205", false, "A parallel loop runs on one thread", "call the method that holds the loop directly",
+        {"HYB0205", SEVERITY_WARNING, "A parallel loop runs on one thread",
+         "call the method that holds the loop directly",
          "A Parallel.For that is reached through recursion, a virtual call or a delegate gives the right result, but "
          "runs sequentially."},
     [DIAGNOSTIC_WRITES_IN] =
-        {"HYB0206", false, "A kernel writes a parameter marked [In]", "remove [In] if the host needs the new values",
+        {"HYB0206", SEVERITY_WARNING, "A kernel writes a parameter marked [In]",
+         "remove [In] if the host needs the new values",
          "An [In] parameter is not copied back, on any flavor, so the host does not see what the kernel wrote."},
     [DIAGNOSTIC_READS_OUT] =
-        {"HYB0207", false, "A kernel reads a parameter marked [Out]",
+        {"HYB0207", SEVERITY_WARNING, "A kernel reads a parameter marked [Out]",
          "remove [Out] if the kernel needs the host's values",
          "An [Out] array is not uploaded: on every flavor the kernel sees zeros until it writes them."},
     [DIAGNOSTIC_RUNS_ONCE] =
-        {"HYB0208", false, "A header's function is called by one thread only",
+        {"HYB0208", SEVERITY_WARNING, "A header's function is called by one thread only",
          "if it expects every thread, pass it threadIdx.x; if once is right, put the call in Parallel.For(0, 1, ...)",
          "A kernel that reads no thread index and has no parallel loop runs once, as in .NET. The transcoder cannot "
          "see whether a function in a header reads the index itself."},
+
+    /* Likely bugs, and hints. */
+
+    /* How loops were tuned. */
+
+    /* The SIMD flavors. */
+
+    /* Tracing. */
 };
 
 const int diagnostic_table_count = DIAGNOSTIC_COUNT;
+const char *const severity_names[] = {"note", "warning", "error"};

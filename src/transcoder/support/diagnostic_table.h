@@ -35,12 +35,23 @@ typedef enum {
   DIAGNOSTIC_WRITES_IN,
   DIAGNOSTIC_READS_OUT,
   DIAGNOSTIC_RUNS_ONCE,
+
+  /* HYB03xx: likely bugs, and hints. */
+
+  /* HYB04xx: how loops were tuned. */
+
+  /* HYB05xx: the SIMD flavors. */
+
+  /* HYB06xx: tracing. */
+
   DIAGNOSTIC_COUNT
 } DiagnosticCode;
 
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
 typedef struct {
   const char *code;
-  bool is_error;
+  Severity severity;
   const char *title;
   const char *help; /* the way out, printed with the message */
   const char *explanation;
@@ -48,5 +59,6 @@ typedef struct {
 
 extern const DiagnosticInfo diagnostic_table[];
 extern const int diagnostic_table_count;
+extern const char *const severity_names[];
 
 #endif

@@ -13,10 +13,13 @@ void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Pos
   if (diagnostics->is_muted) return;
   const DiagnosticInfo *info = &diagnostic_table[code];
   const char *line = text_format(diagnostics->arena, "%s: %s %s: %s", position_text(diagnostics->arena, position),
-                                 info->is_error ? "error" : "warning", info->code, message);
-  diagnostics->error_count += info->is_error;
+                                 severity_names[info->severity], info->code, message);
+  diagnostics->error_count += info->severity == SEVERITY_ERROR;
   void **printed = map_place_text(diagnostics->arena, &diagnostics->printed, line);
-  if (!*printed) (void)fprintf(stderr, "%s\n%s  help: %s\n", line, notes ? notes : "", info->help);
+  if (!*printed && info->severity == SEVERITY_NOTE)
+    (void)fprintf(stderr, "%s\n", line);
+  else if (!*printed)
+    (void)fprintf(stderr, "%s\n%s  help: %s\n", line, notes ? notes : "", info->help);
   *printed = diagnostics;
 }
 

@@ -10,6 +10,10 @@
 namespace hyb {
 
 template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
+  if constexpr (sizeof(std::common_type_t<From, To>) == sizeof(int32_t)) {
+    const HybContext &launch = *thread.launch;
+    if ((launch.window_from | launch.window_to) != 0) from = launch.window_from, to = launch.window_to;
+  }
   grid_for(thread, from, to, body);
 }
 
