@@ -1,8 +1,11 @@
 /* hybridizer.c: the transcoder's command line. */
+#include "support/flavors.h"
 #include "support/system.h"
 #include "transcoder.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,11 +15,20 @@ static const char usage[] =
     "Usage: hybridizer --dll-fullpaths 'App.dll;Library.dll' [options]\n"
     "Translates the methods marked [EntryPoint], and all that they reach, to CUDA and C++.\n\n"
     "  --dll-fullpaths LIST       the assemblies; the first names the output\n"
-    "  --flavors LIST             CUDA, OMP or both (default: CUDA)\n"
+    "  --flavors LIST             any of " FLAVOR_NAMES " (default: CUDA)\n"
     "  --working-directory DIR    where the files go (default: generated-sources)\n"
     "  --builtins LIST            .builtins files, which map methods to native functions\n"
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --no-checks                leave out index, null, division and overflow checks\n"
+    "  --report-loops             say what was done with each parallel loop, or why not\n"
+    "  --hints                    point out what may make a kernel slow\n"
+    "  --check-shared-memory      on CPU flavors, find races and reads of shared memory that nothing wrote\n"
+    "  --no-warn CODES            silence these warnings and notes\n"
+    "  --warn-as-error CODES|all  make errors of these, or of all warnings\n"
+    "  --kernel-trace-level N     keep the trace calls up to this level, 0 to 3 (default: none)\n"
+    "  --kernel-trace-mask M      of these components (default: 0xffffffff)\n"
+    "  --kernel-trace-block B     in this block (default: all)\n"
+    "  --kernel-trace-ids A-B     for these global ids, both included (default: all)\n"
     "  --no-legacy-files          leave out hybridizer.all.cuda.cu and the other files that old projects compile\n"
     "  --framework-directory DIR  the .NET that runs the program: .../shared/Microsoft.NETCore.App/VERSION\n"
     "                             (default: the one that the first assembly targets)\n"
@@ -74,12 +86,11 @@ static void add_flavors(Parser *parser, StringList *flavors) {
   Arena *arena = parser->diagnostics->arena;
   StringList names = text_split(arena, take_value(parser), ";, ");
   FOR_EACH (name, names) {
-    Text flavor = {.arena = arena};
-    for (const char *at = name; *at; at++) text_print(&flavor, "%c", toupper((unsigned char)*at));
-    if (!text_equal(flavor.bytes, "CUDA") && !text_equal(flavor.bytes, "OMP"))
+    const Flavor *flavor = flavor_find(name);
+    if (!flavor)
       diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL,
-                       "the flavor '%s' is not supported; CUDA and OMP are", name);
-    LIST_PUSH(arena, *flavors, flavor.bytes);
+                       "the flavor '%s' is not supported; these are: " FLAVOR_NAMES, name);
+    LIST_PUSH(arena, *flavors, flavor->name);
   }
 }
 
@@ -117,9 +128,64 @@ static void parse_old_option(Parser *parser, LegacyOptions *options) {
   else if (text_equal(parser->option, "--fast-math"))
     options->has_fast_math = true;
   else if (text_equal(parser->option, "--display-license-details"))
-    parser->has_shown_licence = puts("Hybridizer " HYBRIDIZER_VERSION ", MIT licence\nFlavors: CUDA OMP") >= 0;
+    parser->has_shown_licence = puts("Hybridizer " HYBRIDIZER_VERSION ", MIT licence\nFlavors: " FLAVOR_NAMES) >= 0;
   else if (!skip_idle_option(parser))
     diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
+}
+
+/* Decimal, or hexadecimal after 0x. Returns where it ends, or null if there is no number up to `largest`. */
+static const char *read_number(const char *text, int64_t largest, int64_t *number) {
+  if (!isdigit((unsigned char)*text)) return NULL;
+  char *end;
+  errno = 0;
+  *number = strtoimax(text, &end, text_starts_with(text, "0x") || text_starts_with(text, "0X") ? 16 : 10);
+  return errno || *number > largest ? NULL : end;
+}
+
+static int64_t take_number(Parser *parser, const char *meaning, int64_t largest) {
+  int64_t number = 0;
+  const char *value = take_value(parser), *end = read_number(value, largest, &number);
+  if (!end || *end)
+    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "the %s '%s' is not a number from 0 to %" PRId64,
+                     meaning, value, largest);
+  return number;
+}
+
+static void take_trace_ids(Parser *parser, TraceOptions *trace) {
+  const char *value = take_value(parser), *end = read_number(value, INT64_MAX, &trace->first_id);
+  trace->last_id = trace->first_id;
+  if (end && *end == '-') end = read_number(end + 1, INT64_MAX, &trace->last_id);
+  if (!end || *end || trace->last_id < trace->first_id)
+    diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL,
+                     "the trace ids '%s' are not one id or a rising range such as 0-31", value);
+}
+
+static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
+  if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
+    options->has_line_info = true;
+  else if (text_equal(parser->option, "--no-checks"))
+    options->has_checks = false;
+  else if (text_equal(parser->option, "--report-loops"))
+    options->reports_loops = true;
+  else if (text_equal(parser->option, "--hints"))
+    options->gives_hints = true;
+  else if (text_equal(parser->option, "--check-shared-memory"))
+    options->checks_shared_memory = true;
+  else if (is_option(parser, "--kernel-trace-level"))
+    options->trace.level = (int)take_number(parser, "trace level", 3);
+  else if (is_option(parser, "--kernel-trace-mask"))
+    options->trace.mask = (uint32_t)take_number(parser, "trace mask", UINT32_MAX);
+  else if (is_option(parser, "--kernel-trace-block"))
+    options->trace.block = take_number(parser, "trace block", INT64_MAX);
+  else if (is_option(parser, "--kernel-trace-ids"))
+    take_trace_ids(parser, &options->trace);
+  else if (text_equal(parser->option, "--dump-ir"))
+    options->dumps = true;
+  else if (text_equal(parser->option, "--verify-ir"))
+    options->verifies = true;
+  else
+    return false;
+  return true;
 }
 
 static void parse_option(Parser *parser, TranscoderOptions *options) {
@@ -138,17 +204,13 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
     options->kernel_library = take_value(parser);
   else if (is_option(parser, "--depfile"))
     options->dependency_file = take_value(parser);
-  else if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
-    options->kernels.has_line_info = true;
-  else if (text_equal(parser->option, "--no-checks"))
-    options->kernels.has_checks = false;
+  else if (is_option(parser, "--no-warn"))
+    diagnostics_silence(parser->diagnostics, take_value(parser));
+  else if (is_option(parser, "--warn-as-error"))
+    diagnostics_promote(parser->diagnostics, take_value(parser));
   else if (text_equal(parser->option, "--no-legacy-files"))
     options->writes_legacy_files = false;
-  else if (text_equal(parser->option, "--dump-ir"))
-    options->kernels.dumps = true;
-  else if (text_equal(parser->option, "--verify-ir"))
-    options->kernels.verifies = true;
-  else
+  else if (!parse_kernel_option(parser, &options->kernels))
     parse_old_option(parser, &options->legacy);
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/alignment.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
+#include "support/flavors.h"
 #include "types/framework.h"
 #include "types/universe.h"
 #include "world/closing.h"
@@ -40,6 +41,11 @@ static const char *output_path(const Run *run, const char *flavor, bool is_manif
 
 static const char *legacy_path(const Run *run, const char *name) {
   return text_format(run->lasting, "%s/%s", run->options->output_directory, name);
+}
+
+/* Old projects compile files of their own only for CUDA and OMP. */
+static bool has_legacy_files(const Run *run, const char *flavor) {
+  return run->options->writes_legacy_files && !flavor_find(flavor)->vector_bytes;
 }
 
 static void keep_output(Run *run, const char *path, Text text) {
@@ -113,7 +119,7 @@ static void translate(Run *run, const char *flavor) {
   const char *source = output_path(run, flavor, false);
   keep_output(run, source, emit_source(&unit, system_file_name(source)));
   keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));
-  if (options->writes_legacy_files) {
+  if (has_legacy_files(run, flavor)) {
     LegacyFiles files = emit_legacy(&program, &options->legacy);
     FOR_EACH (file, files) keep_output(run, legacy_path(run, file.name), file.text);
   }
@@ -194,7 +200,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
   FOR_EACH (flavor, options->flavors) {
     system_remove_file(output_path(&run, flavor, false));
     system_remove_file(output_path(&run, flavor, true));
-    if (options->writes_legacy_files) legacy_remove(run.lasting, options->output_directory, flavor);
+    if (has_legacy_files(&run, flavor)) legacy_remove(run.lasting, options->output_directory, flavor);
   }
   return false;
 }

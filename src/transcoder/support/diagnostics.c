@@ -1,6 +1,7 @@
 #include "support/diagnostics.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 const char *position_text(Arena *arena, const Position *position) {
   if (!position || !position->file) return "hybridizer";
@@ -8,15 +9,45 @@ const char *position_text(Arena *arena, const Position *position) {
   return text_format(arena, "%s(%d,%d)", position->file, position->line, position->column);
 }
 
+#define CODE_SEPARATORS ";, \t\r\n"
+
+static DiagnosticCode find_code(Diagnostics *diagnostics, const char *name) {
+  for (DiagnosticCode code = 0; code < DIAGNOSTIC_COUNT; code++)
+    if (strcasecmp(diagnostic_table[code].code, name) == 0) return code;
+  diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "there is no diagnostic '%s'; codes look like HYB0206", name);
+}
+
+void diagnostics_silence(Diagnostics *diagnostics, const char *codes) {
+  StringList names = text_split(diagnostics->arena, codes, CODE_SEPARATORS);
+  FOR_EACH (name, names) {
+    DiagnosticCode code = find_code(diagnostics, name);
+    if (diagnostic_table[code].severity == SEVERITY_ERROR)
+      diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "%s is an error, so it cannot be silenced", name);
+    diagnostics->is_silenced[code] = true;
+  }
+}
+
+void diagnostics_promote(Diagnostics *diagnostics, const char *codes) {
+  StringList names = text_split(diagnostics->arena, codes, CODE_SEPARATORS);
+  FOR_EACH (name, names) {
+    if (strcasecmp(name, "all") != 0)
+      diagnostics->is_promoted[find_code(diagnostics, name)] = true;
+    else
+      for (int i = 0; i < DIAGNOSTIC_COUNT; i++)
+        diagnostics->is_promoted[i] |= diagnostic_table[i].severity == SEVERITY_WARNING;
+  }
+}
+
 void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Position *position, const char *message,
                         const char *notes) {
-  if (diagnostics->is_muted) return;
+  if (diagnostics->is_muted || diagnostics->is_silenced[code]) return;
   const DiagnosticInfo *info = &diagnostic_table[code];
+  Severity severity = diagnostics->is_promoted[code] ? SEVERITY_ERROR : info->severity;
   const char *line = text_format(diagnostics->arena, "%s: %s %s: %s", position_text(diagnostics->arena, position),
-                                 severity_names[info->severity], info->code, message);
-  diagnostics->error_count += info->severity == SEVERITY_ERROR;
+                                 severity_names[severity], info->code, message);
+  diagnostics->error_count += severity == SEVERITY_ERROR;
   void **printed = map_place_text(diagnostics->arena, &diagnostics->printed, line);
-  if (!*printed && info->severity == SEVERITY_NOTE)
+  if (!*printed && severity == SEVERITY_NOTE)
     (void)fprintf(stderr, "%s\n", line);
   else if (!*printed)
     (void)fprintf(stderr, "%s\n%s  help: %s\n", line, notes ? notes : "", info->help);

@@ -19,10 +19,16 @@ typedef struct {
   const Position *working_on; /* blamed by diagnostics_fail when it has no file */
   bool is_muted;
   int error_count;
+  bool is_silenced[DIAGNOSTIC_COUNT], is_promoted[DIAGNOSTIC_COUNT]; /* silence wins, as in the C# compiler */
   Map printed; /* flavors and generic instances would repeat a message */
 } Diagnostics;
 
 const char *position_text(Arena *arena, const Position *position);
+
+/* `codes` is a list such as "HYB0206;HYB0207". An unknown code, or an error to be silenced, is a usage error. */
+void diagnostics_silence(Diagnostics *diagnostics, const char *codes);
+/* Makes errors of warnings and notes. The code "all" stands for every warning. */
+void diagnostics_promote(Diagnostics *diagnostics, const char *codes);
 
 /* `notes` are whole, indented lines, or null. */
 void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Position *position, const char *message,

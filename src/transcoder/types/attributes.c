@@ -1,5 +1,6 @@
 #include "types/attributes.h"
 
+#include "support/flavors.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -126,29 +127,28 @@ int64_t attribute_integer(const Attribute *attribute, int position, const char *
   return find_argument(attribute, position, name).integer;
 }
 
-/* The values of HybridizerFlavor. */
-static int flavor_number(const Universe *universe) {
-  return text_equal(universe->flavor, "CUDA") ? 1 : 2;
-}
-
+/* The SIMD flavors call native code a lane at a time, so what is written for OMP serves them too. */
 const Attribute *attributes_for_flavor(const Universe *universe, AttributeList attributes) {
-  const Attribute *general = NULL;
+  const Flavor *built = flavor_find(universe->flavor);
+  const Attribute *general = NULL, *scalar = NULL;
   for (int i = 0; i < attributes.count; i++) {
     int64_t flavor = attribute_integer(&attributes.items[i], 1, "Flavor");
-    if (flavor == flavor_number(universe)) return &attributes.items[i];
+    if (flavor == built->number) return &attributes.items[i];
+    if (!built->is_gpu && flavor == flavor_find("OMP")->number) scalar = &attributes.items[i];
     if (!flavor) general = &attributes.items[i];
   }
-  return general;
+  return scalar ? scalar : general;
 }
 
 bool attributes_ignore(const Universe *universe, AttributeList ignores) {
+  const Flavor *built = flavor_find(universe->flavor);
   FOR_EACH (ignore, ignores) {
     if (!ignore.arguments.count) return true;
     FOR_EACH (argument, ignore.arguments) {
-      if (argument.integer == flavor_number(universe)) return true;
+      if (argument.integer == built->number) return true;
       StringList flavors = text_split(universe->arena, argument.text ? argument.text : "", " ,;");
       FOR_EACH (flavor, flavors)
-        if (strcasecmp(flavor, universe->flavor) == 0) return true;
+        if (strcasecmp(flavor, built->name) == 0 || strcasecmp(flavor, built->family) == 0) return true;
     }
   }
   return false;

@@ -1,0 +1,21 @@
+#include "support/flavors.h"
+
+#include "support/arena.h"
+
+#include <strings.h>
+
+/* The runtime must test the processor for all that these flags allow. */
+static const Flavor flavors[] = {
+    {"CUDA", "CUDA", 1, true, 0, ""},
+    {"OMP", "OMP", 2, false, 0, ""},
+    {"AVX", "AVX", 3, false, 32, "-mavx"},
+    {"AVX2", "AVX", 3, false, 32, "-mavx2 -mfma -mbmi -mbmi2"},
+    {"AVX512", "AVX512", 11, false, 64,
+     "-mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mfma -mbmi -mbmi2 -mprefer-vector-width=512"},
+};
+
+const Flavor *flavor_find(const char *name) {
+  for (int i = 0; i < COUNT_OF(flavors); i++)
+    if (strcasecmp(flavors[i].name, name) == 0) return &flavors[i];
+  return NULL;
+}
