@@ -14,6 +14,8 @@
 #define HEAP_BYTES_PER_THREAD (32 * KIB)
 /* For the frames below the last check of the stack. */
 #define STACK_RESERVE_BYTES (4 * KIB)
+/* More gain nothing, and each must still start and end after a fault. */
+#define MOST_LOOP_BLOCKS (1 << 22)
 
 typedef struct {
   Launch *launch;
@@ -41,13 +43,28 @@ static bool must_wait(const Launch *launch) {
 }
 
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
-static HybShape own_shape(const GpuLaunch *gpu, int32_t least_blocks) {
+static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
   int64_t blocks = gpu->kernel->resident_blocks;
   if (launch_needs(gpu->launch, HYB_NEEDS_HEAP)) {
     int64_t affordable = (int64_t)gpu->launch->context.heap_size / HEAP_BYTES_PER_THREAD / gpu->kernel->own_threads;
     if (affordable < blocks) blocks = affordable;
   }
-  return shape_of_row(blocks > least_blocks ? (int32_t)blocks : least_blocks, gpu->kernel->own_threads);
+  return blocks > least ? (int32_t)blocks : least;
+}
+
+static HybShape loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
+  int32_t width = gpu->launch->entry->loop.width;
+  bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
+  return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads,
+                        follows_work ? MOST_LOOP_BLOCKS : blocks_at_once(gpu, 1));
+}
+
+static bool keeps_users_shape(const GpuLaunch *gpu) {
+  int32_t threads = shape_block_threads(&gpu->shape);
+  if ((gpu->launch->request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 || threads > gpu->kernel->most_threads)
+    return false;
+  return !launch_needs(gpu->launch, HYB_NEEDS_HEAP) ||
+         shape_grid_blocks(&gpu->shape) <= (int64_t)blocks_at_once(gpu, 1) * gpu->kernel->own_threads / threads;
 }
 
 /* Only a kernel in blocks mode can tell which shape it runs in. */
@@ -55,13 +72,10 @@ static HybShape effective_shape(const GpuLaunch *gpu) {
   HybShape shape = gpu->shape;
   if (gpu->launch->entry->mode == HYB_MODE_BLOCKS) return shape;
   if (gpu->launch->entry->mode == HYB_MODE_SINGLE) return shape_of_row(1, 1);
-  if (gpu->launch->entry->mode == HYB_MODE_STAGED) return own_shape(gpu, 2);
-  HybShape own = own_shape(gpu, 1);
-  int32_t threads = shape_block_threads(&shape);
-  bool crowds_heap = launch_needs(gpu->launch, HYB_NEEDS_HEAP) &&
-                     shape_grid_blocks(&shape) > (int64_t)own.grid[0] * own.block[0] / threads;
+  if (gpu->launch->entry->mode == HYB_MODE_STAGED)
+    return shape_of_row(blocks_at_once(gpu, 2), gpu->kernel->own_threads);
   shape.shared_bytes = 0;
-  return crowds_heap || threads > gpu->kernel->most_threads ? own : shape;
+  return keeps_users_shape(gpu) ? shape : loop_shape(gpu, &gpu->launch->bounds);
 }
 
 /* The default grid shrinks to what can run at once; the user's own is never changed. */

@@ -64,6 +64,7 @@ HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   launch.context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch.entry->mode == HYB_MODE_BLOCKS &&
                              launch_needs(&launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch.entry));
+  launch.bounds = sizes_loop_bounds(request);
   TRY(satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch));
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);
 }

@@ -3,6 +3,7 @@
 #define RUNTIME_LAUNCHING_H
 
 #include "satellite.h"
+#include "sizes.h"
 
 #define LAUNCH_OUTPUT_BYTES (8 * MIB)
 
@@ -13,6 +14,7 @@ typedef struct {
   const HybLaunch *request;
   const HybEntryPoint *entry;
   HybLaunchResult *result;
+  Bounds bounds;
   HybContext context;
   _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
 } Launch;

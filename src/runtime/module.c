@@ -80,6 +80,8 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
     TRY(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   kernel->most_shared_bytes));
   int32_t threads = entry->mode == HYB_MODE_STAGED ? HYB_STAGE_THREADS : SHAPE_GPU_THREADS;
+  /* Even one block must fit in a small heap. */
+  if (entry->mode == HYB_MODE_FLAT && (entry->needs & HYB_NEEDS_HEAP) == 0) threads = SHAPE_LOOP_THREADS;
   kernel->own_threads = threads < kernel->most_threads ? threads : kernel->most_threads;
   TRY(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, kernel->own_threads, 0));
   kernel->resident_blocks = blocks * gpu->multiprocessor_count;

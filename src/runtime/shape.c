@@ -4,7 +4,8 @@
 #include "satellite.h"
 
 #include <inttypes.h>
-#include <string.h>
+
+enum { WARP = 32 };
 
 HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads) {
   return shape_of_row(SHAPE_GPU_BLOCKS_PER_MULTIPROCESSOR * gpu->multiprocessor_count, threads);
@@ -14,6 +15,35 @@ HybShape shape_cpu_default(void) {
   const HybDeviceProperties *cpu = device_stand_in();
   int32_t processors = cpu->multiprocessor_count;
   return shape_of_row(1, processors < cpu->max_threads_per_block ? processors : cpu->max_threads_per_block);
+}
+
+static int64_t divide_up(int64_t value, int64_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+/* The kernel's loop strides, so a grid that is cut short still covers all of it. */
+static int32_t grid_size(int64_t blocks, int64_t most) {
+  if (blocks > most) blocks = most;
+  return blocks > 1 ? (int32_t)blocks : 1;
+}
+
+HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, int32_t width, int32_t threads,
+                        int32_t most_blocks) {
+  if (!bounds->known) return shape_of_row(grid_size(most_blocks, INT32_MAX), threads);
+  int64_t rows = range_length(bounds->rows);
+  int64_t columns = divide_up(range_length(bounds->columns), width > 0 ? width : 1);
+  int64_t work = 0;
+  if (__builtin_mul_overflow(rows, columns, &work) || work > INT64_MAX / 2) work = INT64_MAX / 2;
+  /* Little work in large blocks would leave multiprocessors idle. */
+  while (width > 0 && threads % (4 * WARP) == 0 && work < (int64_t)threads * gpu->multiprocessor_count) threads /= 2;
+  int32_t tile_rows = threads / WARP;
+  int64_t tiles_across = divide_up(columns, WARP);
+  int64_t tiles_down = tile_rows > 1 ? divide_up(rows, tile_rows) : 0;
+  /* One row of threads wraps around a rectangle that is too thin for tiles. */
+  if (tile_rows < 2 || rows < tile_rows || columns < WARP || tiles_across * tiles_down > most_blocks)
+    return shape_of_row(grid_size(divide_up(work, threads), most_blocks), threads);
+  return (HybShape){.grid = {(int32_t)tiles_across, grid_size(tiles_down, gpu->max_grid_size[1]), 1},
+                    .block = {WARP, tile_rows, 1}};
 }
 
 HybStatus hyb_default_shape(const HybSatellite *satellite, HybShape *shape) {
@@ -64,44 +94,6 @@ static HybStatus check_axes(const char *kernel, const char *what, const int32_t 
   return HYB_OK;
 }
 
-/* Wraps, like the kernel's own arithmetic. */
-static int64_t combine(int32_t operation, int64_t left, int64_t right) {
-  switch (operation) {
-  case HYB_SIZE_ADD: return (int64_t)((uint64_t)left + (uint64_t)right);
-  case HYB_SIZE_SUBTRACT: return (int64_t)((uint64_t)left - (uint64_t)right);
-  case HYB_SIZE_MULTIPLY: return (int64_t)((uint64_t)left * (uint64_t)right);
-  case HYB_SIZE_DIVIDE: return right == 0 || (right == -1 && left == INT64_MIN) ? 0 : left / right;
-  case HYB_SIZE_SHIFT_LEFT: return (int64_t)((uint64_t)left << (right & 63));
-  default: return left >> (right & 63);
-  }
-}
-
-static int64_t operand_value(HybSizeStep step, const HybShape *shape, const uint8_t *arguments) {
-  int32_t value = step.operand;
-  if (step.operation == HYB_SIZE_ARGUMENT) memcpy(&value, arguments + step.operand, sizeof value);
-  if (step.operation == HYB_SIZE_BLOCK) value = shape->block[step.operand];
-  if (step.operation == HYB_SIZE_GRID) value = shape->grid[step.operand];
-  return value;
-}
-
-/* A size that is negative, or that the steps fail to give, is 0: the kernel then faults at the line that allocates. */
-static int64_t evaluate_shared_bytes(const HybEntryPoint *entry, const HybShape *shape, const void *arguments) {
-  int64_t stack[HYB_SIZE_STACK_DEPTH];
-  int depth = 0;
-  for (int32_t i = 0; i < entry->shared_step_count; i++) {
-    HybSizeStep step = entry->shared_steps[i];
-    bool pushes = step.operation < HYB_SIZE_ADD;
-    if (pushes ? depth == HYB_SIZE_STACK_DEPTH : depth < 2) return 0;
-    if (pushes) {
-      stack[depth++] = operand_value(step, shape, arguments);
-    } else {
-      depth--;
-      stack[depth - 1] = combine(step.operation, stack[depth - 1], stack[depth]);
-    }
-  }
-  return depth == 1 && stack[0] > 0 ? stack[0] : 0;
-}
-
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
@@ -113,7 +105,7 @@ HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDev
                 entry->name, shape->block[0], shape->block[1], shape->block[2], shape_block_threads(shape),
                 limits->max_threads_per_block);
   int64_t shared_bytes = launch->shape.shared_bytes;
-  if (shared_bytes == 0) shared_bytes = evaluate_shared_bytes(entry, shape, launch->arguments);
+  if (shared_bytes == 0) shared_bytes = sizes_shared_bytes(launch, shape);
   if (shared_bytes < 0 || shared_bytes > most_shared_bytes)
     return FAIL(HYB_ERROR_SHAPE,
                 "cannot launch %s: it asks for %" PRId64 " bytes of shared memory per block, but can have from 0 to %d",

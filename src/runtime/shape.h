@@ -1,10 +1,10 @@
-/* shape.h: default launch shapes, the limits on a shape, and the shared bytes that follow from it. */
+/* shape.h: default launch shapes, and the limits on a shape. */
 #ifndef RUNTIME_SHAPE_H
 #define RUNTIME_SHAPE_H
 
-#include <hybridizer/runtime.h>
+#include "sizes.h"
 
-enum { SHAPE_GPU_THREADS = 128, SHAPE_GPU_BLOCKS_PER_MULTIPROCESSOR = 16 };
+enum { SHAPE_GPU_THREADS = 128, SHAPE_LOOP_THREADS = 256, SHAPE_GPU_BLOCKS_PER_MULTIPROCESSOR = 16 };
 
 static inline HybShape shape_of_row(int32_t blocks, int32_t threads) {
   return (HybShape){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}};
@@ -20,6 +20,10 @@ static inline int64_t shape_grid_blocks(const HybShape *shape) {
 
 HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads);
 HybShape shape_cpu_default(void);
+
+/* For a flat kernel: a thread for each `width` iterations, in at most `most_blocks` blocks of at most `threads`. */
+HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, int32_t width, int32_t threads,
+                        int32_t most_blocks);
 
 /* The shape that the launch asks for, or `fallback`, with its shared bytes, once it has passed the limits. */
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,

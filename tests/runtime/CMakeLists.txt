@@ -39,7 +39,7 @@ add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               loops_test.c pool_test.c resident_test.c services_test.c)
+               loops_test.c pool_test.c resident_test.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -70,6 +70,7 @@ add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
 add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864 CUDA_DOUBLE_DEVICES=2)
 add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
+add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
 add_runtime_test(graphics double Double_CUDA ${on_double})
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(bad-setting OMP Tests_OMP)

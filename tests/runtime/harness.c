@@ -1,6 +1,7 @@
 /* harness.c: usage: runtime_test SUITE SATELLITE [--needs-gpu] */
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,11 @@ const char *satellite_path;
 
 bool satellite_is_cuda(void) {
   return strcmp(hyb_satellite_manifest(satellite)->flavor, "CUDA") == 0;
+}
+
+CudaDoubleCounts *double_counts(void) {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  return library != NULL ? dlsym(library, "cuda_double_counts") : NULL;
 }
 
 bool message_has(const char *text) {
@@ -87,6 +93,7 @@ static const struct {
     {"no-gpu", run_no_gpu_tests, true},
     {"bad-setting", run_bad_setting_tests, false},
     {"pool", run_pool_tests, true},
+    {"shapes", run_shape_tests, true},
     {"graphics", run_graphics_tests, true},
 };
 

@@ -2,6 +2,7 @@
 #ifndef TESTS_RUNTIME_HARNESS_H
 #define TESTS_RUNTIME_HARNESS_H
 
+#include "cuda-double/double.h"
 #include "kernels.h"
 
 #include <hybridizer/runtime.h>
@@ -26,6 +27,9 @@ enum {
 extern HybSatellite *satellite;
 extern const char *satellite_path;
 bool satellite_is_cuda(void);
+
+/* Null unless the driver is the double. */
+CudaDoubleCounts *double_counts(void);
 
 /* A launch of a test kernel: buffers[0] and buffers[1] become arguments.first and arguments.second. */
 typedef struct {
@@ -77,6 +81,7 @@ int run_architecture_tests(void);
 int run_no_gpu_tests(void);
 int run_bad_setting_tests(void);
 int run_pool_tests(void);
+int run_shape_tests(void);
 int run_graphics_tests(void);
 
 #endif

@@ -263,3 +263,61 @@ KERNEL(print, Flat) {
     if (i == arguments.choice) hyb::fault(worker, HYB_FAULT_THROW, AT_THROW, 0, 1 + values[1]);
   });
 }
+
+// The loop kernels run from `from` to `to`. The driver double runs their CPU code, which must then mind the window.
+template <class Body> static HYB_INLINE void loop(Thread &thread, const TestArguments &arguments, Body body) {
+#ifndef __CUDACC__
+  const HybContext &context = thread.launch->context;
+  if ((context.window_from | context.window_to) != 0)
+    return hyb::parallel_for(thread, context.window_from, context.window_to, body);
+#endif
+  hyb::parallel_for(thread, BOUNDS_32, body);
+}
+
+// first[i] += second[i], for the indices that `first` has if `count` is set. It throws at a negative second[i].
+HYB_KERNEL(test_loop_add, Flat, 0, TestArguments) {
+  loop(thread, arguments, [=](Thread &worker, int32_t i) {
+    if (arguments.count != 0 && (i < 0 || i >= arguments.first.length)) return;
+    const double term = at<double>(worker, arguments.second, i);
+    if (term < 0) hyb::fault(worker, HYB_FAULT_THROW, AT_THROW, i, 0);
+    at<double>(worker, arguments.first, i) += term;
+  });
+}
+
+HYB_KERNEL(test_loop_widen, Flat, 0, TestArguments) {
+  loop(thread, arguments, [=](Thread &worker, int32_t i) {
+    at<double>(worker, arguments.first, i) = at<int32_t>(worker, arguments.second, i);
+  });
+}
+
+HYB_KERNEL(test_loop_reverse, Flat, 0, TestArguments) {
+  loop(thread, arguments, [=](Thread &worker, int32_t i) {
+    at<double>(worker, arguments.first, i) = at<double>(worker, arguments.second, arguments.second.length - 1 - i);
+  });
+}
+
+HYB_KERNEL(test_loop_histogram, Flat, 0, TestArguments) {
+  loop(thread, arguments,
+       [=](Thread &worker, int32_t i) { tally(worker, arguments.first, at<int32_t>(worker, arguments.second, i)); });
+}
+
+HYB_KERNEL(test_loop_2d, Flat, HYB_NEEDS_TWO_DIMENSIONS, TestArguments) {
+  hyb::parallel_for_2d(thread, arguments.choice, arguments.count, BOUNDS_32, count_cell(arguments));
+}
+
+// first[i] = i, by way of the heap.
+HYB_KERNEL(test_loop_heap, Flat, HYB_NEEDS_HEAP, TestArguments) {
+  loop(thread, arguments, [=](Thread &worker, int32_t i) {
+    const auto mark = hyb::heap_mark(worker);
+    auto *value = static_cast<int32_t *>(hyb::allocate(worker, 4, AT_HEAP));
+    *value += i;
+    at<double>(worker, arguments.first, i) = *value;
+    hyb::heap_release(worker, mark);
+  });
+}
+
+// `second` is the object of a resident array: adds 1 to first[i] for each i below its count.
+HYB_KERNEL(test_loop_resident, Flat, 0, TestArguments) {
+  const auto count = static_cast<int32_t>(at<int64_t>(thread, arguments.second, 2));
+  hyb::parallel_for(thread, 0, count, count_index(arguments));
+}

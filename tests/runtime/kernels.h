@@ -44,8 +44,22 @@ typedef struct {
   X(recurse_blocks, BLOCKS, HYB_NEEDS_STACK | HYB_NEEDS_BARRIERS)                                                      \
   X(print, FLAT, HYB_NEEDS_OUTPUT)
 
-#define TEST_KERNEL_NUMBER(name, mode, needs) KERNEL_##name,
-typedef enum { TEST_KERNELS(TEST_KERNEL_NUMBER) KERNEL_COUNT } TestKernel;
+#define TEST_SLICED (HYB_ACCESS_SLICED | HYB_ACCESS_READ)
+#define TEST_FILLED (HYB_ACCESS_SLICED | HYB_ACCESS_FILLED | HYB_ACCESS_WRITTEN)
+#define TEST_ANY_ACCESS (HYB_ACCESS_READ | HYB_ACCESS_WRITTEN)
+
+/*  Flat kernels whose loop the manifest describes: name, needs, steps, width, then the type and access of each array */
+#define TEST_LOOP_KERNELS(X)                                                                                           \
+  X(loop_add, 0, range_steps, 2, DOUBLES, TEST_SLICED | HYB_ACCESS_WRITTEN, DOUBLES, TEST_SLICED)                      \
+  X(loop_widen, 0, range_steps, 4, DOUBLES, TEST_FILLED, INTS, TEST_SLICED)                                            \
+  X(loop_reverse, 0, range_steps, 1, DOUBLES, TEST_FILLED, DOUBLES, HYB_ACCESS_READ)                                   \
+  X(loop_histogram, 0, range_steps, 0, INTS, TEST_ANY_ACCESS, INTS, TEST_SLICED)                                       \
+  X(loop_2d, HYB_NEEDS_TWO_DIMENSIONS, rectangle_steps, 1, INTS, TEST_ANY_ACCESS, INTS, 0)                             \
+  X(loop_heap, HYB_NEEDS_HEAP, range_steps, 1, DOUBLES, TEST_FILLED, INTS, 0)                                          \
+  X(loop_resident, 0, resident_steps, 1, INTS, TEST_ANY_ACCESS, INTS, HYB_ACCESS_READ)
+
+#define TEST_KERNEL_NUMBER(name, ...) KERNEL_##name,
+typedef enum { TEST_KERNELS(TEST_KERNEL_NUMBER) TEST_LOOP_KERNELS(TEST_KERNEL_NUMBER) KERNEL_COUNT } TestKernel;
 
 /* The positions that faults report. */
 enum { AT_INDEX, AT_SHARED, AT_HEAP, AT_STACK, AT_THROW };

@@ -51,7 +51,7 @@ TEST(visits_each_cell_once) {
   static const int32_t bounds[][4] = {{0, 37, 0, 53},   {-4, 3000, 5, 8},
                                       {2, 3, -9, 5000}, {5, 5, 0, 9},
                                       {0, 9, 4, -4},    {INT32_MAX - 9, INT32_MAX, INT32_MAX - 70, INT32_MAX}};
-  static const TestKernel kernels[] = {KERNEL_count_2d, KERNEL_count_grid_2d, KERNEL_count_staged_2d};
+  static const TestKernel kernels[] = {KERNEL_count_2d, KERNEL_count_grid_2d, KERNEL_count_staged_2d, KERNEL_loop_2d};
   for (size_t k = 0; k < COUNT_OF(kernels); k++) {
     for (size_t i = 0; i < COUNT_OF(bounds); i++) {
       TestArguments arguments = {

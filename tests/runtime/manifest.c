@@ -44,7 +44,38 @@ static const HybSizeStep reduce_steps[] = {
    .shared_step_count = (KERNEL_##kernel == KERNEL_reduce) * (sizeof reduce_steps / sizeof *reduce_steps),             \
    .shared_steps = reduce_steps},
 
-static const HybEntryPoint entry_points[] = {TEST_KERNELS(ENTRY_POINT)};
+#define ARGUMENT(field)                                                                                                \
+  { HYB_SIZE_ARGUMENT, offsetof(TestArguments, field) }
+
+static const HybSizeStep range_steps[] = {ARGUMENT(from), ARGUMENT(to)};
+static const HybSizeStep rectangle_steps[] = {ARGUMENT(choice), ARGUMENT(count), ARGUMENT(from), ARGUMENT(to)};
+/* From 0 to second.Count * count / count. */
+static const HybSizeStep resident_steps[] = {{HYB_SIZE_CONSTANT, 0}, {HYB_SIZE_COUNT, offsetof(TestArguments, second)},
+                                             ARGUMENT(count),        {HYB_SIZE_MULTIPLY, 0},
+                                             ARGUMENT(count),        {HYB_SIZE_DIVIDE, 0}};
+
+enum { TYPE_INT = 1, TYPE_DOUBLE, TYPE_INTS, TYPE_DOUBLES };
+
+static const HybType types[] = {
+    [TYPE_INT] = {.name = "System.Int32", .kind = HYB_TYPE_SCALAR, .size = 4},
+    [TYPE_DOUBLE] = {.name = "System.Double", .kind = HYB_TYPE_SCALAR, .size = 8},
+    [TYPE_INTS] = {.name = "System.Int32[]", .kind = HYB_TYPE_ARRAY, .size = 16, .element = TYPE_INT, .rank = 1},
+    [TYPE_DOUBLES] = {.name = "System.Double[]", .kind = HYB_TYPE_ARRAY, .size = 16, .element = TYPE_DOUBLE, .rank = 1},
+};
+
+#define LOOP_ENTRY_POINT(kernel, kernel_needs, steps, width, first_type, first_access, second_type, second_access)     \
+  {.name = "Tests." #kernel,                                                                                           \
+   .symbol = "test_" #kernel,                                                                                          \
+   .mode = HYB_MODE_FLAT,                                                                                              \
+   .needs = (kernel_needs),                                                                                            \
+   .arguments_size = sizeof(TestArguments),                                                                            \
+   .parameter_count = 2,                                                                                               \
+   .parameters =                                                                                                       \
+       (const HybParameter[]){{"first", TYPE_##first_type, offsetof(TestArguments, first), first_access},              \
+                              {"second", TYPE_##second_type, offsetof(TestArguments, second), second_access}},         \
+   .loop = {sizeof(steps) / sizeof *(steps), steps, width}},
+
+static const HybEntryPoint entry_points[] = {TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT)};
 static const HybAssembly assemblies[] = {{"Tests", TEST_MVID}};
 
 __attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
@@ -54,6 +85,8 @@ __attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
     .image = test_image,
     .assembly_count = 1,
     .assemblies = assemblies,
+    .type_count = sizeof types / sizeof *types,
+    .types = types,
     .entry_point_count = KERNEL_COUNT,
     .entry_points = entry_points,
 };

@@ -1,15 +1,12 @@
 /* pool_test.c: what launches ask of the driver, counted by its double, which has two GPUs and 64 MiB here. */
-#include "cuda-double/double.h"
 #include "harness.h"
-
-#include <dlfcn.h>
 
 enum { DOUBLES_PER_MIB = 1024 * 1024 / sizeof(double) };
 
 static CudaDoubleCounts *counts;
 
 static int find_counts(__attribute__((unused)) void **state) {
-  counts = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuda_double_counts");
+  counts = double_counts();
   return counts == NULL;
 }
 

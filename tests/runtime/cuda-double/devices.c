@@ -199,6 +199,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   memcpy(context.grid, grid, sizeof grid);
   memcpy(context.block, block, sizeof block);
   context.shared_bytes = (int32_t)shared_bytes;
+  if (grid_x == 0 || grid_x > INT32_MAX || grid_y == 0 || grid_y > 65535) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.launches++;
+  for (int axis = 0; axis < 3; axis++) {
+    cuda_double_counts.grid[axis] = context.grid[axis];
+    cuda_double_counts.block[axis] = context.block[axis];
+  }
   double_flush(stream);
   function->kernel(&context, parameters[1]);
   return CUDA_SUCCESS;

@@ -25,6 +25,8 @@ typedef struct {
   _Atomic int64_t pageable_copies;
   _Atomic int64_t waits;
   _Atomic int64_t device_bytes; /* in use now */
+  _Atomic int64_t launches;
+  _Atomic int32_t grid[3], block[3]; /* of the last launch */
 } CudaDoubleCounts;
 
 extern CudaDoubleCounts cuda_double_counts;
