@@ -1,6 +1,7 @@
 /* satellite.c: loading a satellite's file and checking that it belongs to this runtime and to the program. */
 #include "satellite.h"
 
+#include "processor.h"
 #include "report.h"
 #include "settings.h"
 
@@ -62,6 +63,7 @@ static HybStatus find_or_add(void *library, const HybManifest *manifest, const c
 HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite) {
   *satellite = NULL;
   TRY(settings_check());
+  TRY(processor_check_satellite(path, flavor));
   const char *error = NULL;
   void *library = system_open_file_library(path, &error);
   if (library == NULL) return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: %s", path, error);

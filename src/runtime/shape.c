@@ -10,7 +10,9 @@ HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads) {
   return shape_of_row(SHAPE_GPU_BLOCKS_PER_MULTIPROCESSOR * gpu->multiprocessor_count, threads);
 }
 
-HybShape shape_cpu_default(void) {
+HybShape shape_cpu_default(const HybSatellite *satellite) {
+  /* Programs for the SIMD flavors count on one warp. */
+  if (strncmp(satellite->manifest->flavor, "AVX", 3) == 0) return shape_of_row(1, 32);
   const HybDeviceProperties *cpu = device_stand_in();
   int32_t processors = cpu->multiprocessor_count;
   return shape_of_row(1, processors < cpu->max_threads_per_block ? processors : cpu->max_threads_per_block);
@@ -18,7 +20,7 @@ HybShape shape_cpu_default(void) {
 
 HybStatus hyb_default_shape(const HybSatellite *satellite, HybShape *shape) {
   if (!satellite->is_cuda) {
-    *shape = shape_cpu_default();
+    *shape = shape_cpu_default(satellite);
     return HYB_OK;
   }
   Device *device = NULL;

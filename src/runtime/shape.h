@@ -19,7 +19,7 @@ static inline int64_t shape_grid_blocks(const HybShape *shape) {
 }
 
 HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads);
-HybShape shape_cpu_default(void);
+HybShape shape_cpu_default(const HybSatellite *satellite);
 
 /* The shape that the launch asks for, or `fallback`, with its shared bytes, once it has passed the limits. */
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,

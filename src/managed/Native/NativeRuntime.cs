@@ -143,5 +143,8 @@ internal static unsafe class NativeRuntime
     internal static extern HybStatus hyb_find_gpu();
 
     [DllImport(Library)]
+    internal static extern int hyb_processor_runs([MarshalAs(UnmanagedType.LPUTF8Str)] string flavor);
+
+    [DllImport(Library)]
     internal static extern int hyb_device_is_stand_in();
 }

@@ -35,6 +35,9 @@ HYB_API const char *hyb_last_message(void);
 /* Stays loaded until the process ends; loading a file again gives the same object. */
 typedef struct HybSatellite HybSatellite;
 
+/* 0 for a SIMD flavor whose instructions this processor lacks: its satellites are refused before they are loaded. */
+HYB_API int32_t hyb_processor_runs(const char *flavor);
+
 /* Checks the manifest's version, and its flavor unless `flavor` is null. Does not need a GPU. */
 HYB_API HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite);
 
