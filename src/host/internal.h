@@ -18,6 +18,7 @@
   X(satellite_load)                                                                                                    \
   X(satellite_manifest)                                                                                                \
   X(satellite_check_assembly)                                                                                          \
+  X(processor_runs)                                                                                                    \
   X(find_gpu)                                                                                                          \
   X(launch)                                                                                                            \
   X(take_deferred_fault)                                                                                               \

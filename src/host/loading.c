@@ -19,11 +19,23 @@ static const HybHostFile *satellite_of(const HybHostTarget *target, const char *
   return NULL;
 }
 
+/* If the processor can run none, it is the narrowest, and loading says what is missing. */
+static const HybHostFile *best_cpu_satellite(const HybHostTarget *target) {
+  static const char *const widest_first[] = {"AVX512", "AVX2", "AVX", "OMP", NULL};
+  const HybHostFile *narrowest = NULL;
+  for (const char *const *flavor = widest_first; *flavor; flavor++) {
+    const HybHostFile *file = satellite_of(target, *flavor);
+    if (file && runtime.processor_runs(*flavor)) return file;
+    if (file) narrowest = file;
+  }
+  return narrowest;
+}
+
 /* Of a target with no CPU flavor it is the CUDA satellite even without a GPU, and a launch says what is missing. */
 static const HybHostFile *best_satellite(const HybHostTarget *target) {
   const HybHostFile *gpu = satellite_of(target, "CUDA");
-  const HybHostFile *cpu = satellite_of(target, "OMP");
-  if (!gpu || !cpu) return target->satellites;
+  const HybHostFile *cpu = best_cpu_satellite(target);
+  if (!gpu || !cpu) return gpu ? gpu : cpu;
   if (runtime.find_gpu() == HYB_OK) return gpu;
   if (!has_given_notice) fprintf(stderr, "hybridizer: no GPU, so kernels run on the CPU: %s\n", runtime.last_message());
   has_given_notice = true;
@@ -37,9 +49,9 @@ static HybridizerStatus load(HybHostTarget *target) {
   has_runtime = true;
 
   const char *forced = getenv("HYBRIDIZER_FLAVOR");
-  const HybHostFile *file = !forced || !*forced
-                                ? best_satellite(target)
-                                : satellite_of(target, strcasecmp(forced, "AUTOCPU") == 0 ? "OMP" : forced);
+  const HybHostFile *file = !forced || !*forced                  ? best_satellite(target)
+                            : strcasecmp(forced, "AUTOCPU") == 0 ? best_cpu_satellite(target)
+                                                                 : satellite_of(target, forced);
   if (!file)
     return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "HYBRIDIZER_FLAVOR is '%s', but %s was not built with that flavor",
                          forced, target->name);

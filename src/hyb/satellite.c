@@ -5,16 +5,11 @@
 #include "architectures.h"
 #include "assembly.h"
 #include "compiler_output.h"
+#include "library.h"
+#include "support/flavors.h"
 #include "system.h"
 
-typedef struct {
-  const char *name;
-  const char *source_ending;
-  const char *compiled_ending;
-  /* Starts the command that compiles the kernels, and adds what the command that links them needs. */
-  bool (*add_flags)(const Plan *plan, const char *compiled, List *compile, List *link);
-} Flavor;
-
+/* These two start the command that compiles the kernels, and add what the command that links them needs. */
 static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile, List *link) {
   List codes = {0};
   if (!architectures_resolve(plan, &codes)) return false;
@@ -31,9 +26,10 @@ static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile
   return true;
 }
 
-static bool add_openmp_flags(const Plan *plan, const char *compiled, List *compile, List *link) {
+static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, List *compile, List *link) {
   LIST_ADD(compile, plan->cxx, "-c", "-O3", "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
            "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
+  list_add_list(compile, text_split(flavor->instruction_sets, " "));
   /* Not -ffast-math: it would drop the tests for NaN that keep conversions to integers defined. */
   if (plan->fast_math)
     LIST_ADD(compile, "-fassociative-math", "-freciprocal-math", "-fno-signed-zeros", "-fno-trapping-math");
@@ -41,19 +37,14 @@ static bool add_openmp_flags(const Plan *plan, const char *compiled, List *compi
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
     LIST_ADD(compile, "-iquote", compiler_header_link(i));
   LIST_ADD(link, "-fopenmp", compiled);
-  return true;
 }
 
-static const Flavor flavors[] = {
-    {"CUDA", ".cu", ".fatbin", add_cuda_flags},
-    {"OMP", ".cpp", ".o", add_openmp_flags},
-};
-enum { FLAVOR_COUNT = sizeof flavors / sizeof *flavors };
-
 List satellite_flavors(void) {
-  List names = {0};
-  for (int i = 0; i < FLAVOR_COUNT; i++) LIST_ADD(&names, flavors[i].name);
-  return names;
+  return text_split(FLAVOR_NAMES, " ");
+}
+
+static const char *source_of(const Plan *plan, const Flavor *flavor) {
+  return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".cu" : ".cpp");
 }
 
 static const char manifest_symbol[] = "hybridizer_manifest";
@@ -69,7 +60,7 @@ const HybManifest *satellite_open(const char *path) {
     report_error(system_status(path).exists ? "'%s' is not a Hybridizer satellite" : "there is no file '%s'", path);
     return NULL;
   }
-  const HybManifest *manifest = system_find_symbol(path, manifest_symbol);
+  const HybManifest *manifest = library_find_data(path, manifest_symbol);
   if (!manifest || manifest->version == HYB_MANIFEST_VERSION) return manifest;
   report_error("'%s' was built by another version of Hybridizer; rebuild it", path);
   return NULL;
@@ -129,10 +120,11 @@ static bool transcode(Build *build) {
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
   LIST_ADD(&step.outputs, step.depfile);
   LIST_ADD(&step.command, "--no-legacy-files");
-  for (int i = 0; i < FLAVOR_COUNT; i++) {
-    const char *source = plan_flavor_file(plan, flavors[i].name, flavors[i].source_ending);
-    if (list_contains(plan->source_flavors, flavors[i].name)) {
-      LIST_ADD(&step.outputs, source, plan_flavor_file(plan, flavors[i].name, ".manifest.c"));
+  List flavors = satellite_flavors();
+  for (int i = 0; i < flavors.count; i++) {
+    const char *source = source_of(plan, flavor_find(flavors.items[i]));
+    if (list_contains(plan->source_flavors, flavors.items[i])) {
+      LIST_ADD(&step.outputs, source, plan_flavor_file(plan, flavors.items[i], ".manifest.c"));
     } else if (!system_remove(source)) {
       return false;
     }
@@ -142,8 +134,8 @@ static bool transcode(Build *build) {
 
 /* The manifest changes with every edit of the C#, so it is compiled as part of the quick link step. */
 static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile, Step *link) {
-  const char *source = plan_flavor_file(plan, flavor->name, flavor->source_ending);
-  const char *compiled = plan_flavor_file(plan, flavor->name, flavor->compiled_ending);
+  const char *source = source_of(plan, flavor);
+  const char *compiled = plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".fatbin" : ".o");
   const char *manifest = plan_flavor_file(plan, flavor->name, ".manifest.c");
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   if (!compiler_link_headers(plan, source)) return false;
@@ -151,9 +143,13 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   *link = (Step){.title = text_format("link %s", satellite), .depfile = text_format("%s.d", satellite)};
 
   LIST_ADD(&link->command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined");
-  if (!flavor->add_flags(plan, compiled, &compile->command, &link->command)) return false;
+  if (!flavor->is_gpu)
+    add_cpu_flags(plan, flavor, compiled, &compile->command, &link->command);
+  else if (!add_cuda_flags(plan, compiled, &compile->command, &link->command))
+    return false;
   if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
   LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MMD", "-MF", compile->depfile, source, "-o", compiled);
+  LIST_ADD(&link->command, text_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
   LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
 
   compile->show_output = show_compiler_output;
@@ -167,13 +163,13 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
 bool satellites_build(Build *build) {
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!transcode(build) || !system_link("include", system_installed_path("include"))) return false;
-  Step compiles[FLAVOR_COUNT];
-  Step links[FLAVOR_COUNT];
-  int count = 0;
-  for (int i = 0; i < FLAVOR_COUNT; i++) {
-    if (!list_contains(build->plan.flavors, flavors[i].name)) continue;
-    if (!describe_steps(&build->plan, &flavors[i], &compiles[count], &links[count])) return false;
-    count++;
+  List flavors = build->plan.flavors;
+  Step *compiles = memory_allocate((size_t)flavors.count * sizeof *compiles);
+  Step *links = memory_allocate((size_t)flavors.count * sizeof *links);
+  for (int i = 0; i < flavors.count; i++) {
+    const Flavor *flavor = flavor_find(flavors.items[i]);
+    if (!flavor) return report_error("%s: there is no flavor '%s'", build->plan.name, flavors.items[i]);
+    if (!describe_steps(&build->plan, flavor, &compiles[i], &links[i])) return false;
   }
-  return steps_run(build, compiles, count) && steps_run(build, links, count);
+  return steps_run(build, compiles, flavors.count) && steps_run(build, links, flavors.count);
 }

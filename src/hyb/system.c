@@ -78,10 +78,17 @@ bool system_file_holds(const char *path, const void *bytes, size_t size) {
   return found;
 }
 
-const void *system_find_symbol(const char *library, const char *symbol) {
-  void *handle = dlopen(system_resolve(library), RTLD_LAZY);
+/* The descriptor stays open, since the loader knows a library by its path. */
+const void *system_find_symbol(FileContent library, const char *name, const char *symbol) {
+  int file = memfd_create("library", MFD_CLOEXEC);
+  if (file < 0 || write(file, library.bytes, library.size) != (ssize_t)library.size) {
+    report_failure("load", name);
+    return NULL;
+  }
+  const char *path = text_format("/proc/self/fd/%d", file);
+  void *handle = dlopen(path, RTLD_LAZY);
   const void *address = handle ? dlsym(handle, symbol) : NULL;
-  if (!address) report_error("cannot load '%s': %s", library, dlerror());
+  if (!address) report_error("cannot load '%s': %s", name, text_replace(dlerror(), text_format("%s: ", path), ""));
   return address;
 }
 

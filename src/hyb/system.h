@@ -28,8 +28,8 @@ const char *system_file_name(const char *path);
 FileStatus system_status(const char *path);
 FileContent system_read(const char *path);
 bool system_file_holds(const char *path, const void *bytes, size_t size);
-/* Loads a shared library. */
-const void *system_find_symbol(const char *library, const char *symbol);
+/* Loads a shared library from memory. `name` is for the error. */
+const void *system_find_symbol(FileContent library, const char *name, const char *symbol);
 /* The sorted paths of the entries whose names end with `ending`. */
 List system_list(const char *directory, const char *ending);
 

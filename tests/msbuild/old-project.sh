@@ -21,10 +21,8 @@ succeeds tools/hybridizer --input bin/Debug/old.dll --flavor omp --out manual --
   --debug-output --trace-level 2 --inline-threshold 100 --fast-math -uha --use-function-pointers --license key
 holds manual/hybridizer.all.omp.cpp "Program.cs"
 holds manual/hybridizer.include/options.OMP.h HYB_FAST_MATH
-for flavor in HIP AVX AVX2 AVX512; do
-  fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;$flavor"
-  says "the flavor '$flavor' is not supported"
-done
+fails tools/hybridizer --input bin/Debug/old.dll --flavors "CUDA;HIP"
+says "the flavor 'HIP' is not supported"
 
 succeeds tools/hybridizer --input bin/Debug/old.dll --out new --no-legacy-files
 [[ $(echo new/*) == "new/old_CUDA.cu new/old_CUDA.manifest.c" ]] || fail "other files were written"

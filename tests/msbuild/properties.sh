@@ -28,8 +28,10 @@ cat >same.builtins <<'END'
 <IntrinsicFunction><Name>abs</Name></IntrinsicFunction></BuiltInFunction></Functions></BuiltInConfiguration>
 END
 edit Program.cs "Cuda()" "Cuda().SetDistrib(1, 1)"
-build -p:HybridizerBuiltins=same.builtins
+build -p:HybridizerBuiltins=same.builtins "-p:HybridizerFlavors=omp avx avx512"
 prints "result 15" bin/Debug/app
+HYBRIDIZER_FLAVOR=AVX prints "result 15" bin/Debug/app
+exists bin/Debug/app_AVX512.dll
 
 build -p:CompileCUDA=disable
-is_gone bin/Debug/app_OMP.dll
+is_gone bin/Debug/app_{OMP,AVX,AVX512}.dll

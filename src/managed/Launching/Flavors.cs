@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.Intrinsics.X86;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -45,13 +44,7 @@ internal static class Flavors
     static List<string> ForThisProcessor(params string[] flavors)
     {
         var usable = new List<string>(flavors);
-        usable.RemoveAll(flavor => flavor switch
-        {
-            Vector => !Avx.IsSupported,
-            Vector2 => !Avx2.IsSupported,
-            Vector512 => !Avx512F.IsSupported,
-            _ => false,
-        });
+        usable.RemoveAll(flavor => NativeRuntime.hyb_processor_runs(flavor) == 0);
         return usable.Count > 0
             ? usable
             : throw new ApplicationException($"This processor cannot run the {flavors[^1]} flavor.");
