@@ -66,6 +66,7 @@ static void append_cause(const HybManifest *manifest, const HybFault *fault) {
     append("System.OutOfMemoryException: a thread's heap has no room for %" PRId64 " more bytes", first);
     break;
   case HYB_FAULT_STACK: append("System.InsufficientExecutionStackException: the recursion is too deep"); break;
+  case HYB_FAULT_HAZARD: append("System.InvalidOperationException: %s", hyb_hazard_text(fault)); break;
   default: append("the kernel stopped with fault %d", fault->kind);
   }
 }

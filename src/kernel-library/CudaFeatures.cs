@@ -5,11 +5,12 @@ namespace Hybridizer.KernelLibrary;
 static class Warps
 {
     const Effects Together = Effects.Thread | Effects.Index | Effects.Barrier | Effects.Ordered;
-    const Effects Fence = Together | Effects.Reads | Effects.Writes;
+    const Effects Waits = Together | Effects.Faults;
+    const Effects Fence = Waits | Effects.Reads | Effects.Writes;
 
     [Native("hyb::sync_warp", Fence)] public static extern void Sync(uint mask);
-    [Native("hyb::shuffle", Together)] public static extern T Shuffle<T>(uint mask, T value, uint lane);
-    [Native("hyb::ballot", Together)] public static extern uint Ballot(uint mask, bool vote);
+    [Native("hyb::shuffle", Waits)] public static extern T Shuffle<T>(uint mask, T value, uint lane);
+    [Native("hyb::ballot", Waits)] public static extern uint Ballot(uint mask, bool vote);
     [Native("hyb::active_lanes", Together)] public static extern uint ActiveLanes();
     [Native("hyb::sync_grid", Fence)] public static extern void SyncGrid();
 }

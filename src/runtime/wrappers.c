@@ -73,6 +73,7 @@ static int32_t report_fault(const HybSatellite *satellite, const HybFault *fault
   bool is_known = fault->position >= 0 && fault->position < manifest->position_count;
   HybPosition at = is_known ? manifest->positions[fault->position] : (HybPosition){"", satellite->path, 0, 0};
   (void)fprintf(stderr, "hybridizer: a kernel faulted at %s(%d,%d) in %s\n", at.file, at.line, at.column, at.method);
+  if (fault->kind == HYB_FAULT_HAZARD) (void)fprintf(stderr, "hybridizer: %s.\n", hyb_hazard_text(fault));
   return FAULTED;
 }
 

@@ -19,7 +19,8 @@ typedef enum {
   HYB_FAULT_STACK,         /* InsufficientExecutionStackException */
   HYB_FAULT_UNKNOWN_TYPE,  /* NotSupportedException: a virtual call or type test on HYB_UNKNOWN_TYPE */
   HYB_FAULT_GRID_SYNC,     /* InvalidOperationException: a grid barrier in a launch that does not allow one */
-  HYB_FAULT_DEADLOCK,      /* InvalidOperationException: on the CPU, a warp operation that can never end */
+  HYB_FAULT_HAZARD,        /* InvalidOperationException: on the CPU, a race or a wait that cannot end. The address of
+                              its whole description, which lasts until the host thread's next launch */
   HYB_FAULT_TRAP,          /* InvalidOperationException: on the CPU, 0 for __trap and 1 for the use of a surface */
 } HybFaultKind;
 
@@ -30,5 +31,9 @@ typedef struct {
   int32_t thread[3];
   int64_t values[2];
 } HybFault;
+
+static inline const char *hyb_hazard_text(const HybFault *fault) {
+  return (const char *)(intptr_t)fault->values[0];
+}
 
 #endif

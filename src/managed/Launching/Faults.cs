@@ -1,6 +1,7 @@
 using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -44,8 +45,7 @@ internal static unsafe class Faults
                 $"[HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
-            HybFaultKind.Deadlock => new InvalidOperationException(
-                $"A warp operation waits for a thread of its group that is waiting somewhere else.{where}"),
+            HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),
             HybFaultKind.Trap => new InvalidOperationException(first == 0
                 ? "The kernel called __trap."
                 : "The kernel used a surface, and only a GPU has those."),

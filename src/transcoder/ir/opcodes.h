@@ -75,7 +75,7 @@ typedef enum {
   X(NEW_ARRAY, "new_array", EFFECT_HEAP | EFFECT_FAULTS)                                                               \
   X(STACK_ALLOCATE, "stack_allocate", EFFECT_HEAP | EFFECT_FAULTS)                                                     \
   X(SHARED_ALLOCATE, "shared_allocate", EFFECT_SHARED | EFFECT_FAULTS)                                                 \
-  X(BARRIER, "barrier", EFFECT_THREAD | EFFECT_BARRIER | EFFECT_READS | EFFECT_WRITES)                                 \
+  X(BARRIER, "barrier", EFFECT_THREAD | EFFECT_BARRIER | EFFECT_READS | EFFECT_WRITES | EFFECT_FAULTS)                 \
   X(CHECK_NULL, "check_null", EFFECT_FAULTS)                                                                           \
   X(CHECK_INDEX, "check_index", EFFECT_FAULTS)       /* array, index; a null array fails it too */                     \
   X(CHECK_DIVISION, "check_division", EFFECT_FAULTS) /* dividend, divisor */                                           \

@@ -4,45 +4,14 @@
 #ifndef HYBRIDIZER_CPU_BLOCKS_H
 #define HYBRIDIZER_CPU_BLOCKS_H
 
+#include <hybridizer/cpu/fibers.h>
+#include <hybridizer/cpu/hazards.h>
 #include <hybridizer/cpu/parallel.h>
 #include <hybridizer/cpu/switch.h>
 #include <hybridizer/cpu/thread.h>
 
 namespace hyb {
 namespace machinery {
-
-constexpr uint32_t warp_size = 32, most_warps = 32;
-
-// The masks have a bit for each lane.
-struct Warp {
-  uint32_t alive, waiting;
-  Fiber *lanes[warp_size];
-};
-
-struct FiberBlock {
-  const void *arguments;
-  void *caller;  // the stack to resume when the block is over, or waits for the grid
-  Fiber *paused; // the fiber to resume once the grid has arrived
-  uint32_t alive, arrived, barriers_passed, grid_barriers_passed;
-  uint32_t idle_turns; // of fibers in warp operations, since any fiber last got further
-  Warp warps[most_warps];
-};
-
-// A lane's part in a warp operation.
-struct Exchange {
-  uint32_t mask, source, votes;
-  uint64_t given, taken;
-};
-
-// It lies at the top of its own stack.
-struct alignas(16) Fiber {
-  void *suspended;
-  Fiber *next, *previous; // among those that have not returned, in the order of their indices
-  FiberBlock *block;
-  Thread thread;
-  uint32_t rank;
-  Exchange exchange;
-};
 
 HYB_INLINE uint64_t volume(const int32_t *size) {
   return static_cast<uint64_t>(size[0]) * static_cast<uint64_t>(size[1]) * static_cast<uint64_t>(size[2]);
@@ -90,12 +59,16 @@ template <auto body, class Arguments> void run_plain_blocks(const Launch &launch
   });
 }
 
-// After a fiber has reached the barrier or returned.
-HYB_INLINE void open_barrier_if_full(FiberBlock &block) {
+// After a fiber has reached the barrier or returned. False after a recorded hazard.
+HYB_INLINE bool open_barrier_if_full(FiberBlock &block) {
   block.idle_turns = 0;
-  if (block.arrived < block.alive) return;
-  block.arrived = 0;
+  if (block.arrived < block.alive) return true;
+  const bool is_split = block.arrived > 0 && block.at_barrier < block.threads;
+  if ((is_split && !tolerate_split_barrier(block)) || (block.checker != nullptr && !block.checker->settle(block)))
+    return false;
+  block.arrived = block.at_barrier = 0;
   block.barriers_passed++;
+  return true;
 }
 
 HYB_INLINE void yield(Fiber *fiber) {
@@ -109,11 +82,12 @@ template <auto body, class Arguments> void run_fiber(void *argument) {
       completes(*fiber.thread.launch, [&] { body(fiber.thread, *static_cast<const Arguments *>(block.arguments)); });
   block.alive--;
   block.warps[fiber.rank / warp_size].alive &= ~(1U << fiber.rank % warp_size);
-  open_barrier_if_full(block);
+  if (!returned && block.checker != nullptr) block.checker->settle(block);
+  const bool is_sound = returned && open_barrier_if_full(block);
   fiber.previous->next = fiber.next;
   fiber.next->previous = fiber.previous;
   // A fault ends the whole block: the others might wait forever for what this thread was to write.
-  const bool block_is_over = !returned || fiber.next == &fiber;
+  const bool block_is_over = !is_sound || fiber.next == &fiber;
   hybridizer_switch_stack(&fiber.suspended, block_is_over ? block.caller : fiber.next->suspended, fiber.next);
   __builtin_unreachable();
 }
@@ -125,6 +99,7 @@ HYB_INLINE Fiber *fiber_on(HybStack *stack) {
 // Gives a block the first stacks of a list, and returns the others.
 inline HybStack *seat_fibers(const Launch &launch, FiberBlock &block, HybStack *stack, uint8_t *shared) {
   const uint32_t threads = static_cast<uint32_t>(volume(launch.context.block));
+  block.threads = threads;
   Dim3 index{};
   for (uint32_t rank = 0; rank < threads; rank++, stack = stack->next) {
     Fiber *fiber = block.warps[rank / warp_size].lanes[rank % warp_size] = fiber_on(stack);
@@ -138,11 +113,11 @@ inline HybStack *seat_fibers(const Launch &launch, FiberBlock &block, HybStack *
 
 // Leaves the block paused ahead of its first thread.
 inline void reset_fibers(const HybContext &context, FiberBlock &block, uint64_t number, void (*start)(void *)) {
-  const uint32_t threads = static_cast<uint32_t>(volume(context.block));
+  const uint32_t threads = block.threads;
   const Dim3 index = index_at(number, context.grid);
-  Fiber *previous = block.warps[(threads - 1) / warp_size].lanes[(threads - 1) % warp_size];
+  Fiber *previous = &fiber_at(block, threads - 1);
   for (uint32_t rank = 0; rank < threads; rank++) {
-    Fiber *fiber = block.warps[rank / warp_size].lanes[rank % warp_size];
+    Fiber *fiber = &fiber_at(block, rank);
     fiber->suspended = first_frame(fiber, start);
     fiber->previous = previous;
     previous = previous->next = fiber;
@@ -181,6 +156,7 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void 
       resume_fibers(block);
     }
   } while (ranges.take(begin, end));
+  delete block.checker;
   context.services->release_stacks(stacks);
 }
 
@@ -193,13 +169,15 @@ inline void run_fiber_blocks(const Launch &launch, const void *arguments, void (
 
 } // namespace machinery
 
-HYB_INLINE void sync_threads(Thread &thread) {
+HYB_INLINE void sync_threads(Thread &thread, int32_t position = -1) {
   machinery::Fiber *fiber = thread.fiber;
   if (fiber == nullptr) return;
   machinery::FiberBlock &block = *fiber->block;
   const uint32_t passed = block.barriers_passed;
-  block.arrived++;
-  machinery::open_barrier_if_full(block);
+  fiber->waits_at = position;
+  if (block.arrived++ == 0) block.barrier = position;
+  block.at_barrier += position == block.barrier;
+  if (!machinery::open_barrier_if_full(block)) throw machinery::ThreadExit{};
   // The last to arrive yields too, so that threads go on in the order of their indices.
   do machinery::yield(fiber);
   while (block.barriers_passed == passed);

@@ -27,28 +27,31 @@ inline bool complete_exchange(Warp &warp, uint32_t mask) {
 }
 
 // Every warp operation is one of these.
-inline const Exchange &exchange(Thread &thread, uint32_t mask, uint64_t value, uint32_t source) {
+inline const Exchange &exchange(Thread &thread, uint32_t mask, uint64_t value, uint32_t source, int32_t position) {
   Fiber *fiber = thread.fiber;
   FiberBlock &block = *fiber->block;
   Warp &warp = block.warps[fiber->rank / warp_size];
   const uint32_t own = 1U << fiber->rank % warp_size;
   fiber->exchange = {mask | own, source % warp_size, 0, value, 0};
+  fiber->waits_at = position;
   warp.waiting |= own;
   block.idle_turns = 0;
   for (yield(fiber); (warp.waiting & own) != 0 && !complete_exchange(warp, mask | own); yield(fiber))
-    if (++block.idle_turns > block.alive) fault(thread, HYB_FAULT_DEADLOCK, -1);
+    if (++block.idle_turns > block.alive) end_in_deadlock(*fiber);
   return fiber->exchange;
 }
 
 // Each round runs every block up to its next grid barrier.
 inline void run_rounds(const Launch &launch, FiberBlock *blocks, uint64_t count) {
-  for (bool any_paused = true; any_paused && !has_faulted(launch);) {
-    any_paused = false;
-#pragma omp parallel for schedule(static) reduction(|| : any_paused) if (count > 1)
-    for (uint64_t number = 0; number < count; number++) {
-      resume_fibers(blocks[number]);
-      any_paused = any_paused || blocks[number].paused != nullptr;
-    }
+  while (true) {
+#pragma omp parallel for schedule(static) if (count > 1)
+    for (uint64_t number = 0; number < count; number++) resume_fibers(blocks[number]);
+    const FiberBlock *waiting = nullptr, *returned = nullptr;
+    for (uint64_t number = count; number-- > 0;)
+      (blocks[number].paused != nullptr ? waiting : returned) = &blocks[number];
+    if (waiting == nullptr || has_faulted(launch)) return;
+    // A GPU would wait forever.
+    if (returned != nullptr) return record_split_grid(*waiting, *returned);
   }
 }
 
@@ -67,6 +70,7 @@ inline void run_whole_grid(const Launch &launch, const void *arguments, void (*s
       reset_fibers(context, blocks[number], number, start);
     }
     run_rounds(launch, blocks, count);
+    for (uint64_t number = 0; number < count; number++) delete blocks[number].checker;
   } else {
     record_no_memory(launch, static_cast<int64_t>(count * stride));
   }
@@ -77,20 +81,20 @@ inline void run_whole_grid(const Launch &launch, const void *arguments, void (*s
 
 } // namespace machinery
 
-HYB_INLINE void sync_warp(Thread &thread, uint32_t mask) {
-  machinery::exchange(thread, mask, 0, 0);
+HYB_INLINE void sync_warp(Thread &thread, uint32_t mask, int32_t position = -1) {
+  machinery::exchange(thread, mask, 0, 0, position);
 }
 
-template <class T> HYB_INLINE T shuffle(Thread &thread, uint32_t mask, T value, uint32_t lane) {
+template <class T> HYB_INLINE T shuffle(Thread &thread, uint32_t mask, T value, uint32_t lane, int32_t position = -1) {
   uint64_t words[(sizeof(T) + 7) / 8] = {};
   memcpy(words, &value, sizeof value);
-  for (uint64_t &word : words) word = machinery::exchange(thread, mask, word, lane).taken;
+  for (uint64_t &word : words) word = machinery::exchange(thread, mask, word, lane, position).taken;
   memcpy(static_cast<void *>(&value), words, sizeof value);
   return value;
 }
 
-HYB_INLINE uint32_t ballot(Thread &thread, uint32_t mask, bool vote) {
-  return machinery::exchange(thread, mask, vote, 0).votes;
+HYB_INLINE uint32_t ballot(Thread &thread, uint32_t mask, bool vote, int32_t position = -1) {
+  return machinery::exchange(thread, mask, vote, 0, position).votes;
 }
 
 // CUDA never promises that lanes run together, and here they do not.
@@ -98,11 +102,11 @@ HYB_INLINE uint32_t active_lanes(const Thread &thread) {
   return 1U << thread.fiber->rank % machinery::warp_size;
 }
 
-inline void sync_grid(Thread &thread) {
-  if (!machinery::context(thread).grid_sync) fault(thread, HYB_FAULT_GRID_SYNC, -1);
+inline void sync_grid(Thread &thread, int32_t position = -1) {
+  if (!machinery::context(thread).grid_sync) fault(thread, HYB_FAULT_GRID_SYNC, position);
   machinery::FiberBlock &block = *thread.fiber->block;
   const uint32_t passed = block.grid_barriers_passed;
-  sync_threads(thread);
+  sync_threads(thread, position);
   // The first thread to go on waits on behalf of its block.
   if (block.grid_barriers_passed != passed) return;
   block.grid_barriers_passed++;

@@ -24,6 +24,15 @@ inline void close_heap(Launch &launch) {
   free(launch.arenas);
 }
 
+// A hazard takes the place of any other fault, since that is likely its consequence.
+inline void run_fibers(Launch &launch, const void *arguments, void (*start)(void *)) {
+  thread_local Hazard hazard;
+  hazard.is_taken = 0;
+  launch.hazard = &hazard;
+  (launch.context.grid_sync ? run_whole_grid : run_fiber_blocks)(launch, arguments, start);
+  if (hazard.is_taken != 0) *launch.context.fault = hazard.fault;
+}
+
 template <Mode mode, int32_t needs, auto body, class Arguments>
 void run(const HybContext &context, const Arguments &arguments) {
   constexpr bool has_heap = (needs & HYB_NEEDS_HEAP) != 0;
@@ -35,7 +44,7 @@ void run(const HybContext &context, const Arguments &arguments) {
       body(thread, arguments);
     });
   } else if constexpr ((needs & HYB_NEEDS_BARRIERS) != 0) {
-    (context.grid_sync ? run_whole_grid : run_fiber_blocks)(launch, &arguments, run_fiber<body, Arguments>);
+    run_fibers(launch, &arguments, run_fiber<body, Arguments>);
   } else {
     run_plain_blocks<body>(launch, arguments);
   }

@@ -10,6 +10,7 @@ namespace hyb {
 namespace machinery {
 
 struct Fiber;
+struct Hazard;
 
 // A piece of heap from malloc. It lives until the launch ends, since other threads may have been told its address.
 struct alignas(16) Allocation {
@@ -21,6 +22,7 @@ struct Launch {
   int32_t needs;
   Arena *arenas; // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
   mutable Allocation *allocations;
+  Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
 };
 
 // Thrown to end a thread whose fault is recorded.

@@ -7,11 +7,12 @@
 
 namespace hyb {
 
-HYB_INLINE void sync_warp(const Thread &, uint32_t mask) {
+HYB_INLINE void sync_warp(const Thread &, uint32_t mask, int32_t /*position*/ = -1) {
   __syncwarp(mask);
 }
 
-template <class T> HYB_INLINE T shuffle(const Thread &, uint32_t mask, T value, uint32_t lane) {
+template <class T>
+HYB_INLINE T shuffle(const Thread &, uint32_t mask, T value, uint32_t lane, int32_t /*position*/ = -1) {
   uint32_t words[(sizeof(T) + 3) / 4] = {};
   memcpy(words, &value, sizeof value);
   for (uint32_t &word : words) word = __shfl_sync(mask, word, static_cast<int>(lane));
@@ -19,7 +20,7 @@ template <class T> HYB_INLINE T shuffle(const Thread &, uint32_t mask, T value, 
   return value;
 }
 
-HYB_INLINE uint32_t ballot(const Thread &, uint32_t mask, bool vote) {
+HYB_INLINE uint32_t ballot(const Thread &, uint32_t mask, bool vote, int32_t /*position*/ = -1) {
   return __ballot_sync(mask, vote);
 }
 
@@ -47,8 +48,8 @@ HYB_NOINLINE inline bool wait_for_other_blocks(HybLaunchState *state) {
 } // namespace machinery
 
 // Any thread may have returned or faulted, so the one that waits for its block is whichever comes first.
-HYB_INLINE void sync_grid(Thread &thread) {
-  if (!thread.launch->grid_sync) fault(thread, HYB_FAULT_GRID_SYNC, -1);
+HYB_INLINE void sync_grid(Thread &thread, int32_t position = -1) {
+  if (!thread.launch->grid_sync) fault(thread, HYB_FAULT_GRID_SYNC, position);
   __shared__ uint32_t is_taken;
   const uint32_t lanes = __activemask();
   uint32_t earlier_lanes;

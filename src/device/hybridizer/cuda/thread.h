@@ -98,7 +98,7 @@ HYB_INLINE Dim3 grid_size(const Thread &) {
 }
 
 // A block might loop forever waiting for what a faulted thread was to write, so now and then it looks for a fault.
-HYB_INLINE void sync_threads(Thread &thread) {
+HYB_INLINE void sync_threads(Thread &thread, int32_t /*position*/ = -1) {
   __syncthreads();
   if (__builtin_expect(++thread.barriers_passed % 4096 == 0, 0) && machinery::poll(thread.launch->state->faulted) != 0)
     machinery::exit_thread();
