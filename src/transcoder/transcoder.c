@@ -1,6 +1,7 @@
 #include "transcoder.h"
 
 #include "analysis/alignment.h"
+#include "checking/shared_memory.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
 #include "support/flavors.h"
@@ -113,6 +114,7 @@ static void translate(Run *run, const char *flavor) {
   report_unsupported(&program);
   plan_launches(&program);
   if (run->diagnostics->error_count) return;
+  checking_instrument(&program);
   alignment_mark(&program);
   Unit unit;
   unit_start(&unit, &program);

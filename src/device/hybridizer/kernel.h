@@ -12,6 +12,7 @@
 #include <hybridizer/values.h>
 
 #ifndef __CUDACC__
+#include <hybridizer/cpu/races.h>
 #include <omp.h>
 #endif
 

@@ -1,0 +1,288 @@
+// cpu/races.h: the checking mode. The transcoder puts these calls around all that may touch shared memory.
+// Two accesses are ordered if a barrier lies between them, or else if the vector clocks say so, which warp barriers and
+// ordering atomics advance. Each byte remembers only two accesses of each kind, so a report is always a true race, but
+// a race in a kernel with warp barriers or locks may go unseen.
+#ifndef HYBRIDIZER_CPU_RACES_H
+#define HYBRIDIZER_CPU_RACES_H
+
+#include <hybridizer/cpu/groups.h>
+#include <hybridizer/cpu/hazards.h>
+#include <hybridizer/values.h>
+
+namespace hyb {
+
+// What an access does: a sum of these.
+enum Touch { reads = 1, writes = 2, atomically = 4, in_order = 8 };
+
+namespace machinery {
+
+struct Visit {
+  uint32_t epoch; // 1 + the barriers that the block had passed; 0 for none
+  uint32_t clock, rank;
+  int32_t position;
+};
+
+// A kind of access is its `writes` and `atomically` bits, shifted down.
+constexpr int visit_kinds = 4;
+
+struct SharedByte {
+  Visit visits[visit_kinds][2]; // the earliest that still matters, and the latest
+  bool is_written;
+};
+
+struct SharedArray {
+  SharedArray *next;
+  uintptr_t start;
+  size_t size, element_size;
+  int32_t origin; // a position whose method is the array's name
+  SharedByte *bytes;
+};
+
+class Races final : public Checker {
+public:
+  explicit Races(uint32_t threads)
+      : threads_(threads), clocks_(zeros<uint32_t>(size_t{threads} * (threads + channels))) {
+    for (uint32_t rank = 0; clocks_ != nullptr && rank < threads; rank++) clocks_of(rank)[rank] = 1;
+  }
+
+  ~Races() override {
+    forget_arrays();
+    free(clocks_);
+  }
+
+  void enter(const Thread &thread) {
+    if (clocks_ == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t{threads_} * (threads_ + channels) * 4);
+    if (memcmp(&thread.block, &block_, sizeof block_) != 0) forget_arrays();
+    block_ = thread.block;
+  }
+
+  void watch(const Thread &thread, const void *data, size_t length, size_t element_size, int32_t origin) {
+    const auto start = reinterpret_cast<uintptr_t>(data);
+    const size_t size = length * element_size;
+    SharedArray **end = &arrays_;
+    for (; *end != nullptr; end = &(*end)->next)
+      if ((*end)->start == start && (*end)->size >= size) return;
+    auto *bytes = zeros<SharedByte>(size + 1);
+    if (bytes == nullptr) fault(thread, HYB_FAULT_HEAP, origin, static_cast<int64_t>(size * sizeof(SharedByte)));
+    *end = new SharedArray{nullptr, start, size, element_size, origin, bytes};
+  }
+
+  // `value` is what a plain write is about to store. A struct has padding, so it counts as written if any byte is.
+  HYB_NOINLINE void touch(const Fiber &fiber, int how, const void *address, size_t size, bool is_struct,
+                          const void *value, int32_t position) {
+    size_t offset = 0;
+    const SharedArray *array = find(address, offset, size);
+    if (array != nullptr) {
+      const Visit visit{fiber.block->barriers_passed + 1, clocks_of(fiber.rank)[fiber.rank], fiber.rank, position};
+      const bool changes_nothing = value != nullptr && memcmp(address, value, size) == 0;
+      size_t written = 0;
+      for (size_t at = offset; at < offset + size; at++) {
+        written += array->bytes[at].is_written;
+        visit_byte(fiber, *array, at, how, changes_nothing, visit);
+      }
+      if ((how & reads) != 0 && (is_struct ? written == 0 : written < size) && unwritten_.array == nullptr)
+        unwritten_ = {array, offset, visit};
+    }
+    if ((how & atomically) != 0) synchronise(fiber, how, address);
+  }
+
+  // For a function in a user's header, which may write what it is given.
+  void lend(const void *address, size_t size) {
+    size_t offset = 0;
+    const SharedArray *array = find(address, offset, size);
+    for (size_t at = offset; array != nullptr && at < offset + size; at++) array->bytes[at].is_written = true;
+  }
+
+  void fence(const Fiber &fiber) {
+    fenced_in_[fiber.rank] = fiber.block->barriers_passed + 1;
+  }
+
+  // The first lane to go on joins the clocks of all, before any of them has run further.
+  void sync_warp(Thread &thread, uint32_t mask, int32_t position) {
+    const uint32_t rank = thread.fiber->rank, warp = rank / warp_size, own = 1U << rank % warp_size;
+    meeting_[warp] |= own;
+    hyb::sync_warp(thread, mask, position);
+    if ((meeting_[warp] & own) == 0) return;
+    const uint32_t members = (mask | own) & meeting_[warp];
+    meeting_[warp] &= ~members;
+    for (uint32_t rest = members; rest != 0; rest &= rest - 1) join(rank, warp * warp_size + __builtin_ctz(rest));
+    for (uint32_t rest = members; rest != 0; rest &= rest - 1) join(warp * warp_size + __builtin_ctz(rest), rank);
+    for (uint32_t rest = members; rest != 0; rest &= rest - 1) tick(warp * warp_size + __builtin_ctz(rest));
+  }
+
+  // A read of unwritten memory waits until now, because a later thread may yet write there: that is a race instead.
+  bool settle(const FiberBlock &block) override {
+    if (unwritten_.array == nullptr) return true;
+    Report report;
+    add_text(report, "Unwritten shared memory in ");
+    add_block(report, block);
+    add_text(report, ": ");
+    add_visit(report, block, unwritten_.visit, "reads", unwritten_.array, unwritten_.offset);
+    add_text(report, ", which no thread has written");
+    record_hazard(fiber_at(block, unwritten_.visit.rank).thread, unwritten_.visit.position, report);
+    return false;
+  }
+
+private:
+  // The clocks that atomics hand on. Addresses share them, which can only hide a race.
+  static constexpr uint32_t channels = 61;
+
+  template <class T> static T *zeros(size_t count) {
+    return static_cast<T *>(calloc(count, sizeof(T)));
+  }
+
+  void forget_arrays() {
+    while (const SharedArray *array = arrays_) {
+      arrays_ = array->next;
+      free(array->bytes);
+      delete array;
+    }
+  }
+
+  // Also cuts `size` to what is inside the array.
+  const SharedArray *find(const void *address, size_t &offset, size_t &size) const {
+    for (const SharedArray *array = arrays_; array != nullptr; array = array->next) {
+      offset = reinterpret_cast<uintptr_t>(address) - array->start;
+      if (offset >= array->size) continue;
+      if (size > array->size - offset) size = array->size - offset;
+      return array;
+    }
+    return nullptr;
+  }
+
+  // Of a thread, or of a channel after them. Clocks only go up, so what earlier blocks left there orders nothing.
+  uint32_t *clocks_of(uint32_t owner) const {
+    return clocks_ + size_t{owner} * threads_;
+  }
+
+  void join(uint32_t into, uint32_t from) {
+    uint32_t *target = clocks_of(into);
+    const uint32_t *source = clocks_of(from);
+    for (uint32_t rank = 0, count = threads_; rank < count; rank++)
+      target[rank] = source[rank] > target[rank] ? source[rank] : target[rank];
+  }
+
+  void tick(uint32_t rank) {
+    clocks_of(rank)[rank]++;
+  }
+
+  // An atomic that does not order accesses itself is still a signal when a fence comes before it.
+  void synchronise(const Fiber &fiber, int how, const void *address) {
+    const auto channel = static_cast<uint32_t>(threads_ + reinterpret_cast<uintptr_t>(address) / 4 % channels);
+    const bool is_in_order = (how & in_order) != 0;
+    if ((how & reads) != 0 && is_in_order) join(fiber.rank, channel);
+    if ((how & writes) == 0 || (!is_in_order && fenced_in_[fiber.rank] != fiber.block->barriers_passed + 1)) return;
+    join(channel, fiber.rank);
+    tick(fiber.rank);
+  }
+
+  bool precedes(const Visit &earlier, const Visit &later) const {
+    return earlier.epoch != later.epoch || earlier.clock <= clocks_of(later.rank)[earlier.rank];
+  }
+
+  // Threads that all store one value, as in `found[0] = true`, agree on the result whatever their order.
+  void visit_byte(const Fiber &fiber, const SharedArray &array, size_t offset, int how, bool changes_nothing,
+                  const Visit &visit) {
+    SharedByte &byte = array.bytes[offset];
+    for (int kind = 0; kind < visit_kinds; kind++) {
+      const int other = kind << 1;
+      if (((how | other) & writes) == 0 || (how & other & atomically) != 0 || (other == writes && changes_nothing))
+        continue;
+      for (const Visit &earlier : byte.visits[kind])
+        if (!precedes(earlier, visit)) end_in_race(fiber, array, offset, earlier, other, visit, how);
+    }
+    Visit *kept = byte.visits[(how & (writes | atomically)) >> 1];
+    kept[precedes(kept[0], visit) ? 0 : 1] = visit;
+    if ((how & writes) != 0) byte.is_written = true;
+  }
+
+  static void add_visit(Report &report, const FiberBlock &block, const Visit &visit, const char *verb,
+                        const SharedArray *array, size_t offset) {
+    add_text(report, "thread ");
+    add_thread(report, block, visit.rank);
+    if (array != nullptr)
+      add_text(report, " %s %s[%zu] ", verb, find_position(array->origin)->method, offset / array->element_size);
+    else
+      add_text(report, " %s it ", verb);
+    add_position(report, visit.position);
+  }
+
+  static const char *verb_for(int how) {
+    return (how & writes) == 0 ? "reads" : (how & atomically) != 0 ? "atomically writes" : "writes";
+  }
+
+  [[noreturn]] HYB_COLD static void end_in_race(const Fiber &fiber, const SharedArray &array, size_t offset,
+                                                const Visit &earlier, int earlier_how, const Visit &later, int how) {
+    Report report;
+    add_text(report, "A race on shared memory in ");
+    add_block(report, *fiber.block);
+    add_text(report, ": ");
+    add_visit(report, *fiber.block, earlier, verb_for(earlier_how), &array, offset);
+    add_text(report, " and ");
+    add_visit(report, *fiber.block, later, verb_for(how), nullptr, 0);
+    add_text(report, ", with no barrier between them");
+    record_hazard(fiber.thread, later.position, report);
+    throw ThreadExit{};
+  }
+
+  const uint32_t threads_;
+  uint32_t *const clocks_;
+  Dim3 block_{};
+  SharedArray *arrays_ = nullptr;
+  uint32_t meeting_[most_warps] = {};               // the lanes in a warp barrier whose clocks are not joined yet
+  uint32_t fenced_in_[most_warps * warp_size] = {}; // the epoch of each thread's last fence
+  struct {
+    const SharedArray *array;
+    size_t offset;
+    Visit visit;
+  } unwritten_{};
+};
+
+// Null in a kernel without blocks, which may call the same methods.
+HYB_INLINE Races *races_of(const Thread &thread) {
+  return thread.fiber != nullptr ? static_cast<Races *>(thread.fiber->block->checker) : nullptr;
+}
+
+} // namespace machinery
+
+inline void start_checking(Thread &thread) {
+  machinery::FiberBlock &block = *thread.fiber->block;
+  if (block.checker == nullptr) block.checker = new machinery::Races(block.threads);
+  machinery::races_of(thread)->enter(thread);
+}
+
+template <class T> void note_shared_array(Thread &thread, Array<T> array, int32_t origin) {
+  if (auto *races = machinery::races_of(thread))
+    races->watch(thread, array.data, static_cast<size_t>(array.length), sizeof(T), origin);
+}
+
+template <int how, class T> void note_access(Thread &thread, const T *address, int32_t position) {
+  if (auto *races = machinery::races_of(thread))
+    races->touch(*thread.fiber, how, address, sizeof(T), std::is_class_v<T>, nullptr, position);
+}
+
+template <class T> void note_store(Thread &thread, const T *address, std::common_type_t<T> value, int32_t position) {
+  if (auto *races = machinery::races_of(thread))
+    races->touch(*thread.fiber, writes, address, sizeof(T), std::is_class_v<T>, &value, position);
+}
+
+// An address may stand for all that follows it.
+inline void note_lent(Thread &thread, const void *address) {
+  if (auto *races = machinery::races_of(thread)) races->lend(address, SIZE_MAX);
+}
+
+template <class T, int rank> void note_lent(Thread &thread, Array<T, rank> array) {
+  note_lent(thread, array.data);
+}
+
+inline void note_fence(Thread &thread) {
+  if (auto *races = machinery::races_of(thread)) races->fence(*thread.fiber);
+}
+
+inline void checked_sync_warp(Thread &thread, uint32_t mask, int32_t position) {
+  machinery::races_of(thread)->sync_warp(thread, mask, position);
+}
+
+} // namespace hyb
+
+#endif

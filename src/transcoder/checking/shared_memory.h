@@ -1,0 +1,13 @@
+/* shared_memory.h: the checking mode. Tells hybridizer/cpu/races.h of all that a block may do to its shared memory.
+ * Needs:  planned launches.
+ * Leaves: each kernel with barriers or shared memory running on fibers, and the effects solved.
+ * Tests:  tests/gallery/ */
+#ifndef HYBRIDIZER_SHARED_MEMORY_H
+#define HYBRIDIZER_SHARED_MEMORY_H
+
+#include "ir/program.h"
+
+/* Does nothing for a GPU, or unless the options ask for it. */
+void checking_instrument(Program *program);
+
+#endif
