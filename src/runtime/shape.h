@@ -19,7 +19,7 @@ static inline int64_t shape_grid_blocks(const HybShape *shape) {
 }
 
 HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads);
-HybShape shape_cpu_default(void);
+HybShape shape_cpu_default(const HybSatellite *satellite);
 
 /* For a flat kernel: a thread for each `width` iterations, in at most `most_blocks` blocks of at most `threads`. */
 HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, int32_t width, int32_t threads,
