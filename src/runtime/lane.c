@@ -3,8 +3,12 @@
 #include "report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { STAGE_OFFSET = 256, DEVICE_BYTES = STAGE_OFFSET + 16 + HYB_STAGE_CLOSURE_BYTES };
+enum {
+  STAGE_OFFSET = MAILBOX_PARTS * sizeof(HybLaunchState),
+  DEVICE_BYTES = STAGE_OFFSET + 16 + HYB_STAGE_CLOSURE_BYTES
+};
 
 static CUresult connect(Mailbox *mailbox, void *pinned, void *memory) {
   CUdeviceptr mapped = 0;
@@ -12,20 +16,36 @@ static CUresult connect(Mailbox *mailbox, void *pinned, void *memory) {
   TRY(driver.cuMemsetD8Async(driver_address(memory), 0, DEVICE_BYTES, NULL));
   TRY(driver.cuStreamSynchronize(NULL));
   *mailbox = (Mailbox){pinned, driver_pointer(mapped), memory, (uint8_t *)memory + STAGE_OFFSET};
-  *mailbox->fault = (HybFault){0};
+  memset(pinned, 0, MAILBOX_PARTS * sizeof(HybFault));
   return CUDA_SUCCESS;
 }
 
 CUresult mailbox_create(Device *device, Mailbox *mailbox) {
   void *pinned = NULL;
   void *memory = NULL;
-  TRY(driver.cuMemHostAlloc(&pinned, sizeof(HybFault), CU_MEMHOSTALLOC_DEVICEMAP));
+  TRY(driver.cuMemHostAlloc(&pinned, MAILBOX_PARTS * sizeof(HybFault), CU_MEMHOSTALLOC_DEVICEMAP));
   CUresult result = pool_allocate_unpooled(&device->pool, DEVICE_BYTES, &memory);
   if (result == CUDA_SUCCESS) result = connect(mailbox, pinned, memory);
   if (result == CUDA_SUCCESS) return result;
   if (memory != NULL) driver.cuMemFree(driver_address(memory));
   driver.cuMemFreeHost(pinned);
   return result;
+}
+
+bool mailbox_take_fault(const Mailbox *mailbox, int32_t parts, HybFault *fault) {
+  bool found = false;
+  for (int32_t i = 0; i < parts; i++) {
+    Mailbox part = mailbox_part(mailbox, i);
+    if (!mailbox_has_fault(&part)) continue;
+    if (!found) *fault = *part.fault;
+    found = true;
+    __atomic_store_n(&part.fault->kind, HYB_FAULT_NONE, __ATOMIC_RELEASE);
+  }
+  return found;
+}
+
+CUresult mailbox_clear_state(const Mailbox *mailbox, CUstream stream) {
+  return driver.cuMemsetD8Async(driver_address(mailbox->state), 0, MAILBOX_PARTS * sizeof(HybLaunchState), stream);
 }
 
 static CUresult create_lane(Device *device, Lane **created) {

@@ -44,7 +44,7 @@ static void fill_buffers(const HybLaunch *request) {
     if (buffer->resident != NULL) continue;
     if ((buffer->flags & HYB_BUFFER_ZERO) != 0)
       memset(buffer->address, 0, (size_t)buffer->size);
-    else if (needs_temporary(buffer))
+    else if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_UPLOAD) != 0)
       memcpy(buffer->address, buffer->host, (size_t)buffer->size);
   }
 }

@@ -65,16 +65,22 @@ HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
                              launch_needs(&launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch.entry));
   launch.bounds = sizes_loop_bounds(request);
-  TRY(satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch));
+  slices_find(&launch.slices, request, launch.entry, &launch.bounds);
+  HybStatus status = satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch);
+  slices_restore(&launch.slices);
+  TRY(status);
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);
+}
+
+void context_set_shape(HybContext *context, const HybShape *shape) {
+  memcpy(context->grid, shape->grid, sizeof context->grid);
+  memcpy(context->block, shape->block, sizeof context->block);
+  context->shared_bytes = shape->shared_bytes;
 }
 
 void launch_set_shape(Launch *launch, const HybShape *shape) {
   static const char *const modes[] = {"single", "flat", "staged", "blocks"};
-  HybContext *context = &launch->context;
-  memcpy(context->grid, shape->grid, sizeof context->grid);
-  memcpy(context->block, shape->block, sizeof context->block);
-  context->shared_bytes = shape->shared_bytes;
+  context_set_shape(&launch->context, shape);
   report_step("launching %s on %s (%s): grid %d x %d x %d, block %d x %d x %d, %d shared bytes", launch->entry->name,
               launch->request->satellite->manifest->flavor, modes[launch->entry->mode], shape->grid[0], shape->grid[1],
               shape->grid[2], shape->block[0], shape->block[1], shape->block[2], shape->shared_bytes);

@@ -3,7 +3,7 @@
 #define RUNTIME_LAUNCHING_H
 
 #include "satellite.h"
-#include "sizes.h"
+#include "slices.h"
 
 #define LAUNCH_OUTPUT_BYTES (8 * MIB)
 
@@ -15,6 +15,7 @@ typedef struct {
   const HybEntryPoint *entry;
   HybLaunchResult *result;
   Bounds bounds;
+  Slices slices;
   HybContext context;
   _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
 } Launch;
@@ -26,6 +27,8 @@ static inline bool launch_needs(const Launch *launch, int32_t needs) {
   return (launch->entry->needs & needs) != 0;
 }
 
+void context_set_shape(HybContext *context, const HybShape *shape);
+/* The same for the launch's own context, and logged. */
 void launch_set_shape(Launch *launch, const HybShape *shape);
 
 /* `gpu` is null for a CPU flavor. */

@@ -102,25 +102,19 @@ HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kern
   return check_load(result, module->satellite, &module->device->properties);
 }
 
-static bool has_fault(const Module *module) {
-  return __atomic_load_n(&module->deferred.fault->kind, __ATOMIC_ACQUIRE) != HYB_FAULT_NONE;
-}
-
-/* Kernels record no other fault until the state is cleared, which is queued behind those still running. */
-static CUresult take_fault(Module *module, HybFault *fault) {
-  *fault = *module->deferred.fault;
-  __atomic_store_n(&module->deferred.fault->kind, HYB_FAULT_NONE, __ATOMIC_RELEASE);
+/* The clearing is queued behind the kernels that still run. */
+static CUresult clear_state(const Module *module) {
   TRY(driver.cuCtxSetCurrent(module->device->context));
-  TRY(driver.cuMemsetD8Async(driver_address(module->deferred.state), 0, sizeof(HybLaunchState), NULL));
+  TRY(mailbox_clear_state(&module->deferred, NULL));
   return driver.cuStreamSynchronize(NULL);
 }
 
 HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault) {
   for (Module *module = modules; module != NULL; module = module->next) {
-    if (!has_fault(module)) continue;
+    if (!mailbox_has_fault(&module->deferred)) continue;
     system_lock(&lock);
-    bool is_ours = has_fault(module);
-    CUresult result = is_ours ? take_fault(module, fault) : CUDA_SUCCESS;
+    bool is_ours = mailbox_take_fault(&module->deferred, 1, fault);
+    CUresult result = is_ours ? clear_state(module) : CUDA_SUCCESS;
     system_unlock(&lock);
     if (!is_ours) continue;
     TRY(driver_check(result, "clear a fault of", module->satellite->path));

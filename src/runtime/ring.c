@@ -5,17 +5,20 @@
 
 #include <string.h>
 
-#define SLOT_BYTES (2 * MIB)
-
 struct RingJob {
+  RingWork work;
+  void *task;
+  int32_t helpers_wanted;
+  CUresult result;
+};
+
+typedef struct {
   const HybBuffer *buffer; /* the next chunk starts at `offset` in it */
   const HybBuffer *end;
   int64_t offset;
   int64_t chunk_bytes;
-  int64_t helpers_wanted;
   HybBufferFlags direction;
-  CUresult result;
-};
+} Copy;
 
 typedef struct {
   uint8_t *host;
@@ -39,20 +42,25 @@ static bool driver_knows(const void *host) {
   return driver.cuPointerGetAttributes(1, &attribute, &answer, driver_address(host)) == CUDA_SUCCESS && type != 0;
 }
 
-static Chunk next_chunk(Ring *ring, RingJob *job) {
+bool ring_is_pinned(const HybBuffer *buffer) {
+  return driver_knows(buffer->host) && driver_knows((uint8_t *)buffer->host + buffer->size - 1);
+}
+
+static Chunk next_chunk(Ring *ring, Copy *copy) {
   Chunk chunk = {0};
   system_lock(&ring->lock);
-  while (job->buffer < job->end && (!ring_takes(job->buffer, job->direction) || job->offset == job->buffer->size)) {
-    job->buffer++;
-    job->offset = 0;
+  while (copy->buffer < copy->end &&
+         (!ring_takes(copy->buffer, copy->direction) || copy->offset == copy->buffer->size)) {
+    copy->buffer++;
+    copy->offset = 0;
   }
-  if (job->buffer < job->end && job->result == CUDA_SUCCESS) {
-    int64_t left = job->buffer->size - job->offset;
-    chunk.host = (uint8_t *)job->buffer->host + job->offset;
-    chunk.device = driver_address(job->buffer->address) + (CUdeviceptr)job->offset;
-    chunk.direct = job->offset == 0 && driver_knows(chunk.host) && driver_knows(chunk.host + left - 1);
-    chunk.size = (size_t)(chunk.direct || left < job->chunk_bytes ? left : job->chunk_bytes);
-    job->offset += (int64_t)chunk.size;
+  if (copy->buffer < copy->end) {
+    int64_t left = copy->buffer->size - copy->offset;
+    chunk.host = (uint8_t *)copy->buffer->host + copy->offset;
+    chunk.device = driver_address(copy->buffer->address) + (CUdeviceptr)copy->offset;
+    chunk.direct = copy->offset == 0 && ring_is_pinned(copy->buffer);
+    chunk.size = (size_t)(chunk.direct || left < copy->chunk_bytes ? left : copy->chunk_bytes);
+    copy->offset += (int64_t)chunk.size;
   }
   system_unlock(&ring->lock);
   return chunk;
@@ -60,16 +68,16 @@ static Chunk next_chunk(Ring *ring, RingJob *job) {
 
 static CUresult send(RingWorker *worker, Chunk chunk, int slot) {
   if (chunk.direct) return driver.cuMemcpyAsync(chunk.device, driver_address(chunk.host), chunk.size, worker->stream);
-  uint8_t *pinned = worker->slots + slot * SLOT_BYTES;
+  uint8_t *pinned = ring_slot(worker, slot);
   TRY(driver.cuEventSynchronize(worker->slot_copied[slot]));
   memcpy(pinned, chunk.host, chunk.size);
   TRY(driver.cuMemcpyHtoDAsync(chunk.device, pinned, chunk.size, worker->stream));
   return driver.cuEventRecord(worker->slot_copied[slot], worker->stream);
 }
 
-static CUresult upload_chunks(RingWorker *worker, RingJob *job) {
+static CUresult upload_chunks(RingWorker *worker, Copy *copy) {
   for (int slot = 0;; slot = 1 - slot) {
-    Chunk chunk = next_chunk(worker->ring, job);
+    Chunk chunk = next_chunk(worker->ring, copy);
     if (chunk.size == 0) return CUDA_SUCCESS;
     TRY(send(worker, chunk, slot));
   }
@@ -78,22 +86,22 @@ static CUresult upload_chunks(RingWorker *worker, RingJob *job) {
 static CUresult request(RingWorker *worker, Chunk chunk, int slot) {
   if (chunk.size == 0) return CUDA_SUCCESS;
   if (chunk.direct) return driver.cuMemcpyAsync(driver_address(chunk.host), chunk.device, chunk.size, worker->stream);
-  TRY(driver.cuMemcpyDtoHAsync(worker->slots + slot * SLOT_BYTES, chunk.device, chunk.size, worker->stream));
+  TRY(driver.cuMemcpyDtoHAsync(ring_slot(worker, slot), chunk.device, chunk.size, worker->stream));
   return driver.cuEventRecord(worker->slot_copied[slot], worker->stream);
 }
 
 static CUresult receive(RingWorker *worker, Chunk chunk, int slot) {
   if (chunk.size == 0 || chunk.direct) return CUDA_SUCCESS;
   TRY(driver.cuEventSynchronize(worker->slot_copied[slot]));
-  memcpy(chunk.host, worker->slots + slot * SLOT_BYTES, chunk.size);
+  memcpy(chunk.host, ring_slot(worker, slot), chunk.size);
   return CUDA_SUCCESS;
 }
 
 /* The GPU fills one slot while this thread empties the other. */
-static CUresult download_chunks(RingWorker *worker, RingJob *job) {
+static CUresult download_chunks(RingWorker *worker, Copy *copy) {
   Chunk previous = {0};
   for (int slot = 0;; slot = 1 - slot) {
-    Chunk chunk = next_chunk(worker->ring, job);
+    Chunk chunk = next_chunk(worker->ring, copy);
     TRY(request(worker, chunk, slot));
     TRY(receive(worker, previous, 1 - slot));
     if (chunk.size == 0) return CUDA_SUCCESS;
@@ -101,8 +109,13 @@ static CUresult download_chunks(RingWorker *worker, RingJob *job) {
   }
 }
 
+static CUresult copy_chunks(RingWorker *worker, void *task) {
+  Copy *copy = task;
+  return copy->direction == HYB_BUFFER_UPLOAD ? upload_chunks(worker, copy) : download_chunks(worker, copy);
+}
+
 static void work(RingWorker *worker, RingJob *job) {
-  CUresult result = job->direction == HYB_BUFFER_UPLOAD ? upload_chunks(worker, job) : download_chunks(worker, job);
+  CUresult result = job->work(worker, job->task);
   CUresult waited = driver.cuStreamSynchronize(worker->stream);
   system_lock(&worker->ring->lock);
   if (job->result == CUDA_SUCCESS) job->result = result != CUDA_SUCCESS ? result : waited;
@@ -131,9 +144,10 @@ static void *help(void *argument) {
 static CUresult add_worker(Ring *ring) {
   RingWorker *worker = &ring->workers[ring->worker_count];
   worker->ring = ring;
+  worker->number = ring->worker_count;
   if (worker->slots == NULL) {
     void *slots = NULL;
-    TRY(driver.cuMemHostAlloc(&slots, 2 * SLOT_BYTES, 0));
+    TRY(driver.cuMemHostAlloc(&slots, 2 * RING_SLOT_BYTES, 0));
     worker->slots = slots;
   }
   if (worker->stream == NULL) TRY(driver.cuStreamCreate(&worker->stream, CU_STREAM_NON_BLOCKING));
@@ -163,9 +177,27 @@ static CUresult run_job(Ring *ring, RingJob *job) {
   return job->result;
 }
 
+CUresult ring_run(Ring *ring, int32_t threads, RingWork function, void *task) {
+  RingJob job = {.work = function, .task = task, .helpers_wanted = threads - 1};
+  system_lock(&ring->job_lock);
+  CUresult result = run_job(ring, &job);
+  system_unlock(&ring->job_lock);
+  return result;
+}
+
 static int64_t clamp(int64_t value, int64_t least, int64_t most) {
   if (value < least) return least;
   return value > most ? most : value;
+}
+
+int32_t ring_threads(int64_t bytes) {
+  return (int32_t)clamp(bytes / (2 * RING_LEAST_BYTES), 1, settings()->copy_threads);
+}
+
+/* Several chunks per thread, so that its copying overlaps the GPU's. */
+int64_t ring_chunk_bytes(int64_t bytes) {
+  return clamp(bytes / ring_threads(bytes) / 4 / RING_LEAST_BYTES * RING_LEAST_BYTES, RING_LEAST_BYTES,
+               RING_SLOT_BYTES);
 }
 
 CUresult ring_copy(Ring *ring, const HybBuffer *buffers, int32_t count, HybBufferFlags direction) {
@@ -173,18 +205,9 @@ CUresult ring_copy(Ring *ring, const HybBuffer *buffers, int32_t count, HybBuffe
   for (int32_t i = 0; i < count; i++)
     if (ring_takes(&buffers[i], direction)) total += buffers[i].size;
   if (total == 0) return CUDA_SUCCESS;
-  int64_t threads = clamp(total / (2 * RING_LEAST_BYTES), 1, settings()->copy_threads);
-  /* Several chunks per thread, so that its copying overlaps the GPU's. */
-  int64_t chunk_bytes = clamp(total / threads / 4 / RING_LEAST_BYTES * RING_LEAST_BYTES, RING_LEAST_BYTES, SLOT_BYTES);
-  RingJob job = {.buffer = buffers,
-                 .end = buffers + count,
-                 .chunk_bytes = chunk_bytes,
-                 .helpers_wanted = threads - 1,
-                 .direction = direction};
-  system_lock(&ring->job_lock);
-  CUresult result = run_job(ring, &job);
-  system_unlock(&ring->job_lock);
-  return result;
+  Copy copy = {
+      .buffer = buffers, .end = buffers + count, .chunk_bytes = ring_chunk_bytes(total), .direction = direction};
+  return ring_run(ring, ring_threads(total), copy_chunks, &copy);
 }
 
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction) {

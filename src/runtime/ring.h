@@ -10,12 +10,14 @@ enum { RING_USUAL_THREADS = 8, RING_MOST_THREADS = 32 };
 
 /* Smaller buffers are not worth the threads. */
 #define RING_LEAST_BYTES (256 * KIB)
+#define RING_SLOT_BYTES (2 * MIB)
 
 typedef struct Ring Ring;
 typedef struct RingJob RingJob;
 
 typedef struct {
   Ring *ring;
+  int32_t number;
   uint8_t *slots;
   CUstream stream;
   CUevent slot_copied[2];
@@ -34,6 +36,22 @@ struct Ring {
 };
 
 void ring_initialize(Ring *ring, CUcontext context);
+
+static inline uint8_t *ring_slot(const RingWorker *worker, int slot) {
+  return worker->slots + slot * RING_SLOT_BYTES;
+}
+
+typedef CUresult (*RingWork)(RingWorker *worker, void *task);
+
+/* Calls `function` on this thread and on up to `threads` - 1 others, and waits for them and for their streams. */
+CUresult ring_run(Ring *ring, int32_t threads, RingWork function, void *task);
+
+/* What suits a job that moves so many bytes. */
+int32_t ring_threads(int64_t bytes);
+int64_t ring_chunk_bytes(int64_t bytes);
+
+/* Whether the GPU can reach the buffer's host memory itself. It is not empty. */
+bool ring_is_pinned(const HybBuffer *buffer);
 
 /* Copies between `host` and `address` for each buffer that ring_takes, and waits. `direction` is HYB_BUFFER_UPLOAD or
  * HYB_BUFFER_DOWNLOAD. The ring's context is current, and no queued work uses the buffers. */

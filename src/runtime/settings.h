@@ -9,6 +9,7 @@ typedef struct {
   bool verbose;
   bool cpu_flavor;        /* HYBRIDIZER_FLAVOR names one */
   bool exact_allocations; /* no pool and no packing, so that a memory checker sees each array's bounds */
+  bool overlaps;          /* copies may overlap the kernel */
   int64_t heap_bytes;     /* 0 unless set */
   int64_t stack_bytes;
   int64_t copy_threads;

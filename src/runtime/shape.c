@@ -4,6 +4,7 @@
 #include "satellite.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { WARP = 32 };
 

@@ -39,7 +39,7 @@ add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               loops_test.c pool_test.c resident_test.c services_test.c shapes_test.c)
+               loops_test.c overlap_test.c pool_test.c resident_test.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -56,7 +56,7 @@ function(add_runtime_test suite place satellite)
 endfunction()
 
 function(add_launch_tests place satellite)
-  foreach(suite loops blocks services buffers resident device)
+  foreach(suite loops blocks services buffers overlap resident device)
     add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
   endforeach()
   add_runtime_test(small-heap ${place} ${satellite} ${ARGN} HYBRIDIZER_HEAP_BYTES=8388608)

@@ -41,8 +41,10 @@ void call_pass_resident(Call *call, int index, HybResident *resident, size_t ele
 }
 
 HybStatus call_run(Call *call) {
-  static const HybRelocation relocations[] = {{HYB_IN_ARGUMENTS, 0, offsetof(TestArguments, first), 0},
-                                              {HYB_IN_ARGUMENTS, 1, offsetof(TestArguments, second), 0}};
+  const HybRelocation relocations[] = {
+      {HYB_IN_ARGUMENTS, 0, offsetof(TestArguments, first), 0},
+      {HYB_IN_ARGUMENTS, call->passes_first_twice ? 0 : 1, offsetof(TestArguments, second), 0}};
+  if (call->passes_first_twice) call->arguments.second = call->arguments.first;
   bool has_shape = call->shape.grid[0] != 0 || call->shape.block[0] != 0;
   HybLaunch launch = {.satellite = satellite,
                       .stream = call->stream,
@@ -94,6 +96,7 @@ static const struct {
     {"bad-setting", run_bad_setting_tests, false},
     {"pool", run_pool_tests, true},
     {"shapes", run_shape_tests, true},
+    {"overlap", run_overlap_tests, true},
     {"graphics", run_graphics_tests, true},
 };
 

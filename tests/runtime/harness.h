@@ -38,6 +38,7 @@ typedef struct {
   HybBuffer buffers[2];
   HybShape shape; /* the default one if grid[0] and block[0] are 0 */
   void *stream;
+  bool passes_first_twice;
   HybLaunchResult result;
 } Call;
 
@@ -80,6 +81,7 @@ int run_loading_tests(void);
 int run_architecture_tests(void);
 int run_no_gpu_tests(void);
 int run_bad_setting_tests(void);
+int run_overlap_tests(void);
 int run_pool_tests(void);
 int run_shape_tests(void);
 int run_graphics_tests(void);

@@ -23,6 +23,7 @@ typedef struct {
   _Atomic int64_t pinned_allocations;
   _Atomic int64_t copies;
   _Atomic int64_t pageable_copies;
+  _Atomic int64_t uploaded_bytes, downloaded_bytes, filled_bytes;
   _Atomic int64_t waits;
   _Atomic int64_t device_bytes; /* in use now */
   _Atomic int64_t launches;

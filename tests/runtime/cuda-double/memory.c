@@ -181,16 +181,19 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s
 
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
   if (kind_of(driver_pointer(to), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.uploaded_bytes += (int64_t)size;
   return cuMemcpyAsync(to, driver_address(from), size, stream);
 }
 
 CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size, CUstream stream) {
   if (kind_of(driver_pointer(from), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.downloaded_bytes += (int64_t)size;
   return cuMemcpyAsync(driver_address(to), from, size, stream);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstream stream) {
   if (kind_of(driver_pointer(to), size) == PAGEABLE) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.filled_bytes += (int64_t)size;
   return enqueue((Operation){.stream = stream, .to = driver_pointer(to), .size = size, .value = value});
 }
 

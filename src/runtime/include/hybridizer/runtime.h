@@ -162,8 +162,8 @@ typedef struct {
   int32_t unused;
 } HybLaunchResult;
 
-/* Uploads, runs, waits and downloads. After a fault nothing is downloaded (but what a CPU flavor wrote in place
- * stays), and the next launch works.
+/* Uploads, runs, waits and downloads. After a fault, buffers may hold the results of some iterations that ended,
+ * and the next launch works.
  * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
  * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
