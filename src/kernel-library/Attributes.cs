@@ -37,7 +37,7 @@ enum Effects
 }
 
 /// <summary>A call of this method is a call of a function in the device headers.</summary>
-[AttributeUsage(AttributeTargets.Method)]
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Constructor)]
 sealed class NativeAttribute(string name, Effects effects = Effects.None) : Attribute
 {
     public string Name => name;

@@ -18,6 +18,8 @@ static unsafe class Output
     [Native("hyb::reserve_output", Effects.Output)] static extern byte* Reserve(int bytes);
     [Native("hyb::output_offset", Effects.Thread)] static extern long OffsetOf(byte* record);
 
+    internal static bool HasRoom() => Reserve(0) is not null;
+
     internal static void Print(string? text) => Write(text, Destination.Out);
     internal static void PrintLine(string? text) => Print(text + "\n");
     internal static void PrintLine(string? text, TextWriter writer) => Print(text + "\n", writer);

@@ -6,6 +6,7 @@ namespace Hybridizer.KernelLibrary;
 
 // The other loops of Parallel, in terms of the one that the transcoder knows.
 [Replaces("System.Threading.Tasks.Parallel")]
+[Replaces("Hybridizer.Runtime.CUDAImports.TracedParallel")]
 static class Parallels
 {
     public static ParallelLoopResult ForEach<T>(T[] items, Action<T> body) =>

@@ -14,7 +14,7 @@ sealed class Text(int wordCount)
 
     readonly int[] words = new int[wordCount];
 
-    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned }
+    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned, Invariant, TraceLine }
 
     public override string ToString() => Unsafe.As<string>(this);
     public override bool Equals(object? other) => throw Unreadable();
@@ -107,6 +107,22 @@ sealed class Text(int wordCount)
         if (alignment == 0) return inner;
         var text = new Text(2 + WordsOf(inner));
         Put(ref Put(ref text.Start(Tag.Aligned), alignment), inner);
+        return text.ToString();
+    }
+
+    /// <summary>The host formats the values in it in the invariant culture.</summary>
+    internal static string Invariant(string? inner)
+    {
+        var text = new Text(1 + WordsOf(inner));
+        Put(ref text.Start(Tag.Invariant), inner);
+        return text.ToString();
+    }
+
+    internal static string TraceLine(long id, string file, int line, string? message)
+    {
+        var text = new Text(4 + WordsOf(file) + WordsOf(message));
+        ref int next = ref Put(ref Put(ref text.Start(Tag.TraceLine), (int)id), (int)(id >> 32));
+        Put(ref Put(ref Put(ref next, file), line), message);
         return text.ToString();
     }
 

@@ -24,6 +24,8 @@ internal static class KernelOutput
         Value,      // int32 type, int32 alignment, text format, int32 size, bytes
         Composite,  // text format, int32 count, texts
         Aligned,    // int32 alignment, text
+        Invariant,  // text
+        TraceLine,  // int64 id, text file, int32 line, text
     }
 
     internal static void Replay(ReadOnlySpan<byte> log, TypeTable types)
@@ -73,6 +75,13 @@ internal static class KernelOutput
                     case Tag.Aligned:
                         int alignment = ReadInt();
                         text.Append(Align(ReadText(), alignment));
+                        break;
+                    case Tag.Invariant:
+                        using (new InvariantScope()) text.Append(ReadText());
+                        break;
+                    case Tag.TraceLine:
+                        long id = MemoryMarshal.Read<long>(Take(sizeof(long)));
+                        text.Append(KernelTrace.Line(id, ReadText(), ReadInt(), ReadText()));
                         break;
                     default:
                         throw new InvalidOperationException("A kernel's output is damaged.");
@@ -130,14 +139,13 @@ internal static class KernelOutput
         return holder.GetValue(0);
     }
 
-    static string Format((object? Value, int Alignment, string Format) hole)
-    {
-        string? text = hole.Value is IFormattable formattable
-            ? formattable.ToString(hole.Format is "" ? null : hole.Format, null)
-            : hole.Value?.ToString();
-        return Align(text ?? "", hole.Alignment);
-    }
+    static string Format((object? Value, int Alignment, string Format) hole) =>
+        Align(Format(hole.Value, hole.Format), hole.Alignment);
 
-    static string Align(string text, int alignment) =>
+    internal static string Format(object? value, string? format) =>
+        (value is IFormattable formattable ? formattable.ToString(format is "" ? null : format, null) : value?.ToString())
+        ?? "";
+
+    internal static string Align(string text, int alignment) =>
         alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);
 }

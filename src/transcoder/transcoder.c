@@ -11,6 +11,7 @@
 #include "world/entry_points.h"
 #include "world/planning.h"
 #include "world/report.h"
+#include "world/trace_ids.h"
 
 #include <errno.h>
 #include <string.h>
@@ -112,6 +113,7 @@ static void translate(Run *run, const char *flavor) {
   load_inputs(run, &program, &host);
   world_close(&program, &host);
   report_unsupported(&program);
+  trace_ids_supply(&program);
   plan_launches(&program);
   if (run->diagnostics->error_count) return;
   checking_instrument(&program);

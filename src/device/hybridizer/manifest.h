@@ -136,6 +136,13 @@ typedef struct {
   int32_t width; /* a thread does best with this many iterations; 0 if it should have many, as with private sums */
 } HybLoop;
 
+/* A line that may write what a parameter or a static reaches. */
+typedef struct {
+  const char *root;  /* the name of the parameter or static field */
+  const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
+  int32_t position;
+} HybWrite;
+
 typedef struct {
   const char *name;   /* for messages: Namespace.Type.Method */
   const char *symbol; /* the extern "C" kernel: see launch.h */
@@ -150,6 +157,9 @@ typedef struct {
   int32_t shared_step_count; /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
   HybLoop loop;
+  int32_t position;
+  int32_t write_count;
+  const HybWrite *writes;
 } HybEntryPoint;
 
 typedef struct {
@@ -169,6 +179,14 @@ typedef struct {
   const char *name;
   const char *mvid; /* as Guid.ToString() writes it */
 } HybAssembly;
+
+/* Which calls of KernelTrace the kernels print. A direct call reads it to print the same. */
+typedef struct {
+  int32_t level; /* -1 for none */
+  uint32_t mask;
+  int64_t block;             /* -1 for all */
+  int64_t first_id, last_id; /* both included; first_id is -1 for no lower bound */
+} HybTrace;
 
 typedef struct {
   int32_t version; /* first, whatever else changes */
@@ -190,6 +208,7 @@ typedef struct {
   const HybPosition *positions;
   int32_t exception_count;
   const HybException *exceptions;
+  HybTrace trace;
 } HybManifest;
 
 #endif

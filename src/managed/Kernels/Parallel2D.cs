@@ -10,9 +10,16 @@ public static class Parallel2D
     /// Calls <c>action(i, j)</c> once for each pair. Upper bounds are exclusive, and the first range feeds the second
     /// argument.
     /// </summary>
-    public static void For(int fromJ, int toJ, int fromI, int toI, Action<int, int> action) =>
-        Parallel.For(fromJ, toJ, j =>
+    public static void For(int fromJ, int toJ, int fromI, int toI, Action<int, int> action)
+    {
+        long? outer = Iteration.Current;
+        Parallel.For(fromJ, toJ, Iteration.Options, j =>
         {
-            for (int i = fromI; i < toI; i++) action(i, j);
+            for (int i = fromI; i < toI; i++)
+            {
+                using var iteration = new Iteration(outer, j * ((long)toI - fromI) + i);
+                action(i, j);
+            }
         });
+    }
 }

@@ -57,7 +57,7 @@ internal static class SatelliteSearch
         return (Path.Join(Path.GetDirectoryName(path), file[..mark]), file[(mark + 1)..]);
     }
 
-    static IEnumerable<(string Path, string Flavor)> ByAssembly(List<string> flavors)
+    internal static IEnumerable<(string Path, string Flavor)> ByAssembly(List<string> flavors)
     {
         foreach (string stem in Stems())
         {

@@ -73,6 +73,12 @@ internal struct HybStaticUse
     internal HybAccess Access;
 }
 
+internal struct HybWrite
+{
+    internal Utf8 Root, Field;
+    internal int Position;
+}
+
 internal unsafe struct HybEntryPoint
 {
     internal Utf8 Name, Symbol;
@@ -85,7 +91,9 @@ internal unsafe struct HybEntryPoint
     internal void* SharedSteps;
     internal int LoopStepCount;
     internal void* LoopSteps;
-    internal int LoopWidth;
+    internal int LoopWidth, LoopPadding;
+    internal int Position, WriteCount;
+    internal HybWrite* Writes;
 }
 
 internal struct HybPosition
@@ -103,6 +111,13 @@ internal struct HybException
 internal struct HybAssembly
 {
     internal Utf8 Name, Mvid;
+}
+
+internal struct HybTrace
+{
+    internal int Level;
+    internal uint Mask;
+    internal long Block, FirstId, LastId;
 }
 
 internal unsafe struct HybManifest
@@ -124,6 +139,7 @@ internal unsafe struct HybManifest
     internal HybPosition* Positions;
     internal int ExceptionCount;
     internal HybException* Exceptions;
+    internal HybTrace Trace;
 }
 
 internal unsafe struct HybFault

@@ -101,6 +101,13 @@ static const Position *position_of(const Frame *frame, const Instruction *instru
   return instruction->position ? instruction->position : frame->position;
 }
 
+static void record_write(Analysis *analysis, const Place *place, const Position *position) {
+  const Instruction *root = place->origin->instruction;
+  if (is_host(place) && root && map_add_pair(analysis->arena, &analysis->recorded, position, place))
+    LIST_PUSH(analysis->arena, analysis->use.writes,
+              ((HostWrite){root->field ? root->field->name : root->text, place->field, position}));
+}
+
 static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,
                           bool is_write) {
   if (!analysis->is_recording) return;
@@ -113,6 +120,7 @@ static void record_access(Analysis *analysis, const Frame *frame, const Instruct
       LIST_PUSH(analysis->arena, analysis->use.accesses,
                 ((Access){place, is_write, is_certain, frame->loop, position_of(frame, instruction)}));
     *seen = place;
+    if (is_write) record_write(analysis, place, position_of(frame, instruction));
   }
 }
 

@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
   LIST(Access) accesses;
+  HostWrites writes; /* each line, where `accesses` has only the first */
   LIST(Escape) escapes;
   /* Outside the distributed loops: */
   bool has_serial_output;       /* or calls a native function for its effect */

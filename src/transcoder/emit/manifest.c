@@ -6,6 +6,8 @@
 #include "types/members.h"
 #include "types/types.h"
 
+#include <inttypes.h>
+
 /* A C array being written. Those that its rows point to are finished first, and so come before it in the file. */
 typedef struct {
   Text rows;
@@ -131,6 +133,19 @@ static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry
   return finish_rows(manifest, &rows, "HybSizeStep", "shared_steps");
 }
 
+static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
+  Rows rows = new_rows(manifest);
+  FOR_EACH (write, entry->writes)
+    add_row(&rows, "{%s, %s, %d}", quoted(manifest, write.root), quoted(manifest, write.field ? write.field->name : NULL),
+            unit_position(manifest->unit, write.position));
+  return finish_rows(manifest, &rows, "HybWrite", "writes");
+}
+
+static const char *describe_trace(Arena *arena, const TraceOptions *trace) {
+  return text_format(arena, "{%d, 0x%" PRIX32 ", %" PRId64 ", %" PRId64 ", %" PRId64 "}", trace->level, trace->mask,
+                     trace->block, trace->first_id, trace->last_id);
+}
+
 static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *entry) {
   Unit *unit = manifest->unit;
   const Method *method = entry->method;
@@ -147,9 +162,10 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *identity = describe_method(manifest, method);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}}", quoted(manifest, name),
+  const char *write_list = list_writes(manifest, entry);
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
-          parameter_list, static_list, list_shared_steps(manifest, entry, arguments));
+          parameter_list, static_list, list_shared_steps(manifest, entry, arguments), unit_position(unit, entry->function->position), write_list);
 }
 
 static const char *list_assemblies(Manifest *manifest) {
@@ -208,9 +224,9 @@ Text emit_manifest(Unit *unit) {
   text_print(&manifest.text,
              "\nextern const HybManifest hybridizer_manifest __attribute__((visibility(\"default\")));\n"
              "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    "
-             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n};\n\n"
+             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
              HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
-             record_of_statics(unit)->size, statics, targets, faults);
+             record_of_statics(unit)->size, statics, targets, faults, describe_trace(unit->arena, &unit->program->options.trace));
   return manifest.text;
 }

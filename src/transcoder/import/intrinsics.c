@@ -2,6 +2,7 @@
  * Whatever can be said in C# is in the kernel library instead. */
 #include "import/importer.h"
 
+#include "import/tracing.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -372,5 +373,5 @@ Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **ar
     call.detail = row->detail;
     return row->handler(&call);
   }
-  return NULL;
+  return import_tracing(builder, method, arguments);
 }

@@ -12,6 +12,14 @@ typedef struct {
   int access; /* HybAccess */
 } StaticUse;
 
+typedef struct {
+  const char *root; /* the name of a parameter or static */
+  const Field *field;
+  const Position *position;
+} HostWrite;
+
+typedef LIST(HostWrite) HostWrites;
+
 typedef struct EntryPoint {
   Method *method;
   Function *function;
@@ -19,6 +27,7 @@ typedef struct EntryPoint {
   int needs;   /* HybNeeds */
   int *access; /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
+  HostWrites writes;
   LIST(HybSizeStep) shared_steps; /* an argument is given by its number, and the emitter finds its offset */
 } EntryPoint;
 

@@ -137,6 +137,11 @@ const DiagnosticInfo diagnostic_table[] = {
     /* The SIMD flavors. */
 
     /* Tracing. */
+    [DIAGNOSTIC_UNTRACED_LOOP] =
+        {"HYB0601", SEVERITY_WARNING, "A direct call cannot name the trace lines of a loop",
+         "write Parallel.For without its namespace, or give KernelTrace.Write the index as its id",
+         ".NET does not tell a method which iteration called it. So a build with a trace level makes the name "
+         "Parallel stand for a class that notes the index, and this loop was reached by another name."},
 };
 
 const int diagnostic_table_count = DIAGNOSTIC_COUNT;

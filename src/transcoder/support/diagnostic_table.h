@@ -43,6 +43,7 @@ typedef enum {
   /* HYB05xx: the SIMD flavors. */
 
   /* HYB06xx: tracing. */
+  DIAGNOSTIC_UNTRACED_LOOP,
 
   DIAGNOSTIC_COUNT
 } DiagnosticCode;

@@ -10,7 +10,7 @@ typedef struct {
   int level; /* -1 for none */
   uint32_t mask;
   int64_t block;             /* -1 for all */
-  int64_t first_id, last_id; /* global ids, both included */
+  int64_t first_id, last_id; /* global ids, both included; first_id is -1 for no lower bound */
 } TraceOptions;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 
 #define DEFAULT_KERNEL_OPTIONS                                                                                         \
   {                                                                                                                    \
-    .has_checks = true, .trace = {.level = -1, .mask = UINT32_MAX, .block = -1, .last_id = INT64_MAX }                 \
+    .has_checks = true, .trace = {.level = -1, .mask = UINT32_MAX, .block = -1, .first_id = -1, .last_id = INT64_MAX }                 \
   }
 
 #endif

@@ -157,6 +157,7 @@ static void plan_entry_point(EntryPoint *entry) {
   InstructionList loops = loops_of(entry->function);
   entry->mode = choose_mode(entry->function, loops, &use);
   record_accesses(entry, &use);
+  entry->writes = use.writes;
   check_lifetimes(entry, &use, loops);
   shared_size_find(entry);
   FOR_EACH (loop, loops)

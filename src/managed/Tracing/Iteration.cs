@@ -1,0 +1,34 @@
+using System;
+using System.Threading.Tasks;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// Names the lines that this thread traces in a direct call, until it is disposed. As in a kernel, the outermost
+/// parallel loop gives the name, and the loops inside it run in order.
+/// </summary>
+internal readonly struct Iteration : IDisposable
+{
+    // As in the kernel library's Tracing.
+    const int BlockShift = 8;
+
+    [ThreadStatic] static long? current;
+
+    readonly long? before = current;
+
+    /// <param name="outer">What <see cref="Current"/> was where the loop was started.</param>
+    /// <param name="index">The loop's own index.</param>
+    internal Iteration(long? outer, long index) => current = outer ?? index;
+
+    /// <summary>Null outside parallel loops.</summary>
+    internal static long? Current => current;
+
+    internal static long Id => current ?? 0;
+
+    internal static long Block => Id >> BlockShift;
+
+    /// <summary>For a loop that starts now.</summary>
+    internal static ParallelOptions Options => new() { MaxDegreeOfParallelism = current is null ? -1 : 1 };
+
+    public void Dispose() => current = before;
+}

@@ -1,0 +1,14 @@
+/* tracing.h: the calls of KernelTrace, behind the gate that the build's options give. */
+#ifndef HYBRIDIZER_TRACING_H
+#define HYBRIDIZER_TRACING_H
+
+#include "ir/builder.h"
+
+/* Native functions that stand for the thread's id and block until world/trace_ids.c knows them. */
+#define TRACE_ID "trace id"
+#define TRACE_BLOCK "trace block"
+
+/* Null for any other method. */
+Instruction *import_tracing(Builder *builder, const Method *method, Instruction **arguments);
+
+#endif
