@@ -136,8 +136,8 @@ static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry
 static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
   Rows rows = new_rows(manifest);
   FOR_EACH (write, entry->writes)
-    add_row(&rows, "{%s, %s, %d}", quoted(manifest, write.root), quoted(manifest, write.field ? write.field->name : NULL),
-            unit_position(manifest->unit, write.position));
+    add_row(&rows, "{%s, %s, %d}", quoted(manifest, write.root),
+            quoted(manifest, write.field ? write.field->name : NULL), unit_position(manifest->unit, write.position));
   return finish_rows(manifest, &rows, "HybWrite", "writes");
 }
 
@@ -165,7 +165,8 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *write_list = list_writes(manifest, entry);
   add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
-          parameter_list, static_list, list_shared_steps(manifest, entry, arguments), unit_position(unit, entry->function->position), write_list);
+          parameter_list, static_list, list_shared_steps(manifest, entry, arguments),
+          unit_position(unit, entry->function->position), write_list);
 }
 
 static const char *list_assemblies(Manifest *manifest) {
@@ -227,6 +228,7 @@ Text emit_manifest(Unit *unit) {
              "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
              HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
-             record_of_statics(unit)->size, statics, targets, faults, describe_trace(unit->arena, &unit->program->options.trace));
+             record_of_statics(unit)->size, statics, targets, faults,
+             describe_trace(unit->arena, &unit->program->options.trace));
   return manifest.text;
 }

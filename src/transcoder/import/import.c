@@ -2,6 +2,7 @@
 #include "import/import.h"
 
 #include "import/importer.h"
+#include "import/tracing.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/signatures.h"
@@ -132,6 +133,7 @@ static void open_label(Flow *flow, Label *label) {
 
 static void import_branch(Flow *flow, Instruction *condition, int if_true, int if_false) {
   Builder *builder = &flow->importer.builder;
+  condition = import_trace_gate(condition);
   if (condition->op == OP_CONSTANT) {
     go_to(flow, builder->block, condition->integer ? if_true : if_false);
     return;

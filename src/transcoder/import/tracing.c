@@ -1,5 +1,5 @@
 /* tracing.c: the calls of KernelTrace. Their gate is plain arithmetic on the build's options, so where level and mask
- * are constants it folds, and the message goes as dead code before anything in it is read.
+ * are constants it folds, and the IL of the message is never imported.
  * Tests: tests/tracing/ */
 #include "import/tracing.h"
 
@@ -10,10 +10,21 @@ typedef struct {
   Instruction *level, *mask, *id;
 } Selector;
 
+/* The compiler passes level and mask to the message and to the call through temporaries. */
+static Instruction *last_stored(Instruction *load) {
+  if (load->op != OP_LOAD || OPERAND(load, 0)->op != OP_SLOT) return load;
+  for (const Instruction *before = load->previous; before; before = before->previous) {
+    if (before->op == OP_STORE && OPERAND(before, 0) == OPERAND(load, 0)) return OPERAND(before, 1);
+    bool is_other_local = before->op == OP_STORE && OPERAND(before, 0)->op == OP_SLOT;
+    if (instruction_effects(before) & EFFECT_WRITES && !is_other_local) break;
+  }
+  return load;
+}
+
 static Selector selector_of(Builder *builder, Instruction **arguments, bool has_id) {
   Universe *universe = builder->universe;
-  return (Selector){build_coerce(builder, arguments[0], universe->int32),
-                    build_coerce(builder, arguments[1], universe->int32),
+  return (Selector){build_coerce(builder, last_stored(arguments[0]), universe->int32),
+                    build_coerce(builder, last_stored(arguments[1]), universe->int32),
                     has_id ? build_coerce(builder, arguments[2], universe->int64)
                            : build_native(builder, TRACE_ID, 0, universe->int64, NULL, NULL)};
 }
@@ -42,7 +53,9 @@ static Instruction *gate(Builder *builder, Selector call) {
 static Instruction *start_message(Builder *builder, const Method *method, Instruction **arguments) {
   int last = method->parameters.count - 1;
   Instruction *is_on = gate(builder, selector_of(builder, arguments + 3, last == 6));
-  return build_store(builder, build_coerce(builder, arguments[last], method->parameters.items[last]), is_on);
+  Instruction *flag = build_coerce(builder, arguments[last], method->parameters.items[last]);
+  if (flag->op == OP_SLOT) flag->subject = method->owner; /* for import_trace_gate */
+  return build_store(builder, flag, is_on);
 }
 
 /* The folder would fill the log, and make the generated code depend on where the sources are. */
@@ -72,4 +85,9 @@ Instruction *import_tracing(Builder *builder, const Method *method, Instruction 
   if (text_equal(method->name, "Write") && type_is(method->owner, OUR_NAMESPACE ".KernelTrace"))
     return write_line(builder, method, arguments);
   return NULL;
+}
+
+Instruction *import_trace_gate(Instruction *condition) {
+  bool is_gate = condition->op == OP_LOAD && OPERAND(condition, 0)->op == OP_SLOT && OPERAND(condition, 0)->subject;
+  return is_gate ? last_stored(condition) : condition;
 }

@@ -10,16 +10,21 @@
 #include "passes/pipeline.h"
 #include "types/members.h"
 
-static bool reads_field(const Instruction *closure, const Field *field) {
+static void add_read_fields(Arena *arena, FieldList *fields, Map *seen, const Instruction *closure) {
   FOR_EACH (user, closure->users) {
-    if (user->op == OP_FIELD && user->field == field) return true;
-    if (user->op == OP_CONVERT && reads_field(user, field)) return true;
+    if (user->op == OP_FIELD && map_add_pair(arena, seen, user->field, NULL)) LIST_PUSH(arena, *fields, user->field);
+    if (user->op == OP_CONVERT) add_read_fields(arena, fields, seen, user);
     for (int i = 0; instruction_is_call(user) && i < user->operands.count; i++)
-      if (OPERAND(user, i) == closure &&
-          reads_field(user->callee->parameters.items[i - instruction_first_argument(user)], field))
-        return true;
+      if (OPERAND(user, i) == closure)
+        add_read_fields(arena, fields, seen, user->callee->parameters.items[i - instruction_first_argument(user)]);
   }
-  return false;
+}
+
+/* In the order of their first reads. That of the class depends on dead code too, such as a trace call that is off. */
+static FieldList read_fields(Arena *arena, const Instruction *closure) {
+  FieldList fields = {0};
+  add_read_fields(arena, &fields, &(Map){0}, closure);
+  return fields;
 }
 
 static Function *open_closure(Function *source, const Instruction *closure) {
@@ -35,9 +40,8 @@ static Function *open_closure(Function *source, const Instruction *closure) {
       continue;
     }
     Instruction *object = arguments[parameter_index] = build(&builder, OP_NEW_OBJECT, closure->type, NULL, NULL);
-    FieldList fields = type_fields(closure->type);
+    FieldList fields = read_fields(source->arena, closure);
     FOR_EACH (field, fields) {
-      if (!reads_field(closure, field)) continue;
       Instruction *value = function_add_parameter(opened, field->type, source_name(source->arena, field->name));
       if (text_equal(value->text, "this")) value->flags |= FLAG_NOT_NULL;
       build_store(&builder, build_field(&builder, object, field), value);
@@ -66,11 +70,10 @@ static void pass_fields(Instruction *call, Instruction *closure) {
   InstructionList old = call->operands;
   call->operands = (InstructionList){0};
   FOR_EACH (operand, old) {
-    FieldList fields = operand == closure ? type_fields(closure->type) : (FieldList){0};
+    FieldList fields = operand == closure ? read_fields(builder.function->arena, parameter) : (FieldList){0};
     if (operand != closure) build_add_operand(&builder, call, operand);
     FOR_EACH (field, fields)
-      if (reads_field(parameter, field))
-        build_add_operand(&builder, call, build_load(&builder, build_field(&builder, closure, field)));
+      build_add_operand(&builder, call, build_load(&builder, build_field(&builder, closure, field)));
   }
   call->callee = open_closure(call->callee, parameter);
 }
