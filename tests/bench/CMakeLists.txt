@@ -1,33 +1,56 @@
-# A benchmark is a Benchmark subclass in a .cs file, and its hand-written rival in a .cu file.
-# The target `benchmarks` builds them into one folder that runs wherever there are a GPU and a .NET runtime;
-# the target `bench` builds and runs them.
-if(NOT HYBRIDIZER_NVCC)
-  add_test(NAME bench.results COMMAND sh -c "echo 'skipped: nvcc was not found'; exit 77")
-  set_tests_properties(bench.results PROPERTIES SKIP_RETURN_CODE 77)
-  return()
+# The target `benchmarks` builds one folder that runs wherever there is a .NET runtime. The targets `bench` and
+# `bench-cpu` build it and run the GPU suite and the CPU suite. docs/benchmarks.md says what they measure.
+file(GLOB managed_sources CONFIGURE_DEPENDS Program.cs harness/*.cs suites/*.cs workloads/*.cs)
+set(bin "${CMAKE_CURRENT_BINARY_DIR}/bin")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${bin}>")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${bin}>")
+
+set(flavors OMP)
+if(HYBRIDIZER_NVCC)
+  list(APPEND flavors CUDA)
+endif()
+hybridizer_add_kernels(benchmarks EXECUTABLE SOURCES ${managed_sources} FLAVORS ${flavors})
+
+add_custom_target(bench COMMAND benchmarks gpu USES_TERMINAL VERBATIM)
+add_custom_target(bench-cpu COMMAND benchmarks cpu USES_TERMINAL VERBATIM)
+
+# These fail on a wrong result, never on a time.
+add_test(NAME bench.check COMMAND benchmarks check)
+add_test(NAME bench.gpu COMMAND benchmarks gpu --rounds 1)
+set_tests_properties(bench.gpu PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+
+# Builds a file in bin/ from files of this folder. No baseline depends on the configuration or on the project's flags.
+function(add_baseline file)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;SOURCES")
+  file(GLOB headers handwritten/*.h handwritten/*.cuh)
+  add_custom_command(OUTPUT "${bin}/${file}"
+                     COMMAND "${CMAKE_COMMAND}" -E make_directory "${bin}"
+                     COMMAND ${arg_COMMAND} ${arg_SOURCES} -o "${bin}/${file}"
+                     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" DEPENDS ${arg_SOURCES} ${headers} VERBATIM)
+  target_sources(benchmarks PRIVATE "${bin}/${file}")
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(cxx "${HYBRIDIZER_CXX}" -std=c++17 -O3 -mavx2 -ffp-contract=off -fopenmp -shared -fPIC)
+  add_baseline(libhandwritten_openmp.so COMMAND ${cxx} SOURCES handwritten/streaming.cpp)
+  find_program(HYBRIDIZER_ISPC ispc DOC "ISPC, for the CPU benchmarks to compare with")
+  if(HYBRIDIZER_ISPC)
+    add_baseline(ispc.o COMMAND "${HYBRIDIZER_ISPC}" -O3 --pic --target=avx2-i32x8 --opt=disable-fma
+                 SOURCES handwritten/kernels.ispc)
+    add_baseline(libhandwritten_ispc.so COMMAND ${cxx} SOURCES handwritten/ispc_threads.cpp "${bin}/ispc.o")
+  endif()
 endif()
 
-file(GLOB managed_sources CONFIGURE_DEPENDS *.cs)
-file(GLOB cuda_sources CONFIGURE_DEPENDS *.cu)
+if(HYBRIDIZER_NVCC)
+  hybridizer_add_kernels(benchmarks_unchecked EXECUTABLE SOURCES ${managed_sources} FLAVORS CUDA CHECKS OFF)
+  hybridizer_add_kernels(hello_csharp EXECUTABLE SOURCES hello/Hello.cs FLAVORS CUDA)
+  add_dependencies(benchmarks benchmarks_unchecked hello_csharp)
 
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}/bin>")
-hybridizer_add_kernels(benchmarks EXECUTABLE SOURCES ${managed_sources} FLAVORS CUDA)
-
-set(nvcc_options -O3 -shared -Xcompiler -fPIC)
-foreach(architecture IN LISTS HYBRIDIZER_TEST_ARCHITECTURES)
-  list(APPEND nvcc_options -gencode "arch=compute_${architecture},code=[sm_${architecture},compute_${architecture}]")
-endforeach()
-add_custom_command(OUTPUT bin/libhandwritten.so
-                   COMMAND "${CMAKE_COMMAND}" -E make_directory bin
-                   COMMAND "${HYBRIDIZER_NVCC}" ${nvcc_options} -o bin/libhandwritten.so ${cuda_sources}
-                   DEPENDS ${cuda_sources} VERBATIM)
-add_custom_target(handwritten_benchmarks DEPENDS bin/libhandwritten.so)
-add_dependencies(benchmarks handwritten_benchmarks)
-
-add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E env HYBRIDIZER_FLAVOR=CUDA "$<TARGET_FILE:benchmarks>"
-                  USES_TERMINAL VERBATIM)
-add_dependencies(bench benchmarks)
-
-# It fails on a wrong result, never on a time.
-add_test(NAME bench.results COMMAND benchmarks)
-set_tests_properties(bench.results PROPERTIES ENVIRONMENT HYBRIDIZER_FLAVOR=CUDA SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+  set(nvcc "${HYBRIDIZER_NVCC}" -std=c++17 -O3 --fmad=false)
+  foreach(architecture IN LISTS HYBRIDIZER_TEST_ARCHITECTURES)
+    list(APPEND nvcc -gencode "arch=compute_${architecture},code=[sm_${architecture},compute_${architecture}]")
+  endforeach()
+  add_baseline(libhandwritten_cuda.so COMMAND ${nvcc} -shared -Xcompiler -fPIC
+               SOURCES handwritten/kernels.cu handwritten/limits.cu handwritten/transfers.cu)
+  add_baseline(hello_cuda COMMAND ${nvcc} SOURCES hello/hello.cu)
+endif()

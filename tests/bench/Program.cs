@@ -1,78 +1,66 @@
-using System.Diagnostics;
-using Hybridizer.Runtime.CUDAImports;
-
-/// <summary>A C# kernel beside hand-written CUDA. Every subclass is run.</summary>
-public abstract class Benchmark
-{
-    /// <summary>Prints its figures, and throws on a wrong result.</summary>
-    public abstract void Run(HybRunner runner);
-}
-
-/// <summary>Usage: benchmarks [NAME...]</summary>
 public static class Program
 {
     const int Skipped = 77;
 
-    public static int Main(string[] names)
+    const string Usage = """
+        Usage: benchmarks [gpu|cpu|check] [--rounds N] [--markdown FILE] [--chart FILE] [NAME...]
+          gpu    C# kernels beside hand-written CUDA (the default)
+          cpu    the CPU flavors beside .NET, ISPC and OpenMP
+          check  no times: the C# kernels at small sizes, on the CPU flavors
+          NAME   runs only the benchmarks whose name contains it
+        """;
+
+    /// <summary>Fails on a wrong result, never on a time.</summary>
+    public static int Main(string[] arguments)
     {
-        Type[] all = [.. typeof(Benchmark).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(Benchmark)))];
-        if (names.Except(all.Select(type => type.Name)).Any())
+        if (Options.Parse(arguments) is not { } options) return Refuse(Usage);
+        Measure.Rounds = options.Rounds ?? Measure.Rounds;
+        Suite suite = options.Suite switch { "cpu" => new CpuSuite(), "check" => new CheckSuite(), _ => new GpuSuite() };
+        string[] names = [.. suite.Names];
+        if (options.Filters.Find(filter => !Array.Exists(names, name => Matches(name, filter))) is { } unknown)
+            return Refuse($"No name contains '{unknown}'. The benchmarks are: {string.Join(", ", names)}");
+        if (suite.Obstacle is { } obstacle)
         {
-            Console.Error.WriteLine($"The benchmarks are: {string.Join(", ", all.Select(type => type.Name))}");
-            return 2;
-        }
-        if (!cuda.IsCudaAvailable())
-        {
-            Console.WriteLine("skipped: there is no GPU, or HYBRIDIZER_FLAVOR names another flavor");
+            Console.WriteLine($"skipped: {obstacle}");
             return Skipped;
         }
-        cuda.ERROR_CHECK(cuda.GetDeviceProperties(out cudaDeviceProp gpu, 0));
-        Console.WriteLine($"{new string(gpu.name).TrimEnd('\0')}, {Environment.ProcessorCount} host cores; " +
-                          $"medians of {Measure.Rounds} rounds");
-        foreach (Type type in all.Where(type => names.Length == 0 || names.Contains(type.Name)).OrderBy(type => type.Name))
-            ((Benchmark)Activator.CreateInstance(type)!).Run(HybRunner.Cuda());
+
+        suite.Run(name => options.Filters.Count == 0 || options.Filters.Exists(filter => Matches(name, filter)));
+        if (suite.Report.HasFailures) return 1;
+        if (options.Markdown is not null) File.WriteAllText(options.Markdown, suite.Report.Markdown);
+        if (options.Chart is not null) File.WriteAllText(options.Chart, suite.Chart.ToSvg());
         return 0;
     }
-}
 
-public static class Measure
-{
-    public const int Rounds = 15;
-    const int WarmUpRounds = 2;
+    static bool Matches(string name, string filter) => name.Contains(filter, StringComparison.OrdinalIgnoreCase);
 
-    /// <summary>How often <see cref="Medians"/> calls each contender.</summary>
-    public const int Calls = WarmUpRounds + Rounds;
-
-    /// <summary>The contenders take turns, so that a change in the machine's load falls on all alike.</summary>
-    public static double[] Medians(params Func<double>[] contenders)
+    static int Refuse(string message)
     {
-        double[][] rounds = new double[Calls][];
-        for (int round = 0; round < Calls; round++) rounds[round] = Array.ConvertAll(contenders, measure => measure());
-        return [.. contenders.Select((_, i) => rounds.Skip(WarmUpRounds).Select(round => round[i]).Order().ElementAt(Rounds / 2))];
+        Console.Error.WriteLine(message);
+        return 2;
     }
 
-    public static double HostMilliseconds(Action work)
+    sealed class Options
     {
-        long start = Stopwatch.GetTimestamp();
-        work();
-        return Stopwatch.GetElapsedTime(start).TotalMilliseconds;
-    }
+        public string Suite = "gpu";
+        public int? Rounds;
+        public string? Markdown, Chart;
+        public readonly List<string> Filters = [];
 
-    /// <summary>Per launch, of <paramref name="launches"/> that are queued without waiting.</summary>
-    public static double DeviceMilliseconds(cudaStream_t stream, int launches, Action launch)
-    {
-        cuda.ERROR_CHECK(cuda.EventCreate(out cudaEvent_t start));
-        cuda.ERROR_CHECK(cuda.EventCreate(out cudaEvent_t stop));
-        cuda.ERROR_CHECK(cuda.EventRecord(start, stream));
-        for (int i = 0; i < launches; i++) launch();
-        cuda.ERROR_CHECK(cuda.EventRecord(stop, stream));
-        cuda.ERROR_CHECK(cuda.EventSynchronize(stop));
-        cuda.ERROR_CHECK(cuda.EventElapsedTime(out float milliseconds, start, stop));
-        cuda.ERROR_CHECK(cuda.EventDestroy(start));
-        cuda.ERROR_CHECK(cuda.EventDestroy(stop));
-        return milliseconds / launches;
+        public static Options? Parse(string[] arguments)
+        {
+            Options options = new();
+            for (Queue<string> rest = new(arguments); rest.TryDequeue(out string? word);)
+            {
+                if (word is "gpu" or "cpu" or "check") options.Suite = word;
+                else if (!word.StartsWith('-')) options.Filters.Add(word);
+                else if (!rest.TryDequeue(out string? value)) return null;
+                else if (word == "--markdown") options.Markdown = value;
+                else if (word == "--chart") options.Chart = value;
+                else if (word == "--rounds" && int.TryParse(value, out int rounds) && rounds > 0) options.Rounds = rounds;
+                else return null;
+            }
+            return options;
+        }
     }
-
-    public static void Print(string contender, double milliseconds, double baseline) =>
-        Console.WriteLine($"  {contender,-36} {milliseconds,9:F4} ms {baseline / milliseconds,7:F2}x");
 }
