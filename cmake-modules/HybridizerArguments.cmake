@@ -37,6 +37,38 @@ function(_hybridizer_resolve_switch keyword default)
   set(arg_${keyword} "$<BOOL:${value}>" PARENT_SCOPE)
 endfunction()
 
+# The transcoder has the last word on these values. Their form is checked here, to catch a misspelt keyword.
+function(_hybridizer_resolve_values keyword variable pattern expectation)
+  if(keyword IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    _hybridizer_refuse("${keyword} needs ${expectation}.")
+  elseif(NOT DEFINED arg_${keyword})
+    set(arg_${keyword} "${${variable}}")
+  endif()
+  _hybridizer_check_values(${keyword} "^(${pattern})$" "${expectation}")
+  return(PROPAGATE arg_${keyword})
+endfunction()
+
+macro(_hybridizer_resolve_debugging_options)
+  _hybridizer_resolve_switch(REPORT_LOOPS "${HybridizerReportLoops}")
+  _hybridizer_resolve_switch(HINTS "${HybridizerHints}")
+  _hybridizer_resolve_switch(CHECK_SHARED_MEMORY "${HybridizerCheckSharedMemory}")
+
+  if("WARNINGS_AS_ERRORS" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES WARNINGS_AS_ERRORS)
+    list(APPEND arg_WARNINGS_AS_ERRORS all)
+  endif()
+  _hybridizer_resolve_values(NO_WARN HybridizerNoWarn "HYB[0-9]+" "a code such as HYB0206")
+  _hybridizer_resolve_values(WARNINGS_AS_ERRORS HybridizerWarningsAsErrors
+                             "HYB[0-9]+|ALL|all|ON|on|OFF|off|TRUE|true|FALSE|false|YES|NO|1|0"
+                             "ON, OFF or a code such as HYB0206")
+
+  set(number "([0-9]+|0[xX][0-9a-fA-F]+)")
+  _hybridizer_resolve_values(TRACE_LEVEL HybridizerTraceLevel "OFF|off|[0-3]" "OFF or a level from 0 to 3")
+  _hybridizer_resolve_values(TRACE_MASK HybridizerTraceMask "OFF|off|${number}" "a number such as 0x3")
+  _hybridizer_resolve_values(TRACE_BLOCK HybridizerTraceBlock "OFF|off|${number}" "the number of a block")
+  _hybridizer_resolve_values(TRACE_IDS HybridizerTraceIds "OFF|off|${number}(-${number})?" "a range such as 0-31")
+endmacro()
+
 function(_hybridizer_resolve_paths keyword)
   set(paths "")
   foreach(path IN LISTS arg_${keyword})
@@ -137,7 +169,9 @@ function(_hybridizer_check_call)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     _hybridizer_refuse("unknown keyword '${word}'. The keywords are EXECUTABLE, SOURCES, REFERENCES, DEFINES, FLAVORS, "
-                       "BUILTINS, CUDA_ARCHITECTURES, NVCC_FLAGS, LINE_INFO, FAST_MATH and CHECKS.")
+                       "BUILTINS, CUDA_ARCHITECTURES, NVCC_FLAGS, LINE_INFO, FAST_MATH, CHECKS, REPORT_LOOPS, HINTS, "
+                       "CHECK_SHARED_MEMORY, NO_WARN, WARNINGS_AS_ERRORS, TRACE_LEVEL, TRACE_MASK, TRACE_BLOCK and "
+                       "TRACE_IDS.")
   elseif(arg_EXECUTABLE AND TARGET "${name}")
     _hybridizer_refuse("a target of this name exists already, and EXECUTABLE makes a new one.")
   elseif(NOT arg_SOURCES)

@@ -3,8 +3,9 @@
 # tells the build tool when to call it again.
 
 function(hybridizer_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EXECUTABLE" "LINE_INFO;FAST_MATH;CHECKS"
-                        "SOURCES;REFERENCES;DEFINES;BUILTINS;FLAVORS;CUDA_ARCHITECTURES;NVCC_FLAGS")
+  set(single LINE_INFO FAST_MATH CHECKS REPORT_LOOPS HINTS CHECK_SHARED_MEMORY TRACE_LEVEL TRACE_MASK TRACE_BLOCK TRACE_IDS)
+  set(several SOURCES REFERENCES DEFINES BUILTINS FLAVORS CUDA_ARCHITECTURES NVCC_FLAGS NO_WARN WARNINGS_AS_ERRORS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXECUTABLE" "${single}" "${several}")
   if(ARGV MATCHES "\n")
     _hybridizer_refuse("an argument holds a line break.")
   endif()
@@ -17,6 +18,7 @@ function(hybridizer_add_kernels name)
   _hybridizer_resolve_switch(LINE_INFO "${HybridizerEmitLineInfo}")
   _hybridizer_resolve_switch(FAST_MATH OFF)
   _hybridizer_resolve_switch(CHECKS ON)
+  _hybridizer_resolve_debugging_options()
 
   _hybridizer_describe_dotnet(sdk "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
   get_property(oldest GLOBAL PROPERTY _HYBRIDIZER_OLDEST_DOTNET_VERSION)
@@ -123,6 +125,15 @@ debug=${debug}
 line-info=${arg_LINE_INFO}
 fast-math=${arg_FAST_MATH}
 checks=${arg_CHECKS}
+report-loops=${arg_REPORT_LOOPS}
+hints=${arg_HINTS}
+check-shared-memory=${arg_CHECK_SHARED_MEMORY}
+no-warn=${arg_NO_WARN}
+warnings-as-errors=${arg_WARNINGS_AS_ERRORS}
+trace-level=${arg_TRACE_LEVEL}
+trace-mask=${arg_TRACE_MASK}
+trace-block=${arg_TRACE_BLOCK}
+trace-ids=${arg_TRACE_IDS}
 verbose=$<BOOL:${HYBRIDIZER_VERBOSE}>
 dotnet=${sdk_ROOT}/dotnet
 dotnet-version=${sdk_MAJOR}

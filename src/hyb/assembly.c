@@ -45,6 +45,16 @@ static void add_paths(List *options, const char *option, List paths) {
     LIST_ADD(options, text_format("%s\"%s\"", option, text_replace(paths.items[i], "\"", "\\\"")));
 }
 
+/* Generators complete what is declared partial, and loading them takes as long as compiling a small program. */
+static bool may_need_generators(List sources) {
+  static const char narrow[] = "partial", wide[] = "p\0a\0r\0t\0i\0a\0l";
+  for (int i = 0; i < sources.count; i++)
+    if (system_file_holds(sources.items[i], narrow, sizeof narrow - 1) ||
+        system_file_holds(sources.items[i], wide, sizeof wide - 1))
+      return true;
+  return false;
+}
+
 static const char *response_file(const Plan *plan, List sources, List references) {
   List options = {0};
   /* Annotations without warnings suit sources written with nullable references on, and with them off. */
@@ -57,7 +67,8 @@ static const char *response_file(const Plan *plan, List sources, List references
             system_list(text_format("%s/ref/net%s.0", plan->targeting_pack, plan->dotnet_version), ".dll"));
   add_paths(&options, "-reference:", references);
   /* The source generators behind [LibraryImport], [GeneratedRegex] and the like. */
-  add_paths(&options, "-analyzer:", system_list(text_format("%s/analyzers/dotnet/cs", plan->targeting_pack), ".dll"));
+  if (may_need_generators(sources))
+    add_paths(&options, "-analyzer:", system_list(text_format("%s/analyzers/dotnet/cs", plan->targeting_pack), ".dll"));
   add_paths(&options, "", sources);
   return text_format("%s\n", list_join(options, "\n"));
 }
@@ -78,6 +89,8 @@ bool assembly_build(Build *build) {
   LIST_ADD(&references, system_installed_path(MANAGED_LIBRARY));
   list_add_list(&references, plan->references);
 
+  /* The compiler ends before profiling itself could pay. */
+  system_default_variable("DOTNET_TieredPGO", "0");
   Step step = {.title = "compile the C#"};
   LIST_ADD(&step.command, plan->dotnet, "exec", plan->csc, "-noconfig", text_format("@%s", response_path));
   LIST_ADD(&step.inputs, plan->csc, response_path);

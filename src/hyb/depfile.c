@@ -19,19 +19,22 @@ static const char *read_word(const char *text, char **end) {
   return text;
 }
 
-List depfile_read(const char *path) {
+List depfile_parse(const char *rule) {
   List inputs = {0};
-  FileContent content = system_read(path);
-  if (!content.bytes) return inputs;
-  char *end = memory_allocate(content.size + 1);
+  char *end = memory_allocate(strlen(rule) + 1);
   bool past_targets = false;
-  for (const char *text = skip_blanks(content.bytes); *text; text = skip_blanks(text)) {
+  for (const char *text = skip_blanks(rule); *text; text = skip_blanks(text)) {
     const char *word = end;
     text = read_word(text, &end);
     if (past_targets) LIST_ADD(&inputs, word);
     past_targets = past_targets || text_ends_with(word, ":");
   }
   return inputs;
+}
+
+List depfile_read(const char *path) {
+  const char *rule = system_read(path).bytes;
+  return rule ? depfile_parse(rule) : (List){0};
 }
 
 static const char *escape(const char *path) {

@@ -4,6 +4,8 @@
 
 #include "text.h"
 
+/* The inputs of the rule. */
+List depfile_parse(const char *rule);
 /* Empty if there is no such file. */
 List depfile_read(const char *path);
 bool depfile_write(const char *path, const char *target, List inputs);

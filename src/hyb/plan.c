@@ -1,6 +1,5 @@
 #include "plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "system.h"
@@ -37,9 +36,42 @@ static List read_paths(Reader *reader, const char *key, const char *base) {
   return paths;
 }
 
+static bool is_one_of(const char *word, const char *words) {
+  return strcasestr(words, text_format(" %s ", word)) != NULL;
+}
+
+/* Not 0, which is a level and a block. */
+static const char *read_trace_option(Reader reader, const char *key) {
+  const char *value = read_optional(reader, key);
+  return is_one_of(value, " off false no disable ") ? "" : value;
+}
+
+/* A list of codes in which a switch's word stands for all warnings, or for none. */
+static List read_promotions(Reader reader, const char *key) {
+  List words = text_split(read_optional(reader, key), ";, "), codes = {0};
+  for (int i = 0; i < words.count; i++) {
+    if (is_one_of(words.items[i], " off false no n disable 0 ")) continue;
+    LIST_ADD(&codes, is_one_of(words.items[i], " on true yes y enable 1 ") ? "all" : words.items[i]);
+  }
+  return codes;
+}
+
+/* A plan without these is still read, so that its satellites can be withdrawn after an update of the package. */
+static void read_debugging_options(Reader reader, Plan *plan) {
+  plan->report_loops = read_switch(&reader, "report-loops");
+  plan->hints = read_switch(&reader, "hints");
+  plan->check_shared_memory = read_switch(&reader, "check-shared-memory");
+  plan->no_warn = read_list(&reader, "no-warn");
+  plan->warnings_as_errors = read_promotions(reader, "warnings-as-errors");
+  plan->trace.level = read_trace_option(reader, "trace-level");
+  plan->trace.mask = read_trace_option(reader, "trace-mask");
+  plan->trace.block = read_trace_option(reader, "trace-block");
+  plan->trace.ids = read_trace_option(reader, "trace-ids");
+}
+
 static bool environment_asks_for_steps(void) {
-  const char *value = getenv("HYBRIDIZER_VERBOSE");
-  return value && *value && !text_equals(value, "0");
+  const char *value = system_variable("HYBRIDIZER_VERBOSE");
+  return *value && !text_equals(value, "0");
 }
 
 bool plan_read(const char *path, Plan *plan) {
@@ -71,6 +103,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->line_info = read_switch(&reader, "line-info");
   plan->fast_math = read_switch(&reader, "fast-math");
   plan->checks = read_switch(&reader, "checks");
+  read_debugging_options(reader, plan);
   plan->verbose = read_switch(&reader, "verbose") || environment_asks_for_steps();
 
   plan->dotnet = read_text(&reader, "dotnet");

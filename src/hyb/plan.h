@@ -36,6 +36,14 @@ typedef struct {
   bool line_info;
   bool fast_math;
   bool checks;
+  bool report_loops;
+  bool hints;
+  bool check_shared_memory;
+  List no_warn;
+  List warnings_as_errors; /* codes, or "all" */
+  struct {
+    const char *level, *mask, *block, *ids; /* as the user wrote them; empty for the default */
+  } trace;
   bool verbose;
   /* MSBuild puts the assembly in the work directory and takes the satellites from there. Other keys may be missing. */
   bool satellites_only;

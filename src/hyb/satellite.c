@@ -73,6 +73,10 @@ static List assemblies_of(const Plan *plan) {
   return assemblies;
 }
 
+static void add_option(List *command, const char *option, const char *value) {
+  if (*value) LIST_ADD(command, option, value);
+}
+
 static List transcoder_command(const Plan *plan, const char *folder, bool line_info) {
   List command = {0};
   LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
@@ -80,7 +84,16 @@ static List transcoder_command(const Plan *plan, const char *folder, bool line_i
            plan->framework_directory);
   if (line_info) LIST_ADD(&command, "--generate-line-info");
   if (!plan->checks) LIST_ADD(&command, "--no-checks");
-  if (plan->builtins.count > 0) LIST_ADD(&command, "--builtins", list_join(plan->builtins, ";"));
+  if (plan->report_loops) LIST_ADD(&command, "--report-loops");
+  if (plan->hints) LIST_ADD(&command, "--hints");
+  if (plan->check_shared_memory) LIST_ADD(&command, "--check-shared-memory");
+  add_option(&command, "--builtins", list_join(plan->builtins, ";"));
+  add_option(&command, "--no-warn", list_join(plan->no_warn, ";"));
+  add_option(&command, "--warn-as-error", list_join(plan->warnings_as_errors, ";"));
+  add_option(&command, "--kernel-trace-level", plan->trace.level);
+  add_option(&command, "--kernel-trace-mask", plan->trace.mask);
+  add_option(&command, "--kernel-trace-block", plan->trace.block);
+  add_option(&command, "--kernel-trace-ids", plan->trace.ids);
   return command;
 }
 
@@ -148,10 +161,11 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   else if (!add_cuda_flags(plan, compiled, &compile->command, &link->command))
     return false;
   if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
-  LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MMD", "-MF", compile->depfile, source, "-o", compiled);
+  LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MD", "-MF", compile->depfile, source, "-o", compiled);
   LIST_ADD(&link->command, text_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
   LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
 
+  compile->is_cached = true;
   compile->show_output = show_compiler_output;
   LIST_ADD(&compile->inputs, source);
   LIST_ADD(&compile->outputs, compiled);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cache.h"
 #include "depfile.h"
 #include "system.h"
 
@@ -10,6 +11,8 @@ typedef struct {
   const Step *step;
   const char *record_path;
   const char *before; /* taken before the command starts, so that an edit made while it runs is not missed */
+  int64_t started;
+  const char *cache_key;
   int process;
 } Run;
 
@@ -48,6 +51,17 @@ static const char *log_path(const Step *step) {
   return step->show_output ? text_format("%s.log", step->outputs.items[0]) : NULL;
 }
 
+static void show_log(const Plan *plan, const Step *step, bool succeeded) {
+  const char *output = step->show_output ? system_read(log_path(step)).bytes : NULL;
+  if (output && *output) step->show_output(plan, step, output, succeeded);
+}
+
+/* If a header was saved meanwhile, nothing says which text went into the output, so the next build runs it again. */
+static bool write_record(const Run *run) {
+  const char *record = describe_run(run);
+  return system_any_changed(discovered_inputs(run->step), run->started) || system_write(run->record_path, record);
+}
+
 static bool start(const Plan *plan, const Step *step, Run *run) {
   run->step = step;
   run->record_path = text_format("%s.record", step->outputs.items[0]);
@@ -57,8 +71,15 @@ static bool start(const Plan *plan, const Step *step, Run *run) {
     if (plan->verbose) printf("hybridizer: %s: up to date\n", step->title);
     return true;
   }
+  if (!system_write(run->record_path, "")) return false;
+  run->started = system_status(run->record_path).changed;
+  run->cache_key = step->is_cached ? cache_key(step) : NULL;
+  if (run->cache_key && cache_restore(step, run->cache_key, log_path(step))) {
+    if (plan->verbose) printf("hybridizer: %s: taken from the cache\n", step->title);
+    show_log(plan, step, true);
+    return write_record(run);
+  }
   if (plan->verbose) printf("hybridizer: %s\n  %s\n", step->title, command_line(step->command));
-  if (!system_remove(run->record_path)) return false;
   run->process = system_start(step->command, log_path(step));
   return run->process != 0;
 }
@@ -66,10 +87,9 @@ static bool start(const Plan *plan, const Step *step, Run *run) {
 static bool finish(const Plan *plan, const Run *run) {
   const Step *step = run->step;
   bool succeeded = system_wait(run->process, step->command.items[0]);
-  const char *output = step->show_output ? system_read(log_path(step)).bytes : NULL;
-  if (output && *output) step->show_output(plan, step, output, succeeded);
-  if (!succeeded) return report_error("%s: failed to %s", plan->name, run->step->title);
-  return system_write(run->record_path, describe_run(run));
+  show_log(plan, step, succeeded);
+  if (!succeeded) return report_error("%s: failed to %s", plan->name, step->title);
+  return (!run->cache_key || cache_store(step, run->cache_key, log_path(step), run->started)) && write_record(run);
 }
 
 static void note_inputs(Build *build, List paths) {

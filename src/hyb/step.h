@@ -12,6 +12,7 @@ typedef struct Step {
   List inputs;         /* besides the program itself */
   List outputs;        /* the step's record is named after the first */
   const char *depfile; /* where the command lists further inputs, or null */
+  bool is_cached;      /* needs one output, a depfile with every header, and show_output */
   /* If set, it gets what the command printed, unless that is nothing. */
   void (*show_output)(const Plan *plan, const struct Step *step, const char *output, bool succeeded);
 } Step;

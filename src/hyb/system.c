@@ -20,6 +20,15 @@ static bool report_failure(const char *action, const char *path) {
   return report_error("cannot %s '%s': %s", action, path, strerror(errno));
 }
 
+const char *system_variable(const char *name) {
+  const char *value = getenv(name);
+  return value ? value : "";
+}
+
+void system_default_variable(const char *name, const char *value) {
+  setenv(name, value, 0);
+}
+
 const char *system_installed_path(const char *relative_path) {
   return text_format("%s/%s", system_parent(system_parent(system_resolve("/proc/self/exe"))), relative_path);
 }
@@ -39,13 +48,26 @@ const char *system_file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+static int64_t nanoseconds(struct timespec time) {
+  return (int64_t)time.tv_sec * NANOSECONDS_PER_SECOND + time.tv_nsec;
+}
+
 FileStatus system_status(const char *path) {
   struct stat status;
   if (stat(path, &status) != 0) return (FileStatus){0};
   return (FileStatus){.exists = true,
                       .is_directory = S_ISDIR(status.st_mode),
                       .size = status.st_size,
-                      .modified = (int64_t)status.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec};
+                      .modified = nanoseconds(status.st_mtim),
+                      .changed = nanoseconds(status.st_ctim)};
+}
+
+bool system_any_changed(List paths, int64_t since) {
+  for (int i = 0; i < paths.count; i++) {
+    FileStatus status = system_status(paths.items[i]);
+    if (!status.exists || status.changed > since) return true;
+  }
+  return false;
 }
 
 static FileContent read_stream(FILE *stream) {
@@ -124,8 +146,12 @@ static bool replace_file(const char *path, FileContent content, const int64_t *m
   return false;
 }
 
+bool system_write_content(const char *path, FileContent content) {
+  return replace_file(path, content, NULL);
+}
+
 bool system_write(const char *path, const char *text) {
-  return replace_file(path, (FileContent){text, strlen(text)}, NULL);
+  return system_write_content(path, (FileContent){text, strlen(text)});
 }
 
 bool system_update(const char *path, const char *text) {
@@ -136,6 +162,10 @@ bool system_update(const char *path, const char *text) {
 bool system_copy(const char *from, const char *to, int64_t modified) {
   FileContent content = system_read(from);
   return content.bytes ? replace_file(to, content, &modified) : report_failure("read", from);
+}
+
+bool system_touch(const char *path) {
+  return utimensat(AT_FDCWD, path, NULL, 0) == 0 || report_failure("set the time of", path);
 }
 
 bool system_remove(const char *path) {
@@ -176,8 +206,7 @@ bool system_is_terminal(FILE *stream) {
 
 const char *system_find_program(const char *name) {
   if (strchr(name, '/')) return access(name, X_OK) == 0 && !system_status(name).is_directory ? name : NULL;
-  const char *variable = getenv("PATH");
-  List folders = text_split(variable ? variable : "", ":");
+  List folders = text_split(system_variable("PATH"), ":");
   const char *path = NULL;
   for (int i = 0; i < folders.count && !path; i++)
     path = system_find_program(text_format("%s/%s", folders.items[i], name));

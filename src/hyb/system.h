@@ -11,12 +11,18 @@ typedef struct {
   bool is_directory;
   int64_t size;
   int64_t modified; /* in nanoseconds */
+  int64_t changed;  /* the same, but no program can set it back */
 } FileStatus;
 
 typedef struct {
   const char *bytes; /* with a NUL after them; null if the file cannot be read */
   size_t size;
 } FileContent;
+
+/* Of the environment; empty if it is not set. */
+const char *system_variable(const char *name);
+/* For the programs that this one starts, unless the user has set it. */
+void system_default_variable(const char *name, const char *value);
 
 /* A path in the installation that this program belongs to. */
 const char *system_installed_path(const char *relative_path);
@@ -26,6 +32,7 @@ const char *system_parent(const char *path);
 const char *system_file_name(const char *path);
 
 FileStatus system_status(const char *path);
+bool system_any_changed(List paths, int64_t since);
 FileContent system_read(const char *path);
 bool system_file_holds(const char *path, const void *bytes, size_t size);
 /* Loads a shared library from memory. `name` is for the error. */
@@ -35,9 +42,11 @@ List system_list(const char *directory, const char *ending);
 
 /* A file is replaced in one step: no reader, and no interrupted build, ever meets half of it. */
 bool system_write(const char *path, const char *text);
+bool system_write_content(const char *path, FileContent content);
 /* Leaves a file that has this text alone, since its time is what tells a step that it changed. */
 bool system_update(const char *path, const char *text);
 bool system_copy(const char *from, const char *to, int64_t modified);
+bool system_touch(const char *path);
 /* Succeeds if there is no such file. */
 bool system_remove(const char *path);
 bool system_link(const char *path, const char *target);

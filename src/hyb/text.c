@@ -76,15 +76,10 @@ List text_split(const char *text, const char *separators) {
   return pieces;
 }
 
-static const char *variable(const char *name) {
-  const char *value = getenv(name);
-  return value ? value : "";
-}
-
 const char *text_paint(FILE *stream, Colour colour, const char *text) {
-  bool is_forced = *variable("CLICOLOR_FORCE") && !text_equals(variable("CLICOLOR_FORCE"), "0");
-  bool is_wanted = is_forced || (system_is_terminal(stream) && !text_equals(variable("TERM"), "dumb"));
-  return is_wanted && !*variable("NO_COLOR") ? text_format("\033[1;%dm%s\033[0m", colour, text) : text;
+  bool is_forced = *system_variable("CLICOLOR_FORCE") && !text_equals(system_variable("CLICOLOR_FORCE"), "0");
+  bool is_wanted = is_forced || (system_is_terminal(stream) && !text_equals(system_variable("TERM"), "dumb"));
+  return is_wanted && !*system_variable("NO_COLOR") ? text_format("\033[1;%dm%s\033[0m", colour, text) : text;
 }
 
 void list_add_array(List *list, const char *const *items) {

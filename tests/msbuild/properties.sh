@@ -14,8 +14,13 @@ refused "asks for CUDA, but there is no nvcc" -p:CompileOMP=disable
 refused "Use HybridizerCudaArch" "-p:HybridizerNvccFlags=-arch sm_90"
 
 build -p:HybridizerChecks=false -p:HybridizerEmitLineInfo=true -p:HybridizerFastMath=true -p:HybridizerVerbose=true \
-  -p:CompileCUDA=disable -p:CompileOMP=enable
-says --no-checks -DHYB_FAST_MATH
+  -p:CompileCUDA=disable -p:CompileOMP=enable -p:HybridizerReportLoops=true -p:HybridizerHints=enable \
+  -p:HybridizerCheckSharedMemory=true -p:HybridizerTraceLevel=0 -p:HybridizerTraceMask=0x5 -p:HybridizerTraceBlock=0 \
+  -p:HybridizerTraceIds=4-7 -p:HybridizerNoWarn=HYB0206 '-p:NoWarn="CS0168;HYB0207;HYB0208"' \
+  -p:HybridizerWarningsAsErrors=true -p:WarningsAsErrors=HYB0205
+says --no-checks -DHYB_FAST_MATH "--report-loops --hints --check-shared-memory" \
+  "--no-warn 'HYB0206;HYB0207;HYB0208' --warn-as-error 'all;HYB0205'" \
+  "--kernel-trace-level 0 --kernel-trace-mask 0x5 --kernel-trace-block 0 --kernel-trace-ids 4-7"
 holds $generated/app_OMP.cpp "#line 8 "
 is_gone bin/Debug/app_CUDA.cu
 prints "result 11" bin/Debug/app

@@ -31,6 +31,10 @@ is_gone bin/Debug/app_OMP.dll
 
 edit Program.cs "+= 2" "+= 2;"
 prints "result 22" dotnet run --no-restore
+edit Program.cs "+= 2" "+= 1"
+HYBRIDIZER_VERBOSE=1 build
+says "compile app_OMP.cpp: taken from the cache"
+prints "result 21" bin/Debug/app
 
 edit Program.cs "// kernel" 'File.Delete("x");'
 fails run_build

@@ -23,6 +23,8 @@ refuses "'A=1' in DEFINES" "app EXECUTABLE SOURCES Program.cs DEFINES A=1"
 refuses "'sm_90' in CUDA_ARCHITECTURES" "app EXECUTABLE SOURCES Program.cs CUDA_ARCHITECTURES sm_90"
 refuses "Use CUDA_ARCHITECTURES" "app EXECUTABLE SOURCES Program.cs NVCC_FLAGS -arch=sm_90"
 refuses "CHECKS takes ON or OFF" "app EXECUTABLE SOURCES Program.cs CHECKS SOMETIMES"
+refuses "unknown keyword 'HINT'" "app EXECUTABLE SOURCES Program.cs NO_WARN HYB0206 HINT"
+refuses "TRACE_IDS needs a range" "app EXECUTABLE SOURCES Program.cs TRACE_IDS"
 refuses "there is no .NET SDK 99" "app EXECUTABLE SOURCES Program.cs" -DHYBRIDIZER_DOTNET_VERSION=99
 
 rm -r build
