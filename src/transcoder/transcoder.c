@@ -7,6 +7,7 @@
 #include "support/flavors.h"
 #include "types/framework.h"
 #include "types/universe.h"
+#include "warnings/warnings.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
@@ -115,6 +116,7 @@ static void translate(Run *run, const char *flavor) {
   report_unsupported(&program);
   trace_ids_supply(&program);
   plan_launches(&program);
+  warnings_report(&program);
   if (run->diagnostics->error_count) return;
   checking_instrument(&program);
   alignment_mark(&program);

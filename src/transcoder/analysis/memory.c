@@ -111,7 +111,8 @@ static void record_write(Analysis *analysis, const Place *place, const Position 
 static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,
                           bool is_write) {
   if (!analysis->is_recording) return;
-  bool is_certain = true;
+  bool is_certain =
+      instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   FOR_EACH (place, addresses) {
     const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)frame->loop, (uintptr_t)is_write * 2 + is_certain};

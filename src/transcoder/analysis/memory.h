@@ -34,7 +34,7 @@ struct Place {
 typedef struct {
   const Place *place;
   bool is_write;
-  bool is_certain;         /* the address can have no other origin */
+  bool is_certain;         /* the address can have no other origin, and no header hides what is done with it */
   const Instruction *loop; /* the distributed loop that it happens in, or null */
   const Position *position;
 } Access;

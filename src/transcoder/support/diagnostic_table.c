@@ -131,6 +131,33 @@ const DiagnosticInfo diagnostic_table[] = {
          "see whether a function in a header reads the index itself."},
 
     /* Likely bugs, and hints. */
+    [DIAGNOSTIC_SPLIT_BARRIER] =
+        {"HYB0301", SEVERITY_WARNING, "Only some threads may reach a barrier",
+         "put the condition around the work, and let every thread reach the barrier",
+         "A return, branch or loop that depends on the thread comes before the barrier. Threads that have returned "
+         "leave their part of shared memory unwritten, and threads that wait at different barriers can hang a GPU. The "
+         "code is sound only if every launch makes the condition the same for a whole block."},
+    [DIAGNOSTIC_UNWRITTEN_OUT] =
+        {"HYB0302", SEVERITY_WARNING, "A kernel never writes a parameter marked [Out]",
+         "store the results in its elements, or remove [Out]",
+         "An [Out] array starts as zeros, and nothing in the kernel changes them. Assigning a new array to the "
+         "parameter does not count: as in .NET, the caller does not see that."},
+    [DIAGNOSTIC_NATIVE_LAYOUT] =
+        {"HYB0303", SEVERITY_ERROR, "A struct does not match its [IntrinsicType]",
+         "give it the native type's size and offsets, with padding fields or [StructLayout]",
+         "A native function would read other bytes than C# wrote, or an address that is not aligned for its type. The "
+         "C++ compiler reports this as a failed assertion, at the C# line that calls the function."},
+    [DIAGNOSTIC_STRIDE] =
+        {"HYB0304", SEVERITY_NOTE, "Neighbouring threads use distant memory",
+         "let threadIdx.x or the index of Parallel.For choose the column, or keep an array for each field",
+         "A hint, given on request. A GPU fetches 32 bytes at a time and shares each fetch among the threads of a "
+         "warp. "
+         "Accesses that are 32 bytes or more apart cost a fetch each."},
+    [DIAGNOSTIC_DOUBLES] =
+        {"HYB0305", SEVERITY_NOTE, "Floats go through double arithmetic", "use MathF, and literals that end in f",
+         "A hint, given on request. Math.Sqrt or a literal such as 0.5 makes the whole expression double, which most "
+         "GPUs compute many times slower. The change can alter the last bit of the result. To keep the precision "
+         "without the hint, hold the value in a double variable."},
 
     /* How loops were tuned. */
 

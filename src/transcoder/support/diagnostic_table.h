@@ -37,6 +37,11 @@ typedef enum {
   DIAGNOSTIC_RUNS_ONCE,
 
   /* HYB03xx: likely bugs, and hints. */
+  DIAGNOSTIC_SPLIT_BARRIER,
+  DIAGNOSTIC_UNWRITTEN_OUT,
+  DIAGNOSTIC_NATIVE_LAYOUT,
+  DIAGNOSTIC_STRIDE,
+  DIAGNOSTIC_DOUBLES,
 
   /* HYB04xx: how loops were tuned. */
 

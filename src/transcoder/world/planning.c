@@ -99,6 +99,8 @@ static void check_attributes(const EntryPoint *entry, const Access *access, int 
   const Instruction *parameter = access->place->origin->instruction;
   int declared = entry->access[parameter->integer] & (HYB_ACCESS_IN | HYB_ACCESS_OUT);
   bool contradicts = flag == HYB_ACCESS_WRITTEN ? declared == HYB_ACCESS_IN : flag && declared == HYB_ACCESS_OUT;
+  /* From here on the kernel may be reading what it wrote itself. */
+  if (access->is_write && declared == HYB_ACCESS_OUT) map_add_pair(entry->function->arena, warned, parameter, NULL);
   if (!contradicts || !access->is_certain || !map_add_pair(entry->function->arena, warned, parameter, NULL)) return;
   if (access->is_write)
     report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN,

@@ -1,0 +1,18 @@
+/* warnings.h: likely bugs in kernels, and hints on their speed. Where the code may well be sound, nothing is said.
+ * Needs:  planned launches, with the loops still as the user wrote them.
+ * Leaves: an assertion for the C++ compiler ahead of each call that passes an [IntrinsicType].
+ * Tests:  tests/transcoder/cases/{Barriers,Hints,Warnings}.cs, tests/gallery/ */
+#ifndef HYBRIDIZER_WARNINGS_H
+#define HYBRIDIZER_WARNINGS_H
+
+#include "ir/program.h"
+
+void warnings_report(Program *program);
+
+/* Its parts, a file each. */
+void barriers_report(const EntryPoint *entry);
+void hints_report_strides(const EntryPoint *entry);
+void hints_report_doubles(Function *function);
+void native_layouts_assert(Function *function);
+
+#endif
