@@ -41,7 +41,7 @@ run_demo() {
 }
 
 run_tests() {
-  set_up libcmocka-dev
+  set_up libcmocka-dev gdb
   local version
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||

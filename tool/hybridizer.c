@@ -19,6 +19,7 @@ static const char usage[] =
     "  --working-directory DIR    where the files go (default: generated-sources)\n"
     "  --builtins LIST            .builtins files, which map methods to native functions\n"
     "  --generate-line-info       add #line directives that lead to the C#\n"
+    "  --debuggable               keep every local and loop as it was written, for gdb and cuda-gdb\n"
     "  --no-checks                leave out index, null, division and overflow checks\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"
@@ -163,6 +164,8 @@ static void take_trace_ids(Parser *parser, TraceOptions *trace) {
 static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
   if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
     options->has_line_info = true;
+  else if (text_equal(parser->option, "--debuggable"))
+    options->is_debuggable = true;
   else if (text_equal(parser->option, "--no-checks"))
     options->has_checks = false;
   else if (text_equal(parser->option, "--report-loops"))

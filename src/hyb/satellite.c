@@ -9,13 +9,18 @@
 #include "support/flavors.h"
 #include "system.h"
 
+/* Line info alone leaves the code as fast as ever, which is what a profiler needs. */
+static bool is_for_debugger(const Plan *plan) {
+  return plan->debug && plan->line_info;
+}
+
 /* These two start the command that compiles the kernels, and add what the command that links them needs. */
 static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile, List *link) {
   List codes = {0};
   if (!architectures_resolve(plan, &codes)) return false;
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
-  if (plan->line_info) LIST_ADD(compile, "-lineinfo");
+  if (plan->line_info) LIST_ADD(compile, is_for_debugger(plan) ? "-G" : "-lineinfo");
   for (int i = 0; i < codes.count; i++)
     LIST_ADD(compile, text_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
@@ -27,7 +32,8 @@ static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile
 }
 
 static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, List *compile, List *link) {
-  LIST_ADD(compile, plan->cxx, "-c", "-O3", "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
+  const char *level = is_for_debugger(plan) && !flavor->vector_bytes ? "-O0" : "-O3";
+  LIST_ADD(compile, plan->cxx, "-c", level, "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
            "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
   list_add_list(compile, text_split(flavor->instruction_sets, " "));
   /* Not -ffast-math: it would drop the tests for NaN that keep conversions to integers defined. */
@@ -113,6 +119,7 @@ static bool transcode(Build *build) {
   const Plan *plan = &build->plan;
   Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};
   step.command = transcoder_command(plan, ".", plan->line_info);
+  if (is_for_debugger(plan)) LIST_ADD(&step.command, "--debuggable");
   LIST_ADD(&step.command, "--depfile", step.depfile);
   list_add_list(&step.inputs, assemblies_of(plan));
   list_add_list(&step.inputs, plan->builtins);

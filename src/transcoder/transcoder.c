@@ -4,6 +4,7 @@
 #include "checking/shared_memory.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
+#include "passes/watches.h"
 #include "support/flavors.h"
 #include "types/framework.h"
 #include "types/universe.h"
@@ -110,6 +111,7 @@ static void translate(Run *run, const char *flavor) {
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
   Program program = {
       .universe = &run->universe, .arena = &run->arena, .options = options->kernels, .prepare = pipeline_prepare};
+  program.options.is_debuggable &= !flavor_find(flavor)->vector_bytes;
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
@@ -118,6 +120,7 @@ static void translate(Run *run, const char *flavor) {
   plan_launches(&program);
   warnings_report(&program);
   if (run->diagnostics->error_count) return;
+  watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);
   Unit unit;

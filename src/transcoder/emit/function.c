@@ -10,6 +10,7 @@ typedef struct {
   Text text;
   const char *file; /* where `#line` has put the next line */
   int line;
+  const Position *position; /* of the last line that had one */
 } Printer;
 
 /* Debug IL sends every `return` through one variable to one exit. */
@@ -99,6 +100,8 @@ static void print_line(Printer *printer, int depth, const Position *position, co
 
 static void print_line(Printer *printer, int depth, const Position *position, const char *pattern, ...) {
   Text *text = &printer->text;
+  /* A brace can have code too, and a breakpoint on the next C# line must not stop there. */
+  position = printer->position = position ? position : printer->position;
   bool has_line = printer->writer->unit->program->options.has_line_info && position && position->line;
   if (has_line && (position->line != printer->line || !text_equal(position->file, printer->file))) {
     text_print(text, "#line %d%s", position->line, text_equal(position->file, printer->file) ? "" : " ");
@@ -230,12 +233,13 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
   Printer printer = {.writer = &writer, .text.arena = unit->arena};
   print_line(&printer, 0, function->position, "%s {", signature);
-  text_add(&printer.text, text_string(&writer.storage));
-  if (writer.storage.length) printer.line = 0;
+  StringList storage = text_split(unit->arena, text_string(&writer.storage), "\n");
+  FOR_EACH (declaration, storage) print_line(&printer, 0, NULL, "%s", declaration);
   if (function->is_recursive)
     print_line(&printer, 1, function->position, "hyb::check_stack(thread, %s);", expression_of_position(&writer, NULL));
   if (function->resets_heap) print_line(&printer, 1, function->position, "hyb::HeapScope heap_scope(thread);");
   bool ends_with_return = body.statements.count && text_equal(LIST_LAST(body.statements)->text, "return");
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
-  text_print(definitions, "%s}\n%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
+  print_line(&printer, 0, NULL, "}");
+  text_print(definitions, "%s%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
 }

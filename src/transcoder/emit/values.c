@@ -171,6 +171,8 @@ Variable *values_new_variable(Writer *writer, Type *type, const char *name) {
 static const char *suggest_name(Arena *arena, const Instruction *value) {
   if (value->op == OP_PARAMETER) return value->text;
   if (is_named(value)) return value->variable->text;
+  /* It must not take the name of a local that a debugger will be asked for. */
+  if (value->block->function->program->options.is_debuggable) return "hyb_value";
   if (value->op == OP_LOAD && OPERAND(value, 0)->field) return source_name(arena, OPERAND(value, 0)->field->name);
   return value->op == OP_CALL ? "result" : "value";
 }

@@ -4,6 +4,7 @@
 #include "analysis/usage.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "passes/watches.h"
 #include "types/layout.h"
 
 typedef struct {
@@ -88,6 +89,7 @@ static void promote(Promotion *promotion, Instruction *slot) {
   InstructionList exposed = {0};
   FOR_EACH (user, slot->users) {
     if (user->op == OP_STORE) {
+      watches_mark(user);
       name_value(OPERAND(user, 1), slot);
       if (!only) *map_place_pair(arena, &promotion->at_end, user->block, slot) = OPERAND(user, 1);
       continue;

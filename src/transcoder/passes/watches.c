@@ -1,0 +1,49 @@
+#include "passes/watches.h"
+
+#include "ir/builder.h"
+#include "types/layout.h"
+
+static const char mark_text[] = "watch";
+
+/* Another use of a pointer could keep an object from dissolving, so arrays and objects are only named as values. */
+void watches_mark(Instruction *store) {
+  const Function *function = store->block->function;
+  const Instruction *slot = OPERAND(store, 0);
+  const Instruction *value = OPERAND(store, 1);
+  if (!function->program->options.is_debuggable || !store->position || !slot->text ||
+      type_layout(value->type)->has_pointers || (value->op == OP_PARAMETER && value->variable == slot))
+    return;
+  Builder builder = builder_before(store);
+  build_native(&builder, mark_text, EFFECT_ORDERED, NULL, OPERAND(store, 1), NULL)->variable = slot;
+}
+
+static bool is_parameter_name(const Function *function, const char *name) {
+  FOR_EACH (parameter, function->parameters)
+    if (text_equal(parameter->text, name)) return true;
+  return false;
+}
+
+/* Locals of one name and type, such as the counters of two loops, share a variable so that both keep the name. */
+static void lower_function(Function *function) {
+  Map slots = {0};
+  FOR_EACH_IN_FUNCTION (mark, function) {
+    if (mark->op != OP_NATIVE || mark->text != mark_text) continue;
+    const Instruction *local = mark->variable;
+    if (!is_parameter_name(function, local->text)) {
+      Builder builder = builder_before(mark);
+      void **name = map_place_text(function->arena, &slots, local->text);
+      Instruction **slot = (Instruction **)map_place_pair(function->arena, &slots, name, local->type);
+      if (!*slot) *name = *slot = build_slot(&builder, local->type->element, local->text);
+      build_store(&builder, *slot, OPERAND(mark, 0));
+    }
+    instruction_remove(mark);
+  }
+  FOR_EACH_IN_FUNCTION (value, function)
+    if (value->variable && value->variable->text && map_get_text(&slots, value->variable->text)) value->variable = NULL;
+  function_find_users(function);
+}
+
+void watches_lower(Program *program) {
+  if (!program->options.is_debuggable) return;
+  FOR_EACH (function, program->reached) lower_function(function);
+}
