@@ -142,27 +142,3 @@ public struct uint4(uint x, uint y, uint z, uint w)
     public static uint4 operator /(uint4 a, uint b) => a / new uint4(b);
     public static uint4 operator /(uint a, uint4 b) => new uint4(a) / b;
 }
-
-/// <summary>CUDA's long2. Operators work on each component.</summary>
-[IntrinsicType("long2")]
-public struct long2(long x, long y)
-{
-    public long x = x, y = y;
-
-    public long2(long all) : this(all, all) { }
-    public static long2 make_long2(long x, long y) => new(x, y);
-
-    public static long2 operator +(long2 a, long2 b) => new(a.x + b.x, a.y + b.y);
-    public static long2 operator +(long2 a, long b) => a + new long2(b);
-    public static long2 operator +(long a, long2 b) => new long2(a) + b;
-    public static long2 operator -(long2 a, long2 b) => new(a.x - b.x, a.y - b.y);
-    public static long2 operator -(long2 a, long b) => a - new long2(b);
-    public static long2 operator -(long a, long2 b) => new long2(a) - b;
-    public static long2 operator *(long2 a, long2 b) => new(a.x * b.x, a.y * b.y);
-    public static long2 operator *(long2 a, long b) => a * new long2(b);
-    public static long2 operator *(long a, long2 b) => new long2(a) * b;
-    public static long2 operator /(long2 a, long2 b) => new(a.x / b.x, a.y / b.y);
-    public static long2 operator /(long2 a, long b) => a / new long2(b);
-    public static long2 operator /(long a, long2 b) => new long2(a) / b;
-    public static long2 operator -(long2 a) => new(-a.x, -a.y);
-}

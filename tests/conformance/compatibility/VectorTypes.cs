@@ -18,6 +18,17 @@ public class VectorTypes : Case
         wide[i] *= 0.5;
     });
 
+    [IntrinsicFunction("make_ulong3")]
+    static ulong3 Make(ulong x, ulong y, ulong z) => default;
+
+    [EntryPoint]
+    public static void Widths(ref char3 bytes, ref short3 shorts, ref ulong3 wide)
+    {
+        bytes *= 2;
+        shorts = 1 - shorts;
+        wide += Make(1, 2, ulong.MaxValue);
+    }
+
     public override void Check(HybRunner runner)
     {
         Expect.Same([8, 12, 16, 8, 4], new[]
@@ -38,5 +49,9 @@ public class VectorTypes : Case
         Expect.Same(new int2(7, 24), whole[0], "int2");
         Expect.Same(new uchar4(3, 5, 145, 1), bytes[0], "uchar4");
         Expect.Same(new double2(0.5, 1.5), wide[0], "double2");
+
+        (char3 signed, short3 shorts, ulong3 longs) = (new(-1, 2, 100), new(1, 2, short.MinValue), new(5));
+        runner.Bind(Widths)(ref signed, ref shorts, ref longs);
+        Expect.Same((new char3(-2, 4, -56), new short3(0, -1, -32767), new ulong3(6, 7, 4)), (signed, shorts, longs));
     }
 }

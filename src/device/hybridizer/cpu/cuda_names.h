@@ -53,6 +53,7 @@ HYB_VECTOR_TYPES(ushort, unsigned short)
 HYB_VECTOR_TYPES(int, int)
 HYB_VECTOR_TYPES(uint, unsigned)
 HYB_VECTOR_TYPES(long, long)
+HYB_VECTOR_TYPES(ulong, unsigned long)
 HYB_VECTOR_TYPES(float, float)
 HYB_VECTOR_TYPES(double, double)
 #undef HYB_VECTOR_TYPES

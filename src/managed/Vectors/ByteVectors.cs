@@ -2,6 +2,56 @@
 
 namespace Hybridizer.Runtime.CUDAImports;
 
+/// <summary>CUDA's char2. Operators work on each component.</summary>
+[IntrinsicType("char2")]
+public struct char2(sbyte x, sbyte y)
+{
+    public sbyte x = x, y = y;
+
+    public char2(sbyte all) : this(all, all) { }
+    public static char2 make_char2(sbyte x, sbyte y) => new(x, y);
+
+    public static char2 operator +(char2 a, char2 b) => Wrap(a.x + b.x, a.y + b.y);
+    public static char2 operator +(char2 a, sbyte b) => a + new char2(b);
+    public static char2 operator +(sbyte a, char2 b) => new char2(a) + b;
+    public static char2 operator -(char2 a, char2 b) => Wrap(a.x - b.x, a.y - b.y);
+    public static char2 operator -(char2 a, sbyte b) => a - new char2(b);
+    public static char2 operator -(sbyte a, char2 b) => new char2(a) - b;
+    public static char2 operator *(char2 a, char2 b) => Wrap(a.x * b.x, a.y * b.y);
+    public static char2 operator *(char2 a, sbyte b) => a * new char2(b);
+    public static char2 operator *(sbyte a, char2 b) => new char2(a) * b;
+    public static char2 operator /(char2 a, char2 b) => Wrap(a.x / b.x, a.y / b.y);
+    public static char2 operator /(char2 a, sbyte b) => a / new char2(b);
+    public static char2 operator /(sbyte a, char2 b) => new char2(a) / b;
+
+    static char2 Wrap(int x, int y) => new((sbyte)x, (sbyte)y);
+}
+
+/// <summary>CUDA's char3. Operators work on each component.</summary>
+[IntrinsicType("char3")]
+public struct char3(sbyte x, sbyte y, sbyte z)
+{
+    public sbyte x = x, y = y, z = z;
+
+    public char3(sbyte all) : this(all, all, all) { }
+    public static char3 make_char3(sbyte x, sbyte y, sbyte z) => new(x, y, z);
+
+    public static char3 operator +(char3 a, char3 b) => Wrap(a.x + b.x, a.y + b.y, a.z + b.z);
+    public static char3 operator +(char3 a, sbyte b) => a + new char3(b);
+    public static char3 operator +(sbyte a, char3 b) => new char3(a) + b;
+    public static char3 operator -(char3 a, char3 b) => Wrap(a.x - b.x, a.y - b.y, a.z - b.z);
+    public static char3 operator -(char3 a, sbyte b) => a - new char3(b);
+    public static char3 operator -(sbyte a, char3 b) => new char3(a) - b;
+    public static char3 operator *(char3 a, char3 b) => Wrap(a.x * b.x, a.y * b.y, a.z * b.z);
+    public static char3 operator *(char3 a, sbyte b) => a * new char3(b);
+    public static char3 operator *(sbyte a, char3 b) => new char3(a) * b;
+    public static char3 operator /(char3 a, char3 b) => Wrap(a.x / b.x, a.y / b.y, a.z / b.z);
+    public static char3 operator /(char3 a, sbyte b) => a / new char3(b);
+    public static char3 operator /(sbyte a, char3 b) => new char3(a) / b;
+
+    static char3 Wrap(int x, int y, int z) => new((sbyte)x, (sbyte)y, (sbyte)z);
+}
+
 /// <summary>CUDA's char4. Operators work on each component.</summary>
 [IntrinsicType("char4")]
 public struct char4(sbyte x, sbyte y, sbyte z, sbyte w)
@@ -100,104 +150,4 @@ public struct uchar4(byte x, byte y, byte z, byte w)
     public static uchar4 operator /(byte a, uchar4 b) => new uchar4(a) / b;
 
     static uchar4 Wrap(int x, int y, int z, int w) => new((byte)x, (byte)y, (byte)z, (byte)w);
-}
-
-/// <summary>CUDA's short2. Operators work on each component.</summary>
-[IntrinsicType("short2")]
-public struct short2(short x, short y)
-{
-    public short x = x, y = y;
-
-    public short2(short all) : this(all, all) { }
-    public static short2 make_short2(short x, short y) => new(x, y);
-
-    public static short2 operator +(short2 a, short2 b) => Wrap(a.x + b.x, a.y + b.y);
-    public static short2 operator +(short2 a, short b) => a + new short2(b);
-    public static short2 operator +(short a, short2 b) => new short2(a) + b;
-    public static short2 operator -(short2 a, short2 b) => Wrap(a.x - b.x, a.y - b.y);
-    public static short2 operator -(short2 a, short b) => a - new short2(b);
-    public static short2 operator -(short a, short2 b) => new short2(a) - b;
-    public static short2 operator *(short2 a, short2 b) => Wrap(a.x * b.x, a.y * b.y);
-    public static short2 operator *(short2 a, short b) => a * new short2(b);
-    public static short2 operator *(short a, short2 b) => new short2(a) * b;
-    public static short2 operator /(short2 a, short2 b) => Wrap(a.x / b.x, a.y / b.y);
-    public static short2 operator /(short2 a, short b) => a / new short2(b);
-    public static short2 operator /(short a, short2 b) => new short2(a) / b;
-
-    static short2 Wrap(int x, int y) => new((short)x, (short)y);
-}
-
-/// <summary>CUDA's short4. Operators work on each component.</summary>
-[IntrinsicType("short4")]
-public struct short4(short x, short y, short z, short w)
-{
-    public short x = x, y = y, z = z, w = w;
-
-    public short4(short all) : this(all, all, all, all) { }
-    public static short4 make_short4(short x, short y, short z, short w) => new(x, y, z, w);
-
-    public static short4 operator +(short4 a, short4 b) => Wrap(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
-    public static short4 operator +(short4 a, short b) => a + new short4(b);
-    public static short4 operator +(short a, short4 b) => new short4(a) + b;
-    public static short4 operator -(short4 a, short4 b) => Wrap(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w);
-    public static short4 operator -(short4 a, short b) => a - new short4(b);
-    public static short4 operator -(short a, short4 b) => new short4(a) - b;
-    public static short4 operator *(short4 a, short4 b) => Wrap(a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w);
-    public static short4 operator *(short4 a, short b) => a * new short4(b);
-    public static short4 operator *(short a, short4 b) => new short4(a) * b;
-    public static short4 operator /(short4 a, short4 b) => Wrap(a.x / b.x, a.y / b.y, a.z / b.z, a.w / b.w);
-    public static short4 operator /(short4 a, short b) => a / new short4(b);
-    public static short4 operator /(short a, short4 b) => new short4(a) / b;
-
-    static short4 Wrap(int x, int y, int z, int w) => new((short)x, (short)y, (short)z, (short)w);
-}
-
-/// <summary>CUDA's ushort2. Operators work on each component.</summary>
-[IntrinsicType("ushort2")]
-public struct ushort2(ushort x, ushort y)
-{
-    public ushort x = x, y = y;
-
-    public ushort2(ushort all) : this(all, all) { }
-    public static ushort2 make_ushort2(ushort x, ushort y) => new(x, y);
-
-    public static ushort2 operator +(ushort2 a, ushort2 b) => Wrap(a.x + b.x, a.y + b.y);
-    public static ushort2 operator +(ushort2 a, ushort b) => a + new ushort2(b);
-    public static ushort2 operator +(ushort a, ushort2 b) => new ushort2(a) + b;
-    public static ushort2 operator -(ushort2 a, ushort2 b) => Wrap(a.x - b.x, a.y - b.y);
-    public static ushort2 operator -(ushort2 a, ushort b) => a - new ushort2(b);
-    public static ushort2 operator -(ushort a, ushort2 b) => new ushort2(a) - b;
-    public static ushort2 operator *(ushort2 a, ushort2 b) => Wrap(a.x * b.x, a.y * b.y);
-    public static ushort2 operator *(ushort2 a, ushort b) => a * new ushort2(b);
-    public static ushort2 operator *(ushort a, ushort2 b) => new ushort2(a) * b;
-    public static ushort2 operator /(ushort2 a, ushort2 b) => Wrap(a.x / b.x, a.y / b.y);
-    public static ushort2 operator /(ushort2 a, ushort b) => a / new ushort2(b);
-    public static ushort2 operator /(ushort a, ushort2 b) => new ushort2(a) / b;
-
-    static ushort2 Wrap(int x, int y) => new((ushort)x, (ushort)y);
-}
-
-/// <summary>CUDA's ushort4. Operators work on each component.</summary>
-[IntrinsicType("ushort4")]
-public struct ushort4(ushort x, ushort y, ushort z, ushort w)
-{
-    public ushort x = x, y = y, z = z, w = w;
-
-    public ushort4(ushort all) : this(all, all, all, all) { }
-    public static ushort4 make_ushort4(ushort x, ushort y, ushort z, ushort w) => new(x, y, z, w);
-
-    public static ushort4 operator +(ushort4 a, ushort4 b) => Wrap(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
-    public static ushort4 operator +(ushort4 a, ushort b) => a + new ushort4(b);
-    public static ushort4 operator +(ushort a, ushort4 b) => new ushort4(a) + b;
-    public static ushort4 operator -(ushort4 a, ushort4 b) => Wrap(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w);
-    public static ushort4 operator -(ushort4 a, ushort b) => a - new ushort4(b);
-    public static ushort4 operator -(ushort a, ushort4 b) => new ushort4(a) - b;
-    public static ushort4 operator *(ushort4 a, ushort4 b) => Wrap(a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w);
-    public static ushort4 operator *(ushort4 a, ushort b) => a * new ushort4(b);
-    public static ushort4 operator *(ushort a, ushort4 b) => new ushort4(a) * b;
-    public static ushort4 operator /(ushort4 a, ushort4 b) => Wrap(a.x / b.x, a.y / b.y, a.z / b.z, a.w / b.w);
-    public static ushort4 operator /(ushort4 a, ushort b) => a / new ushort4(b);
-    public static ushort4 operator /(ushort a, ushort4 b) => new ushort4(a) / b;
-
-    static ushort4 Wrap(int x, int y, int z, int w) => new((ushort)x, (ushort)y, (ushort)z, (ushort)w);
 }
