@@ -4,6 +4,7 @@
 #include "satellite.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 HybShape shape_gpu_default(const HybDeviceProperties *gpu, int32_t threads) {
@@ -102,11 +103,25 @@ static int64_t evaluate_shared_bytes(const HybEntryPoint *entry, const HybShape 
   return depth == 1 && stack[0] > 0 ? stack[0] : 0;
 }
 
+/* Existing programs ask for such blocks, and never look at the error that they got. */
+static void shrink_block(const HybEntryPoint *entry, HybShape fallback, int32_t most_threads, HybShape *shape) {
+  static atomic_flag is_said = ATOMIC_FLAG_INIT;
+  const int32_t *block = shape->block;
+  if (block[0] < 1 || block[1] < 1 || block[2] < 1 || (double)block[0] * block[1] * block[2] <= most_threads) return;
+  if (!atomic_flag_test_and_set(&is_said))
+    (void)fprintf(stderr,
+                  "hybridizer: a block of %d x %d x %d has more than %d threads; %s reads no thread index, so it "
+                  "runs in a legal shape\n",
+                  block[0], block[1], block[2], most_threads, entry->name);
+  *shape = fallback;
+}
+
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
   *shape = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : launch->shape;
   TRY(check_axes(entry->name, "grid", shape->grid, limits->max_grid_size));
+  if (entry->mode != HYB_MODE_BLOCKS) shrink_block(entry, fallback, limits->max_threads_per_block, shape);
   TRY(check_axes(entry->name, "block", shape->block, limits->max_block_size));
   if (shape_block_threads(shape) > limits->max_threads_per_block)
     return FAIL(HYB_ERROR_SHAPE, "cannot launch %s: a block of %d x %d x %d has %d threads, but the limit is %d",

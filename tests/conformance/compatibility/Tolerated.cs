@@ -81,9 +81,12 @@ public class Tolerated : Case
         kernels.Alias(total, total, image, other);
         Expect.Same((4, 5), (image.Pixels[0], other.Pixels[0]), "tracked by reference");
 
-        // A block that is too large is reported even if the result goes unchecked, and does no lasting harm.
-        ClearErrors.Throws<ArgumentException>(
-            () => kernels.SetDistrib(8, 8, 64, 64, 1, 0).Accumulate(total, image, new Square()), "4096 threads");
-        Expect.Same(0, (int)kernels.SetDistrib(8, 64).Accumulate(total, image, new Square()), "the next launch");
+        // A block that is too large matters only to a kernel that can tell.
+        kernels.SetDistrib(8, 8, 64, 64, 1, 0).Accumulate(total, new Image(101), new Square());
+        Expect.Same([4950, 0], total, "a parallel loop in too large a block");
+        kernels.SetDistrib(1, int.MaxValue).Alias(total, total, image, other);
+        Expect.Same(4, total[0], "one thread's work in too large a block");
+        ClearErrors.Throws<ArgumentException>(() => kernels.SetDistrib(8, 8, 64, 64, 1, 0).ReturnEarly(resident, 1),
+            "4096 threads");
     }
 }
