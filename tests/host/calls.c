@@ -39,7 +39,7 @@ static void pass_numbers(void) {
 static void pass_structs(void) {
   calls_Body bodies[] = {{0, {1, 2}, 3, true}, {1, {4, 5}, 6, true}};
   calls_Point by = {10, 20};
-  double scale = 2;
+  const double scale = 2;
   int32_t moved = 100;
   RUNS(calls_Move(bodies, 2, by, &scale, &moved, NULL));
   CHECK(moved == 101 && bodies[0].Mass == 3 && bodies[1].Mass == 12 && bodies[1].Place.Y == 25 && bodies[1].register_);

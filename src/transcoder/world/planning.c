@@ -90,8 +90,11 @@ static int *static_access(EntryPoint *entry, Field *field) {
 /* C#'s `in` and `out` set the same flags, but say nothing about what the reference leads to. */
 static int declared_access(const Method *method, int index) {
   Token row = method_parameter_row(method, index);
-  if (!row || method->parameters.items[index]->kind == TYPE_REFERENCE) return 0;
+  if (!row) return 0;
   uint32_t flags = metadata_cell(method->owner->assembly->metadata, row, PARAMETER_FLAGS);
+  Type *type = method->parameters.items[index];
+  if (type->kind == TYPE_REFERENCE && (flags & PARAMETER_FLAG_OUT || type_layout(type->element)->has_pointers))
+    return 0;
   return (flags & PARAMETER_FLAG_IN ? HYB_ACCESS_IN : 0) | (flags & PARAMETER_FLAG_OUT ? HYB_ACCESS_OUT : 0);
 }
 
