@@ -219,7 +219,9 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
   analysis->buffer.count = 0;
   FOR_EACH (base, bases) {
     Place *part = base;
-    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS)
+    /* The box of a uint[] may be read as that of an int[], whose one field is another. */
+    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
+        (is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
       part = place_in(analysis, base->origin, address->field, NULL);
     if (address->op == OP_ELEMENT && is_host(base))
       part = place_in(analysis, base->origin, NULL, address->type->element);

@@ -89,6 +89,15 @@ static bool is_array_assignable(Type *array, Type *to) {
   return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
 }
 
+/* A uint[] is an int[] too, so it has the interfaces of one. Returns the box that implements `interface` for it. */
+static Type *box_for_interface(Type *type, const Type *interface) {
+  Type *array = type_boxed_array(type);
+  if (!array || array->rank != 1 || interface->arguments.count != 1 || !type_is_integer(interface->arguments.items[0]))
+    return type;
+  Type *twin = type_array_of(interface->arguments.items[0], 1);
+  return is_array_assignable(array, twin) ? type_array_box_of(twin) : type;
+}
+
 static bool find_assignable(Type *from, Type *to) {
   Universe *universe = from->universe;
   if (type_is_box(from)) from = from->element;
@@ -101,6 +110,7 @@ static bool find_assignable(Type *from, Type *to) {
     if (to == universe->string) return type_derives_from(from, universe_helper_type(universe, "Text"));
   }
   if (!type_is_interface(to)) return type_derives_from(from, to) || is_variant_of(from, to);
+  from = box_for_interface(from, to);
   load_ancestry(from);
   FOR_EACH (interface, from->interfaces)
     if (is_variant_of(interface, to)) return true;
@@ -249,6 +259,7 @@ static Type *find_implemented(Type *type, Type *wanted) {
 
 Method *type_find_override(Type *type, Method *declared) {
   if (type_is_box(type)) type = type->element;
+  if (type_is_interface(declared->owner)) type = box_for_interface(type, declared->owner);
   load_ancestry(type);
   Method *found = NULL;
   if (!type_is_interface(declared->owner)) {
