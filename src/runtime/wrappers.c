@@ -1,7 +1,8 @@
 /* wrappers.c: the launch behind the exported ..._ExternCWrapper functions of hybridizer/legacy_wrappers.h. Their
- * callers hold only values and device addresses, so a kernel that needs more from a .NET host is refused. */
+ * callers hold only values and device addresses, so statics and text are left to the managed library, if .NET runs. */
 #include "launching.h"
 #include "report.h"
+#include "shape.h"
 
 #include <hybridizer/legacy_call.h>
 #include <stdio.h>
@@ -87,6 +88,37 @@ static int32_t report_failure(HybStatus status) {
   }
 }
 
+typedef int32_t (*ManagedLaunch)(const char *path, const char *flavor, const HybLaunch *launch);
+
+static ManagedLaunch managed_launch;
+
+/* Through .NET's hosting interface (hostfxr.h, coreclr_delegates.h), since the caller may never have used the library.
+ */
+static void find_managed_launch(void) {
+  enum { GET_FUNCTION_POINTER = 6, UNMANAGED_CALLERS_ONLY = -1 };
+  typedef int (*GetFunction)(const char *, const char *, intptr_t, void *, void *, ManagedLaunch *);
+  typedef int32_t (*GetDelegate)(void *, int, GetFunction *);
+  const char *error = NULL;
+  void *host = system_open_library("libhostfxr.so", &error);
+  GetDelegate get_delegate = host ? (GetDelegate)system_find_function(host, "hostfxr_get_runtime_delegate") : NULL;
+  GetFunction get_function = NULL;
+  if (get_delegate == NULL || get_delegate(NULL, GET_FUNCTION_POINTER, &get_function) != 0) return;
+  get_function("Hybridizer.Runtime.CUDAImports.Launch, Hybridizer.Runtime.CUDAImports", "RunForWrapper",
+               UNMANAGED_CALLERS_ONLY, NULL, NULL, &managed_launch);
+}
+
+static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch *launch) {
+  static Once once = ONCE_INITIALIZER;
+  system_once(&once, find_managed_launch);
+  if (managed_launch == NULL)
+    return refuse(entry, entry->static_count > 0 ? "supply static fields" : "format its text", " without .NET");
+  /* The library's exceptions do not tell a bad shape from a fault. */
+  HybShape shape;
+  HybStatus status = shape_resolve(launch, shape_cpu_default(), device_stand_in(), INT32_MAX, &shape);
+  if (status != HYB_OK) return report_failure(status);
+  return managed_launch(launch->satellite->path, launch->satellite->manifest->flavor, launch);
+}
+
 HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
   HybLaunchResult result;
   HybSatellite *satellite = NULL;
@@ -96,8 +128,6 @@ HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
   if (status != HYB_OK) return report_failure(status);
 
   const HybEntryPoint *entry = &satellite->manifest->entry_points[call->entry_point];
-  if (entry->static_count > 0) return refuse(entry, "supply static fields", "");
-  if ((entry->needs & HYB_NEEDS_OUTPUT) != 0) return refuse(entry, "format its text", "");
   uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
   for (int32_t i = 0; i < entry->parameter_count; i++) {
     const HybParameter *parameter = &entry->parameters[i];
@@ -114,6 +144,7 @@ HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
                       .shape.shared_bytes = call->shared_bytes};
   memcpy(launch.shape.grid, call->grid, sizeof call->grid);
   memcpy(launch.shape.block, call->block, sizeof call->block);
+  if (entry->static_count > 0 || (entry->needs & HYB_NEEDS_OUTPUT) != 0) return launch_through_dotnet(entry, &launch);
   status = hyb_launch(&launch, &result);
   if (status == HYB_FAULTED) return report_fault(satellite, &result.fault);
   return status == HYB_OK ? 0 : report_failure(status);

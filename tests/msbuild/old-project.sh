@@ -7,7 +7,7 @@ build_old_project
 says "Flavors: CUDA OMP"
 is_gone bin/Debug/old_OMP.dll
 prints "OMP is right" bin/Debug/old OMP libold_OMP.so
-says "a kernel faulted at" "cannot supply static fields" "cannot pass holder"
+says "a kernel faulted at" "the kernel saw 43" NullReferenceException "cannot pass holder"
 
 for refusal in "-std=c++14 -fopenmp:needs C++17" "-O2:needs OpenMP" "-Ofast -fopenmp:-ffast-math drops"; do
   read -ra flags <<<"${refusal%%:*}"

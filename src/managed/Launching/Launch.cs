@@ -11,7 +11,7 @@ internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bo
 /// One launch in the making. The code from <see cref="LaunchEmitter"/> hands it each argument, then calls
 /// <see cref="Run"/>, and <see cref="End"/> whatever happens. Each thread reuses one, so a launch allocates nothing.
 /// </summary>
-internal sealed unsafe class Launch
+internal sealed unsafe partial class Launch
 {
     // Past these, the memory of a launch is not worth holding on to.
     const int ReusedNodes = 1 << 12, ReusedBytes = 1 << 22;
@@ -178,7 +178,7 @@ internal sealed unsafe class Launch
 
     void PassImplicitArguments()
     {
-        if (kernel.This is { } self)
+        if (kernel.This is { } self && target != AlreadyPassed)
         {
             if (target is null)
                 throw new InvalidOperationException(

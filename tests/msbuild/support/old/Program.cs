@@ -27,6 +27,24 @@ public class Program
     [EntryPoint]
     public static void Natives(int[] values) => values[0] = Triple(values[0]) + Mapped(1);
 
+    [IntrinsicFunction("atomicMax")]
+    static float Max(ref float most, float value) => 0;
+
+    [IntrinsicFunction("atomicMax")]
+    static int Max(ref int most, int value) => 0;
+
+    [IntrinsicFunction("mirror")]
+    static float4 Mirror(float4 value, ref float4 sum) => value;
+
+    [EntryPoint]
+    public static void Overloads(float4[] vectors, float4[] sums, float[] largest, int[] last) =>
+        Parallel.For(0, vectors.Length, i =>
+        {
+            vectors[i] = Mirror(vectors[i], ref sums[i]);
+            Max(ref largest[0], vectors[i].x);
+            Max(ref last[0], i);
+        });
+
     // The second store has another type than the first, and the load must see it.
     [EntryPoint]
     public static void Alias(int[] first, int[] second)
@@ -41,6 +59,18 @@ public class Program
 
     [EntryPoint]
     public static void Bias(int[] values) => values[0] += bias;
+
+    [EntryPoint]
+    public void Say(int[] values) => Console.WriteLine($"the kernel saw {values[0]}");
+
+    // Each block reads what another wrote.
+    [EntryPoint]
+    public static void Exchange(int[] values, int[] results)
+    {
+        values[blockIdx.x] = 10 + blockIdx.x;
+        cooperative_groups.this_grid().sync();
+        results[blockIdx.x] = values[gridDim.x - 1 - blockIdx.x];
+    }
 
     [EntryPoint]
     public static void Field(Holder holder, int[] values) => values[0] = holder.Value;
@@ -88,6 +118,14 @@ public class Program
         Check(numbers[0] == 19, "native functions and statics");
         kernels.Alias(numbers, numbers);
         Check(numbers[1] == BitConverter.SingleToInt32Bits(2), "aliasing");
+
+        numbers[0] = 0;
+        float4[] vectors = [.. Enumerable.Range(0, Length).Select(i => new float4(1, 2, 3, -0.5f - i))];
+        var sums = new float4[Length];
+        float[] largest = [float.MinValue];
+        kernels.SetDistrib(4, 64).Overloads(vectors, sums, largest, numbers);
+        Check(vectors[7] is { x: -7.5f, y: 3, z: 2, w: 1 } && sums[7].x == -1.5f, "float4 in a header");
+        Check(largest[0] == -0.5f && numbers[0] == Length - 1, "atomicMax in a header");
     }
 
     static unsafe nint Upload<T>(T[] values) where T : unmanaged
@@ -130,8 +168,20 @@ public class Program
         Check(CallWithTwo("Number", 3, self, resident) == 0 && Download<int>(data, 3) is [3, 4, 5], "resident array");
         Check(CallWithTwo("Number", 4, self, resident) == 719, "a fault");
         Check(CallWithTwo("Number", 5000, self, resident) == 9, "too large a block");
-        Check(CallWithTwo("Oldx46Programx46Bias", 1, data, 0) == 801, "a static field");
+        bias = 40;
+        Check(CallWithTwo("Oldx46Programx46Bias", 1, data, 0) == 0 && Download<int>(data, 1) is [43], "a static field");
+        bias = 1;
+        Check(CallWithTwo("Oldx46Programx46Bias", 1, 0, 0) == 719, "a fault beside a static field");
+        Check(CallWithTwo("Oldx46Programx46Bias", 0, data, 0) == 9, "an empty block beside a static field");
+        Check(CallWithTwo("Oldx46Programx46Say", 1, self, data) == 0, "printing");
         Check(CallWithTwo("Oldx46Programx46Field", 1, self, data) == 801, "an object");
+        if (flavor == "OMP") return;
+
+        const string exchange = "Oldx46Programx46Exchange";
+        nint results = Upload(new int[3]);
+        Check(Find<TwoOnGpu>(exchange, "GridSync")(3, 1, 1, 1, 1, 1, 0, data, results) == 0
+            && Download<int>(results, 3) is [12, 11, 10], "a grid barrier");
+        Check(Find<TwoOnGpu>(exchange)(3, 1, 1, 1, 1, 1, 0, data, results) == 719, "a grid barrier without GridSync");
     }
 
     static void Main(string[] arguments)
