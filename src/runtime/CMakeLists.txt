@@ -10,4 +10,4 @@ target_link_libraries(hybridizer_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIB
 # Its copying threads never end, so its code must never be unloaded.
 target_link_options(hybridizer_runtime PRIVATE "LINKER:-z,nodelete")
 set_target_properties(hybridizer_runtime PROPERTIES C_VISIBILITY_PRESET hidden)
-target_sources(hybridizer_runtime PRIVATE wrappers.c)
+target_sources(hybridizer_runtime PRIVATE constants.c wrappers.c)

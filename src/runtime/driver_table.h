@@ -53,6 +53,7 @@ typedef struct {
   X(cuCtxSetCacheConfig, , unsigned) \
   X(cuModuleLoadData, , CUmodule *, const void *) \
   X(cuModuleUnload, , CUmodule) \
+  X(cuModuleGetGlobal, _v2, CUdeviceptr *, size_t *, CUmodule, const char *) \
   X(cuModuleGetFunction, , CUfunction *, CUmodule, const char *) \
   X(cuFuncGetAttribute, , int *, unsigned, CUfunction) \
   X(cuFuncSetAttribute, , CUfunction, unsigned, int) \

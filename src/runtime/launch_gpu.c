@@ -1,4 +1,5 @@
 /* launch_gpu.c: a launch on CUDA. */
+#include "constants.h"
 #include "launching.h"
 #include "report.h"
 #include "settings.h"
@@ -237,7 +238,12 @@ HybStatus launch_on_gpu(Launch *launch) {
   TRY(resolve_shape(&gpu));
   if (gpu.kernel->deep_stack) TRY(reserve_stack(&gpu));
   TRY(launch_place_residents(launch, module->device));
-  if (must_wait(launch)) return run_and_wait(&gpu);
+  if (must_wait(launch)) {
+    HybStatus status = constants_place(launch, module);
+    if (status == HYB_OK) status = run_and_wait(&gpu);
+    constants_release(launch, module);
+    return status;
+  }
   launch_relocate(launch);
   return check(&gpu, start_kernel(&gpu, &module->deferred), "launch");
 }

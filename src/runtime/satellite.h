@@ -21,7 +21,8 @@ typedef struct Module {
   HybSatellite *satellite;
   Device *device;
   CUmodule handle;
-  Mailbox deferred; /* for the launches that do not wait */
+  Mailbox deferred;               /* for the launches that do not wait */
+  struct ConstantCopy *constants; /* see constants.h */
   Kernel kernels[];
 } Module;
 

@@ -7,6 +7,7 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/atomics.h>
 #include <hybridizer/checks.h>
+#include <hybridizer/constant_memory.h>
 #include <hybridizer/mathematics.h>
 #include <hybridizer/static_shared.h>
 #include <hybridizer/values.h>

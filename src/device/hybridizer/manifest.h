@@ -170,6 +170,16 @@ typedef struct {
   const char *mvid; /* as Guid.ToString() writes it */
 } HybAssembly;
 
+/* CUDA: the room for a copy of a static array in the __constant__ variable HYB_CONSTANTS_SYMBOL. */
+typedef struct {
+  int32_t field; /* an index into HybManifest.statics */
+  int32_t offset;
+  int32_t size;
+} HybConstantArray;
+
+#define HYB_CONSTANTS_SYMBOL "hybridizer_constants"
+#define HYB_MOST_CONSTANT_ARRAYS 32
+
 typedef struct {
   int32_t version; /* first, whatever else changes */
   const char *flavor;
@@ -190,6 +200,8 @@ typedef struct {
   const HybPosition *positions;
   int32_t exception_count;
   const HybException *exceptions;
+  int32_t constant_array_count;
+  const HybConstantArray *constant_arrays;
 } HybManifest;
 
 #endif

@@ -30,7 +30,7 @@ public sealed class ICustomMarshalledSizeAttribute(int size) : Attribute
     public int Size { get; } = size;
 }
 
-/// <summary>A hint from existing programs that a static array suits constant memory. It works as any static.</summary>
+/// <summary>Has CUDA kernels read a static array from constant memory.</summary>
 [AttributeUsage(AttributeTargets.Field | AttributeTargets.Property)]
 public sealed class ConstantMemoryAttribute : Attribute;
 
@@ -91,4 +91,34 @@ public sealed class HybridAssemblyAttribute : Attribute
 
     /// <summary>Has no effect.</summary>
     public string[]? TargetFlavors { get; set; }
+}
+
+/// <summary>What a <see cref="ReturnTypeInferenceAttribute"/> says of a result.</summary>
+public enum VectorizerIntrinsicReturn
+{
+    /// <summary>Nothing.</summary>
+    Unknown,
+    /// <summary>It is the same in all lanes.</summary>
+    Unchanged,
+    /// <summary>It differs between lanes.</summary>
+    Vectorized,
+    /// <summary>It differs between lanes if an argument does.</summary>
+    VectorTransitive,
+}
+
+/// <summary>A hint from existing programs about a result on vector flavors. The transcoder works that out.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property)]
+public sealed class ReturnTypeInferenceAttribute : Attribute
+{
+    /// <summary>Leaves it to the properties.</summary>
+    public ReturnTypeInferenceAttribute() { }
+
+    /// <summary>Gives the kind of result.</summary>
+    public ReturnTypeInferenceAttribute(VectorizerIntrinsicReturn result) => Return = result;
+
+    /// <summary>The kind of result.</summary>
+    public VectorizerIntrinsicReturn Return { get; set; }
+
+    /// <summary>The argument that the result follows.</summary>
+    public int Index { get; set; }
 }

@@ -119,13 +119,13 @@ public sealed class HybridConstantAttribute : Attribute
     /// <summary>The preferred memory.</summary>
     public ConstantLocation Location { get; set; } = ConstantLocation.GlobalMemory;
 
-    /// <summary>The most elements that the array holds, or -1.</summary>
+    /// <summary>The room for it in constant memory, in elements; or -1 for the length that it starts with.</summary>
     public int MaxSize { get; set; } = -1;
 
-    /// <summary>The native name.</summary>
+    /// <summary>The name of its constant memory in the generated code.</summary>
     public string? Symbol { get; set; }
 
-    /// <summary>Whether the native name is a macro.</summary>
+    /// <summary>Asks for a macro, which is never defined: a build error if its class calls into a header.</summary>
     public bool IsDefine { get; set; }
 }
 

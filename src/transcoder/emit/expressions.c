@@ -2,6 +2,7 @@
  * hybridizer/arithmetic.h gives .NET's. */
 #include "emit/expression.h"
 
+#include "emit/constant_memory.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/types.h"
@@ -180,6 +181,8 @@ static Expression access(Writer *writer, Instruction *instruction) {
   const char *manner = instruction->flags & FLAG_UNALIGNED  ? "unaligned"
                        : instruction->flags & FLAG_VOLATILE ? "volatile"
                                                             : NULL;
+  const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
+  if (constant) return (Expression){constant, LEVEL_POSTFIX};
   if (instruction->op == OP_LOAD)
     return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
                                     expression_at(writer, address, LEVEL_ANY))

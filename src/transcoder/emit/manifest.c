@@ -190,6 +190,15 @@ static const char *list_faults(Manifest *manifest) {
                      finish_rows(manifest, &exceptions, "HybException", "exceptions"));
 }
 
+static const char *list_constant_arrays(Manifest *manifest) {
+  Rows rows = new_rows(manifest);
+  FOR_EACH (copy, manifest->unit->constant_arrays) {
+    FOR_EACH (field, manifest->unit->program->statics)
+      if (field == copy.field) add_row(&rows, "{%d, %d, %d}", field_index, copy.offset, copy.size);
+  }
+  return finish_rows(manifest, &rows, "HybConstantArray", "constant_arrays");
+}
+
 Text emit_manifest(Unit *unit) {
   Manifest manifest = {.unit = unit, .text.arena = unit->arena};
   text_print(
@@ -204,13 +213,14 @@ Text emit_manifest(Unit *unit) {
   const char *statics = list_fields(&manifest, record_of_statics(unit));
   const char *targets = list_delegate_targets(&manifest);
   const char *faults = list_faults(&manifest);
+  const char *constant_arrays = list_constant_arrays(&manifest);
   const char *types = list_types(&manifest); /* last, since all the others add to them */
   text_print(&manifest.text,
              "\nextern const HybManifest hybridizer_manifest __attribute__((visibility(\"default\")));\n"
              "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    "
-             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n};\n\n"
+             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
              HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
-             record_of_statics(unit)->size, statics, targets, faults);
+             record_of_statics(unit)->size, statics, targets, faults, constant_arrays);
   return manifest.text;
 }

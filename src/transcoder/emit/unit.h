@@ -25,6 +25,12 @@ typedef struct {
 } ThrownException;
 
 typedef struct {
+  Field *field;
+  const char *name;
+  int offset, size; /* of its room in constant memory */
+} ConstantArray;
+
+typedef struct {
   Program *program;
   Arena *arena;
   Names names;
@@ -35,6 +41,7 @@ typedef struct {
   LIST(const Position *) positions;
   LIST(ThrownException) exceptions;
   int shared_field_count;
+  LIST(ConstantArray) constant_arrays;
   StringList includes;
   Text constants, data;
   bool guards_rounding; /* the compiler may fuse operators, so floating-point arithmetic goes through helpers */

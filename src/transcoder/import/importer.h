@@ -64,5 +64,7 @@ Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **ar
 /* refusals.c: the parts of .NET that are not worth looking into. */
 bool import_is_refused(const Method *method);
 Instruction *import_refusal(Builder *builder, const Method *method);
+/* Of a user's native function that would expect what only Hybridizer 3 gave it; null if there is no reason. */
+Instruction *import_native_refusal(Builder *builder, const Method *method);
 
 #endif

@@ -2,6 +2,7 @@
 #include "import/importer.h"
 
 #include "types/attributes.h"
+#include "types/initialisers.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -81,25 +82,11 @@ Instruction *import_data_address(Builder *builder, Field *field) {
   return data;
 }
 
-/* The length in the field's initialiser, if that is `new T[constant]`; else 0. */
-static int64_t initial_length(Field *field) {
-  Method *initializer = type_find_method(field->owner, ".cctor", 0);
-  if (!initializer) return 0;
-  Scope scope = method_scope(initializer);
-  IlBody body = il_read(scope.assembly->universe->arena, &scope.assembly->image, method_address(initializer));
-  for (const IlInstruction *il = body.instructions.items; il + 2 < body.instructions.items + body.instructions.count;
-       il++) {
-    bool is_new =
-        il[0].operation == IL_CONSTANT && il[1].operation == IL_NEW_ARRAY && il[2].operation == IL_STORE_STATIC;
-    if (is_new && member_resolve_field(&scope, (Token)il[2].operand) == field) return il->operand;
-  }
-  return 0;
-}
-
 /* The barrier effect keeps the threads of a block on one processor. */
 static Instruction *shared_array(Builder *builder, Field *field, const Attribute *mark) {
   int64_t length = attribute_integer(mark, 1, NULL);
-  if (!length) length = initial_length(field);
+  InitialArray initial = field_initial_array(field);
+  if (!length && !initial.has_values) length = initial.length;
   if (length <= 0 || field->type->kind != TYPE_ARRAY || field->type->rank != 1 ||
       type_layout(field->type->element)->has_pointers)
     return build_unsupported(builder, field->type, DIAGNOSTIC_CONSTRUCT,

@@ -2,7 +2,11 @@
  * and keeps us from walking through the whole framework. */
 #include "import/importer.h"
 
+#include "types/attributes.h"
+#include "types/hierarchy.h"
+#include "types/layout.h"
 #include "types/members.h"
+#include "types/types.h"
 
 typedef struct {
   const char *prefix; /* of Namespace.Type::Method; the first match decides */
@@ -23,6 +27,7 @@ static const Refusal refusals[] = {
     {"System.Globalization.SurrogateCasing::", ALLOWED},
     {"System.Globalization.TextInfo::", ALLOWED},
 
+    {OUR_NAMESPACE ".VectorUnit::", DIAGNOSTIC_RETIRED},
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
     {"System.Threading.Lock", DIAGNOSTIC_LOCK},
     {"System.Threading.SpinLock::", DIAGNOSTIC_LOCK},
@@ -82,4 +87,37 @@ Instruction *import_refusal(Builder *builder, const Method *method) {
   if (code == DIAGNOSTIC_LOCK)
     return build_unsupported(builder, result, code, "a kernel cannot use 'lock' or take a lock");
   return build_unsupported(builder, result, code, "a kernel cannot call '%s'", method_display_name(method));
+}
+
+static bool is_custom_marshalled(Type *type) {
+  while (type->element && !type_is_box(type)) type = type->element;
+  if (!type->token || !type_layout(type)->has_references) return false;
+  type_base(type); /* loads the interfaces */
+  FOR_EACH (interface, type->interfaces)
+    if (type_is(interface, OUR_NAMESPACE ".ICustomMarshalled")) return true;
+  return false;
+}
+
+static const Field *field_that_asks_for_macro(Type *type) {
+  type_fields(type); /* loads the static ones too */
+  FOR_EACH (field, type->static_fields) {
+    AttributeList marks = attributes_of_field(field, OUR_ATTRIBUTE("HybridConstant"));
+    if (marks.count && attribute_integer(marks.items, -1, "IsDefine")) return field;
+  }
+  return NULL;
+}
+
+Instruction *import_native_refusal(Builder *builder, const Method *method) {
+  Type *owner = method->owner, *result = method->signature.result;
+  FOR_EACH (type, method->parameters) {
+    if (is_custom_marshalled(type))
+      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
+                               "a native function would get the fields of '%s', not what its MarshalTo writes",
+                               type_display_name(type));
+  }
+  bool has_header = attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude"));
+  const Field *field = has_header ? field_that_asks_for_macro(owner) : NULL;
+  if (!field) return NULL;
+  return build_unsupported(builder, result, DIAGNOSTIC_RETIRED, "the header of '%s' would see no macro for '%s'",
+                           method_display_name(method), source_name(builder->function->arena, field->name));
 }

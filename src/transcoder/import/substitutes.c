@@ -76,6 +76,8 @@ static Instruction *call_library_native(Builder *builder, const Method *method, 
 static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
                                      const char *name) {
   if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
+  Instruction *refusal = import_native_refusal(builder, method);
+  if (refusal) return refusal;
   Type *owner = method->owner;
   int effects = EFFECT_ORDERED;
   if (method->signature.result->kind == TYPE_VOID &&
@@ -157,6 +159,9 @@ static Instruction *substitute_user_method(Builder *builder, const Method *metho
       attributes_ignore(builder->universe, attributes_find(method->owner->assembly, method->owner->token,
                                                            OUR_ATTRIBUTE("HybridizerIgnore"))))
     return build_unsupported(builder, result, DIAGNOSTIC_IGNORED, "'%s' is marked [HybridizerIgnore]",
+                             method_display_name(method));
+  if (attributes_of_method(method, OUR_ATTRIBUTE("CUDADynamicParallelism")).count)
+    return build_unsupported(builder, result, DIAGNOSTIC_RETIRED, "a kernel cannot launch '%s' as a grid of its own",
                              method_display_name(method));
   if (method_code_flags(method) & CODE_FLAG_SYNCHRONIZED)
     return build_unsupported(builder, result, DIAGNOSTIC_LOCK, "'%s' is synchronized", method_display_name(method));

@@ -1,6 +1,7 @@
 #include "types/attributes.h"
 
 #include "support/flavors.h"
+#include "types/members.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -110,6 +111,22 @@ AttributeList attributes_of_method(const Method *method, const char *full_name) 
   if (found.count || !(text_starts_with(method->name, "get_") || text_starts_with(method->name, "set_"))) return found;
   Token property = property_of(assembly, method->token);
   return property ? attributes_find(assembly, property, full_name) : found;
+}
+
+AttributeList attributes_of_field(const Field *field, const char *full_name) {
+  Assembly *assembly = field->owner->assembly;
+  AttributeList found = attributes_find(assembly, field->token, full_name);
+  if (found.count || !text_starts_with(field->name, "<")) return found;
+  Arena *arena = assembly->universe->arena;
+  const Method *getter =
+      type_find_method(field->owner, text_format(arena, "get_%s", source_name(arena, field->name)), 0);
+  return getter ? attributes_of_method(getter, full_name) : found;
+}
+
+bool attribute_has(const Attribute *attribute, int position, const char *name) {
+  FOR_EACH (argument, attribute->arguments)
+    if (argument.name ? text_equal(argument.name, name) : argument_index == position) return true;
+  return false;
 }
 
 static AttributeArgument find_argument(const Attribute *attribute, int position, const char *name) {

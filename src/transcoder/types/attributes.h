@@ -24,6 +24,10 @@ bool attributes_has(Assembly *assembly, Token owner, const char *full_name);
 /* Those of the method itself, or else of the property whose accessor it is. */
 AttributeList attributes_of_method(const Method *method, const char *full_name);
 
+/* Those of the field itself, or else of the property whose value it holds. */
+AttributeList attributes_of_field(const Field *field, const char *full_name);
+
+bool attribute_has(const Attribute *attribute, int position, const char *name);
 /* The value of the named argument, or else of the constructor's argument at `position`. Either may be absent. */
 const char *attribute_text(const Attribute *attribute, int position, const char *name);
 int64_t attribute_integer(const Attribute *attribute, int position, const char *name);

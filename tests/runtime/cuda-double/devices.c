@@ -173,6 +173,15 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   return CUDA_SUCCESS;
 }
 
+/* CPU code has no constant memory. */
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module, const char *name) {
+  (void)module;
+  (void)name;
+  *address = 0;
+  *size = 0;
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+
 CUresult cuFuncGetAttribute(int *value, unsigned attribute, CUfunction function) {
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0;
   return function->kernel != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
