@@ -74,6 +74,7 @@ static int32_t report_fault(const HybSatellite *satellite, const HybFault *fault
   bool is_known = fault->position >= 0 && fault->position < manifest->position_count;
   HybPosition at = is_known ? manifest->positions[fault->position] : (HybPosition){"", satellite->path, 0, 0};
   (void)fprintf(stderr, "hybridizer: a kernel faulted at %s(%d,%d) in %s\n", at.file, at.line, at.column, at.method);
+  if (fault->kind == HYB_FAULT_HAZARD) (void)fprintf(stderr, "hybridizer: %s.\n", hyb_hazard_text(fault));
   return FAULTED;
 }
 
@@ -114,7 +115,7 @@ static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch
     return refuse(entry, entry->static_count > 0 ? "supply static fields" : "format its text", " without .NET");
   /* The library's exceptions do not tell a bad shape from a fault. */
   HybShape shape;
-  HybStatus status = shape_resolve(launch, shape_cpu_default(), device_stand_in(), INT32_MAX, &shape);
+  HybStatus status = shape_resolve(launch, shape_cpu_default(launch->satellite), device_stand_in(), INT32_MAX, &shape);
   if (status != HYB_OK) return report_failure(status);
   return managed_launch(launch->satellite->path, launch->satellite->manifest->flavor, launch);
 }

@@ -32,7 +32,7 @@ bool attribute_has(const Attribute *attribute, int position, const char *name);
 const char *attribute_text(const Attribute *attribute, int position, const char *name);
 int64_t attribute_integer(const Attribute *attribute, int position, const char *name);
 
-/* The attribute for the flavor being built, or else the one for all flavors; null if there is neither. */
+/* The attribute for the flavor being built, or else OMP's on a CPU, or else the one for all flavors; or null. */
 const Attribute *attributes_for_flavor(const Universe *universe, AttributeList attributes);
 /* Whether [HybridizerIgnore] removes the member from the flavor being built. */
 bool attributes_ignore(const Universe *universe, AttributeList ignores);
