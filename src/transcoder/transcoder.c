@@ -7,10 +7,12 @@
 #include "support/flavors.h"
 #include "types/framework.h"
 #include "types/universe.h"
+#include "warnings/warnings.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
 #include "world/report.h"
+#include "world/trace_ids.h"
 
 #include <errno.h>
 #include <string.h>
@@ -112,7 +114,9 @@ static void translate(Run *run, const char *flavor) {
   load_inputs(run, &program, &host);
   world_close(&program, &host);
   report_unsupported(&program);
+  trace_ids_supply(&program);
   plan_launches(&program);
+  warnings_report(&program);
   if (run->diagnostics->error_count) return;
   checking_instrument(&program);
   alignment_mark(&program);

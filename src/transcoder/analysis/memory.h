@@ -34,7 +34,7 @@ struct Place {
 typedef struct {
   const Place *place;
   bool is_write;
-  bool is_certain;         /* the address can have no other origin */
+  bool is_certain;         /* the address can have no other origin, and no header hides what is done with it */
   const Instruction *loop; /* the distributed loop that it happens in, or null */
   const Position *position;
 } Access;
@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
   LIST(Access) accesses;
+  HostWrites writes; /* each line, where `accesses` has only the first */
   LIST(Escape) escapes;
   /* Outside the distributed loops: */
   bool has_serial_output;       /* or calls a native function for its effect */

@@ -38,12 +38,18 @@ typedef enum {
   DIAGNOSTIC_RUNS_ONCE,
 
   /* HYB03xx: likely bugs, and hints. */
+  DIAGNOSTIC_SPLIT_BARRIER,
+  DIAGNOSTIC_UNWRITTEN_OUT,
+  DIAGNOSTIC_NATIVE_LAYOUT,
+  DIAGNOSTIC_STRIDE,
+  DIAGNOSTIC_DOUBLES,
 
   /* HYB04xx: how loops were tuned. */
 
   /* HYB05xx: the SIMD flavors. */
 
   /* HYB06xx: tracing. */
+  DIAGNOSTIC_UNTRACED_LOOP,
 
   DIAGNOSTIC_COUNT
 } DiagnosticCode;
