@@ -6,50 +6,73 @@
 
 #include <math.h>
 
-#define HYB_UNARY_FUNCTION(name)                                                                                       \
+// `pass` is what each argument goes through, if anything.
+#define HYB_UNARY_FUNCTION(name, pass)                                                                                 \
   HYB_INLINE float name(float x) {                                                                                     \
-    return ::name##f(x);                                                                                               \
+    return ::name##f(pass(x));                                                                                         \
   }                                                                                                                    \
   HYB_INLINE double name(double x) {                                                                                   \
-    return ::name(x);                                                                                                  \
+    return ::name(pass(x));                                                                                            \
   }
 
-#define HYB_BINARY_FUNCTION(name)                                                                                      \
+#define HYB_BINARY_FUNCTION(name, function, pass)                                                                      \
   HYB_INLINE float name(float x, float y) {                                                                            \
-    return ::name##f(x, y);                                                                                            \
+    return ::function##f(pass(x), pass(y));                                                                            \
   }                                                                                                                    \
   HYB_INLINE double name(double x, double y) {                                                                         \
-    return ::name(x, y);                                                                                               \
+    return ::function(pass(x), pass(y));                                                                               \
   }
 
 namespace hyb {
 
-HYB_UNARY_FUNCTION(acos)
-HYB_UNARY_FUNCTION(acosh)
-HYB_UNARY_FUNCTION(asin)
-HYB_UNARY_FUNCTION(asinh)
-HYB_UNARY_FUNCTION(atan)
-HYB_UNARY_FUNCTION(atanh)
-HYB_UNARY_FUNCTION(cbrt)
-HYB_UNARY_FUNCTION(ceil)
-HYB_UNARY_FUNCTION(cos)
-HYB_UNARY_FUNCTION(cosh)
-HYB_UNARY_FUNCTION(exp)
-HYB_UNARY_FUNCTION(fabs)
-HYB_UNARY_FUNCTION(floor)
-HYB_UNARY_FUNCTION(log)
-HYB_UNARY_FUNCTION(log10)
-HYB_UNARY_FUNCTION(log2)
-HYB_UNARY_FUNCTION(rint)
-HYB_UNARY_FUNCTION(sin)
-HYB_UNARY_FUNCTION(sinh)
-HYB_UNARY_FUNCTION(sqrt)
-HYB_UNARY_FUNCTION(tan)
-HYB_UNARY_FUNCTION(tanh)
-HYB_UNARY_FUNCTION(trunc)
-HYB_BINARY_FUNCTION(atan2)
-HYB_BINARY_FUNCTION(copysign)
-HYB_BINARY_FUNCTION(pow)
+// An optimiser works out a function of a constant by itself, and often to other bits than the library gives a Debug
+// build and .NET. So it is not shown the constant, though it can still move the call out of a loop.
+#if defined(__CUDACC__) || defined(HYB_FAST_MATH)
+template <class T> HYB_INLINE T at_run_time(T x) {
+  return x;
+}
+#else
+template <class T> __attribute__((const, noinline)) T conceal_constant(T x) {
+  asm("" : "+m"(x));
+  return x;
+}
+
+template <class T> HYB_INLINE T at_run_time(T x) {
+  return __builtin_constant_p(x) ? conceal_constant(x) : x;
+}
+#endif
+
+HYB_UNARY_FUNCTION(acos, at_run_time)
+HYB_UNARY_FUNCTION(acosh, at_run_time)
+HYB_UNARY_FUNCTION(asin, at_run_time)
+HYB_UNARY_FUNCTION(asinh, at_run_time)
+HYB_UNARY_FUNCTION(atan, at_run_time)
+HYB_UNARY_FUNCTION(atanh, at_run_time)
+HYB_UNARY_FUNCTION(cbrt, at_run_time)
+HYB_UNARY_FUNCTION(ceil, )
+HYB_UNARY_FUNCTION(cos, at_run_time)
+HYB_UNARY_FUNCTION(cosh, at_run_time)
+HYB_UNARY_FUNCTION(exp, at_run_time)
+HYB_UNARY_FUNCTION(fabs, )
+HYB_UNARY_FUNCTION(floor, )
+HYB_UNARY_FUNCTION(log, at_run_time)
+HYB_UNARY_FUNCTION(log10, at_run_time)
+HYB_UNARY_FUNCTION(log2, at_run_time)
+HYB_UNARY_FUNCTION(rint, )
+HYB_UNARY_FUNCTION(sin, at_run_time)
+HYB_UNARY_FUNCTION(sinh, at_run_time)
+HYB_UNARY_FUNCTION(sqrt, )
+HYB_UNARY_FUNCTION(tan, at_run_time)
+HYB_UNARY_FUNCTION(tanh, at_run_time)
+HYB_UNARY_FUNCTION(trunc, )
+HYB_BINARY_FUNCTION(atan2, atan2, at_run_time)
+HYB_BINARY_FUNCTION(copysign, copysign, )
+HYB_BINARY_FUNCTION(library_pow, pow, at_run_time)
+
+// Squares are too common to cost a call.
+template <class T> HYB_INLINE T pow(T x, T y) {
+  return y == 2 ? x * x : library_pow(x, y);
+}
 
 HYB_INLINE float fma(float x, float y, float z) {
   return ::fmaf(x, y, z);
