@@ -71,5 +71,6 @@ static unsafe class OpenGl
     [DllImport(Gl)] static extern void glTextureStorage2D(uint texture, int levels, uint format, int width, int height);
 
     [DllImport(Gl)]
-    static extern void glGetTextureImage(uint texture, int level, uint format, uint type, int size, [Out] uint[] pixels);
+    static extern void glGetTextureImage(uint texture, int level, uint format, uint type, int size,
+        [Out] uint[] pixels);
 }

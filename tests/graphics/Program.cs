@@ -30,7 +30,8 @@ class Program
             cuda.ERROR_CHECK(cuda.GraphicsUnmapResources(1, [resource], cudaStream_t.NO_STREAM));
         }
         cuda.ERROR_CHECK(cuda.GraphicsUnregisterResource(resource));
-        return OpenGl.ReadBuffer(buffer, Length).SequenceEqual(Enumerable.Range(0, Length).Select(i => Frames * i + 0.5f));
+        return OpenGl.ReadBuffer(buffer, Length)
+            .SequenceEqual(Enumerable.Range(0, Length).Select(i => Frames * i + 0.5f));
     }
 
     static bool DrawsTexture(dynamic kernels)
@@ -60,7 +61,7 @@ class Program
         }
         dynamic kernels = HybRunner.Cuda().Wrap(new Program());
         bool buffer = ChangesBuffer(kernels), texture = DrawsTexture(kernels);
-        Console.WriteLine($"the buffer is {(buffer ? "right" : "wrong")}, the texture is {(texture ? "right" : "wrong")}");
+        Console.WriteLine($"the buffer is right: {buffer}; the texture is right: {texture}");
         return buffer && texture ? 0 : 1;
     }
 }

@@ -1,0 +1,50 @@
+using System.Diagnostics;
+using System.Reflection;
+using Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// Checks every generated kernel on the flavor in HYBRIDIZER_FLAVOR. A wrong kernel may crash or hang, so they run in a
+/// child process, which is started again after such a one.
+/// </summary>
+static class Checker
+{
+    static readonly TimeSpan Patience = TimeSpan.FromSeconds(60);
+
+    static readonly MethodInfo[] Kernels = [.. typeof(Launched.Kernels)
+        .GetMethods(BindingFlags.Public | BindingFlags.Static).OrderBy(method => method.MetadataToken)];
+
+    static int Main(string[] arguments)
+    {
+        if (arguments is [.., var first]) return CheckFrom(int.Parse(first));
+        int done = 0, failed = 0, launches = 0, faults = 0;
+        while (done < Kernels.Length)
+        {
+            using Process child = Process.Start(new ProcessStartInfo(Environment.ProcessPath!,
+                [typeof(Checker).Assembly.Location, $"{done}"]) { RedirectStandardOutput = true })!;
+            string? verdict = "";
+            while (done < Kernels.Length && verdict is not null)
+            {
+                Task<string?> line = child.StandardOutput.ReadLineAsync();
+                verdict = line.Wait(Patience) ? line.Result : null;
+                string[] parts = (verdict ?? "0 0 it crashed or hung").Split(' ', 3);
+                (launches, faults) = (launches + int.Parse(parts[0]), faults + int.Parse(parts[1]));
+                if (parts[2] != "") Console.WriteLine($"FAIL {Kernels[done].Name}: {parts[2]}");
+                (done, failed) = (done + 1, failed + (parts[2] != "" ? 1 : 0));
+            }
+            child.Kill();
+        }
+        Console.WriteLine($"{done - failed} passed, {failed} failed; {launches} launches, of which {faults} threw");
+        return failed == 0 && done > 0 ? 0 : 1;
+    }
+
+    static int CheckFrom(int first)
+    {
+        foreach (MethodInfo kernel in Kernels[first..])
+        {
+            var comparison = new Comparison(kernel, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Env());
+            string? difference = comparison.Run();
+            Console.WriteLine($"{comparison.Launches} {comparison.Faults} {difference?.ReplaceLineEndings(" ")}");
+        }
+        return 0;
+    }
+}

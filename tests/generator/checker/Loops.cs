@@ -1,0 +1,39 @@
+namespace Reference;
+
+/// <summary>
+/// The parallel loops of the twins. They run in order and gather every type of exception, since a launch reports that
+/// of whichever iteration throws first.
+/// </summary>
+static class Parallel
+{
+    /// <summary>Set while only whether a kernel throws is of interest.</summary>
+    public static bool StopsAtFirst { get; set; }
+
+    public static void For(int from, int to, Action<int> body) => For((long)from, to, index => body((int)index));
+
+    public static void For(long from, long to, Action<long> body)
+    {
+        var thrown = new List<Exception>();
+        for (long index = from; index < to; index++)
+        {
+            try
+            {
+                body(index);
+            }
+            catch (Exception error) when (!StopsAtFirst)
+            {
+                if (!thrown.Exists(known => known.GetType() == error.GetType())) thrown.Add(error);
+            }
+        }
+        if (thrown.Count > 0) throw new AggregateException(thrown);
+    }
+}
+
+static class Parallel2D
+{
+    public static void For(int fromJ, int toJ, int fromI, int toI, Action<int, int> body)
+    {
+        int width = Math.Max(toI - fromI, 0);
+        Parallel.For(0, Math.Max(toJ - fromJ, 0) * width, cell => body(fromI + cell % width, fromJ + cell / width));
+    }
+}
