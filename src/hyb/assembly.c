@@ -13,6 +13,9 @@ static const char *implicit_source(const Plan *plan) {
                      "global using global::System.Net.Http;\n"
                      "global using global::System.Threading;\n"
                      "global using global::System.Threading.Tasks;\n"
+                     "#if HYBRIDIZER_TRACE\n"
+                     "global using Parallel = global::Hybridizer.Runtime.CUDAImports.TracedParallel;\n"
+                     "#endif\n"
                      "[assembly: global::System.Runtime.Versioning.TargetFramework(\".NETCoreApp,Version=v%s.0\")]\n",
                      plan->dotnet_version);
 }
@@ -35,6 +38,7 @@ static List symbols(const Plan *plan) {
            "NETCOREAPP3_1_OR_GREATER");
   for (long major = strtol(plan->dotnet_version, NULL, 10); major >= 5; major--)
     LIST_ADD(&all, text_format("NET%ld_0_OR_GREATER", major));
+  if (*plan->trace.level) LIST_ADD(&all, "HYBRIDIZER_TRACE");
   list_add_list(&all, plan->defines);
   return all;
 }

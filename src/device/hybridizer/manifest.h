@@ -136,6 +136,13 @@ typedef struct {
   int32_t width; /* a thread does best with this many iterations; 0 if it should have many, as with private sums */
 } HybLoop;
 
+/* What keeps a kernel from being run a second time, elsewhere, to verify it. */
+typedef enum {
+  HYB_TRAIT_USES_ADDRESSES = 1, /* it turns integers into pointers */
+  HYB_TRAIT_CALLS_NATIVE = 2,   /* a user's native function */
+  HYB_TRAIT_COOPERATES = 4,     /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+} HybTraits;
+
 /* A line that may write what a parameter or a static reaches. */
 typedef struct {
   const char *root;  /* the name of the parameter or static field */
@@ -160,6 +167,7 @@ typedef struct {
   int32_t position;
   int32_t write_count;
   const HybWrite *writes;
+  int32_t traits; /* HybTraits */
 } HybEntryPoint;
 
 typedef struct {

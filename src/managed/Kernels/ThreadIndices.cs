@@ -6,13 +6,13 @@ namespace Hybridizer.Runtime.CUDAImports;
 public static class threadIdx
 {
     /// <summary>Along x; 0 in a direct call.</summary>
-    public static int x => 0;
+    public static int x => DirectThread.Current?.Index.x ?? 0;
 
     /// <summary>Along y; 0 in a direct call.</summary>
-    public static int y => 0;
+    public static int y => DirectThread.Current?.Index.y ?? 0;
 
     /// <summary>Along z; 0 in a direct call.</summary>
-    public static int z => 0;
+    public static int z => DirectThread.Current?.Index.z ?? 0;
 
     /// <summary><see cref="x"/> in 64 bits.</summary>
     public static long xX64 => x;
@@ -28,13 +28,13 @@ public static class threadIdx
 public static class blockIdx
 {
     /// <summary>Along x; 0 in a direct call.</summary>
-    public static int x => 0;
+    public static int x => DirectThread.Current?.BlockIndex.x ?? 0;
 
     /// <summary>Along y; 0 in a direct call.</summary>
-    public static int y => 0;
+    public static int y => DirectThread.Current?.BlockIndex.y ?? 0;
 
     /// <summary>Along z; 0 in a direct call.</summary>
-    public static int z => 0;
+    public static int z => DirectThread.Current?.BlockIndex.z ?? 0;
 
     /// <summary><see cref="x"/> in 64 bits.</summary>
     public static long xX64 => x;
@@ -50,13 +50,13 @@ public static class blockIdx
 public static class blockDim
 {
     /// <summary>Along x; 1 in a direct call.</summary>
-    public static int x => 1;
+    public static int x => DirectThread.Current?.Block.x ?? 1;
 
     /// <summary>Along y; 1 in a direct call.</summary>
-    public static int y => 1;
+    public static int y => DirectThread.Current?.Block.y ?? 1;
 
     /// <summary>Along z; 1 in a direct call.</summary>
-    public static int z => 1;
+    public static int z => DirectThread.Current?.Block.z ?? 1;
 
     /// <summary><see cref="x"/> in 64 bits.</summary>
     public static long xX64 => x;
@@ -72,13 +72,13 @@ public static class blockDim
 public static class gridDim
 {
     /// <summary>Along x; 1 in a direct call.</summary>
-    public static int x => 1;
+    public static int x => DirectThread.Current?.Grid.x ?? 1;
 
     /// <summary>Along y; 1 in a direct call.</summary>
-    public static int y => 1;
+    public static int y => DirectThread.Current?.Grid.y ?? 1;
 
     /// <summary>Along z; 1 in a direct call.</summary>
-    public static int z => 1;
+    public static int z => DirectThread.Current?.Grid.z ?? 1;
 
     /// <summary><see cref="x"/> in 64 bits.</summary>
     public static long xX64 => x;

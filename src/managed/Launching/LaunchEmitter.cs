@@ -25,12 +25,16 @@ internal enum Passing
 /// <summary>Writes the IL that hands typed arguments to a <see cref="Launch"/>, with no boxing.</summary>
 internal static class LaunchEmitter
 {
+    // The two have the same methods. Choosing here leaves a launch nothing to test.
+    static readonly Type Receiver = Verifier.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
+
     /// <summary>
     /// Expects a launch on the stack, and the kernel's arguments from argument 1 on. Leaves the stack empty.
     /// </summary>
     internal static void Emit(ILGenerator il, Type[] types, Passing[] passings)
     {
-        LocalBuilder launch = il.DeclareLocal(typeof(Launch));
+        LocalBuilder launch = il.DeclareLocal(Receiver);
+        if (Verifier.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
         il.Emit(OpCodes.Stloc, launch);
         il.BeginExceptionBlock();
         for (int index = 0; index < types.Length; index++)
@@ -88,5 +92,5 @@ internal static class LaunchEmitter
     }
 
     static void Call(ILGenerator il, string name) =>
-        il.Emit(OpCodes.Call, typeof(Launch).GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic)!);
+        il.Emit(OpCodes.Call, Receiver.GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic)!);
 }

@@ -73,6 +73,9 @@ internal struct HybStaticUse
     internal HybAccess Access;
 }
 
+[System.Flags]
+internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4 }
+
 internal struct HybWrite
 {
     internal Utf8 Root, Field;
@@ -81,6 +84,8 @@ internal struct HybWrite
 
 internal unsafe struct HybEntryPoint
 {
+    internal const int BlocksMode = 3;
+
     internal Utf8 Name, Symbol;
     internal HybMethod Method;
     internal int Mode, Needs, ArgumentsSize, ParameterCount;
@@ -94,6 +99,7 @@ internal unsafe struct HybEntryPoint
     internal int LoopWidth, LoopPadding;
     internal int Position, WriteCount;
     internal HybWrite* Writes;
+    internal HybTraits Traits;
 }
 
 internal struct HybPosition

@@ -1,0 +1,119 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Holds what a launch left against what its reference has just left in the host's memory.</summary>
+internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot before, Snapshot launched,
+    string reference)
+{
+    readonly Tolerance tolerance = Verifier.Tolerance;
+    readonly HashSet<Root> noted = [];
+
+    Place? first;
+    long count;
+    Distance? largest;
+
+    string Flavor => call.Kernel.Satellite.Flavor;
+
+    /// <summary>Whether the two agree within the tolerance.</summary>
+    internal bool Run()
+    {
+        foreach (Region region in footprint.Regions)
+        {
+            if (launched.Matches(region)) continue;
+            for (long index = 0; index < region.Count; index++)
+            {
+                foreach (Leaf leaf in region.Anatomy.Leaves) Compare(new Place(region, index, leaf));
+            }
+        }
+        return first is null;
+    }
+
+    /// <summary>After a run that found a difference: lines that each start with a line break.</summary>
+    internal string Report()
+    {
+        Place place = first!.Value;
+        var text = new StringBuilder($"\n  {Contrast(place)}");
+        if (DistanceAt(place) is { } distance) text.Append($", {distance.Ulps} ulp apart");
+        text.Append(Writers(place));
+        if (count > 1) text.Append($"\n  {count} values differ");
+        if (!place.Region.Root.Direction.Has(Direction.Send))
+            text.Append($"\n  help: {place.Region.Root.Path} is marked [Out], so the launch started from zeros");
+        // Beyond this it is not rounding, and a tolerance would only hide it.
+        else if (largest is { Relative: < 1e-2 } most)
+            text.Append($"\n  help: if it is rounding, set HYBRIDIZER_VERIFY_ULPS={most.Ulps} or " +
+                $"HYBRIDIZER_VERIFY_TOLERANCE={Math.Pow(10, Math.Ceiling(Math.Log10(Math.Max(most.Relative, 1e-16)))):0e0}");
+        return text.ToString();
+    }
+
+    void Compare(Place place)
+    {
+        if (launched.Matches(place)) return;
+        Distance? distance = DistanceAt(place);
+        if (distance is { } apart ? tolerance.Admits(apart) : AreEquivalent(place)) return;
+        if (IsAskedFor(place)) return;
+        if (count++ == 0) (first, largest) = (place, distance);
+        largest = (largest, distance) is ({ } most, { } next)
+            ? new Distance(Math.Max(most.Ulps, next.Ulps), Math.Max(most.Relative, next.Relative))
+            : null;
+    }
+
+    Distance? DistanceAt(Place place) => Distance.Between(place.Leaf.Type, ref launched.BytesAt(place), ref place.Now);
+
+    // A delegate comes back from a launch as a new object.
+    bool AreEquivalent(Place place) => place.Leaf.IsReference
+        ? launched.ReferenceAt(place) is Delegate stored && stored.Equals(ClrMemory.Slot(ref place.Now))
+        : Distance.AreBothNaN(place.Leaf.Type, ref launched.BytesAt(place), ref place.Now);
+
+    // [In] and [Out] ask for these differences from .NET. They get a note, since the user may not have meant to.
+    bool IsAskedFor(Place place)
+    {
+        Root root = place.Region.Root;
+        bool isIn = !root.Direction.Has(Direction.Return) && (place.Leaf.IsReference
+            ? launched.ReferenceAt(place) == before.ReferenceAt(place)
+            : Snapshot.AreSame(ref launched.BytesAt(place), ref before.BytesAt(place), place.Leaf.Size));
+        bool isOut = !root.Direction.Has(Direction.Send) && before.Matches(place)
+            && !MemoryMarshal.CreateSpan(ref launched.BytesAt(place), place.Leaf.Size).ContainsAnyExcept((byte)0);
+        if ((isIn || isOut) && noted.Add(root)) Note(place, isIn);
+        return isIn || isOut;
+    }
+
+    void Note(Place place, bool isIn) => Verifier.Say(call.Kernel, $"note {place.Region.Root.Path}", () =>
+        $"note: in {call.Kernel.Name}, {Contrast(place)}, since {place.Region.Root.Path} is marked " +
+        (isIn ? "[In] and is not copied back" : "[Out] and starts as zeros") + Writers(place));
+
+    string Contrast(Place place)
+    {
+        object? got = place.Leaf.IsReference ? launched.ReferenceAt(place) : null;
+        object? want = place.Leaf.IsReference ? ClrMemory.Slot(ref place.Now) : null;
+        return $"{place.Path} is {Show(place.Leaf, got, ref launched.BytesAt(place))} from {Flavor} but " +
+            $"{Show(place.Leaf, want, ref place.Now)} from {reference}";
+    }
+
+    string Writers(Place place)
+    {
+        List<string> lines = call.WritersOf(place);
+        return lines.Count == 0
+            ? $"\n  {call.Where()}: the kernel starts here"
+            : string.Concat(lines.ConvertAll(line => $"\n  {line}: {(lines.Count > 1 ? "may be " : "")}written here"));
+    }
+
+    string Show(Leaf leaf, object? referent, ref byte bytes)
+    {
+        if (leaf.IsReference)
+            return referent switch
+            {
+                null => "null",
+                string text => $"\"{text}\"",
+                Delegate bound => bound.Method.Name,
+                _ => footprint.PathOf(referent) is { } path ? $"what was {path}" : $"a {referent.GetType()}",
+            };
+        Type type = leaf.IsPointer ? typeof(nint) : leaf.Type == typeof(half) ? typeof(Half) : leaf.Type;
+        var holder = Array.CreateInstance(type, 1);
+        ClrMemory.Copy(ref ClrMemory.Elements(holder), ref bytes, leaf.Size);
+        return $"{holder.GetValue(0)}";
+    }
+}

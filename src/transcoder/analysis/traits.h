@@ -1,0 +1,10 @@
+/* traits.h: what keeps a kernel from being run a second time, elsewhere, to verify it. */
+#ifndef HYBRIDIZER_TRAITS_H
+#define HYBRIDIZER_TRAITS_H
+
+#include "ir/program.h"
+
+/* HybTraits, for a planned entry point. */
+int traits_of(const EntryPoint *entry);
+
+#endif
