@@ -147,6 +147,7 @@ typedef enum {
 typedef struct {
   const char *root;  /* the name of the parameter or static field */
   const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
+  int32_t element;   /* the type of the elements that it assigns, if it is known to assign those of an array */
   int32_t position;
 } HybWrite;
 

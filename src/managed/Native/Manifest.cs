@@ -79,7 +79,7 @@ internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4 }
 internal struct HybWrite
 {
     internal Utf8 Root, Field;
-    internal int Position;
+    internal int Element, Position;
 }
 
 internal unsafe struct HybEntryPoint

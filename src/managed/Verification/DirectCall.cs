@@ -94,6 +94,8 @@ internal sealed unsafe class DirectCall
             }
             if (!type.IsByRef) il.Emit(OpCodes.Ldobj, type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type);
         }
+        // A tail call is not inlined, so the stack of an exception keeps the kernel's line.
+        if (method.ReturnType == typeof(void)) il.Emit(OpCodes.Tailcall);
         il.Emit(OpCodes.Call, method);
         if (method.ReturnType != typeof(void)) il.Emit(OpCodes.Pop);
         il.Emit(OpCodes.Ret);

@@ -66,9 +66,12 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         var lines = new List<string>();
         foreach (HybWrite write in new ReadOnlySpan<HybWrite>(Entry->Writes, Entry->WriteCount))
         {
-            if (write.Root.ToString() == region.Root.Name && write.Field.ToString() == (field ?? "")
-                && Describe(write.Position) is var line && !lines.Contains(line))
-                lines.Add(line);
+            if (write.Root.ToString() != region.Root.Name || write.Field.ToString() != (field ?? "")) continue;
+            if (write.Element != HybType.None && region.Owner is Array array
+                && !kernel.Satellite.Types[write.Element].Type.IsAssignableFrom(array.GetType().GetElementType()))
+                continue;
+            string line = Describe(write.Position);
+            if (!lines.Contains(line)) lines.Add(line);
         }
         return lines;
     }

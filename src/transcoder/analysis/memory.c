@@ -105,7 +105,7 @@ static void record_write(Analysis *analysis, const Place *place, const Position 
   const Instruction *root = place->origin->instruction;
   if (is_host(place) && root && map_add_pair(analysis->arena, &analysis->recorded, position, place))
     LIST_PUSH(analysis->arena, analysis->use.writes,
-              ((HostWrite){root->field ? root->field->name : root->text, place->field, position}));
+              ((HostWrite){root->field ? root->field->name : root->text, place->field, place->element, position}));
 }
 
 static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,

@@ -137,8 +137,10 @@ static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry
 static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
   Rows rows = new_rows(manifest);
   FOR_EACH (write, entry->writes)
-    add_row(&rows, "{%s, %s, %d}", quoted(manifest, write.root),
-            quoted(manifest, write.field ? write.field->name : NULL), unit_position(manifest->unit, write.position));
+    add_row(&rows, "{%s, %s, %d, %d}", quoted(manifest, write.root),
+            quoted(manifest, write.field ? write.field->name : NULL),
+            write.element ? unit_type_id(manifest->unit, write.element) : HYB_NO_TYPE,
+            unit_position(manifest->unit, write.position));
   return finish_rows(manifest, &rows, "HybWrite", "writes");
 }
 

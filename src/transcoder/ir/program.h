@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   const char *root; /* the name of a parameter or static */
   const Field *field;
+  Type *element;
   const Position *position;
 } HostWrite;
 
