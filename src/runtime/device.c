@@ -59,6 +59,20 @@ void device_choose(int32_t ordinal) {
   chosen = ordinal;
 }
 
+Device *device_opened(int32_t ordinal) {
+  return devices[ordinal];
+}
+
+int32_t hyb_exchange_device(int32_t ordinal) {
+  int32_t previous = chosen;
+  if (ordinal == previous) return previous;
+  if (ordinal < 0 || ordinal >= device_count()) return -1;
+  chosen = ordinal;
+  /* Other CUDA libraries on this thread follow the driver's context. */
+  driver.cuCtxSetCurrent(devices[ordinal] != NULL ? devices[ordinal]->context : NULL);
+  return previous;
+}
+
 static CUresult read_attributes(CUdevice handle, HybDeviceProperties *properties) {
 #define ATTRIBUTE(field, name, value) {&properties->field, value},
   const struct {

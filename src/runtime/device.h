@@ -27,6 +27,8 @@ int32_t device_count(void);
 int32_t device_chosen(void);
 void device_choose(int32_t ordinal);
 
+/* Null until some thread has opened it. */
+Device *device_opened(int32_t ordinal);
 /* Makes the calling thread's chosen GPU current for the driver. Not for the stand-in. */
 CUresult device_open(Device **device);
 /* The same with a message, and an error for the stand-in. */

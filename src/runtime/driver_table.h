@@ -12,11 +12,25 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphNode_st *CUgraphNode;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef struct CUarray_st *CUarray;
 typedef struct CUgraphicsResource_st *CUgraphicsResource;
 typedef unsigned long long CUsurfObject;
 typedef struct CUDA_ARRAY3D_DESCRIPTOR_st CUDA_ARRAY3D_DESCRIPTOR;
 typedef struct CUDA_RESOURCE_DESC_st CUDA_RESOURCE_DESC;
+typedef struct CUDA_KERNEL_NODE_PARAMS_v2_st CUDA_KERNEL_NODE_PARAMS;
+
+/* The layout of CUDA_KERNEL_NODE_PARAMS. */
+typedef struct {
+  CUfunction function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned shared_bytes;
+  void **parameters;
+  void *unused[3];
+} DriverKernelNode;
 
 /* The layout of CUDA_ARRAY3D_DESCRIPTOR. */
 typedef struct {
@@ -61,6 +75,12 @@ typedef struct {
     void **, void **) \
   X(cuLaunchCooperativeKernel, , CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     CUstream, void **) \
+  X(cuGraphCreate, , CUgraph *, unsigned) \
+  X(cuGraphAddKernelNode, _v2, CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS *) \
+  X(cuGraphInstantiateWithFlags, , CUgraphExec *, CUgraph, unsigned long long) \
+  X(cuGraphLaunch, , CUgraphExec, CUstream) \
+  X(cuGraphExecDestroy, , CUgraphExec) \
+  X(cuGraphDestroy, , CUgraph) \
   X(cuMemGetInfo, _v2, size_t *, size_t *) \
   X(cuMemAlloc, _v2, CUdeviceptr *, size_t) \
   X(cuMemFree, _v2, CUdeviceptr) \

@@ -51,22 +51,29 @@ static HybStatus check_request(const HybLaunch *request, const HybEntryPoint *en
   return HYB_OK;
 }
 
-HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
-  *result = (HybLaunchResult){0};
+HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result) {
   const HybSatellite *satellite = request->satellite;
   if (request->entry_point < 0 || request->entry_point >= satellite->manifest->entry_point_count)
     return FAIL(HYB_ERROR_ARGUMENT, "%s has no entry point %d", satellite->path, request->entry_point);
+  launch->request = request;
+  launch->entry = &satellite->manifest->entry_points[request->entry_point];
+  launch->result = result;
+  launch->gpu = NULL;
+  launch->slices.count = 0;
+  launch->context = (HybContext){.services = &host_services};
+  launch->context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch->entry->mode == HYB_MODE_BLOCKS &&
+                              launch_needs(launch, HYB_NEEDS_BARRIERS);
+  TRY(check_request(request, launch->entry));
+  launch->bounds = sizes_loop_bounds(request);
+  return HYB_OK;
+}
+
+HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
+  *result = (HybLaunchResult){0};
   Launch launch; /* an initialiser would clear all the room for arguments */
-  launch.request = request;
-  launch.entry = &satellite->manifest->entry_points[request->entry_point];
-  launch.result = result;
-  launch.context = (HybContext){.services = &host_services};
-  launch.context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch.entry->mode == HYB_MODE_BLOCKS &&
-                             launch_needs(&launch, HYB_NEEDS_BARRIERS);
-  TRY(check_request(request, launch.entry));
-  launch.bounds = sizes_loop_bounds(request);
+  TRY(launch_begin(&launch, request, result));
   slices_find(&launch.slices, request, launch.entry, &launch.bounds);
-  HybStatus status = satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch);
+  HybStatus status = request->satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch);
   slices_restore(&launch.slices);
   TRY(status);
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);
@@ -86,7 +93,8 @@ void launch_set_shape(Launch *launch, const HybShape *shape) {
               shape->grid[2], shape->block[0], shape->block[1], shape->block[2], shape->shared_bytes);
 }
 
-HybStatus launch_place_residents(const Launch *launch, const Device *gpu) {
+HybStatus launch_place_residents(Launch *launch, Device *gpu) {
+  launch->gpu = gpu;
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
     if (launch->request->buffers[i].resident != NULL) TRY(resident_before_launch(&launch->request->buffers[i], gpu));
   return HYB_OK;
@@ -94,7 +102,7 @@ HybStatus launch_place_residents(const Launch *launch, const Device *gpu) {
 
 void launch_mark_residents(const Launch *launch) {
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
-    if (launch->request->buffers[i].resident != NULL) resident_after_launch(&launch->request->buffers[i]);
+    if (launch->request->buffers[i].resident != NULL) resident_after_launch(&launch->request->buffers[i], launch->gpu);
 }
 
 void launch_relocate(Launch *launch) {

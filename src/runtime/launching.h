@@ -14,11 +14,15 @@ typedef struct {
   const HybLaunch *request;
   const HybEntryPoint *entry;
   HybLaunchResult *result;
+  Device *gpu; /* null for a CPU flavor */
   Bounds bounds;
   Slices slices;
   HybContext context;
   _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
 } Launch;
+
+/* Checks the request, and fills in what follows from it alone. */
+HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result);
 
 HybStatus launch_on_cpu(Launch *launch);
 HybStatus launch_on_gpu(Launch *launch);
@@ -32,7 +36,7 @@ void context_set_shape(HybContext *context, const HybShape *shape);
 void launch_set_shape(Launch *launch, const HybShape *shape);
 
 /* `gpu` is null for a CPU flavor. */
-HybStatus launch_place_residents(const Launch *launch, const Device *gpu);
+HybStatus launch_place_residents(Launch *launch, Device *gpu);
 void launch_mark_residents(const Launch *launch);
 
 /* Once every buffer has its address: applies the relocations, and fills in the arguments and the statics. */

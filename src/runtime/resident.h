@@ -5,9 +5,9 @@
 #include "device.h"
 
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */
-HybStatus resident_before_launch(HybBuffer *buffer, const Device *gpu);
+HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu);
 
-/* Marks the other side as old, if the kernel may have written. */
-void resident_after_launch(const HybBuffer *buffer);
+/* Marks the other sides as old, if the kernel may have written. */
+void resident_after_launch(const HybBuffer *buffer, Device *gpu);
 
 #endif

@@ -8,7 +8,7 @@ set(here "${CMAKE_CURRENT_BINARY_DIR}")
 include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
-add_library(cuda_double SHARED cuda-double/devices.c cuda-double/graphics.c cuda-double/memory.c)
+add_library(cuda_double SHARED cuda-double/devices.c cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c)
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
@@ -39,7 +39,8 @@ add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               loops_test.c overlap_test.c pool_test.c resident_test.c services_test.c shapes_test.c)
+               gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
+               resident_test.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -56,7 +57,7 @@ function(add_runtime_test suite place satellite)
 endfunction()
 
 function(add_launch_tests place satellite)
-  foreach(suite loops blocks services buffers overlap resident device)
+  foreach(suite loops blocks services buffers overlap resident recording device)
     add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
   endforeach()
   add_runtime_test(small-heap ${place} ${satellite} ${ARGN} HYBRIDIZER_HEAP_BYTES=8388608)
@@ -67,7 +68,8 @@ add_launch_tests(OMP Tests_OMP HYBRIDIZER_FLAVOR=OMP)
 add_launch_tests(double Double_CUDA ${on_double})
 add_runtime_test(buffers double-unpooled Double_CUDA ${on_double} HYBRIDIZER_POOL=0)
 add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
-add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864 CUDA_DOUBLE_DEVICES=2)
+add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864)
+add_runtime_test(gpus double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=3)
 add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)

@@ -17,6 +17,11 @@ SAME_PLACE(DriverArrayShape, format, CUDA_ARRAY3D_DESCRIPTOR, Format);
 SAME_PLACE(DriverArrayShape, channel_count, CUDA_ARRAY3D_DESCRIPTOR, NumChannels);
 SAME_PLACE(DriverArrayShape, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags);
 SAME_PLACE(DriverArrayResource, array, CUDA_RESOURCE_DESC, res.array.hArray);
+SAME_PLACE(DriverKernelNode, grid, CUDA_KERNEL_NODE_PARAMS, gridDimX);
+SAME_PLACE(DriverKernelNode, block, CUDA_KERNEL_NODE_PARAMS, blockDimX);
+SAME_PLACE(DriverKernelNode, shared_bytes, CUDA_KERNEL_NODE_PARAMS, sharedMemBytes);
+SAME_PLACE(DriverKernelNode, parameters, CUDA_KERNEL_NODE_PARAMS, kernelParams);
+_Static_assert(sizeof(DriverKernelNode) == sizeof(CUDA_KERNEL_NODE_PARAMS), "CUDA_KERNEL_NODE_PARAMS");
 _Static_assert(sizeof(DriverArrayResource) == sizeof(CUDA_RESOURCE_DESC), "CUDA_RESOURCE_DESC");
 
 /* cudaGL.h needs OpenGL's own header. */

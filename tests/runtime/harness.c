@@ -57,7 +57,7 @@ HybStatus call_run(Call *call) {
                       .entry_point = (int32_t)call->kernel,
                       .flags = has_shape ? 0 : HYB_LAUNCH_DEFAULT_SHAPE,
                       .shape = call->shape};
-  return hyb_launch(&launch, &call->result);
+  return call->recording != NULL ? hyb_recording_add(call->recording, &launch) : hyb_launch(&launch, &call->result);
 }
 
 bool adds_rightly(TestKernel kernel, int32_t length, HybShape shape) {
@@ -75,6 +75,30 @@ bool adds_rightly(TestKernel kernel, int32_t length, HybShape shape) {
   free(a);
   free(b);
   return right;
+}
+
+HybResident *new_resident(void) {
+  HybResident *resident = NULL;
+  assert_ok(hyb_resident_create(RESIDENT_LENGTH * sizeof(double), &resident));
+  return resident;
+}
+
+double read_host(HybResident *resident, int32_t index) {
+  assert_ok(hyb_resident_use_host(resident));
+  return ((double *)resident->host)[index];
+}
+
+void write_host(HybResident *resident, int32_t index, double value) {
+  assert_ok(hyb_resident_use_host(resident));
+  ((double *)resident->host)[index] = value;
+  resident->status = HYB_RESIDENT_DEVICE_NEEDS_REFRESH;
+}
+
+Call resident_sum(HybResident *a, HybResident *b, int32_t count) {
+  Call call = {.kernel = KERNEL_add, .arguments.count = count};
+  call_pass_resident(&call, 0, a, sizeof(double), HYB_BUFFER_WRITTEN);
+  call_pass_resident(&call, 1, b, sizeof(double), 0);
+  return call;
 }
 
 static const struct {
@@ -97,6 +121,8 @@ static const struct {
     {"pool", run_pool_tests, true},
     {"shapes", run_shape_tests, true},
     {"overlap", run_overlap_tests, true},
+    {"recording", run_recording_tests, true},
+    {"gpus", run_gpu_tests, true},
     {"graphics", run_graphics_tests, true},
 };
 

@@ -38,6 +38,7 @@ typedef struct {
   HybBuffer buffers[2];
   HybShape shape; /* the default one if grid[0] and block[0] are 0 */
   void *stream;
+  HybRecording *recording; /* if set, the launch is added to it instead */
   bool passes_first_twice;
   HybLaunchResult result;
 } Call;
@@ -52,6 +53,16 @@ static inline HybShape row(int32_t blocks, int32_t threads, int32_t shared_bytes
 
 /* Zeroed, for the caller to free. */
 void *new_array(size_t length, size_t element_size);
+
+enum { RESIDENT_LENGTH = 70000 };
+
+/* Of RESIDENT_LENGTH doubles. */
+HybResident *new_resident(void);
+double read_host(HybResident *resident, int32_t index);
+void write_host(HybResident *resident, int32_t index, double value);
+
+/* a[i] += b[i] for each i below `count`. */
+Call resident_sum(HybResident *a, HybResident *b, int32_t count);
 
 /* Whether `kernel` adds two arrays of `length` doubles rightly. Any thread may call it. */
 bool adds_rightly(TestKernel kernel, int32_t length, HybShape shape);
@@ -82,6 +93,8 @@ int run_architecture_tests(void);
 int run_no_gpu_tests(void);
 int run_bad_setting_tests(void);
 int run_overlap_tests(void);
+int run_recording_tests(void);
+int run_gpu_tests(void);
 int run_pool_tests(void);
 int run_shape_tests(void);
 int run_graphics_tests(void);

@@ -1,4 +1,4 @@
-/* pool_test.c: what launches ask of the driver, counted by its double, which has two GPUs and 64 MiB here. */
+/* pool_test.c: what launches ask of the driver, counted by its double, which has 64 MiB here. */
 #include "harness.h"
 
 enum { DOUBLES_PER_MIB = 1024 * 1024 / sizeof(double) };
@@ -65,20 +65,6 @@ TEST(running_out_is_a_clear_error) {
   assert_true(adds(30 * DOUBLES_PER_MIB));
 }
 
-TEST(a_resident_array_stays_on_its_gpu) {
-  HybResident *a = NULL;
-  assert_ok(hyb_resident_create(8, &a));
-  assert_ok(hyb_resident_use_device(a));
-  assert_int_equal(hyb_cuda_set_device(1), 0);
-  assert_true(adds(100));
-  Call call = {.kernel = KERNEL_add};
-  call_pass_resident(&call, 0, a, sizeof(double), 0);
-  assert_int_equal(call_run(&call), HYB_ERROR_ARGUMENT);
-  assert_message_has("is on GPU 0, but the launch is on GPU 1");
-  assert_int_equal(hyb_cuda_set_device(0), 0);
-  hyb_resident_destroy(a);
-}
-
 int run_pool_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_repeated_launch_allocates_nothing),
@@ -86,7 +72,6 @@ int run_pool_tests(void) {
       cmocka_unit_test(resident_data_costs_no_allocation_or_copy),
       cmocka_unit_test(idle_memory_is_bounded_and_given_up_when_needed),
       cmocka_unit_test(running_out_is_a_clear_error),
-      cmocka_unit_test(a_resident_array_stays_on_its_gpu),
   };
   return cmocka_run_group_tests(tests, find_counts, NULL);
 }

@@ -3,24 +3,7 @@
 
 #include <pthread.h>
 
-enum { LENGTH = 70000 };
-
-static HybResident *new_resident(void) {
-  HybResident *resident = NULL;
-  assert_ok(hyb_resident_create(LENGTH * sizeof(double), &resident));
-  return resident;
-}
-
-static double read_host(HybResident *resident, int32_t index) {
-  assert_ok(hyb_resident_use_host(resident));
-  return ((double *)resident->host)[index];
-}
-
-static void write_host(HybResident *resident, int32_t index, double value) {
-  assert_ok(hyb_resident_use_host(resident));
-  ((double *)resident->host)[index] = value;
-  resident->status = HYB_RESIDENT_DEVICE_NEEDS_REFRESH;
-}
+enum { LENGTH = RESIDENT_LENGTH };
 
 static double read_device(const void *address, int32_t index) {
   double value = -1;
@@ -29,9 +12,8 @@ static double read_device(const void *address, int32_t index) {
 }
 
 static HybStatus add(HybResident *a, HybResident *b, int32_t count, void *stream) {
-  Call call = {.kernel = KERNEL_add, .arguments.count = count, .stream = stream};
-  call_pass_resident(&call, 0, a, sizeof(double), HYB_BUFFER_WRITTEN);
-  call_pass_resident(&call, 1, b, sizeof(double), 0);
+  Call call = resident_sum(a, b, count);
+  call.stream = stream;
   return call_run(&call);
 }
 

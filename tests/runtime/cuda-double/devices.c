@@ -2,7 +2,6 @@
 #include "double.h"
 
 #include <dlfcn.h>
-#include <hybridizer/launch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +30,10 @@ int64_t double_memory_bytes(void) {
 
 bool double_has_context(void) {
   return current != NULL;
+}
+
+CUcontext double_context(void) {
+  return current;
 }
 
 CUresult cuInit(unsigned flags) {
@@ -109,12 +112,8 @@ CUresult cuCtxSetCacheConfig(unsigned preference) {
 }
 
 struct CUmod_st {
+  CUcontext context;
   void *library; /* null for a real fat binary */
-};
-
-struct CUfunc_st {
-  HybCpuKernel kernel;
-  int most_shared_bytes;
 };
 
 /* The layout of what nvcc -fatbin writes: a header, then each piece of code behind a header of its own. */
@@ -156,6 +155,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   if (result != CUDA_SUCCESS) return result;
   *module = malloc(sizeof **module);
   if (*module == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  (*module)->context = current;
   (*module)->library = is_cpu_code ? dlopen(owner.dli_fname, RTLD_NOW) : NULL;
   return CUDA_SUCCESS;
 }
@@ -169,7 +169,11 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   if (module->library == NULL) return CUDA_ERROR_NOT_SUPPORTED;
   *function = malloc(sizeof **function);
   if (*function == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
-  **function = (struct CUfunc_st){(HybCpuKernel)dlsym(module->library, name), 49152};
+  **function = (struct CUfunc_st){(HybCpuKernel)dlsym(module->library, name), module->context, 49152, 0};
+  const HybManifest *manifest = dlsym(module->library, "hybridizer_manifest");
+  for (int32_t i = 0; i < manifest->entry_point_count; i++)
+    if (strcmp(manifest->entry_points[i].symbol, name) == 0)
+      (*function)->arguments_size = (size_t)manifest->entry_points[i].arguments_size;
   return CUDA_SUCCESS;
 }
 
@@ -191,7 +195,9 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction fun
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                         unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void **parameters,
                         void **extra) {
-  if (current == NULL) return DOUBLE_ERROR_INVALID_CONTEXT;
+  if (current != function->context) return DOUBLE_ERROR_INVALID_CONTEXT;
+  for (size_t i = 0; i < function->arguments_size / sizeof(void *); i++)
+    if (double_is_foreign(((void **)parameters[1])[i])) return DOUBLE_ERROR_ILLEGAL_ADDRESS;
   if (extra != NULL || shared_bytes > (unsigned)function->most_shared_bytes) return CUDA_ERROR_INVALID_VALUE;
   HybContext context = *(const HybContext *)parameters[0];
   const unsigned grid[] = {grid_x, grid_y, grid_z};

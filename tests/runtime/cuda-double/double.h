@@ -6,6 +6,7 @@
  *
  * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
  * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
+ * It refuses a copy or an argument that lies on another GPU than the current one.
  * Its OpenGL buffer or 2D texture number N has N KiB; there is no number 0.
  * Copies that involve no ordinary host memory happen only when something waits for them, so a missing wait shows. */
 #ifndef TESTS_RUNTIME_CUDA_DOUBLE_H
@@ -13,6 +14,7 @@
 
 #include "driver.h"
 
+#include <hybridizer/launch.h>
 #include <stdbool.h>
 
 #define CUDA_DOUBLE_IMAGE "CPU code"
@@ -26,18 +28,28 @@ typedef struct {
   _Atomic int64_t uploaded_bytes, downloaded_bytes, filled_bytes;
   _Atomic int64_t waits;
   _Atomic int64_t device_bytes; /* in use now */
-  _Atomic int64_t launches;
+  _Atomic int64_t launches, graphs_made, graph_launches;
   _Atomic int32_t grid[3], block[3]; /* of the last launch */
 } CudaDoubleCounts;
 
 extern CudaDoubleCounts cuda_double_counts;
 
-enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201 };
+enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_ILLEGAL_ADDRESS = 700 };
+
+struct CUfunc_st {
+  HybCpuKernel kernel;
+  CUcontext context;
+  int most_shared_bytes;
+  size_t arguments_size;
+};
 
 int64_t double_setting(const char *name, int64_t otherwise);
 int64_t double_architecture(void);
 int64_t double_memory_bytes(void);
 bool double_has_context(void);
+CUcontext double_context(void);
+/* Whether it is in the memory of a GPU other than the current one. */
+bool double_is_foreign(const void *address);
 /* Does the copies queued on `stream`; for the null stream, those of all blocking streams. */
 void double_flush(CUstream stream);
 

@@ -14,6 +14,7 @@ typedef struct Allocation {
   uint8_t *memory;
   size_t size;
   Kind kind;
+  CUcontext context;
 } Allocation;
 
 struct CUstream_st {
@@ -71,6 +72,7 @@ void double_flush(CUstream stream) {
 
 static CUresult enqueue(Operation operation) {
   if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
+  if (double_is_foreign(operation.to) || double_is_foreign(operation.from)) return DOUBLE_ERROR_ILLEGAL_ADDRESS;
   Operation *queued = malloc(sizeof *queued);
   if (queued == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   *queued = operation;
@@ -95,6 +97,16 @@ static Kind kind_of(const void *address, size_t size) {
   return kind;
 }
 
+bool double_is_foreign(const void *address) {
+  bool is_foreign = false;
+  pthread_mutex_lock(&lock);
+  for (const Allocation *allocation = allocations; allocation != NULL; allocation = allocation->next)
+    if ((uintptr_t)address - (uintptr_t)allocation->memory < allocation->size)
+      is_foreign = allocation->kind == DEVICE && allocation->context != double_context();
+  pthread_mutex_unlock(&lock);
+  return is_foreign;
+}
+
 static CUresult allocate(void **address, size_t size, Kind kind) {
   if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
   if (size == 0) return CUDA_ERROR_INVALID_VALUE;
@@ -108,7 +120,7 @@ static CUresult allocate(void **address, size_t size, Kind kind) {
   /* Nothing may count on fresh memory being zeros. */
   memset(*address, 0xA5, size < (1U << 24) ? size : 1U << 24);
   pthread_mutex_lock(&lock);
-  *allocation = (Allocation){allocations, *address, size, kind};
+  *allocation = (Allocation){allocations, *address, size, kind, double_context()};
   allocations = allocation;
   pthread_mutex_unlock(&lock);
   if (kind == DEVICE) cuda_double_counts.device_bytes += (int64_t)size;

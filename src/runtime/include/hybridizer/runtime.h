@@ -52,7 +52,8 @@ HYB_API HybStatus hyb_satellite_check_assembly(const HybSatellite *satellite, co
 HYB_API HybStatus hyb_satellite_prepare(HybSatellite *satellite);
 
 /* Resident memory: zeroed bytes that have a host side and a device side, each allocated on first use.
- * On the stand-in device the two sides are the same memory. */
+ * On the stand-in device the two sides are the same memory. Each GPU that uses it gets a side of its own, by way of the
+ * host's; `device` is the one that was written or uploaded last. */
 
 typedef enum {
   HYB_RESIDENT_IN_STEP,
@@ -81,6 +82,9 @@ HYB_API HybStatus hyb_resident_use_device(HybResident *resident);
  * The exception: a refresh of the host keeps what a CPU flavor has just computed there. */
 HYB_API HybStatus hyb_resident_refresh_host(HybResident *resident);
 HYB_API HybStatus hyb_resident_refresh_device(HybResident *resident);
+
+/* Where the satellite's kernels see it on this thread's device. It stays there unless other memory is adopted. */
+HYB_API HybStatus hyb_resident_address(HybResident *resident, const HybSatellite *satellite, void **address);
 
 /* Makes the caller's device memory the device side. The caller still owns it; `status` stays as it is. */
 HYB_API void hyb_resident_adopt_device(HybResident *resident, void *device);
@@ -172,6 +176,22 @@ HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
  * synchronisation and host refresh. The fault's position refers to the manifest of `*satellite`. */
 HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
 
+/* Recordings: launches that are kept, to be run again and again with one call. On CUDA they make a graph. */
+
+typedef struct HybRecording HybRecording;
+
+HYB_API HybStatus hyb_recording_create(HybRecording **recording);
+HYB_API void hyb_recording_destroy(HybRecording *recording);
+
+/* Appends a copy of the launch, without its stream, and runs nothing. Its resident buffers must outlive the replays.
+ * The others must be UPLOAD and no more, and keep the bytes that they have now. The kernel must need no output. */
+HYB_API HybStatus hyb_recording_add(HybRecording *recording, const HybLaunch *launch);
+
+/* Runs the launches in order on this thread's device, and waits where hyb_launch would. A fault's position refers to
+ * the manifest of `*satellite`; the launches after the faulting one may have run or not. */
+HYB_API HybStatus hyb_recording_replay(HybRecording *recording, void *stream, HybSatellite **satellite,
+                                       HybFault *fault);
+
 /* The device, as the CUDA runtime API shows it.
  * Without a GPU, or if HYBRIDIZER_FLAVOR names a CPU flavor, there is one stand-in device whose memory is the host's
  * and whose work is done when the call returns. */
@@ -181,6 +201,10 @@ HYB_API HybStatus hyb_find_gpu(void);
 
 /* 1 if the functions below serve the stand-in device. */
 HYB_API int32_t hyb_device_is_stand_in(void);
+
+/* Sets this thread's device and gives the one before. Unlike hyb_cuda_set_device, it opens no GPU; -1 if none has that
+ * number. */
+HYB_API int32_t hyb_exchange_device(int32_t ordinal);
 
 /* A cudaError_t with the numbers of CUDA 10.1 and later: 0 is success. */
 typedef int32_t HybCudaError;

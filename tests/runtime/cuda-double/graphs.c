@@ -1,0 +1,83 @@
+/* graphs.c: the double's graphs, which are chains of kernels. */
+#include "double.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct CUgraphNode_st {
+  CUgraphNode next;
+  DriverKernelNode kernel;
+  HybContext context;
+  _Alignas(16) uint8_t arguments[];
+};
+
+struct CUgraph_st {
+  CUgraphNode first, last;
+};
+
+struct CUgraphExec_st {
+  struct CUgraph_st chain;
+};
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+  if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+  *graph = calloc(1, sizeof **graph);
+  return *graph != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count,
+                                 const CUDA_KERNEL_NODE_PARAMS *parameters) {
+  const DriverKernelNode *kernel = (const void *)parameters;
+  if (count != (graph->last != NULL) || (count > 0 && dependencies[0] != graph->last)) return CUDA_ERROR_INVALID_VALUE;
+  *node = calloc(1, sizeof **node + kernel->function->arguments_size);
+  if (*node == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  (*node)->kernel = *kernel;
+  (*node)->context = *(const HybContext *)kernel->parameters[0];
+  memcpy((*node)->arguments, kernel->parameters[1], kernel->function->arguments_size);
+  *(graph->last != NULL ? &graph->last->next : &graph->first) = *node;
+  graph->last = *node;
+  return CUDA_SUCCESS;
+}
+
+/* It takes the graph's nodes, so a graph serves once. */
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags) {
+  if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+  *executable = malloc(sizeof **executable);
+  if (*executable == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  (*executable)->chain = *graph;
+  *graph = (struct CUgraph_st){0};
+  cuda_double_counts.graphs_made++;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  cuda_double_counts.graph_launches++;
+  CUresult result = CUDA_SUCCESS;
+  for (CUgraphNode node = executable->chain.first; node != NULL && result == CUDA_SUCCESS; node = node->next) {
+    const DriverKernelNode *kernel = &node->kernel;
+    void *parameters[] = {&node->context, node->arguments};
+    result = cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->block[0],
+                            kernel->block[1], kernel->block[2], kernel->shared_bytes, stream, parameters, NULL);
+  }
+  return result;
+}
+
+static void free_nodes(CUgraphNode node) {
+  while (node != NULL) {
+    CUgraphNode next = node->next;
+    free(node);
+    node = next;
+  }
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec executable) {
+  free_nodes(executable->chain.first);
+  free(executable);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+  free_nodes(graph->first);
+  free(graph);
+  return CUDA_SUCCESS;
+}
