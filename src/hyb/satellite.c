@@ -9,13 +9,18 @@
 #include "support/flavors.h"
 #include "system.h"
 
+/* Line info alone leaves the code as fast as ever, which is what a profiler needs. */
+static bool is_for_debugger(const Plan *plan) {
+  return plan->debug && plan->line_info;
+}
+
 /* These two start the command that compiles the kernels, and add what the command that links them needs. */
 static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile, List *link) {
   List codes = {0};
   if (!architectures_resolve(plan, &codes)) return false;
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
-  if (plan->line_info) LIST_ADD(compile, "-lineinfo");
+  if (plan->line_info) LIST_ADD(compile, is_for_debugger(plan) ? "-G" : "-lineinfo");
   for (int i = 0; i < codes.count; i++)
     LIST_ADD(compile, text_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
@@ -27,7 +32,8 @@ static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile
 }
 
 static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, List *compile, List *link) {
-  LIST_ADD(compile, plan->cxx, "-c", "-O3", "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
+  const char *level = is_for_debugger(plan) && !flavor->vector_bytes ? "-O0" : "-O3";
+  LIST_ADD(compile, plan->cxx, "-c", level, "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
            "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
   list_add_list(compile, text_split(flavor->instruction_sets, " "));
   /* Not -ffast-math: it would drop the tests for NaN that keep conversions to integers defined. */
@@ -73,6 +79,10 @@ static List assemblies_of(const Plan *plan) {
   return assemblies;
 }
 
+static void add_option(List *command, const char *option, const char *value) {
+  if (*value) LIST_ADD(command, option, value);
+}
+
 static List transcoder_command(const Plan *plan, const char *folder, bool line_info) {
   List command = {0};
   LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
@@ -80,7 +90,16 @@ static List transcoder_command(const Plan *plan, const char *folder, bool line_i
            plan->framework_directory);
   if (line_info) LIST_ADD(&command, "--generate-line-info");
   if (!plan->checks) LIST_ADD(&command, "--no-checks");
-  if (plan->builtins.count > 0) LIST_ADD(&command, "--builtins", list_join(plan->builtins, ";"));
+  if (plan->report_loops) LIST_ADD(&command, "--report-loops");
+  if (plan->hints) LIST_ADD(&command, "--hints");
+  if (plan->check_shared_memory) LIST_ADD(&command, "--check-shared-memory");
+  add_option(&command, "--builtins", list_join(plan->builtins, ";"));
+  add_option(&command, "--no-warn", list_join(plan->no_warn, ";"));
+  add_option(&command, "--warn-as-error", list_join(plan->warnings_as_errors, ";"));
+  add_option(&command, "--kernel-trace-level", plan->trace.level);
+  add_option(&command, "--kernel-trace-mask", plan->trace.mask);
+  add_option(&command, "--kernel-trace-block", plan->trace.block);
+  add_option(&command, "--kernel-trace-ids", plan->trace.ids);
   return command;
 }
 
@@ -113,6 +132,7 @@ static bool transcode(Build *build) {
   const Plan *plan = &build->plan;
   Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};
   step.command = transcoder_command(plan, ".", plan->line_info);
+  if (is_for_debugger(plan)) LIST_ADD(&step.command, "--debuggable");
   LIST_ADD(&step.command, "--depfile", step.depfile);
   list_add_list(&step.inputs, assemblies_of(plan));
   list_add_list(&step.inputs, plan->builtins);
@@ -148,10 +168,11 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   else if (!add_cuda_flags(plan, compiled, &compile->command, &link->command))
     return false;
   if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
-  LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MMD", "-MF", compile->depfile, source, "-o", compiled);
+  LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MD", "-MF", compile->depfile, source, "-o", compiled);
   LIST_ADD(&link->command, text_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
   LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
 
+  compile->is_cached = true;
   compile->show_output = show_compiler_output;
   LIST_ADD(&compile->inputs, source);
   LIST_ADD(&compile->outputs, compiled);
