@@ -20,3 +20,11 @@ add_choice_test(forced-cuda-does-not-fall-back CUDA "^refused: .*/choice_CUDA.dl
 add_choice_test(unknown-flavor Vulkan "^refused: HYBRIDIZER_FLAVOR is 'Vulkan'" OMP)
 add_choice_test(missing-satellite "" "^refused: .*Paths tried:.*/other_OMP.dll" OMP other_OMP.dll)
 add_choice_test(not-a-satellite "" "^refused: .*/choice.dll" OMP choice.dll)
+
+# What only the CUDA flavor, or a second GPU, makes the managed library do.
+add_test(NAME managed/three-gpus
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-double.sh" $<TARGET_FILE:conformance-runtime-release-net${main_MAJOR}>
+                 $<TARGET_FILE:cuda_double_disguise> CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentFamily)
+set(environment "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/../runtime/cuda-double" CUDA_DOUBLE_DEVICES=3
+                HYBRIDIZER_FLAVOR=CUDA HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
+set_tests_properties(managed/three-gpus PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)

@@ -14,6 +14,10 @@ target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/cuda-double>")
 
+add_library(cuda_double_disguise MODULE cuda-double/disguise.c)
+target_compile_definitions(cuda_double_disguise PRIVATE _GNU_SOURCE)
+target_link_libraries(cuda_double_disguise PRIVATE ${CMAKE_DL_LIBS})
+
 add_library(runtime_test_kernels OBJECT kernels.cpp)
 target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
 target_compile_options(runtime_test_kernels PRIVATE -fno-strict-aliasing)

@@ -37,17 +37,30 @@ public static unsafe partial class cuda
     public static cudaError_t GetPeekAtLastError() => hyb_cuda_peek_at_last_error();
 
     /// <summary>Counts the devices.</summary>
-    public static cudaError_t GetDeviceCount(out int count) => hyb_cuda_get_device_count(out count);
+    public static cudaError_t GetDeviceCount(out int count)
+    {
+        Warmup.Start();
+        return hyb_cuda_get_device_count(out count);
+    }
 
     /// <summary>Gives this thread's device.</summary>
-    public static cudaError_t GetDevice(out int device) => hyb_cuda_get_device(out device);
+    public static cudaError_t GetDevice(out int device)
+    {
+        device = DeviceScope.Current;
+        return cudaError_t.cudaSuccess;
+    }
 
     /// <summary>Chooses this thread's device, for launches too.</summary>
-    public static cudaError_t SetDevice(int device) => hyb_cuda_set_device(device);
+    public static cudaError_t SetDevice(int device)
+    {
+        Warmup.Start();
+        return hyb_cuda_set_device(device);
+    }
 
     /// <summary>Describes a device.</summary>
     public static cudaError_t GetDeviceProperties(out cudaDeviceProp properties, int device)
     {
+        Warmup.Start();
         HybDeviceProperties native = default;
         cudaError_t result = hyb_cuda_get_device_properties(&native, device);
         properties = native.ToPublic();

@@ -48,9 +48,18 @@ public sealed partial class HybRunner
     /// <summary>Threads of a block along z.</summary>
     public int BlockDimZ => Block.z;
 
-    dim3 Grid => Settings.HasShape ? Settings.Grid : Satellite.DefaultShape.Grid;
+    dim3 Grid => Settings.HasShape ? Settings.Grid : DefaultShape.Grid;
 
-    dim3 Block => Settings.HasShape ? Settings.Block : Satellite.DefaultShape.Block;
+    dim3 Block => Settings.HasShape ? Settings.Block : DefaultShape.Block;
+
+    HybShape DefaultShape
+    {
+        get
+        {
+            using DeviceScope scope = EnterDevice();
+            return Satellite.DefaultShape;
+        }
+    }
 
     /// <summary>Sets a shape of one dimension, and keeps the shared bytes.</summary>
     public HybRunner SetDistrib(int gridX, int blockX) => SetDistrib(gridX, blockX, Shared);
@@ -104,6 +113,7 @@ public sealed partial class HybRunner
     public unsafe int MaxBlocksPerSM(Delegate kernel, int threads, int shared)
     {
         ArgumentNullException.ThrowIfNull(kernel);
+        using DeviceScope scope = EnterDevice();
         Kernel found = FindKernel(kernel.Method);
         int blocks;
         NativeRuntime.Check(

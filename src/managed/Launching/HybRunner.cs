@@ -38,7 +38,11 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ApplicationException">The satellite is missing, stale, or built for another GPU.</exception>
-    public static HybRunner Cuda(string? dllName = null) => new(Flavors.Cuda, dllName);
+    public static HybRunner Cuda(string? dllName = null)
+    {
+        Warmup.Start();
+        return new(Flavors.Cuda, dllName);
+    }
 
     /// <summary>A runner for the CPU's cores.</summary>
     /// <inheritdoc cref="Cuda(string)"/>
@@ -119,6 +123,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     internal Kernel FindKernel(MethodInfo method)
     {
+        using DeviceScope scope = EnterDevice();
         Kernel? kernel = Satellite.Find(method)
             ?? SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor)?.Find(method);
         if (kernel is not null) return kernel;

@@ -13,7 +13,7 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
 
 /// <summary>A static field that an entry point uses.</summary>
 internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset,
-    Direction Direction);
+    Direction Direction, bool IsReadOnly);
 
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
@@ -91,7 +91,8 @@ internal sealed unsafe class Kernel
         if (field.IsInitOnly)
             layout = new Layout(layout.HostSize, layout.DeviceSize,
                 Array.ConvertAll(layout.Steps, step => step with { Written = false }));
-        return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access));
+        return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access),
+            field.IsInitOnly);
     }
 
     Layout LayOut(DeviceType type, string origin)

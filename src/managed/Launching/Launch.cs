@@ -26,6 +26,7 @@ internal sealed unsafe partial class Launch
     Kernel kernel = null!;
     LaunchSettings settings = null!;
     object? target;
+    DeviceScope device;
 
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
@@ -37,6 +38,7 @@ internal sealed unsafe partial class Launch
         launch.graph.Begin(kernel.Satellite, kernel.Name, runner.Kept);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.Statics.Length > 0) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
+        launch.device = runner.EnterDevice();
         return launch;
     }
 
@@ -90,6 +92,7 @@ internal sealed unsafe partial class Launch
     {
         PassImplicitArguments();
         graph.Complete();
+        if (graph.Kept.Length > 0 && kernel.Satellite.IsGpu) RefuseKeptElsewhere();
 
         var launch = new HybLaunch
         {
@@ -101,6 +104,11 @@ internal sealed unsafe partial class Launch
             StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
         };
         transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
+        if (HybRecording.InProgress is { } recording)
+        {
+            recording.Add(runner, kernel, graph, &launch);
+            return;
+        }
         if (kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
         HybLaunchResult result = default;
@@ -129,6 +137,7 @@ internal sealed unsafe partial class Launch
     internal void End()
     {
         runner.LastKernelDuration.Stop();
+        device.Dispose();
         transfer.Unpin();
         if (graph.NodeCount > ReusedNodes || graph.Image.Size > ReusedBytes)
         {
@@ -192,11 +201,23 @@ internal sealed unsafe partial class Launch
         }
     }
 
+    void RefuseKeptElsewhere()
+    {
+        int current = DeviceScope.Current;
+        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        {
+            if (node.Kind != NodeKind.Kept || graph.Kept[node.Buffer].Device == current) continue;
+            graph.Origin = node.Origin;
+            throw graph.Refusal(
+                $"it is kept resident on GPU {graph.Kept[node.Buffer].Device}, but the launch is on GPU {current}");
+        }
+    }
+
     void NoteWritesToKept()
     {
         foreach (KeptGraph kept in graph.Kept)
         {
-            if (graph.Writes(kept.Memory)) kept.Owner.NoteWrite(graph);
+            if (graph.Writes(kept.Memory)) kept.Owner.NoteWrite(kept.CouldPointInto(graph));
         }
     }
 }

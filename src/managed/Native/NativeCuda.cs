@@ -12,8 +12,8 @@ internal static unsafe class NativeCuda
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_get_device_count(out int count);
 
-    [DllImport(Library)]
-    internal static extern cudaError_t hyb_cuda_get_device(out int ordinal);
+    [DllImport(Library), SuppressGCTransition]
+    internal static extern cudaError_t hyb_cuda_get_device(int* ordinal);
 
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_set_device(int ordinal);

@@ -124,6 +124,9 @@ internal static unsafe class NativeRuntime
     internal static extern HybStatus hyb_resident_refresh_device(HybResident* resident);
 
     [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_address(HybResident* resident, nint satellite, long* address);
+
+    [DllImport(Library)]
     internal static extern void hyb_resident_adopt_device(HybResident* resident, nint device);
 
     [DllImport(Library)]
@@ -138,6 +141,22 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_take_deferred_fault(nint* satellite, HybFault* fault);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_recording_create(nint* recording);
+
+    [DllImport(Library)]
+    internal static extern void hyb_recording_destroy(nint recording);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_recording_add(nint recording, HybLaunch* launch);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_recording_replay(nint recording, nint stream, nint* satellite,
+        HybFault* fault);
+
+    [DllImport(Library)]
+    internal static extern int hyb_exchange_device(int ordinal);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_find_gpu();

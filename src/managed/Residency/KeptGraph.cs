@@ -31,6 +31,9 @@ internal sealed unsafe class KeptGraph : IDisposable
 
     internal required ResidentGraph Owner { get; init; }
 
+    /// <summary>Its pointers hold on this GPU alone.</summary>
+    internal int Device { get; } = DeviceScope.Current;
+
     internal Graph Graph { get; } = new();
 
     internal ResidentMemory Memory { get; }

@@ -58,13 +58,17 @@ public sealed class ResidentGraph : IDisposable
     /// <summary>
     /// After a launch. A pointer that would outlive its target is found now, before a kernel follows it.
     /// </summary>
-    internal void NoteWrite(Graph launch)
+    internal void NoteWrite(bool couldPointOutside)
     {
         current!.IsChanged = true;
-        if (current.CouldPointInto(launch)) RefreshHost();
+        if (couldPointOutside) RefreshHost();
     }
 
-    void Upload() => Replace(new KeptGraph(runner.Satellite, root) { Owner = this });
+    void Upload()
+    {
+        using DeviceScope scope = runner.EnterDevice();
+        Replace(new KeptGraph(runner.Satellite, root) { Owner = this });
+    }
 
     void Replace(KeptGraph? next)
     {

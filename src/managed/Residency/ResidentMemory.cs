@@ -14,10 +14,11 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     const int CountOffset = 16, DeviceObjectSize = 32;
 
-    // Type ids belong to a satellite, and the data pointer to a flavor.
-    sealed class DeviceObjectEntry(Satellite satellite, HybResident* resident, DeviceObjectEntry? next)
+    // Type ids belong to a satellite, and the data pointer to a flavor and a GPU.
+    sealed class DeviceObjectEntry(Satellite satellite, int device, HybResident* resident, DeviceObjectEntry? next)
     {
         internal readonly Satellite Satellite = satellite;
+        internal readonly int Device = device;
         internal readonly HybResident* Resident = resident;
         internal readonly DeviceObjectEntry? Next = next;
 
@@ -44,6 +45,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
     internal Type Element { get; }
 
     internal long Count { get; }
+
+    internal bool IsDisposed => native == 0;
 
     internal HybResident* Native =>
         native != 0 ? (HybResident*)native : throw new ObjectDisposedException($"resident array of {Element}");
@@ -118,14 +121,12 @@ internal sealed unsafe class ResidentMemory : IDisposable
         GC.KeepAlive(this);
     }
 
-    /// <summary>Where the satellite's kernels see a resident buffer.</summary>
+    /// <summary>Where the satellite's kernels see a resident buffer, on this thread's device.</summary>
     internal static long AddressFor(Satellite satellite, HybResident* resident)
     {
-        // CPU kernels take the stand-in device's side once there is one, as hyb_launch does.
-        bool onDevice = satellite.IsGpu || (resident->Device is not null && hyb_device_is_stand_in() != 0);
-        if (onDevice ? resident->Device is null : resident->Host is null)
-            Check(onDevice ? hyb_resident_use_device(resident) : hyb_resident_use_host(resident));
-        return (long)(onDevice ? resident->Device : resident->Host);
+        long address;
+        Check(hyb_resident_address(resident, satellite.Handle, &address));
+        return address;
     }
 
     /// <summary>The satellite's device object, or null if there is none yet or the data has moved.</summary>
@@ -140,8 +141,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
         long data = AddressFor(satellite, Native);
         lock (this)
         {
-            DeviceObjectEntry entry = FindEntry(satellite)
-                ?? (deviceObjects = new DeviceObjectEntry(satellite, Create(DeviceObjectSize), deviceObjects));
+            DeviceObjectEntry entry = FindEntry(satellite) ?? (deviceObjects =
+                new DeviceObjectEntry(satellite, DeviceScope.Current, Create(DeviceObjectSize), deviceObjects));
             HybResident* resident = entry.Resident;
             if (entry.Data == data) return resident;
             Check(hyb_resident_use_host(resident));
@@ -156,8 +157,9 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     DeviceObjectEntry? FindEntry(Satellite satellite)
     {
+        int device = DeviceScope.Current;
         DeviceObjectEntry? entry = deviceObjects;
-        while (entry is not null && entry.Satellite != satellite) entry = entry.Next;
+        while (entry is not null && (entry.Satellite != satellite || entry.Device != device)) entry = entry.Next;
         return entry;
     }
 

@@ -29,7 +29,7 @@ internal sealed unsafe class ResidentStatics(Satellite satellite)
 
         // A static constructor may launch, and then assign a readonly field again.
         var values = new ReadOnlySpan<byte>(graph.Image.Start + argumentsEnd, size);
-        NativeCuda.hyb_cuda_get_device(out int device);
+        int device = DeviceScope.Current;
         if (byDevice.TryGetValue(device, out ResidentMemory? block)
             && values.SequenceEqual(new ReadOnlySpan<byte>(block.Native->Host, size)))
             return block;

@@ -157,6 +157,8 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   if (*module == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   (*module)->context = current;
   (*module)->library = is_cpu_code ? dlopen(owner.dli_fname, RTLD_NOW) : NULL;
+  void **disguised = is_cpu_code ? (void **)dlsym((*module)->library, "cuda_double_code") : NULL;
+  if (disguised != NULL) (*module)->library = *disguised;
   return CUDA_SUCCESS;
 }
 
