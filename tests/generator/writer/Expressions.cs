@@ -61,7 +61,7 @@ sealed class Expressions(Dice dice, int danger)
             (3, () => $"{Counter(scope)} * {dice.Pick("2", "3", "stride")} + {dice.Pick("0", "1", Counter(scope))}"),
             (2, () => $"{Counter(scope)} + {Counter(scope)}"),
             (2, () => $"{dice.Pick("n + 9", $"{length} - 1")} - {Counter(scope)}"),
-            (1, () => $"{dice.Pick("(long)", "(uint)")}{Counter(scope)} + {dice.Below(3)}"),
+            (sequence.IsSpan ? 0 : 1, () => $"{dice.Pick("(long)", "(uint)")}{Counter(scope)} + {dice.Below(3)}"),
             (1, () => $"{Counter(scope)} {dice.Pick("/ 2", ">> 1", "% 5", "^ 1", "<< 1", "| 3")}"),
             (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", "^1")}"),
             (computed, () => $"{Any()} {dice.Pick("& 15", "& 255", ">>> 28", "% 8 + 7", "% 8 + 8")}"),
