@@ -15,7 +15,12 @@ public static class Program
     {
         if (Options.Parse(arguments) is not { } options) return Refuse(Usage);
         Measure.Rounds = options.Rounds ?? Measure.Rounds;
-        Suite suite = options.Suite switch { "cpu" => new CpuSuite(), "check" => new CheckSuite(), _ => new GpuSuite() };
+        Suite suite = options.Suite switch
+        {
+            "cpu" => new CpuSuite(),
+            "check" => new CheckSuite(),
+            _ => new GpuSuite(),
+        };
         string[] names = [.. suite.Names];
         if (options.Filters.Find(filter => !Array.Exists(names, name => Matches(name, filter))) is { } unknown)
             return Refuse($"No name contains '{unknown}'. The benchmarks are: {string.Join(", ", names)}");
@@ -57,7 +62,7 @@ public static class Program
                 else if (!rest.TryDequeue(out string? value)) return null;
                 else if (word == "--markdown") options.Markdown = value;
                 else if (word == "--chart") options.Chart = value;
-                else if (word == "--rounds" && int.TryParse(value, out int rounds) && rounds > 0) options.Rounds = rounds;
+                else if (word == "--rounds" && int.TryParse(value, out int count) && count > 0) options.Rounds = count;
                 else return null;
             }
             return options;

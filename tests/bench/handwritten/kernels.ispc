@@ -8,13 +8,15 @@ export void stencil_row(uniform int y, uniform int side, uniform float next[], c
 
 static inline float normal(float x) {
   const float k = 1 / (1 + 0.2316419f * abs(x));
-  const float polynomial = k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302744f))));
+  const float polynomial =
+      k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302744f))));
   const float tail = 0.39894228f * exp(-0.5f * x * x) * polynomial;
   return x > 0 ? 1 - tail : tail;
 }
 
 export void black_scholes_part(uniform int from, uniform int to, uniform float call[], uniform float put[],
-                               const uniform float spots[], const uniform float strikes[], const uniform float terms[]) {
+                               const uniform float spots[], const uniform float strikes[],
+                               const uniform float terms[]) {
   const uniform float rate = 0.02f, volatility = 0.3f;
   foreach (i = from ... to) {
     const float spot = spots[i], strike = strikes[i], years = terms[i];

@@ -7,21 +7,26 @@ public static class Measure
     public static int Rounds { get; set; } = 11;
 
     /// <summary>The contenders take turns, so that a change in the machine's load falls on all alike.</summary>
-    public static double[] Medians(IReadOnlyList<Func<double>> contenders, int? rounds = null)
+    public static double[] Medians<T>(IReadOnlyList<T> contenders, Func<T, double> time, int? rounds = null)
     {
         List<double>[] times = [.. contenders.Select(_ => new List<double>())];
         for (int round = 0; round < (rounds ?? Rounds); round++)
         {
-            for (int i = 0; i < contenders.Count; i++) times[i].Add(contenders[i]());
+            for (int i = 0; i < contenders.Count; i++) times[i].Add(time(contenders[i]));
         }
-        return [.. times.Select(list => list.Order().ElementAt(list.Count / 2))];
+        return Array.ConvertAll(times, Median);
+    }
+
+    /// <summary>Repeats the work for at least this long, and gives the median of its times.</summary>
+    public static double Repeat(double milliseconds, Action work)
+    {
+        List<double> times = [];
+        for (; milliseconds > 0; milliseconds -= times[^1]) times.Add(OnHost(work));
+        return Median(times);
     }
 
     /// <summary>Repeats the work until .NET has had time to compile it with full optimisation.</summary>
-    public static void WarmUp(Action work)
-    {
-        for (long start = Stopwatch.GetTimestamp(); Stopwatch.GetElapsedTime(start).TotalMilliseconds < 400;) work();
-    }
+    public static void WarmUp(Action work) => Repeat(400, work);
 
     public static double OnHost(Action work)
     {
@@ -56,4 +61,6 @@ public static class Measure
     {
         if (status != cudaError_t.cudaSuccess) throw new InvalidOperationException(cuda.GetErrorString(status));
     }
+
+    static double Median(List<double> times) => times.Order().ElementAt(times.Count / 2);
 }

@@ -40,10 +40,10 @@ public sealed class Report
             isHeadDue = false;
             Line("");
             Row([.. columns.Select(column => column.Title)]);
-            Row([.. columns.Select(column => new string('-', Math.Abs(column.Width) - 1) + (column.Width < 0 ? '-' : ':'))]);
+            Row([.. columns.Select(column => (column.Width < 0 ? "-" : ":").PadLeft(Math.Abs(column.Width), '-'))]);
         }
-        IEnumerable<string> padded =
-            cells.Zip(columns, (cell, column) => column.Width < 0 ? cell.PadRight(-column.Width) : cell.PadLeft(column.Width));
+        IEnumerable<string> padded = cells.Zip(columns,
+            (cell, column) => column.Width < 0 ? cell.PadRight(-column.Width) : cell.PadLeft(column.Width));
         Line($"| {string.Join(" | ", padded)} |");
     }
 

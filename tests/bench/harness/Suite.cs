@@ -1,3 +1,4 @@
+using System.Runtime.Intrinsics.X86;
 using Hybridizer.Runtime.CUDAImports;
 
 public abstract class Suite(string chartTitle)
@@ -32,15 +33,11 @@ public abstract class Suite(string chartTitle)
     protected static bool IsBuilt(string flavor) =>
         File.Exists(Path.Join(AppContext.BaseDirectory, $"benchmarks_{flavor}.dll"));
 
-    /// <summary>OMP, and the vector flavors that were built and that this processor has. Says which it leaves out.</summary>
+    /// <summary>OMP, and the vector flavors that can run here. Says which it leaves out.</summary>
     protected List<string> CpuFlavors()
     {
         List<string> flavors = ["OMP"];
-        foreach (var (flavor, isSupported) in new[]
-            {
-                ("AVX2", System.Runtime.Intrinsics.X86.Avx2.IsSupported),
-                ("AVX512", System.Runtime.Intrinsics.X86.Avx512F.IsSupported),
-            })
+        foreach (var (flavor, isSupported) in new[] { ("AVX2", Avx2.IsSupported), ("AVX512", Avx512F.IsSupported) })
         {
             if (isSupported && IsBuilt(flavor)) flavors.Add(flavor);
             else Report.Line($"Without {flavor}: {(isSupported ? "it was not built" : "this processor lacks it")}.");

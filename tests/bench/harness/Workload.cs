@@ -34,7 +34,8 @@ public abstract class Workload
     public abstract Data[] Make(int size);
 
     /// <summary>Computes the right result in .NET.</summary>
-    public virtual void Reference(int size, Array[] arrays) => GetType().GetMethod("Run")!.Invoke(null, [size, .. arrays]);
+    public virtual void Reference(int size, Array[] arrays) =>
+        GetType().GetMethod("Run")!.Invoke(null, [size, .. arrays]);
 
     /// <param name="runner">For this workload alone, so its shape may be set.</param>
     /// <param name="arrays">Ordinary or resident arrays.</param>

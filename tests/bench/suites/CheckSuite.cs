@@ -16,7 +16,8 @@ public sealed class CheckSuite() : Suite("No times")
         Data[] data = workload.Make(size);
         Workload.Expect(data, arrays => workload.Reference(size, arrays));
         object[] values = [.. data.Select(array => array.Values)];
-        foreach (string flavor in flavors) Workload.Check(data, flavor, workload.Launcher(Runner(flavor), size, values));
+        foreach (string flavor in flavors)
+            Workload.Check(data, flavor, workload.Launcher(Runner(flavor), size, values));
         Report.Line($"{workload.Name} is right on {string.Join(", ", flavors)}.");
     }
 }

@@ -1,4 +1,4 @@
-/// <summary>The CPU flavors beside the same method in .NET, ISPC and OpenMP, all on the same arrays and cores.</summary>
+/// <summary>The CPU flavors beside the same method in .NET, ISPC and OpenMP, on the same arrays and cores.</summary>
 public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method in .NET: speed-up")
 {
     const string DotNet = ".NET", OpenMP = "OMP", Vector = "AVX2", Ispc = "ISPC", Loop = "OpenMP";
@@ -13,11 +13,14 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
 
     static bool IsArithmetic(Workload workload) => workload is Mandelbrot or BlackScholes or NBody or Stencil;
 
+    static bool IsStreaming(Workload workload) => workload is Streaming;
+
     public override void Run(Func<string, bool> isWanted)
     {
         string? processor = File.ReadLines("/proc/cpuinfo").FirstOrDefault(line => line.StartsWith("model name"));
-        Report.Line($"{processor?.Split(':', 2)[1].Trim() ?? "An unnamed processor"}, {Environment.ProcessorCount} cores, " +
-            $".NET {Environment.Version}; medians of {Measure.Rounds} rounds, in ms.");
+        processor = processor?.Split(':', 2)[1].Trim() ?? "An unnamed processor";
+        Report.Line($"{processor}, {Environment.ProcessorCount} cores, .NET {Environment.Version}; " +
+            $"medians of {Measure.Rounds} rounds, in ms.");
         List<string> flavors = CpuFlavors();
         if (!Handwritten.Ispc.Exists) Report.Line("Without ISPC: it was not found when this was built.");
 
@@ -28,7 +31,7 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
         Report.Targets();
         Judge("Float arithmetic against .NET", "mean 5x faster; none under 2x", IsArithmetic, DotNet, Vector, 2, 5);
         Judge("Float arithmetic against ISPC", "0.87x of its speed", IsArithmetic, Ispc, Vector, 1 / 1.15);
-        Judge("Streaming against an OpenMP loop", "0.90x of its speed", workload => workload is Streaming, Loop, Vector, 0.9);
+        Judge("Streaming against an OpenMP loop", "0.90x of its speed", IsStreaming, Loop, Vector, 0.9);
         Judge("Block kernels against the OMP flavor", "5x faster", workload => workload.UsesBlocks, OpenMP, Vector, 5);
         Judge("The OMP flavor against .NET", "never slower", workload => !workload.UsesBlocks, DotNet, OpenMP, 1);
     }
@@ -41,7 +44,7 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
         IntPtr[] addresses = Array.ConvertAll(data, array => array.Address);
         List<(string Name, Action Run)> contenders =
             flavors.ConvertAll(flavor => (flavor, workload.Launcher(Runner(flavor), size, [.. arrays])));
-        if (workload is Streaming) contenders.Add((Loop, Handwritten.OpenMP.Bind(workload.Baseline, size, addresses)));
+        if (IsStreaming(workload)) contenders.Add((Loop, Handwritten.OpenMP.Bind(workload.Baseline, size, addresses)));
         if (IsArithmetic(workload) && Handwritten.Ispc.Exists && System.Runtime.Intrinsics.X86.Avx2.IsSupported)
             contenders.Add((Ispc, Handwritten.Ispc.Bind(workload.Baseline, size, addresses)));
 
@@ -52,31 +55,27 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
             contenders.Add((DotNet, () => workload.Reference(size, arrays)));
             Measure.WarmUp(contenders[^1].Run);
         }
-        double[] medians = Measure.Medians(contenders.ConvertAll(contender => Timer(contender.Name, contender.Run)));
+        double[] medians = Measure.Medians(contenders, contender => Turn(contender.Name, contender.Run));
         GC.KeepAlive(data);
         return contenders.Zip(medians).ToDictionary(pair => pair.First.Name, pair => pair.Second);
     }
 
-    static Func<double> Timer(string contender, Action run)
+    static double Turn(string contender, Action run)
     {
-        const int SettleMilliseconds = 20;
-        double first = Measure.OnHost(run);
-        int runs = Measure.RunsPerRound(first);
-        return () =>
-        {
-            // OpenMP's idle threads spin for a while, on the cores that .NET's are about to need.
-            if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
-            // Wakes the contender's own threads, which a long run does not notice.
-            if (first < SettleMilliseconds) run();
-            return Measure.OnHost(() => { for (int i = 0; i < runs; i++) run(); }) / runs;
-        };
+        // The idle threads of OpenMP and of .NET spin for a while, on the cores that the other is about to need.
+        const int SettleMilliseconds = 20, WakeMilliseconds = 10, TurnMilliseconds = 5;
+        if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
+        Measure.Repeat(WakeMilliseconds, run);
+        double time = Measure.Repeat(TurnMilliseconds, run);
+        if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
+        return time;
     }
 
     void Add(string name, Dictionary<string, double> row)
     {
         times[name] = row;
         if (SpeedUp(name, DotNet, Vector) is { } speedUp) Chart.Add(name, speedUp);
-        Report.Row([name, .. Columns.Select(column => row.TryGetValue(column, out double time) ? Report.Time(time) : "")]);
+        Report.Row([name, .. Columns.Select(column => row.ContainsKey(column) ? Report.Time(row[column]) : "")]);
     }
 
     double? SpeedUp(string name, string rival, string flavor) =>

@@ -1,7 +1,7 @@
 using System.Reflection;
 using Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Each workload beside hand-written CUDA, then what a whole program sees: copies, launches and start-up.</summary>
+/// <summary>Each workload beside hand-written CUDA, then copies, launches and start-up.</summary>
 public sealed class GpuSuite() : Suite("C# with checks on against hand-written CUDA: speed-up in kernel time")
 {
     /// <summary>This program once more, built with CHECKS OFF.</summary>
@@ -62,7 +62,8 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         int size = workload.Sizes.Gpu;
         Data[] data = workload.Make(size);
         using DeviceData device = new(data);
-        dynamic twin = Assembly.LoadFrom(Path.Join(AppContext.BaseDirectory, $"{Unchecked}.dll")).CreateInstance(workload.Name)!;
+        Assembly twins = Assembly.LoadFrom(Path.Join(AppContext.BaseDirectory, $"{Unchecked}.dll"));
+        dynamic twin = twins.CreateInstance(workload.Name)!;
         List<(string Name, Action Launch)> contenders =
         [
             ("CUDA", Handwritten.Cuda.Bind(workload.Baseline, size, device.Addresses, stream)),
@@ -81,11 +82,9 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         // Its time is mostly the host's.
         if (workload is Solver) Measure.WarmUp(contenders[1].Launch + contenders[2].Launch);
 
-        double[] times = Measure.Medians(contenders.ConvertAll<Func<double>>(contender =>
-        {
-            int launches = Measure.RunsPerRound(Measure.OnDevice(stream, 1, contender.Launch));
-            return () => Measure.OnDevice(stream, launches, contender.Launch);
-        }));
+        var batches = contenders.ConvertAll(contender =>
+            (contender.Launch, Count: Measure.RunsPerRound(Measure.OnDevice(stream, 1, contender.Launch))));
+        double[] times = Measure.Medians(batches, batch => Measure.OnDevice(stream, batch.Count, batch.Launch));
         return new(workload, times[0], times[1], times[2], workload.Limit?.Scale * times[^1]);
     }
 
@@ -104,7 +103,8 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         if (ResultsOf(_ => true) is { } all)
         {
             double mean = Measure.GeometricMean(all.Select(result => result.SpeedUp));
-            Result worst = all.MinBy(result => result.SpeedUp)!, worstUnchecked = all.MinBy(result => result.SpeedUpUnchecked)!;
+            Result worst = all.MinBy(result => result.SpeedUp)!;
+            Result worstUnchecked = all.MinBy(result => result.SpeedUpUnchecked)!;
             Report.Target("Whole suite, kernel time", "mean 1.25x; none under 0.91x (checks off: 0.97x)",
                 $"mean {mean:F2}x; {worst.Workload.Name} {worst.SpeedUp:F2}x " +
                 $"({worstUnchecked.Workload.Name} {worstUnchecked.SpeedUpUnchecked:F2}x)",
@@ -116,8 +116,8 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         {
             double plain = sums.Find(result => result.Workload is SumShared)!.Checked;
             List<Result> others = sums.FindAll(result => result.Workload is not SumShared);
-            Report.Target("Lambda, interface and generic reduction", "within 3% of the plain one's time",
-                string.Join(", ", others.Select(result => $"{result.Workload.Name} {result.Checked / plain - 1:+0.0%;-0.0%}")),
+            Report.Target("Lambda, interface and generic reduction", "at most 103% of the plain one's time",
+                Describe(others, result => $"{result.Checked / plain:0.0%}"),
                 others.TrueForAll(result => result.Checked <= 1.03 * plain));
         }
     }
@@ -125,10 +125,12 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
     void JudgeShare(string work, double share, string limit, Func<Workload, bool> belongs)
     {
         if (ResultsOf(belongs) is not { } group) return;
-        Report.Target(work, $"{share:0%} of {limit}",
-            string.Join(", ", group.Select(result => $"{result.Workload.Name} {result.ShareOfLimit:0%}")),
+        Report.Target(work, $"{share:0%} of {limit}", Describe(group, result => $"{result.ShareOfLimit:0%}"),
             group.TrueForAll(result => result.ShareOfLimit >= share));
     }
+
+    static string Describe(List<Result> group, Func<Result, string> figure) =>
+        string.Join(", ", group.Select(result => $"{result.Workload.Name} {figure(result)}"));
 
     List<Result>? ResultsOf(Func<Workload, bool> belongs)
     {

@@ -36,7 +36,7 @@ public sealed unsafe class HostToHost : ProgramBenchmark
                 if (isPinned) Copy(data[0].Address, pinnedA);
             });
         }
-        double[] times = Measure.Medians([.. contenders.Select(contender => (Func<double>)(() => Measure.OnHost(contender.Run)))]);
+        double[] times = Measure.Medians(contenders, contender => Measure.OnHost(contender.Run));
         Measure.Require(cuda.FreeHost(pinnedA));
         Measure.Require(cuda.FreeHost(pinnedB));
         (pinned, ours) = (times[1], times[3]);

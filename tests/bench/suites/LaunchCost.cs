@@ -19,10 +19,11 @@ public sealed class LaunchCost : ProgramBenchmark
         using IntResidentArray values = new(Count);
         var bound = runner.SetStream(stream).Bind(Increment);
         dynamic kernels = runner.Wrap(this);
+        IntPtr[] address = [values.DevicePointer];
         (string Name, Action Queue)[] contenders =
         [
-            ("CUDA, `<<<>>>`", Handwritten.Cuda.Bind("launch_by_runtime", Count, [values.DevicePointer], stream)),
-            ("CUDA, `cuLaunchKernel`", Handwritten.Cuda.Bind("launch_by_driver", Count, [values.DevicePointer], stream)),
+            ("CUDA, `<<<>>>`", Handwritten.Cuda.Bind("launch_by_runtime", Count, address, stream)),
+            ("CUDA, `cuLaunchKernel`", Handwritten.Cuda.Bind("launch_by_driver", Count, address, stream)),
             ("C#, `Bind`", () => { for (int i = 0; i < Launches; i++) bound(Count, values); }),
             ("C#, `dynamic`", () => { for (int i = 0; i < Launches; i++) kernels.Increment(Count, values); }),
         ];
@@ -36,9 +37,8 @@ public sealed class LaunchCost : ProgramBenchmark
         }
 
         Measure.WarmUp(() => Array.ForEach(contenders, contender => Time(contender.Queue)));
-        double[] times = Measure.Medians(
-            [.. contenders.Select(contender => (Func<double>)(() => Time(contender.Queue) * 1000 / Launches))],
-            5 * Measure.Rounds);
+        double[] times =
+            Measure.Medians(contenders, contender => Time(contender.Queue) * 1000 / Launches, 5 * Measure.Rounds);
         extraMicroseconds = times[2] - Math.Min(times[0], times[1]);
 
         long before = GC.GetAllocatedBytesForCurrentThread();
@@ -57,6 +57,7 @@ public sealed class LaunchCost : ProgramBenchmark
 
     public override void Judge(Report report) =>
         report.Target("Launch with resident data", "at most 1 us over CUDA; no allocation or wait",
-            $"{extraMicroseconds:+0.00;-0.00} us; {allocatedBytes} bytes in {Launches} launches; {(waits ? "waits" : "no wait")}",
+            $"{extraMicroseconds:+0.00;-0.00} us; {allocatedBytes} bytes in {Launches} launches; " +
+            (waits ? "waits" : "no wait"),
             extraMicroseconds <= 1 && allocatedBytes == 0 && !waits);
 }

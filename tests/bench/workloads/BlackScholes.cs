@@ -25,7 +25,8 @@ public sealed class BlackScholes : Workload
     static float Normal(float x)
     {
         float k = 1 / (1 + 0.2316419f * MathF.Abs(x));
-        float polynomial = k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302744f))));
+        float polynomial =
+            k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302744f))));
         float tail = 0.39894228f * MathF.Exp(-0.5f * x * x) * polynomial;
         return x > 0 ? 1 - tail : tail;
     }

@@ -35,7 +35,8 @@ public sealed class Solver : Workload
         dynamic kernels = runner.Wrap(this);
         return () =>
         {
-            for (int sweep = 0; sweep < Sweeps; sweep++) kernels.Run(side, arrays[sweep % 2], arrays[1 - sweep % 2], arrays[2]);
+            for (int sweep = 0; sweep < Sweeps; sweep++)
+                kernels.Run(side, arrays[sweep % 2], arrays[1 - sweep % 2], arrays[2]);
         };
     }
 }

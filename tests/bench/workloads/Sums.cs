@@ -43,7 +43,7 @@ public abstract class BlockSum : Sum
     protected static HybRunner Shaped(HybRunner runner) =>
         runner.Flavor == "CUDA" ? runner : runner.SetDistrib(16 * Environment.ProcessorCount, 128);
 
-    /// <summary>With a struct as the operation this is a generic reduction, and with the interface a virtual one.</summary>
+    /// <summary>With a struct for T this is the generic reduction, and with the interface the virtual one.</summary>
     protected static void Reduce<T>(int count, int[] total, int[] values, T operation) where T : IOperation
     {
         int[] partial = new SharedMemoryAllocator<int>().allocate(blockDim.x);
