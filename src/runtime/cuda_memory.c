@@ -1,6 +1,7 @@
 /* cuda_memory.c: the hyb_cuda functions that allocate, copy and fill memory. */
 #include "cuda_errors.h"
 #include "report.h"
+#include "settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,11 +68,11 @@ static CUresult copy(void *to, const void *from, int64_t size, int32_t kind, CUs
   }
   Device *device = NULL;
   TRY(device_open(&device));
-  bool suits_ring = waits && size >= RING_LEAST_BYTES;
+  bool suits_ring = waits && (size >= RING_LEAST_BYTES || settings()->is_timed);
   if (suits_ring && kind == HYB_COPY_HOST_TO_DEVICE)
-    return ring_copy_one(&device->ring, (void *)from, to, size, HYB_BUFFER_UPLOAD);
+    return ring_copy_one(&device->ring, (void *)from, to, size, HYB_BUFFER_UPLOAD, "cuda.Memcpy");
   if (suits_ring && kind == HYB_COPY_DEVICE_TO_HOST)
-    return ring_copy_one(&device->ring, to, (void *)from, size, HYB_BUFFER_DOWNLOAD);
+    return ring_copy_one(&device->ring, to, (void *)from, size, HYB_BUFFER_DOWNLOAD, "cuda.Memcpy");
   TRY(driver.cuMemcpyAsync(driver_address(to), driver_address(from), (size_t)size, stream));
   return waits ? driver.cuStreamSynchronize(stream) : CUDA_SUCCESS;
 }

@@ -22,6 +22,11 @@ bool gpu_uses_state(const Launch *launch);
 /* Queues the kernel with the launch's arguments, in the shape that `context` has. */
 CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream);
 
+/* Queues the kernel with the launch's own context, waits, and counts its time. */
+CUresult gpu_start_timed(const GpuLaunch *gpu);
+/* transfer_upload or transfer_download, in a span. */
+CUresult gpu_observe_copy(const GpuLaunch *gpu, HybBufferFlags direction, int64_t bytes);
+
 /* Sets `shape` to the one that the launch asks for, once it has passed the limits. */
 HybStatus gpu_resolve_shape(GpuLaunch *gpu);
 /* The shape to run in. The heap has been taken. */

@@ -1,5 +1,6 @@
 /* launch_cpu.c: a launch on a CPU flavor. */
 #include "launching.h"
+#include "profile.h"
 #include "report.h"
 #include "services.h"
 #include "settings.h"
@@ -49,6 +50,15 @@ static void fill_buffers(const HybLaunch *request) {
   }
 }
 
+static void run_kernel(Launch *launch) {
+  double start = settings()->is_timed ? system_milliseconds() : 0;
+  launch->request->satellite->cpu_kernels[launch->request->entry_point](&launch->context, launch->arguments);
+  if (!settings()->is_timed) return;
+  double milliseconds = system_milliseconds() - start;
+  span_add_kernel(launch->entry->name, milliseconds);
+  profile_kernel(milliseconds, 0, false);
+}
+
 HybStatus launch_on_cpu(Launch *launch) {
   const HybLaunch *request = launch->request;
   const HybDeviceProperties *limits = device_stand_in();
@@ -73,7 +83,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   context->fault = &launch->result->fault;
   context->heap_size = (uint64_t)(settings()->heap_bytes != 0 ? settings()->heap_bytes : limits->total_global_memory);
   launch_set_shape(launch, &shape);
-  request->satellite->cpu_kernels[request->entry_point](context, launch->arguments);
+  run_kernel(launch);
   context->state = NULL;
   (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
 

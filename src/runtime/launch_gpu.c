@@ -55,7 +55,7 @@ static CUresult start_kernel(const GpuLaunch *gpu, const Mailbox *mailbox) {
   HybShape shape = gpu_effective_shape(gpu);
   launch_set_shape(launch, &shape);
   mailbox_connect(mailbox, &launch->context);
-  TRY(gpu_start(gpu, &launch->context, gpu->transfer.stream));
+  TRY(settings()->is_timed ? gpu_start_timed(gpu) : gpu_start(gpu, &launch->context, gpu->transfer.stream));
   launch_mark_residents(launch);
   return CUDA_SUCCESS;
 }
@@ -127,16 +127,18 @@ static CUresult fetch_output(const GpuLaunch *gpu) {
   return CUDA_SUCCESS;
 }
 
-static void report_copies(const GpuLaunch *gpu, const Overlap *overlap, HybBufferFlags direction) {
-  if (!settings()->verbose) return;
-  int64_t bytes = overlap != NULL ? overlap_bytes(overlap, direction) : 0;
+static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBufferFlags direction) {
+  bool uploads = direction == HYB_BUFFER_UPLOAD;
+  int64_t bytes = 0;
   for (int32_t i = 0; i < gpu->transfer.buffer_count; i++) {
     const HybBuffer *buffer = &gpu->transfer.buffers[i];
     if (buffer->resident == NULL && (buffer->flags & (int32_t)direction) != 0) bytes += buffer->size;
   }
-  if (bytes > 0)
-    report_step("%s %" PRId64 " bytes for %s", direction == HYB_BUFFER_UPLOAD ? "uploading" : "downloading", bytes,
-                gpu->launch->entry->name);
+  int64_t total = bytes + (overlap != NULL ? overlap_bytes(overlap, direction) : 0);
+  if (total > 0)
+    report_step("%s %" PRId64 " bytes for %s", uploads ? "uploading" : "downloading", total, gpu->launch->entry->name);
+  if (bytes > 0 && settings()->is_observed) return gpu_observe_copy(gpu, direction, bytes);
+  return uploads ? transfer_upload(&gpu->transfer) : transfer_download(&gpu->transfer);
 }
 
 static HybStatus run_in_lane(GpuLaunch *gpu) {
@@ -145,13 +147,11 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   launch_relocate(launch);
   Overlap plan;
   Overlap *overlap = overlap_plan(&plan, gpu) ? &plan : NULL;
-  report_copies(gpu, overlap, HYB_BUFFER_UPLOAD);
-  TRY(check(gpu, transfer_upload(&gpu->transfer), "upload the arguments of"));
+  TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
   TRY(check(gpu, run_kernel(gpu, overlap), "run"));
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
   if (launch->result->fault.kind != HYB_FAULT_NONE) return HYB_OK;
-  report_copies(gpu, overlap, HYB_BUFFER_DOWNLOAD);
-  return check(gpu, transfer_download(&gpu->transfer), "download the results of");
+  return check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_DOWNLOAD), "download the results of");
 }
 
 static HybStatus run_and_wait(GpuLaunch *gpu) {

@@ -1,8 +1,10 @@
 #include "launching.h"
 
+#include "profile.h"
 #include "report.h"
 #include "resident.h"
 #include "services.h"
+#include "settings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -73,7 +75,8 @@ HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   Launch launch; /* an initialiser would clear all the room for arguments */
   TRY(launch_begin(&launch, request, result));
   slices_find(&launch.slices, request, launch.entry, &launch.bounds);
-  HybStatus status = request->satellite->is_cuda ? launch_on_gpu(&launch) : launch_on_cpu(&launch);
+  HybStatus (*run)(Launch *) = request->satellite->is_cuda ? launch_on_gpu : launch_on_cpu;
+  HybStatus status = settings()->is_observed ? profile_launch(&launch, run) : run(&launch);
   slices_restore(&launch.slices);
   TRY(status);
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);

@@ -1,6 +1,7 @@
 #include "recording.h"
 
 #include "gpu_launch.h"
+#include "profile.h"
 #include "report.h"
 #include "settings.h"
 
@@ -117,7 +118,9 @@ HybStatus hyb_recording_add(HybRecording *recording, const HybLaunch *request) {
   RecordedLaunch *copy = copy_launch(&launch);
   if (copy == NULL) return lack_memory();
   system_lock(&recording->lock);
-  bool added = add_copy(recording, copy, request->satellite->is_cuda && !gpu_uses_state(&launch));
+  /* Only a launch of its own can be timed. */
+  bool suits_graph = request->satellite->is_cuda && !gpu_uses_state(&launch) && !settings()->is_timed;
+  bool added = add_copy(recording, copy, suits_graph);
   system_unlock(&recording->lock);
   if (added) return HYB_OK;
   free(copy);
@@ -155,6 +158,9 @@ static HybStatus replay_one_by_one(const Sequence *sequence, void *stream, HybFa
 
 HybStatus hyb_recording_replay(HybRecording *recording, void *stream, HybSatellite **satellite, HybFault *fault) {
   HybStatus status = HYB_OK;
+  Span span;
+  bool is_observed = settings()->is_observed;
+  if (is_observed) profile_replay_begin(&span);
   system_lock(&recording->lock);
   for (Sequence *sequence = recording->first; sequence != NULL && status == HYB_OK; sequence = sequence->next) {
     *satellite = sequence->first->request.satellite;
@@ -162,6 +168,7 @@ HybStatus hyb_recording_replay(HybRecording *recording, void *stream, HybSatelli
                                    : replay_one_by_one(sequence, stream, fault);
   }
   system_unlock(&recording->lock);
+  if (is_observed) profile_replay_end(&span);
   return status;
 }
 

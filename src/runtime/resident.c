@@ -71,7 +71,7 @@ static HybStatus copy(const Resident *resident, Device *gpu, void *host, void *d
   }
   report_step("%s a resident array of %" PRId64 " bytes", uploads ? "uploading" : "downloading", size);
   CUresult result = driver.cuCtxSetCurrent(gpu->context);
-  if (result == CUDA_SUCCESS) result = ring_copy_one(&gpu->ring, host, device, size, direction);
+  if (result == CUDA_SUCCESS) result = ring_copy_one(&gpu->ring, host, device, size, direction, "a resident array");
   return driver_check(result, uploads ? "upload" : "download", "a resident array");
 }
 

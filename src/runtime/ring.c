@@ -1,5 +1,6 @@
 #include "ring.h"
 
+#include "profile.h"
 #include "report.h"
 #include "settings.h"
 
@@ -210,14 +211,23 @@ CUresult ring_copy(Ring *ring, const HybBuffer *buffers, int32_t count, HybBuffe
   return ring_run(ring, ring_threads(total), copy_chunks, &copy);
 }
 
-CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction) {
+static CUresult copy_one(Ring *ring, const HybBuffer *buffer, HybBufferFlags direction) {
+  if (ring_takes(buffer, direction)) return ring_copy(ring, buffer, 1, direction);
+  if (direction == HYB_BUFFER_UPLOAD)
+    TRY(driver.cuMemcpyHtoDAsync(driver_address(buffer->address), buffer->host, (size_t)buffer->size, NULL));
+  else
+    TRY(driver.cuMemcpyDtoHAsync(buffer->host, driver_address(buffer->address), (size_t)buffer->size, NULL));
+  return driver.cuStreamSynchronize(NULL);
+}
+
+CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what) {
   TRY(driver.cuCtxSynchronize());
   if (size == 0) return CUDA_SUCCESS;
   HybBuffer buffer = {.host = host, .size = size, .address = device, .flags = (int32_t)direction};
-  if (ring_takes(&buffer, direction)) return ring_copy(ring, &buffer, 1, direction);
-  if (direction == HYB_BUFFER_UPLOAD)
-    TRY(driver.cuMemcpyHtoDAsync(driver_address(device), host, (size_t)size, NULL));
-  else
-    TRY(driver.cuMemcpyDtoHAsync(host, driver_address(device), (size_t)size, NULL));
-  return driver.cuStreamSynchronize(NULL);
+  if (!settings()->is_observed) return copy_one(ring, &buffer, direction);
+  Span span;
+  span_begin(&span, "%s %s", direction == HYB_BUFFER_UPLOAD ? "upload" : "download", what);
+  CUresult result = copy_one(ring, &buffer, direction);
+  profile_copy(&span, direction, size);
+  return result;
 }

@@ -61,7 +61,7 @@ static inline bool ring_takes(const HybBuffer *buffer, HybBufferFlags direction)
   return buffer->resident == NULL && buffer->size >= RING_LEAST_BYTES && (buffer->flags & (int32_t)direction) != 0;
 }
 
-/* One copy of any size, after all queued work. */
-CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction);
+/* One copy of any size, after all queued work. `what` is for profiles. */
+CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what);
 
 #endif

@@ -4,6 +4,7 @@
 #include "processor.h"
 #include "report.h"
 #include "settings.h"
+#include "spans.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,7 @@ static HybStatus find_or_add(void *library, const HybManifest *manifest, const c
 HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite) {
   *satellite = NULL;
   TRY(settings_check());
+  TRY(spans_open());
   TRY(processor_check_satellite(path, flavor));
   const char *error = NULL;
   void *library = system_open_file_library(path, &error);

@@ -34,7 +34,13 @@ static void read_settings(void) {
   /* compute-sanitizer sets this variable for the program that it starts. */
   bool sanitized = getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
   values.exact_allocations = read_number("HYBRIDIZER_POOL", 0, 1, !sanitized) == 0;
-  values.overlaps = read_number("HYBRIDIZER_OVERLAP", 0, 1, 1) == 1;
+  values.profiles = read_number("HYBRIDIZER_PROFILE", 0, 1, 0) == 1;
+  const char *timeline = getenv("HYBRIDIZER_TIMELINE");
+  values.timeline = timeline != NULL && *timeline != '\0' ? strdup(timeline) : NULL;
+  values.is_timed = values.profiles || values.timeline != NULL;
+  /* Nsight Systems and Nsight Compute set this variable for the program that they start. */
+  values.is_observed = values.is_timed || getenv("NVTX_INJECTION64_PATH") != NULL;
+  values.overlaps = read_number("HYBRIDIZER_OVERLAP", 0, 1, 1) == 1 && !values.is_timed;
   values.heap_bytes = read_number("HYBRIDIZER_HEAP_BYTES", KIB, 1024 * GIB, 0);
   /* A GPU thread can have 512 KiB, some of which the kernel's own frame needs. */
   values.stack_bytes = read_number("HYBRIDIZER_STACK_BYTES", KIB, 480 * KIB, 16 * KIB);

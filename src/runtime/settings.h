@@ -9,8 +9,12 @@ typedef struct {
   bool verbose;
   bool cpu_flavor;        /* HYBRIDIZER_FLAVOR names one */
   bool exact_allocations; /* no pool and no packing, so that a memory checker sees each array's bounds */
-  bool overlaps;          /* copies may overlap the kernel */
-  int64_t heap_bytes;     /* 0 unless set */
+  bool profiles;
+  const char *timeline; /* a path, or null */
+  bool is_timed;        /* for either of those: each step of a launch waits, and none overlaps another */
+  bool is_observed;     /* timed, or a tool takes NVTX ranges */
+  bool overlaps;        /* copies may overlap the kernel */
+  int64_t heap_bytes;   /* 0 unless set */
   int64_t stack_bytes;
   int64_t copy_threads;
 } Settings;

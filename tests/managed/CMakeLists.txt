@@ -22,9 +22,19 @@ add_choice_test(missing-satellite "" "^refused: .*Paths tried:.*/other_OMP.dll" 
 add_choice_test(not-a-satellite "" "^refused: .*/choice.dll" OMP choice.dll)
 
 # What only the CUDA flavor, or a second GPU, makes the managed library do.
-add_test(NAME managed/three-gpus
-         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-double.sh" $<TARGET_FILE:conformance-runtime-release-net${main_MAJOR}>
-                 $<TARGET_FILE:cuda_double_disguise> CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentFamily)
-set(environment "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/../runtime/cuda-double" CUDA_DOUBLE_DEVICES=3
-                HYBRIDIZER_FLAVOR=CUDA HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
-set_tests_properties(managed/three-gpus PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)
+function(add_test_on_double name program)
+  add_test(NAME managed/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-double.sh" $<TARGET_FILE:${program}>
+           $<TARGET_FILE:cuda_double_disguise> ${ARGN})
+  set(environment "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>" CUDA_DOUBLE_DEVICES=3 HYBRIDIZER_FLAVOR=CUDA
+                  HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
+  set_tests_properties(managed/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)
+endfunction()
+
+add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
+                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentFamily)
+
+hybridizer_add_kernels(profiled EXECUTABLE SOURCES Profiled.cs FLAVORS OMP)
+add_test_on_double(profile-on-double profiled)
+add_test(NAME managed/profile COMMAND $<TARGET_FILE:profiled>)
+set_tests_properties(managed/profile PROPERTIES LABELS managed TIMEOUT 120
+                     ENVIRONMENT "HYBRIDIZER_FLAVOR=OMP;OMP_WAIT_POLICY=passive;DOTNET_ROOT=${main_ROOT}")

@@ -81,6 +81,21 @@ add_runtime_test(graphics double Double_CUDA ${on_double})
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(bad-setting OMP Tests_OMP)
 
+add_runtime_test(recording double-profiled Double_CUDA ${on_double} HYBRIDIZER_PROFILE=1)
+set_tests_properties(runtime.recording.double-profiled PROPERTIES PASS_REGULAR_EXPRESSION "Tests.rotate +CUDA +1 ")
+
+if(HYBRIDIZER_NVTX_DIRECTORY)
+  add_library(nvtx_tool MODULE nvtx_tool.c)
+  target_include_directories(nvtx_tool SYSTEM PRIVATE "${HYBRIDIZER_NVTX_DIRECTORY}")
+  add_runtime_test(shapes double-nvtx Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608
+                   "NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_tool>")
+  set(kernel Tests.loop_resident)
+  set_tests_properties(runtime.shapes.double-nvtx PROPERTIES PASS_REGULAR_EXPRESSION
+                       ".${kernel}.upload a resident array..upload ${kernel} .first...download ${kernel} .first...")
+else()
+  add_skipped_test(runtime.nvtx "the NVTX headers were not found")
+endif()
+
 if(NOT HYBRIDIZER_NVCC)
   add_test(NAME runtime.CUDA COMMAND sh -c "echo 'skipped: nvcc was not found'; exit 77")
   set_tests_properties(runtime.CUDA PROPERTIES SKIP_RETURN_CODE 77)

@@ -138,7 +138,7 @@ TEST(refuses_what_must_come_back_to_the_host) {
   assert_int_equal(record((Call){.kernel = KERNEL_print}), HYB_ERROR_ARGUMENT);
   assert_message_has("cannot record Tests.print: it formats text");
   call = resident_sum(a, b, 1);
-  call.shape = row(1, 2000, 0);
+  call.shape = row(-1, 32, 0);
   assert_ok(record(call));
   for (int round = 0; round < 2; round++) assert_int_equal(replay(NULL), HYB_ERROR_SHAPE);
 }
