@@ -168,7 +168,8 @@ typedef struct {
   int32_t position;
   int32_t write_count;
   const HybWrite *writes;
-  int32_t traits; /* HybTraits */
+  int32_t traits;         /* HybTraits */
+  const char *gpu_symbol; /* the kernel's name in a CUDA image, or null if that is `symbol` */
 } HybEntryPoint;
 
 typedef struct {

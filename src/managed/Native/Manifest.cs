@@ -100,6 +100,7 @@ internal unsafe struct HybEntryPoint
     internal int Position, WriteCount;
     internal HybWrite* Writes;
     internal HybTraits Traits;
+    internal Utf8 GpuSymbol;
 }
 
 internal struct HybPosition

@@ -8,5 +8,7 @@ Text emit_source(Unit *unit, const char *file_name);
 Text emit_manifest(Unit *unit);
 /* The extern "C" name of a kernel. */
 const char *emit_symbol(Unit *unit, const EntryPoint *entry);
+/* Null on a CPU flavor. */
+const char *emit_gpu_symbol(Unit *unit, const EntryPoint *entry);
 
 #endif

@@ -166,10 +166,11 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s, %d}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, list_shared_steps(manifest, entry, arguments),
-          unit_position(unit, entry->function->position), write_list, traits_of(entry));
+          unit_position(unit, entry->function->position), write_list, traits_of(entry),
+          quoted(manifest, emit_gpu_symbol(unit, entry)));
 }
 
 static const char *list_assemblies(Manifest *manifest) {

@@ -54,7 +54,7 @@ static bool looks_like_macro(const char *name) {
 }
 
 /* Underscores neither lead nor double, since such names belong to the implementation. */
-static const char *sanitise(Arena *arena, const char *wanted) {
+const char *names_sanitise(Arena *arena, const char *wanted) {
   Text text = {.arena = arena};
   bool is_separated = false;
   for (const char *at = wanted; *at && text.length < MOST_NAME_BYTES;) {
@@ -87,12 +87,12 @@ static const char *claim(Names *names, Map *scope, const Map *rivals, const char
 }
 
 const char *names_global(Names *names, const char *wanted) {
-  return claim(names, &names->globals, &names->locals, sanitise(names->arena, wanted));
+  return claim(names, &names->globals, &names->locals, names_sanitise(names->arena, wanted));
 }
 
 const char *names_local(Names *names, Map *scope, const char *wanted) {
   const char *name =
-      claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : sanitise(names->arena, wanted));
+      claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : names_sanitise(names->arena, wanted));
   *map_place_text(names->arena, &names->locals, name) = names;
   return name;
 }

@@ -17,5 +17,7 @@ const char *names_global(Names *names, const char *wanted);
 const char *names_local(Names *names, Map *scope, const char *wanted);
 /* The exported form: every character outside [A-Za-z0-9_] is `x` and its decimal code. */
 const char *names_symbol(Names *names, const char *wanted);
+/* An identifier that may be taken already. */
+const char *names_sanitise(Arena *arena, const char *wanted);
 
 #endif

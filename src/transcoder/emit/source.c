@@ -22,6 +22,25 @@ const char *emit_symbol(Unit *unit, const EntryPoint *entry) {
   return *symbol = (void *)names_symbol(&unit->names, stem);
 }
 
+/* The C# name, mangled as a C++ function's would be. Overloads and generic instances get a number. */
+const char *emit_gpu_symbol(Unit *unit, const EntryPoint *entry) {
+  if (!text_equal(unit->program->universe->flavor, "CUDA")) return NULL;
+  Text scope = {.arena = unit->arena};
+  StringList parts = text_split(unit->arena, entry->method->owner->full_name, ".+");
+  FOR_EACH (part, parts) {
+    const char *word = names_sanitise(unit->arena, part);
+    text_print(&scope, "%zu%s", strlen(word), word);
+  }
+  const char *name = names_sanitise(unit->arena, entry->method->name);
+  for (int number = 1;; number++) {
+    const char *word = number > 1 ? text_format(unit->arena, "%s_%d", name, number) : name;
+    const char *symbol = text_format(unit->arena, "_ZN%s%zu%sEv", scope.bytes, strlen(word), word);
+    void **holder = map_place_text(unit->arena, &unit->known, symbol);
+    if (!*holder) *holder = (void *)entry;
+    if (*holder == entry) return symbol;
+  }
+}
+
 static const char *needs_text(Arena *arena, int needs) {
   Text text = {.arena = arena};
   for (int bit = 0; bit < COUNT_OF(need_names); bit++)
@@ -34,6 +53,9 @@ static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
   record_define(unit, text, arguments);
   AttributeList bounds = attributes_of_method(entry->method, OUR_ATTRIBUTE("LaunchBounds"));
   int most_threads = bounds.count ? (int)attribute_integer(bounds.items, 0, "MaxThreadsPerBlock") : 0;
+  const char *gpu_symbol = emit_gpu_symbol(unit, entry);
+  if (gpu_symbol)
+    text_print(text, "#define %s %s // profilers show it demangled\n", emit_symbol(unit, entry), gpu_symbol);
   text_print(text, "HYB_%sKERNEL(%s, %s, %s, %s", most_threads > 0 ? "BOUNDED_" : "", emit_symbol(unit, entry),
              mode_names[entry->mode], needs_text(unit->arena, entry->needs), arguments->name);
   if (most_threads > 0) {
