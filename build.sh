@@ -14,16 +14,19 @@ Usage:
   ./build.sh install DIR     build, then install into DIR
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
-Missing system packages come from apt. A missing .NET SDK goes into .tools/.
+Missing system packages come from apt. A missing .NET SDK goes into .tools/, as do, for the tests and if
+micromamba or conda is there, another SDK, another CMake and CUDA 12.
 END
 }
 
-# Configures and builds a preset. The other SDK, where there is one, widens what the libraries can serve.
+# Configures a preset, with any further arguments, and builds it.
+# The other SDK, where there is one, widens what the libraries can serve.
 build() {
   local second
   second=$(find_dotnet "$(other_dotnet_version)") || true
   (cd "$root" &&
-    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" &&
+    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" \
+      "${@:2}" &&
     cmake --build --preset "$1")
 }
 
@@ -46,7 +49,17 @@ run_tests() {
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||
     say "could not get .NET SDK $version from conda-forge, so the tests that need it will be skipped"
-  build test
+  # The other supported releases arrive while the build runs.
+  local cmake_version=4
+  if [[ $(cmake --version) != "cmake version 3."* ]]; then cmake_version=3.25; fi
+  local second_cmake=$tools/cmake-$cmake_version/bin/cmake second_nvcc=$tools/cuda-12/bin/nvcc
+  {
+    fetch_for_tests "$second_cmake" "cmake=$cmake_version"
+    fetch_for_tests "$second_nvcc" cuda-nvcc-impl=12.6 cuda-cudart-static=12.6
+  } &
+  trap wait EXIT
+  build test "-DHYBRIDIZER_SECOND_CMAKE=$second_cmake" "-DHYBRIDIZER_SECOND_NVCC=$second_nvcc"
+  wait
   cd "$root"
   ctest --preset test --parallel "$(nproc)" "$@"
 }

@@ -20,6 +20,18 @@ function(_hybridizer_withdraw_removed_targets)
   endforeach()
 endfunction()
 
+# Once find_package is gone from the project, only the cache can still bring code of ours in: by a file that project() reads.
+function(_hybridizer_leave_hook)
+  set(hook CMAKE_PROJECT_${CMAKE_PROJECT_NAME}_INCLUDE)
+  set(file "${CMAKE_BINARY_DIR}/hybridizer-withdrawal.cmake")
+  if(DEFINED ${hook} AND NOT "${${hook}}" STREQUAL file)
+    return()
+  endif()
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/withdrawal.cmake.in" "${file}" @ONLY)
+  set(${hook} "${file}" CACHE INTERNAL "Removes the satellites if Hybridizer leaves the project")
+endfunction()
+
 # Runs at the start of configuring, which is part of a build and may be the part that fails.
 function(_hybridizer_withdraw_outdated_targets)
   get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)

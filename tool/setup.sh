@@ -59,14 +59,14 @@ need_packages() {
   apt_install "${missing[@]}" || die "apt could not install: ${missing[*]}"
 }
 
-# Usage: conda_install FOLDER PACKAGE
+# Usage: conda_install FOLDER PACKAGE...
 conda_install() {
   local client
   for client in micromamba mamba conda; do
     has "$client" || continue
-    say "installing $2 from conda-forge into $1, with $client"
+    say "installing ${*:2} from conda-forge into $1, with $client"
     rm -rf "$1"
-    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 && return
+    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2 && return
     rm -rf "$1"
   done
   return 1
@@ -117,6 +117,12 @@ fetch_dotnet_with_script() {
   mkdir -p "$folder" &&
     curl --fail --silent --show-error --location --output "$folder/install.sh" https://dot.net/v1/dotnet-install.sh &&
     bash "$folder/install.sh" --channel "$preferred_dotnet_version.0" --install-dir "$folder/lib/dotnet" --no-path >&2
+}
+
+# Usage: fetch_for_tests PROGRAM PACKAGE...   where PROGRAM is FOLDER/bin/NAME
+fetch_for_tests() {
+  [[ -x $1 ]] || conda_install "${1%/bin/*}" "${@:2}" ||
+    say "could not get $2 from conda-forge, so the tests that need it will be skipped"
 }
 
 has_recent_cmake() {

@@ -61,7 +61,7 @@ static bool build_satellites_only(Build *build) {
 /* The stamp gets the time at which the build began, so that a file saved while it runs counts as newer. */
 static bool run_steps(Build *build) {
   const Plan *plan = &build->plan;
-  if (!system_make_directories(plan->work_directory) || !system_change_directory(plan->work_directory) ||
+  if (!system_change_directory(plan->work_directory) || !system_remove_partial_files(".") ||
       !system_write("started", ""))
     return false;
   if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
@@ -106,13 +106,24 @@ bool command_watch_plans(const char *directory) {
          system_write(stamp, "");
 }
 
+/* The compilers of a killed build may still be writing, and their old code must not land among the new. */
+static bool build_alone(Build *build) {
+  const Plan *plan = &build->plan;
+  if (!system_make_directories(plan->work_directory)) return false;
+  int lock = system_lock(plan->work_directory);
+  bool succeeded =
+      system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(build);
+  if (!succeeded) deploy_withdraw(plan);
+  system_unlock(lock);
+  return succeeded;
+}
+
 bool command_build_plan(const char *path) {
   Build build = {0};
   const Plan *plan = &build.plan;
   if (!plan_read(path, &build.plan)) return false;
-  if (system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(&build))
-    return true;
-  deploy_withdraw(plan);
+  /* Before the wait for the folder, which may be long. */
+  if (system_remove(stamp_path(plan)) && deploy_withdraw(plan) && build_alone(&build)) return true;
   /* A build tool stops at the first failure, so it may never come to other programs that the same edit outdated. */
   command_withdraw_outdated(system_parent(plan->path));
   return false;

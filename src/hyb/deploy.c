@@ -22,7 +22,7 @@ static bool withdraw_from(const Plan *plan, const char *directory) {
     const char *path = satellite_path(plan, directory, flavors.items[i]);
     if (satellite_is_one(path) && !system_remove(path)) return false;
   }
-  return true;
+  return system_remove_partial_files(directory);
 }
 
 bool deploy_withdraw(const Plan *plan) {

@@ -88,7 +88,10 @@ static bool finish(const Plan *plan, const Run *run) {
   const Step *step = run->step;
   bool succeeded = system_wait(run->process, step->command.items[0]);
   show_log(plan, step, succeeded);
-  if (!succeeded) return report_error("%s: failed to %s", plan->name, step->title);
+  /* On a full disk the compiler could not write its message either. */
+  if (!succeeded)
+    return report_error("%s: failed to %s%s", plan->name, step->title,
+                        system_is_nearly_full(".") ? "; no space is left on the device" : "");
   return (!run->cache_key || cache_store(step, run->cache_key, log_path(step), run->started)) && write_record(run);
 }
 

@@ -5,14 +5,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define PARTIAL_ENDING ".hyb-partial"
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
@@ -135,7 +140,7 @@ static bool set_modified(const char *path, int64_t modified) {
 
 /* `modified` is null for the present time. */
 static bool replace_file(const char *path, FileContent content, const int64_t *modified) {
-  const char *temporary = text_format("%s.%d.partial", path, (int)getpid());
+  const char *temporary = text_format("%s.%d" PARTIAL_ENDING, path, (int)getpid());
   FILE *stream = fopen(temporary, "wb");
   if (!stream) return report_failure("write", path);
   bool written = fwrite(content.bytes, 1, content.size, stream) == content.size;
@@ -172,6 +177,17 @@ bool system_remove(const char *path) {
   return unlink(path) == 0 || errno == ENOENT || report_failure("remove", path);
 }
 
+bool system_remove_partial_files(const char *directory) {
+  List paths = system_list(directory, PARTIAL_ENDING);
+  for (int i = 0; i < paths.count; i++) {
+    const char *path = paths.items[i];
+    const char *dot = memrchr(path, '.', strlen(path) - strlen(PARTIAL_ENDING));
+    long writer = dot ? strtol(dot + 1, NULL, 10) : 0;
+    if (writer > 0 && kill((pid_t)writer, 0) != 0 && errno == ESRCH && !system_remove(path)) return false;
+  }
+  return true;
+}
+
 bool system_link(const char *path, const char *target) {
   return system_remove(path) && (symlink(target, path) == 0 || report_failure("create", path));
 }
@@ -189,6 +205,26 @@ bool system_make_new_directory(const char *path) {
 
 bool system_change_directory(const char *path) {
   return chdir(path) == 0 || report_failure("enter", path);
+}
+
+bool system_is_nearly_full(const char *directory) {
+  struct statvfs status;
+  return statvfs(directory, &status) == 0 && status.f_blocks > 0 && status.f_bavail * status.f_frsize < (1 << 20);
+}
+
+int system_lock(const char *directory) {
+  int lock = open(directory, O_RDONLY | O_DIRECTORY);
+  if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return lock;
+  fprintf(stderr, "hyb: waiting for another build, or the compilers of a killed one, in '%s'\n", directory);
+  flock(lock, LOCK_EX);
+  return lock;
+}
+
+void system_unlock(int lock) {
+  if (lock < 0) return;
+  /* Closing alone would leave it to a server that a compiler started. */
+  flock(lock, LOCK_UN);
+  close(lock);
 }
 
 static int start(List command, const posix_spawn_file_actions_t *actions) {

@@ -49,11 +49,20 @@ bool system_copy(const char *from, const char *to, int64_t modified);
 bool system_touch(const char *path);
 /* Succeeds if there is no such file. */
 bool system_remove(const char *path);
+/* Removes the unfinished files that killed programs of ours left there. */
+bool system_remove_partial_files(const char *directory);
 bool system_link(const char *path, const char *target);
 bool system_make_directories(const char *path);
 /* Fails if anything has that name. */
 bool system_make_new_directory(const char *path);
 bool system_change_directory(const char *path);
+
+bool system_is_nearly_full(const char *directory);
+
+/* Waits for the folder, and holds it until system_unlock. After a kill, the programs that this one started hold it
+ * until they end. On a file system without locks it does nothing. */
+int system_lock(const char *directory);
+void system_unlock(int lock);
 
 bool system_is_terminal(FILE *stream);
 

@@ -39,6 +39,10 @@ succeeds dotnet publish app --no-build -c Debug -o folder
 succeeds dotnet publish app -c Debug -o single -p:PublishSingleFile=true --self-contained false
 exists single/kernels_OMP.dll
 is_gone single/kernels.dll
+make_runtime_pack
+succeeds dotnet publish app -c Debug -o contained --self-contained --use-current-runtime \
+  -p:DisableTransitiveFrameworkReferenceDownloads=true
+exists contained/libcoreclr.so
 fails dotnet publish app -c Debug --no-build -p:PublishTrimmed=true --self-contained false
 says "cannot be trimmed"
 
@@ -47,3 +51,4 @@ is_gone app/bin/Debug/kernels_OMP.dll
 rm -r app kernels helpers "$NUGET_PACKAGES"
 prints "result 12" folder/app
 prints "result 12" single/app
+DOTNET_ROOT=/absent prints "result 12" contained/app

@@ -15,8 +15,9 @@ succeeds dotnet new hybridizer-app --name third --no-update-check
 exists third/third.csproj
 is_gone third/nuget.config
 
-# As the workflow does on another machine.
+# On another machine the feed is elsewhere.
 cd second || exit
 edit nuget.config "$feed" /elsewhere
 rm -r "$NUGET_PACKAGES"
-succeeds dotnet restore --source "$(hyb --cmake-dir)/../../../share/hybridizer/feed"
+HybridizerNvcc=$SCENARIO_NVCC run_workflow
+says DONE

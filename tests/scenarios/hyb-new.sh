@@ -20,15 +20,14 @@ fails hyb new other --template ..
 says "choose from: app"
 is_gone other
 
-# As hyb itself suggests, with nothing said about .NET.
+# Their workflows build them as hyb itself suggests, with nothing said about .NET.
 prints "Created my-host" hyb new my-host --template=c-host
 for name in my-app my-host; do
   cd "$work/$name"
   exists README.md .gitignore .github/workflows/build.yml
   fails grep -rE '@[A-Z_]+@' .
-  succeeds cmake -B build "-DHybridizer_DIR=$(hyb --cmake-dir)" -DCMAKE_CUDA_ARCHITECTURES=90-real
-  build
-  does_not_say warning
+  run_workflow
+  says "100% tests passed, 0 tests failed out of 1"
+  does_not_say ": warning" "CMake Warning"
   prints DONE "build/bin/$name"
-  prints "100% tests passed" ctest --test-dir build --label-exclude gpu --no-tests=error
 done

@@ -27,7 +27,16 @@ says "renamed_OMP.dll' is not a Hybridizer satellite"
 holds build/bin/renamed_OMP.dll mine
 mv saved.dll build/bin/renamed_OMP.dll
 
+cp CMakeLists.txt renamed.cmake
 project
 build
 is_gone build/bin/renamed_OMP.dll
+
+cp renamed.cmake CMakeLists.txt
+build
+exists build/bin/renamed_OMP.dll
+head -n 2 renamed.cmake >CMakeLists.txt
+build
+is_gone build/bin/renamed_OMP.dll
+lacks build/CMakeCache.txt hybridizer-withdrawal
 exists build/bin/{backup_OMP.dll,app_CUDA.dll,notes_OMP.dll,notes.txt}

@@ -3,7 +3,7 @@
 # shellcheck source=support/scenario.sh
 source "$(dirname "$0")/support/scenario.sh"
 
-[[ -n $SCENARIO_SECOND_CMAKE ]] || skip "HYBRIDIZER_SECOND_CMAKE is not set"
+[[ -x $SCENARIO_SECOND_CMAKE ]] || skip "HYBRIDIZER_SECOND_CMAKE names no program"
 ln -s "$SCENARIO_ROOT/the prefix" .
 for scenario in c-host configurations installed-consumers; do
   SCENARIO_ROOT=$work SCENARIO_NVCC=OFF SCENARIO_CMAKE_FOLDER=${SCENARIO_SECOND_CMAKE%/*} \

@@ -3,7 +3,7 @@
 # shellcheck source=support/scenario.sh
 source "$(dirname "$0")/support/scenario.sh"
 
-[[ -n $SCENARIO_SECOND_NVCC ]] || skip "HYBRIDIZER_SECOND_NVCC is not set"
+[[ -x $SCENARIO_SECOND_NVCC ]] || skip "HYBRIDIZER_SECOND_NVCC names no program"
 SCENARIO_NVCC=$SCENARIO_SECOND_NVCC
 c_program FLAVORS CUDA
 configure

@@ -52,7 +52,7 @@ static bool has_contents(const char *path, const char *bytes, size_t size) {
 
 bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size) {
   if (has_contents(path, bytes, size)) return true;
-  const char *partial = text_format(arena, "%s.%ld.partial", path, (long)getpid());
+  const char *partial = text_format(arena, "%s.%ld.hyb-partial", path, (long)getpid());
   FILE *file = fopen(partial, "wb");
   if (!file) return false;
   bool written = fwrite(bytes, 1, size, file) == size;

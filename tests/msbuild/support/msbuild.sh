@@ -56,3 +56,21 @@ build_old_project() {
   succeeds dotnet tool install Hybridizer --version 4.0.0
   succeeds dotnet build
 }
+
+# A self-contained publication takes .NET from a package that is on no feed here. This makes one of the installed .NET.
+make_runtime_pack() {
+  local frameworks=("$DOTNET_ROOT"/shared/Microsoft.NETCore.App/*) hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*)
+  local framework=${frameworks[-1]} platform=${hosts[0]##*.} file type
+  local pack=$work/packs/Microsoft.NETCore.App.Runtime.$platform/${framework##*/}
+  mkdir -p "$pack/data" "$pack/runtimes/$platform/native"
+  cp "$framework"/*.{dll,so} "$DOTNET_ROOT/host/fxr/${framework##*/}/libhostfxr.so" "$pack/runtimes/$platform/native"
+  {
+    echo '<FileList>'
+    for file in "$pack/runtimes/$platform/native"/*; do
+      if [[ $file == *.so ]]; then type=Native; else type=Managed; fi
+      echo "<File Type=\"$type\" Path=\"${file#"$pack/"}\" FileVersion=\"0.0.0.0\" />"
+    done
+    echo '</FileList>'
+  } >"$pack/data/RuntimeList.xml"
+  export DOTNETSDK_WORKLOAD_PACK_ROOTS=$work RuntimeFrameworkVersion=${framework##*/}
+}

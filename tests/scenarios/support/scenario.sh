@@ -113,3 +113,18 @@ prints() {
   succeeds "${@:2}"
   says "$1"
 }
+
+# Runs the commands of the project's workflow, as a runner that has Hybridizer would: each step in a shell of its own.
+run_workflow() {
+  local steps
+  steps=$(mktemp --directory "$work/steps.XXXX")
+  awk -v steps="$steps" '
+    /^        run: / { step++; if ($2 != "|") print substr($0, 14) >(steps "/" step); in_block = 1; next }
+    in_block && sub(/^          /, "") { print >(steps "/" step); next }
+    { in_block = 0 }' .github/workflows/build.yml
+  exists "$steps/4"
+  # shellcheck disable=SC2016 # the inner shell expands it
+  succeeds env -u HYBRIDIZER_FLAVOR "CUDAARCHS=${SCENARIO_CUDA_ARCHITECTURES//,/;}" \
+    bash -ec 'for step; do bash -e "$step"; done' workflow "$steps"/*
+  "$repository/tests/with-gpu.sh" true >/dev/null || says "::notice::This runner has no GPU"
+}

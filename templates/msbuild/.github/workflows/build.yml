@@ -20,6 +20,9 @@ jobs:
             git clone --depth 1 "${REPOSITORY:?set the variable HYBRIDIZER_REPOSITORY}" "$RUNNER_TEMP/source"
             "$RUNNER_TEMP/source/build.sh" install "$RUNNER_TEMP/hybridizer"
             echo "$RUNNER_TEMP/hybridizer/bin" >>"$GITHUB_PATH"
+            eval "$("$RUNNER_TEMP/source/build.sh" env)"
+            echo "$DOTNET_ROOT" >>"$GITHUB_PATH"
+            echo "DOTNET_ROOT=$DOTNET_ROOT" >>"$GITHUB_ENV"
           fi
 
       - name: Build
