@@ -6,7 +6,7 @@ source "$(dirname "$0")/support/scenario.sh"
 mkdir -p "dossier été" locales
 write() { printf '%s\n' "partial class Größe" "{" "    // é" "    static double $1() => 0.25 + 'é';" "}"; }
 { printf '\xef\xbb\xbf' && write Marked; } >"dossier été/Marqué.cs"
-write Windows | sed 's/$/\r/' >Windows.cs
+write Windows | sed 's/$/\r/' >WINDOWS.CS
 write Little | iconv -f UTF-8 -t UTF-16 >日本語.cs
 { printf '\xfe\xff' && write Big | iconv -f UTF-8 -t UTF-16BE; } >Big.cs
 sed 's/$/\r/' <<'END' | iconv -f UTF-8 -t UTF-16 >"say \"é\".cs"
@@ -27,7 +27,7 @@ int main(void) {
 }
 END
 project "add_executable(app main.c)" 'hybridizer_add_kernels(app LINE_INFO CUDA_ARCHITECTURES 90-real SOURCES' \
-  '"dossier été/Marqué.cs" Windows.cs 日本語.cs Big.cs [[say "é".cs]])'
+  '"dossier été/Marqué.cs" WINDOWS.CS 日本語.cs Big.cs [[say "é".cs]])'
 configure
 build
 prints "result 933.50" build/app

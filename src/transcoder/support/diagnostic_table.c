@@ -36,7 +36,7 @@ const DiagnosticInfo diagnostic_table[] = {
          "wrong."},
     [DIAGNOSTIC_BUILTINS] = {"HYB0009", SEVERITY_ERROR, "A .builtins file is not well-formed XML",
                              "mend the XML at that place",
-                             "The file is read as UTF-8 or UTF-16, or in the encoding that its first line declares."},
+                             "The file is read as UTF-8 or UTF-16, or as ISO-8859-1 if its first line declares that."},
     [DIAGNOSTIC_CATCH] =
         {"HYB0101", SEVERITY_ERROR, "A kernel cannot catch exceptions",
          "test the condition beforehand, or catch the exception around the launch",
