@@ -8,11 +8,15 @@ set(here "${CMAKE_CURRENT_BINARY_DIR}")
 include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
-add_library(cuda_double SHARED cuda-double/devices.c cuda-double/graphics.c cuda-double/memory.c)
+add_library(cuda_double SHARED cuda-double/devices.c cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c)
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/cuda-double>")
+
+add_library(cuda_double_disguise MODULE cuda-double/disguise.c)
+target_compile_definitions(cuda_double_disguise PRIVATE _GNU_SOURCE)
+target_link_libraries(cuda_double_disguise PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(runtime_test_kernels OBJECT kernels.cpp)
 target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
@@ -39,7 +43,8 @@ add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               loops_test.c overlap_test.c pool_test.c resident_test.c services_test.c shapes_test.c)
+               gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
+               resident_test.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -56,7 +61,7 @@ function(add_runtime_test suite place satellite)
 endfunction()
 
 function(add_launch_tests place satellite)
-  foreach(suite loops blocks services buffers overlap resident device)
+  foreach(suite loops blocks services buffers overlap resident recording device)
     add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
   endforeach()
   add_runtime_test(small-heap ${place} ${satellite} ${ARGN} HYBRIDIZER_HEAP_BYTES=8388608)
@@ -67,13 +72,29 @@ add_launch_tests(OMP Tests_OMP HYBRIDIZER_FLAVOR=OMP)
 add_launch_tests(double Double_CUDA ${on_double})
 add_runtime_test(buffers double-unpooled Double_CUDA ${on_double} HYBRIDIZER_POOL=0)
 add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
-add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864 CUDA_DOUBLE_DEVICES=2)
+add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864)
+add_runtime_test(gpus double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=3)
 add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
 add_runtime_test(graphics double Double_CUDA ${on_double})
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(bad-setting OMP Tests_OMP)
+
+add_runtime_test(recording double-profiled Double_CUDA ${on_double} HYBRIDIZER_PROFILE=1)
+set_tests_properties(runtime.recording.double-profiled PROPERTIES PASS_REGULAR_EXPRESSION "Tests.rotate +CUDA +1 ")
+
+if(HYBRIDIZER_NVTX_DIRECTORY)
+  add_library(nvtx_tool MODULE nvtx_tool.c)
+  target_include_directories(nvtx_tool SYSTEM PRIVATE "${HYBRIDIZER_NVTX_DIRECTORY}")
+  add_runtime_test(shapes double-nvtx Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608
+                   "NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_tool>")
+  set(kernel Tests.loop_resident)
+  set_tests_properties(runtime.shapes.double-nvtx PROPERTIES PASS_REGULAR_EXPRESSION
+                       ".${kernel}.upload a resident array..upload ${kernel} .first...download ${kernel} .first...")
+else()
+  add_skipped_test(runtime.nvtx "the NVTX headers were not found")
+endif()
 
 if(NOT HYBRIDIZER_NVCC)
   add_test(NAME runtime.CUDA COMMAND sh -c "echo 'skipped: nvcc was not found'; exit 77")
