@@ -7,16 +7,20 @@
 
 enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };
 
-static const char usage[] = "Usage:\n"
-                            "  hyb new NAME [--template KIND] create a project in the new folder NAME\n"
-                            "                                 KIND is app (the default), c-host or msbuild\n"
-                            "  hyb doctor                     check the SDK, compilers, CUDA Toolkit, driver and GPUs\n"
-                            "  hyb inspect SATELLITE          list its kernels and architectures; fail if it is stale\n"
-                            "  hyb explain CODE               describe a diagnostic, such as HYB0123\n"
-                            "  hyb explain --markdown         describe them all\n"
-                            "  hyb --cmake-dir                print the folder to give CMake as Hybridizer_DIR\n"
-                            "  hyb --version\n"
-                            "  hyb --help\n";
+static const char usage[] =
+    "Usage:\n"
+    "  hyb new NAME [--template KIND] create a project in the new folder NAME\n"
+    "                                 KIND is app (the default), c-host or msbuild\n"
+    "  hyb doctor                     check the SDK, compilers, CUDA Toolkit, driver and GPUs\n"
+    "  hyb inspect SATELLITE          list its kernels and architectures; fail if it is stale\n"
+    "  hyb explain CODE               describe a diagnostic, such as HYB0123\n"
+    "  hyb explain --markdown         describe them all\n"
+    "  hyb trace-diff A B             show where the kernel traces in two outputs first diverge\n"
+    "      [--tolerance T]            let numbers differ by T times their size, or by T below 1\n"
+    "      [--filter PATTERN]         compare only the lines that match, in PCRE2's syntax\n"
+    "  hyb --cmake-dir                print the folder to give CMake as Hybridizer_DIR\n"
+    "  hyb --version\n"
+    "  hyb --help\n";
 
 static int status_of(bool succeeded) {
   return succeeded ? STATUS_SUCCESS : STATUS_FAILURE;
@@ -58,6 +62,7 @@ static int run(const char *command, int count, char **arguments) {
     if (count != 1) return refuse("explain needs one code");
     return status_of(text_equals(arguments[0], "--markdown") ? command_explain_all() : command_explain(arguments[0]));
   }
+  if (text_equals(command, "trace-diff")) return (int)command_trace_diff(arguments);
   if (text_equals(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
   if (text_equals(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
   if (text_equals(command, "--watch-plans") && count == 1) return status_of(command_watch_plans(arguments[0]));

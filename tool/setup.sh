@@ -25,7 +25,7 @@ as_root() {
   fi
 }
 
-has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1; }
+has_header() { echo "#include <$1>" | "${CC:-cc}" "${@:2}" -E -x c - >/dev/null 2>&1; }
 
 # Goes by what a package gives, so that a copy from anywhere else counts too.
 is_present() {
@@ -37,6 +37,7 @@ is_present() {
   libc6-dev) has_header stdio.h ;;
   libcmocka-dev) has_header cmocka.h ;;
   libexpat1-dev) has_header expat.h ;;
+  libpcre2-dev) has_header pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8 ;;
   libicu-dev) has_header unicode/uversion.h ;;
   libomp-dev) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
   *) has "$1" ;;
@@ -135,7 +136,7 @@ use_tools() {
 
 # The arguments are further apt packages.
 set_up() {
-  need_packages gcc g++ libc6-dev libexpat1-dev cmake ninja-build make pkg-config "$@"
+  need_packages gcc g++ libc6-dev libexpat1-dev libpcre2-dev cmake ninja-build make pkg-config "$@"
   if ! use_tools; then
     fetch_dotnet_with_conda "$preferred_dotnet_version" || fetch_dotnet_with_apt || fetch_dotnet_with_script || true
     use_tools || die "could not get a .NET SDK. Install version 8 or later and put its dotnet command on PATH."

@@ -13,6 +13,12 @@ bool command_explain(const char *code);
 /* Prints docs/diagnostics.md. */
 bool command_explain_all(void);
 
+/* The exit statuses of diff. */
+typedef enum { TRACES_AGREE, TRACES_DIFFER, TRACES_NOT_COMPARED } TraceVerdict;
+
+/* The arguments end with a null. */
+TraceVerdict command_trace_diff(char **arguments);
+
 /* For build systems: see plan.h. Success leaves STEM/stamp, and in STEM/stamp.d the files that it depends on. */
 bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);

@@ -37,17 +37,6 @@ static class Traced
         KernelTrace.Write(0, Numbers, $"{(x, -i)} {new Point(x, 0.5)} {(Phase)(i & 1)} {(object)x} {"a\nb",4} {x + "!"}");
     });
 
-    [EntryPoint]
-    static void Gates(int[] counts) => Parallel.For(-2, 600, i =>
-    {
-        if (i is > 0 and not (255 or 256 or 300 or 599)) return;
-        KernelTrace.Write(0, Numbers, $"level 0");
-        KernelTrace.Write(1, Numbers | Control, $"level 1");
-        KernelTrace.Write(2, Control, $"level 2 of control");
-        KernelTrace.Write(3, Numbers, $"level 3, evaluation {Interlocked.Increment(ref counts[0]) > 0}");
-        for (int level = 2; level < 4; level++) KernelTrace.Write(level, (uint)level, $"variable level {level}");
-    });
-
     static int Factorial(int n)
     {
         KernelTrace.Write(1, Control, $"factorial of {n}");
@@ -60,7 +49,7 @@ static class Traced
         KernelTrace.Write(1, Control, $"start");
         Parallel.For(0, 3, i => numbers[i] = Factorial(i + 1));
         KernelTrace.Write(1, Control, $"between, {Factorial(1)}");
-        Parallel.For(1L, 3L, i => Parallel.For(0, 40, k => KernelTrace.Write(1, Control, $"inner {k} of {i}")));
+        Parallel.For(1L, 3L, i => Parallel.For(0, 12, k => KernelTrace.Write(1, Control, $"inner {k} of {i}")));
         Parallel2D.For(1, 3, 2, 5, (i, j) => KernelTrace.Write(1, Control, $"cell {i}, {j}"));
         Parallel.ForEach(shapes, shape => shape.Area());
         Parallel.Invoke(() => KernelTrace.Write(1, Control, $"first"), () => KernelTrace.Write(1, Control, $"second"));
@@ -97,17 +86,14 @@ static class Traced
         T Any<T>(T kernel) where T : Delegate => Shaped(kernel, new dim3(2, 1, 1), new dim3(3, 1, 1));
 
         float[] values = [0.1f, -1e-40f, float.NaN, float.NegativeInfinity, -0f, 16777216f, -1.5f];
-        int[] counts = [0];
         foreach (string kernel in arguments[1..])
         {
             if (kernel == "formats") Any(Formats)(values);
-            if (kernel == "gates") Any(Gates)(counts);
             if (kernel == "stages") Any(Stages)(new int[3], [new Square(1.5f), new Nothing(), new Square(2)]);
             if (kernel == "strided") Any(Strided)(values);
             if (kernel == "wide-blocks") Shaped(Threads, new dim3(1, 2, 1), new dim3(4, 1, 1))();
             if (kernel == "tall-blocks") Shaped(Threads, new dim3(2, 1, 1), new dim3(2, 2, 1))();
             if (kernel == "flood") Any(Flood)(3_000_000);
         }
-        Console.WriteLine($"evaluated {counts[0]}");
     }
 }

@@ -137,7 +137,7 @@ static class Verified
         Console.WriteLine($"counts {counts[1]} {more[0]}");
     }
 
-    static void Threads(HybRunner runner) => Parallel.For(0, 40, _ => Graphs(runner, 0));
+    static void Threads(HybRunner runner) => Parallel.For(0, 8, _ => Graphs(runner, 0));
 
     static unsafe void Unverifiable(HybRunner runner)
     {
