@@ -39,6 +39,7 @@ static class Verified
             {
                 Particles[i].Position.y += i + (planted == 1 && i == 2 ? Skew : 0);
                 Particles[i].Samples[2] += 1 + (planted == 2 && i == 3 ? Skew * 1e-15 : 0);
+                Particles[i].Kind++;
             });
             Cells[1, 2] += 1 + (planted == 3 ? Skew : 0);
             Chosen = planted == 4 && Skew == 1 ? List : List.Next;
@@ -106,6 +107,7 @@ static class Verified
     }
 
     [IntrinsicConstant("(0)")]
+    [IntrinsicConstant("(0)", Flavor = (int)HybridizerFlavor.AVX)]
     [IntrinsicConstant("(1)", Flavor = (int)HybridizerFlavor.OMP)]
     static int OnOpenMP() => throw new NotImplementedException();
 

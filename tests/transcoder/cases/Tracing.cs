@@ -1,7 +1,8 @@
 // options: --kernel-trace-level 1
 // emits: u"Case.cs"
 // never: u"above the level"
-// emits: HYB_KERNEL(Kernels_Named, Flat,
+// emits: Named_kernel, Flat,
+// emits: Off_kernel, Flat, 0,
 #define HYBRIDIZER_TRACE
 
 static class Kernels
