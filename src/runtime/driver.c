@@ -1,9 +1,12 @@
 #include "driver.h"
 
 #include "report.h"
+#include "settings.h"
 #include "system.h"
 
 #include <stdio.h>
+
+#define DRIVER_LIBRARY "libcuda.so.1"
 
 Driver driver;
 static int device_count;
@@ -22,7 +25,7 @@ static Function find(void *library, const char *symbol) {
 
 static void open_driver(void) {
   const char *error = NULL;
-  void *library = system_open_library("libcuda.so.1", &error);
+  void *library = system_open_library(DRIVER_LIBRARY, &error);
   if (library == NULL) {
     (void)snprintf(why_no_device, sizeof why_no_device, "there is no CUDA driver (%s)", error);
     return;
@@ -45,6 +48,11 @@ int32_t driver_device_count(void) {
   static Once once = ONCE_INITIALIZER;
   system_once(&once, open_driver);
   return device_count;
+}
+
+int32_t hyb_may_use_gpu(void) {
+  const char *error = NULL;
+  return !settings()->cpu_flavor && system_open_library(DRIVER_LIBRARY, &error) != NULL;
 }
 
 HybStatus hyb_find_gpu(void) {

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Concurrent;
 using System.Reflection;
 using System.Reflection.Emit;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -22,7 +23,7 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
         return Launchers.GetOrAdd(method.Method, Compile).CreateDelegate(method.GetType(), bound);
     }
 
-    static DynamicMethod Compile(MethodInfo method)
+    internal static DynamicMethod Compile(MethodInfo method)
     {
         Type[] types = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
         var launcher = new DynamicMethod($"Launch {method.Name}", null, [typeof(BoundKernel), .. types],
@@ -40,6 +41,7 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
         type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value;
 
     // The stream and grid sync are the runner's even when the shape is not.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     Launch Begin()
     {
         LaunchSettings settings = runner.Settings;

@@ -18,7 +18,7 @@ public sealed partial class HybRunner
     {
         Warmup.Start();
         using var scope = new DeviceScope(device);
-        return new HybRunner(Flavors.Cuda, dllName) { ownDevice = device };
+        return Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName) { ownDevice = device });
     }
 
     internal DeviceScope EnterDevice() => ownDevice is { } device ? new DeviceScope(device) : default;

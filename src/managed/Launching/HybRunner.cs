@@ -38,11 +38,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ApplicationException">The satellite is missing, stale, or built for another GPU.</exception>
-    public static HybRunner Cuda(string? dllName = null)
-    {
-        Warmup.Start();
-        return new(Flavors.Cuda, dllName);
-    }
+    public static HybRunner Cuda(string? dllName = null) => Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName));
 
     /// <summary>A runner for the CPU's cores.</summary>
     /// <inheritdoc cref="Cuda(string)"/>

@@ -42,6 +42,8 @@ internal sealed unsafe partial class Launch
         return launch;
     }
 
+    // Launchers are compiled with full optimisation at their first call, and inlining would make that slow.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     internal void PassValue(int index, ref byte value) => WriteValue(kernel.Parameters[index], ref value);
 
     /// <summary>The memory of a span or a ref, which the caller keeps pinned.</summary>
@@ -134,6 +136,7 @@ internal sealed unsafe partial class Launch
         if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     internal void End()
     {
         runner.LastKernelDuration.Stop();

@@ -15,16 +15,48 @@ internal static class Warmup
     const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic
         | BindingFlags.Instance | BindingFlags.Static;
 
-    static int isStarted;
+    static int isStarted, isOpening;
+
+    static MethodInfo SampleMethod => new Action<int, double[], double[]>(Sample).Method;
 
     internal static void Start()
     {
         if (Interlocked.Exchange(ref isStarted, 1) == 1 || Environment.ProcessorCount == 1) return;
-        RunBeside(CallDynamically);
-        RunBeside(CompileLaunchPath);
+        RunBeside(() =>
+        {
+            if (NativeRuntime.hyb_may_use_gpu() == 0) return;
+            RunBeside(CallDynamically);
+            RunBeside(CompileLaunchPath);
+            Rehearse();
+        });
     }
 
-    static void RunBeside(Action work) => new Thread(() =>
+    /// <summary>Opens this thread's GPU on another, while <paramref name="load"/> finds and reads a satellite.</summary>
+    internal static HybRunner WhileGpuOpens(Func<HybRunner> load)
+    {
+        if (Interlocked.Exchange(ref isOpening, 1) == 1) return load();
+        int device = DeviceScope.Current;
+        Thread opener = RunBeside(() => NativeCuda.hyb_cuda_set_device(device));
+        try
+        {
+            Start();
+            return load();
+        }
+        finally
+        {
+            // After a failure the program may end, and the driver must not be halfway then.
+            opener.Join();
+        }
+    }
+
+    static Thread RunBeside(Action work)
+    {
+        var thread = new Thread(() => Attempt(work)) { IsBackground = true, Name = "Hybridizer warm-up" };
+        thread.Start();
+        return thread;
+    }
+
+    static void Attempt(Action work)
     {
         try
         {
@@ -34,14 +66,35 @@ internal static class Warmup
         {
             // Nothing depends on it, and a program that needs what failed here meets the same error itself.
         }
-    })
-    { IsBackground = true, Name = "Hybridizer warm-up" }.Start();
+    }
+
+    // Generic code is compiled only by running it. This is all of a launch that needs no satellite.
+    static void Rehearse()
+    {
+        Type.GetType(typeof(double[]).AssemblyQualifiedName!, TypeTable.FindAssembly, null);
+        BoundKernel.Compile(SampleMethod).CreateDelegate<Action<BoundKernel, int, double[], double[]>>();
+        ClrMemory.Measure(typeof(double), []);
+
+        using var graph = new Graph();
+        using var transfer = new Transfer();
+        byte[] sample = [0];
+        HybLaunch launch = default;
+        graph.Begin(null!, nameof(Warmup), []);
+        graph.Image.Append(sizeof(long), 1);
+        int root = graph.BeginRoot(Direction.All);
+        graph.Write(Layout.OfByte, ref sample[0], 0);
+        graph.AddLink(0, graph.VisitArray(sample, Layout.OfByte));
+        graph.EndRoot(root);
+        graph.Complete();
+        transfer.Prepare(graph, sizeof(long), ref launch);
+        transfer.Unpin();
+        graph.Clear();
+    }
 
     // Loads Reflection.Emit, C#'s run-time binder and the compiler of expression trees.
     static void CallDynamically()
     {
-        var sample = new Action<int, double[], double[]>(Sample);
-        dynamic proxy = new ProxyType(nameof(Warmup), [sample.Method]).Create(null!, null);
+        dynamic proxy = new ProxyType(nameof(Warmup), [SampleMethod]).Create(null!, null);
         proxy.Equals(Array.Empty<double>());
     }
 
@@ -58,7 +111,7 @@ internal static class Warmup
             typeof(Kernel), typeof(KernelParameter), typeof(DeviceType), typeof(Layout), typeof(Step),
             typeof(ClrMemory), typeof(Directions), typeof(Launch), typeof(LaunchSettings), typeof(Graph), typeof(Node),
             typeof(Link), typeof(IdentityMap), typeof(NativeBlock), typeof(Transfer), typeof(WriteBack),
-            typeof(ResidentMemory), typeof(NativeRuntime),
+            typeof(ResidentMemory), typeof(DeviceScope), typeof(NativeRuntime),
         ];
         foreach (Type type in types)
         {

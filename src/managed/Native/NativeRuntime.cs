@@ -156,6 +156,9 @@ internal static unsafe class NativeRuntime
         HybFault* fault);
 
     [DllImport(Library)]
+    internal static extern int hyb_may_use_gpu();
+
+    [DllImport(Library)]
     internal static extern int hyb_exchange_device(int ordinal);
 
     [DllImport(Library)]

@@ -199,6 +199,9 @@ HYB_API HybStatus hyb_recording_replay(HybRecording *recording, void *stream, Hy
 /* HYB_OK if the driver loads and has a GPU, whatever HYBRIDIZER_FLAVOR says; else HYB_ERROR_NO_DEVICE and the cause. */
 HYB_API HybStatus hyb_find_gpu(void);
 
+/* 1 if there is a driver and HYBRIDIZER_FLAVOR allows it. Quick, since it does not start the driver. */
+HYB_API int32_t hyb_may_use_gpu(void);
+
 /* 1 if the functions below serve the stand-in device. */
 HYB_API int32_t hyb_device_is_stand_in(void);
 
