@@ -1,0 +1,131 @@
+// simd/mathematics.h: Math and MathF for all lanes. The transcendental functions are those of glibc's libmvec.
+#ifndef HYBRIDIZER_SIMD_MATHEMATICS_H
+#define HYBRIDIZER_SIMD_MATHEMATICS_H
+
+#include <hybridizer/mathematics.h>
+#include <hybridizer/simd/lanes.h>
+
+// The names that the x86-64 vector function ABI gives them: the instruction set, no mask, and the count of lanes.
+#if defined(__AVX512F__)
+#define HYB_FLOAT_SYMBOL(name) "_ZGVeN16" name "f"
+#define HYB_DOUBLE_SYMBOL(name) "_ZGVeN8" name
+#elif defined(__AVX2__)
+#define HYB_FLOAT_SYMBOL(name) "_ZGVdN8" name "f"
+#define HYB_DOUBLE_SYMBOL(name) "_ZGVdN4" name
+#else
+#define HYB_FLOAT_SYMBOL(name) "_ZGVcN8" name "f"
+#define HYB_DOUBLE_SYMBOL(name) "_ZGVcN4" name
+#endif
+
+#define HYB_IMPORTED(symbol) noexcept asm(symbol) __attribute__((const, visibility("default")))
+
+// An idle lane gets an argument that is in the function's domain, or the library would take its slow path for it.
+#define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
+  namespace library {                                                                                                  \
+  Register<float> name(Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("v_" #name));                                    \
+  Register<double> name(Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("v_" #name));                                 \
+  }                                                                                                                    \
+  template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Mask mask) {                                             \
+    x = select(mask, x, spread(T(idle)));                                                                              \
+    HYB_FOR_PARTS(x, library::name(x.parts[part]));                                                                    \
+    return x;                                                                                                          \
+  }
+
+#define HYB_BINARY_FUNCTION(name)                                                                                      \
+  namespace library {                                                                                                  \
+  Register<float> name(Register<float>, Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("vv_" #name));                  \
+  Register<double> name(Register<double>, Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("vv_" #name));              \
+  }                                                                                                                    \
+  template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Varying<T> y, Mask mask) {                               \
+    x = select(mask, x, spread(T(1)));                                                                                 \
+    y = select(mask, y, spread(T(1)));                                                                                 \
+    HYB_FOR_PARTS(x, library::name(x.parts[part], y.parts[part]));                                                     \
+    return x;                                                                                                          \
+  }
+
+#define HYB_ROUNDING(name, mode)                                                                                       \
+  template <class T> HYB_INLINE Varying<T> name(Varying<T> x) {                                                        \
+    HYB_FOR_PARTS(x, registers::round<(mode) | _MM_FROUND_NO_EXC>(x.parts[part]));                                     \
+    return x;                                                                                                          \
+  }
+
+namespace hyb::simd {
+
+HYB_UNARY_FUNCTION(cos, 1)
+HYB_UNARY_FUNCTION(exp, 1)
+HYB_UNARY_FUNCTION(log, 1)
+HYB_UNARY_FUNCTION(sin, 1)
+HYB_BINARY_FUNCTION(pow)
+
+// The others came with glibc 2.35.
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ < 35
+#undef HYB_UNARY_FUNCTION
+#undef HYB_BINARY_FUNCTION
+#define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
+  template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Mask mask) {                                             \
+    return each_lane(mask, [](T own) { return hyb::name(own); }, x);                                                   \
+  }
+#define HYB_BINARY_FUNCTION(name)                                                                                      \
+  template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Varying<T> y, Mask mask) {                               \
+    return each_lane(mask, [](T own, T other) { return hyb::name(own, other); }, x, y);                                \
+  }
+#endif
+
+HYB_UNARY_FUNCTION(acos, 0.5)
+HYB_UNARY_FUNCTION(acosh, 2)
+HYB_UNARY_FUNCTION(asin, 0.5)
+HYB_UNARY_FUNCTION(asinh, 1)
+HYB_UNARY_FUNCTION(atan, 1)
+HYB_UNARY_FUNCTION(atanh, 0.5)
+HYB_UNARY_FUNCTION(cbrt, 1)
+HYB_UNARY_FUNCTION(cosh, 1)
+HYB_UNARY_FUNCTION(log10, 1)
+HYB_UNARY_FUNCTION(log2, 1)
+HYB_UNARY_FUNCTION(sinh, 1)
+HYB_UNARY_FUNCTION(tan, 1)
+HYB_UNARY_FUNCTION(tanh, 1)
+HYB_BINARY_FUNCTION(atan2)
+
+HYB_ROUNDING(ceil, _MM_FROUND_TO_POS_INF)
+HYB_ROUNDING(floor, _MM_FROUND_TO_NEG_INF)
+HYB_ROUNDING(rint, _MM_FROUND_TO_NEAREST_INT)
+HYB_ROUNDING(trunc, _MM_FROUND_TO_ZERO)
+
+template <class T> HYB_INLINE Varying<T> sqrt(Varying<T> x) {
+  if constexpr (sizeof(T) == 4)
+    HYB_FOR_PARTS(x, HYB_INTRINSIC(sqrt_ps)(x.parts[part]));
+  else
+    HYB_FOR_PARTS(x, HYB_INTRINSIC(sqrt_pd)(x.parts[part]));
+  return x;
+}
+
+template <class T> HYB_INLINE Varying<T> fabs(Varying<T> x) {
+  return (x.template as<SignedOf<T>>() & largest<SignedOf<T>>).template as<T>();
+}
+
+template <class T> HYB_INLINE Varying<T> copysign(Varying<T> x, Varying<T> sign) {
+  return fabs(x) | (sign.template as<SignedOf<T>>() & smallest<SignedOf<T>>).template as<T>();
+}
+
+template <class T> HYB_INLINE Varying<T> fma(Varying<T> x, Varying<T> y, Varying<T> z, [[maybe_unused]] Mask mask) {
+#if defined(__FMA__) || defined(__AVX512F__)
+  if constexpr (sizeof(T) == 4)
+    HYB_FOR_PARTS(x, HYB_INTRINSIC(fmadd_ps)(x.parts[part], y.parts[part], z.parts[part]));
+  else
+    HYB_FOR_PARTS(x, HYB_INTRINSIC(fmadd_pd)(x.parts[part], y.parts[part], z.parts[part]));
+  return x;
+#else
+  return each_lane(mask, [](T a, T b, T c) { return hyb::fma(a, b, c); }, x, y, z);
+#endif
+}
+
+} // namespace hyb::simd
+
+#undef HYB_FLOAT_SYMBOL
+#undef HYB_DOUBLE_SYMBOL
+#undef HYB_IMPORTED
+#undef HYB_UNARY_FUNCTION
+#undef HYB_BINARY_FUNCTION
+#undef HYB_ROUNDING
+
+#endif

@@ -1,0 +1,122 @@
+/* barriers.c: at a barrier a gang saves what it will need and returns, and the next call starts just after it. */
+#include "vectorise/lowering.h"
+
+#include "emit/records.h"
+#include "ir/graph.h"
+
+typedef struct {
+  Block *before, *after;
+} Cut;
+
+typedef struct {
+  Unit *unit;
+  State *state;
+  LIST(Cut) cuts;
+  const Instruction **live; /* by block: the last value that was found to be needed at its start */
+} Splitting;
+
+const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name) {
+  name = names_local(&unit->names, &state->names, name);
+  text_print(&state->members, "  %s %s;\n", type, name);
+  return name;
+}
+
+static Block *split_block(Instruction *first) {
+  Builder builder = builder_at_end(first->block);
+  Block *tail = block_new(builder.function);
+  block_move_tail(first, tail);
+  build_jump(&builder, tail);
+  return tail;
+}
+
+/* Where an operand is needed: for a phi, at the end of the block that it comes from. */
+static Instruction *place_of_use(Instruction *user, int index) {
+  return user->op == OP_PHI ? user->block->predecessors.items[index]->last : user;
+}
+
+static void mark_live(Splitting *splitting, const Instruction *value, const Block *block) {
+  if (block == value->block || splitting->live[block->index] == value) return;
+  splitting->live[block->index] = value;
+  FOR_EACH (predecessor, block->predecessors) mark_live(splitting, value, predecessor);
+}
+
+static bool crosses_barrier(Splitting *splitting, const Instruction *value) {
+  FOR_EACH (user, value->users) {
+    FOR_EACH (operand, user->operands)
+      if (operand == value) mark_live(splitting, value, place_of_use(user, operand_index)->block);
+  }
+  FOR_EACH (cut, splitting->cuts)
+    if (splitting->live[cut.after->index] == value) return true;
+  return false;
+}
+
+static void keep_across_barriers(Splitting *splitting, Instruction *value) {
+  Arena *arena = splitting->unit->arena;
+  Instruction *state = splitting->state->address, *next = value->next;
+  const char *name = value->variable ? value->variable->text : NULL;
+  const char *member = barriers_add_member(splitting->unit, splitting->state, cpp_type(splitting->unit, value->type),
+                                           name ? name : "value");
+  const char *saved = text_format(arena, "$0->%s", member), *save = text_format(arena, "%s = $1", saved);
+  while (next->op == OP_PHI) next = next->next;
+  Builder builder = builder_before(next);
+  Instruction *slot = build_slot(&builder, value->type, name);
+  build_store(&builder, slot, value);
+  if (!value->block->loop) lowering_pattern(&builder, NULL, EFFECT_WRITES, save, OPERANDS(state, value));
+  FOR_EACH (user, value->users) {
+    FOR_EACH (operand, user->operands) {
+      if (operand != value) continue;
+      builder = builder_before(place_of_use(user, operand_index));
+      OPERAND(user, operand_index) = build_load(&builder, slot);
+    }
+  }
+  FOR_EACH (cut, splitting->cuts) {
+    if (splitting->live[cut.after->index] != value) continue;
+    builder = builder_before(cut.before->last);
+    if (value->block->loop)
+      lowering_pattern(&builder, NULL, EFFECT_WRITES, save, OPERANDS(state, build_load(&builder, slot)));
+    builder = builder_before(cut.after->first);
+    build_store(&builder, slot, lowering_pattern(&builder, value->type, EFFECT_READS, saved, OPERANDS(state)));
+  }
+}
+
+static void return_number(Block *block, int number) {
+  block_remove_terminator(block);
+  Builder builder = builder_at_end(block);
+  build_return(&builder, build_int32(&builder, number));
+}
+
+static void resume_at_cuts(const Splitting *splitting, Function *kernel) {
+  Type *int32 = kernel->result = kernel->program->universe->int32;
+  FOR_EACH_BLOCK (block, kernel)
+    if (block->last->op == OP_RETURN) return_number(block, 0);
+  Block *entry = kernel->blocks.items[0];
+  split_block(entry->first);
+  Instruction *choice = entry->last;
+  choice->op = OP_SWITCH;
+  LIST_PUSH(kernel->arena, choice->operands, function_add_parameter(kernel, int32, "resume"));
+  choice->integer = splitting->cuts.count + 1;
+  choice->cases = NEW_ARRAY(kernel->arena, int, choice->integer);
+  FOR_EACH (cut, splitting->cuts) {
+    return_number(cut.before, choice->cases[cut_index + 1] = cut_index + 1);
+    block_add_edge(entry, cut.after);
+  }
+}
+
+void barriers_split(Unit *unit, Function *kernel, State *state) {
+  Splitting splitting = {.unit = unit, .state = state};
+  InstructionList barriers = {0}, values = {0};
+  FOR_EACH_IN_FUNCTION (instruction, kernel)
+    LIST_PUSH(unit->arena, *(instruction->op == OP_BARRIER ? &barriers : &values), instruction);
+  FOR_EACH (barrier, barriers) {
+    Block *before = barrier->block;
+    LIST_PUSH(unit->arena, splitting.cuts, ((Cut){before, split_block(barrier)}));
+    instruction_remove(barrier);
+  }
+  function_find_loops(kernel);
+  function_find_users(kernel);
+  splitting.live = NEW_ARRAY(unit->arena, const Instruction *, kernel->blocks.count);
+  FOR_EACH (value, values)
+    if (crosses_barrier(&splitting, value)) keep_across_barriers(&splitting, value);
+  resume_at_cuts(&splitting, kernel);
+  prepare_clean_up(kernel);
+}

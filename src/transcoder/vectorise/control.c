@@ -1,0 +1,307 @@
+/* control.c: the blocks of a function in the order of their schedule, each with the mask of the lanes that reach it.
+ * A uniform branch stays a branch. A block that may have no lanes is skipped when it has none, so what is uniform in it
+ * needs no mask. */
+#include "vectorise/lowering.h"
+
+#include "analysis/effects.h"
+#include "passes/clone.h"
+#include "types/types.h"
+
+#include <string.h>
+
+typedef struct {
+  Block *arrival, *body; /* one, unless the mask has to be tested first */
+  Instruction *mask;     /* a slot, which is its anchor's if it has all of that one's lanes */
+  LIST(const Stop *) anchored;
+} Place;
+
+typedef struct {
+  Lowering lowering;
+  const Schedule *schedule;
+  Type *mask_type;
+  Place *places;
+  Instruction **incoming; /* by id: the slot in which the edges leave the value of a phi */
+  Instruction *result, *lane; /* slots */
+} Control;
+
+static Instruction *any_lane(Builder *builder, Instruction *mask) {
+  return lowering_pattern(builder, builder->universe->boolean, 0, "simd::any($0)", OPERANDS(mask));
+}
+
+static Instruction *without(Lowering *lowering, Instruction *mask, Instruction *others) {
+  return lowering_infix(lowering, mask->type, OP_AND, mask,
+                        lowering_pattern(&lowering->builder, mask->type, 0, "~$0", OPERANDS(others)));
+}
+
+static Instruction *incoming_slot(Control *control, const Instruction *phi) {
+  Lowering *lowering = &control->lowering;
+  Instruction **slot = &control->incoming[phi->id];
+  if (!*slot)
+    *slot = build_slot(&lowering->builder, lowering_type(lowering, phi->type, lowering->strides[phi->id]),
+                       phi->variable ? phi->variable->text : NULL);
+  return *slot;
+}
+
+/* `joins` says that other lanes may have left their values there before. */
+static void hand_over(Lowering *lowering, Instruction *slot, const Instruction *user, int index, Instruction *mask,
+                      bool is_vector, bool joins) {
+  Builder *builder = &lowering->builder;
+  Instruction *value = (is_vector ? lowering_vector : lowering_operand)(lowering, user, index);
+  if (joins) value = lowering_select(lowering, mask, value, build_load(builder, slot));
+  build(builder, OP_STORE, NULL, slot, value);
+}
+
+static void enter_lane(Control *control, Instruction *mask) {
+  Builder *builder = &control->lowering.builder;
+  control->lowering.lane = lowering_pattern(builder, builder->universe->int32, EFFECT_THREAD | EFFECT_ORDERED,
+                                            "simd::enter_lane(thread, simd::first($0))", OPERANDS(mask));
+  build_store(builder, control->lane, control->lowering.lane);
+}
+
+/* Leaves these lanes waiting at the target of an edge, and returns that. */
+static const Stop *take_edge(Control *control, const Stop *from, const Block *successor, Instruction *mask) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  const Stop *target = schedule_target(control->schedule, from->block, successor);
+  bool joins = stop_waits_for(from, target);
+  Instruction *lane = lowering->lane;
+  if (target->is_doomed && !lane) enter_lane(control, mask);
+  int edge = block_predecessor_index(successor, from->block);
+  for (const Instruction *phi = successor->first; phi->op == OP_PHI; phi = phi->next)
+    hand_over(lowering, incoming_slot(control, phi), phi, edge, mask, lowering->strides[phi->id] == STRIDE_VARIES, joins);
+  lowering->lane = lane;
+  if (target->is_doomed || stop_is_whole(target)) return target;
+  Instruction *slot = control->places[target->place].mask;
+  build_store(builder, slot, joins ? lowering_infix(lowering, mask->type, OP_OR, build_load(builder, slot), mask) : mask);
+  return target;
+}
+
+/* Goes to the first stop at which lanes may wait. */
+static void go_on(Control *control, const Stop *from, const Stop *target) {
+  const Waiting *first = target->is_doomed ? NULL : stop_first_waiting(from);
+  if (first && first->stop->place < target->place) target = first->stop;
+  build_jump(&control->lowering.builder, control->places[target->place].arrival);
+}
+
+static void write_uniform_branch(Control *control, const Stop *stop) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  Block *from = lowering_scalar(lowering, stop->block->last)->block;
+  FOR_EACH (successor, stop->block->successors) {
+    block_add_edge(from, builder->block = block_new(builder->function));
+    go_on(control, stop, take_edge(control, stop, successor, lowering->mask));
+  }
+}
+
+static Instruction **edge_masks(Lowering *lowering, const Instruction *branch) {
+  Instruction **masks = NEW_ARRAY(lowering->arena, Instruction *, branch->block->successors.count);
+  Instruction *mask = lowering->mask, *value = lowering_vector(lowering, branch, 0), *taken = NULL;
+  if (branch->op == OP_BRANCH) {
+    masks[0] = lowering_infix(lowering, mask->type, OP_AND, mask, value);
+    masks[1] = without(lowering, mask, value);
+    return masks;
+  }
+  for (int number = 0; number < branch->integer; number++) {
+    Instruction **arm = &masks[branch->cases[number]];
+    if (arm == masks) continue;
+    Instruction *match = lowering_infix(lowering, mask->type, OP_EQUAL, value, build_int32(&lowering->builder, number));
+    *arm = *arm ? lowering_infix(lowering, mask->type, OP_OR, *arm, match) : match;
+  }
+  for (int i = 1; i < branch->block->successors.count; i++) {
+    masks[i] = lowering_infix(lowering, mask->type, OP_AND, mask, masks[i]);
+    taken = taken ? lowering_infix(lowering, mask->type, OP_OR, taken, masks[i]) : masks[i];
+  }
+  masks[0] = taken ? without(lowering, mask, taken) : mask;
+  return masks;
+}
+
+static void write_varying_branch(Control *control, const Stop *stop) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  Instruction **masks = edge_masks(lowering, stop->block->last);
+  FOR_EACH (successor, stop->block->successors) {
+    if (!control->schedule->of_block[successor->index]->is_doomed) continue;
+    Block *fails = block_new(builder->function), *rest = block_new(builder->function);
+    build_branch(builder, any_lane(builder, masks[successor_index]), fails, rest);
+    builder->block = fails;
+    go_on(control, stop, take_edge(control, stop, successor, masks[successor_index]));
+    builder->block = rest;
+  }
+  bool parts = schedule_can_part(control->schedule, stop->block);
+  const Stop *first = NULL;
+  FOR_EACH (successor, stop->block->successors) {
+    if (control->schedule->of_block[successor->index]->is_doomed) continue;
+    const Stop *target = take_edge(control, stop, successor, parts ? masks[successor_index] : lowering->mask);
+    if (!first || target->place < first->place) first = target;
+  }
+  go_on(control, stop, first);
+}
+
+static void write_terminator(Control *control, const Stop *stop) {
+  Lowering *lowering = &control->lowering;
+  const Instruction *last = stop->block->last;
+  const Stop *end = LIST_LAST(control->schedule->stops);
+  if (last->op == OP_RETURN) {
+    if (last->operands.count)
+      hand_over(lowering, control->result, last, 0, lowering->mask, lowering->uniformity->result_varies,
+                stop_waits_for(stop, end));
+    go_on(control, stop, end);
+  } else if (lowering->uniformity->varies[last->id] && !stop->is_doomed) {
+    write_varying_branch(control, stop);
+  } else {
+    write_uniform_branch(control, stop);
+  }
+}
+
+static void clear(Builder *builder, Instruction *slot) {
+  build_store(builder, slot, build_constant(builder, slot->type->element, 0));
+}
+
+/* No lanes wait yet at the stops that this one is the anchor of. */
+static void clear_anchored(Control *control, const Place *place) {
+  Builder *builder = &control->lowering.builder;
+  FOR_EACH (stop, place->anchored) {
+    if (!stop_is_whole(stop)) clear(builder, control->places[stop->place].mask);
+    if (!stop->is_join || stop->is_latch) continue;
+    for (const Instruction *phi = stop->block->first; phi->op == OP_PHI; phi = phi->next)
+      clear(builder, incoming_slot(control, phi));
+  }
+}
+
+static void write_block(Control *control, const Stop *stop) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  lowering->block = stop->block;
+  lowering->lane = stop->is_doomed ? build_load(builder, control->lane) : NULL;
+  clear_anchored(control, &control->places[stop->place]);
+  FOR_EACH_INSTRUCTION (instruction, stop->block) {
+    builder->position = instruction->position;
+    if (instruction == stop->block->last) break;
+    Instruction *value = instruction->op == OP_PHI ? build_load(builder, incoming_slot(control, instruction))
+                                                   : lowering_instruction(lowering, instruction);
+    if (instruction->users.count) lowering_define(lowering, instruction, value);
+  }
+  write_terminator(control, stop);
+}
+
+static void write_stop(Control *control, const Stop *stop) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  const Place *place = &control->places[stop->place];
+  builder->block = place->arrival;
+  if (place->arrival != place->body)
+    build_branch(builder, any_lane(builder, build_load(builder, place->mask)), place->body,
+                 control->places[stop_first_waiting(stop)->stop->place].arrival);
+  builder->block = place->body;
+  lowering->mask = build_load(builder, place->mask);
+  if (!stop->block) {
+    build(builder, OP_RETURN, NULL, control->result ? build_load(builder, control->result) : NULL, NULL);
+  } else if (stop->is_latch) {
+    const Place *header = &control->places[stop->anchor->place];
+    if (stop->is_ragged) build_store(builder, header->mask, lowering->mask);
+    build_jump(builder, header->body);
+  } else {
+    write_block(control, stop);
+  }
+}
+
+static void make_places(Control *control) {
+  Builder *builder = &control->lowering.builder;
+  Function *function = builder->function;
+  control->places = NEW_ARRAY(function->arena, Place, control->schedule->stops.count);
+  FOR_EACH (stop, control->schedule->stops) {
+    Place *place = &control->places[stop_index], *anchor = stop->anchor ? &control->places[stop->anchor->place] : NULL;
+    bool has_own_mask = !stop_is_whole(stop) && !stop->is_doomed;
+    place->arrival = block_new(function);
+    place->body = has_own_mask && stop_waits_for(stop, stop) ? block_new(function) : place->arrival;
+    place->mask = has_own_mask || !anchor ? build_slot(builder, control->mask_type, anchor ? "active" : NULL) : anchor->mask;
+    if (anchor && stop->block && !stop->is_doomed) LIST_PUSH(function->arena, anchor->anchored, stop);
+  }
+}
+
+/* Before the first block: the storage of the locals, which has to be at hand in all others. */
+static void write_prologue(Control *control) {
+  Lowering *lowering = &control->lowering;
+  Builder *builder = &lowering->builder;
+  build_store(builder, control->places[0].mask, lowering->mask);
+  FOR_EACH_IN_FUNCTION (instruction, lowering->uniformity->function) {
+    FOR_EACH (slot, instruction->operands)
+      if (slot->op == OP_SLOT && !lowering->values[slot->id]) lowering_slot(lowering, slot);
+    if (instruction->flags & FLAG_ON_STACK && lowering->uniformity->varies[instruction->id] &&
+        !control->schedule->of_block[instruction->block->index]->is_doomed)
+      lowering_reserve(lowering, instruction);
+  }
+  if (control->schedule->stops.items[0]->is_doomed) enter_lane(control, lowering->mask);
+  build_jump(builder, control->places[0].arrival);
+}
+
+static Control start_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
+  const Function *source = uniformity->function;
+  Arena *arena = vectoriser->arena;
+  Function *function = clone_declaration(source);
+  Control control = {.schedule = &uniformity->schedule,
+                     .mask_type = lowering_varying_type(vectoriser, source->program->universe->boolean),
+                     .incoming = NEW_ARRAY(arena, Instruction *, source->id_limit)};
+  Lowering *lowering = &control.lowering;
+  *lowering = (Lowering){.vectoriser = vectoriser,
+                         .arena = arena,
+                         .uniformity = uniformity,
+                         .strides = strides_find(uniformity, parameter_strides),
+                         .builder = builder_at_end(function->blocks.items[0]),
+                         .values = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                         .carriers = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                         .leavers = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                         .storage = NEW_ARRAY(arena, Instruction *, source->id_limit)};
+  function->name = text_format(arena, "%s simd", source->name);
+  function->result = lowering_type(lowering, source->result, uniformity->result_varies ? STRIDE_VARIES : 0);
+  FOR_EACH (parameter, source->parameters)
+    lowering->values[parameter->id] = function_add_parameter(
+        function, lowering_type(lowering, parameter->type, parameter_strides[parameter_index]), parameter->text);
+  lowering->mask = function_add_parameter(function, control.mask_type, "lanes");
+  lowering->builder.position = source->position;
+  if (function->result->kind != TYPE_VOID) control.result = build_slot(&lowering->builder, function->result, "result");
+  control.lane = build_slot(&lowering->builder, source->program->universe->int32, "lane");
+  return control;
+}
+
+static Function *write_function(Control *control) {
+  Lowering *lowering = &control->lowering;
+  Function *function = lowering->builder.function;
+  make_places(control);
+  write_prologue(control);
+  FOR_EACH (stop, control->schedule->stops) write_stop(control, stop);
+  prepare_clean_up(function);
+  if (lowering->state) barriers_split(lowering->vectoriser->unit, function, lowering->state);
+  /* Values of one name may then share one C++ variable. */
+  FOR_EACH_IN_FUNCTION (value, function)
+    if (value->variable) value->variable = lowering_variable(lowering, value->variable->text, value->type);
+  function->effects = effects_of_body(function) | (lowering->is_kernel ? EFFECT_THREAD : 0);
+  return function;
+}
+
+Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
+  size_t size = sizeof(int) * (size_t)uniformity->function->parameters.count;
+  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads};
+  char *key = arena_allocate(vectoriser->arena, sizeof identity + size);
+  memcpy(key, identity, sizeof identity);
+  memcpy(key + sizeof identity, parameter_strides, size);
+  void **variant = map_place(vectoriser->arena, &vectoriser->variants, key, sizeof identity + size);
+  if (*variant) return *variant;
+  Control control = start_function(vectoriser, uniformity, parameter_strides);
+  return *variant = write_function(&control);
+}
+
+Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state_name) {
+  const Function *source = uniformity->function;
+  Unit *unit = vectoriser->unit;
+  Control control = start_function(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
+  control.lowering.is_kernel = true;
+  if (!(source->effects & (EFFECT_BARRIER | EFFECT_SHARED))) return write_function(&control);
+  *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));
+  Type *type = type_pointer_to(lowering_named_type(vectoriser, *state_name));
+  State state = {function_add_parameter(control.lowering.builder.function, type, "state"), {.arena = unit->arena}, {0}};
+  control.lowering.state = &state;
+  Function *kernel = write_function(&control);
+  text_print(&unit->data, "struct %s {\n%s};\n", *state_name, text_string(&state.members));
+  return kernel;
+}

@@ -1,0 +1,81 @@
+/* lowering.h: writing the function for a gang. control.c turns branches into masks, operations.c and accesses.c write
+ * each instruction, and values.c finds their operands. What goes from one block to another goes through a slot, and the
+ * ordinary passes make SSA of that again; barriers.c then splits a kernel. */
+#ifndef HYBRIDIZER_LOWERING_H
+#define HYBRIDIZER_LOWERING_H
+
+#include "emit/patterns.h"
+#include "ir/builder.h"
+#include "vectorise/vectoriser.h"
+
+/* What a kernel keeps for each gang across barriers. */
+typedef struct {
+  Instruction *address; /* a parameter */
+  Text members;
+  Map names;
+} State;
+
+typedef struct {
+  Vectoriser *vectoriser;
+  Arena *arena;
+  const Uniformity *uniformity;
+  const int *strides;
+  bool is_kernel;
+  State *state; /* null without barriers */
+
+  Builder builder;
+  const Block *block;  /* of the source, being written */
+  Instruction *mask;   /* the lanes that run it */
+  Instruction *lane;   /* instead, on the way to a fault: the one lane that goes on */
+  Instruction **values; /* these are by id in the source */
+  Instruction **carriers; /* slots that take a value to other blocks */
+  Instruction **leavers;  /* slots with each lane's last value in a loop */
+  Instruction **storage;  /* of locals */
+  Map variables;
+} Lowering;
+
+/* values.c */
+/* A type that only the emitter sees, by its C++ name. */
+Type *lowering_named_type(Vectoriser *vectoriser, const char *name);
+Type *lowering_varying_type(Vectoriser *vectoriser, Type *type);
+/* The type in which a value with this stride is kept. */
+Type *lowering_type(Lowering *lowering, Type *type, int stride);
+const char *lowering_cpp(const Lowering *lowering, Type *type);
+/* `operands` ends with null; `text` is a Pattern's. */
+Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const char *text, Instruction **operands);
+#define OPERANDS(...) ((Instruction *[]){__VA_ARGS__, NULL})
+Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second);
+Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false);
+int lowering_stride(const Lowering *lowering, const Instruction *user, int index);
+/* A source value in the current block, as it is kept. */
+Instruction *lowering_value(Lowering *lowering, const Instruction *value);
+/* An operand as it is kept, or on the way to a fault as the lane has it. */
+Instruction *lowering_operand(Lowering *lowering, const Instruction *user, int index);
+/* As a vector, if it is not uniform. */
+Instruction *lowering_mixed(Lowering *lowering, const Instruction *user, int index);
+Instruction *lowering_vector(Lowering *lowering, const Instruction *user, int index);
+void lowering_define(Lowering *lowering, const Instruction *source, Instruction *value);
+/* A slot that gives its name to the values in it. */
+Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type);
+
+/* operations.c; null for what has no value. */
+Instruction *lowering_instruction(Lowering *lowering, const Instruction *source);
+Instruction *lowering_scalar(Lowering *lowering, const Instruction *source);
+Instruction *lowering_each_lane(Lowering *lowering, const Instruction *source);
+
+/* accesses.c */
+/* Declares the storage of a local that varies. */
+void lowering_reserve(Lowering *lowering, const Instruction *local);
+void lowering_slot(Lowering *lowering, const Instruction *slot);
+Instruction *lowering_allocation(Lowering *lowering, const Instruction *source);
+Instruction *lowering_address(Lowering *lowering, const Instruction *source);
+Instruction *lowering_access(Lowering *lowering, const Instruction *source);
+const char *lowering_offset(const Lowering *lowering, Field *field);
+
+/* barriers.c */
+/* Returns the name of the new member. */
+const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name);
+/* Adds the parameter `resume`, and makes the function return the number of the barrier that it has reached. */
+void barriers_split(Unit *unit, Function *kernel, State *state);
+
+#endif

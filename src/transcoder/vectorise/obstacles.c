@@ -1,0 +1,122 @@
+/* obstacles.c: what lanes cannot do together, or would do only slowly. On the way to a fault anything goes, since one
+ * lane runs that alone. */
+#include "vectorise/vectoriser.h"
+
+#include "ir/graph.h"
+#include "types/layout.h"
+
+/* For one lane. A gang has them 8 or 16 times, on a stack that may have little more than 1 MiB. */
+enum { MOST_VALUE_BYTES = 512, MOST_LOCAL_BYTES = 16384 };
+
+typedef struct {
+  Vectoriser *vectoriser;
+  Map seen;
+  int64_t local_bytes;
+} Search;
+
+static bool is_shared_array(const Instruction *native) {
+  return native->field && !fields_is_update(native);
+}
+
+bool obstacles_is_seed(const Instruction *instruction) {
+  int effects = instruction_effects(instruction);
+  switch (instruction->op) {
+  case OP_THREAD_VALUE: return instruction->integer == 3 * THREAD_INDEX; /* a gang lies in one row of its block */
+  case OP_LOAD: return instruction->flags & FLAG_VOLATILE;
+  case OP_NATIVE: return !is_shared_array(instruction) && effects & ~(EFFECT_READS | EFFECT_FAULTS);
+  default:
+    /* Across a barrier, the storage has to be the gang's own. */
+    if (instruction->flags & FLAG_ON_STACK) return instruction->block->function->effects & EFFECT_BARRIER;
+    return instruction_is_allocation(instruction);
+  }
+}
+
+static bool is_in_ragged_loop(const Uniformity *uniformity, const Block *block) {
+  if (uniformity->function->is_irreducible) return true;
+  for (const Block *loop = block->loop; loop; loop = loop->outer_loop)
+    if (uniformity->schedule.latch_of_block[loop->index]->is_ragged) return true;
+  return false;
+}
+
+static int64_t bytes_of_local(const Instruction *local) {
+  if (local->op == OP_NEW_OBJECT || (local->op != OP_SLOT && !(local->flags & FLAG_ON_STACK))) return 0;
+  int64_t bytes = type_layout(local->type->element)->size;
+  FOR_EACH (length, local->operands) bytes *= length->integer;
+  return bytes;
+}
+
+static const char *size_obstacle(Search *search, const Uniformity *uniformity, const Instruction *instruction) {
+  if (!uniformity->varies[instruction->id]) return NULL;
+  if (map_add_pair(search->vectoriser->arena, &search->seen, instruction, search))
+    search->local_bytes += bytes_of_local(instruction);
+  if (search->local_bytes > MOST_LOCAL_BYTES) return "it has more than 16 KiB of locals";
+  bool is_large = instruction->type->kind == TYPE_STRUCT && type_layout(instruction->type)->size > MOST_VALUE_BYTES;
+  return is_large ? "it copies a struct of more than 512 bytes" : NULL;
+}
+
+static const char *own_obstacle(const Instruction *instruction, bool is_ragged) {
+  int effects = instruction_effects(instruction);
+  if (instruction->op == OP_PARALLEL_FOR) return "it shares a parallel loop among the threads of its blocks";
+  if (instruction->op == OP_CALL)
+    return effects & (EFFECT_BARRIER | EFFECT_SHARED) ? "it has a barrier or shared memory in a call that cannot be inlined" : NULL;
+  if (effects & EFFECT_OUTPUT) return "it prints or formats text";
+  if (effects & EFFECT_HEAP) return "it allocates on the heap";
+  if (instruction->op == OP_NATIVE && effects & EFFECT_BARRIER && !is_shared_array(instruction))
+    return "it has a warp operation or a grid barrier";
+  /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
+  bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE
+                                                    : instruction->flags & FLAG_ATOMIC && instruction->users.count;
+  return is_ragged && observes_others ? "it has a loop that may wait for another thread" : NULL;
+}
+
+static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged);
+
+static Obstacle search_instruction(Search *search, const Uniformity *uniformity, const Instruction *instruction,
+                                   bool is_ragged) {
+  UniformityAnalysis *analysis = &search->vectoriser->analysis;
+  Obstacle obstacle = {own_obstacle(instruction, is_ragged), NULL};
+  if (!obstacle.reason) obstacle.reason = size_obstacle(search, uniformity, instruction);
+  FOR_EACH (operand, instruction->operands)
+    if (!obstacle.reason && operand->op == OP_SLOT) obstacle.reason = size_obstacle(search, uniformity, operand);
+  if (!obstacle.reason && instruction->op == OP_CALL && uniformity_call_varies(analysis, uniformity, instruction)) {
+    const Uniformity *callee = uniformity_of_callee(analysis, uniformity, instruction);
+    obstacle = callee ? search_function(search, callee, is_ragged) : (Obstacle){"it makes a recursive call", NULL};
+  }
+  if (!obstacle.position) obstacle.position = instruction->position;
+  return obstacle;
+}
+
+static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged) {
+  const Function *function = uniformity->function;
+  if (!map_add_pair(function->arena, &search->seen, uniformity, is_ragged ? uniformity : NULL)) return (Obstacle){0};
+  FOR_EACH_BLOCK (block, function) {
+    if (!function->is_irreducible && uniformity->schedule.of_block[block->index]->is_doomed) continue;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      Obstacle obstacle =
+          search_instruction(search, uniformity, instruction, is_ragged || is_in_ragged_loop(uniformity, block));
+      if (obstacle.reason) return obstacle;
+    }
+  }
+  return (Obstacle){0};
+}
+
+Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
+  if (uniformity->function->is_irreducible) return (Obstacle){"it jumps into the middle of a loop", NULL};
+  return search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
+}
+
+static bool varies_in_block(const Instruction *instruction) {
+  return instruction->op == OP_THREAD_VALUE ? instruction->integer / 3 == THREAD_INDEX : obstacles_is_seed(instruction);
+}
+
+Obstacle obstacles_find_in_block(Function *kernel) {
+  const Uniformity *uniformity = uniformity_of(&(UniformityAnalysis){.is_seed = varies_in_block}, kernel, NULL);
+  FOR_EACH_IN_FUNCTION (instruction, kernel) {
+    bool is_for_some = uniformity_divergence(uniformity, instruction->block) || uniformity->varies[instruction->id];
+    if (instruction->op == OP_BARRIER && is_for_some)
+      return (Obstacle){"it has a barrier that some threads may miss", instruction->position};
+    if (instruction->op == OP_SHARED_ALLOCATE && is_for_some)
+      return (Obstacle){"its threads may differ in the shared memory that they ask for", instruction->position};
+  }
+  return (Obstacle){0};
+}

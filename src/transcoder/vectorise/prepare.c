@@ -1,0 +1,123 @@
+/* prepare.c: a local whose address goes to a call would have to be in memory, once for each lane, and a barrier has to
+ * stand in the kernel itself. So the copy for gangs has such calls inlined. */
+#include "vectorise/vectoriser.h"
+
+#include "ir/builder.h"
+#include "ir/graph.h"
+#include "passes/clone.h"
+#include "passes/passes.h"
+#include "types/types.h"
+
+/* In instructions. */
+enum { INDEX_HELPER_SIZE = 12, MOST_INLINED_SIZE = 400, MOST_SIZE = 3000, MOST_LIBRARY_SIZE = 200, MOST_ROUNDS = 8 };
+
+/* The long methods of .NET are mostly branches on their data, and would cost the C++ compiler much for nothing. */
+bool prepare_stays_scalar(const Function *function) {
+  return function->is_recursive || function->is_irreducible ||
+         (function->is_library && function_size(function) > MOST_LIBRARY_SIZE);
+}
+
+Function *prepare_original(const Vectoriser *vectoriser, Function *function) {
+  Function *original = map_get_pair(&vectoriser->originals, function, NULL);
+  return original ? original : function;
+}
+
+void prepare_clean_up(Function *function) {
+  do function_order_blocks(function);
+  while (promote_slots(function) || simplify_graph(function) || fold_instructions(function) ||
+         remove_dead_code(function));
+}
+
+/* Leaves the builder in the loop's body, ahead of the step. */
+static Instruction *open_loop(Builder *builder, Instruction *from, Instruction *to, const Instruction *parameter) {
+  Function *function = builder->function;
+  Block *before = builder->block, *header = block_new(function), *body = block_new(function),
+        *after = block_new(function);
+  Instruction *counter = build_slot(builder, parameter->type, parameter->text);
+  build_store(builder, counter, from);
+  block_move_tail(builder->before, after);
+  *builder = (Builder){function, builder->program, builder->universe, before, NULL, builder->position};
+  build_jump(builder, header);
+  builder->block = header;
+  Instruction *index = build_load(builder, counter);
+  build_branch(builder, build_compare(builder, OP_LESS, index, build_convert(builder, to, index->type)), body, after);
+  builder->block = body;
+  Instruction *step = build(builder, OP_ADD, index->type, index, build_constant(builder, index->type, 1));
+  build_store(builder, counter, step);
+  build_jump(builder, header);
+  builder->before = step;
+  return index;
+}
+
+/* The bounds of the rows come first, but the index of the column does. */
+static void expand_loop(Instruction *loop) {
+  Builder builder = builder_before(loop);
+  InstructionList parameters = loop->callee->parameters;
+  Instruction **arguments = NEW_ARRAY(builder.function->arena, Instruction *, parameters.count);
+  int first = instruction_first_argument(loop);
+  for (int i = first; i < loop->operands.count; i++) arguments[i - first] = OPERAND(loop, i);
+  for (int i = 0, place = parameters.count - 1; i < first; i += 2, place--)
+    arguments[place] = open_loop(&builder, OPERAND(loop, i), OPERAND(loop, i + 1), parameters.items[place]);
+  build_call(&builder, loop->callee, arguments);
+  instruction_remove(loop);
+}
+
+static bool leads_to_local(Instruction *value) {
+  if (fields_is_update(value)) return leads_to_local(OPERAND(value, 0)) || leads_to_local(OPERAND(value, 1));
+  const Instruction *root = instruction_address_root(value);
+  return root->op == OP_SLOT || root->flags & FLAG_ON_STACK;
+}
+
+static bool should_inline(const Instruction *call, int room) {
+  const Function *callee = call->callee;
+  if (prepare_stays_scalar(callee) || call->block->last->op >= OP_THROW) return false;
+  if (callee->effects & (EFFECT_BARRIER | EFFECT_SHARED)) return room > -MOST_SIZE;
+  int size = function_size(callee);
+  /* Only so does an index that a helper computes keep its stride. */
+  if (size <= INDEX_HELPER_SIZE && callee->blocks.count == 1 &&
+      (type_is_address(callee->result) || callee->result->kind == TYPE_INT32))
+    return true;
+  FOR_EACH (operand, call->operands)
+    if (leads_to_local(operand)) return size <= MOST_INLINED_SIZE && size <= room;
+  return false;
+}
+
+static bool open_calls(Vectoriser *vectoriser, Function *function) {
+  InstructionList chosen = {0};
+  int room = MOST_SIZE - function_size(function);
+  function_find_users(function);
+  FOR_EACH_IN_FUNCTION (call, function) {
+    if (!instruction_is_call(call) || call->flags & FLAG_DISTRIBUTED) continue;
+    if (!prepare_stays_scalar(call->callee)) call->callee = prepare_for_gangs(vectoriser, call->callee);
+    if (call->op == OP_CALL && !should_inline(call, room)) continue;
+    LIST_PUSH(function->arena, chosen, call);
+    room -= function_size(call->callee);
+  }
+  FOR_EACH (call, chosen) {
+    if (call->op == OP_CALL)
+      inline_call(call);
+    else
+      expand_loop(call);
+  }
+  return chosen.count > 0;
+}
+
+Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function) {
+  function = prepare_original(vectoriser, function);
+  Function **place = (Function **)map_place_pair(vectoriser->arena, &vectoriser->prepared, function, NULL);
+  if (*place) return *place;
+  Function *copy = *place = clone_declaration(function);
+  *map_place_pair(vectoriser->arena, &vectoriser->originals, copy, NULL) = function;
+  copy->effects = function->effects & ~EFFECT_LOOP;
+  copy->state = FUNCTION_READY;
+  FOR_EACH (parameter, function->parameters) clone_parameter(copy, parameter)->usage = parameter->usage;
+  function_find_users(function);
+  Builder builder = builder_at_end(copy->blocks.items[0]);
+  build_jump(&builder, clone_body(function, copy, copy->parameters.items).items[0]);
+  for (int round = 0; round == 0 || (round < MOST_ROUNDS && open_calls(vectoriser, copy)); round++) {
+    do prepare_clean_up(copy);
+    while (fields_promote(copy));
+  }
+  function_find_loops(copy);
+  return copy;
+}

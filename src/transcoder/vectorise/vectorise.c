@@ -1,0 +1,102 @@
+#include "vectorise/vectorise.h"
+
+#include "passes/clone.h"
+#include "support/flavors.h"
+#include "vectorise/lowering.h"
+#include "world/report.h"
+
+/* Returns whether to go ahead. */
+static bool report(const Function *kernel, const Position *position, const char *subject, Obstacle obstacle) {
+  const Program *program = kernel->program;
+  if (!obstacle.reason) {
+    if (program->options.reports_loops) report_in(kernel, position, DIAGNOSTIC_VECTORISED, "%s is vectorised", subject);
+    return true;
+  }
+  bool has_place = obstacle.position && obstacle.position != position && obstacle.position->line;
+  report_in(kernel, position, DIAGNOSTIC_NOT_VECTORISED, "%s runs as on OMP, because %s%s%s", subject, obstacle.reason,
+            has_place ? ", at " : "", has_place ? position_text(program->arena, obstacle.position) : "");
+  return false;
+}
+
+static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
+  Function *body = loop->callee;
+  if (!body->is_recursive) body = prepare_for_gangs(vectoriser, body);
+  /* The lanes have neighbouring values of the first index, and so lie in one row. */
+  int index = loop->operands.count - instruction_first_argument(loop);
+  bool *varies = NEW_ARRAY(vectoriser->arena, bool, body->parameters.count);
+  int *strides = NEW_ARRAY(vectoriser->arena, int, body->parameters.count);
+  varies[index] = true;
+  strides[index] = 1;
+  const Uniformity *uniformity = uniformity_of(&vectoriser->analysis, body, varies);
+  Obstacle obstacle = body->is_recursive ? (Obstacle){"it makes a recursive call", NULL} : obstacles_find(vectoriser, uniformity);
+  if (!report(loop->block->function, loop->position, "this loop", obstacle)) return false;
+  loop->callee = control_variant(vectoriser, uniformity, strides);
+  loop->flags |= FLAG_VECTORISED;
+  return true;
+}
+
+/* The function that stands for a kernel with thread indices, and runs all its blocks. */
+static Function *launcher_of(Vectoriser *vectoriser, const Function *kernel, const Uniformity *uniformity) {
+  const char *state = NULL;
+  Function *variant = control_kernel(vectoriser, uniformity, &state), *launcher = clone_declaration(kernel);
+  Instruction **arguments = NEW_ARRAY(vectoriser->arena, Instruction *, kernel->parameters.count + 1);
+  FOR_EACH (parameter, kernel->parameters) arguments[parameter_index] = clone_parameter(launcher, parameter);
+  const char *name = unit_function_name(vectoriser->unit, variant);
+  const char *text = state ? text_format(vectoriser->arena, "simd::run_blocks<%s, %s>(thread$*)", name, state)
+                           : text_format(vectoriser->arena, "simd::run_threads<%s>(thread$*)", name);
+  Builder builder = builder_at_end(launcher->blocks.items[0]);
+  launcher->effects = variant->effects;
+  lowering_pattern(&builder, NULL, variant->effects | EFFECT_ORDERED, text, arguments)->callee = variant;
+  build_return(&builder, NULL);
+  return launcher;
+}
+
+static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
+  Function *kernel = entry->function;
+  const Uniformity *uniformity = NULL;
+  Obstacle obstacle = {0};
+  if (kernel->program->options.checks_shared_memory && kernel->effects & (EFFECT_BARRIER | EFFECT_SHARED)) {
+    obstacle.reason = "its shared memory is checked";
+  } else if (kernel->is_recursive) {
+    obstacle.reason = "it makes a recursive call";
+  } else {
+    uniformity = uniformity_of(&vectoriser->analysis, prepare_for_gangs(vectoriser, kernel), NULL);
+    obstacle = obstacles_find(vectoriser, uniformity);
+    if (!obstacle.reason) obstacle = obstacles_find_in_block(uniformity->function);
+  }
+  if (!report(kernel, kernel->position, text_format(vectoriser->arena, "kernel '%s'", kernel->name), obstacle)) return false;
+  entry->function = launcher_of(vectoriser, kernel, uniformity);
+  return entry->runs_own_blocks = true;
+}
+
+static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
+  vectoriser->has_threads = entry->mode == HYB_MODE_BLOCKS;
+  if (vectoriser->has_threads) return vectorise_blocks(vectoriser, entry);
+  bool changed = false;
+  FOR_EACH_IN_FUNCTION (loop, entry->function)
+    if (loop->op == OP_PARALLEL_FOR && loop->flags & FLAG_DISTRIBUTED) changed |= vectorise_loop(vectoriser, loop);
+  return changed;
+}
+
+/* A pattern's text may call a function too. */
+static void list_callees_first(Program *program, Map *listed, Function *function) {
+  if (!map_add_pair(program->arena, listed, function, NULL)) return;
+  FOR_EACH_IN_FUNCTION (call, function)
+    if (instruction_is_call(call) || (call->flags & FLAG_PATTERN && call->callee))
+      list_callees_first(program, listed, call->callee);
+  LIST_PUSH(program->arena, program->reached, function);
+}
+
+void vectorise(Unit *unit) {
+  Program *program = unit->program;
+  if (!flavor_find(program->universe->flavor)->vector_bytes) return;
+  names_reserve(&unit->names, "simd");
+  Vectoriser vectoriser = {.unit = unit, .arena = unit->arena, .analysis.is_seed = obstacles_is_seed};
+  bool changed = false;
+  FOR_EACH (entry, program->entry_points) changed |= vectorise_kernel(&vectoriser, entry);
+  if (!changed) return;
+  LIST_PUSH(unit->arena, unit->includes, "<hybridizer/simd/simd.h>");
+  program->reached = (FunctionList){0};
+  Map listed = {0};
+  FOR_EACH (entry, program->entry_points) list_callees_first(program, &listed, entry->function);
+}

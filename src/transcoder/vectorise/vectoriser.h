@@ -1,0 +1,60 @@
+/* vectoriser.h: what the files of this folder share.
+ * prepare.c makes a copy of each function that suits gangs, obstacles.c looks for reasons to leave it alone, strides.c
+ * finds the values that need no vector, and lowering.h has the rest. */
+#ifndef HYBRIDIZER_VECTORISER_H
+#define HYBRIDIZER_VECTORISER_H
+
+#include "analysis/uniformity.h"
+#include "emit/unit.h"
+
+#include <limits.h>
+
+typedef struct {
+  Unit *unit;
+  Arena *arena;
+  UniformityAnalysis analysis; /* across a gang */
+  Map prepared, originals, variants, types;
+  bool has_threads; /* the lanes are threads of a block, so a fault has to name the right one */
+} Vectoriser;
+
+/* prepare.c. The copy calls copies, and holds no parallel loop but a distributed one. */
+Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function);
+Function *prepare_original(const Vectoriser *vectoriser, Function *function);
+/* Whether the lanes call it one by one. */
+bool prepare_stays_scalar(const Function *function);
+/* Promotes slots and drops what is dead. */
+void prepare_clean_up(Function *function);
+
+/* fields.c. Makes values of the struct locals whose fields are written; true if it changed anything. */
+bool fields_promote(Function *function);
+/* A native that gives its first operand with the second as its `field`. */
+bool fields_is_update(const Instruction *instruction);
+
+/* obstacles.c */
+typedef struct {
+  const char *reason; /* null if there is none */
+  const Position *position;
+} Obstacle;
+
+bool obstacles_is_seed(const Instruction *instruction);
+Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity);
+/* Of a kernel with thread indices, as far as they concern whole blocks. */
+Obstacle obstacles_find_in_block(Function *kernel);
+
+/* strides.c. A value with a stride is kept as that of the first lane; each lane has `stride` more than the one before,
+ * which for an address is in bytes. A uniform value has stride 0. */
+enum { STRIDE_VARIES = INT_MIN };
+/* By id. */
+int *strides_find(const Uniformity *uniformity, const int *parameters);
+int strides_of_operand(const Uniformity *uniformity, const int *strides, const Instruction *user, int index);
+/* The 4-byte index that the count of an ADVANCE was widened from, or null. */
+const Instruction *strides_narrow_count(const Uniformity *uniformity, const Instruction *advance);
+/* Whether a local is kept word by word for all lanes; the addresses in it are then those of one imagined copy. */
+bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root);
+
+/* control.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
+Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
+/* Likewise for a kernel. If it has barriers or shared memory, `state` is set to the name of its State. */
+Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
+
+#endif
