@@ -4,6 +4,7 @@
 #include "satellite.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { WARP = 32 };
@@ -97,11 +98,25 @@ static HybStatus check_axes(const char *kernel, const char *what, const int32_t 
   return HYB_OK;
 }
 
+/* Existing programs ask for such blocks, and never look at the error that they got. */
+static void shrink_block(const HybEntryPoint *entry, HybShape fallback, int32_t most_threads, HybShape *shape) {
+  static atomic_flag is_said = ATOMIC_FLAG_INIT;
+  const int32_t *block = shape->block;
+  if (block[0] < 1 || block[1] < 1 || block[2] < 1 || (double)block[0] * block[1] * block[2] <= most_threads) return;
+  if (!atomic_flag_test_and_set(&is_said))
+    (void)fprintf(stderr,
+                  "hybridizer: a block of %d x %d x %d has more than %d threads; %s reads no thread index, so it "
+                  "runs in a legal shape\n",
+                  block[0], block[1], block[2], most_threads, entry->name);
+  *shape = fallback;
+}
+
 HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
   *shape = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : launch->shape;
   TRY(check_axes(entry->name, "grid", shape->grid, limits->max_grid_size));
+  if (entry->mode != HYB_MODE_BLOCKS) shrink_block(entry, fallback, limits->max_threads_per_block, shape);
   TRY(check_axes(entry->name, "block", shape->block, limits->max_block_size));
   if (shape_block_threads(shape) > limits->max_threads_per_block)
     return FAIL(HYB_ERROR_SHAPE, "cannot launch %s: a block of %d x %d x %d has %d threads, but the limit is %d",

@@ -105,13 +105,14 @@ static void record_write(Analysis *analysis, const Place *place, const Position 
   const Instruction *root = place->origin->instruction;
   if (is_host(place) && root && map_add_pair(analysis->arena, &analysis->recorded, position, place))
     LIST_PUSH(analysis->arena, analysis->use.writes,
-              ((HostWrite){root->field ? root->field->name : root->text, place->field, position}));
+              ((HostWrite){root->field ? root->field->name : root->text, place->field, place->element, position}));
 }
 
 static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,
                           bool is_write) {
   if (!analysis->is_recording) return;
-  bool is_certain = true;
+  bool is_certain =
+      instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   FOR_EACH (place, addresses) {
     const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)frame->loop, (uintptr_t)is_write * 2 + is_certain};
@@ -227,7 +228,9 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
   analysis->buffer.count = 0;
   FOR_EACH (base, bases) {
     Place *part = base;
-    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS)
+    /* The box of a uint[] may be read as that of an int[], whose one field is another. */
+    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
+        (is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
       part = place_in(analysis, base->origin, address->field, NULL);
     if (address->op == OP_ELEMENT && is_host(base))
       part = place_in(analysis, base->origin, NULL, address->type->element);

@@ -1,6 +1,7 @@
 /* manifest.c: the C file that describes a satellite; see hybridizer/manifest.h. */
 #include "emit/emit.h"
 
+#include "analysis/traits.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -136,8 +137,10 @@ static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry
 static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
   Rows rows = new_rows(manifest);
   FOR_EACH (write, entry->writes)
-    add_row(&rows, "{%s, %s, %d}", quoted(manifest, write.root),
-            quoted(manifest, write.field ? write.field->name : NULL), unit_position(manifest->unit, write.position));
+    add_row(&rows, "{%s, %s, %d, %d}", quoted(manifest, write.root),
+            quoted(manifest, write.field ? write.field->name : NULL),
+            write.element ? unit_type_id(manifest->unit, write.element) : HYB_NO_TYPE,
+            unit_position(manifest->unit, write.position));
   return finish_rows(manifest, &rows, "HybWrite", "writes");
 }
 
@@ -163,10 +166,10 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s, %d}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, list_shared_steps(manifest, entry, arguments),
-          unit_position(unit, entry->function->position), write_list);
+          unit_position(unit, entry->function->position), write_list, traits_of(entry));
 }
 
 static const char *list_assemblies(Manifest *manifest) {
@@ -207,6 +210,15 @@ static const char *list_faults(Manifest *manifest) {
                      finish_rows(manifest, &exceptions, "HybException", "exceptions"));
 }
 
+static const char *list_constant_arrays(Manifest *manifest) {
+  Rows rows = new_rows(manifest);
+  FOR_EACH (copy, manifest->unit->constant_arrays) {
+    FOR_EACH (field, manifest->unit->program->statics)
+      if (field == copy.field) add_row(&rows, "{%d, %d, %d}", field_index, copy.offset, copy.size);
+  }
+  return finish_rows(manifest, &rows, "HybConstantArray", "constant_arrays");
+}
+
 Text emit_manifest(Unit *unit) {
   Manifest manifest = {.unit = unit, .text.arena = unit->arena};
   text_print(
@@ -221,14 +233,15 @@ Text emit_manifest(Unit *unit) {
   const char *statics = list_fields(&manifest, record_of_statics(unit));
   const char *targets = list_delegate_targets(&manifest);
   const char *faults = list_faults(&manifest);
+  const char *constant_arrays = list_constant_arrays(&manifest);
   const char *types = list_types(&manifest); /* last, since all the others add to them */
   text_print(&manifest.text,
              "\nextern const HybManifest hybridizer_manifest __attribute__((visibility(\"default\")));\n"
              "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    "
-             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
+             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
              HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
              record_of_statics(unit)->size, statics, targets, faults,
-             describe_trace(unit->arena, &unit->program->options.trace));
+             describe_trace(unit->arena, &unit->program->options.trace), constant_arrays);
   return manifest.text;
 }
