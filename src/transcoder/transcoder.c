@@ -8,6 +8,7 @@
 #include "support/flavors.h"
 #include "types/framework.h"
 #include "types/universe.h"
+#include "vectorise/vectorise.h"
 #include "warnings/warnings.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
@@ -125,6 +126,7 @@ static void translate(Run *run, const char *flavor) {
   alignment_mark(&program);
   Unit unit;
   unit_start(&unit, &program);
+  vectorise(&unit);
   const char *source = output_path(run, flavor, false);
   keep_output(run, source, emit_source(&unit, system_file_name(source)));
   keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));

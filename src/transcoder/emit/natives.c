@@ -2,6 +2,7 @@
  * for literals, and the native type for what is marked [IntrinsicType]. */
 #include "emit/expression.h"
 
+#include "emit/patterns.h"
 #include "emit/records.h"
 #include "types/types.h"
 
@@ -36,6 +37,7 @@ static const char *user_call(Writer *writer, Instruction *native) {
 }
 
 Expression expression_of_native(Writer *writer, Instruction *native) {
+  if (native->flags & FLAG_PATTERN) return expression_of_pattern(writer, native);
   const char *name = native->text;
   if (native->field)
     return expression_make(writer, LEVEL_POSTFIX, "%s<%s, %d, %d>(thread, %s)", name,

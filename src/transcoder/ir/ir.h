@@ -24,6 +24,9 @@ typedef enum {
   FLAG_EXPRESSION = 128, /* a native expression, without arguments */
   FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
+
+  FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
+  FLAG_VECTORISED = 1 << 21, /* a parallel loop whose callee runs a gang of indices, and takes their mask last */
 } InstructionFlag;
 
 struct Instruction {
@@ -42,6 +45,7 @@ struct Instruction {
     Cursor *characters; /* STRING: UTF-16 */
     int *cases;         /* SWITCH: the successor for each of the values from 0 to `integer` - 1 */
     Method *method;     /* CONSTANT: the operand of ldftn */
+    struct Pattern *pattern;
   };
 
   const Position *position;    /* null in library code */

@@ -25,6 +25,7 @@ typedef struct EntryPoint {
   Method *method;
   Function *function;
   HybMode mode;
+  bool runs_own_blocks; /* `function` is called once, and runs the threads of all blocks in gangs */
   int needs;   /* HybNeeds */
   int *access; /* HybAccess, for each parameter */
   LIST(StaticUse) statics;

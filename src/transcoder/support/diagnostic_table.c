@@ -167,6 +167,14 @@ const DiagnosticInfo diagnostic_table[] = {
     /* How loops were tuned. */
 
     /* The SIMD flavors. */
+    [DIAGNOSTIC_NOT_VECTORISED] =
+        {"HYB0501", SEVERITY_NOTE, "A loop or kernel is not vectorised",
+         "move what the note names out of the loop, or into a loop of its own",
+         "On AVX, AVX2 and AVX512 it gives the same result on all cores, but one iteration or thread at a time. "
+         "The note says what stands in the way, and where."},
+    [DIAGNOSTIC_VECTORISED] =
+        {"HYB0502", SEVERITY_NOTE, "A loop or kernel is vectorised", "turn REPORT_LOOPS off to hide these notes",
+         "Its iterations or threads run 8 at a time on AVX and AVX2, and 16 at a time on AVX512."},
 
     /* Tracing. */
     [DIAGNOSTIC_UNTRACED_LOOP] =

@@ -47,6 +47,8 @@ typedef enum {
   /* HYB04xx: how loops were tuned. */
 
   /* HYB05xx: the SIMD flavors. */
+  DIAGNOSTIC_NOT_VECTORISED,
+  DIAGNOSTIC_VECTORISED,
 
   /* HYB06xx: tracing. */
   DIAGNOSTIC_UNTRACED_LOOP,

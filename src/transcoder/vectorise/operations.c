@@ -169,7 +169,7 @@ static Instruction *lower_native(Lowering *lowering, const Instruction *source) 
 static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Vectoriser *vectoriser = lowering->vectoriser;
   if (!uniformity_call_varies(&vectoriser->analysis, lowering->uniformity, source)) return lower_uniform(lowering, source);
-  if (prepare_original(vectoriser, source->callee) == source->callee) return lowering_each_lane(lowering, source);
+  if (prepare_original(vectoriser, source->callee) == source->callee || source->callee->is_irreducible) return lowering_each_lane(lowering, source);
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);
   for (int i = 0; i < source->operands.count; i++) strides[i] = lowering_stride(lowering, source, i);
