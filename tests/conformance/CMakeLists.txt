@@ -107,4 +107,11 @@ foreach(folder IN LISTS folders)
   endforeach()
 endforeach()
 
+list(TRANSFORM folders REPLACE ".+" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/conformance-\\0-release-net${main_MAJOR}.dll"
+     OUTPUT_VARIABLE programs)
+add_test(NAME conformance/vectorised-share
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vectorised-share.sh" $<TARGET_FILE:hybridizer> "${main_FRAMEWORK}"
+                 "${CMAKE_CURRENT_BINARY_DIR}/vectorised-share" ${programs})
+set_tests_properties(conformance/vectorised-share PROPERTIES TIMEOUT 300 LABELS conformance)
+
 file(COPY run-all.sh DESTINATION "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

@@ -3,7 +3,7 @@
 #   code; // error HYB0101   this line has this error (or warning), and there are no others
 #   // says: TEXT            in the messages
 #   // emits: TEXT           in the generated code;  // never: TEXT  is the opposite
-#   // options: WORDS        for the transcoder
+#   // options: WORDS        for the transcoder;  // flavor: NAME  translates for that one instead
 # If there is a CASE.golden beside it, the generated code must equal that.
 # shellcheck source=tests/transcoder/support.sh
 source "$(dirname "$0")/support.sh"
@@ -11,11 +11,14 @@ source "$(dirname "$0")/support.sh"
 comments() { sed -n "s|^ *// $1: ||p" Case.cs; }
 
 check() {
-  local golden=${1%.cs}.golden wanted found options text
+  local golden=${1%.cs}.golden wanted found options text flavor code
   enter "$(basename "$1" .cs)"
   cp "$1" Case.cs
   compile Case Case.cs
   read -ra options <<<"$(comments options)"
+  flavor=$(comments flavor)
+  code=out/Case_${flavor:-CUDA}.$([[ -n $flavor ]] && echo cpp || echo cu)
+  if [[ -n $flavor ]]; then options+=(--flavors "$flavor"); fi
   wanted=$({ grep -noE '// (error|warning) HYB[0-9]+' Case.cs || true; } | sed 's|:// | |' | sort -u)
   local status=0
   if [[ $wanted == *error* ]]; then status=1; fi
@@ -27,10 +30,10 @@ check() {
     wrote_nothing
     return
   fi
-  while IFS= read -r text; do grep -qF -- "$text" out/Case_CUDA.cu || fail "the code lacks: $text"; done < <(comments emits)
-  while IFS= read -r text; do ! grep -F -- "$text" out/Case_CUDA.cu || fail "the code has: $text"; done < <(comments never)
-  if [[ -f $golden && -n ${TEST_REFRESH:-} ]]; then cp out/Case_CUDA.cu "$golden"; fi
-  if [[ -f $golden ]]; then diff -u "$golden" out/Case_CUDA.cu; fi
+  while IFS= read -r text; do grep -qF -- "$text" "$code" || fail "the code lacks: $text"; done < <(comments emits)
+  while IFS= read -r text; do ! grep -F -- "$text" "$code" || fail "the code has: $text"; done < <(comments never)
+  if [[ -f $golden && -n ${TEST_REFRESH:-} ]]; then cp "$code" "$golden"; fi
+  if [[ -f $golden ]]; then diff -u "$golden" "$code"; fi
 }
 
 for case in "$@"; do check "$case"; done

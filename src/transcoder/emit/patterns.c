@@ -44,7 +44,8 @@ Expression expression_of_pattern(Writer *writer, Instruction *instruction) {
         text_print(&text, ", %s", expression_at(writer, OPERAND(instruction, next), LEVEL_ANY));
     } else {
       next = *at - '0' + 1;
-      text_add(&text, expression_at(writer, OPERAND(instruction, next - 1), operand_level(pattern->level, next - 1, at[1])));
+      text_add(&text,
+               expression_at(writer, OPERAND(instruction, next - 1), operand_level(pattern->level, next - 1, at[1])));
     }
   }
   return (Expression){text_string(&text), pattern->level};

@@ -35,7 +35,8 @@ static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
   AttributeList bounds = attributes_of_method(entry->method, OUR_ATTRIBUTE("LaunchBounds"));
   int most_threads = bounds.count ? (int)attribute_integer(bounds.items, 0, "MaxThreadsPerBlock") : 0;
   text_print(text, "HYB_%sKERNEL(%s, %s, %s, %s", most_threads > 0 ? "BOUNDED_" : "", emit_symbol(unit, entry),
-             mode_names[entry->runs_own_blocks ? HYB_MODE_SINGLE : entry->mode], needs_text(unit->arena, entry->needs), arguments->name);
+             mode_names[entry->runs_own_blocks ? HYB_MODE_SINGLE : entry->mode], needs_text(unit->arena, entry->needs),
+             arguments->name);
   if (most_threads > 0) {
     int fewest_blocks = (int)attribute_integer(bounds.items, 1, "MinBlocksPerMultiprocessor");
     text_print(text, ", %d, %d", most_threads, fewest_blocks > 0 ? fewest_blocks : 1);

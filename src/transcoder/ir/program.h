@@ -26,8 +26,8 @@ typedef struct EntryPoint {
   Function *function;
   HybMode mode;
   bool runs_own_blocks; /* `function` is called once, and runs the threads of all blocks in gangs */
-  int needs;   /* HybNeeds */
-  int *access; /* HybAccess, for each parameter */
+  int needs;            /* HybNeeds */
+  int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
   LIST(HybSizeStep) shared_steps; /* an argument is given by its number, and the emitter finds its offset */

@@ -17,7 +17,8 @@ const char *lowering_offset(const Lowering *lowering, Field *field) {
 static Instruction *new_storage(Lowering *lowering, Type *type, const char *name) {
   Builder *builder = &lowering->builder;
   if (!lowering->state) return build_slot(builder, type, name);
-  const char *member = barriers_add_member(lowering->vectoriser->unit, lowering->state, lowering_cpp(lowering, type), name);
+  const char *member =
+      barriers_add_member(lowering->vectoriser->unit, lowering->state, lowering_cpp(lowering, type), name);
   return lowering_pattern(builder, type_reference_to(type), 0, text_format(lowering->arena, "&$0->%s", member),
                           OPERANDS(lowering->state->address));
 }
@@ -68,7 +69,8 @@ Instruction *lowering_allocation(Lowering *lowering, const Instruction *source) 
     FOR_EACH (length, source->operands) text_print(&arguments, ", %" PRId64, length->integer);
   }
   const char *text = arguments.bytes;
-  if (source->op == OP_NEW_ARRAY) text = text_format(lowering->arena, "%s::make_array(%s)", stride ? "simd" : "hyb", text);
+  if (source->op == OP_NEW_ARRAY)
+    text = text_format(lowering->arena, "%s::make_array(%s)", stride ? "simd" : "hyb", text);
   if (source->op == OP_NEW_OBJECT) text = text_format(lowering->arena, "simd::make_object(%s, $1)", text);
   return lowering_pattern(&lowering->builder, lowering_type(lowering, source->type, stride), EFFECT_WRITES, text,
                           OPERANDS(lowering->storage[source->id], source->op == OP_NEW_OBJECT ? lowering->mask : NULL));
@@ -79,7 +81,8 @@ static Instruction *first_count(Lowering *lowering, const Instruction *source) {
   Builder *builder = &lowering->builder;
   Universe *universe = builder->universe;
   int stride = lowering_stride(lowering, source, 1);
-  const Instruction *narrow = source->op == OP_ADVANCE && stride ? strides_narrow_count(lowering->uniformity, source) : NULL;
+  const Instruction *narrow =
+      source->op == OP_ADVANCE && stride ? strides_narrow_count(lowering->uniformity, source) : NULL;
   Instruction *count = lowering_value(lowering, narrow ? narrow : OPERAND(source, 1));
   if (!stride || type_scalar_size(count->type) == 8) return count;
   if (narrow && type_is_unsigned(count->type))
@@ -104,7 +107,8 @@ Instruction *lowering_address(Lowering *lowering, const Instruction *source) {
                                         lowering_offset(lowering, source->field)),
                             OPERANDS(lowering_vector(lowering, source, 0)));
   Instruction *base = (source->op == OP_ADVANCE ? lowering_vector : lowering_mixed)(lowering, source, 0);
-  return lowering_pattern(builder, type, 0, source->op == OP_ADVANCE ? "simd::advance($0, $1)" : "simd::element($0, $1)",
+  return lowering_pattern(builder, type, 0,
+                          source->op == OP_ADVANCE ? "simd::advance($0, $1)" : "simd::element($0, $1)",
                           OPERANDS(base, lowering_vector(lowering, source, 1)));
 }
 
@@ -136,9 +140,11 @@ Instruction *lowering_access(Lowering *lowering, const Instruction *source) {
   bool is_interleaved = strides_is_interleaved(lowering->uniformity, root);
   int stride = lowering_stride(lowering, source, 0);
   if (!stride && !is_interleaved) {
-    return is_load || !lowering_stride(lowering, source, 1) ? lowering_scalar(lowering, source) : store_last(lowering, source);
+    return is_load || !lowering_stride(lowering, source, 1) ? lowering_scalar(lowering, source)
+                                                            : store_last(lowering, source);
   }
-  Instruction *gathered = is_load && !is_interleaved && stride == STRIDE_VARIES ? gather_by_index(lowering, source, type) : NULL;
+  Instruction *gathered =
+      is_load && !is_interleaved && stride == STRIDE_VARIES ? gather_by_index(lowering, source, type) : NULL;
   if (gathered) return gathered;
   const char *name = is_load ? "load" : "store";
   if (!is_interleaved && stride != type_layout(OPERAND(source, 0)->type->element)->size)

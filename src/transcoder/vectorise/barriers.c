@@ -89,6 +89,7 @@ static void resume_at_cuts(const Splitting *splitting, Function *kernel) {
   Type *int32 = kernel->result = kernel->program->universe->int32;
   FOR_EACH_BLOCK (block, kernel)
     if (block->last->op == OP_RETURN) return_number(block, 0);
+  FOR_EACH (cut, splitting->cuts) return_number(cut.before, cut_index + 1);
   Block *entry = kernel->blocks.items[0];
   split_block(entry->first);
   Instruction *choice = entry->last;
@@ -97,7 +98,7 @@ static void resume_at_cuts(const Splitting *splitting, Function *kernel) {
   choice->integer = splitting->cuts.count + 1;
   choice->cases = NEW_ARRAY(kernel->arena, int, choice->integer);
   FOR_EACH (cut, splitting->cuts) {
-    return_number(cut.before, choice->cases[cut_index + 1] = cut_index + 1);
+    choice->cases[cut_index + 1] = cut_index + 1;
     block_add_edge(entry, cut.after);
   }
 }

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+enum { MOST_LIGHT_SIZE = 8 };
+
 typedef struct {
   Block *arrival, *body; /* one, unless the mask has to be tested first */
   Instruction *mask;     /* a slot, which is its anchor's if it has all of that one's lanes */
@@ -20,7 +22,7 @@ typedef struct {
   const Schedule *schedule;
   Type *mask_type;
   Place *places;
-  Instruction **incoming; /* by id: the slot in which the edges leave the value of a phi */
+  Instruction **incoming;     /* by id: the slot in which the edges leave the value of a phi */
   Instruction *result, *lane; /* slots */
 } Control;
 
@@ -68,11 +70,13 @@ static const Stop *take_edge(Control *control, const Stop *from, const Block *su
   if (target->is_doomed && !lane) enter_lane(control, mask);
   int edge = block_predecessor_index(successor, from->block);
   for (const Instruction *phi = successor->first; phi->op == OP_PHI; phi = phi->next)
-    hand_over(lowering, incoming_slot(control, phi), phi, edge, mask, lowering->strides[phi->id] == STRIDE_VARIES, joins);
+    hand_over(lowering, incoming_slot(control, phi), phi, edge, mask, lowering->strides[phi->id] == STRIDE_VARIES,
+              joins);
   lowering->lane = lane;
   if (target->is_doomed || stop_is_whole(target)) return target;
   Instruction *slot = control->places[target->place].mask;
-  build_store(builder, slot, joins ? lowering_infix(lowering, mask->type, OP_OR, build_load(builder, slot), mask) : mask);
+  build_store(builder, slot,
+              joins ? lowering_infix(lowering, mask->type, OP_OR, build_load(builder, slot), mask) : mask);
   return target;
 }
 
@@ -205,6 +209,21 @@ static void write_stop(Control *control, const Stop *stop) {
   }
 }
 
+/* Running it without lanes does no harm, and costs less than a test that the processor may guess wrong. */
+static bool is_light(const Control *control, const Stop *stop) {
+  const Block *block = stop->block;
+  if (stop->is_latch || (block->last->op != OP_JUMP && block->last->op != OP_RETURN)) return false;
+  const Block *next = block->successors.count ? SUCCESSOR(block, 0) : NULL;
+  if (!stop_waits_for(stop, schedule_target(control->schedule, block, next))) return false;
+  int size = 0;
+  for (const Instruction *instruction = block->first; instruction != block->last; instruction = instruction->next) {
+    Opcode op = instruction->op;
+    if (op > OP_LENGTH || op == OP_DIVIDE || op == OP_REMAINDER || ++size > MOST_LIGHT_SIZE) return false;
+    if (instruction_is_comparison(instruction) && !type_is_scalar(OPERAND(instruction, 0)->type)) return false;
+  }
+  return true;
+}
+
 static void make_places(Control *control) {
   Builder *builder = &control->lowering.builder;
   Function *function = builder->function;
@@ -213,8 +232,10 @@ static void make_places(Control *control) {
     Place *place = &control->places[stop_index], *anchor = stop->anchor ? &control->places[stop->anchor->place] : NULL;
     bool has_own_mask = !stop_is_whole(stop) && !stop->is_doomed;
     place->arrival = block_new(function);
-    place->body = has_own_mask && stop_waits_for(stop, stop) ? block_new(function) : place->arrival;
-    place->mask = has_own_mask || !anchor ? build_slot(builder, control->mask_type, anchor ? "active" : NULL) : anchor->mask;
+    place->body =
+        has_own_mask && stop_waits_for(stop, stop) && !is_light(control, stop) ? block_new(function) : place->arrival;
+    place->mask =
+        has_own_mask || !anchor ? build_slot(builder, control->mask_type, anchor ? "active" : NULL) : anchor->mask;
     if (anchor && stop->block && !stop->is_doomed) LIST_PUSH(function->arena, anchor->anchored, stop);
   }
 }

@@ -24,10 +24,10 @@ typedef struct {
   State *state; /* null without barriers */
 
   Builder builder;
-  const Block *block;  /* of the source, being written */
-  Instruction *mask;   /* the lanes that run it */
-  Instruction *lane;   /* instead, on the way to a fault: the one lane that goes on */
-  Instruction **values; /* these are by id in the source */
+  const Block *block;     /* of the source, being written */
+  Instruction *mask;      /* the lanes that run it */
+  Instruction *lane;      /* instead, on the way to a fault: the one lane that goes on */
+  Instruction **values;   /* these are by id in the source */
   Instruction **carriers; /* slots that take a value to other blocks */
   Instruction **leavers;  /* slots with each lane's last value in a loop */
   Instruction **storage;  /* of locals */

@@ -58,7 +58,9 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
   int effects = instruction_effects(instruction);
   if (instruction->op == OP_PARALLEL_FOR) return "it shares a parallel loop among the threads of its blocks";
   if (instruction->op == OP_CALL)
-    return effects & (EFFECT_BARRIER | EFFECT_SHARED) ? "it has a barrier or shared memory in a call that cannot be inlined" : NULL;
+    return effects & (EFFECT_BARRIER | EFFECT_SHARED)
+               ? "it has a barrier or shared memory in a call that cannot be inlined"
+               : NULL;
   if (effects & EFFECT_OUTPUT) return "it prints or formats text";
   if (effects & EFFECT_HEAP) return "it allocates on the heap";
   if (instruction->op == OP_NATIVE && effects & EFFECT_BARRIER && !is_shared_array(instruction))

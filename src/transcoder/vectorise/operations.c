@@ -55,7 +55,8 @@ static Instruction *with_lambda(Lowering *lowering, const Instruction *source, c
     OPERAND(scalar, operand_index) = instruction_new(builder->function, OP_PARAMETER, operand->type);
     OPERAND(scalar, operand_index)->text = name_of(lowering->arena, operand);
   }
-  const char *text = text_format(lowering->arena, "simd::%s(%s$0, $s$*)", runner, effects & EFFECT_THREAD ? "thread, " : "");
+  const char *text =
+      text_format(lowering->arena, "simd::%s(%s$0, $s$*)", runner, effects & EFFECT_THREAD ? "thread, " : "");
   Instruction *call = lowering_pattern(builder, type, effects, text, operands);
   call->pattern->scalar = scalar;
   if (source->op == OP_CALL) call->callee = scalar->callee;
@@ -66,7 +67,8 @@ Instruction *lowering_each_lane(Lowering *lowering, const Instruction *source) {
   Instruction *results = with_lambda(lowering, source, "each_lane", lowering->mask,
                                      lowering_varying_type(lowering->vectoriser, source->type));
   if (source->type->kind == TYPE_VOID || lowering->strides[source->id]) return results;
-  return lowering_pattern(&lowering->builder, source->type, 0, "$0[simd::first($1)]", OPERANDS(results, lowering->mask));
+  return lowering_pattern(&lowering->builder, source->type, 0, "$0[simd::first($1)]",
+                          OPERANDS(results, lowering->mask));
 }
 
 /* The thread's index is that of the gang's first lane, which may be idle. */
@@ -113,8 +115,8 @@ static Instruction *lower_binary(Lowering *lowering, const Instruction *source, 
   Instruction *first = (needs_vector ? lowering_vector : lowering_mixed)(lowering, source, 0),
               *second = lowering_mixed(lowering, source, 1);
   if (!is_shift) return lowering_infix(lowering, type, op, first, second);
-  return lowering_pattern(&lowering->builder, type, 0, text_format(lowering->arena, "simd::%s($0, $1)", opcode_text(op)),
-                          OPERANDS(first, second));
+  return lowering_pattern(&lowering->builder, type, 0,
+                          text_format(lowering->arena, "simd::%s($0, $1)", opcode_text(op)), OPERANDS(first, second));
 }
 
 static Instruction *lower_conversion(Lowering *lowering, const Instruction *source) {
@@ -136,14 +138,15 @@ static Instruction *lower_check(Lowering *lowering, const Instruction *source) {
                             is_run ? "simd::check_indices(thread, $0$*, $p)" : "simd::check_index(thread, $0$*, $p)",
                             OPERANDS(array, index, lowering->mask));
   }
-  const char *test = source->op == OP_CHECK          ? "~$0"
-                     : source->op == OP_CHECK_NULL   ? "simd::is_null($0)"
-                     : source->op == OP_CHECK_INDEX  ? "simd::is_outside($1, simd::length($0))"
-                                                     : "simd::cannot_divide($0, $1)";
+  const char *test = source->op == OP_CHECK         ? "~$0"
+                     : source->op == OP_CHECK_NULL  ? "simd::is_null($0)"
+                     : source->op == OP_CHECK_INDEX ? "simd::is_outside($1, simd::length($0))"
+                                                    : "simd::cannot_divide($0, $1)";
   Instruction *first = lowering_vector(lowering, source, 0), *second = NULL;
   if (source->op == OP_CHECK_INDEX || source->op == OP_CHECK_DIVISION) second = lowering_vector(lowering, source, 1);
   Instruction *fails = lowering_pattern(builder, mask_type, 0, test, OPERANDS(first, second));
-  return with_lambda(lowering, source, "fail_if", lowering_infix(lowering, mask_type, OP_AND, lowering->mask, fails), NULL);
+  return with_lambda(lowering, source, "fail_if", lowering_infix(lowering, mask_type, OP_AND, lowering->mask, fails),
+                     NULL);
 }
 
 static bool is_listed(Arena *arena, const char *list, const Instruction *native) {
@@ -154,7 +157,8 @@ static bool is_listed(Arena *arena, const char *list, const Instruction *native)
 static Instruction *lower_native(Lowering *lowering, const Instruction *source) {
   Arena *arena = lowering->arena;
   if (fields_is_update(source))
-    return call_on_vectors(lowering, source, text_format(arena, "with<%s>", lowering_offset(lowering, source->field)), false);
+    return call_on_vectors(lowering, source, text_format(arena, "with<%s>", lowering_offset(lowering, source->field)),
+                           false);
   if (is_listed(arena, " bit_cast ", source)) return call_typed(lowering, source, "bit_cast");
   if (is_listed(arena, " atomic_add ", source) && !source->users.count && !lowering_stride(lowering, source, 0)) {
     Instruction *counter = lowering_operand(lowering, source, 0);
@@ -168,8 +172,10 @@ static Instruction *lower_native(Lowering *lowering, const Instruction *source) 
 
 static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Vectoriser *vectoriser = lowering->vectoriser;
-  if (!uniformity_call_varies(&vectoriser->analysis, lowering->uniformity, source)) return lower_uniform(lowering, source);
-  if (prepare_original(vectoriser, source->callee) == source->callee || source->callee->is_irreducible) return lowering_each_lane(lowering, source);
+  if (!uniformity_call_varies(&vectoriser->analysis, lowering->uniformity, source))
+    return lower_uniform(lowering, source);
+  if (prepare_original(vectoriser, source->callee) == source->callee || source->callee->is_irreducible)
+    return lowering_each_lane(lowering, source);
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);
   for (int i = 0; i < source->operands.count; i++) strides[i] = lowering_stride(lowering, source, i);
@@ -177,7 +183,8 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
       control_variant(vectoriser, uniformity_of_callee(&vectoriser->analysis, lowering->uniformity, source), strides);
   Instruction *call = build_draft(builder, OP_CALL, callee->result, NULL, NULL);
   call->callee = callee;
-  for (int i = 0; i < source->operands.count; i++) build_add_operand(builder, call, lowering_operand(lowering, source, i));
+  for (int i = 0; i < source->operands.count; i++)
+    build_add_operand(builder, call, lowering_operand(lowering, source, i));
   build_add_operand(builder, call, lowering->mask);
   return build_finish(builder, call);
 }
@@ -185,7 +192,8 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
 static Instruction *lower_vector(Lowering *lowering, const Instruction *source) {
   Opcode op = source->op;
   Type *type = lowering_varying_type(lowering->vectoriser, source->type);
-  if ((op >= OP_ADD && op <= OP_SHIFT_RIGHT) || instruction_is_comparison(source)) return lower_binary(lowering, source, type);
+  if ((op >= OP_ADD && op <= OP_SHIFT_RIGHT) || instruction_is_comparison(source))
+    return lower_binary(lowering, source, type);
   if (op >= OP_CHECK_NULL && op <= OP_CHECK) return lower_check(lowering, source);
   switch (op) {
   case OP_NEGATE:
@@ -213,5 +221,6 @@ Instruction *lowering_instruction(Lowering *lowering, const Instruction *source)
   if (op == OP_LOAD || op == OP_STORE) return lowering_access(lowering, source);
   if (source->flags & FLAG_ON_STACK) return lowering_allocation(lowering, source);
   if (op == OP_FIELD || op == OP_ELEMENT || op == OP_ADVANCE) return lowering_address(lowering, source);
-  return lowering->strides[source->id] == STRIDE_VARIES ? lower_vector(lowering, source) : lower_uniform(lowering, source);
+  return lowering->strides[source->id] == STRIDE_VARIES ? lower_vector(lowering, source)
+                                                        : lower_uniform(lowering, source);
 }

@@ -39,7 +39,8 @@ const Instruction *strides_narrow_count(const Uniformity *uniformity, const Inst
   while (count->op == OP_CONVERT && type_is_integer(count->type) && type_scalar_size(count->type) == 8)
     count = OPERAND(count, 0);
   /* A pointer may lead to more memory than an array can, so there an unsigned index may really wrap. */
-  bool fits = count->type->kind == TYPE_INT32 || (count->type->kind == TYPE_UINT32 && advance->type->kind == TYPE_REFERENCE);
+  bool fits =
+      count->type->kind == TYPE_INT32 || (count->type->kind == TYPE_UINT32 && advance->type->kind == TYPE_REFERENCE);
   return fits && !uniformity_outlives_loop(uniformity, count, advance->block) ? count : NULL;
 }
 

@@ -52,14 +52,18 @@ Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const c
 Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second) {
   static const char *const symbols[OPCODE_COUNT] = {
       [OP_ADD] = "+", "-", "*", "/", [OP_AND] = "&", "|", "^", [OP_EQUAL] = "==", "!=", "<", "<=", ">", ">="};
-  Level level = op <= OP_SUBTRACT ? LEVEL_SUM : op <= OP_DIVIDE ? LEVEL_PRODUCT : op <= OP_XOR ? LEVEL_BITS : LEVEL_COMPARISON;
+  Level level = op <= OP_SUBTRACT ? LEVEL_SUM
+                : op <= OP_DIVIDE ? LEVEL_PRODUCT
+                : op <= OP_XOR    ? LEVEL_BITS
+                                  : LEVEL_COMPARISON;
   return add_pattern(&lowering->builder, type, 0,
                      (Pattern){text_format(lowering->arena, "$0 %s $1", symbols[op]), level, NULL},
                      OPERANDS(first, second));
 }
 
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false) {
-  return lowering_pattern(&lowering->builder, if_true->type, 0, "simd::select($0$*)", OPERANDS(mask, if_true, if_false));
+  return lowering_pattern(&lowering->builder, if_true->type, 0, "simd::select($0$*)",
+                          OPERANDS(mask, if_true, if_false));
 }
 
 Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type) {

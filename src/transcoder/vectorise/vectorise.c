@@ -28,7 +28,8 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
   varies[index] = true;
   strides[index] = 1;
   const Uniformity *uniformity = uniformity_of(&vectoriser->analysis, body, varies);
-  Obstacle obstacle = body->is_recursive ? (Obstacle){"it makes a recursive call", NULL} : obstacles_find(vectoriser, uniformity);
+  Obstacle obstacle =
+      body->is_recursive ? (Obstacle){"it makes a recursive call", NULL} : obstacles_find(vectoriser, uniformity);
   if (!report(loop->block->function, loop->position, "this loop", obstacle)) return false;
   loop->callee = control_variant(vectoriser, uniformity, strides);
   loop->flags |= FLAG_VECTORISED;
@@ -64,7 +65,8 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
     obstacle = obstacles_find(vectoriser, uniformity);
     if (!obstacle.reason) obstacle = obstacles_find_in_block(uniformity->function);
   }
-  if (!report(kernel, kernel->position, text_format(vectoriser->arena, "kernel '%s'", kernel->name), obstacle)) return false;
+  if (!report(kernel, kernel->position, text_format(vectoriser->arena, "kernel '%s'", kernel->name), obstacle))
+    return false;
   entry->function = launcher_of(vectoriser, kernel, uniformity);
   return entry->runs_own_blocks = true;
 }

@@ -11,26 +11,30 @@ namespace hyb::simd {
 
 // Rows of items, cut into gangs that never cross from one row to the next.
 struct Rows {
-  uint64_t length, gang_size, gangs_per_row;
+  uint64_t length, gang_size, full_gangs, gangs_per_row;
 
   // With too few items to fill a gang on every core, the cores matter more.
   Rows(uint64_t row_length, uint64_t row_count) : length(row_length) {
     const uint64_t cores_per_row = (uint64_t(omp_get_max_threads()) - 1) / row_count + 1;
     const uint64_t share = (length - 1) / cores_per_row + 1;
     gang_size = share < lane_count ? share : lane_count;
+    full_gangs = length / gang_size;
     gangs_per_row = (length - 1) / gang_size + 1;
   }
 
-  // Calls run(row, first column, mask) for these gangs. It does so in one place, so that it is always inlined.
+  // Calls run(row, first column, mask) for these gangs. It does so in one place, so that the call is always inlined,
+  // and with one mask for a whole stretch of them, so that tests of the mask leave the inner loop.
   template <class Run> HYB_INLINE void visit(uint64_t begin, uint64_t end, Run run) const {
-    const uint64_t step = gang_size;
-    const Mask full = first_lanes(int32_t(step));
-    uint64_t column = begin % gangs_per_row * step;
-    for (uint64_t row = begin / gangs_per_row; begin < end; row++, column = 0) {
-      const uint64_t in_row = gangs_per_row - column / step, count = in_row < end - begin ? in_row : end - begin;
-      for (uint64_t left = length - column, last = column + count * step; column != last; column += step, left -= step)
-        run(row, column, __builtin_expect(left >= step, true) ? full : first_lanes(int32_t(left)));
+    uint64_t row = begin / gangs_per_row, gang = begin % gangs_per_row;
+    while (begin < end) {
+      const bool is_full = gang < full_gangs;
+      const uint64_t stretch = is_full ? full_gangs - gang : 1, count = stretch < end - begin ? stretch : end - begin;
+      const Mask mask = first_lanes(int32_t(is_full ? gang_size : length - gang * gang_size));
+      for (uint64_t column = gang * gang_size, last = column + count * gang_size; column != last; column += gang_size)
+        run(row, column, mask);
       begin += count;
+      gang += count;
+      if (gang == gangs_per_row) gang = 0, row++;
     }
   }
 };

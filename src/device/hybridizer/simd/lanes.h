@@ -100,8 +100,9 @@ HYB_INLINE void fail_if(const Thread &thread, Mask failing, Check check, Operand
   __builtin_unreachable();
 }
 
+// It takes a copy, so that the caller's Thread can stay in registers.
 template <class Index>
-[[noreturn]] __attribute__((cold)) HYB_NOINLINE void fail_index(Thread &thread, const void *data, int32_t length,
+[[noreturn]] __attribute__((cold)) HYB_NOINLINE void fail_index(Thread thread, const void *data, int32_t length,
                                                                 Varying<Index> index, Mask failing, int32_t position) {
   const int32_t lane = enter_lane(thread, first(failing));
   hyb::check_index(thread, Array<const void *>{(const void **)data, length, 0}, index[lane], position);
@@ -118,7 +119,7 @@ template <class T> HYB_INLINE Mask is_null(Varying<T> reference) {
 }
 
 template <class T> HYB_INLINE Mask cannot_divide(Varying<T> dividend, Varying<T> divisor) {
-  return (divisor == 0) | ((divisor == T(-1)) & (dividend == smallest<T>) & std::is_signed_v<T>);
+  return (divisor == 0) | ((divisor == T(-1)) & (dividend == smallest<T>)&std::is_signed_v<T>);
 }
 
 template <class Index> HYB_INLINE Mask is_outside(Varying<Index> index, Varying<int32_t> length) {

@@ -28,7 +28,8 @@ template <class T> HYB_INLINE Varying<T *> make_object(Varying<T *> object, int3
   return object;
 }
 
-template <class T, class... Lengths> HYB_INLINE auto make_array(Varying<T *> data, int32_t type_id, Lengths... lengths) {
+template <class T, class... Lengths>
+HYB_INLINE auto make_array(Varying<T *> data, int32_t type_id, Lengths... lengths) {
   return with<offsetof(Array<T>, data)>(spread(hyb::make_array((T *)nullptr, type_id, lengths...)), data);
 }
 

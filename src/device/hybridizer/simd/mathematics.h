@@ -63,11 +63,13 @@ HYB_BINARY_FUNCTION(pow)
 #undef HYB_BINARY_FUNCTION
 #define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Mask mask) {                                             \
-    return each_lane(mask, [](T own) { return hyb::name(own); }, x);                                                   \
+    return each_lane(                                                                                                  \
+        mask, [](T own) { return hyb::name(own); }, x);                                                                \
   }
 #define HYB_BINARY_FUNCTION(name)                                                                                      \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Varying<T> y, Mask mask) {                               \
-    return each_lane(mask, [](T own, T other) { return hyb::name(own, other); }, x, y);                                \
+    return each_lane(                                                                                                  \
+        mask, [](T own, T other) { return hyb::name(own, other); }, x, y);                                             \
   }
 #endif
 
@@ -115,7 +117,8 @@ template <class T> HYB_INLINE Varying<T> fma(Varying<T> x, Varying<T> y, Varying
     HYB_FOR_PARTS(x, HYB_INTRINSIC(fmadd_pd)(x.parts[part], y.parts[part], z.parts[part]));
   return x;
 #else
-  return each_lane(mask, [](T a, T b, T c) { return hyb::fma(a, b, c); }, x, y, z);
+  return each_lane(
+      mask, [](T a, T b, T c) { return hyb::fma(a, b, c); }, x, y, z);
 #endif
 }
 

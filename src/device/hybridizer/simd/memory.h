@@ -55,7 +55,8 @@ template <class T> HYB_INLINE Varying<T> gather(Varying<T *> address, Mask mask)
     return result;
   }
 #endif
-  return each_lane(mask, [](const T *own) { return load_one(own); }, address);
+  return each_lane(
+      mask, [](const T *own) { return load_one(own); }, address);
 }
 
 template <class T> HYB_INLINE Varying<T> gather(T *array, Varying<int32_t> index, Mask mask) {
@@ -70,7 +71,8 @@ template <class T> HYB_INLINE Varying<T> gather(T *array, Varying<int32_t> index
 }
 
 template <class T> HYB_INLINE void scatter(Varying<T *> address, Varying<T> value, Mask mask) {
-  each_lane(mask, [](T *own, T stored) { store_unaligned(own, stored); }, address, value);
+  each_lane(
+      mask, [](T *own, T stored) { store_unaligned(own, stored); }, address, value);
 }
 
 // The lanes' addresses are `step` bytes apart.

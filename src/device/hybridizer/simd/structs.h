@@ -9,8 +9,9 @@
 namespace hyb::simd {
 
 template <size_t size>
-using Unsigned = std::conditional_t<size == 8, uint64_t,
-                                    std::conditional_t<size == 4, uint32_t, std::conditional_t<size == 2, uint16_t, uint8_t>>>;
+using Unsigned =
+    std::conditional_t<size == 8, uint64_t,
+                       std::conditional_t<size == 4, uint32_t, std::conditional_t<size == 2, uint16_t, uint8_t>>>;
 
 constexpr size_t lowest_bit(size_t value) {
   return value & (0 - value);

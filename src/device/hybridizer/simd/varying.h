@@ -174,7 +174,8 @@ template <class T> HYB_INLINE Varying<SignedOf<Lane<T>>> condition_for(Mask mask
   return convert<SignedOf<Lane<T>>>(mask.as<int32_t>());
 }
 
-template <class T> HYB_INLINE Varying<T, false> select(Mask mask, Varying<T, false> if_true, Varying<T, false> if_false) {
+template <class T>
+HYB_INLINE Varying<T, false> select(Mask mask, Varying<T, false> if_true, Varying<T, false> if_false) {
   const auto condition = condition_for<T>(mask);
   HYB_FOR_PARTS(if_true, registers::blend<Lane<T>>(condition.parts[part], if_true.parts[part], if_false.parts[part]));
   return if_true;
@@ -200,7 +201,7 @@ template <class To, class From> HYB_INLINE Varying<To> saturate(Varying<From> va
 
 #define HYB_SHIFT(name, operation, Operand)                                                                            \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> value, int32_t count) {                                     \
-    HYB_FOR_PARTS(value, Register<Operand>(value.parts[part]) operation(count & (8 * sizeof(Lane<T>) - 1)));           \
+    HYB_FOR_PARTS(value, Register<Operand>(value.parts[part]) operation(count &(8 * sizeof(Lane<T>) - 1)));            \
     return value.extended();                                                                                           \
   }                                                                                                                    \
   template <class T, class Count> HYB_INLINE Varying<T> name(Varying<T> value, Varying<Count> count) {                 \
