@@ -49,7 +49,7 @@ public class Vectorised
     public static void Obstacles(int n, int[] values)
     {
         Parallel.For(0, n, i => values[i] = Steps(i));
-        Parallel.For(0, n, i => values[i] = new int[i + 1][values[i]]);
+        Parallel.For(0, n, i => values[i] = (new int[i + 1])[values[i]]);
         Parallel.For(0, n, i => Console.WriteLine(i));
         Parallel.For(0, n, i => { while (Interlocked.Exchange(ref values[0], i) != 0) { } });
         Parallel.For(0, n, i => values[i] = values[i] < 9 ? 0 : throw new ArgumentException($"too large: {i}"));
