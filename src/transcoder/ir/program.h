@@ -25,8 +25,9 @@ typedef struct EntryPoint {
   Method *method;
   Function *function;
   HybMode mode;
-  int needs;   /* HybNeeds */
-  int *access; /* HybAccess, for each parameter */
+  bool runs_own_blocks; /* `function` is called once, and runs the threads of all blocks in gangs */
+  int needs;            /* HybNeeds */
+  int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
   LIST(HybSizeStep) shared_steps; /* an argument is given by its number, and the emitter finds its offset */
