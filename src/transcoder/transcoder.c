@@ -86,6 +86,7 @@ static void load_inputs(Run *run, Program *program, HostCode *host) {
   }
   for (int i = 0, count = universe->assemblies.count; i < count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
+  entry_points_add_primitives(program, host);
   if (!program->entry_points.count && !run->diagnostics->error_count)
     diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT,
                      program->assembly ? program->assembly->image.file.path : NULL, "there is no entry point for %s",

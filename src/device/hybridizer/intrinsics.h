@@ -12,18 +12,6 @@
 
 namespace hyb {
 
-template <class T> HYB_INLINE T atomic_add_floating(T *address, T amount) {
-#ifdef __CUDACC__
-  // A thread's own stack has no atomic instructions, and needs none.
-  if (__isLocal(address)) {
-    const T old = *address;
-    *address = old + amount;
-    return old;
-  }
-#endif
-  return atomicAdd(address, amount);
-}
-
 HYB_INLINE float inverse_erfc(float value) {
   return erfcinvf(value);
 }

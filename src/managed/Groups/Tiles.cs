@@ -1,3 +1,5 @@
+using System;
+
 #pragma warning disable CS1591 // cooperative_groups explains the members that all groups have.
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -20,6 +22,11 @@ public readonly struct thread_block_tile_1
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }
 
 /// <summary>2 neighbouring threads of a warp. See <see cref="cooperative_groups"/>.</summary>
@@ -40,6 +47,11 @@ public readonly struct thread_block_tile_2
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }
 
 /// <summary>4 neighbouring threads of a warp. See <see cref="cooperative_groups"/>.</summary>
@@ -60,6 +72,11 @@ public readonly struct thread_block_tile_4
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }
 
 /// <summary>8 neighbouring threads of a warp. See <see cref="cooperative_groups"/>.</summary>
@@ -80,6 +97,11 @@ public readonly struct thread_block_tile_8
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }
 
 /// <summary>16 neighbouring threads of a warp. See <see cref="cooperative_groups"/>.</summary>
@@ -100,6 +122,11 @@ public readonly struct thread_block_tile_16
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }
 
 /// <summary>32 neighbouring threads of a warp. See <see cref="cooperative_groups"/>.</summary>
@@ -120,4 +147,9 @@ public readonly struct thread_block_tile_32
     public uint ballot(bool predicate) => Tile.Ballot(predicate);
     public bool any(bool predicate) => ballot(predicate) != 0;
     public bool all(bool predicate) => !any(!predicate);
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged => Tile.Reduce(value, combine);
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.InclusiveScan(value, combine);
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Tile.ExclusiveScan(value, initial, combine);
 }

@@ -1,3 +1,5 @@
+using System;
+
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
@@ -41,6 +43,15 @@ internal readonly struct Tile(uint width)
 
     // Tiles that run together may see each other's votes.
     internal uint Ballot(bool vote) => (Warp.Ballot(Mask, vote) & Mask) >> (int)FirstLane;
+
+    internal T Reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.Reduce(this, value, new(combine));
+
+    internal T InclusiveScan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.InclusiveScan(this, value, new(combine));
+
+    internal T ExclusiveScan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.ExclusiveScan(this, value, initial, new(combine));
 
     T Take<T>(T value, uint rank) where T : unmanaged =>
         Warp.Shuffle(Mask, value, rank < width ? FirstLane + rank : Warp.Lane);

@@ -1,9 +1,11 @@
+using System;
+
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
 /// CUDA's groups of threads, with the same meaning on every flavor. All threads of a group must make the same calls.
 /// A shuffle gives another thread's value, or the caller's own if the group has no such rank; a ballot has a bit for
-/// each rank. In a direct call every group is one thread.
+/// each rank. Tiles reduce and scan as <see cref="thread_block"/> does. In a direct call every group is one thread.
 /// </summary>
 public static class cooperative_groups
 {
@@ -52,6 +54,21 @@ public readonly struct thread_block
 
     /// <summary>Waits for all of them.</summary>
     public void sync() => CUDAIntrinsics.__syncthreads();
+
+    /// <summary>Gives each thread the values of all, combined in the order of their ranks.</summary>
+    /// <param name="value">The caller's.</param>
+    /// <param name="combine">Associative, and free of side effects.</param>
+    public T reduce<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.ReduceBlock(value, new(combine));
+
+    /// <summary>Gives each thread the values of the ranks up to and including its own, combined.</summary>
+    /// <inheritdoc cref="reduce"/>
+    public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.InclusiveScanBlock(value, new(combine));
+
+    /// <summary>Gives each thread <paramref name="initial"/> and the values of the ranks before its own, combined.</summary>
+    public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
+        Collectives<T, UserCombination<T>>.ExclusiveScanBlock(value, initial, new(combine));
 }
 
 /// <summary>The threads of a launch.</summary>

@@ -2,8 +2,8 @@ using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Barriers, fences and atomic sums, with CUDA's meaning on every flavor.</summary>
-public static class CUDAIntrinsics
+/// <summary>Barriers, fences and atomic operations, with CUDA's meaning on every flavor.</summary>
+public static partial class CUDAIntrinsics
 {
     /// <summary>Waits for every thread of the block. A direct call does nothing.</summary>
     public static void __syncthreads() { }

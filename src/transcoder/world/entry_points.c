@@ -5,6 +5,7 @@
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
+#include "world/primitives.h"
 
 /* CUDA gives a kernel 4 KiB of parameters, and the launch's own state takes some. */
 enum { MOST_ARGUMENT_BYTES = 3584 };
@@ -57,16 +58,26 @@ static void add_instances(Program *program, HostCode *host, const Method *generi
   if (!count) report(program, DIAGNOSTIC_NO_INSTANCE, generic, "is generic, and the program makes no instance of it");
 }
 
+static bool is_ignored(const Method *method) {
+  Type *owner = method->owner;
+  Universe *universe = owner->universe;
+  return attributes_ignore(universe, attributes_of_method(method, OUR_ATTRIBUTE("HybridizerIgnore"))) ||
+         attributes_ignore(universe, attributes_find(owner->assembly, owner->token, OUR_ATTRIBUTE("HybridizerIgnore")));
+}
+
+void entry_points_add_primitives(Program *program, HostCode *host) {
+  MethodList kernels = primitives_find_kernels(host);
+  FOR_EACH (kernel, kernels)
+    if (!is_ignored(kernel)) add_entry_point(program, kernel);
+}
+
 void entry_points_find(Program *program, HostCode *host, Assembly *assembly) {
   TokenRange tokens = metadata_all(assembly->metadata, TABLE_METHOD);
   for (Token token = tokens.first; token < tokens.end; token++) {
     if (!attributes_has(assembly, token, OUR_ATTRIBUTE("EntryPoint"))) continue;
     Type *owner = type_definition(assembly, metadata_list_owner(assembly->metadata, TABLE_TYPE, TYPE_METHODS, token));
-    if (attributes_ignore(program->universe, attributes_find(assembly, token, OUR_ATTRIBUTE("HybridizerIgnore"))) ||
-        attributes_ignore(program->universe,
-                          attributes_find(assembly, owner->token, OUR_ATTRIBUTE("HybridizerIgnore"))))
-      continue;
     Method *method = method_instance(owner, token, (TypeList){0});
+    if (is_ignored(method)) continue;
     if (method->signature.generic_count || generic_parameter_count(assembly, owner->token))
       add_instances(program, host, method);
     else

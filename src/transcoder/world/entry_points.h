@@ -6,5 +6,7 @@
 #include "world/host_code.h"
 
 void entry_points_find(Program *program, HostCode *host, Assembly *assembly);
+/* Adds our own kernels behind the device-wide primitives that the program calls. */
+void entry_points_add_primitives(Program *program, HostCode *host);
 
 #endif

@@ -2,7 +2,9 @@
 #include "call.h"
 
 #include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 
 namespace {
 
@@ -11,7 +13,7 @@ int copy(Call call, size_t element_size) {
 }
 
 // Made once, so that it is not timed. CUB refuses to run if it needs more.
-constexpr size_t scratch_size = 64 << 20;
+constexpr size_t scratch_size = 128 << 20;
 
 void *scratch() {
   static void *const memory = [] {
@@ -50,4 +52,20 @@ extern "C" int histogram_by_cub(Call call) {
   cudaStream_t stream = call.stream;
   size_t size = scratch_size;
   return cub::DeviceHistogram::HistogramEven(scratch(), size, values, bins, 257, 0, 256, call.size, stream);
+}
+
+extern "C" int scan_by_cub(Call call) {
+  unsigned *results = call[0];
+  const unsigned *values = call[1];
+  cudaStream_t stream = call.stream;
+  size_t size = scratch_size;
+  return cub::DeviceScan::InclusiveSum(scratch(), size, values, results, call.size, stream);
+}
+
+extern "C" int sort_by_cub(Call call) {
+  int *sorted = call[0];
+  const int *keys = call[1];
+  cudaStream_t stream = call.stream;
+  size_t size = scratch_size;
+  return cub::DeviceRadixSort::SortKeys(scratch(), size, keys, sorted, call.size, 0, 32, stream);
 }

@@ -16,7 +16,7 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         public double? ShareOfLimit => Limit / Checked;
     }
 
-    readonly ProgramBenchmark[] programs = [new HostToHost(), new LaunchCost(), new StartUp()];
+    readonly ProgramBenchmark[] programs = [new HostToHost(), new LaunchCost(), new StartUp(), new Primitives()];
     readonly List<Result> results = [];
     cudaStream_t stream;
 
@@ -139,7 +139,7 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
     }
 }
 
-/// <summary>A GPU benchmark of something other than kernel time, with a target of its own.</summary>
+/// <summary>A GPU benchmark of something other than kernel time.</summary>
 public abstract class ProgramBenchmark
 {
     public string Name => GetType().Name;
@@ -147,6 +147,6 @@ public abstract class ProgramBenchmark
     /// <summary>Throws on a wrong result.</summary>
     public abstract IEnumerable<(string Contender, string Time)> Run(HybRunner runner, cudaStream_t stream);
 
-    /// <summary>Adds its row to the table of targets, after <see cref="Run"/>.</summary>
-    public abstract void Judge(Report report);
+    /// <summary>Adds its row to the table of targets, if it has a target, after <see cref="Run"/>.</summary>
+    public virtual void Judge(Report report) { }
 }

@@ -1,0 +1,103 @@
+using System;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+// What the kernels of all flavors share. An array is cut into tiles, one for a GPU block, and a tile into runs, one for
+// a thread. These lengths decide how floating-point sums round, so they are the same on every device.
+public static partial class HybPrimitives
+{
+    const int RunLength = 16, Threads = 256, TileLength = RunLength * Threads;
+    const int WarpLength = (int)Warp.Size, Warps = Threads / WarpLength;
+    const int Digits = 256;
+
+    [InlineArray(RunLength)]
+    struct Run<T>
+    {
+        T first;
+    }
+
+    /// <summary>Cuts the keys of a sort into parts of whole tiles.</summary>
+    internal readonly struct Partition
+    {
+        readonly long count, partLength;
+        internal readonly int Parts;
+
+        internal Partition(long count, int mostParts)
+        {
+            (this.count, partLength) = (count, (TilesOf(count) + mostParts - 1) / mostParts * (long)TileLength);
+            Parts = (int)((count + partLength - 1) / partLength);
+        }
+
+        internal long StartOf(int part) => Math.Min(part * partLength, count);
+    }
+
+    static int TilesOf(long count) => (int)((count + TileLength - 1) / TileLength);
+
+    static Run<T> LoadRun<T>(ResidentArrayGeneric<T> values, long start, long count, T padding) where T : unmanaged
+    {
+        if (start + RunLength <= count) return WideAccess.Load(in RunAt(values.AsReadOnlySpan(start, RunLength)));
+        Run<T> run = default;
+        for (int i = 0; i < RunLength; i++) run[i] = start + i < count ? values[start + i] : padding;
+        return run;
+    }
+
+    static void StoreRun<T>(ResidentArrayGeneric<T> results, long start, long count, Run<T> run) where T : unmanaged
+    {
+        if (start + RunLength <= count)
+        {
+            WideAccess.Store(ref RunAt<T>(results.AsSpan(start, RunLength)), run);
+            return;
+        }
+        for (int i = 0; i < RunLength; i++)
+        {
+            if (start + i < count) results[start + i] = run[i];
+        }
+    }
+
+    static ref Run<T> RunAt<T>(ReadOnlySpan<T> span) => ref Unsafe.As<T, Run<T>>(ref MemoryMarshal.GetReference(span));
+
+    static T ReduceRun<T, TCombination>(Run<T> run, TCombination operation) where TCombination : ICombination<T>
+    {
+        T total = run[0];
+        for (int i = 1; i < RunLength; i++) total = operation.Combine(total, run[i]);
+        return total;
+    }
+
+    static Run<T> ScanRun<T, TCombination>(Run<T> run, T before, bool isInclusive, TCombination operation)
+        where TCombination : ICombination<T>
+    {
+        for (int i = 0; i < RunLength; i++)
+        {
+            T after = operation.Combine(before, run[i]);
+            run[i] = isInclusive ? after : before;
+            before = after;
+        }
+        return run;
+    }
+
+    /// <summary>A byte of an unsigned number that compares as the key does with CompareTo.</summary>
+    static unsafe int DigitOf<T>(T key, int shift) where T : unmanaged, INumber<T>
+    {
+        ulong sign = 1UL << (8 * sizeof(T) - 1);
+        ulong bits = sizeof(T) == 1 ? Unsafe.As<T, byte>(ref key)
+            : sizeof(T) == 2 ? Unsafe.As<T, ushort>(ref key)
+            : sizeof(T) == 4 ? Unsafe.As<T, uint>(ref key)
+            : Unsafe.As<T, ulong>(ref key);
+        if (typeof(T) == typeof(Half) || typeof(T) == typeof(float) || typeof(T) == typeof(double))
+            bits = T.IsNaN(key) ? 0 : bits < sign ? sign + bits : sign - (bits - sign);
+        else if (T.IsNegative(T.Zero - T.One))
+            bits ^= sign;
+        return (int)(bits >> shift) & (Digits - 1);
+    }
+}
+
+/// <summary>The kernel library replaces these with accesses of 16 bytes. The size of T is a multiple of that.</summary>
+internal static class WideAccess
+{
+    internal static T Load<T>(in T source) => source;
+
+    internal static void Store<T>(ref T target, T value) => target = value;
+}

@@ -1,0 +1,69 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>One call of a method of <see cref="HybPrimitives"/>: its launches and its temporary arrays.</summary>
+internal sealed class PrimitiveCall
+{
+    // Allocating on a GPU takes longer than a reduction does, so a runner keeps arrays up to this size for later calls.
+    const long MostKeptBytes = 64 << 20;
+
+    static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<(Type, long), ConcurrentBag<IDisposable>>>
+        Spares = [];
+
+    readonly HybRunner runner;
+    readonly List<(IDisposable Array, ConcurrentBag<IDisposable>? Home)> borrowed = [];
+
+    internal PrimitiveCall(HybRunner runner)
+    {
+        ArgumentNullException.ThrowIfNull(runner);
+        this.runner = runner;
+    }
+
+    internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;
+
+    /// <summary>An array of at least this length, with any contents, that is the caller's until the call finishes.</summary>
+    internal unsafe ResidentArrayGeneric<T> Borrow<T>(long count) where T : unmanaged
+    {
+        long rounded = (long)BitOperations.RoundUpToPowerOf2((ulong)count);
+        ConcurrentBag<IDisposable>? home = rounded * sizeof(T) > MostKeptBytes
+            ? null
+            : Spares.GetOrCreateValue(runner).GetOrAdd((typeof(T), rounded), _ => []);
+        if (home is null || !home.TryTake(out IDisposable? array))
+            array = new ResidentArrayGeneric<T>(home is null ? count : rounded);
+        borrowed.Add((array, home));
+        return (ResidentArrayGeneric<T>)array;
+    }
+
+    internal TDelegate Bind<TDelegate>(TDelegate onGpu, TDelegate onCpu, int blocks, int threads)
+        where TDelegate : Delegate
+    {
+        try
+        {
+            return runner.Bind(IsOnGpu ? onGpu : onCpu, blocks, threads);
+        }
+        catch (EntryPointNotFoundException missing)
+        {
+            throw new EntryPointNotFoundException(
+                $"{runner.Satellite.Path} lacks the kernels of this primitive for " +
+                $"{onGpu.Method.GetGenericArguments()[0]}. The build compiles those that the program's C# calls, " +
+                "but does not see calls through `dynamic` or reflection.", missing);
+        }
+    }
+
+    /// <summary>Waits for the launches. A call that throws never gets here, and leaves its arrays to the collector.</summary>
+    internal void Finish()
+    {
+        if (IsOnGpu && runner.Settings.Stream != 0 && cuda.StreamSynchronize(runner.Stream) is var status and not 0)
+            throw new InvalidOperationException($"CUDA failed: {cuda.GetErrorString(status)}.");
+        foreach (var (array, home) in borrowed)
+        {
+            if (home is null) array.Dispose();
+            else home.Add(array);
+        }
+    }
+}

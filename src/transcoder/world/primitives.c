@@ -1,0 +1,49 @@
+#include "world/primitives.h"
+
+#include "types/attributes.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+static const char class_name[] = OUR_NAMESPACE ".HybPrimitives";
+
+typedef struct {
+  Map seen;
+  MethodList kernels;
+} Search;
+
+static bool names_class(Assembly *assembly) {
+  TokenRange tokens = metadata_all(assembly->metadata, TABLE_TYPE_REFERENCE);
+  for (Token token = tokens.first; token < tokens.end; token++)
+    if (text_equal(assembly_type_name(assembly, token), class_name)) return true;
+  return false;
+}
+
+/* Follows calls and method groups into the class and its nested types, and no further than an entry point. */
+static void follow_calls(Search *search, Method *method) {
+  if (!method_address(method)) return;
+  Arena *arena = method->owner->universe->arena;
+  Scope scope = method_scope(method);
+  IlBody body = il_read(arena, &scope.assembly->image, method_address(method));
+  FOR_EACH (il, body.instructions) {
+    if (il.operation != IL_CALL && il.operation != IL_METHOD_POINTER) continue;
+    Method *callee = member_resolve_method(&scope, (Token)il.operand);
+    if (!callee || !callee->token || !callee->owner->assembly->is_library ||
+        !text_starts_with(callee->owner->full_name, class_name) || !map_add_pair(arena, &search->seen, callee, NULL))
+      continue;
+    if (attributes_of_method(callee, OUR_ATTRIBUTE("EntryPoint")).count)
+      LIST_PUSH(arena, search->kernels, callee);
+    else
+      follow_calls(search, callee);
+  }
+}
+
+MethodList primitives_find_kernels(HostCode *host) {
+  bool is_used = false;
+  FOR_EACH (assembly, host->universe->assemblies) is_used = is_used || (!assembly->is_library && names_class(assembly));
+  Search search = {0};
+  if (!is_used) return search.kernels;
+  host_code_scan(host);
+  FOR_EACH (method, host->methods) follow_calls(&search, method);
+  return search.kernels;
+}

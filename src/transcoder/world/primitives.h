@@ -1,0 +1,12 @@
+/* primitives.h: which kernels of our class HybPrimitives a program needs. They are generic entry points in C#, so they
+ * are compiled for the types that the program uses, and a program that calls no primitive pays nothing.
+ * Tests: tests/conformance/primitives/ */
+#ifndef HYBRIDIZER_WORLD_PRIMITIVES_H
+#define HYBRIDIZER_WORLD_PRIMITIVES_H
+
+#include "world/host_code.h"
+
+/* Those of every flavor. */
+MethodList primitives_find_kernels(HostCode *host);
+
+#endif
