@@ -66,7 +66,7 @@ public readonly struct thread_block
     public T inclusive_scan<T>(T value, Func<T, T, T> combine) where T : unmanaged =>
         Collectives<T, UserCombination<T>>.InclusiveScanBlock(value, new(combine));
 
-    /// <summary>Gives each thread <paramref name="initial"/> and the values of the ranks before its own, combined.</summary>
+    /// <summary>Gives each thread <paramref name="initial"/> and the values of lower ranks, combined.</summary>
     public T exclusive_scan<T>(T value, T initial, Func<T, T, T> combine) where T : unmanaged =>
         Collectives<T, UserCombination<T>>.ExclusiveScanBlock(value, initial, new(combine));
 }

@@ -95,7 +95,7 @@ public static partial class HybPrimitives
             }
         }
 
-        /// <summary>A warp has 512 neighbouring keys of a tile, and takes them 32 at a time. This is the first.</summary>
+        /// <summary>The thread's first. A warp takes its 512 neighbouring keys of a tile 32 at a time.</summary>
         static int OwnKey => threadIdx.x / WarpLength * (WarpLength * RunLength) + threadIdx.x % WarpLength;
 
         /// <summary>Of the warp's row of counts.</summary>
@@ -113,7 +113,7 @@ public static partial class HybPrimitives
             for (int round = 0; round < RunLength; round++) tile[OwnKey + round * WarpLength] = own[round];
         }
 
-        /// <summary>Counts each digit in the warp's keys, and tells each key how many of its digit come before it.</summary>
+        /// <summary>Counts the warp's keys of each digit, and ranks each key among them.</summary>
         static void RankInWarp<TKey>(TKey[] tile, int length, int shift, ushort[] ranks, int[] warpCounts)
             where TKey : unmanaged, INumber<TKey>
         {

@@ -68,7 +68,8 @@ public static partial class HybPrimitives
         const int MostGpuParts = 2048, CpuPartsPerProcessor = 4;
         ArgumentNullException.ThrowIfNull(keys);
         if (!typeof(TKey).IsPrimitive && typeof(TKey) != typeof(Half))
-            throw new NotSupportedException($"A key is an integer of up to 64 bits, Half, float or double, not {typeof(TKey)}.");
+            throw new NotSupportedException(
+                $"A key is an integer of up to 64 bits, Half, float or double, not {typeof(TKey)}.");
         if (keys.Count > int.MaxValue)
             throw new ArgumentException($"Sort takes up to {int.MaxValue} keys, not {keys.Count}.", nameof(keys));
         PrimitiveCall call = new(runner);

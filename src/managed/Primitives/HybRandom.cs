@@ -44,7 +44,8 @@ public struct HybRandom(ulong seed, ulong stream, ulong block = 0)
         while (true)
         {
             ulong product = (ulong)NextUInt32() * (uint)count;
-            if ((uint)product >= (uint)count || (uint)product >= (uint)-count % (uint)count) return (int)(product >> 32);
+            if ((uint)product >= (uint)count || (uint)product >= (uint)-count % (uint)count)
+                return (int)(product >> 32);
         }
     }
 
@@ -54,8 +55,9 @@ public struct HybRandom(ulong seed, ulong stream, ulong block = 0)
     /// <summary>A multiple of 2^-53 from 0 up to but not including 1.</summary>
     public double NextDouble() => (NextUInt64() >> 11) * (1.0 / (1L << 53));
 
-    /// <summary>Normally distributed, with mean 0 and variance 1. Its last bits depend on the flavor's Log and Cos.</summary>
-    public float NextNormalSingle() => MathF.Sqrt(-2 * MathF.Log(1 - NextSingle())) * MathF.Cos(MathF.Tau * NextSingle());
+    /// <summary>Normally distributed, with mean 0 and variance 1. Its last bits depend on the flavor.</summary>
+    public float NextNormalSingle() =>
+        MathF.Sqrt(-2 * MathF.Log(1 - NextSingle())) * MathF.Cos(MathF.Tau * NextSingle());
 
     /// <inheritdoc cref="NextNormalSingle"/>
     public double NextNormalDouble() => Math.Sqrt(-2 * Math.Log(1 - NextDouble())) * Math.Cos(Math.Tau * NextDouble());
@@ -67,7 +69,8 @@ public struct HybRandom(ulong seed, ulong stream, ulong block = 0)
         for (int round = 0; round < Rounds; round++)
         {
             ulong low = (ulong)FirstMultiplier * a, high = (ulong)SecondMultiplier * c;
-            (a, b, c, d) = ((uint)(high >> 32) ^ b ^ firstKey, (uint)high, (uint)(low >> 32) ^ d ^ secondKey, (uint)low);
+            (a, b) = ((uint)(high >> 32) ^ b ^ firstKey, (uint)high);
+            (c, d) = ((uint)(low >> 32) ^ d ^ secondKey, (uint)low);
             firstKey += FirstKeyStep;
             secondKey += SecondKeyStep;
         }

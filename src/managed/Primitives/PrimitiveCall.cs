@@ -26,7 +26,7 @@ internal sealed class PrimitiveCall
 
     internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;
 
-    /// <summary>An array of at least this length, with any contents, that is the caller's until the call finishes.</summary>
+    /// <summary>An array of at least this length, with any contents, until the call finishes.</summary>
     internal unsafe ResidentArrayGeneric<T> Borrow<T>(long count) where T : unmanaged
     {
         long rounded = (long)BitOperations.RoundUpToPowerOf2((ulong)count);
@@ -55,7 +55,7 @@ internal sealed class PrimitiveCall
         }
     }
 
-    /// <summary>Waits for the launches. A call that throws never gets here, and leaves its arrays to the collector.</summary>
+    /// <summary>Waits for the launches. A call that throws leaves its arrays to the collector instead.</summary>
     internal void Finish()
     {
         if (IsOnGpu && runner.Settings.Stream != 0 && cuda.StreamSynchronize(runner.Stream) is var status and not 0)

@@ -45,8 +45,10 @@ public class RandomStreams : Case
         Expect.Close(wantSingles, singles, 1e-5, "normal floats");
         Expect.Close(wantDoubles, doubles, 1e-13, "normal doubles");
 
-        Expect.True(draws.All(draw => draw is { Die: >= 0 and < 6, Single: >= 0 and < 1, Double: >= 0 and < 1 }), "ranges");
-        for (int face = 0; face < 6; face++) Near(1 / 6.0, draws.Average(draw => draw.Die == face ? 1 : 0), "a die's face");
+        Expect.True(draws.All(draw => draw is { Die: >= 0 and < 6, Single: >= 0 and < 1, Double: >= 0 and < 1 }),
+            "ranges");
+        for (int face = 0; face < 6; face++)
+            Near(1 / 6.0, draws.Average(draw => draw.Die == face ? 1 : 0), "a die's face");
         Near(1 / 3.0, draws.Average(draw => draw.Large % 3 == 2 ? 1 : 0), "a large range");
         Near(0.5, draws.Average(draw => draw.Single), "mean of floats");
         Near(0.5, draws.Average(draw => draw.Double), "mean of doubles");

@@ -39,7 +39,7 @@ public class WholeArrayScans : Case
         return array;
     }
 
-    /// <summary>One longer than the values: the exclusive scan, and from its second element the inclusive one.</summary>
+    /// <summary>The exclusive scan, and from the second element on the inclusive one.</summary>
     static T[] Prefixes<T>(T[] values, T identity, Func<T, T, T> combine)
     {
         T[] prefixes = [identity, .. values];
@@ -47,7 +47,8 @@ public class WholeArrayScans : Case
         return prefixes;
     }
 
-    static void Same<T>(ReadOnlySpan<T> want, ResidentArrayGeneric<T> got, string what) where T : unmanaged, IEquatable<T> =>
+    static void Same<T>(ReadOnlySpan<T> want, ResidentArrayGeneric<T> got, string what)
+        where T : unmanaged, IEquatable<T> =>
         Expect.Same(want.Length, want.CommonPrefixLength(got.AsReadOnlySpan()), $"right elements of {what}");
 
     static void CheckIntegers(HybRunner runner, int[] values)
@@ -86,7 +87,8 @@ public class WholeArrayScans : Case
 
     static float InOrder(IEnumerable<float> values) => values.Aggregate((a, b) => a + b);
 
-    static float Pairwise(float[] values) => values.Length == 1 ? values[0] : Pairwise([.. values.Chunk(2).Select(InOrder)]);
+    static float Pairwise(float[] values) =>
+        values.Length == 1 ? values[0] : Pairwise([.. values.Chunk(2).Select(InOrder)]);
 
     static float[] TileTotals(float[] values) =>
         [.. values.Chunk(16).Select(InOrder).Chunk(32).Select(Pairwise).Chunk(8).Select(InOrder)];
@@ -104,7 +106,8 @@ public class WholeArrayScans : Case
                 float[] earlier = [];
                 foreach (float[] run in warp.Chunk(16))
                 {
-                    sums.AddRange(Prefixes(run, earlier is [] ? carry : carry + Pairwise(earlier), (a, b) => a + b)[..^1]);
+                    float before = earlier is [] ? carry : carry + Pairwise(earlier);
+                    sums.AddRange(Prefixes(run, before, (a, b) => a + b)[..^1]);
                     earlier = [InOrder(run), .. earlier];
                 }
                 carry += Pairwise(earlier);
