@@ -55,7 +55,7 @@ Expression expression_of_helper(Writer *writer, const char *name, Instruction *i
 static const char *loop_name(const Writer *writer, const Instruction *loop) {
   static const char *const names[] = {
       [HYB_MODE_FLAT] = "parallel_for", [HYB_MODE_STAGED] = "staged_for", [HYB_MODE_BLOCKS] = "grid_for"};
-  if (loop->flags & FLAG_VECTORISED) return "simd::parallel_for";
+  if (loop->flags & FLAG_VECTORISED) return loop->text;
   return loop->flags & FLAG_DISTRIBUTED ? names[writer->function->entry->mode] : "sequential_for";
 }
 

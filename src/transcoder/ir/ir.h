@@ -26,7 +26,7 @@ typedef enum {
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
-  FLAG_VECTORISED = 1 << 21, /* a parallel loop whose callee runs a gang of indices, and takes their mask last */
+  FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs; its callee takes a mask last */
 } InstructionFlag;
 
 struct Instruction {

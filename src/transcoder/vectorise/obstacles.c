@@ -49,26 +49,26 @@ static const char *size_obstacle(Search *search, const Uniformity *uniformity, c
   if (!uniformity->varies[instruction->id]) return NULL;
   if (map_add_pair(search->vectoriser->arena, &search->seen, instruction, search))
     search->local_bytes += bytes_of_local(instruction);
-  if (search->local_bytes > MOST_LOCAL_BYTES) return "it has more than 16 KiB of locals";
+  if (search->local_bytes > MOST_LOCAL_BYTES) return "has more than 16 KiB of locals";
   bool is_large = instruction->type->kind == TYPE_STRUCT && type_layout(instruction->type)->size > MOST_VALUE_BYTES;
-  return is_large ? "it copies a struct of more than 512 bytes" : NULL;
+  return is_large ? "copies a struct of more than 512 bytes" : NULL;
 }
 
 static const char *own_obstacle(const Instruction *instruction, bool is_ragged) {
   int effects = instruction_effects(instruction);
-  if (instruction->op == OP_PARALLEL_FOR) return "it shares a parallel loop among the threads of its blocks";
+  if (instruction->op == OP_PARALLEL_FOR) return "shares a parallel loop among the threads of its blocks";
   if (instruction->op == OP_CALL)
     return effects & (EFFECT_BARRIER | EFFECT_SHARED)
-               ? "it has a barrier or shared memory in a call that cannot be inlined"
+               ? "has a barrier or shared memory in a call that cannot be inlined"
                : NULL;
-  if (effects & EFFECT_OUTPUT) return "it prints or formats text";
-  if (effects & EFFECT_HEAP) return "it allocates on the heap";
+  if (effects & EFFECT_OUTPUT) return "prints or formats text";
+  if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && effects & EFFECT_BARRIER && !is_shared_array(instruction))
-    return "it has a warp operation or a grid barrier";
+    return "has a warp operation or a grid barrier";
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
   bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE
                                                     : instruction->flags & FLAG_ATOMIC && instruction->users.count;
-  return is_ragged && observes_others ? "it has a loop that may wait for another thread" : NULL;
+  return is_ragged && observes_others ? "may wait in a loop for another thread" : NULL;
 }
 
 static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged);
@@ -76,15 +76,17 @@ static Obstacle search_function(Search *search, const Uniformity *uniformity, bo
 static Obstacle search_instruction(Search *search, const Uniformity *uniformity, const Instruction *instruction,
                                    bool is_ragged) {
   UniformityAnalysis *analysis = &search->vectoriser->analysis;
-  Obstacle obstacle = {own_obstacle(instruction, is_ragged), NULL};
+  Obstacle obstacle = {.reason = own_obstacle(instruction, is_ragged)};
   if (!obstacle.reason) obstacle.reason = size_obstacle(search, uniformity, instruction);
   FOR_EACH (operand, instruction->operands)
     if (!obstacle.reason && operand->op == OP_SLOT) obstacle.reason = size_obstacle(search, uniformity, operand);
   if (!obstacle.reason && instruction->op == OP_CALL && uniformity_call_varies(analysis, uniformity, instruction)) {
     const Uniformity *callee = uniformity_of_callee(analysis, uniformity, instruction);
-    obstacle = callee ? search_function(search, callee, is_ragged) : (Obstacle){"it makes a recursive call", NULL};
+    obstacle = callee ? search_function(search, callee, is_ragged) : (Obstacle){.reason = "makes a recursive call"};
   }
-  if (!obstacle.position) obstacle.position = instruction->position;
+  if (obstacle.position) return obstacle;
+  obstacle.position = instruction->position;
+  if (instruction->op == OP_CALL) obstacle.method = instruction->via ? instruction->via : instruction->callee;
   return obstacle;
 }
 
@@ -103,7 +105,7 @@ static Obstacle search_function(Search *search, const Uniformity *uniformity, bo
 }
 
 Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
-  if (uniformity->function->is_irreducible) return (Obstacle){"it jumps into the middle of a loop", NULL};
+  if (uniformity->function->is_irreducible) return (Obstacle){.reason = "jumps into the middle of a loop"};
   return search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
 }
 
@@ -116,9 +118,9 @@ Obstacle obstacles_find_in_block(Function *kernel) {
   FOR_EACH_IN_FUNCTION (instruction, kernel) {
     bool is_for_some = uniformity_divergence(uniformity, instruction->block) || uniformity->varies[instruction->id];
     if (instruction->op == OP_BARRIER && is_for_some)
-      return (Obstacle){"it has a barrier that some threads may miss", instruction->position};
+      return (Obstacle){.reason = "has a barrier that some threads may miss", .position = instruction->position};
     if (instruction->op == OP_SHARED_ALLOCATE && is_for_some)
-      return (Obstacle){"its threads may differ in the shared memory that they ask for", instruction->position};
+      return (Obstacle){.reason = "may ask for other shared memory in some threads", .position = instruction->position};
   }
   return (Obstacle){0};
 }

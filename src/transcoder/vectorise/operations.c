@@ -111,8 +111,7 @@ static Instruction *lower_binary(Lowering *lowering, const Instruction *source, 
                ? call_on_vectors(lowering, source, opcode_text(op), true)
                : lowering_each_lane(lowering, source);
   bool is_shift = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
-  bool needs_vector = is_shift || !lowering_stride(lowering, source, 1);
-  Instruction *first = (needs_vector ? lowering_vector : lowering_mixed)(lowering, source, 0),
+  Instruction *first = (is_shift ? lowering_vector : lowering_mixed)(lowering, source, 0),
               *second = lowering_mixed(lowering, source, 1);
   if (!is_shift) return lowering_infix(lowering, type, op, first, second);
   return lowering_pattern(&lowering->builder, type, 0,

@@ -1,9 +1,12 @@
 #include "vectorise/vectorise.h"
 
+#include "ir/graph.h"
 #include "passes/clone.h"
 #include "support/flavors.h"
 #include "vectorise/lowering.h"
 #include "world/report.h"
+
+enum { MOST_SHORT_SIZE = 60 };
 
 /* Returns whether to go ahead. */
 static bool report(const Function *kernel, const Position *position, const char *subject, Obstacle obstacle) {
@@ -12,10 +15,22 @@ static bool report(const Function *kernel, const Position *position, const char 
     if (program->options.reports_loops) report_in(kernel, position, DIAGNOSTIC_VECTORISED, "%s is vectorised", subject);
     return true;
   }
-  bool has_place = obstacle.position && obstacle.position != position && obstacle.position->line;
-  report_in(kernel, position, DIAGNOSTIC_NOT_VECTORISED, "%s runs as on OMP, because %s%s%s", subject, obstacle.reason,
-            has_place ? ", at " : "", has_place ? position_text(program->arena, obstacle.position) : "");
+  const char *call = obstacle.method && obstacle.method->is_library
+                         ? text_format(program->arena, "calls '%s', which ", obstacle.method->name)
+                         : "";
+  bool has_place = obstacle.position && obstacle.position->line && obstacle.position != position;
+  report_in(kernel, position, DIAGNOSTIC_NOT_VECTORISED, "%s runs as on OMP, because it %s%s%s%s", subject, call,
+            obstacle.reason, has_place ? ", at " : "",
+            has_place ? position_text(program->arena, obstacle.position) : "");
   return false;
+}
+
+/* Then the loop around it costs about as much as it does. */
+static bool is_short(Function *body) {
+  function_find_loops(body);
+  FOR_EACH_IN_FUNCTION (instruction, body)
+    if (instruction->callee || instruction->block->loop) return false;
+  return function_size(body) <= MOST_SHORT_SIZE;
 }
 
 static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
@@ -29,9 +44,10 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
   strides[index] = 1;
   const Uniformity *uniformity = uniformity_of(&vectoriser->analysis, body, varies);
   Obstacle obstacle =
-      body->is_recursive ? (Obstacle){"it makes a recursive call", NULL} : obstacles_find(vectoriser, uniformity);
+      body->is_recursive ? (Obstacle){.reason = "makes a recursive call"} : obstacles_find(vectoriser, uniformity);
   if (!report(loop->block->function, loop->position, "this loop", obstacle)) return false;
   loop->callee = control_variant(vectoriser, uniformity, strides);
+  loop->text = is_short(loop->callee) ? "simd::short_for" : "simd::parallel_for";
   loop->flags |= FLAG_VECTORISED;
   return true;
 }
@@ -57,9 +73,9 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
   const Uniformity *uniformity = NULL;
   Obstacle obstacle = {0};
   if (kernel->program->options.checks_shared_memory && kernel->effects & (EFFECT_BARRIER | EFFECT_SHARED)) {
-    obstacle.reason = "its shared memory is checked";
+    obstacle.reason = "has its shared memory checked";
   } else if (kernel->is_recursive) {
-    obstacle.reason = "it makes a recursive call";
+    obstacle.reason = "makes a recursive call";
   } else {
     uniformity = uniformity_of(&vectoriser->analysis, prepare_for_gangs(vectoriser, kernel), NULL);
     obstacle = obstacles_find(vectoriser, uniformity);

@@ -32,8 +32,9 @@ bool fields_is_update(const Instruction *instruction);
 
 /* obstacles.c */
 typedef struct {
-  const char *reason; /* null if there is none */
+  const char *reason; /* follows "it"; null if there is none */
   const Position *position;
+  const Function *method; /* that is called there, if the reason lies in it */
 } Obstacle;
 
 bool obstacles_is_seed(const Instruction *instruction);

@@ -35,15 +35,15 @@ public class Vectorised
     public static void Leaves(int[] values)
     {
         if (values[threadIdx.y] == 0) return;
-        CUDAIntrinsics.__syncthreads();
+        CUDAIntrinsics.__syncthreads(); // warning HYB0301
     }
 
     static int Steps(int x) => x < 2 ? 0 : Steps(x - 1) + Steps(x - 2);
 
     // says: Case.cs(51,9): note HYB0501: this loop runs as on OMP, because it makes a recursive call
     // says: Case.cs(52,9): note HYB0501: this loop runs as on OMP, because it allocates on the heap
-    // says: Case.cs(53,9): note HYB0501: this loop runs as on OMP, because it prints or formats text
-    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it has a loop that may wait for another thread
+    // says: Case.cs(53,9): note HYB0501: this loop runs as on OMP, because it calls 'Console.WriteLine', which
+    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it may wait in a loop for another thread
     // says: Case.cs(55,9): note HYB0502: this loop is vectorised
     [EntryPoint]
     public static void Obstacles(int n, int[] values)

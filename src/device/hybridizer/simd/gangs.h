@@ -22,16 +22,14 @@ struct Rows {
     gangs_per_row = (length - 1) / gang_size + 1;
   }
 
-  // Calls run(row, first column, mask) for these gangs. It does so in one place, so that the call is always inlined,
-  // and with one mask for a whole stretch of them, so that tests of the mask leave the inner loop.
+  // Calls run(row, first column, end of the columns, mask) for stretches of these gangs that have one mask.
   template <class Run> HYB_INLINE void visit(uint64_t begin, uint64_t end, Run run) const {
     uint64_t row = begin / gangs_per_row, gang = begin % gangs_per_row;
     while (begin < end) {
       const bool is_full = gang < full_gangs;
       const uint64_t stretch = is_full ? full_gangs - gang : 1, count = stretch < end - begin ? stretch : end - begin;
-      const Mask mask = first_lanes(int32_t(is_full ? gang_size : length - gang * gang_size));
-      for (uint64_t column = gang * gang_size, last = column + count * gang_size; column != last; column += gang_size)
-        run(row, column, mask);
+      run(row, gang * gang_size, (gang + count) * gang_size,
+          first_lanes(int32_t(is_full ? gang_size : length - gang * gang_size)));
       begin += count;
       gang += count;
       if (gang == gangs_per_row) gang = 0, row++;
@@ -39,34 +37,57 @@ struct Rows {
   }
 };
 
-template <class Run> HYB_INLINE void spread_rows(Thread &thread, uint64_t length, uint64_t count, Run run) {
+// Here the mask is a constant, and there is little else to keep in registers. No store can change the copies.
+template <class Run>
+HYB_NOINLINE __attribute__((flatten)) void run_full_gangs(const Thread &thread, const Run &run, uint64_t row,
+                                                          uint64_t column, uint64_t end) {
+  Thread own_thread = thread;
+  Run own_run = run;
+  for (; column != end; column += lane_count) own_run(own_thread, row, column, true);
+}
+
+// Calls run(thread, row, first column, mask) for each gang. Only a short body is worth compiling twice.
+template <bool is_short, class Run>
+HYB_INLINE void spread_rows(Thread &thread, uint64_t length, uint64_t count, Run run) {
   const Rows rows(length, count);
-  machinery::spread(*thread.launch, count * rows.gangs_per_row, [=](Thread &worker, uint64_t begin, uint64_t end) {
-    // No store can change these copies, so they stay in registers.
-    const Rows own = rows;
-    Run own_run = run;
-    own.visit(begin, end, [&](uint64_t row, uint64_t column, Mask mask) { own_run(worker, row, column, mask); });
-  });
+  machinery::spread(*thread.launch, count * rows.gangs_per_row,
+                    [=](Thread &worker, uint64_t begin, uint64_t end) mutable {
+                      rows.visit(begin, end, [&](uint64_t row, uint64_t column, uint64_t last, Mask mask) {
+                        if constexpr (is_short)
+                          if (all(mask)) return run_full_gangs(worker, run, row, column, last);
+                        for (; column != last; column += rows.gang_size) run(worker, row, column, mask);
+                      });
+                    });
   if (machinery::has_faulted(*thread.launch)) throw machinery::ThreadExit{};
 }
 
 // The body gets the first lane's index.
-template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
+template <bool is_short = false, class From, class To, class Body>
+HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
   using Index = std::common_type_t<From, To>;
   if (from >= to) return;
-  spread_rows(thread, machinery::distance<Index>(from, to), 1, [=](Thread &worker, uint64_t, uint64_t step, Mask mask) {
-    body(worker, machinery::advance<Index>(from, step), mask);
-  });
+  spread_rows<is_short>(thread, machinery::distance<Index>(from, to), 1,
+                        [=](Thread &worker, uint64_t, uint64_t step, Mask mask) {
+                          body(worker, machinery::advance<Index>(from, step), mask);
+                        });
 }
 
-template <class Body>
+template <bool is_short = false, class Body>
 HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
   using machinery::distance;
   if (from_j >= to_j || from_i >= to_i) return;
-  spread_rows(thread, distance(from_i, to_i), distance(from_j, to_j),
-              [=](Thread &worker, uint64_t row, uint64_t column, Mask mask) {
-                body(worker, machinery::advance(from_i, column), machinery::advance(from_j, row), mask);
-              });
+  spread_rows<is_short>(thread, distance(from_i, to_i), distance(from_j, to_j),
+                        [=](Thread &worker, uint64_t row, uint64_t column, Mask mask) {
+                          body(worker, machinery::advance(from_i, column), machinery::advance(from_j, row), mask);
+                        });
+}
+
+template <class... Arguments> HYB_INLINE void short_for(Thread &thread, Arguments... arguments) {
+  parallel_for<true>(thread, arguments...);
+}
+
+template <class... Arguments> HYB_INLINE void short_for_2d(Thread &thread, Arguments... arguments) {
+  parallel_for_2d<true>(thread, arguments...);
 }
 
 // Calls run(mask) for each gang of a block, with the thread's index set to that of the first lane.
@@ -100,16 +121,17 @@ template <auto kernel, class... Arguments> void run_threads(Thread &master, Argu
   // One launch has up to 2^63 blocks, whose rows could not be counted.
   for (uint64_t done = 0, count = 0; done < blocks; done += count) {
     count = blocks - done < UINT32_MAX ? blocks - done : UINT32_MAX;
-    spread_rows(master, uint64_t(shape.block[0]), count * rows,
-                [=, &shape, placed = UINT64_MAX](Thread &thread, uint64_t row, uint64_t column, Mask mask) mutable {
-                  if (row != placed) {
-                    thread.block = index_at(done + row / rows, shape.grid);
-                    thread.index = index_at(row % rows * uint64_t(shape.block[0]), shape.block);
-                    placed = row;
-                  }
-                  thread.index.x = int32_t(column);
-                  kernel(thread, arguments..., mask);
-                });
+    spread_rows<false>(
+        master, uint64_t(shape.block[0]), count * rows,
+        [=, &shape, placed = UINT64_MAX](Thread &thread, uint64_t row, uint64_t column, Mask mask) mutable {
+          if (row != placed) {
+            thread.block = index_at(done + row / rows, shape.grid);
+            thread.index = index_at(row % rows * uint64_t(shape.block[0]), shape.block);
+            placed = row;
+          }
+          thread.index.x = int32_t(column);
+          kernel(thread, arguments..., mask);
+        });
   }
 }
 

@@ -126,6 +126,15 @@ template <class T> HYB_INLINE Varying<T> spread(T value) {
   return Varying<T>(value);
 }
 
+// A uniform condition is better tested than spread.
+HYB_INLINE Mask operator&(bool uniform, Mask mask) {
+  return uniform ? mask : Mask(false);
+}
+
+HYB_INLINE Mask operator&(Mask mask, bool uniform) {
+  return uniform & mask;
+}
+
 HYB_INLINE uint32_t bits(Mask mask) {
   return registers::bits<int32_t>(mask.parts[0]);
 }
