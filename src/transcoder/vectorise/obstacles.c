@@ -80,7 +80,8 @@ static Obstacle search_instruction(Search *search, const Uniformity *uniformity,
   if (!obstacle.reason) obstacle.reason = size_obstacle(search, uniformity, instruction);
   FOR_EACH (operand, instruction->operands)
     if (!obstacle.reason && operand->op == OP_SLOT) obstacle.reason = size_obstacle(search, uniformity, operand);
-  if (!obstacle.reason && instruction->op == OP_CALL && uniformity_call_varies(analysis, uniformity, instruction)) {
+  if (!obstacle.reason && instruction->op == OP_CALL && !prepare_is_atomic_update(instruction->callee) &&
+      uniformity_call_varies(analysis, uniformity, instruction)) {
     const Uniformity *callee = uniformity_of_callee(analysis, uniformity, instruction);
     obstacle = callee ? search_function(search, callee, is_ragged) : (Obstacle){.reason = "makes a recursive call"};
   }

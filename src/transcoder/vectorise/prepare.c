@@ -11,9 +11,13 @@
 /* In instructions. */
 enum { INDEX_HELPER_SIZE = 12, MOST_INLINED_SIZE = 400, MOST_SIZE = 3000, MOST_LIBRARY_SIZE = 200, MOST_ROUNDS = 8 };
 
+bool prepare_is_atomic_update(const Function *function) {
+  return function->method && type_is(function->method->owner, OUR_NAMESPACE ".AtomicExpr");
+}
+
 /* The long methods of .NET are mostly branches on their data, and would cost the C++ compiler much for nothing. */
 bool prepare_stays_scalar(const Function *function) {
-  return function->is_recursive || function->is_irreducible ||
+  return function->is_recursive || function->is_irreducible || prepare_is_atomic_update(function) ||
          (function->is_library && function_size(function) > MOST_LIBRARY_SIZE);
 }
 

@@ -20,6 +20,8 @@ typedef struct {
 /* prepare.c. The copy calls copies, and holds no parallel loop but a distributed one. */
 Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function);
 Function *prepare_original(const Vectoriser *vectoriser, Function *function);
+/* Whether it is AtomicExpr.apply, whose loop retries but never waits. */
+bool prepare_is_atomic_update(const Function *function);
 /* Whether the lanes call it one by one. */
 bool prepare_stays_scalar(const Function *function);
 /* Promotes slots and drops what is dead. */

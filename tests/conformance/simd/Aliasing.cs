@@ -20,6 +20,7 @@ public class Aliasing : Case
 
         if (i == n / 2) counts[0] = first[i];
         if (i % 5 != 0) Interlocked.Add(ref counts[1], i);
+        AtomicExpr.apply(ref counts[6], i, (sum, term) => sum + term * term);
         Interlocked.Increment(ref counts[3 + i % 3]);
         Interlocked.Increment(ref tickets[Interlocked.Increment(ref counts[2]) - 1]);
     });
@@ -41,7 +42,7 @@ public class Aliasing : Case
             int[][] Arrays()
             {
                 int[] first = [.. Enumerable.Range(-100, n)];
-                return [first, isOneArray ? first : [.. Enumerable.Range(7, n)], new int[6], new int[n]];
+                return [first, isOneArray ? first : [.. Enumerable.Range(7, n)], new int[7], new int[n]];
             }
             int[][] want = Arrays(), got = Arrays();
             Run(n, want[0], want[1], want[2], want[3]);
