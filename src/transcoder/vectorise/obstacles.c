@@ -65,6 +65,7 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
   if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && effects & EFFECT_BARRIER && !is_shared_array(instruction))
     return "has a warp operation or a grid barrier";
+  if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
   bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE
                                                     : instruction->flags & FLAG_ATOMIC && instruction->users.count;

@@ -9,7 +9,7 @@
 #include "types/types.h"
 
 /* In instructions. */
-enum { INDEX_HELPER_SIZE = 12, MOST_INLINED_SIZE = 400, MOST_SIZE = 3000, MOST_LIBRARY_SIZE = 200, MOST_ROUNDS = 8 };
+enum { INDEX_HELPER_SIZE = 24, MOST_INLINED_SIZE = 400, MOST_SIZE = 3000, MOST_LIBRARY_SIZE = 200, MOST_ROUNDS = 8 };
 
 bool prepare_is_atomic_update(const Function *function) {
   return function->method && type_is(function->method->owner, OUR_NAMESPACE ".AtomicExpr");
