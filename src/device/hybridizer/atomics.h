@@ -7,6 +7,10 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/thread.h>
 
+#ifdef __CUDACC__
+#include <hybridizer/cuda/per_lane.h>
+#endif
+
 namespace hyb {
 
 enum Order { ordered, relaxed };
