@@ -28,6 +28,13 @@ static const char *name_of(const KernelProfile *kernel) {
   return kernel->entry != NULL ? kernel->entry->name : "(outside launches)";
 }
 
+/* printf pads by bytes, but a name may have letters that take several. */
+static int letter_count(const char *text) {
+  int count = 0;
+  for (; *text != '\0'; text++) count += (*text & 0xC0) != 0x80;
+  return count;
+}
+
 static void print_traffic(Traffic traffic) {
   if (traffic.bytes > 0)
     (void)fprintf(stderr, " %10s %10.3f", size_of(traffic.bytes).text, traffic.milliseconds);
@@ -36,7 +43,7 @@ static void print_traffic(Traffic traffic) {
 }
 
 static void print_row(const KernelProfile *kernel, int width) {
-  (void)fprintf(stderr, "  %-*s ", width, name_of(kernel));
+  (void)fprintf(stderr, "  %s%*s ", name_of(kernel), width - letter_count(name_of(kernel)), "");
   if (kernel->entry != NULL)
     (void)fprintf(stderr, "%-6s %9" PRId64 " %10.3f", kernel->satellite->manifest->flavor, kernel->launches,
                   kernel->milliseconds);
@@ -80,11 +87,14 @@ static void advise(const KernelProfile *kernel) {
 void profile_print(const KernelProfile *kernels) {
   int width = (int)strlen("kernel");
   for (const KernelProfile *kernel = kernels; kernel != NULL; kernel = kernel->next)
-    if ((int)strlen(name_of(kernel)) > width) width = (int)strlen(name_of(kernel));
+    if (letter_count(name_of(kernel)) > width) width = letter_count(name_of(kernel));
   (void)fflush(stdout);
   (void)fprintf(stderr, "hybridizer: profile\n  %-*s %-6s %9s %10s %10s %10s %10s %10s %9s\n", width, "kernel",
                 "flavor", "launches", "kernel ms", "uploaded", "ms", "downloaded", "ms", "occupancy");
-  for (const KernelProfile *kernel = kernels; kernel != NULL; kernel = kernel->next) print_row(kernel, width);
+  for (const KernelProfile *kernel = kernels; kernel != NULL; kernel = kernel->next)
+    if (kernel->entry != NULL) print_row(kernel, width);
+  for (const KernelProfile *kernel = kernels; kernel != NULL; kernel = kernel->next)
+    if (kernel->entry == NULL) print_row(kernel, width);
   for (const KernelProfile *kernel = kernels; kernel != NULL; kernel = kernel->next)
     if (kernel->entry != NULL) advise(kernel);
 }

@@ -6,7 +6,7 @@
 #include "driver.h"
 #include "system.h"
 
-enum { RING_USUAL_THREADS = 8, RING_MOST_THREADS = 32 };
+enum { RING_USUAL_THREADS = 12, RING_MOST_THREADS = 32 };
 
 /* Smaller buffers are not worth the threads. */
 #define RING_LEAST_BYTES (256 * KIB)

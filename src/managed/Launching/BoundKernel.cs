@@ -41,7 +41,7 @@ internal sealed class BoundKernel(HybRunner runner, Kernel kernel, object? targe
         type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value;
 
     // The stream and grid sync are the runner's even when the shape is not.
-    [MethodImpl(MethodImplOptions.NoInlining)]
+    [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     Launch Begin()
     {
         LaunchSettings settings = runner.Settings;

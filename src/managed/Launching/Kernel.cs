@@ -1,5 +1,6 @@
 using System;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -32,6 +33,15 @@ internal sealed unsafe class Kernel
     /// <summary>Null unless it runs on a GPU and uses statics, all of them readonly.</summary>
     internal readonly ResidentStatics? ResidentStatics;
 
+    /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text.</summary>
+    internal readonly bool CanBeDirect;
+
+    // A launch that did not wait may still use any of them, so none is dropped.
+    BareObject[] bareObjects = [];
+    readonly object bareGate = new();
+
+    sealed record BareObject(Type Type, ResidentMemory? Header);
+
     internal Kernel(Satellite satellite, int index, MethodInfo method)
     {
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
@@ -59,6 +69,37 @@ internal sealed unsafe class Kernel
         for (int at = 0; at < Statics.Length; at++) Statics[at] = Describe(entry->Statics[at]);
         if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
+        CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !Verifier.IsOn;
+    }
+
+    /// <summary>
+    /// If kernels use no field of the object, all that they see of it is its class, which can stay on the device.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    internal ResidentMemory? FindBareThis(object target)
+    {
+        foreach (BareObject known in bareObjects)
+        {
+            if (known.Type == target.GetType()) return known.Header;
+        }
+        return AddBare(DescribeBare(target.GetType()));
+    }
+
+    ResidentMemory? AddBare(BareObject bare)
+    {
+        lock (bareGate) bareObjects = [.. bareObjects, bare];
+        return bare.Header;
+    }
+
+    BareObject DescribeBare(Type type)
+    {
+        if (This!.Type.Kind != HybTypeKind.Class || type.IsAssignableTo(typeof(IResidentOwner)))
+            return new BareObject(type, null);
+        var (id, layout) = Satellite.Types.DescribeObject(type);
+        if (layout.Steps.Length > 0) return new BareObject(type, null);
+        var header = new ResidentMemory(typeof(byte), layout.DeviceSize, layout.DeviceSize);
+        *(int*)header.ForWriting() = id;
+        return new BareObject(type, header);
     }
 
     internal static bool IsSpan(Type type) =>

@@ -3,6 +3,7 @@ using System.ComponentModel;
 using System.Dynamic;
 using System.Linq.Expressions;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -56,6 +57,7 @@ public abstract class KernelProxy : IDynamicMetaObjectProvider
     internal void Attach(HybRunner runner, object? target, MethodInfo[] methods) =>
         (this.runner, this.target, this.methods, kernels) = (runner, target, methods, new Kernel?[methods.Length]);
 
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal Launch Begin(int slot) =>
         Launch.Begin(runner, kernels[slot] ??= runner.FindKernel(methods[slot]), runner.Settings, target);
 

@@ -28,6 +28,7 @@ internal sealed unsafe partial class Launch
     object? target;
     DeviceScope device;
 
+    [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
         // It is taken, not borrowed: a ToString called for a kernel's output may launch too.
@@ -38,24 +39,18 @@ internal sealed unsafe partial class Launch
         launch.graph.Begin(kernel.Satellite, kernel.Name, runner.Kept);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.Statics.Length > 0) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
+        launch.isDirect = kernel.CanBeDirect && runner.Kept.Length == 0 && HybRecording.InProgress is null;
         launch.device = runner.EnterDevice();
         return launch;
     }
 
-    // Launchers are compiled with full optimisation at their first call, and inlining would make that slow.
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    internal void PassValue(int index, ref byte value) => WriteValue(kernel.Parameters[index], ref value);
+    static Layout ElementOf(KernelParameter parameter) =>
+        parameter.Type.Kind == HybTypeKind.Array ? parameter.Type.Element.Value : parameter.Layout;
 
-    /// <summary>The memory of a span or a ref, which the caller keeps pinned.</summary>
-    internal void PassView(int index, void* start, int length) => WriteView(kernel.Parameters[index], start, length);
-
-    /// <summary>An array or a resident array, for a parameter that is an array or a span.</summary>
-    internal void PassSequence(int index, object? sequence)
+    void WriteSequence(KernelParameter parameter, object sequence)
     {
-        if (sequence is null) return;
-        KernelParameter parameter = kernel.Parameters[index];
         bool isArray = parameter.Type.Kind == HybTypeKind.Array;
-        Layout element = isArray ? parameter.Type.Element.Value : parameter.Layout;
+        Layout element = ElementOf(parameter);
         int root = BeginRoot(parameter);
         switch (sequence)
         {
@@ -90,21 +85,24 @@ internal sealed unsafe partial class Launch
         if (address != 0 && parameter.Type.Kind == HybTypeKind.Array) SetLength(parameter, int.MaxValue);
     }
 
-    internal void Run()
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    HybLaunch Request() => new()
+    {
+        Satellite = kernel.Satellite.Handle,
+        EntryPoint = kernel.Index,
+        Stream = settings.Stream,
+        Flags = (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0),
+        Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
+        StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
+    };
+
+    void RunWithGraph()
     {
         PassImplicitArguments();
         graph.Complete();
         if (graph.Kept.Length > 0 && kernel.Satellite.IsGpu) RefuseKeptElsewhere();
 
-        var launch = new HybLaunch
-        {
-            Satellite = kernel.Satellite.Handle,
-            EntryPoint = kernel.Index,
-            Stream = settings.Stream,
-            Flags = (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0),
-            Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
-            StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
-        };
+        HybLaunch launch = Request();
         transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
         if (HybRecording.InProgress is { } recording)
         {
@@ -136,21 +134,18 @@ internal sealed unsafe partial class Launch
         if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    internal void End()
+    // False if this launch is not to be used again.
+    bool TryClearGraph()
     {
-        runner.LastKernelDuration.Stop();
-        device.Dispose();
         transfer.Unpin();
-        if (graph.NodeCount > ReusedNodes || graph.Image.Size > ReusedBytes)
+        if (graph.NodeCount <= ReusedNodes && graph.Image.Size <= ReusedBytes)
         {
-            graph.Dispose();
-            transfer.Dispose();
-            return;
+            graph.Clear();
+            return true;
         }
-        graph.Clear();
-        (runner, target) = (null!, null);
-        spare = this;
+        graph.Dispose();
+        transfer.Dispose();
+        return false;
     }
 
     int BeginRoot(KernelParameter parameter)
@@ -161,12 +156,6 @@ internal sealed unsafe partial class Launch
 
     void WriteValue(KernelParameter parameter, ref byte value)
     {
-        if (parameter.Layout.IsBlittable)
-        {
-            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value,
-                (uint)parameter.Layout.DeviceSize);
-            return;
-        }
         int root = BeginRoot(parameter);
         graph.Write(parameter.Layout, ref value, parameter.Offset);
         graph.EndRoot(root);

@@ -111,7 +111,7 @@ internal static class Warmup
             typeof(Kernel), typeof(KernelParameter), typeof(DeviceType), typeof(Layout), typeof(Step),
             typeof(ClrMemory), typeof(Directions), typeof(Launch), typeof(LaunchSettings), typeof(Graph), typeof(Node),
             typeof(Link), typeof(IdentityMap), typeof(NativeBlock), typeof(Transfer), typeof(WriteBack),
-            typeof(ResidentMemory), typeof(DeviceScope), typeof(NativeRuntime),
+            typeof(ResidentMemory), typeof(DeviceScope), typeof(DirectLaunch), typeof(NativeRuntime),
         ];
         foreach (Type type in types)
         {

@@ -84,6 +84,8 @@ internal struct HybWrite
 
 internal unsafe struct HybEntryPoint
 {
+    internal const int NeedsOutput = 16;
+
     internal const int BlocksMode = 3;
 
     internal Utf8 Name, Symbol;

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
 
@@ -130,6 +131,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
     }
 
     /// <summary>The satellite's device object, or null if there is none yet or the data has moved.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal HybResident* FindDeviceObject(Satellite satellite)
     {
         DeviceObjectEntry? entry = FindEntry(satellite);
@@ -155,6 +157,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     DeviceObjectEntry? FindEntry(Satellite satellite)
     {
         int device = DeviceScope.Current;

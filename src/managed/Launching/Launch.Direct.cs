@@ -1,0 +1,103 @@
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+// What launchers call. A launch starts as a direct one, and turns to its graph at the first argument that needs it.
+// These methods are optimised from their first call, and kept out of launchers, which would be slow to compile.
+internal sealed unsafe partial class Launch
+{
+    const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining;
+
+    readonly DirectLaunch direct = new();
+    bool isDirect;
+
+    [MethodImpl(Hot)]
+    internal void PassValue(int index, ref byte value)
+    {
+        KernelParameter parameter = kernel.Parameters[index];
+        if (parameter.Layout.IsBlittable)
+        {
+            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value,
+                (uint)parameter.Layout.DeviceSize);
+        }
+        else if (!isDirect || parameter.Type.Kind != HybTypeKind.Class
+            || !direct.TryTakeObject(kernel, index, ClrMemory.Slot(ref value)))
+        {
+            TurnToGraph();
+            WriteValue(parameter, ref value);
+        }
+    }
+
+    /// <summary>The memory of a span or a ref, which the caller keeps pinned.</summary>
+    internal void PassView(int index, void* start, int length)
+    {
+        TurnToGraph();
+        WriteView(kernel.Parameters[index], start, length);
+    }
+
+    /// <summary>An array or a resident array, for a parameter that is an array or a span.</summary>
+    [MethodImpl(Hot)]
+    internal void PassSequence(int index, object? sequence)
+    {
+        if (sequence is null) return;
+        KernelParameter parameter = kernel.Parameters[index];
+        if (isDirect && sequence is IResidentOwner { Memory.Count: <= int.MaxValue and var count } resident
+            && ElementOf(parameter).IsBlittable && direct.TryTakeSequence(kernel, index, resident))
+        {
+            SetLength(parameter, (int)count);
+            return;
+        }
+        TurnToGraph();
+        WriteSequence(parameter, sequence);
+    }
+
+    [MethodImpl(Hot)]
+    internal void Run()
+    {
+        if (!isDirect || (kernel.This is { } self && !TryPassThis(self)))
+        {
+            TurnToGraph();
+            RunWithGraph();
+            return;
+        }
+        HybLaunch launch = Request();
+        launch.Arguments = graph.Image.Start;
+        direct.Describe(ref launch);
+        HybLaunchResult result;
+        HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
+        if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, []);
+        if (status != HybStatus.Ok) NativeRuntime.Check(status, kernel.Name);
+    }
+
+    [MethodImpl(Hot)]
+    internal void End()
+    {
+        runner.LastKernelDuration.Stop();
+        device.Dispose();
+        direct.Clear();
+        if (!isDirect && !TryClearGraph()) return;
+        (runner, target) = (null!, null);
+        spare = this;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    bool TryPassThis(KernelParameter self)
+    {
+        if (target is null || target == AlreadyPassed || kernel.FindBareThis(target) is not { } header) return false;
+        direct.Point(self, header.Native, Direction.None);
+        return true;
+    }
+
+    void TurnToGraph()
+    {
+        if (!isDirect) return;
+        isDirect = false;
+        foreach (DirectLaunch.Argument argument in direct.Arguments)
+        {
+            KernelParameter parameter = kernel.Parameters[argument.Index];
+            object value = argument.Value!;
+            if (argument.IsSequence) WriteSequence(parameter, value);
+            else WriteValue(parameter, ref Unsafe.As<object, byte>(ref value));
+        }
+    }
+}
