@@ -88,7 +88,7 @@ static Obstacle search_instruction(Search *search, const Uniformity *uniformity,
   }
   if (obstacle.position) return obstacle;
   obstacle.position = instruction->position;
-  if (instruction->op == OP_CALL) obstacle.method = instruction->via ? instruction->via : instruction->callee;
+  obstacle.method = instruction->via ? instruction->via : instruction->op == OP_CALL ? instruction->callee : NULL;
   return obstacle;
 }
 
