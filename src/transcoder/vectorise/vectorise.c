@@ -88,6 +88,8 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
 }
 
 static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
+  /* Our own kernels give each iteration a long stretch of memory, which lanes would have to gather. */
+  if (entry->method->owner->assembly->is_library) return false;
   vectoriser->has_threads = entry->mode == HYB_MODE_BLOCKS;
   if (vectoriser->has_threads) return vectorise_blocks(vectoriser, entry);
   bool changed = false;
