@@ -12,8 +12,9 @@ internal sealed class PrimitiveCall
     // Allocating on a GPU takes longer than a reduction does, so a runner keeps arrays up to this size for later calls.
     const long MostKeptBytes = 64 << 20;
 
-    static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<(Type, long), ConcurrentBag<IDisposable>>>
-        Spares = [];
+    readonly record struct Kind(int Device, Type Element, long Count);
+
+    static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<Kind, ConcurrentBag<IDisposable>>> Spares = [];
 
     readonly HybRunner runner;
     readonly List<(IDisposable Array, ConcurrentBag<IDisposable>? Home)> borrowed = [];
@@ -21,6 +22,8 @@ internal sealed class PrimitiveCall
     internal PrimitiveCall(HybRunner runner)
     {
         ArgumentNullException.ThrowIfNull(runner);
+        if (HybRecording.InProgress is not null)
+            throw new NotSupportedException("A primitive waits for its result, so it cannot be recorded.");
         this.runner = runner;
     }
 
@@ -32,7 +35,7 @@ internal sealed class PrimitiveCall
         long rounded = (long)BitOperations.RoundUpToPowerOf2((ulong)count);
         ConcurrentBag<IDisposable>? home = rounded * sizeof(T) > MostKeptBytes
             ? null
-            : Spares.GetOrCreateValue(runner).GetOrAdd((typeof(T), rounded), _ => []);
+            : Spares.GetOrCreateValue(runner).GetOrAdd(new Kind(runner.Device, typeof(T), rounded), _ => []);
         if (home is null || !home.TryTake(out IDisposable? array))
             array = new ResidentArrayGeneric<T>(home is null ? count : rounded);
         borrowed.Add((array, home));
@@ -58,6 +61,7 @@ internal sealed class PrimitiveCall
     /// <summary>Waits for the launches. A call that throws leaves its arrays to the collector instead.</summary>
     internal void Finish()
     {
+        using DeviceScope scope = runner.EnterDevice();
         if (IsOnGpu && runner.Settings.Stream != 0 && cuda.StreamSynchronize(runner.Stream) is var status and not 0)
             throw new InvalidOperationException($"CUDA failed: {cuda.GetErrorString(status)}.");
         foreach (var (array, home) in borrowed)

@@ -142,6 +142,7 @@ public class WholeArrayScans : Case
         Throws<ArgumentException>(() => runner.InclusiveSum(two, three), "2 and 3");
         Throws<InvalidOperationException>(() => runner.Min(new ResidentArrayGeneric<long>(0)), "no elements");
         Throws<OverflowException>(() => runner.Reduce(two, 0, (a, b) => checked(a + b)), "WholeArrayScans.cs");
+        Throws<NotSupportedException>(() => runner.Record(() => runner.Sum(two)), "cannot be recorded");
         Throws<EntryPointNotFoundException>(() => HybPrimitives.Sum(runner, (dynamic)Resident<short>(1)), "dynamic");
     }
 
