@@ -3,6 +3,7 @@
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "support/flavors.h"
+#include "types/members.h"
 #include "vectorise/lowering.h"
 #include "world/report.h"
 
@@ -81,7 +82,8 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
     obstacle = obstacles_find(vectoriser, uniformity);
     if (!obstacle.reason) obstacle = obstacles_find_in_block(uniformity->function);
   }
-  if (!report(kernel, kernel->position, text_format(vectoriser->arena, "kernel '%s'", kernel->name), obstacle))
+  if (!report(kernel, kernel->position,
+              text_format(vectoriser->arena, "kernel '%s'", method_display_name(entry->method)), obstacle))
     return false;
   entry->function = launcher_of(vectoriser, kernel, uniformity);
   return entry->runs_own_blocks = true;

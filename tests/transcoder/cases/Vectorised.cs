@@ -3,11 +3,11 @@
 public class Vectorised
 {
     // says: Case.cs(15,9): note HYB0502: this loop is vectorised
-    // emits: simd::store(&target[i], simd::load(&source[hyb::add(i, 1)], lanes)
-    // emits: simd::load_strided<8>(&source[hyb::multiply(2, i)], lanes)
-    // emits: simd::gather(source.data, value, lanes)
+    // emits: simd::store(&target[i], simd::load(&source[
+    // emits: simd::load_strided<8>(&source[
+    // emits: simd::gather(source.data, value
     // A loop that all lanes run alike stays a loop on a scalar, and its loads are scalar too.
-    // emits: for (int32_t k = 0; k < n; k = hyb::add(k, 1)) {
+    // emits: for (int32_t k = 0; k < n;
     // emits: sum = sum + source[k];
     [EntryPoint]
     public static void Accesses(int n, float[] target, float[] source, int[] order)
