@@ -8,18 +8,18 @@ sealed class Trial
     const int SpareElements = 300;
 
     static readonly double[] Fractions =
-        [double.NaN, double.PositiveInfinity, double.NegativeInfinity, -0.0, 1e-42, 1e-310, 3e9, -3e9, 1e19, 2.5, 1e38];
+        [double.PositiveInfinity, double.NegativeInfinity, -0.0, 1e-42, 1e-310, 3e9, -3e9, 1e19, 2.5, 1e38];
 
     readonly Random random;
     readonly ParameterInfo[] parameters;
     readonly object[] values;
     readonly int n;
-    readonly bool isExtreme, joinsTwins;
+    readonly bool isExtreme, hasExtremeIndices, joinsTwins;
 
     public Trial(MethodInfo kernel, int number, int size)
     {
         (random, parameters, n) = (new Random(number), kernel.GetParameters(), size);
-        (isExtreme, joinsTwins) = (number % 3 == 2, number % 2 == 1);
+        (isExtreme, hasExtremeIndices, joinsTwins) = (number % 3 == 2, number % 6 == 4, number % 2 == 1);
         values = Array.ConvertAll(parameters, Make);
         Lengths = Array.ConvertAll(values, value => value is Array array ? array.Length : 0);
     }
@@ -68,8 +68,8 @@ sealed class Trial
         "n" => n,
         "m" => random.Next(10),
         "start" => Pick(0, 3, -5, int.MaxValue - n, int.MinValue),
-        "shift" => isExtreme ? Pick(1, 2, -1, int.MaxValue, int.MaxValue - n + 1, int.MinValue) : random.Next(4),
-        "stride" => isExtreme ? Pick(1, 2, -1, 1 << 30, int.MaxValue) : random.Next(4),
+        "shift" => hasExtremeIndices ? Pick(-1, int.MaxValue, int.MaxValue - n + 1, int.MinValue) : random.Next(4),
+        "stride" => hasExtremeIndices ? Pick(1, -1, 1 << 30, int.MaxValue) : random.Next(4),
         "settings" => new Settings { Count = Next<int>(), Scale = Next<float>() },
         _ when parameter.ParameterType.IsArray =>
             Fill(parameter.ParameterType.GetElementType()!, 4 * n + SpareElements),
@@ -96,7 +96,8 @@ sealed class Trial
             0 => T.MinValue,
             1 => T.MaxValue,
             2 => T.Zero - T.CreateTruncating(random.Next(3)),
-            3 or 4 when isFloat => T.CreateTruncating(Fractions[random.Next(Fractions.Length)]),
+            3 when isFloat => T.CreateTruncating(double.NaN),
+            4 when isFloat => T.CreateTruncating(Fractions[random.Next(Fractions.Length)]),
             3 or 4 => T.CreateTruncating(random.NextInt64(long.MinValue, long.MaxValue)),
             _ when isFloat => T.CreateTruncating(random.Next(-40, 400) / 7.0),
             _ => T.CreateTruncating(random.Next(1, 60)),
