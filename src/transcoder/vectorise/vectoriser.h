@@ -20,6 +20,8 @@ typedef struct {
 /* prepare.c. The copy calls copies, and holds no parallel loop but a distributed one. */
 Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function);
 Function *prepare_original(const Vectoriser *vectoriser, Function *function);
+/* Whether it is AtomicExpr.apply, whose loop retries but never waits. */
+bool prepare_is_atomic_update(const Function *function);
 /* Whether the lanes call it one by one. */
 bool prepare_stays_scalar(const Function *function);
 /* Promotes slots and drops what is dead. */
@@ -32,8 +34,9 @@ bool fields_is_update(const Instruction *instruction);
 
 /* obstacles.c */
 typedef struct {
-  const char *reason; /* null if there is none */
+  const char *reason; /* follows "it"; null if there is none */
   const Position *position;
+  const Function *method; /* that is called there, if the reason lies in it */
 } Obstacle;
 
 bool obstacles_is_seed(const Instruction *instruction);
