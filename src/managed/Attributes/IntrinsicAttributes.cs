@@ -28,7 +28,7 @@ public sealed class IntrinsicFunctionAttribute : Attribute
     /// <summary>Whether the function is a member of its first argument.</summary>
     public bool IsMember { get; set; }
 
-    /// <summary>Whether the method's body is translated too.</summary>
+    /// <summary>Whether kernels run the method's own body, since no header has the function.</summary>
     public bool GenerateSource { get; set; }
 }
 

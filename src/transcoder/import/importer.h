@@ -59,6 +59,8 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
 
 /* substitutes.c: what stands in for a method's own IL; null if nothing does. */
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
+/* Those that the text of a user's native function or expression shows. */
+int import_native_effects(const char *text);
 /* intrinsics.c: the substitutes that only the transcoder can give. */
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */

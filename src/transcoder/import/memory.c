@@ -98,11 +98,24 @@ static Instruction *shared_array(Builder *builder, Field *field, const Attribute
   return array;
 }
 
+static Instruction *native_constant(Builder *builder, Field *field, const Attribute *mark) {
+  const char *expression = attribute_text(mark, 0, "Name");
+  Instruction *native = build_draft(builder, OP_NATIVE, field->type, NULL, NULL);
+  native->text = expression ? expression : field->name;
+  native->integer = import_native_effects(native->text);
+  native->subject = field->owner;
+  native->flags |= FLAG_EXPRESSION;
+  return build_finish(builder, native);
+}
+
 static Instruction *static_address(Builder *builder, Field *field) {
   Type *type = type_reference_to(field->type);
   if (field->flags & FIELD_FLAG_HAS_DATA) return import_data_address(builder, field);
   AttributeList shared = attributes_find(field->owner->assembly, field->token, OUR_ATTRIBUTE("SharedMemory"));
   if (shared.count) return build_spill(builder, shared_array(builder, field, shared.items));
+  const Attribute *constant = attributes_for_flavor(
+      builder->universe, attributes_find(field->owner->assembly, field->token, OUR_ATTRIBUTE("IntrinsicConstant")));
+  if (constant) return build_spill(builder, native_constant(builder, field, constant));
   if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute") &&
       !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
     return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
@@ -160,6 +173,10 @@ void import_field_access(Importer *importer) {
   if (operation == IL_STORE_STATIC &&
       attributes_has(field->owner->assembly, field->token, OUR_ATTRIBUTE("SharedMemory")))
     build_unsupported(builder, NULL, DIAGNOSTIC_CONSTRUCT, "a kernel cannot assign the [SharedMemory] field '%s'",
+                      field->name);
+  if (operation == IL_STORE_STATIC &&
+      attributes_has(field->owner->assembly, field->token, OUR_ATTRIBUTE("IntrinsicConstant")))
+    build_unsupported(builder, NULL, DIAGNOSTIC_CONSTRUCT, "a kernel cannot assign the [IntrinsicConstant] field '%s'",
                       field->name);
   if (is_delegate_cache(field)) {
     if (!value) importer_push(importer, build_constant(builder, field->type, 0));

@@ -98,6 +98,13 @@ static bool is_custom_marshalled(Type *type) {
   return false;
 }
 
+/* An object starts with its type's id and lacks the fields that no kernel uses. Without fields it is only a handle. */
+static bool is_native_class_with_fields(Type *type) {
+  return type->kind == TYPE_CLASS && type->token && type_fields(type).count &&
+         attributes_for_flavor(type->universe,
+                               attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicType")));
+}
+
 static const Field *field_that_asks_for_macro(Type *type) {
   type_fields(type); /* loads the static ones too */
   FOR_EACH (field, type->static_fields) {
@@ -113,6 +120,10 @@ Instruction *import_native_refusal(Builder *builder, const Method *method) {
     if (is_custom_marshalled(type))
       return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
                                "a native function would get the fields of '%s', not what its MarshalTo writes",
+                               type_display_name(type));
+    if (is_native_class_with_fields(type))
+      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
+                               "an object of '%s' is not laid out as its [IntrinsicType]; make it a struct",
                                type_display_name(type));
   }
   bool has_header = attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude"));

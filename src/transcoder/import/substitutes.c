@@ -72,6 +72,10 @@ static Instruction *call_library_native(Builder *builder, const Method *method, 
   return native;
 }
 
+int import_native_effects(const char *text) {
+  return EFFECT_ORDERED | (strstr(text, "Idx.") || strstr(text, "Dim.") ? EFFECT_INDEX : 0);
+}
+
 /* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
 static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
                                      const char *name) {
@@ -79,11 +83,10 @@ static Instruction *call_user_native(Builder *builder, const Method *method, Ins
   Instruction *refusal = import_native_refusal(builder, method);
   if (refusal) return refusal;
   Type *owner = method->owner;
-  int effects = EFFECT_ORDERED;
+  int effects = import_native_effects(name);
   if (method->signature.result->kind == TYPE_VOID &&
       attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")))
     effects |= EFFECT_FOREIGN;
-  if (strstr(name, "Idx.") || strstr(name, "Dim.")) effects |= EFFECT_INDEX;
   FOR_EACH (type, method->parameters)
     if (type_layout(type)->has_pointers && type != builder->universe->string) effects |= EFFECT_READS | EFFECT_WRITES;
   Instruction *native = call_native(builder, method, arguments, name, effects);
@@ -97,6 +100,8 @@ static Instruction *call_marked_native(Builder *builder, const Method *method, I
   const Attribute *constant =
       attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicConstant")));
   if (!function && !constant) return NULL;
+  /* The native function would be made from the body, so the body is what runs. */
+  if (function && attribute_integer(function, -1, "GenerateSource") && method_address(method)) return NULL;
   const char *name = attribute_text(function ? function : constant, 0, "Name");
   Instruction *native = call_user_native(builder, method, arguments, name ? name : method->name);
   native->flags |= !function ? FLAG_EXPRESSION : attribute_integer(function, -1, "IsMember") ? FLAG_MEMBER : 0;

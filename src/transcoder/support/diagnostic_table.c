@@ -95,7 +95,8 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_RETIRED] =
         {"HYB0113", SEVERITY_ERROR, "A feature of Hybridizer 3 has no translation",
          "use threadIdx and blockDim for lanes, Parallel.For for a nested grid, and pass plain values to a header",
-         "VectorUnit, [CUDADynamicParallelism], ICustomMarshalled and the IsDefine of [HybridConstant] exist so that "
+         "VectorUnit, [CUDADynamicParallelism], ICustomMarshalled, [IntrinsicType] on a class with fields and the "
+         "IsDefine of [HybridConstant] exist so that "
          "existing programs compile. Where leaving one out could change a kernel's result, the build stops."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
                               "return void, and give results back through an array or a ref parameter",

@@ -24,6 +24,8 @@ public class NativeNames : Case
     [IntrinsicFunction("__trap")] static void Trap() { }
     [IntrinsicFunction("__syncthreads")] static void Barrier() { }
     [IntrinsicFunction("make_float4")] static float4 Make(float x, float y, float z, float w) => default;
+    [IntrinsicFunction("in_no_header", GenerateSource = true)] static float Generated(float x) => 3 * x;
+    [IntrinsicConstant("sizeof(double)")] static readonly int DoubleSize = -1;
 
     [EntryPoint]
     public static void Evaluate(float x, float[] results)
@@ -33,6 +35,7 @@ public class NativeNames : Case
         [
             sine, Sqrt(x), Rsqrt(x), Abs(-x), Exp(x), Log(x), Acos(x), Atan2(x, 2), FastExp(x), FastLog(x),
             Divide(x, 4), Make(1, 2, x, 4).z, Clock() != -1 ? 1 : 0, Print("printf wrote %d\n", 42) > 0 ? 1 : 0,
+            Generated(x), DoubleSize,
         ];
         for (int i = 0; i < values.Length; i++) results[i + 1] = values[i];
         Barrier();
@@ -50,12 +53,12 @@ public class NativeNames : Case
     public override void Check(HybRunner runner)
     {
         const float x = 0.25f;
-        float[] results = new float[15], sum = [0];
+        float[] results = new float[17], sum = [0];
         runner.Bind(Evaluate, 1, 1)(x, results);
         Expect.Close(
         [
             MathF.Cos(x), MathF.Sin(x), 0.5f, 2, x, MathF.Exp(x), MathF.Log(x), MathF.Acos(x), MathF.Atan2(x, 2),
-            MathF.Exp(x), MathF.Log(x), x / 4, x, 1, 1,
+            MathF.Exp(x), MathF.Log(x), x / 4, x, 1, 1, 3 * x, 8,
         ], results, 1e-5);
 
         int[] counts = [0, 0];
