@@ -38,7 +38,8 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
             Verdict verdict = Verdict.Unverified;
             try
             {
-                Reference? reference = Reference.Choose(call, out string reason);
+                string reason = "it is recorded, and replays are not checked";
+                Reference? reference = HybRecording.InProgress is null ? Reference.Choose(call, out reason) : null;
                 Footprint? footprint = reference is null ? null : new Footprint(call);
                 if (footprint is { Obstacle: null })
                 {
