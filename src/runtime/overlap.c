@@ -2,6 +2,7 @@
 
 #include "report.h"
 #include "settings.h"
+#include "spans.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -151,7 +152,12 @@ static CUresult take_chunks(Overlap *overlap, const RingWorker *worker) {
 
 static CUresult work(RingWorker *worker, void *task) {
   Overlap *overlap = task;
+  /* Tools select a kernel by its own thread's ranges. The launching thread is in this one already. */
+  bool has_span = worker->number > 0 && settings()->is_observed;
+  Span span;
+  if (has_span) span_begin(&span, "%s", overlap->gpu->launch->entry->name);
   CUresult result = take_chunks(overlap, worker);
+  if (has_span) span_end(&span, 0);
   /* If it ended early, the other threads start no more chunks either. */
   overlap->next = INT32_MAX;
   return result;

@@ -31,7 +31,7 @@ internal static class Warmup
         });
     }
 
-    /// <summary>Opens this thread's GPU on another, while <paramref name="load"/> finds and reads a satellite.</summary>
+    /// <summary>Opens this thread's GPU on another while <paramref name="load"/> reads a satellite.</summary>
     internal static HybRunner WhileGpuOpens(Func<HybRunner> load)
     {
         if (Interlocked.Exchange(ref isOpening, 1) == 1) return load();
