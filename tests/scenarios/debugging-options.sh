@@ -5,17 +5,18 @@ source "$(dirname "$0")/support/scenario.sh"
 
 program FLAVORS OMP
 edit Program.cs 'int[] values)' '[System.Runtime.InteropServices.In] int[] values)'
+edit Program.cs '// kernel' 'Parallel.For(0, 9, i => values[i] = (int)(float)(values[i] * 0.5f * 0.1));'
 configure -DHYBRIDIZER_VERBOSE=ON -DHybridizerReportLoops=ON -DHybridizerHints=ON -DHybridizerCheckSharedMemory=ON \
   -DHybridizerTraceLevel=0 -DHybridizerTraceMask=0x5 -DHybridizerTraceBlock=0 -DHybridizerTraceIds=4-7
 build
-says "--report-loops --hints --check-shared-memory" "warning HYB0206" \
+says "--report-loops --hints --check-shared-memory" "warning HYB0206" "note HYB0305" \
   "--kernel-trace-level 0 --kernel-trace-mask 0x5 --kernel-trace-block 0 --kernel-trace-ids 4-7"
 
-program FLAVORS OMP REPORT_LOOPS OFF HINTS OFF CHECK_SHARED_MEMORY OFF TRACE_LEVEL OFF TRACE_MASK 2 TRACE_BLOCK '$<1:3>' \
-  TRACE_IDS OFF NO_WARN HYB0206 HYB0207 WARNINGS_AS_ERRORS
+program FLAVORS OMP REPORT_LOOPS OFF HINTS CHECK_SHARED_MEMORY OFF TRACE_LEVEL OFF TRACE_MASK 2 TRACE_BLOCK '$<1:3>' \
+  TRACE_IDS OFF NO_WARN HYB0206 HYB0305 WARNINGS_AS_ERRORS
 build
 says "--kernel-trace-mask 2 --kernel-trace-block 3"
-does_not_say --report-loops --hints --check-shared-memory --kernel-trace-level --kernel-trace-ids "warning HYB"
+does_not_say --report-loops --check-shared-memory --kernel-trace-level --kernel-trace-ids "warning HYB" "note HYB0305"
 
 program FLAVORS OMP WARNINGS_AS_ERRORS
 fails run_build

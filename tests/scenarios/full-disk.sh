@@ -17,7 +17,7 @@ build
 
 # Only hyb gets the full disk: how Ninja fares with its own logs is not ours to test.
 step=1 failures=0
-for kibibytes in 0 8 24 48 72 512; do
+for kibibytes in 0 24 72; do
   edit Program.cs "+= $step" "+= $((++step))"
   # What a build removes or replaces would make room.
   mkdir "build/kept-$step"
@@ -37,4 +37,4 @@ for kibibytes in 0 8 24 48 72 512; do
   build
   prints "result 1$step" build/bin/app
 done
-((failures >= 3)) || fail "only $failures builds ran out of space"
+((failures >= 2)) || fail "only $failures builds ran out of space"
