@@ -37,13 +37,13 @@ static int run_new(int count, char **arguments) {
   const char *name = NULL;
   const char *template_name = "app";
   for (int i = 0; i < count; i++) {
-    if (text_equals(arguments[i], "--template")) {
+    if (text_equal(arguments[i], "--template")) {
       if (++i == count) return refuse("--template needs a name");
       template_name = arguments[i];
     } else if (text_starts_with(arguments[i], joined_option)) {
       template_name = arguments[i] + sizeof joined_option - 1;
     } else if (name || arguments[i][0] == '-') {
-      return refuse(text_format("unexpected argument '%s'", arguments[i]));
+      return refuse(string_format("unexpected argument '%s'", arguments[i]));
     } else {
       name = arguments[i];
     }
@@ -52,34 +52,40 @@ static int run_new(int count, char **arguments) {
 }
 
 static int run(const char *command, int count, char **arguments) {
-  if (text_equals(command, "new")) return run_new(count, arguments);
-  if (text_equals(command, "doctor")) return count == 0 ? status_of(command_doctor()) : refuse("doctor takes nothing");
-  if (text_equals(command, "inspect")) {
+  if (text_equal(command, "new")) return run_new(count, arguments);
+  if (text_equal(command, "doctor")) return count == 0 ? status_of(command_doctor()) : refuse("doctor takes nothing");
+  if (text_equal(command, "inspect")) {
     if (count != 1 || arguments[0][0] == '-') return refuse("inspect needs one satellite, such as bin/app_CUDA.dll");
     return status_of(command_inspect(arguments[0]));
   }
-  if (text_equals(command, "explain")) {
+  if (text_equal(command, "explain")) {
     if (count != 1) return refuse("explain needs one code");
-    return status_of(text_equals(arguments[0], "--markdown") ? command_explain_all() : command_explain(arguments[0]));
+    return status_of(text_equal(arguments[0], "--markdown") ? command_explain_all() : command_explain(arguments[0]));
   }
-  if (text_equals(command, "trace-diff")) return (int)command_trace_diff(arguments);
-  if (text_equals(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
-  if (text_equals(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
-  if (text_equals(command, "--watch-plans") && count == 1) return status_of(command_watch_plans(arguments[0]));
-  if (text_equals(command, "--withdraw-outdated") && count == 1)
+  if (text_equal(command, "trace-diff")) return (int)command_trace_diff(arguments);
+  if (text_equal(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
+  if (text_equal(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
+  if (text_equal(command, "--watch-plans") && count == 1) return status_of(command_watch_plans(arguments[0]));
+  if (text_equal(command, "--withdraw-outdated") && count == 1)
     return status_of(command_withdraw_outdated(arguments[0]));
 
-  bool wants_version = text_equals(command, "--version");
-  if (!wants_version && !text_equals(command, "--cmake-dir"))
-    return refuse(text_format("unknown command '%s'", command));
-  if (count > 0) return refuse(text_format("unexpected argument '%s'", arguments[0]));
+  bool wants_version = text_equal(command, "--version");
+  if (!wants_version && !text_equal(command, "--cmake-dir"))
+    return refuse(string_format("unknown command '%s'", command));
+  if (count > 0) return refuse(string_format("unexpected argument '%s'", arguments[0]));
   puts(wants_version ? "hyb " HYBRIDIZER_VERSION : system_installed_path("lib/cmake/Hybridizer"));
   return STATUS_SUCCESS;
 }
 
 int main(int argc, char **argv) {
+  jmp_buf exhausted;
+  memory_arena()->exhausted = &exhausted;
+  if (setjmp(exhausted)) {
+    fputs("hyb: error: out of memory\n", stderr);
+    return status_of(false);
+  }
   for (int i = 1; i < argc; i++)
-    if (text_equals(argv[i], "--help") || text_equals(argv[i], "-h")) return status_of(fputs(usage, stdout) >= 0);
+    if (text_equal(argv[i], "--help") || text_equal(argv[i], "-h")) return status_of(fputs(usage, stdout) >= 0);
   if (argc < 2) return refuse("a command is needed");
   int status = run(argv[1], argc - 2, argv + 2);
   if (fflush(stdout) != 0 || ferror(stdout)) return status_of(report_error("cannot write the output"));

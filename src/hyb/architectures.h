@@ -8,6 +8,6 @@
 enum { OLDEST_ARCHITECTURE = 70 };
 
 /* Gives names such as sm_90 (machine code) and compute_90 (PTX), all of which the plan's nvcc can build. */
-bool architectures_resolve(const Plan *plan, List *codes);
+bool architectures_resolve(const Plan *plan, StringList *codes);
 
 #endif

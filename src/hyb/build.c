@@ -11,28 +11,28 @@
 #include "system.h"
 
 static const char *stamp_path(const Plan *plan) {
-  return text_format("%s/stamp", plan->work_directory);
+  return string_format("%s/stamp", plan->work_directory);
 }
 
 static const char *depfile_path(const Plan *plan) {
-  return text_format("%s.d", stamp_path(plan));
+  return string_format("%s.d", stamp_path(plan));
 }
 
 /* Two libraries may each bring a copy of a third. */
 static bool reference_libraries(Build *build) {
   Plan *plan = &build->plan;
-  List known = {0};
+  StringList known = {0};
   for (int i = 0; i < plan->references.count; i++) LIST_ADD(&known, system_file_name(plan->references.items[i]));
   for (int i = 0; i < plan->libraries.count; i++) {
     const char *path = plan->libraries.items[i];
     const char *text = system_read(path).bytes;
     if (!text) return report_error("%s: cannot read '%s', which belongs to a referenced library", plan->name, path);
     LIST_ADD(&build->inputs, path);
-    List names = text_split(text, "\n");
+    StringList names = string_split(text, "\n");
     for (int j = 0; j < names.count; j++) {
       if (list_contains(known, names.items[j])) continue;
       LIST_ADD(&known, names.items[j]);
-      LIST_ADD(&plan->references, text_format("%s/%s", system_parent(path), names.items[j]));
+      LIST_ADD(&plan->references, string_format("%s/%s", system_parent(path), names.items[j]));
     }
   }
   return true;
@@ -42,7 +42,7 @@ static bool build_kernels(Build *build) {
   Plan *plan = &build->plan;
   /* A library may hold nothing but code for the kernels of others. */
   if (plan->kind == PLAN_LIBRARY && !assembly_has_entry_points(plan)) {
-    plan->flavors = (List){0};
+    plan->flavors = (StringList){0};
   } else if (!satellites_build(build)) {
     return false;
   }
@@ -75,7 +75,7 @@ static bool run_steps(Build *build) {
 /* Without a stamp it has no satellites, or is being built at this moment. */
 static bool is_outdated(const Plan *plan) {
   FileStatus stamp = system_status(stamp_path(plan));
-  List inputs = stamp.exists ? depfile_read(depfile_path(plan)) : (List){0};
+  StringList inputs = stamp.exists ? depfile_read(depfile_path(plan)) : (StringList){0};
   for (int i = 0; i < inputs.count; i++) {
     FileStatus input = system_status(inputs.items[i]);
     if (!input.exists || input.modified > stamp.modified) return true;
@@ -85,7 +85,7 @@ static bool is_outdated(const Plan *plan) {
 
 bool command_withdraw_outdated(const char *directory) {
   bool succeeded = true;
-  List paths = system_list(directory, ".plan");
+  StringList paths = system_list(directory, ".plan");
   for (int i = 0; i < paths.count; i++) {
     Plan plan;
     if (!plan_read(paths.items[i], &plan) || (is_outdated(&plan) && !deploy_withdraw(&plan))) succeeded = false;
@@ -94,22 +94,22 @@ bool command_withdraw_outdated(const char *directory) {
 }
 
 bool command_watch_plans(const char *directory) {
-  const char *stamp = text_format("%s/.watched", directory);
-  List watched = {0};
-  List paths = system_list(directory, ".plan");
+  const char *stamp = string_format("%s/.watched", directory);
+  StringList watched = {0};
+  StringList paths = system_list(directory, ".plan");
   for (int i = 0; i < paths.count; i++) {
     Plan plan;
     if (!plan_read(paths.items[i], &plan)) return false;
     list_add_list(&watched, plan.watched);
   }
-  return command_withdraw_outdated(directory) && depfile_write_disguised(text_format("%s.d", stamp), stamp, watched) &&
-         system_write(stamp, "");
+  return command_withdraw_outdated(directory) &&
+         depfile_write_disguised(string_format("%s.d", stamp), stamp, watched) && system_write(stamp, "");
 }
 
 /* The compilers of a killed build may still be writing, and their old code must not land among the new. */
 static bool build_alone(Build *build) {
   const Plan *plan = &build->plan;
-  if (!system_make_directories(plan->work_directory)) return false;
+  if (!system_create_directories(plan->work_directory)) return false;
   int lock = system_lock(plan->work_directory);
   bool succeeded =
       system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(build);

@@ -5,9 +5,9 @@
 #include "c_types.h"
 
 typedef struct {
-  List declarations; /* for the header; the call of an entry point that C cannot launch expands to an error */
-  List definitions;  /* they refer to a HybHostTarget named hyb_target */
-  List refusals;     /* why, for each such entry point */
+  StringList declarations; /* for the header; the call of an entry point that C cannot launch expands to an error */
+  StringList definitions;  /* they refer to a HybHostTarget named hyb_target */
+  StringList refusals;     /* why, for each such entry point */
 } CFunctions;
 
 /* Takes the manifests of all flavors, and leaves out the entry points of referenced assemblies. */

@@ -22,52 +22,52 @@ static const char common_definitions[] = "const char *@_message(void) { return h
                                          "  return hyb_host_synchronize(&hyb_target, launch);\n"
                                          "}\n\n";
 
-static const char *header_text(const CTypes *types, const char *common_types, List declarations) {
-  return text_format("%s#ifndef HYBRIDIZER_KERNELS_%s\n#define HYBRIDIZER_KERNELS_%s\n\n%s\n"
-                     "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s%s#ifdef __cplusplus\n}\n#endif\n\n#endif\n",
-                     notice, types->prefix, types->prefix, common_types, list_join(types->definitions, ""),
-                     list_join(declarations, ""));
+static const char *header_text(const CTypes *types, const char *common_types, StringList declarations) {
+  return string_format("%s#ifndef HYBRIDIZER_KERNELS_%s\n#define HYBRIDIZER_KERNELS_%s\n\n%s\n"
+                       "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s%s#ifdef __cplusplus\n}\n#endif\n\n#endif\n",
+                       notice, types->prefix, types->prefix, common_types, list_join(types->definitions, ""),
+                       list_join(declarations, ""));
 }
 
 /* Returns the HybHostFile. The assembler takes the bytes of `path`, which is relative and needs no escape. */
-static const char *describe_file(const Plan *plan, const char *name, const char *path, List *lines) {
-  if (!plan->embed) return text_format("{\"%s\", 0, 0}", name);
-  const char *label = text_format("hyb_%s", c_identifier(name));
+static const char *describe_file(const Plan *plan, const char *name, const char *path, StringList *lines) {
+  if (!plan->embed) return string_format("{\"%s\", 0, 0}", name);
+  const char *label = string_format("hyb_%s", c_identifier(name));
   const char *assembly =
-      text_format(".pushsection .rodata\\n%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n.popsection", label, path, label);
-  LIST_ADD(lines, text_format("__asm__(\"%s\");\n"
-                              "__attribute__((visibility(\"hidden\"))) extern const char %s[], %s_end[];\n",
-                              assembly, label, label));
-  return text_format("{\"%s\", %s, %s_end}", name, label, label);
+      string_format(".pushsection .rodata\\n%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n.popsection", label, path, label);
+  LIST_ADD(lines, string_format("__asm__(\"%s\");\n"
+                                "__attribute__((visibility(\"hidden\"))) extern const char %s[], %s_end[];\n",
+                                assembly, label, label));
+  return string_format("{\"%s\", %s, %s_end}", name, label, label);
 }
 
 static const char *describe_target(const Plan *plan, const HybManifest *const *manifests) {
-  List lines = {0};
-  List satellites = {0};
+  StringList lines = {0};
+  StringList satellites = {0};
   for (int i = 0; i < plan->flavors.count; i++) {
     const char *flavor = plan->flavors.items[i];
     LIST_ADD(&satellites, describe_file(plan, flavor, plan_flavor_file(plan, flavor, ".dll"), &lines));
   }
   const char *runtime_name = system_file_name(NATIVE_RUNTIME);
-  const char *runtime = describe_file(plan, runtime_name, text_format("host/../%s", runtime_name), &lines);
+  const char *runtime = describe_file(plan, runtime_name, string_format("host/../%s", runtime_name), &lines);
 
   /* A flavor may have no need of one of the referenced assemblies, and then does not list it. */
-  List assemblies = {0};
+  StringList assemblies = {0};
   for (int i = 0; i < manifests[0]->assembly_count; i++) {
     const HybAssembly *assembly = &manifests[0]->assemblies[i];
     int listings = 0;
     for (int j = 0; j < plan->flavors.count; j++)
       for (int k = 0; k < manifests[j]->assembly_count; k++)
-        listings += text_equals(manifests[j]->assemblies[k].name, assembly->name);
+        listings += text_equal(manifests[j]->assemblies[k].name, assembly->name);
     if (listings == plan->flavors.count)
-      LIST_ADD(&assemblies, text_format("{%s, \"%s\"}", c_string(assembly->name), assembly->mvid));
+      LIST_ADD(&assemblies, string_format("{%s, \"%s\"}", c_string(assembly->name), assembly->mvid));
   }
-  return text_format("%sstatic const HybHostAssembly hyb_assemblies[] = {%s, {0}};\n"
-                     "static const HybHostFile hyb_satellites[] = {%s, {0}};\n"
-                     "static HybHostTarget hyb_target = {\"%s\", \"" C_HOST_MARK "%s %s\",\n"
-                     "                                   hyb_assemblies, hyb_satellites, %s, 0};\n\n",
-                     list_join(lines, ""), list_join(assemblies, ", "), list_join(satellites, ", "), plan->name,
-                     plan->name, manifests[0]->assemblies[0].mvid, runtime);
+  return string_format("%sstatic const HybHostAssembly hyb_assemblies[] = {%s, {0}};\n"
+                       "static const HybHostFile hyb_satellites[] = {%s, {0}};\n"
+                       "static HybHostTarget hyb_target = {\"%s\", \"" C_HOST_MARK "%s %s\",\n"
+                       "                                   hyb_assemblies, hyb_satellites, %s, 0};\n\n",
+                       list_join(lines, ""), list_join(assemblies, ", "), list_join(satellites, ", "), plan->name,
+                       plan->name, manifests[0]->assemblies[0].mvid, runtime);
 }
 
 /* A library may have kernels that only .NET programs launch, so there it is the call from C that fails to build. */
@@ -81,7 +81,7 @@ static bool compile(Build *build, const char *source, const char *header) {
   const Plan *plan = &build->plan;
   const char *library = system_installed_path("lib/hybridizer/libhybridizer_host.a");
   const char *object = plan_file(plan, "_kernels.o");
-  Step step = {.title = text_format("compile %s", source)};
+  Step step = {.title = string_format("compile %s", source)};
   LIST_ADD(&step.command, plan->cxx, "-r", "-nostdlib", "-O1", "-fPIC", "-x", "c", source, "-x", "none",
            "-Wl,--whole-archive", library, "-Wl,--no-whole-archive", "-o", object);
   LIST_ADD(&step.inputs, source, header, library, "host/host.h", "host/types.h");
@@ -96,7 +96,7 @@ static bool compile(Build *build, const char *source, const char *header) {
 
 bool c_host_build(Build *build) {
   const Plan *plan = &build->plan;
-  if (!system_link("host", system_installed_path(HOST_FOLDER)) || !system_make_directories("headers")) return false;
+  if (!system_link("host", system_installed_path(HOST_FOLDER)) || !system_create_directories("headers")) return false;
   const char *common_types = system_read("host/types.h").bytes;
   if (!common_types) return report_error("cannot read '%s/types.h'", system_installed_path(HOST_FOLDER));
 
@@ -106,14 +106,14 @@ bool c_host_build(Build *build) {
     if (!manifests[i]) return false;
   }
   CTypes types = {.prefix = c_identifier(plan->name)};
-  list_add_list(&types.taken, text_split(text_replace("@_message @_flavor @_synchronize", "@", types.prefix), " "));
+  list_add_list(&types.taken, string_split(text_replace("@_message @_flavor @_synchronize", "@", types.prefix), " "));
   CFunctions functions = c_functions_write(&types, manifests, plan->flavors.count);
   if (!accept(plan, &functions)) return false;
 
-  const char *header = text_format("headers/%s", plan_file(plan, "_kernels.h"));
+  const char *header = string_format("headers/%s", plan_file(plan, "_kernels.h"));
   const char *source = plan_file(plan, "_kernels.c");
-  List code = {0};
-  LIST_ADD(&code, notice, text_format("#include \"%s\"\n#include \"host/host.h\"\n\n", header));
+  StringList code = {0};
+  LIST_ADD(&code, notice, string_format("#include \"%s\"\n#include \"host/host.h\"\n\n", header));
   if (plan->flavors.count > 0) {
     LIST_ADD(&functions.declarations, text_replace(common_declarations, "@", types.prefix));
     LIST_ADD(&code, describe_target(plan, manifests), text_replace(common_definitions, "@", types.prefix));

@@ -35,17 +35,18 @@ const char *c_identifier(const char *text) {
   return name;
 }
 
-const char *c_unique_name(List *taken, const char *wanted) {
+const char *c_unique_name(StringList *taken, const char *wanted) {
   const char *stem = c_identifier(wanted);
-  if (strstr(reserved_words, text_format(" %s ", stem))) stem = text_format("%s_", stem);
+  if (strstr(reserved_words, string_format(" %s ", stem))) stem = string_format("%s_", stem);
   const char *name = stem;
-  for (int number = 2; list_contains(*taken, name); number++) name = text_format("%s_%d", stem, number);
+  for (int number = 2; list_contains(*taken, name); number++) name = string_format("%s_%d", stem, number);
   LIST_ADD(taken, name);
   return name;
 }
 
 const char *c_string(const char *text) {
-  return text_format("\"%s\"", text_replace(text_replace(text_replace(text, "\\", "\\\\"), "\"", "\\\""), "?", "\\?"));
+  return string_format("\"%s\"",
+                       text_replace(text_replace(text_replace(text, "\\", "\\\\"), "\"", "\\\""), "?", "\\?"));
 }
 
 /* A`1[[B, Assembly]], Assembly becomes A<B>. */
@@ -76,15 +77,15 @@ const char *c_types_obstacle(const HybManifest *manifest, const HybType *type) {
   switch (type->kind) {
   case HYB_TYPE_SCALAR: return NULL;
   case HYB_TYPE_STRING: return "a string";
-  case HYB_TYPE_DELEGATE: return text_format("a delegate (%s)", name);
-  case HYB_TYPE_CLASS: return text_format("an object (%s)", name);
-  case HYB_TYPE_ARRAY: return text_format("a nested array (%s)", name);
+  case HYB_TYPE_DELEGATE: return string_format("a delegate (%s)", name);
+  case HYB_TYPE_CLASS: return string_format("an object (%s)", name);
+  case HYB_TYPE_ARRAY: return string_format("a nested array (%s)", name);
   case HYB_TYPE_REFERENCE: return "a nested ref";
   default: break;
   }
   for (int i = 0; i < type->field_count; i++) {
     const char *obstacle = c_types_obstacle(manifest, &manifest->types[type->fields[i].type]);
-    if (obstacle) return text_format("%s in the field %s.%s", obstacle, name, type->fields[i].name);
+    if (obstacle) return string_format("%s in the field %s.%s", obstacle, name, type->fields[i].name);
   }
   return NULL;
 }
@@ -92,16 +93,16 @@ const char *c_types_obstacle(const HybManifest *manifest, const HybType *type) {
 static const char *scalar_name(const HybType *type) {
   const char *name = c_types_display_name(type);
   for (size_t i = 0; i < sizeof scalars / sizeof *scalars; i++) {
-    if (text_equals(name, scalars[i][0])) return scalars[i][1];
-    if (text_equals(name, text_format("%s*", scalars[i][0]))) return text_format("%s *", scalars[i][1]);
+    if (text_equal(name, scalars[i][0])) return scalars[i][1];
+    if (text_equal(name, string_format("%s*", scalars[i][0]))) return string_format("%s *", scalars[i][1]);
   }
   /* What is left is an enum. */
-  return strchr(name, '*') ? "void *" : text_format("int%d_t", 8 * type->size);
+  return strchr(name, '*') ? "void *" : string_format("int%d_t", 8 * type->size);
 }
 
 /* Drops namespaces and enclosing types, also those of type arguments. */
 static const char *short_name(const HybType *type) {
-  List parts = text_split(c_types_display_name(type), "<>,");
+  StringList parts = string_split(c_types_display_name(type), "<>,");
   for (int i = 0; i < parts.count; i++) {
     const char *dot = strrchr(parts.items[i], '.');
     if (dot) parts.items[i] = dot + 1;
@@ -136,29 +137,30 @@ typedef struct {
   int alignment;
 } Member;
 
-static Member describe_member(CTypes *types, const HybType *owner, const HybField *field, List *taken) {
+static Member describe_member(CTypes *types, const HybType *owner, const HybField *field, StringList *taken) {
   const HybType *type = &types->manifest->types[field->type];
   Member member = {.offset = field->offset, .size = owner->rank > 0 ? owner->size : type->size};
   member.alignment = alignment_of(types->manifest, type);
   /* The field behind a property is <Name>k__BackingField. */
   const char *name = field->name;
-  member.name = c_unique_name(taken, *name == '<' ? text_format("%.*s", (int)strcspn(name + 1, ">"), name + 1) : name);
+  member.name =
+      c_unique_name(taken, *name == '<' ? string_format("%.*s", (int)strcspn(name + 1, ">"), name + 1) : name);
   const HybType *element = is_fixed_buffer(type) ? &types->manifest->types[type->fields[0].type] : type;
-  const char *bounds = owner->rank > 0 || element != type ? text_format("[%d]", member.size / element->size) : "";
-  member.declaration = text_format("%s %s%s;", c_types_name(types, element), member.name, bounds);
+  const char *bounds = owner->rank > 0 || element != type ? string_format("[%d]", member.size / element->size) : "";
+  member.declaration = string_format("%s %s%s;", c_types_name(types, element), member.name, bounds);
   return member;
 }
 
 static const char *padding(int index, int size) {
-  return size > 0 ? text_format("uint8_t padding_%d_[%d]; ", index, size) : "";
+  return size > 0 ? string_format("uint8_t padding_%d_[%d]; ", index, size) : "";
 }
 
 /* Members that neither C's own rules nor packing would put in their places are laid over each other, each behind its
  * own padding. */
 static const char *define_struct(const char *name, const HybType *type, const Member *members, int alignment) {
-  List plain = {0};
-  List overlaid = {0};
-  List assertions = {0};
+  StringList plain = {0};
+  StringList overlaid = {0};
+  StringList assertions = {0};
   bool is_plain = true;
   bool is_tight = true;
   int end = 0;
@@ -167,34 +169,35 @@ static const char *define_struct(const char *name, const HybType *type, const Me
     is_plain = is_plain && member->offset == round_up(end, member->alignment) && member->alignment <= alignment;
     is_tight = is_tight && member->offset == end;
     end = member->offset + member->size;
-    LIST_ADD(&plain, text_format("  %s\n", member->declaration));
-    LIST_ADD(&overlaid, text_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
-                                    padding(i, member->offset), member->declaration));
+    LIST_ADD(&plain, string_format("  %s\n", member->declaration));
+    LIST_ADD(&overlaid, string_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
+                                      padding(i, member->offset), member->declaration));
     LIST_ADD(&assertions,
-             text_format("HYBRIDIZER_ASSERT_LAYOUT(offsetof(%s, %s) == %d);\n", name, member->name, member->offset));
+             string_format("HYBRIDIZER_ASSERT_LAYOUT(offsetof(%s, %s) == %d);\n", name, member->name, member->offset));
   }
   const char *body = NULL;
   if (is_plain && round_up(end, alignment) == type->size)
-    body = text_format("struct %s {\n%s}", name, list_join(plain, ""));
+    body = string_format("struct %s {\n%s}", name, list_join(plain, ""));
   else if (is_tight && end == type->size)
-    body = text_format("struct __attribute__((packed, aligned(%d))) %s {\n%s}", alignment, name, list_join(plain, ""));
+    body =
+        string_format("struct __attribute__((packed, aligned(%d))) %s {\n%s}", alignment, name, list_join(plain, ""));
   else
-    body = text_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}", alignment, name,
-                       type->size, list_join(overlaid, ""));
-  return text_format("/* %s */\ntypedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
-                     c_types_display_name(type), body, name, name, type->size, list_join(assertions, ""));
+    body = string_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}", alignment, name,
+                         type->size, list_join(overlaid, ""));
+  return string_format("/* %s */\ntypedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
+                       c_types_display_name(type), body, name, name, type->size, list_join(assertions, ""));
 }
 
 const char *c_types_name(CTypes *types, const HybType *type) {
   if (type->kind == HYB_TYPE_SCALAR) return scalar_name(type);
   for (int i = 0; i < types->structs.count; i++)
-    if (text_equals(types->structs.items[i], type->name)) return types->names.items[i];
-  const char *name = c_unique_name(&types->taken, text_format("%s_%s", types->prefix, short_name(type)));
+    if (text_equal(types->structs.items[i], type->name)) return types->names.items[i];
+  const char *name = c_unique_name(&types->taken, string_format("%s_%s", types->prefix, short_name(type)));
   LIST_ADD(&types->structs, type->name);
   LIST_ADD(&types->names, name);
 
   Member *members = memory_allocate((size_t)type->field_count * sizeof *members);
-  List taken = {0};
+  StringList taken = {0};
   for (int i = 0; i < type->field_count; i++) members[i] = describe_member(types, type, &type->fields[i], &taken);
   const char *definition = define_struct(name, type, members, alignment_of(types->manifest, type));
   LIST_ADD(&types->definitions, definition);

@@ -9,16 +9,16 @@
 typedef struct {
   const HybManifest *manifest;
   const char *prefix;
-  List taken;       /* every global name so far */
-  List structs;     /* their names in .NET */
-  List names;       /* and in C */
-  List definitions; /* each after those that it needs */
+  StringList taken;       /* every global name so far */
+  StringList structs;     /* their names in .NET */
+  StringList names;       /* and in C */
+  StringList definitions; /* each after those that it needs */
 } CTypes;
 
 /* Leaves letters, digits and underscores; letters beyond ASCII stay too. */
 const char *c_identifier(const char *text);
 /* An identifier that is neither reserved nor in `taken`, which it joins. */
-const char *c_unique_name(List *taken, const char *wanted);
+const char *c_unique_name(StringList *taken, const char *wanted);
 const char *c_string(const char *text);
 
 /* Without its assembly, for messages. */

@@ -7,8 +7,8 @@
 
 static const char directive[] = "#include \"";
 
-List compiler_header_folders(const Plan *plan) {
-  List folders = {0};
+StringList compiler_header_folders(const Plan *plan) {
+  StringList folders = {0};
   if (*plan->source_directory) LIST_ADD(&folders, plan->source_directory);
   for (int i = 0; i < plan->sources.count; i++) {
     const char *folder = system_parent(plan->sources.items[i]);
@@ -18,12 +18,13 @@ List compiler_header_folders(const Plan *plan) {
 }
 
 const char *compiler_header_link(int index) {
-  return text_format("user-headers.%d", index);
+  return string_format("user-headers.%d", index);
 }
 
 /* Such a link often leads to a folder that holds it, which trips some tools, so it is made only if it is needed. */
 bool compiler_link_headers(const Plan *plan, const char *source) {
-  List folders = system_file_holds(source, directive, strlen(directive)) ? compiler_header_folders(plan) : (List){0};
+  StringList folders =
+      system_file_holds(source, directive, strlen(directive)) ? compiler_header_folders(plan) : (StringList){0};
   for (int i = 0; i < folders.count; i++)
     if (!system_link(compiler_header_link(i), folders.items[i])) return false;
   return true;
@@ -33,7 +34,7 @@ bool compiler_link_headers(const Plan *plan, const char *source) {
 static void show_requests(const Plan *plan, const char *header) {
   for (int i = 0; i < plan->sources.count; i++) {
     const char *text = system_read(plan->sources.items[i]).bytes;
-    const char *match = text ? strstr(text, text_format("\"%s\"", header)) : NULL;
+    const char *match = text ? strstr(text, string_format("\"%s\"", header)) : NULL;
     if (!match) continue;
     int line = 1;
     const char *line_start = text;
@@ -48,15 +49,16 @@ static void show_requests(const Plan *plan, const char *header) {
 }
 
 void compiler_output_show(const Plan *plan, const char *source, const char *output) {
-  List folders = compiler_header_folders(plan);
+  StringList folders = compiler_header_folders(plan);
   for (int i = 0; i < folders.count; i++)
-    output = text_replace(output, text_format("%s/", compiler_header_link(i)), text_format("%s/", folders.items[i]));
+    output =
+        text_replace(output, string_format("%s/", compiler_header_link(i)), string_format("%s/", folders.items[i]));
   fputs(output, stderr);
 
   const char *code = system_read(source).bytes;
   for (const char *at = code ? strstr(code, directive) : NULL; at; at = strstr(at, directive)) {
     at += strlen(directive);
-    const char *header = text_format("%.*s", (int)strcspn(at, "\""), at);
+    const char *header = string_format("%.*s", (int)strcspn(at, "\""), at);
     if (strstr(output, header)) show_requests(plan, header);
   }
 }

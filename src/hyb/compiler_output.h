@@ -5,7 +5,7 @@
 #include "plan.h"
 
 /* The compilers look for a user's headers in links to these folders, since nvcc would garble their real names. */
-List compiler_header_folders(const Plan *plan);
+StringList compiler_header_folders(const Plan *plan);
 const char *compiler_header_link(int index);
 bool compiler_link_headers(const Plan *plan, const char *source);
 

@@ -19,8 +19,8 @@ static const char *read_word(const char *text, char **end) {
   return text;
 }
 
-List depfile_parse(const char *rule) {
-  List inputs = {0};
+StringList depfile_parse(const char *rule) {
+  StringList inputs = {0};
   char *end = memory_allocate(strlen(rule) + 1);
   bool past_targets = false;
   for (const char *text = skip_blanks(rule); *text; text = skip_blanks(text)) {
@@ -32,9 +32,9 @@ List depfile_parse(const char *rule) {
   return inputs;
 }
 
-List depfile_read(const char *path) {
+StringList depfile_read(const char *path) {
   const char *rule = system_read(path).bytes;
-  return rule ? depfile_parse(rule) : (List){0};
+  return rule ? depfile_parse(rule) : (StringList){0};
 }
 
 static const char *escape(const char *path) {
@@ -46,25 +46,25 @@ static bool needs_link(const char *path) {
   return strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
 }
 
-static bool write_rule(const char *path, const char *target, List inputs, bool links_all) {
-  const char *links = text_format("%s.links", path);
-  List words = {0};
-  LIST_ADD(&words, text_format("%s:", escape(target)));
+static bool write_rule(const char *path, const char *target, StringList inputs, bool links_all) {
+  const char *links = string_format("%s.links", path);
+  StringList words = {0};
+  LIST_ADD(&words, string_format("%s:", escape(target)));
   for (int i = 0; i < inputs.count; i++) {
     const char *input = inputs.items[i];
     if (links_all || needs_link(input)) {
-      input = text_format("%s/%d", links, i);
-      if (!system_make_directories(links) || !system_link(input, inputs.items[i])) return false;
+      input = string_format("%s/%d", links, i);
+      if (!system_create_directories(links) || !system_link(input, inputs.items[i])) return false;
     }
     LIST_ADD(&words, escape(input));
   }
-  return system_write(path, text_format("%s\n", list_join(words, " \\\n  ")));
+  return system_write(path, string_format("%s\n", list_join(words, " \\\n  ")));
 }
 
-bool depfile_write(const char *path, const char *target, List inputs) {
+bool depfile_write(const char *path, const char *target, StringList inputs) {
   return write_rule(path, target, inputs, false);
 }
 
-bool depfile_write_disguised(const char *path, const char *target, List inputs) {
+bool depfile_write_disguised(const char *path, const char *target, StringList inputs) {
   return write_rule(path, target, inputs, true);
 }

@@ -13,8 +13,8 @@ enum { DRIVER_FOR_12 = 525, DRIVER_FOR_13 = 580 };
 
 #define COMMAND(...) command_of((const char *[]){__VA_ARGS__, NULL})
 
-static List command_of(const char *const *words) {
-  List command = {0};
+static StringList command_of(const char *const *words) {
+  StringList command = {0};
   list_add_array(&command, words);
   return command;
 }
@@ -32,12 +32,12 @@ static bool missing(bool is_needed, const char *subject, const char *detail, con
   return false;
 }
 
-static void add_from_variable(List *candidates, const char *variable, const char *ending) {
+static void add_from_variable(StringList *candidates, const char *variable, const char *ending) {
   const char *value = getenv(variable);
-  if (value && *value) LIST_ADD(candidates, text_format("%s%s", value, ending));
+  if (value && *value) LIST_ADD(candidates, string_format("%s%s", value, ending));
 }
 
-static const char *first_program(List candidates) {
+static const char *first_program(StringList candidates) {
   for (int i = 0; i < candidates.count; i++) {
     const char *path = system_find_program(candidates.items[i]);
     if (path) return path;
@@ -46,33 +46,34 @@ static const char *first_program(List candidates) {
 }
 
 /* The rest of the line after `label` in what the command prints, or "". */
-static const char *ask(List command, const char *label) {
+static const char *ask(StringList command, const char *label) {
   const char *output = system_capture(command);
   const char *start = output ? strstr(output, label) : NULL;
   if (!start) return "";
   start += strlen(label);
-  return text_format("%.*s", (int)strcspn(start, "\n"), start);
+  return string_format("%.*s", (int)strcspn(start, "\n"), start);
 }
 
 /* The candidates are in the order of HybridizerTools.cmake, as are those for nvcc and the C++ compiler. */
 static bool check_dotnet(void) {
-  List candidates = {0};
+  StringList candidates = {0};
   add_from_variable(&candidates, "DOTNET_ROOT", "/dotnet");
   LIST_ADD(&candidates, "dotnet");
   add_from_variable(&candidates, "CONDA_PREFIX", "/lib/dotnet/dotnet");
   add_from_variable(&candidates, "HOME", "/.dotnet/dotnet");
   LIST_ADD(&candidates, "/usr/share/dotnet/dotnet", "/usr/lib/dotnet/dotnet");
   const char *own = system_read(system_installed_path("lib/cmake/Hybridizer/dotnet-root")).bytes;
-  if (own) LIST_ADD(&candidates, text_format("%.*s/dotnet", (int)strcspn(own, "\n"), own));
+  if (own) LIST_ADD(&candidates, string_format("%.*s/dotnet", (int)strcspn(own, "\n"), own));
   for (int i = 0; i < candidates.count; i++) {
     const char *dotnet = system_find_program(candidates.items[i]);
-    List sdks = dotnet ? system_list(text_format("%s/sdk", system_parent(system_resolve(dotnet))), "") : (List){0};
-    List versions = {0};
+    StringList sdks =
+        dotnet ? system_list(string_format("%s/sdk", system_parent(system_resolve(dotnet))), "") : (StringList){0};
+    StringList versions = {0};
     for (int j = 0; j < sdks.count; j++) {
       const char *version = system_file_name(sdks.items[j]);
       if (strtol(version, NULL, 10) >= OLDEST_DOTNET) LIST_ADD(&versions, version);
     }
-    if (versions.count > 0) return found(".NET SDK", text_format("%s (%s)", list_join(versions, ", "), dotnet));
+    if (versions.count > 0) return found(".NET SDK", string_format("%s (%s)", list_join(versions, ", "), dotnet));
   }
   return missing(true, ".NET SDK", "none of version 8 or later",
                  "install one (the package dotnet-sdk-10.0), or set DOTNET_ROOT to the folder of its dotnet command");
@@ -84,29 +85,29 @@ static bool check_cmake(void) {
   char *rest = NULL;
   long major = strtol(version, &rest, 10);
   if (major < 3 || (major == 3 && (!*rest || strtol(rest + 1, NULL, 10) < OLDEST_CMAKE_MINOR)))
-    return missing(false, "CMake", cmake ? text_format("'%s' is too old", version) : "not on PATH",
+    return missing(false, "CMake", cmake ? string_format("'%s' is too old", version) : "not on PATH",
                    "install CMake 3.25 or later, unless you build with MSBuild only");
-  found("CMake", text_format("%s (%s)", version, cmake));
+  found("CMake", string_format("%s (%s)", version, cmake));
   const char *tool = first_program(COMMAND("ninja", "make"));
   return tool ? found("Build tool", tool) : missing(false, "Build tool", "none on PATH", "install ninja-build or make");
 }
 
 static bool check_compiler(void) {
-  List candidates = {0};
+  StringList candidates = {0};
   add_from_variable(&candidates, "CXX", "");
   LIST_ADD(&candidates, "c++", "g++", "clang++");
   const char *cxx = first_program(candidates);
   if (!cxx) return missing(true, "C++ compiler", "none on PATH", "install g++, or set CXX");
   if (!system_capture(
           COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++", "/dev/null")))
-    return missing(true, "C++ compiler", text_format("%s cannot compile C++17 with OpenMP", cxx),
+    return missing(true, "C++ compiler", string_format("%s cannot compile C++17 with OpenMP", cxx),
                    "install g++, or for clang the package libomp-dev");
-  return found("C++ compiler", text_format("%s (%s), with OpenMP", ask(COMMAND(cxx, "-dumpversion"), ""), cxx));
+  return found("C++ compiler", string_format("%s (%s), with OpenMP", ask(COMMAND(cxx, "-dumpversion"), ""), cxx));
 }
 
 /* Returns nvcc if it works. */
 static const char *check_toolkit(long *major) {
-  List candidates = {0};
+  StringList candidates = {0};
   add_from_variable(&candidates, "CUDACXX", "");
   add_from_variable(&candidates, "CUDAToolkit_ROOT", "/bin/nvcc");
   add_from_variable(&candidates, "CUDA_PATH", "/bin/nvcc");
@@ -116,13 +117,13 @@ static const char *check_toolkit(long *major) {
   const char *version = nvcc ? ask(COMMAND(nvcc, "--version"), ", V") : "";
   *major = strtol(version, NULL, 10);
   if (*major < OLDEST_CUDA) {
-    missing(false, "CUDA Toolkit", nvcc ? text_format("%s is not of version 12 or later", nvcc) : "no nvcc",
+    missing(false, "CUDA Toolkit", nvcc ? string_format("%s is not of version 12 or later", nvcc) : "no nvcc",
             "to build for the GPU, install the CUDA Toolkit 12 or 13, or set CUDA_PATH to it");
   } else if (!system_capture(COMMAND(nvcc, "-E", "-x", "cu", "/dev/null"))) {
-    missing(false, "CUDA Toolkit", text_format("%s does not work with its host compiler", nvcc),
+    missing(false, "CUDA Toolkit", string_format("%s does not work with its host compiler", nvcc),
             "install a g++ that this toolkit supports, and name it in CMAKE_CUDA_HOST_COMPILER");
   } else {
-    found("CUDA Toolkit", text_format("%s (%s)", version, nvcc));
+    found("CUDA Toolkit", string_format("%s (%s)", version, nvcc));
     return nvcc;
   }
   return NULL;
@@ -133,33 +134,34 @@ static void check_driver(const char *version, long toolkit) {
   if (strtol(version, NULL, 10) >= needed)
     found("Driver", version);
   else
-    missing(false, "Driver", text_format("%s is too old for this toolkit", version),
-            text_format("install NVIDIA's driver %d or later, or build with an older toolkit", needed));
+    missing(false, "Driver", string_format("%s is too old for this toolkit", version),
+            string_format("install NVIDIA's driver %d or later, or build with an older toolkit", needed));
 }
 
 static void check_gpus(const char *nvcc, long toolkit) {
   const char *tool = system_find_program("nvidia-smi");
   const char *output =
       tool ? system_capture(COMMAND(tool, "--query-gpu=driver_version,compute_cap,name", "--format=csv,noheader")) : "";
-  List cards = text_split(output ? output : "", "\n");
+  StringList cards = string_split(output ? output : "", "\n");
   if (cards.count == 0)
     missing(false, "Driver", tool ? "nvidia-smi lists no GPU" : "no nvidia-smi",
             "to run on a GPU, install NVIDIA's driver; in a container, pass the GPU in. Kernels run on the CPU");
   const char *codes = nvcc && cards.count > 0 ? system_capture(COMMAND(nvcc, "--list-gpu-code")) : NULL;
   for (int i = 0; i < cards.count; i++) {
-    List fields = text_split(text_replace(cards.items[i], ", ", "\n"), "\n");
+    StringList fields = string_split(text_replace(cards.items[i], ", ", "\n"), "\n");
     if (fields.count < 3) continue;
     if (i == 0) check_driver(fields.items[0], toolkit);
     const char *architecture = text_replace(fields.items[1], ".", "");
-    const char *subject = text_format("GPU %d", i);
-    const char *detail = text_format("%s, architecture %s", fields.items[2], architecture);
+    const char *subject = string_format("GPU %d", i);
+    const char *detail = string_format("%s, architecture %s", fields.items[2], architecture);
     if (strtol(architecture, NULL, 10) < OLDEST_ARCHITECTURE)
-      missing(false, subject, text_format("%s, which is too old", detail),
-              text_format("use a card of architecture %d or later, or set HYBRIDIZER_FLAVOR=OMP", OLDEST_ARCHITECTURE));
-    else if (!codes || list_contains(text_split(codes, "\n"), text_format("sm_%s", architecture)))
+      missing(
+          false, subject, string_format("%s, which is too old", detail),
+          string_format("use a card of architecture %d or later, or set HYBRIDIZER_FLAVOR=OMP", OLDEST_ARCHITECTURE));
+    else if (!codes || list_contains(string_split(codes, "\n"), string_format("sm_%s", architecture)))
       found(subject, detail);
     else
-      missing(false, subject, text_format("%s, which this toolkit does not know", detail),
+      missing(false, subject, string_format("%s, which this toolkit does not know", detail),
               "use a toolkit that does: CUDA 12 for cards before architecture 75, the latest for new ones");
   }
 }

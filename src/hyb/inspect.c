@@ -12,11 +12,11 @@
 typedef enum { AGE_UNKNOWN, AGE_CURRENT, AGE_STALE } Age;
 
 static const char *parameters_of(const HybManifest *manifest, const HybEntryPoint *entry) {
-  List parameters = {0};
+  StringList parameters = {0};
   for (int i = 0; i < entry->parameter_count; i++) {
     const HybParameter *parameter = &entry->parameters[i];
     LIST_ADD(&parameters,
-             text_format("%s %s", c_types_display_name(&manifest->types[parameter->type]), parameter->name));
+             string_format("%s %s", c_types_display_name(&manifest->types[parameter->type]), parameter->name));
   }
   return list_join(parameters, ", ");
 }
@@ -27,7 +27,7 @@ static bool assembly_has_mvid(const char *path, const char *mvid) {
   unsigned char bytes[sizeof places / sizeof *places];
   if (strlen(mvid) != places[sizeof bytes - 1] + 2) return false;
   for (size_t i = 0; i < sizeof bytes; i++)
-    bytes[i] = (unsigned char)strtol(text_format("%.2s", mvid + places[i]), NULL, 16);
+    bytes[i] = (unsigned char)strtol(string_format("%.2s", mvid + places[i]), NULL, 16);
   return system_file_holds(path, bytes, sizeof bytes);
 }
 
@@ -43,7 +43,7 @@ static Age worse(Age first, Age second) {
 static Age compare_with_assemblies(const HybManifest *manifest, const char *folder) {
   Age age = AGE_UNKNOWN;
   for (int i = 0; i < manifest->assembly_count; i++) {
-    const char *path = text_format("%s/%s.dll", folder, manifest->assemblies[i].name);
+    const char *path = string_format("%s/%s.dll", folder, manifest->assemblies[i].name);
     if (system_status(path).exists)
       age = worse(age, show_comparison(path, assembly_has_mvid(path, manifest->assemblies[i].mvid)));
     else if (i == 0)
@@ -54,10 +54,10 @@ static Age compare_with_assemblies(const HybManifest *manifest, const char *fold
 
 /* A C or C++ target has no assembly beside it, but records the one that it was built from. */
 static Age compare_with_binaries(const HybAssembly *assembly, const char *folder) {
-  const char *mark = text_format(C_HOST_MARK "%s ", assembly->name);
-  const char *current = text_format("%s%s", mark, assembly->mvid);
+  const char *mark = string_format(C_HOST_MARK "%s ", assembly->name);
+  const char *current = string_format("%s%s", mark, assembly->mvid);
   Age age = AGE_UNKNOWN;
-  List paths = system_list(folder, "");
+  StringList paths = system_list(folder, "");
   for (int i = 0; i < paths.count; i++) {
     const char *path = paths.items[i];
     if (system_file_holds(path, mark, strlen(mark)))

@@ -19,7 +19,7 @@ static bool check_name(const char *name) {
   if (strlen(name) > LONGEST_NAME) return report_error("a name can have at most %d characters", LONGEST_NAME);
   if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789_-.")] != '\0')
     return report_error("'%s' cannot name a project: use a letter, then letters, digits, '_', '-' or '.'", name);
-  if (list_contains(text_split(reserved, " "), name))
+  if (list_contains(string_split(reserved, " "), name))
     return report_error("'%s' cannot name a project: CMake or .NET reserves it", name);
   return true;
 }
@@ -43,27 +43,27 @@ static bool instantiate(const char *from, const char *to, const char *name) {
     return text ? system_write(to, fill_in(text, name)) : report_error("cannot read '%s'", from);
   }
   if (!system_make_new_directory(to)) return false;
-  List entries = system_list(from, "");
+  StringList entries = system_list(from, "");
   for (int i = 0; i < entries.count; i++) {
     const char *file = text_replace(system_file_name(entries.items[i]), "@NAME@", name);
     /* The ending keeps formatters away from a file that is not yet C. */
-    if (text_ends_with(file, ".c.in")) file = text_format("%.*s", (int)(strlen(file) - strlen(".in")), file);
-    if (!instantiate(entries.items[i], text_format("%s/%s", to, file), name)) return false;
+    if (text_ends_with(file, ".c.in")) file = string_format("%.*s", (int)(strlen(file) - strlen(".in")), file);
+    if (!instantiate(entries.items[i], string_format("%s/%s", to, file), name)) return false;
   }
   return true;
 }
 
 bool command_new(const char *name, const char *template_name) {
   const char *folder = system_installed_path("share/hybridizer/templates");
-  List templates = system_list(folder, "");
+  StringList templates = system_list(folder, "");
   for (int i = 0; i < templates.count; i++) templates.items[i] = system_file_name(templates.items[i]);
   if (!list_contains(templates, template_name))
     return report_error("there is no template '%s'; choose from: %s", template_name, list_join(templates, ", "));
   if (!check_name(name)) return false;
   if (system_status(name).exists) return report_error("'%s' exists already, and hyb new never overwrites", name);
-  if (!instantiate(text_format("%s/%s", folder, template_name), name, name)) return false;
+  if (!instantiate(string_format("%s/%s", folder, template_name), name, name)) return false;
   printf("Created %s. To build and run it:\n\n  cd %s\n", name, name);
-  if (text_equals(template_name, "msbuild")) {
+  if (text_equal(template_name, "msbuild")) {
     puts("  dotnet run");
   } else {
     printf("  cmake -B build -DHybridizer_DIR=%s\n"

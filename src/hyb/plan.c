@@ -5,12 +5,12 @@
 #include "system.h"
 
 typedef struct {
-  List lines;
+  StringList lines;
   const char *missing_key;
 } Reader;
 
 static const char *read_text(Reader *reader, const char *key) {
-  const char *start = text_format("%s=", key);
+  const char *start = string_format("%s=", key);
   for (int i = 0; i < reader->lines.count; i++)
     if (text_starts_with(reader->lines.items[i], start)) return reader->lines.items[i] + strlen(start);
   reader->missing_key = key;
@@ -22,22 +22,22 @@ static const char *read_optional(Reader reader, const char *key) {
 }
 
 static bool read_switch(Reader *reader, const char *key) {
-  return text_equals(read_text(reader, key), "1");
+  return text_equal(read_text(reader, key), "1");
 }
 
-static List read_list(Reader *reader, const char *key) {
-  return text_split(read_text(reader, key), ";");
+static StringList read_list(Reader *reader, const char *key) {
+  return string_split(read_text(reader, key), ";");
 }
 
-static List read_paths(Reader *reader, const char *key, const char *base) {
-  List paths = read_list(reader, key);
+static StringList read_paths(Reader *reader, const char *key, const char *base) {
+  StringList paths = read_list(reader, key);
   for (int i = 0; i < paths.count; i++)
-    if (paths.items[i][0] != '/') paths.items[i] = text_format("%s/%s", base, paths.items[i]);
+    if (paths.items[i][0] != '/') paths.items[i] = string_format("%s/%s", base, paths.items[i]);
   return paths;
 }
 
 static bool is_one_of(const char *word, const char *words) {
-  return strcasestr(words, text_format(" %s ", word)) != NULL;
+  return strcasestr(words, string_format(" %s ", word)) != NULL;
 }
 
 /* Not 0, which is a level and a block. */
@@ -47,8 +47,8 @@ static const char *read_trace_option(Reader reader, const char *key) {
 }
 
 /* A list of codes in which a switch's word stands for all warnings, or for none. */
-static List read_promotions(Reader reader, const char *key) {
-  List words = text_split(read_optional(reader, key), ";, "), codes = {0};
+static StringList read_promotions(Reader reader, const char *key) {
+  StringList words = string_split(read_optional(reader, key), ";, "), codes = {0};
   for (int i = 0; i < words.count; i++) {
     if (is_one_of(words.items[i], " off false no n disable 0 ")) continue;
     LIST_ADD(&codes, is_one_of(words.items[i], " on true yes y enable 1 ") ? "all" : words.items[i]);
@@ -71,26 +71,26 @@ static void read_debugging_options(Reader reader, Plan *plan) {
 
 static bool environment_asks_for_steps(void) {
   const char *value = system_variable("HYBRIDIZER_VERBOSE");
-  return *value && !text_equals(value, "0");
+  return *value && !text_equal(value, "0");
 }
 
 bool plan_read(const char *path, Plan *plan) {
   static const char ending[] = ".plan";
   const char *text = text_ends_with(path, ending) ? system_read(path).bytes : NULL;
   if (!text) return report_error("cannot read the plan '%s'", path);
-  Reader reader = {.lines = text_split(text, "\n")};
-  plan->path = path[0] == '/' ? path : text_format("%s/%s", system_resolve("."), path);
-  plan->work_directory = text_format("%.*s", (int)(strlen(plan->path) - strlen(ending)), plan->path);
+  Reader reader = {.lines = string_split(text, "\n")};
+  plan->path = path[0] == '/' ? path : string_format("%s/%s", system_resolve("."), path);
+  plan->work_directory = string_format("%.*s", (int)(strlen(plan->path) - strlen(ending)), plan->path);
 
   plan->name = read_text(&reader, "name");
   plan->source_directory = read_text(&reader, "source-directory");
   plan->output_directory = read_text(&reader, "output-directory");
   const char *kind = read_optional(reader, "kind");
-  plan->kind = text_equals(kind, "host") ? PLAN_HOST : text_equals(kind, "library") ? PLAN_LIBRARY : PLAN_PROGRAM;
+  plan->kind = text_equal(kind, "host") ? PLAN_HOST : text_equal(kind, "library") ? PLAN_LIBRARY : PLAN_PROGRAM;
   plan->binary = read_optional(reader, "binary");
-  plan->embed = text_equals(read_optional(reader, "embed"), "1");
-  plan->libraries = text_split(read_optional(reader, "libraries"), ";");
-  plan->watched = text_split(read_optional(reader, "watched"), ";");
+  plan->embed = text_equal(read_optional(reader, "embed"), "1");
+  plan->libraries = string_split(read_optional(reader, "libraries"), ";");
+  plan->watched = string_split(read_optional(reader, "watched"), ";");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->defines = read_list(&reader, "defines");
@@ -119,9 +119,9 @@ bool plan_read(const char *path, Plan *plan) {
 }
 
 const char *plan_file(const Plan *plan, const char *ending) {
-  return text_format("%s%s", plan->name, ending);
+  return string_format("%s%s", plan->name, ending);
 }
 
 const char *plan_flavor_file(const Plan *plan, const char *flavor, const char *ending) {
-  return text_format("%s_%s%s", plan->name, flavor, ending);
+  return string_format("%s_%s%s", plan->name, flavor, ending);
 }

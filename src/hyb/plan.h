@@ -22,16 +22,16 @@ typedef struct {
   const char *binary; /* the name of the target's own file in the output directory, or "" */
   PlanKind kind;
   bool embed; /* the satellites and the runtime go into the target, not beside it */
-  List sources;
-  List references;
-  List libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
-  List watched;   /* the inputs that no rule of the build makes */
-  List defines;
-  List builtins;
-  List flavors;        /* get a satellite */
-  List source_flavors; /* get generated code */
-  List cuda_architectures;
-  List nvcc_flags;
+  StringList sources;
+  StringList references;
+  StringList libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
+  StringList watched;   /* the inputs that no rule of the build makes */
+  StringList defines;
+  StringList builtins;
+  StringList flavors;        /* get a satellite */
+  StringList source_flavors; /* get generated code */
+  StringList cuda_architectures;
+  StringList nvcc_flags;
   bool debug;
   bool line_info;
   bool fast_math;
@@ -39,8 +39,8 @@ typedef struct {
   bool report_loops;
   bool hints;
   bool check_shared_memory;
-  List no_warn;
-  List warnings_as_errors; /* codes, or "all" */
+  StringList no_warn;
+  StringList warnings_as_errors; /* codes, or "all" */
   struct {
     const char *level, *mask, *block, *ids; /* as the user wrote them; empty for the default */
   } trace;

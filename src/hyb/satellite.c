@@ -15,27 +15,28 @@ static bool is_for_debugger(const Plan *plan) {
 }
 
 /* These two start the command that compiles the kernels, and add what the command that links them needs. */
-static bool add_cuda_flags(const Plan *plan, const char *compiled, List *compile, List *link) {
-  List codes = {0};
+static bool add_cuda_flags(const Plan *plan, const char *compiled, StringList *compile, StringList *link) {
+  StringList codes = {0};
   if (!architectures_resolve(plan, &codes)) return false;
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
   if (plan->line_info) LIST_ADD(compile, is_for_debugger(plan) ? "-G" : "-lineinfo");
   for (int i = 0; i < codes.count; i++)
-    LIST_ADD(compile, text_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
+    LIST_ADD(compile, string_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
-    LIST_ADD(compile, text_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
+    LIST_ADD(compile, string_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
   list_add_list(compile, plan->nvcc_flags);
-  LIST_ADD(link, text_format("-DHYB_IMAGE_FILE=\"%s\"", compiled),
-           text_format("-DHYB_ARCHITECTURES=\"%s\"", list_join(codes, " ")));
+  LIST_ADD(link, string_format("-DHYB_IMAGE_FILE=\"%s\"", compiled),
+           string_format("-DHYB_ARCHITECTURES=\"%s\"", list_join(codes, " ")));
   return true;
 }
 
-static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, List *compile, List *link) {
+static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, StringList *compile,
+                          StringList *link) {
   const char *level = is_for_debugger(plan) && !flavor->vector_bytes ? "-O0" : "-O3";
   LIST_ADD(compile, plan->cxx, "-c", level, "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
            "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
-  list_add_list(compile, text_split(flavor->instruction_sets, " "));
+  list_add_list(compile, string_split(flavor->instruction_sets, " "));
   /* Not -ffast-math: it would drop the tests for NaN that keep conversions to integers defined. */
   if (plan->fast_math)
     LIST_ADD(compile, "-fassociative-math", "-freciprocal-math", "-fno-signed-zeros", "-fno-trapping-math");
@@ -45,8 +46,8 @@ static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *co
   LIST_ADD(link, "-fopenmp", compiled);
 }
 
-List satellite_flavors(void) {
-  return text_split(FLAVOR_NAMES, " ");
+StringList satellite_flavors(void) {
+  return string_split(FLAVOR_NAMES, " ");
 }
 
 static const char *source_of(const Plan *plan, const Flavor *flavor) {
@@ -72,19 +73,19 @@ const HybManifest *satellite_open(const char *path) {
   return NULL;
 }
 
-static List assemblies_of(const Plan *plan) {
-  List assemblies = {0};
+static StringList assemblies_of(const Plan *plan) {
+  StringList assemblies = {0};
   LIST_ADD(&assemblies, plan_file(plan, ".dll"));
   list_add_list(&assemblies, plan->references);
   return assemblies;
 }
 
-static void add_option(List *command, const char *option, const char *value) {
+static void add_option(StringList *command, const char *option, const char *value) {
   if (*value) LIST_ADD(command, option, value);
 }
 
-static List transcoder_command(const Plan *plan, const char *folder, bool line_info) {
-  List command = {0};
+static StringList transcoder_command(const Plan *plan, const char *folder, bool line_info) {
+  StringList command = {0};
   LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
            "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", folder, "--framework-directory",
            plan->framework_directory);
@@ -103,7 +104,7 @@ static List transcoder_command(const Plan *plan, const char *folder, bool line_i
   return command;
 }
 
-static bool run_logged(List command, const char *log) {
+static bool run_logged(StringList command, const char *log) {
   int process = system_start(command, log);
   return process && system_wait(process, list_join(command, " "));
 }
@@ -111,12 +112,12 @@ static bool run_logged(List command, const char *log) {
 /* Code without #line is translated and compiled once more with it, so that the errors name C# lines. */
 static const char *repeat_with_lines(const Plan *plan, const Step *step, const char *output) {
   static const char folder[] = "with-lines";
-  const char *log = text_format("%s.log", folder);
-  List command = {0};
+  const char *log = string_format("%s.log", folder);
+  StringList command = {0};
   for (int i = 0; i < step->command.count; i++) {
     const char *word = step->command.items[i];
     bool is_file = list_contains(step->inputs, word) || list_contains(step->outputs, word) || word == step->depfile;
-    LIST_ADD(&command, is_file ? text_format("%s/%s", folder, word) : word);
+    LIST_ADD(&command, is_file ? string_format("%s/%s", folder, word) : word);
   }
   if (!run_logged(transcoder_command(plan, folder, true), log) || run_logged(command, log)) return output;
   const char *located = system_read(log).bytes;
@@ -140,7 +141,7 @@ static bool transcode(Build *build) {
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
   LIST_ADD(&step.outputs, step.depfile);
   LIST_ADD(&step.command, "--no-legacy-files");
-  List flavors = satellite_flavors();
+  StringList flavors = satellite_flavors();
   for (int i = 0; i < flavors.count; i++) {
     const char *source = source_of(plan, flavor_find(flavors.items[i]));
     if (list_contains(plan->source_flavors, flavors.items[i])) {
@@ -159,8 +160,8 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
   const char *manifest = plan_flavor_file(plan, flavor->name, ".manifest.c");
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   if (!compiler_link_headers(plan, source)) return false;
-  *compile = (Step){.title = text_format("compile %s", source), .depfile = text_format("%s.d", compiled)};
-  *link = (Step){.title = text_format("link %s", satellite), .depfile = text_format("%s.d", satellite)};
+  *compile = (Step){.title = string_format("compile %s", source), .depfile = string_format("%s.d", compiled)};
+  *link = (Step){.title = string_format("link %s", satellite), .depfile = string_format("%s.d", satellite)};
 
   LIST_ADD(&link->command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined");
   if (!flavor->is_gpu)
@@ -169,7 +170,7 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
     return false;
   if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
   LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MD", "-MF", compile->depfile, source, "-o", compiled);
-  LIST_ADD(&link->command, text_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
+  LIST_ADD(&link->command, string_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
   LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
 
   compile->is_cached = true;
@@ -184,7 +185,7 @@ static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile
 bool satellites_build(Build *build) {
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!transcode(build) || !system_link("include", system_installed_path("include"))) return false;
-  List flavors = build->plan.flavors;
+  StringList flavors = build->plan.flavors;
   Step *compiles = memory_allocate((size_t)flavors.count * sizeof *compiles);
   Step *links = memory_allocate((size_t)flavors.count * sizeof *links);
   for (int i = 0; i < flavors.count; i++) {

@@ -10,7 +10,7 @@
 /* Where the library that loads satellites lies in the installation. */
 #define NATIVE_RUNTIME "lib/hybridizer/libhybridizer_runtime.so"
 
-List satellite_flavors(void);
+StringList satellite_flavors(void);
 bool satellite_is_one(const char *path);
 /* Loads it. Null, after an error, if it is no satellite of this release. */
 const HybManifest *satellite_open(const char *path);

@@ -16,39 +16,39 @@ typedef struct {
   int process;
 } Run;
 
-static const char *command_line(List command) {
-  List words = {0};
+static const char *command_line(StringList command) {
+  StringList words = {0};
   for (int i = 0; i < command.count; i++) LIST_ADD(&words, text_quote(command.items[i]));
   return list_join(words, " ");
 }
 
-static const char *describe_files(List paths) {
-  List lines = {0};
+static const char *describe_files(StringList paths) {
+  StringList lines = {0};
   for (int i = 0; i < paths.count; i++) {
     FileStatus status = system_status(paths.items[i]);
-    LIST_ADD(&lines, text_format("%" PRId64 " %" PRId64 " %s\n", status.modified, status.size, paths.items[i]));
+    LIST_ADD(&lines, string_format("%" PRId64 " %" PRId64 " %s\n", status.modified, status.size, paths.items[i]));
   }
   return list_join(lines, "");
 }
 
-static List declared_inputs(const Step *step) {
-  List inputs = {0};
+static StringList declared_inputs(const Step *step) {
+  StringList inputs = {0};
   LIST_ADD(&inputs, step->command.items[0]);
   list_add_list(&inputs, step->inputs);
   return inputs;
 }
 
-static List discovered_inputs(const Step *step) {
-  return step->depfile ? depfile_read(step->depfile) : (List){0};
+static StringList discovered_inputs(const Step *step) {
+  return step->depfile ? depfile_read(step->depfile) : (StringList){0};
 }
 
 static const char *describe_run(const Run *run) {
-  return text_format("%s%s%s", run->before, describe_files(discovered_inputs(run->step)),
-                     describe_files(run->step->outputs));
+  return string_format("%s%s%s", run->before, describe_files(discovered_inputs(run->step)),
+                       describe_files(run->step->outputs));
 }
 
 static const char *log_path(const Step *step) {
-  return step->show_output ? text_format("%s.log", step->outputs.items[0]) : NULL;
+  return step->show_output ? string_format("%s.log", step->outputs.items[0]) : NULL;
 }
 
 static void show_log(const Plan *plan, const Step *step, bool succeeded) {
@@ -64,10 +64,10 @@ static bool write_record(const Run *run) {
 
 static bool start(const Plan *plan, const Step *step, Run *run) {
   run->step = step;
-  run->record_path = text_format("%s.record", step->outputs.items[0]);
-  run->before = text_format("%s\n%s", command_line(step->command), describe_files(declared_inputs(step)));
+  run->record_path = string_format("%s.record", step->outputs.items[0]);
+  run->before = string_format("%s\n%s", command_line(step->command), describe_files(declared_inputs(step)));
   const char *record = system_read(run->record_path).bytes;
-  if (record && text_equals(record, describe_run(run))) {
+  if (record && text_equal(record, describe_run(run))) {
     if (plan->verbose) printf("hybridizer: %s: up to date\n", step->title);
     return true;
   }
@@ -95,8 +95,8 @@ static bool finish(const Plan *plan, const Run *run) {
   return (!run->cache_key || cache_store(step, run->cache_key, log_path(step), run->started)) && write_record(run);
 }
 
-static void note_inputs(Build *build, List paths) {
-  const char *work_directory = text_format("%s/", system_resolve("."));
+static void note_inputs(Build *build, StringList paths) {
+  const char *work_directory = string_format("%s/", system_resolve("."));
   for (int i = 0; i < paths.count; i++) {
     const char *path = paths.items[i];
     const char *resolved = system_resolve(path);

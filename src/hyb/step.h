@@ -8,9 +8,9 @@
 
 typedef struct Step {
   const char *title;
-  List command;
-  List inputs;         /* besides the program itself */
-  List outputs;        /* the step's record is named after the first */
+  StringList command;
+  StringList inputs;   /* besides the program itself */
+  StringList outputs;  /* the step's record is named after the first */
   const char *depfile; /* where the command lists further inputs, or null */
   bool is_cached;      /* needs one output, a depfile with every header, and show_output */
   /* If set, it gets what the command printed, unless that is nothing. */
@@ -19,7 +19,7 @@ typedef struct Step {
 
 typedef struct {
   Plan plan;
-  List inputs; /* all that the steps so far have read outside the work directory */
+  StringList inputs; /* all that the steps so far have read outside the work directory */
 } Build;
 
 /* Runs them side by side. */

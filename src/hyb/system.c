@@ -1,10 +1,8 @@
 #include "system.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -16,10 +14,6 @@
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define PARTIAL_ENDING ".hyb-partial"
-
-enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
 static bool report_failure(const char *action, const char *path) {
   return report_error("cannot %s '%s': %s", action, path, strerror(errno));
@@ -35,22 +29,17 @@ void system_default_variable(const char *name, const char *value) {
 }
 
 const char *system_installed_path(const char *relative_path) {
-  return text_format("%s/%s", system_parent(system_parent(system_resolve("/proc/self/exe"))), relative_path);
+  const char *home = system_program_directory(memory_arena());
+  return string_format("%s/%s", system_parent(home ? home : "."), relative_path);
 }
 
 const char *system_resolve(const char *path) {
-  char resolved[PATH_MAX];
-  return realpath(path, resolved) ? text_format("%s", resolved) : path;
+  const char *resolved = system_absolute_path(memory_arena(), path);
+  return resolved ? resolved : path;
 }
 
 const char *system_parent(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? text_format("%.*s", (int)(slash - path), path) : ".";
-}
-
-const char *system_file_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
+  return system_directory_of(memory_arena(), path);
 }
 
 static int64_t nanoseconds(struct timespec time) {
@@ -67,7 +56,7 @@ FileStatus system_status(const char *path) {
                       .changed = nanoseconds(status.st_ctim)};
 }
 
-bool system_any_changed(List paths, int64_t since) {
+bool system_any_changed(StringList paths, int64_t since) {
   for (int i = 0; i < paths.count; i++) {
     FileStatus status = system_status(paths.items[i]);
     if (!status.exists || status.changed > since) return true;
@@ -75,33 +64,19 @@ bool system_any_changed(List paths, int64_t since) {
   return false;
 }
 
-static FileContent read_stream(FILE *stream) {
-  long end = fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : -1;
-  if (end < 0) return (FileContent){0};
-  size_t size = (size_t)end;
-  char *bytes = memory_allocate(size + 1);
-  bool complete = fseek(stream, 0, SEEK_SET) == 0 && fread(bytes, 1, size, stream) == size;
-  return complete ? (FileContent){bytes, size} : (FileContent){0};
-}
-
 FileContent system_read(const char *path) {
-  struct stat status;
-  FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-  if (!stream) return (FileContent){0};
-  FileContent content = read_stream(stream);
-  fclose(stream);
+  MappedFile file;
+  if (!system_map_file(path, &file)) return (FileContent){0};
+  FileContent content = {text_copy(memory_arena(), (const char *)file.bytes, file.size), file.size};
+  system_unmap_file(file);
   return content;
 }
 
 bool system_file_holds(const char *path, const void *bytes, size_t size) {
-  size_t file_size = (size_t)system_status(path).size;
-  int file = file_size > 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-  if (file < 0) return false;
-  void *content = mmap(NULL, file_size, PROT_READ, MAP_PRIVATE, file, 0);
-  close(file);
-  if (content == MAP_FAILED) return false;
-  bool found = memmem(content, file_size, bytes, size) != NULL;
-  munmap(content, file_size);
+  MappedFile file;
+  if (!system_map_file(path, &file)) return false;
+  bool found = memmem(file.bytes, file.size, bytes, size) != NULL;
+  system_unmap_file(file);
   return found;
 }
 
@@ -112,43 +87,29 @@ const void *system_find_symbol(FileContent library, const char *name, const char
     report_failure("load", name);
     return NULL;
   }
-  const char *path = text_format("/proc/self/fd/%d", file);
+  const char *path = string_format("/proc/self/fd/%d", file);
   void *handle = dlopen(path, RTLD_LAZY);
   const void *address = handle ? dlsym(handle, symbol) : NULL;
-  if (!address) report_error("cannot load '%s': %s", name, text_replace(dlerror(), text_format("%s: ", path), ""));
+  if (!address) report_error("cannot load '%s': %s", name, text_replace(dlerror(), string_format("%s: ", path), ""));
   return address;
 }
 
-List system_list(const char *directory, const char *ending) {
-  List paths = {0};
-  struct dirent **entries = NULL;
-  int count = scandir(directory, &entries, NULL, alphasort);
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    if (!text_equals(name, ".") && !text_equals(name, "..") && text_ends_with(name, ending))
-      LIST_ADD(&paths, text_format("%s/%s", directory, name));
-    free(entries[i]);
-  }
-  free((void *)entries);
+static int compare_paths(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+StringList system_list(const char *directory, const char *ending) {
+  StringList paths = {0}, names = system_list_directory(memory_arena(), directory);
+  FOR_EACH (name, names)
+    if (!text_equal(name, ".") && !text_equal(name, "..") && text_ends_with(name, ending))
+      LIST_ADD(&paths, string_format("%s/%s", directory, name));
+  if (paths.count > 0) qsort((void *)paths.items, (size_t)paths.count, sizeof *paths.items, compare_paths);
   return paths;
 }
 
-static bool set_modified(const char *path, int64_t modified) {
-  struct timespec time = {modified / NANOSECONDS_PER_SECOND, modified % NANOSECONDS_PER_SECOND};
-  return utimensat(AT_FDCWD, path, (struct timespec[]){time, time}, 0) == 0 || report_failure("set the time of", path);
-}
-
-/* `modified` is null for the present time. */
 static bool replace_file(const char *path, FileContent content, const int64_t *modified) {
-  const char *temporary = text_format("%s.%d" PARTIAL_ENDING, path, (int)getpid());
-  FILE *stream = fopen(temporary, "wb");
-  if (!stream) return report_failure("write", path);
-  bool written = fwrite(content.bytes, 1, content.size, stream) == content.size;
-  written = fclose(stream) == 0 && written;
-  if (written && (!modified || set_modified(temporary, *modified)) && rename(temporary, path) == 0) return true;
-  report_failure("write", path);
-  unlink(temporary);
-  return false;
+  return system_replace_file(memory_arena(), path, content.bytes, content.size, modified) ||
+         report_failure("write", path);
 }
 
 bool system_write_content(const char *path, FileContent content) {
@@ -160,8 +121,7 @@ bool system_write(const char *path, const char *text) {
 }
 
 bool system_update(const char *path, const char *text) {
-  const char *old = system_read(path).bytes;
-  return (old && text_equals(old, text)) || system_write(path, text);
+  return system_update_file(memory_arena(), path, text, strlen(text)) || report_failure("write", path);
 }
 
 bool system_copy(const char *from, const char *to, int64_t modified) {
@@ -178,7 +138,7 @@ bool system_remove(const char *path) {
 }
 
 bool system_remove_partial_files(const char *directory) {
-  List paths = system_list(directory, PARTIAL_ENDING);
+  StringList paths = system_list(directory, PARTIAL_ENDING);
   for (int i = 0; i < paths.count; i++) {
     const char *path = paths.items[i];
     const char *dot = memrchr(path, '.', strlen(path) - strlen(PARTIAL_ENDING));
@@ -192,11 +152,8 @@ bool system_link(const char *path, const char *target) {
   return system_remove(path) && (symlink(target, path) == 0 || report_failure("create", path));
 }
 
-bool system_make_directories(const char *path) {
-  if (!*path || system_status(path).is_directory) return true;
-  /* A parallel build may be making the same folder. */
-  return system_make_directories(system_parent(path)) &&
-         (mkdir(path, 0777) == 0 || errno == EEXIST || report_failure("create", path));
+bool system_create_directories(const char *path) {
+  return system_make_directories(memory_arena(), path) || report_failure("create", path);
 }
 
 bool system_make_new_directory(const char *path) {
@@ -227,10 +184,12 @@ void system_unlock(int lock) {
   close(lock);
 }
 
-static int start(List command, const posix_spawn_file_actions_t *actions) {
+static int start(StringList command, const posix_spawn_file_actions_t *actions) {
   fflush(stdout);
   pid_t process = 0;
-  errno = posix_spawnp(&process, command.items[0], actions, NULL, (char *const *)command.items, environ);
+  char **words = NEW_ARRAY(memory_arena(), char *, command.count + 1);
+  FOR_EACH (word, command) words[word_index] = (char *)word;
+  errno = posix_spawnp(&process, command.items[0], actions, NULL, words, environ);
   if (errno == 0) return process;
   report_failure("run", command.items[0]);
   return 0;
@@ -242,14 +201,14 @@ bool system_is_terminal(FILE *stream) {
 
 const char *system_find_program(const char *name) {
   if (strchr(name, '/')) return access(name, X_OK) == 0 && !system_status(name).is_directory ? name : NULL;
-  List folders = text_split(system_variable("PATH"), ":");
+  StringList folders = string_split(system_variable("PATH"), ":");
   const char *path = NULL;
   for (int i = 0; i < folders.count && !path; i++)
-    path = system_find_program(text_format("%s/%s", folders.items[i], name));
+    path = system_find_program(string_format("%s/%s", folders.items[i], name));
   return path;
 }
 
-int system_start(List command, const char *log) {
+int system_start(StringList command, const char *log) {
   if (!log) return start(command, NULL);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -267,7 +226,7 @@ bool system_wait(int process, const char *program) {
   return WEXITSTATUS(status) == 0;
 }
 
-const char *system_capture(List command) {
+const char *system_capture(StringList command) {
   FILE *output = tmpfile();
   if (!output) {
     report_failure("keep the output of", command.items[0]);
@@ -278,7 +237,9 @@ const char *system_capture(List command) {
   posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
   int process = start(command, &actions);
   posix_spawn_file_actions_destroy(&actions);
-  const char *text = process && system_wait(process, command.items[0]) ? read_stream(output).bytes : NULL;
+  const char *text = process && system_wait(process, command.items[0])
+                         ? system_read(string_format("/proc/self/fd/%d", fileno(output))).bytes
+                         : NULL;
   fclose(output);
   return text;
 }

@@ -1,9 +1,9 @@
-/* system.h: all that hyb asks of the operating system. A function that changes something reports its own failure. */
+/* system.h: what hyb asks of the operating system, on top of the transcoder's calls.
+ * A function that changes something reports its own failure. */
 #ifndef HYB_SYSTEM_H
 #define HYB_SYSTEM_H
 
-#include <stdint.h>
-
+#include "support/system.h"
 #include "text.h"
 
 typedef struct {
@@ -29,16 +29,15 @@ const char *system_installed_path(const char *relative_path);
 /* Absolute and free of links; the path itself if there is no such file. */
 const char *system_resolve(const char *path);
 const char *system_parent(const char *path);
-const char *system_file_name(const char *path);
 
 FileStatus system_status(const char *path);
-bool system_any_changed(List paths, int64_t since);
+bool system_any_changed(StringList paths, int64_t since);
 FileContent system_read(const char *path);
 bool system_file_holds(const char *path, const void *bytes, size_t size);
 /* Loads a shared library from memory. `name` is for the error. */
 const void *system_find_symbol(FileContent library, const char *name, const char *symbol);
 /* The sorted paths of the entries whose names end with `ending`. */
-List system_list(const char *directory, const char *ending);
+StringList system_list(const char *directory, const char *ending);
 
 /* A file is replaced in one step: no reader, and no interrupted build, ever meets half of it. */
 bool system_write(const char *path, const char *text);
@@ -52,7 +51,7 @@ bool system_remove(const char *path);
 /* Removes the unfinished files that killed programs of ours left there. */
 bool system_remove_partial_files(const char *directory);
 bool system_link(const char *path, const char *target);
-bool system_make_directories(const char *path);
+bool system_create_directories(const char *path);
 /* Fails if anything has that name. */
 bool system_make_new_directory(const char *path);
 bool system_change_directory(const char *path);
@@ -69,9 +68,9 @@ bool system_is_terminal(FILE *stream);
 /* Looks on PATH for a name without a slash. Null if there is no such program. */
 const char *system_find_program(const char *name);
 /* Returns the process, or 0. All that it prints goes to the file `log`, unless that is null. */
-int system_start(List command, const char *log);
+int system_start(StringList command, const char *log);
 bool system_wait(int process, const char *program);
 /* Returns what the command printed, or null if it failed. */
-const char *system_capture(List command);
+const char *system_capture(StringList command);
 
 #endif

@@ -50,7 +50,7 @@ static bool skip_close_numbers(const char **first, const char **second, double t
 }
 
 static bool messages_agree(const char *first, const char *second, double tolerance) {
-  if (tolerance == 0) return text_equals(first, second);
+  if (tolerance == 0) return text_equal(first, second);
   for (;;) {
     /* An aligned number with more digits has fewer blanks. */
     first += strspn(first, " ");
@@ -69,7 +69,7 @@ static bool messages_agree(const char *first, const char *second, double toleran
 static size_t count_agreeing(const Thread *pair, double tolerance) {
   size_t count = 0;
   while (count < pair[0].count && count < pair[1].count &&
-         text_equals(pair[0].lines[count].place, pair[1].lines[count].place) &&
+         text_equal(pair[0].lines[count].place, pair[1].lines[count].place) &&
          messages_agree(pair[0].lines[count].message, pair[1].lines[count].message, tolerance))
     count++;
   return count;
@@ -129,8 +129,8 @@ static bool read_tolerance(const char *text, double *tolerance) {
 
 /* For `--name VALUE` and `--name=VALUE`. Null for another argument, or if the value is missing. */
 static const char *option_value(char ***argument, const char *name) {
-  if (text_starts_with(**argument, text_format("%s=", name))) return **argument + strlen(name) + 1;
-  return text_equals(**argument, name) && (*argument)[1] ? *++*argument : NULL;
+  if (text_starts_with(**argument, string_format("%s=", name))) return **argument + strlen(name) + 1;
+  return text_equal(**argument, name) && (*argument)[1] ? *++*argument : NULL;
 }
 
 static bool read_options(char **arguments, Options *options) {

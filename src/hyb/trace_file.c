@@ -23,7 +23,7 @@ static const char marker[] = "[trace ";
 static const char *pcre2_message(int error) {
   PCRE2_UCHAR message[256];
   pcre2_get_error_message(error, message, sizeof message);
-  return text_format("%s", (const char *)message);
+  return string_format("%s", (const char *)message);
 }
 
 static bool compile_filter(Reader *reader, const char *pattern) {

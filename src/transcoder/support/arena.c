@@ -10,7 +10,7 @@ struct ArenaChunk {
 };
 
 static void add_chunk(Arena *arena, size_t size) {
-  const size_t limit = (size_t)ARENA_LIMIT_MEBIBYTES << 20;
+  const size_t limit = arena->is_unlimited ? SIZE_MAX / 2 : (size_t)ARENA_LIMIT_MEBIBYTES << 20;
   ArenaChunk *chunk = size > limit - arena->total ? NULL : calloc(1, sizeof(ArenaChunk) + size);
   if (!chunk) longjmp(*arena->exhausted, ARENA_EXHAUSTED);
   chunk->previous = arena->chunks;

@@ -14,6 +14,7 @@ typedef struct {
   char *next;
   size_t left;
   size_t total;
+  bool is_unlimited;
   jmp_buf *exhausted; /* taken with ARENA_EXHAUSTED, so that no caller has to test for null */
 } Arena;
 

@@ -50,17 +50,26 @@ static bool has_contents(const char *path, const char *bytes, size_t size) {
   return same;
 }
 
-bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size) {
-  if (has_contents(path, bytes, size)) return true;
-  const char *partial = text_format(arena, "%s.%ld.hyb-partial", path, (long)getpid());
+static bool set_modified(const char *path, int64_t modified) {
+  struct timespec time = {modified / NANOSECONDS_PER_SECOND, modified % NANOSECONDS_PER_SECOND};
+  return utimensat(AT_FDCWD, path, (struct timespec[]){time, time}, 0) == 0;
+}
+
+bool system_replace_file(Arena *arena, const char *path, const char *bytes, size_t size, const int64_t *modified) {
+  const char *partial = text_format(arena, "%s.%ld" PARTIAL_ENDING, path, (long)getpid());
   FILE *file = fopen(partial, "wb");
   if (!file) return false;
   bool written = fwrite(bytes, 1, size, file) == size;
-  if (fclose(file) == 0 && written && rename(partial, path) == 0) return true;
+  written = fclose(file) == 0 && written;
+  if (written && (!modified || set_modified(partial, *modified)) && rename(partial, path) == 0) return true;
   int cause = errno;
   unlink(partial);
   errno = cause;
   return false;
+}
+
+bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size) {
+  return has_contents(path, bytes, size) || system_replace_file(arena, path, bytes, size, NULL);
 }
 
 void system_remove_file(const char *path) {

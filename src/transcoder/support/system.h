@@ -4,6 +4,11 @@
 
 #include "support/arena.h"
 
+/* A file is written as PATH.PROCESS and this, and then renamed. */
+#define PARTIAL_ENDING ".hyb-partial"
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
 typedef struct {
   const uint8_t *bytes;
   size_t size;
@@ -12,7 +17,10 @@ typedef struct {
 bool system_map_file(const char *path, MappedFile *file);
 void system_unmap_file(MappedFile file);
 bool system_file_exists(const char *path);
-/* Replaces the file in one step, and leaves it alone if it already has these bytes. */
+/* Replaces the file in one step, so that no reader and no interrupted build meets half of it. `modified` is its time
+ * in nanoseconds, or null for the present. */
+bool system_replace_file(Arena *arena, const char *path, const char *bytes, size_t size, const int64_t *modified);
+/* The same, but leaves the file alone if it already has these bytes. */
 bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size);
 void system_remove_file(const char *path);
 void system_remove_empty_directory(const char *path);
