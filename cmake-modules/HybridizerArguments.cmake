@@ -174,6 +174,11 @@ function(_hybridizer_check_call)
                        "TRACE_IDS.")
   elseif(arg_EXECUTABLE AND TARGET "${name}")
     _hybridizer_refuse("a target of this name exists already, and EXECUTABLE makes a new one.")
+  elseif(NOT CMAKE_SYSTEM_NAME STREQUAL CMAKE_HOST_SYSTEM_NAME OR
+         (CMAKE_SYSTEM_PROCESSOR AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR))
+    _hybridizer_refuse("this build is for ${CMAKE_SYSTEM_NAME} on '${CMAKE_SYSTEM_PROCESSOR}', but Hybridizer's runtime "
+                       "is for ${CMAKE_HOST_SYSTEM_NAME} on '${CMAKE_HOST_SYSTEM_PROCESSOR}'. Build on that kind of "
+                       "machine, or in an emulated container.")
   elseif(NOT arg_SOURCES)
     _hybridizer_refuse("SOURCES must name at least one .cs file.")
   elseif(TARGET "${name}")

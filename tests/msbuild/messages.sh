@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The transcoder's notes show under both of MSBuild's loggers.
+# The transcoder's notes show under both of MSBuild's loggers, and the C++ compiler's errors are MSBuild's.
 # shellcheck source=support/msbuild.sh
 source "$(dirname "$0")/support/msbuild.sh"
 
@@ -12,3 +12,8 @@ says "Program.cs(9," "note HYB0305" "0 Warning(s)"
 
 MSBUILDTERMINALLOGGER=on build -p:HybridizerHints=true -p:HybridizerChecks=false
 says "Program.cs(9," "note HYB0305"
+
+edit Program.cs '0.1' 'Absent()'
+edit Program.cs 'static void Main' '[IntrinsicFunction("absent")] static float Absent() => 0; static void Main'
+fails run_build -consoleLoggerParameters:ErrorsOnly
+grep -qE '/Program\.cs[(:]9[,:].*error.*absent' "$log" || fail "no MSBuild error at the C# line"
