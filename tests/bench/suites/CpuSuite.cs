@@ -1,3 +1,5 @@
+using System.Runtime.Intrinsics.X86;
+
 /// <summary>The CPU flavors beside the same method in .NET, ISPC and OpenMP, on the same arrays and cores.</summary>
 public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method in .NET: speed-up")
 {
@@ -44,8 +46,10 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
         IntPtr[] addresses = Array.ConvertAll(data, array => array.Address);
         List<(string Name, Action Run)> contenders =
             flavors.ConvertAll(flavor => (flavor, workload.Launcher(Runner(flavor), size, [.. arrays])));
-        if (IsStreaming(workload)) contenders.Add((Loop, Handwritten.OpenMP.Bind(workload.Baseline, size, addresses)));
-        if (IsArithmetic(workload) && Handwritten.Ispc.Exists && System.Runtime.Intrinsics.X86.Avx2.IsSupported)
+        // Both libraries are built for AVX2.
+        if (IsStreaming(workload) && Avx2.IsSupported)
+            contenders.Add((Loop, Handwritten.OpenMP.Bind(workload.Baseline, size, addresses)));
+        if (IsArithmetic(workload) && Handwritten.Ispc.Exists && Avx2.IsSupported)
             contenders.Add((Ispc, Handwritten.Ispc.Bind(workload.Baseline, size, addresses)));
 
         Workload.Expect(data, values => workload.Reference(size, values));
