@@ -1,11 +1,15 @@
-/* barriers.c: at a barrier a gang saves what it will need and returns, and the next call starts just after it. */
+/* barriers.c: at a barrier a gang saves what it will need and returns, and the next call starts just after it.
+ * A pause is the same, except that the gang need not wait for the others. */
 #include "vectorise/lowering.h"
 
 #include "emit/records.h"
 #include "ir/graph.h"
 
+enum { ITERATIONS_PER_TURN = 8 };
+
 typedef struct {
   Block *before, *after;
+  bool is_pause;
 } Cut;
 
 typedef struct {
@@ -14,6 +18,33 @@ typedef struct {
   LIST(Cut) cuts;
   const Instruction **live; /* by block: the last value that was found to be needed at its start */
 } Splitting;
+
+/* In a grid-stride loop, a gang that ran on alone would use a part of one cache line in each page. */
+bool barriers_wants_pauses(const Lowering *lowering, const Block *header) {
+  if (header->loop != header || header->outer_loop) return false;
+  for (const Instruction *phi = header->first; phi->op == OP_PHI; phi = phi->next) {
+    if (lowering->strides[phi->id] == 0 || lowering->strides[phi->id] == STRIDE_VARIES) continue;
+    FOR_EACH (next, phi->operands)
+      if (next->op == OP_ADD && OPERAND(next, 0) == phi && OPERAND(next, 1)->op != OP_CONSTANT) return true;
+  }
+  return false;
+}
+
+void barriers_pause(Lowering *lowering) {
+  Builder *builder = &lowering->builder;
+  Type *int32 = builder->universe->int32;
+  Block *pause = block_new(builder->function), *rest = block_new(builder->function);
+  Instruction *turn = build_slot(builder, int32, "turn");
+  Instruction *count = build(builder, OP_ADD, int32, build_load(builder, turn), build_int32(builder, 1));
+  build_store(builder, turn, count);
+  build_branch(builder, build_compare(builder, OP_EQUAL, count, build_int32(builder, ITERATIONS_PER_TURN)), pause,
+               rest);
+  builder->block = pause;
+  build(builder, OP_BARRIER, NULL, NULL, NULL)->integer = true;
+  build_store(builder, turn, build_int32(builder, 0));
+  build_jump(builder, rest);
+  builder->block = rest;
+}
 
 const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name) {
   name = names_local(&unit->names, &state->names, name);
@@ -89,7 +120,7 @@ static void resume_at_cuts(const Splitting *splitting, Function *kernel) {
   Type *int32 = kernel->result = kernel->program->universe->int32;
   FOR_EACH_BLOCK (block, kernel)
     if (block->last->op == OP_RETURN) return_number(block, 0);
-  FOR_EACH (cut, splitting->cuts) return_number(cut.before, cut_index + 1);
+  FOR_EACH (cut, splitting->cuts) return_number(cut.before, (cut.is_pause ? -1 : 1) * (cut_index + 1));
   Block *entry = kernel->blocks.items[0];
   split_block(entry->first);
   Instruction *choice = entry->last;
@@ -110,7 +141,7 @@ void barriers_split(Unit *unit, Function *kernel, State *state) {
     LIST_PUSH(unit->arena, *(instruction->op == OP_BARRIER ? &barriers : &values), instruction);
   FOR_EACH (barrier, barriers) {
     Block *before = barrier->block;
-    LIST_PUSH(unit->arena, splitting.cuts, ((Cut){before, split_block(barrier)}));
+    LIST_PUSH(unit->arena, splitting.cuts, ((Cut){before, split_block(barrier), barrier->integer}));
     instruction_remove(barrier);
   }
   function_find_loops(kernel);

@@ -203,6 +203,7 @@ static void write_stop(Control *control, const Stop *stop) {
   } else if (stop->is_latch) {
     const Place *header = &control->places[stop->anchor->place];
     if (stop->is_ragged) build_store(builder, header->mask, lowering->mask);
+    if (lowering->state && barriers_wants_pauses(lowering, stop->block)) barriers_pause(lowering);
     build_jump(builder, header->body);
   } else {
     write_block(control, stop);
@@ -317,7 +318,9 @@ Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, c
   Unit *unit = vectoriser->unit;
   Control control = start_function(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
   control.lowering.is_kernel = true;
-  if (!(source->effects & (EFFECT_BARRIER | EFFECT_SHARED))) return write_function(&control);
+  bool is_split = source->effects & (EFFECT_BARRIER | EFFECT_SHARED);
+  FOR_EACH_BLOCK (block, source) is_split |= barriers_wants_pauses(&control.lowering, block);
+  if (!is_split) return write_function(&control);
   *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));
   Type *type = type_pointer_to(lowering_named_type(vectoriser, *state_name));
   State state = {function_add_parameter(control.lowering.builder.function, type, "state"), {.arena = unit->arena}, {0}};

@@ -21,7 +21,7 @@ typedef struct {
   const Uniformity *uniformity;
   const int *strides;
   bool is_kernel;
-  State *state; /* null without barriers */
+  State *state; /* null unless it is a kernel that will be split */
 
   Builder builder;
   const Block *block;     /* of the source, being written */
@@ -73,6 +73,9 @@ Instruction *lowering_access(Lowering *lowering, const Instruction *source);
 const char *lowering_offset(const Lowering *lowering, Field *field);
 
 /* barriers.c */
+/* Whether the block is the header of a loop in which the gang should let others catch up. */
+bool barriers_wants_pauses(const Lowering *lowering, const Block *header);
+void barriers_pause(Lowering *lowering);
 /* Returns the name of the new member. */
 const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name);
 /* Adds the parameter `resume`, and makes the function return the number of the barrier that it has reached. */

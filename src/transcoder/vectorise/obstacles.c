@@ -25,8 +25,9 @@ bool obstacles_is_seed(const Instruction *instruction) {
   case OP_LOAD: return instruction->flags & FLAG_VOLATILE;
   case OP_NATIVE: return !is_shared_array(instruction) && effects & ~(EFFECT_READS | EFFECT_FAULTS);
   default:
-    /* Across a barrier, the storage has to be the gang's own. */
-    if (instruction->flags & FLAG_ON_STACK) return instruction->block->function->effects & EFFECT_BARRIER;
+    /* Across a barrier or a pause, the storage has to be the gang's own. */
+    if (instruction->flags & FLAG_ON_STACK)
+      return instruction->block->function->effects & (EFFECT_BARRIER | EFFECT_INDEX);
     return instruction_is_allocation(instruction);
   }
 }

@@ -81,6 +81,9 @@ static bool should_inline(const Instruction *call, int room) {
   if (size <= INDEX_HELPER_SIZE && callee->blocks.count == 1 &&
       (type_is_address(callee->result) || callee->result->kind == TYPE_INT32))
     return true;
+  /* A grid-stride loop can pause only in the kernel itself. */
+  FOR_EACH_BLOCK (block, callee)
+    if (block->loop && callee->effects & EFFECT_INDEX) return size <= room;
   FOR_EACH (operand, call->operands)
     if (leads_to_local(operand)) return size <= MOST_INLINED_SIZE && size <= room;
   return false;

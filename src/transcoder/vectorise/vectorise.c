@@ -60,8 +60,8 @@ static Function *launcher_of(Vectoriser *vectoriser, const Function *kernel, con
   Instruction **arguments = NEW_ARRAY(vectoriser->arena, Instruction *, kernel->parameters.count + 1);
   FOR_EACH (parameter, kernel->parameters) arguments[parameter_index] = clone_parameter(launcher, parameter);
   const char *name = unit_function_name(vectoriser->unit, variant);
-  const char *text = state ? text_format(vectoriser->arena, "simd::run_blocks<%s, %s>(thread$*)", name, state)
-                           : text_format(vectoriser->arena, "simd::run_threads<%s>(thread$*)", name);
+  const char *text = state ? text_format(vectoriser->arena, "simd::run_split_gangs<%s, %s>(thread$*)", name, state)
+                           : text_format(vectoriser->arena, "simd::run_gangs<%s>(thread$*)", name);
   Builder builder = builder_at_end(launcher->blocks.items[0]);
   launcher->effects = variant->effects;
   lowering_pattern(&builder, NULL, variant->effects | EFFECT_ORDERED, text, arguments)->callee = variant;

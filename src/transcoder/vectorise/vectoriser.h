@@ -57,7 +57,7 @@ bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *roo
 
 /* control.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
 Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
-/* Likewise for a kernel. If it has barriers or shared memory, `state` is set to the name of its State. */
+/* Likewise for a kernel. If it is split, `state` is set to the name of its State. */
 Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
 
 #endif

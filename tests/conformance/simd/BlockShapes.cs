@@ -39,6 +39,21 @@ public class BlockShapes : Case
     [EntryPoint]
     public static void Count(int[] visits) => visits[Id] += Id + 1;
 
+    // Gangs take turns in such a loop, and need different numbers of them.
+    static long Stride(int n)
+    {
+        Span<int> parts = stackalloc int[2];
+        for (int i = Id; i < n; i += gridDim.x * gridDim.y * Threads) parts[i % 2] += i;
+        return parts[0] * 3L + parts[1];
+    }
+
+    [EntryPoint]
+    public static void Sum(int n, long[] sums) => sums[Id] = Stride(n);
+
+    [EntryPoint]
+    public static void SumOfNext(int n, long[] sums) =>
+        sums[Id] = FromNext(new SharedMemoryAllocator<long>().allocate(Threads), Stride(n));
+
     public override void Check(HybRunner runner)
     {
         foreach (var (x, y, z) in new[] { (1, 1, 1), (3, 5, 2), (8, 2, 1), (17, 3, 2), (67, 1, 1) })
@@ -60,6 +75,15 @@ public class BlockShapes : Case
             kernels.Count(visits);
             Expect.Same(want, got, $"rotation in {x}x{y}x{z}");
             Expect.Same(ids, visits, $"visits in {x}x{y}x{z}");
+
+            int n = 16 * count + threads / 2;
+            Array.Clear(want);
+            for (int i = 0; i < n; i++) want[i % count] += i % 2 == 0 ? 3 * i : i;
+            kernels.Sum(n, got);
+            Expect.Same(want, got, $"sums in {x}x{y}x{z}");
+            kernels.SumOfNext(n, got);
+            Expect.Same(Array.ConvertAll(ids, id => want[(id - 1) / threads * threads + id % threads]), got,
+                $"sums of the next in {x}x{y}x{z}");
         }
     }
 }

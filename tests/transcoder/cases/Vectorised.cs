@@ -21,7 +21,7 @@ public class Vectorised
     }
 
     // says: note HYB0502: kernel 'Vectorised.Blocks' is vectorised
-    // emits: simd::run_blocks<Vectorised_Blocks_simd, Vectorised_Blocks_state>(thread, values)
+    // emits: simd::run_split_gangs<Vectorised_Blocks
     [EntryPoint]
     public static void Blocks(int[] values)
     {

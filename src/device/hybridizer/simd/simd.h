@@ -7,6 +7,7 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
+#include <hybridizer/simd/blocks.h>
 #include <hybridizer/simd/gangs.h>
 #include <hybridizer/simd/locals.h>
 #include <hybridizer/simd/mathematics.h>

@@ -1,0 +1,148 @@
+// simd/blocks.h: CUDA's grid of blocks in gangs. A gang is threads that differ only in threadIdx.x, and `thread.index`
+// is that of its first lane.
+#ifndef HYBRIDIZER_SIMD_BLOCKS_H
+#define HYBRIDIZER_SIMD_BLOCKS_H
+
+#include <hybridizer/cpu/blocks.h>
+#include <hybridizer/simd/gangs.h>
+
+#include <new>
+
+namespace hyb::simd {
+
+// The gangs of a launch in order. A block with barriers or shared memory stays whole on one core.
+class Grid {
+public:
+  explicit Grid(const machinery::Launch &launch)
+      : shape_(launch.context), rows_per_block_(machinery::volume(shape_.block) / uint64_t(shape_.block[0])),
+        has_whole_blocks_((launch.needs & (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED)) != 0),
+        rows_(uint64_t(shape_.block[0]), has_whole_blocks_ ? UINT64_MAX : blocks() * rows_per_block_) {}
+
+  // How many gangs are dealt out as one, and how many run in turns.
+  uint64_t unit() const {
+    return has_whole_blocks_ ? rows_per_block_ * rows_.gangs_per_row : 1;
+  }
+
+  uint64_t batch() const {
+    return has_whole_blocks_ ? unit() : 32;
+  }
+
+  uint64_t units() const {
+    return blocks() * (rows_per_block_ * rows_.gangs_per_row / unit());
+  }
+
+  HYB_INLINE void seek(uint64_t gang, Dim3 &block, Dim3 &index) const {
+    const uint64_t row = gang / rows_.gangs_per_row;
+    block = machinery::index_at(row / rows_per_block_, shape_.grid);
+    index = machinery::index_at(row % rows_per_block_ * rows_.length + gang % rows_.gangs_per_row * rows_.gang_size,
+                                shape_.block);
+  }
+
+  HYB_INLINE void step(Dim3 &block, Dim3 &index) const {
+    index = machinery::index_after({index.x + int32_t(rows_.gang_size) - 1, index.y, index.z}, shape_.block);
+    if (index.z < shape_.block[2]) return;
+    index.z = 0;
+    block = machinery::index_after(block, shape_.grid);
+  }
+
+  HYB_INLINE Mask mask(Dim3 index) const {
+    return first_lanes(int32_t(rows_.gang_size)) & first_lanes(int32_t(rows_.length) - index.x);
+  }
+
+private:
+  // More would overflow the count of gangs, and no launch lives to reach them.
+  uint64_t blocks() const {
+    constexpr uint64_t most = uint64_t{1} << 53;
+    return machinery::volume(shape_.grid) < most ? machinery::volume(shape_.grid) : most;
+  }
+
+  const HybContext &shape_;
+  const uint64_t rows_per_block_;
+  const bool has_whole_blocks_;
+  const Rows rows_;
+};
+
+// For a kernel that runs each gang to its end.
+template <auto kernel, class... Arguments> void run_gangs(Thread &master, Arguments... arguments) {
+  const Grid grid(*master.launch);
+  machinery::spread(*master.launch, grid.units(), [=](Thread &thread, uint64_t begin, uint64_t end) {
+    for (grid.seek(begin, thread.block, thread.index); begin < end; begin++, grid.step(thread.block, thread.index))
+      kernel(thread, arguments..., grid.mask(thread.index));
+  });
+}
+
+template <class State> struct Gang {
+  State state;
+  Mask mask;
+  Dim3 block, index;
+  int32_t resume, shared_used;
+  bool runs; // it has neither ended nor reached the barrier
+};
+
+// Memory for the gangs that a core runs in turns. It is kept for later launches.
+inline void *gang_memory(const Thread &thread, size_t size) {
+  struct Memory {
+    void *bytes = nullptr;
+    size_t size = 0;
+    ~Memory() {
+      free(bytes);
+    }
+  };
+  thread_local Memory kept;
+  if (kept.size >= size) return kept.bytes;
+  free(kept.bytes);
+  kept.bytes = aligned_alloc(sizeof(Mask), size);
+  kept.size = kept.bytes != nullptr ? size : 0;
+  if (kept.bytes == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t(size));
+  return kept.bytes;
+}
+
+template <auto kernel, class State, class... Arguments>
+HYB_INLINE void run_in_turns(Thread &thread, Gang<State> *first, Gang<State> *end, const Arguments &...arguments) {
+  for (bool goes_on = true; goes_on;) {
+    goes_on = false;
+    for (Gang<State> *gang = first; gang != end; gang++) {
+      if (!gang->runs) continue;
+      thread.block = gang->block;
+      thread.index = gang->index;
+      thread.shared_used = gang->shared_used;
+      const int32_t reached = kernel(thread, arguments..., gang->mask, &gang->state, gang->resume);
+      gang->shared_used = thread.shared_used;
+      gang->resume = reached < 0 ? -reached : reached;
+      goes_on |= gang->runs = reached < 0;
+    }
+    if (goes_on) continue;
+    // None has merely paused, so the barrier opens.
+    for (Gang<State> *gang = first; gang != end; gang++) goes_on |= gang->runs = gang->resume != 0;
+  }
+}
+
+// For a kernel that is split. It runs a gang from where `resume` says, 0 being the start, and returns the number of the
+// barrier that it has reached, that of a pause negated, or 0 at the end. What it needs later it keeps in a State.
+template <auto kernel, class State, class... Arguments> void run_split_gangs(Thread &master, Arguments... arguments) {
+  const machinery::Launch &launch = *master.launch;
+  const Grid grid(launch);
+  machinery::spread(launch, grid.units(), [=, &launch](Thread &thread, uint64_t begin, uint64_t end) {
+    if ((launch.needs & HYB_NEEDS_SHARED) != 0 && (thread.shared = machinery::take_shared_memory(launch)) == nullptr)
+      return;
+    Gang<State> *const gangs = static_cast<Gang<State> *>(gang_memory(thread, grid.batch() * sizeof(Gang<State>)));
+    Dim3 block, index;
+    grid.seek(begin * grid.unit(), block, index);
+    for (uint64_t left = (end - begin) * grid.unit(), count = 0; left > 0; left -= count) {
+      count = left < grid.batch() ? left : grid.batch();
+      for (Gang<State> *gang = gangs; gang != gangs + count; gang++, grid.step(block, index)) {
+        new (gang) Gang<State>;
+        gang->mask = grid.mask(index);
+        gang->block = block;
+        gang->index = index;
+        gang->resume = gang->shared_used = 0;
+        gang->runs = true;
+      }
+      run_in_turns<kernel>(thread, gangs, gangs + count, arguments...);
+    }
+  });
+}
+
+} // namespace hyb::simd
+
+#endif
