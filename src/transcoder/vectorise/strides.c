@@ -14,14 +14,16 @@ int strides_of_operand(const Uniformity *uniformity, const int *strides, const I
   return uniformity_outlives_loop(uniformity, value, use) ? STRIDE_VARIES : strides[value->id];
 }
 
-static bool has_known_accesses(const Uniformity *uniformity, const Instruction *address) {
+/* `offsets` has the bits of every step from the start of the local to the address. */
+static bool has_known_accesses(const Uniformity *uniformity, const Instruction *address, int offsets) {
   FOR_EACH (user, address->users) {
     Opcode op = user->op;
     if (op == OP_LENGTH || op == OP_DIMENSION || op == OP_CHECK_INDEX || op == OP_CHECK_NULL) continue;
     if (op == OP_FIELD || op == OP_ELEMENT || op == OP_ADVANCE || (op == OP_CONVERT && type_is_address(user->type))) {
-      if (!has_known_accesses(uniformity, user)) return false;
-    } else if ((op != OP_LOAD && (op != OP_STORE || OPERAND(user, 1) == address)) ||
-               user->flags & (FLAG_VOLATILE | FLAG_UNALIGNED) ||
+      int step = op == OP_CONVERT ? 0 : op == OP_FIELD ? user->field->offset : type_layout(user->type->element)->size;
+      if (!has_known_accesses(uniformity, user, offsets | step)) return false;
+    } else if ((op != OP_LOAD && (op != OP_STORE || OPERAND(user, 1) == address)) || user->flags & FLAG_VOLATILE ||
+               offsets % type_layout(address->type->element)->access_alignment ||
                uniformity->schedule.of_block[user->block->index]->is_doomed) {
       return false;
     }
@@ -31,7 +33,7 @@ static bool has_known_accesses(const Uniformity *uniformity, const Instruction *
 
 bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root) {
   bool is_local = root->op == OP_SLOT || (root->flags & FLAG_ON_STACK && root->op != OP_NEW_OBJECT);
-  return is_local && uniformity->varies[root->id] && has_known_accesses(uniformity, root);
+  return is_local && uniformity->varies[root->id] && has_known_accesses(uniformity, root, 0);
 }
 
 const Instruction *strides_narrow_count(const Uniformity *uniformity, const Instruction *advance) {
