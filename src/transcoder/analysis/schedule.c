@@ -2,6 +2,12 @@
 
 #include "ir/graph.h"
 
+enum { MOST_BLOCKS = 1024 };
+
+bool schedule_is_possible(const Function *function) {
+  return !function->is_irreducible && function->blocks.count <= MOST_BLOCKS;
+}
+
 static Stop *add_stop(Schedule *schedule, Arena *arena, Block *block, Stop *anchor) {
   Stop *stop = NEW(arena, Stop);
   *stop = (Stop){.place = schedule->stops.count, .block = block, .anchor = anchor};

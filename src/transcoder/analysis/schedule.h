@@ -1,7 +1,7 @@
 /* schedule.h: how a group of threads that run in step passes through a function whose branches may part them.
  * The blocks are put in a row of stops. The group always goes to the first stop where some of its threads may wait, so
  * threads that were parted meet again as early as they can. This is Moll and Hack's partial linearisation, with a stop
- * for the end of each loop's body. Needs function_find_loops, and a graph that is not irreducible. */
+ * for the end of each loop's body. Needs function_find_loops. */
 #ifndef HYBRIDIZER_SCHEDULE_H
 #define HYBRIDIZER_SCHEDULE_H
 
@@ -35,6 +35,8 @@ typedef struct {
   Stop **of_block, **latch_of_block; /* by index */
 } Schedule;
 
+/* Not if the graph is irreducible, or so large that the lists of waiting threads could outgrow memory. */
+bool schedule_is_possible(const Function *function);
 Schedule schedule_make(Function *function);
 /* Finds where threads wait, if the terminators marked in `varies` (by id) part them. Call it again as that set grows.
  */

@@ -22,7 +22,7 @@ typedef struct {
   bool *varies;
   bool result_varies;
   bool has_variation; /* anywhere in it or in its callees */
-  Schedule schedule;  /* empty if the function is irreducible */
+  Schedule schedule;  /* empty if there can be none, and then any varying branch parts everything */
   const Instruction *first_varying_branch;
 } Uniformity;
 

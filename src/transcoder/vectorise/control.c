@@ -132,11 +132,11 @@ static void write_varying_branch(Control *control, const Stop *stop) {
     builder->block = rest;
   }
   bool parts = schedule_can_part(control->schedule, stop->block);
-  const Stop *first = NULL;
+  const Stop *first = LIST_LAST(control->schedule->stops);
   FOR_EACH (successor, stop->block->successors) {
     if (control->schedule->of_block[successor->index]->is_doomed) continue;
     const Stop *target = take_edge(control, stop, successor, parts ? masks[successor_index] : lowering->mask);
-    if (!first || target->place < first->place) first = target;
+    if (target->place < first->place) first = target;
   }
   go_on(control, stop, first);
 }

@@ -33,7 +33,7 @@ bool obstacles_is_seed(const Instruction *instruction) {
 }
 
 static bool is_in_ragged_loop(const Uniformity *uniformity, const Block *block) {
-  if (uniformity->function->is_irreducible) return true;
+  if (!schedule_is_possible(uniformity->function)) return true;
   for (const Block *loop = block->loop; loop; loop = loop->outer_loop)
     if (uniformity->schedule.latch_of_block[loop->index]->is_ragged) return true;
   return false;
@@ -97,7 +97,7 @@ static Obstacle search_function(Search *search, const Uniformity *uniformity, bo
   const Function *function = uniformity->function;
   if (!map_add_pair(function->arena, &search->seen, uniformity, is_ragged ? uniformity : NULL)) return (Obstacle){0};
   FOR_EACH_BLOCK (block, function) {
-    if (!function->is_irreducible && uniformity->schedule.of_block[block->index]->is_doomed) continue;
+    if (schedule_is_possible(function) && uniformity->schedule.of_block[block->index]->is_doomed) continue;
     FOR_EACH_INSTRUCTION (instruction, block) {
       Obstacle obstacle =
           search_instruction(search, uniformity, instruction, is_ragged || is_in_ragged_loop(uniformity, block));
@@ -108,7 +108,9 @@ static Obstacle search_function(Search *search, const Uniformity *uniformity, bo
 }
 
 Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
-  if (uniformity->function->is_irreducible) return (Obstacle){.reason = "jumps into the middle of a loop"};
+  if (!schedule_is_possible(uniformity->function))
+    return (Obstacle){.reason = uniformity->function->is_irreducible ? "jumps into the middle of a loop"
+                                                                     : "has too many branches"};
   return search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
 }
 

@@ -173,7 +173,7 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Vectoriser *vectoriser = lowering->vectoriser;
   if (!uniformity_call_varies(&vectoriser->analysis, lowering->uniformity, source))
     return lower_uniform(lowering, source);
-  if (prepare_original(vectoriser, source->callee) == source->callee || source->callee->is_irreducible)
+  if (prepare_original(vectoriser, source->callee) == source->callee || !schedule_is_possible(source->callee))
     return lowering_each_lane(lowering, source);
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);

@@ -17,7 +17,7 @@ bool prepare_is_atomic_update(const Function *function) {
 
 /* The long methods of .NET are mostly branches on their data, and would cost the C++ compiler much for nothing. */
 bool prepare_stays_scalar(const Function *function) {
-  return function->is_recursive || function->is_irreducible || prepare_is_atomic_update(function) ||
+  return function->is_recursive || !schedule_is_possible(function) || prepare_is_atomic_update(function) ||
          (function->is_library && function_size(function) > MOST_LIBRARY_SIZE);
 }
 

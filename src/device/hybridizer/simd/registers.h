@@ -184,6 +184,13 @@ HYB_COMPARISON(less, <)
 HYB_COMPARISON(less_equal, <=)
 #undef HYB_COMPARISON
 
+// FAST_MATH would let the compiler multiply by a reciprocal instead.
+HYB_INLINE Register<double> divide_exactly(Register<double> dividend, Register<double> divisor) {
+  Register<double> quotient;
+  asm("vdivpd %2, %1, %0" : "=v"(quotient) : "v"(dividend), "v"(divisor));
+  return quotient;
+}
+
 // From 4 bytes to 8.
 template <class To, class From> HYB_INLINE Register<To> widen(HalfRegister<From> value) {
   if constexpr (std::is_same_v<To, double> && std::is_same_v<From, float>) return HYB_INTRINSIC(cvtps_pd)(value);

@@ -234,7 +234,10 @@ template <auto divisor, class T> HYB_INLINE Varying<T> remainder(Varying<T> divi
 
 // For 4 bytes. No quotient of such numbers is so close to a whole number that a double would round to it.
 template <class T> HYB_INLINE Varying<T> divide(Varying<T> dividend, Varying<T> divisor, Mask mask) {
-  return convert<T>(convert<double>(dividend) / convert<double>(select(mask, divisor, spread(T(1)))));
+  Varying<double> wide = convert<double>(dividend);
+  const Varying<double> wide_divisor = convert<double>(select(mask, divisor, spread(T(1))));
+  HYB_FOR_PARTS(wide, registers::divide_exactly(wide.parts[part], wide_divisor.parts[part]));
+  return convert<T>(wide);
 }
 
 template <class T> HYB_INLINE Varying<T> remainder(Varying<T> dividend, Varying<T> divisor, Mask mask) {
