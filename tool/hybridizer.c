@@ -20,6 +20,7 @@ static const char usage[] =
     "  --builtins LIST            .builtins files, which map methods to native functions\n"
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --no-checks                leave out index, null, division and overflow checks\n"
+    "  --no-tuning                leave loops as they are written, for a debugger\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"
     "  --check-shared-memory      on CPU flavors, find races and reads of shared memory that nothing wrote\n"
@@ -165,6 +166,8 @@ static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
     options->has_line_info = true;
   else if (text_equal(parser->option, "--no-checks"))
     options->has_checks = false;
+  else if (text_equal(parser->option, "--no-tuning"))
+    options->tunes = false;
   else if (text_equal(parser->option, "--report-loops"))
     options->reports_loops = true;
   else if (text_equal(parser->option, "--hints"))

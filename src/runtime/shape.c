@@ -34,7 +34,12 @@ HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, in
                         int32_t most_blocks) {
   if (!bounds->known) return shape_of_row(grid_size(most_blocks, INT32_MAX), threads);
   int64_t rows = range_length(bounds->rows);
-  int64_t columns = divide_up(range_length(bounds->columns), width > 0 ? width : 1);
+  int64_t columns = range_length(bounds->columns);
+  /* In a rectangle, a thread's iterations lie below each other. */
+  if (width > 1 && rows > 1)
+    rows = divide_up(rows, width);
+  else if (width > 1)
+    columns = divide_up(columns, width);
   int64_t work = 0;
   if (__builtin_mul_overflow(rows, columns, &work) || work > INT64_MAX / 2) work = INT64_MAX / 2;
   /* Little work in large blocks would leave multiprocessors idle. */

@@ -5,6 +5,7 @@
 #include "emit/emit.h"
 #include "passes/pipeline.h"
 #include "support/flavors.h"
+#include "tuning/tuning.h"
 #include "types/framework.h"
 #include "types/universe.h"
 #include "world/closing.h"
@@ -118,6 +119,7 @@ static void translate(Run *run, const char *flavor) {
   if (run->diagnostics->error_count) return;
   checking_instrument(&program);
   alignment_mark(&program);
+  tune_kernels(&program);
   Unit unit;
   unit_start(&unit, &program);
   const char *source = output_path(run, flavor, false);

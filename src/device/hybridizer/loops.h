@@ -34,6 +34,9 @@ template <class Count> HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
   return {static_cast<Count>(row * width + static_cast<uint32_t>(index.x)), static_cast<Count>(rows * width)};
 }
 
+// A body that brings its own loop: see cuda/wide.h.
+template <class Body> constexpr bool is_wide = false;
+
 // It counts the indices that are left, since an index plus the stride could overflow.
 template <class Index, class Body>
 HYB_INLINE void strided_for(Thread &thread, Share share, Index from, Index to, Body &body) {
@@ -74,13 +77,30 @@ HYB_INLINE void strided_for_2d(Thread &thread, Share rows, Share columns, int32_
   }
 }
 
+template <class Index, class Body>
+HYB_INLINE void shared_for(Thread &thread, Share share, Index from, Index to, Body &body) {
+  if constexpr (!is_wide<Body>)
+    strided_for(thread, share, from, to, body);
+  else if (from < to)
+    body.run(thread, share, from, to);
+}
+
+template <class Body>
+HYB_INLINE void shared_for_2d(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
+                              int32_t to_i, Body &body) {
+  if constexpr (!is_wide<Body>)
+    strided_for_2d(thread, rows, columns, from_j, to_j, from_i, to_i, body);
+  else if (from_j < to_j && from_i < to_i)
+    body.run(thread, rows, columns, from_j, to_j, from_i, to_i);
+}
+
 } // namespace machinery
 
 template <class From, class To, class Body> HYB_INLINE void grid_for(Thread &thread, From from, To to, Body body) {
   using namespace machinery;
   const Share share = nest(flatten<uint64_t>(block_index(thread), grid_size(thread)),
                            flatten<uint32_t>(thread_index(thread), block_size(thread)));
-  strided_for<std::common_type_t<From, To>>(thread, share, from, to, body);
+  shared_for<std::common_type_t<From, To>>(thread, share, from, to, body);
 }
 
 template <class Body>
@@ -91,7 +111,7 @@ HYB_INLINE void grid_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_
   const Share layers = nest(share_of(block.z, blocks.z), share_of(index.z, size.z));
   const Share rows = nest(layers, nest(share_of(block.y, blocks.y), share_of(index.y, size.y)));
   const Share columns = nest(share_of(block.x, blocks.x), share_of(index.x, size.x));
-  strided_for_2d(thread, rows, columns, from_j, to_j, from_i, to_i, body);
+  shared_for_2d(thread, rows, columns, from_j, to_j, from_i, to_i, body);
 }
 
 } // namespace hyb

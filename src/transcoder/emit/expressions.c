@@ -138,7 +138,8 @@ static Expression arithmetic(Writer *writer, Instruction *instruction) {
     if (!is_in_range || (is_signed && op == OP_SHIFT_LEFT)) return helper_call(writer, opcode_text(op), instruction);
   }
   bool is_guarded = type_is_float(type) && writer->unit->guards_rounding;
-  if (((is_signed || is_guarded) && op <= OP_MULTIPLY) || (type_is_float(type) && op == OP_REMAINDER))
+  bool may_overflow = is_signed && !(instruction->flags & FLAG_NO_OVERFLOW);
+  if (((may_overflow || is_guarded) && op <= OP_MULTIPLY) || (type_is_float(type) && op == OP_REMAINDER))
     return helper_call(writer, opcode_text(op), instruction);
   return infix(writer, instruction, symbol,
                op <= OP_SUBTRACT    ? LEVEL_SUM
@@ -177,9 +178,10 @@ static Expression conversion(Writer *writer, Instruction *value, Type *type) {
 
 static Expression access(Writer *writer, Instruction *instruction) {
   Instruction *address = OPERAND(instruction, 0);
-  const char *manner = instruction->flags & FLAG_UNALIGNED  ? "unaligned"
-                       : instruction->flags & FLAG_VOLATILE ? "volatile"
-                                                            : NULL;
+  const char *manner = instruction->flags & FLAG_UNALIGNED   ? "unaligned"
+                       : instruction->flags & FLAG_VOLATILE  ? "volatile"
+                       : instruction->flags & FLAG_READ_ONLY ? "read_only"
+                                                             : NULL;
   if (instruction->op == OP_LOAD)
     return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
                                     expression_at(writer, address, LEVEL_ANY))

@@ -121,16 +121,16 @@ static const char *describe_method(Manifest *manifest, const Method *method) {
                      method->token, finish_rows(manifest, &arguments, "int32_t", "type_arguments"));
 }
 
-static const char *list_shared_steps(Manifest *manifest, const EntryPoint *entry, const Record *arguments) {
+static const char *list_steps(Manifest *manifest, SizeSteps steps, const Record *arguments) {
   Rows rows = new_rows(manifest);
-  FOR_EACH (step, entry->shared_steps) {
-    if (step.operation == HYB_SIZE_ARGUMENT) {
+  FOR_EACH (step, steps) {
+    if (step.operation == HYB_SIZE_ARGUMENT || step.operation == HYB_SIZE_COUNT) {
       const Member *member = &arguments->members.items[step.operand];
       step.operand = member->offset + (member->field->type->kind == TYPE_ARRAY ? (int)offsetof(HybArray, length) : 0);
     }
     add_row(&rows, "{%d, %d}", step.operation, step.operand);
   }
-  return finish_rows(manifest, &rows, "HybSizeStep", "shared_steps");
+  return finish_rows(manifest, &rows, "HybSizeStep", "steps");
 }
 
 static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
@@ -162,10 +162,12 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *identity = describe_method(manifest, method);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
+  const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
+  const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {0, 0, 1}, %d, %s}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
-          parameter_list, static_list, list_shared_steps(manifest, entry, arguments),
+          parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list);
 }
 

@@ -68,21 +68,27 @@ static const char *capture(Writer *writer, Text *captures, Instruction *value, c
 }
 
 static Expression parallel_loop(Writer *writer, Instruction *loop) {
-  Text bounds = {.arena = writer->arena}, captures = bounds, arguments = bounds, indices = bounds;
+  Text bounds = {.arena = writer->arena}, captures = bounds, arguments = bounds, indices = bounds, views = bounds;
   int first = instruction_first_argument(loop);
   for (int i = 0; i < first; i++) add(&bounds, expression_at(writer, OPERAND(loop, i), LEVEL_ANY));
   FOR_EACH (parameter, loop->callee->parameters) {
-    bool is_index = first + parameter_index >= loop->operands.count;
-    const char *name = is_index ? names_local(&writer->unit->names, &writer->scope, parameter->text)
-                                : capture(writer, &captures, OPERAND(loop, first + parameter_index), parameter->text);
-    if (is_index) text_print(&indices, ", %s %s", cpp_type(writer->unit, parameter->type), name);
+    Instruction *argument =
+        first + parameter_index < loop->operands.count ? OPERAND(loop, first + parameter_index) : NULL;
+    bool is_view = argument && argument->flags & FLAG_VIEW, is_captured = argument && !is_view;
+    const char *name = is_captured ? capture(writer, &captures, argument, parameter->text)
+                                   : names_local(&writer->unit->names, &writer->scope, parameter->text);
+    if (!is_captured) text_print(&indices, ", %s %s", cpp_type(writer->unit, parameter->type), name);
+    if (is_view) text_print(&views, ", %s", expression_at(writer, argument, LEVEL_ANY));
     add(&arguments, name);
   }
   bool resets = loop->flags & FLAG_RESETS_HEAP && loop->callee->effects & EFFECT_HEAP && !loop->callee->resets_heap;
-  return expression_make(writer, LEVEL_ANY, "hyb::%s%s(thread, %s, [=%s](hyb::Thread& thread%s) { %s%s; })",
-                         loop_name(writer, loop), loop->integer == 2 ? "_2d" : "", bounds.bytes, text_string(&captures),
-                         indices.bytes, resets ? "hyb::HeapScope heap_scope(thread); " : "",
-                         call_function(writer, loop, &arguments).text);
+  const char *body =
+      text_format(writer->arena, "[=%s](hyb::Thread& thread%s) { %s%s; }", text_string(&captures), indices.bytes,
+                  resets ? "hyb::HeapScope heap_scope(thread); " : "", call_function(writer, loop, &arguments).text);
+  if (loop->width)
+    body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
+  return expression_make(writer, LEVEL_ANY, "hyb::%s%s(thread, %s, %s)", loop_name(writer, loop),
+                         loop->integer == 2 ? "_2d" : "", bounds.bytes, body);
 }
 
 static const char *declare_storage(Writer *writer, const Instruction *allocation) {
@@ -150,7 +156,9 @@ Expression expression_of_operation(Writer *writer, Instruction *instruction) {
   case OP_NEW_ARRAY:
   case OP_STACK_ALLOCATE:
   case OP_SHARED_ALLOCATE: return allocate(writer, instruction);
-  case OP_BARRIER: return expression_of_helper(writer, "hyb::sync_threads", instruction);
+  case OP_BARRIER:
+    if (instruction->flags & FLAG_UNWATCHED) return (Expression){"__syncthreads()", LEVEL_POSTFIX};
+    return expression_of_helper(writer, "hyb::sync_threads", instruction);
   case OP_CHECK: return check(writer, instruction);
   case OP_CALL: add_operands(writer, &list, instruction, 0); return call_function(writer, instruction, &list);
   case OP_NATIVE: return expression_of_native(writer, instruction);

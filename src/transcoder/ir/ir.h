@@ -24,6 +24,11 @@ typedef enum {
   FLAG_EXPRESSION = 128, /* a native expression, without arguments */
   FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
+  /* Set by tuning/, and true only where the instruction is. */
+  FLAG_NO_OVERFLOW = 1 << 16,
+  FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
+  FLAG_VIEW = 1 << 18,      /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
+  FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
 } InstructionFlag;
 
 struct Instruction {
@@ -42,6 +47,9 @@ struct Instruction {
     Cursor *characters; /* STRING: UTF-16 */
     int *cases;         /* SWITCH: the successor for each of the values from 0 to `integer` - 1 */
     Method *method;     /* CONSTANT: the operand of ldftn */
+    struct {
+      int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
+    };
   };
 
   const Position *position;    /* null in library code */

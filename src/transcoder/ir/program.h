@@ -20,6 +20,9 @@ typedef struct {
 
 typedef LIST(HostWrite) HostWrites;
 
+/* An argument is given by its number, and the emitter finds its offset. */
+typedef LIST(HybSizeStep) SizeSteps;
+
 typedef struct EntryPoint {
   Method *method;
   Function *function;
@@ -28,7 +31,8 @@ typedef struct EntryPoint {
   int *access; /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
-  LIST(HybSizeStep) shared_steps; /* an argument is given by its number, and the emitter finds its offset */
+  SizeSteps shared_steps, loop_steps;
+  int loop_width;
 } EntryPoint;
 
 typedef struct {

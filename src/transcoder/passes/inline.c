@@ -60,7 +60,7 @@ static void adopt(Instruction *instruction, const Instruction *call) {
   instruction->variable = NULL;
 }
 
-static void inline_call(Instruction *call) {
+void inline_call(Instruction *call) {
   Block *before = call->block;
   Function *function = before->function;
   Block *after = block_new(function);

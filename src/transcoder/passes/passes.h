@@ -17,6 +17,7 @@ bool trim_dead_ends(Function *function);
 bool merge_conditions(Function *function);
 /* Inlines what has no name worth keeping, and whatever holds a parallel loop. Prepares the callees. */
 bool inline_calls(Function *function);
+void inline_call(Instruction *call);
 /* Passes captured variables as parameters where a closure is only read. */
 bool remove_closures(Function *function);
 /* Turns the fields of objects that go nowhere into slots. */

@@ -133,6 +133,12 @@ const DiagnosticInfo diagnostic_table[] = {
     /* Likely bugs, and hints. */
 
     /* How loops were tuned. */
+    [DIAGNOSTIC_TUNED] = {"HYB0401", SEVERITY_NOTE, "What was done to speed a loop up", "nothing needs to change",
+                          "Printed with REPORT_LOOPS. Where a step rests on a test of the arguments and that test "
+                          "fails, the loop runs as it is written."},
+    [DIAGNOSTIC_NOT_TUNED] = {"HYB0402", SEVERITY_NOTE, "Why a loop was not sped up in some way",
+                              "see docs/performance.md for what each step needs",
+                              "Printed with REPORT_LOOPS. The loop gives the same results either way."},
 
     /* The SIMD flavors. */
 

@@ -39,6 +39,8 @@ typedef enum {
   /* HYB03xx: likely bugs, and hints. */
 
   /* HYB04xx: how loops were tuned. */
+  DIAGNOSTIC_TUNED,
+  DIAGNOSTIC_NOT_TUNED,
 
   /* HYB05xx: the SIMD flavors. */
 

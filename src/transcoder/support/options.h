@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
   bool has_checks, has_line_info;
+  bool tunes;
   bool reports_loops; /* a note for each loop on what was done with it, or why not */
   bool gives_hints;
   bool checks_shared_memory; /* CPU flavors look for races and for reads of what nothing wrote */
@@ -24,7 +25,13 @@ typedef struct {
 
 #define DEFAULT_KERNEL_OPTIONS                                                                                         \
   {                                                                                                                    \
-    .has_checks = true, .trace = {.level = -1, .mask = UINT32_MAX, .block = -1, .first_id = -1, .last_id = INT64_MAX } \
+    .has_checks = true, .tunes = true, .trace = {                                                                      \
+      .level = -1,                                                                                                     \
+      .mask = UINT32_MAX,                                                                                              \
+      .block = -1,                                                                                                     \
+      .first_id = -1,                                                                                                  \
+      .last_id = INT64_MAX                                                                                             \
+    }                                                                                                                  \
   }
 
 #endif

@@ -71,7 +71,7 @@ HYB_INLINE void serve_stages(Thread &thread) {
 template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
   if (from >= to) return;
   machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
-    machinery::strided_for<std::common_type_t<From, To>>(worker, share, from, to, body);
+    machinery::shared_for<std::common_type_t<From, To>>(worker, share, from, to, body);
   });
 }
 
@@ -79,7 +79,7 @@ template <class Body>
 HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
   if (from_j >= to_j || from_i >= to_i) return;
   machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
-    machinery::strided_for_2d(worker, {0, 1}, share, from_j, to_j, from_i, to_i, body);
+    machinery::shared_for_2d(worker, {0, 1}, share, from_j, to_j, from_i, to_i, body);
   });
 }
 

@@ -1,0 +1,157 @@
+// cuda/totals.h: views that gather a loop's atomic operations, and hand each block's result on in one.
+// A thread that faults takes what it has gathered with it.
+#ifndef HYBRIDIZER_CUDA_TOTALS_H
+#define HYBRIDIZER_CUDA_TOTALS_H
+
+#include <hybridizer/atomics.h>
+#include <hybridizer/values.h>
+
+// Shared evenly among the bins of a loop, in a number of shares that is a power of two.
+#define HYB_BINS_BYTES 32768
+
+namespace hyb {
+
+#define HYB_GATHERED(Name, neutral_value, combined, atomic, on_shared)                                                 \
+  struct Name {                                                                                                        \
+    template <class T> static constexpr T neutral = T(neutral_value);                                                  \
+    template <class T> static HYB_INLINE T combine(T first, T second) {                                                \
+      return combined;                                                                                                 \
+    }                                                                                                                  \
+    template <class T> static HYB_INLINE void publish(T *address, T value) {                                           \
+      if (value != neutral<T>) atomic<relaxed>(address, value);                                                        \
+    }                                                                                                                  \
+    template <class T> static HYB_INLINE void share(T *address, T value) {                                             \
+      on_shared(reinterpret_cast<machinery::Word<T> *>(address), machinery::Word<T>(value));                           \
+    }                                                                                                                  \
+  };
+HYB_GATHERED(Sum, 0, add(first, second), atomic_add, atomicAdd)
+HYB_GATHERED(And, -1, first &second, atomic_and, atomicAnd)
+HYB_GATHERED(Or, 0, first | second, atomic_or, atomicOr)
+#undef HYB_GATHERED
+
+namespace machinery {
+
+HYB_INLINE uint32_t rank_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+HYB_INLINE uint32_t threads_in_block() {
+  return blockDim.x * blockDim.y * blockDim.z;
+}
+
+// One of each for all loops, since a staged kernel gets the shared memory of every stage in its satellite.
+HYB_INLINE void *bins_memory() {
+  __shared__ uint64_t bins[HYB_BINS_BYTES / sizeof(uint64_t)];
+  return bins;
+}
+
+HYB_INLINE void *total_memory() {
+  __shared__ uint64_t total;
+  return &total;
+}
+
+// What a view without elements has to say to a wide loop.
+template <class Self> struct Gathering {
+  template <int Width> struct Run {};
+  template <int Width> HYB_INLINE bool allows(int32_t /*start*/) const {
+    return true;
+  }
+  template <int Width> HYB_INLINE void fetch(Run<Width> &, int32_t /*index*/) const {}
+  template <int Width> HYB_INLINE void put(const Run<Width> &, int32_t /*index*/) const {}
+  template <int Width> HYB_INLINE auto in(Run<Width> &, int /*item*/) {
+    return static_cast<Self *>(this)->at(0);
+  }
+};
+
+template <class Operation, class T> struct Total : Gathering<Total<Operation, T>> {
+  T *target;
+  T own;
+
+  HYB_INLINE void start(int & /*next_share*/) const {}
+  HYB_INLINE T *at(int32_t /*index*/) {
+    return &own;
+  }
+
+  HYB_INLINE void finish() {
+    T *const in_block = static_cast<T *>(total_memory());
+    const uint32_t rank = rank_in_block(), lane = rank % 32, lanes = min(threads_in_block() - (rank - lane), 32U);
+    if (rank == 0) *in_block = Operation::template neutral<T>;
+    __syncthreads();
+    for (uint32_t distance = 16; distance > 0; distance /= 2) {
+      const T other = T(__shfl_down_sync(0xFFFFFFFFU >> (32 - lanes), Word<T>(own), distance));
+      if (lane + distance < lanes) own = Operation::combine(own, other);
+    }
+    if (lane == 0) Operation::share(in_block, own);
+    __syncthreads();
+    if (rank == 0) Operation::publish(target, *in_block);
+  }
+};
+
+// Each bin has as many copies as fit, up to one for each lane, so that the threads of a warp do not collide.
+template <class T, int Shares> HYB_INLINE int copies_shift(int32_t count) {
+  constexpr int capacity = HYB_BINS_BYTES / sizeof(T) / Shares;
+  return min(__clz(max(count, 1) - 1) - __clz(capacity - 1), 5);
+}
+
+template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Operation, Shares, T>> {
+  Array<T> target;
+  T *copies;
+
+  HYB_INLINE int shift() const {
+    return copies_shift<T, Shares>(target.length);
+  }
+
+  HYB_INLINE void start(int &next_share) {
+    copies = static_cast<T *>(bins_memory()) + next_share++ * (HYB_BINS_BYTES / sizeof(T) / Shares);
+    for (int32_t place = rank_in_block(); place < target.length << shift(); place += threads_in_block())
+      copies[place] = Operation::template neutral<T>;
+    __syncthreads();
+  }
+
+  HYB_INLINE Array<T> at(int32_t /*index*/) const {
+    return {copies + (rank_in_block() & ((1 << shift()) - 1)), target.length, 0};
+  }
+
+  HYB_INLINE void finish() const {
+    __syncthreads();
+    const int32_t count = 1 << shift();
+    for (int32_t bin = rank_in_block(); bin < target.length; bin += threads_in_block()) {
+      T value = Operation::template neutral<T>;
+      for (int32_t copy = 0; copy < count; copy++)
+        value = Operation::combine(value, copies[bin * count + ((copy + bin) & (count - 1))]);
+      Operation::publish(&target[bin], value);
+    }
+  }
+};
+
+template <class... Views> HYB_INLINE void start_views(Views &...views) {
+  [[maybe_unused]] int next_share = 0;
+  (views.start(next_share), ...);
+}
+
+} // namespace machinery
+
+template <class Operation, class T> HYB_INLINE machinery::Total<Operation, T> total(T *target) {
+  return {{}, target, Operation::template neutral<T>};
+}
+
+template <class Operation, class T> HYB_INLINE void add_to_total(T *own, T value) {
+  *own = Operation::combine(*own, value);
+}
+
+template <class T> HYB_INLINE Array<T> first_elements(T *data, int64_t count) {
+  return {data, count > 0 ? int32_t(count) : 0, 0};
+}
+
+template <class Operation, int Shares, class T> HYB_INLINE machinery::Bins<Operation, Shares, T> bins(Array<T> target) {
+  return {{}, target, nullptr};
+}
+
+template <class Operation, int Shares, class T, class Index>
+HYB_INLINE void add_to_bins(Array<T> own, Index bin, T value) {
+  Operation::share(own.data + (uint32_t(bin) << machinery::copies_shift<T, Shares>(own.length)), value);
+}
+
+} // namespace hyb
+
+#endif

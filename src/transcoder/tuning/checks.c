@@ -1,0 +1,142 @@
+#include "tuning/checks.h"
+
+#include "types/types.h"
+
+static int faulting_side(const Instruction *branch) {
+  for (int side = 0; side < 2; side++)
+    if (block_faults(SUCCESSOR(branch->block, side)) && !block_faults(SUCCESSOR(branch->block, !side))) return side;
+  return -1;
+}
+
+bool instruction_is_check(const Instruction *instruction) {
+  if (instruction->op == OP_BRANCH) return faulting_side(instruction) >= 0;
+  return instruction->op >= OP_CHECK_NULL && instruction->op <= OP_CHECK;
+}
+
+typedef struct {
+  Guard *guard;
+  Block *block;
+  FactList tests;
+  bool is_doubtful; /* the guard might well fail where the check never does */
+} Attempt;
+
+static bool need_order(Attempt *attempt, Range smaller, Range larger, int gap) {
+  attempt->is_doubtful |= smaller.is_loose || larger.is_loose;
+  return smaller.is_known && larger.is_known &&
+         prover_need(&attempt->guard->prover, linear_plus(smaller.high, gap), larger.low);
+}
+
+static Range range_in(Attempt *attempt, Instruction *value) {
+  Prover *prover = &attempt->guard->prover;
+  Range range = range_of(prover, value, facts_at(prover, attempt->block));
+  attempt->is_doubtful |= !facts_were_heeded(prover, attempt->block, value);
+  return range;
+}
+
+static Range zero(void) {
+  return (Range){.is_known = true};
+}
+
+static bool prove(Attempt *attempt, Instruction *condition, bool wanted) {
+  Region *region = attempt->guard->region;
+  Opcode op = condition->op;
+  if (op == OP_NOT) return prove(attempt, OPERAND(condition, 0), !wanted);
+  if (op == (wanted ? OP_AND : OP_OR))
+    return prove(attempt, OPERAND(condition, 0), wanted) && prove(attempt, OPERAND(condition, 1), wanted);
+  if (region_is_invariant(region, condition)) {
+    LIST_PUSH(region->arena, attempt->tests, ((Fact){condition, wanted, true}));
+    return true;
+  }
+  if (!instruction_is_comparison(condition) || op < OP_LESS || !type_is_integer(OPERAND(condition, 0)->type))
+    return false;
+  if (!wanted) op = opcode_opposite(op);
+  int smaller = op >= OP_GREATER;
+  Range first = range_in(attempt, OPERAND(condition, smaller));
+  return need_order(attempt, first, range_in(attempt, OPERAND(condition, !smaller)), op == OP_LESS || op == OP_GREATER);
+}
+
+static bool prove_check(Attempt *attempt, Instruction *check) {
+  Prover *prover = &attempt->guard->prover;
+  Instruction *first = OPERAND(check, 0);
+  switch (check->op) {
+  case OP_CHECK_NULL: return region_is_invariant(prover->region, first);
+  case OP_CHECK_DIVISION: return need_order(attempt, zero(), range_in(attempt, OPERAND(check, 1)), 1);
+  case OP_CHECK_INDEX: {
+    Range index = range_in(attempt, OPERAND(check, 1));
+    return need_order(attempt, zero(), index, 0) &&
+           need_order(attempt, index, range_of_length(prover, first, facts_at(prover, attempt->block)), 1);
+  }
+  default: return prove(attempt, first, check->op == OP_CHECK || faulting_side(check));
+  }
+}
+
+static bool hoist(Guard *guard, Instruction *check, bool must_be_free) {
+  Region *region = guard->region;
+  Attempt attempt = {.guard = guard, .block = check->block};
+  prover_start(&guard->prover);
+  if (!prove_check(&attempt, check)) return false;
+  Instruction *object = check->op == OP_CHECK_NULL ? instruction_strip_casts(OPERAND(check, 0)) : NULL;
+  bool is_asked = !object;
+  FOR_EACH (other, guard->objects) is_asked |= other == object;
+  if (is_asked && !attempt.tests.count && guard_implies(guard)) return true;
+  if (must_be_free || attempt.is_doubtful || !facts_were_heeded(&guard->prover, check->block, NULL)) return false;
+  guard_accept(guard);
+  FOR_EACH (test, attempt.tests) LIST_PUSH(region->arena, guard->tests, test);
+  if (!is_asked) LIST_PUSH(region->arena, guard->objects, object);
+  return true;
+}
+
+static bool is_induction_step(const Instruction *value) {
+  FOR_EACH (user, value->users)
+    if (user->op == OP_PHI && user->block->loop == user->block && OPERAND(value, 0) == user) return true;
+  return false;
+}
+
+/* Where a counter cannot wrap, the C++ compiler can count the rounds, unroll them and step pointers along. */
+static void find_exact(Guard *guard, InstructionList operations, Checks *checks) {
+  FOR_EACH (operation, operations) {
+    prover_start(&guard->prover);
+    if (is_induction_step(operation) && range_excludes_overflow(&guard->prover, operation)) guard_accept(guard);
+  }
+  FOR_EACH (operation, operations) {
+    prover_start(&guard->prover);
+    if (range_excludes_overflow(&guard->prover, operation) && guard_implies(guard))
+      LIST_PUSH(guard->region->arena, checks->exact, operation);
+  }
+}
+
+Checks checks_hoist(Guard *guard, bool loops_only) {
+  Region *region = guard->region;
+  Checks checks = {0};
+  InstructionList postponed = {0}, operations = {0};
+  FOR_EACH_IN_FUNCTION (instruction, region->function) {
+    if (!region_has_block(region, instruction->block)) continue;
+    if (instruction->op >= OP_ADD && instruction->op <= OP_MULTIPLY && type_is_integer(instruction->type) &&
+        !type_is_unsigned(instruction->type) && !(instruction->flags & FLAG_NO_OVERFLOW))
+      LIST_PUSH(region->arena, operations, instruction);
+    if (!instruction_is_check(instruction)) continue;
+    bool is_hoisted = (!loops_only || instruction->block->loop) && hoist(guard, instruction, false);
+    LIST_PUSH(region->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
+  }
+  FOR_EACH (check, postponed) {
+    bool is_hoisted = hoist(guard, check, true);
+    LIST_PUSH(region->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
+  }
+  find_exact(guard, operations, &checks);
+  return checks;
+}
+
+void check_remove(Instruction *check) {
+  if (check->op != OP_BRANCH) {
+    instruction_remove(check);
+    return;
+  }
+  /* The graph stays as it is until it is tidied, so that what is known about it holds on. */
+  Builder builder = builder_before(check);
+  OPERAND(check, 0) = build_constant(&builder, builder.universe->boolean, faulting_side(check));
+}
+
+void checks_remove(const Checks *checks) {
+  FOR_EACH (check, checks->hoisted) check_remove(check);
+  FOR_EACH (operation, checks->exact) operation->flags |= FLAG_NO_OVERFLOW;
+}

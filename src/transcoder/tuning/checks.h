@@ -1,0 +1,20 @@
+/* checks.h: moves a region's checks into its guard. */
+#ifndef HYBRIDIZER_TUNING_CHECKS_H
+#define HYBRIDIZER_TUNING_CHECKS_H
+
+#include "tuning/guard.h"
+
+typedef struct {
+  InstructionList hoisted; /* they cannot fail once the guard has passed */
+  InstructionList kept;
+  InstructionList exact; /* signed operations that cannot overflow then */
+} Checks;
+
+/* A check instruction, or a branch one way of which faults. */
+bool instruction_is_check(const Instruction *instruction);
+/* Changes only the guard. With `loops_only`, a check outside loops is hoisted only if that costs the guard nothing. */
+Checks checks_hoist(Guard *guard, bool loops_only);
+void checks_remove(const Checks *checks);
+void check_remove(Instruction *check);
+
+#endif

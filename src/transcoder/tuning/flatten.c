@@ -1,0 +1,109 @@
+#include "tuning/flatten.h"
+
+#include "ir/builder.h"
+#include "ir/graph.h"
+#include "passes/clone.h"
+#include "passes/passes.h"
+#include "types/types.h"
+
+enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, MOST_KEY_OPERANDS = 3 };
+
+static bool can_share(const Region *region, Instruction *value) {
+  if (type_is_float(value->type) || value->operands.count > MOST_KEY_OPERANDS) return false;
+  return (value->op >= OP_ADD && value->op <= OP_THREAD_VALUE && value->op != OP_MAKE_DELEGATE) ||
+         region_is_steady_load(region, value);
+}
+
+/* Blocks are visited down the dominator tree, so only the last equal value can dominate. */
+static bool share_values(const Region *region, Block *block, Map *values) {
+  bool changed = false;
+  FOR_EACH_INSTRUCTION (value, block) {
+    instruction_resolve_operands(value);
+    if (!can_share(region, value)) continue;
+    uint64_t key[4 + 2 * MOST_KEY_OPERANDS] = {value->op, (uintptr_t)value->type, (uintptr_t)value->field,
+                                               (uint64_t)value->integer};
+    FOR_EACH (operand, value->operands) {
+      const void *identity = operand->op == OP_CONSTANT ? (void *)operand->type
+                             : operand->op == OP_STATIC ? (void *)operand->field
+                                                        : (void *)operand;
+      key[4 + 2 * operand_index] = (uintptr_t)identity;
+      key[5 + 2 * operand_index] = operand->op == OP_CONSTANT ? (uint64_t)operand->integer : 0;
+    }
+    Instruction **last = (Instruction **)map_place(region->arena, values, key, sizeof key);
+    bool is_repeated = *last && block_dominates((*last)->block, block);
+    if (is_repeated) instruction_replace(value, *last);
+    if (!is_repeated) *last = value;
+    changed |= is_repeated;
+  }
+  FOR_EACH (child, block->dominated) changed |= share_values(region, child, values);
+  return changed;
+}
+
+static bool tidy_once(Region *region) {
+  Function *function = region->function;
+  function_order_blocks(function);
+  if (promote_slots(function) || simplify_graph(function) || fold_instructions(function) ||
+      remove_dead_code(function) || dissolve_objects(function) || forward_struct_slots(function))
+    return true;
+  region_refresh(region);
+  return share_values(region, function->blocks.items[0], &(Map){0});
+}
+
+void flatten_tidy(Region *region) {
+  while (tidy_once(region)) continue;
+}
+
+/* Arithmetic stays a function, unless it may be that of an index. */
+static bool hides_something(const Function *callee) {
+  FOR_EACH_IN_FUNCTION (instruction, callee)
+    if (instruction->op == OP_STACK_ALLOCATE) return false;
+  if (callee->effects) return true;
+  return !type_is_float(callee->result) && function_size(callee) <= INDEX_HELPER_SIZE;
+}
+
+static bool inline_round(Function *function) {
+  InstructionList calls = {0};
+  int size = function_size(function);
+  FOR_EACH_IN_FUNCTION (call, function) {
+    if (call->op != OP_CALL || !call->callee->is_reached || !hides_something(call->callee)) continue;
+    int added = function_size(call->callee);
+    if (size + added > MOST_SIZE) continue;
+    size += added;
+    LIST_PUSH(function->arena, calls, call);
+  }
+  for (int i = calls.count - 1; i >= 0; i--) inline_call(calls.items[i]);
+  return calls.count > 0;
+}
+
+static const char *find_obstacle(const Function *function) {
+  if (function->is_irreducible) return "it jumps into a loop";
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    /* Folding found a target that the closed world knows only behind its dispatcher. */
+    if ((instruction_is_call(instruction) && !instruction->callee->is_reached) || instruction->op == OP_UNSUPPORTED)
+      return "it makes a call that cannot be followed";
+    if (instruction->op != OP_NATIVE || !instruction->subject) continue;
+    FOR_EACH (operand, instruction->operands)
+      if (operand->type->kind == TYPE_CLASS && operand->op != OP_STRING) return "it hands an object to a header";
+  }
+  return NULL;
+}
+
+const char *flatten_region(Region *region) {
+  Instruction *call = region->call;
+  const Function *callee = call->callee;
+  if (callee->effects & EFFECT_HEAP) return "it allocates";
+  if (callee->effects & EFFECT_OUTPUT) return "it prints";
+  if (callee->effects & EFFECT_RECURSION) return "it recurses";
+  if (function_size(callee) > MOST_SIZE) return "it is too long";
+  Function *copy = region->function = clone_declaration(callee);
+  FOR_EACH (parameter, callee->parameters) {
+    int operand = instruction_first_argument(call) + parameter_index;
+    *map_place_pair(region->arena, &region->arguments, clone_parameter(copy, parameter), NULL) =
+        operand < call->operands.count ? OPERAND(call, operand) : NULL;
+  }
+  Builder builder = builder_at_end(copy->blocks.items[0]);
+  build_jump(&builder, clone_body(callee, copy, copy->parameters.items).items[0]);
+  flatten_tidy(region);
+  for (int round = 0; round < MOST_ROUNDS && inline_round(copy); round++) flatten_tidy(region);
+  return find_obstacle(copy);
+}

@@ -1,0 +1,15 @@
+/* flatten.h: brings all that a region does with memory into one function, where each value has one name. */
+#ifndef HYBRIDIZER_FLATTEN_H
+#define HYBRIDIZER_FLATTEN_H
+
+#include "tuning/region.h"
+
+/* Gives the region a copy of its call's callee. Returns why that cannot be tuned, or null. */
+const char *flatten_region(Region *region);
+/* Folds and drops what is dead, without moving anything ahead of its conditions. Leaves users and loops found. */
+void flatten_tidy(Region *region);
+
+/* forwarding.c: a load from a struct on the stack takes its value from the one store that can have put it there. */
+bool forward_struct_slots(Function *function);
+
+#endif

@@ -1,0 +1,159 @@
+/* guard_code.c: a guard as instructions. It branches only where the next step would not be safe otherwise. */
+#include "tuning/guard.h"
+
+#include "ir/fold.h"
+#include "types/types.h"
+
+enum { CONDITIONS_PER_BRANCH = 4 };
+
+static void branch_if_pending(Guard *guard, Block *passed) {
+  Builder *builder = &guard->builder;
+  if (guard->pending)
+    build_branch(builder, guard->pending, passed, guard->otherwise);
+  else
+    build_jump(builder, passed);
+  builder->block = passed;
+  guard->pending = NULL;
+  guard->pending_count = 0;
+}
+
+static void require(Guard *guard, Instruction *condition) {
+  if (condition->op == OP_CONSTANT && condition->integer) return;
+  guard->pending =
+      guard->pending ? build(&guard->builder, OP_AND, condition->type, guard->pending, condition) : condition;
+  if (++guard->pending_count == CONDITIONS_PER_BRANCH) branch_if_pending(guard, block_new(guard->builder.function));
+}
+
+static void require_object(Guard *guard, Instruction *object) {
+  object = instruction_strip_casts(object);
+  if (fold_is_never_null(object) || !map_add_pair(guard->region->arena, &guard->values, object, guard)) return;
+  Instruction *null = build_constant(&guard->builder, object->type, 0);
+  require(guard, build_compare(&guard->builder, OP_NOT_EQUAL, object, null));
+}
+
+static void make_safe(Guard *guard, Instruction *address) {
+  Instruction *field = address_field(address), *object = field && field->op == OP_FIELD ? OPERAND(field, 0) : address;
+  if (object->type->kind != TYPE_CLASS) return;
+  require_object(guard, object);
+  if (guard->pending) branch_if_pending(guard, block_new(guard->builder.function));
+}
+
+Instruction *guard_value(Guard *guard, Instruction *invariant) {
+  const Region *region = guard->region;
+  if (region_precedes(region, invariant)) return region->header ? invariant : region_resolve(region, invariant);
+  Instruction **known = (Instruction **)map_place_pair(region->arena, &guard->values, invariant, NULL);
+  if (*known) return *known;
+  Instruction *copy = instruction_copy(guard->builder.function, invariant);
+  FOR_EACH (operand, invariant->operands) OPERAND(copy, operand_index) = guard_value(guard, operand);
+  copy->flags &= ~FLAG_NO_OVERFLOW;
+  copy->variable = copy->replacement = NULL;
+  copy->position = guard->builder.position;
+  if (copy->op == OP_LOAD || copy->op == OP_TYPE_ID) make_safe(guard, OPERAND(copy, 0));
+  return *known = build_finish(&guard->builder, copy);
+}
+
+static Instruction *choose(Builder *builder, Opcode preference, Instruction *first, Instruction *second) {
+  return build_select(builder, build_compare(builder, preference, first, second), first, second);
+}
+
+static Instruction *compute_term(Guard *guard, const Term *term) {
+  Builder *builder = &guard->builder;
+  Type *int32 = builder->universe->int32, *int64 = builder->universe->int64;
+  if (term->kind <= TERM_LENGTH) {
+    Instruction *value = guard_value(guard, term->value);
+    if (term->kind == TERM_LENGTH) value = build(builder, OP_LENGTH, int32, value, NULL);
+    bool is_limited = type_scalar_size(value->type) < 8 || resident_of(term->value, "count");
+    value = build_convert(builder, value, int64);
+    if (is_limited) return value;
+    value = choose(builder, OP_GREATER, value, build_constant(builder, int64, term->lowest));
+    return choose(builder, OP_LESS, value, build_constant(builder, int64, term->highest));
+  }
+  Instruction *left = guard_sum(guard, term->left), *right = guard_sum(guard, term->right);
+  if (term->kind >= TERM_LEAST) return choose(builder, term->kind == TERM_LEAST ? OP_LESS : OP_GREATER, left, right);
+  left = build_convert(builder, left, int32);
+  right = build_convert(builder, right, int32);
+  if (term->kind == TERM_QUOTIENT) {
+    right = choose(builder, OP_GREATER, right, build_int32(builder, 1));
+    return build_convert(builder, build(builder, OP_DIVIDE, int32, left, right), int64);
+  }
+  Instruction *product = build_draft(builder, OP_MULTIPLY, int64, build_convert(builder, left, int64),
+                                     build_convert(builder, right, int64));
+  product->flags |= FLAG_NO_OVERFLOW;
+  return build_finish(builder, product);
+}
+
+static Instruction *combine(Guard *guard, Opcode op, Instruction *first, Instruction *second, bool is_exact) {
+  Instruction *result = build_draft(&guard->builder, op, first->type, first, second);
+  if (is_exact) result->flags |= FLAG_NO_OVERFLOW;
+  return build_finish(&guard->builder, result);
+}
+
+Instruction *guard_sum(Guard *guard, Linear sum) {
+  Builder *builder = &guard->builder;
+  Type *int64 = builder->universe->int64;
+  /* The limits of a compound term hold only if the guard passes. */
+  bool is_exact = true;
+  for (int i = 0; i < sum.count; i++) is_exact &= sum.parts[i].term->kind <= TERM_LENGTH;
+  Instruction *total = build_constant(builder, int64, 0);
+  for (int i = 0; i < sum.count; i++) {
+    Instruction **term = (Instruction **)map_place_pair(guard->region->arena, &guard->values, sum.parts[i].term, NULL);
+    if (!*term) *term = compute_term(guard, sum.parts[i].term);
+    int64_t factor = sum.parts[i].factor;
+    Instruction *part =
+        combine(guard, OP_MULTIPLY, *term, build_constant(builder, int64, factor < 0 ? -factor : factor), is_exact);
+    total = combine(guard, factor < 0 ? OP_SUBTRACT : OP_ADD, total, part, is_exact);
+  }
+  Instruction *constant = build_constant(builder, int64, sum.constant < 0 ? -sum.constant : sum.constant);
+  return combine(guard, sum.constant < 0 ? OP_SUBTRACT : OP_ADD, total, constant, is_exact);
+}
+
+Instruction *guard_address(Guard *guard, Instruction *base, Linear index) {
+  base = guard_value(guard, base);
+  if (base->type->kind != TYPE_ARRAY)
+    return build(&guard->builder, OP_ADVANCE, base->type, base, guard_sum(guard, index));
+  return build(&guard->builder, OP_ELEMENT, type_reference_to(base->type->element), base, guard_sum(guard, index));
+}
+
+/* As a person would write it: `n <= a.length` rather than `a.length - n >= 0`. */
+static void require_condition(Guard *guard, Linear condition) {
+  Linear subtracted = linear_constant(-condition.constant);
+  for (int i = 0; i < condition.count; i++) {
+    Linear term = {.count = 1, .parts = {{condition.parts[i].term, 1}}};
+    if (condition.parts[i].factor < 0) subtracted = linear_add(subtracted, -condition.parts[i].factor, term);
+  }
+  Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
+  require(guard, build_compare(&guard->builder, OP_LESS_EQUAL, smaller, larger));
+}
+
+static void require_separation(Guard *guard, const Separation *separation) {
+  Builder *builder = &guard->builder;
+  Instruction *test = build_draft(builder, OP_NATIVE, builder->universe->boolean, NULL, NULL);
+  test->text = "hyb::are_apart";
+  const Extent *extents[] = {&separation->first, &separation->second};
+  for (int i = 0; i < COUNT_OF(extents); i++) {
+    build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->low));
+    build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->high));
+  }
+  require(guard, build_finish(builder, test));
+}
+
+void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *position) {
+  guard->builder = builder_at_end(block);
+  guard->builder.position = position;
+  guard->otherwise = otherwise;
+  /* First those that take no load, so that the loads of the rest can start together. */
+  FOR_EACH (object, guard->objects)
+    if (region_precedes(guard->region, instruction_strip_casts(object)))
+      require_object(guard, guard_value(guard, object));
+}
+
+void guard_close(Guard *guard, Block *passed) {
+  FOR_EACH (object, guard->objects) require_object(guard, guard_value(guard, object));
+  FOR_EACH (test, guard->tests) {
+    Instruction *condition = guard_value(guard, test.condition);
+    require(guard, test.holds ? condition : build(&guard->builder, OP_NOT, condition->type, condition, NULL));
+  }
+  FOR_EACH (condition, guard->conditions) require_condition(guard, condition);
+  FOR_EACH (separation, guard->separations) require_separation(guard, &separation);
+  branch_if_pending(guard, passed);
+}

@@ -1,0 +1,200 @@
+/* inner_loops.c: a loop with a way out at each check cannot have its loads overlapped. Checks that a guard can make go
+ * there. An index that is itself loaded, as in a sparse product, has its check deferred: a bad one is noted and
+ * replaced by 0, and afterwards the loop runs again as written, to fault. That takes a loop without effects. */
+#include "tuning/inner_loops.h"
+
+#include "ir/graph.h"
+#include "tuning/checks.h"
+#include "tuning/flatten.h"
+#include "tuning/remarks.h"
+#include "types/types.h"
+
+enum { MOST_LOOP_SIZE = 300, MOST_VERSIONED_LOOPS = 8 };
+
+typedef struct {
+  Instruction *check, *index;
+  Linear length;
+} Deferral;
+
+typedef LIST(Deferral) Deferrals;
+
+static bool depends_on_memory(Region *region, Instruction *value, const Block *header, Map *seen) {
+  if (!value->block || !block_is_in_loop(value->block, header) || !map_add_pair(region->arena, seen, value, NULL))
+    return false;
+  if (instruction_effects(value) & ~(EFFECT_THREAD | EFFECT_INDEX) || value->op == OP_NATIVE)
+    return !region_is_steady_load(region, value) || !region_is_invariant(region, value);
+  if (value->op == OP_PHI && value->block != header) return true;
+  FOR_EACH (operand, value->operands)
+    if (depends_on_memory(region, operand, header, seen)) return true;
+  return false;
+}
+
+bool loop_is_counted(Region *region, const Block *header) {
+  Instruction *test = header->last;
+  if (test->op != OP_BRANCH || instruction_is_check(test)) return false;
+  bool leaves = !block_is_in_loop(SUCCESSOR(header, 0), header) || !block_is_in_loop(SUCCESSOR(header, 1), header);
+  return leaves && !depends_on_memory(region, OPERAND(test, 0), header, &(Map){0});
+}
+
+static Instruction *without_widening(Instruction *value) {
+  while (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type) &&
+         type_scalar_size(OPERAND(value, 0)->type) <= type_scalar_size(value->type) &&
+         (type_scalar_size(value->type) == 8 || value->type->kind == TYPE_INT32))
+    value = OPERAND(value, 0);
+  return value;
+}
+
+static bool find_deferral(Guard *guard, Instruction *check, Deferral *deferral) {
+  Prover *prover = &guard->prover;
+  Instruction *first = OPERAND(check, 0);
+  bool is_comparison = check->op == OP_BRANCH && instruction_is_comparison(first) &&
+                       first->op == (block_faults(SUCCESSOR(check->block, 0)) ? OP_GREATER_EQUAL : OP_LESS) &&
+                       OPERAND(first, 0)->type->kind == TYPE_UINT64;
+  if (check->op != OP_CHECK_INDEX && !is_comparison) return false;
+  Range length = is_comparison ? range_of(prover, OPERAND(first, 1), (FactList){0})
+                               : range_of_length(prover, first, (FactList){0});
+  *deferral = (Deferral){check, without_widening(OPERAND(is_comparison ? first : check, !is_comparison)), length.low};
+  FOR_EACH (latch, guard->region->header->predecessors)
+    if (region_has_block(guard->region, latch) && !block_dominates(check->block, latch)) return false;
+  return deferral->index->op == OP_LOAD && deferral->index->type->kind != TYPE_UINT32 &&
+         !region_is_invariant(guard->region, deferral->index) && length.is_known &&
+         linear_equal(length.low, length.high) && prover_need(prover, linear_constant(1), length.low);
+}
+
+static bool has_only_checks(const Region *region) {
+  FOR_EACH_IN_FUNCTION (instruction, region->function) {
+    if (!region_has_block(region, instruction->block)) continue;
+    if (!instruction_is_check(instruction) && instruction_effects(instruction) & EFFECTS_OBSERVABLE) return false;
+  }
+  return true;
+}
+
+static Deferrals find_deferrals(Guard *guard, const Checks *checks) {
+  Region *region = guard->region;
+  Deferrals deferrals = {0};
+  if (!has_only_checks(region) || !loop_is_counted(region, region->header)) return deferrals;
+  prover_start(&guard->prover);
+  FOR_EACH (check, checks->kept) {
+    Deferral deferral;
+    if (!find_deferral(guard, check, &deferral)) return (Deferrals){0};
+    LIST_PUSH(region->arena, deferrals, deferral);
+  }
+  guard_accept(guard);
+  return deferrals;
+}
+
+static void defer(const Deferral *deferral, Instruction *length, Instruction *all_valid) {
+  Instruction *load = deferral->index;
+  Builder builder = builder_before(load->next);
+  Universe *universe = builder.universe;
+  function_find_users(builder.function);
+  Instruction *is_valid = build_compare(
+      &builder, OP_LESS, build_convert(&builder, build_convert(&builder, load, universe->int64), length->type), length);
+  Instruction *index = build_select(&builder, is_valid, load, build_constant(&builder, load->type, 0));
+  build_store(&builder, all_valid, build(&builder, OP_AND, is_valid->type, build_load(&builder, all_valid), is_valid));
+  FOR_EACH (user, load->users) {
+    FOR_EACH (operand, user->operands)
+      if (operand == load) OPERAND(user, operand_index) = index;
+  }
+  check_remove(deferral->check);
+}
+
+static Block *split_edge(Block *from, Block *to) {
+  Block *middle = block_new(from->function);
+  FOR_EACH (successor, from->successors)
+    if (successor == to) SUCCESSOR(from, successor_index) = middle;
+  to->predecessors.items[block_predecessor_index(to, from)] = middle;
+  LIST_PUSH(from->function->arena, middle->predecessors, from);
+  return middle;
+}
+
+static void test_on_exits(const Region *region, Instruction *all_valid, Block *as_written) {
+  for (int i = 0, count = region->function->blocks.count; i < count; i++) {
+    Block *block = region->function->blocks.items[i];
+    if (!region_has_block(region, block)) continue;
+    FOR_EACH (exit, block->successors) {
+      if (region_has_block(region, exit)) continue;
+      Block *test = split_edge(block, exit);
+      Builder builder = builder_at_end(test);
+      builder.position = region->header->last->position;
+      build(&builder, OP_BRANCH, NULL, build_load(&builder, all_valid), NULL);
+      LIST_PUSH(region->arena, test->successors, exit);
+      block_add_edge(test, as_written);
+    }
+  }
+}
+
+/* The loop itself becomes the tuned version, since the findings are about its instructions. */
+static void add_version(Guard *guard, Block *way_in, Deferrals deferrals) {
+  const Region *region = guard->region;
+  Function *function = region->function;
+  Block *header = region->header, *as_written = block_new(function), *tuned = block_new(function);
+  loop_copy(header, as_written);
+  Block *test = split_edge(way_in, header);
+  header->predecessors.items[block_predecessor_index(header, test)] = tuned;
+  LIST_PUSH(region->arena, tuned->successors, header);
+  Builder builder = builder_at_end(tuned);
+  builder.position = header->last->position;
+  builder.before = build(&builder, OP_JUMP, NULL, NULL, NULL);
+  guard_open(guard, test, as_written, builder.position);
+  InstructionList lengths = {0};
+  FOR_EACH (deferral, deferrals)
+    LIST_PUSH(
+        region->arena, lengths,
+        build_convert(&guard->builder, guard_sum(guard, deferral.length), builder.universe->elements[ELEMENT_U8]));
+  guard_close(guard, tuned);
+  if (!deferrals.count) return;
+  Instruction *all_valid = build_slot(&builder, builder.universe->boolean, "all_valid");
+  build_store(&builder, all_valid, build_constant(&builder, builder.universe->boolean, 1));
+  FOR_EACH (deferral, deferrals) defer(&deferral, lengths.items[deferral_index], all_valid);
+  test_on_exits(region, all_valid, as_written);
+}
+
+static Block *only_way_in(const Region *region) {
+  Block *way_in = NULL;
+  int size = 0;
+  FOR_EACH (predecessor, region->header->predecessors) {
+    if (region_has_block(region, predecessor)) continue;
+    if (way_in) return NULL;
+    way_in = predecessor;
+  }
+  FOR_EACH_IN_FUNCTION (instruction, region->function) {
+    if (!region_has_block(region, instruction->block)) continue;
+    /* Threads that chose different versions would not meet. */
+    if (instruction->block->loop != region->header || instruction_effects(instruction) & EFFECT_BARRIER ||
+        instruction->flags & FLAG_ON_STACK || ++size > MOST_LOOP_SIZE)
+      return NULL;
+  }
+  return way_in;
+}
+
+static bool tune_loop(Region *region, bool defers_checks) {
+  Block *way_in = only_way_in(region);
+  if (!way_in) return false;
+  Guard guard = guard_for(region);
+  Checks checks = checks_hoist(&guard, false);
+  Deferrals deferrals = defers_checks ? find_deferrals(&guard, &checks) : (Deferrals){0};
+  remark_inner_loop(region, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
+  bool needs_guard = !guard_is_empty(&guard) || deferrals.count;
+  if (needs_guard && !checks.hoisted.count && !deferrals.count) return false;
+  if (needs_guard) add_version(&guard, way_in, deferrals);
+  checks_remove(&checks);
+  return needs_guard || checks.hoisted.count;
+}
+
+bool tune_inner_loops(Region *region, bool defers_checks) {
+  BlockList headers = {0};
+  FOR_EACH_BLOCK (block, region->function)
+    if (block->loop == block) LIST_PUSH(region->arena, headers, block);
+  int changed = 0;
+  FOR_EACH (header, headers) {
+    if (changed == MOST_VERSIONED_LOOPS) break;
+    region->header = header;
+    if (!tune_loop(region, defers_checks)) continue;
+    changed++;
+    region_refresh(region);
+  }
+  region->header = NULL;
+  if (changed) flatten_tidy(region);
+  return changed;
+}

@@ -1,0 +1,56 @@
+/* ranges.h: bounds on the integers of a region, in terms of what is known ahead of it. A range holds if all the
+ * conditions that its query added to `needs` do; those rule out overflow, for instance. */
+#ifndef HYBRIDIZER_RANGES_H
+#define HYBRIDIZER_RANGES_H
+
+#include "tuning/linear.h"
+#include "tuning/region.h"
+
+typedef struct {
+  Linear low, high; /* both included */
+  bool is_known;    /* false for a 64-bit value about which there is nothing to say */
+  bool is_loose;    /* it only repeats the range of a type, which the data may be far from filling */
+} Range;
+
+/* A condition and how it came out on the way to a block. */
+typedef struct {
+  Instruction *condition;
+  bool holds;
+  bool is_check; /* the other way was a fault */
+} Fact;
+
+typedef LIST(Fact) FactList;
+typedef LIST(Linear) ConditionList; /* each is at least 0 */
+
+typedef struct {
+  Region *region;
+  Terms terms;
+  ConditionList needs;
+  InstructionList used; /* the conditions of the facts that the query drew on */
+  bool trusts_checks;   /* checks count as facts */
+  bool refuses_needs;
+  int fuel;
+  Map facts;      /* by block */
+  Map hypotheses; /* the ranges of the phis whose induction is being proved */
+} Prover;
+
+Prover prover_for(Region *region);
+/* Forgets the needs of earlier queries. */
+void prover_start(Prover *prover);
+/* Adds the need that first <= second. False if that cannot be, or needs are refused. */
+bool prover_need(Prover *prover, Linear first, Linear second);
+
+/* facts.c: what is known on entering the block, from branches within the region. */
+FactList facts_at(Prover *prover, Block *block);
+FactList facts_with(Prover *prover, FactList facts, Instruction *condition, bool holds);
+Range facts_refine(Prover *prover, Instruction *value, Range range, FactList facts);
+/* Whether the last query heeded the branches that lead to the block and have to do with the value. If not, the
+ * program may well keep the value in a narrower range than the one found. */
+bool facts_were_heeded(Prover *prover, Block *block, Instruction *value);
+
+Range range_of(Prover *prover, Instruction *value, FactList facts);
+Range range_of_length(Prover *prover, Instruction *array, FactList facts);
+/* Adds the needs under which the operation does not overflow; false if there are none. */
+bool range_excludes_overflow(Prover *prover, Instruction *operation);
+
+#endif

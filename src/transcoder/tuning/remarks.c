@@ -1,0 +1,76 @@
+#include "tuning/remarks.h"
+
+static void remark(const Region *region, const Position *position, DiagnosticCode code, const char *pattern, ...)
+    PRINTF_LIKE(4);
+
+static void remark(const Region *region, const Position *position, DiagnosticCode code, const char *pattern, ...) {
+  const Program *program = region->entry->function->program;
+  if (!program->options.reports_loops) return;
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = text_format_list(region->arena, pattern, arguments);
+  va_end(arguments);
+  diagnostics_report(program->universe->diagnostics, code, position ? position : region->call->position,
+                     text_format(region->arena, "%s: %s", program->universe->flavor, message), NULL);
+}
+
+static const char *subject_of(const Region *region) {
+  return region->call->op == OP_PARALLEL_FOR ? "loop" : "kernel";
+}
+
+static const char *checks_text(Arena *arena, int count) {
+  return text_format(arena, "%d check%s", count, count == 1 ? "" : "s");
+}
+
+void remark_untouched(const Region *region, const char *reason) {
+  remark(region, NULL, DIAGNOSTIC_NOT_TUNED, "this %s runs as written, since %s", subject_of(region), reason);
+}
+
+void remark_checks(const Region *region, const Checks *checks) {
+  if (checks->hoisted.count)
+    remark(region, NULL, DIAGNOSTIC_TUNED, "%s of %d made once, ahead of the %s",
+           checks_text(region->arena, checks->hoisted.count), checks->hoisted.count + checks->kept.count,
+           subject_of(region));
+  FOR_EACH (check, checks->kept)
+    if (!check->block->loop && region->call->op == OP_PARALLEL_FOR)
+      remark(region, check->position, DIAGNOSTIC_NOT_TUNED,
+             "a check stays in the loop, since it depends on data or on a condition");
+}
+
+void remark_names(const Region *region, const char *what, StringList names) {
+  Text text = {.arena = region->arena};
+  Map seen = {0};
+  FOR_EACH (name, names) {
+    void **is_seen = map_place_text(region->arena, &seen, name);
+    if (!*is_seen) text_print(&text, "%s'%s'", text.length ? ", " : "", name);
+    *is_seen = &seen;
+  }
+  if (names.count) remark(region, NULL, DIAGNOSTIC_TUNED, "%s %s", what, text.bytes);
+}
+
+void remark_views(const Region *region, const Views *views) {
+  StringList names[VIEW_BINS + 1] = {0};
+  FOR_EACH (view, views->all)
+    LIST_PUSH(region->arena, names[view.kind < VIEW_TOTAL ? VIEW_READ : view.kind],
+              region_name(region, view.touches.items[0]->element));
+  remark_names(region, text_format(region->arena, "each thread moves %d elements at once of", views->width),
+               names[VIEW_READ]);
+  remark_names(region, "atomic operations are gathered in registers for", names[VIEW_TOTAL]);
+  remark_names(region, "atomic operations are gathered in shared memory for", names[VIEW_BINS]);
+  if (views->narrow_reason)
+    remark(region, NULL, DIAGNOSTIC_NOT_TUNED, "accesses are not widened, since %s", views->narrow_reason);
+  if (views->atomic_reason)
+    remark(region, NULL, DIAGNOSTIC_NOT_TUNED, "an atomic operation is not gathered, since %s", views->atomic_reason);
+}
+
+void remark_inner_loop(const Region *region, int hoisted, int deferred, int kept) {
+  const Position *position = region->header->last->position;
+  Arena *arena = region->arena;
+  if (hoisted)
+    remark(region, position, DIAGNOSTIC_TUNED, "%s made once, ahead of this loop", checks_text(arena, hoisted));
+  if (deferred)
+    remark(region, position, DIAGNOSTIC_TUNED, "%s put off until this loop ends", checks_text(arena, deferred));
+  if (kept)
+    remark(region, position, DIAGNOSTIC_NOT_TUNED, "%s left in this loop, for depending on data or on a condition",
+           checks_text(arena, kept));
+}

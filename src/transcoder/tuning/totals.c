@@ -1,0 +1,124 @@
+/* totals.c: an atomic operation whose result is dropped, and whose order among its like does not matter, can wait
+ * until the loop ends, unless the same iteration goes on to touch that memory in some other way. */
+#include "tuning/views.h"
+
+#include "types/layout.h"
+#include "types/types.h"
+
+/* All of a loop's bins share this much; it is HYB_BINS_BYTES. */
+enum { BINS_BYTES = 32768, MOST_BINS_VIEWS = 4, MOST_TOTALS = 16 };
+
+static const struct {
+  const char *native, *operation;
+} operations[] = {{"hyb::atomic_add", "Sum"}, {"hyb::atomic_and", "And"}, {"hyb::atomic_or", "Or"}};
+
+static const char *operation_of(const Touch *touch) {
+  const Instruction *native = touch->instruction;
+  if (!(native->flags & FLAG_ATOMIC) || type_scalar_size(native->type) < 4) return NULL;
+  for (int i = 0; i < COUNT_OF(operations); i++)
+    if (text_equal(native->text, operations[i].native)) return operations[i].operation;
+  return NULL;
+}
+
+static bool can_wait(Guard *guard, const Touches *touches, const Touch *touch, bool is_trial) {
+  for (int i = 0; i < touches->all.count; i++) {
+    const Touch *other = &touches->all.items[i];
+    bool commutes = operation_of(other) == operation_of(touch) && other->instruction->type == touch->instruction->type;
+    if (!commutes && touch_may_precede(touch, other) && !touches_separate(guard, touch, other, is_trial)) return false;
+  }
+  return true;
+}
+
+static bool count_bins(Prover *prover, const Touch *touch, Linear *count) {
+  Extent extent;
+  bool is_tight = false;
+  if (!touch->index || touch->element->type->element != touch->instruction->type ||
+      !touch_extent(prover, touch, &extent, &is_tight) || !prover_need(prover, linear_constant(0), extent.low))
+    return false;
+  *count = linear_plus(extent.high, 1);
+  return linear_is_valid(*count) && linear_lowest(*count) <= BINS_BYTES / type_scalar_size(touch->instruction->type);
+}
+
+static const char *add_touch(Guard *guard, const Touches *touches, const Touch *touch, Views *views) {
+  Region *region = guard->region;
+  Instruction *address = OPERAND(touch->instruction, 0);
+  View wanted = {.kind = region_is_invariant(region, address) ? VIEW_TOTAL : VIEW_BINS,
+                 .operation = operation_of(touch)};
+  if (!wanted.operation) return "the order of such operations matters";
+  if (!can_wait(guard, touches, touch, true)) return "the iteration may go on to use what it changed";
+  if (touch_is_in_step(region, touch)) return "each iteration has an element of its own";
+  if (wanted.kind == VIEW_BINS && !count_bins(&guard->prover, touch, &wanted.amount))
+    return "the number of its bins is not known to be small";
+  View *view = NULL;
+  FOR_EACH (other, views->all) {
+    const Touch *first = other.touches.items[0];
+    bool is_same = wanted.kind == VIEW_BINS ? first->base == touch->base : OPERAND(first->instruction, 0) == address;
+    if (is_same && other.kind == wanted.kind && other.operation == wanted.operation)
+      view = &views->all.items[other_index];
+  }
+  if (!view && views_count(views, wanted.kind) == (wanted.kind == VIEW_BINS ? MOST_BINS_VIEWS : MOST_TOTALS))
+    return "the loop has too many of them";
+  if (wanted.kind == VIEW_BINS) guard_accept(guard);
+  can_wait(guard, touches, touch, false);
+  if (!view) {
+    LIST_PUSH(region->arena, views->all, wanted);
+    view = &LIST_LAST(views->all);
+  }
+  view->amount = linear_combine(&guard->prover.terms, TERM_GREATEST, view->amount, wanted.amount);
+  LIST_PUSH(region->arena, view->touches, touch);
+  return NULL;
+}
+
+static int bins_shares(const Views *views) {
+  int shares = 1;
+  while (shares < views_count(views, VIEW_BINS)) shares *= 2;
+  return shares;
+}
+
+void views_find_totals(Guard *guard, const Touches *touches, Views *views) {
+  for (int i = 0; i < touches->all.count; i++) {
+    const Touch *touch = &touches->all.items[i];
+    const char *reason = touch->instruction->flags & FLAG_ATOMIC ? add_touch(guard, touches, touch, views) : NULL;
+    if (reason) views->atomic_reason = reason;
+  }
+  FOR_EACH (view, views->all) {
+    if (view.kind != VIEW_BINS) continue;
+    int capacity = BINS_BYTES / bins_shares(views) / type_scalar_size(view.touches.items[0]->instruction->type);
+    prover_start(&guard->prover);
+    if (!prover_need(&guard->prover, view.amount, linear_constant(capacity)))
+      LIST_PUSH(guard->region->arena, guard->prover.needs, linear_constant(-1));
+    guard_accept(guard);
+  }
+}
+
+static void collect(Instruction *atomic, const char *helper, Instruction *into, Instruction *index) {
+  Builder builder = builder_before(atomic);
+  Instruction *call = build_draft(&builder, OP_NATIVE, NULL, into, index);
+  call->text = helper;
+  call->integer = EFFECT_READS | EFFECT_WRITES;
+  build_add_operand(&builder, call, OPERAND(atomic, 1));
+  build_finish(&builder, call);
+  instruction_remove(atomic);
+}
+
+void view_apply_total(Guard *guard, const Views *views, const View *view) {
+  Region *region = guard->region;
+  Arena *arena = region->arena;
+  const Touch *first = view->touches.items[0];
+  Instruction *address = OPERAND(first->instruction, 0), *argument = NULL;
+  const char *name = text_format(arena, "own_%s", region_name(region, address));
+  const char *arguments = text_format(arena, "hyb::%s", view->operation);
+  if (view->kind == VIEW_TOTAL) {
+    argument = guard_value(guard, address);
+  } else {
+    Builder *builder = &guard->builder;
+    arguments = text_format(arena, "%s, %d", arguments, bins_shares(views));
+    argument = build_native(builder, "hyb::first_elements", 0, type_array_of(first->instruction->type, 1),
+                            guard_address(guard, first->base, linear_constant(0)), guard_sum(guard, view->amount));
+  }
+  const char *kind = view->kind == VIEW_TOTAL ? "total" : "bins";
+  Instruction *own = view_pass(guard, text_format(arena, "hyb::%s<%s>", kind, arguments), argument, name);
+  FOR_EACH (touch, view->touches)
+    collect(touch->instruction, text_format(arena, "hyb::add_to_%s<%s>", kind, arguments), own,
+            view->kind == VIEW_BINS ? touch->index : NULL);
+}

@@ -1,0 +1,10 @@
+/* version.h: tunes one region, and puts the result beside the call that runs it. */
+#ifndef HYBRIDIZER_VERSION_H
+#define HYBRIDIZER_VERSION_H
+
+#include "ir/program.h"
+
+/* Returns whether the kernel changed. */
+bool version_call(EntryPoint *entry, Instruction *call);
+
+#endif

@@ -1,0 +1,61 @@
+#include "tuning/views.h"
+
+#include "types/types.h"
+
+enum { MOST_SEPARATIONS = 12 };
+
+int views_count(const Views *views, ViewKind kind) {
+  int count = 0;
+  FOR_EACH (view, views->all) count += view.kind == kind;
+  return count;
+}
+
+bool views_cover(const Views *views, const Touch *touch) {
+  FOR_EACH (view, views->all) {
+    FOR_EACH (member, view.touches)
+      if (member == touch) return true;
+  }
+  return false;
+}
+
+/* It is placed once the guard has ended, right before the loop. */
+Instruction *view_pass(Guard *guard, const char *maker, Instruction *argument, const char *name) {
+  Instruction *view = build_draft(&guard->builder, OP_NATIVE, argument->type, argument, NULL);
+  view->text = maker;
+  view->flags |= FLAG_VIEW;
+  return region_pass(guard->region, view, name);
+}
+
+static bool has_tight_extent(Guard *guard, const Touch *touch) {
+  Extent extent;
+  bool is_tight = false;
+  return touch->field || (touch_extent(&guard->prover, touch, &extent, &is_tight) && is_tight);
+}
+
+/* A bare device pointer has no length to go by, so a loose extent would overlap everything. */
+static bool is_never_written(Guard *guard, const Touches *touches, const Touch *load, bool is_trial) {
+  for (int i = 0; i < touches->all.count; i++) {
+    const Touch *other = &touches->all.items[i];
+    if (!other->writes) continue;
+    if (!touches_separate(guard, load, other, is_trial) || !has_tight_extent(guard, other)) return false;
+  }
+  return true;
+}
+
+StringList views_mark_read_only(Guard *guard, const Touches *touches, const Views *views, bool loops_only) {
+  Region *region = guard->region;
+  StringList names = {0};
+  for (int i = 0; i < touches->all.count && guard->separations.count < MOST_SEPARATIONS; i++) {
+    const Touch *touch = &touches->all.items[i];
+    Instruction *load = touch->instruction;
+    if (load->op != OP_LOAD || load->flags || !type_is_scalar(load->type) || !touch->base ||
+        region_source(region, touch->base) != SOURCE_ARGUMENT || views_cover(views, touch) ||
+        (loops_only && !load->block->loop) || !has_tight_extent(guard, touch) ||
+        !facts_were_heeded(&guard->prover, load->block, NULL) || !is_never_written(guard, touches, touch, true))
+      continue;
+    is_never_written(guard, touches, touch, false);
+    load->flags |= FLAG_READ_ONLY;
+    LIST_PUSH(region->arena, names, region_name(region, touch->base));
+  }
+  return names;
+}
