@@ -13,6 +13,9 @@ static const char *implicit_source(const Plan *plan) {
                      "global using global::System.Net.Http;\n"
                      "global using global::System.Threading;\n"
                      "global using global::System.Threading.Tasks;\n"
+                     "#if HYBRIDIZER_TRACE\n"
+                     "global using Parallel = global::Hybridizer.Runtime.CUDAImports.TracedParallel;\n"
+                     "#endif\n"
                      "[assembly: global::System.Runtime.Versioning.TargetFramework(\".NETCoreApp,Version=v%s.0\")]\n",
                      plan->dotnet_version);
 }
@@ -35,6 +38,7 @@ static List symbols(const Plan *plan) {
            "NETCOREAPP3_1_OR_GREATER");
   for (long major = strtol(plan->dotnet_version, NULL, 10); major >= 5; major--)
     LIST_ADD(&all, text_format("NET%ld_0_OR_GREATER", major));
+  if (*plan->trace.level) LIST_ADD(&all, "HYBRIDIZER_TRACE");
   list_add_list(&all, plan->defines);
   return all;
 }
@@ -43,6 +47,16 @@ static List symbols(const Plan *plan) {
 static void add_paths(List *options, const char *option, List paths) {
   for (int i = 0; i < paths.count; i++)
     LIST_ADD(options, text_format("%s\"%s\"", option, text_replace(paths.items[i], "\"", "\\\"")));
+}
+
+/* Generators complete what is declared partial, and loading them takes as long as compiling a small program. */
+static bool may_need_generators(List sources) {
+  static const char narrow[] = "partial", wide[] = "p\0a\0r\0t\0i\0a\0l";
+  for (int i = 0; i < sources.count; i++)
+    if (system_file_holds(sources.items[i], narrow, sizeof narrow - 1) ||
+        system_file_holds(sources.items[i], wide, sizeof wide - 1))
+      return true;
+  return false;
 }
 
 static const char *response_file(const Plan *plan, List sources, List references) {
@@ -57,7 +71,8 @@ static const char *response_file(const Plan *plan, List sources, List references
             system_list(text_format("%s/ref/net%s.0", plan->targeting_pack, plan->dotnet_version), ".dll"));
   add_paths(&options, "-reference:", references);
   /* The source generators behind [LibraryImport], [GeneratedRegex] and the like. */
-  add_paths(&options, "-analyzer:", system_list(text_format("%s/analyzers/dotnet/cs", plan->targeting_pack), ".dll"));
+  if (may_need_generators(sources))
+    add_paths(&options, "-analyzer:", system_list(text_format("%s/analyzers/dotnet/cs", plan->targeting_pack), ".dll"));
   add_paths(&options, "", sources);
   return text_format("%s\n", list_join(options, "\n"));
 }
@@ -78,6 +93,8 @@ bool assembly_build(Build *build) {
   LIST_ADD(&references, system_installed_path(MANAGED_LIBRARY));
   list_add_list(&references, plan->references);
 
+  /* The compiler ends before profiling itself could pay. */
+  system_default_variable("DOTNET_TieredPGO", "0");
   Step step = {.title = "compile the C#"};
   LIST_ADD(&step.command, plan->dotnet, "exec", plan->csc, "-noconfig", text_format("@%s", response_path));
   LIST_ADD(&step.inputs, plan->csc, response_path);

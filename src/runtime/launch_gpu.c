@@ -1,4 +1,5 @@
 /* launch_gpu.c: a launch on CUDA. */
+#include "constants.h"
 #include "overlap.h"
 #include "report.h"
 #include "settings.h"
@@ -187,7 +188,12 @@ HybStatus gpu_prepare(GpuLaunch *gpu, Launch *launch) {
 HybStatus launch_on_gpu(Launch *launch) {
   GpuLaunch gpu;
   TRY(gpu_prepare(&gpu, launch));
-  if (must_wait(launch)) return run_and_wait(&gpu);
+  if (must_wait(launch)) {
+    HybStatus status = constants_place(launch, gpu.module);
+    if (status == HYB_OK) status = run_and_wait(&gpu);
+    constants_release(launch, gpu.module);
+    return status;
+  }
   launch_relocate(launch);
   return check(&gpu, start_kernel(&gpu, &gpu.module->deferred), "launch");
 }

@@ -4,10 +4,12 @@
 #include "checking/shared_memory.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
+#include "passes/watches.h"
 #include "support/flavors.h"
 #include "tuning/tuning.h"
 #include "types/framework.h"
 #include "types/universe.h"
+#include "warnings/warnings.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
@@ -110,13 +112,16 @@ static void translate(Run *run, const char *flavor) {
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
   Program program = {
       .universe = &run->universe, .arena = &run->arena, .options = options->kernels, .prepare = pipeline_prepare};
+  program.options.is_debuggable &= !flavor_find(flavor)->vector_bytes;
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
   report_unsupported(&program);
   trace_ids_supply(&program);
   plan_launches(&program);
+  warnings_report(&program);
   if (run->diagnostics->error_count) return;
+  watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);
   tune_kernels(&program);

@@ -7,11 +7,14 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/atomics.h>
 #include <hybridizer/checks.h>
+#include <hybridizer/constant_memory.h>
 #include <hybridizer/mathematics.h>
 #include <hybridizer/static_shared.h>
 #include <hybridizer/values.h>
 
-#ifndef __CUDACC__
+#ifdef __CUDACC__
+#include <hybridizer/cuda/wide.h>
+#else
 #include <hybridizer/cpu/races.h>
 #include <omp.h>
 #endif

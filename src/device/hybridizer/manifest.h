@@ -136,10 +136,18 @@ typedef struct {
   int32_t width; /* a thread does best with this many iterations; 0 if it should have many, as with private sums */
 } HybLoop;
 
+/* What keeps a kernel from being run a second time, elsewhere, to verify it. */
+typedef enum {
+  HYB_TRAIT_USES_ADDRESSES = 1, /* it turns integers into pointers */
+  HYB_TRAIT_CALLS_NATIVE = 2,   /* a user's native function */
+  HYB_TRAIT_COOPERATES = 4,     /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+} HybTraits;
+
 /* A line that may write what a parameter or a static reaches. */
 typedef struct {
   const char *root;  /* the name of the parameter or static field */
   const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
+  int32_t element;   /* the type of the elements that it assigns, if it is known to assign those of an array */
   int32_t position;
 } HybWrite;
 
@@ -160,6 +168,7 @@ typedef struct {
   int32_t position;
   int32_t write_count;
   const HybWrite *writes;
+  int32_t traits; /* HybTraits */
 } HybEntryPoint;
 
 typedef struct {
@@ -188,6 +197,16 @@ typedef struct {
   int64_t first_id, last_id; /* both included; first_id is -1 for no lower bound */
 } HybTrace;
 
+/* CUDA: the room for a copy of a static array in the __constant__ variable HYB_CONSTANTS_SYMBOL. */
+typedef struct {
+  int32_t field; /* an index into HybManifest.statics */
+  int32_t offset;
+  int32_t size;
+} HybConstantArray;
+
+#define HYB_CONSTANTS_SYMBOL "hybridizer_constants"
+#define HYB_MOST_CONSTANT_ARRAYS 32
+
 typedef struct {
   int32_t version; /* first, whatever else changes */
   const char *flavor;
@@ -209,6 +228,8 @@ typedef struct {
   int32_t exception_count;
   const HybException *exceptions;
   HybTrace trace;
+  int32_t constant_array_count;
+  const HybConstantArray *constant_arrays;
 } HybManifest;
 
 #endif

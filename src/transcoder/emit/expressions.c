@@ -2,6 +2,7 @@
  * hybridizer/arithmetic.h gives .NET's. */
 #include "emit/expression.h"
 
+#include "emit/constant_memory.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/types.h"
@@ -182,6 +183,8 @@ static Expression access(Writer *writer, Instruction *instruction) {
                        : instruction->flags & FLAG_VOLATILE  ? "volatile"
                        : instruction->flags & FLAG_READ_ONLY ? "read_only"
                                                              : NULL;
+  const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
+  if (constant) return (Expression){constant, LEVEL_POSTFIX};
   if (instruction->op == OP_LOAD)
     return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
                                     expression_at(writer, address, LEVEL_ANY))

@@ -90,8 +90,11 @@ static int *static_access(EntryPoint *entry, Field *field) {
 /* C#'s `in` and `out` set the same flags, but say nothing about what the reference leads to. */
 static int declared_access(const Method *method, int index) {
   Token row = method_parameter_row(method, index);
-  if (!row || method->parameters.items[index]->kind == TYPE_REFERENCE) return 0;
+  if (!row) return 0;
   uint32_t flags = metadata_cell(method->owner->assembly->metadata, row, PARAMETER_FLAGS);
+  Type *type = method->parameters.items[index];
+  if (type->kind == TYPE_REFERENCE && (flags & PARAMETER_FLAG_OUT || type_layout(type->element)->has_pointers))
+    return 0;
   return (flags & PARAMETER_FLAG_IN ? HYB_ACCESS_IN : 0) | (flags & PARAMETER_FLAG_OUT ? HYB_ACCESS_OUT : 0);
 }
 
@@ -99,6 +102,8 @@ static void check_attributes(const EntryPoint *entry, const Access *access, int 
   const Instruction *parameter = access->place->origin->instruction;
   int declared = entry->access[parameter->integer] & (HYB_ACCESS_IN | HYB_ACCESS_OUT);
   bool contradicts = flag == HYB_ACCESS_WRITTEN ? declared == HYB_ACCESS_IN : flag && declared == HYB_ACCESS_OUT;
+  /* From here on the kernel may be reading what it wrote itself. */
+  if (access->is_write && declared == HYB_ACCESS_OUT) map_add_pair(entry->function->arena, warned, parameter, NULL);
   if (!contradicts || !access->is_certain || !map_add_pair(entry->function->arena, warned, parameter, NULL)) return;
   if (access->is_write)
     report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN,
