@@ -6,7 +6,7 @@
 /* Where the runtime chooses the shape, it starts no more threads than can have this much each. */
 #define HEAP_BYTES_PER_THREAD (32 * KIB)
 /* More gain nothing, and each must still start and end after a fault. */
-#define MOST_LOOP_BLOCKS (1 << 22)
+#define MOST_LOOP_BLOCKS (1 << 21)
 
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
 static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
@@ -33,6 +33,16 @@ static bool keeps_users_shape(const GpuLaunch *gpu) {
          shape_grid_blocks(&gpu->shape) <= (int64_t)blocks_at_once(gpu, 1) * gpu->kernel->own_threads / threads;
 }
 
+/* The same threads, on the axes that a flat kernel looks at: see hybridizer/cuda/run.h. */
+static HybShape on_loop_axes(const GpuLaunch *gpu) {
+  HybShape shape = gpu->shape;
+  shape.shared_bytes = 0;
+  bool has_rows = launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
+  int64_t blocks = shape_grid_blocks(&shape);
+  if (has_rows && shape.grid[2] == 1 && shape.block[2] == 1 && shape.grid[0] <= MOST_LOOP_BLOCKS) return shape;
+  return shape_of_row(blocks < MOST_LOOP_BLOCKS ? (int32_t)blocks : MOST_LOOP_BLOCKS, shape_block_threads(&shape));
+}
+
 /* Only a kernel in blocks mode can tell which shape it runs in. */
 HybShape gpu_effective_shape(const GpuLaunch *gpu) {
   HybShape shape = gpu->shape;
@@ -40,8 +50,7 @@ HybShape gpu_effective_shape(const GpuLaunch *gpu) {
   if (gpu->launch->entry->mode == HYB_MODE_SINGLE) return shape_of_row(1, 1);
   if (gpu->launch->entry->mode == HYB_MODE_STAGED)
     return shape_of_row(blocks_at_once(gpu, 2), gpu->kernel->own_threads);
-  shape.shared_bytes = 0;
-  return keeps_users_shape(gpu) ? shape : gpu_loop_shape(gpu, &gpu->launch->bounds);
+  return keeps_users_shape(gpu) ? on_loop_axes(gpu) : gpu_loop_shape(gpu, &gpu->launch->bounds);
 }
 
 /* The default grid shrinks to what can run at once; the user's own is never changed. */

@@ -14,9 +14,11 @@ namespace hyb {
 namespace machinery {
 
 // One of `count` threads that share a loop, or one axis of it.
-struct Share {
-  uint64_t rank, count;
-};
+template <class Count> struct ShareOf { Count rank, count; };
+
+// Any grid fits the first. Where the runtime sees to the shape, the second saves each thread dozens of instructions.
+using Share = ShareOf<uint64_t>;
+using NarrowShare = ShareOf<uint32_t>;
 
 HYB_INLINE Share share_of(int32_t rank, int32_t count) {
   return {static_cast<uint32_t>(rank), static_cast<uint32_t>(count)};
@@ -38,46 +40,44 @@ template <class Count> HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
 template <class Body> constexpr bool is_wide = false;
 
 // It counts the indices that are left, since an index plus the stride could overflow.
-template <class Index, class Body>
+template <class Index, class Share, class Body>
 HYB_INLINE void strided_for(Thread &thread, Share share, Index from, Index to, Body &body) {
   using Count = std::make_unsigned_t<Index>;
   if (from >= to) return;
   const Count count = static_cast<Count>(to) - static_cast<Count>(from);
   if (share.rank >= count) return;
-  const Count stride = share.count < count ? static_cast<Count>(share.count) : count;
+
+  const bool fits = sizeof share.count <= sizeof count || share.count < count;
+  const Count stride = fits ? static_cast<Count>(share.count) : count;
+#ifdef __CUDACC__
+#pragma unroll 1 // most threads have one round, and must not pay for counting them
+#endif
   for (Count left = count - static_cast<Count>(share.rank);; left -= stride) {
     body(thread, static_cast<Index>(static_cast<Count>(to) - left));
     if (left <= stride) return;
   }
 }
 
-// Threads laid out in several rows cover the rectangle tile by tile. A single row of threads wraps from one row of the
-// rectangle to the next, so that all have work however narrow it is. One loop serves both, to inline the body once.
-template <class Body>
+// Threads cover the rectangle tile by tile. A single row of them is first folded, so that a narrow rectangle keeps most
+// of them at work.
+template <class Share, class Body>
 HYB_INLINE void strided_for_2d(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
                                int32_t to_i, Body &body) {
-  if (from_j >= to_j || from_i >= to_i) return;
-  const uint64_t height = static_cast<uint32_t>(to_j) - static_cast<uint32_t>(from_j);
-  const uint64_t width = static_cast<uint32_t>(to_i) - static_cast<uint32_t>(from_i);
-  const bool tiled = rows.count > 1;
-  if (tiled && columns.rank >= width) return;
-  uint64_t i = tiled ? columns.rank : columns.rank % width;
-  uint64_t j = tiled ? rows.rank : columns.rank / width;
-  const uint64_t step_i = tiled ? columns.count : columns.count % width;
-  const uint64_t step_j = tiled ? 0 : columns.count / width;
-  while (j < height) {
-    body(thread, static_cast<int32_t>(static_cast<uint32_t>(from_i) + static_cast<uint32_t>(i)),
-         static_cast<int32_t>(static_cast<uint32_t>(from_j) + static_cast<uint32_t>(j)));
-    i += step_i;
-    j += step_j;
-    if (i >= width) {
-      i = tiled ? columns.rank : i - width;
-      j += rows.count;
-    }
+  if (from_i >= to_i) return;
+  const uint32_t width = static_cast<uint32_t>(to_i) - static_cast<uint32_t>(from_i);
+  if (rows.count == 1 && columns.count / 2 >= width) {
+    rows = {columns.rank / width, columns.count / width};
+    columns = {columns.rank % width, width};
+    if (rows.rank == rows.count) return;
   }
+  auto row = [&](Thread &worker, int32_t j) {
+    auto cell = [&](Thread &same, int32_t i) { body(same, i, j); };
+    strided_for(worker, columns, from_i, to_i, cell);
+  };
+  strided_for(thread, rows, from_j, to_j, row);
 }
 
-template <class Index, class Body>
+template <class Index, class Share, class Body>
 HYB_INLINE void shared_for(Thread &thread, Share share, Index from, Index to, Body &body) {
   if constexpr (!is_wide<Body>)
     strided_for(thread, share, from, to, body);
@@ -85,7 +85,7 @@ HYB_INLINE void shared_for(Thread &thread, Share share, Index from, Index to, Bo
     body.run(thread, share, from, to);
 }
 
-template <class Body>
+template <class Share, class Body>
 HYB_INLINE void shared_for_2d(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
                               int32_t to_i, Body &body) {
   if constexpr (!is_wide<Body>)

@@ -198,6 +198,16 @@ static Instruction *fold_pointer_arithmetic(Builder *builder, Instruction *bytes
   return count ? build(builder, OP_ADVANCE, type, build_convert(builder, base, type), count) : NULL;
 }
 
+/* C# tests `default(T)` through a local whose address it goes on to use, which keeps that local in its slot. */
+static Instruction *value_just_stored(const Instruction *load) {
+  const Instruction *store = load->previous;
+  bool is_forwarded = store && store->op == OP_STORE && OPERAND(load, 0)->op == OP_SLOT && !load->flags &&
+                      OPERAND(store, 0) == OPERAND(load, 0) &&
+                      instruction_is_zero(instruction_resolve(OPERAND(store, 1))) &&
+                      OPERAND(store, 1)->type == load->type;
+  return is_forwarded ? OPERAND(store, 1) : NULL;
+}
+
 Instruction *fold_instruction(Builder *builder, Instruction *instruction) {
   Opcode op = instruction->op;
   if (!instruction->operands.count || op == OP_PHI) return NULL;
@@ -220,6 +230,7 @@ Instruction *fold_instruction(Builder *builder, Instruction *instruction) {
   case OP_EXTRACT: return is_constant(first) ? build_constant(builder, instruction->type, 0) : NULL;
   case OP_ADVANCE: return instruction_is_zero(OPERAND(instruction, 1)) ? first : NULL;
   case OP_LENGTH: return constant_length(first);
+  case OP_LOAD: return value_just_stored(instruction);
   default: return fold_object_instruction(builder, instruction);
   }
 }

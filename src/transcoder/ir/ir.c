@@ -231,3 +231,12 @@ void block_move_tail(Instruction *first, Block *to) {
   from->successors = (BlockList){0};
   FOR_EACH (successor, to->successors) successor->predecessors.items[block_predecessor_index(successor, from)] = to;
 }
+
+Block *block_split_edge(Block *from, Block *to) {
+  Block *middle = block_new(from->function);
+  FOR_EACH (successor, from->successors)
+    if (successor == to) SUCCESSOR(from, successor_index) = middle;
+  to->predecessors.items[block_predecessor_index(to, from)] = middle;
+  LIST_PUSH(from->function->arena, middle->predecessors, from);
+  return middle;
+}

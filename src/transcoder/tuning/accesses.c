@@ -96,6 +96,12 @@ bool function_always_reaches(Function *function, InstructionList instructions, b
                  NEW_ARRAY(function->arena, bool, function->blocks.count));
 }
 
+/* Whatever bounds such an index has only repeat the array's length. */
+static bool is_loaded(const Instruction *index) {
+  while (index->op == OP_CONVERT || index->op == OP_SELECT) index = OPERAND(index, index->op == OP_SELECT);
+  return index->op == OP_LOAD;
+}
+
 bool touch_extent(Prover *prover, const Touch *touch, Extent *extent, bool *is_tight) {
   prover_start(prover);
   *extent = (Extent){.base = touch->base};
@@ -103,7 +109,8 @@ bool touch_extent(Prover *prover, const Touch *touch, Extent *extent, bool *is_t
   if (!touch->index) return touch->base != NULL;
   Block *block = touch->instruction->block;
   Range range = range_of(prover, touch->index, facts_at(prover, block));
-  *is_tight = range.is_known && !range.is_loose && facts_were_heeded(prover, block, touch->index);
+  *is_tight =
+      range.is_known && !range.is_loose && !is_loaded(touch->index) && facts_were_heeded(prover, block, touch->index);
   if (!*is_tight) {
     prover_start(prover);
     prover->trusts_checks = prover->refuses_needs = true;

@@ -137,6 +137,12 @@ static void require_separation(Guard *guard, const Separation *separation) {
   require(guard, build_finish(builder, test));
 }
 
+void guard_require_alignment(Guard *guard, Instruction *base, int alignment) {
+  const char *name = text_format(guard->region->arena, "hyb::is_aligned<%d>", alignment);
+  require(guard, build_native(&guard->builder, name, 0, guard->builder.universe->boolean,
+                              guard_address(guard, base, linear_constant(0)), NULL));
+}
+
 void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *position) {
   guard->builder = builder_at_end(block);
   guard->builder.position = position;

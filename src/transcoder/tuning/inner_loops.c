@@ -99,22 +99,13 @@ static void defer(const Deferral *deferral, Instruction *length, Instruction *al
   check_remove(deferral->check);
 }
 
-static Block *split_edge(Block *from, Block *to) {
-  Block *middle = block_new(from->function);
-  FOR_EACH (successor, from->successors)
-    if (successor == to) SUCCESSOR(from, successor_index) = middle;
-  to->predecessors.items[block_predecessor_index(to, from)] = middle;
-  LIST_PUSH(from->function->arena, middle->predecessors, from);
-  return middle;
-}
-
 static void test_on_exits(const Region *region, Instruction *all_valid, Block *as_written) {
   for (int i = 0, count = region->function->blocks.count; i < count; i++) {
     Block *block = region->function->blocks.items[i];
     if (!region_has_block(region, block)) continue;
     FOR_EACH (exit, block->successors) {
       if (region_has_block(region, exit)) continue;
-      Block *test = split_edge(block, exit);
+      Block *test = block_split_edge(block, exit);
       Builder builder = builder_at_end(test);
       builder.position = region->header->last->position;
       build(&builder, OP_BRANCH, NULL, build_load(&builder, all_valid), NULL);
@@ -130,7 +121,7 @@ static void add_version(Guard *guard, Block *way_in, Deferrals deferrals) {
   Function *function = region->function;
   Block *header = region->header, *as_written = block_new(function), *tuned = block_new(function);
   loop_copy(header, as_written);
-  Block *test = split_edge(way_in, header);
+  Block *test = block_split_edge(way_in, header);
   header->predecessors.items[block_predecessor_index(header, test)] = tuned;
   LIST_PUSH(region->arena, tuned->successors, header);
   Builder builder = builder_at_end(tuned);
@@ -150,7 +141,7 @@ static void add_version(Guard *guard, Block *way_in, Deferrals deferrals) {
   test_on_exits(region, all_valid, as_written);
 }
 
-static Block *only_way_in(const Region *region) {
+Block *loop_way_in(const Region *region) {
   Block *way_in = NULL;
   int size = 0;
   FOR_EACH (predecessor, region->header->predecessors) {
@@ -169,7 +160,7 @@ static Block *only_way_in(const Region *region) {
 }
 
 static bool tune_loop(Region *region, bool defers_checks) {
-  Block *way_in = only_way_in(region);
+  Block *way_in = loop_way_in(region);
   if (!way_in) return false;
   Guard guard = guard_for(region);
   Checks checks = checks_hoist(&guard, false);

@@ -63,6 +63,10 @@ void remark_views(const Region *region, const Views *views) {
     remark(region, NULL, DIAGNOSTIC_NOT_TUNED, "an atomic operation is not gathered, since %s", views->atomic_reason);
 }
 
+void remark_batch(const Region *region, const Position *position, int rounds) {
+  remark(region, position, DIAGNOSTIC_TUNED, "the loads of %d rounds of this loop are under way together", rounds);
+}
+
 void remark_inner_loop(const Region *region, int hoisted, int deferred, int kept) {
   const Position *position = region->header->last->position;
   Arena *arena = region->arena;

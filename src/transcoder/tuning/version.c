@@ -7,6 +7,7 @@
 #include "tuning/inner_loops.h"
 #include "tuning/remarks.h"
 #include "tuning/slices.h"
+#include "types/attributes.h"
 
 enum { MOST_HOISTED_LOADS = 24, NATIVE_COST = 20, LIGHT_COST = 60, MODERATE_COST = 150, LOOP_COST = 1000 };
 /* With this many loads under way in each thread, the memory is kept busy. */
@@ -36,8 +37,17 @@ static int cost_of(const Function *function) {
 
 static const char *name_of_load(const Region *region, Instruction *load) {
   Instruction *resident = resident_of(load, "count") ? resident_of(load, "count") : resident_of(load, "data");
+  if (load->op == OP_TYPE_ID) return text_format(region->arena, "%s_type", region_name(region, load));
   if (!resident) return region_name(region, load);
   return text_format(region->arena, "%s_%s", region_name(region, resident), OPERAND(load, 0)->field->name);
+}
+
+/* The emitter finds an array's copy in constant memory by its static. */
+static bool is_worth_hoisting(const Instruction *load) {
+  if (load->op != OP_LOAD) return load->op == OP_TYPE_ID && OPERAND(load, 0)->type->kind == TYPE_CLASS;
+  Field *field = OPERAND(load, 0)->op == OP_STATIC && load->type->kind == TYPE_ARRAY ? OPERAND(load, 0)->field : NULL;
+  return !field || !(attributes_of_field(field, OUR_ATTRIBUTE("HybridConstant")).count ||
+                     attributes_of_field(field, OUR_ATTRIBUTE("ConstantMemory")).count);
 }
 
 /* The C++ compiler cannot do this, since for all it knows any store may change a field. */
@@ -46,15 +56,15 @@ static bool hoist_loads(Version *version) {
   InstructionList loads = {0};
   StringList names = {0};
   FOR_EACH_IN_FUNCTION (load, region->function)
-    if (load->op == OP_LOAD && loads.count < MOST_HOISTED_LOADS && region_is_invariant(region, load) &&
+    if (is_worth_hoisting(load) && loads.count < MOST_HOISTED_LOADS && region_is_invariant(region, load) &&
         facts_were_heeded(&version->guard.prover, load->block, NULL))
       LIST_PUSH(region->arena, loads, load);
   FOR_EACH (load, loads) {
-    Instruction *field = address_field(OPERAND(load, 0));
-    if (field->op == OP_FIELD && region_precedes(region, instruction_strip_casts(OPERAND(field, 0))))
-      LIST_PUSH(region->arena, version->guard.objects, instruction_strip_casts(OPERAND(field, 0)));
+    Instruction *object = instruction_address_root(OPERAND(load, 0));
+    if (object->type->kind == TYPE_CLASS && region_precedes(region, object))
+      LIST_PUSH(region->arena, version->guard.objects, object);
     if (version->is_loop || load->block->loop)
-      LIST_PUSH(region->arena, names, region_name(region, resident_of(load, "count") ? OPERAND(field, 0) : load));
+      LIST_PUSH(region->arena, names, region_name(region, resident_of(load, "count") ? object : load));
   }
   guard_open(&version->guard, version->test, version->as_written, region->call->position);
   InstructionList parameters = {0};
@@ -101,11 +111,13 @@ static bool tune_memory(Version *version) {
   if (is_whole_kernel && !version->touches.is_ordered)
     read_only = views_mark_read_only(&version->guard, &version->touches, views, !version->is_loop);
   remark_names(region, "loads may pass stores for", read_only);
+  StringList aligned = views_align_structs(&version->guard, &version->touches, views, !version->is_loop);
+  remark_names(region, "structs are moved in wide accesses for", aligned);
   FOR_EACH (view, views->all) {
     if (view.kind < VIEW_TOTAL) view_apply_stream(&version->guard, &view);
     if (view.kind >= VIEW_TOTAL) view_apply_total(&version->guard, views, &view);
   }
-  return views->all.count || version->depth > 1 || read_only.count;
+  return views->all.count || version->depth > 1 || read_only.count || aligned.count;
 }
 
 /* Threads look for a fault at a barrier only so that a loop cannot wait for ever for one that is gone. */
@@ -136,11 +148,14 @@ static bool tune(Version *version) {
   FOR_EACH (operation, checks.exact) has_gained |= operation->block->loop && !guard_is_empty(&version->guard);
   checks_remove(&checks);
   tidy(version);
+  has_gained |= move_invariants(region);
   has_gained |= tune_inner_loops(region, version->is_cuda);
   tidy(version);
-  if (version->is_cuda && !version->is_loop) has_gained |= unwatch_barriers(region);
-  if (version->is_cuda) has_gained |= tune_memory(version);
-  return has_gained;
+  if (!version->is_cuda) return has_gained;
+  if (!version->is_loop) has_gained |= unwatch_barriers(region);
+  has_gained |= tune_memory(version);
+  tidy(version);
+  return batch_inner_loops(region) || has_gained;
 }
 
 /* Drops the parameters that it no longer uses; the indices stay last. */

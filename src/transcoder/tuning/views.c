@@ -1,5 +1,6 @@
 #include "tuning/views.h"
 
+#include "types/layout.h"
 #include "types/types.h"
 
 enum { MOST_SEPARATIONS = 12 };
@@ -55,6 +56,36 @@ StringList views_mark_read_only(Guard *guard, const Touches *touches, const View
       continue;
     is_never_written(guard, touches, touch, false);
     load->flags |= FLAG_READ_ONLY;
+    LIST_PUSH(region->arena, names, region_name(region, touch->base));
+  }
+  return names;
+}
+
+static void assume_aligned(Instruction *address, int alignment) {
+  Builder builder = builder_before(address->next);
+  const char *name = text_format(builder.function->arena, "hyb::aligned<%d>", alignment);
+  Instruction *aligned = build_native(&builder, name, 0, address->type, address, NULL);
+  FOR_EACH (user, address->users) {
+    FOR_EACH (operand, user->operands)
+      if (operand == address) OPERAND(user, operand_index) = aligned;
+  }
+}
+
+StringList views_align_structs(Guard *guard, const Touches *touches, const Views *views, bool loops_only) {
+  Region *region = guard->region;
+  StringList names = {0};
+  Map seen = {0};
+  for (int i = 0; i < touches->all.count; i++) {
+    const Touch *touch = &touches->all.items[i];
+    if (!touch->index || touch->element->type->element->kind != TYPE_STRUCT || views_cover(views, touch) ||
+        region_source(region, touch->base) != SOURCE_ARGUMENT || touch->instruction->flags & FLAG_UNALIGNED ||
+        (loops_only && !touch->element->block->loop) || !facts_were_heeded(&guard->prover, touch->element->block, NULL))
+      continue;
+    const Layout *layout = type_layout(touch->element->type->element);
+    int alignment = layout->size % 16 == 0 ? 16 : layout->size % 8 == 0 ? 8 : layout->size % 4 == 0 ? 4 : 1;
+    if (alignment <= layout->access_alignment || !map_add_pair(region->arena, &seen, touch->element, NULL)) continue;
+    if (map_add_pair(region->arena, &seen, touch->base, guard)) guard_require_alignment(guard, touch->base, alignment);
+    assume_aligned(touch->element, alignment);
     LIST_PUSH(region->arena, names, region_name(region, touch->base));
   }
   return names;

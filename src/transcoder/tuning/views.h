@@ -34,6 +34,8 @@ void view_apply_total(Guard *guard, const Views *views, const View *view);
 /* views.c */
 /* Passes the function the view that `maker` makes of a value of the kernel. */
 Instruction *view_pass(Guard *guard, const char *maker, Instruction *argument, const char *name);
+/* .NET aligns a struct only as its fields, so a float4 takes four accesses unless the guard has seen better. */
+StringList views_align_structs(Guard *guard, const Touches *touches, const Views *views, bool loops_only);
 /* Marks the loads of arrays that are not written; returns their names. */
 StringList views_mark_read_only(Guard *guard, const Touches *touches, const Views *views, bool loops_only);
 

@@ -8,18 +8,30 @@
 #include <hybridizer/loops.h>
 
 namespace hyb {
+namespace machinery {
+
+// The runtime gives a flat kernel a shape with no more axes than its loop has, and under 2^32 threads on each.
+HYB_INLINE NarrowShare share_in_x() {
+  return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+}
+
+HYB_INLINE NarrowShare share_in_y() {
+  return {blockIdx.y * blockDim.y + threadIdx.y, gridDim.y * blockDim.y};
+}
+
+} // namespace machinery
 
 template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread &thread, From from, To to, Body body) {
   if constexpr (sizeof(std::common_type_t<From, To>) == sizeof(int32_t)) {
     const HybContext &launch = *thread.launch;
     if ((launch.window_from | launch.window_to) != 0) from = launch.window_from, to = launch.window_to;
   }
-  grid_for(thread, from, to, body);
+  machinery::shared_for<std::common_type_t<From, To>>(thread, machinery::share_in_x(), from, to, body);
 }
 
 template <class Body>
 HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
-  grid_for_2d(thread, from_j, to_j, from_i, to_i, body);
+  machinery::shared_for_2d(thread, machinery::share_in_y(), machinery::share_in_x(), from_j, to_j, from_i, to_i, body);
 }
 
 namespace machinery {

@@ -22,7 +22,7 @@ HYB_INLINE void announce(uint32_t &word, uint32_t value) {
 
 template <class Work> HYB_DEVICE void run_stage(Thread &thread, const void *closure) {
   Work work = *static_cast<const Work *>(closure);
-  work(thread, Share{(blockIdx.x - 1) * blockDim.x + threadIdx.x, (gridDim.x - 1) * blockDim.x});
+  work(thread, NarrowShare{(blockIdx.x - 1) * blockDim.x + threadIdx.x, (gridDim.x - 1) * blockDim.x});
 }
 
 // Has every worker call work(thread, share), and waits for them.
@@ -70,7 +70,7 @@ HYB_INLINE void serve_stages(Thread &thread) {
 
 template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
   if (from >= to) return;
-  machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
+  machinery::publish(thread, [=](Thread &worker, machinery::NarrowShare share) mutable {
     machinery::shared_for<std::common_type_t<From, To>>(worker, share, from, to, body);
   });
 }
@@ -78,8 +78,8 @@ template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &t
 template <class Body>
 HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
   if (from_j >= to_j || from_i >= to_i) return;
-  machinery::publish(thread, [=](Thread &worker, machinery::Share share) mutable {
-    machinery::shared_for_2d(worker, {0, 1}, share, from_j, to_j, from_i, to_i, body);
+  machinery::publish(thread, [=](Thread &worker, machinery::NarrowShare share) mutable {
+    machinery::shared_for_2d(worker, machinery::NarrowShare{0, 1}, share, from_j, to_j, from_i, to_i, body);
   });
 }
 

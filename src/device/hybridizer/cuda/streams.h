@@ -86,6 +86,14 @@ HYB_INLINE bool are_apart(const A *first, const A *last, const B *other, const B
          reinterpret_cast<uintptr_t>(other_last + 1) <= reinterpret_cast<uintptr_t>(first);
 }
 
+template <int Alignment> HYB_INLINE bool is_aligned(const void *address) {
+  return reinterpret_cast<uintptr_t>(address) % Alignment == 0;
+}
+
+template <int Alignment, class T> HYB_INLINE T *aligned(T *address) {
+  return static_cast<T *>(__builtin_assume_aligned(address, Alignment));
+}
+
 // As __ldg, but not volatile, so that the compiler may move it past stores and share it between iterations.
 template <class T> HYB_INLINE T load_read_only(const T *address) {
   T value;

@@ -33,14 +33,15 @@ HYB_INLINE void take_runs(Thread &thread, uint32_t first, uint32_t stride, Body 
 
 // Runs start at multiples of Width, where the elements of an array are aligned. The rest go one by one.
 template <int Width, int Depth, class Body, class... Views>
-HYB_INLINE void wide_for(Thread &thread, Share share, int32_t from, int32_t to, Body &body, Views &...views) {
+HYB_INLINE void wide_for(Thread &thread, NarrowShare share, int32_t from, int32_t to, Body &body, Views &...views) {
   const uint32_t count = uint32_t(to) - uint32_t(from), head = (0U - uint32_t(from)) % Width;
   const uint32_t start = uint32_t(from) + head;
   const bool is_wide = head < count && (views.template allows<Width>(int32_t(start)) && ...);
   const uint32_t runs = is_wide ? (count - head) / Width : 0;
   if (share.rank < runs) {
-    const uint32_t stride = share.count < runs ? uint32_t(share.count) : runs;
-    for (uint32_t left = runs - uint32_t(share.rank), taken = 0;; left -= taken * stride) {
+    const uint32_t stride = share.count;
+#pragma unroll 1
+    for (uint32_t left = runs - share.rank, taken = 0;; left -= taken * stride) {
       const uint32_t first = start + (runs - left) * Width;
       taken = Depth > 1 && left > uint64_t{Depth - 1} * stride ? Depth : 1;
       if (Depth > 1 && taken == Depth)
@@ -59,8 +60,8 @@ HYB_INLINE void wide_for(Thread &thread, Share share, int32_t from, int32_t to, 
 
 // A thread takes Depth neighbouring rows, which in a stencil share most of their loads.
 template <int Depth, class Body, class... Views>
-HYB_INLINE void wide_for_2d(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
-                            int32_t to_i, Body &body, Views &...views) {
+HYB_INLINE void wide_for_2d(Thread &thread, NarrowShare rows, NarrowShare columns, int32_t from_j, int32_t to_j,
+                            int32_t from_i, int32_t to_i, Body &body, Views &...views) {
   const uint32_t height = uint32_t(to_j) - uint32_t(from_j), bands = (height - 1) / Depth + 1;
   auto band = [&](Thread &worker, int32_t i, int32_t number) {
     const uint32_t row = (uint32_t(number) - uint32_t(from_j)) * Depth, j = uint32_t(from_j) + row;
@@ -80,7 +81,7 @@ template <int Width, int Depth, class Work> struct Wide {
   Work work;
 
   // Every thread of a block must come here, since views may end with a barrier.
-  HYB_INLINE void run(Thread &thread, Share share, int32_t from, int32_t to) const {
+  HYB_INLINE void run(Thread &thread, NarrowShare share, int32_t from, int32_t to) const {
     work([&](auto body, auto... views) {
       start_views(views...);
       wide_for<Width, Depth>(thread, share, from, to, body, views...);
@@ -88,8 +89,8 @@ template <int Width, int Depth, class Work> struct Wide {
     });
   }
 
-  HYB_INLINE void run(Thread &thread, Share rows, Share columns, int32_t from_j, int32_t to_j, int32_t from_i,
-                      int32_t to_i) const {
+  HYB_INLINE void run(Thread &thread, NarrowShare rows, NarrowShare columns, int32_t from_j, int32_t to_j,
+                      int32_t from_i, int32_t to_i) const {
     work([&](auto body, auto... views) {
       start_views(views...);
       wide_for_2d<Depth>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
