@@ -29,6 +29,9 @@ typedef enum {
   FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
   FLAG_VIEW = 1 << 18,      /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
   FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
+
+  FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
+  FLAG_VECTORISED = 1 << 21, /* a parallel loop whose callee runs a gang of indices, and takes their mask last */
 } InstructionFlag;
 
 struct Instruction {
@@ -50,6 +53,7 @@ struct Instruction {
     struct {
       int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
     };
+    struct Pattern *pattern;
   };
 
   const Position *position;    /* null in library code */

@@ -28,8 +28,9 @@ typedef struct EntryPoint {
   Method *method;
   Function *function;
   HybMode mode;
-  int needs;   /* HybNeeds */
-  int *access; /* HybAccess, for each parameter */
+  bool runs_own_blocks; /* `function` is called once, and runs the threads of all blocks in gangs */
+  int needs;            /* HybNeeds */
+  int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
   SizeSteps shared_steps, loop_steps;

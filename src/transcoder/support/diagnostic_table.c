@@ -36,7 +36,7 @@ const DiagnosticInfo diagnostic_table[] = {
          "wrong."},
     [DIAGNOSTIC_BUILTINS] = {"HYB0009", SEVERITY_ERROR, "A .builtins file is not well-formed XML",
                              "mend the XML at that place",
-                             "The file is read as UTF-8 or UTF-16, or in the encoding that its first line declares."},
+                             "The file is read as UTF-8 or UTF-16, or as ISO-8859-1 if its first line declares that."},
     [DIAGNOSTIC_CATCH] =
         {"HYB0101", SEVERITY_ERROR, "A kernel cannot catch exceptions",
          "test the condition beforehand, or catch the exception around the launch",
@@ -173,6 +173,14 @@ const DiagnosticInfo diagnostic_table[] = {
                               "Printed with REPORT_LOOPS. The loop gives the same results either way."},
 
     /* The SIMD flavors. */
+    [DIAGNOSTIC_NOT_VECTORISED] =
+        {"HYB0501", SEVERITY_NOTE, "A loop or kernel is not vectorised",
+         "move what the note names out of the loop, or into a loop of its own",
+         "On AVX, AVX2 and AVX512 it gives the same result on all cores, but one iteration or thread at a time. "
+         "The note says what stands in the way, and where."},
+    [DIAGNOSTIC_VECTORISED] =
+        {"HYB0502", SEVERITY_NOTE, "A loop or kernel is vectorised", "turn REPORT_LOOPS off to hide these notes",
+         "Its iterations or threads run 8 at a time on AVX and AVX2, and 16 at a time on AVX512."},
 
     /* Tracing. */
     [DIAGNOSTIC_UNTRACED_LOOP] =

@@ -49,6 +49,8 @@ typedef enum {
   DIAGNOSTIC_NOT_TUNED,
 
   /* HYB05xx: the SIMD flavors. */
+  DIAGNOSTIC_NOT_VECTORISED,
+  DIAGNOSTIC_VECTORISED,
 
   /* HYB06xx: tracing. */
   DIAGNOSTIC_UNTRACED_LOOP,
