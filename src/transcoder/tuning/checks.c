@@ -44,6 +44,9 @@ static bool prove(Attempt *attempt, Instruction *condition, bool wanted) {
   if (op == (wanted ? OP_AND : OP_OR))
     return prove(attempt, OPERAND(condition, 0), wanted) && prove(attempt, OPERAND(condition, 1), wanted);
   if (region_is_invariant(region, condition)) {
+    /* It may be the last of a series of cases, as in a virtual call. */
+    FactList facts = facts_at(&attempt->guard->prover, attempt->block);
+    FOR_EACH (fact, facts) attempt->is_doubtful |= !fact.is_check && region_is_invariant(region, fact.condition);
     LIST_PUSH(region->arena, attempt->tests, ((Fact){condition, wanted, true}));
     return true;
   }
@@ -124,6 +127,19 @@ Checks checks_hoist(Guard *guard, bool loops_only) {
   }
   find_exact(guard, operations, &checks);
   return checks;
+}
+
+void checks_assume_arrays(Guard *guard) {
+  Region *region = guard->region;
+  FOR_EACH_IN_FUNCTION (test, region->function) {
+    if ((test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) || !test->via || OPERAND(test, 0)->type->kind != TYPE_ARRAY ||
+        !instruction_is_zero(OPERAND(test, 1)) || !region_is_invariant(region, test) ||
+        !facts_were_heeded(&guard->prover, test->block, NULL))
+      continue;
+    LIST_PUSH(region->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
+    Builder builder = builder_before(test);
+    instruction_replace(test, build_constant(&builder, test->type, test->op == OP_NOT_EQUAL));
+  }
 }
 
 void check_remove(Instruction *check) {

@@ -14,6 +14,8 @@ typedef struct {
 bool instruction_is_check(const Instruction *instruction);
 /* Changes only the guard. With `loops_only`, a check outside loops is hoisted only if that costs the guard nothing. */
 Checks checks_hoist(Guard *guard, bool loops_only);
+/* .NET makes an empty span of a null array. Taking that way out shows which array a span is of. */
+void checks_assume_arrays(Guard *guard);
 void checks_remove(const Checks *checks);
 void check_remove(Instruction *check);
 

@@ -127,10 +127,12 @@ static uint64_t roots_of(Region *region, Instruction *value, int depth) {
   return roots;
 }
 
-/* A flag, or a test for null, may stand for an argument that is missing. */
-static bool is_option(Region *region, Instruction *condition) {
-  bool compares_numbers = instruction_is_comparison(condition) && type_is_scalar(OPERAND(condition, 0)->type);
-  return !compares_numbers && region_is_invariant(region, condition);
+/* Where a flag, a mode or a test for null says no, the arguments for that case may be missing. */
+static bool is_option(Region *region, Fact fact) {
+  Instruction *condition = fact.condition;
+  bool is_limit = instruction_is_comparison(condition) && type_is_scalar(OPERAND(condition, 0)->type) &&
+                  condition->op != (fact.holds ? OP_EQUAL : OP_NOT_EQUAL);
+  return !is_limit && region_is_invariant(region, condition);
 }
 
 bool facts_were_heeded(Prover *prover, Block *block, Instruction *value) {
@@ -140,7 +142,7 @@ bool facts_were_heeded(Prover *prover, Block *block, Instruction *value) {
   FactList facts = facts_at(prover, block);
   FOR_EACH (fact, facts) {
     if (fact.is_check) continue;
-    if (is_option(region, fact.condition)) return false;
+    if (is_option(region, fact)) return false;
     bool was_used = !is_computed;
     FOR_EACH (used, prover->used) was_used |= used == fact.condition;
     if (!was_used && roots_of(region, fact.condition, 0) & roots_of(region, value, 0)) return false;

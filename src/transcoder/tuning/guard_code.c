@@ -62,7 +62,7 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
   if (term->kind <= TERM_LENGTH) {
     Instruction *value = guard_value(guard, term->value);
     if (term->kind == TERM_LENGTH) value = build(builder, OP_LENGTH, int32, value, NULL);
-    bool is_limited = type_scalar_size(value->type) < 8 || resident_of(term->value, "count");
+    bool is_limited = type_scalar_size(value->type) < 8 || resident_of(region_resolve(guard->region, term->value), "count");
     value = build_convert(builder, value, int64);
     if (is_limited) return value;
     value = choose(builder, OP_GREATER, value, build_constant(builder, int64, term->lowest));

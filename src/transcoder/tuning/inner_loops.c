@@ -104,7 +104,7 @@ static void test_on_exits(const Region *region, Instruction *all_valid, Block *a
     Block *block = region->function->blocks.items[i];
     if (!region_has_block(region, block)) continue;
     FOR_EACH (exit, block->successors) {
-      if (region_has_block(region, exit)) continue;
+      if (region_has_block(region, exit) || (block_faults(exit) && instruction_is_check(block->last))) continue;
       Block *test = block_split_edge(block, exit);
       Builder builder = builder_at_end(test);
       builder.position = region->header->last->position;
@@ -116,11 +116,12 @@ static void test_on_exits(const Region *region, Instruction *all_valid, Block *a
 }
 
 /* The loop itself becomes the tuned version, since the findings are about its instructions. */
-static void add_version(Guard *guard, Block *way_in, Deferrals deferrals) {
+static void add_version(Guard *guard, Block *way_in, const Checks *checks, Deferrals deferrals) {
   const Region *region = guard->region;
   Function *function = region->function;
   Block *header = region->header, *as_written = block_new(function), *tuned = block_new(function);
   loop_copy(header, as_written);
+  checks_remove(checks);
   Block *test = block_split_edge(way_in, header);
   header->predecessors.items[block_predecessor_index(header, test)] = tuned;
   LIST_PUSH(region->arena, tuned->successors, header);
@@ -168,8 +169,8 @@ static bool tune_loop(Region *region, bool defers_checks) {
   remark_inner_loop(region, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
   bool needs_guard = !guard_is_empty(&guard) || deferrals.count;
   if (needs_guard && !checks.hoisted.count && !deferrals.count) return false;
-  if (needs_guard) add_version(&guard, way_in, deferrals);
-  checks_remove(&checks);
+  if (needs_guard) add_version(&guard, way_in, &checks, deferrals);
+  else checks_remove(&checks);
   return needs_guard || checks.hoisted.count;
 }
 

@@ -70,7 +70,7 @@ static Range of_invariant(Prover *prover, Instruction *value) {
   Terms *terms = &prover->terms;
   Range limits = limits_of(value->type);
   int64_t lowest = limits.low.constant, highest = limits.high.constant;
-  if (value->op == OP_DIMENSION || resident_of(value, "count")) {
+  if (value->op == OP_DIMENSION || resident_of(region_resolve(prover->region, value), "count")) {
     lowest = 0;
   } else if (value->op == OP_THREAD_VALUE) {
     lowest = value->integer / 3 >= BLOCK_SIZE;
@@ -283,6 +283,28 @@ static Range of_definition(Prover *prover, Instruction *value, FactList facts) {
   return is_followed && value->type->kind != TYPE_BOOL ? of_operation(prover, value, facts, true) : unknown;
 }
 
+/* A counter that goes by 16 from 0 while it is below 64 stops at 48, which tiled loops rely on. */
+static Range keep_to_steps(Prover *prover, Instruction *value, Range whole, Range refined) {
+  if (value->op != OP_PHI || value->block->loop != value->block || value->operands.count != 2 || !whole.is_known ||
+      linear_equal(whole.high, refined.high) || refined.is_loose)
+    return refined;
+  int back = block_is_in_loop(value->block->predecessors.items[1], value->block), mark = prover->needs.count;
+  Instruction *next = OPERAND(value, back);
+  if (next->op != OP_ADD || OPERAND(next, 0) != value || !region_is_invariant(prover->region, OPERAND(next, 1)) ||
+      !region_is_invariant(prover->region, OPERAND(value, !back)) || map_get_pair(&prover->hypotheses, value, NULL))
+    return refined;
+  Range step = range_of(prover, OPERAND(next, 1), (FactList){0});
+  Range start = range_of(prover, OPERAND(value, !back), (FactList){0});
+  Range span = point(linear_add(refined.high, -1, start.low));
+  bool is_regular = step.is_known && linear_highest(step.low) > 1 && linear_equal(step.low, step.high) && start.is_known &&
+                    linear_equal(start.low, start.high) && is_at_least(prover, step, 1) && fits_int32(prover, step) && fits_int32(prover, span);
+  Linear steps = linear_combine(&prover->terms, TERM_QUOTIENT, span.low, step.low);
+  Linear high = linear_add(start.low, 1, linear_combine(&prover->terms, TERM_PRODUCT, steps, step.low));
+  if (is_regular && linear_is_valid(high)) return between(refined.low, high, false);
+  prover->needs.count = mark;
+  return refined;
+}
+
 Range range_of(Prover *prover, Instruction *value, FactList facts) {
   Region *region = prover->region;
   if (!region->header) value = region_resolve(region, value);
@@ -303,7 +325,8 @@ Range range_of(Prover *prover, Instruction *value, FactList facts) {
     prover->needs.count = mark;
     range = is_invariant ? of_invariant(prover, value) : anything(value->type);
   }
-  return is_invariant ? range : facts_refine(prover, value, range, facts);
+  if (is_invariant) return range;
+  return keep_to_steps(prover, value, range, facts_refine(prover, value, range, facts));
 }
 
 bool range_excludes_overflow(Prover *prover, Instruction *operation) {

@@ -6,7 +6,7 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-enum { ACCESS_BYTES = 16, MOST_RUN_BYTES = 64, MOST_THREAD_BYTES = 192, MOST_COST = 250, MOST_WIDENED_COST = 1200 };
+enum { ACCESS_BYTES = 16, MOST_RUN_BYTES = 64, MOST_THREAD_BYTES = 192, MOST_COST = 600, MOST_WIDENED_COST = 2400 };
 
 static Type *element_of(const View *view) {
   return view->touches.items[0]->element->type->element;

@@ -142,6 +142,8 @@ static bool tune(Version *version) {
   Region *region = &version->region;
   bool has_gained = hoist_loads(version);
   tidy(version);
+  checks_assume_arrays(&version->guard);
+  tidy(version);
   Checks checks = checks_hoist(&version->guard, !version->is_loop);
   remark_checks(region, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= version->is_loop || check->block->loop;

@@ -52,6 +52,22 @@ public class HoistedChecks : Twin
     });
 
     [EntryPoint]
+    public void SparseSpans(float[] product, int[] starts, int[] columns, FloatResidentArray vector) =>
+        Parallel.For(0, product.Length, row =>
+        {
+            Span<int> own = columns.AsSpan(starts[row]..starts[row + 1]);
+            float sum = 0;
+            for (int k = 0; k < own.Length; k++) sum += vector[own[k]];
+            product[row] = sum;
+        });
+
+    [EntryPoint]
+    public void Tiles(int[] sums, int[] values, int count, int tile) => Parallel.For(0, sums.Length, i =>
+    {
+        for (int start = 0; start < count; start += tile) sums[i] += values[start + i];
+    });
+
+    [EntryPoint]
     public void Optional(int[] result, Shape shape, Shape? extra) => Parallel.For(0, result.Length, i =>
     {
         result[i] = shape.Values[i] * shape.Scale;
@@ -120,18 +136,26 @@ public class HoistedChecks : Twin
         Throws<IndexOutOfRangeException>("a column more", kernels => kernels.Rows(new int[40], table, 22, 1));
         Throws<IndexOutOfRangeException>("a row more", kernels => kernels.Rows(new int[41], table, 21, 1));
         Throws<IndexOutOfRangeException>("backwards", kernels => kernels.Rows(new int[40], table, 21, -1));
+        foreach (int count in new[] { 0, 49, 64 })
+            Same($"tiles up to {count}", kernels => Call(new int[16], sums => kernels.Tiles(sums, Numbers(64), count, 16)));
+        Throws<IndexOutOfRangeException>("a tile more", kernels => kernels.Tiles(new int[16], Numbers(79), 65, 16));
         Same("spans", kernels => Call(new int[40], sums => kernels.Spans(sums, Numbers(840), 21)));
         Throws<ArgumentOutOfRangeException>("spans", kernels => kernels.Spans(new int[40], Numbers(839), 21));
 
         int[] starts = Filled(31, row => row * (row - 1) / 2);
         float[] vector = Filled(50, i => i * 0.37f);
+        using FloatResidentArray resident = new(vector.Length);
+        vector.CopyTo(resident.AsSpan());
         int[] Columns(int bad) => Filled(starts[^1], k => k == 222 ? bad : k * 7 % 50);
         Same("sparse", kernels =>
         {
-            float[] product = new float[30];
+            float[] product = new float[30], bySpans = new float[30];
             kernels.Sparse(product, starts, Columns(49), vector);
-            return [product];
+            kernels.SparseSpans(bySpans, starts, Columns(49), resident);
+            kernels.SparseSpans(new float[30], new int[31], (int[]?)null, resident);
+            return [product, bySpans];
         });
+        Throws<IndexOutOfRangeException>("by spans", kernels => kernels.SparseSpans(new float[30], starts, Columns(50), resident));
         foreach (int bad in new[] { 50, -1, int.MinValue })
             Throws<IndexOutOfRangeException>($"column {bad}", kernels => kernels.Sparse(new float[30], starts, Columns(bad), vector));
         Throws<IndexOutOfRangeException>("few columns", kernels => kernels.Sparse(new float[30], starts, Columns(0)[..^1], vector));
