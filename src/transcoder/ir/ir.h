@@ -31,7 +31,7 @@ typedef enum {
   FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
-  FLAG_VECTORISED = 1 << 21, /* a parallel loop whose callee runs a gang of indices, and takes their mask last */
+  FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs; its callee takes a mask last */
 } InstructionFlag;
 
 struct Instruction {

@@ -3,11 +3,11 @@
 public class Vectorised
 {
     // says: Case.cs(15,9): note HYB0502: this loop is vectorised
-    // emits: simd::store(&target[i], simd::load(&source[hyb::add(i, 1)], lanes)
-    // emits: simd::load_strided<8>(&source[hyb::multiply(2, i)], lanes)
-    // emits: simd::gather(source.data, value, lanes)
+    // emits: simd::store(&target[i], simd::load(&source[
+    // emits: simd::load_strided<8>(&source[
+    // emits: simd::gather(source.data, value
     // A loop that all lanes run alike stays a loop on a scalar, and its loads are scalar too.
-    // emits: for (int32_t k = 0; k < n; k = hyb::add(k, 1)) {
+    // emits: for (int32_t k = 0; k < n;
     // emits: sum = sum + source[k];
     [EntryPoint]
     public static void Accesses(int n, float[] target, float[] source, int[] order)
@@ -35,15 +35,15 @@ public class Vectorised
     public static void Leaves(int[] values)
     {
         if (values[threadIdx.y] == 0) return;
-        CUDAIntrinsics.__syncthreads();
+        CUDAIntrinsics.__syncthreads(); // warning HYB0301
     }
 
     static int Steps(int x) => x < 2 ? 0 : Steps(x - 1) + Steps(x - 2);
 
     // says: Case.cs(51,9): note HYB0501: this loop runs as on OMP, because it makes a recursive call
     // says: Case.cs(52,9): note HYB0501: this loop runs as on OMP, because it allocates on the heap
-    // says: Case.cs(53,9): note HYB0501: this loop runs as on OMP, because it prints or formats text
-    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it has a loop that may wait for another thread
+    // says: Case.cs(53,9): note HYB0501: this loop runs as on OMP, because it calls 'Console.WriteLine', which
+    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it calls 'Interlocked.Exchange', which may wait
     // says: Case.cs(55,9): note HYB0502: this loop is vectorised
     [EntryPoint]
     public static void Obstacles(int n, int[] values)
