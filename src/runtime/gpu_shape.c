@@ -7,6 +7,8 @@
 #define HEAP_BYTES_PER_THREAD (32 * KIB)
 /* More gain nothing, and each must still start and end after a fault. */
 #define MOST_LOOP_BLOCKS (1 << 21)
+/* Enough to even out uneven work. Beyond it, a thread pays once for its start and takes several iterations. */
+#define MOST_WAVES 16
 
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
 static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
@@ -21,8 +23,10 @@ static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
 HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
   int32_t width = gpu->launch->entry->loop.width;
   bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
-  return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads,
-                        follows_work ? MOST_LOOP_BLOCKS : blocks_at_once(gpu, 1));
+  int32_t most_blocks = !follows_work ? blocks_at_once(gpu, 1)
+                        : width > 1   ? MOST_LOOP_BLOCKS
+                                      : MOST_WAVES * blocks_at_once(gpu, 1);
+  return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads, most_blocks);
 }
 
 static bool keeps_users_shape(const GpuLaunch *gpu) {

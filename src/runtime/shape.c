@@ -31,6 +31,11 @@ static int32_t grid_size(int64_t blocks, int64_t most) {
   return blocks > 1 ? (int32_t)blocks : 1;
 }
 
+/* No more than `most` blocks, each of which goes round as often as the others. */
+static int64_t in_even_rounds(int64_t blocks, int64_t most) {
+  return blocks > most ? divide_up(blocks, divide_up(blocks, most)) : blocks;
+}
+
 HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, int32_t width, int32_t threads,
                         int32_t most_blocks) {
   if (!bounds->known) return shape_of_row(grid_size(most_blocks, INT32_MAX), threads);
@@ -49,8 +54,9 @@ HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, in
   int64_t tiles_across = divide_up(columns, WARP);
   int64_t tiles_down = tile_rows > 1 ? divide_up(rows, tile_rows) : 0;
   /* One row of threads wraps around a rectangle that is too thin for tiles. */
-  if (tile_rows < 2 || rows < tile_rows || columns < WARP || tiles_across * tiles_down > most_blocks)
-    return shape_of_row(grid_size(divide_up(work, threads), most_blocks), threads);
+  if (tile_rows < 2 || rows < tile_rows || columns < WARP || tiles_across > most_blocks)
+    return shape_of_row(grid_size(in_even_rounds(divide_up(work, threads), most_blocks), INT32_MAX), threads);
+  tiles_down = in_even_rounds(tiles_down, most_blocks / tiles_across);
   return (HybShape){.grid = {(int32_t)tiles_across, grid_size(tiles_down, gpu->max_grid_size[1]), 1},
                     .block = {WARP, tile_rows, 1}};
 }

@@ -25,12 +25,17 @@ static void launch_2d(int32_t rows, int32_t columns) {
 }
 
 TEST(the_grid_is_as_large_as_the_work) {
-  launch(KERNEL_loop_reverse, -5, 256000 - 5, (HybShape){0});
-  assert_shape(1000, 1, 256, 1);
+  launch(KERNEL_loop_reverse, -5, 25600 - 5, (HybShape){0});
+  assert_shape(100, 1, 256, 1);
   launch(KERNEL_loop_widen, 0, 4 * 256000 + 1, (HybShape){0});
   assert_shape(1001, 1, 256, 1);
+}
+
+TEST(narrow_iterations_go_in_even_rounds_beyond_16_waves) {
+  launch(KERNEL_loop_reverse, 0, 256000, (HybShape){0});
+  assert_shape(250, 1, 256, 1);
   launch(KERNEL_loop_reverse, INT32_MIN, INT32_MAX, (HybShape){0});
-  assert_shape(1 << 22, 1, 256, 1);
+  assert_shape(16 * FILLING_BLOCKS, 1, 256, 1);
 }
 
 TEST(little_work_gets_small_blocks) {
@@ -54,24 +59,29 @@ TEST(the_users_shape_stays) {
   assert_shape(7, 1, 96, 1);
 }
 
+TEST(a_row_loop_gets_the_users_threads_in_a_row) {
+  launch(KERNEL_loop_reverse, 0, 100000, (HybShape){.grid = {3, 2, 2}, .block = {5, 3, 3}});
+  assert_shape(12, 1, 45, 1);
+}
+
 TEST(the_heap_limits_the_threads) {
   launch(KERNEL_loop_heap, 0, 100000, (HybShape){0});
   assert_shape(2, 1, 128, 1);
 }
 
 TEST(a_rectangle_gets_tiles_unless_it_is_thin) {
-  launch_2d(100, 1000);
-  assert_shape(32, 13, 32, 8);
+  launch_2d(50, 1000);
+  assert_shape(32, 7, 32, 8);
   launch_2d(8 * 70000, 32);
-  assert_shape(1, 65535, 32, 8);
-  launch_2d(25600, 3);
-  assert_shape(300, 1, 256, 1);
-  launch_2d(3, 25600);
-  assert_shape(300, 1, 256, 1);
+  assert_shape(1, 16 * FILLING_BLOCKS, 32, 8);
+  launch_2d(2560, 3);
+  assert_shape(30, 1, 256, 1);
+  launch_2d(3, 2560);
+  assert_shape(30, 1, 256, 1);
   launch_2d(0, 1000);
   assert_shape(1, 1, 64, 1);
   launch_2d(INT32_MAX, INT32_MAX);
-  assert_shape(1 << 22, 1, 256, 1);
+  assert_shape(16 * FILLING_BLOCKS, 1, 256, 1);
 }
 
 TEST(bounds_follow_a_resident_count_while_they_fit_32_bits) {
@@ -97,9 +107,11 @@ TEST(bounds_follow_a_resident_count_while_they_fit_32_bits) {
 int run_shape_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_grid_is_as_large_as_the_work),
+      cmocka_unit_test(narrow_iterations_go_in_even_rounds_beyond_16_waves),
       cmocka_unit_test(little_work_gets_small_blocks),
       cmocka_unit_test(private_sums_and_unknown_bounds_fill_the_device),
       cmocka_unit_test(the_users_shape_stays),
+      cmocka_unit_test(a_row_loop_gets_the_users_threads_in_a_row),
       cmocka_unit_test(the_heap_limits_the_threads),
       cmocka_unit_test(a_rectangle_gets_tiles_unless_it_is_thin),
       cmocka_unit_test(bounds_follow_a_resident_count_while_they_fit_32_bits),

@@ -132,9 +132,9 @@ Checks checks_hoist(Guard *guard, bool loops_only) {
 void checks_assume_arrays(Guard *guard) {
   Region *region = guard->region;
   FOR_EACH_IN_FUNCTION (test, region->function) {
-    if ((test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) || !test->via || OPERAND(test, 0)->type->kind != TYPE_ARRAY ||
-        !instruction_is_zero(OPERAND(test, 1)) || !region_is_invariant(region, test) ||
-        !facts_were_heeded(&guard->prover, test->block, NULL))
+    if ((test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) || !test->via ||
+        OPERAND(test, 0)->type->kind != TYPE_ARRAY || !instruction_is_zero(OPERAND(test, 1)) ||
+        !region_is_invariant(region, test) || !facts_were_heeded(&guard->prover, test->block, NULL))
       continue;
     LIST_PUSH(region->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
     Builder builder = builder_before(test);

@@ -62,7 +62,8 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
   if (term->kind <= TERM_LENGTH) {
     Instruction *value = guard_value(guard, term->value);
     if (term->kind == TERM_LENGTH) value = build(builder, OP_LENGTH, int32, value, NULL);
-    bool is_limited = type_scalar_size(value->type) < 8 || resident_of(region_resolve(guard->region, term->value), "count");
+    bool is_limited =
+        type_scalar_size(value->type) < 8 || resident_of(region_resolve(guard->region, term->value), "count");
     value = build_convert(builder, value, int64);
     if (is_limited) return value;
     value = choose(builder, OP_GREATER, value, build_constant(builder, int64, term->lowest));
@@ -107,22 +108,33 @@ Instruction *guard_sum(Guard *guard, Linear sum) {
   return combine(guard, sum.constant < 0 ? OP_SUBTRACT : OP_ADD, total, constant, is_exact);
 }
 
+/* The same value without its widening, if it has one. */
+static Instruction *as_int32(Builder *builder, Instruction *value) {
+  if (value->op == OP_CONSTANT && value->integer == (int32_t)value->integer)
+    return build_int32(builder, value->integer);
+  return value->op == OP_CONVERT && OPERAND(value, 0)->type == builder->universe->int32 ? OPERAND(value, 0) : value;
+}
+
 Instruction *guard_address(Guard *guard, Instruction *base, Linear index) {
   base = guard_value(guard, base);
   if (base->type->kind != TYPE_ARRAY)
     return build(&guard->builder, OP_ADVANCE, base->type, base, guard_sum(guard, index));
-  return build(&guard->builder, OP_ELEMENT, type_reference_to(base->type->element), base, guard_sum(guard, index));
+  return build(&guard->builder, OP_ELEMENT, type_reference_to(base->type->element), base,
+               as_int32(&guard->builder, guard_sum(guard, index)));
 }
 
 /* As a person would write it: `n <= a.length` rather than `a.length - n >= 0`. */
 static void require_condition(Guard *guard, Linear condition) {
-  Linear subtracted = linear_constant(-condition.constant);
+  Linear subtracted = linear_constant(condition.constant < 0 ? -condition.constant : 0);
   for (int i = 0; i < condition.count; i++) {
     Linear term = {.count = 1, .parts = {{condition.parts[i].term, 1}}};
     if (condition.parts[i].factor < 0) subtracted = linear_add(subtracted, -condition.parts[i].factor, term);
   }
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
-  require(guard, build_compare(&guard->builder, OP_LESS_EQUAL, smaller, larger));
+  Instruction *first = as_int32(&guard->builder, smaller), *second = as_int32(&guard->builder, larger);
+  bool are_narrow = first->type == second->type;
+  require(guard,
+          build_compare(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
 }
 
 static void require_separation(Guard *guard, const Separation *separation) {

@@ -169,8 +169,10 @@ static bool tune_loop(Region *region, bool defers_checks) {
   remark_inner_loop(region, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
   bool needs_guard = !guard_is_empty(&guard) || deferrals.count;
   if (needs_guard && !checks.hoisted.count && !deferrals.count) return false;
-  if (needs_guard) add_version(&guard, way_in, &checks, deferrals);
-  else checks_remove(&checks);
+  if (needs_guard)
+    add_version(&guard, way_in, &checks, deferrals);
+  else
+    checks_remove(&checks);
   return needs_guard || checks.hoisted.count;
 }
 

@@ -7,7 +7,8 @@
 /* Each version gets its own faults, which keeps the generated code free of gotos. */
 static bool is_copied(const Block *block, const Block *header) {
   if (block_is_in_loop(block, header)) return true;
-  return block_faults(block) && block->predecessors.count == 1 && block_is_in_loop(block->predecessors.items[0], header);
+  return block->predecessors.count == 1 && block_faults(block) &&
+         block_is_in_loop(block->predecessors.items[0], header);
 }
 
 static void send_through_slot(Instruction *value, const Block *header) {

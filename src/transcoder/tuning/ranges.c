@@ -286,7 +286,7 @@ static Range of_definition(Prover *prover, Instruction *value, FactList facts) {
 /* A counter that goes by 16 from 0 while it is below 64 stops at 48, which tiled loops rely on. */
 static Range keep_to_steps(Prover *prover, Instruction *value, Range whole, Range refined) {
   if (value->op != OP_PHI || value->block->loop != value->block || value->operands.count != 2 || !whole.is_known ||
-      linear_equal(whole.high, refined.high) || refined.is_loose)
+      whole.is_loose || linear_equal(whole.high, refined.high) || prover->region->header)
     return refined;
   int back = block_is_in_loop(value->block->predecessors.items[1], value->block), mark = prover->needs.count;
   Instruction *next = OPERAND(value, back);
@@ -296,10 +296,12 @@ static Range keep_to_steps(Prover *prover, Instruction *value, Range whole, Rang
   Range step = range_of(prover, OPERAND(next, 1), (FactList){0});
   Range start = range_of(prover, OPERAND(value, !back), (FactList){0});
   Range span = point(linear_add(refined.high, -1, start.low));
-  bool is_regular = step.is_known && linear_highest(step.low) > 1 && linear_equal(step.low, step.high) && start.is_known &&
-                    linear_equal(start.low, start.high) && is_at_least(prover, step, 1) && fits_int32(prover, step) && fits_int32(prover, span);
+  bool is_regular = step.is_known && linear_highest(step.low) > 1 && linear_equal(step.low, step.high) &&
+                    start.is_known && linear_equal(start.low, start.high) && is_at_least(prover, step, 1) &&
+                    fits_int32(prover, step) && fits_int32(prover, span);
   Linear steps = linear_combine(&prover->terms, TERM_QUOTIENT, span.low, step.low);
   Linear high = linear_add(start.low, 1, linear_combine(&prover->terms, TERM_PRODUCT, steps, step.low));
+  high = linear_combine(&prover->terms, TERM_LEAST, high, refined.high);
   if (is_regular && linear_is_valid(high)) return between(refined.low, high, false);
   prover->needs.count = mark;
   return refined;

@@ -53,7 +53,9 @@ void remark_views(const Region *region, const Views *views) {
   FOR_EACH (view, views->all)
     LIST_PUSH(region->arena, names[view.kind < VIEW_TOTAL ? VIEW_READ : view.kind],
               region_name(region, view.touches.items[0]->element));
-  remark_names(region, views->width > 1 ? text_format(region->arena, "each thread moves %d elements at once of", views->width) : "each thread moves whole elements at once of",
+  remark_names(region,
+               views->width > 1 ? text_format(region->arena, "each thread moves %d elements at once of", views->width)
+                                : "each thread moves whole elements at once of",
                names[VIEW_READ]);
   remark_names(region, "atomic operations are gathered in registers for", names[VIEW_TOTAL]);
   remark_names(region, "atomic operations are gathered in shared memory for", names[VIEW_BINS]);
