@@ -168,10 +168,11 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
   const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, shared_list, loop_list, entry->loop_width,
-          unit_position(unit, entry->function->position), write_list, traits_of(entry));
+          unit_position(unit, entry->function->position), write_list, traits_of(entry),
+          quoted(manifest, emit_gpu_symbol(unit, entry)));
 }
 
 static const char *list_assemblies(Manifest *manifest) {
