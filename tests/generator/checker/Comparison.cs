@@ -22,6 +22,7 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
         {
             var trial = new Trial(kernel, number, Sizes[number]);
             if (number >= Sizes.Length / 2) runner.SetDistrib(1 + number % 3, number % 4 == 3 ? 13 : 32);
+            Reference.blockDim.x = runner.BlockDimX;
             if ((Compare(trial) ?? CompareAtLimits(trial, number)) is { } difference)
                 return $"{difference}; with {trial}";
         }
@@ -52,7 +53,9 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
     bool Throws(Trial trial)
     {
         Reference.Parallel.StopsAtFirst = true;
-        bool throws = Thrown(() => twin.Invoke(null, trial.Arguments())).Length > 0;
+        object?[] arguments = trial.Arguments();
+        bool throws = Thrown(() => twin.Invoke(null, arguments)).Length > 0;
+        Release(arguments);
         Reference.Parallel.StopsAtFirst = false;
         return throws;
     }
@@ -62,6 +65,7 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
         object?[] want = trial.Arguments(), got = trial.Arguments();
         Exception[] allowed = Thrown(() => twin.Invoke(null, want)), thrown = Thrown(() => launch.DynamicInvoke(got));
         Launches++;
+        (want, got) = (Results(want), Results(got));
         if (allowed.Length + thrown.Length == 0)
             return kernel.GetParameters()
                 .Select(parameter => Differ(want[parameter.Position], got[parameter.Position]) is { } difference
@@ -74,6 +78,18 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
             allowed.Length == 0 ? "no exception" : string.Join(" or ", allowed.Select(each => each.GetType().Name));
         string actual = thrown.Length == 0 ? "none" : $"{thrown[0].GetType().Name} ({thrown[0].Message})";
         return $"want {wanted}, got {actual}";
+    }
+
+    static object?[] Results(object?[] arguments)
+    {
+        object?[] results = Array.ConvertAll(arguments, Containers.Unwrap);
+        Release(arguments);
+        return results;
+    }
+
+    static void Release(object?[] arguments)
+    {
+        foreach (IDisposable resident in arguments.OfType<IDisposable>()) resident.Dispose();
     }
 
     static Exception[] Thrown(Action action)
@@ -105,7 +121,7 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
     static Span<byte> Bytes(Array array) =>
         MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(array), Buffer.ByteLength(array));
 
-    static object? Parts(object? value) => value is Cell cell ? (cell.Whole, cell.Small, cell.Real) : value;
+    static object? Parts(object? value) => value is Cell cell ? (cell.Whole, cell.Small, cell.Real, cell.Spare) : value;
 
     // Equals takes any NaN for any other, as it should here, but also -0 for 0.
     static bool AreSame(object? want, object? got) => Equals(want, got) && $"{want}" == $"{got}";

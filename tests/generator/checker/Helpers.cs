@@ -5,6 +5,7 @@ public struct Cell(int whole, float real)
     public int Whole = whole;
     public short Small = (short)(whole >> 3);
     public float Real = real;
+    public int Spare = ~whole;
 
     public Cell Advance()
     {
@@ -25,6 +26,11 @@ public sealed record Settings
 {
     public int Count;
     public float Scale;
+}
+
+public sealed class Holder<T>(T[]? items)
+{
+    public T[]? Items = items;
 }
 
 public interface ITransform<T>

@@ -22,7 +22,8 @@ static class Parallel
             }
             catch (Exception error) when (!StopsAtFirst)
             {
-                if (!thrown.Exists(known => known.GetType() == error.GetType())) thrown.Add(error);
+                foreach (Exception each in error is AggregateException all ? [.. all.InnerExceptions] : new[] { error })
+                    if (!thrown.Exists(known => known.GetType() == each.GetType())) thrown.Add(each);
             }
         }
         if (thrown.Count > 0) throw new AggregateException(thrown);
@@ -36,4 +37,10 @@ static class Parallel2D
         int width = Math.Max(toI - fromI, 0);
         Parallel.For(0, Math.Max(toJ - fromJ, 0) * width, cell => body(fromI + cell % width, fromJ + cell / width));
     }
+}
+
+/// <summary>The block of the launch that a twin stands for.</summary>
+static class blockDim
+{
+    public static int x { get; set; }
 }

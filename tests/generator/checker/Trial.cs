@@ -39,7 +39,7 @@ sealed class Trial
             arguments[index] = values[index] switch
             {
                 _ when IsJoined(index) => arguments[index - 1],
-                Array array => Lengths[index] < 0 ? null : Prefix(array, Lengths[index]),
+                Array array => Containers.Wrap(parameters[index].ParameterType, array, Lengths[index]),
                 Settings settings => settings with { },
                 var value => value,
             };
@@ -54,13 +54,6 @@ sealed class Trial
 
     bool IsJoined(int index) => joinsTwins && parameters[index].Name!.EndsWith("Twin", StringComparison.Ordinal);
 
-    static Array Prefix(Array array, int length)
-    {
-        var copy = Array.CreateInstance(array.GetType().GetElementType()!, length);
-        Array.Copy(array, copy, length);
-        return copy;
-    }
-
     int Pick(params int[] choices) => choices[random.Next(choices.Length)];
 
     object Make(ParameterInfo parameter) => parameter.Name switch
@@ -71,8 +64,7 @@ sealed class Trial
         "shift" => hasExtremeIndices ? Pick(-1, int.MaxValue, int.MaxValue - n + 1, int.MinValue) : random.Next(4),
         "stride" => hasExtremeIndices ? Pick(1, -1, 1 << 30, int.MaxValue) : random.Next(4),
         "settings" => new Settings { Count = Next<int>(), Scale = Next<float>() },
-        _ when parameter.ParameterType.IsArray =>
-            Fill(parameter.ParameterType.GetElementType()!, 4 * n + SpareElements),
+        _ when Containers.ElementOf(parameter.ParameterType) is { } element => Fill(element, 4 * n + SpareElements),
         _ => Fill(parameter.ParameterType, 1).GetValue(0)!,
     };
 

@@ -26,11 +26,14 @@ sealed class Expressions(Dice dice, int danger)
     }
 
     /// <summary>An element that the scope may read and, unless the array is an input, write.</summary>
-    public Code Element(Scope scope, Sequence sequence, int depth)
+    public Code Element(Scope scope, Sequence sequence, int depth) => sequence.At(sequence.Role switch
     {
-        object index = sequence.Role == Role.Owned ? sequence.OwnIndex : Index(scope, sequence, depth);
-        return new Code($"{sequence.Name}[{index}]{sequence.Member}");
-    }
+        Role.Owned => sequence.OwnIndex,
+        // Sums and small histograms.
+        Role.Counter when dice.Percent(35) => dice.Pick("0", "0", "1", "m"),
+        Role.Counter when dice.Percent(50) => new Code($"{Value(scope, Number.Int, 0)} & {dice.Pick(3, 15, 255)}"),
+        _ => Index(scope, sequence, depth),
+    });
 
     /// <summary>The right side of an operator, which may be a literal.</summary>
     public Code Operand(Scope scope, Number type, int depth) =>
@@ -47,7 +50,7 @@ sealed class Expressions(Dice dice, int danger)
 
     Code Index(Scope scope, Sequence sequence, int depth)
     {
-        string length = $"{sequence.Name}.Length";
+        string length = sequence.Length;
         Code Any() => Value(scope, Number.Int, depth - 1);
         if (sequence.ShortLength > 0)
             return new Code(dice.Weighted<FormattableString>(
@@ -61,9 +64,10 @@ sealed class Expressions(Dice dice, int danger)
             (3, () => $"{Counter(scope)} * {dice.Pick("2", "3", "stride")} + {dice.Pick("0", "1", Counter(scope))}"),
             (2, () => $"{Counter(scope)} + {Counter(scope)}"),
             (2, () => $"{dice.Pick("n + 9", $"{length} - 1")} - {Counter(scope)}"),
-            (sequence.IsSpan ? 0 : 1, () => $"{dice.Pick("(long)", "(uint)")}{Counter(scope)} + {dice.Below(3)}"),
+            (sequence.Form == Form.Span ? 0 : 1, () =>
+                $"{dice.Pick("(long)", "(uint)")}{Counter(scope)} + {dice.Below(3)}"),
             (1, () => $"{Counter(scope)} {dice.Pick("/ 2", ">> 1", "% 5", "^ 1", "<< 1", "| 3")}"),
-            (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", "^1")}"),
+            (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", sequence.IsVector ? "^1" : "2")}"),
             (computed, () => $"{Any()} {dice.Pick("& 15", "& 255", ">>> 28", "% 8 + 7", "% 8 + 8")}"),
             (computed, () => $"{dice.Pick("(byte)", "128 + (sbyte)")}{Any()}"),
             (computed, () => $"(int)((uint){Any()} % (uint){length})"),
@@ -98,7 +102,7 @@ sealed class Expressions(Dice dice, int danger)
     // Some of these guards are too weak, and must not be taken for proofs.
     Code GuardedLoad(Scope scope, Sequence sequence, Number type, int depth)
     {
-        string index = dice.Name("at"), length = $"{sequence.Name}.Length";
+        string index = dice.Name("at"), length = sequence.Length;
         string guard = dice.Weighted(
             (3, () => $"(uint){index} < (uint){length}"),
             (3, () => $"{index} >= 0 && {index} < {length}"),
@@ -109,7 +113,7 @@ sealed class Expressions(Dice dice, int danger)
         Code position = dice.Percent(50)
             ? new Code($"{Counter(scope)} + {dice.Pick("-1", "1", "shift", "-m")}")
             : Value(scope, Number.Int, depth);
-        Code load = Convert(new Code($"{sequence.Name}[{index}]{sequence.Member}"), sequence.Type, type);
+        Code load = Convert(sequence.At(index), sequence.Type, type);
         return new Code($"(({position}) is var {index} && {guard} ? {load} : {Value(scope, type, 0)})");
     }
 

@@ -1,3 +1,5 @@
+using System.Collections.Immutable;
+
 namespace Generator;
 
 /// <summary>
@@ -27,10 +29,13 @@ sealed class KernelMaker
         for (int count = 2 + dice.Below(3), index = 0; index < count; index++)
         {
             var array = new Sequence($"a{index}", dice.Percent(50) ? common : Number.Any(dice), Role.Free);
-            if (dice.Percent(8))
+            if (dice.Percent(10))
                 array = dice.Percent(50)
                     ? array with { Type = Number.Int, Member = ".Whole" }
                     : array with { Type = Number.Float, Member = ".Real" };
+            else if (dice.Percent(25))
+                array = array with { Form = dice.Pick(Form.Field, Form.Field, Form.Resident, Form.Rectangle) };
+            if (array.Form == Form.Rectangle) array = array with { Column = dice.Pick("0", "2", "m % 3") };
             arrays.Add(array);
             if (dice.Percent(25)) arrays.Add(array with { Name = $"{array.Name}Twin" });
         }
@@ -44,10 +49,11 @@ sealed class KernelMaker
         Code body = dice.Weighted(
             (11, () => Flat(scope)),
             (3, () => GridStride(scope)),
+            (2, () => Tiled(scope)),
             (4, () => OnOneThread(scope)),
             (2, () => Staged(scope)));
         IEnumerable<string> parameters = arrays
-            .Select(array => $"{(array.Member == "" ? array.Type.Name : "Cell")}[] {array.Name}")
+            .Select(array => $"{array.ParameterType} {array.Name}")
             .Concat(scalars.Select(scalar => $"{scalar.Type} {scalar.Name}"));
         string others = "Settings settings, int n, int m, int start, int shift, int stride";
         return new Code($"({string.Join(", ", parameters)}, {others}){Code.Block(body)}\n");
@@ -82,7 +88,7 @@ sealed class KernelMaker
         string i = dice.Name("i"), row = dice.Name("row");
         (string head, string counter) = dice.Weighted(
             (12, () => ($"Parallel.For({dice.Pick("0", "0", "0", "1", "m")}, n, {i}", i)),
-            (2, () => ($"Parallel.For(0, {dice.PickFrom(arrays).Name}.Length{dice.Pick("", " / 4", " - 1")}, {i}", i)),
+            (2, () => ($"Parallel.For(0, {dice.PickFrom(arrays).Length}{dice.Pick("", " / 4", " - 1")}, {i}", i)),
             (3, () => ($"Parallel.For(start, start + n, {i}", $"({i} - start)")),
             (1, () => ($"Parallel.For(0L, n, {i}", $"((int){i})")),
             (2, () => ($"Parallel2D.For(0, m, 0, n / 9, ({i}, {row})", $"({row} * (n / 9) + {i})")));
@@ -98,7 +104,27 @@ sealed class KernelMaker
         return new Code($"{head}{Code.Block(Work(Iteration(scope, "i")))}{new Either("", ");")}\n");
     }
 
-    static System.Collections.Immutable.ImmutableList<Variable> ReadOnly(Scope scope) =>
+    // A block fills a shared tile, and works after a barrier. The twin runs each of the two for all threads in turn.
+    Code Tiled(Scope scope)
+    {
+        Scope inside = Iteration(scope, "i").WithCounter("t");
+        var tile = new Sequence("tile", Number.Any(dice), Role.Input, ShortLength: 8);
+        var tiles = new Either(
+            $"{tile.Type}[] tile = new SharedMemoryAllocator<{tile.Type}>().allocate(blockDim.x);\n" +
+            "for (int first = blockIdx.x * blockDim.x; first < n; first += blockDim.x * gridDim.x)\n{\n" +
+            "int t = threadIdx.x;",
+            $"Parallel.For(0, (n + blockDim.x - 1) / blockDim.x, block =>\n{{\nint first = block * blockDim.x;\n" +
+            $"var tile = new {tile.Type}[blockDim.x];");
+        var open = new Either("{", "Parallel.For(0, blockDim.x, t =>\n{");
+        var close = new Either("}\nCUDAIntrinsics.__syncthreads();", "});");
+        Code fill = new($"tile[t] = i < n ? {statements.Value(inside, tile.Type)} : ({tile.Type})1;");
+        Code work = new($"if (i < n){Code.Block(Work(inside.With(tile)))}");
+        Code phases = Code.Join(new[] { fill, work }.Select(phase =>
+            new Code($"{open}\nint i = first + t;\n{phase}\n{close}\n")));
+        return new Code($"{tiles}\n{phases}{new Either("}", "});")}\n");
+    }
+
+    static ImmutableList<Variable> ReadOnly(Scope scope) =>
         scope.Variables.ConvertAll(variable => variable with { IsWritable = false });
 
     Scope Iteration(Scope scope, string counter)
@@ -117,7 +143,7 @@ sealed class KernelMaker
 
     Sequence GiveRole(Sequence array, string counter, bool isOutput)
     {
-        bool canCount = array.Type is { IsFloat: false, Bits: >= 32 };
+        bool canCount = array is { Type: { IsFloat: false, Bits: >= 32 }, Form: not Form.Resident };
         string own = dice.Weighted(
             (size == 0 ? 30 : 10, () => counter),
             (4, () => $"{counter} + {dice.Pick("1", "3", "m", "shift")}"),

@@ -18,9 +18,37 @@ enum Role
     Counter,
 }
 
-/// <summary>An array or a span. Member is the field of its elements that is used, with its dot.</summary>
-sealed record Sequence(string Name, Number Type, Role Role, string Member = "", string OwnIndex = "",
-    string Operation = "", bool IsSpan = false, int ShortLength = 0);
+/// <summary>What holds the elements of a sequence.</summary>
+enum Form { Array, Span, Field, Resident, Rectangle }
+
+/// <summary>Elements by index. Member is the field of each that is used, with its dot.</summary>
+sealed record Sequence(string Name, Number Type, Role Role, Form Form = Form.Array, string Member = "",
+    string OwnIndex = "", string Operation = "", int ShortLength = 0)
+{
+    /// <summary>Of a rectangle: the second index.</summary>
+    public string Column { get; init; } = "";
+
+    public string Items => Form == Form.Field ? $"{Name}.Items" : Name;
+
+    public string Length => Form switch
+    {
+        Form.Resident => $"(int){Name}.Count",
+        Form.Rectangle => $"{Name}.GetLength(0)",
+        _ => $"{Items}.Length",
+    };
+
+    public bool IsVector => Form is not (Form.Resident or Form.Rectangle);
+
+    public string ParameterType => (Form, Member == "" ? Type.Name : "Cell") switch
+    {
+        (Form.Field, var element) => $"Holder<{element}>",
+        (Form.Resident, var element) => $"ResidentArrayGeneric<{element}>",
+        (Form.Rectangle, var element) => $"{element}[,]",
+        (_, var element) => $"{element}[]",
+    };
+
+    public Code At(object index) => new($"{Items}[{index}{(Column == "" ? "" : ", ")}{Column}]{Member}");
+}
 
 sealed record Function(string Name, Number Result, Number Value, Number? Reference);
 
@@ -51,7 +79,7 @@ sealed record Scope
     public Scope InLambda() => this with
     {
         Variables = Variables.RemoveAll(variable => !variable.CanCapture),
-        Sequences = Sequences.RemoveAll(sequence => sequence.IsSpan),
+        Sequences = Sequences.RemoveAll(sequence => sequence.Form == Form.Span),
         Exits = [],
     };
 }

@@ -26,7 +26,7 @@ sealed class Statements(Dice dice, int danger, int depth)
         return Code.Join(lines);
     }
 
-    Code Value(Scope scope, Number type) => expressions.Value(scope, type, dice.Below(depth + 1));
+    public Code Value(Scope scope, Number type) => expressions.Value(scope, type, dice.Below(depth + 1));
 
     Code Condition(Scope scope) => expressions.Condition(scope, dice.Below(depth + 1));
 
@@ -35,6 +35,11 @@ sealed class Statements(Dice dice, int danger, int depth)
     static Sequence[] Outputs(Scope scope) => [.. scope.Sequences.Where(sequence => sequence.Role != Role.Input)];
 
     static Variable[] Writable(Scope scope) => [.. scope.Variables.Where(variable => variable.IsWritable)];
+
+    static string[] Cells(Scope scope) => [.. Writable(scope).Select(variable => variable.Name.Split('.'))
+        .Where(parts => parts is [_, "Whole"]).Select(parts => parts[0])];
+
+    Code WholeCell(Scope scope, Sequence cells) => expressions.Element(scope, cells with { Member = "" }, 0);
 
     Code Result(Scope scope)
     {
@@ -52,6 +57,13 @@ sealed class Statements(Dice dice, int danger, int depth)
 
     Code Store(Scope scope, Sequence target, Code value)
     {
+        if (target is { Role: not Role.Counter, Member: not "" } && dice.Percent(50))
+        {
+            object cell = Cells(scope) is [.., var last]
+                ? last
+                : new Code($"new Cell({Value(scope, Number.Int)}, {Value(scope, Number.Float)})");
+            return Code.Statement($"{WholeCell(scope, target)} = {cell};");
+        }
         Code element = expressions.Element(scope, target, dice.Below(depth + 1));
         return Code.Statement(target.Role != Role.Counter
             ? (FormattableString)$"{element} {dice.Pick("=", "=", "+=", "-=")} {value};"
@@ -102,10 +114,11 @@ sealed class Statements(Dice dice, int danger, int depth)
     Code Loop(Scope scope, int nesting)
     {
         string k = dice.Name("k"), bound = dice.Pick("m", "m", "m", "4", "9", "Math.Min(n, 9)");
-        Sequence[] open = [.. scope.Sequences.Where(each => each.Role is Role.Free or Role.Input && each.Member == "")];
+        Sequence[] open = [.. scope.Sequences.Where(each =>
+            each is { Role: Role.Free or Role.Input, Member: "", IsVector: true })];
         Scope inside = scope with { LoopDepth = scope.LoopDepth + 1, Exits = [.. scope.Exits, "break", "continue"] };
         Code Counting(string counter) => Body(inside.WithCounter(counter), nesting);
-        Code Each(Sequence array) => new($"foreach ({array.Type} {k} in {array.Name}[..{dice.Pick("1", "2")}]){Body(
+        Code Each(Sequence array) => new($"foreach ({array.Type} {k} in {array.Items}[..{dice.Pick("1", "2")}]){Body(
             inside.With(new Variable(k, array.Type, IsWritable: false)), nesting)}");
         return Code.Statement(dice.Weighted<FormattableString>(
             (8, () => $"for (int {k} = {dice.Pick(0, 0, 1)}; {k} < {bound}; {k}++){Counting(k)}"),
@@ -124,14 +137,14 @@ sealed class Statements(Dice dice, int danger, int depth)
             (2, () => $"for (int {k} = 0; {k} < 9 && {Condition(scope)}; {k}++){Counting(k)}"),
             (1, () => $"int {k} = 0;\ndo{Counting(k)}\nwhile (++{k} < {bound});"),
             (open.Length > 0 ? 2 : 0, () =>
-                $"for (int {k} = 0; {k} < Math.Min({dice.Pick(open).Name}.Length, 9); {k}++){Counting(k)}"),
+                $"for (int {k} = 0; {k} < Math.Min({dice.Pick(open).Length}, 9); {k}++){Counting(k)}"),
             (open.Length > 0 ? 1 : 0, () => $"{Each(dice.Pick(open))}")));
     }
 
     /// <summary>The loop of a kernel that runs on one thread, over n elements or a whole array.</summary>
     public Code LongLoop(Scope scope, int count, int nesting)
     {
-        string k = dice.Name("k"), end = dice.Percent(70) ? "n" : $"{dice.PickFrom(scope.Sequences).Name}.Length / 4";
+        string k = dice.Name("k"), end = dice.Percent(70) ? "n" : $"{dice.PickFrom(scope.Sequences).Length} / 4";
         Scope inside = scope.WithCounter(k) with { LoopDepth = 1, Exits = ["break", "continue"] };
         string head = dice.Percent(75) ? $"{k} = 0; {k} < {end}; {k}++" : $"{k} = {end} - 1; {k} >= 0; {k}--";
         return Code.Statement($"for (int {head}){Code.Block(List(inside, count, nesting))}");
@@ -142,10 +155,12 @@ sealed class Statements(Dice dice, int danger, int depth)
         string name = dice.Name("v");
         Number type = Number.Any(dice), second = Number.Any(dice);
         Sequence[] arrays = [.. scope.Sequences.Where(each =>
-            each is { Role: Role.Free or Role.Input, Member: "", IsSpan: false, ShortLength: 0 })];
+            each is { Role: Role.Free or Role.Input, Member: "", Form: Form.Array or Form.Field, ShortLength: 0 })];
         Variable[] writable = Writable(scope);
-        Variable[] cells = [.. writable.Where(variable => variable.Name.EndsWith(".Whole", StringComparison.Ordinal))];
-        Sequence[] stores = [.. scope.Sequences.Where(each => each.Role is Role.Free or Role.Owned)];
+        string[] cells = Cells(scope);
+        Sequence[] stores = [.. scope.Sequences.Where(each =>
+            each is { Role: Role.Free or Role.Owned, Form: not Form.Resident })];
+        Sequence[] ofCells = [.. scope.Sequences.Where(each => each is { Role: not Role.Counter, Member: not "" })];
         Scope withCell = scope.With(new Variable($"{name}.Whole", Number.Int), new($"{name}.Real", Number.Float),
             new($"{name}.Small", Number.Short));
         Sequence scratch = new(name, type, Role.Free, ShortLength: 4);
@@ -153,8 +168,8 @@ sealed class Statements(Dice dice, int danger, int depth)
         (Code, Scope) Refer(Code place, Number to) =>
             Declare($"ref {to} {name} = ref {place};", scope.With(new Variable(name, to, CanCapture: false)));
         (Code, Scope) View(Sequence array) => Declare(
-            $"Span<{array.Type}> {name} = {array.Name}.AsSpan({dice.Pick("", "1", "3", "m", "shift")});",
-            scope.With(array with { Name = name, IsSpan = true }));
+            $"Span<{array.Type}> {name} = {array.Items}.AsSpan({dice.Pick("", "1", "3", "m", "shift")});",
+            scope.With(array with { Name = name, Form = Form.Span }));
         (Code, Scope) ReferToElement(Sequence array) => Refer(expressions.Element(scope, array, 1), array.Type);
         (Code, Scope) ReferToEither(Variable first) => Refer(new Code($"({Condition(scope)} ? ref {first.Name} : ref {
             dice.PickFrom(writable.Where(variable => variable.Type == first.Type)).Name})"), first.Type);
@@ -165,12 +180,14 @@ sealed class Statements(Dice dice, int danger, int depth)
                 scope.With(new Variable($"{name}.Item1", type), new($"{name}.Item2", second)))),
             (2, () =>
                 Declare($"Cell {name} = new({Value(scope, Number.Int)}, {Value(scope, Number.Float)});", withCell)),
-            (cells.Length > 0 ? 4 : 0, () => Declare($"Cell {name} = {dice.Pick(cells).Name[..^".Whole".Length]}{
-                dice.Pick("", ".Advanced()", ".Advance()")};", withCell)),
+            (cells.Length > 0 ? 4 : 0, () =>
+                Declare($"Cell {name} = {dice.Pick(cells)}{dice.Pick("", ".Advanced()", ".Advance()")};", withCell)),
+            (ofCells.Length > 0 ? 12 : 0, () =>
+                Declare($"Cell {name} = {WholeCell(scope, dice.Pick(ofCells))};", withCell)),
             (1, () =>
                 Declare($"{type}[] {name} = [{Value(scope, type)}, 1, 2, {Value(scope, type)}];", scope.With(scratch))),
             (scope.LoopDepth == 0 ? 1 : 0, () =>
-                Declare($"Span<{type}> {name} = stackalloc {type}[4];", scope.With(scratch with { IsSpan = true }))),
+                Declare($"Span<{type}> {name} = stackalloc {type}[4];", scope.With(scratch with { Form = Form.Span }))),
             (arrays.Length > 0 ? 2 : 0, () => View(dice.Pick(arrays))),
             (stores.Length > 0 ? 1 : 0, () => ReferToElement(dice.Pick(stores))),
             (writable.Length > 0 ? 1 : 0, () => ReferToEither(dice.Pick(writable))),
