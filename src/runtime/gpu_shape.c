@@ -6,7 +6,9 @@
 /* Where the runtime chooses the shape, it starts no more threads than can have this much each. */
 #define HEAP_BYTES_PER_THREAD (32 * KIB)
 /* More gain nothing, and each must still start and end after a fault. */
-#define MOST_LOOP_BLOCKS (1 << 22)
+#define MOST_LOOP_BLOCKS (1 << 21)
+/* Enough to even out uneven work. Beyond it, a thread pays once for its start and takes several iterations. */
+#define MOST_WAVES 16
 
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
 static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
@@ -21,8 +23,10 @@ static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
 HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
   int32_t width = gpu->launch->entry->loop.width;
   bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
-  return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads,
-                        follows_work ? MOST_LOOP_BLOCKS : blocks_at_once(gpu, 1));
+  int32_t most_blocks = !follows_work ? blocks_at_once(gpu, 1)
+                        : width > 1   ? MOST_LOOP_BLOCKS
+                                      : MOST_WAVES * blocks_at_once(gpu, 1);
+  return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads, most_blocks);
 }
 
 static bool keeps_users_shape(const GpuLaunch *gpu) {
@@ -33,6 +37,16 @@ static bool keeps_users_shape(const GpuLaunch *gpu) {
          shape_grid_blocks(&gpu->shape) <= (int64_t)blocks_at_once(gpu, 1) * gpu->kernel->own_threads / threads;
 }
 
+/* The same threads, on the axes that a flat kernel looks at: see hybridizer/cuda/run.h. */
+static HybShape on_loop_axes(const GpuLaunch *gpu) {
+  HybShape shape = gpu->shape;
+  shape.shared_bytes = 0;
+  bool has_rows = launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
+  int64_t blocks = shape_grid_blocks(&shape);
+  if (has_rows && shape.grid[2] == 1 && shape.block[2] == 1 && shape.grid[0] <= MOST_LOOP_BLOCKS) return shape;
+  return shape_of_row(blocks < MOST_LOOP_BLOCKS ? (int32_t)blocks : MOST_LOOP_BLOCKS, shape_block_threads(&shape));
+}
+
 /* Only a kernel in blocks mode can tell which shape it runs in. */
 HybShape gpu_effective_shape(const GpuLaunch *gpu) {
   HybShape shape = gpu->shape;
@@ -40,8 +54,7 @@ HybShape gpu_effective_shape(const GpuLaunch *gpu) {
   if (gpu->launch->entry->mode == HYB_MODE_SINGLE) return shape_of_row(1, 1);
   if (gpu->launch->entry->mode == HYB_MODE_STAGED)
     return shape_of_row(blocks_at_once(gpu, 2), gpu->kernel->own_threads);
-  shape.shared_bytes = 0;
-  return keeps_users_shape(gpu) ? shape : gpu_loop_shape(gpu, &gpu->launch->bounds);
+  return keeps_users_shape(gpu) ? on_loop_axes(gpu) : gpu_loop_shape(gpu, &gpu->launch->bounds);
 }
 
 /* The default grid shrinks to what can run at once; the user's own is never changed. */

@@ -24,6 +24,11 @@ typedef enum {
   FLAG_EXPRESSION = 128, /* a native expression, without arguments */
   FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
+  /* Set by tuning/, and true only where the instruction is. */
+  FLAG_NO_OVERFLOW = 1 << 16,
+  FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
+  FLAG_VIEW = 1 << 18,      /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
+  FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
   FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs; its callee takes a mask last */
@@ -45,6 +50,9 @@ struct Instruction {
     Cursor *characters; /* STRING: UTF-16 */
     int *cases;         /* SWITCH: the successor for each of the values from 0 to `integer` - 1 */
     Method *method;     /* CONSTANT: the operand of ldftn */
+    struct {
+      int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
+    };
     struct Pattern *pattern;
   };
 
@@ -173,6 +181,8 @@ void block_jump_to(Block *block, Block *target);
 void block_redirect(Block *from, Block *old, Block *target, const Block *model);
 /* Whether the block's phis get the same values from two of its predecessors. */
 bool block_edges_agree(const Block *block, const Block *first, const Block *second);
+/* Puts an empty block on the edge. The caller gives it a terminator, and lists `to` among its successors. */
+Block *block_split_edge(Block *from, Block *to);
 /* Moves all from `first` on, and the outgoing edges, to the end of `to`. */
 void block_move_tail(Instruction *first, Block *to);
 
