@@ -13,7 +13,9 @@
 #include <hybridizer/static_shared.h>
 #include <hybridizer/values.h>
 
-#ifndef __CUDACC__
+#ifdef __CUDACC__
+#include <hybridizer/cuda/wide.h>
+#else
 #include <hybridizer/cpu/races.h>
 #include <omp.h>
 #endif
