@@ -171,6 +171,7 @@ static void print_if(Printer *printer, const Statement *choice, int depth, const
 static void print_compound(Printer *printer, const Sequence *sequence, const Statement *statement, int depth) {
   Writer *writer = printer->writer;
   const Statement *step = step_of(statement);
+  if (statement->is_unrolled) print_line(printer, depth, NULL, "#pragma unroll 4");
   if (step) {
     const char *start = starts_loop(sequence, statement->index - 1)
                             ? simple_text(writer, sequence->statements.items[statement->index - 1])

@@ -246,6 +246,7 @@ static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits e
   }
   BlockList after = placement(block)->after_loop;
   Statement *loop = add_statement(writer, sequence, STATEMENT_LOOP, "true", block->last->position);
+  loop->is_unrolled = block->last->flags & FLAG_UNROLLED;
   write_block(writer, &loop->body, block, (Exits){block, leading_to(exits, after, 0).follow, block, loop});
   find_condition(loop);
   write_followers(writer, sequence, after, exits);

@@ -49,7 +49,7 @@ struct Statement {
   Variable *target;
   VariableList uses;
   VariableList declarations; /* that come before it */
-  bool declares_target, has_continue;
+  bool declares_target, has_continue, is_unrolled;
   Block *block; /* of a label */
   Sequence body, otherwise;
 };

@@ -28,6 +28,7 @@ typedef enum {
   FLAG_NO_OVERFLOW = 1 << 16,
   FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
   FLAG_VIEW = 1 << 18,      /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
+  FLAG_UNROLLED = 1 << 15,  /* the end of a loop's header: nvcc is asked to unroll the loop */
   FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */

@@ -4,10 +4,11 @@
 #include "tuning/inner_loops.h"
 
 #include "ir/builder.h"
+#include "ir/graph.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
 
-enum { SHORT_SIZE = 16, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
+enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
 
 typedef struct {
   Region *region;
@@ -130,8 +131,34 @@ static void add_batch(Batch *batch) {
   remark_batch(batch->region, builder.position, rounds);
 }
 
-bool batch_inner_loops(Region *region) {
+/* nvcc leaves a loop alone if it can also end early, though counting and jumping are much of a short one's work. */
+static bool is_short_search(const Block *header) {
+  if (header->last->op != OP_BRANCH || OPERAND(header->last, 0)->op < OP_AND || OPERAND(header->last, 0)->op > OP_OR)
+    return false;
+  int size = 0;
+  FOR_EACH_IN_FUNCTION (instruction, header->function) {
+    if (!block_is_in_loop(instruction->block, header)) continue;
+    Opcode op = instruction->op;
+    if (instruction->block->loop != header || (op > OP_CONVERT && op != OP_JUMP && op != OP_BRANCH) ||
+        op == OP_DIVIDE || op == OP_REMAINDER)
+      return false;
+    size += op != OP_PHI;
+  }
+  return size <= SEARCH_SIZE;
+}
+
+static bool unroll_searches(const Function *function) {
   bool changed = false;
+  FOR_EACH_BLOCK (header, function) {
+    if (header->loop != header || !is_short_search(header)) continue;
+    header->last->flags |= FLAG_UNROLLED;
+    changed = true;
+  }
+  return changed;
+}
+
+bool batch_inner_loops(Region *region) {
+  bool changed = unroll_searches(region->function);
   for (int i = 0, count = region->function->blocks.count; i < count; i++) {
     Batch batch = {.region = region, .header = region->function->blocks.items[i]};
     if (batch.header->loop != batch.header || !find_batch(&batch)) continue;

@@ -6,7 +6,7 @@
 #include "passes/passes.h"
 #include "types/types.h"
 
-enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, MOST_KEY_OPERANDS = 3 };
+enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, LOOP_HELPER_SIZE = 100, MOST_KEY_OPERANDS = 3 };
 
 static bool can_share(const Region *region, Instruction *value) {
   if (type_is_float(value->type) || value->operands.count > MOST_KEY_OPERANDS) return false;
@@ -53,11 +53,13 @@ void flatten_tidy(Region *region) {
   while (tidy_once(region)) continue;
 }
 
-/* Arithmetic stays a function, unless it may be that of an index. */
+/* Arithmetic stays a function, unless it may be that of an index, or has a loop whose counter could be tamed. */
 static bool hides_something(const Function *callee) {
   FOR_EACH_IN_FUNCTION (instruction, callee)
     if (instruction->op == OP_STACK_ALLOCATE) return false;
   if (callee->effects) return true;
+  FOR_EACH_BLOCK (block, callee)
+    if (block->loop) return function_size(callee) <= LOOP_HELPER_SIZE;
   return !type_is_float(callee->result) && function_size(callee) <= INDEX_HELPER_SIZE;
 }
 

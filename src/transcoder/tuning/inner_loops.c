@@ -152,9 +152,11 @@ Block *loop_way_in(const Region *region) {
   }
   FOR_EACH_IN_FUNCTION (instruction, region->function) {
     if (!region_has_block(region, instruction->block)) continue;
-    /* Threads that chose different versions would not meet. */
-    if (instruction->block->loop != region->header || instruction_effects(instruction) & EFFECT_BARRIER ||
-        instruction->flags & FLAG_ON_STACK || ++size > MOST_LOOP_SIZE)
+    /* Threads that chose different versions would not meet, and a user's header may hide a meeting. */
+    bool may_meet =
+        instruction_effects(instruction) & EFFECT_BARRIER || (instruction->op == OP_NATIVE && instruction->subject);
+    if (instruction->block->loop != region->header || may_meet || instruction->flags & FLAG_ON_STACK ||
+        ++size > MOST_LOOP_SIZE)
       return NULL;
   }
   return way_in;

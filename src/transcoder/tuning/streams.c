@@ -133,7 +133,8 @@ static const char *find_streams(Guard *guard, const Touches *touches, const View
 
 void views_find_streams(Guard *guard, const Touches *touches, int cost, Views *views) {
   Views streams = {0};
-  views->narrow_reason = cost > MOST_COST ? "its body is long" : find_streams(guard, touches, views, &streams);
+  views->narrow_reason =
+      cost > MOST_COST ? "its body is long, or has a loop" : find_streams(guard, touches, views, &streams);
   if (views->narrow_reason) return;
   int width = choose_width(&streams, cost);
   if (!width) {

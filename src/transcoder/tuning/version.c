@@ -147,7 +147,8 @@ static bool tune(Version *version) {
   Checks checks = checks_hoist(&version->guard, !version->is_loop);
   remark_checks(region, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= version->is_loop || check->block->loop;
-  FOR_EACH (operation, checks.exact) has_gained |= operation->block->loop && !guard_is_empty(&version->guard);
+  FOR_EACH (operation, checks.exact)
+    has_gained |= operation->block->loop && (version->is_cuda || !guard_is_empty(&version->guard));
   checks_remove(&checks);
   tidy(version);
   has_gained |= move_invariants(region);

@@ -35,6 +35,14 @@ public class GatheredAtomics : Twin
         result[0] = sum;
     }
 
+    [EntryPoint]
+    public void Staged(int[] bins, int[] values)
+    {
+        Parallel.For(0, bins.Length, i => bins[i] = i);
+        Parallel.For(0, values.Length, i => Interlocked.Increment(ref bins[(values[i] & 0xFFFF) % bins.Length]));
+        Parallel.For(0, bins.Length, i => bins[i] *= 2);
+    }
+
     // With no match there is no place for the count.
     [EntryPoint]
     public void Matches(int[] count, int[] values, int wanted) => Parallel.For(0, values.Length, i =>
@@ -116,7 +124,9 @@ public class GatheredAtomics : Twin
                 kernels.Histogram(bins, Filled(length, i => (byte)((uint)values[i] % Math.Min(count, 256))));
                 kernels.Histograms(low, count == 26 ? low : high, weights, values);
                 kernels.Picture(picture, cells, length % 300, count % 50);
-                return [bins, low, high, weights, picture, cells];
+                int[] staged = new int[count];
+                kernels.Staged(staged, values);
+                return [staged, bins, low, high, weights, picture, cells];
             });
         }
     }
