@@ -31,7 +31,7 @@ endforeach()
 add_gallery_test(page "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${PROJECT_SOURCE_DIR}/docs/debugging.md")
 
 # The conformance cases that use blocks are sound, so they must pass unchanged.
-file(GLOB cases CONFIGURE_DEPENDS checker/*.cs ../conformance/blocks/*.cs)
+file(GLOB cases CONFIGURE_DEPENDS checker/*.cs ../conformance/blocks/*.cs ../conformance/primitives/GroupCollectives.cs)
 hybridizer_add_kernels(gallery-checker EXECUTABLE SOURCES ../conformance/Harness.cs ${cases} FLAVORS OMP
                        CHECK_SHARED_MEMORY NO_WARN HYB0301)
 add_gallery_test(checker "${CMAKE_COMMAND}" -E env HYBRIDIZER_FLAVOR=OMP $<TARGET_FILE:gallery-checker> OMP)
@@ -41,7 +41,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 foreach(configuration debug release)
   string(COMPARE EQUAL ${configuration} debug _HYBRIDIZER_DEBUG_IL)
-  hybridizer_add_kernels(same-bits-${configuration} EXECUTABLE SOURCES same-bits/SameBits.cs FLAVORS ${flavors} LINE_INFO)
+  hybridizer_add_kernels(same-bits-${configuration} EXECUTABLE SOURCES same-bits/SameBits.cs FLAVORS ${flavors}
+                         LINE_INFO)
 endforeach()
 foreach(flavor IN LISTS flavors)
   add_gallery_test(same-bits/${flavor} ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/same-bits/compare.sh" ${flavor}

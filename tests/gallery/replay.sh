@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Usage: replay.sh bugs/NAME.txt   Runs the lines of a transcript that start with '$ ', and compares what they print with
-# the other lines, in which '...' stands for any text. That must name every line of NAME.cs that is marked '// bug'.
+# Usage: replay.sh bugs/NAME.txt   Runs the lines of a transcript that start with '$ ', and compares what they print
+# with the other lines, in which '...' stands for any text. It must name each line of NAME.cs marked '// bug'.
 # A NAME.gpu.txt runs on CUDA. To write a transcript, list its commands and copy what the failing test prints.
 set -euo pipefail
 transcript=$(<"$1")

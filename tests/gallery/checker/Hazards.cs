@@ -140,7 +140,8 @@ public class Hazards : Case
         Races(ThroughSpans, "thread 0 writes wide[1] at <fill> and thread 1 writes it at <fill>");
 
         Reports(runner.Bind(LaterBlock, 200, 64),
-            "Unwritten shared memory in block 199: thread 9 reads Table[3] at <leftover>, which no thread has written.");
+            "Unwritten shared memory in block 199: thread 9 reads Table[3] at <leftover>, " +
+            "which no thread has written.");
         Reports(runner.Bind(WildIndex, 1, 64),
             "Unwritten shared memory in block 0: thread 0 reads index[0] at <wild>, which no thread has written.");
 

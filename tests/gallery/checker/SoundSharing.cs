@@ -110,7 +110,9 @@ public class SoundSharing : Case
     public override void Check(HybRunner runner)
     {
         (Action<int[]> Kernel, int Wanted)[] cases =
-            [(Atomics, 254), (Locked, 128), (WithinWarps, 32), (OneValue, 7), (Parts, 8), (NoBarrier, 8), (NoBlocks, 1)];
+        [
+            (Atomics, 254), (Locked, 128), (WithinWarps, 32), (OneValue, 7), (Parts, 8), (NoBarrier, 8), (NoBlocks, 1),
+        ];
         foreach (var (kernel, wanted) in cases)
         {
             int[] results = new int[64];

@@ -5,8 +5,8 @@ using Hybridizer.Runtime.CUDAImports;
 // An optimiser would work out a function of literals by itself, and more exactly than the math library does.
 static class SameBits
 {
-    static readonly string[] Names = ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp log log2 " +
-        "log10 cbrt pow square root inverse power-of-2 sqrt product quotient remainder saturated").Split(' ');
+    static readonly string[] Names = ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp log " +
+        "log2 log10 cbrt pow square root inverse power-of-2 sqrt product quotient remainder saturated").Split(' ');
 
     const int Columns = 28, Samples = 20_000, Literals = 3;
 
@@ -84,7 +84,10 @@ static class SameBits
     {
         ulong digest = 0;
         foreach (double value in values.Select(double.CreateChecked))
-            digest = (BitOperations.RotateLeft(digest, 5) ^ (double.IsNaN(value) ? 1 : BitConverter.DoubleToUInt64Bits(value))) * 0x9E3779B97F4A7C15;
+        {
+            ulong bits = double.IsNaN(value) ? 1 : BitConverter.DoubleToUInt64Bits(value);
+            digest = (BitOperations.RotateLeft(digest, 5) ^ bits) * 0x9E3779B97F4A7C15;
+        }
         if (digest == 0) throw new InvalidOperationException($"{name} is all zeros");
         Console.WriteLine($"{typeof(T).Name} {name} {digest:x16}");
     }
@@ -99,8 +102,8 @@ static class SameBits
     {
         HybRunner runner = HybRunner.Env();
         var random = new Random(5);
-        double[] inputs =
-            [.. Enumerable.Range(0, Samples).Select(_ => Math.ScaleB(random.NextDouble() * 2 - 1, random.Next(-8, 12)))];
+        double[] inputs = new double[Samples];
+        for (int i = 0; i < Samples; i++) inputs[i] = Math.ScaleB(random.NextDouble() * 2 - 1, random.Next(-8, 12));
 
         double[] doubles = new double[Samples * Columns];
         float[] floats = new float[doubles.Length], sums = new float[4];
