@@ -18,7 +18,7 @@ build -p:HybridizerChecks=false -p:HybridizerEmitLineInfo=true -p:HybridizerFast
   -p:HybridizerCheckSharedMemory=true -p:HybridizerTraceLevel=0 -p:HybridizerTraceMask=0x5 -p:HybridizerTraceBlock=0 \
   -p:HybridizerTraceIds=4-7 -p:HybridizerNoWarn=HYB0206 '-p:NoWarn="CS0168;HYB0207;HYB0208"' \
   -p:HybridizerWarningsAsErrors=true -p:WarningsAsErrors=HYB0205
-says --no-checks -DHYB_FAST_MATH "--report-loops --hints --check-shared-memory" \
+says --no-checks --debuggable " -O0 " -DHYB_FAST_MATH "--report-loops --hints --check-shared-memory" \
   "--no-warn 'HYB0206;HYB0207;HYB0208' --warn-as-error 'all;HYB0205'" \
   "--kernel-trace-level 0 --kernel-trace-mask 0x5 --kernel-trace-block 0 --kernel-trace-ids 4-7"
 holds $generated/app_OMP.cpp "#line 8 "
