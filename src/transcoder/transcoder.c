@@ -6,6 +6,7 @@
 #include "passes/pipeline.h"
 #include "passes/watches.h"
 #include "support/flavors.h"
+#include "tuning/tuning.h"
 #include "types/framework.h"
 #include "types/universe.h"
 #include "vectorise/vectorise.h"
@@ -125,6 +126,7 @@ static void translate(Run *run, const char *flavor) {
   watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);
+  tune_kernels(&program);
   Unit unit;
   unit_start(&unit, &program);
   vectorise(&unit);

@@ -45,6 +45,8 @@ typedef enum {
   DIAGNOSTIC_DOUBLES,
 
   /* HYB04xx: how loops were tuned. */
+  DIAGNOSTIC_TUNED,
+  DIAGNOSTIC_NOT_TUNED,
 
   /* HYB05xx: the SIMD flavors. */
   DIAGNOSTIC_NOT_VECTORISED,
