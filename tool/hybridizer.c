@@ -21,7 +21,7 @@ static const char usage[] =
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --debuggable               keep every local and loop as it was written, for gdb and cuda-gdb\n"
     "  --no-checks                leave out index, null, division and overflow checks\n"
-    "  --no-tuning                leave loops as they are written, for a debugger\n"
+    "  --no-tuning                make no faster version of any loop\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"
     "  --check-shared-memory      on CPU flavors, find races and reads of shared memory that nothing wrote\n"
@@ -170,7 +170,7 @@ static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
   else if (text_equal(parser->option, "--no-checks"))
     options->has_checks = false;
   else if (text_equal(parser->option, "--no-tuning"))
-    options->tunes = false;
+    options->skips_tuning = true;
   else if (text_equal(parser->option, "--report-loops"))
     options->reports_loops = true;
   else if (text_equal(parser->option, "--hints"))

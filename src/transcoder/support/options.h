@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   bool has_checks, has_line_info;
-  bool tunes;
+  bool skips_tuning;
   bool reports_loops; /* a note for each loop on what was done with it, or why not */
   bool is_debuggable; /* every local can be seen in a debugger, and loops stay as they were written */
   bool gives_hints;
@@ -26,7 +26,7 @@ typedef struct {
 
 #define DEFAULT_KERNEL_OPTIONS                                                                                         \
   {                                                                                                                    \
-    .has_checks = true, .tunes = true, .trace = {                                                                      \
+    .has_checks = true,  .trace = {                                                                      \
       .level = -1,                                                                                                     \
       .mask = UINT32_MAX,                                                                                              \
       .block = -1,                                                                                                     \
