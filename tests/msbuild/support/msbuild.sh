@@ -14,6 +14,7 @@ export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false MSBUILDTERMINALLOGGE
 # MSBuild takes these as properties. nvcc is slow, so a test has to ask for it.
 export HybridizerNvcc=off HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
 export AppendTargetFrameworkToOutputPath=false RunAnalyzers=false
+export CustomAfterMicrosoftCommonTargets=$fixtures/no-analyzers.targets DOTNET_TieredPGO=0
 
 cat >nuget.config <<END
 <configuration><packageSources><clear /><add key="hybridizer" value="$feed" /></packageSources></configuration>
