@@ -31,7 +31,7 @@ static void add_text(Digest *digest, const char *text) {
 
 static void add_content(Digest *digest, FileContent content) {
   add_text(digest, content.bytes ? string_format("%zu", content.size) : NULL);
-  add_bytes(digest, content.bytes, content.size);
+  if (content.bytes) add_bytes(digest, content.bytes, content.size);
 }
 
 /* Programs are too large to read each time. */
