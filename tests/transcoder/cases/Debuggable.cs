@@ -3,6 +3,7 @@
 // emits: int32_t value{};
 // emits: int32_t k{};
 // never: k_2
+// never: tuned
 // emits: Kernelsx46Run_kernel, Flat, 0
 class Kernels
 {
