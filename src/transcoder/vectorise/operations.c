@@ -15,6 +15,9 @@ static const char masked_functions[] =
 static Instruction *scalar_copy(Lowering *lowering, const Instruction *source) {
   Instruction *copy = instruction_copy(lowering->builder.function, source);
   copy->variable = NULL;
+  /* It may now be computed for a lane that is idle. */
+  if (lowering->uniformity->varies[source->id] || uniformity_divergence(lowering->uniformity, source->block))
+    copy->flags &= ~FLAG_NO_OVERFLOW;
   if (source->op == OP_CALL) copy->callee = prepare_original(lowering->vectoriser, source->callee);
   return copy;
 }
