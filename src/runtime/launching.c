@@ -91,6 +91,7 @@ void context_set_shape(HybContext *context, const HybShape *shape) {
 void launch_set_shape(Launch *launch, const HybShape *shape) {
   static const char *const modes[] = {"single", "flat", "staged", "blocks"};
   context_set_shape(&launch->context, shape);
+  if (!settings()->verbose) return;
   report_step("launching %s on %s (%s): grid %d x %d x %d, block %d x %d x %d, %d shared bytes", launch->entry->name,
               launch->request->satellite->manifest->flavor, modes[launch->entry->mode], shape->grid[0], shape->grid[1],
               shape->grid[2], shape->block[0], shape->block[1], shape->block[2], shape->shared_bytes);

@@ -11,7 +11,7 @@
 typedef struct {
   HybResident shown;
   Lock lock;
-  Device *home;            /* the GPU that `device` and `status` speak of; null on the stand-in */
+  _Atomic(Device *) home;  /* the GPU that `device` and `status` speak of; null on the stand-in */
   uint64_t replicas;       /* a bit for each other GPU that has the same bytes, if the status is IN_STEP */
   void *own[MOST_DEVICES]; /* on each GPU, to free */
   void *adopted;           /* stands for the memory on one GPU */
@@ -194,9 +194,11 @@ void hyb_resident_adopt_device(HybResident *shown, void *device) {
   Resident *resident = (Resident *)shown;
   system_lock(&resident->lock);
   /* If the GPU cannot be opened, the first use says so. */
-  if (resident->home != NULL || hyb_device_is_stand_in() || device_require(&resident->home) == HYB_OK) {
+  Device *gpu = resident->home;
+  if (gpu != NULL || hyb_device_is_stand_in() || device_require(&gpu) == HYB_OK) {
     resident->adopted = device;
-    resident->adopter = resident->home;
+    resident->adopter = gpu;
+    resident->home = gpu;
     resident->replicas = 0;
     __atomic_store_n(&shown->device, device, __ATOMIC_RELEASE);
   }
@@ -218,10 +220,21 @@ static HybStatus update_for(Resident *resident, Device *gpu) {
   return is_on_stand_in(resident) ? update_device(resident, false) : update_host(resident, false);
 }
 
+/* Null unless the GPU has the newest bytes. It needs no lock: set_home stores the home first, and a side never moves.
+ */
+static void *current_side(const Resident *resident, const Device *gpu) {
+  if (gpu == NULL || status_of(resident) == HYB_RESIDENT_DEVICE_NEEDS_REFRESH || resident->home != gpu ||
+      __atomic_load_n(&resident->shown.device, __ATOMIC_ACQUIRE) == NULL)
+    return NULL;
+  return side_on(resident, gpu);
+}
+
 HybStatus hyb_resident_address(HybResident *shown, const HybSatellite *satellite, void **address) {
   Resident *resident = (Resident *)shown;
   Device *gpu = satellite->is_cuda ? device_opened(device_chosen()) : NULL;
   if (satellite->is_cuda && gpu == NULL) TRY(device_require(&gpu));
+  *address = current_side(resident, gpu);
+  if (*address != NULL) return HYB_OK;
   system_lock(&resident->lock);
   HybStatus status = address_for(resident, gpu) == NULL ? update_for(resident, gpu) : HYB_OK;
   *address = address_for(resident, gpu);
@@ -231,6 +244,8 @@ HybStatus hyb_resident_address(HybResident *shown, const HybSatellite *satellite
 
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu) {
   Resident *resident = (Resident *)buffer->resident;
+  buffer->address = current_side(resident, gpu);
+  if (buffer->address != NULL) return HYB_OK;
   system_lock(&resident->lock);
   HybStatus status = update_for(resident, gpu);
   buffer->address = address_for(resident, gpu);
@@ -241,6 +256,7 @@ HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu) {
 void resident_after_launch(const HybBuffer *buffer, Device *gpu) {
   Resident *resident = (Resident *)buffer->resident;
   if ((buffer->flags & HYB_BUFFER_WRITTEN) == 0) return;
+  if (gpu != NULL && status_of(resident) == HYB_RESIDENT_HOST_NEEDS_REFRESH && resident->home == gpu) return;
   system_lock(&resident->lock);
   if (gpu != NULL || buffer->address == resident->shown.device) {
     set_home(resident, gpu, buffer->address, HYB_RESIDENT_HOST_NEEDS_REFRESH);

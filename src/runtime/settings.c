@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Atomic(const Settings *) known_settings;
 static Settings values;
 static char complaint[256];
 
@@ -49,9 +50,10 @@ static void read_settings(void) {
                                     processors < RING_USUAL_THREADS ? processors : RING_USUAL_THREADS);
 }
 
-const Settings *settings(void) {
+const Settings *settings_read(void) {
   static Once once = ONCE_INITIALIZER;
   system_once(&once, read_settings);
+  known_settings = &values;
   return &values;
 }
 

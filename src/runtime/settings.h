@@ -4,6 +4,7 @@
 
 #include <hybridizer/runtime.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
   bool verbose;
@@ -19,7 +20,14 @@ typedef struct {
   int64_t copy_threads;
 } Settings;
 
-const Settings *settings(void);
+extern _Atomic(const Settings *) known_settings;
+const Settings *settings_read(void);
+
+/* Inline, since each launch asks several times. */
+static inline const Settings *settings(void) {
+  const Settings *known = known_settings;
+  return known != NULL ? known : settings_read();
+}
 
 /* HYB_ERROR_ARGUMENT if a variable has a bad value, for which settings() gives the default. */
 HybStatus settings_check(void);

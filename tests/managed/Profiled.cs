@@ -22,6 +22,18 @@ static class Profiled
     [EntryPoint]
     static void Größer(IntResidentArray values) => Parallel.For(0, Length, i => values[i]++);
 
+    // Each step needs the one before, so no processor does them in a millisecond.
+    [EntryPoint]
+    static void Crawl(double[] result)
+    {
+        double value = result[0];
+        for (int step = 0; step < 3_000_000; step++) value = Math.Sqrt(value + 2);
+        result[0] = value;
+    }
+
+    [EntryPoint]
+    static void Cramped(double[] result) => Parallel.For(0, 1, _ => Crawl(result));
+
     static double[] Ramp(double step) => [.. Enumerable.Range(0, Length).Select(i => i * step)];
 
     static void Work()
@@ -35,6 +47,9 @@ static class Profiled
         using HybRecording increment = runner.Record(() => runner.Bind(Größer)(values));
         for (int round = 0; round < Rounds; round++) increment.Replay();
         Console.WriteLine(values[0]);
+
+        runner.Bind(Crawl)(new double[1]);
+        runner.Bind(Cramped, 1, 32)(new double[1]);
     }
 
     static (string Output, string Errors) Run(params (string Name, string Value)[] variables)
@@ -69,6 +84,8 @@ static class Profiled
             : [$@"Profiled\.Mix +OMP +21{Time}{None}{None} +-", $@"Profiled\.Größer +OMP +21{Time}{None}{None} +-"];
         foreach (string name in new[] { "total", "constant", "filter.Weights", "Table" })
             lines.Add($@"Profiled\.Mix: '{name}' {was} uploaded unchanged 20 times \(160\.0 kB\): keep it resident");
+        if (onGpu)
+            lines.AddRange([@"Profiled\.Crawl: it runs on one GPU thread.*", @"Profiled\.Cramped: .*set no shape"]);
         foreach (string line in lines) Require(Regex.IsMatch(profile, $"(?m)^  {line}$"), line, profile);
         Require(!profile.Contains("fresh") && !profile.Contains("Größer:"), "no advice that is not due", profile);
     }
