@@ -15,6 +15,9 @@ static const char masked_functions[] =
 static Instruction *scalar_copy(Lowering *lowering, const Instruction *source) {
   Instruction *copy = instruction_copy(lowering->builder.function, source);
   copy->variable = NULL;
+  /* It may now be computed for a lane that is idle. */
+  if (lowering->uniformity->varies[source->id] || uniformity_divergence(lowering->uniformity, source->block))
+    copy->flags &= ~FLAG_NO_OVERFLOW;
   if (source->op == OP_CALL) copy->callee = prepare_original(lowering->vectoriser, source->callee);
   return copy;
 }
@@ -173,7 +176,7 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Vectoriser *vectoriser = lowering->vectoriser;
   if (!uniformity_call_varies(&vectoriser->analysis, lowering->uniformity, source))
     return lower_uniform(lowering, source);
-  if (prepare_original(vectoriser, source->callee) == source->callee || source->callee->is_irreducible)
+  if (prepare_original(vectoriser, source->callee) == source->callee || !schedule_is_possible(source->callee))
     return lowering_each_lane(lowering, source);
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);
