@@ -115,7 +115,6 @@ static void translate(Run *run, const char *flavor) {
   Program program = {
       .universe = &run->universe, .arena = &run->arena, .options = options->kernels, .prepare = pipeline_prepare};
   program.options.is_debuggable &= !flavor_find(flavor)->vector_bytes;
-  program.options.tunes &= !program.options.is_debuggable;
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);

@@ -73,8 +73,9 @@ KERNEL(count_grid_2d, Blocks) {
   hyb::grid_for_2d(thread, arguments.choice, arguments.count, BOUNDS_32, count_cell(arguments));
 }
 
+HYB_STAGES(test_count_staged_2d, 1)
 KERNEL(count_staged_2d, Staged) {
-  hyb::staged_for_2d(thread, arguments.choice, arguments.count, BOUNDS_32, count_cell(arguments));
+  hyb::staged_for_2d<1>(thread, arguments.choice, arguments.count, BOUNDS_32, count_cell(arguments));
 }
 
 static HYB_INLINE int32_t rank_of(hyb::Dim3 index, hyb::Dim3 size) {
@@ -97,13 +98,14 @@ KERNEL(follow_statics, Single) {
 }
 
 // `count` times: rotates `first` left by one, through `second`, and then adds 1 to first[choice].
+HYB_STAGES(test_rotate, 2, 3)
 KERNEL(rotate, Staged) {
   const HybArray values = arguments.first, copy = arguments.second;
   for (int32_t round = 0; round < arguments.count; ++round) {
-    hyb::staged_for(thread, 0, values.length, [=](Thread &worker, int32_t i) {
+    hyb::staged_for<2>(thread, 0, values.length, [=](Thread &worker, int32_t i) {
       at<int32_t>(worker, copy, i) = at<int32_t>(worker, values, (i + 1) % values.length);
     });
-    hyb::staged_for(thread, int64_t{0}, int64_t{values.length}, [=](Thread &worker, int64_t i) {
+    hyb::staged_for<3>(thread, int64_t{0}, int64_t{values.length}, [=](Thread &worker, int64_t i) {
       at<int32_t>(worker, values, static_cast<int32_t>(i)) = at<int32_t>(worker, copy, static_cast<int32_t>(i));
     });
     at<int32_t>(thread, values, arguments.choice) += 1;
@@ -111,26 +113,29 @@ KERNEL(rotate, Staged) {
 }
 
 // first[i] = count * (i % 1020), from a table that makes the captures 4 KiB.
+HYB_STAGES(test_large_capture, 4)
 KERNEL(large_capture, Staged) {
   struct {
     int32_t values[1020];
   } table;
   for (int32_t i = 0; i < 1020; ++i) table.values[i] = arguments.count * i;
   const HybArray results = arguments.first;
-  hyb::staged_for(thread, 0, results.length,
-                  [=](Thread &worker, int32_t i) { at<int32_t>(worker, results, i) = table.values[i % 1020]; });
+  hyb::staged_for<4>(thread, 0, results.length,
+                     [=](Thread &worker, int32_t i) { at<int32_t>(worker, results, i) = table.values[i % 1020]; });
 }
 
 // Rows that one loop allocates are read by the next on other threads: first[i] = length - 1 - i.
+HYB_STAGES(test_staged_rows, 5, 6)
 KERNEL(staged_rows, Staged) {
   const HybArray results = arguments.first;
   auto **rows = static_cast<int32_t **>(hyb::allocate(thread, results.length * int64_t{8}, AT_HEAP));
-  hyb::staged_for(thread, 0, results.length, [=](Thread &worker, int32_t i) {
+  hyb::staged_for<5>(thread, 0, results.length, [=](Thread &worker, int32_t i) {
     rows[i] = static_cast<int32_t *>(hyb::allocate(worker, 4, AT_HEAP));
     *rows[i] += i;
   });
-  hyb::staged_for(thread, 0, results.length,
-                  [=](Thread &worker, int32_t i) { at<int32_t>(worker, results, i) = *rows[results.length - 1 - i]; });
+  hyb::staged_for<6>(thread, 0, results.length, [=](Thread &worker, int32_t i) {
+    at<int32_t>(worker, results, i) = *rows[results.length - 1 - i];
+  });
 }
 
 // second[block] = the sum of the block's share of `first`. It wastes `count` bytes of shared memory first.
@@ -243,8 +248,9 @@ KERNEL(recurse_flat, Flat) {
   hyb::parallel_for(thread, 0, arguments.first.length, recurse(arguments));
 }
 
+HYB_STAGES(test_recurse_staged, 7)
 KERNEL(recurse_staged, Staged) {
-  hyb::staged_for(thread, 0, arguments.first.length, recurse(arguments));
+  hyb::staged_for<7>(thread, 0, arguments.first.length, recurse(arguments));
 }
 
 KERNEL(recurse_blocks, Blocks) {

@@ -41,7 +41,7 @@ typedef struct {
   HybFault *fault; /* on CUDA, mapped host memory: a clean launch copies nothing back */
   HybLaunchState *state;
   void *statics;
-  void *stage;   /* CUDA: 16 bytes for a function and then HYB_STAGE_CLOSURE_BYTES */
+  void *stage;   /* CUDA: 16 bytes for the number of a loop, and then HYB_STAGE_CLOSURE_BYTES */
   uint8_t *heap; /* CUDA; CPU kernels take up to heap_size bytes from malloc */
   uint64_t heap_size;
   uint8_t *output;

@@ -5,7 +5,8 @@
 //   Thread, thread_index, block_index, block_size, grid_size, sync_threads, memory_fence, fault, check_stack
 //   sync_warp, shuffle, ballot, active_lanes, sync_grid
 //   parallel_for, parallel_for_2d    the loop of a Flat kernel
-//   staged_for, staged_for_2d        the loops of a Staged kernel; captures must not point to the caller's locals
+//   staged_for, staged_for_2d        the loops of a Staged kernel, by number; captures must not point to the caller's
+//   locals
 //
 // The rest is shared: memory.h (statics, shared memory, heap, output), loops.h (grid_for, grid_for_2d), half.h and
 // intrinsics.h. On the CPU, cuda_names.h supplies what users' intrinsics expect of nvcc.

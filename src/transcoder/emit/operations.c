@@ -88,8 +88,10 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
                   resets ? "hyb::HeapScope heap_scope(thread); " : "", call_function(writer, loop, &arguments).text);
   if (loop->width)
     body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
-  return expression_make(writer, LEVEL_ANY, "hyb::%s%s(thread, %s, %s)", loop_name(writer, loop),
-                         loop->integer == 2 ? "_2d" : "", bounds.bytes, body);
+  int stage = unit_stage_number(writer->unit, loop);
+  return expression_make(writer, LEVEL_ANY, "hyb::%s%s%s(thread, %s, %s)", loop_name(writer, loop),
+                         loop->integer == 2 ? "_2d" : "", stage ? text_format(writer->arena, "<%d>", stage) : "",
+                         bounds.bytes, body);
 }
 
 static const char *declare_storage(Writer *writer, const Instruction *allocation) {

@@ -57,6 +57,11 @@ static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
   const char *gpu_symbol = emit_gpu_symbol(unit, entry);
   if (gpu_symbol)
     text_print(text, "#define %s %s // profilers show it demangled\n", emit_symbol(unit, entry), gpu_symbol);
+  Text stages = {.arena = unit->arena};
+  FOR_EACH_IN_FUNCTION (loop, entry->function)
+    if (unit_stage_number(unit, loop)) text_print(&stages, ", %d", unit_stage_number(unit, loop));
+  if (entry->mode == HYB_MODE_STAGED)
+    text_print(text, "HYB_STAGES(%s%s)\n", emit_symbol(unit, entry), stages.length ? stages.bytes : ",");
   text_print(text, "HYB_%sKERNEL(%s, %s, %s, %s", most_threads > 0 ? "BOUNDED_" : "", emit_symbol(unit, entry),
              mode_names[entry->runs_own_blocks ? HYB_MODE_SINGLE : entry->mode], needs_text(unit->arena, entry->needs),
              arguments->name);

@@ -43,6 +43,15 @@ int unit_shared_field_id(Unit *unit, const Field *field) {
   return id;
 }
 
+int unit_stage_number(Unit *unit, const Instruction *loop) {
+  if (!(loop->flags & FLAG_DISTRIBUTED) || loop->flags & FLAG_VECTORISED ||
+      loop->block->function->entry->mode != HYB_MODE_STAGED)
+    return 0;
+  int id = number_in(unit, unit_memo(unit, MEMO_STAGE, loop), unit->stage_count);
+  unit->stage_count += id == unit->stage_count;
+  return id + 1;
+}
+
 int unit_position(Unit *unit, const Position *position) {
   int index = number_in(unit, unit_memo(unit, MEMO_POSITION, position), unit->positions.count);
   if (index == unit->positions.count) LIST_PUSH(unit->arena, unit->positions, position);

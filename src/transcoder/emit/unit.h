@@ -40,7 +40,7 @@ typedef struct {
   FunctionList delegate_targets;
   LIST(const Position *) positions;
   LIST(ThrownException) exceptions;
-  int shared_field_count;
+  int shared_field_count, stage_count;
   LIST(ConstantArray) constant_arrays;
   StringList includes;
   Text constants, data;
@@ -52,6 +52,8 @@ const char *unit_function_name(Unit *unit, const Function *function);
 int unit_type_id(Unit *unit, Type *type);
 int unit_delegate_id(Unit *unit, Function *target);
 int unit_shared_field_id(Unit *unit, const Field *field);
+/* From 1; 0 if it is not a loop of a staged kernel. */
+int unit_stage_number(Unit *unit, const Instruction *loop);
 int unit_position(Unit *unit, const Position *position);
 int unit_exception(Unit *unit, Type *type, const char *message);
 /* The name in the type's [IntrinsicType], or null. */
@@ -72,6 +74,7 @@ enum {
   MEMO_METHOD_CONSTANT,
   MEMO_DATA,
   MEMO_SHARED_FIELD,
+  MEMO_STAGE,
   MEMO_TYPE_NAME,
   MEMO_RECORD,
   MEMO_MEMBER,

@@ -86,11 +86,12 @@ HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, in
   if (has_faulted(*thread.launch)) throw ThreadExit{};
 }
 
-template <class From, class To, class Body> HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
+template <int Number, class From, class To, class Body>
+HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
   parallel_for(thread, from, to, body);
 }
 
-template <class Body>
+template <int Number, class Body>
 HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int32_t from_i, int32_t to_i, Body body) {
   parallel_for_2d(thread, from_j, to_j, from_i, to_i, body);
 }

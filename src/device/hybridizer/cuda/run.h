@@ -36,7 +36,7 @@ HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, in
 
 namespace machinery {
 
-template <Mode mode, int32_t needs, auto body, class Arguments>
+template <Mode mode, int32_t needs, auto body, class Numbers, class Arguments>
 HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
   Thread thread{};
   thread.launch = &context;
@@ -47,7 +47,7 @@ HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
   if constexpr (mode != Mode::Staged) {
     body(thread, arguments);
   } else if (blockIdx.x != 0) {
-    serve_stages(thread);
+    serve_stages(thread, Numbers{});
   } else if (threadIdx.x == 0) {
     body(thread, arguments);
     announce(context.state->stages_over, 1);
@@ -57,19 +57,24 @@ HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
 } // namespace machinery
 } // namespace hyb
 
+#define HYB_STAGES_Single(symbol) void
+#define HYB_STAGES_Flat(symbol) void
+#define HYB_STAGES_Blocks(symbol) void
+#define HYB_STAGES_Staged(symbol) symbol##_stages
+
 #define HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, bounds)                                                      \
   static HYB_INLINE void symbol##_body(hyb::Thread &, const Arguments &);                                              \
   extern "C" __global__ void bounds symbol(const __grid_constant__ HybContext context,                                 \
                                            const __grid_constant__ Arguments arguments) {                              \
-    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body>(context, arguments);                       \
+    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body, HYB_STAGES_##mode(symbol)>(context,        \
+                                                                                                       arguments);     \
   }                                                                                                                    \
   static HYB_INLINE void symbol##_body([[maybe_unused]] hyb::Thread &thread,                                           \
                                        [[maybe_unused]] const Arguments &arguments)
 
 #define HYB_KERNEL(symbol, mode, needs, Arguments) HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, )
 
-// A staged kernel's shape is the runtime's, and its registers are those of the hungriest staged loop in the satellite,
-// so the user's bounds cannot apply to it.
+// A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it.
 #define HYB_BOUNDS_Single(threads, blocks) __launch_bounds__(threads, blocks)
 #define HYB_BOUNDS_Flat(threads, blocks) __launch_bounds__(threads, blocks)
 #define HYB_BOUNDS_Blocks(threads, blocks) __launch_bounds__(threads, blocks)

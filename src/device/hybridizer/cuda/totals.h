@@ -39,7 +39,7 @@ HYB_INLINE uint32_t threads_in_block() {
   return blockDim.x * blockDim.y * blockDim.z;
 }
 
-// One of each for all loops, since a staged kernel gets the shared memory of every stage in its satellite.
+// One of each for all the loops of a staged kernel.
 HYB_INLINE void *bins_memory() {
   __shared__ uint64_t bins[HYB_BINS_BYTES / sizeof(uint64_t)];
   return bins;
