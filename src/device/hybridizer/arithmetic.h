@@ -76,6 +76,14 @@ template <class To, class From> HYB_INLINE To saturate(From value) {
 }
 
 #ifdef __CUDACC__
+// A cast to 16 bits that leaves the arithmetic ahead of it at 32. ptxas 13.0 widens the result of neg.s16 without
+// wrapping it, so -(-32768) would come out as 32768.
+template <class To, class From> HYB_INLINE To narrow(From value) {
+  uint32_t bits = uint32_t(value);
+  asm("" : "+r"(bits));
+  return To(bits);
+}
+
 HYB_INLINE int32_t pop_count(uint32_t value) {
   return __popc(value);
 }
