@@ -72,7 +72,8 @@ static CUresult place(Launch *launch, Module *module) {
     ConstantCopy *copy = &module->constants[i];
     Bytes elements = unchanging_elements(launch, room->field);
     if (elements.size == 0 || elements.size > room->size) continue;
-    if (elements.size > copy->size || memcmp(copy->bytes, elements.start, (size_t)elements.size) != 0) {
+    if (copy->bytes == NULL || elements.size > copy->size ||
+        memcmp(copy->bytes, elements.start, (size_t)elements.size) != 0) {
       if (copy->readers > 0) continue;
       TRY(upload(launch, module, room, copy, elements));
     }

@@ -250,11 +250,12 @@ static Type *find_among(TypeList interfaces, Type *wanted) {
 
 /* The instance of the interface that the type really has: the most derived class that lists one decides. */
 static Type *find_implemented(Type *type, Type *wanted) {
+  TypeList all = type->interfaces;
   for (Type *owner = type; owner; owner = type_base(owner)) {
     Type *found = find_among(owner->declared_interfaces, wanted);
     if (found) return found;
   }
-  return find_among(type->interfaces, wanted);
+  return find_among(all, wanted);
 }
 
 Method *type_find_override(Type *type, Method *declared) {
