@@ -30,7 +30,7 @@ public class Vectorised
         values[blockDim.x - 1 - threadIdx.x] = own;
     }
 
-    // says: note HYB0501: kernel 'Vectorised.Leaves' runs as on OMP, because it has a barrier that some threads may miss
+    // says: HYB0501: kernel 'Vectorised.Leaves' runs as on OMP, because it has a barrier that some threads may miss
     [EntryPoint]
     public static void Leaves(int[] values)
     {
@@ -43,7 +43,7 @@ public class Vectorised
     // says: Case.cs(51,9): note HYB0501: this loop runs as on OMP, because it makes a recursive call
     // says: Case.cs(52,9): note HYB0501: this loop runs as on OMP, because it allocates on the heap
     // says: Case.cs(53,9): note HYB0501: this loop runs as on OMP, because it calls 'Console.WriteLine', which
-    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it calls 'Interlocked.Exchange', which may wait
+    // says: Case.cs(54,9): note HYB0501: this loop runs as on OMP, because it calls 'Interlocked.Exchange', which may
     // says: Case.cs(55,9): note HYB0502: this loop is vectorised
     [EntryPoint]
     public static void Obstacles(int n, int[] values)
