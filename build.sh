@@ -25,8 +25,8 @@ build() {
   local second
   second=$(find_dotnet "$(other_dotnet_version)") || true
   (cd "$root" &&
-    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" \
-      "${@:2}" &&
+    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" \
+      "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" "${@:2}" &&
     cmake --build --preset "$1")
 }
 

@@ -96,7 +96,8 @@ function(_hybridizer_resolve_flavors)
     if(flavor STREQUAL "HIP")
       _hybridizer_refuse("the flavor ${flavor} is not supported. Use OMP to run on the CPU, or CUDA.")
     elseif(NOT flavor MATCHES "^(CUDA|OMP|AVX|AVX2|AVX512)$")
-      _hybridizer_refuse("'${flavor}' is neither a keyword nor a flavor. The flavors are CUDA, OMP, AVX, AVX2 and AVX512.")
+      _hybridizer_refuse("'${flavor}' is neither a keyword nor a flavor. The flavors are CUDA, OMP, AVX, AVX2 and "
+                         "AVX512.")
     elseif(flavor MATCHES "^AVX" AND NOT CMAKE_HOST_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
       _hybridizer_refuse("the flavor ${flavor} is for x86-64 processors. Use OMP on this one.")
     elseif(flavor STREQUAL "CUDA" AND NOT HYBRIDIZER_NVCC)
@@ -176,9 +177,9 @@ function(_hybridizer_check_call)
     _hybridizer_refuse("a target of this name exists already, and EXECUTABLE makes a new one.")
   elseif(NOT CMAKE_SYSTEM_NAME STREQUAL CMAKE_HOST_SYSTEM_NAME OR
          (CMAKE_SYSTEM_PROCESSOR AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR))
-    _hybridizer_refuse("this build is for ${CMAKE_SYSTEM_NAME} on '${CMAKE_SYSTEM_PROCESSOR}', but Hybridizer's runtime "
-                       "is for ${CMAKE_HOST_SYSTEM_NAME} on '${CMAKE_HOST_SYSTEM_PROCESSOR}'. Build on that kind of "
-                       "machine, or in an emulated container.")
+    _hybridizer_refuse("this build is for ${CMAKE_SYSTEM_NAME} on '${CMAKE_SYSTEM_PROCESSOR}', but Hybridizer's "
+                       "runtime is for ${CMAKE_HOST_SYSTEM_NAME} on '${CMAKE_HOST_SYSTEM_PROCESSOR}'. Build on the "
+                       "target's kind of machine, or in an emulated container.")
   elseif(NOT arg_SOURCES)
     _hybridizer_refuse("SOURCES must name at least one .cs file.")
   elseif(TARGET "${name}")

@@ -20,7 +20,7 @@ function(_hybridizer_withdraw_removed_targets)
   endforeach()
 endfunction()
 
-# Once find_package is gone from the project, only the cache can still bring code of ours in: by a file that project() reads.
+# Once find_package is gone from the project, only the cache can bring in code of ours: a file that project() reads.
 function(_hybridizer_leave_hook)
   set(hook CMAKE_PROJECT_${CMAKE_PROJECT_NAME}_INCLUDE)
   set(file "${CMAKE_BINARY_DIR}/hybridizer-withdrawal.cmake")

@@ -123,7 +123,7 @@ bool command_build_plan(const char *path) {
   const Plan *plan = &build.plan;
   if (!plan_read(path, &build.plan)) return false;
   /* Before the wait for the folder, which may be long. */
-  if (system_remove(stamp_path(plan)) && deploy_withdraw(plan) && build_alone(&build)) return true;
+  if (deploy_withdraw(plan) && build_alone(&build)) return true;
   /* A build tool stops at the first failure, so it may never come to other programs that the same edit outdated. */
   command_withdraw_outdated(system_parent(plan->path));
   return false;

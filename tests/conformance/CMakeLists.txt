@@ -20,8 +20,8 @@ foreach(flavor IN LISTS simd_flavors)
   endif()
 endforeach()
 
-# These hold whole programs, which bring much of .NET along. On the CPU they get two of the four variants. On CUDA, where
-# one satellite for a folder would take nvcc many minutes, each case is a program, built only for the whole matrix.
+# These hold whole programs, which bring much of .NET along. On the CPU they get two of the four variants. On CUDA,
+# where one satellite for a folder would take nvcc many minutes, each case is a program, built only for the full matrix.
 set(large_folders fields programs)
 
 function(add_conformance_program name folder cases flavors sdk il)
@@ -47,7 +47,7 @@ function(add_conformance_program name folder cases flavors sdk il)
   endforeach()
 endfunction()
 
-# Compiling is what takes the time, so each SIMD flavor gets one variant, and the last variant runs on AVX in place of OMP.
+# Compiling is what takes the time, so each SIMD flavor gets one variant, and in the last AVX replaces OMP.
 function(choose_cpu_flavors result sdk il)
   set(simd ${HYBRIDIZER_TEST_SIMD_FLAVORS})
   set(${result} OMP)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# C# and C programs pick the widest satellite that the processor has, and no code of a wider one runs, even in the build.
+# Programs pick the widest satellite that the processor has, and no code of a wider one runs, even in the build.
 # shellcheck source=support/scenario.sh
 source "$(dirname "$0")/support/scenario.sh"
 

@@ -60,7 +60,8 @@ build_old_project() {
 
 # A self-contained publication takes .NET from a package that is on no feed here. This makes one of the installed .NET.
 make_runtime_pack() {
-  local frameworks=("$DOTNET_ROOT"/shared/Microsoft.NETCore.App/*) hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*)
+  local frameworks=("$DOTNET_ROOT"/shared/Microsoft.NETCore.App/*)
+  local hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*)
   local framework=${frameworks[-1]} platform=${hosts[0]##*.} file type
   local pack=$work/packs/Microsoft.NETCore.App.Runtime.$platform/${framework##*/}
   mkdir -p "$pack/data" "$pack/runtimes/$platform/native"
