@@ -1,6 +1,7 @@
 #include "passes/watches.h"
 
 #include "ir/builder.h"
+#include "support/flavors.h"
 #include "types/layout.h"
 
 static const char mark_text[] = "watch";
@@ -23,6 +24,15 @@ static bool is_parameter_name(const Function *function, const char *name) {
   return false;
 }
 
+static Instruction *new_variable(Function *function, const Instruction *local) {
+  Builder builder = builder_before(function->blocks.items[0]->first);
+  builder.position = function->position;
+  Instruction *slot = build_slot(&builder, local->type->element, local->text);
+  if (flavor_find(builder.universe->flavor)->is_gpu)
+    build_native(&builder, "hyb::keep_in_memory", EFFECT_ORDERED, NULL, slot, NULL);
+  return slot;
+}
+
 /* Locals of one name and type, such as the counters of two loops, share a variable so that both keep the name. */
 static void lower_function(Function *function) {
   Map slots = {0};
@@ -33,7 +43,7 @@ static void lower_function(Function *function) {
       Builder builder = builder_before(mark);
       void **name = map_place_text(function->arena, &slots, local->text);
       Instruction **slot = (Instruction **)map_place_pair(function->arena, &slots, name, local->type);
-      if (!*slot) *name = *slot = build_slot(&builder, local->type->element, local->text);
+      if (!*slot) *name = *slot = new_variable(function, local);
       build_store(&builder, *slot, OPERAND(mark, 0));
     }
     instruction_remove(mark);

@@ -2,6 +2,7 @@
 // options: --debuggable
 // emits: int32_t value{};
 // emits: int32_t k{};
+// emits: hyb::keep_in_memory(&k);
 // never: k_2
 // never: tuned
 // emits: Kernelsx46Run_kernel, Flat, 0

@@ -104,6 +104,12 @@ HYB_INLINE void sync_threads(Thread &thread, int32_t /*position*/ = -1) {
     machinery::exit_thread();
 }
 
+// For a variable that only a debugger reads. Even with -G, nvcc otherwise shows an old value for it after a loop's
+// head.
+HYB_INLINE void keep_in_memory(const void *variable) {
+  asm volatile("" : : "l"(variable) : "memory");
+}
+
 HYB_INLINE void memory_fence() {
   __threadfence();
 }
