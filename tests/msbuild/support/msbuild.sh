@@ -14,6 +14,7 @@ export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false MSBUILDTERMINALLOGGE
 # MSBuild takes these as properties. nvcc is slow, so a test has to ask for it.
 export HybridizerNvcc=off HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
 export AppendTargetFrameworkToOutputPath=false RunAnalyzers=false
+export CustomAfterMicrosoftCommonTargets=$fixtures/no-analyzers.targets DOTNET_TieredPGO=0
 
 cat >nuget.config <<END
 <configuration><packageSources><clear /><add key="hybridizer" value="$feed" /></packageSources></configuration>
@@ -59,7 +60,8 @@ build_old_project() {
 
 # A self-contained publication takes .NET from a package that is on no feed here. This makes one of the installed .NET.
 make_runtime_pack() {
-  local frameworks=("$DOTNET_ROOT"/shared/Microsoft.NETCore.App/*) hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*)
+  local frameworks=("$DOTNET_ROOT"/shared/Microsoft.NETCore.App/*)
+  local hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*)
   local framework=${frameworks[-1]} platform=${hosts[0]##*.} file type
   local pack=$work/packs/Microsoft.NETCore.App.Runtime.$platform/${framework##*/}
   mkdir -p "$pack/data" "$pack/runtimes/$platform/native"
