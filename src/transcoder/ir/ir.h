@@ -32,7 +32,7 @@ typedef enum {
   FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
-  FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs; its callee takes a mask last */
+  FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs in gangs */
 } InstructionFlag;
 
 struct Instruction {

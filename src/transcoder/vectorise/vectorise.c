@@ -47,9 +47,14 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
   Obstacle obstacle =
       body->is_recursive ? (Obstacle){.reason = "makes a recursive call"} : obstacles_find(vectoriser, uniformity);
   if (!report(loop->block->function, loop->position, "this loop", obstacle)) return false;
+  loop->flags |= FLAG_VECTORISED;
+  if (loop->integer == 1 && narrow_is_stream(uniformity, strides)) {
+    loop->callee = body;
+    loop->text = "simd::narrow_for";
+    return true;
+  }
   loop->callee = control_variant(vectoriser, uniformity, strides);
   loop->text = is_short(loop->callee) ? "simd::short_for" : "simd::parallel_for";
-  loop->flags |= FLAG_VECTORISED;
   return true;
 }
 

@@ -55,6 +55,9 @@ const Instruction *strides_narrow_count(const Uniformity *uniformity, const Inst
 /* Whether a local is kept word by word for all lanes; the addresses in it are then those of one imagined copy. */
 bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root);
 
+/* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
+bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);
+
 /* control.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
 Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
 /* Likewise for a kernel. If it is split, `state` is set to the name of its State. */

@@ -40,6 +40,10 @@ public class OddLengths : Case
     [EntryPoint]
     public static void Edges(long from, long to, long[] seen) => Parallel.For(from, to, i => seen[i - from] += i);
 
+    [EntryPoint]
+    public static void Blend(int n, byte[] target, byte[] first, short[] second) =>
+        Parallel.For(1, n, i => target[i] = (byte)Math.Max(first[i] * 3 + second[i - 1] >> 2, n));
+
     static T[][] Pair<T>(Func<int, T> make) =>
         [[.. Enumerable.Range(0, 2 * Room).Select(make)], [.. Enumerable.Range(-7, Ways * Room).Select(make)]];
 
@@ -62,6 +66,14 @@ public class OddLengths : Case
             Run(n, order, want[0], want[1], want[2], want[3], want[4], want[5], want[6]);
             kernels.Run(n, order, got[0], got[1], got[2], got[3], got[4], got[5], got[6]);
             for (int k = 0; k < want.Length; k++) Expect.Same(want[k][1], got[k][1], $"array {k} of {n}");
+        }
+        foreach (int n in new[] { 0, 33, 9001 })
+        {
+            byte[] want = [.. Enumerable.Range(0, n + 1).Select(k => (byte)(k * 7))], got = [.. want];
+            short[] second = [.. Enumerable.Range(0, n).Select(k => (short)(k * 999))];
+            Blend(n, want, want, second);
+            kernels.Blend(n, got, got, second);
+            Expect.Same(want, got, $"blend of {n}");
         }
         foreach (long from in new[] { -20, int.MaxValue - 20L, uint.MaxValue - 20L, long.MaxValue - 301 })
         {

@@ -88,6 +88,19 @@ template <class... Arguments> HYB_INLINE void short_for_2d(Thread &thread, Argum
   parallel_for_2d<true>(thread, arguments...);
 }
 
+// For a scalar body that only streams small integers.
+template <class From, class To, class Body> HYB_INLINE void narrow_for(Thread &thread, From from, To to, Body body) {
+  using namespace machinery;
+  using Index = std::common_type_t<From, To>;
+  if (from >= to) return;
+  machinery::spread(*thread.launch, distance<Index>(from, to), [=](Thread &worker, uint64_t begin, uint64_t end) {
+    const Body own = body;
+    const Index start = machinery::advance<Index>(from, begin), stop = machinery::advance<Index>(from, end);
+#pragma omp simd
+    for (Index index = start; index < stop; index++) own(worker, index);
+  });
+}
+
 } // namespace hyb::simd
 
 #endif
