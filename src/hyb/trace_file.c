@@ -59,8 +59,22 @@ static char *find_trace(char *text, TraceLine *line) {
   return NULL;
 }
 
+/* Returns the length that is left. Logs of terminals and of CI have these. */
+static size_t remove_colours(char *text) {
+  char *end = text;
+  for (const char *at = text; *at;) {
+    size_t length = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;") : 0;
+    if (length && at[length])
+      at += length + 1;
+    else
+      *end++ = *at++;
+  }
+  *end = '\0';
+  return (size_t)(end - text);
+}
+
 static bool take_line(Reader *reader, char *text) {
-  size_t length = strlen(text);
+  size_t length = remove_colours(text);
   while (length > 0 && isspace((unsigned char)text[length - 1])) text[--length] = '\0';
   TraceLine line = {.number = reader->number};
   const char *start = find_trace(text, &line);

@@ -24,6 +24,7 @@ END
 compares 0 a b
 says "the traces agree (lines: 5, threads: 4)"
 compares 0 <(cat a) <(tr '\n' '\r' <a)
+compares 0 a <(sed 's/.*/\x1B[1;32m&\x1B[0m/' a)
 iconv -f UTF-8 -t UTF-16 a >b
 compares 2 a b
 says "b is UTF-16"

@@ -117,8 +117,14 @@ static bool find_assignable(Type *from, Type *to) {
   return is_variant_of(from, to);
 }
 
+static bool is_users_class(Type *type) {
+  return type->kind == TYPE_CLASS && type->token && !type->assembly->is_library && !type_is_interface(type);
+}
+
 bool type_is_assignable(Type *from, Type *to) {
   if (from == to) return true;
+  /* Remembering these would take memory by the square of the number of classes. */
+  if (is_users_class(from) && is_users_class(to)) return type_derives_from(from, to);
   void **verdict = map_place_pair(from->universe->arena, &from->universe->assignable, from, to);
   if (*verdict) return *verdict == to;
   *verdict = from; /* a question that comes back to itself through variance has the answer no */

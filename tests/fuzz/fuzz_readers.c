@@ -1,0 +1,32 @@
+/* The readers of PE files, metadata tables, IL and PDBs. An input that starts as a PDB does is that of Seed.dll. */
+#include "describe.h"
+#include "target.h"
+
+#include "support/system.h"
+
+#include <string.h>
+
+static void read_input(const uint8_t *bytes, size_t size, Diagnostics *diagnostics) {
+  static MappedFile seed;
+  if (!seed.size && !system_map_file("Seed.dll", &seed)) abort();
+  Image image = {.file = {diagnostics, "Seed.dll", bytes, size}};
+  Pdb pdb = {.file = image.file};
+  bool is_pdb = size >= 4 && memcmp(bytes, "BSJB", 4) == 0;
+  if (is_pdb) image.file = (InputFile){diagnostics, "Seed.dll", seed.bytes, seed.size};
+  image_read(&image);
+  if (!is_pdb) describe_assembly(stdout, diagnostics->arena, &image);
+  if (!is_pdb || pdb_read(diagnostics->arena, &pdb, &image)) return;
+  /* A PDB that was accepted must not fail the build later. */
+  jmp_buf refused;
+  diagnostics->stop = &refused;
+  if (setjmp(refused)) abort();
+  describe_pdb(stdout, diagnostics->arena, &image, &pdb);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static jmp_buf stop;
+  static Arena arena = {.exhausted = &stop};
+  if (!setjmp(stop)) read_input(bytes, size, &(Diagnostics){.arena = &arena, .stop = &stop, .is_muted = true});
+  arena_free(&arena);
+  return 0;
+}
