@@ -44,7 +44,8 @@ run_demo() {
 }
 
 run_tests() {
-  set_up libcmocka-dev gdb
+  set_up libcmocka-dev gdb clang
+  need_packages libclang-rt-dev
   local version
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||

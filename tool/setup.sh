@@ -35,6 +35,7 @@ is_present() {
   ninja-build) has ninja ;;
   ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] ;;
   libc6-dev) has_header stdio.h ;;
+  libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
   libcmocka-dev) has_header cmocka.h ;;
   libexpat1-dev) has_header expat.h ;;
   libpcre2-dev) has_header pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8 ;;

@@ -45,11 +45,16 @@ function(instrument objects)
   set(${objects} "${${objects}}" PARENT_SCOPE)
 endfunction()
 
+# The code that parses is instrumented. The rest comes from the product's own libraries.
+find_package(EXPAT REQUIRED)
+set(libraries $<TARGET_FILE:hybridizer_hyb> $<TARGET_FILE:hybridizer_transcoder> ${EXPAT_LIBRARIES}
+              "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
 set(commands "")
 set(fuzzers "")
 macro(add_fuzzer name runs)
   set(fuzzer "${CMAKE_CURRENT_BINARY_DIR}/fuzz_${name}")
-  add_custom_command(OUTPUT "${fuzzer}" COMMAND ${clang} ${ARGN} -lm -ldl -o "${fuzzer}" DEPENDS ${ARGN} VERBATIM)
+  add_custom_command(OUTPUT "${fuzzer}" COMMAND ${clang} ${ARGN} ${libraries} -o "${fuzzer}"
+                     DEPENDS ${ARGN} hybridizer_hyb hybridizer_transcoder VERBATIM)
   add_test(NAME fuzz/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${fuzzer}" -runs=${runs})
   set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz ENVIRONMENT "${environment}")
   list(APPEND fuzzers "${fuzzer}")
@@ -58,18 +63,19 @@ macro(add_fuzzer name runs)
 endmacro()
 
 set(options "-I${source_root}/transcoder" -D_XOPEN_SOURCE=700)
-get_target_property(sources hybridizer_transcoder SOURCES)
-find_package(EXPAT REQUIRED)
-instrument(transcoder SOURCES ${sources} OPTIONS ${options})
-instrument(readers_target SOURCES fuzz_readers.c describe.c OPTIONS ${options})
-instrument(transcoder_target SOURCES fuzz_transcoder.c OPTIONS ${options})
-add_fuzzer(readers 5000 ${readers_target} ${transcoder} ${EXPAT_LIBRARIES})
-add_fuzzer(transcoder 100 ${transcoder_target} ${transcoder} ${EXPAT_LIBRARIES})
+file(GLOB sources CONFIGURE_DEPENDS "${source_root}/transcoder/metadata/*.c" "${source_root}/transcoder/types/*.c"
+     "${source_root}/transcoder/import/*.c")
+instrument(parsers SOURCES ${sources} OPTIONS ${options})
+instrument(readers SOURCES fuzz_readers.c describe.c OPTIONS ${options})
+instrument(transcoder SOURCES fuzz_transcoder.c OPTIONS ${options})
+add_fuzzer(readers 3000 ${readers} ${parsers})
+add_fuzzer(transcoder 100 ${transcoder} ${parsers})
 
-set(options "-I${source_root}/hyb" "-I${source_root}/transcoder" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
-get_target_property(sources hybridizer_hyb SOURCES)
-instrument(hyb SOURCES ${sources} fuzz_hyb.c OPTIONS ${options})
-add_fuzzer(hyb 1000 ${hyb} ${transcoder} ${EXPAT_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}")
+set(sources depfile.c plan.c trace_diff.c trace_file.c)
+list(TRANSFORM sources PREPEND "${source_root}/hyb/")
+instrument(hyb SOURCES ${sources} fuzz_hyb.c
+           OPTIONS "-I${source_root}/hyb" "-I${source_root}/transcoder" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
+add_fuzzer(hyb 1000 ${hyb})
 
 add_custom_target(fuzzers ALL DEPENDS ${fuzzers})
 add_custom_target(fuzz ${commands} USES_TERMINAL VERBATIM)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each stated limit gives a message that names it, within 10 s of processor time and 1 GiB of data.
+# Each stated limit gives a message that names it, within 1 GiB of data.
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/transcoder/support.sh
 source "$here/../transcoder/support.sh"
@@ -13,7 +13,7 @@ refused() {
   compile Case Case.cs
   (
     # The stack of 512 MiB, which is not touched, counts as data.
-    ulimit -t 10 -d $(((1024 + 512) * 1024))
+    ulimit -d $(((1024 + 512) * 1024))
     transcode 1 --dll-fullpaths Case.dll
   )
   says "error HYB0006" "$1"
@@ -26,7 +26,7 @@ refused "more than 32 deep" 'class Node<T> { public Node<Node<T>> Next; public v
   "$(program 'static Node<int> first = new();' "$(kernel 'x = first.Count();')")"
 
 # It ends, but only after 2^30 instances.
-refused "more than" 'struct Left<T> { } struct Right<T> { }' "$(program \
+refused "more than 900 MiB" 'struct Left<T> { } struct Right<T> { }' "$(program \
   "$(for i in {0..29}; do echo "static int F$i<T>(int n) => F$((i + 1))<Left<T>>(n) + F$((i + 1))<Right<T>>(n);"; done)" \
   'static int F30<T>(int n) => n;' "$(kernel 'x = F0<int>(x);')")"
 

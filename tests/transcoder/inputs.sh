@@ -35,6 +35,12 @@ head -c 900 App.dll >other/App.dll
 refused --dll-fullpaths other/App.dll
 says 'other/App.dll: error HYB0003' 'ends too soon'
 
+echo 'static class Grid { [EntryPoint] static void Run(int[,] a) => a[0, 0] = a[1, 1]; }' >Grid.cs
+compile Grid Grid.cs
+LC_ALL=C sed 's/\x20\x02\x08\x08\x08/\x20\x01\x08\x08\x08/' Grid.dll >other/App.dll
+refused --dll-fullpaths other/App.dll
+says 'other/App.dll: error HYB0003' 'a method of an array has too few parameters'
+
 cp App.dll App.pdb other
 refused --dll-fullpaths other/App.dll
 says 'App.cs(1,' 'error HYB0007' Library

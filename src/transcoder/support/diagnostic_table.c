@@ -31,7 +31,8 @@ const DiagnosticInfo diagnostic_table[] = {
          "A kernel reaches code in an assembly that is not among the inputs, beside them or in .NET, or the assembly "
          "that was found is another version. Code that no kernel reaches may refer to anything."},
     [DIAGNOSTIC_INTERNAL] =
-        {"HYB0008", SEVERITY_ERROR, "The transcoder found a fault in itself", "please report it, with the kernel",
+        {"HYB0008", SEVERITY_ERROR, "The transcoder found a fault in itself",
+         "rebuild the assembly, in case it is damaged; then please report it, with the kernel",
          "A pass left the intermediate representation inconsistent. Nothing is written, since the result could be "
          "wrong."},
     [DIAGNOSTIC_BUILTINS] = {"HYB0009", SEVERITY_ERROR, "A .builtins file is not well-formed XML",

@@ -155,6 +155,9 @@ const char *method_display_name(const Method *method) {
 static Method *array_method(const Scope *scope, Type *array, const char *name, Cursor blob) {
   Method *method = NEW(array->universe->arena, Method);
   *method = (Method){.owner = array, .name = name, .signature = signature_read_method(scope, blob)};
+  /* ECMA-335 II.14.2 */
+  if (!method->signature.has_this || method->signature.parameters.count < array->rank + text_equal(name, "Set"))
+    cursor_fail(&blob, "a method of an array has too few parameters");
   list_parameters(method);
   return method;
 }
