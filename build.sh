@@ -25,8 +25,8 @@ build() {
   local second
   second=$(find_dotnet "$(other_dotnet_version)") || true
   (cd "$root" &&
-    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" \
-      "${@:2}" &&
+    cmake --preset "$1" "-DHYBRIDIZER_DOTNET=$DOTNET_ROOT/dotnet" \
+      "-DHYBRIDIZER_SECOND_DOTNET=${second:+$second/dotnet}" "${@:2}" &&
     cmake --build --preset "$1")
 }
 
@@ -44,7 +44,8 @@ run_demo() {
 }
 
 run_tests() {
-  set_up libcmocka-dev gdb
+  set_up libcmocka-dev gdb clang
+  need_packages libclang-rt-dev
   local version
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||
