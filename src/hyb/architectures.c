@@ -86,3 +86,8 @@ bool architectures_resolve(const Plan *plan, StringList *codes) {
     if (!add_request(codes, requests.items[i], supported)) return false;
   return codes->count > 0 || report_error("the list of CUDA architectures is empty");
 }
+
+void architectures_add_flags(StringList *command, StringList codes) {
+  for (int i = 0; i < codes.count; i++)
+    LIST_ADD(command, string_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
+}

@@ -9,5 +9,7 @@ enum { OLDEST_ARCHITECTURE = 70 };
 
 /* Gives names such as sm_90 (machine code) and compute_90 (PTX), all of which the plan's nvcc can build. */
 bool architectures_resolve(const Plan *plan, StringList *codes);
+/* Adds the options that make nvcc build those codes. */
+void architectures_add_flags(StringList *command, StringList codes);
 
 #endif

@@ -5,6 +5,7 @@
 #include "architectures.h"
 #include "assembly.h"
 #include "compiler_output.h"
+#include "cub.h"
 #include "library.h"
 #include "support/flavors.h"
 #include "system.h"
@@ -15,20 +16,17 @@ static bool is_for_debugger(const Plan *plan) {
 }
 
 /* These two start the command that compiles the kernels, and add what the command that links them needs. */
-static bool add_cuda_flags(const Plan *plan, const char *compiled, StringList *compile, StringList *link) {
-  StringList codes = {0};
-  if (!architectures_resolve(plan, &codes)) return false;
+static void add_cuda_flags(const Plan *plan, StringList codes, const char *compiled, StringList *compile,
+                           StringList *link) {
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
   if (plan->line_info) LIST_ADD(compile, is_for_debugger(plan) ? "-G" : "-lineinfo");
-  for (int i = 0; i < codes.count; i++)
-    LIST_ADD(compile, string_format("-gencode=arch=compute%s,code=%s", strchr(codes.items[i], '_'), codes.items[i]));
+  architectures_add_flags(compile, codes);
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
     LIST_ADD(compile, string_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
   list_add_list(compile, plan->nvcc_flags);
   LIST_ADD(link, string_format("-DHYB_IMAGE_FILE=\"%s\"", compiled),
            string_format("-DHYB_ARCHITECTURES=\"%s\"", list_join(codes, " ")));
-  return true;
 }
 
 static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, StringList *compile,
@@ -150,35 +148,55 @@ static bool transcode(Build *build) {
       return false;
     }
   }
+  LIST_ADD(&step.outputs, cub_source(plan));
+  if (!list_contains(plan->source_flavors, "CUDA") && !system_remove(cub_source(plan))) return false;
   return steps_run(build, &step, 1);
 }
 
+/* Each has room for a step per flavor and one more. */
+typedef struct {
+  Step *compiles, *links;
+  int compile_count, link_count;
+  Step last_link; /* CUB's, if it has a title */
+} Steps;
+
 /* The manifest changes with every edit of the C#, so it is compiled as part of the quick link step. */
-static bool describe_steps(const Plan *plan, const Flavor *flavor, Step *compile, Step *link) {
+static bool describe_steps(const Plan *plan, const Flavor *flavor, Steps *steps) {
+  Step *compile = &steps->compiles[steps->compile_count++], *link = &steps->links[steps->link_count++];
   const char *source = source_of(plan, flavor);
   const char *compiled = plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".fatbin" : ".o");
   const char *manifest = plan_flavor_file(plan, flavor->name, ".manifest.c");
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
-  if (!compiler_link_headers(plan, source)) return false;
+  StringList codes = {0};
+  if (!compiler_link_headers(plan, source) || (flavor->is_gpu && !architectures_resolve(plan, &codes))) return false;
   *compile = (Step){.title = string_format("compile %s", source), .depfile = string_format("%s.d", compiled)};
   *link = (Step){.title = string_format("link %s", satellite), .depfile = string_format("%s.d", satellite)};
 
-  LIST_ADD(&link->command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined");
-  if (!flavor->is_gpu)
+  const char *linked = satellite;
+  if (flavor->is_gpu && system_status(cub_source(plan)).exists) {
+    linked = plan_flavor_file(plan, flavor->name, ".manifest.o");
+    link->title = string_format("compile %s", manifest);
+    LIST_ADD(&link->command, plan->cxx, "-c", "-fPIC");
+    steps->compiles[steps->compile_count++] = cub_compile_step(plan, codes);
+    steps->last_link = cub_link_step(plan, linked, satellite);
+  } else {
+    LIST_ADD(&link->command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined");
+  }
+  if (flavor->is_gpu)
+    add_cuda_flags(plan, codes, compiled, &compile->command, &link->command);
+  else
     add_cpu_flags(plan, flavor, compiled, &compile->command, &link->command);
-  else if (!add_cuda_flags(plan, compiled, &compile->command, &link->command))
-    return false;
   if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
   LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MD", "-MF", compile->depfile, source, "-o", compiled);
   LIST_ADD(&link->command, string_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
-  LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", satellite);
+  LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", linked);
 
   compile->is_cached = true;
   compile->show_output = show_compiler_output;
   LIST_ADD(&compile->inputs, source);
   LIST_ADD(&compile->outputs, compiled);
   LIST_ADD(&link->inputs, manifest, compiled);
-  LIST_ADD(&link->outputs, satellite);
+  LIST_ADD(&link->outputs, linked);
   return true;
 }
 
@@ -186,12 +204,13 @@ bool satellites_build(Build *build) {
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!transcode(build) || !system_link("include", system_installed_path("include"))) return false;
   StringList flavors = build->plan.flavors;
-  Step *compiles = memory_allocate((size_t)flavors.count * sizeof *compiles);
-  Step *links = memory_allocate((size_t)flavors.count * sizeof *links);
+  size_t room = (size_t)(flavors.count + 1) * sizeof(Step);
+  Steps steps = {.compiles = memory_allocate(room), .links = memory_allocate(room)};
   for (int i = 0; i < flavors.count; i++) {
     const Flavor *flavor = flavor_find(flavors.items[i]);
     if (!flavor) return report_error("%s: there is no flavor '%s'", build->plan.name, flavors.items[i]);
-    if (!describe_steps(&build->plan, flavor, &compiles[i], &links[i])) return false;
+    if (!describe_steps(&build->plan, flavor, &steps)) return false;
   }
-  return steps_run(build, compiles, flavors.count) && steps_run(build, links, flavors.count);
+  return steps_run(build, steps.compiles, steps.compile_count) && steps_run(build, steps.links, steps.link_count) &&
+         (!steps.last_link.title || steps_run(build, &steps.last_link, 1));
 }

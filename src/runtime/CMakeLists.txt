@@ -1,9 +1,9 @@
 find_package(Threads REQUIRED)
 
 add_library(hybridizer_runtime SHARED
-            buffer_names.c constants.c cuda_control.c cuda_errors.c cuda_graphics.c cuda_memory.c device.c driver.c
-            gpu_shape.c gpu_timing.c graph.c lane.c launch_cpu.c launch_gpu.c launching.c module.c overlap.c pool.c
-            processor.c profile.c profile_report.c recording.c report.c resident.c ring.c satellite.c services.c
+            buffer_names.c constants.c cub.c cuda_control.c cuda_errors.c cuda_graphics.c cuda_memory.c device.c
+            driver.c gpu_shape.c gpu_timing.c graph.c lane.c launch_cpu.c launch_gpu.c launching.c module.c overlap.c
+            pool.c processor.c profile.c profile_report.c recording.c report.c resident.c ring.c satellite.c services.c
             settings.c shape.c sizes.c slices.c spans.c system.c transfer.c wrappers.c)
 target_include_directories(hybridizer_runtime PUBLIC include ../device)
 target_compile_definitions(hybridizer_runtime PRIVATE _GNU_SOURCE)

@@ -2,6 +2,7 @@
 
 #include "analysis/alignment.h"
 #include "checking/shared_memory.h"
+#include "emit/cub.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
 #include "passes/watches.h"
@@ -45,6 +46,10 @@ static const char *output_path(const Run *run, const char *flavor, bool is_manif
   return text_format(run->lasting, "%s/%s_%s.%s", run->options->output_directory, run->name, flavor, ending);
 }
 
+static const char *cub_path(const Run *run) {
+  return text_format(run->lasting, "%s/%s_CUDA.cub.cu", run->options->output_directory, run->name);
+}
+
 static const char *legacy_path(const Run *run, const char *name) {
   return text_format(run->lasting, "%s/%s", run->options->output_directory, name);
 }
@@ -57,6 +62,15 @@ static bool has_legacy_files(const Run *run, const char *flavor) {
 static void keep_output(Run *run, const char *path, Text text) {
   LIST_PUSH(run->lasting, run->outputs,
             ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
+}
+
+/* Whether the file exists tells a build whether to compile it, so an old one must go. */
+static void keep_cub_output(Run *run, const Program *program) {
+  Text text = emit_cub(&run->arena, program->primitive_calls);
+  if (text.length)
+    keep_output(run, cub_path(run), text);
+  else
+    system_remove_file(cub_path(run));
 }
 
 static bool is_our_library(const char *path) {
@@ -133,6 +147,7 @@ static void translate(Run *run, const char *flavor) {
   const char *source = output_path(run, flavor, false);
   keep_output(run, source, emit_source(&unit, system_file_name(source)));
   keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));
+  if (flavor_find(flavor)->is_gpu) keep_cub_output(run, &program);
   if (has_legacy_files(run, flavor)) {
     LegacyFiles files = emit_legacy(&program, &options->legacy);
     FOR_EACH (file, files) keep_output(run, legacy_path(run, file.name), file.text);
@@ -214,6 +229,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
   FOR_EACH (flavor, options->flavors) {
     system_remove_file(output_path(&run, flavor, false));
     system_remove_file(output_path(&run, flavor, true));
+    if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(&run));
     if (has_legacy_files(&run, flavor)) legacy_remove(run.lasting, options->output_directory, flavor);
   }
   return false;

@@ -45,7 +45,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 if(HYBRIDIZER_NVCC)
-  hybridizer_add_kernels(benchmarks_unchecked EXECUTABLE SOURCES ${managed_sources} FLAVORS CUDA CHECKS OFF)
+  # Only its workloads run, so nvcc is spared the primitives.
+  hybridizer_add_kernels(benchmarks_unchecked EXECUTABLE SOURCES ${managed_sources} FLAVORS CUDA CHECKS OFF
+                         DEFINES NO_PRIMITIVES)
   hybridizer_add_kernels(hello_csharp EXECUTABLE SOURCES hello/Hello.cs FLAVORS CUDA)
   add_dependencies(benchmarks benchmarks_unchecked hello_csharp)
 

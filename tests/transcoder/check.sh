@@ -3,6 +3,7 @@
 #   code; // error HYB0101   this line has this error (or warning), and there are no others
 #   // says: TEXT            in the messages
 #   // emits: TEXT           in the generated code;  // never: TEXT  is the opposite
+#   // cub: TEXT             in the file of CUB's routines, which has no others and exists only if there are some
 #   // options: WORDS        for the transcoder;  // flavor: NAME  translates for that one instead
 # If there is a CASE.golden beside it, the generated code must equal that.
 # shellcheck source=tests/transcoder/support.sh
@@ -32,6 +33,8 @@ check() {
   fi
   while IFS= read -r text; do grep -qF -- "$text" "$code" || fail "the code lacks: $text"; done < <(comments emits)
   while IFS= read -r text; do ! grep -F -- "$text" "$code" || fail "the code has: $text"; done < <(comments never)
+  found=$(if [[ -f out/Case_CUDA.cub.cu ]]; then sed -n 's/^HYB_CUB_ROUTINE//p' out/Case_CUDA.cub.cu; fi)
+  [[ $found == "$(comments cub)" ]] || fail "CUB's routines are [$found]"
   if [[ -f $golden && -n ${TEST_REFRESH:-} ]]; then cp "$code" "$golden"; fi
   if [[ -f $golden ]]; then diff -u "$golden" "$code"; fi
 }

@@ -140,6 +140,10 @@ internal static unsafe class NativeRuntime
     internal static extern HybStatus hyb_launch(HybLaunch* launch, HybLaunchResult* result);
 
     [DllImport(Library)]
+    internal static extern HybStatus hyb_run_cub(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
+        HybBuffer* arrays, long count, void* total, nint stream, int* isDone);
+
+    [DllImport(Library)]
     internal static extern HybStatus hyb_take_deferred_fault(nint* satellite, HybFault* fault);
 
     [DllImport(Library)]

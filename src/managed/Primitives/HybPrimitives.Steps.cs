@@ -1,18 +1,22 @@
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 // The launches that make up each primitive. They are the same on every flavor; only the kernels differ.
+// On CUDA, CUB comes first where the build has a routine for the calling method and its types.
 public static partial class HybPrimitives
 {
     static T ReduceAll<T, TCombination>(HybRunner runner, ResidentArrayGeneric<T> values, T identity,
-        TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T>
+        TCombination operation, [CallerMemberName] string method = "")
+        where T : unmanaged where TCombination : struct, ICombination<T>
     {
         ArgumentNullException.ThrowIfNull(values);
         PrimitiveCall call = new(runner);
         long count = values.Count;
         if (count == 0) return identity;
+        if (call.TryCub<T, T>(method, values, null, out T total)) return total;
         do
         {
             values = ReduceTiles(call, values, count, identity, operation);
@@ -34,13 +38,13 @@ public static partial class HybPrimitives
     }
 
     static void ScanAll<T, TCombination>(HybRunner runner, ResidentArrayGeneric<T> values,
-        ResidentArrayGeneric<T> results, bool isInclusive, T identity, TCombination operation)
-        where T : unmanaged where TCombination : struct, ICombination<T>
+        ResidentArrayGeneric<T> results, bool isInclusive, T identity, TCombination operation,
+        [CallerMemberName] string method = "") where T : unmanaged where TCombination : struct, ICombination<T>
     {
         ArgumentNullException.ThrowIfNull(values);
         RequireCount(values.Count, results, nameof(results));
         PrimitiveCall call = new(runner);
-        if (values.Count == 0) return;
+        if (values.Count == 0 || call.TryCub(method, values, results, out _)) return;
         Scan(call, values, values.Count, results, isInclusive, identity, operation);
         call.Finish();
     }
@@ -73,7 +77,7 @@ public static partial class HybPrimitives
         if (keys.Count > int.MaxValue)
             throw new ArgumentException($"Sort takes up to {int.MaxValue} keys, not {keys.Count}.", nameof(keys));
         PrimitiveCall call = new(runner);
-        if (keys.Count < 2) return;
+        if (keys.Count < 2 || call.TryCub(nameof(Sort), keys, items, out _)) return;
 
         int mostParts = call.IsOnGpu ? MostGpuParts : CpuPartsPerProcessor * Environment.ProcessorCount;
         Partition partition = new(keys.Count, mostParts);

@@ -58,6 +58,38 @@ internal sealed class PrimitiveCall
         }
     }
 
+    /// <summary>
+    /// Has CUB do the whole call. False, with nothing changed, if the satellite has no routine for these types or the
+    /// routine cannot promise our result for this input.
+    /// </summary>
+    /// <param name="method">The public method. The transcoder's emit/cub.c names the routines in the same way.</param>
+    /// <param name="first">The values or keys.</param>
+    /// <param name="second">The results or items, if any.</param>
+    /// <param name="total">The result of a reduction.</param>
+    internal unsafe bool TryCub<T, TSecond>(string method, ResidentArrayGeneric<T> first,
+        ResidentArrayGeneric<TSecond>? second, out T total) where T : unmanaged where TSecond : unmanaged
+    {
+        total = default;
+        if (!IsOnGpu || !typeof(T).IsPrimitive) return false;
+        bool isSort = method == nameof(HybPrimitives.Sort);
+        string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
+        HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first, isSort), BufferOf(second, isWritten: true) };
+        T result = default;
+        int isDone;
+        using DeviceScope scope = runner.EnterDevice();
+        NativeRuntime.Check(NativeRuntime.hyb_run_cub(
+            runner.Satellite.Handle, name, arrays, first.Count, &result, runner.Settings.Stream, &isDone));
+        GC.KeepAlive(first);
+        GC.KeepAlive(second);
+        Faults.ThrowIfDeferred();
+        total = result;
+        return isDone != 0;
+    }
+
+    static unsafe HybBuffer BufferOf(IResidentOwner? array, bool isWritten) => array is null
+        ? default
+        : new HybBuffer { Resident = array.Memory.Native, Flags = isWritten ? HybBufferFlags.Written : 0 };
+
     /// <summary>Waits for the launches. A call that throws leaves its arrays to the collector instead.</summary>
     internal void Finish()
     {

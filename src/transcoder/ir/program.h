@@ -54,7 +54,8 @@ struct Program {
 
   Map functions;
   LIST(EntryPoint *) entry_points;
-  FunctionList reached; /* callees first */
+  MethodList primitive_calls; /* what host code reaches in HybPrimitives */
+  FunctionList reached;       /* callees first */
   LIST(DelegateTarget) delegate_targets;
   TypeList host_types; /* of the values that may cross to or from the host */
   FieldList statics;

@@ -66,8 +66,9 @@ static bool is_ignored(const Method *method) {
 }
 
 void entry_points_add_primitives(Program *program, HostCode *host) {
-  MethodList kernels = primitives_find_kernels(host);
-  FOR_EACH (kernel, kernels)
+  Primitives primitives = primitives_find(host);
+  program->primitive_calls = primitives.calls;
+  FOR_EACH (kernel, primitives.kernels)
     if (!is_ignored(kernel)) add_entry_point(program, kernel);
 }
 

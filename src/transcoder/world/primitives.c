@@ -9,7 +9,7 @@ static const char class_name[] = OUR_NAMESPACE ".HybPrimitives";
 
 typedef struct {
   Map seen;
-  MethodList kernels;
+  Primitives found;
 } Search;
 
 static bool names_class(Assembly *assembly) {
@@ -31,19 +31,21 @@ static void follow_calls(Search *search, Method *method) {
     if (!callee || !callee->token || !callee->owner->assembly->is_library ||
         !text_starts_with(callee->owner->full_name, class_name) || !map_add_pair(arena, &search->seen, callee, NULL))
       continue;
-    if (attributes_of_method(callee, OUR_ATTRIBUTE("EntryPoint")).count)
-      LIST_PUSH(arena, search->kernels, callee);
-    else
-      follow_calls(search, callee);
+    if (attributes_of_method(callee, OUR_ATTRIBUTE("EntryPoint")).count) {
+      LIST_PUSH(arena, search->found.kernels, callee);
+      continue;
+    }
+    if (text_equal(callee->owner->full_name, class_name)) LIST_PUSH(arena, search->found.calls, callee);
+    follow_calls(search, callee);
   }
 }
 
-MethodList primitives_find_kernels(HostCode *host) {
+Primitives primitives_find(HostCode *host) {
   bool is_used = false;
   FOR_EACH (assembly, host->universe->assemblies) is_used = is_used || (!assembly->is_library && names_class(assembly));
   Search search = {0};
-  if (!is_used) return search.kernels;
+  if (!is_used) return search.found;
   host_code_scan(host);
   FOR_EACH (method, host->methods) follow_calls(&search, method);
-  return search.kernels;
+  return search.found;
 }

@@ -6,7 +6,11 @@
 
 #include "world/host_code.h"
 
-/* Those of every flavor. */
-MethodList primitives_find_kernels(HostCode *host);
+typedef struct {
+  MethodList kernels; /* of every flavor */
+  MethodList calls;   /* the other methods of the class that the program reaches */
+} Primitives;
+
+Primitives primitives_find(HostCode *host);
 
 #endif

@@ -16,7 +16,13 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
         public double? ShareOfLimit => Limit / Checked;
     }
 
-    readonly ProgramBenchmark[] programs = [new HostToHost(), new LaunchCost(), new StartUp(), new Primitives()];
+    readonly ProgramBenchmark[] programs =
+    [
+        new HostToHost(), new LaunchCost(), new StartUp(),
+#if !NO_PRIMITIVES
+        new Primitives(),
+#endif
+    ];
     readonly List<Result> results = [];
     cudaStream_t stream;
 

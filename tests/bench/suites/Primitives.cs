@@ -1,3 +1,4 @@
+#if !NO_PRIMITIVES
 using Hybridizer.Runtime.CUDAImports;
 
 /// <summary>The device-wide primitives beside CUB's, from the call until the work is done.</summary>
@@ -86,3 +87,4 @@ public sealed unsafe class Primitives : ProgramBenchmark
 
     static void Wait() => Measure.Require(cuda.DeviceSynchronize());
 }
+#endif

@@ -124,6 +124,8 @@ public class WholeArrayScans : Case
         Expect.Same(double.NegativeInfinity, runner.Max(values), "Max of infinities");
         (values[17], values[4500]) = (-0.0, 0.0);
         Expect.Same(0.0, runner.Max(values), "Max of zeros");
+        values[4500] = -double.Epsilon;
+        Expect.Same(-0.0, runner.Max(values), "Max of negative numbers");
         values[4200] = double.NaN;
         Expect.Same(double.NaN, runner.Max(values), "Max with a NaN");
     }

@@ -14,9 +14,13 @@ public class WholeArraySorts : Case
         CheckKeys(runner, AnyBits<byte>(5000));
         CheckKeys(runner, [.. AnyBits<Half>(5000), Half.Zero, Half.NegativeZero]);
         CheckKeys(runner, [0.0, -0.0, 0.0, double.NaN, double.NegativeInfinity, -double.NaN, .. AnyBits<double>(9000)]);
-        CheckItems(runner, [.. AnyBits<sbyte>(20_000).Select(value => value == 0 ? -0f : value / 4 / 3f), float.NaN]);
-        // On a GPU, only this many make a block take several tiles.
-        if (runner.Flavor == "CUDA") CheckKeys(runner, AnyBits<int>(2048 * 4096 + 4099));
+        // On CUDA, floating-point keys go to CUB unless there is a NaN. Both zeros are among these.
+        float[] few = [.. AnyBits<sbyte>(20_000).Select(value => value == 0 ? -0f : value / 4 / 3f)];
+        CheckItems(runner, few[..300]);
+        CheckItems(runner, [float.PositiveInfinity, float.Epsilon, .. few, -float.Epsilon, float.NegativeInfinity]);
+        CheckItems(runner, [.. few, float.NaN]);
+        // On a GPU, only this many make a block of our own kernels take several tiles.
+        if (runner.Flavor == "CUDA") CheckKeys(runner, AnyBits<Half>(2048 * 4096 + 4099));
 
         try
         {

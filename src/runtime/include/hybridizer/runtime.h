@@ -176,6 +176,12 @@ HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
  * synchronisation and host refresh. The fault's position refers to the manifest of `*satellite`. */
 HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
 
+/* For HybPrimitives: runs the CUB routine `name` of a CUDA satellite on this thread's device, and waits. `arrays` and
+ * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros. `*is_done` is 0, and nothing
+ * has changed, if there is no such routine or it declines the input. */
+HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
+                              void *total, void *stream, int32_t *is_done);
+
 /* Recordings: launches that are kept, to be run again and again with one call. On CUDA they make a graph. */
 
 typedef struct HybRecording HybRecording;
