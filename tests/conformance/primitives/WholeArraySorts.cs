@@ -14,7 +14,8 @@ public class WholeArraySorts : Case
         CheckKeys(runner, AnyBits<byte>(5000));
         CheckKeys(runner, [.. AnyBits<Half>(5000), Half.Zero, Half.NegativeZero]);
         CheckKeys(runner, [0.0, -0.0, 0.0, double.NaN, double.NegativeInfinity, -double.NaN, .. AnyBits<double>(9000)]);
-        // On CUDA, floating-point keys go to CUB unless there is a NaN. Both zeros are among these.
+        // On CUDA, floating-point keys go to CUB unless there is a NaN.
+        CheckKeys(runner, [0.0, -0.0, .. AnyBits<double>(9000).Where(double.IsFinite), 0.0, -0.0]);
         float[] few = [.. AnyBits<sbyte>(20_000).Select(value => value == 0 ? -0f : value / 4 / 3f)];
         CheckItems(runner, few[..300]);
         CheckItems(runner, [float.PositiveInfinity, float.Epsilon, .. few, -float.Epsilon, float.NegativeInfinity]);

@@ -30,8 +30,8 @@ public:
   // NVCC_FLAGS may give the null stream another meaning than the runtime's.
   const cudaStream_t stream;
 
-  explicit CubWork(HybCubCall &call)
-      : call(call), count(int(call.count)), stream(call.stream ? cudaStream_t(call.stream) : cudaStreamLegacy) {}
+  explicit CubWork(HybCubCall &given)
+      : call(given), count(int(call.count)), stream(call.stream ? cudaStream_t(call.stream) : cudaStreamLegacy) {}
 
   bool is_running() const {
     return call.scratch && error == cudaSuccess;
