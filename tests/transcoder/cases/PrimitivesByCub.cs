@@ -5,7 +5,8 @@
 // cub: (hybridizer_cub_Sum_Int64, cub_sum<int64_t>)
 class Host
 {
-    static void Run(HybRunner runner, ResidentArrayGeneric<long> longs, FloatResidentArray floats, IntResidentArray ints)
+    static void Run(HybRunner runner, ResidentArrayGeneric<long> longs, FloatResidentArray floats,
+        IntResidentArray ints)
     {
         runner.Sum(longs);
         runner.ExclusiveSum(longs, longs);
