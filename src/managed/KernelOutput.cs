@@ -142,9 +142,9 @@ internal static class KernelOutput
     static string Format((object? Value, int Alignment, string Format) hole) =>
         Align(Format(hole.Value, hole.Format), hole.Alignment);
 
-    internal static string Format(object? value, string? format) =>
-        (value is IFormattable formattable ? formattable.ToString(format is "" ? null : format, null) : value?.ToString())
-        ?? "";
+    internal static string Format(object? value, string? format) => value is IFormattable formattable
+        ? formattable.ToString(format is "" ? null : format, null)
+        : value?.ToString() ?? "";
 
     internal static string Align(string text, int alignment) =>
         alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);

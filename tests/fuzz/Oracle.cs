@@ -5,7 +5,7 @@ using System.Reflection.Metadata;
 using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
 
-// Usage: PROGRAM ASSEMBLY...   Writes what describe.c does, from System.Reflection.Metadata and .NET's table of opcodes.
+// Usage: PROGRAM ASSEMBLY...   Writes what describe.c does, with .NET's reader and table of opcodes.
 sealed class Oracle(TextWriter output, PEReader image)
 {
     static readonly Dictionary<short, OpCode> Codes =
@@ -26,8 +26,9 @@ sealed class Oracle(TextWriter output, PEReader image)
             using var image = new PEReader(File.OpenRead(path));
             var oracle = new Oracle(output, image);
             oracle.DescribeAssembly();
-            if (!File.Exists(Path.ChangeExtension(path, "pdb"))) continue;
-            using var pdb = MetadataReaderProvider.FromPortablePdbStream(File.OpenRead(Path.ChangeExtension(path, "pdb")));
+            string symbols = Path.ChangeExtension(path, "pdb");
+            if (!File.Exists(symbols)) continue;
+            using var pdb = MetadataReaderProvider.FromPortablePdbStream(File.OpenRead(symbols));
             oracle.DescribePdb(pdb.GetMetadataReader());
         }
     }
@@ -174,7 +175,7 @@ sealed class Oracle(TextWriter output, PEReader image)
             var names = new SortedDictionary<int, string>();
             foreach (LocalScopeHandle scope in pdb.GetLocalScopes(method))
             {
-                foreach (LocalVariable local in pdb.GetLocalScope(scope).GetLocalVariables().Select(pdb.GetLocalVariable))
+                foreach (var local in pdb.GetLocalScope(scope).GetLocalVariables().Select(pdb.GetLocalVariable))
                     names[local.Index] = pdb.GetString(local.Name);
             }
             foreach (var (index, name) in names) output.WriteLine($"{token:x} local {index} {name}");

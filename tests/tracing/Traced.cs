@@ -34,7 +34,8 @@ static class Traced
     {
         float x = values[i];
         KernelTrace.Write(0, Numbers, $"{x} {x / 3.0} {x:E3} [{x,12:F2}] [{i,-3}] {i - 2:X} {(Half)x} {x > 0} {'é'}");
-        KernelTrace.Write(0, Numbers, $"{(x, -i)} {new Point(x, 0.5)} {(Phase)(i & 1)} {(object)x} {"a\nb",4} {x + "!"}");
+        KernelTrace.Write(0, Numbers, $"{(x, -i)} {new Point(x, 0.5)} {(Phase)(i & 1)} {(object)x} " +
+            $"{"a\nb",4} {x + "!"}");
     });
 
     static int Factorial(int n)

@@ -20,7 +20,8 @@ cat >a <<'END'
 END
 
 # Threads in another order, among other output, as a log or Windows saves it.
-{ printf '\xEF\xBB\xBF' && sort -s -k2,2 a | sed 's/$/\r/; 2s/^/progress [trace]...[trace /; 3s/^/\x00\n12: /; 4i done'; } >b
+printf '\xEF\xBB\xBF' >b
+sort -s -k2,2 a | sed 's/$/\r/; 2s/^/progress [trace]...[trace /; 3s/^/\x00\n12: /; 4i done' >>b
 compares 0 a b
 says "the traces agree (lines: 5, threads: 4)"
 compares 0 <(cat a) <(tr '\n' '\r' <a)

@@ -68,7 +68,8 @@ static class Verified
     [EntryPoint]
     static void Divide(float[] values, int steps) => Parallel.For(0, values.Length, i =>
     {
-        if (i < 2) values[i] = (values[i] - i) / 0;
+        if (i < 2) values[i] = (values[i] - i) / values[i];
+        else if (steps < 0) values[i] = Skew == 1 ? -0f : 0f;
         else values[i] = BitConverter.Int32BitsToSingle(BitConverter.SingleToInt32Bits(1.5f) + steps * Skew * (i - 1));
     });
 

@@ -58,6 +58,8 @@ says "values[4] is"
 # The rest does not depend on the flavor.
 [[ $flavor == OMP ]] || exit 0
 
+verifies 1 rounding=-1
+says "values[2] is -0 from OMP but 0 from .NET"
 HYBRIDIZER_VERIFY_TOLERANCE=1e-6 verifies 0 rounding=1 graph=2 threads
 HYBRIDIZER_VERIFY_TOLERANCE=0,1 verifies 0 index
 grep -qF "HYBRIDIZER_VERIFY_TOLERANCE is '0,1'" output || fail "a bad tolerance was taken"

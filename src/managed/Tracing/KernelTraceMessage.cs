@@ -46,7 +46,7 @@ public readonly ref struct KernelTraceMessage
     }
 }
 
-/// <summary>Makes the culture invariant until it is disposed. Tuples and records know no other way to get one.</summary>
+/// <summary>Makes the culture invariant until it is disposed. Tuples and records take no other.</summary>
 internal readonly struct InvariantScope : IDisposable
 {
     readonly CultureInfo outer = CultureInfo.CurrentCulture;

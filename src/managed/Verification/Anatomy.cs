@@ -53,7 +53,7 @@ internal sealed class Anatomy
         return Known[(type, types)] = new Anatomy(size, leaves);
     }
 
-    /// <summary>The compiler's fields for properties and primary constructors have the name in angle brackets.</summary>
+    /// <summary>Fields for properties and primary constructors have the name in angle brackets.</summary>
     internal static string SourceName(FieldInfo field) =>
         field.Name.IndexOf('>') is > 1 and int end ? field.Name[1..end] : field.Name;
 

@@ -45,7 +45,7 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
         // Beyond this it is not rounding, and a tolerance would only hide it.
         else if (largest is { Relative: < 1e-2 } most)
             text.Append($"\n  help: if it is rounding, set HYBRIDIZER_VERIFY_ULPS={most.Ulps} or " +
-                $"HYBRIDIZER_VERIFY_TOLERANCE={Math.Pow(10, Math.Ceiling(Math.Log10(Math.Max(most.Relative, 1e-16)))):0e0}");
+                $"HYBRIDIZER_VERIFY_TOLERANCE=1e{Math.Ceiling(Math.Log10(Math.Max(most.Relative, 1e-16)))}");
         return text.ToString();
     }
 

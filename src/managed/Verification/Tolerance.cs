@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <param name="Relative">As a share of the reference's value, or of 1 if that is smaller.</param>
 internal readonly record struct Tolerance(double Ulps, double Relative)
 {
-    internal bool Admits(Distance distance) => distance.Ulps <= Ulps || distance.Relative <= Relative;
+    internal bool Admits(Distance distance) => distance.Ulps <= Ulps || (Relative > 0 && distance.Relative <= Relative);
 }
 
 /// <summary>Between a value of a launch and that of its reference, in the terms of <see cref="Tolerance"/>.</summary>
@@ -32,7 +32,8 @@ internal readonly record struct Distance(ulong Ulps, double Relative)
     static (double Value, long Rank)? Read(Type type, ref byte bytes)
     {
         if (type == typeof(double))
-            return (Unsafe.ReadUnaligned<double>(ref bytes), Rank(Unsafe.ReadUnaligned<long>(ref bytes), long.MaxValue));
+            return (Unsafe.ReadUnaligned<double>(ref bytes),
+                Rank(Unsafe.ReadUnaligned<long>(ref bytes), long.MaxValue));
         if (type == typeof(float))
             return (Unsafe.ReadUnaligned<float>(ref bytes), Rank(Unsafe.ReadUnaligned<int>(ref bytes), int.MaxValue));
         if (type != typeof(Half) && type != typeof(half)) return null;

@@ -98,7 +98,8 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
             bool hasThrown = fault is not null || expected is not null;
             bool agrees = hasThrown ? fault?.GetType() == expected?.GetType() : comparison.Run();
             verdict = agrees ? Verdict.Agrees : Verdict.Differs;
-            if (!agrees) Report(reference, () => hasThrown ? Contrast(fault, expected, reference) : comparison.Report());
+            if (!agrees)
+                Report(reference, () => hasThrown ? Contrast(fault, expected, reference) : comparison.Report());
         }
         finally
         {

@@ -11,7 +11,7 @@ internal static class Verifier
     internal static readonly bool IsOn =
         Environment.GetEnvironmentVariable("HYBRIDIZER_VERIFY") is { Length: > 0 } and not "0";
 
-    /// <summary>Held throughout a launch, since the reference works on the caller's memory. It guards the rest.</summary>
+    /// <summary>Guards the rest, and the caller's memory while a reference works on it.</summary>
     internal static readonly object Gate = new();
 
     static readonly HashSet<(Kernel, string)> Said = [];

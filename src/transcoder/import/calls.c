@@ -178,6 +178,7 @@ void import_call(Importer *importer) {
   bool is_new = operation == IL_NEW_OBJECT;
   if (operation != IL_CALL && !method->signature.has_this)
     importer_fail(importer, "a static method is called on an object");
+  if (is_new && !text_equal(method->name, ".ctor")) importer_fail(importer, "an object is made by no constructor");
   Instruction **arguments = importer_pop_many(importer, method->parameters.count - is_new);
   Instruction *result = !method->token         ? import_array_method(builder, method, arguments)
                         : is_new               ? import_new(builder, method, arguments)
