@@ -20,6 +20,7 @@ typedef struct {
   const TraceFile *file;
   const TraceLine *lines;
   size_t count;
+  size_t left; /* in the file, these included */
 } Thread;
 
 static bool starts_number(const char *text) {
@@ -90,21 +91,19 @@ static void show_divergence(const Thread *pair, size_t step) {
 
 /* Moves both on to the lowest id that either has left. False if there is none. */
 static bool next_thread(Thread *pair) {
-  const TraceLine *lowest = NULL;
+  int64_t lowest = INT64_MAX;
   for (Thread *side = pair; side < pair + 2; side++) {
     side->lines += side->count;
-    if (side->lines < side->file->lines + side->file->count && (!lowest || side->lines->thread < lowest->thread))
-      lowest = side->lines;
+    side->left -= side->count;
+    if (side->left && side->lines->thread < lowest) lowest = side->lines->thread;
   }
-  for (Thread *side = pair; lowest && side < pair + 2; side++) {
-    size_t left = side->file->count - (size_t)(side->lines - side->file->lines);
-    for (side->count = 0; side->count < left && side->lines[side->count].thread == lowest->thread;) side->count++;
-  }
-  return lowest != NULL;
+  for (Thread *side = pair; side < pair + 2; side++)
+    for (side->count = 0; side->count < side->left && side->lines[side->count].thread == lowest;) side->count++;
+  return pair[0].left || pair[1].left;
 }
 
 static TraceVerdict compare(const TraceFile *files, double tolerance) {
-  Thread pair[] = {{&files[0], files[0].lines, 0}, {&files[1], files[1].lines, 0}};
+  Thread pair[] = {{&files[0], files[0].lines, 0, files[0].count}, {&files[1], files[1].lines, 0, files[1].count}};
   size_t threads = 0, differing = 0;
   for (; next_thread(pair); threads++) {
     size_t step = count_agreeing(pair, tolerance);

@@ -4,7 +4,7 @@
 
 #include "ir/program.h"
 
-/* HybTraits, for a planned entry point. */
+/* HybTraits, once its mode is known and before tuning or vectorising adds what the C# does not have. */
 int traits_of(const EntryPoint *entry);
 
 #endif

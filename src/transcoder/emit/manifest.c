@@ -1,7 +1,6 @@
 /* manifest.c: the C file that describes a satellite; see hybridizer/manifest.h. */
 #include "emit/emit.h"
 
-#include "analysis/traits.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -171,7 +170,7 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, shared_list, loop_list, entry->loop_width,
-          unit_position(unit, entry->function->position), write_list, traits_of(entry),
+          unit_position(unit, entry->function->position), write_list, entry->traits,
           quoted(manifest, emit_gpu_symbol(unit, entry)));
 }
 

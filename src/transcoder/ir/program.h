@@ -33,6 +33,7 @@ typedef struct EntryPoint {
   int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
+  int traits; /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;
 } EntryPoint;

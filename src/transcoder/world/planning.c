@@ -3,6 +3,7 @@
 #include "analysis/effects.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
+#include "analysis/traits.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
@@ -163,6 +164,7 @@ static void plan_entry_point(EntryPoint *entry) {
   entry->mode = choose_mode(entry->function, loops, &use);
   record_accesses(entry, &use);
   entry->writes = use.writes;
+  entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
   shared_size_find(entry);
   FOR_EACH (loop, loops)
