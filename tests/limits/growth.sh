@@ -12,7 +12,9 @@ for shape in "${shapes[@]}"; do
   for size in "$@"; do
     "shape_$shape" "$size" >Case.cs
     compile Case Case.cs
-    env time -f '%U %S %M' -o cost "$TEST_TRANSCODER" --dll-fullpaths Case.dll --no-legacy-files --working-directory out
+    # A size may be past a limit. The message then stands above its row.
+    env time -q -f '%U %S %M' -o cost "$TEST_TRANSCODER" --dll-fullpaths Case.dll --no-legacy-files \
+      --working-directory out || true
     awk -v shape="$shape" -v size="$size" '{ printf "%-12s %8d %8.2f %8d\n", shape, size, $1 + $2, $3 / 1024 }' cost
   done
 done
