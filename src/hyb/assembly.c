@@ -1,5 +1,6 @@
 #include "assembly.h"
 
+#include <iconv.h>
 #include <stdlib.h>
 
 #include "system.h"
@@ -78,6 +79,27 @@ static const char *response_file(const Plan *plan, StringList sources, StringLis
   return string_format("%s\n", list_join(options, "\n"));
 }
 
+/* csc says nothing of a file in a Windows code page, and reads each such letter as U+FFFD. */
+static void warn_of_code_page(const char *path) {
+  FileContent content = system_read(path);
+  if (!content.bytes || text_starts_with(content.bytes, "\xFF\xFE") || text_starts_with(content.bytes, "\xFE\xFF"))
+    return;
+  iconv_t converter = iconv_open("UTF-8", "UTF-8");
+  char *at = (char *)content.bytes, scratch[4096];
+  for (size_t left = content.size, before = 0; left != 0 && left != before;) {
+    char *output = scratch;
+    size_t room = sizeof scratch;
+    before = left;
+    iconv(converter, &at, &left, &output, &room);
+  }
+  iconv_close(converter);
+  if (at == content.bytes + content.size) return;
+  int line = 1;
+  for (const char *letter = content.bytes; letter < at; letter++) line += *letter == '\n';
+  (void)fprintf(stderr, "%s(%d): warning: this file is not in UTF-8, so a letter here is misread; save it as UTF-8\n",
+                path, line);
+}
+
 bool assembly_has_entry_points(const Plan *plan) {
   static const char name[] = "EntryPointAttribute";
   return system_file_holds(plan_file(plan, ".dll"), name, sizeof name);
@@ -94,6 +116,7 @@ bool assembly_build(Build *build) {
   LIST_ADD(&references, system_installed_path(MANAGED_LIBRARY));
   list_add_list(&references, plan->references);
 
+  FOR_EACH (source, plan->sources) warn_of_code_page(source);
   /* The compiler ends before profiling itself could pay. */
   system_default_variable("DOTNET_TieredPGO", "0");
   Step step = {.title = "compile the C#"};

@@ -30,9 +30,15 @@ project "add_executable(app main.c)" 'hybridizer_add_kernels(app LINE_INFO CUDA_
   '"dossier été/Marqué.cs" WINDOWS.CS 日本語.cs Big.cs [[say "é".cs]])'
 configure
 build
+does_not_say UTF-8
 prints "result 933.50" build/app
 says "$work/say \"é\".cs(5," "Größe.Zähle"
 cp "$generated/app_OMP.cpp" first.cpp
+
+write Windows | iconv -f UTF-8 -t CP1252 >WINDOWS.CS
+run_build >"$log" 2>&1 || true
+says "WINDOWS.CS(1): warning: this file is not in UTF-8"
+write Windows >WINDOWS.CS
 
 # Only the numbers of this locale matter, so it does not need the system's locale sources.
 printf '%s\n' LC_NUMERIC 'decimal_point ","' 'thousands_sep "."' 'grouping 3' 'END LC_NUMERIC' >comma

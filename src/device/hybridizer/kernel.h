@@ -31,7 +31,7 @@
 
 // C# has the same unused parameters, variables and comparisons, and its compiler has already had its say.
 #ifdef __CUDACC__
-#pragma nv_diag_suppress 68, 174, 177, 186, 514, 550
+#pragma nv_diag_suppress 39, 68, 174, 177, 186, 514, 550
 #endif
 
 namespace hyb {
