@@ -12,7 +12,12 @@ public static class Measure
         List<double>[] times = [.. contenders.Select(_ => new List<double>())];
         for (int round = 0; round < (rounds ?? Rounds); round++)
         {
-            for (int i = 0; i < contenders.Count; i++) times[i].Add(time(contenders[i]));
+            // Whoever goes later finds the caches warmer, so the order is reversed in every other round.
+            for (int turn = 0; turn < contenders.Count; turn++)
+            {
+                int i = round % 2 == 0 ? turn : contenders.Count - 1 - turn;
+                times[i].Add(time(contenders[i]));
+            }
         }
         return Array.ConvertAll(times, Median);
     }

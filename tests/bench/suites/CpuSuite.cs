@@ -67,7 +67,7 @@ public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method 
     static double Turn(string contender, Action run)
     {
         // The idle threads of OpenMP and of .NET spin for a while, on the cores that the other is about to need.
-        const int SettleMilliseconds = 20, WakeMilliseconds = 10, TurnMilliseconds = 5;
+        const int SettleMilliseconds = 20, WakeMilliseconds = 60, TurnMilliseconds = 20;
         if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
         Measure.Repeat(WakeMilliseconds, run);
         double time = Measure.Repeat(TurnMilliseconds, run);

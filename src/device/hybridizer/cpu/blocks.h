@@ -142,7 +142,8 @@ inline void resume_fibers(FiberBlock &block) {
 inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void *arguments, void (*start)(void *)) {
   const HybContext &context = launch.context;
   uint64_t begin = 0, end = 0;
-  if (!ranges.take(begin, end)) return;
+  int32_t parts_done = 0;
+  if (!ranges.take(parts_done, begin, end)) return;
   uint8_t *shared = take_shared_memory(launch);
   if (shared == nullptr) return;
   HybStack *stacks = context.services->acquire_stacks(static_cast<int32_t>(volume(context.block)));
@@ -155,7 +156,7 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void 
       reset_fibers(context, block, begin, start);
       resume_fibers(block);
     }
-  } while (ranges.take(begin, end));
+  } while (ranges.take(parts_done, begin, end));
   delete block.checker;
   context.services->release_stacks(stacks);
 }

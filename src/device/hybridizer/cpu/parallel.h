@@ -10,26 +10,47 @@ namespace hyb {
 namespace machinery {
 
 // Deals out the numbers below `count` in ranges: enough of them to even out uneven work, few enough to cost nothing.
+// A thread starts on the same part in every launch, whose data its caches may still hold, and then helps with the rest.
 class Ranges {
 public:
   Ranges(const Launch &launch, uint64_t count)
       : launch_(launch), count_(count), length_(count / (ranges_per_thread * omp_get_max_threads()) + 1),
-        range_count_((count - 1) / length_ + 1) {}
+        range_count_((count - 1) / length_ + 1),
+        part_count_(omp_get_max_threads() < most_parts ? omp_get_max_threads() : most_parts) {
+    for (int32_t part = 0; part < part_count_; part++) parts_[part].next = first_of(part);
+  }
 
-  // False when none is left, or the launch has faulted.
-  bool take(uint64_t &begin, uint64_t &end) {
-    const uint64_t range = fetch_add(&taken_, 1);
-    if (range >= range_count_ || has_faulted(launch_)) return false;
-    begin = range * length_;
-    end = count_ - begin > length_ ? begin + length_ : count_;
-    return true;
+  // False when none is left, or the launch has faulted. `parts_done` is the calling thread's, and starts as 0.
+  bool take(int32_t &parts_done, uint64_t &begin, uint64_t &end) {
+    for (; parts_done < part_count_ && !has_faulted(launch_); parts_done++) {
+      const int32_t part = (omp_get_thread_num() + parts_done) % part_count_;
+      uint64_t &next = parts_[part].next;
+      if (__atomic_load_n(&next, __ATOMIC_RELAXED) >= first_of(part + 1)) continue;
+      const uint64_t range = fetch_add(&next, 1);
+      if (range >= first_of(part + 1)) continue;
+      begin = range * length_;
+      end = count_ - begin > length_ ? begin + length_ : count_;
+      return true;
+    }
+    return false;
   }
 
 private:
   static constexpr uint64_t ranges_per_thread = 32;
+  static constexpr int32_t most_parts = 64;
+
+  struct alignas(64) Part {
+    uint64_t next;
+  };
+
+  uint64_t first_of(int32_t part) const {
+    return range_count_ * part / part_count_;
+  }
+
   const Launch &launch_;
   const uint64_t count_, length_, range_count_;
-  uint64_t taken_ = 0;
+  const int32_t part_count_;
+  Part parts_[most_parts];
 };
 
 // Calls work(thread, begin, end) over the numbers below `count`, which is not 0, until done or faulted.
@@ -44,7 +65,8 @@ template <class Work> void spread(const Launch &launch, uint64_t count, const Wo
       Thread thread = new_thread(launch);
       thread.index.x = rank;
       if (launch.arenas != nullptr) thread.arena = launch.arenas[rank];
-      for (uint64_t begin = 0, end = 0; ranges.take(begin, end);) private_work(thread, begin, end);
+      int32_t parts_done = 0;
+      for (uint64_t begin = 0, end = 0; ranges.take(parts_done, begin, end);) private_work(thread, begin, end);
       if (launch.arenas != nullptr) launch.arenas[rank] = thread.arena;
     });
   }
