@@ -43,6 +43,8 @@ void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *po
 Instruction *guard_value(Guard *guard, Instruction *invariant);
 Instruction *guard_sum(Guard *guard, Linear sum);
 Instruction *guard_address(Guard *guard, Instruction *base, Linear index);
+/* Computes all that it has asked for so far. A change to the function may leave those values impossible to copy. */
+void guard_settle(Guard *guard);
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment);
 void guard_close(Guard *guard, Block *passed);
 

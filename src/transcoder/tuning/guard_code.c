@@ -165,6 +165,19 @@ void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *po
       require_object(guard, guard_value(guard, object));
 }
 
+void guard_settle(Guard *guard) {
+  FOR_EACH (object, guard->objects) guard_value(guard, object);
+  FOR_EACH (test, guard->tests) guard_value(guard, test.condition);
+  FOR_EACH (condition, guard->conditions) guard_sum(guard, condition);
+  FOR_EACH (separation, guard->separations) {
+    const Extent extents[] = {separation.first, separation.second};
+    for (int i = 0; i < COUNT_OF(extents); i++) {
+      guard_address(guard, extents[i].base, extents[i].low);
+      guard_sum(guard, extents[i].high);
+    }
+  }
+}
+
 void guard_close(Guard *guard, Block *passed) {
   FOR_EACH (object, guard->objects) require_object(guard, guard_value(guard, object));
   FOR_EACH (test, guard->tests) {

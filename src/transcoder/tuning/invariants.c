@@ -16,6 +16,7 @@ static bool is_made_outside(const Instruction *instruction, const Block *header)
 
 static bool can_always_run(const Instruction *instruction) {
   Opcode op = instruction->op;
+  if (instruction_is_downcast(instruction)) return false;
   return (op >= OP_ADD && op <= OP_DIMENSION && op != OP_DIVIDE && op != OP_REMAINDER) || op == OP_THREAD_VALUE;
 }
 

@@ -3,7 +3,7 @@
 #include "ir/graph.h"
 #include "types/types.h"
 
-enum { FUEL = 300, MOST_BLOCK_THREADS = 1024, WIDE_BITS = 47, MOST_SHIFT = 30 };
+enum { FUEL = 400, MOST_BLOCK_THREADS = 1024, WIDE_BITS = 47, MOST_SHIFT = 30 };
 /* A larger factor is that of a hash, which is meant to overflow. */
 enum { LARGEST_STRIDE = 1 << 16 };
 
@@ -244,9 +244,12 @@ static Range of_induction(Prover *prover, Instruction *phi) {
   if (!falls) guess.low = start.low;
   guess.is_loose = start.is_loose;
   *hypothesis = &guess;
+  Range tested = range_of(prover, phi, facts_at(prover, phi->block->predecessors.items[back]));
   Range after = on_edge(prover, phi, back);
   *hypothesis = NULL;
-  return stays_within(prover, after, guess) ? guess : unknown;
+  /* If no test holds it back, the only way not to overflow would be a step of 0. */
+  bool is_held = falls ? !linear_equal(tested.low, guess.low) : !linear_equal(tested.high, guess.high);
+  return is_held && stays_within(prover, after, guess) ? guess : unknown;
 }
 
 static Range of_choice(Prover *prover, Instruction *value, FactList facts) {

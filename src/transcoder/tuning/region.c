@@ -98,15 +98,17 @@ bool region_is_steady_load(const Region *region, Instruction *load) {
   return source_of_load(region, load) != SOURCE_UNKNOWN;
 }
 
+bool instruction_is_downcast(const Instruction *value) {
+  if (value->op != OP_CONVERT || value->type->kind != TYPE_CLASS) return false;
+  return OPERAND(value, 0)->type->kind != TYPE_CLASS || !type_is_assignable(OPERAND(value, 0)->type, value->type);
+}
+
 static bool can_compute_early(const Region *region, Instruction *value) {
   switch (value->op) {
   case OP_SLOT: return false;
   case OP_DIVIDE:
   case OP_REMAINDER: return OPERAND(value, 1)->op == OP_CONSTANT && OPERAND(value, 1)->integer > 0;
-  /* Until a test has passed, the object may lack the fields of the class that it is cast to. */
-  case OP_CONVERT:
-    return value->type->kind != TYPE_CLASS ||
-           (OPERAND(value, 0)->type->kind == TYPE_CLASS && type_is_assignable(OPERAND(value, 0)->type, value->type));
+  case OP_CONVERT: return !instruction_is_downcast(value);
   case OP_THREAD_VALUE: return region->header || value->integer / 3 >= BLOCK_SIZE;
   case OP_LOAD: return region_is_steady_load(region, value);
   default: return value->op != OP_PARAMETER && value->op != OP_PHI && value->op <= OP_DELEGATE_METHOD;

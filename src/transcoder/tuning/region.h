@@ -47,6 +47,8 @@ Instruction *resident_of(Instruction *load, const char *field);
 Instruction *address_field(Instruction *address);
 /* It leads to a thread's own memory, to shared memory or to a literal. */
 bool address_is_private(Instruction *address);
+/* It must stay behind its test: until then, the object may lack the fields of the class that it is cast to. */
+bool instruction_is_downcast(const Instruction *value);
 /* Control never comes back from it. */
 bool block_faults(const Block *block);
 

@@ -5,7 +5,8 @@ static void remark(const Region *region, const Position *position, DiagnosticCod
 
 static void remark(const Region *region, const Position *position, DiagnosticCode code, const char *pattern, ...) {
   const Program *program = region->entry->function->program;
-  if (!program->options.reports_loops) return;
+  /* The loops of our own primitives are nothing that a user can change. */
+  if (!program->options.reports_loops || region->entry->method->owner->assembly->is_library) return;
   va_list arguments;
   va_start(arguments, pattern);
   const char *message = text_format_list(region->arena, pattern, arguments);

@@ -8,8 +8,11 @@
 #include "tuning/remarks.h"
 #include "tuning/slices.h"
 #include "types/attributes.h"
+#include "types/layout.h"
 
-enum { MOST_HOISTED_LOADS = 24, NATIVE_COST = 20, LIGHT_COST = 60, MODERATE_COST = 150, LOOP_COST = 1000 };
+/* A staged loop has 4 KiB for all that it captures. */
+enum { MOST_HOISTED_LOADS = 24, MOST_HOISTED_BYTES = 64 };
+enum { NATIVE_COST = 20, LIGHT_COST = 60, MODERATE_COST = 150, LOOP_COST = 1000 };
 /* With this many loads under way in each thread, the memory is kept busy. */
 enum { DEPTH = 4, MOST_COPIES = 32 };
 
@@ -45,6 +48,7 @@ static const char *name_of_load(const Region *region, Instruction *load) {
 /* The emitter finds an array's copy in constant memory by its static. */
 static bool is_worth_hoisting(const Instruction *load) {
   if (load->op != OP_LOAD) return load->op == OP_TYPE_ID && OPERAND(load, 0)->type->kind == TYPE_CLASS;
+  if (type_layout(load->type)->size > MOST_HOISTED_BYTES) return false;
   Field *field = OPERAND(load, 0)->op == OP_STATIC && load->type->kind == TYPE_ARRAY ? OPERAND(load, 0)->field : NULL;
   return !field || !(attributes_of_field(field, OUR_ATTRIBUTE("HybridConstant")).count ||
                      attributes_of_field(field, OUR_ATTRIBUTE("ConstantMemory")).count);
@@ -134,6 +138,7 @@ static bool unwatch_barriers(Region *region) {
 }
 
 static void tidy(Version *version) {
+  guard_settle(&version->guard);
   flatten_tidy(&version->region);
   version->guard.prover.facts = (Map){0};
 }

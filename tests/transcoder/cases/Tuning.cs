@@ -74,4 +74,12 @@ public static class Loops
         CUDAIntrinsics.__syncthreads();
         sums[threadIdx.x] = sum;
     }
+
+    // No test holds `place` back, so only a step of 0 would be sure not to overflow, and the guard must not ask for that.
+    // never: stride <= 0
+    [EntryPoint]
+    public static void Column(int[] sums, int[] table, int rows, int stride) => Parallel.For(0, sums.Length, i =>
+    {
+        for (int row = 0, place = i; row < rows; row++, place += stride) sums[i] += table[place];
+    });
 }

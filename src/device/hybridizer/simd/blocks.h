@@ -66,6 +66,9 @@ private:
 template <auto kernel, class... Arguments> void run_gangs(Thread &master, Arguments... arguments) {
   const Grid grid(*master.launch);
   machinery::spread(*master.launch, grid.units(), [=](Thread &thread, uint64_t begin, uint64_t end) {
+    // The launch may count on barriers that tuning has since folded away.
+    begin *= grid.unit();
+    end *= grid.unit();
     for (grid.seek(begin, thread.block, thread.index); begin < end; begin++, grid.step(thread.block, thread.index))
       kernel(thread, arguments..., grid.mask(thread.index));
   });
