@@ -12,7 +12,9 @@ static HybStatus check(CUresult result, const char *action) {
 }
 
 void graph_discard(Sequence *sequence) {
-  if (sequence->device == NULL || driver.cuCtxSetCurrent(sequence->device->context) != CUDA_SUCCESS) return;
+  if (sequence->device == NULL) return;
+  /* Even if this fails the graph must go, or the next replay would run it in place of a new one. */
+  driver.cuCtxSetCurrent(sequence->device->context);
   /* The driver lets a graph that still runs end first, but knows nothing of our pool. */
   if (sequence->graph != NULL) driver.cuGraphExecDestroy(sequence->graph);
   if (sequence->blocks != NULL) driver.cuCtxSynchronize();

@@ -115,6 +115,8 @@ HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault) {
     system_lock(&lock);
     bool is_ours = mailbox_take_fault(&module->deferred, 1, fault);
     CUresult result = is_ours ? clear_state(module) : CUDA_SUCCESS;
+    /* Until the state is clear no kernel can record a fault, so this one stays for the next call. */
+    if (result != CUDA_SUCCESS) __atomic_store_n(&module->deferred.fault->kind, fault->kind, __ATOMIC_RELEASE);
     system_unlock(&lock);
     if (!is_ours) continue;
     TRY(driver_check(result, "clear a fault of", module->satellite->path));

@@ -46,8 +46,9 @@ HybStatus hyb_resident_create(int64_t size, HybResident **resident) {
 
 static void free_sides(const Resident *resident) {
   for (int32_t ordinal = 0; ordinal < MOST_DEVICES; ordinal++) {
-    if (resident->own[ordinal] == NULL || driver.cuCtxSetCurrent(device_opened(ordinal)->context) != CUDA_SUCCESS)
-      continue;
+    if (resident->own[ordinal] == NULL) continue;
+    /* Nobody could be told of a failure, and there is no later chance, so each step is tried. */
+    driver.cuCtxSetCurrent(device_opened(ordinal)->context);
     driver.cuCtxSynchronize(); /* a launch that did not wait may still use it */
     driver.cuMemFree(driver_address(resident->own[ordinal]));
   }

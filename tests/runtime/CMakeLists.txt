@@ -8,7 +8,8 @@ set(here "${CMAKE_CURRENT_BINARY_DIR}")
 include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
-add_library(cuda_double SHARED cuda-double/devices.c cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c)
+add_library(cuda_double SHARED cuda-double/devices.c cuda-double/failures.c cuda-double/graphics.c
+            cuda-double/graphs.c cuda-double/memory.c)
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
@@ -43,8 +44,8 @@ add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
-               resident_test.c services_test.c shapes_test.c)
+               failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
+               resident_test.c scenarios.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -78,6 +79,8 @@ add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHI
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
 add_runtime_test(graphics double Double_CUDA ${on_double})
+add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608 HYBRIDIZER_COPY_THREADS=2
+                 OMP_NUM_THREADS=1)
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(bad-setting OMP Tests_OMP)
 

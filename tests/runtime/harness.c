@@ -124,6 +124,7 @@ static const struct {
     {"recording", run_recording_tests, true},
     {"gpus", run_gpu_tests, true},
     {"graphics", run_graphics_tests, true},
+    {"failures", run_failure_tests, true},
 };
 
 int main(int argc, char **argv) {

@@ -98,5 +98,6 @@ int run_gpu_tests(void);
 int run_pool_tests(void);
 int run_shape_tests(void);
 int run_graphics_tests(void);
+int run_failure_tests(void);
 
 #endif

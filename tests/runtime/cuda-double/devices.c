@@ -52,16 +52,19 @@ CUresult cuDeviceGetCount(int *count) {
 }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  DOUBLE_MAY_FAIL();
   *device = ordinal;
   return ordinal < (int)(sizeof contexts / sizeof *contexts) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+  DOUBLE_MAY_FAIL();
   (void)snprintf(name, (size_t)size, "Double %d", device);
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
+  DOUBLE_MAY_FAIL();
   const HybDeviceProperties properties = {.major = (int32_t)(double_architecture() / 10),
                                           .minor = (int32_t)(double_architecture() % 10),
                                           .multiprocessor_count = 2,
@@ -82,27 +85,32 @@ CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
 }
 
 CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device) {
+  DOUBLE_MAY_FAIL();
   (void)device;
   *bytes = (size_t)double_memory_bytes();
   return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  DOUBLE_MAY_FAIL();
   *context = &contexts[device];
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
+  DOUBLE_MAY_FAIL();
   current = context;
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetLimit(size_t *value, unsigned limit) {
+  DOUBLE_MAY_FAIL();
   *value = current->stack_bytes;
   return limit == CU_LIMIT_STACK_SIZE ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuCtxSetLimit(unsigned limit, size_t value) {
+  DOUBLE_MAY_FAIL();
   current->stack_bytes = value;
   return limit == CU_LIMIT_STACK_SIZE ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
@@ -148,6 +156,7 @@ static CUresult check_fat_binary(const uint8_t *image) {
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+  DOUBLE_MAY_FAIL();
   if (current == NULL) return DOUBLE_ERROR_INVALID_CONTEXT;
   Dl_info owner;
   bool is_cpu_code = strcmp(image, CUDA_DOUBLE_IMAGE) == 0 && dladdr(image, &owner) != 0;
@@ -155,6 +164,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   if (result != CUDA_SUCCESS) return result;
   *module = malloc(sizeof **module);
   if (*module == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  cuda_double_counts.objects++;
   (*module)->context = current;
   (*module)->library = is_cpu_code ? dlopen(owner.dli_fname, RTLD_NOW) : NULL;
   void **disguised = is_cpu_code ? (void **)dlsym((*module)->library, "cuda_double_code") : NULL;
@@ -163,11 +173,13 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
 }
 
 CUresult cuModuleUnload(CUmodule module) {
+  cuda_double_counts.objects--;
   free(module);
   return CUDA_SUCCESS;
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  DOUBLE_MAY_FAIL();
   if (module->library == NULL) return CUDA_ERROR_NOT_SUPPORTED;
   *function = malloc(sizeof **function);
   if (*function == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
@@ -189,16 +201,19 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule modul
 }
 
 CUresult cuFuncGetAttribute(int *value, unsigned attribute, CUfunction function) {
+  DOUBLE_MAY_FAIL();
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0;
   return function->kernel != NULL ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, unsigned attribute, int value) {
+  DOUBLE_MAY_FAIL();
   function->most_shared_bytes = value;
   return attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared) {
+  DOUBLE_MAY_FAIL();
   *blocks = shared <= (size_t)function->most_shared_bytes ? 2048 / threads : 0;
   return CUDA_SUCCESS;
 }
@@ -206,6 +221,7 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction fun
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                         unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void **parameters,
                         void **extra) {
+  DOUBLE_MAY_FAIL();
   if (current != function->context) return DOUBLE_ERROR_INVALID_CONTEXT;
   for (size_t i = 0; i < function->arguments_size / sizeof(void *); i++)
     if (double_is_foreign(((void **)parameters[1])[i])) return DOUBLE_ERROR_ILLEGAL_ADDRESS;

@@ -28,11 +28,30 @@ typedef struct {
   _Atomic int64_t uploaded_bytes, downloaded_bytes, filled_bytes;
   _Atomic int64_t waits;
   _Atomic int64_t device_bytes; /* in use now */
+  _Atomic int64_t objects;      /* allocations, modules, graphs, streams and events that exist now */
   _Atomic int64_t launches, graphs_made, graph_launches;
   _Atomic int32_t grid[3], block[3]; /* of the last launch */
 } CudaDoubleCounts;
 
 extern CudaDoubleCounts cuda_double_counts;
+
+/* Exported under the name cuda_double_failure. The calls that a launch can make are numbered from 1, except those that
+ * start the driver or release something. From `first` to `last` they give `error` and do nothing, but a wait still
+ * waits. */
+typedef struct {
+  _Atomic int64_t calls;
+  _Atomic int64_t first, last;
+  _Atomic CUresult error;
+} CudaDoubleFailure;
+
+/* Counts a call, and gives its error if it is one that must fail. */
+CUresult double_next_result(void);
+
+#define DOUBLE_MAY_FAIL()                                                                                              \
+  do {                                                                                                                 \
+    CUresult injected = double_next_result();                                                                          \
+    if (injected != CUDA_SUCCESS) return injected;                                                                     \
+  } while (0)
 
 enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_ILLEGAL_ADDRESS = 700 };
 

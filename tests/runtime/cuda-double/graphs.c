@@ -20,13 +20,17 @@ struct CUgraphExec_st {
 };
 
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+  DOUBLE_MAY_FAIL();
   if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
   *graph = calloc(1, sizeof **graph);
-  return *graph != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+  if (*graph == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  cuda_double_counts.objects++;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count,
                                  const CUDA_KERNEL_NODE_PARAMS *parameters) {
+  DOUBLE_MAY_FAIL();
   const DriverKernelNode *kernel = (const void *)parameters;
   if (count != (graph->last != NULL) || (count > 0 && dependencies[0] != graph->last)) return CUDA_ERROR_INVALID_VALUE;
   *node = calloc(1, sizeof **node + kernel->function->arguments_size);
@@ -41,9 +45,11 @@ CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph, const CUgraph
 
 /* It takes the graph's nodes, so a graph serves once. */
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags) {
+  DOUBLE_MAY_FAIL();
   if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
   *executable = malloc(sizeof **executable);
   if (*executable == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  cuda_double_counts.objects++;
   (*executable)->chain = *graph;
   *graph = (struct CUgraph_st){0};
   cuda_double_counts.graphs_made++;
@@ -51,6 +57,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, uns
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   cuda_double_counts.graph_launches++;
   CUresult result = CUDA_SUCCESS;
   for (CUgraphNode node = executable->chain.first; node != NULL && result == CUDA_SUCCESS; node = node->next) {
@@ -71,12 +78,14 @@ static void free_nodes(CUgraphNode node) {
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
+  cuda_double_counts.objects--;
   free_nodes(executable->chain.first);
   free(executable);
   return CUDA_SUCCESS;
 }
 
 CUresult cuGraphDestroy(CUgraph graph) {
+  cuda_double_counts.objects--;
   free_nodes(graph->first);
   free(graph);
   return CUDA_SUCCESS;

@@ -123,6 +123,7 @@ static CUresult allocate(void **address, size_t size, Kind kind) {
   *allocation = (Allocation){allocations, *address, size, kind, double_context()};
   allocations = allocation;
   pthread_mutex_unlock(&lock);
+  cuda_double_counts.objects++;
   if (kind == DEVICE) cuda_double_counts.device_bytes += (int64_t)size;
   ++*(kind == DEVICE ? &cuda_double_counts.allocations : &cuda_double_counts.pinned_allocations);
   return CUDA_SUCCESS;
@@ -138,6 +139,7 @@ static CUresult release(void *address, Kind kind) {
   if (allocation != NULL) *link = allocation->next;
   pthread_mutex_unlock(&lock);
   if (allocation == NULL) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.objects--;
   if (kind == DEVICE) cuda_double_counts.device_bytes -= (int64_t)allocation->size;
   free(allocation->memory);
   free(allocation);
@@ -145,12 +147,14 @@ static CUresult release(void *address, Kind kind) {
 }
 
 CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes) {
+  DOUBLE_MAY_FAIL();
   *total_bytes = (size_t)double_memory_bytes();
   *free_bytes = *total_bytes - (size_t)cuda_double_counts.device_bytes;
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
+  DOUBLE_MAY_FAIL();
   void *memory = NULL;
   CUresult result = allocate(&memory, size, DEVICE);
   *address = driver_address(memory);
@@ -162,6 +166,7 @@ CUresult cuMemFree_v2(CUdeviceptr address) {
 }
 
 CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+  DOUBLE_MAY_FAIL();
   (void)flags;
   return allocate(address, size, PINNED);
 }
@@ -171,17 +176,20 @@ CUresult cuMemFreeHost(void *address) {
 }
 
 CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *device, void *host, unsigned flags) {
+  DOUBLE_MAY_FAIL();
   *device = driver_address(host);
   return flags == 0 && kind_of(host, 1) == PINNED ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuPointerGetAttributes(unsigned count, unsigned *attributes, void **answers, CUdeviceptr address) {
+  DOUBLE_MAY_FAIL();
   if (count != 1 || attributes[0] != CU_POINTER_ATTRIBUTE_MEMORY_TYPE) return CUDA_ERROR_INVALID_VALUE;
   *(unsigned *)answers[0] = kind_of(driver_pointer(address), 1);
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   Operation copy = {.stream = stream, .to = driver_pointer(to), .from = driver_pointer(from), .size = size};
   CUresult result = enqueue(copy);
   cuda_double_counts.copies++;
@@ -204,6 +212,7 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size, CUstream 
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   if (kind_of(driver_pointer(to), size) == PAGEABLE) return CUDA_ERROR_INVALID_VALUE;
   cuda_double_counts.filled_bytes += (int64_t)size;
   return enqueue((Operation){.stream = stream, .to = driver_pointer(to), .size = size, .value = value});
@@ -212,12 +221,14 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstr
 CUresult cuCtxSynchronize(void) {
   cuda_double_counts.waits++;
   flush_until(NULL, INT64_MAX, true);
-  return double_has_context() ? CUDA_SUCCESS : DOUBLE_ERROR_INVALID_CONTEXT;
+  return double_has_context() ? double_next_result() : DOUBLE_ERROR_INVALID_CONTEXT;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+  DOUBLE_MAY_FAIL();
   *stream = malloc(sizeof **stream);
   if (*stream == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  cuda_double_counts.objects++;
   (*stream)->blocking = flags != CU_STREAM_NON_BLOCKING;
   return CUDA_SUCCESS;
 }
@@ -225,22 +236,27 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 CUresult cuStreamSynchronize(CUstream stream) {
   cuda_double_counts.waits++;
   double_flush(stream);
-  return CUDA_SUCCESS;
+  return double_next_result();
 }
 
 CUresult cuStreamDestroy_v2(CUstream stream) {
+  cuda_double_counts.objects--;
   double_flush(stream);
   free(stream);
   return CUDA_SUCCESS;
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  DOUBLE_MAY_FAIL();
   (void)flags;
   *event = calloc(1, sizeof **event);
-  return *event != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+  if (*event == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  cuda_double_counts.objects++;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   *event = (struct CUevent_st){stream, operation_count, (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6};
@@ -249,7 +265,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 CUresult cuEventSynchronize(CUevent event) {
   flush_until(event->stream, event->after, false);
-  return CUDA_SUCCESS;
+  return double_next_result();
 }
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
@@ -258,6 +274,7 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
 }
 
 CUresult cuEventDestroy_v2(CUevent event) {
+  cuda_double_counts.objects--;
   free(event);
   return CUDA_SUCCESS;
 }
