@@ -38,3 +38,12 @@ add_test_on_double(profile-on-double profiled)
 add_test(NAME managed/profile COMMAND $<TARGET_FILE:profiled>)
 set_tests_properties(managed/profile PROPERTIES LABELS managed TIMEOUT 120
                      ENVIRONMENT "HYBRIDIZER_FLAVOR=OMP;OMP_WAIT_POLICY=passive;DOTNET_ROOT=${main_ROOT}")
+
+hybridizer_add_kernels(stressed EXECUTABLE SOURCES Stressed.cs FLAVORS OMP)
+add_test_on_double(stress-on-double stressed)
+add_test(NAME managed/stress COMMAND $<TARGET_FILE:stressed>)
+set_tests_properties(managed/stress PROPERTIES LABELS managed TIMEOUT 120
+                     ENVIRONMENT "HYBRIDIZER_FLAVOR=OMP;DOTNET_ROOT=${main_ROOT}")
+# Waking a team of threads a million times would be most of the work.
+set_property(TEST managed/stress managed/stress-on-double APPEND PROPERTY ENVIRONMENT
+             OMP_NUM_THREADS=1 CUDA_DOUBLE_MEMORY_BYTES=67108864)
