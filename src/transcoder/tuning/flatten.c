@@ -4,6 +4,7 @@
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "passes/passes.h"
+#include "types/layout.h"
 #include "types/types.h"
 
 enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, LOOP_HELPER_SIZE = 100, MOST_KEY_OPERANDS = 3 };
@@ -77,6 +78,12 @@ static bool inline_round(Function *function) {
   return calls.count > 0;
 }
 
+static bool leads_to_object(const Instruction *value) {
+  Type *type = value->type;
+  if (type->kind == TYPE_ARRAY || (type_is_address(type) && type->element->kind != TYPE_VOID)) type = type->element;
+  return value->op != OP_STRING && type_layout(type)->has_references;
+}
+
 static const char *find_obstacle(const Function *function) {
   if (function->is_irreducible) return "it jumps into a loop";
   FOR_EACH_IN_FUNCTION (instruction, function) {
@@ -85,7 +92,7 @@ static const char *find_obstacle(const Function *function) {
       return "it makes a call that cannot be followed";
     if (instruction->op != OP_NATIVE || !instruction->subject) continue;
     FOR_EACH (operand, instruction->operands)
-      if (operand->type->kind == TYPE_CLASS && operand->op != OP_STRING) return "it hands an object to a header";
+      if (leads_to_object(operand)) return "it hands an object to a header";
   }
   return NULL;
 }

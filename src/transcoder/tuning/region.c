@@ -43,8 +43,13 @@ bool address_is_private(Instruction *address) {
 
 static void note_write(Region *region, Instruction *address) {
   address = instruction_strip_casts(address);
-  while (address->op == OP_ADVANCE || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS))
+  bool steps = false;
+  while (address->op == OP_ADVANCE || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS)) {
+    steps = address->op == OP_ADVANCE;
     address = instruction_strip_casts(OPERAND(address, 0));
+  }
+  /* A step from a number in an object leads to its neighbours. */
+  region->may_write_any_field |= steps && address->op == OP_FIELD && type_is_scalar(address->field->type);
   if (address->op == OP_FIELD || address->op == OP_STATIC)
     map_add_pair(region->arena, &region->written_fields, address->field, NULL);
   else if (address->op != OP_ELEMENT && address->op != OP_SLOT && !resident_of(address, "data"))

@@ -71,6 +71,7 @@ static void assume_aligned(Instruction *address, int alignment) {
   }
 }
 
+/* An invariant address is left alone: the guard may copy it, and would then assume what it is to test. */
 StringList views_align_structs(Guard *guard, const Touches *touches, const Views *views, bool loops_only) {
   Region *region = guard->region;
   StringList names = {0};
@@ -78,8 +79,9 @@ StringList views_align_structs(Guard *guard, const Touches *touches, const Views
   for (int i = 0; i < touches->all.count; i++) {
     const Touch *touch = &touches->all.items[i];
     if (!touch->index || touch->element->type->element->kind != TYPE_STRUCT || views_cover(views, touch) ||
-        region_source(region, touch->base) != SOURCE_ARGUMENT || touch->instruction->flags & FLAG_UNALIGNED ||
-        (loops_only && !touch->element->block->loop) || !facts_were_heeded(&guard->prover, touch->element->block, NULL))
+        region_is_invariant(region, touch->element) || region_source(region, touch->base) != SOURCE_ARGUMENT ||
+        touch->instruction->flags & FLAG_UNALIGNED || (loops_only && !touch->element->block->loop) ||
+        !facts_were_heeded(&guard->prover, touch->element->block, NULL))
       continue;
     const Layout *layout = type_layout(touch->element->type->element);
     int alignment = layout->size % 16 == 0 ? 16 : layout->size % 8 == 0 ? 8 : layout->size % 4 == 0 ? 4 : 1;

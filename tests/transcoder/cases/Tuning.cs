@@ -82,4 +82,14 @@ public static class Loops
     {
         for (int row = 0, place = i; row < rows; row++, place += stride) sums[i] += table[place];
     });
+
+    public struct Band { public int Low, High, Scale, Count; }
+
+    // The guard computes a total's address, and must not assume the alignment that it would test.
+    // never: aligned<16>(&bands
+    [EntryPoint]
+    public static void Counts(int[] values, Band[] bands) => Parallel.For(0, values.Length, i =>
+    {
+        if (values[i] >= bands[0].Low) Interlocked.Increment(ref bands[0].Count);
+    });
 }
