@@ -237,7 +237,10 @@ HybStatus hyb_resident_address(HybResident *shown, const HybSatellite *satellite
   *address = current_side(resident, gpu);
   if (*address != NULL) return HYB_OK;
   system_lock(&resident->lock);
-  HybStatus status = address_for(resident, gpu) == NULL ? update_for(resident, gpu) : HYB_OK;
+  HybStatus status = HYB_OK;
+  /* Only a launch uploads: until then the host may still write through a span. */
+  if (address_for(resident, gpu) == NULL)
+    status = gpu != NULL ? allocate_side(resident, gpu) : update_for(resident, NULL);
   *address = address_for(resident, gpu);
   system_unlock(&resident->lock);
   return status;

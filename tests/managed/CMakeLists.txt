@@ -31,7 +31,7 @@ function(add_test_on_double name program)
 endfunction()
 
 add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
-                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily)
+                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans)
 
 hybridizer_add_kernels(profiled EXECUTABLE SOURCES Profiled.cs FLAVORS OMP)
 add_test_on_double(profile-on-double profiled)

@@ -11,7 +11,7 @@ internal sealed unsafe class Transfer : IDisposable
 {
     readonly NativeBlock buffers = new(), relocations = new(), addresses = new(), before = new();
     readonly List<GCHandle> pins = [];
-    bool imageComesBack;
+    bool imageComesBack, imageHasWrittenArray;
 
     // Another thread may replace it in its ResidentStatics while this launch still uses it.
     ResidentMemory? residentImage;
@@ -46,7 +46,7 @@ internal sealed unsafe class Transfer : IDisposable
     {
         NativeBlock image = graph.Image;
         buffers.Resize(0);
-        imageComesBack = false;
+        imageComesBack = imageHasWrittenArray = false;
         long size = image.Size - argumentsEnd;
         if (size > 0)
             AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = size, Flags = HybBufferFlags.Upload });
@@ -56,6 +56,8 @@ internal sealed unsafe class Transfer : IDisposable
         {
             if (node.Kind == NodeKind.Kept) node.Buffer = graph.Nodes[graph.Links[node.FirstLink].Target].Buffer;
         }
+        // Even if it does not come back, a copy in constant memory would go stale.
+        if (imageHasWrittenArray) Buffers[0].Flags |= HybBufferFlags.Written;
         if (imageComesBack)
         {
             Buffers[0].Flags |= HybBufferFlags.Download | HybBufferFlags.Written;
@@ -106,6 +108,7 @@ internal sealed unsafe class Transfer : IDisposable
                 if (WriteBack.StartsAsZeros(node))
                     NativeMemory.Clear(image.Start + node.Offset, (nuint)(node.Count * node.Layout!.DeviceSize));
                 imageComesBack |= WriteBack.IsNeeded(node);
+                imageHasWrittenArray |= node.Owner is Array && node.Direction.Has(Direction.Written);
                 break;
         }
     }

@@ -122,8 +122,8 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     public void RefreshHost() => memory.RefreshHost();
 
     /// <summary>
-    /// Brings the device up to date now. After <see cref="HostPointer"/> or <see cref="AsSpan()"/> was used, it always
-    /// copies.
+    /// Brings the device up to date now. After <see cref="HostPointer"/> was used, it always copies; after
+    /// <see cref="AsSpan()"/>, unless a kernel's results would be lost.
     /// </summary>
     public void RefreshDevice() => memory.RefreshDevice();
 

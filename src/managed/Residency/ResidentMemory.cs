@@ -32,7 +32,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
     DeviceObjectEntry? deviceObjects;
 
     // Once a side's address is out, writes to it go unseen, so a refresh from it cannot be skipped.
-    bool hostIsExposed, deviceIsExposed;
+    bool hostIsExposed, deviceIsExposed, spanIsOut;
 
     internal ResidentMemory(Type element, long count, long size)
     {
@@ -104,7 +104,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     internal byte* ForWritingLater()
     {
-        hostIsExposed = true;
+        spanIsOut = true;
         return ForWriting();
     }
 
@@ -117,7 +117,9 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     internal void RefreshDevice()
     {
-        if (hostIsExposed) Check(hyb_resident_refresh_device(Native));
+        // A span ends with the next launch, so it cannot hold anything newer than what a kernel wrote.
+        if (hostIsExposed || (spanIsOut && Status != ResidentArrayStatus.HostNeedsRefresh))
+            Check(hyb_resident_refresh_device(Native));
         Check(hyb_resident_use_device(Native));
         GC.KeepAlive(this);
     }

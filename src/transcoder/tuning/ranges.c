@@ -247,6 +247,8 @@ static Range of_induction(Prover *prover, Instruction *phi) {
   Range tested = range_of(prover, phi, facts_at(prover, phi->block->predecessors.items[back]));
   Range after = on_edge(prover, phi, back);
   *hypothesis = NULL;
+  /* A counter that may wrap stays within a guess that is its whole type, but keeps to no steps. */
+  guess.is_loose |= after.is_loose;
   /* If no test holds it back, the only way not to overflow would be a step of 0. */
   bool is_held = falls ? !linear_equal(tested.low, guess.low) : !linear_equal(tested.high, guess.high);
   return is_held && stays_within(prover, after, guess) ? guess : unknown;

@@ -67,6 +67,12 @@ static Instruction *with_lambda(Lowering *lowering, const Instruction *source, c
 }
 
 Instruction *lowering_each_lane(Lowering *lowering, const Instruction *source) {
+  /* A user's function may return another type than its C# twin, and only a result that is used gets cast. */
+  if (source->op == OP_NATIVE && source->subject && !source->users.count) {
+    Instruction *call = with_lambda(lowering, source, "each_lane", lowering->mask, lowering->builder.universe->nothing);
+    call->pattern->scalar->type = call->type;
+    return call;
+  }
   Instruction *results = with_lambda(lowering, source, "each_lane", lowering->mask,
                                      lowering_varying_type(lowering->vectoriser, source->type));
   if (source->type->kind == TYPE_VOID || lowering->strides[source->id]) return results;
