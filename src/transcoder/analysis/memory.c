@@ -137,6 +137,8 @@ static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
   PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
            values = value_of(analysis, frame, OPERAND(instruction, 1));
   record_access(analysis, frame, instruction, addresses, true);
+  /* A native call lists all that it touches, even if it gives a number. */
+  if (!type_layout(OPERAND(instruction, 1)->type)->has_pointers) return;
   bool is_certain = !frame->function->is_library && !analysis->is_coarse;
   FOR_EACH (target, addresses) is_certain &= is_host(target);
   FOR_EACH (target, addresses) {

@@ -9,8 +9,9 @@
 
 /* Those that simd/mathematics.h has under the scalar name. */
 static const char plain_functions[] = " ceil copysign fabs floor rint sqrt trunc ";
+/* Not cbrt and log10: libmvec misses their whole results, which programs cast to int. */
 static const char masked_functions[] =
-    " acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp fma log log10 log2 pow sin sinh tan tanh ";
+    " acos acosh asin asinh atan atan2 atanh cos cosh exp fma log log2 pow sin sinh tan tanh ";
 
 static Instruction *scalar_copy(Lowering *lowering, const Instruction *source) {
   Instruction *copy = instruction_copy(lowering->builder.function, source);

@@ -73,6 +73,16 @@ static void report_host_type_objects(const Function *function, const Instruction
   }
 }
 
+/* Only a literal has a C string; any other is an object of UTF-16. */
+static void report_native_strings(const Function *function, const Instruction *native) {
+  if (native->op != OP_NATIVE || !native->subject) return;
+  FOR_EACH (operand, native->operands)
+    if (operand->type == function->program->universe->string && operand->op != OP_STRING &&
+        !instruction_is_zero(operand))
+      report_in(function, native->position, DIAGNOSTIC_CONSTRUCT,
+                "a string for the native function '%s' must be a literal, written in the call", native->text);
+}
+
 /* What was only a warning becomes an exception. */
 static void close_gaps(Function *function) {
   FOR_EACH_BLOCK (block, function) {
@@ -93,6 +103,7 @@ void report_unsupported(Program *program) {
     if (function->is_library) continue;
     FOR_EACH_IN_FUNCTION (instruction, function) {
       report_host_type_objects(function, instruction, type_class);
+      report_native_strings(function, instruction);
       report_instruction(function, instruction);
     }
   }

@@ -24,4 +24,10 @@ class Kernels
         Report("a \"b\"", pairs, out _);
         Either();
     }
+
+    [IntrinsicFunction("first_of")] static extern int First(int[] values);
+
+    // The number that comes back takes nothing of the array to the host.
+    [EntryPoint]
+    static void Numbers(int[] result, int count) => Parallel.For(0, count, i => result[i] = First(new int[count]));
 }
