@@ -6,6 +6,7 @@
 #include "emit/constant_memory.h"
 #include "emit/function.h"
 #include "emit/records.h"
+#include "emit/wrapping_steps.h"
 #include "types/attributes.h"
 
 #include <string.h>
@@ -113,6 +114,7 @@ Text emit_source(Unit *unit, const char *file_name) {
   Text text = {.arena = unit->arena}, prototypes = text, definitions = text, statics = text;
   growth_limit(program);
   atomic_lanes_separate(program);
+  wrapping_steps_hide(program);
   FOR_EACH (function, program->reached) function_write(unit, function, &prototypes, &definitions);
   FOR_EACH (entry, program->entry_points) write_kernel(unit, &definitions, entry);
   if (program->statics.count) {

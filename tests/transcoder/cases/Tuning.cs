@@ -92,4 +92,14 @@ public static class Loops
     {
         if (values[i] >= bands[0].Low) Interlocked.Increment(ref bands[0].Count);
     });
+
+    // A step that can jump the limit and wrap is hidden from ptxas; an ordinary one is not.
+    // emits: hyb::per_lane(0x55555556u)
+    // never: hyb::per_lane(3u)
+    [EntryPoint]
+    public static void Wraps(uint[] sums) => Parallel.For(0, sums.Length, i =>
+    {
+        for (uint k = 0; k < 0xFFFFFFFA && sums[i] < 99; k += 0x55555556) sums[i] += k & 15;
+        for (uint k = 0; k < 1000; k += 3) sums[i] ^= k;
+    });
 }
