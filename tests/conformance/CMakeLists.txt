@@ -1,4 +1,5 @@
-# Each folder is one program per SDK and kind of IL, and each .cs file in it holds a case of the same name.
+# Each folder is one program per SDK and kind of IL, and each .cs file in it holds a case of the same name, or
+# an abstract base for cases.
 # Tests are called conformance/FOLDER/CASE/FLAVOR/VARIANT; the target conformance_programs builds them all into bin/.
 option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
 
@@ -37,6 +38,10 @@ function(add_conformance_program name folder cases flavors sdk il)
   set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
   foreach(source IN LISTS cases)
     cmake_path(GET source STEM case)
+    file(STRINGS ${source} is_base REGEX "^public abstract class ${case} ")
+    if(is_base)
+      continue()
+    endif()
     foreach(flavor IN LISTS flavors)
       set(test conformance/${folder}/${case}/${flavor}/${variant})
       add_test(NAME ${test} COMMAND ${prefix_${flavor}} $<TARGET_FILE:${program}> ${flavor} ${case})

@@ -26,13 +26,7 @@ typedef struct {
 
 #define DEFAULT_KERNEL_OPTIONS                                                                                         \
   {                                                                                                                    \
-    .has_checks = true,  .trace = {                                                                      \
-      .level = -1,                                                                                                     \
-      .mask = UINT32_MAX,                                                                                              \
-      .block = -1,                                                                                                     \
-      .first_id = -1,                                                                                                  \
-      .last_id = INT64_MAX                                                                                             \
-    }                                                                                                                  \
+    .has_checks = true, .trace = {.level = -1, .mask = UINT32_MAX, .block = -1, .first_id = -1, .last_id = INT64_MAX } \
   }
 
 #endif

@@ -20,7 +20,8 @@ static class Checker
         while (done < Kernels.Length)
         {
             using Process child = Process.Start(new ProcessStartInfo(Environment.ProcessPath!,
-                [typeof(Checker).Assembly.Location, $"{done}"]) { RedirectStandardOutput = true })!;
+                [typeof(Checker).Assembly.Location, $"{done}"])
+            { RedirectStandardOutput = true })!;
             string? verdict = "";
             while (done < Kernels.Length && verdict is not null)
             {

@@ -39,12 +39,14 @@ sealed class Expressions(Dice dice, int danger)
     public Code Operand(Scope scope, Number type, int depth) =>
         dice.Percent(35) ? new Code($"{type.Literal(dice)}") : Value(scope, type, depth);
 
-    public Code Convert(Code value, Number from, Number to) => new(
-        from == to ? (FormattableString)$"{value}"
-        : from.IsFloat && !to.IsFloat ? $"(({to})Tame({value}))"
+    public Code Convert(Code value, Number from, Number to)
+    {
+        if (from == to) return new($"{value}");
+        if (from.IsFloat && !to.IsFloat) return new($"(({to})Tame({value}))");
         // Before .NET 10 this rounds twice, so it gets no more bits than a double has.
-        : from == Number.ULong && to.IsFloat ? (FormattableString)$"(({to})({value} >> 11))"
-        : $"(({to}){value})");
+        if (from == Number.ULong && to.IsFloat) return new($"(({to})({value} >> 11))");
+        return new($"(({to}){value})");
+    }
 
     string Counter(Scope scope) => scope.Counters.IsEmpty ? dice.Pick("m", "shift") : dice.PickFrom(scope.Counters);
 
@@ -201,7 +203,7 @@ sealed class Expressions(Dice dice, int danger)
             (2, () => $"Twice<{type}>({parameter} => {Value(inside, type, depth)}, {Next()})"),
             (1, () => $"Transform(new Scaler<{type}>({Next()}), {Next()})"),
             (1, () => $"(({Condition(scope, depth)} ? ({type}?){Next()} : null) ?? {Next()})"),
-            (1, () => $"(({Value(scope, Number.Int, depth)} & 3) switch {{ 0 => {Next()}, 2 => {Next()}, _ => {
-                Next()} }})")));
+            (1, () =>
+                $"(({Value(scope, Number.Int, depth)} & 3) switch {{ 0 => {Next()}, 2 => {Next()}, _ => {Next()} }})")));
     }
 }

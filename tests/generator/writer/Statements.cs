@@ -171,8 +171,9 @@ sealed class Statements(Dice dice, int danger, int depth)
             $"Span<{array.Type}> {name} = {array.Items}.AsSpan({dice.Pick("", "1", "3", "m", "shift")});",
             scope.With(array with { Name = name, Form = Form.Span }));
         (Code, Scope) ReferToElement(Sequence array) => Refer(expressions.Element(scope, array, 1), array.Type);
-        (Code, Scope) ReferToEither(Variable first) => Refer(new Code($"({Condition(scope)} ? ref {first.Name} : ref {
-            dice.PickFrom(writable.Where(variable => variable.Type == first.Type)).Name})"), first.Type);
+        (Code, Scope) ReferToEither(Variable first) =>
+            Refer(new Code($"({Condition(scope)} ? ref {first.Name} : ref {Like(first).Name})"), first.Type);
+        Variable Like(Variable first) => dice.PickFrom(writable.Where(variable => variable.Type == first.Type));
         return dice.Weighted(
             (14, () => Declare($"{type} {name} = {Value(scope, type)};", scope.With(new Variable(name, type)))),
             (4, () => Declare($"{type} {name} = {type.Literal(dice)};", scope.With(new Variable(name, type)))),
