@@ -9,15 +9,19 @@
 /* A function with only these gives all threads the same for the same arguments. */
 enum { EFFECTS_IMPERSONAL = EFFECT_READS | EFFECT_FAULTS | EFFECT_THREAD | EFFECT_RECURSION | EFFECT_STATIC_POINTERS };
 
+static bool is_scheduled(const Uniformity *uniformity) {
+  return uniformity->schedule.of_block != NULL;
+}
+
 const Instruction *uniformity_divergence(const Uniformity *uniformity, const Block *block) {
-  if (!schedule_is_possible(uniformity->function)) return block->index ? uniformity->first_varying_branch : NULL;
+  if (!is_scheduled(uniformity)) return block->index ? uniformity->first_varying_branch : NULL;
   const Waiting *others = stop_first_waiting(uniformity->schedule.of_block[block->index]);
   return others ? others->branch : NULL;
 }
 
 bool uniformity_outlives_loop(const Uniformity *uniformity, const Instruction *value, const Block *use) {
   if (!value->block || value->block == use) return false;
-  if (!schedule_is_possible(uniformity->function)) return uniformity->first_varying_branch && value->block->index;
+  if (!is_scheduled(uniformity)) return uniformity->first_varying_branch && value->block->index;
   const Schedule *schedule = &uniformity->schedule;
   /* Threads go to a fault at once. */
   while (schedule->of_block[use->index]->is_doomed && use->predecessors.count == 1) use = use->predecessors.items[0];
@@ -59,7 +63,7 @@ bool uniformity_call_varies(UniformityAnalysis *analysis, const Uniformity *call
 }
 
 static bool is_join(const Uniformity *uniformity, const Block *block) {
-  if (!schedule_is_possible(uniformity->function)) return uniformity->first_varying_branch;
+  if (!is_scheduled(uniformity)) return uniformity->first_varying_branch;
   const Stop *latch = uniformity->schedule.latch_of_block[block->index];
   return uniformity->schedule.of_block[block->index]->is_join || (latch && latch->is_join);
 }
@@ -117,10 +121,10 @@ static void solve(UniformityAnalysis *analysis, Uniformity *uniformity) {
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH_IN_FUNCTION (instruction, function) changed |= visit(analysis, uniformity, instruction);
-    if (changed && schedule_is_possible(function)) schedule_part(&uniformity->schedule, uniformity->varies);
+    if (changed && is_scheduled(uniformity)) schedule_part(&uniformity->schedule, uniformity->varies);
   }
-  uniformity->result_varies |= !schedule_is_possible(function) ? uniformity->first_varying_branch != NULL
-                                                               : LIST_LAST(uniformity->schedule.stops)->is_join;
+  uniformity->result_varies |= !is_scheduled(uniformity) ? uniformity->first_varying_branch != NULL
+                                                         : LIST_LAST(uniformity->schedule.stops)->is_join;
   uniformity->result_varies &= function->result->kind != TYPE_VOID;
 }
 
