@@ -9,15 +9,16 @@
 static void read_input(const uint8_t *bytes, size_t size, Diagnostics *diagnostics) {
   static MappedFile seed;
   if (!seed.size && !system_map_file("Seed.dll", &seed)) abort();
-  Image image = {.file = {diagnostics, "Seed.dll", bytes, size}};
-  Pdb pdb = {.file = image.file};
+  Image image = {0};
+  Pdb pdb = {0};
+  image.file = pdb.file = (InputFile){diagnostics, "Seed.dll", bytes, size};
   bool is_pdb = size >= 4 && memcmp(bytes, "BSJB", 4) == 0;
   if (is_pdb) image.file = (InputFile){diagnostics, "Seed.dll", seed.bytes, seed.size};
   image_read(&image);
   if (!is_pdb) describe_assembly(stdout, diagnostics->arena, &image);
   if (!is_pdb || pdb_read(diagnostics->arena, &pdb, &image)) return;
   /* A PDB that was accepted must not fail the build later. */
-  jmp_buf refused;
+  static jmp_buf refused;
   diagnostics->stop = &refused;
   if (setjmp(refused)) abort();
   describe_pdb(stdout, diagnostics->arena, &image, &pdb);
@@ -26,7 +27,8 @@ static void read_input(const uint8_t *bytes, size_t size, Diagnostics *diagnosti
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static jmp_buf stop;
   static Arena arena = {.exhausted = &stop};
-  if (!setjmp(stop)) read_input(bytes, size, &(Diagnostics){.arena = &arena, .stop = &stop, .is_muted = true});
+  Diagnostics diagnostics = {.arena = &arena, .stop = &stop, .is_muted = true};
+  if (!setjmp(stop)) read_input(bytes, size, &diagnostics);
   arena_free(&arena);
   return 0;
 }

@@ -53,6 +53,7 @@ struct alignas(16) Fiber {
 };
 
 HYB_INLINE Fiber &fiber_at(const FiberBlock &block, uint32_t rank) {
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the runtime refuses a block without threads
   return *block.warps[rank / warp_size].lanes[rank % warp_size];
 }
 
