@@ -3,23 +3,15 @@
 
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "ir/uses.h"
 #include "types/layout.h"
 
 enum { MOST_ACCESSES = 200 };
 
-/* False if the address goes anywhere else, or its fields may overlap. */
-static bool collect_accesses(Instruction *address, InstructionList *accesses) {
-  FOR_EACH (user, address->users) {
-    if (user->op == OP_FIELD) {
-      const Layout *layout = type_layout(user->field->owner);
-      if (layout->is_explicit || layout->repeat || !collect_accesses(user, accesses)) return false;
-      continue;
-    }
-    if (user->op != OP_LOAD && (user->op != OP_STORE || OPERAND(user, 1) == address)) return false;
-    if (user->flags & FLAG_VOLATILE || accesses->count == MOST_ACCESSES) return false;
-    LIST_PUSH(user->block->function->arena, *accesses, user);
-  }
-  return true;
+static bool is_separate_field(const Instruction *user) {
+  if (user->op != OP_FIELD) return false;
+  const Layout *layout = type_layout(user->field->owner);
+  return !layout->is_explicit && !layout->repeat;
 }
 
 static bool is_same_place(const Instruction *first, const Instruction *second) {
@@ -88,7 +80,7 @@ bool forward_struct_slots(Function *function) {
   bool changed = false;
   FOR_EACH (slot, slots) {
     InstructionList accesses = {0};
-    if (!collect_accesses(slot, &accesses)) continue;
+    if (!uses_are_accesses(slot, is_separate_field, &accesses) || accesses.count > MOST_ACCESSES) continue;
     FOR_EACH (access, accesses)
       if (access->op == OP_LOAD) changed |= forward_load(accesses, access);
   }

@@ -4,6 +4,7 @@
 #include "tuning/inner_loops.h"
 
 #include "ir/graph.h"
+#include "ir/uses.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
 #include "tuning/remarks.h"
@@ -92,10 +93,7 @@ static void defer(const Deferral *deferral, Instruction *length, Instruction *al
       &builder, OP_LESS, build_convert(&builder, build_convert(&builder, load, universe->int64), length->type), length);
   Instruction *index = build_select(&builder, is_valid, load, build_constant(&builder, load->type, 0));
   build_store(&builder, all_valid, build(&builder, OP_AND, is_valid->type, build_load(&builder, all_valid), is_valid));
-  FOR_EACH (user, load->users) {
-    FOR_EACH (operand, user->operands)
-      if (operand == load) OPERAND(user, operand_index) = index;
-  }
+  uses_replace(load, index);
   check_remove(deferral->check);
 }
 

@@ -3,6 +3,7 @@
 #ifndef HYBRIDIZER_REGION_H
 #define HYBRIDIZER_REGION_H
 
+#include "analysis/residents.h"
 #include "ir/program.h"
 
 typedef struct {
@@ -41,8 +42,6 @@ const char *region_name(const Region *region, Instruction *value);
 /* A new parameter of the function, for a value of the kernel. */
 Instruction *region_pass(Region *region, Instruction *argument, const char *name);
 
-/* Of a load: the resident array whose field of this name it reads, or null. */
-Instruction *resident_of(Instruction *load, const char *field);
 /* The field of an object, or the static, that an address lies in; else null. */
 Instruction *address_field(Instruction *address);
 /* It leads to a thread's own memory, to shared memory or to a literal. */

@@ -1,64 +1,32 @@
 #include "tuning/slices.h"
 
+#include "analysis/size_program.h"
+#include "ir/uses.h"
 #include "tuning/accesses.h"
 #include "types/layout.h"
 #include "types/types.h"
 
-enum { MOST_DEPTH = 8 };
-
-static bool add_step(EntryPoint *entry, HybSizeOperation operation, int64_t operand) {
-  LIST_PUSH(entry->function->arena, entry->loop_steps, ((HybSizeStep){operation, (int32_t)operand}));
-  return operand == (int32_t)operand;
-}
-
-static bool add_value(EntryPoint *entry, Instruction *value, int depth) {
-  static const HybSizeOperation operations[OPCODE_COUNT] = {[OP_ADD] = HYB_SIZE_ADD,
-                                                            [OP_SUBTRACT] = HYB_SIZE_SUBTRACT,
-                                                            [OP_MULTIPLY] = HYB_SIZE_MULTIPLY,
-                                                            [OP_DIVIDE] = HYB_SIZE_DIVIDE};
-  if (depth == MOST_DEPTH || (value->type->kind != TYPE_INT32 && value->type->kind != TYPE_INT64)) return false;
-  const Instruction *resident = resident_of(value, "count");
-  if (resident) return resident->op == OP_PARAMETER && add_step(entry, HYB_SIZE_COUNT, resident->integer);
-  switch (value->op) {
-  case OP_CONSTANT: return add_step(entry, HYB_SIZE_CONSTANT, value->integer);
-  case OP_PARAMETER: return value->type->kind == TYPE_INT32 && add_step(entry, HYB_SIZE_ARGUMENT, value->integer);
-  case OP_CONVERT: return add_value(entry, OPERAND(value, 0), depth + 1);
-  case OP_LENGTH: {
-    const Instruction *array = instruction_strip_casts(OPERAND(value, 0));
-    return array->op == OP_PARAMETER && add_step(entry, HYB_SIZE_ARGUMENT, array->integer);
-  }
-  default:
-    return operations[value->op] && add_value(entry, OPERAND(value, 0), depth + 1) &&
-           add_value(entry, OPERAND(value, 1), depth + 1) && add_step(entry, operations[value->op], 0);
-  }
-}
-
 void slices_find_bounds(EntryPoint *entry, Instruction *loop) {
+  SizeProgram bounds = {.arena = entry->function->arena, .is_exact = true};
   bool is_known = function_always_reaches(entry->function, (InstructionList){&loop, 1, 1}, false);
   for (int i = 0; i < instruction_first_argument(loop); i++)
-    is_known = is_known && add_value(entry, OPERAND(loop, i), 0);
-  if (!is_known) entry->loop_steps.count = 0;
+    is_known = is_known && size_program_add_value(&bounds, NULL, OPERAND(loop, i));
+  if (is_known) entry->loop_steps = bounds.steps;
 }
 
 static bool is_own_element(const Region *region, const Instruction *element) {
   return element->op == OP_ELEMENT && region_axis(region, OPERAND(element, 1)) == 0;
 }
 
-/* Collects the loads and stores; false if the address goes anywhere else. */
-static bool collect_accesses(Arena *arena, const Instruction *address, InstructionList *accesses) {
-  FOR_EACH (user, address->users) {
-    bool is_access = user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != address);
-    if (is_access) LIST_PUSH(arena, *accesses, user);
-    if (!is_access && (user->op != OP_FIELD || !collect_accesses(arena, user, accesses))) return false;
-  }
-  return true;
+static bool is_field(const Instruction *user) {
+  return user->op == OP_FIELD;
 }
 
 /* Follows an array from the kernel into the loop. */
 static bool is_sliced(const Region *region, const Instruction *array, InstructionList *accesses) {
   FOR_EACH (user, array->users) {
     if (user->op == OP_LENGTH || user->op == OP_CHECK_NULL || user->op == OP_CHECK_INDEX) continue;
-    if (is_own_element(region, user) && collect_accesses(region->arena, user, accesses)) continue;
+    if (is_own_element(region, user) && uses_are_accesses(user, is_field, accesses)) continue;
     if (user != region->call) return false;
     FOR_EACH (parameter, region->function->parameters)
       if (region_resolve(region, parameter) == array && !is_sliced(region, parameter, accesses)) return false;

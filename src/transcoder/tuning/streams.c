@@ -3,6 +3,7 @@
  * the iteration can touch the same memory, and a store may move down if nothing after it can. */
 #include "tuning/views.h"
 
+#include "ir/uses.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -43,16 +44,9 @@ static bool add_touch(Guard *guard, Views *streams, const Touch *touch) {
   return true;
 }
 
-/* The address gets replaced, so nothing else may see it. */
-static bool is_only_accessed(const Instruction *address) {
-  FOR_EACH (user, address->users) {
-    bool leads_on = user->op == OP_FIELD || (user->op == OP_CONVERT && type_is_address(user->type) &&
-                                             type_same_storage(user->type->element, address->type->element));
-    if (leads_on ? !is_only_accessed(user)
-                 : user->op != OP_LOAD && (user->op != OP_STORE || OPERAND(user, 1) == address))
-      return false;
-  }
-  return true;
+static bool is_field_or_twin(const Instruction *user) {
+  return user->op == OP_FIELD || (user->op == OP_CONVERT && type_is_address(user->type) &&
+                                  type_same_storage(user->type->element, OPERAND(user, 0)->type->element));
 }
 
 /* An element that an iteration may skip may not exist, and neither may one behind a check on a bare pointer. */
@@ -61,7 +55,8 @@ static bool choose_kind(const Region *region, View *stream) {
   bool reads = false, writes = false;
   FOR_EACH (touch, stream->touches) {
     Instruction *access = touch->instruction;
-    if (!is_only_accessed(touch->element)) return false;
+    /* The address gets replaced, so nothing else may see it. */
+    if (!uses_are_accesses(touch->element, is_field_or_twin, NULL)) return false;
     LIST_PUSH(region->arena, all, access);
     *(touch->writes ? &writes : &reads) = true;
     if (touch->writes && OPERAND(access, 1)->type == element_of(stream)) LIST_PUSH(region->arena, whole_stores, access);

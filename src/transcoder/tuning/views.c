@@ -1,5 +1,6 @@
 #include "tuning/views.h"
 
+#include "ir/uses.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -64,11 +65,7 @@ StringList views_mark_read_only(Guard *guard, const Touches *touches, const View
 static void assume_aligned(Instruction *address, int alignment) {
   Builder builder = builder_before(address->next);
   const char *name = text_format(builder.function->arena, "hyb::aligned<%d>", alignment);
-  Instruction *aligned = build_native(&builder, name, 0, address->type, address, NULL);
-  FOR_EACH (user, address->users) {
-    FOR_EACH (operand, user->operands)
-      if (operand == address) OPERAND(user, operand_index) = aligned;
-  }
+  uses_replace(address, build_native(&builder, name, 0, address->type, address, NULL));
 }
 
 /* An invariant address is left alone: the guard may copy it, and would then assume what it is to test. */

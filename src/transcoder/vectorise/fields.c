@@ -3,6 +3,7 @@
 #include "vectorise/vectoriser.h"
 
 #include "ir/builder.h"
+#include "ir/uses.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -25,14 +26,9 @@ static bool is_reinterpretation(const Instruction *cast) {
          to->kind != TYPE_BOOL;
 }
 
-static bool is_only_accessed(const Instruction *address) {
-  FOR_EACH (user, address->users) {
-    bool is_access = user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != address);
-    bool is_part = (user->op == OP_FIELD && !type_layout(user->field->owner)->repeat) ||
-                   (user->op == OP_CONVERT && is_reinterpretation(user));
-    if (is_part ? !is_only_accessed(user) : !is_access || user->flags & FLAG_VOLATILE) return false;
-  }
-  return true;
+static bool is_part(const Instruction *user) {
+  return user->op == OP_FIELD ? !type_layout(user->field->owner)->repeat
+                              : user->op == OP_CONVERT && is_reinterpretation(user);
 }
 
 static Instruction *reinterpret(Builder *builder, Instruction *value, Type *type) {
@@ -87,7 +83,7 @@ static bool widen_slots(Function *function) {
   InstructionList parts = {0};
   FOR_EACH_IN_FUNCTION (part, function) {
     const Instruction *slot = part->op == OP_FIELD || part->op == OP_CONVERT ? OPERAND(part, 0) : part;
-    if (slot->op == OP_SLOT && size_of(slot->type->element) <= MOST_BYTES && is_only_accessed(slot))
+    if (slot->op == OP_SLOT && size_of(slot->type->element) <= MOST_BYTES && uses_are_accesses(slot, is_part, NULL))
       LIST_PUSH(function->arena, parts, part);
   }
   FOR_EACH (part, parts) widen_accesses(part);
