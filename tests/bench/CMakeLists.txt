@@ -1,5 +1,5 @@
 # The target `benchmarks` builds one folder that runs wherever there is a .NET runtime. The targets `bench` and
-# `bench-cpu` build it and run the GPU suite and the CPU suite. docs/benchmarks.md says what they measure.
+# `bench-cpu` build it and run the GPU suite and the CPU suite. docs/performance.md says what they measure.
 file(GLOB managed_sources CONFIGURE_DEPENDS Program.cs harness/*.cs suites/*.cs workloads/*.cs)
 set(bin "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${bin}>")
