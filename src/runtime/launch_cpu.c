@@ -12,9 +12,13 @@
 #include <string.h>
 
 /* On a GPU such changes never reach the host, and all flavors must agree. */
+static bool discards_changes(const HybBuffer *buffer) {
+  return (buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 && (buffer->flags & (HYB_BUFFER_WRITTEN | HYB_BUFFER_ZERO)) != 0;
+}
+
+/* A memory checker knows no bounds within .NET's heap. */
 static bool needs_temporary(const HybBuffer *buffer) {
-  return buffer->resident == NULL && buffer->size > 0 && (buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 &&
-         (buffer->flags & (HYB_BUFFER_WRITTEN | HYB_BUFFER_ZERO)) != 0;
+  return buffer->resident == NULL && buffer->size > 0 && (discards_changes(buffer) || settings()->exact_allocations);
 }
 
 static void free_temporaries(const HybLaunch *request, int32_t count) {
@@ -30,8 +34,7 @@ static HybStatus place_buffers(const Launch *launch) {
     /* An empty buffer's own description has an address that no other buffer has. */
     buffer->address = buffer->size > 0 ? buffer->host : buffer;
     if (!needs_temporary(buffer)) continue;
-    buffer->address = aligned_alloc(64, ((size_t)buffer->size + 63) / 64 * 64);
-    if (buffer->address != NULL) continue;
+    if (posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
     free_temporaries(request, i);
     return FAIL(HYB_ERROR_MEMORY, "out of host memory: %s needs a copy of %" PRId64 " bytes", launch->entry->name,
                 buffer->size);
@@ -47,6 +50,14 @@ static void fill_buffers(const HybLaunch *request) {
       memset(buffer->address, 0, (size_t)buffer->size);
     else if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_UPLOAD) != 0)
       memcpy(buffer->address, buffer->host, (size_t)buffer->size);
+  }
+}
+
+static void copy_back(const HybLaunch *request) {
+  for (int32_t i = 0; i < request->buffer_count; i++) {
+    const HybBuffer *buffer = &request->buffers[i];
+    if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0)
+      memcpy(buffer->host, buffer->address, (size_t)buffer->size);
   }
 }
 
@@ -89,6 +100,7 @@ HybStatus launch_on_cpu(Launch *launch) {
 
   launch_measure_output(launch, &state);
   launch_mark_residents(launch);
+  copy_back(request);
   free_temporaries(request, request->buffer_count);
   return HYB_OK;
 }
