@@ -21,10 +21,30 @@ if(HYBRIDIZER_SECOND_DOTNET)
   endif()
 endif()
 
+# The caller's next programs are built by SDK, which is main or second, to IL that is release or debug.
+function(use_variant sdk il)
+  set(HYBRIDIZER_DOTNET "${${sdk}_ROOT}/dotnet")
+  set(HYBRIDIZER_DOTNET_VERSION ${${sdk}_MAJOR})
+  string(COMPARE EQUAL ${il} debug _HYBRIDIZER_DEBUG_IL)
+  return(PROPAGATE HYBRIDIZER_DOTNET HYBRIDIZER_DOTNET_VERSION _HYBRIDIZER_DEBUG_IL)
+endfunction()
+
 function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
 endfunction()
+
+# Either of these can stand in HYBRIDIZER_CXX, for a program whose kernels are also built with the real flags elsewhere.
+set(HYBRIDIZER_QUICK_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/quick-cxx.sh")
+set(HYBRIDIZER_SANITIZING_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/sanitizing-cxx.sh")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/probe.cpp" "#include <omp.h>\n")
+execute_process(COMMAND "${HYBRIDIZER_SANITIZING_CXX}" -fopenmp -shared probe.cpp -o probe.so
+                WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" RESULT_VARIABLE probe_status OUTPUT_QUIET ERROR_QUIET)
+if(NOT probe_status EQUAL 0)
+  add_skipped_test(sanitizers "needs clang++ with OpenMP, ASan and UBSan")
+  set(HYBRIDIZER_QUICK_CXX "${HYBRIDIZER_CXX}")
+  set(HYBRIDIZER_SANITIZING_CXX "${HYBRIDIZER_CXX}")
+endif()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
 foreach(suite IN LISTS suites)

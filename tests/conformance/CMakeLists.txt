@@ -1,7 +1,8 @@
 # Each folder is one program per SDK and kind of IL, and each .cs file in it holds a case of the same name, or
 # an abstract base for cases.
-# Tests are called conformance/FOLDER/CASE/FLAVOR/VARIANT; the target conformance_programs builds them all into bin/.
+# Tests are called conformance/FOLDER/FLAVOR/VARIANT; the target conformance_programs builds them all into bin/.
 option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
+option(HYBRIDIZER_TEST_SANITIZERS "Run every variant under ASan and UBSan, and CUDA under compute-sanitizer" OFF)
 
 add_custom_target(conformance_programs)
 
@@ -25,30 +26,44 @@ endforeach()
 # where one satellite for a folder would take nvcc many minutes, each case is a program, built only for the full matrix.
 set(large_folders fields programs)
 
-function(add_conformance_program name folder cases flavors sdk il)
-  set(variant ${il}-net${${sdk}_MAJOR})
-  set(program conformance-${name}-${variant})
+# The main variant is compiled as users' kernels are. Debug IL gets the sanitizers, and the rest is compiled quickly.
+function(choose_compiler sdk il)
+  if(il STREQUAL debug OR HYBRIDIZER_TEST_SANITIZERS)
+    set(HYBRIDIZER_CXX "${HYBRIDIZER_SANITIZING_CXX}" PARENT_SCOPE)
+  elseif(NOT sdk STREQUAL main)
+    set(HYBRIDIZER_CXX "${HYBRIDIZER_QUICK_CXX}" PARENT_SCOPE)
+  endif()
+endfunction()
 
-  set(HYBRIDIZER_DOTNET "${${sdk}_ROOT}/dotnet")
-  set(HYBRIDIZER_DOTNET_VERSION ${${sdk}_MAJOR})
-  string(COMPARE EQUAL ${il} debug _HYBRIDIZER_DEBUG_IL)
-  hybridizer_add_kernels(${program} EXECUTABLE SOURCES Harness.cs ${cases} FLAVORS ${flavors})
-  add_dependencies(conformance_programs ${program})
-
-  set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
-  foreach(source IN LISTS cases)
+function(list_cases result)
+  set(${result} "")
+  foreach(source IN LISTS ARGN)
     cmake_path(GET source STEM case)
     file(STRINGS ${source} is_base REGEX "^public abstract class ${case} ")
-    if(is_base)
-      continue()
+    if(NOT is_base)
+      list(APPEND ${result} ${case})
     endif()
-    foreach(flavor IN LISTS flavors)
-      set(test conformance/${folder}/${case}/${flavor}/${variant})
-      add_test(NAME ${test} COMMAND ${prefix_${flavor}} $<TARGET_FILE:${program}> ${flavor} ${case})
-      # Idle OpenMP threads must not spin while other tests want the processors.
-      set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120 LABELS "conformance;${flavor}"
-                           ENVIRONMENT "HYBRIDIZER_FLAVOR=${flavor};OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
-    endforeach()
+  endforeach()
+  return(PROPAGATE ${result})
+endfunction()
+
+function(add_conformance_program name sources flavors sdk il)
+  set(variant ${il}-net${${sdk}_MAJOR})
+  set(program conformance-${name}-${variant})
+  use_variant(${sdk} ${il})
+  choose_compiler(${sdk} ${il})
+  hybridizer_add_kernels(${program} EXECUTABLE SOURCES Harness.cs ${sources} FLAVORS ${flavors})
+  add_dependencies(conformance_programs ${program})
+
+  list_cases(cases ${sources})
+  set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
+  foreach(flavor IN LISTS flavors)
+    set(test conformance/${name}/${flavor}/${variant})
+    add_test(NAME ${test} COMMAND ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/run-cases.sh" ${flavor}
+                                  $<TARGET_FILE:${program}> ${cases})
+    # Idle OpenMP threads must not spin while other tests want the processors.
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 LABELS "conformance;${flavor}"
+                         ENVIRONMENT "OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
   endforeach()
 endfunction()
 
@@ -67,16 +82,16 @@ endfunction()
 
 function(add_large_folder folder cases)
   choose_cpu_flavors(flavors main release)
-  add_conformance_program(${folder} ${folder} "${cases}" "${flavors}" main release)
+  add_conformance_program(${folder} "${cases}" "${flavors}" main release)
   choose_cpu_flavors(flavors ${last_sdk} debug)
-  add_conformance_program(${folder} ${folder} "${cases}" "${flavors}" ${last_sdk} debug)
+  add_conformance_program(${folder} "${cases}" "${flavors}" ${last_sdk} debug)
   if(NOT HYBRIDIZER_NVCC OR NOT HYBRIDIZER_TEST_CUDA_MATRIX)
     add_skipped_test(conformance/${folder}/CUDA "needs nvcc and HYBRIDIZER_TEST_CUDA_MATRIX")
     return()
   endif()
   foreach(source IN LISTS cases)
     cmake_path(GET source STEM case)
-    add_conformance_program(${folder}-${case} ${folder} ${source} CUDA main release)
+    add_conformance_program(${folder}-${case} ${source} CUDA main release)
   endforeach()
 endfunction()
 
@@ -107,7 +122,7 @@ foreach(folder IN LISTS folders)
       if(HYBRIDIZER_NVCC AND (HYBRIDIZER_TEST_CUDA_MATRIX OR (sdk STREQUAL main AND il STREQUAL release)))
         list(APPEND flavors CUDA)
       endif()
-      add_conformance_program(${folder} ${folder} "${cases}" "${flavors}" ${sdk} ${il})
+      add_conformance_program(${folder} "${cases}" "${flavors}" ${sdk} ${il})
     endforeach()
   endforeach()
 endforeach()
@@ -119,4 +134,18 @@ add_test(NAME conformance/vectorised-share
                  "${CMAKE_CURRENT_BINARY_DIR}/vectorised-share" ${programs})
 set_tests_properties(conformance/vectorised-share PROPERTIES TIMEOUT 300 LABELS conformance)
 
-file(COPY run-all.sh DESTINATION "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+foreach(script IN ITEMS run-all.sh ../support/with-sanitizers.sh)
+  configure_file(${script} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" COPYONLY)
+endforeach()
+
+cmake_path(GET HYBRIDIZER_NVCC PARENT_PATH toolkit)
+find_program(HYBRIDIZER_COMPUTE_SANITIZER compute-sanitizer HINTS "${toolkit}")
+if(HYBRIDIZER_TEST_SANITIZERS AND HYBRIDIZER_NVCC AND HYBRIDIZER_COMPUTE_SANITIZER)
+  add_test(NAME conformance/compute-sanitizer
+           COMMAND "${HYBRIDIZER_WITH_GPU}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run-all.sh" CUDA
+                   "${HYBRIDIZER_COMPUTE_SANITIZER}" --error-exitcode 1)
+  set_tests_properties(conformance/compute-sanitizer PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600
+                       LABELS "conformance;CUDA" ENVIRONMENT "DOTNET_ROOT=${main_ROOT}")
+else()
+  add_skipped_test(conformance/compute-sanitizer "needs compute-sanitizer and HYBRIDIZER_TEST_SANITIZERS")
+endif()

@@ -1,18 +1,20 @@
 #!/bin/sh
-# Runs every conformance program in a folder that has a satellite of the given flavor. It needs a .NET runtime (set
-# DOTNET_ROOT) but no SDK and no build tree, so the folder can be built on one machine and carried to another:
-#   cmake --preset test -DHYBRIDIZER_TEST_ARCHITECTURES=90 && cmake --build build-test --target conformance_programs
-#   build-test/tests/conformance/bin/run-all.sh CUDA
+# Usage: run-all.sh FLAVOR [COMMAND...]
+# Runs every conformance program beside it that has a satellite of the flavor, under the command if there is one:
+#   run-all.sh CUDA compute-sanitizer --error-exitcode 1
+# It needs a .NET runtime (set DOTNET_ROOT) but no SDK and no build tree, so the folder can go to another machine.
 set -u
-flavor=${1:?usage: run-all.sh FLAVOR [FOLDER]}
-folder=${2:-$(dirname "$0")}
+flavor=${1:?usage: run-all.sh FLAVOR [COMMAND...]}
+shift
+folder=$(dirname "$0")
+[ $# -gt 0 ] || set -- "$folder/with-sanitizers.sh" "$flavor"
 passed=0
 failed=0
 for satellite in "$folder"/conformance-*_"$flavor".dll; do
   [ -f "$satellite" ] || continue
   program=${satellite%_"$flavor".dll}
   echo "== ${program##*/}"
-  if HYBRIDIZER_FLAVOR=$flavor "$program" "$flavor"; then
+  if HYBRIDIZER_FLAVOR=$flavor "$@" "$program" "$flavor"; then
     passed=$((passed + 1))
   else
     failed=$((failed + 1))
