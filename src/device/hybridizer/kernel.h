@@ -32,6 +32,9 @@
 // C# has the same unused parameters, variables and comparisons, and its compiler has already had its say.
 #ifdef __CUDACC__
 #pragma nv_diag_suppress 39, 68, 174, 177, 186, 514, 550
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wunused-value"
+#pragma clang diagnostic ignored "-Wtautological-compare"
 #endif
 
 namespace hyb {
