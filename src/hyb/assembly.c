@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "system.h"
 
@@ -105,6 +106,19 @@ bool assembly_has_entry_points(const Plan *plan) {
   return system_file_holds(plan_file(plan, ".dll"), name, sizeof name);
 }
 
+/* A cold compiler spends over a second on starting itself. The server is ours, not MSBuild's, since that one is shared
+ * with sandboxes in which the same path names another file. */
+static int start_with_server(const Plan *plan, const Step *step) {
+  StringList command = {0}, variables = {0};
+  list_add_list(&command, step->command);
+  LIST_ADD(&command, string_format("-shared:%s", system_server_name(plan->csc)), "-keepalive:300");
+  /* Each SDK looks in one of these for the .NET that is to run the server. */
+  const char *root = system_parent(plan->dotnet);
+  LIST_ADD(&variables, string_format("DOTNET_HOST_PATH=%s", plan->dotnet), string_format("DOTNET_ROOT=%s", root),
+           string_format("PATH=%s:%s", root, system_variable("PATH")));
+  return system_start_client(command, variables);
+}
+
 bool assembly_build(Build *build) {
   const Plan *plan = &build->plan;
   const char *implicit_path = plan_file(plan, ".implicit.cs");
@@ -120,6 +134,7 @@ bool assembly_build(Build *build) {
   /* The compiler ends before profiling itself could pay. */
   system_default_variable("DOTNET_TieredPGO", "0");
   Step step = {.title = "compile the C#"};
+  if (strcasecmp(system_variable("UseSharedCompilation"), "false") != 0) step.start = start_with_server;
   LIST_ADD(&step.command, plan->dotnet, "exec", plan->csc, "-noconfig", string_format("@%s", response_path));
   LIST_ADD(&step.inputs, plan->csc, response_path);
   list_add_list(&step.inputs, sources);

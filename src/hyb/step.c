@@ -80,7 +80,7 @@ static bool start(const Plan *plan, const Step *step, Run *run) {
     return write_record(run);
   }
   if (plan->verbose) printf("hybridizer: %s\n  %s\n", step->title, command_line(step->command));
-  run->process = system_start(step->command, log_path(step));
+  run->process = step->start ? step->start(plan, step) : system_start(step->command, log_path(step));
   return run->process != 0;
 }
 

@@ -15,6 +15,8 @@ typedef struct Step {
   bool is_cached;      /* needs one output, a depfile with every header, and show_output */
   /* If set, it gets what the command printed, unless that is nothing. */
   void (*show_output)(const Plan *plan, const struct Step *step, const char *output, bool succeeded);
+  /* If set, it stands in for system_start. It may add what has no bearing on the outputs. */
+  int (*start)(const Plan *plan, const struct Step *step);
 } Step;
 
 typedef struct {

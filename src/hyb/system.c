@@ -219,6 +219,32 @@ int system_start(StringList command, const char *log) {
   return process;
 }
 
+int system_start_client(StringList command, StringList variables) {
+  fflush(stdout);
+  pid_t holder = fork();
+  if (holder < 0) report_failure("run", command.items[0]);
+  if (holder != 0) return holder < 0 ? 0 : holder;
+  FOR_EACH (variable, variables) putenv((char *)variable);
+  StringList open_files = system_list("/proc/self/fd", "");
+  FOR_EACH (path, open_files) {
+    int descriptor = (int)strtol(system_file_name(path), NULL, 10);
+    if (descriptor > STDERR_FILENO) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
+  int process = start(command, NULL);
+  _exit(process && system_wait(process, command.items[0]) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static const char *file_identity(const char *path) {
+  struct stat status = {0};
+  stat(path, &status);
+  return string_format("%llx.%llx", (unsigned long long)status.st_dev, (unsigned long long)status.st_ino);
+}
+
+const char *system_server_name(const char *program) {
+  return string_format("hyb-%x-%s-%s-%s", geteuid(), file_identity("/proc/self/ns/mnt"), file_identity("/"),
+                       file_identity(program));
+}
+
 bool system_wait(int process, const char *program) {
   int status = 0;
   if (waitpid(process, &status, 0) < 0) return report_failure("wait for", program);

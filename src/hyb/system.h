@@ -69,6 +69,11 @@ bool system_is_terminal(FILE *stream);
 const char *system_find_program(const char *name);
 /* Returns the process, or 0. All that it prints goes to the file `log`, unless that is null. */
 int system_start(StringList command, const char *log);
+/* The same for a program that may leave a server behind, with `variables` (NAME=VALUE) in its environment. It inherits
+ * no lock, which the server would keep; a process in between holds them for as long as the program runs. */
+int system_start_client(StringList command, StringList variables);
+/* A name for a server of `program`, shared by those of this user's processes that see the same files at each path. */
+const char *system_server_name(const char *program);
 bool system_wait(int process, const char *program);
 /* Returns what the command printed, or null if it failed. */
 const char *system_capture(StringList command);
