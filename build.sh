@@ -44,8 +44,8 @@ run_demo() {
 }
 
 run_tests() {
-  set_up libcmocka-dev gdb clang
-  need_packages libclang-rt-dev
+  set_up libcmocka-dev gdb git clang
+  need_packages libclang-rt-dev libomp-dev
   local version
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||

@@ -6,11 +6,14 @@ set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
 
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
 set(architectures 90)
+set(HYBRIDIZER_HAS_GPU OFF)
 if(cards MATCHES "^([0-9]+)\\.([0-9])")
+  set(HYBRIDIZER_HAS_GPU ON)
   set(architectures ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 endif()
 set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures of the tests, as numbers")
 set(CMAKE_CUDA_ARCHITECTURES ${HYBRIDIZER_TEST_ARCHITECTURES})
+option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
 
 # The SDKs under test: main_ROOT and main_MAJOR, and second_ROOT and second_MAJOR if there is another.
 _hybridizer_describe_dotnet(main "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
@@ -37,6 +40,7 @@ endfunction()
 # Either of these can stand in HYBRIDIZER_CXX, for a program whose kernels are also built with the real flags elsewhere.
 set(HYBRIDIZER_QUICK_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/quick-cxx.sh")
 set(HYBRIDIZER_SANITIZING_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/sanitizing-cxx.sh")
+set(HYBRIDIZER_WITH_SANITIZERS "${CMAKE_CURRENT_SOURCE_DIR}/support/with-sanitizers.sh")
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/probe.cpp" "#include <omp.h>\n")
 execute_process(COMMAND "${HYBRIDIZER_SANITIZING_CXX}" -fopenmp -shared probe.cpp -o probe.so
                 WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" RESULT_VARIABLE probe_status OUTPUT_QUIET ERROR_QUIET)

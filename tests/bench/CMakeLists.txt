@@ -9,6 +9,7 @@ set(flavors OMP)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND flavors AVX2 AVX512)
 endif()
+set(cpu_flavors ${flavors})
 if(HYBRIDIZER_NVCC)
   list(APPEND flavors CUDA)
 endif()
@@ -16,11 +17,6 @@ hybridizer_add_kernels(benchmarks EXECUTABLE SOURCES ${managed_sources} FLAVORS 
 
 add_custom_target(bench COMMAND benchmarks gpu USES_TERMINAL VERBATIM)
 add_custom_target(bench-cpu COMMAND benchmarks cpu USES_TERMINAL VERBATIM)
-
-# These fail on a wrong result, never on a time.
-add_test(NAME bench.check COMMAND benchmarks check)
-add_test(NAME bench.gpu COMMAND benchmarks gpu --rounds 1)
-set_tests_properties(bench.gpu PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 
 # Builds a file in bin/ from files of this folder. No baseline depends on the configuration or on the project's flags.
 function(add_baseline file)
@@ -58,4 +54,18 @@ if(HYBRIDIZER_NVCC)
   add_baseline(libhandwritten_cuda.so COMMAND ${nvcc} -shared -Xcompiler -fPIC
                SOURCES handwritten/kernels.cu handwritten/limits.cu handwritten/transfers.cu)
   add_baseline(hello_cuda COMMAND ${nvcc} SOURCES hello/hello.cu)
+endif()
+
+# These fail on a wrong result, never on a time.
+if(HYBRIDIZER_NVCC AND NOT HYBRIDIZER_HAS_GPU AND NOT HYBRIDIZER_TEST_CUDA_MATRIX)
+  # nvcc would take minutes over what cannot run here, so that is built only when it is named.
+  set_target_properties(benchmarks benchmarks_unchecked hello_csharp PROPERTIES EXCLUDE_FROM_ALL ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}/check>")
+  hybridizer_add_kernels(benchmarks_check EXECUTABLE SOURCES ${managed_sources} FLAVORS ${cpu_flavors})
+  add_test(NAME bench.check COMMAND benchmarks_check check)
+  add_skipped_test(bench.gpu "no GPU")
+else()
+  add_test(NAME bench.check COMMAND benchmarks check)
+  add_test(NAME bench.gpu COMMAND benchmarks gpu --rounds 1)
+  set_tests_properties(bench.gpu PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()

@@ -1,7 +1,6 @@
 # Each folder is one program per SDK and kind of IL, and each .cs file in it holds a case of the same name, or
 # an abstract base for cases.
 # Tests are called conformance/FOLDER/FLAVOR/VARIANT; the target conformance_programs builds them all into bin/.
-option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
 option(HYBRIDIZER_TEST_SANITIZERS "Run every variant under ASan and UBSan, and CUDA under compute-sanitizer" OFF)
 
 add_custom_target(conformance_programs)
@@ -134,8 +133,8 @@ add_test(NAME conformance/vectorised-share
                  "${CMAKE_CURRENT_BINARY_DIR}/vectorised-share" ${programs})
 set_tests_properties(conformance/vectorised-share PROPERTIES TIMEOUT 300 LABELS conformance)
 
-foreach(script IN ITEMS run-all.sh ../support/with-sanitizers.sh)
-  configure_file(${script} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" COPYONLY)
+foreach(script IN ITEMS run-all.sh "${HYBRIDIZER_WITH_SANITIZERS}")
+  configure_file("${script}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" COPYONLY)
 endforeach()
 
 cmake_path(GET HYBRIDIZER_NVCC PARENT_PATH toolkit)

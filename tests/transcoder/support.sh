@@ -19,7 +19,9 @@ compile() {
   shift
   printf 'global using %s;\n' System System.Collections.Generic System.Runtime.InteropServices System.Threading \
     System.Threading.Tasks Hybridizer.Runtime.CUDAImports >Usings.cs
-  "$DOTNET_ROOT/dotnet" "$TEST_COMPILER" -nologo -noconfig -target:library -unsafe -optimize -debug:portable -warn:0 \
+  # The compiler's server saves a second of each run. SDKs differ in where they look for the .NET that runs it.
+  DOTNET_HOST_PATH=$DOTNET_ROOT/dotnet PATH=$DOTNET_ROOT:$PATH DOTNET_TieredPGO=0 "$DOTNET_ROOT/dotnet" \
+    "$TEST_COMPILER" -shared -nologo -noconfig -target:library -unsafe -optimize -debug:portable -warn:0 \
     "${references[@]/#/-reference:}" "-out:$name.dll" Usings.cs "$@"
 }
 

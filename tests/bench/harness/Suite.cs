@@ -3,6 +3,8 @@ using Hybridizer.Runtime.CUDAImports;
 
 public abstract class Suite(string chartTitle)
 {
+    static readonly string OwnName = typeof(Suite).Assembly.GetName().Name!;
+
     public Report Report { get; } = new();
 
     public Chart Chart { get; } = new(chartTitle);
@@ -15,9 +17,9 @@ public abstract class Suite(string chartTitle)
     public abstract void Run(Func<string, bool> isWanted);
 
     /// <summary>Throws rather than give the times of another flavor.</summary>
-    protected static HybRunner Runner(string flavor, string program = "benchmarks")
+    protected static HybRunner Runner(string flavor, string? program = null)
     {
-        string satellite = $"{program}_{flavor}.dll";
+        string satellite = $"{program ?? OwnName}_{flavor}.dll";
         HybRunner runner = flavor switch
         {
             "CUDA" => HybRunner.Cuda(satellite),
@@ -31,7 +33,7 @@ public abstract class Suite(string chartTitle)
     }
 
     protected static bool IsBuilt(string flavor) =>
-        File.Exists(Path.Join(AppContext.BaseDirectory, $"benchmarks_{flavor}.dll"));
+        File.Exists(Path.Join(AppContext.BaseDirectory, $"{OwnName}_{flavor}.dll"));
 
     /// <summary>OMP, and the vector flavors that can run here. Says which it leaves out.</summary>
     protected List<string> CpuFlavors()

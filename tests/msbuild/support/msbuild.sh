@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # the scripts that source this use its variables
-# Sourced by every test here. No package, template, tool or server is shared with the machine or with another test.
+# Sourced by every test here. No package, template or tool is shared with the machine or with another test.
 fixtures=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=tests/scenarios/support/scenario.sh
 source "$fixtures/../../scenarios/support/scenario.sh"
@@ -10,7 +10,7 @@ export DOTNET_ROOT=$SCENARIO_DOTNET PATH="$SCENARIO_DOTNET:$PATH" DOTNET_CLI_HOM
 export NUGET_PACKAGES="$work/it's \$packages" DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
 export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
 export DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_CLI_UI_LANGUAGE=en
-export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false MSBUILDTERMINALLOGGER=off
+export MSBUILDDISABLENODEREUSE=1 MSBUILDTERMINALLOGGER=off
 # MSBuild takes these as properties. nvcc is slow, so a test has to ask for it.
 export HybridizerNvcc=off HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
 export AppendTargetFrameworkToOutputPath=false RunAnalyzers=false
