@@ -2,8 +2,8 @@
  * leaves out because they may change with any release. */
 #include <stdio.h>
 
-#include "commands.h"
-#include "system.h"
+#include "base/system.h"
+#include "commands/commands.h"
 
 enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };
 

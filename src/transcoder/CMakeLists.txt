@@ -3,6 +3,5 @@ add_library(hybridizer_transcoder STATIC ${sources})
 target_include_directories(hybridizer_transcoder PUBLIC . ../device)
 target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
 
-find_package(Threads REQUIRED)
 find_package(EXPAT REQUIRED)
-target_link_libraries(hybridizer_transcoder PRIVATE EXPAT::EXPAT Threads::Threads m)
+target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_support PRIVATE EXPAT::EXPAT m)

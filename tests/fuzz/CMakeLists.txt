@@ -38,8 +38,8 @@ function(instrument objects)
     string(MAKE_C_IDENTIFIER "${objects}/${name}" name)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
     add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
-                       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${clang} "-I${source_root}/device" ${arg_OPTIONS}
-                               -MD -MF "${object}.d" -c "${source}" -o "${object}")
+                       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${clang} "-I${source_root}" "-I${source_root}/device"
+                               ${arg_OPTIONS} -MD -MF "${object}.d" -c "${source}" -o "${object}")
     list(APPEND ${objects} "${object}")
   endforeach()
   set(${objects} "${${objects}}" PARENT_SCOPE)
@@ -47,14 +47,14 @@ endfunction()
 
 # The code that parses is instrumented. The rest comes from the product's own libraries.
 find_package(EXPAT REQUIRED)
-set(libraries $<TARGET_FILE:hybridizer_hyb> $<TARGET_FILE:hybridizer_transcoder> ${EXPAT_LIBRARIES}
-              "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
+set(libraries $<TARGET_FILE:hybridizer_hyb> $<TARGET_FILE:hybridizer_transcoder> $<TARGET_FILE:hybridizer_support>
+              ${EXPAT_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
 set(commands "")
 set(fuzzers "")
 macro(add_fuzzer name runs)
   set(fuzzer "${CMAKE_CURRENT_BINARY_DIR}/fuzz_${name}")
   add_custom_command(OUTPUT "${fuzzer}" COMMAND ${clang} ${ARGN} ${libraries} -o "${fuzzer}"
-                     DEPENDS ${ARGN} hybridizer_hyb hybridizer_transcoder VERBATIM)
+                     DEPENDS ${ARGN} hybridizer_hyb hybridizer_transcoder hybridizer_support VERBATIM)
   add_test(NAME fuzz/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${fuzzer}" -runs=${runs})
   set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz ENVIRONMENT "${environment}")
   list(APPEND fuzzers "${fuzzer}")
@@ -71,10 +71,10 @@ instrument(transcoder SOURCES fuzz_transcoder.c OPTIONS ${options})
 add_fuzzer(readers 3000 ${readers} ${parsers})
 add_fuzzer(transcoder 100 ${transcoder} ${parsers})
 
-set(sources depfile.c plan.c trace_diff.c trace_file.c)
+set(sources steps/depfile.c steps/plan.c commands/trace_diff.c commands/trace_file.c)
 list(TRANSFORM sources PREPEND "${source_root}/hyb/")
 instrument(hyb SOURCES ${sources} fuzz_hyb.c
-           OPTIONS "-I${source_root}/hyb" "-I${source_root}/transcoder" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
+           OPTIONS "-I${source_root}/hyb" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
 add_fuzzer(hyb 1000 ${hyb})
 
 add_custom_target(fuzzers ALL DEPENDS ${fuzzers})

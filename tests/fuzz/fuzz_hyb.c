@@ -1,9 +1,9 @@
 /* The text that hyb reads: traces, plans and depfiles. */
 #include "target.h"
 
-#include "commands.h"
-#include "depfile.h"
-#include "plan.h"
+#include "commands/commands.h"
+#include "steps/depfile.h"
+#include "steps/plan.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   char path[] = "input.plan", seed[] = "seed.trace", tolerance[] = "--tolerance=1e-3", filter[] = "--filter=.";

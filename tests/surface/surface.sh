@@ -53,8 +53,8 @@ list_msbuild() {
 # From the parsers, since --help leaves out the older spellings.
 list_flags() {
   local flag='"\K--?[a-z][a-z-]*(?=")'
-  matches "$flag" tool/hybridizer.c | sed 's/^/hybridizer /'
-  matches "$flag|\(command, \"\K[a-z-]+" tool/hyb.c src/hyb/trace_diff.c | sed 's/^/hyb /'
+  matches "$flag" src/transcoder/command_line.c | sed 's/^/hybridizer /'
+  matches "$flag|\(command, \"\K[a-z-]+" tool/hyb.c src/hyb/commands/trace_diff.c | sed 's/^/hyb /'
 }
 
 list_environment() {
@@ -62,7 +62,7 @@ list_environment() {
 }
 
 list_diagnostics() {
-  tr -d ' \n' <src/transcoder/support/diagnostic_table.c | grep -oP '"\KHYB\d+",SEVERITY_\w+' |
+  tr -d ' \n' <src/support/diagnostic_table.c | grep -oP '"\KHYB\d+",SEVERITY_\w+' |
     sed 's/",SEVERITY_/ /' | sort
 }
 
