@@ -50,7 +50,6 @@ function(hybridizer_add_kernels name)
     _hybridizer_add_library()
     _hybridizer_add_c_interface()
   endif()
-  _hybridizer_sort_inputs()
   _hybridizer_write_plan()
   _hybridizer_add_command()
 
@@ -63,20 +62,16 @@ function(hybridizer_add_kernels name)
   set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
 endfunction()
 
-function(_hybridizer_sort_inputs)
-  set(generated_inputs "")
-  set(written_inputs "")
+function(_hybridizer_list_generated_inputs result)
+  set(${result} "")
   foreach(input IN LISTS arg_SOURCES arg_REFERENCES arg_BUILTINS)
     get_source_file_property(is_generated "${input}" GENERATED)
     cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${input}" is_in_build_tree)
     if(is_generated OR is_in_build_tree OR NOT EXISTS "${input}")
-      list(APPEND generated_inputs "${input}")
-    else()
-      list(APPEND written_inputs "${input}")
+      list(APPEND ${result} "${input}")
     endif()
   endforeach()
-  set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_WATCHED ${written_inputs})
-  return(PROPAGATE generated_inputs written_inputs)
+  return(PROPAGATE ${result})
 endfunction()
 
 # The Makefile generators add each depfile to what they knew before, so a file that is gone for good would keep the
@@ -114,7 +109,6 @@ binary=$<TARGET_FILE_NAME:${name}>
 kind=${kind}
 embed=${embed}
 libraries=${libraries}
-watched=${written_inputs}
 sources=${arg_SOURCES}
 references=${arg_REFERENCES}
 defines=${arg_DEFINES}
@@ -150,6 +144,7 @@ endfunction()
 function(_hybridizer_add_command)
   # The depfile lists every input. Naming a hand-written one here too would make the build tool stop short when it is
   # deleted, before hyb could take the satellites away.
+  _hybridizer_list_generated_inputs(generated_inputs)
   set(dependencies "${work}.plan" ${generated_inputs})
   if(TARGET hybridizer_package)
     list(APPEND dependencies hyb hybridizer hybridizer_runtime hybridizer_host hybridizer_assemblies

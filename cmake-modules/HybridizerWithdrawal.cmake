@@ -40,44 +40,49 @@ function(_hybridizer_withdraw_outdated_targets)
                   ERROR_QUIET)
 endfunction()
 
-# Runs at the end of configuring. A build stops at the first target that fails, so every target waits for one quick
-# step that withdraws what an edit has outdated. This orders the build, and makes nothing else run again.
-function(_hybridizer_add_watch)
+# Hybridizer's own targets, where it is a subproject, are left out.
+function(_hybridizer_list_project_targets result)
   get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
-  get_property(watched GLOBAL PROPERTY _HYBRIDIZER_WATCHED)
-  set(waiting "")
+  set(${result} "")
   set(directories "${CMAKE_SOURCE_DIR}")
   while(directories)
     list(POP_FRONT directories directory)
     get_property(binary_directory DIRECTORY "${directory}" PROPERTY BINARY_DIR)
-    # Hybridizer's own targets, where it is a subproject, come first.
     if(NOT binary_directory STREQUAL prefix)
       get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
       get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
       list(APPEND directories ${children})
-      list(APPEND waiting ${targets})
+      list(APPEND ${result} ${targets})
     endif()
   endwhile()
-  if(NOT waiting)
+  return(PROPAGATE ${result})
+endfunction()
+
+# Runs at the end of configuring. A build tool sees neither the environment nor an input that became older, and it stops
+# at the first target that fails. So each build starts with one quick step that withdraws whatever is outdated.
+function(_hybridizer_add_watch)
+  _hybridizer_list_project_targets(targets)
+  if(NOT targets)
     return()
   endif()
-
+  get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
   set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
-  _hybridizer_forget_dependencies(forget_dependencies hybridizer_watch)
-  # The depfile is written again when this list changes.
-  file(CONFIGURE OUTPUT "${generated}/.watch-list" CONTENT "@watched@" @ONLY)
-  add_custom_command(OUTPUT "${generated}/.watched"
-                     ${forget_dependencies}
-                     COMMAND "${prefix}/bin/hyb" --watch-plans "${generated}"
-                     DEPENDS "${generated}/.watch-list"
-                     DEPFILE "${generated}/.watched.d"
-                     COMMENT "Checking for outdated satellites"
-                     VERBATIM)
-  add_custom_target(hybridizer_watch DEPENDS "${generated}/.watched")
-  if(TARGET hybridizer_package)
-    add_dependencies(hybridizer_watch hyb)
+  set(marker "${generated}/.watched")
+  # As at the start of configuring, this may fail without harm.
+  add_custom_target(hybridizer_watch
+                    COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${generated}" 2> /dev/null || true
+                    BYPRODUCTS "${marker}"
+                    COMMENT "Checking for outdated satellites"
+                    VERBATIM)
+
+  # Ninja decides what to build before it runs any target, but after it has brought the inputs of build.ninja up to
+  # date. As one of those the step comes in time, and since the marker never changes, nothing follows from it.
+  if(CMAKE_GENERATOR MATCHES "Ninja" AND NOT CMAKE_SUPPRESS_REGENERATION)
+    file(CONFIGURE OUTPUT "${marker}" CONTENT "")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${marker}")
+    return()
   endif()
-  foreach(target IN LISTS waiting)
+  foreach(target IN LISTS targets)
     add_dependencies(${target} hybridizer_watch)
   endforeach()
 endfunction()

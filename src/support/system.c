@@ -42,7 +42,7 @@ bool system_file_exists(const char *path) {
   return access(path, F_OK) == 0;
 }
 
-static bool has_contents(const char *path, const char *bytes, size_t size) {
+bool system_has_contents(const char *path, const char *bytes, size_t size) {
   MappedFile old;
   if (!system_map_file(path, &old)) return false;
   bool same = old.size == size && memcmp(old.bytes, bytes, size) == 0;
@@ -69,7 +69,7 @@ bool system_replace_file(Arena *arena, const char *path, const char *bytes, size
 }
 
 bool system_update_file(Arena *arena, const char *path, const char *bytes, size_t size) {
-  return has_contents(path, bytes, size) || system_replace_file(arena, path, bytes, size, NULL);
+  return system_has_contents(path, bytes, size) || system_replace_file(arena, path, bytes, size, NULL);
 }
 
 void system_remove_file(const char *path) {

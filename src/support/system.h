@@ -18,6 +18,7 @@ typedef struct {
 bool system_map_file(const char *path, MappedFile *file);
 void system_unmap_file(MappedFile file);
 bool system_file_exists(const char *path);
+bool system_has_contents(const char *path, const char *bytes, size_t size);
 /* Replaces the file in one step, so that no reader and no interrupted build meets half of it. `modified` is its time
  * in nanoseconds, or null for the present. */
 bool system_replace_file(Arena *arena, const char *path, const char *bytes, size_t size, const int64_t *modified);

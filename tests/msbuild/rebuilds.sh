@@ -39,7 +39,7 @@ prints "result 21" bin/Debug/app
 edit Program.cs "// kernel" 'File.Delete("x");'
 fails run_build
 grep -qE "/Program\.cs\(9,[0-9]+\): error HYB[0-9]+: .*app\.csproj\]" "$log" || fail "no MSBuild error at the C# line"
-is_gone bin/Debug/app_OMP.dll
+is_gone bin/Debug/app_OMP.dll "$generated/app_OMP.dll"
 
 edit Program.cs 'File.Delete("x");' ""
 echo mine >bin/Debug/app_OMP.dll

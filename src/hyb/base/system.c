@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -51,9 +52,19 @@ FileStatus system_status(const char *path) {
   if (stat(path, &status) != 0) return (FileStatus){0};
   return (FileStatus){.exists = true,
                       .is_directory = S_ISDIR(status.st_mode),
+                      .is_file = S_ISREG(status.st_mode),
                       .size = status.st_size,
                       .modified = nanoseconds(status.st_mtim),
                       .changed = nanoseconds(status.st_ctim)};
+}
+
+const char *system_describe_files(StringList paths) {
+  Text lines = {.arena = memory_arena()};
+  FOR_EACH (path, paths) {
+    FileStatus status = system_status(path);
+    text_print(&lines, "%" PRId64 " %" PRId64 " %s\n", status.modified, status.size, path);
+  }
+  return text_string(&lines);
 }
 
 bool system_any_changed(StringList paths, int64_t since) {
@@ -70,6 +81,14 @@ FileContent system_read(const char *path) {
   FileContent content = {text_copy(memory_arena(), (const char *)file.bytes, file.size), file.size};
   system_unmap_file(file);
   return content;
+}
+
+bool system_files_equal(const char *first, const char *second) {
+  MappedFile file;
+  if (!system_map_file(first, &file)) return false;
+  bool are_equal = system_has_contents(second, (const char *)file.bytes, file.size);
+  system_unmap_file(file);
+  return are_equal;
 }
 
 bool system_file_holds(const char *path, const void *bytes, size_t size) {
@@ -118,6 +137,10 @@ bool system_write_content(const char *path, FileContent content) {
 
 bool system_write(const char *path, const char *text) {
   return system_write_content(path, (FileContent){text, strlen(text)});
+}
+
+bool system_write_dated(const char *path, const char *text, int64_t modified) {
+  return replace_file(path, (FileContent){text, strlen(text)}, &modified);
 }
 
 bool system_update(const char *path, const char *text) {

@@ -9,6 +9,7 @@
 typedef struct {
   bool exists;
   bool is_directory;
+  bool is_file; /* not a device or a pipe */
   int64_t size;
   int64_t modified; /* in nanoseconds */
   int64_t changed;  /* the same, but no program can set it back */
@@ -31,8 +32,11 @@ const char *system_resolve(const char *path);
 const char *system_parent(const char *path);
 
 FileStatus system_status(const char *path);
+/* A line for each: its time, its size and its path, apart by a blank. */
+const char *system_describe_files(StringList paths);
 bool system_any_changed(StringList paths, int64_t since);
 FileContent system_read(const char *path);
+bool system_files_equal(const char *first, const char *second);
 bool system_file_holds(const char *path, const void *bytes, size_t size);
 /* Loads a shared library from memory. `name` is for the error. */
 const void *system_find_symbol(FileContent library, const char *name, const char *symbol);
@@ -42,6 +46,7 @@ StringList system_list(const char *directory, const char *ending);
 /* A file is replaced in one step: no reader, and no interrupted build, ever meets half of it. */
 bool system_write(const char *path, const char *text);
 bool system_write_content(const char *path, FileContent content);
+bool system_write_dated(const char *path, const char *text, int64_t modified);
 /* Leaves a file that has this text alone, since its time is what tells a step that it changed. */
 bool system_update(const char *path, const char *text);
 bool system_copy(const char *from, const char *to, int64_t modified);

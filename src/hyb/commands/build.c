@@ -8,15 +8,7 @@
 #include "pipeline/assembly.h"
 #include "pipeline/deploy.h"
 #include "pipeline/satellite.h"
-#include "steps/depfile.h"
-
-static const char *stamp_path(const Plan *plan) {
-  return string_format("%s/stamp", plan->work_directory);
-}
-
-static const char *depfile_path(const Plan *plan) {
-  return string_format("%s.d", stamp_path(plan));
-}
+#include "steps/stamp.h"
 
 /* Two libraries may each bring a copy of a third. */
 static bool reference_libraries(Build *build) {
@@ -58,7 +50,6 @@ static bool build_satellites_only(Build *build) {
   return satellites_build(build);
 }
 
-/* The stamp gets the time at which the build began, so that a file saved while it runs counts as newer. */
 static bool run_steps(Build *build) {
   const Plan *plan = &build->plan;
   if (!system_change_directory(plan->work_directory) || !system_remove_partial_files(".") ||
@@ -68,19 +59,7 @@ static bool run_steps(Build *build) {
   int64_t started = system_status("started").modified;
   LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
   return (plan->satellites_only ? build_satellites_only(build) : build_everything(build, started)) &&
-         depfile_write(depfile_path(plan), stamp_path(plan), build->inputs) &&
-         system_copy("started", stamp_path(plan), started);
-}
-
-/* Without a stamp it has no satellites, or is being built at this moment. */
-static bool is_outdated(const Plan *plan) {
-  FileStatus stamp = system_status(stamp_path(plan));
-  StringList inputs = stamp.exists ? depfile_read(depfile_path(plan)) : (StringList){0};
-  for (int i = 0; i < inputs.count; i++) {
-    FileStatus input = system_status(inputs.items[i]);
-    if (!input.exists || input.modified > stamp.modified) return true;
-  }
-  return false;
+         stamp_write(build, started);
 }
 
 bool command_withdraw_outdated(const char *directory) {
@@ -88,22 +67,10 @@ bool command_withdraw_outdated(const char *directory) {
   StringList paths = system_list(directory, ".plan");
   for (int i = 0; i < paths.count; i++) {
     Plan plan;
-    if (!plan_read(paths.items[i], &plan) || (is_outdated(&plan) && !deploy_withdraw(&plan))) succeeded = false;
+    succeeded &= plan_read(paths.items[i], &plan) &&
+                 (!stamp_is_outdated(&plan) || (deploy_withdraw(&plan) && stamp_remove(&plan)));
   }
   return succeeded;
-}
-
-bool command_watch_plans(const char *directory) {
-  const char *stamp = string_format("%s/.watched", directory);
-  StringList watched = {0};
-  StringList paths = system_list(directory, ".plan");
-  for (int i = 0; i < paths.count; i++) {
-    Plan plan;
-    if (!plan_read(paths.items[i], &plan)) return false;
-    list_add_list(&watched, plan.watched);
-  }
-  return command_withdraw_outdated(directory) &&
-         depfile_write_disguised(string_format("%s.d", stamp), stamp, watched) && system_write(stamp, "");
 }
 
 /* The compilers of a killed build may still be writing, and their old code must not land among the new. */
@@ -111,9 +78,8 @@ static bool build_alone(Build *build) {
   const Plan *plan = &build->plan;
   if (!system_create_directories(plan->work_directory)) return false;
   int lock = system_lock(plan->work_directory);
-  bool succeeded =
-      system_remove(stamp_path(plan)) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(build);
-  if (!succeeded) deploy_withdraw(plan);
+  bool succeeded = stamp_remove(plan) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(build);
+  if (!succeeded) deploy_withdraw_after_failure(plan);
   system_unlock(lock);
   return succeeded;
 }

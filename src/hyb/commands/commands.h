@@ -19,12 +19,10 @@ typedef enum { TRACES_AGREE, TRACES_DIFFER, TRACES_NOT_COMPARED } TraceVerdict;
 /* The arguments end with a null. */
 TraceVerdict command_trace_diff(char **arguments);
 
-/* For build systems: see plan.h. Success leaves STEM/stamp, and in STEM/stamp.d the files that it depends on. */
+/* For build systems: see steps/plan.h and steps/stamp.h. */
 bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
-/* Withdraws the satellites of each plan in the folder whose inputs have changed since it was built. */
+/* Takes away the satellites and the stamp of each plan in the folder whose inputs have changed since it was built. */
 bool command_withdraw_outdated(const char *directory);
-/* Does that, and leaves the stamp `.watched` there, with a depfile of the files that people edit. */
-bool command_watch_plans(const char *directory);
 
 #endif

@@ -34,6 +34,12 @@ bool deploy_withdraw(const Plan *plan) {
          (!previous_directory || withdraw_from(plan, previous_directory));
 }
 
+/* `dotnet publish --no-build` would take them from the work directory, with the assembly that they failed for. */
+void deploy_withdraw_after_failure(const Plan *plan) {
+  deploy_withdraw(plan);
+  if (plan->satellites_only) withdraw_from(plan, plan->work_directory);
+}
+
 /* The plans of a target's other configurations are NAME@CONFIGURATION.plan. */
 static bool check_other_configurations(const Plan *plan) {
   StringList paths = system_list(system_parent(plan->path), ".plan");
@@ -67,14 +73,13 @@ static const char *destination_of(Build *build, const char *path) {
   return destination;
 }
 
-/* Programs in one folder share these files. A copy keeps the time of its original, so none dirties another. */
-static bool deploy_shared_file(Build *build, const char *path) {
+/* Programs in one folder share these files. One that is there already is left alone, so none dirties another. */
+static bool deploy_shared_file(Build *build, const char *path, int64_t started) {
   LIST_ADD(&build->inputs, path);
   const char *destination = destination_of(build, path);
-  FileStatus original = system_status(path);
-  FileStatus copy = system_status(destination);
-  return (copy.exists && copy.modified == original.modified && copy.size == original.size) ||
-         system_copy(path, destination, original.modified);
+  int64_t modified = system_status(path).modified;
+  bool is_there = system_status(destination).modified <= started && system_files_equal(path, destination);
+  return is_there || system_copy(path, destination, modified);
 }
 
 static StringList shared_files(const Plan *plan) {
@@ -121,7 +126,7 @@ bool deploy_program(Build *build, int64_t started) {
     return false;
   StringList shared = shared_files(plan);
   for (int i = 0; i < shared.count; i++)
-    if (!deploy_shared_file(build, shared.items[i])) return false;
+    if (!deploy_shared_file(build, shared.items[i], started)) return false;
 
   StringList own = own_files(plan);
   for (int i = 0; i < own.count; i++)

@@ -9,6 +9,7 @@
 
 /* Removes the plan's satellites, of every flavor, from its output folder and from the one that it had before. */
 bool deploy_withdraw(const Plan *plan);
+void deploy_withdraw_after_failure(const Plan *plan);
 /* Call after deploy_withdraw. Fails if someone else's file is where a satellite must go. */
 bool deploy_check_room(const Plan *plan);
 /* Copies the program, what it needs and then its satellites. None of the copies is newer than `started`, and all join

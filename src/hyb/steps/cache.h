@@ -9,11 +9,11 @@
 
 /* Stands for all that is known before the step runs: its command, the compiler, the environment and the source.
  * Null if the step has effects that a copy would not repeat. */
-const char *cache_key(const Step *step);
+const char *cache_key(const Plan *plan, const Step *step);
 /* Writes the step's output, depfile and log as a run would. False if there is no such result. */
-bool cache_restore(const Step *step, const char *key, const char *log);
+bool cache_restore(const Plan *plan, const Step *step, const char *key, const char *log);
 /* Call after a run; it keeps nothing if a header has changed since that `started`. Drops the results that have been
  * unused for longest. */
-bool cache_store(const Step *step, const char *key, const char *log, int64_t started);
+bool cache_store(const Plan *plan, const Step *step, const char *key, const char *log, int64_t started);
 
 #endif

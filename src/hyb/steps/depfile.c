@@ -46,25 +46,17 @@ static bool needs_link(const char *path) {
   return strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
 }
 
-static bool write_rule(const char *path, const char *target, StringList inputs, bool links_all) {
+bool depfile_write(const char *path, const char *target, StringList inputs) {
   const char *links = string_format("%s.links", path);
   StringList words = {0};
   LIST_ADD(&words, string_format("%s:", escape(target)));
   for (int i = 0; i < inputs.count; i++) {
     const char *input = inputs.items[i];
-    if (links_all || needs_link(input)) {
+    if (needs_link(input)) {
       input = string_format("%s/%d", links, i);
       if (!system_create_directories(links) || !system_link(input, inputs.items[i])) return false;
     }
     LIST_ADD(&words, escape(input));
   }
   return system_write(path, string_format("%s\n", list_join(words, " \\\n  ")));
-}
-
-bool depfile_write(const char *path, const char *target, StringList inputs) {
-  return write_rule(path, target, inputs, false);
-}
-
-bool depfile_write_disguised(const char *path, const char *target, StringList inputs) {
-  return write_rule(path, target, inputs, true);
 }

@@ -9,7 +9,5 @@ StringList depfile_parse(const char *rule);
 /* Empty if there is no such file. */
 StringList depfile_read(const char *path);
 bool depfile_write(const char *path, const char *target, StringList inputs);
-/* Names each input through a link, so that the build tool sees its time but never waits for a rule that makes it. */
-bool depfile_write_disguised(const char *path, const char *target, StringList inputs);
 
 #endif

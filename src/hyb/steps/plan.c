@@ -90,7 +90,6 @@ bool plan_read(const char *path, Plan *plan) {
   plan->binary = read_optional(reader, "binary");
   plan->embed = text_equal(read_optional(reader, "embed"), "1");
   plan->libraries = string_split(read_optional(reader, "libraries"), ";");
-  plan->watched = string_split(read_optional(reader, "watched"), ";");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->defines = read_list(&reader, "defines");

@@ -25,7 +25,6 @@ typedef struct {
   StringList sources;
   StringList references;
   StringList libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
-  StringList watched;   /* the inputs that no rule of the build makes */
   StringList defines;
   StringList builtins;
   StringList flavors;        /* get a satellite */

@@ -1,11 +1,11 @@
 #include "steps/step.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/system.h"
 #include "steps/cache.h"
 #include "steps/depfile.h"
+#include "steps/toolchain.h"
 
 typedef struct {
   const Step *step;
@@ -22,19 +22,11 @@ static const char *command_line(StringList command) {
   return list_join(words, " ");
 }
 
-static const char *describe_files(StringList paths) {
-  StringList lines = {0};
-  for (int i = 0; i < paths.count; i++) {
-    FileStatus status = system_status(paths.items[i]);
-    LIST_ADD(&lines, string_format("%" PRId64 " %" PRId64 " %s\n", status.modified, status.size, paths.items[i]));
-  }
-  return list_join(lines, "");
-}
-
-static StringList declared_inputs(const Step *step) {
+static StringList declared_inputs(const Plan *plan, const Step *step) {
   StringList inputs = {0};
   LIST_ADD(&inputs, step->command.items[0]);
   list_add_list(&inputs, step->inputs);
+  list_add_list(&inputs, toolchain_files(plan, step));
   return inputs;
 }
 
@@ -42,9 +34,18 @@ static StringList discovered_inputs(const Step *step) {
   return step->depfile ? depfile_read(step->depfile) : (StringList){0};
 }
 
-static const char *describe_run(const Run *run) {
-  return string_format("%s%s%s", run->before, describe_files(discovered_inputs(run->step)),
-                       describe_files(run->step->outputs));
+/* Where a new header would change the step's result, though none of its inputs has changed. */
+static StringList vacancies(const Plan *plan, const Step *step) {
+  StringList vacant = {0};
+  StringList paths = toolchain_namesakes(plan, step, toolchain_own_headers(plan, step, discovered_inputs(step)));
+  FOR_EACH (path, paths)
+    if (!system_status(path).exists) LIST_ADD(&vacant, path);
+  return vacant;
+}
+
+static const char *describe_run(const Plan *plan, const Run *run) {
+  return string_format("%s%s%s%s", run->before, system_describe_files(discovered_inputs(run->step)),
+                       system_describe_files(run->step->outputs), list_join(vacancies(plan, run->step), "\n"));
 }
 
 static const char *log_path(const Step *step) {
@@ -57,27 +58,28 @@ static void show_log(const Plan *plan, const Step *step, bool succeeded) {
 }
 
 /* If a header was saved meanwhile, nothing says which text went into the output, so the next build runs it again. */
-static bool write_record(const Run *run) {
-  const char *record = describe_run(run);
+static bool write_record(const Plan *plan, const Run *run) {
+  const char *record = describe_run(plan, run);
   return system_any_changed(discovered_inputs(run->step), run->started) || system_write(run->record_path, record);
 }
 
 static bool start(const Plan *plan, const Step *step, Run *run) {
   run->step = step;
   run->record_path = string_format("%s.record", step->outputs.items[0]);
-  run->before = string_format("%s\n%s", command_line(step->command), describe_files(declared_inputs(step)));
+  run->before = string_format("%s%s\n%s", toolchain_environment(plan, step->command.items[0]),
+                              command_line(step->command), system_describe_files(declared_inputs(plan, step)));
   const char *record = system_read(run->record_path).bytes;
-  if (record && text_equal(record, describe_run(run))) {
+  if (record && text_equal(record, describe_run(plan, run))) {
     if (plan->verbose) printf("hybridizer: %s: up to date\n", step->title);
     return true;
   }
   if (!system_write(run->record_path, "")) return false;
   run->started = system_status(run->record_path).changed;
-  run->cache_key = step->is_cached ? cache_key(step) : NULL;
-  if (run->cache_key && cache_restore(step, run->cache_key, log_path(step))) {
+  run->cache_key = step->is_cached ? cache_key(plan, step) : NULL;
+  if (run->cache_key && cache_restore(plan, step, run->cache_key, log_path(step))) {
     if (plan->verbose) printf("hybridizer: %s: taken from the cache\n", step->title);
     show_log(plan, step, true);
-    return write_record(run);
+    return write_record(plan, run);
   }
   if (plan->verbose) printf("hybridizer: %s\n  %s\n", step->title, command_line(step->command));
   run->process = system_start(step->command, log_path(step));
@@ -92,7 +94,8 @@ static bool finish(const Plan *plan, const Run *run) {
   if (!succeeded)
     return report_error("%s: failed to %s%s", plan->name, step->title,
                         system_is_nearly_full(".") ? "; no space is left on the device" : "");
-  return (!run->cache_key || cache_store(step, run->cache_key, log_path(step), run->started)) && write_record(run);
+  return (!run->cache_key || cache_store(plan, step, run->cache_key, log_path(step), run->started)) &&
+         write_record(plan, run);
 }
 
 static void note_inputs(Build *build, StringList paths) {
@@ -112,8 +115,11 @@ bool steps_run(Build *build, const Step *steps, int count) {
   for (int i = 0; i < count && succeeded; i++) succeeded = start(&build->plan, &steps[i], &runs[i]);
   for (int i = 0; i < count; i++) {
     if (runs[i].process && !finish(&build->plan, &runs[i])) succeeded = false;
-    note_inputs(build, declared_inputs(&steps[i]));
+    note_inputs(build, declared_inputs(&build->plan, &steps[i]));
     note_inputs(build, discovered_inputs(&steps[i]));
+    StringList vacant = vacancies(&build->plan, &steps[i]);
+    FOR_EACH (path, vacant)
+      LIST_ADD(&build->vacancies, *path == '/' ? path : string_format("%s/%s", build->plan.work_directory, path));
   }
   return succeeded;
 }

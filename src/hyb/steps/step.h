@@ -1,4 +1,4 @@
-/* step.h: runs a command unless it, and every file that it read and wrote, is as it was after its last success.
+/* step.h: runs a command unless it, its environment and every file that it read and wrote are as at its last success.
  * Deciding this here gives every build tool the same behaviour: one that cannot see that a generated file came out
  * unchanged would rerun nvcc after each edit of host code. Relative paths are in the plan's work directory. */
 #ifndef HYB_STEP_H
@@ -19,7 +19,8 @@ typedef struct Step {
 
 typedef struct {
   Plan plan;
-  StringList inputs; /* all that the steps so far have read outside the work directory */
+  StringList inputs;    /* all that the steps so far have read outside the work directory */
+  StringList vacancies; /* where a new file might hide one of those */
 } Build;
 
 /* Runs them side by side. */
