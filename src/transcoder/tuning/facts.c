@@ -67,7 +67,7 @@ static bool apply(Prover *prover, Range *range, Opcode op, int relation, Range o
     Linear limit = linear_constant(INT64_MAX >> (64 - 8 * relation));
     if ((op != OP_LESS && op != OP_LESS_EQUAL) || (relation < 8 && !prover_need(prover, other.high, limit)))
       return false;
-    if (!range->is_known) *range = (Range){linear_constant(0), other.high, true, other.is_loose};
+    if (!range->is_known) *range = (Range){.high = other.high, .is_known = true, .is_loose = other.is_loose};
     narrow(prover, range, OP_GREATER_EQUAL, (Range){.low = linear_constant(0)});
   }
   if (!range->is_known) return false;
@@ -101,6 +101,7 @@ Range facts_refine(Prover *prover, Instruction *value, Range range, FactList fac
       Range other = range_of(prover, OPERAND(comparison, !side), (FactList){facts.items, fact_index, fact_index});
       Range refined = range;
       if (apply(prover, &refined, side ? mirrored[op] : op, relation, other)) {
+        refined.may_have_wrapped = range.may_have_wrapped || range.is_loose || !range.is_known;
         range = refined;
         LIST_PUSH(prover->region->arena, prover->used, comparison);
       } else {

@@ -27,7 +27,7 @@ bool prover_need(Prover *prover, Linear first, Linear second) {
 }
 
 static Range between(Linear low, Linear high, bool is_loose) {
-  return (Range){low, high, linear_is_valid(low) && linear_is_valid(high), is_loose};
+  return (Range){low, high, .is_known = linear_is_valid(low) && linear_is_valid(high), .is_loose = is_loose};
 }
 
 static Range point(Linear value) {
@@ -248,7 +248,7 @@ static Range of_induction(Prover *prover, Instruction *phi) {
   Range after = on_edge(prover, phi, back);
   *hypothesis = NULL;
   /* A counter that may wrap stays within a guess that is its whole type, but keeps to no steps. */
-  guess.is_loose |= after.is_loose;
+  guess.is_loose |= after.is_loose || after.may_have_wrapped;
   /* If no test holds it back, the only way not to overflow would be a step of 0. */
   bool is_held = falls ? !linear_equal(tested.low, guess.low) : !linear_equal(tested.high, guess.high);
   return is_held && stays_within(prover, after, guess) ? guess : unknown;

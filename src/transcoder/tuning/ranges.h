@@ -7,9 +7,10 @@
 #include "tuning/region.h"
 
 typedef struct {
-  Linear low, high; /* both included */
-  bool is_known;    /* false for a 64-bit value about which there is nothing to say */
-  bool is_loose;    /* it only repeats the range of a type, which the data may be far from filling */
+  Linear low, high;      /* both included */
+  bool is_known;         /* false for a 64-bit value about which there is nothing to say */
+  bool is_loose;         /* it only repeats the range of a type, which the data may be far from filling */
+  bool may_have_wrapped; /* only tests of the value itself keep it from being loose */
 } Range;
 
 /* A condition and how it came out on the way to a block. */
