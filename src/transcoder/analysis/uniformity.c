@@ -19,12 +19,16 @@ const Instruction *uniformity_divergence(const Uniformity *uniformity, const Blo
   return others ? others->branch : NULL;
 }
 
+bool uniformity_is_doomed(const Uniformity *uniformity, const Block *block) {
+  return is_scheduled(uniformity) && uniformity->schedule.of_block[block->index]->is_doomed;
+}
+
 bool uniformity_outlives_loop(const Uniformity *uniformity, const Instruction *value, const Block *use) {
   if (!value->block || value->block == use) return false;
   if (!is_scheduled(uniformity)) return uniformity->first_varying_branch && value->block->index;
   const Schedule *schedule = &uniformity->schedule;
   /* Threads go to a fault at once. */
-  while (schedule->of_block[use->index]->is_doomed && use->predecessors.count == 1) use = use->predecessors.items[0];
+  while (uniformity_is_doomed(uniformity, use) && use->predecessors.count == 1) use = use->predecessors.items[0];
   for (const Block *loop = value->block->loop; loop && !block_is_in_loop(use, loop); loop = loop->outer_loop)
     if (schedule->latch_of_block[loop->index]->is_ragged) return true;
   return false;

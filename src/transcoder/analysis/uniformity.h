@@ -39,5 +39,7 @@ bool uniformity_outlives_loop(const Uniformity *uniformity, const Instruction *v
 bool uniformity_operand_varies(const Uniformity *uniformity, const Instruction *user, int index);
 /* A branch that may keep some of the threads that entered the function from this block, or null if there is none. */
 const Instruction *uniformity_divergence(const Uniformity *uniformity, const Block *block);
+/* Whether all that follows the start of the block is a fault. */
+bool uniformity_is_doomed(const Uniformity *uniformity, const Block *block);
 
 #endif

@@ -1,5 +1,5 @@
-/* obstacles.c: what lanes cannot do together, or would do only slowly. On the way to a fault anything goes, since one
- * lane runs that alone. */
+/* obstacles.c: what lanes cannot do together, or would do only slowly. One lane runs the way to a fault alone, so
+ * there anything goes that needs no other thread. */
 #include "vectorise/vectoriser.h"
 
 #include "ir/graph.h"
@@ -16,6 +16,11 @@ typedef struct {
 
 static bool is_shared_array(const Instruction *native) {
   return native->field && !fields_is_update(native);
+}
+
+static bool meets_other_threads(const Instruction *instruction) {
+  return instruction_effects(instruction) & EFFECT_BARRIER &&
+         !(instruction->op == OP_NATIVE && is_shared_array(instruction));
 }
 
 bool obstacles_is_seed(const Instruction *instruction) {
@@ -46,13 +51,21 @@ static int64_t bytes_of_local(const Instruction *local) {
   return bytes;
 }
 
+static bool is_large(Type *type) {
+  return type->kind == TYPE_STRUCT && type_layout(type)->size > MOST_VALUE_BYTES;
+}
+
 static const char *size_obstacle(Search *search, const Uniformity *uniformity, const Instruction *instruction) {
   if (!uniformity->varies[instruction->id]) return NULL;
   if (map_add_pair(search->vectoriser->arena, &search->seen, instruction, search))
     search->local_bytes += bytes_of_local(instruction);
   if (search->local_bytes > MOST_LOCAL_BYTES) return "has more than 16 KiB of locals";
-  bool is_large = instruction->type->kind == TYPE_STRUCT && type_layout(instruction->type)->size > MOST_VALUE_BYTES;
-  return is_large ? "copies a struct of more than 512 bytes" : NULL;
+  bool copies_large = is_large(instruction->type);
+  /* A uniform struct too becomes a vector, if each lane stores it or has its own last one from a loop. */
+  FOR_EACH (operand, instruction->operands)
+    copies_large |= is_large(operand->type) &&
+                    (instruction->op == OP_STORE || uniformity_operand_varies(uniformity, instruction, operand_index));
+  return copies_large ? "copies a struct of more than 512 bytes" : NULL;
 }
 
 static const char *own_obstacle(const Instruction *instruction, bool is_ragged) {
@@ -64,8 +77,10 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
                : NULL;
   if (effects & EFFECT_OUTPUT) return "prints or formats text";
   if (effects & EFFECT_HEAP) return "allocates on the heap";
-  if (instruction->op == OP_NATIVE && effects & EFFECT_BARRIER && !is_shared_array(instruction))
-    return "has a warp operation or a grid barrier";
+  if (instruction->op == OP_NATIVE && meets_other_threads(instruction)) return "has a warp operation or a grid barrier";
+  /* Lanes have the same one, and would race for what a program keeps for each thread. */
+  if (instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::thread_token"))
+    return "reads the id of its managed thread";
   if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
   bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE
@@ -96,13 +111,15 @@ static Obstacle search_instruction(Search *search, const Uniformity *uniformity,
 static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged) {
   const Function *function = uniformity->function;
   if (!map_add_pair(function->arena, &search->seen, uniformity, is_ragged ? uniformity : NULL)) return (Obstacle){0};
-  FOR_EACH_BLOCK (block, function) {
-    if (schedule_is_possible(function) && uniformity->schedule.of_block[block->index]->is_doomed) continue;
-    FOR_EACH_INSTRUCTION (instruction, block) {
-      Obstacle obstacle =
-          search_instruction(search, uniformity, instruction, is_ragged || is_in_ragged_loop(uniformity, block));
-      if (obstacle.reason) return obstacle;
-    }
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    const Block *block = instruction->block;
+    Obstacle obstacle = {0};
+    if (!uniformity_is_doomed(uniformity, block))
+      obstacle = search_instruction(search, uniformity, instruction, is_ragged || is_in_ragged_loop(uniformity, block));
+    else if (meets_other_threads(instruction))
+      obstacle =
+          (Obstacle){.reason = "waits for other threads on its way to a fault", .position = instruction->position};
+    if (obstacle.reason) return obstacle;
   }
   return (Obstacle){0};
 }

@@ -222,11 +222,21 @@ static Instruction *lower_vector(Lowering *lowering, const Instruction *source) 
   }
 }
 
+/* On the way to a fault the thread takes the index of one lane, so the emitter must not read the gang's again there. */
+static Instruction *lower_thread_index(Lowering *lowering, const Instruction *source) {
+  FOR_EACH (stop, lowering->uniformity->schedule.stops)
+    if (stop->is_doomed)
+      return lowering_pattern(&lowering->builder, source->type, instruction_effects(source) | EFFECT_READS,
+                              "hyb::thread_index(thread).x", OPERANDS(NULL));
+  return lowering_scalar(lowering, source);
+}
+
 Instruction *lowering_instruction(Lowering *lowering, const Instruction *source) {
   Opcode op = source->op;
-  if (lowering->lane) return op == OP_BARRIER ? NULL : lowering_scalar(lowering, source);
+  if (lowering->lane) return lowering_scalar(lowering, source);
   if (op == OP_CALL) return lower_call(lowering, source);
   if (!lowering->uniformity->varies[source->id]) return lower_uniform(lowering, source);
+  if (op == OP_THREAD_VALUE) return lower_thread_index(lowering, source);
   if (op == OP_LOAD || op == OP_STORE) return lowering_access(lowering, source);
   if (source->flags & FLAG_ON_STACK) return lowering_allocation(lowering, source);
   if (op == OP_FIELD || op == OP_ELEMENT || op == OP_ADVANCE) return lowering_address(lowering, source);

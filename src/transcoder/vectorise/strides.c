@@ -24,7 +24,7 @@ static bool has_known_accesses(const Uniformity *uniformity, const Instruction *
       if (!has_known_accesses(uniformity, user, offsets | step)) return false;
     } else if ((op != OP_LOAD && (op != OP_STORE || OPERAND(user, 1) == address)) || user->flags & FLAG_VOLATILE ||
                offsets % type_layout(address->type->element)->access_alignment ||
-               uniformity->schedule.of_block[user->block->index]->is_doomed) {
+               uniformity_is_doomed(uniformity, user->block)) {
       return false;
     }
   }
@@ -96,8 +96,7 @@ static int stride_of_phi(const Uniformity *uniformity, const int *strides, const
 
 static int stride_of(const Uniformity *uniformity, const int *strides, const Instruction *instruction) {
   Opcode op = instruction->op;
-  if (!uniformity->varies[instruction->id] || uniformity->schedule.of_block[instruction->block->index]->is_doomed)
-    return 0;
+  if (!uniformity->varies[instruction->id] || uniformity_is_doomed(uniformity, instruction->block)) return 0;
   if (op == OP_PHI) return stride_of_phi(uniformity, strides, instruction);
   if (op == OP_THREAD_VALUE) return 1;
   if (instruction->flags & FLAG_ON_STACK) return strides_is_interleaved(uniformity, instruction) ? 0 : STRIDE_VARIES;

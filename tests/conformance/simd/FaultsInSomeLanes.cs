@@ -42,6 +42,35 @@ public class FaultsInSomeLanes : Case
         throw new InvalidOperationException();
     }
 
+    // Tuning reads the index once, ahead of the branch.
+    [EntryPoint]
+    public static void KeepsIndex(int[] values)
+    {
+        for (int k = 0; k < values.Length; k++)
+        {
+            if (values[k] != threadIdx.x) continue;
+            values[0] = 1 / (threadIdx.x - 5);
+            throw new ArgumentException();
+        }
+    }
+
+    [EntryPoint]
+    public static void ThrowsAfterBarrier()
+    {
+        int[] shared = new SharedMemoryAllocator<int>().allocate(32);
+        shared[threadIdx.x] = 100 + threadIdx.x;
+        CUDAIntrinsics.__syncthreads();
+        throw new ArgumentException($"found {shared[21]}");
+    }
+
+    [EntryPoint]
+    public static void ThrowsAfterWarpBarrier(int limit)
+    {
+        if (blockIdx.x < limit) return;
+        CUDAIntrinsics.__syncwarp();
+        throw new ArgumentException("too many blocks");
+    }
+
     static void Fails(Action launch, Type type, params string[] texts)
     {
         try
@@ -91,5 +120,9 @@ public class FaultsInSomeLanes : Case
         dynamic kernels = runner.SetDistrib(2, 1, 24, 3, 1, 0).Wrap(this);
         for (int which = 0; which < types.Length; which++)
             Fails(() => kernels.Threads(which, new int[1]), types[which], "block (1, 0, 0), thread (21, 2, 0)");
+        runner.SetDistrib(1, 1, 32, 1, 1, 0);
+        Fails(() => runner.Bind(KeepsIndex)([40, 5]), typeof(DivideByZeroException), "thread (5, 0, 0)");
+        Fails(runner.Bind(ThrowsAfterBarrier), typeof(ArgumentException), "found 121");
+        Fails(() => runner.Bind(ThrowsAfterWarpBarrier)(0), typeof(ArgumentException), "too many blocks");
     }
 }

@@ -54,4 +54,17 @@ public class Vectorised
         Parallel.For(0, n, i => { while (Interlocked.Exchange(ref values[0], i) != 0) { } });
         Parallel.For(0, n, i => values[i] = values[i] < 9 ? 0 : throw new ArgumentException($"too large: {i}"));
     }
+
+    [System.Runtime.CompilerServices.InlineArray(100_000)]
+    public struct Large { int first; }
+
+    // says: Case.cs(67,9): note HYB0501: this loop runs as on OMP, because it copies a struct of more than 512 bytes
+    // says: Case.cs(68,9): note HYB0501: this loop runs as on OMP, because it calls
+    // says: which reads the id of its managed thread
+    [EntryPoint]
+    public static void SharedByLanes(int n, Large[] items, int[] counts)
+    {
+        Parallel.For(0, n, i => items[i] = default);
+        Parallel.For(0, n, i => counts[Environment.CurrentManagedThreadId & 63]++);
+    }
 }
