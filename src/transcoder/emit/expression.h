@@ -1,34 +1,24 @@
-/* expression.h: C++ text with its precedence, shared by the files that make it. */
+/* expression.h: what the files that make the text of expressions share. */
 #ifndef HYBRIDIZER_EXPRESSION_H
 #define HYBRIDIZER_EXPRESSION_H
 
 #include "emit/writer.h"
 
-typedef enum {
-  LEVEL_POSTFIX,
-  LEVEL_UNARY,
-  LEVEL_PRODUCT,
-  LEVEL_SUM,
-  LEVEL_BITS,
-  LEVEL_COMPARISON,
-  LEVEL_AND,
-  LEVEL_OR,
-  LEVEL_ANY
-} Level;
-
-typedef struct {
-  const char *text;
-  Level level;
-} Expression;
-
 Expression expression_make(Writer *writer, Level level, const char *pattern, ...) PRINTF_LIKE(3);
 /* The value's text, in parentheses if it binds less tightly than `level`. */
 const char *expression_at(Writer *writer, Instruction *value, Level level);
-/* The thing that an address points to. */
-Expression expression_of_place(Writer *writer, Instruction *address);
+/* It has no variable, so each use computes it. */
+bool expression_is_spelt_out(const Writer *writer, const Instruction *value);
+
+/* places.c: loads, stores, and the addresses and parts of things. */
+Expression expression_of_access(Writer *writer, Instruction *instruction);
+Expression expression_of_address(Writer *writer, Instruction *address);
+Expression expression_of_extract(Writer *writer, Instruction *extract);
 
 /* literals.c */
 Expression expression_of_constant(Writer *writer, const Instruction *constant);
+/* Of a signed integer, without its type. */
+Expression expression_of_number(Writer *writer, int64_t value);
 /* operations.c: calls, loops, allocations, checks and faults. */
 Expression expression_of_operation(Writer *writer, Instruction *instruction);
 /* name(thread, operands..., position), with the parts that its effects call for */

@@ -1,18 +1,15 @@
-/* expressions.c: operators, conversions and memory accesses. Where C++ leaves a result undefined, a helper of
+/* expressions.c: operators and conversions. Where C++ leaves a result undefined, a helper of
  * hybridizer/arithmetic.h gives .NET's. */
 #include "emit/expression.h"
 
-#include "emit/constant_memory.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/types.h"
 
-static Expression compute(Writer *writer, Instruction *instruction);
-
 Expression expression_make(Writer *writer, Level level, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  Expression expression = {text_format_list(writer->arena, pattern, arguments), level};
+  Expression expression = {.text = text_format_list(writer->arena, pattern, arguments), .level = level};
   va_end(arguments);
   return expression;
 }
@@ -21,90 +18,68 @@ static const char *wrap(Writer *writer, Expression expression, Level level) {
   return expression.level > level ? text_format(writer->arena, "(%s)", expression.text) : expression.text;
 }
 
-static bool is_spelt_out(const Writer *writer, const Instruction *value) {
+bool expression_is_spelt_out(const Writer *writer, const Instruction *value) {
   return value->op == OP_SLOT || !writer->values[value->id].variable;
 }
 
-static Expression use(Writer *writer, Instruction *value) {
-  if (is_spelt_out(writer, value)) return compute(writer, value);
+Expression expression_of_use(Writer *writer, Instruction *value) {
+  if (expression_is_spelt_out(writer, value)) return expression_of_definition(writer, value);
   LIST_PUSH(writer->arena, writer->uses, writer->values[value->id].variable);
-  return (Expression){LIST_LAST(writer->uses)->name, LEVEL_POSTFIX};
+  return (Expression){.text = LIST_LAST(writer->uses)->name, .level = LEVEL_POSTFIX};
 }
 
 const char *expression_at(Writer *writer, Instruction *value, Level level) {
-  return wrap(writer, use(writer, value), level);
+  return wrap(writer, expression_of_use(writer, value), level);
+}
+
+/* A 64-bit constant, or a smaller integer that has been widened with its sign. */
+static bool is_widened(const Writer *writer, const Instruction *value) {
+  if (value->type->kind != TYPE_INT64) return false;
+  if (value->op != OP_CONVERT || !expression_is_spelt_out(writer, value)) return value->op == OP_CONSTANT;
+  const Type *source = OPERAND(value, 0)->type;
+  return type_is_integer(source) && !type_is_unsigned(source);
+}
+
+static Expression without_widening(Writer *writer, Instruction *value) {
+  return value->op == OP_CONSTANT ? expression_of_number(writer, value->integer)
+                                  : expression_of_use(writer, OPERAND(value, 0));
+}
+
+Expression expression_of_assigned(Writer *writer, Instruction *value) {
+  return value->op == OP_CONSTANT && is_widened(writer, value) ? without_widening(writer, value)
+                                                               : expression_of_use(writer, value);
+}
+
+/* C++ brings both operands to the wider type, so arithmetic needs only one of them to say that it has 64 bits. */
+static bool is_widened_by_other(const Writer *writer, const Instruction *operation, int index) {
+  if (operation->op >= OP_SHIFT_LEFT && operation->op <= OP_NOT) return false;
+  if (!is_widened(writer, OPERAND(operation, index))) return false;
+  const Instruction *other = OPERAND(operation, !index);
+  if (!is_widened(writer, other)) return true;
+  /* Compilers warn of a comparison that the narrow type decides. */
+  if (instruction_is_comparison(operation))
+    return other->op != OP_CONSTANT || other->integer == (int32_t)other->integer;
+  return index == (OPERAND(operation, 0)->op != OP_CONSTANT);
 }
 
 /* In arithmetic, C++ widens a small integer as IL does; and `nullptr` needs no type beside a pointer. */
-static const char *operand_at(Writer *writer, Instruction *value, Level level) {
-  if (instruction_is_zero(value) && !type_is_value(value->type)) return "nullptr";
-  if (value->op == OP_CONVERT && value->type->kind == TYPE_INT32 && is_spelt_out(writer, value)) {
+static Expression operand_of(Writer *writer, const Instruction *operation, int index) {
+  Instruction *value = OPERAND(operation, index);
+  if (instruction_is_zero(value) && !type_is_value(value->type))
+    return (Expression){.text = "nullptr", .level = LEVEL_POSTFIX};
+  if (is_widened_by_other(writer, operation, index)) return without_widening(writer, value);
+  if (value->op == OP_CONVERT && value->type->kind == TYPE_INT32 && expression_is_spelt_out(writer, value)) {
     Type *source = OPERAND(value, 0)->type;
     if (type_is_integer(source) && type_scalar_size(source) < 4 && source->kind != TYPE_BOOL) value = OPERAND(value, 0);
   }
-  return expression_at(writer, value, level);
-}
-
-static const char *index_at(Writer *writer, Instruction *index, Level level) {
-  bool is_widened =
-      index->op == OP_CONVERT && index->type->kind == TYPE_INT64 && type_is_integer(OPERAND(index, 0)->type);
-  return expression_at(writer, is_widened && is_spelt_out(writer, index) ? OPERAND(index, 0) : index, level);
-}
-
-static const char *slot_name(Writer *writer, const Instruction *slot) {
-  Variable **variable = &writer->values[slot->id].variable;
-  if (!*variable) {
-    const char *type = cpp_type(writer->unit, slot->type->element);
-    *variable = values_new_variable(writer, slot->type->element, slot->text ? slot->text : "local");
-    (*variable)->is_declared = true;
-    text_print(&writer->storage, "  %s %s{};\n", type, (*variable)->name);
-  }
-  return (*variable)->name;
-}
-
-static bool names_a_place(const Instruction *address) {
-  return address->op == OP_SLOT || address->op == OP_STATIC || address->op == OP_FIELD || address->op == OP_ELEMENT;
-}
-
-static Instruction *without_idle_casts(const Writer *writer, Instruction *value) {
-  while (value->op == OP_CONVERT && is_spelt_out(writer, value) &&
-         type_same_storage(value->type, OPERAND(value, 0)->type))
-    value = OPERAND(value, 0);
-  return value;
-}
-
-/* The one field of an inline array stands for its first element. */
-static Expression member(Writer *writer, const char *base, const char *access, Field *field) {
-  bool is_repeated =
-      field->owner->kind == TYPE_STRUCT && !(field->flags & MEMBER_FLAG_STATIC) && type_layout(field->owner)->repeat;
-  return expression_make(writer, LEVEL_POSTFIX, "%s%s%s%s", base, access, record_member_name(writer->unit, field),
-                         is_repeated ? "[0]" : "");
-}
-
-static Expression spell_place(Writer *writer, Instruction *address) {
-  if (address->op == OP_SLOT) return (Expression){slot_name(writer, address), LEVEL_POSTFIX};
-  if (address->op == OP_STATIC) return member(writer, "statics(thread)", ".", address->field);
-  Instruction *base = without_idle_casts(writer, OPERAND(address, 0));
-  if (address->op != OP_FIELD)
-    return expression_make(writer, LEVEL_POSTFIX, "%s[%s]", expression_at(writer, base, LEVEL_POSTFIX),
-                           index_at(writer, OPERAND(address, 1), LEVEL_ANY));
-  if (names_a_place(base) && is_spelt_out(writer, base))
-    return member(writer, spell_place(writer, base).text, ".", address->field);
-  return member(writer, expression_at(writer, base, LEVEL_POSTFIX), "->", address->field);
-}
-
-Expression expression_of_place(Writer *writer, Instruction *address) {
-  address = without_idle_casts(writer, address);
-  if ((names_a_place(address) || address->op == OP_ADVANCE) && is_spelt_out(writer, address))
-    return spell_place(writer, address);
-  return expression_make(writer, LEVEL_UNARY, "*%s", expression_at(writer, address, LEVEL_UNARY));
+  return expression_of_use(writer, value);
 }
 
 static Expression helper_call(Writer *writer, const char *name, Instruction *instruction) {
-  const char *first = operand_at(writer, OPERAND(instruction, 0), LEVEL_ANY);
+  const char *first = operand_of(writer, instruction, 0).text;
   if (instruction->operands.count == 1) return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(%s)", name, first);
   return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(%s, %s)", name, first,
-                         operand_at(writer, OPERAND(instruction, 1), LEVEL_ANY));
+                         operand_of(writer, instruction, 1).text);
 }
 
 /* Bitwise operators and mixed logic always get parentheses, as compilers advise. */
@@ -114,8 +89,17 @@ static Expression infix(Writer *writer, Instruction *instruction, const char *sy
                   : level > LEVEL_COMPARISON  ? LEVEL_COMPARISON
                                               : level - 1;
   bool chains = level <= LEVEL_SUM || (level > LEVEL_COMPARISON && OPERAND(instruction, 0)->op == instruction->op);
-  const char *left = operand_at(writer, OPERAND(instruction, 0), chains ? level : tighter);
-  return expression_make(writer, level, "%s %s %s", left, symbol, operand_at(writer, OPERAND(instruction, 1), tighter));
+  Expression left = operand_of(writer, instruction, 0), right = operand_of(writer, instruction, 1);
+  const char *text = text_format(writer->arena, "%s %s %s", wrap(writer, left, chains ? level : tighter), symbol,
+                                 wrap(writer, right, tighter));
+  return (Expression){text, level, level <= LEVEL_BITS ? left.text : NULL, symbol, right.text};
+}
+
+const char *expression_of_assignment(Writer *writer, const char *place, Expression value) {
+  if (!text_equal(value.left, place)) return text_format(writer->arena, "%s = %s", place, value.text);
+  if (value.level == LEVEL_SUM && text_equal(value.right, "1") && *place != '*')
+    return text_format(writer->arena, "%s%s%s", place, value.symbol, value.symbol);
+  return text_format(writer->arena, "%s %s= %s", place, value.symbol, value.right);
 }
 
 static Expression arithmetic(Writer *writer, Instruction *instruction) {
@@ -158,9 +142,25 @@ static Expression comparison(Writer *writer, Instruction *instruction, bool is_o
   return infix(writer, instruction, symbols[is_opposite ? opcode_opposite(op) : op], LEVEL_COMPARISON);
 }
 
+static bool is_cuda(const Writer *writer) {
+  return text_equal(writer->unit->program->universe->flavor, "CUDA");
+}
+
+/* CUDA's are unsigned, but C#'s are not. None reaches 2^31, so any wide enough integer can take them directly. */
+static Expression thread_value(Writer *writer, const Instruction *value, Type *type) {
+  static const char *const variables[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+  static const char *const functions[] = {"thread_index", "block_index", "block_size", "grid_size"};
+  int which = (int)value->integer / 3, axis = 'x' + (int)value->integer % 3;
+  if (!is_cuda(writer)) return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(thread).%c", functions[which], axis);
+  return expression_make(writer, LEVEL_POSTFIX, "%s(%s.%c)", cpp_type(writer->unit, type), variables[which], axis);
+}
+
 static Expression conversion(Writer *writer, Instruction *value, Type *type) {
   Type *from = value->type;
-  if (type_same_storage(from, type)) return use(writer, value);
+  if (type_same_storage(from, type)) return expression_of_use(writer, value);
+  if (value->op == OP_THREAD_VALUE && type->kind == TYPE_INT64 && expression_is_spelt_out(writer, value) &&
+      is_cuda(writer))
+    return thread_value(writer, value, type);
   if (type->kind == TYPE_BOOL && type_is_integer(from))
     return expression_make(writer, LEVEL_COMPARISON, "%s != 0", expression_at(writer, value, LEVEL_SUM));
   if (type->kind == TYPE_ARRAY)
@@ -171,7 +171,7 @@ static Expression conversion(Writer *writer, Instruction *value, Type *type) {
     return expression_make(writer, LEVEL_POSTFIX, "hyb::saturate<%s>(%s)", name,
                            expression_at(writer, value, LEVEL_ANY));
   if (type_is_integer(from) && type_is_integer(type) && type_scalar_size(type) == 2 && type_scalar_size(from) > 2 &&
-      text_equal(type->universe->flavor, "CUDA"))
+      is_cuda(writer))
     return expression_make(writer, LEVEL_POSTFIX, "hyb::narrow<%s>(%s)", name, expression_at(writer, value, LEVEL_ANY));
   if (type_is_scalar(from) && type_is_scalar(type))
     return expression_make(writer, LEVEL_POSTFIX, "%s(%s)", name, expression_at(writer, value, LEVEL_ANY));
@@ -180,38 +180,16 @@ static Expression conversion(Writer *writer, Instruction *value, Type *type) {
                          expression_at(writer, value, LEVEL_UNARY));
 }
 
-static Expression access(Writer *writer, Instruction *instruction) {
-  Instruction *address = OPERAND(instruction, 0);
-  const char *manner = instruction->flags & FLAG_UNALIGNED   ? "unaligned"
-                       : instruction->flags & FLAG_VOLATILE  ? "volatile"
-                       : instruction->flags & FLAG_READ_ONLY ? "read_only"
-                                                             : NULL;
-  const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
-  if (constant) return (Expression){constant, LEVEL_POSTFIX};
-  if (instruction->op == OP_LOAD)
-    return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
-                                    expression_at(writer, address, LEVEL_ANY))
-                  : expression_of_place(writer, address);
-  const char *value = expression_at(writer, OPERAND(instruction, 1), LEVEL_ANY);
-  if (manner)
-    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(%s, %s)", manner,
-                           expression_at(writer, address, LEVEL_ANY), value);
-  return expression_make(writer, LEVEL_ANY, "%s = %s", expression_of_place(writer, address).text, value);
-}
-
 static Expression part(Writer *writer, Instruction *instruction, const char *suffix) {
   return expression_make(writer, LEVEL_POSTFIX, "%s%s", expression_at(writer, OPERAND(instruction, 0), LEVEL_POSTFIX),
                          suffix);
 }
 
-static Expression compute(Writer *writer, Instruction *instruction) {
-  static const char *const thread_values[] = {"thread_index", "block_index", "block_size", "grid_size"};
+Expression expression_of_definition(Writer *writer, Instruction *instruction) {
   Unit *unit = writer->unit;
   Opcode op = instruction->op;
   if (op >= OP_ADD && op <= OP_SHIFT_RIGHT) return arithmetic(writer, instruction);
   if (instruction_is_comparison(instruction)) return comparison(writer, instruction, false);
-  if (names_a_place(instruction))
-    return expression_make(writer, LEVEL_UNARY, "&%s", spell_place(writer, instruction).text);
   Instruction *first = instruction->operands.count ? OPERAND(instruction, 0) : instruction;
   switch (op) {
   case OP_CONSTANT: return expression_of_constant(writer, instruction);
@@ -220,8 +198,10 @@ static Expression compute(Writer *writer, Instruction *instruction) {
   case OP_SINGLETON:
     return expression_make(writer, LEVEL_UNARY, "(%s)&%s", cpp_type(unit, instruction->type),
                            unit_data(unit, instruction));
-  case OP_TYPE_CONSTANT: return (Expression){unit_type_constant(unit, instruction->subject), LEVEL_POSTFIX};
-  case OP_METHOD_CONSTANT: return (Expression){unit_method_constant(unit, instruction->callee), LEVEL_POSTFIX};
+  case OP_TYPE_CONSTANT:
+    return (Expression){.text = unit_type_constant(unit, instruction->subject), .level = LEVEL_POSTFIX};
+  case OP_METHOD_CONSTANT:
+    return (Expression){.text = unit_method_constant(unit, instruction->callee), .level = LEVEL_POSTFIX};
   case OP_NEGATE:
     if (!type_is_float(instruction->type)) return helper_call(writer, "negate", instruction);
     return expression_make(writer, LEVEL_UNARY, "-%s", expression_at(writer, first, LEVEL_POSTFIX));
@@ -235,12 +215,12 @@ static Expression compute(Writer *writer, Instruction *instruction) {
                            expression_at(writer, OPERAND(instruction, 2), LEVEL_ANY));
   }
   case OP_CONVERT: return conversion(writer, first, instruction->type);
-  case OP_EXTRACT: return member(writer, expression_at(writer, first, LEVEL_POSTFIX), ".", instruction->field);
-  case OP_ADVANCE: {
-    const char *base = expression_at(writer, first, LEVEL_SUM);
-    return expression_make(writer, LEVEL_SUM, "%s + %s", base,
-                           index_at(writer, OPERAND(instruction, 1), LEVEL_PRODUCT));
-  }
+  case OP_EXTRACT: return expression_of_extract(writer, instruction);
+  case OP_SLOT:
+  case OP_STATIC:
+  case OP_FIELD:
+  case OP_ELEMENT:
+  case OP_ADVANCE: return expression_of_address(writer, instruction);
   case OP_LENGTH: return part(writer, instruction, ".length");
   case OP_DIMENSION:
     return part(writer, instruction, text_format(writer->arena, ".lengths[%d]", (int)instruction->integer));
@@ -248,28 +228,19 @@ static Expression compute(Writer *writer, Instruction *instruction) {
   case OP_DELEGATE_TARGET: return part(writer, instruction, ".target");
   case OP_DELEGATE_METHOD: return part(writer, instruction, ".method");
   case OP_MAKE_DELEGATE:
-    return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s}", operand_at(writer, first, LEVEL_ANY),
+    return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s}",
+                           instruction_is_zero(first) ? "nullptr" : expression_at(writer, first, LEVEL_ANY),
                            unit_method_constant(unit, instruction->callee));
-  case OP_THREAD_VALUE:
-    return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(thread).%c", thread_values[instruction->integer / 3],
-                           (char)('x' + instruction->integer % 3));
+  case OP_THREAD_VALUE: return thread_value(writer, instruction, instruction->type);
   case OP_LOAD:
-  case OP_STORE: return access(writer, instruction);
+  case OP_STORE: return expression_of_access(writer, instruction);
   default: return expression_of_operation(writer, instruction);
   }
 }
 
-const char *expression_of_use(Writer *writer, Instruction *value) {
-  return use(writer, value).text;
-}
-
-const char *expression_of_definition(Writer *writer, Instruction *instruction) {
-  return compute(writer, instruction).text;
-}
-
 const char *expression_of_opposite(Writer *writer, Instruction *condition) {
-  if (is_spelt_out(writer, condition)) {
-    if (condition->op == OP_NOT) return use(writer, OPERAND(condition, 0)).text;
+  if (expression_is_spelt_out(writer, condition)) {
+    if (condition->op == OP_NOT) return expression_of_use(writer, OPERAND(condition, 0)).text;
     if (instruction_is_comparison(condition) &&
         (condition->op <= OP_NOT_EQUAL || !type_is_float(OPERAND(condition, 0)->type)))
       return comparison(writer, condition, true).text;

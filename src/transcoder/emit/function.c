@@ -1,9 +1,12 @@
 #include "emit/function.h"
 
 #include "emit/expression.h"
+#include "emit/long_lines.h"
 #include "emit/records.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+
+enum { MOST_INDENTS = 40 };
 
 typedef struct {
   Writer *writer;
@@ -35,59 +38,6 @@ static void split_returns(Function *function) {
   }
 }
 
-static void note_use(Variable *variable, Sequence *sequence, Statement *statement) {
-  if (!variable->scope) {
-    variable->scope = sequence;
-    variable->first = statement;
-  }
-  while (sequence && variable->scope && variable->scope != sequence) {
-    if (variable->scope->depth >= sequence->depth) {
-      variable->first = variable->scope->owner;
-      variable->scope = variable->scope->outer;
-    } else {
-      statement = sequence->owner;
-      sequence = sequence->outer;
-    }
-  }
-  variable->last = statement;
-}
-
-/* Also drops the labels that nothing goes to. */
-static void find_scopes(const Writer *writer, Sequence *sequence, Sequence *outer, Statement *owner) {
-  sequence->outer = outer;
-  sequence->owner = owner;
-  sequence->depth = outer ? outer->depth + 1 : 0;
-  int kept = 0;
-  FOR_EACH (statement, sequence->statements) {
-    if (statement->kind == STATEMENT_LABEL && !writer->labels[statement->block->index]) continue;
-    if (statement->kind == STATEMENT_LABEL) sequence->last_label = kept;
-    statement->index = kept;
-    sequence->statements.items[kept++] = statement;
-    if (statement->target) note_use(statement->target, sequence, statement);
-    FOR_EACH (variable, statement->uses) note_use(variable, sequence, statement);
-    find_scopes(writer, &statement->body, sequence, statement);
-    find_scopes(writer, &statement->otherwise, sequence, statement);
-  }
-  sequence->statements.count = kept;
-}
-
-static void declare_variables(Writer *writer) {
-  FOR_EACH (variable, writer->variables) {
-    if (variable->is_declared || !variable->scope) continue;
-    if (writer->function->is_irreducible) {
-      text_print(&writer->storage, "  %s %s;\n", cpp_type(writer->unit, variable->type), variable->name);
-      continue;
-    }
-    /* The cases of a switch are not a place for declarations, and a goto may not pass an initialiser. */
-    bool is_among_cases = variable->first->kind == STATEMENT_CASE;
-    Statement *first = is_among_cases ? variable->scope->owner : variable->first;
-    if (first->target == variable && first->index >= variable->scope->last_label)
-      first->declares_target = true;
-    else
-      LIST_PUSH(writer->arena, first->declarations, variable);
-  }
-}
-
 /* ptxas cannot read a file name with a double quote in it, however that is escaped. */
 static const char *line_file(const Unit *unit, const Position *position) {
   if (!text_equal(unit->program->universe->flavor, "CUDA")) return position->file;
@@ -112,15 +62,23 @@ static void print_line(Printer *printer, int depth, const Position *position, co
   }
   va_list arguments;
   va_start(arguments, pattern);
-  text_print(text, "%*s%s\n", 2 * (depth < 40 ? depth : 40), "", text_format_list(text->arena, pattern, arguments));
+  const char *line = text_format_list(text->arena, pattern, arguments);
   va_end(arguments);
+  int indent = 2 * (depth < MOST_INDENTS ? depth : MOST_INDENTS);
+  /* With line info, a second line would be taken for the next one of the C#. */
+  if (printer->writer->unit->program->options.has_line_info)
+    text_print(text, "%*s%s\n", indent, "", line);
+  else
+    long_line_add(text, indent, line);
   printer->line++;
 }
 
 static const char *simple_text(Writer *writer, const Statement *statement) {
   if (statement->kind != STATEMENT_ASSIGN) return statement->text;
-  const char *type = statement->declares_target ? cpp_type(writer->unit, statement->target->type) : "";
-  return text_format(writer->arena, "%s%s%s = %s", type, *type ? " " : "", statement->target->name, statement->text);
+  const Variable *target = statement->target;
+  if (!statement->declares_target) return expression_of_assignment(writer, target->name, statement->value);
+  return text_format(writer->arena, "%s %s = %s", cpp_type(writer->unit, target->type), target->name,
+                     statement->value.text);
 }
 
 static bool uses_variable(const Statement *statement, const Variable *wanted) {
@@ -228,11 +186,11 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   values_place(&writer);
   const char *signature = signature_of(&writer);
   Sequence body = structure_function(&writer);
-  find_scopes(&writer, &body, NULL, NULL);
-  declare_variables(&writer);
+  scopes_declare(&writer, &body);
 
   if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
   Printer printer = {.writer = &writer, .text.arena = unit->arena};
+  if (function->comment) text_print(&printer.text, "// %s\n", function->comment);
   print_line(&printer, 0, function->position, "%s {", signature);
   StringList storage = text_split(unit->arena, text_string(&writer.storage), "\n");
   FOR_EACH (declaration, storage) print_line(&printer, 0, NULL, "%s", declaration);

@@ -28,27 +28,31 @@ static Expression float_literal(Writer *writer, const Instruction *constant) {
   int class = is_single ? fpclassify(narrow) : fpclassify(wide);
   if (class == FP_NORMAL || class == FP_ZERO) {
     const char *digits = shortest_digits(writer->arena, is_single ? narrow : wide, is_single);
-    return (Expression){digits, *digits == '-' ? LEVEL_UNARY : LEVEL_POSTFIX};
+    return (Expression){.text = digits, .level = *digits == '-' ? LEVEL_UNARY : LEVEL_POSTFIX};
   }
   if (is_single) return expression_make(writer, LEVEL_POSTFIX, "hyb::float_from_bits(0x%08" PRIX32 "u)", narrow_bits);
   return expression_make(writer, LEVEL_POSTFIX, "hyb::double_from_bits(0x%016" PRIX64 "u)",
                          (uint64_t)constant->integer);
 }
 
+Expression expression_of_number(Writer *writer, int64_t value) {
+  if (value == INT32_MIN || value == INT64_MIN)
+    return expression_make(writer, LEVEL_POSTFIX, "INT%d_MIN", value == INT32_MIN ? 32 : 64);
+  return expression_make(writer, value < 0 ? LEVEL_UNARY : LEVEL_POSTFIX, "%" PRId64, value);
+}
+
 static Expression integer_literal(Writer *writer, Type *type, int64_t value) {
   const char *name = cpp_type(writer->unit, type);
   switch (type->kind) {
-  case TYPE_BOOL: return (Expression){value ? "true" : "false", LEVEL_POSTFIX};
-  case TYPE_INT32:
-    if (value == INT32_MIN) return (Expression){"INT32_MIN", LEVEL_POSTFIX};
-    return expression_make(writer, value < 0 ? LEVEL_UNARY : LEVEL_POSTFIX, "%" PRId64, value);
+  case TYPE_BOOL: return (Expression){.text = value ? "true" : "false", .level = LEVEL_POSTFIX};
+  case TYPE_INT32: return expression_of_number(writer, value);
   case TYPE_UINT32:
     return expression_make(writer, LEVEL_POSTFIX, value > UINT16_MAX ? "0x%" PRIX64 "u" : "%" PRId64 "u", value);
   case TYPE_UINT64:
     return expression_make(writer, LEVEL_POSTFIX,
                            (uint64_t)value > UINT16_MAX ? "%s(0x%" PRIX64 "u)" : "%s(%" PRId64 ")", name, value);
   default:
-    if (value == INT64_MIN) return (Expression){"INT64_MIN", LEVEL_POSTFIX};
+    if (value == INT64_MIN) return expression_of_number(writer, value);
     return expression_make(writer, LEVEL_POSTFIX, "%s(%" PRId64 ")", name, value);
   }
 }

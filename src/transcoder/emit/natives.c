@@ -52,7 +52,7 @@ Expression expression_of_native(Writer *writer, Instruction *native) {
     return expression_of_helper(writer, name, native);
   }
   const char *call = user_call(writer, native);
-  if (!native->users.count) return (Expression){call, LEVEL_ANY};
+  if (!native->users.count) return (Expression){.text = call, .level = LEVEL_ANY};
   /* It may return another type than its C# twin. */
   const char *result = cpp_type(writer->unit, native->type);
   if (native->type->kind == TYPE_STRUCT)

@@ -68,6 +68,14 @@ static const char *capture(Writer *writer, Text *captures, Instruction *value, c
   return name;
 }
 
+/* Its scope is one lambda, so the lambdas of a function can share it. */
+static const char *lambda_parameter(Writer *writer, const char *wanted, int from_last) {
+  void **name =
+      map_place_text(writer->arena, &writer->lambda_parameters, text_format(writer->arena, "%d %s", from_last, wanted));
+  if (!*name) *name = (void *)names_local(&writer->unit->names, &writer->scope, wanted);
+  return *name;
+}
+
 static Expression parallel_loop(Writer *writer, Instruction *loop) {
   Text bounds = {.arena = writer->arena}, captures = bounds, arguments = bounds, indices = bounds, views = bounds;
   int first = instruction_first_argument(loop);
@@ -76,8 +84,9 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
     Instruction *argument =
         first + parameter_index < loop->operands.count ? OPERAND(loop, first + parameter_index) : NULL;
     bool is_view = argument && argument->flags & FLAG_VIEW, is_captured = argument && !is_view;
-    const char *name = is_captured ? capture(writer, &captures, argument, parameter->text)
-                                   : names_local(&writer->unit->names, &writer->scope, parameter->text);
+    const char *name =
+        is_captured ? capture(writer, &captures, argument, parameter->text)
+                    : lambda_parameter(writer, parameter->text, loop->callee->parameters.count - parameter_index);
     if (!is_captured) text_print(&indices, ", %s %s", cpp_type(writer->unit, parameter->type), name);
     if (is_view) text_print(&views, ", %s", expression_at(writer, argument, LEVEL_ANY));
     add(&arguments, name);
@@ -160,14 +169,14 @@ Expression expression_of_operation(Writer *writer, Instruction *instruction) {
   case OP_STACK_ALLOCATE:
   case OP_SHARED_ALLOCATE: return allocate(writer, instruction);
   case OP_BARRIER:
-    if (instruction->flags & FLAG_UNWATCHED) return (Expression){"__syncthreads()", LEVEL_POSTFIX};
+    if (instruction->flags & FLAG_UNWATCHED) return (Expression){.text = "__syncthreads()", .level = LEVEL_POSTFIX};
     return expression_of_helper(writer, "hyb::sync_threads", instruction);
   case OP_CHECK: return check(writer, instruction);
   case OP_CALL: add_operands(writer, &list, instruction, 0); return call_function(writer, instruction, &list);
   case OP_NATIVE: return expression_of_native(writer, instruction);
   case OP_PARALLEL_FOR: return parallel_loop(writer, instruction);
   case OP_THROW: return throw_exception(writer, instruction);
-  case OP_UNREACHABLE: return (Expression){"__builtin_unreachable()", LEVEL_POSTFIX};
+  case OP_UNREACHABLE: return (Expression){.text = "__builtin_unreachable()", .level = LEVEL_POSTFIX};
   case OP_RETURN:
     add_operands(writer, &list, instruction, 0);
     return expression_make(writer, LEVEL_ANY, "return%s%s", list.length ? " " : "", text_string(&list));

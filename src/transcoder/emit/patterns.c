@@ -20,7 +20,7 @@ static void add_lambda(Writer *writer, Text *text, Instruction *scalar, bool tak
     text_print(&parameters, "%s%s %s", parameters.length ? ", " : "", cpp_type(writer->unit, operand->type),
                (*variable)->name);
   }
-  const char *body = expression_of_definition(writer, scalar);
+  const char *body = expression_of_definition(writer, scalar).text;
   if (scalar->type->kind == TYPE_VOID)
     text_print(text, "[&](%s) { %s; }", text_string(&parameters), body);
   else
@@ -48,5 +48,5 @@ Expression expression_of_pattern(Writer *writer, Instruction *instruction) {
                expression_at(writer, OPERAND(instruction, next - 1), operand_level(pattern->level, next - 1, at[1])));
     }
   }
-  return (Expression){text_string(&text), pattern->level};
+  return (Expression){.text = text_string(&text), .level = pattern->level};
 }

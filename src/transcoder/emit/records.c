@@ -114,7 +114,8 @@ const Record *record_of_arguments(Unit *unit, const EntryPoint *entry) {
   void **place = unit_memo(unit, MEMO_ARGUMENTS, entry);
   Record *record = start_record(unit, place);
   if (!record) return *place;
-  record->name = names_global(&unit->names, text_format(unit->arena, "%s arguments", entry->function->name));
+  record->name = names_global(
+      &unit->names, text_format(unit->arena, "%s arguments", program_function(unit->program, entry->method)->name));
   Map scope = {0};
   int alignment = 1;
   FOR_EACH (parameter, entry->function->parameters) {
@@ -187,6 +188,13 @@ void record_define(Unit *unit, Text *text, const Record *record) {
   text_add(text, "};\n\n");
 }
 
+static void declare_ahead(Unit *unit, Text *text, Type *type) {
+  while (type->kind == TYPE_ARRAY || type_is_address(type)) type = type->element;
+  if (!has_record(type) || *unit_memo(unit, MEMO_DECLARED, type)) return;
+  *unit_memo(unit, MEMO_DECLARED, type) = type;
+  text_print(text, "struct %s;\n", record_name(unit, type));
+}
+
 static void define_type(Unit *unit, Text *text, Type *type) {
   void **defined = unit_memo(unit, MEMO_DEFINED, type);
   if (*defined) return;
@@ -194,6 +202,8 @@ static void define_type(Unit *unit, Text *text, Type *type) {
   const Record *record = record_of(unit, type);
   FOR_EACH (member, record->members)
     if (member.field->type->kind == TYPE_STRUCT) define_type(unit, text, member.field->type);
+  *unit_memo(unit, MEMO_DECLARED, type) = type;
+  FOR_EACH (member, record->members) declare_ahead(unit, text, member.field->type);
   if (type->kind == TYPE_STRUCT) {
     define_struct(unit, text, record, type_layout(type));
     return;
@@ -204,8 +214,5 @@ static void define_type(Unit *unit, Text *text, Type *type) {
 }
 
 void records_define_all(Unit *unit, Text *text) {
-  Text definitions = {.arena = unit->arena};
-  FOR_EACH (type, unit->named_types) define_type(unit, &definitions, type);
-  FOR_EACH (type, unit->named_types) text_print(text, "struct %s;\n", record_name(unit, type));
-  if (unit->named_types.count) text_print(text, "\n%s", text_string(&definitions));
+  FOR_EACH (type, unit->named_types) define_type(unit, text, type);
 }

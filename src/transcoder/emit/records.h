@@ -13,7 +13,7 @@ const Record *record_of_arguments(Unit *unit, const EntryPoint *entry);
 const char *record_member_name(Unit *unit, Field *field);
 
 void record_define(Unit *unit, Text *text, const Record *record);
-/* Declares and defines every type that has been named. */
+/* Defines every type that has been named. */
 void records_define_all(Unit *unit, Text *text);
 
 #endif

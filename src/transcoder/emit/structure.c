@@ -75,10 +75,11 @@ static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKin
   return statement;
 }
 
-static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, const char *text,
+static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, Expression value,
                                  const Position *position) {
-  Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, text, position);
+  Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, NULL, position);
   statement->target = target;
+  statement->value = value;
   return statement;
 }
 
@@ -90,6 +91,13 @@ static bool is_read_by_others(const Sequence *pending, const Statement *copy) {
   return false;
 }
 
+/* The variable that the block's test starts with. */
+static const Variable *counter_of(const Writer *writer, const Block *block) {
+  const Instruction *value = block->last;
+  while (value->op != OP_PHI && value->block == block && value->operands.count) value = OPERAND(value, 0);
+  return value->op == OP_PHI ? writer->values[value->id].variable : NULL;
+}
+
 /* Phis take their values all at once, so each is assigned only when no other still needs its old value. */
 static void write_copies(Writer *writer, Sequence *sequence, const Block *from, const Block *to) {
   Sequence pending = {0}, delayed = {0};
@@ -98,22 +106,24 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
     Instruction *value = OPERAND(phi, edge);
     Variable *target = writer->values[phi->id].variable;
     if (!target || target == writer->values[value->id].variable) continue;
-    add_assignment(writer, &pending, target, expression_of_use(writer, value),
+    add_assignment(writer, &pending, target, expression_of_assigned(writer, value),
                    value->block == from && value->position ? value->position : from->last->position);
   }
-  /* The one that the loop tests goes last, where it can become the step of a `for`. */
+  /* Phis stand in the reverse order of their variables. A counter goes last, where it can join the head of a `for`. */
+  const Variable *counter = counter_of(writer, to);
   while (pending.statements.count) {
     int chosen = -1;
-    FOR_EACH (copy, pending.statements)
-      if (!is_read_by_others(&pending, copy) &&
-          (chosen < 0 || copy->uses.count > pending.statements.items[chosen]->uses.count))
-        chosen = copy_index;
+    for (int i = pending.statements.count - 1; i >= 0; i--) {
+      if (is_read_by_others(&pending, pending.statements.items[i])) continue;
+      chosen = i;
+      if (pending.statements.items[i]->target != counter) break;
+    }
     Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
     if (chosen < 0) {
       Variable *temporary =
           values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
       LIST_PUSH(writer->arena, writer->uses, temporary);
-      add_assignment(writer, &delayed, copy->target, temporary->name, copy->position);
+      add_assignment(writer, &delayed, copy->target, (Expression){.text = temporary->name}, copy->position);
       copy->target = temporary;
     }
     LIST_PUSH(writer->arena, sequence->statements, copy);
@@ -161,7 +171,7 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
   Instruction *condition = OPERAND(block->last, 0);
   const char *opposite = expression_of_opposite(writer, condition);
   Statement *choice =
-      add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition), block->last->position);
+      add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition).text, block->last->position);
   choice->opposite = opposite;
   write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), exits);
   write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
@@ -178,8 +188,8 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
 
 static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   const Instruction *last = block->last;
-  Statement *choice =
-      add_statement(writer, sequence, STATEMENT_SWITCH, expression_of_use(writer, OPERAND(last, 0)), last->position);
+  Statement *choice = add_statement(writer, sequence, STATEMENT_SWITCH,
+                                    expression_of_use(writer, OPERAND(last, 0)).text, last->position);
   Text *labels = NEW_ARRAY(writer->arena, Text, block->successors.count);
   for (int i = 0; i < block->successors.count; i++) labels[i].arena = writer->arena;
   for (int value = 0; value < last->integer; value++)
@@ -202,11 +212,11 @@ static void write_instructions(Writer *writer, Sequence *sequence, Block *block,
     if (instruction->op == OP_BRANCH) write_branch(writer, sequence, block, exits);
     if (instruction->op == OP_SWITCH) write_switch(writer, sequence, block, exits);
     if (instruction->op >= OP_JUMP && instruction->op <= OP_SWITCH) continue;
-    const char *text = expression_of_definition(writer, instruction);
+    Expression expression = expression_of_definition(writer, instruction);
     if (value->variable)
-      add_assignment(writer, sequence, value->variable, text, instruction->position);
+      add_assignment(writer, sequence, value->variable, expression, instruction->position);
     else
-      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, text,
+      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, expression.text,
                     instruction->position);
   }
 }

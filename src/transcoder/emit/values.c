@@ -2,25 +2,22 @@
  * an expression. The versions of a C# variable share one C++ variable wherever their lives do not overlap. */
 #include "emit/writer.h"
 
-#include "types/members.h"
 #include "types/types.h"
 
 #include <string.h>
 
-enum { MOST_EXPRESSION_DEPTH = 12 };
+/* A chain of && reads as a list, so its links count for less than other operators. */
+enum { MOST_EXPRESSION_DEPTH = 48, OPERATOR_DEPTH = 4, LINK_DEPTH = 1 };
 
 static Value *value_of(const Writer *writer, const Instruction *instruction) {
   return &writer->values[instruction->id];
 }
 
-static bool is_named(const Instruction *value) {
-  return value->variable && value->variable->text && type_same_storage(value->variable->type->element, value->type);
-}
-
 /* Costs nothing to compute again, and reads better than a temporary. */
 static bool is_repeatable(const Instruction *value) {
   if (value->op == OP_CONVERT)
-    return !type_is_scalar(value->type) || type_same_storage(value->type, OPERAND(value, 0)->type);
+    return !type_is_scalar(value->type) || type_same_storage(value->type, OPERAND(value, 0)->type) ||
+           (value->type->kind == TYPE_INT64 && OPERAND(value, 0)->type->kind == TYPE_INT32);
   return value->op == OP_FIELD || value->op == OP_ELEMENT || value->op == OP_EXTRACT || value->op == OP_LENGTH ||
          value->op == OP_DIMENSION || value->op == OP_THREAD_VALUE;
 }
@@ -51,10 +48,13 @@ static void choose_form(Writer *writer, Instruction *instruction) {
   value->evaluated_at = instruction;
   if (instruction->op == OP_PHI || !instruction->users.count) return;
   Instruction *place = only_place(writer, instruction), *user = instruction->users.items[0];
-  if (is_named(instruction) && !(place && user->op == OP_PHI && user->variable == instruction->variable)) return;
+  if (value_is_named(instruction) && !(place && user->op == OP_PHI && user->variable == instruction->variable)) return;
   int effects = instruction_effects(instruction), depth = 0;
-  FOR_EACH (other, instruction->users)
-    if (value_of(writer, other)->depth >= depth) depth = value_of(writer, other)->depth + 1;
+  FOR_EACH (other, instruction->users) {
+    bool is_link = other->op == OP_AND && other->type->kind == TYPE_BOOL;
+    int below = value_of(writer, other)->depth + (is_link ? LINK_DEPTH : OPERATOR_DEPTH);
+    if (below > depth) depth = below;
+  }
   if (depth > MOST_EXPRESSION_DEPTH || (!place && !is_repeatable(instruction))) return;
   if (effects & EFFECTS_OBSERVABLE) {
     value->is_inlined = place && can_delay_effect(writer, instruction, place);
@@ -150,7 +150,7 @@ static void evict_overlaps(Sharing *sharing) {
 }
 
 static void join_group(Sharing *sharing, Map *firsts, Instruction *value) {
-  if (!is_named(value)) return;
+  if (!value_is_named(value)) return;
   Instruction **first = (Instruction **)map_place_pair(sharing->writer->arena, firsts, value->variable, NULL);
   if (*first && !sharing->group[(*first)->id]) sharing->group[(*first)->id] = ++sharing->group_count;
   if (*first) sharing->group[value->id] = sharing->group[(*first)->id];
@@ -168,19 +168,10 @@ Variable *values_new_variable(Writer *writer, Type *type, const char *name) {
   return variable;
 }
 
-static const char *suggest_name(Arena *arena, const Instruction *value) {
-  if (value->op == OP_PARAMETER) return value->text;
-  if (is_named(value)) return value->variable->text;
-  /* It must not take the name of a local that a debugger will be asked for. */
-  if (value->block->function->program->options.is_debuggable) return "hyb_value";
-  if (value->op == OP_LOAD && OPERAND(value, 0)->field) return source_name(arena, OPERAND(value, 0)->field->name);
-  return value->op == OP_CALL ? "result" : "value";
-}
-
 static void assign_variable(Writer *writer, const Sharing *sharing, Variable **shared, const Instruction *value) {
   int group = sharing->group[value->id];
   if (!group || !shared[group])
-    shared[group] = values_new_variable(writer, value->type, suggest_name(writer->arena, value));
+    shared[group] = values_new_variable(writer, value->type, value_name(writer->arena, value));
   value_of(writer, value)->variable = shared[group];
   shared[group]->is_declared |= value->op == OP_PARAMETER;
 }
@@ -197,6 +188,10 @@ void values_place(Writer *writer) {
   if (sharing.group_count) evict_overlaps(&sharing);
   Variable **shared = NEW_ARRAY(writer->arena, Variable *, sharing.group_count + 1);
   FOR_EACH (parameter, function->parameters) assign_variable(writer, &sharing, shared, parameter);
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if (needs_variable(writer, instruction)) assign_variable(writer, &sharing, shared, instruction);
+  /* The variables of the C# choose their names first. */
+  for (int is_named = 1; is_named >= 0; is_named--) {
+    FOR_EACH_IN_FUNCTION (instruction, function)
+      if (needs_variable(writer, instruction) && value_is_named(instruction) == is_named)
+        assign_variable(writer, &sharing, shared, instruction);
+  }
 }

@@ -1,10 +1,28 @@
 /* writer.h: what the files that write one function share.
  * values.c chooses which values get a variable; structure.c rebuilds statements from the graph, with text from
- * expressions.c; function.c declares the variables and prints. */
+ * expressions.c; scopes.c gives each variable its declaration; function.c prints. */
 #ifndef HYBRIDIZER_WRITER_H
 #define HYBRIDIZER_WRITER_H
 
 #include "emit/unit.h"
+
+typedef enum {
+  LEVEL_POSTFIX,
+  LEVEL_UNARY,
+  LEVEL_PRODUCT,
+  LEVEL_SUM,
+  LEVEL_BITS,
+  LEVEL_COMPARISON,
+  LEVEL_AND,
+  LEVEL_OR,
+  LEVEL_ANY
+} Level;
+
+typedef struct {
+  const char *text;
+  Level level;
+  const char *left, *symbol, *right; /* of an operator that has a compound assignment */
+} Expression;
 
 typedef struct Statement Statement;
 typedef struct Sequence Sequence;
@@ -43,10 +61,11 @@ typedef enum {
 struct Statement {
   StatementKind kind;
   int index;            /* in its sequence */
-  const char *text;     /* the whole of it, the value assigned, or the condition */
+  const char *text;     /* the whole of it, or the condition */
   const char *opposite; /* of the condition */
   const Position *position;
   Variable *target;
+  Expression value; /* that is assigned to the target */
   VariableList uses;
   VariableList declarations; /* that come before it */
   bool declares_target, has_continue, is_unrolled;
@@ -66,7 +85,7 @@ typedef struct {
   Unit *unit;
   Arena *arena;
   Function *function;
-  Map scope;
+  Map scope, lambda_parameters;
   Value *values; /* by instruction id */
   VariableList variables;
   const char **labels; /* by block; null unless a goto leads there */
@@ -78,13 +97,24 @@ typedef struct {
 void values_place(Writer *writer);
 Variable *values_new_variable(Writer *writer, Type *type, const char *name);
 
+/* value_names.c: what to call the variable of a value. */
+bool value_is_named(const Instruction *value);
+const char *value_name(Arena *arena, const Instruction *value);
+
 /* expressions.c */
-const char *expression_of_use(Writer *writer, Instruction *value);
+Expression expression_of_use(Writer *writer, Instruction *value);
+/* The same, where it is converted to its type anyway. */
+Expression expression_of_assigned(Writer *writer, Instruction *value);
 /* What computes the value, even if it has a variable; also for instructions without a value. */
-const char *expression_of_definition(Writer *writer, Instruction *instruction);
+Expression expression_of_definition(Writer *writer, Instruction *instruction);
 const char *expression_of_opposite(Writer *writer, Instruction *condition);
+/* `place = value`, or `place += operand` and its like. */
+const char *expression_of_assignment(Writer *writer, const char *place, Expression value);
 
 /* structure.c */
 Sequence structure_function(Writer *writer);
+
+/* scopes.c: declares each variable as late and as far in as it can be, and drops the labels that nothing goes to. */
+void scopes_declare(Writer *writer, Sequence *body);
 
 #endif

@@ -99,6 +99,8 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
                           compare_integers(op, first->type, first->integer, second->integer));
   if (op == OP_GREATER && type_is_unsigned(first->type) && is_integer(second, 0))
     return build_compare(builder, OP_NOT_EQUAL, first, second);
+  if (op == OP_GREATER_EQUAL && first->op == OP_THREAD_VALUE && is_integer(second, 0))
+    return build_constant(builder, instruction->type, true);
   if (op > OP_NOT_EQUAL) return NULL;
   if (is_constant(first)) return build_compare(builder, op, second, first);
   if (first->op == OP_CONVERT && OPERAND(first, 0)->type->kind == TYPE_BOOL && is_integer(second, 0))

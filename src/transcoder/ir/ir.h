@@ -101,6 +101,7 @@ struct Function {
   Method *method;
   Type *subject;
   const char *name;
+  const char *comment; /* for the reader of the generated code, if C# has no such method */
   const Position *position;
   bool is_library;
   Type *result;

@@ -64,6 +64,15 @@ static bool hides_something(const Function *callee) {
   return !type_is_float(callee->result) && function_size(callee) <= INDEX_HELPER_SIZE;
 }
 
+static void name_arguments(Instruction *call) {
+  Builder builder = builder_before(call);
+  FOR_EACH (parameter, call->callee->parameters) {
+    Instruction *argument = OPERAND(call, parameter_index);
+    if (argument->block && !argument->variable && type_is_scalar(argument->type) && !call->callee->is_library)
+      argument->variable = build_slot(&builder, argument->type, parameter->text);
+  }
+}
+
 static bool inline_round(Function *function) {
   InstructionList calls = {0};
   int size = function_size(function);
@@ -72,6 +81,7 @@ static bool inline_round(Function *function) {
     int added = function_size(call->callee);
     if (size + added > MOST_SIZE) continue;
     size += added;
+    name_arguments(call);
     LIST_PUSH(function->arena, calls, call);
   }
   for (int i = calls.count - 1; i >= 0; i--) inline_call(calls.items[i]);

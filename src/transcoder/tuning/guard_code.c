@@ -4,7 +4,7 @@
 #include "ir/fold.h"
 #include "types/types.h"
 
-enum { CONDITIONS_PER_BRANCH = 4 };
+enum { CONDITIONS_PER_BRANCH = 24 };
 
 static void branch_if_pending(Guard *guard, Block *passed) {
   Builder *builder = &guard->builder;
@@ -83,6 +83,12 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
   return build_finish(builder, product);
 }
 
+static Instruction *value_of_term(Guard *guard, const Term *term) {
+  Instruction **value = (Instruction **)map_place_pair(guard->region->arena, &guard->values, term, NULL);
+  if (!*value) *value = compute_term(guard, term);
+  return *value;
+}
+
 static Instruction *combine(Guard *guard, Opcode op, Instruction *first, Instruction *second, bool is_exact) {
   Instruction *result = build_draft(&guard->builder, op, first->type, first, second);
   if (is_exact) result->flags |= FLAG_NO_OVERFLOW;
@@ -92,16 +98,13 @@ static Instruction *combine(Guard *guard, Opcode op, Instruction *first, Instruc
 Instruction *guard_sum(Guard *guard, Linear sum) {
   Builder *builder = &guard->builder;
   Type *int64 = builder->universe->int64;
-  /* The limits of a compound term hold only if the guard passes. */
-  bool is_exact = true;
-  for (int i = 0; i < sum.count; i++) is_exact &= sum.parts[i].term->kind <= TERM_LENGTH;
+  bool is_exact = linear_magnitude(sum) < INT64_MAX;
   Instruction *total = build_constant(builder, int64, 0);
   for (int i = 0; i < sum.count; i++) {
-    Instruction **term = (Instruction **)map_place_pair(guard->region->arena, &guard->values, sum.parts[i].term, NULL);
-    if (!*term) *term = compute_term(guard, sum.parts[i].term);
+    Instruction *term = value_of_term(guard, sum.parts[i].term);
     int64_t factor = sum.parts[i].factor;
     Instruction *part =
-        combine(guard, OP_MULTIPLY, *term, build_constant(builder, int64, factor < 0 ? -factor : factor), is_exact);
+        combine(guard, OP_MULTIPLY, term, build_constant(builder, int64, factor < 0 ? -factor : factor), is_exact);
     total = combine(guard, factor < 0 ? OP_SUBTRACT : OP_ADD, total, part, is_exact);
   }
   Instruction *constant = build_constant(builder, int64, sum.constant < 0 ? -sum.constant : sum.constant);
@@ -165,15 +168,20 @@ void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *po
       require_object(guard, guard_value(guard, object));
 }
 
+static void settle_sum(Guard *guard, Linear sum) {
+  for (int i = 0; i < sum.count; i++) value_of_term(guard, sum.parts[i].term);
+}
+
 void guard_settle(Guard *guard) {
   FOR_EACH (object, guard->objects) guard_value(guard, object);
   FOR_EACH (test, guard->tests) guard_value(guard, test.condition);
-  FOR_EACH (condition, guard->conditions) guard_sum(guard, condition);
+  FOR_EACH (condition, guard->conditions) settle_sum(guard, condition);
   FOR_EACH (separation, guard->separations) {
     const Extent extents[] = {separation.first, separation.second};
     for (int i = 0; i < COUNT_OF(extents); i++) {
-      guard_address(guard, extents[i].base, extents[i].low);
-      guard_sum(guard, extents[i].high);
+      guard_value(guard, extents[i].base);
+      settle_sum(guard, extents[i].low);
+      settle_sum(guard, extents[i].high);
     }
   }
 }

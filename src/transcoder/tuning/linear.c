@@ -85,6 +85,13 @@ int64_t linear_highest(Linear sum) {
   return extreme(sum, true);
 }
 
+int64_t linear_magnitude(Linear sum) {
+  int64_t total = magnitude(sum.constant);
+  for (int i = 0; i < sum.count; i++)
+    if (!add_product(&total, magnitude(sum.parts[i].factor), sum.parts[i].term->magnitude)) return INT64_MAX;
+  return total;
+}
+
 bool linear_is_at_most(Linear first, Linear second) {
   Linear gap = linear_add(second, -1, first);
   if (linear_lowest(gap) >= 0) return true;
@@ -117,7 +124,10 @@ static Linear intern(Terms *terms, Term wanted) {
 }
 
 Linear linear_of_value(Terms *terms, TermKind kind, Instruction *value, int64_t lowest, int64_t highest) {
-  return intern(terms, (Term){.kind = kind, .value = value, .lowest = lowest, .highest = highest});
+  return intern(
+      terms,
+      (Term){
+          .kind = kind, .value = value, .lowest = lowest, .highest = highest, .magnitude = greatest(-lowest, highest)});
 }
 
 typedef struct {
@@ -147,6 +157,12 @@ static Limits limits_of(TermKind kind, Linear left, Linear right) {
                   greatest(greatest(corners[0], corners[1]), greatest(corners[2], corners[3]))};
 }
 
+static int64_t magnitude_of(TermKind kind, Linear left, Linear right) {
+  int64_t first = linear_magnitude(left), second = linear_magnitude(right), narrow = -(int64_t)INT32_MIN;
+  if (kind >= TERM_LEAST) return greatest(first, second);
+  return least(first, narrow) * (kind == TERM_PRODUCT ? least(second, narrow) : 1);
+}
+
 Linear linear_combine(Terms *terms, TermKind kind, Linear left, Linear right) {
   if (left.count < 0 || right.count < 0) return invalid;
   if (kind == TERM_PRODUCT && !left.count) return linear_add(linear_constant(0), left.constant, right);
@@ -156,6 +172,10 @@ Linear linear_combine(Terms *terms, TermKind kind, Linear left, Linear right) {
   if (kind >= TERM_LEAST && linear_is_at_most(left, right)) return kind == TERM_LEAST ? left : right;
   if (kind >= TERM_LEAST && linear_is_at_most(right, left)) return kind == TERM_LEAST ? right : left;
   Limits limits = limits_of(kind, left, right);
-  return intern(terms,
-                (Term){.kind = kind, .left = left, .right = right, .lowest = limits.lowest, .highest = limits.highest});
+  return intern(terms, (Term){.kind = kind,
+                              .left = left,
+                              .right = right,
+                              .lowest = limits.lowest,
+                              .highest = limits.highest,
+                              .magnitude = magnitude_of(kind, left, right)});
 }

@@ -33,7 +33,8 @@ struct Term {
   int number;
   Instruction *value;
   Linear left, right;
-  int64_t lowest, highest;
+  int64_t lowest, highest; /* of one with operands, only if they fit */
+  int64_t magnitude;       /* at most, even if they do not */
 };
 
 typedef struct {
@@ -53,6 +54,8 @@ bool linear_equal(Linear first, Linear second);
 /* Whatever the terms are. */
 int64_t linear_lowest(Linear sum);
 int64_t linear_highest(Linear sum);
+/* A bound that rests on no condition, also for each partial sum; INT64_MAX if they may overflow. */
+int64_t linear_magnitude(Linear sum);
 bool linear_is_at_most(Linear first, Linear second);
 
 #endif

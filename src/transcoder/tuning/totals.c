@@ -5,8 +5,9 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-/* All of a loop's bins share this much; it is HYB_BINS_BYTES. */
-enum { BINS_BYTES = 32768, MOST_BINS_VIEWS = 4, MOST_TOTALS = 16 };
+#include <hybridizer/cuda/bins_size.h>
+
+enum { MOST_BINS_VIEWS = 4, MOST_TOTALS = 16 };
 
 static const struct {
   const char *native, *operation;
@@ -36,7 +37,8 @@ static bool count_bins(Prover *prover, const Touch *touch, Linear *count) {
       !touch_extent(prover, touch, &extent, &is_tight) || !prover_need(prover, linear_constant(0), extent.low))
     return false;
   *count = linear_plus(extent.high, 1);
-  return linear_is_valid(*count) && linear_lowest(*count) <= BINS_BYTES / type_scalar_size(touch->instruction->type);
+  return linear_is_valid(*count) &&
+         linear_lowest(*count) <= HYB_BINS_BYTES / type_scalar_size(touch->instruction->type);
 }
 
 static const char *add_touch(Guard *guard, const Touches *touches, const Touch *touch, Views *views) {
@@ -83,7 +85,7 @@ void views_find_totals(Guard *guard, const Touches *touches, Views *views) {
   }
   FOR_EACH (view, views->all) {
     if (view.kind != VIEW_BINS) continue;
-    int capacity = BINS_BYTES / bins_shares(views) / type_scalar_size(view.touches.items[0]->instruction->type);
+    int capacity = HYB_BINS_BYTES / bins_shares(views) / type_scalar_size(view.touches.items[0]->instruction->type);
     prover_start(&guard->prover);
     if (!prover_need(&guard->prover, view.amount, linear_constant(capacity)))
       LIST_PUSH(guard->region->arena, guard->prover.needs, linear_constant(-1));

@@ -60,6 +60,8 @@ static void tune_block_kernel(EntryPoint *entry) {
     return;
   }
   kernel->name = text_format(kernel->arena, "%s.guarded", method->name);
+  kernel->comment =
+      "Runs the fast version if no index can overflow or be out of range, and else the kernel as written.";
   tidy_kernel(kernel);
   verify_function(kernel, "tuning");
 }

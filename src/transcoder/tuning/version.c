@@ -212,7 +212,11 @@ static void adopt(Version *version) {
     Builder builder = builder_at_end(jumps[i][0]);
     build_jump(&builder, jumps[i][1]);
   }
-  if (version->as_written->predecessors.count) function->name = text_format(region->arena, "%s.tuned", function->name);
+  if (version->as_written->predecessors.count) {
+    function->name = text_format(region->arena, "%s.tuned", function->name);
+    function->comment =
+        "The fast version. It relies on the test ahead of its call, which replaces the checks that it lacks.";
+  }
   function->effects = effects_of_body(function);
   function->state = FUNCTION_READY;
   verify_function(function, "tuning");

@@ -4,10 +4,8 @@
 #define HYBRIDIZER_CUDA_TOTALS_H
 
 #include <hybridizer/atomics.h>
+#include <hybridizer/cuda/bins_size.h>
 #include <hybridizer/values.h>
-
-// Shared evenly among the bins of a loop, in a number of shares that is a power of two.
-#define HYB_BINS_BYTES 32768
 
 namespace hyb {
 

@@ -1,0 +1,102 @@
+/* places.c: the text of what an address points to, and of loads and stores. */
+#include "emit/expression.h"
+
+#include "emit/constant_memory.h"
+#include "emit/records.h"
+#include "types/hierarchy.h"
+#include "types/layout.h"
+#include "types/types.h"
+
+static const char *index_at(Writer *writer, Instruction *index, Level level) {
+  bool is_widened =
+      index->op == OP_CONVERT && index->type->kind == TYPE_INT64 && type_is_integer(OPERAND(index, 0)->type);
+  return expression_at(writer, is_widened && expression_is_spelt_out(writer, index) ? OPERAND(index, 0) : index, level);
+}
+
+static const char *slot_name(Writer *writer, const Instruction *slot) {
+  Variable **variable = &writer->values[slot->id].variable;
+  if (!*variable) {
+    const char *type = cpp_type(writer->unit, slot->type->element);
+    *variable = values_new_variable(writer, slot->type->element, slot->text ? slot->text : "local");
+    (*variable)->is_declared = true;
+    text_print(&writer->storage, "  %s %s{};\n", type, (*variable)->name);
+  }
+  return (*variable)->name;
+}
+
+static bool names_a_place(const Instruction *address) {
+  return address->op == OP_SLOT || address->op == OP_STATIC || address->op == OP_FIELD || address->op == OP_ELEMENT;
+}
+
+static Instruction *without_idle_casts(const Writer *writer, Instruction *value) {
+  while (value->op == OP_CONVERT && expression_is_spelt_out(writer, value) &&
+         type_same_storage(value->type, OPERAND(value, 0)->type))
+    value = OPERAND(value, 0);
+  return value;
+}
+
+/* The one field of an inline array stands for its first element. */
+static Expression member(Writer *writer, const char *base, const char *access, Field *field) {
+  bool is_repeated =
+      field->owner->kind == TYPE_STRUCT && !(field->flags & MEMBER_FLAG_STATIC) && type_layout(field->owner)->repeat;
+  return expression_make(writer, LEVEL_POSTFIX, "%s%s%s%s", base, access, record_member_name(writer->unit, field),
+                         is_repeated ? "[0]" : "");
+}
+
+/* A class has the members of its bases, under the same names. */
+static Instruction *without_upcast(const Writer *writer, Instruction *object) {
+  if (object->op != OP_CONVERT || !expression_is_spelt_out(writer, object)) return object;
+  Type *from = OPERAND(object, 0)->type;
+  bool is_derived = from->kind == TYPE_CLASS && object->type->kind == TYPE_CLASS &&
+                    type_derives_from(from, object->type) && !type_same_storage(from, from->universe->object);
+  return is_derived ? OPERAND(object, 0) : object;
+}
+
+static Expression spell_place(Writer *writer, Instruction *address) {
+  if (address->op == OP_SLOT) return (Expression){.text = slot_name(writer, address), .level = LEVEL_POSTFIX};
+  if (address->op == OP_STATIC) return member(writer, "statics(thread)", ".", address->field);
+  Instruction *base = without_idle_casts(writer, OPERAND(address, 0));
+  if (address->op != OP_FIELD)
+    return expression_make(writer, LEVEL_POSTFIX, "%s[%s]", expression_at(writer, base, LEVEL_POSTFIX),
+                           index_at(writer, OPERAND(address, 1), LEVEL_ANY));
+  if (names_a_place(base) && expression_is_spelt_out(writer, base))
+    return member(writer, spell_place(writer, base).text, ".", address->field);
+  return member(writer, expression_at(writer, without_upcast(writer, base), LEVEL_POSTFIX), "->", address->field);
+}
+
+static Expression place_at(Writer *writer, Instruction *address) {
+  address = without_idle_casts(writer, address);
+  if ((names_a_place(address) || address->op == OP_ADVANCE) && expression_is_spelt_out(writer, address))
+    return spell_place(writer, address);
+  return expression_make(writer, LEVEL_UNARY, "*%s", expression_at(writer, address, LEVEL_UNARY));
+}
+
+Expression expression_of_access(Writer *writer, Instruction *instruction) {
+  Instruction *address = OPERAND(instruction, 0);
+  const char *manner = instruction->flags & FLAG_UNALIGNED   ? "unaligned"
+                       : instruction->flags & FLAG_VOLATILE  ? "volatile"
+                       : instruction->flags & FLAG_READ_ONLY ? "read_only"
+                                                             : NULL;
+  const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
+  if (constant) return (Expression){.text = constant, .level = LEVEL_POSTFIX};
+  if (instruction->op == OP_LOAD)
+    return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
+                                    expression_at(writer, address, LEVEL_ANY))
+                  : place_at(writer, address);
+  Expression value = (manner ? expression_of_use : expression_of_assigned)(writer, OPERAND(instruction, 1));
+  if (manner)
+    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(%s, %s)", manner,
+                           expression_at(writer, address, LEVEL_ANY), value.text);
+  return (Expression){.text = expression_of_assignment(writer, place_at(writer, address).text, value),
+                      .level = LEVEL_ANY};
+}
+
+Expression expression_of_address(Writer *writer, Instruction *address) {
+  if (address->op != OP_ADVANCE) return expression_make(writer, LEVEL_UNARY, "&%s", spell_place(writer, address).text);
+  const char *base = expression_at(writer, OPERAND(address, 0), LEVEL_SUM);
+  return expression_make(writer, LEVEL_SUM, "%s + %s", base, index_at(writer, OPERAND(address, 1), LEVEL_PRODUCT));
+}
+
+Expression expression_of_extract(Writer *writer, Instruction *extract) {
+  return member(writer, expression_at(writer, OPERAND(extract, 0), LEVEL_POSTFIX), ".", extract->field);
+}
