@@ -44,7 +44,7 @@ public readonly struct Scaler<T>(T factor) : ITransform<T> where T : INumber<T>
 }
 
 /// <summary>What generated kernels call.</summary>
-public static class Helpers
+public static partial class Helpers
 {
     /// <summary>Hides a literal from the C# compiler, so that the transcoder is the one to fold it.</summary>
     public static T Same<T>(T value) => value;

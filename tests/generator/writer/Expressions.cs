@@ -136,6 +136,7 @@ sealed class Expressions(Dice dice, int danger)
             (writable.Length > 0 ? 1 : 0, () => Change(scope, dice.Pick(writable), depth)),
             (scope.Functions.IsEmpty ? 0 : 5, () => Call(scope, dice.PickFrom(scope.Functions), type, depth)),
             (2, () => Generic(scope, type, depth)),
+            (2, () => new Rarities(dice, this).Value(scope, type, depth)),
             (type.IsFloat ? 0 : danger, () => new Code(dice.Percent(50)
                 ? (FormattableString)$"checked(({type})unchecked({Value(scope, other, depth)}))"
                 : $"checked(({type})(unchecked({Next()}) {dice.Pick("+", "-", "*")} unchecked({Next()})))")));

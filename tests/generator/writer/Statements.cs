@@ -85,6 +85,10 @@ sealed class Statements(Dice dice, int danger, int depth)
             (3 * nested, () =>
                 Code.Statement($"if ({Condition(scope)}){Body(scope, nesting)}\nelse{Body(scope, nesting)}")),
             (nested, () => Switch(scope, nesting)),
+            (nested, () => Jump(scope, nesting)),
+            // A kernel skips it after a fault, so it must not throw.
+            (variable is null ? 0 : nested, () =>
+                Code.Statement($"try{Body(scope, nesting)}\nfinally {{ {variable!.Name}++; }}")),
             (scope.LoopDepth < MostLoopDepth ? 8 * nested : 0, () => Loop(scope, nesting)),
             (scope.Exits.IsEmpty ? 0 : 3, () =>
                 Code.Statement($"if ({Condition(scope)}) {dice.PickFrom(scope.Exits)};")),
@@ -100,6 +104,13 @@ sealed class Statements(Dice dice, int danger, int depth)
         return Code.Statement(dice.Percent(10)
             ? (FormattableString)$"({variable.Name}, {other.Name}) = ({other.Name}, {Value(scope, variable.Type)});"
             : $"{variable.Name} {operation}= {Value(scope, variable.Type)};");
+    }
+
+    Code Jump(Scope scope, int nesting)
+    {
+        string label = dice.Name("past");
+        Code body = Body(scope with { Exits = scope.Exits.Add($"goto {label}") }, nesting);
+        return Code.Block(new Code($"if ({Condition(scope)}) goto {label};{body}\n{label}: ;\n"));
     }
 
     Code Switch(Scope scope, int nesting)
