@@ -6,6 +6,11 @@
 
 #include "ir/graph.h"
 
+#include <string.h>
+
+/* Clang refuses more than 256 open braces. */
+enum { MOST_NESTING = 100 };
+
 typedef struct {
   bool is_placed; /* in one of these lists */
   BlockList after, after_loop;
@@ -15,6 +20,7 @@ typedef struct {
   Block *follow; /* where falling off the end leads */
   Block *break_target, *continue_target;
   Statement *loop;
+  int nesting; /* of arms that end by falling to `follow` */
 } Exits;
 
 static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits exits);
@@ -65,13 +71,39 @@ static void place_blocks(Function *function) {
   }
 }
 
+static void append(Writer *writer, Sequence *sequence, Statement *statement) {
+  if (sequence->statements.count == sequence->statements.capacity) sequence->room_in_front = 0;
+  LIST_PUSH(writer->arena, sequence->statements, statement);
+}
+
+/* The rest may be nearly all of a long method, once for each of its guards, so the shorter part is the one to move. */
+static void append_all(Writer *writer, Sequence *sequence, Sequence rest) {
+  int count = sequence->statements.count, length = rest.statements.count;
+  if (length <= count) {
+    FOR_EACH (statement, rest.statements) append(writer, sequence, statement);
+    return;
+  }
+  if (rest.room_in_front < count) {
+    Statement **middle = NEW_ARRAY(writer->arena, Statement *, 3 * length) + length;
+    rest.statements.items = memcpy(middle, rest.statements.items, sizeof(Statement *) * (size_t)length);
+    rest.statements.capacity = 2 * length;
+    rest.room_in_front = length;
+  }
+  rest.statements.items -= count;
+  rest.statements.count += count;
+  rest.statements.capacity += count;
+  rest.room_in_front -= count;
+  FOR_EACH (statement, sequence->statements) rest.statements.items[statement_index] = statement;
+  *sequence = rest;
+}
+
 /* It takes over the variables that have been used since the last one. */
 static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKind kind, const char *text,
                                 const Position *position) {
   Statement *statement = NEW(writer->arena, Statement);
   *statement = (Statement){.kind = kind, .text = text, .position = position, .uses = writer->uses};
   writer->uses = (VariableList){0};
-  if (sequence) LIST_PUSH(writer->arena, sequence->statements, statement);
+  if (sequence) append(writer, sequence, statement);
   return statement;
 }
 
@@ -126,10 +158,10 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
       add_assignment(writer, &delayed, copy->target, (Expression){.text = temporary->name}, copy->position);
       copy->target = temporary;
     }
-    LIST_PUSH(writer->arena, sequence->statements, copy);
+    append(writer, sequence, copy);
     LIST_REMOVE(pending.statements, chosen < 0 ? 0 : chosen);
   }
-  FOR_EACH (copy, delayed.statements) LIST_PUSH(writer->arena, sequence->statements, copy);
+  FOR_EACH (copy, delayed.statements) append(writer, sequence, copy);
 }
 
 static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Block *to, Exits exits) {
@@ -173,7 +205,12 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
   Statement *choice =
       add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition).text, block->last->position);
   choice->opposite = opposite;
-  write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), exits);
+  /* With nothing to fall to, each arm ends in a jump, and so a long chain goes on flat. */
+  if (exits.nesting >= MOST_NESTING) exits.follow = NULL;
+  Exits first = exits;
+  first.nesting += SUCCESSOR(block, 1) == exits.follow;
+  write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), first);
+  exits.nesting += !never_falls_through(&choice->body);
   write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
   /* An arm that leaves becomes a guard, and the other goes on without nesting. */
   bool leaves = never_falls_through(&choice->body), other_leaves = never_falls_through(&choice->otherwise);
@@ -182,7 +219,7 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
           : other_leaves)
     swap_arms(choice);
   if (!leaves && !other_leaves) return;
-  FOR_EACH (statement, choice->otherwise.statements) LIST_PUSH(writer->arena, sequence->statements, statement);
+  append_all(writer, sequence, choice->otherwise);
   choice->otherwise = (Sequence){0};
 }
 
@@ -257,7 +294,8 @@ static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits e
   BlockList after = placement(block)->after_loop;
   Statement *loop = add_statement(writer, sequence, STATEMENT_LOOP, "true", block->last->position);
   loop->is_unrolled = block->last->flags & FLAG_UNROLLED;
-  write_block(writer, &loop->body, block, (Exits){block, leading_to(exits, after, 0).follow, block, loop});
+  write_block(writer, &loop->body, block,
+              (Exits){block, leading_to(exits, after, 0).follow, block, loop, exits.nesting});
   find_condition(loop);
   write_followers(writer, sequence, after, exits);
 }

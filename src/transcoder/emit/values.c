@@ -8,6 +8,8 @@
 
 /* A chain of && reads as a list, so its links count for less than other operators. */
 enum { MOST_EXPRESSION_DEPTH = 48, OPERATOR_DEPTH = 4, LINK_DEPTH = 1 };
+/* Shared variables times blocks. In a method past this, the later variables get a name for each version. */
+enum { MOST_HELD = 1 << 18 };
 
 static Value *value_of(const Writer *writer, const Instruction *instruction) {
   return &writer->values[instruction->id];
@@ -152,7 +154,8 @@ static void evict_overlaps(Sharing *sharing) {
 static void join_group(Sharing *sharing, Map *firsts, Instruction *value) {
   if (!value_is_named(value)) return;
   Instruction **first = (Instruction **)map_place_pair(sharing->writer->arena, firsts, value->variable, NULL);
-  if (*first && !sharing->group[(*first)->id]) sharing->group[(*first)->id] = ++sharing->group_count;
+  bool has_room = (int64_t)sharing->group_count * sharing->writer->function->blocks.count < MOST_HELD;
+  if (*first && !sharing->group[(*first)->id] && has_room) sharing->group[(*first)->id] = ++sharing->group_count;
   if (*first) sharing->group[value->id] = sharing->group[(*first)->id];
   if (!*first) *first = value;
 }

@@ -40,6 +40,7 @@ typedef LIST(Variable *) VariableList;
 
 struct Sequence {
   LIST(Statement *) statements;
+  int room_in_front; /* of its items */
   Sequence *outer;
   Statement *owner;
   int depth;
