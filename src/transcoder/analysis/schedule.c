@@ -2,10 +2,14 @@
 
 #include "ir/graph.h"
 
-enum { MOST_BLOCKS = 1024 };
+/* Each arm of a switch has to mind the threads that wait for every other. */
+enum { MOST_BLOCKS = 1024, MOST_ARMS = 256 };
 
 bool schedule_is_possible(const Function *function) {
-  return !function->is_irreducible && function->blocks.count <= MOST_BLOCKS;
+  if (function->is_irreducible || function->blocks.count > MOST_BLOCKS) return false;
+  FOR_EACH_BLOCK (block, function)
+    if (block->successors.count > MOST_ARMS) return false;
+  return true;
 }
 
 static Stop *add_stop(Schedule *schedule, Arena *arena, Block *block, Stop *anchor) {

@@ -7,9 +7,13 @@
 #include "passes/clone.h"
 #include "passes/passes.h"
 #include "tuning/flatten.h"
+#include "tuning/remarks.h"
 #include "tuning/slices.h"
 #include "tuning/version.h"
 #include "world/closing.h"
+
+/* The whole kernel is walked again after each loop that is tuned. */
+enum { MOST_LOOPS = 256 };
 
 static bool should_tune(const KernelOptions *options) {
   return !options->skips_tuning && !options->is_debuggable && !options->checks_shared_memory;
@@ -40,7 +44,10 @@ static void tune_loops(EntryPoint *entry) {
   bool is_long = has_long_serial_code(kernel);
   FOR_EACH (loop, loops) {
     if (entry->mode == HYB_MODE_FLAT) slices_find_bounds(entry, loop);
-    if (tunes) version_call(entry, loop);
+    if (tunes && loops.count <= MOST_LOOPS) version_call(entry, loop);
+    if (tunes && loops.count > MOST_LOOPS)
+      remark_untouched(&(Region){.arena = kernel->arena, .entry = entry, .call = loop},
+                       "its kernel has too many loops");
   }
   if (is_long) entry->loop_width = 0;
   if (tunes) tidy_kernel(kernel);
