@@ -144,6 +144,12 @@ sealed class Statements(Dice dice, int danger, int depth)
             (1, () => $"for (int {k} = start; {k} - start < m; {k}++){Counting($"({k} - start)")}"),
             (1, () => $"for (int {k} = int.MaxValue - m; {k} > 0; {k}++){Counting($"(int.MaxValue - {k})")}"),
             (1, () => $"for (int {k} = int.MinValue + m; {k} < 0; {k} -= 2){Counting($"({k} - int.MinValue)")}"),
+            (1, () => $"for (int {k} = int.MaxValue - m; {k} > m; {k} += {dice.Pick("2", "3", "(m | 1)")}){Counting(
+                $"(int.MaxValue - {k})")}"),
+            (1, () => $"for (long {k} = long.MinValue + m; {k} < {dice.Pick("0", "m")}; {k} -= 2){Counting(
+                $"((int){k})")}"),
+            (1, () => $"for (uint {k} = (uint)m; {k} <= {dice.Pick("9", "(uint)m")}; {k} -= {dice.Pick(2, 3)}){Counting(
+                $"((int){k})")}"),
             (3, () => $"for (int {k} = 0; {k} < ({Value(scope, Number.Int)} & 7); {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} < 9 && {Condition(scope)}; {k}++){Counting(k)}"),
             (1, () => $"int {k} = 0;\ndo{Counting(k)}\nwhile (++{k} < {bound});"),
