@@ -2,8 +2,8 @@
  * leaves out because they may change with any release. */
 #include <stdio.h>
 
-#include "commands.h"
-#include "system.h"
+#include "base/system.h"
+#include "commands/commands.h"
 
 enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };
 
@@ -65,7 +65,6 @@ static int run(const char *command, int count, char **arguments) {
   if (text_equal(command, "trace-diff")) return (int)command_trace_diff(arguments);
   if (text_equal(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
   if (text_equal(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
-  if (text_equal(command, "--watch-plans") && count == 1) return status_of(command_watch_plans(arguments[0]));
   if (text_equal(command, "--withdraw-outdated") && count == 1)
     return status_of(command_withdraw_outdated(arguments[0]));
 

@@ -6,6 +6,11 @@
 
 #include "ir/graph.h"
 
+#include <string.h>
+
+/* Clang refuses more than 256 open braces. */
+enum { MOST_NESTING = 100 };
+
 typedef struct {
   bool is_placed; /* in one of these lists */
   BlockList after, after_loop;
@@ -15,6 +20,7 @@ typedef struct {
   Block *follow; /* where falling off the end leads */
   Block *break_target, *continue_target;
   Statement *loop;
+  int nesting; /* of arms that end by falling to `follow` */
 } Exits;
 
 static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits exits);
@@ -65,20 +71,47 @@ static void place_blocks(Function *function) {
   }
 }
 
+static void append(Writer *writer, Sequence *sequence, Statement *statement) {
+  if (sequence->statements.count == sequence->statements.capacity) sequence->room_in_front = 0;
+  LIST_PUSH(writer->arena, sequence->statements, statement);
+}
+
+/* The rest may be nearly all of a long method, once for each of its guards, so the shorter part is the one to move. */
+static void append_all(Writer *writer, Sequence *sequence, Sequence rest) {
+  int count = sequence->statements.count, length = rest.statements.count;
+  if (length <= count) {
+    FOR_EACH (statement, rest.statements) append(writer, sequence, statement);
+    return;
+  }
+  if (rest.room_in_front < count) {
+    Statement **middle = NEW_ARRAY(writer->arena, Statement *, 3 * length) + length;
+    rest.statements.items = memcpy(middle, rest.statements.items, sizeof(Statement *) * (size_t)length);
+    rest.statements.capacity = 2 * length;
+    rest.room_in_front = length;
+  }
+  rest.statements.items -= count;
+  rest.statements.count += count;
+  rest.statements.capacity += count;
+  rest.room_in_front -= count;
+  FOR_EACH (statement, sequence->statements) rest.statements.items[statement_index] = statement;
+  *sequence = rest;
+}
+
 /* It takes over the variables that have been used since the last one. */
 static Statement *add_statement(Writer *writer, Sequence *sequence, StatementKind kind, const char *text,
                                 const Position *position) {
   Statement *statement = NEW(writer->arena, Statement);
   *statement = (Statement){.kind = kind, .text = text, .position = position, .uses = writer->uses};
   writer->uses = (VariableList){0};
-  if (sequence) LIST_PUSH(writer->arena, sequence->statements, statement);
+  if (sequence) append(writer, sequence, statement);
   return statement;
 }
 
-static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, const char *text,
+static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *target, Expression value,
                                  const Position *position) {
-  Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, text, position);
+  Statement *statement = add_statement(writer, sequence, STATEMENT_ASSIGN, NULL, position);
   statement->target = target;
+  statement->value = value;
   return statement;
 }
 
@@ -90,6 +123,13 @@ static bool is_read_by_others(const Sequence *pending, const Statement *copy) {
   return false;
 }
 
+/* The variable that the block's test starts with. */
+static const Variable *counter_of(const Writer *writer, const Block *block) {
+  const Instruction *value = block->last;
+  while (value->op != OP_PHI && value->block == block && value->operands.count) value = OPERAND(value, 0);
+  return value->op == OP_PHI ? writer->values[value->id].variable : NULL;
+}
+
 /* Phis take their values all at once, so each is assigned only when no other still needs its old value. */
 static void write_copies(Writer *writer, Sequence *sequence, const Block *from, const Block *to) {
   Sequence pending = {0}, delayed = {0};
@@ -98,28 +138,30 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
     Instruction *value = OPERAND(phi, edge);
     Variable *target = writer->values[phi->id].variable;
     if (!target || target == writer->values[value->id].variable) continue;
-    add_assignment(writer, &pending, target, expression_of_use(writer, value),
+    add_assignment(writer, &pending, target, expression_of_assigned(writer, value),
                    value->block == from && value->position ? value->position : from->last->position);
   }
-  /* The one that the loop tests goes last, where it can become the step of a `for`. */
+  /* Phis stand in the reverse order of their variables. A counter goes last, where it can join the head of a `for`. */
+  const Variable *counter = counter_of(writer, to);
   while (pending.statements.count) {
     int chosen = -1;
-    FOR_EACH (copy, pending.statements)
-      if (!is_read_by_others(&pending, copy) &&
-          (chosen < 0 || copy->uses.count > pending.statements.items[chosen]->uses.count))
-        chosen = copy_index;
+    for (int i = pending.statements.count - 1; i >= 0; i--) {
+      if (is_read_by_others(&pending, pending.statements.items[i])) continue;
+      chosen = i;
+      if (pending.statements.items[i]->target != counter) break;
+    }
     Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
     if (chosen < 0) {
       Variable *temporary =
           values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
       LIST_PUSH(writer->arena, writer->uses, temporary);
-      add_assignment(writer, &delayed, copy->target, temporary->name, copy->position);
+      add_assignment(writer, &delayed, copy->target, (Expression){.text = temporary->name}, copy->position);
       copy->target = temporary;
     }
-    LIST_PUSH(writer->arena, sequence->statements, copy);
+    append(writer, sequence, copy);
     LIST_REMOVE(pending.statements, chosen < 0 ? 0 : chosen);
   }
-  FOR_EACH (copy, delayed.statements) LIST_PUSH(writer->arena, sequence->statements, copy);
+  FOR_EACH (copy, delayed.statements) append(writer, sequence, copy);
 }
 
 static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Block *to, Exits exits) {
@@ -161,9 +203,14 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
   Instruction *condition = OPERAND(block->last, 0);
   const char *opposite = expression_of_opposite(writer, condition);
   Statement *choice =
-      add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition), block->last->position);
+      add_statement(writer, sequence, STATEMENT_IF, expression_of_use(writer, condition).text, block->last->position);
   choice->opposite = opposite;
-  write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), exits);
+  /* With nothing to fall to, each arm ends in a jump, and so a long chain goes on flat. */
+  if (exits.nesting >= MOST_NESTING) exits.follow = NULL;
+  Exits first = exits;
+  first.nesting += SUCCESSOR(block, 1) == exits.follow;
+  write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), first);
+  exits.nesting += !never_falls_through(&choice->body);
   write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
   /* An arm that leaves becomes a guard, and the other goes on without nesting. */
   bool leaves = never_falls_through(&choice->body), other_leaves = never_falls_through(&choice->otherwise);
@@ -172,14 +219,14 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
           : other_leaves)
     swap_arms(choice);
   if (!leaves && !other_leaves) return;
-  FOR_EACH (statement, choice->otherwise.statements) LIST_PUSH(writer->arena, sequence->statements, statement);
+  append_all(writer, sequence, choice->otherwise);
   choice->otherwise = (Sequence){0};
 }
 
 static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   const Instruction *last = block->last;
-  Statement *choice =
-      add_statement(writer, sequence, STATEMENT_SWITCH, expression_of_use(writer, OPERAND(last, 0)), last->position);
+  Statement *choice = add_statement(writer, sequence, STATEMENT_SWITCH,
+                                    expression_of_use(writer, OPERAND(last, 0)).text, last->position);
   Text *labels = NEW_ARRAY(writer->arena, Text, block->successors.count);
   for (int i = 0; i < block->successors.count; i++) labels[i].arena = writer->arena;
   for (int value = 0; value < last->integer; value++)
@@ -202,11 +249,11 @@ static void write_instructions(Writer *writer, Sequence *sequence, Block *block,
     if (instruction->op == OP_BRANCH) write_branch(writer, sequence, block, exits);
     if (instruction->op == OP_SWITCH) write_switch(writer, sequence, block, exits);
     if (instruction->op >= OP_JUMP && instruction->op <= OP_SWITCH) continue;
-    const char *text = expression_of_definition(writer, instruction);
+    Expression expression = expression_of_definition(writer, instruction);
     if (value->variable)
-      add_assignment(writer, sequence, value->variable, text, instruction->position);
+      add_assignment(writer, sequence, value->variable, expression, instruction->position);
     else
-      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, text,
+      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, expression.text,
                     instruction->position);
   }
 }
@@ -247,7 +294,8 @@ static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits e
   BlockList after = placement(block)->after_loop;
   Statement *loop = add_statement(writer, sequence, STATEMENT_LOOP, "true", block->last->position);
   loop->is_unrolled = block->last->flags & FLAG_UNROLLED;
-  write_block(writer, &loop->body, block, (Exits){block, leading_to(exits, after, 0).follow, block, loop});
+  write_block(writer, &loop->body, block,
+              (Exits){block, leading_to(exits, after, 0).follow, block, loop, exits.nesting});
   find_condition(loop);
   write_followers(writer, sequence, after, exits);
 }

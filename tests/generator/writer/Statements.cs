@@ -85,6 +85,10 @@ sealed class Statements(Dice dice, int danger, int depth)
             (3 * nested, () =>
                 Code.Statement($"if ({Condition(scope)}){Body(scope, nesting)}\nelse{Body(scope, nesting)}")),
             (nested, () => Switch(scope, nesting)),
+            (nested, () => Jump(scope, nesting)),
+            // A kernel skips it after a fault, so it must not throw.
+            (variable is null ? 0 : nested, () =>
+                Code.Statement($"try{Body(scope, nesting)}\nfinally {{ {variable!.Name}++; }}")),
             (scope.LoopDepth < MostLoopDepth ? 8 * nested : 0, () => Loop(scope, nesting)),
             (scope.Exits.IsEmpty ? 0 : 3, () =>
                 Code.Statement($"if ({Condition(scope)}) {dice.PickFrom(scope.Exits)};")),
@@ -100,6 +104,13 @@ sealed class Statements(Dice dice, int danger, int depth)
         return Code.Statement(dice.Percent(10)
             ? (FormattableString)$"({variable.Name}, {other.Name}) = ({other.Name}, {Value(scope, variable.Type)});"
             : $"{variable.Name} {operation}= {Value(scope, variable.Type)};");
+    }
+
+    Code Jump(Scope scope, int nesting)
+    {
+        string label = dice.Name("past");
+        Code body = Body(scope with { Exits = scope.Exits.Add($"goto {label}") }, nesting);
+        return Code.Block(new Code($"if ({Condition(scope)}) goto {label};{body}\n{label}: ;\n"));
     }
 
     Code Switch(Scope scope, int nesting)
@@ -133,6 +144,12 @@ sealed class Statements(Dice dice, int danger, int depth)
             (1, () => $"for (int {k} = start; {k} - start < m; {k}++){Counting($"({k} - start)")}"),
             (1, () => $"for (int {k} = int.MaxValue - m; {k} > 0; {k}++){Counting($"(int.MaxValue - {k})")}"),
             (1, () => $"for (int {k} = int.MinValue + m; {k} < 0; {k} -= 2){Counting($"({k} - int.MinValue)")}"),
+            (1, () => $"for (int {k} = int.MaxValue - m; {k} > m; {k} += {dice.Pick("2", "3", "(m | 1)")}){Counting(
+                $"(int.MaxValue - {k})")}"),
+            (1, () => $"for (long {k} = long.MinValue + m; {k} < {dice.Pick("0", "m")}; {k} -= 2){Counting(
+                $"((int){k})")}"),
+            (1, () => $"for (uint {k} = (uint)m; {k} <= {dice.Pick("9", "(uint)m")}; {k} -= {dice.Pick(2, 3)}){Counting(
+                $"((int){k})")}"),
             (3, () => $"for (int {k} = 0; {k} < ({Value(scope, Number.Int)} & 7); {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} < 9 && {Condition(scope)}; {k}++){Counting(k)}"),
             (1, () => $"int {k} = 0;\ndo{Counting(k)}\nwhile (++{k} < {bound});"),

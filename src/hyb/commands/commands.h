@@ -1,0 +1,28 @@
+/* commands.h: what hyb can do. Each reports its own errors. */
+#ifndef HYB_COMMANDS_H
+#define HYB_COMMANDS_H
+
+#include <stdbool.h>
+
+bool command_new(const char *name, const char *template_name);
+/* Fails if something is missing that every build needs. */
+bool command_doctor(void);
+/* Also fails if the satellite is stale. */
+bool command_inspect(const char *path);
+bool command_explain(const char *code);
+/* Prints docs/diagnostics.md. */
+bool command_explain_all(void);
+
+/* The exit statuses of diff. */
+typedef enum { TRACES_AGREE, TRACES_DIFFER, TRACES_NOT_COMPARED } TraceVerdict;
+
+/* The arguments end with a null. */
+TraceVerdict command_trace_diff(char **arguments);
+
+/* For build systems: see steps/plan.h and steps/stamp.h. */
+bool command_build_plan(const char *path);
+bool command_withdraw_plan(const char *path);
+/* Takes away the satellites and the stamp of each plan in the folder whose inputs have changed since it was built. */
+bool command_withdraw_outdated(const char *directory);
+
+#endif
