@@ -75,11 +75,13 @@ HYB_INLINE void yield(Fiber *fiber) {
   if (fiber->next != fiber) hybridizer_switch_stack(&fiber->suspended, fiber->next->suspended, fiber->next);
 }
 
-template <auto body, class Arguments> void run_fiber(void *argument) {
+// It never returns, so ASan must not guard its frame.
+template <auto body, class Arguments> __attribute__((no_sanitize_address)) void run_fiber(void *argument) {
   Fiber &fiber = *static_cast<Fiber *>(argument);
   FiberBlock &block = *fiber.block;
   const bool returned =
       completes(*fiber.thread.launch, [&] { body(fiber.thread, *static_cast<const Arguments *>(block.arguments)); });
+  if (!returned) forget_frames(fiber.thread.stack_limit, &fiber);
   block.alive--;
   block.warps[fiber.rank / warp_size].alive &= ~(1U << fiber.rank % warp_size);
   if (!returned && block.checker != nullptr) block.checker->settle(block);
@@ -94,6 +96,13 @@ template <auto body, class Arguments> void run_fiber(void *argument) {
 
 HYB_INLINE Fiber *fiber_on(HybStack *stack) {
   return reinterpret_cast<Fiber *>(stack) - 1;
+}
+
+// A fault abandons the threads that wait at a barrier.
+inline void close_block(FiberBlock &block) {
+  for (uint32_t rank = 0; rank < block.threads && block.alive > 0; rank++)
+    forget_frames(fiber_at(block, rank).thread.stack_limit, &fiber_at(block, rank));
+  delete block.checker;
 }
 
 // Gives a block the first stacks of a list, and returns the others.
@@ -157,7 +166,7 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void 
       resume_fibers(block);
     }
   } while (ranges.take(parts_done, begin, end));
-  delete block.checker;
+  close_block(block);
   context.services->release_stacks(stacks);
 }
 

@@ -70,7 +70,7 @@ inline void run_whole_grid(const Launch &launch, const void *arguments, void (*s
       reset_fibers(context, blocks[number], number, start);
     }
     run_rounds(launch, blocks, count);
-    for (uint64_t number = 0; number < count; number++) delete blocks[number].checker;
+    for (uint64_t number = 0; number < count; number++) close_block(blocks[number]);
   } else {
     record_no_memory(launch, static_cast<int64_t>(count * stride));
   }

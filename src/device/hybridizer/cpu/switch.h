@@ -19,7 +19,27 @@ extern "C" __attribute__((visibility("hidden"))) void hybridizer_switch_stack(vo
       "hybridizer_switch_stack:\n" instructions ".size hybridizer_switch_stack,.-hybridizer_switch_stack\n"            \
       ".popsection\n")
 
+#if defined(__SANITIZE_ADDRESS__)
+#define HYB_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HYB_ADDRESS_SANITIZER
+#endif
+#endif
+#ifdef HYB_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace hyb::machinery {
+
+// ASan guards a frame until its function returns. On a stack that it does not know, it misses the frames that end
+// in any other way. They lie below `top`, and at most a little below the stack's `limit`.
+inline void forget_frames([[maybe_unused]] uintptr_t limit, [[maybe_unused]] const void *top) {
+#ifdef HYB_ADDRESS_SANITIZER
+  const uintptr_t bottom = limit - (16 << 10);
+  __asan_unpoison_memory_region(reinterpret_cast<void *>(bottom), reinterpret_cast<uintptr_t>(top) - bottom);
+#endif
+}
 
 #if defined(__x86_64__)
 HYB_DEFINE_SWITCH("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
