@@ -45,7 +45,6 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/probe.cpp" "#include <omp.h>\n")
 execute_process(COMMAND "${HYBRIDIZER_SANITIZING_CXX}" -fopenmp -shared probe.cpp -o probe.so
                 WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" RESULT_VARIABLE probe_status OUTPUT_QUIET ERROR_QUIET)
 if(NOT probe_status EQUAL 0)
-  add_skipped_test(sanitizers "needs clang++ with OpenMP, ASan and UBSan")
   set(HYBRIDIZER_QUICK_CXX "${HYBRIDIZER_CXX}")
   set(HYBRIDIZER_SANITIZING_CXX "${HYBRIDIZER_CXX}")
 endif()
