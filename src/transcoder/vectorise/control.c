@@ -30,11 +30,6 @@ static Instruction *any_lane(Builder *builder, Instruction *mask) {
   return lowering_pattern(builder, builder->universe->boolean, 0, "simd::any($0)", OPERANDS(mask));
 }
 
-static Instruction *without(Lowering *lowering, Instruction *mask, Instruction *others) {
-  return lowering_infix(lowering, mask->type, OP_AND, mask,
-                        lowering_pattern(&lowering->builder, mask->type, 0, "~$0", OPERANDS(others)));
-}
-
 static Instruction *incoming_slot(Control *control, const Instruction *phi) {
   Lowering *lowering = &control->lowering;
   Instruction **slot = &control->incoming[phi->id];
@@ -102,7 +97,7 @@ static Instruction **edge_masks(Lowering *lowering, const Instruction *branch) {
   Instruction *mask = lowering->mask, *value = lowering_vector(lowering, branch, 0), *taken = NULL;
   if (branch->op == OP_BRANCH) {
     masks[0] = lowering_infix(lowering, mask->type, OP_AND, mask, value);
-    masks[1] = without(lowering, mask, value);
+    masks[1] = lowering_without(lowering, mask, value);
     return masks;
   }
   for (int number = 0; number < branch->integer; number++) {
@@ -115,7 +110,7 @@ static Instruction **edge_masks(Lowering *lowering, const Instruction *branch) {
     masks[i] = lowering_infix(lowering, mask->type, OP_AND, mask, masks[i]);
     taken = taken ? lowering_infix(lowering, mask->type, OP_OR, taken, masks[i]) : masks[i];
   }
-  masks[0] = taken ? without(lowering, mask, taken) : mask;
+  masks[0] = taken ? lowering_without(lowering, mask, taken) : mask;
   return masks;
 }
 

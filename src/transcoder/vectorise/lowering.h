@@ -45,6 +45,7 @@ const char *lowering_cpp(const Lowering *lowering, Type *type);
 Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const char *text, Instruction **operands);
 #define OPERANDS(...) ((Instruction *[]){__VA_ARGS__, NULL})
 Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second);
+Instruction *lowering_without(Lowering *lowering, Instruction *mask, Instruction *others);
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false);
 int lowering_stride(const Lowering *lowering, const Instruction *user, int index);
 /* A source value in the current block, as it is kept. */

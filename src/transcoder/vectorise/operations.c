@@ -81,12 +81,23 @@ Instruction *lowering_each_lane(Lowering *lowering, const Instruction *source) {
                           OPERANDS(results, lowering->mask));
 }
 
+/* One of simd/checks.h; `second` may be null. */
+static Instruction *masked_check(Lowering *lowering, const char *name, Instruction *first, Instruction *second) {
+  const char *text = text_format(lowering->arena, "simd::%s(thread, $0$*, $p)", name);
+  return lowering_pattern(&lowering->builder, NULL, EFFECT_FAULTS, text,
+                          second ? OPERANDS(first, second, lowering->mask) : OPERANDS(first, lowering->mask));
+}
+
 /* The thread's index is that of the gang's first lane, which may be idle. */
 static Instruction *lower_uniform(Lowering *lowering, const Instruction *source) {
   bool is_for_all = lowering->is_kernel && !uniformity_divergence(lowering->uniformity, source->block);
   if (!lowering->vectoriser->has_threads || is_for_all || !(instruction_effects(source) & EFFECT_FAULTS))
     return lowering_scalar(lowering, source);
-  return with_lambda(lowering, source, "first_lane", lowering->mask, source->type);
+  if (source->op < OP_CHECK_NULL || source->op > OP_CHECK_DIVISION)
+    return with_lambda(lowering, source, "first_lane", lowering->mask, source->type);
+  Instruction *first = lowering_operand(lowering, source, 0);
+  return masked_check(lowering, opcode_text(source->op), first,
+                      source->operands.count > 1 ? lowering_operand(lowering, source, 1) : NULL);
 }
 
 /* name(operands as vectors), and then the mask if it is wanted */
@@ -136,26 +147,17 @@ static Instruction *lower_conversion(Lowering *lowering, const Instruction *sour
 }
 
 static Instruction *lower_check(Lowering *lowering, const Instruction *source) {
-  Builder *builder = &lowering->builder;
-  Type *mask_type = lowering->mask->type;
-  const Instruction *subject = OPERAND(source, 0);
-  if (source->op == OP_CHECK_INDEX && !lowering_stride(lowering, source, 0) && subject->type->rank == 1) {
-    bool is_run = lowering_stride(lowering, source, 1) == 1 && type_scalar_size(OPERAND(source, 1)->type) == 4;
-    Instruction *array = lowering_operand(lowering, source, 0),
-                *index = (is_run ? lowering_operand : lowering_vector)(lowering, source, 1);
-    return lowering_pattern(builder, NULL, EFFECT_FAULTS,
-                            is_run ? "simd::check_indices(thread, $0$*, $p)" : "simd::check_index(thread, $0$*, $p)",
-                            OPERANDS(array, index, lowering->mask));
+  if (source->op == OP_CHECK) {
+    Instruction *failing = lowering_without(lowering, lowering->mask, lowering_vector(lowering, source, 0));
+    return with_lambda(lowering, source, "fail_if", failing, NULL);
   }
-  const char *test = source->op == OP_CHECK         ? "~$0"
-                     : source->op == OP_CHECK_NULL  ? "simd::is_null($0)"
-                     : source->op == OP_CHECK_INDEX ? "simd::is_outside($1, simd::length($0))"
-                                                    : "simd::cannot_divide($0, $1)";
-  Instruction *first = lowering_vector(lowering, source, 0), *second = NULL;
-  if (source->op == OP_CHECK_INDEX || source->op == OP_CHECK_DIVISION) second = lowering_vector(lowering, source, 1);
-  Instruction *fails = lowering_pattern(builder, mask_type, 0, test, OPERANDS(first, second));
-  return with_lambda(lowering, source, "fail_if", lowering_infix(lowering, mask_type, OP_AND, lowering->mask, fails),
-                     NULL);
+  bool has_one_array = source->op == OP_CHECK_INDEX && !lowering_stride(lowering, source, 0);
+  bool is_run =
+      has_one_array && lowering_stride(lowering, source, 1) == 1 && type_scalar_size(OPERAND(source, 1)->type) == 4;
+  Instruction *operands[2] = {0};
+  for (int i = 0; i < source->operands.count; i++)
+    operands[i] = (is_run || (has_one_array && i == 0) ? lowering_operand : lowering_vector)(lowering, source, i);
+  return masked_check(lowering, is_run ? "check_indices" : opcode_text(source->op), operands[0], operands[1]);
 }
 
 static bool is_listed(Arena *arena, const char *list, const Instruction *native) {

@@ -61,6 +61,11 @@ Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instructi
                      OPERANDS(first, second));
 }
 
+Instruction *lowering_without(Lowering *lowering, Instruction *mask, Instruction *others) {
+  return lowering_infix(lowering, mask->type, OP_AND, mask,
+                        lowering_pattern(&lowering->builder, mask->type, 0, "~$0", OPERANDS(others)));
+}
+
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false) {
   return lowering_pattern(&lowering->builder, if_true->type, 0, "simd::select($0$*)",
                           OPERANDS(mask, if_true, if_false));

@@ -53,23 +53,36 @@ private:
   Part parts_[most_parts];
 };
 
-// Calls work(thread, begin, end) over the numbers below `count`, which is not 0, until done or faulted.
-template <class Work> void spread(const Launch &launch, uint64_t count, const Work &work) {
+using RangeRunner = void (*)(const void *work, Thread &thread, uint64_t begin, uint64_t end);
+
+// No template, so that a satellite compiles it once and not for each loop.
+HYB_NOINLINE inline void spread_ranges(const Launch &launch, uint64_t count, RangeRunner run, const void *work) {
   Ranges ranges(launch, count);
 #pragma omp parallel if (count > 1)
   {
     const int32_t rank = omp_get_thread_num();
     completes(launch, [&] {
-      // No store through a pointer can change a private copy, so the captures can stay in registers.
-      Work private_work = work;
       Thread thread = new_thread(launch);
       thread.index.x = rank;
       if (launch.arenas != nullptr) thread.arena = launch.arenas[rank];
       int32_t parts_done = 0;
-      for (uint64_t begin = 0, end = 0; ranges.take(parts_done, begin, end);) private_work(thread, begin, end);
+      for (uint64_t begin = 0, end = 0; ranges.take(parts_done, begin, end);) run(work, thread, begin, end);
       if (launch.arenas != nullptr) launch.arenas[rank] = thread.arena;
     });
   }
+}
+
+// No store through a pointer can change the copies, so they can stay in registers.
+template <class Work> void run_range(const void *work, Thread &thread, uint64_t begin, uint64_t end) {
+  Work own_work = *static_cast<const Work *>(work);
+  Thread own_thread = thread;
+  own_work(own_thread, begin, end);
+  thread.arena = own_thread.arena;
+}
+
+// Calls work(thread, begin, end) over the numbers below `count`, which is not 0, until done or faulted.
+template <class Work> HYB_INLINE void spread(const Launch &launch, uint64_t count, const Work &work) {
+  spread_ranges(launch, count, run_range<Work>, &work);
 }
 
 template <class Index> HYB_INLINE uint64_t distance(Index from, Index to) {

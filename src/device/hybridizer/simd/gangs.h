@@ -19,44 +19,59 @@ struct Rows {
     full_gangs = length / gang_size;
     gangs_per_row = (length - 1) / gang_size + 1;
   }
-
-  // Calls run(row, first column, end of the columns, mask) for stretches of these gangs that have one mask.
-  template <class Run> HYB_INLINE void visit(uint64_t begin, uint64_t end, Run run) const {
-    uint64_t row = begin / gangs_per_row, gang = begin % gangs_per_row;
-    while (begin < end) {
-      const bool is_full = gang < full_gangs;
-      const uint64_t stretch = is_full ? full_gangs - gang : 1, count = stretch < end - begin ? stretch : end - begin;
-      run(row, gang * gang_size, (gang + count) * gang_size,
-          first_lanes(int32_t(is_full ? gang_size : length - gang * gang_size)));
-      begin += count;
-      gang += count;
-      if (gang == gangs_per_row) gang = 0, row++;
-    }
-  }
 };
 
-// Here the mask is a constant, and there is little else to keep in registers. No store can change the copies.
+// Gangs that follow each other in a row, and all have `lanes` lanes.
+struct Stretch {
+  uint64_t row, column, end;
+  int32_t lanes;
+};
+
+using StretchRunner = void (*)(const void *run, const Thread &thread, const Stretch &stretch);
+
+// No template, so that a satellite compiles it once and not for each loop.
+HYB_NOINLINE inline void spread_stretches(const machinery::Launch &launch, uint64_t length, uint64_t row_count,
+                                          StretchRunner run_full, StretchRunner run_partial, const void *run) {
+  const Rows rows(length, row_count);
+  machinery::spread(launch, row_count * rows.gangs_per_row, [=](Thread &thread, uint64_t begin, uint64_t end) {
+    uint64_t row = begin / rows.gangs_per_row, gang = begin % rows.gangs_per_row;
+    while (begin < end) {
+      const bool is_last = gang == rows.full_gangs;
+      const uint64_t alike = is_last ? 1 : rows.full_gangs - gang, count = alike < end - begin ? alike : end - begin;
+      const uint64_t column = gang * rows.gang_size, lanes = is_last ? length - column : rows.gang_size;
+      (lanes == lane_count ? run_full : run_partial)(run, thread,
+                                                     {row, column, column + count * lanes, int32_t(lanes)});
+      begin += count;
+      gang += count;
+      if (gang == rows.gangs_per_row) gang = 0, row++;
+    }
+  });
+  if (machinery::has_faulted(launch)) throw machinery::ThreadExit{};
+}
+
+// No store through a pointer can change the copies, so they can stay in registers.
 template <class Run>
-HYB_NOINLINE __attribute__((flatten)) void run_full_gangs(const Thread &thread, const Run &run, uint64_t row,
-                                                          uint64_t column, uint64_t end) {
-  Thread own_thread = thread;
-  Run own_run = run;
-  for (; column != end; column += lane_count) own_run(own_thread, row, column, true);
+HYB_INLINE void run_each_gang(const void *run, Thread thread, Stretch stretch, int32_t lanes, Mask mask) {
+  const Run own = *static_cast<const Run *>(run);
+  for (uint64_t column = stretch.column; column != stretch.end; column += lanes) own(thread, stretch.row, column, mask);
+}
+
+template <class Run> void run_stretch(const void *run, const Thread &thread, const Stretch &stretch) {
+  run_each_gang<Run>(run, thread, stretch, stretch.lanes, first_lanes(stretch.lanes));
+}
+
+// Here the mask is a constant.
+template <class Run>
+__attribute__((flatten)) void run_full_stretch(const void *run, const Thread &thread, const Stretch &stretch) {
+  run_each_gang<Run>(run, thread, stretch, lane_count, true);
 }
 
 // Calls run(thread, row, first column, mask) for each gang. Only a short body is worth compiling twice.
 template <bool is_short, class Run>
-HYB_INLINE void spread_rows(Thread &thread, uint64_t length, uint64_t count, Run run) {
-  const Rows rows(length, count);
-  machinery::spread(*thread.launch, count * rows.gangs_per_row,
-                    [=](Thread &worker, uint64_t begin, uint64_t end) mutable {
-                      rows.visit(begin, end, [&](uint64_t row, uint64_t column, uint64_t last, Mask mask) {
-                        if constexpr (is_short)
-                          if (all(mask)) return run_full_gangs(worker, run, row, column, last);
-                        for (; column != last; column += rows.gang_size) run(worker, row, column, mask);
-                      });
-                    });
-  if (machinery::has_faulted(*thread.launch)) throw machinery::ThreadExit{};
+HYB_INLINE void spread_rows(const Thread &thread, uint64_t length, uint64_t row_count, const Run &run) {
+  StretchRunner run_full = run_stretch<Run>;
+  if constexpr (is_short) run_full = run_full_stretch<Run>;
+  spread_stretches(*thread.launch, length, row_count, run_full, run_stretch<Run>, &run);
 }
 
 // The body gets the first lane's index.

@@ -1,8 +1,7 @@
-// simd/lanes.h: scalar code for one lane after another, and checks. While a lane runs alone, the thread has its index.
+// simd/lanes.h: scalar code for one lane after another. While a lane runs alone, the thread has its index.
 #ifndef HYBRIDIZER_SIMD_LANES_H
 #define HYBRIDIZER_SIMD_LANES_H
 
-#include <hybridizer/checks.h>
 #include <hybridizer/simd/structs.h>
 
 namespace hyb::simd {
@@ -84,59 +83,16 @@ HYB_INLINE auto each_lane(Thread &thread, Mask mask, Operation operation, Operan
   return each_lane(mask, visit, ramp(0), operands...);
 }
 
+HYB_INLINE Thread first_thread(Thread thread, Mask mask) {
+  enter_lane(thread, first(mask));
+  return thread;
+}
+
 // For what is the same in all lanes, but has to name a thread that ran it if it faults.
 template <class Operation, class... Operands>
 HYB_INLINE auto first_lane(const Thread &thread, Mask mask, Operation operation, Operands... operands) {
-  Thread own = thread;
-  [[maybe_unused]] const int32_t lane = enter_lane(own, first(mask));
-  return operation(own, in_lane(operands, lane)...);
-}
-
-// `check` faults in the lanes that are failing.
-template <class Check, class... Operands>
-HYB_INLINE void fail_if(const Thread &thread, Mask failing, Check check, Operands... operands) {
-  if (__builtin_expect(!any(failing), true)) return;
-  first_lane(thread, failing, check, operands...);
-  __builtin_unreachable();
-}
-
-// It takes a copy, so that the caller's Thread can stay in registers.
-template <class Index>
-[[noreturn]] __attribute__((cold)) HYB_NOINLINE void fail_index(Thread thread, const void *data, int32_t length,
-                                                                Varying<Index> index, Mask failing, int32_t position) {
-  const int32_t lane = enter_lane(thread, first(failing));
-  hyb::check_index(thread, Array<const void *>{(const void **)data, length, 0}, index[lane], position);
-  __builtin_unreachable();
-}
-
-template <class T> HYB_INLINE Mask is_null(Varying<T> reference) {
-  if constexpr (std::is_same_v<T, Delegate>)
-    return field<int32_t, offsetof(Delegate, method)>(reference) == 0;
-  else if constexpr (std::is_class_v<T>)
-    return data(reference) == nullptr;
-  else
-    return reference == T{};
-}
-
-template <class T> HYB_INLINE Mask cannot_divide(Varying<T> dividend, Varying<T> divisor) {
-  return (divisor == 0) | ((divisor == T(-1)) & (dividend == smallest<T>)&std::is_signed_v<T>);
-}
-
-template <class Index> HYB_INLINE Mask is_outside(Varying<Index> index, Varying<int32_t> length) {
-  return convert<Bits<Index>>(index) >= convert<Bits<Index>>(length);
-}
-
-template <class T, class Index>
-HYB_INLINE void check_index(Thread &thread, Array<T> array, Varying<Index> index, Mask mask, int32_t position) {
-  const Mask failing = mask & is_outside(index, array.length);
-  if (any(failing)) fail_index(thread, array.data, array.length, index, failing, position);
-}
-
-// The lanes have consecutive indices.
-template <class T>
-HYB_INLINE void check_indices(Thread &thread, Array<T> array, int32_t start, Mask mask, int32_t position) {
-  if (__builtin_expect(uint64_t{uint32_t(start)} + lane_count > uint32_t(array.length), false))
-    check_index(thread, array, ramp(start), mask, position);
+  Thread own = first_thread(thread, mask);
+  return operation(own, in_lane(operands, first(mask))...);
 }
 
 } // namespace hyb::simd

@@ -76,17 +76,27 @@ template <class T> HYB_INLINE void scatter(Varying<T *> address, Varying<T> valu
 }
 
 // The lanes' addresses are `step` bytes apart.
+template <int32_t step, class T> HYB_INLINE T *address_in_lane(T *start, int lane) {
+  return (T *)((const uint8_t *)start + lane * step);
+}
+
 template <int32_t step, class T> HYB_INLINE Varying<T> load_strided(T *start, Mask mask) {
   if constexpr (step % 4 == 0 && !std::is_class_v<T> && sizeof(T) == 4)
     return gather(start, ramp(0, step / 4), mask);
-  else
+  else if constexpr (sizeof(T) >= 4)
     return gather(ramp(start, step), mask);
+  else {
+    Results<T> results;
+    for (uint32_t left = bits(mask); left != 0; left &= left - 1)
+      results.set(__builtin_ctz(left), load_one(address_in_lane<step>(start, __builtin_ctz(left))));
+    return results.all();
+  }
 }
 
 template <int32_t step, class T> HYB_INLINE void store_strided(T *start, Varying<T> value, Mask mask) {
   for (uint32_t left = bits(mask); left != 0; left &= left - 1) {
     const int lane = __builtin_ctz(left);
-    store_unaligned(reinterpret_cast<T *>(reinterpret_cast<uint8_t *>(start) + lane * step), value[lane]);
+    store_unaligned(address_in_lane<step>(start, lane), value[lane]);
   }
 }
 
@@ -102,7 +112,7 @@ template <class T> HYB_INLINE Varying<T> load(T *start, Mask mask) {
   } else if constexpr (std::is_same_v<T, bool>) {
     result = convert<bool>(load(reinterpret_cast<uint8_t *>(start), mask));
   } else if constexpr (sizeof(T) < 4) {
-    if (!all(mask)) return gather(ramp(start, sizeof(T)), mask);
+    if (!all(mask)) return load_strided<sizeof(T)>(start, mask);
     result.parts[0] = registers::load_narrow<std::conditional_t<std::is_signed_v<T>, T, Unsigned<sizeof(T)>>>(start);
   } else if (__builtin_expect(all(mask), true)) {
     HYB_FOR_PARTS(result, registers::load<Lane<T>>(start + part * lane_count / 2));

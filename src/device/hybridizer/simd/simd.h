@@ -8,6 +8,7 @@
 #endif
 
 #include <hybridizer/simd/blocks.h>
+#include <hybridizer/simd/checks.h>
 #include <hybridizer/simd/gangs.h>
 #include <hybridizer/simd/locals.h>
 #include <hybridizer/simd/mathematics.h>
