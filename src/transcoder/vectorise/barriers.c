@@ -3,6 +3,7 @@
 #include "vectorise/lowering.h"
 
 #include "emit/records.h"
+#include "emit/writer.h"
 #include "ir/graph.h"
 
 enum { ITERATIONS_PER_TURN = 8 };
@@ -81,12 +82,27 @@ static bool crosses_barrier(Splitting *splitting, const Instruction *value) {
   return false;
 }
 
+static bool is_always_at_hand(const Instruction *value) {
+  return !value->variable &&
+         (value->op == OP_THREAD_VALUE || (value->op == OP_LENGTH && OPERAND(value, 0)->op == OP_PARAMETER));
+}
+
+static void repeat_at_uses(Function *kernel, Instruction *value) {
+  FOR_EACH (user, value->users) {
+    FOR_EACH (operand, user->operands) {
+      if (operand != value) continue;
+      Instruction *place = place_of_use(user, operand_index);
+      instruction_insert(OPERAND(user, operand_index) = instruction_copy(kernel, value), place->block, place);
+    }
+  }
+}
+
 static void keep_across_barriers(Splitting *splitting, Instruction *value) {
   Arena *arena = splitting->unit->arena;
   Instruction *state = splitting->state->address, *next = value->next;
-  const char *name = value->variable ? value->variable->text : NULL;
-  const char *member = barriers_add_member(splitting->unit, splitting->state, cpp_type(splitting->unit, value->type),
-                                           name ? name : "value");
+  const char *name = value_name(arena, value);
+  const char *member =
+      barriers_add_member(splitting->unit, splitting->state, cpp_type(splitting->unit, value->type), name);
   const char *saved = text_format(arena, "$0->%s", member), *save = text_format(arena, "%s = $1", saved);
   while (next->op == OP_PHI) next = next->next;
   Builder builder = builder_before(next);
@@ -147,8 +163,13 @@ void barriers_split(Unit *unit, Function *kernel, State *state) {
   function_find_loops(kernel);
   function_find_users(kernel);
   splitting.live = NEW_ARRAY(unit->arena, const Instruction *, kernel->blocks.count);
-  FOR_EACH (value, values)
-    if (crosses_barrier(&splitting, value)) keep_across_barriers(&splitting, value);
+  FOR_EACH (value, values) {
+    if (!crosses_barrier(&splitting, value)) continue;
+    if (is_always_at_hand(value))
+      repeat_at_uses(kernel, value);
+    else
+      keep_across_barriers(&splitting, value);
+  }
   resume_at_cuts(&splitting, kernel);
   prepare_clean_up(kernel);
 }

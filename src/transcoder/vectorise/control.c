@@ -3,11 +3,7 @@
  * needs no mask. */
 #include "vectorise/lowering.h"
 
-#include "analysis/effects.h"
-#include "passes/clone.h"
 #include "types/types.h"
-
-#include <string.h>
 
 enum { MOST_LIGHT_SIZE = 8 };
 
@@ -18,9 +14,8 @@ typedef struct {
 } Place;
 
 typedef struct {
-  Lowering lowering;
+  Lowering *lowering;
   const Schedule *schedule;
-  Type *mask_type;
   Place *places;
   Instruction **incoming;     /* by id: the slot in which the edges leave the value of a phi */
   Instruction *result, *lane; /* slots */
@@ -31,7 +26,7 @@ static Instruction *any_lane(Builder *builder, Instruction *mask) {
 }
 
 static Instruction *incoming_slot(Control *control, const Instruction *phi) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Instruction **slot = &control->incoming[phi->id];
   if (!*slot)
     *slot = build_slot(&lowering->builder, lowering_type(lowering, phi->type, lowering->strides[phi->id]),
@@ -49,15 +44,15 @@ static void hand_over(Lowering *lowering, Instruction *slot, const Instruction *
 }
 
 static void enter_lane(Control *control, Instruction *mask) {
-  Builder *builder = &control->lowering.builder;
-  control->lowering.lane = lowering_pattern(builder, builder->universe->int32, EFFECT_THREAD | EFFECT_ORDERED,
-                                            "simd::enter_lane(thread, simd::first($0))", OPERANDS(mask));
-  build_store(builder, control->lane, control->lowering.lane);
+  Builder *builder = &control->lowering->builder;
+  control->lowering->lane = lowering_pattern(builder, builder->universe->int32, EFFECT_THREAD | EFFECT_ORDERED,
+                                             "simd::enter_lane(thread, simd::first($0))", OPERANDS(mask));
+  build_store(builder, control->lane, control->lowering->lane);
 }
 
 /* Leaves these lanes waiting at the target of an edge, and returns that. */
 static const Stop *take_edge(Control *control, const Stop *from, const Block *successor, Instruction *mask) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   const Stop *target = schedule_target(control->schedule, from->block, successor);
   bool joins = stop_waits_for(from, target);
@@ -79,11 +74,11 @@ static const Stop *take_edge(Control *control, const Stop *from, const Block *su
 static void go_on(Control *control, const Stop *from, const Stop *target) {
   const Waiting *first = target->is_doomed ? NULL : stop_first_waiting(from);
   if (first && first->stop->place < target->place) target = first->stop;
-  build_jump(&control->lowering.builder, control->places[target->place].arrival);
+  build_jump(&control->lowering->builder, control->places[target->place].arrival);
 }
 
 static void write_uniform_branch(Control *control, const Stop *stop) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   Block *from = lowering_scalar(lowering, stop->block->last)->block;
   FOR_EACH (successor, stop->block->successors) {
@@ -115,11 +110,11 @@ static Instruction **edge_masks(Lowering *lowering, const Instruction *branch) {
 }
 
 static void write_varying_branch(Control *control, const Stop *stop) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   Instruction **masks = edge_masks(lowering, stop->block->last);
   FOR_EACH (successor, stop->block->successors) {
-    if (!control->schedule->of_block[successor->index]->is_doomed) continue;
+    if (!uniformity_is_doomed(lowering->uniformity, successor)) continue;
     Block *fails = block_new(builder->function), *rest = block_new(builder->function);
     build_branch(builder, any_lane(builder, masks[successor_index]), fails, rest);
     builder->block = fails;
@@ -129,7 +124,7 @@ static void write_varying_branch(Control *control, const Stop *stop) {
   bool parts = schedule_can_part(control->schedule, stop->block);
   const Stop *first = LIST_LAST(control->schedule->stops);
   FOR_EACH (successor, stop->block->successors) {
-    if (control->schedule->of_block[successor->index]->is_doomed) continue;
+    if (uniformity_is_doomed(lowering->uniformity, successor)) continue;
     const Stop *target = take_edge(control, stop, successor, parts ? masks[successor_index] : lowering->mask);
     if (target->place < first->place) first = target;
   }
@@ -137,7 +132,7 @@ static void write_varying_branch(Control *control, const Stop *stop) {
 }
 
 static void write_terminator(Control *control, const Stop *stop) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   const Instruction *last = stop->block->last;
   const Stop *end = LIST_LAST(control->schedule->stops);
   if (last->op == OP_RETURN) {
@@ -158,7 +153,7 @@ static void clear(Builder *builder, Instruction *slot) {
 
 /* No lanes wait yet at the stops that this one is the anchor of. */
 static void clear_anchored(Control *control, const Place *place) {
-  Builder *builder = &control->lowering.builder;
+  Builder *builder = &control->lowering->builder;
   FOR_EACH (stop, place->anchored) {
     if (!stop_is_whole(stop)) clear(builder, control->places[stop->place].mask);
     if (!stop->is_join || stop->is_latch) continue;
@@ -168,7 +163,7 @@ static void clear_anchored(Control *control, const Place *place) {
 }
 
 static void write_block(Control *control, const Stop *stop) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   lowering->block = stop->block;
   lowering->lane = stop->is_doomed ? build_load(builder, control->lane) : NULL;
@@ -184,7 +179,7 @@ static void write_block(Control *control, const Stop *stop) {
 }
 
 static void write_stop(Control *control, const Stop *stop) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   const Place *place = &control->places[stop->place];
   builder->block = place->arrival;
@@ -221,7 +216,7 @@ static bool is_light(const Control *control, const Stop *stop) {
 }
 
 static void make_places(Control *control) {
-  Builder *builder = &control->lowering.builder;
+  Builder *builder = &control->lowering->builder;
   Function *function = builder->function;
   control->places = NEW_ARRAY(function->arena, Place, control->schedule->stops.count);
   FOR_EACH (stop, control->schedule->stops) {
@@ -230,97 +225,45 @@ static void make_places(Control *control) {
     place->arrival = block_new(function);
     place->body =
         has_own_mask && stop_waits_for(stop, stop) && !is_light(control, stop) ? block_new(function) : place->arrival;
-    place->mask =
-        has_own_mask || !anchor ? build_slot(builder, control->mask_type, anchor ? "active" : NULL) : anchor->mask;
+    place->mask = has_own_mask || !anchor ? build_slot(builder, control->lowering->mask->type, anchor ? "active" : NULL)
+                                          : anchor->mask;
     if (anchor && stop->block && !stop->is_doomed) LIST_PUSH(function->arena, anchor->anchored, stop);
   }
 }
 
 /* Before the first block: the storage of the locals, which has to be at hand in all others. */
 static void write_prologue(Control *control) {
-  Lowering *lowering = &control->lowering;
+  Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   build_store(builder, control->places[0].mask, lowering->mask);
   FOR_EACH_IN_FUNCTION (instruction, lowering->uniformity->function) {
     FOR_EACH (slot, instruction->operands)
       if (slot->op == OP_SLOT && !lowering->values[slot->id]) lowering_slot(lowering, slot);
     if (instruction->flags & FLAG_ON_STACK && lowering->uniformity->varies[instruction->id] &&
-        !control->schedule->of_block[instruction->block->index]->is_doomed)
+        !uniformity_is_doomed(lowering->uniformity, instruction->block))
       lowering_reserve(lowering, instruction);
   }
   if (control->schedule->stops.items[0]->is_doomed) enter_lane(control, lowering->mask);
   build_jump(builder, control->places[0].arrival);
 }
 
-static Control start_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
-  const Function *source = uniformity->function;
-  Arena *arena = vectoriser->arena;
-  Function *function = clone_declaration(source);
-  Control control = {.schedule = &uniformity->schedule,
-                     .mask_type = lowering_varying_type(vectoriser, source->program->universe->boolean),
-                     .incoming = NEW_ARRAY(arena, Instruction *, source->id_limit)};
-  Lowering *lowering = &control.lowering;
-  *lowering = (Lowering){.vectoriser = vectoriser,
-                         .arena = arena,
-                         .uniformity = uniformity,
-                         .strides = strides_find(uniformity, parameter_strides),
-                         .builder = builder_at_end(function->blocks.items[0]),
-                         .values = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                         .carriers = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                         .leavers = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                         .storage = NEW_ARRAY(arena, Instruction *, source->id_limit)};
-  function->name = text_format(arena, "%s simd", source->name);
-  function->result = lowering_type(lowering, source->result, uniformity->result_varies ? STRIDE_VARIES : 0);
-  FOR_EACH (parameter, source->parameters)
-    lowering->values[parameter->id] = function_add_parameter(
-        function, lowering_type(lowering, parameter->type, parameter_strides[parameter_index]), parameter->text);
-  lowering->mask = function_add_parameter(function, control.mask_type, "lanes");
-  lowering->builder.position = source->position;
-  if (function->result->kind != TYPE_VOID) control.result = build_slot(&lowering->builder, function->result, "result");
-  control.lane = build_slot(&lowering->builder, source->program->universe->int32, "lane");
-  return control;
+static int count_returns(const Function *function) {
+  int count = 0;
+  FOR_EACH_BLOCK (block, function) count += block->last->op == OP_RETURN;
+  return count;
 }
 
-static Function *write_function(Control *control) {
-  Lowering *lowering = &control->lowering;
-  Function *function = lowering->builder.function;
-  make_places(control);
-  write_prologue(control);
-  FOR_EACH (stop, control->schedule->stops) write_stop(control, stop);
-  prepare_clean_up(function);
-  if (lowering->state) barriers_split(lowering->vectoriser->unit, function, lowering->state);
-  /* Values of one name may then share one C++ variable. */
-  FOR_EACH_IN_FUNCTION (value, function)
-    if (value->variable) value->variable = lowering_variable(lowering, value->variable->text, value->type);
-  function->effects = effects_of_body(function) | (lowering->is_kernel ? EFFECT_THREAD : 0);
-  return function;
-}
-
-Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
-  size_t size = sizeof(int) * (size_t)uniformity->function->parameters.count;
-  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads};
-  char *key = arena_allocate(vectoriser->arena, sizeof identity + size);
-  memcpy(key, identity, sizeof identity);
-  memcpy(key + sizeof identity, parameter_strides, size);
-  void **variant = map_place(vectoriser->arena, &vectoriser->variants, key, sizeof identity + size);
-  if (*variant) return *variant;
-  Control control = start_function(vectoriser, uniformity, parameter_strides);
-  return *variant = write_function(&control);
-}
-
-Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state_name) {
-  const Function *source = uniformity->function;
-  Unit *unit = vectoriser->unit;
-  Control control = start_function(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
-  control.lowering.is_kernel = true;
-  bool is_split = source->effects & (EFFECT_BARRIER | EFFECT_SHARED);
-  FOR_EACH_BLOCK (block, source) is_split |= barriers_wants_pauses(&control.lowering, block);
-  if (!is_split) return write_function(&control);
-  *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));
-  Type *type = type_pointer_to(lowering_named_type(vectoriser, *state_name));
-  State state = {function_add_parameter(control.lowering.builder.function, type, "state"), {.arena = unit->arena}, {0}};
-  control.lowering.state = &state;
-  Function *kernel = write_function(&control);
-  text_print(&unit->data, "struct %s {\n%s};\n", *state_name, text_string(&state.members));
-  return kernel;
+void control_write(Lowering *lowering) {
+  Builder *builder = &lowering->builder;
+  const Function *source = lowering->uniformity->function;
+  Type *result = builder->function->result;
+  Control control = {.lowering = lowering,
+                     .schedule = &lowering->uniformity->schedule,
+                     .incoming = NEW_ARRAY(lowering->arena, Instruction *, source->id_limit)};
+  if (result->kind != TYPE_VOID)
+    control.result = build_slot(builder, result, count_returns(source) > 1 ? "result" : NULL);
+  control.lane = build_slot(builder, builder->universe->int32, "lane");
+  make_places(&control);
+  write_prologue(&control);
+  FOR_EACH (stop, control.schedule->stops) write_stop(&control, stop);
 }

@@ -59,6 +59,9 @@ void lowering_define(Lowering *lowering, const Instruction *source, Instruction 
 /* A slot that gives its name to the values in it. */
 Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type);
 
+/* control.c. Writes all blocks; the builder is at the end of the first, and the mask is the parameter. */
+void control_write(Lowering *lowering);
+
 /* operations.c; null for what has no value. */
 Instruction *lowering_instruction(Lowering *lowering, const Instruction *source);
 Instruction *lowering_scalar(Lowering *lowering, const Instruction *source);

@@ -190,8 +190,8 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);
   for (int i = 0; i < source->operands.count; i++) strides[i] = lowering_stride(lowering, source, i);
-  Function *callee =
-      control_variant(vectoriser, uniformity_of_callee(&vectoriser->analysis, lowering->uniformity, source), strides);
+  Function *callee = variant_of_function(
+      vectoriser, uniformity_of_callee(&vectoriser->analysis, lowering->uniformity, source), strides);
   Instruction *call = build_draft(builder, OP_CALL, callee->result, NULL, NULL);
   call->callee = callee;
   for (int i = 0; i < source->operands.count; i++)

@@ -2,6 +2,7 @@
 #include "vectorise/lowering.h"
 
 #include "emit/records.h"
+#include "emit/writer.h"
 #include "types/types.h"
 
 Type *lowering_named_type(Vectoriser *vectoriser, const char *name) {
@@ -131,8 +132,11 @@ static bool outlives_loop(const Uniformity *uniformity, const Instruction *value
 void lowering_define(Lowering *lowering, const Instruction *source, Instruction *value) {
   const char *name = source->variable ? source->variable->text : NULL;
   lowering->values[source->id] = value;
-  if (name && value->block && !value->variable && type_same_storage(source->variable->type->element, source->type))
-    value->variable = lowering_variable(lowering, name, value->type);
+  /* The emitter can tell what a scalar stands for, but not a pattern. */
+  bool is_named = value_is_named(source) ||
+                  (value->flags & FLAG_PATTERN && source->users.count > 1 && type_is_scalar(source->type));
+  if (is_named && value->block && !value->variable)
+    value->variable = lowering_variable(lowering, value_name(lowering->arena, source), value->type);
   if (!outlives_loop(lowering->uniformity, source)) return;
   Builder *builder = &lowering->builder;
   Instruction *vector = widen(lowering, value, lowering->strides[source->id]);

@@ -53,7 +53,7 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
     loop->text = "simd::narrow_for";
     return true;
   }
-  loop->callee = control_variant(vectoriser, uniformity, strides);
+  loop->callee = variant_of_function(vectoriser, uniformity, strides);
   loop->text = is_short(loop->callee) ? "simd::short_for" : "simd::parallel_for";
   return true;
 }
@@ -61,7 +61,7 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
 /* The function that stands for a kernel with thread indices, and runs all its blocks. */
 static Function *launcher_of(Vectoriser *vectoriser, const Function *kernel, const Uniformity *uniformity) {
   const char *state = NULL;
-  Function *variant = control_kernel(vectoriser, uniformity, &state), *launcher = clone_declaration(kernel);
+  Function *variant = variant_of_kernel(vectoriser, uniformity, &state), *launcher = clone_declaration(kernel);
   Instruction **arguments = NEW_ARRAY(vectoriser->arena, Instruction *, kernel->parameters.count + 1);
   FOR_EACH (parameter, kernel->parameters) arguments[parameter_index] = clone_parameter(launcher, parameter);
   const char *name = unit_function_name(vectoriser->unit, variant);

@@ -58,9 +58,9 @@ bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *roo
 /* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
 bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);
 
-/* control.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
-Function *control_variant(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
+/* variants.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
+Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
 /* Likewise for a kernel. If it is split, `state` is set to the name of its State. */
-Function *control_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
+Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
 
 #endif

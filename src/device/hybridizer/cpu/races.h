@@ -1,10 +1,11 @@
 // cpu/races.h: the checking mode. The transcoder puts these calls around all that may touch shared memory.
-// Two accesses are ordered if a barrier lies between them, or else if the vector clocks say so, which warp barriers and
-// ordering atomics advance. Each byte remembers only two accesses of each kind, so a report is always a true race, but
+// Two accesses are ordered if a barrier lies between them, or else if the clocks of clocks.h say so.
+// Each byte remembers only two accesses of each kind, so a report is always a true race, but
 // a race in a kernel with warp barriers or locks may go unseen.
 #ifndef HYBRIDIZER_CPU_RACES_H
 #define HYBRIDIZER_CPU_RACES_H
 
+#include <hybridizer/cpu/clocks.h>
 #include <hybridizer/cpu/groups.h>
 #include <hybridizer/cpu/hazards.h>
 #include <hybridizer/values.h>
@@ -40,18 +41,14 @@ struct SharedArray {
 
 class Races final : public Checker {
 public:
-  explicit Races(uint32_t threads)
-      : threads_(threads), clocks_(zeros<uint32_t>(size_t{threads} * (threads + channels))) {
-    for (uint32_t rank = 0; clocks_ != nullptr && rank < threads; rank++) clocks_of(rank)[rank] = 1;
-  }
+  explicit Races(uint32_t threads) : clocks_(threads) {}
 
   ~Races() override {
     forget_arrays();
-    free(clocks_);
   }
 
   void enter(const Thread &thread) {
-    if (clocks_ == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t{threads_} * (threads_ + channels) * 4);
+    if (!clocks_.has_memory()) fault(thread, HYB_FAULT_HEAP, -1, static_cast<int64_t>(clocks_.bytes()));
     if (memcmp(&thread.block, &block_, sizeof block_) != 0) forget_arrays();
     block_ = thread.block;
   }
@@ -62,7 +59,7 @@ public:
     SharedArray **end = &arrays_;
     for (; *end != nullptr; end = &(*end)->next)
       if ((*end)->start == start && (*end)->size >= size) return;
-    auto *bytes = zeros<SharedByte>(size + 1);
+    auto *bytes = static_cast<SharedByte *>(calloc(size + 1, sizeof(SharedByte)));
     if (bytes == nullptr) fault(thread, HYB_FAULT_HEAP, origin, static_cast<int64_t>(size * sizeof(SharedByte)));
     *end = new SharedArray{nullptr, start, size, element_size, origin, bytes};
   }
@@ -73,7 +70,8 @@ public:
     size_t offset = 0;
     const SharedArray *array = find(address, offset, size);
     if (array != nullptr) {
-      const Visit visit{fiber.block->barriers_passed + 1, clocks_of(fiber.rank)[fiber.rank], fiber.rank, position};
+      const Visit visit{fiber.block->barriers_passed + 1, clocks_.known_to(fiber.rank, fiber.rank), fiber.rank,
+                        position};
       const bool changes_nothing = value != nullptr && memcmp(address, value, size) == 0;
       size_t written = 0;
       for (size_t at = offset; at < offset + size; at++) {
@@ -105,9 +103,7 @@ public:
     if ((meeting_[warp] & own) == 0) return;
     const uint32_t members = (mask | own) & meeting_[warp];
     meeting_[warp] &= ~members;
-    for (uint32_t rest = members; rest != 0; rest &= rest - 1) join(rank, warp * warp_size + __builtin_ctz(rest));
-    for (uint32_t rest = members; rest != 0; rest &= rest - 1) join(warp * warp_size + __builtin_ctz(rest), rank);
-    for (uint32_t rest = members; rest != 0; rest &= rest - 1) tick(warp * warp_size + __builtin_ctz(rest));
+    clocks_.meet(rank, members);
   }
 
   // A read of unwritten memory waits until now, because a later thread may yet write there: that is a race instead.
@@ -124,13 +120,6 @@ public:
   }
 
 private:
-  // The clocks that atomics hand on. Addresses share them, which can only hide a race.
-  static constexpr uint32_t channels = 61;
-
-  template <class T> static T *zeros(size_t count) {
-    return static_cast<T *>(calloc(count, sizeof(T)));
-  }
-
   void forget_arrays() {
     while (const SharedArray *array = arrays_) {
       arrays_ = array->next;
@@ -150,34 +139,16 @@ private:
     return nullptr;
   }
 
-  // Of a thread, or of a channel after them. Clocks only go up, so what earlier blocks left there orders nothing.
-  uint32_t *clocks_of(uint32_t owner) const {
-    return clocks_ + size_t{owner} * threads_;
-  }
-
-  void join(uint32_t into, uint32_t from) {
-    uint32_t *target = clocks_of(into);
-    const uint32_t *source = clocks_of(from);
-    for (uint32_t rank = 0, count = threads_; rank < count; rank++)
-      target[rank] = source[rank] > target[rank] ? source[rank] : target[rank];
-  }
-
-  void tick(uint32_t rank) {
-    clocks_of(rank)[rank]++;
-  }
-
   // An atomic that does not order accesses itself is still a signal when a fence comes before it.
   void synchronise(const Fiber &fiber, int how, const void *address) {
-    const auto channel = static_cast<uint32_t>(threads_ + reinterpret_cast<uintptr_t>(address) / 4 % channels);
     const bool is_in_order = (how & in_order) != 0;
-    if ((how & reads) != 0 && is_in_order) join(fiber.rank, channel);
+    if ((how & reads) != 0 && is_in_order) clocks_.acquire(fiber.rank, address);
     if ((how & writes) == 0 || (!is_in_order && fenced_in_[fiber.rank] != fiber.block->barriers_passed + 1)) return;
-    join(channel, fiber.rank);
-    tick(fiber.rank);
+    clocks_.release(fiber.rank, address);
   }
 
   bool precedes(const Visit &earlier, const Visit &later) const {
-    return earlier.epoch != later.epoch || earlier.clock <= clocks_of(later.rank)[earlier.rank];
+    return earlier.epoch != later.epoch || earlier.clock <= clocks_.known_to(later.rank, earlier.rank);
   }
 
   // Threads that all store one value, as in `found[0] = true`, agree on the result whatever their order.
@@ -225,8 +196,7 @@ private:
     throw ThreadExit{};
   }
 
-  const uint32_t threads_;
-  uint32_t *const clocks_;
+  Clocks clocks_;
   Dim3 block_{};
   SharedArray *arrays_ = nullptr;
   uint32_t meeting_[most_warps] = {};               // the lanes in a warp barrier whose clocks are not joined yet
