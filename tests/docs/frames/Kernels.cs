@@ -1,0 +1,1 @@
+// sample: c-hosts.md#c-and-c-hosts.1.csharp

@@ -1,0 +1,1 @@
+// sample: README.md#hybridizer.1.csharp

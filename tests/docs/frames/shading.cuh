@@ -1,0 +1,4 @@
+__device__ inline float4 shade(float4 colour, float *depth) {
+  *depth = colour.z;
+  return colour;
+}
