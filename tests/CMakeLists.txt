@@ -1,5 +1,6 @@
 # Every folder here that has a CMakeLists.txt is a suite. A suite can call hybridizer_add_kernels, and finds the
 # product in HYBRIDIZER_BIN_DIRECTORY and HYBRIDIZER_LIB_DIRECTORY. A test that cannot run on this machine exits with 77.
+# One that takes more than a few seconds states about how many as its COST, so that a first run does not end on it.
 
 # Put before a command, this skips it where there is no GPU.
 set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
@@ -30,6 +31,13 @@ function(use_variant sdk il)
   set(HYBRIDIZER_DOTNET_VERSION ${${sdk}_MAJOR})
   string(COMPARE EQUAL ${il} debug _HYBRIDIZER_DEBUG_IL)
   return(PROPAGATE HYBRIDIZER_DOTNET HYBRIDIZER_DOTNET_VERSION _HYBRIDIZER_DEBUG_IL)
+endfunction()
+
+# The environment that transcoder/support.sh reads, and any further variables.
+function(describe_transcoder result)
+  set(${result} "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}"
+      "DOTNET_ROOT=${main_ROOT}" "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}"
+      "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work" ${ARGN} PARENT_SCOPE)
 endfunction()
 
 function(add_skipped_test name reason)

@@ -61,7 +61,7 @@ function(add_conformance_program name sources flavors sdk il)
     add_test(NAME ${test} COMMAND ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/run-cases.sh" ${flavor}
                                   $<TARGET_FILE:${program}> ${cases})
     # Idle OpenMP threads must not spin while other tests want the processors.
-    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 LABELS "conformance;${flavor}"
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 COST 3 LABELS "conformance;${flavor}"
                          ENVIRONMENT "OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
   endforeach()
 endfunction()
@@ -131,10 +131,11 @@ list(TRANSFORM folders REPLACE ".+" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/conforman
 add_test(NAME conformance/vectorised-share
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vectorised-share.sh" $<TARGET_FILE:hybridizer> "${main_FRAMEWORK}"
                  "${CMAKE_CURRENT_BINARY_DIR}/vectorised-share" ${programs})
-set_tests_properties(conformance/vectorised-share PROPERTIES TIMEOUT 300 LABELS conformance)
+set_tests_properties(conformance/vectorised-share PROPERTIES TIMEOUT 300 COST 6 LABELS conformance)
 
 foreach(script IN ITEMS run-all.sh "${HYBRIDIZER_WITH_SANITIZERS}")
-  configure_file("${script}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" COPYONLY)
+  cmake_path(GET script FILENAME name)
+  configure_file("${script}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}" COPYONLY)
 endforeach()
 
 cmake_path(GET HYBRIDIZER_NVCC PARENT_PATH toolkit)

@@ -1,9 +1,6 @@
 # Our parsers against .NET's, and under libFuzzer. The tests are short runs; the target `fuzz` gives each 15 minutes.
 set(source_root "${PROJECT_SOURCE_DIR}/src")
-set(environment
-    "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}" "DOTNET_ROOT=${main_ROOT}"
-    "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}" "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work"
-    "TEST_FRAMEWORK=${main_FRAMEWORK}")
+describe_transcoder(environment "TEST_FRAMEWORK=${main_FRAMEWORK}")
 
 add_executable(describe_files describe_files.c describe.c)
 target_link_libraries(describe_files PRIVATE hybridizer_transcoder)

@@ -26,7 +26,8 @@ foreach(transcript IN LISTS transcripts)
     set(prefix ${prefix_CUDA})
   endif()
   add_gallery_test(${name} ${prefix} "${CMAKE_CURRENT_SOURCE_DIR}/replay.sh" "${transcript}")
-  set_tests_properties(gallery/${name} PROPERTIES FIXTURES_REQUIRED gallery RESOURCE_LOCK gallery)
+  # They take turns, so their cost is that of all.
+  set_tests_properties(gallery/${name} PROPERTIES FIXTURES_REQUIRED gallery RESOURCE_LOCK gallery COST 15)
 endforeach()
 add_gallery_test(page "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${PROJECT_SOURCE_DIR}/docs/debugging.md")
 

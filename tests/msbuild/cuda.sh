@@ -13,7 +13,7 @@ HybridizerCudaArch='' GenCodeArg="-gencode arch=compute_$architecture,code=sm_$a
 says "--maxrregcount 40 '-DWORDS=two words'" "\"sm_$architecture compute_$architecture\""
 exists bin/Debug/app_{CUDA.dll,CUDA.cu,OMP.dll}
 grep -q 'entry _ZN7Program3Run' $generated/app_CUDA*.ptx || fail "no PTX was kept"
-if "$repository/tests/with-gpu.sh" true; then HYBRIDIZER_FLAVOR=CUDA prints "result 11" bin/Debug/app; fi
+if has_gpu; then HYBRIDIZER_FLAVOR=CUDA prints "result 11" bin/Debug/app; fi
 
 build -p:HybridizerFlavors=OMP
 is_gone bin/Debug/app_CUDA.{dll,cu}

@@ -15,6 +15,6 @@ succeeds nm -D --defined-only ../bin/Debug/old_CUDA.dll
 says hybridizer_manifest exported_by_the_user Oldx46Programx46Apply_ExternCWrapper{,Stream,GridSync,StreamGridSync}_CUDA
 fails "$SCENARIO_NVCC" -E -rdc=true hybridizer.all.cuda.cu -o preprocessed
 says "remove -rdc=true"
-if "$repository/tests/with-gpu.sh" true; then
+if has_gpu; then
   HYBRIDIZER_FLAVOR=CUDA prints "CUDA is right" ../bin/Debug/old CUDA old_CUDA.dll
 fi

@@ -81,6 +81,7 @@ add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=83
 add_runtime_test(graphics double Double_CUDA ${on_double})
 add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608 HYBRIDIZER_COPY_THREADS=2
                  OMP_NUM_THREADS=1)
+set_tests_properties(runtime.failures.double PROPERTIES COST 15)
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(bad-setting OMP Tests_OMP)
 
@@ -100,8 +101,7 @@ else()
 endif()
 
 if(NOT HYBRIDIZER_NVCC)
-  add_test(NAME runtime.CUDA COMMAND sh -c "echo 'skipped: nvcc was not found'; exit 77")
-  set_tests_properties(runtime.CUDA PROPERTIES SKIP_RETURN_CODE 77)
+  add_skipped_test(runtime.CUDA "no nvcc")
   return()
 endif()
 

@@ -12,7 +12,7 @@ build
 holds build/bin/app_CUDA.dll hybridizer_cub_Sum_Int32
 succeeds ldd build/bin/app_CUDA.dll
 does_not_say cudart
-if "$repository/tests/with-gpu.sh" true; then
+if has_gpu; then
   HYBRIDIZER_FLAVOR=CUDA HYBRIDIZER_VERBOSE=1 prints "sum 7" build/bin/app
   says "CUB ran Sum_Int32"
 fi

@@ -11,4 +11,4 @@ build
 does_not_say "error"
 oldest=$("$SCENARIO_NVCC" --list-gpu-code | grep -v '^sm_[56].$' | sort -V | sed -n 1p)
 prints "Architectures: $oldest " hyb inspect build/app_CUDA.dll
-if "$repository/tests/with-gpu.sh" true; then HYBRIDIZER_FLAVOR=CUDA prints "result 11 on CUDA" build/app; fi
+if has_gpu; then HYBRIDIZER_FLAVOR=CUDA prints "result 11 on CUDA" build/app; fi

@@ -9,10 +9,7 @@ hybridizer_add_kernels(traced EXECUTABLE SOURCES Traced.cs FLAVORS ${flavors} TR
 hybridizer_add_kernels(gated EXECUTABLE SOURCES Gated.cs FLAVORS ${flavors}
                        TRACE_LEVEL 2 TRACE_MASK 6 TRACE_BLOCK 1 TRACE_IDS 200-300)
 
-set(environment
-    "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}" "DOTNET_ROOT=${main_ROOT}"
-    "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}" "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work"
-    "TEST_HYB=$<TARGET_FILE:hyb>" OMP_WAIT_POLICY=passive)
+describe_transcoder(environment "TEST_HYB=$<TARGET_FILE:hyb>" OMP_WAIT_POLICY=passive)
 
 function(add_tracing_test name)
   add_test(NAME tracing/${name} COMMAND ${ARGN})

@@ -1,8 +1,6 @@
 # The transcoder on its own: what it says and writes. Whether the code is right is tested in conformance/.
 # Each file in cases/ is one test, with its expectations inside (see check.sh); the target `golden` rewrites the .cu files.
-set(environment
-    "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}" "DOTNET_ROOT=${main_ROOT}"
-    "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}" "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work")
+describe_transcoder(environment)
 
 file(GLOB cases CONFIGURE_DEPENDS cases/*.cs)
 foreach(case IN LISTS cases)

@@ -14,6 +14,6 @@ set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
 foreach(flavor IN LISTS flavors)
   add_test(NAME verification/${flavor}
            COMMAND ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${flavor} $<TARGET_FILE:verified>)
-  set_tests_properties(verification/${flavor} PROPERTIES LABELS verification TIMEOUT 120 SKIP_RETURN_CODE 77
+  set_tests_properties(verification/${flavor} PROPERTIES LABELS verification COST 10 TIMEOUT 120 SKIP_RETURN_CODE 77
                        ENVIRONMENT "DOTNET_ROOT=${main_ROOT};TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work;OMP_WAIT_POLICY=passive")
 endforeach()

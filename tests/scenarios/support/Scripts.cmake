@@ -31,6 +31,6 @@ function(add_script_suite suite)
     cmake_path(GET script STEM name)
     add_test(NAME ${suite}/${name} COMMAND bash "${script}")
     set_tests_properties(${suite}/${name} PROPERTIES FIXTURES_REQUIRED ${suite} ENVIRONMENT "${environment}"
-                         SKIP_RETURN_CODE 77 LABELS ${suite} COST 20)
+                         SKIP_RETURN_CODE 77 LABELS ${suite} COST 10)
   endforeach()
 endfunction()

@@ -27,7 +27,8 @@ skip() {
 }
 
 need_nvcc() { [[ $SCENARIO_NVCC != OFF ]] || skip "no nvcc"; }
-need_gpu() { "$repository/tests/with-gpu.sh" true || exit; }
+has_gpu() { "$repository/tests/with-gpu.sh" true >/dev/null; }
+need_gpu() { has_gpu || skip "no GPU"; }
 
 # These two keep the command's output for `says` and `does_not_say`.
 succeeds() { "$@" >"$log" 2>&1 || fail "this should succeed: $*"; }
@@ -126,5 +127,5 @@ run_workflow() {
   # shellcheck disable=SC2016 # the inner shell expands it
   succeeds env -u HYBRIDIZER_FLAVOR "CUDAARCHS=${SCENARIO_CUDA_ARCHITECTURES//,/;}" \
     bash -ec 'for step; do bash -e "$step"; done' workflow "$steps"/*
-  "$repository/tests/with-gpu.sh" true >/dev/null || says "::notice::This runner has no GPU"
+  has_gpu || says "::notice::This runner has no GPU"
 }
