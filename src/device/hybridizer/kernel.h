@@ -2,6 +2,19 @@
 #ifndef HYBRIDIZER_KERNEL_H
 #define HYBRIDIZER_KERNEL_H
 
+// For the CPU's compilers, as for nvcc below. Also, a string's characters run on past the field that holds the first,
+// and a check stands ahead of each division by zero. These come first, since GCC goes by the line in a header.
+#ifndef __CUDACC__
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-value"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+#endif
+
 #include <hybridizer/thread.h>
 
 #include <hybridizer/arithmetic.h>
