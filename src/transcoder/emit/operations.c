@@ -98,7 +98,8 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
   if (loop->width)
     body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
   int stage = unit_stage_number(writer->unit, loop);
-  return expression_make(writer, LEVEL_ANY, "hyb::%s%s%s(thread, %s, %s)", loop_name(writer, loop),
+  return expression_make(writer, LEVEL_ANY, "%s%s%s%s(thread, %s, %s)",
+                         loop->flags & FLAG_VECTORISED ? "" : "hyb::", loop_name(writer, loop),
                          loop->integer == 2 ? "_2d" : "", stage ? text_format(writer->arena, "<%d>", stage) : "",
                          bounds.bytes, body);
 }
