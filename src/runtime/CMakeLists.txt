@@ -1,11 +1,18 @@
 find_package(Threads REQUIRED)
 
+# A folder uses only those above it.
 add_library(hybridizer_runtime SHARED
-            buffer_names.c constants.c cub.c cuda_control.c cuda_errors.c cuda_graphics.c cuda_memory.c device.c
-            driver.c gpu_shape.c gpu_timing.c graph.c lane.c launch_cpu.c launch_gpu.c launching.c module.c overlap.c
-            pool.c processor.c profile.c profile_report.c recording.c report.c resident.c ring.c satellite.c services.c
-            settings.c shape.c sizes.c slices.c spans.c system.c transfer.c wrappers.c)
-target_include_directories(hybridizer_runtime PUBLIC include ../device)
+            support/report.c support/settings.c support/system.c
+            profile/profile.c profile/profile_report.c profile/spans.c
+            gpu/device.c gpu/driver.c gpu/lane.c gpu/pool.c gpu/ring.c gpu/transfer.c
+            cuda_api/control.c cuda_api/errors.c cuda_api/graphics.c cuda_api/memory.c
+            satellites/module.c satellites/processor.c satellites/satellite.c
+            request/buffer_names.c request/request.c request/resident.c request/services.c request/shape.c
+            request/sizes.c request/slices.c
+            launch/constants.c launch/cub.c launch/gpu_shape.c launch/gpu_timing.c launch/launch.c launch/launch_cpu.c
+            launch/launch_gpu.c launch/observed.c launch/overlap.c launch/wrappers.c
+            recording/graph.c recording/recording.c)
+target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE .)
 target_compile_definitions(hybridizer_runtime PRIVATE _GNU_SOURCE)
 target_link_libraries(hybridizer_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Its copying threads never end, so its code must never be unloaded.

@@ -1,7 +1,7 @@
 /* blocks_test.c: thread indices, barriers, shared memory and the limits on shapes. */
 #include "harness.h"
 
-#include "shape.h"
+#include "request/shape.h"
 
 #include <stdlib.h>
 

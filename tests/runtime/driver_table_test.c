@@ -1,6 +1,6 @@
 /* driver_table_test.c: holds the runtime's own declarations of the CUDA driver against the toolkit's cuda.h.
  * Handle types are checked by being declared twice. */
-#include "driver_table.h"
+#include "gpu/driver_table.h"
 
 #include <cuda.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* graphics_test.c: OpenGL objects, arrays and surfaces, against the driver's double. */
 #include "harness.h"
 
-#include "driver.h"
+#include "gpu/driver.h"
 
 #define assert_success(call) assert_int_equal(call, 0)
 

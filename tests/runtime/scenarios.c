@@ -1,6 +1,6 @@
 #include "scenarios.h"
 
-#include "report.h"
+#include "support/report.h"
 
 #include <stdlib.h>
 

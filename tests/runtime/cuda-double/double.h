@@ -12,7 +12,7 @@
 #ifndef TESTS_RUNTIME_CUDA_DOUBLE_H
 #define TESTS_RUNTIME_CUDA_DOUBLE_H
 
-#include "driver.h"
+#include "gpu/driver.h"
 
 #include <hybridizer/launch.h>
 #include <stdbool.h>

@@ -1,0 +1,79 @@
+#include "gpu/lane.h"
+
+#include "support/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  STAGE_OFFSET = MAILBOX_PARTS * sizeof(HybLaunchState),
+  DEVICE_BYTES = STAGE_OFFSET + 16 + HYB_STAGE_CLOSURE_BYTES
+};
+
+static CUresult connect(Mailbox *mailbox, void *pinned, void *memory) {
+  CUdeviceptr mapped = 0;
+  TRY(driver.cuMemHostGetDevicePointer(&mapped, pinned, 0));
+  TRY(driver.cuMemsetD8Async(driver_address(memory), 0, DEVICE_BYTES, NULL));
+  TRY(driver.cuStreamSynchronize(NULL));
+  *mailbox = (Mailbox){pinned, driver_pointer(mapped), memory, (uint8_t *)memory + STAGE_OFFSET};
+  memset(pinned, 0, MAILBOX_PARTS * sizeof(HybFault));
+  return CUDA_SUCCESS;
+}
+
+CUresult mailbox_create(Device *device, Mailbox *mailbox) {
+  void *pinned = NULL;
+  void *memory = NULL;
+  TRY(driver.cuMemHostAlloc(&pinned, MAILBOX_PARTS * sizeof(HybFault), CU_MEMHOSTALLOC_DEVICEMAP));
+  CUresult result = pool_allocate_unpooled(&device->pool, DEVICE_BYTES, &memory);
+  if (result == CUDA_SUCCESS) result = connect(mailbox, pinned, memory);
+  if (result == CUDA_SUCCESS) return result;
+  if (memory != NULL) driver.cuMemFree(driver_address(memory));
+  driver.cuMemFreeHost(pinned);
+  return result;
+}
+
+bool mailbox_take_fault(const Mailbox *mailbox, int32_t parts, HybFault *fault) {
+  bool found = false;
+  for (int32_t i = 0; i < parts; i++) {
+    Mailbox part = mailbox_part(mailbox, i);
+    if (!mailbox_has_fault(&part)) continue;
+    if (!found) *fault = *part.fault;
+    found = true;
+    __atomic_store_n(&part.fault->kind, HYB_FAULT_NONE, __ATOMIC_RELEASE);
+  }
+  return found;
+}
+
+CUresult mailbox_clear_state(const Mailbox *mailbox, CUstream stream) {
+  return driver.cuMemsetD8Async(driver_address(mailbox->state), 0, MAILBOX_PARTS * sizeof(HybLaunchState), stream);
+}
+
+static CUresult create_lane(Device *device, Lane **created) {
+  void *window = NULL;
+  TRY(driver.cuMemHostAlloc(&window, LANE_WINDOW_BYTES, 0));
+  Lane *lane = calloc(1, sizeof *lane);
+  CUresult result = lane != NULL ? mailbox_create(device, &lane->mailbox) : CUDA_ERROR_OUT_OF_MEMORY;
+  if (result != CUDA_SUCCESS) {
+    free(lane);
+    driver.cuMemFreeHost(window);
+    return result;
+  }
+  lane->window = window;
+  *created = lane;
+  return CUDA_SUCCESS;
+}
+
+CUresult lane_take(Device *device, Lane **lane) {
+  system_lock(&device->lock);
+  *lane = device->idle_lanes;
+  if (*lane != NULL) device->idle_lanes = (*lane)->next;
+  system_unlock(&device->lock);
+  return *lane != NULL ? CUDA_SUCCESS : create_lane(device, lane);
+}
+
+void lane_return(Device *device, Lane *lane) {
+  system_lock(&device->lock);
+  lane->next = device->idle_lanes;
+  device->idle_lanes = lane;
+  system_unlock(&device->lock);
+}

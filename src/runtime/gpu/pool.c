@@ -1,0 +1,130 @@
+#include "gpu/pool.h"
+
+#include "support/report.h"
+#include "support/settings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void pool_initialize(Pool *pool, int64_t idle_limit) {
+  *pool = (Pool){.lock = LOCK_INITIALIZER, .idle_limit = settings()->exact_allocations ? 0 : idle_limit};
+}
+
+/* Rounds up by at most an eighth (small sizes by more), so that similar sizes share blocks. */
+static int64_t size_class(int64_t size) {
+  if (settings()->exact_allocations) return size;
+  int64_t step = 64 * KIB;
+  while (step <= size / 16) step *= 2;
+  return (size + step - 1) / step * step;
+}
+
+static void free_blocks(PoolBlock *block) {
+  while (block != NULL) {
+    PoolBlock *next = block->next;
+    driver.cuMemFree(driver_address(block->address));
+    free(block);
+    block = next;
+  }
+}
+
+/* Unlinks the least recently used blocks, to leave at most `limit` bytes. The lock is held. */
+static PoolBlock *take_excess(Pool *pool, int64_t limit) {
+  if (pool->idle_bytes <= limit) return NULL;
+  PoolBlock *excess = NULL;
+  pool->idle_bytes = 0;
+  for (PoolBlock **link = &pool->idle; *link != NULL;) {
+    PoolBlock *block = *link;
+    if (pool->idle_bytes + block->size <= limit) {
+      pool->idle_bytes += block->size;
+      link = &block->next;
+    } else {
+      *link = block->next;
+      block->next = excess;
+      excess = block;
+    }
+  }
+  return excess;
+}
+
+bool pool_trim(Pool *pool) {
+  system_lock(&pool->lock);
+  PoolBlock *excess = take_excess(pool, 0);
+  system_unlock(&pool->lock);
+  bool any = excess != NULL;
+  free_blocks(excess);
+  return any;
+}
+
+int64_t pool_idle_bytes(Pool *pool) {
+  system_lock(&pool->lock);
+  int64_t bytes = pool->idle_bytes;
+  system_unlock(&pool->lock);
+  return bytes;
+}
+
+CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
+  CUdeviceptr memory = 0;
+  CUresult result = driver.cuMemAlloc(&memory, (size_t)size);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY && pool_trim(pool)) result = driver.cuMemAlloc(&memory, (size_t)size);
+  *address = result == CUDA_SUCCESS ? driver_pointer(memory) : NULL;
+  return result;
+}
+
+static PoolBlock *take_idle(Pool *pool, int64_t least, int64_t most) {
+  system_lock(&pool->lock);
+  PoolBlock **link = &pool->idle;
+  while (*link != NULL && ((*link)->size < least || (*link)->size > most)) link = &(*link)->next;
+  PoolBlock *block = *link;
+  if (block != NULL) {
+    *link = block->next;
+    pool->idle_bytes -= block->size;
+  }
+  system_unlock(&pool->lock);
+  return block;
+}
+
+CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list) {
+  int64_t rounded = size_class(size);
+  PoolBlock *block = take_idle(pool, size, rounded);
+  if (block == NULL) {
+    /* Rounding up must not be why a launch finds no room, so where memory is short sizes are exact. */
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    TRY(driver.cuMemGetInfo(&free_bytes, &total_bytes));
+    block = malloc(sizeof *block);
+    if (block == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+    block->size = (size_t)rounded < free_bytes / 16 ? rounded : size;
+    CUresult result = pool_allocate_unpooled(pool, block->size, &block->address);
+    if (result != CUDA_SUCCESS) {
+      free(block);
+      return result;
+    }
+  }
+  block->next = *list;
+  *list = block;
+  return CUDA_SUCCESS;
+}
+
+void pool_return(Pool *pool, PoolBlock *list) {
+  if (list == NULL) return;
+  system_lock(&pool->lock);
+  while (list != NULL) {
+    PoolBlock *block = list;
+    list = block->next;
+    block->next = pool->idle;
+    pool->idle = block;
+    pool->idle_bytes += block->size;
+  }
+  PoolBlock *excess = take_excess(pool, pool->idle_limit);
+  system_unlock(&pool->lock);
+  free_blocks(excess);
+}
+
+HybStatus pool_check(CUresult result, int64_t size, const char *subject) {
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  if (result != CUDA_ERROR_OUT_OF_MEMORY || driver.cuMemGetInfo(&free_bytes, &total_bytes) != CUDA_SUCCESS)
+    return driver_check(result, "allocate device memory for", subject);
+  return FAIL(HYB_ERROR_MEMORY, "out of device memory: %s needs %" PRId64 " more bytes, and %zu of %zu are free",
+              subject, size, free_bytes, total_bytes);
+}

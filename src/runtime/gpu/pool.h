@@ -1,0 +1,39 @@
+/* pool.h: device memory kept from one launch to the next, since allocating it costs more than most kernels.
+ * The pool's context must be current. */
+#ifndef RUNTIME_POOL_H
+#define RUNTIME_POOL_H
+
+#include "gpu/driver.h"
+#include "support/system.h"
+
+typedef struct PoolBlock {
+  struct PoolBlock *next;
+  void *address;
+  int64_t size;
+} PoolBlock;
+
+typedef struct {
+  Lock lock;
+  PoolBlock *idle; /* the most recently used first */
+  int64_t idle_bytes;
+  int64_t idle_limit; /* beyond it memory goes back to the driver, for other libraries and processes */
+} Pool;
+
+void pool_initialize(Pool *pool, int64_t idle_limit);
+
+/* Puts a block of at least `size` bytes, which is not 0, at the head of the caller's list. */
+CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list);
+/* The GPU must have finished with the blocks. */
+void pool_return(Pool *pool, PoolBlock *list);
+
+/* Memory for the caller to cuMemFree. Like pool_take, it trims the pool before it gives up. */
+CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);
+
+/* Frees the idle blocks; false if there were none. */
+bool pool_trim(Pool *pool);
+int64_t pool_idle_bytes(Pool *pool);
+
+/* The status for the result of allocating `size` bytes for `subject`. */
+HybStatus pool_check(CUresult result, int64_t size, const char *subject);
+
+#endif

@@ -1,0 +1,51 @@
+/* cub.c: runs a satellite's CUB routine on resident arrays; see hybridizer/cub_call.h. */
+#include "profile/spans.h"
+#include "request/resident.h"
+#include "satellites/satellite.h"
+#include "support/report.h"
+#include "support/settings.h"
+
+#include <hybridizer/cub_call.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Has the routine measure its scratch memory, lends it that, and waits for its work. */
+static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gpu, const char *name, int32_t *is_done) {
+  HybCubOutcome answer = routine(call);
+  if (answer == HYB_CUB_ACCEPTED) {
+    PoolBlock *scratch = NULL;
+    int64_t size = (int64_t)call->scratch_size;
+    TRY(pool_check(pool_take(&gpu->pool, size, &scratch), size, name));
+    call->scratch = scratch->address;
+    answer = routine(call);
+    CUresult result = driver.cuStreamSynchronize(call->stream);
+    pool_return(&gpu->pool, scratch);
+    TRY(driver_check(result, "run", name));
+  }
+  if (answer == HYB_CUB_FAILED) return FAIL(HYB_ERROR_DEVICE, "cannot run %s: %s", name, call->failure);
+  *is_done = answer == HYB_CUB_ACCEPTED;
+  report_step("CUB %s %s of %" PRId64 " elements", *is_done ? "ran" : "declined", name, call->count);
+  return HYB_OK;
+}
+
+HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count, void *total,
+                      void *stream, int32_t *is_done) {
+  *is_done = 0;
+  char symbol[128];
+  snprintf(symbol, sizeof symbol, "hybridizer_cub_%s", name);
+  HybCubRoutine routine = (HybCubRoutine)system_find_function(satellite->library, symbol);
+  if (routine == NULL) return HYB_OK;
+  Module *module = NULL;
+  TRY(module_open(satellite, &module));
+  for (int i = 0; i < 2; i++)
+    if (arrays[i].resident != NULL) TRY(resident_before_launch(&arrays[i], module->device));
+  HybCubCall call = {
+      .first = arrays[0].address, .second = arrays[1].address, .count = count, .total = total, .stream = stream};
+  Span span;
+  if (settings()->is_observed) span_begin(&span, "CUB %s", name);
+  HybStatus status = run_routine(routine, &call, module->device, name, is_done);
+  if (settings()->is_observed) span_end(&span, 0);
+  for (int i = 0; i < 2 && *is_done; i++)
+    if (arrays[i].resident != NULL) resident_after_launch(&arrays[i], module->device);
+  return status;
+}

@@ -1,0 +1,94 @@
+/* launch_cpu.c: a launch on a CPU flavor. */
+#include "launch/launch.h"
+#include "profile/profile.h"
+#include "request/services.h"
+#include "request/shape.h"
+#include "support/report.h"
+#include "support/settings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* On a GPU such changes never reach the host, and all flavors must agree. */
+static bool needs_temporary(const HybBuffer *buffer) {
+  return buffer->resident == NULL && buffer->size > 0 && (buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 &&
+         (buffer->flags & (HYB_BUFFER_WRITTEN | HYB_BUFFER_ZERO)) != 0;
+}
+
+static void free_temporaries(const HybLaunch *request, int32_t count) {
+  for (int32_t i = 0; i < count; i++)
+    if (needs_temporary(&request->buffers[i])) free(request->buffers[i].address);
+}
+
+static HybStatus place_buffers(const Launch *launch) {
+  const HybLaunch *request = launch->request;
+  for (int32_t i = 0; i < request->buffer_count; i++) {
+    HybBuffer *buffer = &request->buffers[i];
+    if (buffer->resident != NULL) continue;
+    /* An empty buffer's own description has an address that no other buffer has. */
+    buffer->address = buffer->size > 0 ? buffer->host : buffer;
+    if (!needs_temporary(buffer)) continue;
+    buffer->address = aligned_alloc(64, ((size_t)buffer->size + 63) / 64 * 64);
+    if (buffer->address != NULL) continue;
+    free_temporaries(request, i);
+    return FAIL(HYB_ERROR_MEMORY, "out of host memory: %s needs a copy of %" PRId64 " bytes", launch->entry->name,
+                buffer->size);
+  }
+  return HYB_OK;
+}
+
+static void fill_buffers(const HybLaunch *request) {
+  for (int32_t i = 0; i < request->buffer_count; i++) {
+    const HybBuffer *buffer = &request->buffers[i];
+    if (buffer->resident != NULL) continue;
+    if ((buffer->flags & HYB_BUFFER_ZERO) != 0)
+      memset(buffer->address, 0, (size_t)buffer->size);
+    else if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_UPLOAD) != 0)
+      memcpy(buffer->address, buffer->host, (size_t)buffer->size);
+  }
+}
+
+static void run_kernel(Launch *launch) {
+  double start = settings()->is_timed ? system_milliseconds() : 0;
+  launch->request->satellite->cpu_kernels[launch->request->entry_point](&launch->context, launch->arguments);
+  if (!settings()->is_timed) return;
+  double milliseconds = system_milliseconds() - start;
+  span_add_kernel(launch->entry->name, milliseconds);
+  profile_kernel(milliseconds, 0, false);
+}
+
+HybStatus launch_on_cpu(Launch *launch) {
+  const HybLaunch *request = launch->request;
+  const HybDeviceProperties *limits = device_stand_in();
+  HybContext *context = &launch->context;
+  HybShape shape;
+  TRY(shape_resolve(request, shape_cpu_default(request->satellite), limits, limits->shared_memory_per_block_opt_in,
+                    &shape));
+  if (context->grid_sync) TRY(shape_check_grid_sync(launch->entry, &shape, MOST_STACKS / shape_block_threads(&shape)));
+  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
+    launch->result->output = context->output = system_thread_scratch(SCRATCH_OUTPUT, LAUNCH_OUTPUT_BYTES);
+    context->output_size = LAUNCH_OUTPUT_BYTES;
+    if (context->output == NULL)
+      return FAIL(HYB_ERROR_MEMORY, "out of host memory for the output of %s", launch->entry->name);
+  }
+  TRY(launch_place_residents(launch, NULL));
+  TRY(place_buffers(launch));
+  launch_relocate(launch);
+  fill_buffers(request);
+
+  HybLaunchState state = {0};
+  context->state = &state;
+  context->fault = &launch->result->fault;
+  context->heap_size = (uint64_t)(settings()->heap_bytes != 0 ? settings()->heap_bytes : limits->total_global_memory);
+  launch_set_shape(launch, &shape);
+  run_kernel(launch);
+  context->state = NULL;
+  (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
+
+  launch_measure_output(launch, &state);
+  launch_mark_residents(launch);
+  free_temporaries(request, request->buffer_count);
+  return HYB_OK;
+}

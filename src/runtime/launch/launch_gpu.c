@@ -1,0 +1,200 @@
+/* launch_gpu.c: a launch on CUDA. */
+#include "launch/constants.h"
+#include "launch/launch.h"
+#include "launch/overlap.h"
+#include "support/report.h"
+#include "support/settings.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define LEAST_HEAP_BYTES (256 * MIB)
+#define MOST_HEAP_BYTES (4 * GIB)
+/* For the frames below the last check of the stack. */
+#define STACK_RESERVE_BYTES (4 * KIB)
+
+static HybStatus check(const GpuLaunch *gpu, CUresult result, const char *action) {
+  return driver_check(result, action, gpu->launch->entry->name);
+}
+
+static bool is_cooperative(const Launch *launch) {
+  return launch->entry->mode == HYB_MODE_STAGED || launch->context.grid_sync;
+}
+
+bool gpu_uses_state(const Launch *launch) {
+  return is_cooperative(launch) || launch_needs(launch, HYB_NEEDS_HEAP | HYB_NEEDS_OUTPUT);
+}
+
+static bool must_wait(const Launch *launch) {
+  for (int32_t i = 0; i < launch->request->buffer_count; i++)
+    if (launch->request->buffers[i].resident == NULL) return true;
+  return launch->request->stream == NULL || gpu_uses_state(launch);
+}
+
+static HybStatus reserve_stack(GpuLaunch *gpu) {
+  int64_t bytes = settings()->stack_bytes;
+  gpu->launch->context.stack_bytes = (int32_t)bytes;
+  CUresult result = device_reserve_stack(gpu->transfer.device, bytes + gpu->kernel->frame_bytes + STACK_RESERVE_BYTES);
+  return check(gpu, result, "give every GPU thread HYBRIDIZER_STACK_BYTES of stack for");
+}
+
+CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream) {
+  void *parameters[] = {context, gpu->launch->arguments};
+  unsigned grid[3];
+  unsigned block[3];
+  memcpy(grid, context->grid, sizeof grid);
+  memcpy(block, context->block, sizeof block);
+  if (is_cooperative(gpu->launch))
+    return driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1],
+                                            block[2], (unsigned)context->shared_bytes, stream, parameters);
+  return driver.cuLaunchKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                               (unsigned)context->shared_bytes, stream, parameters, NULL);
+}
+
+static CUresult start_kernel(const GpuLaunch *gpu, const Mailbox *mailbox) {
+  Launch *launch = gpu->launch;
+  HybShape shape = gpu_effective_shape(gpu);
+  launch_set_shape(launch, &shape);
+  mailbox_connect(mailbox, &launch->context);
+  TRY(settings()->is_timed ? gpu_start_timed(gpu) : gpu_start(gpu, &launch->context, gpu->transfer.stream));
+  launch_mark_residents(launch);
+  return CUDA_SUCCESS;
+}
+
+/* Unless the user has set a size, a sixteenth of the GPU's memory, or less if that is not free. */
+static HybStatus take_heap(GpuLaunch *gpu) {
+  Transfer *transfer = &gpu->transfer;
+  int64_t size = transfer->device->properties.total_global_memory / 16 / MIB * MIB;
+  if (size > MOST_HEAP_BYTES) size = MOST_HEAP_BYTES;
+  if (size < LEAST_HEAP_BYTES) size = LEAST_HEAP_BYTES;
+  if (settings()->heap_bytes != 0) size = settings()->heap_bytes;
+  CUresult result = pool_take(&transfer->device->pool, size, &transfer->blocks);
+  while (result == CUDA_ERROR_OUT_OF_MEMORY && settings()->heap_bytes == 0 && size > LEAST_HEAP_BYTES) {
+    size = size / 2 > LEAST_HEAP_BYTES ? size / 2 : LEAST_HEAP_BYTES;
+    result = pool_take(&transfer->device->pool, size, &transfer->blocks);
+  }
+  TRY(pool_check(result, size, "the heap for 'new' in kernels (HYBRIDIZER_HEAP_BYTES)"));
+  gpu->launch->context.heap = transfer->blocks->address;
+  gpu->launch->context.heap_size = (uint64_t)size;
+  return HYB_OK;
+}
+
+static HybStatus take_memory(GpuLaunch *gpu) {
+  Launch *launch = gpu->launch;
+  Transfer *transfer = &gpu->transfer;
+  TRY(transfer_place(transfer, launch->entry->name));
+  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
+    TRY(pool_check(pool_take(&transfer->device->pool, LAUNCH_OUTPUT_BYTES, &transfer->blocks), LAUNCH_OUTPUT_BYTES,
+                   launch->entry->name));
+    launch->context.output = transfer->blocks->address;
+    launch->context.output_size = LAUNCH_OUTPUT_BYTES;
+  }
+  return launch_needs(launch, HYB_NEEDS_HEAP) ? take_heap(gpu) : HYB_OK;
+}
+
+static CUresult run_whole(const GpuLaunch *gpu) {
+  TRY(start_kernel(gpu, &gpu->transfer.lane->mailbox));
+  return driver.cuStreamSynchronize(gpu->transfer.stream);
+}
+
+/* `overlap` is null unless the kernel runs by chunk. */
+static CUresult run_kernel(const GpuLaunch *gpu, Overlap *overlap) {
+  Lane *lane = gpu->transfer.lane;
+  if (lane->state_is_dirty) TRY(mailbox_clear_state(&lane->mailbox, gpu->transfer.stream));
+  CUresult result = overlap != NULL ? overlap_run(overlap) : run_whole(gpu);
+  bool faulted = mailbox_take_fault(&lane->mailbox, overlap != NULL ? MAILBOX_PARTS : 1, &gpu->launch->result->fault);
+  lane->state_is_dirty = faulted || result != CUDA_SUCCESS || gpu_uses_state(gpu->launch);
+  return result;
+}
+
+static CUresult fetch(const GpuLaunch *gpu, void *host, const void *device, int64_t size) {
+  TRY(driver.cuMemcpyDtoHAsync(host, driver_address(device), (size_t)size, gpu->transfer.stream));
+  return driver.cuStreamSynchronize(gpu->transfer.stream);
+}
+
+static CUresult fetch_output(const GpuLaunch *gpu) {
+  Launch *launch = gpu->launch;
+  HybLaunchState state;
+  TRY(fetch(gpu, &state, launch->context.state, sizeof state));
+  launch_measure_output(launch, &state);
+  int64_t size = launch->result->output_size;
+  if (size == 0) return CUDA_SUCCESS;
+  uint8_t *output = system_thread_scratch(SCRATCH_OUTPUT, size);
+  launch->result->output_size = 0;
+  if (output == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  TRY(fetch(gpu, output, launch->context.output, size));
+  launch->result->output = output;
+  launch->result->output_size = size;
+  return CUDA_SUCCESS;
+}
+
+static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBufferFlags direction) {
+  bool uploads = direction == HYB_BUFFER_UPLOAD;
+  int64_t bytes = 0;
+  for (int32_t i = 0; i < gpu->transfer.buffer_count; i++) {
+    const HybBuffer *buffer = &gpu->transfer.buffers[i];
+    if (buffer->resident == NULL && (buffer->flags & (int32_t)direction) != 0) bytes += buffer->size;
+  }
+  int64_t total = bytes + (overlap != NULL ? overlap_bytes(overlap, direction) : 0);
+  if (total > 0)
+    report_step("%s %" PRId64 " bytes for %s", uploads ? "uploading" : "downloading", total, gpu->launch->entry->name);
+  if (bytes > 0 && settings()->is_observed) return gpu_observe_copy(gpu, direction, bytes);
+  return uploads ? transfer_upload(&gpu->transfer) : transfer_download(&gpu->transfer);
+}
+
+static HybStatus run_in_lane(GpuLaunch *gpu) {
+  Launch *launch = gpu->launch;
+  TRY(take_memory(gpu));
+  launch_relocate(launch);
+  Overlap plan;
+  Overlap *overlap = overlap_plan(&plan, gpu) ? &plan : NULL;
+  TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
+  TRY(check(gpu, run_kernel(gpu, overlap), "run"));
+  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
+  if (launch->result->fault.kind != HYB_FAULT_NONE) return HYB_OK;
+  return check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_DOWNLOAD), "download the results of");
+}
+
+static HybStatus run_and_wait(GpuLaunch *gpu) {
+  Transfer *transfer = &gpu->transfer;
+  Device *device = transfer->device;
+  bool has_heap = launch_needs(gpu->launch, HYB_NEEDS_HEAP);
+  TRY(check(gpu, lane_take(device, &transfer->lane), "prepare to launch"));
+  if (has_heap) system_lock(&device->heap_lock);
+  HybStatus status = run_in_lane(gpu);
+  /* Queued copies must not outlive the loan of their memory. */
+  if (status != HYB_OK) driver.cuStreamSynchronize(transfer->stream);
+  pool_return(&device->pool, transfer->blocks);
+  if (has_heap) system_unlock(&device->heap_lock);
+  lane_return(device, transfer->lane);
+  return status;
+}
+
+HybStatus gpu_prepare(GpuLaunch *gpu, Launch *launch) {
+  const HybLaunch *request = launch->request;
+  Module *module = NULL;
+  TRY(module_open(request->satellite, &module));
+  *gpu = (GpuLaunch){.launch = launch,
+                     .module = module,
+                     .transfer = {.device = module->device,
+                                  .stream = request->stream,
+                                  .buffers = request->buffers,
+                                  .buffer_count = request->buffer_count}};
+  TRY(module_kernel(module, request->entry_point, &gpu->kernel));
+  TRY(gpu_resolve_shape(gpu));
+  if (gpu->kernel->deep_stack) TRY(reserve_stack(gpu));
+  return launch_place_residents(launch, module->device);
+}
+
+HybStatus launch_on_gpu(Launch *launch) {
+  GpuLaunch gpu;
+  TRY(gpu_prepare(&gpu, launch));
+  if (must_wait(launch)) {
+    HybStatus status = constants_place(launch, gpu.module);
+    if (status == HYB_OK) status = run_and_wait(&gpu);
+    constants_release(launch, gpu.module);
+    return status;
+  }
+  launch_relocate(launch);
+  return check(&gpu, start_kernel(&gpu, &gpu.module->deferred), "launch");
+}

@@ -1,0 +1,118 @@
+#include "request/request.h"
+
+#include "request/resident.h"
+#include "request/services.h"
+#include "support/report.h"
+#include "support/settings.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Far above any memory, and low enough that sums of sizes cannot overflow. */
+#define MOST_BUFFER_BYTES (INT64_C(1) << 46)
+
+static bool is_buffer(const HybLaunch *request, int32_t index) {
+  return index >= 0 && index < request->buffer_count;
+}
+
+static bool is_valid_buffer(const HybBuffer *buffer) {
+  const int32_t both = HYB_BUFFER_UPLOAD | HYB_BUFFER_ZERO;
+  if (buffer->resident != NULL) return true;
+  return buffer->size >= 0 && buffer->size <= MOST_BUFFER_BYTES && (buffer->host != NULL || buffer->size == 0) &&
+         (buffer->flags & both) != both;
+}
+
+static bool is_valid_relocation(const HybLaunch *request, const HybEntryPoint *entry, const HybRelocation *relocation) {
+  int64_t room = entry->arguments_size;
+  if (relocation->place != HYB_IN_ARGUMENTS) {
+    if (!is_buffer(request, relocation->place)) return false;
+    const HybBuffer *place = &request->buffers[relocation->place];
+    if (place->resident != NULL || (place->flags & HYB_BUFFER_UPLOAD) == 0) return false;
+    room = place->size;
+  }
+  return is_buffer(request, relocation->target) && relocation->place_offset >= 0 &&
+         relocation->place_offset <= room - (int64_t)sizeof(void *);
+}
+
+static HybStatus check_request(const HybLaunch *request, const HybEntryPoint *entry) {
+  if (entry->arguments_size > LAUNCH_MOST_ARGUMENT_BYTES)
+    return FAIL(HYB_ERROR_ARGUMENT,
+                "cannot launch %s: its arguments take %d bytes, but the limit is %d; pass large structs in an array",
+                entry->name, entry->arguments_size, LAUNCH_MOST_ARGUMENT_BYTES);
+  for (int32_t i = 0; i < request->buffer_count; i++)
+    if (!is_valid_buffer(&request->buffers[i]))
+      return FAIL(HYB_ERROR_ARGUMENT, "cannot launch %s: buffer %d has a bad address, size or flags", entry->name, i);
+  for (int64_t i = 0; i < request->relocation_count; i++)
+    if (!is_valid_relocation(request, entry, &request->relocations[i]))
+      return FAIL(HYB_ERROR_ARGUMENT, "cannot launch %s: relocation %" PRId64 " has a bad place or target", entry->name,
+                  i);
+  if (request->statics_buffer != HYB_NO_BUFFER && !is_buffer(request, request->statics_buffer))
+    return FAIL(HYB_ERROR_ARGUMENT, "cannot launch %s: there is no buffer %d for its statics", entry->name,
+                request->statics_buffer);
+  return HYB_OK;
+}
+
+HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result) {
+  const HybSatellite *satellite = request->satellite;
+  if (request->entry_point < 0 || request->entry_point >= satellite->manifest->entry_point_count)
+    return FAIL(HYB_ERROR_ARGUMENT, "%s has no entry point %d", satellite->path, request->entry_point);
+  launch->request = request;
+  launch->entry = &satellite->manifest->entry_points[request->entry_point];
+  launch->result = result;
+  launch->gpu = NULL;
+  launch->slices.count = 0;
+  launch->context = (HybContext){.services = &host_services};
+  launch->context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch->entry->mode == HYB_MODE_BLOCKS &&
+                              launch_needs(launch, HYB_NEEDS_BARRIERS);
+  TRY(check_request(request, launch->entry));
+  launch->bounds = sizes_loop_bounds(request);
+  return HYB_OK;
+}
+
+void context_set_shape(HybContext *context, const HybShape *shape) {
+  memcpy(context->grid, shape->grid, sizeof context->grid);
+  memcpy(context->block, shape->block, sizeof context->block);
+  context->shared_bytes = shape->shared_bytes;
+}
+
+void launch_set_shape(Launch *launch, const HybShape *shape) {
+  static const char *const modes[] = {"single", "flat", "staged", "blocks"};
+  context_set_shape(&launch->context, shape);
+  if (!settings()->verbose) return;
+  report_step("launching %s on %s (%s): grid %d x %d x %d, block %d x %d x %d, %d shared bytes", launch->entry->name,
+              launch->request->satellite->manifest->flavor, modes[launch->entry->mode], shape->grid[0], shape->grid[1],
+              shape->grid[2], shape->block[0], shape->block[1], shape->block[2], shape->shared_bytes);
+}
+
+HybStatus launch_place_residents(Launch *launch, Device *gpu) {
+  launch->gpu = gpu;
+  for (int32_t i = 0; i < launch->request->buffer_count; i++)
+    if (launch->request->buffers[i].resident != NULL) TRY(resident_before_launch(&launch->request->buffers[i], gpu));
+  return HYB_OK;
+}
+
+void launch_mark_residents(const Launch *launch) {
+  for (int32_t i = 0; i < launch->request->buffer_count; i++)
+    if (launch->request->buffers[i].resident != NULL) resident_after_launch(&launch->request->buffers[i], launch->gpu);
+}
+
+void launch_relocate(Launch *launch) {
+  const HybLaunch *request = launch->request;
+  for (int64_t i = 0; i < request->relocation_count; i++) {
+    const HybRelocation *relocation = &request->relocations[i];
+    uint8_t *place =
+        relocation->place == HYB_IN_ARGUMENTS ? request->arguments : request->buffers[relocation->place].host;
+    uintptr_t address = (uintptr_t)request->buffers[relocation->target].address + (uintptr_t)relocation->target_offset;
+    memcpy(place + relocation->place_offset, &address, sizeof address);
+  }
+  if (launch->entry->arguments_size > 0)
+    memcpy(launch->arguments, request->arguments, (size_t)launch->entry->arguments_size);
+  if (request->statics_buffer != HYB_NO_BUFFER)
+    launch->context.statics = (uint8_t *)request->buffers[request->statics_buffer].address + request->statics_offset;
+}
+
+void launch_measure_output(const Launch *launch, const HybLaunchState *state) {
+  bool overflowed = state->output_used > launch->context.output_size;
+  launch->result->output_overflowed = overflowed;
+  launch->result->output_size = (int64_t)(overflowed ? state->output_end : state->output_used);
+}

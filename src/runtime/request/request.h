@@ -1,0 +1,45 @@
+/* request.h: a HybLaunch on its way to a kernel, and the steps that CUDA and the CPU flavors share. */
+#ifndef RUNTIME_REQUEST_H
+#define RUNTIME_REQUEST_H
+
+#include "request/slices.h"
+#include "satellites/satellite.h"
+
+#define LAUNCH_OUTPUT_BYTES (8 * MIB)
+
+/* What CUDA allows for all of a kernel's parameters, less the context. */
+enum { LAUNCH_MOST_ARGUMENT_BYTES = 32000 };
+
+typedef struct {
+  const HybLaunch *request;
+  const HybEntryPoint *entry;
+  HybLaunchResult *result;
+  Device *gpu; /* null for a CPU flavor */
+  Bounds bounds;
+  Slices slices;
+  HybContext context;
+  _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
+} Launch;
+
+/* Checks the request, and fills in what follows from it alone. */
+HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result);
+
+static inline bool launch_needs(const Launch *launch, int32_t needs) {
+  return (launch->entry->needs & needs) != 0;
+}
+
+void context_set_shape(HybContext *context, const HybShape *shape);
+/* The same for the launch's own context, and logged. */
+void launch_set_shape(Launch *launch, const HybShape *shape);
+
+/* `gpu` is null for a CPU flavor. */
+HybStatus launch_place_residents(Launch *launch, Device *gpu);
+void launch_mark_residents(const Launch *launch);
+
+/* Once every buffer has its address: applies the relocations, and fills in the arguments and the statics. */
+void launch_relocate(Launch *launch);
+
+/* Sets the result's output_size and output_overflowed. */
+void launch_measure_output(const Launch *launch, const HybLaunchState *state);
+
+#endif

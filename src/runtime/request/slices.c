@@ -1,0 +1,66 @@
+#include "request/slices.h"
+
+#include "satellites/satellite.h"
+
+#include <string.h>
+
+/* Whether the address goes to a parameter that is a sliced array, and all of the buffer. */
+static bool find_slice(const HybLaunch *launch, const HybEntryPoint *entry, const HybRelocation *relocation,
+                       Slice *slice) {
+  if (relocation->place != HYB_IN_ARGUMENTS || relocation->target_offset != 0) return false;
+  const HybType *types = launch->satellite->manifest->types;
+  for (int32_t i = 0; i < entry->parameter_count; i++) {
+    const HybParameter *parameter = &entry->parameters[i];
+    if (parameter->offset != relocation->place_offset || (parameter->access & HYB_ACCESS_SLICED) == 0 ||
+        types[parameter->type].kind != HYB_TYPE_ARRAY)
+      continue;
+    HybArray array;
+    memcpy(&array, (uint8_t *)launch->arguments + parameter->offset, sizeof array);
+    *slice = (Slice){.buffer = &launch->buffers[relocation->target],
+                     .flags = launch->buffers[relocation->target].flags,
+                     .length = array.length,
+                     .element_size = types[types[parameter->type].element].size,
+                     .is_filled = (parameter->access & HYB_ACCESS_FILLED) != 0};
+    return (int64_t)slice->length * slice->element_size == slice->buffer->size;
+  }
+  return false;
+}
+
+/* The manifest speaks of one parameter at a time, so every way that leads to the buffer must agree. */
+static bool all_agree(const HybLaunch *launch, const HybEntryPoint *entry, int32_t buffer, Slice *slice) {
+  for (int64_t i = 0; i < launch->relocation_count; i++) {
+    const HybRelocation *relocation = &launch->relocations[i];
+    if (relocation->place == buffer) return false;
+    if (relocation->target != buffer) continue;
+    Slice other;
+    if (!find_slice(launch, entry, relocation, &other) || other.length != slice->length) return false;
+    slice->is_filled &= other.is_filled;
+  }
+  return buffer != launch->statics_buffer;
+}
+
+static bool has_buffer(const Slices *slices, const HybBuffer *buffer) {
+  for (int32_t i = 0; i < slices->count; i++)
+    if (slices->items[i].buffer == buffer) return true;
+  return false;
+}
+
+void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry, const Bounds *bounds) {
+  slices->count = 0;
+  if (!bounds->known || (entry->needs & HYB_NEEDS_TWO_DIMENSIONS) != 0) return;
+  for (int64_t i = 0; i < launch->relocation_count && slices->count < MOST_SLICES; i++) {
+    const HybRelocation *relocation = &launch->relocations[i];
+    HybBuffer *buffer = &launch->buffers[relocation->target];
+    Slice slice;
+    if (buffer->resident != NULL || !find_slice(launch, entry, relocation, &slice) || has_buffer(slices, buffer) ||
+        !all_agree(launch, entry, relocation->target, &slice))
+      continue;
+    slices->items[slices->count++] = slice;
+    if (slice.is_filled && bounds->columns.from <= 0 && bounds->columns.to >= slice.length)
+      buffer->flags &= ~(HYB_BUFFER_UPLOAD | HYB_BUFFER_ZERO);
+  }
+}
+
+void slices_restore(const Slices *slices) {
+  for (int32_t i = 0; i < slices->count; i++) slices->items[i].buffer->flags = slices->items[i].flags;
+}

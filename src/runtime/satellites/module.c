@@ -1,0 +1,126 @@
+/* module.c: a CUDA satellite's code on one GPU. */
+#include "satellites/satellite.h"
+#include "support/report.h"
+
+#include <stdlib.h>
+
+static Lock lock = LOCK_INITIALIZER;
+static _Atomic(Module *) modules; /* only grows, so readers need no lock */
+
+static HybStatus check_load(CUresult result, const HybSatellite *satellite, const HybDeviceProperties *gpu) {
+  const char *built = satellite->manifest->architectures;
+  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_INVALID_PTX)
+    return FAIL(HYB_ERROR_ARCHITECTURE,
+                "%s was built for %s, but the GPU (%s) is sm_%d%d: rebuild it with %d%d in CUDA_ARCHITECTURES",
+                satellite->path, built, gpu->name, gpu->major, gpu->minor, gpu->major, gpu->minor);
+  if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+    return FAIL(HYB_ERROR_ARCHITECTURE,
+                "%s was built for %s, but the GPU (%s) is sm_%d%d and its driver is too old to translate the code: "
+                "update the driver, or rebuild with %d%d in CUDA_ARCHITECTURES",
+                satellite->path, built, gpu->name, gpu->major, gpu->minor, gpu->major, gpu->minor);
+  return driver_check(result, "load the GPU code of", satellite->path);
+}
+
+static HybStatus load_module(HybSatellite *satellite, Device *device) {
+  const HybManifest *manifest = satellite->manifest;
+  Module *module = calloc(1, sizeof *module + (size_t)manifest->entry_point_count * sizeof(Kernel));
+  if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
+  HybStatus status =
+      check_load(driver.cuModuleLoadData(&module->handle, manifest->image), satellite, &device->properties);
+  if (status == HYB_OK) status = driver_check(mailbox_create(device, &module->deferred), "prepare", satellite->path);
+  if (status != HYB_OK) {
+    if (module->handle != NULL) driver.cuModuleUnload(module->handle);
+    free(module);
+    return status;
+  }
+  module->satellite = satellite;
+  module->device = device;
+  module->next = modules;
+  modules = module;
+  satellite->modules[device->ordinal] = module;
+  report_step("put %s (%s) on GPU %d", satellite->path, manifest->architectures, device->ordinal);
+  return HYB_OK;
+}
+
+HybStatus module_open(HybSatellite *satellite, Module **module) {
+  Device *device = NULL;
+  TRY(device_require(&device));
+  if (satellite->modules[device->ordinal] == NULL) {
+    system_lock(&lock);
+    HybStatus status = satellite->modules[device->ordinal] == NULL ? load_module(satellite, device) : HYB_OK;
+    system_unlock(&lock);
+    TRY(status);
+  }
+  *module = satellite->modules[device->ordinal];
+  return HYB_OK;
+}
+
+/* Workers call loops through a pointer, so nvcc takes every staged loop of the satellite for a callee of every staged
+ * kernel. If any of them recurses, it works out the stack of none. */
+static bool has_deep_stack(const HybManifest *manifest, const HybEntryPoint *entry) {
+  for (int32_t i = 0; i < manifest->entry_point_count && entry->mode == HYB_MODE_STAGED; i++) {
+    const HybEntryPoint *other = &manifest->entry_points[i];
+    if (other->mode == HYB_MODE_STAGED && (other->needs & HYB_NEEDS_STACK) != 0) return true;
+  }
+  return (entry->needs & HYB_NEEDS_STACK) != 0;
+}
+
+static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Kernel *kernel) {
+  const HybDeviceProperties *gpu = &module->device->properties;
+  CUfunction function = NULL;
+  int static_shared_bytes = 0;
+  int blocks = 0;
+  TRY(driver.cuModuleGetFunction(&function, module->handle, entry->gpu_symbol ? entry->gpu_symbol : entry->symbol));
+  TRY(driver.cuFuncGetAttribute(&kernel->most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+  TRY(driver.cuFuncGetAttribute(&kernel->frame_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
+  TRY(driver.cuFuncGetAttribute(&static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
+  kernel->most_shared_bytes = gpu->shared_memory_per_block_opt_in - static_shared_bytes;
+  if (entry->mode == HYB_MODE_BLOCKS) /* beyond 48 KiB a kernel must opt in */
+    TRY(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  kernel->most_shared_bytes));
+  int32_t threads = entry->mode == HYB_MODE_STAGED ? HYB_STAGE_THREADS : KERNEL_USUAL_THREADS;
+  /* Even one block must fit in a small heap. */
+  if (entry->mode == HYB_MODE_FLAT && (entry->needs & HYB_NEEDS_HEAP) == 0) threads = KERNEL_LOOP_THREADS;
+  kernel->own_threads = threads < kernel->most_threads ? threads : kernel->most_threads;
+  TRY(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, kernel->own_threads, 0));
+  kernel->resident_blocks = blocks * gpu->multiprocessor_count;
+  kernel->deep_stack = has_deep_stack(module->satellite->manifest, entry);
+  kernel->function = function;
+  return CUDA_SUCCESS;
+}
+
+HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kernel) {
+  Kernel *wanted = &module->kernels[entry_point];
+  *kernel = wanted;
+  if (wanted->function != NULL) return HYB_OK;
+  const HybEntryPoint *entry = &module->satellite->manifest->entry_points[entry_point];
+  system_lock(&lock);
+  CUresult result = wanted->function == NULL ? load_kernel(module, entry, wanted) : CUDA_SUCCESS;
+  system_unlock(&lock);
+  /* The driver may put off loading the module's code until now. */
+  return check_load(result, module->satellite, &module->device->properties);
+}
+
+/* The clearing is queued behind the kernels that still run. */
+static CUresult clear_state(const Module *module) {
+  TRY(driver.cuCtxSetCurrent(module->device->context));
+  TRY(mailbox_clear_state(&module->deferred, NULL));
+  return driver.cuStreamSynchronize(NULL);
+}
+
+HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault) {
+  for (Module *module = modules; module != NULL; module = module->next) {
+    if (!mailbox_has_fault(&module->deferred)) continue;
+    system_lock(&lock);
+    bool is_ours = mailbox_take_fault(&module->deferred, 1, fault);
+    CUresult result = is_ours ? clear_state(module) : CUDA_SUCCESS;
+    /* Until the state is clear no kernel can record a fault, so this one stays for the next call. */
+    if (result != CUDA_SUCCESS) __atomic_store_n(&module->deferred.fault->kind, fault->kind, __ATOMIC_RELEASE);
+    system_unlock(&lock);
+    if (!is_ours) continue;
+    TRY(driver_check(result, "clear a fault of", module->satellite->path));
+    *satellite = module->satellite;
+    return FAIL(HYB_FAULTED, "a kernel of %s faulted on a stream", module->satellite->path);
+  }
+  return HYB_OK;
+}

@@ -1,0 +1,43 @@
+#include "satellites/processor.h"
+
+#include "support/report.h"
+
+#include <hybridizer/flavor_note.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifndef __x86_64__
+#define HAS(feature, name) 0
+#elif __has_include(<sys/platform/x86.h>)
+/* Unlike the compiler's test, this one follows GLIBC_TUNABLES, as the C library's vector functions do. */
+#include <sys/platform/x86.h>
+#define HAS(feature, name) CPU_FEATURE_ACTIVE(feature)
+#else
+#define HAS(feature, name) __builtin_cpu_supports(name)
+#endif
+
+/* These match the compiler flags in the transcoder's support/flavors.c. */
+int32_t hyb_processor_runs(const char *flavor) {
+  int32_t avx = HAS(AVX, "avx");
+  int32_t avx2 = avx && HAS(AVX2, "avx2") && HAS(FMA, "fma") && HAS(BMI1, "bmi") && HAS(BMI2, "bmi2");
+  int32_t avx512 = avx2 && HAS(AVX512F, "avx512f") && HAS(AVX512VL, "avx512vl") && HAS(AVX512BW, "avx512bw") &&
+                   HAS(AVX512DQ, "avx512dq") && HAS(AVX512CD, "avx512cd");
+  if (strcmp(flavor, "AVX") == 0) return avx;
+  if (strcmp(flavor, "AVX2") == 0) return avx2;
+  return strcmp(flavor, "AVX512") != 0 || avx512;
+}
+
+HybStatus processor_check_satellite(const char *path, const char *flavor) {
+  static const HybFlavorNote blank = HYB_FLAVOR_NOTE("");
+  const size_t known = offsetof(HybFlavorNote, flavor);
+  char page[4096 + 1] = {0};
+  FILE *file = fopen(path, "rbe");
+  if (file == NULL) return HYB_OK; /* loading says why */
+  size_t size = fread(page, 1, sizeof page - 1, file);
+  (void)fclose(file);
+  const char *note = memmem(page, size, &blank, known);
+  if (note != NULL) flavor = note + known;
+  if (flavor == NULL || hyb_processor_runs(flavor)) return HYB_OK;
+  return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: this processor cannot run the %s flavor", path, flavor);
+}
