@@ -75,8 +75,9 @@ HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLau
   HybCudaError error = runtime->cuda_stream_synchronize(options->stream);
   HybSatellite *satellite = NULL;
   HybFault fault;
-  if (runtime->take_deferred_fault(&satellite, &fault) == HYB_FAULTED)
-    return hyb_host_fault(runtime->satellite_manifest(satellite), &fault);
+  HybStatus status = runtime->take_deferred_fault(&satellite, &fault);
+  if (status == HYB_FAULTED) return hyb_host_fault(runtime->satellite_manifest(satellite), &fault);
+  TRY(hyb_host_check(status));
   if (error == 0) return HYBRIDIZER_OK;
   return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "the stream failed: %s", runtime->cuda_get_error_string(error));
 }

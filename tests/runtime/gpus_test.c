@@ -1,7 +1,9 @@
-/* gpus_test.c: resident arrays and recordings on the three GPUs of the driver's double. */
+/* gpus_test.c: resident arrays and recordings among the three GPUs of the driver's double, and among threads. */
 #include "harness.h"
 
 #include <pthread.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { GPUS = 3 };
 
@@ -92,12 +94,85 @@ TEST(a_recording_replays_on_this_threads_gpu) {
   hyb_resident_destroy(a);
 }
 
+static CUcontext current_context(void) {
+  return ((CUcontext(*)(void))double_symbol("double_context"))();
+}
+
+static bool changed_context(const char *step, CUcontext before) {
+  bool changed = current_context() != before;
+  if (changed) print_error("%s changed the context\n", step);
+  assert_int_equal(hyb_cuda_set_device(0), 0);
+  return changed;
+}
+
+/* Other CUDA libraries work on the GPU whose context is current. */
+TEST(what_belongs_to_another_gpu_leaves_this_threads_current) {
+  HybResident *a = new_resident();
+  HybSatellite *faulted = NULL;
+  HybFault fault;
+  Call call = resident_sum(a, a, RESIDENT_LENGTH + 1);
+  hyb_exchange_device(1);
+  assert_int_equal(hyb_cuda_stream_create(&call.stream), 0);
+  assert_ok(hyb_recording_create(&call.recording));
+  assert_ok(call_run(&call));
+  assert_ok(hyb_recording_replay(call.recording, call.stream, &faulted, &fault));
+  assert_int_equal(hyb_cuda_stream_destroy(call.stream), 0);
+  hyb_exchange_device(0);
+  CUcontext own = current_context();
+  assert_int_equal(hyb_take_deferred_fault(&faulted, &fault), HYB_FAULTED);
+  int changes = changed_context("taking a fault", own);
+  write_host(a, 0, 1);
+  changes += changed_context("a download", own);
+  assert_ok(hyb_resident_use_device(a));
+  changes += changed_context("an upload", own);
+  hyb_recording_destroy(call.recording);
+  changes += changed_context("destroying a recording", own);
+  hyb_resident_destroy(a);
+  changes += changed_context("destroying an array", own);
+  assert_int_equal(changes, 0);
+}
+
+static HybResident *counter;
+static pthread_t launcher;
+
+static void *double_the_counter(__attribute__((unused)) void *argument) {
+  Call call = resident_sum(counter, counter, 1);
+  call_run(&call);
+  return NULL;
+}
+
+/* The download has its bytes when it waits for its stream. */
+static void launch_within_the_download(const char *symbol) {
+  if (strcmp(symbol, "cuStreamSynchronize") != 0) return;
+  ((CudaDoubleFailure *)double_symbol("cuda_double_failure"))->last = 0;
+  int64_t launches = double_counts()->launches;
+  assert_int_equal(pthread_create(&launcher, NULL, double_the_counter, NULL), 0);
+  while (double_counts()->launches == launches) usleep(1000);
+  usleep(50000); /* for it to mark the array, unless it must wait for us */
+}
+
+TEST(a_download_hides_no_launch_of_another_thread) {
+  assert_ok(hyb_resident_create(sizeof(double), &counter));
+  write_host(counter, 0, 1);
+  double_the_counter(NULL);
+  /* Calls that "fail" with success only tell us of them. */
+  CudaDoubleFailure *failure = double_symbol("cuda_double_failure");
+  failure->on_failure = launch_within_the_download;
+  failure->last = INT64_MAX;
+  assert_ok(hyb_resident_use_host(counter));
+  pthread_join(launcher, NULL);
+  assert_true(read_host(counter, 0) == 4);
+  hyb_resident_destroy(counter);
+}
+
 int run_gpu_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(only_the_chosen_gpu_is_used),
       cmocka_unit_test(each_gpu_sees_what_the_others_and_the_host_wrote),
       cmocka_unit_test(gpus_that_only_read_an_array_each_get_it_once),
       cmocka_unit_test(a_recording_replays_on_this_threads_gpu),
+      cmocka_unit_test(what_belongs_to_another_gpu_leaves_this_threads_current),
+      cmocka_unit_test(a_download_hides_no_launch_of_another_thread),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,9 +15,13 @@ bool satellite_is_cuda(void) {
   return strcmp(hyb_satellite_manifest(satellite)->flavor, "CUDA") == 0;
 }
 
-CudaDoubleCounts *double_counts(void) {
+void *double_symbol(const char *name) {
   void *library = dlopen("libcuda.so.1", RTLD_NOW);
-  return library != NULL ? dlsym(library, "cuda_double_counts") : NULL;
+  return library != NULL ? dlsym(library, name) : NULL;
+}
+
+CudaDoubleCounts *double_counts(void) {
+  return double_symbol("cuda_double_counts");
 }
 
 bool message_has(const char *text) {
@@ -117,6 +121,7 @@ static const struct {
     {"loading", run_loading_tests, true},
     {"architecture", run_architecture_tests, true},
     {"no-gpu", run_no_gpu_tests, true},
+    {"old-driver", run_old_driver_tests, true},
     {"bad-setting", run_bad_setting_tests, false},
     {"pool", run_pool_tests, true},
     {"shapes", run_shape_tests, true},
@@ -124,7 +129,7 @@ static const struct {
     {"recording", run_recording_tests, true},
     {"gpus", run_gpu_tests, true},
     {"graphics", run_graphics_tests, true},
-    {"failures", run_failure_tests, true},
+    {"failures", run_failure_tests, false},
 };
 
 int main(int argc, char **argv) {

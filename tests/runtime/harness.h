@@ -29,6 +29,7 @@ extern const char *satellite_path;
 bool satellite_is_cuda(void);
 
 /* Null unless the driver is the double. */
+void *double_symbol(const char *name);
 CudaDoubleCounts *double_counts(void);
 
 /* A launch of a test kernel: buffers[0] and buffers[1] become arguments.first and arguments.second. */
@@ -91,6 +92,7 @@ int run_huge_array_tests(void);
 int run_loading_tests(void);
 int run_architecture_tests(void);
 int run_no_gpu_tests(void);
+int run_old_driver_tests(void);
 int run_bad_setting_tests(void);
 int run_overlap_tests(void);
 int run_recording_tests(void);

@@ -61,6 +61,9 @@ typedef struct {
 #define TEST_KERNEL_NUMBER(name, ...) KERNEL_##name,
 typedef enum { TEST_KERNELS(TEST_KERNEL_NUMBER) TEST_LOOP_KERNELS(TEST_KERNEL_NUMBER) KERNEL_COUNT } TestKernel;
 
+/* Only the satellite for the double has it: see cuda-double/satellite_extras.c. */
+enum { KERNEL_read_table = KERNEL_COUNT, TEST_TABLE_LENGTH = 4 };
+
 /* The positions that faults report. */
 enum { AT_INDEX, AT_SHARED, AT_HEAP, AT_STACK, AT_THROW };
 

@@ -78,6 +78,19 @@ int run_no_gpu_tests(void) {
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
+/* The driver here has none of the functions. */
+TEST(an_old_driver_counts_as_no_gpu) {
+  Call call = {.kernel = KERNEL_add};
+  assert_int_equal(call_run(&call), HYB_ERROR_NO_DEVICE);
+  assert_message_has("the CUDA driver lacks cu");
+  assert_true(hyb_device_is_stand_in());
+}
+
+int run_old_driver_tests(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(an_old_driver_counts_as_no_gpu)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
 TEST(a_bad_setting_is_an_error) {
   assert_int_equal(setenv("HYBRIDIZER_HEAP_BYTES", "2GB", 1), 0);
   assert_int_equal(hyb_satellite_load(satellite_path, NULL, &satellite), HYB_ERROR_ARGUMENT);

@@ -75,7 +75,18 @@ static const HybType types[] = {
                               {"second", TYPE_##second_type, offsetof(TestArguments, second), second_access}},         \
    .loop = {sizeof(steps) / sizeof *(steps), steps, width}},
 
-static const HybEntryPoint entry_points[] = {TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT)};
+static const HybEntryPoint entry_points[] = {
+    TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT)
+#ifdef TEST_ON_DOUBLE
+        {.name = "Tests.read_table",
+         .symbol = "test_read_table",
+         .mode = HYB_MODE_SINGLE,
+         .arguments_size = sizeof(TestArguments),
+         .static_count = 1,
+         .statics = &(const HybStaticUse){0, HYB_ACCESS_READ}},
+#endif
+};
+
 static const HybAssembly assemblies[] = {{"Tests", TEST_MVID}};
 
 __attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
@@ -87,6 +98,13 @@ __attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
     .assemblies = assemblies,
     .type_count = sizeof types / sizeof *types,
     .types = types,
-    .entry_point_count = KERNEL_COUNT,
+    .entry_point_count = sizeof entry_points / sizeof *entry_points,
     .entry_points = entry_points,
+#ifdef TEST_ON_DOUBLE
+    .statics_size = sizeof(HybArray),
+    .static_count = 1,
+    .statics = &(const HybField){.name = "Table", .type = TYPE_INTS},
+    .constant_array_count = 1,
+    .constant_arrays = &(const HybConstantArray){.size = TEST_TABLE_LENGTH * sizeof(int32_t)},
+#endif
 };

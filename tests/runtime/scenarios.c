@@ -1,16 +1,13 @@
 #include "scenarios.h"
 
-#include "support/report.h"
-
 #include <stdlib.h>
 
 enum { SHORT = 100, CHUNKED = 140000, OVERLAPPED = 300000 };
 
 void *scenario_stream;
+double *scenario_pinned;
 
-static HybStatus add(TestKernel kernel, int32_t length, bool *is_right) {
-  double *a = new_array((size_t)length, sizeof *a);
-  double *b = new_array((size_t)length, sizeof *b);
+static HybStatus add_arrays(TestKernel kernel, double *a, double *b, int32_t length, bool *is_right) {
   for (int32_t i = 0; i < length; i++) a[i] = b[i] = i;
   Call call = {.kernel = kernel, .arguments = {.to = length, .count = length}};
   call_pass(&call, 0, a, length, sizeof *a, BOTH_WAYS);
@@ -18,8 +15,13 @@ static HybStatus add(TestKernel kernel, int32_t length, bool *is_right) {
   HybStatus status = call_run(&call);
   *is_right = true;
   for (int32_t i = 0; i < length; i++) *is_right = *is_right && a[i] == 2.0 * i;
-  free(a);
-  free(b);
+  return status;
+}
+
+static HybStatus add(TestKernel kernel, int32_t length, bool *is_right) {
+  double *both = new_array(2 * (size_t)length, sizeof *both);
+  HybStatus status = add_arrays(kernel, both, both + length, length, is_right);
+  free(both);
   return status;
 }
 
@@ -29,6 +31,10 @@ HybStatus plain_scenario(bool *is_right) {
 
 HybStatus chunked_scenario(bool *is_right) {
   return add(KERNEL_add, CHUNKED, is_right);
+}
+
+HybStatus pinned_scenario(bool *is_right) {
+  return add_arrays(KERNEL_add, scenario_pinned, scenario_pinned + PINNED_LENGTH, PINNED_LENGTH, is_right);
 }
 
 HybStatus overlapped_scenario(bool *is_right) {
@@ -56,23 +62,62 @@ HybStatus printing_scenario(bool *is_right) {
   return HYB_OK;
 }
 
+/* It is in blocks mode too. */
+HybStatus recursive_scenario(bool *is_right) {
+  int32_t depth = 0;
+  Call call = {.kernel = KERNEL_recurse_blocks, .arguments.count = 3, .shape = row(1, 1, 0)};
+  call_pass(&call, 0, &depth, 1, sizeof depth, OUTPUT);
+  TRY(call_run(&call));
+  *is_right = depth == 3;
+  return HYB_OK;
+}
+
+static HybStatus read_table(int32_t last, bool *is_right) {
+  int32_t table[TEST_TABLE_LENGTH] = {[TEST_TABLE_LENGTH - 1] = last};
+  int32_t results[2] = {0};
+  HybArray statics = {.length = TEST_TABLE_LENGTH};
+  TestArguments arguments = {.choice = TEST_TABLE_LENGTH - 1};
+  HybBuffer buffers[] = {{.host = &statics, .size = sizeof statics, .flags = READ_ONLY},
+                         {.host = table, .size = sizeof table, .flags = READ_ONLY},
+                         {.host = results, .size = sizeof results, .flags = OUTPUT}};
+  const HybRelocation relocations[] = {{0, 1, 0, 0}, {HYB_IN_ARGUMENTS, 2, offsetof(TestArguments, first), 0}};
+  HybLaunch launch = {.satellite = satellite,
+                      .arguments = &arguments,
+                      .buffers = buffers,
+                      .buffer_count = COUNT_OF(buffers),
+                      .relocations = relocations,
+                      .relocation_count = COUNT_OF(relocations),
+                      .entry_point = KERNEL_read_table,
+                      .flags = HYB_LAUNCH_DEFAULT_SHAPE};
+  HybLaunchResult result;
+  TRY(hyb_launch(&launch, &result));
+  *is_right = results[0] == last && results[1] == 1;
+  return HYB_OK;
+}
+
+/* The table can change only if no launch, failed or not, still counts as its reader. */
+HybStatus constant_scenario(bool *is_right) {
+  TRY(read_table(5, is_right));
+  return *is_right ? read_table(6, is_right) : HYB_OK;
+}
+
 /* `a` starts as zeros on the device, and `b` on the host with a 1 in front. */
 typedef struct {
   HybResident *a, *b;
   HybRecording *recording;
 } Residents;
 
-static HybStatus create_residents(Residents *residents) {
-  TRY(hyb_resident_create(RESIDENT_LENGTH * sizeof(double), &residents->a));
-  TRY(hyb_resident_create(RESIDENT_LENGTH * sizeof(double), &residents->b));
+static HybStatus create_residents(Residents *residents, int32_t length) {
+  TRY(hyb_resident_create(length * sizeof(double), &residents->a));
+  TRY(hyb_resident_create(length * sizeof(double), &residents->b));
   TRY(hyb_resident_use_host(residents->b));
   *(double *)residents->b->host = 1;
   return hyb_recording_create(&residents->recording);
 }
 
-static HybStatus with_residents(HybStatus (*use)(const Residents *, bool *), bool *is_right) {
+static HybStatus with_residents(int32_t length, HybStatus (*use)(const Residents *, bool *), bool *is_right) {
   Residents residents = {0};
-  HybStatus status = create_residents(&residents);
+  HybStatus status = create_residents(&residents, length);
   if (status == HYB_OK) status = use(&residents, is_right);
   hyb_recording_destroy(residents.recording);
   hyb_resident_destroy(residents.a);
@@ -94,7 +139,7 @@ static HybStatus launch_twice(const Residents *residents, bool *is_right) {
 }
 
 HybStatus resident_scenario(bool *is_right) {
-  return with_residents(launch_twice, is_right);
+  return with_residents(RESIDENT_LENGTH, launch_twice, is_right);
 }
 
 /* The second replay needs a new graph, of two launches. */
@@ -113,12 +158,12 @@ static HybStatus record_and_replay_twice(const Residents *residents, bool *is_ri
 }
 
 HybStatus recorded_scenario(bool *is_right) {
-  return with_residents(record_and_replay_twice, is_right);
+  return with_residents(SHORT, record_and_replay_twice, is_right);
 }
 
 /* The double has run the kernel when the launch returns. */
 static HybStatus fault_on_a_stream(const Residents *residents, bool *is_right) {
-  Call call = resident_sum(residents->a, residents->b, RESIDENT_LENGTH + 1);
+  Call call = resident_sum(residents->a, residents->b, SHORT + 1);
   call.stream = scenario_stream;
   TRY(call_run(&call));
   HybSatellite *faulted = NULL;
@@ -129,5 +174,35 @@ static HybStatus fault_on_a_stream(const Residents *residents, bool *is_right) {
 }
 
 HybStatus deferred_fault_scenario(bool *is_right) {
-  return with_residents(fault_on_a_stream, is_right);
+  return with_residents(SHORT, fault_on_a_stream, is_right);
+}
+
+static HybStatus copy_with_cub(const Residents *residents, bool *is_right) {
+  HybBuffer arrays[] = {{.resident = residents->b}, {.resident = residents->a, .flags = HYB_BUFFER_WRITTEN}};
+  int32_t is_done = 0;
+  TRY(hyb_run_cub(satellite, "Copy", arrays, SHORT, NULL, NULL, &is_done));
+  TRY(check_sum(residents, 1, is_right));
+  *is_right = *is_right && is_done;
+  return HYB_OK;
+}
+
+HybStatus cub_scenario(bool *is_right) {
+  return with_residents(SHORT, copy_with_cub, is_right);
+}
+
+/* The arrays and the recording follow the thread from GPU 1 to GPU 0. */
+static HybStatus replay_on_each_gpu(const Residents *residents, bool *is_right) {
+  Call call = resident_sum(residents->a, residents->b, 1);
+  call.recording = residents->recording;
+  TRY(call_run(&call));
+  for (int32_t gpu = 1; gpu >= 0; gpu--) {
+    HybSatellite *faulted = NULL;
+    hyb_exchange_device(gpu);
+    TRY(hyb_recording_replay(residents->recording, NULL, &faulted, &call.result.fault));
+  }
+  return check_sum(residents, 2, is_right);
+}
+
+HybStatus two_gpu_scenario(bool *is_right) {
+  return with_residents(SHORT, replay_on_each_gpu, is_right);
 }

@@ -139,6 +139,16 @@ HybStatus device_require(Device **device) {
   return driver_check(device_open(device), "open", "the GPU");
 }
 
+CUresult device_visit(const Device *device, CUcontext *found) {
+  CUresult result = driver.cuCtxGetCurrent(found);
+  if (result != CUDA_SUCCESS) *found = device->context;
+  return *found == device->context ? result : driver.cuCtxSetCurrent(device->context);
+}
+
+CUresult device_leave(const Device *device, CUcontext found) {
+  return found == device->context ? CUDA_SUCCESS : driver.cuCtxSetCurrent(found);
+}
+
 CUresult device_reserve_stack(Device *device, int64_t bytes) {
   system_lock(&device->lock);
   size_t current = 0;

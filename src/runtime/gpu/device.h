@@ -34,6 +34,11 @@ CUresult device_open(Device **device);
 /* The same with a message, and an error for the stand-in. */
 HybStatus device_require(Device **device);
 
+/* Around work on a GPU that may not be this thread's. Other CUDA libraries follow the current context, so leaving puts
+ * back the one that was found. Leave even if the visit failed. */
+CUresult device_visit(const Device *device, CUcontext *found);
+CUresult device_leave(const Device *device, CUcontext found);
+
 /* Makes no context. */
 CUresult device_describe(int32_t ordinal, HybDeviceProperties *properties);
 /* Also the limits of the CPU flavors. */

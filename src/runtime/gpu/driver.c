@@ -40,8 +40,9 @@ static void open_driver(void) {
   if (result == CUDA_SUCCESS) result = driver.cuDeviceGetCount(&device_count);
   if (result == CUDA_SUCCESS && device_count > 0) return;
   device_count = 0;
-  (void)snprintf(why_no_device, sizeof why_no_device, "the CUDA driver offers no GPU (%s)",
-                 describe(result == CUDA_SUCCESS ? CUDA_ERROR_NO_DEVICE : result));
+  if (result == CUDA_SUCCESS) result = CUDA_ERROR_NO_DEVICE;
+  (void)snprintf(why_no_device, sizeof why_no_device, "the CUDA driver offers no GPU: %s (CUDA error %u)",
+                 describe(result), result);
 }
 
 int32_t driver_device_count(void) {

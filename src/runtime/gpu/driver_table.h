@@ -60,6 +60,7 @@ typedef struct {
   X(cuDeviceGetAttribute, , int *, unsigned, CUdevice) \
   X(cuDeviceTotalMem, _v2, size_t *, CUdevice) \
   X(cuDevicePrimaryCtxRetain, , CUcontext *, CUdevice) \
+  X(cuCtxGetCurrent, , CUcontext *) \
   X(cuCtxSetCurrent, , CUcontext) \
   X(cuCtxSynchronize, , void) \
   X(cuCtxGetLimit, , size_t *, unsigned) \

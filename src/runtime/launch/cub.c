@@ -45,7 +45,9 @@ HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer array
   if (settings()->is_observed) span_begin(&span, "CUB %s", name);
   HybStatus status = run_routine(routine, &call, module->device, name, is_done);
   if (settings()->is_observed) span_end(&span, 0);
-  for (int i = 0; i < 2 && *is_done; i++)
+  /* A routine that failed may have written some of it. */
+  bool has_written = *is_done || (status != HYB_OK && call.scratch != NULL);
+  for (int i = 0; i < 2 && has_written; i++)
     if (arrays[i].resident != NULL) resident_after_launch(&arrays[i], module->device);
   return status;
 }

@@ -182,6 +182,7 @@ CUresult overlap_run(Overlap *overlap) {
               overlap->gpu->launch->entry->name, overlap->length, overlap->threads);
   clear_the_rest(overlap);
   TRY(driver.cuStreamSynchronize(transfer->stream));
+  CUresult result = ring_run(&transfer->device->ring, overlap->threads, work, overlap);
   launch_mark_residents(overlap->gpu->launch);
-  return ring_run(&transfer->device->ring, overlap->threads, work, overlap);
+  return result;
 }

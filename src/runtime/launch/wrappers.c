@@ -120,12 +120,19 @@ static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch
   return managed_launch(launch->satellite->path, launch->satellite->manifest->flavor, launch);
 }
 
+/* Loading reads the file, which takes longer than a launch. A wrapper's path is absolute. */
+static HybStatus load_once(const char *path, HybSatellite **satellite) {
+  *satellite = satellite_loaded_from(path);
+  return *satellite != NULL ? HYB_OK : hyb_satellite_load(path, NULL, satellite);
+}
+
 HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
   HybLaunchResult result;
   HybSatellite *satellite = NULL;
   /* A wrapper that did not wait leaves its fault to the next one. */
-  if (hyb_take_deferred_fault(&satellite, &result.fault) == HYB_FAULTED) return report_fault(satellite, &result.fault);
-  HybStatus status = hyb_satellite_load(call->satellite, NULL, &satellite);
+  HybStatus status = hyb_take_deferred_fault(&satellite, &result.fault);
+  if (status == HYB_FAULTED) return report_fault(satellite, &result.fault);
+  if (status == HYB_OK) status = load_once(call->satellite, &satellite);
   if (status != HYB_OK) return report_failure(status);
 
   const HybEntryPoint *entry = &satellite->manifest->entry_points[call->entry_point];

@@ -14,11 +14,13 @@ static HybStatus check(CUresult result, const char *action) {
 void graph_discard(Sequence *sequence) {
   if (sequence->device == NULL) return;
   /* Even if this fails the graph must go, or the next replay would run it in place of a new one. */
-  driver.cuCtxSetCurrent(sequence->device->context);
+  CUcontext found = NULL;
+  device_visit(sequence->device, &found);
   /* The driver lets a graph that still runs end first, but knows nothing of our pool. */
   if (sequence->graph != NULL) driver.cuGraphExecDestroy(sequence->graph);
   if (sequence->blocks != NULL) driver.cuCtxSynchronize();
   pool_return(&sequence->device->pool, sequence->blocks);
+  device_leave(sequence->device, found);
   sequence->graph = NULL;
   sequence->blocks = NULL;
   sequence->device = NULL;

@@ -16,6 +16,7 @@ typedef struct {
   void *own[MOST_DEVICES]; /* on each GPU, to free */
   void *adopted;           /* stands for the memory on one GPU */
   const Device *adopter;
+  _Atomic bool is_downloading;
   bool host_has_results; /* of a CPU kernel: the refresh that programs do after a launch must not undo them */
 } Resident;
 
@@ -48,9 +49,11 @@ static void free_sides(const Resident *resident) {
   for (int32_t ordinal = 0; ordinal < MOST_DEVICES; ordinal++) {
     if (resident->own[ordinal] == NULL) continue;
     /* Nobody could be told of a failure, and there is no later chance, so each step is tried. */
-    driver.cuCtxSetCurrent(device_opened(ordinal)->context);
+    CUcontext found = NULL;
+    device_visit(device_opened(ordinal), &found);
     driver.cuCtxSynchronize(); /* a launch that did not wait may still use it */
     driver.cuMemFree(driver_address(resident->own[ordinal]));
+    device_leave(device_opened(ordinal), found);
   }
 }
 
@@ -71,9 +74,11 @@ static HybStatus copy(const Resident *resident, Device *gpu, void *host, void *d
     return HYB_OK;
   }
   report_step("%s a resident array of %" PRId64 " bytes", uploads ? "uploading" : "downloading", size);
-  CUresult result = driver.cuCtxSetCurrent(gpu->context);
+  CUcontext found = NULL;
+  CUresult result = device_visit(gpu, &found);
   if (result == CUDA_SUCCESS) result = ring_copy_one(&gpu->ring, host, device, size, direction, "a resident array");
-  return driver_check(result, uploads ? "upload" : "download", "a resident array");
+  CUresult left = device_leave(gpu, found);
+  return driver_check(result != CUDA_SUCCESS ? result : left, uploads ? "upload" : "download", "a resident array");
 }
 
 /* A side that is new takes the other's bytes whatever the status: there is nothing else that it could mean. */
@@ -85,14 +90,16 @@ static HybStatus update_host(Resident *resident, bool always) {
   void *host = is_new ? calloc(1, (size_t)allocated_size(resident)) : shown->host;
   if (host == NULL)
     return FAIL(HYB_ERROR_MEMORY, "out of host memory for a resident array of %" PRId64 " bytes", shown->size);
+  resident->is_downloading = true;
   HybStatus status =
       shown->device != NULL ? copy(resident, resident->home, host, shown->device, HYB_BUFFER_DOWNLOAD) : HYB_OK;
+  if (status == HYB_OK) set_status(resident, HYB_RESIDENT_IN_STEP);
+  resident->is_downloading = false;
   if (status != HYB_OK) {
     if (is_new) free(host);
     return status;
   }
   resident->replicas = 0;
-  set_status(resident, HYB_RESIDENT_IN_STEP);
   __atomic_store_n(&shown->host, host, __ATOMIC_RELEASE);
   return HYB_OK;
 }
@@ -101,9 +108,17 @@ static void *side_on(const Resident *resident, const Device *gpu) {
   return resident->adopter == gpu && resident->adopted != NULL ? resident->adopted : resident->own[gpu->ordinal];
 }
 
+static HybStatus on_gpu(Resident *resident, Device *gpu, HybStatus (*step)(Resident *, Device *)) {
+  CUcontext found = NULL;
+  HybStatus status = driver_check(device_visit(gpu, &found), "open", "the GPU");
+  if (status == HYB_OK) status = step(resident, gpu);
+  CUresult left = device_leave(gpu, found);
+  return status != HYB_OK ? status : driver_check(left, "leave", "the GPU of a resident array");
+}
+
+/* This and the next are steps for on_gpu. */
 static HybStatus allocate_side(Resident *resident, Device *gpu) {
   int64_t size = allocated_size(resident);
-  TRY(driver_check(driver.cuCtxSetCurrent(gpu->context), "open", "the GPU"));
   if (side_on(resident, gpu) != NULL) return HYB_OK;
   return pool_check(pool_allocate_unpooled(&gpu->pool, size, &resident->own[gpu->ordinal]), size, "a resident array");
 }
@@ -133,7 +148,7 @@ static void set_home(Resident *resident, Device *gpu, void *side, HybResidentSta
 }
 
 static HybStatus upload_home(Resident *resident, Device *gpu) {
-  TRY(fill_side(resident, gpu));
+  TRY(on_gpu(resident, gpu, fill_side));
   set_home(resident, gpu, side_on(resident, gpu), HYB_RESIDENT_IN_STEP);
   return HYB_OK;
 }
@@ -161,8 +176,7 @@ static HybStatus update_gpu(Resident *resident, Device *gpu) {
   if (gpu == resident->home) return HYB_OK;
   uint64_t bit = UINT64_C(1) << gpu->ordinal;
   TRY(update_host(resident, false));
-  /* A download from the home leaves that context current, but it also drops the replicas. */
-  if ((resident->replicas & bit) == 0) TRY(fill_side(resident, gpu));
+  if ((resident->replicas & bit) == 0) TRY(on_gpu(resident, gpu, fill_side));
   resident->replicas |= bit;
   return HYB_OK;
 }
@@ -240,7 +254,7 @@ HybStatus hyb_resident_address(HybResident *shown, const HybSatellite *satellite
   HybStatus status = HYB_OK;
   /* Only a launch uploads: until then the host may still write through a span. */
   if (address_for(resident, gpu) == NULL)
-    status = gpu != NULL ? allocate_side(resident, gpu) : update_for(resident, NULL);
+    status = gpu != NULL ? on_gpu(resident, gpu, allocate_side) : update_for(resident, NULL);
   *address = address_for(resident, gpu);
   system_unlock(&resident->lock);
   return status;
@@ -260,7 +274,10 @@ HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu) {
 void resident_after_launch(const HybBuffer *buffer, Device *gpu) {
   Resident *resident = (Resident *)buffer->resident;
   if ((buffer->flags & HYB_BUFFER_WRITTEN) == 0) return;
-  if (gpu != NULL && status_of(resident) == HYB_RESIDENT_HOST_NEEDS_REFRESH && resident->home == gpu) return;
+  /* A download that is under way may have missed this launch, and is about to say that the sides are in step. */
+  if (gpu != NULL && !resident->is_downloading && status_of(resident) == HYB_RESIDENT_HOST_NEEDS_REFRESH &&
+      resident->home == gpu)
+    return;
   system_lock(&resident->lock);
   if (gpu != NULL || buffer->address == resident->shown.device) {
     set_home(resident, gpu, buffer->address, HYB_RESIDENT_HOST_NEEDS_REFRESH);

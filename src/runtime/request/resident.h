@@ -7,7 +7,7 @@
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu);
 
-/* Marks the other sides as old, if the kernel may have written. */
+/* Marks the other sides as old, if the kernel may have written. All of the kernel has been queued. */
 void resident_after_launch(const HybBuffer *buffer, Device *gpu);
 
 #endif

@@ -103,9 +103,12 @@ HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kern
 
 /* The clearing is queued behind the kernels that still run. */
 static CUresult clear_state(const Module *module) {
-  TRY(driver.cuCtxSetCurrent(module->device->context));
-  TRY(mailbox_clear_state(&module->deferred, NULL));
-  return driver.cuStreamSynchronize(NULL);
+  CUcontext found = NULL;
+  CUresult result = device_visit(module->device, &found);
+  if (result == CUDA_SUCCESS) result = mailbox_clear_state(&module->deferred, NULL);
+  if (result == CUDA_SUCCESS) result = driver.cuStreamSynchronize(NULL);
+  CUresult left = device_leave(module->device, found);
+  return result != CUDA_SUCCESS ? result : left;
 }
 
 HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault) {

@@ -3,6 +3,7 @@
  *   CUDA_DOUBLE_DEVICES        how many GPUs it has (1)
  *   CUDA_DOUBLE_ARCHITECTURE   theirs (90)
  *   CUDA_DOUBLE_MEMORY_BYTES   of all together (1 GiB)
+ *   CUDA_DOUBLE_POISON_BYTES   how much of an allocation starts as something other than zeros (16 MiB)
  *
  * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
  * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
@@ -13,6 +14,7 @@
 #define TESTS_RUNTIME_CUDA_DOUBLE_H
 
 #include "gpu/driver.h"
+#include "support/report.h"
 
 #include <hybridizer/launch.h>
 #include <stdbool.h>
@@ -27,35 +29,35 @@ typedef struct {
   _Atomic int64_t pageable_copies;
   _Atomic int64_t uploaded_bytes, downloaded_bytes, filled_bytes;
   _Atomic int64_t waits;
-  _Atomic int64_t device_bytes; /* in use now */
-  _Atomic int64_t objects;      /* allocations, modules, graphs, streams and events that exist now */
+  _Atomic int64_t device_bytes;                   /* in use now */
+  _Atomic int64_t objects;                        /* all that has been made and not released */
+  _Atomic int64_t refused_objects, refused_bytes; /* of those, what a failing call did not release */
   _Atomic int64_t launches, graphs_made, graph_launches;
   _Atomic int32_t grid[3], block[3]; /* of the last launch */
 } CudaDoubleCounts;
 
 extern CudaDoubleCounts cuda_double_counts;
 
-/* Exported under the name cuda_double_failure. The calls that a launch can make are numbered from 1, except those that
- * start the driver or release something. From `first` to `last` they give `error` and do nothing, but a wait still
- * waits. */
+/* Exported under the name cuda_double_failure. All calls are numbered from 1. From `first` to `last` they give `error`
+ * and do nothing, but a wait still waits. */
 typedef struct {
   _Atomic int64_t calls;
   _Atomic int64_t first, last;
   _Atomic CUresult error;
+  void (*on_failure)(const char *symbol); /* or null */
 } CudaDoubleFailure;
 
-/* Counts a call, and gives its error if it is one that must fail. */
-CUresult double_next_result(void);
+/* Each counts a call, and gives its error if it is one that must fail. */
+CUresult double_next_result(const char *symbol);
+CUresult double_next_release(const char *symbol, size_t device_bytes);
 
-#define DOUBLE_MAY_FAIL()                                                                                              \
-  do {                                                                                                                 \
-    CUresult injected = double_next_result();                                                                          \
-    if (injected != CUDA_SUCCESS) return injected;                                                                     \
-  } while (0)
+#define DOUBLE_MAY_FAIL() TRY(double_next_result(__func__))
+#define DOUBLE_MAY_REFUSE_RELEASE(device_bytes) TRY(double_next_release(__func__, device_bytes))
 
 enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_ILLEGAL_ADDRESS = 700 };
 
 struct CUfunc_st {
+  CUfunction next; /* of its module */
   HybCpuKernel kernel;
   CUcontext context;
   int most_shared_bytes;
@@ -71,6 +73,10 @@ CUcontext double_context(void);
 bool double_is_foreign(const void *address);
 /* Does the copies queued on `stream`; for the null stream, those of all blocking streams. */
 void double_flush(CUstream stream);
+/* Makes a module's variable count as memory of the current GPU. */
+CUresult double_adopt(void *memory, size_t size);
+/* cuLaunchKernel, as a part of another call. */
+CUresult double_launch(const DriverKernelNode *kernel, CUstream stream);
 
 #define DOUBLE_DECLARE(name, suffix, ...) CUresult name##suffix(__VA_ARGS__);
 DRIVER_FUNCTIONS(DOUBLE_DECLARE)

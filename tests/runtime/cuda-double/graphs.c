@@ -61,10 +61,9 @@ CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   cuda_double_counts.graph_launches++;
   CUresult result = CUDA_SUCCESS;
   for (CUgraphNode node = executable->chain.first; node != NULL && result == CUDA_SUCCESS; node = node->next) {
-    const DriverKernelNode *kernel = &node->kernel;
-    void *parameters[] = {&node->context, node->arguments};
-    result = cuLaunchKernel(kernel->function, kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->block[0],
-                            kernel->block[1], kernel->block[2], kernel->shared_bytes, stream, parameters, NULL);
+    DriverKernelNode kernel = node->kernel;
+    kernel.parameters = (void *[]){&node->context, node->arguments};
+    result = double_launch(&kernel, stream);
   }
   return result;
 }
@@ -78,6 +77,7 @@ static void free_nodes(CUgraphNode node) {
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
+  DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;
   free_nodes(executable->chain.first);
   free(executable);
@@ -85,6 +85,7 @@ CUresult cuGraphExecDestroy(CUgraphExec executable) {
 }
 
 CUresult cuGraphDestroy(CUgraph graph) {
+  DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;
   free_nodes(graph->first);
   free(graph);

@@ -107,22 +107,39 @@ bool double_is_foreign(const void *address) {
   return is_foreign;
 }
 
+static size_t size_of(const void *address) {
+  size_t size = 0;
+  pthread_mutex_lock(&lock);
+  for (const Allocation *allocation = allocations; allocation != NULL; allocation = allocation->next)
+    if (allocation->memory == address) size = allocation->size;
+  pthread_mutex_unlock(&lock);
+  return size;
+}
+
+static CUresult list_allocation(void *memory, size_t size, Kind kind) {
+  Allocation *allocation = malloc(sizeof *allocation);
+  if (allocation == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
+  pthread_mutex_lock(&lock);
+  *allocation = (Allocation){allocations, memory, size, kind, double_context()};
+  allocations = allocation;
+  pthread_mutex_unlock(&lock);
+  return CUDA_SUCCESS;
+}
+
+CUresult double_adopt(void *memory, size_t size) {
+  return size_of(memory) > 0 ? CUDA_SUCCESS : list_allocation(memory, size, DEVICE);
+}
+
 static CUresult allocate(void **address, size_t size, Kind kind) {
   if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
   if (size == 0) return CUDA_ERROR_INVALID_VALUE;
   if (kind == DEVICE && cuda_double_counts.device_bytes + (int64_t)size > double_memory_bytes())
     return CUDA_ERROR_OUT_OF_MEMORY;
-  Allocation *allocation = malloc(sizeof *allocation);
-  if (allocation == NULL || posix_memalign(address, 256, size) != 0) {
-    free(allocation);
-    return CUDA_ERROR_OUT_OF_MEMORY;
-  }
+  if (posix_memalign(address, 256, size) != 0) return CUDA_ERROR_OUT_OF_MEMORY;
   /* Nothing may count on fresh memory being zeros. */
-  memset(*address, 0xA5, size < (1U << 24) ? size : 1U << 24);
-  pthread_mutex_lock(&lock);
-  *allocation = (Allocation){allocations, *address, size, kind, double_context()};
-  allocations = allocation;
-  pthread_mutex_unlock(&lock);
+  size_t poisoned = (size_t)double_setting("CUDA_DOUBLE_POISON_BYTES", 1 << 24);
+  memset(*address, 0xA5, size < poisoned ? size : poisoned);
+  TRY(list_allocation(*address, size, kind));
   cuda_double_counts.objects++;
   if (kind == DEVICE) cuda_double_counts.device_bytes += (int64_t)size;
   ++*(kind == DEVICE ? &cuda_double_counts.allocations : &cuda_double_counts.pinned_allocations);
@@ -162,6 +179,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address) {
+  DOUBLE_MAY_REFUSE_RELEASE(size_of(driver_pointer(address)));
   return release(driver_pointer(address), DEVICE);
 }
 
@@ -172,6 +190,7 @@ CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
 }
 
 CUresult cuMemFreeHost(void *address) {
+  DOUBLE_MAY_REFUSE_RELEASE(0);
   return release(address, PINNED);
 }
 
@@ -188,8 +207,7 @@ CUresult cuPointerGetAttributes(unsigned count, unsigned *attributes, void **ans
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
-  DOUBLE_MAY_FAIL();
+static CUresult start_copy(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
   Operation copy = {.stream = stream, .to = driver_pointer(to), .from = driver_pointer(from), .size = size};
   CUresult result = enqueue(copy);
   cuda_double_counts.copies++;
@@ -199,16 +217,23 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s
   return result;
 }
 
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+  DOUBLE_MAY_FAIL();
+  return start_copy(to, from, size, stream);
+}
+
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   if (kind_of(driver_pointer(to), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
   cuda_double_counts.uploaded_bytes += (int64_t)size;
-  return cuMemcpyAsync(to, driver_address(from), size, stream);
+  return start_copy(to, driver_address(from), size, stream);
 }
 
 CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size, CUstream stream) {
+  DOUBLE_MAY_FAIL();
   if (kind_of(driver_pointer(from), size) != DEVICE) return CUDA_ERROR_INVALID_VALUE;
   cuda_double_counts.downloaded_bytes += (int64_t)size;
-  return cuMemcpyAsync(driver_address(to), from, size, stream);
+  return start_copy(driver_address(to), from, size, stream);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstream stream) {
@@ -221,7 +246,7 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstr
 CUresult cuCtxSynchronize(void) {
   cuda_double_counts.waits++;
   flush_until(NULL, INT64_MAX, true);
-  return double_has_context() ? double_next_result() : DOUBLE_ERROR_INVALID_CONTEXT;
+  return double_has_context() ? double_next_result(__func__) : DOUBLE_ERROR_INVALID_CONTEXT;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -236,10 +261,11 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 CUresult cuStreamSynchronize(CUstream stream) {
   cuda_double_counts.waits++;
   double_flush(stream);
-  return double_next_result();
+  return double_next_result(__func__);
 }
 
 CUresult cuStreamDestroy_v2(CUstream stream) {
+  DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;
   double_flush(stream);
   free(stream);
@@ -265,15 +291,17 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 CUresult cuEventSynchronize(CUevent event) {
   flush_until(event->stream, event->after, false);
-  return double_next_result();
+  return double_next_result(__func__);
 }
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
+  DOUBLE_MAY_FAIL();
   *milliseconds = (float)(stop->milliseconds - start->milliseconds);
   return start->milliseconds > 0 && stop->milliseconds > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuEventDestroy_v2(CUevent event) {
+  DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;
   free(event);
   return CUDA_SUCCESS;

@@ -172,8 +172,9 @@ typedef struct {
  * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
 
-/* HYB_FAULTED, once, if a finished launch that did not wait has faulted; else HYB_OK. Cheap: call it after every
- * synchronisation and host refresh. The fault's position refers to the manifest of `*satellite`. */
+/* HYB_FAULTED, once, if a finished launch that did not wait has faulted; an error if the driver keeps it from being
+ * taken; else HYB_OK. Cheap: call it after every synchronisation and host refresh. The fault's position refers to the
+ * manifest of `*satellite`. */
 HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
 
 /* For HybPrimitives: runs the CUB routine `name` of a CUDA satellite on this thread's device, and waits. `arrays` and
