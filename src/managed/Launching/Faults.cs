@@ -12,8 +12,9 @@ internal static unsafe class Faults
     {
         nint satellite;
         HybFault fault;
-        if (NativeRuntime.hyb_take_deferred_fault(&satellite, &fault) == HybStatus.Faulted)
-            throw ToException(Satellite.FromHandle(satellite), fault, []);
+        HybStatus status = NativeRuntime.hyb_take_deferred_fault(&satellite, &fault);
+        if (status == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
+        NativeRuntime.Check(status);
     }
 
     internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)

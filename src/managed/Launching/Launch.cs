@@ -114,24 +114,43 @@ internal sealed unsafe partial class Launch
         HybLaunchResult result = default;
         HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
+        Conclude(result);
+    }
 
+    // No step that throws keeps the later ones from running.
+    void Conclude(in HybLaunchResult result)
+    {
         // The log is the runtime's only until this thread's next launch.
         byte[] log = result.OutputSize == 0
             ? []
             : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
+        bool hasFaulted = result.Fault.Kind != HybFaultKind.None;
         try
         {
-            if (status == HybStatus.Ok) transfer.Finish(graph, kernel.ArgumentsEnd);
+            // What it brings to the host may come from an earlier launch that did not wait.
+            if (transfer.HasHostBuffers && (transfer.HasResidents || settings.Stream != 0)) Faults.ThrowIfDeferred();
+            if (!hasFaulted) transfer.Finish(graph, kernel.ArgumentsEnd);
         }
         finally
         {
-            if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
-            if (result.OutputOverflowed != 0)
-                Console.Error.WriteLine(
-                    $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
-            if (graph.Kept.Length > 0) NoteWritesToKept();
+            try
+            {
+                if (graph.Kept.Length > 0) NoteWritesToKept();
+            }
+            finally
+            {
+                Print(log, result.OutputOverflowed != 0);
+            }
         }
-        if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
+        if (hasFaulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
+    }
+
+    void Print(byte[] log, bool hasOverflowed)
+    {
+        if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
+        if (hasOverflowed)
+            Console.Error.WriteLine(
+                $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
     }
 
     // False if this launch is not to be used again.

@@ -62,7 +62,14 @@ internal sealed unsafe class Satellite
 
     internal static Satellite FromHandle(nint handle)
     {
-        lock (Loaded) return Loaded[handle];
+        lock (Loaded)
+        {
+            if (Loaded.TryGetValue(handle, out Satellite? known)) return known;
+        }
+        // Only its exported wrappers have been called so far.
+        HybManifest* manifest = hyb_satellite_manifest(handle);
+        string flavor = manifest->Flavor.ToString();
+        return new Satellite(handle, $"{manifest->Assemblies->Name}_{flavor}.dll", flavor);
     }
 
     void CheckAssembly(string name)

@@ -124,6 +124,12 @@ internal sealed unsafe partial class Graph
 
     static bool Overlaps(in Node node, in View view)
     {
+        if (node.Kind == NodeKind.Resident)
+        {
+            var resident = (HybResident*)node.Pointer;
+            return resident->Host is not null && view.Start < resident->Host + resident->Size
+                && view.End > resident->Host;
+        }
         if (!node.IsSequence && node.Kind is not (NodeKind.Object or NodeKind.Static)) return false;
         long start = Unsafe.ByteOffset(ref node.Host, ref *view.Start), end = start + (view.End - view.Start);
         if (node.IsSequence) return start < node.HostBytes && end > 0;

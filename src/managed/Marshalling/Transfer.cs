@@ -12,11 +12,19 @@ internal sealed unsafe class Transfer : IDisposable
     readonly NativeBlock buffers = new(), relocations = new(), addresses = new(), before = new();
     readonly List<GCHandle> pins = [];
     bool imageComesBack, imageHasWrittenArray;
+    int residentCount;
 
     // Another thread may replace it in its ResidentStatics while this launch still uses it.
     ResidentMemory? residentImage;
 
     HybBuffer* Buffers => (HybBuffer*)buffers.Start;
+
+    internal bool HasResidents => residentCount > 0;
+
+    /// <summary>If so, the launch waits.</summary>
+    internal bool HasHostBuffers => residentCount < BufferCount;
+
+    int BufferCount => (int)(buffers.Size / sizeof(HybBuffer));
 
     void* Pin(object value)
     {
@@ -47,6 +55,7 @@ internal sealed unsafe class Transfer : IDisposable
         NativeBlock image = graph.Image;
         buffers.Resize(0);
         imageComesBack = imageHasWrittenArray = false;
+        residentCount = 0;
         long size = image.Size - argumentsEnd;
         if (size > 0)
             AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = size, Flags = HybBufferFlags.Upload });
@@ -67,7 +76,7 @@ internal sealed unsafe class Transfer : IDisposable
 
         launch.Arguments = image.Start;
         launch.Buffers = Buffers;
-        launch.BufferCount = (int)(buffers.Size / sizeof(HybBuffer));
+        launch.BufferCount = BufferCount;
         launch.RelocationCount = Relocate(graph, argumentsEnd);
         launch.Relocations = (HybRelocation*)relocations.Start;
     }
@@ -77,6 +86,7 @@ internal sealed unsafe class Transfer : IDisposable
     {
         residentImage = image;
         Buffers[0] = new HybBuffer { Resident = residentImage.Native };
+        residentCount++;
         long count = 0;
         for (long index = 0; index < launch.RelocationCount; index++)
         {
@@ -115,9 +125,10 @@ internal sealed unsafe class Transfer : IDisposable
 
     int AddBuffer(in HybBuffer buffer)
     {
-        int index = (int)(buffers.Size / sizeof(HybBuffer));
+        int index = BufferCount;
         buffers.Resize(buffers.Size + sizeof(HybBuffer));
         Buffers[index] = buffer;
+        if (buffer.Resident is not null) residentCount++;
         return index;
     }
 

@@ -79,6 +79,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
         {
             deviceIsExposed = true;
             hyb_resident_adopt_device(Native, value);
+            GC.KeepAlive(this);
         }
     }
 
@@ -90,7 +91,9 @@ internal sealed unsafe class ResidentMemory : IDisposable
             Check(hyb_resident_use_host(resident));
             Faults.ThrowIfDeferred();
         }
-        return resident->Host;
+        byte* host = resident->Host;
+        GC.KeepAlive(this);
+        return host;
     }
 
     internal byte* ForWriting()

@@ -42,6 +42,11 @@ public class DeviceCalls : Case
             kernels.Triple(2, resident);
             cuda.StreamSynchronize(stream);
         }, "DeviceCalls.cs(");
+        Refused.With<IndexOutOfRangeException>(() =>
+        {
+            kernels.Triple(2, resident);
+            kernels.Triple(3, values);
+        }, "DeviceCalls.cs(");
         Succeeds(cuda.Free(device));
         Succeeds(cuda.StreamDestroy(stream));
     }

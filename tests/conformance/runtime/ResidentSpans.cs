@@ -21,6 +21,9 @@ public class ResidentSpans : Case
     [EntryPoint]
     static void Count(IntResidentArray counter) => counter[0]++;
 
+    [EntryPoint]
+    static void CountInto(IntResidentArray counter, Span<int> sums) => sums[0] += counter[0];
+
     public override void Check(HybRunner runner)
     {
         using FloatResidentArray values = new(8), doubled = new(8);
@@ -46,5 +49,11 @@ public class ResidentSpans : Case
             runner.Bind(Count)(counter);
         }
         Expect.Same(15, counter[0], "after needless refreshes");
+
+        Refused.With<NotSupportedException>(() => runner.Bind(CountInto)(counter, counter.AsSpan()), "'sums'",
+            "'counter'");
+        using IntResidentArray sums = new(1);
+        runner.Bind(CountInto)(counter, sums.AsSpan());
+        Expect.Same(15, sums[0], "through the span of another array");
     }
 }
