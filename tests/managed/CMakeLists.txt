@@ -31,7 +31,8 @@ function(add_test_on_double name program)
 endfunction()
 
 add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
-                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans)
+                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans
+                   DeviceCalls)
 
 hybridizer_add_kernels(profiled EXECUTABLE SOURCES Profiled.cs FLAVORS OMP)
 add_test_on_double(profile-on-double profiled)
@@ -39,7 +40,18 @@ add_test(NAME managed/profile COMMAND $<TARGET_FILE:profiled>)
 set_tests_properties(managed/profile PROPERTIES LABELS managed TIMEOUT 120
                      ENVIRONMENT "HYBRIDIZER_FLAVOR=OMP;OMP_WAIT_POLICY=passive;DOTNET_ROOT=${main_ROOT}")
 
-hybridizer_add_kernels(stressed EXECUTABLE SOURCES Stressed.cs FLAVORS OMP)
+set(flavors OMP)
+if(HYBRIDIZER_NVCC)
+  list(APPEND flavors CUDA)
+  add_test(NAME managed/stress-on-gpu COMMAND "${HYBRIDIZER_WITH_GPU}" $<TARGET_FILE:stressed>)
+  # It fills the GPU's memory.
+  set_tests_properties(managed/stress-on-gpu PROPERTIES LABELS managed TIMEOUT 300 SKIP_RETURN_CODE 77 RUN_SERIAL ON
+                       ENVIRONMENT "HYBRIDIZER_FLAVOR=CUDA;DOTNET_ROOT=${main_ROOT}")
+else()
+  add_skipped_test(managed/stress-on-gpu "nvcc was not found")
+endif()
+hybridizer_add_kernels(stressed EXECUTABLE SOURCES Stressed.cs Stressed.Failures.cs Stressed.Memory.cs
+                       FLAVORS ${flavors})
 add_test_on_double(stress-on-double stressed)
 add_test(NAME managed/stress COMMAND $<TARGET_FILE:stressed>)
 set_tests_properties(managed/stress PROPERTIES LABELS managed TIMEOUT 120

@@ -9,11 +9,16 @@ include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
 add_library(cuda_double SHARED cuda-double/devices.c cuda-double/failures.c cuda-double/graphics.c
-            cuda-double/graphs.c cuda-double/memory.c)
+            cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c)
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/cuda-double>")
+
+# A driver that lacks every function.
+add_library(cuda_double_old SHARED cuda-double/failures.c)
+set_target_properties(cuda_double_old PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/old-driver>")
 
 add_library(cuda_double_disguise MODULE cuda-double/disguise.c)
 target_compile_definitions(cuda_double_disguise PRIVATE _GNU_SOURCE)
@@ -39,13 +44,15 @@ endfunction()
 
 add_test_satellite(Tests_OMP OMP "" CPU_CODE)
 add_test_satellite(Double_CUDA CUDA "" CPU_CODE DEFINITIONS TEST_ON_DOUBLE)
+target_sources(runtime_Double_CUDA PRIVATE cuda-double/satellite_extras.c)
+target_link_libraries(runtime_Double_CUDA PRIVATE ${CMAKE_DL_LIBS})
 add_test_satellite(Foreign_CUDA CUDA "sm_80 compute_80" DEFINITIONS TEST_EMPTY_IMAGE)
 add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
 add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
                failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
-               resident_test.c scenarios.c services_test.c shapes_test.c)
+               resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -77,6 +84,7 @@ add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=6
 add_runtime_test(gpus double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=3)
 add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
+add_runtime_test(old-driver double Double_CUDA "LD_LIBRARY_PATH=${here}/old-driver" HYBRIDIZER_FLAVOR=CUDA)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
 add_runtime_test(graphics double Double_CUDA ${on_double})
 add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608 HYBRIDIZER_COPY_THREADS=2
