@@ -14,12 +14,6 @@ public static partial class CUDAIntrinsics
     /// <summary>The same as <see cref="__syncthreads"/>.</summary>
     public static void SyncThreads() => __syncthreads();
 
-    /// <summary>Waits for the threads of the warp whose lanes are in the mask. A direct call does nothing.</summary>
-    public static void __syncwarp(uint mask = uint.MaxValue) => Warp.Sync(mask);
-
-    /// <summary>The same as <see cref="__syncwarp"/>.</summary>
-    public static void SyncWarp(uint mask = uint.MaxValue) => Warp.Sync(mask);
-
     /// <summary>Adds atomically, and returns the value from before.</summary>
     public static int AtomicAdd(ref int value, int delta) => Interlocked.Add(ref value, delta) - delta;
 

@@ -69,7 +69,7 @@ public sealed unsafe class HybRecording : IDisposable
             HybFault fault;
             HybStatus status = hyb_recording_replay(native, runner.Settings.Stream, &satellite, &fault);
             if (status != HybStatus.Faulted) Check(status);
-            foreach (var (kept, couldPointOutside) in writtenKept) kept.Owner.NoteWrite(couldPointOutside);
+            foreach (var (kept, couldPointOutside) in writtenKept) kept.NoteWrite(couldPointOutside);
             if (status == HybStatus.Faulted) throw Faults.ToException(Satellite.FromHandle(satellite), fault, []);
         }
         GC.KeepAlive(this);

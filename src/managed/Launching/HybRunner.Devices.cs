@@ -23,34 +23,3 @@ public sealed partial class HybRunner
 
     internal DeviceScope EnterDevice() => ownDevice is { } device ? new DeviceScope(device) : default;
 }
-
-/// <summary>Makes a GPU this thread's until it is disposed. The default value changes nothing.</summary>
-internal readonly struct DeviceScope : IDisposable
-{
-    readonly bool isEntered;
-    readonly int previous;
-
-    internal DeviceScope(int device)
-    {
-        previous = NativeRuntime.hyb_exchange_device(device);
-        isEntered = true;
-        if (previous >= 0) return;
-        NativeCuda.hyb_cuda_get_device_count(out int count);
-        throw new ArgumentOutOfRangeException(nameof(device), device, $"The devices are numbered 0 to {count - 1}.");
-    }
-
-    internal static unsafe int Current
-    {
-        get
-        {
-            int device;
-            NativeCuda.hyb_cuda_get_device(&device);
-            return device;
-        }
-    }
-
-    public void Dispose()
-    {
-        if (isEntered) NativeRuntime.hyb_exchange_device(previous);
-    }
-}

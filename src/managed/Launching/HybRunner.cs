@@ -120,8 +120,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     internal Kernel FindKernel(MethodInfo method)
     {
         using DeviceScope scope = EnterDevice();
-        Kernel? kernel = Satellite.Find(method)
-            ?? SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor)?.Find(method);
+        Kernel? kernel = Kernel.Find(Satellite, method)
+            ?? Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor), method);
         if (kernel is not null) return kernel;
         string name = $"{method.DeclaringType}.{method.Name}";
         if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -19,6 +20,8 @@ internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
 {
+    static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<MethodInfo, Kernel?>> Known = new();
+
     internal readonly Satellite Satellite;
     internal readonly int Index;
     internal readonly string Name;
@@ -42,7 +45,7 @@ internal sealed unsafe class Kernel
 
     sealed record BareObject(Type Type, ResidentMemory? Header);
 
-    internal Kernel(Satellite satellite, int index, MethodInfo method)
+    Kernel(Satellite satellite, int index, MethodInfo method)
     {
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
         (Satellite, Index, Name) = (satellite, index, entry->Name.ToString());
@@ -69,7 +72,21 @@ internal sealed unsafe class Kernel
         for (int at = 0; at < Statics.Length; at++) Statics[at] = Describe(entry->Statics[at]);
         if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
-        CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !Verifier.IsOn;
+        CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn;
+    }
+
+    /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>
+    internal static Kernel? Find(Satellite? satellite, MethodInfo method)
+    {
+        if (satellite is null) return null;
+        var kernels = Known.GetOrAdd(satellite, static _ => new());
+        if (kernels.TryGetValue(method, out Kernel? known)) return known;
+        for (int index = 0; index < satellite.Manifest->EntryPointCount; index++)
+        {
+            if (satellite.Types.IsSame(satellite.Manifest->EntryPoints[index].Method, method))
+                return kernels[method] = new Kernel(satellite, index, method);
+        }
+        return kernels[method] = null;
     }
 
     /// <summary>

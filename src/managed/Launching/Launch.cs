@@ -228,7 +228,7 @@ internal sealed unsafe partial class Launch
     {
         foreach (KeptGraph kept in graph.Kept)
         {
-            if (graph.Writes(kept.Memory)) kept.Owner.NoteWrite(kept.CouldPointInto(graph));
+            if (graph.Writes(kept.Memory)) kept.NoteWrite(kept.CouldPointInto(graph));
         }
     }
 }

@@ -26,7 +26,7 @@ internal enum Passing
 internal static class LaunchEmitter
 {
     // The two have the same methods. Choosing here leaves a launch nothing to test.
-    static readonly Type Receiver = Verifier.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
+    static readonly Type Receiver = VerifyMode.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
 
     /// <summary>
     /// Expects a launch on the stack, and the kernel's arguments from argument 1 on. Leaves the stack empty.
@@ -34,7 +34,7 @@ internal static class LaunchEmitter
     internal static void Emit(ILGenerator il, Type[] types, Passing[] passings)
     {
         LocalBuilder launch = il.DeclareLocal(Receiver);
-        if (Verifier.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
+        if (VerifyMode.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
         il.Emit(OpCodes.Stloc, launch);
         il.BeginExceptionBlock();
         for (int index = 0; index < types.Length; index++)

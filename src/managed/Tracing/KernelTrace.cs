@@ -1,6 +1,5 @@
 using System;
 using System.Diagnostics;
-using System.Globalization;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -39,17 +38,8 @@ public static class KernelTrace
         [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
         Print(id, message, file, line);
 
-    /// <summary>What <c>hyb trace-diff</c> reads.</summary>
-    internal static string Line(long id, string file, int line, string message)
-    {
-        // The program may have been compiled on another system.
-        string name = file[(file.AsSpan().LastIndexOfAny('/', '\\') + 1)..];
-        return string.Create(CultureInfo.InvariantCulture,
-            $"[trace {id}] {name}({line}): {message.Replace("\r", "\\r").Replace("\n", "\\n")}\n");
-    }
-
     static void Print(long id, KernelTraceMessage message, string file, int line)
     {
-        if (message.Text is { } text) Console.Out.Write(Line(id, file, line, text));
+        if (message.Text is { } text) Console.Out.Write(KernelOutput.TraceLine(id, file, line, text));
     }
 }

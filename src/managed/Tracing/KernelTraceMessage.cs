@@ -45,13 +45,3 @@ public readonly ref struct KernelTraceMessage
         AppendFormatted(KernelOutput.Format(value, format), alignment);
     }
 }
-
-/// <summary>Makes the culture invariant until it is disposed. Tuples and records take no other.</summary>
-internal readonly struct InvariantScope : IDisposable
-{
-    readonly CultureInfo outer = CultureInfo.CurrentCulture;
-
-    public InvariantScope() => CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
-
-    public void Dispose() => CultureInfo.CurrentCulture = outer;
-}

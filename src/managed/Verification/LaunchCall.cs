@@ -84,7 +84,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
             && $"{own[..^ending.Length]}_{Flavors.OpenMP}.dll" is var path && File.Exists(path)
             ? Satellite.Load(path, Flavors.OpenMP)
             : SatelliteSearch.LoadBeside(method.Module.Assembly, Flavors.OpenMP);
-        return satellite?.Find(method);
+        return Kernel.Find(satellite, method);
     }
 
     string Describe(int number)
@@ -97,5 +97,5 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 internal sealed unsafe partial class Launch
 {
     internal LaunchCall Describe() => new(runner, kernel, settings, target,
-        MethodOf(kernel.Satellite.Types, kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
+        kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
 }

@@ -7,10 +7,6 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>The settings of HYBRIDIZER_VERIFY, and what it has found so far.</summary>
 internal static class Verifier
 {
-    /// <summary>Read when a launcher is compiled, so a launch does not test it.</summary>
-    internal static readonly bool IsOn =
-        Environment.GetEnvironmentVariable("HYBRIDIZER_VERIFY") is { Length: > 0 } and not "0";
-
     /// <summary>Guards the rest, and the caller's memory while a reference works on it.</summary>
     internal static readonly object Gate = new();
 

@@ -112,7 +112,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     }
 
     static bool IsResidentData(FieldInfo field) =>
-        field.FieldType.IsPointer && field.DeclaringType!.Assembly == typeof(IResidentOwner).Assembly;
+        field.FieldType.IsPointer && field.DeclaringType!.Assembly == typeof(DeviceType).Assembly;
 
     static void Nest(List<Step> steps, Layout inner, int host, int device, bool written)
     {

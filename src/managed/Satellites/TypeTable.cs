@@ -115,6 +115,15 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         return (MethodInfo)owner.GetMemberWithSameMetadataDefinitionAs(owner.Module.ResolveMethod(method.Token)!);
     }
 
+    internal MethodInfo FindMethod(in HybMethod method)
+    {
+        var arguments = new Type[method.TypeArgumentCount];
+        for (int index = 0; index < arguments.Length; index++)
+            arguments[index] = this[method.TypeArguments[index]].Type;
+        MethodInfo definition = FindDefinition(method);
+        return arguments.Length == 0 ? definition : definition.MakeGenericMethod(arguments);
+    }
+
     /// <summary>The value of HybDelegate.method, or 0 if kernels cannot call the method.</summary>
     internal int NumberDelegateTarget(MethodInfo method)
     {
@@ -124,14 +133,6 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         return delegateTargets[method] = number;
     }
 
-    internal MethodInfo? FindDelegateTarget(int number)
-    {
-        if (number < 1 || number > manifest->DelegateTargetCount) return null;
-        HybMethod target = manifest->DelegateTargets[number - 1];
-        MethodInfo method = FindDefinition(target);
-        var arguments = new Type[target.TypeArgumentCount];
-        for (int index = 0; index < arguments.Length; index++)
-            arguments[index] = this[target.TypeArguments[index]].Type;
-        return arguments.Length == 0 ? method : method.MakeGenericMethod(arguments);
-    }
+    internal MethodInfo? FindDelegateTarget(int number) =>
+        number < 1 || number > manifest->DelegateTargetCount ? null : FindMethod(manifest->DelegateTargets[number - 1]);
 }

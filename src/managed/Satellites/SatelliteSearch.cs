@@ -84,7 +84,7 @@ internal static class SatelliteSearch
         }
     }
 
-    static bool IsThisLibrary(AssemblyName name) => name.Name == typeof(HybRunner).Assembly.GetName().Name;
+    static bool IsThisLibrary(AssemblyName name) => name.Name == typeof(Satellite).Assembly.GetName().Name;
 
     // An assembly inside a single-file program has no location.
     static string StemOf(Assembly assembly) =>

@@ -1,4 +1,5 @@
 using System;
+using System.Globalization;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -46,6 +47,15 @@ internal static class KernelOutput
     internal static string Message(ReadOnlySpan<byte> log, int offset, TypeTable types) =>
         new Reader(log[(offset + RecordHeader)..], types).ReadText();
 
+    /// <summary>What <c>hyb trace-diff</c> reads.</summary>
+    internal static string TraceLine(long id, string file, int line, string message)
+    {
+        // The program may have been compiled on another system.
+        string name = file[(file.AsSpan().LastIndexOfAny('/', '\\') + 1)..];
+        return string.Create(CultureInfo.InvariantCulture,
+            $"[trace {id}] {name}({line}): {message.Replace("\r", "\\r").Replace("\n", "\\n")}\n");
+    }
+
     ref struct Reader(ReadOnlySpan<byte> bytes, TypeTable types)
     {
         ReadOnlySpan<byte> rest = bytes;
@@ -81,7 +91,7 @@ internal static class KernelOutput
                         break;
                     case Tag.TraceLine:
                         long id = MemoryMarshal.Read<long>(Take(sizeof(long)));
-                        text.Append(KernelTrace.Line(id, ReadText(), ReadInt(), ReadText()));
+                        text.Append(TraceLine(id, ReadText(), ReadInt(), ReadText()));
                         break;
                     default:
                         throw new InvalidOperationException("A kernel's output is damaged.");

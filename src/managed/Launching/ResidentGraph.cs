@@ -58,7 +58,7 @@ public sealed class ResidentGraph : IDisposable
     /// <summary>
     /// After a launch. A pointer that would outlive its target is found now, before a kernel follows it.
     /// </summary>
-    internal void NoteWrite(bool couldPointOutside)
+    void NoteWrite(bool couldPointOutside)
     {
         current!.IsChanged = true;
         if (couldPointOutside) RefreshHost();
@@ -67,7 +67,7 @@ public sealed class ResidentGraph : IDisposable
     void Upload()
     {
         using DeviceScope scope = runner.EnterDevice();
-        Replace(new KeptGraph(runner.Satellite, root) { Owner = this });
+        Replace(new KeptGraph(runner.Satellite, root) { NoteWrite = NoteWrite });
     }
 
     void Replace(KeptGraph? next)

@@ -16,7 +16,7 @@ internal sealed unsafe class KeptGraph : IDisposable
 
     internal KeptGraph(Satellite satellite, object root)
     {
-        Graph.Begin(satellite, nameof(HybRunner.KeepResident), [], packsArrays: true);
+        Graph.Begin(satellite, "KeepResident", [], packsArrays: true);
         Graph.Origin = $"a {root.GetType()}";
         int argument = Graph.BeginRoot(Direction.All);
         Graph.AddLink(Link.Nowhere, VisitRoot(satellite, root));
@@ -29,7 +29,8 @@ internal sealed unsafe class KeptGraph : IDisposable
         NativeMemory.Copy(Graph.Image.Start, Memory.ForWriting(), (nuint)Graph.Image.Size);
     }
 
-    internal required ResidentGraph Owner { get; init; }
+    /// <summary>Called after a launch that may have written, with <see cref="CouldPointInto"/> of it.</summary>
+    internal required Action<bool> NoteWrite { get; init; }
 
     /// <summary>Its pointers hold on this GPU alone.</summary>
     internal int Device { get; } = DeviceScope.Current;

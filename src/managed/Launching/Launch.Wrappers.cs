@@ -1,5 +1,4 @@
 using System;
-using System.Reflection;
 using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -37,7 +36,7 @@ internal sealed unsafe partial class Launch
         var settings = new LaunchSettings(request->Shape.Grid, request->Shape.Block, request->Shape.SharedBytes,
             HasShape: true, request->Stream, UseGridSync: (request->Flags & HybLaunch.GridSync) != 0);
         var runner = new HybRunner(satellite);
-        Launch launch = Begin(runner, runner.FindKernel(MethodOf(satellite.Types, entry->Method)), settings,
+        Launch launch = Begin(runner, runner.FindKernel(satellite.Types.FindMethod(entry->Method)), settings,
             AlreadyPassed);
         try
         {
@@ -48,14 +47,5 @@ internal sealed unsafe partial class Launch
         {
             launch.End();
         }
-    }
-
-    static MethodInfo MethodOf(TypeTable types, in HybMethod listed)
-    {
-        var arguments = new Type[listed.TypeArgumentCount];
-        for (int index = 0; index < arguments.Length; index++)
-            arguments[index] = types[listed.TypeArguments[index]].Type;
-        MethodInfo definition = types.FindDefinition(listed);
-        return arguments.Length > 0 ? definition.MakeGenericMethod(arguments) : definition;
     }
 }

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
@@ -11,8 +10,6 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe class Satellite
 {
     static readonly Dictionary<nint, Satellite> Loaded = [];
-
-    readonly ConcurrentDictionary<MethodInfo, Kernel?> kernels = new();
 
     Satellite(nint handle, string path, string flavor)
     {
@@ -87,17 +84,6 @@ internal sealed unsafe class Satellite
         }
         string file = assembly.Location is "" ? $"{name}.dll" : assembly.Location;
         Check(hyb_satellite_check_assembly(Handle, name, assembly.ManifestModule.ModuleVersionId.ToString(), file));
-    }
-
-    internal Kernel? Find(MethodInfo method)
-    {
-        if (kernels.TryGetValue(method, out Kernel? known)) return known;
-        for (int index = 0; index < Manifest->EntryPointCount; index++)
-        {
-            if (Types.IsSame(Manifest->EntryPoints[index].Method, method))
-                return kernels[method] = new Kernel(this, index, method);
-        }
-        return kernels[method] = null;
     }
 
     /// <summary>Every entry point with this C# name; a generic method once, as its definition.</summary>
