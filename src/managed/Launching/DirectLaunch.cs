@@ -42,12 +42,11 @@ internal sealed unsafe class DirectLaunch
     }
 
     /// <summary>A parameter that is an array or a span. The caller sets its length.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    internal bool TryTakeSequence(Kernel kernel, int index, IResidentOwner value)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal bool TryTakeSequence(KernelParameter parameter, int index, object value, ResidentMemory memory)
     {
         if (argumentCount == MostArguments) return false;
-        KernelParameter parameter = kernel.Parameters[index];
-        Point(parameter, value.Memory.Native, parameter.Direction);
+        Point(parameter, memory.Native, parameter.Direction);
         arguments[argumentCount++] = new Argument { Index = index, Value = value, IsSequence = true };
         return true;
     }

@@ -11,7 +11,19 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <param name="Layout">Of its value; for a span or a ref, of one element.</param>
 /// <param name="Offset">In the block of arguments.</param>
 /// <param name="Direction">For all that it reaches.</param>
-internal sealed record KernelParameter(string Origin, DeviceType Type, Layout Layout, int Offset, Direction Direction);
+internal sealed record KernelParameter(string Origin, DeviceType Type, Layout Layout, int Offset, Direction Direction)
+{
+    Layout? element;
+
+    /// <summary>Of an array, a span or a ref.</summary>
+    internal Layout Element
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => element ?? FindElement();
+    }
+
+    Layout FindElement() => element = Type.Kind == HybTypeKind.Array ? Type.Element.Value : Layout;
+}
 
 /// <summary>A static field that an entry point uses.</summary>
 internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset,

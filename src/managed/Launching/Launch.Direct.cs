@@ -41,10 +41,10 @@ internal sealed unsafe partial class Launch
     {
         if (sequence is null) return;
         KernelParameter parameter = kernel.Parameters[index];
-        if (isDirect && sequence is IResidentOwner { Memory.Count: <= int.MaxValue and var count } resident
-            && ElementOf(parameter).IsBlittable && direct.TryTakeSequence(kernel, index, resident))
+        if (isDirect && sequence is IResidentOwner { Memory: { Count: <= int.MaxValue } memory }
+            && parameter.Element.IsBlittable && direct.TryTakeSequence(parameter, index, sequence, memory))
         {
-            SetLength(parameter, (int)count);
+            SetLength(parameter, (int)memory.Count);
             return;
         }
         TurnToGraph();
@@ -75,9 +75,8 @@ internal sealed unsafe partial class Launch
         runner.LastKernelDuration.Stop();
         device.Dispose();
         direct.Clear();
-        if (!isDirect && !TryClearGraph()) return;
-        (runner, target) = (null!, null);
-        spare = this;
+        if (!isDirect) ClearGraph();
+        (runner, target, isInUse) = (null!, null, false);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -92,6 +91,7 @@ internal sealed unsafe partial class Launch
     {
         if (!isDirect) return;
         isDirect = false;
+        graph.Begin(kernel.Satellite, kernel.Name, []);
         foreach (DirectLaunch.Argument argument in direct.Arguments)
         {
             KernelParameter parameter = kernel.Parameters[argument.Index];

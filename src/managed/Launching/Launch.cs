@@ -17,7 +17,7 @@ internal sealed unsafe partial class Launch
     const int ReusedNodes = 1 << 12, ReusedBytes = 1 << 22;
 
     [ThreadStatic]
-    static Launch? spare;
+    static Launch? reused;
 
     readonly Graph graph = new();
     readonly Transfer transfer = new();
@@ -27,30 +27,31 @@ internal sealed unsafe partial class Launch
     LaunchSettings settings = null!;
     object? target;
     DeviceScope device;
+    bool isInUse;
 
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
-        // It is taken, not borrowed: a ToString called for a kernel's output may launch too.
-        Launch launch = spare ?? new Launch();
-        spare = null;
+        Launch launch = reused ??= new Launch();
+        // A ToString called for a kernel's output may launch too.
+        if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
         runner.LastKernelDuration.Restart();
-        launch.graph.Begin(kernel.Satellite, kernel.Name, runner.Kept);
+        KeptGraph[] kept = runner.Kept;
+        launch.isDirect = kernel.CanBeDirect && kept.Length == 0 && HybRecording.InProgress is null;
+        if (!launch.isDirect) launch.graph.Begin(kernel.Satellite, kernel.Name, kept);
+        launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.Statics.Length > 0) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
-        launch.isDirect = kernel.CanBeDirect && runner.Kept.Length == 0 && HybRecording.InProgress is null;
         launch.device = runner.EnterDevice();
+        launch.isInUse = true;
         return launch;
     }
-
-    static Layout ElementOf(KernelParameter parameter) =>
-        parameter.Type.Kind == HybTypeKind.Array ? parameter.Type.Element.Value : parameter.Layout;
 
     void WriteSequence(KernelParameter parameter, object sequence)
     {
         bool isArray = parameter.Type.Kind == HybTypeKind.Array;
-        Layout element = ElementOf(parameter);
+        Layout element = parameter.Element;
         int root = BeginRoot(parameter);
         switch (sequence)
         {
@@ -153,18 +154,17 @@ internal sealed unsafe partial class Launch
                 $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
     }
 
-    // False if this launch is not to be used again.
-    bool TryClearGraph()
+    void ClearGraph()
     {
         transfer.Unpin();
         if (graph.NodeCount <= ReusedNodes && graph.Image.Size <= ReusedBytes)
         {
             graph.Clear();
-            return true;
+            return;
         }
         graph.Dispose();
         transfer.Dispose();
-        return false;
+        if (reused == this) reused = null;
     }
 
     int BeginRoot(KernelParameter parameter)
@@ -189,6 +189,7 @@ internal sealed unsafe partial class Launch
     }
 
     // A span and an array both start with a pointer and a length.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     void SetLength(KernelParameter parameter, int length)
     {
         var header = (HybArray*)(graph.Image.Start + parameter.Offset);

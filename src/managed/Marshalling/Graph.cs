@@ -40,11 +40,8 @@ internal sealed unsafe partial class Graph : IDisposable
     internal KeptGraph[] Kept => kept;
 
     /// <summary>With <paramref name="packsArrays"/>, arrays that could be pinned go into the image as well.</summary>
-    internal void Begin(Satellite satellite, string subject, KeptGraph[] kept, bool packsArrays = false)
-    {
+    internal void Begin(Satellite satellite, string subject, KeptGraph[] kept, bool packsArrays = false) =>
         (this.satellite, this.subject, this.kept, this.packsArrays) = (satellite, subject, kept, packsArrays);
-        Image.Resize(0);
-    }
 
     /// <summary>Lets go of the host's objects.</summary>
     internal void Clear()

@@ -49,8 +49,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     internal bool IsDisposed => native == 0;
 
-    internal HybResident* Native =>
-        native != 0 ? (HybResident*)native : throw new ObjectDisposedException($"resident array of {Element}");
+    // With the message made elsewhere, this is inlined.
+    internal HybResident* Native => native != 0 ? (HybResident*)native : throw Disposed();
 
     internal ResidentArrayStatus Status
     {
@@ -140,7 +140,11 @@ internal sealed unsafe class ResidentMemory : IDisposable
     internal HybResident* FindDeviceObject(Satellite satellite)
     {
         DeviceObjectEntry? entry = FindEntry(satellite);
-        return entry is not null && entry.Data == AddressFor(satellite, Native) ? entry.Resident : null;
+        if (entry is null) return null;
+        // No two GPUs have one address, so the runtime need not be asked about data that is on the device in use.
+        nint data = entry.Data;
+        bool isCurrent = data != 0 && (data == (nint)Native->Device || data == AddressFor(satellite, Native));
+        return isCurrent ? entry.Resident : null;
     }
 
     internal HybResident* UpdateDeviceObject(Satellite satellite, int type)
@@ -176,6 +180,8 @@ internal sealed unsafe class ResidentMemory : IDisposable
         Free();
         GC.SuppressFinalize(this);
     }
+
+    ObjectDisposedException Disposed() => new($"resident array of {Element}");
 
     static HybResident* Create(long size)
     {

@@ -9,7 +9,7 @@ typedef struct {
   Launch *launch;
   Module *module;
   const Kernel *kernel;
-  HybShape shape; /* as asked for */
+  HybShape shape; /* as asked for; may be zeros if the runtime chooses */
   Transfer transfer;
 } GpuLaunch;
 

@@ -72,7 +72,12 @@ static HybStatus fit_grid(GpuLaunch *gpu) {
 HybStatus gpu_resolve_shape(GpuLaunch *gpu) {
   const HybDeviceProperties *limits = &gpu->transfer.device->properties;
   const HybEntryPoint *entry = gpu->launch->entry;
-  TRY(shape_resolve(gpu->launch->request, shape_gpu_default(limits, gpu->kernel->own_threads), limits,
+  const HybLaunch *request = gpu->launch->request;
+  /* Nothing is asked for, and gpu_effective_shape will not look. */
+  if (entry->mode != HYB_MODE_BLOCKS && (request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 &&
+      request->shape.shared_bytes == 0 && entry->shared_step_count == 0)
+    return HYB_OK;
+  TRY(shape_resolve(request, shape_gpu_default(limits, gpu->kernel->own_threads), limits,
                     gpu->kernel->most_shared_bytes, &gpu->shape));
   if (entry->mode == HYB_MODE_BLOCKS && shape_block_threads(&gpu->shape) > gpu->kernel->most_threads)
     return FAIL(HYB_ERROR_SHAPE,

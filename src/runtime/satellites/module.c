@@ -43,16 +43,15 @@ static HybStatus load_module(HybSatellite *satellite, Device *device) {
 }
 
 HybStatus module_open(HybSatellite *satellite, Module **module) {
+  *module = satellite->modules[device_chosen()];
+  if (*module != NULL) return driver_check(driver.cuCtxSetCurrent((*module)->device->context), "open", "the GPU");
   Device *device = NULL;
   TRY(device_require(&device));
-  if (satellite->modules[device->ordinal] == NULL) {
-    system_lock(&lock);
-    HybStatus status = satellite->modules[device->ordinal] == NULL ? load_module(satellite, device) : HYB_OK;
-    system_unlock(&lock);
-    TRY(status);
-  }
+  system_lock(&lock);
+  HybStatus status = satellite->modules[device->ordinal] == NULL ? load_module(satellite, device) : HYB_OK;
+  system_unlock(&lock);
   *module = satellite->modules[device->ordinal];
-  return HYB_OK;
+  return status;
 }
 
 /* Workers call loops through a pointer, so nvcc takes every staged loop of the satellite for a callee of every staged
