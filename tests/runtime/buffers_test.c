@@ -103,7 +103,7 @@ static void assert_refused(Graph *graph, const char *cause) {
 
 TEST(refuses_a_malformed_launch) {
   Graph *graph = new_graph();
-  graph->launch.entry_point = KERNEL_COUNT;
+  graph->launch.entry_point = hyb_satellite_manifest(satellite)->entry_point_count;
   assert_refused(graph, "no entry point");
   (graph = new_graph())->relocation.place_offset = 25;
   assert_refused(graph, "relocation 0");
