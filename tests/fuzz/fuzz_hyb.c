@@ -1,17 +1,57 @@
-/* The text that hyb reads: traces, plans and depfiles. */
+/* What hyb reads: traces, plans, depfiles, satellites and their names of types, and the output of compilers. */
 #include "target.h"
 
+#include "architectures.h"
+#include "c_types.h"
 #include "commands.h"
+#include "compiler_output.h"
 #include "depfile.h"
-#include "plan.h"
+#include "library.h"
+#include "system.h"
+
+#include <stdlib.h>
+
+static char path[] = "input.plan";
+
+/* No input is ever loaded as a library, and no program is run. */
+const void *find_nothing(FileContent library, const char *name, const char *symbol) STANDS_IN_FOR(system_find_symbol);
+const char *capture_input(StringList command) STANDS_IN_FOR(system_capture);
+
+const void *find_nothing(FileContent library, const char *name, const char *symbol) {
+  (void)library, (void)name, (void)symbol;
+  return NULL;
+}
+
+const char *capture_input(StringList command) {
+  (void)command;
+  return system_read(path).bytes;
+}
+
+static void read_as_trace(void) {
+  char seed[] = "seed.trace", tolerance[] = "--tolerance=1e-3", filter[] = "--filter=.";
+  TraceVerdict verdict = command_trace_diff((char *[]){path, path, tolerance, NULL});
+  if (verdict == TRACES_DIFFER) abort();
+  if (verdict == TRACES_AGREE) command_trace_diff((char *[]){path, seed, tolerance, filter, NULL});
+}
+
+static void read_as_plan_and_output(const char *text) {
+  Plan plan = {0};
+  plan_read(path, &plan);
+  StringList codes = {0}, command = {0};
+  if (architectures_resolve(&plan, &codes)) architectures_add_flags(&command, codes);
+  /* The plan's own sources could be any file. */
+  plan.sources = string_split(path, "");
+  compiler_output_show(&plan, path, text);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-  char path[] = "input.plan", seed[] = "seed.trace", tolerance[] = "--tolerance=1e-3", filter[] = "--filter=.";
   write_input(path, bytes, size);
-  if (command_trace_diff((char *[]){path, path, tolerance, NULL}) == TRACES_DIFFER) abort();
-  command_trace_diff((char *[]){path, seed, tolerance, filter, NULL});
-  plan_read(path, &(Plan){0});
+  const char *text = system_read(path).bytes;
+  read_as_trace();
+  read_as_plan_and_output(text);
   depfile_read(path);
+  library_find_data(path, "hybridizer_manifest");
+  c_unique_name(&(StringList){0}, c_types_display_name(&(HybType){.name = text}));
   arena_free(memory_arena());
   return 0;
 }

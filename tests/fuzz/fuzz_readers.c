@@ -4,6 +4,7 @@
 
 #include "support/system.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void read_input(const uint8_t *bytes, size_t size, Diagnostics *diagnostics) {

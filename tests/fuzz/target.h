@@ -4,15 +4,17 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name */
+/* The linker sends the product's calls of a function to its stand-in, if CMakeLists.txt lists the function. */
+#define STANDS_IN_FOR(name) __asm__("__wrap_" #name)
+#define ORIGINAL(name) __asm__("__real_" #name)
+
+/* NOLINTBEGIN(readability-identifier-naming): libFuzzer's names */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
+/* NOLINTEND(readability-identifier-naming) */
 
-static inline void write_input(const char *path, const uint8_t *bytes, size_t size) {
-  FILE *file = fopen(path, "wb");
-  if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) abort();
-}
+void write_input(const char *path, const uint8_t *bytes, size_t size);
 
 #endif
