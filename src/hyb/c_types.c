@@ -58,7 +58,7 @@ const char *c_types_display_name(const HybType *type) {
       at += strcspn(at, "]");
       if (!*at) break;
       *end++ = at[1] == ']' ? '>' : ',';
-      at += at[1] == ']' ? strlen("]]") : strlen("],[");
+      at += strnlen(at, strlen(at[1] == ']' ? "]]" : "],["));
     } else if (*at == '`') {
       at += 1 + strspn(at + 1, "0123456789");
     } else if (text_starts_with(at, "[[")) {
