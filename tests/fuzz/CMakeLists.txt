@@ -1,4 +1,6 @@
-# Our parsers against .NET's, and under libFuzzer. The tests are short runs; the target `fuzz` gives each 15 minutes.
+# Our parsers against .NET's, and under libFuzzer. The target `fuzz` builds the product with libFuzzer's
+# instrumentation and the sanitizers, and gives each fuzzer 15 minutes. The tests are short runs on the product's own
+# libraries, which show signals and hangs.
 set(source_root "${PROJECT_SOURCE_DIR}/src")
 set(environment
     "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}" "DOTNET_ROOT=${main_ROOT}"
@@ -12,7 +14,7 @@ add_test(NAME fuzz/agreement COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/agreement.sh" 
 set_tests_properties(fuzz/agreement PROPERTIES LABELS fuzz ENVIRONMENT "${environment}")
 
 # For the project's compiler and linter to see.
-add_library(fuzz_transcoder_targets OBJECT fuzz_readers.c fuzz_transcoder.c)
+add_library(fuzz_transcoder_targets OBJECT fuzz_readers.c fuzz_transcoder.c target.c)
 target_link_libraries(fuzz_transcoder_targets PRIVATE hybridizer_transcoder)
 add_library(fuzz_hyb_target OBJECT fuzz_hyb.c)
 target_link_libraries(fuzz_hyb_target PRIVATE hybridizer_hyb)
@@ -29,11 +31,19 @@ if(NOT probe_status EQUAL 0)
   return()
 endif()
 
-# Appends to the list OBJECTS. The project's own compiler may be another, so these are not CMake's targets.
+find_package(EXPAT REQUIRED)
+set(stand_ins arena_allocate arena_grow system_call_with_stack system_capture system_find_symbol)
+list(TRANSFORM stand_ins PREPEND "-Wl,--wrap=")
+set(product hybridizer_hyb hybridizer_transcoder hybridizer_support)
+list(TRANSFORM product REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE libraries)
+list(APPEND libraries ${EXPAT_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
+
+# Sets OBJECTS. The project's own compiler may be another, so these are not CMake's targets.
 function(instrument objects)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
-  foreach(source IN LISTS arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  set(${objects} "")
+  foreach(source IN LISTS sources)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
     string(MAKE_C_IDENTIFIER "${objects}/${name}" name)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
@@ -42,41 +52,48 @@ function(instrument objects)
                                ${arg_OPTIONS} -MD -MF "${object}.d" -c "${source}" -o "${object}")
     list(APPEND ${objects} "${object}")
   endforeach()
-  set(${objects} "${${objects}}" PARENT_SCOPE)
+  return(PROPAGATE ${objects})
 endfunction()
 
-# The code that parses is instrumented. The rest comes from the product's own libraries.
-find_package(EXPAT REQUIRED)
-set(libraries $<TARGET_FILE:hybridizer_hyb> $<TARGET_FILE:hybridizer_transcoder> $<TARGET_FILE:hybridizer_support>
-              ${EXPAT_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
+function(link_fuzzer path)
+  add_custom_command(OUTPUT "${path}" COMMAND ${clang} ${stand_ins} ${ARGN} ${libraries} -o "${path}"
+                     DEPENDS ${ARGN} ${product} VERBATIM)
+endfunction()
+
 set(commands "")
-set(fuzzers "")
+set(brief_fuzzers "")
+set(full_fuzzers "")
+# The rest of the arguments are the product's instrumented objects.
 macro(add_fuzzer name runs)
-  set(fuzzer "${CMAKE_CURRENT_BINARY_DIR}/fuzz_${name}")
-  add_custom_command(OUTPUT "${fuzzer}" COMMAND ${clang} ${ARGN} ${libraries} -o "${fuzzer}"
-                     DEPENDS ${ARGN} hybridizer_hyb hybridizer_transcoder hybridizer_support VERBATIM)
-  add_test(NAME fuzz/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${fuzzer}" -runs=${runs})
+  set(brief "${CMAKE_CURRENT_BINARY_DIR}/brief_${name}")
+  set(full "${CMAKE_CURRENT_BINARY_DIR}/full_${name}")
+  link_fuzzer("${brief}" ${${name}_target} ${common})
+  link_fuzzer("${full}" ${${name}_target} ${common} ${support} ${ARGN})
+  add_test(NAME fuzz/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${brief}" -runs=${runs})
   set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz ENVIRONMENT "${environment}")
-  list(APPEND fuzzers "${fuzzer}")
-  list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh"
-       "${fuzzer}" -max_total_time=900 -seed=0)
+  list(APPEND brief_fuzzers "${brief}")
+  list(APPEND full_fuzzers "${full}")
+  list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E env ${environment} FUZZ_ALL_SEEDS=1
+       "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${full}" -max_total_time=900 -seed=0 -entropic_scale_per_exec_time=1)
 endmacro()
 
-set(options "-I${source_root}/transcoder" -D_XOPEN_SOURCE=700)
-file(GLOB sources CONFIGURE_DEPENDS "${source_root}/transcoder/metadata/*.c" "${source_root}/transcoder/types/*.c"
-     "${source_root}/transcoder/import/*.c")
-instrument(parsers SOURCES ${sources} OPTIONS ${options})
-instrument(readers SOURCES fuzz_readers.c describe.c OPTIONS ${options})
-instrument(transcoder SOURCES fuzz_transcoder.c OPTIONS ${options})
-add_fuzzer(readers 3000 ${readers} ${parsers})
-add_fuzzer(transcoder 100 ${transcoder} ${parsers})
+set(for_transcoder "-I${source_root}/transcoder" -D_XOPEN_SOURCE=700)
+set(for_hyb "-I${source_root}/hyb" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
+instrument(common SOURCES target.c)
+instrument(readers_target SOURCES fuzz_readers.c describe.c OPTIONS ${for_transcoder})
+instrument(transcoder_target SOURCES fuzz_transcoder.c OPTIONS ${for_transcoder})
+instrument(hyb_target SOURCES fuzz_hyb.c OPTIONS ${for_hyb})
 
-set(sources steps/depfile.c steps/plan.c commands/trace_diff.c commands/trace_file.c)
-list(TRANSFORM sources PREPEND "${source_root}/hyb/")
-instrument(hyb SOURCES ${sources} fuzz_hyb.c
-           OPTIONS "-I${source_root}/hyb" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
-add_fuzzer(hyb 1000 ${hyb})
+instrument(support SOURCES "${source_root}/support/*.c" OPTIONS ${for_transcoder} -O1 -fno-sanitize=fuzzer)
+instrument(readers SOURCES "${source_root}/transcoder/metadata/*.c" OPTIONS ${for_transcoder} -O1)
+instrument(hyb SOURCES "${source_root}/hyb/*.c" OPTIONS ${for_hyb} -O1)
+# Tracing its comparisons would take a third of its time.
+instrument(transcoder SOURCES "${source_root}/transcoder/*.c"
+           OPTIONS ${for_transcoder} -O1 -fno-sanitize-coverage=trace-cmp)
+add_fuzzer(readers 3000 ${readers})
+add_fuzzer(transcoder 200 ${transcoder})
+add_fuzzer(hyb 300 ${hyb})
 
-add_custom_target(fuzzers ALL DEPENDS ${fuzzers})
-add_custom_target(fuzz ${commands} USES_TERMINAL VERBATIM)
+add_custom_target(fuzzers ALL DEPENDS ${brief_fuzzers})
+add_custom_target(fuzz ${commands} DEPENDS ${full_fuzzers} USES_TERMINAL VERBATIM)
 add_dependencies(fuzz fuzzers hybridizer hybridizer_assemblies)

@@ -1,13 +1,13 @@
 /* What hyb reads: traces, plans, depfiles, satellites and their names of types, and the output of compilers. */
 #include "target.h"
 
-#include "architectures.h"
-#include "c_types.h"
-#include "commands.h"
-#include "compiler_output.h"
-#include "depfile.h"
-#include "library.h"
-#include "system.h"
+#include "base/system.h"
+#include "c_host/c_types.h"
+#include "commands/commands.h"
+#include "pipeline/architectures.h"
+#include "pipeline/compiler_output.h"
+#include "pipeline/satellite_file.h"
+#include "steps/depfile.h"
 
 #include <stdlib.h>
 
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   read_as_trace();
   read_as_plan_and_output(text);
   depfile_read(path);
-  library_find_data(path, "hybridizer_manifest");
+  satellite_open(path);
   c_unique_name(&(StringList){0}, c_types_display_name(&(HybType){.name = text}));
   arena_free(memory_arena());
   return 0;
