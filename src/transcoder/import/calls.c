@@ -92,9 +92,8 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
 /* The runtime implements each constructor of String by its static method Ctor. */
 static Instruction *new_string(Builder *builder, const Method *constructor, Instruction **arguments) {
   Type *string = constructor->owner;
-  TokenRange tokens = type_method_tokens(string);
-  for (Token token = tokens.first; token < tokens.end; token++) {
-    if (!text_equal(metadata_string(string->assembly->metadata, token, METHOD_NAME), "Ctor")) continue;
+  TokenList tokens = type_methods_named(string, "Ctor");
+  FOR_EACH (token, tokens) {
     Method *maker = method_instance(string, token, (TypeList){0});
     if (type_lists_equal(maker->parameters, constructor->signature.parameters))
       return import_direct_call(builder, maker, arguments);

@@ -1,141 +1,18 @@
-/* import.c: control flow. Blocks are imported in IL order as edges reach them. */
+/* import.c: a method's variables and positions, and its blocks with the instructions that end them. */
 #include "import/import.h"
 
-#include "import/importer.h"
+#include "import/flow.h"
 #include "import/tracing.h"
-#include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/signatures.h"
-#include "types/types.h"
 
 #include <string.h>
-
-typedef struct Label Label;
-
-/* One copy of a finally handler. The method's own code is the null region. */
-typedef struct {
-  Label *continuation;
-} Region;
-
-typedef struct {
-  Block *block; /* not terminated yet */
-  InstructionList stack;
-} Arrival;
-
-struct Label {
-  int index;
-  const Region *region;
-  Block *block; /* null until it is imported */
-  InstructionList stack;
-  LIST(Arrival) arrivals;
-};
-
-enum { TARGET_FORWARD = 1, TARGET_BACKWARD = 2 };
-
-typedef struct {
-  Importer importer;
-  Arena *arena;
-  uint8_t *targets;
-  const Position **positions;
-  const Region *region;
-  Map labels;
-  LIST(Label *) pending;
-} Flow;
-
-static Label *label_at(Flow *flow, const Region *region, int index) {
-  void **place = map_place_pair(flow->arena, &flow->labels, region, &flow->importer.body.instructions.items[index]);
-  if (!*place) {
-    *place = NEW(flow->arena, Label);
-    *(Label *)*place = (Label){.index = index, .region = region};
-  }
-  return *place;
-}
-
-static void connect(Flow *flow, Label *label, Arrival arrival) {
-  Builder builder = builder_at_end(arrival.block);
-  builder.position = flow->positions[label->index];
-  if (arrival.stack.count != label->stack.count) importer_fail(&flow->importer, "two paths meet with different stacks");
-  FOR_EACH (value, label->stack) {
-    Instruction *brought = arrival.stack.items[value_index];
-    if (value->block == label->block)
-      build_add_operand(&builder, value, build_coerce(&builder, brought, value->type));
-    else if (value != brought)
-      importer_fail(&flow->importer, "a value on the stack reaches a label out of order");
-  }
-  build_jump(&builder, label->block);
-}
-
-static void arrive(Flow *flow, Block *from, Label *label) {
-  Arrival arrival = {.block = from};
-  FOR_EACH (value, flow->importer.stack) LIST_PUSH(flow->arena, arrival.stack, value);
-  if (label->block) {
-    connect(flow, label, arrival);
-    return;
-  }
-  if (!label->arrivals.count) LIST_PUSH(flow->arena, flow->pending, label);
-  LIST_PUSH(flow->arena, label->arrivals, arrival);
-}
-
-static void go_to(Flow *flow, Block *from, int index) {
-  arrive(flow, from, label_at(flow, flow->region, index));
-}
-
-static Type *merge_types(Type *first, Type *second) {
-  Universe *universe = first->universe;
-  if (first == second || second->kind == TYPE_NULL || type_is_address(first) || first->kind == TYPE_STRUCT)
-    return first;
-  if (type_is_address(second)) return second;
-  if (type_is_float(first)) return universe->elements[ELEMENT_R8];
-  if (type_is_integer(first))
-    return type_scalar_size(first) == 8 || type_scalar_size(second) == 8 ? universe->int64 : universe->int32;
-  return first->kind == TYPE_DELEGATE ? first : type_common_ancestor(first, second);
-}
-
-static bool fits(Builder *builder, const Instruction *constant, Type *type) {
-  return type_is_integer(type) && type_is_integer(constant->type) && type_scalar_size(type) <= 4 &&
-         type_scalar_size(constant->type) <= 4 &&
-         (int32_t)build_constant(builder, type, constant->integer)->integer == (int32_t)constant->integer;
-}
-
-/* Constants have no type of their own on the stack, so `flag ? other : false` is still a bool. */
-static Type *merged_type(Flow *flow, const Label *label, int depth) {
-  Type *type = NULL;
-  FOR_EACH (arrival, label->arrivals) {
-    Instruction *value = arrival.stack.items[depth];
-    if (value->op != OP_CONSTANT) type = type ? merge_types(type, value->type) : value->type;
-  }
-  FOR_EACH (arrival, label->arrivals) {
-    Instruction *value = arrival.stack.items[depth];
-    if (value->op == OP_CONSTANT && !(type && fits(&flow->importer.builder, value, type)))
-      type = type ? merge_types(type, value->type) : value->type;
-  }
-  return type;
-}
-
-static void open_label(Flow *flow, Label *label) {
-  Importer *importer = &flow->importer;
-  Builder *builder = &importer->builder;
-  builder->block = label->block = block_new(builder->function);
-  InstructionList first = label->arrivals.items[0].stack;
-  FOR_EACH (arrival, label->arrivals)
-    if (arrival.stack.count != first.count) importer_fail(importer, "two paths meet with different stacks");
-  FOR_EACH (value, first) {
-    bool differs = flow->targets[label->index] & TARGET_BACKWARD;
-    FOR_EACH (arrival, label->arrivals) differs |= arrival.stack.items[value_index] != value;
-    LIST_PUSH(flow->arena, label->stack,
-              differs ? build(builder, OP_PHI, merged_type(flow, label, value_index), NULL, NULL) : value);
-  }
-  FOR_EACH (arrival, label->arrivals) connect(flow, label, arrival);
-  importer->stack.count = 0;
-  FOR_EACH (value, label->stack) importer_push(importer, value);
-  flow->region = label->region;
-}
 
 static void import_branch(Flow *flow, Instruction *condition, int if_true, int if_false) {
   Builder *builder = &flow->importer.builder;
   condition = import_trace_gate(condition);
   if (condition->op == OP_CONSTANT) {
-    go_to(flow, builder->block, condition->integer ? if_true : if_false);
+    flow_go_to(flow, builder->block, condition->integer ? if_true : if_false);
     return;
   }
   /* The way that comes first in the IL comes first in the C#. */
@@ -143,8 +20,8 @@ static void import_branch(Flow *flow, Instruction *condition, int if_true, int i
   if (is_swapped) condition = build(builder, OP_NOT, condition->type, condition, NULL);
   Block *first = block_new(builder->function), *second = block_new(builder->function);
   build_branch(builder, condition, first, second);
-  go_to(flow, first, is_swapped ? if_false : if_true);
-  go_to(flow, second, is_swapped ? if_true : if_false);
+  flow_go_to(flow, first, is_swapped ? if_false : if_true);
+  flow_go_to(flow, second, is_swapped ? if_true : if_false);
 }
 
 static void import_switch(Flow *flow, int next) {
@@ -152,8 +29,8 @@ static void import_switch(Flow *flow, int next) {
   const IlInstruction *il = flow->importer.il;
   Instruction *value = build_coerce(builder, importer_pop(&flow->importer), builder->universe->int32);
   if (value->op == OP_CONSTANT) {
-    go_to(flow, builder->block,
-          value->integer >= 0 && value->integer < il->operand ? il->targets[value->integer] : next);
+    flow_go_to(flow, builder->block,
+               value->integer >= 0 && value->integer < il->operand ? il->targets[value->integer] : next);
     return;
   }
   Instruction *choice = build(builder, OP_SWITCH, NULL, value, NULL);
@@ -167,7 +44,7 @@ static void import_switch(Flow *flow, int next) {
       *number = NEW(flow->arena, int);
       **number = builder->block->successors.count;
       block_add_edge(builder->block, block_new(builder->function));
-      go_to(flow, LIST_LAST(builder->block->successors), target);
+      flow_go_to(flow, LIST_LAST(builder->block->successors), target);
     }
     if (i >= 0) choice->cases[i] = **number;
   }
@@ -176,7 +53,7 @@ static void import_switch(Flow *flow, int next) {
 static void import_leave(Flow *flow, int from, int target) {
   Importer *importer = &flow->importer;
   importer->stack.count = 0;
-  Label *label = label_at(flow, flow->region, target);
+  Label *label = flow_label_at(flow, flow->region, target);
   for (int i = importer->body.clauses.count - 1; i >= 0; i--) {
     IlClause clause = importer->body.clauses.items[i];
     bool leaves =
@@ -185,9 +62,9 @@ static void import_leave(Flow *flow, int from, int target) {
     Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
     if (!*region) *region = NEW(flow->arena, Region);
     (*region)->continuation = label;
-    label = label_at(flow, *region, clause.handler_start);
+    label = flow_label_at(flow, *region, clause.handler_start);
   }
-  arrive(flow, importer->builder.block, label);
+  flow_arrive(flow, importer->builder.block, label);
 }
 
 /* .NET builds its messages from resources, so from its code only the type is kept. */
@@ -215,7 +92,7 @@ static void import_terminator(Flow *flow, int index) {
   case IL_BRANCH_TRUE: import_branch(flow, import_truth(builder, importer_pop(importer)), target, index + 1); break;
   case IL_BRANCH_COMPARE: import_branch(flow, import_comparison(importer), target, index + 1); break;
   case IL_SWITCH: import_switch(flow, index + 1); break;
-  case IL_JUMP: go_to(flow, builder->block, target); break;
+  case IL_JUMP: flow_go_to(flow, builder->block, target); break;
   case IL_LEAVE: import_leave(flow, index, target); break;
   case IL_RETURN:
     build_return(builder, builder->function->result->kind == TYPE_VOID ? NULL : importer_pop(importer));
@@ -224,93 +101,18 @@ static void import_terminator(Flow *flow, int index) {
   default:
     if (!flow->region) importer_fail(importer, "a handler ends outside a finally");
     importer->stack.count = 0;
-    arrive(flow, builder->block, flow->region->continuation);
+    flow_arrive(flow, builder->block, flow->region->continuation);
   }
-}
-
-static void import_variable(Importer *importer) {
-  IlOperation operation = importer->il->operation;
-  InstructionList slots = operation >= IL_LOAD_LOCAL ? importer->locals : importer->arguments;
-  if (importer->il->operand >= slots.count) importer_fail(importer, "a variable is out of range");
-  Instruction *slot = slots.items[importer->il->operand];
-  if (operation == IL_STORE_LOCAL || operation == IL_STORE_ARGUMENT)
-    build_store(&importer->builder, slot, importer_pop(importer));
-  else
-    importer_push(importer, operation == IL_LOAD_LOCAL || operation == IL_LOAD_ARGUMENT
-                                ? build_load(&importer->builder, slot)
-                                : slot);
-}
-
-static void import_value(Importer *importer) {
-  Builder *builder = &importer->builder;
-  const IlInstruction *il = importer->il;
-  Token token = (Token)il->operand;
-  Instruction *value = NULL;
-  switch (il->operation) {
-  case IL_NULL: value = build_constant(builder, builder->universe->null, 0); break;
-  case IL_CONSTANT:
-    value = build_constant(builder, importer_type(importer), il->detail == ELEMENT_R4 ? token : il->operand);
-    break;
-  case IL_STRING:
-    value = build_string(builder, "");
-    *value->characters = metadata_user_string(importer->scope.assembly->metadata, token);
-    break;
-  case IL_TOKEN: /* a constant that the intrinsics recognise */
-    value = build_constant(builder, builder->universe->int64, 0);
-    if (member_is_field(importer->scope.assembly, token))
-      value->field = member_resolve_field(&importer->scope, token);
-    else if (TOKEN_TABLE(token) <= TABLE_TYPE || TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
-      value->subject = importer_type(importer);
-    break;
-  default:
-    value = importer_pop(importer);
-    if (il->operation == IL_POP) return;
-    importer_push(importer, value);
-  }
-  importer_push(importer, value);
-}
-
-static void import_instruction(Importer *importer) {
-  IlOperation operation = importer->il->operation;
-  if (operation == IL_CONSTRAINED) importer->constraint = importer_type(importer);
-  if (operation == IL_UNALIGNED) importer->access_flags |= FLAG_UNALIGNED;
-  if (operation == IL_VOLATILE) importer->access_flags |= FLAG_VOLATILE;
-  if (operation == IL_NOP || (operation >= IL_CONSTRAINED && operation <= IL_VOLATILE)) return;
-  if (operation <= IL_STORE_LOCAL)
-    import_variable(importer);
-  else if (operation <= IL_POP)
-    import_value(importer);
-  else if (operation <= IL_VIRTUAL_POINTER)
-    import_call(importer);
-  else if (operation <= IL_COMPARE)
-    import_arithmetic(importer);
-  else if (operation <= IL_SIZE_OF)
-    import_memory_access(importer);
-  else if (operation <= IL_STORE_STATIC)
-    import_field_access(importer);
-  else if (operation <= IL_STORE_ELEMENT)
-    import_array_access(importer);
-  else if (operation <= IL_UNBOX_VALUE)
-    import_cast(importer);
-  else if (operation == IL_FUNCTION_POINTER_CALL)
-    import_pointer_call(importer);
-  else
-    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist or typed references");
-  importer->constraint = NULL;
-  importer->access_flags = 0;
 }
 
 static void import_block(Flow *flow, Label *label) {
   Importer *importer = &flow->importer;
   const IlInstruction *code = importer->body.instructions.items;
-  importer->il = &code[label->index];
-  importer->builder.position = flow->positions[label->index];
-  open_label(flow, label);
   /* An instruction may consume the next one too, unless that is a label. */
   for (;; importer->il++) {
     int index = (int)(importer->il - code);
     if (index != label->index && flow->targets[index]) {
-      go_to(flow, importer->builder.block, index);
+      flow_go_to(flow, importer->builder.block, index);
       return;
     }
     importer->builder.position = flow->positions[index];
@@ -405,15 +207,8 @@ static void import_body(Flow *flow) {
     if (clause.kind < CLAUSE_FINALLY && !importer->builder.function->is_library)
       build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
   }
-  go_to(flow, importer->builder.block, 0);
-  while (flow->pending.count) {
-    int lowest = 0;
-    FOR_EACH (label, flow->pending)
-      if (label->index < flow->pending.items[lowest]->index) lowest = label_index;
-    Label *label = flow->pending.items[lowest];
-    LIST_REMOVE(flow->pending, lowest);
-    import_block(flow, label);
-  }
+  flow_go_to(flow, importer->builder.block, 0);
+  for (Label *label = NULL; (label = flow_open_next(flow));) import_block(flow, label);
 }
 
 void import_function(Function *function) {

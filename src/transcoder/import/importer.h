@@ -30,6 +30,9 @@ void importer_give_up(Importer *importer, DiagnosticCode code, const char *messa
 bool importer_require(Importer *importer, Type *type);
 void importer_missing_member(Importer *importer);
 
+/* instructions.c: any that does not end a block. */
+void import_instruction(Importer *importer);
+
 /* arithmetic.c */
 void import_arithmetic(Importer *importer);
 Instruction *import_comparison(Importer *importer);
@@ -40,6 +43,11 @@ Instruction *import_widen(Builder *builder, Instruction *value, bool is_unsigned
 
 /* memory.c */
 void import_memory_access(Importer *importer);
+/* These heed the prefixes `volatile` and `unaligned`. */
+void importer_push_load(Importer *importer, Instruction *address);
+void importer_store(Importer *importer, Instruction *address, Instruction *value);
+
+/* fields.c */
 void import_field_access(Importer *importer);
 Instruction *import_data_address(Builder *builder, Field *field);
 
@@ -59,14 +67,17 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
 
 /* substitutes.c: what stands in for a method's own IL; null if nothing does. */
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
-/* Those that the text of a user's native function or expression shows. */
-int import_native_effects(const char *text);
 /* intrinsics.c: the substitutes that only the transcoder can give. */
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */
 bool import_is_refused(const Method *method);
 Instruction *import_refusal(Builder *builder, const Method *method);
-/* Of a user's native function that would expect what only Hybridizer 3 gave it; null if there is no reason. */
-Instruction *import_native_refusal(Builder *builder, const Method *method);
+
+/* natives.c: each returns null unless its source names a function for the method. */
+Instruction *import_library_native(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_marked_native(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_builtin(Builder *builder, const Method *method, Instruction **arguments);
+/* Those that the text of a user's native function or expression shows. */
+int import_native_effects(const char *text);
 
 #endif

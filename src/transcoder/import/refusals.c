@@ -2,11 +2,7 @@
  * and keeps us from walking through the whole framework. */
 #include "import/importer.h"
 
-#include "types/attributes.h"
-#include "types/hierarchy.h"
-#include "types/layout.h"
 #include "types/members.h"
-#include "types/types.h"
 
 typedef struct {
   const char *prefix; /* of Namespace.Type::Method; the first match decides */
@@ -87,48 +83,4 @@ Instruction *import_refusal(Builder *builder, const Method *method) {
   if (code == DIAGNOSTIC_LOCK)
     return build_unsupported(builder, result, code, "a kernel cannot use 'lock' or take a lock");
   return build_unsupported(builder, result, code, "a kernel cannot call '%s'", method_display_name(method));
-}
-
-static bool is_custom_marshalled(Type *type) {
-  while (type->element && !type_is_box(type)) type = type->element;
-  if (!type->token || !type_layout(type)->has_references) return false;
-  type_base(type); /* loads the interfaces */
-  FOR_EACH (interface, type->interfaces)
-    if (type_is(interface, OUR_NAMESPACE ".ICustomMarshalled")) return true;
-  return false;
-}
-
-/* An object starts with its type's id and lacks the fields that no kernel uses. Without fields it is only a handle. */
-static bool is_native_class_with_fields(Type *type) {
-  return type->kind == TYPE_CLASS && type->token && type_fields(type).count &&
-         attributes_for_flavor(type->universe,
-                               attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicType")));
-}
-
-static const Field *field_that_asks_for_macro(Type *type) {
-  type_fields(type); /* loads the static ones too */
-  FOR_EACH (field, type->static_fields) {
-    AttributeList marks = attributes_of_field(field, OUR_ATTRIBUTE("HybridConstant"));
-    if (marks.count && attribute_integer(marks.items, -1, "IsDefine")) return field;
-  }
-  return NULL;
-}
-
-Instruction *import_native_refusal(Builder *builder, const Method *method) {
-  Type *owner = method->owner, *result = method->signature.result;
-  FOR_EACH (type, method->parameters) {
-    if (is_custom_marshalled(type))
-      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
-                               "a native function would get the fields of '%s', not what its MarshalTo writes",
-                               type_display_name(type));
-    if (is_native_class_with_fields(type))
-      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
-                               "an object of '%s' is not laid out as its [IntrinsicType]; make it a struct",
-                               type_display_name(type));
-  }
-  bool has_header = attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude"));
-  const Field *field = has_header ? field_that_asks_for_macro(owner) : NULL;
-  if (!field) return NULL;
-  return build_unsupported(builder, result, DIAGNOSTIC_RETIRED, "the header of '%s' would see no macro for '%s'",
-                           method_display_name(method), source_name(builder->function->arena, field->name));
 }

@@ -3,14 +3,10 @@
 #include "import/importer.h"
 
 #include "types/attributes.h"
-#include "types/builtins.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
-#include "types/universe.h"
-
-#include <string.h>
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
  * the original's class and method. Where an array is passed, it may take a T[]; the first match wins. */
@@ -42,75 +38,13 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
     Type *holder = type_definition(universe->kernel_library, holders->items[i]);
     if (generic_parameter_count(holder->assembly, holder->token))
       holder = type_instantiate(holder, method->owner->arguments);
-    TokenRange tokens = type_method_tokens(holder);
-    for (Token token = tokens.first; token < tokens.end; token++) {
-      if (!text_equal(metadata_string(holder->assembly->metadata, token, METHOD_NAME), name)) continue;
+    TokenList tokens = type_methods_named(holder, name);
+    FOR_EACH (token, tokens) {
       Method *replacement = match_replacement(holder, token, method, arguments);
       if (replacement) return replacement;
     }
   }
   return NULL;
-}
-
-static Instruction *call_native(Builder *builder, const Method *method, Instruction **arguments, const char *name,
-                                int effects) {
-  Instruction *native = build_draft(builder, OP_NATIVE, method->signature.result, NULL, NULL);
-  FOR_EACH (type, method->parameters)
-    build_add_operand(builder, native, build_coerce(builder, arguments[type_index], type));
-  native->text = name;
-  native->integer = effects;
-  return build_finish(builder, native);
-}
-
-static Instruction *call_library_native(Builder *builder, const Method *method, Instruction **arguments) {
-  AttributeList natives = attributes_of_method(method, KERNEL_LIBRARY ".NativeAttribute");
-  if (!natives.count) return NULL;
-  Instruction *native = call_native(builder, method, arguments, attribute_text(natives.items, 0, NULL),
-                                    (int)attribute_integer(natives.items, 1, NULL));
-  if (attribute_integer(natives.items, -1, "IsAtomic")) native->flags |= FLAG_ATOMIC;
-  if (attribute_integer(natives.items, -1, "IsTyped")) native->flags |= FLAG_TYPED;
-  return native;
-}
-
-int import_native_effects(const char *text) {
-  return EFFECT_ORDERED | (strstr(text, "Idx.") || strstr(text, "Dim.") ? EFFECT_INDEX : 0);
-}
-
-/* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
-static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
-                                     const char *name) {
-  if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
-  Instruction *refusal = import_native_refusal(builder, method);
-  if (refusal) return refusal;
-  Type *owner = method->owner;
-  int effects = import_native_effects(name);
-  if (method->signature.result->kind == TYPE_VOID &&
-      attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")))
-    effects |= EFFECT_FOREIGN;
-  FOR_EACH (type, method->parameters)
-    if (type_layout(type)->has_pointers && type != builder->universe->string) effects |= EFFECT_READS | EFFECT_WRITES;
-  Instruction *native = call_native(builder, method, arguments, name, effects);
-  native->subject = owner;
-  return native;
-}
-
-static Instruction *call_marked_native(Builder *builder, const Method *method, Instruction **arguments) {
-  const Attribute *function =
-      attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicFunction")));
-  const Attribute *constant =
-      attributes_for_flavor(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("IntrinsicConstant")));
-  if (!function && !constant) return NULL;
-  /* The native function would be made from the body, so the body is what runs. */
-  if (function && attribute_integer(function, -1, "GenerateSource") && method_address(method)) return NULL;
-  const char *name = attribute_text(function ? function : constant, 0, "Name");
-  Instruction *native = call_user_native(builder, method, arguments, name ? name : method->name);
-  native->flags |= !function ? FLAG_EXPRESSION : attribute_integer(function, -1, "IsMember") ? FLAG_MEMBER : 0;
-  return native;
-}
-
-static Instruction *call_builtin(Builder *builder, const Method *method, Instruction **arguments) {
-  const char *name = builtins_find(method);
-  return name ? call_user_native(builder, method, arguments, name) : NULL;
 }
 
 /* The host makes the exception again from its type and message, so the message is all that a constructor keeps. */
@@ -140,7 +74,7 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
   Instruction *result = import_intrinsic(builder, method, arguments);
   if (result) return result;
   if (method->owner->assembly == builder->universe->kernel_library)
-    return call_library_native(builder, method, arguments);
+    return import_library_native(builder, method, arguments);
   Method *replacement = find_replacement(builder->universe, method, arguments);
   if (replacement) {
     program_function(builder->program, replacement)->name = method_display_name(method);
@@ -151,13 +85,13 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
   if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);
   /* The original's own files map much of .NET to functions that only it has, so our translation comes first. */
   if (!result && (!method_address(method) || import_is_refused(method)))
-    result = call_builtin(builder, method, arguments);
+    result = import_builtin(builder, method, arguments);
   return result ? result : import_refusal(builder, method);
 }
 
 static Instruction *substitute_user_method(Builder *builder, const Method *method, Instruction **arguments) {
-  Instruction *native = call_marked_native(builder, method, arguments);
-  if (!native) native = call_builtin(builder, method, arguments);
+  Instruction *native = import_marked_native(builder, method, arguments);
+  if (!native) native = import_builtin(builder, method, arguments);
   if (native) return native;
   Type *result = method->signature.result;
   if (attributes_ignore(builder->universe, attributes_of_method(method, OUR_ATTRIBUTE("HybridizerIgnore"))) ||

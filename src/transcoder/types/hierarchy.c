@@ -1,6 +1,5 @@
 #include "types/hierarchy.h"
 
-#include "types/members.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -48,6 +47,16 @@ Type *type_base(Type *type) {
   return type->base;
 }
 
+TypeList type_interfaces(Type *type) {
+  load_ancestry(type);
+  return type->interfaces;
+}
+
+TypeList type_declared_interfaces(Type *type) {
+  load_ancestry(type);
+  return type->declared_interfaces;
+}
+
 bool type_derives_from(Type *type, const Type *ancestor) {
   while (type && type != ancestor) type = type_base(type);
   return type != NULL;
@@ -61,7 +70,7 @@ static bool is_reference_assignable(Type *from, Type *to) {
   return from == to || (type_is_nullable_reference(from) && type_is_assignable(from, to));
 }
 
-static bool is_variant_of(Type *from, Type *to) {
+bool type_is_variant_of(Type *from, Type *to) {
   if (from == to) return true;
   if (!from->token || from->token != to->token || from->assembly != to->assembly ||
       from->arguments.count != to->arguments.count)
@@ -89,8 +98,7 @@ static bool is_array_assignable(Type *array, Type *to) {
   return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
 }
 
-/* A uint[] is an int[] too, so it has the interfaces of one. Returns the box that implements `interface` for it. */
-static Type *box_for_interface(Type *type, const Type *interface) {
+Type *type_box_for_interface(Type *type, Type *interface) {
   Type *array = type_boxed_array(type);
   if (!array || array->rank != 1 || interface->arguments.count != 1 || !type_is_integer(interface->arguments.items[0]))
     return type;
@@ -109,12 +117,12 @@ static bool find_assignable(Type *from, Type *to) {
     if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
     if (to == universe->string) return type_derives_from(from, universe_helper_type(universe, "Text"));
   }
-  if (!type_is_interface(to)) return type_derives_from(from, to) || is_variant_of(from, to);
-  from = box_for_interface(from, to);
+  if (!type_is_interface(to)) return type_derives_from(from, to) || type_is_variant_of(from, to);
+  from = type_box_for_interface(from, to);
   load_ancestry(from);
   FOR_EACH (interface, from->interfaces)
-    if (is_variant_of(interface, to)) return true;
-  return is_variant_of(from, to);
+    if (type_is_variant_of(interface, to)) return true;
+  return type_is_variant_of(from, to);
 }
 
 static bool is_users_class(Type *type) {
@@ -147,133 +155,4 @@ Type *type_common_ancestor(Type *first, Type *second) {
   for (Type *base = type_base(first); base && first->kind == TYPE_CLASS; base = type_base(base))
     if (type_is_assignable(second, base)) return base;
   return first->universe->object;
-}
-
-/* Below, generic methods are not instantiated. */
-
-/* The body that `type` itself gives to `declared` by a MethodImpl row. */
-static Method *find_explicit(Type *type, const Method *declared) {
-  if (!type->token) return NULL;
-  const Metadata *metadata = type->assembly->metadata;
-  Scope scope = type_scope(type);
-  TokenRange rows = metadata_find(metadata, TABLE_OVERRIDE, OVERRIDE_OWNER, type->token);
-  for (Token row = rows.first; row < rows.end; row++) {
-    Token declaration = metadata_cell(metadata, row, OVERRIDE_DECLARATION);
-    int name = TOKEN_TABLE(declaration) == TABLE_METHOD ? (int)METHOD_NAME : (int)MEMBER_REFERENCE_NAME;
-    if (!text_equal(metadata_string(metadata, declaration, name), declared->name) ||
-        member_resolve_method(&scope, declaration) != declared)
-      continue;
-    Token body = metadata_cell(metadata, row, OVERRIDE_BODY);
-    return TOKEN_TABLE(body) == TABLE_METHOD ? method_instance(type, body, (TypeList){0})
-                                             : member_resolve_method(&scope, body);
-  }
-  return NULL;
-}
-
-/* M(T) and M(int) are two methods even where T is int, so they are compared again as the type was written. */
-static bool matches_as_written(const Method *method, const Method *declared) {
-  if (!method->owner->arguments.count || !declared->owner->arguments.count) return true;
-  Type *open = type_definition(method->owner->assembly, method->owner->token);
-  const Signature *own = &method_instance(open, method->token, (TypeList){0})->signature;
-  TypeList ancestors = {0};
-  for (Type *base = type_base(open); base; base = type_base(base)) LIST_PUSH(open->universe->arena, ancestors, base);
-  FOR_EACH (interface, open->interfaces) LIST_PUSH(open->universe->arena, ancestors, interface);
-  bool is_known = false;
-  FOR_EACH (ancestor, ancestors) {
-    if (ancestor->token != declared->owner->token || ancestor->assembly != declared->owner->assembly) continue;
-    if (signatures_equal(own, &method_instance(ancestor, declared->token, (TypeList){0})->signature)) return true;
-    is_known = true;
-  }
-  return !is_known;
-}
-
-/* The virtual method of `type` itself with the same name and signature. */
-static Method *find_implicit(Type *type, const Method *declared) {
-  TokenRange tokens = type_method_tokens(type);
-  for (Token token = tokens.first; token < tokens.end; token++) {
-    if (!text_equal(metadata_string(type->assembly->metadata, token, METHOD_NAME), declared->name)) continue;
-    Method *method = method_instance(type, token, (TypeList){0});
-    if (method->flags & METHOD_FLAG_VIRTUAL && signatures_equal(&method->signature, &declared->signature) &&
-        matches_as_written(method, declared))
-      return method;
-  }
-  return NULL;
-}
-
-/* `is_hidden` is set once a class has started a new slot with the same signature. */
-static Method *find_class_override(Type *type, Method *declared, bool *is_hidden) {
-  if (!type || type == declared->owner) return declared;
-  Method *inherited = find_class_override(type_base(type), declared, is_hidden);
-  Method *body = find_explicit(type, inherited);
-  if (!body) body = find_explicit(type, declared);
-  if (body) return body;
-  body = *is_hidden ? NULL : find_implicit(type, inherited);
-  *is_hidden = *is_hidden || (body && body->flags & METHOD_FLAG_NEW_SLOT);
-  return body && !*is_hidden ? body : inherited;
-}
-
-static Method *most_derived(Type *type, Method *method) {
-  bool is_hidden = false;
-  return method->flags & METHOD_FLAG_VIRTUAL ? find_class_override(type, method, &is_hidden) : method;
-}
-
-static bool declares_interface(const Type *type, const Type *wanted) {
-  FOR_EACH (interface, type->declared_interfaces)
-    if (interface == wanted) return true;
-  return false;
-}
-
-static Method *find_default(Type *type, Method *declared) {
-  Method *best = declared;
-  FOR_EACH (interface, type->interfaces) {
-    Method *body = find_explicit(interface, declared);
-    if (body && (best == declared || type_is_assignable(interface, best->owner))) best = body;
-  }
-  return best;
-}
-
-/* Public methods count from the most derived class that lists the interface, upwards. */
-static Method *find_interface_override(Type *type, Method *declared) {
-  bool is_listed = false;
-  for (Type *owner = type; owner; owner = type_base(owner)) {
-    is_listed = is_listed || declares_interface(owner, declared->owner);
-    Method *body = find_explicit(owner, declared);
-    if (body) return most_derived(type, body);
-    body = is_listed ? find_implicit(owner, declared) : NULL;
-    if (body && (body->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC) return most_derived(type, body);
-  }
-  return find_default(type, declared);
-}
-
-static Type *find_among(TypeList interfaces, Type *wanted) {
-  Type *variant = NULL;
-  FOR_EACH (interface, interfaces) {
-    if (interface == wanted) return interface;
-    if (!variant && is_variant_of(interface, wanted)) variant = interface;
-  }
-  return variant;
-}
-
-/* The instance of the interface that the type really has: the most derived class that lists one decides. */
-static Type *find_implemented(Type *type, Type *wanted) {
-  TypeList all = type->interfaces;
-  for (Type *owner = type; owner; owner = type_base(owner)) {
-    Type *found = find_among(owner->declared_interfaces, wanted);
-    if (found) return found;
-  }
-  return find_among(all, wanted);
-}
-
-Method *type_find_override(Type *type, Method *declared) {
-  if (type_is_box(type)) type = type->element;
-  if (type_is_interface(declared->owner)) type = box_for_interface(type, declared->owner);
-  load_ancestry(type);
-  Method *found = NULL;
-  if (!type_is_interface(declared->owner)) {
-    found = most_derived(type, method_with_arguments(declared, (TypeList){0}));
-  } else {
-    Type *interface = type == declared->owner ? type : find_implemented(type, declared->owner);
-    if (interface) found = find_interface_override(type, method_instance(interface, declared->token, (TypeList){0}));
-  }
-  return found && !(found->flags & METHOD_FLAG_ABSTRACT) ? method_with_arguments(found, declared->arguments) : NULL;
 }

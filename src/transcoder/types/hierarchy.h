@@ -5,6 +5,9 @@
 #include "types/model.h"
 
 Type *type_base(Type *type);
+/* With the inherited ones. */
+TypeList type_interfaces(Type *type);
+TypeList type_declared_interfaces(Type *type);
 bool type_derives_from(Type *type, const Type *ancestor);
 bool type_is_exception(Type *type);
 /* Whether an object of type `from` is a `to`. A value type stands for its box. */
@@ -13,6 +16,13 @@ bool type_is_assignable(Type *from, Type *to);
 bool type_passes_test(Type *from, Type *to);
 /* The nearest type that can hold references of both types. */
 Type *type_common_ancestor(Type *first, Type *second);
+/* The two are the same, or instances of one interface or delegate that variance converts. */
+bool type_is_variant_of(Type *from, Type *to);
+/* A uint[] is an int[] too, so it has the interfaces of one. Returns the box of an array that implements `interface`
+ * for the box `type`, or else `type`. */
+Type *type_box_for_interface(Type *type, Type *interface);
+
+/* overrides.c */
 /* The method that a virtual or static virtual call runs on exactly this type; null if there is none. */
 Method *type_find_override(Type *type, Method *declared);
 

@@ -14,6 +14,7 @@ typedef struct Universe Universe;
 typedef struct Type Type;
 typedef struct Field Field;
 typedef struct Method Method;
+typedef LIST(Token) TokenList;
 typedef LIST(Type *) TypeList;
 typedef LIST(Field *) FieldList;
 typedef LIST(Method *) MethodList;
@@ -24,9 +25,10 @@ typedef struct {
   Image image;
   const Metadata *metadata;
   Pdb *pdb;
-  bool is_library; /* .NET's or ours: messages never point into it */
-  Map type_tokens; /* by full name */
-  Map resolved;    /* what a token means in a scope */
+  bool is_library;  /* .NET's or ours: messages never point into it */
+  Map name_indexes; /* by range of rows */
+  Map type_tokens;  /* by full name, of the types that were asked for and their namesakes */
+  Map resolved;     /* what a token means in a scope */
 } Assembly;
 
 typedef enum {
@@ -85,6 +87,7 @@ struct Type {
   Type *base;
   TypeList declared_interfaces, interfaces;
   FieldList fields, static_fields;
+  Field **field_rows; /* in the order of the metadata, with null for a constant */
   Layout layout;
 };
 
@@ -128,6 +131,7 @@ struct Universe {
   StringList directories; /* searched for the user's references */
   StringList builtins_files;
   Map builtins;
+  Map initial_arrays; /* by field; and by type, to say that its static constructor has been read */
   LIST(Assembly *) assemblies;
   LIST(MappedFile) files;
   Map assemblies_by_name, types, methods, assignable;

@@ -1,32 +1,27 @@
 #include "types/types.h"
 
-#include "types/signatures.h"
 #include "types/universe.h"
 
-#include <string.h>
-
-typedef struct {
-  const char *full_name, *keyword;
-  TypeKind kind;
-} Primitive;
-
-static const Primitive primitives[] = {
-    {"System.Void", "void", TYPE_VOID},        {"System.Boolean", "bool", TYPE_BOOL},
-    {"System.Char", "char", TYPE_CHAR},        {"System.SByte", "sbyte", TYPE_INT8},
-    {"System.Byte", "byte", TYPE_UINT8},       {"System.Int16", "short", TYPE_INT16},
-    {"System.UInt16", "ushort", TYPE_UINT16},  {"System.Int32", "int", TYPE_INT32},
-    {"System.UInt32", "uint", TYPE_UINT32},    {"System.Int64", "long", TYPE_INT64},
-    {"System.UInt64", "ulong", TYPE_UINT64},   {"System.IntPtr", "nint", TYPE_INT64},
-    {"System.UIntPtr", "nuint", TYPE_UINT64},  {"System.Single", "float", TYPE_FLOAT32},
-    {"System.Double", "double", TYPE_FLOAT64}, {"System.Object", "object", TYPE_CLASS},
-    {"System.String", "string", TYPE_CLASS},
+const BasicType basic_types[ELEMENT_OBJECT + 1] = {
+    [ELEMENT_VOID] = {"System.Void", "void", TYPE_VOID},
+    [ELEMENT_BOOL] = {"System.Boolean", "bool", TYPE_BOOL},
+    [ELEMENT_CHAR] = {"System.Char", "char", TYPE_CHAR},
+    [ELEMENT_I1] = {"System.SByte", "sbyte", TYPE_INT8},
+    [ELEMENT_U1] = {"System.Byte", "byte", TYPE_UINT8},
+    [ELEMENT_I2] = {"System.Int16", "short", TYPE_INT16},
+    [ELEMENT_U2] = {"System.UInt16", "ushort", TYPE_UINT16},
+    [ELEMENT_I4] = {"System.Int32", "int", TYPE_INT32},
+    [ELEMENT_U4] = {"System.UInt32", "uint", TYPE_UINT32},
+    [ELEMENT_I8] = {"System.Int64", "long", TYPE_INT64},
+    [ELEMENT_U8] = {"System.UInt64", "ulong", TYPE_UINT64},
+    [ELEMENT_R4] = {"System.Single", "float", TYPE_FLOAT32},
+    [ELEMENT_R8] = {"System.Double", "double", TYPE_FLOAT64},
+    [ELEMENT_STRING] = {"System.String", "string", TYPE_CLASS},
+    [ELEMENT_TYPED_REFERENCE] = {"System.TypedReference", "TypedReference", TYPE_STRUCT},
+    [ELEMENT_I] = {"System.IntPtr", "nint", TYPE_INT64},
+    [ELEMENT_U] = {"System.UIntPtr", "nuint", TYPE_UINT64},
+    [ELEMENT_OBJECT] = {"System.Object", "object", TYPE_CLASS},
 };
-
-static const Primitive *find_primitive(const Type *type) {
-  for (int i = 0; i < COUNT_OF(primitives) && type->assembly == type->universe->core; i++)
-    if (type_is(type, primitives[i].full_name)) return &primitives[i];
-  return NULL;
-}
 
 static TypeKind underlying_kind(Type *enumeration) {
   const Metadata *metadata = enumeration->assembly->metadata;
@@ -42,8 +37,8 @@ static TypeKind underlying_kind(Type *enumeration) {
 
 /* The name of the base decides, so that nothing has to be loaded. */
 static TypeKind classify(Type *type) {
-  const Primitive *primitive = find_primitive(type);
-  if (primitive) return primitive->kind;
+  for (int element = 0; element < COUNT_OF(basic_types) && type->assembly == type->universe->core; element++)
+    if (type_is(type, basic_types[element].full_name)) return basic_types[element].kind;
   Token base = metadata_cell(type->assembly->metadata, type->token, TYPE_BASE);
   if (!TOKEN_ROW(base) || TOKEN_TABLE(base) == TABLE_TYPE_SPECIFICATION || type_is(type, "System.Enum"))
     return TYPE_CLASS;
@@ -275,61 +270,4 @@ bool type_same_storage(const Type *first, const Type *second) {
   if (first->kind == TYPE_ARRAY)
     return first->rank == second->rank && type_same_storage(first->element, second->element);
   return type_is_scalar(first) || first->kind == TYPE_DELEGATE || (is_plain_object(first) && is_plain_object(second));
-}
-
-static const char *suffix_of(const Type *type) {
-  if (type->kind != TYPE_ARRAY) return type->kind == TYPE_POINTER ? "*" : type->kind == TYPE_REFERENCE ? "&" : "";
-  return text_format(type->universe->arena, "[%.*s]", type->rank - 1, ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
-}
-
-const char *type_display_name(const Type *type) {
-  Text text = {.arena = type->universe->arena};
-  if (type->element) return text_format(text.arena, "%s%s", type_display_name(type->element), suffix_of(type));
-  if (!type->token) return type->name;
-  const Primitive *primitive = find_primitive(type);
-  if (primitive) return primitive->keyword;
-  const char *dot = strrchr(type->full_name, '.');
-  StringList parts = text_split(text.arena, dot ? dot + 1 : type->full_name, "+");
-  FOR_EACH (part, parts) text_print(&text, "%s%.*s", part_index ? "." : "", (int)strcspn(part, "`"), part);
-  FOR_EACH (argument, type->arguments)
-    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
-  if (type->arguments.count) text_add(&text, ">");
-  return text_string(&text);
-}
-
-const char *type_reflection_name(const Type *type) {
-  Text text = {.arena = type->universe->arena};
-  if (type->element) return text_format(text.arena, "%s%s", type_reflection_name(type->element), suffix_of(type));
-  text_add(&text, type->full_name);
-  FOR_EACH (argument, type->arguments)
-    text_print(&text, "%s%s", argument_index ? "," : "[", type_reflection_name(argument));
-  if (type->arguments.count) text_add(&text, "]");
-  return text_string(&text);
-}
-
-/* Returns the assembly that the name belongs in. */
-static const Assembly *add_reflection_name(Text *text, const Type *type) {
-  if (type->element) {
-    const Assembly *assembly = add_reflection_name(text, type->element);
-    text_add(text, suffix_of(type));
-    return assembly;
-  }
-  /* The host does not have the kernel library, and never sends or receives its types. */
-  if (!type->assembly || type->assembly == type->universe->kernel_library) {
-    text_add(text, "System.Void");
-    return type->universe->core;
-  }
-  for (const char *at = type->full_name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
-  FOR_EACH (argument, type->arguments)
-    text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
-  if (type->arguments.count) text_add(text, "]");
-  return type->assembly;
-}
-
-const char *type_qualified_name(const Type *type) {
-  Text text = {.arena = type->universe->arena};
-  const Assembly *assembly = add_reflection_name(&text, type);
-  text_add(&text, ", ");
-  for (const char *at = assembly->name; *at; at++) text_print(&text, "%s%c", strchr(",=\"'\\", *at) ? "\\" : "", *at);
-  return text_string(&text);
 }

@@ -4,6 +4,14 @@
 
 #include "types/model.h"
 
+/* The types that signatures name by one byte, by that byte. */
+typedef struct {
+  const char *full_name, *keyword;
+  TypeKind kind;
+} BasicType;
+
+extern const BasicType basic_types[ELEMENT_OBJECT + 1];
+
 Type *type_definition(Assembly *assembly, Token token);
 Type *type_instantiate(Type *definition, TypeList arguments);
 Type *type_instantiate_with(Type *definition, Type *argument);
@@ -43,6 +51,7 @@ int type_scalar_size(const Type *type);
 /* The two are one type in C++. */
 bool type_same_storage(const Type *first, const Type *second);
 
+/* names.c */
 /* As C# writes it, without namespaces. */
 const char *type_display_name(const Type *type);
 /* As Type.ToString writes it. */

@@ -7,29 +7,6 @@
 #include <errno.h>
 #include <string.h>
 
-static const char *const element_names[ELEMENT_OBJECT + 1] = {
-    [ELEMENT_VOID] = "System.Void",
-    [ELEMENT_BOOL] = "System.Boolean",
-    [ELEMENT_CHAR] = "System.Char",
-    [ELEMENT_I1] = "System.SByte",
-    [ELEMENT_U1] = "System.Byte",
-    [ELEMENT_I2] = "System.Int16",
-    [ELEMENT_U2] = "System.UInt16",
-    [ELEMENT_I4] = "System.Int32",
-    [ELEMENT_U4] = "System.UInt32",
-    [ELEMENT_I8] = "System.Int64",
-    [ELEMENT_U8] = "System.UInt64",
-    [ELEMENT_R4] = "System.Single",
-    [ELEMENT_R8] = "System.Double",
-    [ELEMENT_STRING] = "System.String",
-    [ELEMENT_TYPED_REFERENCE] = "System.TypedReference",
-    [ELEMENT_I] = "System.IntPtr",
-    [ELEMENT_U] = "System.UIntPtr",
-    [ELEMENT_OBJECT] = "System.Object",
-};
-
-enum { MOST_NESTING = 64, MOST_FORWARDS = 8 };
-
 static bool open_file(Universe *universe, const char *path, InputFile *file) {
   MappedFile mapped;
   if (!system_map_file(path, &mapped)) return false;
@@ -87,61 +64,6 @@ Assembly *universe_find(Universe *universe, const char *name) {
   return NULL;
 }
 
-static Token enclosing_type(const Metadata *metadata, Token token) {
-  if (TOKEN_TABLE(token) == TABLE_TYPE) {
-    TokenRange nesting = metadata_find(metadata, TABLE_NESTED_TYPE, NESTED_TYPE_INNER, token);
-    return nesting.first < nesting.end ? metadata_cell(metadata, nesting.first, NESTED_TYPE_OUTER) : 0;
-  }
-  bool is_reference = TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE;
-  Token scope = metadata_cell(metadata, token, is_reference ? TYPE_REFERENCE_SCOPE : EXPORTED_TYPE_SCOPE);
-  return TOKEN_TABLE(scope) == TOKEN_TABLE(token) ? scope : 0;
-}
-
-const char *assembly_type_name(Assembly *assembly, Token token) {
-  const Metadata *metadata = assembly->metadata;
-  Arena *arena = assembly->universe->arena;
-  int column = TOKEN_TABLE(token) == TABLE_EXPORTED_TYPE ? EXPORTED_TYPE_NAME : TYPE_NAME;
-  const char *name = metadata_string(metadata, token, column);
-  for (int depth = 0; depth < MOST_NESTING; depth++) {
-    Token outer = enclosing_type(metadata, token);
-    if (!outer) {
-      const char *space = metadata_string(metadata, token, column + 1);
-      return *space ? text_format(arena, "%s.%s", space, name) : name;
-    }
-    token = outer;
-    name = text_format(arena, "%s+%s", metadata_string(metadata, token, column), name);
-  }
-  cursor_fail(&metadata->root, "a type is nested in itself");
-}
-
-static void index_types(Assembly *assembly, TableId table) {
-  Arena *arena = assembly->universe->arena;
-  TokenRange range = metadata_all(assembly->metadata, table);
-  Token *tokens = NEW_ARRAY(arena, Token, range.end - range.first);
-  for (Token token = range.first; token < range.end; token++, tokens++) {
-    *tokens = token;
-    *map_place_text(arena, &assembly->type_tokens, assembly_type_name(assembly, token)) = tokens;
-  }
-}
-
-Type *assembly_find_type(Assembly *assembly, const char *full_name) {
-  for (int forwards = 0; assembly && forwards < MOST_FORWARDS; forwards++) {
-    if (!assembly->type_tokens.count) {
-      index_types(assembly, TABLE_EXPORTED_TYPE);
-      index_types(assembly, TABLE_TYPE);
-    }
-    const Token *found = map_get_text(&assembly->type_tokens, full_name);
-    if (!found) return NULL;
-    Token token = *found;
-    if (TOKEN_TABLE(token) == TABLE_TYPE) return type_definition(assembly, token);
-    while (TOKEN_TABLE(token) == TABLE_EXPORTED_TYPE)
-      token = metadata_cell(assembly->metadata, token, EXPORTED_TYPE_SCOPE);
-    if (TOKEN_TABLE(token) != TABLE_ASSEMBLY_REFERENCE) return NULL;
-    assembly = universe_find(assembly->universe, metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME));
-  }
-  return NULL;
-}
-
 static Type *require_type(Assembly *assembly, const char *full_name) {
   Type *type = assembly_find_type(assembly, full_name);
   if (!type)
@@ -175,8 +97,9 @@ void universe_open(Universe *universe, const char *kernel_library_path) {
   Arena *arena = universe->arena;
   universe->core =
       load(universe, text_format(arena, "%s/System.Private.CoreLib.dll", universe->framework_directory), true);
-  for (int element = 0; element < COUNT_OF(element_names); element++)
-    if (element_names[element]) universe->elements[element] = universe_core_type(universe, element_names[element]);
+  for (int element = 0; element < COUNT_OF(basic_types); element++)
+    if (basic_types[element].full_name)
+      universe->elements[element] = universe_core_type(universe, basic_types[element].full_name);
   universe->nothing = universe->elements[ELEMENT_VOID];
   universe->boolean = universe->elements[ELEMENT_BOOL];
   universe->int32 = universe->elements[ELEMENT_I4];
@@ -193,49 +116,4 @@ void universe_open(Universe *universe, const char *kernel_library_path) {
 void universe_close(Universe *universe) {
   FOR_EACH (file, universe->files) system_unmap_file(file);
   universe->files.count = 0;
-}
-
-static Type *parse_type(Assembly *context, const char **at, bool is_qualified, int depth);
-
-static bool parse_arguments(Assembly *context, const char **at, TypeList *arguments, int depth) {
-  if (**at != '[' || strchr("],*", (*at)[1])) return true;
-  do {
-    bool is_bracketed = *++*at == '[';
-    *at += is_bracketed;
-    Type *argument = parse_type(context, at, is_bracketed, depth + 1);
-    if (!argument || (is_bracketed && *(*at)++ != ']')) return false;
-    LIST_PUSH(context->universe->arena, *arguments, argument);
-  } while (**at == ',');
-  return *(*at)++ == ']';
-}
-
-/* Name[[Argument, Assembly],Argument][][,], Assembly, Version=... */
-static Type *parse_type(Assembly *context, const char **at, bool is_qualified, int depth) {
-  Universe *universe = context->universe;
-  const char *name = text_copy(universe->arena, *at, strcspn(*at, "[],"));
-  *at += strlen(name);
-  TypeList arguments = {0};
-  if (depth > MOST_GENERIC_DEPTH || !parse_arguments(context, at, &arguments, depth)) return NULL;
-  LIST(int) ranks = {0};
-  while (**at == '[') {
-    LIST_PUSH(universe->arena, ranks, (int)strspn(*at + 1, ",") + 1);
-    *at += LIST_LAST(ranks);
-    if (*(*at)++ != ']') return NULL;
-  }
-  Assembly *assembly = context;
-  if (is_qualified && **at == ',') {
-    *at += strspn(*at, ", ");
-    assembly = universe_find(universe, text_copy(universe->arena, *at, strcspn(*at, ",]")));
-    *at += strcspn(*at, "]");
-  }
-  Type *type = assembly_find_type(assembly, name);
-  if (!type) type = assembly_find_type(universe->core, name);
-  if (!type) return NULL;
-  type = type_instantiate(type, arguments);
-  FOR_EACH (rank, ranks) type = type_array_of(type, rank);
-  return type;
-}
-
-Type *assembly_parse_type(Assembly *assembly, const char *qualified_name) {
-  return parse_type(assembly, &qualified_name, true, 0);
 }

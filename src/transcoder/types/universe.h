@@ -4,23 +4,25 @@
 
 #include "types/model.h"
 
-typedef LIST(Token) TokenList;
-
 /* Loads .NET's core library and our kernel library. The caller has set the fields up to `builtins_files`. */
 void universe_open(Universe *universe, const char *kernel_library_path);
 void universe_close(Universe *universe);
 Assembly *universe_load(Universe *universe, const char *path);
 /* Null if there is no such assembly. */
 Assembly *universe_find(Universe *universe, const char *name);
-
-/* The full name of a type definition, reference or forwarder. */
-const char *assembly_type_name(Assembly *assembly, Token token);
-/* Follows forwarders. The result is not instantiated; null if there is no such type. */
-Type *assembly_find_type(Assembly *assembly, const char *full_name);
 /* These fail the compilation if the type is missing. */
 Type *universe_core_type(Universe *universe, const char *full_name);
 Type *universe_helper_type(Universe *universe, const char *name);
 
+/* lookup.c */
+/* Of a type without its namespace, of a member, or of the method that a MethodImpl row overrides. */
+const char *assembly_row_name(const Assembly *assembly, Token row);
+/* Those of the rows that have this name, in order. The first question about a range indexes it. */
+TokenList assembly_rows_named(Assembly *assembly, TokenRange rows, const char *name);
+/* The full name of a type definition, reference or forwarder. */
+const char *assembly_type_name(Assembly *assembly, Token token);
+/* Follows forwarders. The result is not instantiated; null if there is no such type. */
+Type *assembly_find_type(Assembly *assembly, const char *full_name);
 /* Resolves a name as Type.GetType would from `assembly`; null if it cannot. */
 Type *assembly_parse_type(Assembly *assembly, const char *qualified_name);
 

@@ -1,0 +1,34 @@
+/* intrinsics.h: methods that become IR directly, because they ask about types or are operations of the IR.
+ * Whatever can be said in C# is in the kernel library instead. */
+#ifndef HYBRIDIZER_INTRINSICS_H
+#define HYBRIDIZER_INTRINSICS_H
+
+#include "import/importer.h"
+
+typedef struct {
+  Builder *builder;
+  Method *method;
+  Instruction **arguments;
+  Type *result;
+  Type *generic; /* the method's first type argument */
+  int detail;
+} Call;
+
+/* Returns null to decline. */
+typedef Instruction *Handler(const Call *call);
+
+typedef struct {
+  const char *type, *method; /* a null method matches all */
+  Handler *handler;
+  int detail;
+} Intrinsic;
+
+#define OURS(name) OUR_NAMESPACE "." name
+#define PRIMITIVE KERNEL_LIBRARY ".Primitive"
+#define UNSAFE "System.Runtime.CompilerServices.Unsafe"
+#define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
+
+/* Each ends with an empty row. */
+extern const Intrinsic array_intrinsics[], launch_intrinsics[], type_intrinsics[];
+
+#endif

@@ -1,0 +1,57 @@
+/* launch_intrinsics.c: thread indices, barriers, shared memory and parallel loops. */
+#include "import/intrinsics.h"
+
+#include "types/members.h"
+
+#include <string.h>
+
+static Instruction *thread_value(const Call *call) {
+  const char *name = call->method->name;
+  if (strlen(name) != strlen("get_x") || !text_starts_with(name, "get_")) return NULL;
+  Instruction *value = build_draft(call->builder, OP_THREAD_VALUE, call->result, NULL, NULL);
+  value->integer = 3 * call->detail + (name[4] - 'x');
+  return build_finish(call->builder, value);
+}
+
+static Instruction *barrier(const Call *call) {
+  return build(call->builder, OP_BARRIER, NULL, NULL, NULL);
+}
+
+static Instruction *allocate_shared(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *count = build_coerce(builder, call->arguments[1], builder->universe->int32);
+  build_check(builder, HYB_FAULT_OVERFLOW, build_compare(builder, OP_GREATER_EQUAL, count, build_int32(builder, 0)),
+              NULL, NULL);
+  return build(builder, OP_SHARED_ALLOCATE, call->result, count, NULL);
+}
+
+static Instruction *parallel_for(const Call *call) {
+  Builder *builder = call->builder;
+  TypeList parameters = call->method->parameters;
+  int dimensions = call->detail;
+  if (parameters.count != 2 * dimensions + 1 || LIST_LAST(parameters)->arguments.count != dimensions) return NULL;
+  Instruction *loop = build_draft(builder, OP_PARALLEL_FOR, NULL, NULL, NULL);
+  FOR_EACH (type, parameters)
+    build_add_operand(builder, loop, build_coerce(builder, call->arguments[type_index], type));
+  build_guard(builder, OP_CHECK_NULL, LIST_LAST(loop->operands), NULL);
+  loop->integer = dimensions;
+  loop->callee = program_delegate_call(builder->program, LIST_LAST(parameters));
+  build_finish(builder, loop);
+  if (call->result->kind == TYPE_VOID) return loop;
+  Instruction *result = build_spill(builder, build_constant(builder, call->result, 0));
+  build_store(builder, build_field(builder, result, type_find_field(call->result, "_completed")),
+              build_int32(builder, 1));
+  return build_load(builder, result);
+}
+
+const Intrinsic launch_intrinsics[] = {
+    {OURS("threadIdx"), NULL, thread_value, THREAD_INDEX},
+    {OURS("blockIdx"), NULL, thread_value, BLOCK_INDEX},
+    {OURS("blockDim"), NULL, thread_value, BLOCK_SIZE},
+    {OURS("gridDim"), NULL, thread_value, GRID_SIZE},
+    {OURS("CUDAIntrinsics"), "__syncthreads", barrier, 0},
+    {OURS("SharedMemoryAllocator`1"), "allocate", allocate_shared, 0},
+    {OURS("Parallel2D"), "For", parallel_for, 2},
+    {"System.Threading.Tasks.Parallel", "For", parallel_for, 1},
+    {0},
+};

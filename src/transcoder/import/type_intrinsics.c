@@ -1,0 +1,142 @@
+/* type_intrinsics.c: what .NET does by reflection, and we by knowing each type. */
+#include "import/intrinsics.h"
+
+#include "types/hierarchy.h"
+#include "types/layout.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+enum { ASK_VALUE_TYPE, ASK_ENUM, ASK_PRIMITIVE };
+
+static Instruction *size_of(const Call *call) {
+  return build_int32(call->builder, type_layout(call->generic)->size);
+}
+
+static Instruction *has_references(const Call *call) {
+  return build_constant(call->builder, call->result, type_layout(call->generic)->has_references);
+}
+
+static Instruction *is_assignable(const Call *call) {
+  return build_constant(call->builder, call->result,
+                        type_is_assignable(call->generic, call->method->arguments.items[1]));
+}
+
+static Instruction *singleton(const Call *call) {
+  return build_draft(call->builder, OP_SINGLETON, call->generic, NULL, NULL);
+}
+
+static Instruction *type_id(const Call *call) {
+  return build_type_constant(call->builder, call->generic);
+}
+
+static Instruction *type_name(const Call *call) {
+  Type *array = type_boxed_array(call->generic);
+  return build_string(call->builder, type_reflection_name(array ? array : call->generic));
+}
+
+static Instruction *is_unsigned(const Call *call) {
+  return build_constant(call->builder, call->result, type_is_unsigned(call->generic));
+}
+
+static Instruction *has_flag(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *values[2];
+  for (int i = 0; i < 2; i++) {
+    Instruction *box = instruction_strip_casts(call->arguments[i]);
+    if (!type_is_box(box->type) || box->type != instruction_strip_casts(call->arguments[0])->type) return NULL;
+    values[i] = import_widen(
+        builder, build_load(builder, build_coerce(builder, box, type_reference_to(box->type->element))), true);
+  }
+  return build_compare(builder, OP_EQUAL, build(builder, OP_AND, values[0]->type, values[0], values[1]), values[1]);
+}
+
+/* .NET's own sorting code runs, so that equal keys end up in the same order. */
+static Instruction *sort_helper(const Call *call) {
+  Universe *universe = call->builder->universe;
+  Type *helper = call->method->owner, *key = helper->arguments.items[0];
+  if (type_is_assignable(key, type_instantiate_with(universe_core_type(universe, "System.IComparable`1"), key))) {
+    const char *name = text_format(universe->arena, "System.Collections.Generic.Generic%s", helper->name);
+    helper = type_instantiate(universe_core_type(universe, name), helper->arguments);
+  }
+  return build_draft(call->builder, OP_SINGLETON, helper, NULL, NULL);
+}
+
+/* The value of an enum or integer, extended by its sign. */
+static Instruction *integer_value(const Call *call) {
+  if (!type_is_integer(call->generic)) return NULL;
+  return build_convert(call->builder, build_coerce(call->builder, call->arguments[0], call->generic), call->result);
+}
+
+/* A System.Type is its type id. */
+static Instruction *type_from_handle(const Call *call) {
+  Type *type = call->arguments[0]->op == OP_CONSTANT ? call->arguments[0]->subject : NULL;
+  return type ? build_convert(call->builder, build_type_constant(call->builder, type), call->result) : NULL;
+}
+
+static Instruction *get_type(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *object = instruction_strip_casts(call->arguments[0]);
+  if (object->type->kind != TYPE_ARRAY && object->type->kind != TYPE_CLASS) return NULL;
+  Instruction *id = object->type->kind == TYPE_ARRAY
+                        ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
+                        : build_call(builder, program_type_of(builder->program, object->type), &object);
+  return build_convert(builder, id, call->result);
+}
+
+static Instruction *ask_type(const Call *call) {
+  Instruction *id = instruction_strip_casts(call->arguments[0]);
+  if (id->op != OP_CONVERT || OPERAND(id, 0)->op != OP_TYPE_CONSTANT) return NULL;
+  Type *type = OPERAND(id, 0)->subject;
+  bool answers[] = {type_is_value(type), type->is_enum, type_is_scalar(type) && !type->is_enum};
+  return build_constant(call->builder, call->result, answers[call->detail]);
+}
+
+/* Folds a helper of the kernel library over the fields of one struct, or of two. */
+static Instruction *fold_fields(const Call *call) {
+  Builder *builder = call->builder;
+  bool compares = call->detail;
+  Instruction *result = build_constant(builder, call->result, compares);
+  FieldList fields = type_fields(call->generic);
+  if (type_layout(call->generic)->repeat)
+    return build_call(builder, program_helper(builder->program, "Hashes", "RefuseBuffer", NULL), NULL);
+  FOR_EACH (field, fields) {
+    Instruction *pair[] = {compares ? build_load(builder, build_field(builder, call->arguments[1], field)) : result,
+                           build_load(builder, build_field(builder, call->arguments[0], field))};
+    Instruction *next = build_call(
+        builder, program_helper(builder->program, "Hashes", compares ? "AreEqual" : "Combine", field->type), pair);
+    result = compares ? build(builder, OP_AND, call->result, result, next) : next;
+  }
+  return result;
+}
+
+/* `new T()` */
+static Instruction *create_instance(const Call *call) {
+  if (!call->generic) return NULL;
+  Method *constructor = type_find_method(call->generic, ".ctor", 0);
+  if (constructor) return import_new(call->builder, constructor, NULL);
+  return type_is_value(call->generic) ? build_constant(call->builder, call->generic, 0) : NULL;
+}
+
+const Intrinsic type_intrinsics[] = {
+    {PRIMITIVE, "Is", is_assignable, 0},
+    {PRIMITIVE, "Singleton", singleton, 0},
+    {PRIMITIVE, "TypeId", type_id, 0},
+    {PRIMITIVE, "TypeName", type_name, 0},
+    {PRIMITIVE, "IsUnsigned", is_unsigned, 0},
+    {"System.Enum", "HasFlag", has_flag, 0},
+    {"System.Collections.Generic.ArraySortHelper`1", "get_Default", sort_helper, 0},
+    {"System.Collections.Generic.ArraySortHelper`2", "get_Default", sort_helper, 0},
+    {PRIMITIVE, "IntegerValue", integer_value, 0},
+    {UNSAFE, "SizeOf", size_of, 0},
+    {HELPERS, "IsReferenceOrContainsReferences", has_references, 0},
+    {"System.Activator", "CreateInstance", create_instance, 0},
+    {PRIMITIVE, "FieldsEqual", fold_fields, true},
+    {PRIMITIVE, "FieldsHash", fold_fields, false},
+    {"System.Object", "GetType", get_type, 0},
+    {"System.Type", "GetTypeFromHandle", type_from_handle, 0},
+    {"System.Type", "get_IsValueType", ask_type, ASK_VALUE_TYPE},
+    {"System.Type", "get_IsEnum", ask_type, ASK_ENUM},
+    {"System.Type", "get_IsPrimitive", ask_type, ASK_PRIMITIVE},
+    {0},
+};

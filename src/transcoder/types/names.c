@@ -1,0 +1,84 @@
+/* names.c: how types and methods are written, for people and for .NET. */
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+static const char *suffix_of(const Type *type) {
+  if (type->kind != TYPE_ARRAY) return type->kind == TYPE_POINTER ? "*" : type->kind == TYPE_REFERENCE ? "&" : "";
+  return text_format(type->universe->arena, "[%.*s]", type->rank - 1, ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
+}
+
+const char *type_display_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  if (type->element) return text_format(text.arena, "%s%s", type_display_name(type->element), suffix_of(type));
+  if (!type->token) return type->name;
+  for (int element = 0; element < COUNT_OF(basic_types); element++)
+    if (type == type->universe->elements[element]) return basic_types[element].keyword;
+  const char *dot = strrchr(type->full_name, '.');
+  StringList parts = text_split(text.arena, dot ? dot + 1 : type->full_name, "+");
+  FOR_EACH (part, parts) text_print(&text, "%s%.*s", part_index ? "." : "", (int)strcspn(part, "`"), part);
+  FOR_EACH (argument, type->arguments)
+    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
+  if (type->arguments.count) text_add(&text, ">");
+  return text_string(&text);
+}
+
+const char *type_reflection_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  if (type->element) return text_format(text.arena, "%s%s", type_reflection_name(type->element), suffix_of(type));
+  text_add(&text, type->full_name);
+  FOR_EACH (argument, type->arguments)
+    text_print(&text, "%s%s", argument_index ? "," : "[", type_reflection_name(argument));
+  if (type->arguments.count) text_add(&text, "]");
+  return text_string(&text);
+}
+
+/* Returns the assembly that the name belongs in. */
+static const Assembly *add_reflection_name(Text *text, const Type *type) {
+  if (type->element) {
+    const Assembly *assembly = add_reflection_name(text, type->element);
+    text_add(text, suffix_of(type));
+    return assembly;
+  }
+  /* The host does not have the kernel library, and never sends or receives its types. */
+  if (!type->assembly || type->assembly == type->universe->kernel_library) {
+    text_add(text, "System.Void");
+    return type->universe->core;
+  }
+  for (const char *at = type->full_name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
+  FOR_EACH (argument, type->arguments)
+    text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
+  if (type->arguments.count) text_add(text, "]");
+  return type->assembly;
+}
+
+const char *type_qualified_name(const Type *type) {
+  Text text = {.arena = type->universe->arena};
+  const Assembly *assembly = add_reflection_name(&text, type);
+  text_add(&text, ", ");
+  for (const char *at = assembly->name; *at; at++) text_print(&text, "%s%c", strchr(",=\"'\\", *at) ? "\\" : "", *at);
+  return text_string(&text);
+}
+
+const char *source_name(Arena *arena, const char *name) {
+  if (text_equal(name, "<>4__this")) return "this";
+  if (text_starts_with(name, "CS$<>8__locals")) return "outer";
+  const char *local = strstr(name, ">g__");
+  if (local) return text_copy(arena, local + 4, strcspn(local + 4, "|"));
+  const char *start = name + strspn(name, "<");
+  return start > name && *start != '>' ? text_copy(arena, start, strcspn(start, ">")) : name;
+}
+
+const char *method_display_name(const Method *method) {
+  Text text = {.arena = method->owner->universe->arena};
+  const char *owner = type_display_name(method->owner), *generated = strstr(owner, ".<>");
+  text_add_bytes(&text, owner, generated ? (size_t)(generated - owner) : strlen(owner));
+  if (text_equal(method->name, ".ctor")) return text_format(text.arena, "new %s", text_string(&text));
+  text_print(&text, ".%s", source_name(text.arena, method->name));
+  FOR_EACH (argument, method->arguments)
+    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
+  if (method->arguments.count) text_add(&text, ">");
+  if (strstr(method->name, ">b__")) text_add(&text, " (lambda)");
+  return text_string(&text);
+}
