@@ -52,7 +52,7 @@ void import_array_access(Importer *importer) {
     importer_push(importer, new_array(builder, type_array_of(named, 1), importer_pop_many(importer, 1)));
     return;
   }
-  Instruction *value = operation == IL_STORE_ELEMENT ? importer_pop(importer) : NULL;
+  Instruction *value = operation == IL_STORE_ELEMENT ? importer_pop_for(importer, named) : NULL;
   Instruction *index = operation == IL_LENGTH ? NULL : as_index(builder, importer_pop(importer));
   Instruction *array = importer_pop(importer);
   if (array->type->kind != TYPE_ARRAY) array = build_coerce(builder, array, type_array_of(named, 1));
@@ -64,7 +64,7 @@ void import_array_access(Importer *importer) {
   build_guard(builder, OP_CHECK_INDEX, array, index);
   Instruction *address = element_address(builder, array, index);
   if (value)
-    store_element(builder, array, address, value);
+    store_element(builder, array, address, importer_check(importer, value, array->type->element));
   else
     importer_push(importer, operation == IL_ELEMENT_ADDRESS ? address : build_load(builder, address));
 }

@@ -145,6 +145,10 @@ static bool refuse_method(Importer *importer, const Method *method) {
     importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist");
     return true;
   }
+  if (method->arguments.count != method->signature.generic_count)
+    importer_fail(importer, "a generic method lacks an argument");
+  if (method->owner->arguments.count != method->owner->parameter_count)
+    importer_fail(importer, "a generic type lacks an argument");
   FOR_EACH (type, method->parameters)
     if (!importer_require(importer, type)) return true;
   return !importer_require(importer, method->signature.result);
@@ -160,8 +164,9 @@ void import_pointer_call(Importer *importer) {
   Signature signature = signature_read_method(&importer->scope, blob);
   int count = signature.parameters.count;
   Instruction **arguments = importer_pop_many(importer, count + 1), *pointer = arguments[count];
-  for (; count > 0; count--) arguments[count] = arguments[count - 1];
-  arguments[0] = pointer;
+  for (; count > 0; count--)
+    arguments[count] = importer_check(importer, arguments[count - 1], signature.parameters.items[count - 1]);
+  arguments[0] = importer_check(importer, pointer, builder->universe->int64);
   importer_push(importer, build_call(builder, program_pointer_call(builder->program, &signature), arguments));
 }
 
@@ -179,6 +184,9 @@ void import_call(Importer *importer) {
     importer_fail(importer, "a static method is called on an object");
   if (is_new && !text_equal(method->name, ".ctor")) importer_fail(importer, "an object is made by no constructor");
   Instruction **arguments = importer_pop_many(importer, method->parameters.count - is_new);
+  /* A constrained call takes the address of its `this`. */
+  for (int i = is_new || (importer->constraint && method->signature.has_this); i < method->parameters.count; i++)
+    importer_check(importer, arguments[i - is_new], method->parameters.items[i]);
   Instruction *result = !method->token         ? import_array_method(builder, method, arguments)
                         : is_new               ? import_new(builder, method, arguments)
                         : importer->constraint ? call_constrained(builder, importer->constraint, method, arguments)

@@ -67,7 +67,7 @@ void import_cast(Importer *importer) {
   const IlInstruction *next = importer->next;
   switch (importer->il->operation) {
   case IL_BOX:
-    value = build_coerce(builder, value, type);
+    value = build_coerce(builder, importer_check(importer, value, type), type);
     /* (T)(object)x is how generic code converts between types that it knows to be the same. */
     if (next && next->operation == IL_UNBOX_VALUE &&
         signature_resolve_type(&importer->scope, (Token)next->operand) == type)

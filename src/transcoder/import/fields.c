@@ -108,8 +108,12 @@ void import_field_access(Importer *importer) {
   IlOperation operation = importer->il->operation;
   Field *field = member_resolve_field(&importer->scope, (Token)importer->il->operand);
   if (refuse_field(importer, field)) return;
-  Instruction *value = operation == IL_STORE_FIELD || operation == IL_STORE_STATIC ? importer_pop(importer) : NULL;
+  Instruction *value =
+      operation == IL_STORE_FIELD || operation == IL_STORE_STATIC ? importer_pop_for(importer, field->type) : NULL;
   Instruction *base = operation <= IL_STORE_FIELD ? importer_pop(importer) : NULL;
+  if (base) importer_check_owner(importer, base, field->owner);
+  if (!base && !(field->flags & MEMBER_FLAG_STATIC))
+    importer_fail(importer, "a field of an instance is used as a static");
   if (operation == IL_STORE_STATIC &&
       attributes_has(field->owner->assembly, field->token, OUR_ATTRIBUTE("SharedMemory")))
     build_unsupported(builder, NULL, DIAGNOSTIC_CONSTRUCT, "a kernel cannot assign the [SharedMemory] field '%s'",

@@ -19,7 +19,8 @@ static void connect(Flow *flow, Label *label, Arrival arrival) {
   FOR_EACH (value, label->stack) {
     Instruction *brought = arrival.stack.items[value_index];
     if (value->block == label->block)
-      build_add_operand(&builder, value, build_coerce(&builder, brought, value->type));
+      build_add_operand(&builder, value,
+                        build_coerce(&builder, importer_check(&flow->importer, brought, value->type), value->type));
     else if (value != brought)
       importer_fail(&flow->importer, "a value on the stack reaches a label out of order");
   }

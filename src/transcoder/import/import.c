@@ -95,7 +95,9 @@ static void import_terminator(Flow *flow, int index) {
   case IL_JUMP: flow_go_to(flow, builder->block, target); break;
   case IL_LEAVE: import_leave(flow, index, target); break;
   case IL_RETURN:
-    build_return(builder, builder->function->result->kind == TYPE_VOID ? NULL : importer_pop(importer));
+    build_return(builder, builder->function->result->kind == TYPE_VOID
+                              ? NULL
+                              : importer_pop_for(importer, builder->function->result));
     break;
   case IL_THROW: import_throw(importer); break;
   default:
@@ -116,6 +118,7 @@ static void import_block(Flow *flow, Label *label) {
       return;
     }
     importer->builder.position = flow->positions[index];
+    importer_check_operands(importer);
     if (importer->il->operation >= IL_BRANCH_FALSE) {
       import_terminator(flow, index);
       return;

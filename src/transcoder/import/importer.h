@@ -14,12 +14,15 @@ typedef struct {
   InstructionList arguments, locals, stack;
   Type *constraint; /* from prefixes */
   int access_flags;
+  bool is_read_only;
 } Importer;
 
 /* stack.c */
 _Noreturn void importer_fail(const Importer *importer, const char *cause);
 void importer_push(Importer *importer, Instruction *value);
 Instruction *importer_pop(Importer *importer);
+/* A value that goes where `type` is declared. */
+Instruction *importer_pop_for(Importer *importer, const Type *type);
 /* The values in the order in which they were pushed; valid until the next push. */
 Instruction **importer_pop_many(Importer *importer, int count);
 /* The type that the instruction's token or opcode names. */
@@ -29,6 +32,13 @@ void importer_give_up(Importer *importer, DiagnosticCode code, const char *messa
 /* Gives up, and returns false, if part of the type was not found. */
 bool importer_require(Importer *importer, Type *type);
 void importer_missing_member(Importer *importer);
+
+/* operands.c: each fails the compilation if a value is of the wrong kind. */
+void importer_check_operands(const Importer *importer);
+/* For a value that goes where `type` is declared. Returns the value. */
+Instruction *importer_check(const Importer *importer, Instruction *value, const Type *type);
+/* For what a field of `owner` is taken from. */
+void importer_check_owner(const Importer *importer, const Instruction *base, const Type *owner);
 
 /* instructions.c: any that does not end a block. */
 void import_instruction(Importer *importer);

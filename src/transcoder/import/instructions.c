@@ -10,7 +10,7 @@ static void import_variable(Importer *importer) {
   if (importer->il->operand >= slots.count) importer_fail(importer, "a variable is out of range");
   Instruction *slot = slots.items[importer->il->operand];
   if (operation == IL_STORE_LOCAL || operation == IL_STORE_ARGUMENT)
-    build_store(&importer->builder, slot, importer_pop(importer));
+    build_store(&importer->builder, slot, importer_pop_for(importer, slot->type->element));
   else
     importer_push(importer, operation == IL_LOAD_LOCAL || operation == IL_LOAD_ARGUMENT
                                 ? build_load(&importer->builder, slot)
@@ -49,6 +49,7 @@ static void import_value(Importer *importer) {
 void import_instruction(Importer *importer) {
   IlOperation operation = importer->il->operation;
   if (operation == IL_CONSTRAINED) importer->constraint = importer_type(importer);
+  if (operation == IL_READ_ONLY) importer->is_read_only = true;
   if (operation == IL_UNALIGNED) importer->access_flags |= FLAG_UNALIGNED;
   if (operation == IL_VOLATILE) importer->access_flags |= FLAG_VOLATILE;
   if (operation == IL_NOP || (operation >= IL_CONSTRAINED && operation <= IL_VOLATILE)) return;
@@ -74,4 +75,5 @@ void import_instruction(Importer *importer) {
     importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist or typed references");
   importer->constraint = NULL;
   importer->access_flags = 0;
+  importer->is_read_only = false;
 }

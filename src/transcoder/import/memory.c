@@ -56,7 +56,7 @@ void import_memory_access(Importer *importer) {
   case IL_LOAD: importer_push_load(importer, pop_address(importer, type)); break;
   case IL_SIZE_OF: importer_push(importer, build_int32(builder, type_layout(type)->size)); break;
   default: {
-    Instruction *value = operation == IL_STORE         ? importer_pop(importer)
+    Instruction *value = operation == IL_STORE         ? importer_pop_for(importer, type)
                          : operation == IL_COPY_OBJECT ? build_load(builder, pop_address(importer, type))
                                                        : build_constant(builder, type, 0);
     importer_store(importer, pop_address(importer, type), value);

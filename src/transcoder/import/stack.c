@@ -25,6 +25,10 @@ Instruction *importer_pop(Importer *importer) {
   return *importer_pop_many(importer, 1);
 }
 
+Instruction *importer_pop_for(Importer *importer, const Type *type) {
+  return importer_check(importer, importer_pop(importer), type);
+}
+
 Type *importer_type(const Importer *importer) {
   const IlInstruction *il = importer->il;
   return il->detail ? importer->builder.universe->elements[il->detail]
@@ -37,6 +41,8 @@ void importer_give_up(Importer *importer, DiagnosticCode code, const char *messa
 }
 
 bool importer_require(Importer *importer, Type *type) {
+  if (type->arguments.count != type->parameter_count || type_find_part(type, TYPE_VARIABLE))
+    importer_fail(importer, "a generic type lacks an argument");
   Type *missing = type_find_part(type, TYPE_MISSING);
   if (missing)
     importer_give_up(importer, DIAGNOSTIC_UNRESOLVED,

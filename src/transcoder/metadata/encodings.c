@@ -220,5 +220,5 @@ const IlEncoding il_encodings[IL_ENCODING_COUNT] = {
     [0x11A] = {"rethrow", IL_END_HANDLER, OPERAND_NONE, 0, 0, 0},
     [0x11C] = {"sizeof", IL_SIZE_OF, OPERAND_TOKEN, 0, 0, 0},
     [0x11D] = {"refanytype", IL_EXOTIC, OPERAND_NONE, 0, 0, 0},
-    [0x11E] = {"readonly.", IL_NOP, OPERAND_NONE, 0, 0, 0},
+    [0x11E] = {"readonly.", IL_READ_ONLY, OPERAND_NONE, 0, 0, 0},
 };

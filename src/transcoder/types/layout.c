@@ -123,8 +123,11 @@ static Layout lay_out_struct(Type *type) {
   if (type->fields.count != 1) return layout;
   AttributeList inline_array = attributes_find(type->assembly, type->token, COMPILER_ATTRIBUTE("InlineArray"));
   layout.is_inline_array = inline_array.count;
-  if (inline_array.count)
-    layout.size = checked_size(type, attribute_integer(inline_array.items, 0, NULL) * element_size);
+  if (inline_array.count) {
+    int length = checked_size(type, attribute_integer(inline_array.items, 0, NULL));
+    if (!length) cursor_fail(&type->assembly->metadata->root, "an inline array has no length");
+    layout.size = checked_size(type, (int64_t)length * element_size);
+  }
   if (inline_array.count || strstr(type->name, "e__FixedBuffer")) layout.repeat = layout.size / element_size;
   return layout;
 }

@@ -76,6 +76,7 @@ struct Type {
   uint32_t flags;
   const char *name;      /* as in metadata: List`1 */
   const char *full_name; /* of the definition: System.Collections.Generic.List`1+Enumerator */
+  int parameter_count;   /* of a generic type, which has as many arguments once it is instantiated */
   TypeList arguments;
   Type *element;     /* of an array, pointer, reference or box */
   int rank;          /* of an array; the number of a variable */

@@ -65,8 +65,11 @@ Method *member_resolve_method(const Scope *scope, Token token) {
   if (TOKEN_TABLE(token) != TABLE_METHOD_SPECIFICATION) cursor_fail(&metadata->root, "a token is not a method");
   Method *generic = member_resolve_method(scope, metadata_cell(metadata, token, METHOD_SPECIFICATION_METHOD));
   if (!generic || !generic->token) return NULL;
-  return method_with_arguments(
-      generic, signature_read_list(scope, metadata_blob(metadata, token, METHOD_SPECIFICATION_ARGUMENTS)));
+  Cursor blob = metadata_blob(metadata, token, METHOD_SPECIFICATION_ARGUMENTS);
+  TypeList arguments = signature_read_list(scope, blob);
+  if (arguments.count != generic->signature.generic_count)
+    cursor_fail(&blob, "a method has the wrong number of type arguments");
+  return method_with_arguments(generic, arguments);
 }
 
 Field *member_resolve_field(const Scope *scope, Token token) {

@@ -44,9 +44,16 @@ static Token read_token(Cursor *cursor) {
   return TOKEN(tables[coded & 3], TOKEN_ROW(coded >> 2));
 }
 
+/* Of a variable, a field or an element. */
+static Type *read_stored_type(const Scope *scope, Cursor *cursor, int depth) {
+  Type *type = read_type(scope, cursor, depth + 1);
+  if (type->kind == TYPE_VOID) cursor_fail(cursor, "a signature has void in place of a type");
+  return type;
+}
+
 static TypeList read_types(const Scope *scope, Cursor *cursor, uint32_t count, int depth) {
   TypeList types = {0};
-  while (count--) LIST_PUSH(scope->assembly->universe->arena, types, read_type(scope, cursor, depth + 1));
+  while (count--) LIST_PUSH(scope->assembly->universe->arena, types, read_stored_type(scope, cursor, depth));
   return types;
 }
 
@@ -57,12 +64,21 @@ static Type *read_variable(const Scope *scope, Cursor *cursor, TypeList argument
 }
 
 static Type *read_array(const Scope *scope, Cursor *cursor, int depth) {
-  Type *element = read_type(scope, cursor, depth + 1);
+  Type *element = read_stored_type(scope, cursor, depth);
   uint32_t rank = cursor_compressed(cursor);
   if (rank - 1 >= MOST_RANK) cursor_fail(cursor, "an array's rank is out of range");
   for (int sizes_then_bounds = 0; sizes_then_bounds < 2; sizes_then_bounds++)
     for (uint32_t count = cursor_compressed(cursor); count; count--) cursor_compressed(cursor);
   return type_array_of(element, (int)rank);
+}
+
+static Type *read_named(const Scope *scope, Cursor *cursor, bool has_arguments, int depth) {
+  Type *type = resolve(scope, read_token(cursor), depth);
+  if (has_arguments) type = type_instantiate(type, read_types(scope, cursor, cursor_compressed(cursor), depth));
+  if (type->arguments.count != type->parameter_count)
+    cursor_fail(cursor,
+                text_format(type->universe->arena, "'%s' has the wrong number of type arguments", type->full_name));
+  return type;
 }
 
 static Type *read_type(const Scope *scope, Cursor *cursor, int depth) {
@@ -73,16 +89,13 @@ static Type *read_type(const Scope *scope, Cursor *cursor, int depth) {
   switch (element) {
   case ELEMENT_POINTER: return type_pointer_to(read_type(scope, cursor, depth + 1));
   case ELEMENT_REFERENCE: return type_reference_to(read_type(scope, cursor, depth + 1));
-  case ELEMENT_VECTOR: return type_array_of(read_type(scope, cursor, depth + 1), 1);
+  case ELEMENT_VECTOR: return type_array_of(read_stored_type(scope, cursor, depth), 1);
   case ELEMENT_ARRAY: return read_array(scope, cursor, depth);
   case ELEMENT_STRUCT:
-  case ELEMENT_CLASS: return resolve(scope, read_token(cursor), depth);
+  case ELEMENT_CLASS: return read_named(scope, cursor, false, depth);
+  case ELEMENT_INSTANCE: cursor_byte(cursor); return read_named(scope, cursor, true, depth);
   case ELEMENT_TYPE_VARIABLE: return read_variable(scope, cursor, scope->type_arguments, "T");
   case ELEMENT_METHOD_VARIABLE: return read_variable(scope, cursor, scope->method_arguments, "TMethod");
-  case ELEMENT_INSTANCE: {
-    Type *definition = read_type(scope, cursor, depth + 1);
-    return type_instantiate(definition, read_types(scope, cursor, cursor_compressed(cursor), depth));
-  }
   case ELEMENT_FUNCTION: read_method(scope, cursor, depth + 1); return type_pointer_to(universe->nothing);
   case ELEMENT_REQUIRED_MODIFIER:
   case ELEMENT_OPTIONAL_MODIFIER: read_token(cursor); return read_type(scope, cursor, depth + 1);
@@ -109,7 +122,7 @@ Type *signature_resolve_type(const Scope *scope, Token token) {
 
 Type *signature_read_field(const Scope *scope, Cursor blob) {
   cursor_byte(&blob);
-  return read_type(scope, &blob, 0);
+  return read_stored_type(scope, &blob, 0);
 }
 
 Signature signature_read_method(const Scope *scope, Cursor blob) {

@@ -61,6 +61,7 @@ Type *type_definition(Assembly *assembly, Token token) {
   *type = (Type){.universe = universe, .assembly = assembly, .token = token, .full_name = full_name, .weight = 1};
   type->flags = metadata_cell(assembly->metadata, token, TYPE_FLAGS);
   type->name = metadata_string(assembly->metadata, token, TYPE_NAME);
+  type->parameter_count = generic_parameter_count(assembly, token);
   type->kind = classify(type);
   return *place = type;
 }
@@ -92,6 +93,7 @@ Type *type_instantiate(Type *definition, TypeList arguments) {
                          .flags = type->flags,
                          .name = type->name,
                          .full_name = type->full_name,
+                         .parameter_count = type->parameter_count,
                          .depth = prefix->depth,
                          .weight = prefix->weight,
                          .is_enum = type->is_enum};
