@@ -3,6 +3,7 @@
 #include "ir/graph.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
+#include "types/members.h"
 #include "types/types.h"
 
 /* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
@@ -155,10 +156,29 @@ static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
   }
 }
 
+/* Adds each field that a pointer of this type leads to, as a part of each place. */
+static void add_fields(Analysis *analysis, PlaceSet *places, Type *type, Map *seen) {
+  while (type && type->element) type = type->element;
+  if (!type || !type_layout(type)->has_pointers || !map_add_pair(analysis->arena, seen, type, NULL)) return;
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields) {
+    if (type->kind == TYPE_CLASS && !program_uses_field(analysis->program, field)) continue;
+    for (int i = type->kind == TYPE_CLASS ? places->count : 0; i-- > 0;)
+      add_place(analysis, places, place_in(analysis, places->items[i]->origin, field, NULL));
+    add_fields(analysis, places, field->type, seen);
+  }
+  if (type->kind == TYPE_CLASS) add_fields(analysis, places, type_base(type), seen);
+}
+
 static void call_native(Analysis *analysis, Frame *frame, Instruction *native) {
   PlaceSet *touched = &frame->values[native->id];
   FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
-  if (native->subject) load_from(analysis, touched, *touched); /* a user's function may follow pointers */
+  if (native->subject) { /* a user's function may follow pointers */
+    Map seen = {0};
+    FOR_EACH (operand, native->operands)
+      if (operand->type != analysis->program->universe->string) add_fields(analysis, touched, operand->type, &seen);
+    load_from(analysis, touched, *touched);
+  }
   if (native->integer & EFFECT_READS) record_access(analysis, frame, native, *touched, false);
   if (native->integer & EFFECT_WRITES) record_access(analysis, frame, native, *touched, true);
   bool acts =
