@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
@@ -26,6 +27,13 @@ public class ConstantTables : Case
     public static void WriteThenRead(int[] target, out int result)
     {
         target[0] = 99;
+        result = taps[0];
+    }
+
+    [EntryPoint]
+    public static void WriteInputThenRead([In] int[] target, out int result)
+    {
+        target[0] = 77;
         result = taps[0];
     }
 
@@ -61,6 +69,8 @@ public class ConstantTables : Case
 
         runner.Bind(WriteThenRead)(taps, out int result);
         Expect.Same(99, result, "written through a parameter");
+        runner.Bind(WriteInputThenRead)(taps, out result);
+        Expect.Same(77, result, "written through an [In] parameter");
 
         Parallel.For(1, 41, new ParallelOptions { MaxDegreeOfParallelism = 4 }, value =>
         {
