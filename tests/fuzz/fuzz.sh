@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: fuzz.sh FUZZER OPTION...   Runs it from its seeds, with options for libFuzzer. An input that fails is kept.
-# With FUZZ_ALL_SEEDS=1 each case of the transcoder's tests is a seed too.
+# Of the programs in seeds/ only Seed.cs is compiled, unless FUZZ_ALL_SEEDS is set.
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/transcoder/support.sh
 source "$here/../transcoder/support.sh"
@@ -21,13 +21,17 @@ seed_hyb() {
 }
 
 seed_assemblies() {
-  compile Seed "$here/Seed.cs" -deterministic "-pathmap:$here=/seed,$PWD=/work"
+  compile Seed "$here/seeds/Seed.cs" -deterministic "-pathmap:$here=/seed,$PWD=/work"
   cp Seed.dll corpus
   cp Seed.pdb Input.pdb
   # A seed that is refused would keep the fuzzer at the door.
   transcode 0 --dll-fullpaths Seed.dll --no-legacy-files
   [[ -n ${FUZZ_ALL_SEEDS:-} ]] || return 0
-  for source in "$here"/../transcoder/cases/*.cs; do compile "corpus/$(basename "$source" .cs)" "$source" -debug-; done
+  for source in "$here"/seeds/*.cs; do
+    compile Other "$source" -debug-
+    transcode 0 --dll-fullpaths Other.dll --no-legacy-files
+    cp Other.dll "corpus/$(basename "$source" .cs)"
+  done
 }
 
 case $fuzzer in
