@@ -30,7 +30,11 @@ static class Arrays
         if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
         if (length > source.Length - sourceIndex || length > target.Length - targetIndex)
             throw new ArgumentException("An array is too short for the copy.");
-        Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
+        // An array of a derived class takes only its own kind, which each store checks.
+        if (!typeof(T).IsValueType && source != target && target.GetType() != typeof(T[]))
+            for (int i = 0; i < length; i++) target[targetIndex + i] = source[sourceIndex + i];
+        else
+            Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
     }
 
     static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);

@@ -27,6 +27,8 @@ sealed class DefaultOrder<T> : Comparer<T>
     {
         if (x is null || y is null) return (x is null ? 0 : 1) - (y is null ? 0 : 1);
         if (Primitive.Is<T, IComparable<T>>()) return ((IComparable<T>)x).CompareTo(y);
-        return x is IComparable plain ? plain.CompareTo(y) : throw new ArgumentException("The values have no order.");
+        if (!typeof(T).IsValueType && ReferenceEquals(x, y)) return 0;
+        if (x is IComparable first) return first.CompareTo(y);
+        return y is IComparable second ? -second.CompareTo(x) : throw new ArgumentException("The values have no order.");
     }
 }

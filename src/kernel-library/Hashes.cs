@@ -17,5 +17,9 @@ static class Hashes
     internal static bool RefuseBuffer() =>
         throw new NotSupportedException("An inline array or fixed buffer has no Equals or GetHashCode.");
     internal static int Combine<T>(int hash, T field) => hash * 31 + EqualityComparer<T>.Default.GetHashCode(field!);
-    internal static bool AreEqual<T>(T first, T second) => EqualityComparer<T>.Default.Equals(first, second);
+
+    // .NET asks a field's Equals(object), with which its IEquatable need not agree.
+    internal static bool AreEqual<T>(T first, T second) => typeof(T).IsPrimitive
+        ? EqualityComparer<T>.Default.Equals(first, second)
+        : first is null ? second is null : first.Equals(second);
 }

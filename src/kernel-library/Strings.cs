@@ -8,7 +8,8 @@ static class Strings
     public static string Concat(string? a, string? b) => Text.Join(a, b);
     public static string Concat(string? a, string? b, string? c) => Text.Join(Text.Join(a, b), c);
     public static string Concat(string? a, string? b, string? c, string? d) => Text.Join(Concat(a, b, c), d);
-    public static string Concat(string?[] parts) => Concat(new ReadOnlySpan<string?>(parts));
+    public static string Concat(string?[] parts) =>
+        Concat(new ReadOnlySpan<string?>(parts ?? throw new ArgumentNullException()));
 
     public static string Concat(ReadOnlySpan<string?> parts)
     {

@@ -85,11 +85,36 @@ sealed class Text(int wordCount)
     internal static string? FromHole<T>(T value, string? format)
     {
         if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>()) return FromValue(ref value, format);
+        if (Primitive.Is<T, IFormattable>() && !Primitive.Is<int, T>() && !Primitive.Is<T, Enum>())
+            return ((IFormattable?)value)?.ToString(format, null);
         string? text = value?.ToString();
+        if (format is not null && !typeof(T).IsValueType && IgnoresFormat(value, text)) throw FormatIgnored();
         // A boxed number has come without its format.
         if (format is null || value is string || Unsafe.As<object?>(text) is not Text { words: var plain }) return text;
         if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) return text;
         return FromBytes(plain[1], ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]), plain[FormatWord + 1], format);
+    }
+
+    // To call IFormattable on any object would bring in all of .NET's formatting of numbers.
+    static bool IgnoresFormat(object? value, string? text) =>
+        Unsafe.As<object?>(text) is not Text && value is IFormattable and not char;
+
+    static NotSupportedException FormatIgnored() =>
+        new("A kernel formats an IFormattable of yours only in an interpolation, from a variable of its own type.");
+
+    /// <summary>Whether a composite format has an item such as {1:X} or {1,8:X} for this index.</summary>
+    static bool HasFormat(string composite, int index)
+    {
+        for (int at = 0; at < composite.Length; at++)
+        {
+            if (composite[at] != '{' || ++at == composite.Length || composite[at] == '{') continue;
+            int number = 0;
+            for (; at < composite.Length && char.IsAsciiDigit(composite[at]); at++)
+                number = 10 * number + composite[at] - '0';
+            for (; at < composite.Length && composite[at] != '}'; at++)
+                if (composite[at] == ':' && number == index) return true;
+        }
+        return false;
     }
 
     internal static string Join(string? first, string? second)
@@ -130,7 +155,11 @@ sealed class Text(int wordCount)
     {
         var parts = new string?[values.Length];
         int count = 2 + WordsOf(format);
-        for (int i = 0; i < values.Length; i++) count += WordsOf(parts[i] = values[i]?.ToString());
+        for (int i = 0; i < values.Length; i++)
+        {
+            count += WordsOf(parts[i] = values[i]?.ToString());
+            if (IgnoresFormat(values[i], parts[i]) && HasFormat(format, i)) throw FormatIgnored();
+        }
         var text = new Text(count);
         ref int next = ref Put(ref Put(ref text.Start(Tag.Composite), format), parts.Length);
         foreach (string? part in parts) next = ref Put(ref next, part);

@@ -43,6 +43,17 @@ static void store_element(Builder *builder, Instruction *array, Instruction *add
   build_store(builder, address, value);
 }
 
+/* What is stored through the address is not checked, so the array must be of no derived class (ECMA-335 III.4.10). */
+static void check_exact_type(Importer *importer, Instruction *array, Type *type) {
+  Builder *builder = &importer->builder;
+  if (importer->is_read_only || type->element->kind != TYPE_CLASS || type_is_final(type) ||
+      builder->function->is_library)
+    return;
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL);
+  build_check(builder, HYB_FAULT_ARRAY_TYPE, build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type)),
+              NULL, NULL);
+}
+
 void import_array_access(Importer *importer) {
   Builder *builder = &importer->builder;
   IlOperation operation = importer->il->operation;
@@ -62,6 +73,7 @@ void import_array_access(Importer *importer) {
     return;
   }
   build_guard(builder, OP_CHECK_INDEX, array, index);
+  if (operation == IL_ELEMENT_ADDRESS) check_exact_type(importer, array, type_array_of(named, 1));
   Instruction *address = element_address(builder, array, index);
   if (value)
     store_element(builder, array, address, importer_check(importer, value, array->type->element));
@@ -69,7 +81,8 @@ void import_array_access(Importer *importer) {
     importer_push(importer, operation == IL_ELEMENT_ADDRESS ? address : build_load(builder, address));
 }
 
-Instruction *import_array_method(Builder *builder, const Method *method, Instruction **arguments) {
+Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments) {
+  Builder *builder = &importer->builder;
   Type *type = method->owner, *int32 = builder->universe->int32;
   if (text_equal(method->name, ".ctor")) return new_array(builder, type, arguments);
   Instruction *array = build_coerce(builder, arguments[0], type), *flat = build_int32(builder, 0);
@@ -84,6 +97,7 @@ Instruction *import_array_method(Builder *builder, const Method *method, Instruc
     build_check(builder, HYB_FAULT_INDEX, is_inside, index, length);
     flat = build(builder, OP_ADD, int32, build(builder, OP_MULTIPLY, int32, flat, length), index);
   }
+  if (text_equal(method->name, "Address")) check_exact_type(importer, array, type);
   Instruction *address = element_address(builder, array, flat);
   if (text_equal(method->name, "Set")) store_element(builder, array, address, arguments[type->rank + 1]);
   return text_equal(method->name, "Get") ? build_load(builder, address) : address;

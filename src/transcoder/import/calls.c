@@ -82,6 +82,9 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
   if (pointer->op != OP_CONSTANT || !pointer->method)
     return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT,
                              "a kernel cannot make a delegate from a function pointer");
+  /* A method counts on its `this`. That of a lambda is never null. */
+  if (pointer->method->signature.has_this && !type_is_closure(pointer->method->owner))
+    build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, type,
                                       build_coerce(builder, arguments[0], builder->universe->object), NULL);
   bool is_virtual = pointer->flags & FLAG_MEMBER;
@@ -187,7 +190,7 @@ void import_call(Importer *importer) {
   /* A constrained call takes the address of its `this`. */
   for (int i = is_new || (importer->constraint && method->signature.has_this); i < method->parameters.count; i++)
     importer_check(importer, arguments[i - is_new], method->parameters.items[i]);
-  Instruction *result = !method->token         ? import_array_method(builder, method, arguments)
+  Instruction *result = !method->token         ? import_array_method(importer, method, arguments)
                         : is_new               ? import_new(builder, method, arguments)
                         : importer->constraint ? call_constrained(builder, importer->constraint, method, arguments)
                         : operation == IL_CALL_VIRTUAL ? call_on_object(builder, method, arguments)

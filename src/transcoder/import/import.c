@@ -77,6 +77,7 @@ static void import_throw(Importer *importer) {
     return;
   }
   bool is_framework = builder->function->is_library && importer->scope.assembly != builder->universe->kernel_library;
+  if (!builder->function->is_library) build_guard(builder, OP_CHECK_NULL, exception, NULL);
   Instruction *text = is_framework ? build_constant(builder, message->type, 0)
                                    : build_load(builder, build_field(builder, exception, message));
   Instruction *throw = build(builder, OP_THROW, NULL, text, is_framework ? NULL : exception);

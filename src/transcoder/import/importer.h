@@ -63,7 +63,7 @@ Instruction *import_data_address(Builder *builder, Field *field);
 
 /* arrays.c */
 void import_array_access(Importer *importer);
-Instruction *import_array_method(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments);
 Instruction *import_array_start(Builder *builder, Instruction *array);
 
 /* casts.c */

@@ -62,6 +62,16 @@ static Instruction *sort_helper(const Call *call) {
   return build_draft(call->builder, OP_SINGLETON, helper, NULL, NULL);
 }
 
+/* That of a nullable value hands on to the default of its underlying type. The kernel library has the others. */
+static Instruction *nullable_comparer(const Call *call) {
+  Universe *universe = call->builder->universe;
+  Type *comparer = call->method->owner, *value = comparer->arguments.items[0];
+  if (!type_is(value, "System.Nullable`1")) return NULL;
+  const char *name = text_format(universe->arena, "System.Collections.Generic.Nullable%s", comparer->name);
+  return build_draft(call->builder, OP_SINGLETON,
+                     type_instantiate(universe_core_type(universe, name), value->arguments), NULL, NULL);
+}
+
 /* The value of an enum or integer, extended by its sign. */
 static Instruction *integer_value(const Call *call) {
   if (!type_is_integer(call->generic)) return NULL;
@@ -127,6 +137,8 @@ const Intrinsic type_intrinsics[] = {
     {"System.Enum", "HasFlag", has_flag, 0},
     {"System.Collections.Generic.ArraySortHelper`1", "get_Default", sort_helper, 0},
     {"System.Collections.Generic.ArraySortHelper`2", "get_Default", sort_helper, 0},
+    {"System.Collections.Generic.Comparer`1", "get_Default", nullable_comparer, 0},
+    {"System.Collections.Generic.EqualityComparer`1", "get_Default", nullable_comparer, 0},
     {PRIMITIVE, "IntegerValue", integer_value, 0},
     {UNSAFE, "SizeOf", size_of, 0},
     {HELPERS, "IsReferenceOrContainsReferences", has_references, 0},

@@ -88,22 +88,37 @@ bool type_is_variant_of(Type *from, Type *to) {
   return true;
 }
 
+/* nint has the kind of long, but to the runtime it is another type. */
+static bool is_native_integer(const Type *type) {
+  return type == type->universe->elements[ELEMENT_I] || type == type->universe->elements[ELEMENT_U];
+}
+
 static bool is_array_assignable(Type *array, Type *to) {
   if (to->kind != TYPE_ARRAY) return type_is(to, "System.Array") || type_is_assignable(type_array_box_of(array), to);
   Type *have = array->element, *want = to->element;
   if (array->rank != to->rank) return false;
   if (!type_is_integer(have) || !type_is_integer(want)) return is_reference_assignable(have, want);
+  if (is_native_integer(have) != is_native_integer(want)) return false;
   /* The runtime lets int[] be uint[], and an array of enums be one of their underlying type. */
   bool is_number = have->kind > TYPE_CHAR && want->kind > TYPE_CHAR;
   return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
 }
 
+static bool implements(Type *type, Type *wanted) {
+  load_ancestry(type);
+  FOR_EACH (interface, type->interfaces)
+    if (type_is_variant_of(interface, wanted)) return true;
+  return false;
+}
+
 Type *type_box_for_interface(Type *type, Type *interface) {
   Type *array = type_boxed_array(type);
-  if (!array || array->rank != 1 || interface->arguments.count != 1 || !type_is_integer(interface->arguments.items[0]))
-    return type;
-  Type *twin = type_array_of(interface->arguments.items[0], 1);
-  return is_array_assignable(array, twin) ? type_array_box_of(twin) : type;
+  if (!array || array->rank != 1 || interface->arguments.count != 1 || implements(type, interface)) return type;
+  Type *have = array->element, *want = interface->arguments.items[0];
+  /* Arrays and delegates are wider than the objects that they could be taken for. */
+  bool is_same_size = type_is_integer(want) || (have->kind == TYPE_CLASS && want->kind == TYPE_CLASS);
+  if (!is_same_size || !is_array_assignable(array, type_array_of(want, 1))) return type;
+  return type_array_box_of(type_array_of(want, 1));
 }
 
 static bool find_assignable(Type *from, Type *to) {
@@ -118,11 +133,7 @@ static bool find_assignable(Type *from, Type *to) {
     if (to == universe->string) return type_derives_from(from, universe_helper_type(universe, "Text"));
   }
   if (!type_is_interface(to)) return type_derives_from(from, to) || type_is_variant_of(from, to);
-  from = type_box_for_interface(from, to);
-  load_ancestry(from);
-  FOR_EACH (interface, from->interfaces)
-    if (type_is_variant_of(interface, to)) return true;
-  return type_is_variant_of(from, to);
+  return implements(type_box_for_interface(from, to), to) || type_is_variant_of(from, to);
 }
 
 static bool is_users_class(Type *type) {
@@ -142,7 +153,8 @@ bool type_is_assignable(Type *from, Type *to) {
 
 bool type_passes_test(Type *from, Type *to) {
   bool are_twins = type_is_box(from) && type_is_box(to) && from->element->kind == to->element->kind &&
-                   (from->element->is_enum || to->element->is_enum);
+                   (from->element->is_enum || to->element->is_enum) && !is_native_integer(from->element) &&
+                   !is_native_integer(to->element);
   return are_twins || type_is_assignable(from, to);
 }
 

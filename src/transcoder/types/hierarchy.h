@@ -18,8 +18,8 @@ bool type_passes_test(Type *from, Type *to);
 Type *type_common_ancestor(Type *first, Type *second);
 /* The two are the same, or instances of one interface or delegate that variance converts. */
 bool type_is_variant_of(Type *from, Type *to);
-/* A uint[] is an int[] too, so it has the interfaces of one. Returns the box of an array that implements `interface`
- * for the box `type`, or else `type`. */
+/* A uint[] is an int[] too, and a string[] an object[], so each has the other's interfaces. Returns the box of an array
+ * that implements `interface` for the box `type`, or else `type`. */
 Type *type_box_for_interface(Type *type, Type *interface);
 
 /* overrides.c */

@@ -1,0 +1,89 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>On the device an array is a value, so it needs a box to be an object.</summary>
+abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralEquatable
+{
+    public override bool Equals(object? other) => Boxes.AreSame(this, other);
+    public override int GetHashCode() => throw new NotSupportedException("An array has no hash code in a kernel.");
+
+    // An array has these interfaces for the sake of type tests, and of them what LINQ uses.
+    int ICollection.Count => Boxes.ToArray<byte[]>(this)!.Length;
+    bool ICollection.IsSynchronized => false;
+    object ICollection.SyncRoot => this;
+    bool IList.IsFixedSize => true;
+    bool IList.IsReadOnly => false;
+
+    object? IList.this[int index]
+    {
+        get => Get(index);
+        set => Set(index, value);
+    }
+
+    protected virtual object? Get(int index) => throw Untyped();
+    protected virtual void Set(int index, object? value) => throw Untyped();
+
+    IEnumerator IEnumerable.GetEnumerator() => throw Untyped();
+    void ICollection.CopyTo(Array array, int index) => throw Untyped();
+    int IList.Add(object? value) => throw Untyped();
+    void IList.Clear() => throw Untyped();
+    bool IList.Contains(object? value) => throw Untyped();
+    int IList.IndexOf(object? value) => throw Untyped();
+    void IList.Insert(int index, object? value) => throw Untyped();
+    void IList.Remove(object? value) => throw Untyped();
+    void IList.RemoveAt(int index) => throw Untyped();
+    object ICloneable.Clone() => throw Untyped();
+    int IStructuralComparable.CompareTo(object? other, IComparer comparer) => throw Untyped();
+    bool IStructuralEquatable.Equals(object? other, IEqualityComparer comparer) => throw Untyped();
+    int IStructuralEquatable.GetHashCode(IEqualityComparer comparer) => throw Untyped();
+
+    static NotSupportedException Untyped() => new("A kernel can do this only with an array of a known element type.");
+}
+
+class ArrayBox<TArray> : ArrayBox
+{
+    internal required TArray Items;
+}
+
+sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
+{
+    public int Count => Items.Length;
+    public bool IsReadOnly => true;
+
+    public T this[int index]
+    {
+        get => Items[Checked(index)];
+        set => Items[Checked(index)] = value;
+    }
+
+    public int IndexOf(T item) => Array.IndexOf(Items, item);
+    public bool Contains(T item) => IndexOf(item) >= 0;
+    public void CopyTo(T[] array, int index) => Items.CopyTo(array, index);
+    public IEnumerator<T> GetEnumerator() => new Enumerator(Items);
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+    public void Add(T item) => throw FixedSize();
+    public void Clear() => throw FixedSize();
+    public void Insert(int index, T item) => throw FixedSize();
+    public bool Remove(T item) => throw FixedSize();
+    public void RemoveAt(int index) => throw FixedSize();
+
+    protected override object? Get(int index) => Items[index];
+    protected override void Set(int index, object? value) => Items[index] = value is null ? default! : (T)value;
+
+    int Checked(int index) => (uint)index < (uint)Items.Length ? index : throw new ArgumentOutOfRangeException();
+    static NotSupportedException FixedSize() => new("An array has a fixed size.");
+
+    sealed class Enumerator(T[] items) : IEnumerator<T>
+    {
+        int index = -1;
+
+        public T Current => (uint)index < (uint)items.Length ? items[index] : throw new InvalidOperationException();
+        object? IEnumerator.Current => Current;
+        public bool MoveNext() => index < items.Length && ++index < items.Length;
+        public void Reset() => index = -1;
+        public void Dispose() { }
+    }
+}
