@@ -12,6 +12,8 @@ target_link_libraries(describe_files PRIVATE hybridizer_transcoder)
 add_test(NAME fuzz/agreement COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/agreement.sh" $<TARGET_FILE:describe_files>
                                      "${main_FRAMEWORK}" ${second_FRAMEWORK} "${HYBRIDIZER_LIB_DIRECTORY}")
 set_tests_properties(fuzz/agreement PROPERTIES LABELS fuzz ENVIRONMENT "${environment}")
+add_test(NAME fuzz/damaged COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/damaged.sh")
+set_tests_properties(fuzz/damaged PROPERTIES LABELS fuzz ENVIRONMENT "${environment}" TIMEOUT 120)
 
 # For the project's compiler and linter to see.
 add_library(fuzz_transcoder_targets OBJECT fuzz_readers.c fuzz_transcoder.c target.c)

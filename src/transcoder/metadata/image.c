@@ -12,13 +12,23 @@ enum {
   CLI_DIRECTORY = 14,
 };
 
+typedef struct {
+  uint32_t address;
+  Cursor bytes;
+} Section;
+
+static Section read_section(const Image *image, Cursor *sections) {
+  Cursor header = cursor_after(cursor_take(sections, SECTION_SIZE), 12);
+  uint32_t address = cursor_32(&header), size = cursor_32(&header);
+  Cursor rest = cursor_after(cursor_over(&image->file), cursor_32(&header));
+  return (Section){address, cursor_take(&rest, size)};
+}
+
 Cursor image_at(const Image *image, uint32_t address) {
   for (Cursor sections = image->sections; cursor_left(&sections);) {
-    Cursor section = cursor_after(cursor_take(&sections, SECTION_SIZE), 12);
-    uint32_t start = cursor_32(&section), size = cursor_32(&section), offset = cursor_32(&section);
-    if (address < start || address - start >= size) continue;
-    Cursor rest = cursor_after(cursor_over(&image->file), offset);
-    return cursor_after(cursor_take(&rest, size), address - start);
+    Section section = read_section(image, &sections);
+    if (address >= section.address && address - section.address < cursor_left(&section.bytes))
+      return cursor_after(section.bytes, address - section.address);
   }
   cursor_fail(&image->sections, "an address is in no section");
 }
@@ -53,6 +63,8 @@ void image_read(Image *image) {
   cursor_take(&cursor, 2);
   Cursor header = cursor_take(&cursor, header_size);
   image->sections = cursor_take(&cursor, section_count * SECTION_SIZE);
+  /* .NET refuses a file that is cut short even in a section that we do not read. */
+  for (Cursor sections = image->sections; cursor_left(&sections);) read_section(image, &sections);
 
   bool is_wide = cursor_16(&header) == WIDE_HEADER_MAGIC;
   Cursor directories = cursor_after(header, is_wide ? 110 : 94);
