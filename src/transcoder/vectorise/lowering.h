@@ -45,6 +45,7 @@ const char *lowering_cpp(const Lowering *lowering, Type *type);
 Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const char *text, Instruction **operands);
 #define OPERANDS(...) ((Instruction *[]){__VA_ARGS__, NULL})
 Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second);
+Instruction *lowering_without(Lowering *lowering, Instruction *mask, Instruction *others);
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false);
 int lowering_stride(const Lowering *lowering, const Instruction *user, int index);
 /* A source value in the current block, as it is kept. */
@@ -57,6 +58,9 @@ Instruction *lowering_vector(Lowering *lowering, const Instruction *user, int in
 void lowering_define(Lowering *lowering, const Instruction *source, Instruction *value);
 /* A slot that gives its name to the values in it. */
 Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type);
+
+/* control.c. Writes all blocks; the builder is at the end of the first, and the mask is the parameter. */
+void control_write(Lowering *lowering);
 
 /* operations.c; null for what has no value. */
 Instruction *lowering_instruction(Lowering *lowering, const Instruction *source);
