@@ -5,7 +5,7 @@ public class Vectorised
     // says: Case.cs(15,9): note HYB0502: this loop is vectorised
     // emits: simd::store(&target[i], simd::load(&source[
     // emits: simd::load_strided<8>(&source[
-    // emits: simd::gather(source.data, value
+    // emits: simd::gather(source.data, index
     // A loop that all lanes run alike stays a loop on a scalar, and its loads are scalar too.
     // emits: for (int32_t k = 0; k < n;
     // emits: sum = sum + source[k];
