@@ -76,7 +76,8 @@ macro(add_fuzzer name runs)
   list(APPEND brief_fuzzers "${brief}")
   list(APPEND full_fuzzers "${full}")
   list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E env ${environment} FUZZ_ALL_SEEDS=1
-       "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${full}" -max_total_time=900 -seed=0 -entropic_scale_per_exec_time=1)
+       "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh" "${full}" -max_total_time=900 -seed=0 -mutate_depth=2
+       -entropic_scale_per_exec_time=1)
 endmacro()
 
 set(for_transcoder "-I${source_root}/transcoder" -D_XOPEN_SOURCE=700)

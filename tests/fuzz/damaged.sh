@@ -19,6 +19,7 @@ public static class App
     {
         int first = a[0];
         a[1] = (first ^ 0x11111111) + Math.Min(first, 0x22222222) + table[0][0] + cell.Value + (int)Same(0x33UL);
+        try { a[2] = 0x44444444; } finally { a[3] = 0x55555555; }
     }
 }
 END
@@ -51,6 +52,8 @@ damage BSJB BSJC 'the metadata has no signature'
 damage '\x20\x11\x11\x11\x11' '\xA6\x11\x11\x11\x11' 'an IL opcode is unknown'
 damage '\x20\x11\x11\x11\x11' '\x22\x11\x11\x11\x11' "in 'App.Run', an instruction cannot take its operand of type 'float'"
 damage '\x20\x22\x22\x22\x22' '\x22\x22\x22\x22\x22' "in 'App.Run', an instruction cannot take its operand of type 'float'"
+# The handler jumps back to the last instruction of its try block.
+damage '\x9E\xDE\x09\x02\x19' '\x9E\xDE\x09\x2B\xFC' 'a finally handler leads into itself'
 damage '\x06\x1D\x1D\x07' '\x06\x1D\x1D\x01' 'void in place of a type'
 damage '\(\x06\x15\x11.\)\x01\x04' '\1\x00\x04' "'Cell\`1' has the wrong number of type arguments"
 damage '\x03\x0A\x01\x0B' '\x03\x0A\x00\x0B' 'a method has the wrong number of type arguments'

@@ -8,8 +8,10 @@
 typedef struct Label Label;
 
 /* One copy of a finally handler. The method's own code is the null region. */
-typedef struct {
+typedef struct Region {
   Label *continuation;
+  int clause;
+  const struct Region *outer;
 } Region;
 
 typedef struct {

@@ -61,7 +61,9 @@ static void import_leave(Flow *flow, int from, int target) {
     if (clause.kind != CLAUSE_FINALLY || !leaves) continue;
     Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
     if (!*region) *region = NEW(flow->arena, Region);
-    (*region)->continuation = label;
+    **region = (Region){label, i, flow->region};
+    for (const Region *outer = flow->region; outer; outer = outer->outer)
+      if (outer->clause == i) importer_fail(importer, "a finally handler leads into itself");
     label = flow_label_at(flow, *region, clause.handler_start);
   }
   flow_arrive(flow, importer->builder.block, label);
