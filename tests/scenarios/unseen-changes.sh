@@ -41,6 +41,16 @@ header step.h 3
 gives 13
 build_does_nothing
 
+# A compiler that is given by its name alone becomes another.
+printf '#!/bin/sh\nexec c++ "$@"\n' >one/compiler
+printf '#!/bin/sh\nexit 1\n' >two/compiler
+chmod +x one/compiler two/compiler
+PATH=$work/one:$PATH configure -DHYBRIDIZER_CXX=compiler
+PATH=$work/one:$PATH gives 13
+PATH=$work/two:$PATH fails run_build
+is_gone build/bin/app_OMP.dll
+configure -UHYBRIDIZER_CXX
+
 [[ $SCENARIO_NVCC != OFF ]] || exit 0
 # nvcc takes no blank in this path.
 options=$(mktemp)

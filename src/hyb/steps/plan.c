@@ -36,6 +36,12 @@ static StringList read_paths(Reader *reader, const char *key, const char *base) 
   return paths;
 }
 
+/* A bare name would not tell when the program is updated, or when PATH leads to another. */
+static const char *read_program(Reader *reader, const char *key) {
+  const char *name = read_text(reader, key), *path = system_find_program(name);
+  return path ? path : name;
+}
+
 static bool is_one_of(const char *word, const char *words) {
   return strcasestr(words, string_format(" %s ", word)) != NULL;
 }
@@ -110,8 +116,8 @@ bool plan_read(const char *path, Plan *plan) {
   plan->csc = read_text(&reader, "csc");
   plan->targeting_pack = read_text(&reader, "targeting-pack");
   plan->framework_directory = read_text(&reader, "framework-directory");
-  plan->cxx = read_text(&reader, "cxx");
-  plan->nvcc = read_text(&reader, "nvcc");
+  plan->cxx = read_program(&reader, "cxx");
+  plan->nvcc = read_program(&reader, "nvcc");
   plan->satellites_only = list_contains(reader.lines, "satellites-only=1");
   if (plan->satellites_only) return true;
   return !reader.missing_key || report_error("the plan '%s' has no '%s'; configure again", path, reader.missing_key);

@@ -35,6 +35,7 @@ static const char *host_compiler(void) {
 const char *toolchain_environment(const Plan *plan, const char *program) {
   Text lines = {.arena = memory_arena()};
   StringList names = variables_of(plan, program);
+  if (is_compiler(plan, program)) text_print(&lines, "compiler=%s\n", program);
   FOR_EACH (name, names)
     if (*system_variable(name)) text_print(&lines, "%s=%s\n", name, text_quote(system_variable(name)));
   /* Of PATH, which differs from one shell to the next, only this counts. */

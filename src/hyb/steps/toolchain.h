@@ -5,7 +5,7 @@
 
 #include "steps/step.h"
 
-/* A line for each variable of the environment that `program` heeds and that is set. */
+/* Its path, and a line for each variable of the environment that `program` heeds and that is set. */
 const char *toolchain_environment(const Plan *plan, const char *program);
 /* The programs that the compiler calls, and the files that its options name. */
 StringList toolchain_files(const Plan *plan, const Step *step);
