@@ -4,4 +4,5 @@ project(hunt LANGUAGES NONE)
 find_package(Hybridizer REQUIRED)
 
 file(GLOB checker "../checker/*.cs")
-hybridizer_add_kernels(check EXECUTABLE SOURCES ${checker} "${CMAKE_BINARY_DIR}/Kernels.cs" FLAVORS ${FLAVOR})
+hybridizer_add_kernels(check EXECUTABLE SOURCES ${checker} "${CMAKE_BINARY_DIR}/Kernels.cs" FLAVORS ${FLAVOR}
+                       CUDA_ARCHITECTURES native)
