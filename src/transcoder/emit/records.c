@@ -141,15 +141,26 @@ static const char *declaration_of(Unit *unit, const Member *member, int repeat) 
   return text_format(unit->arena, "%s %s%s;", cpp_type(unit, member->field->type), member->name, bounds);
 }
 
-/* Padding is spelt out only where C++ would not put it by itself. Its names cannot come from C#. */
-static void add_padding(Text *text, int from, int to, int alignment) {
-  if (align_up(from, alignment) < to) text_print(text, "  uint8_t padding_%d_[%d];\n", from, to - from);
+/* Padding is spelt out where C++ would not put it by itself. Its names cannot come from C#. */
+static void add_padding(Text *text, int from, int to, int alignment, bool fills_gaps) {
+  if (align_up(from, alignment) < to) {
+    text_print(text, "  uint8_t padding_%d_[%d];\n", from, to - from);
+    return;
+  }
+  for (; fills_gaps && from < to; from += from & -from)
+    text_print(text, "  uint%d_t padding_%d_;\n", 8 * (from & -from), from);
+}
+
+/* nvcc 13.0 can crash for sm_100 and later where it copies a struct that has a gap. Other records have no layout. */
+static bool has_gaps_filled(const Unit *unit, const Layout *layout) {
+  return layout->size && text_equal(unit->program->universe->flavor, "CUDA");
 }
 
 static int define_members(Unit *unit, Text *text, const Record *record, const Layout *layout, int end) {
   FOR_EACH (member, record->members) {
     const Layout *inner = type_layout(member.field->type);
-    add_padding(text, end, member.offset, layout->is_packed ? 1 : inner->access_alignment);
+    add_padding(text, end, member.offset, layout->is_packed ? 1 : inner->access_alignment,
+                has_gaps_filled(unit, layout));
     text_print(text, "  %s\n", declaration_of(unit, &member, layout->repeat));
     end = member.offset + inner->size * (layout->repeat ? layout->repeat : 1);
   }
@@ -177,7 +188,8 @@ static void define_struct(Unit *unit, Text *text, const Record *record, const La
   if (layout->is_explicit)
     define_overlay(unit, text, record);
   else
-    add_padding(text, define_members(unit, text, record, layout, 0), record->size, layout->access_alignment);
+    add_padding(text, define_members(unit, text, record, layout, 0), record->size, layout->access_alignment,
+                has_gaps_filled(unit, layout));
   text_print(text, "};\n%sstatic_assert(sizeof(%s) == %d);\n\n", is_packed ? "#pragma pack(pop)\n" : "", record->name,
              record->size);
 }
