@@ -82,6 +82,9 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
   if (pointer->op != OP_CONSTANT || !pointer->method)
     return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT,
                              "a kernel cannot make a delegate from a function pointer");
+  /* A method counts on its `this`. That of a lambda is never null. */
+  if (pointer->method->signature.has_this && !type_is_closure(pointer->method->owner))
+    build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, type,
                                       build_coerce(builder, arguments[0], builder->universe->object), NULL);
   bool is_virtual = pointer->flags & FLAG_MEMBER;
@@ -92,9 +95,8 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
 /* The runtime implements each constructor of String by its static method Ctor. */
 static Instruction *new_string(Builder *builder, const Method *constructor, Instruction **arguments) {
   Type *string = constructor->owner;
-  TokenRange tokens = type_method_tokens(string);
-  for (Token token = tokens.first; token < tokens.end; token++) {
-    if (!text_equal(metadata_string(string->assembly->metadata, token, METHOD_NAME), "Ctor")) continue;
+  TokenList tokens = type_methods_named(string, "Ctor");
+  FOR_EACH (token, tokens) {
     Method *maker = method_instance(string, token, (TypeList){0});
     if (type_lists_equal(maker->parameters, constructor->signature.parameters))
       return import_direct_call(builder, maker, arguments);
@@ -146,6 +148,10 @@ static bool refuse_method(Importer *importer, const Method *method) {
     importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist");
     return true;
   }
+  if (method->arguments.count != method->signature.generic_count)
+    importer_fail(importer, "a generic method lacks an argument");
+  if (method->owner->arguments.count != method->owner->parameter_count)
+    importer_fail(importer, "a generic type lacks an argument");
   FOR_EACH (type, method->parameters)
     if (!importer_require(importer, type)) return true;
   return !importer_require(importer, method->signature.result);
@@ -161,8 +167,9 @@ void import_pointer_call(Importer *importer) {
   Signature signature = signature_read_method(&importer->scope, blob);
   int count = signature.parameters.count;
   Instruction **arguments = importer_pop_many(importer, count + 1), *pointer = arguments[count];
-  for (; count > 0; count--) arguments[count] = arguments[count - 1];
-  arguments[0] = pointer;
+  for (; count > 0; count--)
+    arguments[count] = importer_check(importer, arguments[count - 1], signature.parameters.items[count - 1]);
+  arguments[0] = importer_check(importer, pointer, builder->universe->int64);
   importer_push(importer, build_call(builder, program_pointer_call(builder->program, &signature), arguments));
 }
 
@@ -180,7 +187,10 @@ void import_call(Importer *importer) {
     importer_fail(importer, "a static method is called on an object");
   if (is_new && !text_equal(method->name, ".ctor")) importer_fail(importer, "an object is made by no constructor");
   Instruction **arguments = importer_pop_many(importer, method->parameters.count - is_new);
-  Instruction *result = !method->token         ? import_array_method(builder, method, arguments)
+  /* A constrained call takes the address of its `this`. */
+  for (int i = is_new || (importer->constraint && method->signature.has_this); i < method->parameters.count; i++)
+    importer_check(importer, arguments[i - is_new], method->parameters.items[i]);
+  Instruction *result = !method->token         ? import_array_method(importer, method, arguments)
                         : is_new               ? import_new(builder, method, arguments)
                         : importer->constraint ? call_constrained(builder, importer->constraint, method, arguments)
                         : operation == IL_CALL_VIRTUAL ? call_on_object(builder, method, arguments)
