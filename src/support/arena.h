@@ -9,21 +9,30 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-typedef struct {
+typedef struct Arena Arena;
+
+struct Arena {
   ArenaChunk *chunks;
   char *next;
   size_t left;
   size_t total;
   bool is_unlimited;
   jmp_buf *exhausted; /* taken with ARENA_EXHAUSTED, so that no caller has to test for null */
-} Arena;
+  Arena *owner;       /* of a scratch arena, which counts towards the owner's total */
+  Arena *scratch;     /* the open ones, as a stack that starts at the owner */
+};
 
 enum { ARENA_EXHAUSTED = 2, ARENA_LIMIT_MEBIBYTES = 900 };
 
 /* Returns zeroed memory. */
 void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_grow(Arena *arena, const void *items, size_t item_size, int *capacity) __attribute__((returns_nonnull));
+/* Also closes its scratch arenas, which an error may have left open. */
 void arena_free(Arena *arena);
+
+/* An arena for what one step needs only while it runs. They are closed in the opposite order of their opening. */
+Arena *arena_open_scratch(Arena *owner) __attribute__((returns_nonnull));
+void arena_close_scratch(Arena *scratch);
 
 #define NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
