@@ -182,14 +182,15 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   split_returns(function);
   function_find_loops(function);
   function_find_users(function);
-  Writer writer = {.unit = unit, .arena = unit->arena, .function = function, .storage.arena = unit->arena};
+  Arena *scratch = arena_open_scratch(unit->arena);
+  Writer writer = {.unit = unit, .arena = scratch, .function = function, .storage.arena = scratch};
   values_place(&writer);
   const char *signature = signature_of(&writer);
   Sequence body = structure_function(&writer);
   scopes_declare(&writer, &body);
 
   if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
-  Printer printer = {.writer = &writer, .text.arena = unit->arena};
+  Printer printer = {.writer = &writer, .text.arena = scratch};
   if (function->comment) text_print(&printer.text, "// %s\n", function->comment);
   print_line(&printer, 0, function->position, "%s {", signature);
   StringList storage = text_split(unit->arena, text_string(&writer.storage), "\n");
@@ -201,4 +202,5 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
   print_line(&printer, 0, NULL, "}");
   text_print(definitions, "%s%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
+  arena_close_scratch(scratch);
 }

@@ -140,5 +140,5 @@ Text emit_source(Unit *unit, const char *file_name) {
   add_section(&text, &unit->data);
   add_section(&text, &prototypes);
   text_print(&text, "%s} // namespace kernels\n", text_string(&definitions));
-  return number_own_lines(&text, file_name);
+  return program->options.has_line_info ? number_own_lines(&text, file_name) : text;
 }

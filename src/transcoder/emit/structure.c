@@ -48,8 +48,7 @@ static int exit_rank(const Block *exit, const Block *header) {
   return is_fault ? 0 : exit->dominator == header ? 3 : exit->successors.count ? 2 : 1;
 }
 
-static void place_blocks(Function *function) {
-  Arena *arena = function->arena;
+static void place_blocks(Arena *arena, Function *function) {
   FOR_EACH_BLOCK (block, function) block->scratch = NEW(arena, Placement);
   Block **best_exits = NEW_ARRAY(arena, Block *, function->blocks.count);
   FOR_EACH_BLOCK (block, function) {
@@ -302,7 +301,7 @@ static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits e
 
 Sequence structure_function(Writer *writer) {
   Function *function = writer->function;
-  place_blocks(function);
+  place_blocks(writer->arena, function);
   writer->labels = NEW_ARRAY(writer->arena, const char *, function->blocks.count);
   Sequence sequence = {0};
   write_tree(writer, &sequence, function->blocks.items[0], (Exits){0});

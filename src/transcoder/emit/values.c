@@ -136,15 +136,15 @@ static void run_block(Sharing *sharing, const Block *block, Instruction **held) 
 static void evict_overlaps(Sharing *sharing) {
   Function *function = sharing->writer->function;
   size_t size = sizeof(Instruction *) * (size_t)(sharing->group_count + 1);
-  Instruction **held = arena_allocate(function->arena, size);
-  sharing->at_end = NEW_ARRAY(function->arena, Instruction **, function->blocks.count);
+  Instruction **held = arena_allocate(sharing->writer->arena, size);
+  sharing->at_end = NEW_ARRAY(sharing->writer->arena, Instruction **, function->blocks.count);
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH_BLOCK (block, function) {
       run_block(sharing, block, held);
       Instruction ***end = &sharing->at_end[block->index];
       changed |= !*end || memcmp(*end, held, size) != 0;
-      *end = memcpy(*end ? *end : arena_allocate(function->arena, size), held, size);
+      *end = memcpy(*end ? *end : arena_allocate(sharing->writer->arena, size), held, size);
     }
   }
   sharing->evicts = true;

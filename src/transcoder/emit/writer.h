@@ -84,7 +84,7 @@ typedef struct {
 
 typedef struct {
   Unit *unit;
-  Arena *arena;
+  Arena *arena; /* ends with the function: what the unit keeps must be in its own */
   Function *function;
   Map scope, lambda_parameters;
   Value *values; /* by instruction id */

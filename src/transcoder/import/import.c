@@ -158,7 +158,7 @@ static void import_switch(Flow *flow, int next) {
   }
   Instruction *choice = build(builder, OP_SWITCH, NULL, value, NULL);
   choice->integer = il->operand;
-  choice->cases = NEW_ARRAY(flow->arena, int, il->operand);
+  choice->cases = NEW_ARRAY(builder->function->arena, int, il->operand);
   Map numbers = {0};
   for (int i = -1; i < il->operand; i++) {
     int target = i < 0 ? next : il->targets[i];
@@ -418,7 +418,7 @@ static void import_body(Flow *flow) {
 
 void import_function(Function *function) {
   Method *method = function->method;
-  Flow flow = {.arena = function->arena};
+  Flow flow = {.arena = function->body_arena};
   flow.importer =
       (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
   Builder *builder = &flow.importer.builder;

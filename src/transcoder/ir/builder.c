@@ -21,7 +21,7 @@ Builder builder_before(Instruction *instruction) {
 }
 
 void build_add_operand(Builder *builder, Instruction *draft, Instruction *operand) {
-  if (operand) LIST_PUSH(builder->function->arena, draft->operands, instruction_resolve(operand));
+  if (operand) LIST_PUSH(builder->function->body_arena, draft->operands, instruction_resolve(operand));
 }
 
 Instruction *build_draft(Builder *builder, Opcode op, Type *type, Instruction *first, Instruction *second) {

@@ -72,7 +72,7 @@ void function_find_dominators(Function *function) {
     }
   }
   FOR_EACH_BLOCK (block, function)
-    if (block->dominator) LIST_PUSH(function->arena, block->dominator->dominated, block);
+    if (block->dominator) LIST_PUSH(function->body_arena, block->dominator->dominated, block);
   int clock = 0;
   number_dominator_tree(entry, &clock);
 }

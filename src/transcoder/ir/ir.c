@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 
+#include "ir/program.h"
 #include "types/types.h"
 
 typedef struct {
@@ -18,6 +19,10 @@ Opcode opcode_opposite(Opcode comparison) {
   static const Opcode opposites[OPCODE_COUNT] = {
       [OP_EQUAL] = OP_NOT_EQUAL, OP_EQUAL, OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
   return opposites[comparison];
+}
+
+bool opcode_outlives_draft(Opcode op) {
+  return op == OP_PARAMETER || op == OP_SLOT;
 }
 
 int instruction_effects(const Instruction *instruction) {
@@ -63,8 +68,12 @@ int instruction_first_argument(const Instruction *instruction) {
   return instruction->op == OP_PARALLEL_FOR ? 2 * (int)instruction->integer : 0;
 }
 
+static Instruction *allocate_instruction(const Function *function, Opcode op) {
+  return NEW(opcode_outlives_draft(op) ? function->arena : function->body_arena, Instruction);
+}
+
 Instruction *instruction_new(Function *function, Opcode op, Type *type) {
-  Instruction *instruction = NEW(function->arena, Instruction);
+  Instruction *instruction = allocate_instruction(function, op);
   instruction->op = op;
   instruction->type = type;
   instruction->id = function->id_limit++;
@@ -72,13 +81,13 @@ Instruction *instruction_new(Function *function, Opcode op, Type *type) {
 }
 
 Instruction *instruction_copy(Function *function, const Instruction *original) {
-  Instruction *copy = NEW(function->arena, Instruction);
+  Instruction *copy = allocate_instruction(function, original->op);
   *copy = *original;
   copy->id = function->id_limit++;
   copy->operands = copy->users = (InstructionList){0};
   copy->block = NULL;
   copy->previous = copy->next = NULL;
-  FOR_EACH (operand, original->operands) LIST_PUSH(function->arena, copy->operands, operand);
+  FOR_EACH (operand, original->operands) LIST_PUSH(function->body_arena, copy->operands, operand);
   return copy;
 }
 
@@ -115,7 +124,8 @@ Instruction *instruction_resolve(Instruction *instruction) {
 }
 
 void instruction_resolve_operands(Instruction *instruction) {
-  FOR_EACH (operand, instruction->operands) OPERAND(instruction, operand_index) = instruction_resolve(operand);
+  FOR_EACH (operand, instruction->operands)
+    if (operand->replacement) OPERAND(instruction, operand_index) = instruction_resolve(operand);
 }
 
 Instruction *instruction_strip_casts(Instruction *instruction) {
@@ -143,16 +153,28 @@ Instruction *function_add_parameter(Function *function, Type *type, const char *
   return parameter;
 }
 
+static void forget_old_users(Instruction *value, int round) {
+  if (value->users_round != round) value->users.count = 0;
+  value->users_round = round;
+}
+
 void function_find_users(Function *function) {
-  FOR_EACH (parameter, function->parameters) parameter->users.count = 0;
+  int round = ++function->program->users_round;
+  FOR_EACH (parameter, function->parameters) forget_old_users(parameter, round);
   FOR_EACH_IN_FUNCTION (instruction, function) {
     instruction_resolve_operands(instruction);
-    instruction->users.count = 0;
-    FOR_EACH (operand, instruction->operands) operand->users.count = 0;
+    forget_old_users(instruction, round);
+    FOR_EACH (operand, instruction->operands) {
+      forget_old_users(operand, round);
+      LIST_PUSH(function->body_arena, operand->users, instruction);
+    }
   }
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    FOR_EACH (operand, instruction->operands) LIST_PUSH(function->arena, operand->users, instruction);
-  }
+}
+
+bool function_has(const Function *function, Opcode op) {
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction->op == op) return true;
+  return false;
 }
 
 int function_size(const Function *function) {
@@ -160,83 +182,4 @@ int function_size(const Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function)
     size += instruction->op != OP_FIELD && instruction->op != OP_CONVERT && instruction->op != OP_JUMP;
   return size;
-}
-
-Block *block_new(Function *function) {
-  Block *block = NEW(function->arena, Block);
-  block->function = function;
-  block->index = function->blocks.count;
-  LIST_PUSH(function->arena, function->blocks, block);
-  return block;
-}
-
-void block_add_edge(Block *from, Block *to) {
-  LIST_PUSH(from->function->arena, from->successors, to);
-  LIST_PUSH(from->function->arena, to->predecessors, from);
-}
-
-int block_predecessor_index(const Block *block, const Block *predecessor) {
-  FOR_EACH (candidate, block->predecessors)
-    if (candidate == predecessor) return candidate_index;
-  return -1;
-}
-
-void block_remove_predecessor(Block *block, const Block *predecessor) {
-  int index = block_predecessor_index(block, predecessor);
-  LIST_REMOVE(block->predecessors, index);
-  for (Instruction *phi = block->first; phi && phi->op == OP_PHI; phi = phi->next) LIST_REMOVE(phi->operands, index);
-}
-
-void block_remove_terminator(Block *block) {
-  FOR_EACH (successor, block->successors) block_remove_predecessor(successor, block);
-  block->successors.count = 0;
-  instruction_remove(block->last);
-}
-
-void block_jump_to(Block *block, Block *target) {
-  FOR_EACH (successor, block->successors)
-    if (successor != target) block_remove_predecessor(successor, block);
-  SUCCESSOR(block, 0) = target;
-  block->successors.count = 1;
-  block->last->op = OP_JUMP;
-  block->last->operands.count = 0;
-}
-
-void block_redirect(Block *from, Block *old, Block *target, const Block *model) {
-  Arena *arena = from->function->arena;
-  for (Instruction *phi = target->first; phi->op == OP_PHI; phi = phi->next)
-    LIST_PUSH(arena, phi->operands, OPERAND(phi, block_predecessor_index(target, model)));
-  LIST_PUSH(arena, target->predecessors, from);
-  FOR_EACH (successor, from->successors)
-    if (successor == old) SUCCESSOR(from, successor_index) = target;
-  block_remove_predecessor(old, from);
-}
-
-bool block_edges_agree(const Block *block, const Block *first, const Block *second) {
-  int one = block_predecessor_index(block, first), other = block_predecessor_index(block, second);
-  for (Instruction *phi = block->first; phi->op == OP_PHI; phi = phi->next)
-    if (!instructions_are_same(instruction_resolve(OPERAND(phi, one)), instruction_resolve(OPERAND(phi, other))))
-      return false;
-  return true;
-}
-
-void block_move_tail(Instruction *first, Block *to) {
-  Block *from = first->block;
-  for (Instruction *instruction = first, *next = NULL; instruction; instruction = next) {
-    next = instruction->next;
-    instruction_remove(instruction);
-    instruction_insert(instruction, to, NULL);
-  }
-  to->successors = from->successors;
-  from->successors = (BlockList){0};
-  FOR_EACH (successor, to->successors) successor->predecessors.items[block_predecessor_index(successor, from)] = to;
-}
-
-Block *block_split_edge(Block *from, Block *to) {
-  Block *middle = block_new(from->function);
-  FOR_EACH (successor, from->successors)
-    if (successor == to) SUCCESSOR(from, successor_index) = middle;
-  to->predecessors.items[block_predecessor_index(to, from)] = middle;
-  LIST_PUSH(from->function->arena, middle->predecessors, from);
-  return middle;
 }

@@ -35,13 +35,21 @@ typedef enum {
   FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs in gangs */
 } InstructionFlag;
 
+/* What every walk over a function reads comes first, to share a cache line. */
 struct Instruction {
   Opcode op;
-  int id;
   int flags; /* InstructionFlag */
-  int usage; /* of a parameter of a ready function: see usage.h */
-  Type *type;
+  int id;
+  int users_round; /* belongs to function_find_users */
+  Instruction *next;
+  Instruction *replacement;
   InstructionList operands;
+  InstructionList users; /* valid after function_find_users */
+  void *scratch;         /* belongs to the running pass */
+  Block *block;
+  Instruction *previous;
+
+  Type *type;
   int64_t integer;
   const char *text; /* the name of a slot or parameter, or as opcodes.h says */
   Type *subject;
@@ -55,21 +63,17 @@ struct Instruction {
       int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
     };
     struct Pattern *pattern;
+    int usage; /* PARAMETER of a ready function: see analysis/usage.h */
   };
 
   const Position *position;    /* null in library code */
   const Function *via;         /* the library method that was inlined to get this, for messages */
   const Instruction *variable; /* the named slot whose value this is */
-
-  Block *block;
-  Instruction *previous, *next;
-  Instruction *replacement;
-  InstructionList users; /* valid after function_find_users */
-  void *scratch;         /* belongs to the running pass */
 };
 
 struct Block {
   int index; /* in Function.blocks, after function_order_blocks */
+  int edge;  /* where it was last found among the predecessors of a block */
   Function *function;
   Instruction *first, *last;
   BlockList predecessors, successors;
@@ -96,6 +100,7 @@ typedef enum { FUNCTION_DECLARED, FUNCTION_PREPARING, FUNCTION_READY } FunctionS
 struct Function {
   Program *program;
   Arena *arena;
+  Arena *body_arena; /* for its blocks and instructions: `arena`, unless it is a draft (draft.h) */
   FunctionKind kind;
   FunctionState state;
   Method *method;
@@ -139,6 +144,8 @@ struct Function {
 const char *opcode_text(Opcode op);
 /* The comparison that holds when this one does not, NaN apart. */
 Opcode opcode_opposite(Opcode comparison);
+/* Such an instruction stays where it is made, since values of other functions may be named after it. */
+bool opcode_outlives_draft(Opcode op);
 int instruction_effects(const Instruction *instruction);
 bool instruction_is_floating(const Instruction *instruction);
 bool instruction_is_terminator(const Instruction *instruction);
@@ -168,6 +175,7 @@ Instruction *instruction_address_root(Instruction *address);
 
 Instruction *function_add_parameter(Function *function, Type *type, const char *name);
 void function_find_users(Function *function);
+bool function_has(const Function *function, Opcode op);
 int function_size(const Function *function);
 
 Block *block_new(Function *function);

@@ -9,6 +9,7 @@ Function *program_new_function(Program *program, const char *name, Type *result)
   Function *function = NEW(program->arena, Function);
   *function = (Function){.program = program,
                          .arena = program->arena,
+                         .body_arena = program->arena,
                          .name = name,
                          .result = result,
                          .is_library = true,

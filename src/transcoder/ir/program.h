@@ -52,6 +52,7 @@ struct Program {
   /* Imports and optimises a function. The importer needs it to learn which calls are constants. */
   void (*prepare)(Function *function);
   int preparation_depth;
+  int users_round; /* counts the calls of function_find_users */
 
   Map functions;
   LIST(EntryPoint *) entry_points;
@@ -59,6 +60,7 @@ struct Program {
   FunctionList reached;       /* callees first */
   LIST(DelegateTarget) delegate_targets;
   TypeList host_types; /* of the values that may cross to or from the host */
+  Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */

@@ -49,11 +49,11 @@ static bool types_agree(const Instruction *instruction) {
 
 static bool edges_agree(const Instruction *terminator) {
   const Block *block = terminator->block;
-  FOR_EACH (successor, block->successors) {
-    int count = 0;
-    FOR_EACH (predecessor, successor->predecessors) count += predecessor == block;
-    if (count != 1) return false;
-  }
+  FOR_EACH (successor, block->successors)
+    if (block_predecessor_index(successor, block) < 0) return false;
+  /* One that is listed twice has only one index. */
+  FOR_EACH (predecessor, block->predecessors)
+    if (block_predecessor_index(block, predecessor) != predecessor_index) return false;
   int wanted = terminator->op == OP_JUMP ? 1 : terminator->op == OP_BRANCH ? 2 : 0;
   return terminator->op == OP_SWITCH || block->successors.count == wanted;
 }

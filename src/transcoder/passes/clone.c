@@ -10,20 +10,21 @@ static void copy_operands(Function *into, Instruction **copies, Instruction *ins
 }
 
 BlockList clone_body(const Function *source, Function *into, Instruction **arguments) {
-  Instruction **copies = NEW_ARRAY(into->arena, Instruction *, source->id_limit);
+  Instruction **copies = NEW_ARRAY(into->body_arena, Instruction *, source->id_limit);
   FOR_EACH (parameter, source->parameters) copies[parameter->id] = arguments[parameter_index];
   BlockList blocks = {0};
   FOR_EACH_BLOCK (block, source) {
     Block *copy = block_new(into);
-    LIST_PUSH(into->arena, blocks, copy);
+    LIST_PUSH(into->body_arena, blocks, copy);
     FOR_EACH_INSTRUCTION (instruction, block)
       instruction_insert(copies[instruction->id] = instruction_copy(into, instruction), copy, NULL);
   }
   FOR_EACH (copy, blocks) {
     const Block *block = source->blocks.items[copy_index];
-    FOR_EACH (successor, block->successors) LIST_PUSH(into->arena, copy->successors, blocks.items[successor->index]);
+    FOR_EACH (successor, block->successors)
+      LIST_PUSH(into->body_arena, copy->successors, blocks.items[successor->index]);
     FOR_EACH (predecessor, block->predecessors)
-      LIST_PUSH(into->arena, copy->predecessors, blocks.items[predecessor->index]);
+      LIST_PUSH(into->body_arena, copy->predecessors, blocks.items[predecessor->index]);
     FOR_EACH_INSTRUCTION (instruction, copy) copy_operands(into, copies, instruction);
   }
   return blocks;

@@ -6,6 +6,7 @@
 
 #include "analysis/usage.h"
 #include "ir/builder.h"
+#include "ir/draft.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/members.h"
@@ -31,6 +32,7 @@ static Function *open_closure(Function *source, const Instruction *closure) {
   Function **place = (Function **)map_place_pair(source->arena, &source->program->functions, source, closure);
   if (*place) return *place;
   Function *opened = *place = clone_declaration(source);
+  draft_begin(opened);
   Builder builder = builder_at_end(opened->blocks.items[0]);
   builder.position = source->position;
   Instruction **arguments = NEW_ARRAY(source->arena, Instruction *, source->parameters.count);
@@ -49,6 +51,7 @@ static Function *open_closure(Function *source, const Instruction *closure) {
   }
   build_jump(&builder, clone_body(source, opened, arguments).items[0]);
   pipeline_optimise(opened);
+  draft_end(opened);
   return opened;
 }
 
@@ -90,6 +93,7 @@ static bool can_open(const Instruction *closure) {
 }
 
 bool remove_closures(Function *function) {
+  if (!function_has(function, OP_NEW_OBJECT)) return false;
   function_find_users(function);
   InstructionList closures = {0};
   FOR_EACH_IN_FUNCTION (instruction, function)

@@ -10,12 +10,6 @@
 
 enum { SMALL_SIZE = 12, SPECIALISED_SIZE = 150, SMALL_IL_BYTES = 160, MOST_ROUNDS = 40 };
 
-static bool has_instruction(const Function *function, Opcode op) {
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if (instruction->op == op) return true;
-  return false;
-}
-
 /* .NET chooses between whole algorithms by an option, such as StringComparison, and most of them need not be read. */
 static bool has_constant_option(const Instruction *call) {
   FOR_EACH (operand, call->operands)
@@ -42,7 +36,7 @@ static bool should_inline(const Instruction *call) {
   const Function *callee = call->callee;
   if (callee->state != FUNCTION_READY || callee->is_recursive || callee->refusal) return false;
   /* A loop is shared among threads only in the kernel itself, and a throw needs to know its exception. */
-  if (callee->effects & EFFECT_LOOP && has_instruction(callee, OP_PARALLEL_FOR)) return true;
+  if (callee->effects & EFFECT_LOOP && function_has(callee, OP_PARALLEL_FOR)) return true;
   if (callee->kind != FUNCTION_METHOD) return callee->blocks.count == 1;
   if (type_is_exception(callee->result) ||
       (text_equal(callee->method->name, ".ctor") && type_is_exception(callee->subject)))
@@ -50,7 +44,7 @@ static bool should_inline(const Instruction *call) {
   /* Stack memory belongs to the call. */
   return (callee->is_library || is_compiler_written(callee)) &&
          function_size(callee) <= (has_constant_option(call) ? SPECIALISED_SIZE : SMALL_SIZE) &&
-         !has_instruction(callee, OP_STACK_ALLOCATE);
+         !function_has(callee, OP_STACK_ALLOCATE);
 }
 
 static void adopt(Instruction *instruction, const Instruction *call) {
@@ -94,7 +88,7 @@ bool inline_calls(Function *function) {
     if (callee->state == FUNCTION_DECLARED && callee->kind == FUNCTION_METHOD &&
         (has_constant_option(call) || is_worth_preparing(callee)))
       function->program->prepare(callee);
-    if (call->op == OP_CALL && should_inline(call)) LIST_PUSH(function->arena, calls, call);
+    if (call->op == OP_CALL && should_inline(call)) LIST_PUSH(function->body_arena, calls, call);
   }
   /* A cycle of calls that closes through a delegate or a virtual call may not be marked yet. */
   if (calls.count && ++function->inline_rounds > MOST_ROUNDS) return false;

@@ -42,6 +42,7 @@ static void replace_fields(Builder *builder, Map *slots, Instruction *object) {
 }
 
 bool dissolve_objects(Function *function) {
+  if (!function_has(function, OP_NEW_OBJECT)) return false;
   function_find_users(function);
   InstructionList objects = {0};
   FOR_EACH_IN_FUNCTION (instruction, function)

@@ -3,6 +3,7 @@
 #include "analysis/effects.h"
 #include "analysis/usage.h"
 #include "import/import.h"
+#include "ir/draft.h"
 #include "ir/dump.h"
 #include "ir/graph.h"
 #include "ir/verify.h"
@@ -73,9 +74,11 @@ void pipeline_prepare(Function *function) {
   Diagnostics *diagnostics = program->universe->diagnostics;
   const Position *outer = diagnostics->working_on;
   if (!function->is_library) diagnostics->working_on = function->position = import_method_position(function->method);
+  draft_begin(function);
   import_function(function);
   observe(function, "import");
   pipeline_optimise(function);
+  draft_end(function);
   diagnostics->working_on = outer;
   program->preparation_depth--;
 }

@@ -8,7 +8,7 @@
 #include "types/layout.h"
 
 typedef struct {
-  Function *function;
+  Arena *arena;
   Map at_end, at_start; /* (block, slot) to the value there */
 } Promotion;
 
@@ -51,7 +51,7 @@ static bool is_promotable(const Instruction *slot) {
 static Instruction *value_at_end(Promotion *promotion, Block *block, Instruction *slot);
 
 static Instruction *value_at_start(Promotion *promotion, Block *block, Instruction *slot) {
-  Instruction **place = (Instruction **)map_place_pair(promotion->function->arena, &promotion->at_start, block, slot);
+  Instruction **place = (Instruction **)map_place_pair(promotion->arena, &promotion->at_start, block, slot);
   if (*place) return *place;
   Builder builder = builder_before(block->first);
   if (!block->predecessors.count) return *place = build_constant(&builder, slot->type->element, 0);
@@ -84,7 +84,7 @@ static void name_value(Instruction *value, const Instruction *slot) {
 
 /* The users are in the order of the blocks and their instructions. */
 static void promote(Promotion *promotion, Instruction *slot) {
-  Arena *arena = promotion->function->arena;
+  Arena *arena = promotion->arena;
   Instruction *only = only_value(slot);
   InstructionList exposed = {0};
   FOR_EACH (user, slot->users) {
@@ -111,7 +111,17 @@ static void remove_stores(Instruction *address) {
   }
 }
 
+static bool has_slots(const Function *function) {
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    instruction_resolve_operands(instruction);
+    FOR_EACH (operand, instruction->operands)
+      if (operand->op == OP_SLOT) return true;
+  }
+  return false;
+}
+
 bool promote_slots(Function *function) {
+  if (!has_slots(function)) return false;
   function_find_dominators(function);
   function_find_users(function);
   InstructionList slots = {0};
@@ -120,7 +130,7 @@ bool promote_slots(Function *function) {
       if (operand->op != OP_SLOT || operand->users.items[0] != instruction ||
           (slots.count && LIST_LAST(slots) == operand))
         continue;
-      if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->arena, slots, operand);
+      if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->body_arena, slots, operand);
     }
   }
   bool has_widened = false;
@@ -132,12 +142,13 @@ bool promote_slots(Function *function) {
     }
   }
   if (has_widened) return true;
-  Promotion promotion = {.function = function};
+  Promotion promotion = {.arena = arena_open_scratch(function->arena)};
   FOR_EACH (slot, slots) {
     if (is_promotable(slot))
       promote(&promotion, slot);
     else
       remove_stores(slot);
   }
+  arena_close_scratch(promotion.arena);
   return slots.count > 0;
 }

@@ -16,7 +16,7 @@ static bool can_share(const Region *region, Instruction *value) {
 }
 
 /* Blocks are visited down the dominator tree, so only the last equal value can dominate. */
-static bool share_values(const Region *region, Block *block, Map *values) {
+static bool share_values(const Region *region, Block *block, Arena *arena, Map *values) {
   bool changed = false;
   FOR_EACH_INSTRUCTION (value, block) {
     instruction_resolve_operands(value);
@@ -30,13 +30,13 @@ static bool share_values(const Region *region, Block *block, Map *values) {
       key[4 + 2 * operand_index] = (uintptr_t)identity;
       key[5 + 2 * operand_index] = operand->op == OP_CONSTANT ? (uint64_t)operand->integer : 0;
     }
-    Instruction **last = (Instruction **)map_place(region->arena, values, key, sizeof key);
+    Instruction **last = (Instruction **)map_place(arena, values, key, sizeof key);
     bool is_repeated = *last && block_dominates((*last)->block, block);
     if (is_repeated) instruction_replace(value, *last);
     if (!is_repeated) *last = value;
     changed |= is_repeated;
   }
-  FOR_EACH (child, block->dominated) changed |= share_values(region, child, values);
+  FOR_EACH (child, block->dominated) changed |= share_values(region, child, arena, values);
   return changed;
 }
 
@@ -47,7 +47,10 @@ static bool tidy_once(Region *region) {
       remove_dead_code(function) || dissolve_objects(function) || forward_struct_slots(function))
     return true;
   region_refresh(region);
-  return share_values(region, function->blocks.items[0], &(Map){0});
+  Arena *scratch = arena_open_scratch(function->arena);
+  bool changed = share_values(region, function->blocks.items[0], scratch, &(Map){0});
+  arena_close_scratch(scratch);
+  return changed;
 }
 
 void flatten_tidy(Region *region) {
