@@ -5,123 +5,52 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-/* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
-enum { MOST_FRAMES = 4000, MOST_STEPS = 20000000 };
+typedef struct {
+  Arena *arena;
+  PointsTo points_to;
+  Map visited, recorded;
+  MemoryUse use;
+} Survey;
 
-typedef struct Frame Frame;
-struct Frame {
-  Function *function;
-  Frame *caller;
-  const Instruction *loop;
+/* A frame, and what the calls that lead to it say of it. */
+typedef struct {
+  const Frame *frame;
   const Position *position; /* of the call, for library code */
   bool may_repeat;
   bool is_reporting; /* it logs the message of an exception */
   bool is_failing;   /* it only prepares an exception */
-  int round;
-  PlaceSet *values; /* by instruction id */
-  PlaceSet result;
-};
+} Visit;
 
-typedef struct {
-  Arena *arena;
-  const Program *program;
-  Map frames, origins, places, recorded, host_classes;
-  int frame_count, round;
-  int64_t steps;
-  PlaceSet buffer;
-  bool changed, is_recording, is_coarse;
-  PlaceSet stored_in_host; /* any two arguments may share an object, so they share this */
-  PlaceSet exposed;        /* addresses that were turned into integers */
-  MemoryUse use;
-} Analysis;
+static void visit_frame(Survey *survey, const Visit *visit);
 
-static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
-  if (!more.count) return;
-  int64_t mark = analysis->steps += set->count + more.count;
-  FOR_EACH (member, *set) member->mark = mark;
-  FOR_EACH (place, more) {
-    if (place->mark == mark) continue;
-    place->mark = mark;
-    LIST_PUSH(analysis->arena, *set, place);
-    analysis->changed = true;
-  }
+static PlaceSet places_of(const Visit *visit, const Instruction *value) {
+  return visit->frame->values[value->id];
 }
 
-static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
-  add_all(analysis, set, (PlaceSet){&place, 1, 1});
+static const Position *position_of(const Visit *visit, const Instruction *instruction) {
+  return instruction->position ? instruction->position : visit->position;
 }
 
-static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
-  Place **place =
-      (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
-  if (!*place) {
-    *place = NEW(analysis->arena, Place);
-    **place = (Place){.origin = origin, .field = field, .element = element};
-  }
-  return *place;
-}
-
-static const Origin *origin_of(Analysis *analysis, OriginKind kind, const Frame *frame, Instruction *instruction) {
-  const void *key = kind == ORIGIN_STATIC ? (void *)instruction->field : (void *)instruction;
-  Origin **origin = (Origin **)map_place_pair(analysis->arena, &analysis->origins, frame, key);
-  if (!*origin) {
-    *origin = NEW(analysis->arena, Origin);
-    **origin = (Origin){kind, instruction, frame ? frame->function : NULL, frame ? frame->loop : NULL};
-  }
-  return *origin;
-}
-
-static Place *whole(Analysis *analysis, const Origin *origin) {
-  return place_in(analysis, origin, NULL, NULL);
-}
-
-static PlaceSet value_of(Analysis *analysis, Frame *frame, Instruction *value) {
-  PlaceSet *set = &frame->values[value->id];
-  if (set->count) return *set;
-  if (value->op == OP_STATIC)
-    add_place(analysis, set, place_in(analysis, origin_of(analysis, ORIGIN_STATIC, NULL, value), value->field, NULL));
-  if (value->op == OP_SLOT) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, value)));
-  if (value->op == OP_STRING || value->op == OP_SINGLETON)
-    add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, NULL, value)));
-  return *set;
-}
-
-static bool is_host(const Place *place) {
-  return place->origin->kind != ORIGIN_KERNEL;
-}
-
-static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) {
-  FOR_EACH (place, addresses) {
-    if (is_host(place)) add_place(analysis, result, whole(analysis, place->origin));
-    add_all(analysis, result, is_host(place) ? analysis->stored_in_host : place->contents);
-  }
-}
-
-static const Position *position_of(const Frame *frame, const Instruction *instruction) {
-  return instruction->position ? instruction->position : frame->position;
-}
-
-static void record_write(Analysis *analysis, const Place *place, const Position *position) {
+static void record_write(Survey *survey, const Place *place, const Position *position) {
   const Instruction *root = place->origin->instruction;
-  if (is_host(place) && root && map_add_pair(analysis->arena, &analysis->recorded, position, place))
-    LIST_PUSH(analysis->arena, analysis->use.writes,
+  if (place_is_host(place) && root && map_add_pair(survey->arena, &survey->recorded, position, place))
+    LIST_PUSH(survey->points_to.kernel->function->arena, survey->use.writes,
               ((HostWrite){root->field ? root->field->name : root->text, place->field, place->element, position}));
 }
 
-static void record_access(Analysis *analysis, const Frame *frame, const Instruction *instruction, PlaceSet addresses,
-                          bool is_write) {
-  if (!analysis->is_recording) return;
+static void record_access(Survey *survey, const Visit *visit, const Instruction *instruction, bool is_write) {
+  PlaceSet addresses = places_of(visit, instruction->op == OP_NATIVE ? instruction : OPERAND(instruction, 0));
+  const Instruction *loop = visit->frame->loop;
+  const Position *position = position_of(visit, instruction);
   bool is_certain =
       instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   FOR_EACH (place, addresses) {
-    const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)frame->loop, (uintptr_t)is_write * 2 + is_certain};
-    void **seen = map_place(analysis->arena, &analysis->recorded, key, sizeof key);
-    if (!*seen)
-      LIST_PUSH(analysis->arena, analysis->use.accesses,
-                ((Access){place, is_write, is_certain, frame->loop, position_of(frame, instruction)}));
+    const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)loop, (uintptr_t)is_write * 2 + is_certain};
+    void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
+    if (!*seen) LIST_PUSH(survey->arena, survey->use.accesses, ((Access){place, is_write, is_certain, loop, position}));
     *seen = place;
-    if (is_write) record_write(analysis, place, position_of(frame, instruction));
+    if (is_write) record_write(survey, place, position);
   }
 }
 
@@ -133,214 +62,74 @@ static bool can_point_to(Type *type, const Origin *origin) {
                                    : type_is_assignable(origin->instruction->type, type));
 }
 
-static void store(Analysis *analysis, Frame *frame, Instruction *instruction) {
-  PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
-           values = value_of(analysis, frame, OPERAND(instruction, 1));
-  record_access(analysis, frame, instruction, addresses, true);
-  /* A native call lists all that it touches, even if it gives a number. */
-  if (!type_layout(OPERAND(instruction, 1)->type)->has_pointers) return;
-  bool is_certain = !frame->function->is_library && !analysis->is_coarse;
-  FOR_EACH (target, addresses) is_certain &= is_host(target);
-  FOR_EACH (target, addresses) {
-    add_all(analysis, is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+static void record_escapes(Survey *survey, const Visit *visit, const Instruction *store) {
+  Type *type = OPERAND(store, 1)->type;
+  if (!type_layout(type)->has_pointers) return;
+  const Function *function = visit->frame->function;
+  PlaceSet targets = places_of(visit, OPERAND(store, 0)), values = places_of(visit, OPERAND(store, 1));
+  bool is_certain = !function->is_library && !survey->points_to.is_coarse;
+  FOR_EACH (target, targets) is_certain &= place_is_host(target);
+  FOR_EACH (target, targets) {
     FOR_EACH (value, values) {
-      if (!analysis->is_recording || is_host(value)) continue;
-      bool outlives = is_host(target) || (value->origin->loop && value->origin->loop != target->origin->loop);
-      if (outlives && can_point_to(OPERAND(instruction, 1)->type, value->origin) &&
-          map_add_pair(analysis->arena, &analysis->recorded, is_certain ? (void *)instruction : NULL, value->origin))
-        LIST_PUSH(
-            analysis->arena, analysis->use.escapes,
-            ((Escape){value->origin, target->origin, frame->function, position_of(frame, instruction), is_certain}));
+      const Origin *stored = value->origin;
+      bool outlives = place_is_host(target) || (stored->loop && stored->loop != target->origin->loop);
+      if (!place_is_host(value) && outlives && can_point_to(type, stored) &&
+          map_add_pair(survey->arena, &survey->recorded, is_certain ? store : NULL, stored))
+        LIST_PUSH(survey->arena, survey->use.escapes,
+                  ((Escape){stored, target->origin, function, position_of(visit, store), is_certain}));
     }
   }
 }
 
-static void call_native(Analysis *analysis, Frame *frame, Instruction *native) {
-  PlaceSet *touched = &frame->values[native->id];
-  FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
-  if (native->subject) load_from(analysis, touched, *touched); /* a user's function may follow pointers */
-  if (native->integer & EFFECT_READS) record_access(analysis, frame, native, *touched, false);
-  if (native->integer & EFFECT_WRITES) record_access(analysis, frame, native, *touched, true);
-  bool acts =
-      native->integer & EFFECT_OUTPUT || (native->subject && native->type->kind == TYPE_VOID && !touched->count);
+static void record_native(Survey *survey, const Visit *visit, const Instruction *native) {
+  if (native->integer & EFFECT_READS) record_access(survey, visit, native, false);
+  if (native->integer & EFFECT_WRITES) record_access(survey, visit, native, true);
+  bool acts = native->integer & EFFECT_OUTPUT ||
+              (native->subject && native->type->kind == TYPE_VOID && !places_of(visit, native).count);
   /* Each thread would hash its own copy of an object. */
   acts |= text_equal(native->text, "hyb::private_hash");
-  analysis->use.has_serial_output |= acts && !frame->loop && !frame->is_reporting;
+  survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 
-static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *call) {
-  Frame **place = (Frame **)map_place_pair(analysis->arena, &analysis->frames, caller, call);
-  if (*place) return *place;
-  const Instruction *loop = call->flags & FLAG_DISTRIBUTED ? call : caller->loop;
-  for (Frame *ancestor = caller; ancestor; ancestor = ancestor->caller) {
-    if (ancestor->function != call->callee || ancestor->loop != loop) continue;
-    ancestor->may_repeat = true;
-    return *place = ancestor;
-  }
-  Frame **shared = (Frame **)map_place_pair(analysis->arena, &analysis->frames, call->callee, loop);
-  if (*shared && analysis->is_coarse) {
-    (*shared)->is_failing = (*shared)->is_reporting = false;
-    return *place = *shared;
-  }
-  analysis->frame_count++;
-  Frame *frame = NEW(analysis->arena, Frame);
-  *frame = (Frame){.function = call->callee,
-                   .caller = caller,
-                   .loop = loop,
-                   .position = position_of(caller, call),
-                   .may_repeat = caller->may_repeat || block_may_repeat(call->block),
-                   .is_reporting = caller->is_reporting || (call->next->op == OP_THROW && call->next->operands.count &&
-                                                            OPERAND(call->next, 0) == call),
-                   .is_failing = caller->is_failing || call->block->last->op == OP_THROW};
-  frame->values = NEW_ARRAY(analysis->arena, PlaceSet, call->callee->id_limit);
-  return *place = *shared = frame;
-}
-
-static void visit_frame(Analysis *analysis, Frame *frame);
-
-static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
-  const int relevant = EFFECT_READS | EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_ORDERED | EFFECT_HEAP | EFFECT_LOOP;
-  if (analysis->is_recording && call->op == OP_PARALLEL_FOR && !frame->loop && !(call->flags & FLAG_DISTRIBUTED))
-    LIST_PUSH(analysis->arena, analysis->use.hidden_loops, call);
-  bool has_pointers = type_layout(call->type)->has_pointers;
-  FOR_EACH (operand, call->operands) has_pointers |= type_layout(operand->type)->has_pointers;
-  if (!(call->callee->effects & relevant) && !has_pointers) return;
-  Frame *callee = frame_for(analysis, frame, call);
-  int first = instruction_first_argument(call);
-  for (int i = first; i < call->operands.count; i++)
-    add_all(analysis, &callee->values[call->callee->parameters.items[i - first]->id],
-            value_of(analysis, frame, OPERAND(call, i)));
-  visit_frame(analysis, callee);
-  add_all(analysis, &frame->values[call->id], callee->result);
-}
-
-static void allocate(Analysis *analysis, Frame *frame, Instruction *allocation) {
-  add_place(analysis, &frame->values[allocation->id],
-            whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, allocation)));
-  if (frame->loop || frame->is_failing || allocation->block->last->op == OP_THROW ||
+static void record_allocation(Survey *survey, const Visit *visit, const Instruction *allocation) {
+  if (visit->frame->loop || visit->is_failing || allocation->block->last->op == OP_THROW ||
       !(instruction_effects(allocation) & EFFECT_HEAP))
     return;
-  analysis->use.has_serial_heap |=
-      allocation->operands.count || frame->may_repeat || block_may_repeat(allocation->block);
+  survey->use.has_serial_heap |= allocation->operands.count || visit->may_repeat || block_may_repeat(allocation->block);
 }
 
-/* An address within a field or element stays in that place, whatever its type. */
-static void select_part(Analysis *analysis, Frame *frame, Instruction *address) {
-  PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
-  analysis->buffer.count = 0;
-  FOR_EACH (base, bases) {
-    Place *part = base;
-    /* The box of a uint[] may be read as that of an int[], whose one field is another. */
-    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
-        (is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
-      part = place_in(analysis, base->origin, address->field, NULL);
-    if (address->op == OP_ELEMENT && is_host(base))
-      part = place_in(analysis, base->origin, NULL, address->type->element);
-    LIST_PUSH(analysis->arena, analysis->buffer, part);
-  }
-  add_all(analysis, &frame->values[address->id], analysis->buffer);
+static void visit_call(Survey *survey, const Visit *caller, Instruction *call) {
+  if (call->op == OP_PARALLEL_FOR && !caller->frame->loop && !(call->flags & FLAG_DISTRIBUTED))
+    LIST_PUSH(survey->arena, survey->use.hidden_loops, call);
+  const Frame *frame = points_to_callee(&survey->points_to, caller->frame, call);
+  if (!frame) return;
+  const Instruction *next = call->next;
+  bool is_message = next->op == OP_THROW && next->operands.count && OPERAND(next, 0) == call;
+  /* A frame is visited once, so a shared one also stands for calls that are no part of an exception. */
+  bool is_coarsely_shared = frame->is_shared && survey->points_to.is_coarse;
+  visit_frame(survey,
+              &(Visit){.frame = frame,
+                       .position = position_of(caller, call),
+                       .may_repeat = caller->may_repeat || frame->is_shared || block_may_repeat(call->block),
+                       .is_reporting = !is_coarsely_shared && (caller->is_reporting || is_message),
+                       .is_failing = !is_coarsely_shared && (caller->is_failing || call->block->last->op == OP_THROW)});
 }
 
-/* What is cast to a class, or used as one, can only be an object of that class. */
-static bool may_be_instance(Analysis *analysis, const Place *place, Type *type) {
-  if (type->kind != TYPE_CLASS || type == type->universe->object) return true;
-  if (!is_host(place)) {
-    Type *exact = place->origin->instruction->type;
-    /* The kernel library passes some of its objects off as others. */
-    bool is_disguised = exact->assembly == exact->universe->kernel_library &&
-                        (!exact->arguments.count || type->assembly == exact->assembly);
-    return is_disguised || (exact->kind == TYPE_CLASS && type_is_assignable(exact, type));
-  }
-  void **verdict = map_place_pair(analysis->arena, &analysis->host_classes, type, NULL);
-  if (!*verdict) {
-    *verdict = analysis;
-    FOR_EACH (candidate, analysis->program->host_types)
-      if (type_is_assignable(candidate, type) || (type_boxed_array(candidate) && type->assembly == candidate->assembly))
-        *verdict = type;
-  }
-  return *verdict == type;
-}
-
-static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
-  Instruction *source = OPERAND(conversion, 0);
-  PlaceSet *result = &frame->values[conversion->id];
-  if (type_is_scalar(source->type) && type_is_address(conversion->type)) {
-    add_all(analysis, result, analysis->exposed);
-    add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
-  } else if (!type_is_scalar(source->type)) {
-    PlaceSet places = value_of(analysis, frame, source);
-    analysis->buffer.count = 0;
-    FOR_EACH (place, places)
-      if (may_be_instance(analysis, place, conversion->type)) LIST_PUSH(analysis->arena, analysis->buffer, place);
-    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result, analysis->buffer);
+static void visit_frame(Survey *survey, const Visit *visit) {
+  if (!map_add_pair(survey->arena, &survey->visited, visit->frame, NULL)) return;
+  FOR_EACH_IN_FUNCTION (instruction, visit->frame->function) {
+    Opcode op = instruction->op;
+    if (op == OP_LOAD || op == OP_STORE) record_access(survey, visit, instruction, op == OP_STORE);
+    if (op == OP_STORE) record_escapes(survey, visit, instruction);
+    if (op == OP_NATIVE) record_native(survey, visit, instruction);
+    if (instruction_is_allocation(instruction)) record_allocation(survey, visit, instruction);
+    if (instruction_is_call(instruction)) visit_call(survey, visit, instruction);
   }
 }
 
-static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *instruction) {
-  PlaceSet *result = instruction->op == OP_RETURN ? &frame->result : &frame->values[instruction->id];
-  bool has_pointers = type_layout(instruction->type)->has_pointers;
-  switch (instruction->op) {
-  case OP_LOAD: {
-    PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0));
-    record_access(analysis, frame, instruction, addresses, false);
-    if (has_pointers) load_from(analysis, result, addresses);
-    break;
-  }
-  case OP_STORE: store(analysis, frame, instruction); break;
-  case OP_NATIVE: call_native(analysis, frame, instruction); break;
-  case OP_CALL:
-  case OP_PARALLEL_FOR: visit_call(analysis, frame, instruction); break;
-  case OP_NEW_OBJECT:
-  case OP_NEW_ARRAY:
-  case OP_STACK_ALLOCATE:
-  case OP_SHARED_ALLOCATE: allocate(analysis, frame, instruction); break;
-  case OP_FIELD:
-  case OP_ELEMENT: select_part(analysis, frame, instruction); break;
-  case OP_CONVERT: convert(analysis, frame, instruction); break;
-  default:
-    if (!has_pointers && instruction->op != OP_RETURN) break;
-    FOR_EACH (operand, instruction->operands)
-      if (type_layout(operand->type)->has_pointers) add_all(analysis, result, value_of(analysis, frame, operand));
-  }
-}
-
-static bool is_too_costly(const Analysis *analysis) {
-  return !analysis->is_coarse && !analysis->is_recording &&
-         (analysis->frame_count > MOST_FRAMES || analysis->steps > MOST_STEPS);
-}
-
-static void visit_frame(Analysis *analysis, Frame *frame) {
-  if (frame->round == analysis->round || is_too_costly(analysis)) return;
-  frame->round = analysis->round;
-  FOR_EACH_IN_FUNCTION (instruction, frame->function) visit_instruction(analysis, frame, instruction);
-}
-
-static MemoryUse analyse(Function *kernel, bool is_coarse) {
-  Analysis analysis = {.arena = kernel->arena, .program = kernel->program, .is_coarse = is_coarse};
-  Frame frame = {
-      .function = kernel, .position = kernel->position, .values = NEW_ARRAY(kernel->arena, PlaceSet, kernel->id_limit)};
-  FOR_EACH (parameter, kernel->parameters)
-    if (type_layout(parameter->type)->has_pointers)
-      add_place(&analysis, &frame.values[parameter->id],
-                whole(&analysis, origin_of(&analysis, ORIGIN_PARAMETER, NULL, parameter)));
-  for (bool is_last = false; !is_last;) {
-    is_last = analysis.is_recording = analysis.round > 0 && !analysis.changed;
-    analysis.changed = false;
-    analysis.round++;
-    visit_frame(&analysis, &frame);
-    if (is_too_costly(&analysis)) return analyse(kernel, true);
-  }
-  return analysis.use;
-}
-
-MemoryUse memory_analyse(Function *kernel) {
-  return analyse(kernel, false);
-}
-
-bool places_may_overlap(const Place *first, const Place *second) {
-  if (first->field || second->field) return first->field == second->field;
-  if (!first->element || !second->element) return true;
-  /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
-  return type_layout(first->element)->size == type_layout(second->element)->size &&
-         type_is_float(first->element) == type_is_float(second->element);
+MemoryUse memory_analyse(Arena *arena, Function *kernel) {
+  Survey survey = {.arena = arena, .points_to = points_to_solve(arena, kernel)};
+  const Frame *frame = survey.points_to.kernel;
+  visit_frame(&survey, &(Visit){.frame = frame, .position = kernel->position, .may_repeat = frame->is_shared});
+  return survey.use;
 }

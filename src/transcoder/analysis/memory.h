@@ -1,35 +1,8 @@
-/* memory.h: which memory a kernel reads and writes. An inclusion-based points-to analysis of one entry point, with a
- * copy of each function for each chain of calls, that tells the fields of objects apart but not those of structs. */
+/* memory.h: which memory a kernel reads and writes, and which of its own objects may outlive their place. */
 #ifndef HYBRIDIZER_MEMORY_H
 #define HYBRIDIZER_MEMORY_H
 
-#include "ir/program.h"
-
-typedef enum {
-  ORIGIN_PARAMETER, /* all that the host's argument reaches */
-  ORIGIN_STATIC,    /* likewise, and the static itself */
-  ORIGIN_ADDRESS,   /* an address that came as an integer */
-  ORIGIN_KERNEL,    /* a slot, an allocation or a literal */
-} OriginKind;
-
-typedef struct {
-  OriginKind kind;
-  Instruction *instruction; /* the parameter, a use of the static, or the slot, allocation or literal */
-  Function *function;
-  const Instruction *loop; /* the distributed loop in which it is made, or null */
-} Origin;
-
-typedef struct Place Place;
-typedef LIST(Place *) PlaceSet;
-
-struct Place {
-  const Origin *origin;
-  /* Which part: a field of an object or a static, elements of a type, or (with neither) any raw memory. */
-  Field *field;
-  Type *element;
-  PlaceSet contents;
-  int64_t mark; /* for joining sets */
-};
+#include "analysis/points_to.h"
 
 typedef struct {
   const Place *place;
@@ -57,8 +30,7 @@ typedef struct {
   InstructionList hidden_loops; /* parallel loops in functions that could not be inlined */
 } MemoryUse;
 
-MemoryUse memory_analyse(Function *kernel);
-/* Whether two places of the host may be the same memory. The host can pass one array twice, so origins do not count. */
-bool places_may_overlap(const Place *first, const Place *second);
+/* All of the result is in the arena, but for `writes`, which lasts. */
+MemoryUse memory_analyse(Arena *arena, Function *kernel);
 
 #endif

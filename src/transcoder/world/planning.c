@@ -9,9 +9,9 @@
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/layout.h"
-#include "types/members.h"
 #include "types/types.h"
 #include "world/closing.h"
+#include "world/copies.h"
 #include "world/report.h"
 
 static InstructionList loops_of(const Function *function) {
@@ -35,36 +35,49 @@ static void distribute_loops(EntryPoint *entry) {
   FOR_EACH (loop, loops) loop->flags |= FLAG_DISTRIBUTED | FLAG_RESETS_HEAP;
 }
 
-static bool is_host(const Access *access) {
-  return access->place->origin->kind != ORIGIN_KERNEL;
-}
-
 static bool is_serial_memory_in_loop(const Access *access) {
   const Origin *origin = access->place->origin;
   return access->loop && origin->kind == ORIGIN_KERNEL && origin->function && !origin->loop;
 }
 
-/* Every thread can repeat the code around the loop if that code changes nothing outside itself and does not depend on
- * what the loop changes. */
-static bool can_repeat_serial_code(const MemoryUse *use) {
-  if (use->has_serial_output || use->has_serial_heap) return false;
+/* A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements. */
+static bool serial_code_reads_writes(Arena *arena, const MemoryUse *use) {
+  Map written = {0};
+  LIST(const Place *) written_data = {0};
   FOR_EACH (access, use->accesses) {
-    if (access.is_write && (is_serial_memory_in_loop(&access) || (is_host(&access) && !access.loop))) return false;
-    if (!is_host(&access) || access.loop) continue;
-    FOR_EACH (other, use->accesses)
-      if (other.is_write && is_host(&other) && places_may_overlap(access.place, other.place)) return false;
+    const Place *place = access.place;
+    if (access.is_write && place_is_host(place) && map_add_pair(arena, &written, place->field, place->element) &&
+        !place->field)
+      LIST_PUSH(arena, written_data, place);
   }
-  return true;
+  FOR_EACH (access, use->accesses) {
+    const Place *place = access.place;
+    if (access.loop || !place_is_host(place)) continue;
+    if (map_get_pair(&written, place->field, place->element)) return true;
+    FOR_EACH (other, written_data)
+      if (places_may_overlap(place, other)) return true;
+  }
+  return false;
 }
 
-static HybMode choose_mode(const Function *kernel, InstructionList loops, const MemoryUse *use) {
+/* Every thread can repeat the code around the loop if that code changes nothing outside itself and does not depend on
+ * what the loop changes. */
+static bool can_repeat_serial_code(Arena *arena, const MemoryUse *use) {
+  if (use->has_serial_output || use->has_serial_heap) return false;
+  FOR_EACH (access, use->accesses)
+    if (access.is_write && (is_serial_memory_in_loop(&access) || (place_is_host(access.place) && !access.loop)))
+      return false;
+  return !serial_code_reads_writes(arena, use);
+}
+
+static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList loops, const MemoryUse *use) {
   if (kernel->effects & (EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED)) return HYB_MODE_BLOCKS;
   if (!loops.count && kernel->effects & EFFECT_FOREIGN)
     report_in(kernel, kernel->position, DIAGNOSTIC_RUNS_ONCE,
               "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
   if (!loops.count) return HYB_MODE_SINGLE;
   bool runs_once = loops.count == 1 && !block_may_repeat(loops.items[0]->block);
-  return runs_once && can_repeat_serial_code(use) ? HYB_MODE_FLAT : HYB_MODE_STAGED;
+  return runs_once && can_repeat_serial_code(arena, use) ? HYB_MODE_FLAT : HYB_MODE_STAGED;
 }
 
 /* One GPU thread cannot see another's stack. */
@@ -79,58 +92,6 @@ static void move_to_heap(const Origin *origin) {
       build(&builder, OP_STACK_ALLOCATE, type_pointer_to(builder.universe->elements[ELEMENT_U1]), size, NULL);
   instruction_replace(storage, build_convert(&builder, bytes, storage->type));
   function_find_users(origin->function);
-}
-
-static int *static_access(EntryPoint *entry, Field *field) {
-  FOR_EACH (use, entry->statics)
-    if (use.field == field) return &entry->statics.items[use_index].access;
-  LIST_PUSH(entry->function->arena, entry->statics, ((StaticUse){field, 0}));
-  return &LIST_LAST(entry->statics).access;
-}
-
-/* C#'s `in` and `out` set the same flags, but say nothing about what the reference leads to. */
-static int declared_access(const Method *method, int index) {
-  Token row = method_parameter_row(method, index);
-  if (!row) return 0;
-  uint32_t flags = metadata_cell(method->owner->assembly->metadata, row, PARAMETER_FLAGS);
-  Type *type = method->parameters.items[index];
-  if (type->kind == TYPE_REFERENCE && (flags & PARAMETER_FLAG_OUT || type_layout(type->element)->has_pointers))
-    return 0;
-  return (flags & PARAMETER_FLAG_IN ? HYB_ACCESS_IN : 0) | (flags & PARAMETER_FLAG_OUT ? HYB_ACCESS_OUT : 0);
-}
-
-static void check_attributes(const EntryPoint *entry, const Access *access, int flag, Map *warned) {
-  const Instruction *parameter = access->place->origin->instruction;
-  int declared = entry->access[parameter->integer] & (HYB_ACCESS_IN | HYB_ACCESS_OUT);
-  bool contradicts = flag == HYB_ACCESS_WRITTEN ? declared == HYB_ACCESS_IN : flag && declared == HYB_ACCESS_OUT;
-  /* From here on the kernel may be reading what it wrote itself. */
-  if (access->is_write && declared == HYB_ACCESS_OUT) map_add_pair(entry->function->arena, warned, parameter, NULL);
-  if (!contradicts || !access->is_certain || !map_add_pair(entry->function->arena, warned, parameter, NULL)) return;
-  if (access->is_write)
-    report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN,
-              "'%s' is marked [In], so the host will not see this write", parameter->text);
-  else
-    report_in(entry->function, access->position, DIAGNOSTIC_READS_OUT,
-              "'%s' is marked [Out], so this reads zeros, not the host's values", parameter->text);
-}
-
-static void record_accesses(EntryPoint *entry, const MemoryUse *use) {
-  Program *program = entry->function->program;
-  entry->access = NEW_ARRAY(program->arena, int, entry->method->parameters.count);
-  for (int i = 0; i < entry->method->parameters.count; i++) entry->access[i] = declared_access(entry->method, i);
-  Map warned = {0};
-  FOR_EACH (access, use->accesses) {
-    const Place *place = access.place;
-    const Origin *origin = place->origin;
-    bool reads_data = !place->field && (!place->element || !type_layout(place->element)->has_references);
-    int flag = access.is_write ? HYB_ACCESS_WRITTEN : reads_data ? HYB_ACCESS_READ : 0;
-    if (is_host(&access) && access.is_write && place->field)
-      map_add_pair(program->arena, &program->written_fields, place->field, NULL);
-    if (origin->kind == ORIGIN_STATIC) *static_access(entry, origin->instruction->field) |= flag;
-    if (origin->kind != ORIGIN_PARAMETER) continue;
-    entry->access[origin->instruction->integer] |= flag;
-    check_attributes(entry, &access, flag, &warned);
-  }
 }
 
 static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
@@ -159,11 +120,11 @@ static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, Instr
 }
 
 static void plan_entry_point(EntryPoint *entry) {
-  MemoryUse use = memory_analyse(entry->function);
+  Arena *scratch = arena_open_scratch(entry->function->arena);
+  MemoryUse use = memory_analyse(scratch, entry->function);
   InstructionList loops = loops_of(entry->function);
-  entry->mode = choose_mode(entry->function, loops, &use);
-  record_accesses(entry, &use);
-  entry->writes = use.writes;
+  entry->mode = choose_mode(scratch, entry->function, loops, &use);
+  copies_plan(scratch, entry, &use);
   entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
   shared_size_find(entry);
@@ -171,6 +132,7 @@ static void plan_entry_point(EntryPoint *entry) {
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   FOR_EACH (access, use.accesses)
     if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) move_to_heap(access.place->origin);
+  arena_close_scratch(scratch);
 }
 
 static int needs_of(int effects) {

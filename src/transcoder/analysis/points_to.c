@@ -1,0 +1,249 @@
+#include "analysis/points_to.h"
+
+#include "analysis/host_classes.h"
+#include "types/hierarchy.h"
+#include "types/layout.h"
+#include "types/types.h"
+
+/* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
+enum { MOST_FRAMES = 4000, MOST_STEPS = 20000000 };
+
+typedef struct {
+  Arena *arena;
+  Program *program;
+  Map frames, origins, places;
+  int frame_count, round;
+  int64_t steps;
+  PlaceSet buffer;
+  bool changed, is_coarse;
+  PlaceSet stored_in_host; /* any two arguments may share an object, so they share this */
+  PlaceSet exposed;        /* addresses that were turned into integers */
+} Analysis;
+
+bool place_is_host(const Place *place) {
+  return place->origin->kind != ORIGIN_KERNEL;
+}
+
+bool places_may_overlap(const Place *first, const Place *second) {
+  if (first->field || second->field) return first->field == second->field;
+  if (!first->element || !second->element) return true;
+  /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
+  return type_layout(first->element)->size == type_layout(second->element)->size &&
+         type_is_float(first->element) == type_is_float(second->element);
+}
+
+static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
+  if (!more.count) return;
+  int64_t mark = analysis->steps += set->count + more.count;
+  FOR_EACH (member, *set) member->mark = mark;
+  FOR_EACH (place, more) {
+    if (place->mark == mark) continue;
+    place->mark = mark;
+    LIST_PUSH(analysis->arena, *set, place);
+    analysis->changed = true;
+  }
+}
+
+static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
+  add_all(analysis, set, (PlaceSet){&place, 1, 1});
+}
+
+static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
+  Place **place =
+      (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
+  if (!*place) {
+    *place = NEW(analysis->arena, Place);
+    **place = (Place){.origin = origin, .field = field, .element = element};
+  }
+  return *place;
+}
+
+static const Origin *origin_of(Analysis *analysis, OriginKind kind, const Frame *frame, Instruction *instruction) {
+  const void *key = kind == ORIGIN_STATIC ? (void *)instruction->field : (void *)instruction;
+  Origin **origin = (Origin **)map_place_pair(analysis->arena, &analysis->origins, frame, key);
+  if (!*origin) {
+    *origin = NEW(analysis->arena, Origin);
+    **origin = (Origin){kind, instruction, frame ? frame->function : NULL, frame ? frame->loop : NULL};
+  }
+  return *origin;
+}
+
+static Place *whole(Analysis *analysis, const Origin *origin) {
+  return place_in(analysis, origin, NULL, NULL);
+}
+
+static PlaceSet value_of(Analysis *analysis, Frame *frame, Instruction *value) {
+  PlaceSet *set = &frame->values[value->id];
+  if (set->count) return *set;
+  if (value->op == OP_STATIC)
+    add_place(analysis, set, place_in(analysis, origin_of(analysis, ORIGIN_STATIC, NULL, value), value->field, NULL));
+  if (value->op == OP_SLOT) add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, value)));
+  if (value->op == OP_STRING || value->op == OP_SINGLETON)
+    add_place(analysis, set, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, NULL, value)));
+  return *set;
+}
+
+static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) {
+  FOR_EACH (place, addresses) {
+    if (place_is_host(place)) add_place(analysis, result, whole(analysis, place->origin));
+    add_all(analysis, result, place_is_host(place) ? analysis->stored_in_host : place->contents);
+  }
+}
+
+static void store(Analysis *analysis, Frame *frame, const Instruction *instruction) {
+  PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
+           values = value_of(analysis, frame, OPERAND(instruction, 1));
+  if (!type_layout(OPERAND(instruction, 1)->type)->has_pointers) return;
+  FOR_EACH (target, addresses)
+    add_all(analysis, place_is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+}
+
+static void call_native(Analysis *analysis, Frame *frame, const Instruction *native) {
+  PlaceSet *touched = &frame->values[native->id];
+  FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
+  if (native->subject) load_from(analysis, touched, *touched); /* a user's function may follow pointers */
+}
+
+static Frame *new_frame(Analysis *analysis, Frame model) {
+  analysis->frame_count++;
+  Frame *frame = NEW(analysis->arena, Frame);
+  *frame = model;
+  frame->values = NEW_ARRAY(analysis->arena, PlaceSet, model.function->id_limit);
+  return frame;
+}
+
+static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *call) {
+  Frame **place = (Frame **)map_place_pair(analysis->arena, &analysis->frames, caller, call);
+  if (*place) return *place;
+  const Instruction *loop = call->flags & FLAG_DISTRIBUTED ? call : caller->loop;
+  Frame **last = (Frame **)map_place_pair(analysis->arena, &analysis->frames, call->callee, loop);
+  Frame *shared = caller;
+  while (shared && (shared->function != call->callee || shared->loop != loop)) shared = shared->caller;
+  if (!shared && analysis->is_coarse) shared = *last;
+  if (!shared)
+    return *place = *last = new_frame(analysis, (Frame){.function = call->callee, .caller = caller, .loop = loop});
+  shared->is_shared = true;
+  return *place = shared;
+}
+
+static void visit_frame(Analysis *analysis, Frame *frame);
+
+static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
+  const int relevant = EFFECT_READS | EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_ORDERED | EFFECT_HEAP | EFFECT_LOOP;
+  bool has_pointers = type_layout(call->type)->has_pointers;
+  FOR_EACH (operand, call->operands) has_pointers |= type_layout(operand->type)->has_pointers;
+  if (!(call->callee->effects & relevant) && !has_pointers) return;
+  Frame *callee = frame_for(analysis, frame, call);
+  int first = instruction_first_argument(call);
+  for (int i = first; i < call->operands.count; i++)
+    add_all(analysis, &callee->values[call->callee->parameters.items[i - first]->id],
+            value_of(analysis, frame, OPERAND(call, i)));
+  visit_frame(analysis, callee);
+  add_all(analysis, &frame->values[call->id], callee->result);
+}
+
+/* An address within a field or element stays in that place, whatever its type. */
+static void select_part(Analysis *analysis, Frame *frame, Instruction *address) {
+  PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
+  analysis->buffer.count = 0;
+  FOR_EACH (base, bases) {
+    Place *part = base;
+    /* The box of a uint[] may be read as that of an int[], whose one field is another. */
+    if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
+        (place_is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
+      part = place_in(analysis, base->origin, address->field, NULL);
+    if (address->op == OP_ELEMENT && place_is_host(base))
+      part = place_in(analysis, base->origin, NULL, address->type->element);
+    LIST_PUSH(analysis->arena, analysis->buffer, part);
+  }
+  add_all(analysis, &frame->values[address->id], analysis->buffer);
+}
+
+/* What is cast to a class, or used as one, can only be an object of that class. */
+static bool may_be_instance(Analysis *analysis, const Place *place, Type *type) {
+  if (type->kind != TYPE_CLASS || type == type->universe->object) return true;
+  if (place_is_host(place)) return host_may_pass(analysis->program, type);
+  Type *exact = place->origin->instruction->type;
+  /* The kernel library passes some of its objects off as others. */
+  bool is_disguised = exact->assembly == exact->universe->kernel_library &&
+                      (!exact->arguments.count || type->assembly == exact->assembly);
+  return is_disguised || (exact->kind == TYPE_CLASS && type_is_assignable(exact, type));
+}
+
+static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
+  Instruction *source = OPERAND(conversion, 0);
+  PlaceSet *result = &frame->values[conversion->id];
+  if (type_is_scalar(source->type) && type_is_address(conversion->type)) {
+    add_all(analysis, result, analysis->exposed);
+    add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
+  } else if (!type_is_scalar(source->type)) {
+    PlaceSet places = value_of(analysis, frame, source);
+    analysis->buffer.count = 0;
+    FOR_EACH (place, places)
+      if (may_be_instance(analysis, place, conversion->type)) LIST_PUSH(analysis->arena, analysis->buffer, place);
+    add_all(analysis, type_is_scalar(conversion->type) ? &analysis->exposed : result, analysis->buffer);
+  }
+}
+
+static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *instruction) {
+  PlaceSet *result = instruction->op == OP_RETURN ? &frame->result : &frame->values[instruction->id];
+  bool has_pointers = type_layout(instruction->type)->has_pointers;
+  switch (instruction->op) {
+  case OP_LOAD: {
+    PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0));
+    if (has_pointers) load_from(analysis, result, addresses);
+    break;
+  }
+  case OP_STORE: store(analysis, frame, instruction); break;
+  case OP_NATIVE: call_native(analysis, frame, instruction); break;
+  case OP_CALL:
+  case OP_PARALLEL_FOR: visit_call(analysis, frame, instruction); break;
+  case OP_NEW_OBJECT:
+  case OP_NEW_ARRAY:
+  case OP_STACK_ALLOCATE:
+  case OP_SHARED_ALLOCATE:
+    add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_KERNEL, frame, instruction)));
+    break;
+  case OP_FIELD:
+  case OP_ELEMENT: select_part(analysis, frame, instruction); break;
+  case OP_CONVERT: convert(analysis, frame, instruction); break;
+  default:
+    if (!has_pointers && instruction->op != OP_RETURN) break;
+    FOR_EACH (operand, instruction->operands)
+      if (type_layout(operand->type)->has_pointers) add_all(analysis, result, value_of(analysis, frame, operand));
+  }
+}
+
+static bool is_too_costly(const Analysis *analysis) {
+  return !analysis->is_coarse && (analysis->frame_count > MOST_FRAMES || analysis->steps > MOST_STEPS);
+}
+
+static void visit_frame(Analysis *analysis, Frame *frame) {
+  if (frame->round == analysis->round || is_too_costly(analysis)) return;
+  frame->round = analysis->round;
+  FOR_EACH_IN_FUNCTION (instruction, frame->function) visit_instruction(analysis, frame, instruction);
+}
+
+static PointsTo solve(Arena *arena, Function *kernel, bool is_coarse) {
+  Analysis analysis = {.arena = arena, .program = kernel->program, .is_coarse = is_coarse};
+  Frame *frame = new_frame(&analysis, (Frame){.function = kernel});
+  FOR_EACH (parameter, kernel->parameters)
+    if (type_layout(parameter->type)->has_pointers)
+      add_place(&analysis, &frame->values[parameter->id],
+                whole(&analysis, origin_of(&analysis, ORIGIN_PARAMETER, NULL, parameter)));
+  do {
+    analysis.changed = false;
+    analysis.round++;
+    visit_frame(&analysis, frame);
+    if (is_too_costly(&analysis)) return solve(arena, kernel, true);
+  } while (analysis.changed);
+  return (PointsTo){frame, analysis.frames, is_coarse};
+}
+
+PointsTo points_to_solve(Arena *arena, Function *kernel) {
+  return solve(arena, kernel, false);
+}
+
+Frame *points_to_callee(const PointsTo *points_to, const Frame *caller, const Instruction *call) {
+  return map_get_pair(&points_to->frames, caller, call);
+}
