@@ -16,7 +16,7 @@ bool host_may_pass(Program *program, Type *type) {
   }
   void **verdict = verdict_on(program, type);
   /* There may be thousands of a user's classes, and only what derives from one is of it. */
-  if (*verdict || (!type->assembly->is_library && !type_is_interface(type) && !type_is_box(type)))
+  if (*verdict || (!type_is_box(type) && !type->assembly->is_library && !type_is_interface(type)))
     return *verdict == type;
   *verdict = program;
   FOR_EACH (candidate, program->host_types)
