@@ -14,12 +14,15 @@ typedef struct {
   InstructionList arguments, locals, stack;
   Type *constraint; /* from prefixes */
   int access_flags;
+  bool is_read_only;
 } Importer;
 
 /* stack.c */
 _Noreturn void importer_fail(const Importer *importer, const char *cause);
 void importer_push(Importer *importer, Instruction *value);
 Instruction *importer_pop(Importer *importer);
+/* A value that goes where `type` is declared. */
+Instruction *importer_pop_for(Importer *importer, const Type *type);
 /* The values in the order in which they were pushed; valid until the next push. */
 Instruction **importer_pop_many(Importer *importer, int count);
 /* The type that the instruction's token or opcode names. */
@@ -29,6 +32,16 @@ void importer_give_up(Importer *importer, DiagnosticCode code, const char *messa
 /* Gives up, and returns false, if part of the type was not found. */
 bool importer_require(Importer *importer, Type *type);
 void importer_missing_member(Importer *importer);
+
+/* operands.c: each fails the compilation if a value is of the wrong kind. */
+void importer_check_operands(const Importer *importer);
+/* For a value that goes where `type` is declared. Returns the value. */
+Instruction *importer_check(const Importer *importer, Instruction *value, const Type *type);
+/* For what a field of `owner` is taken from. */
+void importer_check_owner(const Importer *importer, const Instruction *base, const Type *owner);
+
+/* instructions.c: any that does not end a block. */
+void import_instruction(Importer *importer);
 
 /* arithmetic.c */
 void import_arithmetic(Importer *importer);
@@ -40,12 +53,17 @@ Instruction *import_widen(Builder *builder, Instruction *value, bool is_unsigned
 
 /* memory.c */
 void import_memory_access(Importer *importer);
+/* These heed the prefixes `volatile` and `unaligned`. */
+void importer_push_load(Importer *importer, Instruction *address);
+void importer_store(Importer *importer, Instruction *address, Instruction *value);
+
+/* fields.c */
 void import_field_access(Importer *importer);
 Instruction *import_data_address(Builder *builder, Field *field);
 
 /* arrays.c */
 void import_array_access(Importer *importer);
-Instruction *import_array_method(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments);
 Instruction *import_array_start(Builder *builder, Instruction *array);
 
 /* casts.c */
@@ -59,14 +77,17 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
 
 /* substitutes.c: what stands in for a method's own IL; null if nothing does. */
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
-/* Those that the text of a user's native function or expression shows. */
-int import_native_effects(const char *text);
 /* intrinsics.c: the substitutes that only the transcoder can give. */
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */
 bool import_is_refused(const Method *method);
 Instruction *import_refusal(Builder *builder, const Method *method);
-/* Of a user's native function that would expect what only Hybridizer 3 gave it; null if there is no reason. */
-Instruction *import_native_refusal(Builder *builder, const Method *method);
+
+/* natives.c: each returns null unless its source names a function for the method. */
+Instruction *import_library_native(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_marked_native(Builder *builder, const Method *method, Instruction **arguments);
+Instruction *import_builtin(Builder *builder, const Method *method, Instruction **arguments);
+/* Those that the text of a user's native function or expression shows. */
+int import_native_effects(const char *text);
 
 #endif
