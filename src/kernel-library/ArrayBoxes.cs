@@ -40,6 +40,10 @@ abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralE
     bool IStructuralEquatable.Equals(object? other, IEqualityComparer comparer) => throw Untyped();
     int IStructuralEquatable.GetHashCode(IEqualityComparer comparer) => throw Untyped();
 
+    protected static int Checked(int index, int length) =>
+        (uint)index < (uint)length ? index : throw new ArgumentOutOfRangeException();
+
+    protected static NotSupportedException FixedSize() => new("An array has a fixed size.");
     static NotSupportedException Untyped() => new("A kernel can do this only with an array of a known element type.");
 }
 
@@ -55,8 +59,8 @@ sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
 
     public T this[int index]
     {
-        get => Items[Checked(index)];
-        set => Items[Checked(index)] = value;
+        get => Items[Checked(index, Items.Length)];
+        set => Items[Checked(index, Items.Length)] = value;
     }
 
     public int IndexOf(T item) => Array.IndexOf(Items, item);
@@ -73,9 +77,6 @@ sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
     protected override object? Get(int index) => Items[index];
     protected override void Set(int index, object? value) => Items[index] = value is null ? default! : (T)value;
 
-    int Checked(int index) => (uint)index < (uint)Items.Length ? index : throw new ArgumentOutOfRangeException();
-    static NotSupportedException FixedSize() => new("An array has a fixed size.");
-
     sealed class Enumerator(T[] items) : IEnumerator<T>
     {
         int index = -1;
@@ -86,4 +87,37 @@ sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
         public void Reset() => index = -1;
         public void Dispose() { }
     }
+}
+
+/// <summary>
+/// Never made: its methods run on the box of an int[][] that is used as an IList of objects. That box is itself an
+/// IEnumerable of them, by variance.
+/// </summary>
+abstract class ConvertingBox<TElement, T> : ArrayBox<TElement[]>, IList<T>
+{
+    public int Count => Items.Length;
+    public bool IsReadOnly => true;
+
+    public T this[int index]
+    {
+        get => (T)(object)Items[Checked(index, Items.Length)]!;
+        set => Items[Checked(index, Items.Length)] = value is null ? default!
+            : value is TElement element ? element : throw new ArrayTypeMismatchException();
+    }
+
+    public int IndexOf(T item) => item is null or TElement ? Array.IndexOf(Items, (TElement)(object)item!) : -1;
+    public bool Contains(T item) => IndexOf(item) >= 0;
+
+    public void CopyTo(T[] array, int index)
+    {
+        Span<T> target = array.AsSpan(index, Count);
+        for (int i = 0; i < target.Length; i++) target[i] = this[i];
+    }
+
+    public abstract IEnumerator<T> GetEnumerator();
+    public void Add(T item) => throw FixedSize();
+    public void Clear() => throw FixedSize();
+    public void Insert(int index, T item) => throw FixedSize();
+    public bool Remove(T item) => throw FixedSize();
+    public void RemoveAt(int index) => throw FixedSize();
 }

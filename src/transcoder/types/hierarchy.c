@@ -115,10 +115,11 @@ Type *type_box_for_interface(Type *type, Type *interface) {
   Type *array = type_boxed_array(type);
   if (!array || array->rank != 1 || interface->arguments.count != 1 || implements(type, interface)) return type;
   Type *have = array->element, *want = interface->arguments.items[0];
-  /* Arrays and delegates are wider than the objects that they could be taken for. */
-  bool is_same_size = type_is_integer(want) || (have->kind == TYPE_CLASS && want->kind == TYPE_CLASS);
-  if (!is_same_size || !is_array_assignable(array, type_array_of(want, 1))) return type;
-  return type_array_box_of(type_array_of(want, 1));
+  if (!is_array_assignable(array, type_array_of(want, 1))) return type;
+  if (have->kind == want->kind || type_is_integer(want)) return type_array_box_of(type_array_of(want, 1));
+  /* Arrays and delegates are wider than the objects that they are taken for. */
+  return type_instantiate(universe_helper_type(type->universe, "ConvertingBox`2"),
+                          (TypeList){(Type *[]){have, want}, 2, 2});
 }
 
 static bool find_assignable(Type *from, Type *to) {

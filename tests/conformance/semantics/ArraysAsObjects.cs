@@ -30,6 +30,12 @@ public class ArraysAsObjects : Case
         results[8] = ((int[])values[0])[1] * 10 + (int)((IList)values[0])[1]!;
         IList<Shape>[] lists = [squares, new List<Shape> { new() { Size = 5 } }];
         foreach (IList<Shape> list in lists) results[9] = results[9] * 100 + list.Count * 10 + list[0].Size++;
+        int[][] rows = [[1], [2, 3]];
+        IList<object>[] others = [rows, new List<object> { rows[1] }];
+        foreach (IList<object> list in others)
+            results[10] = results[10] * 100 + ((int[])list[^1]).Length * 10 + list.IndexOf(rows[1]);
+        others[0][0] = rows[1];
+        results[11] = Describe(rows) * 10 + rows[0][1];
     }
 
     [EntryPoint]
@@ -62,7 +68,7 @@ public class ArraysAsObjects : Case
 
     public override void Check(HybRunner runner)
     {
-        int[] want = new int[10], got = new int[10];
+        int[] want = new int[12], got = new int[12];
         Square[] squares = [new() { Size = 3 }, new()];
         Run([new() { Size = 3 }, new()], want);
         runner.Bind(Run)(squares, got);
