@@ -35,7 +35,7 @@ static void import_switch(Flow *flow, int next) {
   }
   Instruction *choice = build(builder, OP_SWITCH, NULL, value, NULL);
   choice->integer = il->operand;
-  choice->cases = NEW_ARRAY(flow->arena, int, il->operand);
+  choice->cases = NEW_ARRAY(builder->function->arena, int, il->operand);
   Map numbers = {0};
   for (int i = -1; i < il->operand; i++) {
     int target = i < 0 ? next : il->targets[i];
@@ -61,7 +61,9 @@ static void import_leave(Flow *flow, int from, int target) {
     if (clause.kind != CLAUSE_FINALLY || !leaves) continue;
     Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
     if (!*region) *region = NEW(flow->arena, Region);
-    (*region)->continuation = label;
+    **region = (Region){label, i, flow->region};
+    for (const Region *outer = flow->region; outer; outer = outer->outer)
+      if (outer->clause == i) importer_fail(importer, "a finally handler leads into itself");
     label = flow_label_at(flow, *region, clause.handler_start);
   }
   flow_arrive(flow, importer->builder.block, label);
@@ -217,7 +219,7 @@ static void import_body(Flow *flow) {
 
 void import_function(Function *function) {
   Method *method = function->method;
-  Flow flow = {.arena = function->arena};
+  Flow flow = {.arena = function->body_arena};
   flow.importer =
       (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
   Builder *builder = &flow.importer.builder;
