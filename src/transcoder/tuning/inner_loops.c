@@ -70,10 +70,20 @@ static bool has_only_checks(const Region *region) {
   return true;
 }
 
+/* With 0 for a sentinel it would go on, and a pointer may lead to nothing behind that. */
+static bool may_end_early(const Region *region) {
+  FOR_EACH_BLOCK (block, region->function) {
+    if (block == region->header || !region_has_block(region, block) || instruction_is_check(block->last)) continue;
+    FOR_EACH (successor, block->successors)
+      if (!region_has_block(region, successor)) return true;
+  }
+  return false;
+}
+
 static Deferrals find_deferrals(Guard *guard, const Checks *checks) {
   Region *region = guard->region;
   Deferrals deferrals = {0};
-  if (!has_only_checks(region) || !loop_is_counted(region, region->header)) return deferrals;
+  if (!has_only_checks(region) || !loop_is_counted(region, region->header) || may_end_early(region)) return deferrals;
   prover_start(&guard->prover);
   FOR_EACH (check, checks->kept) {
     Deferral deferral;
