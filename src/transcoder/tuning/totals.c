@@ -5,7 +5,7 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-#include <hybridizer/cuda/bins_size.h>
+#include <hybridizer/bins_size.h>
 
 enum { MOST_BINS_VIEWS = 4, MOST_TOTALS = 16 };
 

@@ -4,7 +4,7 @@
 #define HYBRIDIZER_CUDA_TOTALS_H
 
 #include <hybridizer/atomics.h>
-#include <hybridizer/cuda/bins_size.h>
+#include <hybridizer/bins_size.h>
 #include <hybridizer/values.h>
 
 namespace hyb {
