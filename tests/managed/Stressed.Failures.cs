@@ -46,8 +46,11 @@ static unsafe partial class Stressed
         nint nothing = 0, argument = (nint)(&nothing);
         nint path = Marshal.StringToCoTaskMemUTF8(Path.Join(AppContext.BaseDirectory, "stressed_CUDA.dll"));
         var call = new WrapperCall(new(1, 1, 1), new(1, 1, 1), 0, 0, stream, path, 0, 0, (nint)(&argument));
-        Require(hyb_wrapper_launch(&call) == 0, "the wrapper did not launch");
-        RequireFault<NullReferenceException>(() => cuda.StreamSynchronize(stream));
+        for (int round = 0; round < 2; round++)
+        {
+            Require(hyb_wrapper_launch(&call) == 0, "the wrapper did not launch");
+            RequireFault<NullReferenceException>(() => cuda.StreamSynchronize(stream));
+        }
         Marshal.FreeCoTaskMem(path);
         cuda.StreamDestroy(stream);
     }

@@ -62,8 +62,9 @@ static partial class Stressed
         Launch(Rounds);
         (host, device) = (HostBytesInUse() - host, DeviceBytesInUse() - device);
         Console.WriteLine($"a million launches: {host} bytes more on the host, {device} on the device");
-        Require(values[3] == 3 * (WarmRounds + Rounds) && resident[3] == 2 * (WarmRounds + Rounds), "a launch was lost");
-        // The smallest object has 24 bytes, so a leak in any of the four shows, and what the JIT compiler keeps does not.
+        Require(values[3] == 3 * (WarmRounds + Rounds) && resident[3] == 2 * (WarmRounds + Rounds),
+            "a launch was lost");
+        // The smallest object has 24 bytes, so a leak in any of the four shows, but not what the JIT compiler keeps.
         Require(host < 24L * Rounds && device < 24L * Rounds, "memory grows with the number of launches");
         cuda.StreamDestroy(stream);
     }

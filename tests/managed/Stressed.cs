@@ -48,7 +48,8 @@ static partial class Stressed
                 int[] values = new int[thread == 0 ? 300_000 : 1000 * thread];
                 int step = round * Threads + thread;
                 advance(values, new Settings { Step = step, Table = table });
-                for (int i = 0; i < values.Length; i++) Require(values[i] == step + i % 7, "a thread got a wrong result");
+                for (int i = 0; i < values.Length; i++)
+                    Require(values[i] == step + i % 7, "a thread got a wrong result");
                 Thread.Yield();
             }
         }

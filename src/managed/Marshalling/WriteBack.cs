@@ -14,8 +14,6 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <param name="after">The image as they left it.</param>
 internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
 {
-    const int RunBytes = 4096;
-
     Dictionary<long, object>? owners;
     Exception? failure;
 
@@ -30,7 +28,7 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
             ref byte host = ref node.Host;
             if (node.IsSequence && layout.IsBlittable)
             {
-                fixed (byte* elements = &host) StoreChangedElements(node, elements);
+                ClrMemory.Copy(ref host, ref after[node.Offset], node.HostBytes);
                 continue;
             }
             for (nint index = 0; index < node.Count; index++)
@@ -46,24 +44,6 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
     /// <summary>Elements under [Out] start as zeros, unless they hold references.</summary>
     internal static bool StartsAsZeros(in Node node) =>
         node.IsSequence && !node.Direction.Has(Direction.Send) && !node.Layout!.HasReferences;
-
-    // Those of a kept array, which the host may have written too. Most runs are changed on one side at most.
-    readonly void StoreChangedElements(in Node node, byte* host)
-    {
-        int size = node.Layout!.HostSize, runBytes = Math.Max(1, RunBytes / size) * size;
-        for (long start = 0; start < node.HostBytes; start += runBytes)
-        {
-            int length = (int)Math.Min(runBytes, node.HostBytes - start);
-            Span<byte> to = new(host + start, length), old = new(before + node.Offset + start, length),
-                now = new(after + node.Offset + start, length);
-            if (now.SequenceEqual(old)) continue;
-            int step = to.SequenceEqual(old) ? length : size;
-            for (int at = 0; at < length; at += step)
-            {
-                if (!now.Slice(at, step).SequenceEqual(old.Slice(at, step))) now.Slice(at, step).CopyTo(to[at..]);
-            }
-        }
-    }
 
     void Store(in Node node, ref byte host, long offset)
     {

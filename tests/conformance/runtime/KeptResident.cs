@@ -49,19 +49,13 @@ public class KeptResident : Case
         increase(values);
         Expect.Same([52, 6, -5], values, "copied as usual again");
 
-        int[] many = new int[5000];
-        using (runner.KeepResident(many))
+        using (ResidentGraph kept = runner.KeepResident(values))
         {
-            increase(many);
-            many[1] = 8;
+            for (int round = 0; round < 2; round++) runner.Bind(Negate)(values);
+            Array.Clear(values);
+            kept.RefreshHost();
+            Expect.Same([52, 6, -5], values, "results that equal what was uploaded");
         }
-        Expect.Same((1, 1, 1), (many[0], many[1], many[^1]), "where both sides wrote, the kernel's value");
-        using (runner.KeepResident(many))
-        {
-            runner.Bind(Negate)(many.AsSpan(0, 1));
-            (many[1], many[^1]) = (8, 9);
-        }
-        Expect.Same((-1, 8, 9), (many[0], many[1], many[^1]), "what only the host wrote stays");
 
         var visit = runner.Bind(Visit);
         Cell inner = new(), outer = new() { Next = inner }, stranger = new();
