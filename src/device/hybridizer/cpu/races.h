@@ -1,7 +1,7 @@
 // cpu/races.h: the checking mode. The transcoder puts these calls around all that may touch shared memory.
-// Two accesses are ordered if a barrier lies between them, or else if the clocks of clocks.h say so.
-// Each byte remembers only two accesses of each kind, so a report is always a true race, but
-// a race in a kernel with warp barriers or locks may go unseen.
+// Two accesses are ordered if a barrier lies between them, or else if the clocks of clocks.h say so. Each byte
+// remembers only two accesses of each kind, so a report is always a true race, but a race in a kernel with warp
+// barriers or locks may go unseen.
 #ifndef HYBRIDIZER_CPU_RACES_H
 #define HYBRIDIZER_CPU_RACES_H
 
