@@ -29,6 +29,7 @@ sealed class DefaultOrder<T> : Comparer<T>
         if (Primitive.Is<T, IComparable<T>>()) return ((IComparable<T>)x).CompareTo(y);
         if (!typeof(T).IsValueType && ReferenceEquals(x, y)) return 0;
         if (x is IComparable first) return first.CompareTo(y);
-        return y is IComparable second ? -second.CompareTo(x) : throw new ArgumentException("The values have no order.");
+        if (y is IComparable second) return -second.CompareTo(x);
+        throw new ArgumentException("The values have no order.");
     }
 }

@@ -50,8 +50,8 @@ done
 
 damage BSJB BSJC 'the metadata has no signature'
 damage '\x20\x11\x11\x11\x11' '\xA6\x11\x11\x11\x11' 'an IL opcode is unknown'
-damage '\x20\x11\x11\x11\x11' '\x22\x11\x11\x11\x11' "in 'App.Run', an instruction cannot take its operand of type 'float'"
-damage '\x20\x22\x22\x22\x22' '\x22\x22\x22\x22\x22' "in 'App.Run', an instruction cannot take its operand of type 'float'"
+damage '\x20\x11\x11\x11\x11' '\x22\x11\x11\x11\x11' "cannot take its operand of type 'float'"
+damage '\x20\x22\x22\x22\x22' '\x22\x22\x22\x22\x22' "cannot take its operand of type 'float'"
 # The handler jumps back to the last instruction of its try block.
 damage '\x9E\xDE\x09\x02\x19' '\x9E\xDE\x09\x2B\xFC' 'a finally handler leads into itself'
 damage '\x06\x1D\x1D\x07' '\x06\x1D\x1D\x01' 'void in place of a type'

@@ -39,6 +39,7 @@ void *grow_with_gap(Arena *arena, const void *items, size_t item_size, int *capa
 
 void *allocate_with_gap(Arena *arena, size_t size) {
   char *memory = allocate(arena, size > SIZE_MAX - GAP_BYTES ? size : size + GAP_BYTES);
+  memset(memory + size, '?', GAP_BYTES); /* so that a string does not happen to end there */
   forbid(memory + size, GAP_BYTES);
   return memory;
 }

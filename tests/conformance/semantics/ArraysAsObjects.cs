@@ -17,8 +17,8 @@ public class ArraysAsObjects : Case
     static int Describe(object value) =>
         (value is IList ? 1 : 0) | (value is ICollection ? 2 : 0) | (value is IEnumerable ? 4 : 0) |
         (value is ICloneable ? 8 : 0) | (value is IStructuralEquatable ? 16 : 0) | (value is IList<Shape> ? 32 : 0) |
-        (value is ICollection<object> ? 64 : 0) | (value is IList<Square> ? 128 : 0) | (value is long[] ? 256 : 0) |
-        (value is nuint[] ? 512 : 0) | (value is IList<nint> ? 1024 : 0);
+        (value is ICollection<object> ? 64 : 0) | (value is IList<Square> ? 128 : 0) | ((value is long[]) ? 256 : 0) |
+        ((value is nuint[]) ? 512 : 0) | (value is IList<nint> ? 1024 : 0);
 
     [EntryPoint]
     public static void Run(Square[] squares, int[] results)

@@ -31,7 +31,8 @@ public class DefaultMembers : Case
     {
         Digit? first = new Digit(number), second = new Digit(number + 10), third = new Digit(number + 12);
         results[0] = EqualityComparer<Digit?>.Default.Equals(first, second) ? 1 : 0;
-        results[1] = Comparer<Digit?>.Default.Compare(first, third) * 10 + Comparer<Digit?>.Default.Compare(first, null);
+        Comparer<Digit?> order = Comparer<Digit?>.Default;
+        results[1] = order.Compare(first, third) * 10 + order.Compare(first, null);
         var holder = new Holder { Digit = first.Value, Weight = float.NaN };
         results[2] = holder.Equals(holder with { Digit = second.Value }) ? 1 : 0;
         results[3] = holder.Equals(holder) ? 1 : 0;
