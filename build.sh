@@ -10,7 +10,8 @@ usage() {
   cat <<'END'
 Usage:
   ./build.sh demo            build, then run example-project (on the CPU if there is no GPU)
-  ./build.sh test [ARG...]   build, then run every test; the arguments go to ctest
+  ./build.sh test [ARG...]   build, then run the tests; the arguments go to ctest
+  ./build.sh test --all ...  the same, with the slowest compilations too
   ./build.sh install DIR     build, then install into DIR
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
@@ -44,6 +45,11 @@ run_demo() {
 }
 
 run_tests() {
+  local short=ON
+  if [[ ${1:-} == --all ]]; then
+    short=OFF
+    shift
+  fi
   set_up libcmocka-dev gdb git clang
   need_packages libclang-rt-dev libomp-dev
   local version
@@ -59,7 +65,8 @@ run_tests() {
     fetch_for_tests "$second_nvcc" cuda-nvcc-impl=12.6 cuda-cudart-static=12.6
   } &
   trap wait EXIT
-  build test "-DHYBRIDIZER_SECOND_CMAKE=$second_cmake" "-DHYBRIDIZER_SECOND_NVCC=$second_nvcc"
+  build test "-DHYBRIDIZER_TEST_SHORT=$short" "-DHYBRIDIZER_SECOND_CMAKE=$second_cmake" \
+    "-DHYBRIDIZER_SECOND_NVCC=$second_nvcc"
   wait
   cd "$root"
   ctest --preset test --parallel "$(nproc)" "$@"

@@ -7,14 +7,19 @@ set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
 
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
 set(architectures 90)
-set(HYBRIDIZER_HAS_GPU OFF)
 if(cards MATCHES "^([0-9]+)\\.([0-9])")
-  set(HYBRIDIZER_HAS_GPU ON)
   set(architectures ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 endif()
 set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures of the tests, as numbers")
 set(CMAKE_CUDA_ARCHITECTURES ${HYBRIDIZER_TEST_ARCHITECTURES})
+option(HYBRIDIZER_TEST_SHORT "Leave out the slowest compilations, as ./build.sh test does without --all" OFF)
 option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
+# Whether CUDA code will run: here, or on the machine that the full matrix is carried to.
+if(cards MATCHES "^[0-9]" OR HYBRIDIZER_TEST_CUDA_MATRIX)
+  set(HYBRIDIZER_FOR_GPU ON)
+else()
+  set(HYBRIDIZER_FOR_GPU OFF)
+endif()
 
 # The SDKs under test: main_ROOT and main_MAJOR, and second_ROOT and second_MAJOR if there is another.
 _hybridizer_describe_dotnet(main "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
@@ -43,6 +48,10 @@ endfunction()
 function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+endfunction()
+
+function(add_test_left_out name)
+  add_skipped_test(${name} "left to ./build.sh test --all")
 endfunction()
 
 # Either of these can stand in HYBRIDIZER_CXX, for a program whose kernels are also built with the real flags elsewhere.

@@ -57,10 +57,14 @@ if(HYBRIDIZER_NVCC)
 endif()
 
 # These fail on a wrong result, never on a time.
-if(HYBRIDIZER_NVCC AND NOT HYBRIDIZER_HAS_GPU AND NOT HYBRIDIZER_TEST_CUDA_MATRIX)
+if(HYBRIDIZER_NVCC AND NOT HYBRIDIZER_FOR_GPU)
   # nvcc would take minutes over what cannot run here, so that is built only when it is named.
   set_target_properties(benchmarks benchmarks_unchecked hello_csharp PROPERTIES EXCLUDE_FROM_ALL ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}/check>")
+  if(HYBRIDIZER_TEST_SHORT)
+    set(HYBRIDIZER_CXX "${HYBRIDIZER_QUICK_CXX}")
+    add_test_left_out(bench.check-optimised)
+  endif()
   hybridizer_add_kernels(benchmarks_check EXECUTABLE SOURCES ${managed_sources} FLAVORS ${cpu_flavors})
   add_test(NAME bench.check COMMAND benchmarks_check check)
   add_skipped_test(bench.gpu "no GPU")

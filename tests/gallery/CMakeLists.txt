@@ -1,7 +1,9 @@
 # Finding bugs in kernels. bugs/ is a project with a planted bug in each file, and beside each a transcript that is one
 # test (see replay.sh). checker/ tries the checking mode, and same-bits/ compares Debug with Release.
 set(flavors OMP)
-if(HYBRIDIZER_NVCC)
+if(HYBRIDIZER_NVCC AND HYBRIDIZER_TEST_SHORT AND NOT HYBRIDIZER_FOR_GPU)
+  add_skipped_test(gallery/same-bits/CUDA "no GPU")
+elseif(HYBRIDIZER_NVCC)
   list(APPEND flavors CUDA)
 endif()
 set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")

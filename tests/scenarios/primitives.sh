@@ -4,6 +4,7 @@
 source "$(dirname "$0")/support/scenario.sh"
 
 need_nvcc
+need_time
 program FLAVORS CUDA
 call='Console.WriteLine($"sum {HybRunner.Cuda().Sum(new IntResidentArray(9) { [4] = 7 })}");'
 edit Program.cs 'int[] values = [10];' "int[] values = [10]; $call"

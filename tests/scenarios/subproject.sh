@@ -3,6 +3,7 @@
 # shellcheck source=support/scenario.sh
 source "$(dirname "$0")/support/scenario.sh"
 
+need_time
 command -v git >/dev/null || skip "no git"
 mkdir origin
 cp -r "$repository"/{CMakeLists.txt,LICENSE,cmake-modules,docs,src,templates,tool} origin

@@ -26,6 +26,7 @@ skip() {
   exit 77
 }
 
+need_time() { [[ ${SCENARIO_IS_SHORT:-} != 1 ]] || skip "left to ./build.sh test --all"; }
 need_nvcc() { [[ $SCENARIO_NVCC != OFF ]] || skip "no nvcc"; }
 has_gpu() { "$repository/tests/with-gpu.sh" true >/dev/null; }
 need_gpu() { has_gpu || skip "no GPU"; }
