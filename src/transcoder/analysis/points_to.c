@@ -17,8 +17,9 @@ typedef struct {
   int64_t steps;
   PlaceSet buffer;
   bool changed, is_coarse;
-  PlaceSet stored_in_host; /* any two arguments may share an object, so they share this */
-  PlaceSet exposed;        /* addresses that were turned into integers */
+  PlaceSet stored_in_host;  /* any two arguments may share an object, so they share this */
+  PlaceSet exposed;         /* addresses that were turned into integers */
+  PlaceSet stored_pointers; /* unmanaged ones, which may be read back as integers */
 } Analysis;
 
 bool place_is_host(const Place *place) {
@@ -91,12 +92,36 @@ static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) 
   }
 }
 
+static bool can_hold_address(const Type *type) {
+  return type_is_integer(type) && type_scalar_size(type) == 8;
+}
+
+/* Where a pointer that is made of an integer may lead. */
+static void add_numbered_places(Analysis *analysis, PlaceSet *result) {
+  add_all(analysis, result, analysis->exposed);
+  add_all(analysis, result, analysis->stored_pointers);
+  add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
+}
+
+static void load(Analysis *analysis, Frame *frame, const Instruction *instruction) {
+  PlaceSet *result = &frame->values[instruction->id], addresses = value_of(analysis, frame, OPERAND(instruction, 0));
+  if (type_layout(instruction->type)->has_pointers) load_from(analysis, result, addresses);
+  if (instruction->type->kind != TYPE_POINTER && !type_layout(instruction->type)->is_explicit) return;
+  FOR_EACH (place, addresses)
+    if (place->holds_numbers && type_layout(instruction->type)->has_pointers) add_numbered_places(analysis, result);
+}
+
 static void store(Analysis *analysis, Frame *frame, const Instruction *instruction) {
+  Type *type = OPERAND(instruction, 1)->type;
   PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
            values = value_of(analysis, frame, OPERAND(instruction, 1));
-  if (!type_layout(OPERAND(instruction, 1)->type)->has_pointers) return;
-  FOR_EACH (target, addresses)
-    add_all(analysis, place_is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+  if (type->kind == TYPE_POINTER) add_all(analysis, &analysis->stored_pointers, values);
+  FOR_EACH (target, addresses) {
+    if (type_layout(type)->has_pointers)
+      add_all(analysis, place_is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+    if (target->holds_numbers || !can_hold_address(type)) continue;
+    target->holds_numbers = analysis->changed = true;
+  }
 }
 
 /* Adds each field that a pointer of this type leads to, as a part of each place. */
@@ -150,7 +175,9 @@ static void visit_frame(Analysis *analysis, Frame *frame);
 
 static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
   const int relevant = EFFECT_READS | EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_ORDERED | EFFECT_HEAP | EFFECT_LOOP;
-  bool has_pointers = type_layout(call->type)->has_pointers;
+  /* A callee needs the thread to find a static, whose address it may return as a number. */
+  bool has_pointers =
+      type_layout(call->type)->has_pointers || (can_hold_address(call->type) && call->callee->effects & EFFECT_THREAD);
   FOR_EACH (operand, call->operands) has_pointers |= type_layout(operand->type)->has_pointers;
   if (!(call->callee->effects & relevant) && !has_pointers) return;
   Frame *callee = frame_for(analysis, frame, call);
@@ -194,8 +221,7 @@ static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
   Instruction *source = OPERAND(conversion, 0);
   PlaceSet *result = &frame->values[conversion->id];
   if (type_is_scalar(source->type) && type_is_address(conversion->type)) {
-    add_all(analysis, result, analysis->exposed);
-    add_place(analysis, result, whole(analysis, origin_of(analysis, ORIGIN_ADDRESS, NULL, NULL)));
+    add_numbered_places(analysis, result);
   } else if (!type_is_scalar(source->type)) {
     PlaceSet places = value_of(analysis, frame, source);
     analysis->buffer.count = 0;
@@ -209,11 +235,7 @@ static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *ins
   PlaceSet *result = instruction->op == OP_RETURN ? &frame->result : &frame->values[instruction->id];
   bool has_pointers = type_layout(instruction->type)->has_pointers;
   switch (instruction->op) {
-  case OP_LOAD: {
-    PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0));
-    if (has_pointers) load_from(analysis, result, addresses);
-    break;
-  }
+  case OP_LOAD: load(analysis, frame, instruction); break;
   case OP_STORE: store(analysis, frame, instruction); break;
   case OP_NATIVE: call_native(analysis, frame, instruction); break;
   case OP_CALL:

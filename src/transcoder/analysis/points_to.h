@@ -28,7 +28,8 @@ struct Place {
   Field *field;
   Type *element;
   PlaceSet contents;
-  int64_t mark; /* for joining sets */
+  bool holds_numbers; /* integers as wide as a pointer, which may be read back as pointers */
+  int64_t mark;       /* for joining sets */
 };
 
 /* A function, as one chain of calls runs it. */

@@ -3,6 +3,6 @@ template <class Holder> __device__ void bump_held(Holder holder) {
   holder.Held->Count++;
 }
 
-template <class Counter> __device__ void bump_first(Counter** counters) {
+template <class Counter> __device__ void bump_first(Counter **counters) {
   counters[0]->Count++;
 }
