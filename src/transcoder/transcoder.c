@@ -2,8 +2,7 @@
 
 #include "analysis/alignment.h"
 #include "checking/shared_memory.h"
-#include "emit/cub.h"
-#include "emit/emit.h"
+#include "outputs.h"
 #include "passes/pipeline.h"
 #include "passes/watches.h"
 #include "support/flavors.h"
@@ -25,53 +24,13 @@
 #define STACK_BYTES ((size_t)512 << 20)
 
 typedef struct {
-  const char *path;
-  const char *bytes;
-  size_t size;
-} Output;
-
-typedef struct {
   const TranscoderOptions *options;
   Diagnostics *diagnostics;
   Arena *lasting; /* the caller's */
   Arena arena;    /* of one flavor */
   Universe universe;
-  const char *name; /* of the satellite's assembly */
-  LIST(Output) outputs;
-  StringList dependencies;
+  Outputs outputs;
 } Run;
-
-static const char *output_path(const Run *run, const char *flavor, bool is_manifest) {
-  const char *ending = is_manifest ? "manifest.c" : text_equal(flavor, "CUDA") ? "cu" : "cpp";
-  return text_format(run->lasting, "%s/%s_%s.%s", run->options->output_directory, run->name, flavor, ending);
-}
-
-static const char *cub_path(const Run *run) {
-  return text_format(run->lasting, "%s/%s_CUDA.cub.cu", run->options->output_directory, run->name);
-}
-
-static const char *legacy_path(const Run *run, const char *name) {
-  return text_format(run->lasting, "%s/%s", run->options->output_directory, name);
-}
-
-/* Old projects compile files of their own only for CUDA and OMP. */
-static bool has_legacy_files(const Run *run, const char *flavor) {
-  return run->options->writes_legacy_files && !flavor_find(flavor)->vector_bytes;
-}
-
-static void keep_output(Run *run, const char *path, Text text) {
-  LIST_PUSH(run->lasting, run->outputs,
-            ((Output){path, text_copy(run->lasting, text.bytes, text.length), text.length}));
-}
-
-/* Whether the file exists tells a build whether to compile it, so an old one must go. */
-static void keep_cub_output(Run *run, const Program *program) {
-  Text text = emit_cub(&run->arena, program->primitive_calls);
-  if (text.length)
-    keep_output(run, cub_path(run), text);
-  else
-    system_remove_file(cub_path(run));
-}
 
 static bool is_our_library(const char *path) {
   return text_equal(system_file_name(path), OUR_NAMESPACE ".dll");
@@ -109,14 +68,6 @@ static void load_inputs(Run *run, Program *program, HostCode *host) {
                      universe->flavor);
 }
 
-static void note_dependencies(Run *run) {
-  FOR_EACH (assembly, run->universe.assemblies) {
-    const char *paths[] = {assembly->image.file.path, assembly->pdb ? assembly->pdb->file.path : NULL};
-    for (int i = 0; i < COUNT_OF(paths) && paths[i]; i++)
-      LIST_PUSH(run->lasting, run->dependencies, text_format(run->lasting, "%s", paths[i]));
-  }
-}
-
 static void translate(Run *run, const char *flavor) {
   const TranscoderOptions *options = run->options;
   run->universe = (Universe){.arena = &run->arena,
@@ -144,43 +95,7 @@ static void translate(Run *run, const char *flavor) {
   Unit unit;
   unit_start(&unit, &program);
   vectorise(&unit);
-  const char *source = output_path(run, flavor, false);
-  keep_output(run, source, emit_source(&unit, system_file_name(source)));
-  keep_output(run, output_path(run, flavor, true), emit_manifest(&unit));
-  if (flavor_find(flavor)->is_gpu) keep_cub_output(run, &program);
-  if (has_legacy_files(run, flavor)) {
-    LegacyFiles files = emit_legacy(&program, &options->legacy);
-    FOR_EACH (file, files) keep_output(run, legacy_path(run, file.name), file.text);
-  }
-  note_dependencies(run);
-}
-
-static void add_make_path(Text *text, const char *path) {
-  for (const char *at = path; *at; at++)
-    text_print(text, "%s%c", *at == '$' ? "$" : *at == ' ' || *at == '#' ? "\\" : "", *at);
-}
-
-static void add_dependency_file(Run *run) {
-  Text text = {.arena = run->lasting};
-  add_make_path(&text, run->outputs.items[0].path);
-  text_add(&text, ":");
-  FOR_EACH (dependency, run->dependencies) {
-    text_add(&text, " \\\n  ");
-    add_make_path(&text, dependency);
-  }
-  text_add(&text, "\n");
-  keep_output(run, run->options->dependency_file, text);
-}
-
-static void write_outputs(Run *run) {
-  if (run->options->dependency_file) add_dependency_file(run);
-  FOR_EACH (output, run->outputs) {
-    const char *directory = system_directory_of(run->lasting, output.path);
-    if (!system_make_directories(run->lasting, directory))
-      diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, directory, "cannot create it: %s", strerror(errno));
-    if (!system_update_file(run->lasting, output.path, output.bytes, output.size))
-      diagnostics_fail(run->diagnostics, DIAGNOSTIC_FILE, output.path, "cannot write it: %s", strerror(errno));
-  }
+  outputs_add(&run->outputs, &unit);
 }
 
 static void release_flavor(Run *run) {
@@ -193,7 +108,7 @@ static void translate_all(Run *run) {
     translate(run, flavor);
     release_flavor(run);
   }
-  if (!run->diagnostics->error_count) write_outputs(run);
+  if (!run->diagnostics->error_count) outputs_write(&run->outputs, run->diagnostics);
 }
 
 static void *run_guarded(void *argument) {
@@ -217,7 +132,9 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
   Run run = {.options = options,
              .diagnostics = diagnostics,
              .lasting = diagnostics->arena,
-             .name = satellite_name(diagnostics->arena, options->inputs)};
+             .outputs = {.options = options,
+                         .arena = diagnostics->arena,
+                         .name = satellite_name(diagnostics->arena, options->inputs)}};
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;
@@ -226,11 +143,6 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
     diagnostics_report(diagnostics, DIAGNOSTIC_LIMIT, NULL,
                        text_format(run.lasting, "cannot start a thread: %s", strerror(errno)), NULL);
   if (!diagnostics->error_count) return true;
-  FOR_EACH (flavor, options->flavors) {
-    system_remove_file(output_path(&run, flavor, false));
-    system_remove_file(output_path(&run, flavor, true));
-    if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(&run));
-    if (has_legacy_files(&run, flavor)) legacy_remove(run.lasting, options->output_directory, flavor);
-  }
+  outputs_remove(&run.outputs);
   return false;
 }

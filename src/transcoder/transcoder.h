@@ -1,5 +1,5 @@
 /* transcoder.h: from assemblies to the generated files of each flavor.
- * Data flows one way through the folders: metadata, types, ir, import, analysis and passes, world, emit. */
+ * Each folder uses only those before it: docs/architecture.md lists them in order. */
 #ifndef HYBRIDIZER_TRANSCODER_H
 #define HYBRIDIZER_TRANSCODER_H
 

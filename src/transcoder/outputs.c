@@ -1,0 +1,99 @@
+#include "outputs.h"
+
+#include "emit/cub.h"
+#include "emit/emit.h"
+#include "support/flavors.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *output_path(const Outputs *outputs, const char *flavor, bool is_manifest) {
+  const char *ending = is_manifest ? "manifest.c" : text_equal(flavor, "CUDA") ? "cu" : "cpp";
+  return text_format(outputs->arena, "%s/%s_%s.%s", outputs->options->output_directory, outputs->name, flavor, ending);
+}
+
+static const char *cub_path(const Outputs *outputs) {
+  return text_format(outputs->arena, "%s/%s_CUDA.cub.cu", outputs->options->output_directory, outputs->name);
+}
+
+static const char *legacy_path(const Outputs *outputs, const char *name) {
+  return text_format(outputs->arena, "%s/%s", outputs->options->output_directory, name);
+}
+
+/* Old projects compile files of their own only for CUDA and OMP. */
+static bool has_legacy_files(const Outputs *outputs, const char *flavor) {
+  return outputs->options->writes_legacy_files && !flavor_find(flavor)->vector_bytes;
+}
+
+static void keep_output(Outputs *outputs, const char *path, Text text) {
+  LIST_PUSH(outputs->arena, outputs->files,
+            ((Output){path, text_copy(outputs->arena, text.bytes, text.length), text.length}));
+}
+
+/* Whether the file exists tells a build whether to compile it, so an old one must go. */
+static void keep_cub_output(Outputs *outputs, const Program *program) {
+  Text text = emit_cub(program->arena, program->primitive_calls);
+  if (text.length)
+    keep_output(outputs, cub_path(outputs), text);
+  else
+    system_remove_file(cub_path(outputs));
+}
+
+static void note_dependencies(Outputs *outputs, const Universe *universe) {
+  FOR_EACH (assembly, universe->assemblies) {
+    const char *paths[] = {assembly->image.file.path, assembly->pdb ? assembly->pdb->file.path : NULL};
+    for (int i = 0; i < COUNT_OF(paths) && paths[i]; i++)
+      LIST_PUSH(outputs->arena, outputs->dependencies, text_format(outputs->arena, "%s", paths[i]));
+  }
+}
+
+void outputs_add(Outputs *outputs, Unit *unit) {
+  Program *program = unit->program;
+  const char *flavor = program->universe->flavor;
+  const char *source = output_path(outputs, flavor, false);
+  keep_output(outputs, source, emit_source(unit, system_file_name(source)));
+  keep_output(outputs, output_path(outputs, flavor, true), emit_manifest(unit));
+  if (flavor_find(flavor)->is_gpu) keep_cub_output(outputs, program);
+  if (has_legacy_files(outputs, flavor)) {
+    LegacyFiles files = emit_legacy(program, &outputs->options->legacy);
+    FOR_EACH (file, files) keep_output(outputs, legacy_path(outputs, file.name), file.text);
+  }
+  note_dependencies(outputs, program->universe);
+}
+
+static void add_make_path(Text *text, const char *path) {
+  for (const char *at = path; *at; at++)
+    text_print(text, "%s%c", *at == '$' ? "$" : *at == ' ' || *at == '#' ? "\\" : "", *at);
+}
+
+static void add_dependency_file(Outputs *outputs) {
+  Text text = {.arena = outputs->arena};
+  add_make_path(&text, outputs->files.items[0].path);
+  text_add(&text, ":");
+  FOR_EACH (dependency, outputs->dependencies) {
+    text_add(&text, " \\\n  ");
+    add_make_path(&text, dependency);
+  }
+  text_add(&text, "\n");
+  keep_output(outputs, outputs->options->dependency_file, text);
+}
+
+void outputs_write(Outputs *outputs, Diagnostics *diagnostics) {
+  if (outputs->options->dependency_file) add_dependency_file(outputs);
+  FOR_EACH (output, outputs->files) {
+    const char *directory = system_directory_of(outputs->arena, output.path);
+    if (!system_make_directories(outputs->arena, directory))
+      diagnostics_fail(diagnostics, DIAGNOSTIC_FILE, directory, "cannot create it: %s", strerror(errno));
+    if (!system_update_file(outputs->arena, output.path, output.bytes, output.size))
+      diagnostics_fail(diagnostics, DIAGNOSTIC_FILE, output.path, "cannot write it: %s", strerror(errno));
+  }
+}
+
+void outputs_remove(const Outputs *outputs) {
+  FOR_EACH (flavor, outputs->options->flavors) {
+    system_remove_file(output_path(outputs, flavor, false));
+    system_remove_file(output_path(outputs, flavor, true));
+    if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(outputs));
+    if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory, flavor);
+  }
+}
