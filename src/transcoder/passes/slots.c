@@ -1,4 +1,5 @@
-/* slots.c: SSA construction after Braun et al. Phis that turn out to be trivial are left to fold_instructions. */
+/* slots.c: SSA construction. A slot may need a phi in the iterated dominance frontier of its stores (Cytron et al.),
+ * and gets one there if a load asks for it. Phis that turn out to be trivial are left to fold_instructions. */
 #include "passes/passes.h"
 
 #include "analysis/usage.h"
@@ -7,10 +8,13 @@
 #include "passes/watches.h"
 #include "types/layout.h"
 
+/* The `scratch` of a block. All but the frontier is about one slot at a time. */
 typedef struct {
-  Arena *arena;
-  Map at_end, at_start; /* (block, slot) to the value there */
-} Promotion;
+  BlockList frontier;
+  const Instruction *slot;
+  Instruction *at_start, *at_end;
+  bool needs_phi;
+} Definitions;
 
 /* The first element of an inline array stands for all of them, so its address has to stay. */
 static bool only_reads_part(const Instruction *address) {
@@ -48,24 +52,52 @@ static bool is_promotable(const Instruction *slot) {
   return true;
 }
 
-static Instruction *value_at_end(Promotion *promotion, Block *block, Instruction *slot);
+static void find_frontiers(Arena *arena, Function *function) {
+  FOR_EACH_BLOCK (block, function) block->scratch = NEW(arena, Definitions);
+  FOR_EACH_BLOCK (join, function) {
+    FOR_EACH (predecessor, join->predecessors) {
+      for (const Block *block = predecessor; block != join->dominator; block = block->dominator) {
+        BlockList *frontier = &((Definitions *)block->scratch)->frontier;
+        if (frontier->count && LIST_LAST(*frontier) == join) break;
+        LIST_PUSH(arena, *frontier, join);
+      }
+    }
+  }
+}
 
-static Instruction *value_at_start(Promotion *promotion, Block *block, Instruction *slot) {
-  Instruction **place = (Instruction **)map_place_pair(promotion->arena, &promotion->at_start, block, slot);
-  if (*place) return *place;
+static Definitions *definitions_in(const Block *block, const Instruction *slot) {
+  Definitions *definitions = block->scratch;
+  if (definitions->slot != slot) *definitions = (Definitions){.frontier = definitions->frontier, .slot = slot};
+  return definitions;
+}
+
+static void mark_joins(const Block *block, const Instruction *slot) {
+  BlockList frontier = definitions_in(block, slot)->frontier;
+  FOR_EACH (join, frontier) {
+    Definitions *definitions = definitions_in(join, slot);
+    if (definitions->needs_phi) continue;
+    definitions->needs_phi = true;
+    mark_joins(join, slot);
+  }
+}
+
+static Instruction *value_at_end(Block *block, Instruction *slot);
+
+static Instruction *value_at_start(Block *block, Instruction *slot) {
+  Definitions *definitions = definitions_in(block, slot);
+  if (definitions->at_start) return definitions->at_start;
+  if (block->dominator && !definitions->needs_phi) return definitions->at_start = value_at_end(block->dominator, slot);
   Builder builder = builder_before(block->first);
-  if (!block->predecessors.count) return *place = build_constant(&builder, slot->type->element, 0);
-  if (block->predecessors.count == 1) return *place = value_at_end(promotion, block->predecessors.items[0], slot);
-  Instruction *phi = *place = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
+  if (!block->dominator) return definitions->at_start = build_constant(&builder, slot->type->element, 0);
+  Instruction *phi = definitions->at_start = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
   phi->variable = slot->text ? slot : NULL;
-  FOR_EACH (predecessor, block->predecessors)
-    build_add_operand(&builder, phi, value_at_end(promotion, predecessor, slot));
+  FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(predecessor, slot));
   return phi;
 }
 
-static Instruction *value_at_end(Promotion *promotion, Block *block, Instruction *slot) {
-  Instruction *value = map_get_pair(&promotion->at_end, block, slot);
-  return value ? value : value_at_start(promotion, block, slot);
+static Instruction *value_at_end(Block *block, Instruction *slot) {
+  Instruction *value = definitions_in(block, slot)->at_end;
+  return value ? value : value_at_start(block, slot);
 }
 
 /* Most arguments and temporaries are stored once, before all their loads, and need no walk over the graph. */
@@ -83,24 +115,23 @@ static void name_value(Instruction *value, const Instruction *slot) {
 }
 
 /* The users are in the order of the blocks and their instructions. */
-static void promote(Promotion *promotion, Instruction *slot) {
-  Arena *arena = promotion->arena;
+static void promote(Arena *arena, Instruction *slot) {
   Instruction *only = only_value(slot);
   InstructionList exposed = {0};
   FOR_EACH (user, slot->users) {
+    Definitions *definitions = definitions_in(user->block, slot);
     if (user->op == OP_STORE) {
       watches_mark(user);
       name_value(OPERAND(user, 1), slot);
-      if (!only) *map_place_pair(arena, &promotion->at_end, user->block, slot) = OPERAND(user, 1);
-      continue;
-    }
-    Instruction *value = only ? only : map_get_pair(&promotion->at_end, user->block, slot);
-    if (value)
-      instruction_replace(user, instruction_resolve(value));
-    else
+      if (!only && !definitions->at_end) mark_joins(user->block, slot);
+      definitions->at_end = OPERAND(user, 1);
+    } else if (only || definitions->at_end) {
+      instruction_replace(user, instruction_resolve(only ? only : definitions->at_end));
+    } else {
       LIST_PUSH(arena, exposed, user);
+    }
   }
-  FOR_EACH (load, exposed) instruction_replace(load, instruction_resolve(value_at_start(promotion, load->block, slot)));
+  FOR_EACH (load, exposed) instruction_replace(load, instruction_resolve(value_at_start(load->block, slot)));
   FOR_EACH (user, slot->users) instruction_remove(user);
 }
 
@@ -141,14 +172,15 @@ bool promote_slots(Function *function) {
       has_widened |= user->op == OP_FIELD;
     }
   }
-  if (has_widened) return true;
-  Promotion promotion = {.arena = arena_open_scratch(function->arena)};
+  if (has_widened || !slots.count) return has_widened;
+  Arena *scratch = arena_open_scratch(function->arena);
+  find_frontiers(scratch, function);
   FOR_EACH (slot, slots) {
     if (is_promotable(slot))
-      promote(&promotion, slot);
+      promote(scratch, slot);
     else
       remove_stores(slot);
   }
-  arena_close_scratch(promotion.arena);
-  return slots.count > 0;
+  arena_close_scratch(scratch);
+  return true;
 }
