@@ -7,16 +7,17 @@
 #include "types/types.h"
 
 /* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
-enum { MOST_FRAMES = 4000, MOST_STEPS = 20000000 };
+enum { MOST_FRAMES = 4000, MOST_VALUES = 4000000, MOST_STEPS = 20000000 };
 
 typedef struct {
   Arena *arena;
   Program *program;
   Map frames, origins, places;
   int frame_count, round;
-  int64_t steps;
+  int64_t value_count, steps;
   PlaceSet buffer;
   bool changed, is_coarse;
+  bool mixes_elements;      /* it passes an array off as one of elements that could not overlap its own */
   PlaceSet stored_in_host;  /* any two arguments may share an object, so they share this */
   PlaceSet exposed;         /* addresses that were turned into integers */
   PlaceSet stored_pointers; /* unmanaged ones, which may be read back as integers */
@@ -26,12 +27,14 @@ bool place_is_host(const Place *place) {
   return place->origin->kind != ORIGIN_KERNEL;
 }
 
+/* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
+static bool elements_may_overlap(Type *first, Type *second) {
+  return type_layout(first)->size == type_layout(second)->size && type_is_float(first) == type_is_float(second);
+}
+
 bool places_may_overlap(const Place *first, const Place *second) {
   if (first->field || second->field) return first->field == second->field;
-  if (!first->element || !second->element) return true;
-  /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
-  return type_layout(first->element)->size == type_layout(second->element)->size &&
-         type_is_float(first->element) == type_is_float(second->element);
+  return !first->element || !second->element || elements_may_overlap(first->element, second->element);
 }
 
 static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
@@ -151,6 +154,7 @@ static void call_native(Analysis *analysis, Frame *frame, const Instruction *nat
 
 static Frame *new_frame(Analysis *analysis, Frame model) {
   analysis->frame_count++;
+  analysis->value_count += model.function->id_limit;
   Frame *frame = NEW(analysis->arena, Frame);
   *frame = model;
   frame->values = NEW_ARRAY(analysis->arena, PlaceSet, model.function->id_limit);
@@ -171,6 +175,11 @@ static Frame *frame_for(Analysis *analysis, Frame *caller, const Instruction *ca
   return *place = shared;
 }
 
+static bool is_too_costly(const Analysis *analysis) {
+  return !analysis->is_coarse &&
+         (analysis->frame_count > MOST_FRAMES || analysis->value_count > MOST_VALUES || analysis->steps > MOST_STEPS);
+}
+
 static void visit_frame(Analysis *analysis, Frame *frame);
 
 static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
@@ -179,7 +188,7 @@ static void visit_call(Analysis *analysis, Frame *frame, Instruction *call) {
   bool has_pointers =
       type_layout(call->type)->has_pointers || (can_hold_address(call->type) && call->callee->effects & EFFECT_THREAD);
   FOR_EACH (operand, call->operands) has_pointers |= type_layout(operand->type)->has_pointers;
-  if (!(call->callee->effects & relevant) && !has_pointers) return;
+  if ((!(call->callee->effects & relevant) && !has_pointers) || is_too_costly(analysis)) return;
   Frame *callee = frame_for(analysis, frame, call);
   int first = instruction_first_argument(call);
   for (int i = first; i < call->operands.count; i++)
@@ -199,7 +208,7 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
     if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
         (place_is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
       part = place_in(analysis, base->origin, address->field, NULL);
-    if (address->op == OP_ELEMENT && place_is_host(base))
+    if (address->op == OP_ELEMENT && place_is_host(base) && !analysis->mixes_elements)
       part = place_in(analysis, base->origin, NULL, address->type->element);
     LIST_PUSH(analysis->arena, analysis->buffer, part);
   }
@@ -220,6 +229,9 @@ static bool may_be_instance(Analysis *analysis, const Place *place, Type *type) 
 static void convert(Analysis *analysis, Frame *frame, Instruction *conversion) {
   Instruction *source = OPERAND(conversion, 0);
   PlaceSet *result = &frame->values[conversion->id];
+  if (source->type->kind == TYPE_ARRAY && !analysis->mixes_elements &&
+      !elements_may_overlap(source->type->element, conversion->type->element))
+    analysis->mixes_elements = analysis->changed = true;
   if (type_is_scalar(source->type) && type_is_address(conversion->type)) {
     add_numbered_places(analysis, result);
   } else if (!type_is_scalar(source->type)) {
@@ -256,12 +268,8 @@ static void visit_instruction(Analysis *analysis, Frame *frame, Instruction *ins
   }
 }
 
-static bool is_too_costly(const Analysis *analysis) {
-  return !analysis->is_coarse && (analysis->frame_count > MOST_FRAMES || analysis->steps > MOST_STEPS);
-}
-
 static void visit_frame(Analysis *analysis, Frame *frame) {
-  if (frame->round == analysis->round || is_too_costly(analysis)) return;
+  if (frame->round == analysis->round) return;
   frame->round = analysis->round;
   FOR_EACH_IN_FUNCTION (instruction, frame->function) visit_instruction(analysis, frame, instruction);
 }
