@@ -51,7 +51,7 @@ struct Program {
   KernelOptions options;
   /* Imports and optimises a function. The importer needs it to learn which calls are constants. */
   void (*prepare)(Function *function);
-  int preparation_depth;
+  int preparation_depth, prepared_count;
   int users_round; /* counts the calls of function_find_users */
 
   Map functions;

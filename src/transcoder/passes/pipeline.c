@@ -8,6 +8,7 @@
 #include "ir/graph.h"
 #include "ir/verify.h"
 #include "passes/passes.h"
+#include "types/members.h"
 
 #include <stdio.h>
 
@@ -25,7 +26,7 @@ static const Pass passes[] = {
     {"merge conditions", merge_conditions}, {"place on stack", place_on_stack},
 };
 
-enum { MOST_PREPARATION_DEPTH = 4000 };
+enum { MOST_PREPARATION_DEPTH = 4000, MOST_METHODS = 100000, MOST_IL_BYTES = 1 << 20 };
 
 static void observe(Function *function, const char *step) {
   if (function->program->options.dumps) (void)fprintf(stderr, "; after %s\n%s\n", step, dump_function(function));
@@ -64,16 +65,30 @@ void pipeline_optimise(Function *function) {
   function->state = FUNCTION_READY;
 }
 
+static void check_limits(const Function *function) {
+  const Program *program = function->program;
+  const Method *method = function->method;
+  Diagnostics *diagnostics = program->universe->diagnostics;
+  if (program->preparation_depth > MOST_PREPARATION_DEPTH)
+    diagnostics_fail(diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep", function->name,
+                     MOST_PREPARATION_DEPTH);
+  if (program->prepared_count > MOST_METHODS)
+    diagnostics_fail(diagnostics, DIAGNOSTIC_LIMIT, NULL, "kernels reach more than %d methods", MOST_METHODS);
+  if (method_address(method) && il_code_size(&method->owner->assembly->image, method_address(method)) > MOST_IL_BYTES)
+    diagnostics_fail(diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' has more than %d bytes of IL", function->name,
+                     MOST_IL_BYTES);
+}
+
 void pipeline_prepare(Function *function) {
   Program *program = function->program;
   if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_DECLARED) return;
-  if (program->preparation_depth++ > MOST_PREPARATION_DEPTH)
-    diagnostics_fail(program->universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "'%s' is more than %d calls deep",
-                     function->name, MOST_PREPARATION_DEPTH);
+  program->preparation_depth++;
+  program->prepared_count++;
   function->state = FUNCTION_PREPARING;
   Diagnostics *diagnostics = program->universe->diagnostics;
   const Position *outer = diagnostics->working_on;
   if (!function->is_library) diagnostics->working_on = function->position = import_method_position(function->method);
+  check_limits(function);
   draft_begin(function);
   import_function(function);
   observe(function, "import");

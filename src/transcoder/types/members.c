@@ -96,7 +96,7 @@ Method *method_instance(Type *owner, Token token, TypeList arguments) {
   void **place = map_place(universe->arena, &universe->methods, key, sizeof key);
   if (*place) return *place;
   if (++universe->method_count > MOST_METHOD_INSTANCES)
-    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "kernels reach more than %d methods",
+    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_LIMIT, NULL, "the program has more than %d method instances",
                      MOST_METHOD_INSTANCES);
   const Metadata *metadata = owner->assembly->metadata;
   Method *method = NEW(universe->arena, Method);

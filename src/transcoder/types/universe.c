@@ -7,10 +7,15 @@
 #include <errno.h>
 #include <string.h>
 
+/* Files are mapped, so only what is read of them costs anything. */
+enum { MOST_FILE_GIBIBYTES = 2 };
+
 static bool open_file(Universe *universe, const char *path, InputFile *file) {
   MappedFile mapped;
   if (!system_map_file(path, &mapped)) return false;
   LIST_PUSH(universe->arena, universe->files, mapped);
+  if (mapped.size > (size_t)MOST_FILE_GIBIBYTES << 30)
+    diagnostics_fail(universe->diagnostics, DIAGNOSTIC_LIMIT, path, "it is larger than %d GiB", MOST_FILE_GIBIBYTES);
   *file = (InputFile){universe->diagnostics, path, mapped.bytes, mapped.size};
   return true;
 }

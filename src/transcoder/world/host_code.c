@@ -111,7 +111,8 @@ static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *b
 static void scan_method(HostCode *host, Method *method) {
   if (!method_address(method)) return;
   Scope scope = method_scope(method);
-  IlBody body = il_read(host->universe->arena, &scope.assembly->image, method_address(method));
+  Arena *scratch = arena_open_scratch(host->universe->arena);
+  IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
   Method *pointer = NULL;
   FOR_EACH (il, body.instructions) {
     Token token = (Token)il.operand;
@@ -131,6 +132,7 @@ static void scan_method(HostCode *host, Method *method) {
       add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
     pointer = il.operation >= IL_METHOD_POINTER ? callee : NULL;
   }
+  arena_close_scratch(scratch);
 }
 
 static void add_registered(HostCode *host, Assembly *assembly, Token owner) {

@@ -24,7 +24,8 @@ static void follow_calls(Search *search, Method *method) {
   if (!method_address(method)) return;
   Arena *arena = method->owner->universe->arena;
   Scope scope = method_scope(method);
-  IlBody body = il_read(arena, &scope.assembly->image, method_address(method));
+  Arena *scratch = arena_open_scratch(arena);
+  IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
   FOR_EACH (il, body.instructions) {
     if (il.operation != IL_CALL && il.operation != IL_METHOD_POINTER) continue;
     Method *callee = member_resolve_method(&scope, (Token)il.operand);
@@ -38,6 +39,7 @@ static void follow_calls(Search *search, Method *method) {
     if (text_equal(callee->owner->full_name, class_name)) LIST_PUSH(arena, search->found.calls, callee);
     follow_calls(search, callee);
   }
+  arena_close_scratch(scratch);
 }
 
 Primitives primitives_find(HostCode *host) {
