@@ -17,8 +17,8 @@ public class ArraysAsObjects : Case
     static int Describe(object value) =>
         (value is IList ? 1 : 0) | (value is ICollection ? 2 : 0) | (value is IEnumerable ? 4 : 0) |
         (value is ICloneable ? 8 : 0) | (value is IStructuralEquatable ? 16 : 0) | (value is IList<Shape> ? 32 : 0) |
-        (value is ICollection<object> ? 64 : 0) | (value is IList<Square> ? 128 : 0) | (value is long[] ? 256 : 0) |
-        (value is nuint[] ? 512 : 0) | (value is IList<nint> ? 1024 : 0);
+        (value is ICollection<object> ? 64 : 0) | (value is IList<Square> ? 128 : 0) | ((value is long[]) ? 256 : 0) |
+        ((value is nuint[]) ? 512 : 0) | (value is IList<nint> ? 1024 : 0);
 
     [EntryPoint]
     public static void Run(Square[] squares, int[] results)
@@ -30,6 +30,12 @@ public class ArraysAsObjects : Case
         results[8] = ((int[])values[0])[1] * 10 + (int)((IList)values[0])[1]!;
         IList<Shape>[] lists = [squares, new List<Shape> { new() { Size = 5 } }];
         foreach (IList<Shape> list in lists) results[9] = results[9] * 100 + list.Count * 10 + list[0].Size++;
+        int[][] rows = [[1], [2, 3]];
+        IList<object>[] others = [rows, new List<object> { rows[1] }];
+        foreach (IList<object> list in others)
+            results[10] = results[10] * 100 + ((int[])list[^1]).Length * 10 + list.IndexOf(rows[1]);
+        others[0][0] = rows[1];
+        results[11] = Describe(rows) * 10 + rows[0][1];
     }
 
     [EntryPoint]
@@ -62,7 +68,7 @@ public class ArraysAsObjects : Case
 
     public override void Check(HybRunner runner)
     {
-        int[] want = new int[10], got = new int[10];
+        int[] want = new int[12], got = new int[12];
         Square[] squares = [new() { Size = 3 }, new()];
         Run([new() { Size = 3 }, new()], want);
         runner.Bind(Run)(squares, got);
