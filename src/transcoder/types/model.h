@@ -143,6 +143,6 @@ struct Universe {
   Type *null, *boolean, *int32, *int64, *object, *string, *nothing;
 };
 
-enum { MOST_GENERIC_DEPTH = 32, MOST_GENERIC_WEIGHT = 4096, MOST_METHOD_INSTANCES = 1000000 };
+enum { MOST_GENERIC_DEPTH = 32, MOST_GENERIC_WEIGHT = 4096, MOST_METHOD_INSTANCES = 500000 };
 
 #endif

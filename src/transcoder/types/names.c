@@ -9,18 +9,34 @@ static const char *suffix_of(const Type *type) {
   return text_format(type->universe->arena, "[%.*s]", type->rank - 1, ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
 }
 
+/* Into one text, since a text for each argument would cost by the square of the nesting. */
+static void add_display_name(Text *text, const Type *type) {
+  const char *name = type->token ? NULL : type->name;
+  for (int element = 0; !name && element < COUNT_OF(basic_types); element++)
+    if (type == type->universe->elements[element]) name = basic_types[element].keyword;
+  if (type->element) add_display_name(text, type->element);
+  if (type->element || name) {
+    text_add(text, type->element ? suffix_of(type) : name);
+    return;
+  }
+  const char *dot = strrchr(type->full_name, '.');
+  for (const char *part = dot ? dot + 1 : type->full_name;;) {
+    text_add_bytes(text, part, strcspn(part, "`+"));
+    part = strchr(part, '+');
+    if (!part) break;
+    text_add(text, ".");
+    part++;
+  }
+  FOR_EACH (argument, type->arguments) {
+    text_add(text, argument_index ? ", " : "<");
+    add_display_name(text, argument);
+  }
+  if (type->arguments.count) text_add(text, ">");
+}
+
 const char *type_display_name(const Type *type) {
   Text text = {.arena = type->universe->arena};
-  if (type->element) return text_format(text.arena, "%s%s", type_display_name(type->element), suffix_of(type));
-  if (!type->token) return type->name;
-  for (int element = 0; element < COUNT_OF(basic_types); element++)
-    if (type == type->universe->elements[element]) return basic_types[element].keyword;
-  const char *dot = strrchr(type->full_name, '.');
-  StringList parts = text_split(text.arena, dot ? dot + 1 : type->full_name, "+");
-  FOR_EACH (part, parts) text_print(&text, "%s%.*s", part_index ? "." : "", (int)strcspn(part, "`"), part);
-  FOR_EACH (argument, type->arguments)
-    text_print(&text, "%s%s", argument_index ? ", " : "<", type_display_name(argument));
-  if (type->arguments.count) text_add(&text, ">");
+  add_display_name(&text, type);
   return text_string(&text);
 }
 
