@@ -9,4 +9,4 @@ foreach(name IN ITEMS large refusals)
 endforeach()
 
 add_custom_target(bench-transcoder USES_TERMINAL VERBATIM DEPENDS hybridizer hybridizer_assemblies
-                  COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${CMAKE_CURRENT_SOURCE_DIR}/growth.sh" 1000 10000)
+                  COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${CMAKE_CURRENT_SOURCE_DIR}/growth.sh")
