@@ -2,10 +2,7 @@
 # instrumentation and the sanitizers, and gives each fuzzer 15 minutes. The tests are short runs on the product's own
 # libraries, which show signals and hangs.
 set(source_root "${PROJECT_SOURCE_DIR}/src")
-set(environment
-    "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}" "DOTNET_ROOT=${main_ROOT}"
-    "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}" "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work"
-    "TEST_FRAMEWORK=${main_FRAMEWORK}")
+describe_transcoder(environment "TEST_FRAMEWORK=${main_FRAMEWORK}")
 
 add_executable(describe_files describe_files.c describe.c)
 target_link_libraries(describe_files PRIVATE hybridizer_transcoder)
