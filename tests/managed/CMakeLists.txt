@@ -30,9 +30,13 @@ function(add_test_on_double name program)
   set_tests_properties(managed/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)
 endfunction()
 
-add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
-                   CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans
-                   DeviceCalls)
+if(HYBRIDIZER_TEST_SANITIZERS)
+  add_skipped_test(managed/three-gpus "its program is built for the sanitizers")
+else()
+  add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
+                     CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans
+                     DeviceCalls)
+endif()
 
 hybridizer_add_kernels(profiled EXECUTABLE SOURCES Profiled.cs FLAVORS OMP)
 add_test_on_double(profile-on-double profiled)

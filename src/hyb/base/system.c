@@ -264,8 +264,10 @@ static const char *file_identity(const char *path) {
 }
 
 const char *system_server_name(const char *program) {
-  return string_format("hyb-%x-%s-%s-%s", geteuid(), file_identity("/proc/self/ns/mnt"), file_identity("/"),
-                       file_identity(program));
+  /* The time too, since a server may outlive its program, whose number then goes to another file. */
+  return string_format("hyb-%x-%s-%s-%s.%llx", geteuid(), file_identity("/proc/self/ns/mnt"), file_identity("/"),
+                       file_identity(program),
+                       (unsigned long long)(system_status(program).changed / NANOSECONDS_PER_SECOND));
 }
 
 bool system_wait(int process, const char *program) {
