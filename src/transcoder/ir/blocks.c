@@ -9,14 +9,22 @@ Block *block_new(Function *function) {
   return block;
 }
 
+/* The end of a long switch has thousands of predecessors. Those of such a block remember their `edge`. */
+enum { MOST_SEARCHED = 16 };
+
+static void note_edge(const Block *block, int edge) {
+  if (block->predecessors.count > MOST_SEARCHED) block->predecessors.items[edge]->edge = edge;
+}
+
 static void add_predecessor(Block *block, Block *predecessor) {
-  predecessor->edge = block->predecessors.count;
   LIST_PUSH(block->function->body_arena, block->predecessors, predecessor);
+  note_edge(block, block->predecessors.count - 1);
 }
 
 static void replace_predecessor(Block *block, const Block *old, Block *predecessor) {
-  predecessor->edge = block_predecessor_index(block, old);
-  block->predecessors.items[predecessor->edge] = predecessor;
+  int edge = block_predecessor_index(block, old);
+  block->predecessors.items[edge] = predecessor;
+  note_edge(block, edge);
 }
 
 void block_add_edge(Block *from, Block *to) {
@@ -24,13 +32,12 @@ void block_add_edge(Block *from, Block *to) {
   add_predecessor(to, from);
 }
 
-/* The end of a long switch has thousands of predecessors, so one search serves them all. */
 int block_predecessor_index(const Block *block, const Block *predecessor) {
   int edge = predecessor->edge;
   if (edge < block->predecessors.count && block->predecessors.items[edge] == predecessor) return edge;
   edge = -1;
   for (int i = block->predecessors.count - 1; i >= 0; i--) {
-    block->predecessors.items[i]->edge = i;
+    note_edge(block, i);
     if (block->predecessors.items[i] == predecessor) edge = i;
   }
   return edge;

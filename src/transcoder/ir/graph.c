@@ -10,17 +10,29 @@ static void number_in_postorder(Block *block, int *count) {
   block->index = (*count)++;
 }
 
+/* All at once, since there may be thousands. */
+static void remove_unseen_predecessors(Block *block) {
+  int kept = 0;
+  FOR_EACH (predecessor, block->predecessors) {
+    if (predecessor->index == UNSEEN) continue;
+    for (Instruction *phi = block->first; kept < predecessor_index && phi && phi->op == OP_PHI; phi = phi->next)
+      OPERAND(phi, kept) = OPERAND(phi, predecessor_index);
+    block->predecessors.items[kept++] = predecessor;
+  }
+  if (kept == block->predecessors.count) return;
+  block->predecessors.count = kept;
+  for (Instruction *phi = block->first; phi && phi->op == OP_PHI; phi = phi->next) phi->operands.count = kept;
+}
+
 void function_order_blocks(Function *function) {
   Block **blocks = function->blocks.items;
   FOR_EACH_BLOCK (block, function) block->index = UNSEEN;
   int count = 0, kept = 0;
   number_in_postorder(blocks[0], &count);
   FOR_EACH_BLOCK (block, function) {
-    if (block->index != UNSEEN) {
-      blocks[kept++] = block;
-      continue;
-    }
-    FOR_EACH (successor, block->successors) block_remove_predecessor(successor, block);
+    if (block->index == UNSEEN) continue;
+    blocks[kept++] = block;
+    remove_unseen_predecessors(block);
   }
   function->blocks.count = count;
   FOR_EACH_BLOCK (block, function) block->index = count - 1 - block->index;
@@ -33,14 +45,18 @@ void function_order_blocks(Function *function) {
   }
 }
 
-static Block *common_dominator(Block *first, Block *second) {
-  while (first != second) {
-    if (first->index > second->index)
-      first = first->dominator;
-    else
-      second = second->dominator;
+/* Blocks whose `enter` is this join's are known to be below `common`, so that no stretch of the tree is climbed twice.
+ */
+static Block *common_dominator(Block *common, Block *other, int join) {
+  while (common != other && other->enter != join) {
+    if (common->index > other->index) {
+      common = common->dominator;
+    } else {
+      other->enter = join;
+      other = other->dominator;
+    }
   }
-  return first;
+  return common;
 }
 
 static void number_dominator_tree(Block *block, int *clock) {
@@ -55,17 +71,18 @@ void function_find_dominators(Function *function) {
   Block *entry = function->blocks.items[0];
   FOR_EACH_BLOCK (block, function) {
     block->dominator = NULL;
+    block->enter = 0;
     block->dominated.count = 0;
   }
+  int join = 0;
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH_BLOCK (block, function) {
       Block *dominator = NULL;
-      /* From the last, since walking up from a late block to an early one is then done only once. */
-      for (int i = block->predecessors.count - 1; i >= 0; i--) {
-        Block *predecessor = block->predecessors.items[i];
+      join++;
+      FOR_EACH (predecessor, block->predecessors) {
         if (predecessor == entry || predecessor->dominator)
-          dominator = dominator ? common_dominator(dominator, predecessor) : predecessor;
+          dominator = dominator ? common_dominator(dominator, predecessor, join) : predecessor;
       }
       changed |= block->dominator != dominator;
       block->dominator = dominator;

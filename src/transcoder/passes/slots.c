@@ -16,6 +16,14 @@ typedef struct {
   bool needs_phi;
 } Definitions;
 
+typedef struct {
+  Arena *arena;
+  Instruction *slot;
+  BlockList defining; /* the blocks that store to it or may need a phi */
+} Promotion;
+
+enum { MOST_SEARCHED = 32 };
+
 /* The first element of an inline array stands for all of them, so its address has to stay. */
 static bool only_reads_part(const Instruction *address) {
   if (address->op != OP_FIELD || type_layout(address->field->owner)->repeat) return false;
@@ -71,33 +79,45 @@ static Definitions *definitions_in(const Block *block, const Instruction *slot) 
   return definitions;
 }
 
-static void mark_joins(const Block *block, const Instruction *slot) {
-  BlockList frontier = definitions_in(block, slot)->frontier;
+static void add_defining(Promotion *promotion, Block *block) {
+  LIST_PUSH(promotion->arena, promotion->defining, block);
+  BlockList frontier = definitions_in(block, promotion->slot)->frontier;
   FOR_EACH (join, frontier) {
-    Definitions *definitions = definitions_in(join, slot);
+    Definitions *definitions = definitions_in(join, promotion->slot);
     if (definitions->needs_phi) continue;
     definitions->needs_phi = true;
-    mark_joins(join, slot);
+    add_defining(promotion, join);
   }
 }
 
-static Instruction *value_at_end(Block *block, Instruction *slot);
+/* A dominator at whose end the slot is as the block finds it. Thousands of slots cannot each pass every one. */
+static Block *source_of(const Promotion *promotion, const Block *block) {
+  if (promotion->defining.count > MOST_SEARCHED) return block->dominator;
+  Block *nearest = block->function->blocks.items[0];
+  FOR_EACH (other, promotion->defining)
+    if (block_dominates(other, block->dominator) && other->enter > nearest->enter) nearest = other;
+  return nearest;
+}
 
-static Instruction *value_at_start(Block *block, Instruction *slot) {
+static Instruction *value_at_end(const Promotion *promotion, Block *block);
+
+static Instruction *value_at_start(const Promotion *promotion, Block *block) {
+  Instruction *slot = promotion->slot;
   Definitions *definitions = definitions_in(block, slot);
   if (definitions->at_start) return definitions->at_start;
-  if (block->dominator && !definitions->needs_phi) return definitions->at_start = value_at_end(block->dominator, slot);
+  if (block->dominator && !definitions->needs_phi)
+    return definitions->at_start = value_at_end(promotion, source_of(promotion, block));
   Builder builder = builder_before(block->first);
   if (!block->dominator) return definitions->at_start = build_constant(&builder, slot->type->element, 0);
   Instruction *phi = definitions->at_start = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
   phi->variable = slot->text ? slot : NULL;
-  FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(predecessor, slot));
+  FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(promotion, predecessor));
   return phi;
 }
 
-static Instruction *value_at_end(Block *block, Instruction *slot) {
-  Instruction *value = definitions_in(block, slot)->at_end;
-  return value ? value : value_at_start(block, slot);
+static Instruction *value_at_end(const Promotion *promotion, Block *block) {
+  Instruction *value = definitions_in(block, promotion->slot)->at_end;
+  return value ? value : value_at_start(promotion, block);
 }
 
 /* Most arguments and temporaries are stored once, before all their loads, and need no walk over the graph. */
@@ -116,6 +136,7 @@ static void name_value(Instruction *value, const Instruction *slot) {
 
 /* The users are in the order of the blocks and their instructions. */
 static void promote(Arena *arena, Instruction *slot) {
+  Promotion promotion = {.arena = arena, .slot = slot};
   Instruction *only = only_value(slot);
   InstructionList exposed = {0};
   FOR_EACH (user, slot->users) {
@@ -123,7 +144,7 @@ static void promote(Arena *arena, Instruction *slot) {
     if (user->op == OP_STORE) {
       watches_mark(user);
       name_value(OPERAND(user, 1), slot);
-      if (!only && !definitions->at_end) mark_joins(user->block, slot);
+      if (!only && !definitions->at_end) add_defining(&promotion, user->block);
       definitions->at_end = OPERAND(user, 1);
     } else if (only || definitions->at_end) {
       instruction_replace(user, instruction_resolve(only ? only : definitions->at_end));
@@ -131,7 +152,7 @@ static void promote(Arena *arena, Instruction *slot) {
       LIST_PUSH(arena, exposed, user);
     }
   }
-  FOR_EACH (load, exposed) instruction_replace(load, instruction_resolve(value_at_start(load->block, slot)));
+  FOR_EACH (load, exposed) instruction_replace(load, instruction_resolve(value_at_start(&promotion, load->block)));
   FOR_EACH (user, slot->users) instruction_remove(user);
 }
 
