@@ -96,8 +96,10 @@ static void add_brackets(Page *page, Span span, Span inside, int indent, int tai
     break_line(page, indent - CONTINUATION);
   } else {
     add(page, head);
-    if (*inside.start == '[' && page->column > indent) break_line(page, indent);
-    add_span(page, inside, indent, tail + length_of(rest));
+    bool starts_lambda = *inside.start == '[' && page->column > indent;
+    if (starts_lambda) break_line(page, indent);
+    add_span(page, inside, starts_lambda && !find_joint(inside, 0) ? indent + CONTINUATION : indent,
+             tail + length_of(rest));
   }
   add(page, rest);
 }

@@ -2,7 +2,6 @@
 // emits: uint16_t padding_2_;
 // emits: uint32_t padding_4_;
 // emits: uint16_t padding_22_;
-using Hybridizer.Runtime.CUDAImports;
 
 public struct Sparse
 {

@@ -94,7 +94,7 @@ public static class Loops
     });
 
     // A step that can jump the limit and wrap is hidden from ptxas; an ordinary one is not.
-    // emits: hyb::per_lane(0x55555556u)
+    // emits: hyb::opaque(0x55555556u)
     // never: hyb::per_lane(3u)
     [EntryPoint]
     public static void Wraps(uint[] sums) => Parallel.For(0, sums.Length, i =>

@@ -1,5 +1,5 @@
-// cuda/per_lane.h: operands of atomics that ptxas must not take to be the same in all lanes of a warp.
-// The transcoder's emit/atomic_lanes.h has the reason.
+// cuda/per_lane.h: values that nvcc must not take to be constant, or the same in all lanes of a warp.
+// The transcoder's emit/atomic_lanes.h and emit/wrapping_steps.h have the reasons.
 #ifndef HYBRIDIZER_CUDA_PER_LANE_H
 #define HYBRIDIZER_CUDA_PER_LANE_H
 
@@ -24,6 +24,11 @@ template <class T> HYB_INLINE T *per_lane(T *address) {
 
 template <class T> HYB_INLINE T per_lane(T value) {
   return T(value | machinery::zero_of_lane());
+}
+
+// The step of a counter that may wrap around.
+template <class T> HYB_INLINE T opaque(T step) {
+  return per_lane(step);
 }
 
 } // namespace hyb

@@ -94,18 +94,19 @@ template <int Alignment, class T> HYB_INLINE T *aligned(T *address) {
   return static_cast<T *>(__builtin_assume_aligned(address, Alignment));
 }
 
-// As __ldg, but not volatile, so that the compiler may move it past stores and share it between iterations.
+// As __ldg, for any number. ptxas may move it past stores and share it between iterations. It has to be volatile, or
+// nvcc would also move it ahead of the test that makes its address valid.
 template <class T> HYB_INLINE T load_read_only(const T *address) {
   T value;
   if constexpr (sizeof(T) == 8) {
     uint64_t bits;
-    asm("ld.global.nc.b64 %0, [%1];" : "=l"(bits) : "l"(address));
+    asm volatile("ld.global.nc.b64 %0, [%1];" : "=l"(bits) : "l"(address));
     memcpy(&value, &bits, sizeof value);
   } else {
     uint32_t bits;
-    if constexpr (sizeof(T) == 4) asm("ld.global.nc.b32 %0, [%1];" : "=r"(bits) : "l"(address));
-    if constexpr (sizeof(T) == 2) asm("ld.global.nc.u16 %0, [%1];" : "=r"(bits) : "l"(address));
-    if constexpr (sizeof(T) == 1) asm("ld.global.nc.u8 %0, [%1];" : "=r"(bits) : "l"(address));
+    if constexpr (sizeof(T) == 4) asm volatile("ld.global.nc.b32 %0, [%1];" : "=r"(bits) : "l"(address));
+    if constexpr (sizeof(T) == 2) asm volatile("ld.global.nc.u16 %0, [%1];" : "=r"(bits) : "l"(address));
+    if constexpr (sizeof(T) == 1) asm volatile("ld.global.nc.u8 %0, [%1];" : "=r"(bits) : "l"(address));
     memcpy(&value, &bits, sizeof value);
   }
   return value;
