@@ -1,16 +1,20 @@
 # Every folder here that has a CMakeLists.txt is a suite. A suite can call hybridizer_add_kernels, and finds the
 # product in HYBRIDIZER_BIN_DIRECTORY and HYBRIDIZER_LIB_DIRECTORY. A test that cannot run on this machine exits with 77.
+# One that takes more than a few seconds states about how many as its COST, so that a first run does not end on it.
 
 # Put before a command, this skips it where there is no GPU.
 set(HYBRIDIZER_WITH_GPU "${CMAKE_CURRENT_SOURCE_DIR}/with-gpu.sh")
 
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
 set(architectures 90)
+set(HYBRIDIZER_HAS_GPU OFF)
 if(cards MATCHES "^([0-9]+)\\.([0-9])")
+  set(HYBRIDIZER_HAS_GPU ON)
   set(architectures ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 endif()
 set(HYBRIDIZER_TEST_ARCHITECTURES ${architectures} CACHE STRING "The CUDA architectures of the tests, as numbers")
 set(CMAKE_CUDA_ARCHITECTURES ${HYBRIDIZER_TEST_ARCHITECTURES})
+option(HYBRIDIZER_TEST_CUDA_MATRIX "Build CUDA satellites for every SDK and kind of IL, not only the main one" OFF)
 
 # The SDKs under test: main_ROOT and main_MAJOR, and second_ROOT and second_MAJOR if there is another.
 _hybridizer_describe_dotnet(main "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
@@ -21,10 +25,37 @@ if(HYBRIDIZER_SECOND_DOTNET)
   endif()
 endif()
 
+# The caller's next programs are built by SDK, which is main or second, to IL that is release or debug.
+function(use_variant sdk il)
+  set(HYBRIDIZER_DOTNET "${${sdk}_ROOT}/dotnet")
+  set(HYBRIDIZER_DOTNET_VERSION ${${sdk}_MAJOR})
+  string(COMPARE EQUAL ${il} debug _HYBRIDIZER_DEBUG_IL)
+  return(PROPAGATE HYBRIDIZER_DOTNET HYBRIDIZER_DOTNET_VERSION _HYBRIDIZER_DEBUG_IL)
+endfunction()
+
+# The environment that transcoder/support.sh reads, and any further variables.
+function(describe_transcoder result)
+  set(${result} "TEST_TRANSCODER=$<TARGET_FILE:hybridizer>" "TEST_LIBRARIES=${HYBRIDIZER_LIB_DIRECTORY}"
+      "DOTNET_ROOT=${main_ROOT}" "TEST_COMPILER=${main_COMPILER}" "TEST_REFERENCES=${main_PACK}"
+      "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work" ${ARGN} PARENT_SCOPE)
+endfunction()
+
 function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
 endfunction()
+
+# Either of these can stand in HYBRIDIZER_CXX, for a program whose kernels are also built with the real flags elsewhere.
+set(HYBRIDIZER_QUICK_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/quick-cxx.sh")
+set(HYBRIDIZER_SANITIZING_CXX "${CMAKE_CURRENT_SOURCE_DIR}/support/sanitizing-cxx.sh")
+set(HYBRIDIZER_WITH_SANITIZERS "${CMAKE_CURRENT_SOURCE_DIR}/support/with-sanitizers.sh")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/probe.cpp" "#include <omp.h>\n")
+execute_process(COMMAND "${HYBRIDIZER_SANITIZING_CXX}" -fopenmp -shared probe.cpp -o probe.so
+                WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" RESULT_VARIABLE probe_status OUTPUT_QUIET ERROR_QUIET)
+if(NOT probe_status EQUAL 0)
+  set(HYBRIDIZER_QUICK_CXX "${HYBRIDIZER_CXX}")
+  set(HYBRIDIZER_SANITIZING_CXX "${HYBRIDIZER_CXX}")
+endif()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
 foreach(suite IN LISTS suites)
