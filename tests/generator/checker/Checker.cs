@@ -3,8 +3,8 @@ using System.Reflection;
 using Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// Checks every generated kernel on the flavor in HYBRIDIZER_FLAVOR. A wrong kernel may crash or hang, so they run in a
-/// child process, which is started again after such a one.
+/// Checks every generated kernel on the flavor in HYBRIDIZER_FLAVOR. A wrong kernel may crash, hang or spoil the GPU's
+/// context, so they run in a child process, which is started again after each failure.
 /// </summary>
 static class Checker
 {
@@ -22,11 +22,10 @@ static class Checker
             using Process child = Process.Start(new ProcessStartInfo(Environment.ProcessPath!,
                 [typeof(Checker).Assembly.Location, $"{done}"])
             { RedirectStandardOutput = true })!;
-            string? verdict = "";
-            while (done < Kernels.Length && verdict is not null)
+            for (int before = failed; done < Kernels.Length && failed == before;)
             {
                 Task<string?> line = child.StandardOutput.ReadLineAsync();
-                verdict = line.Wait(Patience) ? line.Result : null;
+                string? verdict = line.Wait(Patience) ? line.Result : null;
                 string[] parts = (verdict ?? "0 0 it crashed or hung").Split(' ', 3);
                 (launches, faults) = (launches + int.Parse(parts[0]), faults + int.Parse(parts[1]));
                 if (parts[2] != "") Console.WriteLine($"FAIL {Kernels[done].Name}: {parts[2]}");
