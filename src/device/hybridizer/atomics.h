@@ -8,7 +8,7 @@
 #include <hybridizer/thread.h>
 
 #ifdef __CUDACC__
-#include <hybridizer/cuda/per_lane.h>
+#include <hybridizer/cuda/workarounds.h>
 #endif
 
 namespace hyb {

@@ -2,13 +2,12 @@
 #include "emit/emit.h"
 
 #include "analysis/growth.h"
-#include "emit/atomic_lanes.h"
 #include "emit/constant_memory.h"
 #include "emit/function.h"
 #include "emit/long_lines.h"
 #include "emit/records.h"
-#include "emit/wrapping_steps.h"
 #include "types/attributes.h"
+#include "workarounds/workarounds.h"
 
 #include <string.h>
 
@@ -118,8 +117,7 @@ Text emit_source(Unit *unit, const char *file_name) {
   Program *program = unit->program;
   Text text = {.arena = unit->arena}, prototypes = text, definitions = text, statics = text;
   growth_limit(program);
-  atomic_lanes_separate(program);
-  wrapping_steps_hide(program);
+  workarounds_apply(program);
   FOR_EACH (function, program->reached) function_write(unit, function, &prototypes, &definitions);
   FOR_EACH (entry, program->entry_points) write_kernel(unit, &definitions, entry);
   if (program->statics.count) {

@@ -71,6 +71,8 @@ sealed class Expressions(Dice dice, int danger)
             (1, () => $"{Counter(scope)} {dice.Pick("/ 2", ">> 1", "% 5", "^ 1", "<< 1", "| 3")}"),
             (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", sequence.IsVector ? "^1" : "2")}"),
             (computed, () => $"{Any()} {dice.Pick("& 15", "& 255", ">>> 28", "% 8 + 7", "% 8 + 8")}"),
+            (computed, () => $"{dice.Pick("9 - 3 *", "7 - 2 *", "m + 15 + -5 *")} ({Any()} & 3)"),
+            (1, () => $"3 * n + 27 - {dice.Pick(2, 3)} * {Counter(scope)}"),
             (computed, () => $"{dice.Pick("(byte)", "128 + (sbyte)")}{Any()}"),
             (computed, () => $"(int)((uint){Any()} % (uint){length})"),
             (computed, () => $"Math.Min(Math.Max({Any()}, 0), {length} - 1)"),

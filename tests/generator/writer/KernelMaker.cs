@@ -51,7 +51,8 @@ sealed class KernelMaker
             (3, () => GridStride(scope)),
             (2, () => Tiled(scope)),
             (4, () => OnOneThread(scope)),
-            (2, () => Staged(scope)));
+            (2, () => Staged(scope)),
+            (2, () => Colliding(scope)));
         IEnumerable<string> parameters = arrays
             .Select(array => $"{array.ParameterType} {array.Name}")
             .Concat(scalars.Select(scalar => $"{scalar.Type} {scalar.Name}"));
@@ -66,6 +67,14 @@ sealed class KernelMaker
     {
         Code before = statements.Declaring(ref scope, size + 1, Math.Min(size, 1));
         return Code.Join([before, statements.LongLoop(scope, size, Math.Min(size, 2)), statements.List(scope, 0, 0)]);
+    }
+
+    Code Colliding(Scope scope)
+    {
+        var collisions = new Collisions(dice);
+        Code Some(Scope inside) =>
+            Code.Join(Enumerable.Range(0, 4).Select(_ => collisions.Statement(inside, dice.PickFrom(arrays))));
+        return new Code($"{Some(scope)}for (int k = 0; k < m; k++){Code.Block(Some(scope.WithCounter("k")))}\n");
     }
 
     Code Flat(Scope scope)

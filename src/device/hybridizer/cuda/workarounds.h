@@ -1,7 +1,6 @@
-// cuda/per_lane.h: values that nvcc must not take to be constant, or the same in all lanes of a warp.
-// The transcoder's emit/atomic_lanes.h and emit/wrapping_steps.h have the reasons.
-#ifndef HYBRIDIZER_CUDA_PER_LANE_H
-#define HYBRIDIZER_CUDA_PER_LANE_H
+// cuda/workarounds.h: values that nvcc must not see through. The transcoder's workarounds/ has the reasons.
+#ifndef HYBRIDIZER_CUDA_WORKAROUNDS_H
+#define HYBRIDIZER_CUDA_WORKAROUNDS_H
 
 #include <hybridizer/basics.h>
 
@@ -18,6 +17,7 @@ HYB_INLINE uint32_t zero_of_lane() {
 
 } // namespace machinery
 
+// Operands of atomics, which must not seem to be the same in all lanes of a warp.
 template <class T> HYB_INLINE T *per_lane(T *address) {
   return address + machinery::zero_of_lane();
 }
@@ -29,6 +29,15 @@ template <class T> HYB_INLINE T per_lane(T value) {
 // The step of a counter that may wrap around.
 template <class T> HYB_INLINE T opaque(T step) {
   return per_lane(step);
+}
+
+// An index that must not be taken apart. It costs no instruction.
+template <class T> HYB_INLINE T as_whole(T index) {
+  if constexpr (sizeof(T) == 8)
+    asm("" : "+l"(index));
+  else
+    asm("" : "+r"(index));
+  return index;
 }
 
 } // namespace hyb

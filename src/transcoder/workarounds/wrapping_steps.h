@@ -4,8 +4,8 @@
  * and may wrap is therefore hidden from it.
  * Needs:  the loops of all reached functions.
  * Tests:  tests/conformance/tuning/WrappingSteps.cs, tests/transcoder/cases/HiddenSteps.cs */
-#ifndef HYBRIDIZER_EMIT_WRAPPING_STEPS_H
-#define HYBRIDIZER_EMIT_WRAPPING_STEPS_H
+#ifndef HYBRIDIZER_WRAPPING_STEPS_H
+#define HYBRIDIZER_WRAPPING_STEPS_H
 
 #include "ir/program.h"
 

@@ -1,4 +1,4 @@
-#include "emit/wrapping_steps.h"
+#include "workarounds/wrapping_steps.h"
 
 #include "ir/builder.h"
 #include "ir/fold.h"
@@ -83,7 +83,6 @@ static void hide_step(Instruction *next, int side) {
 }
 
 void wrapping_steps_hide(Program *program) {
-  if (!text_equal(program->universe->flavor, "CUDA")) return;
   FOR_EACH (function, program->reached) {
     function_find_users(function);
     FOR_EACH_IN_FUNCTION (next, function) {

@@ -1,4 +1,4 @@
-#include "emit/atomic_lanes.h"
+#include "workarounds/atomic_lanes.h"
 
 #include "ir/builder.h"
 #include "ir/graph.h"
@@ -43,7 +43,6 @@ static bool wrap_operands(Instruction *atomic, bool function_repeats) {
 }
 
 void atomic_lanes_separate(Program *program) {
-  if (!text_equal(program->universe->flavor, "CUDA")) return;
   Map repeated = {0};
   for (int i = program->reached.count - 1; i >= 0; i--) {
     Function *function = program->reached.items[i];

@@ -4,8 +4,8 @@
  * the loop, and then one lane's address gets the sum of all (CUDA 13.0, sm_90). Such operands are wrapped here.
  * Needs:  the loops of all reached functions.
  * Tests:  tests/conformance/semantics/AtomicsAfterDivergence.cs, tests/transcoder/cases/AtomicLanes.cs */
-#ifndef HYBRIDIZER_EMIT_ATOMIC_LANES_H
-#define HYBRIDIZER_EMIT_ATOMIC_LANES_H
+#ifndef HYBRIDIZER_ATOMIC_LANES_H
+#define HYBRIDIZER_ATOMIC_LANES_H
 
 #include "ir/program.h"
 
