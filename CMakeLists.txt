@@ -46,9 +46,7 @@ set_target_properties(hybridizer_runtime hybridizer_launcher hybridizer_host PRO
 add_custom_target(hybridizer_package ALL)
 add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer_launcher hybridizer_host hybridizer_assemblies)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/src/msbuild/CMakeLists.txt")
-  add_subdirectory(src/msbuild)
-endif()
+add_subdirectory(src/msbuild)
 
 # From here on hybridizer_add_kernels works, in the tests and in a project that adds this one as a subdirectory.
 include("${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer/HybridizerConfig.cmake")
