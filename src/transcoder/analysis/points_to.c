@@ -1,5 +1,6 @@
 #include "analysis/points_to.h"
 
+#include "analysis/field_runs.h"
 #include "analysis/host_classes.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
@@ -54,6 +55,7 @@ static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
 }
 
 static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, Type *element) {
+  if (field) field = field_place(field);
   Place **place =
       (Place **)map_place_pair(analysis->arena, &analysis->places, origin, field ? (void *)field : (void *)element);
   if (!*place) {

@@ -13,15 +13,22 @@ static int usage_as_argument(const Instruction *call, const Instruction *value) 
   return usage;
 }
 
+static bool is_widened(Type *from, Type *to) {
+  if (!type_is_address(from) || !type_is_address(to)) return false;
+  return to->element->kind == TYPE_VOID || type_layout(to->element)->size > type_layout(from->element)->size;
+}
+
 static int usage_by(const Instruction *user, const Instruction *value) {
   switch (user->op) {
   case OP_CHECK_NULL: return USAGE_READ;
   case OP_LOAD: return USAGE_READ;
   case OP_STORE: return OPERAND(user, 1) == value ? USAGE_ESCAPES : USAGE_WRITTEN;
-  case OP_CONVERT: return type_is_scalar(user->type) ? USAGE_ESCAPES : usage_of(user);
+  case OP_CONVERT:
+    if (type_is_scalar(user->type)) return USAGE_ESCAPES;
+    return usage_of(user) | (is_widened(value->type, user->type) ? USAGE_STEPS : 0);
   case OP_FIELD:
-  case OP_ELEMENT:
-  case OP_ADVANCE: return usage_of(user);
+  case OP_ELEMENT: return usage_of(user);
+  case OP_ADVANCE: return usage_of(user) | USAGE_STEPS;
   case OP_LENGTH:
   case OP_DIMENSION:
   case OP_TYPE_ID:
@@ -32,7 +39,8 @@ static int usage_by(const Instruction *user, const Instruction *value) {
   case OP_NATIVE:
     /* The kernel library's functions keep no pointer; a user's might. */
     if (user->subject || type_layout(user->type)->has_pointers) return USAGE_ESCAPES;
-    return USAGE_PASSED | USAGE_READ | (user->integer & EFFECT_WRITES ? USAGE_WRITTEN : 0);
+    return USAGE_PASSED | USAGE_READ | (user->integer & EFFECT_WRITES ? USAGE_WRITTEN : 0) |
+           (user->flags & FLAG_ATOMIC ? 0 : USAGE_STEPS);
   default: return instruction_is_comparison(user) ? USAGE_COMPARED : USAGE_ESCAPES;
   }
 }

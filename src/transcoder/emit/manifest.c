@@ -1,6 +1,7 @@
 /* manifest.c: the C file that describes a satellite; see hybridizer/manifest.h. */
 #include "emit/emit.h"
 
+#include "analysis/field_runs.h"
 #include "emit/records.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -74,7 +75,7 @@ static const char *list_fields(Manifest *manifest, const Record *record) {
     bool is_part_of_value = field->owner->kind == TYPE_STRUCT && !(field->flags & MEMBER_FLAG_STATIC);
     int owner = unit_type_id(unit, field->owner), type = unit_type_id(unit, field->type);
     add_row(&rows, "{%s, %d, %d, %d, %d}", quoted(manifest, field->name), owner, type, member.offset,
-            is_part_of_value || map_get_pair(&unit->program->written_fields, field, NULL));
+            is_part_of_value || map_get_pair(&unit->program->written_fields, field_place(field), NULL));
   }
   return finish_rows(manifest, &rows, "HybField", "fields");
 }

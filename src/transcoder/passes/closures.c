@@ -63,7 +63,8 @@ static Instruction *reading_parameter(const Instruction *call, const Instruction
     if (found || OPERAND(call, i) != closure) return NULL;
     found = call->callee->parameters.items[i - instruction_first_argument(call)];
   }
-  bool only_reads = found && found->type == closure->type && !(found->usage & ~(USAGE_READ | USAGE_PASSED));
+  bool only_reads =
+      found && found->type == closure->type && !(found->usage & ~(USAGE_READ | USAGE_PASSED | USAGE_STEPS));
   return only_reads && call->callee->kind == FUNCTION_METHOD ? found : NULL;
 }
 

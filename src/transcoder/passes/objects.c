@@ -2,6 +2,7 @@
  * dead before the next one is made, and one place serves them all. */
 #include "passes/passes.h"
 
+#include "analysis/field_runs.h"
 #include "analysis/usage.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
@@ -12,13 +13,15 @@
 enum { MOST_ARRAY_BYTES = 2048, MOST_STACKALLOC_BYTES = 8192 };
 
 /* A box may be read as its twin, whose field is another. */
+static bool is_lone_field(const Instruction *address, Type *type) {
+  return address->op == OP_FIELD && type_derives_from(type, address->field->owner) &&
+         !(usage_of(address) & USAGE_ESCAPES) && !field_run_from(address).count;
+}
+
 static bool has_only_field_uses(const Instruction *object, Type *type) {
   FOR_EACH (user, object->users) {
     bool is_cast = user->op == OP_CONVERT && user->type->kind == TYPE_CLASS;
-    if (is_cast
-            ? !has_only_field_uses(user, type)
-            : user->op != OP_FIELD || !type_derives_from(type, user->field->owner) || usage_of(user) & USAGE_ESCAPES)
-      return false;
+    if (!(is_cast ? has_only_field_uses(user, type) : is_lone_field(user, type))) return false;
   }
   return true;
 }

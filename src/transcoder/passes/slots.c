@@ -182,7 +182,8 @@ bool promote_slots(Function *function) {
       if (operand->op != OP_SLOT || operand->users.items[0] != instruction ||
           (slots.count && LIST_LAST(slots) == operand))
         continue;
-      if (is_promotable(operand) || usage_of(operand) == USAGE_WRITTEN) LIST_PUSH(function->body_arena, slots, operand);
+      if (is_promotable(operand) || (usage_of(operand) & ~USAGE_STEPS) == USAGE_WRITTEN)
+        LIST_PUSH(function->body_arena, slots, operand);
     }
   }
   bool has_widened = false;

@@ -1,5 +1,6 @@
 #include "tuning/accesses.h"
 
+#include "analysis/field_runs.h"
 #include "ir/graph.h"
 #include "types/layout.h"
 #include "types/types.h"
@@ -17,7 +18,7 @@ static void locate(Region *region, Touch *touch, Instruction *address) {
     address = without_idle_casts(OPERAND(address, 0));
   touch->element = address;
   if (address_field(address)) {
-    touch->field = address->field;
+    touch->field = field_place(address->field);
     return;
   }
   bool is_indexed = address->op == OP_ELEMENT || address->op == OP_ADVANCE;

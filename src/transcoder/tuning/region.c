@@ -1,5 +1,6 @@
 #include "tuning/region.h"
 
+#include "analysis/field_runs.h"
 #include "ir/graph.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
@@ -43,15 +44,10 @@ bool address_is_private(Instruction *address) {
 
 static void note_write(Region *region, Instruction *address) {
   address = instruction_strip_casts(address);
-  bool steps = false;
-  while (address->op == OP_ADVANCE || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS)) {
-    steps = address->op == OP_ADVANCE;
+  while (address->op == OP_ADVANCE || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS))
     address = instruction_strip_casts(OPERAND(address, 0));
-  }
-  /* A step from a number in an object leads to its neighbours. */
-  region->may_write_any_field |= steps && address->op == OP_FIELD && type_is_scalar(address->field->type);
   if (address->op == OP_FIELD || address->op == OP_STATIC)
-    map_add_pair(region->arena, &region->written_fields, address->field, NULL);
+    map_add_pair(region->arena, &region->written_fields, field_place(address->field), NULL);
   else if (address->op != OP_ELEMENT && address->op != OP_SLOT && !resident_of(address, "data"))
     region->may_write_any_field = true;
 }
@@ -76,7 +72,7 @@ void region_refresh(Region *region) {
 static Source source_of_load(const Region *region, Instruction *load) {
   Instruction *field = address_field(OPERAND(load, 0));
   if (!field || load->flags & FLAG_VOLATILE ||
-      map_get_pair(&region->function->program->written_fields, field->field, NULL))
+      map_get_pair(&region->function->program->written_fields, field_place(field->field), NULL))
     return SOURCE_UNKNOWN;
   return field->op == OP_STATIC ? SOURCE_STATIC : region_source(region, OPERAND(field, 0));
 }
@@ -99,7 +95,8 @@ Source region_source(const Region *region, Instruction *value) {
 bool region_is_steady_load(const Region *region, Instruction *load) {
   if (load->op != OP_LOAD || load->flags & FLAG_VOLATILE) return false;
   const Instruction *field = address_field(OPERAND(load, 0));
-  if (field && !region->may_write_any_field && !map_get_pair(&region->written_fields, field->field, NULL)) return true;
+  if (field && !region->may_write_any_field && !map_get_pair(&region->written_fields, field_place(field->field), NULL))
+    return true;
   return source_of_load(region, load) != SOURCE_UNKNOWN;
 }
 

@@ -98,7 +98,8 @@ struct Field {
   uint32_t flags;
   const char *name;
   Type *type;
-  int offset; /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
+  int offset;          /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
+  Field *first_of_run; /* belongs to analysis/field_runs.h */
 };
 
 typedef struct {

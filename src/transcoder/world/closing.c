@@ -1,5 +1,6 @@
 #include "world/closing.h"
 
+#include "analysis/field_runs.h"
 #include "ir/builder.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
@@ -87,6 +88,15 @@ static void add_function(World *world, Function *function) {
   if (world_add(world, SEEN_FUNCTION, function)) LIST_PUSH(function->arena, world->functions, function);
 }
 
+static void note_field(World *world, const Instruction *address) {
+  Program *program = world->program;
+  world->growth += map_add_pair(program->arena, &program->used_fields, address->field, NULL);
+  if (address->field->first_of_run) return;
+  FieldList run = field_run_from(address);
+  field_run_join(run);
+  FOR_EACH (field, run) world->growth += map_add_pair(program->arena, &program->used_fields, field, NULL);
+}
+
 static void note_value(World *world, const Instruction *value) {
   Program *program = world->program;
   if (value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING)
@@ -94,8 +104,7 @@ static void note_value(World *world, const Instruction *value) {
   if (value->op == OP_NEW_ARRAY && value->type->element->kind == TYPE_CLASS &&
       world_add(world, SEEN_ARRAY, value->type))
     LIST_PUSH(program->arena, world->arrays, value->type);
-  if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS)
-    world->growth += map_add_pair(program->arena, &program->used_fields, value->field, NULL);
+  if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS) note_field(world, value);
   if (value->op == OP_MAKE_DELEGATE)
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
   if (value->op == OP_METHOD_CONSTANT && value->subject)
