@@ -29,6 +29,10 @@ void field_run_join(FieldList run) {
   FOR_EACH (field, run) field->first_of_run = run.items[0];
 }
 
+bool field_starts_run(const Field *field) {
+  return field->first_of_run == field;
+}
+
 Field *field_place(Field *field) {
   return field->first_of_run ? field->first_of_run : field;
 }

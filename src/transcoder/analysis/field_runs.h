@@ -8,6 +8,7 @@
 /* The fields that this address of a field may lead to, or none if it stays in its own. Needs function_find_users. */
 FieldList field_run_from(const Instruction *address);
 void field_run_join(FieldList run);
+bool field_starts_run(const Field *field);
 /* The first of the field's run if that was joined, or else the field. */
 Field *field_place(Field *field);
 

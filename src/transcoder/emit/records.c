@@ -1,5 +1,6 @@
 #include "emit/records.h"
 
+#include "analysis/field_runs.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -53,10 +54,21 @@ static void append_member(Unit *unit, Record *record, Map *scope, Field *field) 
   add_member(unit, record, scope, field, align_up(record->size, type_layout(field->type)->access_alignment));
 }
 
+/* The gaps within a run are .NET's only if it starts where its widest field could. */
+static int run_alignment(FieldList fields, const Field *first) {
+  int alignment = 1;
+  FOR_EACH (field, fields) {
+    int own = type_layout(field->type)->access_alignment;
+    if (field_place(field) == first && own > alignment) alignment = own;
+  }
+  return alignment;
+}
+
 static void add_object_fields(Unit *unit, Record *record, Map *scope, Type *type) {
   if (type_base(type)) add_object_fields(unit, record, scope, type_base(type));
   FieldList fields = type_fields(type);
   FOR_EACH (field, fields) {
+    if (field_starts_run(field)) record->size = align_up(record->size, run_alignment(fields, field));
     if (type_is_box(type))
       add_member(unit, record, scope, field, BOXED_VALUE_OFFSET);
     else if (program_uses_field(unit->program, field) || type == type->universe->string)

@@ -28,12 +28,11 @@ static void load_fields(Type *type) {
     uint32_t flags = metadata_cell(metadata, token, FIELD_FLAGS);
     if (flags & FIELD_FLAG_LITERAL) continue;
     Field *field = type->field_rows[token - tokens.first] = NEW(arena, Field);
-    *field = (Field){type,
-                     token,
-                     flags,
-                     metadata_string(metadata, token, FIELD_NAME),
-                     signature_read_field(&scope, metadata_blob(metadata, token, FIELD_SIGNATURE)),
-                     0};
+    *field = (Field){.owner = type,
+                     .token = token,
+                     .flags = flags,
+                     .name = metadata_string(metadata, token, FIELD_NAME),
+                     .type = signature_read_field(&scope, metadata_blob(metadata, token, FIELD_SIGNATURE))};
     LIST_PUSH(arena, *(flags & MEMBER_FLAG_STATIC ? &type->static_fields : &type->fields), field);
   }
 }
