@@ -68,6 +68,7 @@ template <class To, class From> HYB_INLINE To saturate(From value) {
 #ifdef __CUDA_ARCH__
   // The GPU's own conversions saturate, and all but this one can give something else for NaN.
   if constexpr (std::is_same_v<To, int32_t> && std::is_same_v<From, float>) return __float2int_rz(value);
+  if (value != value) return 0; // first, since ptxas may drop the comparison that would lead NaN to its own case
 #endif
   constexpr From above = From(largest<To> / 2 + 1) * 2;
   if (value >= above) return largest<To>;

@@ -53,7 +53,6 @@ HYB_UNARY_FUNCTION(ceil, )
 HYB_UNARY_FUNCTION(cos, at_run_time)
 HYB_UNARY_FUNCTION(cosh, at_run_time)
 HYB_UNARY_FUNCTION(exp, at_run_time)
-HYB_UNARY_FUNCTION(fabs, )
 HYB_UNARY_FUNCTION(floor, )
 HYB_UNARY_FUNCTION(log, at_run_time)
 HYB_UNARY_FUNCTION(log10, at_run_time)
@@ -66,8 +65,39 @@ HYB_UNARY_FUNCTION(tan, at_run_time)
 HYB_UNARY_FUNCTION(tanh, at_run_time)
 HYB_UNARY_FUNCTION(trunc, )
 HYB_BINARY_FUNCTION(atan2, atan2, at_run_time)
-HYB_BINARY_FUNCTION(copysign, copysign, )
 HYB_BINARY_FUNCTION(library_pow, pow, at_run_time)
+
+#if defined(__CUDA_ARCH__) && !defined(HYB_FAST_MATH)
+// ptxas 13.0 forgets that abs.f32 can give NaN, and so takes |x| >= 0 for true. nvcc would make that instruction of
+// any way to clear the sign that it can see.
+HYB_INLINE float copysign(float x, float y) {
+  asm("lop3.b32 %0, %0, %1, 0x80000000, 0xd8;" : "+f"(x) : "f"(y));
+  return x;
+}
+HYB_INLINE float fabs(float x) {
+  return copysign(x, 0.0f);
+}
+#else
+HYB_INLINE float copysign(float x, float y) {
+  return ::copysignf(x, y);
+}
+HYB_INLINE float fabs(float x) {
+  return ::fabsf(x);
+}
+#endif
+
+HYB_INLINE double copysign(double x, double y) {
+  return ::copysign(x, y);
+}
+HYB_INLINE double fabs(double x) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+  // Or nvcc narrows it to abs.f32, when it comes from a float or goes to one.
+  asm("abs.f64 %0, %0;" : "+d"(x));
+  return x;
+#else
+  return ::fabs(x);
+#endif
+}
 
 // Squares are too common to cost a call.
 template <class T> HYB_INLINE T pow(T x, T y) {
