@@ -5,6 +5,10 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/values.h>
 
+#ifdef __CUDACC__
+#include <hybridizer/cuda/workarounds.h>
+#endif
+
 namespace hyb {
 
 template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32_t position) {
@@ -14,7 +18,12 @@ template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32
 // A null array has length 0, so one comparison serves both faults.
 template <class T, class Index>
 HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
-  if (Bits<Index>(index) >= uint32_t(array.length))
+#ifdef __CUDA_ARCH__
+  const uint32_t length = apart(uint32_t(array.length));
+#else
+  const uint32_t length = uint32_t(array.length);
+#endif
+  if (Bits<Index>(index) >= length)
     fault(thread, array.data == nullptr ? HYB_FAULT_NULL : HYB_FAULT_INDEX, position, index, array.length);
 }
 

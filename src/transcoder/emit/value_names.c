@@ -39,7 +39,7 @@ static const char *name_by_definition(Arena *arena, const Instruction *value) {
     return array ? text_format(arena, "%s element", array) : "element";
   }
   const Instruction *test = value->op == OP_SELECT ? OPERAND(value, 0) : value;
-  if (test != value && test->op >= OP_LESS && test->op <= OP_GREATER_EQUAL && OPERAND(test, 0) == OPERAND(value, 1) &&
+  if (test != value && instruction_is_ordering(test) && OPERAND(test, 0) == OPERAND(value, 1) &&
       OPERAND(test, 1) == OPERAND(value, 2))
     return test->op <= OP_LESS_EQUAL ? "least" : "greatest";
   return results[value->op] ? results[value->op] : "value";

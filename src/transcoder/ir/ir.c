@@ -47,6 +47,14 @@ bool instruction_is_allocation(const Instruction *instruction) {
   return instruction->op >= OP_NEW_OBJECT && instruction->op <= OP_STACK_ALLOCATE;
 }
 
+bool instruction_is_arithmetic(const Instruction *instruction) {
+  return instruction->op >= OP_ADD && instruction->op <= OP_NOT;
+}
+
+bool instruction_is_ordering(const Instruction *instruction) {
+  return instruction->op >= OP_LESS && instruction->op <= OP_GREATER_EQUAL;
+}
+
 bool instruction_is_comparison(const Instruction *instruction) {
   return instruction->op >= OP_EQUAL && instruction->op <= OP_GREATER_EQUAL;
 }

@@ -150,7 +150,10 @@ int instruction_effects(const Instruction *instruction);
 bool instruction_is_floating(const Instruction *instruction);
 bool instruction_is_terminator(const Instruction *instruction);
 bool instruction_is_allocation(const Instruction *instruction);
+bool instruction_is_arithmetic(const Instruction *instruction);
 bool instruction_is_comparison(const Instruction *instruction);
+/* A comparison other than for equality. */
+bool instruction_is_ordering(const Instruction *instruction);
 bool instruction_is_call(const Instruction *instruction); /* or a parallel loop */
 bool instruction_is_zero(const Instruction *instruction);
 bool instructions_are_same(const Instruction *first, const Instruction *second);

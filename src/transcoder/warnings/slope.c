@@ -138,7 +138,7 @@ static Slope of_arithmetic(CallChain *chain, const Instruction *value) {
 static Slope compute(CallChain *chain, const Instruction *value, Slope *known) {
   if (slope_has_source(value, chain->range))
     return value->op == OP_THREAD_VALUE && value->integer == 3 * THREAD_INDEX ? unit : irregular;
-  if (value->op >= OP_ADD && value->op <= OP_NOT && type_is_integer(value->type)) return of_arithmetic(chain, value);
+  if (instruction_is_arithmetic(value) && type_is_integer(value->type)) return of_arithmetic(chain, value);
   switch (value->op) {
   case OP_PARAMETER: return of_parameter(chain, value);
   case OP_PHI: return of_phi(chain, value, known);

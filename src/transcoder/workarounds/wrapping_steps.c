@@ -7,19 +7,12 @@
 
 enum { MOST_DEPTH = 4 };
 
-static bool is_arithmetic(const Instruction *value) {
-  return (value->op >= OP_ADD && value->op <= OP_NOT) || value->op == OP_CONVERT;
-}
-
-static bool is_ordering(const Instruction *value) {
-  return value->op >= OP_LESS && value->op <= OP_GREATER_EQUAL;
-}
-
 /* A call may compare it once nvcc has inlined that. */
 static bool is_compared(const Instruction *value, int depth) {
   FOR_EACH (user, value->users) {
-    if (is_ordering(user) || (user->op == OP_CALL && user->type->kind == TYPE_BOOL)) return true;
-    if (depth && is_arithmetic(user) && type_is_integer(user->type) && is_compared(user, depth - 1)) return true;
+    if (instruction_is_ordering(user) || (user->op == OP_CALL && user->type->kind == TYPE_BOOL)) return true;
+    bool is_computed = instruction_is_arithmetic(user) || user->op == OP_CONVERT;
+    if (depth && is_computed && type_is_integer(user->type) && is_compared(user, depth - 1)) return true;
   }
   return false;
 }
@@ -39,7 +32,8 @@ static bool leaves_room(const Instruction *condition, bool holds, const Instruct
   if (condition->op == (holds ? OP_AND : OP_OR))
     return leaves_room(OPERAND(condition, 0), holds, counter, step) ||
            leaves_room(OPERAND(condition, 1), holds, counter, step);
-  if (!is_ordering(condition) || (OPERAND(condition, 0) != counter && OPERAND(condition, 1) != counter)) return false;
+  if (!instruction_is_ordering(condition) || (OPERAND(condition, 0) != counter && OPERAND(condition, 1) != counter))
+    return false;
   Opcode op = holds ? condition->op : opcode_opposite(condition->op);
   bool is_first = OPERAND(condition, 0) == counter, is_strict = op == OP_LESS || op == OP_GREATER;
   if (((op <= OP_LESS_EQUAL) == is_first) != (step > 0)) return false;
