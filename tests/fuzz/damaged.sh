@@ -58,6 +58,17 @@ damage '\x06\x1D\x1D\x07' '\x06\x1D\x1D\x01' 'void in place of a type'
 damage '\(\x06\x15\x11.\)\x01\x04' '\1\x00\x04' "'Cell\`1' has the wrong number of type arguments"
 damage '\x03\x0A\x01\x0B' '\x03\x0A\x00\x0B' 'a method has the wrong number of type arguments'
 
+# A library has changed under the program that was compiled against it.
+for count in 3 1; do
+  echo "public delegate void Step($(seq -s , -f 'int p%g' $count));" >Library.cs
+  echo "public static class Steps { public static void Take(Step step) => step($(seq -s , $count)); }" >>Library.cs
+  compile Library Library.cs
+  echo 'static class Old { [EntryPoint] static void Run(int[] a) => Steps.Take((x, y, z) => a[x] = y + z); }' >Old.cs
+  ((count == 1)) || compile Old Old.cs -reference:Library.dll
+done
+transcode 1 --dll-fullpaths Old.dll
+says 'Old.dll: error HYB0003' 'does not take the arguments of the delegate'
+
 # Without a PDB only names and the numbers of positions differ, so the code's punctuation stays.
 code() { tr -cd '[:punct:]' <out/App_CUDA.cu | tr -d _; }
 transcode 0 --dll-fullpaths App.dll

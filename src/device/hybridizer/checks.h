@@ -19,7 +19,7 @@ template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32
 template <class T, class Index>
 HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
 #ifdef __CUDA_ARCH__
-  const uint32_t length = apart(uint32_t(array.length));
+  const uint32_t length = separately(uint32_t(array.length));
 #else
   const uint32_t length = uint32_t(array.length);
 #endif

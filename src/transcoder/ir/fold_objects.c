@@ -97,7 +97,7 @@ static Instruction *fold_delegate_call(Builder *builder, Instruction *call) {
   Instruction *delegate = instruction_strip_casts(OPERAND(call, first));
   if (delegate->op != OP_MAKE_DELEGATE) return NULL;
   Function *target = delegate->callee;
-  bool takes_target = target->parameters.count == call->callee->parameters.count;
+  bool takes_target = target_takes_object(target, call->callee);
   OPERAND(call, first) = instruction_resolve(OPERAND(delegate, 0));
   if (call->op == OP_CALL) return call_instead(builder, call, target, !takes_target);
   Instruction *loop = instruction_copy(builder->function, call);

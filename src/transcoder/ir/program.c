@@ -146,6 +146,15 @@ Method *program_override(Program *program, Type *type, Method *declared) {
   return helper ? method_with_arguments(helper, type_list_of(type)) : method;
 }
 
+bool target_takes_object(const Function *target, const Function *invoke) {
+  int unused = invoke->parameters.count - target->parameters.count;
+  if (unused != 0 && unused != 1)
+    cursor_fail(
+        &target->method->owner->assembly->metadata->root,
+        text_format(target->arena, "'%s' does not take the arguments of the delegate made of it", target->name));
+  return !unused;
+}
+
 bool program_uses_field(const Program *program, const Field *field) {
   return map_get_pair(&program->used_fields, field, NULL) != NULL;
 }

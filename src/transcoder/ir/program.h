@@ -82,6 +82,8 @@ Function *program_helper(Program *program, const char *type, const char *name, T
 /* What a virtual call runs on exactly this type; null if there is nothing. */
 Method *program_override(Program *program, Type *type, Method *declared);
 
+/* Whether a call through a delegate or function pointer passes its first argument on to this target. */
+bool target_takes_object(const Function *target, const Function *invoke);
 /* The lambdas that capture nothing share an object without fields, which we leave out. */
 bool method_drops_this(const Method *method);
 bool program_uses_field(const Program *program, const Field *field);

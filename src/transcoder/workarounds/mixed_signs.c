@@ -25,7 +25,7 @@ static bool has_changed_sign(const Instruction *value, int depth) {
 static void set_apart(Instruction *user, int number) {
   Builder builder = builder_before(user);
   Instruction *value = OPERAND(user, number);
-  OPERAND(user, number) = build_native(&builder, "hyb::apart", 0, value->type, value, NULL);
+  OPERAND(user, number) = build_native(&builder, "hyb::separately", 0, value->type, value, NULL);
 }
 
 static void separate(Instruction *user) {

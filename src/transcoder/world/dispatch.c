@@ -99,8 +99,8 @@ static void build_delegate_call(World *world, Builder *builder) {
       method->callee = target.function;
       Block *otherwise =
           open_case(builder, build_compare(builder, OP_EQUAL, id, build_convert(builder, method, id->type)));
-      call_target(world, builder, target.function,
-                  arguments + (function->parameters.count - target.function->parameters.count), is_optional);
+      call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
+                  is_optional);
       builder->block = otherwise;
     }
   }

@@ -103,7 +103,7 @@ static void add_delegates(World *world, Type *place) {
       if (method->flags & METHOD_FLAG_ABSTRACT) continue;
       Function *function = program_function(program, method);
       world_add_delegate_target(world, (DelegateTarget){function, made.type, true});
-      bool has_target = function->parameters.count == program_delegate_call(program, made.type)->parameters.count;
+      bool has_target = target_takes_object(function, program_delegate_call(program, made.type));
       if (has_target) world_add_host_place(world, function->parameters.items[0]->type);
       if (has_target && type_is_value(method->owner)) add_candidate(world, program->universe->object, method->owner);
     }

@@ -1,8 +1,8 @@
 // options: --no-tuning
-// emits: uint32_t(i) < hyb::apart(uint32_t(n))
-// emits: hyb::apart(uint32_t(i)) < 100u
-// emits: Kernels_Less(hyb::apart(uint32_t(i)), u)
-// emits: i < hyb::apart(int32_t(u))
+// emits: uint32_t(i) < hyb::separately(uint32_t(n))
+// emits: hyb::separately(uint32_t(i)) < 100u
+// emits: Kernels_Less(hyb::separately(uint32_t(i)), u)
+// emits: i < hyb::separately(int32_t(u))
 // emits: if (i < n)
 // emits: first < second
 class Kernels

@@ -41,12 +41,12 @@ template <class T> HYB_INLINE T as_whole(T index) {
 }
 
 // The same number, in a register that no comparison of the other sign uses. ptxas removes the first form only late.
-HYB_INLINE uint32_t apart(uint32_t value) {
+HYB_INLINE uint32_t separately(uint32_t value) {
   asm("{ .reg .b16 low, high; mov.b32 {low, high}, %0; mov.b32 %0, {low, high}; }" : "+r"(value));
   return value;
 }
 
-HYB_INLINE int32_t apart(int32_t value) {
+HYB_INLINE int32_t separately(int32_t value) {
   asm("lop3.b32 %0, %0, 0, 0, 0xf0;" : "+r"(value));
   return value;
 }
