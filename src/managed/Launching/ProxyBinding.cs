@@ -7,7 +7,7 @@ using System.Reflection;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// Lets C# bind a dynamic call on a proxy, and mends its one fault: it turns a literal <c>-0.0</c> into <c>0.0</c>.
+/// Lets C# bind a dynamic call on a proxy, and mends its one fault: it turns a constant <c>-0.0</c> into <c>0.0</c>.
 /// </summary>
 internal sealed class ProxyBinding(Expression expression, object proxy)
     : DynamicMetaObject(expression, BindingRestrictions.Empty, proxy)
@@ -15,32 +15,39 @@ internal sealed class ProxyBinding(Expression expression, object proxy)
     public override DynamicMetaObject BindInvokeMember(InvokeMemberBinder binder, DynamicMetaObject[] arguments)
     {
         DynamicMetaObject bound = binder.FallbackInvokeMember(this, arguments);
-        if (!arguments.Any(IsNegativeZero)) return bound;
         return new DynamicMetaObject(new Restorer(binder, arguments).Visit(bound.Expression), bound.Restrictions);
     }
 
-    static bool IsNegativeZero(DynamicMetaObject argument) =>
-        argument.Value is 0f or 0d && double.IsNegative(Convert.ToDouble(argument.Value, null));
+    static bool IsNegativeZero(object? value) => value is 0f or 0d && double.IsNegative(Convert.ToDouble(value, null));
 
     sealed class Restorer(InvokeMemberBinder binder, DynamicMetaObject[] given) : ExpressionVisitor
     {
         protected override Expression VisitMethodCall(MethodCallExpression call)
         {
             if (call.Method.Name != binder.Name) return base.VisitMethodCall(call);
-            ParameterInfo[] parameters = call.Method.GetParameters();
-            Expression[] arguments = [.. call.Arguments];
+            return call.Update(call.Object, call.Method.GetParameters().Zip(call.Arguments, Restore));
+        }
+
+        Expression Restore(ParameterInfo parameter, Expression bound)
+        {
             var names = binder.CallInfo.ArgumentNames;
-            for (int index = 0; index < given.Length; index++)
-            {
-                int named = index - (given.Length - names.Count);
-                int place = named < 0 ? index : Array.FindIndex(parameters, other => other.Name == names[named]);
-                if (place < 0 || place >= parameters.Length || !IsNegativeZero(given[index])) continue;
-                Type type = parameters[place].ParameterType, plain = Nullable.GetUnderlyingType(type) ?? type;
-                if (plain != typeof(float) && plain != typeof(double) && plain != typeof(object)) continue;
-                arguments[place] =
-                    Expression.Convert(Expression.Convert(given[index].Expression, given[index].LimitType), type);
-            }
-            return call.Update(call.Object, arguments);
+            int unnamed = given.Length - names.Count, named = names.IndexOf(parameter.Name!);
+            int index = named >= 0 ? unnamed + named : parameter.Position;
+            if (parameter.ParameterType.IsByRef) return bound;
+            if (bound is NewArrayExpression rest)
+                return rest.Update(rest.Expressions.Select((element, at) => Restore(given[index + at], element)));
+            if (named >= 0 || index < unnamed) return Restore(given[index], bound);
+            return parameter.HasDefaultValue && IsNegativeZero(parameter.DefaultValue)
+                ? Expression.Convert(Expression.Constant(parameter.DefaultValue), bound.Type)
+                : bound;
+        }
+
+        static Expression Restore(DynamicMetaObject argument, Expression bound)
+        {
+            Type plain = Nullable.GetUnderlyingType(bound.Type) ?? bound.Type;
+            bool keepsSign = plain == typeof(float) || plain == typeof(double) || plain == typeof(object);
+            if (!keepsSign || !IsNegativeZero(argument.Value)) return bound;
+            return Expression.Convert(Expression.Convert(argument.Expression, argument.LimitType), bound.Type);
         }
     }
 }

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Linq;
 using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
@@ -75,25 +76,54 @@ internal sealed class ProxyType
 
     static void DefineParameter(MethodBuilder method, ParameterInfo declared, Type type)
     {
-        bool optional = declared.HasDefaultValue && (type == declared.ParameterType || !type.IsValueType);
+        bool optional = TryGetDefault(declared, type, out object? value);
         ParameterAttributes attributes = type.IsByRef && declared.IsOut && !declared.IsIn
             ? ParameterAttributes.Out
             : ParameterAttributes.None;
         if (optional) attributes |= ParameterAttributes.Optional;
         ParameterBuilder parameter = method.DefineParameter(declared.Position + 1, attributes, declared.Name);
-        if (optional) SetDefault(parameter, declared.DefaultValue);
-        if (type.IsArray && declared.IsDefined(typeof(ParamArrayAttribute)))
+        if (optional && declared.HasDefaultValue) SetDefault(parameter, value);
+        if (type.IsArray && declared.CustomAttributes.Any(IsParams))
             parameter.SetCustomAttribute(new(typeof(ParamArrayAttribute).GetConstructor([])!, []));
+    }
+
+    // The mark of a params span is newer than .NET 8.
+    static bool IsParams(CustomAttributeData mark) =>
+        mark.AttributeType.Name is nameof(ParamArrayAttribute) or "ParamCollectionAttribute";
+
+    // Reflection gives the constant as it is stored, which may be in another type. Null is the zero of any type.
+    static bool TryGetDefault(ParameterInfo declared, Type type, out object? value)
+    {
+        value = declared.HasDefaultValue ? declared.DefaultValue : null;
+        if (!declared.IsOptional || type.IsByRef) return false;
+        if (value is null) return true;
+        Type plain = Nullable.GetUnderlyingType(type) ?? type;
+        if (plain == typeof(nint) || plain == typeof(nuint))
+        {
+            // Metadata has no constants of these types, and the run-time binder would not convert an int.
+            bool isZero = plain == type && value is 0 or 0u;
+            value = null;
+            return isZero;
+        }
+        if (plain.IsEnum) value = Enum.ToObject(plain, value);
+        else if (plain.IsPrimitive) value = Convert.ChangeType(value, plain, null);
+        return true;
     }
 
     static void SetDefault(ParameterBuilder parameter, object? value)
     {
+        // Metadata has no constants for dates or decimals; C# uses attributes.
+        if (value is DateTime date)
+        {
+            parameter.SetCustomAttribute(new(typeof(DateTimeConstantAttribute).GetConstructor([typeof(long)])!,
+                [date.Ticks]));
+            return;
+        }
         if (value is not decimal number)
         {
             parameter.SetConstant(value);
             return;
         }
-        // Metadata has no decimal constants; C# uses an attribute.
         int[] bits = decimal.GetBits(number);
         ConstructorInfo constructor = typeof(DecimalConstantAttribute).GetConstructor([typeof(byte), typeof(byte),
             typeof(int), typeof(int), typeof(int)])!;

@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Hybridizer.Runtime.CUDAImports;
 using Microsoft.CSharp.RuntimeBinder;
 
@@ -26,6 +28,27 @@ public class ProxySignatures : Case
         string text = null, decimal unused = 1.5m, Sign? other = Sign.Plus) =>
         cell[0] = (int)sign * 100 + extra.GetValueOrDefault() + stone.Weight + (text?.Length ?? 0)
             + (other is null ? 1000 : 0);
+
+    [EntryPoint]
+    static unsafe void Sizes(long[] cell, nint first = 3, nuint second = 0, int* third = null) =>
+        cell[0] = first * 100 + (long)second * 10 + (third is null ? 1 : 0);
+
+    [EntryPoint]
+    static void Marked(long[] cell, [Optional] int plain, [Optional, DefaultParameterValue(4)] long widened,
+        [Optional, DateTimeConstant(50)] DateTime date, in int number = 600, in Sign? sign = Sign.Minus) =>
+        cell[0] = (plain + widened + date.Ticks + number) * (int)sign;
+
+    [EntryPoint]
+    static void CountNegative(long[] cell, double first = -0.0, float? second = -0f, params double[] rest)
+    {
+        cell[0] = (double.IsNegative(first) ? 100 : 0) + (float.IsNegative(second.Value) ? 10 : 0);
+        foreach (double value in rest) cell[0] += double.IsNegative(value) ? 1 : 0;
+    }
+
+#if NET9_0_OR_GREATER
+    [EntryPoint]
+    static void Count(long[] cell, params ReadOnlySpan<int> amounts) => cell[0] = amounts.Length;
+#endif
 
     [EntryPoint]
     static void Weigh<T>(T[] items, long[] cell) where T : struct, IWeighted => cell[0] = items[0].Weight;
@@ -55,5 +78,22 @@ public class ProxySignatures : Case
 
         kernels.Sum(cell, 2, 3);
         Expect.Same(205, cell[0], "a params array");
+#if NET9_0_OR_GREATER
+        kernels.Count(cell, 7, 8, 9);
+        Expect.Same(3, cell[0], "a params span");
+#endif
+
+        kernels.Sizes(cell, (nint)2);
+        Expect.Same(201, cell[0], "native integers and a pointer that default to zero");
+        Refused.With<RuntimeBinderException>(() => kernels.Sizes(cell));
+        kernels.Marked(cell);
+        Expect.Same(-654, cell[0], "defaults from attributes, and of in parameters");
+
+        kernels.CountNegative(cell);
+        Expect.Same(110, cell[0], "defaults of -0");
+        kernels.CountNegative(cell, second: 0f);
+        Expect.Same(100, cell[0], "a default of -0 before a named argument");
+        kernels.CountNegative(cell, 0.0, -0f, -0.0, 0.0, -0.0);
+        Expect.Same(12, cell[0], "-0 in a params array");
     }
 }
