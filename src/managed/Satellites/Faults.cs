@@ -78,18 +78,26 @@ internal static unsafe class Faults
     {
         Type type = satellite.Types[listed.Type].Type;
         string text = logged > 0 && logged <= log.Length ? KernelOutput.Message(log, (int)logged - 1, satellite.Types)
-            : listed.Message.IsNull ? $"The kernel threw {type}." : listed.Message.ToString();
+            : listed.Message.IsNull ? "" : listed.Message.ToString();
+        if (text is "") text = $"The kernel threw {type}";
+        text += text is [.., '.' or '!' or '?'] ? where : $".{where}";
 
         // A user's constructor may want arguments that we do not have, or reword the message, so only .NET's are run:
-        // the nearest that takes a message and an inner exception, which no type of .NET reads in another way.
+        // the nearest that takes a message and an inner exception, since some read a lone string as a name.
         var exception = (Exception)RuntimeHelpers.GetUninitializedObject(type);
+        if (exception is AggregateException)
+        {
+            // It alone refuses a null inner exception.
+            typeof(AggregateException).GetConstructor([typeof(string)])!.Invoke(exception, [text]);
+            return exception;
+        }
         ConstructorInfo? constructor = null;
         for (Type ancestor = type; constructor is null; ancestor = ancestor.BaseType!)
         {
             if (ancestor.Assembly == typeof(Exception).Assembly)
                 constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
         }
-        constructor.Invoke(exception, [text is [.., '.' or '!' or '?'] ? text + where : $"{text}.{where}", null]);
+        constructor.Invoke(exception, [text, null]);
         return exception;
     }
 }

@@ -34,7 +34,9 @@ public class KernelFaults : Case
             case 6: throw new InvalidOperationException("a literal");
             case 7: throw new ArgumentException($"bad value {values[1]:D4}");
             case 8: throw new LimitException(values[1]);
-            case 9: cats[0] = animal; break;
+            case 9: throw new AggregateException("several");
+            case 10: throw new FormatException("");
+            case 11: cats[0] = animal; break;
             default: values[0] = which; break;
         }
     }
@@ -55,6 +57,8 @@ public class KernelFaults : Case
             (typeof(InvalidOperationException), "a literal"),
             (typeof(ArgumentException), "bad value 0077"),
             (typeof(LimitException), ""),
+            (typeof(AggregateException), "several"),
+            (typeof(FormatException), "The kernel threw System.FormatException. At"),
         ];
         var run = runner.Bind(Run);
         for (int which = 0; which < faults.Length; which++)
@@ -65,7 +69,7 @@ public class KernelFaults : Case
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
-        Refused.With<ArrayTypeMismatchException>(() => run(9, null, null, new Animal(), new Dog[1]), "'cats'");
+        Refused.With<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]), "'cats'");
         Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
     }
