@@ -75,7 +75,9 @@ internal static unsafe class NativeRuntime
     internal static void Check(HybStatus status, string? subject = null)
     {
         if (status == HybStatus.Ok) return;
-        string message = subject is null ? LastMessage : $"{subject}: {LastMessage}";
+        string message = LastMessage;
+        if (subject is not null && !message.Contains(subject, StringComparison.Ordinal))
+            message = $"{subject}: {message}";
         throw status switch
         {
             HybStatus.Argument or HybStatus.Shape => new ArgumentException(message),
