@@ -130,7 +130,7 @@ public sealed unsafe class HybRecording : IDisposable
         foreach (KeptGraph kept in graph.Kept)
         {
             if (graph.Writes(kept.Memory))
-                writtenKept[kept] = writtenKept.GetValueOrDefault(kept) || kept.CouldPointInto(graph);
+                writtenKept[kept] = writtenKept.GetValueOrDefault(kept) || kept.CouldPointInto(graph, kernel.Allocates);
         }
     }
 

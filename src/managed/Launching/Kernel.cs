@@ -51,6 +51,9 @@ internal sealed unsafe class Kernel
     /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text.</summary>
     internal readonly bool CanBeDirect;
 
+    /// <summary>Whether it makes objects, which it might leave in the host's, as a list does when it grows.</summary>
+    internal readonly bool Allocates;
+
     // A launch that did not wait may still use any of them, so none is dropped.
     BareObject[] bareObjects = [];
     readonly object bareGate = new();
@@ -85,6 +88,7 @@ internal sealed unsafe class Kernel
         if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
         CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn;
+        Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
     }
 
     /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>

@@ -130,7 +130,7 @@ internal sealed unsafe partial class Launch
         {
             // What it brings to the host may come from an earlier launch that did not wait.
             if (transfer.HasHostBuffers && (transfer.HasResidents || settings.Stream != 0)) Faults.ThrowIfDeferred();
-            if (!hasFaulted) transfer.Finish(graph, kernel.ArgumentsEnd);
+            if (!hasFaulted) transfer.Finish(graph, kernel.ArgumentsEnd, kernel.Allocates);
         }
         finally
         {
@@ -229,7 +229,7 @@ internal sealed unsafe partial class Launch
     {
         foreach (KeptGraph kept in graph.Kept)
         {
-            if (graph.Writes(kept.Memory)) kept.NoteWrite(kept.CouldPointInto(graph));
+            if (graph.Writes(kept.Memory)) kept.NoteWrite(kept.CouldPointInto(graph, kernel.Allocates));
         }
     }
 }

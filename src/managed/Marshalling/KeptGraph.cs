@@ -92,8 +92,9 @@ internal sealed unsafe class KeptGraph : IDisposable
     /// <summary>
     /// Whether a kernel could store in this graph a pointer to something that lasts only for its launch.
     /// </summary>
-    internal bool CouldPointInto(Graph launch)
+    internal bool CouldPointInto(Graph launch, bool allocates)
     {
+        if (allocates && assignable.Count > 0) return true;
         foreach (Type type in assignable)
         {
             foreach (ref readonly Node node in launch.Nodes.AsSpan(0, launch.NodeCount))

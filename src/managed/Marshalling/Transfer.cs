@@ -156,7 +156,7 @@ internal sealed unsafe class Transfer : IDisposable
         node.IsInImage ? node.Offset - argumentsEnd : node.Offset;
 
     /// <summary>After a launch that succeeded.</summary>
-    internal void Finish(Graph graph, long argumentsEnd)
+    internal void Finish(Graph graph, long argumentsEnd, bool allocates)
     {
         if (!imageComesBack) return;
         addresses.Resize((long)graph.NodeCount * sizeof(long));
@@ -164,7 +164,9 @@ internal sealed unsafe class Transfer : IDisposable
         for (int index = 0; index < graph.NodeCount; index++)
             seen[index] = Buffers[graph.Nodes[index].Buffer].Address + OffsetInBuffer(graph.Nodes[index], argumentsEnd);
         StorePointers(graph, seen, before.Start);
-        new WriteBack(graph, seen, before.Start, graph.Image.Start).Run();
+        var writeBack = new WriteBack(graph, seen, before.Start, graph.Image.Start);
+        if (allocates) writeBack.RefuseNewObjects();
+        writeBack.Run();
     }
 
     /// <summary>Does to a copy of the image what relocation does.</summary>

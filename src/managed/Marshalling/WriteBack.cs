@@ -37,6 +37,28 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         if (failure is not null) throw failure;
     }
 
+    /// <summary>
+    /// Throws, with nothing stored, if a reference cannot come back. Otherwise a list that grew would get its new count
+    /// and keep its old array.
+    /// </summary>
+    internal void RefuseNewObjects()
+    {
+        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        {
+            if (!IsNeeded(node) || !node.Layout!.HasReferences) continue;
+            graph.Origin = node.Origin;
+            for (nint index = 0; index < node.Count; index++)
+            {
+                long offset = node.Offset + index * node.Layout.DeviceSize;
+                foreach (ref readonly Step step in node.Layout.Steps.AsSpan())
+                {
+                    if (step.Kind == StepKind.Bytes || !step.Written || !HasChanged(step, offset)) continue;
+                    if (!TryRead(step, after + offset + step.Device, out _)) throw Stranger(step);
+                }
+            }
+        }
+    }
+
     internal static bool IsNeeded(in Node node) =>
         node.Kind is NodeKind.Static or NodeKind.Object or NodeKind.Elements && node.ComesBack
             && node.Layout!.IsWritten;
@@ -50,21 +72,26 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         bool storesAll = StartsAsZeros(node);
         foreach (ref readonly Step step in node.Layout!.Steps.AsSpan())
         {
-            byte* now = after + offset + step.Device;
-            var old = new ReadOnlySpan<byte>(before + offset + step.Device, step.Size);
-            if (!step.Written || (!storesAll && old.SequenceEqual(new ReadOnlySpan<byte>(now, step.Size)))) continue;
+            if (!step.Written || (!storesAll && !HasChanged(step, offset))) continue;
 
+            byte* now = after + offset + step.Device;
             ref byte to = ref Unsafe.Add(ref host, step.Host);
             if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref *now, (uint)step.Size);
-            else if (!TryRead(step, now, out object? value))
-                failure ??= graph.Refusal($"the kernel stored a {step.Type!.Type} that this graph does not have; " +
-                    "it can store only references that were passed to it");
+            else if (!TryRead(step, now, out object? value)) failure ??= Stranger(step);
             else if (!Fits(value, step, node))
                 failure ??= new ArrayTypeMismatchException(
                     graph.Explain($"the kernel stored a {value!.GetType()} in a {node.Owner?.GetType()}"));
             else ClrMemory.Slot(ref to) = value;
         }
     }
+
+    readonly bool HasChanged(in Step step, long offset) =>
+        !new ReadOnlySpan<byte>(before + offset + step.Device, step.Size)
+            .SequenceEqual(new ReadOnlySpan<byte>(after + offset + step.Device, step.Size));
+
+    readonly NotSupportedException Stranger(in Step step) => graph.Refusal(
+        $"the kernel stored a {step.Type!.Type} that this graph does not have; it can store only references that " +
+        "were passed to it, so a collection needs its capacity beforehand");
 
     bool TryRead(in Step step, byte* device, out object? value)
     {

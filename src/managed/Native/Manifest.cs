@@ -84,7 +84,7 @@ internal struct HybWrite
 
 internal unsafe struct HybEntryPoint
 {
-    internal const int NeedsOutput = 16;
+    internal const int NeedsHeap = 4, NeedsOutput = 16;
 
     internal const int BlocksMode = 3;
 
