@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -144,6 +145,8 @@ internal sealed unsafe partial class Graph : IDisposable
             index = value switch
             {
                 string text => AddString(text),
+                // Kernels have a class of their own under this name, with other fields.
+                StringBuilder => throw Refusal("a kernel cannot use the host's StringBuilder; pass its string"),
                 Array array when Types.FindBox(array.GetType()) is { } box =>
                     AddToImage(NodeKind.ArrayBox, array, box.Id, DeviceType.HeaderSize + box.Element.Value.DeviceSize,
                         null),

@@ -1,3 +1,5 @@
+using System;
+using System.Text;
 using Hybridizer.Runtime.CUDAImports;
 
 // Strings arrive as UTF-16 wherever they are. One that a kernel moves comes back as itself.
@@ -18,6 +20,9 @@ public class StringArguments : Case
         (words[0], words[1]) = (key, words[0]);
     }
 
+    [EntryPoint]
+    public static void Measure(StringBuilder builder, int[] length) => length[0] = builder.Length;
+
     public override void Check(HybRunner runner)
     {
         const string key = "cl\u00E9 \U0001F511";
@@ -28,5 +33,8 @@ public class StringArguments : Case
         Expect.Same(wantHashes, gotHashes, "hashes");
         for (int i = 0; i < want.Length; i++)
             Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
+
+        Refused.With<NotSupportedException>(() => runner.Bind(Measure)(new StringBuilder("abc"), new int[1]),
+            "'builder'", "StringBuilder");
     }
 }
