@@ -11,6 +11,7 @@ static bool is_private_access(Instruction *instruction) {
 
 int effects_of_body(const Function *function) {
   int effects = function->is_recursive ? EFFECT_RECURSION | EFFECT_FAULTS : 0;
+  if (function->drops_index) effects |= EFFECT_INDEX;
   FOR_EACH_IN_FUNCTION (instruction, function) {
     if (!is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK))
       effects |= instruction_effects(instruction);

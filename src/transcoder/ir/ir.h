@@ -115,6 +115,7 @@ struct Function {
   int id_limit;
   int inline_rounds;
   int effects;       /* Effect, with those of its callees */
+  bool drops_index;  /* it read a thread index that proved unused, which still decides a kernel's mode */
   bool is_recursive; /* set on at least one function of each cycle of calls */
   bool is_irreducible;
   bool stays_out_of_line;

@@ -12,6 +12,7 @@ static void copy_operands(Function *into, Instruction **copies, Instruction *ins
 BlockList clone_body(const Function *source, Function *into, Instruction **arguments) {
   Instruction **copies = NEW_ARRAY(into->body_arena, Instruction *, source->id_limit);
   FOR_EACH (parameter, source->parameters) copies[parameter->id] = arguments[parameter_index];
+  into->drops_index |= source->drops_index;
   BlockList blocks = {0};
   FOR_EACH_BLOCK (block, source) {
     Block *copy = block_new(into);

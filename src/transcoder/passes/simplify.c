@@ -97,6 +97,7 @@ bool remove_dead_code(Function *function) {
   bool changed = false;
   FOR_EACH_IN_FUNCTION (instruction, function) {
     if (instruction->scratch) continue;
+    if (instruction_effects(instruction) & EFFECT_INDEX) function->drops_index = true;
     instruction_remove(instruction);
     changed = true;
   }
