@@ -3,6 +3,7 @@
 #include "passes/passes.h"
 
 #include "ir/builder.h"
+#include "ir/graph.h"
 #include "passes/clone.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
@@ -54,14 +55,40 @@ static void adopt(Instruction *instruction, const Instruction *call) {
   instruction->variable = NULL;
 }
 
+/* Locals start as zeros at each call, which shows in a fixed buffer or through a pointer. `body` is the callee's copy.
+ * .NET's own code does not count on it. Needs the callee's dominators. */
+static void clear_slots(Builder *builder, const Function *callee, BlockList body) {
+  if (callee->is_library) return;
+  Arena *scratch = arena_open_scratch(callee->arena);
+  Map assigned = {0}; /* from a slot to the block that first gives all of it a value */
+  FOR_EACH_BLOCK (block, callee) {
+    const Instruction *copy = body.items[block_index]->first;
+    for (const Instruction *user = block->first; user; user = user->next, copy = copy->next) {
+      FOR_EACH (slot, user->operands) {
+        if (slot->op != OP_SLOT) continue;
+        Block **first = (Block **)map_place_pair(scratch, &assigned, slot, NULL);
+        if (!*first && user->op == OP_STORE && slot_index == 0) *first = block;
+        if (*first && block_dominates(*first, block)) continue;
+        build_store(builder, OPERAND(copy, slot_index), build_constant(builder, slot->type->element, 0));
+        *first = callee->blocks.items[0];
+      }
+    }
+  }
+  arena_close_scratch(scratch);
+}
+
 void inline_call(Instruction *call) {
   Block *before = call->block;
   Function *function = before->function;
   Block *after = block_new(function);
   block_move_tail(call, after);
   instruction_resolve_operands(call);
+  if (!call->callee->is_library) function_find_dominators(call->callee);
   BlockList body = clone_body(call->callee, function, call->operands.items);
-  Builder builder = builder_before(call);
+  Builder builder = builder_at_end(before);
+  builder.position = call->position;
+  clear_slots(&builder, call->callee, body);
+  builder = builder_before(call);
   Instruction *result = call->type->kind == TYPE_VOID ? NULL : build(&builder, OP_PHI, call->type, NULL, NULL);
   FOR_EACH (block, body) {
     FOR_EACH_INSTRUCTION (instruction, block) adopt(instruction, call);
