@@ -45,7 +45,7 @@ static Function *open_closure(Function *source, const Instruction *closure) {
     FieldList fields = read_fields(source->arena, closure);
     FOR_EACH (field, fields) {
       Instruction *value = function_add_parameter(opened, field->type, source_name(source->arena, field->name));
-      if (text_equal(value->text, "this")) value->flags |= FLAG_NOT_NULL;
+      if (text_equal(field->name, "<>4__this")) value->flags |= FLAG_NOT_NULL;
       build_store(&builder, build_field(&builder, object, field), value);
     }
   }

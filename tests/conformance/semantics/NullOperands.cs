@@ -1,4 +1,5 @@
 using System;
+using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
 // A null that no instruction reads at once is a fault all the same.
@@ -22,8 +23,17 @@ public class NullOperands : Case
         if (way == 2) results[0] = string.Concat(parts!).Length;
     }
 
+    // Only its name is that of something which cannot be null.
+    [EntryPoint]
+    public static void NamedThis(Counter? @this, int[] results) =>
+        Parallel.For(0, results.Length, i => results[i] = @this?.Count ?? -1);
+
     public override void Check(HybRunner runner)
     {
+        int[] counts = new int[2];
+        runner.Bind(NamedThis)(null, counts);
+        Expect.Same([-1, -1], counts, "@this");
+
         // For a delegate .NET throws ArgumentException.
         Type[] want =
         [
