@@ -6,8 +6,9 @@
 
 /* .NET sorts the fields of other classes by size, so only those of one type stay side by side. */
 static bool are_neighbours(const Field *first, const Field *second) {
-  return !type_layout(first->type)->has_pointers && !type_layout(second->type)->has_pointers &&
-         (first->type == second->type || first->owner->flags & TYPE_FLAG_SEQUENTIAL);
+  return first->type == second->type ||
+         (first->owner->flags & TYPE_FLAG_SEQUENTIAL && !type_layout(first->type)->has_pointers &&
+          !type_layout(second->type)->has_pointers);
 }
 
 FieldList field_run_from(const Instruction *address) {

@@ -43,6 +43,11 @@ public unsafe class NeighbouringFields : Case
         public float X = 1, Y = 2, Z = 3, W = 4;
     }
 
+    public sealed class Rows
+    {
+        public int[] Top = [1], Middle = [2], Bottom = [3];
+    }
+
     static ref T After<T>(ref T item, int steps) => ref Unsafe.Add(ref item, steps);
 
     [EntryPoint]
@@ -76,6 +81,13 @@ public unsafe class NeighbouringFields : Case
         }
     });
 
+    [EntryPoint]
+    public static void Flip(Rows rows, int one)
+    {
+        After(ref rows.Top, one)[0] += 10;
+        MemoryMarshal.CreateSpan(ref rows.Top, 3).Reverse();
+    }
+
     static float[] Outcome(Action<Colour, Triangle, Header, Quad, float[], int> run)
     {
         var (colour, triangle, header, seen) = (new Colour(), new Triangle(), new Header(), new float[3]);
@@ -93,5 +105,9 @@ public unsafe class NeighbouringFields : Case
         runner.Bind(Loop)(counts, seen, 1);
         Expect.Same([2, 2, 3, 5, 8], seen);
         Expect.Same([1, 12, 3], [counts.First, counts.Second, counts.Third]);
+
+        var rows = new Rows();
+        runner.Bind(Flip)(rows, 1);
+        Expect.Same([3, 12, 1], [rows.Top[0], rows.Middle[0], rows.Bottom[0]], "references");
     }
 }
