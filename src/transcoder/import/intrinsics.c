@@ -34,6 +34,22 @@ static Instruction *same_reference(const Call *call) {
   return call->detail ? same : build(call->builder, OP_NOT, same->type, same, NULL);
 }
 
+/* One method has several ids if it is also reached as a virtual one, and an array may be bound in several boxes. */
+static Instruction *same_delegate(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *methods[2], *targets[2];
+  for (int i = 0; i < 2; i++) {
+    Instruction *delegate = instruction_strip_casts(call->arguments[i]);
+    if (instruction_is_zero(delegate) || delegate->type->kind != TYPE_DELEGATE) return same_reference(call);
+    methods[i] = build_call(builder, program_method_of(builder->program, delegate->type), &delegate);
+    targets[i] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
+  }
+  Instruction *same_method = build_compare(builder, OP_EQUAL, methods[0], methods[1]);
+  Instruction *same =
+      build(builder, OP_AND, same_method->type, same_method, import_same_reference(builder, targets[0], targets[1]));
+  return call->detail ? same : build(builder, OP_NOT, same->type, same, NULL);
+}
+
 static Instruction *allocate_string(const Call *call) {
   Instruction *length =
       build_coerce(call->builder, call->arguments[call->method->parameters.count - 1], call->builder->universe->int32);
@@ -64,10 +80,10 @@ static const Intrinsic intrinsics[] = {
     {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
-    {"System.Delegate", "op_Equality", same_reference, true},
-    {"System.Delegate", "op_Inequality", same_reference, false},
-    {"System.MulticastDelegate", "op_Equality", same_reference, true},
-    {"System.MulticastDelegate", "op_Inequality", same_reference, false},
+    {"System.Delegate", "op_Equality", same_delegate, true},
+    {"System.Delegate", "op_Inequality", same_delegate, false},
+    {"System.MulticastDelegate", "op_Equality", same_delegate, true},
+    {"System.MulticastDelegate", "op_Inequality", same_delegate, false},
     {"System.Type", "op_Equality", same_reference, true},
     {"System.Type", "op_Inequality", same_reference, false},
     {0},

@@ -92,6 +92,7 @@ typedef enum {
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
   FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
+  FUNCTION_METHOD_OF,   /* the id of the method that a delegate runs, which for a virtual one is the override */
   FUNCTION_STORE_CHECK, /* faults unless an array with this type id, known as a `subject`, can hold the object */
 } FunctionKind;
 

@@ -85,11 +85,11 @@ Function *program_pointer_call(Program *program, const Signature *signature) {
   return *place = function;
 }
 
-static Function *declare_query(Program *program, FunctionKind kind, Type *object, Type *subject) {
+static Function *declare_query(Program *program, FunctionKind kind, const char *question, Type *object, Type *subject) {
   Function **place = place_of(program, kind, object, subject);
   if (*place) return *place;
   bool is_test = kind == FUNCTION_TYPE_TEST;
-  const char *name = text_format(program->arena, "%s %s", is_test ? "is" : "type of", type_display_name(subject));
+  const char *name = text_format(program->arena, "%s %s", question, type_display_name(subject));
   Function *function =
       program_new_function(program, name, is_test ? program->universe->boolean : program->universe->int32);
   function->kind = kind;
@@ -100,11 +100,15 @@ static Function *declare_query(Program *program, FunctionKind kind, Type *object
 }
 
 Function *program_type_test(Program *program, Type *object, Type *wanted) {
-  return declare_query(program, FUNCTION_TYPE_TEST, object, wanted);
+  return declare_query(program, FUNCTION_TYPE_TEST, "is", object, wanted);
 }
 
 Function *program_type_of(Program *program, Type *object) {
-  return declare_query(program, FUNCTION_TYPE_OF, object, object);
+  return declare_query(program, FUNCTION_TYPE_OF, "type of", object, object);
+}
+
+Function *program_method_of(Program *program, Type *delegate) {
+  return declare_query(program, FUNCTION_METHOD_OF, "method of", delegate, delegate);
 }
 
 Function *program_store_check(Program *program, Type *array) {

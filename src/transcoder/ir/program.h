@@ -76,6 +76,7 @@ Type *program_pointer_kind(Program *program, const Signature *signature);
 Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);
 Function *program_type_of(Program *program, Type *object);
+Function *program_method_of(Program *program, Type *delegate);
 Function *program_store_check(Program *program, Type *array);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);

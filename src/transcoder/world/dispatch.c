@@ -26,6 +26,16 @@ static Instruction *has_type(Builder *builder, Instruction *id, Type *type) {
   return build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type));
 }
 
+static Instruction *method_id(Builder *builder, Function *target) {
+  Instruction *id = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
+  id->callee = target;
+  return id;
+}
+
+static Instruction *has_method(Builder *builder, Instruction *id, Function *target) {
+  return build_compare(builder, OP_EQUAL, id, build_convert(builder, method_id(builder, target), id->type));
+}
+
 /* Stays when checks are off, since there is nothing else to do. */
 static void fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition) {
   Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, NULL);
@@ -95,10 +105,7 @@ static void build_delegate_call(World *world, Builder *builder) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
       if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
-      Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
-      method->callee = target.function;
-      Block *otherwise =
-          open_case(builder, build_compare(builder, OP_EQUAL, id, build_convert(builder, method, id->type)));
+      Block *otherwise = open_case(builder, has_method(builder, id, target.function));
       call_target(world, builder, target.function,
                   arguments + (function->parameters.count - target.function->parameters.count), is_optional);
       builder->block = otherwise;
@@ -158,6 +165,28 @@ static void build_type_of(World *world, Builder *builder) {
   build_return(builder, id);
 }
 
+static void build_method_of(World *world, Builder *builder) {
+  Type *int32 = builder->universe->int32;
+  Instruction *delegate = builder->function->parameters.items[0];
+  Instruction *id = build(builder, OP_DELEGATE_METHOD, int32, delegate, NULL);
+  FOR_EACH (target, world->program->delegate_targets) {
+    if (target.function->kind != FUNCTION_VIRTUAL || !type_is_assignable(target.type, delegate->type)) continue;
+    Block *otherwise = open_case(builder, has_method(builder, id, target.function));
+    Instruction *object = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
+    Instruction *type_id = build(builder, OP_TYPE_ID, int32, object, NULL), *chosen = id;
+    TypeList types = objects_of(world, target.function->method->owner);
+    FOR_EACH (type, types) {
+      Method *override = program_override(world->program, type, target.function->method);
+      if (override)
+        chosen = build_select(builder, has_type(builder, type_id, type),
+                              method_id(builder, program_function(world->program, override)), chosen);
+    }
+    build_return(builder, chosen);
+    builder->block = otherwise;
+  }
+  build_return(builder, id);
+}
+
 /* The host's arrays are checked when they are copied back. */
 static void build_store_check(World *world, Builder *builder) {
   Function *function = builder->function;
@@ -182,6 +211,7 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_INVOKE: build_delegate_call(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
+  case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   default: build_store_check(world, &builder);
   }
 }
