@@ -2,6 +2,7 @@
 #include "import/importer.h"
 
 #include "types/attributes.h"
+#include "types/hierarchy.h"
 #include "types/initialisers.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -103,6 +104,11 @@ static bool refuse_field(Importer *importer, Field *field) {
   return !importer_require(importer, field->type);
 }
 
+/* The constructors of .NET's exceptions set no other field than the message in a kernel. */
+static bool is_never_set(const Field *field) {
+  return field->owner->assembly->is_library && type_is_exception(field->owner) && !text_equal(field->name, "_message");
+}
+
 void import_field_access(Importer *importer) {
   Builder *builder = &importer->builder;
   IlOperation operation = importer->il->operation;
@@ -133,6 +139,8 @@ void import_field_access(Importer *importer) {
     importer_push(importer, build_finish(builder, part));
     return;
   }
+  if (operation == IL_LOAD_FIELD && is_never_set(field))
+    build_unsupported(builder, NULL, DIAGNOSTIC_LIBRARY, "an exception keeps only its message");
   Instruction *address = base && !(field->flags & MEMBER_FLAG_STATIC) ? instance_address(builder, base, field)
                                                                       : static_address(builder, field);
   if (value)

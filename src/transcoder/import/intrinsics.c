@@ -2,6 +2,7 @@
 #include "import/intrinsics.h"
 
 #include "import/tracing.h"
+#include "types/hierarchy.h"
 #include "types/types.h"
 
 static Instruction *constant(const Call *call) {
@@ -10,6 +11,24 @@ static Instruction *constant(const Call *call) {
 
 static Instruction *reinterpret(const Call *call) {
   return build_coerce(call->builder, call->arguments[0], call->result);
+}
+
+static bool is_plain_class(Type *type) {
+  return type->kind == TYPE_CLASS && !type_is_interface(type);
+}
+
+/* Arrays and delegates are wider than objects, and each class holds only those of its fields that kernels use. */
+static Instruction *reinterpret_as(const Call *call) {
+  bool is_by_reference = call->result->kind == TYPE_REFERENCE;
+  Type *from = is_by_reference ? call->generic : call->arguments[0]->type;
+  Type *to = is_by_reference ? call->result->element : call->result;
+  bool changes_width =
+      is_by_reference && type_is_nullable_reference(from) && type_is_nullable_reference(to) && from->kind != to->kind;
+  bool changes_fields = !call->builder->function->is_library && is_plain_class(from) && is_plain_class(to) &&
+                        !type_is_assignable(from, to) && !type_is_assignable(to, from);
+  if (!changes_width && !changes_fields) return reinterpret(call);
+  return build_unsupported(call->builder, call->result, DIAGNOSTIC_CONSTRUCT, "a kernel cannot read '%s' as '%s'",
+                           type_display_name(from), type_display_name(to));
 }
 
 static Instruction *advance(const Call *call) {
@@ -65,7 +84,7 @@ static const Intrinsic intrinsics[] = {
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
-    {UNSAFE, "As", reinterpret, 0},
+    {UNSAFE, "As", reinterpret_as, 0},
     {UNSAFE, "AsRef", reinterpret, 0},
     {UNSAFE, "AsPointer", reinterpret, 0},
     {UNSAFE, "Add", advance, 0},

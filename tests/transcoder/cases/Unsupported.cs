@@ -66,5 +66,16 @@ class Kernels
         a[5] = pointer(); // error HYB0108
     }
 
+    [EntryPoint]
+    static void Reinterprets(int[] a, int[][] rows, Kernels other)
+    {
+        a[0] = System.Runtime.CompilerServices.Unsafe.As<Version>(other).Minor; // error HYB0108
+        a[1] = System.Runtime.CompilerServices.Unsafe.As<int[], object>(ref a) is null ? 0 : 1; // error HYB0108
+        a[2] = ReadOnlySpan<object>.CastUp<int[]>(rows).Length; // error HYB0107
+    }
+
+    [EntryPoint]
+    static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").HResult; // error HYB0107
+
     [EntryPoint] void Field(int[] a) => a[0] = ignoredField; // error HYB0110
 }
