@@ -46,7 +46,12 @@ struct Interpolation
     public void AppendFormatted<T>(T value, int alignment, string? format) =>
         AppendLiteral(Text.Align(Text.FromHole(value, format), alignment));
 
-    public readonly string ToStringAndClear() => text ?? "";
+    public string ToStringAndClear()
+    {
+        string result = text ?? "";
+        text = null;
+        return result;
+    }
 }
 
 // Enough of it for the ToString of records, and for building a message.

@@ -1,12 +1,13 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
 // Boxes, arrays as objects, variance, generic virtual methods and the members that every type inherits.
 public class ObjectsAndBoxes : Case
 {
-    const int Columns = 16;
+    const int Columns = 17;
 
     [Flags] public enum Access : byte { Read = 1, Write = 2, Run = 4 }
 
@@ -80,6 +81,9 @@ public class ObjectsAndBoxes : Case
         at++;
         string name = values[i] as string ?? "none";
         results[at++] = name switch { "none" => 1, "seven" => 2, _ => 3 } + (name + "!").ToUpperInvariant()[^2];
+        var handler = new DefaultInterpolatedStringHandler(0, 0);
+        handler.AppendLiteral(name);
+        results[at++] = handler.ToStringAndClear().Length * 10 + handler.ToStringAndClear().Length;
         results[at++] = new Random(i).Next(1000);
         results[at++] = (int)((Int128)long.MaxValue * (i + 3) / 7 % 1_000_003) +
             (int)UInt128.PopCount(UInt128.MaxValue >> i);
