@@ -8,7 +8,7 @@ namespace Hybridizer.KernelLibrary;
 abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralEquatable
 {
     public override bool Equals(object? other) => Boxes.AreSame(this, other);
-    public override int GetHashCode() => throw new NotSupportedException("An array has no hash code in a kernel.");
+    public override int GetHashCode() => throw Unhashable();
 
     // An array has these interfaces for the sake of type tests, and of them what LINQ uses.
     int ICollection.Count => Boxes.ToArray<byte[]>(this)!.Length;
@@ -43,6 +43,7 @@ abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralE
     protected static int Checked(int index, int length) =>
         (uint)index < (uint)length ? index : throw new ArgumentOutOfRangeException();
 
+    internal static NotSupportedException Unhashable() => new("An array has no hash code in a kernel.");
     protected static NotSupportedException FixedSize() => new("An array has a fixed size.");
     static NotSupportedException Untyped() => new("A kernel can do this only with an array of a known element type.");
 }

@@ -57,6 +57,7 @@ static class Primitive
     [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
     [Native("")] internal static extern T Singleton<T>() where T : class;
     [Native("by the transcoder")] internal static extern int TypeId<T>();
+    [Native("by the transcoder")] internal static extern int TypeIdOf(object value);
     [Native("by the transcoder")] internal static extern string TypeName<T>();
     [Native("by the transcoder")] internal static extern long AddressOf(object? value);
     [Native("by the transcoder")] internal static extern bool FieldsEqual<T>(ref T first, ref T second);

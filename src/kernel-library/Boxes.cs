@@ -8,7 +8,14 @@ static class Boxes
 {
     internal static object? FromNullable<T>(T? value) where T : struct =>
         value.HasValue ? value.GetValueOrDefault() : null;
-    internal static T? ToNullable<T>(object? box) where T : struct => box is null ? null : new T?((T)box);
+
+    // An enum may be unboxed as its integer, but not as a nullable one.
+    internal static T? ToNullable<T>(object? box) where T : struct
+    {
+        if (box is null) return null;
+        T value = (T)box;
+        return box is T ? value : throw new InvalidCastException("A nullable value needs a box of its own type.");
+    }
 
     // A box answers type tests by T, so T has to be the truth.
     internal static VectorBox<T>? FromVector<T>(T[]? array)

@@ -12,7 +12,9 @@ static class Hashes
 {
     [Native("hyb::private_hash", Effects.Ordered)] internal static extern int Private(long bits);
 
-    public static int GetHashCode(object? value) => Private(Primitive.AddressOf(value));
+    // An array gets a new box each time that it becomes an object, so the box's address says nothing.
+    public static int GetHashCode(object? value) =>
+        value is ArrayBox ? throw ArrayBox.Unhashable() : Private(Primitive.AddressOf(value));
 
     internal static bool RefuseBuffer() =>
         throw new NotSupportedException("An inline array or fixed buffer has no Equals or GetHashCode.");

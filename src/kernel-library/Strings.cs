@@ -68,7 +68,7 @@ sealed class StringBuilder
 
     public StringBuilder Append(string? value)
     {
-        text = Text.Join(text, value);
+        text = Text.Join(ToString(), value);
         return this;
     }
 
@@ -83,5 +83,9 @@ sealed class StringBuilder
     public StringBuilder Append(ReadOnlySpan<char> value) => Append(Text.FromCharacters(value));
     public StringBuilder AppendLine() => Append("\n");
     public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
-    public override string ToString() => text ?? "";
+
+    // The host's is of another class, and arrives without fields.
+    public override string ToString() => Primitive.TypeIdOf(this) == Primitive.TypeId<StringBuilder>()
+        ? text ?? ""
+        : throw new NotSupportedException("A kernel can use a StringBuilder only if it made it.");
 }

@@ -30,6 +30,11 @@ static Instruction *type_id(const Call *call) {
   return build_type_constant(call->builder, call->generic);
 }
 
+/* What its header says, whatever its static type. */
+static Instruction *type_id_of(const Call *call) {
+  return build(call->builder, OP_TYPE_ID, call->result, call->arguments[0], NULL);
+}
+
 static Instruction *type_name(const Call *call) {
   Type *array = type_boxed_array(call->generic);
   return build_string(call->builder, type_reflection_name(array ? array : call->generic));
@@ -132,6 +137,7 @@ const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "Singleton", singleton, 0},
     {PRIMITIVE, "TypeId", type_id, 0},
+    {PRIMITIVE, "TypeIdOf", type_id_of, 0},
     {PRIMITIVE, "TypeName", type_name, 0},
     {PRIMITIVE, "IsUnsigned", is_unsigned, 0},
     {"System.Enum", "HasFlag", has_flag, 0},

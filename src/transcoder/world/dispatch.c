@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "ir/builder.h"
+#include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -139,15 +140,22 @@ static void return_if_null(Builder *builder, Instruction *object) {
 static void build_type_test(World *world, Builder *builder) {
   Instruction *object = builder->function->parameters.items[0];
   Type *wanted = builder->function->subject;
+  /* The host has none of the kernel library's classes, but may have one that they replace, under an unknown id. */
+  bool is_in_library = wanted->assembly == builder->universe->kernel_library;
+  bool is_replacement =
+      is_in_library && attributes_has(wanted->assembly, wanted->token, KERNEL_LIBRARY ".ReplacesTypeAttribute");
+  bool is_ours = is_in_library && !is_replacement;
+  /* A test for one exact type takes every other id for a no, so the host's objects of that type must have theirs. */
+  Type *exact = type_is_box(wanted) ? wanted->element : wanted;
+  if (!is_in_library && exact->kind != TYPE_ARRAY && type_is_final(exact) && may_be_unknown(world, object->type))
+    world_add_tested_type(world, exact);
   TypeList types = objects_of(world, wanted);
-  /* The host has none of the kernel library's classes, whatever else it has. */
-  bool is_ours = wanted->assembly == builder->universe->kernel_library;
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
     return;
   }
   return_if_null(builder, object);
-  bool is_listed = is_ours || (type_is_final(wanted) && types.count);
+  bool is_listed = is_ours || (type_is_final(wanted) && types.count && !is_replacement);
   Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
                               : known_type_id(world, builder, object);
   build_return(builder, is_one_of(builder, id, types));

@@ -23,6 +23,10 @@ static void add_candidate(World *world, Type *place, Type *type) {
   if (type_is_value(type)) world_add_host_place(world, type);
 }
 
+void world_add_tested_type(World *world, Type *type) {
+  for (int i = 0; i < world->open_types.count; i++) add_candidate(world, world->open_types.items[i], type);
+}
+
 static void add_subclasses(World *world, Type *place) {
   Universe *universe = place->universe;
   FOR_EACH (type, world->host->types) {

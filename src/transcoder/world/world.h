@@ -29,6 +29,8 @@ bool world_can_translate(World *world, Function *function);
 
 /* host_types.c */
 void world_add_host_place(World *world, Type *type);
+/* Lists a type that kernels test for among the host's, if the host has a place for it. */
+void world_add_tested_type(World *world, Type *type);
 /* Follows the fields that kernels have been seen to use, and finds what the host can put in them. */
 void world_follow_host_fields(World *world);
 
