@@ -132,7 +132,7 @@ void import_field_access(Importer *importer) {
     if (!value) importer_push(importer, build_constant(builder, field->type, 0));
     return;
   }
-  if (operation == IL_LOAD_FIELD && base->type == field->owner && type_is_value(base->type)) {
+  if (base && operation == IL_LOAD_FIELD && base->type == field->owner && type_is_value(base->type)) {
     Instruction *part =
         build_draft(builder, type_is_scalar(base->type) ? OP_CONVERT : OP_EXTRACT, field->type, base, NULL);
     part->field = field;
