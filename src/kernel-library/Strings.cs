@@ -46,7 +46,12 @@ struct Interpolation
     public void AppendFormatted<T>(T value, int alignment, string? format) =>
         AppendLiteral(Text.Align(Text.FromHole(value, format), alignment));
 
-    public readonly string ToStringAndClear() => text ?? "";
+    public string ToStringAndClear()
+    {
+        string result = text ?? "";
+        text = null;
+        return result;
+    }
 }
 
 // Enough of it for the ToString of records, and for building a message.
@@ -63,7 +68,7 @@ sealed class StringBuilder
 
     public StringBuilder Append(string? value)
     {
-        text = Text.Join(text, value);
+        text = Text.Join(ToString(), value);
         return this;
     }
 
@@ -78,5 +83,9 @@ sealed class StringBuilder
     public StringBuilder Append(ReadOnlySpan<char> value) => Append(Text.FromCharacters(value));
     public StringBuilder AppendLine() => Append("\n");
     public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
-    public override string ToString() => text ?? "";
+
+    // The host's is of another class, and arrives without fields.
+    public override string ToString() => Primitive.TypeIdOf(this) == Primitive.TypeId<StringBuilder>()
+        ? text ?? ""
+        : throw new NotSupportedException("A kernel can use a StringBuilder only if it made it.");
 }

@@ -2,6 +2,7 @@
 #include "import/intrinsics.h"
 
 #include "import/tracing.h"
+#include "types/hierarchy.h"
 #include "types/types.h"
 
 static Instruction *constant(const Call *call) {
@@ -10,6 +11,24 @@ static Instruction *constant(const Call *call) {
 
 static Instruction *reinterpret(const Call *call) {
   return build_coerce(call->builder, call->arguments[0], call->result);
+}
+
+static bool is_plain_class(Type *type) {
+  return type->kind == TYPE_CLASS && !type_is_interface(type);
+}
+
+/* Arrays and delegates are wider than objects, and each class holds only those of its fields that kernels use. */
+static Instruction *reinterpret_as(const Call *call) {
+  bool is_by_reference = call->result->kind == TYPE_REFERENCE;
+  Type *from = is_by_reference ? call->generic : call->arguments[0]->type;
+  Type *to = is_by_reference ? call->result->element : call->result;
+  bool changes_width =
+      is_by_reference && type_is_nullable_reference(from) && type_is_nullable_reference(to) && from->kind != to->kind;
+  bool changes_fields = !call->builder->function->is_library && is_plain_class(from) && is_plain_class(to) &&
+                        !type_is_assignable(from, to) && !type_is_assignable(to, from);
+  if (!changes_width && !changes_fields) return reinterpret(call);
+  return build_unsupported(call->builder, call->result, DIAGNOSTIC_CONSTRUCT, "a kernel cannot read '%s' as '%s'",
+                           type_display_name(from), type_display_name(to));
 }
 
 static Instruction *advance(const Call *call) {
@@ -34,6 +53,22 @@ static Instruction *same_reference(const Call *call) {
   return call->detail ? same : build(call->builder, OP_NOT, same->type, same, NULL);
 }
 
+/* One method has several ids if it is also reached as a virtual one, and an array may be bound in several boxes. */
+static Instruction *same_delegate(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *methods[2], *targets[2];
+  for (int i = 0; i < 2; i++) {
+    Instruction *delegate = instruction_strip_casts(call->arguments[i]);
+    if (instruction_is_zero(delegate) || delegate->type->kind != TYPE_DELEGATE) return same_reference(call);
+    methods[i] = build_call(builder, program_method_of(builder->program, delegate->type), &delegate);
+    targets[i] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
+  }
+  Instruction *same_method = build_compare(builder, OP_EQUAL, methods[0], methods[1]);
+  Instruction *same =
+      build(builder, OP_AND, same_method->type, same_method, import_same_reference(builder, targets[0], targets[1]));
+  return call->detail ? same : build(builder, OP_NOT, same->type, same, NULL);
+}
+
 static Instruction *allocate_string(const Call *call) {
   Instruction *length =
       build_coerce(call->builder, call->arguments[call->method->parameters.count - 1], call->builder->universe->int32);
@@ -49,7 +84,7 @@ static const Intrinsic intrinsics[] = {
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
-    {UNSAFE, "As", reinterpret, 0},
+    {UNSAFE, "As", reinterpret_as, 0},
     {UNSAFE, "AsRef", reinterpret, 0},
     {UNSAFE, "AsPointer", reinterpret, 0},
     {UNSAFE, "Add", advance, 0},
@@ -64,10 +99,10 @@ static const Intrinsic intrinsics[] = {
     {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
-    {"System.Delegate", "op_Equality", same_reference, true},
-    {"System.Delegate", "op_Inequality", same_reference, false},
-    {"System.MulticastDelegate", "op_Equality", same_reference, true},
-    {"System.MulticastDelegate", "op_Inequality", same_reference, false},
+    {"System.Delegate", "op_Equality", same_delegate, true},
+    {"System.Delegate", "op_Inequality", same_delegate, false},
+    {"System.MulticastDelegate", "op_Equality", same_delegate, true},
+    {"System.MulticastDelegate", "op_Inequality", same_delegate, false},
     {"System.Type", "op_Equality", same_reference, true},
     {"System.Type", "op_Inequality", same_reference, false},
     {0},

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "ir/builder.h"
+#include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -24,6 +25,16 @@ static Block *open_case(Builder *builder, Instruction *condition) {
 
 static Instruction *has_type(Builder *builder, Instruction *id, Type *type) {
   return build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type));
+}
+
+static Instruction *method_id(Builder *builder, Function *target) {
+  Instruction *id = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
+  id->callee = target;
+  return id;
+}
+
+static Instruction *has_method(Builder *builder, Instruction *id, Function *target) {
+  return build_compare(builder, OP_EQUAL, id, build_convert(builder, method_id(builder, target), id->type));
 }
 
 /* Stays when checks are off, since there is nothing else to do. */
@@ -95,10 +106,7 @@ static void build_delegate_call(World *world, Builder *builder) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
       if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
-      Instruction *method = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
-      method->callee = target.function;
-      Block *otherwise =
-          open_case(builder, build_compare(builder, OP_EQUAL, id, build_convert(builder, method, id->type)));
+      Block *otherwise = open_case(builder, has_method(builder, id, target.function));
       call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
                   is_optional);
       builder->block = otherwise;
@@ -132,15 +140,22 @@ static void return_if_null(Builder *builder, Instruction *object) {
 static void build_type_test(World *world, Builder *builder) {
   Instruction *object = builder->function->parameters.items[0];
   Type *wanted = builder->function->subject;
+  /* The host has none of the kernel library's classes, but may have one that they replace, under an unknown id. */
+  bool is_in_library = wanted->assembly == builder->universe->kernel_library;
+  bool is_replacement =
+      is_in_library && attributes_has(wanted->assembly, wanted->token, KERNEL_LIBRARY ".ReplacesTypeAttribute");
+  bool is_ours = is_in_library && !is_replacement;
+  /* A test for one exact type takes every other id for a no, so the host's objects of that type must have theirs. */
+  Type *exact = type_is_box(wanted) ? wanted->element : wanted;
+  if (!is_in_library && exact->kind != TYPE_ARRAY && type_is_final(exact) && may_be_unknown(world, object->type))
+    world_add_tested_type(world, exact);
   TypeList types = objects_of(world, wanted);
-  /* The host has none of the kernel library's classes, whatever else it has. */
-  bool is_ours = wanted->assembly == builder->universe->kernel_library;
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
     return;
   }
   return_if_null(builder, object);
-  bool is_listed = is_ours || (type_is_final(wanted) && types.count);
+  bool is_listed = is_ours || (type_is_final(wanted) && types.count && !is_replacement);
   Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
                               : known_type_id(world, builder, object);
   build_return(builder, is_one_of(builder, id, types));
@@ -154,6 +169,28 @@ static void build_type_of(World *world, Builder *builder) {
         type_is_assignable(type, builder->universe->string) ? builder->universe->string : type_boxed_array(type);
     if (seen && seen != type)
       id = build_select(builder, has_type(builder, id, type), build_type_constant(builder, seen), id);
+  }
+  build_return(builder, id);
+}
+
+static void build_method_of(World *world, Builder *builder) {
+  Type *int32 = builder->universe->int32;
+  Instruction *delegate = builder->function->parameters.items[0];
+  Instruction *id = build(builder, OP_DELEGATE_METHOD, int32, delegate, NULL);
+  FOR_EACH (target, world->program->delegate_targets) {
+    if (target.function->kind != FUNCTION_VIRTUAL || !type_is_assignable(target.type, delegate->type)) continue;
+    Block *otherwise = open_case(builder, has_method(builder, id, target.function));
+    Instruction *object = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
+    Instruction *type_id = build(builder, OP_TYPE_ID, int32, object, NULL), *chosen = id;
+    TypeList types = objects_of(world, target.function->method->owner);
+    FOR_EACH (type, types) {
+      Method *override = program_override(world->program, type, target.function->method);
+      if (override)
+        chosen = build_select(builder, has_type(builder, type_id, type),
+                              method_id(builder, program_function(world->program, override)), chosen);
+    }
+    build_return(builder, chosen);
+    builder->block = otherwise;
   }
   build_return(builder, id);
 }
@@ -182,6 +219,7 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_INVOKE: build_delegate_call(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
+  case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   default: build_store_check(world, &builder);
   }
 }
