@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -58,6 +59,8 @@ internal sealed unsafe class Kernel
     BareObject[] bareObjects = [];
     readonly object bareGate = new();
 
+    Type[]? uninitialised;
+
     sealed record BareObject(Type Type, ResidentMemory? Header);
 
     Kernel(Satellite satellite, int index, MethodInfo method)
@@ -83,8 +86,18 @@ internal sealed unsafe class Kernel
             Parameters[at] = described;
         }
 
-        Statics = new KernelStatic[entry->StaticCount];
-        for (int at = 0; at < Statics.Length; at++) Statics[at] = Describe(entry->Statics[at]);
+        List<KernelStatic> statics = [];
+        List<Type> constructed = [], owners = [];
+        foreach (HybStaticUse use in new ReadOnlySpan<HybStaticUse>(entry->Statics, entry->StaticCount))
+        {
+            HybField field = satellite.Manifest->Statics[use.Field];
+            // This name stands for a class with a static constructor, whose methods the kernel calls.
+            bool isConstructor = field.Name.ToString() == ConstructorInfo.TypeConstructorName;
+            (isConstructor ? constructed : owners).Add(satellite.Types[field.DeclaringType].Type);
+            if (!isConstructor) statics.Add(Describe(use));
+        }
+        Statics = [.. statics];
+        if (entry->StaticCount > 0) uninitialised = [.. constructed, .. owners];
         if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
         CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn;
@@ -103,6 +116,19 @@ internal sealed unsafe class Kernel
                 return kernels[method] = new Kernel(satellite, index, method);
         }
         return kernels[method] = null;
+    }
+
+    /// <summary>All run before any static is read, since one class's may assign those of another.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal void RunStaticConstructors()
+    {
+        if (uninitialised is { } types) Initialise(types);
+    }
+
+    void Initialise(Type[] types)
+    {
+        foreach (Type type in types) RuntimeHelpers.RunClassConstructor(type.TypeHandle);
+        uninitialised = null;
     }
 
     /// <summary>

@@ -32,6 +32,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
+        kernel.RunStaticConstructors();
         Launch launch = reused ??= new Launch();
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();

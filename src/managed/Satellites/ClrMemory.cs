@@ -66,7 +66,6 @@ internal static unsafe class ClrMemory
     internal static StaticAddress AddressOf(FieldInfo field)
     {
         if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly) return KernelCulture.AddressOfCurrent;
-        RuntimeHelpers.RunClassConstructor(field.DeclaringType!.TypeHandle);
         var method = new DynamicMethod($"Address {field.Name}", typeof(byte).MakeByRefType(), null,
             typeof(ClrMemory).Module, skipVisibility: true);
         ILGenerator il = method.GetILGenerator();

@@ -62,6 +62,7 @@ struct Program {
   TypeList host_types; /* of the values that may cross to or from the host */
   Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
+  Map static_constructors;         /* belongs to world/static_constructors.h */
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
 };

@@ -13,6 +13,7 @@
 #include "world/closing.h"
 #include "world/copies.h"
 #include "world/report.h"
+#include "world/static_constructors.h"
 
 static InstructionList loops_of(const Function *function) {
   InstructionList loops = {0};
@@ -125,6 +126,7 @@ static void plan_entry_point(EntryPoint *entry) {
   InstructionList loops = loops_of(entry->function);
   entry->mode = choose_mode(scratch, entry->function, loops, &use);
   copies_plan(scratch, entry, &use);
+  static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
   shared_size_find(entry);
