@@ -55,6 +55,7 @@ static class Primitive
 {
     [Native("by the transcoder")] internal static extern bool Is<T, TBase>();
     [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
+    [Native("by the transcoder")] internal static extern bool TextHasEffects<T>();
     [Native("")] internal static extern T Singleton<T>() where T : class;
     [Native("by the transcoder")] internal static extern int TypeId<T>();
     [Native("by the transcoder")] internal static extern int TypeIdOf(object value);

@@ -9,7 +9,21 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Globalization.CultureInfo")]
 static class Cultures
 {
-    internal sealed class Invariant;
+    internal sealed class Invariant : IFormatProvider
+    {
+        public object? GetFormat(Type? type) =>
+            type == typeof(NumberFormatInfo) ? KernelCulture.InvariantNumbers
+            : type == typeof(ICustomFormatter) ? null
+            : throw new NotSupportedException("Of a culture, a kernel has only the format of numbers.");
+    }
+
+    /// <summary>Otherwise it is the current one.</summary>
+    internal static bool IsInvariant(IFormatProvider? provider) => provider switch
+    {
+        null => false,
+        Invariant => true,
+        _ => throw new NotSupportedException("A kernel interpolates only in the invariant or the current culture."),
+    };
 
     public static CultureInfo get_InvariantCulture() => Unsafe.As<CultureInfo>(Primitive.Singleton<Invariant>());
 }

@@ -14,7 +14,7 @@ sealed class Text(int wordCount)
 
     readonly int[] words = new int[wordCount];
 
-    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned, Invariant, TraceLine }
+    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned, Invariant, TraceLine, InvariantValue }
 
     public override string ToString() => Unsafe.As<string>(this);
     public override bool Equals(object? other) => throw Unreadable();
@@ -81,18 +81,30 @@ sealed class Text(int wordCount)
         return text.ToString();
     }
 
-    /// <summary>What a hole of an interpolated string gives.</summary>
-    internal static string? FromHole<T>(T value, string? format)
+    /// <summary>What a hole of an interpolated string gives, in the invariant or the current culture.</summary>
+    internal static string? FromHole<T>(T value, string? format, bool isInvariant = false)
     {
-        if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>()) return FromValue(ref value, format);
+        if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>() && !Primitive.TextHasEffects<T>())
+            return GiveCulture(FromValue(ref value, format), isInvariant);
         if (Primitive.Is<T, IFormattable>() && !Primitive.Is<int, T>() && !Primitive.Is<T, Enum>())
-            return ((IFormattable?)value)?.ToString(format, null);
+            return ((IFormattable?)value)?.ToString(format, isInvariant ? Cultures.get_InvariantCulture() : null);
         string? text = value?.ToString();
-        if (format is not null && !typeof(T).IsValueType && IgnoresFormat(value, text)) throw FormatIgnored();
+        if ((format is null && !isInvariant) || value is string) return text;
+        // A nullable struct hands its format on.
+        if (typeof(T).IsValueType) return value is IFormattable ? throw FormatIgnored() : text;
+        if (IgnoresFormat(value, text)) throw FormatIgnored();
         // A boxed number has come without its format.
-        if (format is null || value is string || Unsafe.As<object?>(text) is not Text { words: var plain }) return text;
-        if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) return text;
-        return FromBytes(plain[1], ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]), plain[FormatWord + 1], format);
+        if (Unsafe.As<object?>(text) is not Text { words: var plain } || value is not IFormattable) return text;
+        if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) throw FormatIgnored();
+        ref byte bytes = ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]);
+        return GiveCulture(FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format), isInvariant);
+    }
+
+    // Only for a value that was made just now, so that no other string changes.
+    static string GiveCulture(string value, bool isInvariant)
+    {
+        if (isInvariant && Unsafe.As<object>(value) is Text text) text.Start(Tag.InvariantValue);
+        return value;
     }
 
     // To call IFormattable on any object would bring in all of .NET's formatting of numbers.
@@ -125,6 +137,38 @@ sealed class Text(int wordCount)
         var text = new Text(1 + WordsOf(first) + WordsOf(second));
         Put(ref Put(ref text.Start(Tag.Pair), first), second);
         return text.ToString();
+    }
+
+    /// <summary>In one allocation, however many parts there are.</summary>
+    internal static string JoinAll(string? separator, ReadOnlySpan<string?> parts)
+    {
+        bool isReadable = Unsafe.As<object?>(separator) is not Text;
+        foreach (string? part in parts) isReadable &= Unsafe.As<object?>(part) is not Text;
+        if (parts.Length < 2) return parts.IsEmpty ? "" : parts[0] ?? "";
+        if (isReadable) return JoinCharacters(separator, parts);
+        int count = checked((parts.Length - 1) * (2 + WordsOf(separator)));
+        foreach (string? part in parts) count = checked(count + WordsOf(part));
+        var text = new Text(count);
+        ref int next = ref text.words[0];
+        foreach (string? part in parts[..^1])
+            next = ref Put(ref Put(ref Put(ref Put(ref next, (int)Tag.Pair), part), (int)Tag.Pair), separator);
+        Put(ref next, parts[^1]);
+        return text.ToString();
+    }
+
+    static string JoinCharacters(ReadOnlySpan<char> separator, ReadOnlySpan<string?> parts)
+    {
+        int length = checked((parts.Length - 1) * separator.Length);
+        foreach (string? part in parts) length = checked(length + part.AsSpan().Length);
+        if (length == 0) return "";
+        string text = Primitive.AllocateString(length);
+        ref char first = ref Unsafe.AsRef(in text.GetPinnableReference());
+        for (int i = 0, at = 0; i < parts.Length; i++)
+        {
+            foreach (char character in i > 0 ? separator : default) Unsafe.Add(ref first, at++) = character;
+            foreach (char character in parts[i].AsSpan()) Unsafe.Add(ref first, at++) = character;
+        }
+        return text;
     }
 
     internal static string? Align(string? inner, int alignment)

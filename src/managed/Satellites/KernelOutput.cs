@@ -27,6 +27,7 @@ internal static class KernelOutput
         Aligned,    // int32 alignment, text
         Invariant,  // text
         TraceLine,  // int64 id, text file, int32 line, text
+        InvariantValue, // as Value, which is given that culture
     }
 
     internal static void Replay(ReadOnlySpan<byte> log, TypeTable types)
@@ -78,6 +79,10 @@ internal static class KernelOutput
                         break;
                     case Tag.Value:
                         text.Append(Format(ReadValue()));
+                        break;
+                    case Tag.InvariantValue:
+                        var (value, _, format) = ReadValue();
+                        text.Append(Format(value, format, CultureInfo.InvariantCulture));
                         break;
                     case Tag.Composite:
                         text.Append(ReadComposite());
@@ -152,9 +157,10 @@ internal static class KernelOutput
     static string Format((object? Value, int Alignment, string Format) hole) =>
         Align(Format(hole.Value, hole.Format), hole.Alignment);
 
-    internal static string Format(object? value, string? format) => value is IFormattable formattable
-        ? formattable.ToString(format is "" ? null : format, null)
-        : value?.ToString() ?? "";
+    internal static string Format(object? value, string? format, IFormatProvider? culture = null) =>
+        value is IFormattable formattable
+            ? formattable.ToString(format is "" ? null : format, culture)
+            : value?.ToString() ?? "";
 
     internal static string Align(string text, int alignment) =>
         alignment < 0 ? text.PadRight(-alignment) : text.PadLeft(alignment);

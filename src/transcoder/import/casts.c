@@ -53,7 +53,7 @@ static Instruction *import_class_cast(Builder *builder, Instruction *value, Type
   return as_reference(builder, value, type);
 }
 
-static Instruction *unbox(Builder *builder, Instruction *value, Type *type) {
+Instruction *import_unbox(Builder *builder, Instruction *value, Type *type) {
   build_guard(builder, OP_CHECK_NULL, value, NULL);
   return build_coerce(builder, import_class_cast(builder, value, type_is_integer(type) ? type_box_of(type) : type),
                       type_reference_to(type));
@@ -77,13 +77,13 @@ void import_cast(Importer *importer) {
     break;
   case IL_IS_INSTANCE: value = import_is_instance(builder, value, without_nullable(type)); break;
   case IL_CAST: value = import_class_cast(builder, value, without_nullable(type)); break;
-  case IL_UNBOX: value = unbox(builder, value, type); break;
+  case IL_UNBOX: value = import_unbox(builder, value, type); break;
   default:
     if (type != without_nullable(type))
       value =
           build_call(builder, program_helper(builder->program, "Boxes", "ToNullable", without_nullable(type)), &value);
     else
-      value = type_is_value(type) ? build_load(builder, unbox(builder, value, type))
+      value = type_is_value(type) ? build_load(builder, import_unbox(builder, value, type))
                                   : import_class_cast(builder, value, type);
   }
   importer_push(importer, value);

@@ -68,6 +68,8 @@ Instruction *import_array_start(Builder *builder, Instruction *array);
 
 /* casts.c */
 void import_cast(Importer *importer);
+/* The address of the value in a box. */
+Instruction *import_unbox(Builder *builder, Instruction *value, Type *type);
 
 /* calls.c */
 void import_call(Importer *importer);

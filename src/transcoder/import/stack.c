@@ -52,6 +52,12 @@ bool importer_require(Importer *importer, Type *type) {
 
 void importer_missing_member(Importer *importer) {
   const char *member = member_describe(&importer->scope, (Token)importer->il->operand);
-  importer_give_up(importer, DIAGNOSTIC_UNRESOLVED,
-                   text_format(importer->builder.function->arena, "the member '%s' was not found", member));
+  Arena *arena = importer->builder.function->arena;
+  if (member_is_of_replaced_type(&importer->scope, (Token)importer->il->operand))
+    importer_give_up(importer, DIAGNOSTIC_LIBRARY,
+                     text_format(arena,
+                                 "kernels have a smaller version of the type, without this overload or member: '%s'",
+                                 member));
+  else
+    importer_give_up(importer, DIAGNOSTIC_UNRESOLVED, text_format(arena, "the member '%s' was not found", member));
 }

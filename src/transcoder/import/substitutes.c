@@ -6,6 +6,7 @@
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/text_effects.h"
 #include "types/types.h"
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
@@ -63,7 +64,7 @@ static Instruction *format_value(Builder *builder, const Method *method, Instruc
   TypeList parameters = method->signature.parameters;
   bool has_format = parameters.count == 1 && parameters.items[0] == builder->universe->string;
   if (!method->signature.has_this || !type_is_value(type) || type_layout(type)->has_pointers ||
-      parameters.count > has_format)
+      parameters.count > has_format || type_text_has_effects(type))
     return NULL;
   Instruction *both[] = {arguments[0],
                          has_format ? arguments[1] : build_constant(builder, builder->universe->string, 0)};

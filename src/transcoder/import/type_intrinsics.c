@@ -4,6 +4,7 @@
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/text_effects.h"
 #include "types/types.h"
 #include "types/universe.h"
 
@@ -15,6 +16,14 @@ static Instruction *size_of(const Call *call) {
 
 static Instruction *has_references(const Call *call) {
   return build_constant(call->builder, call->result, type_layout(call->generic)->has_references);
+}
+
+static Instruction *text_has_effects(const Call *call) {
+  return build_constant(call->builder, call->result, type_text_has_effects(call->generic));
+}
+
+static Instruction *unbox(const Call *call) {
+  return import_unbox(call->builder, call->arguments[0], call->generic);
 }
 
 static Instruction *is_assignable(const Call *call) {
@@ -135,6 +144,7 @@ static Instruction *create_instance(const Call *call) {
 
 const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
+    {PRIMITIVE, "TextHasEffects", text_has_effects, 0},
     {PRIMITIVE, "Singleton", singleton, 0},
     {PRIMITIVE, "TypeId", type_id, 0},
     {PRIMITIVE, "TypeIdOf", type_id_of, 0},
@@ -146,6 +156,7 @@ const Intrinsic type_intrinsics[] = {
     {"System.Collections.Generic.Comparer`1", "get_Default", nullable_comparer, 0},
     {"System.Collections.Generic.EqualityComparer`1", "get_Default", nullable_comparer, 0},
     {PRIMITIVE, "IntegerValue", integer_value, 0},
+    {UNSAFE, "Unbox", unbox, 0},
     {UNSAFE, "SizeOf", size_of, 0},
     {HELPERS, "IsReferenceOrContainsReferences", has_references, 0},
     {"System.Activator", "CreateInstance", create_instance, 0},

@@ -138,6 +138,8 @@ Function *program_helper(Program *program, const char *type, const char *name, T
 
 Method *program_override(Program *program, Type *type, Method *declared) {
   if (type_is_box(type)) type = type->element;
+  /* A string's own methods find out that they cannot read it. */
+  if (type_is_formatted_string(type) && type_is_interface(declared->owner)) type = program->universe->string;
   Method *method = type_find_override(type, declared);
   if (method && type->kind == TYPE_CLASS && method->owner == program->universe->object &&
       text_equal(method->name, "ToString"))

@@ -66,6 +66,10 @@ bool type_is_exception(Type *type) {
   return type->kind == TYPE_CLASS && type_derives_from(type, universe_core_type(type->universe, "System.Exception"));
 }
 
+bool type_is_formatted_string(const Type *type) {
+  return type->assembly == type->universe->kernel_library && type_is(type, KERNEL_LIBRARY ".Text");
+}
+
 static bool is_reference_assignable(Type *from, Type *to) {
   return from == to || (type_is_nullable_reference(from) && type_is_assignable(from, to));
 }
@@ -131,7 +135,7 @@ static bool find_assignable(Type *from, Type *to) {
   if (from->assembly == universe->kernel_library) {
     Type *array = type_boxed_array(from);
     if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
-    if (to == universe->string) return type_derives_from(from, universe_helper_type(universe, "Text"));
+    if (type_is_formatted_string(from)) return type_is_assignable(universe->string, to);
   }
   if (!type_is_interface(to)) return type_derives_from(from, to) || type_is_variant_of(from, to);
   return implements(type_box_for_interface(from, to), to) || type_is_variant_of(from, to);

@@ -10,6 +10,8 @@ TypeList type_interfaces(Type *type);
 TypeList type_declared_interfaces(Type *type);
 bool type_derives_from(Type *type, const Type *ancestor);
 bool type_is_exception(Type *type);
+/* The kernel library's Text, which passes for a string. */
+bool type_is_formatted_string(const Type *type);
 /* Whether an object of type `from` is a `to`. A value type stands for its box. */
 bool type_is_assignable(Type *from, Type *to);
 /* The same, but a box as `to` also takes the boxes that unbox as its value: enums and their underlying type. */

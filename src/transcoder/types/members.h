@@ -41,6 +41,8 @@ const char *source_name(Arena *arena, const char *name);
 Method *member_resolve_method(const Scope *scope, Token token);
 Field *member_resolve_field(const Scope *scope, Token token);
 bool member_is_field(const Assembly *assembly, Token token);
+/* Whether the kernel library stands in for the type that has it. */
+bool member_is_of_replaced_type(const Scope *scope, Token token);
 /* Names a member that is missing. */
 const char *member_describe(const Scope *scope, Token token);
 

@@ -88,10 +88,21 @@ bool member_is_field(const Assembly *assembly, Token token) {
   return cursor_peek(&blob) == FIELD_SIGNATURE_TAG;
 }
 
+static Token without_type_arguments(const Scope *scope, Token token) {
+  return TOKEN_TABLE(token) == TABLE_METHOD_SPECIFICATION
+             ? metadata_cell(scope->assembly->metadata, token, METHOD_SPECIFICATION_METHOD)
+             : token;
+}
+
+bool member_is_of_replaced_type(const Scope *scope, Token token) {
+  token = without_type_arguments(scope, token);
+  /* An assembly lacks none of its own members otherwise. */
+  if (TOKEN_TABLE(token) != TABLE_MEMBER_REFERENCE) return scope->assembly->is_library;
+  return reference_parent(scope, token)->assembly == scope->assembly->universe->kernel_library;
+}
+
 const char *member_describe(const Scope *scope, Token token) {
-  const Metadata *metadata = scope->assembly->metadata;
-  if (TOKEN_TABLE(token) == TABLE_METHOD_SPECIFICATION)
-    token = metadata_cell(metadata, token, METHOD_SPECIFICATION_METHOD);
+  token = without_type_arguments(scope, token);
   const char *name = assembly_row_name(scope->assembly, token);
   if (TOKEN_TABLE(token) != TABLE_MEMBER_REFERENCE) return name;
   return text_format(scope->assembly->universe->arena, "%s of %s", name,

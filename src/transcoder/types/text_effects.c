@@ -1,0 +1,60 @@
+#include "types/text_effects.h"
+
+#include "types/layout.h"
+#include "types/members.h"
+#include "types/types.h"
+
+#include <string.h>
+
+/* The compiler's own statics are caches and literals, and a culture is only of use on the host. */
+static bool may_change(const Field *field) {
+  enum { FIELD_FLAG_READ_ONLY = 0x20 };
+  if (field->owner->assembly->is_library || field->owner->name[0] == '<') return false;
+  Type *type = field->type;
+  bool is_fixed = !type_layout(type)->has_pointers || type == type->universe->string ||
+                  type_is(type, "System.Globalization.CultureInfo");
+  return !is_fixed || !(field->flags & FIELD_FLAG_READ_ONLY);
+}
+
+static bool method_has_effects(Arena *scratch, Map *seen, Method *method) {
+  if (method->owner->assembly->is_library) return type_is(method->owner, "System.Console");
+  /* By token, since generics may expand without end. */
+  const uintptr_t key[] = {(uintptr_t)method->owner->assembly, method->token};
+  void **visited = map_place(scratch, seen, key, sizeof key);
+  if (*visited || !method->token || !method_address(method)) return false;
+  *visited = method;
+  Scope scope = method_scope(method);
+  IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
+  FOR_EACH (il, body.instructions) {
+    if (il.operation >= IL_LOAD_STATIC && il.operation <= IL_STORE_STATIC) {
+      const Field *field = member_resolve_field(&scope, (Token)il.operand);
+      if (field && may_change(field)) return true;
+    } else if (il.operation >= IL_CALL && il.operation <= IL_VIRTUAL_POINTER) {
+      Method *callee = member_resolve_method(&scope, (Token)il.operand);
+      if (callee && method_has_effects(scratch, seen, callee)) return true;
+    }
+  }
+  return false;
+}
+
+static bool text_has_effects(Arena *scratch, Map *seen, Type *type) {
+  if (type->kind != TYPE_STRUCT || !map_add_pair(scratch, seen, type, NULL)) return false;
+  TokenRange tokens = type->assembly->is_library ? (TokenRange){0} : type_method_tokens(type);
+  for (Token token = tokens.first; token < tokens.end; token++) {
+    /* An explicit implementation has its interface before the name. */
+    if (strstr(metadata_string(type->assembly->metadata, token, METHOD_NAME), "ToString") &&
+        method_has_effects(scratch, seen, method_instance(type, token, (TypeList){0})))
+      return true;
+  }
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields)
+    if (text_has_effects(scratch, seen, field->type)) return true;
+  return false;
+}
+
+bool type_text_has_effects(Type *type) {
+  Arena *scratch = arena_open_scratch(type->universe->arena);
+  bool has_effects = text_has_effects(scratch, &(Map){0}, type);
+  arena_close_scratch(scratch);
+  return has_effects;
+}
