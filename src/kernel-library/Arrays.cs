@@ -10,7 +10,7 @@ static class Arrays
     public static void Clear<T>(T[] array) => Clear(array, 0, array.Length);
     public static void Copy<T>(T[] source, T[] target, int length) => Copy(source, 0, target, 0, length);
     public static void CopyTo<T>(T[] source, T[] target, int index) => Copy(source, 0, target, index, source.Length);
-    public static object Clone<T>(T[] array) => new ReadOnlySpan<T>(array, 0, array.Length).ToArray();
+    public static object Clone<T>(T[] array) => Whole(array).ToArray();
 
     public static void Clear<T>(T[,] array)
     {
@@ -37,6 +37,11 @@ static class Arrays
             Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
     }
 
+    /// <summary>For a copy, which in .NET has the type of the array and here that of the variable.</summary>
+    internal static ReadOnlySpan<T> Whole<T>(T[] array) => typeof(T).IsValueType || array.GetType() == typeof(T[])
+        ? new ReadOnlySpan<T>(array, 0, array.Length)
+        : throw new NotSupportedException("An array is cloned or sliced only from a variable of its own type.");
+
     static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 }
 
@@ -44,7 +49,7 @@ static class Arrays
 static class Ranges
 {
     public static T[] GetSubArray<T>(T[] array, Range range) =>
-        new ReadOnlySpan<T>(array ?? throw new ArgumentNullException())[range].ToArray();
+        Arrays.Whole(array ?? throw new ArgumentNullException())[range].ToArray();
 }
 
 [Replaces("System.GC")]

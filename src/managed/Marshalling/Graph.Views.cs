@@ -20,7 +20,7 @@ internal sealed unsafe partial class Graph
     /// <summary>The caller keeps the memory pinned until the launch is over.</summary>
     internal void WriteView(void* start, int length, Layout element, long place)
     {
-        if (length == 0 || start is null) return;
+        if (start is null) return;
         if (viewCount == views.Length) Array.Resize(ref views, viewCount * 2);
         byte* end = (byte*)start + (long)length * element.HostSize;
         views[viewCount++] =
@@ -108,6 +108,7 @@ internal sealed unsafe partial class Graph
     {
         foreach (View view in views.AsSpan(0, viewCount))
         {
+            if (view.Start == view.End) continue;
             int own = Links[view.Link].Target;
             bool written = Nodes[own].Direction.Has(Direction.Written);
             Origin = view.Origin;
@@ -132,7 +133,7 @@ internal sealed unsafe partial class Graph
         }
         if (!node.IsSequence && node.Kind is not (NodeKind.Object or NodeKind.Static)) return false;
         long start = Unsafe.ByteOffset(ref node.Host, ref *view.Start), end = start + (view.End - view.Start);
-        if (node.IsSequence) return start < node.HostBytes && end > 0;
+        if (node.IsSequence) return node.Count > 0 && start < node.HostBytes && end > 0;
         foreach (Step step in node.Layout!.Steps)
         {
             if (start < step.Host + step.HostSize && end > step.Host) return true;

@@ -150,6 +150,9 @@ internal sealed unsafe partial class Graph : IDisposable
                 Array array when Types.FindBox(array.GetType()) is { } box =>
                     AddToImage(NodeKind.ArrayBox, array, box.Id, DeviceType.HeaderSize + box.Element.Value.DeviceSize,
                         null),
+                // A type test would take it for an unknown class, and say no.
+                Array array when Types.HasBoxedTwin(array) => throw Refusal(
+                    $"kernels do not expect a {array.GetType()} as an object; pass it in a variable of its own type"),
                 _ => AddObject(value),
             };
         }

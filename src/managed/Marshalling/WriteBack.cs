@@ -91,7 +91,9 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
 
     readonly NotSupportedException Stranger(in Step step) => graph.Refusal(
         $"the kernel stored a {step.Type!.Type} that this graph does not have; it can store only references that " +
-        "were passed to it, so a collection needs its capacity beforehand");
+        (step.Kind == StepKind.Delegate
+            ? "were passed to it, and delegates to their methods that need no choice of an override"
+            : "were passed to it, so a collection needs its capacity beforehand"));
 
     bool TryRead(in Step step, byte* device, out object? value)
     {
@@ -101,9 +103,7 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
 
         if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        value = method.IsStatic
-            ? Delegate.CreateDelegate(step.Type!.Type, method, throwOnBindFailure: false)
-            : Delegate.CreateDelegate(step.Type!.Type, value, method, throwOnBindFailure: false);
+        value = Delegates.Bind(step.Type!.Type, value, method);
         return value is not null;
     }
 

@@ -74,6 +74,18 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         return null;
     }
 
+    /// <summary>Whether .NET takes this array for one that has a box, as it takes enums for their integers.</summary>
+    internal bool HasBoxedTwin(Array array)
+    {
+        Type element = array.GetType().GetElementType()!;
+        for (int id = HybType.None + 1; (element.IsEnum || element.IsPrimitive) && id < types.Length; id++)
+        {
+            if (!IsArrayBox(manifest->Types + id) || this[id].Element.Element.Kind != HybTypeKind.Scalar) continue;
+            if (this[id].Element.Type.IsInstanceOfType(array)) return true;
+        }
+        return false;
+    }
+
     /// <summary>The id that an object of this class carries, and the fields that travel.</summary>
     internal (int Id, Layout Contents) DescribeObject(Type type)
     {
@@ -133,6 +145,9 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         return delegateTargets[method] = number;
     }
 
+    /// <summary>Null also for a target that exists only in kernels, such as a choice among overrides.</summary>
     internal MethodInfo? FindDelegateTarget(int number) =>
-        number < 1 || number > manifest->DelegateTargetCount ? null : FindMethod(manifest->DelegateTargets[number - 1]);
+        number < 1 || number > manifest->DelegateTargetCount || manifest->DelegateTargets[number - 1].Token == 0
+            ? null
+            : FindMethod(manifest->DelegateTargets[number - 1]);
 }

@@ -101,6 +101,9 @@ Instruction *import_same_reference(Builder *builder, Instruction *first, Instruc
   second = instruction_strip_casts(second);
   if (instruction_is_zero(second)) return build_is_null(builder, first);
   if (instruction_is_zero(first)) return build_is_null(builder, second);
+  if (first->type->kind == TYPE_DELEGATE && second->type->kind == TYPE_DELEGATE && !builder->function->is_library)
+    return build_unsupported(builder, builder->universe->boolean, DIAGNOSTIC_DELEGATE,
+                             "a kernel cannot compare delegates by reference, only with their own ==");
   if (first->type->kind == second->type->kind && first->type->kind != TYPE_CLASS &&
       first->type->rank == second->type->rank)
     return build_compare(builder, OP_EQUAL, first, build_convert(builder, second, first->type));

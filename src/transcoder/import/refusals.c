@@ -53,6 +53,7 @@ static const Refusal refusals[] = {
     {"System.Enum::", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::Equals", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
+    {"System.Random::get_Shared", DIAGNOSTIC_LIBRARY},
     {"System.GC::", DIAGNOSTIC_LIBRARY},
     {"System.Globalization.", DIAGNOSTIC_LIBRARY},
 

@@ -79,7 +79,6 @@ static void build_virtual_call(World *world, Builder *builder) {
   TypeList types = objects_of(world, declared->owner);
   bool is_complete = !may_be_unknown(world, declared->owner);
   FOR_EACH (type, types) {
-    /* A text that only the host can finish has none of a string's own interfaces. */
     Method *target = program_override(world->program, type, declared);
     if (!target) continue;
     Block *otherwise =
@@ -131,6 +130,23 @@ static Instruction *is_one_of(Builder *builder, Instruction *id, TypeList types)
   return test;
 }
 
+/* A struct of .NET that kernels use only unboxed has an id, so the host's box of it does not come as unknown. */
+static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruction *id, Type *place, Type *wanted) {
+  bool takes_boxes = type_is_interface(wanted) || type_is(wanted, "System.ValueType") || type_is(wanted, "System.Enum");
+  if (takes_boxes && wanted->assembly->is_library && place->assembly->is_library && may_be_unknown(world, place))
+    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, is_one_of(builder, id, objects_of(world, place)));
+}
+
+/* An array of enums is also one of their integers, and of other enums of that size. */
+static void add_tested_arrays(World *world, Type *wanted) {
+  if (!type_is_integer(wanted->element)) return;
+  world_add_tested_type(world, type_array_box_of(wanted));
+  FOR_EACH (type, world->host->types) {
+    Type *array = type->is_enum ? type_array_of(type, wanted->rank) : NULL;
+    if (array && type_is_assignable(array, wanted)) world_add_tested_type(world, type_array_box_of(array));
+  }
+}
+
 static void return_if_null(Builder *builder, Instruction *object) {
   Block *otherwise = open_case(builder, build_is_null(builder, object));
   build_return(builder, build_int32(builder, 0));
@@ -149,6 +165,7 @@ static void build_type_test(World *world, Builder *builder) {
   Type *exact = type_is_box(wanted) ? wanted->element : wanted;
   if (!is_in_library && exact->kind != TYPE_ARRAY && type_is_final(exact) && may_be_unknown(world, object->type))
     world_add_tested_type(world, exact);
+  if (exact->kind == TYPE_ARRAY && may_be_unknown(world, object->type)) add_tested_arrays(world, exact);
   TypeList types = objects_of(world, wanted);
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
@@ -158,6 +175,7 @@ static void build_type_test(World *world, Builder *builder) {
   bool is_listed = is_ours || (type_is_final(wanted) && types.count && !is_replacement);
   Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
                               : known_type_id(world, builder, object);
+  refuse_unlisted_boxes(world, builder, id, object->type, wanted);
   build_return(builder, is_one_of(builder, id, types));
 }
 

@@ -119,6 +119,10 @@ static void scan_method(HostCode *host, Method *method) {
     if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) &&
         TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
       add_type(host, signature_resolve_type(&scope, token));
+    if (il.operation == IL_NEW_ARRAY && TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE) {
+      Type *element = signature_resolve_type(&scope, token);
+      if (element->is_enum) list_type(host, element);
+    }
     if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
@@ -142,6 +146,8 @@ static void add_registered(HostCode *host, Assembly *assembly, Token owner) {
     Type *type = name ? assembly_parse_type(assembly, name) : NULL;
     if (!type) continue;
     add_type(host, type);
+    if (type->token && is_usable(type) && type->arguments.count == type->parameter_count)
+      LIST_PUSH(host->universe->arena, host->registered, type);
     if (TOKEN_TABLE(owner) != TABLE_METHOD) continue;
     /* On a generic method it names the type argument. */
     Type *declaring =

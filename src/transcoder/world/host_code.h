@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
   Universe *universe;
   bool is_scanned;
-  TypeList types;     /* the user's plain types, and the generic instances in use */
-  MethodList methods; /* those of the user's types, with the instances of generic ones */
+  TypeList types;      /* the user's plain types, and the generic instances in use */
+  TypeList registered; /* named by [HybridRegisterTemplate], which may be .NET's own */
+  MethodList methods;  /* those of the user's types, with the instances of generic ones */
   LIST(HostDelegate) delegates;
   Map seen;
 } HostCode;

@@ -33,6 +33,7 @@ static void add_subclasses(World *world, Type *place) {
     bool is_hidden = type->name[0] == '<' || type->assembly->is_library;
     if (!is_hidden || place != universe->object) add_candidate(world, place, type);
   }
+  FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
 }
 
 /* The comparers that .NET's collections pick by themselves. */
@@ -50,9 +51,12 @@ static void add_comparers(World *world, Type *place) {
   Universe *universe = place->universe;
   Type *item = place->arguments.items[0];
   const char *needed = strstr(place->name, "Equality") ? "System.IEquatable`1" : "System.IComparable`1";
-  if (!strstr(place->name, "Comparer") ||
-      !type_is_assignable(item, type_instantiate_with(universe_core_type(universe, needed), item)))
+  if (!strstr(place->name, "Comparer")) return;
+  if (!type_is_assignable(item, type_instantiate_with(universe_core_type(universe, needed), item))) {
+    Type *plain = universe_core_type(universe, "System.Collections.Generic.ObjectEqualityComparer`1");
+    if (item->kind == TYPE_CLASS) add_candidate(world, place, type_instantiate_with(plain, item));
     return;
+  }
   for (int i = 0; i < COUNT_OF(hidden_comparers); i++) {
     Type *comparer = assembly_find_type(universe->core, hidden_comparers[i]);
     if (comparer)

@@ -2,6 +2,7 @@
 // says: reached from Kernels.Middle,
 // says: reached from kernel Kernels.Chain,
 // says: help: use Interlocked
+// says: kernels have a smaller version of the type
 // says: 'string.ToUpper' cannot run in a kernel
 class Kernels
 {
@@ -76,6 +77,14 @@ class Kernels
 
     [EntryPoint]
     static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").HResult; // error HYB0107
+
+    [EntryPoint]
+    static void Lacks(int[] a, Action first, Action second)
+    {
+        a[0] = Random.Shared.Next(); // error HYB0107
+        a[1] = ReferenceEquals(first, second) ? 1 : 0; // error HYB0109
+        a[2] = new System.Text.StringBuilder().MaxCapacity; // error HYB0107
+    }
 
     [EntryPoint] void Field(int[] a) => a[0] = ignoredField; // error HYB0110
 }

@@ -1,0 +1,35 @@
+using System;
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Reflection.Emit;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>Makes on the host the delegates that kernels stored.</summary>
+internal static class Delegates
+{
+    static readonly ConcurrentDictionary<(Type, MethodInfo), Func<object, Delegate>> Makers = new();
+
+    /// <summary>A delegate to exactly this method, as <c>base.Method</c> gives; null if they do not fit.</summary>
+    internal static Delegate? Bind(Type type, object? target, MethodInfo method)
+    {
+        if (method.IsStatic) return Delegate.CreateDelegate(type, method, throwOnBindFailure: false);
+        Delegate? bound = Delegate.CreateDelegate(type, target, method, throwOnBindFailure: false);
+        // That one has chosen the target's override.
+        bool mayBeOverride = bound is not null && target is not null && method.IsVirtual && !method.IsFinal
+            && target.GetType() != method.DeclaringType;
+        return mayBeOverride ? Makers.GetOrAdd((type, method), EmitMaker)(target!) : bound;
+    }
+
+    static Func<object, Delegate> EmitMaker((Type Type, MethodInfo Method) wanted)
+    {
+        var maker = new DynamicMethod($"Bind {wanted.Method.Name}", typeof(Delegate), [typeof(object)],
+            typeof(Delegates).Module, skipVisibility: true);
+        ILGenerator il = maker.GetILGenerator();
+        il.Emit(OpCodes.Ldarg_0);
+        il.Emit(OpCodes.Ldftn, wanted.Method);
+        il.Emit(OpCodes.Newobj, wanted.Type.GetConstructor([typeof(object), typeof(nint)])!);
+        il.Emit(OpCodes.Ret);
+        return maker.CreateDelegate<Func<object, Delegate>>();
+    }
+}
