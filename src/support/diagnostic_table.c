@@ -100,7 +100,8 @@ const DiagnosticInfo diagnostic_table[] = {
          "IsDefine of [HybridConstant] exist so that "
          "existing programs compile. Where leaving one out could change a kernel's result, the build stops."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
-                              "return void, and give results back through an array or a ref parameter",
+                              "make it a void method with a body, static or of a class, and pass results and large "
+                              "structs by ref or in an array",
                               "A launch returns its status. An entry point is a method with a body, of a class, that "
                               "returns void and has at "
                               "most 3,584 bytes of parameters."},
@@ -126,7 +127,8 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_WRITES_IN] =
         {"HYB0206", SEVERITY_WARNING, "A kernel writes a parameter marked [In]",
          "remove [In] if the host needs the new values",
-         "An [In] parameter is not copied back, on any flavor, so the host does not see what the kernel wrote."},
+         "An [In] parameter is not copied back, on any flavor, so the host does not see what the kernel wrote. "
+         "A resident array or a kept graph that is passed for it does keep the write."},
     [DIAGNOSTIC_READS_OUT] =
         {"HYB0207", SEVERITY_WARNING, "A kernel reads a parameter marked [Out]",
          "remove [Out] if the kernel needs the host's values",

@@ -17,7 +17,7 @@ const char command_line_usage[] =
     "  --builtins LIST            .builtins files, which map methods to native functions\n"
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --debuggable               keep every local and loop as it was written, for gdb and cuda-gdb\n"
-    "  --no-checks                leave out index, null, division and overflow checks\n"
+    "  --no-checks                leave out index, null, division, overflow, cast and array store checks\n"
     "  --no-tuning                make no faster version of any loop\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"

@@ -40,6 +40,9 @@ static void check_attributes(Copies *copies, const Access *access, int flag) {
   bool contradicts = flag == HYB_ACCESS_WRITTEN ? declared == HYB_ACCESS_IN : flag && declared == HYB_ACCESS_OUT;
   /* From here on the kernel may be reading what it wrote itself. */
   if (access->is_write && declared == HYB_ACCESS_OUT) map_add_pair(copies->arena, &copies->settled, parameter, NULL);
+  /* What an object leads to, if it is neither a field nor an array, is a resident array's data, which keeps writes. */
+  if (access->is_write && parameter->type->kind == TYPE_CLASS && !access->place->field && !access->place->element)
+    return;
   if (!contradicts || !access->is_certain || !map_add_pair(copies->arena, &copies->settled, parameter, NULL)) return;
   if (access->is_write)
     report_in(entry->function, access->position, DIAGNOSTIC_WRITES_IN,

@@ -6,6 +6,7 @@ class Kernels
     [EntryPoint] static void Replaces([Out] int[] a) => a = new int[1]; // warning HYB0302
     [EntryPoint] static void WritesInField([In] Tuple<int[]> a) => a.Item1[0] = 1; // warning HYB0206
     [EntryPoint] static void WritesInSpan([In] Span<int> a) => a.Fill(1); // warning HYB0206
+    [EntryPoint] static void WritesResident([In] IntResidentArray a, [In] Tuple<IntResidentArray> b) => a[0] = b.Item1[0] = 1;
     [EntryPoint] static void CountsIn([In] int[] a) => Interlocked.Increment(ref a[0]); // warning HYB0206
     [EntryPoint] static void CopiesOut([Out] int[] a, int[] b) => a.CopyTo(b, a[0]++); // warning HYB0207
     [EntryPoint] static void Compares(int[] a, string s, StringComparison how) => a[0] = s.IndexOf("x", how); // warning HYB0112
