@@ -68,14 +68,17 @@ sealed class Text(int wordCount)
         return text;
     }
 
-    internal static string FromValue<T>(ref T value, string? format) => typeof(T) == typeof(char)
-        ? FromCharacters(new ReadOnlySpan<char>(ref Unsafe.As<T, char>(ref value)))
-        : FromBytes(Primitive.TypeId<T>(), ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format);
+    internal static string FromValue<T>(ref T value, string? format) => FromPlain(ref value, format, false);
 
-    static string FromBytes(int type, ref byte bytes, int size, string? format)
+    static string FromPlain<T>(ref T value, string? format, bool isInvariant) => typeof(T) == typeof(char)
+        ? FromCharacters(new ReadOnlySpan<char>(ref Unsafe.As<T, char>(ref value)))
+        : FromBytes(Primitive.TypeId<T>(), ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format, isInvariant);
+
+    static string FromBytes(int type, ref byte bytes, int size, string? format, bool isInvariant)
     {
         var text = new Text(FormatWord + WordsOf(format) + 1 + (size + 3) / 4);
-        ref int next = ref Put(ref Put(ref Put(ref text.Start(Tag.Value), type), 0), format);
+        ref int next = ref text.Start(isInvariant ? Tag.InvariantValue : Tag.Value);
+        next = ref Put(ref Put(ref Put(ref next, type), 0), format);
         next = size;
         for (int i = 0; i < size; i++) Unsafe.Add(ref next, 1 + i / 4) |= Unsafe.Add(ref bytes, i) << i % 4 * 8;
         return text.ToString();
@@ -85,7 +88,7 @@ sealed class Text(int wordCount)
     internal static string? FromHole<T>(T value, string? format, bool isInvariant = false)
     {
         if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>() && !Primitive.TextHasEffects<T>())
-            return GiveCulture(FromValue(ref value, format), isInvariant);
+            return FromPlain(ref value, format, isInvariant);
         if (Primitive.Is<T, IFormattable>() && !Primitive.Is<int, T>() && !Primitive.Is<T, Enum>())
             return ((IFormattable?)value)?.ToString(format, isInvariant ? Cultures.get_InvariantCulture() : null);
         string? text = value?.ToString();
@@ -97,14 +100,7 @@ sealed class Text(int wordCount)
         if (Unsafe.As<object?>(text) is not Text { words: var plain } || value is not IFormattable) return text;
         if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) throw FormatIgnored();
         ref byte bytes = ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]);
-        return GiveCulture(FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format), isInvariant);
-    }
-
-    // Only for a value that was made just now, so that no other string changes.
-    static string GiveCulture(string value, bool isInvariant)
-    {
-        if (isInvariant && Unsafe.As<object>(value) is Text text) text.Start(Tag.InvariantValue);
-        return value;
+        return FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format, isInvariant);
     }
 
     // To call IFormattable on any object would bring in all of .NET's formatting of numbers.
