@@ -42,7 +42,7 @@ public class ForeignObjects : Case
         {
             try
             {
-                runner.Bind(Refuse)(way, builder, builder, results);
+                runner.Bind(Refuse)(way, way == 1 ? builder : "", way == 0 ? builder : null!, results);
                 throw new Mismatch($"way {way} did not throw");
             }
             catch (SystemException error)

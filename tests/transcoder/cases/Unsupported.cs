@@ -78,10 +78,11 @@ class Kernels
     [EntryPoint]
     static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").HResult; // error HYB0107
 
+    [EntryPoint] static void Draws(int[] a) => a[0] = Random.Shared.Next(); // error HYB0107
+
     [EntryPoint]
     static void Lacks(int[] a, Action first, Action second)
     {
-        a[0] = Random.Shared.Next(); // error HYB0107
         a[1] = ReferenceEquals(first, second) ? 1 : 0; // error HYB0109
         a[2] = new System.Text.StringBuilder().MaxCapacity; // error HYB0107
     }
