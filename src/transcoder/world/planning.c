@@ -10,6 +10,7 @@
 #include "passes/pipeline.h"
 #include "types/layout.h"
 #include "types/types.h"
+#include "world/block_use.h"
 #include "world/closing.h"
 #include "world/copies.h"
 #include "world/report.h"
@@ -72,7 +73,7 @@ static bool can_repeat_serial_code(Arena *arena, const MemoryUse *use) {
 }
 
 static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList loops, const MemoryUse *use) {
-  if (kernel->effects & (EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED)) return HYB_MODE_BLOCKS;
+  if (kernel_uses_blocks(kernel)) return HYB_MODE_BLOCKS;
   if (!loops.count && kernel->effects & EFFECT_FOREIGN)
     report_in(kernel, kernel->position, DIAGNOSTIC_RUNS_ONCE,
               "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
@@ -129,7 +130,7 @@ static void plan_entry_point(EntryPoint *entry) {
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
-  shared_size_find(entry);
+  if (entry->mode == HYB_MODE_BLOCKS) shared_size_find(entry);
   FOR_EACH (loop, loops)
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   FOR_EACH (access, use.accesses)
@@ -137,7 +138,9 @@ static void plan_entry_point(EntryPoint *entry) {
   arena_close_scratch(scratch);
 }
 
-static int needs_of(int effects) {
+static int needs_of(const EntryPoint *entry) {
+  /* In another mode, these two are in cases of a dispatcher that only other kernels come to. */
+  int effects = entry->function->effects & ~(entry->mode == HYB_MODE_BLOCKS ? 0 : EFFECT_BARRIER | EFFECT_SHARED);
   return (effects & EFFECT_BARRIER ? HYB_NEEDS_BARRIERS : 0) | (effects & EFFECT_SHARED ? HYB_NEEDS_SHARED : 0) |
          (effects & EFFECT_HEAP ? HYB_NEEDS_HEAP : 0) | (effects & EFFECT_RECURSION ? HYB_NEEDS_STACK : 0) |
          (effects & EFFECT_OUTPUT ? HYB_NEEDS_OUTPUT : 0);
@@ -150,5 +153,5 @@ void plan_launches(Program *program) {
   FOR_EACH (function, program->reached) function_find_loops(function);
   FOR_EACH (entry, program->entry_points) plan_entry_point(entry);
   effects_solve(program);
-  FOR_EACH (entry, program->entry_points) entry->needs |= needs_of(entry->function->effects);
+  FOR_EACH (entry, program->entry_points) entry->needs |= needs_of(entry);
 }

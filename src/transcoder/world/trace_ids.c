@@ -5,6 +5,7 @@
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/universe.h"
+#include "world/block_use.h"
 #include "world/closing.h"
 #include "world/report.h"
 
@@ -142,7 +143,7 @@ static void name_threads(Naming *naming, EntryPoint *entry) {
   copy_parameters(builder.function, kernel);
   Identity identity;
   identity.id = identity.block = build_constant(&builder, builder.universe->int64, 0);
-  if (kernel->effects & (EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED)) {
+  if (kernel_uses_blocks(kernel)) {
     identity.id = call_helper(&builder, "ThreadId", NULL);
     identity.block = call_helper(&builder, "ThreadBlock", NULL);
   }

@@ -1,0 +1,133 @@
+#include "world/block_use.h"
+
+#include "types/hierarchy.h"
+#include "types/members.h"
+#include "types/types.h"
+
+enum { BLOCK_EFFECTS = EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED };
+
+typedef struct {
+  Arena *arena;
+  Program *program;
+  LIST(const Function *) functions;
+  InstructionList cases;       /* the calls in dispatchers */
+  FieldList fields;            /* the statics and fields of objects that the kernel uses */
+  TypeList made, passed;       /* the objects that it makes, and those that the host may give it */
+  Map seen, places, delegates; /* sets */
+  bool takes_delegates;
+} Walk;
+
+static bool has_instance(TypeList objects, Type *type) {
+  FOR_EACH (object, objects)
+    if (type_is_assignable(object, type)) return true;
+  return false;
+}
+
+static void add_host_place(Walk *walk, Type *place) {
+  if (!map_add_pair(walk->arena, &walk->places, place, NULL)) return;
+  if (place->element) add_host_place(walk, place->element);
+  FieldList fields = place->kind == TYPE_STRUCT ? type_fields(place) : (FieldList){0};
+  FOR_EACH (field, fields) add_host_place(walk, field->type);
+  if (place->kind == TYPE_DELEGATE) {
+    walk->takes_delegates = true;
+    add_host_place(walk, place->universe->object); /* its target */
+  }
+  if (place->kind != TYPE_CLASS) return;
+  FOR_EACH (type, walk->program->host_types) {
+    bool is_object = type->kind == TYPE_CLASS || type_is_value(type);
+    if (!is_object || !type_is_assignable(type, place) || !map_add_pair(walk->arena, &walk->places, type, walk))
+      continue;
+    LIST_PUSH(walk->arena, walk->passed, type);
+    if (type_is_value(type)) add_host_place(walk, type);
+  }
+}
+
+static void follow_host_fields(Walk *walk) {
+  for (int before = -1; before != walk->passed.count;) {
+    before = walk->passed.count;
+    FOR_EACH (field, walk->fields)
+      if (field->flags & MEMBER_FLAG_STATIC || has_instance(walk->passed, field->owner))
+        add_host_place(walk, field->type);
+  }
+}
+
+static void reach(Walk *walk, const Function *function) {
+  if (map_add_pair(walk->arena, &walk->seen, function, NULL)) LIST_PUSH(walk->arena, walk->functions, function);
+}
+
+static void note_value(Walk *walk, const Instruction *value) {
+  if (value->op == OP_MAKE_DELEGATE || (value->op == OP_METHOD_CONSTANT && value->subject))
+    map_add_pair(walk->arena, &walk->delegates, value->callee, NULL);
+  if ((value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING) &&
+      map_add_pair(walk->arena, &walk->seen, value->type, NULL))
+    LIST_PUSH(walk->arena, walk->made, value->type);
+  bool is_field = value->op == OP_STATIC || (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS);
+  if (is_field && !type_is_scalar(value->field->type) && map_add_pair(walk->arena, &walk->seen, value->field, NULL))
+    LIST_PUSH(walk->arena, walk->fields, value->field);
+}
+
+/* Notes what the function makes and calls. True if it uses blocks itself. */
+static bool scan(Walk *walk, const Function *function) {
+  int effects = function->drops_index ? EFFECT_INDEX : 0;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    note_value(walk, instruction);
+    FOR_EACH (operand, instruction->operands) {
+      if (!instruction_is_floating(operand)) continue;
+      note_value(walk, operand);
+      effects |= instruction_effects(operand);
+    }
+    if (!instruction_is_call(instruction))
+      effects |= instruction_effects(instruction);
+    else if (function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_VIRTUAL)
+      LIST_PUSH(walk->arena, walk->cases, instruction);
+    else
+      reach(walk, instruction->callee);
+  }
+  return effects & BLOCK_EFFECTS;
+}
+
+/* A callee that is no target has come with an inlined one. */
+static bool may_be_invoked(const Walk *walk, const Function *callee) {
+  if (map_get_pair(&walk->delegates, callee, NULL)) return true;
+  bool is_target = false;
+  FOR_EACH (target, walk->program->delegate_targets) {
+    if (target.function != callee) continue;
+    if (target.is_optional && walk->takes_delegates) return true;
+    is_target = true;
+  }
+  return !is_target;
+}
+
+static bool may_be_chosen(const Walk *walk, const Function *callee, const Method *declared) {
+  const Method *method = callee->method;
+  if (callee->kind != FUNCTION_METHOD || !method || !(method->flags & METHOD_FLAG_VIRTUAL) ||
+      !type_is_assignable(method->owner, declared->owner))
+    return true;
+  return has_instance(walk->made, method->owner) || has_instance(walk->passed, method->owner);
+}
+
+static bool finds_use(Walk *walk, const Function *kernel) {
+  reach(walk, kernel);
+  for (int scanned = 0; scanned < walk->functions.count;) {
+    while (scanned < walk->functions.count)
+      if (scan(walk, walk->functions.items[scanned++])) return true;
+    FOR_EACH (parameter, kernel->parameters) add_host_place(walk, parameter->type);
+    follow_host_fields(walk);
+    FOR_EACH (call, walk->cases) {
+      const Function *dispatcher = call->block->function;
+      if (map_get_pair(&walk->seen, call->callee, NULL)) continue;
+      if (dispatcher->kind == FUNCTION_INVOKE ? may_be_invoked(walk, call->callee)
+                                              : may_be_chosen(walk, call->callee, dispatcher->method))
+        reach(walk, call->callee);
+    }
+  }
+  return false;
+}
+
+bool kernel_uses_blocks(const Function *kernel) {
+  if (!(kernel->effects & BLOCK_EFFECTS)) return false;
+  Walk walk = {.arena = arena_open_scratch(kernel->arena), .program = kernel->program};
+  bool is_found = finds_use(&walk, kernel);
+  arena_close_scratch(walk.arena);
+  return is_found;
+}
