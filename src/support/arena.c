@@ -53,7 +53,10 @@ static void free_chunks(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
-  while (arena->scratch) arena_close_scratch(arena->scratch);
+  for (Arena *scratch = arena->scratch, *earlier = NULL; scratch; scratch = earlier) {
+    earlier = scratch->scratch;
+    arena_close_scratch(scratch);
+  }
   free_chunks(arena);
   *arena = (Arena){.exhausted = arena->exhausted};
 }

@@ -48,6 +48,9 @@ public unsafe struct Buffers
 
 public static unsafe class Kernels
 {
+    // No obstacle, since no kernel uses a static field.
+    static Kernels() { }
+
     [EntryPoint]
     public static void Add(double[] a, [In] double[] b) => Parallel.For(0, a.Length, i => a[i] += b[i]);
 

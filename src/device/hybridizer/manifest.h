@@ -161,7 +161,7 @@ typedef struct {
   int32_t parameter_count; /* with `this` first, for an instance method */
   const HybParameter *parameters;
   int32_t static_count;
-  const HybStaticUse *statics;
+  const HybStaticUse *statics; /* after the fields, one named .cctor for each static constructor to run first */
   int32_t shared_step_count; /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
   HybLoop loop;

@@ -40,8 +40,9 @@ static const char *find_obstacle(const HybManifest *manifest, const HybEntryPoin
         "arrays of those",
         parameter->name, obstacle);
   }
-  if (entry->static_count > 0) {
-    const HybField *field = &manifest->statics[entry->statics[0].field];
+  const HybField *field = entry->static_count > 0 ? &manifest->statics[entry->statics[0].field] : NULL;
+  /* A static constructor can reach a kernel only through static fields, and those come first. */
+  if (field && !text_equal(field->name, ".cctor")) {
     return string_format(
         "it uses the static field %s.%s, whose value only a .NET host has. Make it const, or pass it as "
         "a parameter",

@@ -106,19 +106,21 @@ static bool starts_loop(const Sequence *sequence, int index) {
 
 static void print_sequence(Printer *printer, const Sequence *sequence, int count, int depth);
 
+static bool is_just(const Sequence *sequence, StatementKind kind) {
+  return sequence->statements.count == 1 && sequence->statements.items[0]->kind == kind &&
+         !sequence->statements.items[0]->declarations.count;
+}
+
 static void print_if(Printer *printer, const Statement *choice, int depth, const char *lead) {
   const Sequence *body = &choice->body, *otherwise = &choice->otherwise;
-  const Statement *only = body->statements.count == 1 ? body->statements.items[0] : NULL;
-  if (!*lead && only && !otherwise->statements.count &&
-      (only->kind == STATEMENT_EXIT || only->kind == STATEMENT_BREAK) && !only->declarations.count) {
-    print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, only->text);
+  if (!*lead && !otherwise->statements.count && (is_just(body, STATEMENT_EXIT) || is_just(body, STATEMENT_BREAK))) {
+    print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, body->statements.items[0]->text);
     return;
   }
   print_line(printer, depth, choice->position, "%sif (%s) {", lead, choice->text);
   print_sequence(printer, body, body->statements.count, depth + 1);
-  only = otherwise->statements.count == 1 ? otherwise->statements.items[0] : NULL;
-  if (only && only->kind == STATEMENT_IF && !only->declarations.count) {
-    print_if(printer, only, depth, "} else ");
+  if (is_just(otherwise, STATEMENT_IF)) {
+    print_if(printer, otherwise->statements.items[0], depth, "} else ");
     return;
   }
   if (otherwise->statements.count) print_line(printer, depth, NULL, "} else {");

@@ -53,7 +53,7 @@ static void visit(Search *search, CallChain *chain, const Uniformity *uniformity
 
 void barriers_report(const EntryPoint *entry) {
   Function *kernel = entry->function;
-  for (SlopeRange range = ACROSS_BLOCK; range <= ACROSS_GRID && kernel->effects & EFFECT_BARRIER; range++) {
+  for (SlopeRange range = ACROSS_BLOCK; range <= ACROSS_GRID && entry->needs & HYB_NEEDS_BARRIERS; range++) {
     Search search = {.analysis.is_seed = range == ACROSS_GRID ? differs_in_grid : differs_in_block};
     visit(&search, chain_start(kernel, range), uniformity_of(&search.analysis, kernel, NULL), NULL);
   }

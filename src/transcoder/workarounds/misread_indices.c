@@ -31,19 +31,18 @@ static bool may_become_product(Sum *sum, const Instruction *subtracted) {
 
 static bool is_misread(Sum *sum, const Instruction *term, bool is_subtracted) {
   if (++sum->term_count > MOST_TERMS) return sum->is_index;
-  const Instruction *first = term->operands.count ? OPERAND(term, 0) : NULL;
   switch (term->op) {
   case OP_CONSTANT: return sum->is_index && (term->integer >= LARGE_OFFSET || term->integer <= -LARGE_OFFSET);
   case OP_ADD:
   case OP_SUBTRACT:
-    return is_misread(sum, first, is_subtracted) ||
+    return is_misread(sum, OPERAND(term, 0), is_subtracted) ||
            is_misread(sum, OPERAND(term, 1), is_subtracted != (term->op == OP_SUBTRACT));
   case OP_NEGATE:
-  case OP_NOT: return is_misread(sum, first, !is_subtracted);
-  case OP_CONVERT: return type_is_integer(first->type) && is_misread(sum, first, is_subtracted);
+  case OP_NOT: return is_misread(sum, OPERAND(term, 0), !is_subtracted);
+  case OP_CONVERT: return type_is_integer(OPERAND(term, 0)->type) && is_misread(sum, OPERAND(term, 0), is_subtracted);
   case OP_MULTIPLY:
   case OP_SHIFT_LEFT:
-    return is_subtracted || has_negative_factor(term) || is_misread(sum, first, false) ||
+    return is_subtracted || has_negative_factor(term) || is_misread(sum, OPERAND(term, 0), false) ||
            is_misread(sum, OPERAND(term, 1), false);
   default: return is_subtracted && may_become_product(sum, term);
   }
