@@ -38,20 +38,33 @@ static void record_write(Survey *survey, const Place *place, const Position *pos
               ((HostWrite){root->field ? root->field->name : root->text, place->field, place->element, position}));
 }
 
+static void add_access(Survey *survey, Access access) {
+  const uintptr_t key[] = {(uintptr_t)access.place, (uintptr_t)access.loop,
+                           (uintptr_t)access.is_write * 2 + access.is_certain};
+  void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
+  if (!*seen) LIST_PUSH(survey->arena, survey->use.accesses, access);
+  *seen = survey;
+}
+
 static void record_access(Survey *survey, const Visit *visit, const Instruction *instruction, bool is_write) {
   PlaceSet addresses = places_of(visit, instruction->op == OP_NATIVE ? instruction : OPERAND(instruction, 0));
-  const Instruction *loop = visit->frame->loop;
   const Position *position = position_of(visit, instruction);
   bool is_certain =
       instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   FOR_EACH (place, addresses) {
-    const uintptr_t key[] = {(uintptr_t)place, (uintptr_t)loop, (uintptr_t)is_write * 2 + is_certain};
-    void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
-    if (!*seen) LIST_PUSH(survey->arena, survey->use.accesses, ((Access){place, is_write, is_certain, loop, position}));
-    *seen = place;
+    add_access(survey, (Access){place, is_write, is_certain, visit->frame->loop, position});
     if (is_write) record_write(survey, place, position);
   }
+}
+
+/* An object's type is in its memory. That of a host's object does not count, since no write can change it. */
+static void record_type_read(Survey *survey, const Visit *visit, const Instruction *read) {
+  if (OPERAND(read, 0)->type->kind != TYPE_CLASS) return;
+  PlaceSet objects = places_of(visit, OPERAND(read, 0));
+  FOR_EACH (place, objects)
+    if (!place_is_host(place))
+      add_access(survey, (Access){.place = place, .loop = visit->frame->loop, .position = position_of(visit, read)});
 }
 
 /* The pointers in a struct are not told apart, but the type rules most mix-ups out. */
@@ -121,6 +134,7 @@ static void visit_frame(Survey *survey, const Visit *visit) {
     Opcode op = instruction->op;
     if (op == OP_LOAD || op == OP_STORE) record_access(survey, visit, instruction, op == OP_STORE);
     if (op == OP_STORE) record_escapes(survey, visit, instruction);
+    if (op == OP_TYPE_ID) record_type_read(survey, visit, instruction);
     if (op == OP_NATIVE) record_native(survey, visit, instruction);
     if (instruction_is_allocation(instruction)) record_allocation(survey, visit, instruction);
     if (instruction_is_call(instruction)) visit_call(survey, visit, instruction);

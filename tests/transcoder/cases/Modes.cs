@@ -45,6 +45,21 @@ class Kernels
         a[0] = total;
     }
 
+    // The other threads could not read the objects' types from the first one's stack.
+    // emits: Kernelsx46TestsTypes_kernel, Staged, HYB_NEEDS_HEAP
+    [EntryPoint]
+    static void TestsTypes(int[] a)
+    {
+        Mark(a, new Kernels());
+        Mark(a, new object());
+    }
+    static void Mark(int[] a, object item) => Parallel.For(0, a.Length, i => a[i] += item is Kernels ? 1 : 2);
+
+    // emits: Kernelsx46TestsHostType_kernel, Flat, 0
+    [EntryPoint]
+    static void TestsHostType(int[] a, object item) => Parallel.For(item is Kernels ? 1 : 0, a.Length, i => a[i] = i);
+    static void PassesObjects() => TestsHostType([], new Kernels());
+
     // emits: Kernelsx46Throws_kernel, Flat
     [EntryPoint]
     static void Throws(int n, int[] a)
