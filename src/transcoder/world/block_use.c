@@ -86,16 +86,21 @@ static bool scan(Walk *walk, const Function *function) {
   return effects & BLOCK_EFFECTS;
 }
 
+/* The scan for what the host may pass also finds the lambdas in entry points, which Roslyn names after them. */
+static bool is_written_in_kernel(const Walk *walk, const Function *callee) {
+  FOR_EACH (entry, walk->program->entry_points)
+    if (text_starts_with(callee->method->name, text_format(walk->arena, "<%s>", entry->method->name))) return true;
+  return false;
+}
+
 /* A callee that is no target has come with an inlined one. */
 static bool may_be_invoked(const Walk *walk, const Function *callee) {
   if (map_get_pair(&walk->delegates, callee, NULL)) return true;
-  bool is_target = false;
-  FOR_EACH (target, walk->program->delegate_targets) {
-    if (target.function != callee) continue;
-    if (target.is_optional && walk->takes_delegates) return true;
-    is_target = true;
-  }
-  return !is_target;
+  bool by_host = false, by_kernels = false;
+  FOR_EACH (target, walk->program->delegate_targets)
+    if (target.function == callee) *(target.is_optional ? &by_host : &by_kernels) = true;
+  if (!by_host) return !by_kernels;
+  return walk->takes_delegates && !(by_kernels && is_written_in_kernel(walk, callee));
 }
 
 static bool may_be_chosen(const Walk *walk, const Function *callee, const Method *declared) {

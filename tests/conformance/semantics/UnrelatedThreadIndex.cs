@@ -25,7 +25,7 @@ public class UnrelatedThreadIndex : Case
         }
     }
 
-    delegate int Source(int index);
+    public delegate int Source(int index);
 
     public delegate int Given();
 
@@ -56,6 +56,9 @@ public class UnrelatedThreadIndex : Case
     public static void ByHost(Given[] given, int[] counts) => Interlocked.Add(ref counts[0], given[0]());
 
     [EntryPoint]
+    public static void PlainByHost(Source source, int[] counts) => Interlocked.Add(ref counts[0], source(4));
+
+    [EntryPoint]
     public static void ByHostObject(Tuple<Step> step, int[] counts) =>
         Interlocked.Add(ref counts[0], step.Item1.Size());
 
@@ -68,6 +71,7 @@ public class UnrelatedThreadIndex : Case
         runner.Bind(ByOverride)(1, overridden);
         runner.Bind(ByHost)([() => threadIdx.x], host);
         runner.Bind(ByHostObject)(new(new Waiting()), host);
-        Expect.Same([2, 3, 3, 12, 36, 18 + 36], [.. plain, .. lambda, .. overridden, .. host]);
+        runner.Bind(PlainByHost)(i => i, host);
+        Expect.Same([2, 3, 3, 12, 36, 18 + 36 + 4], [.. plain, .. lambda, .. overridden, .. host]);
     }
 }
