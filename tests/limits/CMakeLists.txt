@@ -8,3 +8,16 @@ endforeach()
 
 add_custom_target(bench-transcoder USES_TERMINAL VERBATIM DEPENDS hybridizer hybridizer_assemblies
                   COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${CMAKE_CURRENT_SOURCE_DIR}/growth.sh")
+
+set(lines "")
+foreach(i RANGE 1 2000)
+  string(APPEND lines "if (a[${i}] > x) x += ${i}; else a[${i}] = x;\n" "x = x * 31 + ${i};\n" "totals.Sum += first++;\n"
+                      "recent[x & 3] ^= totals.Last = x >> 3;\n" "if (stop == ${i}) return x;\n")
+endforeach()
+configure_file(LongMethod.cs.in LongMethod.cs @ONLY)
+use_variant(main debug)
+set(HYBRIDIZER_CXX "${HYBRIDIZER_QUICK_CXX}")
+hybridizer_add_kernels(long-method EXECUTABLE SOURCES ../conformance/Harness.cs "${CMAKE_CURRENT_BINARY_DIR}/LongMethod.cs"
+                       FLAVORS OMP)
+add_test(NAME limits/long-method COMMAND long-method OMP)
+set_tests_properties(limits/long-method PROPERTIES LABELS limits ENVIRONMENT "DOTNET_ROOT=${main_ROOT}")

@@ -32,6 +32,6 @@ void growth_limit(Program *program) {
     bool allocates = function->effects & (EFFECT_HEAP | EFFECT_OUTPUT);
     int64_t added = growth->size * (growth->calls - 1);
     bool is_large = allocates ? added > MOST_ALLOCATING_GROWTH : growth->size > ALWAYS_INLINED && added > MOST_GROWTH;
-    function->stays_out_of_line = is_large || function->is_recursive;
+    function->stays_out_of_line = is_large || function->is_recursive || function->is_continuation;
   }
 }

@@ -8,6 +8,7 @@
 #include "ir/graph.h"
 #include "ir/verify.h"
 #include "passes/passes.h"
+#include "passes/splitting.h"
 #include "types/members.h"
 
 #include <stdio.h>
@@ -94,6 +95,7 @@ void pipeline_prepare(Function *function) {
   observe(function, "import");
   pipeline_optimise(function);
   draft_end(function);
+  split_long_function(function);
   diagnostics->working_on = outer;
   program->preparation_depth--;
 }

@@ -1,0 +1,13 @@
+/* splitting.h: cuts a method of thousands of lines into functions that each end by calling the next, since the time of
+ * C++ compilers and of ptxas grows with the square of a function's size.
+ * A cut needs a place that is in no loop, that no path passes by to a later one, and where few values are live.
+ * Needs:  a ready function that is no draft.
+ * Tests:  tests/limits/LongMethod.cs.in */
+#ifndef HYBRIDIZER_SPLITTING_H
+#define HYBRIDIZER_SPLITTING_H
+
+#include "ir/ir.h"
+
+void split_long_function(Function *function);
+
+#endif
