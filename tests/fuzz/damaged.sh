@@ -7,8 +7,10 @@ enter damaged
 # The constants mark the places to damage.
 cat >App.cs <<'END'
 struct Cell<T> { public T Value; }
+abstract class Shape { public abstract sbyte Area(ushort x, ushort y); }
 public static class App
 {
+    static Shape shape;
     static ushort[][] table;
     static Cell<sbyte> cell;
 
@@ -20,6 +22,7 @@ public static class App
         int first = a[0];
         a[1] = (first ^ 0x11111111) + Math.Min(first, 0x22222222) + table[0][0] + cell.Value + (int)Same(0x33UL);
         try { a[2] = 0x44444444; } finally { a[3] = 0x55555555; }
+        a[4] = new Func<ushort, ushort, sbyte>(shape.Area)(1, 2);
     }
 }
 END
@@ -57,6 +60,7 @@ damage '\x9E\xDE\x09\x02\x19' '\x9E\xDE\x09\x2B\xFC' 'a finally handler leads in
 damage '\x06\x1D\x1D\x07' '\x06\x1D\x1D\x01' 'void in place of a type'
 damage '\(\x06\x15\x11.\)\x01\x04' '\1\x00\x04' "'Cell\`1' has the wrong number of type arguments"
 damage '\x03\x0A\x01\x0B' '\x03\x0A\x00\x0B' 'a method has the wrong number of type arguments'
+damage '\x20\(\x02\x04\x07\x07\)' '\x00\1' "'Shape.Area' is called on no object"
 
 # A library has changed under the program that was compiled against it.
 for count in 3 1; do

@@ -37,6 +37,16 @@ static Function *declare(Program *program, FunctionKind kind, Method *method) {
   return function;
 }
 
+_Noreturn static void refuse_method(const Method *method, const char *cause) {
+  cursor_fail(&method->owner->assembly->metadata->root,
+              text_format(method->owner->universe->arena, "'%s' %s", method_display_name(method), cause));
+}
+
+static Function *declare_dispatcher(Program *program, FunctionKind kind, Method *method) {
+  if (!method->signature.has_this || method_drops_this(method)) refuse_method(method, "is called on no object");
+  return declare(program, kind, method);
+}
+
 /* As the members that the compiler gives to a record. Their faults are best blamed on the line that calls them. */
 static bool has_no_source(const Method *method) {
   const Pdb *pdb = method->owner->assembly->pdb;
@@ -55,14 +65,14 @@ Function *program_function(Program *program, Method *method) {
 
 Function *program_virtual_call(Program *program, Method *declared) {
   Function **place = place_of(program, FUNCTION_VIRTUAL, declared, NULL);
-  if (!*place) *place = declare(program, FUNCTION_VIRTUAL, declared);
+  if (!*place) *place = declare_dispatcher(program, FUNCTION_VIRTUAL, declared);
   return *place;
 }
 
 Function *program_delegate_call(Program *program, Type *delegate) {
   Function **place = place_of(program, FUNCTION_INVOKE, delegate, NULL);
   Method *invoke = *place ? NULL : type_find_method(delegate, "Invoke", -1);
-  if (invoke) *place = declare(program, FUNCTION_INVOKE, invoke);
+  if (invoke) *place = declare_dispatcher(program, FUNCTION_INVOKE, invoke);
   if (!*place) cursor_fail(&delegate->assembly->metadata->root, "a delegate has no Invoke method");
   return *place;
 }
@@ -141,6 +151,8 @@ Method *program_override(Program *program, Type *type, Method *declared) {
   /* A string's own methods find out that they cannot read it. */
   if (type_is_formatted_string(type) && type_is_interface(declared->owner)) type = program->universe->string;
   Method *method = type_find_override(type, declared);
+  if (method && method->parameters.count != declared->parameters.count)
+    refuse_method(method, "does not take the arguments of the method that it overrides");
   if (method && type->kind == TYPE_CLASS && method->owner == program->universe->object &&
       text_equal(method->name, "ToString"))
     return helper_method(program, "ClassMembers", "ToString", type);
@@ -155,9 +167,7 @@ Method *program_override(Program *program, Type *type, Method *declared) {
 bool target_takes_object(const Function *target, const Function *invoke) {
   int unused = invoke->parameters.count - target->parameters.count;
   if (unused != 0 && unused != 1)
-    cursor_fail(
-        &target->method->owner->assembly->metadata->root,
-        text_format(target->arena, "'%s' does not take the arguments of the delegate made of it", target->name));
+    refuse_method(target->method, "does not take the arguments of the delegate made of it");
   return !unused;
 }
 
