@@ -162,7 +162,7 @@ typedef struct {
   const HybParameter *parameters;
   int32_t static_count;
   const HybStaticUse *statics; /* after the fields, one named .cctor for each static constructor to run first */
-  int32_t shared_step_count; /* 0 if it uses no shared memory, or the size does not follow from the launch */
+  int32_t shared_step_count;   /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
   HybLoop loop;
   int32_t position;
