@@ -20,9 +20,13 @@ compile() {
   printf 'global using %s;\n' System System.Collections.Generic System.Runtime.InteropServices System.Threading \
     System.Threading.Tasks Hybridizer.Runtime.CUDAImports >Usings.cs
   # The compiler's server saves a second of each run. SDKs differ in where they look for the .NET that runs it.
-  DOTNET_HOST_PATH=$DOTNET_ROOT/dotnet PATH=$DOTNET_ROOT:$PATH DOTNET_TieredPGO=0 "$DOTNET_ROOT/dotnet" \
-    "$TEST_COMPILER" -shared -nologo -noconfig -target:library -unsafe -optimize -debug:portable -warn:0 \
-    "${references[@]/#/-reference:}" "-out:$name.dll" Usings.cs "$@"
+  (
+    # Ninja waits for as long as anything holds the pipe that it gave a command.
+    for descriptor in {3..63}; do exec {descriptor}>&-; done
+    DOTNET_HOST_PATH=$DOTNET_ROOT/dotnet PATH=$DOTNET_ROOT:$PATH DOTNET_TieredPGO=0 exec "$DOTNET_ROOT/dotnet" \
+      "$TEST_COMPILER" -shared -nologo -noconfig -target:library -unsafe -optimize -debug:portable -warn:0 \
+      "${references[@]/#/-reference:}" "-out:$name.dll" Usings.cs "$@"
+  )
 }
 
 # transcode STATUS ARGUMENT...
