@@ -72,6 +72,29 @@ static bool can_repeat_serial_code(Arena *arena, const MemoryUse *use) {
   return !serial_code_reads_writes(arena, use);
 }
 
+static bool may_fault_from(const Instruction *first) {
+  for (const Instruction *instruction = first; instruction; instruction = instruction->next)
+    if (instruction_effects(instruction) & EFFECT_FAULTS) return true;
+  return false;
+}
+
+/* Without a join, a thread that is through with the loop could report its fault ahead of the one that .NET throws. */
+static bool may_hide_fault(Arena *arena, const Instruction *loop) {
+  if (!(instruction_effects(loop) & EFFECT_FAULTS)) return false;
+  if (may_fault_from(loop->next)) return true;
+  Map seen = {0};
+  BlockList later = {0};
+  LIST_PUSH(arena, later, loop->block);
+  FOR_EACH (block, later) {
+    FOR_EACH (successor, block->successors) {
+      if (!map_add_pair(arena, &seen, successor, NULL)) continue;
+      if (may_fault_from(successor->first)) return true;
+      LIST_PUSH(arena, later, successor);
+    }
+  }
+  return false;
+}
+
 static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList loops, const MemoryUse *use) {
   if (kernel_uses_blocks(kernel)) return HYB_MODE_BLOCKS;
   if (!loops.count && kernel->effects & EFFECT_FOREIGN)
@@ -79,7 +102,8 @@ static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList
               "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
   if (!loops.count) return HYB_MODE_SINGLE;
   bool runs_once = loops.count == 1 && !block_may_repeat(loops.items[0]->block);
-  return runs_once && can_repeat_serial_code(arena, use) ? HYB_MODE_FLAT : HYB_MODE_STAGED;
+  bool is_flat = runs_once && can_repeat_serial_code(arena, use) && !may_hide_fault(arena, loops.items[0]);
+  return is_flat ? HYB_MODE_FLAT : HYB_MODE_STAGED;
 }
 
 /* One GPU thread cannot see another's stack. */

@@ -44,6 +44,13 @@ public class KernelFaults : Case
     [EntryPoint]
     public static void OneThread(int[] values) => values[blockIdx.x == 2 && threadIdx.x == 5 ? -1 : 0] = 1;
 
+    [EntryPoint]
+    public static void ThrowsAfterLoop(int[] values, int count)
+    {
+        System.Threading.Tasks.Parallel.For(0, count, i => values[i] = i);
+        throw new FormatException();
+    }
+
     public override void Check(HybRunner runner)
     {
         (Type Type, string Text)[] faults =
@@ -72,5 +79,9 @@ public class KernelFaults : Case
         Refused.With<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]), "'cats'");
         Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
+        var throwsAfterLoop = runner.Bind(ThrowsAfterLoop);
+        int[] many = new int[1 << 20];
+        Refused.With<IndexOutOfRangeException>(() => throwsAfterLoop(many, many.Length + 1), nameof(ThrowsAfterLoop));
+        Refused.With<FormatException>(() => throwsAfterLoop(many, many.Length), nameof(ThrowsAfterLoop));
     }
 }

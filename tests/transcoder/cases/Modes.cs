@@ -68,6 +68,24 @@ class Kernels
         Parallel.For(0, n, i => a[i] = i);
     }
 
+    // A fault in the loop comes first in .NET, so nothing behind the loop may overtake it.
+    // emits: Kernelsx46ThrowsAfter_kernel, Staged
+    [EntryPoint]
+    static void ThrowsAfter(int n, int[] a)
+    {
+        Parallel.For(0, n, i => a[i] = i);
+        if (n > 3) throw new ArgumentException();
+    }
+
+    // emits: Kernelsx46DividesAfter_kernel, Staged
+    [EntryPoint]
+    static void DividesAfter(int n, int divisor, int[] a)
+    {
+        Parallel.For(0, n, i => a[i] = i);
+        _ = Quotient(n, divisor);
+    }
+    static int Quotient(int dividend, int divisor) => dividend / divisor;
+
     // emits: Kernelsx46Prints_kernel, Staged
     [EntryPoint]
     static void Prints(int n, int[] a)
