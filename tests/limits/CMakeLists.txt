@@ -24,7 +24,7 @@ else()
   add_skipped_test(limits/long-method/CUDA "needs nvcc and HYBRIDIZER_TEST_CUDA_MATRIX")
 endif()
 hybridizer_add_kernels(long-method EXECUTABLE SOURCES ../conformance/Harness.cs "${CMAKE_CURRENT_BINARY_DIR}/LongMethod.cs"
-                       FLAVORS ${flavors} NVCC_FLAGS --Ofast-compile=max)
+                       FLAVORS ${flavors})
 set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
 foreach(flavor IN LISTS flavors)
   add_test(NAME limits/long-method/${flavor} COMMAND ${prefix_${flavor}} $<TARGET_FILE:long-method> ${flavor})
