@@ -64,10 +64,15 @@ internal sealed unsafe partial class Launch
         launch.Arguments = graph.Image.Start;
         direct.Describe(ref launch);
         HybLaunchResult result;
-        HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
+        HybStatus status = Send(&launch, &result);
         if (status == HybStatus.Faulted) throw Faults.ToException(kernel.Satellite, result.Fault, []);
         if (status != HybStatus.Ok) NativeRuntime.Check(status, kernel.Name);
     }
+
+    // .NET prepares a native call with SSE code, just after it has cleared the caller's structs with AVX. Intel's
+    // processors stall on that change, so the call has a method without structs.
+    [MethodImpl(Hot)]
+    static HybStatus Send(HybLaunch* launch, HybLaunchResult* result) => NativeRuntime.hyb_launch(launch, result);
 
     [MethodImpl(Hot)]
     internal void End()

@@ -114,7 +114,7 @@ internal sealed unsafe partial class Launch
         if (kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
         HybLaunchResult result = default;
-        HybStatus status = NativeRuntime.hyb_launch(&launch, &result);
+        HybStatus status = Send(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
         Conclude(result);
     }

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -29,6 +30,10 @@ internal readonly struct DeviceScope : IDisposable
 
     public void Dispose()
     {
-        if (isEntered) NativeRuntime.hyb_exchange_device(previous);
+        if (isEntered) Leave(previous);
     }
+
+    // Inlined, a native call is prepared by every caller, even one that does not make it.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Leave(int previous) => NativeRuntime.hyb_exchange_device(previous);
 }
