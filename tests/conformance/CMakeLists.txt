@@ -160,9 +160,10 @@ endforeach()
 cmake_path(GET HYBRIDIZER_NVCC PARENT_PATH toolkit)
 find_program(HYBRIDIZER_COMPUTE_SANITIZER compute-sanitizer HINTS "${toolkit}")
 if(HYBRIDIZER_TEST_SANITIZERS AND HYBRIDIZER_NVCC AND HYBRIDIZER_COMPUTE_SANITIZER)
+  # Some cases check the error that a call of the cuda class returns.
   add_test(NAME conformance/compute-sanitizer
            COMMAND "${HYBRIDIZER_WITH_GPU}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run-all.sh" CUDA
-                   "${HYBRIDIZER_COMPUTE_SANITIZER}" --error-exitcode 1)
+                   "${HYBRIDIZER_COMPUTE_SANITIZER}" --error-exitcode 1 --report-api-errors no)
   set_tests_properties(conformance/compute-sanitizer PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600
                        LABELS "conformance;CUDA" ENVIRONMENT "DOTNET_ROOT=${main_ROOT}")
 else()

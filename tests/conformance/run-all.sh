@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: run-all.sh FLAVOR [COMMAND...]
 # Runs every conformance program beside it that has a satellite of the flavor, under the command if there is one:
-#   run-all.sh CUDA compute-sanitizer --error-exitcode 1
+#   run-all.sh CUDA compute-sanitizer --error-exitcode 1 --report-api-errors no
 # It needs a .NET runtime (set DOTNET_ROOT) but no SDK and no build tree, so the folder can go to another machine.
 set -u
 flavor=${1:?usage: run-all.sh FLAVOR [COMMAND...]}
