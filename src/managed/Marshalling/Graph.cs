@@ -102,6 +102,7 @@ internal sealed unsafe partial class Graph : IDisposable
             else if (step.Kind == StepKind.ResidentData || ClrMemory.Slot(ref from) is not { } value) continue;
             else if (step.Kind == StepKind.Object) AddLink(place, VisitObject(value));
             else if (step.Kind == StepKind.Array) WriteArray((Array)value, step.Type!, place);
+            else if (step.Kind == StepKind.Type) *(long*)(Image.Start + place) = Types.NumberType((Type)value);
             else WriteDelegate((Delegate)value, place);
         }
     }
@@ -111,9 +112,7 @@ internal sealed unsafe partial class Graph : IDisposable
         AddLink(place, VisitArray(array, declared.Element.Value));
         var header = (HybArray*)(Image.Start + place);
         header->Length = (int)array.LongLength;
-        header->Type = array.GetType() == declared.Type
-            ? declared.Id
-            : Types.Find(array.GetType())?.Id ?? HybType.Unknown;
+        header->Type = array.GetType() == declared.Type ? declared.Id : Types.NumberType(array.GetType());
         if (declared.Rank <= 1) return;
         for (int dimension = 0; dimension < array.Rank; dimension++)
             ((int*)(header + 1))[dimension] = array.GetLength(dimension);

@@ -83,7 +83,7 @@ internal sealed unsafe class KeptGraph : IDisposable
             if (node.Layout is null || !layouts.Add(node.Layout)) continue;
             foreach (Step step in node.Layout.Steps)
             {
-                if (step is { Written: true, Type: { } type })
+                if (step is { Written: true, Kind: not StepKind.Type, Type: { } type })
                     assignable.Add(step.Kind == StepKind.Delegate ? typeof(object) : type.Type);
             }
         }

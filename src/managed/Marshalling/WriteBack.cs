@@ -99,6 +99,7 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
     {
         long address = Unsafe.ReadUnaligned<long>(device);
         value = null;
+        if (step.Kind == StepKind.Type) return address == 0 || (value = graph.Types.FindNumbered(address)) is not null;
         if (address != 0 && !(owners ??= MapOwners()).TryGetValue(address, out value)) return false;
         if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
 

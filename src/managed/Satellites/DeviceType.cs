@@ -43,6 +43,8 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     {
         HybTypeKind.Scalar => Layout.OfBytes(listed->Size),
         HybTypeKind.Struct => LayOutStruct(),
+        HybTypeKind.Class when listed->Name.ToString().StartsWith("System.Type,", StringComparison.Ordinal) =>
+            LayOutReference(StepKind.Type, sizeof(long)),
         HybTypeKind.Class or HybTypeKind.String => LayOutReference(StepKind.Object, sizeof(long)),
         HybTypeKind.Array => LayOutReference(StepKind.Array, listed->Size),
         HybTypeKind.Delegate => LayOutReference(StepKind.Delegate, sizeof(HybDelegate)),

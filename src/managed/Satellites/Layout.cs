@@ -2,7 +2,7 @@ using System;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-internal enum StepKind { Bytes, Object, Array, Delegate, ResidentData }
+internal enum StepKind { Bytes, Object, Array, Delegate, Type, ResidentData }
 
 /// <summary>One piece of a value: where it is on each side, and how it crosses.</summary>
 /// <param name="Kind">How it crosses.</param>

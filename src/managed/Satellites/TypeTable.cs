@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Reflection;
 using System.Threading;
 
@@ -14,6 +15,10 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     readonly ConcurrentDictionary<Type, DeviceType?> listed = new();
     readonly ConcurrentDictionary<Type, (int Id, Layout Contents)> objects = new();
     readonly ConcurrentDictionary<MethodInfo, int> delegateTargets = new();
+    readonly ConcurrentDictionary<Type, int> numbers = new();
+
+    // Their numbers follow the manifest's ids.
+    readonly List<Type> unlisted = [];
 
     static readonly Layout HeaderOnly = new(0, DeviceType.HeaderSize, []);
 
@@ -44,11 +49,33 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     internal DeviceType? Find(Type type) =>
         listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
 
+    /// <summary>What a System.Type is in a kernel: the type's id or, if it has none, a number of its own.</summary>
+    internal int NumberType(Type type)
+    {
+        if (numbers.TryGetValue(type, out int number)) return number;
+        if (Find(type) is { } found) return numbers[type] = found.Id;
+        lock (unlisted)
+        {
+            if (numbers.TryGetValue(type, out number)) return number;
+            unlisted.Add(type);
+            return numbers[type] = types.Length + unlisted.Count - 1;
+        }
+    }
+
+    /// <summary>Null for a number that stands for no type of the host's.</summary>
+    internal Type? FindNumbered(long number)
+    {
+        if (number <= HybType.None) return null;
+        // The manifest lists as void the classes that only kernels have.
+        if (number < types.Length) return this[(int)number].Type is var type && type != typeof(void) ? type : null;
+        lock (unlisted) return number - types.Length < unlisted.Count ? unlisted[(int)number - types.Length] : null;
+    }
+
     DeviceType? Search(Type type)
     {
         Type stem = type;
         while (stem.HasElementType) stem = stem.GetElementType()!;
-        string prefix = (stem.IsGenericType ? stem.GetGenericTypeDefinition() : stem).FullName!;
+        if ((stem.IsGenericType ? stem.GetGenericTypeDefinition() : stem).FullName is not { } prefix) return null;
         for (int id = HybType.None + 1; id < types.Length; id++)
         {
             HybType* candidate = manifest->Types + id;

@@ -103,7 +103,8 @@ static Instruction *coerce_array(Builder *builder, Instruction *array, Type *typ
   if (type->kind == TYPE_CLASS)
     return build_convert(builder, build(builder, OP_BOX_ARRAY, type_array_box_of(array->type), array, NULL), type);
   TypeKind have = array->type->element->kind, want = type->element->kind;
-  if (have != want && (have > TYPE_CLASS || want > TYPE_CLASS))
+  bool hides_numbers = type_is(array->type->element, "System.Type");
+  if (hides_numbers || (have != want && (have > TYPE_CLASS || want > TYPE_CLASS)))
     return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT, "a kernel cannot convert '%s' to '%s'",
                              type_display_name(array->type), type_display_name(type));
   return build_convert(builder, array, type);

@@ -14,6 +14,7 @@ enum { MOST_KEY_DEPTH = 6 };
 static bool has_portable_hash(Program *program, Type *key, int depth) {
   Universe *universe = key->universe;
   if (type_is_scalar(key) || key == universe->string || key->kind == TYPE_ARRAY) return true;
+  if (type_is(key, "System.Type")) return false;
   Method *hash = type_find_override(key, type_find_method(universe->object, "GetHashCode", 0));
   if (depth > MOST_KEY_DEPTH || !hash || hash->owner != key || type_find_method(key, "get_EqualityContract", 0) ||
       program_function(program, hash)->effects & EFFECT_ORDERED)

@@ -125,7 +125,8 @@ void world_add_host_place(World *world, Type *type) {
   if (type->kind == TYPE_DELEGATE) LIST_PUSH(world->program->arena, world->delegate_types, type);
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
   FOR_EACH (field, fields) world_add_host_place(world, field->type);
-  if (type->kind != TYPE_CLASS) return;
+  /* A System.Type crosses as a number. */
+  if (type->kind != TYPE_CLASS || type_is(type, "System.Type")) return;
   add_candidate(world, type, type);
   if (type_is_final(type)) return;
   LIST_PUSH(world->program->arena, world->open_types, type);

@@ -63,16 +63,6 @@ static void report_instruction(const Function *function, const Instruction *inst
               "'%s' throws in a kernel if it takes a path on which %s", called->name, gap->text);
 }
 
-/* In a kernel a System.Type is only a number, which one from the host would never equal. */
-static void report_host_type_objects(const Function *function, const Instruction *instruction, const Type *type_class) {
-  FOR_EACH (operand, instruction->operands) {
-    bool is_field = (operand->op == OP_STATIC || operand->op == OP_FIELD) && operand->field->type == type_class;
-    if (is_field || (operand->op == OP_PARAMETER && !function->caller && operand->type == type_class))
-      report_in(function, instruction->position, DIAGNOSTIC_REFLECTION,
-                "a kernel cannot keep a System.Type in a field or take one as a parameter");
-  }
-}
-
 /* Only a literal has a C string; any other is an object of UTF-16. */
 static void report_native_strings(const Function *function, const Instruction *native) {
   if (native->op != OP_NATIVE || !native->subject) return;
@@ -96,13 +86,11 @@ static void close_gaps(Function *function) {
 }
 
 void report_unsupported(Program *program) {
-  Type *type_class = universe_core_type(program->universe, "System.Type");
   hashes_guard(program);
   find_gaps(program);
   FOR_EACH (function, program->reached) {
     if (function->is_library) continue;
     FOR_EACH_IN_FUNCTION (instruction, function) {
-      report_host_type_objects(function, instruction, type_class);
       report_native_strings(function, instruction);
       report_instruction(function, instruction);
     }

@@ -51,7 +51,7 @@ class Kernels
     static void Reflects(int[] a, Type given)
     {
         a[0] = typeof(Kernels).GetMethods().Length; // error HYB0104
-        a[1] = given == typeof(int) ? 1 : 0; // error HYB0104
+        a[1] = given.Name.Length; // error HYB0104
     }
 
     [EntryPoint]
