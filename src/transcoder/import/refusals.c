@@ -55,6 +55,11 @@ static const Refusal refusals[] = {
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
     {"System.Random::get_Shared", DIAGNOSTIC_LIBRARY},
     {"System.GC::", DIAGNOSTIC_LIBRARY},
+    /* A handle leads into the host's heap, and the IL that follows one looks harmless. */
+    {"System.WeakReference", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.DependentHandle::", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.InteropServices.GCHandle::InternalGet", DIAGNOSTIC_LIBRARY},
+    {"System.Runtime.InteropServices.GCHandle::get_Target", DIAGNOSTIC_LIBRARY},
     {"System.Globalization.", DIAGNOSTIC_LIBRARY},
 
     {"System.Resources.", DIAGNOSTIC_LIBRARY},

@@ -5,19 +5,39 @@
 #include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/types.h"
+#include "types/universe.h"
 
 #include <string.h>
 
 enum { MOST_KEY_DEPTH = 6 };
 
-/* A record class mixes in the hash code of its System.Type, and asking for a private one is an ordered effect. */
+/* Asking for a private hash code is an ordered effect. */
+static bool may_hash_privately(Program *program, Method *hash) {
+  return program_function(program, hash)->effects & EFFECT_ORDERED;
+}
+
+/* Whether the host may put in the place a subclass or a comparer that hashes privately. */
+static bool has_private_override(Program *program, Type *place, Method *declared) {
+  FOR_EACH (type, program->host_types) {
+    if (type == place || !type_is_concrete(type) || !type_is_assignable(type, place)) continue;
+    bool hands_on = type_is(type, "System.Collections.Generic.ReferenceEqualityComparer") ||
+                    type_is(type, "System.Collections.Generic.DelegateEqualityComparer`1");
+    if (type->assembly->is_library && !hands_on) continue;
+    Method *hash = type_find_override(type, declared);
+    if (hash && program_function(program, hash)->state == FUNCTION_READY && may_hash_privately(program, hash))
+      return true;
+  }
+  return false;
+}
+
+/* A record class mixes in the hash code of its System.Type. */
 static bool has_portable_hash(Program *program, Type *key, int depth) {
   Universe *universe = key->universe;
   if (type_is_scalar(key) || key == universe->string || key->kind == TYPE_ARRAY) return true;
   if (type_is(key, "System.Type")) return false;
-  Method *hash = type_find_override(key, type_find_method(universe->object, "GetHashCode", 0));
+  Method *declared = type_find_method(universe->object, "GetHashCode", 0), *hash = type_find_override(key, declared);
   if (depth > MOST_KEY_DEPTH || !hash || hash->owner != key || type_find_method(key, "get_EqualityContract", 0) ||
-      program_function(program, hash)->effects & EFFECT_ORDERED)
+      may_hash_privately(program, hash) || (!type_is_final(key) && has_private_override(program, key, declared)))
     return false;
   FieldList fields = type_fields(key);
   FOR_EACH (field, fields)
@@ -28,8 +48,14 @@ static bool has_portable_hash(Program *program, Type *key, int depth) {
 static bool is_fragile_table(Program *program, Type *type) {
   if (type_is(type, "System.Collections.Hashtable")) return true;
   bool is_table = strstr(type->name, "Dictionary") || strstr(type->name, "Set") || strstr(type->name, "Lookup");
-  return is_table && type->kind == TYPE_CLASS && type->arguments.count && !strstr(type->name, "Sorted") &&
-         !strstr(type->name, "Tree") && !has_portable_hash(program, type->arguments.items[0], 0);
+  if (!is_table || type->kind != TYPE_CLASS || !type->arguments.count || strstr(type->name, "Sorted") ||
+      strstr(type->name, "Tree"))
+    return false;
+  Type *key = type->arguments.items[0];
+  Type *comparer =
+      type_instantiate_with(universe_core_type(key->universe, "System.Collections.Generic.IEqualityComparer`1"), key);
+  return !has_portable_hash(program, key, 0) ||
+         has_private_override(program, comparer, type_find_method(comparer, "GetHashCode", 1));
 }
 
 static void refuse_private_hashes(Function *function) {
