@@ -35,8 +35,7 @@ static Instruction *new_array(Builder *builder, Type *type, Instruction **length
 static void store_element(Builder *builder, Instruction *array, Instruction *address, Instruction *value) {
   Type *element = array->type->element;
   value = build_coerce(builder, value, element);
-  if (element->kind == TYPE_CLASS && !type_is_final(element) && !instruction_is_zero(value) &&
-      builder->program->options.has_checks) {
+  if (!type_is_final(element) && !instruction_is_zero(value) && builder->program->options.has_checks) {
     Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), value};
     build_call(builder, program_store_check(builder->program, array->type), arguments);
   }
@@ -46,9 +45,7 @@ static void store_element(Builder *builder, Instruction *array, Instruction *add
 /* What is stored through the address is not checked, so the array must be of no derived class (ECMA-335 III.4.10). */
 static void check_exact_type(Importer *importer, Instruction *array, Type *type) {
   Builder *builder = &importer->builder;
-  if (importer->is_read_only || type->element->kind != TYPE_CLASS || type_is_final(type) ||
-      builder->function->is_library)
-    return;
+  if (importer->is_read_only || type_is_final(type) || builder->function->is_library) return;
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL);
   build_check(builder, HYB_FAULT_ARRAY_TYPE, build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type)),
               NULL, NULL);

@@ -108,6 +108,13 @@ static Instruction *get_type(const Call *call) {
   return build_convert(builder, id, call->result);
 }
 
+/* The caller's `this` has the most exact type that is known. */
+static Instruction *clone_object(const Call *call) {
+  Instruction *object = instruction_strip_casts(call->arguments[0]);
+  if (object->type->kind != TYPE_CLASS || call->builder->function->method->owner->assembly->is_library) return NULL;
+  return build_call(call->builder, program_clone(call->builder->program, object->type), &object);
+}
+
 static Instruction *ask_type(const Call *call) {
   Instruction *id = instruction_strip_casts(call->arguments[0]);
   if (id->op != OP_CONVERT || OPERAND(id, 0)->op != OP_TYPE_CONSTANT) return NULL;
@@ -163,6 +170,7 @@ const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "FieldsEqual", fold_fields, true},
     {PRIMITIVE, "FieldsHash", fold_fields, false},
     {"System.Object", "GetType", get_type, 0},
+    {"System.Object", "MemberwiseClone", clone_object, 0},
     {"System.Type", "GetTypeFromHandle", type_from_handle, 0},
     {"System.Type", "get_IsValueType", ask_type, ASK_VALUE_TYPE},
     {"System.Type", "get_IsEnum", ask_type, ASK_ENUM},

@@ -90,6 +90,7 @@ typedef enum {
   /* These get a body once the set of types is closed. */
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
+  FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
   FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
   FUNCTION_METHOD_OF,   /* the id of the method that a delegate runs, which for a virtual one is the override */

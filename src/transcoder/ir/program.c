@@ -121,6 +121,17 @@ Function *program_method_of(Program *program, Type *delegate) {
   return declare_query(program, FUNCTION_METHOD_OF, "method of", delegate, delegate);
 }
 
+Function *program_clone(Program *program, Type *object) {
+  Function **place = place_of(program, FUNCTION_CLONE, object, NULL);
+  if (*place) return *place;
+  const char *name = text_format(program->arena, "clone %s", type_display_name(object));
+  Function *function = program_new_function(program, name, program->universe->object);
+  function->kind = FUNCTION_CLONE;
+  function->subject = object;
+  function_add_parameter(function, object, "original");
+  return *place = function;
+}
+
 Function *program_store_check(Program *program, Type *array) {
   Function **place = place_of(program, FUNCTION_STORE_CHECK, array, NULL);
   if (*place) return *place;

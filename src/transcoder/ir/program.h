@@ -78,6 +78,7 @@ Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);
 Function *program_type_of(Program *program, Type *object);
 Function *program_method_of(Program *program, Type *delegate);
+Function *program_clone(Program *program, Type *object);
 Function *program_store_check(Program *program, Type *array);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);

@@ -101,7 +101,7 @@ static void note_value(World *world, const Instruction *value) {
   Program *program = world->program;
   if (value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING)
     world_add_object(world, value->type);
-  if (value->op == OP_NEW_ARRAY && value->type->element->kind == TYPE_CLASS &&
+  if (value->op == OP_NEW_ARRAY && type_is_nullable_reference(value->type->element) &&
       world_add(world, SEEN_ARRAY, value->type))
     LIST_PUSH(program->arena, world->arrays, value->type);
   if (value->op == OP_FIELD && value->field->owner->kind == TYPE_CLASS) note_field(world, value);

@@ -1,9 +1,10 @@
-/* dispatch.c: the bodies of virtual calls, delegate calls and type tests: a test for each known case. */
+/* dispatch.c: the bodies of virtual calls, delegate calls, clones and type tests: a test for each known case. */
 #include "world/world.h"
 
 #include "ir/builder.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
+#include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
 
@@ -116,6 +117,31 @@ static void build_delegate_call(World *world, Builder *builder) {
       "A kernel can call a function pointer only if a kernel made it, and a delegate only if the build saw it made.");
 }
 
+static Instruction *copy_object(Builder *builder, Instruction *original, Type *type) {
+  Instruction *copy = build(builder, OP_NEW_OBJECT, type, NULL, NULL);
+  original = build_convert(builder, original, type);
+  for (Type *owner = type; owner; owner = type_base(owner)) {
+    FieldList fields = type_fields(owner);
+    FOR_EACH (field, fields)
+      if (program_uses_field(builder->program, field))
+        build_store(builder, build_field(builder, copy, field),
+                    build_load(builder, build_field(builder, original, field)));
+  }
+  return copy;
+}
+
+static void build_clone(World *world, Builder *builder) {
+  Instruction *original = builder->function->parameters.items[0];
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, original, NULL);
+  TypeList types = objects_of(world, original->type);
+  FOR_EACH (type, types) {
+    Block *otherwise = open_case(builder, has_type(builder, id, type));
+    build_return(builder, copy_object(builder, original, type));
+    builder->block = otherwise;
+  }
+  end_with_fault(builder);
+}
+
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   if (may_be_unknown(world, object->type))
@@ -139,8 +165,8 @@ static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruct
 
 /* An array of enums is also one of their integers, and of other enums of that size. */
 static void add_tested_arrays(World *world, Type *wanted) {
+  if (wanted->element->kind != TYPE_CLASS) world_add_tested_type(world, type_array_box_of(wanted));
   if (!type_is_integer(wanted->element)) return;
-  world_add_tested_type(world, type_array_box_of(wanted));
   FOR_EACH (type, world->host->types) {
     Type *array = type->is_enum ? type_array_of(type, wanted->rank) : NULL;
     if (array && type_is_assignable(array, wanted)) world_add_tested_type(world, type_array_box_of(array));
@@ -161,9 +187,9 @@ static void build_type_test(World *world, Builder *builder) {
   bool is_replacement =
       is_in_library && attributes_has(wanted->assembly, wanted->token, KERNEL_LIBRARY ".ReplacesTypeAttribute");
   bool is_ours = is_in_library && !is_replacement;
-  /* A test for one exact type takes every other id for a no, so the host's objects of that type must have theirs. */
+  /* The host's objects of this very type need their id: a test for a sealed one takes every other id for a no. */
   Type *exact = type_is_box(wanted) ? wanted->element : wanted;
-  if (!is_in_library && exact->kind != TYPE_ARRAY && type_is_final(exact) && may_be_unknown(world, object->type))
+  if (!is_in_library && exact->kind != TYPE_ARRAY && may_be_unknown(world, object->type))
     world_add_tested_type(world, exact);
   if (exact->kind == TYPE_ARRAY && may_be_unknown(world, object->type)) add_tested_arrays(world, exact);
   TypeList types = objects_of(world, wanted);
@@ -213,16 +239,35 @@ static void build_method_of(World *world, Builder *builder) {
   build_return(builder, id);
 }
 
+/* A row of a jagged array may be the host's, of a type that no kernel names. */
+static Instruction *is_row_of(const World *world, Builder *builder, Instruction *row, Type *wanted) {
+  Arena *arena = builder->program->arena;
+  TypeList known = {0}, fitting = {0};
+  LIST_PUSH(arena, known, row->type);
+  LIST_PUSH(arena, known, wanted);
+  FOR_EACH (array, world->arrays)
+    if (array != row->type && array != wanted && type_is_assignable(array, row->type)) LIST_PUSH(arena, known, array);
+  FOR_EACH (array, known)
+    if (type_is_assignable(array, wanted)) LIST_PUSH(arena, fitting, array);
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, row, NULL);
+  fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, is_one_of(builder, id, known));
+  return is_one_of(builder, id, fitting);
+}
+
 /* The host's arrays are checked when they are copied back. */
 static void build_store_check(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction *object = function->parameters.items[1];
   FOR_EACH (array, world->arrays) {
-    if (array == function->subject || !type_is_assignable(array, function->subject)) continue;
+    if (array == function->subject || array->element->kind != object->type->kind ||
+        !type_is_assignable(array, function->subject))
+      continue;
     Block *otherwise = open_case(builder, has_type(builder, function->parameters.items[0], array));
     return_if_null(builder, object);
-    fault_unless(builder, HYB_FAULT_ARRAY_TYPE,
-                 is_one_of(builder, known_type_id(world, builder, object), objects_of(world, array->element)));
+    Instruction *fits = object->type->kind == TYPE_ARRAY ? is_row_of(world, builder, object, array->element)
+                                                         : is_one_of(builder, known_type_id(world, builder, object),
+                                                                     objects_of(world, array->element));
+    fault_unless(builder, HYB_FAULT_ARRAY_TYPE, fits);
     build_return(builder, NULL);
     builder->block = otherwise;
   }
@@ -235,6 +280,7 @@ void world_build_dispatcher(World *world, Function *function) {
   switch (function->kind) {
   case FUNCTION_VIRTUAL: build_virtual_call(world, &builder); break;
   case FUNCTION_INVOKE: build_delegate_call(world, &builder); break;
+  case FUNCTION_CLONE: build_clone(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
