@@ -10,10 +10,20 @@ internal static class Delegates
 {
     static readonly ConcurrentDictionary<(Type, MethodInfo), Func<object, Delegate>> Makers = new();
 
+    /// <summary>A lambda that captures nothing has a target on the host alone.</summary>
+    internal static object? TargetInKernels(Delegate value) =>
+        value.Target is { } target && !IsEmptyClosure(target.GetType()) ? target : null;
+
+    static bool IsEmptyClosure(Type type) => type.Name.StartsWith("<>c", StringComparison.Ordinal)
+        && !type.Name.StartsWith("<>c__DisplayClass", StringComparison.Ordinal);
+
     /// <summary>A delegate to exactly this method, as <c>base.Method</c> gives; null if they do not fit.</summary>
     internal static Delegate? Bind(Type type, object? target, MethodInfo method)
     {
-        if (method.IsStatic) return Delegate.CreateDelegate(type, method, throwOnBindFailure: false);
+        // An extension method may be bound to its first argument, even if that is null.
+        if (method.IsStatic) return Delegate.CreateDelegate(type, target, method, throwOnBindFailure: false);
+        // The compiler keeps the one instance of such a class in this field.
+        if (IsEmptyClosure(method.DeclaringType!)) target = method.DeclaringType!.GetField("<>9")?.GetValue(null);
         Delegate? bound = Delegate.CreateDelegate(type, target, method, throwOnBindFailure: false);
         // That one has chosen the target's override.
         bool mayBeOverride = bound is not null && target is not null && method.IsVirtual && !method.IsFinal

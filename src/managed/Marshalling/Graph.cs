@@ -33,6 +33,9 @@ internal sealed unsafe partial class Graph : IDisposable
 
     internal NativeBlock Image { get; } = new();
 
+    /// <summary>Kernels have only the method and target of each, which do not tell its type.</summary>
+    internal List<Delegate> SentDelegates { get; } = [];
+
     /// <summary>The parameter or static being worked on, for messages.</summary>
     internal string Origin { get; set; } = "";
 
@@ -51,6 +54,7 @@ internal sealed unsafe partial class Graph : IDisposable
         objects.Clear();
         sequences.Clear();
         pending.Clear();
+        SentDelegates.Clear();
         kept = [];
         NodeCount = LinkCount = filledCount = viewCount = 0;
     }
@@ -122,8 +126,11 @@ internal sealed unsafe partial class Graph : IDisposable
     {
         if (value.GetInvocationList().Length > 1)
             throw Refusal("a kernel cannot call a delegate that has several targets");
-        if (value.Method.IsStatic != value.Target is null)
-            throw Refusal($"the delegate to {value.Method.Name} is an open instance or a bound extension method; " +
+        if (!value.Method.IsStatic && value.Target is null)
+            throw Refusal($"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda");
+        // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
+        if (value.Target is Type || (value.Target is Array bound && Types.FindBox(bound.GetType()) is null))
+            throw Refusal($"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; " +
                 "wrap it in a lambda");
         int number = value.Method.DeclaringType is null ? 0 : Types.NumberDelegateTarget(value.Method);
         if (number == 0)
@@ -133,7 +140,8 @@ internal sealed unsafe partial class Graph : IDisposable
                 "satellite; create the delegate from a lambda or method group in the assembly that has the kernel");
         }
         ((HybDelegate*)(Image.Start + place))->Method = number;
-        if (value.Target is not null) AddLink(place, VisitObject(value.Target));
+        SentDelegates.Add(value);
+        if (Delegates.TargetInKernels(value) is { } target) AddLink(place, VisitObject(target));
     }
 
     internal int VisitObject(object value)
@@ -175,6 +183,11 @@ internal sealed unsafe partial class Graph : IDisposable
             return Add(new Node { Kind = NodeKind.ResidentObject, Owner = value, Pointer = known });
 
         var (id, layout) = Types.DescribeObject(value.GetType());
+        foreach (CachedView view in layout.CachedViews)
+        {
+            if (ClrMemory.Slot(ref Unsafe.Add(ref ClrMemory.Fields(value), view.Host)) is null)
+                view.Property.GetValue(value);
+        }
         if (value is not IResidentOwner { Memory: var memory })
             return AddToImage(NodeKind.Object, value, id, layout.DeviceSize, layout);
 

@@ -15,6 +15,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
 {
     Dictionary<long, object>? owners;
+    SentDelegates? sent;
     Exception? failure;
 
     /// <summary>A reference that cannot come back is left as it was, and is reported once the rest is stored.</summary>
@@ -104,14 +105,18 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
 
         if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        value = Delegates.Bind(step.Type!.Type, value, method);
+        value = (sent ??= new SentDelegates(graph)).Find(step.Type!.Type, value, method)
+            ?? Delegates.Bind(step.Type.Type, value, method);
         return value is not null;
     }
 
     // The store bypasses the CLR's checks, and an array may be narrower than its declared type.
-    static bool Fits(object? value, in Step step, in Node node) =>
-        value is null || (step.Type!.Type.IsInstanceOfType(value)
-            && (node.Owner is not object?[] array || array.GetType().GetElementType()!.IsInstanceOfType(value)));
+    static bool Fits(object? value, in Step step, in Node node)
+    {
+        Type? element = node.Owner?.GetType().GetElementType();
+        return value is null || (step.Type!.Type.IsInstanceOfType(value)
+            && (element is null or { IsValueType: true } || element.IsInstanceOfType(value)));
+    }
 
     readonly Dictionary<long, object> MapOwners()
     {

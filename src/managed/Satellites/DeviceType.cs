@@ -86,10 +86,37 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     Layout LayOutContents()
     {
         if (Kind == HybTypeKind.Class)
-            return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)]);
+        {
+            return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)])
+            {
+                CachedViews = FindCachedViews(),
+            };
+        }
         var steps = new List<Step>();
         Nest(steps, Value, 0, HeaderSize, written: true);
         return new Layout(0, HeaderSize + Value.DeviceSize, [.. steps]);
+    }
+
+    // The Keys and Values of .NET's dictionaries, whose classes are nested in the dictionary's.
+    CachedView[] FindCachedViews()
+    {
+        var views = new List<CachedView>();
+        foreach (HybField listedField in Fields)
+        {
+            if (listedField.Written == 0) continue;
+            FieldInfo field = table.FindField(listedField, BindingFlags.Instance);
+            if (!field.FieldType.IsNested || field.DeclaringType!.Namespace?.StartsWith("System.Collections.",
+                StringComparison.Ordinal) != true) continue;
+            string? name = field.FieldType.Name switch
+            {
+                "KeyCollection" or "KeyList" => "Keys",
+                "ValueCollection" or "ValueList" => "Values",
+                _ => null,
+            };
+            if (name is not null && field.DeclaringType.GetProperty(name) is { } property)
+                views.Add(new CachedView(ClrMemory.Measure(Type, [field])[0], property));
+        }
+        return [.. views];
     }
 
     List<Step> FlattenFields(out int hostSize)

@@ -43,7 +43,7 @@ internal static unsafe class Faults
                 new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
             HybFaultKind.UnknownType => new NotSupportedException(
                 "The kernel needs the class of an object, but the build did not see that class. Name it in " +
-                $"[HybridRegisterTemplate(Specialize = typeof(...))].{where}"),
+                $"[HybridRegisterTemplate(Specialize = typeof(...))] or, for a LINQ query, pass its ToArray().{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
             HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),

@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -15,6 +16,11 @@ internal readonly record struct Step(StepKind Kind, int Host, int Device, int Si
 {
     internal int HostSize => Kind == StepKind.Bytes ? Size : IntPtr.Size;
 }
+
+/// <summary>A field in which a collection of .NET keeps what a property made when it was first read.</summary>
+/// <param name="Host">The field's offset in the CLR's object.</param>
+/// <param name="Property">The property that fills it.</param>
+internal readonly record struct CachedView(int Host, PropertyInfo Property);
 
 /// <summary>How a value, or the contents of an object, crosses to the device; nested structs are flattened.</summary>
 internal sealed class Layout
@@ -40,6 +46,9 @@ internal sealed class Layout
             IsBlittable &= step.Kind == StepKind.Bytes && step.Host == step.Device;
         }
     }
+
+    /// <summary>Those that kernels may fill. The host does it first, since what a kernel makes cannot stay.</summary>
+    internal CachedView[] CachedViews { get; init; } = [];
 
     internal static Layout OfBytes(int size) =>
         new(size, size, [new Step(StepKind.Bytes, 0, 0, size, null, Written: true)]);

@@ -69,6 +69,15 @@ static Instruction *same_delegate(const Call *call) {
   return call->detail ? same : build(builder, OP_NOT, same->type, same, NULL);
 }
 
+/* Collections and records compare delegates so. */
+static Instruction *equal_delegates(const Call *call) {
+  Instruction *first = instruction_strip_casts(call->arguments[0]);
+  if (first->type->kind != TYPE_DELEGATE || instruction_strip_casts(call->arguments[1])->type->kind != TYPE_DELEGATE)
+    return NULL;
+  if (call->method->signature.has_this) build_guard(call->builder, OP_CHECK_NULL, first, NULL);
+  return same_delegate(call);
+}
+
 static Instruction *allocate_string(const Call *call) {
   Instruction *length =
       build_coerce(call->builder, call->arguments[call->method->parameters.count - 1], call->builder->universe->int32);
@@ -99,6 +108,7 @@ static const Intrinsic intrinsics[] = {
     {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
+    {"System.Object", "Equals", equal_delegates, true},
     {"System.Delegate", "op_Equality", same_delegate, true},
     {"System.Delegate", "op_Inequality", same_delegate, false},
     {"System.MulticastDelegate", "op_Equality", same_delegate, true},

@@ -108,6 +108,31 @@ static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *b
   }
 }
 
+static void add_array_of(HostCode *host, Type *element) {
+  if (element->kind != TYPE_CLASS || !element->token || !is_usable(element) || element->assembly->is_library) return;
+  Type *array = type_array_of(element, 1);
+  if (map_add_pair(host->universe->arena, &host->seen, array, NULL))
+    LIST_PUSH(host->universe->arena, host->arrays, array);
+}
+
+static bool is_collection(const Type *type) {
+  return type->token && type->assembly->is_library && text_starts_with(type->full_name, "System.Collections.");
+}
+
+static void scan_method(HostCode *host, Method *method);
+
+/* What .NET makes on the host's behalf, as in ToHashSet, ToArray and Comparer<T>.Create. */
+static void add_library_result(HostCode *host, Method *callee) {
+  Type *result = callee->signature.result;
+  if (result->kind == TYPE_ARRAY && result->rank == 1) add_array_of(host, result->element);
+  if (result->kind != TYPE_CLASS || !is_collection(result) || !is_usable(result)) return;
+  if (type_is_concrete(result))
+    list_type(host, result);
+  else if (callee->owner == result && text_equal(callee->name, "Create") &&
+           map_add_pair(host->universe->arena, &host->seen, callee, NULL))
+    scan_method(host, callee);
+}
+
 static void scan_method(HostCode *host, Method *method) {
   if (!method_address(method)) return;
   Scope scope = method_scope(method);
@@ -119,13 +144,16 @@ static void scan_method(HostCode *host, Method *method) {
     if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) &&
         TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
       add_type(host, signature_resolve_type(&scope, token));
-    if (il.operation == IL_NEW_ARRAY && TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE) {
-      Type *element = signature_resolve_type(&scope, token);
-      if (element->is_enum) list_type(host, element);
+    if (il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) {
+      Type *named = signature_resolve_type(&scope, token);
+      if (named->is_enum && TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE) list_type(host, named);
+      if (il.operation == IL_NEW_ARRAY) add_array_of(host, named);
     }
     if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
+    if (callee && callee->token && callee->owner->assembly->is_library && !scope.assembly->is_library)
+      add_library_result(host, callee);
     if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && is_usable(callee->owner))
       list_type(host, callee->owner);
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)

@@ -30,10 +30,14 @@ void world_add_tested_type(World *world, Type *type) {
 static void add_subclasses(World *world, Type *place) {
   Universe *universe = place->universe;
   FOR_EACH (type, world->host->types) {
-    bool is_hidden = type->name[0] == '<' || type->assembly->is_library;
+    bool is_hidden = type->name[0] == '<' || (type->assembly->is_library && !type->is_enum);
     if (!is_hidden || place != universe->object) add_candidate(world, place, type);
   }
   FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
+  /* A Circle[] is also a sequence of shapes. */
+  if (place->arguments.count != 1 || !type_is_interface(place) || !place->assembly->is_library) return;
+  FOR_EACH (array, world->host->arrays)
+    if (type_is_assignable(array, place)) add_candidate(world, place, type_array_box_of(array));
 }
 
 /* The comparers that .NET's collections pick by themselves. */
@@ -47,14 +51,27 @@ static const char *const hidden_comparers[] = {
     "System.OrdinalIgnoreCaseComparer",
 };
 
+/* The default for a type without the generic interface of its own. */
+static Type *plain_comparer(Type *item, const char *role) {
+  Universe *universe = item->universe;
+  bool is_nullable = type_is(item, "System.Nullable`1");
+  const char *kind = is_nullable ? "Nullable" : item->is_enum ? "Enum" : "Object";
+  const char *name = text_format(universe->arena, "System.Collections.Generic.%s%s`1", kind, role);
+  return type_instantiate_with(universe_core_type(universe, name), is_nullable ? item->arguments.items[0] : item);
+}
+
 static void add_comparers(World *world, Type *place) {
   Universe *universe = place->universe;
   Type *item = place->arguments.items[0];
-  const char *needed = strstr(place->name, "Equality") ? "System.IEquatable`1" : "System.IComparable`1";
+  bool is_equality = strstr(place->name, "Equality");
+  const char *needed = is_equality ? "System.IEquatable`1" : "System.IComparable`1";
   if (!strstr(place->name, "Comparer")) return;
   if (!type_is_assignable(item, type_instantiate_with(universe_core_type(universe, needed), item))) {
-    Type *plain = universe_core_type(universe, "System.Collections.Generic.ObjectEqualityComparer`1");
-    if (item->kind == TYPE_CLASS) add_candidate(world, place, type_instantiate_with(plain, item));
+    /* Tables keep no default comparer for values, and only what is IComparable has a default order. */
+    bool is_kept = is_equality ? item->kind == TYPE_CLASS
+                               : type_is(item, "System.Nullable`1") ||
+                                     type_is_assignable(item, universe_core_type(universe, "System.IComparable"));
+    if (is_kept) add_candidate(world, place, plain_comparer(item, is_equality ? "EqualityComparer" : "Comparer"));
     return;
   }
   for (int i = 0; i < COUNT_OF(hidden_comparers); i++) {
@@ -111,9 +128,11 @@ static void add_delegates(World *world, Type *place) {
       if (method->flags & METHOD_FLAG_ABSTRACT) continue;
       Function *function = program_function(program, method);
       world_add_delegate_target(world, (DelegateTarget){function, made.type, true});
-      bool has_target = target_takes_object(function, program_delegate_call(program, made.type));
-      if (has_target) world_add_host_place(world, function->parameters.items[0]->type);
-      if (has_target && type_is_value(method->owner)) add_candidate(world, program->universe->object, method->owner);
+      if (!target_takes_object(function, program_delegate_call(program, made.type))) continue;
+      Type *target = function->parameters.items[0]->type;
+      world_add_host_place(world, target);
+      if (target->kind == TYPE_ARRAY) add_candidate(world, program->universe->object, type_array_box_of(target));
+      if (target->kind == TYPE_REFERENCE) add_candidate(world, program->universe->object, method->owner);
     }
   }
 }
@@ -133,10 +152,22 @@ void world_add_host_place(World *world, Type *type) {
   add_implied_classes(world, type);
 }
 
+/* The host's box gets the id that a kernel's has, so what it holds must cross like any other value of the host's. */
+static void add_made_boxes(World *world, Type *place) {
+  FOR_EACH (object, world->objects) {
+    Type *held = type_is_box(object) ? object->element : type_boxed_array(object);
+    if (held && held->assembly != place->universe->kernel_library)
+      add_candidate(world, place, type_is_box(object) ? held : object);
+  }
+}
+
 void world_follow_host_fields(World *world) {
   Program *program = world->program;
   if (world->open_types.count || world->delegate_types.count) host_code_scan(world->host);
-  FOR_EACH (type, world->open_types) add_subclasses(world, type);
+  FOR_EACH (type, world->open_types) {
+    add_subclasses(world, type);
+    add_made_boxes(world, type);
+  }
   FOR_EACH (type, world->delegate_types) add_delegates(world, type);
   FOR_EACH (type, program->host_types) {
     /* The runtime fills these in whether or not a kernel reads them. */
