@@ -243,8 +243,9 @@ static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits
 static void write_instructions(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   FOR_EACH_INSTRUCTION (instruction, block) {
     const Value *value = &writer->values[instruction->id];
+    /* As a statement, C++ would read `int64_t(x);` as the declaration of another x. */
     bool is_idle =
-        instruction->op == OP_LOAD && !value->variable && !(instruction_effects(instruction) & EFFECTS_OBSERVABLE);
+        instruction != block->last && !value->variable && !(instruction_effects(instruction) & EFFECTS_OBSERVABLE);
     if (instruction->op == OP_PHI || value->is_inlined || is_idle) continue;
     if (instruction->op == OP_JUMP) write_jump(writer, sequence, block, SUCCESSOR(block, 0), exits);
     if (instruction->op == OP_BRANCH) write_branch(writer, sequence, block, exits);

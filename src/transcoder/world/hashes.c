@@ -2,6 +2,7 @@
 
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "passes/passes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -59,7 +60,8 @@ static bool is_fragile_table(Program *program, Type *type) {
 }
 
 static void refuse_private_hashes(Function *function) {
-  for (int i = 0, count = function->blocks.count; i < count; i++) {
+  int block_count = function->blocks.count;
+  for (int i = 0; i < block_count; i++) {
     Block *block = function->blocks.items[i];
     Instruction *hash = block->first;
     while (hash && !(hash->op == OP_NATIVE && text_equal(hash->text, "hyb::private_hash"))) hash = hash->next;
@@ -72,7 +74,9 @@ static void refuse_private_hashes(Function *function) {
         ->via = hash->via;
     build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);
   }
+  if (function->blocks.count == block_count) return;
   function_order_blocks(function);
+  remove_dead_code(function);
 }
 
 void hashes_guard(Program *program) {
