@@ -52,6 +52,8 @@ run_tests() {
   fi
   set_up libcmocka-dev gdb git clang
   need_packages libclang-rt-dev libomp-dev
+  compgen -G '/usr/lib/mono/gac/Mono.Cecil/0.11*' >/dev/null || (need_packages libmono-cecil-private-cil) ||
+    say "could not get Mono.Cecil, so the test that needs it will be skipped"
   local version
   version=$(other_dotnet_version)
   find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||

@@ -61,7 +61,8 @@ HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kerne
   const HybManifest *manifest = hyb_host_runtime()->satellite_manifest(target->loaded);
   for (int32_t i = 0; i < manifest->entry_point_count; i++) {
     const HybEntryPoint *entry = &manifest->entry_points[i];
-    if (entry->method.token == kernel->token && strcmp(entry->symbol, kernel->symbol) == 0)
+    if (strcmp(entry->symbol, kernel->symbol) == 0 && strcmp(entry->name, kernel->name) == 0 &&
+        strcmp(entry->method.signature, kernel->signature) == 0)
       return run(target, i, arguments, options);
   }
   return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "%s has no code for the flavor %s", kernel->name, manifest->flavor);

@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
   const char *name;
   const char *symbol;
-  int32_t token;
+  const char *signature;
 } HybHostKernel;
 
 HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kernel,

@@ -87,7 +87,7 @@ static const HybEntryPoint entry_points[] = {
 #endif
 };
 
-static const HybAssembly assemblies[] = {{"Tests", TEST_MVID}};
+static const HybAssembly assemblies[] = {{.name = "Tests", .mvid = TEST_MVID}};
 
 __attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
     .version = TEST_VERSION,

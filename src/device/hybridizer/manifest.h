@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#define HYB_MANIFEST_VERSION 1
+#define HYB_MANIFEST_VERSION 2
 
 /* Type 0 is a placeholder that stands for "none". */
 #define HYB_NO_TYPE 0
@@ -57,11 +57,15 @@ typedef struct {
   const HybField *fields; /* of a class: those that kernels use, inherited ones included */
 } HybType;
 
+/* Nothing here is known by its metadata token, since a tool that rewrites an assembly renumbers them. */
 typedef struct {
+  const char *name;      /* null for a method that only kernels have */
+  const char *signature; /* of its definition, as the transcoder's types/spelling.h writes it */
   int32_t declaring_type;
-  int32_t token; /* its MethodDef */
   int32_t type_argument_count;
   const int32_t *type_arguments;
+  int32_t source_count; /* what it was translated from: indexes into HybManifest.definitions */
+  const int32_t *sources;
 } HybMethod;
 
 /* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
@@ -168,8 +172,11 @@ typedef struct {
   int32_t position;
   int32_t write_count;
   const HybWrite *writes;
-  int32_t traits;         /* HybTraits */
-  const char *gpu_symbol; /* the kernel's name in a CUDA image, or null if that is `symbol` */
+  int32_t traits;              /* HybTraits */
+  const char *gpu_symbol;      /* the kernel's name in a CUDA image, or null if that is `symbol` */
+  int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */
+  const int32_t *host_targets; /* indexes into HybManifest.delegate_targets */
+  const char *slots;           /* the virtual methods and interfaces that it uses, as in HybDefinition.signature */
 } HybEntryPoint;
 
 typedef struct {
@@ -188,7 +195,21 @@ typedef struct {
 typedef struct {
   const char *name;
   const char *mvid; /* as Guid.ToString() writes it */
+  const char *version;
+  uint64_t checksum;        /* of the file, since a rewrite keeps the MVID; 0 if that was not summed */
+  int32_t needs_same_build; /* otherwise another build will do for the kernels whose definitions are the same in it */
 } HybAssembly;
+
+/* A method or a type as it was translated. A kernel is stale unless all of its own are the same when it is launched. */
+typedef struct {
+  const char *name;      /* for messages */
+  const char *type;      /* the name of the type or the method's class, as in HybType, and without type arguments */
+  const char *method;    /* null where the type itself is meant */
+  const char *signature; /* of the method. For a type, its slots, each followed by a blank: the names of the virtual
+                            methods that it declares, and those of its interfaces after a colon */
+  uint64_t fingerprint;  /* see the transcoder's types/fingerprint.h */
+  int32_t assembly;      /* an index into HybManifest.assemblies */
+} HybDefinition;
 
 /* Which calls of KernelTrace the kernels print. A direct call reads it to print the same. */
 typedef struct {
@@ -214,6 +235,7 @@ typedef struct {
   const char *architectures; /* CUDA: as built, such as "sm_80 sm_90 compute_90"; else "" */
   const void *image;         /* CUDA: the fat binary; else null */
   int32_t assembly_count;    /* the user's assemblies, the one with the entry points first */
+  int32_t library_count;     /* .NET's and ours, which follow them */
   const HybAssembly *assemblies;
   int32_t type_count;
   const HybType *types;
@@ -229,6 +251,10 @@ typedef struct {
   int32_t exception_count;
   const HybException *exceptions;
   HybTrace trace;
+  int32_t definition_count;
+  const HybDefinition *definitions;
+  int32_t static_member_count; /* as Class::Name, what the user's translated methods call, and their static fields */
+  const char *const *static_members;
   int32_t constant_array_count;
   const HybConstantArray *constant_arrays;
 } HybManifest;

@@ -59,10 +59,14 @@ static bool is_own(const HybManifest *manifest, const HybEntryPoint *entry) {
                         string_format(", %s", manifest->assemblies[0].name));
 }
 
+static bool is_same_kernel(const HybEntryPoint *first, const HybEntryPoint *second) {
+  return text_equal(first->symbol, second->symbol) && text_equal(first->name, second->name) &&
+         text_equal(first->method.signature, second->method.signature);
+}
+
 static int add_kernel(Kernel *kernels, int count, Kernel kernel) {
   for (int i = 0; i < count; i++) {
-    const HybEntryPoint *known = kernels[i].entry;
-    if (known->method.token != kernel.entry->method.token || !text_equal(known->symbol, kernel.entry->symbol)) continue;
+    if (!is_same_kernel(kernels[i].entry, kernel.entry)) continue;
     if (!kernels[i].obstacle) kernels[i].obstacle = kernel.obstacle;
     return count;
   }
@@ -123,11 +127,11 @@ static void write_function(CFunctions *functions, CTypes *types, const HybEntryP
   LIST_ADD(&functions->declarations, string_format("/* %s */\n%s;\n\n", entry->name, head));
   LIST_ADD(&functions->definitions,
            string_format("%s {\n"
-                         "  static const HybHostKernel hyb_kernel = {%s, %s, %d};\n"
+                         "  static const HybHostKernel hyb_kernel = {%s, %s, %s};\n"
                          "  const HybHostArgument hyb_arguments[] = {\n%s      {0}};\n"
                          "  return hyb_host_call(&hyb_target, &hyb_kernel, hyb_arguments, %s);\n"
                          "}\n\n",
-                         head, c_string(entry->name), c_string(entry->symbol), entry->method.token,
+                         head, c_string(entry->name), c_string(entry->symbol), c_string(entry->method.signature),
                          list_join(arguments, ""), launch));
 }
 

@@ -8,8 +8,9 @@
 #include "c_host/c_types.h"
 #include "commands/commands.h"
 #include "pipeline/satellite_file.h"
+#include "support/checksum.h"
 
-typedef enum { AGE_UNKNOWN, AGE_CURRENT, AGE_STALE } Age;
+typedef enum { AGE_UNKNOWN, AGE_CURRENT, AGE_PER_KERNEL, AGE_STALE } Age;
 
 static const char *parameters_of(const HybManifest *manifest, const HybEntryPoint *entry) {
   StringList parameters = {0};
@@ -40,12 +41,25 @@ static Age worse(Age first, Age second) {
   return first > second ? first : second;
 }
 
+static bool is_rewritten(const HybAssembly *assembly, const char *path) {
+  FileContent file = system_read(path);
+  return assembly->checksum && checksum_of(file.bytes, file.size) != assembly->checksum;
+}
+
+static Age compare_with_assembly(const HybAssembly *assembly, const char *path) {
+  bool is_same_build = assembly_has_mvid(path, assembly->mvid);
+  if (is_same_build ? !is_rewritten(assembly, path) : assembly->needs_same_build)
+    return show_comparison(path, is_same_build);
+  printf("  %s: %s\n", path, is_same_build ? "the same build, rewritten" : "another build");
+  return AGE_PER_KERNEL;
+}
+
 static Age compare_with_assemblies(const HybManifest *manifest, const char *folder) {
   Age age = AGE_UNKNOWN;
   for (int i = 0; i < manifest->assembly_count; i++) {
     const char *path = string_format("%s/%s.dll", folder, manifest->assemblies[i].name);
     if (system_status(path).exists)
-      age = worse(age, show_comparison(path, assembly_has_mvid(path, manifest->assemblies[i].mvid)));
+      age = worse(age, compare_with_assembly(&manifest->assemblies[i], path));
     else if (i == 0)
       break;
   }
@@ -77,14 +91,18 @@ bool command_inspect(const char *path) {
   puts("Built from:");
   for (int i = 0; i < manifest->assembly_count; i++)
     printf("  %s.dll, MVID %s\n", manifest->assemblies[i].name, manifest->assemblies[i].mvid);
+  /* The first is .NET's core library. */
+  const HybAssembly *libraries = manifest->assemblies + manifest->assembly_count;
+  if (manifest->library_count > 0) printf("  %s.dll, version %s\n", libraries->name, libraries->version);
 
   puts("Beside it:");
   Age age = compare_with_assemblies(manifest, system_parent(path));
   if (age == AGE_UNKNOWN && manifest->assembly_count > 0)
     age = compare_with_binaries(manifest->assemblies, system_parent(path));
   if (age == AGE_UNKNOWN) puts("  neither its assembly nor its program");
-  printf("Stale: %s\n", age == AGE_UNKNOWN ? "unknown"
-                        : age == AGE_STALE ? text_paint(stdout, COLOUR_RED, "yes")
-                                           : text_paint(stdout, COLOUR_GREEN, "no"));
+  printf("Stale: %s\n", age == AGE_UNKNOWN      ? "unknown"
+                        : age == AGE_PER_KERNEL ? "only the kernels whose code differs, which a launch finds out"
+                        : age == AGE_STALE      ? text_paint(stdout, COLOUR_RED, "yes")
+                                                : text_paint(stdout, COLOUR_GREEN, "no"));
   return age != AGE_STALE;
 }

@@ -56,8 +56,11 @@ internal unsafe struct HybType
 
 internal unsafe struct HybMethod
 {
-    internal int DeclaringType, Token, TypeArgumentCount;
+    internal Utf8 Name, Signature;
+    internal int DeclaringType, TypeArgumentCount;
     internal int* TypeArguments;
+    internal int SourceCount;
+    internal int* Sources;
 }
 
 internal struct HybParameter
@@ -103,6 +106,9 @@ internal unsafe struct HybEntryPoint
     internal HybWrite* Writes;
     internal HybTraits Traits;
     internal Utf8 GpuSymbol;
+    internal int HostTargetCount;
+    internal int* HostTargets;
+    internal Utf8 Slots;
 }
 
 internal struct HybPosition
@@ -119,7 +125,16 @@ internal struct HybException
 
 internal struct HybAssembly
 {
-    internal Utf8 Name, Mvid;
+    internal Utf8 Name, Mvid, Version;
+    internal ulong Checksum;
+    internal int NeedsSameBuild;
+}
+
+internal struct HybDefinition
+{
+    internal Utf8 Name, Type, Method, Signature;
+    internal ulong Fingerprint;
+    internal int Assembly;
 }
 
 internal struct HybTrace
@@ -134,7 +149,7 @@ internal unsafe struct HybManifest
     internal int Version;
     internal Utf8 Flavor, Architectures;
     internal void* Image;
-    internal int AssemblyCount;
+    internal int AssemblyCount, LibraryCount;
     internal HybAssembly* Assemblies;
     internal int TypeCount;
     internal HybType* Types;
@@ -149,6 +164,10 @@ internal unsafe struct HybManifest
     internal int ExceptionCount;
     internal HybException* Exceptions;
     internal HybTrace Trace;
+    internal int DefinitionCount;
+    internal HybDefinition* Definitions;
+    internal int StaticMemberCount;
+    internal Utf8* StaticMembers;
 }
 
 internal unsafe struct HybFault

@@ -11,14 +11,21 @@ internal sealed unsafe class Satellite
 {
     static readonly Dictionary<nint, Satellite> Loaded = [];
 
+    readonly StaleCheck staleCheck;
+
     Satellite(nint handle, string path, string flavor)
     {
         (Handle, Path, Flavor) = (handle, path, flavor);
         IsGpu = flavor == Flavors.Cuda;
         Manifest = hyb_satellite_manifest(handle);
-        Types = new TypeTable(Manifest);
         for (int index = 0; index < Manifest->AssemblyCount; index++)
-            CheckAssembly(Manifest->Assemblies[index].Name.ToString());
+        {
+            HybAssembly listed = Manifest->Assemblies[index];
+            if (listed.NeedsSameBuild != 0) CheckAssembly(listed.Name.ToString());
+        }
+        var assemblies = new RunningAssemblies(Manifest);
+        staleCheck = new StaleCheck(Manifest, assemblies, path);
+        Types = new TypeTable(Manifest, assemblies, staleCheck);
     }
 
     internal nint Handle { get; }
@@ -47,22 +54,33 @@ internal sealed unsafe class Satellite
     {
         nint handle;
         Check(hyb_satellite_load(path, flavor, &handle));
-        Satellite? satellite;
-        lock (Loaded)
-        {
-            if (!Loaded.TryGetValue(handle, out satellite))
-                Loaded[handle] = satellite = new Satellite(handle, path, flavor);
-        }
+        Satellite satellite = Adopt(handle, path, flavor);
         Check(hyb_satellite_prepare(handle));
         return satellite;
     }
 
-    internal static Satellite FromHandle(nint handle)
+    internal static Satellite Adopt(nint handle, string path, string flavor)
     {
         lock (Loaded)
         {
-            if (Loaded.TryGetValue(handle, out Satellite? known)) return known;
+            return Loaded.TryGetValue(handle, out Satellite? known)
+                ? known
+                : Loaded[handle] = new Satellite(handle, path, flavor);
         }
+    }
+
+    /// <summary>Throws if code that the kernel was translated from is not the code of this process.</summary>
+    internal void RequireCurrent(int entryPoint, bool hasKeptData = false) =>
+        staleCheck.RequireKernel(entryPoint, hasKeptData);
+
+    internal static Satellite? FindLoaded(nint handle)
+    {
+        lock (Loaded) return Loaded.GetValueOrDefault(handle);
+    }
+
+    internal static Satellite FromHandle(nint handle)
+    {
+        if (FindLoaded(handle) is { } known) return known;
         // Only its exported wrappers have been called so far.
         HybManifest* manifest = hyb_satellite_manifest(handle);
         string flavor = manifest->Flavor.ToString();
@@ -74,7 +92,7 @@ internal sealed unsafe class Satellite
         Assembly assembly;
         try
         {
-            assembly = TypeTable.FindAssembly(new AssemblyName { Name = name });
+            assembly = RunningAssemblies.FindAssembly(new AssemblyName { Name = name });
         }
         catch (FileNotFoundException)
         {
@@ -92,9 +110,9 @@ internal sealed unsafe class Satellite
         var found = new List<MethodInfo>();
         for (int index = 0; index < Manifest->EntryPointCount; index++)
         {
-            if (!Manifest->EntryPoints[index].Name.ToString().Contains(name, StringComparison.Ordinal)) continue;
+            if (Manifest->EntryPoints[index].Method.Name.ToString() != name) continue;
             MethodInfo method = Types.FindDefinition(Manifest->EntryPoints[index].Method);
-            if (method.Name == name && !found.Contains(method)) found.Add(method);
+            if (!found.Contains(method)) found.Add(method);
         }
         return found;
     }

@@ -9,7 +9,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>
 /// Maps between a manifest's types, fields and methods and the CLR's. Only what launches meet is resolved.
 /// </summary>
-internal sealed unsafe class TypeTable(HybManifest* manifest)
+internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies assemblies, StaleCheck staleCheck)
 {
     readonly DeviceType?[] types = new DeviceType?[manifest->TypeCount];
     readonly ConcurrentDictionary<Type, DeviceType?> listed = new();
@@ -32,19 +32,10 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
         }
     }
 
-    internal Type Resolve(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
+    /// <summary>A class that Hot Reload added, and of which a launch was given an object.</summary>
+    internal Type? AddedClass { get; private set; }
 
-    /// <summary>
-    /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
-    /// </summary>
-    internal static Assembly FindAssembly(AssemblyName name)
-    {
-        foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
-        {
-            if (assembly.FullName!.StartsWith(name.Name + ",", StringComparison.Ordinal)) return assembly;
-        }
-        return Assembly.Load(name);
-    }
+    internal Type Resolve(string name) => RunningAssemblies.FindType(name);
 
     internal DeviceType? Find(Type type) =>
         listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
@@ -83,9 +74,22 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
             string name = candidate->Name.ToString();
             bool sameStem = name.StartsWith(prefix, StringComparison.Ordinal)
                 && name.AsSpan(prefix.Length) is [] or [',' or '[', ..];
-            if (sameStem && this[id].Type == type) return this[id];
+            if (sameStem && Is(id, type)) return this[id];
         }
         return null;
+    }
+
+    // Another version of .NET or of a package may lack a type that only other kernels use.
+    bool Is(int id, Type? type)
+    {
+        try
+        {
+            return this[id].Type == type;
+        }
+        catch (TypeLoadException)
+        {
+            return false;
+        }
     }
 
     static bool IsArrayBox(HybType* type) => type->Kind == HybTypeKind.Class && type->Element != HybType.None;
@@ -117,6 +121,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     internal (int Id, Layout Contents) DescribeObject(Type type)
     {
         if (objects.TryGetValue(type, out var known)) return known;
+        if (HotReload.HasAdded(type)) AddedClass = type;
         for (Type? ancestor = type; ancestor is not null; ancestor = ancestor.BaseType)
         {
             if (Find(ancestor) is { HasObjectLayout: true } found)
@@ -129,29 +134,56 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     {
         Type owner = this[field.DeclaringType].Type;
         BindingFlags flags = storage | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
-        return owner.GetField(field.Name.ToString(), flags)
-            ?? throw new NotSupportedException(
-                $"kernels expect a field '{field.Name}' in {owner}, which has none; build with the .NET version that " +
-                "runs the program");
+        FieldInfo? found = owner.GetField(field.Name.ToString(), flags);
+        if (found is not null && (!assemblies.Differs(owner.Assembly) || IsAsListed(found, field))) return found;
+        throw new NotSupportedException(
+            $"the satellite is stale, since {owner} has other fields than when it was translated; build again with the " +
+            $"{owner.Assembly.GetName().Name} that runs the program");
+    }
+
+    bool IsAsListed(FieldInfo field, in HybField listedField)
+    {
+        DeviceType owner = this[listedField.DeclaringType];
+        bool isPartOfValue = !field.IsStatic && owner.Kind == HybTypeKind.Struct;
+        if (isPartOfValue && owner.Type.GetFields(Spelling.Declared & ~BindingFlags.Static).Length != owner.Fields.Length)
+            return false;
+        // A function pointer is listed as void*, and a class that kernels replace as void.
+        return manifest->Types[listedField.Type].Name.ToString().Contains("System.Void", StringComparison.Ordinal)
+            || Is(listedField.Type, field.FieldType);
     }
 
     internal bool IsSame(in HybMethod listedMethod, MethodInfo method)
     {
-        if (listedMethod.Token != method.MetadataToken || this[listedMethod.DeclaringType].Type != method.DeclaringType)
+        if (listedMethod.Name.ToString() != method.Name || !Is(listedMethod.DeclaringType, method.DeclaringType)
+            || FindDefinitions(listedMethod) is not [var only] || !only.HasSameMetadataDefinitionAs(method))
             return false;
         Type[] arguments = method.GetGenericArguments();
         for (int index = 0; index < listedMethod.TypeArgumentCount; index++)
         {
-            if (this[listedMethod.TypeArguments[index]].Type != arguments[index]) return false;
+            if (!Is(listedMethod.TypeArguments[index], arguments[index])) return false;
         }
         return true;
     }
 
     /// <summary>A generic method comes back as its definition.</summary>
-    internal MethodInfo FindDefinition(in HybMethod method)
+    internal MethodInfo FindDefinition(in HybMethod method) => FindDefinitions(method) is [var only]
+        ? only
+        : throw new ApplicationException(
+            $"The satellite is stale: {this[method.DeclaringType].Type} has no method {method.Name}, or several, with " +
+            $"the signature {method.Signature}. Build again.");
+
+    // Overloads are spelt alike only if their parameters' classes have one name in two assemblies.
+    List<MethodInfo> FindDefinitions(in HybMethod method)
     {
+        var found = new List<MethodInfo>();
         Type owner = this[method.DeclaringType].Type;
-        return (MethodInfo)owner.GetMemberWithSameMetadataDefinitionAs(owner.Module.ResolveMethod(method.Token)!);
+        string name = method.Name.ToString();
+        foreach (MethodInfo candidate in owner.GetMethods(Spelling.Declared))
+        {
+            if (candidate.Name == name && Spelling.SignatureOf(candidate) == method.Signature.ToString())
+                found.Add(candidate);
+        }
+        return found;
     }
 
     internal MethodInfo FindMethod(in HybMethod method)
@@ -166,15 +198,20 @@ internal sealed unsafe class TypeTable(HybManifest* manifest)
     /// <summary>The value of HybDelegate.method, or 0 if kernels cannot call the method.</summary>
     internal int NumberDelegateTarget(MethodInfo method)
     {
-        if (delegateTargets.TryGetValue(method, out int number)) return number;
-        number = manifest->DelegateTargetCount;
-        while (number > 0 && !IsSame(manifest->DelegateTargets[number - 1], method)) number--;
-        return delegateTargets[method] = number;
+        if (!delegateTargets.TryGetValue(method, out int number))
+        {
+            number = manifest->DelegateTargetCount;
+            while (number > 0 && !IsSame(manifest->DelegateTargets[number - 1], method)) number--;
+            delegateTargets[method] = number;
+        }
+        if (number == 0) HotReload.RefuseIfAdded(method);
+        else staleCheck.RequireDelegateTarget(number - 1);
+        return number;
     }
 
     /// <summary>Null also for a target that exists only in kernels, such as a choice among overrides.</summary>
     internal MethodInfo? FindDelegateTarget(int number) =>
-        number < 1 || number > manifest->DelegateTargetCount || manifest->DelegateTargets[number - 1].Token == 0
+        number < 1 || number > manifest->DelegateTargetCount || manifest->DelegateTargets[number - 1].Name.IsNull
             ? null
             : FindMethod(manifest->DelegateTargets[number - 1]);
 }

@@ -2,12 +2,19 @@
 #include "emit/emit.h"
 
 #include "analysis/field_runs.h"
+#include "emit/definitions.h"
 #include "emit/records.h"
+#include "support/checksum.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/spelling.h"
 #include "types/types.h"
 
 #include <inttypes.h>
+
+enum { ASSEMBLY_MAJOR = 1, ASSEMBLY_REVISION = 4 }; /* columns */
+/* Past this, comparing a kernel's methods is quicker than reading the file. */
+enum { MOST_SUMMED_BYTES = 32 << 20 };
 
 /* A C array being written. Those that its rows point to are finished first, and so come before it in the file. */
 typedef struct {
@@ -19,7 +26,9 @@ typedef struct {
   Unit *unit;
   Text text;
   int array_count;
-  Map statics; /* from a field to its place in the program's list */
+  Map statics;    /* from a field to its place in the program's list */
+  Map assemblies; /* from an assembly to its row */
+  Definitions definitions;
 } Manifest;
 
 static const char image_text[] = "#ifndef HYB_ARCHITECTURES\n"
@@ -120,11 +129,21 @@ static const char *list_types(Manifest *manifest) {
   return finish_rows(manifest, &rows, "HybType", "types");
 }
 
-static const char *describe_method(Manifest *manifest, const Method *method) {
+static const char *list_sources(Manifest *manifest, const Sources *sources) {
+  Rows rows = new_rows(manifest);
+  DefinitionNumbers numbers = sources ? definitions_add(&manifest->definitions, sources) : (DefinitionNumbers){0};
+  FOR_EACH (number, numbers) add_row(&rows, "%d", number);
+  return finish_rows(manifest, &rows, "int32_t", "sources");
+}
+
+static const char *describe_method(Manifest *manifest, const Method *method, const Sources *sources) {
+  const char *source_list = list_sources(manifest, sources);
   Rows arguments = new_rows(manifest);
   FOR_EACH (argument, method->arguments) add_row(&arguments, "%d", unit_type_id(manifest->unit, argument));
-  return text_format(manifest->unit->arena, "{%d, 0x%08X, %s}", unit_type_id(manifest->unit, method->owner),
-                     method->token, finish_rows(manifest, &arguments, "int32_t", "type_arguments"));
+  return text_format(manifest->unit->arena, "{%s, %s, %d, %s, %s}", quoted(manifest, method->name),
+                     quoted(manifest, spell_signature(method->owner->assembly, method->token)),
+                     unit_type_id(manifest->unit, method->owner),
+                     finish_rows(manifest, &arguments, "int32_t", "type_arguments"), source_list);
 }
 
 static const char *list_steps(Manifest *manifest, SizeSteps steps, const Record *arguments) {
@@ -149,6 +168,12 @@ static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
   return finish_rows(manifest, &rows, "HybWrite", "writes");
 }
 
+static const char *list_host_targets(Manifest *manifest, const EntryPoint *entry) {
+  Rows rows = new_rows(manifest);
+  FOR_EACH (target, entry->sources.host_targets) add_row(&rows, "%d", unit_delegate_id(manifest->unit, target) - 1);
+  return finish_rows(manifest, &rows, "int32_t", "host_targets");
+}
+
 static const char *describe_trace(Arena *arena, const TraceOptions *trace) {
   return text_format(arena, "{%d, 0x%" PRIX32 ", %" PRId64 ", %" PRId64 ", %" PRId64 "}", trace->level, trace->mask,
                      trace->block, trace->first_id, trace->last_id);
@@ -164,30 +189,65 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
             unit_type_id(unit, member.field->type), member.offset, entry->access[member_index]);
   FOR_EACH (use, entry->statics) add_row(&statics, "{%d, %d}", static_number(manifest, use.field), use.access);
   const char *name = text_format(unit->arena, "%s.%s", method->owner->full_name, method->name);
-  const char *identity = describe_method(manifest, method);
+  const char *identity = describe_method(manifest, method, &entry->sources);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
   const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
   const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s}", quoted(manifest, name),
+  const char *target_list = list_host_targets(manifest, entry);
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %s, %s}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list, entry->traits,
-          quoted(manifest, emit_gpu_symbol(unit, entry)));
+          quoted(manifest, emit_gpu_symbol(unit, entry)), target_list,
+          quoted(manifest, definitions_slots(unit->arena, &entry->sources)));
 }
 
+static void add_assembly(Manifest *manifest, Rows *rows, const Assembly *assembly) {
+  const Program *program = manifest->unit->program;
+  const Metadata *metadata = assembly->metadata;
+  const InputFile *file = &assembly->image.file;
+  Text version = {.arena = program->arena};
+  for (int column = ASSEMBLY_MAJOR; column <= ASSEMBLY_REVISION; column++)
+    text_print(&version, "%s%u", version.length ? "." : "", metadata_cell(metadata, TOKEN(TABLE_ASSEMBLY, 1), column));
+  bool is_summed = !assembly->is_library && file->size <= MOST_SUMMED_BYTES;
+  *(int *)(*map_place_pair(program->arena, &manifest->assemblies, assembly, NULL) = NEW(program->arena, int)) =
+      rows->count;
+  add_row(rows, "{%s, \"%s\", \"%s\", 0x%" PRIX64 "U, %d}", quoted(manifest, assembly->name),
+          metadata_guid(program->arena, metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID), version.bytes,
+          is_summed ? checksum_of(file->bytes, file->size) : 0, definitions_need_same_build(program, assembly));
+}
+
+/* Returns "count of the user's, count of libraries, array". */
 static const char *list_assemblies(Manifest *manifest) {
   const Program *program = manifest->unit->program;
+  const Universe *universe = program->universe;
   Rows rows = new_rows(manifest);
-  for (int is_main = 1; is_main >= 0; is_main--) {
-    FOR_EACH (assembly, program->universe->assemblies) {
-      if (assembly->is_library || (assembly == program->assembly) != is_main) continue;
-      add_row(&rows, "{%s, \"%s\"}", quoted(manifest, assembly->name),
-              metadata_guid(program->arena, assembly->metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID));
-    }
-  }
-  return finish_rows(manifest, &rows, "HybAssembly", "assemblies");
+  add_assembly(manifest, &rows, program->assembly);
+  FOR_EACH (assembly, universe->assemblies)
+    if (!assembly->is_library && assembly != program->assembly) add_assembly(manifest, &rows, assembly);
+  int user_count = rows.count;
+  FOR_EACH (assembly, universe->assemblies)
+    if (assembly->is_library && assembly != universe->kernel_library) add_assembly(manifest, &rows, assembly);
+  rows.count -= user_count;
+  return text_format(program->arena, "%d, %s", user_count, finish_rows(manifest, &rows, "HybAssembly", "assemblies"));
+}
+
+static const char *list_definitions(Manifest *manifest) {
+  Rows definitions = new_rows(manifest), members = definitions;
+  FOR_EACH (definition, manifest->definitions.items)
+    add_row(&definitions, "{%s, %s, %s, %s, 0x%" PRIX64 "U, %d}",
+            quoted(manifest,
+                   definition.method ? method_display_name(definition.method) : type_display_name(definition.type)),
+            quoted(manifest, type_qualified_name(definition.type)),
+            quoted(manifest, definition.method ? definition.method->name : NULL),
+            quoted(manifest, definition.signature), definition.fingerprint,
+            *(int *)map_get_pair(&manifest->assemblies, definition.type->assembly, NULL));
+  FOR_EACH (member, manifest->definitions.static_members) add_row(&members, "%s", quoted(manifest, member));
+  const char *definition_list = finish_rows(manifest, &definitions, "HybDefinition", "definitions");
+  return text_format(manifest->unit->arena, "%s, %s", definition_list,
+                     finish_rows(manifest, &members, "char *const", "static_members"));
 }
 
 static const char *list_delegate_targets(Manifest *manifest) {
@@ -197,7 +257,8 @@ static const char *list_delegate_targets(Manifest *manifest) {
   FOR_EACH (target, unit->delegate_targets) {
     bool exists_on_host =
         target->kind == FUNCTION_METHOD && target->subject->assembly != unit->program->universe->kernel_library;
-    add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method) : "{0, 0, 0, 0}");
+    const Sources *sources = map_get_pair(&unit->program->target_sources, target, NULL);
+    add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method, sources) : "{0, 0, 0, 0, 0, 0, 0}");
   }
   return finish_rows(manifest, &rows, "HybMethod", "delegate_targets");
 }
@@ -223,7 +284,7 @@ static const char *list_constant_arrays(Manifest *manifest) {
 }
 
 Text emit_manifest(Unit *unit) {
-  Manifest manifest = {.unit = unit, .text.arena = unit->arena};
+  Manifest manifest = {.unit = unit, .text.arena = unit->arena, .definitions.arena = unit->arena};
   FOR_EACH (field, unit->program->statics)
     *map_place_pair(unit->arena, &manifest.statics, field, NULL) = (void *)&unit->program->statics.items[field_index];
   text_print(
@@ -231,7 +292,6 @@ Text emit_manifest(Unit *unit) {
       "/* Generated by Hybridizer. Edits here are lost at the next build. */\n#include <hybridizer/manifest.h>\n\n"
       "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s",
       image_text);
-  const char *assemblies = list_assemblies(&manifest);
   Rows rows = new_rows(&manifest);
   FOR_EACH (entry, unit->program->entry_points) add_entry_point(&manifest, &rows, entry);
   const char *entry_points = finish_rows(&manifest, &rows, "HybEntryPoint", "entry_points");
@@ -240,13 +300,15 @@ Text emit_manifest(Unit *unit) {
   const char *faults = list_faults(&manifest);
   const char *constant_arrays = list_constant_arrays(&manifest);
   const char *types = list_types(&manifest); /* last, since all the others add to them */
+  const char *assemblies = list_assemblies(&manifest);
+  const char *definitions = list_definitions(&manifest);
   text_print(&manifest.text,
              "\nextern const HybManifest hybridizer_manifest __attribute__((visibility(\"default\")));\n"
              "const HybManifest hybridizer_manifest = {\n    %d, \"%s\", HYB_ARCHITECTURES, HYB_IMAGE,\n    %s,\n    "
-             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
+             "%s,\n    %s,\n    %d, %s,\n    %s,\n    %s,\n    %s,\n    %s,\n    %s,\n};\n\n"
              "#ifdef __cplusplus\n}\n#endif\n",
              HYB_MANIFEST_VERSION, unit->program->universe->flavor, assemblies, types, entry_points,
              record_of_statics(unit)->size, statics, targets, faults,
-             describe_trace(unit->arena, &unit->program->options.trace), constant_arrays);
+             describe_trace(unit->arena, &unit->program->options.trace), definitions, constant_arrays);
   return manifest.text;
 }

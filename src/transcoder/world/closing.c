@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
+#include "world/sources.h"
 #include "world/world.h"
 
 static void **seen_place(World *world, int kind, const void *item) {
@@ -21,6 +22,11 @@ bool world_add(World *world, int kind, const void *item) {
 
 void world_add_object(World *world, Type *type) {
   if (world_add(world, SEEN_OBJECT, type)) LIST_PUSH(world->program->arena, world->objects, type);
+}
+
+bool world_has_object(const World *world, const Type *type) {
+  const uintptr_t key[] = {SEEN_OBJECT, (uintptr_t)type};
+  return map_get(&world->seen, key, sizeof key) != NULL;
 }
 
 void world_add_delegate_target(World *world, DelegateTarget target) {
@@ -186,6 +192,7 @@ void world_close(Program *program, HostCode *host) {
     FOR_EACH (parameter, entry->function->parameters) world_add_host_place(&world, parameter->type);
   }
   grow(&world);
+  sources_list(&world);
   world_list_reached(program);
   /* Type tests that can never succeed fold now, and take the code behind them along. */
   FOR_EACH (function, program->reached) function->state = FUNCTION_PREPARING;
