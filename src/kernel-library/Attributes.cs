@@ -53,6 +53,13 @@ sealed class NativeAttribute(string name, Effects effects = Effects.None) : Attr
 /// <summary>The transcoder answers these itself.</summary>
 static class Primitive
 {
+    [Native("by the transcoder")] internal static extern bool IsGpu();
+    [Native("by the transcoder")] internal static extern long AllocatedBytes<TDelegate>(TDelegate target);
+    [Native("by the transcoder")] internal static extern bool HasLoop<TDelegate>(TDelegate target);
+    [Native("by the transcoder")] internal static extern bool MayWait<TDelegate>(TDelegate target);
+    [Native("by the transcoder")] internal static extern Sharing LoopSharing();
+    [Native("by the transcoder")] internal static extern bool LoopFreesHeap();
+    [Native("by the transcoder")] internal static extern void NameIteration(long index);
     [Native("by the transcoder")] internal static extern bool Is<T, TBase>();
     [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
     [Native("by the transcoder")] internal static extern bool TextHasEffects<T>();

@@ -1,27 +1,143 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Threading.Tasks;
+using State = System.Threading.Tasks.ParallelLoopState;
 
 namespace Hybridizer.KernelLibrary;
 
-// The other loops of Parallel, in terms of the one that the transcoder knows.
+// The overloads of Parallel, each in terms of Loops. A loop's state is null, since using it is an error.
 [Replaces("System.Threading.Tasks.Parallel")]
 [Replaces("Hybridizer.Runtime.CUDAImports.TracedParallel")]
 static class Parallels
 {
-    public static ParallelLoopResult ForEach<T>(T[] items, Action<T> body) =>
-        Parallel.For(0, items.Length, index => body(items[index]));
-
-    public static ParallelLoopResult ForEach<T>(IEnumerable<T> items, Action<T> body)
-    {
-        IList<T> list = items as IList<T> ?? new List<T>(items);
-        return Parallel.For(0, list.Count, index => body(list[index]));
-    }
+    const int Any = Workers.Unlimited;
 
     public static void Invoke(Action[] actions) => Parallel.For(0, actions.Length, index => actions[index]());
 
-    // .NET does not say how many local states there are, so each iteration has one. Using the loop's state is an error.
-    public static ParallelLoopResult For<T>(int from, int to, Func<T> start, Func<int, ParallelLoopState, T, T> body,
-        Action<T> finish) =>
-        Parallel.For(from, to, index => finish(body(index, null!, start())));
+    public static void Invoke(ParallelOptions options, Action[] actions) =>
+        For(0, actions.Length, options, index => actions[index]());
+
+    public static ParallelLoopResult For(int from, int to, Action<int, State> body) =>
+        Parallel.For(from, to, index => body(index, null!));
+
+    public static ParallelLoopResult For(int from, int to, ParallelOptions options, Action<int> body) =>
+        Loops.For(from, to, Loops.Limit(options), body, body);
+
+    public static ParallelLoopResult For(int from, int to, ParallelOptions options, Action<int, State> body) =>
+        Loops.For(from, to, Loops.Limit(options), index => body(index, null!), body);
+
+    public static ParallelLoopResult For<TLocal>(int from, int to, Func<TLocal> start,
+        Func<int, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Workers.Run(from, to, Any, start, body, finish, body);
+
+    public static ParallelLoopResult For<TLocal>(int from, int to, ParallelOptions options, Func<TLocal> start,
+        Func<int, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Workers.Run(from, to, Loops.Limit(options), start, body, finish, body);
+
+    public static ParallelLoopResult For(long from, long to, Action<long, State> body) =>
+        Parallel.For(from, to, index => body(index, null!));
+
+    public static ParallelLoopResult For(long from, long to, ParallelOptions options, Action<long> body) =>
+        Loops.For(from, to, Loops.Limit(options), body, body);
+
+    public static ParallelLoopResult For(long from, long to, ParallelOptions options, Action<long, State> body) =>
+        Loops.For(from, to, Loops.Limit(options), index => body(index, null!), body);
+
+    public static ParallelLoopResult For<TLocal>(long from, long to, Func<TLocal> start,
+        Func<long, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Workers.Run(from, to, Any, start, body, finish, body);
+
+    public static ParallelLoopResult For<TLocal>(long from, long to, ParallelOptions options, Func<TLocal> start,
+        Func<long, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Workers.Run(from, to, Loops.Limit(options), start, body, finish, body);
+
+    public static ParallelLoopResult ForEach<T>(T[] source, Action<T> body) =>
+        Loops.ForEach(source, (item, _) => body(item), body);
+
+    public static ParallelLoopResult ForEach<T>(T[] source, Action<T, State> body) =>
+        Loops.ForEach(source, (item, _) => body(item, null!), body);
+
+    public static ParallelLoopResult ForEach<T>(T[] source, Action<T, State, long> body) =>
+        Loops.ForEach(source, (item, index) => body(item, null!, index), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(T[] source, Func<TLocal> start,
+        Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, _, local) => body(item, null!, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(T[] source, Func<TLocal> start,
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, index, local) => body(item, null!, index, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, Action<T> body) =>
+        Loops.ForEach(source, (item, _) => body(item), body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, Action<T, State> body) =>
+        Loops.ForEach(source, (item, _) => body(item, null!), body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, Action<T, State, long> body) =>
+        Loops.ForEach(source, (item, index) => body(item, null!, index), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, Func<TLocal> start,
+        Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, _, local) => body(item, null!, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, Func<TLocal> start,
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, index, local) => body(item, null!, index, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options, Action<T> body) =>
+        Loops.ForEach(source, Loops.Limit(options), (item, _) => body(item), body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options,
+        Action<T, State> body) => Loops.ForEach(source, Loops.Limit(options), (item, _) => body(item, null!), body);
+
+    public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options,
+        Action<T, State, long> body) =>
+        Loops.ForEach(source, Loops.Limit(options), (item, index) => body(item, null!, index), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
+        Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Loops.Limit(options), start, (item, _, local) => body(item, null!, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
+        Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Loops.Limit(options), start, (item, index, local) => body(item, null!, index, local),
+            finish, body);
+
+    public static ParallelLoopResult ForEach<T>(Partitioner<T> source, Action<T> body) =>
+        Loops.ForEach(source, (item, _) => body(item), body);
+
+    public static ParallelLoopResult ForEach<T>(Partitioner<T> source, Action<T, State> body) =>
+        Loops.ForEach(source, (item, _) => body(item, null!), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(Partitioner<T> source, Func<TLocal> start,
+        Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, _, local) => body(item, null!, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T>(Partitioner<T> source, ParallelOptions options, Action<T> body) =>
+        Loops.ForEach(source, Loops.Limit(options), (item, _) => body(item), body);
+
+    public static ParallelLoopResult ForEach<T>(Partitioner<T> source, ParallelOptions options,
+        Action<T, State> body) => Loops.ForEach(source, Loops.Limit(options), (item, _) => body(item, null!), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(Partitioner<T> source, ParallelOptions options,
+        Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Loops.Limit(options), start, (item, _, local) => body(item, null!, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T>(OrderablePartitioner<T> source, Action<T, State, long> body) =>
+        Loops.ForEach(source, (item, index) => body(item, null!, index), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(OrderablePartitioner<T> source, Func<TLocal> start,
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Any, start, (item, index, local) => body(item, null!, index, local), finish, body);
+
+    public static ParallelLoopResult ForEach<T>(OrderablePartitioner<T> source, ParallelOptions options,
+        Action<T, State, long> body) =>
+        Loops.ForEach(source, Loops.Limit(options), (item, index) => body(item, null!, index), body);
+
+    public static ParallelLoopResult ForEach<T, TLocal>(OrderablePartitioner<T> source, ParallelOptions options,
+        Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
+        Loops.ForEach(source, Loops.Limit(options), start, (item, index, local) => body(item, null!, index, local),
+            finish, body);
 }

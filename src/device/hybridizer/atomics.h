@@ -1,6 +1,6 @@
 // atomics.h: Interlocked and volatile, on integers in any kind of memory. Each operation returns the old value.
-// One whose result is used orders the accesses around it, as in .NET. One whose result is dropped is only atomic, which
-// makes counters and histograms several times faster on a GPU.
+// An ordered one is a full fence, as in .NET. A relaxed one is only atomic, which makes counters and histograms several
+// times faster on a GPU; the transcoder asks for it where no thread could tell.
 #ifndef HYBRIDIZER_ATOMICS_H
 #define HYBRIDIZER_ATOMICS_H
 

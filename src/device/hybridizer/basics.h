@@ -37,6 +37,7 @@ struct alignas(16) Chunk {
 struct HeapMark {
   Chunk *chunk; // null before the first allocation
   uint64_t used;
+  uint64_t earlier; // the capacity of the chunks ahead of it
 };
 
 struct Arena {

@@ -70,6 +70,14 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
   return int32_t(token | 0x80000000U);
 }
 
+HYB_INLINE int32_t cpu_cores() {
+#ifdef __CUDACC__
+  return 0;
+#else
+  return omp_get_max_threads();
+#endif
+}
+
 HYB_INLINE int32_t private_hash(int64_t bits) {
   return int32_t(uint64_t(bits) * 0x9E3779B97F4A7C15U >> 33);
 }

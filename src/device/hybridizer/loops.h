@@ -96,6 +96,17 @@ HYB_INLINE void shared_for_2d(Thread &thread, Share rows, Share columns, int32_t
 
 } // namespace machinery
 
+// Where `count` indices are cut into ranges whose lengths differ by one at most.
+HYB_INLINE uint64_t range_start(uint64_t count, uint32_t ranges, uint32_t range) {
+  const uint64_t longer = count % ranges;
+  return range * (count / ranges) + (range < longer ? range : longer);
+}
+
+HYB_INLINE int64_t grid_threads(const Thread &thread) {
+  const Dim3 blocks = grid_size(thread), threads = block_size(thread);
+  return int64_t{blocks.x} * blocks.y * blocks.z * threads.x * threads.y * threads.z;
+}
+
 template <class From, class To, class Body> HYB_INLINE void grid_for(Thread &thread, From from, To to, Body body) {
   using namespace machinery;
   const Share share = nest(flatten<uint64_t>(block_index(thread), grid_size(thread)),

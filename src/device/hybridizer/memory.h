@@ -67,7 +67,7 @@ HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
       top.chunk->next = chunk;
     else
       thread.arena.first = chunk;
-    top = {chunk, 0};
+    top = {chunk, 0, top.earlier + capacity};
   }
   uint8_t *memory = reinterpret_cast<uint8_t *>(top.chunk + 1) + top.used;
   top.used += size;
@@ -82,6 +82,23 @@ HYB_INLINE machinery::HeapMark heap_mark(const Thread &thread) {
 // Gives back what this thread has allocated since `mark`.
 HYB_INLINE void heap_release(Thread &thread, machinery::HeapMark mark) {
   thread.arena.top = mark;
+}
+
+HYB_INLINE int64_t heap_size(const Thread &thread) {
+  return static_cast<int64_t>(machinery::context(thread).heap_size);
+}
+
+// By this thread, with the ends of chunks that it has skipped.
+HYB_INLINE int64_t heap_used(const Thread &thread) {
+  return static_cast<int64_t>(thread.arena.top.earlier + thread.arena.top.used);
+}
+
+// Gives back what this thread has allocated since heap_used was `used`.
+HYB_INLINE void heap_rewind(Thread &thread, int64_t used) {
+  machinery::HeapMark mark{used > 0 ? thread.arena.first : nullptr, static_cast<uint64_t>(used), 0};
+  while (mark.chunk != nullptr && mark.used > mark.chunk->capacity)
+    mark = {mark.chunk->next, mark.used - mark.chunk->capacity, mark.earlier + mark.chunk->capacity};
+  heap_release(thread, mark);
 }
 
 // Takes `bytes`, rounded up to a multiple of 8. Once one record is refused, all later ones are.

@@ -5,6 +5,8 @@
 #include "types/layout.h"
 #include "types/types.h"
 
+#include <string.h>
+
 typedef struct {
   Arena *arena;
   PointsTo points_to;
@@ -40,7 +42,7 @@ static void record_write(Survey *survey, const Place *place, const Position *pos
 
 static void add_access(Survey *survey, Access access) {
   const uintptr_t key[] = {(uintptr_t)access.place, (uintptr_t)access.loop,
-                           (uintptr_t)access.is_write * 2 + access.is_certain};
+                           access.is_write, access.is_certain, access.is_observed};
   void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
   if (!*seen) LIST_PUSH(survey->arena, survey->use.accesses, access);
   *seen = survey;
@@ -52,8 +54,9 @@ static void record_access(Survey *survey, const Visit *visit, const Instruction 
   bool is_certain =
       instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
+  bool is_observed = !is_write && instruction_observes_memory(instruction);
   FOR_EACH (place, addresses) {
-    add_access(survey, (Access){place, is_write, is_certain, visit->frame->loop, position});
+    add_access(survey, (Access){place, is_write, is_certain, visit->frame->loop, position, is_observed});
     if (is_write) record_write(survey, place, position);
   }
 }
@@ -112,6 +115,31 @@ static void record_native(Survey *survey, const Visit *visit, const Instruction 
   survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 
+static bool is_shared_memory(const Place *place) {
+  const Instruction *origin = place->origin->instruction;
+  return origin && origin->op == OP_SHARED_ALLOCATE;
+}
+
+/* A user's native function may be one of CUDA's fences or atomic operations. */
+static bool synchronises(const Instruction *instruction) {
+  if (instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE)) return true;
+  if (instruction->op != OP_NATIVE) return false;
+  bool reads_for_others = instruction_observes_memory(instruction) && instruction->integer & EFFECT_WRITES &&
+                          !(instruction->integer & EFFECT_BARRIER) && instruction->type->kind != TYPE_VOID;
+  return reads_for_others || strstr(instruction->text, "fence");
+}
+
+static void record_synchronisation(Survey *survey, const Visit *visit, Instruction *instruction) {
+  Synchronisation found = {instruction, visit->frame->loop, true};
+  if (instruction->flags & FLAG_ATOMIC && !instruction->users.count) {
+    PlaceSet places = places_of(visit, instruction);
+    FOR_EACH (place, places) found.is_in_shared_memory &= is_shared_memory(place);
+    LIST_PUSH(survey->arena, survey->use.updates, found);
+  } else if (synchronises(instruction)) {
+    LIST_PUSH(survey->arena, survey->use.synchronisations, found);
+  }
+}
+
 static void record_allocation(Survey *survey, const Visit *visit, const Instruction *allocation) {
   if (visit->frame->loop || visit->is_failing || allocation->block->last->op == OP_THROW ||
       !(instruction_effects(allocation) & EFFECT_HEAP))
@@ -144,6 +172,7 @@ static void visit_frame(Survey *survey, const Visit *visit) {
     if (op == OP_STORE) record_escapes(survey, visit, instruction);
     if (op == OP_TYPE_ID) record_type_read(survey, visit, instruction);
     if (op == OP_NATIVE) record_native(survey, visit, instruction);
+    record_synchronisation(survey, visit, instruction);
     if (instruction_is_allocation(instruction)) record_allocation(survey, visit, instruction);
     if (instruction_is_call(instruction)) visit_call(survey, visit, instruction);
   }

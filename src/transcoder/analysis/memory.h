@@ -10,7 +10,15 @@ typedef struct {
   bool is_certain;         /* the address can have no other origin, and no header hides what is done with it */
   const Instruction *loop; /* the distributed loop that it happens in, or null */
   const Position *position;
+  bool is_observed; /* a read whose value can matter */
 } Access;
+
+/* An atomic operation, a volatile access or a fence. */
+typedef struct {
+  Instruction *instruction;
+  const Instruction *loop;
+  bool is_in_shared_memory;
+} Synchronisation;
 
 /* A pointer to the kernel's memory is stored in memory that may live longer. */
 typedef struct {
@@ -24,6 +32,8 @@ typedef struct {
   LIST(Access) accesses;
   HostWrites writes; /* each line, where `accesses` has only the first */
   LIST(Escape) escapes;
+  LIST(Synchronisation) updates;          /* Interlocked calls whose result is dropped */
+  LIST(Synchronisation) synchronisations; /* all the others, through which one thread can learn of another */
   /* Outside the distributed loops: */
   bool has_serial_output;       /* or calls a native function for its effect */
   bool has_serial_heap;         /* allocates in a loop, or an amount that is not constant */

@@ -28,14 +28,28 @@ bool place_is_host(const Place *place) {
   return place->origin->kind != ORIGIN_KERNEL;
 }
 
-/* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
-static bool elements_may_overlap(Type *first, Type *second) {
+bool elements_may_overlap(Type *first, Type *second) {
   return type_layout(first)->size == type_layout(second)->size && type_is_float(first) == type_is_float(second);
 }
 
 bool places_may_overlap(const Place *first, const Place *second) {
   if (first->field || second->field) return first->field == second->field;
   return !first->element || !second->element || elements_may_overlap(first->element, second->element);
+}
+
+void place_cover_add(Arena *arena, PlaceCover *cover, const Place *place) {
+  if (!place_is_host(place))
+    map_add_pair(arena, &cover->parts, place, place);
+  else if (map_add_pair(arena, &cover->parts, place->field, place->element) && !place->field)
+    LIST_PUSH(arena, cover->data, place);
+}
+
+bool place_cover_overlaps(const PlaceCover *cover, const Place *place) {
+  if (!place_is_host(place)) return map_get_pair(&cover->parts, place, place);
+  if (map_get_pair(&cover->parts, place->field, place->element)) return true;
+  FOR_EACH (other, cover->data)
+    if (places_may_overlap(place, other)) return true;
+  return false;
 }
 
 static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {

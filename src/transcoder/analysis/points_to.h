@@ -57,5 +57,16 @@ Frame *points_to_callee(const PointsTo *points_to, const Frame *caller, const In
 bool place_is_host(const Place *place);
 /* Whether two places of the host may be the same memory. The host can pass one array twice, so origins do not count. */
 bool places_may_overlap(const Place *first, const Place *second);
+/* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
+bool elements_may_overlap(Type *first, Type *second);
+
+/* A set of places. A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements. */
+typedef struct {
+  Map parts;
+  LIST(const Place *) data;
+} PlaceCover;
+
+void place_cover_add(Arena *arena, PlaceCover *cover, const Place *place);
+bool place_cover_overlaps(const PlaceCover *cover, const Place *place);
 
 #endif

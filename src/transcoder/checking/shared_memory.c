@@ -84,7 +84,7 @@ static void note_native(Instruction *native) {
     bool is_used = native->users.count > 0;
     bool only_writes = !is_used && (text_equal(name, "hyb::atomic_exchange") || text_equal(name, "atomicExch"));
     note_access(native, only_writes ? "hyb::writes | hyb::atomically" : "hyb::reads | hyb::writes | hyb::atomically",
-                is_used);
+                is_used || (native->flags & (FLAG_ATOMIC | FLAG_RELAXED)) == FLAG_ATOMIC);
   } else if (native->integer & EFFECT_WRITES) {
     FOR_EACH (operand, native->operands)
       if ((type_is_address(operand->type) || operand->type->kind == TYPE_ARRAY) && may_be_shared(operand))

@@ -46,7 +46,7 @@ Expression expression_of_native(Writer *writer, Instruction *native) {
                            expression_at(writer, OPERAND(native, 0), LEVEL_ANY));
   if (!native->subject) {
     if (native->flags & FLAG_ATOMIC)
-      name = text_format(writer->arena, "%s<hyb::%s>", name, native->users.count ? "ordered" : "relaxed");
+      name = text_format(writer->arena, "%s<hyb::%s>", name, native->flags & FLAG_RELAXED ? "relaxed" : "ordered");
     if (native->flags & FLAG_TYPED)
       name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
     return expression_of_helper(writer, name, native);

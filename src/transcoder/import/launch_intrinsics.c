@@ -1,6 +1,7 @@
 /* launch_intrinsics.c: thread indices, barriers, shared memory and parallel loops. */
 #include "import/intrinsics.h"
 
+#include "import/tracing.h"
 #include "types/members.h"
 
 #include <string.h>
@@ -44,6 +45,29 @@ static Instruction *parallel_for(const Call *call) {
   return build_load(builder, result);
 }
 
+static Instruction *ask(const Call *call, Opcode op, Instruction *operand) {
+  Instruction *question = build_draft(call->builder, op, call->result, operand, NULL);
+  question->integer = call->detail;
+  return build_finish(call->builder, question);
+}
+
+static Instruction *estimate(const Call *call) {
+  return ask(call, OP_ESTIMATE, call->arguments[0]);
+}
+
+static Instruction *loop_fact(const Call *call) {
+  return ask(call, OP_LOOP_FACT, NULL);
+}
+
+static Instruction *is_gpu(const Call *call) {
+  return build_constant(call->builder, call->result, text_equal(call->builder->universe->flavor, "CUDA"));
+}
+
+static Instruction *name_iteration(const Call *call) {
+  if (call->builder->program->options.trace.level < 0) return call->arguments[0];
+  return build_native(call->builder, TRACE_ITERATION, EFFECT_ORDERED, NULL, call->arguments[0], NULL);
+}
+
 const Intrinsic launch_intrinsics[] = {
     {OURS("threadIdx"), NULL, thread_value, THREAD_INDEX},
     {OURS("blockIdx"), NULL, thread_value, BLOCK_INDEX},
@@ -53,5 +77,12 @@ const Intrinsic launch_intrinsics[] = {
     {OURS("SharedMemoryAllocator`1"), "allocate", allocate_shared, 0},
     {OURS("Parallel2D"), "For", parallel_for, 2},
     {"System.Threading.Tasks.Parallel", "For", parallel_for, 1},
+    {PRIMITIVE, "AllocatedBytes", estimate, ESTIMATE_ALLOCATED_BYTES},
+    {PRIMITIVE, "HasLoop", estimate, ESTIMATE_HAS_LOOP},
+    {PRIMITIVE, "MayWait", estimate, ESTIMATE_MAY_WAIT},
+    {PRIMITIVE, "LoopSharing", loop_fact, LOOP_FACT_SHARING},
+    {PRIMITIVE, "LoopFreesHeap", loop_fact, LOOP_FACT_FREES_HEAP},
+    {PRIMITIVE, "IsGpu", is_gpu, 0},
+    {PRIMITIVE, "NameIteration", name_iteration, 0},
     {0},
 };

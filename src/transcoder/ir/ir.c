@@ -67,6 +67,11 @@ bool instruction_is_zero(const Instruction *instruction) {
   return instruction->op == OP_CONSTANT && instruction->integer == 0;
 }
 
+bool instruction_observes_memory(const Instruction *instruction) {
+  bool is_blind = instruction->op == OP_NATIVE && instruction->type->kind != TYPE_VOID && !instruction->users.count;
+  return instruction_effects(instruction) & EFFECT_READS && !is_blind;
+}
+
 bool instructions_are_same(const Instruction *first, const Instruction *second) {
   return first == second ||
          (first->op == OP_CONSTANT && second->op == OP_CONSTANT && first->integer == second->integer);

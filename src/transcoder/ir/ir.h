@@ -24,6 +24,7 @@ typedef enum {
   FLAG_EXPRESSION = 128, /* a native expression, without arguments */
   FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
+  FLAG_RELAXED = 1024,   /* an atomic operation that need not be a fence: see world/fences.h */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16,
   FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
@@ -122,6 +123,7 @@ struct Function {
   bool is_recursive; /* set on at least one function of each cycle of calls */
   bool is_irreducible;
   bool stays_out_of_line;
+  bool is_library_loop; /* the body of one of the kernel library's loops, for the user's delegates */
   bool is_continuation;           /* a later piece of a long method: see passes/splitting.h */
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
   bool resets_heap;               /* nothing that it allocates outlives it */
@@ -161,6 +163,8 @@ bool instruction_is_comparison(const Instruction *instruction);
 bool instruction_is_ordering(const Instruction *instruction);
 bool instruction_is_call(const Instruction *instruction); /* or a parallel loop */
 bool instruction_is_zero(const Instruction *instruction);
+/* What it reads of memory can matter, unlike that of an atomic operation whose result is dropped. Needs the users. */
+bool instruction_observes_memory(const Instruction *instruction);
 bool instructions_are_same(const Instruction *first, const Instruction *second);
 /* Of a call or a parallel loop: the operand that goes to the callee's first parameter. */
 int instruction_first_argument(const Instruction *instruction);

@@ -68,6 +68,8 @@ typedef enum {
   X(DELEGATE_TARGET, "delegate_target", 0)                                                                             \
   X(DELEGATE_METHOD, "delegate_method", 0)                                                                             \
   X(BOX_ARRAY, "box_array", 0)                                  /* until the world is closed */                        \
+  X(ESTIMATE, "estimate", 0)   /* Estimate `integer` of a delegate's target; until the world is closed */ \
+  X(LOOP_FACT, "loop_fact", 0) /* LoopFact `integer` of the function's loops; until the launches are planned */ \
   X(THREAD_VALUE, "thread_value", EFFECT_THREAD | EFFECT_INDEX) /* `integer` is 3 * ThreadValue + axis */              \
   X(LOAD, "load", EFFECT_READS)                                                                                        \
   X(STORE, "store", EFFECT_WRITES)                         /* address, value */                                        \
@@ -98,5 +100,13 @@ typedef enum {
 typedef enum { IR_OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } Opcode;
 
 typedef enum { THREAD_INDEX, BLOCK_INDEX, BLOCK_SIZE, GRID_SIZE } ThreadValue;
+
+/* Allocated bytes are negative where only a run can tell. */
+typedef enum { ESTIMATE_ALLOCATED_BYTES, ESTIMATE_HAS_LOOP, ESTIMATE_MAY_WAIT } Estimate;
+
+typedef enum { LOOP_FACT_SHARING, LOOP_FACT_FREES_HEAP } LoopFact;
+
+/* Also the kernel library's Sharing enum. */
+typedef enum { LOOP_SHARING_NONE, LOOP_SHARING_JOINED, LOOP_SHARING_GRID } LoopSharing;
 
 #endif

@@ -37,6 +37,7 @@ Function *clone_declaration(const Function *source) {
   clone->subject = source->subject;
   clone->position = source->position;
   clone->is_library = source->is_library;
+  clone->is_library_loop = source->is_library_loop;
   block_new(clone);
   return clone;
 }

@@ -8,6 +8,7 @@
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
+#include "types/types.h"
 
 enum { SMALL_SIZE = 12, SPECIALISED_SIZE = 150, SMALL_IL_BYTES = 160, MOST_ROUNDS = 40 };
 
@@ -33,6 +34,19 @@ static bool is_compiler_written(const Function *callee) {
   return is_accessor && attributes_has(method->owner->assembly, method->token, COMPILER_ATTRIBUTE("CompilerGenerated"));
 }
 
+static bool is_small_wrapper(const Instruction *call) {
+  const Function *callee = call->callee;
+  return (callee->is_library || is_compiler_written(callee)) &&
+         function_size(callee) <= (has_constant_option(call) ? SPECIALISED_SIZE : SMALL_SIZE);
+}
+
+/* The library's lambdas hide the user's, and a state that is returned cannot live on the stack. */
+static bool passes_local_state(const Instruction *call) {
+  const Function *callee = call->callee;
+  return call->block->function->is_library_loop && type_is_closure(callee->method->owner) &&
+         (callee->is_library || type_is_nullable_reference(callee->result));
+}
+
 static bool should_inline(const Instruction *call) {
   const Function *callee = call->callee;
   if (callee->state != FUNCTION_READY || callee->is_recursive || callee->refusal) return false;
@@ -43,9 +57,7 @@ static bool should_inline(const Instruction *call) {
       (text_equal(callee->method->name, ".ctor") && type_is_exception(callee->subject)))
     return true;
   /* Stack memory belongs to the call. */
-  return (callee->is_library || is_compiler_written(callee)) &&
-         function_size(callee) <= (has_constant_option(call) ? SPECIALISED_SIZE : SMALL_SIZE) &&
-         !function_has(callee, OP_STACK_ALLOCATE);
+  return (passes_local_state(call) || is_small_wrapper(call)) && !function_has(callee, OP_STACK_ALLOCATE);
 }
 
 static void adopt(Instruction *instruction, const Instruction *call) {
@@ -113,7 +125,7 @@ bool inline_calls(Function *function) {
     Function *callee = call->callee;
     callee->is_recursive |= callee->state == FUNCTION_PREPARING;
     if (callee->state == FUNCTION_DECLARED && callee->kind == FUNCTION_METHOD &&
-        (has_constant_option(call) || is_worth_preparing(callee)))
+        (call->op == OP_PARALLEL_FOR || has_constant_option(call) || is_worth_preparing(callee)))
       function->program->prepare(callee);
     if (call->op == OP_CALL && should_inline(call)) LIST_PUSH(function->body_arena, calls, call);
   }

@@ -20,6 +20,10 @@ bool inline_calls(Function *function);
 void inline_call(Instruction *call);
 /* Passes captured variables as parameters where a closure is only read. */
 bool remove_closures(Function *function);
+/* Answers the kernel library's questions about a delegate, once its target is known. */
+bool answer_estimates(Function *function);
+/* Gives a loop of the kernel library a body that calls the user's lambdas directly. */
+bool specialise_library_loops(Function *function);
 /* Turns the fields of objects that go nowhere into slots. */
 bool dissolve_objects(Function *function);
 /* Marks the allocations that can live on the stack. */

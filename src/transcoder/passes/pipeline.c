@@ -20,11 +20,18 @@ typedef struct {
 
 /* A pass runs only when all before it have nothing left to do, so dead code is gone before its callees are read. */
 static const Pass passes[] = {
-    {"trim dead ends", trim_dead_ends},     {"promote slots", promote_slots},
-    {"simplify graph", simplify_graph},     {"fold instructions", fold_instructions},
-    {"remove dead code", remove_dead_code}, {"inline calls", inline_calls},
-    {"dissolve objects", dissolve_objects}, {"remove closures", remove_closures},
-    {"merge conditions", merge_conditions}, {"place on stack", place_on_stack},
+    {"trim dead ends", trim_dead_ends},
+    {"promote slots", promote_slots},
+    {"simplify graph", simplify_graph},
+    {"fold instructions", fold_instructions},
+    {"remove dead code", remove_dead_code},
+    {"answer estimates", answer_estimates},
+    {"inline calls", inline_calls},
+    {"dissolve objects", dissolve_objects},
+    {"specialise library loops", specialise_library_loops},
+    {"remove closures", remove_closures},
+    {"merge conditions", merge_conditions},
+    {"place on stack", place_on_stack},
 };
 
 enum { MOST_PREPARATION_DEPTH = 4000, MOST_METHODS = 100000, MOST_IL_BYTES = 1 << 20 };

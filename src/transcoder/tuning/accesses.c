@@ -39,12 +39,18 @@ static bool stays_private(const Instruction *instruction) {
   return instruction->op == OP_NATIVE && instruction->operands.count;
 }
 
+/* Interlocked, or our own AtomicAdd, AtomicMin and AtomicMax, which are no fences. */
+static bool updates_atomically(const Instruction *native) {
+  if (native->flags & FLAG_ATOMIC) return true;
+  return native->op == OP_NATIVE && !native->subject && text_starts_with(native->text, "hyb::atomic_");
+}
+
 Touches touches_of(Region *region) {
   Touches touches = {0};
   FOR_EACH_IN_FUNCTION (instruction, region->function) {
     int effects = instruction_effects(instruction);
     if (instruction->op == OP_BARRIER || instruction->flags & FLAG_ON_STACK) continue;
-    bool is_atomic = instruction->flags & FLAG_ATOMIC;
+    bool is_atomic = updates_atomically(instruction);
     bool has_address = instruction->op == OP_LOAD || instruction->op == OP_STORE || is_atomic;
     touches.is_ordered |=
         (effects & EFFECT_ORDERED && !(effects & EFFECT_BARRIER)) || (is_atomic && instruction->users.count);

@@ -47,6 +47,7 @@ static const char *add_touch(Guard *guard, const Touches *touches, const Touch *
   View wanted = {.kind = region_is_invariant(region, address) ? VIEW_TOTAL : VIEW_BINS,
                  .operation = operation_of(touch)};
   if (!wanted.operation) return "the order of such operations matters";
+  if (!(touch->instruction->flags & FLAG_RELAXED)) return "another iteration may read what it changes";
   if (!can_wait(guard, touches, touch, true)) return "the iteration may go on to use what it changed";
   if (touch_is_in_step(region, touch)) return "each iteration has an element of its own";
   if (wanted.kind == VIEW_BINS && !count_bins(&guard->prover, touch, &wanted.amount))
@@ -82,14 +83,6 @@ void views_find_totals(Guard *guard, const Touches *touches, Views *views) {
     const Touch *touch = &touches->all.items[i];
     const char *reason = touch->instruction->flags & FLAG_ATOMIC ? add_touch(guard, touches, touch, views) : NULL;
     if (reason) views->atomic_reason = reason;
-  }
-  FOR_EACH (view, views->all) {
-    if (view.kind != VIEW_BINS) continue;
-    int capacity = HYB_BINS_BYTES / bins_shares(views) / type_scalar_size(view.touches.items[0]->instruction->type);
-    prover_start(&guard->prover);
-    if (!prover_need(&guard->prover, view.amount, linear_constant(capacity)))
-      LIST_PUSH(guard->region->arena, guard->prover.needs, linear_constant(-1));
-    guard_accept(guard);
   }
 }
 

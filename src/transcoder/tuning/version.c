@@ -3,6 +3,7 @@
 #include "analysis/effects.h"
 #include "ir/graph.h"
 #include "ir/verify.h"
+#include "tuning/fences.h"
 #include "tuning/flatten.h"
 #include "tuning/inner_loops.h"
 #include "tuning/remarks.h"
@@ -107,7 +108,9 @@ static bool tune_memory(Version *version) {
   Region *region = &version->region;
   Views *views = &version->views;
   version->touches = touches_of(region);
-  if (version->is_loop && region->entry->mode != HYB_MODE_BLOCKS) find_views(version);
+  bool has_blocks = region->entry->mode == HYB_MODE_BLOCKS;
+  bool has_relaxed = version->is_loop != has_blocks && fences_relax(&version->guard, &version->touches);
+  if (version->is_loop && !has_blocks) find_views(version);
   remark_views(region, views);
   /* In a staged kernel, another loop may write what this one only reads. */
   bool is_whole_kernel = region->entry->mode == (version->is_loop ? HYB_MODE_FLAT : HYB_MODE_BLOCKS);
@@ -121,7 +124,7 @@ static bool tune_memory(Version *version) {
     if (view.kind < VIEW_TOTAL) view_apply_stream(&version->guard, &view);
     if (view.kind >= VIEW_TOTAL) view_apply_total(&version->guard, views, &view);
   }
-  return views->all.count || version->depth > 1 || read_only.count || aligned.count;
+  return has_relaxed || views->all.count || version->depth > 1 || read_only.count || aligned.count;
 }
 
 /* Threads look for a fault at a barrier only so that a loop cannot wait for ever for one that is gone. */

@@ -4,9 +4,10 @@
 
 #include "ir/graph.h"
 #include "types/layout.h"
+#include "types/types.h"
 
 /* For one lane. A gang has them 8 or 16 times, on a stack that may have little more than 1 MiB. */
-enum { MOST_VALUE_BYTES = 512, MOST_LOCAL_BYTES = 16384 };
+enum { SHORT_FORMULA_SIZE = 20, MOST_VALUE_BYTES = 512, MOST_LOCAL_BYTES = 16384 };
 
 typedef struct {
   Vectoriser *vectoriser;
@@ -124,7 +125,25 @@ static Obstacle search_function(Search *search, const Uniformity *uniformity, bo
   return (Obstacle){0};
 }
 
+/* Each worker of a loop with local state has a range of its own, so lanes would gather all that they read. */
+static bool is_streaming_worker(const Function *function) {
+  if (!function->is_library_loop || !text_starts_with(function->method->owner->full_name, KERNEL_LIBRARY ".Workers"))
+    return false;
+  bool reads = false;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    if (!instruction->block->loop) continue;
+    bool is_mathematics = instruction->op == OP_NATIVE && !instruction->integer && type_is_float(instruction->type);
+    bool is_long_formula = instruction->op == OP_CALL && !instruction_effects(instruction) &&
+                           function_size(instruction->callee) > SHORT_FORMULA_SIZE;
+    if (is_mathematics || is_long_formula) return false;
+    reads |= instruction_effects(instruction) & EFFECT_READS;
+  }
+  return reads;
+}
+
 Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
+  if (is_streaming_worker(uniformity->function))
+    return (Obstacle){.reason = "has local state or ranges, and does little but read memory"};
   if (!schedule_is_possible(uniformity->function))
     return (Obstacle){.reason = uniformity->function->is_irreducible ? "jumps into the middle of a loop"
                                                                      : "has too many branches"};

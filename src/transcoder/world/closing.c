@@ -1,5 +1,6 @@
 #include "world/closing.h"
 
+#include "analysis/estimates.h"
 #include "analysis/field_runs.h"
 #include "ir/builder.h"
 #include "passes/pipeline.h"
@@ -75,6 +76,9 @@ static void lower(Function *function) {
     Builder builder = builder_before(instruction);
     if (instruction->op == OP_THROW && instruction->operands.count && OPERAND(instruction, 0)->type->kind != TYPE_INT64)
       lower_throw(&builder, instruction);
+    if (instruction->op == OP_ESTIMATE)
+      instruction_replace(instruction,
+                          build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
     if (instruction->op != OP_BOX_ARRAY) continue;
     Type *array = OPERAND(instruction, 0)->type;
     Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector",

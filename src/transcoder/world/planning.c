@@ -13,6 +13,8 @@
 #include "world/block_use.h"
 #include "world/closing.h"
 #include "world/copies.h"
+#include "world/fences.h"
+#include "world/loop_facts.h"
 #include "world/report.h"
 #include "world/static_constructors.h"
 
@@ -42,23 +44,12 @@ static bool is_serial_memory_in_loop(const Access *access) {
   return access->loop && origin->kind == ORIGIN_KERNEL && origin->function && !origin->loop;
 }
 
-/* A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements. */
 static bool serial_code_reads_writes(Arena *arena, const MemoryUse *use) {
-  Map written = {0};
-  LIST(const Place *) written_data = {0};
-  FOR_EACH (access, use->accesses) {
-    const Place *place = access.place;
-    if (access.is_write && place_is_host(place) && map_add_pair(arena, &written, place->field, place->element) &&
-        !place->field)
-      LIST_PUSH(arena, written_data, place);
-  }
-  FOR_EACH (access, use->accesses) {
-    const Place *place = access.place;
-    if (access.loop || !place_is_host(place)) continue;
-    if (map_get_pair(&written, place->field, place->element)) return true;
-    FOR_EACH (other, written_data)
-      if (places_may_overlap(place, other)) return true;
-  }
+  PlaceCover written = {0};
+  FOR_EACH (access, use->accesses)
+    if (access.is_write && place_is_host(access.place)) place_cover_add(arena, &written, access.place);
+  FOR_EACH (access, use->accesses)
+    if (!access.loop && place_cover_overlaps(&written, access.place)) return true;
   return false;
 }
 
@@ -95,8 +86,8 @@ static bool may_hide_fault(Arena *arena, const Instruction *loop) {
   return false;
 }
 
+/* For a kernel that uses no blocks. */
 static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList loops, const MemoryUse *use) {
-  if (kernel_uses_blocks(kernel)) return HYB_MODE_BLOCKS;
   if (!loops.count && kernel->effects & EFFECT_FOREIGN)
     report_in(kernel, kernel->position, DIAGNOSTIC_RUNS_ONCE,
               "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
@@ -149,11 +140,15 @@ static void plan_entry_point(EntryPoint *entry) {
   Arena *scratch = arena_open_scratch(entry->function->arena);
   MemoryUse use = memory_analyse(scratch, entry->function);
   InstructionList loops = loops_of(entry->function);
-  entry->mode = choose_mode(scratch, entry->function, loops, &use);
+  if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
+  fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
+  bool frees_heap = true;
+  FOR_EACH (loop, loops) frees_heap &= (loop->flags & FLAG_RESETS_HEAP) != 0;
+  loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, frees_heap);
   if (entry->mode == HYB_MODE_BLOCKS) shared_size_find(entry);
   FOR_EACH (loop, loops)
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
@@ -170,11 +165,26 @@ static int needs_of(const EntryPoint *entry) {
          (effects & EFFECT_OUTPUT ? HYB_NEEDS_OUTPUT : 0);
 }
 
+static void settle_loop_sharing(Function *function) {
+  const EntryPoint *entry = function->entry;
+  if (!entry) loop_facts_answer(function, LOOP_FACT_FREES_HEAP, false);
+  LoopSharing sharing = !entry                           ? LOOP_SHARING_NONE
+                        : entry->mode == HYB_MODE_BLOCKS ? LOOP_SHARING_GRID
+                                                         : LOOP_SHARING_JOINED;
+  if (loop_facts_answer(function, LOOP_FACT_SHARING, sharing)) pipeline_optimise(function);
+}
+
 void plan_launches(Program *program) {
   FOR_EACH (entry, program->entry_points) distribute_loops(entry);
   world_list_reached(program);
   effects_solve(program);
+  FOR_EACH (entry, program->entry_points)
+    if (kernel_uses_blocks(entry->function)) entry->mode = HYB_MODE_BLOCKS;
+  FOR_EACH (function, program->reached) settle_loop_sharing(function);
+  world_list_reached(program);
+  effects_solve(program);
   FOR_EACH (function, program->reached) function_find_loops(function);
+  fences_relax_all(program);
   FOR_EACH (entry, program->entry_points) plan_entry_point(entry);
   effects_solve(program);
   FOR_EACH (entry, program->entry_points) entry->needs |= needs_of(entry);

@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "import/tracing.h"
+#include "ir/graph.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/universe.h"
@@ -32,6 +33,7 @@ static bool find_asking(Naming *naming) {
   FOR_EACH (function, naming->program->reached) {
     FOR_EACH_IN_FUNCTION (instruction, function) {
       if (is_placeholder(instruction, TRACE_ID) || is_placeholder(instruction, TRACE_BLOCK) ||
+          is_placeholder(instruction, TRACE_ITERATION) ||
           (instruction_is_call(instruction) && asks(naming, instruction->callee)))
         has_found |= map_add_pair(function->arena, &naming->asking, function, NULL);
     }
@@ -71,7 +73,9 @@ static void prepend_arguments(Instruction *call, Instruction *first, Instruction
   for (int i = start; i < old.count; i++) build_add_operand(&builder, call, old.items[i]);
 }
 
-static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity identity, bool is_kernel);
+typedef enum { COPY_OF_KERNEL, COPY_OF_LOOP_BODY, COPY_OF_CALLEE } CopyKind;
+
+static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity identity, CopyKind kind);
 
 static Function *with_identity(Naming *naming, const Function *source) {
   Function **place = (Function **)map_place_pair(source->arena, &naming->copies, source, NULL);
@@ -83,8 +87,14 @@ static Function *with_identity(Naming *naming, const Function *source) {
   identity.id = function_add_parameter(copy, builder.universe->int64, "trace_id");
   identity.block = function_add_parameter(copy, builder.universe->int64, "trace_block");
   copy_parameters(copy, source);
-  finish_copy(naming, &builder, source, identity, false);
+  finish_copy(naming, &builder, source, identity, COPY_OF_CALLEE);
   return copy;
+}
+
+static bool names_iterations(const Function *body) {
+  FOR_EACH_IN_FUNCTION (instruction, body)
+    if (is_placeholder(instruction, TRACE_ITERATION)) return true;
+  return false;
 }
 
 /* The loops of the kernel itself are those that get distributed. */
@@ -101,22 +111,35 @@ static void name_by_index(Naming *naming, Instruction *loop) {
     identity.id = call_helper(&builder, "IterationId", (Instruction *[]){indices[0], indices[1], from, to});
   } else {
     copy_parameters(copy, body);
-    identity.id = build_convert(&builder, LIST_LAST(copy->parameters), builder.universe->int64);
+    identity.id = names_iterations(body) ? build_constant(&builder, builder.universe->int64, 0)
+                                         : build_convert(&builder, LIST_LAST(copy->parameters), builder.universe->int64);
   }
   identity.block = call_helper(&builder, "IterationBlock", &identity.id);
-  finish_copy(naming, &builder, body, identity, false);
+  finish_copy(naming, &builder, body, identity, COPY_OF_LOOP_BODY);
 }
 
 /* The source's parameters are the copy's last. */
-static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity identity, bool is_kernel) {
+static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity outer, CopyKind kind) {
   Function *copy = builder->function;
   Instruction **arguments = copy->parameters.items + copy->parameters.count - source->parameters.count;
   build_jump(builder, clone_body(source, copy, arguments).items[0]);
+  function_find_dominators(copy);
+  Identity iteration = outer;
+  const Block *iteration_start = NULL;
   FOR_EACH_IN_FUNCTION (instruction, copy) {
+    Identity identity = iteration_start && block_dominates(iteration_start, instruction->block) ? iteration : outer;
+    if (is_placeholder(instruction, TRACE_ITERATION)) {
+      if (kind == COPY_OF_LOOP_BODY) {
+        Builder here = builder_before(instruction);
+        iteration = (Identity){OPERAND(instruction, 0), call_helper(&here, "IterationBlock", instruction->operands.items)};
+        iteration_start = instruction->block;
+      }
+      instruction_remove(instruction);
+    }
     if (is_placeholder(instruction, TRACE_ID)) instruction_replace(instruction, identity.id);
     if (is_placeholder(instruction, TRACE_BLOCK)) instruction_replace(instruction, identity.block);
     if (!instruction_is_call(instruction) || !asks(naming, instruction->callee)) continue;
-    if (is_kernel && instruction->op == OP_PARALLEL_FOR) {
+    if (kind == COPY_OF_KERNEL && instruction->op == OP_PARALLEL_FOR) {
       name_by_index(naming, instruction);
       continue;
     }
@@ -147,7 +170,7 @@ static void name_threads(Naming *naming, EntryPoint *entry) {
     identity.id = call_helper(&builder, "ThreadId", NULL);
     identity.block = call_helper(&builder, "ThreadBlock", NULL);
   }
-  finish_copy(naming, &builder, kernel, identity, true);
+  finish_copy(naming, &builder, kernel, identity, COPY_OF_KERNEL);
 }
 
 void trace_ids_supply(Program *program) {

@@ -85,6 +85,11 @@ template <class Operation, class T> struct Total : Gathering<Total<Operation, T>
   }
 };
 
+// More bins than fit get the atomic operations as written.
+template <class T, int Shares> HYB_INLINE bool fit(int32_t count) {
+  return count <= int32_t(HYB_BINS_BYTES / sizeof(T) / Shares);
+}
+
 // Each bin has as many copies as fit, up to one for each lane, so that the threads of a warp do not collide.
 template <class T, int Shares> HYB_INLINE int copies_shift(int32_t count) {
   constexpr int capacity = HYB_BINS_BYTES / sizeof(T) / Shares;
@@ -101,16 +106,19 @@ template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Ope
 
   HYB_INLINE void start(int &next_share) {
     copies = static_cast<T *>(bins_memory()) + next_share++ * (HYB_BINS_BYTES / sizeof(T) / Shares);
+    if (!fit<T, Shares>(target.length)) return;
     for (int32_t place = rank_in_block(); place < target.length << shift(); place += threads_in_block())
       copies[place] = Operation::template neutral<T>;
     __syncthreads();
   }
 
   HYB_INLINE Array<T> at(int32_t /*index*/) const {
+    if (!fit<T, Shares>(target.length)) return target;
     return {copies + (rank_in_block() & ((1 << shift()) - 1)), target.length, 0};
   }
 
   HYB_INLINE void finish() const {
+    if (!fit<T, Shares>(target.length)) return;
     __syncthreads();
     const int32_t count = 1 << shift();
     for (int32_t bin = rank_in_block(); bin < target.length; bin += threads_in_block()) {
@@ -147,7 +155,10 @@ template <class Operation, int Shares, class T> HYB_INLINE machinery::Bins<Opera
 
 template <class Operation, int Shares, class T, class Index>
 HYB_INLINE void add_to_bins(Array<T> own, Index bin, T value) {
-  Operation::share(own.data + (uint32_t(bin) << machinery::copies_shift<T, Shares>(own.length)), value);
+  if (machinery::fit<T, Shares>(own.length))
+    Operation::share(own.data + (uint32_t(bin) << machinery::copies_shift<T, Shares>(own.length)), value);
+  else
+    Operation::publish(own.data + bin, value);
 }
 
 } // namespace hyb

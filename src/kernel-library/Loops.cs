@@ -1,0 +1,117 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>
+/// Loops over indices, collections and partitioners. <c>written</c> is the body as the user wrote it, and <c>most</c>
+/// limits how many iterations run at once. Each method comes down to one parallel loop, which keeps a kernel flat.
+/// </summary>
+static class Loops
+{
+    internal static int Limit(ParallelOptions options)
+    {
+        ArgumentNullException.ThrowIfNull(options);
+        if (options.CancellationToken.CanBeCanceled)
+            throw new NotSupportedException("A loop in a kernel cannot take a CancellationToken.");
+        if (options.TaskScheduler is { } scheduler && scheduler != TaskScheduler.Default)
+            throw new NotSupportedException("A loop in a kernel cannot take a TaskScheduler.");
+        return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;
+    }
+
+    internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most, Action<TIndex> body,
+        TWritten written) where TIndex : IBinaryInteger<TIndex> =>
+        Workers.Run(from, to, most, () => false, (index, _, none) =>
+        {
+            body(index);
+            return none;
+        }, _ => { }, written);
+
+    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, long> body, TWritten written) =>
+        Parallel.For(0, NotNull(source).Length, index => body(source[index], index));
+
+    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, Action<T, long> body,
+        TWritten written)
+    {
+        IList<T> items = ToList(source);
+        return Parallel.For(0, items.Count, index => body(items[index], index));
+    }
+
+    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, int most, Action<T, long> body,
+        TWritten written)
+    {
+        IList<T> items = ToList(source);
+        return For(0, items.Count, most, index => body(items[index], index), written);
+    }
+
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(T[] source, int most, Func<TLocal> start,
+        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written) =>
+        Workers.Run(0, NotNull(source).Length, most, start, (index, _, local) => body(source[index], index, local),
+            finish, written);
+
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(IEnumerable<T> source, int most, Func<TLocal> start,
+        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+    {
+        IList<T> items = ToList(source);
+        return Workers.Run(0, items.Count, most, start, (index, _, local) => body(items[index], index, local), finish,
+            written);
+    }
+
+    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, Action<T, long> body,
+        TWritten written) => ForEach(source, Workers.Unlimited, body, written);
+
+    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most, Action<T, long> body,
+        TWritten written) =>
+        ForEach(source, most, () => false, (item, index, none) =>
+        {
+            body(item, index);
+            return none;
+        }, _ => { }, written);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(Partitioner<T> source, int most, Func<TLocal> start,
+        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+    {
+        if (typeof(T) == typeof(Tuple<int, int>))
+            return ForRanges(Own<RangePartitioner<int>>(source), most, start, body, finish, written);
+        if (typeof(T) == typeof(Tuple<long, long>))
+            return ForRanges(Own<RangePartitioner<long>>(source), most, start, body, finish, written);
+        return ForEach(Own<ItemPartitioner<T>>(source).Items, most, start, body, finish, written);
+    }
+
+    // The body of a range often merges its own result, so ranges are as many as local states would be.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static ParallelLoopResult ForRanges<TIndex, T, TLocal, TWritten>(RangePartitioner<TIndex> ranges, int most,
+        Func<TLocal> start, Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+        where TIndex : IBinaryInteger<TIndex>
+    {
+        TIndex from = ranges.From;
+        ulong count = Workers.Distance(from, ranges.To), size = ranges.Size;
+        if (size == 0)
+        {
+            bool mayWait = Primitive.MayWait(written) || Primitive.MayWait(finish);
+            long bytes = Math.Max(Primitive.AllocatedBytes(written), 0);
+            size = (count - 1) / (uint)Workers.Count(count, most, bytes, false, mayWait, Primitive.LoopSharing()) + 1;
+        }
+        return Workers.Run(0, (long)((count - 1) / size + 1), most, start, (number, _, local) =>
+        {
+            ulong skipped = (ulong)number * size;
+            TIndex first = from + TIndex.CreateTruncating(skipped);
+            var range = new Tuple<TIndex, TIndex>(first, first + TIndex.CreateTruncating(Math.Min(size, count - skipped)));
+            return body((T)(object)range, number, local);
+        }, finish, written);
+    }
+
+    static TOwn Own<TOwn>(object source) where TOwn : class => NotNull(source) as TOwn ?? throw new NotSupportedException(
+        "A kernel's Parallel.ForEach takes only a partitioner that the kernel made with Partitioner.Create.");
+
+    static IList<T> ToList<T>(IEnumerable<T> source) => source as IList<T> ?? new List<T>(source);
+
+    static T[] NotNull<T>(T[] source) => source ?? throw new ArgumentNullException(nameof(source));
+
+    static object NotNull(object source) => source ?? throw new ArgumentNullException(nameof(source));
+}

@@ -1,0 +1,167 @@
+using System;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+
+namespace Hybridizer.KernelLibrary;
+
+/// <summary>
+/// A loop with local state, as a plain parallel loop over workers. Each worker makes a state, runs its share of the
+/// indices and merges the state. The methods that hold a loop are inlined, and so see the user's delegates.
+/// </summary>
+static class Workers
+{
+    internal const int Unlimited = int.MaxValue;
+
+    // Enough for a GPU's memory to be kept busy, and few enough for a sum of floats to stay accurate.
+    const int MostOnGpu = 65536;
+
+    // Where merges retry or take a lock, each waiting worker also slows the one whose turn it is.
+    const int MostWaitingOnGpu = 4096;
+
+    // Enough to even out uneven work, and to fill the lanes of the SIMD flavors.
+    const int MostPerCore = 16;
+
+    /// <summary>
+    /// <c>written</c> is the body as the user wrote it, which <c>body</c> calls, and <c>most</c> limits the workers.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static ParallelLoopResult Run<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+        Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
+        TWritten written) where TIndex : IBinaryInteger<TIndex>
+    {
+        long stateBytes = Primitive.AllocatedBytes(start);
+        if (stateBytes < 0 || Primitive.AllocatedBytes(written) != 0)
+            return RunOnHeap(from, to, most, start, body, finish, written);
+
+        int workers = Count(Distance(from, to), most, stateBytes + Unsafe.SizeOf<TState>(), Primitive.HasLoop(written),
+            Primitive.MayWait(finish), Primitive.LoopSharing());
+        int stride = Stride(to, workers);
+        return Parallel.For(0, workers, worker =>
+        {
+            TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
+            TIndex step = Step<TIndex>(stride);
+            TState state = start();
+            // Clamping changes neither bound, but shows the range of the index to the guard.
+            for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
+            {
+                Primitive.NameIteration(long.CreateTruncating(index));
+                state = body(index, null!, state);
+            }
+            finish(state);
+        });
+    }
+
+    /// <summary>
+    /// For a state whose size only a run can tell, or a body that allocates. The first state is made ahead of the loop,
+    /// to be measured. What a body allocates may belong to the state, so a worker that has used its part of the heap
+    /// merges its state, gives the memory back and starts another.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+        Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
+        TWritten written) where TIndex : IBinaryInteger<TIndex>
+    {
+        long stateBytes = Primitive.AllocatedBytes(start);
+        bool hasMeasured = stateBytes < 0 && Primitive.LoopSharing() == Sharing.Joined && from < to;
+        TState measured = default!;
+        if (hasMeasured)
+        {
+            long before = HeapUsed();
+            measured = start();
+            stateBytes = HeapUsed() - before;
+        }
+        int workers = Count(Distance(from, to), most, Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
+            Primitive.HasLoop(written), Primitive.MayWait(finish), Primitive.LoopSharing());
+        int stride = Stride(to, workers);
+        bool freesHeap = Primitive.LoopFreesHeap();
+        return Parallel.For(0, workers, worker =>
+        {
+            TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
+            long empty = HeapUsed(), allowance = HeapAllowance(workers);
+            for (TIndex index = first; index < end;)
+            {
+                TState state = hasMeasured && index == from ? measured : start();
+                long full = HeapUsed() + allowance;
+                for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
+                {
+                    Primitive.NameIteration(long.CreateTruncating(index));
+                    state = body(index, null!, state);
+                }
+                finish(state);
+                if (freesHeap) RewindHeap(empty);
+            }
+        });
+    }
+
+    internal static ulong Distance<TIndex>(TIndex from, TIndex to) where TIndex : IBinaryInteger<TIndex> =>
+        from < to ? ulong.CreateTruncating(to) - ulong.CreateTruncating(from) : 0;
+
+    /// <summary>No more than <c>count</c>, so that no state is merged without an iteration.</summary>
+    internal static int Count(ulong count, int most, long stateBytes, bool isBodyLong, bool mayMergeWait, Sharing sharing)
+    {
+        float wanted = sharing == Sharing.None ? 1
+            : sharing == Sharing.Grid && !mayMergeWait ? GridThreads()
+            : Primitive.IsGpu() ? WantedOnGpu(count, stateBytes, isBodyLong, mayMergeWait)
+            : WantedOnCpu(count, stateBytes, isBodyLong);
+        ulong workers = wanted < 1 ? 1 : wanted < most ? (ulong)wanted : (ulong)most;
+        return (int)Math.Min(workers, count);
+    }
+
+    // The iterations take count * iteration / workers and the merges workers * merge, in nanoseconds on an H200.
+    // The sum is least where the two are equal.
+    static float WantedOnGpu(float count, float stateBytes, bool isBodyLong, bool mayMergeWait)
+    {
+        float iteration = isBodyLong ? 20_000 : 150;
+        float merge = mayMergeWait ? 3000 + 100 * stateBytes : 1 + stateBytes / 8;
+        float affordable = HeapSize() / 4 / stateBytes, most = mayMergeWait ? MostWaitingOnGpu : MostOnGpu;
+        if (affordable > 0 && affordable < most) most = affordable;
+        float best = MathF.Sqrt(count * iteration / merge);
+        return best < most ? best : most;
+    }
+
+    // Each core gets a worker, and more only while their states cost little beside the iterations.
+    static float WantedOnCpu(float count, float stateBytes, bool isBodyLong)
+    {
+        float cheap = count * (isBodyLong ? 64 : 1) / (16 + stateBytes), cores = Cores();
+        return cores * Math.Clamp(MathF.Floor(cheap / cores), 1, MostPerCore);
+    }
+
+    // The chunks of the heap grow by doubling, which can take twice what is asked for.
+    static long HeapAllowance(int workers) => Math.Min(HeapSize() / 4 / workers, 1 << 20);
+
+    // A GPU reads fastest where neighbouring workers have neighbouring indices. With a stride of 1 each worker has a
+    // range instead, which suits a core, and cannot overflow at the end of the index type.
+    static int Stride<TIndex>(TIndex to, int workers) where TIndex : IBinaryInteger<TIndex> =>
+        Primitive.IsGpu() && to + TIndex.CreateTruncating(workers) > to ? workers : 1;
+
+    static TIndex Step<TIndex>(int stride) where TIndex : IBinaryInteger<TIndex> =>
+        Primitive.IsGpu() ? TIndex.CreateTruncating(stride) : TIndex.One;
+
+    static TIndex First<TIndex>(TIndex from, TIndex to, int workers, int worker, int stride)
+        where TIndex : IBinaryInteger<TIndex> =>
+        from + TIndex.CreateTruncating(stride == 1 ? RangeStart(Distance(from, to), workers, worker) : (uint)worker);
+
+    static TIndex End<TIndex>(TIndex from, TIndex to, int workers, int worker, int stride)
+        where TIndex : IBinaryInteger<TIndex> => stride == 1 ? First(from, to, workers, worker + 1, stride) : to;
+
+    [Native("hyb::range_start")] static extern ulong RangeStart(ulong count, int ranges, int range);
+    [Native("hyb::cpu_cores")] static extern int Cores();
+    [Native("hyb::grid_threads", Effects.Thread)] static extern long GridThreads();
+    [Native("hyb::heap_size", Effects.Thread)] static extern long HeapSize();
+    [Native("hyb::heap_used", Effects.Thread | Effects.Ordered)] static extern long HeapUsed();
+    [Native("hyb::heap_rewind", Effects.Thread | Effects.Ordered)] static extern void RewindHeap(long used);
+}
+
+/// <summary>Who runs a parallel loop. The same as LoopSharing in the transcoder's opcodes.h.</summary>
+enum Sharing
+{
+    /// <summary>The thread that comes to it, as with a loop inside another.</summary>
+    None,
+
+    /// <summary>Any number of threads, while the code around it runs once.</summary>
+    Joined,
+
+    /// <summary>The threads of the user's grid, which also run the code around it.</summary>
+    Grid,
+}

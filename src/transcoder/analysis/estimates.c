@@ -1,0 +1,69 @@
+#include "analysis/estimates.h"
+
+#include "ir/graph.h"
+#include "types/layout.h"
+
+/* An object's size is not known until the world is closed. */
+enum { UNKNOWN_BYTES = -1, OBJECT_BYTES = 64, MOST_KNOWN_BYTES = 1 << 30 };
+
+typedef struct {
+  int64_t bytes;
+  bool has_loop;
+  bool watches_memory; /* it reads what another thread may be changing */
+  bool may_wait;       /* and does so in a loop */
+} Summary;
+
+static const Summary unknown = {UNKNOWN_BYTES, true, true, true};
+
+static int64_t bytes_of(const Instruction *allocation) {
+  if (allocation->op == OP_NEW_OBJECT && !allocation->operands.count) return OBJECT_BYTES;
+  int64_t bytes = allocation->op == OP_NEW_ARRAY ? type_layout(allocation->type->element)->size : 1;
+  FOR_EACH (length, allocation->operands) {
+    if (length->op != OP_CONSTANT || length->integer < 0 || length->integer > MOST_KNOWN_BYTES / bytes)
+      return UNKNOWN_BYTES;
+    bytes *= length->integer ? length->integer : 1;
+  }
+  return bytes;
+}
+
+static void add_part(Summary *sum, Summary part, bool repeats) {
+  bool is_unknown = sum->bytes < 0 || part.bytes < 0 || (part.bytes && repeats) || sum->bytes > MOST_KNOWN_BYTES;
+  sum->bytes = is_unknown ? UNKNOWN_BYTES : sum->bytes + part.bytes;
+  sum->has_loop |= part.has_loop || repeats;
+  sum->watches_memory |= part.watches_memory;
+  sum->may_wait |= part.may_wait || (part.watches_memory && repeats);
+}
+
+static Summary summarise(Arena *arena, Map *known, Function *function);
+
+static Summary summarise_instruction(Arena *arena, Map *known, Instruction *instruction) {
+  if (instruction_is_call(instruction)) return summarise(arena, known, instruction->callee);
+  if (instruction_is_allocation(instruction) && !(instruction->flags & FLAG_ON_STACK))
+    return (Summary){.bytes = bytes_of(instruction)};
+  return (Summary){.watches_memory = instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE) && instruction->users.count};
+}
+
+static Summary summarise(Arena *arena, Map *known, Function *function) {
+  if (function->kind >= FUNCTION_TYPE_TEST) return (Summary){0};
+  Summary **place = (Summary **)map_place_pair(arena, known, function, NULL);
+  if (*place) return **place;
+  function->program->prepare(function);
+  if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_READY) return unknown;
+  Summary *result = *place = NEW(arena, Summary), sum = {0};
+  *result = unknown; /* for a recursive call */
+  function_find_loops(function);
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction->block->last->op != OP_THROW)
+      add_part(&sum, summarise_instruction(arena, known, instruction),
+               block_may_repeat(instruction->block) || instruction->op == OP_PARALLEL_FOR);
+  return *result = sum;
+}
+
+int64_t estimate_of(Function *function, Estimate kind) {
+  Summary summary = function ? summarise(function->arena, &(Map){0}, function) : unknown;
+  switch (kind) {
+  case ESTIMATE_ALLOCATED_BYTES: return summary.bytes;
+  case ESTIMATE_HAS_LOOP: return summary.has_loop;
+  default: return summary.may_wait;
+  }
+}
