@@ -56,6 +56,9 @@ static void append_cause(const HybManifest *manifest, const HybFault *fault) {
   case HYB_FAULT_OVERFLOW: append("System.OverflowException: an arithmetic operation overflowed"); break;
   case HYB_FAULT_CAST: append("System.InvalidCastException: the object has another type"); break;
   case HYB_FAULT_ARRAY_TYPE: append("System.ArrayTypeMismatchException: the array cannot hold this element"); break;
+  case HYB_FAULT_NEEDS_BLOCKS:
+    append("System.NotSupportedException: it came to a thread index, and cannot start again on every thread");
+    break;
   case HYB_FAULT_THROW: append_thrown(manifest, &manifest->exceptions[first]); break;
   case HYB_FAULT_SHARED_MEMORY:
     append("System.InvalidOperationException: the kernel needs at least %" PRId64

@@ -138,6 +138,12 @@ const DiagnosticInfo diagnostic_table[] = {
          "if it expects every thread, pass it threadIdx.x; if once is right, put the call in Parallel.For(0, 1, ...)",
          "A kernel that reads no thread index and has no parallel loop runs once, as in .NET. The transcoder cannot "
          "see whether a function in a header reads the index itself."},
+    [DIAGNOSTIC_BLOCK_LOOP] =
+        {"HYB0209", SEVERITY_ERROR, "A parallel loop would not mean what it does in .NET",
+         "read no thread index in this kernel, or write the loop as an ordinary one over thread indices",
+         "In a kernel that reads a thread index, every thread runs the method, with variables of its own, and each "
+         "takes some of a Parallel.For's indices. So all threads must come to the loop with the same bounds, its "
+         "results must go to the kernel's arguments or to statics, and the code around it must bear repeating."},
 
     /* Likely bugs, and hints. */
     [DIAGNOSTIC_SPLIT_BARRIER] =

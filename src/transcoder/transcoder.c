@@ -11,6 +11,7 @@
 #include "types/universe.h"
 #include "vectorise/vectorise.h"
 #include "warnings/warnings.h"
+#include "world/block_kernels.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
@@ -84,10 +85,12 @@ static void translate(Run *run, const char *flavor) {
   load_inputs(run, &program, &host);
   world_close(&program, &host);
   report_unsupported(&program);
+  block_kernels_find(&program);
   trace_ids_supply(&program);
   plan_launches(&program);
   warnings_report(&program);
   if (run->diagnostics->error_count) return;
+  block_kernels_drop_refused(&program);
   watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);

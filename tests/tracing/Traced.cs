@@ -54,6 +54,8 @@ static class Traced
         Parallel2D.For(1, 3, 2, 5, (i, j) => KernelTrace.Write(1, Control, $"cell {i}, {j}"));
         Parallel.ForEach(shapes, shape => shape.Area());
         Parallel.Invoke(() => KernelTrace.Write(1, Control, $"first"), () => KernelTrace.Write(1, Control, $"second"));
+        Parallel.For(700L, 703L, () => 0, (i, _, sum) => sum + Factorial(1), _ => { });
+        Parallel.ForEach(shapes, () => 0f, (shape, _, sum) => sum + shape.Area(), _ => { });
     }
 
     [EntryPoint]

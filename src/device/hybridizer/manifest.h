@@ -103,6 +103,7 @@ typedef enum {
   HYB_NEEDS_STACK = 8, /* recursion */
   HYB_NEEDS_OUTPUT = 16,
   HYB_NEEDS_TWO_DIMENSIONS = 32, /* its distributed loop is a Parallel2D.For */
+  HYB_NEEDS_JOINS = 64,          /* blocks mode: its parallel loops have barriers of the whole grid */
 } HybNeeds;
 
 /* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch, or a bound of its loop. */
@@ -138,9 +139,10 @@ typedef struct {
 
 /* What keeps a kernel from being run a second time, elsewhere, to verify it. */
 typedef enum {
-  HYB_TRAIT_USES_ADDRESSES = 1, /* it turns integers into pointers */
-  HYB_TRAIT_CALLS_NATIVE = 2,   /* a user's native function */
-  HYB_TRAIT_COOPERATES = 4,     /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+  HYB_TRAIT_USES_ADDRESSES = 1,   /* it turns integers into pointers */
+  HYB_TRAIT_CALLS_NATIVE = 2,     /* a user's native function */
+  HYB_TRAIT_COOPERATES = 4,       /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+  HYB_TRAIT_IS_BLOCK_VARIANT = 8, /* of another entry point, which is the one that hosts launch */
 } HybTraits;
 
 /* A line that may write what a parameter or a static reaches. */
@@ -170,6 +172,8 @@ typedef struct {
   const HybWrite *writes;
   int32_t traits;         /* HybTraits */
   const char *gpu_symbol; /* the kernel's name in a CUDA image, or null if that is `symbol` */
+  int32_t block_variant;  /* the entry point that runs in its place after HYB_FAULT_NEEDS_BLOCKS, or 0 */
+  int32_t join_position;  /* with HYB_NEEDS_JOINS, of the first such loop */
 } HybEntryPoint;
 
 typedef struct {

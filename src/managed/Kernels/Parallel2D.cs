@@ -15,11 +15,8 @@ public static class Parallel2D
         long? outer = Iteration.Current;
         Parallel.For(fromJ, toJ, Iteration.Options, j =>
         {
-            for (int i = fromI; i < toI; i++)
-            {
-                using var iteration = new Iteration(outer, j * ((long)toI - fromI) + i);
-                action(i, j);
-            }
+            using var iteration = new Iteration(outer, j * ((long)toI - fromI) + fromI);
+            for (int i = fromI; i < toI; i++, iteration.Index++) action(i, j);
         });
     }
 }

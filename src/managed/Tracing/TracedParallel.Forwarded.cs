@@ -12,27 +12,6 @@ namespace Hybridizer.Runtime.CUDAImports;
 // The rest of Parallel, so that host code beside the kernels compiles and runs as it does without tracing.
 public static partial class TracedParallel
 {
-    public static ParallelLoopResult For(int fromInclusive, int toExclusive, Action<int, ParallelLoopState> body) =>
-        Parallel.For(fromInclusive, toExclusive, body);
-    public static ParallelLoopResult For(int fromInclusive, int toExclusive, ParallelOptions parallelOptions,
-        Action<int, ParallelLoopState> body) => Parallel.For(fromInclusive, toExclusive, parallelOptions, body);
-    public static ParallelLoopResult For(int fromInclusive, int toExclusive, ParallelOptions parallelOptions,
-        Action<int> body) => Parallel.For(fromInclusive, toExclusive, parallelOptions, body);
-    public static ParallelLoopResult For(long fromInclusive, long toExclusive, Action<long, ParallelLoopState> body) =>
-        Parallel.For(fromInclusive, toExclusive, body);
-    public static ParallelLoopResult For(long fromInclusive, long toExclusive, ParallelOptions parallelOptions,
-        Action<long, ParallelLoopState> body) => Parallel.For(fromInclusive, toExclusive, parallelOptions, body);
-    public static ParallelLoopResult For(long fromInclusive, long toExclusive, ParallelOptions parallelOptions,
-        Action<long> body) => Parallel.For(fromInclusive, toExclusive, parallelOptions, body);
-    public static ParallelLoopResult For<TLocal>(int fromInclusive, int toExclusive, ParallelOptions parallelOptions,
-        Func<TLocal> localInit, Func<int, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.For(fromInclusive, toExclusive, parallelOptions, localInit, body, localFinally);
-    public static ParallelLoopResult For<TLocal>(long fromInclusive, long toExclusive, Func<TLocal> localInit,
-        Func<long, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.For(fromInclusive, toExclusive, localInit, body, localFinally);
-    public static ParallelLoopResult For<TLocal>(long fromInclusive, long toExclusive, ParallelOptions parallelOptions,
-        Func<TLocal> localInit, Func<long, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.For(fromInclusive, toExclusive, parallelOptions, localInit, body, localFinally);
     public static Task ForAsync<T>(T fromInclusive, T toExclusive,
         Func<T, CancellationToken, ValueTask> body) where T : IBinaryInteger<T> =>
         Parallel.ForAsync(fromInclusive, toExclusive, body);
@@ -55,16 +34,6 @@ public static partial class TracedParallel
         Action<TSource, ParallelLoopState> body) => Parallel.ForEach(source, parallelOptions, body);
     public static ParallelLoopResult ForEach<TSource>(Partitioner<TSource> source, ParallelOptions parallelOptions,
         Action<TSource> body) => Parallel.ForEach(source, parallelOptions, body);
-    public static ParallelLoopResult ForEach<TSource>(IEnumerable<TSource> source,
-        Action<TSource, ParallelLoopState, long> body) => Parallel.ForEach(source, body);
-    public static ParallelLoopResult ForEach<TSource>(IEnumerable<TSource> source,
-        Action<TSource, ParallelLoopState> body) => Parallel.ForEach(source, body);
-    public static ParallelLoopResult ForEach<TSource>(IEnumerable<TSource> source, ParallelOptions parallelOptions,
-        Action<TSource, ParallelLoopState, long> body) => Parallel.ForEach(source, parallelOptions, body);
-    public static ParallelLoopResult ForEach<TSource>(IEnumerable<TSource> source, ParallelOptions parallelOptions,
-        Action<TSource, ParallelLoopState> body) => Parallel.ForEach(source, parallelOptions, body);
-    public static ParallelLoopResult ForEach<TSource>(IEnumerable<TSource> source, ParallelOptions parallelOptions,
-        Action<TSource> body) => Parallel.ForEach(source, parallelOptions, body);
     public static ParallelLoopResult ForEach<TSource, TLocal>(OrderablePartitioner<TSource> source,
         Func<TLocal> localInit, Func<TSource, ParallelLoopState, long, TLocal, TLocal> body,
         Action<TLocal> localFinally) => Parallel.ForEach(source, localInit, body, localFinally);
@@ -78,19 +47,6 @@ public static partial class TracedParallel
     public static ParallelLoopResult ForEach<TSource, TLocal>(Partitioner<TSource> source,
         ParallelOptions parallelOptions, Func<TLocal> localInit, Func<TSource, ParallelLoopState, TLocal, TLocal> body,
         Action<TLocal> localFinally) => Parallel.ForEach(source, parallelOptions, localInit, body, localFinally);
-    public static ParallelLoopResult ForEach<TSource, TLocal>(IEnumerable<TSource> source, Func<TLocal> localInit,
-        Func<TSource, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.ForEach(source, localInit, body, localFinally);
-    public static ParallelLoopResult ForEach<TSource, TLocal>(IEnumerable<TSource> source, Func<TLocal> localInit,
-        Func<TSource, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.ForEach(source, localInit, body, localFinally);
-    public static ParallelLoopResult ForEach<TSource, TLocal>(IEnumerable<TSource> source,
-        ParallelOptions parallelOptions, Func<TLocal> localInit, Func<TSource, ParallelLoopState, TLocal, TLocal> body,
-        Action<TLocal> localFinally) => Parallel.ForEach(source, parallelOptions, localInit, body, localFinally);
-    public static ParallelLoopResult ForEach<TSource, TLocal>(IEnumerable<TSource> source,
-        ParallelOptions parallelOptions, Func<TLocal> localInit,
-        Func<TSource, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> localFinally) =>
-        Parallel.ForEach(source, parallelOptions, localInit, body, localFinally);
     public static Task ForEachAsync<TSource>(IAsyncEnumerable<TSource> source,
         Func<TSource, CancellationToken, ValueTask> body) => Parallel.ForEachAsync(source, body);
     public static Task ForEachAsync<TSource>(IAsyncEnumerable<TSource> source, CancellationToken cancellationToken,
@@ -103,6 +59,4 @@ public static partial class TracedParallel
         Func<TSource, CancellationToken, ValueTask> body) => Parallel.ForEachAsync(source, cancellationToken, body);
     public static Task ForEachAsync<TSource>(IEnumerable<TSource> source, ParallelOptions parallelOptions,
         Func<TSource, CancellationToken, ValueTask> body) => Parallel.ForEachAsync(source, parallelOptions, body);
-    public static void Invoke(ParallelOptions parallelOptions, params Action[] actions) =>
-        Parallel.Invoke(parallelOptions, actions);
 }

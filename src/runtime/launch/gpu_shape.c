@@ -66,7 +66,7 @@ static HybStatus fit_grid(GpuLaunch *gpu) {
   blocks *= gpu->transfer.device->properties.multiprocessor_count;
   if ((request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 && blocks > 0 && blocks < gpu->shape.grid[0])
     gpu->shape.grid[0] = blocks;
-  return shape_check_grid_sync(gpu->launch->entry, &gpu->shape, blocks);
+  return shape_check_grid_sync(request, &gpu->shape, blocks);
 }
 
 HybStatus gpu_resolve_shape(GpuLaunch *gpu) {

@@ -77,7 +77,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   HybShape shape;
   TRY(shape_resolve(request, shape_cpu_default(request->satellite), limits, limits->shared_memory_per_block_opt_in,
                     &shape));
-  if (context->grid_sync) TRY(shape_check_grid_sync(launch->entry, &shape, MOST_STACKS / shape_block_threads(&shape)));
+  if (context->grid_sync) TRY(shape_check_grid_sync(request, &shape, MOST_STACKS / shape_block_threads(&shape)));
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
     launch->result->output = context->output = system_thread_scratch(SCRATCH_OUTPUT, LAUNCH_OUTPUT_BYTES);
     context->output_size = LAUNCH_OUTPUT_BYTES;

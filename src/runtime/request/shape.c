@@ -94,8 +94,17 @@ HybStatus hyb_blocks_per_multiprocessor(HybSatellite *satellite, int32_t entry_p
       "work out the occupancy of", satellite->manifest->entry_points[entry_point].name);
 }
 
-HybStatus shape_check_grid_sync(const HybEntryPoint *entry, const HybShape *shape, int32_t most_blocks) {
+HybStatus shape_check_grid_sync(const HybLaunch *launch, const HybShape *shape, int32_t most_blocks) {
   if (shape_grid_blocks(shape) <= most_blocks) return HYB_OK;
+  const HybManifest *manifest = launch->satellite->manifest;
+  const HybEntryPoint *entry = &manifest->entry_points[launch->entry_point];
+  if (entry->needs & HYB_NEEDS_JOINS) {
+    const HybPosition *loop = &manifest->positions[entry->join_position];
+    return FAIL(HYB_ERROR_SHAPE,
+                "cannot launch %s: all threads must wait for the parallel loop at %s(%d,%d), but the grid has %" PRId64
+                " blocks and only %d can run at once; use a smaller grid, or read no thread index",
+                entry->name, loop->file, loop->line, loop->column, shape_grid_blocks(shape), most_blocks);
+  }
   return FAIL(HYB_ERROR_SHAPE,
               "cannot launch %s with grid sync: the grid has %" PRId64 " blocks, but only %d can run at once",
               entry->name, shape_grid_blocks(shape), most_blocks);

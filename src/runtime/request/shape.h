@@ -28,6 +28,6 @@ HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDev
                         int32_t most_shared_bytes, HybShape *shape);
 
 /* HYB_ERROR_SHAPE if the grid has more blocks than can run at once. */
-HybStatus shape_check_grid_sync(const HybEntryPoint *entry, const HybShape *shape, int32_t most_blocks);
+HybStatus shape_check_grid_sync(const HybLaunch *launch, const HybShape *shape, int32_t most_blocks);
 
 #endif

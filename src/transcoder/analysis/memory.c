@@ -41,11 +41,18 @@ static void record_write(Survey *survey, const Place *place, const Position *pos
 }
 
 static void add_access(Survey *survey, Access access) {
-  const uintptr_t key[] = {(uintptr_t)access.place, (uintptr_t)access.loop,
-                           access.is_write, access.is_certain, access.is_observed};
+  const uintptr_t key[] = {(uintptr_t)access.place, (uintptr_t)access.loop, access.is_write,      access.is_certain,
+                           access.is_observed,      access.is_atomic,       access.is_own_element};
   void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
   if (!*seen) LIST_PUSH(survey->arena, survey->use.accesses, access);
   *seen = survey;
+}
+
+static bool is_own_element(const Frame *frame, const Instruction *address) {
+  if (!frame->loop || frame->loop->integer != 1 || frame->caller->loop || frame->is_shared) return false;
+  while (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS) address = OPERAND(address, 0);
+  if (address->op != OP_ELEMENT || OPERAND(address, 1) != LIST_LAST(frame->function->parameters)) return false;
+  return !frame->function->is_library_loop;
 }
 
 static void record_access(Survey *survey, const Visit *visit, const Instruction *instruction, bool is_write) {
@@ -54,9 +61,17 @@ static void record_access(Survey *survey, const Visit *visit, const Instruction 
   bool is_certain =
       instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
-  bool is_observed = !is_write && instruction_observes_memory(instruction);
+  Access access = {.is_write = is_write,
+                   .is_certain = is_certain,
+                   .loop = visit->frame->loop,
+                   .position = position,
+                   .is_observed = !is_write && instruction_observes_memory(instruction),
+                   .is_atomic = instruction->op == OP_NATIVE,
+                   .is_own_element =
+                       instruction->op != OP_NATIVE && is_own_element(visit->frame, OPERAND(instruction, 0))};
   FOR_EACH (place, addresses) {
-    add_access(survey, (Access){place, is_write, is_certain, visit->frame->loop, position, is_observed});
+    access.place = place;
+    add_access(survey, access);
     if (is_write) record_write(survey, place, position);
   }
 }
@@ -115,11 +130,6 @@ static void record_native(Survey *survey, const Visit *visit, const Instruction 
   survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 
-static bool is_shared_memory(const Place *place) {
-  const Instruction *origin = place->origin->instruction;
-  return origin && origin->op == OP_SHARED_ALLOCATE;
-}
-
 /* A user's native function may be one of CUDA's fences or atomic operations. */
 static bool synchronises(const Instruction *instruction) {
   if (instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE)) return true;
@@ -133,7 +143,7 @@ static void record_synchronisation(Survey *survey, const Visit *visit, Instructi
   Synchronisation found = {instruction, visit->frame->loop, true};
   if (instruction->flags & FLAG_ATOMIC && !instruction->users.count) {
     PlaceSet places = places_of(visit, instruction);
-    FOR_EACH (place, places) found.is_in_shared_memory &= is_shared_memory(place);
+    FOR_EACH (place, places) found.is_in_shared_memory &= place_is_shared_memory(place);
     LIST_PUSH(survey->arena, survey->use.updates, found);
   } else if (synchronises(instruction)) {
     LIST_PUSH(survey->arena, survey->use.synchronisations, found);

@@ -10,7 +10,9 @@ typedef struct {
   bool is_certain;         /* the address can have no other origin, and no header hides what is done with it */
   const Instruction *loop; /* the distributed loop that it happens in, or null */
   const Position *position;
-  bool is_observed; /* a read whose value can matter */
+  bool is_observed;    /* a read whose value can matter */
+  bool is_atomic;      /* or made by some other native function */
+  bool is_own_element; /* `array[i]`, in the body of a loop over i */
 } Access;
 
 /* An atomic operation, a volatile access or a fence. */

@@ -28,6 +28,16 @@ bool place_is_host(const Place *place) {
   return place->origin->kind != ORIGIN_KERNEL;
 }
 
+bool place_is_made_outside_loops(const Place *place) {
+  const Origin *origin = place->origin;
+  return origin->kind == ORIGIN_KERNEL && origin->function && !origin->loop;
+}
+
+bool place_is_shared_memory(const Place *place) {
+  const Instruction *origin = place->origin->instruction;
+  return origin && origin->op == OP_SHARED_ALLOCATE;
+}
+
 bool elements_may_overlap(Type *first, Type *second) {
   return type_layout(first)->size == type_layout(second)->size && type_is_float(first) == type_is_float(second);
 }

@@ -55,12 +55,16 @@ PointsTo points_to_solve(Arena *arena, Function *kernel);
 Frame *points_to_callee(const PointsTo *points_to, const Frame *caller, const Instruction *call);
 
 bool place_is_host(const Place *place);
+/* A slot or an allocation of the kernel's, outside its distributed loops. */
+bool place_is_made_outside_loops(const Place *place);
+bool place_is_shared_memory(const Place *place);
 /* Whether two places of the host may be the same memory. The host can pass one array twice, so origins do not count. */
 bool places_may_overlap(const Place *first, const Place *second);
 /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
 bool elements_may_overlap(Type *first, Type *second);
 
-/* A set of places. A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements. */
+/* A set of places. A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements.
+ */
 typedef struct {
   Map parts;
   LIST(const Place *) data;

@@ -110,6 +110,7 @@ static const char *stem_of(Unit *unit, const EntryPoint *entry) {
 static void add_wrappers(Text *text, Unit *unit) {
   text_add(text, "\n#include <hybridizer/legacy_wrappers.h>\n\n");
   FOR_EACH (entry, unit->program->entry_points) {
+    if (entry->is_block_variant) continue;
     Text parameters = {.arena = unit->arena}, values = parameters;
     const Record *arguments = record_of_arguments(unit, entry);
     FOR_EACH (member, arguments->members) {

@@ -170,11 +170,12 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
   const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
   const char *write_list = list_writes(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s}", quoted(manifest, name),
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %d, %d}", quoted(manifest, name),
           quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs, arguments->size,
           parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list, entry->traits,
-          quoted(manifest, emit_gpu_symbol(unit, entry)));
+          quoted(manifest, emit_gpu_symbol(unit, entry)), entry->block_variant,
+          entry->join_position ? unit_position(unit, entry->join_position) : 0);
 }
 
 static const char *list_assemblies(Manifest *manifest) {

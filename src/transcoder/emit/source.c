@@ -12,7 +12,7 @@
 #include <string.h>
 
 static const char *const mode_names[] = {"Single", "Flat", "Staged", "Blocks"};
-static const char *const need_names[] = {"BARRIERS", "SHARED", "HEAP", "STACK", "OUTPUT", "TWO_DIMENSIONS"};
+static const char *const need_names[] = {"BARRIERS", "SHARED", "HEAP", "STACK", "OUTPUT", "TWO_DIMENSIONS", "JOINS"};
 
 const char *emit_symbol(Unit *unit, const EntryPoint *entry) {
   void **symbol = unit_memo(unit, MEMO_SYMBOL, entry);

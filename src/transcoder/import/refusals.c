@@ -20,6 +20,7 @@ static const Refusal refusals[] = {
     {"System.Threading.CancellationToken::get_CanBeCanceled", ALLOWED},
     {"System.Threading.CancellationToken::get_None", ALLOWED},
     {"System.Collections.Concurrent.OrderablePartitioner`1::.ctor", ALLOWED},
+    {"System.Collections.Concurrent.OrderablePartitioner`1::set_", ALLOWED},
     {"System.Collections.Concurrent.Partitioner`1::.ctor", ALLOWED},
     {"System.Array::get_MaxLength", ALLOWED},
     {"System.Globalization.CharUnicodeInfo::", ALLOWED},

@@ -123,7 +123,7 @@ struct Function {
   bool is_recursive; /* set on at least one function of each cycle of calls */
   bool is_irreducible;
   bool stays_out_of_line;
-  bool is_library_loop; /* the body of one of the kernel library's loops, for the user's delegates */
+  bool is_library_loop;           /* the body of one of the kernel library's loops, for the user's delegates */
   bool is_continuation;           /* a later piece of a long method: see passes/splitting.h */
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
   bool resets_heap;               /* nothing that it allocates outlives it */

@@ -67,9 +67,9 @@ typedef enum {
   X(MAKE_DELEGATE, "make_delegate", 0) /* `callee`, bound to the operand */                                            \
   X(DELEGATE_TARGET, "delegate_target", 0)                                                                             \
   X(DELEGATE_METHOD, "delegate_method", 0)                                                                             \
-  X(BOX_ARRAY, "box_array", 0)                                  /* until the world is closed */                        \
-  X(ESTIMATE, "estimate", 0)   /* Estimate `integer` of a delegate's target; until the world is closed */ \
-  X(LOOP_FACT, "loop_fact", 0) /* LoopFact `integer` of the function's loops; until the launches are planned */ \
+  X(BOX_ARRAY, "box_array", 0) /* until the world is closed */                                                         \
+  X(ESTIMATE, "estimate", 0)   /* Estimate `integer` of a delegate's target; until the world is closed */              \
+  X(LOOP_FACT, "loop_fact", 0) /* LoopFact `integer` of the function's loops; until the launches are planned */        \
   X(THREAD_VALUE, "thread_value", EFFECT_THREAD | EFFECT_INDEX) /* `integer` is 3 * ThreadValue + axis */              \
   X(LOAD, "load", EFFECT_READS)                                                                                        \
   X(STORE, "store", EFFECT_WRITES)                         /* address, value */                                        \

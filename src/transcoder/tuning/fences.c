@@ -1,6 +1,7 @@
 #include "tuning/fences.h"
 
 #include "analysis/points_to.h"
+#include "types/layout.h"
 
 /* The pairs of accesses are compared for each call. */
 enum { MOST_TOUCHES = 200 };
@@ -22,10 +23,18 @@ static bool differ_in_type(const Touch *first, const Touch *second) {
          !elements_may_overlap(first->element->type->element, second->element->type->element);
 }
 
+static bool differ_in_member(const Touch *first, const Touch *second) {
+  if (!first->element || !second->element) return false;
+  const Instruction *one = OPERAND(first->instruction, 0), *other = OPERAND(second->instruction, 0);
+  return one->op == OP_FIELD && other->op == OP_FIELD && one->field != other->field &&
+         one->field->owner == other->field->owner && !type_layout(one->field->owner)->is_explicit;
+}
+
 static bool may_race(const Races *races, const Touch *first, const Touch *second) {
   bool conflicts = (instruction_observes_memory(first->instruction) && second->writes) ||
                    (first->writes && instruction_observes_memory(second->instruction));
-  return conflicts && !differ_in_type(first, second) && !is_update_in_place(races->guard->region, first, second) &&
+  return conflicts && !differ_in_type(first, second) && !differ_in_member(first, second) &&
+         !is_update_in_place(races->guard->region, first, second) &&
          !touches_separate(races->guard, first, second, races->is_trial);
 }
 

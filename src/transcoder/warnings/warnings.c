@@ -12,6 +12,8 @@ static void report_idle_outputs(const EntryPoint *entry) {
 
 void warnings_report(Program *program) {
   FOR_EACH (entry, program->entry_points) {
+    block_loops_check(entry);
+    if (entry->is_block_variant) continue;
     report_idle_outputs(entry);
     barriers_report(entry);
     if (program->options.gives_hints) hints_report_strides(entry);

@@ -10,6 +10,7 @@
 void warnings_report(Program *program);
 
 /* Its parts, a file each. */
+void block_loops_check(EntryPoint *entry);
 void barriers_report(const EntryPoint *entry);
 void hints_report_strides(const EntryPoint *entry);
 void hints_report_doubles(Function *function);

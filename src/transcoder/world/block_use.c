@@ -66,24 +66,22 @@ static void note_value(Walk *walk, const Instruction *value) {
     LIST_PUSH(walk->arena, walk->fields, value->field);
 }
 
-/* Notes what the function makes and calls. True if it uses blocks itself. */
-static bool scan(Walk *walk, const Function *function) {
-  int effects = function->drops_index ? EFFECT_INDEX : 0;
+static bool is_dispatcher(const Function *function) {
+  return function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_VIRTUAL;
+}
+
+/* Notes what the function makes and calls. */
+static void scan(Walk *walk, const Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     note_value(walk, instruction);
-    FOR_EACH (operand, instruction->operands) {
-      if (!instruction_is_floating(operand)) continue;
-      note_value(walk, operand);
-      effects |= instruction_effects(operand);
-    }
-    if (!instruction_is_call(instruction))
-      effects |= instruction_effects(instruction);
-    else if (function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_VIRTUAL)
+    FOR_EACH (operand, instruction->operands)
+      if (instruction_is_floating(operand)) note_value(walk, operand);
+    if (!instruction_is_call(instruction)) continue;
+    if (is_dispatcher(function))
       LIST_PUSH(walk->arena, walk->cases, instruction);
     else
       reach(walk, instruction->callee);
   }
-  return effects & BLOCK_EFFECTS;
 }
 
 /* The scan for what the host may pass also finds the lambdas in entry points, which Roslyn names after them. */
@@ -111,28 +109,65 @@ static bool may_be_chosen(const Walk *walk, const Function *callee, const Method
   return has_instance(walk->made, method->owner) || has_instance(walk->passed, method->owner);
 }
 
-static bool finds_use(Walk *walk, const Function *kernel) {
-  reach(walk, kernel);
-  for (int scanned = 0; scanned < walk->functions.count;) {
-    while (scanned < walk->functions.count)
-      if (scan(walk, walk->functions.items[scanned++])) return true;
-    FOR_EACH (parameter, kernel->parameters) add_host_place(walk, parameter->type);
-    follow_host_fields(walk);
-    FOR_EACH (call, walk->cases) {
-      const Function *dispatcher = call->block->function;
-      if (map_get_pair(&walk->seen, call->callee, NULL)) continue;
-      if (dispatcher->kind == FUNCTION_INVOKE ? may_be_invoked(walk, call->callee)
-                                              : may_be_chosen(walk, call->callee, dispatcher->method))
-        reach(walk, call->callee);
-    }
-  }
-  return false;
+static bool is_possible(const Walk *walk, const Instruction *call) {
+  const Function *dispatcher = call->block->function;
+  return dispatcher->kind == FUNCTION_INVOKE ? may_be_invoked(walk, call->callee)
+                                             : may_be_chosen(walk, call->callee, dispatcher->method);
 }
 
-bool kernel_uses_blocks(const Function *kernel) {
-  if (!(kernel->effects & BLOCK_EFFECTS)) return false;
+static void reach_all(Walk *walk, const Function *kernel) {
+  reach(walk, kernel);
+  for (int scanned = 0; scanned < walk->functions.count;) {
+    while (scanned < walk->functions.count) scan(walk, walk->functions.items[scanned++]);
+    FOR_EACH (parameter, kernel->parameters) add_host_place(walk, parameter->type);
+    follow_host_fields(walk);
+    FOR_EACH (call, walk->cases)
+      if (!map_get_pair(&walk->seen, call->callee, NULL) && is_possible(walk, call)) reach(walk, call->callee);
+  }
+}
+
+static bool uses_blocks_itself(const Function *function) {
+  int effects = function->drops_index ? EFFECT_INDEX : 0;
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (!instruction_is_call(instruction)) effects |= instruction_effects(instruction);
+  return effects & BLOCK_EFFECTS;
+}
+
+/* Behind a dispatcher it looks only with a walk, and there all the possible cases must use blocks. */
+static bool surely_uses_blocks(Arena *arena, const Walk *walk, Map *known, const Function *function) {
+  if (!(function->effects & BLOCK_EFFECTS) || (is_dispatcher(function) && !walk)) return false;
+  void **verdict = map_place_pair(arena, known, function, NULL);
+  if (*verdict) return *verdict == function;
+  *verdict = known;
+  bool some_do = uses_blocks_itself(function), all_do = true;
+  FOR_EACH_IN_FUNCTION (call, function) {
+    if (!instruction_is_call(call) || (is_dispatcher(function) && !is_possible(walk, call))) continue;
+    bool does = surely_uses_blocks(arena, walk, known, call->callee);
+    some_do |= does;
+    all_do &= does;
+  }
+  bool is_sure = some_do && (all_do || !is_dispatcher(function));
+  if (is_sure) *map_place_pair(arena, known, function, NULL) = (void *)function;
+  return is_sure;
+}
+
+bool block_use_is_direct(const Function *function) {
+  if (!(function->effects & BLOCK_EFFECTS)) return false;
+  Arena *scratch = arena_open_scratch(function->arena);
+  bool is_direct = surely_uses_blocks(scratch, NULL, &(Map){0}, function);
+  arena_close_scratch(scratch);
+  return is_direct;
+}
+
+BlockUse block_use_of(const Function *kernel) {
+  if (!(kernel->effects & BLOCK_EFFECTS)) return BLOCK_USE_NONE;
+  if (block_use_is_direct(kernel)) return BLOCK_USE_OWN;
   Walk walk = {.arena = arena_open_scratch(kernel->arena), .program = kernel->program};
-  bool is_found = finds_use(&walk, kernel);
+  reach_all(&walk, kernel);
+  BlockUse use = BLOCK_USE_NONE;
+  FOR_EACH (function, walk.functions)
+    if (uses_blocks_itself(function)) use = BLOCK_USE_POSSIBLE;
+  if (surely_uses_blocks(walk.arena, &walk, &(Map){0}, kernel)) use = BLOCK_USE_OWN;
   arena_close_scratch(walk.arena);
-  return is_found;
+  return use;
 }

@@ -77,8 +77,8 @@ static void lower(Function *function) {
     if (instruction->op == OP_THROW && instruction->operands.count && OPERAND(instruction, 0)->type->kind != TYPE_INT64)
       lower_throw(&builder, instruction);
     if (instruction->op == OP_ESTIMATE)
-      instruction_replace(instruction,
-                          build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
+      instruction_replace(
+          instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
     if (instruction->op != OP_BOX_ARRAY) continue;
     Type *array = OPERAND(instruction, 0)->type;
     Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector",

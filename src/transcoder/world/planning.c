@@ -10,10 +10,11 @@
 #include "passes/pipeline.h"
 #include "types/layout.h"
 #include "types/types.h"
-#include "world/block_use.h"
+#include "world/block_kernels.h"
 #include "world/closing.h"
 #include "world/copies.h"
 #include "world/fences.h"
+#include "world/joins.h"
 #include "world/loop_facts.h"
 #include "world/report.h"
 #include "world/static_constructors.h"
@@ -40,8 +41,7 @@ static void distribute_loops(EntryPoint *entry) {
 }
 
 static bool is_serial_memory_in_loop(const Access *access) {
-  const Origin *origin = access->place->origin;
-  return access->loop && origin->kind == ORIGIN_KERNEL && origin->function && !origin->loop;
+  return access->loop && place_is_made_outside_loops(access->place);
 }
 
 static bool serial_code_reads_writes(Arena *arena, const MemoryUse *use) {
@@ -111,7 +111,7 @@ static void move_to_heap(const Origin *origin) {
   function_find_users(origin->function);
 }
 
-static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
+static void check_lifetimes(EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
   FOR_EACH (escape, use->escapes) {
     const Instruction *stored = escape.stored->instruction;
     /* One that is not certain is found when the results are copied back, if it happens. */
@@ -129,10 +129,13 @@ static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, Instr
     }
   }
   FOR_EACH (loop, use->hidden_loops) {
-    bool is_error = entry->mode == HYB_MODE_BLOCKS;
-    report_in(loop->block->function, loop->position, is_error ? DIAGNOSTIC_HIDDEN_LOOP : DIAGNOSTIC_SEQUENTIAL_LOOP,
-              "this loop is reached through recursion, a virtual call or a delegate, so %s",
-              is_error ? "every thread would run all of it" : "it runs sequentially");
+    const Function *function = loop->block->function;
+    const char *cause = "this loop is reached through recursion, a virtual call or a delegate";
+    if (entry->mode == HYB_MODE_BLOCKS)
+      block_kernel_refuse(entry, function, loop->position, DIAGNOSTIC_HIDDEN_LOOP,
+                          text_format(function->arena, "%s, so every thread would run all of it", cause));
+    else
+      report_in(function, loop->position, DIAGNOSTIC_SEQUENTIAL_LOOP, "%s, so it runs sequentially", cause);
   }
 }
 
@@ -144,12 +147,15 @@ static void plan_entry_point(EntryPoint *entry) {
   fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
   static_constructors_list(scratch, entry);
-  entry->traits = traits_of(entry);
+  entry->traits = traits_of(entry) | (entry->is_block_variant ? HYB_TRAIT_IS_BLOCK_VARIANT : 0);
   check_lifetimes(entry, &use, loops);
   bool frees_heap = true;
   FOR_EACH (loop, loops) frees_heap &= (loop->flags & FLAG_RESETS_HEAP) != 0;
   loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, frees_heap);
-  if (entry->mode == HYB_MODE_BLOCKS) shared_size_find(entry);
+  if (entry->mode == HYB_MODE_BLOCKS) {
+    shared_size_find(entry);
+    joins_add(scratch, entry, &use, loops);
+  }
   FOR_EACH (loop, loops)
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   FOR_EACH (access, use.accesses)
@@ -177,9 +183,6 @@ static void settle_loop_sharing(Function *function) {
 void plan_launches(Program *program) {
   FOR_EACH (entry, program->entry_points) distribute_loops(entry);
   world_list_reached(program);
-  effects_solve(program);
-  FOR_EACH (entry, program->entry_points)
-    if (kernel_uses_blocks(entry->function)) entry->mode = HYB_MODE_BLOCKS;
   FOR_EACH (function, program->reached) settle_loop_sharing(function);
   world_list_reached(program);
   effects_solve(program);

@@ -6,7 +6,6 @@
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/universe.h"
-#include "world/block_use.h"
 #include "world/closing.h"
 #include "world/report.h"
 
@@ -111,8 +110,9 @@ static void name_by_index(Naming *naming, Instruction *loop) {
     identity.id = call_helper(&builder, "IterationId", (Instruction *[]){indices[0], indices[1], from, to});
   } else {
     copy_parameters(copy, body);
-    identity.id = names_iterations(body) ? build_constant(&builder, builder.universe->int64, 0)
-                                         : build_convert(&builder, LIST_LAST(copy->parameters), builder.universe->int64);
+    identity.id = names_iterations(body)
+                      ? build_constant(&builder, builder.universe->int64, 0)
+                      : build_convert(&builder, LIST_LAST(copy->parameters), builder.universe->int64);
   }
   identity.block = call_helper(&builder, "IterationBlock", &identity.id);
   finish_copy(naming, &builder, body, identity, COPY_OF_LOOP_BODY);
@@ -131,7 +131,8 @@ static void finish_copy(Naming *naming, Builder *builder, const Function *source
     if (is_placeholder(instruction, TRACE_ITERATION)) {
       if (kind == COPY_OF_LOOP_BODY) {
         Builder here = builder_before(instruction);
-        iteration = (Identity){OPERAND(instruction, 0), call_helper(&here, "IterationBlock", instruction->operands.items)};
+        iteration =
+            (Identity){OPERAND(instruction, 0), call_helper(&here, "IterationBlock", instruction->operands.items)};
         iteration_start = instruction->block;
       }
       instruction_remove(instruction);
@@ -166,7 +167,7 @@ static void name_threads(Naming *naming, EntryPoint *entry) {
   copy_parameters(builder.function, kernel);
   Identity identity;
   identity.id = identity.block = build_constant(&builder, builder.universe->int64, 0);
-  if (kernel_uses_blocks(kernel)) {
+  if (entry->mode == HYB_MODE_BLOCKS) {
     identity.id = call_helper(&builder, "ThreadId", NULL);
     identity.block = call_helper(&builder, "ThreadBlock", NULL);
   }

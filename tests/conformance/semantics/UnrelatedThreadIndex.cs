@@ -67,11 +67,11 @@ public class UnrelatedThreadIndex : Case
         int[] plain = new int[3], lambda = [0], overridden = [0], host = [0];
         runner.SetDistrib(3, 4);
         runner.Bind(Plain)(1, plain);
-        runner.Bind(ByLambda)(1, lambda);
+        runner.Bind(ByLambda)(0, lambda);
         runner.Bind(ByOverride)(1, overridden);
         runner.Bind(ByHost)([() => threadIdx.x], host);
         runner.Bind(ByHostObject)(new(new Waiting()), host);
         runner.Bind(PlainByHost)(i => i, host);
-        Expect.Same([2, 3, 3, 12, 36, 18 + 36 + 4], [.. plain, .. lambda, .. overridden, .. host]);
+        Expect.Same([2, 3, 3, 18, 36, 18 + 36 + 4], [.. plain, .. lambda, .. overridden, .. host]);
     }
 }

@@ -26,7 +26,7 @@ public static class Loops
         Interlocked.Increment(ref bins[value]);
     });
 
-    // says: an atomic operation is not gathered, since the iteration may go on to use what it changed
+    // says: an atomic operation is not gathered, since another iteration may read what it changes
     [EntryPoint]
     public static void LooksBack(int[] count, int[] seen) => Parallel.For(0, seen.Length, i =>
     {

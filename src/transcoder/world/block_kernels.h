@@ -1,0 +1,20 @@
+/* block_kernels.h: which kernels run on every thread of the user's shape.
+ * Code that does not run must change nothing. So a kernel whose only thread index is in an override or lambda that it
+ * may never come to is compiled twice. It starts as an ordinary kernel, in which choosing such a target is a fault. The
+ * runtime then undoes the launch, and runs the kernel's block variant in its place.
+ * Tests:  tests/conformance/loops/ThreadIndexNeverRead.cs */
+#ifndef HYBRIDIZER_BLOCK_KERNELS_H
+#define HYBRIDIZER_BLOCK_KERNELS_H
+
+#include "ir/program.h"
+
+/* Sets the mode of the block kernels, and adds the block variants after all other entry points. */
+void block_kernels_find(Program *program);
+
+/* An error of the build or, since a block variant may never run, an exception from its launch. */
+void block_kernel_refuse(EntryPoint *entry, const Function *function, const Position *position, DiagnosticCode code,
+                         const char *message);
+/* Leaves only that exception of each block variant that was refused. */
+void block_kernels_drop_refused(Program *program);
+
+#endif
