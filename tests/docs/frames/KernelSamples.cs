@@ -12,6 +12,12 @@ static class KernelSamples
     // sample: runtime.md#opengl-and-surfaces.1.csharp
 
     [EntryPoint]
+    static void Dot(float[] x, float[] y, float[] total)
+    {
+        // sample: kernel-language.md#local-state-ranges-and-options.1.csharp
+    }
+
+    [EntryPoint]
     static void SumWarp(int[] total)
     {
         int sum = threadIdx.x;
@@ -59,6 +65,10 @@ static class KernelSamples
         Simulate(8, 1, 100, 0.01, 0.2, want);
         runner.Bind(Simulate)(8, 1, 100, 0.01, 0.2, got);
         Expect(true, want.Zip(got).All(pair => Math.Abs(pair.First - pair.Second) < 1e-9));
+
+        float[] product = [0];
+        runner.Bind(Dot)([1, 2, 3], [4, 5, 6], product);
+        Expect(32, product[0]);
 
         runner.Bind(Read)(results);
         Expect((4, 7, 3), (results[0], results[1], results[2]));
