@@ -1,6 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(hybridizer_hyb STATIC ${sources})
+add_library(hybridizer_hyb STATIC ${sources} ../elf/truncation.c)
 target_link_libraries(hybridizer_hyb PUBLIC hybridizer_support)
+# For its reader of metadata.
+target_link_libraries(hybridizer_hyb PUBLIC hybridizer_transcoder)
 target_include_directories(hybridizer_hyb PUBLIC . ../device)
 find_path(HYBRIDIZER_PCRE2_HEADERS pcre2.h REQUIRED)
 find_library(HYBRIDIZER_PCRE2_LIBRARY pcre2-8 REQUIRED)

@@ -1,6 +1,7 @@
 /* satellite.c: loading a satellite's file and checking that it belongs to this runtime and to the program. */
 #include "satellites/satellite.h"
 
+#include "elf/truncation.h"
 #include "profile/spans.h"
 #include "satellites/processor.h"
 #include "support/report.h"
@@ -65,6 +66,8 @@ HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite 
   *satellite = NULL;
   TRY(settings_check());
   TRY(spans_open());
+  if (elf_is_truncated(path))
+    return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: it ends too soon; copy it again, or rebuild it", path);
   TRY(processor_check_satellite(path, flavor));
   const char *error = NULL;
   void *library = system_open_file_library(path, &error);
