@@ -39,6 +39,7 @@ is_present() {
   libcmocka-dev) has_header cmocka.h ;;
   libexpat1-dev) has_header expat.h ;;
   libpcre2-dev) has_header pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8 ;;
+  zlib1g-dev) has_header zlib.h ;;
   libicu-dev) has_header unicode/uversion.h ;;
   libomp-dev) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
   *) has "$1" ;;
@@ -107,6 +108,12 @@ other_dotnet_version() {
 
 fetch_dotnet_with_conda() { conda_install "$tools/dotnet-$1" "dotnet-sdk=$1"; }
 
+# Usage: want_dotnet VERSION CONSEQUENCE
+want_dotnet() {
+  find_dotnet "$1" >/dev/null || fetch_dotnet_with_conda "$1" ||
+    say "could not get .NET SDK $1 from conda-forge, so $2"
+}
+
 fetch_dotnet_with_apt() {
   has apt-get || return 1
   apt_install "dotnet-sdk-$preferred_dotnet_version.0" || apt_install dotnet-sdk-8.0
@@ -143,7 +150,7 @@ use_tools() {
 
 # The arguments are further apt packages.
 set_up() {
-  need_packages gcc g++ libc6-dev libexpat1-dev libpcre2-dev cmake ninja-build make pkg-config "$@"
+  need_packages gcc g++ libc6-dev libexpat1-dev libpcre2-dev zlib1g-dev cmake ninja-build make pkg-config "$@"
   if ! use_tools; then
     fetch_dotnet_with_conda "$preferred_dotnet_version" || fetch_dotnet_with_apt || fetch_dotnet_with_script || true
     use_tools || die "could not get a .NET SDK. Install version 8 or later and put its dotnet command on PATH."

@@ -4,4 +4,5 @@ target_include_directories(hybridizer_transcoder PUBLIC . ../device)
 target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
 
 find_package(EXPAT REQUIRED)
-target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_support PRIVATE EXPAT::EXPAT m)
+find_package(ZLIB REQUIRED)
+target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_support PRIVATE EXPAT::EXPAT ZLIB::ZLIB m)

@@ -31,11 +31,12 @@ if(NOT probe_status EQUAL 0)
 endif()
 
 find_package(EXPAT REQUIRED)
+find_package(ZLIB REQUIRED)
 set(stand_ins arena_allocate arena_grow system_call_with_stack system_capture system_find_symbol)
 list(TRANSFORM stand_ins PREPEND "-Wl,--wrap=")
 set(product hybridizer_hyb hybridizer_transcoder hybridizer_support)
 list(TRANSFORM product REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE libraries)
-list(APPEND libraries ${EXPAT_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
+list(APPEND libraries ${EXPAT_LIBRARIES} ${ZLIB_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
 
 # Sets OBJECTS. The project's own compiler may be another, so these are not CMake's targets.
 function(instrument objects)
@@ -78,7 +79,7 @@ macro(add_fuzzer name runs)
 endmacro()
 
 set(for_transcoder "-I${source_root}/transcoder" -D_XOPEN_SOURCE=700)
-set(for_hyb "-I${source_root}/hyb" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
+set(for_hyb "-I${source_root}/hyb" "-I${source_root}/transcoder" "-I${HYBRIDIZER_PCRE2_HEADERS}" -D_GNU_SOURCE)
 instrument(common SOURCES target.c)
 instrument(readers_target SOURCES fuzz_readers.c describe.c OPTIONS ${for_transcoder})
 instrument(transcoder_target SOURCES fuzz_transcoder.c OPTIONS ${for_transcoder})
@@ -86,7 +87,7 @@ instrument(hyb_target SOURCES fuzz_hyb.c OPTIONS ${for_hyb})
 
 instrument(support SOURCES "${source_root}/support/*.c" OPTIONS ${for_transcoder} -O1 -fno-sanitize=fuzzer)
 instrument(readers SOURCES "${source_root}/transcoder/metadata/*.c" OPTIONS ${for_transcoder} -O1)
-instrument(hyb SOURCES "${source_root}/hyb/*.c" OPTIONS ${for_hyb} -O1)
+instrument(hyb SOURCES "${source_root}/hyb/*.c" "${source_root}/elf/*.c" OPTIONS ${for_hyb} -O1)
 # Tracing its comparisons would take a third of its time.
 instrument(transcoder SOURCES "${source_root}/transcoder/*.c"
            OPTIONS ${for_transcoder} -O1 -fno-sanitize-coverage=trace-cmp)

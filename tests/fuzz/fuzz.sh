@@ -24,6 +24,8 @@ seed_assemblies() {
   compile Seed "$here/seeds/Seed.cs" -deterministic "-pathmap:$here=/seed,$PWD=/work"
   cp Seed.dll corpus
   cp Seed.pdb Input.pdb
+  compile Embedded "$here/seeds/Seed.cs" -deterministic -debug:embedded "-pathmap:$here=/seed,$PWD=/work"
+  cp Embedded.dll corpus
   # A seed that is refused would keep the fuzzer at the door.
   transcode 0 --dll-fullpaths Seed.dll --no-legacy-files
   [[ -n ${FUZZ_ALL_SEEDS:-} ]] || return 0

@@ -1,7 +1,9 @@
-/* The readers of PE files, metadata tables, IL and PDBs. An input that starts as a PDB does is that of Seed.dll. */
+/* The readers of PE files, metadata tables, IL and PDBs. An input that starts as a PDB does is that of Seed.dll;
+ * an assembly may embed its own. */
 #include "describe.h"
 #include "target.h"
 
+#include "metadata/versions.h"
 #include "support/system.h"
 
 #include <stdlib.h>
@@ -17,7 +19,8 @@ static void read_input(const uint8_t *bytes, size_t size, Diagnostics *diagnosti
   if (is_pdb) image.file = (InputFile){diagnostics, "Seed.dll", seed.bytes, seed.size};
   image_read(&image);
   if (!is_pdb) describe_assembly(stdout, diagnostics->arena, &image);
-  if (!is_pdb || pdb_read(diagnostics->arena, &pdb, &image)) return;
+  if (!is_pdb) versions_of(&image);
+  if (!(is_pdb || image.has_embedded_pdb) || pdb_read(diagnostics->arena, &pdb, &image)) return;
   /* A PDB that was accepted must not fail the build later. */
   static jmp_buf refused;
   diagnostics->stop = &refused;

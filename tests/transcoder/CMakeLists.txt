@@ -10,12 +10,13 @@ foreach(case IN LISTS cases)
 endforeach()
 add_test(NAME transcoder/inputs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inputs.sh")
 add_test(NAME transcoder/options COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/options.sh")
+add_test(NAME transcoder/embedded-pdb COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/embedded-pdb.sh")
 
 add_executable(verifier_test verifier_test.c)
 target_link_libraries(verifier_test PRIVATE hybridizer_transcoder cmocka)
 add_test(NAME transcoder/verifier
          COMMAND verifier_test "${main_FRAMEWORK}" "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.KernelLibrary.dll")
-set_tests_properties(${tests} transcoder/inputs transcoder/options transcoder/verifier
+set_tests_properties(${tests} transcoder/inputs transcoder/options transcoder/embedded-pdb transcoder/verifier
                      PROPERTIES LABELS transcoder TIMEOUT 120 ENVIRONMENT "${environment}")
 
 add_custom_target(golden VERBATIM DEPENDS hybridizer hybridizer_assemblies

@@ -6,9 +6,12 @@ enum {
   PE_OFFSET = 0x3C,
   WIDE_HEADER_MAGIC = 0x20B,
   SECTION_SIZE = 40,
+  DIRECTORY_ENTRY_SIZE = 8,
+  RESOURCE_DIRECTORY = 2,
   DEBUG_DIRECTORY = 6,
   DEBUG_ENTRY_SIZE = 28,
   DEBUG_CODE_VIEW = 2,
+  DEBUG_EMBEDDED_PDB = 17,
   CLI_DIRECTORY = 14,
 };
 
@@ -40,13 +43,28 @@ static Cursor read_directory(const Image *image, Cursor entry) {
   return cursor_take(&contents, size);
 }
 
-static void find_pdb_guid(Image *image, Cursor entries) {
+static Cursor data_directory(const Image *image, size_t index) {
+  return read_directory(image, cursor_after(image->directories, index * DIRECTORY_ENTRY_SIZE));
+}
+
+Cursor image_native_resources(const Image *image) {
+  return data_directory(image, RESOURCE_DIRECTORY);
+}
+
+static void find_pdb(Image *image, Cursor entries) {
   while (cursor_left(&entries) >= DEBUG_ENTRY_SIZE) {
     Cursor entry = cursor_after(cursor_take(&entries, DEBUG_ENTRY_SIZE), 12);
-    if (cursor_32(&entry) != DEBUG_CODE_VIEW) continue;
-    entry = cursor_after(entry, 8);
-    Cursor guid = cursor_after(cursor_over(&image->file), (size_t)cursor_32(&entry) + 4);
-    image->pdb_guid = cursor_take(&guid, 16).at;
+    uint32_t type = cursor_32(&entry), size = cursor_32(&entry);
+    cursor_32(&entry); /* the data's address, beside their offset in the file */
+    uint32_t offset = cursor_32(&entry);
+    if (type == DEBUG_CODE_VIEW) {
+      Cursor guid = cursor_after(cursor_over(&image->file), (size_t)offset + 4);
+      image->pdb_guid = cursor_take(&guid, 16).at;
+    } else if (type == DEBUG_EMBEDDED_PDB) {
+      image->has_embedded_pdb = true;
+      image->embedded_pdb_offset = offset;
+      image->embedded_pdb_size = size;
+    }
   }
 }
 
@@ -67,9 +85,9 @@ void image_read(Image *image) {
   for (Cursor sections = image->sections; cursor_left(&sections);) read_section(image, &sections);
 
   bool is_wide = cursor_16(&header) == WIDE_HEADER_MAGIC;
-  Cursor directories = cursor_after(header, is_wide ? 110 : 94);
-  Cursor cli = read_directory(image, cursor_after(directories, (size_t)8 * CLI_DIRECTORY));
+  image->directories = cursor_after(header, is_wide ? 110 : 94);
+  Cursor cli = data_directory(image, CLI_DIRECTORY);
   if (!cursor_left(&cli)) cursor_fail(&cli, "it holds native code only");
   metadata_read(&image->metadata, read_directory(image, cursor_after(cli, 8)));
-  find_pdb_guid(image, read_directory(image, cursor_after(directories, (size_t)8 * DEBUG_DIRECTORY)));
+  find_pdb(image, data_directory(image, DEBUG_DIRECTORY));
 }

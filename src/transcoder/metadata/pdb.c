@@ -1,5 +1,7 @@
 #include "metadata/pdb.h"
 
+#include "metadata/embedded_pdb.h"
+
 #include <string.h>
 
 /* A name is a separator and a list of blobs, so that paths can share their folders. */
@@ -70,6 +72,7 @@ void pdb_local_names(const Pdb *pdb, Token method, const char **names, int count
 
 static const char *read_whole(Arena *arena, Pdb *pdb, const Image *image) {
   Metadata *metadata = &pdb->metadata;
+  if (image->has_embedded_pdb) embedded_pdb_inflate(arena, image, &pdb->file);
   metadata_read(metadata, cursor_over(&pdb->file));
   if (!metadata->pdb_id || !image->pdb_guid || memcmp(metadata->pdb_id, image->pdb_guid, 16) != 0)
     return "is from another build";

@@ -18,7 +18,8 @@ typedef struct {
   const char **documents;
 } Pdb;
 
-/* Reads and checks the whole of pdb->file, so that later calls cannot fail. Returns why it is unusable, or null. */
+/* Reads and checks the whole PDB, so that later calls cannot fail. That is the image's own if it has_embedded_pdb, and
+ * otherwise pdb->file. Returns why it is unusable, or null. */
 const char *pdb_read(Arena *arena, Pdb *pdb, const Image *image);
 /* The visible points of a method, by offset. */
 SequencePoints pdb_sequence_points(Arena *arena, const Pdb *pdb, Token method);

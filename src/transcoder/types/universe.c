@@ -1,14 +1,13 @@
 #include "types/universe.h"
 
+#include "metadata/versions.h"
+#include "support/runtimes.h"
 #include "types/attributes.h"
 #include "types/builtins.h"
 #include "types/types.h"
 
 #include <errno.h>
 #include <string.h>
-
-/* Files are mapped, so only what is read of them costs anything. */
-enum { MOST_FILE_GIBIBYTES = 2 };
 
 static bool open_file(Universe *universe, const char *path, InputFile *file) {
   MappedFile mapped;
@@ -26,16 +25,22 @@ static void load_symbols(Assembly *assembly) {
   const char *pdb_path =
       text_format(universe->arena, "%.*s.pdb", (int)(dot ? (size_t)(dot - path) : strlen(path)), path);
   Pdb *pdb = NEW(universe->arena, Pdb);
-  const char *cause =
-      open_file(universe, pdb_path, &pdb->file) ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
+  pdb->file.path = path;
+  bool is_embedded = assembly->image.has_embedded_pdb;
+  bool is_found = is_embedded || open_file(universe, pdb_path, &pdb->file);
+  const char *cause = is_found ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
+  const char *subject = is_embedded ? "its embedded PDB" : text_format(universe->arena, "'%s'", pdb_path);
   if (cause)
     diagnostics_report(universe->diagnostics, DIAGNOSTIC_NO_SYMBOLS, &(Position){.file = path},
-                       text_format(universe->arena, "'%s' %s", pdb_path, cause), NULL);
+                       text_format(universe->arena, "%s %s", subject, cause), NULL);
   else
     assembly->pdb = pdb;
 }
 
-static Assembly *load(Universe *universe, const char *path, bool is_framework) {
+/* A package's newer copy of one of .NET's assemblies is .NET's code all the same, so it counts as a library. */
+typedef enum { ORIGIN_USER, ORIGIN_LIBRARY, ORIGIN_FRAMEWORK } Origin;
+
+static Assembly *load(Universe *universe, const char *path, Origin origin) {
   Assembly *assembly = NEW(universe->arena, Assembly);
   if (!open_file(universe, path, &assembly->image.file))
     diagnostics_fail(universe->diagnostics, DIAGNOSTIC_FILE, path, "cannot read it: %s", strerror(errno));
@@ -46,27 +51,38 @@ static Assembly *load(Universe *universe, const char *path, bool is_framework) {
   void **known = map_place_text(universe->arena, &universe->assemblies_by_name, assembly->name);
   if (*known) return *known;
   *known = assembly;
+  assembly->is_framework = origin == ORIGIN_FRAMEWORK;
   assembly->is_library =
-      is_framework || text_equal(assembly->name, OUR_NAMESPACE) || text_equal(assembly->name, KERNEL_LIBRARY);
+      origin != ORIGIN_USER || text_equal(assembly->name, OUR_NAMESPACE) || text_equal(assembly->name, KERNEL_LIBRARY);
   LIST_PUSH(universe->arena, universe->assemblies, assembly);
   if (!assembly->is_library) load_symbols(assembly);
   return assembly;
 }
 
+/* Null if .NET has no such file. */
+static const char *framework_file(const Universe *universe, const char *file_name) {
+  const char *path = text_format(universe->arena, "%s/%s", universe->framework_directory, file_name);
+  return system_file_exists(path) ? path : NULL;
+}
+
 Assembly *universe_load(Universe *universe, const char *path) {
-  return load(universe, path, false);
+  const char *framework_path = framework_file(universe, system_file_name(path));
+  if (!framework_path) return load(universe, path, ORIGIN_USER);
+  bool is_newer = versions_prefer_own(versions_read(universe->diagnostics, path),
+                                      versions_read(universe->diagnostics, framework_path));
+  return is_newer ? load(universe, path, ORIGIN_LIBRARY) : load(universe, framework_path, ORIGIN_FRAMEWORK);
 }
 
 Assembly *universe_find(Universe *universe, const char *name) {
   Assembly *known = map_get_text(&universe->assemblies_by_name, name);
   if (known || strchr(name, '/')) return known;
-  const char *path = text_format(universe->arena, "%s/%s.dll", universe->framework_directory, name);
-  if (system_file_exists(path)) return load(universe, path, true);
+  const char *file_name = text_format(universe->arena, "%s.dll", name);
   FOR_EACH (directory, universe->directories) {
-    path = text_format(universe->arena, "%s/%s.dll", directory, name);
-    if (system_file_exists(path)) return load(universe, path, false);
+    const char *path = text_format(universe->arena, "%s/%s", directory, file_name);
+    if (system_file_exists(path)) return universe_load(universe, path);
   }
-  return NULL;
+  const char *path = framework_file(universe, file_name);
+  return path ? load(universe, path, ORIGIN_FRAMEWORK) : NULL;
 }
 
 static Type *require_type(Assembly *assembly, const char *full_name) {
@@ -101,7 +117,7 @@ static void index_replacements(Universe *universe, const char *attribute_name, M
 void universe_open(Universe *universe, const char *kernel_library_path) {
   Arena *arena = universe->arena;
   universe->core =
-      load(universe, text_format(arena, "%s/System.Private.CoreLib.dll", universe->framework_directory), true);
+      load(universe, text_format(arena, "%s/" CORE_LIBRARY_FILE, universe->framework_directory), ORIGIN_FRAMEWORK);
   for (int element = 0; element < COUNT_OF(basic_types); element++)
     if (basic_types[element].full_name)
       universe->elements[element] = universe_core_type(universe, basic_types[element].full_name);
@@ -112,7 +128,7 @@ void universe_open(Universe *universe, const char *kernel_library_path) {
   universe->object = universe->elements[ELEMENT_OBJECT];
   universe->string = universe->elements[ELEMENT_STRING];
   universe->null = type_placeholder(universe, TYPE_NULL, "null", 0);
-  universe->kernel_library = load(universe, kernel_library_path, true);
+  universe->kernel_library = load(universe, kernel_library_path, ORIGIN_LIBRARY);
   index_replacements(universe, KERNEL_LIBRARY ".ReplacesTypeAttribute", &universe->replaced_types);
   index_replacements(universe, KERNEL_LIBRARY ".ReplacesAttribute", &universe->replaced_methods);
   builtins_read(universe);

@@ -7,6 +7,7 @@
 /* Loads .NET's core library and our kernel library. The caller has set the fields up to `builtins_files`. */
 void universe_open(Universe *universe, const char *kernel_library_path);
 void universe_close(Universe *universe);
+/* Gives .NET's assembly of that name instead, where .NET's host would. */
 Assembly *universe_load(Universe *universe, const char *path);
 /* Null if there is no such assembly. */
 Assembly *universe_find(Universe *universe, const char *name);
