@@ -15,8 +15,8 @@ Usage:
   ./build.sh install DIR     build, then install into DIR
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
-Missing system packages come from apt. A missing .NET SDK goes into .tools/, as do, for the tests and if
-micromamba or conda is there, another SDK, another CMake and CUDA 12.
+Missing system packages come from apt. A missing .NET SDK goes into .tools/. If micromamba or conda is there,
+so do SDK 8 for an installation, and another SDK, another CMake and CUDA 12 for the tests.
 END
 }
 
@@ -52,10 +52,7 @@ run_tests() {
   fi
   set_up libcmocka-dev gdb git clang
   need_packages libclang-rt-dev libomp-dev
-  local version
-  version=$(other_dotnet_version)
-  find_dotnet "$version" >/dev/null || fetch_dotnet_with_conda "$version" ||
-    say "could not get .NET SDK $version from conda-forge, so the tests that need it will be skipped"
+  want_dotnet "$(other_dotnet_version)" "the tests that need it will be skipped"
   # The other supported releases arrive while the build runs.
   local cmake_version=4
   if [[ $(cmake --version) != "cmake version 3."* ]]; then cmake_version=3.25; fi
@@ -76,6 +73,7 @@ run_install() {
   local prefix
   prefix=$(realpath --canonicalize-missing -- "$1")
   set_up
+  want_dotnet 8 "this installation may serve only later versions"
   build release
   if [[ -w $(nearest_existing "$prefix") ]]; then
     cmake --install "$root/build" --prefix "$prefix"

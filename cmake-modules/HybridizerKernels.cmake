@@ -24,8 +24,9 @@ function(hybridizer_add_kernels name)
   _hybridizer_describe_dotnet(sdk "${HYBRIDIZER_DOTNET}" "${HYBRIDIZER_DOTNET_VERSION}")
   get_property(oldest GLOBAL PROPERTY _HYBRIDIZER_OLDEST_DOTNET_VERSION)
   if(sdk_MAJOR LESS oldest)
-    _hybridizer_refuse("this Hybridizer was built for .NET ${oldest} or later, but '${sdk_ROOT}' gives SDK "
-                       "${sdk_MAJOR}. Set HYBRIDIZER_DOTNET to a newer SDK, or build Hybridizer with this one.")
+    _hybridizer_refuse("this Hybridizer was built for .NET ${oldest} or later, but the project is for .NET "
+                       "${sdk_MAJOR}, from '${sdk_ROOT}'. Choose a newer one with HYBRIDIZER_DOTNET or "
+                       "HYBRIDIZER_DOTNET_VERSION, or build Hybridizer with SDK ${sdk_MAJOR}.")
   endif()
 
   get_property(prefix GLOBAL PROPERTY _HYBRIDIZER_PREFIX)
@@ -176,7 +177,7 @@ function(_hybridizer_add_command)
   set(endings ${arg_FLAVORS})
   list(TRANSFORM endings REPLACE "(.+)" "_\\1.dll")
   if(kind STREQUAL "program")
-    list(APPEND endings .dll .pdb .runtimeconfig.json)
+    list(APPEND endings .dll .pdb .runtimeconfig.json .deps.json)
   elseif(kind STREQUAL "library")
     list(APPEND endings .dll .pdb .assemblies)
   endif()

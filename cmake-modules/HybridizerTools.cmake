@@ -31,24 +31,26 @@ function(_hybridizer_validate_dotnet is_valid dotnet)
 endfunction()
 
 # Sets <PREFIX>_ROOT, _MAJOR, _COMPILER (csc.dll), _PACK (reference assemblies) and _FRAMEWORK (their implementation)
-# for the newest SDK of DOTNET, or the newest of major version MAJOR if that is not empty.
+# for the newest .NET of DOTNET, or for the major version MAJOR if that is not empty. Its own SDK compiles for it, or
+# else the newest.
 function(_hybridizer_describe_dotnet prefix dotnet major)
   _hybridizer_dotnet_root(root "${dotnet}")
-  if(major)
-    _hybridizer_newest_folder(sdk "${root}/sdk" "${major}.*")
-  else()
+  _hybridizer_newest_folder(sdk "${root}/sdk" "${major}.*")
+  if(NOT major OR NOT sdk)
     _hybridizer_newest_folder(sdk "${root}/sdk" "[0-9]*")
   endif()
   set(compiler "${sdk}/Roslyn/bincore/csc.dll")
-  if(NOT EXISTS "${compiler}")
+  cmake_path(GET sdk FILENAME version)
+  if(NOT EXISTS "${compiler}" OR version VERSION_LESS "${major}")
     string(STRIP ".NET SDK ${major}" wanted)
     message(FATAL_ERROR "Hybridizer: there is no ${wanted} in '${root}/sdk'. Install it, or set HYBRIDIZER_DOTNET "
                         "to the dotnet command of an installation that has it.")
   endif()
-  cmake_path(GET sdk FILENAME version)
-  string(REGEX MATCH "^[0-9]+" major "${version}")
+  if(NOT major)
+    string(REGEX MATCH "^[0-9]+" major "${version}")
+  endif()
   if(major LESS 8)
-    message(FATAL_ERROR "Hybridizer needs .NET SDK 8 or later, and '${sdk}' is ${version}. "
+    message(FATAL_ERROR "Hybridizer needs .NET SDK 8 or later, and this is ${major}, in '${root}'. "
                         "Set HYBRIDIZER_DOTNET to the dotnet command of a newer one.")
   endif()
   _hybridizer_newest_folder(pack "${root}/packs/Microsoft.NETCore.App.Ref" "${major}.*")
@@ -58,8 +60,9 @@ function(_hybridizer_describe_dotnet prefix dotnet major)
                         "Install the whole SDK (the package dotnet-sdk-${major}.0).")
   endif()
 
-  # An update of .NET replaces these folders, and then they must be looked for again.
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${compiler}" "${framework}/System.Runtime.dll")
+  # An update of .NET replaces these folders or adds newer ones, and then they must be looked for again.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${compiler}" "${framework}/System.Runtime.dll"
+               "${root}/shared/Microsoft.NETCore.App")
   set(${prefix}_ROOT "${root}" PARENT_SCOPE)
   set(${prefix}_MAJOR "${major}" PARENT_SCOPE)
   set(${prefix}_COMPILER "${compiler}" PARENT_SCOPE)

@@ -31,6 +31,7 @@ const char command_line_usage[] =
     "  --no-legacy-files          leave out hybridizer.all.cuda.cu and the other files that old projects compile\n"
     "  --framework-directory DIR  the .NET that runs the program: .../shared/Microsoft.NETCore.App/VERSION\n"
     "                             (default: the one that the first assembly targets)\n"
+    "  --missing-dotnet N         that folder only stands in for .NET N: refuse kernels that reach its code\n"
     "  --kernel-library FILE      Hybridizer.KernelLibrary.dll (default: the installed one)\n"
     "  --depfile FILE             list the files that were read, for make or ninja\n"
     "  --dump-ir                  print the intermediate representation after each pass\n"
@@ -203,6 +204,8 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
     add_items(arena, &options->builtins_files, take_optional_value(parser), ";");
   else if (is_option(parser, "--framework-directory"))
     options->framework_directory = take_value(parser);
+  else if (is_option(parser, "--missing-dotnet"))
+    options->missing_dotnet = (int)take_number(parser, "version of .NET", INT16_MAX);
   else if (is_option(parser, "--kernel-library"))
     options->kernel_library = take_value(parser);
   else if (is_option(parser, "--depfile"))

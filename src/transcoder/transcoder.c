@@ -15,6 +15,7 @@
 #include "world/entry_points.h"
 #include "world/planning.h"
 #include "world/report.h"
+#include "world/stand_in.h"
 #include "world/trace_ids.h"
 
 #include <errno.h>
@@ -84,6 +85,7 @@ static void translate(Run *run, const char *flavor) {
   load_inputs(run, &program, &host);
   world_close(&program, &host);
   report_unsupported(&program);
+  if (options->missing_dotnet) stand_in_report(&program, options->missing_dotnet);
   trace_ids_supply(&program);
   plan_launches(&program);
   warnings_report(&program);

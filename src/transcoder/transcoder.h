@@ -13,6 +13,7 @@ typedef struct {
   StringList builtins_files;
   const char *output_directory;
   const char *framework_directory; /* or null */
+  int missing_dotnet;              /* the major version that the framework only stands in for, or 0 */
   const char *kernel_library;
   const char *dependency_file; /* or null */
   KernelOptions kernels;

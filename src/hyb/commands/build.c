@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "pipeline/assembly.h"
 #include "pipeline/deploy.h"
+#include "pipeline/overrides.h"
 #include "pipeline/satellite.h"
 #include "steps/stamp.h"
 
@@ -42,7 +43,11 @@ static bool build_kernels(Build *build) {
 }
 
 static bool build_everything(Build *build, int64_t started) {
-  return reference_libraries(build) && assembly_build(build) && build_kernels(build) && deploy_program(build, started);
+  if (!reference_libraries(build)) return false;
+  /* Also those that are dropped, since a newer one would not be. */
+  list_add_list(&build->inputs, build->plan.references);
+  return overrides_resolve(&build->plan) && assembly_build(build) && build_kernels(build) &&
+         deploy_program(build, started);
 }
 
 static bool build_satellites_only(Build *build) {
@@ -98,4 +103,9 @@ bool command_build_plan(const char *path) {
 bool command_withdraw_plan(const char *path) {
   Plan plan;
   return plan_read(path, &plan) && deploy_withdraw(&plan);
+}
+
+bool command_withdraw_listed(const char *path) {
+  const char *text = system_read(path).bytes;
+  return text ? deploy_withdraw_among(string_split(text, "\n")) : report_error("cannot read '%s'", path);
 }

@@ -22,6 +22,11 @@ TraceVerdict command_trace_diff(char **arguments);
 /* For build systems: see steps/plan.h and steps/stamp.h. */
 bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
+/* Takes away the satellites among the paths in a file, which has one on each line. */
+bool command_withdraw_listed(const char *path);
+/* Builds the satellites of a program's libraries again, where they were made for another .NET than the program's. The
+ * file `satellites` in the plan's work directory lists them. */
+bool command_retarget_libraries(const char *path);
 /* Takes away the satellites and the stamp of each plan in the folder whose inputs have changed since it was built. */
 bool command_withdraw_outdated(const char *directory);
 

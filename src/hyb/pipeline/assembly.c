@@ -61,6 +61,14 @@ static bool may_need_generators(StringList sources) {
   return false;
 }
 
+static StringList framework_references(const Plan *plan) {
+  StringList kept = {0};
+  StringList paths = system_list(string_format("%s/ref/net%s.0", plan->targeting_pack, plan->dotnet_version), ".dll");
+  FOR_EACH (path, paths)
+    if (!list_contains(plan->overrides, system_file_name(path))) LIST_ADD(&kept, path);
+  return kept;
+}
+
 static const char *response_file(const Plan *plan, StringList sources, StringList references) {
   StringList options = {0};
   /* Annotations without warnings suit sources written with nullable references on, and with them off. */
@@ -69,8 +77,7 @@ static const char *response_file(const Plan *plan, StringList sources, StringLis
            plan->kind == PLAN_PROGRAM ? "-target:exe" : "-target:library", plan->debug ? "-optimize-" : "-optimize+",
            string_format("-warn:%s", plan->dotnet_version), string_format("-out:%s", plan_file(plan, ".dll")),
            string_format("-define:%s", list_join(symbols(plan), ";")));
-  add_paths(&options, "-reference:",
-            system_list(string_format("%s/ref/net%s.0", plan->targeting_pack, plan->dotnet_version), ".dll"));
+  add_paths(&options, "-reference:", framework_references(plan));
   add_paths(&options, "-reference:", references);
   /* The source generators behind [LibraryImport], [GeneratedRegex] and the like. */
   if (may_need_generators(sources))

@@ -5,6 +5,7 @@
 
 #include "base/system.h"
 #include "pipeline/assembly.h"
+#include "pipeline/overrides.h"
 #include "pipeline/satellite.h"
 #include "pipeline/satellite_file.h"
 #include "support/flavors.h"
@@ -18,13 +19,19 @@ static const char *record_path(const Plan *plan) {
   return string_format("%s.deployed", plan->work_directory);
 }
 
-static bool withdraw_from(const Plan *plan, const char *directory) {
+bool deploy_withdraw_among(StringList paths) {
   StringList flavors = string_split(FLAVOR_NAMES, " ");
-  for (int i = 0; i < flavors.count; i++) {
-    const char *path = satellite_path(plan, directory, flavors.items[i]);
-    if (satellite_is_one(path) && !system_remove(path)) return false;
-  }
-  return system_remove_partial_files(directory);
+  FOR_EACH (path, paths)
+    FOR_EACH (flavor, flavors)
+      if (text_ends_with(path, string_format("_%s.dll", flavor)) && satellite_is_one(path) && !system_remove(path))
+        return false;
+  return true;
+}
+
+static bool withdraw_from(const Plan *plan, const char *directory) {
+  StringList paths = {0}, flavors = string_split(FLAVOR_NAMES, " ");
+  FOR_EACH (flavor, flavors) LIST_ADD(&paths, satellite_path(plan, directory, flavor));
+  return deploy_withdraw_among(paths) && system_remove_partial_files(directory);
 }
 
 bool deploy_withdraw(const Plan *plan) {
@@ -96,10 +103,23 @@ static StringList shared_files(const Plan *plan) {
   return paths;
 }
 
+static bool needs_dependency_file(const Plan *plan) {
+  return plan->kind == PLAN_PROGRAM && plan->overrides.count > 0;
+}
+
+/* One that an earlier build wrote would hide new references from the host. */
+static bool update_dependency_file(const Plan *plan) {
+  const char *name = plan_file(plan, ".deps.json");
+  if (needs_dependency_file(plan)) return overrides_write_dependencies(plan);
+  return !system_status(name).exists ||
+         (system_remove(string_format("%s/%s", plan->output_directory, name)) && system_remove(name));
+}
+
 static StringList own_files(const Plan *plan) {
   StringList names = {0};
   if (plan->kind != PLAN_HOST) LIST_ADD(&names, plan_file(plan, ".dll"), plan_file(plan, ".pdb"));
   if (plan->kind == PLAN_PROGRAM) LIST_ADD(&names, plan_file(plan, ".runtimeconfig.json"));
+  if (needs_dependency_file(plan)) LIST_ADD(&names, plan_file(plan, ".deps.json"));
   if (plan->kind == PLAN_LIBRARY) LIST_ADD(&names, plan_file(plan, ".assemblies"));
   for (int i = 0; i < plan->flavors.count && !plan->embed; i++)
     LIST_ADD(&names, plan_flavor_file(plan, plan->flavors.items[i], ".dll"));
@@ -124,6 +144,7 @@ bool deploy_program(Build *build, int64_t started) {
   if (plan->kind == PLAN_LIBRARY &&
       !write_list(plan_file(plan, ".assemblies"), plan_file(plan, ".dll"), "", plan->references))
     return false;
+  if (!update_dependency_file(plan)) return false;
   StringList shared = shared_files(plan);
   for (int i = 0; i < shared.count; i++)
     if (!deploy_shared_file(build, shared.items[i], started)) return false;

@@ -9,6 +9,8 @@
 
 /* Removes the plan's satellites, of every flavor, from its output folder and from the one that it had before. */
 bool deploy_withdraw(const Plan *plan);
+/* Removes those of the files that are satellites, by their name and their content. */
+bool deploy_withdraw_among(StringList paths);
 void deploy_withdraw_after_failure(const Plan *plan);
 /* Call after deploy_withdraw. Fails if someone else's file is where a satellite must go. */
 bool deploy_check_room(const Plan *plan);

@@ -3,9 +3,19 @@
 #include "base/system.h"
 #include "pipeline/assembly.h"
 #include "pipeline/cub.h"
+#include "pipeline/framework.h"
 
 const char *translation_source(const Plan *plan, const Flavor *flavor) {
   return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".cu" : ".cpp");
+}
+
+StringList translation_assemblies_in(const Plan *plan, const char *folder) {
+  StringList satellites = {0}, flavors = string_split(FLAVOR_NAMES, " ");
+  FOR_EACH (flavor, flavors) LIST_ADD(&satellites, plan_flavor_file(plan, flavor, ".dll"));
+  StringList assemblies = {0}, paths = system_list(folder, ".dll");
+  FOR_EACH (path, paths)
+    if (!list_contains(satellites, system_file_name(path))) LIST_ADD(&assemblies, path);
+  return assemblies;
 }
 
 static StringList assemblies_of(const Plan *plan) {
@@ -24,6 +34,7 @@ StringList translation_command(const Plan *plan, const char *folder, bool line_i
   LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
            "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", folder, "--framework-directory",
            plan->framework_directory);
+  if (plan->framework_is_stand_in) LIST_ADD(&command, "--missing-dotnet", plan->dotnet_version);
   if (line_info) LIST_ADD(&command, "--generate-line-info");
   if (!plan->checks) LIST_ADD(&command, "--no-checks");
   if (plan->report_loops) LIST_ADD(&command, "--report-loops");
@@ -41,11 +52,14 @@ StringList translation_command(const Plan *plan, const char *folder, bool line_i
 
 bool translation_build(Build *build) {
   const Plan *plan = &build->plan;
-  Step step = {.title = "translate the kernels", .depfile = "transcoder.d"};
+  if (!framework_choose(&build->plan)) return false;
+  Step step = {.title = "translate the kernels", .depfile = TRANSLATION_DEPFILE};
   step.command = translation_command(plan, ".", plan->line_info);
   if (plan_is_for_debugger(plan)) LIST_ADD(&step.command, "--debuggable");
   LIST_ADD(&step.command, "--depfile", step.depfile);
   list_add_list(&step.inputs, assemblies_of(plan));
+  /* The transcoder lists those that it read, but a new one may take the place of one of .NET's. */
+  list_add_list(&step.inputs, translation_assemblies_in(plan, "."));
   list_add_list(&step.inputs, plan->builtins);
   LIST_ADD(&step.inputs, plan_file(plan, ".pdb"), system_installed_path(MANAGED_LIBRARY),
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));

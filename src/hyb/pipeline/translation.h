@@ -5,7 +5,12 @@
 #include "steps/step.h"
 #include "support/flavors.h"
 
+/* In the work directory. */
+#define TRANSLATION_DEPFILE "transcoder.d"
+
 bool translation_build(Build *build);
+/* The .dll files of a work directory, apart from the satellites. */
+StringList translation_assemblies_in(const Plan *plan, const char *folder);
 /* The file of a flavor's kernels. */
 const char *translation_source(const Plan *plan, const Flavor *flavor);
 /* Translates into `folder`, with or without #line. */

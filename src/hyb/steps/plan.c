@@ -75,6 +75,13 @@ static void read_debugging_options(Reader reader, Plan *plan) {
   plan->trace.ids = read_trace_option(reader, "trace-ids");
 }
 
+/* .NET's other policies stay within a major version. */
+static RollForward read_roll_forward(Reader reader) {
+  const char *policy = read_optional(reader, "roll-forward");
+  if (is_one_of(policy, " LatestMajor ")) return ROLL_FORWARD_TO_LATEST;
+  return is_one_of(policy, " Major ") ? ROLL_FORWARD_IF_MISSING : ROLL_FORWARD_NEVER;
+}
+
 static bool environment_asks_for_steps(void) {
   const char *value = system_variable("HYBRIDIZER_VERBOSE");
   return *value && !text_equal(value, "0");
@@ -98,6 +105,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->libraries = string_split(read_optional(reader, "libraries"), ";");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
+  plan->overrides = (StringList){0};
   plan->defines = read_list(&reader, "defines");
   plan->builtins = read_paths(&reader, "builtins", plan->source_directory);
   plan->flavors = read_list(&reader, "flavors");
@@ -116,6 +124,9 @@ bool plan_read(const char *path, Plan *plan) {
   plan->csc = read_text(&reader, "csc");
   plan->targeting_pack = read_text(&reader, "targeting-pack");
   plan->framework_directory = read_text(&reader, "framework-directory");
+  plan->dotnet_roots = string_split(read_optional(reader, "dotnet-roots"), ";");
+  plan->roll_forward = read_roll_forward(reader);
+  plan->framework_is_stand_in = false;
   plan->cxx = read_program(&reader, "cxx");
   plan->nvcc = read_program(&reader, "nvcc");
   plan->satellites_only = list_contains(reader.lines, "satellites-only=1");

@@ -5,6 +5,7 @@
 #define HYB_PLAN_H
 
 #include "base/text.h"
+#include "support/runtimes.h"
 
 typedef enum {
   PLAN_PROGRAM, /* a .NET program, which a plan without a `kind` describes */
@@ -24,7 +25,9 @@ typedef struct {
   bool embed; /* the satellites and the runtime go into the target, not beside it */
   StringList sources;
   StringList references;
-  StringList libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference */
+  StringList overrides; /* the file names of those references that take the place of one of .NET's assemblies */
+  StringList libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference;
+                           for --retarget-libraries, their plans */
   StringList defines;
   StringList builtins;
   StringList flavors;        /* get a satellite */
@@ -51,7 +54,10 @@ typedef struct {
   const char *dotnet_version; /* the major one */
   const char *csc;
   const char *targeting_pack;
-  const char *framework_directory;
+  const char *framework_directory; /* or "", for the runtime that a program gets from the first of these roots */
+  StringList dotnet_roots;
+  RollForward roll_forward;
+  bool framework_is_stand_in; /* the program's own .NET is not installed, so kernels may use none of this one's IL */
   const char *cxx;
   const char *nvcc;
 } Plan;

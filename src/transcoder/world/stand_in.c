@@ -1,0 +1,93 @@
+#include "world/stand_in.h"
+
+#include "metadata/il.h"
+#include "types/members.h"
+#include "world/report.h"
+
+#include <string.h>
+
+typedef struct {
+  Program *program;
+  int missing_version;
+  Map seen;
+} Search;
+
+/* Everyday methods whose results .NET's documentation fixes. The launch still compares their IL with the one that runs.
+ * Without names, a row stands for all methods of the type. */
+static const struct {
+  const char *type, *names;
+} settled_methods[] = {
+    {"System.Math", " Abs Clamp DivRem Max Min Sign "},
+    {"System.MathF", " Abs Max Min Sign "},
+    {"System.Single", " IsNaN "},
+    {"System.Double", " IsNaN "},
+    {"System.BitConverter", " DoubleToInt64Bits Int32BitsToSingle Int64BitsToDouble SingleToInt32Bits "},
+    {"System.String", " GetPinnableReference op_Implicit "},
+    {"System.MemoryExtensions", " AsSpan "},
+    {"System.Span`1", NULL},
+    {"System.Span`1+Enumerator", NULL},
+    {"System.ReadOnlySpan`1", NULL},
+    {"System.ReadOnlySpan`1+Enumerator", NULL},
+    {"System.Index", NULL},
+    {"System.Range", NULL},
+    {"System.Nullable`1", " .ctor get_Value GetValueOrDefault "},
+    {"System.Threading.Interlocked", NULL},
+    {"System.Threading.Volatile", NULL},
+};
+
+static bool is_settled(Arena *arena, const Method *method) {
+  for (int i = 0; i < COUNT_OF(settled_methods); i++) {
+    const char *names = settled_methods[i].names;
+    if (text_equal(method->owner->full_name, settled_methods[i].type))
+      return !names || strstr(names, text_format(arena, " %s ", method->name));
+  }
+  return false;
+}
+
+/* As Object's constructor, or a tuple's. */
+static bool only_moves_fields(Arena *arena, const Method *method) {
+  IlBody body = il_read(arena, &method->owner->assembly->image, method_address(method));
+  FOR_EACH (instruction, body.instructions) {
+    switch (instruction.operation) {
+    case IL_LOAD_ARGUMENT:
+    case IL_LOAD_FIELD:
+    case IL_STORE_FIELD:
+    case IL_RETURN: break;
+    default: return false;
+    }
+  }
+  return true;
+}
+
+static bool has_framework_code(const Function *function) {
+  const Method *method = function->method;
+  return function->kind == FUNCTION_METHOD && method && method->owner->assembly->is_framework && method_address(method);
+}
+
+static void visit(Search *search, const Function *function, const Function *user) {
+  if (!function->is_library) user = function;
+  if (!map_add_pair(search->program->arena, &search->seen, function, user)) return;
+  if (has_framework_code(function)) {
+    Arena *arena = search->program->arena;
+    if (is_settled(arena, function->method) || only_moves_fields(arena, function->method)) return;
+    report_in(user, user->position, DIAGNOSTIC_MISSING_DOTNET,
+              "'%s' reaches '%s', which must be translated from .NET %d, and that runtime is not installed", user->name,
+              function->name, search->missing_version);
+    return;
+  }
+  /* It may be a specialised copy. */
+  if (function->kind == FUNCTION_METHOD && function->method)
+    visit(search, program_function(search->program, function->method), user);
+  FOR_EACH (callee, function->called_methods) visit(search, callee, user);
+}
+
+void stand_in_report(Program *program, int missing_version) {
+  Search search = {program, missing_version, {0}};
+  FOR_EACH (function, program->reached) {
+    const Function *user = function;
+    /* .NET's methods are met from their callers, so that what only a settled one calls is not. */
+    for (; user->is_library && user->caller; user = user->caller)
+      if (has_framework_code(user->caller)) break;
+    if (!user->is_library) visit(&search, function, user);
+  }
+}
