@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,19 +49,20 @@ static bool may_be_ours(const ElfW(Ehdr) * header) {
   return memcmp(header, padded, length == sizeof start ? length : sizeof padded) == 0;
 }
 
-static bool is_truncated(File file) {
+static ElfState examine(File file) {
   ElfW(Ehdr) header = {0};
   if (!read_at(file, 0, &header, file.size < sizeof header ? file.size : sizeof header) || !may_be_ours(&header))
-    return false;
-  return file.size < sizeof header || !has_segments(file, &header) || !has_last_section(file, &header);
+    return ELF_FOREIGN;
+  bool is_whole = file.size >= sizeof header && has_segments(file, &header) && has_last_section(file, &header);
+  return is_whole ? ELF_WHOLE : ELF_TRUNCATED;
 }
 
-bool elf_is_truncated(const char *path) {
+ElfState elf_examine(const char *path) {
   struct stat status;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return ELF_FOREIGN;
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  bool verdict = is_truncated((File){descriptor, (uint64_t)status.st_size});
+  if (descriptor < 0) return ELF_FOREIGN;
+  ElfState state = examine((File){descriptor, (uint64_t)status.st_size});
   close(descriptor);
-  return verdict;
+  return state;
 }

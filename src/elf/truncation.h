@@ -3,10 +3,12 @@
 #ifndef HYBRIDIZER_TRUNCATION_H
 #define HYBRIDIZER_TRUNCATION_H
 
-#include <stdbool.h>
+typedef enum {
+  ELF_FOREIGN,   /* no ELF file of this machine's class, or one that cannot be read */
+  ELF_TRUNCATED, /* only the start of one, down to no bytes at all, perhaps with zeros in place of the rest */
+  ELF_WHOLE,     /* it holds its header and all of its segments */
+} ElfState;
 
-/* Whether the file is only the start of an ELF file, down to no bytes at all, perhaps with zeros in place of the rest.
- * False for a file of another kind, and for one that cannot be read. */
-bool elf_is_truncated(const char *path);
+ElfState elf_examine(const char *path);
 
 #endif

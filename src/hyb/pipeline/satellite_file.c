@@ -17,7 +17,7 @@ static void empty_function_arrays(char *dynamic, size_t size) {
   }
 }
 
-/* The file is not truncated, so it holds all of its segments. */
+/* The file is known to hold all of its segments. */
 static void make_inert(char *image) {
   ElfW(Ehdr) header;
   memcpy(&header, image, sizeof header);
@@ -29,7 +29,7 @@ static void make_inert(char *image) {
 }
 
 static const HybManifest *find_manifest(const char *path) {
-  if (elf_is_truncated(path)) {
+  if (elf_examine(path) == ELF_TRUNCATED) {
     report_error("cannot load '%s': it ends too soon", path);
     return NULL;
   }
@@ -39,10 +39,9 @@ static const HybManifest *find_manifest(const char *path) {
 }
 
 bool satellite_is_one(const char *path) {
-  if (elf_is_truncated(path)) return true;
-  FileContent content = system_read(path);
-  return content.bytes && text_starts_with(content.bytes, "\177ELF") &&
-         memmem(content.bytes, content.size, manifest_symbol, sizeof manifest_symbol);
+  ElfState state = elf_examine(path);
+  return state == ELF_TRUNCATED ||
+         (state == ELF_WHOLE && system_file_holds(path, manifest_symbol, sizeof manifest_symbol));
 }
 
 const HybManifest *satellite_open(const char *path) {

@@ -66,7 +66,7 @@ HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite 
   *satellite = NULL;
   TRY(settings_check());
   TRY(spans_open());
-  if (elf_is_truncated(path))
+  if (elf_examine(path) == ELF_TRUNCATED)
     return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: it ends too soon; copy it again, or rebuild it", path);
   TRY(processor_check_satellite(path, flavor));
   const char *error = NULL;
