@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 
 # A folder uses only those above it.
 add_library(hybridizer_runtime SHARED
+            ../elf/truncation.c
             support/report.c support/settings.c support/system.c
             profile/profile.c profile/profile_report.c profile/spans.c
             gpu/device.c gpu/driver.c gpu/lane.c gpu/pool.c gpu/ring.c gpu/transfer.c
@@ -12,7 +13,7 @@ add_library(hybridizer_runtime SHARED
             launch/constants.c launch/cub.c launch/gpu_shape.c launch/gpu_timing.c launch/launch.c launch/launch_cpu.c
             launch/launch_gpu.c launch/observed.c launch/overlap.c launch/wrappers.c
             recording/graph.c recording/recording.c)
-target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE .)
+target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE . ..)
 target_compile_definitions(hybridizer_runtime PRIVATE _GNU_SOURCE)
 target_link_libraries(hybridizer_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Its copying threads never end, so its code must never be unloaded.

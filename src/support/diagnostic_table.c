@@ -13,7 +13,7 @@ const DiagnosticInfo diagnostic_table[] = {
                                  "the .dll beside it."},
     [DIAGNOSTIC_NO_SYMBOLS] =
         {"HYB0004", SEVERITY_WARNING, "An assembly has no usable PDB",
-         "compile with a portable PDB (<DebugType>portable</DebugType>) and keep it beside the assembly",
+         "compile with <DebugType>embedded</DebugType>, or with portable and keep the PDB beside the assembly",
          "The PDB is missing, damaged or from another build. Kernels still work, but messages have no C# line and "
          "generated code has no local names."},
     [DIAGNOSTIC_NO_ENTRY_POINT] =
@@ -38,6 +38,13 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_BUILTINS] = {"HYB0009", SEVERITY_ERROR, "A .builtins file is not well-formed XML",
                              "mend the XML at that place",
                              "The file is read as UTF-8 or UTF-16, or as ISO-8859-1 if its first line declares that."},
+    [DIAGNOSTIC_MISSING_DOTNET] =
+        {"HYB0010", SEVERITY_ERROR, "The runtime of the program's .NET is not installed",
+         "install that runtime, or set HybridizerFrameworkDirectory to a copy of it; or run on the one that is there, "
+         "through TargetFramework or <RollForward>Major</RollForward>",
+         "The methods of .NET that a kernel calls are translated from the runtime's own IL, and its versions give "
+         "different results. A later one stands in only for kernels that keep to the language and to everyday "
+         "methods, such as those of spans and Math.Min."},
     [DIAGNOSTIC_CATCH] =
         {"HYB0101", SEVERITY_ERROR, "A kernel cannot catch exceptions",
          "test the condition beforehand, or catch the exception around the launch",

@@ -25,10 +25,11 @@ typedef struct {
   Image image;
   const Metadata *metadata;
   Pdb *pdb;
-  bool is_library;  /* .NET's or ours: messages never point into it */
-  Map name_indexes; /* by range of rows */
-  Map type_tokens;  /* by full name, of the types that were asked for and their namesakes */
-  Map resolved;     /* what a token means in a scope */
+  bool is_library;   /* .NET's or ours: messages never point into it */
+  bool is_framework; /* from the folder of .NET itself */
+  Map name_indexes;  /* by range of rows */
+  Map type_tokens;   /* by full name, of the types that were asked for and their namesakes */
+  Map resolved;      /* what a token means in a scope */
 } Assembly;
 
 typedef enum {
