@@ -69,9 +69,10 @@ function(add_runtime_test suite place satellite)
 endfunction()
 
 function(add_launch_tests place satellite)
-  foreach(suite loops blocks services buffers overlap resident recording device)
+  foreach(suite loops blocks buffers overlap resident recording device)
     add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
   endforeach()
+  add_runtime_test(services ${place} ${satellite} ${ARGN} HYBRIDIZER_OUTPUT_BYTES=8388608)
   add_runtime_test(small-heap ${place} ${satellite} ${ARGN} HYBRIDIZER_HEAP_BYTES=8388608)
 endfunction()
 

@@ -21,7 +21,7 @@ for shape in wide-blocks tall-blocks; do
   diff -u <(for id in {0..7}; do echo "[trace $id] at $((id % 4)), $((id / 4))"; done) log
 done
 
-"$traced" launch flood >flood.txt 2>log
+HYBRIDIZER_OUTPUT_BYTES=8388608 "$traced" launch flood >flood.txt 2>log
 says "Traced.Flood wrote more than a launch can hold"
 
 messages "$gated" direct >direct.txt

@@ -22,6 +22,7 @@ typedef enum {
   HYB_FAULT_HAZARD,        /* InvalidOperationException: on the CPU, a race or a wait that cannot end. The address of
                               its whole description, which lasts until the host thread's next launch */
   HYB_FAULT_TRAP,          /* InvalidOperationException: on the CPU, 0 for __trap and 1 for the use of a surface */
+  HYB_FAULT_STATIC_CONSTRUCTOR, /* a class whose static constructor has not run, and its HybConstructorState */
 } HybFaultKind;
 
 typedef struct {

@@ -106,12 +106,15 @@ static CUresult create_device(int32_t ordinal) {
   CUcontext context = NULL;
   TRY(device_describe(ordinal, &properties));
   TRY(driver.cuDeviceGet(&handle, ordinal));
+  int reaches_host_memory = 0;
+  TRY(driver.cuDeviceGetAttribute(&reaches_host_memory, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, handle));
   TRY(driver.cuDevicePrimaryCtxRetain(&context, handle));
   Device *device = malloc(sizeof *device);
   if (device == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   *device = (Device){.ordinal = ordinal,
                      .context = context,
                      .properties = properties,
+                     .reaches_host_memory = reaches_host_memory != 0,
                      .lock = LOCK_INITIALIZER,
                      .heap_lock = LOCK_INITIALIZER};
   pool_initialize(&device->pool, properties.total_global_memory / 4);

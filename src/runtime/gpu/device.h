@@ -15,6 +15,7 @@ typedef struct {
   int32_t ordinal;
   CUcontext context; /* the primary one, which other CUDA libraries in the process use too */
   HybDeviceProperties properties;
+  bool reaches_host_memory; /* all of it, as with HMM or on Grace Hopper */
   Pool pool;
   Ring ring;
   Lock lock; /* of idle_lanes and the stack limit */

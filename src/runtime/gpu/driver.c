@@ -65,3 +65,10 @@ HybStatus driver_check(CUresult result, const char *action, const char *subject)
   return FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? HYB_ERROR_MEMORY : HYB_ERROR_DEVICE,
               "cannot %s %s: %s (CUDA error %u)", action, subject, describe(result), result);
 }
+
+bool driver_knows(const void *address) {
+  unsigned attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned type = 0;
+  void *answer = &type;
+  return driver.cuPointerGetAttributes(1, &attribute, &answer, driver_address(address)) == CUDA_SUCCESS && type != 0;
+}

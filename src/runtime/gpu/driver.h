@@ -5,6 +5,7 @@
 #include "gpu/driver_table.h"
 
 #include <hybridizer/runtime.h>
+#include <stdbool.h>
 
 typedef unsigned CUresult;
 
@@ -33,5 +34,8 @@ static inline CUdeviceptr driver_address(const void *address) {
 static inline void *driver_pointer(CUdeviceptr address) {
   return (void *)(uintptr_t)address;
 }
+
+/* Whether it is device, managed or pinned memory. */
+bool driver_knows(const void *address);
 
 #endif

@@ -149,6 +149,7 @@ typedef struct {
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                                       \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                                      \
   X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                                               \
+  X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)                                                                    \
   X(CU_STREAM_NON_BLOCKING, 1)                                                                                         \
   X(CU_EVENT_DISABLE_TIMING, 2)
 

@@ -35,13 +35,6 @@ void ring_initialize(Ring *ring, CUcontext context) {
                  .helper_left = CONDITION_INITIALIZER};
 }
 
-static bool driver_knows(const void *host) {
-  unsigned attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
-  unsigned type = 0;
-  void *answer = &type;
-  return driver.cuPointerGetAttributes(1, &attribute, &answer, driver_address(host)) == CUDA_SUCCESS && type != 0;
-}
-
 bool ring_is_pinned(const HybBuffer *buffer) {
   return driver_knows(buffer->host) && driver_knows((uint8_t *)buffer->host + buffer->size - 1);
 }

@@ -1,16 +1,61 @@
 #include "launch/launch.h"
 
+#include "launch/trial.h"
 #include "support/report.h"
 #include "support/settings.h"
 
-HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
-  *result = (HybLaunchResult){0};
+#include <hybridizer/constructors.h>
+#include <stdlib.h>
+#include <string.h>
+
+static HybStatus run_on_flavor(Launch *launch) {
+  HybStatus (*run)(Launch *) = launch->request->satellite->is_cuda ? launch_on_gpu : launch_on_cpu;
+  return settings()->is_observed ? launch_observed(launch, run) : run(launch);
+}
+
+static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *result) {
   Launch launch; /* an initialiser would clear all the room for arguments */
   TRY(launch_begin(&launch, request, result));
   slices_find(&launch.slices, request, launch.entry, &launch.bounds);
-  HybStatus (*run)(Launch *) = request->satellite->is_cuda ? launch_on_gpu : launch_on_cpu;
-  HybStatus status = settings()->is_observed ? launch_observed(&launch, run) : run(&launch);
+  HybStatus status = launch_is_trial(&launch) ? trial_run(&launch, run_on_flavor) : run_on_flavor(&launch);
   slices_restore(&launch.slices);
   TRY(status);
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);
+}
+
+/* Whether it reads one of the statics that only .NET can fill in, and that work as zeros too. */
+static bool lacks_host_statics(const HybLaunch *request) {
+  const HybManifest *manifest = request->satellite->manifest;
+  if (request->statics_buffer != HYB_NO_BUFFER || request->entry_point < 0 ||
+      request->entry_point >= manifest->entry_point_count)
+    return false;
+  const HybEntryPoint *entry = &manifest->entry_points[request->entry_point];
+  for (int32_t i = 0; i < entry->static_count; i++)
+    if (manifest->statics[entry->statics[i].field].name[0] == '.' &&
+        entry->statics[i].access != HYB_CONSTRUCTOR_RUNS_AHEAD)
+      return true;
+  return false;
+}
+
+static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchResult *result) {
+  size_t buffers_size = (size_t)request->buffer_count * sizeof(HybBuffer);
+  int32_t statics_size = request->satellite->manifest->statics_size;
+  HybBuffer *buffers = calloc(1, buffers_size + sizeof(HybBuffer) + (size_t)statics_size);
+  if (buffers == NULL) return FAIL(HYB_ERROR_MEMORY, "out of host memory for a launch");
+  if (buffers_size > 0) memcpy(buffers, request->buffers, buffers_size);
+  HybLaunch whole = *request;
+  whole.buffers = buffers;
+  whole.statics_buffer = whole.buffer_count++;
+  whole.statics_offset = 0;
+  buffers[whole.statics_buffer] =
+      (HybBuffer){.host = buffers + whole.buffer_count, .size = statics_size, .flags = HYB_BUFFER_UPLOAD};
+  HybStatus status = launch_request(&whole, result);
+  if (buffers_size > 0) memcpy(request->buffers, buffers, buffers_size);
+  free(buffers);
+  return status;
+}
+
+HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
+  *result = (HybLaunchResult){0};
+  return lacks_host_statics(request) ? launch_with_zero_statics(request, result) : launch_request(request, result);
 }

@@ -1,6 +1,7 @@
 /* launch_cpu.c: a launch on a CPU flavor. */
 #include "launch/launch.h"
 #include "profile/profile.h"
+#include "request/output.h"
 #include "request/services.h"
 #include "request/shape.h"
 #include "support/report.h"
@@ -56,7 +57,9 @@ static void fill_buffers(const HybLaunch *request) {
 static void copy_back(const HybLaunch *request) {
   for (int32_t i = 0; i < request->buffer_count; i++) {
     const HybBuffer *buffer = &request->buffers[i];
-    if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0)
+    /* What has not changed may be in a read-only page. */
+    if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0 &&
+        memcmp(buffer->host, buffer->address, (size_t)buffer->size) != 0)
       memcpy(buffer->host, buffer->address, (size_t)buffer->size);
   }
 }
@@ -78,12 +81,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   TRY(shape_resolve(request, shape_cpu_default(request->satellite), limits, limits->shared_memory_per_block_opt_in,
                     &shape));
   if (context->grid_sync) TRY(shape_check_grid_sync(launch->entry, &shape, MOST_STACKS / shape_block_threads(&shape)));
-  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
-    launch->result->output = context->output = system_thread_scratch(SCRATCH_OUTPUT, LAUNCH_OUTPUT_BYTES);
-    context->output_size = LAUNCH_OUTPUT_BYTES;
-    if (context->output == NULL)
-      return FAIL(HYB_ERROR_MEMORY, "out of host memory for the output of %s", launch->entry->name);
-  }
+  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(output_take_on_cpu(launch));
   TRY(launch_place_residents(launch, NULL));
   TRY(place_buffers(launch));
   launch_relocate(launch);
@@ -98,7 +96,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   context->state = NULL;
   (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
 
-  launch_measure_output(launch, &state);
+  output_measure(launch, &state);
   launch_mark_residents(launch);
   copy_back(request);
   free_temporaries(request, request->buffer_count);

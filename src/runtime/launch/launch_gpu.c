@@ -2,6 +2,9 @@
 #include "launch/constants.h"
 #include "launch/launch.h"
 #include "launch/overlap.h"
+#include "launch/trial.h"
+#include "request/host_pointers.h"
+#include "request/output.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -28,7 +31,7 @@ bool gpu_uses_state(const Launch *launch) {
 static bool must_wait(const Launch *launch) {
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
     if (launch->request->buffers[i].resident == NULL) return true;
-  return launch->request->stream == NULL || gpu_uses_state(launch);
+  return launch->request->stream == NULL || gpu_uses_state(launch) || launch_is_trial(launch);
 }
 
 static HybStatus reserve_stack(GpuLaunch *gpu) {
@@ -83,12 +86,7 @@ static HybStatus take_memory(GpuLaunch *gpu) {
   Launch *launch = gpu->launch;
   Transfer *transfer = &gpu->transfer;
   TRY(transfer_place(transfer, launch->entry->name));
-  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) {
-    TRY(pool_check(pool_take(&transfer->device->pool, LAUNCH_OUTPUT_BYTES, &transfer->blocks), LAUNCH_OUTPUT_BYTES,
-                   launch->entry->name));
-    launch->context.output = transfer->blocks->address;
-    launch->context.output_size = LAUNCH_OUTPUT_BYTES;
-  }
+  if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(output_take_on_gpu(launch, transfer->device, &transfer->blocks));
   return launch_needs(launch, HYB_NEEDS_HEAP) ? take_heap(gpu) : HYB_OK;
 }
 
@@ -116,10 +114,10 @@ static CUresult fetch_output(const GpuLaunch *gpu) {
   Launch *launch = gpu->launch;
   HybLaunchState state;
   TRY(fetch(gpu, &state, launch->context.state, sizeof state));
-  launch_measure_output(launch, &state);
+  output_measure(launch, &state);
   int64_t size = launch->result->output_size;
   if (size == 0) return CUDA_SUCCESS;
-  uint8_t *output = system_thread_scratch(SCRATCH_OUTPUT, size);
+  uint8_t *output = output_host_memory(size);
   launch->result->output_size = 0;
   if (output == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   TRY(fetch(gpu, output, launch->context.output, size));
@@ -147,7 +145,7 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   TRY(take_memory(gpu));
   launch_relocate(launch);
   Overlap plan;
-  Overlap *overlap = overlap_plan(&plan, gpu) ? &plan : NULL;
+  Overlap *overlap = !launch_is_trial(launch) && overlap_plan(&plan, gpu) ? &plan : NULL;
   TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
   TRY(check(gpu, run_kernel(gpu, overlap), "run"));
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
@@ -180,6 +178,7 @@ HybStatus gpu_prepare(GpuLaunch *gpu, Launch *launch) {
                                   .stream = request->stream,
                                   .buffers = request->buffers,
                                   .buffer_count = request->buffer_count}};
+  TRY(host_pointers_check_arguments(launch, module->device));
   TRY(module_kernel(module, request->entry_point, &gpu->kernel));
   TRY(gpu_resolve_shape(gpu));
   if (gpu->kernel->deep_stack) TRY(reserve_stack(gpu));

@@ -81,7 +81,8 @@ static int32_t report_fault(const HybSatellite *satellite, const HybFault *fault
 static int32_t report_failure(HybStatus status) {
   (void)fprintf(stderr, "hybridizer: %s\n", hyb_last_message());
   switch (status) {
-  case HYB_ERROR_ARGUMENT: return INVALID_VALUE;
+  case HYB_ERROR_ARGUMENT:
+  case HYB_ERROR_HOST_POINTER: return INVALID_VALUE;
   case HYB_ERROR_MEMORY: return NO_MEMORY;
   case HYB_ERROR_SHAPE: return BAD_SHAPE;
   case HYB_ERROR_NO_DEVICE: return NO_DEVICE;
@@ -120,6 +121,13 @@ static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch
   return managed_launch(launch->satellite->path, launch->satellite->manifest->flavor, launch);
 }
 
+/* The statics of function pointers work as zeros. */
+static bool needs_dotnet(const HybManifest *manifest, const HybEntryPoint *entry) {
+  for (int32_t i = 0; i < entry->static_count; i++)
+    if (strncmp(manifest->statics[entry->statics[i].field].name, ".method", strlen(".method")) != 0) return true;
+  return (entry->needs & HYB_NEEDS_OUTPUT) != 0;
+}
+
 /* Loading reads the file, which takes longer than a launch. A wrapper's path is absolute. */
 static HybStatus load_once(const char *path, HybSatellite **satellite) {
   *satellite = satellite_loaded_from(path);
@@ -152,7 +160,7 @@ HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
                       .shape.shared_bytes = call->shared_bytes};
   memcpy(launch.shape.grid, call->grid, sizeof call->grid);
   memcpy(launch.shape.block, call->block, sizeof call->block);
-  if (entry->static_count > 0 || (entry->needs & HYB_NEEDS_OUTPUT) != 0) return launch_through_dotnet(entry, &launch);
+  if (needs_dotnet(satellite->manifest, entry)) return launch_through_dotnet(entry, &launch);
   status = hyb_launch(&launch, &result);
   if (status == HYB_FAULTED) return report_fault(satellite, &result.fault);
   return status == HYB_OK ? 0 : report_failure(status);

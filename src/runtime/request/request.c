@@ -110,9 +110,3 @@ void launch_relocate(Launch *launch) {
   if (request->statics_buffer != HYB_NO_BUFFER)
     launch->context.statics = (uint8_t *)request->buffers[request->statics_buffer].address + request->statics_offset;
 }
-
-void launch_measure_output(const Launch *launch, const HybLaunchState *state) {
-  bool overflowed = state->output_used > launch->context.output_size;
-  launch->result->output_overflowed = overflowed;
-  launch->result->output_size = (int64_t)(overflowed ? state->output_end : state->output_used);
-}

@@ -5,8 +5,6 @@
 #include "request/slices.h"
 #include "satellites/satellite.h"
 
-#define LAUNCH_OUTPUT_BYTES (8 * MIB)
-
 /* What CUDA allows for all of a kernel's parameters, less the context. */
 enum { LAUNCH_MOST_ARGUMENT_BYTES = 32000 };
 
@@ -38,8 +36,5 @@ void launch_mark_residents(const Launch *launch);
 
 /* Once every buffer has its address: applies the relocations, and fills in the arguments and the statics. */
 void launch_relocate(Launch *launch);
-
-/* Sets the result's output_size and output_overflowed. */
-void launch_measure_output(const Launch *launch, const HybLaunchState *state);
 
 #endif

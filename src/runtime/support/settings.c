@@ -44,6 +44,8 @@ static void read_settings(void) {
   values.is_observed = values.is_timed || getenv("NVTX_INJECTION64_PATH") != NULL;
   values.overlaps = read_number("HYBRIDIZER_OVERLAP", 0, 1, 1) == 1 && !values.is_timed;
   values.heap_bytes = read_number("HYBRIDIZER_HEAP_BYTES", KIB, 1024 * GIB, 0);
+  /* .NET reads the log as one array. */
+  values.output_bytes = read_number("HYBRIDIZER_OUTPUT_BYTES", KIB, 2 * GIB - MIB, 0);
   /* A GPU thread can have 512 KiB, some of which the kernel's own frame needs. */
   values.stack_bytes = read_number("HYBRIDIZER_STACK_BYTES", KIB, 480 * KIB, 16 * KIB);
   int64_t processors = system_processor_count();

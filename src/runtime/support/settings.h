@@ -18,6 +18,7 @@ typedef struct {
   bool is_observed;     /* timed, or a tool takes NVTX ranges */
   bool overlaps;        /* copies may overlap the kernel */
   int64_t heap_bytes;   /* 0 unless set */
+  int64_t output_bytes; /* likewise */
   int64_t stack_bytes;
   int64_t copy_threads;
 } Settings;

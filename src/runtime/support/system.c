@@ -93,6 +93,7 @@ typedef struct {
   int64_t size;
 } Scratch;
 
+static _Thread_local Scratch thread_scratch[SCRATCH_COUNT];
 static pthread_key_t scratch_key;
 
 static void free_scratch(void *all) {
@@ -108,15 +109,25 @@ static void create_scratch_key(void) {
 
 uint8_t *system_thread_scratch(ScratchUse use, int64_t size) {
   static Once once = ONCE_INITIALIZER;
-  static _Thread_local Scratch all[SCRATCH_COUNT];
-  Scratch *scratch = &all[use];
+  Scratch *scratch = &thread_scratch[use];
   if (scratch->memory != NULL && scratch->size >= size) return scratch->memory;
   system_once(&once, create_scratch_key);
-  pthread_setspecific(scratch_key, all);
+  pthread_setspecific(scratch_key, thread_scratch);
   free(scratch->memory);
   scratch->size = (size / (64 * KIB) + 1) * (64 * KIB);
   scratch->memory = aligned_alloc(256, (size_t)scratch->size);
   return scratch->memory;
+}
+
+void system_free_thread_scratch(ScratchUse use) {
+  free(thread_scratch[use].memory);
+  thread_scratch[use] = (Scratch){0};
+}
+
+bool system_is_mapped(const void *address) {
+  uintptr_t page = (uintptr_t)address & -(uintptr_t)sysconf(_SC_PAGESIZE);
+  unsigned char is_resident = 0;
+  return mincore((void *)page, 1, &is_resident) == 0;
 }
 
 int32_t system_processor_count(void) {

@@ -44,6 +44,10 @@ typedef enum { SCRATCH_OUTPUT, SCRATCH_SHARED, SCRATCH_COUNT } ScratchUse;
 
 /* 256-aligned memory that is the calling thread's until it ends or asks for more for that use; null without memory. */
 uint8_t *system_thread_scratch(ScratchUse use, int64_t size);
+void system_free_thread_scratch(ScratchUse use);
+
+/* Whether the address is in some mapping of the process. */
+bool system_is_mapped(const void *address);
 
 int32_t system_processor_count(void);
 void system_memory(int64_t *free_bytes, int64_t *total_bytes);

@@ -79,6 +79,7 @@ CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
   case number: *value = properties.field; return CUDA_SUCCESS;
   switch (attribute) {
     DRIVER_ATTRIBUTES(ANSWER)
+  case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: *value = 0; return CUDA_SUCCESS;
   default: return CUDA_ERROR_INVALID_VALUE;
   }
 }

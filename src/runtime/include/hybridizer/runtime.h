@@ -25,6 +25,7 @@ typedef enum {
   HYB_ERROR_SHAPE,        /* grid, block or shared bytes are out of range */
   HYB_ERROR_MEMORY,       /* host or device memory ran out */
   HYB_ERROR_DEVICE,       /* any other failure of the driver */
+  HYB_ERROR_HOST_POINTER, /* a GPU would follow a pointer to memory that only the host can reach */
 } HybStatus;
 
 /* Why this thread's last failed call failed. Never null; valid until its next call. */
@@ -140,6 +141,7 @@ typedef struct {
 typedef enum {
   HYB_LAUNCH_DEFAULT_SHAPE = 1, /* ignore shape.grid and shape.block; shape.shared_bytes still counts */
   HYB_LAUNCH_GRID_SYNC = 2,     /* run all blocks at once, so that they can wait for each other, or fail */
+  HYB_LAUNCH_TRIAL = 4,         /* put the buffers back if it comes to a pending class: see constructors.h */
 } HybLaunchFlags;
 
 typedef struct {
@@ -171,6 +173,23 @@ typedef struct {
  * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
  * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
+
+typedef enum { HYB_VALUES_ELEMENTS, HYB_VALUES_OBJECT, HYB_VALUES_STATIC } HybValuesKind;
+
+/* Host memory in the device's layout. */
+typedef struct {
+  const void *first;
+  int64_t count; /* of elements */
+  int32_t kind;  /* HybValuesKind */
+  int32_t type;
+  int32_t field; /* of a static: an index into HybManifest.statics */
+  int32_t unused;
+} HybValues;
+
+/* HYB_ERROR_HOST_POINTER if a CUDA kernel follows a pointer in these that this thread's device cannot. `origin` is for
+ * the message. hyb_launch does the same for the arguments, and for the arrays that are arguments. */
+HYB_API HybStatus hyb_check_pointers(const HybSatellite *satellite, int32_t entry_point, const HybValues *values,
+                                     const char *origin);
 
 /* HYB_FAULTED, once, if a finished launch that did not wait has faulted; an error if the driver keeps it from being
  * taken; else HYB_OK. Cheap: call it after every synchronisation and host refresh. The fault's position refers to the
