@@ -15,6 +15,7 @@
 #include "world/entry_points.h"
 #include "world/planning.h"
 #include "world/report.h"
+#include "world/static_constructors.h"
 #include "world/trace_ids.h"
 
 #include <errno.h>
@@ -83,6 +84,7 @@ static void translate(Run *run, const char *flavor) {
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
+  static_constructors_remove_checks(&program);
   report_unsupported(&program);
   trace_ids_supply(&program);
   plan_launches(&program);

@@ -14,6 +14,7 @@ static const char *const fault_names[] = {
     [HYB_FAULT_CAST] = "HYB_FAULT_CAST",
     [HYB_FAULT_ARRAY_TYPE] = "HYB_FAULT_ARRAY_TYPE",
     [HYB_FAULT_UNKNOWN_TYPE] = "HYB_FAULT_UNKNOWN_TYPE",
+    [HYB_FAULT_STATIC_CONSTRUCTOR] = "HYB_FAULT_STATIC_CONSTRUCTOR",
 };
 
 const char *expression_of_position(Writer *writer, const Position *position) {

@@ -1,5 +1,6 @@
 #include "emit/unit.h"
 
+#include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -106,6 +107,11 @@ void unit_start(Unit *unit, Program *program) {
   Arena *arena = program->arena;
   *unit = (Unit){.program = program, .arena = arena, .constants.arena = arena, .data.arena = arena};
   names_start(&unit->names, arena);
+  /* By this name the host finds the method behind a function pointer. */
+  FOR_EACH (field, program->statics) {
+    Function *target = host_static_target(program, field);
+    if (target) field->name = text_format(arena, ".method%d", unit_delegate_id(unit, target));
+  }
   FOR_EACH (entry, program->entry_points) include_headers_of(unit, entry->method->owner);
   FOR_EACH (function, program->reached) {
     FOR_EACH_IN_FUNCTION (instruction, function) {

@@ -55,7 +55,9 @@ static void check_attributes(Copies *copies, const Access *access, int flag) {
 void copies_plan(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
   Program *program = entry->function->program;
   entry->access = NEW_ARRAY(program->arena, int, entry->method->parameters.count);
-  for (int i = 0; i < entry->method->parameters.count; i++) entry->access[i] = declared_access(entry->method, i);
+  int first = method_drops_this(entry->method);
+  for (int i = first; i < entry->method->parameters.count; i++)
+    entry->access[i - first] = declared_access(entry->method, i);
   entry->writes = use->writes;
   Copies copies = {.arena = scratch, .entry = entry};
   FOR_EACH (access, use->accesses) {
@@ -68,6 +70,9 @@ void copies_plan(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
     if (origin->kind == ORIGIN_STATIC) add_static_access(&copies, origin->instruction->field, flag);
     if (origin->kind != ORIGIN_PARAMETER) continue;
     entry->access[origin->instruction->integer] |= flag;
+    /* .NET keeps a store through an `in` parameter. */
+    if (access.is_write && access.is_certain && origin->instruction->type->kind == TYPE_REFERENCE)
+      entry->access[origin->instruction->integer] &= ~HYB_ACCESS_IN;
     check_attributes(&copies, &access, flag);
   }
 }

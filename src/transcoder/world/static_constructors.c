@@ -1,44 +1,129 @@
 #include "world/static_constructors.h"
 
-#include "types/members.h"
-#include "types/types.h"
+#include "analysis/call_graph.h"
+#include "analysis/constructor_order.h"
+#include "analysis/followed_pointers.h"
+#include "analysis/traits.h"
+#include "ir/host_statics.h"
+#include "passes/pipeline.h"
+#include "types/constructor_effects.h"
+#include "world/closing.h"
 
-/* The type has only initialisers of fields, which need not run until one of those is used. */
-enum { TYPE_FLAG_BEFORE_FIELD_INIT = 0x100000 };
+#include <hybridizer/constructors.h>
+#include <string.h>
 
-/* ECMA-335 I.8.9.5. Any other method of a class needs an instance, whose constructor has come first. */
-static bool starts_static_constructor(const Method *method) {
-  Type *owner = method->owner;
-  return !owner->assembly->is_library && !(owner->flags & TYPE_FLAG_BEFORE_FIELD_INIT) &&
-         (!method->signature.has_this || type_is_value(owner) || text_equal(method->name, ".ctor")) &&
-         type_find_method(owner, ".cctor", 0);
-}
-
-static Field *field_for(Program *program, Type *owner) {
-  Field **field = (Field **)map_place_pair(program->arena, &program->static_constructors, owner, NULL);
-  if (*field) return *field;
-  *field = NEW(program->arena, Field);
-  **field = (Field){.owner = owner, .flags = MEMBER_FLAG_STATIC, .name = ".cctor", .type = program->universe->boolean};
-  LIST_PUSH(program->arena, program->statics, *field);
-  return *field;
-}
-
-static void visit(Arena *scratch, Map *seen, EntryPoint *entry, const Function *function) {
-  Program *program = function->program;
-  if (!map_add_pair(scratch, seen, function, NULL)) return;
-  if (function->kind == FUNCTION_METHOD && function->method) {
-    Type *owner = function->method->owner;
-    if (starts_static_constructor(function->method) && map_add_pair(scratch, seen, owner, NULL))
-      LIST_PUSH(program->arena, entry->statics, ((StaticUse){field_for(program, owner), 0}));
-    /* It may be a specialised copy. */
-    visit(scratch, seen, entry, program_function(program, function->method));
+static TypeList checked_classes(Arena *scratch, FunctionList functions) {
+  TypeList classes = {0};
+  Map seen = {0};
+  FOR_EACH (function, functions) {
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      Type *type = constructor_checked_by(instruction);
+      if (type && map_add_pair(scratch, &seen, type, NULL)) LIST_PUSH(scratch, classes, type);
+    }
   }
-  FOR_EACH (callee, function->called_methods) visit(scratch, seen, entry, callee);
-  if (!function->is_reached) return;
-  FOR_EACH_IN_FUNCTION (call, function)
-    if (instruction_is_call(call)) visit(scratch, seen, entry, call->callee);
+  return classes;
+}
+
+void static_constructors_remove_checks(Program *program) {
+  Arena *scratch = arena_open_scratch(program->arena);
+  Map needed = {0}, changed = {0};
+  FOR_EACH (entry, program->entry_points) {
+    FunctionList functions = call_graph_from(scratch, entry->function);
+    FOR_EACH (function, functions) {
+      FOR_EACH_IN_FUNCTION (instruction, function) {
+        Type *type = constructor_checked_by(instruction);
+        if (type && type != entry->method->owner) map_add_pair(scratch, &needed, instruction, NULL);
+      }
+    }
+  }
+  FOR_EACH (function, program->reached) {
+    bool has_changed = false;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      has_changed |= instruction_is_call(instruction) && map_get_pair(&changed, instruction->callee, NULL);
+      if (!constructor_checked_by(instruction) || map_get_pair(&needed, instruction, NULL)) continue;
+      instruction_remove(instruction);
+      has_changed = true;
+    }
+    if (!has_changed) continue;
+    map_add_pair(scratch, &changed, function, NULL);
+    pipeline_optimise(function);
+  }
+  if (changed.count) world_list_reached(program);
+  arena_close_scratch(scratch);
+}
+
+static bool is_called_for_effect(const Instruction *call) {
+  return call->op == OP_NATIVE && call->subject && !call->subject->assembly->is_library && !call->users.count;
+}
+
+/* As a spin lock does. A thread that stopped with the lock would leave the others waiting for ever. */
+static bool may_wait_for_thread(const Instruction *instruction) {
+  if (instruction->op == OP_LOAD) return instruction->flags & FLAG_VOLATILE && instruction->block->loop;
+  if (!(instruction->flags & FLAG_ATOMIC) || !strstr(instruction->text, "exchange")) return false;
+  /* A lock is compared with a constant, where an update is compared with the value that it read. */
+  FOR_EACH (user, instruction->users)
+    if (user->op == OP_RETURN || (instruction_is_comparison(user) &&
+                                  (OPERAND(user, 0)->op == OP_CONSTANT || OPERAND(user, 1)->op == OP_CONSTANT)))
+      return true;
+  return false;
+}
+
+/* The runtime can put back only the memory that a launch lists. */
+static bool can_be_undone(const EntryPoint *entry, FunctionList functions) {
+  FOR_EACH (function, functions) {
+    FOR_EACH_IN_FUNCTION (instruction, function)
+      if (is_called_for_effect(instruction) || (entry->mode != HYB_MODE_SINGLE && may_wait_for_thread(instruction)))
+        return false;
+  }
+  bool follows_pointers = false, writes_raw_memory = traits_of(entry) & HYB_TRAIT_USES_ADDRESSES;
+  FOR_EACH (write, entry->writes) {
+    follows_pointers |= write_is_followed_pointer(&write);
+    writes_raw_memory |= !write_is_followed_pointer(&write) && !write.field && !write.element;
+  }
+  return !follows_pointers || !writes_raw_memory;
+}
+
+static int timing_of(Arena *scratch, const EntryPoint *entry, FunctionList functions, Type *type) {
+  /* Then only its exception waits for the check. */
+  if (!constructor_effects_of(type)->is_observable) return HYB_CONSTRUCTOR_RUNS_AHEAD;
+  int order = constructor_order_of(scratch, entry, type);
+  return order & HYB_CONSTRUCTOR_FOLLOWS_EFFECTS && !can_be_undone(entry, functions) ? HYB_CONSTRUCTOR_RUNS_AHEAD
+                                                                                     : order;
+}
+
+static void list_constructor(EntryPoint *entry, Type *type, int use) {
+  Program *program = entry->function->program;
+  Field *field = host_static_of_constructor(program, type);
+  bool is_listed = false;
+  FOR_EACH (other, program->statics) is_listed |= other == field;
+  if (!is_listed) LIST_PUSH(program->arena, program->statics, field);
+  LIST_PUSH(program->arena, entry->statics, ((StaticUse){field, use}));
+}
+
+/* Leaves the fields of classes, and after them the statics of function pointers. */
+static void sort_statics(Arena *scratch, EntryPoint *entry) {
+  const Program *program = entry->function->program;
+  LIST(StaticUse) pointers = {0};
+  int count = 0;
+  FOR_EACH (use, entry->statics) {
+    if (!field_is_host_static(use.field)) entry->statics.items[count++] = use;
+    if (host_static_target(program, use.field)) LIST_PUSH(scratch, pointers, use);
+  }
+  FOR_EACH (use, pointers) entry->statics.items[count++] = use;
+  entry->statics.count = count;
 }
 
 void static_constructors_list(Arena *scratch, EntryPoint *entry) {
-  visit(scratch, &(Map){0}, entry, entry->function);
+  sort_statics(scratch, entry);
+  Type *own = entry->method->owner;
+  FunctionList functions = call_graph_from(scratch, entry->function);
+  TypeList classes = checked_classes(scratch, functions);
+  bool checks_own = false;
+  FOR_EACH (type, classes) checks_own |= type == own;
+  if (constructor_effects_of(own))
+    list_constructor(entry, own, HYB_CONSTRUCTOR_RUNS_AHEAD | (checks_own ? HYB_CONSTRUCTOR_IS_CHECKED : 0));
+  FOR_EACH (type, classes) {
+    if (type == own) continue;
+    list_constructor(entry, type, HYB_CONSTRUCTOR_IS_CHECKED | timing_of(scratch, entry, functions, type));
+  }
 }
