@@ -54,6 +54,20 @@ public static unsafe class Kernels
     [EntryPoint]
     public static void Add(double[] a, [In] double[] b) => Parallel.For(0, a.Length, i => a[i] += b[i]);
 
+    static class Announced
+    {
+        static Announced() => System.Console.WriteLine("only a .NET host runs this");
+
+        public static int Twice(int x) => 2 * x;
+    }
+
+    [EntryPoint]
+    public static void ThroughPointer(ref int value)
+    {
+        delegate*<int, int> function = &Announced.Twice;
+        value = function(value);
+    }
+
     [EntryPoint]
     public static void Scalars(bool yes, sbyte tiny, char letter, long large, float @float, nint launch,
         out double sum) =>

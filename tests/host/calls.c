@@ -34,6 +34,10 @@ static void pass_numbers(void) {
   RUNS(calls_Shapes_Kernels_Set(&narrow, NULL));
   RUNS(calls_SetWide(&wide, NULL));
   CHECK(narrow == 1 && wide == 2);
+
+  int32_t doubled = 21;
+  RUNS(calls_ThroughPointer(&doubled, NULL));
+  CHECK(doubled == 42);
 }
 
 static void pass_structs(void) {

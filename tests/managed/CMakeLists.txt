@@ -36,6 +36,10 @@ else()
   add_test_on_double(three-gpus conformance-runtime-release-net${main_MAJOR}
                      CUDA RunnerPerDevice RecordedLaunches KeptResident ResidentArguments ResidentFamily ResidentSpans
                      DeviceCalls)
+  add_test_on_double(host-code-on-double conformance-runtime-release-net${main_MAJOR}
+                     CUDA FunctionPointerValues HostPointers LazyStaticConstructors LongOutput ReadOnlyViews)
+  add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)
+  set_property(TEST managed/full-log-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_OUTPUT_BYTES=65536)
 endif()
 
 hybridizer_add_kernels(profiled EXECUTABLE SOURCES Profiled.cs FLAVORS OMP)

@@ -20,7 +20,7 @@ public sealed partial class HybRunner
 }
 
 /// <summary>The launches that <see cref="HybRunner.Record"/> kept. On a GPU they are a CUDA graph.</summary>
-public sealed unsafe class HybRecording : IDisposable
+public sealed unsafe partial class HybRecording : IDisposable
 {
     [ThreadStatic]
     static HybRecording? inProgress;
@@ -64,6 +64,7 @@ public sealed unsafe class HybRecording : IDisposable
         {
             ObjectDisposedException.ThrowIf(native == 0, this);
             using var scope = new DeviceScope(device);
+            if (HasPostponed) RecordPostponedIfReady();
             CheckData();
             nint satellite;
             HybFault fault;
@@ -71,6 +72,7 @@ public sealed unsafe class HybRecording : IDisposable
             if (status != HybStatus.Faulted) Check(status);
             foreach (var (kept, couldPointOutside) in writtenKept) kept.NoteWrite(couldPointOutside);
             if (status == HybStatus.Faulted) throw Faults.ToException(Satellite.FromHandle(satellite), fault, []);
+            ReplayPostponed();
         }
         GC.KeepAlive(this);
     }
@@ -85,6 +87,7 @@ public sealed unsafe class HybRecording : IDisposable
             residents.Clear();
             residentObjects.Clear();
             writtenKept.Clear();
+            postponed.Clear();
         }
         GC.SuppressFinalize(this);
     }
@@ -92,11 +95,10 @@ public sealed unsafe class HybRecording : IDisposable
     internal static HybRecording Of(HybRunner runner, Action launches)
     {
         if (inProgress is not null) throw new InvalidOperationException("This thread is recording already.");
-        HybRecording recording = inProgress = new HybRecording(runner);
-        Interlocked.Increment(ref countInProgress);
+        var recording = new HybRecording(runner);
         try
         {
-            launches();
+            recording.Capture(launches);
             return recording;
         }
         catch
@@ -104,10 +106,22 @@ public sealed unsafe class HybRecording : IDisposable
             recording.Dispose();
             throw;
         }
+    }
+
+    // This thread's launches come here meanwhile.
+    void Capture(Action launches)
+    {
+        HybRecording? outer = inProgress;
+        inProgress = this;
+        Interlocked.Increment(ref countInProgress);
+        try
+        {
+            launches();
+        }
         finally
         {
             Interlocked.Decrement(ref countInProgress);
-            inProgress = null;
+            inProgress = outer;
         }
     }
 

@@ -16,6 +16,9 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
 {
     Layout? element;
 
+    /// <summary>A read-only span or ref that the kernel may write all the same. It may be a literal's memory.</summary>
+    internal bool MayBeWriteProtected { get; init; }
+
     /// <summary>Of an array, a span or a ref.</summary>
     internal Layout Element
     {
@@ -28,11 +31,16 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
 
 /// <summary>A static field that an entry point uses.</summary>
 internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout Layout, int Offset,
-    Direction Direction, bool IsReadOnly);
+    Direction Direction, bool IsReadOnly, Type Owner, int Index);
+
+/// <summary>What a kernel adds to the id of a method to get its address on the host, and where it finds that.</summary>
+internal sealed record KernelFunctionPointer(int Offset, long Difference);
 
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
 {
+    const string PointerPrefix = ".method";
+
     static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<MethodInfo, Kernel?>> Known = new();
 
     internal readonly Satellite Satellite;
@@ -45,6 +53,13 @@ internal sealed unsafe class Kernel
     internal readonly KernelParameter? This;
     internal readonly KernelParameter[] Parameters;
     internal readonly KernelStatic[] Statics;
+
+    internal readonly KernelFunctionPointer[] FunctionPointers;
+    internal readonly StaticConstructors Constructors;
+    internal readonly FollowedPointers? FollowedPointers;
+
+    /// <summary>Whether it reads the block of statics.</summary>
+    internal readonly bool UsesStatics;
 
     /// <summary>Null unless it runs on a GPU and uses statics, all of them readonly.</summary>
     internal readonly ResidentStatics? ResidentStatics;
@@ -59,7 +74,7 @@ internal sealed unsafe class Kernel
     BareObject[] bareObjects = [];
     readonly object bareGate = new();
 
-    Type[]? uninitialised;
+    volatile bool areConstructorsDone;
 
     sealed record BareObject(Type Type, ResidentMemory? Header);
 
@@ -70,7 +85,8 @@ internal sealed unsafe class Kernel
         ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;
 
         HybParameter* listed = entry->Parameters;
-        if (!method.IsStatic) This = Describe(*listed++, "'this'", isSpan: false);
+        // The object of a lambda that captures nothing is left out.
+        if (entry->ParameterCount > method.GetParameters().Length) This = Describe(*listed++, "'this'", isSpan: false);
         ParameterInfo[] declared = method.GetParameters();
         Parameters = new KernelParameter[declared.Length];
         for (int at = 0; at < declared.Length; at++)
@@ -80,27 +96,40 @@ internal sealed unsafe class Kernel
             // The compiler marks `in` with [In] and `out` with [Out], which says nothing of what the value reaches.
             if (type.IsByRef) parameter.Access &= ~(HybAccess.In | HybAccess.Out);
             KernelParameter described = Describe(parameter, $"argument '{declared[at].Name}'", IsSpan(type));
-            // Read-only memory, such as a literal, may be in a page that a download cannot write.
-            if (IsReadOnlyView(declared[at]) && !described.Layout.HasReferences)
-                described = described with { Direction = (described.Direction | Direction.Send) & ~Direction.Return };
+            if (IsReadOnlyView(declared[at]))
+                described = described with { MayBeWriteProtected = described.Direction.Has(Direction.Written) };
             Parameters[at] = described;
         }
 
         List<KernelStatic> statics = [];
-        List<Type> constructed = [], owners = [];
+        List<KernelFunctionPointer> pointers = [];
+        List<CheckedClass> classes = [];
+        List<Type> ahead = [];
         foreach (HybStaticUse use in new ReadOnlySpan<HybStaticUse>(entry->Statics, entry->StaticCount))
         {
             HybField field = satellite.Manifest->Statics[use.Field];
-            // This name stands for a class with a static constructor, whose methods the kernel calls.
-            bool isConstructor = field.Name.ToString() == ConstructorInfo.TypeConstructorName;
-            (isConstructor ? constructed : owners).Add(satellite.Types[field.DeclaringType].Type);
-            if (!isConstructor) statics.Add(Describe(use));
+            string name = field.Name.ToString();
+            var constructor = (ConstructorUse)use.Access;
+            if (name.StartsWith(PointerPrefix, StringComparison.Ordinal))
+                pointers.Add(DescribePointer(int.Parse(name.AsSpan(PointerPrefix.Length)), field.Offset));
+            else if (name != ConstructorInfo.TypeConstructorName) statics.Add(Describe(use));
+            else if (!constructor.HasFlag(ConstructorUse.IsChecked))
+                ahead.Add(satellite.Types[field.DeclaringType].Type);
+            else classes.Add(new CheckedClass(satellite.Types[field.DeclaringType].Type, field.Offset, constructor));
         }
-        Statics = [.. statics];
-        if (entry->StaticCount > 0) uninitialised = [.. constructed, .. owners];
-        if (satellite.IsGpu && Statics.Length > 0 && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
+        (Statics, FunctionPointers) = ([.. statics], [.. pointers]);
+        foreach (KernelStatic field in Statics)
+        {
+            if (!classes.Exists(each => each.Type == field.Owner)) ahead.Add(field.Owner);
+        }
+        Constructors = new StaticConstructors([.. ahead], [.. classes]);
+        areConstructorsDone = ahead.Count + classes.Count == 0;
+        UsesStatics = statics.Count + pointers.Count + classes.Count > 0;
+        if (satellite.IsGpu && UsesStatics && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
-        CanBeDirect = Statics.Length == 0 && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn;
+        FollowedPointers = FollowedPointers.Of(satellite, index);
+        CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
+            && FollowedPointers is not { AreInMemory: true };
         Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
     }
 
@@ -118,17 +147,14 @@ internal sealed unsafe class Kernel
         return kernels[method] = null;
     }
 
-    /// <summary>All run before any static is read, since one class's may assign those of another.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void RunStaticConstructors()
-    {
-        if (uninitialised is { } types) Initialise(types);
-    }
+    internal bool AreConstructorsDone => areConstructorsDone;
 
-    void Initialise(Type[] types)
+    /// <inheritdoc cref="StaticConstructors.RunDue"/>
+    internal CheckedClass[] RunStaticConstructors()
     {
-        foreach (Type type in types) RuntimeHelpers.RunClassConstructor(type.TypeHandle);
-        uninitialised = null;
+        CheckedClass[] unready = areConstructorsDone ? [] : Constructors.RunDue();
+        if (unready.Length == 0) areConstructorsDone = true;
+        return unready;
     }
 
     /// <summary>
@@ -192,8 +218,11 @@ internal sealed unsafe class Kernel
             layout = new Layout(layout.HostSize, layout.DeviceSize,
                 Array.ConvertAll(layout.Steps, step => step with { Written = false }));
         return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access),
-            field.IsInitOnly);
+            field.IsInitOnly, field.DeclaringType!, use.Field);
     }
+
+    KernelFunctionPointer DescribePointer(int id, int offset) => new(offset,
+        Satellite.Types.FindDelegateTarget(id) is { } method ? method.MethodHandle.GetFunctionPointer() - id : 0);
 
     Layout LayOut(DeviceType type, string origin)
     {

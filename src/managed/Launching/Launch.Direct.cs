@@ -15,7 +15,11 @@ internal sealed unsafe partial class Launch
     internal void PassValue(int index, ref byte value)
     {
         KernelParameter parameter = kernel.Parameters[index];
-        if (parameter.Layout.IsBlittable)
+        if (postponed is not null)
+        {
+            postponed.Pass(index, Argument.OfValue(ref value));
+        }
+        else if (parameter.Layout.IsBlittable)
         {
             Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value,
                 (uint)parameter.Layout.DeviceSize);
@@ -32,14 +36,16 @@ internal sealed unsafe partial class Launch
     internal void PassView(int index, void* start, int length)
     {
         TurnToGraph();
-        WriteView(kernel.Parameters[index], start, length);
+        if (postponed is not null) postponed.Pass(index, Argument.OfView(start, length));
+        else WriteView(kernel.Parameters[index], start, length);
     }
 
     /// <summary>An array or a resident array, for a parameter that is an array or a span.</summary>
     [MethodImpl(Hot)]
     internal void PassSequence(int index, object? sequence)
     {
-        if (sequence is null) return;
+        postponed?.Pass(index, Argument.OfSequence(sequence));
+        if (sequence is null || postponed is not null) return;
         KernelParameter parameter = kernel.Parameters[index];
         if (isDirect && sequence is IResidentOwner { Memory: { Count: <= int.MaxValue } memory }
             && parameter.Element.IsBlittable && direct.TryTakeSequence(parameter, index, sequence, memory))
@@ -57,7 +63,8 @@ internal sealed unsafe partial class Launch
         if (!isDirect || (kernel.This is { } self && !TryPassThis(self)))
         {
             TurnToGraph();
-            RunWithGraph();
+            if (postponed is not null) RunPostponed(postponed);
+            else RunWithGraph();
             return;
         }
         HybLaunch launch = Request();
@@ -81,7 +88,7 @@ internal sealed unsafe partial class Launch
         device.Dispose();
         direct.Clear();
         if (!isDirect) ClearGraph();
-        (runner, target, isInUse) = (null!, null, false);
+        (runner, target, postponed, isInUse) = (null!, null, null, false);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]

@@ -36,10 +36,14 @@ internal sealed unsafe partial class Launch
         var settings = new LaunchSettings(request->Shape.Grid, request->Shape.Block, request->Shape.SharedBytes,
             HasShape: true, request->Stream, UseGridSync: (request->Flags & HybLaunch.GridSync) != 0);
         var runner = new HybRunner(satellite);
-        Launch launch = Begin(runner, runner.FindKernel(satellite.Types.FindMethod(entry->Method)), settings,
-            AlreadyPassed);
+        Kernel kernel = runner.FindKernel(satellite.Types.FindMethod(entry->Method));
+        // A wrapper's arguments are addresses, so no trial of it could be undone.
+        foreach (CheckedClass each in kernel.RunStaticConstructors()) StaticConstructors.NoteReached(each.Type);
+        CheckedClass[] failed = kernel.RunStaticConstructors();
+        Launch launch = Open(runner, kernel, settings, AlreadyPassed, mayBeDirect: true);
         try
         {
+            launch.unready = failed;
             NativeMemory.Copy(request->Arguments, launch.graph.Image.Start, (nuint)entry->ArgumentsSize);
             launch.Run();
         }

@@ -32,18 +32,27 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
-        kernel.RunStaticConstructors();
+        bool postpones = (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
+            || HybRecording.InProgress is { HasPostponed: true };
+        Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);
+        if (postpones) launch.postponed = launch.Describe();
+        return launch;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static Launch Open(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target, bool mayBeDirect)
+    {
         Launch launch = reused ??= new Launch();
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
         runner.LastKernelDuration.Restart();
         KeptGraph[] kept = runner.Kept;
-        launch.isDirect = kernel.CanBeDirect && kept.Length == 0 && HybRecording.InProgress is null;
+        launch.isDirect = mayBeDirect && kernel.CanBeDirect && kept.Length == 0 && HybRecording.InProgress is null;
         if (!launch.isDirect) launch.graph.Begin(kernel.Satellite, kernel.Name, kept);
         launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
-        if (kernel.Statics.Length > 0) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
+        if (kernel.UsesStatics) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
         launch.device = runner.EnterDevice();
         launch.isInUse = true;
         return launch;
@@ -82,6 +91,7 @@ internal sealed unsafe partial class Launch
     /// </summary>
     internal void PassAddress(int index, nint address)
     {
+        postponed?.Pass(index, Argument.OfAddress(address));
         KernelParameter parameter = kernel.Parameters[index];
         *(nint*)(graph.Image.Start + parameter.Offset) = address;
         if (address != 0 && parameter.Type.Kind == HybTypeKind.Array) SetLength(parameter, int.MaxValue);
@@ -95,7 +105,7 @@ internal sealed unsafe partial class Launch
         Stream = settings.Stream,
         Flags = (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0),
         Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
-        StaticsBuffer = kernel.Statics.Length > 0 ? 0 : HybLaunch.NoBuffer,
+        StaticsBuffer = kernel.UsesStatics ? 0 : HybLaunch.NoBuffer,
     };
 
     void RunWithGraph()
@@ -103,20 +113,23 @@ internal sealed unsafe partial class Launch
         PassImplicitArguments();
         graph.Complete();
         if (graph.Kept.Length > 0 && kernel.Satellite.IsGpu) RefuseKeptElsewhere();
+        kernel.FollowedPointers?.Check(kernel, graph);
 
         HybLaunch launch = Request();
+        PassConstructorStates(ref launch);
         transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
         if (HybRecording.InProgress is { } recording)
         {
             recording.Add(runner, kernel, graph, &launch);
             return;
         }
-        if (kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
+        if (unready.Length == 0 && kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
         HybLaunchResult result = default;
         HybStatus status = Send(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
-        Conclude(result);
+        if (Faults.IsForPendingClass(result.Fault)) undoneBy = result.Fault;
+        else Conclude(result);
     }
 
     // No step that throws keeps the later ones from running.
@@ -150,6 +163,7 @@ internal sealed unsafe partial class Launch
     void Print(byte[] log, bool hasOverflowed)
     {
         if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
+        // A line of the console that finds no room is a fault, so this is about traces.
         if (hasOverflowed)
             Console.Error.WriteLine(
                 $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
@@ -158,6 +172,7 @@ internal sealed unsafe partial class Launch
     void ClearGraph()
     {
         transfer.Unpin();
+        (unready, undoneBy) = ([], null);
         if (graph.NodeCount <= ReusedNodes && graph.Image.Size <= ReusedBytes)
         {
             graph.Clear();
@@ -184,7 +199,7 @@ internal sealed unsafe partial class Launch
     void WriteView(KernelParameter parameter, void* start, int length)
     {
         int root = BeginRoot(parameter);
-        graph.WriteView(start, length, parameter.Layout, parameter.Offset);
+        graph.WriteView(start, length, parameter.Layout, parameter.Offset, parameter.MayBeWriteProtected);
         graph.EndRoot(root);
         if (parameter.Type.Kind != HybTypeKind.Reference) SetLength(parameter, length);
     }
@@ -207,8 +222,12 @@ internal sealed unsafe partial class Launch
                     $"{kernel.Name} is an instance method; launch it through Wrap(instance).");
             WriteValue(self, ref Unsafe.As<object, byte>(ref target));
         }
+        foreach (KernelFunctionPointer pointer in kernel.FunctionPointers)
+            *(long*)(graph.Image.Start + kernel.ArgumentsEnd + pointer.Offset) = pointer.Difference;
         foreach (KernelStatic field in kernel.Statics)
         {
+            // Reading it would run the static constructor.
+            if (IsUnready(field.Owner)) continue;
             graph.Origin = field.Origin;
             graph.AddStatic(field.Address, field.Layout, kernel.ArgumentsEnd + field.Offset, field.Direction);
         }

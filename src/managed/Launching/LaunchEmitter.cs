@@ -29,9 +29,10 @@ internal static class LaunchEmitter
     static readonly Type Receiver = VerifyMode.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
 
     /// <summary>
-    /// Expects a launch on the stack, and the kernel's arguments from argument 1 on. Leaves the stack empty.
+    /// Expects a launch on the stack, and the kernel's arguments from <paramref name="firstArgument"/> on. Leaves the
+    /// stack empty.
     /// </summary>
-    internal static void Emit(ILGenerator il, Type[] types, Passing[] passings)
+    internal static void Emit(ILGenerator il, Type[] types, Passing[] passings, int firstArgument = 1)
     {
         LocalBuilder launch = il.DeclareLocal(Receiver);
         if (VerifyMode.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
@@ -41,7 +42,7 @@ internal static class LaunchEmitter
         {
             il.Emit(OpCodes.Ldloc, launch);
             il.Emit(OpCodes.Ldc_I4, index);
-            EmitArgument(il, (short)(index + 1), types[index], passings[index]);
+            EmitArgument(il, (short)(index + firstArgument), types[index], passings[index]);
         }
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.Run));

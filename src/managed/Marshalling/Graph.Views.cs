@@ -12,19 +12,20 @@ internal sealed unsafe partial class Graph
         internal Layout Element;
         internal int Link;
         internal string Origin;
+        internal bool MayBeWriteProtected;
     }
 
     View[] views = new View[4];
     int viewCount;
 
     /// <summary>The caller keeps the memory pinned until the launch is over.</summary>
-    internal void WriteView(void* start, int length, Layout element, long place)
+    internal void WriteView(void* start, int length, Layout element, long place, bool mayBeWriteProtected)
     {
         if (start is null) return;
         if (viewCount == views.Length) Array.Resize(ref views, viewCount * 2);
         byte* end = (byte*)start + (long)length * element.HostSize;
-        views[viewCount++] =
-            new View { Start = (byte*)start, End = end, Element = element, Link = LinkCount, Origin = Origin };
+        var view = new View { Start = (byte*)start, End = end, Element = element, Link = LinkCount, Origin = Origin };
+        views[viewCount++] = view with { MayBeWriteProtected = mayBeWriteProtected };
         AddLink(place, Absent);
     }
 
@@ -39,7 +40,9 @@ internal sealed unsafe partial class Graph
                 Layout element = view.Element;
                 // Views with different element sizes may join into a range that is a whole number of neither.
                 if ((whole.End - whole.Start) % element.HostSize != 0) element = Layout.OfByte;
-                target = AddSequence(null, whole.Start, element, (whole.End - whole.Start) / element.HostSize);
+                // From the image only changes come back. A download would write to the page in any case.
+                target = AddSequence(null, whole.Start, element, (whole.End - whole.Start) / element.HostSize,
+                    isPacked: whole.MayBeWriteProtected && satellite.IsGpu);
                 // Bytes that belong to no view must come back as they were.
                 if (padded) Nodes[target].Direction = Direction.Send;
                 delta = view.Start - whole.Start;
@@ -86,6 +89,7 @@ internal sealed unsafe partial class Graph
                 if (other.Start >= whole.End || other.End <= whole.Start || !other.Element.Matches(whole.Element))
                     continue;
                 alignment = Math.Max(alignment, AlignmentOf(other));
+                whole.MayBeWriteProtected |= other.MayBeWriteProtected;
                 grew |= other.Start < whole.Start || other.End > whole.End;
                 if (other.Start < whole.Start) whole.Start = other.Start;
                 if (other.End > whole.End) whole.End = other.End;

@@ -228,11 +228,11 @@ internal sealed unsafe partial class Graph : IDisposable
             Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native }));
     }
 
-    int AddSequence(Array? array, void* pointer, Layout element, long count)
+    int AddSequence(Array? array, void* pointer, Layout element, long count, bool isPacked = false)
     {
         var node =
             new Node { Kind = NodeKind.Pinned, Owner = array, Pointer = pointer, Layout = element, Count = count };
-        if (packsArrays || !element.IsBlittable)
+        if (isPacked || packsArrays || !element.IsBlittable)
         {
             node.Kind = NodeKind.Elements;
             // An empty array needs an address of its own.

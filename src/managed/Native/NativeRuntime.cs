@@ -6,7 +6,10 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-internal enum HybStatus { Ok, Faulted, Argument, Load, Stale, NoDevice, Architecture, Shape, Memory, Device }
+internal enum HybStatus
+{
+    Ok, Faulted, Argument, Load, Stale, NoDevice, Architecture, Shape, Memory, Device, HostPointer,
+}
 
 [Flags]
 internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Zero = 4, Written = 8 }
@@ -45,7 +48,7 @@ internal struct HybRelocation
 
 internal unsafe struct HybLaunch
 {
-    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2;
+    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4;
 
     internal nint Satellite, Stream;
     internal void* Arguments;
@@ -63,6 +66,16 @@ internal unsafe struct HybLaunchResult
     internal byte* Output;
     internal long OutputSize;
     internal int OutputOverflowed, Unused;
+}
+
+internal enum HybValuesKind { Elements, Object, Static }
+
+internal unsafe struct HybValues
+{
+    internal void* First;
+    internal long Count;
+    internal HybValuesKind Kind;
+    internal int Type, Field, Unused;
 }
 
 internal static unsafe class NativeRuntime
@@ -83,6 +96,7 @@ internal static unsafe class NativeRuntime
             HybStatus.Argument or HybStatus.Shape => new ArgumentException(message),
             HybStatus.Memory => new OutOfMemoryException(message),
             HybStatus.Device => new InvalidOperationException(message),
+            HybStatus.HostPointer => new NotSupportedException(message),
             _ => new ApplicationException(message),
         };
     }
@@ -140,6 +154,10 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_launch(HybLaunch* launch, HybLaunchResult* result);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_check_pointers(nint satellite, int entryPoint, HybValues* values,
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string origin);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_run_cub(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,

@@ -37,7 +37,11 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     internal Layout Contents => contents ?? Publish(ref contents, LayOutContents());
 
     // Layouts are compared by reference, so racing threads must agree on one.
-    static Layout Publish(ref Layout? place, Layout made) => Interlocked.CompareExchange(ref place, made, null) ?? made;
+    Layout Publish(ref Layout? place, Layout made)
+    {
+        made.TypeId = id;
+        return Interlocked.CompareExchange(ref place, made, null) ?? made;
+    }
 
     Layout LayOutValue() => Kind switch
     {

@@ -50,8 +50,31 @@ internal static unsafe class Faults
             HybFaultKind.Trap => new InvalidOperationException(first == 0
                 ? "The kernel called __trap."
                 : "The kernel used a surface, and only a GPU has those."),
+            HybFaultKind.StaticConstructor when Initialise(satellite.Types[(int)first].Type) is { } failure => failure,
             _ => new InvalidOperationException($"The kernel stopped with fault {(int)fault.Kind}.{where}"),
         };
+    }
+
+    internal static bool IsForPendingClass(in HybFault fault) =>
+        fault.Kind == HybFaultKind.StaticConstructor && fault.Values[1] == (long)ConstructorState.IsPending;
+
+    internal static NotSupportedException ConstructorConflict(Satellite satellite, HybFault fault) => new(
+        $"The static constructor of {NameOf(satellite, fault.Values[0])} would have to run in the middle of the " +
+        "kernel, which has used a static field that it uses too. Nothing was changed. Use the class at the start of " +
+        $"the kernel.{Describe(satellite.Manifest, fault)}");
+
+    /// <summary>Returns what .NET throws at each use of a class whose static constructor has failed.</summary>
+    internal static TypeInitializationException? Initialise(Type type)
+    {
+        try
+        {
+            RuntimeHelpers.RunClassConstructor(type.TypeHandle);
+            return null;
+        }
+        catch (TypeInitializationException failure)
+        {
+            return failure;
+        }
     }
 
     static string Describe(HybManifest* manifest, in HybFault fault)

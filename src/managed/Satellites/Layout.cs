@@ -47,6 +47,9 @@ internal sealed class Layout
         }
     }
 
+    /// <summary>Of the manifest's type that it lays out, if there is one.</summary>
+    internal int TypeId { get; set; }
+
     /// <summary>Those that kernels may fill. The host does it first, since what a kernel makes cannot stay.</summary>
     internal CachedView[] CachedViews { get; init; } = [];
 

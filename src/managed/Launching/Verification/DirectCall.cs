@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Reflection.Emit;
@@ -11,8 +12,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>Calls a launch's method in .NET: once, or once for each thread if it reads thread indices.</summary>
 internal sealed unsafe class DirectCall
 {
-    // Under the verifier's gate.
-    static readonly Dictionary<MethodInfo, Action<DirectCall>> Callers = [];
+    static readonly ConcurrentDictionary<MethodInfo, Action<DirectCall>> Callers = new();
 
     readonly LaunchCall call;
 
@@ -38,13 +38,18 @@ internal sealed unsafe class DirectCall
 
     internal static void Run(LaunchCall call)
     {
-        if (!Callers.TryGetValue(call.Method, out Action<DirectCall>? caller))
-            caller = Callers[call.Method] = Compile(call.Method);
+        Action<DirectCall> caller = Callers.GetOrAdd(call.Method, Compile);
         var direct = new DirectCall(call);
-        if (call.ReadsThreadIndices) RunGrid(call.Settings.Grid, call.Settings.Block, () => caller(direct));
-        else caller(direct);
-        foreach (var (memory, array) in direct.standIns)
-            ClrMemory.Copy(ref *memory.ForWriting(), ref ClrMemory.Elements(array), BytesOf(memory));
+        try
+        {
+            if (call.ReadsThreadIndices) RunGrid(call.Settings.Grid, call.Settings.Block, () => caller(direct));
+            else caller(direct);
+        }
+        finally
+        {
+            foreach (var (memory, array) in direct.standIns)
+                ClrMemory.Copy(ref *memory.ForWriting(), ref ClrMemory.Elements(array), BytesOf(memory));
+        }
     }
 
     static long BytesOf(ResidentMemory memory) => memory.Count * Anatomy.OfValue(memory.Element).Size;
@@ -110,7 +115,7 @@ internal sealed unsafe class DirectCall
     // An address that gets here is null, as is its sequence.
     ref byte ValueAt(int index) => ref call.Arguments[index].Passing is Passing.Sequence or Passing.Address
         ? ref Unsafe.As<object?, byte>(ref sequences[index])
-        : ref Unsafe.AsRef<byte>(call.Arguments[index].Start);
+        : ref call.Arguments[index].Value;
 
     Span<T> SpanAt<T>(int index) => sequences[index] is Array array
         ? MemoryMarshal.CreateSpan(ref Unsafe.As<byte, T>(ref ClrMemory.Elements(array)), array.Length)

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -13,16 +14,31 @@ internal unsafe struct Argument
     internal int Length;
     internal object? Sequence;
 
+    /// <summary>In place of <see cref="Start"/>, once the caller has returned: its one element is the value.</summary>
+    internal Array? Copy;
+
+    internal readonly ref byte Value => ref Copy is null ? ref *(byte*)Start : ref ClrMemory.Elements(Copy);
+
+    internal static Argument OfValue(ref byte value) =>
+        new() { Passing = Passing.Value, Start = Unsafe.AsPointer(ref value) };
+
+    internal static Argument OfView(void* start, int length) =>
+        new() { Passing = Passing.Span, Start = start, Length = length };
+
+    internal static Argument OfSequence(object? sequence) => new() { Passing = Passing.Sequence, Sequence = sequence };
+
+    internal static Argument OfAddress(nint address) => new() { Passing = Passing.Address, Start = (void*)address };
+
     internal readonly void PassTo(Launch launch, int index)
     {
-        if (Passing == Passing.Value) launch.PassValue(index, ref *(byte*)Start);
+        if (Passing == Passing.Value) launch.PassValue(index, ref Value);
         else if (Passing == Passing.Sequence) launch.PassSequence(index, Sequence);
         else if (Passing == Passing.Address) launch.PassAddress(index, (nint)Start);
         else launch.PassView(index, Start, Length);
     }
 }
 
-/// <summary>What a launch was asked to do, kept so that a reference can do the same.</summary>
+/// <summary>What a launch was asked to do, kept so that it can be done again.</summary>
 internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target,
     MethodInfo method)
 {
@@ -38,18 +54,47 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
     internal HybEntryPoint* Entry => kernel.Satellite.Manifest->EntryPoints + kernel.Index;
 
+    internal LaunchSettings GivenSettings { get; set; } = settings;
+
     /// <summary>With the shape spelt out where the kernel can tell it, since each flavor has its own default.</summary>
     internal LaunchSettings Settings
     {
         get
         {
-            if (settings.HasShape || !ReadsThreadIndices) return settings;
+            if (GivenSettings.HasShape || !ReadsThreadIndices) return GivenSettings;
             HybShape shape = kernel.Satellite.DefaultShape;
-            return settings with { Grid = shape.Grid, Block = shape.Block, HasShape = true };
+            return GivenSettings with { Grid = shape.Grid, Block = shape.Block, HasShape = true };
         }
     }
 
     internal bool ReadsThreadIndices => Entry->Mode == HybEntryPoint.BlocksMode;
+
+    internal void Pass(int index, Argument argument) => Arguments[index] = argument;
+
+    /// <summary>Lets the call outlive its caller's stack.</summary>
+    internal void CopyArguments()
+    {
+        foreach (ParameterInfo declared in method.GetParameters())
+        {
+            ref Argument argument = ref Arguments[declared.Position];
+            KernelParameter parameter = kernel.Parameters[declared.Position];
+            if (argument.Passing == Passing.Span && argument.Start is not null)
+                throw new NotSupportedException(
+                    $"{kernel.Name}, {parameter.Origin}: a span or ref cannot be recorded while a static constructor " +
+                    "that the recording may come to has not run; pass the array.");
+            if (argument.Passing != Passing.Value) continue;
+            Type type = declared.ParameterType;
+            var copy = Array.CreateInstance(type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type, 1);
+            foreach (Step step in parameter.Layout.Steps)
+            {
+                ref byte from = ref Unsafe.Add(ref argument.Value, step.Host);
+                ref byte to = ref Unsafe.Add(ref ClrMemory.Elements(copy), step.Host);
+                if (step.Kind == StepKind.Bytes) ClrMemory.Copy(ref to, ref from, step.Size);
+                else ClrMemory.Slot(ref to) = ClrMemory.Slot(ref from);
+            }
+            argument.Copy = copy;
+        }
+    }
 
     internal FieldInfo StaticField(int index) => kernel.Satellite.Types.FindField(
         kernel.Satellite.Manifest->Statics[Entry->Statics[index].Field], BindingFlags.Static);

@@ -1,6 +1,5 @@
 using System;
 using System.Diagnostics;
-using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using static Hybridizer.Runtime.CUDAImports.Verifier;
 
@@ -17,17 +16,13 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
 
     long number;
 
-    internal void PassValue(int index, ref byte value) =>
-        Pass(index, new Argument { Passing = Passing.Value, Start = Unsafe.AsPointer(ref value) });
+    internal void PassValue(int index, ref byte value) => call.Pass(index, Argument.OfValue(ref value));
 
-    internal void PassView(int index, void* start, int length) =>
-        Pass(index, new Argument { Passing = Passing.Span, Start = start, Length = length });
+    internal void PassView(int index, void* start, int length) => call.Pass(index, Argument.OfView(start, length));
 
-    internal void PassSequence(int index, object? sequence) =>
-        Pass(index, new Argument { Passing = Passing.Sequence, Sequence = sequence });
+    internal void PassSequence(int index, object? sequence) => call.Pass(index, Argument.OfSequence(sequence));
 
-    internal void PassAddress(int index, nint address) =>
-        Pass(index, new Argument { Passing = Passing.Address, Start = (void*)address });
+    internal void PassAddress(int index, nint address) => call.Pass(index, Argument.OfAddress(address));
 
     internal void Run()
     {
@@ -38,8 +33,11 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
             Verdict verdict = Verdict.Unverified;
             try
             {
-                string reason = "it is recorded, and replays are not checked";
-                Reference? reference = HybRecording.InProgress is null ? Reference.Choose(call, out reason) : null;
+                bool isRecorded = HybRecording.InProgress is not null;
+                string reason = isRecorded
+                    ? "it is recorded, and replays are not checked"
+                    : "it may come to a static constructor, which can run only once";
+                Reference? reference = isRecorded || launch.IsPostponed ? null : Reference.Choose(call, out reason);
                 Footprint? footprint = reference is null ? null : new Footprint(call);
                 if (footprint is { Obstacle: null })
                 {
@@ -62,8 +60,6 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
     // The launch did not get as far as a result, or .NET would end the process over it.
     static bool IsRefusal(Exception error) => error is NotSupportedException or ApplicationException
         or OutOfMemoryException or InsufficientExecutionStackException || error.GetType() == typeof(ArgumentException);
-
-    void Pass(int index, Argument argument) => call.Arguments[index] = argument;
 
     // Arguments are read only now: until the gate was taken, another thread's reference may have been at work on them.
     void RunLaunch()
