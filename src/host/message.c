@@ -26,6 +26,7 @@ HybridizerStatus hyb_host_fail(HybridizerStatus status, const char *format, ...)
 
 HybridizerStatus hyb_host_check(HybStatus status) {
   if (status == HYB_OK) return HYBRIDIZER_OK;
+  if (status == HYB_ERROR_HOST_POINTER) status = HYB_ERROR_ARGUMENT;
   return hyb_host_fail((HybridizerStatus)status, "%s", hyb_host_runtime()->last_message());
 }
 

@@ -20,22 +20,32 @@ static unsafe class Output
 
     internal static bool HasRoom() => Reserve(0) is not null;
 
-    internal static void Print(string? text) => Write(text, Destination.Out);
+    internal static void Print(string? text) => Print(text, Destination.Out);
     internal static void PrintLine(string? text) => Print(text + "\n");
     internal static void PrintLine(string? text, TextWriter writer) => Print(text + "\n", writer);
 
-    internal static void Print(string? text, TextWriter writer) => Write(text, Unsafe.As<object>(writer) switch
+    internal static void Print(string? text, TextWriter writer) => Print(text, Unsafe.As<object>(writer) switch
     {
         StandardOutput => Destination.Out,
         StandardError => Destination.Error,
         _ => throw new NotSupportedException("A kernel can write only to Console.Out and Console.Error."),
     });
 
+    /// <summary>A trace must not change what its kernel does, so the host reports one that found no room.</summary>
+    internal static void Trace(string text) => Write(text, Destination.Out);
+
     /// <summary>Logs an exception's message, and returns the value that HYB_FAULT_THROW takes for it.</summary>
     internal static long Report(string? message)
     {
         byte* record = message is null ? null : Write(message, Destination.ExceptionMessage);
         return record is null ? 0 : OffsetOf(record) + 1;
+    }
+
+    static void Print(string? text, Destination destination)
+    {
+        if (Write(text, destination) is null)
+            throw new InvalidOperationException(
+                "The kernel printed more than a launch can hold. Raise HYBRIDIZER_OUTPUT_BYTES, or split the launch.");
     }
 
     static byte* Write(string? text, Destination destination)

@@ -16,7 +16,7 @@ static class Tracing
     }
 
     static void Print(long id, string? message, string file, int line) =>
-        Output.Print(Text.TraceLine(id, file, line, message));
+        Output.Trace(Text.TraceLine(id, file, line, message));
 
     /// <summary>Row by row through the whole grid, so that it does not matter how that is cut into blocks.</summary>
     internal static long ThreadId()

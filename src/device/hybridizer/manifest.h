@@ -143,7 +143,9 @@ typedef enum {
   HYB_TRAIT_COOPERATES = 4,     /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
 } HybTraits;
 
-/* A line that may write what a parameter or a static reaches. */
+/* A line that may write what a parameter or a static reaches. If `root` starts with '*', it is instead a line that may
+ * use a value from the host as an address: the parameter named after the '*', or else the `field` of the type
+ * `element`, or without a field, any element of that type. These come last. */
 typedef struct {
   const char *root;  /* the name of the parameter or static field */
   const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
@@ -161,7 +163,8 @@ typedef struct {
   int32_t parameter_count; /* with `this` first, for an instance method */
   const HybParameter *parameters;
   int32_t static_count;
-  const HybStaticUse *statics; /* after the fields, one named .cctor for each static constructor to run first */
+  const HybStaticUse *statics; /* after the fields: each .methodN, which takes the host's address of delegate target N
+                                  less N, and each .cctor of constructors.h */
   int32_t shared_step_count;   /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
   HybLoop loop;

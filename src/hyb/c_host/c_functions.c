@@ -42,7 +42,7 @@ static const char *find_obstacle(const HybManifest *manifest, const HybEntryPoin
   }
   const HybField *field = entry->static_count > 0 ? &manifest->statics[entry->statics[0].field] : NULL;
   /* A static constructor can reach a kernel only through static fields, and those come first. */
-  if (field && !text_equal(field->name, ".cctor")) {
+  if (field && field->name[0] != '.') {
     return string_format(
         "it uses the static field %s.%s, whose value only a .NET host has. Make it const, or pass it as "
         "a parameter",

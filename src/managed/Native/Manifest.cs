@@ -13,7 +13,7 @@ internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
 internal enum HybFaultKind
 {
     None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType,
-    GridSync, Hazard, Trap,
+    GridSync, Hazard, Trap, StaticConstructor,
 }
 
 /// <summary>A C string.</summary>

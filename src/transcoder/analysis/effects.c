@@ -3,7 +3,7 @@
 #include "types/layout.h"
 #include "types/members.h"
 
-static bool is_private_access(Instruction *instruction) {
+bool instruction_is_private_access(Instruction *instruction) {
   if (instruction->op != OP_LOAD && instruction->op != OP_STORE) return false;
   const Instruction *root = instruction_address_root(OPERAND(instruction, 0));
   return root->op == OP_SLOT || root->op == OP_DATA || root->flags & FLAG_ON_STACK;
@@ -13,7 +13,7 @@ int effects_of_body(const Function *function) {
   int effects = function->is_recursive ? EFFECT_RECURSION | EFFECT_FAULTS : 0;
   if (function->drops_index) effects |= EFFECT_INDEX;
   FOR_EACH_IN_FUNCTION (instruction, function) {
-    if (!is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK))
+    if (!instruction_is_private_access(instruction) && !(instruction->flags & FLAG_ON_STACK))
       effects |= instruction_effects(instruction);
     FOR_EACH (operand, instruction->operands) {
       if (instruction_is_floating(operand)) effects |= instruction_effects(operand);

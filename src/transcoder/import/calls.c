@@ -1,6 +1,7 @@
 /* calls.c: calls of every kind, constructors and delegates. */
 #include "import/importer.h"
 
+#include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -125,12 +126,9 @@ static Instruction *method_pointer(Importer *importer, Method *method) {
   Instruction *pointer = build_constant(builder, builder->universe->int64, 0);
   if (importer->constraint) method = program_override(builder->program, importer->constraint, method);
   bool makes_delegate = importer->next && importer->next->operation == IL_NEW_OBJECT;
-  if (method && !method->signature.has_this && !makes_delegate) {
-    Instruction *id = build_draft(builder, OP_METHOD_CONSTANT, builder->universe->int32, NULL, NULL);
-    id->callee = program_function(builder->program, method);
-    id->subject = program_pointer_kind(builder->program, &method->signature);
-    return build_convert(builder, id, builder->universe->int64);
-  }
+  if (method && !method->signature.has_this && !makes_delegate)
+    return build_function_pointer(builder, program_function(builder->program, method),
+                                  program_pointer_kind(builder->program, &method->signature));
   pointer->method = method;
   if (importer->il->operation == IL_VIRTUAL_POINTER) {
     build_guard(builder, OP_CHECK_NULL, importer_pop(importer), NULL);

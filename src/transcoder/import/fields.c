@@ -1,7 +1,9 @@
 /* fields.c: access to fields and to statics. */
 #include "import/importer.h"
 
+#include "ir/host_statics.h"
 #include "types/attributes.h"
+#include "types/constructor_effects.h"
 #include "types/hierarchy.h"
 #include "types/initialisers.h"
 #include "types/layout.h"
@@ -68,6 +70,9 @@ static Instruction *static_address(Builder *builder, Field *field) {
     return build_spill(builder, build_constant(builder, field->type, true));
   if (type_is_scalar(field->owner) && text_equal(field->name, "Zero"))
     return build_spill(builder, build_constant(builder, field->type, 0));
+  const Method *user = builder->function->method;
+  bool is_checked = user && user->owner == field->owner && method_starts_constructor(user);
+  if (!is_checked && constructor_effects_of(field->owner)) build_constructor_check(builder, field->owner);
   Instruction *address = build_draft(builder, OP_STATIC, type, NULL, NULL);
   address->field = field;
   return address;

@@ -3,6 +3,8 @@
 
 #include "import/flow.h"
 #include "import/tracing.h"
+#include "ir/host_statics.h"
+#include "types/constructor_effects.h"
 #include "types/members.h"
 #include "types/signatures.h"
 
@@ -207,6 +209,8 @@ static void import_body(Flow *flow) {
   mark_targets(flow);
   find_positions(flow);
   declare_variables(importer);
+  if (method_starts_constructor(importer->method) && constructor_effects_of(importer->method->owner))
+    build_constructor_check(&importer->builder, importer->method->owner);
   FOR_EACH (clause, importer->body.clauses) {
     importer->builder.position = flow->positions[clause.handler_start];
     /* .NET's code catches only to wrap what it is thrown, and a fault ends the launch either way. */

@@ -113,8 +113,7 @@ struct Function {
   bool is_library;
   Type *result;
   InstructionList parameters;
-  BlockList blocks;            /* the first is the entry, which has no predecessors */
-  FunctionList called_methods; /* also those whose calls were then inlined or removed */
+  BlockList blocks; /* the first is the entry, which has no predecessors */
   int id_limit;
   int inline_rounds;
   int effects;       /* Effect, with those of its callees */

@@ -62,7 +62,7 @@ struct Program {
   TypeList host_types; /* of the values that may cross to or from the host */
   Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
-  Map static_constructors;         /* belongs to world/static_constructors.h */
+  Map host_statics;                /* belongs to ir/host_statics.h */
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
 };
@@ -72,7 +72,7 @@ Function *program_new_function(Program *program, const char *name, Type *result)
 Function *program_function(Program *program, Method *method);
 Function *program_virtual_call(Program *program, Method *declared);
 Function *program_delegate_call(Program *program, Type *delegate);
-/* A function pointer is the id of its target. These stand for the pointers with one signature, and call one. */
+/* These stand for the function pointers with one signature, and call one. */
 Type *program_pointer_kind(Program *program, const Signature *signature);
 Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);

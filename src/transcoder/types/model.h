@@ -134,6 +134,7 @@ struct Universe {
   StringList builtins_files;
   Map builtins;
   Map initial_arrays; /* by field; and by type, to say that its static constructor has been read */
+  Map constructor_effects;
   LIST(Assembly *) assemblies;
   LIST(MappedFile) files;
   Map assemblies_by_name, types, methods, assignable;

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "ir/builder.h"
+#include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -35,7 +36,9 @@ static Instruction *method_id(Builder *builder, Function *target) {
 }
 
 static Instruction *has_method(Builder *builder, Instruction *id, Function *target) {
-  return build_compare(builder, OP_EQUAL, id, build_convert(builder, method_id(builder, target), id->type));
+  bool is_pointer = id->type == builder->universe->int64;
+  return build_compare(builder, OP_EQUAL, id,
+                       is_pointer ? build_function_pointer(builder, target, NULL) : method_id(builder, target));
 }
 
 /* Stays when checks are off, since there is nothing else to do. */
@@ -112,9 +115,9 @@ static void build_delegate_call(World *world, Builder *builder) {
       builder->block = otherwise;
     }
   }
-  build_throw(
-      builder, "System.NotSupportedException",
-      "A kernel can call a function pointer only if a kernel made it, and a delegate only if the build saw it made.");
+  build_throw(builder, "System.NotSupportedException",
+              "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
+              "the build saw it made.");
 }
 
 static Instruction *copy_object(Builder *builder, Instruction *original, Type *type) {

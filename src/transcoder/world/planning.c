@@ -1,6 +1,7 @@
 #include "world/planning.h"
 
 #include "analysis/effects.h"
+#include "analysis/followed_pointers.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
 #include "analysis/traits.h"
@@ -151,6 +152,7 @@ static void plan_entry_point(EntryPoint *entry) {
   InstructionList loops = loops_of(entry->function);
   entry->mode = choose_mode(scratch, entry->function, loops, &use);
   copies_plan(scratch, entry, &use);
+  followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
   check_lifetimes(entry, &use, loops);
