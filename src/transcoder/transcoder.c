@@ -17,6 +17,7 @@
 #include "world/planning.h"
 #include "world/report.h"
 #include "world/stand_in.h"
+#include "world/static_constructors.h"
 #include "world/trace_ids.h"
 
 #include <errno.h>
@@ -85,6 +86,7 @@ static void translate(Run *run, const char *flavor) {
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
+  static_constructors_remove_checks(&program);
   report_unsupported(&program);
   if (options->missing_dotnet) stand_in_report(&program, options->missing_dotnet);
   block_kernels_find(&program);

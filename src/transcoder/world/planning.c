@@ -1,9 +1,11 @@
 #include "world/planning.h"
 
 #include "analysis/effects.h"
+#include "analysis/followed_pointers.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
 #include "analysis/traits.h"
+#include "analysis/undoing.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
@@ -146,8 +148,10 @@ static void plan_entry_point(EntryPoint *entry) {
   if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
   fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
+  followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
-  entry->traits = traits_of(entry) | (entry->is_block_variant ? HYB_TRAIT_IS_BLOCK_VARIANT : 0);
+  entry->traits = traits_of(entry);
+  if (entry->block_variant && !entry_can_be_undone(scratch, entry)) entry->block_variant = 0;
   check_lifetimes(entry, &use, loops);
   bool frees_heap = true;
   FOR_EACH (loop, loops) frees_heap &= (loop->flags & FLAG_RESETS_HEAP) != 0;
