@@ -25,5 +25,8 @@ static int traits_of_function(const Function *function, Map *visited) {
 int traits_of(const EntryPoint *entry) {
   int traits = traits_of_function(entry->function, &(Map){0});
   if (entry->function->effects & (EFFECT_BARRIER | EFFECT_SHARED | EFFECT_LOOP)) traits |= HYB_TRAIT_COOPERATES;
+  if (entry->is_block_variant) traits |= HYB_TRAIT_IS_BLOCK_VARIANT;
+  /* A launch of it may turn into one on every thread. */
+  if (entry->block_variant) return traits | HYB_TRAIT_COOPERATES;
   return entry->mode == HYB_MODE_BLOCKS ? traits : traits & ~HYB_TRAIT_COOPERATES;
 }
