@@ -8,6 +8,7 @@ compile_tool Editor "$roslyn"/Microsoft.CodeAnalysis{,.CSharp}.dll
 export DOTNET_MODIFIABLE_ASSEMBLIES=debug
 prints "stale: []" build/bin/app
 
+circle='class Circle : Shape { public override int Area() => 3; }'
 # Each row has the launches that become stale, what their message names, and the edits.
 rows=(
   'Add Dynamic|Kernels.Add (lambda)|107'
@@ -30,7 +31,7 @@ rows=(
   'Wrapper|Kernels.Wrapped|113'
   'Mapped|was added|if (Scale > 0) return x => -x;'
   'Added|Kernels.Added was added|[EntryPoint] public static void Added(int[] a) => a[0] = 1;'
-  'Measured|the class Circle was added|class Circle : Shape { public override int Area() => 3; }|if (Scale > 0) return new Circle();'
+  "Measured|the class Circle was added|$circle|if (Scale > 0) return new Circle();"
   '||116|117'
 )
 for index in "${!rows[@]}"; do

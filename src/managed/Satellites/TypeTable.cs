@@ -137,16 +137,16 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         FieldInfo? found = owner.GetField(field.Name.ToString(), flags);
         if (found is not null && (!assemblies.Differs(owner.Assembly) || IsAsListed(found, field))) return found;
         throw new NotSupportedException(
-            $"the satellite is stale, since {owner} has other fields than when it was translated; build again with the " +
-            $"{owner.Assembly.GetName().Name} that runs the program");
+            $"the satellite is stale, since {owner} has other fields than when it was translated; build again " +
+            $"with the {owner.Assembly.GetName().Name} that runs the program");
     }
 
     bool IsAsListed(FieldInfo field, in HybField listedField)
     {
         DeviceType owner = this[listedField.DeclaringType];
         bool isPartOfValue = !field.IsStatic && owner.Kind == HybTypeKind.Struct;
-        if (isPartOfValue && owner.Type.GetFields(Spelling.Declared & ~BindingFlags.Static).Length != owner.Fields.Length)
-            return false;
+        BindingFlags ofValue = Spelling.Declared & ~BindingFlags.Static;
+        if (isPartOfValue && owner.Type.GetFields(ofValue).Length != owner.Fields.Length) return false;
         // A function pointer is listed as void*, and a class that kernels replace as void.
         return manifest->Types[listedField.Type].Name.ToString().Contains("System.Void", StringComparison.Ordinal)
             || Is(listedField.Type, field.FieldType);
@@ -169,8 +169,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
     internal MethodInfo FindDefinition(in HybMethod method) => FindDefinitions(method) is [var only]
         ? only
         : throw new ApplicationException(
-            $"The satellite is stale: {this[method.DeclaringType].Type} has no method {method.Name}, or several, with " +
-            $"the signature {method.Signature}. Build again.");
+            $"The satellite is stale: {this[method.DeclaringType].Type} has no method {method.Name}, or several, " +
+            $"with the signature {method.Signature}. Build again.");
 
     // Overloads are spelt alike only if their parameters' classes have one name in two assemblies.
     List<MethodInfo> FindDefinitions(in HybMethod method)

@@ -4,6 +4,7 @@
 #include "analysis/field_runs.h"
 #include "emit/definitions.h"
 #include "emit/records.h"
+#include "metadata/versions.h"
 #include "support/checksum.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -12,7 +13,6 @@
 
 #include <inttypes.h>
 
-enum { ASSEMBLY_MAJOR = 1, ASSEMBLY_REVISION = 4 }; /* columns */
 /* Past this, comparing a kernel's methods is quicker than reading the file. */
 enum { MOST_SUMMED_BYTES = 32 << 20 };
 
@@ -209,14 +209,12 @@ static void add_assembly(Manifest *manifest, Rows *rows, const Assembly *assembl
   const Program *program = manifest->unit->program;
   const Metadata *metadata = assembly->metadata;
   const InputFile *file = &assembly->image.file;
-  Text version = {.arena = program->arena};
-  for (int column = ASSEMBLY_MAJOR; column <= ASSEMBLY_REVISION; column++)
-    text_print(&version, "%s%u", version.length ? "." : "", metadata_cell(metadata, TOKEN(TABLE_ASSEMBLY, 1), column));
+  const char *version = version_text(program->arena, versions_of(&assembly->image).assembly);
   bool is_summed = !assembly->is_library && file->size <= MOST_SUMMED_BYTES;
-  *(int *)(*map_place_pair(program->arena, &manifest->assemblies, assembly, NULL) = NEW(program->arena, int)) =
-      rows->count;
+  int *row = *map_place_pair(program->arena, &manifest->assemblies, assembly, NULL) = NEW(program->arena, int);
+  *row = rows->count;
   add_row(rows, "{%s, \"%s\", \"%s\", 0x%" PRIX64 "U, %d}", quoted(manifest, assembly->name),
-          metadata_guid(program->arena, metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID), version.bytes,
+          metadata_guid(program->arena, metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID), version,
           is_summed ? checksum_of(file->bytes, file->size) : 0, definitions_need_same_build(program, assembly));
 }
 

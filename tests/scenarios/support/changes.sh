@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # For the scenarios in which code changes after its kernels were built. Main.cs in changes/ says what the program does.
-# shellcheck source=scenario.sh
+# shellcheck source=tests/scenarios/support/scenario.sh
 source "$(dirname "${BASH_SOURCE[0]}")/scenario.sh"
 
 # Usage: compile OUTPUT SOURCE [OPTION...]

@@ -10,7 +10,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// A probe is a straight run of instructions that leaves the stack as it was. It works only on constants and on static
 /// members that no translated method names, so it sees no value of a kernel's, and changes none.
 /// </summary>
-/// <param name="translated">The static members that translated methods name, as Spelling.MemberName writes them.</param>
+/// <param name="translated">The static members that translated methods name; see Spelling.MemberName.</param>
 internal sealed class CoverageProbes(HashSet<string> translated)
 {
     const int MostInstructions = 16;

@@ -1,6 +1,6 @@
 // Usage: Editor ASSEMBLY SOURCE REFERENCES EDITED...
-// Compiles each edited copy of the source to a delta of Hot Reload beside it, and to a second one, .undo, that takes the
-// edit back. REFERENCES is a file with a path on each line. An edit must not move any of the text that it leaves alone.
+// Compiles each edited copy of the source to a delta of Hot Reload beside it, and to a second one, .undo, that takes
+// it back. REFERENCES is a file with a path on each line. An edit must not move any of the text that it leaves alone.
 using System;
 using System.Collections.Generic;
 using System.Collections.Immutable;
@@ -25,8 +25,10 @@ foreach (string path in args[3..])
 {
     Compilation original = Compile(args[1]), edited = Compile(path);
     EmitBaseline baseline = EmitBaseline.CreateInitialBaseline(original, ModuleMetadata.CreateFromFile(args[0]),
-        method => EditAndContinueMethodDebugInformation.Create(DebugData(method, localSlots), DebugData(method, lambdas)),
-        method => image.GetMethodBody(metadata.GetMethodDefinition(method).RelativeVirtualAddress).LocalSignature, true);
+        method => EditAndContinueMethodDebugInformation.Create(
+            DebugData(method, localSlots), DebugData(method, lambdas)),
+        method => image.GetMethodBody(metadata.GetMethodDefinition(method).RelativeVirtualAddress).LocalSignature,
+        hasPortableDebugInformation: true);
     Emit(Emit(baseline, original, edited, path), edited, Compile(args[1]), $"{path}.undo");
 }
 
@@ -49,13 +51,16 @@ EmitBaseline Emit(EmitBaseline baseline, Compilation before, Compilation after, 
         .FirstOrDefault(old => old.SpanStart == node.SpanStart && old.RawKind == node.RawKind);
 
     var edits = new List<SemanticEdit>();
-    foreach (SyntaxNode node in newModel.SyntaxTree.GetRoot().DescendantNodes(parent => OldOf(parent) is not null || parent.Parent is null))
+    // The members of a new class come with it.
+    bool WasThere(SyntaxNode node) => node.Parent is null || OldOf(node) is not null;
+    foreach (SyntaxNode node in newModel.SyntaxTree.GetRoot().DescendantNodes(WasThere))
     {
         if (node is not MemberDeclarationSyntax || newModel.GetDeclaredSymbol(node) is not { } symbol) continue;
         if (OldOf(node) is not { } old)
             edits.Add(new(SemanticEditKind.Insert, null, symbol));
         else if (node is BaseMethodDeclarationSyntax && old.ToString() != node.ToString())
-            edits.Add(new(SemanticEditKind.Update, oldModel.GetDeclaredSymbol(old), symbol, OldOf, preserveLocalVariables: true));
+            edits.Add(new(SemanticEditKind.Update, oldModel.GetDeclaredSymbol(old), symbol, OldOf,
+                preserveLocalVariables: true));
     }
     using FileStream tables = File.Create($"{path}.metadata"), il = File.Create($"{path}.il");
     EmitDifferenceResult result = after.EmitDifference(baseline, edits, _ => false, tables, il, new MemoryStream());

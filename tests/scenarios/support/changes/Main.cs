@@ -1,5 +1,5 @@
-// Usage: app [--bound] [DELTA...]. Applies Hot Reload's deltas, then holds each launch against a direct call, and prints
-// those that are stale. With --bound, all are bound, recorded and run once before the edits.
+// Usage: app [--bound] [DELTA...]. Applies Hot Reload's deltas, then holds each launch against a direct call, and
+// prints those that are stale. With --bound, all are bound, recorded and run once before the edits.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -99,8 +99,9 @@ static class Program
             run();
             a[0] = resident[0];
         };
+        HybRecording Record() => Runner.Value.Record(() => Runner.Value.Bind(Kernels.Resident)(resident));
         Launches.Add(("Recorded", Through(() => Kernels.Resident(resident)),
-            Through(() => (recording ??= Runner.Value.Record(() => Runner.Value.Bind(Kernels.Resident)(resident))).Replay())));
+            Through(() => (recording ??= Record()).Replay())));
     }
 
     static void ListWrapper()
@@ -141,7 +142,8 @@ static class Program
     static void Apply(string delta)
     {
         Assembly edited = Assembly.Load(File.ReadAllText($"{delta}.name"));
-        MetadataUpdater.ApplyUpdate(edited, File.ReadAllBytes($"{delta}.metadata"), File.ReadAllBytes($"{delta}.il"), []);
+        MetadataUpdater.ApplyUpdate(edited, File.ReadAllBytes($"{delta}.metadata"),
+            File.ReadAllBytes($"{delta}.il"), []);
         var handlers = AppDomain.CurrentDomain.GetAssemblies()
             .SelectMany(assembly => assembly.GetCustomAttributes<MetadataUpdateHandlerAttribute>()).ToList();
         foreach (string step in new[] { "ClearCache", "UpdateApplication" })

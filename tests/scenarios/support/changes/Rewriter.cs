@@ -16,7 +16,8 @@ resolver.AddSearchDirectory(Path.GetDirectoryName(typeof(object).Assembly.Locati
 ModuleDefinition module = ModuleDefinition.ReadModule(new MemoryStream(File.ReadAllBytes(args[0])),
     new ReaderParameters { AssemblyResolver = resolver });
 MethodDefinition[] methods = [.. module.GetTypes().SelectMany(type => type.Methods).Where(method => method.HasBody)];
-var tracker = new TypeDefinition("Tool", "Tracker", TypeAttributes.Abstract | TypeAttributes.Sealed, module.TypeSystem.Object);
+var tracker = new TypeDefinition("Tool", "Tracker", TypeAttributes.Abstract | TypeAttributes.Sealed,
+    module.TypeSystem.Object);
 var hits = new FieldDefinition("Hits", FieldAttributes.Static | FieldAttributes.Public, module.TypeSystem.Int32);
 tracker.Fields.Add(hits);
 module.Types.Insert(1, tracker);
@@ -28,16 +29,19 @@ foreach (string step in args[1..])
         case ["calls" or "detours"]:
             MethodDefinition record = Define(step, [.. Count(), Instruction.Create(OpCodes.Ret)]);
             record.Parameters.Add(new ParameterDefinition(module.TypeSystem.Int32));
-            Instrument(() => [Instruction.Create(OpCodes.Ldc_I4, 1000), Instruction.Create(OpCodes.Call, record)], step == "detours");
+            Instrument(() => [Instruction.Create(OpCodes.Ldc_I4, 1000), Instruction.Create(OpCodes.Call, record)],
+                step == "detours");
             break;
         case ["counts"]:
             Instrument(Count, detours: false);
             break;
         case ["grow", var name]:
-            module.GetType(name).Fields.Insert(0, new FieldDefinition("Extra", FieldAttributes.Public, module.TypeSystem.Int32));
+            module.GetType(name).Fields.Insert(0,
+                new FieldDefinition("Extra", FieldAttributes.Public, module.TypeSystem.Int32));
             break;
         case [['+', .. var name], var what]:
-            methods.Single(method => method.Name == name).Body.Instructions.Insert(0, Instruction.Create(OpCodes.Call, Weave(what)));
+            methods.Single(method => method.Name == name).Body.Instructions
+                .Insert(0, Instruction.Create(OpCodes.Call, Weave(what)));
             break;
         case [var old, var fresh]:
             Mutate(sbyte.Parse(old), sbyte.Parse(fresh));
@@ -76,13 +80,15 @@ void Mutate(sbyte old, sbyte fresh)
     foreach (Instruction instruction in methods.SelectMany(method => method.Body.Instructions))
     {
         if (old.Equals(instruction.Operand)) instruction.Operand = fresh;
-        if (instruction.Operand is FieldDefinition { InitialValue: [var first, ..] table } && first == old) table[0] = (byte)fresh;
+        if (instruction.Operand is FieldDefinition { InitialValue: [var first, ..] table } && first == old)
+            table[0] = (byte)fresh;
     }
 }
 
 void Instrument(Func<Instruction[]> probe, bool detours)
 {
-    var longForms = typeof(OpCodes).GetFields().Select(field => (OpCode)field.GetValue(null)).ToDictionary(code => $"{code.Name}.s");
+    var longForms = typeof(OpCodes).GetFields().Select(field => (OpCode)field.GetValue(null))
+        .ToDictionary(code => $"{code.Name}.s");
     foreach (MethodBody body in methods.Select(method => method.Body))
     {
         ILProcessor il = body.GetILProcessor();
@@ -92,9 +98,14 @@ void Instrument(Func<Instruction[]> probe, bool detours)
             || code.Any(branch => branch.Operand == at)).ToList();
         foreach (Instruction branch in code.Where(at => at.Operand is Instruction))
             branch.OpCode = longForms.GetValueOrDefault(branch.OpCode.Name, branch.OpCode);
-        foreach (Instruction branch in code.Where(at => detours && at.Operand is Instruction && at.OpCode.FlowControl == FlowControl.Cond_Branch))
+        foreach (Instruction branch in code.Where(at => detours && at.Operand is Instruction
+            && at.OpCode.FlowControl == FlowControl.Cond_Branch))
         {
-            Instruction[] detour = [Instruction.Create(OpCodes.Br, branch.Next), .. probe(), Instruction.Create(OpCodes.Br, (Instruction)branch.Operand)];
+            Instruction[] detour =
+            [
+                Instruction.Create(OpCodes.Br, branch.Next), .. probe(),
+                Instruction.Create(OpCodes.Br, (Instruction)branch.Operand),
+            ];
             branch.Operand = detour[1];
             InsertAfter(il, branch, detour);
         }
@@ -102,7 +113,8 @@ void Instrument(Func<Instruction[]> probe, bool detours)
         foreach (Instruction place in places)
         {
             Instruction moved = Instruction.Create(OpCodes.Nop);
-            (moved.OpCode, moved.Operand, place.OpCode, place.Operand) = (place.OpCode, place.Operand, OpCodes.Nop, null);
+            (moved.OpCode, moved.Operand, place.OpCode, place.Operand) =
+                (place.OpCode, place.Operand, OpCodes.Nop, null);
             InsertAfter(il, place, [.. probe(), moved]);
         }
     }
