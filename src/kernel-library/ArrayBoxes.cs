@@ -51,6 +51,19 @@ abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralE
 class ArrayBox<TArray> : ArrayBox
 {
     internal required TArray Items;
+
+    public override string ToString()
+    {
+        RequireOwnType();
+        return Primitive.TypeName<TArray>();
+    }
+
+    /// <summary>For what would show that this is the box of an int[], when it holds a uint[].</summary>
+    protected void RequireOwnType()
+    {
+        if (Items!.GetType() != typeof(TArray))
+            throw new NotSupportedException("An array is used untyped only if it came from a variable of its own type.");
+    }
 }
 
 sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
@@ -68,15 +81,29 @@ sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
     public bool Contains(T item) => IndexOf(item) >= 0;
     public void CopyTo(T[] array, int index) => Items.CopyTo(array, index);
     public IEnumerator<T> GetEnumerator() => new Enumerator(Items);
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     public void Add(T item) => throw FixedSize();
     public void Clear() => throw FixedSize();
     public void Insert(int index, T item) => throw FixedSize();
     public bool Remove(T item) => throw FixedSize();
     public void RemoveAt(int index) => throw FixedSize();
 
-    protected override object? Get(int index) => Items[index];
-    protected override void Set(int index, object? value) => Items[index] = value is null ? default! : (T)value;
+    IEnumerator IEnumerable.GetEnumerator()
+    {
+        RequireOwnType();
+        return GetEnumerator();
+    }
+
+    protected override object? Get(int index)
+    {
+        RequireOwnType();
+        return Items[index];
+    }
+
+    protected override void Set(int index, object? value)
+    {
+        RequireOwnType();
+        Items[index] = value is null ? default! : (T)value;
+    }
 
     sealed class Enumerator(T[] items) : IEnumerator<T>
     {

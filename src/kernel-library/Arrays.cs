@@ -10,7 +10,7 @@ static class Arrays
     public static void Clear<T>(T[] array) => Clear(array, 0, array.Length);
     public static void Copy<T>(T[] source, T[] target, int length) => Copy(source, 0, target, 0, length);
     public static void CopyTo<T>(T[] source, T[] target, int index) => Copy(source, 0, target, index, source.Length);
-    public static object Clone<T>(T[] array) => Whole(array).ToArray();
+    public static object Clone<T>(T[] array) => CopyOf(array, ..);
 
     public static void Clear<T>(T[,] array)
     {
@@ -30,17 +30,29 @@ static class Arrays
         if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
         if (length > source.Length - sourceIndex || length > target.Length - targetIndex)
             throw new ArgumentException("An array is too short for the copy.");
-        // An array of a derived class takes only its own kind, which each store checks.
-        if (!typeof(T).IsValueType && source != target && target.GetType() != typeof(T[]))
-            for (int i = 0; i < length; i++) target[targetIndex + i] = source[sourceIndex + i];
-        else
+        if (!Primitive.CanCopy(source, target)) throw new ArrayTypeMismatchException();
+        if (Primitive.IsFinal<T>() || source == target || target.GetType() == typeof(T[]))
+        {
             Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
+            return;
+        }
+        // An array of a derived class takes only its own kind.
+        for (int i = 0; i < length; i++)
+        {
+            T item = At(source, sourceIndex + i);
+            At(target, targetIndex + i) = Primitive.CanHold(target, item) ? item
+                : throw new InvalidCastException("An element cannot be cast to the type of the target array.");
+        }
     }
 
-    /// <summary>For a copy, which in .NET has the type of the array and here that of the variable.</summary>
-    internal static ReadOnlySpan<T> Whole<T>(T[] array) => typeof(T).IsValueType || array.GetType() == typeof(T[])
-        ? new ReadOnlySpan<T>(array, 0, array.Length)
-        : throw new NotSupportedException("An array is cloned or sliced only from a variable of its own type.");
+    /// <summary>A copy has the type of the array, which need not be that of its variable.</summary>
+    internal static T[] CopyOf<T>(T[] array, Range range)
+    {
+        T[] copy = new ReadOnlySpan<T>(array, 0, array.Length)[range].ToArray();
+        return array.GetType() == typeof(T[]) ? copy : WithType(copy, Primitive.TypeIdOfArray(array));
+    }
+
+    [Native("hyb::with_type")] static extern T[] WithType<T>(T[] array, int typeId);
 
     static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 }
@@ -48,8 +60,12 @@ static class Arrays
 [Replaces("System.Runtime.CompilerServices.RuntimeHelpers")]
 static class Ranges
 {
-    public static T[] GetSubArray<T>(T[] array, Range range) =>
-        Arrays.Whole(array ?? throw new ArgumentNullException())[range].ToArray();
+    public static T[] GetSubArray<T>(T[] array, Range range)
+    {
+        if (array is null) throw new ArgumentNullException();
+        // .NET 8 gives a slice the type of its variable.
+        return Primitive.FrameworkVersion() >= 9 ? Arrays.CopyOf(array, range) : new ReadOnlySpan<T>(array)[range].ToArray();
+    }
 }
 
 [Replaces("System.GC")]

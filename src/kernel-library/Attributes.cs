@@ -63,6 +63,15 @@ static class Primitive
     [Native("by the transcoder")] internal static extern long AddressOf(object? value);
     [Native("by the transcoder")] internal static extern bool FieldsEqual<T>(ref T first, ref T second);
     [Native("by the transcoder")] internal static extern int FieldsHash<T>(ref T value);
+    [Native("by the transcoder")] internal static extern bool IsInlineArray<T>();
+    [Native("by the transcoder")] internal static extern int FrameworkVersion();
+    [Native("by the transcoder")] internal static extern int TypeIdOfArray<T>(T[] array);
+    [Native("by the transcoder")] internal static extern bool CanHold<T>(T[] array, T item);
+    [Native("by the transcoder")] internal static extern bool CanCopy<T>(T[] source, T[] target);
+    [Native("by the transcoder")] internal static extern int DefaultComparerId(object value);
+    [Native("by the transcoder")] internal static extern string? Format(object value, string? format, object? culture);
+    [Native("by the transcoder")] internal static extern int ClrSizeOf<T>();
+    [Native("by the transcoder")] internal static extern bool IsFinal<T>();
     [Native("by the transcoder")] internal static extern string AllocateString(int length);
     [Native("by the transcoder")] internal static extern long IntegerValue<T>(T value);
     [Native("by the transcoder")] internal static extern T LoadVolatile<T>(ref T address);

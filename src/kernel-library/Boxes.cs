@@ -21,7 +21,7 @@ static class Boxes
     internal static VectorBox<T>? FromVector<T>(T[]? array)
     {
         if (array is null) return null;
-        if (!typeof(T).IsValueType && array.GetType() != typeof(T[]))
+        if (!Primitive.IsFinal<T>() && array.GetType() != typeof(T[]))
             throw new NotSupportedException("An array becomes an object only from a variable of its own type.");
         return new VectorBox<T> { Items = array };
     }
@@ -31,6 +31,10 @@ static class Boxes
 
     internal static TArray? ToArray<TArray>(object? box) =>
         box is null ? default : Unsafe.As<ArrayBox<TArray>>(box).Items;
+
+    /// <summary>The box of an int[] may hold a uint[].</summary>
+    internal static Type TypeOf(object value) =>
+        value is ArrayBox ? ToArray<object[]>(value)!.GetType() : value.GetType();
 
     internal static bool AreSame(object? first, object? second) =>
         first == second ||

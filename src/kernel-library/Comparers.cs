@@ -16,6 +16,8 @@ sealed class DefaultEquality<T> : EqualityComparer<T>
     }
 
     public override int GetHashCode(T value) => value is null ? 0 : value.GetHashCode();
+    public override bool Equals(object? other) => Identities.AreOneComparer(this, other);
+    public override int GetHashCode() => GetType().GetHashCode();
 }
 
 [Replaces("System.Collections.Generic.Comparer`1")]
@@ -32,4 +34,7 @@ sealed class DefaultOrder<T> : Comparer<T>
         if (y is IComparable second) return -second.CompareTo(x);
         throw new ArgumentException("The values have no order.");
     }
+
+    public override bool Equals(object? other) => Identities.AreOneComparer(this, other);
+    public override int GetHashCode() => GetType().GetHashCode();
 }

@@ -28,8 +28,8 @@ static class Consoles
     public static void Write(string format, object? a, object? b) => Output.Print(string.Format(format, a, b));
     public static void Write(string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c));
-    public static void Write(string format, object?[] values) => Output.Print(Text.Format(format, values));
-    public static void Write(string format, ReadOnlySpan<object?> values) => Output.Print(Text.Format(format, values));
+    public static void Write(string format, object?[] values) => Output.Print(CompositeFormat.Apply(format, values));
+    public static void Write(string format, ReadOnlySpan<object?> values) => Output.Print(CompositeFormat.Apply(format, values));
 
     public static void WriteLine(string? value) => Output.PrintLine(value);
     public static void WriteLine(object? value) => Output.PrintLine(value?.ToString());
@@ -48,7 +48,7 @@ static class Consoles
     public static void WriteLine(string format, object? a, object? b) => Output.PrintLine(string.Format(format, a, b));
     public static void WriteLine(string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c));
-    public static void WriteLine(string format, object?[] values) => Output.PrintLine(Text.Format(format, values));
+    public static void WriteLine(string format, object?[] values) => Output.PrintLine(CompositeFormat.Apply(format, values));
     public static void WriteLine(string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(Text.Format(format, values));
+        Output.PrintLine(CompositeFormat.Apply(format, values));
 }

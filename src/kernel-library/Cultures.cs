@@ -25,6 +25,10 @@ static class Cultures
         _ => throw new NotSupportedException("A kernel interpolates only in the invariant or the current culture."),
     };
 
+    /// <summary>The host may pass its own.</summary>
+    internal static bool AreBothInvariant(object? first, object? second) =>
+        first is Invariant ? second == KernelCulture.Invariant : second is Invariant && first == KernelCulture.Invariant;
+
     public static CultureInfo get_InvariantCulture() => Unsafe.As<CultureInfo>(Primitive.Singleton<Invariant>());
 }
 
@@ -41,11 +45,4 @@ static class NumberFormats
         NumberFormatInfo given => given,
         _ => throw new NotSupportedException("A kernel parses numbers only in the invariant or the current culture."),
     };
-}
-
-// Ordinal comparisons and invariant casing then use .NET's own tables, not the operating system's.
-[Replaces("System.Globalization.GlobalizationMode")]
-static class Globalization
-{
-    public static bool get_Invariant() => true;
 }

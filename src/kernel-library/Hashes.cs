@@ -1,6 +1,3 @@
-using System;
-using System.Collections.Generic;
-
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
@@ -14,14 +11,5 @@ static class Hashes
 
     // An array gets a new box each time that it becomes an object, so the box's address says nothing.
     public static int GetHashCode(object? value) =>
-        value is ArrayBox ? throw ArrayBox.Unhashable() : Private(Primitive.AddressOf(value));
-
-    internal static bool RefuseBuffer() =>
-        throw new NotSupportedException("An inline array or fixed buffer has no Equals or GetHashCode.");
-    internal static int Combine<T>(int hash, T field) => hash * 31 + EqualityComparer<T>.Default.GetHashCode(field!);
-
-    // .NET asks a field's Equals(object), with which its IEquatable need not agree.
-    internal static bool AreEqual<T>(T first, T second) => typeof(T).IsPrimitive
-        ? EqualityComparer<T>.Default.Equals(first, second)
-        : first is null ? second is null : first.Equals(second);
+        value is ArrayBox ? throw ArrayBox.Unhashable() : Private(Identities.Hash(value));
 }

@@ -1,5 +1,6 @@
 // What types inherit from Object, ValueType and Enum works by reflection in .NET.
 using System;
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
@@ -32,9 +33,33 @@ static class EnumMembers
 static class StructMembers
 {
     internal static string ToString<T>(ref T value) => Text.FromValue(ref value, null);
-    internal static bool Equals<T>(ref T value, object? other) =>
-        other is T same && Primitive.FieldsEqual(ref value, ref same);
-    internal static int GetHashCode<T>(ref T value) => Hashes.Private(Primitive.FieldsHash(ref value));
+
+    internal static bool Equals<T>(ref T value, object? other)
+    {
+        if (other is not T same) return false;
+        RefuseInlineArray<T>();
+        return Primitive.FieldsEqual(ref value, ref same);
+    }
+
+    internal static int GetHashCode<T>(ref T value)
+    {
+        RefuseInlineArray<T>();
+        return Hashes.Private(Primitive.FieldsHash(ref value));
+    }
+
+    // .NET asks a field's Equals(object), with which its IEquatable need not agree.
+    internal static bool AndEqual<T>(bool soFar, T first, T second) => typeof(T).IsPrimitive
+        ? soFar & EqualityComparer<T>.Default.Equals(first, second)
+        : soFar && (first is null ? second is null : first.Equals(second));
+
+    internal static int Combine<T>(int hash, T field) => hash * 31 + (field is null ? 0 : field.GetHashCode());
+
+    // .NET 8 looks at the first element.
+    static void RefuseInlineArray<T>()
+    {
+        if (Primitive.IsInlineArray<T>() && Primitive.FrameworkVersion() >= 9)
+            throw new NotSupportedException("An inline array has no Equals or GetHashCode.");
+    }
 }
 
 /// <summary>The transcoder calls these for what a class inherits.</summary>

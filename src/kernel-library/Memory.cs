@@ -69,6 +69,20 @@ static unsafe class Memory
     internal static ReadOnlySpan<T> View<T>(ref T data, int count) => MemoryMarshal.CreateReadOnlySpan(ref data, count);
 }
 
+/// <summary>The user's code counts bytes as .NET does. The transcoder calls these for a T of another size here.</summary>
+static class ClrBytes
+{
+    internal static ref T AddByteOffset<T>(ref T source, nint offset) =>
+        ref Unsafe.Add(ref source, Count(offset, Primitive.ClrSizeOf<T>()));
+    internal static ref T SubtractByteOffset<T>(ref T source, nint offset) => ref AddByteOffset(ref source, -offset);
+    internal static nint ByteOffset<T>(ref T origin, ref T target) =>
+        Count(Unsafe.ByteOffset(ref origin, ref target), Unsafe.SizeOf<T>()) * Primitive.ClrSizeOf<T>();
+
+    static nint Count(nint bytes, int size) => bytes % size == 0
+        ? bytes / size
+        : throw new NotSupportedException("A kernel steps through values that hold references only by whole values.");
+}
+
 // Element by element, so that the transcoder sees which references go where.
 [Replaces("System.Buffer"), Replaces("System.SpanHelpers")]
 static class Blocks

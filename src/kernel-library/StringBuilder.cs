@@ -17,28 +17,28 @@ sealed class StringBuilder
 
     public int Length
     {
-        get => ToString().Length;
+        get => Content.Length;
         set
         {
             // A formatted string has no length, but can be dropped.
             if (value == 0) Clear();
-            else text = value <= Length ? ToString()[..value] : ToString().PadRight(value, '\0');
+            else text = value <= Length ? Content[..value] : Content.PadRight(value, '\0');
         }
     }
 
     [IndexerName("Chars")]
-    public char this[int index] => ToString()[index];
+    public char this[int index] => Content[index];
 
     public StringBuilder Clear()
     {
-        _ = ToString(); // refuses the host's
+        _ = Content; // refuses the host's
         text = null;
         return this;
     }
 
     public StringBuilder Append(string? value)
     {
-        text = Text.Join(ToString(), value);
+        text = Text.Join(Content, value);
         return this;
     }
 
@@ -61,8 +61,13 @@ sealed class StringBuilder
     public StringBuilder Append(char[]? value) => Append(Text.FromCharacters(value));
     public StringBuilder Append(StringBuilder? value) => Append(value?.ToString());
     public StringBuilder Append(ref Appender handler) => this;
-    public StringBuilder AppendFormat(string format, object? a) => Append(Text.Format(format, [a]));
-    public StringBuilder AppendFormat(string format, object? a, object? b) => Append(Text.Format(format, [a, b]));
+    public StringBuilder AppendFormat(string format, object? a) => Append(string.Format(format, a));
+    public StringBuilder AppendFormat(string format, object? a, object? b) => Append(string.Format(format, a, b));
+    public StringBuilder AppendFormat(string format, object? a, object? b, object? c) =>
+        Append(string.Format(format, a, b, c));
+    public StringBuilder AppendFormat(string format, object?[] values) => Append(string.Format(format, values));
+    public StringBuilder AppendFormat(string format, ReadOnlySpan<object?> values) =>
+        Append(CompositeFormat.Apply(format, values));
     public StringBuilder AppendJoin<T>(string? separator, IEnumerable<T> values) =>
         Append(Strings.Join(separator, values));
     public StringBuilder AppendJoin<T>(char separator, IEnumerable<T> values) =>
@@ -71,8 +76,11 @@ sealed class StringBuilder
     public StringBuilder AppendLine() => Append("\n");
     public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
 
+    // In .NET it is a new object each time.
+    public override string ToString() => Unsafe.As<object>(Content) is Text ? Content : Text.FromCharacters(Content);
+
     // The host's is of another class, and arrives without fields.
-    public override string ToString() => Primitive.TypeIdOf(this) == Primitive.TypeId<StringBuilder>()
+    string Content => Primitive.TypeIdOf(this) == Primitive.TypeId<StringBuilder>()
         ? text ?? ""
         : throw new NotSupportedException("A kernel can use a StringBuilder only if it made it.");
 }

@@ -1,14 +1,15 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
 
 [Replaces("System.String")]
 static class Strings
 {
-    public static string Concat(string? a, string? b) => Text.Join(a, b);
-    public static string Concat(string? a, string? b, string? c) => Text.Join(Text.Join(a, b), c);
-    public static string Concat(string? a, string? b, string? c, string? d) => Text.Join(Concat(a, b, c), d);
+    public static string Concat(string? a, string? b) => Text.Join(UnlessEmpty(a), UnlessEmpty(b));
+    public static string Concat(string? a, string? b, string? c) => Concat(Concat(a, b), c);
+    public static string Concat(string? a, string? b, string? c, string? d) => Concat(Concat(a, b, c), d);
     public static string Concat(string?[] parts) =>
         Concat(new ReadOnlySpan<string?>(parts ?? throw new ArgumentNullException()));
 
@@ -47,9 +48,12 @@ static class Strings
         return Text.JoinAll(separator, new ReadOnlySpan<string?>(parts, 0, count));
     }
 
-    public static string Format(string format, object? a) => Text.Format(format, [a]);
-    public static string Format(string format, object? a, object? b) => Text.Format(format, [a, b]);
-    public static string Format(string format, object? a, object? b, object? c) => Text.Format(format, [a, b, c]);
-    public static string Format(string format, object?[] values) => Text.Format(format, values);
-    public static string Format(string format, ReadOnlySpan<object?> values) => Text.Format(format, values);
+    // With an empty string, Concat gives the other one itself.
+    static string? UnlessEmpty(string? text) => Unsafe.As<object?>(text) is Text || text?.Length > 0 ? text : null;
+
+    public static string Format(string format, object? a) => CompositeFormat.Apply(format, [a]);
+    public static string Format(string format, object? a, object? b) => CompositeFormat.Apply(format, [a, b]);
+    public static string Format(string format, object? a, object? b, object? c) => CompositeFormat.Apply(format, [a, b, c]);
+    public static string Format(string format, object?[] values) => CompositeFormat.Apply(format, values);
+    public static string Format(string format, ReadOnlySpan<object?> values) => CompositeFormat.Apply(format, values);
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -61,6 +62,7 @@ sealed class Text(int wordCount)
 
     internal static string FromCharacters(ReadOnlySpan<char> first, ReadOnlySpan<char> second = default)
     {
+        if (first.IsEmpty && second.IsEmpty) return "";
         string text = Primitive.AllocateString(checked(first.Length + second.Length));
         ref char next = ref Unsafe.AsRef(in text.GetPinnableReference());
         for (int i = 0; i < text.Length; i++)
@@ -84,45 +86,33 @@ sealed class Text(int wordCount)
         return text.ToString();
     }
 
-    /// <summary>What a hole of an interpolated string gives, in the invariant or the current culture.</summary>
+    /// <summary>What an item of a format or an interpolated string gives, in the invariant or the current culture.</summary>
     internal static string? FromHole<T>(T value, string? format, bool isInvariant = false)
     {
         if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>() && !Primitive.TextHasEffects<T>())
             return FromPlain(ref value, format, isInvariant);
+        IFormatProvider? culture = isInvariant ? Cultures.get_InvariantCulture() : null;
         if (Primitive.Is<T, IFormattable>() && !Primitive.Is<int, T>() && !Primitive.Is<T, Enum>())
-            return ((IFormattable?)value)?.ToString(format, isInvariant ? Cultures.get_InvariantCulture() : null);
-        string? text = value?.ToString();
-        if ((format is null && !isInvariant) || value is string) return text;
+            return ((IFormattable?)value)?.ToString(format, culture);
         // A nullable struct hands its format on.
-        if (typeof(T).IsValueType) return value is IFormattable ? throw FormatIgnored() : text;
-        if (IgnoresFormat(value, text)) throw FormatIgnored();
-        // A boxed number has come without its format.
-        if (Unsafe.As<object?>(text) is not Text { words: var plain } || value is not IFormattable) return text;
-        if (plain[0] != (int)Tag.Value || plain[FormatWord] != (int)Tag.Empty) throw FormatIgnored();
-        ref byte bytes = ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]);
-        return FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format, isInvariant);
+        if (Primitive.IsFinal<T>() && value is not IFormattable) return value?.ToString();
+        return value is null ? null : Primitive.Format(value, format, culture);
     }
 
-    // To call IFormattable on any object would bring in all of .NET's formatting of numbers.
-    static bool IgnoresFormat(object? value, string? text) =>
-        Unsafe.As<object?>(text) is not Text && value is IFormattable and not char;
+    // Primitive.Format calls these two: for a struct of the user's that the host can format, and for all but the user's
+    // IFormattable types.
+    internal static string FromBox<T>(ref T value, string? format, object? culture) =>
+        FromPlain(ref value, format, culture is not null);
 
-    static NotSupportedException FormatIgnored() =>
-        new("A kernel formats an IFormattable of yours only in an interpolation, from a variable of its own type.");
-
-    /// <summary>Whether a composite format has an item such as {1:X} or {1,8:X} for this index.</summary>
-    static bool HasFormat(string composite, int index)
+    internal static string? FromObject(object value, string? format, object? culture)
     {
-        for (int at = 0; at < composite.Length; at++)
-        {
-            if (composite[at] != '{' || ++at == composite.Length || composite[at] == '{') continue;
-            int number = 0;
-            for (; at < composite.Length && char.IsAsciiDigit(composite[at]); at++)
-                number = 10 * number + composite[at] - '0';
-            for (; at < composite.Length && composite[at] != '}'; at++)
-                if (composite[at] == ':' && number == index) return true;
-        }
-        return false;
+        string? text = value.ToString();
+        if ((format is null && culture is null) || value is string or char || value is not IFormattable) return text;
+        // A boxed number has come without its format.
+        if (Unsafe.As<object?>(text) is not Text { words: [(int)Tag.Value, _, _, (int)Tag.Empty, ..] plain })
+            throw new NotSupportedException("A kernel cannot give a format or a culture to this IFormattable of .NET's.");
+        ref byte bytes = ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]);
+        return FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format, culture is not null);
     }
 
     internal static string Join(string? first, string? second)
@@ -191,18 +181,51 @@ sealed class Text(int wordCount)
         return text.ToString();
     }
 
-    internal static string Format(string format, ReadOnlySpan<object?> values)
+    /// <summary>The host applies the format, to one text for each argument.</summary>
+    internal static string Composite(string format, string?[] arguments)
     {
-        var parts = new string?[values.Length];
         int count = 2 + WordsOf(format);
-        for (int i = 0; i < values.Length; i++)
-        {
-            count += WordsOf(parts[i] = values[i]?.ToString());
-            if (IgnoresFormat(values[i], parts[i]) && HasFormat(format, i)) throw FormatIgnored();
-        }
+        foreach (string? argument in arguments) count += WordsOf(argument);
         var text = new Text(count);
-        ref int next = ref Put(ref Put(ref text.Start(Tag.Composite), format), parts.Length);
-        foreach (string? part in parts) next = ref Put(ref next, part);
+        ref int next = ref Put(ref Put(ref text.Start(Tag.Composite), format), arguments.Length);
+        foreach (string? argument in arguments) next = ref Put(ref next, argument);
         return text.ToString();
+    }
+
+    /// <summary>
+    /// The characters, if all that was formatted is ints that look alike in every culture, as in "{0," + width + "}".
+    /// </summary>
+    internal string? Spell()
+    {
+        string spelt = "";
+        for (ReadOnlySpan<int> rest = words; !rest.IsEmpty;)
+        {
+            switch (rest)
+            {
+                case [(int)Tag.Pair or (int)Tag.Empty, ..]:
+                    rest = rest[1..];
+                    break;
+                case [(int)Tag.Characters, int length, ..]:
+                    spelt = FromCharacters(spelt, MemoryMarshal.Cast<int, char>(rest[2..])[..length]);
+                    rest = rest[WordsOf(length)..];
+                    break;
+                case [(int)Tag.Value, int type, _, (int)Tag.Empty, _, int number, ..]
+                    when type == Primitive.TypeId<int>() && (number >= 0 || spelt is [.., ',']):
+                    spelt = FromCharacters(spelt, Digits(number));
+                    rest = rest[(FormatWord + 3)..];
+                    break;
+                default:
+                    return null;
+            }
+        }
+        return spelt;
+    }
+
+    static string Digits(long number)
+    {
+        string digits = "";
+        for (long rest = Math.Abs(number); rest > 0 || digits.Length == 0; rest /= 10)
+            digits = FromCharacters("0123456789".AsSpan((int)(rest % 10), 1), digits);
+        return number < 0 ? FromCharacters("-", digits) : digits;
     }
 }

@@ -31,9 +31,9 @@ static class Writers
     public static void Write(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c), writer);
     public static void Write(TextWriter writer, string format, object?[] values) =>
-        Output.Print(Text.Format(format, values), writer);
+        Output.Print(CompositeFormat.Apply(format, values), writer);
     public static void Write(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.Print(Text.Format(format, values), writer);
+        Output.Print(CompositeFormat.Apply(format, values), writer);
 
     public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
     public static void WriteLine(TextWriter writer, object? value) => Output.PrintLine(value?.ToString(), writer);
@@ -57,7 +57,7 @@ static class Writers
     public static void WriteLine(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c), writer);
     public static void WriteLine(TextWriter writer, string format, object?[] values) =>
-        Output.PrintLine(Text.Format(format, values), writer);
+        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
     public static void WriteLine(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(Text.Format(format, values), writer);
+        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
 }

@@ -99,6 +99,12 @@ const DiagnosticInfo diagnostic_table[] = {
          "VectorUnit, [CUDADynamicParallelism], ICustomMarshalled, [IntrinsicType] on a class with fields and the "
          "IsDefine of [HybridConstant] exist so that "
          "existing programs compile. Where leaving one out could change a kernel's result, the build stops."},
+    [DIAGNOSTIC_LAYOUT] =
+        {"HYB0114", SEVERITY_ERROR, "Code depends on where .NET puts a field",
+         "name each field, or put the fields in a struct without references",
+         "In a kernel an object holds only the fields that are used, and a struct that holds references keeps its "
+         "fields in their declared order, with arrays and delegates wider than in .NET. A span, a pointer or a cast "
+         "that leads from one such field to another would find other data."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
                               "make it a void method with a body, static or of a class, and pass results and large "
                               "structs by ref or in an array",

@@ -17,6 +17,7 @@ template <int Size> struct Literal {
   int32_t type_id;
   int32_t length;
   char16_t characters[Size];
+  int32_t mark = -1; // see the kernel library's Identities
 };
 
 // An array is a value, so that its address and length can stay in registers.
@@ -42,6 +43,7 @@ template <class T> struct Array<T, 1> {
 struct Delegate {
   Object *target;
   int32_t method;
+  int32_t type_id;
 };
 
 template <class T, int Rank> HYB_INLINE bool operator==(Array<T, Rank> array, std::nullptr_t) {
@@ -57,7 +59,7 @@ HYB_INLINE bool operator==(Delegate delegate, std::nullptr_t) {
   return delegate.method == 0;
 }
 HYB_INLINE bool operator==(Delegate first, Delegate second) {
-  return first.method == second.method && first.target == second.target;
+  return first.method == second.method && first.target == second.target && first.type_id == second.type_id;
 }
 template <class Other> HYB_INLINE bool operator!=(Delegate delegate, Other other) {
   return !(delegate == other);
@@ -68,6 +70,10 @@ template <class To, class From, int Rank> HYB_INLINE Array<To, Rank> array_cast(
   if constexpr (Rank > 1)
     for (int axis = 0; axis < Rank; axis++) result.lengths[axis] = array.lengths[axis];
   return result;
+}
+
+template <class T> HYB_INLINE Array<T> with_type(Array<T> array, int32_t type_id) {
+  return {array.data, array.length, type_id};
 }
 
 template <class T, class... Lengths>
@@ -114,8 +120,8 @@ HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Len
 
 template <class String>
 HYB_INLINE String *new_string(Thread &thread, int32_t position, int32_t type_id, int32_t length) {
-  auto *string = static_cast<Literal<1> *>(
-      allocate(thread, offsetof(Literal<1>, characters) + 2 * (uint32_t(length) + int64_t{1}), position));
+  auto *string =
+      static_cast<Literal<1> *>(allocate(thread, sizeof(Literal<1>) + uint32_t(length) / 2 * int64_t{4}, position));
   string->type_id = type_id;
   string->length = length;
   return reinterpret_cast<String *>(string);

@@ -224,13 +224,13 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
   case OP_LENGTH: return part(writer, instruction, ".length");
   case OP_DIMENSION:
     return part(writer, instruction, text_format(writer->arena, ".lengths[%d]", (int)instruction->integer));
-  case OP_TYPE_ID: return part(writer, instruction, first->type->kind == TYPE_ARRAY ? ".type_id" : "->type_id");
+  case OP_TYPE_ID: return part(writer, instruction, first->type->kind == TYPE_CLASS ? "->type_id" : ".type_id");
   case OP_DELEGATE_TARGET: return part(writer, instruction, ".target");
   case OP_DELEGATE_METHOD: return part(writer, instruction, ".method");
   case OP_MAKE_DELEGATE:
-    return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s}",
+    return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s, %s}",
                            instruction_is_zero(first) ? "nullptr" : expression_at(writer, first, LEVEL_ANY),
-                           unit_method_constant(unit, instruction->callee));
+                           unit_method_constant(unit, instruction->callee), unit_type_constant(unit, instruction->type));
   case OP_THREAD_VALUE: return thread_value(writer, instruction, instruction->type);
   case OP_LOAD:
   case OP_STORE: return expression_of_access(writer, instruction);

@@ -3,7 +3,6 @@
  * same bits, so that generated code needs few casts. */
 #include "import/importer.h"
 
-#include "types/hierarchy.h"
 #include "types/types.h"
 
 static int stack_size(const Type *type) {
@@ -28,6 +27,8 @@ static Instruction *offset_address(Builder *builder, Instruction *address, Instr
   Universe *universe = builder->universe;
   bytes = build_coerce(builder, bytes, universe->int64);
   if (is_backward) bytes = build(builder, OP_NEGATE, bytes->type, bytes, NULL);
+  if (import_scales_bytes(builder, address->type))
+    return build_convert(builder, import_scaled(builder, "AddByteOffset", address, bytes), address->type);
   Type *raw = type_pointer_to(universe->elements[ELEMENT_U1]);
   return build_convert(builder, build(builder, OP_ADVANCE, raw, build_convert(builder, address, raw), bytes),
                        address->type);
@@ -39,6 +40,8 @@ static Instruction *import_binary(Builder *builder, const IlInstruction *il, Ins
   if (op == OP_ADD && type_is_address(second->type)) return offset_address(builder, second, first, false);
   if (op <= OP_SUBTRACT && type_is_address(first->type) && !type_is_address(second->type))
     return offset_address(builder, first, second, op == OP_SUBTRACT);
+  if (op == OP_SUBTRACT && import_scales_bytes(builder, first->type))
+    return import_scaled(builder, "ByteOffset", build_coerce(builder, second, first->type), first);
   if (op >= OP_SHIFT_LEFT) {
     first = import_widen(builder, first, op == OP_SHIFT_LEFT ? prefers_unsigned(first) : is_unsigned);
     return build(builder, op, first->type, first, build_convert(builder, second, builder->universe->int32));
@@ -89,31 +92,6 @@ static Instruction *import_conversion(Importer *importer, Instruction *value) {
   if (type_is_float(value->type) && type_scalar_size(type) < 4)
     value = build_convert(builder, value, builder->universe->int32);
   return build_convert(builder, value, type);
-}
-
-static bool may_hold_array(Type *type) {
-  return type->kind == TYPE_CLASS &&
-         type_is_assignable(type_array_of(type->arguments.count ? type->arguments.items[0] : type, 1), type);
-}
-
-Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second) {
-  first = instruction_strip_casts(first);
-  second = instruction_strip_casts(second);
-  if (instruction_is_zero(second)) return build_is_null(builder, first);
-  if (instruction_is_zero(first)) return build_is_null(builder, second);
-  if (first->type->kind == TYPE_DELEGATE && second->type->kind == TYPE_DELEGATE && !builder->function->is_library)
-    return build_unsupported(builder, builder->universe->boolean, DIAGNOSTIC_DELEGATE,
-                             "a kernel cannot compare delegates by reference, only with their own ==");
-  if (first->type->kind == second->type->kind && first->type->kind != TYPE_CLASS &&
-      first->type->rank == second->type->rank)
-    return build_compare(builder, OP_EQUAL, first, build_convert(builder, second, first->type));
-  /* An array gets a new box each time that it becomes an object. */
-  bool may_be_boxes = (first->type->kind == TYPE_ARRAY || may_hold_array(first->type)) &&
-                      (second->type->kind == TYPE_ARRAY || may_hold_array(second->type));
-  Function *helper = program_helper(builder->program, "Boxes", "AreSame", NULL);
-  if (may_be_boxes && builder->function != helper) return build_call(builder, helper, (Instruction *[]){first, second});
-  Type *type = type_common_ancestor(first->type, second->type);
-  return build_compare(builder, OP_EQUAL, build_coerce(builder, first, type), build_coerce(builder, second, type));
 }
 
 static Instruction *negate(Builder *builder, Instruction *condition) {

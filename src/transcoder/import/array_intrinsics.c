@@ -1,4 +1,4 @@
-/* array_intrinsics.c: the shape of arrays, and their literals. */
+/* array_intrinsics.c: the shape of arrays, their literals, and what they can hold. */
 #include "import/intrinsics.h"
 
 #include "types/layout.h"
@@ -67,7 +67,18 @@ static Instruction *create_span(const Call *call) {
   return build_call(builder, program_helper(builder->program, "Memory", "View", call->generic), arguments);
 }
 
+static Instruction *can_hold(const Call *call) {
+  return import_array_test(call->builder, FUNCTION_CAN_HOLD, call->arguments[0], call->arguments[1]);
+}
+
+static Instruction *can_copy(const Call *call) {
+  Instruction *source_type = build(call->builder, OP_TYPE_ID, call->builder->universe->int32, call->arguments[0], NULL);
+  return import_array_test(call->builder, FUNCTION_CAN_COPY, call->arguments[1], source_type);
+}
+
 const Intrinsic array_intrinsics[] = {
+    {PRIMITIVE, "CanHold", can_hold, 0},
+    {PRIMITIVE, "CanCopy", can_copy, 0},
     {HELPERS, "InitializeArray", initialize_array, 0},
     {HELPERS, "CreateSpan", create_span, 0},
     {"System.Runtime.InteropServices.MemoryMarshal", "GetArrayDataReference", array_start, 0},

@@ -31,21 +31,26 @@ static Instruction *new_array(Builder *builder, Type *type, Instruction **length
   return build_finish(builder, array);
 }
 
+Instruction *import_array_test(Builder *builder, FunctionKind kind, Instruction *array, Instruction *operand) {
+  if (type_is_final(array->type) || instruction_is_zero(operand) || !builder->program->options.has_checks)
+    return build_constant(builder, builder->universe->boolean, true);
+  Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), operand};
+  return build_call(builder, program_array_test(builder->program, kind, array->type), arguments);
+}
+
 /* An array of a derived class may stand in for this one, and then takes only its own kind. */
 static void store_element(Builder *builder, Instruction *array, Instruction *address, Instruction *value) {
-  Type *element = array->type->element;
-  value = build_coerce(builder, value, element);
-  if (!type_is_final(element) && !instruction_is_zero(value) && builder->program->options.has_checks) {
-    Instruction *arguments[] = {build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL), value};
-    build_call(builder, program_store_check(builder->program, array->type), arguments);
-  }
+  value = build_coerce(builder, value, array->type->element);
+  build_check(builder, HYB_FAULT_ARRAY_TYPE, import_array_test(builder, FUNCTION_CAN_HOLD, array, value), NULL, NULL);
   build_store(builder, address, value);
 }
 
 /* What is stored through the address is not checked, so the array must be of no derived class (ECMA-335 III.4.10). */
 static void check_exact_type(Importer *importer, Instruction *array, Type *type) {
   Builder *builder = &importer->builder;
-  if (importer->is_read_only || type_is_final(type) || builder->function->is_library) return;
+  if (importer->is_read_only || !type_is_nullable_reference(type->element) || type_is_exact(type) ||
+      builder->function->is_library)
+    return;
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, array, NULL);
   build_check(builder, HYB_FAULT_ARRAY_TYPE, build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type)),
               NULL, NULL);

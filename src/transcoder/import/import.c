@@ -217,6 +217,10 @@ static void import_body(Flow *flow) {
   for (Label *label = NULL; (label = flow_open_next(flow));) import_block(flow, label);
 }
 
+bool import_is_users(const Builder *builder) {
+  return !builder->function->method->owner->assembly->is_library;
+}
+
 void import_function(Function *function) {
   Method *method = function->method;
   Flow flow = {.arena = function->body_arena};

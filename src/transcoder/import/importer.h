@@ -17,6 +17,9 @@ typedef struct {
   bool is_read_only;
 } Importer;
 
+/* import.c: whether the code comes from the user's assemblies, even if the compiler wrote it. */
+bool import_is_users(const Builder *builder);
+
 /* stack.c */
 _Noreturn void importer_fail(const Importer *importer, const char *cause);
 void importer_push(Importer *importer, Instruction *value);
@@ -47,12 +50,23 @@ void import_instruction(Importer *importer);
 void import_arithmetic(Importer *importer);
 Instruction *import_comparison(Importer *importer);
 Instruction *import_truth(Builder *builder, Instruction *value);
-Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second);
 /* What an integer is on the evaluation stack, with the given signedness. */
 Instruction *import_widen(Builder *builder, Instruction *value, bool is_unsigned);
 
+/* identity.c */
+Instruction *import_same_identity(Builder *builder, Instruction *first, Instruction *second);
+/* The same, or in .NET's own code a cheaper test that may miss. */
+Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second);
+bool import_may_hold_array(Type *type);
+
 /* memory.c */
 void import_memory_access(Importer *importer);
+/* The user's code counts bytes as .NET does, and .NET's own code as the device does. */
+Instruction *import_size_of(Builder *builder, Type *type);
+/* Whether the two counts differ here, for what an address of this type leads to. */
+bool import_scales_bytes(const Builder *builder, const Type *address);
+/* Calls the method of the kernel library's ClrBytes, which converts between them. */
+Instruction *import_scaled(Builder *builder, const char *name, Instruction *address, Instruction *operand);
 /* These heed the prefixes `volatile` and `unaligned`. */
 void importer_push_load(Importer *importer, Instruction *address);
 void importer_store(Importer *importer, Instruction *address, Instruction *value);
@@ -65,6 +79,8 @@ Instruction *import_data_address(Builder *builder, Field *field);
 void import_array_access(Importer *importer);
 Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments);
 Instruction *import_array_start(Builder *builder, Instruction *array);
+/* What FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY says of the array and the operand. */
+Instruction *import_array_test(Builder *builder, FunctionKind kind, Instruction *array, Instruction *operand);
 
 /* casts.c */
 void import_cast(Importer *importer);

@@ -3,6 +3,7 @@
 #include "import/importer.h"
 
 #include "types/members.h"
+#include "types/signatures.h"
 
 static void import_variable(Importer *importer) {
   IlOperation operation = importer->il->operation;
@@ -35,7 +36,7 @@ static void import_value(Importer *importer) {
     value = build_constant(builder, builder->universe->int64, 0);
     if (member_is_field(importer->scope.assembly, token))
       value->field = member_resolve_field(&importer->scope, token);
-    else if (TOKEN_TABLE(token) <= TABLE_TYPE || TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION)
+    else if (signature_is_type(token))
       value->subject = importer_type(importer);
     break;
   default:

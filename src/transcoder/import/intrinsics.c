@@ -39,6 +39,13 @@ static Instruction *advance(const Call *call) {
   return build(builder, OP_ADVANCE, address->type, address, count);
 }
 
+static Instruction *count_bytes(const Call *call) {
+  Type *address = type_reference_to(call->generic);
+  if (!import_scales_bytes(call->builder, address)) return NULL;
+  return import_scaled(call->builder, call->method->name, build_coerce(call->builder, call->arguments[0], address),
+                       call->arguments[1]);
+}
+
 static Instruction *access_volatile(const Call *call) {
   Builder *builder = call->builder;
   Instruction *address = build_coerce(builder, call->arguments[0], type_reference_to(call->generic));
@@ -56,16 +63,19 @@ static Instruction *same_reference(const Call *call) {
 /* One method has several ids if it is also reached as a virtual one, and an array may be bound in several boxes. */
 static Instruction *same_delegate(const Call *call) {
   Builder *builder = call->builder;
-  Instruction *methods[2], *targets[2];
+  Instruction *methods[2], *targets[2], *types[2];
   for (int i = 0; i < 2; i++) {
     Instruction *delegate = instruction_strip_casts(call->arguments[i]);
     if (instruction_is_zero(delegate) || delegate->type->kind != TYPE_DELEGATE) return same_reference(call);
     methods[i] = build_call(builder, program_method_of(builder->program, delegate->type), &delegate);
     targets[i] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
+    /* Folding would give a null delegate the type of its variable. */
+    types[i] = build_select(builder, build_is_null(builder, delegate), build_int32(builder, 0),
+                            build(builder, OP_TYPE_ID, builder->universe->int32, delegate, NULL));
   }
-  Instruction *same_method = build_compare(builder, OP_EQUAL, methods[0], methods[1]);
-  Instruction *same =
-      build(builder, OP_AND, same_method->type, same_method, import_same_reference(builder, targets[0], targets[1]));
+  Instruction *same = build_compare(builder, OP_EQUAL, methods[0], methods[1]);
+  same = build(builder, OP_AND, same->type, same, build_compare(builder, OP_EQUAL, types[0], types[1]));
+  same = build(builder, OP_AND, same->type, same, import_same_identity(builder, targets[0], targets[1]));
   return call->detail ? same : build(builder, OP_NOT, same->type, same, NULL);
 }
 
@@ -89,7 +99,17 @@ static Instruction *address_of(const Call *call) {
                        call->result);
 }
 
+/* That mode has no path into ICU. Ordinal comparisons have none either, once the kernel library has their table. */
+static Instruction *is_invariant_mode(const Call *call) {
+  Builder *builder = call->builder;
+  if (!type_is(builder->function->method->owner, "System.Globalization.Ordinal"))
+    return build_constant(builder, call->result, true);
+  return build_call(builder, program_helper(builder->program, "OrdinalCasing", "IsInvariantMode", NULL), NULL);
+}
+
 static const Intrinsic intrinsics[] = {
+    {"System.Globalization.GlobalizationMode", "get_Invariant", is_invariant_mode, 0},
+    {"System.Globalization.GlobalizationMode", "get_UseNls", constant, false},
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
@@ -97,6 +117,9 @@ static const Intrinsic intrinsics[] = {
     {UNSAFE, "AsRef", reinterpret, 0},
     {UNSAFE, "AsPointer", reinterpret, 0},
     {UNSAFE, "Add", advance, 0},
+    {UNSAFE, "AddByteOffset", count_bytes, 0},
+    {UNSAFE, "SubtractByteOffset", count_bytes, 0},
+    {UNSAFE, "ByteOffset", count_bytes, 0},
     {UNSAFE, "NullRef", constant, 0},
     {UNSAFE, "SkipInit", constant, 0},
     {HELPERS, "IsBitwiseEquatable", constant, false},
@@ -119,7 +142,7 @@ static const Intrinsic intrinsics[] = {
 };
 
 static const Intrinsic *find_intrinsic(const Method *method) {
-  static const Intrinsic *const tables[] = {intrinsics, array_intrinsics, launch_intrinsics, type_intrinsics};
+  static const Intrinsic *const tables[] = {intrinsics, array_intrinsics, launch_intrinsics, struct_intrinsics, type_intrinsics};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Intrinsic *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;

@@ -29,6 +29,6 @@ typedef struct {
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
 
 /* Each ends with an empty row. */
-extern const Intrinsic array_intrinsics[], launch_intrinsics[], type_intrinsics[];
+extern const Intrinsic array_intrinsics[], launch_intrinsics[], struct_intrinsics[], type_intrinsics[];
 
 #endif

@@ -34,6 +34,19 @@ void importer_store(Importer *importer, Instruction *address, Instruction *value
   build_store(&importer->builder, address, value)->flags |= importer->access_flags;
 }
 
+Instruction *import_size_of(Builder *builder, Type *type) {
+  return build_int32(builder, import_is_users(builder) ? type_layout(type)->clr_size : type_layout(type)->size);
+}
+
+bool import_scales_bytes(const Builder *builder, const Type *address) {
+  return import_is_users(builder) && type_is_address(address) && type_layout(address->element)->differs_from_clr;
+}
+
+Instruction *import_scaled(Builder *builder, const char *name, Instruction *address, Instruction *operand) {
+  return build_call(builder, program_helper(builder->program, "ClrBytes", name, address->type->element),
+                    (Instruction *[]){address, operand});
+}
+
 void import_memory_access(Importer *importer) {
   Builder *builder = &importer->builder;
   IlOperation operation = importer->il->operation;
@@ -54,7 +67,7 @@ void import_memory_access(Importer *importer) {
   if (!importer_require(importer, type)) return;
   switch (operation) {
   case IL_LOAD: importer_push_load(importer, pop_address(importer, type)); break;
-  case IL_SIZE_OF: importer_push(importer, build_int32(builder, type_layout(type)->size)); break;
+  case IL_SIZE_OF: importer_push(importer, import_size_of(builder, type)); break;
   default: {
     Instruction *value = operation == IL_STORE         ? importer_pop_for(importer, type)
                          : operation == IL_COPY_OBJECT ? build_load(builder, pop_address(importer, type))

@@ -20,6 +20,7 @@ static const Refusal refusals[] = {
     {"System.Globalization.InvariantModeCasing::", ALLOWED},
     {"System.Globalization.NumberFormatInfo::", ALLOWED},
     {"System.Globalization.Ordinal::", ALLOWED},
+    {"System.Globalization.OrdinalCasing::", ALLOWED},
     {"System.Globalization.SurrogateCasing::", ALLOWED},
     {"System.Globalization.TextInfo::", ALLOWED},
 

@@ -4,6 +4,7 @@
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/stand_ins.h"
 #include "types/text_effects.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -11,7 +12,11 @@
 enum { ASK_VALUE_TYPE, ASK_ENUM, ASK_PRIMITIVE };
 
 static Instruction *size_of(const Call *call) {
-  return build_int32(call->builder, type_layout(call->generic)->size);
+  return import_size_of(call->builder, call->generic);
+}
+
+static Instruction *clr_size_of(const Call *call) {
+  return build_int32(call->builder, type_layout(call->generic)->clr_size);
 }
 
 static Instruction *has_references(const Call *call) {
@@ -31,6 +36,10 @@ static Instruction *is_assignable(const Call *call) {
                         type_is_assignable(call->generic, call->method->arguments.items[1]));
 }
 
+static Instruction *is_final(const Call *call) {
+  return build_constant(call->builder, call->result, type_is_final(call->generic));
+}
+
 static Instruction *singleton(const Call *call) {
   return build_draft(call->builder, OP_SINGLETON, call->generic, NULL, NULL);
 }
@@ -45,8 +54,7 @@ static Instruction *type_id_of(const Call *call) {
 }
 
 static Instruction *type_name(const Call *call) {
-  Type *array = type_boxed_array(call->generic);
-  return build_string(call->builder, type_reflection_name(array ? array : call->generic));
+  return build_string(call->builder, type_reflection_name(type_on_host(call->generic)));
 }
 
 static Instruction *is_unsigned(const Call *call) {
@@ -78,12 +86,22 @@ static Instruction *sort_helper(const Call *call) {
 
 /* That of a nullable value hands on to the default of its underlying type. The kernel library has the others. */
 static Instruction *nullable_comparer(const Call *call) {
-  Universe *universe = call->builder->universe;
   Type *comparer = call->method->owner, *value = comparer->arguments.items[0];
   if (!type_is(value, "System.Nullable`1")) return NULL;
-  const char *name = text_format(universe->arena, "System.Collections.Generic.Nullable%s", comparer->name);
-  return build_draft(call->builder, OP_SINGLETON,
-                     type_instantiate(universe_core_type(universe, name), value->arguments), NULL, NULL);
+  return build_draft(call->builder, OP_SINGLETON, type_default_comparer(value, call->detail), NULL, NULL);
+}
+
+static Instruction *default_comparer_id(const Call *call) {
+  return build_call(call->builder, program_default_comparer_id(call->builder->program), call->arguments);
+}
+
+static Instruction *format_object(const Call *call) {
+  return build_call(call->builder, program_format(call->builder->program), call->arguments);
+}
+
+static Instruction *framework_version(const Call *call) {
+  return build_int32(call->builder,
+                     metadata_cell(call->builder->universe->core->metadata, TOKEN(TABLE_ASSEMBLY, 1), ASSEMBLY_MAJOR));
 }
 
 /* The value of an enum or integer, extended by its sign. */
@@ -101,10 +119,14 @@ static Instruction *type_from_handle(const Call *call) {
 static Instruction *get_type(const Call *call) {
   Builder *builder = call->builder;
   Instruction *object = instruction_strip_casts(call->arguments[0]);
-  if (object->type->kind != TYPE_ARRAY && object->type->kind != TYPE_CLASS) return NULL;
-  Instruction *id = object->type->kind == TYPE_ARRAY
-                        ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
-                        : build_call(builder, program_type_of(builder->program, object->type), &object);
+  if (!type_is_nullable_reference(object->type) || object->type->kind == TYPE_NULL) return NULL;
+  /* .NET's own code asks only to take a short cut, and the class of an array's box is enough for that. */
+  bool asks_array = import_is_users(builder) && import_may_hold_array(object->type);
+  Function *query = asks_array ? program_helper(builder->program, "Boxes", "TypeOf", NULL)
+                               : program_type_of(builder->program, object->type);
+  Instruction *id = object->type->kind == TYPE_CLASS
+                        ? build_call(builder, query, &object)
+                        : build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   return build_convert(builder, id, call->result);
 }
 
@@ -123,24 +145,6 @@ static Instruction *ask_type(const Call *call) {
   return build_constant(call->builder, call->result, answers[call->detail]);
 }
 
-/* Folds a helper of the kernel library over the fields of one struct, or of two. */
-static Instruction *fold_fields(const Call *call) {
-  Builder *builder = call->builder;
-  bool compares = call->detail;
-  Instruction *result = build_constant(builder, call->result, compares);
-  FieldList fields = type_fields(call->generic);
-  if (type_layout(call->generic)->repeat)
-    return build_call(builder, program_helper(builder->program, "Hashes", "RefuseBuffer", NULL), NULL);
-  FOR_EACH (field, fields) {
-    Instruction *pair[] = {compares ? build_load(builder, build_field(builder, call->arguments[1], field)) : result,
-                           build_load(builder, build_field(builder, call->arguments[0], field))};
-    Instruction *next = build_call(
-        builder, program_helper(builder->program, "Hashes", compares ? "AreEqual" : "Combine", field->type), pair);
-    result = compares ? build(builder, OP_AND, call->result, result, next) : next;
-  }
-  return result;
-}
-
 /* `new T()` */
 static Instruction *create_instance(const Call *call) {
   if (!call->generic) return NULL;
@@ -151,24 +155,28 @@ static Instruction *create_instance(const Call *call) {
 
 const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
+    {PRIMITIVE, "IsFinal", is_final, 0},
     {PRIMITIVE, "TextHasEffects", text_has_effects, 0},
     {PRIMITIVE, "Singleton", singleton, 0},
     {PRIMITIVE, "TypeId", type_id, 0},
     {PRIMITIVE, "TypeIdOf", type_id_of, 0},
+    {PRIMITIVE, "TypeIdOfArray", type_id_of, 0},
     {PRIMITIVE, "TypeName", type_name, 0},
     {PRIMITIVE, "IsUnsigned", is_unsigned, 0},
     {"System.Enum", "HasFlag", has_flag, 0},
     {"System.Collections.Generic.ArraySortHelper`1", "get_Default", sort_helper, 0},
     {"System.Collections.Generic.ArraySortHelper`2", "get_Default", sort_helper, 0},
-    {"System.Collections.Generic.Comparer`1", "get_Default", nullable_comparer, 0},
-    {"System.Collections.Generic.EqualityComparer`1", "get_Default", nullable_comparer, 0},
+    {"System.Collections.Generic.Comparer`1", "get_Default", nullable_comparer, false},
+    {"System.Collections.Generic.EqualityComparer`1", "get_Default", nullable_comparer, true},
+    {PRIMITIVE, "DefaultComparerId", default_comparer_id, 0},
+    {PRIMITIVE, "Format", format_object, 0},
+    {PRIMITIVE, "FrameworkVersion", framework_version, 0},
     {PRIMITIVE, "IntegerValue", integer_value, 0},
     {UNSAFE, "Unbox", unbox, 0},
+    {PRIMITIVE, "ClrSizeOf", clr_size_of, 0},
     {UNSAFE, "SizeOf", size_of, 0},
     {HELPERS, "IsReferenceOrContainsReferences", has_references, 0},
     {"System.Activator", "CreateInstance", create_instance, 0},
-    {PRIMITIVE, "FieldsEqual", fold_fields, true},
-    {PRIMITIVE, "FieldsHash", fold_fields, false},
     {"System.Object", "GetType", get_type, 0},
     {"System.Object", "MemberwiseClone", clone_object, 0},
     {"System.Type", "GetTypeFromHandle", type_from_handle, 0},

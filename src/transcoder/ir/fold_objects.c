@@ -2,6 +2,7 @@
 #include "ir/fold.h"
 
 #include "types/hierarchy.h"
+#include "types/stand_ins.h"
 #include "types/types.h"
 
 bool fold_is_never_null(Instruction *value) {
@@ -27,12 +28,12 @@ Type *fold_exact_type(Instruction *reference) {
   Instruction *source = instruction_strip_casts(reference);
   Type *type = source->type;
   if (source->op == OP_NEW_OBJECT || source->op == OP_NEW_ARRAY || source->op == OP_SINGLETON ||
-      source->op == OP_STRING)
+      source->op == OP_STRING || source->op == OP_MAKE_DELEGATE)
     return type;
   /* A string may be a Text of the kernel library, and a boxed array may have a more derived element type. */
   if (type == type->universe->string || type->kind == TYPE_NULL) return NULL;
   Type *array = type_boxed_array(type);
-  return type_is_final(array ? array : type) ? type : NULL;
+  return (array ? type_is_final(array) : type_is_exact(type)) ? type : NULL;
 }
 
 static Instruction *fold_null_test(Builder *builder, Instruction *comparison) {
@@ -113,10 +114,12 @@ static Instruction *fold_call(Builder *builder, Instruction *call) {
   case FUNCTION_INVOKE: return fold_delegate_call(builder, call);
   case FUNCTION_VIRTUAL: return call->op == OP_CALL ? fold_virtual_call(builder, call) : NULL;
   case FUNCTION_TYPE_TEST: return fold_type_test(builder, call);
-  case FUNCTION_STORE_CHECK: return OPERAND(call, 0)->subject == call->callee->subject ? build_int32(builder, 0) : NULL;
+  case FUNCTION_CAN_HOLD:
+  case FUNCTION_CAN_COPY:
+    return OPERAND(call, 0)->subject == call->callee->subject ? build_constant(builder, call->type, true) : NULL;
   case FUNCTION_TYPE_OF: {
-    Type *exact = fold_exact_type(OPERAND(call, 0)), *array = exact ? type_boxed_array(exact) : NULL;
-    return exact ? build_type_constant(builder, array ? array : exact) : NULL;
+    Type *exact = fold_exact_type(OPERAND(call, 0));
+    return exact ? build_type_constant(builder, type_on_host(exact)) : NULL;
   }
   default: return NULL;
   }
@@ -130,7 +133,7 @@ Instruction *fold_object_instruction(Builder *builder, Instruction *instruction)
   case OP_PARALLEL_FOR: return fold_call(builder, instruction);
   case OP_TYPE_ID: {
     Type *exact = fold_exact_type(OPERAND(instruction, 0));
-    return exact && exact->kind == TYPE_ARRAY ? build_type_constant(builder, exact) : NULL;
+    return exact && exact->kind != TYPE_CLASS ? build_type_constant(builder, exact) : NULL;
   }
   default: return NULL;
   }

@@ -90,11 +90,14 @@ typedef enum {
   /* These get a body once the set of types is closed. */
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
+  FUNCTION_FORMAT,      /* formats an object, by its IFormattable if its type is the user's */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
   FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
   FUNCTION_METHOD_OF,   /* the id of the method that a delegate runs, which for a virtual one is the override */
-  FUNCTION_STORE_CHECK, /* faults unless an array with this type id, known as a `subject`, can hold the object */
+  FUNCTION_COMPARER_ID, /* the id of .NET's class for a default comparer that kernels have too, else 0 */
+  FUNCTION_CAN_HOLD,    /* whether an array with this type id, known as a `subject`, can hold the object */
+  FUNCTION_CAN_COPY,    /* whether Array.Copy accepts a target and a source with these type ids, known likewise */
 } FunctionKind;
 
 typedef enum { FUNCTION_DECLARED, FUNCTION_PREPARING, FUNCTION_READY } FunctionState;

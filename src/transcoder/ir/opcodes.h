@@ -63,7 +63,7 @@ typedef enum {
   X(ADVANCE, "advance", 0) /* address, count of elements */                                                            \
   X(LENGTH, "length", 0)                                                                                               \
   X(DIMENSION, "dimension", 0)         /* the length on axis `integer` */                                              \
-  X(TYPE_ID, "type_id", 0)             /* of an object or array that is not null */                                    \
+  X(TYPE_ID, "type_id", 0)             /* of an object, array or delegate that is not null */                          \
   X(MAKE_DELEGATE, "make_delegate", 0) /* `callee`, bound to the operand */                                            \
   X(DELEGATE_TARGET, "delegate_target", 0)                                                                             \
   X(DELEGATE_METHOD, "delegate_method", 0)                                                                             \

@@ -132,15 +132,35 @@ Function *program_clone(Program *program, Type *object) {
   return *place = function;
 }
 
-Function *program_store_check(Program *program, Type *array) {
-  Function **place = place_of(program, FUNCTION_STORE_CHECK, array, NULL);
+Function *program_default_comparer_id(Program *program) {
+  Type *object = program->universe->object;
+  return declare_query(program, FUNCTION_COMPARER_ID, "default comparer id of", object, object);
+}
+
+Function *program_format(Program *program) {
+  Function **place = place_of(program, FUNCTION_FORMAT, NULL, NULL);
   if (*place) return *place;
-  const char *name = text_format(program->arena, "check store %s", type_display_name(array->element));
-  Function *function = program_new_function(program, name, program->universe->nothing);
-  function->kind = FUNCTION_STORE_CHECK;
+  Universe *universe = program->universe;
+  Function *function = program_new_function(program, "format object", universe->string);
+  function->kind = FUNCTION_FORMAT;
+  function->subject = universe_core_type(universe, "System.IFormattable");
+  function->method = type_find_method(function->subject, "ToString", 2);
+  function_add_parameter(function, universe->object, "object");
+  function_add_parameter(function, universe->string, "format");
+  function_add_parameter(function, universe->object, "culture");
+  return *place = function;
+}
+
+Function *program_array_test(Program *program, FunctionKind kind, Type *array) {
+  Function **place = place_of(program, kind, array, NULL);
+  if (*place) return *place;
+  bool holds = kind == FUNCTION_CAN_HOLD;
+  const char *name = text_format(program->arena, "can %s %s", holds ? "hold" : "copy", type_display_name(array->element));
+  Function *function = program_new_function(program, name, program->universe->boolean);
+  function->kind = kind;
   function->subject = array;
   function_add_parameter(function, program->universe->int32, "array_type");
-  function_add_parameter(function, array->element, "object");
+  function_add_parameter(function, holds ? array->element : program->universe->int32, holds ? "object" : "source_type");
   return *place = function;
 }
 

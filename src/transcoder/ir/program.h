@@ -79,7 +79,10 @@ Function *program_type_test(Program *program, Type *object, Type *wanted);
 Function *program_type_of(Program *program, Type *object);
 Function *program_method_of(Program *program, Type *delegate);
 Function *program_clone(Program *program, Type *object);
-Function *program_store_check(Program *program, Type *array);
+Function *program_default_comparer_id(Program *program);
+Function *program_format(Program *program);
+/* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
+Function *program_array_test(Program *program, FunctionKind kind, Type *array);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);
 /* What a virtual call runs on exactly this type; null if there is nothing. */

@@ -24,5 +24,7 @@ bool remove_closures(Function *function);
 bool dissolve_objects(Function *function);
 /* Marks the allocations that can live on the stack. */
 bool place_on_stack(Function *function);
+/* Gives the user's code .NET's distances between fields, and refuses what else would show that they lie elsewhere. */
+bool check_layouts(Function *function);
 
 #endif

@@ -25,6 +25,7 @@ static const Pass passes[] = {
     {"remove dead code", remove_dead_code}, {"inline calls", inline_calls},
     {"dissolve objects", dissolve_objects}, {"remove closures", remove_closures},
     {"merge conditions", merge_conditions}, {"place on stack", place_on_stack},
+    {"check layouts", check_layouts},
 };
 
 enum { MOST_PREPARATION_DEPTH = 4000, MOST_METHODS = 100000, MOST_IL_BYTES = 1 << 20 };

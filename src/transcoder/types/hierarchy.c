@@ -79,11 +79,9 @@ bool type_is_variant_of(Type *from, Type *to) {
   if (!from->token || from->token != to->token || from->assembly != to->assembly ||
       from->arguments.count != to->arguments.count)
     return false;
-  const Metadata *metadata = from->assembly->metadata;
-  Token row = metadata_find(metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, from->token).first;
   FOR_EACH (have, from->arguments) {
     Type *want = to->arguments.items[have_index];
-    uint32_t variance = metadata_cell(metadata, row++, GENERIC_PARAMETER_FLAGS);
+    int variance = type_variance(from, have_index);
     bool agrees = variance & GENERIC_COVARIANT       ? is_reference_assignable(have, want)
                   : variance & GENERIC_CONTRAVARIANT ? is_reference_assignable(want, have)
                                                      : have == want;

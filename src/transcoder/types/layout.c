@@ -50,6 +50,11 @@ static int class_layout_cell(const Type *type, int column) {
   return rows.first < rows.end ? checked_size(type, metadata_cell(metadata, rows.first, column)) : 0;
 }
 
+int type_packing(const Type *type) {
+  int packing = class_layout_cell(type, CLASS_LAYOUT_PACKING);
+  return packing ? packing : INT32_MAX;
+}
+
 static int explicit_offset(const Field *field) {
   const Metadata *metadata = field->owner->assembly->metadata;
   Token row = metadata_find(metadata, TABLE_FIELD_LAYOUT, FIELD_LAYOUT_FIELD, field->token).first;
@@ -81,35 +86,79 @@ static void place_explicit_fields(Layout *layout, FieldList fields, int packing)
   }
 }
 
-/* Automatic layout, which tuples have, puts the primitives first, from the largest down, and then the structs. */
+static void add_by_size(FieldList *sorted, FieldList fields, int size, bool wants_objects) {
+  FOR_EACH (field, fields) {
+    const Layout *layout = type_layout(field->type);
+    if (field->type->kind != TYPE_STRUCT && layout->clr_size == size && layout->has_objects == wants_objects)
+      LIST_PUSH(field->owner->universe->arena, *sorted, field);
+  }
+}
+
+/* Automatic layout, which tuples have, puts objects first, then primitives from the largest down, then structs. */
+static FieldList automatic_order(FieldList fields) {
+  FieldList sorted = {0};
+  add_by_size(&sorted, fields, POINTER_SIZE, true);
+  for (int size = POINTER_SIZE; size; size /= 2) add_by_size(&sorted, fields, size, false);
+  FOR_EACH (field, fields)
+    if (field->type->kind == TYPE_STRUCT) LIST_PUSH(field->owner->universe->arena, sorted, field);
+  return sorted;
+}
+
+static bool is_automatic(const Type *type) {
+  return !(type->flags & (TYPE_FLAG_SEQUENTIAL | TYPE_FLAG_EXPLICIT));
+}
+
 static void place_fields(Type *type, Layout *layout) {
   FieldList fields = type_fields(type);
   FOR_EACH (field, fields) {
     layout->has_pointers |= type_layout(field->type)->has_pointers;
     layout->has_references |= type_layout(field->type)->has_references;
+    layout->has_objects |= type_layout(field->type)->has_objects;
   }
-  int packing = class_layout_cell(type, CLASS_LAYOUT_PACKING);
-  if (!packing || layout->has_references) packing = INT32_MAX;
+  int packing = layout->has_references ? INT32_MAX : type_packing(type);
   if (layout->is_explicit) {
     place_explicit_fields(layout, fields, packing);
     return;
   }
-  if (type->flags & TYPE_FLAG_SEQUENTIAL || layout->has_references) {
-    FOR_EACH (field, fields) place_field(layout, field, packing);
-    return;
+  if (is_automatic(type) && !layout->has_references) fields = automatic_order(fields);
+  FOR_EACH (field, fields) place_field(layout, field, packing);
+}
+
+/* A struct with objects has automatic layout in .NET, unless it asks for an explicit one. */
+static void place_as_in_clr(Type *type, Layout *layout) {
+  bool is_sorted = !layout->is_explicit && (layout->has_objects || is_automatic(type));
+  FieldList fields = is_sorted ? automatic_order(type_fields(type)) : type_fields(type);
+  int size = is_sorted ? 0 : class_layout_cell(type, CLASS_LAYOUT_SIZE), end = 0;
+  layout->clr_alignment = POINTER_SIZE;
+  FOR_EACH (field, fields) {
+    const Layout *inner = type_layout(field->type);
+    field->clr_offset = layout->is_explicit ? explicit_offset(field) : align_up(end, inner->clr_alignment);
+    end = field->clr_offset + inner->clr_size;
+    size = larger(size, end);
+    layout->clr_alignment = larger(layout->clr_alignment, inner->clr_alignment);
+    layout->differs_from_clr |= inner->differs_from_clr || field->clr_offset != field->offset;
   }
-  for (int size = POINTER_SIZE; size; size /= 2) {
-    FOR_EACH (field, fields)
-      if (field->type->kind != TYPE_STRUCT && type_layout(field->type)->size == size)
-        place_field(layout, field, packing);
-  }
-  FOR_EACH (field, fields)
-    if (field->type->kind == TYPE_STRUCT) place_field(layout, field, packing);
+  layout->clr_size = align_up(size, layout->clr_alignment) * larger(1, layout->repeat);
+  layout->differs_from_clr |= layout->clr_size != layout->size;
+}
+
+static void copy_to_clr(Type *type, Layout *layout) {
+  layout->clr_size = layout->size;
+  layout->clr_alignment = layout->alignment;
+  FOR_EACH (field, type->fields) field->clr_offset = field->offset;
+}
+
+/* So that the JIT can copy it in whole registers. */
+static int automatic_alignment(const Layout *layout) {
+  int alignment = layout->alignment;
+  while (alignment < smaller(layout->size, POINTER_SIZE)) alignment *= 2;
+  return alignment;
 }
 
 static Layout lay_out_struct(Type *type) {
   Layout layout = {.alignment = 1, .access_alignment = 1, .is_explicit = type->flags & TYPE_FLAG_EXPLICIT};
   place_fields(type, &layout);
+  if (is_automatic(type)) layout.alignment = automatic_alignment(&layout);
   for (int i = 0; i < COUNT_OF(special_alignments); i++)
     if (type_is(type, special_alignments[i].full_name)) layout.alignment = special_alignments[i].alignment;
   int declared_size = class_layout_cell(type, CLASS_LAYOUT_SIZE), element_size = layout.size;
@@ -139,14 +188,17 @@ const Layout *type_layout(Type *type) {
       cursor_fail(&type->assembly->metadata->root, "a struct contains itself");
     type->layout.size = LAYOUT_IN_PROGRESS;
     type->layout = lay_out_struct(type);
+    (type->layout.has_references ? place_as_in_clr : copy_to_clr)(type, &type->layout);
   } else {
     int size = type->kind == TYPE_VOID ? 1 : type_scalar_size(type);
-    type->layout = (Layout){.size = size, .alignment = size, .access_alignment = size};
+    type->layout = (Layout){.size = size, .alignment = size, .access_alignment = size, .clr_size = size, .clr_alignment = size};
     type->layout.has_pointers = type->kind > TYPE_STRUCT;
     type->layout.has_references = type->kind > TYPE_POINTER;
+    type->layout.has_objects = type->kind > TYPE_REFERENCE;
     /* HybArray and HybDelegate in manifest.h */
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE) type->layout.size = 2 * POINTER_SIZE;
     if (type->kind == TYPE_ARRAY && type->rank > 1) type->layout.size += align_up(4 * type->rank, POINTER_SIZE);
+    type->layout.differs_from_clr = type->layout.size != size;
   }
   type->has_layout = true;
   return &type->layout;

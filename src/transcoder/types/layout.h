@@ -1,5 +1,6 @@
 /* layout.h: sizes and offsets on the device. A struct without references is laid out as .NET lays it out, so that
- * its arrays are copied as bytes and pointer code sees what it expects; the runtime still checks. */
+ * its arrays are copied as bytes and pointer code sees what it expects; the runtime still checks.
+ * Any other has its fields in their declared order, and its size and offsets in .NET are kept beside those. */
 #ifndef HYBRIDIZER_LAYOUT_H
 #define HYBRIDIZER_LAYOUT_H
 
@@ -7,6 +8,8 @@
 
 /* The layout of a variable of this type. For a struct it also sets the offsets of the fields. */
 const Layout *type_layout(Type *type);
+/* Its Pack, or INT32_MAX. */
+int type_packing(const Type *type);
 int align_up(int offset, int alignment);
 
 #endif

@@ -66,6 +66,9 @@ typedef struct {
   bool overlaps_references; /* or may, which the device cannot do */
   bool has_pointers;        /* of any kind */
   bool has_references;      /* that the collector tracks */
+  bool has_objects;         /* such references, other than a `ref` */
+  int clr_size, clr_alignment; /* in .NET, where each reference is one pointer and comes before the other fields */
+  bool differs_from_clr;       /* in its size, or in the offset of some part */
 } Layout;
 
 struct Type {
@@ -99,6 +102,7 @@ struct Field {
   const char *name;
   Type *type;
   int offset;          /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
+  int clr_offset;      /* in a struct, in .NET */
   Field *first_of_run; /* belongs to analysis/field_runs.h */
 };
 

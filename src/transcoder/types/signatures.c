@@ -116,6 +116,10 @@ static Signature read_method(const Scope *scope, Cursor *cursor, int depth) {
   return signature;
 }
 
+bool signature_is_type(Token token) {
+  return TOKEN_TABLE(token) <= TABLE_TYPE || TOKEN_TABLE(token) == TABLE_TYPE_SPECIFICATION;
+}
+
 Type *signature_resolve_type(const Scope *scope, Token token) {
   return resolve(scope, token, 0);
 }

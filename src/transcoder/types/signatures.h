@@ -5,6 +5,7 @@
 #include "types/model.h"
 
 /* A generic parameter for which the scope has no argument becomes a TYPE_VARIABLE. */
+bool signature_is_type(Token token);
 Type *signature_resolve_type(const Scope *scope, Token token);
 Type *signature_read_field(const Scope *scope, Cursor blob);
 Signature signature_read_method(const Scope *scope, Cursor blob);

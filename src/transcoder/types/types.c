@@ -232,9 +232,33 @@ bool type_is_concrete(const Type *type) {
   return !(type->flags & (TYPE_FLAG_INTERFACE | TYPE_FLAG_ABSTRACT));
 }
 
+int type_variance(const Type *type, int index) {
+  const Metadata *metadata = type->assembly->metadata;
+  Token first = metadata_find(metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, type->token).first;
+  return (int)metadata_cell(metadata, first + (Token)index, GENERIC_PARAMETER_FLAGS) &
+         (GENERIC_COVARIANT | GENERIC_CONTRAVARIANT);
+}
+
+/* A Func<string> is also a Func<object>, and an Action<object> an Action<string>. */
+static bool has_variants(const Type *delegate) {
+  FOR_EACH (argument, delegate->arguments) {
+    int variance = type_is_nullable_reference(argument) ? type_variance(delegate, argument_index) : 0;
+    if (variance == GENERIC_COVARIANT ? !type_is_exact(argument) : variance && argument != delegate->universe->object)
+      return true;
+  }
+  return false;
+}
+
 bool type_is_final(const Type *type) {
   if (type->kind == TYPE_ARRAY) return type_is_final(type->element);
+  if (type->kind == TYPE_DELEGATE) return !has_variants(type);
   return type->kind != TYPE_CLASS || type_is_box(type) || type->flags & TYPE_FLAG_SEALED;
+}
+
+bool type_is_exact(const Type *type) {
+  if (type->kind != TYPE_ARRAY) return type_is_final(type);
+  bool has_twins = type_is_integer(type->element) && type->element->kind > TYPE_CHAR;
+  return !has_twins && type_is_exact(type->element);
 }
 
 Type *type_find_part(Type *type, TypeKind kind) {

@@ -43,8 +43,12 @@ bool type_is_nullable_reference(const Type *type);
 bool type_is_interface(const Type *type);
 bool type_is_box(const Type *type);
 bool type_is_concrete(const Type *type);
-/* No other type can stand in for it. */
+/* GENERIC_COVARIANT, GENERIC_CONTRAVARIANT or 0, for a type parameter of an interface or delegate. */
+int type_variance(const Type *type, int index);
+/* Whatever can stand in for it passes the same type tests. */
 bool type_is_final(const Type *type);
+/* Nothing can stand in for it, not even as a uint[] or an array of enums does for an int[]. */
+bool type_is_exact(const Type *type);
 /* It is, or is made from, a type of that kind: TYPE_MISSING or TYPE_VARIABLE. Returns that part. */
 Type *type_find_part(Type *type, TypeKind kind);
 int type_scalar_size(const Type *type);

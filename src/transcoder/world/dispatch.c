@@ -1,10 +1,12 @@
 /* dispatch.c: the bodies of virtual calls, delegate calls, clones and type tests: a test for each known case. */
-#include "world/world.h"
+#include "world/dispatch.h"
 
-#include "ir/builder.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
+#include "types/layout.h"
 #include "types/members.h"
+#include "types/stand_ins.h"
+#include "types/text_effects.h"
 #include "types/types.h"
 #include "types/universe.h"
 
@@ -16,15 +18,14 @@ static bool may_be_unknown(const World *world, Type *type) {
   return false;
 }
 
-/* Continues in a block that runs if the condition holds, and returns the one that runs otherwise. */
-static Block *open_case(Builder *builder, Instruction *condition) {
+Block *dispatch_open_case(Builder *builder, Instruction *condition) {
   Block *matched = block_new(builder->function), *otherwise = block_new(builder->function);
   build_branch(builder, condition, matched, otherwise);
   builder->block = matched;
   return otherwise;
 }
 
-static Instruction *has_type(Builder *builder, Instruction *id, Type *type) {
+Instruction *dispatch_has_type(Builder *builder, Instruction *id, Type *type) {
   return build_compare(builder, OP_EQUAL, id, build_type_constant(builder, type));
 }
 
@@ -38,15 +39,14 @@ static Instruction *has_method(Builder *builder, Instruction *id, Function *targ
   return build_compare(builder, OP_EQUAL, id, build_convert(builder, method_id(builder, target), id->type));
 }
 
-/* Stays when checks are off, since there is nothing else to do. */
-static void fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition) {
+void dispatch_fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition) {
   Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, NULL);
   check->integer = kind;
   build_finish(builder, check);
 }
 
 static void end_with_fault(Builder *builder) {
-  fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_constant(builder, builder->universe->boolean, false));
+  dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_constant(builder, builder->universe->boolean, false));
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
 
@@ -65,7 +65,7 @@ static Instruction **copy_arguments(const Function *function) {
   return arguments;
 }
 
-static TypeList objects_of(const World *world, Type *type) {
+TypeList world_objects_of(const World *world, Type *type) {
   TypeList found = {0};
   FOR_EACH (object, world->objects)
     if (type_passes_test(object, type)) LIST_PUSH(world->program->arena, found, object);
@@ -77,13 +77,13 @@ static void build_virtual_call(World *world, Builder *builder) {
   Method *declared = function->method;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
-  TypeList types = objects_of(world, declared->owner);
+  TypeList types = world_objects_of(world, declared->owner);
   bool is_complete = !may_be_unknown(world, declared->owner);
   FOR_EACH (type, types) {
     Method *target = program_override(world->program, type, declared);
     if (!target) continue;
     Block *otherwise =
-        is_complete && type_index == types.count - 1 ? NULL : open_case(builder, has_type(builder, id, type));
+        is_complete && type_index == types.count - 1 ? NULL : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     call_target(world, builder, program_function(world->program, target), arguments,
                 declared->owner->assembly->is_library);
     if (!otherwise) return;
@@ -106,7 +106,7 @@ static void build_delegate_call(World *world, Builder *builder) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
       if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
-      Block *otherwise = open_case(builder, has_method(builder, id, target.function));
+      Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
       call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
                   is_optional);
       builder->block = otherwise;
@@ -133,9 +133,9 @@ static Instruction *copy_object(Builder *builder, Instruction *original, Type *t
 static void build_clone(World *world, Builder *builder) {
   Instruction *original = builder->function->parameters.items[0];
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, original, NULL);
-  TypeList types = objects_of(world, original->type);
+  TypeList types = world_objects_of(world, original->type);
   FOR_EACH (type, types) {
-    Block *otherwise = open_case(builder, has_type(builder, id, type));
+    Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     build_return(builder, copy_object(builder, original, type));
     builder->block = otherwise;
   }
@@ -145,14 +145,14 @@ static void build_clone(World *world, Builder *builder) {
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   if (may_be_unknown(world, object->type))
-    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
+    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
                  build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
   return id;
 }
 
-static Instruction *is_one_of(Builder *builder, Instruction *id, TypeList types) {
+Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList types) {
   Instruction *test = build_constant(builder, builder->universe->boolean, false);
-  FOR_EACH (type, types) test = build(builder, OP_OR, test->type, test, has_type(builder, id, type));
+  FOR_EACH (type, types) test = build(builder, OP_OR, test->type, test, dispatch_has_type(builder, id, type));
   return test;
 }
 
@@ -160,7 +160,7 @@ static Instruction *is_one_of(Builder *builder, Instruction *id, TypeList types)
 static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruction *id, Type *place, Type *wanted) {
   bool takes_boxes = type_is_interface(wanted) || type_is(wanted, "System.ValueType") || type_is(wanted, "System.Enum");
   if (takes_boxes && wanted->assembly->is_library && place->assembly->is_library && may_be_unknown(world, place))
-    fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, is_one_of(builder, id, objects_of(world, place)));
+    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, dispatch_is_one_of(builder, id, world_objects_of(world, place)));
 }
 
 /* An array of enums is also one of their integers, and of other enums of that size. */
@@ -174,7 +174,7 @@ static void add_tested_arrays(World *world, Type *wanted) {
 }
 
 static void return_if_null(Builder *builder, Instruction *object) {
-  Block *otherwise = open_case(builder, build_is_null(builder, object));
+  Block *otherwise = dispatch_open_case(builder, build_is_null(builder, object));
   build_return(builder, build_int32(builder, 0));
   builder->block = otherwise;
 }
@@ -192,7 +192,7 @@ static void build_type_test(World *world, Builder *builder) {
   if (!is_in_library && exact->kind != TYPE_ARRAY && may_be_unknown(world, object->type))
     world_add_tested_type(world, exact);
   if (exact->kind == TYPE_ARRAY && may_be_unknown(world, object->type)) add_tested_arrays(world, exact);
-  TypeList types = objects_of(world, wanted);
+  TypeList types = world_objects_of(world, wanted);
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
     return;
@@ -202,17 +202,15 @@ static void build_type_test(World *world, Builder *builder) {
   Instruction *id = is_listed ? build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL)
                               : known_type_id(world, builder, object);
   refuse_unlisted_boxes(world, builder, id, object->type, wanted);
-  build_return(builder, is_one_of(builder, id, types));
+  build_return(builder, dispatch_is_one_of(builder, id, types));
 }
 
 static void build_type_of(World *world, Builder *builder) {
   Instruction *object = builder->function->parameters.items[0], *id = known_type_id(world, builder, object);
-  TypeList types = objects_of(world, object->type);
+  TypeList types = world_objects_of(world, object->type);
   FOR_EACH (type, types) {
-    Type *seen =
-        type_is_assignable(type, builder->universe->string) ? builder->universe->string : type_boxed_array(type);
-    if (seen && seen != type)
-      id = build_select(builder, has_type(builder, id, type), build_type_constant(builder, seen), id);
+    Type *seen = type_on_host(type);
+    if (seen != type) id = build_select(builder, dispatch_has_type(builder, id, type), build_type_constant(builder, seen), id);
   }
   build_return(builder, id);
 }
@@ -223,14 +221,14 @@ static void build_method_of(World *world, Builder *builder) {
   Instruction *id = build(builder, OP_DELEGATE_METHOD, int32, delegate, NULL);
   FOR_EACH (target, world->program->delegate_targets) {
     if (target.function->kind != FUNCTION_VIRTUAL || !type_is_assignable(target.type, delegate->type)) continue;
-    Block *otherwise = open_case(builder, has_method(builder, id, target.function));
+    Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
     Instruction *object = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
     Instruction *type_id = build(builder, OP_TYPE_ID, int32, object, NULL), *chosen = id;
-    TypeList types = objects_of(world, target.function->method->owner);
+    TypeList types = world_objects_of(world, target.function->method->owner);
     FOR_EACH (type, types) {
       Method *override = program_override(world->program, type, target.function->method);
       if (override)
-        chosen = build_select(builder, has_type(builder, type_id, type),
+        chosen = build_select(builder, dispatch_has_type(builder, type_id, type),
                               method_id(builder, program_function(world->program, override)), chosen);
     }
     build_return(builder, chosen);
@@ -239,39 +237,38 @@ static void build_method_of(World *world, Builder *builder) {
   build_return(builder, id);
 }
 
-/* A row of a jagged array may be the host's, of a type that no kernel names. */
-static Instruction *is_row_of(const World *world, Builder *builder, Instruction *row, Type *wanted) {
-  Arena *arena = builder->program->arena;
-  TypeList known = {0}, fitting = {0};
-  LIST_PUSH(arena, known, row->type);
-  LIST_PUSH(arena, known, wanted);
-  FOR_EACH (array, world->arrays)
-    if (array != row->type && array != wanted && type_is_assignable(array, row->type)) LIST_PUSH(arena, known, array);
-  FOR_EACH (array, known)
-    if (type_is_assignable(array, wanted)) LIST_PUSH(arena, fitting, array);
-  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, row, NULL);
-  fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, is_one_of(builder, id, known));
-  return is_one_of(builder, id, fitting);
+static void build_comparer_id(World *world, Builder *builder) {
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, builder->function->parameters.items[0], NULL);
+  Instruction *result = build_int32(builder, 0);
+  FOR_EACH (type, world->objects) {
+    if (!type_is_default_comparer(type)) continue;
+    Type *on_host = type_on_host(type);
+    world_add_tested_type(world, on_host);
+    Instruction *is_either = build(builder, OP_OR, builder->universe->boolean, dispatch_has_type(builder, id, type),
+                                   dispatch_has_type(builder, id, on_host));
+    result = build_select(builder, is_either, build_type_constant(builder, on_host), result);
+  }
+  build_return(builder, result);
 }
 
-/* The host's arrays are checked when they are copied back. */
-static void build_store_check(World *world, Builder *builder) {
+/* To call IFormattable on .NET's own types would bring in all its formatting of numbers, which the host does. */
+static void build_format(World *world, Builder *builder) {
+  Program *program = world->program;
   Function *function = builder->function;
-  Instruction *object = function->parameters.items[1];
-  FOR_EACH (array, world->arrays) {
-    if (array == function->subject || array->element->kind != object->type->kind ||
-        !type_is_assignable(array, function->subject))
-      continue;
-    Block *otherwise = open_case(builder, has_type(builder, function->parameters.items[0], array));
-    return_if_null(builder, object);
-    Instruction *fits = object->type->kind == TYPE_ARRAY ? is_row_of(world, builder, object, array->element)
-                                                         : is_one_of(builder, known_type_id(world, builder, object),
-                                                                     objects_of(world, array->element));
-    fault_unless(builder, HYB_FAULT_ARRAY_TYPE, fits);
-    build_return(builder, NULL);
+  Instruction **arguments = copy_arguments(function);
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
+  TypeList types = world_objects_of(world, function->subject);
+  FOR_EACH (type, types) {
+    Type *own = type_is_box(type) ? type->element : type;
+    Method *method = own->assembly->is_library || own->is_enum ? NULL : program_override(program, own, function->method);
+    if (!method) continue;
+    Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
+    bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
+    Function *target = is_plain ? program_helper(program, "Text", "FromBox", own) : program_function(program, method);
+    call_target(world, builder, target, arguments, true);
     builder->block = otherwise;
   }
-  build_return(builder, NULL);
+  build_return(builder, build_call(builder, program_helper(program, "Text", "FromObject", NULL), arguments));
 }
 
 void world_build_dispatcher(World *world, Function *function) {
@@ -284,6 +281,8 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
-  default: build_store_check(world, &builder);
+  case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
+  case FUNCTION_FORMAT: build_format(world, &builder); break;
+  default: covariance_build_test(world, &builder);
   }
 }

@@ -108,11 +108,15 @@ static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *b
   }
 }
 
-static void add_array_of(HostCode *host, Type *element) {
-  if (element->kind != TYPE_CLASS || !element->token || !is_usable(element) || element->assembly->is_library) return;
-  Type *array = type_array_of(element, 1);
-  if (map_add_pair(host->universe->arena, &host->seen, array, NULL))
+static void add_array(HostCode *host, Type *array) {
+  if (array->kind == TYPE_ARRAY && type_is_nullable_reference(array->element) && is_usable(array) &&
+      map_add_pair(host->universe->arena, &host->seen, array, NULL))
     LIST_PUSH(host->universe->arena, host->arrays, array);
+}
+
+static void add_array_of(HostCode *host, Type *element) {
+  if (is_usable(element) && element->arguments.count == element->parameter_count)
+    add_array(host, type_array_of(element, 1));
 }
 
 static bool is_collection(const Type *type) {
@@ -124,7 +128,7 @@ static void scan_method(HostCode *host, Method *method);
 /* What .NET makes on the host's behalf, as in ToHashSet, ToArray and Comparer<T>.Create. */
 static void add_library_result(HostCode *host, Method *callee) {
   Type *result = callee->signature.result;
-  if (result->kind == TYPE_ARRAY && result->rank == 1) add_array_of(host, result->element);
+  add_array(host, result);
   if (result->kind != TYPE_CLASS || !is_collection(result) || !is_usable(result)) return;
   if (type_is_concrete(result))
     list_type(host, result);
@@ -139,6 +143,7 @@ static void scan_method(HostCode *host, Method *method) {
   Arena *scratch = arena_open_scratch(host->universe->arena);
   IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
   Method *pointer = NULL;
+  Token named_last = 0; /* by typeof */
   FOR_EACH (il, body.instructions) {
     Token token = (Token)il.operand;
     if ((il.operation == IL_TOKEN || il.operation == IL_NEW_ARRAY || il.operation == IL_BOX) &&
@@ -149,9 +154,13 @@ static void scan_method(HostCode *host, Method *method) {
       if (named->is_enum && TOKEN_TABLE(token) == TABLE_TYPE_REFERENCE) list_type(host, named);
       if (il.operation == IL_NEW_ARRAY) add_array_of(host, named);
     }
+    if (il.operation == IL_TOKEN && signature_is_type(token)) named_last = token;
     if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
+    if (callee && il.operation == IL_NEW_OBJECT) add_array(host, callee->owner);
+    if (callee && named_last && type_is(callee->owner, "System.Array") && text_equal(callee->name, "CreateInstance"))
+      add_array_of(host, signature_resolve_type(&scope, named_last));
     if (callee && callee->token && callee->owner->assembly->is_library && !scope.assembly->is_library)
       add_library_result(host, callee);
     if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && is_usable(callee->owner))

@@ -16,7 +16,7 @@ typedef struct {
   bool is_scanned;
   TypeList types;      /* the user's plain types, and the generic instances in use */
   TypeList registered; /* named by [HybridRegisterTemplate], which may be .NET's own */
-  TypeList arrays;     /* of the user's classes, with one dimension */
+  TypeList arrays;     /* of references */
   MethodList methods;  /* those of the user's types, with the instances of generic ones */
   LIST(HostDelegate) delegates;
   Map seen;

@@ -4,6 +4,7 @@
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
+#include "types/stand_ins.h"
 #include "types/types.h"
 #include "types/universe.h"
 
@@ -36,8 +37,10 @@ static void add_subclasses(World *world, Type *place) {
   FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
   /* A Circle[] is also a sequence of shapes. */
   if (place->arguments.count != 1 || !type_is_interface(place) || !place->assembly->is_library) return;
-  FOR_EACH (array, world->host->arrays)
-    if (type_is_assignable(array, place)) add_candidate(world, place, type_array_box_of(array));
+  FOR_EACH (array, world->host->arrays) {
+    bool is_users = array->element->kind == TYPE_CLASS && !array->element->assembly->is_library;
+    if (is_users && type_is_assignable(array, place)) add_candidate(world, place, type_array_box_of(array));
+  }
 }
 
 /* The comparers that .NET's collections pick by themselves. */
@@ -51,15 +54,6 @@ static const char *const hidden_comparers[] = {
     "System.OrdinalIgnoreCaseComparer",
 };
 
-/* The default for a type without the generic interface of its own. */
-static Type *plain_comparer(Type *item, const char *role) {
-  Universe *universe = item->universe;
-  bool is_nullable = type_is(item, "System.Nullable`1");
-  const char *kind = is_nullable ? "Nullable" : item->is_enum ? "Enum" : "Object";
-  const char *name = text_format(universe->arena, "System.Collections.Generic.%s%s`1", kind, role);
-  return type_instantiate_with(universe_core_type(universe, name), is_nullable ? item->arguments.items[0] : item);
-}
-
 static void add_comparers(World *world, Type *place) {
   Universe *universe = place->universe;
   Type *item = place->arguments.items[0];
@@ -71,7 +65,7 @@ static void add_comparers(World *world, Type *place) {
     bool is_kept = is_equality ? item->kind == TYPE_CLASS
                                : type_is(item, "System.Nullable`1") ||
                                      type_is_assignable(item, universe_core_type(universe, "System.IComparable"));
-    if (is_kept) add_candidate(world, place, plain_comparer(item, is_equality ? "EqualityComparer" : "Comparer"));
+    if (is_kept) add_candidate(world, place, type_default_comparer(item, is_equality));
     return;
   }
   for (int i = 0; i < COUNT_OF(hidden_comparers); i++) {

@@ -76,7 +76,8 @@ public class KernelFaults : Case
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
-        Refused.With<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]), "'cats'");
+        Refused.With<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]),
+            $"{nameof(KernelFaults)}.cs({FirstCaseLine + 11},");
         Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
         var throwsAfterLoop = runner.Bind(ThrowsAfterLoop);

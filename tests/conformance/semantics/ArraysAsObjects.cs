@@ -5,7 +5,7 @@ using System.Runtime.CompilerServices;
 using Hybridizer.Runtime.CUDAImports;
 
 // An array has the interfaces that .NET gives it, and an array of a derived class takes only its own kind.
-public class ArraysAsObjects : Case
+public class ArraysAsObjects : FaultCase
 {
     public class Shape { public int Size; }
 
@@ -53,19 +53,6 @@ public class ArraysAsObjects : Case
 
     static void Replace(ref Shape shape) => shape = new Shape();
 
-    static Type? Thrown(Action action)
-    {
-        try
-        {
-            action();
-            return null;
-        }
-        catch (SystemException error)
-        {
-            return error.GetType();
-        }
-    }
-
     public override void Check(HybRunner runner)
     {
         int[] want = new int[12], got = new int[12];
@@ -78,10 +65,7 @@ public class ArraysAsObjects : Case
         for (int way = -2; way <= 5; way++)
         {
             (want, got) = ([0], [0]);
-            Type? thrown = Thrown(() => Misuse(way, want));
-            // For a copy .NET throws InvalidCastException.
-            if (way == 2 && thrown is not null) thrown = typeof(ArrayTypeMismatchException);
-            Expect.Same(thrown, Thrown(() => runner.Bind(Misuse)(way, got)), $"way {way}");
+            Expect.Same(Thrown(() => Misuse(way, want)), Thrown(() => runner.Bind(Misuse)(way, got)), $"way {way}");
             Expect.Same(want, got, $"way {way}");
         }
     }

@@ -41,30 +41,11 @@ public class DefaultMembers : Case
         results[5] = $"{unit:km}".Length * 10 + $"{unit}".Length;
     }
 
-    [EntryPoint]
-    public static void Format(bool isComposite, int[] results)
-    {
-        object unit = new Unit();
-        results[0] = (isComposite ? string.Format("{0:km}", unit) : $"{unit:km}") is null ? 0 : 1;
-    }
-
     public override void Check(HybRunner runner)
     {
         int[] want = new int[6], got = new int[6];
         Run(3, want);
         runner.Bind(Run)(3, got);
         Expect.Same(want, got);
-        foreach (bool isComposite in new[] { false, true })
-        {
-            try
-            {
-                runner.Bind(Format)(isComposite, got);
-                throw new Mismatch("a format was dropped");
-            }
-            catch (NotSupportedException error)
-            {
-                Expect.True(error.Message.Contains("IFormattable"), error.Message);
-            }
-        }
     }
 }

@@ -49,11 +49,10 @@ public class HostIdentities : Case
     }
 
     [EntryPoint]
-    public static void Refuse(int way, object value, Vector2 unboxed, Parent<string>[] parents, int[] results)
+    public static void Refuse(int way, object value, Vector2 unboxed, int[] results)
     {
         if (way == 0) results[0] = value is IFormattable ? 1 : (int)unboxed.X;
-        if (way == 1) results[0] = parents[1..].Length;
-        if (way == 2) results[0] = value is int[]? 1 : 0;
+        if (way == 1) results[0] = value is int[]? 1 : 0;
     }
 
     public override void Check(HybRunner runner)
@@ -73,14 +72,14 @@ public class HostIdentities : Case
         runner.Bind(Others)(new int[1].AsSpan(1), default, box, [], results);
         Expect.Same([2, 43, -1], results[..3], "a span of nothing that the kernel reaches");
 
-        runner.Bind(Refuse)(0, Vector4.One, default, [], results);
+        runner.Bind(Refuse)(0, Vector4.One, default, results);
         Expect.Same(1, results[0], "a registered struct of .NET");
-        object[] values = [Vector2.One, 0, Enum.GetValues<TypeCode>()];
+        object[] values = [Vector2.One, Enum.GetValues<TypeCode>()];
         for (int way = 0; way < values.Length; way++)
         {
             try
             {
-                runner.Bind(Refuse)(way, values[way], default, new Child[2], results);
+                runner.Bind(Refuse)(way, values[way], default, results);
                 throw new Mismatch($"way {way} did not throw");
             }
             catch (NotSupportedException) { }

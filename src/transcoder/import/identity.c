@@ -1,0 +1,82 @@
+/* identity.c: whether two references are one object. Some objects of .NET's are two in a kernel: an array gets a new box
+ * each time that it becomes an object, and a kernel has literals, default comparers and an invariant culture of its own
+ * beside those that the host passes. */
+#include "import/importer.h"
+
+#include "types/hierarchy.h"
+#include "types/types.h"
+
+#include <string.h>
+
+bool import_may_hold_array(Type *type) {
+  return type->kind == TYPE_CLASS &&
+         type_is_assignable(type_array_of(type->arguments.count ? type->arguments.items[0] : type, 1), type);
+}
+
+static bool may_be_array(Type *type) {
+  return type->kind == TYPE_ARRAY || import_may_hold_array(type);
+}
+
+static bool may_hold_string(Type *type) {
+  return type_is_assignable(type->universe->string, type);
+}
+
+static bool may_hold_comparer(Type *type) {
+  return type == type->universe->object ||
+         (text_starts_with(type->full_name, "System.Collections.") && strstr(type->name, "Comparer"));
+}
+
+static bool is_culture(const Type *type) {
+  return type_is(type, "System.Globalization.CultureInfo") || type_is(type, "System.IFormatProvider");
+}
+
+static Instruction *ask(Builder *builder, const char *holder, const char *name, Instruction *first,
+                        Instruction *second) {
+  Function *helper = program_helper(builder->program, holder, name, NULL);
+  return import_truth(builder, build_call(builder, helper, (Instruction *[]){first, second}));
+}
+
+static Instruction *or_else(Builder *builder, Instruction *first, Instruction *second) {
+  return build(builder, OP_OR, first->type, first, second);
+}
+
+static Instruction *same_object(Builder *builder, Instruction *first, Instruction *second) {
+  if (first->type->kind == TYPE_DELEGATE && second->type->kind == TYPE_DELEGATE && !builder->function->is_library)
+    return build_unsupported(builder, builder->universe->boolean, DIAGNOSTIC_DELEGATE,
+                             "a kernel cannot compare delegates by reference, only with their own ==");
+  if (first->type->kind == second->type->kind && first->type->kind != TYPE_CLASS &&
+      first->type->rank == second->type->rank)
+    return build_compare(builder, OP_EQUAL, first, build_convert(builder, second, first->type));
+  if (may_be_array(first->type) && may_be_array(second->type) &&
+      builder->function != program_helper(builder->program, "Boxes", "AreSame", NULL))
+    return ask(builder, "Boxes", "AreSame", first, second);
+  Type *type = type_common_ancestor(first->type, second->type);
+  return build_compare(builder, OP_EQUAL, build_coerce(builder, first, type), build_coerce(builder, second, type));
+}
+
+static Instruction *compare(Builder *builder, Instruction *first, Instruction *second, bool is_exact) {
+  first = instruction_strip_casts(first);
+  second = instruction_strip_casts(second);
+  if (instruction_is_zero(second)) return build_is_null(builder, first);
+  if (instruction_is_zero(first)) return build_is_null(builder, second);
+  Instruction *same = same_object(builder, first, second);
+  if (!is_exact) return same;
+  if (may_hold_string(first->type) && may_hold_string(second->type))
+    same = or_else(builder, same, ask(builder, "Identities", "AreOneLiteral", first, second));
+  if (may_hold_comparer(first->type) && may_hold_comparer(second->type))
+    same = or_else(builder, same, ask(builder, "Identities", "AreOneComparer", first, second));
+  if (is_culture(first->type) && is_culture(second->type))
+    same = or_else(builder, same, ask(builder, "Cultures", "AreBothInvariant", first, second));
+  return same;
+}
+
+Instruction *import_same_identity(Builder *builder, Instruction *first, Instruction *second) {
+  return compare(builder, first, second, true);
+}
+
+/* Elsewhere .NET compares references only to save a call of Equals. */
+Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second) {
+  bool is_exact = import_is_users(builder) ||
+                  type_is(builder->function->method->owner, "System.Collections.Generic.ReferenceEqualityComparer");
+  return compare(builder, first, second, is_exact);
+}

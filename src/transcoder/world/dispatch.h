@@ -1,0 +1,20 @@
+/* dispatch.h: what the files that give dispatchers their bodies share. */
+#ifndef HYBRIDIZER_DISPATCH_H
+#define HYBRIDIZER_DISPATCH_H
+
+#include "ir/builder.h"
+#include "world/world.h"
+
+/* dispatch.c */
+TypeList world_objects_of(const World *world, Type *type);
+/* Continues in a block that runs if the condition holds, and returns the one that runs otherwise. */
+Block *dispatch_open_case(Builder *builder, Instruction *condition);
+Instruction *dispatch_has_type(Builder *builder, Instruction *id, Type *type);
+Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList types);
+/* Stays when checks are off, since there is nothing else to do. */
+void dispatch_fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition);
+
+/* covariance.c: the body of a FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
+void covariance_build_test(World *world, Builder *builder);
+
+#endif
