@@ -10,7 +10,7 @@ static class Arrays
     public static void Clear<T>(T[] array) => Clear(array, 0, array.Length);
     public static void Copy<T>(T[] source, T[] target, int length) => Copy(source, 0, target, 0, length);
     public static void CopyTo<T>(T[] source, T[] target, int index) => Copy(source, 0, target, index, source.Length);
-    public static object Clone<T>(T[] array) => CopyOf(array, ..);
+    public static object Clone<T>(T[] array) => CopyOf(array, 0, array.Length);
 
     public static void Clear<T>(T[,] array)
     {
@@ -46,9 +46,9 @@ static class Arrays
     }
 
     /// <summary>A copy has the type of the array, which need not be that of its variable.</summary>
-    internal static T[] CopyOf<T>(T[] array, Range range)
+    internal static T[] CopyOf<T>(T[] array, int start, int length)
     {
-        T[] copy = new ReadOnlySpan<T>(array, 0, array.Length)[range].ToArray();
+        T[] copy = new ReadOnlySpan<T>(array, start, length).ToArray();
         return array.GetType() == typeof(T[]) ? copy : WithType(copy, Primitive.TypeIdOfArray(array));
     }
 
@@ -63,8 +63,11 @@ static class Ranges
     public static T[] GetSubArray<T>(T[] array, Range range)
     {
         if (array is null) throw new ArgumentNullException();
+        var (start, length) = range.GetOffsetAndLength(array.Length);
         // .NET 8 gives a slice the type of its variable.
-        return Primitive.FrameworkVersion() >= 9 ? Arrays.CopyOf(array, range) : new ReadOnlySpan<T>(array)[range].ToArray();
+        return Primitive.FrameworkVersion() >= 9
+            ? Arrays.CopyOf(array, start, length)
+            : new ReadOnlySpan<T>(array, start, length).ToArray();
     }
 }
 

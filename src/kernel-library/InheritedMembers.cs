@@ -32,7 +32,7 @@ static class EnumMembers
 /// <summary>The transcoder calls these for what a struct inherits.</summary>
 static class StructMembers
 {
-    internal static string ToString<T>(ref T value) => Text.FromValue(ref value, null);
+    internal static string ToString<T>(ref T value) => Primitive.TypeName<T>();
 
     internal static bool Equals<T>(ref T value, object? other)
     {

@@ -9,6 +9,9 @@
 
 namespace hyb {
 
+// C#'s bool, where it may hold any byte.
+using Bool = uint8_t;
+
 struct Object {
   int32_t type_id;
 };

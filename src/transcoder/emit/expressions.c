@@ -45,7 +45,22 @@ static Expression without_widening(Writer *writer, Instruction *value) {
                                   : expression_of_use(writer, OPERAND(value, 0));
 }
 
+/* C++ converts between a bool and a byte by itself, in a condition or an assignment. */
+static Instruction *without_bool_conversion(const Writer *writer, Instruction *value) {
+  if (value->op != OP_CONVERT || !expression_is_spelt_out(writer, value)) return value;
+  const Type *from = OPERAND(value, 0)->type, *to = value->type;
+  bool is_implied = (type_is_bool_byte(from) && to->kind == TYPE_BOOL) || (type_is_bool_byte(to) && from->kind == TYPE_BOOL);
+  return is_implied ? OPERAND(value, 0) : value;
+}
+
+const char *expression_of_condition(Writer *writer, Instruction *condition, Level level) {
+  return expression_at(writer, without_bool_conversion(writer, condition), level);
+}
+
 Expression expression_of_assigned(Writer *writer, Instruction *value) {
+  if (value->op == OP_CONSTANT && type_is_bool_byte(value->type) && value->integer <= 1)
+    return (Expression){.text = value->integer ? "true" : "false", .level = LEVEL_POSTFIX};
+  if (type_is_bool_byte(value->type)) value = without_bool_conversion(writer, value);
   return value->op == OP_CONSTANT && is_widened(writer, value) ? without_widening(writer, value)
                                                                : expression_of_use(writer, value);
 }
@@ -67,6 +82,7 @@ static Expression operand_of(Writer *writer, const Instruction *operation, int i
   Instruction *value = OPERAND(operation, index);
   if (instruction_is_zero(value) && !type_is_value(value->type))
     return (Expression){.text = "nullptr", .level = LEVEL_POSTFIX};
+  if (operation->op == OP_AND || operation->op == OP_OR) value = without_bool_conversion(writer, value);
   if (is_widened_by_other(writer, operation, index)) return without_widening(writer, value);
   if (value->op == OP_CONVERT && value->type->kind == TYPE_INT32 && expression_is_spelt_out(writer, value)) {
     Type *source = OPERAND(value, 0)->type;
@@ -161,7 +177,7 @@ static Expression conversion(Writer *writer, Instruction *value, Type *type) {
   if (value->op == OP_THREAD_VALUE && type->kind == TYPE_INT64 && expression_is_spelt_out(writer, value) &&
       is_cuda(writer))
     return thread_value(writer, value, type);
-  if (type->kind == TYPE_BOOL && type_is_integer(from))
+  if (type->kind == TYPE_BOOL && type_is_integer(from) && !type_is_bool_byte(from))
     return expression_make(writer, LEVEL_COMPARISON, "%s != 0", expression_at(writer, value, LEVEL_SUM));
   if (type->kind == TYPE_ARRAY)
     return expression_make(writer, LEVEL_POSTFIX, "hyb::array_cast<%s>(%s)", cpp_type(writer->unit, type->element),
@@ -207,9 +223,9 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
     return expression_make(writer, LEVEL_UNARY, "-%s", expression_at(writer, first, LEVEL_POSTFIX));
   case OP_NOT:
     return expression_make(writer, LEVEL_UNARY, "%s%s", instruction->type->kind == TYPE_BOOL ? "!" : "~",
-                           expression_at(writer, first, LEVEL_UNARY));
+                           expression_of_condition(writer, first, LEVEL_UNARY));
   case OP_SELECT: {
-    const char *condition = expression_at(writer, first, LEVEL_OR),
+    const char *condition = expression_of_condition(writer, first, LEVEL_OR),
                *if_true = expression_at(writer, OPERAND(instruction, 1), LEVEL_OR);
     return expression_make(writer, LEVEL_ANY, "%s ? %s : %s", condition, if_true,
                            expression_at(writer, OPERAND(instruction, 2), LEVEL_ANY));
@@ -240,10 +256,10 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
 
 const char *expression_of_opposite(Writer *writer, Instruction *condition) {
   if (expression_is_spelt_out(writer, condition)) {
-    if (condition->op == OP_NOT) return expression_of_use(writer, OPERAND(condition, 0)).text;
+    if (condition->op == OP_NOT) return expression_of_condition(writer, OPERAND(condition, 0), LEVEL_ANY);
     if (instruction_is_comparison(condition) &&
         (condition->op <= OP_NOT_EQUAL || !type_is_float(OPERAND(condition, 0)->type)))
       return comparison(writer, condition, true).text;
   }
-  return text_format(writer->arena, "!%s", expression_at(writer, condition, LEVEL_UNARY));
+  return text_format(writer->arena, "!%s", expression_of_condition(writer, condition, LEVEL_UNARY));
 }

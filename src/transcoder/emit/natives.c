@@ -16,6 +16,7 @@ static const char *argument_of(Writer *writer, Instruction *value) {
   }
   bool is_pointer = type_is_address(type) || type->kind == TYPE_ARRAY;
   const char *native = unit_native_type(writer->unit, is_pointer ? type->element : type);
+  if (is_pointer && type_is_bool_byte(type->element)) native = "bool";
   const char *text = type->kind == TYPE_ARRAY
                          ? text_format(arena, "%s.data", expression_at(writer, value, LEVEL_POSTFIX))
                          : expression_at(writer, value, native ? LEVEL_UNARY : LEVEL_ANY);

@@ -26,6 +26,7 @@ const char *unit_function_name(Unit *unit, const Function *function) {
 
 int unit_type_id(Unit *unit, Type *type) {
   if (type_is_box(type)) type = type->element;
+  if (type->kind == TYPE_BOOL) type = type->universe->elements[ELEMENT_BOOL];
   int id = number_in(unit, unit_memo(unit, MEMO_TYPE_ID, type), unit->types.count + 1);
   if (id > unit->types.count) LIST_PUSH(unit->arena, unit->types, type);
   return id;

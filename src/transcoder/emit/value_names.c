@@ -10,7 +10,9 @@ static const char *const results[OPCODE_COUNT] = {
 };
 
 bool value_is_named(const Instruction *value) {
-  return value->variable && value->variable->text && type_same_storage(value->variable->type->element, value->type);
+  if (!value->variable || !value->variable->text) return false;
+  const Type *declared = value->variable->type->element;
+  return type_same_storage(declared, value->type) || (type_is_bool_byte(declared) && value->type->kind == TYPE_BOOL);
 }
 
 static const char *own_name(Arena *arena, const Instruction *value) {

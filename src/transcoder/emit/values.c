@@ -153,7 +153,9 @@ static void evict_overlaps(Sharing *sharing) {
 
 static void join_group(Sharing *sharing, Map *firsts, Instruction *value) {
   if (!value_is_named(value)) return;
-  Instruction **first = (Instruction **)map_place_pair(sharing->writer->arena, firsts, value->variable, NULL);
+  /* Of a bool, some versions may be bytes and others truth values. */
+  const Type *truth = value->type->kind == TYPE_BOOL ? value->type : NULL;
+  Instruction **first = (Instruction **)map_place_pair(sharing->writer->arena, firsts, value->variable, truth);
   bool has_room = (int64_t)sharing->group_count * sharing->writer->function->blocks.count < MOST_HELD;
   if (*first && !sharing->group[(*first)->id] && has_room) sharing->group[(*first)->id] = ++sharing->group_count;
   if (*first) sharing->group[value->id] = sharing->group[(*first)->id];

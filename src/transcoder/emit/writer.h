@@ -108,6 +108,7 @@ Expression expression_of_use(Writer *writer, Instruction *value);
 Expression expression_of_assigned(Writer *writer, Instruction *value);
 /* What computes the value, even if it has a variable; also for instructions without a value. */
 Expression expression_of_definition(Writer *writer, Instruction *instruction);
+const char *expression_of_condition(Writer *writer, Instruction *condition, Level level);
 const char *expression_of_opposite(Writer *writer, Instruction *condition);
 /* `place = value`, or `place += operand` and its like. */
 const char *expression_of_assignment(Writer *writer, const char *place, Expression value);

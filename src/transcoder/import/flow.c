@@ -69,12 +69,17 @@ void flow_go_to(Flow *flow, Block *from, int index) {
   flow_arrive(flow, from, flow_label_at(flow, flow->region, index));
 }
 
+static bool is_boolean(const Type *type) {
+  return type->kind == TYPE_BOOL || type_is_bool_byte(type);
+}
+
 static Type *merge_types(Type *first, Type *second) {
   Universe *universe = first->universe;
   if (first == second || second->kind == TYPE_NULL || type_is_address(first) || first->kind == TYPE_STRUCT)
     return first;
   if (type_is_address(second)) return second;
   if (type_is_float(first)) return universe->elements[ELEMENT_R8];
+  if (is_boolean(first) && is_boolean(second)) return universe->elements[ELEMENT_BOOL];
   if (type_is_integer(first))
     return type_scalar_size(first) == 8 || type_scalar_size(second) == 8 ? universe->int64 : universe->int32;
   return first->kind == TYPE_DELEGATE ? first : type_common_ancestor(first, second);

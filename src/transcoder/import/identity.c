@@ -65,7 +65,7 @@ static Instruction *compare(Builder *builder, Instruction *first, Instruction *s
     same = or_else(builder, same, ask(builder, "Identities", "AreOneLiteral", first, second));
   if (may_hold_comparer(first->type) && may_hold_comparer(second->type))
     same = or_else(builder, same, ask(builder, "Identities", "AreOneComparer", first, second));
-  if (is_culture(first->type) && is_culture(second->type))
+  if ((is_culture(first->type) || is_culture(second->type)) && first->type->kind == second->type->kind)
     same = or_else(builder, same, ask(builder, "Cultures", "AreBothInvariant", first, second));
   return same;
 }

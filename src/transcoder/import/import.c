@@ -10,7 +10,6 @@
 
 static void import_branch(Flow *flow, Instruction *condition, int if_true, int if_false) {
   Builder *builder = &flow->importer.builder;
-  condition = import_trace_gate(condition);
   if (condition->op == OP_CONSTANT) {
     flow_go_to(flow, builder->block, condition->integer ? if_true : if_false);
     return;
@@ -86,13 +85,17 @@ static void import_throw(Importer *importer) {
   if (is_framework) throw->subject = exception->type;
 }
 
+static Instruction *pop_condition(Importer *importer) {
+  return import_truth(&importer->builder, import_trace_gate(importer_pop(importer)));
+}
+
 static void import_terminator(Flow *flow, int index) {
   Importer *importer = &flow->importer;
   Builder *builder = &importer->builder;
   int target = (int)importer->il->operand;
   switch (importer->il->operation) {
-  case IL_BRANCH_FALSE: import_branch(flow, import_truth(builder, importer_pop(importer)), index + 1, target); break;
-  case IL_BRANCH_TRUE: import_branch(flow, import_truth(builder, importer_pop(importer)), target, index + 1); break;
+  case IL_BRANCH_FALSE: import_branch(flow, pop_condition(importer), index + 1, target); break;
+  case IL_BRANCH_TRUE: import_branch(flow, pop_condition(importer), target, index + 1); break;
   case IL_BRANCH_COMPARE: import_branch(flow, import_comparison(importer), target, index + 1); break;
   case IL_SWITCH: import_switch(flow, index + 1); break;
   case IL_JUMP: flow_go_to(flow, builder->block, target); break;

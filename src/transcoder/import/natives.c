@@ -10,11 +10,17 @@
 
 #include <string.h>
 
+/* C++'s bool is 0 or 1. A generic function only moves its values. */
+static Type *native_type(const Method *method, Type *type) {
+  bool is_moved = method->arguments.count && method->owner->assembly->is_library;
+  return type_is_bool_byte(type) && !is_moved ? type->universe->boolean : type;
+}
+
 static Instruction *call_native(Builder *builder, const Method *method, Instruction **arguments, const char *name,
                                 int effects) {
-  Instruction *native = build_draft(builder, OP_NATIVE, method->signature.result, NULL, NULL);
+  Instruction *native = build_draft(builder, OP_NATIVE, native_type(method, method->signature.result), NULL, NULL);
   FOR_EACH (type, method->parameters)
-    build_add_operand(builder, native, build_coerce(builder, arguments[type_index], type));
+    build_add_operand(builder, native, build_coerce(builder, arguments[type_index], native_type(method, type)));
   native->text = name;
   native->integer = effects;
   return build_finish(builder, native);

@@ -53,6 +53,11 @@ static bool is_safe_divisor(const Instruction *divisor) {
   return is_constant(divisor) && divisor->integer != 0 && (divisor->integer != -1 || type_is_unsigned(divisor->type));
 }
 
+/* The truth value that an integer was made of, or null. */
+static Instruction *truth_in(const Instruction *value) {
+  return value->op == OP_CONVERT && OPERAND(value, 0)->type->kind == TYPE_BOOL ? OPERAND(value, 0) : NULL;
+}
+
 /* `known` is a constant. */
 static Instruction *fold_identity(Opcode op, Instruction *other, Instruction *known, bool is_second) {
   bool is_commutative = op == OP_ADD || op == OP_MULTIPLY || (op >= OP_AND && op <= OP_XOR);
@@ -73,6 +78,9 @@ static Instruction *fold_binary(Builder *builder, Instruction *instruction) {
     return build_constant(builder, instruction->type,
                           (int64_t)compute(op, instruction->type, first->integer, second->integer));
   }
+  if (op >= OP_AND && op <= OP_XOR && truth_in(first) && truth_in(second))
+    return build_convert(builder, build(builder, op, builder->universe->boolean, truth_in(first), truth_in(second)),
+                         instruction->type);
   /* C# masks a shift's count, as the shift itself does. */
   bool is_shift = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
   if (is_shift && second->op == OP_AND && is_integer(OPERAND(second, 1), 8 * type_scalar_size(instruction->type) - 1))
@@ -103,8 +111,13 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
     return build_constant(builder, instruction->type, true);
   if (op > OP_NOT_EQUAL) return NULL;
   if (is_constant(first)) return build_compare(builder, op, second, first);
-  if (first->op == OP_CONVERT && OPERAND(first, 0)->type->kind == TYPE_BOOL && is_integer(second, 0))
-    return build_compare(builder, op, OPERAND(first, 0), build_constant(builder, instruction->type, 0));
+  if (truth_in(first) && truth_in(second)) return build_compare(builder, op, truth_in(first), truth_in(second));
+  if (is_integer(second, 0)) {
+    Instruction *tested = first->op == OP_CONVERT && !type_is_bool_byte(first->type) ? OPERAND(first, 0) : first;
+    if (first->type->kind != TYPE_BOOL && (type_is_bool_byte(tested->type) || truth_in(first)))
+      return build_compare(builder, op, build_convert(builder, tested, instruction->type),
+                           build_constant(builder, instruction->type, 0));
+  }
   if (first->type->kind == TYPE_BOOL && is_constant(second))
     return (op == OP_EQUAL) == second->integer ? first : build(builder, OP_NOT, instruction->type, first, NULL);
   return fold_object_instruction(builder, instruction);
@@ -135,7 +148,7 @@ static bool can_skip(const Type *source, const Type *middle, const Type *target)
   if (!type_is_value(source) && source->kind == middle->kind && middle->kind == target->kind) return true;
   if (!type_is_integer(source) || !type_is_integer(middle)) return false;
   if (holds_all_of(middle, source)) return type_is_scalar(target);
-  return type_is_integer(target) && middle->kind != TYPE_BOOL && type_scalar_size(target) <= type_scalar_size(middle);
+  return type_is_integer(target) && middle->kind != TYPE_BOOL && target->kind != TYPE_BOOL && type_scalar_size(target) <= type_scalar_size(middle);
 }
 
 static Instruction *fold_conversion(Builder *builder, Instruction *value, Type *type) {

@@ -14,6 +14,7 @@ Function *program_new_function(Program *program, const char *name, Type *result)
                          .result = result,
                          .is_library = true,
                          .effects = EFFECTS_UNKNOWN};
+  LIST_PUSH(program->arena, program->all_functions, function);
   return function;
 }
 

@@ -55,6 +55,7 @@ struct Program {
   int users_round; /* counts the calls of function_find_users */
 
   Map functions;
+  FunctionList all_functions; /* with the copies that passes have made */
   LIST(EntryPoint *) entry_points;
   MethodList primitive_calls; /* what host code reaches in HybPrimitives */
   FunctionList reached;       /* callees first */

@@ -7,6 +7,7 @@
 #include "ir/graph.h"
 #include "passes/watches.h"
 #include "types/layout.h"
+#include "types/types.h"
 
 /* The `scratch` of a block. All but the frontier is about one slot at a time. */
 typedef struct {
@@ -131,6 +132,9 @@ static Instruction *only_value(const Instruction *slot) {
 
 static void name_value(Instruction *value, const Instruction *slot) {
   value = instruction_resolve(value);
+  /* Tests of a bool see through its conversion from a truth value. */
+  if (value->op == OP_CONVERT && type_is_bool_byte(value->type) && OPERAND(value, 0)->type->kind == TYPE_BOOL)
+    value = instruction_resolve(OPERAND(value, 0));
   if (slot->text && !value->variable && !instruction_is_floating(value)) value->variable = slot;
 }
 

@@ -3,6 +3,7 @@
 #include "ir/builder.h"
 #include "support/flavors.h"
 #include "types/layout.h"
+#include "types/types.h"
 
 static const char mark_text[] = "watch";
 
@@ -27,7 +28,8 @@ static bool is_parameter_name(const Function *function, const char *name) {
 static Instruction *new_variable(Function *function, const Instruction *local) {
   Builder builder = builder_before(function->blocks.items[0]->first);
   builder.position = function->position;
-  Instruction *slot = build_slot(&builder, local->type->element, local->text);
+  Type *type = local->type->element;
+  Instruction *slot = build_slot(&builder, type_is_bool_byte(type) ? builder.universe->boolean : type, local->text);
   if (flavor_find(builder.universe->flavor)->is_gpu)
     build_native(&builder, "hyb::keep_in_memory", EFFECT_ORDERED, NULL, slot, NULL);
   return slot;

@@ -102,8 +102,8 @@ static bool is_array_assignable(Type *array, Type *to) {
   if (!type_is_integer(have) || !type_is_integer(want)) return is_reference_assignable(have, want);
   if (is_native_integer(have) != is_native_integer(want)) return false;
   /* The runtime lets int[] be uint[], and an array of enums be one of their underlying type. */
-  bool is_number = have->kind > TYPE_CHAR && want->kind > TYPE_CHAR;
-  return have->kind == want->kind || (is_number && type_scalar_size(have) == type_scalar_size(want));
+  return have == want ||
+         (type_has_twins(have) && type_has_twins(want) && type_scalar_size(have) == type_scalar_size(want));
 }
 
 static bool implements(Type *type, Type *wanted) {
@@ -157,7 +157,7 @@ bool type_is_assignable(Type *from, Type *to) {
 bool type_passes_test(Type *from, Type *to) {
   bool are_twins = type_is_box(from) && type_is_box(to) && from->element->kind == to->element->kind &&
                    (from->element->is_enum || to->element->is_enum) && !is_native_integer(from->element) &&
-                   !is_native_integer(to->element);
+                   !is_native_integer(to->element) && type_has_twins(from->element) && type_has_twins(to->element);
   return are_twins || type_is_assignable(from, to);
 }
 

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef enum {
   TYPE_VOID,
-  TYPE_BOOL,
+  TYPE_BOOL, /* a truth value, 0 or 1. C#'s bool may hold any byte, and so has the kind of one */
   TYPE_CHAR,
   TYPE_INT8,
   TYPE_UINT8,
@@ -145,7 +145,8 @@ struct Universe {
   Assembly *core, *kernel_library;
   Map replaced_types, replaced_methods; /* by full name: tokens in the kernel library */
   Type *elements[ELEMENT_OBJECT + 1];
-  Type *null, *boolean, *int32, *int64, *object, *string, *nothing;
+  Type *boolean; /* the one type of kind TYPE_BOOL; System.Boolean is among the elements */
+  Type *null, *int32, *int64, *object, *string, *nothing;
 };
 
 enum { MOST_GENERIC_DEPTH = 32, MOST_GENERIC_WEIGHT = 4096, MOST_METHOD_INSTANCES = 500000 };

@@ -25,10 +25,14 @@ static bool method_has_effects(Arena *scratch, Map *seen, Method *method) {
   *visited = method;
   Scope scope = method_scope(method);
   IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
+  bool may_change_this = method->signature.has_this && type_is_value(method->owner) && !text_equal(method->name, ".ctor");
   FOR_EACH (il, body.instructions) {
     if (il.operation >= IL_LOAD_STATIC && il.operation <= IL_STORE_STATIC) {
       const Field *field = member_resolve_field(&scope, (Token)il.operand);
       if (field && may_change(field)) return true;
+    } else if (il.operation == IL_STORE_FIELD && may_change_this) {
+      const Field *field = member_resolve_field(&scope, (Token)il.operand);
+      if (field && field->owner == method->owner) return true;
     } else if (il.operation >= IL_CALL && il.operation <= IL_VIRTUAL_POINTER) {
       Method *callee = member_resolve_method(&scope, (Token)il.operand);
       if (callee && method_has_effects(scratch, seen, callee)) return true;

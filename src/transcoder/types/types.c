@@ -4,7 +4,7 @@
 
 const BasicType basic_types[ELEMENT_OBJECT + 1] = {
     [ELEMENT_VOID] = {"System.Void", "void", TYPE_VOID},
-    [ELEMENT_BOOL] = {"System.Boolean", "bool", TYPE_BOOL},
+    [ELEMENT_BOOL] = {"System.Boolean", "bool", TYPE_UINT8},
     [ELEMENT_CHAR] = {"System.Char", "char", TYPE_CHAR},
     [ELEMENT_I1] = {"System.SByte", "sbyte", TYPE_INT8},
     [ELEMENT_U1] = {"System.Byte", "byte", TYPE_UINT8},
@@ -195,6 +195,14 @@ bool type_is_integer(const Type *type) {
   return type->kind >= TYPE_BOOL && type->kind <= TYPE_UINT64;
 }
 
+bool type_is_bool_byte(const Type *type) {
+  return type == type->universe->elements[ELEMENT_BOOL];
+}
+
+bool type_has_twins(const Type *type) {
+  return type_is_integer(type) && type->kind > TYPE_CHAR && !type_is_bool_byte(type);
+}
+
 bool type_is_unsigned(const Type *type) {
   TypeKind kind = type->kind;
   return type_is_integer(type) && kind != TYPE_INT8 && kind != TYPE_INT16 && kind != TYPE_INT32 && kind != TYPE_INT64;
@@ -257,8 +265,7 @@ bool type_is_final(const Type *type) {
 
 bool type_is_exact(const Type *type) {
   if (type->kind != TYPE_ARRAY) return type_is_final(type);
-  bool has_twins = type_is_integer(type->element) && type->element->kind > TYPE_CHAR;
-  return !has_twins && type_is_exact(type->element);
+  return !type_has_twins(type->element) && type_is_exact(type->element);
 }
 
 Type *type_find_part(Type *type, TypeKind kind) {

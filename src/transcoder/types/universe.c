@@ -106,7 +106,8 @@ void universe_open(Universe *universe, const char *kernel_library_path) {
     if (basic_types[element].full_name)
       universe->elements[element] = universe_core_type(universe, basic_types[element].full_name);
   universe->nothing = universe->elements[ELEMENT_VOID];
-  universe->boolean = universe->elements[ELEMENT_BOOL];
+  *(universe->boolean = NEW(arena, Type)) = *universe->elements[ELEMENT_BOOL];
+  universe->boolean->kind = TYPE_BOOL;
   universe->int32 = universe->elements[ELEMENT_I4];
   universe->int64 = universe->elements[ELEMENT_I8];
   universe->object = universe->elements[ELEMENT_OBJECT];

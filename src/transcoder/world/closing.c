@@ -2,6 +2,7 @@
 
 #include "analysis/field_runs.h"
 #include "ir/builder.h"
+#include "passes/booleans.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
 #include "world/world.h"
@@ -187,6 +188,7 @@ void world_close(Program *program, HostCode *host) {
   }
   grow(&world);
   world_list_reached(program);
+  booleans_narrow(program);
   /* Type tests that can never succeed fold now, and take the code behind them along. */
   FOR_EACH (function, program->reached) function->state = FUNCTION_PREPARING;
   FOR_EACH (function, program->reached) pipeline_optimise(function);

@@ -32,6 +32,13 @@ public class CompositeFormats : FaultCase
         public string ToString(string? format, IFormatProvider? provider) => grams.ToString(format, provider) + " g";
     }
 
+    public struct Serial : IFormattable
+    {
+        int next;
+
+        public string ToString(string? format, IFormatProvider? provider) => format + next++;
+    }
+
     [EntryPoint]
     public static void Run(Ticket ticket, Shape shape, int width)
     {
@@ -43,6 +50,7 @@ public class CompositeFormats : FaultCase
         Console.WriteLine(width / 2.0 + " {1:X} {0}", "text", 255);
         Console.WriteLine("{0} {0:km} {1} {1:F1} {2} {2:F2}", shape, new Length(width), new Mass(width));
         Console.WriteLine($"{shape} {(object)shape:mm} {(Length?)new Length(1):F3} {(object)DayOfWeek.Friday:D}");
+        Console.WriteLine("{0:a}{0:b} {1} {2:X}", new Serial(), new Serial().ToString(), width > 0);
         Console.WriteLine(string.Format("{0}-{1}", "can be", "read").Length);
     }
 

@@ -44,6 +44,7 @@ public class SharedIdentities : Case
     {
         results[0] = table.Comparer == EqualityComparer<string>.Default;
         results[1] = culture == CultureInfo.InvariantCulture;
+        results[2] = ReferenceEquals(results[1].ToString(), bool.TrueString);
     }
 
     public override void Check(HybRunner runner)
@@ -70,8 +71,8 @@ public class SharedIdentities : Case
         }
 
         runner.Bind(Others)(new() { ["key"] = 1 }, CultureInfo.InvariantCulture, got);
-        Expect.Same([true, true], got[..2]);
+        Expect.Same([true, true, true], got[..3]);
         runner.Bind(Others)(new(StringComparer.Ordinal), new CultureInfo(""), got);
-        Expect.Same([false, false], got[..2]);
+        Expect.Same([false, false, false], got[..3]);
     }
 }

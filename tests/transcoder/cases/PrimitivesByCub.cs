@@ -16,6 +16,6 @@ class Host
 
         runner.InclusiveSum(floats, floats);
         runner.Reduce(longs, 0, (a, b) => a + b);
-        runner.Sort(floats, new ResidentArrayGeneric<(int, int, int)>(9));
+        runner.Sort(floats, new ResidentArrayGeneric<System.Numerics.Vector3>(9));
     }
 }
