@@ -62,7 +62,7 @@ class ArrayBox<TArray> : ArrayBox
     protected void RequireOwnType()
     {
         if (Items!.GetType() != typeof(TArray))
-            throw new NotSupportedException("An array is used untyped only if it came from a variable of its own type.");
+            throw new NotSupportedException("An array is used untyped only from a variable of its own type.");
     }
 }
 

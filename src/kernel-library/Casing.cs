@@ -53,6 +53,6 @@ static class OrdinalCasing
 {
     public static char ToUpper(char value) => (char)KernelCasing.Map(KernelCasing.Ordinal.Table, value);
 
-    /// <summary>The transcoder gives this to .NET's ordinal comparisons, whose two modes order some strings differently.</summary>
+    /// <summary>For .NET's ordinal comparisons, whose two modes order some strings differently.</summary>
     internal static bool IsInvariantMode() => KernelCasing.Ordinal.IsInvariantMode;
 }

@@ -29,7 +29,7 @@ ref struct CompositeFormat(ReadOnlySpan<char> format)
         {
             texts[i] = Text.FromHole(values[i], null);
             if (values[i] is not (null or string or char) && Unsafe.As<object?>(texts[i]) is not Text)
-                throw new NotSupportedException("A format with a formatted number in it takes only numbers and strings.");
+                throw new NotSupportedException("A format made from a number takes only numbers and strings.");
         }
         return Text.Composite(format, texts);
     }

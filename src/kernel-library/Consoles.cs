@@ -12,7 +12,7 @@ static class Consoles
     public static void WriteLine() => Output.Print("\n");
 
     public static void Write(string? value) => Output.Print(value);
-    public static void Write(object? value) => Output.Print(value?.ToString());
+    public static void Write(object? value) => Output.Print(Text.FromHole(value, null));
     public static void Write(char[]? value) => Output.Print(Text.FromCharacters(value));
     public static void Write(ReadOnlySpan<char> value) => Output.Print(Text.FromCharacters(value));
     public static void Write(bool value) => Output.Print(value.ToString());
@@ -29,10 +29,11 @@ static class Consoles
     public static void Write(string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c));
     public static void Write(string format, object?[] values) => Output.Print(CompositeFormat.Apply(format, values));
-    public static void Write(string format, ReadOnlySpan<object?> values) => Output.Print(CompositeFormat.Apply(format, values));
+    public static void Write(string format, ReadOnlySpan<object?> values) =>
+        Output.Print(CompositeFormat.Apply(format, values));
 
     public static void WriteLine(string? value) => Output.PrintLine(value);
-    public static void WriteLine(object? value) => Output.PrintLine(value?.ToString());
+    public static void WriteLine(object? value) => Output.PrintLine(Text.FromHole(value, null));
     public static void WriteLine(char[]? value) => Output.PrintLine(Text.FromCharacters(value));
     public static void WriteLine(ReadOnlySpan<char> value) => Output.PrintLine(Text.FromCharacters(value));
     public static void WriteLine(bool value) => Output.PrintLine(value.ToString());
@@ -48,7 +49,8 @@ static class Consoles
     public static void WriteLine(string format, object? a, object? b) => Output.PrintLine(string.Format(format, a, b));
     public static void WriteLine(string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c));
-    public static void WriteLine(string format, object?[] values) => Output.PrintLine(CompositeFormat.Apply(format, values));
+    public static void WriteLine(string format, object?[] values) =>
+        Output.PrintLine(CompositeFormat.Apply(format, values));
     public static void WriteLine(string format, ReadOnlySpan<object?> values) =>
         Output.PrintLine(CompositeFormat.Apply(format, values));
 }

@@ -26,8 +26,9 @@ static class Cultures
     };
 
     /// <summary>The host may pass its own.</summary>
-    internal static bool AreBothInvariant(object? first, object? second) =>
-        first is Invariant ? second == KernelCulture.Invariant : second is Invariant && first == KernelCulture.Invariant;
+    internal static bool AreBothInvariant(object? first, object? second) => first is Invariant
+        ? second == KernelCulture.Invariant
+        : second is Invariant && first == KernelCulture.Invariant;
 
     public static CultureInfo get_InvariantCulture() => Unsafe.As<CultureInfo>(Primitive.Singleton<Invariant>());
 }

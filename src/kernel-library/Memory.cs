@@ -69,7 +69,7 @@ static unsafe class Memory
     internal static ReadOnlySpan<T> View<T>(ref T data, int count) => MemoryMarshal.CreateReadOnlySpan(ref data, count);
 }
 
-/// <summary>The user's code counts bytes as .NET does. The transcoder calls these for a T of another size here.</summary>
+/// <summary>The user's code counts bytes as .NET does. These are for a T of another size on the device.</summary>
 static class ClrBytes
 {
     internal static ref T AddByteOffset<T>(ref T source, nint offset) =>

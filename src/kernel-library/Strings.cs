@@ -53,7 +53,8 @@ static class Strings
 
     public static string Format(string format, object? a) => CompositeFormat.Apply(format, [a]);
     public static string Format(string format, object? a, object? b) => CompositeFormat.Apply(format, [a, b]);
-    public static string Format(string format, object? a, object? b, object? c) => CompositeFormat.Apply(format, [a, b, c]);
+    public static string Format(string format, object? a, object? b, object? c) =>
+        CompositeFormat.Apply(format, [a, b, c]);
     public static string Format(string format, object?[] values) => CompositeFormat.Apply(format, values);
     public static string Format(string format, ReadOnlySpan<object?> values) => CompositeFormat.Apply(format, values);
 }

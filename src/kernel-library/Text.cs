@@ -86,7 +86,7 @@ sealed class Text(int wordCount)
         return text.ToString();
     }
 
-    /// <summary>What an item of a format or an interpolated string gives, in the invariant or the current culture.</summary>
+    /// <summary>What an item of a format or an interpolation gives, in the invariant or the current culture.</summary>
     internal static string? FromHole<T>(T value, string? format, bool isInvariant = false)
     {
         if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>() && !Primitive.TextHasEffects<T>())
@@ -110,7 +110,7 @@ sealed class Text(int wordCount)
         if ((format is null && culture is null) || value is string or char || value is not IFormattable) return text;
         // A boxed number has come without its format.
         if (Unsafe.As<object?>(text) is not Text { words: [(int)Tag.Value, _, _, (int)Tag.Empty, ..] plain })
-            throw new NotSupportedException("A kernel cannot give a format or a culture to this IFormattable of .NET's.");
+            throw new NotSupportedException("A kernel cannot give a format or culture to this class of .NET's.");
         ref byte bytes = ref Unsafe.As<int, byte>(ref plain[FormatWord + 2]);
         return FromBytes(plain[1], ref bytes, plain[FormatWord + 1], format, culture is not null);
     }

@@ -11,7 +11,7 @@ static class Writers
     public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
 
     public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
-    public static void Write(TextWriter writer, object? value) => Output.Print(value?.ToString(), writer);
+    public static void Write(TextWriter writer, object? value) => Output.Print(Text.FromHole(value, null), writer);
     public static void Write(TextWriter writer, char[]? value) => Output.Print(Text.FromCharacters(value), writer);
     public static void Write(TextWriter writer, ReadOnlySpan<char> value) =>
         Output.Print(Text.FromCharacters(value), writer);
@@ -36,7 +36,8 @@ static class Writers
         Output.Print(CompositeFormat.Apply(format, values), writer);
 
     public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
-    public static void WriteLine(TextWriter writer, object? value) => Output.PrintLine(value?.ToString(), writer);
+    public static void WriteLine(TextWriter writer, object? value) =>
+        Output.PrintLine(Text.FromHole(value, null), writer);
     public static void WriteLine(TextWriter writer, char[]? value) =>
         Output.PrintLine(Text.FromCharacters(value), writer);
     public static void WriteLine(TextWriter writer, ReadOnlySpan<char> value) =>

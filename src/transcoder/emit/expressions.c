@@ -49,7 +49,8 @@ static Expression without_widening(Writer *writer, Instruction *value) {
 static Instruction *without_bool_conversion(const Writer *writer, Instruction *value) {
   if (value->op != OP_CONVERT || !expression_is_spelt_out(writer, value)) return value;
   const Type *from = OPERAND(value, 0)->type, *to = value->type;
-  bool is_implied = (type_is_bool_byte(from) && to->kind == TYPE_BOOL) || (type_is_bool_byte(to) && from->kind == TYPE_BOOL);
+  bool is_implied =
+      (type_is_bool_byte(from) && to->kind == TYPE_BOOL) || (type_is_bool_byte(to) && from->kind == TYPE_BOOL);
   return is_implied ? OPERAND(value, 0) : value;
 }
 
@@ -246,7 +247,8 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
   case OP_MAKE_DELEGATE:
     return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s, %s}",
                            instruction_is_zero(first) ? "nullptr" : expression_at(writer, first, LEVEL_ANY),
-                           unit_method_constant(unit, instruction->callee), unit_type_constant(unit, instruction->type));
+                           unit_method_constant(unit, instruction->callee),
+                           unit_type_constant(unit, instruction->type));
   case OP_THREAD_VALUE: return thread_value(writer, instruction, instruction->type);
   case OP_LOAD:
   case OP_STORE: return expression_of_access(writer, instruction);

@@ -201,8 +201,8 @@ static void swap_arms(Statement *choice) {
 static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   Instruction *condition = OPERAND(block->last, 0);
   const char *opposite = expression_of_opposite(writer, condition);
-  Statement *choice =
-      add_statement(writer, sequence, STATEMENT_IF, expression_of_condition(writer, condition, LEVEL_ANY), block->last->position);
+  Statement *choice = add_statement(writer, sequence, STATEMENT_IF,
+                                    expression_of_condition(writer, condition, LEVEL_ANY), block->last->position);
   choice->opposite = opposite;
   /* With nothing to fall to, each arm ends in a jump, and so a long chain goes on flat. */
   if (exits.nesting >= MOST_NESTING) exits.follow = NULL;

@@ -1,6 +1,6 @@
-/* identity.c: whether two references are one object. Some objects of .NET's are two in a kernel: an array gets a new box
- * each time that it becomes an object, and a kernel has literals, default comparers and an invariant culture of its own
- * beside those that the host passes. */
+/* identity.c: whether two references are one object. Some objects of .NET's are two in a kernel: an array gets a new
+ * box each time that it becomes an object, and a kernel has literals, default comparers and an invariant culture of its
+ * own beside those that the host passes. */
 #include "import/importer.h"
 
 #include "types/hierarchy.h"

@@ -142,7 +142,8 @@ static const Intrinsic intrinsics[] = {
 };
 
 static const Intrinsic *find_intrinsic(const Method *method) {
-  static const Intrinsic *const tables[] = {intrinsics, array_intrinsics, launch_intrinsics, struct_intrinsics, type_intrinsics};
+  static const Intrinsic *const tables[] = {intrinsics, array_intrinsics, launch_intrinsics, struct_intrinsics,
+                                            type_intrinsics};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Intrinsic *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;

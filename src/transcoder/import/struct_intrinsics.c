@@ -1,5 +1,6 @@
-/* struct_intrinsics.c: the Equals and GetHashCode that a struct inherits. .NET compares a struct's bytes only where that
- * gives what comparing its fields gives, so fields are all there is here. Of a fixed buffer it sees the first element. */
+/* struct_intrinsics.c: the Equals and GetHashCode that a struct inherits. .NET compares a struct's bytes only where
+ * that gives what comparing its fields gives, so fields are all there is here. Of a fixed buffer it sees the first
+ * element. */
 #include "import/intrinsics.h"
 
 #include "types/layout.h"

@@ -58,13 +58,14 @@ static Instruction *construct_exception(Builder *builder, const Method *method, 
   return arguments[0];
 }
 
-/* The host formats numbers and .NET's other plain values, so the text is exactly .NET's. That of a bool is a literal. */
+/* The host formats numbers and .NET's other plain values, so the text is exactly .NET's. That of a bool is a literal.
+ */
 static Instruction *format_value(Builder *builder, const Method *method, Instruction **arguments) {
   Type *type = method->owner;
   TypeList parameters = method->signature.parameters;
   bool has_format = parameters.count == 1 && parameters.items[0] == builder->universe->string;
-  if (!method->signature.has_this || !type_is_value(type) || type_is_bool_byte(type) || type_layout(type)->has_pointers ||
-      parameters.count > has_format || type_text_has_effects(type))
+  if (!method->signature.has_this || !type_is_value(type) || type_is_bool_byte(type) ||
+      type_layout(type)->has_pointers || parameters.count > has_format || type_text_has_effects(type))
     return NULL;
   Instruction *both[] = {arguments[0],
                          has_format ? arguments[1] : build_constant(builder, builder->universe->string, 0)};

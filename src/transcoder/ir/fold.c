@@ -148,7 +148,8 @@ static bool can_skip(const Type *source, const Type *middle, const Type *target)
   if (!type_is_value(source) && source->kind == middle->kind && middle->kind == target->kind) return true;
   if (!type_is_integer(source) || !type_is_integer(middle)) return false;
   if (holds_all_of(middle, source)) return type_is_scalar(target);
-  return type_is_integer(target) && middle->kind != TYPE_BOOL && target->kind != TYPE_BOOL && type_scalar_size(target) <= type_scalar_size(middle);
+  return type_is_integer(target) && middle->kind != TYPE_BOOL && target->kind != TYPE_BOOL &&
+         type_scalar_size(target) <= type_scalar_size(middle);
 }
 
 static Instruction *fold_conversion(Builder *builder, Instruction *value, Type *type) {

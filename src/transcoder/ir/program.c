@@ -156,7 +156,8 @@ Function *program_array_test(Program *program, FunctionKind kind, Type *array) {
   Function **place = place_of(program, kind, array, NULL);
   if (*place) return *place;
   bool holds = kind == FUNCTION_CAN_HOLD;
-  const char *name = text_format(program->arena, "can %s %s", holds ? "hold" : "copy", type_display_name(array->element));
+  const char *name =
+      text_format(program->arena, "can %s %s", holds ? "hold" : "copy", type_display_name(array->element));
   Function *function = program_new_function(program, name, program->universe->boolean);
   function->kind = kind;
   function->subject = array;

@@ -42,7 +42,8 @@ static bool spread_wide(Function *function) {
   return changed;
 }
 
-/* Returns whether the function has any bool. One that no kernel reaches yet may get more callers, so it stays as it is. */
+/* Returns whether the function has any bool. One that no kernel reaches yet may get more callers, so it stays as it is.
+ */
 static bool start(Function *function) {
   function->scratch = function->is_reached ? NULL : function;
   bool has_bools = type_is_bool_byte(function->result);

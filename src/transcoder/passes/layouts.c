@@ -11,6 +11,9 @@
 #include "types/members.h"
 #include "types/types.h"
 
+/* A pointer that is stepped all through a long method must not cost the square of its length. */
+enum { MOST_STEPS = 32 };
+
 /* An address, as a distance from another. */
 typedef struct {
   Instruction *base;
@@ -37,7 +40,7 @@ static bool is_cast(const Instruction *address) {
 /* Goes back to the nearest field that may lie elsewhere in .NET, or as far as it can. */
 static Displacement displacement_of(Instruction *address) {
   Displacement found = {.base = address, .is_constant = true};
-  for (; !is_moved_field(found.base); found.base = OPERAND(found.base, 0)) {
+  for (int i = 0; i < MOST_STEPS && !is_moved_field(found.base); i++, found.base = OPERAND(found.base, 0)) {
     Instruction *step = found.base;
     if (step->op == OP_FIELD && step->field->owner->kind == TYPE_STRUCT) {
       found.offset += step->field->offset;
@@ -151,13 +154,12 @@ static Instruction *check_span(Instruction *store) {
   return check_access(store, start, OPERAND(next, 1)->integer * type_layout(start->type->element)->size);
 }
 
-/* The struct that an address leads into, and the offset that it has there in .NET. */
+/* By .NET's offsets of structs' fields. Sets `moved` to a type on the way that the device lays out differently. */
 static Displacement clr_displacement_of(Instruction *address, Type **moved) {
   Displacement found = {.base = address};
   for (;; found.base = OPERAND(found.base, 0)) {
     Instruction *step = found.base;
-    if (type_is_address(step->type) && type_layout(step->type->element)->differs_from_clr)
-      *moved = step->type->element;
+    if (type_is_address(step->type) && type_layout(step->type->element)->differs_from_clr) *moved = step->type->element;
     if (step->op == OP_FIELD && step->field->owner->kind == TYPE_STRUCT)
       found.offset += step->field->clr_offset;
     else if (!is_cast(step))
@@ -169,7 +171,7 @@ static Displacement clr_displacement_of(Instruction *address, Type **moved) {
 static bool is_same_place(const Instruction *first, const Instruction *second) {
   if (instructions_are_same(first, second)) return true;
   if (first->op != second->op || first->field != second->field || first->type != second->type ||
-      (first->op != OP_FIELD && first->op != OP_ELEMENT && first->op != OP_CONVERT))
+      (first->op != OP_FIELD && first->op != OP_ELEMENT && first->op != OP_CONVERT && first->op != OP_STATIC))
     return false;
   FOR_EACH (operand, first->operands)
     if (!is_same_place(operand, OPERAND(second, operand_index))) return false;
@@ -190,11 +192,11 @@ static Instruction *check_class_distance(Instruction *distance, Instruction *to,
 
 static Instruction *check_distance(Instruction *distance) {
   if (distance->op != OP_SUBTRACT || !is_cast(OPERAND(distance, 0)) || !is_cast(OPERAND(distance, 1))) return NULL;
-  Type *moved = NULL;
+  Type *moved = NULL, *other = NULL;
   Displacement to = clr_displacement_of(OPERAND(distance, 0), &moved),
-               from = clr_displacement_of(OPERAND(distance, 1), &moved);
+               from = clr_displacement_of(OPERAND(distance, 1), &other);
   Instruction *refusal = check_class_distance(distance, to.base, from.base);
-  if (refusal || !moved) return refusal;
+  if (refusal || !moved || !other) return refusal;
   /* ClrBytes measures between whole values on the device, and converts the result. */
   const Method *caller = distance->via ? distance->via->method : NULL;
   const Layout *unit =

@@ -191,7 +191,8 @@ const Layout *type_layout(Type *type) {
     (type->layout.has_references ? place_as_in_clr : copy_to_clr)(type, &type->layout);
   } else {
     int size = type->kind == TYPE_VOID ? 1 : type_scalar_size(type);
-    type->layout = (Layout){.size = size, .alignment = size, .access_alignment = size, .clr_size = size, .clr_alignment = size};
+    type->layout =
+        (Layout){.size = size, .alignment = size, .access_alignment = size, .clr_size = size, .clr_alignment = size};
     type->layout.has_pointers = type->kind > TYPE_STRUCT;
     type->layout.has_references = type->kind > TYPE_POINTER;
     type->layout.has_objects = type->kind > TYPE_REFERENCE;

@@ -63,10 +63,10 @@ typedef struct {
   int repeat;           /* the length of an inline array or fixed buffer, else 0 */
   bool is_inline_array;
   bool is_explicit, is_packed;
-  bool overlaps_references; /* or may, which the device cannot do */
-  bool has_pointers;        /* of any kind */
-  bool has_references;      /* that the collector tracks */
-  bool has_objects;         /* such references, other than a `ref` */
+  bool overlaps_references;    /* or may, which the device cannot do */
+  bool has_pointers;           /* of any kind */
+  bool has_references;         /* that the collector tracks */
+  bool has_objects;            /* such references, other than a `ref` */
   int clr_size, clr_alignment; /* in .NET, where each reference is one pointer and comes before the other fields */
   bool differs_from_clr;       /* in its size, or in the offset of some part */
 } Layout;

@@ -25,7 +25,8 @@ static bool method_has_effects(Arena *scratch, Map *seen, Method *method) {
   *visited = method;
   Scope scope = method_scope(method);
   IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
-  bool may_change_this = method->signature.has_this && type_is_value(method->owner) && !text_equal(method->name, ".ctor");
+  bool may_change_this =
+      method->signature.has_this && type_is_value(method->owner) && !text_equal(method->name, ".ctor");
   FOR_EACH (il, body.instructions) {
     if (il.operation >= IL_LOAD_STATIC && il.operation <= IL_STORE_STATIC) {
       const Field *field = member_resolve_field(&scope, (Token)il.operand);

@@ -4,7 +4,8 @@
 
 #include "types/model.h"
 
-/* Whether the user's ToString of the type, or of a field of it, prints or uses a static that may change. */
+/* Whether the user's ToString of the type, or of a field of it, prints, assigns a field or uses a static that may
+ * change. */
 bool type_text_has_effects(Type *type);
 
 #endif

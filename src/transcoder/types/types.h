@@ -33,7 +33,7 @@ Scope type_scope(const Type *type);
 int generic_parameter_count(const Assembly *assembly, Token owner);
 
 bool type_is(const Type *type, const char *full_name);
-bool type_is_integer(const Type *type); /* bool, char and enums too */
+bool type_is_integer(const Type *type);   /* bool, char and enums too */
 bool type_is_bool_byte(const Type *type); /* System.Boolean */
 bool type_has_twins(const Type *type);    /* an integer or enum, whose arrays the runtime takes for others' */
 bool type_is_unsigned(const Type *type);

@@ -1,6 +1,6 @@
 /* covariance.c: what an array takes when it stands in for one of a base type (ECMA-335 III.4.27). There is a case for
- * each narrower array that kernels or the host make. The host may also pass types that the build has not seen; it checks
- * what was stored with those when it copies its arrays back. */
+ * each narrower array that kernels or the host make. The host may also pass types that the build has not seen; it
+ * checks what was stored with those when it copies its arrays back. */
 #include "world/dispatch.h"
 
 #include "types/hierarchy.h"
@@ -26,7 +26,8 @@ static TypeList arrays_of(const World *world, Type *type) {
   add_variants(&arrays, world->arrays, type);
   FOR_EACH (place, world->program->host_types) {
     if (place->kind != TYPE_ARRAY) continue;
-    if (type_is_assignable(type, place)) add_variants(&arrays, world->host->arrays, type);
+    if (type_is_assignable(type, place))
+      add_variants(&arrays, world->host->arrays, type);
     else if (place->element->kind == type->element->kind && type_is_assignable(place, type)) {
       add_variants(&arrays, type_list_of(place), type);
       add_variants(&arrays, world->host->arrays, place);

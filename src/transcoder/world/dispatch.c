@@ -82,8 +82,9 @@ static void build_virtual_call(World *world, Builder *builder) {
   FOR_EACH (type, types) {
     Method *target = program_override(world->program, type, declared);
     if (!target) continue;
-    Block *otherwise =
-        is_complete && type_index == types.count - 1 ? NULL : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
+    Block *otherwise = is_complete && type_index == types.count - 1
+                           ? NULL
+                           : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     call_target(world, builder, program_function(world->program, target), arguments,
                 declared->owner->assembly->is_library);
     if (!otherwise) return;
@@ -146,7 +147,7 @@ static Instruction *known_type_id(const World *world, Builder *builder, Instruct
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   if (may_be_unknown(world, object->type))
     dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
-                 build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
+                          build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
   return id;
 }
 
@@ -160,7 +161,8 @@ Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList type
 static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruction *id, Type *place, Type *wanted) {
   bool takes_boxes = type_is_interface(wanted) || type_is(wanted, "System.ValueType") || type_is(wanted, "System.Enum");
   if (takes_boxes && wanted->assembly->is_library && place->assembly->is_library && may_be_unknown(world, place))
-    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, dispatch_is_one_of(builder, id, world_objects_of(world, place)));
+    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
+                          dispatch_is_one_of(builder, id, world_objects_of(world, place)));
 }
 
 /* An array of enums is also one of their integers, and of other enums of that size. */
@@ -210,7 +212,8 @@ static void build_type_of(World *world, Builder *builder) {
   TypeList types = world_objects_of(world, object->type);
   FOR_EACH (type, types) {
     Type *seen = type_on_host(type);
-    if (seen != type) id = build_select(builder, dispatch_has_type(builder, id, type), build_type_constant(builder, seen), id);
+    if (seen != type)
+      id = build_select(builder, dispatch_has_type(builder, id, type), build_type_constant(builder, seen), id);
   }
   build_return(builder, id);
 }
@@ -260,7 +263,8 @@ static void build_format(World *world, Builder *builder) {
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
     Type *own = type_is_box(type) ? type->element : type;
-    Method *method = own->assembly->is_library || own->is_enum ? NULL : program_override(program, own, function->method);
+    Method *method =
+        own->assembly->is_library || own->is_enum ? NULL : program_override(program, own, function->method);
     if (!method) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);

@@ -51,6 +51,7 @@ public class CompositeFormats : FaultCase
         Console.WriteLine("{0} {0:km} {1} {1:F1} {2} {2:F2}", shape, new Length(width), new Mass(width));
         Console.WriteLine($"{shape} {(object)shape:mm} {(Length?)new Length(1):F3} {(object)DayOfWeek.Friday:D}");
         Console.WriteLine("{0:a}{0:b} {1} {2:X}", new Serial(), new Serial().ToString(), width > 0);
+        Console.WriteLine(shape);
         Console.WriteLine(string.Format("{0}-{1}", "can be", "read").Length);
     }
 

@@ -24,10 +24,12 @@ public class InvariantCasing : Case
         own[0] = char.ToUpperInvariant((char)code) << 16 | char.ToLowerInvariant((char)code);
         own[1] = Sum(upper);
         own[2] = Sum(lower);
-        own[3] = Sum(buffer[..text.AsSpan().ToUpperInvariant(buffer)]) ^ Sum(buffer[..text.AsSpan().ToLowerInvariant(buffer)]) << 1;
+        own[3] = Sum(buffer[..text.AsSpan().ToUpperInvariant(buffer)]);
+        own[3] ^= Sum(buffer[..text.AsSpan().ToLowerInvariant(buffer)]) << 1;
         if (Rune.TryCreate(code, out Rune rune))
             own[4] = Rune.ToUpperInvariant(rune).Value * 31 + Rune.ToLowerInvariant(rune).Value;
-        own[5] = (text.Equals(upper, NoCase) ? 1 : 0) + (text.Equals(lower, NoCase) ? 2 : 0) + (code < 0x80 && ReferenceEquals(text, upper) ? 4 : 0);
+        own[5] = (text.Equals(upper, NoCase) ? 1 : 0) + (text.Equals(lower, NoCase) ? 2 : 0) +
+            (code < 0x80 && ReferenceEquals(text, upper) ? 4 : 0);
         own[6] = string.Compare(text, "\u0100", NoCase);
         own[7] = ("\u00E9" + upper).IndexOf(text, NoCase) * 8 + (lower + "x").AsSpan().LastIndexOf(text, NoCase);
     });

@@ -59,7 +59,7 @@ public unsafe class LayoutsWithReferences : Case
         int[] sizes =
         [
             Unsafe.SizeOf<Row>(), sizeof(Named), sizeof(Outer), sizeof(Borrowed), sizeof(Placed), sizeof(Three),
-            Unsafe.SizeOf<int[,]>(), Unsafe.SizeOf<Action>(), Unsafe.SizeOf<Row?>(), Unsafe.SizeOf<(byte, string, int)>(),
+            Unsafe.SizeOf<int[,]>(), Unsafe.SizeOf<Action>(), Unsafe.SizeOf<Row?>(), sizeof((byte, string, int)),
             Unsafe.SizeOf<Memory<int>>(), sizeof((byte, byte, byte)), sizeof((short, short, short)),
             sizeof((byte, (int, int))), sizeof((int, int, int)), sizeof((byte, Int128)), sizeof((byte, (byte, byte))),
             sizeof((byte, byte, byte)?), sizeof((int, int)?), sizeof((short, short, short)?), sizeof((byte, Guid)),

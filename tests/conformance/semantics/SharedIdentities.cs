@@ -5,7 +5,7 @@ using System.Runtime.CompilerServices;
 using System.Text;
 using Hybridizer.Runtime.CUDAImports;
 
-// A literal, a default comparer or the invariant culture is one object, whether a kernel names it or the host passes it.
+// A literal, a default comparer or the invariant culture is one object, named in a kernel or passed to it.
 public class SharedIdentities : Case
 {
     enum Colour { Red }
@@ -23,7 +23,8 @@ public class SharedIdentities : Case
         results[4] = ReferenceEquals(text + text[..0], text);
         results[5] = ReferenceEquals(new StringBuilder(text).ToString(), text);
         results[6] = ReferenceEquals(new string(text.AsSpan()), "odd");
-        results[7] = !ReferenceEquals(text, "odd") || RuntimeHelpers.GetHashCode(text) == RuntimeHelpers.GetHashCode("odd");
+        results[7] = !ReferenceEquals(text, "odd") ||
+            RuntimeHelpers.GetHashCode(text) == RuntimeHelpers.GetHashCode("odd");
     }
 
     [EntryPoint]

@@ -72,5 +72,6 @@ static unsafe class Kernels
         results[3] = Unsafe.As<Row, Wrapper>(ref rows[0]).Row.Count;
         results[4] = Unsafe.ByteOffset(ref rows[0].Count, ref rows[step].First); // error HYB0114
         results[5] = Unsafe.AreSame(ref rows[0], ref rows[step]) ? 1 : 0;
+        results[6] = Unsafe.ByteOffset(ref rows[0].First, ref Unsafe.Add(ref rows[0].First, step));
     }
 }
