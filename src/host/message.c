@@ -26,6 +26,7 @@ HybridizerStatus hyb_host_fail(HybridizerStatus status, const char *format, ...)
 
 HybridizerStatus hyb_host_check(HybStatus status) {
   if (status == HYB_OK) return HYBRIDIZER_OK;
+  if (status == HYB_ERROR_HOST_POINTER) status = HYB_ERROR_ARGUMENT;
   return hyb_host_fail((HybridizerStatus)status, "%s", hyb_host_runtime()->last_message());
 }
 
@@ -56,6 +57,9 @@ static void append_cause(const HybManifest *manifest, const HybFault *fault) {
   case HYB_FAULT_OVERFLOW: append("System.OverflowException: an arithmetic operation overflowed"); break;
   case HYB_FAULT_CAST: append("System.InvalidCastException: the object has another type"); break;
   case HYB_FAULT_ARRAY_TYPE: append("System.ArrayTypeMismatchException: the array cannot hold this element"); break;
+  case HYB_FAULT_NEEDS_BLOCKS:
+    append("System.NotSupportedException: it came to a thread index, and cannot start again on every thread");
+    break;
   case HYB_FAULT_THROW: append_thrown(manifest, &manifest->exceptions[first]); break;
   case HYB_FAULT_SHARED_MEMORY:
     append("System.InvalidOperationException: the kernel needs at least %" PRId64

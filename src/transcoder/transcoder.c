@@ -11,10 +11,13 @@
 #include "types/universe.h"
 #include "vectorise/vectorise.h"
 #include "warnings/warnings.h"
+#include "world/block_kernels.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
 #include "world/report.h"
+#include "world/stand_in.h"
+#include "world/static_constructors.h"
 #include "world/trace_ids.h"
 
 #include <errno.h>
@@ -83,11 +86,15 @@ static void translate(Run *run, const char *flavor) {
   HostCode host = {.universe = &run->universe};
   load_inputs(run, &program, &host);
   world_close(&program, &host);
+  static_constructors_remove_checks(&program);
   report_unsupported(&program);
+  if (options->missing_dotnet) stand_in_report(&program, options->missing_dotnet);
+  block_kernels_find(&program);
   trace_ids_supply(&program);
   plan_launches(&program);
   warnings_report(&program);
   if (run->diagnostics->error_count) return;
+  block_kernels_drop_refused(&program);
   watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);

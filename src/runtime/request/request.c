@@ -62,8 +62,10 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->gpu = NULL;
   launch->slices.count = 0;
   launch->context = (HybContext){.services = &host_services};
-  launch->context.grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 && launch->entry->mode == HYB_MODE_BLOCKS &&
-                              launch_needs(launch, HYB_NEEDS_BARRIERS);
+  launch->context.has_blocks = launch->entry->mode == HYB_MODE_BLOCKS;
+  bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
+  launch->context.grid_sync =
+      asks_for_grid_sync && launch->context.has_blocks && launch_needs(launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch->entry));
   launch->bounds = sizes_loop_bounds(request);
   return HYB_OK;
@@ -109,10 +111,4 @@ void launch_relocate(Launch *launch) {
     memcpy(launch->arguments, request->arguments, (size_t)launch->entry->arguments_size);
   if (request->statics_buffer != HYB_NO_BUFFER)
     launch->context.statics = (uint8_t *)request->buffers[request->statics_buffer].address + request->statics_offset;
-}
-
-void launch_measure_output(const Launch *launch, const HybLaunchState *state) {
-  bool overflowed = state->output_used > launch->context.output_size;
-  launch->result->output_overflowed = overflowed;
-  launch->result->output_size = (int64_t)(overflowed ? state->output_end : state->output_used);
 }

@@ -1,0 +1,17 @@
+/* trial.h: undoing a launch that comes to a pending static constructor (see hybridizer/constructors.h), or to code
+ * that needs the kernel's block variant. */
+#ifndef RUNTIME_TRIAL_H
+#define RUNTIME_TRIAL_H
+
+#include "request/request.h"
+
+static inline bool launch_is_trial(const Launch *launch) {
+  return (launch->request->flags & HYB_LAUNCH_TRIAL) != 0 || launch->entry->block_variant != 0;
+}
+
+/* Whether it has been undone, and the block variant must run in its place. */
+bool trial_needs_block_variant(const Launch *launch);
+
+HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *));
+
+#endif
