@@ -19,7 +19,7 @@ typedef enum {
   HYB_TYPE_SCALAR,   /* primitives, enums and unmanaged pointers: `size` bytes, as in .NET */
   HYB_TYPE_STRUCT,   /* `size` bytes with every field listed. As the type of an object: boxed, value at offset 8 */
   HYB_TYPE_CLASS,    /* classes and interfaces: a pointer to an object, which starts with its int32 type id */
-  HYB_TYPE_STRING,   /* a pointer to {int32 type, int32 length, UTF-16 characters, NUL} */
+  HYB_TYPE_STRING,   /* a pointer to {int32 type, int32 length, UTF-16 characters, NUL, int32 mark} */
   HYB_TYPE_ARRAY,    /* by value: HybArray; for rank > 1, one int32 length per dimension follows, padded to 8 */
   HYB_TYPE_DELEGATE, /* by value: HybDelegate */
   HYB_TYPE_REFERENCE /* a ref, in or out parameter: a pointer to one `element` */
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
   void *target;   /* the object that it is bound to, or null */
   int32_t method; /* 1 + an index into HybManifest.delegate_targets */
-  int32_t unused;
+  int32_t type;   /* the run-time type */
 } HybDelegate;
 
 typedef struct {
@@ -103,6 +103,7 @@ typedef enum {
   HYB_NEEDS_STACK = 8, /* recursion */
   HYB_NEEDS_OUTPUT = 16,
   HYB_NEEDS_TWO_DIMENSIONS = 32, /* its distributed loop is a Parallel2D.For */
+  HYB_NEEDS_JOINS = 64,          /* blocks mode: its parallel loops have barriers of the whole grid */
 } HybNeeds;
 
 /* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch, or a bound of its loop. */
@@ -138,12 +139,15 @@ typedef struct {
 
 /* What keeps a kernel from being run a second time, elsewhere, to verify it. */
 typedef enum {
-  HYB_TRAIT_USES_ADDRESSES = 1, /* it turns integers into pointers */
-  HYB_TRAIT_CALLS_NATIVE = 2,   /* a user's native function */
-  HYB_TRAIT_COOPERATES = 4,     /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+  HYB_TRAIT_USES_ADDRESSES = 1,   /* it turns integers into pointers */
+  HYB_TRAIT_CALLS_NATIVE = 2,     /* a user's native function */
+  HYB_TRAIT_COOPERATES = 4,       /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
+  HYB_TRAIT_IS_BLOCK_VARIANT = 8, /* of another entry point, which is the one that hosts launch */
 } HybTraits;
 
-/* A line that may write what a parameter or a static reaches. */
+/* A line that may write what a parameter or a static reaches. If `root` starts with '*', it is instead a line that may
+ * use a value from the host as an address: the parameter named after the '*', or else the `field` of the type
+ * `element`, or without a field, any element of that type. These come last. */
 typedef struct {
   const char *root;  /* the name of the parameter or static field */
   const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
@@ -161,7 +165,8 @@ typedef struct {
   int32_t parameter_count; /* with `this` first, for an instance method */
   const HybParameter *parameters;
   int32_t static_count;
-  const HybStaticUse *statics; /* after the fields, one named .cctor for each static constructor to run first */
+  const HybStaticUse *statics; /* after the fields: each .methodN, which takes the host's address of delegate target N
+                                  less N, and each .cctor of constructors.h */
   int32_t shared_step_count;   /* 0 if it uses no shared memory, or the size does not follow from the launch */
   const HybSizeStep *shared_steps;
   HybLoop loop;
@@ -170,6 +175,8 @@ typedef struct {
   const HybWrite *writes;
   int32_t traits;         /* HybTraits */
   const char *gpu_symbol; /* the kernel's name in a CUDA image, or null if that is `symbol` */
+  int32_t block_variant;  /* the entry point that runs in its place after HYB_FAULT_NEEDS_BLOCKS, or 0 */
+  int32_t join_position;  /* with HYB_NEEDS_JOINS, of the first such loop */
 } HybEntryPoint;
 
 typedef struct {

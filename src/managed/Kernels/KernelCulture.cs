@@ -7,6 +7,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>Statics through which a kernel that parses numbers gets the formats of the launching thread.</summary>
 internal static class KernelCulture
 {
+    internal static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     internal static readonly NumberFormatInfo InvariantNumbers = NumberFormatInfo.InvariantInfo;
 
     [ThreadStatic] internal static NumberFormatInfo? CurrentNumbers;

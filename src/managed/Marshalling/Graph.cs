@@ -33,7 +33,7 @@ internal sealed unsafe partial class Graph : IDisposable
 
     internal NativeBlock Image { get; } = new();
 
-    /// <summary>Kernels have only the method and target of each, which do not tell its type.</summary>
+    /// <summary>Kernels have each as a value, which does not tell what object it was.</summary>
     internal List<Delegate> SentDelegates { get; } = [];
 
     /// <summary>The parameter or static being worked on, for messages.</summary>
@@ -140,6 +140,7 @@ internal sealed unsafe partial class Graph : IDisposable
                 "satellite; create the delegate from a lambda or method group in the assembly that has the kernel");
         }
         ((HybDelegate*)(Image.Start + place))->Method = number;
+        ((HybDelegate*)(Image.Start + place))->Type = Types.NumberType(value.GetType());
         SentDelegates.Add(value);
         if (Delegates.TargetInKernels(value) is { } target) AddLink(place, VisitObject(target));
     }
@@ -169,11 +170,13 @@ internal sealed unsafe partial class Graph : IDisposable
     int AddString(string text)
     {
         int id = Types.Find(typeof(string))?.Id ?? HybType.Unknown;
-        int index =
-            AddToImage(NodeKind.String, text, id, DeviceType.HeaderSize + (text.Length + 1L) * sizeof(char), null);
+        int markAt = DeviceType.HeaderSize / sizeof(int) + text.Length / 2 + 1;
+        int index = AddToImage(NodeKind.String, text, id, (markAt + 1L) * sizeof(int), null);
         int* header = (int*)(Image.Start + Nodes[index].Offset);
         header[1] = text.Length;
         text.CopyTo(new Span<char>(header + 2, text.Length));
+        if (Types.Find(typeof(InternedString)) is { } mark && ReferenceEquals(string.IsInterned(text), text))
+            header[markAt] = mark.Id;
         return index;
     }
 
@@ -228,11 +231,11 @@ internal sealed unsafe partial class Graph : IDisposable
             Add(new Node { Kind = NodeKind.Resident, Owner = memory, Pointer = memory.Native }));
     }
 
-    int AddSequence(Array? array, void* pointer, Layout element, long count)
+    int AddSequence(Array? array, void* pointer, Layout element, long count, bool isPacked = false)
     {
         var node =
             new Node { Kind = NodeKind.Pinned, Owner = array, Pointer = pointer, Layout = element, Count = count };
-        if (packsArrays || !element.IsBlittable)
+        if (isPacked || packsArrays || !element.IsBlittable)
         {
             node.Kind = NodeKind.Elements;
             // An empty array needs an address of its own.

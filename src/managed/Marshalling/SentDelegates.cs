@@ -5,10 +5,7 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>
-/// Finds the host's own delegate for one that a kernel moved. A new one would have the type of its place, and by
-/// variance that need not be the original's.
-/// </summary>
+/// <summary>Finds the host's own delegate for one that a kernel moved.</summary>
 internal sealed class SentDelegates
 {
     readonly Dictionary<(MethodInfo Method, int TargetHash), List<Delegate>> known = [];
@@ -19,18 +16,9 @@ internal sealed class SentDelegates
         graph.SentDelegates.ForEach(Add);
     }
 
-    /// <summary>Prefers one of exactly this type.</summary>
-    internal Delegate? Find(Type type, object? target, MethodInfo method)
-    {
-        Delegate? found = null;
-        foreach (Delegate sent in known.GetValueOrDefault((method, RuntimeHelpers.GetHashCode(target))) ?? [])
-        {
-            if (Delegates.TargetInKernels(sent) != target || !type.IsInstanceOfType(sent)) continue;
-            if (sent.GetType() == type) return sent;
-            found ??= sent;
-        }
-        return found;
-    }
+    internal Delegate? Find(Type type, object? target, MethodInfo method) =>
+        known.GetValueOrDefault((method, RuntimeHelpers.GetHashCode(target)))
+            ?.Find(sent => sent.GetType() == type && Delegates.TargetInKernels(sent) == target);
 
     void Add(Delegate value)
     {

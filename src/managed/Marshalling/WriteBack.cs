@@ -29,7 +29,9 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
             ref byte host = ref node.Host;
             if (node.IsSequence && layout.IsBlittable)
             {
-                ClrMemory.Copy(ref host, ref after[node.Offset], node.HostBytes);
+                // A view that has not changed may be in a read-only page.
+                if (node.Owner is not null || StartsAsZeros(node) || HasChanged(node.Offset, node.HostBytes))
+                    ClrMemory.Copy(ref host, ref after[node.Offset], node.HostBytes);
                 continue;
             }
             for (nint index = 0; index < node.Count; index++)
@@ -86,9 +88,18 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         }
     }
 
-    readonly bool HasChanged(in Step step, long offset) =>
-        !new ReadOnlySpan<byte>(before + offset + step.Device, step.Size)
-            .SequenceEqual(new ReadOnlySpan<byte>(after + offset + step.Device, step.Size));
+    readonly bool HasChanged(in Step step, long offset) => HasChanged(offset + step.Device, step.Size);
+
+    readonly bool HasChanged(long offset, long size)
+    {
+        for (long end = offset + size; offset < end; offset += int.MaxValue)
+        {
+            int length = (int)Math.Min(end - offset, int.MaxValue);
+            if (!new ReadOnlySpan<byte>(before + offset, length).SequenceEqual(new(after + offset, length)))
+                return true;
+        }
+        return false;
+    }
 
     readonly NotSupportedException Stranger(in Step step) => graph.Refusal(
         $"the kernel stored a {step.Type!.Type} that this graph does not have; it can store only references that " +
@@ -105,8 +116,8 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
 
         if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        value = (sent ??= new SentDelegates(graph)).Find(step.Type!.Type, value, method)
-            ?? Delegates.Bind(step.Type.Type, value, method);
+        if (graph.Types.FindNumbered(((HybDelegate*)device)->Type) is not { } type) return false;
+        value = (sent ??= new SentDelegates(graph)).Find(type, value, method) ?? Delegates.Bind(type, value, method);
         return value is not null;
     }
 

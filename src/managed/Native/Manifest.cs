@@ -13,7 +13,7 @@ internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
 internal enum HybFaultKind
 {
     None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType,
-    GridSync, Hazard, Trap,
+    NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor,
 }
 
 /// <summary>A C string.</summary>
@@ -35,7 +35,7 @@ internal struct HybArray
 internal struct HybDelegate
 {
     internal long Target;
-    internal int Method, Unused;
+    internal int Method, Type;
 }
 
 internal struct HybField
@@ -103,6 +103,7 @@ internal unsafe struct HybEntryPoint
     internal HybWrite* Writes;
     internal HybTraits Traits;
     internal Utf8 GpuSymbol;
+    internal int BlockVariant, JoinPosition;
 }
 
 internal struct HybPosition

@@ -34,7 +34,8 @@ void block_kernels_find(Program *program) {
   }
   if (count == program->entry_points.count) return;
   FOR_EACH (function, program->reached)
-    if (function->kind == FUNCTION_VIRTUAL || function->kind == FUNCTION_INVOKE) guard_cases(function);
+    if (function->kind == FUNCTION_VIRTUAL || function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_FORMAT)
+      guard_cases(function);
 }
 
 void block_kernel_refuse(EntryPoint *entry, const Function *function, const Position *position, DiagnosticCode code,

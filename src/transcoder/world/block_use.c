@@ -67,7 +67,7 @@ static void note_value(Walk *walk, const Instruction *value) {
 }
 
 static bool is_dispatcher(const Function *function) {
-  return function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_VIRTUAL;
+  return function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_VIRTUAL || function->kind == FUNCTION_FORMAT;
 }
 
 /* Notes what the function makes and calls. */
