@@ -19,7 +19,7 @@ typedef enum {
   HYB_TYPE_SCALAR,   /* primitives, enums and unmanaged pointers: `size` bytes, as in .NET */
   HYB_TYPE_STRUCT,   /* `size` bytes with every field listed. As the type of an object: boxed, value at offset 8 */
   HYB_TYPE_CLASS,    /* classes and interfaces: a pointer to an object, which starts with its int32 type id */
-  HYB_TYPE_STRING,   /* a pointer to {int32 type, int32 length, UTF-16 characters, NUL} */
+  HYB_TYPE_STRING,   /* a pointer to {int32 type, int32 length, UTF-16 characters, NUL, int32 mark} */
   HYB_TYPE_ARRAY,    /* by value: HybArray; for rank > 1, one int32 length per dimension follows, padded to 8 */
   HYB_TYPE_DELEGATE, /* by value: HybDelegate */
   HYB_TYPE_REFERENCE /* a ref, in or out parameter: a pointer to one `element` */
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
   void *target;   /* the object that it is bound to, or null */
   int32_t method; /* 1 + an index into HybManifest.delegate_targets */
-  int32_t unused;
+  int32_t type;   /* the run-time type */
 } HybDelegate;
 
 typedef struct {

@@ -116,8 +116,8 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
         if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
 
         if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        value = (sent ??= new SentDelegates(graph)).Find(step.Type!.Type, value, method)
-            ?? Delegates.Bind(step.Type.Type, value, method);
+        if (graph.Types.FindNumbered(((HybDelegate*)device)->Type) is not { } type) return false;
+        value = (sent ??= new SentDelegates(graph)).Find(type, value, method) ?? Delegates.Bind(type, value, method);
         return value is not null;
     }
 

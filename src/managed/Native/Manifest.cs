@@ -35,7 +35,7 @@ internal struct HybArray
 internal struct HybDelegate
 {
     internal long Target;
-    internal int Method, Unused;
+    internal int Method, Type;
 }
 
 internal struct HybField

@@ -32,6 +32,7 @@ static const Pass passes[] = {
     {"remove closures", remove_closures},
     {"merge conditions", merge_conditions},
     {"place on stack", place_on_stack},
+    {"check layouts", check_layouts},
 };
 
 enum { MOST_PREPARATION_DEPTH = 4000, MOST_METHODS = 100000, MOST_IL_BYTES = 1 << 20 };

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef enum {
   TYPE_VOID,
-  TYPE_BOOL,
+  TYPE_BOOL, /* a truth value, 0 or 1. C#'s bool may hold any byte, and so has the kind of one */
   TYPE_CHAR,
   TYPE_INT8,
   TYPE_UINT8,
@@ -64,9 +64,12 @@ typedef struct {
   int repeat;           /* the length of an inline array or fixed buffer, else 0 */
   bool is_inline_array;
   bool is_explicit, is_packed;
-  bool overlaps_references; /* or may, which the device cannot do */
-  bool has_pointers;        /* of any kind */
-  bool has_references;      /* that the collector tracks */
+  bool overlaps_references;    /* or may, which the device cannot do */
+  bool has_pointers;           /* of any kind */
+  bool has_references;         /* that the collector tracks */
+  bool has_objects;            /* such references, other than a `ref` */
+  int clr_size, clr_alignment; /* in .NET, where each reference is one pointer and comes before the other fields */
+  bool differs_from_clr;       /* in its size, or in the offset of some part */
 } Layout;
 
 struct Type {
@@ -100,6 +103,7 @@ struct Field {
   const char *name;
   Type *type;
   int offset;          /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
+  int clr_offset;      /* in a struct, in .NET */
   Field *first_of_run; /* belongs to analysis/field_runs.h */
 };
 
@@ -143,7 +147,8 @@ struct Universe {
   Assembly *core, *kernel_library;
   Map replaced_types, replaced_methods; /* by full name: tokens in the kernel library */
   Type *elements[ELEMENT_OBJECT + 1];
-  Type *null, *boolean, *int32, *int64, *object, *string, *nothing;
+  Type *boolean; /* the one type of kind TYPE_BOOL; System.Boolean is among the elements */
+  Type *null, *int32, *int64, *object, *string, *nothing;
 };
 
 enum { MOST_GENERIC_DEPTH = 32, MOST_GENERIC_WEIGHT = 4096, MOST_METHOD_INSTANCES = 500000 };

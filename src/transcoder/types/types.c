@@ -4,7 +4,7 @@
 
 const BasicType basic_types[ELEMENT_OBJECT + 1] = {
     [ELEMENT_VOID] = {"System.Void", "void", TYPE_VOID},
-    [ELEMENT_BOOL] = {"System.Boolean", "bool", TYPE_BOOL},
+    [ELEMENT_BOOL] = {"System.Boolean", "bool", TYPE_UINT8},
     [ELEMENT_CHAR] = {"System.Char", "char", TYPE_CHAR},
     [ELEMENT_I1] = {"System.SByte", "sbyte", TYPE_INT8},
     [ELEMENT_U1] = {"System.Byte", "byte", TYPE_UINT8},
@@ -195,6 +195,14 @@ bool type_is_integer(const Type *type) {
   return type->kind >= TYPE_BOOL && type->kind <= TYPE_UINT64;
 }
 
+bool type_is_bool_byte(const Type *type) {
+  return type == type->universe->elements[ELEMENT_BOOL];
+}
+
+bool type_has_twins(const Type *type) {
+  return type_is_integer(type) && type->kind > TYPE_CHAR && !type_is_bool_byte(type);
+}
+
 bool type_is_unsigned(const Type *type) {
   TypeKind kind = type->kind;
   return type_is_integer(type) && kind != TYPE_INT8 && kind != TYPE_INT16 && kind != TYPE_INT32 && kind != TYPE_INT64;
@@ -232,9 +240,32 @@ bool type_is_concrete(const Type *type) {
   return !(type->flags & (TYPE_FLAG_INTERFACE | TYPE_FLAG_ABSTRACT));
 }
 
+int type_variance(const Type *type, int index) {
+  const Metadata *metadata = type->assembly->metadata;
+  Token first = metadata_find(metadata, TABLE_GENERIC_PARAMETER, GENERIC_PARAMETER_OWNER, type->token).first;
+  return (int)metadata_cell(metadata, first + (Token)index, GENERIC_PARAMETER_FLAGS) &
+         (GENERIC_COVARIANT | GENERIC_CONTRAVARIANT);
+}
+
+/* A Func<string> is also a Func<object>, and an Action<object> an Action<string>. */
+static bool has_variants(const Type *delegate) {
+  FOR_EACH (argument, delegate->arguments) {
+    int variance = type_is_nullable_reference(argument) ? type_variance(delegate, argument_index) : 0;
+    if (variance == GENERIC_COVARIANT ? !type_is_exact(argument) : variance && argument != delegate->universe->object)
+      return true;
+  }
+  return false;
+}
+
 bool type_is_final(const Type *type) {
   if (type->kind == TYPE_ARRAY) return type_is_final(type->element);
+  if (type->kind == TYPE_DELEGATE) return !has_variants(type);
   return type->kind != TYPE_CLASS || type_is_box(type) || type->flags & TYPE_FLAG_SEALED;
+}
+
+bool type_is_exact(const Type *type) {
+  if (type->kind != TYPE_ARRAY) return type_is_final(type);
+  return !type_has_twins(type->element) && type_is_exact(type->element);
 }
 
 Type *type_find_part(Type *type, TypeKind kind) {

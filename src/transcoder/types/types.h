@@ -33,7 +33,9 @@ Scope type_scope(const Type *type);
 int generic_parameter_count(const Assembly *assembly, Token owner);
 
 bool type_is(const Type *type, const char *full_name);
-bool type_is_integer(const Type *type); /* bool, char and enums too */
+bool type_is_integer(const Type *type);   /* bool, char and enums too */
+bool type_is_bool_byte(const Type *type); /* System.Boolean */
+bool type_has_twins(const Type *type);    /* an integer or enum, whose arrays the runtime takes for others' */
 bool type_is_unsigned(const Type *type);
 bool type_is_float(const Type *type);
 bool type_is_scalar(const Type *type);
@@ -43,8 +45,12 @@ bool type_is_nullable_reference(const Type *type);
 bool type_is_interface(const Type *type);
 bool type_is_box(const Type *type);
 bool type_is_concrete(const Type *type);
-/* No other type can stand in for it. */
+/* GENERIC_COVARIANT, GENERIC_CONTRAVARIANT or 0, for a type parameter of an interface or delegate. */
+int type_variance(const Type *type, int index);
+/* Whatever can stand in for it passes the same type tests. */
 bool type_is_final(const Type *type);
+/* Nothing can stand in for it, not even as a uint[] or an array of enums does for an int[]. */
+bool type_is_exact(const Type *type);
 /* It is, or is made from, a type of that kind: TYPE_MISSING or TYPE_VARIABLE. Returns that part. */
 Type *type_find_part(Type *type, TypeKind kind);
 int type_scalar_size(const Type *type);

@@ -3,6 +3,7 @@
 #include "analysis/estimates.h"
 #include "analysis/field_runs.h"
 #include "ir/builder.h"
+#include "passes/booleans.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
 #include "world/sources.h"
@@ -198,6 +199,7 @@ void world_close(Program *program, HostCode *host) {
   grow(&world);
   sources_list(&world);
   world_list_reached(program);
+  booleans_narrow(program);
   /* Type tests that can never succeed fold now, and take the code behind them along. */
   FOR_EACH (function, program->reached) function->state = FUNCTION_PREPARING;
   FOR_EACH (function, program->reached) pipeline_optimise(function);
