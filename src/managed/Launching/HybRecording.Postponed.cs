@@ -17,6 +17,7 @@ public sealed partial class HybRecording
         using (var rehearsal = new HybRecording(runner)) rehearsal.Capture(() => Launch.Attempt(call, unready));
         call.CopyArguments();
         postponed.Add(call);
+        kernels.Add(call.Kernel);
     }
 
     void RecordPostponedIfReady()

@@ -36,6 +36,7 @@ public sealed unsafe partial class HybRecording : IDisposable
     readonly HashSet<ResidentMemory> residents = [];
     readonly Dictionary<(ResidentMemory Memory, Satellite Satellite), int> residentObjects = [];
     readonly Dictionary<KeptGraph, bool> writtenKept = [];
+    readonly HashSet<Kernel> kernels = [];
 
     nint native;
 
@@ -141,6 +142,7 @@ public sealed unsafe partial class HybRecording : IDisposable
         HybStatus status = hyb_recording_add(native, launch);
         if (status == HybStatus.Argument) throw new NotSupportedException(LastMessage);
         Check(status);
+        kernels.Add(kernel);
         foreach (KeptGraph kept in graph.Kept)
         {
             if (graph.Writes(kept.Memory))
@@ -173,6 +175,10 @@ public sealed unsafe partial class HybRecording : IDisposable
 
     void CheckData()
     {
+        if (HotReload.Generation != 0)
+        {
+            foreach (Kernel kernel in kernels) kernel.Satellite.RequireCurrent(kernel.Index, hasKeptData: true);
+        }
         foreach (ResidentMemory memory in residents)
         {
             if (memory.IsDisposed)

@@ -126,6 +126,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         string name = $"{method.DeclaringType}.{method.Name}";
         if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))
             throw new ArgumentException($"{name} is not marked [EntryPoint].");
+        HotReload.RefuseIfAdded(method);
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +

@@ -80,6 +80,7 @@ internal sealed unsafe class Kernel
 
     Kernel(Satellite satellite, int index, MethodInfo method)
     {
+        satellite.RequireCurrent(index);
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
         (Satellite, Index, Name) = (satellite, index, entry->Name.ToString());
         ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;

@@ -32,6 +32,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
+        if (HotReload.Generation != 0) kernel.Satellite.RequireCurrent(kernel.Index, runner.Kept.Length > 0);
         bool postpones = (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
             || HybRecording.InProgress is { HasPostponed: true };
         Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);

@@ -71,7 +71,7 @@ internal static class Warmup
     // Generic code is compiled only by running it. This is all of a launch that needs no satellite.
     static void Rehearse()
     {
-        Type.GetType(typeof(double[]).AssemblyQualifiedName!, TypeTable.FindAssembly, null);
+        Type.GetType(typeof(double[]).AssemblyQualifiedName!, RunningAssemblies.FindAssembly, null);
         BoundKernel.Compile(SampleMethod).CreateDelegate<Action<BoundKernel, int, double[], double[]>>();
         ClrMemory.Measure(typeof(double), []);
 

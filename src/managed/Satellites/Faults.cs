@@ -41,6 +41,8 @@ internal static unsafe class Faults
                 new OutOfMemoryException($"A thread's heap has no room for {first} more bytes.{where}"),
             HybFaultKind.Stack =>
                 new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
+            HybFaultKind.UnknownType when satellite.Types.AddedClass is { } added =>
+                HotReload.Lacks($"the class {added}"),
             HybFaultKind.UnknownType => new NotSupportedException(
                 "The kernel needs the class of an object, but the build did not see that class. Name it in " +
                 $"[HybridRegisterTemplate(Specialize = typeof(...))] or, for a LINQ query, pass its ToArray().{where}"),

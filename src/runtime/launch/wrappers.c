@@ -1,5 +1,7 @@
 /* wrappers.c: the launch behind the exported ..._ExternCWrapper functions of hybridizer/legacy_wrappers.h. Their
  * callers hold only values and device addresses, so statics and text are left to the managed library, if .NET runs. */
+#include "launch/dotnet.h"
+#include "launch/stale_wrappers.h"
 #include "request/request.h"
 #include "request/shape.h"
 #include "support/report.h"
@@ -94,19 +96,8 @@ typedef int32_t (*ManagedLaunch)(const char *path, const char *flavor, const Hyb
 
 static ManagedLaunch managed_launch;
 
-/* Through .NET's hosting interface (hostfxr.h, coreclr_delegates.h), since the caller may never have used the library.
- */
 static void find_managed_launch(void) {
-  enum { GET_FUNCTION_POINTER = 6, UNMANAGED_CALLERS_ONLY = -1 };
-  typedef int (*GetFunction)(const char *, const char *, intptr_t, void *, void *, ManagedLaunch *);
-  typedef int32_t (*GetDelegate)(void *, int, GetFunction *);
-  const char *error = NULL;
-  void *host = system_open_library("libhostfxr.so", &error);
-  GetDelegate get_delegate = host ? (GetDelegate)system_find_function(host, "hostfxr_get_runtime_delegate") : NULL;
-  GetFunction get_function = NULL;
-  if (get_delegate == NULL || get_delegate(NULL, GET_FUNCTION_POINTER, &get_function) != 0) return;
-  get_function("Hybridizer.Runtime.CUDAImports.Launch, Hybridizer.Runtime.CUDAImports", "RunForWrapper",
-               UNMANAGED_CALLERS_ONLY, NULL, NULL, &managed_launch);
+  managed_launch = (ManagedLaunch)dotnet_find_function("Launch", "RunForWrapper");
 }
 
 static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch *launch) {
@@ -143,6 +134,7 @@ HYB_API int32_t hyb_wrapper_launch(const HybWrapperCall *call) {
   if (status == HYB_OK) status = load_once(call->satellite, &satellite);
   if (status != HYB_OK) return report_failure(status);
 
+  if (wrapper_is_stale(satellite, call->entry_point)) return FAULTED;
   const HybEntryPoint *entry = &satellite->manifest->entry_points[call->entry_point];
   uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
   for (int32_t i = 0; i < entry->parameter_count; i++) {

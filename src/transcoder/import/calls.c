@@ -14,6 +14,7 @@ static Instruction *constant_result(Builder *builder, Function *callee) {
   builder->program->prepare(callee);
   const Instruction *first = callee->state == FUNCTION_READY ? callee->blocks.items[0]->first : NULL;
   if (!first || first->op != OP_RETURN || OPERAND(first, 0)->op != OP_CONSTANT) return NULL;
+  LIST_PUSH(builder->function->arena, builder->function->called_methods, callee);
   return build_constant(builder, callee->result, OPERAND(first, 0)->integer);
 }
 

@@ -103,6 +103,7 @@ static Instruction *fold_delegate_call(Builder *builder, Instruction *call) {
   if (call->op == OP_CALL) return call_instead(builder, call, target, !takes_target);
   Instruction *loop = instruction_copy(builder->function, call);
   loop->callee = target;
+  if (target->kind == FUNCTION_METHOD) LIST_PUSH(builder->function->arena, builder->function->called_methods, target);
   loop->operands.count = first;
   if (takes_target)
     build_add_operand(builder, loop, build_coerce(builder, OPERAND(call, first), target->parameters.items[0]->type));

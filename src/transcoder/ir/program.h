@@ -24,8 +24,16 @@ typedef LIST(HostWrite) HostWrites;
 /* An argument is given by its number, and the emitter finds its offset. */
 typedef LIST(HybSizeStep) SizeSteps;
 
+/* What went into a kernel: see world/sources.h. An item may be listed twice. */
+typedef struct {
+  MethodList methods, virtual_methods;
+  TypeList types, interfaces;
+  FunctionList host_targets;
+} Sources;
+
 typedef struct EntryPoint {
   Method *method;
+  Sources sources;
   Function *function;
   HybMode mode;
   bool runs_own_blocks; /* `function` is called once, and runs the threads of all blocks in gangs */
@@ -66,6 +74,7 @@ struct Program {
   MethodList primitive_calls; /* what host code reaches in HybPrimitives */
   FunctionList reached;       /* callees first */
   LIST(DelegateTarget) delegate_targets;
+  Map target_sources;  /* from a target that the host may pass to its Sources */
   TypeList host_types; /* of the values that may cross to or from the host */
   Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
