@@ -87,7 +87,8 @@ bool command_inspect(const char *path) {
   if (*manifest->architectures) printf("Architectures: %s\n", manifest->architectures);
   puts("Kernels:");
   for (int i = 0; i < manifest->entry_point_count; i++)
-    printf("  %s(%s)\n", manifest->entry_points[i].name, parameters_of(manifest, &manifest->entry_points[i]));
+    if (!(manifest->entry_points[i].traits & HYB_TRAIT_IS_BLOCK_VARIANT))
+      printf("  %s(%s)\n", manifest->entry_points[i].name, parameters_of(manifest, &manifest->entry_points[i]));
   puts("Built from:");
   for (int i = 0; i < manifest->assembly_count; i++)
     printf("  %s.dll, MVID %s\n", manifest->assemblies[i].name, manifest->assemblies[i].mvid);

@@ -10,10 +10,9 @@ internal sealed class SentDelegates
 {
     readonly Dictionary<(MethodInfo Method, int TargetHash), List<Delegate>> known = [];
 
-    internal SentDelegates(Graph graph)
+    internal SentDelegates(IEnumerable<Delegate> sent)
     {
-        foreach (KeptGraph kept in graph.Kept) kept.Graph.SentDelegates.ForEach(Add);
-        graph.SentDelegates.ForEach(Add);
+        foreach (Delegate value in sent) Add(value);
     }
 
     internal Delegate? Find(Type type, object? target, MethodInfo method) =>

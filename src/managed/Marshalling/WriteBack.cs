@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -14,8 +15,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <param name="after">The image as they left it.</param>
 internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
 {
-    Dictionary<long, object>? owners;
-    SentDelegates? sent;
+    ReferenceReader? references;
     Exception? failure;
 
     /// <summary>A reference that cannot come back is left as it was, and is reported once the rest is stored.</summary>
@@ -109,16 +109,13 @@ internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byt
 
     bool TryRead(in Step step, byte* device, out object? value)
     {
-        long address = Unsafe.ReadUnaligned<long>(device);
-        value = null;
-        if (step.Kind == StepKind.Type) return address == 0 || (value = graph.Types.FindNumbered(address)) is not null;
-        if (address != 0 && !(owners ??= MapOwners()).TryGetValue(address, out value)) return false;
-        if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
-
-        if (graph.Types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        if (graph.Types.FindNumbered(((HybDelegate*)device)->Type) is not { } type) return false;
-        value = (sent ??= new SentDelegates(graph)).Find(type, value, method) ?? Delegates.Bind(type, value, method);
-        return value is not null;
+        if (references is null)
+        {
+            Dictionary<long, object> owners = MapOwners();
+            IEnumerable<Delegate> sent = graph.Kept.SelectMany(kept => kept.Graph.SentDelegates);
+            references = new ReferenceReader(graph.Types, owners.GetValueOrDefault, sent.Concat(graph.SentDelegates));
+        }
+        return references.TryRead(step, device, out value);
     }
 
     // The store bypasses the CLR's checks, and an array may be narrower than its declared type.

@@ -55,7 +55,7 @@ static int timing_of(Arena *scratch, const EntryPoint *entry, Type *type) {
   if (!constructor_effects_of(type)->is_observable) return HYB_CONSTRUCTOR_RUNS_AHEAD;
   int order = constructor_order_of(scratch, entry, type);
   return order & HYB_CONSTRUCTOR_FOLLOWS_EFFECTS && !entry_can_be_undone(scratch, entry) ? HYB_CONSTRUCTOR_RUNS_AHEAD
-                                                                                     : order;
+                                                                                         : order;
 }
 
 static void list_constructor(EntryPoint *entry, Type *type, int use) {
