@@ -46,7 +46,7 @@ static bool has_buffer(const Slices *slices, const HybBuffer *buffer) {
 }
 
 void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry, const Bounds *bounds) {
-  slices->count = 0;
+  slices->count = slices->footprint_count = 0;
   if (!bounds->known || (entry->needs & HYB_NEEDS_TWO_DIMENSIONS) != 0) return;
   for (int64_t i = 0; i < launch->relocation_count && slices->count < MOST_SLICES; i++) {
     const HybRelocation *relocation = &launch->relocations[i];
@@ -56,9 +56,30 @@ void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *e
         !all_agree(launch, entry, relocation->target, &slice))
       continue;
     slices->items[slices->count++] = slice;
-    if (slice.is_filled && bounds->columns.from <= 0 && bounds->columns.to >= slice.length)
-      buffer->flags &= ~(HYB_BUFFER_UPLOAD | HYB_BUFFER_ZERO);
   }
+}
+
+void slices_find_footprints(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry,
+                            const HybShape *shape) {
+  (void)entry;
+  (void)shape;
+  Range loop = sizes_loop_bounds(launch).columns;
+  for (int32_t i = 0; i < slices->count; i++) {
+    const Slice *slice = &slices->items[i];
+    int64_t from = loop.from < 0 ? 0 : loop.from, to = loop.to < slice->length ? loop.to : slice->length;
+    ByteRange none = {0}, range = from < to ? (ByteRange){from * slice->element_size, to * slice->element_size} : none;
+    slices->footprints[i].buffer = slice->buffer;
+    slices->footprints[i].footprint =
+        (Footprint){range, (slice->flags & HYB_BUFFER_WRITTEN) != 0 ? range : none, slice->is_filled ? range : none};
+  }
+  slices->footprint_count = slices->count;
+}
+
+Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {
+  for (int32_t i = 0; i < slices->footprint_count; i++)
+    if (slices->footprints[i].buffer == buffer) return slices->footprints[i].footprint;
+  return (Footprint){.touched = {0, buffer->size},
+                     .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0}};
 }
 
 void slices_restore(const Slices *slices) {
