@@ -28,6 +28,23 @@ static class Parallel
         }
         if (thrown.Count > 0) throw new AggregateException(thrown);
     }
+
+    public static void For<TLocal>(int from, int to, Func<TLocal> start,
+        Func<int, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge) =>
+        For((long)from, to, start, (index, state, local) => body((int)index, state, local), merge);
+
+    // One state, which is also merged after an iteration has thrown.
+    public static void For<TLocal>(long from, long to, Func<TLocal> start,
+        Func<long, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge)
+    {
+        if (from >= to) return;
+        TLocal local = start();
+        For(0, 2, phase =>
+        {
+            if (phase == 0) For(from, to, index => local = body(index, null, local));
+            else merge(local);
+        });
+    }
 }
 
 static class Parallel2D

@@ -12,6 +12,9 @@ sealed class Code(FormattableString text, string? simplest = null, string? decla
 
     public string? Declares => declares;
 
+    /// <summary>With nothing cut.</summary>
+    public string Text => Render(new HashSet<Code>(), isReference: false);
+
     public static Code Join(IEnumerable<Code> parts)
     {
         object[] all = [.. parts];

@@ -10,7 +10,8 @@ sealed class Collisions(Dice dice)
     {
         // A part that both have lets a compiler compare the rest.
         string common = dice.Pick("", "", " + m", " + (n & 63)");
-        Code first = array.At(Index(scope, common, dice.Below(2)));
+        // The other index mostly falls, so one that starts lower meets it more often.
+        Code first = array.At(dice.Percent(35) ? $"{Middle - dice.Below(7)}" : Index(scope, common, dice.Below(2)));
         Code second = array.At(Index(scope, common, 1 + dice.Below(2)));
         Code result = array.At(Results + dice.Below(40));
         return Code.Statement(dice.Percent(50)
@@ -24,6 +25,11 @@ sealed class Collisions(Dice dice)
         for (int term = 0; term < terms; term++)
         {
             string small = Small(scope);
+            if (dice.Percent(45))
+            {
+                index = new ScatteredIndices(dice).Along(index, dice.Pick(-3, -3, -2, -2, -1, -5, 2), small).Text;
+                continue;
+            }
             index += dice.Pick(" + ", " - ", " - ") + dice.Pick(small, small, $"~{small}",
                 $"{dice.Pick(2, 3, 4, 5, -2, -3)} * {small}", $"{dice.Pick(2, 3)} * {small}",
                 $"({small} << {dice.Pick(1, 2)})", $"({small} + 1) * {dice.Pick(2, -3)}",

@@ -7,6 +7,8 @@ namespace Generator;
 /// <param name="danger">The weight of what is likely to throw.</param>
 sealed class Expressions(Dice dice, int danger)
 {
+    readonly ScatteredIndices scattered = new(dice);
+
     public Code Value(Scope scope, Number type, int depth) =>
         new($"{(depth <= 0 ? Leaf(scope, type) : Compound(scope, type, depth - 1))}", $"Same(({type})1)");
 
@@ -72,6 +74,8 @@ sealed class Expressions(Dice dice, int danger)
             (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", sequence.IsVector ? "^1" : "2")}"),
             (computed, () => $"{Any()} {dice.Pick("& 15", "& 255", ">>> 28", "% 8 + 7", "% 8 + 8")}"),
             (computed, () => $"{dice.Pick("9 - 3 *", "7 - 2 *", "m + 15 + -5 *")} ({Any()} & 3)"),
+            (computed, () => $"{scattered.Along(dice.Pick("9", "m + 9"), dice.Pick(-3, -2, 2), new Code($"({Any()} & 3)"))}"),
+            (3, () => $"{scattered.Along("3 * n + 27", dice.Pick(-3, -2, -1, 1), Counter(scope))}"),
             (1, () => $"3 * n + 27 - {dice.Pick(2, 3)} * {Counter(scope)}"),
             (computed, () => $"{dice.Pick("(byte)", "128 + (sbyte)")}{Any()}"),
             (computed, () => $"(int)((uint){Any()} % (uint){length})"),
@@ -112,6 +116,8 @@ sealed class Expressions(Dice dice, int danger)
             (3, () => $"{index} >= 0 && {index} < {length}"),
             (2, () => $"!({index} < 0 || {index} > {length} - 1)"),
             (2, () => $"{index} >= 0 && {index} < n"),
+            (2, () => $"IsAtLeast({index}, 0) && !IsAtLeast({index}, {length})"),
+            (2, () => $"{index} < {length} && !IsAtLeast((uint){index}, (uint){length})"),
             (danger, () => dice.Pick($"{index} < {length}", $"{index} >= 0 && {index} <= {length}",
                 $"{index} >= 0 && {index} + 1 <= {length}", $"{index} - 1 >= -1 && {index} - 1 < {length} - 1")));
         Code position = dice.Percent(50)

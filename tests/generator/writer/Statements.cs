@@ -122,7 +122,7 @@ sealed class Statements(Dice dice, int danger, int depth)
     }
 
     // m is from 0 to 9. Each form counts from 0 to at most 9, or over an array.
-    Code Loop(Scope scope, int nesting)
+    public Code Loop(Scope scope, int nesting)
     {
         string k = dice.Name("k"), bound = dice.Pick("m", "m", "m", "4", "9", "Math.Min(n, 9)");
         Sequence[] open = [.. scope.Sequences.Where(each =>
@@ -132,6 +132,7 @@ sealed class Statements(Dice dice, int danger, int depth)
         Code Each(Sequence array) => new($"foreach ({array.Type} {k} in {array.Items}[..{dice.Pick("1", "2")}]){Body(
             inside.With(new Variable(k, array.Type, IsWritable: false)), nesting)}");
         return Code.Statement(dice.Weighted<FormattableString>(
+            (20, () => $"{new ScatteredLoops(dice).Make(Counting)}"),
             (8, () => $"for (int {k} = {dice.Pick(0, 0, 1)}; {k} < {bound}; {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} {dice.Pick("<=", "!=")} {bound}; {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} < {bound}; {k} += {dice.Pick(2, 3)}){Counting(k)}"),
