@@ -1,6 +1,7 @@
 /* streams.c: a thread takes several neighbouring iterations. It loads their elements first and stores them last.
  * Iterations are independent, so only the order within each one matters: a load may move up if no write ahead of it in
- * the iteration can touch the same memory, and a store may move down if nothing after it can. */
+ * the iteration can touch the same memory, and a store may move down if nothing after it can. Elements are stored
+ * whole, so each iteration must write all of its element or none of it: the rest may be another thread's. */
 #include "tuning/views.h"
 
 #include "ir/uses.h"
@@ -8,6 +9,8 @@
 #include "types/types.h"
 
 enum { ACCESS_BYTES = 16, MOST_RUN_BYTES = 64, MOST_THREAD_BYTES = 192, MOST_COST = 600, MOST_WIDENED_COST = 2400 };
+
+static const char too_large[] = "its elements do not add up to 16 bytes soon enough";
 
 static Type *element_of(const View *view) {
   return view->touches.items[0]->element->type->element;
@@ -49,26 +52,41 @@ static bool is_field_or_twin(const Instruction *user) {
                                   type_same_storage(user->type->element, OPERAND(user, 0)->type->element));
 }
 
+static bool stores_byte(const Touch *touch, int byte) {
+  if (!touch->writes) return false;
+  int start = 0;
+  for (const Instruction *part = OPERAND(touch->instruction, 0); part != touch->element; part = OPERAND(part, 0))
+    if (part->op == OP_FIELD) start += part->field->offset;
+  return byte >= start && byte < start + type_layout(OPERAND(touch->instruction, 1)->type)->size;
+}
+
+static bool stores_every_byte(const Region *region, const View *stream) {
+  for (int byte = 0; byte < type_layout(element_of(stream))->size; byte++) {
+    InstructionList stores = {0};
+    FOR_EACH (touch, stream->touches)
+      if (stores_byte(touch, byte)) LIST_PUSH(region->arena, stores, touch->instruction);
+    if (!function_always_reaches(region->function, stores, false)) return false;
+  }
+  return true;
+}
+
 /* An element that an iteration may skip may not exist, and neither may one behind a check on a bare pointer. */
 static bool choose_kind(const Region *region, View *stream) {
-  InstructionList all = {0}, whole_stores = {0};
+  InstructionList all = {0};
   bool reads = false, writes = false;
   FOR_EACH (touch, stream->touches) {
-    Instruction *access = touch->instruction;
     /* The address gets replaced, so nothing else may see it. */
     if (!uses_are_accesses(touch->element, is_field_or_twin, NULL)) return false;
-    LIST_PUSH(region->arena, all, access);
+    LIST_PUSH(region->arena, all, touch->instruction);
     *(touch->writes ? &writes : &reads) = true;
-    if (touch->writes && OPERAND(access, 1)->type == element_of(stream)) LIST_PUSH(region->arena, whole_stores, access);
   }
-  bool is_filled = !reads && function_always_reaches(region->function, whole_stores, false);
-  stream->kind = !writes ? VIEW_READ : is_filled ? VIEW_WRITE : VIEW_UPDATE;
+  stream->kind = !writes ? VIEW_READ : reads ? VIEW_UPDATE : VIEW_WRITE;
   return function_always_reaches(region->function, all, stream->touches.items[0]->base->type->kind != TYPE_ARRAY);
 }
 
 static bool is_hazard(ViewKind kind, const Touch *own, const Touch *other) {
   if (own->writes && touch_may_precede(own, other)) return true;
-  /* An update also stores back what it did not change. */
+  /* An update holds its element from the start of the iteration to the end. */
   return other->writes && (kind == VIEW_UPDATE || (kind == VIEW_READ && touch_may_precede(other, own)));
 }
 
@@ -120,6 +138,9 @@ static const char *find_streams(Guard *guard, const Touches *touches, const View
     const char *name = region_name(region, stream->touches.items[0]->base);
     if (!choose_kind(region, stream))
       return text_format(region->arena, "not every iteration gets to its element of '%s'", name);
+    if (type_layout(element_of(stream))->size > MOST_RUN_BYTES) return too_large;
+    if (stream->kind != VIEW_READ && !stores_every_byte(region, stream))
+      return text_format(region->arena, "not every iteration writes all of its element of '%s'", name);
     if (!can_move(guard, touches, stream, true))
       return text_format(region->arena, "an iteration may reach its element of '%s' in another way too", name);
   }
@@ -133,7 +154,7 @@ void views_find_streams(Guard *guard, const Touches *touches, int cost, Views *v
   if (views->narrow_reason) return;
   int width = choose_width(&streams, cost);
   if (!width) {
-    views->narrow_reason = "its elements do not add up to 16 bytes soon enough";
+    views->narrow_reason = too_large;
     return;
   }
   views->width = width;

@@ -1,5 +1,6 @@
 // cuda/streams.h: views of arrays whose elements are in step with a loop's index. The body works on a copy of its
-// element in registers, and a run of them travels in accesses of up to 16 bytes.
+// element in registers, and a run of them travels in accesses of up to 16 bytes. The body must write all of an
+// element that is stored, since other threads may be writing what it leaves.
 #ifndef HYBRIDIZER_CUDA_STREAMS_H
 #define HYBRIDIZER_CUDA_STREAMS_H
 
@@ -95,7 +96,7 @@ template <int Alignment, class T> HYB_INLINE T *aligned(T *address) {
 }
 
 // As __ldg, for any number. ptxas may move it past stores and share it between iterations. It has to be volatile, or
-// nvcc would also move it ahead of the test that makes its address valid.
+// nvcc would also move it ahead of the test that makes its address valid (tests/nvcc/early_loads.cu).
 template <class T> HYB_INLINE T load_read_only(const T *address) {
   T value;
   if constexpr (sizeof(T) == 8) {
