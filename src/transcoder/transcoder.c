@@ -11,6 +11,7 @@
 #include "types/universe.h"
 #include "vectorise/vectorise.h"
 #include "warnings/warnings.h"
+#include "workarounds/workarounds.h"
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
@@ -95,6 +96,7 @@ static void translate(Run *run, const char *flavor) {
   Unit unit;
   unit_start(&unit, &program);
   vectorise(&unit);
+  workarounds_apply(&program);
   outputs_add(&run->outputs, &unit);
 }
 

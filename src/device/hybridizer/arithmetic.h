@@ -4,11 +4,22 @@
 
 #include <hybridizer/basics.h>
 
+#ifdef __CUDACC__
+#include <hybridizer/cuda/workarounds.h>
+#endif
+
 #include <math.h>
 #include <string.h>
 #include <type_traits>
 
 namespace hyb {
+
+#ifndef __CUDACC__
+// Only nvcc needs the operands of comparisons hidden.
+template <class T> HYB_INLINE T compared(T value) {
+  return value;
+}
+#endif
 
 // What C++ computes in, once small integers are widened.
 template <class A, class B = A> using Common = decltype(A{} + B{});
@@ -77,14 +88,6 @@ template <class To, class From> HYB_INLINE To saturate(From value) {
 }
 
 #ifdef __CUDACC__
-// A cast to 16 bits that leaves the arithmetic ahead of it at 32. ptxas 13.0 widens the result of neg.s16 without
-// wrapping it, so -(-32768) would come out as 32768.
-template <class To, class From> HYB_INLINE To narrow(From value) {
-  uint32_t bits = uint32_t(value);
-  asm("" : "+r"(bits));
-  return To(bits);
-}
-
 HYB_INLINE int32_t pop_count(uint32_t value) {
   return __popc(value);
 }

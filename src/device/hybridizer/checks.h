@@ -5,10 +5,6 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/values.h>
 
-#ifdef __CUDACC__
-#include <hybridizer/cuda/workarounds.h>
-#endif
-
 namespace hyb {
 
 template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32_t position) {
@@ -18,12 +14,7 @@ template <class T> HYB_INLINE void check_null(Thread &thread, T reference, int32
 // A null array has length 0, so one comparison serves both faults.
 template <class T, class Index>
 HYB_INLINE void check_index(Thread &thread, Array<T> array, Index index, int32_t position) {
-#ifdef __CUDA_ARCH__
-  const uint32_t length = separately(uint32_t(array.length));
-#else
-  const uint32_t length = uint32_t(array.length);
-#endif
-  if (Bits<Index>(index) >= length)
+  if (compared(Bits<Index>(index)) >= uint32_t(array.length))
     fault(thread, array.data == nullptr ? HYB_FAULT_NULL : HYB_FAULT_INDEX, position, index, array.length);
 }
 
@@ -35,13 +26,14 @@ template <class T> HYB_INLINE void check_division(Thread &thread, T dividend, T 
 
 template <class T> HYB_INLINE T add_checked(Thread &thread, T a, T b, int32_t position) {
   const T sum = add(a, b);
-  if (std::is_signed_v<T> ? is_negative((a ^ sum) & (b ^ sum)) : sum < a) fault(thread, HYB_FAULT_OVERFLOW, position);
+  if (std::is_signed_v<T> ? is_negative((a ^ sum) & (b ^ sum)) : compared(sum) < compared(a))
+    fault(thread, HYB_FAULT_OVERFLOW, position);
   return sum;
 }
 
 template <class T> HYB_INLINE T subtract_checked(Thread &thread, T a, T b, int32_t position) {
   const T difference = subtract(a, b);
-  if (std::is_signed_v<T> ? is_negative((a ^ b) & (a ^ difference)) : a < b)
+  if (std::is_signed_v<T> ? is_negative((a ^ b) & (a ^ difference)) : compared(a) < compared(b))
     fault(thread, HYB_FAULT_OVERFLOW, position);
   return difference;
 }
@@ -58,7 +50,7 @@ template <class T> HYB_INLINE T multiply_checked(Thread &thread, T a, T b, int32
 template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, From value, int32_t position) {
   bool fits = false;
   if constexpr (std::is_floating_point_v<From>) {
-    const double whole = ::trunc(double(value));
+    const double whole = compared(::trunc(double(value)));
     fits = whole >= double(smallest<To>) && whole < double(largest<To> / 2 + 1) * 2;
   } else {
     fits = From(To(value)) == value && is_negative(To(value)) == is_negative(value);

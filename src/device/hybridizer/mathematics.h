@@ -68,11 +68,9 @@ HYB_BINARY_FUNCTION(atan2, atan2, at_run_time)
 HYB_BINARY_FUNCTION(library_pow, pow, at_run_time)
 
 #if defined(__CUDA_ARCH__) && !defined(HYB_FAST_MATH)
-// ptxas 13.0 forgets that abs.f32 can give NaN, and so takes |x| >= 0 for true. nvcc would make that instruction of
-// any way to clear the sign that it can see.
+// ptxas forgets that abs.f32 can give NaN, and so takes |x| >= 0 for true.
 HYB_INLINE float copysign(float x, float y) {
-  asm("lop3.b32 %0, %0, %1, 0x80000000, 0xd8;" : "+f"(x) : "f"(y));
-  return x;
+  return with_sign(x, y);
 }
 HYB_INLINE float fabs(float x) {
   return copysign(x, 0.0f);
@@ -90,13 +88,13 @@ HYB_INLINE double copysign(double x, double y) {
   return ::copysign(x, y);
 }
 HYB_INLINE double fabs(double x) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
-  // Or nvcc narrows it to abs.f32, when it comes from a float or goes to one.
-  asm("abs.f64 %0, %0;" : "+d"(x));
-  return x;
-#else
-  return ::fabs(x);
+#ifdef __CUDA_ARCH__
+  if constexpr (nvcc::invents_absolute_values) {
+    asm("abs.f64 %0, %0;" : "+d"(x));
+    return x;
+  }
 #endif
+  return ::fabs(x);
 }
 
 // Squares are too common to cost a call.

@@ -170,9 +170,6 @@ static Expression conversion(Writer *writer, Instruction *value, Type *type) {
   if (type_is_float(from) && type_is_integer(type))
     return expression_make(writer, LEVEL_POSTFIX, "hyb::saturate<%s>(%s)", name,
                            expression_at(writer, value, LEVEL_ANY));
-  if (type_is_integer(from) && type_is_integer(type) && type_scalar_size(type) == 2 && type_scalar_size(from) > 2 &&
-      is_cuda(writer))
-    return expression_make(writer, LEVEL_POSTFIX, "hyb::narrow<%s>(%s)", name, expression_at(writer, value, LEVEL_ANY));
   if (type_is_scalar(from) && type_is_scalar(type))
     return expression_make(writer, LEVEL_POSTFIX, "%s(%s)", name, expression_at(writer, value, LEVEL_ANY));
   bool changes_width = type_scalar_size(from) != type_scalar_size(type);

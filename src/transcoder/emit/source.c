@@ -7,7 +7,6 @@
 #include "emit/long_lines.h"
 #include "emit/records.h"
 #include "types/attributes.h"
-#include "workarounds/workarounds.h"
 
 #include <string.h>
 
@@ -117,7 +116,6 @@ Text emit_source(Unit *unit, const char *file_name) {
   Program *program = unit->program;
   Text text = {.arena = unit->arena}, prototypes = text, definitions = text, statics = text;
   growth_limit(program);
-  workarounds_apply(program);
   FOR_EACH (function, program->reached) function_write(unit, function, &prototypes, &definitions);
   FOR_EACH (entry, program->entry_points) write_kernel(unit, &definitions, entry);
   if (program->statics.count) {

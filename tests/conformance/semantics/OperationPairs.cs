@@ -7,7 +7,7 @@ using Hybridizer.Runtime.CUDAImports;
 // that wraps. So here each operation feeds each other, on the values at the edges.
 public class OperationPairs : Case
 {
-    const int Firsts = 16, Seconds = 12, Width = Firsts * Seconds;
+    const int Firsts = 18, Seconds = 12, Width = Firsts * Seconds;
 
     static long Order<T>(T value, T limit) where T : INumber<T> =>
         (value < limit ? 1 : 0) | (value <= limit ? 2 : 0) | (value > limit ? 4 : 0) | (value >= limit ? 8 : 0) |
@@ -52,6 +52,8 @@ public class OperationPairs : Case
         UseReal(results, at += Seconds, T.Min(y, -T.One));
         UseReal(results, at += Seconds, T.Clamp(x, T.Zero, T.One));
         UseReal(results, at += Seconds, x < T.Zero ? -x : x);
+        UseReal(results, at += Seconds, x > T.Zero ? x : T.Zero - x);
+        UseReal(results, at += Seconds, T.IsNegative(y) ? -y : y);
         UseReal(results, at += Seconds, y > T.One ? T.Abs(x) : T.One);
         UseReal(results, at += Seconds, T.Floor(T.Abs(y)));
         UseReal(results, at += Seconds, T.One / T.Abs(x));

@@ -3,8 +3,28 @@
 // emits: (&fixedPlace[0], hyb::per_lane(k))
 // emits: (hyb::per_lane(&called[index]), 1)
 // emits: (&once[m], 1)
+// emits: (hyb::per_lane(&Moved[0]), 1)
+// emits: (&Kept[0], 1)
 class Kernels
 {
+    class Counts
+    {
+        public int[] Moved, Spare, Kept;
+
+        public void Swap() => (Moved, Spare) = (Spare, Moved);
+    }
+
+    [EntryPoint]
+    static void InFields(Counts counts, int m)
+    {
+        for (int k = 0; k < m; k++)
+        {
+            Interlocked.Increment(ref counts.Moved[0]);
+            Interlocked.Increment(ref counts.Kept[0]);
+            counts.Swap();
+        }
+    }
+
     static void Bump(int[] called, int index)
     {
         if (index % 3 == 0 || index % 5 == 0) return;

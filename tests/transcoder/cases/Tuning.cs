@@ -93,9 +93,9 @@ public static class Loops
         if (values[i] >= bands[0].Low) Interlocked.Increment(ref bands[0].Count);
     });
 
-    // A step that can jump the limit and wrap is hidden from ptxas; an ordinary one is not.
-    // emits: hyb::opaque(0x55555556u)
-    // never: hyb::per_lane(3u)
+    // A counter that can jump the limit and wrap is hidden from ptxas; an ordinary one is not.
+    // emits: hyb::less(hyb::uncounted(k), 0xFFFFFFFAu)
+    // emits: k_2 < 1000u
     [EntryPoint]
     public static void Wraps(uint[] sums) => Parallel.For(0, sums.Length, i =>
     {

@@ -1,11 +1,36 @@
-// cuda/workarounds.h: values that nvcc must not see through. The transcoder's workarounds/ has the reasons.
+// cuda/workarounds.h: values that nvcc must not see through. Each names the program in tests/nvcc that shows why.
 #ifndef HYBRIDIZER_CUDA_WORKAROUNDS_H
 #define HYBRIDIZER_CUDA_WORKAROUNDS_H
 
 #include <hybridizer/basics.h>
+#include <hybridizer/cuda/nvcc_faults.h>
+
+#include <type_traits>
 
 namespace hyb {
 namespace machinery {
+
+// NVVM does not see through this, but ptxas does, so it costs no instruction.
+template <class T> HYB_INLINE T hidden(T value) {
+  if constexpr (std::is_same_v<T, double>)
+    asm("" : "+d"(value));
+  else if constexpr (sizeof(T) == 8)
+    asm("" : "+l"(value));
+  else
+    asm("" : "+r"(value));
+  return value;
+}
+
+// The same 32 bits in another register. ptxas removes the copy, but only after the steps that go wrong.
+template <class T> HYB_INLINE T copied(T value) {
+#define HYB_COPY_BY_HALVES "{ .reg .b16 low, high; mov.b32 {low, high}, %0; mov.b32 %0, {low, high}; }"
+  if constexpr (std::is_same_v<T, float>)
+    asm(HYB_COPY_BY_HALVES : "+f"(value));
+  else
+    asm(HYB_COPY_BY_HALVES : "+r"(value));
+#undef HYB_COPY_BY_HALVES
+  return value;
+}
 
 // ptxas sees through a shifted lane number, but not through this.
 HYB_INLINE uint32_t zero_of_lane() {
@@ -17,7 +42,7 @@ HYB_INLINE uint32_t zero_of_lane() {
 
 } // namespace machinery
 
-// Operands of atomics, which must not seem to be the same in all lanes of a warp.
+// merged_atomics.cu: an operand of an atomic, which must not seem to be the same in all lanes of a warp.
 template <class T> HYB_INLINE T *per_lane(T *address) {
   return address + machinery::zero_of_lane();
 }
@@ -26,29 +51,72 @@ template <class T> HYB_INLINE T per_lane(T value) {
   return T(value | machinery::zero_of_lane());
 }
 
-// The step of a counter that may wrap around.
-template <class T> HYB_INLINE T opaque(T step) {
-  return per_lane(step);
+// wrapping_counters.cu: a counter that may wrap around, where it is compared. It costs one instruction.
+template <class T> HYB_INLINE T uncounted(T counter) {
+  uint32_t low = uint32_t(counter);
+  asm("lop3.b32 %0, %0, 0, 0, 0xf0;" : "+r"(low));
+  if constexpr (sizeof(T) == 8) return T(uint64_t(counter) >> 32 << 32 | low);
+  return T(low);
 }
 
-// An index that must not be taken apart. It costs no instruction.
-template <class T> HYB_INLINE T as_whole(T index) {
-  if constexpr (sizeof(T) == 8)
-    asm("" : "+l"(index));
+// backward_indices.cu, far_indices.cu: a part of an index that must not be taken apart.
+template <class T> HYB_INLINE T as_whole(T part) {
+  if constexpr (nvcc::misreads_indices) return T(machinery::hidden(+part));
+  return part;
+}
+
+// negated_shorts.cu: casts to and from 16 bits, which leave the arithmetic between them at 32.
+template <class To, class From> HYB_INLINE To narrow(From value) {
+  return To(machinery::hidden(uint32_t(value)));
+}
+
+template <class To, class From> HYB_INLINE To widen(From value) {
+  return To(machinery::hidden(int32_t(value)));
+}
+
+// absolute_nan.cu: copysignf, without abs.f32. NVVM would make that of any way to clear the sign that it can see.
+HYB_INLINE float with_sign(float value, float sign) {
+  asm("lop3.b32 %0, %0, %1, 0x80000000, 0xd8;" : "+f"(value) : "f"(sign));
+  return value;
+}
+
+// An operand of a comparison other than for equality.
+// mixed_signs.cu: an unsigned one never reads the register of a signed one, and NVVM makes no unsigned one of two
+// signed ones. receding_counters.cu: NVVM cannot tell how far a counter starts from its limit.
+// absolute_nan.cu: ptxas cannot tell that a float is an absolute value, and a double is not narrowed to one.
+template <class T> HYB_INLINE auto compared(T value) {
+  if constexpr (std::is_pointer_v<T> ? !nvcc::cuts_loops_short
+                                     : std::is_floating_point_v<T> && !nvcc::invents_absolute_values)
+    return value;
+  else if constexpr (std::is_pointer_v<T>)
+    return machinery::hidden(reinterpret_cast<uintptr_t>(value));
+  else if constexpr (sizeof(T) == 8)
+    return machinery::hidden(value);
+  else if constexpr (std::is_same_v<decltype(+value), int32_t>)
+    return machinery::hidden(+value);
   else
-    asm("" : "+r"(index));
-  return index;
+    return machinery::copied(value);
 }
 
-// The same number, in a register that no comparison of the other sign uses. ptxas removes the first form only late.
-HYB_INLINE uint32_t separately(uint32_t value) {
-  asm("{ .reg .b16 low, high; mov.b32 {low, high}, %0; mov.b32 %0, {low, high}; }" : "+r"(value));
-  return value;
+#define HYB_COMPARISON(name, symbol)                                                                                   \
+  template <class A, class B> HYB_INLINE bool name(A a, B b) {                                                         \
+    return compared(a) symbol compared(b);                                                                             \
+  }
+HYB_COMPARISON(less, <)
+HYB_COMPARISON(less_equal, <=)
+HYB_COMPARISON(greater, >)
+HYB_COMPARISON(greater_equal, >=)
+#undef HYB_COMPARISON
+
+// receding_counters.cu: for the comparison of a minimum or maximum, which ptxas should still make one instruction.
+// mixed_signs.cu: for a test that NVVM could join with others, as `x == 0 || x == 1` to an unsigned comparison.
+template <class T> HYB_INLINE T unrelated(T value) {
+  return T(machinery::hidden(+value));
 }
 
-HYB_INLINE int32_t separately(int32_t value) {
-  asm("lop3.b32 %0, %0, 0, 0, 0xf0;" : "+r"(value));
-  return value;
+// mixed_signs.cu: what a switch chooses by, since NVVM tests ranges of its cases with unsigned comparisons.
+template <class T> HYB_INLINE T selector(T value) {
+  return T(machinery::copied(uint32_t(value)));
 }
 
 } // namespace hyb
