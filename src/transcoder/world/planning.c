@@ -1,18 +1,23 @@
 #include "world/planning.h"
 
 #include "analysis/effects.h"
+#include "analysis/followed_pointers.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
 #include "analysis/traits.h"
+#include "analysis/undoing.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/layout.h"
 #include "types/types.h"
-#include "world/block_use.h"
+#include "world/block_kernels.h"
 #include "world/closing.h"
 #include "world/copies.h"
+#include "world/fences.h"
+#include "world/joins.h"
+#include "world/loop_facts.h"
 #include "world/report.h"
 #include "world/static_constructors.h"
 
@@ -38,27 +43,15 @@ static void distribute_loops(EntryPoint *entry) {
 }
 
 static bool is_serial_memory_in_loop(const Access *access) {
-  const Origin *origin = access->place->origin;
-  return access->loop && origin->kind == ORIGIN_KERNEL && origin->function && !origin->loop;
+  return access->loop && place_is_made_outside_loops(access->place);
 }
 
-/* A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements. */
 static bool serial_code_reads_writes(Arena *arena, const MemoryUse *use) {
-  Map written = {0};
-  LIST(const Place *) written_data = {0};
-  FOR_EACH (access, use->accesses) {
-    const Place *place = access.place;
-    if (access.is_write && place_is_host(place) && map_add_pair(arena, &written, place->field, place->element) &&
-        !place->field)
-      LIST_PUSH(arena, written_data, place);
-  }
-  FOR_EACH (access, use->accesses) {
-    const Place *place = access.place;
-    if (access.loop || !place_is_host(place)) continue;
-    if (map_get_pair(&written, place->field, place->element)) return true;
-    FOR_EACH (other, written_data)
-      if (places_may_overlap(place, other)) return true;
-  }
+  PlaceCover written = {0};
+  FOR_EACH (access, use->accesses)
+    if (access.is_write && place_is_host(access.place)) place_cover_add(arena, &written, access.place);
+  FOR_EACH (access, use->accesses)
+    if (!access.loop && place_cover_overlaps(&written, access.place)) return true;
   return false;
 }
 
@@ -95,8 +88,8 @@ static bool may_hide_fault(Arena *arena, const Instruction *loop) {
   return false;
 }
 
+/* For a kernel that uses no blocks. */
 static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList loops, const MemoryUse *use) {
-  if (kernel_uses_blocks(kernel)) return HYB_MODE_BLOCKS;
   if (!loops.count && kernel->effects & EFFECT_FOREIGN)
     report_in(kernel, kernel->position, DIAGNOSTIC_RUNS_ONCE,
               "'%s' runs on one thread, and so does the function from a header that it calls", kernel->name);
@@ -120,7 +113,7 @@ static void move_to_heap(const Origin *origin) {
   function_find_users(origin->function);
 }
 
-static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
+static void check_lifetimes(EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
   FOR_EACH (escape, use->escapes) {
     const Instruction *stored = escape.stored->instruction;
     /* One that is not certain is found when the results are copied back, if it happens. */
@@ -138,10 +131,13 @@ static void check_lifetimes(const EntryPoint *entry, const MemoryUse *use, Instr
     }
   }
   FOR_EACH (loop, use->hidden_loops) {
-    bool is_error = entry->mode == HYB_MODE_BLOCKS;
-    report_in(loop->block->function, loop->position, is_error ? DIAGNOSTIC_HIDDEN_LOOP : DIAGNOSTIC_SEQUENTIAL_LOOP,
-              "this loop is reached through recursion, a virtual call or a delegate, so %s",
-              is_error ? "every thread would run all of it" : "it runs sequentially");
+    const Function *function = loop->block->function;
+    const char *cause = "this loop is reached through recursion, a virtual call or a delegate";
+    if (entry->mode == HYB_MODE_BLOCKS)
+      block_kernel_refuse(entry, function, loop->position, DIAGNOSTIC_HIDDEN_LOOP,
+                          text_format(function->arena, "%s, so every thread would run all of it", cause));
+    else
+      report_in(function, loop->position, DIAGNOSTIC_SEQUENTIAL_LOOP, "%s, so it runs sequentially", cause);
   }
 }
 
@@ -149,12 +145,21 @@ static void plan_entry_point(EntryPoint *entry) {
   Arena *scratch = arena_open_scratch(entry->function->arena);
   MemoryUse use = memory_analyse(scratch, entry->function);
   InstructionList loops = loops_of(entry->function);
-  entry->mode = choose_mode(scratch, entry->function, loops, &use);
+  if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
+  fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
+  followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
+  if (entry->block_variant && !entry_can_be_undone(scratch, entry)) entry->block_variant = 0;
   check_lifetimes(entry, &use, loops);
-  if (entry->mode == HYB_MODE_BLOCKS) shared_size_find(entry);
+  bool frees_heap = true;
+  FOR_EACH (loop, loops) frees_heap &= (loop->flags & FLAG_RESETS_HEAP) != 0;
+  loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, frees_heap);
+  if (entry->mode == HYB_MODE_BLOCKS) {
+    shared_size_find(entry);
+    joins_add(scratch, entry, &use, loops);
+  }
   FOR_EACH (loop, loops)
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   FOR_EACH (access, use.accesses)
@@ -170,11 +175,23 @@ static int needs_of(const EntryPoint *entry) {
          (effects & EFFECT_OUTPUT ? HYB_NEEDS_OUTPUT : 0);
 }
 
+static void settle_loop_sharing(Function *function) {
+  const EntryPoint *entry = function->entry;
+  if (!entry) loop_facts_answer(function, LOOP_FACT_FREES_HEAP, false);
+  LoopSharing sharing = !entry                           ? LOOP_SHARING_NONE
+                        : entry->mode == HYB_MODE_BLOCKS ? LOOP_SHARING_GRID
+                                                         : LOOP_SHARING_JOINED;
+  if (loop_facts_answer(function, LOOP_FACT_SHARING, sharing)) pipeline_optimise(function);
+}
+
 void plan_launches(Program *program) {
   FOR_EACH (entry, program->entry_points) distribute_loops(entry);
   world_list_reached(program);
+  FOR_EACH (function, program->reached) settle_loop_sharing(function);
+  world_list_reached(program);
   effects_solve(program);
   FOR_EACH (function, program->reached) function_find_loops(function);
+  fences_relax_all(program);
   FOR_EACH (entry, program->entry_points) plan_entry_point(entry);
   effects_solve(program);
   FOR_EACH (entry, program->entry_points) entry->needs |= needs_of(entry);
