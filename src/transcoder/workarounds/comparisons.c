@@ -4,6 +4,8 @@
 #include "types/types.h"
 #include "workarounds/counters.h"
 
+enum { MOST_DEPTH = 4 };
+
 typedef struct {
   Instruction *instruction;
   const char *wrappers[2]; /* for its operands, or null */
@@ -37,9 +39,17 @@ static bool only_decides_fault(const Instruction *condition) {
   return true;
 }
 
+/* Any other sum or product may turn out to add 0 to one, or to multiply it by 1. */
+static bool is_no_absolute_value(const Instruction *value, int depth) {
+  if (value->op == OP_CONSTANT) return true;
+  if (value->op == OP_MULTIPLY) return OPERAND(value, 0) == OPERAND(value, 1);
+  return value->op == OP_ADD && depth && is_no_absolute_value(OPERAND(value, 0), depth - 1) &&
+         is_no_absolute_value(OPERAND(value, 1), depth - 1);
+}
+
 static bool is_harmless(const Counters *counters, const Instruction *comparison) {
   const Instruction *a = OPERAND(comparison, 0), *b = OPERAND(comparison, 1);
-  if (type_is_float(a->type)) return false;
+  if (type_is_float(a->type)) return is_no_absolute_value(a, MOST_DEPTH) && is_no_absolute_value(b, MOST_DEPTH);
   /* The tests that tuning/ adds are signed, and end no loop against the direction of its counter. */
   if (comparison->flags & FLAG_NO_OVERFLOW || counters_is_loop_test(counters, comparison)) return true;
   bool may_recede =

@@ -16,13 +16,12 @@ static bool is_proved(const Counters *counters, const Instruction *value) {
   return map_get_pair(&counters->proved, value, NULL);
 }
 
-/* No inlining can make a constant of it, in the loop with this header. */
-static bool is_unknowable(const Instruction *value, const Block *header, int depth) {
+/* No inlining can make a constant of it. */
+static bool is_unknowable(const Instruction *value, int depth) {
   if (value->op == OP_THREAD_VALUE) return true;
-  if (value->op == OP_PHI) return value->block == header;
   if (!instruction_is_arithmetic(value) && value->op != OP_CONVERT) return false;
   FOR_EACH (operand, value->operands)
-    if (depth && is_unknowable(operand, header, depth - 1)) return true;
+    if (depth && is_unknowable(operand, depth - 1)) return true;
   return false;
 }
 
@@ -42,7 +41,7 @@ static bool find_counter(const Instruction *phi, Counter *counter) {
   bool is_second = next->op == OP_ADD && OPERAND(next, 1) == phi;
   if (OPERAND(next, is_second) != phi) return false;
   const Instruction *amount = OPERAND(next, !is_second);
-  if (amount->op != OP_CONSTANT) return is_unknowable(amount, NULL, MOST_DEPTH);
+  if (amount->op != OP_CONSTANT) return is_unknowable(amount, MOST_DEPTH);
   if (amount->integer != (int32_t)amount->integer) return false;
   counter->step = next->op == OP_SUBTRACT ? -amount->integer : amount->integer;
   return counter->step;

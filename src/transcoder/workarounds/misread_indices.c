@@ -45,6 +45,7 @@ struct Node {
 typedef struct {
   Arena *arena;
   Map nodes;
+  Map kernels;    /* the functions that the host calls */
   Map call_sites; /* for a parameter: the InstructionList of its function's calls */
   LIST(Node *) all;
   LIST(Edge) indices;
@@ -57,6 +58,9 @@ static bool can_follow(const Instruction *user, const Instruction *value) {
   const Block *loop = value->block ? value->block->loop : NULL;
   /* Compilers work out what a counter ends with, as a multiple of the number of rounds. */
   if (loop && !block_is_in_loop(user->block, loop)) return false;
+  if (value->op == OP_CONVERT) return type_is_integer(OPERAND(value, 0)->type);
+  /* No factor of an unsigned byte or short is negative, and no constant large. */
+  if (type_is_unsigned(value->type) && type_scalar_size(value->type) < 4) return true;
   return value->op != OP_LOAD && value->op != OP_EXTRACT && value->op != OP_NATIVE;
 }
 
@@ -82,10 +86,8 @@ static void add_input(Flow *flow, Node *node, Instruction *user, int number) {
 
 static void add_arguments(Flow *flow, Node *node) {
   const InstructionList *calls = map_get_pair(&flow->call_sites, node->value, NULL);
-  if (!calls || !calls->count) {
-    node->shape = input_shape;
-    return;
-  }
+  if (!calls || map_get_pair(&flow->kernels, calls->items[0]->callee, NULL)) node->shape = input_shape;
+  if (!calls) return;
   const InstructionList *parameters = &calls->items[0]->callee->parameters;
   int place = 0;
   while (parameters->items[place] != node->value) place++;
@@ -224,6 +226,12 @@ static Shape shape_of_shift(const Node *node) {
   return product(shape_at(node, 0), factor);
 }
 
+static Shape shape_of_cast(const Node *node) {
+  Shape shape = shape_at(node, 0);
+  if (shape.bits >= 8 * type_scalar_size(node->value->type)) shape.traits |= HAS_NEGATIVE_TERM;
+  return shape;
+}
+
 static Shape shape_of(const Node *node) {
   const Instruction *value = node->value;
   if (!type_is_integer(value->type)) return input_shape;
@@ -253,8 +261,8 @@ static Shape shape_of(const Node *node) {
   case OP_PARAMETER:
   case OP_CALL:
   case OP_PHI:
-  case OP_SELECT:
-  case OP_CONVERT: break;
+  case OP_SELECT: break;
+  case OP_CONVERT: return shape_of_cast(node);
   default: return input_shape;
   }
   Shape shape = {.traits = value->op == OP_PHI || value->op == OP_SELECT ? MAY_VARY : 0};
@@ -295,6 +303,7 @@ static void hide(const Edge *edge) {
 
 void misread_indices_hide(Program *program) {
   Flow flow = {.arena = program->arena};
+  FOR_EACH (entry, program->entry_points) map_add_pair(flow.arena, &flow.kernels, entry->function, NULL);
   FOR_EACH (function, program->reached) {
     FOR_EACH_IN_FUNCTION (instruction, function) {
       if (instruction_is_call(instruction)) add_call_site(&flow, instruction);

@@ -87,7 +87,8 @@ public class MixedSigns : Case
     {
         Action<long[], long[], int>[] kernels =
         [
-            Element, InCallee, Product, InSpan, Constant, SignedFirst, UnsignedFirst, InRange, InList, InCases, InStruct,
+            Element, InCallee, Product, InSpan, Constant, SignedFirst, UnsignedFirst, InRange, InList, InCases,
+            InStruct,
         ];
         foreach (var kernel in kernels)
             foreach (int i in new[] { -1, 0, 2, 4, 5, 30 })

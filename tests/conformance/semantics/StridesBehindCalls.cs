@@ -23,6 +23,10 @@ public class StridesBehindCalls : Case
 
     static int Triple(int k) => 3 * k;
 
+    static int Difference(int a, int b) => a - b;
+
+    static int Whole(float number) => (int)number;
+
     static void Lower(ref int index, int amount) => index -= amount;
 
     static int At(int[] values, int index) => values[index];
@@ -97,6 +101,14 @@ public class StridesBehindCalls : Case
     public static void InSpan(int[] values, int[] seen, int m) =>
         Around(values, seen, () => values.AsSpan(FromEnd(Triple(m & 3)))[0] = 10);
 
+    // Here m is a constant, but not in the other kernel's own launch.
+    [EntryPoint]
+    public static void CallsKernel(int[] values, int[] seen, int m) => PassedProduct(values, seen, 2);
+
+    [EntryPoint]
+    public static void RealStride(int[] values, int[] seen, int m) =>
+        Around(values, seen, () => values[9 + Whole(-3.5f) * (m & 3)] = 10);
+
     // The constant terms of the two indices are 2^32 - 3 apart.
     [EntryPoint]
     public static void FarApart(int[] values, int[] seen, int m)
@@ -108,14 +120,12 @@ public class StridesBehindCalls : Case
         }
     }
 
-    static int Difference(int a, int b) => a - b;
-
     public override void Check(HybRunner runner)
     {
         Action<int[], int[], int>[] kernels =
         [
             PassedStride, PassedProduct, ReturnedProduct, ProductOfDifference, InStruct, InObject, ByReference,
-            InElement, LeftByLoop, InSpan, FarApart,
+            InElement, LeftByLoop, InSpan, CallsKernel, RealStride, FarApart,
         ];
         foreach (var kernel in kernels)
         {
