@@ -8,8 +8,8 @@ sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
 {
     static readonly int[] Sizes = [37, 1031, 19, 0, 130, 7, 255, 3, 64, 1, 33, 16];
 
-    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(
-        Expression.GetActionType([.. kernel.GetParameters().Select(parameter => parameter.ParameterType)])));
+    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(Expression.GetDelegateType(
+        [.. kernel.GetParameters().Select(parameter => parameter.ParameterType), typeof(void)])));
 
     public int Launches { get; private set; }
 

@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
 
 public struct Cell(int whole, float real)
 {
@@ -56,6 +57,13 @@ public static partial class Helpers
     public static T Tame<T>(T value) where T : INumber<T> =>
         value >= T.Zero && value <= T.CreateTruncating(127) ? value : T.One;
 #endif
+
+    /// <summary>For the twins: .NET 10 folds Math.Min(a[i], NaN) to NaN, and drops the check of the index.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static T UnfoldedMin<T>(T a, T b) where T : INumber<T> => T.Min(a, b);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static T UnfoldedMax<T>(T a, T b) where T : INumber<T> => T.Max(a, b);
 
     public static T Exchange<T>(ref T place, T value)
     {

@@ -1,3 +1,6 @@
+using System.Collections.Concurrent;
+using System.Numerics;
+
 namespace Reference;
 
 /// <summary>
@@ -44,6 +47,19 @@ static class Parallel
             if (phase == 0) For(from, to, index => local = body(index, null, local));
             else merge(local);
         });
+    }
+
+    public static void ForEach<T, TLocal>(T[] items, Func<TLocal> start,
+        Func<T, ParallelLoopState?, long, TLocal, TLocal> body, Action<TLocal> merge) =>
+        For(0, items.LongLength, start, (index, state, local) => body(items[index], state, index, local), merge);
+
+    // Each index is a range of its own, so that those after one that throws still run.
+    public static void ForEach<T, TLocal>(Partitioner<Tuple<T, T>> ranges, Func<TLocal> start,
+        Func<Tuple<T, T>, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge) where T : INumber<T>
+    {
+        Tuple<T, T>[] all = [.. ranges.GetDynamicPartitions()];
+        For(long.CreateChecked(all[0].Item1), long.CreateChecked(all[^1].Item2), start, (index, state, local) =>
+            body(Tuple.Create(T.CreateChecked(index), T.CreateChecked(index + 1)), state, local), merge);
     }
 }
 

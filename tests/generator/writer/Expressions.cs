@@ -74,7 +74,8 @@ sealed class Expressions(Dice dice, int danger)
             (3, () => $"{dice.Pick("0", "1", "5", "m", "shift", sequence.IsVector ? "^1" : "2")}"),
             (computed, () => $"{Any()} {dice.Pick("& 15", "& 255", ">>> 28", "% 8 + 7", "% 8 + 8")}"),
             (computed, () => $"{dice.Pick("9 - 3 *", "7 - 2 *", "m + 15 + -5 *")} ({Any()} & 3)"),
-            (computed, () => $"{scattered.Along(dice.Pick("9", "m + 9"), dice.Pick(-3, -2, 2), new Code($"({Any()} & 3)"))}"),
+            (computed, () =>
+                $"{scattered.Along(dice.Pick("9", "m + 9"), dice.Pick(-3, -2, 2), new Code($"({Any()} & 3)"))}"),
             (3, () => $"{scattered.Along("3 * n + 27", dice.Pick(-3, -2, -1, 1), Counter(scope))}"),
             (1, () => $"3 * n + 27 - {dice.Pick(2, 3)} * {Counter(scope)}"),
             (computed, () => $"{dice.Pick("(byte)", "128 + (sbyte)")}{Any()}"),
@@ -174,8 +175,9 @@ sealed class Expressions(Dice dice, int danger)
     {
         Code Next() => Value(scope, type, depth);
         int floating = type.IsFloat ? 1 : 0, integer = 1 - floating;
+        Either Extremum(string name) => new($"Math.{name}", type.IsFloat ? $"Unfolded{name}" : $"Math.{name}");
         return new Code(dice.Weighted<FormattableString>(
-            (4, () => $"Math.{dice.Pick("Min", "Max")}({Next()}, {Operand(scope, type, depth)})"),
+            (4, () => $"{Extremum(dice.Pick("Min", "Max"))}({Next()}, {Operand(scope, type, depth)})"),
             (1, () => $"Math.Clamp({Next()}, ({type})2, ({type})90)"),
             (6 * floating, () =>
                 $"{type}.{dice.Pick("Abs", "Sqrt", "Floor", "Ceiling", "Round", "Truncate")}({Next()})"),

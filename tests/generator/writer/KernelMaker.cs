@@ -10,11 +10,9 @@ sealed class KernelMaker
 {
     readonly Dice dice;
     readonly Statements statements;
+    readonly LocalStates localStates;
     readonly int size, danger;
     readonly List<Sequence> arrays = [];
-
-    // Of the elements that local states are merged into, if there are any.
-    Number? mergedType;
 
     public KernelMaker(int seed)
     {
@@ -23,6 +21,7 @@ sealed class KernelMaker
         size = dice.Pick(0, 0, 0, 1, 1, 1, 2, 2, 3);
         danger = dice.Pick(0, 0, 0, 1, 2);
         statements = new Statements(dice, danger, depth: size == 0 ? 2 : dice.Pick(1, 2, 3));
+        localStates = new LocalStates(dice, statements);
     }
 
     /// <summary>All of the method but its name.</summary>
@@ -59,7 +58,7 @@ sealed class KernelMaker
             (2, () => Code.Join([statements.Loop(scope, 1), statements.Loop(scope, 1)])));
         IEnumerable<string> parameters = arrays
             .Select(array => $"{array.ParameterType} {array.Name}")
-            .Concat(mergedType is null ? [] : [$"{mergedType}[] merged"])
+            .Concat(localStates.Parameters)
             .Concat(scalars.Select(scalar => $"{scalar.Type} {scalar.Name}"));
         string others = "Settings settings, int n, int m, int start, int shift, int stride";
         return new Code($"({string.Join(", ", parameters)}, {others}){Code.Block(body)}\n");
@@ -102,7 +101,7 @@ sealed class KernelMaker
 
     Code ParallelLoop(Scope scope)
     {
-        if (dice.Percent(20)) return WithLocalState(scope);
+        if (dice.Percent(25)) return localStates.Loop(counter => Iteration(scope, counter), Work);
         string i = dice.Name("i"), row = dice.Name("row");
         (string head, string counter) = dice.Weighted(
             (12, () => ($"Parallel.For({dice.Pick("0", "0", "0", "1", "m")}, n, {i}", i)),
@@ -112,23 +111,6 @@ sealed class KernelMaker
             (2, () => ($"Parallel2D.For(0, m, 0, n / 9, ({i}, {row})", $"({row} * (n / 9) + {i})")));
         Scope inside = Iteration(scope, counter) with { Exits = ["return"] };
         return Code.Statement($"{head} =>{Code.Block(Work(inside))});");
-    }
-
-    // Each state starts as the operation's identity, so the number of states does not show.
-    Code WithLocalState(Scope scope)
-    {
-        string i = dice.Name("i"), local = dice.Name("local");
-        Number type = mergedType ??= dice.Pick(Number.Int, Number.Int, Number.Long, Number.Long, Number.UInt, Number.ULong);
-        (string operation, string symbol, string identity) =
-            dice.Pick(("Add", "+", "0"), ("Add", "+", "0"), ("Or", "|", "0"), ("And", "&", "-1"));
-        (string source, string counter) = dice.Weighted(
-            (3, () => ($"For({dice.Pick("0", "0", "m")}, n", i)),
-            (1, () => ("For(start, start + n", $"({i} - start)")));
-        Scope inside = Iteration(scope, counter) with { Exits = [$"return {local}"] };
-        Code work = new($"{Work(inside)}{local} {symbol}= {statements.Value(inside, type)};\n");
-        string merge = $"Interlocked.{operation}(ref merged[{dice.Pick("0", "1", "m")}], {local})";
-        return Code.Statement($"Parallel.{source}, () => unchecked(({type})({identity})), ({i}, _, {local}) =>{Code.Block(
-            new Code($"{work}return {local};\n"))}, {local} => {merge});");
     }
 
     // The twin runs every index even after one has thrown, as the other threads of a launch do.

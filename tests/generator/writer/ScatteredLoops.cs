@@ -1,6 +1,6 @@
 namespace Generator;
 
-/// <summary>Makes loops whose counters are stepped and tested in helpers, behind refs, and in structs and objects.</summary>
+/// <summary>Makes loops whose counters are stepped and tested in helpers, behind refs and in structs.</summary>
 sealed class ScatteredLoops(Dice dice)
 {
     /// <summary>
@@ -23,7 +23,8 @@ sealed class ScatteredLoops(Dice dice)
             : $"{head}\n{{\nif ({Counted(value)} is < 0 or > 9) break;{body(Counted(value))}\n}}");
         Code Stepped(string stepping) => Loop($"for ({type} {k} = {first}; {Holds(k)}; {stepping})", k);
         Code Held(string holder, string stepping) => Loop(
-            $"for (var {k} = new {holder}<{type}>({first}, {step}, {limit}); {k}.{test}(); {stepping})", $"{k}.Current");
+            $"for (var {k} = new {holder}<{type}>({first}, {step}, {limit}); {k}.{test}(); {stepping})",
+            $"{k}.Current");
         return dice.Weighted(
             (1, () => Stepped($"{k} += {step}")),
             (2, () => Stepped($"{k} = Plus({k}, {step})")),
@@ -36,7 +37,8 @@ sealed class ScatteredLoops(Dice dice)
                 $"{(course.StaysBelow ? "true" : "false")}))", k)),
             (1, () => Loop(
                 $"{type} {k} = {first};\nvoid Step{k}() => {k} += {step};\nfor (; {Holds(k)}; Step{k}())", k)),
-            (1, () => Loop($"for ({type}[] {k} = [{first}]; {Holds($"{k}[0]")}; Move(ref {k}[0], {step}))", $"{k}[0]")));
+            (1, () => Loop(
+                $"for ({type}[] {k} = [{first}]; {Holds($"{k}[0]")}; Move(ref {k}[0], {step}))", $"{k}[0]")));
     }
 
     Number AnyType() => dice.Pick(Number.Int, Number.Int, Number.UInt, Number.UInt, Number.Long, Number.ULong);
@@ -61,6 +63,7 @@ sealed class ScatteredLoops(Dice dice)
         Number type = AnyType();
         bool staysBelow = dice.Percent(50);
         string limit = $"(({type})({dice.Pick("m", "m", staysBelow ? "m + 4" : "m / 2")}))";
-        return new Course(type, $"(({type})m)", Amount(type, dice.Pick(1, -1, -1, 2, -2)), limit, staysBelow, "((int){0})");
+        string step = Amount(type, dice.Pick(1, -1, -1, 2, -2));
+        return new Course(type, $"(({type})m)", step, limit, staysBelow, "((int){0})");
     }
 }
