@@ -26,11 +26,11 @@ typedef enum {
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
   FLAG_RELAXED = 1024,   /* an atomic operation that need not be a fence: see world/fences.h */
   /* Set by tuning/, and true only where the instruction is. */
-  FLAG_NO_OVERFLOW = 1 << 16,
-  FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
-  FLAG_VIEW = 1 << 18,      /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
-  FLAG_UNROLLED = 1 << 15,  /* the end of a loop's header: nvcc is asked to unroll the loop */
-  FLAG_UNWATCHED = 1 << 19, /* a barrier at which no thread can wait for one that has faulted */
+  FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
+  FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
+  FLAG_VIEW = 1 << 18,        /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
+  FLAG_UNROLLED = 1 << 15,    /* the end of a loop's header: nvcc is asked to unroll the loop */
+  FLAG_UNWATCHED = 1 << 19,   /* a barrier at which no thread can wait for one that has faulted */
 
   FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
   FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs in gangs */

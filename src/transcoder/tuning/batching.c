@@ -123,8 +123,10 @@ static void add_batch(Batch *batch) {
   Instruction *last = build_draft(&builder, OP_ADD, int64, build_convert(&builder, batch->counter, int64), ahead);
   last->flags |= FLAG_NO_OVERFLOW;
   last = build_finish(&builder, last);
-  build(&builder, OP_BRANCH, NULL, build_compare(&builder, OP_LESS, last, build_convert(&builder, batch->limit, int64)),
-        NULL);
+  Instruction *fits = build_compare(&builder, OP_LESS, last, build_convert(&builder, batch->limit, int64));
+  fits->flags |= FLAG_NO_OVERFLOW;
+  OPERAND(batch->header->last, 0)->flags |= FLAG_NO_OVERFLOW;
+  build(&builder, OP_BRANCH, NULL, fits, NULL);
   block_add_edge(test, block);
   LIST_PUSH(batch->region->arena, test->successors, batch->body);
   write_batch(batch, block, rounds);

@@ -136,8 +136,10 @@ static void require_condition(Guard *guard, Linear condition) {
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
   Instruction *first = as_int32(&guard->builder, smaller), *second = as_int32(&guard->builder, larger);
   bool are_narrow = first->type == second->type;
-  require(guard,
-          build_compare(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
+  Instruction *test = build_draft(&guard->builder, OP_LESS_EQUAL, guard->builder.universe->boolean,
+                                  are_narrow ? first : smaller, are_narrow ? second : larger);
+  test->flags |= FLAG_NO_OVERFLOW;
+  require(guard, build_finish(&guard->builder, test));
 }
 
 static void require_separation(Guard *guard, const Separation *separation) {
