@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Hybridizer VERSION 4.0.0 DESCRIPTION "C# on the GPU" LANGUAGES C CXX)
+project(Hybridizer VERSION 4.1.0 DESCRIPTION "C# on the GPU" LANGUAGES C CXX)
 
 option(HYBRIDIZER_BUILD_TESTS "Build Hybridizer's tests" OFF)
 option(HYBRIDIZER_WARNINGS_AS_ERRORS "Fail on a warning in Hybridizer's own code" OFF)

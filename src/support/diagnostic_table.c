@@ -153,7 +153,7 @@ const DiagnosticInfo diagnostic_table[] = {
          "see whether a function in a header reads the index itself."},
     [DIAGNOSTIC_BLOCK_LOOP] =
         {"HYB0209", SEVERITY_ERROR, "A parallel loop would not mean what it does in .NET",
-         "read no thread index in this kernel, or write the loop as an ordinary one over thread indices",
+         "read no thread index in this kernel, or write all of it for threads, with no Parallel.For",
          "In a kernel that reads a thread index, every thread runs the method, with variables of its own, and each "
          "takes some of a Parallel.For's indices. So all threads must come to the loop with the same bounds, its "
          "results must go to the kernel's arguments or to statics, and the code around it must bear repeating."},

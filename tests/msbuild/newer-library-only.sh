@@ -5,7 +5,7 @@ source "$(dirname "$0")/support/msbuild.sh"
 # shellcheck source=support/versions.sh
 source "$fixtures/versions.sh"
 
-name=Hybridizer.Runtime.CUDAImports.4.0.0.nupkg
+name=Hybridizer.Runtime.CUDAImports.4.1.0.nupkg
 mkdir stage own
 (
   cd stage

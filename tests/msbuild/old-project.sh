@@ -15,7 +15,7 @@ for refusal in "-std=c++14 -fopenmp:needs C++17" "-O2:needs OpenMP" "-Ofast -fop
   says "${refusal#*:}"
 done
 
-succeeds dotnet tool install Hybridizer --version 4.0.0 --tool-path tools
+succeeds dotnet tool install Hybridizer --version 4.1.0 --tool-path tools
 prints "Flavors: CUDA OMP" tools/hybridizer --display-license-details
 succeeds tools/hybridizer --input bin/Debug/old.dll --flavor omp --out manual --line-info --config Release --opt 3 \
   --debug-output --trace-level 2 --inline-threshold 100 --fast-math -uha --use-function-pointers --license key

@@ -8,7 +8,7 @@ succeeds hyb new first-app --template msbuild
 exists first-app/{first-app.csproj,README.md,.gitignore,.github/workflows/build.yml}
 prints DONE dotnet run --project first-app
 
-succeeds dotnet new install "$feed/Hybridizer.App.Template.4.0.0.nupkg"
+succeeds dotnet new install "$feed/Hybridizer.App.Template.4.1.0.nupkg"
 succeeds dotnet new hybridizer-app --name first-app --output second --feed "$feed" --no-update-check
 succeeds diff -r -x bin -x obj first-app second
 succeeds dotnet new hybridizer-app --name third --no-update-check

@@ -59,10 +59,6 @@ template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, Fr
   return To(value);
 }
 
-HYB_INLINE void require_blocks(const Thread &thread, int32_t position) {
-  if (!machinery::context(thread).has_blocks) fault(thread, HYB_FAULT_NEEDS_BLOCKS, position);
-}
-
 } // namespace hyb
 
 #endif

@@ -52,7 +52,6 @@ typedef struct {
   int32_t shared_bytes;
   int32_t stack_bytes;       /* CUDA: how deep recursion may go below the kernel's own frame */
   int32_t grid_sync;         /* all blocks run at once, and `state` starts as zeros */
-  int32_t has_blocks;        /* the kernel's mode is HYB_MODE_BLOCKS */
   uint32_t constants_placed; /* CUDA: bit i says that the copy of HybManifest.constant_arrays[i] is right */
   /* CUDA, flat kernels with a one-dimensional HybLoop: unless both are 0, the launch runs only these of its indices. */
   int32_t window_from, window_to;

@@ -47,8 +47,8 @@ internal static unsafe class Faults
                 "The kernel needs the class of an object, but the build did not see that class. Name it in " +
                 $"[HybridRegisterTemplate(Specialize = typeof(...))] or, for a LINQ query, pass its ToArray().{where}"),
             HybFaultKind.NeedsBlocks => new NotSupportedException(
-                "The kernel came to a method that reads a thread index, and this launch cannot start again on every " +
-                $"thread. Read threadIdx.x in the entry point itself, so that it always runs on every thread.{where}"),
+                "The kernel came to a thread index that it might have avoided, and this launch cannot start again on every " +
+                $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
             HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),

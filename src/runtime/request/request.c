@@ -62,10 +62,9 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->gpu = NULL;
   launch->slices.count = 0;
   launch->context = (HybContext){.services = &host_services};
-  launch->context.has_blocks = launch->entry->mode == HYB_MODE_BLOCKS;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
   launch->context.grid_sync =
-      asks_for_grid_sync && launch->context.has_blocks && launch_needs(launch, HYB_NEEDS_BARRIERS);
+      asks_for_grid_sync && launch->entry->mode == HYB_MODE_BLOCKS && launch_needs(launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch->entry));
   launch->bounds = sizes_loop_bounds(request);
   return HYB_OK;

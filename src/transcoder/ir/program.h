@@ -46,7 +46,8 @@ typedef struct EntryPoint {
   int loop_width;
   const Position *join_position; /* of the first loop that needs HYB_NEEDS_JOINS */
   /* See world/block_kernels.h. */
-  int block_variant; /* its number among the entry points, or 0 */
+  const Position *block_use; /* what makes it a block kernel */
+  int block_variant;         /* its number among the entry points, or 0 */
   bool is_block_variant;
   const char *refusal;
   const Position *refusal_position;

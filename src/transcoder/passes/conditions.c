@@ -5,12 +5,20 @@
 
 enum { MOST_SPECULATED = 8 };
 
+static bool reads_thread_index(const Block *block) {
+  for (const Instruction *instruction = block->first; instruction; instruction = instruction->next)
+    if (instruction->op == OP_THREAD_VALUE) return true;
+  return false;
+}
+
 static bool can_speculate(const Instruction *instruction) {
   Opcode op = instruction->op;
   if (instruction->variable) return false;
   if (op == OP_DIVIDE || op == OP_REMAINDER)
     return OPERAND(instruction, 1)->op == OP_CONSTANT && OPERAND(instruction, 1)->integer > 0;
-  return (op >= OP_ADD && op <= OP_CONVERT) || op == OP_EXTRACT || op == OP_LENGTH || op == OP_THREAD_VALUE;
+  /* The first that a launch reads makes it run on every thread. */
+  if (op == OP_THREAD_VALUE) return reads_thread_index(instruction->block->predecessors.items[0]);
+  return (op >= OP_ADD && op <= OP_CONVERT) || op == OP_EXTRACT || op == OP_LENGTH;
 }
 
 /* Entered only from the branch before it, and harmless to run when it was not chosen. */

@@ -142,12 +142,13 @@ static bool is_streaming_worker(const Function *function) {
 }
 
 Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
-  if (is_streaming_worker(uniformity->function))
-    return (Obstacle){.reason = "has local state or ranges, and does little but read memory"};
   if (!schedule_is_possible(uniformity->function))
     return (Obstacle){.reason = uniformity->function->is_irreducible ? "jumps into the middle of a loop"
                                                                      : "has too many branches"};
-  return search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
+  Obstacle obstacle = search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
+  if (!obstacle.reason && is_streaming_worker(uniformity->function))
+    obstacle.reason = "has local state or ranges, whose lanes would gather all that they read";
+  return obstacle;
 }
 
 static bool varies_in_block(const Instruction *instruction) {

@@ -3,47 +3,79 @@
 #include "analysis/effects.h"
 #include "ir/builder.h"
 #include "passes/clone.h"
+#include "passes/pipeline.h"
 #include "types/universe.h"
 #include "world/block_use.h"
 #include "world/closing.h"
 #include "world/report.h"
 
-static void guard_cases(Function *dispatcher) {
-  FOR_EACH_IN_FUNCTION (call, dispatcher) {
-    if (!instruction_is_call(call) || !block_use_is_direct(call->callee)) continue;
-    Builder builder = builder_before(call);
-    builder.position = call->callee->position;
-    build_native(&builder, "hyb::require_blocks", EFFECT_THREAD | EFFECT_FAULTS, NULL, NULL, NULL);
+static void fault_before(Instruction *use) {
+  Builder builder = builder_before(use);
+  Instruction *check =
+      build_draft(&builder, OP_CHECK, NULL, build_constant(&builder, builder.universe->boolean, 0), NULL);
+  check->integer = HYB_FAULT_NEEDS_BLOCKS;
+  build_finish(&builder, check);
+}
+
+/* A copy in which each use of a block feature is a fault. Block kernels share the original, and pay nothing. */
+static Function *without_blocks(Map *copies, Function *source) {
+  if (!(source->effects & BLOCK_EFFECTS)) return source;
+  Function **known = (Function **)map_place_pair(source->arena, copies, source, NULL);
+  if (*known) return *known;
+  Function *copy = *known = clone_declaration(source);
+  copy->kind = source->kind;
+  copy->state = FUNCTION_PREPARING; /* it may call itself */
+  FOR_EACH (parameter, source->parameters) clone_parameter(copy, parameter);
+  Builder builder = builder_at_end(copy->blocks.items[0]);
+  builder.position = source->position;
+  build_jump(&builder, clone_body(source, copy, copy->parameters.items).items[0]);
+  if (copy->drops_index) fault_before(copy->blocks.items[0]->first);
+  copy->drops_index = false;
+  FOR_EACH_IN_FUNCTION (instruction, copy) {
+    if (instruction_is_call(instruction)) instruction->callee = without_blocks(copies, instruction->callee);
+    if (!instruction_uses_blocks(instruction)) continue;
+    fault_before(instruction);
+    instruction_replace(instruction, build_constant(&builder, instruction->type, 0));
   }
+  function_find_users(copy);
+  pipeline_optimise(copy);
+  return copy;
+}
+
+/* Where a kernel hands work to a header, that may count on every thread, and could not be undone. */
+static bool needs_variant(const EntryPoint *entry, BlockUse use) {
+  return use.can_be_avoided && !(entry->function->effects & EFFECT_FOREIGN);
 }
 
 void block_kernels_find(Program *program) {
   effects_solve(program);
-  int count = program->entry_points.count;
-  for (int i = 0; i < count; i++) {
+  Map copies = {0};
+  for (int i = 0, count = program->entry_points.count; i < count; i++) {
     EntryPoint *entry = program->entry_points.items[i];
     BlockUse use = block_use_of(entry->function);
-    if (use == BLOCK_USE_OWN) entry->mode = HYB_MODE_BLOCKS;
-    if (use != BLOCK_USE_POSSIBLE) continue;
-    EntryPoint *variant = NEW(program->arena, EntryPoint);
-    *variant = *entry;
-    variant->mode = HYB_MODE_BLOCKS;
-    variant->is_block_variant = true;
-    entry->block_variant = program->entry_points.count;
-    LIST_PUSH(program->arena, program->entry_points, variant);
+    if (!use.position) continue;
+    EntryPoint *blocks = entry;
+    if (needs_variant(entry, use)) {
+      blocks = NEW(program->arena, EntryPoint);
+      *blocks = *entry;
+      blocks->is_block_variant = true;
+      entry->function = without_blocks(&copies, entry->function);
+      entry->block_variant = program->entry_points.count;
+      LIST_PUSH(program->arena, program->entry_points, blocks);
+    }
+    blocks->mode = HYB_MODE_BLOCKS;
+    blocks->block_use = use.position;
   }
-  if (count == program->entry_points.count) return;
-  FOR_EACH (function, program->reached)
-    if (function->kind == FUNCTION_VIRTUAL || function->kind == FUNCTION_INVOKE || function->kind == FUNCTION_FORMAT)
-      guard_cases(function);
+  if (copies.count) world_list_reached(program);
 }
 
 void block_kernel_refuse(EntryPoint *entry, const Function *function, const Position *position, DiagnosticCode code,
                          const char *message) {
+  const char *cause = position_text(function->arena, entry->block_use);
   if (!entry->is_block_variant) {
-    report_in(function, position, code, "%s", message);
+    report_in(function, position, code, "%s, in a kernel that runs on every thread because of %s", message, cause);
   } else if (!entry->refusal) {
-    entry->refusal = text_format(function->arena, "The kernel came to code that reads a thread index, and %s (%s).",
+    entry->refusal = text_format(function->arena, "The kernel runs on every thread because of %s, and %s (%s).", cause,
                                  message, diagnostic_table[code].code);
     entry->refusal_position = position;
   }

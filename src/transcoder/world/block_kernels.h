@@ -1,8 +1,8 @@
 /* block_kernels.h: which kernels run on every thread of the user's shape.
- * Code that does not run must change nothing. So a kernel whose only thread index is in an override or lambda that it
- * may never come to is compiled twice. It starts as an ordinary kernel, in which choosing such a target is a fault. The
- * runtime then undoes the launch, and runs the kernel's block variant in its place.
- * Tests:  tests/conformance/loops/ThreadIndexNeverRead.cs */
+ * Code that does not run must change nothing. So a kernel that may do its work without coming to a thread index, such
+ * as one behind a flag or in an override, is compiled twice. It starts as an ordinary kernel, in which reading the
+ * index is a fault. The runtime then undoes the launch, and runs the kernel's block variant in its place. Tests:
+ * tests/conformance/loops/ThreadIndexNeverRead.cs */
 #ifndef HYBRIDIZER_BLOCK_KERNELS_H
 #define HYBRIDIZER_BLOCK_KERNELS_H
 

@@ -4,8 +4,6 @@
 #include "types/members.h"
 #include "types/types.h"
 
-enum { BLOCK_EFFECTS = EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED };
-
 typedef struct {
   Arena *arena;
   Program *program;
@@ -14,6 +12,7 @@ typedef struct {
   FieldList fields;            /* the statics and fields of objects that the kernel uses */
   TypeList made, passed;       /* the objects that it makes, and those that the host may give it */
   Map seen, places, delegates; /* sets */
+  Map paths;                   /* from a function to the Paths through it */
   bool takes_delegates;
 } Walk;
 
@@ -126,48 +125,81 @@ static void reach_all(Walk *walk, const Function *kernel) {
   }
 }
 
-static bool uses_blocks_itself(const Function *function) {
-  int effects = function->drops_index ? EFFECT_INDEX : 0;
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if (!instruction_is_call(instruction)) effects |= instruction_effects(instruction);
-  return effects & BLOCK_EFFECTS;
+bool instruction_uses_blocks(const Instruction *instruction) {
+  return !instruction_is_call(instruction) && instruction_effects(instruction) & BLOCK_EFFECTS;
 }
 
-/* Behind a dispatcher it looks only with a walk, and there all the possible cases must use blocks. */
-static bool surely_uses_blocks(Arena *arena, const Walk *walk, Map *known, const Function *function) {
-  if (!(function->effects & BLOCK_EFFECTS) || (is_dispatcher(function) && !walk)) return false;
-  void **verdict = map_place_pair(arena, known, function, NULL);
-  if (*verdict) return *verdict == function;
-  *verdict = known;
-  bool some_do = uses_blocks_itself(function), all_do = true;
-  FOR_EACH_IN_FUNCTION (call, function) {
-    if (!instruction_is_call(call) || (is_dispatcher(function) && !is_possible(walk, call))) continue;
-    bool does = surely_uses_blocks(arena, walk, known, call->callee);
-    some_do |= does;
-    all_do &= does;
+/* Of the paths to some point on which no block feature is used. Each implies that those before it may exist too. */
+typedef enum { PATHS_NONE, PATHS_IDLE, PATHS_ACTING } Paths;
+
+static bool acts(Instruction *instruction) {
+  if (instruction->op == OP_STORE) {
+    const Instruction *root = instruction_address_root(OPERAND(instruction, 0));
+    return root->op != OP_SLOT && !instruction_is_allocation(root);
   }
-  bool is_sure = some_do && (all_do || !is_dispatcher(function));
-  if (is_sure) *map_place_pair(arena, known, function, NULL) = (void *)function;
-  return is_sure;
+  return instruction_effects(instruction) & (EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_FOREIGN);
 }
 
-bool block_use_is_direct(const Function *function) {
-  if (!(function->effects & BLOCK_EFFECTS)) return false;
-  Arena *scratch = arena_open_scratch(function->arena);
-  bool is_direct = surely_uses_blocks(scratch, NULL, &(Map){0}, function);
-  arena_close_scratch(scratch);
-  return is_direct;
+static Paths paths_through(Walk *walk, const Function *function);
+
+/* A parallel loop counts as running. */
+static Paths paths_past(Walk *walk, Instruction *instruction, Paths before) {
+  Paths own = acts(instruction) ? PATHS_ACTING : PATHS_IDLE;
+  if (instruction_uses_blocks(instruction)) own = PATHS_NONE;
+  if (instruction_is_call(instruction)) {
+    if (is_dispatcher(instruction->block->function) && !is_possible(walk, instruction)) return PATHS_NONE;
+    if (instruction->callee->effects & BLOCK_EFFECTS) own = paths_through(walk, instruction->callee);
+  }
+  return own == PATHS_NONE || own > before ? own : before;
+}
+
+static Paths paths_through(Walk *walk, const Function *function) {
+  if (function->drops_index) return PATHS_NONE;
+  Paths **known = (Paths **)map_place_pair(walk->arena, &walk->paths, function, NULL);
+  if (*known) return **known;
+  Paths *result = *known = NEW(walk->arena, Paths), *entering = NEW_ARRAY(walk->arena, Paths, function->blocks.count);
+  *result = entering[0] = PATHS_IDLE; /* for a recursive call */
+  Paths returning = PATHS_NONE;
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH_BLOCK (block, function) {
+      Paths paths = entering[block->index];
+      for (Instruction *next = block->first; next && paths != PATHS_NONE; next = next->next)
+        paths = paths_past(walk, next, paths);
+      if (block->last->op == OP_RETURN && paths > returning) returning = paths;
+      FOR_EACH (successor, block->successors) {
+        if (entering[successor->index] >= paths) continue;
+        entering[successor->index] = paths;
+        changed = true;
+      }
+    }
+  }
+  return *result = returning;
+}
+
+/* Null if there is none. In the code of a library, it is the place of the user's call. */
+static const Position *find_use(const Walk *walk) {
+  FOR_EACH (function, walk->functions) {
+    const Position *position = NULL;
+    bool uses = function->drops_index;
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      if (position || !instruction_uses_blocks(instruction)) continue;
+      position = instruction->position;
+      uses = true;
+    }
+    for (const Function *caller = function; uses && !position && caller; caller = caller->caller)
+      position = caller->position || !caller->caller ? caller->position : caller->call->position;
+    if (uses) return position ? position : NEW(function->arena, Position);
+  }
+  return NULL;
 }
 
 BlockUse block_use_of(const Function *kernel) {
-  if (!(kernel->effects & BLOCK_EFFECTS)) return BLOCK_USE_NONE;
-  if (block_use_is_direct(kernel)) return BLOCK_USE_OWN;
+  if (!(kernel->effects & BLOCK_EFFECTS)) return (BlockUse){0};
   Walk walk = {.arena = arena_open_scratch(kernel->arena), .program = kernel->program};
   reach_all(&walk, kernel);
-  BlockUse use = BLOCK_USE_NONE;
-  FOR_EACH (function, walk.functions)
-    if (uses_blocks_itself(function)) use = BLOCK_USE_POSSIBLE;
-  if (surely_uses_blocks(walk.arena, &walk, &(Map){0}, kernel)) use = BLOCK_USE_OWN;
+  BlockUse use = {.position = find_use(&walk)};
+  use.can_be_avoided = use.position && paths_through(&walk, kernel) == PATHS_ACTING;
   arena_close_scratch(walk.arena);
   return use;
 }

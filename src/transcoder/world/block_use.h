@@ -4,17 +4,18 @@
 
 #include "ir/program.h"
 
-typedef enum {
-  BLOCK_USE_NONE,
-  BLOCK_USE_POSSIBLE, /* in some, but not all, of the overrides or lambdas that a call may choose */
-  BLOCK_USE_OWN,
+enum { BLOCK_EFFECTS = EFFECT_INDEX | EFFECT_BARRIER | EFFECT_SHARED };
+
+typedef struct {
+  const Position *position; /* of one use, or null if there is none */
+  bool can_be_avoided;      /* a launch may store or print something, and end, without coming to any */
 } BlockUse;
 
 /* A dispatcher has the cases of all kernels, so its effects would let one kernel change what another means. Here a case
  * counts only if this kernel makes its delegate or object, or may get it from the host. Needs solved effects. */
 BlockUse block_use_of(const Function *kernel);
 
-/* In the function itself, or in those that it calls without a dispatcher. */
-bool block_use_is_direct(const Function *function);
+/* By itself, not in a callee. */
+bool instruction_uses_blocks(const Instruction *instruction);
 
 #endif

@@ -8,7 +8,7 @@ static const char *call_chain(const Function *function) {
   if (!function->caller) text_print(&text, "  in kernel %s\n", function->name);
   for (; function->caller; function = function->caller) {
     const Function *caller = function->caller;
-    if (caller->is_library) continue;
+    if (caller->is_library || (caller->is_library_loop && !function->call->position)) continue;
     text_print(&text, "  reached from %s%s, %s\n", caller->caller ? "" : "kernel ", caller->name,
                position_text(text.arena, function->call->position));
   }

@@ -3,7 +3,7 @@ using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// An override or lambda that reads a thread index changes only the launches that come to it.
+// A branch, override or lambda that reads a thread index changes only the launches that come to it.
 public class ThreadIndexNeverRead : Case
 {
     const int Length = 64, Blocks = 8, Threads = 8;
@@ -43,6 +43,35 @@ public class ThreadIndexNeverRead : Case
         Parallel.For(0, Length, i => b[i] = scratch[Length - 1 - i]);
     }
 
+    public interface ILog
+    {
+        void Note(int[] cells);
+    }
+
+    sealed class Quiet : ILog
+    {
+        public void Note(int[] cells) { }
+    }
+
+    sealed class Loud : ILog
+    {
+        public void Note(int[] cells) => cells[1] = threadIdx.x * 0;
+    }
+
+    [EntryPoint]
+    public static void Logged(ILog log, int[] b)
+    {
+        Interlocked.Increment(ref b[0]);
+        Parallel.For(0, Length, _ => log?.Note(b));
+    }
+
+    [EntryPoint]
+    public static void Flagged(bool isOn, int[] b)
+    {
+        Interlocked.Increment(ref b[0]);
+        b[1] = isOn ? blockDim.x : -1;
+    }
+
     public override void Check(HybRunner runner)
     {
         runner.SetDistrib(Blocks, Threads);
@@ -56,6 +85,11 @@ public class ThreadIndexNeverRead : Case
         want[Length] = Blocks * Threads;
         Expect.Same(want, Result(b => runner.Bind(Passed)(new Lane(), new int[Length], b)), "passed");
         Expect.Same(want, Result(b => runner.Bind(Made)(true, new int[Length], b)), "made");
+
+        ILog[] logs = [new Quiet(), null, new Loud()];
+        Expect.Same([1, 1, Blocks * Threads], Array.ConvertAll(logs, log => Result(b => runner.Bind(Logged)(log, b))[0]));
+        Expect.Same([1, -1], Result(b => runner.Bind(Flagged)(false, b))[..2], "behind a flag that is off");
+        Expect.Same([Blocks * Threads, Threads], Result(b => runner.Bind(Flagged)(true, b))[..2], "behind a flag");
 
         Expect.Same(Result(b => WithScratch(i => i * i, b)), Result(b => runner.Bind(WithScratch)(i => i * i, b)));
         Expect.Throws<NotSupportedException>(() => Result(b => runner.Bind(WithScratch)(_ => blockIdx.x, b)),

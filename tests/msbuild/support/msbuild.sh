@@ -20,7 +20,7 @@ cat >nuget.config <<END
 <configuration><packageSources><clear /><add key="hybridizer" value="$feed" /></packageSources></configuration>
 END
 
-package='<PackageReference Include="Hybridizer.Runtime.CUDAImports" Version="4.0.0" />'
+package='<PackageReference Include="Hybridizer.Runtime.CUDAImports" Version="4.1.0" />'
 
 # Usage: csproj FILE PROPERTIES [ITEMS [TARGETS]]
 csproj() {
@@ -54,7 +54,7 @@ build_old_project() {
   cp -r "$fixtures/old" .
   cd old || exit
   succeeds dotnet new tool-manifest
-  succeeds dotnet tool install Hybridizer --version 4.0.0
+  succeeds dotnet tool install Hybridizer --version 4.1.0
   succeeds dotnet build
 }
 

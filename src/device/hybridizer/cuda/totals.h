@@ -100,25 +100,29 @@ template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Ope
   Array<T> target;
   T *copies;
 
+  HYB_INLINE bool fits() const {
+    return fit<T, Shares>(target.length);
+  }
+
   HYB_INLINE int shift() const {
     return copies_shift<T, Shares>(target.length);
   }
 
   HYB_INLINE void start(int &next_share) {
     copies = static_cast<T *>(bins_memory()) + next_share++ * (HYB_BINS_BYTES / sizeof(T) / Shares);
-    if (!fit<T, Shares>(target.length)) return;
+    if (!fits()) return;
     for (int32_t place = rank_in_block(); place < target.length << shift(); place += threads_in_block())
       copies[place] = Operation::template neutral<T>;
     __syncthreads();
   }
 
   HYB_INLINE Array<T> at(int32_t /*index*/) const {
-    if (!fit<T, Shares>(target.length)) return target;
+    if (!fits()) return target;
     return {copies + (rank_in_block() & ((1 << shift()) - 1)), target.length, 0};
   }
 
   HYB_INLINE void finish() const {
-    if (!fit<T, Shares>(target.length)) return;
+    if (!fits()) return;
     __syncthreads();
     const int32_t count = 1 << shift();
     for (int32_t bin = rank_in_block(); bin < target.length; bin += threads_in_block()) {
@@ -129,6 +133,16 @@ template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Ope
     }
   }
 };
+
+template <class View> constexpr bool has_bins = false;
+template <class Operation, int Shares, class T> constexpr bool has_bins<Bins<Operation, Shares, T>> = true;
+
+template <class View> HYB_INLINE bool is_gathered(const View &view) {
+  if constexpr (has_bins<View>)
+    return view.fits();
+  else
+    return true;
+}
 
 template <class... Views> HYB_INLINE void start_views(Views &...views) {
   [[maybe_unused]] int next_share = 0;

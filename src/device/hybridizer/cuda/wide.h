@@ -84,7 +84,11 @@ template <int Width, int Depth, class Work> struct Wide {
   HYB_INLINE void run(Thread &thread, NarrowShare share, int32_t from, int32_t to) const {
     work([&](auto body, auto... views) {
       start_views(views...);
-      wide_for<Width, Depth>(thread, share, from, to, body, views...);
+      // The first copy of the loop need not ask again at each bin.
+      if ((is_gathered(views) && ...))
+        wide_for<Width, Depth>(thread, share, from, to, body, views...);
+      else if constexpr ((has_bins<decltype(views)> || ...))
+        wide_for<Width, 1>(thread, share, from, to, body, views...);
       (views.finish(), ...);
     });
   }
@@ -93,7 +97,10 @@ template <int Width, int Depth, class Work> struct Wide {
                       int32_t from_i, int32_t to_i) const {
     work([&](auto body, auto... views) {
       start_views(views...);
-      wide_for_2d<Depth>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
+      if ((is_gathered(views) && ...))
+        wide_for_2d<Depth>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
+      else if constexpr ((has_bins<decltype(views)> || ...))
+        wide_for_2d<1>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
       (views.finish(), ...);
     });
   }
