@@ -1,3 +1,6 @@
+using System.Collections.Concurrent;
+using System.Numerics;
+
 namespace Reference;
 
 /// <summary>
@@ -27,6 +30,36 @@ static class Parallel
             }
         }
         if (thrown.Count > 0) throw new AggregateException(thrown);
+    }
+
+    public static void For<TLocal>(int from, int to, Func<TLocal> start,
+        Func<int, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge) =>
+        For((long)from, to, start, (index, state, local) => body((int)index, state, local), merge);
+
+    // One state, which is also merged after an iteration has thrown.
+    public static void For<TLocal>(long from, long to, Func<TLocal> start,
+        Func<long, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge)
+    {
+        if (from >= to) return;
+        TLocal local = start();
+        For(0, 2, phase =>
+        {
+            if (phase == 0) For(from, to, index => local = body(index, null, local));
+            else merge(local);
+        });
+    }
+
+    public static void ForEach<T, TLocal>(T[] items, Func<TLocal> start,
+        Func<T, ParallelLoopState?, long, TLocal, TLocal> body, Action<TLocal> merge) =>
+        For(0, items.LongLength, start, (index, state, local) => body(items[index], state, index, local), merge);
+
+    // Each index is a range of its own, so that those after one that throws still run.
+    public static void ForEach<T, TLocal>(Partitioner<Tuple<T, T>> ranges, Func<TLocal> start,
+        Func<Tuple<T, T>, ParallelLoopState?, TLocal, TLocal> body, Action<TLocal> merge) where T : INumber<T>
+    {
+        Tuple<T, T>[] all = [.. ranges.GetDynamicPartitions()];
+        For(long.CreateChecked(all[0].Item1), long.CreateChecked(all[^1].Item2), start, (index, state, local) =>
+            body(Tuple.Create(T.CreateChecked(index), T.CreateChecked(index + 1)), state, local), merge);
     }
 }
 
