@@ -18,12 +18,8 @@ static HybridizerStatus refuse(const HybEntryPoint *entry, const HybParameter *p
   return hyb_host_fail(HYBRIDIZER_ERROR_ARGUMENT, "%s, argument '%s': %s", entry->name, parameter->name, reason);
 }
 
-static int32_t flags_of(const HybParameter *parameter, const HybHostArgument *argument) {
-  int32_t written = parameter->access & HYB_ACCESS_WRITTEN ? HYB_BUFFER_WRITTEN : 0;
-  if (argument->is_constant) return HYB_BUFFER_UPLOAD | written;
-  bool starts_as_zeros =
-      argument->kind != HYB_HOST_REFERENCE && (parameter->access & (HYB_ACCESS_IN | HYB_ACCESS_OUT)) == HYB_ACCESS_OUT;
-  return (starts_as_zeros ? HYB_BUFFER_ZERO : HYB_BUFFER_UPLOAD) | written | (written ? HYB_BUFFER_DOWNLOAD : 0);
+static int32_t flags_of(const HybParameter *parameter) {
+  return HYB_BUFFER_UPLOAD | (parameter->access & HYB_ACCESS_WRITTEN ? HYB_BUFFER_WRITTEN | HYB_BUFFER_DOWNLOAD : 0);
 }
 
 /* Returns the number of elements, or -1 if it is more than .NET allows. A span starts as an array does. */
@@ -66,7 +62,6 @@ static HybridizerStatus join_views(const HybEntryPoint *entry, const View *views
     int64_t size = (int64_t)(view->end - (uintptr_t)buffer->host);
     if (size > buffer->size) buffer->size = size;
     buffer->flags |= view->flags;
-    if (buffer->flags & HYB_BUFFER_UPLOAD) buffer->flags &= ~HYB_BUFFER_ZERO;
     relocations[launch->relocation_count++] = (HybRelocation){HYB_IN_ARGUMENTS, (int32_t)(buffer - launch->buffers),
                                                               view->parameter->offset, (int64_t)offset};
   }
@@ -102,9 +97,9 @@ HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgumen
     }
     uintptr_t start = (uintptr_t)argument->address;
     size_t sizes = argument->size | WIDEST_ALIGNMENT;
-    insert_sorted(views, view_count++,
-                  (View){parameter, start, start + (size_t)count * argument->size, sizes & -sizes,
-                         flags_of(parameter, argument)});
+    insert_sorted(
+        views, view_count++,
+        (View){parameter, start, start + (size_t)count * argument->size, sizes & -sizes, flags_of(parameter)});
   }
   return join_views(entry, views, view_count, launch, relocations);
 }

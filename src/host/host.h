@@ -34,7 +34,6 @@ typedef struct {
   HybHostKind kind;
   const void *address;
   size_t size; /* of the value, or of one element */
-  bool is_constant;
   int32_t rank;
   const size_t *lengths;
 } HybHostArgument;

@@ -19,12 +19,11 @@ typedef struct {
 static Passing passing_of(const HybManifest *manifest, const HybParameter *parameter) {
   const HybType *types = manifest->types;
   const HybType *type = &types[parameter->type];
-  bool is_in = (parameter->access & (HYB_ACCESS_IN | HYB_ACCESS_OUT)) == HYB_ACCESS_IN;
-  bool is_read_only_span = text_starts_with(type->name, "System.ReadOnlySpan`1[");
+  bool is_in = (parameter->access & HYB_ACCESS_READ_ONLY) != 0;
   if (type->kind == HYB_TYPE_ARRAY) return (Passing){"ARRAY", &types[type->element], type->rank, true, is_in};
   if (type->kind == HYB_TYPE_REFERENCE) return (Passing){"REFERENCE", &types[type->element], 0, true, is_in};
-  if (is_read_only_span || text_starts_with(type->name, "System.Span`1["))
-    return (Passing){"SPAN", &types[types[type->fields[0].type].element], 1, true, is_in || is_read_only_span};
+  if (text_starts_with(type->name, "System.ReadOnlySpan`1[") || text_starts_with(type->name, "System.Span`1["))
+    return (Passing){"SPAN", &types[types[type->fields[0].type].element], 1, true, is_in};
   return (Passing){"VALUE", type, 0, false, false};
 }
 
@@ -109,8 +108,8 @@ static const char *write_parameter(CTypes *types, const HybParameter *parameter,
     LIST_ADD(&lengths, length);
     LIST_ADD(parameters, string_format("size_t %s", length));
   }
-  return string_format("      {HYB_HOST_%s, %s%s, %d, %d, %d, %s},\n", passing.kind, passing.is_pointer ? "" : "&",
-                       name, passing.element->size, passing.is_constant, passing.rank,
+  return string_format("      {HYB_HOST_%s, %s%s, %d, %d, %s},\n", passing.kind, passing.is_pointer ? "" : "&", name,
+                       passing.element->size, passing.rank,
                        lengths.count > 0 ? string_format("(const size_t[]){%s}", list_join(lengths, ", ")) : "0");
 }
 

@@ -25,9 +25,8 @@ static int64_t combine(int32_t operation, int64_t left, int64_t right) {
   }
 }
 
-/* The count never changes, so the host's side has it even when that is out of date. False for a null argument, or for
- * an object that the caller put on the device itself. */
-static bool read_count(const HybLaunch *launch, int32_t offset, int64_t *count) {
+/* The count never changes, so the host's side has it even when that is out of date. */
+bool sizes_resident_count(const HybLaunch *launch, int32_t offset, int64_t *count) {
   for (int64_t i = 0; i < launch->relocation_count; i++) {
     const HybRelocation *relocation = &launch->relocations[i];
     if (relocation->place != HYB_IN_ARGUMENTS || relocation->place_offset != offset) continue;
@@ -44,7 +43,7 @@ static bool read_count(const HybLaunch *launch, int32_t offset, int64_t *count) 
 
 static bool read_operand(const HybLaunch *launch, const HybShape *shape, HybSizeStep step, int64_t *value) {
   int32_t narrow = step.operand;
-  if (step.operation == HYB_SIZE_COUNT) return read_count(launch, step.operand, value);
+  if (step.operation == HYB_SIZE_COUNT) return sizes_resident_count(launch, step.operand, value);
   if (step.operation == HYB_SIZE_ARGUMENT) memcpy(&narrow, (uint8_t *)launch->arguments + step.operand, sizeof narrow);
   if (step.operation == HYB_SIZE_BLOCK || step.operation == HYB_SIZE_GRID) {
     if (shape == NULL) return false;

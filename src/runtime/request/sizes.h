@@ -21,6 +21,10 @@ static inline int64_t range_length(Range range) {
   return (int64_t)range.to - range.from;
 }
 
+/* Of the resident array at this offset in the arguments. False for a null argument, or for an object that the caller
+ * put on the device itself. */
+bool sizes_resident_count(const HybLaunch *launch, int32_t offset, int64_t *count);
+
 /* A size that is negative, or that the steps fail to give, is 0: the kernel then faults at the line that allocates. */
 int64_t sizes_shared_bytes(const HybLaunch *launch, const HybShape *shape);
 

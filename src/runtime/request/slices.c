@@ -1,8 +1,19 @@
 #include "request/slices.h"
 
+#include "request/footprints.h"
 #include "satellites/satellite.h"
+#include "support/report.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+
+#define RANGE "%" PRId64 "..%" PRId64
+
+enum {
+  LEAST_BYTES = 4096, /* a smaller buffer is copied sooner than its footprint is found */
+  MOST_WARNINGS = 64,
+};
 
 /* Whether the address goes to a parameter that is a sliced array, and all of the buffer. */
 static bool find_slice(const HybLaunch *launch, const HybEntryPoint *entry, const HybRelocation *relocation,
@@ -59,25 +70,98 @@ void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *e
   }
 }
 
+static Footprint footprint_of_slice(const Slice *slice, Range loop) {
+  int64_t from = loop.from < 0 ? 0 : loop.from, to = loop.to < slice->length ? loop.to : slice->length;
+  ByteRange none = {0}, range = from < to ? (ByteRange){from * slice->element_size, to * slice->element_size} : none;
+  return (Footprint){range, (slice->flags & HYB_BUFFER_WRITTEN) != 0 ? range : none, slice->is_filled ? range : none};
+}
+
+/* The number of the buffer's addresses, if the kernel gets them all through parameters whose accesses are listed. */
+static int64_t count_listed_ways(const HybLaunch *launch, const HybEntryPoint *entry, int32_t buffer) {
+  int64_t count = 0;
+  for (const HybRelocation *way = launch->relocations; way < launch->relocations + launch->relocation_count; way++) {
+    if (way->place == buffer || (way->target == buffer && footprint_parameter(launch, entry, way) == NULL)) return 0;
+    count += way->target == buffer;
+  }
+  return buffer == launch->statics_buffer ? 0 : count;
+}
+
+static const Footprint *find_footprint(const Slices *slices, const HybBuffer *buffer) {
+  for (int32_t i = 0; i < slices->footprint_count; i++)
+    if (slices->footprints[i].buffer == buffer) return &slices->footprints[i].footprint;
+  return NULL;
+}
+
+static bool wants_footprint(const Slices *slices, const HybBuffer *buffer) {
+  return buffer->resident == NULL && slices->footprint_count < MOST_SLICES && find_footprint(slices, buffer) == NULL;
+}
+
+static void add_footprint(Slices *slices, const HybBuffer *buffer, Footprint footprint) {
+  slices->footprints[slices->footprint_count].buffer = buffer;
+  slices->footprints[slices->footprint_count++].footprint = footprint;
+}
+
+/* Once for each parameter. Whether the kernel agrees with its [Out] depends on the launch, so the build was silent. */
+static void warn_of_unfilled(const HybEntryPoint *entry, const HybParameter *parameter) {
+  static _Atomic(const HybParameter *) warned[MOST_WARNINGS];
+  for (int32_t i = 0; i < MOST_WARNINGS; i++) {
+    const HybParameter *found = NULL;
+    if (atomic_compare_exchange_strong(&warned[i], &found, parameter))
+      (void)fprintf(
+          stderr,
+          "hybridizer: warning HYB0207: '%s' of %s is marked [Out], but this launch may read or skip some of "
+          "it, which has the host's values. Clear the array first if you counted on zeros, and remove [Out]\n",
+          parameter->name, entry->name);
+    if (found == NULL || found == parameter) return;
+  }
+}
+
+/* Small arrays may share a buffer, of which one parameter says nothing. */
+static bool is_whole_buffer(const HybLaunch *launch, const HybParameter *parameter, const HybBuffer *buffer) {
+  const HybType *types = launch->satellite->manifest->types, *type = &types[parameter->type];
+  if (type->kind != HYB_TYPE_ARRAY) type = &types[type->fields[0].type]; /* a span starts as an array does */
+  HybArray array;
+  memcpy(&array, (uint8_t *)launch->arguments + parameter->offset, sizeof array);
+  return (int64_t)array.length * types[type->element].size == buffer->size;
+}
+
+static void add_listed_footprints(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry,
+                                  const HybShape *shape) {
+  Affine values[entry->accesses.formula_count];
+  bool has_values = false, has_last_word = shape != NULL || entry->mode != HYB_MODE_BLOCKS;
+  for (const HybRelocation *way = launch->relocations; way < launch->relocations + launch->relocation_count; way++) {
+    const HybBuffer *buffer = &launch->buffers[way->target];
+    const HybParameter *parameter = wants_footprint(slices, buffer) ? footprint_parameter(launch, entry, way) : NULL;
+    if (parameter == NULL) continue;
+    bool is_out = (parameter->access & HYB_ACCESS_MARKED_OUT) != 0 && has_last_word;
+    int64_t ways = buffer->size >= LEAST_BYTES || is_out ? count_listed_ways(launch, entry, way->target) : 0;
+    if (ways == 0) continue;
+    if (!has_values) formulas_evaluate(launch, entry, shape, values);
+    has_values = true;
+    Footprint footprint = footprint_of(launch, entry, values, way->target);
+    add_footprint(slices, buffer, footprint);
+    if (has_last_word)
+      report_step("of '%s', %s may touch bytes " RANGE ", may write " RANGE " and fills " RANGE, parameter->name,
+                  entry->name, footprint.touched.from, footprint.touched.to, footprint.written.from,
+                  footprint.written.to, footprint.filled.from, footprint.filled.to);
+    if (is_out && ways == 1 && footprint.filled.to - footprint.filled.from < buffer->size &&
+        is_whole_buffer(launch, parameter, buffer))
+      warn_of_unfilled(entry, parameter);
+  }
+}
+
 void slices_find_footprints(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry,
                             const HybShape *shape) {
-  (void)entry;
-  (void)shape;
-  Range loop = sizes_loop_bounds(launch).columns;
-  for (int32_t i = 0; i < slices->count; i++) {
-    const Slice *slice = &slices->items[i];
-    int64_t from = loop.from < 0 ? 0 : loop.from, to = loop.to < slice->length ? loop.to : slice->length;
-    ByteRange none = {0}, range = from < to ? (ByteRange){from * slice->element_size, to * slice->element_size} : none;
-    slices->footprints[i].buffer = slice->buffer;
-    slices->footprints[i].footprint =
-        (Footprint){range, (slice->flags & HYB_BUFFER_WRITTEN) != 0 ? range : none, slice->is_filled ? range : none};
-  }
-  slices->footprint_count = slices->count;
+  slices->footprint_count = 0;
+  if (entry->accesses.formula_count > 0) add_listed_footprints(slices, launch, entry, shape);
+  for (const Slice *slice = slices->items; slice < slices->items + slices->count; slice++)
+    if (wants_footprint(slices, slice->buffer))
+      add_footprint(slices, slice->buffer, footprint_of_slice(slice, sizes_loop_bounds(launch).columns));
 }
 
 Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {
-  for (int32_t i = 0; i < slices->footprint_count; i++)
-    if (slices->footprints[i].buffer == buffer) return slices->footprints[i].footprint;
+  const Footprint *found = find_footprint(slices, buffer);
+  if (found != NULL) return *found;
   return (Footprint){.touched = {0, buffer->size},
                      .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0}};
 }

@@ -1,16 +1,13 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>Holds what a launch left against what its reference has just left in the host's memory.</summary>
-internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot before, Snapshot launched,
-    string reference)
+internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot launched, string reference)
 {
     readonly Tolerance tolerance = Verifier.Tolerance;
-    readonly HashSet<Root> noted = [];
 
     Place? first;
     long count;
@@ -40,10 +37,8 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
         if (DistanceAt(place) is { } distance) text.Append($", {distance.Ulps} ulp apart");
         text.Append(Writers(place));
         if (count > 1) text.Append($"\n  {count} values differ");
-        if (!place.Region.Root.Direction.Has(Direction.Send))
-            text.Append($"\n  help: {place.Region.Root.Path} is marked [Out], so the launch started from zeros");
         // Beyond this it is not rounding, and a tolerance would only hide it.
-        else if (largest is { Relative: < 1e-2 } most)
+        if (largest is { Relative: < 1e-2 } most)
             text.Append($"\n  help: if it is rounding, set HYBRIDIZER_VERIFY_ULPS={most.Ulps} or " +
                 $"HYBRIDIZER_VERIFY_TOLERANCE=1e{Math.Ceiling(Math.Log10(Math.Max(most.Relative, 1e-16)))}");
         return text.ToString();
@@ -54,7 +49,6 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
         if (launched.Matches(place)) return;
         Distance? distance = DistanceAt(place);
         if (distance is { } apart ? tolerance.Admits(apart) : AreEquivalent(place)) return;
-        if (IsAskedFor(place)) return;
         if (count++ == 0) (first, largest) = (place, distance);
         largest = (largest, distance) is ({ } most, { } next)
             ? new Distance(Math.Max(most.Ulps, next.Ulps), Math.Max(most.Relative, next.Relative))
@@ -67,23 +61,6 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
     bool AreEquivalent(Place place) => place.Leaf.IsReference
         ? launched.ReferenceAt(place) is Delegate stored && stored.Equals(ClrMemory.Slot(ref place.Now))
         : Distance.AreBothNaN(place.Leaf.Type, ref launched.BytesAt(place), ref place.Now);
-
-    // [In] and [Out] ask for these differences from .NET. They get a note, since the user may not have meant to.
-    bool IsAskedFor(Place place)
-    {
-        Root root = place.Region.Root;
-        bool isIn = !root.Direction.Has(Direction.Return) && (place.Leaf.IsReference
-            ? launched.ReferenceAt(place) == before.ReferenceAt(place)
-            : Snapshot.AreSame(ref launched.BytesAt(place), ref before.BytesAt(place), place.Leaf.Size));
-        bool isOut = !root.Direction.Has(Direction.Send) && before.Matches(place)
-            && !MemoryMarshal.CreateSpan(ref launched.BytesAt(place), place.Leaf.Size).ContainsAnyExcept((byte)0);
-        if ((isIn || isOut) && noted.Add(root)) Note(place, isIn);
-        return isIn || isOut;
-    }
-
-    void Note(Place place, bool isIn) => Verifier.Say(call.Kernel, $"note {place.Region.Root.Path}", () =>
-        $"note: in {call.Kernel.Name}, {Contrast(place)}, since {place.Region.Root.Path} is marked " +
-        (isIn ? "[In] and is not copied back" : "[Out] and starts as zeros") + Writers(place));
 
     string Contrast(Place place)
     {

@@ -90,7 +90,7 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
             before.Restore();
             Exception? expected = reference.RunQuietly();
             footprint.Residents.ForEach(Snapshot.Download);
-            var comparison = new Comparison(call, footprint, before, launched, reference.Name);
+            var comparison = new Comparison(call, footprint, launched, reference.Name);
             bool hasThrown = fault is not null || expected is not null;
             bool agrees = hasThrown ? fault?.GetType() == expected?.GetType() : comparison.Run();
             verdict = agrees ? Verdict.Agrees : Verdict.Differs;
