@@ -11,7 +11,8 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
 {
     const BindingFlags Own = BindingFlags.Instance | BindingFlags.NonPublic;
 
-    static readonly ConcurrentDictionary<(MethodInfo, Form), DynamicMethod> Launchers = new();
+    static readonly ConcurrentDictionary<(MethodInfo, Form), MethodInfo> Launchers = new();
+    static readonly ConcurrentDictionary<MethodInfo, Func<object, nint>> OverrideFinders = new();
 
     readonly Kernel kernel = runner.FindKernel(method);
     LaunchSettings? shape = shape;
@@ -40,43 +41,41 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
         var bound = new BoundKernel(runner, method.Method, method.Target, shape);
         int extra = type.GetMethod("Invoke")!.GetParameters().Length - method.Method.GetParameters().Length;
         Form form = extra < 0 ? Form.ClosedStatic : extra > 0 ? Form.OpenInstance : Form.Same;
-        return Launchers.GetOrAdd((method.Method, form), Compile).CreateDelegate(type, bound);
+        MethodInfo launcher = Launchers.GetOrAdd((method.Method, form), Compile);
+        return Delegates.Close(type, bound, launcher.MethodHandle.GetFunctionPointer());
     }
 
-    internal static DynamicMethod Compile(MethodInfo method) => Compile((method, Form.Same));
+    internal static MethodInfo Compile(MethodInfo method) => Compile((method, Form.Same));
 
-    static DynamicMethod Compile((MethodInfo Method, Form Form) wanted)
+    // The launcher's first argument is the delegate's target.
+    static MethodInfo Compile((MethodInfo Method, Form Form) wanted)
     {
         var (method, form) = wanted;
-        Type[] types = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
-        if (form == Form.ClosedStatic) return CompileClosed(method, types);
-        bool isOpen = form == Form.OpenInstance;
-        DynamicMethod launcher = Declare(method, isOpen ? [typeof(object), .. types] : types);
-        ILGenerator il = launcher.GetILGenerator();
+        Type[] declared = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
+        // Every span is a reference and a count.
+        Type[] types = Array.ConvertAll(declared, type => Kernel.IsSpan(type) ? typeof(Span<byte>) : Stub.Erase(type));
+        var il = new Stub();
         il.Emit(OpCodes.Ldarg_0);
-        if (isOpen) il.Emit(OpCodes.Ldarg_1);
-        il.Emit(OpCodes.Call, typeof(BoundKernel).GetMethod(isOpen ? nameof(BeginOn) : nameof(Begin), Own)!);
-        LaunchEmitter.Emit(il, types, Array.ConvertAll(types, AsDeclared), firstArgument: isOpen ? 2 : 1);
-        il.Emit(OpCodes.Ret);
-        return launcher;
+        if (form == Form.OpenInstance) il.Emit(OpCodes.Ldarg_1);
+        Call(il, form == Form.OpenInstance ? nameof(BeginOn) : nameof(Begin));
+        if (form == Form.ClosedStatic)
+        {
+            // The kernel's first argument takes the place of the target.
+            il.Emit(OpCodes.Ldarg_0);
+            Call(il, nameof(Target));
+            il.Emit(OpCodes.Starg, 0);
+        }
+        Type[] leading = form switch
+        {
+            Form.ClosedStatic => [],
+            Form.Same => [typeof(object)],
+            _ => [typeof(object), typeof(object)],
+        };
+        LaunchEmitter.Emit(il, Array.ConvertAll(declared, AsDeclared), firstArgument: leading.Length);
+        return il.Load($"Launch {method.Name}", typeof(void), [.. leading, .. types]);
     }
 
-    static DynamicMethod CompileClosed(MethodInfo method, Type[] types)
-    {
-        DynamicMethod launcher = Declare(method, types[1..]);
-        ILGenerator il = launcher.GetILGenerator();
-        il.Emit(OpCodes.Ldarg_0);
-        il.Emit(OpCodes.Ldarg_0);
-        il.Emit(OpCodes.Call, typeof(BoundKernel).GetMethod(nameof(Target), Own)!);
-        il.Emit(OpCodes.Castclass, types[0]);
-        for (short argument = 1; argument < types.Length; argument++) il.Emit(OpCodes.Ldarg, argument);
-        il.Emit(OpCodes.Call, Launchers.GetOrAdd((method, Form.Same), Compile));
-        il.Emit(OpCodes.Ret);
-        return launcher;
-    }
-
-    static DynamicMethod Declare(MethodInfo method, Type[] types) => new($"Launch {method.Name}", null,
-        [typeof(BoundKernel), .. types], typeof(BoundKernel).Module, skipVisibility: true);
+    static void Call(Stub il, string name) => il.Emit(OpCodes.Call, typeof(BoundKernel).GetMethod(name, Own)!);
 
     static Passing AsDeclared(Type type) =>
         type.IsByRef ? Passing.Reference : Kernel.IsSpan(type) ? Passing.Span : Passing.Value;
@@ -94,12 +93,16 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
         return Launch.Begin(runner, chosen, Settings(), instance);
     }
 
-    // Closing a delegate over the object makes .NET choose.
-    Kernel FindOverride(object instance)
+    // The delegate is never called. It only tells which method has the code that .NET chose.
+    Kernel FindOverride(object instance) => runner.FindKernel(
+        Delegates.Close(typeof(Action), instance, OverrideFinders.GetOrAdd(method, CompileFinder)(instance)).Method);
+
+    static Func<object, nint> CompileFinder(MethodInfo method)
     {
-        Type[] types = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
-        Type closed = System.Linq.Expressions.Expression.GetDelegateType([.. types, typeof(void)]);
-        return runner.FindKernel(method.CreateDelegate(closed, instance).Method);
+        var il = new Stub();
+        il.Emit(OpCodes.Ldarg_0);
+        il.Emit(OpCodes.Ldvirtftn, method);
+        return il.Load($"Find {method.Name}", typeof(nint), typeof(object)).CreateDelegate<Func<object, nint>>();
     }
 
     // The stream and grid sync are the runner's even when the shape is not.

@@ -25,34 +25,38 @@ internal enum Passing
 /// <summary>Writes the IL that hands typed arguments to a <see cref="Launch"/>, with no boxing.</summary>
 internal static class LaunchEmitter
 {
+    const BindingFlags Own = BindingFlags.Instance | BindingFlags.Static | BindingFlags.NonPublic;
+
     // The two have the same methods. Choosing here leaves a launch nothing to test.
     static readonly Type Receiver = VerifyMode.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
 
     /// <summary>
-    /// Expects a launch on the stack, and the kernel's arguments from <paramref name="firstArgument"/> on. Leaves the
-    /// stack empty.
+    /// Expects a launch on the stack, and leaves the stack empty. A span must be declared as a Span of bytes.
     /// </summary>
-    internal static void Emit(ILGenerator il, Type[] types, Passing[] passings, int firstArgument = 1)
+    /// <param name="il">The method.</param>
+    /// <param name="passings">One for each parameter of the kernel.</param>
+    /// <param name="firstArgument">The method's argument that is the kernel's first.</param>
+    internal static void Emit(IIlWriter il, Passing[] passings, int firstArgument = 1)
     {
-        LocalBuilder launch = il.DeclareLocal(Receiver);
+        int launch = il.DeclareLocal(Receiver);
         if (VerifyMode.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
         il.Emit(OpCodes.Stloc, launch);
-        il.BeginExceptionBlock();
-        for (int index = 0; index < types.Length; index++)
+        il.BeginTry();
+        for (int index = 0; index < passings.Length; index++)
         {
             il.Emit(OpCodes.Ldloc, launch);
             il.Emit(OpCodes.Ldc_I4, index);
-            EmitArgument(il, (short)(index + firstArgument), types[index], passings[index]);
+            EmitArgument(il, index + firstArgument, passings[index]);
         }
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.Run));
-        il.BeginFinallyBlock();
+        il.BeginFinally();
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.End));
-        il.EndExceptionBlock();
+        il.EndFinally();
     }
 
-    static void EmitArgument(ILGenerator il, short argument, Type type, Passing passing)
+    static void EmitArgument(IIlWriter il, int argument, Passing passing)
     {
         il.Emit(passing is Passing.Value or Passing.CopyForReference ? OpCodes.Ldarga : OpCodes.Ldarg, argument);
         switch (passing)
@@ -67,12 +71,10 @@ internal static class LaunchEmitter
                 Call(il, nameof(Launch.PassAddress));
                 break;
             case Passing.Span:
-                Type open = type.GetGenericTypeDefinition().MakeGenericType(Type.MakeGenericMethodParameter(0));
-                MethodInfo getReference = typeof(MemoryMarshal).GetMethod(nameof(MemoryMarshal.GetReference), [open])!;
-                il.Emit(OpCodes.Call, getReference.MakeGenericMethod(type.GenericTypeArguments));
+                il.Emit(OpCodes.Call, typeof(LaunchEmitter).GetMethod(nameof(StartOf), Own)!);
                 Pin(il);
                 il.Emit(OpCodes.Ldarga, argument);
-                il.Emit(OpCodes.Call, type.GetProperty(nameof(Span<byte>.Length))!.GetMethod!);
+                il.Emit(OpCodes.Call, typeof(Span<byte>).GetProperty(nameof(Span<byte>.Length))!.GetMethod!);
                 Call(il, nameof(Launch.PassView));
                 break;
             default:
@@ -83,15 +85,16 @@ internal static class LaunchEmitter
         }
     }
 
+    static ref byte StartOf(Span<byte> span) => ref MemoryMarshal.GetReference(span);
+
     // Turns the reference on the stack into a pointer that is good until the method returns.
-    static void Pin(ILGenerator il)
+    static void Pin(IIlWriter il)
     {
-        LocalBuilder pinned = il.DeclareLocal(typeof(byte).MakeByRefType(), pinned: true);
+        int pinned = il.DeclareLocal(typeof(byte).MakeByRefType(), isPinned: true);
         il.Emit(OpCodes.Stloc, pinned);
         il.Emit(OpCodes.Ldloc, pinned);
         il.Emit(OpCodes.Conv_U);
     }
 
-    static void Call(ILGenerator il, string name) =>
-        il.Emit(OpCodes.Call, Receiver.GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic)!);
+    static void Call(IIlWriter il, string name) => il.Emit(OpCodes.Call, Receiver.GetMethod(name, Own)!);
 }

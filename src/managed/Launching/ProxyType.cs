@@ -20,14 +20,20 @@ internal sealed class ProxyType
     static readonly ConcurrentDictionary<Type, ProxyType> ByWrappedType = new();
 
     readonly MethodInfo[] methods;
-    readonly AssemblyBuilder assembly =
-        AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
+    readonly AssemblyBuilder assembly;
     readonly HashSet<Assembly> trusted = [];
     readonly Type type;
 
     internal ProxyType(string name, MethodInfo[] methods)
     {
+        if (!RuntimeFeature.IsDynamicCodeSupported)
+            throw new PlatformNotSupportedException(
+                "Wrap and launches through `dynamic` need dynamic code, which this program has switched off, as " +
+                "PublishAot does and programs of one file do by default. Launch with Bind, as in " +
+                $"`runner.Bind({methods[0].Name})(...)`, or set the property " +
+                "DynamicCodeSupport to true.");
         this.methods = methods;
+        assembly = AssemblyBuilder.DefineDynamicAssembly(new("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
         Trust(typeof(Launch));
         TypeBuilder builder = assembly.DefineDynamicModule("Hybridizer.Proxy")
             .DefineType(name, TypeAttributes.Public | TypeAttributes.Sealed, typeof(KernelProxy));
@@ -69,7 +75,7 @@ internal sealed class ProxyType
         if (generics.Length > 0) EmitTypeArray(il, generics);
         string begin = generics.Length > 0 ? nameof(KernelProxy.BeginGeneric) : nameof(KernelProxy.Begin);
         il.Emit(OpCodes.Call, typeof(KernelProxy).GetMethod(begin, Declared)!);
-        LaunchEmitter.Emit(il, signature.Types, signature.Passings);
+        LaunchEmitter.Emit(new ProxyIlWriter(il), signature.Passings);
         il.Emit(OpCodes.Ldc_I4_0);
         il.Emit(OpCodes.Ret);
     }

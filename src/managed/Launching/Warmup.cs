@@ -25,7 +25,7 @@ internal static class Warmup
         RunBeside(() =>
         {
             if (NativeRuntime.hyb_may_use_gpu() == 0) return;
-            RunBeside(CallDynamically);
+            if (RuntimeFeature.IsDynamicCodeSupported) RunBeside(CallDynamically);
             RunBeside(CompileLaunchPath);
             Rehearse();
         });
@@ -72,7 +72,7 @@ internal static class Warmup
     static void Rehearse()
     {
         Type.GetType(typeof(double[]).AssemblyQualifiedName!, RunningAssemblies.FindAssembly, null);
-        BoundKernel.Compile(SampleMethod).CreateDelegate<Action<BoundKernel, int, double[], double[]>>();
+        RuntimeHelpers.PrepareMethod(BoundKernel.Compile(SampleMethod).MethodHandle);
         ClrMemory.Measure(typeof(double), []);
 
         using var graph = new Graph();

@@ -1,15 +1,11 @@
 using System;
-using System.Collections.Concurrent;
 using System.Reflection;
-using System.Reflection.Emit;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>Makes on the host the delegates that kernels stored.</summary>
 internal static class Delegates
 {
-    static readonly ConcurrentDictionary<(Type, MethodInfo), Func<object, Delegate>> Makers = new();
-
     /// <summary>A lambda that captures nothing has a target on the host alone.</summary>
     internal static object? TargetInKernels(Delegate value) =>
         value.Target is { } target && !IsEmptyClosure(target.GetType()) ? target : null;
@@ -28,18 +24,10 @@ internal static class Delegates
         // That one has chosen the target's override.
         bool mayBeOverride = bound is not null && target is not null && method.IsVirtual && !method.IsFinal
             && target.GetType() != method.DeclaringType;
-        return mayBeOverride ? Makers.GetOrAdd((type, method), EmitMaker)(target!) : bound;
+        return mayBeOverride ? Close(type, target!, method.MethodHandle.GetFunctionPointer()) : bound;
     }
 
-    static Func<object, Delegate> EmitMaker((Type Type, MethodInfo Method) wanted)
-    {
-        var maker = new DynamicMethod($"Bind {wanted.Method.Name}", typeof(Delegate), [typeof(object)],
-            typeof(Delegates).Module, skipVisibility: true);
-        ILGenerator il = maker.GetILGenerator();
-        il.Emit(OpCodes.Ldarg_0);
-        il.Emit(OpCodes.Ldftn, wanted.Method);
-        il.Emit(OpCodes.Newobj, wanted.Type.GetConstructor([typeof(object), typeof(nint)])!);
-        il.Emit(OpCodes.Ret);
-        return maker.CreateDelegate<Func<object, Delegate>>();
-    }
+    /// <summary>Calls the constructor of a delegate, as C# does. Nothing checks that the code fits the type.</summary>
+    internal static Delegate Close(Type type, object target, nint code) =>
+        (Delegate)type.GetConstructor([typeof(object), typeof(nint)])!.Invoke([target, code]);
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
@@ -13,6 +14,11 @@ internal delegate ref byte StaticAddress();
 /// </summary>
 internal static unsafe class ClrMemory
 {
+    // A stub can name only so many fields and types.
+    const int FieldsInStub = 128;
+
+    static readonly ConcurrentDictionary<FieldInfo, StaticAddress> Addresses = new();
+
     sealed class AnyObject
     {
         internal byte First = 0;
@@ -31,27 +37,30 @@ internal static unsafe class ClrMemory
     /// </summary>
     internal static int[] Measure(Type type, FieldInfo[] fields)
     {
-        var method = new DynamicMethod($"Measure {type.Name}", null, [typeof(nint)], typeof(ClrMemory).Module,
-            skipVisibility: true);
-        ILGenerator il = method.GetILGenerator();
+        if (fields.Length == 0 && !type.IsValueType) return [IntPtr.Size];
+        if (fields.Length > FieldsInStub) return MeasureInHalves(type, fields);
+        var il = new Stub();
         for (int index = 0; index <= fields.Length; index++)
         {
             il.Emit(OpCodes.Ldarg_0);
             il.Emit(OpCodes.Ldc_I4, index * sizeof(int));
             il.Emit(OpCodes.Add);
             if (index < fields.Length) EmitOffset(il, fields[index]);
-            else il.Emit(OpCodes.Sizeof, type);
+            else il.Emit(OpCodes.Sizeof, Stub.Erase(type));
             il.Emit(OpCodes.Stind_I4);
         }
-        il.Emit(OpCodes.Ret);
+        MethodInfo method = il.Load($"Measure {type.Name}", typeof(void), typeof(nint));
 
         var results = new int[fields.Length + 1];
         fixed (int* start = results) method.CreateDelegate<Action<nint>>()((nint)start);
         return results;
     }
 
+    static int[] MeasureInHalves(Type type, FieldInfo[] fields) =>
+        [.. Measure(type, fields[..(fields.Length / 2)])[..^1], .. Measure(type, fields[(fields.Length / 2)..])];
+
     // Any readable address can stand for the instance, since only a difference of addresses is taken.
-    static void EmitOffset(ILGenerator il, FieldInfo field)
+    static void EmitOffset(Stub il, FieldInfo field)
     {
         il.Emit(OpCodes.Ldarg_0);
         il.Emit(OpCodes.Ldflda, field);
@@ -63,16 +72,14 @@ internal static unsafe class ClrMemory
         il.Emit(OpCodes.Conv_I4);
     }
 
-    internal static StaticAddress AddressOf(FieldInfo field)
+    /// <summary>Gives the address anew at each call, since a static may move or belong to a thread.</summary>
+    internal static StaticAddress AddressOf(FieldInfo field) => Addresses.GetOrAdd(field, static field =>
     {
         if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly) return KernelCulture.AddressOfCurrent;
-        var method = new DynamicMethod($"Address {field.Name}", typeof(byte).MakeByRefType(), null,
-            typeof(ClrMemory).Module, skipVisibility: true);
-        ILGenerator il = method.GetILGenerator();
+        var il = new Stub();
         il.Emit(OpCodes.Ldsflda, field);
-        il.Emit(OpCodes.Ret);
-        return method.CreateDelegate<StaticAddress>();
-    }
+        return il.Load($"Address {field.Name}", typeof(byte).MakeByRefType()).CreateDelegate<StaticAddress>();
+    });
 
     /// <summary>Copies between places of which either may be in a movable object.</summary>
     internal static void Copy(ref byte to, ref byte from, long size)

@@ -79,7 +79,8 @@ internal static class SatelliteSearch
         }
         foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
         {
-            if (!assembly.IsDynamic && Array.Exists(assembly.GetReferencedAssemblies(), IsThisLibrary))
+            if (!assembly.IsDynamic && !StubContext.Holds(assembly)
+                && Array.Exists(assembly.GetReferencedAssemblies(), IsThisLibrary))
                 yield return StemOf(assembly);
         }
     }

@@ -71,9 +71,7 @@ internal sealed unsafe class DirectCall
 
     static Action<DirectCall> Compile(MethodInfo method)
     {
-        var caller = new DynamicMethod($"Call {method.Name}", null, [typeof(DirectCall)], typeof(DirectCall).Module,
-            skipVisibility: true);
-        ILGenerator il = caller.GetILGenerator();
+        var il = new Stub();
         if (!method.IsStatic)
         {
             il.Emit(OpCodes.Ldarg_0);
@@ -88,7 +86,7 @@ internal sealed unsafe class DirectCall
             if (Kernel.IsSpan(type))
             {
                 // A ReadOnlySpan is laid out as a Span is.
-                LocalBuilder span = il.DeclareLocal(typeof(Span<>).MakeGenericType(type.GenericTypeArguments));
+                int span = il.DeclareLocal(typeof(Span<>).MakeGenericType(type.GenericTypeArguments));
                 il.Emit(OpCodes.Call, Own(nameof(SpanAt)).MakeGenericMethod(type.GenericTypeArguments));
                 il.Emit(OpCodes.Stloc, span);
                 il.Emit(OpCodes.Ldloca, span);
@@ -97,14 +95,13 @@ internal sealed unsafe class DirectCall
             {
                 il.Emit(OpCodes.Call, Own(nameof(ValueAt)));
             }
-            if (!type.IsByRef) il.Emit(OpCodes.Ldobj, type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type);
+            if (!type.IsByRef) il.Emit(OpCodes.Ldobj, Stub.Erase(type));
         }
         // A tail call is not inlined, so the stack of an exception keeps the kernel's line.
         if (method.ReturnType == typeof(void)) il.Emit(OpCodes.Tailcall);
         il.Emit(OpCodes.Call, method);
         if (method.ReturnType != typeof(void)) il.Emit(OpCodes.Pop);
-        il.Emit(OpCodes.Ret);
-        return caller.CreateDelegate<Action<DirectCall>>();
+        return il.Load($"Call {method.Name}", typeof(void), typeof(DirectCall)).CreateDelegate<Action<DirectCall>>();
     }
 
     static MethodInfo Own(string name) =>
