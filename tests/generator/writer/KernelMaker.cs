@@ -10,6 +10,7 @@ sealed class KernelMaker
 {
     readonly Dice dice;
     readonly Statements statements;
+    readonly LocalStates localStates;
     readonly int size, danger;
     readonly List<Sequence> arrays = [];
 
@@ -20,6 +21,7 @@ sealed class KernelMaker
         size = dice.Pick(0, 0, 0, 1, 1, 1, 2, 2, 3);
         danger = dice.Pick(0, 0, 0, 1, 2);
         statements = new Statements(dice, danger, depth: size == 0 ? 2 : dice.Pick(1, 2, 3));
+        localStates = new LocalStates(dice, statements);
     }
 
     /// <summary>All of the method but its name.</summary>
@@ -52,16 +54,21 @@ sealed class KernelMaker
             (2, () => Tiled(scope)),
             (4, () => OnOneThread(scope)),
             (2, () => Staged(scope)),
-            (2, () => Colliding(scope)));
+            (3, () => Colliding(scope)),
+            (2, () => Code.Join([statements.Loop(scope, 1), statements.Loop(scope, 1)])));
         IEnumerable<string> parameters = arrays
             .Select(array => $"{array.ParameterType} {array.Name}")
+            .Concat(localStates.Parameters)
             .Concat(scalars.Select(scalar => $"{scalar.Type} {scalar.Name}"));
         string others = "Settings settings, int n, int m, int start, int shift, int stride";
         return new Code($"({string.Join(", ", parameters)}, {others}){Code.Block(body)}\n");
     }
 
-    Code Work(Scope scope) =>
-        statements.List(scope, size == 0 ? dice.Below(2) : 1 + dice.Below(2 * size), Math.Min(size, 2));
+    Code Work(Scope scope)
+    {
+        Code work = statements.List(scope, size == 0 ? dice.Below(2) : 1 + dice.Below(2 * size), Math.Min(size, 2));
+        return dice.Percent(15) ? Code.Join([statements.Loop(scope, 1), work]) : work;
+    }
 
     Code OnOneThread(Scope scope)
     {
@@ -94,6 +101,7 @@ sealed class KernelMaker
 
     Code ParallelLoop(Scope scope)
     {
+        if (dice.Percent(25)) return localStates.Loop(counter => Iteration(scope, counter), Work);
         string i = dice.Name("i"), row = dice.Name("row");
         (string head, string counter) = dice.Weighted(
             (12, () => ($"Parallel.For({dice.Pick("0", "0", "0", "1", "m")}, n, {i}", i)),
