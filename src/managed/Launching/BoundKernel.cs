@@ -41,6 +41,7 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
         var bound = new BoundKernel(runner, method.Method, method.Target, shape);
         int extra = type.GetMethod("Invoke")!.GetParameters().Length - method.Method.GetParameters().Length;
         Form form = extra < 0 ? Form.ClosedStatic : extra > 0 ? Form.OpenInstance : Form.Same;
+        // The launcher names no class of the delegate's, but takes each argument in the same way.
         MethodInfo launcher = Launchers.GetOrAdd((method.Method, form), Compile);
         return Delegates.Close(type, bound, launcher.MethodHandle.GetFunctionPointer());
     }

@@ -15,7 +15,7 @@ internal static class Warmup
     const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic
         | BindingFlags.Instance | BindingFlags.Static;
 
-    static int isStarted, isOpening;
+    static int isStarted, isOpening, areStubsStarted;
 
     static MethodInfo SampleMethod => new Action<int, double[], double[]>(Sample).Method;
 
@@ -29,6 +29,12 @@ internal static class Warmup
             RunBeside(CompileLaunchPath);
             Rehearse();
         });
+    }
+
+    /// <summary>Has another thread compile the writer of stubs while the first runner reads its satellite.</summary>
+    internal static void StartStubs()
+    {
+        if (Interlocked.Exchange(ref areStubsStarted, 1) == 0 && Environment.ProcessorCount > 1) RunBeside(WriteStubs);
     }
 
     /// <summary>Opens this thread's GPU on another while <paramref name="load"/> reads a satellite.</summary>
@@ -68,12 +74,16 @@ internal static class Warmup
         }
     }
 
+    static void WriteStubs()
+    {
+        RuntimeHelpers.PrepareMethod(BoundKernel.Compile(SampleMethod).MethodHandle);
+        ClrMemory.Measure(typeof(double), []);
+    }
+
     // Generic code is compiled only by running it. This is all of a launch that needs no satellite.
     static void Rehearse()
     {
         Type.GetType(typeof(double[]).AssemblyQualifiedName!, RunningAssemblies.FindAssembly, null);
-        RuntimeHelpers.PrepareMethod(BoundKernel.Compile(SampleMethod).MethodHandle);
-        ClrMemory.Measure(typeof(double), []);
 
         using var graph = new Graph();
         using var transfer = new Transfer();

@@ -71,7 +71,12 @@ internal sealed class SignatureCopier(StubReferences references, MemberInfo memb
     void CopyToken()
     {
         int coded = ReadNumber();
-        Table table = (coded & 3) switch { 0 => Table.TypeDef, 1 => Table.TypeRef, _ => Table.TypeSpec };
+        MetadataTable table = (coded & 3) switch
+        {
+            0 => MetadataTable.TypeDef,
+            1 => MetadataTable.TypeRef,
+            _ => MetadataTable.TypeSpec,
+        };
         references.WriteToken(to, member.Module.ResolveType((int)table << 24 | coded >> 2));
     }
 }

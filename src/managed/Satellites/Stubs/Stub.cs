@@ -73,22 +73,22 @@ internal sealed class Stub : IIlWriter
         Emit(OpCodes.Ret);
         var signature = new Blob();
         references.WriteMethod(signature, (byte)SignatureCallingConvention.Default, result, parameters);
-        Blob row = image.AddRow(Table.MethodDef, out int method);
+        Blob row = image.AddRow(MetadataTable.MethodDef, out int method);
         row.Write32(StubImage.BodyAddress);
         row.Write16((int)MethodImplAttributes.AggressiveOptimization,
             (int)(MethodAttributes.Public | MethodAttributes.Static));
         row.Write32(image.Add(name), image.Add(signature));
         row.Write16(1); // its first parameter, if it named any
 
-        row = image.AddRow(Table.TypeDef, out _);
+        row = image.AddRow(MetadataTable.TypeDef, out _);
         row.Write32(0, image.Add("<Module>"), 0);
         row.Write16(0, 1, 1); // no base; its first field and method
 
         int assemblyName = image.Add(StubContext.AssemblyName);
-        row = image.AddRow(Table.Module, out _);
+        row = image.AddRow(MetadataTable.Module, out _);
         row.Write16(0);
         row.Write32(assemblyName, 1, 0, 0);
-        image.AddRow(Table.Assembly, out int assembly).Write32(0, 0, 0, 0, 0, assemblyName, 0);
+        image.AddRow(MetadataTable.Assembly, out int assembly).Write32(0, 0, 0, 0, 0, assemblyName, 0);
         references.IgnoreAccessChecks(assembly);
         return (MethodInfo)StubContext.Load(image.ToFile(WriteBody()), references.Assemblies).ResolveMethod(method)!;
     }
@@ -102,7 +102,7 @@ internal sealed class Stub : IIlWriter
         signature.Write((byte)SignatureKind.LocalVariables);
         signature.WriteCompressed(localCount);
         signature.Write(locals);
-        image.AddRow(Table.StandAloneSig, out int localsToken).Write32(image.Add(signature));
+        image.AddRow(MetadataTable.StandAloneSig, out int localsToken).Write32(image.Add(signature));
 
         body.Write16(FatHeaderWithZeroedLocals | (finallyEnd > 0 ? HasSections : 0), MaxStack);
         body.Write32(il.Length, localsToken);

@@ -20,7 +20,7 @@ internal sealed class StubContext(List<Assembly> referenced)
     internal static bool Holds(Assembly assembly) => GetLoadContext(assembly) is StubContext;
 
     protected override Assembly? Load(AssemblyName name) =>
-        name.Version is { Major: var index } && index < referenced.Count && referenced[index].GetName().Name == name.Name
+        name.Version?.Major is int index && index < referenced.Count && referenced[index].GetName().Name == name.Name
             ? referenced[index]
             : null;
 }

@@ -4,7 +4,7 @@ using System.Text;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>The tables of metadata that a stub has, by their numbers.</summary>
-internal enum Table
+internal enum MetadataTable
 {
     Module = 0x00,
     TypeRef = 0x01,
@@ -48,7 +48,7 @@ internal sealed class StubImage
     internal static int Coded(int token, int tag, int tagBits) => (token & 0xFFFFFF) << tagBits | tag;
 
     /// <summary>Returns where the caller writes the columns.</summary>
-    internal Blob AddRow(Table table, out int token)
+    internal Blob AddRow(MetadataTable table, out int token)
     {
         int row = ++rowCounts[(int)table];
         if (row == RowLimit)
@@ -150,7 +150,7 @@ internal sealed class StubImage
         }
         stream.Write32(0, Version | WideHeaps | Reserved);
         stream.Write(present);
-        stream.Write(1L << (int)Table.CustomAttribute); // those that are sorted
+        stream.Write(1L << (int)MetadataTable.CustomAttribute); // those that are sorted
         stream.Write(counts);
         stream.Write(rows);
         return stream;

@@ -24,13 +24,17 @@ internal sealed class StubReferences(StubImage image)
     internal List<Assembly> Assemblies { get; } = [];
 
     /// <summary>Of an assembly, a type, a field or a method.</summary>
-    internal int TokenOf(object named) => tokens.TryGetValue(named, out int known) ? known : tokens[named] = named switch
+    internal int TokenOf(object named)
     {
-        Assembly assembly => AddAssembly(assembly),
-        Type type => type.IsTypeDefinition ? AddDefinedType(type) : AddConstructedType(type),
-        MethodInfo { IsGenericMethod: true } method => AddGenericMethod(method),
-        _ => AddMember((MemberInfo)named),
-    };
+        if (tokens.TryGetValue(named, out int known)) return known;
+        return tokens[named] = named switch
+        {
+            Assembly assembly => AddAssembly(assembly),
+            Type type => type.IsTypeDefinition ? AddDefinedType(type) : AddConstructedType(type),
+            MethodInfo { IsGenericMethod: true } method => AddGenericMethod(method),
+            _ => AddMember((MemberInfo)named),
+        };
+    }
 
     /// <summary>Lets the stub use what is private in the assemblies that it names.</summary>
     internal void IgnoreAccessChecks(int stub)
@@ -43,7 +47,7 @@ internal sealed class StubReferences(StubImage image)
             value.Write16(Prolog);
             value.WriteCounted(Encoding.UTF8.GetBytes(new AssemblyName { Name = assembly.GetName().Name }.FullName));
             value.Write16(NamedArguments);
-            Blob row = image.AddRow(Table.CustomAttribute, out _);
+            Blob row = image.AddRow(MetadataTable.CustomAttribute, out _);
             row.Write16(StubImage.Coded(stub, AssemblyTag, 5), StubImage.Coded(constructor, MemberRefTag, 3));
             row.Write32(image.Add(value));
         }
@@ -105,7 +109,7 @@ internal sealed class StubReferences(StubImage image)
 
     int AddAssembly(Assembly assembly)
     {
-        Blob row = image.AddRow(Table.AssemblyRef, out int token);
+        Blob row = image.AddRow(MetadataTable.AssemblyRef, out int token);
         row.Write16(Assemblies.Count, 0, 0, 0);
         row.Write32(0, 0, image.Add(assembly.GetName().Name!), 0, 0);
         Assemblies.Add(assembly);
@@ -124,7 +128,7 @@ internal sealed class StubReferences(StubImage image)
         {
             if (name[at] == '\\') name.Remove(at, 1);
         }
-        Blob row = image.AddRow(Table.TypeRef, out int token);
+        Blob row = image.AddRow(MetadataTable.TypeRef, out int token);
         row.Write16(scope);
         row.Write32(image.Add(name.ToString()), image.Add(type.IsNested ? "" : type.Namespace ?? ""));
         return token;
@@ -134,7 +138,7 @@ internal sealed class StubReferences(StubImage image)
     {
         var signature = new Blob();
         Write(signature, type);
-        image.AddRow(Table.TypeSpec, out int token).Write32(image.Add(signature));
+        image.AddRow(MetadataTable.TypeSpec, out int token).Write32(image.Add(signature));
         return token;
     }
 
@@ -146,7 +150,7 @@ internal sealed class StubReferences(StubImage image)
         int parent = StubImage.Coded(TokenOf(owner), owner.IsTypeDefinition ? TypeRefTag : TypeSpecTag, 3);
         var signature = new Blob();
         new SignatureCopier(this, member, signature).CopyMember();
-        Blob row = image.AddRow(Table.MemberRef, out int token);
+        Blob row = image.AddRow(MetadataTable.MemberRef, out int token);
         row.Write16(parent);
         row.Write32(image.Add(member.Name), image.Add(signature));
         return token;
@@ -159,7 +163,7 @@ internal sealed class StubReferences(StubImage image)
         var signature = new Blob();
         signature.Write((byte)SignatureKind.MethodSpecification);
         WriteList(signature, method.GetGenericArguments());
-        Blob row = image.AddRow(Table.MethodSpec, out int token);
+        Blob row = image.AddRow(MetadataTable.MethodSpec, out int token);
         row.Write16(definition);
         row.Write32(image.Add(signature));
         return token;
