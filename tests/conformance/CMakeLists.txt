@@ -65,6 +65,28 @@ function(list_cases result)
   return(PROPAGATE ${result})
 endfunction()
 
+# A case that has a base other than Case launches as that base does, unless it calls Bind itself.
+function(list_bound_cases result)
+  set(sources "")
+  foreach(source IN LISTS ARGN)
+    file(READ ${source} text)
+    if(text MATCHES "Bind[(<]| : Case\n" AND NOT text MATCHES "dynamic|Wrap")
+      list(APPEND sources ${source})
+    endif()
+  endforeach()
+  list_cases(${result} ${sources})
+  return(PROPAGATE ${result})
+endfunction()
+
+function(add_cases_test test script flavor program sdk)
+  set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
+  add_test(NAME ${test} COMMAND ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${flavor}
+                                $<TARGET_FILE:${program}> ${ARGN})
+  # Idle OpenMP threads must not spin while other tests want the processors.
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 COST 3 LABELS "conformance;${flavor}"
+                       ENVIRONMENT "OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
+endfunction()
+
 function(add_conformance_program name sources flavors sdk il)
   set(variant ${il}-net${${sdk}_MAJOR})
   set(program conformance-${name}-${variant})
@@ -74,14 +96,13 @@ function(add_conformance_program name sources flavors sdk il)
   add_dependencies(conformance_programs ${program})
 
   list_cases(cases ${sources})
-  set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
+  list_bound_cases(bound_cases ${sources})
   foreach(flavor IN LISTS flavors)
     set(test conformance/${name}/${flavor}/${variant})
-    add_test(NAME ${test} COMMAND ${prefix_${flavor}} "${CMAKE_CURRENT_SOURCE_DIR}/run-cases.sh" ${flavor}
-                                  $<TARGET_FILE:${program}> ${cases})
-    # Idle OpenMP threads must not spin while other tests want the processors.
-    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 COST 3 LABELS "conformance;${flavor}"
-                         ENVIRONMENT "OMP_WAIT_POLICY=passive;DOTNET_ROOT=${${sdk}_ROOT}")
+    add_cases_test(${test} run-cases.sh ${flavor} ${program} ${sdk} ${cases})
+    if(bound_cases AND il STREQUAL release AND flavor MATCHES "OMP|CUDA")
+      add_cases_test(${test}-without-dynamic-code without-dynamic-code.sh ${flavor} ${program} ${sdk} ${bound_cases})
+    endif()
   endforeach()
 endfunction()
 
