@@ -20,7 +20,11 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>The same as <see cref="AutoCPU"/>.</summary>
     public HybRunner() : this(Flavors.BestCpu, null) { }
 
-    HybRunner(string flavor, string? dllName) => Satellite = SatelliteSearch.Load(flavor, dllName);
+    HybRunner(string flavor, string? dllName)
+    {
+        Warmup.StartStubs();
+        Satellite = SatelliteSearch.Load(flavor, dllName);
+    }
 
     /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2 or AVX512.</summary>
     public string Flavor => Satellite.Flavor;

@@ -79,7 +79,10 @@ internal sealed class Anatomy
     {
         fields = [];
         for (Type? owner = type; owner is not null; owner = owner.BaseType)
-            fields = [.. owner.GetFields(OwnFields), .. fields];
+        {
+            // No kernel uses the fields of a class that was made at run time, and no stub can name them.
+            if (!owner.Assembly.IsDynamic) fields = [.. owner.GetFields(OwnFields), .. fields];
+        }
         int[] offsets = ClrMemory.Measure(type, fields);
         var leaves = new List<Leaf>();
         for (int index = 0; index < fields.Length; index++)
