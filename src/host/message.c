@@ -60,6 +60,10 @@ static void append_cause(const HybManifest *manifest, const HybFault *fault) {
   case HYB_FAULT_NEEDS_BLOCKS:
     append("System.NotSupportedException: it came to a thread index, and cannot start again on every thread");
     break;
+  case HYB_FAULT_POLLING:
+    append("System.NotSupportedException: it polls its own copy of the host's data, which the host cannot change. Do "
+           "the work in several launches, or pass a pointer to mapped memory");
+    break;
   case HYB_FAULT_THROW: append_thrown(manifest, &manifest->exceptions[first]); break;
   case HYB_FAULT_SHARED_MEMORY:
     append("System.InvalidOperationException: the kernel needs at least %" PRId64

@@ -105,6 +105,10 @@ public static unsafe class Kernels
     public static void First([Out] int[] values) => values[0] = 7;
 
     [EntryPoint]
+    public static void Contradict([In] int[] marked, ReadOnlySpan<int> span) =>
+        (marked[0], MemoryMarshal.GetReference(span)) = (8, 9);
+
+    [EntryPoint]
     public static void Count(int[] values, out int count) => count = values is null ? -1 : values.Length;
 
     [EntryPoint]

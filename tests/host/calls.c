@@ -65,7 +65,9 @@ static void pass_sequences(void) {
   RUNS(calls_Copy(values, 3, values + 1, 3, NULL));
   CHECK(values[3] == 1 && values[4] == 5);
   RUNS(calls_First(values, 4, NULL));
-  CHECK(values[0] == 7 && values[3] == 0 && values[4] == 5);
+  CHECK(values[0] == 7 && values[3] == 1 && values[4] == 5);
+  RUNS(calls_Contradict(values, 1, values + 2, 1, NULL));
+  CHECK(values[0] == 8 && values[2] == 9);
 
   int32_t table[2][3] = {{0}};
   RUNS(calls_Corner(table[0], 2, 3, NULL));
@@ -135,7 +137,7 @@ static void use_the_device(void) {
   FAILS(calls_Store((int32_t *)memory, 2, 0, &launch), HYBRIDIZER_ERROR_DEVICE, "GPU 1000");
 }
 #else
-/* On the CPU, device memory is the host's. Not being copied, an [Out] array is not cleared either. */
+/* On the CPU, device memory is the host's. */
 static void use_the_device(void) {
   int32_t values[] = {1, 2};
   HybridizerLaunch launch = defaults;

@@ -8,7 +8,7 @@ if(HYBRIDIZER_NVCC AND HYBRIDIZER_TEST_CUDA_MATRIX)
 else()
   add_skipped_test(verification/CUDA "needs nvcc and HYBRIDIZER_TEST_CUDA_MATRIX")
 endif()
-hybridizer_add_kernels(verified EXECUTABLE SOURCES Verified.cs FLAVORS ${flavors} NO_WARN HYB0206 HYB0501)
+hybridizer_add_kernels(verified EXECUTABLE SOURCES Verified.cs FLAVORS ${flavors} NO_WARN HYB0206 HYB0207 HYB0501)
 
 set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
 foreach(flavor IN LISTS flavors)

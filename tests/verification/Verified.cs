@@ -83,8 +83,8 @@ static class Verified
     [EntryPoint]
     static void Directed([In] int[] scratch, [Out] int[] results, int reads)
     {
-        results[0] = scratch[1] = 7;
         results[1] += reads;
+        results[0] = scratch[1] = 7;
     }
 
     [EntryPoint]

@@ -22,11 +22,9 @@ blames() { says "Verified.cs($(grep -nF -- "$1" "$here/Verified.cs" | cut -d: -f
 # The program's results and output are those of its launches, once.
 is_unchanged() { "$program" "$@" 2>&1 | diff -u - output; }
 
-sound=(graph aliases residents rounding directed index index=99 strided default-shape barrier unverifiable)
+sound=(graph aliases residents rounding directed=2 index index=99 strided default-shape barrier unverifiable)
 verifies 0 "${sound[@]}"
-says "scratch[1] is 2 from $flavor but 7 from .NET, since scratch is marked [In]" \
-  "results[2] is 0 from $flavor but 5 from .NET, since results is marked [Out]" \
-  "Index is not verified: KeepResident keeps values" "Poke is not verified: it turns an integer into a pointer"
+says "Index is not verified: KeepResident keeps values" "Poke is not verified: it turns an integer into a pointer"
 if [[ $flavor == OMP ]]; then
   says "Reverse is not verified" "OMP, the other reference, is the flavor that ran it" \
     "agree with their reference: 12, that differ: 0, not verified: 3"
@@ -35,12 +33,11 @@ else
 fi
 is_unchanged "${sound[@]}"
 
-planted=(graph=1 residents=1 rounding=1 directed=2 index=9 strided=1 barrier=1)
+planted=(graph=1 residents=1 rounding=1 index=9 strided=1 barrier=1)
 verifies 1 "${planted[@]}"
 says "this.Particles[2].Position.y is 3 from $flavor but 2 from .NET, 4194304 ulp apart" \
   "launch 2 of Verified.Increase on $flavor differs from .NET" "counts[1] is 3 from $flavor but 2 from .NET" \
   "values[2] is 1.5000001 from $flavor but 1.5 from .NET, 1 ulp apart" "3 values differ" "HYBRIDIZER_VERIFY_ULPS=3" \
-  "results[1] is 2 from $flavor but 4 from .NET" "the launch started from zeros" \
   "$flavor threw System.IndexOutOfRangeException" ".NET returned" "owners[0] is 2 from $flavor but 1 from .NET"
 blames "Particles[i].Position.y +="
 blames "owners[i] +="

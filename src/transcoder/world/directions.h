@@ -1,6 +1,6 @@
 /* directions.h: holds the [In] and [Out] of a kernel's parameters against what it does. They never decide what is
  * copied, so one that the kernel contradicts only draws a warning.
- * Tests: tests/transcoder/cases/Directions.cs */
+ * Tests: tests/transcoder/cases/{Directions,Warnings}.cs */
 #ifndef HYBRIDIZER_DIRECTIONS_H
 #define HYBRIDIZER_DIRECTIONS_H
 

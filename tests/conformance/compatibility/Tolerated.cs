@@ -75,15 +75,15 @@ public class Tolerated : Case
         Image image = new(5), other = new(1);
         image.Pixels[4] = 77;
         kernels.Accumulate(total, image, new Square());
-        Expect.Same([6, 0], total, "[Out] sums");
-        Expect.Same([9, 9, 9, 9, 0], image.Pixels, "an [Out] object");
+        Expect.Same([83, 77], total, "[Out] sums");
+        Expect.Same([9, 9, 9, 9, 77], image.Pixels, "an [Out] object");
 
         kernels.Alias(total, total, image, other);
         Expect.Same((4, 5), (image.Pixels[0], other.Pixels[0]), "tracked by reference");
 
         // A block that is too large matters only to a kernel that can tell.
         kernels.SetDistrib(8, 8, 64, 64, 1, 0).Accumulate(total, new Image(101), new Square());
-        Expect.Same([4950, 0], total, "a parallel loop in too large a block");
+        Expect.Same([4954, 77], total, "a parallel loop in too large a block");
         kernels.SetDistrib(1, int.MaxValue).Alias(total, total, image, other);
         Expect.Same(4, total[0], "one thread's work in too large a block");
         ClearErrors.Throws<ArgumentException>(() => kernels.SetDistrib(8, 8, 64, 64, 1, 0).ReturnEarly(resident, 1),

@@ -47,7 +47,7 @@ public class ConvertedValues : Case
         Expect.Same([13, 20], row, "an array in an inline array");
         Expect.True(holders[0].Rows[1] == row && boxes[0] == row, "references that the kernel stored");
         Expect.True(holders[0].Maybe == (5, 2.5) && holders[1].Maybe is null, "nullable tuples");
-        Expect.Same<(byte, long, short)>([(1, (1L << 40) + 20, -7), (0, 0, 0)], tuples, "[Out] tuples");
+        Expect.Same<(byte, long, short)>([(1, (1L << 40) + 20, -7), (9, 9, 9)], tuples, "[Out] tuples");
         Expect.Same((short)53, cube[0, 1, 1], "the cube");
 
         var shifted = (short[,,])Array.CreateInstance(typeof(short), [2, 2, 3], [0, 1, 0]);

@@ -66,7 +66,7 @@ public class OverlappedCopies : Case
 
         float[] source = Fill(i => 2f * i), target = Fill(_ => -1f);
         runner.Bind(Halve)(5, Length - 5, target, source);
-        Expect.True(target.AsSpan().SequenceEqual(Fill(i => i < 5 || i >= Length - 5 ? 0f : i)), "part of an [Out]");
+        Expect.True(target.AsSpan().SequenceEqual(Fill(i => i < 5 || i >= Length - 5 ? -1f : i)), "part of an [Out]");
 
         int[] want = [1], got = [1];
         foreach (byte value in Bytes) want[0] += value;

@@ -20,7 +20,7 @@ class Kernels
 
     // One helper serves both arrays, and neither is blamed for the other.
     static Span<int> Half(int[] items) => items.AsSpan(0, items.Length / 2);
-    [EntryPoint] static void Sound([In] int[] source, [Out] int[] target) => Half(source).CopyTo(Half(target));
+    [EntryPoint] static void Sound([In] int[] source, int[] target) => Half(source).CopyTo(Half(target));
 
     [IntrinsicFunction("__ldg")] static extern int Load(ref int address);
 
