@@ -9,6 +9,7 @@ add_library(hybridizer_runtime SHARED
             cuda_api/control.c cuda_api/errors.c cuda_api/graphics.c cuda_api/memory.c
             satellites/module.c satellites/processor.c satellites/satellite.c
             request/buffer_names.c request/host_pointers.c request/output.c request/request.c request/resident.c
+            request/resident_users.c request/span_watch.c
             request/services.c request/shape.c request/sizes.c request/slices.c
             launch/constants.c launch/cub.c launch/gpu_shape.c launch/gpu_timing.c launch/launch.c launch/launch_cpu.c
             launch/launch_gpu.c launch/observed.c launch/overlap.c launch/trial.c launch/wrappers.c

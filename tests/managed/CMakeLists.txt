@@ -38,6 +38,11 @@ else()
                      DeviceCalls)
   add_test_on_double(host-code-on-double conformance-runtime-release-net${main_MAJOR}
                      CUDA FunctionPointerValues HostPointers LazyStaticConstructors LongOutput ReadOnlyViews)
+  add_test_on_double(residents-on-double conformance-crossing-release-net${main_MAJOR}
+                     CUDA DisposedWhileInUse FreedDeviceHandles HeldResidentSpans ResidentSpanLifetimes
+                     ResidentStoresAtOnce)
+  # So that a runner can be on the CPU.
+  set_property(TEST managed/residents-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_FLAVOR=)
   add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)
   set_property(TEST managed/full-log-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_OUTPUT_BYTES=65536)
 endif()

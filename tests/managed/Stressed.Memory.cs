@@ -94,6 +94,24 @@ static partial class Stressed
         return fillers;
     }
 
+    // The arrays are far too small for the collector to feel.
+    static void ExhaustDeviceMemoryWithGarbage(HybRunner runner)
+    {
+        const int Length = 1 << 18, Bytes = Length * sizeof(int);
+        var increase = runner.Bind(IncreaseResident);
+        using (var small = new IntResidentArray(1)) increase(small);
+        Require(cuda.Malloc(out IntPtr reserve, 4 * Bytes) == cudaError_t.cudaSuccess, "the device is full already");
+        List<IntPtr> fillers = FillTheDevice(Bytes);
+        cuda.Free(reserve);
+        for (int round = 0; round < 50; round++)
+        {
+            var dropped = new IntResidentArray(Length);
+            increase(dropped);
+            Require(dropped[Length - 1] == 1, "an array in the memory of a collected one is wrong");
+        }
+        foreach (IntPtr filler in fillers) cuda.Free(filler);
+    }
+
     static void ExhaustDeviceMemory(HybRunner runner)
     {
         const int Length = 4 << 20, Bytes = Length * sizeof(int);

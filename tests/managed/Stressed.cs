@@ -79,6 +79,7 @@ static partial class Stressed
         {
             FaultInAWrapper();
             Run(ExhaustDeviceMemory);
+            Run(ExhaustDeviceMemoryWithGarbage);
             if (DriverDouble != 0) Run(FailEachDriverCall);
         }
         Run(LaunchAMillionTimes);

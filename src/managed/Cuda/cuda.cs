@@ -13,6 +13,9 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 public static unsafe partial class cuda
 {
+    static readonly HandlePool Streams = new(hyb_cuda_stream_create, hyb_cuda_stream_destroy);
+    static readonly HandlePool Events = new(hyb_cuda_event_create, hyb_cuda_event_destroy);
+
     /// <summary>Whether a real GPU is in use, not the stand-in.</summary>
     public static bool IsCudaAvailable() => NativeRuntime.hyb_device_is_stand_in() == 0;
 
@@ -75,20 +78,21 @@ public static unsafe partial class cuda
         hyb_cuda_device_set_cache_config(preference);
 
     /// <summary>Allocates device memory.</summary>
-    public static cudaError_t Malloc(out IntPtr address, size_t size) => hyb_cuda_malloc(out address, (long)size);
+    public static cudaError_t Malloc(out IntPtr address, size_t size) =>
+        Allocations.Note(hyb_cuda_malloc(out address, (long)size), address, (long)size);
 
     /// <inheritdoc cref="Malloc(out IntPtr, size_t)"/>
     public static cudaError_t Malloc(void** address, size_t size) => Malloc(out *(IntPtr*)address, size);
 
     /// <summary>Frees device memory.</summary>
-    public static cudaError_t Free(IntPtr address) => hyb_cuda_free(address);
+    public static cudaError_t Free(IntPtr address) => Allocations.Free(hyb_cuda_free, address);
 
     /// <inheritdoc cref="Free(IntPtr)"/>
     public static cudaError_t Free(void* address) => Free((IntPtr)address);
 
     /// <summary>Allocates page-locked host memory.</summary>
     public static cudaError_t MallocHost(out IntPtr address, size_t size) =>
-        hyb_cuda_malloc_host(out address, (long)size);
+        Allocations.Note(hyb_cuda_malloc_host(out address, (long)size), address, (long)size);
 
     /// <summary>Allocates page-locked host memory, or throws.</summary>
     public static IntPtr MallocHost(size_t size) =>
@@ -97,7 +101,7 @@ public static unsafe partial class cuda
         : address;
 
     /// <summary>Frees page-locked host memory.</summary>
-    public static cudaError_t FreeHost(IntPtr address) => hyb_cuda_free_host(address);
+    public static cudaError_t FreeHost(IntPtr address) => Allocations.Free(hyb_cuda_free_host, address);
 
     /// <summary>Gives the device's free and total bytes.</summary>
     public static cudaError_t MemGetInfo(out long free, out long total) => hyb_cuda_mem_get_info(out free, out total);
@@ -141,16 +145,26 @@ public static unsafe partial class cuda
         MemsetAsync((IntPtr)address, value, size, stream);
 
     /// <summary>Makes a stream.</summary>
-    public static cudaError_t StreamCreate(out cudaStream_t stream) => hyb_cuda_stream_create(out stream);
+    public static cudaError_t StreamCreate(out cudaStream_t stream)
+    {
+        cudaError_t result = Streams.Create(out nint handle);
+        stream = new(handle);
+        return result;
+    }
 
     /// <summary>Waits for a stream's work.</summary>
     public static cudaError_t StreamSynchronize(cudaStream_t stream) => Waited(hyb_cuda_stream_synchronize(stream));
 
-    /// <summary>Frees a stream.</summary>
-    public static cudaError_t StreamDestroy(cudaStream_t stream) => hyb_cuda_stream_destroy(stream);
+    /// <summary>Gives up a stream.</summary>
+    public static cudaError_t StreamDestroy(cudaStream_t stream) => Streams.Destroy(stream);
 
     /// <summary>Makes an event.</summary>
-    public static cudaError_t EventCreate(out cudaEvent_t evt) => hyb_cuda_event_create(out evt);
+    public static cudaError_t EventCreate(out cudaEvent_t evt)
+    {
+        cudaError_t result = Events.Create(out nint handle);
+        evt = new(handle);
+        return result;
+    }
 
     /// <summary>Puts an event at the end of a stream.</summary>
     public static cudaError_t EventRecord(cudaEvent_t evt, cudaStream_t stream = default) =>
@@ -163,8 +177,8 @@ public static unsafe partial class cuda
     public static cudaError_t EventElapsedTime(out float ms, cudaEvent_t start, cudaEvent_t stop) =>
         hyb_cuda_event_elapsed_time(out ms, start, stop);
 
-    /// <summary>Frees an event.</summary>
-    public static cudaError_t EventDestroy(cudaEvent_t evt) => hyb_cuda_event_destroy(evt);
+    /// <summary>Gives up an event.</summary>
+    public static cudaError_t EventDestroy(cudaEvent_t evt) => Events.Destroy(evt);
 
     static cudaError_t Waited(cudaError_t result)
     {

@@ -34,6 +34,9 @@ internal static unsafe class NativeCuda
     internal static extern cudaError_t hyb_cuda_peek_at_last_error();
 
     [DllImport(Library)]
+    internal static extern cudaError_t hyb_cuda_set_last_error(cudaError_t error);
+
+    [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_malloc(out nint address, long size);
 
     [DllImport(Library)]
@@ -62,7 +65,7 @@ internal static unsafe class NativeCuda
     internal static extern cudaError_t hyb_cuda_memset_async(nint address, int value, long size, nint stream);
 
     [DllImport(Library)]
-    internal static extern cudaError_t hyb_cuda_stream_create(out cudaStream_t stream);
+    internal static extern cudaError_t hyb_cuda_stream_create(out nint stream);
 
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_stream_synchronize(nint stream);
@@ -71,7 +74,7 @@ internal static unsafe class NativeCuda
     internal static extern cudaError_t hyb_cuda_stream_destroy(nint stream);
 
     [DllImport(Library)]
-    internal static extern cudaError_t hyb_cuda_event_create(out cudaEvent_t marker);
+    internal static extern cudaError_t hyb_cuda_event_create(out nint marker);
 
     [DllImport(Library)]
     internal static extern cudaError_t hyb_cuda_event_record(nint marker, nint stream);

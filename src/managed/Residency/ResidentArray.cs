@@ -2,6 +2,7 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 // T is checked for references when an array is made; existing programs need the constraint to be `struct`.
 #pragma warning disable CS8500
@@ -77,34 +78,25 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         {
             if ((ulong)index >= (ulong)count) throw new IndexOutOfRangeException();
             if (KernelContext.InKernel) return data[index];
-            T value = ((T*)memory.ForReading())[index];
-            GC.KeepAlive(this);
-            return value;
+            return ElementAt(ref memory.Read(), index);
         }
         set
         {
             if ((ulong)index >= (ulong)count) throw new IndexOutOfRangeException();
-            if (KernelContext.InKernel)
-            {
-                data[index] = value;
-                return;
-            }
-            ((T*)memory.ForWriting())[index] = value;
-            GC.KeepAlive(this);
+            if (KernelContext.InKernel) data[index] = value;
+            else memory.Store(index, value);
         }
     }
 
-    /// <summary>All elements, to read and write. On the host, the span is good until the array's next launch.</summary>
+    /// <summary>All elements, to read and write. On the host, take the span again after each launch.</summary>
     public Span<T> AsSpan() => AsSpan(0, checked((int)count));
 
-    /// <summary>
-    /// Some elements, to read and write. On the host, the span is good until the array's next launch.
-    /// </summary>
+    /// <summary>Some elements, to read and write. On the host, take the span again after each launch.</summary>
     public unsafe Span<T> AsSpan(long start, int length)
     {
         CheckRange(start, length);
         if (KernelContext.InKernel) return new Span<T>(data + start, length);
-        return new Span<T>((T*)memory.ForWritingLater() + start, length);
+        return MemoryMarshal.CreateSpan(ref ElementAt(ref memory.WriteLater(), start), length);
     }
 
     /// <summary>All elements, to read. Unlike <see cref="AsSpan()"/>, it causes no upload at the next launch.</summary>
@@ -115,7 +107,7 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     {
         CheckRange(start, length);
         if (KernelContext.InKernel) return new ReadOnlySpan<T>(data + start, length);
-        return new ReadOnlySpan<T>((T*)memory.ForReading() + start, length);
+        return MemoryMarshal.CreateReadOnlySpan(ref ElementAt(ref memory.Read(), start), length);
     }
 
     /// <summary>Brings the host up to date now. After <see cref="DevicePointer"/> was used, it always copies.</summary>
@@ -127,7 +119,10 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// </summary>
     public void RefreshDevice() => memory.RefreshDevice();
 
-    /// <summary>Frees both buffers now, not at some later collection.</summary>
+    /// <summary>
+    /// Waits for the launches that use the array, and frees the device buffer. The host buffer is collected once no
+    /// span points into it.
+    /// </summary>
     public void Dispose()
     {
         memory.Dispose();
@@ -140,6 +135,8 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     }
 
     IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
+
+    static ref T ElementAt(ref byte first, long index) => ref Unsafe.Add(ref Unsafe.As<byte, T>(ref first), (nint)index);
 
     void CheckRange(long start, int length)
     {

@@ -1,14 +1,16 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Runtime.ConstrainedExecution;
 using System.Threading;
 using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// The one owner of a native resident buffer, and of the device objects through which kernels see it.
+/// The one owner of a native resident buffer, and of the device objects through which kernels see it. Its finaliser
+/// is critical so that those of the program, which may use it, run first.
 /// </summary>
-internal sealed unsafe class ResidentMemory : IDisposable
+internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, IDisposable
 {
     /// <summary>A device object has the type id, then the data pointer, then the count.</summary>
     internal const int DataOffset = 8, FieldsEnd = 24;
@@ -16,11 +18,11 @@ internal sealed unsafe class ResidentMemory : IDisposable
     const int CountOffset = 16, DeviceObjectSize = 32;
 
     // Type ids belong to a satellite, and the data pointer to a flavor and a GPU.
-    sealed class DeviceObjectEntry(Satellite satellite, int device, HybResident* resident, DeviceObjectEntry? next)
+    sealed class DeviceObjectEntry(Satellite satellite, int device, ResidentMemory memory, DeviceObjectEntry? next)
     {
         internal readonly Satellite Satellite = satellite;
         internal readonly int Device = device;
-        internal readonly HybResident* Resident = resident;
+        internal readonly ResidentMemory Memory = memory;
         internal readonly DeviceObjectEntry? Next = next;
 
         // Stored last, since launches read it without the lock.
@@ -28,34 +30,44 @@ internal sealed unsafe class ResidentMemory : IDisposable
     }
 
     readonly long size;
-    nint native;
+    readonly HybResident* native;
     DeviceObjectEntry? deviceObjects;
+    volatile bool isDisposed;
+    int isClosed;
 
     // Once a side's address is out, writes to it go unseen, so a refresh from it cannot be skipped.
     bool hostIsExposed, deviceIsExposed, spanIsOut;
 
+    // The collector does not see an address, so the host side then lives as long as this object.
+    PinnedBlock? addressedHost;
+
     internal ResidentMemory(Type element, long count, long size)
     {
         (Element, Count, this.size) = (element, count, size);
-        native = (nint)Create(size);
+        native = Create();
         if (size > 0) GC.AddMemoryPressure(size);
     }
 
-    ~ResidentMemory() => Free();
+    ~ResidentMemory()
+    {
+        if (Close() != HybStatus.Ok) ReportWithoutCaller();
+    }
 
     internal Type Element { get; }
 
     internal long Count { get; }
 
-    internal bool IsDisposed => native == 0;
+    internal bool IsDisposed => isDisposed;
 
+    /// <summary>Good while this object lives: the runtime refuses one that has been disposed meanwhile.</summary>
     // With the message made elsewhere, this is inlined.
-    internal HybResident* Native => native != 0 ? (HybResident*)native : throw Disposed();
+    internal HybResident* Native => !isDisposed ? native : throw Disposed();
 
     internal ResidentArrayStatus Status
     {
-        get => Native->Status;
-        set => Native->Status = Enum.IsDefined(value) ? value : throw new ArgumentOutOfRangeException(nameof(value));
+        get => KeepingAlive(Native->Status);
+        set => CheckCall(hyb_resident_set_status(Native,
+            Enum.IsDefined(value) ? value : throw new ArgumentOutOfRangeException(nameof(value))));
     }
 
     internal nint HostPointer
@@ -67,64 +79,91 @@ internal sealed unsafe class ResidentMemory : IDisposable
         }
     }
 
-    internal nint DevicePointer
+    // In this order: an upload changes the status before it ends.
+    bool TakesStores => native->IsUploading == 0 && native->Status == ResidentArrayStatus.DeviceNeedsRefresh
+        && native->Host is not null;
+
+    /// <summary>The host side, up to date.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal ref byte Read()
     {
-        get
+        if (native->Host is null || native->Status == ResidentArrayStatus.HostNeedsRefresh) UseHost();
+        return ref (host ?? throw Disposed()).Start;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal void Store<T>(long index, T value) where T : struct
+    {
+        for (HostWriter writer = HostWriter.Current; ; WriteHost(isForSpan: false))
         {
-            deviceIsExposed = true;
-            Check(hyb_resident_use_device(Native));
-            return (nint)Native->Device;
+            writer.Target = (nint)native;
+            if (TakesStores && host is { } block)
+            {
+                Unsafe.Add(ref Unsafe.As<byte, T>(ref block.Start), (nint)index) = value;
+                writer.Target = 0;
+                return;
+            }
+            writer.Target = 0;
         }
-        set
+    }
+
+    /// <summary>The host side, for a span that may write to it at any time.</summary>
+    internal ref byte WriteLater()
+    {
+        if (!spanIsOut || !TakesStores)
         {
-            deviceIsExposed = true;
-            hyb_resident_adopt_device(Native, value);
-            GC.KeepAlive(this);
+            WriteHost(isForSpan: true);
+            CheckSpansAtExit();
+            spanIsOut = true;
         }
+        return ref (host ?? throw Disposed()).Start;
     }
 
     internal byte* ForReading()
     {
-        HybResident* resident = Native;
-        if (resident->Host is null || resident->Status == ResidentArrayStatus.HostNeedsRefresh)
-        {
-            Check(hyb_resident_use_host(resident));
-            Faults.ThrowIfDeferred();
-        }
-        byte* host = resident->Host;
-        GC.KeepAlive(this);
-        return host;
+        Read();
+        return (byte*)Unsafe.AsPointer(ref (addressedHost = host ?? throw Disposed()).Start);
     }
 
+    /// <summary>For writes that end before the next launch starts.</summary>
     internal byte* ForWriting()
     {
-        byte* host = ForReading();
-        // Testing first keeps threads that fill the array from fighting over one cache line.
-        if (Native->Status != ResidentArrayStatus.DeviceNeedsRefresh)
-            Native->Status = ResidentArrayStatus.DeviceNeedsRefresh;
-        return host;
+        WriteHost(isForSpan: false);
+        return ForReading();
     }
 
-    internal byte* ForWritingLater()
-    {
-        spanIsOut = true;
-        return ForWriting();
-    }
-
-    internal void RefreshHost()
-    {
-        Check(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
-        Faults.ThrowIfDeferred();
-        GC.KeepAlive(this);
-    }
+    internal void RefreshHost() =>
+        CheckWait(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
 
     internal void RefreshDevice()
     {
-        // A span ends with the next launch, so it cannot hold anything newer than what a kernel wrote.
-        if (hostIsExposed || (spanIsOut && Status != ResidentArrayStatus.HostNeedsRefresh))
-            Check(hyb_resident_refresh_device(Native));
-        Check(hyb_resident_use_device(Native));
+        if (hostIsExposed) CheckCall(hyb_resident_refresh_device(Native));
+        else CheckCall(spanIsOut ? hyb_resident_refresh_device_from_spans(Native) : hyb_resident_use_device(Native));
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    void UseHost() => CheckWait(hyb_resident_use_host(Native));
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    void WriteHost(bool isForSpan)
+    {
+        if (Native->Status == ResidentArrayStatus.HostNeedsRefresh) UseHost();
+        CheckCall(hyb_resident_write_host(Native, isForSpan ? 1 : 0));
+    }
+
+    // As a method of this object, it keeps it alive through the call.
+    void CheckCall(HybStatus status) => Check(KeepingAlive(status));
+
+    void CheckWait(HybStatus status)
+    {
+        CheckCall(status);
+        Faults.ThrowIfDeferred();
+    }
+
+    T KeepingAlive<T>(T value)
+    {
         GC.KeepAlive(this);
+        return value;
     }
 
     /// <summary>Where the satellite's kernels see a resident buffer, on this thread's device.</summary>
@@ -144,7 +183,7 @@ internal sealed unsafe class ResidentMemory : IDisposable
         // No two GPUs have one address, so the runtime need not be asked about data that is on the device in use.
         nint data = entry.Data;
         bool isCurrent = data != 0 && (data == (nint)Native->Device || data == AddressFor(satellite, Native));
-        return isCurrent ? entry.Resident : null;
+        return isCurrent ? entry.Memory.native : null;
     }
 
     internal HybResident* UpdateDeviceObject(Satellite satellite, int type)
@@ -152,18 +191,20 @@ internal sealed unsafe class ResidentMemory : IDisposable
         long data = AddressFor(satellite, Native);
         lock (this)
         {
-            DeviceObjectEntry entry = FindEntry(satellite) ?? (deviceObjects =
-                new DeviceObjectEntry(satellite, DeviceScope.Current, Create(DeviceObjectSize), deviceObjects));
-            HybResident* resident = entry.Resident;
-            if (entry.Data == data) return resident;
-            Check(hyb_resident_use_host(resident));
-            *(int*)resident->Host = type;
-            *(long*)(resident->Host + DataOffset) = data;
-            *(long*)(resident->Host + CountOffset) = Count;
-            resident->Status = ResidentArrayStatus.DeviceNeedsRefresh;
+            DeviceObjectEntry entry = FindEntry(satellite) ?? AddEntry(satellite, type);
+            if (entry.Data != data) entry.Memory.Store(DataOffset / sizeof(long), data);
             entry.Data = (nint)data;
-            return resident;
+            return entry.Memory.native;
         }
+    }
+
+    DeviceObjectEntry AddEntry(Satellite satellite, int type)
+    {
+        var memory = new ResidentMemory(typeof(byte), DeviceObjectSize, DeviceObjectSize);
+        byte* fields = memory.ForWriting();
+        *(int*)fields = type;
+        *(long*)(fields + CountOffset) = Count;
+        return deviceObjects = new DeviceObjectEntry(satellite, DeviceScope.Current, memory, deviceObjects);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -177,27 +218,28 @@ internal sealed unsafe class ResidentMemory : IDisposable
 
     public void Dispose()
     {
-        Free();
+        if (hasLent)
+        {
+            (addressedHost, isDisposed) = (host ?? addressedHost, true);
+            host = null;
+            return;
+        }
         GC.SuppressFinalize(this);
+        CheckCall(Close());
     }
 
     ObjectDisposedException Disposed() => new($"resident array of {Element}");
 
-    static HybResident* Create(long size)
+    HybStatus Close()
     {
-        HybResident* resident;
-        Check(hyb_resident_create(size, &resident));
-        return resident;
-    }
-
-    void Free()
-    {
-        nint resident = Interlocked.Exchange(ref native, 0);
-        if (resident == 0) return;
-        hyb_resident_destroy((HybResident*)resident);
-        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next)
-            hyb_resident_destroy(entry.Resident);
-        deviceObjects = null;
-        if (size > 0) GC.RemoveMemoryPressure(size);
+        isDisposed = true;
+        if (Interlocked.Exchange(ref isClosed, 1) != 0) return HybStatus.Ok;
+        HybStatus status = native is null ? HybStatus.Ok : hyb_resident_close(native);
+        if (self.IsAllocated) self.Free();
+        host = null;
+        // They stay listed, since a recording or another thread's launch may still point to them.
+        for (DeviceObjectEntry? entry = deviceObjects; entry is not null; entry = entry.Next) entry.Memory.Dispose();
+        if (native is not null && size > 0) GC.RemoveMemoryPressure(size);
+        return status;
     }
 }

@@ -16,6 +16,11 @@ HybCudaError hyb_cuda_peek_at_last_error(void) {
   return last_error;
 }
 
+HybCudaError hyb_cuda_set_last_error(HybCudaError error) {
+  last_error = error;
+  return error;
+}
+
 HybCudaError hyb_cuda_get_last_error(void) {
   HybCudaError error = last_error;
   last_error = CUDA_SUCCESS;

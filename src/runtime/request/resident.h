@@ -2,7 +2,12 @@
 #ifndef RUNTIME_RESIDENT_H
 #define RUNTIME_RESIDENT_H
 
-#include "gpu/device.h"
+#include "request/resident_users.h"
+
+/* Around all that a launch does with the resident ones among its buffers. Meanwhile they are not freed, and neither
+ * the host nor a launch elsewhere conflicts with it. `copy` is the GPU's ordinal, or COPY_ON_HOST for a CPU flavor. */
+HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy);
+void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited);
 
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu);
