@@ -16,6 +16,7 @@ internal sealed unsafe class DirectLaunch
     readonly HybRelocation[] relocations = GC.AllocateArray<HybRelocation>(MostArguments + 1, pinned: true);
     readonly Argument[] arguments = new Argument[MostArguments];
     int bufferCount, relocationCount, argumentCount;
+    int? device;
 
     internal struct Argument
     {
@@ -32,7 +33,7 @@ internal sealed unsafe class DirectLaunch
     internal bool TryTakeObject(Kernel kernel, int index, object? value)
     {
         if (value is not IResidentOwner { Memory: var memory } || argumentCount == MostArguments) return false;
-        HybResident* deviceObject = memory.FindDeviceObject(kernel.Satellite);
+        HybResident* deviceObject = memory.FindDeviceObject(kernel.Satellite, device ??= DeviceScope.Current);
         if (deviceObject is null) return false;
         KernelParameter parameter = kernel.Parameters[index];
         AddBuffer(memory.Native, parameter.Direction);
@@ -74,6 +75,7 @@ internal sealed unsafe class DirectLaunch
     {
         while (argumentCount > 0) arguments[--argumentCount].Value = null;
         bufferCount = relocationCount = 0;
+        device = null;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]

@@ -24,14 +24,11 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
         internal readonly int Device = device;
         internal readonly ResidentMemory Memory = memory;
         internal readonly DeviceObjectEntry? Next = next;
-
-        // Stored last, since launches read it without the lock.
-        internal volatile nint Data;
     }
 
     readonly long size;
     readonly HybResident* native;
-    DeviceObjectEntry? deviceObjects;
+    volatile DeviceObjectEntry? deviceObjects;
     volatile bool isDisposed;
     int isClosed;
 
@@ -174,46 +171,31 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
         return address;
     }
 
-    /// <summary>The satellite's device object, or null if there is none yet or the data has moved.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    internal HybResident* FindDeviceObject(Satellite satellite)
-    {
-        DeviceObjectEntry? entry = FindEntry(satellite);
-        if (entry is null) return null;
-        // No two GPUs have one address, so the runtime need not be asked about data that is on the device in use.
-        nint data = entry.Data;
-        bool isCurrent = data != 0 && (data == (nint)Native->Device || data == AddressFor(satellite, Native));
-        return isCurrent ? entry.Memory.native : null;
-    }
-
-    internal HybResident* UpdateDeviceObject(Satellite satellite, int type)
-    {
-        long data = AddressFor(satellite, Native);
-        lock (this)
-        {
-            DeviceObjectEntry entry = FindEntry(satellite) ?? AddEntry(satellite, type);
-            if (entry.Data != data) entry.Memory.Store(DataOffset / sizeof(long), data);
-            entry.Data = (nint)data;
-            return entry.Memory.native;
-        }
-    }
-
-    DeviceObjectEntry AddEntry(Satellite satellite, int type)
-    {
-        var memory = new ResidentMemory(typeof(byte), DeviceObjectSize, DeviceObjectSize);
-        byte* fields = memory.ForWriting();
-        *(int*)fields = type;
-        *(long*)(fields + CountOffset) = Count;
-        return deviceObjects = new DeviceObjectEntry(satellite, DeviceScope.Current, memory, deviceObjects);
-    }
+    /// <summary>The satellite's device object on this thread's device, or null if there is none yet.</summary>
+    internal HybResident* FindDeviceObject(Satellite satellite) => FindDeviceObject(satellite, DeviceScope.Current);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    DeviceObjectEntry? FindEntry(Satellite satellite)
+    internal HybResident* FindDeviceObject(Satellite satellite, int device)
     {
-        int device = DeviceScope.Current;
         DeviceObjectEntry? entry = deviceObjects;
         while (entry is not null && (entry.Satellite != satellite || entry.Device != device)) entry = entry.Next;
-        return entry;
+        return entry is null ? null : entry.Memory.native;
+    }
+
+    /// <summary>Makes it if need be. The runtime keeps its data pointer up to date.</summary>
+    internal HybResident* UpdateDeviceObject(Satellite satellite, int type)
+    {
+        lock (this)
+        {
+            if (FindDeviceObject(satellite) is var known && known is not null) return known;
+            var memory = new ResidentMemory(typeof(byte), DeviceObjectSize, DeviceObjectSize);
+            byte* fields = memory.ForWriting();
+            *(int*)fields = type;
+            *(long*)(fields + CountOffset) = Count;
+            hyb_resident_point_to(memory.native, DataOffset, Native);
+            deviceObjects = new DeviceObjectEntry(satellite, DeviceScope.Current, memory, deviceObjects);
+            return memory.native;
+        }
     }
 
     public void Dispose()

@@ -14,6 +14,8 @@ typedef struct {
   HybResident shown;
   HybResidentOwner owner; /* or zeros */
   ResidentUsers users;    /* entered before the lock is taken */
+  HybResident *target;    /* or null: see hyb_resident_point_to */
+  void **pointer;         /* to it, in the host's side */
   Lock lock;
   _Atomic(Device *) home;  /* the GPU that `device` and `status` speak of; null on the stand-in */
   uint64_t replicas;       /* a bit for each other GPU that has the same bytes, if the status is IN_STEP */
@@ -25,7 +27,8 @@ typedef struct {
   _Atomic bool host_has_results; /* of a CPU kernel: the refresh that programs do after a launch must not undo them */
 } Resident;
 
-/* The host's own stores count as reading: the status tells of them, and only a kernel's on the device must end first. */
+/* The host's own stores count as reading: the status tells of them, and only a kernel's on the device must end first.
+ */
 static const ResidentUse host_use = {.copy = COPY_ON_HOST};
 static const ResidentUse sole_use = {.copy = ALL_COPIES, .writes = true};
 
@@ -216,7 +219,8 @@ static void set_home(Resident *resident, Device *gpu, void *side, HybResidentSta
 static HybStatus upload(Resident *resident, Device *gpu, void *side) {
   HybResident *shown = &resident->shown;
   __atomic_store_n(&shown->is_uploading, 1, __ATOMIC_SEQ_CST);
-  if (side != shown->host && resident->owner.await_stores != NULL) resident->owner.await_stores(resident->owner.context);
+  if (side != shown->host && resident->owner.await_stores != NULL)
+    resident->owner.await_stores(resident->owner.context);
   report_copy(resident, gpu, "uploading");
   HybStatus status = is_watched(resident, side) ? span_watch_upload(resident->watch, gpu, side)
                                                 : copy(resident, gpu, shown->host, side, HYB_BUFFER_UPLOAD);
@@ -372,6 +376,18 @@ HybStatus hyb_resident_address(HybResident *shown, const HybSatellite *satellite
   return leave(resident, status);
 }
 
+void hyb_resident_point_to(HybResident *shown, int64_t offset, HybResident *target) {
+  Resident *resident = (Resident *)shown;
+  resident->target = target;
+  resident->pointer = (void **)((uint8_t *)shown->host + offset);
+}
+
+/* The buffer's resident memory, unless it has none or is used only with its target, whose users stand for its own. */
+static Resident *with_users(const HybBuffer *buffer) {
+  Resident *resident = (Resident *)buffer->resident;
+  return resident != NULL && resident->target == NULL ? resident : NULL;
+}
+
 static ResidentUse use_by_launch(const HybBuffer *buffer, int32_t copy) {
   const Resident *resident = (const Resident *)buffer->resident;
   bool is_apart = copy == COPY_ON_HOST && resident->adopted != NULL && resident->adopter == NULL;
@@ -380,14 +396,14 @@ static ResidentUse use_by_launch(const HybBuffer *buffer, int32_t copy) {
 
 static void leave_all(const HybBuffer *buffers, int32_t count) {
   for (int32_t i = 0; i < count; i++)
-    if (buffers[i].resident != NULL) resident_users_leave(&((Resident *)buffers[i].resident)->users);
+    if (with_users(&buffers[i]) != NULL) resident_users_leave(&with_users(&buffers[i])->users);
 }
 
 /* It waits for one buffer at a time, as a user of no other. */
 static void enter_all(const HybBuffer *buffers, int32_t count, int32_t copy) {
   int32_t awaited = -1;
   for (int32_t i = 0; i < count; i++) {
-    Resident *resident = (Resident *)buffers[i].resident;
+    Resident *resident = with_users(&buffers[i]);
     if (resident == NULL || i == awaited) continue;
     ResidentUse use = use_by_launch(&buffers[i], copy);
     if (resident_users_try_enter(&resident->users, use)) continue;
@@ -399,13 +415,22 @@ static void enter_all(const HybBuffer *buffers, int32_t count, int32_t copy) {
   }
 }
 
+static bool has_unseen_writes(Resident *resident) {
+  /* Another thread's upload may have begun before this thread's last write. */
+  if (__atomic_load_n(&resident->shown.is_uploading, __ATOMIC_ACQUIRE)) {
+    system_lock(&resident->lock);
+    system_unlock(&resident->lock);
+  }
+  return !span_watch_admits_launch(resident->watch);
+}
+
 /* The first buffer that is closed, or whose host side has changed behind its status; else null. */
 static HybResident *find_unfit(const HybBuffer *buffers, int32_t count, int32_t copy) {
   for (int32_t i = 0; i < count; i++) {
-    const Resident *resident = (const Resident *)buffers[i].resident;
+    Resident *resident = with_users(&buffers[i]);
     if (resident == NULL) continue;
     bool needs_check = resident->watch != NULL && use_by_launch(&buffers[i], copy).copy != COPY_ON_HOST;
-    if (resident->is_closed || (needs_check && !span_watch_admits_launch(resident->watch))) return buffers[i].resident;
+    if (resident->is_closed || (needs_check && has_unseen_writes(resident))) return buffers[i].resident;
   }
   return NULL;
 }
@@ -422,7 +447,7 @@ HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy)
 
 void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited) {
   for (int32_t i = 0; i < count; i++) {
-    Resident *resident = (Resident *)buffers[i].resident;
+    Resident *resident = with_users(&buffers[i]);
     if (resident == NULL) continue;
     if (has_waited && (buffers[i].flags & HYB_BUFFER_WRITTEN) != 0 && is_watched(resident, resident->shown.device) &&
         status_of(resident) == HYB_RESIDENT_HOST_NEEDS_REFRESH)
@@ -431,8 +456,21 @@ void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited) {
   }
 }
 
+/* Only now can the target not be given other memory. */
+static HybStatus update_pointer(Resident *resident, Device *gpu) {
+  HybBuffer target = {.resident = resident->target, .address = address_for((Resident *)resident->target, gpu)};
+  if (target.address != NULL && target.address == __atomic_load_n(resident->pointer, __ATOMIC_ACQUIRE)) return HYB_OK;
+  TRY(resident_before_launch(&target, gpu));
+  system_lock(&resident->lock);
+  set_status(resident, HYB_RESIDENT_DEVICE_NEEDS_REFRESH);
+  __atomic_store_n(resident->pointer, target.address, __ATOMIC_RELEASE);
+  system_unlock(&resident->lock);
+  return HYB_OK;
+}
+
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu) {
   Resident *resident = (Resident *)buffer->resident;
+  if (resident->target != NULL) TRY(update_pointer(resident, gpu));
   buffer->address = current_side(resident, gpu);
   if (buffer->address != NULL) return HYB_OK;
   system_lock(&resident->lock);

@@ -30,8 +30,9 @@ struct SpanWatch {
   bool was_missed;            /* and perhaps before a launch that did not see it */
   _Atomic int64_t eager_size; /* to download after the next launch that writes */
   int64_t uploads;
-  _Atomic double due;         /* for hyb_resident_check_spans, as system_milliseconds */
-  SpanWatch *next, **link;    /* among the unchecked; `link` is null otherwise */
+  _Atomic double due;               /* for hyb_resident_check_spans, as system_milliseconds */
+  SpanWatch *next, **link;          /* among the unchecked; `link` is null otherwise */
+  uint8_t first_block[BLOCK_BYTES]; /* quicker to compare than to sum */
   uint64_t sums[];
 };
 
@@ -75,7 +76,13 @@ static uint64_t sum_of(const SpanWatch *watch, int64_t offset, const uint8_t *by
 }
 
 static bool host_differs(const SpanWatch *watch, int64_t offset) {
+  if (offset == 0) return memcmp(watch->host, watch->first_block, block_size(watch, 0)) != 0;
   return sum_of(watch, offset, watch->host + offset) != watch->sums[offset / BLOCK_BYTES];
+}
+
+static void remember(SpanWatch *watch, int64_t offset, const uint8_t *bytes, uint64_t sum) {
+  if (offset == 0) memcpy(watch->first_block, bytes, block_size(watch, 0));
+  watch->sums[offset / BLOCK_BYTES] = sum;
 }
 
 SpanWatch *span_watch_create(void *host, int64_t size) {
@@ -130,8 +137,8 @@ static CUresult upload_chunks(RingWorker *worker, void *task) {
     uint8_t *sent = worker != NULL ? ring_slot(worker, slot) : pass->device + start;
     if (worker != NULL) TRY(driver.cuEventSynchronize(worker->slot_copied[slot]));
     for (int64_t offset = start; offset < start + (int64_t)size; offset += BLOCK_BYTES) {
-      memcpy(sent + (offset - start), watch->host + offset, block_size(watch, offset));
-      watch->sums[offset / BLOCK_BYTES] = sum_of(watch, offset, sent + (offset - start));
+      uint8_t *block = memcpy(sent + (offset - start), watch->host + offset, block_size(watch, offset));
+      remember(watch, offset, block, sum_of(watch, offset, block));
     }
     if (worker == NULL) continue;
     TRY(driver.cuMemcpyHtoDAsync(driver_address(pass->device + start), sent, size, worker->stream));
@@ -141,9 +148,8 @@ static CUresult upload_chunks(RingWorker *worker, void *task) {
 
 /* Whether kernels have changed it. If not, a write of the host's stays, even one that another thread makes now. */
 static bool merge_block(SpanWatch *watch, int64_t offset, const uint8_t *received) {
-  uint64_t *sum = &watch->sums[offset / BLOCK_BYTES];
   uint64_t received_sum = sum_of(watch, offset, received);
-  bool has_results = !watch->is_on || received_sum != *sum;
+  bool has_results = !watch->is_on || received_sum != watch->sums[offset / BLOCK_BYTES];
   if (!has_results && memcmp(watch->host + offset, received, block_size(watch, offset)) == 0) return false;
   if (watch->is_on && host_differs(watch, offset)) {
     watch->is_changed = true;
@@ -151,7 +157,7 @@ static bool merge_block(SpanWatch *watch, int64_t offset, const uint8_t *receive
   }
   /* Also where the sums agree by chance: a kernel's results never depend on them. */
   memcpy(watch->host + offset, received, block_size(watch, offset));
-  *sum = received_sum;
+  remember(watch, offset, received, received_sum);
   return true;
 }
 

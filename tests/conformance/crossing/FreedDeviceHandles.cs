@@ -48,6 +48,22 @@ public class FreedDeviceHandles : Case
         Expect.Same(12, values[0], "once its memory is freed");
         Expect.Same(cudaError_t.cudaErrorInvalidValue, cuda.Free(values.DevicePointer), "an array's own memory");
 
+        using (var moved = new IntResidentArray(Count))
+        {
+            increase(moved);
+            Task mover = Task.Run(() =>
+            {
+                for (int round = 0; round < 300; round++)
+                {
+                    cuda.Malloc(out IntPtr other, moved.Size);
+                    moved.DevicePointer = other;
+                    Expect.Same(cudaError_t.cudaSuccess, cuda.Free(other), "during another thread's launches");
+                }
+            });
+            while (!mover.IsCompleted) increase(moved);
+            mover.Wait();
+        }
+
         cuda.StreamCreate(out cudaStream_t stream);
         cuda.EventCreate(out cudaEvent_t marker);
         Expect.Same((cudaError_t.cudaSuccess, cudaError_t.cudaSuccess),
