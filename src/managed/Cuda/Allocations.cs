@@ -3,7 +3,7 @@ using System.Collections.Concurrent;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>The memory that the <see cref="cuda"/> class has given out, so that nothing is freed twice or in use.</summary>
+/// <summary>What the <see cref="cuda"/> class has allocated, so that nothing is freed twice or in use.</summary>
 internal static class Allocations
 {
     static readonly ConcurrentDictionary<nint, long> Sizes = new();

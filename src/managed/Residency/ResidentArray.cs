@@ -136,7 +136,8 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
 
     IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
 
-    static ref T ElementAt(ref byte first, long index) => ref Unsafe.Add(ref Unsafe.As<byte, T>(ref first), (nint)index);
+    static ref T ElementAt(ref byte first, long index) =>
+        ref Unsafe.Add(ref Unsafe.As<byte, T>(ref first), (nint)index);
 
     void CheckRange(long start, int length)
     {

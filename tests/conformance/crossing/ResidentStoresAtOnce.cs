@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
@@ -49,7 +50,8 @@ public class ResidentStoresAtOnce : Case
             ? [.. Enumerable.Range(0, devices).Select(device => HybRunner.Cuda(device))]
             : [runner];
         // A build for CUDA alone has no satellite for the CPU.
-        if (System.IO.File.Exists(System.IO.Path.ChangeExtension(GetType().Assembly.Location, null) + "_OMP.dll")) runners = [.. runners, HybRunner.OMP()];
+        if (File.Exists(Path.ChangeExtension(GetType().Assembly.Location, null) + "_OMP.dll"))
+            runners = [.. runners, HybRunner.OMP()];
         Race(runners, startsWithSpan: false);
         Race(runners, startsWithSpan: true);
     }
