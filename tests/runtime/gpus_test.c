@@ -145,10 +145,8 @@ static void *double_the_counter(__attribute__((unused)) void *argument) {
 static void launch_within_the_download(const char *symbol) {
   if (strcmp(symbol, "cuStreamSynchronize") != 0) return;
   ((CudaDoubleFailure *)double_symbol("cuda_double_failure"))->last = 0;
-  int64_t launches = double_counts()->launches;
   assert_int_equal(pthread_create(&launcher, NULL, double_the_counter, NULL), 0);
-  while (double_counts()->launches == launches) usleep(1000);
-  usleep(50000); /* for it to mark the array, unless it must wait for us */
+  usleep(200000); /* for it to launch and mark the array, unless it must wait for us */
 }
 
 TEST(a_download_hides_no_launch_of_another_thread) {

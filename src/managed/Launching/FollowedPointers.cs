@@ -74,7 +74,7 @@ internal sealed unsafe class FollowedPointers(Satellite satellite, int entryPoin
     {
         if (memory.Status != ResidentArrayStatus.DeviceNeedsRefresh || memory.Native->Host is null
             || satellite.Types.Find(memory.Element) is not { } type) return;
-        Check(new HybValues { Type = type.Id, Count = memory.Count, First = memory.Native->Host }, origin);
+        Check(new HybValues { Type = type.Id, Count = memory.Count, First = memory.ForReading() }, origin);
     }
 
     void Check(HybValues values, string origin) =>

@@ -49,7 +49,7 @@ public sealed unsafe partial class HybRecording : IDisposable
     }
 
     /// <summary>Frees the graph if <see cref="Dispose"/> was not called.</summary>
-    ~HybRecording() => hyb_recording_destroy(native);
+    ~HybRecording() => Dispose();
 
     internal static HybRecording? InProgress => countInProgress > 0 ? inProgress : null;
 

@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal enum HybStatus
 {
-    Ok, Faulted, Argument, Load, Stale, NoDevice, Architecture, Shape, Memory, Device, HostPointer,
+    Ok, Faulted, Argument, Load, Stale, NoDevice, Architecture, Shape, Memory, Device, HostPointer, Closed, StaleSpan,
 }
 
 [Flags]
@@ -19,7 +19,15 @@ internal unsafe struct HybResident
     internal byte* Host, Device;
     internal long Size;
     internal volatile ResidentArrayStatus Status;
-    internal int Unused;
+    internal volatile int IsUploading;
+}
+
+internal unsafe struct HybResidentOwner
+{
+    internal nint Context;
+    internal delegate* unmanaged<nint, long, void*> Allocate;
+    internal delegate* unmanaged<nint, void> AwaitStores;
+    internal delegate* unmanaged<void> Collect;
 }
 
 internal struct HybShape
@@ -95,7 +103,8 @@ internal static unsafe class NativeRuntime
         {
             HybStatus.Argument or HybStatus.Shape => new ArgumentException(message),
             HybStatus.Memory => new OutOfMemoryException(message),
-            HybStatus.Device => new InvalidOperationException(message),
+            HybStatus.Device or HybStatus.StaleSpan => new InvalidOperationException(message),
+            HybStatus.Closed => new ObjectDisposedException(null, message),
             HybStatus.HostPointer => new NotSupportedException(message),
             _ => new ApplicationException(message),
         };
@@ -122,10 +131,26 @@ internal static unsafe class NativeRuntime
     internal static extern HybStatus hyb_satellite_prepare(nint satellite);
 
     [DllImport(Library)]
-    internal static extern HybStatus hyb_resident_create(long size, HybResident** resident);
+    internal static extern HybStatus hyb_resident_create_owned(long size, HybResidentOwner* owner,
+        HybResident** resident);
 
     [DllImport(Library)]
-    internal static extern void hyb_resident_destroy(HybResident* resident);
+    internal static extern HybStatus hyb_resident_close(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_write_host(HybResident* resident, int isForSpan);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_check_spans(int checksAll);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_refresh_device_from_spans(HybResident* resident);
+
+    [DllImport(Library)]
+    internal static extern void hyb_resident_point_to(HybResident* resident, long offset, HybResident* target);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_set_status(HybResident* resident, ResidentArrayStatus status);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_resident_use_host(HybResident* resident);

@@ -15,6 +15,7 @@ internal static unsafe class Faults
         HybStatus status = NativeRuntime.hyb_take_deferred_fault(&satellite, &fault);
         if (status == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
         NativeRuntime.Check(status);
+        NativeRuntime.Check(NativeRuntime.hyb_resident_check_spans(checksAll: 0));
     }
 
     internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)

@@ -160,6 +160,8 @@ CUresult device_reserve_stack(Device *device, int64_t bytes) {
     result = driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, (size_t)bytes);
     if (result != CUDA_SUCCESS && pool_trim(&device->pool))
       result = driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, (size_t)bytes);
+    if (result != CUDA_SUCCESS && pool_collect(&device->pool))
+      result = driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, (size_t)bytes);
   }
   system_unlock(&device->lock);
   return result;

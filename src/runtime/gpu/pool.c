@@ -62,10 +62,24 @@ int64_t pool_idle_bytes(Pool *pool) {
   return bytes;
 }
 
+static void (*_Atomic collector)(void);
+
+void pool_set_collector(void (*collect)(void)) {
+  collector = collect;
+}
+
+bool pool_collect(Pool *pool) {
+  if (collector == NULL) return false;
+  collector();
+  pool_trim(pool); /* what recordings gave back */
+  return true;
+}
+
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
   CUdeviceptr memory = 0;
   CUresult result = driver.cuMemAlloc(&memory, (size_t)size);
   if (result == CUDA_ERROR_OUT_OF_MEMORY && pool_trim(pool)) result = driver.cuMemAlloc(&memory, (size_t)size);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY && pool_collect(pool)) result = driver.cuMemAlloc(&memory, (size_t)size);
   *address = result == CUDA_SUCCESS ? driver_pointer(memory) : NULL;
   return result;
 }

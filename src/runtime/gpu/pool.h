@@ -26,8 +26,12 @@ CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list);
 /* The GPU must have finished with the blocks. */
 void pool_return(Pool *pool, PoolBlock *list);
 
-/* Memory for the caller to cuMemFree. Like pool_take, it trims the pool before it gives up. */
+/* Memory for the caller to cuMemFree. Like pool_take, it trims and collects before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);
+
+/* `collect` frees the device memory of the host's garbage. pool_collect calls it, and is false if there is none. */
+void pool_set_collector(void (*collect)(void));
+bool pool_collect(Pool *pool);
 
 /* Frees the idle blocks; false if there were none. */
 bool pool_trim(Pool *pool);

@@ -28,9 +28,8 @@ static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gp
   return HYB_OK;
 }
 
-HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count, void *total,
-                      void *stream, int32_t *is_done) {
-  *is_done = 0;
+static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
+                              void *total, void *stream, int32_t *is_done) {
   char symbol[128];
   snprintf(symbol, sizeof symbol, "hybridizer_cub_%s", name);
   HybCubRoutine routine = (HybCubRoutine)system_find_function(satellite->library, symbol);
@@ -49,5 +48,14 @@ HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer array
   bool has_written = *is_done || (status != HYB_OK && call.scratch != NULL);
   for (int i = 0; i < 2 && has_written; i++)
     if (arrays[i].resident != NULL) resident_after_launch(&arrays[i], module->device);
+  return status;
+}
+
+HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count, void *total,
+                      void *stream, int32_t *is_done) {
+  *is_done = 0;
+  TRY(residents_enter(arrays, 2, device_chosen()));
+  HybStatus status = find_and_run(satellite, name, arrays, count, total, stream, is_done);
+  residents_leave(arrays, 2, true);
   return status;
 }

@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "launch/trial.h"
+#include "request/resident.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -63,5 +64,10 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
 
 HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   *result = (HybLaunchResult){0};
-  return lacks_host_statics(request) ? launch_with_zero_statics(request, result) : launch_request(request, result);
+  bool is_cuda = request->satellite->is_cuda;
+  TRY(residents_enter(request->buffers, request->buffer_count, is_cuda ? device_chosen() : COPY_ON_HOST));
+  HybStatus status =
+      lacks_host_statics(request) ? launch_with_zero_statics(request, result) : launch_request(request, result);
+  residents_leave(request->buffers, request->buffer_count, request->stream == NULL);
+  return status;
 }

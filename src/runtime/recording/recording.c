@@ -2,6 +2,7 @@
 
 #include "launch/gpu_launch.h"
 #include "profile/profile.h"
+#include "request/resident.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -142,7 +143,10 @@ static HybStatus replay_as_graph(HybRecording *recording, Sequence *sequence, vo
     TRY(driver_check(device_open(&device), "open", "the GPU"));
     TRY(driver_check(lane_take(device, &recording->lane), "prepare", "a recording"));
   }
-  return graph_replay(sequence, recording->lane, stream, fault);
+  TRY(residents_enter(sequence->residents, sequence->resident_count, device->ordinal));
+  HybStatus status = graph_replay(sequence, recording->lane, stream, fault);
+  residents_leave(sequence->residents, sequence->resident_count, stream == NULL);
+  return status;
 }
 
 static HybStatus replay_one_by_one(const Sequence *sequence, void *stream, HybFault *fault) {

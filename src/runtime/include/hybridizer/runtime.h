@@ -26,6 +26,8 @@ typedef enum {
   HYB_ERROR_MEMORY,       /* host or device memory ran out */
   HYB_ERROR_DEVICE,       /* any other failure of the driver */
   HYB_ERROR_HOST_POINTER, /* a GPU would follow a pointer to memory that only the host can reach */
+  HYB_ERROR_CLOSED,       /* a resident buffer has been closed */
+  HYB_ERROR_STALE_SPAN,   /* the host wrote to a resident buffer behind its status, and a launch conflicts with that */
 } HybStatus;
 
 /* Why this thread's last failed call failed. Never null; valid until its next call. */
@@ -68,12 +70,41 @@ typedef struct {
   void *host;   /* or null so far; never moves */
   void *device; /* or null so far */
   int64_t size;
-  int32_t status; /* HybResidentStatus */
-  int32_t unused;
+  int32_t status;       /* HybResidentStatus */
+  int32_t is_uploading; /* see HybResidentOwner */
 } HybResident;
 
 HYB_API HybStatus hyb_resident_create(int64_t size, HybResident **resident);
 HYB_API void hyb_resident_destroy(HybResident *resident);
+
+/* A host with a garbage collector. The runtime calls these on the threads that call it. */
+typedef struct {
+  void *context;
+  /* Zeros that never move, or null: first for the HybResident, which must outlive all calls, then for its host side. */
+  void *(*allocate)(void *context, int64_t size);
+  /* Returns once the stores have ended that began while `is_uploading` was 0. */
+  void (*await_stores)(void *context);
+  /* Closes what is unreachable, when any allocation on a GPU has failed. */
+  void (*collect)(void);
+} HybResidentOwner;
+
+/* Such a buffer is not destroyed but closed. That waits for the launches that use it and frees its device sides. Its
+ * host side is not used again, and later calls give HYB_ERROR_CLOSED. */
+HYB_API HybStatus hyb_resident_create_owned(int64_t size, const HybResidentOwner *owner, HybResident **resident);
+HYB_API HybStatus hyb_resident_close(HybResident *resident);
+
+/* Waits for launches that write the device side, refreshes the host's, and leaves DEVICE_NEEDS_REFRESH. After a call
+ * for a span, writes behind the status are looked for: later calls keep them or give HYB_ERROR_STALE_SPAN. */
+HYB_API HybStatus hyb_resident_write_host(HybResident *resident, int32_t is_for_span);
+/* Looks for such writes in buffers that launches have used, as often as is cheap unless it `checks_all`. */
+HYB_API HybStatus hyb_resident_check_spans(int32_t checks_all);
+/* As hyb_resident_refresh_device, unless a kernel's results would be lost. */
+HYB_API HybStatus hyb_resident_refresh_device_from_spans(HybResident *resident);
+/* From now on each launch finds, at `offset` in the buffer, where it sees `target`. The host side must exist. Launches
+ * that use the buffer list the target too, and it is closed after the target. */
+HYB_API void hyb_resident_point_to(HybResident *resident, int64_t offset, HybResident *target);
+/* Assigns `status` between launches. */
+HYB_API HybStatus hyb_resident_set_status(HybResident *resident, HybResidentStatus status);
 
 /* Each makes its side exist, and refreshes it if `status` says that it needs it. */
 HYB_API HybStatus hyb_resident_use_host(HybResident *resident);
@@ -290,6 +321,7 @@ HYB_API HybCudaError hyb_cuda_device_set_cache_config(int32_t preference); /* a 
 
 HYB_API HybCudaError hyb_cuda_get_last_error(void); /* of this thread's hyb_cuda calls; resets it */
 HYB_API HybCudaError hyb_cuda_peek_at_last_error(void);
+HYB_API HybCudaError hyb_cuda_set_last_error(HybCudaError error);  /* and gives it */
 HYB_API const char *hyb_cuda_get_error_string(HybCudaError error); /* never null */
 
 HYB_API HybCudaError hyb_cuda_malloc(void **address, int64_t size);
