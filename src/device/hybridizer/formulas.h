@@ -13,6 +13,8 @@ typedef enum {
   HYB_FORMULA_CONSTANT, /* `left` */
   HYB_FORMULA_ARGUMENT, /* the integer at byte `right` of parameter `left` */
   HYB_FORMULA_COUNT,    /* of the resident array that is parameter `left` */
+  HYB_FORMULA_FIELD,    /* the integer, which the kernel never assigns, at byte `right` of the object that is parameter
+                           `left`, or with -1 of the statics */
   HYB_FORMULA_THREAD,   /* threadIdx, blockIdx, blockDim or gridDim, for `left` from 0 to 3, on axis `right` */
   /* The operands of the rest are earlier formulas. */
   HYB_FORMULA_ADD,

@@ -1,5 +1,7 @@
 #include "request/formulas.h"
 
+#include "satellites/satellite.h"
+
 #include <string.h>
 
 /* Far above any offset, and low enough that sums of a few cannot overflow. */
@@ -64,11 +66,30 @@ static bool fits(const Affine *value, int32_t bits) {
   return value->is_known && affine_lowest(value) >= (bits < 0 ? -limit : 0) && affine_highest(value) < limit;
 }
 
-static Affine read_argument(const HybLaunch *launch, const HybEntryPoint *entry, HybFormula formula) {
-  int32_t size = ((formula.bits < 0 ? -formula.bits : formula.bits) + 7) / 8, spare_bits = 64 - 8 * size;
+static int32_t size_of(HybFormula formula) {
+  return ((formula.bits < 0 ? -formula.bits : formula.bits) + 7) / 8;
+}
+
+static Affine read_integer(const void *base, int64_t offset, HybFormula formula) {
+  int32_t spare_bits = 64 - 8 * size_of(formula);
   uint64_t bits = 0;
-  memcpy(&bits, (uint8_t *)launch->arguments + entry->parameters[formula.left].offset + formula.right, (size_t)size);
+  memcpy(&bits, (const uint8_t *)base + offset + formula.right, (size_t)size_of(formula));
   return constant(formula.bits < 0 ? (int64_t)(bits << spare_bits) >> spare_bits : (int64_t)bits);
+}
+
+/* The host's side of a resident object may be out of date. Statics are resident only if they never change. */
+static Affine read_field(const HybLaunch *launch, const HybEntryPoint *entry, HybFormula formula) {
+  const HybRelocation statics = {.target = launch->statics_buffer, .target_offset = launch->statics_offset};
+  const HybRelocation *way =
+      formula.left < 0 ? &statics : sizes_relocation(launch, entry->parameters[formula.left].offset);
+  if (way == NULL || way->target == HYB_NO_BUFFER || formula.right < 0) return unknown;
+  const HybBuffer *buffer = &launch->buffers[way->target];
+  if (buffer->resident != NULL && way != &statics) return unknown;
+  const void *host = buffer->resident != NULL ? buffer->resident->host : buffer->host;
+  int64_t size = buffer->resident != NULL ? buffer->resident->size : buffer->size;
+  if (host == NULL || way->target_offset < 0 || way->target_offset > size - formula.right - size_of(formula))
+    return unknown;
+  return read_integer(host, way->target_offset, formula);
 }
 
 static Affine read_thread_value(const HybShape *shape, HybFormula formula, int32_t number) {
@@ -148,7 +169,8 @@ static Affine evaluate(const HybLaunch *launch, const HybEntryPoint *entry, cons
   switch (formula.operation) {
   case HYB_FORMULA_UNKNOWN: return unknown;
   case HYB_FORMULA_CONSTANT: return constant(formula.left);
-  case HYB_FORMULA_ARGUMENT: return read_argument(launch, entry, formula);
+  case HYB_FORMULA_ARGUMENT: return read_integer(launch->arguments, entry->parameters[formula.left].offset, formula);
+  case HYB_FORMULA_FIELD: return read_field(launch, entry, formula);
   case HYB_FORMULA_COUNT:
     return sizes_resident_count(launch, entry->parameters[formula.left].offset, &count) ? constant(count) : unknown;
   case HYB_FORMULA_THREAD: return read_thread_value(shape, formula, number);

@@ -25,20 +25,23 @@ static int64_t combine(int32_t operation, int64_t left, int64_t right) {
   }
 }
 
+const HybRelocation *sizes_relocation(const HybLaunch *launch, int32_t offset) {
+  for (const HybRelocation *way = launch->relocations; way < launch->relocations + launch->relocation_count; way++)
+    if (way->place == HYB_IN_ARGUMENTS && way->place_offset == offset) return way;
+  return NULL;
+}
+
 /* The count never changes, so the host's side has it even when that is out of date. */
 bool sizes_resident_count(const HybLaunch *launch, int32_t offset, int64_t *count) {
-  for (int64_t i = 0; i < launch->relocation_count; i++) {
-    const HybRelocation *relocation = &launch->relocations[i];
-    if (relocation->place != HYB_IN_ARGUMENTS || relocation->place_offset != offset) continue;
-    const HybBuffer *buffer = &launch->buffers[relocation->target];
-    const uint8_t *host = buffer->resident != NULL ? buffer->resident->host : buffer->host;
-    int64_t size = buffer->resident != NULL ? buffer->resident->size : buffer->size;
-    int64_t object = relocation->target_offset;
-    if (host == NULL || object < 0 || object > size - RESIDENT_COUNT_OFFSET - (int64_t)sizeof *count) return false;
-    memcpy(count, host + object + RESIDENT_COUNT_OFFSET, sizeof *count);
-    return true;
-  }
-  return false;
+  const HybRelocation *relocation = sizes_relocation(launch, offset);
+  if (relocation == NULL) return false;
+  const HybBuffer *buffer = &launch->buffers[relocation->target];
+  const uint8_t *host = buffer->resident != NULL ? buffer->resident->host : buffer->host;
+  int64_t size = buffer->resident != NULL ? buffer->resident->size : buffer->size;
+  int64_t object = relocation->target_offset;
+  if (host == NULL || object < 0 || object > size - RESIDENT_COUNT_OFFSET - (int64_t)sizeof *count) return false;
+  memcpy(count, host + object + RESIDENT_COUNT_OFFSET, sizeof *count);
+  return true;
 }
 
 static bool read_operand(const HybLaunch *launch, const HybShape *shape, HybSizeStep step, int64_t *value) {

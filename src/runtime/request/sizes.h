@@ -21,6 +21,8 @@ static inline int64_t range_length(Range range) {
   return (int64_t)range.to - range.from;
 }
 
+/* The one that stores an address at this offset in the arguments, or null. */
+const HybRelocation *sizes_relocation(const HybLaunch *launch, int32_t offset);
 /* Of the resident array at this offset in the arguments. False for a null argument, or for an object that the caller
  * put on the device itself. */
 bool sizes_resident_count(const HybLaunch *launch, int32_t offset, int64_t *count);

@@ -11,7 +11,9 @@
 #define RANGE "%" PRId64 "..%" PRId64
 
 enum {
-  LEAST_BYTES = 4096, /* a smaller buffer is copied sooner than its footprint is found */
+  /* Finding the footprint of a smaller buffer takes longer than it saves: a copy on a GPU, a wait on the CPU. */
+  LEAST_BYTES_ON_GPU = 4 << 10,
+  LEAST_BYTES_ON_CPU = 64 << 10,
   MOST_WARNINGS = 64,
 };
 
@@ -128,13 +130,14 @@ static bool is_whole_buffer(const HybLaunch *launch, const HybParameter *paramet
 static void add_listed_footprints(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry,
                                   const HybShape *shape) {
   Affine values[entry->accesses.formula_count];
+  int64_t least_bytes = launch->satellite->is_cuda ? LEAST_BYTES_ON_GPU : LEAST_BYTES_ON_CPU;
   bool has_values = false, has_last_word = shape != NULL || entry->mode != HYB_MODE_BLOCKS;
   for (const HybRelocation *way = launch->relocations; way < launch->relocations + launch->relocation_count; way++) {
     const HybBuffer *buffer = &launch->buffers[way->target];
     const HybParameter *parameter = wants_footprint(slices, buffer) ? footprint_parameter(launch, entry, way) : NULL;
     if (parameter == NULL) continue;
     bool is_out = (parameter->access & HYB_ACCESS_MARKED_OUT) != 0 && has_last_word;
-    int64_t ways = buffer->size >= LEAST_BYTES || is_out ? count_listed_ways(launch, entry, way->target) : 0;
+    int64_t ways = buffer->size >= least_bytes || is_out ? count_listed_ways(launch, entry, way->target) : 0;
     if (ways == 0) continue;
     if (!has_values) formulas_evaluate(launch, entry, shape, values);
     has_values = true;
@@ -157,6 +160,12 @@ void slices_find_footprints(Slices *slices, const HybLaunch *launch, const HybEn
   for (const Slice *slice = slices->items; slice < slices->items + slices->count; slice++)
     if (wants_footprint(slices, slice->buffer))
       add_footprint(slices, slice->buffer, footprint_of_slice(slice, sizes_loop_bounds(launch).columns));
+}
+
+void slices_check_outputs(const HybLaunch *launch, const HybEntryPoint *entry, const HybShape *shape) {
+  int32_t access = 0;
+  for (int32_t i = 0; i < entry->parameter_count; i++) access |= entry->parameters[i].access;
+  if ((access & HYB_ACCESS_MARKED_OUT) != 0) add_listed_footprints(&(Slices){0}, launch, entry, shape);
 }
 
 Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {

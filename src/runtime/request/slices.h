@@ -48,6 +48,9 @@ void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *e
  * only what holds for every shape is found. It costs nothing where all buffers are resident. */
 void slices_find_footprints(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry, const HybShape *shape);
 
+/* Finding footprints warns of an [Out] array that is not filled. This only warns, for a block kernel on the CPU. */
+void slices_check_outputs(const HybLaunch *launch, const HybEntryPoint *entry, const HybShape *shape);
+
 /* For any buffer that is not resident. Where nothing is proved, all of it is touched, all of it is written if it has
  * HYB_BUFFER_WRITTEN, and none of it is filled. */
 Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer);

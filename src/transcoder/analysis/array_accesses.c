@@ -400,10 +400,10 @@ static void keep_parameter(const Walk *walk, EntryPoint *entry, int *places, int
     if (places[i] >= formula_count) places[i] = 0;
 }
 
-void array_accesses_list(Arena *scratch, EntryPoint *entry) {
+void array_accesses_list(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
   const Function *kernel = entry->function;
   Walk walk = {.arena = scratch,
-               .formulas = formulas_start(scratch, entry),
+               .formulas = formulas_start(scratch, entry, use),
                .escapes = NEW_ARRAY(scratch, bool, kernel->parameters.count + 1)};
   if (!can_follow(kernel)) return;
   References certain = walk_function(&walk, &(Activation){.formulas = &walk.formulas, .function = kernel},

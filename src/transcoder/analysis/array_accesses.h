@@ -6,9 +6,9 @@
 #ifndef HYBRIDIZER_ARRAY_ACCESSES_H
 #define HYBRIDIZER_ARRAY_ACCESSES_H
 
-#include "ir/program.h"
+#include "analysis/memory.h"
 
 /* Sets the entry point's `formulas` and `array_accesses`, and HYB_ACCESS_LISTED in its `access`. */
-void array_accesses_list(Arena *scratch, EntryPoint *entry);
+void array_accesses_list(Arena *scratch, EntryPoint *entry, const MemoryUse *use);
 
 #endif

@@ -1,14 +1,17 @@
 #include "analysis/formulas.h"
 
+#include "analysis/field_runs.h"
 #include "analysis/residents.h"
 #include "ir/graph.h"
 #include "types/layout.h"
 #include "types/types.h"
 
+#include <stdio.h>
+
 enum { FUEL = 200000, MOST_CALL_DEPTH = 16, WIDE = -64 /* the bits of a formula that is no value of the kernel's */ };
 
-Formulas formulas_start(Arena *arena, const EntryPoint *entry) {
-  Formulas formulas = {.arena = arena, .entry = entry, .fuel = FUEL};
+Formulas formulas_start(Arena *arena, EntryPoint *entry, const MemoryUse *use) {
+  Formulas formulas = {.arena = arena, .entry = entry, .use = use, .fuel = FUEL};
   LIST_PUSH(arena, formulas.all, (Formula){0});
   return formulas;
 }
@@ -116,6 +119,25 @@ static Symbol evaluate_parameter(Activation *activation, const Instruction *para
   return (Symbol){.formula = activation->indices[operand - call->operands.count]};
 }
 
+/* Checked arithmetic has the same value as the other kind, where it has one. */
+static Opcode operation_of(const Instruction *value) {
+  static const Opcode checked[] = {OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_CONVERT};
+  for (int i = 0; value->op == OP_NATIVE && i < COUNT_OF(checked); i++) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "hyb::%s_checked", opcode_text(checked[i]));
+    if (text_equal(value->text, name)) return checked[i];
+  }
+  return value->op;
+}
+
+/* A sum wraps alike whatever its sign. */
+static const Instruction *without_sign_change(const Instruction *value) {
+  while (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type) && !is_truth_type(value->type) &&
+         type_scalar_size(OPERAND(value, 0)->type) == type_scalar_size(value->type))
+    value = OPERAND(value, 0);
+  return value;
+}
+
 /* A phi that goes up or down by the same step on every way round its loop. */
 static int evaluate_induction(Activation *activation, const Instruction *phi) {
   Formulas *formulas = activation->formulas;
@@ -134,11 +156,14 @@ static int evaluate_induction(Activation *activation, const Instruction *phi) {
       next = operand;
     }
   }
-  if (!next || (next->op != OP_ADD && next->op != OP_SUBTRACT) || next->block->loop != phi->block) return 0;
-  int side = next->op == OP_ADD && OPERAND(next, 1) == phi;
-  int step = OPERAND(next, side) == phi ? operand_integer(activation, next, !side) : 0;
+  if (!next) return 0;
+  next = without_sign_change(next);
+  Opcode op = operation_of(next);
+  if ((op != OP_ADD && op != OP_SUBTRACT) || next->block->loop != phi->block) return 0;
+  int side = op == OP_ADD && without_sign_change(OPERAND(next, 1)) == phi;
+  int step = without_sign_change(OPERAND(next, side)) == phi ? operand_integer(activation, next, !side) : 0;
   if (formula_loops(formulas, step) & formula_loops(formulas, counter->formula)) return 0;
-  return combine(formulas, next->op == OP_ADD ? HYB_FORMULA_ADD : HYB_FORMULA_SUBTRACT, bits_of(phi->type), start,
+  return combine(formulas, op == OP_ADD ? HYB_FORMULA_ADD : HYB_FORMULA_SUBTRACT, bits_of(phi->type), start,
                  multiply(formulas, counter->formula, step));
 }
 
@@ -176,11 +201,27 @@ static int evaluate_length(Activation *activation, const Instruction *length) {
   return part_of_argument(activation->formulas, length->type, array.parameter, array.place + (int)place).formula;
 }
 
-static int evaluate_count(Activation *activation, const Instruction *load) {
-  const Instruction *resident = resident_of((Instruction *)load, "count");
-  Symbol object = resident ? symbol_of(activation, load->block, resident) : (Symbol){0};
-  if (object.kind != SYMBOL_ARGUMENT || object.place) return 0;
-  return intern(activation->formulas, HYB_FORMULA_COUNT, WIDE, object.parameter, 0, 0);
+static int evaluate_load(Activation *activation, const Instruction *load) {
+  Formulas *formulas = activation->formulas;
+  const Instruction *address = OPERAND(load, 0);
+  Field *field = address->field;
+  if ((address->op != OP_STATIC && address->op != OP_FIELD) || field->type != load->type || load->flags & FLAG_VOLATILE)
+    return 0;
+  Symbol object = address->op == OP_FIELD ? operand_symbol(activation, address, 0) : (Symbol){.parameter = -1};
+  if (address->op == OP_FIELD && (object.kind != SYMBOL_ARGUMENT || object.place || field->owner->kind != TYPE_CLASS))
+    return 0;
+  if (resident_of((Instruction *)load, "count"))
+    return intern(formulas, HYB_FORMULA_COUNT, WIDE, object.parameter, 0, 0);
+  /* A span or a ref may lead to a field. */
+  FOR_EACH (access, formulas->use->accesses)
+    if (access.is_write && place_is_host(access.place) &&
+        (access.place->field ? field_place(access.place->field) == field_place(field) : !access.place->element))
+      return 0;
+  EntryPoint *entry = formulas->entry;
+  int number = 0;
+  while (number < entry->formula_fields.count && entry->formula_fields.items[number] != field) number++;
+  if (number == entry->formula_fields.count) LIST_PUSH(entry->function->arena, entry->formula_fields, field);
+  return intern(formulas, HYB_FORMULA_FIELD, bits_of(load->type), object.parameter, number, 0);
 }
 
 static int evaluate_integer(Activation *activation, const Instruction *value) {
@@ -190,7 +231,8 @@ static int evaluate_integer(Activation *activation, const Instruction *value) {
                                                                [OP_DIVIDE] = HYB_FORMULA_DIVIDE};
   Formulas *formulas = activation->formulas;
   int bits = bits_of(value->type);
-  switch (value->op) {
+  Opcode op = operation_of(value);
+  switch (op) {
   case OP_CONSTANT: return value->integer < 0 && bits > 0 ? 0 : constant(formulas, value->integer);
   case OP_PHI: return evaluate_induction(activation, value);
   case OP_SELECT: return evaluate_extreme(activation, value);
@@ -204,16 +246,16 @@ static int evaluate_integer(Activation *activation, const Instruction *value) {
   case OP_SHIFT_RIGHT: return evaluate_bits(activation, value);
   case OP_LENGTH:
   case OP_DIMENSION: return evaluate_length(activation, value);
-  case OP_LOAD: return evaluate_count(activation, value);
+  case OP_LOAD: return evaluate_load(activation, value);
   case OP_THREAD_VALUE: {
     int which = (int)value->integer / 3, axis = (int)value->integer % 3;
     if (formulas->entry->mode != HYB_MODE_BLOCKS) return 0;
     return intern(formulas, HYB_FORMULA_THREAD, bits, which, axis, which < BLOCK_SIZE);
   }
   default:
-    if (!operations[value->op]) return 0;
+    if (!operations[op]) return 0;
     int left = operand_integer(activation, value, 0);
-    return left ? combine(formulas, operations[value->op], bits, left, operand_integer(activation, value, 1)) : 0;
+    return left ? combine(formulas, operations[op], bits, left, operand_integer(activation, value, 1)) : 0;
   }
 }
 
@@ -307,6 +349,16 @@ static bool add_comparison(Conditions *conditions, Formulas *formulas, Opcode op
   }
 }
 
+/* 1 for an array that has elements. Unknown for any other, which may be null. */
+static int presence_of(Activation *activation, const Block *user, const Instruction *array) {
+  Formulas *formulas = activation->formulas;
+  Symbol symbol = symbol_of(activation, user, array);
+  if (symbol.kind != SYMBOL_ARGUMENT) return 0;
+  int length =
+      intern(formulas, HYB_FORMULA_ARGUMENT, -32, symbol.parameter, symbol.place + (int)offsetof(HybArray, length), 0);
+  return combine(formulas, HYB_FORMULA_DIVIDE, WIDE, length, length);
+}
+
 /* 0 or 1, wherever its formula is known. */
 static bool is_truth(const Instruction *value) {
   if (value->op == OP_CONVERT && is_truth(OPERAND(value, 0))) return type_is_integer(value->type);
@@ -332,8 +384,10 @@ static bool add_truth(Conditions *conditions, Activation *activation, const Bloc
     return add_comparison(conditions, formulas, holds ? OP_NOT_EQUAL : OP_EQUAL, integer_of(activation, user, value),
                           constant(formulas, 0));
   const Instruction *left = OPERAND(value, 0), *right = OPERAND(value, 1);
-  if (!type_is_integer(left->type) || left->type->kind != right->type->kind) return false;
   Opcode op = holds ? value->op : opcode_opposite(value->op);
+  if (left->type->kind == TYPE_ARRAY && instruction_is_zero(right))
+    return add_comparison(conditions, formulas, op, presence_of(activation, user, left), constant(formulas, 0));
+  if (!type_is_integer(left->type) || left->type->kind != right->type->kind) return false;
   if (!instruction_is_ordering(value) && instruction_is_zero(right))
     return add_truth(conditions, activation, user, left, op == OP_NOT_EQUAL);
   return add_comparison(conditions, formulas, op, integer_of(activation, user, left),

@@ -3,7 +3,7 @@
 #ifndef HYBRIDIZER_FORMULAS_H
 #define HYBRIDIZER_FORMULAS_H
 
-#include "ir/program.h"
+#include "analysis/memory.h"
 
 /* A set of the loops around a place, by their depth. The threads of a block kernel are the outermost, at depth 0. */
 typedef uint64_t LoopSet;
@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  const EntryPoint *entry;
+  EntryPoint *entry; /* gets its `formula_fields` */
+  const MemoryUse *use;
   LIST(Formula) all;
   Map numbers;
   int fuel; /* below 0, the kernel was too large and nothing that was found holds */
@@ -52,7 +53,7 @@ typedef struct {
   int items[HYB_MOST_CONDITIONS];
 } Conditions;
 
-Formulas formulas_start(Arena *arena, const EntryPoint *entry);
+Formulas formulas_start(Arena *arena, EntryPoint *entry, const MemoryUse *use);
 LoopSet formula_loops(const Formulas *formulas, int formula);
 /* The condition that `condition` has held up to this value of the counter. */
 int formula_while(Formulas *formulas, int condition, int counter);

@@ -36,6 +36,6 @@ void copies_plan(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
     if (origin->kind == ORIGIN_STATIC) add_static_access(&copies, origin->instruction->field, flag);
     if (origin->kind == ORIGIN_PARAMETER) entry->access[origin->instruction->integer] |= flag;
   }
-  array_accesses_list(scratch, entry);
+  array_accesses_list(scratch, entry, use);
   directions_check(entry, use);
 }

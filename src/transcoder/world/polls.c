@@ -123,7 +123,8 @@ static bool writes_besides(const Block *header, const Instruction *read) {
 static bool is_only_way_out(const Block *header, const Instruction *read) {
   FOR_EACH_BLOCK (block, header->function) {
     FOR_EACH (target, block->successors) {
-      if (!block_is_in_loop(block, header) || block_is_in_loop(target, header) || target->last->op == OP_THROW) continue;
+      if (!block_is_in_loop(block, header) || block_is_in_loop(target, header) || target->last->op == OP_THROW)
+        continue;
       const Instruction *test = OPERAND(block->last, 0);
       while (test->op == OP_CONVERT || (instruction_is_comparison(test) && OPERAND(test, 1)->op == OP_CONSTANT))
         test = OPERAND(test, 0);

@@ -135,6 +135,24 @@ public class ProvedLoopRanges : Case
         for (int i = 0; i < to.Length; i++) to[i] = from[i] + 1;
     }
 
+    static readonly int Margin = int.Parse("100");
+
+    int limit;
+
+    [EntryPoint]
+    void UpToField(int[] a, int[] b, int unused, int first)
+    {
+        if (a is null) return;
+        Parallel.For((long)Margin, limit, i => a[i] = checked(b[i] + first));
+    }
+
+    [EntryPoint]
+    void ShrinksField(int[] a, int[] b, int start, int step)
+    {
+        limit = start;
+        for (int i = 0; i < limit; i++, limit -= step) a[i] = 1;
+    }
+
     static int[] Numbers(int first) => [.. Enumerable.Range(first, Length)];
 
     static void Compare(HybRunner runner, Action<int[], int[], int, int> kernel, int x, int y, bool isOneArray = false)
@@ -172,6 +190,9 @@ public class ProvedLoopRanges : Case
         Compare(runner, Breaks, Length, -1);
         Compare(runner, Wraps, int.MaxValue - 5, 4);
         Compare(runner, Counts, 1000, 100);
+        limit = 1000;
+        Compare(runner, UpToField, 0, 1);
+        Compare(runner, ShrinksField, 600, 1);
 
         foreach (bool setsBoth in (bool[])[true, false])
         {
