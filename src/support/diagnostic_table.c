@@ -139,13 +139,13 @@ const DiagnosticInfo diagnostic_table[] = {
          "runs sequentially."},
     [DIAGNOSTIC_WRITES_IN] =
         {"HYB0206", SEVERITY_WARNING, "A kernel writes a parameter marked [In]",
-         "remove [In] if the host needs the new values",
-         "An [In] parameter is not copied back, on any flavor, so the host does not see what the kernel wrote. "
-         "A resident array or a kept graph that is passed for it does keep the write."},
+         "remove [In]; pass a copy if you counted on the writes being dropped",
+         "[In] never changes a result, so the parameter is copied back and the host sees what the kernel wrote."},
     [DIAGNOSTIC_READS_OUT] =
-        {"HYB0207", SEVERITY_WARNING, "A kernel reads a parameter marked [Out]",
-         "remove [Out] if the kernel needs the host's values",
-         "An [Out] array is not uploaded: on every flavor the kernel sees zeros until it writes them."},
+        {"HYB0207", SEVERITY_WARNING, "A kernel may read or skip some of a parameter marked [Out]",
+         "remove [Out]; clear the array first if you counted on zeros",
+         "[Out] never changes a result, so all is uploaded that the kernel is not proved to store before it reads it. "
+         "Where that depends on the arguments or the shape, the first such launch writes this warning to stderr."},
     [DIAGNOSTIC_RUNS_ONCE] =
         {"HYB0208", SEVERITY_WARNING, "A header's function is called by one thread only",
          "if it expects every thread, pass it threadIdx.x; if once is right, put the call in Parallel.For(0, 1, ...)",
@@ -165,11 +165,10 @@ const DiagnosticInfo diagnostic_table[] = {
          "A return, branch or loop that depends on the thread comes before the barrier. Threads that have returned "
          "leave their part of shared memory unwritten, and threads that wait at different barriers can hang a GPU. The "
          "code is sound only if every launch makes the condition the same for a whole block."},
-    [DIAGNOSTIC_UNWRITTEN_OUT] =
-        {"HYB0302", SEVERITY_WARNING, "A kernel never writes a parameter marked [Out]",
-         "store the results in its elements, or remove [Out]",
-         "An [Out] array starts as zeros, and nothing in the kernel changes them. Assigning a new array to the "
-         "parameter does not count: as in .NET, the caller does not see that."},
+    [DIAGNOSTIC_UNWRITTEN_OUT] = {"HYB0302", SEVERITY_WARNING, "A kernel never writes a parameter marked [Out]",
+                                  "store the results in its elements, or remove [Out]",
+                                  "The parameter keeps the values that the host gave it. Assigning a new array to the "
+                                  "parameter does not count: as in .NET, the caller does not see that."},
     [DIAGNOSTIC_NATIVE_LAYOUT] =
         {"HYB0303", SEVERITY_ERROR, "A struct does not match its [IntrinsicType]",
          "give it the native type's size and offsets, with padding fields or [StructLayout]",

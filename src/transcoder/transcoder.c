@@ -16,6 +16,7 @@
 #include "world/closing.h"
 #include "world/entry_points.h"
 #include "world/planning.h"
+#include "world/polls.h"
 #include "world/report.h"
 #include "world/stand_in.h"
 #include "world/static_constructors.h"
@@ -96,6 +97,7 @@ static void translate(Run *run, const char *flavor) {
   warnings_report(&program);
   if (run->diagnostics->error_count) return;
   block_kernels_drop_refused(&program);
+  polls_guard(&program);
   watches_lower(&program);
   checking_instrument(&program);
   alignment_mark(&program);

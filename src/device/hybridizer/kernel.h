@@ -22,6 +22,7 @@
 #include <hybridizer/checks.h>
 #include <hybridizer/constant_memory.h>
 #include <hybridizer/mathematics.h>
+#include <hybridizer/polling.h>
 #include <hybridizer/primitives.h>
 #include <hybridizer/static_shared.h>
 #include <hybridizer/values.h>

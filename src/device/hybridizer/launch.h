@@ -29,6 +29,9 @@ typedef struct HybStack {
   uintptr_t limit; /* below it there is only room to report a fault */
 } HybStack;
 
+/* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
+typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
+
 /* What CPU kernels need from the operating system. */
 typedef struct {
   HybStack *(*acquire_stacks)(int32_t count); /* a list; may wait for other blocks to end; null without memory */
@@ -47,6 +50,7 @@ typedef struct {
   uint8_t *output;
   uint64_t output_size;
   const HybHostServices *services;
+  const int32_t *watch; /* a HybWatch, on CUDA in mapped host memory; null stands for HYB_WATCH_BLIND */
   int32_t grid[3];
   int32_t block[3];
   int32_t shared_bytes;

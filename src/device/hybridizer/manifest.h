@@ -4,6 +4,7 @@
 #ifndef HYBRIDIZER_MANIFEST_H
 #define HYBRIDIZER_MANIFEST_H
 
+#include <hybridizer/formulas.h>
 #include <stdint.h>
 
 #define HYB_MANIFEST_VERSION 2
@@ -70,8 +71,6 @@ typedef struct {
 
 /* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
 typedef enum {
-  HYB_ACCESS_IN = 1,      /* marked [In] */
-  HYB_ACCESS_OUT = 2,     /* marked [Out] */
   HYB_ACCESS_READ = 4,    /* the kernel may read array elements */
   HYB_ACCESS_WRITTEN = 8, /* the kernel may write elements or fields, or the static itself */
   /* These are set only where proved, for a one-dimensional array without references and a kernel with a HybLoop. They
@@ -79,6 +78,10 @@ typedef enum {
    */
   HYB_ACCESS_SLICED = 16, /* element i is touched by iteration i alone, and by no code outside the loop */
   HYB_ACCESS_FILLED = 32, /* sliced, never read, and each iteration that does not fault writes all of its element */
+  /* The rest are for parameters. The marks of the user never decide what is copied. */
+  HYB_ACCESS_LISTED = 64,      /* HybEntryPoint.accesses has all that the kernel does with its elements */
+  HYB_ACCESS_READ_ONLY = 128,  /* [In], `in` or a ReadOnlySpan, and the build saw no write: const in C */
+  HYB_ACCESS_MARKED_OUT = 256, /* a listed array or span, of which only a launch can tell whether it is filled */
 } HybAccess;
 
 typedef struct {
@@ -184,6 +187,9 @@ typedef struct {
   int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */
   const int32_t *host_targets; /* indexes into HybManifest.delegate_targets */
   const char *slots;           /* the virtual methods and interfaces that it uses, as in HybDefinition.signature */
+  HybArrayAccesses accesses;
+  int32_t poll_count;
+  const HybWrite *polls; /* not writes, and with no root: the volatile and atomic reads that may repeat */
 } HybEntryPoint;
 
 typedef struct {

@@ -13,7 +13,7 @@ internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
 internal enum HybFaultKind
 {
     None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType,
-    NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor,
+    NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor, Polling,
 }
 
 /// <summary>A C string.</summary>
@@ -110,6 +110,12 @@ internal unsafe struct HybEntryPoint
     internal int HostTargetCount;
     internal int* HostTargets;
     internal Utf8 Slots;
+    internal int FormulaCount;
+    internal void* Formulas;
+    internal int AccessCount;
+    internal void* Accesses;
+    internal int PollCount;
+    internal HybWrite* Polls;
 }
 
 internal struct HybPosition

@@ -66,6 +66,7 @@ internal unsafe struct HybLaunch
     internal int StaticsBuffer, BufferCount, EntryPoint, Flags;
     internal HybShape Shape;
     internal int Unused;
+    internal int* Watch;
 }
 
 internal unsafe struct HybLaunchResult

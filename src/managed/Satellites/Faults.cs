@@ -52,6 +52,10 @@ internal static unsafe class Faults
                 $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
+            HybFaultKind.Polling => new NotSupportedException(
+                "The kernel polls its own copy of the host's data, so it cannot see a store that the host makes " +
+                "while it runs. Do the work in several launches and test the flag between them, or read it once, " +
+                $"ahead of the loop.{where}"),
             HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),
             HybFaultKind.Trap => new InvalidOperationException(first == 0
                 ? "The kernel called __trap."

@@ -81,6 +81,7 @@ HybStatus launch_on_cpu(Launch *launch) {
   TRY(shape_resolve(request, shape_cpu_default(request->satellite), limits, limits->shared_memory_per_block_opt_in,
                     &shape));
   if (context->grid_sync) TRY(shape_check_grid_sync(request, &shape, MOST_STACKS / shape_block_threads(&shape)));
+  if (launch->entry->mode == HYB_MODE_BLOCKS) slices_check_outputs(request, launch->entry, &shape);
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(output_take_on_cpu(launch));
   TRY(launch_place_residents(launch, NULL));
   TRY(place_buffers(launch));

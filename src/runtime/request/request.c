@@ -61,7 +61,7 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->result = result;
   launch->gpu = NULL;
   launch->slices.count = 0;
-  launch->context = (HybContext){.services = &host_services};
+  launch->context = (HybContext){.services = &host_services, .watch = request->watch};
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
   launch->context.grid_sync =
       asks_for_grid_sync && launch->entry->mode == HYB_MODE_BLOCKS && launch_needs(launch, HYB_NEEDS_BARRIERS);

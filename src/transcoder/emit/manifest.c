@@ -158,14 +158,43 @@ static const char *list_steps(Manifest *manifest, SizeSteps steps, const Record 
   return finish_rows(manifest, &rows, "HybSizeStep", "steps");
 }
 
-static const char *list_writes(Manifest *manifest, const EntryPoint *entry) {
+static const char *list_writes(Manifest *manifest, HostWrites writes) {
   Rows rows = new_rows(manifest);
-  FOR_EACH (write, entry->writes)
+  FOR_EACH (write, writes)
     add_row(&rows, "{%s, %s, %d, %d}", quoted(manifest, write.root),
             quoted(manifest, write.field ? write.field->name : NULL),
             write.element ? unit_type_id(manifest->unit, write.element) : HYB_NO_TYPE,
             unit_position(manifest->unit, write.position));
   return finish_rows(manifest, &rows, "HybWrite", "writes");
+}
+
+/* -1 if tuning has left no use of it. */
+static int offset_of(Unit *unit, Field *field, bool is_static) {
+  const Record *record = is_static ? record_of_statics(unit) : record_of(unit, field->owner);
+  FOR_EACH (member, record->members)
+    if (member.field == field) return member.offset;
+  return -1;
+}
+
+static const char *describe_accesses(Manifest *manifest, const EntryPoint *entry) {
+  Rows formulas = new_rows(manifest), accesses = formulas;
+  FOR_EACH (formula, entry->formulas) {
+    if (formula.operation == HYB_FORMULA_FIELD)
+      formula.right = offset_of(manifest->unit, entry->formula_fields.items[formula.right], formula.left < 0);
+    add_row(&formulas, "{%d, %d, %d, %d}", formula.operation, formula.bits, formula.left, formula.right);
+  }
+  FOR_EACH (listed, entry->array_accesses) {
+    const HybArrayAccess *access = &listed.access;
+    Text conditions = {.arena = manifest->unit->arena};
+    for (int i = 0; i < access->condition_count || !i; i++)
+      text_print(&conditions, "%s%d", i ? ", " : "", access->conditions[i]);
+    add_row(&accesses, "{%d, %d, %d, %d, %d, %d, %d, %d, {%s}}", access->kind, access->parameter, access->place,
+            access->offset, access->displacement, access->size, access->order, access->condition_count,
+            conditions.bytes);
+  }
+  const char *formula_list = finish_rows(manifest, &formulas, "HybFormula", "formulas");
+  return text_format(manifest->unit->arena, "{%s, %s}", formula_list,
+                     finish_rows(manifest, &accesses, "HybArrayAccess", "accesses"));
 }
 
 static const char *list_host_targets(Manifest *manifest, const EntryPoint *entry) {
@@ -194,15 +223,17 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
   const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
   const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
-  const char *write_list = list_writes(manifest, entry);
+  const char *write_list = list_writes(manifest, entry->writes);
+  const char *poll_list = list_writes(manifest, entry->polls);
   const char *target_list = list_host_targets(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %d, %d, %s, %s}",
+  const char *accesses = describe_accesses(manifest, entry);
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %d, %d, %s, %s, %s, %s}",
           quoted(manifest, name), quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs,
           arguments->size, parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list, entry->traits,
           quoted(manifest, emit_gpu_symbol(unit, entry)), entry->block_variant,
           entry->join_position ? unit_position(unit, entry->join_position) : 0, target_list,
-          quoted(manifest, definitions_slots(unit->arena, &entry->sources)));
+          quoted(manifest, definitions_slots(unit->arena, &entry->sources)), accesses, poll_list);
 }
 
 static void add_assembly(Manifest *manifest, Rows *rows, const Assembly *assembly) {

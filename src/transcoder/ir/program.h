@@ -31,6 +31,11 @@ typedef struct {
   FunctionList host_targets;
 } Sources;
 
+typedef struct {
+  HybArrayAccess access;
+  const Position *position;
+} ArrayAccess;
+
 typedef struct EntryPoint {
   Method *method;
   Sources sources;
@@ -40,7 +45,10 @@ typedef struct EntryPoint {
   int needs;            /* HybNeeds */
   int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
-  HostWrites writes;
+  HostWrites writes, polls;
+  LIST(HybFormula) formulas;
+  FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
+  LIST(ArrayAccess) array_accesses;
   int traits; /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;

@@ -82,6 +82,8 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
   /* Lanes have the same one, and would race for what a program keeps for each thread. */
   if (instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::thread_token"))
     return "reads the id of its managed thread";
+  if (instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::check_polling"))
+    return "polls the host's data in a loop";
   if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
   bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE

@@ -42,6 +42,7 @@ struct Thread {
   machinery::Arena arena;
   uint8_t *shared;
   int32_t shared_used;
+  uint32_t polls;
   uintptr_t stack_limit;
   machinery::Fiber *fiber; // with HYB_NEEDS_BARRIERS
 };

@@ -189,6 +189,7 @@ typedef struct {
   int32_t flags;       /* HybLaunchFlags */
   HybShape shape;
   int32_t unused;
+  const int32_t *watch; /* for HybContext.watch, or null */
 } HybLaunch;
 
 typedef struct {
