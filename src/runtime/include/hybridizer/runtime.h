@@ -111,6 +111,7 @@ typedef enum {
   HYB_BUFFER_DOWNLOAD = 2, /* the host ends with the kernel's bytes */
   HYB_BUFFER_ZERO = 4,     /* the kernel starts with zeros; not together with UPLOAD */
   HYB_BUFFER_WRITTEN = 8,  /* the kernel may write it */
+  HYB_BUFFER_PRIVATE = 16, /* nobody else uses it meanwhile: it takes no turn, and DOWNLOAD brings all of it back */
 } HybBufferFlags;
 
 /* Memory that a launch uses. The buffers of one launch do not overlap: list an array once, however often it is passed.
