@@ -8,8 +8,8 @@ set(here "${CMAKE_CURRENT_BINARY_DIR}")
 include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
-add_library(cuda_double SHARED cuda-double/devices.c cuda-double/failures.c cuda-double/graphics.c
-            cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c)
+add_library(cuda_double SHARED cuda-double/compare.c cuda-double/devices.c cuda-double/failures.c
+            cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c)
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
@@ -52,7 +52,7 @@ add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
                failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
-               resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c)
+               resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c stores_test.c turns_test.c)
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -69,7 +69,7 @@ function(add_runtime_test suite place satellite)
 endfunction()
 
 function(add_launch_tests place satellite)
-  foreach(suite loops blocks buffers overlap resident recording device)
+  foreach(suite loops blocks buffers stores overlap resident recording device)
     add_runtime_test(${suite} ${place} ${satellite} ${ARGN})
   endforeach()
   add_runtime_test(services ${place} ${satellite} ${ARGN} HYBRIDIZER_OUTPUT_BYTES=8388608)
@@ -80,6 +80,11 @@ set(on_double "LD_LIBRARY_PATH=${here}/cuda-double" HYBRIDIZER_FLAVOR=CUDA HYBRI
 add_launch_tests(OMP Tests_OMP HYBRIDIZER_FLAVOR=OMP)
 add_launch_tests(double Double_CUDA ${on_double})
 add_runtime_test(buffers double-unpooled Double_CUDA ${on_double} HYBRIDIZER_POOL=0)
+add_runtime_test(stores double-unpooled Double_CUDA ${on_double} HYBRIDIZER_POOL=0)
+add_runtime_test(stores double-without-ptx Double_CUDA ${on_double} CUDA_DISABLE_PTX_JIT=1)
+add_runtime_test(stores double-without-avx512 Double_CUDA ${on_double} GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512BW)
+add_runtime_test(stores OMP-unpooled Tests_OMP HYBRIDIZER_FLAVOR=OMP HYBRIDIZER_POOL=0)
+add_runtime_test(turns double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=2 CUDA_DOUBLE_MEMORY_BYTES=67108864)
 add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
 add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864)
 add_runtime_test(gpus double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=3)

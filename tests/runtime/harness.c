@@ -114,6 +114,8 @@ static const struct {
     {"blocks", run_block_tests, true},
     {"services", run_service_tests, true},
     {"buffers", run_buffer_tests, true},
+    {"stores", run_store_tests, true},
+    {"turns", run_turn_tests, true},
     {"resident", run_resident_tests, true},
     {"device", run_device_tests, true},
     {"small-heap", run_small_heap_tests, true},

@@ -20,7 +20,6 @@
 enum {
   READ_ONLY = HYB_BUFFER_UPLOAD,
   BOTH_WAYS = HYB_BUFFER_UPLOAD | HYB_BUFFER_DOWNLOAD | HYB_BUFFER_WRITTEN,
-  OUTPUT = HYB_BUFFER_ZERO | HYB_BUFFER_DOWNLOAD | HYB_BUFFER_WRITTEN,
 };
 
 /* The one named on the command line. */
@@ -85,6 +84,8 @@ int run_loop_tests(void);
 int run_block_tests(void);
 int run_service_tests(void);
 int run_buffer_tests(void);
+int run_store_tests(void);
+int run_turn_tests(void);
 int run_resident_tests(void);
 int run_device_tests(void);
 int run_small_heap_tests(void);

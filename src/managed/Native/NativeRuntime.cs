@@ -12,7 +12,7 @@ internal enum HybStatus
 }
 
 [Flags]
-internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Zero = 4, Written = 8, Private = 16 }
+internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Written = 8, Private = 16 }
 
 internal unsafe struct HybResident
 {

@@ -50,7 +50,7 @@ CUresult mailbox_clear_state(const Mailbox *mailbox, CUstream stream) {
 
 static CUresult create_lane(Device *device, Lane **created) {
   void *window = NULL;
-  TRY(driver.cuMemHostAlloc(&window, LANE_WINDOW_BYTES, 0));
+  TRY(driver.cuMemHostAlloc(&window, COMPARE_REPORT_BYTES(LANE_WINDOW_BYTES), 0));
   Lane *lane = calloc(1, sizeof *lane);
   CUresult result = lane != NULL ? mailbox_create(device, &lane->mailbox) : CUDA_ERROR_OUT_OF_MEMORY;
   if (result != CUDA_SUCCESS) {

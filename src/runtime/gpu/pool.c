@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 void pool_initialize(Pool *pool, int64_t idle_limit) {
-  *pool = (Pool){.lock = LOCK_INITIALIZER, .idle_limit = settings()->exact_allocations ? 0 : idle_limit};
+  *pool = (Pool){.lock = LOCK_INITIALIZER,
+                 .spare_returned = CONDITION_INITIALIZER,
+                 .idle_limit = settings()->exact_allocations ? 0 : idle_limit};
 }
 
 /* Rounds up by at most an eighth (small sizes by more), so that similar sizes share blocks. */
@@ -62,11 +64,25 @@ int64_t pool_idle_bytes(Pool *pool) {
   return bytes;
 }
 
-CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
+static CUresult allocate(int64_t size, void **address) {
   CUdeviceptr memory = 0;
   CUresult result = driver.cuMemAlloc(&memory, (size_t)size);
-  if (result == CUDA_ERROR_OUT_OF_MEMORY && pool_trim(pool)) result = driver.cuMemAlloc(&memory, (size_t)size);
   *address = result == CUDA_SUCCESS ? driver_pointer(memory) : NULL;
+  return result;
+}
+
+CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
+  CUresult result = allocate(size, address);
+  if (result != CUDA_ERROR_OUT_OF_MEMORY) return result;
+  system_lock(&pool->lock);
+  pool->waiters++;
+  while (pool->spares > 0) system_wait(&pool->spare_returned, &pool->lock);
+  system_unlock(&pool->lock);
+  pool_trim(pool);
+  result = allocate(size, address);
+  system_lock(&pool->lock);
+  pool->waiters--;
+  system_unlock(&pool->lock);
   return result;
 }
 
@@ -118,6 +134,42 @@ void pool_return(Pool *pool, PoolBlock *list) {
   PoolBlock *excess = take_excess(pool, pool->idle_limit);
   system_unlock(&pool->lock);
   free_blocks(excess);
+}
+
+static PoolBlock *allocate_spare(int64_t size, int64_t headroom) {
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  if (driver.cuMemGetInfo(&free_bytes, &total_bytes) != CUDA_SUCCESS || 2 * size + headroom > (int64_t)free_bytes)
+    return NULL;
+  PoolBlock *block = malloc(sizeof *block);
+  if (block != NULL && allocate(size, &block->address) == CUDA_SUCCESS) {
+    block->size = size;
+    return block;
+  }
+  free(block);
+  return NULL;
+}
+
+PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom) {
+  system_lock(&pool->lock);
+  bool is_short = pool->waiters > 0;
+  pool->spares++;
+  system_unlock(&pool->lock);
+  PoolBlock *block = is_short ? NULL : take_idle(pool, size, size_class(size));
+  if (block == NULL && !is_short) block = allocate_spare(size_class(size), headroom);
+  if (block != NULL)
+    block->next = NULL;
+  else
+    pool_return_spare(pool, NULL);
+  return block;
+}
+
+void pool_return_spare(Pool *pool, PoolBlock *block) {
+  pool_return(pool, block);
+  system_lock(&pool->lock);
+  pool->spares--;
+  system_wake_all(&pool->spare_returned);
+  system_unlock(&pool->lock);
 }
 
 HybStatus pool_check(CUresult result, int64_t size, const char *subject) {

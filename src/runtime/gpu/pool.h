@@ -17,6 +17,9 @@ typedef struct {
   PoolBlock *idle; /* the most recently used first */
   int64_t idle_bytes;
   int64_t idle_limit; /* beyond it memory goes back to the driver, for other libraries and processes */
+  int32_t spares;     /* that are in use */
+  int32_t waiters;    /* for them to come back */
+  Condition spare_returned;
 } Pool;
 
 void pool_initialize(Pool *pool, int64_t idle_limit);
@@ -25,6 +28,11 @@ void pool_initialize(Pool *pool, int64_t idle_limit);
 CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list);
 /* The GPU must have finished with the blocks. */
 void pool_return(Pool *pool, PoolBlock *list);
+
+/* A block that the caller can do without, or null. It takes at most half of what is free beyond `headroom`, and an
+ * allocation that finds no room waits until it is back; so the caller must make none meanwhile. */
+PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom);
+void pool_return_spare(Pool *pool, PoolBlock *block);
 
 /* Memory for the caller to cuMemFree. Like pool_take, it trims the pool before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);

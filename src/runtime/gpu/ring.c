@@ -3,8 +3,6 @@
 #include "profile/profile.h"
 #include "support/report.h"
 
-#include <string.h>
-
 struct RingJob {
   RingWork work;
   void *task;
@@ -13,80 +11,96 @@ struct RingJob {
 };
 
 typedef struct {
-  const HybBuffer *buffer; /* the next chunk starts at `offset` in it */
-  const HybBuffer *end;
+  const Stretch *stretch; /* the next chunk starts at `offset` in it */
+  const Stretch *end;
   int64_t offset;
   int64_t chunk_bytes;
   HybBufferFlags direction;
 } Copy;
 
 typedef struct {
-  uint8_t *host;
-  CUdeviceptr device;
-  size_t size; /* 0 for no chunk */
-  bool direct; /* the driver knows the host memory, so it needs no slot */
+  Stretch part; /* of size 0 for no chunk */
+  bool direct;  /* the driver knows the host memory, so it needs no slot */
 } Chunk;
 
 void ring_initialize(Ring *ring, CUcontext context) {
   *ring = (Ring){.context = context,
+                 .comparer = {.lock = LOCK_INITIALIZER},
                  .job_lock = LOCK_INITIALIZER,
                  .lock = LOCK_INITIALIZER,
                  .job_posted = CONDITION_INITIALIZER,
                  .helper_left = CONDITION_INITIALIZER};
 }
 
-bool ring_is_pinned(const HybBuffer *buffer) {
-  return driver_knows(buffer->host) && driver_knows((uint8_t *)buffer->host + buffer->size - 1);
+bool ring_is_pinned(const uint8_t *host, int64_t size) {
+  return driver_knows(host) && driver_knows(host + size - 1);
+}
+
+static bool takes(const Stretch *stretch, HybBufferFlags direction) {
+  return !stretch->is_small &&
+         (direction == HYB_BUFFER_UPLOAD ? stretch->is_uploaded : stretch->returns != STRETCH_STAYS);
+}
+
+static bool can_go_directly(const Stretch *stretch, HybBufferFlags direction) {
+  bool needs_slot =
+      direction == HYB_BUFFER_UPLOAD ? stretch->returns == STRETCH_HOST_COMPARED : stretch->returns != STRETCH_COPIED;
+  return !needs_slot && ring_is_pinned(stretch->host, stretch->size);
 }
 
 static Chunk next_chunk(Ring *ring, Copy *copy) {
   Chunk chunk = {0};
   system_lock(&ring->lock);
-  while (copy->buffer < copy->end &&
-         (!ring_takes(copy->buffer, copy->direction) || copy->offset == copy->buffer->size)) {
-    copy->buffer++;
+  while (copy->stretch < copy->end && (!takes(copy->stretch, copy->direction) || copy->offset == copy->stretch->size)) {
+    copy->stretch++;
     copy->offset = 0;
   }
-  if (copy->buffer < copy->end) {
-    int64_t left = copy->buffer->size - copy->offset;
-    chunk.host = (uint8_t *)copy->buffer->host + copy->offset;
-    chunk.device = driver_address(copy->buffer->address) + (CUdeviceptr)copy->offset;
-    chunk.direct = copy->offset == 0 && ring_is_pinned(copy->buffer);
-    chunk.size = (size_t)(chunk.direct || left < copy->chunk_bytes ? left : copy->chunk_bytes);
-    copy->offset += (int64_t)chunk.size;
+  if (copy->stretch < copy->end) {
+    chunk = (Chunk){*copy->stretch, copy->offset == 0 && can_go_directly(copy->stretch, copy->direction)};
+    chunk.part.host += copy->offset;
+    chunk.part.device += copy->offset;
+    if (chunk.part.snapshot != NULL) chunk.part.snapshot += copy->offset;
+    chunk.part.size -= copy->offset;
+    if (!chunk.direct && chunk.part.size > copy->chunk_bytes) chunk.part.size = copy->chunk_bytes;
+    copy->offset += chunk.part.size;
   }
   system_unlock(&ring->lock);
   return chunk;
 }
 
+static CUresult copy_directly(const RingWorker *worker, const void *to, const void *from, int64_t size) {
+  return driver.cuMemcpyAsync(driver_address(to), driver_address(from), (size_t)size, worker->stream);
+}
+
 static CUresult send(RingWorker *worker, Chunk chunk, int slot) {
-  if (chunk.direct) return driver.cuMemcpyAsync(chunk.device, driver_address(chunk.host), chunk.size, worker->stream);
+  const Stretch *part = &chunk.part;
+  if (chunk.direct) return copy_directly(worker, part->device, part->host, part->size);
   uint8_t *pinned = ring_slot(worker, slot);
   TRY(driver.cuEventSynchronize(worker->slot_copied[slot]));
-  memcpy(pinned, chunk.host, chunk.size);
-  TRY(driver.cuMemcpyHtoDAsync(chunk.device, pinned, chunk.size, worker->stream));
+  stretch_stage(part, pinned);
+  TRY(driver.cuMemcpyHtoDAsync(driver_address(part->device), pinned, (size_t)part->size, worker->stream));
   return driver.cuEventRecord(worker->slot_copied[slot], worker->stream);
 }
 
 static CUresult upload_chunks(RingWorker *worker, Copy *copy) {
   for (int slot = 0;; slot = 1 - slot) {
     Chunk chunk = next_chunk(worker->ring, copy);
-    if (chunk.size == 0) return CUDA_SUCCESS;
+    if (chunk.part.size == 0) return CUDA_SUCCESS;
     TRY(send(worker, chunk, slot));
   }
 }
 
 static CUresult request(RingWorker *worker, Chunk chunk, int slot) {
-  if (chunk.size == 0) return CUDA_SUCCESS;
-  if (chunk.direct) return driver.cuMemcpyAsync(driver_address(chunk.host), chunk.device, chunk.size, worker->stream);
-  TRY(driver.cuMemcpyDtoHAsync(ring_slot(worker, slot), chunk.device, chunk.size, worker->stream));
+  const Stretch *part = &chunk.part;
+  if (part->size == 0) return CUDA_SUCCESS;
+  if (chunk.direct) return copy_directly(worker, part->host, part->device, part->size);
+  TRY(stretch_request(&worker->ring->comparer, part, ring_slot(worker, slot), worker->stream));
   return driver.cuEventRecord(worker->slot_copied[slot], worker->stream);
 }
 
 static CUresult receive(RingWorker *worker, Chunk chunk, int slot) {
-  if (chunk.size == 0 || chunk.direct) return CUDA_SUCCESS;
+  if (chunk.part.size == 0 || chunk.direct) return CUDA_SUCCESS;
   TRY(driver.cuEventSynchronize(worker->slot_copied[slot]));
-  memcpy(chunk.host, ring_slot(worker, slot), chunk.size);
+  stretch_deliver(&chunk.part, ring_slot(worker, slot), &chunk.part);
   return CUDA_SUCCESS;
 }
 
@@ -97,7 +111,7 @@ static CUresult download_chunks(RingWorker *worker, Copy *copy) {
     Chunk chunk = next_chunk(worker->ring, copy);
     TRY(request(worker, chunk, slot));
     TRY(receive(worker, previous, 1 - slot));
-    if (chunk.size == 0) return CUDA_SUCCESS;
+    if (chunk.part.size == 0) return CUDA_SUCCESS;
     previous = chunk;
   }
 }
@@ -140,7 +154,7 @@ static CUresult add_worker(Ring *ring) {
   worker->number = ring->worker_count;
   if (worker->slots == NULL) {
     void *slots = NULL;
-    TRY(driver.cuMemHostAlloc(&slots, 2 * RING_SLOT_BYTES, 0));
+    TRY(driver.cuMemHostAlloc(&slots, 2 * COMPARE_REPORT_BYTES(RING_SLOT_BYTES), 0));
     worker->slots = slots;
   }
   if (worker->stream == NULL) TRY(driver.cuStreamCreate(&worker->stream, CU_STREAM_NON_BLOCKING));
@@ -193,33 +207,33 @@ int64_t ring_chunk_bytes(int64_t bytes) {
                RING_SLOT_BYTES);
 }
 
-CUresult ring_copy(Ring *ring, const HybBuffer *buffers, int32_t count, HybBufferFlags direction) {
+CUresult ring_copy(Ring *ring, const Stretch *stretches, int64_t count, HybBufferFlags direction) {
   int64_t total = 0;
-  for (int32_t i = 0; i < count; i++)
-    if (ring_takes(&buffers[i], direction)) total += buffers[i].size;
+  for (int64_t i = 0; i < count; i++)
+    if (takes(&stretches[i], direction)) total += stretches[i].size;
   if (total == 0) return CUDA_SUCCESS;
   Copy copy = {
-      .buffer = buffers, .end = buffers + count, .chunk_bytes = ring_chunk_bytes(total), .direction = direction};
+      .stretch = stretches, .end = stretches + count, .chunk_bytes = ring_chunk_bytes(total), .direction = direction};
   return ring_run(ring, ring_threads(total), copy_chunks, &copy);
 }
 
-static CUresult copy_one(Ring *ring, const HybBuffer *buffer, HybBufferFlags direction) {
-  if (ring_takes(buffer, direction)) return ring_copy(ring, buffer, 1, direction);
+static CUresult copy_one(Ring *ring, const Stretch *stretch, HybBufferFlags direction) {
+  if (stretch->size >= RING_LEAST_BYTES) return ring_copy(ring, stretch, 1, direction);
   if (direction == HYB_BUFFER_UPLOAD)
-    TRY(driver.cuMemcpyHtoDAsync(driver_address(buffer->address), buffer->host, (size_t)buffer->size, NULL));
+    TRY(driver.cuMemcpyHtoDAsync(driver_address(stretch->device), stretch->host, (size_t)stretch->size, NULL));
   else
-    TRY(driver.cuMemcpyDtoHAsync(buffer->host, driver_address(buffer->address), (size_t)buffer->size, NULL));
+    TRY(driver.cuMemcpyDtoHAsync(stretch->host, driver_address(stretch->device), (size_t)stretch->size, NULL));
   return driver.cuStreamSynchronize(NULL);
 }
 
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what) {
   TRY(driver.cuCtxSynchronize());
   if (size == 0) return CUDA_SUCCESS;
-  HybBuffer buffer = {.host = host, .size = size, .address = device, .flags = (int32_t)direction};
-  if (!settings()->is_observed) return copy_one(ring, &buffer, direction);
+  Stretch stretch = {.host = host, .device = device, .size = size, .returns = STRETCH_COPIED, .is_uploaded = true};
+  if (!settings()->is_observed) return copy_one(ring, &stretch, direction);
   Span span;
   span_begin(&span, "%s %s", direction == HYB_BUFFER_UPLOAD ? "upload" : "download", what);
-  CUresult result = copy_one(ring, &buffer, direction);
+  CUresult result = copy_one(ring, &stretch, direction);
   profile_copy(&span, direction, size);
   return result;
 }

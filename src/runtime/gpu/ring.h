@@ -3,7 +3,7 @@
 #ifndef RUNTIME_RING_H
 #define RUNTIME_RING_H
 
-#include "gpu/driver.h"
+#include "gpu/compare.h"
 #include "support/settings.h"
 #include "support/system.h"
 
@@ -24,6 +24,7 @@ typedef struct {
 
 struct Ring {
   CUcontext context;
+  Comparer comparer;
   Lock job_lock; /* one job at a time: it fills the bus */
   Lock lock;     /* of the rest, and of the job */
   Condition job_posted;
@@ -37,7 +38,7 @@ struct Ring {
 void ring_initialize(Ring *ring, CUcontext context);
 
 static inline uint8_t *ring_slot(const RingWorker *worker, int slot) {
-  return worker->slots + slot * RING_SLOT_BYTES;
+  return worker->slots + slot * COMPARE_REPORT_BYTES(RING_SLOT_BYTES);
 }
 
 typedef CUresult (*RingWork)(RingWorker *worker, void *task);
@@ -49,16 +50,12 @@ CUresult ring_run(Ring *ring, int32_t threads, RingWork function, void *task);
 int32_t ring_threads(int64_t bytes);
 int64_t ring_chunk_bytes(int64_t bytes);
 
-/* Whether the GPU can reach the buffer's host memory itself. It is not empty. */
-bool ring_is_pinned(const HybBuffer *buffer);
+/* Whether the GPU can reach this host memory itself. It is not empty. */
+bool ring_is_pinned(const uint8_t *host, int64_t size);
 
-/* Copies between `host` and `address` for each buffer that ring_takes, and waits. `direction` is HYB_BUFFER_UPLOAD or
- * HYB_BUFFER_DOWNLOAD. The ring's context is current, and no queued work uses the buffers. */
-CUresult ring_copy(Ring *ring, const HybBuffer *buffers, int32_t count, HybBufferFlags direction);
-
-static inline bool ring_takes(const HybBuffer *buffer, HybBufferFlags direction) {
-  return buffer->resident == NULL && buffer->size >= RING_LEAST_BYTES && (buffer->flags & (int32_t)direction) != 0;
-}
+/* Copies the stretches that are not small, and waits. `direction` is HYB_BUFFER_UPLOAD or HYB_BUFFER_DOWNLOAD. The
+ * ring's context is current, and no queued work uses the stretches. */
+CUresult ring_copy(Ring *ring, const Stretch *stretches, int64_t count, HybBufferFlags direction);
 
 /* One copy of any size, after all queued work. `what` is for profiles. */
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what);

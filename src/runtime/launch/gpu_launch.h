@@ -11,6 +11,7 @@ typedef struct {
   const Kernel *kernel;
   HybShape shape; /* as asked for; may be zeros if the runtime chooses */
   Transfer transfer;
+  bool has_skipped_uploads; /* of what the kernel is to fill */
 } GpuLaunch;
 
 /* Finds the kernel on this thread's GPU, checks the shape, and brings the resident buffers there. */
@@ -18,6 +19,10 @@ HybStatus gpu_prepare(GpuLaunch *gpu, Launch *launch);
 
 /* Whether its threads share counters, so that it needs a mailbox to itself and always waits. */
 bool gpu_uses_state(const Launch *launch);
+
+/* Lists what must travel of the placed buffers, in place of any earlier list, and finds room for its snapshots. With
+ * `skips_filled`, what the kernel fills unless it faults is not uploaded, and is copied back whole. */
+HybStatus gpu_plan_stretches(GpuLaunch *gpu, bool skips_filled);
 
 /* Queues the kernel with the launch's arguments, in the shape that `context` has. */
 CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream);

@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "launch/trial.h"
+#include "request/turn.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -17,7 +18,11 @@ static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *resul
   Launch launch; /* an initialiser would clear all the room for arguments */
   TRY(launch_begin(&launch, request, result));
   slices_find(&launch.slices, request, launch.entry, &launch.bounds);
+  slices_find_footprints(&launch.slices, request, launch.entry, NULL);
+  Turn turn;
+  TRY(turn_take(&turn, &launch, launch_is_in_place(&launch)));
   HybStatus status = launch_is_trial(&launch) ? trial_run(&launch, run_on_flavor) : run_on_flavor(&launch);
+  turn_end(&turn);
   slices_restore(&launch.slices);
   TRY(status);
   if (result->fault.kind != HYB_FAULT_NONE && trial_needs_block_variant(&launch)) {
@@ -53,8 +58,8 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
   whole.buffers = buffers;
   whole.statics_buffer = whole.buffer_count++;
   whole.statics_offset = 0;
-  buffers[whole.statics_buffer] =
-      (HybBuffer){.host = buffers + whole.buffer_count, .size = statics_size, .flags = HYB_BUFFER_UPLOAD};
+  buffers[whole.statics_buffer] = (HybBuffer){
+      .host = buffers + whole.buffer_count, .size = statics_size, .flags = HYB_BUFFER_UPLOAD | HYB_BUFFER_PRIVATE};
   HybStatus status = launch_request(&whole, result);
   if (buffers_size > 0) memcpy(request->buffers, buffers, buffers_size);
   free(buffers);

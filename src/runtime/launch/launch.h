@@ -4,6 +4,9 @@
 
 #include "request/request.h"
 
+/* Whether the kernel works on the host's buffers themselves. */
+bool launch_is_in_place(const Launch *launch);
+
 HybStatus launch_on_cpu(Launch *launch);
 HybStatus launch_on_gpu(Launch *launch);
 

@@ -1,30 +1,36 @@
 /* launch_cpu.c: a launch on a CPU flavor. */
 #include "launch/launch.h"
+#include "launch/trial.h"
 #include "profile/profile.h"
 #include "request/output.h"
 #include "request/services.h"
 #include "request/shape.h"
+#include "support/changes.h"
 #include "support/report.h"
 #include "support/settings.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* On a GPU such changes never reach the host, and all flavors must agree. */
-static bool discards_changes(const HybBuffer *buffer) {
-  return (buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 && (buffer->flags & (HYB_BUFFER_WRITTEN | HYB_BUFFER_ZERO)) != 0;
+/* A memory checker knows no bounds within .NET's heap, and undoing a trial in place would undo other threads' writes.
+ */
+bool launch_is_in_place(const Launch *launch) {
+  return !launch->request->satellite->is_cuda && !settings()->exact_allocations && !launch_is_trial(launch);
 }
 
-/* A memory checker knows no bounds within .NET's heap. */
-static bool needs_temporary(const HybBuffer *buffer) {
-  return buffer->resident == NULL && buffer->size > 0 && (discards_changes(buffer) || settings()->exact_allocations);
+static bool comes_back(const HybBuffer *buffer) {
+  return buffer->resident == NULL && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0;
 }
 
-static void free_temporaries(const HybLaunch *request, int32_t count) {
+static bool needs_temporary(const Launch *launch, const HybBuffer *buffer) {
+  return buffer->resident == NULL && buffer->size > 0 && !launch_is_in_place(launch) &&
+         (settings()->exact_allocations || comes_back(buffer));
+}
+
+static void free_temporaries(const Launch *launch, int32_t count) {
   for (int32_t i = 0; i < count; i++)
-    if (needs_temporary(&request->buffers[i])) free(request->buffers[i].address);
+    if (needs_temporary(launch, &launch->request->buffers[i])) free(launch->request->buffers[i].address);
 }
 
 static HybStatus place_buffers(const Launch *launch) {
@@ -34,43 +40,69 @@ static HybStatus place_buffers(const Launch *launch) {
     if (buffer->resident != NULL) continue;
     /* An empty buffer's own description has an address that no other buffer has. */
     buffer->address = buffer->size > 0 ? buffer->host : buffer;
-    if (!needs_temporary(buffer)) continue;
-    if (posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
-    free_temporaries(request, i);
-    return FAIL(HYB_ERROR_MEMORY, "out of host memory: %s needs a copy of %" PRId64 " bytes", launch->entry->name,
-                buffer->size);
+    if (!needs_temporary(launch, buffer) || posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
+    free_temporaries(launch, i);
+    return launch_lacks_memory(launch);
   }
   return HYB_OK;
 }
 
-static void fill_buffers(const HybLaunch *request) {
-  for (int32_t i = 0; i < request->buffer_count; i++) {
-    const HybBuffer *buffer = &request->buffers[i];
-    if (buffer->resident != NULL) continue;
-    if ((buffer->flags & HYB_BUFFER_ZERO) != 0)
-      memset(buffer->address, 0, (size_t)buffer->size);
-    else if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_UPLOAD) != 0)
-      memcpy(buffer->address, buffer->host, (size_t)buffer->size);
+/* The part of a temporary that is compared with a snapshot afterwards. */
+static ByteRange compared_range(const Launch *launch, const HybBuffer *buffer) {
+  return comes_back(buffer) ? slices_footprint(&launch->slices, buffer).written : (ByteRange){0, 0};
+}
+
+static void fill_temporaries(const Launch *launch, uint8_t *snapshot) {
+  for (int32_t i = 0; i < launch->request->buffer_count; i++) {
+    const HybBuffer *buffer = &launch->request->buffers[i];
+    if (!needs_temporary(launch, buffer)) continue;
+    ByteRange range = compared_range(launch, buffer);
+    memcpy(buffer->address, buffer->host, (size_t)buffer->size);
+    memcpy(snapshot, (uint8_t *)buffer->address + range.from, (size_t)(range.to - range.from));
+    snapshot += range.to - range.from;
   }
 }
 
-static void copy_back(const HybLaunch *request) {
-  for (int32_t i = 0; i < request->buffer_count; i++) {
-    const HybBuffer *buffer = &request->buffers[i];
-    /* What has not changed may be in a read-only page. */
-    if (needs_temporary(buffer) && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0 &&
-        memcmp(buffer->host, buffer->address, (size_t)buffer->size) != 0)
-      memcpy(buffer->host, buffer->address, (size_t)buffer->size);
+static void store_changes(const Launch *launch, const uint8_t *snapshot) {
+  for (int32_t i = 0; i < launch->request->buffer_count; i++) {
+    const HybBuffer *buffer = &launch->request->buffers[i];
+    if (!needs_temporary(launch, buffer)) continue;
+    ByteRange range = compared_range(launch, buffer);
+    changes_merge((uint8_t *)buffer->host + range.from, (uint8_t *)buffer->address + range.from, snapshot,
+                  range.to - range.from, launch_store_unit(launch, buffer));
+    snapshot += range.to - range.from;
   }
 }
 
 static void run_kernel(Launch *launch) {
+  HybLaunchState state = {0};
+  launch->context.state = &state;
   double start = settings()->is_timed ? system_milliseconds() : 0;
   launch->request->satellite->cpu_kernels[launch->request->entry_point](&launch->context, launch->arguments);
-  if (!settings()->is_timed) return;
-  double milliseconds = system_milliseconds() - start;
-  span_add_kernel(launch->entry->name, milliseconds);
-  profile_kernel(milliseconds, 0, false);
+  if (settings()->is_timed) {
+    double milliseconds = system_milliseconds() - start;
+    span_add_kernel(launch->entry->name, milliseconds);
+    profile_kernel(milliseconds, 0, false);
+  }
+  launch->context.state = NULL;
+  (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
+  output_measure(launch, &state);
+  launch_mark_residents(launch);
+}
+
+static HybStatus run_on_temporaries(Launch *launch) {
+  int64_t size = 0;
+  for (int32_t i = 0; i < launch->request->buffer_count; i++) {
+    ByteRange range = compared_range(launch, &launch->request->buffers[i]);
+    size += range.to - range.from;
+  }
+  uint8_t *snapshots = malloc((size_t)size + 1);
+  if (snapshots == NULL) return launch_lacks_memory(launch);
+  fill_temporaries(launch, snapshots);
+  run_kernel(launch);
+  if (!trial_is_undone(launch)) store_changes(launch, snapshots);
+  free(snapshots);
+  return HYB_OK;
 }
 
 HybStatus launch_on_cpu(Launch *launch) {
@@ -85,20 +117,14 @@ HybStatus launch_on_cpu(Launch *launch) {
   TRY(launch_place_residents(launch, NULL));
   TRY(place_buffers(launch));
   launch_relocate(launch);
-  fill_buffers(request);
-
-  HybLaunchState state = {0};
-  context->state = &state;
   context->fault = &launch->result->fault;
   context->heap_size = (uint64_t)(settings()->heap_bytes != 0 ? settings()->heap_bytes : limits->total_global_memory);
   launch_set_shape(launch, &shape);
-  run_kernel(launch);
-  context->state = NULL;
-  (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
-
-  output_measure(launch, &state);
-  launch_mark_residents(launch);
-  copy_back(request);
-  free_temporaries(request, request->buffer_count);
-  return HYB_OK;
+  if (launch_is_in_place(launch)) {
+    run_kernel(launch);
+    return HYB_OK;
+  }
+  HybStatus status = run_on_temporaries(launch);
+  free_temporaries(launch, request->buffer_count);
+  return status;
 }

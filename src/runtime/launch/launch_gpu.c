@@ -129,9 +129,9 @@ static CUresult fetch_output(const GpuLaunch *gpu) {
 static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBufferFlags direction) {
   bool uploads = direction == HYB_BUFFER_UPLOAD;
   int64_t bytes = 0;
-  for (int32_t i = 0; i < gpu->transfer.buffer_count; i++) {
-    const HybBuffer *buffer = &gpu->transfer.buffers[i];
-    if (buffer->resident == NULL && (buffer->flags & (int32_t)direction) != 0) bytes += buffer->size;
+  for (int64_t i = 0; i < gpu->transfer.stretch_count; i++) {
+    const Stretch *stretch = &gpu->transfer.stretches[i];
+    if (uploads ? stretch->is_uploaded : stretch->returns != STRETCH_STAYS) bytes += stretch->size;
   }
   int64_t total = bytes + (overlap != NULL ? overlap_bytes(overlap, direction) : 0);
   if (total > 0)
@@ -140,16 +140,32 @@ static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBu
   return uploads ? transfer_upload(&gpu->transfer) : transfer_download(&gpu->transfer);
 }
 
+static HybStatus upload_and_run(GpuLaunch *gpu, Overlap *overlap, bool skips_filled) {
+  TRY(gpu_plan_stretches(gpu, skips_filled));
+  TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
+  return check(gpu, run_kernel(gpu, overlap), "run");
+}
+
 static HybStatus run_in_lane(GpuLaunch *gpu) {
   Launch *launch = gpu->launch;
+  HybFault *fault = &launch->result->fault;
   TRY(take_memory(gpu));
   launch_relocate(launch);
+  if (launch->entry->mode == HYB_MODE_BLOCKS) {
+    HybShape shape = gpu_effective_shape(gpu);
+    slices_find_footprints(&launch->slices, launch->request, launch->entry, &shape);
+  }
   Overlap plan;
   Overlap *overlap = !launch_is_trial(launch) && overlap_plan(&plan, gpu) ? &plan : NULL;
-  TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
-  TRY(check(gpu, run_kernel(gpu, overlap), "run"));
+  TRY(upload_and_run(gpu, overlap, overlap == NULL && launch->slices.footprint_count > 0 && trial_is_free(launch)));
+  /* Only an upload can tell what the kernel stored from what the device's memory held before. */
+  if (fault->kind != HYB_FAULT_NONE && gpu->has_skipped_uploads && !trial_is_undone(launch)) {
+    report_step("running %s again, to find what it stores before its fault", launch->entry->name);
+    *fault = (HybFault){0};
+    TRY(upload_and_run(gpu, NULL, false));
+  }
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
-  if (launch->result->fault.kind != HYB_FAULT_NONE) return HYB_OK;
+  if (trial_is_undone(launch)) return HYB_OK;
   return check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_DOWNLOAD), "download the results of");
 }
 
@@ -162,6 +178,7 @@ static HybStatus run_and_wait(GpuLaunch *gpu) {
   HybStatus status = run_in_lane(gpu);
   /* Queued copies must not outlive the loan of their memory. */
   if (status != HYB_OK) driver.cuStreamSynchronize(transfer->stream);
+  transfer_end(transfer);
   pool_return(&device->pool, transfer->blocks);
   if (has_heap) system_unlock(&device->heap_lock);
   lane_return(device, transfer->lane);

@@ -1,11 +1,11 @@
 #include "launch/overlap.h"
 
+#include "launch/trial.h"
 #include "profile/spans.h"
 #include "support/report.h"
 #include "support/settings.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Below this, the calls for each chunk cost more than overlapping saves. */
 #define LEAST_BYTES (4 * MIB)
@@ -30,17 +30,39 @@ static void choose_slices(Overlap *overlap, const Slices *all) {
   overlap->slices.count = 0;
   for (int32_t i = 0; i < all->count; i++) {
     Slice slice = all->items[i];
-    if (slice.buffer->size < RING_LEAST_BYTES || (slice.flags & COPIES) == 0 || ring_is_pinned(slice.buffer)) continue;
-    if (slice.is_filled) slice.flags &= ~HYB_BUFFER_UPLOAD;
-    overlap->slices.items[overlap->slices.count++] = slice;
+    if (!transfer_is_small(slice.buffer) && (slice.flags & HYB_BUFFER_UPLOAD) != 0 &&
+        !ring_is_pinned(slice.buffer->host, slice.buffer->size))
+      overlap->slices.items[overlap->slices.count++] = slice;
   }
+}
+
+/* A chunk that faults must run again with its filled slices uploaded, and so may have changed nothing else. */
+static bool can_repeat_chunks(const Overlap *overlap) {
+  const Launch *launch = overlap->gpu->launch;
+  int32_t others = 0;
+  for (int32_t i = 0; i < launch->request->buffer_count; i++)
+    others += (launch->request->buffers[i].flags & HYB_BUFFER_WRITTEN) != 0;
+  for (int32_t i = 0; i < overlap->slices.count; i++)
+    others -= (overlap->slices.items[i].flags & HYB_BUFFER_WRITTEN) != 0;
+  return others == 0 && trial_is_free(launch);
+}
+
+static StretchReturn return_of(const Slice *slice, bool skips_filled) {
+  if ((slice->flags & HYB_BUFFER_DOWNLOAD) == 0) return STRETCH_STAYS;
+  return slice->is_filled && skips_filled ? STRETCH_COPIED : STRETCH_HOST_COMPARED;
+}
+
+/* In a slot, for each iteration. A compared slice comes down beside its upload, which serves as its snapshot. */
+static int64_t room_of(const Slice *slice, bool skips_filled) {
+  return (int64_t)slice->element_size * (return_of(slice, skips_filled) == STRETCH_HOST_COMPARED ? 2 : 1);
 }
 
 int64_t overlap_bytes(const Overlap *overlap, HybBufferFlags direction) {
   int64_t bytes = 0;
   for (int32_t i = 0; i < overlap->slices.count; i++) {
     const Slice *slice = &overlap->slices.items[i];
-    if ((slice->flags & (int32_t)direction) != 0)
+    int32_t flags = return_of(slice, overlap->skips_filled) == STRETCH_COPIED ? HYB_BUFFER_DOWNLOAD : slice->flags;
+    if ((flags & (int32_t)direction) != 0)
       bytes += range_length(clip(overlap->indices, 0, slice->length)) * slice->element_size;
   }
   return bytes;
@@ -51,45 +73,58 @@ bool overlap_plan(Overlap *overlap, const GpuLaunch *gpu) {
   if (launch->slices.count == 0 || !settings()->overlaps || gpu_uses_state(launch)) return false;
   overlap->gpu = gpu;
   choose_slices(overlap, &launch->slices);
+  overlap->skips_filled = can_repeat_chunks(overlap);
   int64_t longest = 0;
   int64_t iteration_bytes = 0;
+  int64_t room = 0;
   for (int32_t i = 0; i < overlap->slices.count; i++) {
     const Slice *slice = &overlap->slices.items[i];
     if (slice->length > longest) longest = slice->length;
     iteration_bytes += slice->element_size;
+    room += room_of(slice, overlap->skips_filled);
   }
   overlap->indices = clip(launch->bounds.columns, 0, longest);
   int64_t bytes = overlap_bytes(overlap, (HybBufferFlags)COPIES);
   if (bytes < LEAST_BYTES) return false;
   overlap->threads = ring_threads(bytes);
-  overlap->length = ring_chunk_bytes(bytes) / iteration_bytes / BORDER * BORDER;
+  overlap->length = smaller(ring_chunk_bytes(bytes) / iteration_bytes, RING_SLOT_BYTES / room) / BORDER * BORDER;
   /* A kernel that computes much would run slower in chunks that together leave most of the GPU idle. */
   if (2 * overlap->length * overlap->threads < (int64_t)gpu->kernel->resident_blocks * gpu->kernel->own_threads)
     return false;
   overlap->next = overlap->indices.from / overlap->length * overlap->length;
-  for (int32_t i = 0; i < overlap->slices.count; i++)
-    overlap->slices.items[i].buffer->flags &= ~(COPIES | HYB_BUFFER_ZERO);
+  for (int32_t i = 0; i < overlap->slices.count; i++) overlap->slices.items[i].buffer->flags &= ~COPIES;
   return true;
 }
 
 /* A chunk's elements of one slice. */
 typedef struct {
-  uint8_t *host;
-  uint8_t *pinned;
-  CUdeviceptr device;
-  size_t size;
-  int32_t flags; /* none if the slice ends before the chunk */
+  Stretch stretch; /* of size 0 if the slice ends before the chunk */
+  uint8_t *up;     /* where it passes through the slot each way */
+  uint8_t *down;
 } Piece;
 
-static Piece piece_of(const Overlap *overlap, int32_t index, Range chunk, uint8_t *slot) {
-  for (int32_t i = 0; i < index; i++) slot += overlap->length * overlap->slices.items[i].element_size;
+/* A chunk on its way through a slot. */
+typedef struct {
+  Range indices;
+  int slot;
+  bool skips_filled; /* if it differs from the plan, the chunk needs both slots */
+} Chunk;
+
+static Piece piece_of(const Overlap *overlap, const RingWorker *worker, Chunk chunk, int32_t index) {
+  uint8_t *up = ring_slot(worker, chunk.slot);
+  for (int32_t i = 0; i < index; i++) up += overlap->length * room_of(&overlap->slices.items[i], chunk.skips_filled);
   const Slice *slice = &overlap->slices.items[index];
-  Range range = clip(chunk, 0, slice->length);
+  Range range = clip(chunk.indices, 0, slice->length);
   int64_t offset = (int64_t)range.from * slice->element_size;
-  int32_t flags = slice->is_filled ? slice->flags & ~HYB_BUFFER_ZERO : slice->flags;
-  return (Piece){(uint8_t *)slice->buffer->host + offset, slot,
-                 driver_address(slice->buffer->address) + (CUdeviceptr)offset,
-                 (size_t)(range_length(range) * slice->element_size), range_length(range) > 0 ? flags : 0};
+  StretchReturn returns = return_of(slice, chunk.skips_filled);
+  Stretch stretch = {.host = (uint8_t *)slice->buffer->host + offset,
+                     .device = (uint8_t *)slice->buffer->address + offset,
+                     .snapshot = up,
+                     .size = range_length(range) * slice->element_size,
+                     .returns = range_length(range) > 0 ? returns : STRETCH_STAYS,
+                     .unit = launch_store_unit(overlap->gpu->launch, slice->buffer),
+                     .is_uploaded = range_length(range) > 0 && returns != STRETCH_COPIED};
+  return (Piece){stretch, up, up + overlap->length * (room_of(slice, chunk.skips_filled) - slice->element_size)};
 }
 
 /* The first and the last chunk also run the indices that no slice has. */
@@ -107,45 +142,67 @@ static CUresult start_window(const Overlap *overlap, Range chunk, const Mailbox 
   return gpu_start(overlap->gpu, &context, stream);
 }
 
-static CUresult submit(const Overlap *overlap, const RingWorker *worker, const Mailbox *mailbox, Range chunk,
-                       int slot) {
+static CUresult submit(const Overlap *overlap, const RingWorker *worker, const Mailbox *mailbox, Chunk chunk) {
   for (int32_t i = 0; i < overlap->slices.count; i++) {
-    Piece piece = piece_of(overlap, i, chunk, ring_slot(worker, slot));
-    if ((piece.flags & HYB_BUFFER_ZERO) != 0) TRY(driver.cuMemsetD8Async(piece.device, 0, piece.size, worker->stream));
-    if ((piece.flags & HYB_BUFFER_UPLOAD) == 0) continue;
-    memcpy(piece.pinned, piece.host, piece.size);
-    TRY(driver.cuMemcpyHtoDAsync(piece.device, piece.pinned, piece.size, worker->stream));
+    Piece piece = piece_of(overlap, worker, chunk, i);
+    if (!piece.stretch.is_uploaded) continue;
+    stretch_stage(&piece.stretch, piece.up);
+    TRY(driver.cuMemcpyHtoDAsync(driver_address(piece.stretch.device), piece.up, (size_t)piece.stretch.size,
+                                 worker->stream));
   }
-  TRY(start_window(overlap, chunk, mailbox, worker->stream));
+  TRY(start_window(overlap, chunk.indices, mailbox, worker->stream));
   for (int32_t i = 0; i < overlap->slices.count; i++) {
-    Piece piece = piece_of(overlap, i, chunk, ring_slot(worker, slot));
-    if ((piece.flags & HYB_BUFFER_DOWNLOAD) != 0)
-      TRY(driver.cuMemcpyDtoHAsync(piece.pinned, piece.device, piece.size, worker->stream));
+    Piece piece = piece_of(overlap, worker, chunk, i);
+    if (piece.stretch.returns != STRETCH_STAYS) TRY(stretch_request(NULL, &piece.stretch, piece.down, worker->stream));
   }
-  return driver.cuEventRecord(worker->slot_copied[slot], worker->stream);
+  return driver.cuEventRecord(worker->slot_copied[chunk.slot], worker->stream);
 }
 
-static void store(const Overlap *overlap, Range chunk, uint8_t *slot) {
+static void store(const Overlap *overlap, const RingWorker *worker, Chunk chunk) {
   for (int32_t i = 0; i < overlap->slices.count; i++) {
-    Piece piece = piece_of(overlap, i, chunk, slot);
-    if ((piece.flags & HYB_BUFFER_DOWNLOAD) != 0) memcpy(piece.host, piece.pinned, piece.size);
+    Piece piece = piece_of(overlap, worker, chunk, i);
+    if (piece.stretch.returns != STRETCH_STAYS) stretch_deliver(&piece.stretch, piece.down, &piece.stretch);
   }
+}
+
+static bool has_skipped_uploads(const Overlap *overlap) {
+  for (int32_t i = 0; i < overlap->slices.count; i++)
+    if (return_of(&overlap->slices.items[i], overlap->skips_filled) == STRETCH_COPIED) return true;
+  return false;
+}
+
+/* For each of the chunks in flight, since any may be the one that faulted. */
+static CUresult store_after_fault(const Overlap *overlap, const RingWorker *worker, const Mailbox *mailbox,
+                                  Chunk chunk) {
+  if (range_length(chunk.indices) == 0) return CUDA_SUCCESS;
+  TRY(driver.cuStreamSynchronize(worker->stream));
+  if (has_skipped_uploads(overlap)) {
+    chunk = (Chunk){.indices = chunk.indices};
+    TRY(submit(overlap, worker, mailbox, chunk));
+    TRY(driver.cuStreamSynchronize(worker->stream));
+  }
+  store(overlap, worker, chunk);
+  return CUDA_SUCCESS;
 }
 
 /* The GPU works on one slot while this thread empties and refills the other. */
 static CUresult take_chunks(Overlap *overlap, const RingWorker *worker) {
   Mailbox mailbox = mailbox_part(&overlap->gpu->transfer.lane->mailbox, worker->number);
-  Range previous = {0, 0};
+  Chunk previous = {0};
   for (int slot = 0;; slot = 1 - slot) {
     int64_t from = atomic_fetch_add(&overlap->next, overlap->length);
-    Range chunk = clip(overlap->indices, from, from + overlap->length);
-    if (range_length(chunk) > 0) TRY(submit(overlap, worker, &mailbox, chunk, slot));
-    if (range_length(previous) > 0) {
-      TRY(driver.cuEventSynchronize(worker->slot_copied[1 - slot]));
-      if (mailbox_has_fault(&mailbox)) return CUDA_SUCCESS;
-      store(overlap, previous, ring_slot(worker, 1 - slot));
+    Chunk chunk = {clip(overlap->indices, from, from + overlap->length), slot, overlap->skips_filled};
+    if (range_length(chunk.indices) > 0) TRY(submit(overlap, worker, &mailbox, chunk));
+    if (range_length(previous.indices) > 0) {
+      TRY(driver.cuEventSynchronize(worker->slot_copied[previous.slot]));
+      if (mailbox_has_fault(&mailbox)) {
+        overlap->next = INT32_MAX;
+        TRY(store_after_fault(overlap, worker, &mailbox, previous));
+        return store_after_fault(overlap, worker, &mailbox, chunk);
+      }
+      store(overlap, worker, previous);
     }
-    if (range_length(chunk) == 0) return CUDA_SUCCESS;
+    if (range_length(chunk.indices) == 0) return CUDA_SUCCESS;
     previous = chunk;
   }
 }
@@ -163,24 +220,10 @@ static CUresult work(RingWorker *worker, void *task) {
   return result;
 }
 
-/* What an [Out] array has outside the loop's range never travels. */
-static void clear_the_rest(const Overlap *overlap) {
-  const int32_t out = HYB_BUFFER_ZERO | HYB_BUFFER_DOWNLOAD;
-  for (int32_t i = 0; i < overlap->slices.count; i++) {
-    const Slice *slice = &overlap->slices.items[i];
-    if ((slice->flags & out) != out) continue;
-    Range range = clip(overlap->indices, 0, slice->length);
-    int64_t end = (int64_t)range.to * slice->element_size;
-    memset(slice->buffer->host, 0, (size_t)range.from * (size_t)slice->element_size);
-    memset((uint8_t *)slice->buffer->host + end, 0, (size_t)(slice->buffer->size - end));
-  }
-}
-
 CUresult overlap_run(Overlap *overlap) {
   const Transfer *transfer = &overlap->gpu->transfer;
   report_step("launching %s on CUDA (flat): in chunks of %" PRId64 " iterations, copied by %d threads",
               overlap->gpu->launch->entry->name, overlap->length, overlap->threads);
-  clear_the_rest(overlap);
   TRY(driver.cuStreamSynchronize(transfer->stream));
   CUresult result = ring_run(&transfer->device->ring, overlap->threads, work, overlap);
   launch_mark_residents(overlap->gpu->launch);

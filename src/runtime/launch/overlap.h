@@ -11,6 +11,7 @@ typedef struct {
   Range indices;  /* those of the loop that some slice has */
   int64_t length; /* of a chunk; chunks start at its multiples */
   int32_t threads;
+  bool skips_filled;    /* filled slices are not uploaded, and are copied back whole */
   _Atomic int64_t next; /* where the next chunk starts */
 } Overlap;
 
@@ -21,7 +22,7 @@ bool overlap_plan(Overlap *overlap, const GpuLaunch *gpu);
 int64_t overlap_bytes(const Overlap *overlap, HybBufferFlags direction);
 
 /* Runs the kernel after what is queued on the launch's stream, and waits. Each thread reports to its part of the lane's
- * mailbox. A chunk reaches the host only if all of its iterations ended without a fault. */
+ * mailbox. After a fault no more chunks start, and all that the others stored reaches the host. */
 CUresult overlap_run(Overlap *overlap);
 
 #endif

@@ -1,5 +1,6 @@
 #include "launch/trial.h"
 
+#include "request/host_pointers.h"
 #include "support/report.h"
 
 #include <hybridizer/constructors.h>
@@ -9,35 +10,37 @@
 
 typedef enum { SAVE, RESTORE } Way;
 
-/* A GPU downloads nothing after a fault, so it changes only resident buffers. The CPU works in place. */
-static int64_t bytes_at_risk(const Launch *launch, const HybBuffer *buffer) {
-  if (buffer->resident != NULL) return (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->resident->size : 0;
-  return launch->gpu == NULL && (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0 ? buffer->size : 0;
+/* A trial works on copies of the other buffers. */
+static int64_t bytes_at_risk(const HybBuffer *buffer) {
+  return buffer->resident != NULL && (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->resident->size : 0;
 }
 
 static CUresult copy(const Launch *launch, uint8_t *saved, Way way) {
   const HybLaunch *request = launch->request;
   for (int32_t i = 0; i < request->buffer_count; i++) {
     const HybBuffer *buffer = &request->buffers[i];
-    size_t size = (size_t)bytes_at_risk(launch, buffer);
+    size_t size = (size_t)bytes_at_risk(buffer);
     if (size == 0) continue;
-    void *memory = buffer->resident != NULL ? buffer->address : buffer->host;
-    void *to = way == SAVE ? saved : memory;
-    const void *from = way == SAVE ? memory : saved;
+    void *to = way == SAVE ? saved : buffer->address;
+    const void *from = way == SAVE ? buffer->address : saved;
     if (launch->gpu != NULL)
       TRY(driver.cuMemcpyAsync(driver_address(to), driver_address(from), size, request->stream));
-    else if (way == SAVE || memcmp(to, from, size) != 0) /* what has not changed may be in a read-only page */
+    else
       memcpy(to, from, size);
     saved += size;
   }
   return launch->gpu != NULL ? driver.cuStreamSynchronize(request->stream) : CUDA_SUCCESS;
 }
 
-/* Nothing is known of the memory behind an address that the caller gave in place of an array or object. */
+/* Nothing is known of the memory behind an address that the caller gave in place of an array, a span or an object. */
 static bool writes_unlisted_memory(const Launch *launch, const HybParameter *parameter) {
   const HybLaunch *request = launch->request;
-  int32_t kind = request->satellite->manifest->types[parameter->type].kind;
-  if ((parameter->access & HYB_ACCESS_WRITTEN) == 0 || (kind != HYB_TYPE_ARRAY && kind != HYB_TYPE_CLASS)) return false;
+  const HybManifest *manifest = request->satellite->manifest;
+  const HybType *type = &manifest->types[parameter->type];
+  bool is_span = type->kind == HYB_TYPE_STRUCT && type->field_count > 0 && type->fields[0].offset == 0 &&
+                 manifest->types[type->fields[0].type].kind == HYB_TYPE_REFERENCE;
+  bool has_address = is_span || type->kind == HYB_TYPE_ARRAY || type->kind == HYB_TYPE_CLASS;
+  if ((parameter->access & HYB_ACCESS_WRITTEN) == 0 || !has_address) return false;
   for (int64_t i = 0; i < request->relocation_count; i++)
     if (request->relocations[i].place == HYB_IN_ARGUMENTS && request->relocations[i].place_offset == parameter->offset)
       return false;
@@ -46,31 +49,47 @@ static bool writes_unlisted_memory(const Launch *launch, const HybParameter *par
   return address != NULL;
 }
 
+static bool has_unlisted_arguments(const Launch *launch) {
+  for (int32_t i = 0; i < launch->entry->parameter_count; i++)
+    if (writes_unlisted_memory(launch, &launch->entry->parameters[i])) return true;
+  return false;
+}
+
 bool trial_needs_block_variant(const Launch *launch) {
-  const HybEntryPoint *entry = launch->entry;
-  if (launch->result->fault.kind != HYB_FAULT_NEEDS_BLOCKS || entry->block_variant == 0) return false;
-  for (int32_t i = 0; i < entry->parameter_count; i++)
-    if (writes_unlisted_memory(launch, &entry->parameters[i])) return false;
-  return true;
+  return launch->result->fault.kind == HYB_FAULT_NEEDS_BLOCKS && launch->entry->block_variant != 0 &&
+         !has_unlisted_arguments(launch);
+}
+
+static bool met_pending_class(const Launch *launch) {
+  const HybFault *fault = &launch->result->fault;
+  return fault->kind == HYB_FAULT_STATIC_CONSTRUCTOR && fault->values[1] == HYB_CONSTRUCTOR_IS_PENDING;
+}
+
+bool trial_is_undone(const Launch *launch) {
+  return launch_is_trial(launch) && (met_pending_class(launch) || trial_needs_block_variant(launch));
+}
+
+bool trial_is_free(const Launch *launch) {
+  for (int32_t i = 0; i < launch->request->buffer_count; i++)
+    if (bytes_at_risk(&launch->request->buffers[i]) > 0) return false;
+  return (launch->entry->traits & (HYB_TRAIT_USES_ADDRESSES | HYB_TRAIT_CALLS_NATIVE)) == 0 &&
+         !host_pointers_are_followed(launch->entry) && !has_unlisted_arguments(launch);
 }
 
 static HybStatus run_with_copy(Launch *launch, HybStatus (*run)(Launch *), uint8_t *saved) {
   TRY(driver_check(copy(launch, saved, SAVE), "save the data of", launch->entry->name));
   TRY(run(launch));
-  const HybFault *fault = &launch->result->fault;
-  bool is_pending = fault->kind == HYB_FAULT_STATIC_CONSTRUCTOR && fault->values[1] == HYB_CONSTRUCTOR_IS_PENDING;
-  if (!is_pending && !trial_needs_block_variant(launch)) return HYB_OK;
-  report_step("undoing %s, which needs %s", launch->entry->name, is_pending ? "a static constructor" : "every thread");
+  if (!trial_is_undone(launch)) return HYB_OK;
   return driver_check(copy(launch, saved, RESTORE), "restore the data of", launch->entry->name);
 }
 
-HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *)) {
+static HybStatus run_saved(Launch *launch, HybStatus (*run)(Launch *)) {
   const HybLaunch *request = launch->request;
   Device *gpu = NULL;
   if (request->satellite->is_cuda) TRY(device_require(&gpu));
   TRY(launch_place_residents(launch, gpu));
   int64_t size = 0;
-  for (int32_t i = 0; i < request->buffer_count; i++) size += bytes_at_risk(launch, &request->buffers[i]);
+  for (int32_t i = 0; i < request->buffer_count; i++) size += bytes_at_risk(&request->buffers[i]);
   if (size == 0) return run(launch);
 
   /* With no room on the GPU, the host's memory does as well. */
@@ -87,4 +106,12 @@ HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *)) {
   HybStatus status = run_with_copy(launch, run, saved);
   free(saved);
   return status;
+}
+
+HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *)) {
+  TRY(run_saved(launch, run));
+  if (trial_is_undone(launch))
+    report_step("undoing %s, which needs %s", launch->entry->name,
+                met_pending_class(launch) ? "a static constructor" : "every thread");
+  return HYB_OK;
 }

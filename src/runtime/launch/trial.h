@@ -12,6 +12,12 @@ static inline bool launch_is_trial(const Launch *launch) {
 /* Whether it has been undone, and the block variant must run in its place. */
 bool trial_needs_block_variant(const Launch *launch);
 
+/* Whether the kernel has ended in a way that brings nothing back. */
+bool trial_is_undone(const Launch *launch);
+
+/* Whether the kernel changes nothing but its copies of host buffers, so that any run of it can be thrown away. */
+bool trial_is_free(const Launch *launch);
+
 HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *));
 
 #endif

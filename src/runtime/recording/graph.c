@@ -37,7 +37,10 @@ static HybStatus upload_constants(Sequence *sequence, GpuLaunch *gpu, Lane *lane
   TRY(status);
   launch_relocate(gpu->launch);
   if (!has_constants) return HYB_OK;
-  TRY(check(transfer_upload(transfer), "upload the arguments of"));
+  status = gpu_plan_stretches(gpu, false);
+  if (status == HYB_OK) status = check(transfer_upload(transfer), "upload the arguments of");
+  transfer_end(transfer);
+  TRY(status);
   return check(driver.cuStreamSynchronize(NULL), "upload the arguments of");
 }
 

@@ -32,7 +32,7 @@ static HybStatus check_recordable(const Launch *launch) {
                 launch->entry->name);
   for (int32_t i = 0; i < launch->request->buffer_count; i++) {
     const HybBuffer *buffer = &launch->request->buffers[i];
-    if (buffer->resident == NULL && buffer->flags != HYB_BUFFER_UPLOAD)
+    if (buffer->resident == NULL && (buffer->flags & ~HYB_BUFFER_PRIVATE) != HYB_BUFFER_UPLOAD)
       return FAIL(HYB_ERROR_ARGUMENT, "cannot record %s: it may write buffer %d, which is not resident",
                   launch->entry->name, i);
   }

@@ -34,7 +34,7 @@ static const HybWrite *find_use(const HybEntryPoint *entry, const char *name, co
   return NULL;
 }
 
-static bool follows_pointers(const HybEntryPoint *entry) {
+bool host_pointers_are_followed(const HybEntryPoint *entry) {
   return entry->write_count > 0 && entry->writes[entry->write_count - 1].root[0] == '*';
 }
 
@@ -135,7 +135,7 @@ static bool find_in_argument(Search *search, const HybLaunch *request, const Hyb
   bool is_used = is_sequence ? (parameter->access & (HYB_ACCESS_READ | HYB_ACCESS_WRITTEN)) != 0
                              : kind == HYB_TYPE_CLASS && search->manifest->types[parameter->type].field_count > 0;
   if (is_used && is_host_only(search, place) && relocation_of(request, parameter) == NULL) return true;
-  if (!follows_pointers(search->entry)) return false;
+  if (!host_pointers_are_followed(search->entry)) return false;
   if (is_sequence) return find_in_array(search, request, parameter);
   if (kind == HYB_TYPE_STRUCT) return find_in_values(search, parameter->type, place, 1);
   return kind == HYB_TYPE_SCALAR &&

@@ -16,10 +16,9 @@ static bool is_buffer(const HybLaunch *request, int32_t index) {
 }
 
 static bool is_valid_buffer(const HybBuffer *buffer) {
-  const int32_t both = HYB_BUFFER_UPLOAD | HYB_BUFFER_ZERO;
   if (buffer->resident != NULL) return true;
   return buffer->size >= 0 && buffer->size <= MOST_BUFFER_BYTES && (buffer->host != NULL || buffer->size == 0) &&
-         (buffer->flags & both) != both;
+         ((buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 || (buffer->flags & HYB_BUFFER_UPLOAD) != 0);
 }
 
 static bool is_valid_relocation(const HybLaunch *request, const HybEntryPoint *entry, const HybRelocation *relocation) {
@@ -60,7 +59,7 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->entry = &satellite->manifest->entry_points[request->entry_point];
   launch->result = result;
   launch->gpu = NULL;
-  launch->slices.count = 0;
+  launch->slices.count = launch->slices.footprint_count = 0;
   launch->context = (HybContext){.services = &host_services};
   launch->context.has_blocks = launch->entry->mode == HYB_MODE_BLOCKS;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
@@ -69,6 +68,25 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   TRY(check_request(request, launch->entry));
   launch->bounds = sizes_loop_bounds(request);
   return HYB_OK;
+}
+
+HybStatus launch_lacks_memory(const Launch *launch) {
+  return FAIL(HYB_ERROR_MEMORY, "out of host memory for a launch of %s", launch->entry->name);
+}
+
+/* The address of a sliced element is used for nothing but loads and stores, and a scalar has no fields. */
+uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer) {
+  const HybType *types = launch->request->satellite->manifest->types;
+  int32_t unit = 1;
+  for (int32_t i = 0; i < launch->slices.count; i++)
+    if (launch->slices.items[i].buffer == buffer) unit = launch->slices.items[i].element_size;
+  for (int32_t i = 0; i < launch->entry->parameter_count && unit > 1; i++) {
+    const HybParameter *parameter = &launch->entry->parameters[i];
+    if ((parameter->access & HYB_ACCESS_SLICED) == 0 || (parameter->access & HYB_ACCESS_WRITTEN) == 0) continue;
+    const HybType *element = &types[types[parameter->type].element];
+    if (element->size == unit && element->kind != HYB_TYPE_SCALAR) unit = 1;
+  }
+  return unit <= (int32_t)sizeof(uint64_t) ? (uint8_t)unit : 1;
 }
 
 void context_set_shape(HybContext *context, const HybShape *shape) {

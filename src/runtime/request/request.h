@@ -26,6 +26,11 @@ static inline bool launch_needs(const Launch *launch, int32_t needs) {
   return (launch->entry->needs & needs) != 0;
 }
 
+HybStatus launch_lacks_memory(const Launch *launch);
+
+/* The kernel stores into the buffer only whole, aligned units of so many bytes: 1, 2, 4 or 8. */
+uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer);
+
 void context_set_shape(HybContext *context, const HybShape *shape);
 /* The same for the launch's own context, and logged. */
 void launch_set_shape(Launch *launch, const HybShape *shape);

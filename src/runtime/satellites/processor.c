@@ -1,5 +1,6 @@
 #include "satellites/processor.h"
 
+#include "support/instructions.h"
 #include "support/report.h"
 
 #include <hybridizer/flavor_note.h>
@@ -7,22 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#ifndef __x86_64__
-#define HAS(feature, name) 0
-#elif __has_include(<sys/platform/x86.h>)
-/* Unlike the compiler's test, this one follows GLIBC_TUNABLES, as the C library's vector functions do. */
-#include <sys/platform/x86.h>
-#define HAS(feature, name) CPU_FEATURE_ACTIVE(feature)
-#else
-#define HAS(feature, name) __builtin_cpu_supports(name)
-#endif
-
 /* These match the compiler flags in the transcoder's support/flavors.c. */
 int32_t hyb_processor_runs(const char *flavor) {
-  int32_t avx = HAS(AVX, "avx");
-  int32_t avx2 = avx && HAS(AVX2, "avx2") && HAS(FMA, "fma") && HAS(BMI1, "bmi") && HAS(BMI2, "bmi2");
-  int32_t avx512 = avx2 && HAS(AVX512F, "avx512f") && HAS(AVX512VL, "avx512vl") && HAS(AVX512BW, "avx512bw") &&
-                   HAS(AVX512DQ, "avx512dq") && HAS(AVX512CD, "avx512cd");
+  int32_t avx = PROCESSOR_HAS(AVX, "avx");
+  int32_t avx2 = avx && PROCESSOR_HAS(AVX2, "avx2") && PROCESSOR_HAS(FMA, "fma") && PROCESSOR_HAS(BMI1, "bmi") &&
+                 PROCESSOR_HAS(BMI2, "bmi2");
+  int32_t avx512 = avx2 && PROCESSOR_HAS(AVX512F, "avx512f") && PROCESSOR_HAS(AVX512VL, "avx512vl") &&
+                   PROCESSOR_HAS(AVX512BW, "avx512bw") && PROCESSOR_HAS(AVX512DQ, "avx512dq") &&
+                   PROCESSOR_HAS(AVX512CD, "avx512cd");
   if (strcmp(flavor, "AVX") == 0) return avx;
   if (strcmp(flavor, "AVX2") == 0) return avx2;
   return strcmp(flavor, "AVX512") != 0 || avx512;

@@ -3,10 +3,12 @@
  *   CUDA_DOUBLE_DEVICES        how many GPUs it has (1)
  *   CUDA_DOUBLE_ARCHITECTURE   theirs (90)
  *   CUDA_DOUBLE_MEMORY_BYTES   of all together (1 GiB)
+ *   CUDA_DISABLE_PTX_JIT       1 to refuse PTX, as the driver does
  *   CUDA_DOUBLE_POISON_BYTES   how much of an allocation starts as something other than zeros (16 MiB)
  *
  * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
  * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
+ * Any PTX text stands for the runtime's own kernel, which compare.c does in C.
  * It refuses a copy or an argument that lies on another GPU than the current one.
  * Its OpenGL buffer or 2D texture number N has N KiB; there is no number 0.
  * Copies that involve no ordinary host memory happen only when something waits for them, so a missing wait shows. */
@@ -32,7 +34,7 @@ typedef struct {
   _Atomic int64_t device_bytes;                   /* in use now */
   _Atomic int64_t objects;                        /* all that has been made and not released */
   _Atomic int64_t refused_objects, refused_bytes; /* of those, what a failing call did not release */
-  _Atomic int64_t launches, graphs_made, graph_launches;
+  _Atomic int64_t launches, comparisons, graphs_made, graph_launches;
   _Atomic int32_t grid[3], block[3]; /* of the last launch */
 } CudaDoubleCounts;
 
@@ -62,6 +64,7 @@ struct CUfunc_st {
   CUcontext context;
   int most_shared_bytes;
   size_t arguments_size;
+  bool compares;
 };
 
 int64_t double_setting(const char *name, int64_t otherwise);
@@ -75,6 +78,13 @@ bool double_is_foreign(const void *address);
 void double_flush(CUstream stream);
 /* Makes a module's variable count as memory of the current GPU. */
 CUresult double_adopt(void *memory, size_t size);
+/* Whether all of the range is in one allocation of this kind. */
+bool double_is_on_device(const void *address, size_t size);
+bool double_is_pinned(const void *address, size_t size);
+/* Queues `work`, which frees its argument, like a copy. */
+CUresult double_enqueue_work(void (*work)(void *), void *argument, CUstream stream);
+/* A launch of the kernel of gpu/compare.h. */
+CUresult double_compare(const DriverKernelNode *kernel, CUstream stream);
 /* cuLaunchKernel, as a part of another call. */
 CUresult double_launch(const DriverKernelNode *kernel, CUstream stream);
 

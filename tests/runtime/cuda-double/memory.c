@@ -27,7 +27,7 @@ struct CUevent_st {
   double milliseconds;
 };
 
-/* A copy, or a fill if `from` is null. */
+/* A call of `work` with `to`; or else a copy, or a fill if `from` is null. */
 typedef struct Operation {
   struct Operation *next;
   int64_t number;
@@ -36,6 +36,7 @@ typedef struct Operation {
   const void *from;
   size_t size;
   int value;
+  void (*work)(void *);
 } Operation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -56,7 +57,9 @@ static void flush_until(CUstream stream, int64_t last, bool all_streams) {
       link = &operation->next;
       continue;
     }
-    if (operation->from != NULL)
+    if (operation->work != NULL)
+      operation->work(operation->to);
+    else if (operation->from != NULL)
       memmove(operation->to, operation->from, operation->size);
     else
       memset(operation->to, operation->value, operation->size);
@@ -95,6 +98,18 @@ static Kind kind_of(const void *address, size_t size) {
   }
   pthread_mutex_unlock(&lock);
   return kind;
+}
+
+bool double_is_on_device(const void *address, size_t size) {
+  return kind_of(address, size) == DEVICE && !double_is_foreign(address);
+}
+
+bool double_is_pinned(const void *address, size_t size) {
+  return kind_of(address, size) == PINNED;
+}
+
+CUresult double_enqueue_work(void (*work)(void *), void *argument, CUstream stream) {
+  return enqueue((Operation){.stream = stream, .to = argument, .work = work});
 }
 
 bool double_is_foreign(const void *address) {

@@ -8,6 +8,7 @@
 struct CUmod_st {
   CUcontext context;
   void *library; /* null for a real fat binary */
+  bool is_ptx;
   CUfunction functions;
 };
 
@@ -47,12 +48,15 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
   Dl_info owner;
   bool is_cpu_code = strcmp(image, CUDA_DOUBLE_IMAGE) == 0 && dladdr(image, &owner) != 0;
-  CUresult result = is_cpu_code ? CUDA_SUCCESS : check_fat_binary(image);
+  bool is_ptx = strncmp(image, ".version", strlen(".version")) == 0;
+  if (is_ptx && double_setting("CUDA_DISABLE_PTX_JIT", 0) != 0) return CUDA_ERROR_NO_BINARY_FOR_GPU;
+  CUresult result = is_cpu_code || is_ptx ? CUDA_SUCCESS : check_fat_binary(image);
   if (result != CUDA_SUCCESS) return result;
   *module = calloc(1, sizeof **module);
   if (*module == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   cuda_double_counts.objects++;
   (*module)->context = double_context();
+  (*module)->is_ptx = is_ptx;
   (*module)->library = is_cpu_code ? dlopen(owner.dli_fname, RTLD_NOW) : NULL;
   void **disguised = is_cpu_code ? (void **)dlsym((*module)->library, "cuda_double_code") : NULL;
   if (disguised != NULL) (*module)->library = *disguised;
@@ -68,12 +72,14 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   DOUBLE_MAY_FAIL();
-  if (module->library == NULL) return CUDA_ERROR_NOT_SUPPORTED;
+  if (module->library == NULL && !module->is_ptx) return CUDA_ERROR_NOT_SUPPORTED;
   *function = malloc(sizeof **function);
   if (*function == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
-  **function =
-      (struct CUfunc_st){module->functions, (HybCpuKernel)dlsym(module->library, name), module->context, 49152, 0};
+  **function = (struct CUfunc_st){
+      .next = module->functions, .context = module->context, .most_shared_bytes = 49152, .compares = module->is_ptx};
   module->functions = *function;
+  if (module->is_ptx) return CUDA_SUCCESS;
+  (*function)->kernel = (HybCpuKernel)dlsym(module->library, name);
   const HybManifest *manifest = dlsym(module->library, "hybridizer_manifest");
   for (int32_t i = 0; i < manifest->entry_point_count; i++)
     if (strcmp(manifest->entry_points[i].symbol, name) == 0)
@@ -114,6 +120,7 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction fun
 CUresult double_launch(const DriverKernelNode *kernel, CUstream stream) {
   CUfunction function = kernel->function;
   if (double_context() != function->context) return DOUBLE_ERROR_INVALID_CONTEXT;
+  if (function->compares) return double_compare(kernel, stream);
   for (size_t i = 0; i < function->arguments_size / sizeof(void *); i++)
     if (double_is_foreign(((void **)kernel->parameters[1])[i])) return DOUBLE_ERROR_ILLEGAL_ADDRESS;
   if (kernel->shared_bytes > (unsigned)function->most_shared_bytes) return CUDA_ERROR_INVALID_VALUE;

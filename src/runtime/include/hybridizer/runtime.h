@@ -108,14 +108,14 @@ HYB_API HybStatus hyb_blocks_per_multiprocessor(HybSatellite *satellite, int32_t
 
 typedef enum {
   HYB_BUFFER_UPLOAD = 1,   /* the kernel starts with the host's bytes */
-  HYB_BUFFER_DOWNLOAD = 2, /* the host ends with the kernel's bytes */
-  HYB_BUFFER_ZERO = 4,     /* the kernel starts with zeros; not together with UPLOAD */
+  HYB_BUFFER_DOWNLOAD = 2, /* what the kernel stores reaches the host; only with UPLOAD and WRITTEN */
   HYB_BUFFER_WRITTEN = 8,  /* the kernel may write it */
-  HYB_BUFFER_PRIVATE = 16, /* nobody else uses it meanwhile: it takes no turn, and DOWNLOAD brings all of it back */
+  HYB_BUFFER_PRIVATE = 16, /* nobody else uses it meanwhile: it takes no turn, and DOWNLOAD may store all of it */
 } HybBufferFlags;
 
 /* Memory that a launch uses. The buffers of one launch do not overlap: list an array once, however often it is passed.
- * CPU flavors work on `host` itself, unless it would change (ZERO or WRITTEN) without DOWNLOAD: then on a temporary. */
+ * CPU flavors work on `host` itself, except in a trial or with HYBRIDIZER_POOL=0. A GPU copies only what the manifest
+ * does not prove needless. */
 typedef struct {
   void *host; /* pinned by the caller until the launch returns; may be null if `size` is 0 */
   int64_t size;
@@ -169,8 +169,10 @@ typedef struct {
   int32_t unused;
 } HybLaunchResult;
 
-/* Uploads, runs, waits and downloads. After a fault, buffers may hold the results of some iterations that ended,
- * and the next launch works.
+/* Uploads, runs, waits and downloads. It changes only the host bytes that the kernel stored. After a fault all of those
+ * have come back, unless it was a trial that is undone, and the next launch works.
+ * It first waits for earlier launches that may write host bytes that it uses, or use bytes that it may write, unless
+ * both work on `host` itself.
  * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
  * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);
