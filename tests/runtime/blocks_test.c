@@ -12,7 +12,7 @@ static int32_t thread_count(HybShape shape) {
 static void assert_threads_run_once(HybShape asked, int32_t count) {
   int32_t *counts = new_array((size_t)count, sizeof *counts);
   Call call = {.kernel = KERNEL_count_threads, .shape = asked};
-  call_pass(&call, 0, counts, count, sizeof *counts, OUTPUT);
+  call_pass(&call, 0, counts, count, sizeof *counts, BOTH_WAYS);
   assert_ok(call_run(&call));
   for (int32_t i = 0; i < count; i++) assert_int_equal(counts[i], 1);
   free(counts);
@@ -29,7 +29,7 @@ TEST(runs_each_thread_once) {
 TEST(a_fault_names_its_block_and_thread) {
   int32_t counts[2 * 3 * 4 * 5 * 6 * 2];
   Call call = {.kernel = KERNEL_count_threads, .shape = {{2, 3, 4}, {5, 6, 2}, 0}};
-  call_pass(&call, 0, counts, COUNT_OF(counts) - 1, sizeof *counts, OUTPUT);
+  call_pass(&call, 0, counts, COUNT_OF(counts) - 1, sizeof *counts, BOTH_WAYS);
   assert_int_equal(call_run(&call), HYB_FAULTED);
   const int32_t block[] = {1, 2, 3};
   const int32_t thread[] = {4, 5, 1};
@@ -40,11 +40,11 @@ TEST(a_fault_names_its_block_and_thread) {
 static HybStatus reduce(HybShape shape, int32_t wasted_bytes, HybFault *fault) {
   enum { LENGTH = 20000 };
   static int32_t values[LENGTH];
-  int64_t sums[64];
+  int64_t sums[64] = {0};
   for (int32_t i = 0; i < LENGTH; i++) values[i] = i;
   Call call = {.kernel = KERNEL_reduce, .arguments.count = wasted_bytes, .shape = shape};
   call_pass(&call, 0, values, LENGTH, sizeof *values, READ_ONLY);
-  call_pass(&call, 1, sums, COUNT_OF(sums), sizeof *sums, OUTPUT);
+  call_pass(&call, 1, sums, COUNT_OF(sums), sizeof *sums, BOTH_WAYS);
   HybStatus status = call_run(&call);
   *fault = call.result.fault;
   if (status != HYB_OK) return status;
@@ -96,7 +96,7 @@ TEST(a_thread_that_returned_has_arrived) {
 TEST(blocks_do_not_share_shared_memory) {
   int32_t values[200 * 16];
   Call call = {.kernel = KERNEL_private_shared, .arguments.count = 2000, .shape = row(200, 16, 64)};
-  call_pass(&call, 0, values, COUNT_OF(values), sizeof *values, OUTPUT);
+  call_pass(&call, 0, values, COUNT_OF(values), sizeof *values, BOTH_WAYS);
   assert_ok(call_run(&call));
   for (size_t i = 0; i < COUNT_OF(values); i++) assert_int_equal(values[i], 2000 * i);
 }

@@ -11,32 +11,6 @@ TEST(copies_any_size) {
   for (size_t i = 0; i < COUNT_OF(lengths); i++) assert_true(adds_rightly(KERNEL_add, lengths[i], (HybShape){0}));
 }
 
-/* Adds 2s to 5s. */
-static void assert_outcome(int32_t length, int32_t a_flags, int32_t b_flags, double a_after) {
-  double *a = new_array((size_t)length, sizeof *a);
-  double *b = new_array((size_t)length, sizeof *b);
-  for (int32_t i = 0; i < length; i++) {
-    a[i] = 5;
-    b[i] = 2;
-  }
-  Call call = {.kernel = KERNEL_add, .arguments.count = length};
-  call_pass(&call, 0, a, length, sizeof *a, a_flags);
-  call_pass(&call, 1, b, length, sizeof *b, b_flags);
-  assert_ok(call_run(&call));
-  for (int32_t i = 0; i < length; i++) assert_true(a[i] == a_after && b[i] == 2);
-  free(a);
-  free(b);
-}
-
-TEST(flags_mean_the_same_on_every_flavor) {
-  for (size_t i = 0; i < COUNT_OF(lengths) - 1; i++) {
-    assert_outcome(lengths[i], BOTH_WAYS, READ_ONLY, 7);
-    assert_outcome(lengths[i], OUTPUT, READ_ONLY, 2);
-    assert_outcome(lengths[i], READ_ONLY | HYB_BUFFER_WRITTEN, READ_ONLY, 5);
-    assert_outcome(lengths[i], BOTH_WAYS, HYB_BUFFER_ZERO, 5);
-  }
-}
-
 TEST(empty_buffers_have_addresses_of_their_own) {
   Call call = {.kernel = KERNEL_add};
   assert_ok(call_run(&call));
@@ -111,7 +85,7 @@ TEST(refuses_a_malformed_launch) {
   assert_refused(graph, "relocation 0");
   (graph = new_graph())->buffers[4].size = -1;
   assert_refused(graph, "buffer 4");
-  (graph = new_graph())->buffers[5].flags |= HYB_BUFFER_ZERO;
+  (graph = new_graph())->buffers[5].flags = HYB_BUFFER_DOWNLOAD;
   assert_refused(graph, "buffer 5");
   (graph = new_graph())->launch.statics_buffer = -2;
   assert_refused(graph, "statics");
@@ -120,7 +94,6 @@ TEST(refuses_a_malformed_launch) {
 int run_buffer_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(copies_any_size),
-      cmocka_unit_test(flags_mean_the_same_on_every_flavor),
       cmocka_unit_test(empty_buffers_have_addresses_of_their_own),
       cmocka_unit_test(follows_an_image_to_one_of_many_rows),
       cmocka_unit_test(refuses_a_malformed_launch),

@@ -50,7 +50,7 @@ HybStatus call_run(Call *call) {
       {HYB_IN_ARGUMENTS, call->passes_first_twice ? 0 : 1, offsetof(TestArguments, second), 0}};
   if (call->passes_first_twice) call->arguments.second = call->arguments.first;
   bool has_shape = call->shape.grid[0] != 0 || call->shape.block[0] != 0;
-  HybLaunch launch = {.satellite = satellite,
+  HybLaunch launch = {.satellite = call->satellite != NULL ? call->satellite : satellite,
                       .stream = call->stream,
                       .arguments = &call->arguments,
                       .buffers = call->buffers,
@@ -59,7 +59,7 @@ HybStatus call_run(Call *call) {
                       .relocation_count = 2,
                       .statics_buffer = HYB_NO_BUFFER,
                       .entry_point = (int32_t)call->kernel,
-                      .flags = has_shape ? 0 : HYB_LAUNCH_DEFAULT_SHAPE,
+                      .flags = call->flags | (has_shape ? 0 : HYB_LAUNCH_DEFAULT_SHAPE),
                       .shape = call->shape};
   return call->recording != NULL ? hyb_recording_add(call->recording, &launch) : hyb_launch(&launch, &call->result);
 }

@@ -33,7 +33,9 @@ CudaDoubleCounts *double_counts(void);
 
 /* A launch of a test kernel: buffers[0] and buffers[1] become arguments.first and arguments.second. */
 typedef struct {
+  HybSatellite *satellite; /* null for the usual one */
   TestKernel kernel;
+  int32_t flags; /* HybLaunchFlags, but for the shape */
   TestArguments arguments;
   HybBuffer buffers[2];
   HybShape shape; /* the default one if grid[0] and block[0] are 0 */

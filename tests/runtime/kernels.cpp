@@ -1,6 +1,7 @@
 // kernels.cpp: kernels in the style of generated code, for every mode and service. Built for OMP and for CUDA.
 #include "kernels.h"
 
+#include <hybridizer/constructors.h>
 #include <hybridizer/thread.h>
 
 #define TEST_KERNEL_NEEDS(name, mode, needs) constexpr int32_t needs_##name = (needs);
@@ -268,6 +269,19 @@ KERNEL(print, Flat) {
     hyb::memory_fence();
     if (i == arguments.choice) hyb::fault(worker, HYB_FAULT_THROW, AT_THROW, 0, 1 + values[1]);
   });
+}
+
+// Adds 1 to every `count`th byte from `from` up to `to`. Then, with `choice`, it comes to a pending class.
+KERNEL(step_bytes, Single) {
+  for (int64_t i = arguments.from; i < arguments.to; i += arguments.count)
+    at<uint8_t>(thread, arguments.first, static_cast<int32_t>(i))++;
+  if (arguments.choice != 0) hyb::fault(thread, HYB_FAULT_STATIC_CONSTRUCTOR, AT_THROW, 0, HYB_CONSTRUCTOR_IS_PENDING);
+}
+
+// `from` is the address of the gate.
+KERNEL(wait_at_gate, Single) {
+  auto *gate = reinterpret_cast<TestGate *>(arguments.from);
+  for (gate->is_reached = 1; gate->is_open == 0;) {}
 }
 
 // The loop kernels run from `from` to `to`. The driver double runs their CPU code, which must then mind the window.

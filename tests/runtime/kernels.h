@@ -15,6 +15,11 @@ typedef struct {
   int32_t choice;
 } TestArguments;
 
+/* Where a kernel waits for the host. */
+typedef struct {
+  volatile int32_t is_reached, is_open;
+} TestGate;
+
 #define TEST_BLOCK_NEEDS (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED)
 
 /*  name, mode, needs */
@@ -42,6 +47,8 @@ typedef struct {
   X(recurse_flat, FLAT, HYB_NEEDS_STACK)                                                                               \
   X(recurse_staged, STAGED, HYB_NEEDS_STACK)                                                                           \
   X(recurse_blocks, BLOCKS, HYB_NEEDS_STACK | HYB_NEEDS_BARRIERS)                                                      \
+  X(step_bytes, SINGLE, 0)                                                                                             \
+  X(wait_at_gate, SINGLE, 0)                                                                                           \
   X(print, FLAT, HYB_NEEDS_OUTPUT)
 
 #define TEST_SLICED (HYB_ACCESS_SLICED | HYB_ACCESS_READ)

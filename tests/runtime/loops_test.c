@@ -17,7 +17,7 @@ static void assert_each_once(Call call, int64_t count) {
   for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
     int32_t *counts = new_array((size_t)count, sizeof *counts);
     call.shape = shapes[shape];
-    call_pass(&call, 0, counts, (int32_t)count, sizeof *counts, OUTPUT);
+    call_pass(&call, 0, counts, (int32_t)count, sizeof *counts, BOTH_WAYS);
     assert_ok(call_run(&call));
     for (int64_t i = 0; i < count; i++) assert_int_equal(counts[i], 1);
     free(counts);
@@ -74,7 +74,7 @@ TEST(reports_a_fault_and_goes_on) {
     assert_int_equal(call.result.fault.position, AT_INDEX);
     assert_int_equal(call.result.fault.values[0], 100);
     assert_int_equal(call.result.fault.values[1], 100);
-    assert_true(!satellite_is_cuda() || a[0] == 0);
+    assert_in_range(a[0], 0, round + 1);
     assert_true(adds_rightly(KERNEL_add, 1000, shapes[0]));
   }
 }
@@ -92,7 +92,7 @@ static HybStatus rotate(int32_t *values, int32_t length, int32_t copy_length, in
   int32_t *copy = new_array((size_t)copy_length, sizeof *copy);
   Call call = {.kernel = KERNEL_rotate, .arguments = {.count = rounds, .choice = bumped}};
   call_pass(&call, 0, values, length, sizeof *values, BOTH_WAYS);
-  call_pass(&call, 1, copy, copy_length, sizeof *copy, HYB_BUFFER_ZERO | HYB_BUFFER_WRITTEN);
+  call_pass(&call, 1, copy, copy_length, sizeof *copy, BOTH_WAYS);
   HybStatus status = call_run(&call);
   free(copy);
   return status;
@@ -125,7 +125,7 @@ TEST(stages_end_on_a_fault) {
 TEST(stages_capture_4_kib) {
   int32_t values[3000];
   Call call = {.kernel = KERNEL_large_capture, .arguments.count = 3};
-  call_pass(&call, 0, values, 3000, sizeof *values, OUTPUT);
+  call_pass(&call, 0, values, 3000, sizeof *values, BOTH_WAYS);
   assert_ok(call_run(&call));
   for (int32_t i = 0; i < 3000; i++) assert_int_equal(values[i], 3 * (i % 1020));
 }

@@ -15,7 +15,7 @@ static int32_t *integers;
 /* What the last launch asked of the double. */
 static struct {
   bool known;
-  int64_t launches, uploaded, downloaded, zeroed;
+  int64_t launches, uploaded, downloaded;
 } last;
 
 static int create_arrays(__attribute__((unused)) void **state) {
@@ -48,13 +48,12 @@ static Call prepare(TestKernel kernel, int32_t from, int32_t to, int32_t length,
 
 static HybStatus run(Call *call) {
   CudaDoubleCounts *counts = satellite_is_cuda() ? double_counts() : NULL;
-  if (counts != NULL) counts->launches = counts->uploaded_bytes = counts->downloaded_bytes = counts->filled_bytes = 0;
+  if (counts != NULL) counts->launches = counts->uploaded_bytes = counts->downloaded_bytes = 0;
   int32_t flags = call->buffers[0].flags;
   HybStatus status = call_run(call);
   assert_int_equal(call->buffers[0].flags, flags);
   if (counts != NULL)
-    last = (__typeof__(last)){true, counts->launches, counts->uploaded_bytes, counts->downloaded_bytes,
-                              counts->filled_bytes};
+    last = (__typeof__(last)){true, counts->launches, counts->uploaded_bytes, counts->downloaded_bytes};
   return status;
 }
 
@@ -117,12 +116,12 @@ TEST(only_the_range_travels) {
   assert_line(FROM, TO, 0, 1);
   assert_line(TO, LENGTH, UNTOUCHED, 0);
 
-  call = prepare(KERNEL_loop_add, FROM, TO, LENGTH, OUTPUT);
+  call = prepare(KERNEL_loop_add, FROM, TO, LENGTH, BOTH_WAYS);
   assert_ok(run(&call));
-  assert_overlapped(true);
-  assert_line(0, FROM, 0, 0);
-  assert_line(FROM, TO, 0, 1);
-  assert_line(TO, LENGTH, 0, 0);
+  assert_copied(INT64_C(16) * (TO - FROM), INT64_C(8) * (TO - FROM));
+  assert_line(0, FROM, UNTOUCHED, 0);
+  assert_line(FROM, TO, UNTOUCHED, 1);
+  assert_line(TO, LENGTH, UNTOUCHED, 0);
 }
 
 TEST(the_range_may_pass_the_arrays_ends) {
@@ -224,39 +223,42 @@ TEST(a_filled_array_needs_no_upload_if_the_loop_covers_it) {
     assert_copied(INT64_C(4) * length, INT64_C(8) * length);
     assert_line(0, length, 0, 1);
 
-    call = prepare(KERNEL_loop_widen, 0, length, length, OUTPUT);
+    call = prepare(KERNEL_loop_widen, 1, length - 1, length, BOTH_WAYS);
     assert_ok(run(&call));
-    assert_copied(INT64_C(4) * length, INT64_C(8) * length);
-    assert_int_equal(last.zeroed, 0);
-    assert_line(0, length, 0, 1);
-
-    call = prepare(KERNEL_loop_widen, 1, length, length, BOTH_WAYS);
-    assert_ok(run(&call));
+    if (last.known && length == MIDDLING) assert_in_range(last.uploaded, 4 * length, 4 * length + 512);
     assert_line(0, 1, UNTOUCHED, 0);
-    call = prepare(KERNEL_loop_widen, 0, length - 1, length, OUTPUT);
-    assert_ok(run(&call));
-    assert_line(length - 1, length, 0, 0);
+    assert_line(1, length - 1, 0, 1);
+    assert_line(length - 1, length, UNTOUCHED, 0);
   }
 }
 
+static void assert_old_or_right(int32_t length, int32_t bad, double base) {
+  for (int32_t i = 0; i < length; i++) assert_true(first[i] == UNTOUCHED || (i != bad && first[i] == base + i));
+}
+
 TEST(after_a_fault_each_element_is_old_or_right) {
-  enum { BAD = LENGTH / 2 };
-  Call call = prepare(KERNEL_loop_add, 0, LENGTH, LENGTH, BOTH_WAYS);
-  second[BAD] = -1;
-  assert_int_equal(run(&call), HYB_FAULTED);
-  assert_int_equal(call.result.fault.kind, HYB_FAULT_THROW);
-  assert_int_equal(call.result.fault.values[0], BAD);
-  for (int32_t i = 0; i < LENGTH; i++) assert_true(first[i] == UNTOUCHED || (i != BAD && first[i] == UNTOUCHED + i));
+  static const int32_t lengths[] = {SHORT, 100000, LENGTH};
+  for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+    int32_t length = lengths[i];
+    int32_t bad = length / 2;
+    Call call = prepare(KERNEL_loop_add, 0, length, length, BOTH_WAYS);
+    second[bad] = -1;
+    assert_int_equal(run(&call), HYB_FAULTED);
+    assert_int_equal(call.result.fault.kind, HYB_FAULT_THROW);
+    assert_int_equal(call.result.fault.values[0], bad);
+    assert_old_or_right(length, bad, UNTOUCHED);
 
-  /* Here the device's memory never had the old values. */
-  call = prepare(KERNEL_loop_widen, 0, LENGTH, LENGTH, BOTH_WAYS);
-  call_pass(&call, 1, integers, BAD, sizeof *integers, READ_ONLY);
-  assert_int_equal(run(&call), HYB_FAULTED);
-  for (int32_t i = 0; i < LENGTH; i++) assert_true(first[i] == UNTOUCHED || (i < BAD && first[i] == i));
+    /* Here the device's memory never had the old values. */
+    call = prepare(KERNEL_loop_widen, 0, length, length, BOTH_WAYS);
+    call_pass(&call, 1, integers, bad, sizeof *integers, READ_ONLY);
+    assert_int_equal(run(&call), HYB_FAULTED);
+    assert_old_or_right(length, bad, 0);
+    assert_line(bad, length, UNTOUCHED, 0);
 
-  call = prepare(KERNEL_loop_add, 0, LENGTH, LENGTH, BOTH_WAYS);
-  assert_ok(run(&call));
-  assert_line(0, LENGTH, UNTOUCHED, 1);
+    call = prepare(KERNEL_loop_add, 0, length, length, BOTH_WAYS);
+    assert_ok(run(&call));
+    assert_line(0, length, UNTOUCHED, 1);
+  }
 }
 
 int run_overlap_tests(void) {

@@ -48,7 +48,7 @@ HybStatus overlapped_scenario(bool *is_right) {
 HybStatus staged_scenario(bool *is_right) {
   int32_t values[SHORT] = {0};
   Call call = {.kernel = KERNEL_staged_rows};
-  call_pass(&call, 0, values, SHORT, sizeof *values, OUTPUT);
+  call_pass(&call, 0, values, SHORT, sizeof *values, BOTH_WAYS);
   TRY(call_run(&call));
   *is_right = true;
   for (int32_t i = 0; i < SHORT; i++) *is_right = *is_right && values[i] == SHORT - 1 - i;
@@ -66,7 +66,7 @@ HybStatus printing_scenario(bool *is_right) {
 HybStatus recursive_scenario(bool *is_right) {
   int32_t depth = 0;
   Call call = {.kernel = KERNEL_recurse_blocks, .arguments.count = 3, .shape = row(1, 1, 0)};
-  call_pass(&call, 0, &depth, 1, sizeof depth, OUTPUT);
+  call_pass(&call, 0, &depth, 1, sizeof depth, BOTH_WAYS);
   TRY(call_run(&call));
   *is_right = depth == 3;
   return HYB_OK;
@@ -79,7 +79,7 @@ static HybStatus read_table(int32_t last, bool *is_right) {
   TestArguments arguments = {.choice = TEST_TABLE_LENGTH - 1};
   HybBuffer buffers[] = {{.host = &statics, .size = sizeof statics, .flags = READ_ONLY},
                          {.host = table, .size = sizeof table, .flags = READ_ONLY},
-                         {.host = results, .size = sizeof results, .flags = OUTPUT}};
+                         {.host = results, .size = sizeof results, .flags = BOTH_WAYS}};
   const HybRelocation relocations[] = {{0, 1, 0, 0}, {HYB_IN_ARGUMENTS, 2, offsetof(TestArguments, first), 0}};
   HybLaunch launch = {.satellite = satellite,
                       .arguments = &arguments,

@@ -8,7 +8,7 @@
 /* Runs `call` over `length` results, and if it succeeds checks that result i is start + step * i. */
 static HybStatus expect_progression(Call *call, int32_t length, int32_t start, int32_t step) {
   int32_t *results = new_array((size_t)length, sizeof *results);
-  call_pass(call, 0, results, length, sizeof *results, OUTPUT);
+  call_pass(call, 0, results, length, sizeof *results, BOTH_WAYS);
   HybStatus status = call_run(call);
   for (int32_t i = 0; i < length && status == HYB_OK; i++) assert_int_equal(results[i], start + step * i);
   free(results);
@@ -69,7 +69,7 @@ static void *run_call(void *call) {
 TEST(the_stack_check_knows_a_small_host_thread) {
   int32_t result = 0;
   Call call = {.kernel = KERNEL_recurse_single, .arguments.count = INT32_MAX};
-  call_pass(&call, 0, &result, 1, sizeof result, OUTPUT);
+  call_pass(&call, 0, &result, 1, sizeof result, BOTH_WAYS);
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);

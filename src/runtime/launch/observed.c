@@ -32,8 +32,8 @@ static bool note_contents(const HybBuffer *buffer) {
   return __atomic_exchange_n(&contents[hash % REMEMBERED_CONTENTS], hash, __ATOMIC_RELAXED) == hash;
 }
 
-static bool is_watched(const HybBuffer *buffer, HybBufferFlags direction) {
-  return buffer->resident == NULL && buffer->size >= LEAST_REPEAT_BYTES && (buffer->flags & (int32_t)direction) != 0;
+static bool is_watched(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction) {
+  return buffer->size >= LEAST_REPEAT_BYTES && launch_copies(launch, buffer, direction);
 }
 
 /* The arrays without a name count as one, once for each launch. */
@@ -42,7 +42,7 @@ static void find_repeats(const Launch *launch) {
   for (int32_t i = 0; i < launch->request->buffer_count; i++) {
     const HybBuffer *buffer = &launch->request->buffers[i];
     char name[BUFFER_NAME_BYTES];
-    if (!is_watched(buffer, HYB_BUFFER_UPLOAD) || !note_contents(buffer)) continue;
+    if (!is_watched(launch, buffer, HYB_BUFFER_UPLOAD) || !note_contents(buffer)) continue;
     if (buffer_name(launch, i, name))
       profile_repeat(name, buffer->size);
     else
@@ -61,6 +61,6 @@ HybStatus launch_observed(Launch *launch, HybStatus (*run)(Launch *)) {
   span_end(&span, 0);
   profile_launch_end();
   for (int32_t i = 0; i < request->buffer_count && is_counted; i++)
-    if (is_watched(&request->buffers[i], HYB_BUFFER_DOWNLOAD)) note_contents(&request->buffers[i]);
+    if (is_watched(launch, &request->buffers[i], HYB_BUFFER_DOWNLOAD)) note_contents(&request->buffers[i]);
   return status;
 }

@@ -91,7 +91,7 @@ void buffer_names(const Launch *launch, HybBufferFlags direction, char names[BUF
   for (int32_t i = 0; i < launch->request->buffer_count && i < MOST_RELOCATIONS; i++) {
     const HybBuffer *buffer = &launch->request->buffers[i];
     char name[BUFFER_NAME_BYTES];
-    if (buffer->resident == NULL && (buffer->flags & (int32_t)direction) != 0 && buffer_name(launch, i, name))
+    if (launch_copies(launch, buffer, direction) && buffer_name(launch, i, name))
       append(names, names[0] == '\0' ? " (" : ", ", name);
   }
   /* append leaves room for it. */

@@ -73,6 +73,13 @@ HybStatus launch_lacks_memory(const Launch *launch) {
   return FAIL(HYB_ERROR_MEMORY, "out of host memory for a launch of %s", launch->entry->name);
 }
 
+bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction) {
+  if (buffer->resident != NULL || (buffer->flags & (int32_t)direction) == 0) return false;
+  Footprint footprint = slices_footprint(&launch->slices, buffer);
+  return direction == HYB_BUFFER_DOWNLOAD || footprint.filled.from == footprint.filled.to ||
+         footprint.filled.to - footprint.filled.from < footprint.touched.to - footprint.touched.from;
+}
+
 /* The address of a sliced element is used for nothing but loads and stores, and a scalar has no fields. */
 uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer) {
   const HybType *types = launch->request->satellite->manifest->types;

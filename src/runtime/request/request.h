@@ -28,6 +28,9 @@ static inline bool launch_needs(const Launch *launch, int32_t needs) {
 
 HybStatus launch_lacks_memory(const Launch *launch);
 
+/* Whether a GPU ordinarily copies some of it that way. */
+bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction);
+
 /* The kernel stores into the buffer only whole, aligned units of so many bytes: 1, 2, 4 or 8. */
 uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer);
 

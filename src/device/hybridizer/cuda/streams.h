@@ -4,7 +4,7 @@
 #ifndef HYBRIDIZER_CUDA_STREAMS_H
 #define HYBRIDIZER_CUDA_STREAMS_H
 
-#include <hybridizer/basics.h>
+#include <hybridizer/cuda/gathered.h>
 
 #include <string.h>
 #include <type_traits>
@@ -20,6 +20,8 @@ using Unit =
                                                              std::conditional_t<Bytes % 2 == 0, uint16_t, uint8_t>>>>;
 
 template <class T, bool is_read, bool is_written> struct Stream {
+  static constexpr int notes = 0;
+
   T *origin; // where the element of index 0 is, or would be
   bool is_aligned;
 
@@ -64,7 +66,7 @@ template <class T, bool is_read, bool is_written> struct Stream {
   HYB_INLINE T *at(int32_t index) const {
     return origin + index;
   }
-  HYB_INLINE void start(int & /*next_share*/) const {}
+  HYB_INLINE void start(int & /*next_share*/, Gathered *& /*note*/) const {}
   HYB_INLINE void finish() const {}
 };
 

@@ -1,5 +1,5 @@
 // cuda/totals.h: views that gather a loop's atomic operations, and hand each block's result on in one.
-// A thread that faults takes what it has gathered with it.
+// A thread that faults hands on what has been gathered so far (see gathered.h), and the rest of its block theirs later.
 #ifndef HYBRIDIZER_CUDA_TOTALS_H
 #define HYBRIDIZER_CUDA_TOTALS_H
 
@@ -11,6 +11,7 @@ namespace hyb {
 
 #define HYB_GATHERED(Name, neutral_value, combined, atomic, on_shared)                                                 \
   struct Name {                                                                                                        \
+    static constexpr machinery::Gather kind = machinery::Gather::Name;                                                 \
     template <class T> static constexpr T neutral = T(neutral_value);                                                  \
     template <class T> static HYB_INLINE T combine(T first, T second) {                                                \
       return combined;                                                                                                 \
@@ -37,6 +38,11 @@ HYB_INLINE uint32_t threads_in_block() {
   return blockDim.x * blockDim.y * blockDim.z;
 }
 
+// A barrier, which tells whether no thread of the block has faulted.
+HYB_INLINE bool all_arrive() {
+  return uint32_t(__syncthreads_count(1)) == threads_in_block();
+}
+
 // One of each for all the loops of a staged kernel.
 HYB_INLINE void *bins_memory() {
   __shared__ uint64_t bins[HYB_BINS_BYTES / sizeof(uint64_t)];
@@ -50,6 +56,7 @@ HYB_INLINE void *total_memory() {
 
 // What a view without elements has to say to a wide loop.
 template <class Self> struct Gathering {
+  static constexpr int notes = 1;
   template <int Width> struct Run {};
   template <int Width> HYB_INLINE bool allows(int32_t /*start*/) const {
     return true;
@@ -63,18 +70,24 @@ template <class Self> struct Gathering {
 
 template <class Operation, class T> struct Total : Gathering<Total<Operation, T>> {
   T *target;
-  T own;
+  T *mine; // in the note
 
-  HYB_INLINE void start(int & /*next_share*/) const {}
-  HYB_INLINE T *at(int32_t /*index*/) {
-    return &own;
+  HYB_INLINE void start(int & /*next_share*/, Gathered *&note) {
+    *note = {target, nullptr, {}, 1, 0, sizeof(T) == 8, Operation::kind};
+    mine = reinterpret_cast<T *>(&note++->own);
+    *mine = Operation::template neutral<T>;
   }
 
-  HYB_INLINE void finish() {
+  HYB_INLINE T *at(int32_t /*index*/) const {
+    return mine;
+  }
+
+  HYB_INLINE void finish() const {
+    T own = *mine;
     T *const in_block = static_cast<T *>(total_memory());
     const uint32_t rank = rank_in_block(), lane = rank % 32, lanes = min(threads_in_block() - (rank - lane), 32U);
     if (rank == 0) *in_block = Operation::template neutral<T>;
-    __syncthreads();
+    if (!all_arrive()) return Operation::publish(target, own);
     for (uint32_t distance = 16; distance > 0; distance /= 2) {
       const T other = T(__shfl_down_sync(0xFFFFFFFFU >> (32 - lanes), Word<T>(own), distance));
       if (lane + distance < lanes) own = Operation::combine(own, other);
@@ -108,8 +121,14 @@ template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Ope
     return copies_shift<T, Shares>(target.length);
   }
 
-  HYB_INLINE void start(int &next_share) {
+  HYB_INLINE Gathered noted() const {
+    return {target.data,    copies,         {}, fits() ? target.length << shift() : 0, uint8_t(shift()),
+            sizeof(T) == 8, Operation::kind};
+  }
+
+  HYB_INLINE void start(int &next_share, Gathered *&note) {
     copies = static_cast<T *>(bins_memory()) + next_share++ * (HYB_BINS_BYTES / sizeof(T) / Shares);
+    *note++ = noted();
     if (!fits()) return;
     for (int32_t place = rank_in_block(); place < target.length << shift(); place += threads_in_block())
       copies[place] = Operation::template neutral<T>;
@@ -123,7 +142,7 @@ template <class Operation, int Shares, class T> struct Bins : Gathering<Bins<Ope
 
   HYB_INLINE void finish() const {
     if (!fits()) return;
-    __syncthreads();
+    if (!all_arrive()) return hand_on(noted());
     const int32_t count = 1 << shift();
     for (int32_t bin = rank_in_block(); bin < target.length; bin += threads_in_block()) {
       T value = Operation::template neutral<T>;
@@ -144,15 +163,30 @@ template <class View> HYB_INLINE bool is_gathered(const View &view) {
     return true;
 }
 
-template <class... Views> HYB_INLINE void start_views(Views &...views) {
-  [[maybe_unused]] int next_share = 0;
-  (views.start(next_share), ...);
+// Calls loop(thread) between the start and the finish of the views.
+template <class Loop, class... Views> HYB_INLINE void with_views(Thread &thread, Loop loop, Views &...views) {
+  constexpr int count = (0 + ... + Views::notes);
+  if constexpr (count == 0) {
+    loop(thread);
+  } else {
+    Gathered notes[count + 1], *next_note = notes;
+    notes[count].operation = Gather::None;
+    int next_share = 0;
+    (views.start(next_share, next_note), ...);
+    // If other code of the kernel needs the thread in memory, the notes need not follow it there.
+    Thread worker = thread;
+    worker.gathered = notes;
+    loop(worker);
+    worker.gathered = nullptr;
+    thread = worker;
+    (views.finish(), ...);
+  }
 }
 
 } // namespace machinery
 
 template <class Operation, class T> HYB_INLINE machinery::Total<Operation, T> total(T *target) {
-  return {{}, target, Operation::template neutral<T>};
+  return {{}, target, nullptr};
 }
 
 template <class Operation, class T> HYB_INLINE void add_to_total(T *own, T value) {

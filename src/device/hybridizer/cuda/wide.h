@@ -83,25 +83,29 @@ template <int Width, int Depth, class Work> struct Wide {
   // Every thread of a block must come here, since views may end with a barrier.
   HYB_INLINE void run(Thread &thread, NarrowShare share, int32_t from, int32_t to) const {
     work([&](auto body, auto... views) {
-      start_views(views...);
-      // The first copy of the loop need not ask again at each bin.
-      if ((is_gathered(views) && ...))
-        wide_for<Width, Depth>(thread, share, from, to, body, views...);
-      else if constexpr ((has_bins<decltype(views)> || ...))
-        wide_for<Width, 1>(thread, share, from, to, body, views...);
-      (views.finish(), ...);
+      constexpr bool any_has_bins = (has_bins<decltype(views)> || ...);
+      auto loop = [&](Thread &worker) {
+        // The first copy of the loop need not ask again at each bin.
+        if ((is_gathered(views) && ...))
+          wide_for<Width, Depth>(worker, share, from, to, body, views...);
+        else if constexpr (any_has_bins)
+          wide_for<Width, 1>(worker, share, from, to, body, views...);
+      };
+      with_views(thread, loop, views...);
     });
   }
 
   HYB_INLINE void run(Thread &thread, NarrowShare rows, NarrowShare columns, int32_t from_j, int32_t to_j,
                       int32_t from_i, int32_t to_i) const {
     work([&](auto body, auto... views) {
-      start_views(views...);
-      if ((is_gathered(views) && ...))
-        wide_for_2d<Depth>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
-      else if constexpr ((has_bins<decltype(views)> || ...))
-        wide_for_2d<1>(thread, rows, columns, from_j, to_j, from_i, to_i, body, views...);
-      (views.finish(), ...);
+      constexpr bool any_has_bins = (has_bins<decltype(views)> || ...);
+      auto loop = [&](Thread &worker) {
+        if ((is_gathered(views) && ...))
+          wide_for_2d<Depth>(worker, rows, columns, from_j, to_j, from_i, to_i, body, views...);
+        else if constexpr (any_has_bins)
+          wide_for_2d<1>(worker, rows, columns, from_j, to_j, from_i, to_i, body, views...);
+      };
+      with_views(thread, loop, views...);
     });
   }
 };
