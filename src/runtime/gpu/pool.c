@@ -64,6 +64,19 @@ int64_t pool_idle_bytes(Pool *pool) {
   return bytes;
 }
 
+static void (*_Atomic collector)(void);
+
+void pool_set_collector(void (*collect)(void)) {
+  collector = collect;
+}
+
+bool pool_collect(Pool *pool) {
+  if (collector == NULL) return false;
+  collector();
+  pool_trim(pool); /* what recordings gave back */
+  return true;
+}
+
 static CUresult allocate(int64_t size, void **address) {
   CUdeviceptr memory = 0;
   CUresult result = driver.cuMemAlloc(&memory, (size_t)size);
@@ -80,6 +93,7 @@ CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
   system_unlock(&pool->lock);
   pool_trim(pool);
   result = allocate(size, address);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY && pool_collect(pool)) result = allocate(size, address);
   system_lock(&pool->lock);
   pool->waiters--;
   system_unlock(&pool->lock);

@@ -34,8 +34,12 @@ void pool_return(Pool *pool, PoolBlock *list);
 PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom);
 void pool_return_spare(Pool *pool, PoolBlock *block);
 
-/* Memory for the caller to cuMemFree. Like pool_take, it trims the pool before it gives up. */
+/* Memory for the caller to cuMemFree. Like pool_take, it trims and collects before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);
+
+/* `collect` frees the device memory of the host's garbage. pool_collect calls it, and is false if there is none. */
+void pool_set_collector(void (*collect)(void));
+bool pool_collect(Pool *pool);
 
 /* Frees the idle blocks; false if there were none. */
 bool pool_trim(Pool *pool);
