@@ -52,7 +52,8 @@ add_test_satellite(Hollow_OMP OMP "")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
                failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
-               resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c stores_test.c turns_test.c)
+               resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c stores_test.c turns_test.c
+               "${sources}/runtime/support/changes.c")
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 

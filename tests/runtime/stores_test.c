@@ -1,5 +1,6 @@
 /* stores_test.c: a launch changes only the bytes that its kernel stored, and all of them, even after a fault. */
 #include "harness.h"
+#include "support/changes.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -49,6 +50,35 @@ TEST(another_threads_bytes_stay) {
     assert_int_equal(bytes[sizes[k]], 0);
     free(memory);
   }
+}
+
+/* The host's bytes differ from both versions, so each store shows. */
+static void assert_merges(int32_t skew, int32_t unit, int32_t sparseness) {
+  enum { SIZE = 5 * CHANGES_LINE_BYTES + 24, OLD = 1, NEW = 2, HOSTS = 3 };
+  uint8_t snapshot[SIZE], now[SIZE];
+  uint64_t masks[SIZE / CHANGES_LINE_BYTES + 1] = {0};
+  _Alignas(CHANGES_LINE_BYTES) uint8_t hosts[2][8 * CHANGES_LINE_BYTES];
+  memset(snapshot, OLD, SIZE);
+  memset(hosts, HOSTS, sizeof hosts);
+  for (int32_t i = 0; i < SIZE; i++) {
+    now[i] = i * i / 3 % sparseness == 0 ? NEW : OLD;
+    masks[i / CHANGES_LINE_BYTES] |= (uint64_t)(now[i] == NEW) << i % CHANGES_LINE_BYTES;
+  }
+  changes_merge(hosts[0] + skew, now, snapshot, SIZE, unit);
+  changes_store(hosts[1] + skew, now, masks, SIZE, unit);
+  for (size_t way = 0; way < COUNT_OF(hosts); way++) {
+    for (int32_t i = -skew; i < (int32_t)sizeof *hosts - skew; i++) {
+      bool may_be_stored = i >= 0 && i < SIZE && memchr(now + (i - i % unit), NEW, (size_t)unit) != NULL;
+      uint8_t found = hosts[way][skew + i];
+      assert_true(may_be_stored ? found == now[i] || (found == HOSTS && now[i] == OLD) : found == HOSTS);
+    }
+  }
+}
+
+TEST(only_units_with_a_change_are_stored) {
+  for (int32_t skew = 0; skew < CHANGES_LINE_BYTES; skew++)
+    for (int32_t unit = 1; unit <= 8; unit *= 2)
+      for (int32_t sparseness = 1; sparseness < 40; sparseness += 3) assert_merges(skew, unit, sparseness);
 }
 
 TEST(a_read_only_page_is_not_written) {
@@ -121,6 +151,7 @@ TEST(a_private_buffer_needs_no_comparison) {
 int run_store_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(another_threads_bytes_stay),
+      cmocka_unit_test(only_units_with_a_change_are_stored),
       cmocka_unit_test(a_read_only_page_is_not_written),
       cmocka_unit_test(all_stores_ahead_of_a_fault_come_back),
       cmocka_unit_test(an_undone_trial_brings_nothing_back),

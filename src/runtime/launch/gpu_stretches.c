@@ -35,7 +35,7 @@ static void add(GpuLaunch *gpu, const HybBuffer *buffer, ByteRange range, bool i
                                                                      .device = (uint8_t *)buffer->address + range.from,
                                                                      .size = range.to - range.from,
                                                                      .returns = returns,
-                                                                     .unit = launch_store_unit(gpu->launch, buffer),
+                                                                     .unit = slices_footprint(&gpu->launch->slices, buffer).unit,
                                                                      .is_uploaded = is_uploaded,
                                                                      .is_small = transfer_is_small(buffer)};
 }

@@ -80,21 +80,6 @@ bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags
          footprint.filled.to - footprint.filled.from < footprint.touched.to - footprint.touched.from;
 }
 
-/* The address of a sliced element is used for nothing but loads and stores, and a scalar has no fields. */
-uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer) {
-  const HybType *types = launch->request->satellite->manifest->types;
-  int32_t unit = 1;
-  for (int32_t i = 0; i < launch->slices.count; i++)
-    if (launch->slices.items[i].buffer == buffer) unit = launch->slices.items[i].element_size;
-  for (int32_t i = 0; i < launch->entry->parameter_count && unit > 1; i++) {
-    const HybParameter *parameter = &launch->entry->parameters[i];
-    if ((parameter->access & HYB_ACCESS_SLICED) == 0 || (parameter->access & HYB_ACCESS_WRITTEN) == 0) continue;
-    const HybType *element = &types[types[parameter->type].element];
-    if (element->size == unit && element->kind != HYB_TYPE_SCALAR) unit = 1;
-  }
-  return unit <= (int32_t)sizeof(uint64_t) ? (uint8_t)unit : 1;
-}
-
 void context_set_shape(HybContext *context, const HybShape *shape) {
   memcpy(context->grid, shape->grid, sizeof context->grid);
   memcpy(context->block, shape->block, sizeof context->block);

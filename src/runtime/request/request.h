@@ -31,9 +31,6 @@ HybStatus launch_lacks_memory(const Launch *launch);
 /* Whether a GPU ordinarily copies some of it that way. */
 bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction);
 
-/* The kernel stores into the buffer only whole, aligned units of so many bytes: 1, 2, 4 or 8. */
-uint8_t launch_store_unit(const Launch *launch, const HybBuffer *buffer);
-
 void context_set_shape(HybContext *context, const HybShape *shape);
 /* The same for the launch's own context, and logged. */
 void launch_set_shape(Launch *launch, const HybShape *shape);

@@ -14,6 +14,9 @@
 
 enum { LINE = CHANGES_LINE_BYTES, WORD = 8 };
 
+/* The processor's own prefetching stops at each page, and leaves masked stores waiting for their lines. */
+enum { AHEAD = 2048 };
+
 /* Of the first `count` bytes, which is not 0. */
 typedef uint64_t (*CompareLine)(const uint8_t *now, const uint8_t *snapshot, int64_t count);
 typedef void (*StoreLine)(uint8_t *host, const uint8_t *now, uint64_t mask);
@@ -38,7 +41,10 @@ INLINE void store_lines(uint8_t *host, const uint8_t *now, const uint64_t *masks
                         StoreLine store) {
   for (int64_t offset = 0; offset < size; offset += LINE) {
     uint64_t mask = widen(*masks++, unit) & first_bits(size - offset);
-    if (mask != 0) store(host + offset, now + offset, mask);
+    if (mask == 0) continue;
+    __builtin_prefetch(now + offset + AHEAD);
+    __builtin_prefetch(host + offset + AHEAD, 1);
+    store(host + offset, now + offset, mask);
   }
 }
 
@@ -48,8 +54,12 @@ INLINE void merge_lines(uint8_t *host, const uint8_t *now, const uint8_t *snapsh
   if ((uintptr_t)host % (uintptr_t)unit != 0) unit = 1;
   int64_t count = LINE - (int64_t)((uintptr_t)host % LINE);
   for (int64_t offset = 0; offset < size; offset += count, count = LINE) {
+    __builtin_prefetch(now + offset + AHEAD);
+    __builtin_prefetch(snapshot + offset + AHEAD);
     uint64_t mask = compare(now + offset, snapshot + offset, count < size - offset ? count : size - offset);
-    if (mask != 0) store(host + offset, now + offset, widen(mask, unit));
+    if (mask == 0) continue;
+    __builtin_prefetch(host + offset + AHEAD, 1);
+    store(host + offset, now + offset, widen(mask, unit));
   }
 }
 
