@@ -64,8 +64,9 @@ static void assert_merges(int32_t skew, int32_t unit, int32_t sparseness) {
     now[i] = i * i / 3 % sparseness == 0 ? NEW : OLD;
     masks[i / CHANGES_LINE_BYTES] |= (uint64_t)(now[i] == NEW) << i % CHANGES_LINE_BYTES;
   }
-  changes_merge(hosts[0] + skew, now, snapshot, SIZE, unit);
-  changes_store(hosts[1] + skew, now, masks, SIZE, unit);
+  ChangeHints hints = {(uint8_t)unit, .is_large = skew % 16 == 0};
+  changes_merge(hosts[0] + skew, now, snapshot, SIZE, hints);
+  changes_store(hosts[1] + skew, now, masks, SIZE, hints);
   for (size_t way = 0; way < COUNT_OF(hosts); way++) {
     for (int32_t i = -skew; i < (int32_t)sizeof *hosts - skew; i++) {
       bool may_be_stored = i >= 0 && i < SIZE && memchr(now + (i - i % unit), NEW, (size_t)unit) != NULL;

@@ -1,6 +1,5 @@
 #include "gpu/compare.h"
 
-#include "support/changes.h"
 #include "support/report.h"
 
 /* A bit for each byte of the 64-bit register `now` that differs from `old`, left in `old`: as in changes.c. */
@@ -111,10 +110,12 @@ void compare_store(const Stretch *compared, const uint8_t *report, const Stretch
   int64_t start = part->device - compared->device;
   int64_t end = start + part->size;
   for (int64_t from = start, to = 0; from < end; from = to) {
-    int64_t tile = from / COMPARE_TILE_BYTES;
-    to = (tile + 1) * COMPARE_TILE_BYTES < end ? (tile + 1) * COMPARE_TILE_BYTES : end;
-    if (report[layout.flags + tile] != 0)
-      changes_store(part->host + (from - start), report + from, masks + from / CHANGES_LINE_BYTES, to - from,
-                    part->unit);
+    const uint8_t *flags = report + layout.flags;
+    uint8_t has_changed = flags[from / COMPARE_TILE_BYTES];
+    to = from / COMPARE_TILE_BYTES * COMPARE_TILE_BYTES;
+    while (to < end && flags[to / COMPARE_TILE_BYTES] == has_changed) to += COMPARE_TILE_BYTES;
+    if (has_changed)
+      changes_store(part->host + (from - start), report + from, masks + from / CHANGES_LINE_BYTES,
+                    (to < end ? to : end) - from, part->hints);
   }
 }

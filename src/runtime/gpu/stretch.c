@@ -1,7 +1,6 @@
 #include "gpu/stretch.h"
 
 #include "gpu/compare.h"
-#include "support/changes.h"
 
 #include <string.h>
 
@@ -22,7 +21,7 @@ void stretch_deliver(const Stretch *span, const uint8_t *pinned, const Stretch *
   if (part->returns == STRETCH_DEVICE_COMPARED)
     compare_store(span, pinned, part);
   else if (part->returns == STRETCH_HOST_COMPARED)
-    changes_merge(part->host, bytes, part->snapshot, part->size, part->unit);
+    changes_merge(part->host, bytes, part->snapshot, part->size, part->hints);
   else
     memcpy(part->host, bytes, (size_t)part->size);
 }

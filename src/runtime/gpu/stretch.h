@@ -3,6 +3,7 @@
 #define RUNTIME_STRETCH_H
 
 #include "gpu/driver.h"
+#include "support/changes.h"
 
 /* Of every buffer on the device, and of every stretch of a launch. */
 enum { STRETCH_ALIGNMENT = 256 };
@@ -20,7 +21,7 @@ typedef struct {
   uint8_t *snapshot; /* of the bytes that were uploaded, if it is compared */
   int64_t size;      /* not 0 */
   StretchReturn returns;
-  uint8_t unit; /* see changes.h */
+  ChangeHints hints;
   bool is_uploaded;
   bool is_small; /* its buffer is too small for the ring */
 } Stretch;

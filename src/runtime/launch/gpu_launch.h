@@ -11,7 +11,7 @@ typedef struct {
   const Kernel *kernel;
   HybShape shape; /* as asked for; may be zeros if the runtime chooses */
   Transfer transfer;
-  bool has_skipped_uploads; /* of what the kernel is to fill */
+  bool lacks_snapshots; /* of what the kernel stores unless it faults */
 } GpuLaunch;
 
 /* Finds the kernel on this thread's GPU, checks the shape, and brings the resident buffers there. */
@@ -20,9 +20,9 @@ HybStatus gpu_prepare(GpuLaunch *gpu, Launch *launch);
 /* Whether its threads share counters, so that it needs a mailbox to itself and always waits. */
 bool gpu_uses_state(const Launch *launch);
 
-/* Lists what must travel of the placed buffers, in place of any earlier list, and finds room for its snapshots. With
- * `skips_filled`, what the kernel fills unless it faults is not uploaded, and is copied back whole. */
-HybStatus gpu_plan_stretches(GpuLaunch *gpu, bool skips_filled);
+/* Lists what must travel of the placed buffers, in place of any earlier list, and finds room for its snapshots. If it
+ * expects no fault, what the kernel is then sure to store is copied back whole, and what it fills is not uploaded. */
+HybStatus gpu_plan_stretches(GpuLaunch *gpu, bool expects_no_fault);
 
 /* Queues the kernel with the launch's arguments, in the shape that `context` has. */
 CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream);

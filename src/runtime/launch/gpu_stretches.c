@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/* What a filled and a written range cut a buffer into, beyond one. */
-enum { MOST_CUTS = 4 };
+/* The ranges of a footprint, each within the one before. */
+enum { TOUCHED, WRITTEN, STORED, FILLED, RANGE_COUNT };
 
 static int64_t align_down(int64_t offset) {
   return offset / STRETCH_ALIGNMENT * STRETCH_ALIGNMENT;
@@ -35,12 +35,12 @@ static void add(GpuLaunch *gpu, const HybBuffer *buffer, ByteRange range, bool i
                                                                      .device = (uint8_t *)buffer->address + range.from,
                                                                      .size = range.to - range.from,
                                                                      .returns = returns,
-                                                                     .unit = slices_footprint(&gpu->launch->slices, buffer).unit,
+                                                                     .hints = launch_change_hints(gpu->launch, buffer),
                                                                      .is_uploaded = is_uploaded,
                                                                      .is_small = transfer_is_small(buffer)};
 }
 
-static void add_buffer(GpuLaunch *gpu, const HybBuffer *buffer, bool skips_filled) {
+static void add_buffer(GpuLaunch *gpu, const HybBuffer *buffer, bool expects_no_fault) {
   bool is_uploaded = (buffer->flags & HYB_BUFFER_UPLOAD) != 0;
   bool comes_back = (buffer->flags & HYB_BUFFER_DOWNLOAD) != 0;
   if (comes_back && (buffer->flags & HYB_BUFFER_PRIVATE) != 0) {
@@ -49,28 +49,32 @@ static void add_buffer(GpuLaunch *gpu, const HybBuffer *buffer, bool skips_fille
   }
   Footprint footprint = slices_footprint(&gpu->launch->slices, buffer);
   const ByteRange none = {0, 0};
-  ByteRange touched = grown(footprint.touched, buffer->size);
-  ByteRange written = within(comes_back ? grown(footprint.written, buffer->size) : none, touched);
-  ByteRange filled = within(comes_back && skips_filled ? shrunk(footprint.filled, buffer->size) : none, written);
-  add(gpu, buffer, (ByteRange){touched.from, written.from}, is_uploaded, STRETCH_STAYS);
-  add(gpu, buffer, (ByteRange){written.from, filled.from}, true, STRETCH_HOST_COMPARED);
-  add(gpu, buffer, filled, false, STRETCH_COPIED);
-  add(gpu, buffer, (ByteRange){filled.to, written.to}, true, STRETCH_HOST_COMPARED);
-  add(gpu, buffer, (ByteRange){written.to, touched.to}, is_uploaded, STRETCH_STAYS);
-  gpu->has_skipped_uploads |= filled.from < filled.to;
+  bool has_proofs = comes_back && expects_no_fault;
+  ByteRange ranges[RANGE_COUNT] = {grown(footprint.touched, buffer->size)};
+  ranges[WRITTEN] = within(comes_back ? grown(footprint.written, buffer->size) : none, ranges[TOUCHED]);
+  ranges[STORED] = within(has_proofs ? shrunk(footprint.stored, buffer->size) : none, ranges[WRITTEN]);
+  ranges[FILLED] = within(has_proofs ? shrunk(footprint.filled, buffer->size) : none, ranges[STORED]);
+  static const StretchReturn returns[] = {STRETCH_STAYS, STRETCH_HOST_COMPARED, STRETCH_COPIED};
+  for (int i = TOUCHED; i < FILLED; i++)
+    add(gpu, buffer, (ByteRange){ranges[i].from, ranges[i + 1].from}, is_uploaded, returns[i]);
+  add(gpu, buffer, ranges[FILLED], false, STRETCH_COPIED);
+  for (int i = FILLED - 1; i >= TOUCHED; i--)
+    add(gpu, buffer, (ByteRange){ranges[i + 1].to, ranges[i].to}, is_uploaded, returns[i]);
+  gpu->lacks_snapshots |= ranges[STORED].from < ranges[STORED].to;
 }
 
-HybStatus gpu_plan_stretches(GpuLaunch *gpu, bool skips_filled) {
+HybStatus gpu_plan_stretches(GpuLaunch *gpu, bool expects_no_fault) {
   Transfer *transfer = &gpu->transfer;
   const HybDeviceProperties *device = &transfer->device->properties;
-  size_t most = (size_t)transfer->buffer_count + MOST_CUTS * (size_t)gpu->launch->slices.footprint_count;
+  size_t most =
+      (size_t)transfer->buffer_count + (size_t)(2 * (RANGE_COUNT - 1)) * (size_t)gpu->launch->slices.footprint_count;
   transfer_end(transfer);
-  gpu->has_skipped_uploads = false;
+  gpu->lacks_snapshots = false;
   for (int32_t i = 0; i < transfer->buffer_count; i++) {
     if (transfer->buffers[i].resident != NULL) continue;
     if (transfer->stretches == NULL) transfer->stretches = malloc(most * sizeof(Stretch));
     if (transfer->stretches == NULL) return launch_lacks_memory(gpu->launch);
-    add_buffer(gpu, &transfer->buffers[i], skips_filled);
+    add_buffer(gpu, &transfer->buffers[i], expects_no_fault);
   }
   /* The driver may allocate the threads' local memory as the kernel starts. */
   int64_t local_bytes =

@@ -69,7 +69,7 @@ static void store_changes(const Launch *launch, const uint8_t *snapshot) {
     if (!needs_temporary(launch, buffer)) continue;
     ByteRange range = compared_range(launch, buffer);
     changes_merge((uint8_t *)buffer->host + range.from, (uint8_t *)buffer->address + range.from, snapshot,
-                  range.to - range.from, slices_footprint(&launch->slices, buffer).unit);
+                  range.to - range.from, launch_change_hints(launch, buffer));
     snapshot += range.to - range.from;
   }
 }

@@ -140,8 +140,8 @@ static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBu
   return uploads ? transfer_upload(&gpu->transfer) : transfer_download(&gpu->transfer);
 }
 
-static HybStatus upload_and_run(GpuLaunch *gpu, Overlap *overlap, bool skips_filled) {
-  TRY(gpu_plan_stretches(gpu, skips_filled));
+static HybStatus upload_and_run(GpuLaunch *gpu, Overlap *overlap, bool expects_no_fault) {
+  TRY(gpu_plan_stretches(gpu, expects_no_fault));
   TRY(check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_UPLOAD), "upload the arguments of"));
   return check(gpu, run_kernel(gpu, overlap), "run");
 }
@@ -158,8 +158,8 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   Overlap plan;
   Overlap *overlap = !launch_is_trial(launch) && overlap_plan(&plan, gpu) ? &plan : NULL;
   TRY(upload_and_run(gpu, overlap, overlap == NULL && launch->slices.footprint_count > 0 && trial_is_free(launch)));
-  /* Only an upload can tell what the kernel stored from what the device's memory held before. */
-  if (fault->kind != HYB_FAULT_NONE && gpu->has_skipped_uploads && !trial_is_undone(launch)) {
+  /* Only a snapshot can tell what it stored. The host's bytes are still as they were. */
+  if (fault->kind != HYB_FAULT_NONE && gpu->lacks_snapshots && !trial_is_undone(launch)) {
     report_step("running %s again, to find what it stores before its fault", launch->entry->name);
     *fault = (HybFault){0};
     TRY(upload_and_run(gpu, NULL, false));

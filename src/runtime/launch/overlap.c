@@ -122,7 +122,7 @@ static Piece piece_of(const Overlap *overlap, const RingWorker *worker, Chunk ch
                      .snapshot = up,
                      .size = range_length(range) * slice->element_size,
                      .returns = range_length(range) > 0 ? returns : STRETCH_STAYS,
-                     .unit = slices_footprint(&overlap->gpu->launch->slices, slice->buffer).unit,
+                     .hints = launch_change_hints(overlap->gpu->launch, slice->buffer),
                      .is_uploaded = range_length(range) > 0 && returns != STRETCH_COPIED};
   return (Piece){stretch, up, up + overlap->length * (room_of(slice, chunk.skips_filled) - slice->element_size)};
 }

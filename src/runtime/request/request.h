@@ -4,6 +4,7 @@
 
 #include "request/slices.h"
 #include "satellites/satellite.h"
+#include "support/changes.h"
 
 /* What CUDA allows for all of a kernel's parameters, less the context. */
 enum { LAUNCH_MOST_ARGUMENT_BYTES = 32000 };
@@ -27,6 +28,10 @@ static inline bool launch_needs(const Launch *launch, int32_t needs) {
 }
 
 HybStatus launch_lacks_memory(const Launch *launch);
+
+static inline ChangeHints launch_change_hints(const Launch *launch, const HybBuffer *buffer) {
+  return changes_hints(slices_footprint(&launch->slices, buffer).unit, buffer->size);
+}
 
 /* Whether a GPU ordinarily copies some of it that way. */
 bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction);

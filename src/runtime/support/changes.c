@@ -4,7 +4,6 @@
 
 #include "support/instructions.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -17,8 +16,8 @@ enum { LINE = CHANGES_LINE_BYTES, WORD = 8 };
 /* The processor's own prefetching stops at each page, and leaves masked stores waiting for their lines. */
 enum { AHEAD = 2048 };
 
-/* Of the first `count` bytes, which is not 0. */
-typedef uint64_t (*CompareLine)(const uint8_t *now, const uint8_t *snapshot, int64_t count);
+/* Gives the mask of up to a line of bytes, from masks or from a snapshot. */
+typedef uint64_t (*FindMask)(const uint8_t *now, const void *source, int64_t offset, int64_t count);
 typedef void (*StoreLine)(uint8_t *host, const uint8_t *now, uint64_t mask);
 
 INLINE uint64_t first_bits(int64_t count) {
@@ -37,30 +36,29 @@ INLINE uint64_t widen(uint64_t mask, int32_t unit) {
   return mask;
 }
 
-INLINE void store_lines(uint8_t *host, const uint8_t *now, const uint64_t *masks, int64_t size, int32_t unit,
-                        StoreLine store) {
-  for (int64_t offset = 0; offset < size; offset += LINE) {
-    uint64_t mask = widen(*masks++, unit) & first_bits(size - offset);
-    if (mask == 0) continue;
-    __builtin_prefetch(now + offset + AHEAD);
-    __builtin_prefetch(host + offset + AHEAD, 1);
-    store(host + offset, now + offset, mask);
-  }
-}
-
-/* It goes by the host's cache lines, since a store across two is slow. */
-INLINE void merge_lines(uint8_t *host, const uint8_t *now, const uint8_t *snapshot, int64_t size, int32_t unit,
-                        CompareLine compare, StoreLine store) {
-  if ((uintptr_t)host % (uintptr_t)unit != 0) unit = 1;
+/* It goes by the host's cache lines, since a store across two is slow. `stream` is for whole lines. */
+INLINE void store_lines(uint8_t *host, const uint8_t *now, const void *source, int64_t size, ChangeHints hints,
+                        FindMask find, StoreLine store, StoreLine stream) {
+  int32_t unit = (uintptr_t)host % hints.unit == 0 ? hints.unit : 1;
+  bool streams = stream != NULL && hints.is_large;
   int64_t count = LINE - (int64_t)((uintptr_t)host % LINE);
   for (int64_t offset = 0; offset < size; offset += count, count = LINE) {
     __builtin_prefetch(now + offset + AHEAD);
-    __builtin_prefetch(snapshot + offset + AHEAD);
-    uint64_t mask = compare(now + offset, snapshot + offset, count < size - offset ? count : size - offset);
-    if (mask == 0) continue;
-    __builtin_prefetch(host + offset + AHEAD, 1);
-    store(host + offset, now + offset, widen(mask, unit));
+    uint64_t mask = widen(find(now, source, offset, count < size - offset ? count : size - offset), unit);
+    if (streams && mask == UINT64_MAX) {
+      stream(host + offset, now + offset, mask);
+    } else if (mask != 0) {
+      __builtin_prefetch(host + offset + AHEAD, 1);
+      store(host + offset, now + offset, mask);
+    }
   }
+}
+
+static inline uint64_t read_mask(const uint8_t *now, const void *masks, int64_t offset, int64_t count) {
+  (void)now;
+  const uint64_t *first = (const uint64_t *)masks + (uint64_t)offset / LINE;
+  int64_t shift = offset & (LINE - 1);
+  return (first[0] >> shift | (shift + count > LINE ? first[1] << (LINE - shift) : 0)) & first_bits(count);
 }
 
 /* 1 in each byte that is not 0. */
@@ -74,7 +72,10 @@ INLINE uint64_t load_word(const uint8_t *bytes) {
   return word;
 }
 
-static inline uint64_t compare_by_word(const uint8_t *now, const uint8_t *snapshot, int64_t count) {
+static inline uint64_t compare_by_word(const uint8_t *now, const void *source, int64_t offset, int64_t count) {
+  const uint8_t *snapshot = (const uint8_t *)source + offset;
+  __builtin_prefetch(snapshot + AHEAD);
+  now += offset;
   const uint64_t bytes_to_top_bits = UINT64_C(0x0102040810204080);
   uint64_t mask = 0;
   int64_t i = 0;
@@ -104,7 +105,7 @@ static inline void store_by_word(uint8_t *host, const uint8_t *now, uint64_t mas
     memcpy(host, now, LINE);
     return;
   }
-  /* The host's words may stick out at either end. */
+  /* The host's first and last words may stick out. */
   uint8_t padded[WORD + LINE + WORD] = {0};
   memcpy(padded + WORD, now, (size_t)(LINE - __builtin_clzll(mask)));
   for (int start = -(int)((uintptr_t)host % WORD); start < LINE; start += WORD) {
@@ -118,40 +119,52 @@ static inline void store_by_word(uint8_t *host, const uint8_t *now, uint64_t mas
 
 #define AVX512 __attribute__((target("avx512f,avx512bw")))
 
-AVX512 static inline uint64_t compare_at_once(const uint8_t *now, const uint8_t *snapshot, int64_t count) {
+AVX512 static inline uint64_t compare_at_once(const uint8_t *now, const void *source, int64_t offset, int64_t count) {
+  const uint8_t *snapshot = (const uint8_t *)source + offset;
+  __builtin_prefetch(snapshot + AHEAD);
   uint64_t present = first_bits(count);
-  return _mm512_cmpneq_epi8_mask(_mm512_maskz_loadu_epi8(present, now), _mm512_maskz_loadu_epi8(present, snapshot));
+  return _mm512_cmpneq_epi8_mask(_mm512_maskz_loadu_epi8(present, now + offset),
+                                 _mm512_maskz_loadu_epi8(present, snapshot));
 }
 
 AVX512 static inline void store_at_once(uint8_t *host, const uint8_t *now, uint64_t mask) {
   _mm512_mask_storeu_epi8(host, mask, _mm512_maskz_loadu_epi8(mask, now));
 }
 
-AVX512 static void store_with_avx512(uint8_t *host, const uint8_t *now, const uint64_t *masks, int64_t size) {
-  store_lines(host, now, masks, size, 1, store_at_once);
+/* It saves reading the line from memory. */
+AVX512 static inline void store_past_caches(uint8_t *host, const uint8_t *now, uint64_t mask) {
+  (void)mask;
+  _mm512_stream_si512((void *)host, _mm512_loadu_si512(now));
 }
 
-AVX512 static void merge_with_avx512(uint8_t *host, const uint8_t *now, const uint8_t *snapshot, int64_t size) {
-  merge_lines(host, now, snapshot, size, 1, compare_at_once, store_at_once);
+AVX512 static void store_with_avx512(uint8_t *host, const uint8_t *now, const void *source, int64_t size,
+                                     ChangeHints hints, bool has_masks) {
+  if (has_masks)
+    store_lines(host, now, source, size, hints, read_mask, store_at_once, store_past_caches);
+  else
+    store_lines(host, now, source, size, hints, compare_at_once, store_at_once, store_past_caches);
+  if (hints.is_large) _mm_sfence();
 }
 #endif
 
-void changes_store(uint8_t *host, const uint8_t *now, const uint64_t *masks, int64_t size, int32_t unit) {
+static void store_changes(uint8_t *host, const uint8_t *now, const void *source, int64_t size, ChangeHints hints,
+                          bool has_masks) {
 #ifdef __x86_64__
   if (PROCESSOR_HAS(AVX512BW, "avx512bw")) {
-    store_with_avx512(host, now, masks, size);
+    store_with_avx512(host, now, source, size, hints, has_masks);
     return;
   }
 #endif
-  store_lines(host, now, masks, size, unit, store_by_word);
+  if (has_masks)
+    store_lines(host, now, source, size, hints, read_mask, store_by_word, NULL);
+  else
+    store_lines(host, now, source, size, hints, compare_by_word, store_by_word, NULL);
 }
 
-void changes_merge(uint8_t *host, const uint8_t *now, const uint8_t *snapshot, int64_t size, int32_t unit) {
-#ifdef __x86_64__
-  if (PROCESSOR_HAS(AVX512BW, "avx512bw")) {
-    merge_with_avx512(host, now, snapshot, size);
-    return;
-  }
-#endif
-  merge_lines(host, now, snapshot, size, unit, compare_by_word, store_by_word);
+void changes_store(uint8_t *host, const uint8_t *now, const uint64_t *masks, int64_t size, ChangeHints hints) {
+  store_changes(host, now, masks, size, hints, true);
+}
+
+void changes_merge(uint8_t *host, const uint8_t *now, const uint8_t *snapshot, int64_t size, ChangeHints hints) {
+  store_changes(host, now, snapshot, size, hints, false);
 }
