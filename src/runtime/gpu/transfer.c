@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* Fewer bytes are compared sooner on the host. */
-#define LEAST_DEVICE_COMPARED_BYTES MIB
-
 /* An empty buffer takes room too, for an address of its own. */
 static int64_t padded(int64_t size) {
   return size == 0 ? STRETCH_ALIGNMENT : (size + STRETCH_ALIGNMENT - 1) / STRETCH_ALIGNMENT * STRETCH_ALIGNMENT;
@@ -83,8 +80,8 @@ bool transfer_place_snapshots(Transfer *transfer, int64_t headroom) {
     if (!stretch->is_small) large_bytes += padded(stretch->size);
   }
   if (bytes == 0) return true;
-  /* A memory checker would mind the padding. */
-  if (bytes >= LEAST_DEVICE_COMPARED_BYTES && !settings()->exact_allocations &&
+  /* Fewer bytes are compared sooner than the driver is called. A memory checker would mind the padding. */
+  if (bytes >= RING_LEAST_BYTES && !settings()->exact_allocations &&
       place_snapshots_on_device(transfer, large_bytes, headroom))
     return true;
   uint8_t *next = transfer->host_snapshots = malloc((size_t)bytes);

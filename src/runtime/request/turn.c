@@ -40,10 +40,11 @@ static bool conflicts(Turn *turn, const Turn *earlier) {
   return false;
 }
 
-static Turn *first_from(uint64_t number) {
-  Turn *turn = turns;
-  while (turn->number < number) turn = turn->next;
-  return turn;
+/* The earliest with at least this number. The caller's own is the last to come into question. */
+static const Turn *first_from(uint64_t number, const Turn *own) {
+  for (const Turn *turn = turns; turn != NULL; turn = turn->next)
+    if (turn->number >= number) return turn;
+  return own;
 }
 
 static void wait_in_line(Turn *turn, const char *name) {
@@ -56,9 +57,9 @@ static void wait_in_line(Turn *turn, const char *name) {
     uint64_t number = earlier->number;
     if (conflicts(turn, earlier)) {
       report_step("%s waits for a launch that uses the same data", name);
-      while (first_from(number)->number == number) system_wait(&turn_ended, &lock);
+      while (first_from(number, turn)->number == number) system_wait(&turn_ended, &lock);
     }
-    earlier = first_from(number + 1);
+    earlier = first_from(number + 1, turn);
   }
   system_unlock(&lock);
 }
