@@ -38,7 +38,8 @@ public class AtomicsBeforeFault : Case
             Expect.Throws<InvalidOperationException>(() => runner.Bind(Tally)(keys, marks, bins, sum, bits));
             int[] reached = keys.Where((_, i) => marks[i] == 1).ToArray();
             Expect.True(reached.Any(key => key < 0), "no faulting iteration left its mark");
-            Expect.Same(Enumerable.Range(0, 64).Select(bin => reached.Count(key => (key & 63) == bin)).ToArray(), bins, "bins");
+            int[] want = [.. Enumerable.Range(0, 64).Select(bin => reached.Count(key => (key & 63) == bin))];
+            Expect.Same(want, bins, "bins");
             Expect.Same(reached.Sum(key => (long)key), sum[0], "sum");
             Expect.Same(reached.Aggregate(-1, (all, key) => all & ~(1 << (key & 31))), bits[0], "bits");
 

@@ -43,6 +43,9 @@ public class HostWritesDuringLaunch : Case
         return passes;
     }
 
+    static void ExpectEach(int count, Func<int, bool> isRight, string what) =>
+        Expect.Same(0, Enumerable.Range(0, count).Count(i => !isRight(i)), $"wrong {what} of {count}");
+
     public override void Check(HybRunner runner)
     {
         var addToFirst = runner.Bind(AddToFirst);
@@ -54,15 +57,15 @@ public class HostWritesDuringLaunch : Case
         {
             var a = new int[n];
             int passes = Race(() => addToFirst(a, n / 2), () => { for (int i = n / 2; i < n; i++) a[i]++; });
-            Expect.Same(0, Enumerable.Range(0, n).Count(i => a[i] != (i < n / 2 ? Launches : passes)), $"halves of {n}");
+            ExpectEach(n, i => a[i] == (i < n / 2 ? Launches : passes), "halves");
 
             a = new int[n];
             passes = Race(() => addToEven(a), () => { for (int i = 1; i < n; i += 2) a[i]++; });
-            Expect.Same(0, Enumerable.Range(0, n).Count(i => a[i] != (i % 2 == 0 ? Launches : passes)), $"odd of {n}");
+            ExpectEach(n, i => a[i] == (i % 2 == 0 ? Launches : passes), "neighbours");
 
             var cells = new Cell[n];
             passes = Race(() => addToMember(cells), () => { for (int i = 0; i < n; i++) cells[i].Hosts++; });
-            Expect.Same(0, cells.Count(cell => cell.Kernels != Launches || cell.Hosts != (byte)passes), $"members of {n}");
+            ExpectEach(n, i => cells[i].Kernels == Launches && cells[i].Hosts == (byte)passes, "members");
 
             a = new int[n];
             passes = Race(() => addToLowBytes(a.AsSpan(1)), () =>
@@ -70,8 +73,7 @@ public class HostWritesDuringLaunch : Case
                 Span<byte> bytes = System.Runtime.InteropServices.MemoryMarshal.AsBytes(a.AsSpan(1));
                 for (int i = 1; i < bytes.Length; i += 4000) bytes[i]++;
             });
-            Expect.Same(0, Enumerable.Range(0, n).Count(i => a[i] != (i % 1000 == 1 ? Launches + 256 * (byte)passes : 0)),
-                $"bytes of {n}");
+            ExpectEach(n, i => a[i] == (i % 1000 == 1 ? Launches + 256 * (byte)passes : 0), "bytes");
         }
     }
 }

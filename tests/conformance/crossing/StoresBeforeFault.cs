@@ -17,7 +17,8 @@ public class StoresBeforeFault : Case
     });
 
     [EntryPoint]
-    static void Gather(int[] a, int[] values, int[] indices) => Parallel.For(0, a.Length, i => a[i] = values[indices[i]]);
+    static void Gather(int[] a, int[] values, int[] indices) =>
+        Parallel.For(0, a.Length, i => a[i] = values[indices[i]]);
 
     [EntryPoint]
     static void FillAndAdd(int[] a, int[] sums, int[] divisors) => Parallel.For(0, a.Length, i =>
@@ -73,7 +74,8 @@ public class StoresBeforeFault : Case
             a = Repeated(Old, n);
             Expect.Throws<DivideByZeroException>(() => runner.Bind(FillAndAdd)(a, sums, divisors));
             // Iterations beside the faulting one may have stopped between their stores.
-            ExpectEach(n, i => (a[i], sums[i]) == (i, 1) || (i != bad && ((a[i], sums[i]) == (i, 7) || (a[i], sums[i]) == (Old, 1))),
+            ExpectEach(n, i => (a[i], sums[i]) == (i, 1) ||
+                               (i != bad && ((a[i], sums[i]) == (i, 7) || (a[i], sums[i]) == (Old, 1))),
                 nameof(FillAndAdd));
 
             int[] count = [0];
