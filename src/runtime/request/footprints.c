@@ -78,14 +78,19 @@ static ByteRange exposed_part(const Use *read, const Uses *stores) {
   return exposed;
 }
 
-static ByteRange find_filled(const Uses *reads, const Uses *stores, ByteRange written) {
+static ByteRange find_stored(const Uses *stores, ByteRange written) {
   Uses all;
   join_stores(stores, INT64_MAX, &all);
-  ByteRange filled = {0};
+  ByteRange stored = {0};
   for (int32_t i = 0; i < all.count; i++) {
     ByteRange run = intersection(written, first_run(&all.items[i].extent));
-    if (all.items[i].extent.count == 1 && length_of(run) > length_of(filled)) filled = run;
+    if (all.items[i].extent.count == 1 && length_of(run) > length_of(stored)) stored = run;
   }
+  return stored;
+}
+
+static ByteRange find_filled(const Uses *reads, const Uses *stores, ByteRange stored) {
+  ByteRange filled = stored;
   for (int32_t i = 0; i < reads->count && length_of(filled) > 0; i++) {
     ByteRange exposed = intersection(filled, exposed_part(&reads->items[i], stores));
     if (length_of(exposed) == 0) continue;
@@ -95,9 +100,16 @@ static ByteRange find_filled(const Uses *reads, const Uses *stores, ByteRange wr
   return length_of(filled) > 0 ? filled : (ByteRange){0};
 }
 
+static uint8_t common_unit(uint8_t unit, const HybArrayAccess *access, const Affine *offset, int64_t base) {
+  if (!offset->is_known) return 1;
+  int64_t bits = unit | access->size | (base + offset->constant + access->displacement);
+  for (int32_t i = 0; i < offset->count; i++) bits |= offset->terms[i].factor;
+  return (uint8_t)(bits & -bits);
+}
+
 Footprint footprint_of(const HybLaunch *launch, const HybEntryPoint *entry, const Affine *values, int32_t buffer) {
   const ByteRange whole = {0, launch->buffers[buffer].size};
-  Footprint footprint = {0};
+  Footprint footprint = {.unit = sizeof(uint64_t)};
   Uses reads, stores;
   reads.count = stores.count = 0;
   for (const HybRelocation *way = launch->relocations; way < launch->relocations + launch->relocation_count; way++) {
@@ -119,12 +131,15 @@ Footprint footprint_of(const HybLaunch *launch, const HybEntryPoint *entry, cons
       /* An index outside the array faults before it is used. */
       ByteRange range = intersection(whole, first_run(&use.extent));
       footprint.touched = hull(footprint.touched, range);
-      if (access->kind == HYB_MAY_WRITE)
+      if (access->kind == HYB_MAY_WRITE) {
         footprint.written = hull(footprint.written, range);
-      else
+        footprint.unit = common_unit(footprint.unit, access, &values[access->offset], way->target_offset);
+      } else {
         reads.items[reads.count++] = (Use){{range.from, length_of(range), 0, 1}, use.order};
+      }
     }
   }
-  footprint.filled = find_filled(&reads, &stores, footprint.written);
+  footprint.stored = find_stored(&stores, footprint.written);
+  footprint.filled = find_filled(&reads, &stores, footprint.stored);
   return footprint;
 }

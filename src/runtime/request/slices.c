@@ -75,7 +75,8 @@ void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *e
 static Footprint footprint_of_slice(const Slice *slice, Range loop) {
   int64_t from = loop.from < 0 ? 0 : loop.from, to = loop.to < slice->length ? loop.to : slice->length;
   ByteRange none = {0}, range = from < to ? (ByteRange){from * slice->element_size, to * slice->element_size} : none;
-  return (Footprint){range, (slice->flags & HYB_BUFFER_WRITTEN) != 0 ? range : none, slice->is_filled ? range : none};
+  ByteRange filled = slice->is_filled ? range : none;
+  return (Footprint){range, (slice->flags & HYB_BUFFER_WRITTEN) != 0 ? range : none, filled, filled, 1};
 }
 
 /* The number of the buffer's addresses, if the kernel gets them all through parameters whose accesses are listed. */
@@ -172,7 +173,8 @@ Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {
   const Footprint *found = find_footprint(slices, buffer);
   if (found != NULL) return *found;
   return (Footprint){.touched = {0, buffer->size},
-                     .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0}};
+                     .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0},
+                     .unit = 1};
 }
 
 void slices_restore(const Slices *slices) {

@@ -26,9 +26,9 @@ typedef struct {
 typedef struct {
   ByteRange touched; /* the kernel neither reads nor writes a byte outside it, even if it faults */
   ByteRange written; /* it writes no byte outside it, even if it faults */
-  /* Unless it faults, it stores every byte of it. It never reads one of them that it has not stored, so they need no
-   * upload. After a fault, any of them may not have been stored. */
-  ByteRange filled;
+  ByteRange stored;  /* unless it faults, it stores every byte of it */
+  ByteRange filled;  /* it reads no byte of it that it has not stored, so they need no upload */
+  uint8_t unit;      /* 1, 2, 4 or 8: it stores only whole, aligned units of so many bytes */
 } Footprint;
 
 typedef struct {

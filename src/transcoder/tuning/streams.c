@@ -123,6 +123,37 @@ static bool follows_index(Region *region, Instruction *value, int depth) {
   return false;
 }
 
+static bool may_fault_from(const Block *block, Instruction *first, bool *seen) {
+  for (Instruction *instruction = first; instruction; instruction = instruction->next)
+    if (instruction_effects(instruction) & EFFECT_FAULTS) return true;
+  FOR_EACH (successor, block->successors) {
+    if (seen[successor->index]) continue;
+    seen[successor->index] = true;
+    if (may_fault_from(successor, successor->first, seen)) return true;
+  }
+  return false;
+}
+
+static bool may_fault(Region *region, Instruction *first) {
+  return may_fault_from(first->block, first, NEW_ARRAY(region->arena, bool, region->function->blocks.count));
+}
+
+/* A thread that faults drops the stores of its run. That must leave the iterations as if they had not started. */
+static bool could_lose_stores(Region *region, const Touches *touches, const Views *streams) {
+  bool stores = false, does_more = region->function->effects & EFFECT_OUTPUT;
+  for (int i = 0; i < touches->all.count; i++) {
+    const Touch *touch = &touches->all.items[i];
+    if (!touch->writes) continue;
+    if (!views_cover(streams, touch))
+      does_more = true;
+    else if (may_fault(region, touch->instruction))
+      return true;
+    else
+      stores = true;
+  }
+  return stores && does_more && may_fault(region, region->function->blocks.items[0]->first);
+}
+
 static const char *find_streams(Guard *guard, const Touches *touches, const Views *views, Views *streams) {
   enum { DEPTH = 6 };
   Region *region = guard->region;
@@ -144,6 +175,8 @@ static const char *find_streams(Guard *guard, const Touches *touches, const View
     if (!can_move(guard, touches, stream, true))
       return text_format(region->arena, "an iteration may reach its element of '%s' in another way too", name);
   }
+  if (could_lose_stores(region, touches, streams))
+    return "an iteration may throw when others have stored their elements";
   return streams->all.count ? NULL : "no array is accessed at the loop's index";
 }
 

@@ -3,6 +3,7 @@
 #define HYBRIDIZER_CUDA_THREAD_H
 
 #include <hybridizer/basics.h>
+#include <hybridizer/cuda/gathered.h>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 #error "Hybridizer needs sm_70 or later: on older GPUs a thread cannot return or fault ahead of a barrier."
@@ -20,6 +21,7 @@ struct Thread {
   uint32_t stack_limit;
   uint32_t stack_lowest;
   uint32_t barriers_passed;
+  const machinery::Gathered *gathered; // within a loop that puts off its atomic operations
 };
 
 namespace machinery {
@@ -116,6 +118,7 @@ HYB_INLINE void memory_fence() {
 
 [[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
                                    int64_t b = 0) {
+  if (thread.gathered != nullptr) machinery::hand_on_all(thread.gathered);
   machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
   machinery::exit_thread();
 }
