@@ -20,7 +20,6 @@
 enum {
   READ_ONLY = HYB_BUFFER_UPLOAD,
   BOTH_WAYS = HYB_BUFFER_UPLOAD | HYB_BUFFER_DOWNLOAD | HYB_BUFFER_WRITTEN,
-  OUTPUT = HYB_BUFFER_ZERO | HYB_BUFFER_DOWNLOAD | HYB_BUFFER_WRITTEN,
 };
 
 /* The one named on the command line. */
@@ -34,7 +33,9 @@ CudaDoubleCounts *double_counts(void);
 
 /* A launch of a test kernel: buffers[0] and buffers[1] become arguments.first and arguments.second. */
 typedef struct {
+  HybSatellite *satellite; /* null for the usual one */
   TestKernel kernel;
+  int32_t flags; /* HybLaunchFlags, but for the shape */
   TestArguments arguments;
   HybBuffer buffers[2];
   HybShape shape; /* the default one if grid[0] and block[0] are 0 */
@@ -85,6 +86,8 @@ int run_loop_tests(void);
 int run_block_tests(void);
 int run_service_tests(void);
 int run_buffer_tests(void);
+int run_store_tests(void);
+int run_turn_tests(void);
 int run_resident_tests(void);
 int run_device_tests(void);
 int run_small_heap_tests(void);
