@@ -15,17 +15,21 @@ internal sealed unsafe class FollowedPointers(Satellite satellite, int entryPoin
     internal bool AreInMemory => areInMemory;
 
     /// <summary>Null unless it is a kernel for a GPU that follows some.</summary>
-    internal static FollowedPointers? Of(Satellite satellite, int entryPoint)
+    internal static FollowedPointers? Of(Satellite satellite, int entryPoint) =>
+        satellite.IsGpu && AreListed(satellite.Manifest->EntryPoints + entryPoint, out bool areInMemory)
+            ? new FollowedPointers(satellite, entryPoint, areInMemory)
+            : null;
+
+    internal static bool AreListed(HybEntryPoint* entry, out bool areInMemory)
     {
-        HybEntryPoint* entry = satellite.Manifest->EntryPoints + entryPoint;
-        bool hasAny = false, areInMemory = false;
-        foreach (HybWrite write in new ReadOnlySpan<HybWrite>(entry->Writes, satellite.IsGpu ? entry->WriteCount : 0))
+        bool hasAny = areInMemory = false;
+        foreach (HybWrite write in new ReadOnlySpan<HybWrite>(entry->Writes, entry->WriteCount))
         {
             string root = write.Root.ToString();
             hasAny |= root.StartsWith('*');
             areInMemory |= root is "*";
         }
-        return hasAny ? new FollowedPointers(satellite, entryPoint, areInMemory) : null;
+        return hasAny;
     }
 
     internal void Check(Kernel kernel, Graph graph)
@@ -38,35 +42,38 @@ internal sealed unsafe class FollowedPointers(Satellite satellite, int entryPoin
             Check(new HybValues { Kind = HybValuesKind.Static, Type = type, Field = field.Index, First = value },
                 field.Origin);
         }
-        CheckNodes(graph, origin: null);
+        CheckGraph(graph, graph.Image.Start, origin: null);
+        foreach (ref KeptUse use in graph.KeptUses)
+        {
+            if (use.Node == ItemTable.Absent || checkedGraphs.TryGetValue(use.Kept, out _)) continue;
+            CheckGraph(use.Kept.Graph, use.Kept.Memory.Native->Host, graph.Nodes[use.Node].Origin);
+            checkedGraphs.AddOrUpdate(use.Kept, this);
+        }
     }
 
-    void CheckNodes(Graph graph, string? origin)
+    void CheckGraph(Graph graph, byte* image, string? origin)
     {
+        foreach (ref readonly Run run in graph.Runs.AsSpan(0, graph.RunCount))
+        {
+            for (int number = run.First; number < run.End && run.From == 0 && !run.IsStatic; number++)
+            {
+                Item item = graph.Items[number];
+                if (item.IsCopy) Check(item, image + item.Offset, origin ?? run.Origin);
+            }
+        }
         foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
         {
-            if (node.Kind == NodeKind.Kept) CheckKept(graph.Kept[node.Buffer], node.Origin);
-            else if (node.Kind == NodeKind.Resident) CheckResident((ResidentMemory)node.Owner!, origin ?? node.Origin);
-            else if (node.Kind == NodeKind.Object || (node.IsSequence && !WriteBack.StartsAsZeros(node)))
-                CheckNode(node, graph.Image.Start + node.Offset, origin ?? node.Origin);
+            if (node.Kind == NodeKind.Resident) CheckResident((ResidentMemory)node.Owner, origin ?? node.Origin);
+            if (node.Kind != NodeKind.Pinned) continue;
+            Item elements = node.Elements;
+            fixed (byte* host = &elements.Host) Check(elements, host, origin ?? node.Origin);
         }
     }
 
-    void CheckNode(in Node node, byte* image, string origin)
+    void Check(in Item item, byte* first, string origin)
     {
-        HybValuesKind kind = node.Kind == NodeKind.Object ? HybValuesKind.Object : HybValuesKind.Elements;
-        fixed (byte* host = &node.Host)
-        {
-            byte* first = node.IsInImage ? image : host;
-            Check(new HybValues { Kind = kind, Type = node.Layout!.TypeId, Count = node.Count, First = first }, origin);
-        }
-    }
-
-    void CheckKept(KeptGraph kept, string origin)
-    {
-        if (checkedGraphs.TryGetValue(kept, out _)) return;
-        CheckNodes(kept.Graph, origin);
-        checkedGraphs.AddOrUpdate(kept, this);
+        HybValuesKind kind = item.IsSequence ? HybValuesKind.Elements : HybValuesKind.Object;
+        Check(new HybValues { Kind = kind, Type = item.Layout.TypeId, Count = item.Count, First = first }, origin);
     }
 
     // Only what is about to be uploaded is looked at, so that a launch on resident data stays quick.

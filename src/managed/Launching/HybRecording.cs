@@ -35,7 +35,8 @@ public sealed unsafe partial class HybRecording : IDisposable
     // The native recording points into these, so they must live, and be checked before each replay.
     readonly HashSet<ResidentMemory> residents = [];
     readonly Dictionary<(ResidentMemory Memory, Satellite Satellite), int> residentObjects = [];
-    readonly Dictionary<KeptGraph, bool> writtenKept = [];
+    readonly KeptAccess kept = new();
+    readonly WriteBack writeBack = new();
     readonly HashSet<Kernel> kernels = [];
 
     nint native;
@@ -66,13 +67,15 @@ public sealed unsafe partial class HybRecording : IDisposable
             ObjectDisposedException.ThrowIf(native == 0, this);
             using var scope = new DeviceScope(device);
             if (HasPostponed) RecordPostponedIfReady();
-            CheckData();
-            nint satellite;
-            HybFault fault;
-            HybStatus status = hyb_recording_replay(native, runner.Settings.Stream, &satellite, &fault);
-            if (status != HybStatus.Faulted) Check(status);
-            foreach (var (kept, couldPointOutside) in writtenKept) kept.NoteWrite(couldPointOutside);
-            if (status == HybStatus.Faulted) throw Faults.ToException(Satellite.FromHandle(satellite), fault, []);
+            try
+            {
+                CheckData();
+                ReplayRecorded();
+            }
+            finally
+            {
+                kept.Release();
+            }
             ReplayPostponed();
         }
         GC.KeepAlive(this);
@@ -87,7 +90,7 @@ public sealed unsafe partial class HybRecording : IDisposable
             native = 0;
             residents.Clear();
             residentObjects.Clear();
-            writtenKept.Clear();
+            kept.Clear();
             postponed.Clear();
         }
         GC.SuppressFinalize(this);
@@ -138,39 +141,54 @@ public sealed unsafe partial class HybRecording : IDisposable
             graph.Origin = field.Origin;
             throw graph.Refusal("a recorded launch cannot follow its value; make it readonly, or a parameter");
         }
-        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount)) Note(node, graph, kernel.Satellite);
+        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount)) Note(node, graph);
+        foreach (ref readonly Run run in graph.Runs.AsSpan(0, graph.RunCount))
+        {
+            for (int number = run.First; number < run.End && !run.IsStatic; number++)
+            {
+                // These cannot change, or are on the device.
+                if (graph.Items[number] is not ({ IsNode: true } or { Kind: ItemKind.String }
+                    or { Kind: ItemKind.Object, Layout.Steps: [] }))
+                    throw Unrecordable(graph, graph.Items[number].Owner, run.Origin);
+            }
+        }
         HybStatus status = hyb_recording_add(native, launch);
         if (status == HybStatus.Argument) throw new NotSupportedException(LastMessage);
         Check(status);
         kernels.Add(kernel);
-        foreach (KeptGraph kept in graph.Kept)
-        {
-            if (graph.Writes(kept.Memory))
-                writtenKept[kept] = writtenKept.GetValueOrDefault(kept) || kept.CouldPointInto(graph, kernel.Allocates);
-        }
+        kept.Add(graph, kernel);
     }
 
-    void Note(in Node node, Graph graph, Satellite satellite)
+    void Note(in Node node, Graph graph)
     {
-        switch (node.Kind)
+        if (node.Kind == NodeKind.Pinned) throw Unrecordable(graph, node.Owner, node.Origin);
+        if (node.Owner is ResidentMemory memory) residents.Add(memory);
+        else
+            residentObjects[(((IResidentOwner)node.Owner).Memory, graph.Satellite)] =
+                graph.Types.DescribeObject(node.Owner.GetType()).Id;
+    }
+
+    static NotSupportedException Unrecordable(Graph graph, object owner, string origin) => graph.Refusal(
+        $"a recorded launch copies nothing, but it reaches {(owner is View ? "host memory" : $"a {owner.GetType()}")}; " +
+        "use a resident array, or KeepResident", origin);
+
+    void ReplayRecorded()
+    {
+        nint satellite;
+        HybFault fault;
+        HybStatus status = hyb_recording_replay(native, runner.Settings.Stream, &satellite, &fault);
+        if (status != HybStatus.Faulted) Check(status);
+        try
         {
-            case NodeKind.Resident:
-                residents.Add((ResidentMemory)node.Owner!);
-                break;
-            case NodeKind.ResidentObject:
-                var (type, _) = satellite.Types.DescribeObject(node.Owner!.GetType());
-                residentObjects[(((IResidentOwner)node.Owner).Memory, satellite)] = type;
-                break;
-            // These cannot change, or are on the device.
-            case NodeKind.Argument or NodeKind.Static or NodeKind.String or NodeKind.Kept:
-            case NodeKind.Object when node.Layout!.Steps.Length == 0:
-                break;
-            default:
-                graph.Origin = node.Origin;
-                string what = node.Owner is null ? "host memory" : $"a {node.Owner.GetType()}";
-                throw graph.Refusal(
-                    $"a recorded launch copies nothing, but it reaches {what}; use a resident array, or KeepResident");
+            kept.AddSentTo(writeBack);
+            kept.Finish(writeBack);
+            if (writeBack.Failure is { } failure) throw failure;
         }
+        finally
+        {
+            writeBack.Clear();
+        }
+        if (status == HybStatus.Faulted) throw Faults.ToException(Satellite.FromHandle(satellite), fault, []);
     }
 
     void CheckData()
@@ -179,13 +197,12 @@ public sealed unsafe partial class HybRecording : IDisposable
         {
             foreach (Kernel kernel in kernels) kernel.Satellite.RequireCurrent(kernel.Index, hasKeptData: true);
         }
-        foreach (ResidentMemory memory in residents)
-        {
-            if (memory.IsDisposed)
-                throw new ObjectDisposedException(null,
-                    "A resident array of the recording was disposed, or a kept graph was disposed or replaced by " +
-                    "RefreshDevice. Record the launches again.");
-        }
+        bool isGone = !kept.TryHold();
+        foreach (ResidentMemory memory in residents) isGone |= memory.IsDisposed;
+        if (isGone)
+            throw new ObjectDisposedException(null,
+                "A resident array of the recording was disposed, or a kept graph was disposed or must be uploaded " +
+                "again: after RefreshDevice, another runner's writes, or new references. Record the launches again.");
         // A DevicePointer may have been set since.
         foreach (var ((memory, satellite), type) in residentObjects)
         {

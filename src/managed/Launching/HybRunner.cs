@@ -14,7 +14,6 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
-    readonly object keptGate = new();
     ConcurrentDictionary<string, KernelProxy?>? proxies;
 
     /// <summary>The same as <see cref="AutoCPU"/>.</summary>
@@ -30,7 +29,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     internal Satellite Satellite { get; }
 
-    internal KeptGraph[] Kept { get; private set; } = [];
+    internal KeptGraph[] Kept { get; set; } = [];
 
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());
@@ -132,20 +131,5 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +
                 "typeof(...))], or call it from host code."
             : $"{Satellite.Path} has no entry point {name}. Build {method.Module.Name} with the {Flavor} flavor.");
-    }
-
-    internal void ReplaceKept(KeptGraph? old, KeptGraph? next)
-    {
-        lock (keptGate)
-        {
-            KeptGraph[] others = Array.FindAll(Kept, graph => graph != old);
-            if (next is not null && Array.Exists(others, next.SharesDataWith))
-            {
-                next.Dispose();
-                throw new InvalidOperationException(
-                    "Part of this graph is already kept resident. Keep one object that reaches both.");
-            }
-            Kept = next is null ? others : [.. others, next];
-        }
     }
 }

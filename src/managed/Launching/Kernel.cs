@@ -70,6 +70,14 @@ internal sealed unsafe class Kernel
     /// <summary>Whether it makes objects, which it might leave in the host's, as a list does when it grows.</summary>
     internal readonly bool Allocates;
 
+    internal readonly KernelUses Uses;
+
+    /// <summary>Whether it may reach the host's own memory through a pointer.</summary>
+    internal readonly bool FollowsPointersOnHost;
+
+    /// <summary>Whether its last launch had a large graph.</summary>
+    internal bool WasLarge;
+
     // A launch that did not wait may still use any of them, so none is dropped.
     BareObject[] bareObjects = [];
     readonly object bareGate = new();
@@ -94,8 +102,6 @@ internal sealed unsafe class Kernel
         {
             Type type = declared[at].ParameterType;
             HybParameter parameter = listed[at];
-            // The compiler marks `in` with [In] and `out` with [Out], which says nothing of what the value reaches.
-            if (type.IsByRef) parameter.Access &= ~(HybAccess.In | HybAccess.Out);
             KernelParameter described = Describe(parameter, $"argument '{declared[at].Name}'", IsSpan(type));
             if (IsReadOnlyView(declared[at]))
                 described = described with { MayBeWriteProtected = described.Direction.Has(Direction.Written) };
@@ -131,6 +137,8 @@ internal sealed unsafe class Kernel
         FollowedPointers = FollowedPointers.Of(satellite, index);
         CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
+        FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
+        Uses = new KernelUses(entry->Uses.ToString());
         Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
     }
 
@@ -215,9 +223,8 @@ internal sealed unsafe class Kernel
         string origin = $"static field {field.DeclaringType}.{field.Name}";
         Layout layout = LayOut(Satellite.Types[listed.Type], origin);
         // What a readonly field refers to may still be written.
-        if (field.IsInitOnly)
-            layout = new Layout(layout.HostSize, layout.DeviceSize,
-                Array.ConvertAll(layout.Steps, step => step with { Written = false }));
+        layout = new Layout(layout.HostSize, layout.DeviceSize,
+            Array.ConvertAll(layout.Steps, step => step with { Written = !field.IsInitOnly, Field = field.Name }));
         return new KernelStatic(origin, ClrMemory.AddressOf(field), layout, listed.Offset, Directions.From(use.Access),
             field.IsInitOnly, field.DeclaringType!, use.Field);
     }

@@ -89,6 +89,7 @@ internal sealed unsafe partial class Launch
         direct.Clear();
         if (!isDirect) ClearGraph();
         (runner, target, postponed, isInUse) = (null!, null, null, false);
+        if (holdsMuch) BecomeSpare();
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -103,7 +104,7 @@ internal sealed unsafe partial class Launch
     {
         if (!isDirect) return;
         isDirect = false;
-        graph.Begin(kernel.Satellite, kernel.Name, []);
+        BeginGraph();
         foreach (DirectLaunch.Argument argument in direct.Arguments)
         {
             KernelParameter parameter = kernel.Parameters[argument.Index];

@@ -13,14 +13,14 @@ internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bo
 /// </summary>
 internal sealed unsafe partial class Launch
 {
-    // Past these, the memory of a launch is not worth holding on to.
-    const int ReusedNodes = 1 << 12, ReusedBytes = 1 << 22;
-
     [ThreadStatic]
     static Launch? reused;
 
     readonly Graph graph = new();
-    readonly Transfer transfer = new();
+    readonly Transfer transfer;
+    readonly Turn turn;
+    readonly KeptAccess kept = new();
+    readonly WriteBack writeBack = new();
 
     HybRunner runner = null!;
     Kernel kernel = null!;
@@ -28,6 +28,8 @@ internal sealed unsafe partial class Launch
     object? target;
     DeviceScope device;
     bool isInUse;
+
+    Launch() => (transfer, turn) = (new Transfer(graph), new Turn(graph));
 
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
@@ -43,48 +45,41 @@ internal sealed unsafe partial class Launch
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static Launch Open(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target, bool mayBeDirect)
     {
-        Launch launch = reused ??= new Launch();
+        Launch launch = (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
         runner.LastKernelDuration.Restart();
-        KeptGraph[] kept = runner.Kept;
-        launch.isDirect = mayBeDirect && kernel.CanBeDirect && kept.Length == 0 && HybRecording.InProgress is null;
-        if (!launch.isDirect) launch.graph.Begin(kernel.Satellite, kernel.Name, kept);
+        launch.isDirect = mayBeDirect && kernel.CanBeDirect && HybRecording.InProgress is null;
         launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.UsesStatics) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
+        if (!launch.isDirect) launch.BeginGraph();
         launch.device = runner.EnterDevice();
         launch.isInUse = true;
         return launch;
     }
 
+    void BeginGraph() => graph.Begin(kernel.Satellite, kernel.Name, runner,
+        (kernel.FollowsPointersOnHost ? GraphOptions.PinsAllArrays : GraphOptions.None)
+        | (HybRecording.InProgress is null ? GraphOptions.None : GraphOptions.LinksAllPointers));
+
     void WriteSequence(KernelParameter parameter, object sequence)
     {
-        bool isArray = parameter.Type.Kind == HybTypeKind.Array;
-        Layout element = parameter.Element;
-        int root = BeginRoot(parameter);
-        switch (sequence)
+        graph.Origin = parameter.Origin;
+        long length = sequence switch
         {
-            case Array array when isArray:
-                graph.WriteArray(array, parameter.Type, parameter.Offset);
-                break;
-            case Array array:
-                graph.AddLink(parameter.Offset, graph.VisitArray(array, element));
-                SetLength(parameter, array.Length);
-                break;
-            case IResidentOwner { Memory: var memory }:
-                if (!element.IsBlittable) throw graph.ResidentLayoutRefusal(memory);
-                if (memory.Count > int.MaxValue)
-                    throw graph.Refusal(
-                        "the resident array is too long for an array; declare the parameter as resident");
-                graph.AddLink(parameter.Offset, graph.VisitResident(memory));
-                SetLength(parameter, (int)memory.Count);
-                break;
-            default:
-                throw graph.Refusal($"it must be an array or a resident array, not a {sequence.GetType()}");
-        }
-        graph.EndRoot(root);
+            Array array => array.LongLength,
+            IResidentOwner owner when !parameter.Element.IsBlittable => throw graph.ResidentLayoutRefusal(owner.Memory),
+            IResidentOwner { Memory.Count: > int.MaxValue } =>
+                throw graph.Refusal("the resident array is too long for an array; declare the parameter as resident"),
+            IResidentOwner owner => owner.Memory.Count,
+            _ => throw graph.Refusal($"it must be an array or a resident array, not a {sequence.GetType()}"),
+        };
+        SetLength(parameter, (int)length);
+        int arrayType = sequence is Array && parameter.Type.Kind == HybTypeKind.Array ? parameter.Type.Id : HybType.None;
+        graph.AddReference(sequence as Array ?? (object)((IResidentOwner)sequence).Memory, parameter.Offset,
+            parameter.Direction, parameter.Element, arrayType);
     }
 
     /// <summary>
@@ -112,13 +107,12 @@ internal sealed unsafe partial class Launch
     void RunWithGraph()
     {
         PassImplicitArguments();
-        graph.Complete();
-        if (graph.Kept.Length > 0 && kernel.Satellite.IsGpu) RefuseKeptElsewhere();
+        Gather();
         kernel.FollowedPointers?.Check(kernel, graph);
 
         HybLaunch launch = Request();
         PassConstructorStates(ref launch);
-        transfer.Prepare(graph, kernel.ArgumentsEnd, ref launch);
+        transfer.Prepare(kernel.ArgumentsEnd, ref launch);
         if (HybRecording.InProgress is { } recording)
         {
             recording.Add(runner, kernel, graph, &launch);
@@ -126,6 +120,7 @@ internal sealed unsafe partial class Launch
         }
         if (unready.Length == 0 && kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
+        transfer.AwaitAddresses(ref launch);
         HybLaunchResult result = default;
         HybStatus status = Send(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
@@ -133,32 +128,54 @@ internal sealed unsafe partial class Launch
         else Conclude(result);
     }
 
-    // No step that throws keeps the later ones from running.
+    // Ends with the graph as it is at the launch's turn, and with the kept graphs that it reaches held.
+    void Gather()
+    {
+        for (bool isFirst = true; ; isFirst = false)
+        {
+            turn.Enter(kernel.Uses);
+            do graph.Complete();
+            while (!turn.TryRun());
+            if (graph.KeptUses.IsEmpty) return;
+            if (KeptAccess.WasCurrent(graph, isFirst))
+            {
+                kept.Add(graph, kernel);
+                if (kept.TryHold()) return;
+            }
+            EndTurn();
+        }
+    }
+
+    // In this order, since a launch may wait to leave for one that waits for a refresh.
+    void EndTurn()
+    {
+        kept.Clear();
+        turn.Leave();
+    }
+
+    // What the kernel stored comes back before anything is thrown.
     void Conclude(in HybLaunchResult result)
     {
         // The log is the runtime's only until this thread's next launch.
         byte[] log = result.OutputSize == 0
             ? []
             : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
-        bool hasFaulted = result.Fault.Kind != HybFaultKind.None;
         try
         {
-            // What it brings to the host may come from an earlier launch that did not wait.
-            if (transfer.HasHostBuffers && (transfer.HasResidents || settings.Stream != 0)) Faults.ThrowIfDeferred();
-            if (!hasFaulted) transfer.Finish(graph, kernel.ArgumentsEnd, kernel.Allocates);
+            writeBack.AddSent(graph);
+            kept.AddSentTo(writeBack);
+            transfer.Finish(writeBack);
+            kept.Finish(writeBack);
         }
         finally
         {
-            try
-            {
-                if (graph.Kept.Length > 0) NoteWritesToKept();
-            }
-            finally
-            {
-                Print(log, result.OutputOverflowed != 0);
-            }
+            EndTurn();
+            Print(log, result.OutputOverflowed != 0);
         }
-        if (hasFaulted) throw Faults.ToException(kernel.Satellite, result.Fault, log);
+        // What it brought to the host may come from an earlier launch that did not wait.
+        if (transfer.HasHostBuffers && (transfer.HasResidents || settings.Stream != 0)) Faults.ThrowIfDeferred();
+        if (writeBack.Failure is { } failure) throw failure;
+        if (result.Fault.Kind != HybFaultKind.None) throw Faults.ToException(kernel.Satellite, result.Fault, log);
     }
 
     void Print(byte[] log, bool hasOverflowed)
@@ -172,36 +189,25 @@ internal sealed unsafe partial class Launch
 
     void ClearGraph()
     {
+        EndTurn();
         transfer.Unpin();
+        writeBack.Clear();
         (unready, undoneBy) = ([], null);
-        if (graph.NodeCount <= ReusedNodes && graph.Image.Size <= ReusedBytes)
-        {
-            graph.Clear();
-            return;
-        }
-        graph.Dispose();
-        transfer.Dispose();
-        if (reused == this) reused = null;
-    }
-
-    int BeginRoot(KernelParameter parameter)
-    {
-        graph.Origin = parameter.Origin;
-        return graph.BeginRoot(parameter.Direction);
+        if (kernel.WasLarge != IsLarge) kernel.WasLarge = IsLarge;
+        holdsMuch |= IsLarge;
+        graph.Clear();
     }
 
     void WriteValue(KernelParameter parameter, ref byte value)
     {
-        int root = BeginRoot(parameter);
-        graph.Write(parameter.Layout, ref value, parameter.Offset);
-        graph.EndRoot(root);
+        graph.Origin = parameter.Origin;
+        graph.AddValue(parameter.Layout, ref value, parameter.Offset, parameter.Direction);
     }
 
     void WriteView(KernelParameter parameter, void* start, int length)
     {
-        int root = BeginRoot(parameter);
-        graph.WriteView(start, length, parameter.Layout, parameter.Offset, parameter.MayBeWriteProtected);
-        graph.EndRoot(root);
+        graph.Origin = parameter.Origin;
+        graph.AddView(start, length, parameter);
         if (parameter.Type.Kind != HybTypeKind.Reference) SetLength(parameter, length);
     }
 
@@ -231,26 +237,6 @@ internal sealed unsafe partial class Launch
             if (IsUnready(field.Owner)) continue;
             graph.Origin = field.Origin;
             graph.AddStatic(field.Address, field.Layout, kernel.ArgumentsEnd + field.Offset, field.Direction);
-        }
-    }
-
-    void RefuseKeptElsewhere()
-    {
-        int current = DeviceScope.Current;
-        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
-        {
-            if (node.Kind != NodeKind.Kept || graph.Kept[node.Buffer].Device == current) continue;
-            graph.Origin = node.Origin;
-            throw graph.Refusal(
-                $"it is kept resident on GPU {graph.Kept[node.Buffer].Device}, but the launch is on GPU {current}");
-        }
-    }
-
-    void NoteWritesToKept()
-    {
-        foreach (KeptGraph kept in graph.Kept)
-        {
-            if (graph.Writes(kept.Memory)) kept.NoteWrite(kept.CouldPointInto(graph, kernel.Allocates));
         }
     }
 }

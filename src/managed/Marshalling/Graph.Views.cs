@@ -3,145 +3,249 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-// Spans and ref parameters: views of memory that other arguments may reach too, and that must stay one memory.
+/// <summary>The memory of a span or a ref parameter, which the caller keeps pinned until the launch is over.</summary>
+internal sealed unsafe class View
+{
+    internal byte* Start, End;
+    internal Layout Element = null!;
+    internal string Origin = "";
+    internal long Place;
+    internal bool IsWritten, MayBeWriteProtected;
+
+    /// <summary>Whether kernels see a copy in the image.</summary>
+    internal bool IsCopied;
+
+    /// <summary>The number of the item that has its elements, unless a kept graph has.</summary>
+    internal int Holder;
+
+    internal long Count => (End - Start) / Element.HostSize;
+
+    internal bool Overlaps(View other) => Start < other.End && other.Start < End;
+
+    /// <summary>An object that holds the view is pinned by it, and one that does not cannot move onto it.</summary>
+    internal long OffsetIn(in Item item) => Unsafe.ByteOffset(ref item.Host, ref *Start);
+
+    internal bool Overlaps(in Item item, in Step step) =>
+        OffsetIn(item) is var start && start < step.Host + step.HostSize && start + (End - Start) > step.Host;
+
+    /// <summary>Whether some of it is in a copy. An empty view is in the array that it was cut from.</summary>
+    internal bool Overlaps(in Item item)
+    {
+        long start = OffsetIn(item), size = End - Start;
+        if (start + size < 0) return false;
+        if (item.IsSequence)
+        {
+            long bytes = item.Count * item.Layout.HostSize;
+            return size == 0 ? start <= bytes : start < bytes && start + size > 0 && bytes > 0;
+        }
+        foreach (ref readonly Step step in item.Layout.Steps.AsSpan())
+        {
+            if (size > 0 && Overlaps(item, step)) return true;
+        }
+        return false;
+    }
+
+    internal bool IsPartOf(in Item item) => item.IsSequence && Element.Matches(item.Layout)
+        && OffsetIn(item) is var start and >= 0 && start + (End - Start) <= item.Count * item.Layout.HostSize;
+
+    /// <summary>Of its first element, within the device's form of a sequence that it is part of.</summary>
+    internal long DeviceOffsetIn(in Item item) =>
+        Element.IsBlittable ? OffsetIn(item) : OffsetIn(item) / Element.HostSize * Element.DeviceSize;
+}
+
+// Views lead to memory that other arguments may reach too, and that must stay one memory.
 internal sealed unsafe partial class Graph
 {
-    struct View
+    sealed class ViewSearch(Graph graph) : IRunVisitor
     {
-        internal byte* Start, End;
-        internal Layout Element;
-        internal int Link;
-        internal string Origin;
-        internal bool MayBeWriteProtected;
+        internal View View = null!;
+        internal int Found;
+        internal string Origin = "";
+
+        [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+        public void Visit(in Run run)
+        {
+            for (int number = run.First; number < run.End && run.From == 0; number++)
+            {
+                ref Item item = ref graph.Items[number];
+                if (item.IsCopy && item.Kind != ItemKind.View && View.Overlaps(item))
+                    (Found, Origin) = (number, run.Origin);
+            }
+        }
     }
 
-    View[] views = new View[4];
-    int viewCount;
+    // The second are what overlapping views are joined into. Both are reused.
+    View[] views = [], joined = [];
+    int viewCount, joinedCount;
+    ViewSearch? search;
 
-    /// <summary>The caller keeps the memory pinned until the launch is over.</summary>
-    internal void WriteView(void* start, int length, Layout element, long place, bool mayBeWriteProtected)
+    internal ReadOnlySpan<View> Views => views.AsSpan(0, viewCount);
+
+    internal void AddView(void* start, int length, KernelParameter parameter)
     {
         if (start is null) return;
-        if (viewCount == views.Length) Array.Resize(ref views, viewCount * 2);
-        byte* end = (byte*)start + (long)length * element.HostSize;
-        var view = new View { Start = (byte*)start, End = end, Element = element, Link = LinkCount, Origin = Origin };
-        views[viewCount++] = view with { MayBeWriteProtected = mayBeWriteProtected };
-        AddLink(place, Absent);
+        View view = Next(ref views, ref viewCount);
+        view.Start = (byte*)start;
+        view.End = view.Start + (long)length * parameter.Layout.HostSize;
+        (view.Element, view.Origin, view.Place) = (parameter.Layout, Origin, parameter.Offset);
+        view.IsWritten = parameter.Direction.Has(Direction.Written);
+        WritesAnything |= view.IsWritten;
+        view.MayBeWriteProtected = parameter.MayBeWriteProtected;
     }
 
+    /// <summary>The object, static or array in the image whose original overlaps the view, or Absent.</summary>
+    internal int FindCopy(View view, out string origin)
+    {
+        search ??= new ViewSearch(this);
+        (search.View, search.Found) = (view, ItemTable.Absent);
+        ForEachRun(search);
+        origin = search.Origin;
+        return search.Found;
+    }
+
+    /// <summary>The node that is a pinned array or view, and overlaps this one, or Absent.</summary>
+    internal int FindPinned(View view, int first = 0)
+    {
+        for (int index = first; index < NodeCount; index++)
+        {
+            if (Nodes[index].Kind == NodeKind.Pinned && view.Overlaps(Nodes[index].Elements)) return index;
+        }
+        return ItemTable.Absent;
+    }
+
+    static View Next(ref View[] list, ref int count)
+    {
+        if (count == list.Length) list = [.. list, new View()];
+        return list[count++];
+    }
+
+    // Those with references go first, since they may lead to the arrays that hold the others.
     void ResolveViews()
     {
-        foreach (View view in views.AsSpan(0, viewCount))
+        foreach (View view in Views)
         {
-            Origin = view.Origin;
-            if (!TryFindContainer(view, out int target, out long delta))
-            {
-                View whole = JoinOverlapping(view, out bool padded);
-                Layout element = view.Element;
-                // Views with different element sizes may join into a range that is a whole number of neither.
-                if ((whole.End - whole.Start) % element.HostSize != 0) element = Layout.OfByte;
-                // From the image only changes come back. A download would write to the page in any case.
-                target = AddSequence(null, whole.Start, element, (whole.End - whole.Start) / element.HostSize,
-                    isPacked: whole.MayBeWriteProtected && satellite.IsGpu);
-                // Bytes that belong to no view must come back as they were.
-                if (padded) Nodes[target].Direction = Direction.Send;
-                delta = view.Start - whole.Start;
-            }
-            if (!view.Element.IsBlittable) delta = delta / view.Element.HostSize * view.Element.DeviceSize;
-            Links[view.Link] = Links[view.Link] with { Target = target, Delta = delta };
+            if (view.Element.HasReferences) Resolve(view);
         }
+        foreach (View view in Views)
+        {
+            if (!view.Element.HasReferences) Resolve(view);
+        }
+        foreach (View view in Views) RefuseSplitMemory(view);
     }
 
-    bool TryFindContainer(in View view, out int index, out long delta)
+    void Resolve(View view)
     {
-        if (TryFindSequence(view, out index, out delta)) return true;
-        foreach (KeptGraph other in kept)
+        (Origin, IsRootWritten) = (view.Origin, view.IsWritten);
+        if (view.IsWritten && view.Element.HasReferences) MarkAllWritten();
+        if (TryPointIntoKept(view)) return;
+        view.Holder = FindHolder(view);
+        Item holder = Items[view.Holder];
+        view.IsCopied = !holder.IsNode;
+        if (view.IsCopied)
         {
-            if (!other.Graph.TryFindSequence(view, out int found, out delta)) continue;
-            index = VisitArray((Array)other.Graph.Nodes[found].Owner!, view.Element);
-            return true;
+            AddLink(view.Place, Link.Image, holder.Offset + view.DeviceOffsetIn(holder));
+            if (view.IsWritten && view.Holder >= WrittenEnd) WrittenEnd = int.MaxValue;
+            return;
         }
-        return false;
+        AddLink(view.Place, holder.Node, view.OffsetIn(Nodes[holder.Node].Elements));
+        Nodes[holder.Node].IsWritten |= view.IsWritten;
     }
 
-    // An array that holds the view is pinned by it, and one that does not cannot move onto it.
-    bool TryFindSequence(in View view, out int index, out long delta)
+    int FindHolder(View view)
     {
-        for (index = 0; index < NodeCount; index++)
+        for (int node = FindPinned(view); node != ItemTable.Absent; node = FindPinned(view, node + 1))
         {
-            ref Node node = ref Nodes[index];
-            if (!node.IsSequence || !view.Element.Matches(node.Layout!)) continue;
-            delta = Unsafe.ByteOffset(ref node.Host, ref *view.Start);
-            if (delta >= 0 && delta + (view.End - view.Start) <= node.HostBytes) return true;
+            if (view.IsPartOf(Nodes[node].Elements)) return Items.Find(Nodes[node].Owner, isSequence: true);
         }
-        delta = 0;
-        return false;
+        if (FindCopy(view, out _) is var copy and not ItemTable.Absent && view.IsPartOf(Items[copy])) return copy;
+        foreach (View earlier in joined.AsSpan(0, joinedCount))
+        {
+            if (earlier.IsCopied && view.IsPartOf(Items[earlier.Holder])) return earlier.Holder;
+        }
+
+        View whole = JoinOverlapping(view);
+        walkers[0].Follow(whole, PendingReference.Nowhere, whole.Element);
+        Walk();
+        return whole.Holder = Items.Find(whole, isSequence: true);
     }
 
-    View JoinOverlapping(View whole, out bool padded)
+    // What the elements lead to may have been reached through a root that is only read.
+    void MarkAllWritten()
     {
-        int alignment = AlignmentOf(whole);
+        WrittenEnd = int.MaxValue;
+        foreach (ref Node node in Nodes.AsSpan(0, NodeCount)) node.IsWritten = true;
+        foreach (ref KeptUse use in KeptUses) use.IsWrittenOnHost |= use.IsUsedOnHost;
+    }
+
+    View JoinOverlapping(View view)
+    {
+        View whole = Next(ref joined, ref joinedCount);
+        whole.Start = view.Start;
+        whole.End = view.End;
+        int alignment = AlignmentOf(view);
+        bool mayBeWriteProtected = view.MayBeWriteProtected;
         for (bool grew = true; grew;)
         {
             grew = false;
-            foreach (View other in views.AsSpan(0, viewCount))
+            foreach (View other in Views)
             {
-                if (other.Start >= whole.End || other.End <= whole.Start || !other.Element.Matches(whole.Element))
-                    continue;
+                if (!other.Overlaps(whole) || !other.Element.Matches(view.Element)) continue;
                 alignment = Math.Max(alignment, AlignmentOf(other));
-                whole.MayBeWriteProtected |= other.MayBeWriteProtected;
+                mayBeWriteProtected |= other.MayBeWriteProtected;
                 grew |= other.Start < whole.Start || other.End > whole.End;
                 if (other.Start < whole.Start) whole.Start = other.Start;
                 if (other.End > whole.End) whole.End = other.End;
             }
         }
         // A GPU puts the start on a boundary, so it must be on one here for the widest view to stay aligned.
-        padded = (long)whole.Start % alignment != 0;
         whole.Start -= (long)whole.Start % alignment;
+        // Views with different element sizes may join into a range that is a whole number of neither.
+        whole.Element = (whole.End - whole.Start) % view.Element.HostSize == 0 ? view.Element : Layout.OfByte;
+        // From the image only changes come back. A download might write to the page in any case.
+        whole.IsCopied = !whole.Element.IsBlittable || (mayBeWriteProtected && Satellite.IsGpu);
         return whole;
     }
 
-    static int AlignmentOf(in View view)
+    static int AlignmentOf(View view)
     {
         long bits = (long)view.Start | (uint)view.Element.HostSize | sizeof(long);
         return (int)(bits & -bits);
     }
 
     // What is left: a view into an object's field, say. Two copies of it are harmless only if neither is written.
-    void RefuseSplitMemory()
+    void RefuseSplitMemory(View view)
     {
-        foreach (View view in views.AsSpan(0, viewCount))
+        if (view.Start == view.End) return;
+        Origin = view.Origin;
+        if (FindCopy(view, out string origin) is var copy and not ItemTable.Absent && copy != view.Holder
+            && (view.IsWritten || copy < WrittenEnd)) throw SplitRefusal(origin);
+        foreach (View other in Views)
         {
-            if (view.Start == view.End) continue;
-            int own = Links[view.Link].Target;
-            bool written = Nodes[own].Direction.Has(Direction.Written);
-            Origin = view.Origin;
-            for (int index = 0; index < NodeCount; index++)
-            {
-                ref Node node = ref Nodes[index];
-                if (index == own || !(written || node.Direction.Has(Direction.Written)) || !Overlaps(node, view))
-                    continue;
-                throw Refusal(
-                    $"it points into memory that the kernel also reaches through {node.Origin}; pass only one of them");
-            }
+            if (other.Holder != view.Holder && other.Overlaps(view) && (view.IsWritten || other.IsWritten))
+                throw SplitRefusal(other.Origin);
+        }
+        int own = view.Holder != ItemTable.Absent && !view.IsCopied ? Items[view.Holder].Node : ItemTable.Absent;
+        for (int index = 0; index < NodeCount; index++)
+        {
+            ref Node node = ref Nodes[index];
+            if (index != own && (view.IsWritten || node.IsWritten) && Overlaps(node, view))
+                throw SplitRefusal(node.Origin);
+        }
+        foreach (ref KeptUse use in KeptUses)
+        {
+            if (use.IsUsedOnHost && use.Node != ItemTable.Absent && (view.IsWritten || Nodes[use.Node].IsWritten)
+                && view.Holder != ItemTable.Absent && use.Kept.FindCopy(view) is not null)
+                throw SplitRefusal(Nodes[use.Node].Origin);
         }
     }
 
-    static bool Overlaps(in Node node, in View view)
+    NotSupportedException SplitRefusal(string other) =>
+        Refusal($"it points into memory that the kernel also reaches through {other}; pass only one of them");
+
+    static bool Overlaps(in Node node, View view)
     {
-        if (node.Kind == NodeKind.Resident)
-        {
-            var resident = (HybResident*)node.Pointer;
-            return resident->Host is not null && view.Start < resident->Host + resident->Size
-                && view.End > resident->Host;
-        }
-        if (!node.IsSequence && node.Kind is not (NodeKind.Object or NodeKind.Static)) return false;
-        long start = Unsafe.ByteOffset(ref node.Host, ref *view.Start), end = start + (view.End - view.Start);
-        if (node.IsSequence) return node.Count > 0 && start < node.HostBytes && end > 0;
-        foreach (Step step in node.Layout!.Steps)
-        {
-            if (start < step.Host + step.HostSize && end > step.Host) return true;
-        }
-        return false;
+        if (node.Kind != NodeKind.Resident) return node is { Kind: NodeKind.Pinned, Owner: Array } && view.Overlaps(node.Elements);
+        HybResident* resident = node.Resident;
+        return resident->Host is not null && view.Start < resident->Host + resident->Size && view.End > resident->Host;
     }
 }

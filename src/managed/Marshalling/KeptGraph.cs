@@ -1,36 +1,52 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Linq;
 using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// One upload of an array or object graph: its image, with the pointers filled in, in a resident buffer.
+/// One upload of an array or object graph: its image, with the pointers filled in, in a resident buffer. Any launch
+/// may search its items at any time, so those are left to the collector.
 /// </summary>
 internal sealed unsafe class KeptGraph : IDisposable
 {
-    readonly NativeBlock addresses = new();
+    readonly Baseline baseline;
 
-    // The types of the references in it that kernels may assign.
-    readonly HashSet<Type> assignable = [];
+    // The references in it that some kernel may assign, and the classes of its objects and arrays.
+    readonly List<Step> assignable = [];
+    readonly HashSet<Type> classes = [];
+    readonly ConcurrentDictionary<Kernel, Type[]> assignedBy = new();
 
-    internal KeptGraph(Satellite satellite, object root)
+    HostAddressIndex? hostAddresses;
+    volatile int storeCount;
+    volatile bool isChanged, isRetired;
+
+    internal KeptGraph(Keeper keeper, object root)
     {
-        Graph.Begin(satellite, "KeepResident", [], packsArrays: true);
+        Satellite satellite = keeper.Runner.Satellite;
+        (Keeper, baseline) = (keeper, new Baseline(Graph));
+        Graph.Begin(satellite, "KeepResident", null, GraphOptions.PacksAllArrays);
         Graph.Origin = $"a {root.GetType()}";
-        int argument = Graph.BeginRoot(Direction.All);
-        Graph.AddLink(Link.Nowhere, VisitRoot(satellite, root));
-        Graph.EndRoot(argument);
+        Layout? element = root is not Array ? null : satellite.Types.Find(root.GetType())?.Elements
+            ?? throw Graph.Refusal("no kernel of the satellite uses this type");
+        Graph.AddReference(root, PendingReference.Nowhere, Direction.Written, element);
         Graph.Complete();
+        Survey();
 
-        Memory = new ResidentMemory(typeof(byte), Graph.Image.Size, Graph.Image.Size);
-        Survey(satellite);
-        Transfer.StorePointers(Graph, Addresses, Graph.Image.Start);
-        NativeMemory.Copy(Graph.Image.Start, Memory.ForWriting(), (nuint)Graph.Image.Size);
+        Memory = new ResidentMemory(typeof(byte), Graph.ImageSize, Graph.ImageSize);
+        Graph.ImageAddress = ResidentMemory.AddressFor(satellite, Memory.Native);
+        foreach (ref Node node in Graph.Nodes.AsSpan(0, Graph.NodeCount))
+            node.Address = ResidentMemory.AddressFor(satellite, node.Resident);
+        Graph.StoreLinks();
+        baseline.Reserve();
+        baseline.Take(Graph.Unplaced, Graph.ImageAddress);
+        NativeMemory.Copy(Graph.Image.Start, Memory.ForWriting(), (nuint)Graph.ImageSize);
+        Graph.Image.Dispose();
     }
 
-    /// <summary>Called after a launch that may have written, with <see cref="CouldPointInto"/> of it.</summary>
-    internal required Action<bool> NoteWrite { get; init; }
+    internal Keeper Keeper { get; }
 
     /// <summary>Its pointers hold on this GPU alone.</summary>
     internal int Device { get; } = DeviceScope.Current;
@@ -41,85 +57,102 @@ internal sealed unsafe class KeptGraph : IDisposable
 
     internal List<IResidentOwner> Residents { get; } = [];
 
-    /// <summary>Where kernels see each node.</summary>
-    internal long* Addresses => (long*)addresses.Start;
+    /// <summary>It may have writes of kernels that the host lacks.</summary>
+    internal bool IsChanged { get => isChanged; set => isChanged = value; }
 
-    /// <summary>A launch may have written to it since the last <see cref="StoreIntoHost"/>.</summary>
-    internal bool IsChanged { get; set; }
+    /// <summary>Launches must no longer use it.</summary>
+    internal bool IsRetired { get => isRetired; set => isRetired = value; }
+
+    /// <summary>Rises whenever writes have been stored into the host's objects.</summary>
+    internal int StoreCount => storeCount;
+
+    /// <summary>The object or array in it whose original overlaps the view, or null.</summary>
+    internal Item? FindCopy(View view)
+    {
+        if (hostAddresses is not { IsCurrent: true } index) hostAddresses = index = new HostAddressIndex(Graph.Items);
+        return index.Find(view);
+    }
 
     /// <summary>
     /// Two copies of one object would part. Strings cannot change, and resident arrays are not copied.
     /// </summary>
     internal bool SharesDataWith(KeptGraph other)
     {
-        foreach (ref readonly Node node in Graph.Nodes.AsSpan(0, Graph.NodeCount))
+        if (other.Graph.Items.Reserved < Graph.Items.Reserved) return other.SharesDataWith(this);
+        for (int number = 0; number < Graph.Items.Reserved; number++)
         {
-            if (node is { Owner: { } owner, Layout.IsWritten: true } && node.Count > 0 && other.Graph.Holds(owner))
-                return true;
+            if (Graph.Items[number] is { Owner: { } owner, IsCopy: true, Layout.IsWritten: true, Count: > 0 }
+                && other.Graph.FindCopy(owner) is not null) return true;
         }
         return false;
-    }
-
-    int VisitRoot(Satellite satellite, object root)
-    {
-        if (root is not Array array) return Graph.VisitObject(root);
-        DeviceType type = satellite.Types.Find(array.GetType())
-            ?? throw Graph.Refusal("no kernel of the satellite uses this type");
-        return Graph.VisitArray(array, type.Element.Value);
-    }
-
-    void Survey(Satellite satellite)
-    {
-        long image = ResidentMemory.AddressFor(satellite, Memory.Native);
-        addresses.Resize((long)Graph.NodeCount * sizeof(long));
-        var layouts = new HashSet<Layout>();
-        for (int index = 0; index < Graph.NodeCount; index++)
-        {
-            ref Node node = ref Graph.Nodes[index];
-            Addresses[index] = node.IsInImage
-                ? image + node.Offset
-                : ResidentMemory.AddressFor(satellite, (HybResident*)node.Pointer);
-            if (node.Owner is IResidentOwner resident) Residents.Add(resident);
-            if (node.Layout is null || !layouts.Add(node.Layout)) continue;
-            foreach (Step step in node.Layout.Steps)
-            {
-                if (step is { Written: true, Kind: not StepKind.Type, Type: { } type })
-                    assignable.Add(step.Kind == StepKind.Delegate ? typeof(object) : type.Type);
-            }
-        }
     }
 
     /// <summary>
-    /// Whether a kernel could store in this graph a pointer to something that lasts only for its launch.
+    /// Whether a kernel could store in this graph a pointer to something that may not last as long.
     /// </summary>
-    internal bool CouldPointInto(Graph launch, bool allocates)
+    internal bool CouldPointOutside(Graph launch, Kernel kernel)
     {
-        if (allocates && assignable.Count > 0) return true;
-        foreach (Type type in assignable)
+        Type[] assigned = assignedBy.GetOrAdd(kernel, static (kernel, self) => self.ListAssigned(kernel), this);
+        if (kernel.Allocates && assigned.Length > 0) return true;
+        foreach (Type type in assigned)
         {
-            foreach (ref readonly Node node in launch.Nodes.AsSpan(0, launch.NodeCount))
+            for (int number = 0; number < launch.Items.Reserved; number++)
             {
-                if (node.Kind is NodeKind.Static or NodeKind.Resident || !type.IsInstanceOfType(node.Owner)) continue;
-                if (node.Owner is IResidentOwner resident ? !Residents.Contains(resident) : !Graph.Holds(node.Owner))
-                    return true;
+                if (launch.Items[number] is { Owner: not (null or ResidentMemory or View or StaticAddress) } item
+                    && type.IsInstanceOfType(item.Owner)
+                    && Graph.Items.Find(item.Owner, item.IsSequence) == ItemTable.Absent) return true;
+            }
+            foreach (ref KeptUse use in launch.KeptUses)
+            {
+                if (use.Kept != this && use.Node != ItemTable.Absent && use.Kept.HasInstanceOf(type)) return true;
             }
         }
         return false;
     }
 
-    internal void StoreIntoHost()
+    /// <summary>The caller keeps launches off it meanwhile. The write-back has the outcome.</summary>
+    internal void MergeIntoHost(WriteBack writeBack)
     {
-        if (!IsChanged) return;
-        byte* now = Memory.ForReading();
-        IsChanged = false;
-        new WriteBack(Graph, Addresses, Graph.Image.Start, now).Run();
-        NativeMemory.Copy(now, Graph.Image.Start, (nuint)Graph.Image.Size);
+        NativeRuntime.Check(NativeRuntime.hyb_resident_use_host(Memory.Native));
+        writeBack.Merge(Graph, baseline, Memory.Native->Host);
+        storeCount++;
+        IsChanged = writeBack.Conflict is not null;
     }
 
     public void Dispose()
     {
         Memory.Dispose();
-        Graph.Dispose();
-        addresses.Dispose();
+        baseline.Dispose();
+    }
+
+    bool HasInstanceOf(Type type)
+    {
+        foreach (Type each in classes)
+        {
+            if (type.IsAssignableFrom(each)) return true;
+        }
+        return false;
+    }
+
+    Type[] ListAssigned(Kernel kernel) =>
+    [
+        .. assignable.Where(step => kernel.Uses.Writes(step))
+            .Select(step => step.Kind == StepKind.Delegate ? typeof(object) : step.Type!.Type).Distinct(),
+    ];
+
+    void Survey()
+    {
+        HashSet<Layout> layouts = [];
+        Type? last = null;
+        for (int number = 0; number < Graph.Items.Reserved; number++)
+        {
+            Item item = Graph.Items[number];
+            if (item.Owner is null or ResidentMemory) continue;
+            if (item.Owner is IResidentOwner resident) Residents.Add(resident);
+            if (item.Owner.GetType() == last && item.Kind == ItemKind.Object) continue;
+            classes.Add(last = item.Owner.GetType());
+            if (!layouts.Add(item.Layout)) continue;
+            assignable.AddRange(item.Layout.References.Where(step => step.Written && step.Kind != StepKind.Type));
+        }
     }
 }

@@ -17,14 +17,14 @@ internal sealed unsafe class ResidentStatics(Satellite satellite)
     internal ResidentMemory? Find(Graph graph, long argumentsEnd)
     {
         int size = satellite.Manifest->StaticsSize;
-        if (graph.Image.Size != argumentsEnd + size) return null;
+        if (graph.ImageSize != argumentsEnd + size) return null;
         foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
         {
             if (link.Place < argumentsEnd) continue;
             ref Node target = ref graph.Nodes[link.Target];
             if (target.Kind != NodeKind.ResidentObject) return null;
             *(long*)(graph.Image.Start + link.Place) =
-                ResidentMemory.AddressFor(satellite, (HybResident*)target.Pointer);
+                ResidentMemory.AddressFor(satellite, target.DeviceObject);
         }
 
         // A static constructor may launch, and then assign a readonly field again.

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -7,12 +8,19 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>
 /// Presents a launch's graph to the native runtime as buffers and relocations, and brings the results back.
 /// </summary>
-internal sealed unsafe class Transfer : IDisposable
+internal sealed unsafe class Transfer(Graph graph) : IDisposable
 {
-    readonly NativeBlock buffers = new(), relocations = new(), addresses = new(), before = new();
+    // The one whose launch this thread is making.
+    [ThreadStatic]
+    static Transfer? sending;
+
+    readonly NativeBlock buffers = new(), relocations = new();
+    readonly Baseline baseline = new(graph);
     readonly List<GCHandle> pins = [];
-    bool imageComesBack, imageHasWrittenArray;
-    int residentCount;
+    long argumentsEnd;
+    int firstNode, residentCount;
+    bool isPlaced;
+    ExceptionDispatchInfo? failure;
 
     // Another thread may replace it in its ResidentStatics while this launch still uses it.
     ResidentMemory? residentImage;
@@ -22,63 +30,56 @@ internal sealed unsafe class Transfer : IDisposable
     internal bool HasResidents => residentCount > 0;
 
     /// <summary>If so, the launch waits.</summary>
-    internal bool HasHostBuffers => residentCount < BufferCount;
-
-    int BufferCount => (int)(buffers.Size / sizeof(HybBuffer));
-
-    void* Pin(object value)
-    {
-        pins.Add(GCHandle.Alloc(value, GCHandleType.Pinned));
-        return (void*)pins[^1].AddrOfPinnedObject();
-    }
+    internal bool HasHostBuffers => residentCount < firstNode + graph.NodeCount;
 
     internal void Unpin()
     {
         foreach (GCHandle pin in pins) pin.Free();
         pins.Clear();
-        residentImage = null;
+        (residentImage, failure) = (null, null);
+        sending = null;
     }
 
     public void Dispose()
     {
         buffers.Dispose();
         relocations.Dispose();
-        addresses.Dispose();
-        before.Dispose();
+        baseline.Dispose();
     }
 
     /// <summary>
-    /// The image holds the arguments up to <paramref name="argumentsEnd"/>; the rest of it is buffer 0.
+    /// The image holds the arguments up to <paramref name="argumentsEnd"/>; the rest of it, if any, is buffer 0.
     /// </summary>
-    internal void Prepare(Graph graph, long argumentsEnd, ref HybLaunch launch)
+    internal void Prepare(long argumentsEnd, ref HybLaunch launch)
     {
-        NativeBlock image = graph.Image;
-        buffers.Resize(0);
-        imageComesBack = imageHasWrittenArray = false;
-        residentCount = 0;
-        long size = image.Size - argumentsEnd;
-        if (size > 0)
-            AddBuffer(new HybBuffer { Host = image.Start + argumentsEnd, Size = size, Flags = HybBufferFlags.Upload });
-
-        foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount)) Place(ref node, image);
-        foreach (ref Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        (this.argumentsEnd, residentCount, isPlaced) = (argumentsEnd, 0, false);
+        firstNode = graph.ImageSize > argumentsEnd ? 1 : 0;
+        buffers.Resize((long)(firstNode + graph.NodeCount) * sizeof(HybBuffer));
+        baseline.Reserve();
+        if (firstNode > 0)
         {
-            if (node.Kind == NodeKind.Kept) node.Buffer = graph.Nodes[graph.Links[node.FirstLink].Target].Buffer;
+            Buffers[0] = new HybBuffer
+            {
+                Host = graph.Image.Start + argumentsEnd,
+                Size = graph.ImageSize - argumentsEnd,
+                Flags = FlagsOf(isWritten: !baseline.IsEmpty) | HybBufferFlags.Private,
+            };
         }
-        // Even if it does not come back, a copy in constant memory would go stale.
-        if (imageHasWrittenArray) Buffers[0].Flags |= HybBufferFlags.Written;
-        if (imageComesBack)
-        {
-            Buffers[0].Flags |= HybBufferFlags.Download | HybBufferFlags.Written;
-            before.Resize(image.Size);
-            NativeMemory.Copy(image.Start, before.Start, (nuint)image.Size);
-        }
+        for (int index = 0; index < graph.NodeCount; index++) Buffers[firstNode + index] = Describe(graph.Nodes[index]);
 
-        launch.Arguments = image.Start;
+        launch.Arguments = graph.Image.Start;
         launch.Buffers = Buffers;
-        launch.BufferCount = BufferCount;
-        launch.RelocationCount = Relocate(graph, argumentsEnd);
-        launch.Relocations = (HybRelocation*)relocations.Start;
+        launch.BufferCount = firstNode + graph.NodeCount;
+        launch.RelocationCount = graph.LinkCount;
+        launch.Relocations = ListRelocations();
+    }
+
+    /// <summary>Unless the launch is only recorded, this comes just before it is sent.</summary>
+    internal void AwaitAddresses(ref HybLaunch launch)
+    {
+        if (baseline.IsEmpty && !graph.HasUnplacedPointers) return;
+        sending = this;
+        launch.OnPlaced = &OnPlaced;
     }
 
     /// <summary>After <see cref="Prepare"/>: buffer 0 is on the device already, with its pointers filled in.</summary>
@@ -96,85 +97,83 @@ internal sealed unsafe class Transfer : IDisposable
         launch.RelocationCount = count;
     }
 
-    void Place(ref Node node, NativeBlock image)
+    /// <summary>After a launch that ran, to its end or to a fault.</summary>
+    internal void Finish(WriteBack writeBack)
     {
-        HybBufferFlags written = node.Direction.Has(Direction.Written) ? HybBufferFlags.Written : HybBufferFlags.None;
-        switch (node.Kind)
+        failure?.Throw();
+        if (isPlaced) writeBack.Store(graph, baseline, graph.Image.Start);
+        else NoteAddresses();
+    }
+
+    // The runtime has stored the links by now. An exception must not reach it.
+    [UnmanagedCallersOnly]
+    static void OnPlaced()
+    {
+        Transfer transfer = sending!;
+        try
         {
-            case NodeKind.Pinned:
-                HybBufferFlags flags =
-                    written | (WriteBack.StartsAsZeros(node) ? HybBufferFlags.Zero : HybBufferFlags.Upload);
-                if (node.ComesBack) flags |= HybBufferFlags.Download;
-                void* host = node.Owner is null ? node.Pointer : Pin(node.Owner);
-                node.Buffer = AddBuffer(new HybBuffer { Host = host, Size = node.HostBytes, Flags = flags });
-                break;
-            case NodeKind.Resident:
-                node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer, Flags = written });
-                break;
-            case NodeKind.ResidentObject:
-                node.Buffer = AddBuffer(new HybBuffer { Resident = (HybResident*)node.Pointer });
-                break;
-            default:
-                if (WriteBack.StartsAsZeros(node))
-                    NativeMemory.Clear(image.Start + node.Offset, (nuint)(node.Count * node.Layout!.DeviceSize));
-                imageComesBack |= WriteBack.IsNeeded(node);
-                imageHasWrittenArray |= node.Owner is Array && node.Direction.Has(Direction.Written);
-                break;
+            transfer.Place();
+        }
+        catch (Exception error)
+        {
+            transfer.failure = ExceptionDispatchInfo.Capture(error);
         }
     }
 
-    int AddBuffer(in HybBuffer buffer)
+    void Place()
     {
-        int index = BufferCount;
-        buffers.Resize(buffers.Size + sizeof(HybBuffer));
-        Buffers[index] = buffer;
-        if (buffer.Resident is not null) residentCount++;
-        return index;
+        // A launch that starts again may be placed elsewhere, and its links may then look like the old pointers.
+        if (isPlaced) baseline.Take(graph.ImageAddress, Graph.Unplaced);
+        NoteAddresses();
+        if (isPlaced) graph.StoreLinks();
+        baseline.Take(Graph.Unplaced, graph.ImageAddress);
+        isPlaced = true;
     }
 
-    long Relocate(Graph graph, long argumentsEnd)
+    void NoteAddresses()
+    {
+        graph.ImageAddress = firstNode > 0 ? Buffers[0].Address - argumentsEnd : 0;
+        for (int index = 0; index < graph.NodeCount; index++)
+            graph.Nodes[index].Address = Buffers[firstNode + index].Address;
+    }
+
+    static HybBufferFlags FlagsOf(bool isWritten) =>
+        isWritten ? HybBufferFlags.Upload | HybBufferFlags.Download | HybBufferFlags.Written : HybBufferFlags.Upload;
+
+    HybBuffer Describe(in Node node)
+    {
+        if (node.Kind != NodeKind.Pinned)
+        {
+            residentCount++;
+            bool isWritten = node.IsWritten && node.Kind != NodeKind.ResidentObject;
+            return new HybBuffer { Resident = node.Resident, Flags = isWritten ? HybBufferFlags.Written : 0 };
+        }
+        void* host = node.Owner is View view ? view.Start : Pin(node.Owner);
+        long size = node.Elements.Count * node.Layout!.HostSize;
+        return new HybBuffer { Host = host, Size = size, Flags = FlagsOf(node.IsWritten) };
+    }
+
+    void* Pin(object value)
+    {
+        pins.Add(GCHandle.Alloc(value, GCHandleType.Pinned));
+        return (void*)pins[^1].AddrOfPinnedObject();
+    }
+
+    HybRelocation* ListRelocations()
     {
         relocations.Resize((long)graph.LinkCount * sizeof(HybRelocation));
         var next = (HybRelocation*)relocations.Start;
         foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
         {
-            if (link.Place == Link.Nowhere) continue;
-            ref Node target = ref graph.Nodes[link.Target];
             bool inArguments = link.Place < argumentsEnd;
             *next++ = new HybRelocation
             {
                 Place = inArguments ? HybRelocation.InArguments : 0,
                 PlaceOffset = inArguments ? link.Place : link.Place - argumentsEnd,
-                Target = target.Buffer,
-                TargetOffset = OffsetInBuffer(target, argumentsEnd) + link.Delta,
+                Target = link.Target == Link.Image ? 0 : firstNode + link.Target,
+                TargetOffset = link.Target == Link.Image ? link.Delta - argumentsEnd : link.Delta,
             };
         }
-        return next - (HybRelocation*)relocations.Start;
-    }
-
-    static long OffsetInBuffer(in Node node, long argumentsEnd) =>
-        node.IsInImage ? node.Offset - argumentsEnd : node.Offset;
-
-    /// <summary>After a launch that succeeded.</summary>
-    internal void Finish(Graph graph, long argumentsEnd, bool allocates)
-    {
-        if (!imageComesBack) return;
-        addresses.Resize((long)graph.NodeCount * sizeof(long));
-        long* seen = (long*)addresses.Start;
-        for (int index = 0; index < graph.NodeCount; index++)
-            seen[index] = Buffers[graph.Nodes[index].Buffer].Address + OffsetInBuffer(graph.Nodes[index], argumentsEnd);
-        StorePointers(graph, seen, before.Start);
-        var writeBack = new WriteBack(graph, seen, before.Start, graph.Image.Start);
-        if (allocates) writeBack.RefuseNewObjects();
-        writeBack.Run();
-    }
-
-    /// <summary>Does to a copy of the image what relocation does.</summary>
-    internal static void StorePointers(Graph graph, long* addresses, byte* image)
-    {
-        foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
-        {
-            if (link.Place != Link.Nowhere) *(long*)(image + link.Place) = addresses[link.Target] + link.Delta;
-        }
+        return (HybRelocation*)relocations.Start;
     }
 }

@@ -1,145 +1,206 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// Stores into the host's objects what kernels changed in an image. What did not change is left alone, so launches
-/// from several threads may share an object and write different fields of it.
+/// Stores into the host's objects what kernels changed in an image, number by number and reference by reference. What
+/// did not change is left alone, so the host and other launches may write it meanwhile. A value that cannot be stored
+/// keeps no other from it, since the pinned arrays have their results already; it is reported afterwards.
 /// </summary>
-/// <param name="graph">The graph that was sent.</param>
-/// <param name="addresses">Where kernels saw each node.</param>
-/// <param name="before">The image as kernels got it.</param>
-/// <param name="after">The image as they left it.</param>
-internal unsafe struct WriteBack(Graph graph, long* addresses, byte* before, byte* after)
+internal sealed unsafe class WriteBack : IRunVisitor
 {
+    // Those into which a stored reference may lead.
+    readonly List<Graph> sent = [];
+    readonly object gate = new();
     ReferenceReader? references;
-    Exception? failure;
 
-    /// <summary>A reference that cannot come back is left as it was, and is reported once the rest is stored.</summary>
-    internal void Run()
+    Graph graph = null!;
+    byte* before, after;
+    bool merges;
+
+    /// <summary>Why some reference did not come back.</summary>
+    internal Exception? Failure { get; private set; }
+
+    /// <summary>Of the last merge: a place that the host has changed too.</summary>
+    internal string? Conflict { get; private set; }
+
+    /// <summary>Whether the image of the last merge points to something that is not part of it.</summary>
+    internal bool PointsOutside { get; private set; }
+
+    internal void AddSent(Graph other) => sent.Add(other);
+
+    internal void Clear()
     {
-        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        sent.Clear();
+        (references, graph, Failure) = (null, null!, null);
+    }
+
+    internal void Store(Graph graph, Baseline baseline, byte* image)
+    {
+        this.graph = graph;
+        before = baseline.Start;
+        after = image;
+        if (baseline.IsEmpty) return;
+        // It must be made on the thread of the launch.
+        if (graph.AreRunsShared) references ??= NewReader();
+        graph.ForEachRun(this);
+    }
+
+    /// <summary>Stores only where the host still has the baseline's value, and brings the baseline up to date there.</summary>
+    internal void Merge(Graph graph, Baseline baseline, byte* image)
+    {
+        (merges, Conflict, PointsOutside) = (true, null, false);
+        Store(graph, baseline, image);
+        merges = false;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    void IRunVisitor.Visit(in Run run)
+    {
+        if (run.First >= graph.WrittenEnd || run.BaselineSize == 0) return;
+        byte* saved = before + run.BaselineStart;
+        ItemTable items = graph.Items;
+        for (int number = run.First; number < run.End; number++)
         {
-            if (!IsNeeded(node)) continue;
-            graph.Origin = node.Origin;
-            Layout layout = node.Layout!;
-            ref byte host = ref node.Host;
-            if (node.IsSequence && layout.IsBlittable)
+            const int Lookahead = 8;
+            if (number + Lookahead < run.End) Prefetch.Object(items[number + Lookahead].Owner);
+            ref Item item = ref items[number];
+            Layout layout = item.Layout;
+            if (item.IsNode || !layout.IsWritten) continue;
+            long count = run.CountOf(item);
+            byte* now = after + item.Offset + run.From * layout.DeviceSize, was = saved - layout.WrittenStart;
+            saved += count * layout.WrittenSize;
+            if (item.IsSequence && IsSame(now, was, count, layout)) continue;
+            ref byte host = ref Unsafe.Add(ref item.Host, (nint)(run.From * layout.HostSize));
+            for (long index = run.From; index < run.From + count; index++)
             {
-                // A view that has not changed may be in a read-only page.
-                if (node.Owner is not null || StartsAsZeros(node) || HasChanged(node.Offset, node.HostBytes))
-                    ClrMemory.Copy(ref host, ref after[node.Offset], node.HostBytes);
+                if (!TryStoreNumbers(layout, ref host, now, was)) NoteConflict(item, index);
+                foreach (ref readonly Step step in layout.References.AsSpan())
+                {
+                    if (step.Written && HasChanged(step, now + step.Device, was + step.Device)
+                        && !TryStoreReference(step, item, run.Origin, ref host, now + step.Device, was + step.Device))
+                        NoteConflict(item, index);
+                }
+                host = ref Unsafe.Add(ref host, index + 1 < run.From + count ? layout.HostSize : 0);
+                now += layout.DeviceSize;
+                was += layout.WrittenSize;
+            }
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static bool IsSame(byte* now, byte* was, long count, Layout layout) => layout.WrittenSize == layout.DeviceSize
+        && new ReadOnlySpan<byte>(now, (int)(count * layout.DeviceSize))
+            .SequenceEqual(new ReadOnlySpan<byte>(was, (int)(count * layout.DeviceSize)));
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static bool HasChanged(in Step step, byte* now, byte* was) =>
+        Unsafe.ReadUnaligned<long>(now) != Unsafe.ReadUnaligned<long>(was) || (step.Kind == StepKind.Delegate
+            && Unsafe.ReadUnaligned<long>(now + sizeof(long)) != Unsafe.ReadUnaligned<long>(was + sizeof(long)));
+
+    /// <summary>This and the next two are false after a conflict.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    bool TryStoreNumbers(Layout layout, ref byte host, byte* now, byte* was)
+    {
+        bool isStored = true;
+        foreach (ref readonly Part part in layout.Parts.AsSpan())
+        {
+            ref byte to = ref Unsafe.Add(ref host, part.Host);
+            isStored &= part.Grain switch
+            {
+                sizeof(long) => TryStore<long>(ref to, now + part.Device, was + part.Device, part.Size),
+                sizeof(int) => TryStore<int>(ref to, now + part.Device, was + part.Device, part.Size),
+                sizeof(short) => TryStore<short>(ref to, now + part.Device, was + part.Device, part.Size),
+                _ => TryStore<byte>(ref to, now + part.Device, was + part.Device, part.Size),
+            };
+        }
+        return isStored;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    bool TryStore<T>(ref byte host, byte* now, byte* was, int size) where T : unmanaged, IBinaryInteger<T>
+    {
+        bool isStored = true;
+        for (int at = 0; at < size; at += sizeof(T))
+        {
+            T value = Unsafe.ReadUnaligned<T>(now + at), old = Unsafe.ReadUnaligned<T>(was + at);
+            if (value == old) continue;
+            ref byte to = ref Unsafe.Add(ref host, at);
+            // Equal results are a conflict too: each side may have added one.
+            if (merges && Unsafe.ReadUnaligned<T>(ref to) != old)
+            {
+                isStored = false;
                 continue;
             }
-            for (nint index = 0; index < node.Count; index++)
-                Store(node, ref Unsafe.Add(ref host, index * layout.HostSize), node.Offset + index * layout.DeviceSize);
+            Unsafe.WriteUnaligned(ref to, value);
+            if (merges) Unsafe.WriteUnaligned(was + at, value);
         }
-        if (failure is not null) throw failure;
+        return isStored;
     }
 
-    /// <summary>
-    /// Throws, with nothing stored, if a reference cannot come back. Otherwise a list that grew would get its new count
-    /// and keep its old array.
-    /// </summary>
-    internal void RefuseNewObjects()
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    bool TryStoreReference(in Step step, in Item item, string origin, ref byte host, byte* now, byte* was)
     {
-        foreach (ref readonly Node node in graph.Nodes.AsSpan(0, graph.NodeCount))
+        long address = Unsafe.ReadUnaligned<long>(now);
+        if (merges && address != 0 && step.Kind != StepKind.Type && graph.FindSent(address) is null) PointsOutside = true;
+        ref object? slot = ref ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host));
+        if (merges && !(TryRead(step, was, out object? old) && (slot is Delegate ? slot.Equals(old) : slot == old)))
+            return false;
+        if (!TryRead(step, now, out object? value)) Failure ??= Stranger(step, origin);
+        else if (!Fits(value, step, item))
+            Failure ??= new ArrayTypeMismatchException(
+                graph.Explain($"the kernel stored a {value!.GetType()} in a {item.Owner.GetType()}", origin));
+        else
         {
-            if (!IsNeeded(node) || !node.Layout!.HasReferences) continue;
-            graph.Origin = node.Origin;
-            for (nint index = 0; index < node.Count; index++)
-            {
-                long offset = node.Offset + index * node.Layout.DeviceSize;
-                foreach (ref readonly Step step in node.Layout.Steps.AsSpan())
-                {
-                    if (step.Kind == StepKind.Bytes || !step.Written || !HasChanged(step, offset)) continue;
-                    if (!TryRead(step, after + offset + step.Device, out _)) throw Stranger(step);
-                }
-            }
+            slot = value;
+            if (merges) Unsafe.CopyBlockUnaligned(was, now, (uint)step.Size);
+            return true;
         }
+        PointsOutside = true;
+        return true;
     }
 
-    internal static bool IsNeeded(in Node node) =>
-        node.Kind is NodeKind.Static or NodeKind.Object or NodeKind.Elements && node.ComesBack
-            && node.Layout!.IsWritten;
+    void NoteConflict(in Item item, long index) =>
+        Conflict ??= item.IsSequence ? $"element {index} of a {item.Owner.GetType()}" : $"a field of a {item.Owner.GetType()}";
 
-    /// <summary>Elements under [Out] start as zeros, unless they hold references.</summary>
-    internal static bool StartsAsZeros(in Node node) =>
-        node.IsSequence && !node.Direction.Has(Direction.Send) && !node.Layout!.HasReferences;
-
-    void Store(in Node node, ref byte host, long offset)
-    {
-        bool storesAll = StartsAsZeros(node);
-        foreach (ref readonly Step step in node.Layout!.Steps.AsSpan())
-        {
-            if (!step.Written || (!storesAll && !HasChanged(step, offset))) continue;
-
-            byte* now = after + offset + step.Device;
-            ref byte to = ref Unsafe.Add(ref host, step.Host);
-            if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref *now, (uint)step.Size);
-            else if (!TryRead(step, now, out object? value)) failure ??= Stranger(step);
-            else if (!Fits(value, step, node))
-                failure ??= new ArrayTypeMismatchException(
-                    graph.Explain($"the kernel stored a {value!.GetType()} in a {node.Owner?.GetType()}"));
-            else ClrMemory.Slot(ref to) = value;
-        }
-    }
-
-    readonly bool HasChanged(in Step step, long offset) => HasChanged(offset + step.Device, step.Size);
-
-    readonly bool HasChanged(long offset, long size)
-    {
-        for (long end = offset + size; offset < end; offset += int.MaxValue)
-        {
-            int length = (int)Math.Min(end - offset, int.MaxValue);
-            if (!new ReadOnlySpan<byte>(before + offset, length).SequenceEqual(new(after + offset, length)))
-                return true;
-        }
-        return false;
-    }
-
-    readonly NotSupportedException Stranger(in Step step) => graph.Refusal(
+    NotSupportedException Stranger(in Step step, string origin) => graph.Refusal(
         $"the kernel stored a {step.Type!.Type} that this graph does not have; it can store only references that " +
         (step.Kind == StepKind.Delegate
             ? "were passed to it, and delegates to their methods that need no choice of an override"
-            : "were passed to it, so a collection needs its capacity beforehand"));
+            : "were passed to it, so a collection needs its capacity beforehand"), origin);
 
+    // Most references are only moved, and those need not take turns at the reader.
     bool TryRead(in Step step, byte* device, out object? value)
     {
-        if (references is null)
+        if (step.Kind is StepKind.Object or StepKind.Array)
         {
-            Dictionary<long, object> owners = MapOwners();
-            IEnumerable<Delegate> sent = graph.Kept.SelectMany(kept => kept.Graph.SentDelegates);
-            references = new ReferenceReader(graph.Types, owners.GetValueOrDefault, sent.Concat(graph.SentDelegates));
+            long address = Unsafe.ReadUnaligned<long>(device);
+            value = address == 0 ? null : FindSent(address);
+            if (address == 0 || value is not null) return true;
         }
-        return references.TryRead(step, device, out value);
+        lock (gate) return (references ??= NewReader()).TryRead(step, device, out value);
+    }
+
+    ReferenceReader NewReader() => new(graph.Types, FindSent, sent.SelectMany(each => each.SentDelegates));
+
+    object? FindSent(long address)
+    {
+        foreach (Graph each in sent)
+        {
+            if (each.FindSent(address) is { } found) return found;
+        }
+        return null;
     }
 
     // The store bypasses the CLR's checks, and an array may be narrower than its declared type.
-    static bool Fits(object? value, in Step step, in Node node)
+    static bool Fits(object? value, in Step step, in Item item)
     {
-        Type? element = node.Owner?.GetType().GetElementType();
+        Type? element = item.Kind == ItemKind.Elements ? item.Owner.GetType().GetElementType() : null;
         return value is null || (step.Type!.Type.IsInstanceOfType(value)
             && (element is null or { IsValueType: true } || element.IsInstanceOfType(value)));
-    }
-
-    readonly Dictionary<long, object> MapOwners()
-    {
-        var map = new Dictionary<long, object>();
-        foreach (KeptGraph kept in graph.Kept) AddOwners(map, kept.Graph, kept.Addresses);
-        AddOwners(map, graph, addresses);
-        return map;
-    }
-
-    static void AddOwners(Dictionary<long, object> map, Graph graph, long* addresses)
-    {
-        for (int index = 0; index < graph.NodeCount; index++)
-        {
-            if (graph.Nodes[index] is { Kind: not (NodeKind.Static or NodeKind.Resident), Owner: { } owner })
-                map[addresses[index]] = owner;
-        }
     }
 }

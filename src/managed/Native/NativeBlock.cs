@@ -8,13 +8,16 @@ internal sealed unsafe class NativeBlock : IDisposable
 {
     const int Alignment = 64;
 
-    long capacity;
+    byte* allocation;
 
-    ~NativeBlock() => NativeMemory.AlignedFree(Start);
+    ~NativeBlock() => NativeMemory.Free(allocation);
 
     internal byte* Start { get; private set; }
 
     internal long Size { get; private set; }
+
+    /// <summary>The size up to which it does not move.</summary>
+    internal long Capacity { get; private set; }
 
     /// <summary>Adds zeroed bytes at a multiple of <paramref name="alignment"/>, and returns their offset.</summary>
     internal long Append(long size, int alignment)
@@ -28,20 +31,26 @@ internal sealed unsafe class NativeBlock : IDisposable
     /// <summary>New bytes have no particular value.</summary>
     internal void Resize(long size)
     {
-        if (size > capacity || Start is null)
-        {
-            long grown = Math.Max(size + 1024, capacity * 2);
-            Start = (byte*)NativeMemory.AlignedRealloc(Start, (nuint)grown, Alignment);
-            capacity = grown;
-        }
+        if (size > Capacity || Start is null) Reserve(size);
         Size = size;
     }
 
+    // AlignedRealloc always copies, where Realloc gives the pages of a large block new addresses.
+    internal void Reserve(long size)
+    {
+        if (size <= Capacity && Start is not null) return;
+        long grown = Math.Max(size + 1024, Capacity * 2), skipped = Start - allocation;
+        allocation = (byte*)NativeMemory.Realloc(allocation, (nuint)(grown + Alignment));
+        Start = (byte*)(((long)allocation + Alignment - 1) & -Alignment);
+        if (Start != allocation + skipped) NativeMemory.Copy(allocation + skipped, Start, (nuint)Size);
+        Capacity = grown;
+    }
+
+    /// <summary>It is empty afterwards, and can be used again.</summary>
     public void Dispose()
     {
-        NativeMemory.AlignedFree(Start);
-        Start = null;
-        Size = capacity = 0;
-        GC.SuppressFinalize(this);
+        NativeMemory.Free(allocation);
+        Start = allocation = null;
+        Size = Capacity = 0;
     }
 }

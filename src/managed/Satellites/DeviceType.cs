@@ -12,7 +12,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     internal const int HeaderSize = 8;
 
     Type? type;
-    Layout? value, contents;
+    Layout? value, contents, elements;
 
     internal int Id => id;
 
@@ -32,6 +32,9 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     /// <summary>As a parameter, field or element.</summary>
     internal Layout Value => value ?? Publish(ref value, LayOutValue());
+
+    /// <summary>Of an array, the layout of one element.</summary>
+    internal Layout Elements => elements ??= Element.Value;
 
     /// <summary>As an object on the heap, header included.</summary>
     internal Layout Contents => contents ?? Publish(ref contents, LayOutContents());
@@ -70,13 +73,13 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         if (Rank > 1)
         {
             Layout item = table[Fields[0].Type].Value;
-            if (item.IsBlittable && hostSize == listed->Size) return Layout.OfBytes(hostSize);
             for (int index = 1; index < Rank; index++)
                 Nest(steps, item, index * item.HostSize, index * item.DeviceSize, written: true);
         }
 
         var layout = new Layout(hostSize, listed->Size, [.. steps]);
-        if (layout.IsBlittable) return Layout.OfBytes(hostSize);
+        // A fixed buffer lists only its first element.
+        if (layout.IsBlittable) return layout.AsBytes(spareSize: steps is [{ Members: null } only] ? only.Size : 1);
 
         // More room than padding explains is data that no field describes, as in Vector<T>.
         int hostEnd = 0;
@@ -89,7 +92,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     Layout LayOutContents()
     {
-        if (Kind == HybTypeKind.Class)
+        if (Kind == HybTypeKind.Class && listed->Element == HybType.None)
         {
             return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)])
             {
@@ -97,8 +100,10 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
             };
         }
         var steps = new List<Step>();
-        Nest(steps, Value, 0, HeaderSize, written: true);
-        return new Layout(0, HeaderSize + Value.DeviceSize, [.. steps]);
+        // A class with an element is the box of an array.
+        Layout boxed = Kind == HybTypeKind.Class ? Element.Value : Value;
+        Nest(steps, boxed, 0, HeaderSize, written: Kind != HybTypeKind.Class, Step.Boxed);
+        return new Layout(0, HeaderSize + boxed.DeviceSize, [.. steps]);
     }
 
     // The Keys and Values of .NET's dictionaries, whose classes are nested in the dictionary's.
@@ -139,7 +144,8 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
             if (IsResidentData(fields[index]))
                 steps.Add(new Step(StepKind.ResidentData, offsets[index], field.Offset, sizeof(long), null, false));
             else
-                Nest(steps, table[field.Type].Value, offsets[index], field.Offset, written);
+                Nest(steps, table[field.Type].Value, offsets[index], field.Offset, written,
+                    Kind == HybTypeKind.Class ? fields[index].Name : null);
         }
         return steps;
     }
@@ -147,9 +153,12 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     static bool IsResidentData(FieldInfo field) =>
         field.FieldType.IsPointer && field.DeclaringType!.Assembly == typeof(DeviceType).Assembly;
 
-    static void Nest(List<Step> steps, Layout inner, int host, int device, bool written)
+    static void Nest(List<Step> steps, Layout inner, int host, int device, bool written, string? field = null)
     {
         foreach (Step step in inner.Steps)
-            steps.Add(step with { Host = host + step.Host, Device = device + step.Device, Written = written });
+        {
+            Step moved = step with { Host = host + step.Host, Device = device + step.Device };
+            steps.Add(moved with { Written = written, Field = field });
+        }
     }
 }

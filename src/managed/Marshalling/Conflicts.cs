@@ -1,0 +1,102 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// Finds host memory that two launches both use, that one of them may write, and that one of them has copied into its
+/// image. Fields count one by one, and an array as a whole. What both have as buffers is left to the runtime.
+/// </summary>
+internal sealed class Conflicts : IRunVisitor
+{
+    /// <summary>What a launch does with an item.</summary>
+    readonly record struct Access(Layout Layout, KernelUses Uses, bool IsWritten);
+
+    Turn smaller = null!, larger = null!;
+    volatile bool isFound;
+
+    internal bool Exist(Turn first, Turn second)
+    {
+        if (first.Graph.RunCount + second.Graph.RunCount == 0) return false;
+        if (ViewConflicts(first, second) || ViewConflicts(second, first)) return true;
+        (smaller, larger) = first.Graph.Items.Reserved <= second.Graph.Items.Reserved ? (first, second) : (second, first);
+        isFound = false;
+        foreach (ref readonly Node node in smaller.Graph.Nodes.AsSpan(0, smaller.Graph.NodeCount))
+        {
+            int number = node.Kind == NodeKind.Pinned ? larger.Graph.Items.Find(node.Owner, true) : ItemTable.Absent;
+            isFound |= number != ItemTable.Absent && larger.Graph.Items[number].IsCopy
+                && Conflict(new Access(node.Layout!, smaller.Uses, node.IsWritten), AccessOf(larger, number));
+        }
+        smaller.Graph.ForEachRun(this);
+        (smaller, larger) = (null!, null!);
+        return isFound;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    void IRunVisitor.Visit(in Run run)
+    {
+        (Access, Access) harmless = default;
+        for (int number = run.First; number < run.End && run.From == 0 && !isFound; number++)
+        {
+            ref Item item = ref smaller.Graph.Items[number];
+            int other = item.IsCopy ? larger.Graph.Items.Find(item.Owner, item.IsSequence) : ItemTable.Absent;
+            if (other == ItemTable.Absent || item.Count == 0) continue;
+            var pair = (AccessOf(smaller, number), AccessOf(larger, other));
+            if (pair == harmless) continue;
+            if (Conflict(pair.Item1, pair.Item2)) isFound = true;
+            harmless = pair;
+        }
+    }
+
+    static Access AccessOf(Turn turn, int number)
+    {
+        Item item = turn.Graph.Items[number];
+        bool isWritten = item.IsNode ? turn.Graph.Nodes[item.Node].IsWritten : number < turn.Graph.WrittenEnd;
+        return new Access(item.Layout, turn.Uses, isWritten);
+    }
+
+    static bool Conflict(in Access first, in Access second) => Disturbs(first, second) || Disturbs(second, first);
+
+    static bool Disturbs(in Access writer, in Access other)
+    {
+        foreach (ref readonly Step written in writer.IsWritten ? writer.Layout.Steps.AsSpan() : [])
+        {
+            if (!writer.Uses.Writes(written)) continue;
+            if (written.Field is null) return true;
+            foreach (ref readonly Step used in other.Layout.Steps.AsSpan())
+            {
+                if (used.Host < written.Host + written.HostSize && written.Host < used.Host + used.HostSize
+                    && other.Uses.Touches(used)) return true;
+            }
+        }
+        return false;
+    }
+
+    static bool ViewConflicts(Turn viewer, Turn other)
+    {
+        Graph graph = other.Graph;
+        foreach (View view in viewer.Graph.Views)
+        {
+            if (graph.FindCopy(view, out _) is var number and not ItemTable.Absent
+                && Conflict(view, graph.Items[number], AccessOf(other, number))) return true;
+            if (!view.IsCopied) continue;
+            foreach (View second in graph.Views)
+            {
+                if (view.Overlaps(second) && (view.IsWritten || second.IsWritten)) return true;
+            }
+            if (graph.FindPinned(view) is var node and not ItemTable.Absent
+                && (view.IsWritten || graph.Nodes[node].IsWritten)) return true;
+        }
+        return false;
+    }
+
+    static bool Conflict(View view, in Item item, in Access access)
+    {
+        foreach (ref readonly Step step in access.Layout.Steps.AsSpan())
+        {
+            if ((item.IsSequence || view.Overlaps(item, step)) && access.Uses.Touches(step)
+                && (view.IsWritten || (access.IsWritten && access.Uses.Writes(step)))) return true;
+        }
+        return false;
+    }
+}

@@ -1,0 +1,33 @@
+using System;
+using System.Collections.Generic;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>What one kernel may read and assign in the host's data, where layouts speak for all of a satellite's.</summary>
+internal sealed class KernelUses
+{
+    // As in HybEntryPoint.uses.
+    const string Assigns = "=", Numbers = "[]", References = "[*]";
+
+    readonly HashSet<string> read = [], written = [];
+
+    internal KernelUses(string listed)
+    {
+        foreach (string use in listed.Split(' ', StringSplitOptions.RemoveEmptyEntries))
+        {
+            bool isWrite = use.StartsWith(Assigns, StringComparison.Ordinal);
+            (isWrite ? written : read).Add(isWrite ? use[Assigns.Length..] : use);
+        }
+    }
+
+    /// <summary>Elements and boxed values always count.</summary>
+    internal bool Touches(in Step step) =>
+        step.Field is null or Step.Boxed || read.Contains(step.Field) || written.Contains(step.Field);
+
+    internal bool Writes(in Step step) => step.Written && step.Field switch
+    {
+        null => written.Contains(References) || (step.Kind == StepKind.Bytes && written.Contains(Numbers)),
+        Step.Boxed => true,
+        _ => written.Contains(step.Field),
+    };
+}
