@@ -37,6 +37,7 @@ static class Loops
     internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, Action<T, long> body,
         TWritten written)
     {
+        ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
         return Parallel.For(0, items.Count, index => body(items[index], index));
     }
@@ -44,6 +45,7 @@ static class Loops
     internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, int most, Action<T, long> body,
         TWritten written)
     {
+        ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
         return For(0, items.Count, most, index => body(items[index], index), written);
     }
@@ -56,6 +58,7 @@ static class Loops
     internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(IEnumerable<T> source, int most, Func<TLocal> start,
         Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
     {
+        ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
         return Workers.Run(0, items.Count, most, start, (index, _, local) => body(items[index], index, local), finish,
             written);
@@ -109,7 +112,9 @@ static class Loops
     static TOwn Own<TOwn>(object source) where TOwn : class => NotNull(source) as TOwn ?? throw new NotSupportedException(
         "A kernel's Parallel.ForEach takes only a partitioner that the kernel made with Partitioner.Create.");
 
-    static IList<T> ToList<T>(IEnumerable<T> source) => source as IList<T> ?? new List<T>(source);
+    // For a source that is declared as a list, both tests are the same. The copy then goes, and the heap with it.
+    static IList<T> ToList<T>(IEnumerable<T> source) =>
+        source as IList<T> is var list && (list is null) == (source is null) ? list! : new List<T>(source!);
 
     static T[] NotNull<T>(T[] source) => source ?? throw new ArgumentNullException(nameof(source));
 

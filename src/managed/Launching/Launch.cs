@@ -133,9 +133,7 @@ internal sealed unsafe partial class Launch
     {
         for (bool isFirst = true; ; isFirst = false)
         {
-            turn.Enter(kernel.Uses);
-            do graph.Complete();
-            while (!turn.TryRun());
+            turn.Take(kernel.Uses);
             if (graph.KeptUses.IsEmpty) return;
             if (KeptAccess.WasCurrent(graph, isFirst))
             {

@@ -14,7 +14,7 @@ public sealed class ResidentGraph : IDisposable
     internal ResidentGraph(HybRunner runner, object root)
     {
         keeper = new Keeper(runner, root, this);
-        keeper.Upload();
+        keeper.Start();
     }
 
     /// <summary>Does what <see cref="Dispose"/> does, so that the kernels' writes are not lost.</summary>

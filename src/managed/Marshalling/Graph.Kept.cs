@@ -78,7 +78,7 @@ internal sealed partial class Graph
 
     void ClearKept()
     {
-        KeptUses.Clear();
+        if (keptCount > 0) KeptUses.Clear();
         (keptCount, HasOwnKept, HasOtherKept) = (0, false, false);
     }
 

@@ -78,7 +78,6 @@ internal sealed unsafe partial class Graph : IDisposable
     {
         ClearItems();
         rootReferences.Clear();
-        roots.AsSpan(0, rootCount).Clear();
         SentDelegates.Clear();
         runner = null;
         (rootCount, viewCount, WritesAnything) = (0, 0, false);
@@ -170,7 +169,7 @@ internal sealed unsafe partial class Graph : IDisposable
             Origin = root.Origin;
             if (root.Static.Owner is not null) walkers[0].AddStatic(root.Static);
             foreach (ref PendingReference each in rootReferences.References.AsSpan(root.First, root.End - root.First))
-                walkers[0].Follow(each.Value, each.Place, each.Element, each.ArrayType);
+                walkers[0].FollowRoot(ref each);
             Walk();
         }
     }
@@ -179,7 +178,7 @@ internal sealed unsafe partial class Graph : IDisposable
     {
         ClearWork();
         Items.Clear();
-        Nodes.AsSpan(0, NodeCount).Clear();
+        foreach (ref Node node in Nodes.AsSpan(0, NodeCount)) node.Owner = null!;
         ClearKept();
         ClearAddresses();
         ImageSize = NodeCount = LinkCount = joinedCount = WrittenEnd = 0;

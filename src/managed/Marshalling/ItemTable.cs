@@ -16,7 +16,7 @@ internal sealed unsafe class ItemTable
 {
     internal const int Absent = -1, SegmentSize = 1 << SegmentBits;
 
-    const int SegmentBits = 10, FirstCapacity = 32, MostItems = 1 << 30;
+    const int SegmentBits = 10, FirstCapacity = 16, MostItems = 1 << 30;
 
     // Fewer are not worth waking other threads for.
     const int SharedSegments = 32;
@@ -72,13 +72,17 @@ internal sealed unsafe class ItemTable
 
     /// <summary>False if another thread has taken the slot, perhaps for the same owner.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal bool TryClaim(uint* slot, uint hash, int number, Item item)
+    internal bool TryClaim(uint* slot, uint hash, int number, Item item, bool isShared)
     {
         ref Item place = ref this[number];
         place = item;
-        if (Interlocked.CompareExchange(ref *slot, Encode(hash, number), 0) == 0) return true;
-        place = default;
-        return false;
+        if (!isShared) *slot = Encode(hash, number);
+        else if (Interlocked.CompareExchange(ref *slot, Encode(hash, number), 0) != 0)
+        {
+            place = default;
+            return false;
+        }
+        return true;
     }
 
     /// <summary>Hands out a segment, or part of the first. False if the table must grow for it.</summary>
@@ -111,7 +115,8 @@ internal sealed unsafe class ItemTable
         if (Reserved <= SegmentSize) segments[0].AsSpan(0, Reserved).Clear();
         else ForEachSegment(Reserved, clearSegment);
         (lastReserved, Reserved) = (Reserved, 0);
-        Rebuild(FirstCapacity);
+        if (capacity == FirstCapacity) Unsafe.InitBlock(slots, 0, FirstCapacity * 3 / 2 * sizeof(uint));
+        else Rebuild(FirstCapacity);
     }
 
     internal void Free() => index.Dispose();

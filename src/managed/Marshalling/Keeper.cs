@@ -36,19 +36,18 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
     /// <summary>The host has what a launch wrote and the device's copy lacks, so that must be replaced before its next use.</summary>
     internal bool IsStale { get => isStale; set => isStale = value; }
 
-    internal void Upload()
+    /// <summary>Launches that are under way know nothing of it yet, so it takes a turn among them.</summary>
+    internal void Start()
     {
-        using DeviceScope scope = current is null ? runner.EnterDevice() : new DeviceScope(current.Device);
-        bool wasStale = IsStale;
-        IsStale = false;
+        using DeviceScope scope = runner.EnterDevice();
+        var turn = new Turn(new Graph());
         try
         {
-            Replace(new KeptGraph(this, root));
+            Replace(new KeptGraph(this, root, turn.Graph, turn));
         }
-        catch
+        finally
         {
-            IsStale |= wasStale;
-            throw;
+            turn.Leave();
         }
     }
 
@@ -101,6 +100,22 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
         writeBack.AddSent(current.Graph);
         Merge(writeBack, givesWay);
         if (writeBack.Failure is { } failure) throw failure;
+    }
+
+    void Upload()
+    {
+        using DeviceScope scope = runner.EnterDevice();
+        bool wasStale = IsStale;
+        IsStale = false;
+        try
+        {
+            Replace(new KeptGraph(this, root, new Graph(), turn: null));
+        }
+        catch
+        {
+            if (wasStale) IsStale = true;
+            throw;
+        }
     }
 
     void Alone(Action work)

@@ -23,16 +23,18 @@ internal sealed unsafe class KeptGraph : IDisposable
     volatile int storeCount;
     volatile bool isChanged, isRetired;
 
-    internal KeptGraph(Keeper keeper, object root)
+    /// <summary>With a <paramref name="turn"/>, which is for its graph, it copies between the launches that conflict.</summary>
+    internal KeptGraph(Keeper keeper, object root, Graph graph, Turn? turn)
     {
         Satellite satellite = keeper.Runner.Satellite;
-        (Keeper, baseline) = (keeper, new Baseline(Graph));
+        (Keeper, Graph, baseline) = (keeper, graph, new Baseline(graph));
         Graph.Begin(satellite, "KeepResident", null, GraphOptions.PacksAllArrays);
         Graph.Origin = $"a {root.GetType()}";
         Layout? element = root is not Array ? null : satellite.Types.Find(root.GetType())?.Elements
             ?? throw Graph.Refusal("no kernel of the satellite uses this type");
         Graph.AddReference(root, PendingReference.Nowhere, Direction.Written, element);
-        Graph.Complete();
+        if (turn is null) Graph.Complete();
+        else turn.Take(KernelUses.ReadsAll);
         Survey();
 
         Memory = new ResidentMemory(typeof(byte), Graph.ImageSize, Graph.ImageSize);
@@ -51,7 +53,7 @@ internal sealed unsafe class KeptGraph : IDisposable
     /// <summary>Its pointers hold on this GPU alone.</summary>
     internal int Device { get; } = DeviceScope.Current;
 
-    internal Graph Graph { get; } = new();
+    internal Graph Graph { get; }
 
     internal ResidentMemory Memory { get; }
 

@@ -9,6 +9,9 @@ internal sealed class KernelUses
     // As in HybEntryPoint.uses.
     const string Assigns = "=", Numbers = "[]", References = "[*]";
 
+    /// <summary>Stands for the upload of a kept graph.</summary>
+    internal static readonly KernelUses ReadsAll = new("");
+
     readonly HashSet<string> read = [], written = [];
 
     internal KernelUses(string listed)
@@ -22,12 +25,12 @@ internal sealed class KernelUses
 
     /// <summary>Elements and boxed values always count.</summary>
     internal bool Touches(in Step step) =>
-        step.Field is null or Step.Boxed || read.Contains(step.Field) || written.Contains(step.Field);
+        step.Field is null or Step.Boxed || this == ReadsAll || read.Contains(step.Field) || written.Contains(step.Field);
 
     internal bool Writes(in Step step) => step.Written && step.Field switch
     {
         null => written.Contains(References) || (step.Kind == StepKind.Bytes && written.Contains(Numbers)),
-        Step.Boxed => true,
+        Step.Boxed => this != ReadsAll,
         _ => written.Contains(step.Field),
     };
 }

@@ -1,5 +1,5 @@
 using System;
-using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
@@ -16,7 +16,7 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
 
     readonly NativeBlock buffers = new(), relocations = new();
     readonly Baseline baseline = new(graph);
-    readonly List<GCHandle> pins = [];
+    readonly Pins pins = new();
     long argumentsEnd;
     int firstNode, residentCount;
     bool isPlaced;
@@ -34,10 +34,9 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
 
     internal void Unpin()
     {
-        foreach (GCHandle pin in pins) pin.Free();
         pins.Clear();
         (residentImage, failure) = (null, null);
-        sending = null;
+        if (isPlaced) sending = null;
     }
 
     public void Dispose()
@@ -148,15 +147,10 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
             bool isWritten = node.IsWritten && node.Kind != NodeKind.ResidentObject;
             return new HybBuffer { Resident = node.Resident, Flags = isWritten ? HybBufferFlags.Written : 0 };
         }
-        void* host = node.Owner is View view ? view.Start : Pin(node.Owner);
-        long size = node.Elements.Count * node.Layout!.HostSize;
-        return new HybBuffer { Host = host, Size = size, Flags = FlagsOf(node.IsWritten) };
-    }
-
-    void* Pin(object value)
-    {
-        pins.Add(GCHandle.Alloc(value, GCHandleType.Pinned));
-        return (void*)pins[^1].AddrOfPinnedObject();
+        Item elements = node.Elements;
+        if (elements.Kind == ItemKind.Elements) pins.Add(Unsafe.As<Array>(node.Owner));
+        long size = elements.Count * node.Layout!.HostSize;
+        return new HybBuffer { Host = Unsafe.AsPointer(ref elements.Host), Size = size, Flags = FlagsOf(node.IsWritten) };
     }
 
     HybRelocation* ListRelocations()

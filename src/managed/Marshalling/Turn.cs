@@ -13,10 +13,26 @@ internal sealed class Turn(Graph graph)
 {
     enum State { Out, Copying, CopyingAgain, Waiting, Running, Done }
 
+    /// <summary>Guards the list. Every launch takes it three times, and a monitor costs several times as much.</summary>
+    readonly ref struct Hold
+    {
+        static int isTaken;
+
+        internal static Hold Take()
+        {
+            for (SpinWait wait = default; Interlocked.Exchange(ref isTaken, 1) != 0;) wait.SpinOnce();
+            return default;
+        }
+
+        internal static void Release() => Volatile.Write(ref isTaken, 0);
+
+        public void Dispose() => Release();
+    }
+
     // A small launch is through sooner than a thread wakes.
     const int Spins = 200;
 
-    static readonly object Gate = new();
+    static readonly object Bell = new();
     static readonly List<Turn> Listed = [];
     static readonly Conflicts Search = new();
     static long clock;
@@ -31,22 +47,29 @@ internal sealed class Turn(Graph graph)
 
     internal KernelUses Uses { get; private set; } = null!;
 
-    /// <summary>Before the graph reads the host's data.</summary>
-    internal void Enter(KernelUses uses)
+    /// <summary>Completes the graph, from the host's data as they are at its turn.</summary>
+    internal void Take(KernelUses uses)
     {
         Uses = uses;
-        lock (Gate)
+        using (Hold.Take())
         {
             Listed.Add(this);
             cameAt = copiedAt = Change(State.Copying);
         }
+        do graph.Complete();
+        while (!TryRun());
     }
 
-    /// <summary>After the graph is complete. False, once it has waited, if it must be completed again.</summary>
-    internal bool TryRun()
+    // False, once it has waited, if the graph must be completed again.
+    bool TryRun()
     {
-        lock (Gate)
+        using (Hold.Take())
         {
+            if (Listed.Count == 1)
+            {
+                Change(State.Running);
+                return true;
+            }
             // Or else a stream of small launches could keep a large one copying for ever.
             while (AnyIs(State.CopyingAgain, cameBefore: cameAt)) AwaitChange();
             Turn? rival = FindRival();
@@ -63,7 +86,7 @@ internal sealed class Turn(Graph graph)
     internal void Leave()
     {
         if (state == State.Out) return;
-        lock (Gate)
+        using (Hold.Take())
         {
             if (state == State.Running && Listed.Count > 1 && graph.WritesAnything)
             {
@@ -111,24 +134,32 @@ internal sealed class Turn(Graph graph)
     long Change(State next)
     {
         state = next;
-        if (sleeperCount > 0) Monitor.PulseAll(Gate);
-        return ++clock;
+        clock++;
+        if (sleeperCount > 0) WakeSleepers();
+        return clock;
+    }
+
+    static void WakeSleepers()
+    {
+        lock (Bell) Monitor.PulseAll(Bell);
     }
 
     static void AwaitChange()
     {
         long seen = clock;
-        Monitor.Exit(Gate);
-        for (int spin = 0; spin < Spins && Volatile.Read(ref clock) == seen; spin++) Thread.SpinWait(1);
-        Monitor.Enter(Gate);
-        if (clock != seen) return;
         sleeperCount++;
+        Hold.Release();
         try
         {
-            Monitor.Wait(Gate);
+            for (int spin = 0; spin < Spins && Volatile.Read(ref clock) == seen; spin++) Thread.SpinWait(1);
+            lock (Bell)
+            {
+                if (Volatile.Read(ref clock) == seen) Monitor.Wait(Bell);
+            }
         }
         finally
         {
+            Hold.Take();
             sleeperCount--;
         }
     }

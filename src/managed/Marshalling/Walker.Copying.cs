@@ -87,7 +87,8 @@ internal sealed unsafe partial class Walker
     {
         if (graph.Types.Find(memory.Element) is { Value.IsBlittable: false }) throw graph.ResidentLayoutRefusal(memory);
         // A class derived from a resident array may add fields, which must cross at every launch.
-        return Array.Exists(plan.Layout.Steps, step => step.Device >= ResidentMemory.FieldsEnd)
+        return Array.Exists(plan.Layout.Steps,
+                step => step.Device >= ResidentMemory.FieldsEnd && step.Type?.Type != typeof(ResidentMemory))
             ? plan with { IsResident = true }
             : new Plan(ItemKind.ObjectNode, NoFields, 0, plan.Id);
     }

@@ -68,12 +68,19 @@ internal sealed unsafe partial class Walker(Graph graph)
         }
     }
 
+    /// <summary>While no other thread walks. It needs no batch, which saves a small launch time.</summary>
+    internal void FollowRoot(ref PendingReference reference)
+    {
+        reference.Hash = ItemTable.Hash(reference.Value);
+        TryResolve(reference);
+    }
+
     internal void AddStatic(Item field)
     {
         if (NextNumber == numberEnd) TryTakeNumbers();
         uint hash = ItemTable.Hash(field.Owner);
         graph.Items.Find(field.Owner, isSequence: false, hash, out uint* slot);
-        graph.Items.TryClaim(slot, hash, NextNumber, field);
+        graph.Items.TryClaim(slot, hash, NextNumber, field, isShared: false);
         var own = new Run { First = NextNumber++, End = NextNumber, Start = field.Offset, IsStatic = true };
         graph.AddRun(own with { BaselineSize = field.Layout.WrittenSize });
         EndRun();
@@ -111,8 +118,7 @@ internal sealed unsafe partial class Walker(Graph graph)
         ItemTable items = graph.Items;
         while (true)
         {
-            int number = items.Find(reference.Value, reference.Element is not null, reference.Hash, out uint* slot);
-            if (number != ItemTable.Absent)
+            if (IsFound(reference, out uint* slot, out int number))
             {
                 Point(reference, items[number]);
                 return true;
@@ -120,8 +126,9 @@ internal sealed unsafe partial class Walker(Graph graph)
             Plan plan = reference.Element is null ? PlanObject(reference.Value) : PlanElements(reference);
             if (plan.Size is 0 or > SliceBytes / 2)
             {
-                if (!TryAddApart(reference, plan)) return false;
-                continue;
+                if (!TryAddApart(reference, plan, slot, out number)) return false;
+                Point(reference, items[number]);
+                return true;
             }
             long offset = plan.Size > Alignment || reference.Element is not null
                 ? (cursor + Alignment - 1) & -Alignment
@@ -132,7 +139,7 @@ internal sealed unsafe partial class Walker(Graph graph)
                 offset = cursor;
             }
             var item = new Item(reference.Value, plan.Kind, offset, plan.Layout);
-            if (!items.TryClaim(slot, reference.Hash, NextNumber, item)) continue;
+            if (!items.TryClaim(slot, reference.Hash, NextNumber, item, graph.IsShared)) continue;
             NextNumber++;
             cursor = offset + plan.Size;
             run.BaselineSize += item.Count * plan.Layout.WrittenSize;
@@ -143,20 +150,26 @@ internal sealed unsafe partial class Walker(Graph graph)
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    bool IsFound(in PendingReference reference, out uint* slot, out int number) =>
+        (number = graph.Items.Find(reference.Value, reference.Element is not null, reference.Hash, out slot))
+            != ItemTable.Absent;
+
     // A node, or an item with a block and runs of its own. The lock keeps two walkers from both making room for it.
-    bool TryAddApart(in PendingReference reference, in Plan plan)
+    bool TryAddApart(in PendingReference reference, in Plan plan, uint* slot, out int number)
     {
         using Graph.Guard guard = graph.Lock();
-        if (graph.Items.Find(reference.Value, reference.Element is not null, reference.Hash, out uint* slot)
-            != ItemTable.Absent) return true;
+        if (graph.IsShared && IsFound(reference, out slot, out number)) return true;
+        number = NextNumber;
         long offset = graph.NodeCount;
         if (plan.Size > 0 && !graph.TryTakeBytes(plan.Size, out offset)) return false;
         var item = new Item(reference.Value, plan.Kind, offset, plan.Layout);
         // Meanwhile others claim slots for their own items, and may pack an array that this one would pin.
-        while (!graph.Items.TryClaim(slot, reference.Hash, NextNumber, item))
+        while (!graph.Items.TryClaim(slot, reference.Hash, NextNumber, item, graph.IsShared))
         {
-            if (graph.Items.Find(item.Owner, item.IsSequence, reference.Hash, out slot) != ItemTable.Absent) return true;
+            if (IsFound(reference, out slot, out number)) return true;
         }
+        number = NextNumber;
         if (graph.HasOtherKept) graph.NoteIfKeptElsewhere(item);
         if (item.IsNode)
         {
@@ -165,7 +178,7 @@ internal sealed unsafe partial class Walker(Graph graph)
             return true;
         }
         EndRun();
-        int number = NextNumber++;
+        NextNumber++;
         EndRun();
         if (item.IsSequence)
         {

@@ -150,17 +150,20 @@ internal sealed unsafe class WriteBack : IRunVisitor
         ref object? slot = ref ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host));
         if (merges && !(TryRead(step, was, out object? old) && (slot is Delegate ? slot.Equals(old) : slot == old)))
             return false;
-        if (!TryRead(step, now, out object? value)) Failure ??= Stranger(step, origin);
+        bool isWhole = TryRead(step, now, out object? value);
+        if (!isWhole) Failure ??= Stranger(step, origin);
+        if (!isWhole && value is null) PointsOutside = true;
         else if (!Fits(value, step, item))
+        {
+            PointsOutside = true;
             Failure ??= new ArrayTypeMismatchException(
                 graph.Explain($"the kernel stored a {value!.GetType()} in a {item.Owner.GetType()}", origin));
+        }
         else
         {
             slot = value;
             if (merges) Unsafe.CopyBlockUnaligned(was, now, (uint)step.Size);
-            return true;
         }
-        PointsOutside = true;
         return true;
     }
 

@@ -18,7 +18,7 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
 
     readonly ProgramBenchmark[] programs =
     [
-        new HostToHost(), new LaunchCost(), new StartUp(),
+        new HostToHost(), new ObjectGraphs(), new LaunchCost(), new StartUp(),
 #if !NO_PRIMITIVES
         new Primitives(),
 #endif

@@ -54,7 +54,7 @@ public class KeptResident : Case
             for (int round = 0; round < 2; round++) runner.Bind(Negate)(values);
             Array.Clear(values);
             kept.RefreshHost();
-            Expect.Same([52, 6, -5], values, "results that equal what was uploaded");
+            Expect.Same([0, 0, 0], values, "the host's writes, where kernels changed nothing");
         }
 
         var visit = runner.Bind(Visit);
@@ -66,9 +66,9 @@ public class KeptResident : Case
             Expect.Same(0, inner.Visits, "an inner object before a refresh");
             visit(stranger, inner);
             Expect.True(stranger.Next == inner, "a reference into the kept graph comes back");
-            Refused.With<NotSupportedException>(() => visit(outer, stranger), "KeepResident");
+            visit(outer, stranger);
         }
         Expect.Same((2L, 3, 1L), (inner.Visits, inner.History[1], outer.Visits), "the graph after disposal");
-        Expect.True(inner.Next == outer && outer.Next == inner, "references inside the graph");
+        Expect.True(inner.Next == outer && outer.Next == stranger, "references that kernels stored");
     }
 }
