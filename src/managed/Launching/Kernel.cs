@@ -16,6 +16,9 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
 {
     Layout? element;
 
+    /// <summary>A span or a ref.</summary>
+    internal bool IsView { get; init; }
+
     /// <summary>A read-only span or ref that the kernel may write all the same. It may be a literal's memory.</summary>
     internal bool MayBeWriteProtected { get; init; }
 
@@ -138,7 +141,8 @@ internal sealed unsafe class Kernel
         CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
         FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
-        Uses = new KernelUses(entry->Uses.ToString());
+        Uses = new KernelUses(entry->Uses.ToString(), Array.Exists(Parameters, parameter =>
+            parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written)));
         Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
     }
 
@@ -213,7 +217,8 @@ internal sealed unsafe class Kernel
             ? Satellite.Types[type.Fields[0].Type].Element
             : type.Kind == HybTypeKind.Reference ? type.Element : type;
         return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset,
-            Directions.From(parameter.Access));
+            Directions.From(parameter.Access))
+        { IsView = value != type };
     }
 
     KernelStatic Describe(in HybStaticUse use)

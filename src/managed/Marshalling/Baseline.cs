@@ -56,7 +56,7 @@ internal sealed unsafe class Baseline(Graph graph) : IRunVisitor, IDisposable
             long size = layout.WrittenSize;
             if (size == layout.DeviceSize) (size, count) = (size * count, 1);
             for (; count > 0; count--, value += layout.DeviceSize, saved += size)
-                Unsafe.CopyBlockUnaligned(saved, value + layout.WrittenStart, (uint)size);
+                ShortCopy.Run(ref *saved, ref value[layout.WrittenStart], size);
         }
     }
 

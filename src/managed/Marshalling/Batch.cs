@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -22,6 +23,10 @@ internal struct PendingReference
     internal uint Hash;
 }
 
+/// <summary>Ends an object that one thread writes all the time, and that may lie next to another's.</summary>
+[StructLayout(LayoutKind.Sequential, Size = 128)]
+internal struct CacheLinePadding;
+
 /// <summary>References that one thread follows together, so that it can ask for their memory ahead.</summary>
 internal sealed class Batch
 {
@@ -29,6 +34,7 @@ internal sealed class Batch
 
     internal PendingReference[] References = new PendingReference[16];
     internal int Count, Done;
+    internal CacheLinePadding Padding = default;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Add(object value, long place, Layout? element, int arrayType)

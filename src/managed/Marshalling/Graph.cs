@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -137,6 +138,7 @@ internal sealed unsafe partial class Graph : IDisposable
         return NodeCount++;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     internal void AddLink(long place, int target, long delta)
     {
         using Guard guard = Lock();

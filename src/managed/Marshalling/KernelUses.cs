@@ -14,8 +14,10 @@ internal sealed class KernelUses
 
     readonly HashSet<string> read = [], written = [];
 
-    internal KernelUses(string listed)
+    /// <summary>A span of references can be cleared or copied as mere bytes, which the manifest takes for numbers.</summary>
+    internal KernelUses(string listed, bool writesViewOfReferences = false)
     {
+        if (writesViewOfReferences) written.Add(References);
         foreach (string use in listed.Split(' ', StringSplitOptions.RemoveEmptyEntries))
         {
             bool isWrite = use.StartsWith(Assigns, StringComparison.Ordinal);

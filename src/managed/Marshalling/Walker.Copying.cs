@@ -93,31 +93,36 @@ internal sealed unsafe partial class Walker
             : new Plan(ItemKind.ObjectNode, NoFields, 0, plan.Id);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     Plan PlanString(string text) => new(ItemKind.String, NoFields, (MarkAt(text) + 1L) * sizeof(int), strings.Id);
 
     static int MarkAt(string text) => DeviceType.HeaderSize / sizeof(int) + text.Length / 2 + 1;
 
-    [MethodImpl(Hot)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     Plan PlanElements(in PendingReference reference)
     {
-        Layout element = reference.Element!;
-        var node = new Plan(ItemKind.ElementsNode, element, 0);
-        if (reference.Value is ResidentMemory) return node;
-        if (reference.Value is View view)
-            return view.IsCopied ? new Plan(ItemKind.View, element, Math.Max(1, view.Count * element.DeviceSize)) : node;
+        long size = ImageBytesOf(reference.Value, reference.Element!);
+        ItemKind kind = size == 0 ? ItemKind.ElementsNode : reference.Value is View ? ItemKind.View : ItemKind.Elements;
+        return new Plan(kind, reference.Element!, size);
+    }
 
-        var array = Unsafe.As<Array>(reference.Value);
+    /// <summary>0 if the elements are not to be copied. Even an empty copy needs an address of its own.</summary>
+    [MethodImpl(Hot)]
+    long ImageBytesOf(object sequence, Layout element)
+    {
+        if (sequence is ResidentMemory) return 0;
+        if (sequence is View view) return view.IsCopied ? Math.Max(1, view.Count * element.DeviceSize) : 0;
+        var array = Unsafe.As<Array>(sequence);
         if (array.LongLength > int.MaxValue) throw graph.Refusal($"an array may have at most {int.MaxValue} elements");
         for (int dimension = 0; dimension < array.Rank; dimension++)
         {
             if (array.GetLowerBound(dimension) != 0) throw graph.Refusal("an array's lower bounds must be zero");
         }
-        // An empty array needs an address of its own.
         long size = Math.Max(1, array.LongLength * element.DeviceSize);
         bool isPinned = element.IsBlittable && (graph.Options & GraphOptions.PacksAllArrays) == 0
             && (graph.NodeCount < AlwaysPinned || (graph.Options & GraphOptions.PinsAllArrays) != 0
                 || size >= (graph.Satellite.IsGpu ? PinnedBytesOnGpu : PinnedBytesOnCpu));
-        return isPinned ? node : new Plan(ItemKind.Elements, element, size);
+        return isPinned ? 0 : size;
     }
 
     void AddNode(in Item item, in Plan plan)
@@ -196,7 +201,7 @@ internal sealed unsafe partial class Walker
         long offset = item.Offset + from * layout.DeviceSize;
         if (layout.IsBlittable)
         {
-            Unsafe.CopyBlockUnaligned(ref graph.Image.Start[offset], ref host, (uint)((to - from) * layout.HostSize));
+            ShortCopy.Run(ref graph.Image.Start[offset], ref host, (to - from) * layout.HostSize);
             return;
         }
         for (nint index = 0; index < to - from; index++)
@@ -209,7 +214,7 @@ internal sealed unsafe partial class Walker
     {
         byte* device = graph.Image.Start + offset;
         foreach (ref readonly Part part in layout.Copies.AsSpan())
-            Unsafe.CopyBlockUnaligned(ref device[part.Device], ref Unsafe.Add(ref host, part.Host), (uint)part.Size);
+            ShortCopy.Run(ref device[part.Device], ref Unsafe.Add(ref host, part.Host), part.Size);
         foreach (ref readonly Step step in layout.References.AsSpan())
         {
             if (step.Kind != StepKind.Object) ConvertOther(step, ref host, offset + step.Device);

@@ -16,7 +16,7 @@ internal sealed unsafe partial class Walker(Graph graph)
     const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization;
 
     // How many references ahead a slot of the table is asked for, and twice that, an object.
-    const int Lookahead = 8;
+    const int Lookahead = 12;
 
     // The runtime learns from links what buffers are called, and whether a kernel can run in chunks.
     const int LinkedPointers = 256;
@@ -25,6 +25,7 @@ internal sealed unsafe partial class Walker(Graph graph)
     int numberEnd;
     long cursor, blockEnd;
     Run run;
+    internal CacheLinePadding Padding = default;
 
     internal int NextNumber { get; private set; }
 
@@ -156,6 +157,7 @@ internal sealed unsafe partial class Walker(Graph graph)
             != ItemTable.Absent;
 
     // A node, or an item with a block and runs of its own. The lock keeps two walkers from both making room for it.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     bool TryAddApart(in PendingReference reference, in Plan plan, uint* slot, out int number)
     {
         using Graph.Guard guard = graph.Lock();

@@ -74,7 +74,7 @@ internal sealed unsafe class WriteBack : IRunVisitor
             long count = run.CountOf(item);
             byte* now = after + item.Offset + run.From * layout.DeviceSize, was = saved - layout.WrittenStart;
             saved += count * layout.WrittenSize;
-            if (item.IsSequence && IsSame(now, was, count, layout)) continue;
+            if (run.To > 0 && IsSame(now, was, count, layout)) continue;
             ref byte host = ref Unsafe.Add(ref item.Host, (nint)(run.From * layout.HostSize));
             for (long index = run.From; index < run.From + count; index++)
             {

@@ -6,7 +6,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>Native bytes that grow at their end. Growing may move them, so users hold offsets.</summary>
 internal sealed unsafe class NativeBlock : IDisposable
 {
-    const int Alignment = 64;
+    const int Alignment = 64, LargeBytes = 4 << 20, AdviseHugePages = 14;
 
     byte* allocation;
 
@@ -44,7 +44,18 @@ internal sealed unsafe class NativeBlock : IDisposable
         Start = (byte*)(((long)allocation + Alignment - 1) & -Alignment);
         if (Start != allocation + skipped) NativeMemory.Copy(allocation + skipped, Start, (nuint)Size);
         Capacity = grown;
+        if (grown >= LargeBytes && OperatingSystem.IsLinux()) AskForHugePages();
     }
+
+    // They save most of the page faults of fresh memory, and the TLB misses of random accesses. A refusal costs only time.
+    void AskForHugePages()
+    {
+        byte* first = (byte*)((long)allocation & -Environment.SystemPageSize);
+        _ = madvise(first, (nuint)(allocation + Capacity + Alignment - first), AdviseHugePages);
+    }
+
+    [DllImport("libc")]
+    static extern int madvise(void* start, nuint size, int advice);
 
     /// <summary>It is empty afterwards, and can be used again.</summary>
     public void Dispose()

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -34,10 +35,16 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
     internal Layout Value => value ?? Publish(ref value, LayOutValue());
 
     /// <summary>Of an array, the layout of one element.</summary>
-    internal Layout Elements => elements ??= Element.Value;
+    internal Layout Elements
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => elements ?? FindElements();
+    }
 
     /// <summary>As an object on the heap, header included.</summary>
     internal Layout Contents => contents ?? Publish(ref contents, LayOutContents());
+
+    Layout FindElements() => elements = Element.Value;
 
     // Layouts are compared by reference, so racing threads must agree on one.
     Layout Publish(ref Layout? place, Layout made)

@@ -11,8 +11,8 @@ public sealed unsafe class ObjectGraphs : ProgramBenchmark
 {
     const int FlatCount = 1 << 20, NestedCount = 500_000, Growth = 10;
 
-    // A body's header and fields, aligned, and its place in the array.
-    const int BodyBytesOnDevice = 48 + 8;
+    // A body's type and fields, and its place in the array.
+    const int BodyBytesOnDevice = 32 + 8;
 
     double flat, nested, growth, bytes, keptGrowth;
 
