@@ -13,7 +13,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe partial class Graph
 {
     // Less is not worth waking other threads for.
-    const int SharedTasks = 8, SharedRuns = 32;
+    const int SharedTasks = 8, SharedBytes = 1 << 19;
 
     const int MostWalkers = 32;
 
@@ -56,8 +56,7 @@ internal sealed unsafe partial class Graph
     }
 
     /// <summary>Whether other threads take part in <see cref="ForEachRun"/>.</summary>
-    internal bool AreRunsShared =>
-        RunCount >= SharedRuns && Math.Max(Image.Size, ImageSize) >= SharedRuns * Walker.SliceBytes;
+    internal bool AreRunsShared => RunCount >= SharedTasks && Math.Max(Image.Size, ImageSize) >= SharedBytes;
 
     internal void ForEachRun(IRunVisitor visitor)
     {

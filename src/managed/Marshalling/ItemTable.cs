@@ -16,10 +16,10 @@ internal sealed unsafe class ItemTable
 {
     internal const int Absent = -1, SegmentSize = 1 << SegmentBits;
 
-    const int SegmentBits = 10, FirstCapacity = 16, MostItems = 1 << 30;
+    const int SegmentBits = 12, FirstCapacity = 16, MostItems = 1 << 30;
 
     // Fewer are not worth waking other threads for.
-    const int SharedSegments = 32;
+    const int SharedSegments = 16;
 
     readonly NativeBlock index = new();
 

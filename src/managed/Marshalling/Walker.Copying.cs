@@ -179,7 +179,8 @@ internal sealed unsafe partial class Walker
     {
         int* header = (int*)(graph.Image.Start + offset);
         header[1] = text.Length;
-        text.CopyTo(new Span<char>(header + 2, text.Length));
+        ref char first = ref MemoryMarshal.GetReference(text.AsSpan());
+        ShortCopy.Run(ref *(byte*)(header + 2), ref Unsafe.As<char, byte>(ref first), (long)text.Length * sizeof(char));
         if (strings.Mark != HybType.None && ReferenceEquals(string.IsInterned(text), text))
             header[MarkAt(text)] = strings.Mark;
     }

@@ -11,7 +11,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 internal sealed unsafe partial class Walker(Graph graph)
 {
-    internal const int Alignment = 16, BlockBytes = 64 << 10, SliceBytes = 16 << 10;
+    internal const int Alignment = 16, BlockBytes = 256 << 10, SliceBytes = 16 << 10;
 
     const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization;
 
@@ -204,7 +204,7 @@ internal sealed unsafe partial class Walker(Graph graph)
     // A small graph wastes little of its image, which travels whole.
     bool TryTakeBlock(long least)
     {
-        long size = Math.Max(least, Math.Clamp(graph.Image.Size / 8, 128, BlockBytes));
+        long size = Math.Max(least, Math.Clamp(graph.Image.Size / 32, 128, BlockBytes));
         if (!graph.TryTakeBytes(size, out long start)) return false;
         NativeMemory.Clear(graph.Image.Start + start, (nuint)size);
         EndRun();
