@@ -34,7 +34,6 @@ public sealed unsafe partial class HybRecording : IDisposable
 
     // The native recording points into these, so they must live, and be checked before each replay.
     readonly HashSet<ResidentMemory> residents = [];
-    readonly Dictionary<(ResidentMemory Memory, Satellite Satellite), int> residentObjects = [];
     readonly KeptAccess kept = new();
     readonly WriteBack writeBack = new();
     readonly HashSet<Kernel> kernels = [];
@@ -89,7 +88,6 @@ public sealed unsafe partial class HybRecording : IDisposable
             hyb_recording_destroy(native);
             native = 0;
             residents.Clear();
-            residentObjects.Clear();
             kept.Clear();
             postponed.Clear();
         }
@@ -163,9 +161,6 @@ public sealed unsafe partial class HybRecording : IDisposable
     {
         if (node.Kind == NodeKind.Pinned) throw Unrecordable(graph, node.Owner, node.Origin);
         if (node.Owner is ResidentMemory memory) residents.Add(memory);
-        else
-            residentObjects[(((IResidentOwner)node.Owner).Memory, graph.Satellite)] =
-                graph.Types.DescribeObject(node.Owner.GetType()).Id;
     }
 
     static NotSupportedException Unrecordable(Graph graph, object owner, string origin) => graph.Refusal(
@@ -203,10 +198,5 @@ public sealed unsafe partial class HybRecording : IDisposable
             throw new ObjectDisposedException(null,
                 "A resident array of the recording was disposed, or a kept graph was disposed or must be uploaded " +
                 "again: after RefreshDevice, another runner's writes, or new references. Record the launches again.");
-        // A DevicePointer may have been set since.
-        foreach (var ((memory, satellite), type) in residentObjects)
-        {
-            if (memory.FindDeviceObject(satellite) is null) memory.UpdateDeviceObject(satellite, type);
-        }
     }
 }
