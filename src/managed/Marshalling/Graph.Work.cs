@@ -24,7 +24,7 @@ internal sealed unsafe partial class Graph
     readonly Queue<int> slices = new();
 
     Walker[] walkers;
-    int walkerCount = 1;
+    int walkerCount = 1, device;
     bool hasIdleWalker;
     volatile bool shouldStop;
     long wantedBytes, wantedItems;
@@ -183,6 +183,7 @@ internal sealed unsafe partial class Graph
         while (walkers.Length < walkerCount) walkers = [.. walkers, new Walker(this)];
         Items.MakeRoom(wantedItems + 2L * walkerCount * ItemTable.SegmentSize);
         Image.Reserve(Image.Size + wantedBytes + 2L * walkerCount * Walker.BlockBytes);
+        if (Satellite.IsGpu) device = DeviceScope.Current;
         (wantedItems, wantedBytes, IsShared) = (0, 0, true);
         try
         {
@@ -199,6 +200,8 @@ internal sealed unsafe partial class Graph
     {
         try
         {
+            // Resident arrays have a device object on each GPU.
+            using DeviceScope scope = Satellite.IsGpu ? new DeviceScope(device) : default;
             walkers[walker].Walk();
         }
         catch (Exception error)
