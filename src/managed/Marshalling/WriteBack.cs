@@ -148,44 +148,42 @@ internal sealed unsafe class WriteBack : IRunVisitor
         long address = Unsafe.ReadUnaligned<long>(now);
         if (merges && address != 0 && step.Kind != StepKind.Type && graph.FindSent(address) is null) PointsOutside = true;
         ref object? slot = ref ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host));
-        if (merges && !(TryRead(step, was, out object? old) && (slot is Delegate ? slot.Equals(old) : slot == old)))
+        if (merges && Read(step, was, out _) is var old && !(slot is Delegate ? slot.Equals(old) : slot == old))
             return false;
-        bool isWhole = TryRead(step, now, out object? value);
-        if (!isWhole) Failure ??= Stranger(step, origin);
-        if (!isWhole && value is null) PointsOutside = true;
-        else if (!Fits(value, step, item))
-        {
-            PointsOutside = true;
+        object? value = Read(step, now, out string? obstacle);
+        bool fits = Fits(value, step, item);
+        if (obstacle is not null) Failure ??= graph.Refusal(obstacle, origin);
+        else if (!fits)
             Failure ??= new ArrayTypeMismatchException(
                 graph.Explain($"the kernel stored a {value!.GetType()} in a {item.Owner.GetType()}", origin));
-        }
-        else
-        {
-            slot = value;
-            if (merges) Unsafe.CopyBlockUnaligned(was, now, (uint)step.Size);
-        }
+        if (obstacle is not null || !fits) PointsOutside = true;
+        // What could be rebuilt only in part is stored too, or a list that grew would keep its old array.
+        if (!fits || (obstacle is not null && value is null)) return true;
+        slot = value;
+        if (merges) Unsafe.CopyBlockUnaligned(was, now, (uint)step.Size);
         return true;
     }
 
     void NoteConflict(in Item item, long index) =>
         Conflict ??= item.IsSequence ? $"element {index} of a {item.Owner.GetType()}" : $"a field of a {item.Owner.GetType()}";
 
-    NotSupportedException Stranger(in Step step, string origin) => graph.Refusal(
-        $"the kernel stored a {step.Type!.Type} that this graph does not have; it can store only references that " +
-        (step.Kind == StepKind.Delegate
-            ? "were passed to it, and delegates to their methods that need no choice of an override"
-            : "were passed to it, so a collection needs its capacity beforehand"), origin);
-
     // Most references are only moved, and those need not take turns at the reader.
-    bool TryRead(in Step step, byte* device, out object? value)
+    object? Read(in Step step, byte* device, out string? obstacle)
     {
+        obstacle = null;
+        long address = Unsafe.ReadUnaligned<long>(device);
         if (step.Kind is StepKind.Object or StepKind.Array)
         {
-            long address = Unsafe.ReadUnaligned<long>(device);
-            value = address == 0 ? null : FindSent(address);
-            if (address == 0 || value is not null) return true;
+            if (address == 0) return null;
+            if (FindSent(address) is { } moved) return moved;
         }
-        lock (gate) return (references ??= NewReader()).TryRead(step, device, out value);
+        lock (gate)
+        {
+            references ??= NewReader();
+            if (!references.TryRead(step, device, out object? value))
+                obstacle = $"the kernel stored a {step.Type!.Type} that this graph does not have";
+            return value;
+        }
     }
 
     ReferenceReader NewReader() => new(graph.Types, FindSent, sent.SelectMany(each => each.SentDelegates));
