@@ -154,7 +154,7 @@ public sealed unsafe partial class HybRecording : IDisposable
         if (status == HybStatus.Argument) throw new NotSupportedException(LastMessage);
         Check(status);
         kernels.Add(kernel);
-        kept.Add(graph, kernel);
+        kept.Add(graph, kernel.Uses);
     }
 
     void Note(in Node node, Graph graph)
@@ -164,8 +164,8 @@ public sealed unsafe partial class HybRecording : IDisposable
     }
 
     static NotSupportedException Unrecordable(Graph graph, object owner, string origin) => graph.Refusal(
-        $"a recorded launch copies nothing, but it reaches {(owner is View ? "host memory" : $"a {owner.GetType()}")}; " +
-        "use a resident array, or KeepResident", origin);
+        "a recorded launch copies nothing, but it reaches " +
+        $"{(owner is View ? "host memory" : $"a {owner.GetType()}")}; use a resident array, or KeepResident", origin);
 
     void ReplayRecorded()
     {

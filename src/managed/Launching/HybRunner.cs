@@ -33,7 +33,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     internal Satellite Satellite { get; }
 
-    internal KeptGraph[] Kept { get; set; } = [];
+    internal bool KeepsAnyGraph => Array.Exists(Keeper.AllKept, kept => kept.Keeper.Runner == this);
 
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());

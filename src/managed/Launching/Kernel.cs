@@ -141,9 +141,10 @@ internal sealed unsafe class Kernel
         CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
         FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
-        Uses = new KernelUses(entry->Uses.ToString(), Array.Exists(Parameters, parameter =>
-            parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written)));
         Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
+        bool writesViewOfReferences = Array.Exists(Parameters, parameter =>
+            parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
+        Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
     }
 
     /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>

@@ -79,7 +79,7 @@ internal sealed unsafe partial class Launch
         bool hasDeviceAddresses = call.Kernel.Satellite.IsGpu
             && (call.Kernel.FollowedPointers is not null || call.Entry->Traits.HasFlag(HybTraits.UsesAddresses));
         return (call.Entry->Traits & (HybTraits.CallsNative | HybTraits.Cooperates)) == 0 && !hasDeviceAddresses
-            && call.Runner.Kept.Length == 0 && !Array.Exists(Keeper.AllKept, kept => kept.IsChanged)
+            && !call.Runner.KeepsAnyGraph && !Array.Exists(Keeper.AllKept, kept => kept.IsChanged)
             && !Array.Exists(call.Arguments, argument => argument.Passing == Passing.Address);
     }
 

@@ -34,7 +34,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
-        if (HotReload.Generation != 0) kernel.Satellite.RequireCurrent(kernel.Index, runner.Kept.Length > 0);
+        if (HotReload.Generation != 0) kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
         bool postpones = (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
             || HybRecording.InProgress is { HasPostponed: true };
         Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);
@@ -77,7 +77,8 @@ internal sealed unsafe partial class Launch
             _ => throw graph.Refusal($"it must be an array or a resident array, not a {sequence.GetType()}"),
         };
         SetLength(parameter, (int)length);
-        int arrayType = sequence is Array && parameter.Type.Kind == HybTypeKind.Array ? parameter.Type.Id : HybType.None;
+        int arrayType =
+            sequence is Array && parameter.Type.Kind == HybTypeKind.Array ? parameter.Type.Id : HybType.None;
         graph.AddReference(sequence as Array ?? (object)((IResidentOwner)sequence).Memory, parameter.Offset,
             parameter.Direction, parameter.Element, arrayType);
     }
@@ -137,7 +138,7 @@ internal sealed unsafe partial class Launch
             if (graph.KeptUses.IsEmpty) return;
             if (KeptAccess.WasCurrent(graph, isFirst))
             {
-                kept.Add(graph, kernel);
+                kept.Add(graph, kernel.Uses);
                 if (kept.TryHold()) return;
             }
             EndTurn();
@@ -205,7 +206,8 @@ internal sealed unsafe partial class Launch
     void WriteView(KernelParameter parameter, void* start, int length)
     {
         graph.Origin = parameter.Origin;
-        graph.AddView(start, length, parameter);
+        graph.AddView(start, length, parameter.Layout, parameter.Offset, parameter.Direction,
+            parameter.MayBeWriteProtected);
         if (parameter.Type.Kind != HybTypeKind.Reference) SetLength(parameter, length);
     }
 

@@ -13,7 +13,7 @@ public sealed class ResidentGraph : IDisposable
 
     internal ResidentGraph(HybRunner runner, object root)
     {
-        keeper = new Keeper(runner, root, this);
+        keeper = new Keeper(runner, runner.Satellite, runner.EnterDevice, root, this);
         keeper.Start();
     }
 

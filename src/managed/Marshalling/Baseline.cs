@@ -29,7 +29,9 @@ internal sealed unsafe class Baseline(Graph graph) : IRunVisitor, IDisposable
         bytes.Resize(size);
     }
 
-    /// <summary>Moves the pointers that count the image from one address to another, and saves what may change.</summary>
+    /// <summary>
+    /// Moves the pointers that count the image from one address to another, and saves what may change.
+    /// </summary>
     internal void Take(long from, long to)
     {
         (oldAddress, shift) = (from, graph.HasUnplacedPointers ? to - from : 0);

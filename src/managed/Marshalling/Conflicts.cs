@@ -19,7 +19,8 @@ internal sealed class Conflicts : IRunVisitor
     {
         if (first.Graph.RunCount + second.Graph.RunCount == 0) return false;
         if (ViewConflicts(first, second) || ViewConflicts(second, first)) return true;
-        (smaller, larger) = first.Graph.Items.Reserved <= second.Graph.Items.Reserved ? (first, second) : (second, first);
+        (smaller, larger) =
+            first.Graph.Items.Reserved <= second.Graph.Items.Reserved ? (first, second) : (second, first);
         isFound = false;
         foreach (ref readonly Node node in smaller.Graph.Nodes.AsSpan(0, smaller.Graph.NodeCount))
         {

@@ -23,7 +23,8 @@ internal struct KeptUse
 // How a launch's graph leads into graphs that are kept on the device.
 internal sealed partial class Graph
 {
-    HybRunner? runner;
+    // Whose launch it is. Null in a kept graph, which leads into no other.
+    object? runner;
     KeptUse[] keptUses = [];
     int keptCount;
 
@@ -35,7 +36,8 @@ internal sealed partial class Graph
     internal Span<KeptUse> KeptUses => keptUses.AsSpan(0, keptCount);
 
     /// <summary>Gives the item of a kept graph, the node of that graph, and the item's address.</summary>
-    internal bool TryFindKept(in PendingReference reference, Walker walker, out Item item, out int node, out long address)
+    internal bool TryFindKept(in PendingReference reference, Walker walker, out Item item, out int node,
+        out long address)
     {
         foreach (ref KeptUse use in KeptUses)
         {

@@ -81,16 +81,17 @@ internal sealed unsafe partial class Graph
 
     internal ReadOnlySpan<View> Views => views.AsSpan(0, viewCount);
 
-    internal void AddView(void* start, int length, KernelParameter parameter)
+    internal void AddView(void* start, int length, Layout element, long place, Direction direction,
+        bool mayBeWriteProtected)
     {
         if (start is null) return;
         View view = Next(ref views, ref viewCount);
         view.Start = (byte*)start;
-        view.End = view.Start + (long)length * parameter.Layout.HostSize;
-        (view.Element, view.Origin, view.Place) = (parameter.Layout, Origin, parameter.Offset);
-        view.IsWritten = parameter.Direction.Has(Direction.Written);
+        view.End = view.Start + (long)length * element.HostSize;
+        (view.Element, view.Origin, view.Place) = (element, Origin, place);
+        view.IsWritten = direction.Has(Direction.Written);
         WritesAnything |= view.IsWritten;
-        view.MayBeWriteProtected = parameter.MayBeWriteProtected;
+        view.MayBeWriteProtected = mayBeWriteProtected;
     }
 
     /// <summary>The object, static or array in the image whose original overlaps the view, or Absent.</summary>
@@ -244,7 +245,8 @@ internal sealed unsafe partial class Graph
 
     static bool Overlaps(in Node node, View view)
     {
-        if (node.Kind != NodeKind.Resident) return node is { Kind: NodeKind.Pinned, Owner: Array } && view.Overlaps(node.Elements);
+        if (node.Kind != NodeKind.Resident)
+            return node is { Kind: NodeKind.Pinned, Owner: Array } && view.Overlaps(node.Elements);
         HybResident* resident = node.Resident;
         return resident->Host is not null && view.Start < resident->Host + resident->Size && view.End > resident->Host;
     }

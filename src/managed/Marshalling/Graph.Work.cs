@@ -83,7 +83,9 @@ internal sealed unsafe partial class Graph
         return true;
     }
 
-    /// <summary>Hands out bytes of the image, of no particular value. False if the walker must stop for it to grow.</summary>
+    /// <summary>
+    /// Hands out bytes of the image, of no particular value. False if the walker must stop for it to grow.
+    /// </summary>
     internal bool TryTakeBytes(long size, out long start)
     {
         using Guard guard = Lock();
@@ -132,7 +134,8 @@ internal sealed unsafe partial class Graph
     }
 
     /// <summary>
-    /// Swaps an empty batch for one that waits, or else gives a slice. The newest batch goes first, which keeps them few.
+    /// Swaps an empty batch for one that waits, or else gives a slice. The newest batch goes first, which keeps them
+    /// few.
     /// </summary>
     internal bool TryTakeWork(ref Batch batch, out Run slice)
     {

@@ -71,7 +71,7 @@ internal sealed unsafe partial class Graph : IDisposable
     internal bool HasUnplacedPointers { get; set; }
 
     /// <summary>The image must have the room for arguments and statics by now.</summary>
-    internal void Begin(Satellite satellite, string subject, HybRunner? runner, GraphOptions options) =>
+    internal void Begin(Satellite satellite, string subject, object? runner, GraphOptions options) =>
         (Satellite, this.subject, this.runner, Options, RootsEnd) = (satellite, subject, runner, options, Image.Size);
 
     /// <summary>Lets go of the host's objects.</summary>
@@ -115,7 +115,9 @@ internal sealed unsafe partial class Graph : IDisposable
     internal void AddStatic(StaticAddress address, Layout layout, long offset, Direction direction) =>
         AddRoot(direction, new Item(address, ItemKind.Static, offset, layout));
 
-    /// <summary>Copies all that the roots reach. Another call starts afresh, from the host's data as they are then.</summary>
+    /// <summary>
+    /// Copies all that the roots reach. Another call starts afresh, from the host's data as they are then.
+    /// </summary>
     internal void Complete()
     {
         if (Items.Reserved > 0 || NodeCount > 0 || LinkCount > 0) ClearItems();

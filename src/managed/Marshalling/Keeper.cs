@@ -7,7 +7,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// Keeps a root on the device, as one <see cref="KeptGraph"/> after another. It is apart from the program's handle, so
 /// that the collector can tell when that has been dropped.
 /// </summary>
-internal sealed class Keeper(HybRunner runner, object root, object handle)
+internal sealed class Keeper(object runner, Satellite satellite, Func<DeviceScope> enterDevice, object root,
+    object handle)
 {
     static readonly object ListGate = new();
     static volatile KeptGraph[] allKept = [];
@@ -27,19 +28,23 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
     /// <summary>Launches share it. A refresh has it alone.</summary>
     internal ReaderWriterLockSlim Gate { get; } = new();
 
-    internal HybRunner Runner => runner;
+    internal object Runner => runner;
+
+    internal Satellite Satellite => satellite;
 
     internal object? Handle => weakHandle.Target;
 
     internal bool IsDisposed => current is null;
 
-    /// <summary>The host has what a launch wrote and the device's copy lacks, so that must be replaced before its next use.</summary>
+    /// <summary>
+    /// The host has what a launch wrote and the device's copy lacks, so that must be replaced before its next use.
+    /// </summary>
     internal bool IsStale { get => isStale; set => isStale = value; }
 
     /// <summary>Launches that are under way know nothing of it yet, so it takes a turn among them.</summary>
     internal void Start()
     {
-        using DeviceScope scope = runner.EnterDevice();
+        using DeviceScope scope = enterDevice();
         var turn = new Turn(new Graph());
         try
         {
@@ -64,7 +69,9 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
         Upload();
     });
 
-    /// <summary>After a conflict launches use the host's objects again, but the kernels' values can still be fetched.</summary>
+    /// <summary>
+    /// After a conflict launches use the host's objects again, but the kernels' values can still be fetched.
+    /// </summary>
     internal void Dispose() => Alone(() =>
     {
         try
@@ -104,7 +111,7 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
 
     void Upload()
     {
-        using DeviceScope scope = runner.EnterDevice();
+        using DeviceScope scope = enterDevice();
         bool wasStale = IsStale;
         IsStale = false;
         try
@@ -144,7 +151,8 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
         lock (ListGate)
         {
             KeptGraph[] all = Array.FindAll(allKept, kept => kept != old);
-            if (next is not null && Array.Exists(all, kept => kept.Keeper.Runner == runner && next.SharesDataWith(kept)))
+            if (next is not null
+                && Array.Exists(all, kept => kept.Keeper.Runner == runner && next.SharesDataWith(kept)))
             {
                 next.Dispose();
                 throw new InvalidOperationException(
@@ -153,7 +161,6 @@ internal sealed class Keeper(HybRunner runner, object root, object handle)
             if (next is not null) all = [.. all, next];
             Array.Sort(all, (first, second) => first.Keeper.Number.CompareTo(second.Keeper.Number));
             allKept = all;
-            runner.Kept = Array.FindAll(all, kept => kept.Keeper.Runner == runner);
             if (old is not null) old.IsRetired = true;
         }
     }

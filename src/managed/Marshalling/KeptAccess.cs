@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>The kept graphs that a launch or a recording uses, and what it owes them before and after it runs.</summary>
+/// <summary>
+/// The kept graphs that a launch or a recording uses, and what it owes them before and after it runs.
+/// </summary>
 internal sealed class KeptAccess
 {
     /// <param name="Kept">The copy on the device.</param>
@@ -38,7 +40,7 @@ internal sealed class KeptAccess
         return wasCurrent;
     }
 
-    internal void Add(Graph graph, Kernel kernel)
+    internal void Add(Graph graph, KernelUses kernel)
     {
         foreach (ref KeptUse use in graph.KeptUses)
         {
@@ -46,19 +48,22 @@ internal sealed class KeptAccess
             if (use.IsWrittenOnHost) outdated.Add(kept.Keeper);
             if (use.Node == ItemTable.Absent) continue;
             ref Node node = ref graph.Nodes[use.Node];
-            if (kernel.Satellite.IsGpu && DeviceScope.Current is var device && device != kept.Device)
+            if (graph.Satellite.IsGpu && DeviceScope.Current is var device && device != kept.Device)
                 throw graph.Refusal(
                     $"it is kept resident on GPU {kept.Device}, but the launch is on GPU {device}", node.Origin);
             int at = 0;
             while (at < uses.Count && uses[at].Kept != kept && uses[at].Kept.Keeper.Number <= kept.Keeper.Number) at++;
-            if (at == uses.Count || uses[at].Kept != kept) uses.Insert(at, new Use(kept, kept.Keeper.Handle, false, false));
+            if (at == uses.Count || uses[at].Kept != kept)
+                uses.Insert(at, new Use(kept, kept.Keeper.Handle, false, false));
             ref Use listed = ref CollectionsMarshal.AsSpan(uses)[at];
             listed.IsWritten |= node.IsWritten;
             listed.CouldPointOutside |= node.IsWritten && kept.CouldPointOutside(graph, kernel);
         }
     }
 
-    /// <summary>Keeps refreshes off the graphs until <see cref="Release"/>. False if one of them is out of date.</summary>
+    /// <summary>
+    /// Keeps refreshes off the graphs until <see cref="Release"/>. False if one of them is out of date.
+    /// </summary>
     internal bool TryHold()
     {
         foreach (Use use in CollectionsMarshal.AsSpan(uses))

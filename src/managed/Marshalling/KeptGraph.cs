@@ -17,16 +17,18 @@ internal sealed unsafe class KeptGraph : IDisposable
     // The references in it that some kernel may assign, and the classes of its objects and arrays.
     readonly List<Step> assignable = [];
     readonly HashSet<Type> classes = [];
-    readonly ConcurrentDictionary<Kernel, Type[]> assignedBy = new();
+    readonly ConcurrentDictionary<KernelUses, Type[]> assignedBy = new();
 
     HostAddressIndex? hostAddresses;
     volatile int storeCount;
     volatile bool isChanged, isRetired;
 
-    /// <summary>With a <paramref name="turn"/>, which is for its graph, it copies between the launches that conflict.</summary>
+    /// <summary>
+    /// With a <paramref name="turn"/>, which is for its graph, it copies between the launches that conflict.
+    /// </summary>
     internal KeptGraph(Keeper keeper, object root, Graph graph, Turn? turn)
     {
-        Satellite satellite = keeper.Runner.Satellite;
+        Satellite satellite = keeper.Satellite;
         (Keeper, Graph, baseline) = (keeper, graph, new Baseline(graph));
         Graph.Begin(satellite, "KeepResident", null, GraphOptions.PacksAllArrays);
         Graph.Origin = $"a {root.GetType()}";
@@ -92,10 +94,10 @@ internal sealed unsafe class KeptGraph : IDisposable
     /// <summary>
     /// Whether a kernel could store in this graph a pointer to something that may not last as long.
     /// </summary>
-    internal bool CouldPointOutside(Graph launch, Kernel kernel)
+    internal bool CouldPointOutside(Graph launch, KernelUses kernel)
     {
         Type[] assigned = assignedBy.GetOrAdd(kernel, static (kernel, self) => self.ListAssigned(kernel), this);
-        if (kernel.Allocates && assigned.Length > 0) return true;
+        if (kernel.LeavesObjects && assigned.Length > 0) return true;
         foreach (Type type in assigned)
         {
             for (int number = 0; number < launch.Items.Reserved; number++)
@@ -136,9 +138,9 @@ internal sealed unsafe class KeptGraph : IDisposable
         return false;
     }
 
-    Type[] ListAssigned(Kernel kernel) =>
+    Type[] ListAssigned(KernelUses kernel) =>
     [
-        .. assignable.Where(step => kernel.Uses.Writes(step))
+        .. assignable.Where(step => kernel.Writes(step))
             .Select(step => step.Kind == StepKind.Delegate ? typeof(object) : step.Type!.Type).Distinct(),
     ];
 

@@ -3,7 +3,9 @@ using System.Collections.Generic;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>What one kernel may read and assign in the host's data, where layouts speak for all of a satellite's.</summary>
+/// <summary>
+/// What one kernel may read and assign in the host's data, where layouts speak for all of a satellite's.
+/// </summary>
 internal sealed class KernelUses
 {
     // As in HybEntryPoint.uses.
@@ -14,7 +16,9 @@ internal sealed class KernelUses
 
     readonly HashSet<string> read = [], written = [];
 
-    /// <summary>A span of references can be cleared or copied as mere bytes, which the manifest takes for numbers.</summary>
+    /// <summary>
+    /// A span of references can be cleared or copied as mere bytes, which the manifest takes for numbers.
+    /// </summary>
     internal KernelUses(string listed, bool writesViewOfReferences = false)
     {
         if (writesViewOfReferences) written.Add(References);
@@ -25,9 +29,13 @@ internal sealed class KernelUses
         }
     }
 
+    /// <summary>Whether it may store there what it allocates.</summary>
+    internal bool LeavesObjects { get; init; }
+
     /// <summary>Elements and boxed values always count.</summary>
     internal bool Touches(in Step step) =>
-        step.Field is null or Step.Boxed || this == ReadsAll || read.Contains(step.Field) || written.Contains(step.Field);
+        step.Field is null or Step.Boxed || this == ReadsAll
+            || read.Contains(step.Field) || written.Contains(step.Field);
 
     internal bool Writes(in Step step) => step.Written && step.Field switch
     {

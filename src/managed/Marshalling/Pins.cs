@@ -3,7 +3,9 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Pins arrays for one launch after another. Giving a handle a new target is quicker than making one.</summary>
+/// <summary>
+/// Pins arrays for one launch after another. Giving a handle a new target is quicker than making one.
+/// </summary>
 internal sealed class Pins
 {
     const int ReusedCount = 16;

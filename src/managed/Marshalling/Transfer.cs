@@ -150,7 +150,8 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
         Item elements = node.Elements;
         if (elements.Kind == ItemKind.Elements) pins.Add(Unsafe.As<Array>(node.Owner));
         long size = elements.Count * node.Layout!.HostSize;
-        return new HybBuffer { Host = Unsafe.AsPointer(ref elements.Host), Size = size, Flags = FlagsOf(node.IsWritten) };
+        void* host = Unsafe.AsPointer(ref elements.Host);
+        return new HybBuffer { Host = host, Size = size, Flags = FlagsOf(node.IsWritten) };
     }
 
     HybRelocation* ListRelocations()

@@ -13,7 +13,9 @@ internal sealed class Turn(Graph graph)
 {
     enum State { Out, Copying, CopyingAgain, Waiting, Running, Done }
 
-    /// <summary>Guards the list. Every launch takes it three times, and a monitor costs several times as much.</summary>
+    /// <summary>
+    /// Guards the list. Every launch takes it three times, and a monitor costs several times as much.
+    /// </summary>
     readonly ref struct Hold
     {
         static int isTaken;

@@ -189,8 +189,8 @@ internal sealed unsafe partial class Walker
     {
         Item item = graph.Items[slice.First];
         long size = item.Layout.DeviceSize;
-        if (!item.Layout.IsBlittable)
-            NativeMemory.Clear(graph.Image.Start + item.Offset + slice.From * size, (nuint)((slice.To - slice.From) * size));
+        byte* start = graph.Image.Start + item.Offset + slice.From * size;
+        if (!item.Layout.IsBlittable) NativeMemory.Clear(start, (nuint)((slice.To - slice.From) * size));
         CopyElements(item, slice.From, slice.To);
     }
 
@@ -219,7 +219,8 @@ internal sealed unsafe partial class Walker
         foreach (ref readonly Step step in layout.References.AsSpan())
         {
             if (step.Kind != StepKind.Object) ConvertOther(step, ref host, offset + step.Device);
-            else if (ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is { } value) Follow(value, offset + step.Device);
+            else if (ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is { } value)
+                Follow(value, offset + step.Device);
         }
     }
 
@@ -243,7 +244,8 @@ internal sealed unsafe partial class Walker
         if (value.GetInvocationList().Length > 1)
             throw graph.Refusal("a kernel cannot call a delegate that has several targets");
         if (!value.Method.IsStatic && value.Target is null)
-            throw graph.Refusal($"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda");
+            throw graph.Refusal(
+                $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda");
         // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
         if (value.Target is Type || (value.Target is Array bound && types.FindBox(bound.GetType()) is null))
             throw graph.Refusal($"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; " +

@@ -187,7 +187,8 @@ internal sealed unsafe partial class Walker(Graph graph)
             graph.AddSlices(number);
             return true;
         }
-        graph.AddRun(new Run { First = number, End = NextNumber, Start = offset, BaselineSize = plan.Layout.WrittenSize });
+        var own = new Run { First = number, End = NextNumber, Start = offset };
+        graph.AddRun(own with { BaselineSize = plan.Layout.WrittenSize });
         NativeMemory.Clear(graph.Image.Start + offset, (nuint)plan.Size);
         Copy(item, plan);
         return true;

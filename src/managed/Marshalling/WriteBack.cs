@@ -50,7 +50,9 @@ internal sealed unsafe class WriteBack : IRunVisitor
         graph.ForEachRun(this);
     }
 
-    /// <summary>Stores only where the host still has the baseline's value, and brings the baseline up to date there.</summary>
+    /// <summary>
+    /// Stores only where the host still has the baseline's value, and brings the baseline up to date there.
+    /// </summary>
     internal void Merge(Graph graph, Baseline baseline, byte* image)
     {
         (merges, Conflict, PointsOutside) = (true, null, false);
@@ -146,7 +148,8 @@ internal sealed unsafe class WriteBack : IRunVisitor
     bool TryStoreReference(in Step step, in Item item, string origin, ref byte host, byte* now, byte* was)
     {
         long address = Unsafe.ReadUnaligned<long>(now);
-        if (merges && address != 0 && step.Kind != StepKind.Type && graph.FindSent(address) is null) PointsOutside = true;
+        if (merges && address != 0 && step.Kind != StepKind.Type && graph.FindSent(address) is null)
+            PointsOutside = true;
         ref object? slot = ref ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host));
         if (merges && Read(step, was, out _) is var old && !(slot is Delegate ? slot.Equals(old) : slot == old))
             return false;
@@ -165,7 +168,7 @@ internal sealed unsafe class WriteBack : IRunVisitor
     }
 
     void NoteConflict(in Item item, long index) =>
-        Conflict ??= item.IsSequence ? $"element {index} of a {item.Owner.GetType()}" : $"a field of a {item.Owner.GetType()}";
+        Conflict ??= $"{(item.IsSequence ? $"element {index}" : "a field")} of a {item.Owner.GetType()}";
 
     // Most references are only moved, and those need not take turns at the reader.
     object? Read(in Step step, byte* device, out string? obstacle)

@@ -47,7 +47,7 @@ internal sealed unsafe class NativeBlock : IDisposable
         if (grown >= LargeBytes && OperatingSystem.IsLinux()) AskForHugePages();
     }
 
-    // They save most of the page faults of fresh memory, and the TLB misses of random accesses. A refusal costs only time.
+    // They save most of the page faults of fresh memory, and the TLB misses of random accesses.
     void AskForHugePages()
     {
         byte* first = (byte*)((long)allocation & -Environment.SystemPageSize);

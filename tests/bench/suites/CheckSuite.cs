@@ -1,14 +1,16 @@
 /// <summary>Shows in a second, and without a GPU, that each C# kernel computes what its reference does.</summary>
 public sealed class CheckSuite() : Suite("No times")
 {
-    public override IEnumerable<string> Names => [.. Workload.All.Select(workload => workload.Name), nameof(ObjectGraphs)];
+    public override IEnumerable<string> Names =>
+        [.. Workload.All.Select(workload => workload.Name), nameof(ObjectGraphs)];
 
     public override void Run(Func<string, bool> isWanted)
     {
         List<string> flavors = CpuFlavors();
         foreach (Workload workload in Workload.All.Where(workload => isWanted(workload.Name)))
             Report.Attempt(workload.Name, () => Check(workload, flavors));
-        if (isWanted(nameof(ObjectGraphs))) Report.Attempt(nameof(ObjectGraphs), () => ObjectGraphs.Check(Runner("OMP")));
+        if (isWanted(nameof(ObjectGraphs)))
+            Report.Attempt(nameof(ObjectGraphs), () => ObjectGraphs.Check(Runner("OMP")));
     }
 
     void Check(Workload workload, List<string> flavors)

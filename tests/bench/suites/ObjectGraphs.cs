@@ -80,10 +80,12 @@ public sealed unsafe class ObjectGraphs : ProgramBenchmark
 
     public override IEnumerable<(string, string)> Run(HybRunner runner, cudaStream_t stream)
     {
-        double[] small = TimeFlat(runner, FlatCount, Measure.Rounds), deep = TimeNested(runner, NestedCount, Measure.Rounds);
+        double[] small = TimeFlat(runner, FlatCount, Measure.Rounds);
+        double[] deep = TimeNested(runner, NestedCount, Measure.Rounds);
         (double large, bytes) = TimeLarge(runner, Growth * FlatCount);
         double keptFew = TimeKept(runner, NestedCount / 100), keptMany = TimeKept(runner, NestedCount);
-        (flat, nested, growth, keptGrowth) = (small[1] / small[0], deep[1] / deep[0], large / small[1], keptMany - keptFew);
+        (flat, nested) = (small[1] / small[0], deep[1] / deep[0]);
+        (growth, keptGrowth) = (large / small[1], keptMany - keptFew);
         return
         [
             ("1M objects, by hand", $"{small[0]:F2} ms"), ("1M objects, C#", $"{small[1]:F2} ms"),
@@ -97,10 +99,12 @@ public sealed unsafe class ObjectGraphs : ProgramBenchmark
     {
         report.Target("Objects, host to host", "within 4x of gather, copy and scatter by hand",
             $"flat {Report.Ratio(flat)}, nested {Report.Ratio(nested)}", flat <= 4 && nested <= 4);
-        report.Target("Memory of a launch on 10M objects", "at most 64 bytes each beyond their copy", $"{bytes:F0} bytes",
-            bytes <= 64);
-        report.Target("Ten times the objects", "at most 15 times the time", Report.Ratio(growth), growth <= 1.5 * Growth);
-        report.Target("A kept list, 100 times as long", "at most 0.1 ms more", $"{keptGrowth:F3} ms", keptGrowth <= 0.1);
+        report.Target("Memory of a launch on 10M objects", "at most 64 bytes each beyond their copy",
+            $"{bytes:F0} bytes", bytes <= 64);
+        report.Target("Ten times the objects", "at most 15 times the time", Report.Ratio(growth),
+            growth <= 1.5 * Growth);
+        report.Target("A kept list, 100 times as long", "at most 0.1 ms more", $"{keptGrowth:F3} ms",
+            keptGrowth <= 0.1);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -166,7 +170,8 @@ public sealed unsafe class ObjectGraphs : ProgramBenchmark
             reference(want);
             contender(objects);
             if (!want.Select(value).SequenceEqual(objects.Select(value)))
-                throw new InvalidOperationException($"{(contender == ours ? "C#" : "By hand")}: wrong {typeof(T).Name}");
+                throw new InvalidOperationException(
+                    $"{(contender == ours ? "C#" : "By hand")}: wrong {typeof(T).Name}");
         }
         GC.Collect();
         if (rounds > 1) Measure.WarmUp(() => (byHand + ours)(objects));
@@ -184,7 +189,8 @@ public sealed unsafe class ObjectGraphs : ProgramBenchmark
         long before = Process.GetCurrentProcess().WorkingSet64;
         move(bodies);
         double grown = Process.GetCurrentProcess().WorkingSet64 - before;
-        return (Measure.Medians([move], each => Measure.OnHost(() => each(bodies)), 3)[0], grown / count - BodyBytesOnDevice);
+        double time = Measure.Medians([move], each => Measure.OnHost(() => each(bodies)), 3)[0];
+        return (time, grown / count - BodyBytesOnDevice);
     }
 
     static double TimeKept(HybRunner runner, int count)

@@ -46,10 +46,13 @@ public class FieldsAcrossLaunches : Case
     [EntryPoint]
     static void RaiseSecond(Counter counter) => counter.Members.Second++;
 
-    static void Together(params Action[] actions) => Task.WaitAll([.. actions.Select(action => Task.Factory.StartNew(() =>
+    static void Together(params Action[] actions)
     {
-        for (int round = 0; round < Rounds; round++) action();
-    }, TaskCreationOptions.LongRunning))]);
+        Task.WaitAll(Array.ConvertAll(actions, action => Task.Factory.StartNew(() =>
+        {
+            for (int round = 0; round < Rounds; round++) action();
+        }, TaskCreationOptions.LongRunning)));
+    }
 
     public override void Check(HybRunner runner)
     {

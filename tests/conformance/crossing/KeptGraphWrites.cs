@@ -50,7 +50,8 @@ public class KeptGraphWrites : Case
             kept.RefreshDevice();
             runner.Bind(Step)(scene);
         }
-        Expect.Same([13, 7, 0, 8, 10, 3, 9], [.. scene.X, .. scene.Log, scene.Counts.Frames, scene.Counts.Notes], "merged");
+        Expect.Same([13, 7, 0, 8, 10, 3, 9], [.. scene.X, .. scene.Log, scene.Counts.Frames, scene.Counts.Notes],
+            "merged");
     }
 
     static void ServesOtherLaunches(HybRunner runner)

@@ -65,10 +65,12 @@ public class LargeGraphs : Case
         Vertex[] all = [.. Enumerable.Range(0, Count).Select(i => new Vertex { Id = i, Own = new int[1 + i % 3] })];
         foreach (Vertex vertex in all)
         {
-            (vertex.Left, vertex.Right) = (all[random.Next(Count)], vertex.Id % 5 == 0 ? null : all[random.Next(Count)]);
+            (vertex.Left, vertex.Right) =
+                (all[random.Next(Count)], vertex.Id % 5 == 0 ? null : all[random.Next(Count)]);
             (vertex.Tag, vertex.Shared) = (tags[random.Next(tags.Length)], shared[random.Next(shared.Length)]);
             vertex.Edges = new Edge[vertex.Id % 9000 == 0 ? 3000 : vertex.Id % 3];
-            foreach (ref Edge edge in vertex.Edges.AsSpan()) edge = new Edge { Weight = 2, To = all[random.Next(Count)] };
+            foreach (ref Edge edge in vertex.Edges.AsSpan())
+                edge = new Edge { Weight = 2, To = all[random.Next(Count)] };
             vertex.Name = new string((char)('a' + vertex.Id % 26), vertex.Id % 10_000 == 0 ? 9000 : 1 + vertex.Id % 4);
             vertex.Boxed = vertex.Id % 2 == 0 ? vertex.Own : vertex.Id;
             vertex.Scale = vertex.Left.Times;
@@ -81,7 +83,8 @@ public class LargeGraphs : Case
         .. all.SelectMany(vertex => new long[]
         {
             vertex.Sum, vertex.Left?.Id ?? -1, vertex.Right?.Id ?? -1, vertex.Tag.Hits, vertex.Own[0],
-            vertex.Shared[vertex.Id % vertex.Shared.Length], vertex.Edges.Sum(edge => edge.Weight + (edge.To?.Id ?? -1L)),
+            vertex.Shared[vertex.Id % vertex.Shared.Length],
+            vertex.Edges.Sum(edge => edge.Weight + (edge.To?.Id ?? -1L)),
             vertex.Left is null || vertex.Left == all[vertex.Left.Id] ? 1 : 0,
         }),
     ];

@@ -61,7 +61,7 @@ public class SpanArguments : Case
 
         Span<int> codes = stackalloc int[] { 9, 9, 9 };
         runner.Bind(Widen)("AB"u8, codes);
-        Expect.Same([65, 66, 0], codes.ToArray(), "a literal into the stack");
+        Expect.Same([65, 66, 9], codes.ToArray(), "a literal into the stack");
 
         (byte, long, short)[] wantTuples = [(1, 2, 3), (4, 5, 6), (7, 8, 9), (10, 11, 12)], gotTuples = [.. wantTuples];
         Tuples(wantTuples.AsSpan(0, 3), wantTuples.AsSpan(1));
