@@ -214,15 +214,18 @@ internal sealed unsafe partial class Graph
         }
     }
 
-    // Neighbouring runs go to one thread, whose processor then reads ahead by itself.
+    // Runs differ in cost, so threads take a few at a time, where Parallel.For would deal out long ranges.
     void VisitOnAllCores(IRunVisitor visitor)
     {
-        int length = Math.Max(1, RunCount / (8 * Environment.ProcessorCount));
-        Parallel.For(0, (RunCount + length - 1) / length, part =>
+        int length = Math.Max(1, RunCount / (64 * Environment.ProcessorCount)), taken = 0;
+        Parallel.For(0, Environment.ProcessorCount, _ =>
         {
-            foreach (ref readonly Run run in Runs.AsSpan(part * length, Math.Min(length, RunCount - part * length)))
+            for (int first; (first = Interlocked.Add(ref taken, length) - length) < RunCount;)
             {
-                if (!run.IsStatic) visitor.Visit(run);
+                foreach (ref readonly Run run in Runs.AsSpan(first, Math.Min(length, RunCount - first)))
+                {
+                    if (!run.IsStatic) visitor.Visit(run);
+                }
             }
         });
     }

@@ -46,8 +46,15 @@ internal sealed unsafe class ItemTable
         get => ref segments[number >> SegmentBits][number & (SegmentSize - 1)];
     }
 
+    /// <summary>The CLR's code has only 26 bits, so the class adds some.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static uint Hash(object owner) => (uint)RuntimeHelpers.GetHashCode(owner) * 2654435769;
+    internal static uint Hash(object owner) =>
+        ((uint)RuntimeHelpers.GetHashCode(owner) + (uint)ClassOf(owner) * 0x85EBCA6B) * 2654435769;
+
+    /// <summary>The word ahead of an object's fields, which stands for its class. It is quicker than GetType.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static nint ClassOf(object value) =>
+        Unsafe.Add(ref Unsafe.As<byte, nint>(ref ClrMemory.Fields(value)), -1);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal uint* FirstSlot(uint hash) => slots + ((ulong)hash * slotCount >> 32);

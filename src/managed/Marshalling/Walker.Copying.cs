@@ -21,7 +21,7 @@ internal sealed unsafe partial class Walker
         bool IsResident = false);
 
     /// <summary>A class whose objects all have one plan, and need nothing but their fields copied.</summary>
-    readonly record struct KnownClass(Type? Type, Satellite Satellite, Plan Plan);
+    readonly record struct KnownClass(nint Class, Satellite Satellite, Plan Plan);
 
     readonly KnownClass[] known = new KnownClass[1 << KnownClassBits];
     (Satellite? Satellite, int Id, int Mark) strings;
@@ -46,9 +46,9 @@ internal sealed unsafe partial class Walker
     Plan PlanObject(object value)
     {
         if (value is string text && strings.Satellite == graph.Satellite) return PlanString(text);
-        Type type = value.GetType();
-        ref KnownClass seen = ref known[(ulong)type.TypeHandle.Value * 0x9E3779B97F4A7C15 >> 64 - KnownClassBits];
-        return (object?)seen.Type == type && seen.Satellite == graph.Satellite ? seen.Plan : PlanAnew(value, ref seen);
+        nint type = ItemTable.ClassOf(value);
+        ref KnownClass seen = ref known[(ulong)type * 0x9E3779B97F4A7C15 >> 64 - KnownClassBits];
+        return seen.Class == type && seen.Satellite == graph.Satellite ? seen.Plan : PlanAnew(value, ref seen);
     }
 
     Plan PlanAnew(object value, ref KnownClass seen)
@@ -65,7 +65,7 @@ internal sealed unsafe partial class Walker
                 throw graph.Refusal("a kernel cannot use the host's StringBuilder; pass its string");
             case Array array when types.FindBox(array.GetType()) is { } box:
                 var boxed = new Plan(ItemKind.ArrayBox, box.Contents, box.Contents.DeviceSize, box.Id);
-                return (seen = new KnownClass(value.GetType(), graph.Satellite, boxed)).Plan;
+                return (seen = new KnownClass(ItemTable.ClassOf(value), graph.Satellite, boxed)).Plan;
             // A type test would take it for an unknown class, and say no.
             case Array array when types.HasBoxedTwin(array):
                 throw graph.Refusal(
@@ -79,7 +79,8 @@ internal sealed unsafe partial class Walker
             if (ClrMemory.Slot(ref Unsafe.Add(ref ClrMemory.Fields(value), view.Host)) is null)
                 view.Property.GetValue(value);
         }
-        if (layout.CachedViews.Length == 0) seen = new KnownClass(value.GetType(), graph.Satellite, plan);
+        if (layout.CachedViews.Length == 0)
+            seen = new KnownClass(ItemTable.ClassOf(value), graph.Satellite, plan);
         return plan;
     }
 

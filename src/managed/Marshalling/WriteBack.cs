@@ -68,7 +68,7 @@ internal sealed unsafe class WriteBack : IRunVisitor
         ItemTable items = graph.Items;
         for (int number = run.First; number < run.End; number++)
         {
-            const int Lookahead = 8;
+            const int Lookahead = 16;
             if (number + Lookahead < run.End) Prefetch.Object(items[number + Lookahead].Owner);
             ref Item item = ref items[number];
             Layout layout = item.Layout;
