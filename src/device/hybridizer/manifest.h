@@ -184,6 +184,9 @@ typedef struct {
   int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */
   const int32_t *host_targets; /* indexes into HybManifest.delegate_targets */
   const char *slots;           /* the virtual methods and interfaces that it uses, as in HybDefinition.signature */
+  /* What it may do with the host's data, each followed by a blank: the name of a field or static that it reads; = and
+   * the name of one that it assigns; =[] if it stores numbers elsewhere, as in elements; =[*] if also references. */
+  const char *uses;
 } HybEntryPoint;
 
 typedef struct {

@@ -86,17 +86,15 @@ internal static class Warmup
         Type.GetType(typeof(double[]).AssemblyQualifiedName!, RunningAssemblies.FindAssembly, null);
 
         using var graph = new Graph();
-        using var transfer = new Transfer();
+        using var transfer = new Transfer(graph);
         byte[] sample = [0];
         HybLaunch launch = default;
-        graph.Begin(null!, nameof(Warmup), []);
         graph.Image.Append(sizeof(long), 1);
-        int root = graph.BeginRoot(Direction.All);
-        graph.Write(Layout.OfByte, ref sample[0], 0);
-        graph.AddLink(0, graph.VisitArray(sample, Layout.OfByte));
-        graph.EndRoot(root);
+        graph.Begin(null!, nameof(Warmup), null, GraphOptions.None);
+        graph.AddValue(Layout.OfByte, ref sample[0], 0, Direction.None);
+        graph.AddReference(sample, 0, Direction.Written, Layout.OfByte);
         graph.Complete();
-        transfer.Prepare(graph, sizeof(long), ref launch);
+        transfer.Prepare(sizeof(long), ref launch);
         transfer.Unpin();
         graph.Clear();
     }
@@ -120,7 +118,8 @@ internal static class Warmup
             typeof(Satellite), typeof(TypeTable), typeof(HybRunner), typeof(KernelProxy), typeof(BoundKernel),
             typeof(Kernel), typeof(KernelParameter), typeof(DeviceType), typeof(Layout), typeof(Step),
             typeof(ClrMemory), typeof(Directions), typeof(Launch), typeof(LaunchSettings), typeof(Graph), typeof(Node),
-            typeof(Link), typeof(IdentityMap), typeof(NativeBlock), typeof(Transfer), typeof(WriteBack),
+            typeof(Link), typeof(ItemTable), typeof(NativeBlock), typeof(Transfer), typeof(WriteBack),
+            typeof(Walker), typeof(Item), typeof(Turn), typeof(KeptAccess), typeof(Baseline), typeof(KernelUses),
             typeof(ResidentMemory), typeof(DeviceScope), typeof(DirectLaunch), typeof(NativeRuntime),
         ];
         foreach (Type type in types)

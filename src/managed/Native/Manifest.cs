@@ -109,7 +109,7 @@ internal unsafe struct HybEntryPoint
     internal int BlockVariant, JoinPosition;
     internal int HostTargetCount;
     internal int* HostTargets;
-    internal Utf8 Slots;
+    internal Utf8 Slots, Uses;
 }
 
 internal struct HybPosition

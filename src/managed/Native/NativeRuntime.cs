@@ -12,7 +12,7 @@ internal enum HybStatus
 }
 
 [Flags]
-internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Zero = 4, Written = 8 }
+internal enum HybBufferFlags { None = 0, Upload = 1, Download = 2, Zero = 4, Written = 8, Private = 16 }
 
 internal unsafe struct HybResident
 {
@@ -66,6 +66,7 @@ internal unsafe struct HybLaunch
     internal int StaticsBuffer, BufferCount, EntryPoint, Flags;
     internal HybShape Shape;
     internal int Unused;
+    internal delegate* unmanaged<void> OnPlaced;
 }
 
 internal unsafe struct HybLaunchResult

@@ -106,6 +106,7 @@ void launch_relocate(Launch *launch) {
     uintptr_t address = (uintptr_t)request->buffers[relocation->target].address + (uintptr_t)relocation->target_offset;
     memcpy(place + relocation->place_offset, &address, sizeof address);
   }
+  if (request->on_placed != NULL) request->on_placed();
   if (launch->entry->arguments_size > 0)
     memcpy(launch->arguments, request->arguments, (size_t)launch->entry->arguments_size);
   if (request->statics_buffer != HYB_NO_BUFFER)

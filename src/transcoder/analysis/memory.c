@@ -73,6 +73,9 @@ static void record_access(Survey *survey, const Visit *visit, const Instruction 
     access.place = place;
     add_access(survey, access);
     if (is_write) record_write(survey, place, position);
+    bool is_raw_store = is_write && place_is_host(place) && !place->field && !place->element;
+    for (int i = 1; is_raw_store && i < instruction->operands.count; i++)
+      survey->use.stores_raw_pointers |= type_layout(OPERAND(instruction, i)->type)->has_pointers;
   }
 }
 

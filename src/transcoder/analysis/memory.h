@@ -36,6 +36,7 @@ typedef struct {
   LIST(Escape) escapes;
   LIST(Synchronisation) updates;          /* Interlocked calls whose result is dropped */
   LIST(Synchronisation) synchronisations; /* all the others, through which one thread can learn of another */
+  bool stores_raw_pointers;               /* in memory of the host's that is neither a field nor an element */
   /* Outside the distributed loops: */
   bool has_serial_output;       /* or calls a native function for its effect */
   bool has_serial_heap;         /* allocates in a loop, or an amount that is not constant */

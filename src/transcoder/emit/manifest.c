@@ -196,13 +196,13 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
   const char *loop_list = list_steps(manifest, entry->loop_steps, arguments);
   const char *write_list = list_writes(manifest, entry);
   const char *target_list = list_host_targets(manifest, entry);
-  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %d, %d, %s, %s}",
+  add_row(rows, "{%s, %s, %s, %d, %d, %d, %s, %s, %s, {%s, %d}, %d, %s, %d, %s, %d, %d, %s, %s, %s}",
           quoted(manifest, name), quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs,
           arguments->size, parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list, entry->traits,
           quoted(manifest, emit_gpu_symbol(unit, entry)), entry->block_variant,
           entry->join_position ? unit_position(unit, entry->join_position) : 0, target_list,
-          quoted(manifest, definitions_slots(unit->arena, &entry->sources)));
+          quoted(manifest, definitions_slots(unit->arena, &entry->sources)), quoted(manifest, entry->uses));
 }
 
 static void add_assembly(Manifest *manifest, Rows *rows, const Assembly *assembly) {

@@ -98,6 +98,12 @@ static Instruction *fold_not(Builder *builder, Instruction *value) {
   return build_compare(builder, opcode_opposite(value->op), OPERAND(value, 0), OPERAND(value, 1));
 }
 
+/* The object that this finds to be null, if that is what it does. */
+static const Instruction *null_tested(const Instruction *test) {
+  bool is_test = test->op == OP_EQUAL && OPERAND(test, 0)->type->kind == TYPE_CLASS && is_constant(OPERAND(test, 1));
+  return is_test ? instruction_strip_casts(OPERAND(test, 0)) : NULL;
+}
+
 static Instruction *fold_comparison(Builder *builder, Instruction *instruction) {
   Opcode op = instruction->op;
   Instruction *first = OPERAND(instruction, 0), *second = OPERAND(instruction, 1);
@@ -111,6 +117,8 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
     return build_constant(builder, instruction->type, true);
   if (op > OP_NOT_EQUAL) return NULL;
   if (is_constant(first)) return build_compare(builder, op, second, first);
+  if (null_tested(first) && null_tested(first) == null_tested(second))
+    return build_constant(builder, instruction->type, op == OP_EQUAL);
   if (truth_in(first) && truth_in(second)) return build_compare(builder, op, truth_in(first), truth_in(second));
   if (is_integer(second, 0)) {
     Instruction *tested = first->op == OP_CONVERT && !type_is_bool_byte(first->type) ? OPERAND(first, 0) : first;

@@ -41,7 +41,8 @@ typedef struct EntryPoint {
   int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes;
-  int traits; /* HybTraits */
+  const char *uses; /* as in HybEntryPoint */
+  int traits;       /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;
   const Position *join_position; /* of the first loop that needs HYB_NEEDS_JOINS */

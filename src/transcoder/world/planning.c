@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/followed_pointers.h"
+#include "analysis/host_uses.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
 #include "analysis/traits.h"
@@ -148,6 +149,7 @@ static void plan_entry_point(EntryPoint *entry) {
   if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
   fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
+  entry->uses = host_uses_list(scratch, entry->function, &use);
   followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);

@@ -18,8 +18,7 @@ internal sealed unsafe class Footprint
     {
         this.call = call;
         // What several roots reach goes by the first. One that may write it and hands it back says most about it.
-        foreach (var (_, add) in Roots().OrderBy(each => each.Root.Direction == Direction.All ? 0 : 1)
-            .ThenBy(each => each.Root.Direction.Has(Direction.Written) ? 0 : 1))
+        foreach (var (_, add) in Roots().OrderBy(each => each.Root.Direction.Has(Direction.Written) ? 0 : 1))
         {
             add();
             for (; followed < found.Count; followed++) Follow(found[followed]);
@@ -82,7 +81,7 @@ internal sealed unsafe class Footprint
                 break;
             default:
                 if (argument.Start is null) break;
-                if (call.Runner.Kept.Length > 0) Obstacle ??= $"{root.Path} may be part of what KeepResident keeps";
+                if (Keeper.AllKept.Length > 0) Obstacle ??= $"{root.Path} may be part of what KeepResident keeps";
                 Anatomy element = Anatomy.OfValue(type.IsByRef ? type.GetElementType()! : type.GenericTypeArguments[0]);
                 Add(new Region(root, element, argument.Length) { Pinned = argument.Start, HasIndex = !type.IsByRef });
                 break;
@@ -118,9 +117,9 @@ internal sealed unsafe class Footprint
         Add(region);
         if (value is ResidentMemory resident) Residents.Add(resident);
         if (value is IResidentOwner owner) Reach(owner.Memory, root, parent);
-        foreach (KeptGraph kept in call.Runner.Kept)
+        foreach (KeptGraph kept in Keeper.AllKept)
         {
-            if (kept.Graph.Holds(value)) Obstacle ??= $"KeepResident keeps {region.Path} on the device";
+            if (kept.Graph.FindCopy(value) is not null) Obstacle ??= $"KeepResident keeps {region.Path} on the device";
         }
     }
 

@@ -189,6 +189,9 @@ typedef struct {
   int32_t flags;       /* HybLaunchFlags */
   HybShape shape;
   int32_t unused;
+  /* If set, it is called on this thread after the relocations and before the upload, so that the caller can store
+   * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
+  void (*on_placed)(void);
 } HybLaunch;
 
 typedef struct {
