@@ -190,6 +190,9 @@ typedef struct {
   HybArrayAccesses accesses;
   int32_t poll_count;
   const HybWrite *polls; /* not writes, and with no root: the volatile and atomic reads that may repeat */
+  /* What it may do with the host's data, each followed by a blank: the name of a field or static that it reads; = and
+   * the name of one that it assigns; =[] if it stores numbers elsewhere, as in elements; =[*] if also references. */
+  const char *uses;
 } HybEntryPoint;
 
 typedef struct {

@@ -116,6 +116,7 @@ internal unsafe struct HybEntryPoint
     internal void* Accesses;
     internal int PollCount;
     internal HybWrite* Polls;
+    internal Utf8 Uses;
 }
 
 internal struct HybPosition

@@ -67,6 +67,7 @@ internal unsafe struct HybLaunch
     internal HybShape Shape;
     internal int Unused;
     internal int* Watch;
+    internal delegate* unmanaged<void> OnPlaced;
 }
 
 internal unsafe struct HybLaunchResult

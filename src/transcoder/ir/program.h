@@ -49,6 +49,7 @@ typedef struct EntryPoint {
   LIST(HybFormula) formulas;
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;
+  const char *uses; /* as in HybEntryPoint */
   int traits; /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;

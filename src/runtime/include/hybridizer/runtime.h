@@ -191,6 +191,9 @@ typedef struct {
   HybShape shape;
   int32_t unused;
   const int32_t *watch; /* for HybContext.watch, or null */
+  /* If set, it is called on this thread after the relocations and before the upload, so that the caller can store
+   * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
+  void (*on_placed)(void);
 } HybLaunch;
 
 typedef struct {
