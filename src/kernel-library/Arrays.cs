@@ -76,7 +76,6 @@ static class Collector
 {
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => new T[length];
     public static void KeepAlive(object? value) { }
-    public static void SuppressFinalize(object value) { }
 }
 
 // LINQ borrows its larger buffers.

@@ -1,6 +1,7 @@
 // This assembly never runs on .NET. The transcoder reads it for the parts of .NET that have no IL, or whose IL needs
 // the runtime, and for helpers that are easier to write in C# than in its IR.
 using System;
+using System.Buffers;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -77,6 +78,7 @@ static class Primitive
     [Native("by the transcoder")] internal static extern bool CanCopy<T>(T[] source, T[] target);
     [Native("by the transcoder")] internal static extern int DefaultComparerId(object value);
     [Native("by the transcoder")] internal static extern string? Format(object value, string? format, object? culture);
+    [Native("by the transcoder")] internal static extern string[] SearchedValues(SearchValues<string> values);
     [Native("by the transcoder")] internal static extern int ClrSizeOf<T>();
     [Native("by the transcoder")] internal static extern bool IsFinal<T>();
     [Native("by the transcoder")] internal static extern string AllocateString(int length);

@@ -122,11 +122,6 @@ const DiagnosticInfo diagnostic_table[] = {
         {"HYB0202", SEVERITY_WARNING, "A generic entry point has no known instance",
          "call it in host code, or add [HybridRegisterTemplate(Specialize = typeof(Kernels<float>))]",
          "Instances are found in the program's own code. One that is made only through reflection must be registered."},
-    [DIAGNOSTIC_ESCAPE] =
-        {"HYB0203", SEVERITY_ERROR, "Memory allocated in a kernel would reach the host",
-         "allocate it on the host, pass it in, and fill it in the kernel",
-         "What a kernel creates with 'new' lives until the launch ends at the latest. It cannot be stored in a "
-         "parameter's objects or in a static field."},
     [DIAGNOSTIC_HIDDEN_LOOP] =
         {"HYB0204", SEVERITY_ERROR, "A parallel loop cannot be shared among the threads",
          "call the method that holds the loop directly",

@@ -45,6 +45,12 @@ struct Arena {
   HeapMark top;
 };
 
+// For what outlives the iteration that allocates it. It is never given back.
+struct Spared {
+  Arena arena;
+  bool is_in_use; // the innermost HeapScope is that of such an iteration
+};
+
 } // namespace machinery
 } // namespace hyb
 

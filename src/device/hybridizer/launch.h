@@ -12,6 +12,12 @@
 /* 4 KiB of captures, and the loop's bounds. */
 #define HYB_STAGE_CLOSURE_BYTES (4096 + 64)
 
+/* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
+typedef struct HybHeapBlock {
+  struct HybHeapBlock *next;
+  uint64_t size;
+} HybHeapBlock;
+
 /* Counters that the threads of a launch share. They are in device memory and start as zeros. */
 typedef struct {
   uint64_t heap_used;
@@ -21,6 +27,7 @@ typedef struct {
   uint32_t stage;           /* counts the loops that the master has published, or the grid barriers passed */
   uint32_t stages_over;     /* the master has returned */
   uint32_t blocks_finished; /* with the current loop, or waiting at the grid barrier */
+  HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */

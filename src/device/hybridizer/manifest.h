@@ -10,8 +10,8 @@
 
 /* Type 0 is a placeholder that stands for "none". */
 #define HYB_NO_TYPE 0
-/* The id of a host object whose class the build did not see. It has the fields of its nearest listed base class (or
- * only the header); a virtual call or a type test on it faults. */
+/* A host object whose class the build did not see has this id or a lower one, by which the host knows the class. It has
+ * the fields of its nearest listed base class (or only the header); a virtual call or a type test on it faults. */
 #define HYB_UNKNOWN_TYPE (-1)
 
 /* How a value is stored on the device. Null is all zeros in every case. */
@@ -46,6 +46,16 @@ typedef struct {
   int32_t written; /* some kernel assigns it, or may */
 } HybField;
 
+/* How the host rebuilds an object of a class that a kernel made. Strings, arrays and boxes need no word. */
+typedef enum {
+  HYB_RETURN_NEVER,
+  HYB_RETURN_COPY,      /* from its fields */
+  HYB_RETURN_TEXT,      /* as a string, from the int32 array at offset 8, which is encoded as the output is */
+  HYB_RETURN_BUILDER,   /* as a StringBuilder, from the string at offset 8 */
+  HYB_RETURN_SINGLETON, /* as the value of a static property */
+  HYB_RETURN_HASHED,    /* not at all: it is a table that may hold hash codes which only kernels know */
+} HybReturn;
+
 typedef struct {
   const char *name; /* assembly-qualified, as Type.GetType takes it */
   int32_t kind;     /* HybTypeKind */
@@ -55,6 +65,10 @@ typedef struct {
   int32_t rank;     /* of an array. On a struct: the length of an [InlineArray], which repeats its one field; else 0 */
   int32_t field_count;
   const HybField *fields; /* of a class: those that kernels use, inherited ones included */
+  int32_t returns;        /* HybReturn */
+  int32_t origin_offset;  /* 0, or that of an int64 in its objects, which the host sends as 0. In one that a kernel made
+                             it is the address of the object that was cloned, plus 1 if its finalizer is suppressed */
+  const char *holder, *property; /* of a singleton. The holder is written as `name` is, or null for the type itself */
 } HybType;
 
 /* Nothing here is known by its metadata token, since a tool that rewrites an assembly renumbers them. */
@@ -66,6 +80,7 @@ typedef struct {
   const int32_t *type_arguments;
   int32_t source_count; /* what it was translated from: indexes into HybManifest.definitions */
   const int32_t *sources;
+  int32_t chooses_override; /* a delegate target that only kernels make: a virtual call of the method */
 } HybMethod;
 
 /* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
@@ -147,6 +162,7 @@ typedef enum {
   HYB_TRAIT_CALLS_NATIVE = 2,     /* a user's native function */
   HYB_TRAIT_COOPERATES = 4,       /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
   HYB_TRAIT_IS_BLOCK_VARIANT = 8, /* of another entry point, which is the one that hosts launch */
+  HYB_TRAIT_LEAVES_OBJECTS = 16,  /* it may store what it allocates where the host finds it */
 } HybTraits;
 
 /* A line that may write what a parameter or a static reaches. If `root` starts with '*', it is instead a line that may

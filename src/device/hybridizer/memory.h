@@ -52,27 +52,45 @@ HYB_INLINE void *allocate_shared(Thread &thread, int64_t bytes, int32_t alignmen
   return machinery::shared_memory(thread) + start;
 }
 
-// Zeroed, 16-aligned and distinct. Valid on every thread until it is released or the launch ends.
-HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
+HYB_INLINE void *allocate_in(machinery::Arena &arena, Thread &thread, int64_t bytes, int32_t position) {
   using machinery::Chunk;
   if (bytes < 0) fault(thread, HYB_FAULT_HEAP, position, bytes);
   const uint64_t size = bytes == 0 ? 16 : (static_cast<uint64_t>(bytes) + 15) & ~uint64_t{15};
-  machinery::HeapMark &top = thread.arena.top;
+  machinery::HeapMark &top = arena.top;
   const uint64_t capacity = top.chunk != nullptr ? top.chunk->capacity : 0;
   if (top.chunk == nullptr || size > capacity - top.used) {
-    Chunk *spares = top.chunk != nullptr ? top.chunk->next : thread.arena.first;
+    Chunk *spares = top.chunk != nullptr ? top.chunk->next : arena.first;
     Chunk *chunk = machinery::next_chunk(thread.launch, spares, capacity, size);
     if (chunk == nullptr) fault(thread, HYB_FAULT_HEAP, position, bytes);
     if (top.chunk != nullptr)
       top.chunk->next = chunk;
     else
-      thread.arena.first = chunk;
+      arena.first = chunk;
     top = {chunk, 0, top.earlier + capacity};
   }
   uint8_t *memory = reinterpret_cast<uint8_t *>(top.chunk + 1) + top.used;
   top.used += size;
   machinery::clear(memory, size);
   return memory;
+}
+
+// Zeroed, 16-aligned and distinct. Valid on every thread until it is released or the launch ends.
+HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
+  return allocate_in(thread.arena, thread, bytes, position);
+}
+
+// In place of the thread, for an allocation that outlives its iteration in some loop.
+struct Escaping {
+  Thread &thread;
+  HYB_INLINE operator Thread &() const {
+    return thread;
+  }
+};
+
+HYB_INLINE void *allocate(Escaping escaping, int64_t bytes, int32_t position) {
+  Thread &thread = escaping.thread;
+  return thread.spared.is_in_use ? allocate_in(thread.spared.arena, thread, bytes, position)
+                                 : allocate(thread, bytes, position);
 }
 
 HYB_INLINE machinery::HeapMark heap_mark(const Thread &thread) {

@@ -102,18 +102,19 @@ HYB_INLINE auto stack_array(T (&storage)[Count], int32_t type_id, Lengths... len
   return make_array(stack_bytes(storage), type_id, lengths...);
 }
 
-HYB_INLINE uint8_t *new_bytes(Thread &thread, int32_t position, int64_t count) {
+// `Heap` is a Thread or an Escaping.
+template <class Heap> HYB_INLINE uint8_t *new_bytes(Heap &&thread, int32_t position, int64_t count) {
   return static_cast<uint8_t *>(allocate(thread, count, position));
 }
 
-template <class T> HYB_INLINE T *new_object(Thread &thread, int32_t position, int32_t type_id) {
+template <class T, class Heap> HYB_INLINE T *new_object(Heap &&thread, int32_t position, int32_t type_id) {
   T *object = static_cast<T *>(allocate(thread, sizeof(T), position));
   object->type_id = type_id;
   return object;
 }
 
-template <class T, class... Lengths>
-HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Lengths... lengths) {
+template <class T, class Heap, class... Lengths>
+HYB_INLINE auto new_array(Heap &&thread, int32_t position, int32_t type_id, Lengths... lengths) {
   constexpr int64_t too_many = int64_t{1} << 31;
   int64_t count = 1;
   ((count = count * lengths < too_many ? count * lengths : too_many), ...);
@@ -121,8 +122,8 @@ HYB_INLINE auto new_array(Thread &thread, int32_t position, int32_t type_id, Len
   return make_array(static_cast<T *>(allocate(thread, count * int64_t{sizeof(T)}, position)), type_id, lengths...);
 }
 
-template <class String>
-HYB_INLINE String *new_string(Thread &thread, int32_t position, int32_t type_id, int32_t length) {
+template <class String, class Heap>
+HYB_INLINE String *new_string(Heap &&thread, int32_t position, int32_t type_id, int32_t length) {
   auto *string =
       static_cast<Literal<1> *>(allocate(thread, sizeof(Literal<1>) + uint32_t(length) / 2 * int64_t{4}, position));
   string->type_id = type_id;
@@ -135,17 +136,24 @@ template <class T> HYB_INLINE Array<T> shared_array(Thread &thread, int32_t posi
           type_id};
 }
 
-// Gives back all that the thread allocates during its life.
+enum class Escapes { None, Spared };
+
+// Gives back all that the thread allocates during its life, or all but what is Escaping.
 class HeapScope {
 public:
-  HYB_INLINE explicit HeapScope(Thread &owner) : thread(owner), mark(heap_mark(owner)) {}
+  HYB_INLINE explicit HeapScope(Thread &owner, Escapes escapes = Escapes::None)
+      : thread(owner), mark(heap_mark(owner)), outer_spares(owner.spared.is_in_use) {
+    thread.spared.is_in_use = escapes == Escapes::Spared;
+  }
   HYB_INLINE ~HeapScope() {
     heap_release(thread, mark);
+    thread.spared.is_in_use = outer_spares;
   }
 
 private:
   Thread &thread;
   machinery::HeapMark mark;
+  bool outer_spares;
 };
 
 // nvcc takes a typed pointer as a promise of alignment, even in memcpy; volatile bytes are what it cannot merge.

@@ -87,10 +87,20 @@ public sealed class HybridizerIgnoreAttribute : Attribute
 [AttributeUsage(AttributeTargets.Interface)]
 public sealed class HybridTemplateConceptAttribute : Attribute;
 
-/// <summary>Asks for a generic instance that the build cannot find in the host code.</summary>
+/// <summary>Asks for a class or a generic instance that the build cannot find in the host code.</summary>
 [AttributeUsage(AttributeTargets.All, AllowMultiple = true)]
 public sealed class HybridRegisterTemplateAttribute : Attribute
 {
+    /// <summary>For use with <see cref="Specialize"/>.</summary>
+    public HybridRegisterTemplateAttribute() { }
+
+    /// <summary>For a class that <c>typeof</c> cannot name, such as a private one.</summary>
+    /// <param name="typeName">As <see cref="Type.GetType(string)"/> takes it.</param>
+    public HybridRegisterTemplateAttribute(string typeName) => TypeName = typeName;
+
+    /// <summary>The name that was given, if any.</summary>
+    public string? TypeName { get; }
+
     /// <summary>The instance, such as <c>typeof(Pricer&lt;European&gt;)</c>.</summary>
     public Type? Specialize { get; set; }
 }

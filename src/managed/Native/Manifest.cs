@@ -1,4 +1,5 @@
-// Mirrors of manifest.h and fault.h, which explain every field. Native code fills them in.
+// Mirrors of manifest.h, fault.h and the heap of launch.h and runtime.h, which explain every field.
+// Native code fills them in.
 using System.Runtime.InteropServices;
 
 #pragma warning disable CS0649
@@ -6,6 +7,8 @@ using System.Runtime.InteropServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Reference }
+
+internal enum HybReturn { Never, Copy, Text, Builder, Singleton, Hashed }
 
 [System.Flags]
 internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
@@ -52,6 +55,9 @@ internal unsafe struct HybType
     internal HybTypeKind Kind;
     internal int Size, Element, Rank, FieldCount;
     internal HybField* Fields;
+    internal HybReturn Returns;
+    internal int OriginOffset;
+    internal Utf8 Holder, Property;
 }
 
 internal unsafe struct HybMethod
@@ -61,6 +67,7 @@ internal unsafe struct HybMethod
     internal int* TypeArguments;
     internal int SourceCount;
     internal int* Sources;
+    internal int ChoosesOverride;
 }
 
 internal struct HybParameter
@@ -77,7 +84,7 @@ internal struct HybStaticUse
 }
 
 [System.Flags]
-internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4 }
+internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4, LeavesObjects = 16 }
 
 internal struct HybWrite
 {
@@ -177,4 +184,17 @@ internal unsafe struct HybFault
     internal int Position;
     internal dim3 Block, Thread;
     internal fixed long Values[2];
+}
+
+internal unsafe struct HybHeapBlock
+{
+    internal HybHeapBlock* Next;
+    internal long Size;
+}
+
+internal unsafe struct HybHeap
+{
+    internal HybHeapBlock* Blocks;
+    internal long Start, Size;
+    internal nint Pool, Loan;
 }

@@ -44,8 +44,7 @@ internal static unsafe class Faults
             HybFaultKind.UnknownType when satellite.Types.AddedClass is { } added =>
                 HotReload.Lacks($"the class {added}"),
             HybFaultKind.UnknownType => new NotSupportedException(
-                "The kernel needs the class of an object, but the build did not see that class. Name it in " +
-                $"[HybridRegisterTemplate(Specialize = typeof(...))] or, for a LINQ query, pass its ToArray().{where}"),
+                UnknownClasses.Explain(satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
             HybFaultKind.NeedsBlocks => new NotSupportedException(
                 "The kernel came to a method that reads a thread index, and this launch cannot start again on every " +
                 $"thread. Read threadIdx.x in the entry point itself, so that it always runs on every thread.{where}"),
@@ -96,6 +95,7 @@ internal static unsafe class Faults
 
     static string NameOf(Satellite satellite, long id)
     {
+        if (satellite.Types.FindUnknown(id) is { } unknown) return unknown.ToString();
         if (id <= HybType.None || id >= satellite.Manifest->TypeCount) return "a type that the build did not see";
         DeviceType type = satellite.Types[(int)id];
         if (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None }) type = type.Element;

@@ -46,7 +46,10 @@ internal static class KernelOutput
 
     /// <summary>The text of the record at <paramref name="offset"/>.</summary>
     internal static string Message(ReadOnlySpan<byte> log, int offset, TypeTable types) =>
-        new Reader(log[(offset + RecordHeader)..], types).ReadText();
+        Text(log[(offset + RecordHeader)..], types);
+
+    /// <summary>The same encoding serves the strings that kernels format and keep.</summary>
+    internal static string Text(ReadOnlySpan<byte> encoded, TypeTable types) => new Reader(encoded, types).ReadText();
 
     /// <summary>What <c>hyb trace-diff</c> reads.</summary>
     internal static string TraceLine(long id, string file, int line, string message)

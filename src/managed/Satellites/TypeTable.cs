@@ -12,6 +12,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies assemblies, StaleCheck staleCheck)
 {
     readonly DeviceType?[] types = new DeviceType?[manifest->TypeCount];
+    readonly MadeClass?[] madeClasses = new MadeClass?[manifest->TypeCount];
+    readonly MethodInfo?[] targetMethods = new MethodInfo?[manifest->DelegateTargetCount];
     readonly ConcurrentDictionary<Type, DeviceType?> listed = new();
     readonly ConcurrentDictionary<Type, (int Id, Layout Contents)> objects = new();
     readonly ConcurrentDictionary<MethodInfo, int> delegateTargets = new();
@@ -34,6 +36,13 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
 
     /// <summary>A class that Hot Reload added, and of which a launch was given an object.</summary>
     internal Type? AddedClass { get; private set; }
+
+    internal bool IsForGpu => manifest->Flavor.ToString() == "CUDA";
+
+    /// <summary>Null for an id that the manifest does not list.</summary>
+    internal MadeClass? FindMadeClass(int id) => id > HybType.None && id < madeClasses.Length
+        ? madeClasses[id] ??= new MadeClass(this, id, manifest->Types + id)
+        : null;
 
     internal Type Resolve(string name) => RunningAssemblies.FindType(name);
 
@@ -61,6 +70,11 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         if (number < types.Length) return this[(int)number].Type is var type && type != typeof(void) ? type : null;
         lock (unlisted) return number - types.Length < unlisted.Count ? unlisted[(int)number - types.Length] : null;
     }
+
+    /// <summary>The class of the objects that carry this id, if it is that of an unknown class.</summary>
+    internal Type? FindUnknown(long id) => FindNumbered(HybType.Unknown - id);
+
+    int NumberUnknown(Type type) => HybType.Unknown - NumberType(type);
 
     DeviceType? Search(Type type)
     {
@@ -125,9 +139,9 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         for (Type? ancestor = type; ancestor is not null; ancestor = ancestor.BaseType)
         {
             if (Find(ancestor) is { HasObjectLayout: true } found)
-                return objects[type] = (ancestor == type ? found.Id : HybType.Unknown, found.Contents);
+                return objects[type] = (ancestor == type ? found.Id : NumberUnknown(type), found.Contents);
         }
-        return objects[type] = (HybType.Unknown, HeaderOnly);
+        return objects[type] = (NumberUnknown(type), HeaderOnly);
     }
 
     internal FieldInfo FindField(in HybField field, BindingFlags storage)
@@ -201,7 +215,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         if (!delegateTargets.TryGetValue(method, out int number))
         {
             number = manifest->DelegateTargetCount;
-            while (number > 0 && !IsSame(manifest->DelegateTargets[number - 1], method)) number--;
+            while (number > 0 && (ChoosesOverride(number) || !IsSame(manifest->DelegateTargets[number - 1], method)))
+                number--;
             delegateTargets[method] = number;
         }
         if (number == 0) HotReload.RefuseIfAdded(method);
@@ -209,9 +224,12 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         return number;
     }
 
-    /// <summary>Null also for a target that exists only in kernels, such as a choice among overrides.</summary>
+    /// <summary>Null also for a target that exists only in kernels.</summary>
     internal MethodInfo? FindDelegateTarget(int number) =>
         number < 1 || number > manifest->DelegateTargetCount || manifest->DelegateTargets[number - 1].Name.IsNull
             ? null
-            : FindMethod(manifest->DelegateTargets[number - 1]);
+            : targetMethods[number - 1] ??= FindMethod(manifest->DelegateTargets[number - 1]);
+
+    /// <summary>Whether the target is a virtual call of its method.</summary>
+    internal bool ChoosesOverride(int number) => manifest->DelegateTargets[number - 1].ChoosesOverride != 0;
 }

@@ -93,12 +93,6 @@ static bool can_point_to(Type *type, const Origin *origin) {
                                    : type_is_assignable(origin->instruction->type, type));
 }
 
-static bool is_inlined_from_library(const Instruction *instruction) {
-  const Method *method = instruction->via ? instruction->via->method : NULL;
-  return method && method->owner->assembly->is_library &&
-         method->owner->assembly != method->owner->universe->kernel_library;
-}
-
 static void record_escapes(Survey *survey, const Visit *visit, const Instruction *store) {
   Type *type = OPERAND(store, 1)->type;
   if (!type_layout(type)->has_pointers) return;
@@ -111,11 +105,11 @@ static void record_escapes(Survey *survey, const Visit *visit, const Instruction
       const Origin *stored = value->origin;
       bool outlives = place_is_host(target) || (stored->loop && stored->loop != target->origin->loop);
       if (place_is_host(value) || !outlives || !can_point_to(type, stored)) continue;
-      /* Inlined or not, .NET may fill a cache only on a path that is never taken, as for a dictionary's Keys. */
-      bool is_error = is_certain && !(is_inlined_from_library(store) && is_inlined_from_library(stored->instruction));
-      if (map_add_pair(survey->arena, &survey->recorded, is_error ? store : NULL, stored))
+      bool is_dangling = is_certain && (!type_layout(type)->has_references || target->origin->kind == ORIGIN_ADDRESS);
+      const void *kind = is_dangling ? (const void *)store : place_is_host(target) ? survey : NULL;
+      if (map_add_pair(survey->arena, &survey->recorded, kind, stored))
         LIST_PUSH(survey->arena, survey->use.escapes,
-                  ((Escape){stored, target->origin, function, position_of(visit, store), is_error}));
+                  ((Escape){stored, target->origin, function, position_of(visit, store), is_dangling}));
     }
   }
 }

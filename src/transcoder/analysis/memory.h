@@ -27,7 +27,7 @@ typedef struct {
   const Origin *stored, *target;
   const Function *function;
   const Position *position;
-  bool is_certain; /* the user's own store, and its target can only be the host's */
+  bool is_dangling; /* the user's own store into the host's memory, of something that cannot come back as an object */
 } Escape;
 
 typedef struct {

@@ -85,6 +85,7 @@ static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, T
   if (!*place) {
     *place = NEW(analysis->arena, Place);
     **place = (Place){.origin = origin, .field = field, .element = element};
+    LIST_PUSH(analysis->arena, ((Origin *)origin)->places, *place);
   }
   return *place;
 }
@@ -94,7 +95,7 @@ static const Origin *origin_of(Analysis *analysis, OriginKind kind, const Frame 
   Origin **origin = (Origin **)map_place_pair(analysis->arena, &analysis->origins, frame, key);
   if (!*origin) {
     *origin = NEW(analysis->arena, Origin);
-    **origin = (Origin){kind, instruction, frame ? frame->function : NULL, frame ? frame->loop : NULL};
+    **origin = (Origin){kind, instruction, frame ? frame->function : NULL, frame ? frame->loop : NULL, {0}};
   }
   return *origin;
 }

@@ -12,15 +12,16 @@ typedef enum {
   ORIGIN_KERNEL,    /* a slot, an allocation or a literal */
 } OriginKind;
 
+typedef struct Place Place;
+typedef LIST(Place *) PlaceSet;
+
 typedef struct {
   OriginKind kind;
   Instruction *instruction; /* the parameter, a use of the static, or the slot, allocation or literal */
   Function *function;
   const Instruction *loop; /* the distributed loop in which it is made, or null */
+  PlaceSet places;
 } Origin;
-
-typedef struct Place Place;
-typedef LIST(Place *) PlaceSet;
 
 struct Place {
   const Origin *origin;

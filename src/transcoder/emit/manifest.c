@@ -4,6 +4,7 @@
 #include "analysis/field_runs.h"
 #include "emit/definitions.h"
 #include "emit/records.h"
+#include "emit/returning.h"
 #include "metadata/versions.h"
 #include "support/checksum.h"
 #include "types/layout.h"
@@ -80,6 +81,7 @@ static const char *list_fields(Manifest *manifest, const Record *record) {
   Unit *unit = manifest->unit;
   Rows rows = new_rows(manifest);
   FOR_EACH (member, record->members) {
+    if (record->origin_offset && member.offset == record->origin_offset) continue;
     Field *field = member.field;
     bool is_part_of_value = field->owner->kind == TYPE_STRUCT && !(field->flags & MEMBER_FLAG_STATIC);
     int owner = unit_type_id(unit, field->owner), type = unit_type_id(unit, field->type);
@@ -107,7 +109,7 @@ static const char *list_types(Manifest *manifest) {
     unit_type_id(unit, type);
   }
   Rows rows = new_rows(manifest);
-  add_row(&rows, "{\"\", HYB_TYPE_SCALAR, 0, 0, 0, 0, 0}");
+  add_row(&rows, "{\"\", HYB_TYPE_SCALAR, 0, 0, 0, 0, 0, 0, 0, 0, 0}");
   FOR_EACH (type, unit->types) {
     const Layout *layout = type_layout(type);
     const Record *record = type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && type != type->universe->string)
@@ -119,12 +121,14 @@ static const char *list_types(Manifest *manifest) {
     bool is_for_kernels_only = type->kind == TYPE_CLASS && record && !element && !lists_fields;
     int size = is_for_kernels_only ? 0 : record ? record->size : layout->size;
     int element_id = element ? unit_type_id(unit, element) : 0;
-    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type),
+    Returning returning = record ? returning_of(unit->program, type) : (Returning){0};
+    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s, %d, %d, %s, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type),
             size, element_id,
             type->kind == TYPE_ARRAY  ? type->rank
             : layout->is_inline_array ? layout->repeat
                                       : 0,
-            lists_fields ? list_fields(manifest, record) : "0, 0");
+            lists_fields || returning.way == HYB_RETURN_COPY ? list_fields(manifest, record) : "0, 0", returning.way,
+            record ? record->origin_offset : 0, quoted(manifest, returning.holder), quoted(manifest, returning.property));
   }
   return finish_rows(manifest, &rows, "HybType", "types");
 }
@@ -136,14 +140,14 @@ static const char *list_sources(Manifest *manifest, const Sources *sources) {
   return finish_rows(manifest, &rows, "int32_t", "sources");
 }
 
-static const char *describe_method(Manifest *manifest, const Method *method, const Sources *sources) {
+static const char *describe_method(Manifest *manifest, const Method *method, const Sources *sources, bool chooses_override) {
   const char *source_list = list_sources(manifest, sources);
   Rows arguments = new_rows(manifest);
   FOR_EACH (argument, method->arguments) add_row(&arguments, "%d", unit_type_id(manifest->unit, argument));
-  return text_format(manifest->unit->arena, "{%s, %s, %d, %s, %s}", quoted(manifest, method->name),
+  return text_format(manifest->unit->arena, "{%s, %s, %d, %s, %s, %d}", quoted(manifest, method->name),
                      quoted(manifest, spell_signature(method->owner->assembly, method->token)),
                      unit_type_id(manifest->unit, method->owner),
-                     finish_rows(manifest, &arguments, "int32_t", "type_arguments"), source_list);
+                     finish_rows(manifest, &arguments, "int32_t", "type_arguments"), source_list, chooses_override);
 }
 
 static const char *list_steps(Manifest *manifest, SizeSteps steps, const Record *arguments) {
@@ -189,7 +193,7 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
             unit_type_id(unit, member.field->type), member.offset, entry->access[member_index]);
   FOR_EACH (use, entry->statics) add_row(&statics, "{%d, %d}", static_number(manifest, use.field), use.access);
   const char *name = text_format(unit->arena, "%s.%s", method->owner->full_name, method->name);
-  const char *identity = describe_method(manifest, method, &entry->sources);
+  const char *identity = describe_method(manifest, method, &entry->sources, false);
   const char *parameter_list = finish_rows(manifest, &parameters, "HybParameter", "parameters");
   const char *static_list = finish_rows(manifest, &statics, "HybStaticUse", "static_uses");
   const char *shared_list = list_steps(manifest, entry->shared_steps, arguments);
@@ -254,10 +258,11 @@ static const char *list_delegate_targets(Manifest *manifest) {
   Rows rows = new_rows(manifest);
   FOR_EACH (target, unit->program->delegate_targets) unit_delegate_id(unit, target.function);
   FOR_EACH (target, unit->delegate_targets) {
-    bool exists_on_host =
-        target->kind == FUNCTION_METHOD && target->subject->assembly != unit->program->universe->kernel_library;
+    bool is_virtual = target->kind == FUNCTION_VIRTUAL;
+    bool exists_on_host = (target->kind == FUNCTION_METHOD || is_virtual) &&
+                          target->method->owner->assembly != unit->program->universe->kernel_library;
     const Sources *sources = map_get_pair(&unit->program->target_sources, target, NULL);
-    add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method, sources) : "{0, 0, 0, 0, 0, 0, 0}");
+    add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method, sources, is_virtual) : "{0, 0, 0, 0, 0, 0, 0, 0}");
   }
   return finish_rows(manifest, &rows, "HybMethod", "delegate_targets");
 }

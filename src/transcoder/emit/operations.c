@@ -93,9 +93,11 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
     add(&arguments, name);
   }
   bool resets = loop->flags & FLAG_RESETS_HEAP && loop->callee->effects & EFFECT_HEAP && !loop->callee->resets_heap;
+  const char *scope = loop->flags & FLAG_ESCAPES ? "hyb::HeapScope heap_scope(thread, hyb::Escapes::Spared); "
+                                                 : "hyb::HeapScope heap_scope(thread); ";
   const char *body =
       text_format(writer->arena, "[=%s](hyb::Thread& thread%s) { %s%s; }", text_string(&captures), indices.bytes,
-                  resets ? "hyb::HeapScope heap_scope(thread); " : "", call_function(writer, loop, &arguments).text);
+                  resets ? scope : "", call_function(writer, loop, &arguments).text);
   if (loop->width)
     body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
   int stage = unit_stage_number(writer->unit, loop);
@@ -123,7 +125,8 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   Type *type = allocation->type;
   bool is_on_stack = allocation->flags & FLAG_ON_STACK;
   Text list = {.arena = writer->arena};
-  add(&list, is_on_stack ? declare_storage(writer, allocation) : "thread");
+  const char *heap = allocation->flags & FLAG_ESCAPES ? "hyb::Escaping{thread}" : "thread";
+  add(&list, is_on_stack ? declare_storage(writer, allocation) : heap);
   if (op == OP_STACK_ALLOCATE && is_on_stack) return call_with(writer, "hyb::stack_bytes", &list);
   if (!is_on_stack) add(&list, expression_of_position(writer, allocation->position));
   if (op != OP_STACK_ALLOCATE) add(&list, unit_type_constant(unit, type));

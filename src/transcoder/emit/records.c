@@ -106,7 +106,11 @@ const Record *record_of(Unit *unit, Type *type) {
     add_struct_fields(unit, record, &(Map){0}, type);
   } else {
     record->size = HEADER_SIZE;
-    add_object_fields(unit, record, &(Map){0}, type);
+    Map scope = {0};
+    add_object_fields(unit, record, &scope, type);
+    Field *origin = map_get_pair(&unit->program->origin_fields, type, NULL);
+    if (origin) append_member(unit, record, &scope, origin);
+    record->origin_offset = origin ? LIST_LAST(record->members).offset : 0;
     record->size = align_up(record->size, 8);
   }
   return record;

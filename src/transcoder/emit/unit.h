@@ -17,6 +17,7 @@ typedef struct {
   const char *name;
   LIST(Member) members;
   int size;
+  int origin_offset; /* as in HybType; that member is the last */
 } Record;
 
 typedef struct {

@@ -8,6 +8,8 @@
 #include "types/signatures.h"
 #include "types/types.h"
 
+#include <string.h>
+
 /* Properties such as Vector128<T>.Count decide which branches of .NET's code are dead. */
 static Instruction *constant_result(Builder *builder, Function *callee) {
   if (!callee->is_library || callee->parameters.count || !type_is_integer(callee->result)) return NULL;
@@ -35,6 +37,12 @@ static bool needs_dispatch(const Method *method) {
   return method->flags & METHOD_FLAG_VIRTUAL && !(method->flags & METHOD_FLAG_FINAL) && !type_is_final(method->owner);
 }
 
+/* The kernel library's replacement of such a virtual method stands for its overrides too. */
+static bool has_replacement_for_overrides(const Method *method) {
+  return type_is(method->owner, "System.IO.TextWriter") ||
+         (type_is(method->owner, "System.Buffers.SearchValues`1") && strstr(method->name, "Any"));
+}
+
 /* A System.Type is only a number. Records compare and hash theirs. */
 static Instruction *call_on_type(Builder *builder, const Method *method, Instruction **arguments) {
   if (text_equal(method->name, "Equals")) return import_same_reference(builder, arguments[0], arguments[1]);
@@ -53,9 +61,7 @@ static Instruction *call_on_object(Builder *builder, Method *method, Instruction
   if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
     return build_call(builder, program_delegate_call(builder->program, method->owner), arguments);
-  /* A replacement of a virtual method stands for its overrides too. */
-  if (!needs_dispatch(method) || type_is(method->owner, "System.IO.TextWriter"))
-    return import_direct_call(builder, method, arguments);
+  if (!needs_dispatch(method) || has_replacement_for_overrides(method)) return import_direct_call(builder, method, arguments);
   result = import_refusal(builder, method);
   return result ? result : build_call(builder, program_virtual_call(builder->program, method), arguments);
 }

@@ -10,5 +10,7 @@
 void import_function(Function *function);
 /* Where the method's body starts. */
 const Position *import_method_position(const Method *method);
+/* It is in a part of .NET that can never run in a kernel. */
+bool import_is_refused(const Method *method);
 
 #endif

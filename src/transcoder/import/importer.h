@@ -2,6 +2,7 @@
 #ifndef HYBRIDIZER_IMPORTER_H
 #define HYBRIDIZER_IMPORTER_H
 
+#include "import/import.h"
 #include "ir/builder.h"
 
 typedef struct {
@@ -98,7 +99,6 @@ Instruction *import_substitute(Builder *builder, Method *method, Instruction **a
 /* intrinsics.c: the substitutes that only the transcoder can give. */
 Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */
-bool import_is_refused(const Method *method);
 Instruction *import_refusal(Builder *builder, const Method *method);
 
 /* natives.c: each returns null unless its source names a function for the method. */

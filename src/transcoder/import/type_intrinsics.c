@@ -137,6 +137,16 @@ static Instruction *clone_object(const Call *call) {
   return build_call(call->builder, program_clone(call->builder->program, object->type), &object);
 }
 
+static Instruction *suppress_finalizer(const Call *call) {
+  return build_call(call->builder, program_suppress_finalizer(call->builder->program), call->arguments);
+}
+
+/* The method is internal to .NET. */
+static Instruction *searched_values(const Call *call) {
+  Method *method = type_find_method(call->method->parameters.items[0], "GetValues", 0);
+  return method ? build_call(call->builder, program_virtual_call(call->builder->program, method), call->arguments) : NULL;
+}
+
 static Instruction *ask_type(const Call *call) {
   Instruction *id = instruction_strip_casts(call->arguments[0]);
   if (id->op != OP_CONVERT || OPERAND(id, 0)->op != OP_TYPE_CONSTANT) return NULL;
@@ -163,6 +173,7 @@ const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "TypeIdOfArray", type_id_of, 0},
     {PRIMITIVE, "TypeName", type_name, 0},
     {PRIMITIVE, "IsUnsigned", is_unsigned, 0},
+    {PRIMITIVE, "SearchedValues", searched_values, 0},
     {"System.Enum", "HasFlag", has_flag, 0},
     {"System.Collections.Generic.ArraySortHelper`1", "get_Default", sort_helper, 0},
     {"System.Collections.Generic.ArraySortHelper`2", "get_Default", sort_helper, 0},
@@ -179,6 +190,7 @@ const Intrinsic type_intrinsics[] = {
     {"System.Activator", "CreateInstance", create_instance, 0},
     {"System.Object", "GetType", get_type, 0},
     {"System.Object", "MemberwiseClone", clone_object, 0},
+    {"System.GC", "SuppressFinalize", suppress_finalizer, 0},
     {"System.Type", "GetTypeFromHandle", type_from_handle, 0},
     {"System.Type", "get_IsValueType", ask_type, ASK_VALUE_TYPE},
     {"System.Type", "get_IsEnum", ask_type, ASK_ENUM},

@@ -18,13 +18,14 @@ typedef enum {
   FLAG_UNALIGNED = 2,
   FLAG_ON_STACK = 4,     /* an allocation that does not outlive its function or its next execution */
   FLAG_DISTRIBUTED = 8,  /* a parallel loop that is shared among threads; the others are sequential */
-  FLAG_RESETS_HEAP = 16, /* a parallel loop: nothing allocated in an iteration outlives it */
+  FLAG_RESETS_HEAP = 16, /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
   FLAG_TYPED = 32,       /* a native function that takes its result type as a template argument */
   FLAG_MEMBER = 64,      /* a native member function */
   FLAG_EXPRESSION = 128, /* a native expression, without arguments */
   FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
   FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
   FLAG_RELAXED = 1024,   /* an atomic operation that need not be a fence: see world/fences.h */
+  FLAG_ESCAPES = 2048,   /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16,
   FLAG_READ_ONLY = 1 << 17, /* a load of global memory that nothing writes during the launch */
@@ -93,6 +94,7 @@ typedef enum {
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
   FUNCTION_FORMAT,      /* formats an object, by its IFormattable if its type is the user's */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
+  FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
   FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
   FUNCTION_METHOD_OF,   /* the id of the method that a delegate runs, which for a virtual one is the override */

@@ -133,6 +133,16 @@ Function *program_clone(Program *program, Type *object) {
   return *place = function;
 }
 
+Function *program_suppress_finalizer(Program *program) {
+  Function **place = place_of(program, FUNCTION_SUPPRESS, NULL, NULL);
+  if (*place) return *place;
+  Function *function = program_new_function(program, "suppress finalizer", program->universe->nothing);
+  function->kind = FUNCTION_SUPPRESS;
+  function->subject = program->universe->object;
+  function_add_parameter(function, function->subject, "object");
+  return *place = function;
+}
+
 Function *program_default_comparer_id(Program *program) {
   Type *object = program->universe->object;
   return declare_query(program, FUNCTION_COMPARER_ID, "default comparer id of", object, object);

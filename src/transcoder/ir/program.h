@@ -81,6 +81,9 @@ struct Program {
   Map host_statics;                /* belongs to ir/host_statics.h */
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
+  Map escaping_classes;            /* the set of those whose objects kernels may leave to the host */
+  Map privately_hashed;            /* the set of tables that may hold hash codes which only kernels know */
+  Map origin_fields;               /* from a class to its hidden field: see world/origins.h */
 };
 
 Function *program_new_function(Program *program, const char *name, Type *result);
@@ -95,6 +98,7 @@ Function *program_type_test(Program *program, Type *object, Type *wanted);
 Function *program_type_of(Program *program, Type *object);
 Function *program_method_of(Program *program, Type *delegate);
 Function *program_clone(Program *program, Type *object);
+Function *program_suppress_finalizer(Program *program);
 Function *program_default_comparer_id(Program *program);
 Function *program_format(Program *program);
 /* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */

@@ -1,4 +1,5 @@
 /* names.c: how types and methods are written, for people and for .NET. */
+#include "types/attributes.h"
 #include "types/members.h"
 #include "types/types.h"
 
@@ -50,6 +51,12 @@ const char *type_reflection_name(const Type *type) {
   return text_string(&text);
 }
 
+/* Of the class in .NET's core library for which one of the kernel library stands, or null. */
+static const char *replaced_class_name(const Type *type) {
+  AttributeList marks = attributes_find(type->assembly, type->token, KERNEL_LIBRARY ".ReplacesTypeAttribute");
+  return marks.count && type->kind == TYPE_CLASS ? attribute_text(marks.items, 0, NULL) : NULL;
+}
+
 /* Returns the assembly that the name belongs in. */
 static const Assembly *add_reflection_name(Text *text, const Type *type) {
   if (type->element) {
@@ -57,16 +64,18 @@ static const Assembly *add_reflection_name(Text *text, const Type *type) {
     text_add(text, suffix_of(type));
     return assembly;
   }
-  /* The host does not have the kernel library, and never sends or receives its types. */
-  if (!type->assembly || type->assembly == type->universe->kernel_library) {
+  bool is_ours = type->assembly == type->universe->kernel_library;
+  const char *name = is_ours ? replaced_class_name(type) : type->full_name;
+  /* The host does not have the kernel library. */
+  if (!type->assembly || !name) {
     text_add(text, "System.Void");
     return type->universe->core;
   }
-  for (const char *at = type->full_name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
+  for (const char *at = name; *at; at++) text_print(text, "%s%c", strchr(",[]&*\\", *at) ? "\\" : "", *at);
   FOR_EACH (argument, type->arguments)
     text_print(text, "%s[%s]", argument_index ? "," : "[", type_qualified_name(argument));
   if (type->arguments.count) text_add(text, "]");
-  return type->assembly;
+  return is_ours ? type->universe->core : type->assembly;
 }
 
 const char *type_qualified_name(const Type *type) {

@@ -26,8 +26,8 @@ void world_add_object(World *world, Type *type) {
   if (world_add(world, SEEN_OBJECT, type)) LIST_PUSH(world->program->arena, world->objects, type);
 }
 
-bool world_has_object(const World *world, const Type *type) {
-  const uintptr_t key[] = {SEEN_OBJECT, (uintptr_t)type};
+bool world_has(const World *world, int kind, const void *item) {
+  const uintptr_t key[] = {(uintptr_t)kind, (uintptr_t)item};
   return map_get(&world->seen, key, sizeof key) != NULL;
 }
 

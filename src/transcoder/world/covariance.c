@@ -84,7 +84,7 @@ static void add_cases(World *world, Builder *builder, TypeList arrays) {
     /* What the build has not seen is not of a sealed class that it has seen. */
     bool is_decided = !copies && type_is_exact(array->element) && contains(world->program->host_types, array->element);
     if (!is_decided && !copies && contains(world->arrays, array))
-      dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build(builder, OP_OR, boolean, fits, is_known));
+      dispatch_require_known(builder, id, build(builder, OP_OR, boolean, fits, is_known));
     else if (!is_decided)
       fits = build(builder, OP_OR, boolean, fits, build(builder, OP_NOT, boolean, is_known, NULL));
     build_return(builder, fits);

@@ -10,6 +10,7 @@
 #include "types/text_effects.h"
 #include "types/types.h"
 #include "types/universe.h"
+#include "world/origins.h"
 
 static bool may_be_unknown(const World *world, Type *type) {
   FOR_EACH (open, world->open_types) {
@@ -42,14 +43,14 @@ static Instruction *has_method(Builder *builder, Instruction *id, Function *targ
                        is_pointer ? build_function_pointer(builder, target, NULL) : method_id(builder, target));
 }
 
-void dispatch_fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition) {
-  Instruction *check = build_draft(builder, OP_CHECK, NULL, condition, NULL);
-  check->integer = kind;
+void dispatch_require_known(Builder *builder, Instruction *id, Instruction *is_known) {
+  Instruction *check = build_draft(builder, OP_CHECK, NULL, is_known, id);
+  check->integer = HYB_FAULT_UNKNOWN_TYPE;
   build_finish(builder, check);
 }
 
-static void end_with_fault(Builder *builder) {
-  dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE, build_constant(builder, builder->universe->boolean, false));
+static void end_with_fault(Builder *builder, Instruction *id) {
+  dispatch_require_known(builder, id, build_constant(builder, builder->universe->boolean, false));
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
 
@@ -93,7 +94,7 @@ static void build_virtual_call(World *world, Builder *builder) {
     if (!otherwise) return;
     builder->block = otherwise;
   }
-  end_with_fault(builder);
+  end_with_fault(builder, id);
 }
 
 static void build_delegate_call(World *world, Builder *builder) {
@@ -121,7 +122,7 @@ static void build_delegate_call(World *world, Builder *builder) {
               "the build saw it made.");
 }
 
-static Instruction *copy_object(Builder *builder, Instruction *original, Type *type) {
+static Instruction *copy_object(World *world, Builder *builder, Instruction *original, Type *type) {
   Instruction *copy = build(builder, OP_NEW_OBJECT, type, NULL, NULL);
   original = build_convert(builder, original, type);
   for (Type *owner = type; owner; owner = type_base(owner)) {
@@ -131,6 +132,7 @@ static Instruction *copy_object(Builder *builder, Instruction *original, Type *t
         build_store(builder, build_field(builder, copy, field),
                     build_load(builder, build_field(builder, original, field)));
   }
+  origins_note_clone(world, builder, copy, original);
   return copy;
 }
 
@@ -140,17 +142,16 @@ static void build_clone(World *world, Builder *builder) {
   TypeList types = world_objects_of(world, original->type);
   FOR_EACH (type, types) {
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
-    build_return(builder, copy_object(builder, original, type));
+    build_return(builder, copy_object(world, builder, original, type));
     builder->block = otherwise;
   }
-  end_with_fault(builder);
+  end_with_fault(builder, id);
 }
 
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
   if (may_be_unknown(world, object->type))
-    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
-                          build_compare(builder, OP_NOT_EQUAL, id, build_int32(builder, HYB_UNKNOWN_TYPE)));
+    dispatch_require_known(builder, id, build_compare(builder, OP_LESS, build_int32(builder, HYB_UNKNOWN_TYPE), id));
   return id;
 }
 
@@ -164,8 +165,7 @@ Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList type
 static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruction *id, Type *place, Type *wanted) {
   bool takes_boxes = type_is_interface(wanted) || type_is(wanted, "System.ValueType") || type_is(wanted, "System.Enum");
   if (takes_boxes && wanted->assembly->is_library && place->assembly->is_library && may_be_unknown(world, place))
-    dispatch_fault_unless(builder, HYB_FAULT_UNKNOWN_TYPE,
-                          dispatch_is_one_of(builder, id, world_objects_of(world, place)));
+    dispatch_require_known(builder, id, dispatch_is_one_of(builder, id, world_objects_of(world, place)));
 }
 
 /* An array of enums is also one of their integers, and of other enums of that size. */
@@ -285,6 +285,7 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_VIRTUAL: build_virtual_call(world, &builder); break;
   case FUNCTION_INVOKE: build_delegate_call(world, &builder); break;
   case FUNCTION_CLONE: build_clone(world, &builder); break;
+  case FUNCTION_SUPPRESS: origins_build_suppression(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;

@@ -12,7 +12,8 @@ Block *dispatch_open_case(Builder *builder, Instruction *condition);
 Instruction *dispatch_has_type(Builder *builder, Instruction *id, Type *type);
 Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList types);
 /* Stays when checks are off, since there is nothing else to do. */
-void dispatch_fault_unless(Builder *builder, HybFaultKind kind, Instruction *condition);
+/* Otherwise the kernel faults, and the host names the class with this id. */
+void dispatch_require_known(Builder *builder, Instruction *id, Instruction *is_known);
 
 /* covariance.c: the body of a FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 void covariance_build_test(World *world, Builder *builder);

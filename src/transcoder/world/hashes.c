@@ -52,6 +52,9 @@ static bool is_fragile_table(Program *program, Type *type) {
   if (!is_table || type->kind != TYPE_CLASS || !type->arguments.count || strstr(type->name, "Sorted") ||
       strstr(type->name, "Tree"))
     return false;
+  /* The first type argument of these is not always the key. Their base class is asked too. */
+  if (text_starts_with(type->full_name, "System.Collections.Frozen.") && type_base(type) != type->universe->object)
+    return false;
   Type *key = type->arguments.items[0];
   Type *comparer =
       type_instantiate_with(universe_core_type(key->universe, "System.Collections.Generic.IEqualityComparer`1"), key);
@@ -59,12 +62,22 @@ static bool is_fragile_table(Program *program, Type *type) {
          has_private_override(program, comparer, type_find_method(comparer, "GetHashCode", 1));
 }
 
+static bool is_or_extends_fragile_table(Program *program, Type *type) {
+  for (; type; type = type_base(type))
+    if (is_fragile_table(program, type)) return true;
+  return false;
+}
+
+static bool is_private_hash(const Instruction *instruction) {
+  return instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::private_hash");
+}
+
 static void refuse_private_hashes(Function *function) {
   int block_count = function->blocks.count;
   for (int i = 0; i < block_count; i++) {
     Block *block = function->blocks.items[i];
     Instruction *hash = block->first;
-    while (hash && !(hash->op == OP_NATIVE && text_equal(hash->text, "hyb::private_hash"))) hash = hash->next;
+    while (hash && !is_private_hash(hash)) hash = hash->next;
     if (!hash) continue;
     block_move_tail(hash, block_new(function));
     Builder builder = builder_at_end(block);
@@ -79,9 +92,24 @@ static void refuse_private_hashes(Function *function) {
   remove_dead_code(function);
 }
 
+/* The host may get these as a plain `object`, and could not use them. */
+static void mark_made_tables(Program *program) {
+  TypeList made = {0};
+  bool hashes_privately = false;
+  FOR_EACH (function, program->reached) {
+    FOR_EACH_IN_FUNCTION (instruction, function) {
+      hashes_privately |= is_private_hash(instruction);
+      if (instruction->op == OP_NEW_OBJECT) LIST_PUSH(program->arena, made, instruction->type);
+    }
+  }
+  FOR_EACH (type, made)
+    if (hashes_privately && is_or_extends_fragile_table(program, type))
+      map_add_pair(program->arena, &program->privately_hashed, type, NULL);
+}
+
 void hashes_guard(Program *program) {
   bool is_needed = false;
-  FOR_EACH (type, program->host_types)
-    for (Type *base = type; base; base = type_base(base)) is_needed |= is_fragile_table(program, base);
+  FOR_EACH (type, program->host_types) is_needed |= is_or_extends_fragile_table(program, type);
   for (int i = 0; is_needed && i < program->reached.count; i++) refuse_private_hashes(program->reached.items[i]);
+  mark_made_tables(program);
 }

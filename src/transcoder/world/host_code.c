@@ -1,5 +1,6 @@
 #include "world/host_code.h"
 
+#include "import/import.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -10,7 +11,7 @@
 /* Host code may expand generics without end, which is no fault of its kernels. */
 enum { MOST_HOST_DEPTH = 6, MOST_HOST_WEIGHT = 32 };
 
-static bool is_usable(Type *type) {
+bool host_code_can_use(Type *type) {
   return type->depth <= MOST_HOST_DEPTH && type->weight <= MOST_HOST_WEIGHT && !type_find_part(type, TYPE_VARIABLE) &&
          !type_find_part(type, TYPE_MISSING);
 }
@@ -25,12 +26,12 @@ static void add_type(HostCode *host, Type *type);
 
 static void add_method(HostCode *host, Method *method) {
   add_type(host, method->owner);
-  if (!method->token || method->owner->assembly->is_library || !is_usable(method->owner)) return;
+  if (!method->token || method->owner->assembly->is_library || !host_code_can_use(method->owner)) return;
   if (method->signature.generic_count != method->arguments.count ||
       generic_parameter_count(method->owner->assembly, method->owner->token) != method->owner->arguments.count)
     return;
   FOR_EACH (argument, method->arguments) {
-    if (!is_usable(argument)) return;
+    if (!host_code_can_use(argument)) return;
     add_type(host, argument);
   }
   if (map_add_pair(host->universe->arena, &host->seen, method, NULL))
@@ -39,7 +40,7 @@ static void add_method(HostCode *host, Method *method) {
 
 static void add_type(HostCode *host, Type *type) {
   while (type->element) type = type->element;
-  if (!type->token || !is_usable(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count)
+  if (!type->token || !host_code_can_use(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count)
     return;
   if ((type->assembly->is_library && !type->arguments.count) || !list_type(host, type)) return;
   FOR_EACH (argument, type->arguments) add_type(host, argument);
@@ -109,13 +110,13 @@ static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *b
 }
 
 static void add_array(HostCode *host, Type *array) {
-  if (array->kind == TYPE_ARRAY && type_is_nullable_reference(array->element) && is_usable(array) &&
+  if (array->kind == TYPE_ARRAY && type_is_nullable_reference(array->element) && host_code_can_use(array) &&
       map_add_pair(host->universe->arena, &host->seen, array, NULL))
     LIST_PUSH(host->universe->arena, host->arrays, array);
 }
 
 static void add_array_of(HostCode *host, Type *element) {
-  if (is_usable(element) && element->arguments.count == element->parameter_count)
+  if (host_code_can_use(element) && element->arguments.count == element->parameter_count)
     add_array(host, type_array_of(element, 1));
 }
 
@@ -125,11 +126,18 @@ static bool is_collection(const Type *type) {
 
 static void scan_method(HostCode *host, Method *method);
 
+static void add_factory(HostCode *host, Method *callee) {
+  Type *result = callee->signature.result;
+  if ((result->kind == TYPE_CLASS || result->kind == TYPE_STRUCT) && result != host->universe->string &&
+      map_add_pair(host->universe->arena, &host->seen, callee, &host->factories) && !import_is_refused(callee))
+    LIST_PUSH(host->universe->arena, host->factories, callee);
+}
+
 /* What .NET makes on the host's behalf, as in ToHashSet, ToArray and Comparer<T>.Create. */
 static void add_library_result(HostCode *host, Method *callee) {
   Type *result = callee->signature.result;
   add_array(host, result);
-  if (result->kind != TYPE_CLASS || !is_collection(result) || !is_usable(result)) return;
+  if (result->kind != TYPE_CLASS || !is_collection(result) || !host_code_can_use(result)) return;
   if (type_is_concrete(result))
     list_type(host, result);
   else if (callee->owner == result && text_equal(callee->name, "Create") &&
@@ -161,9 +169,10 @@ static void scan_method(HostCode *host, Method *method) {
     if (callee && il.operation == IL_NEW_OBJECT) add_array(host, callee->owner);
     if (callee && named_last && type_is(callee->owner, "System.Array") && text_equal(callee->name, "CreateInstance"))
       add_array_of(host, signature_resolve_type(&scope, named_last));
-    if (callee && callee->token && callee->owner->assembly->is_library && !scope.assembly->is_library)
-      add_library_result(host, callee);
-    if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && is_usable(callee->owner))
+    bool calls_library = callee && callee->token && callee->owner->assembly->is_library;
+    if (calls_library) add_factory(host, callee);
+    if (calls_library && !scope.assembly->is_library) add_library_result(host, callee);
+    if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && host_code_can_use(callee->owner))
       list_type(host, callee->owner);
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
       LIST_PUSH(host->universe->arena, host->delegates,
@@ -183,8 +192,10 @@ static void add_registered(HostCode *host, Assembly *assembly, Token owner) {
     Type *type = name ? assembly_parse_type(assembly, name) : NULL;
     if (!type) continue;
     add_type(host, type);
-    if (type->token && is_usable(type) && type->arguments.count == type->parameter_count)
+    if (type->token && host_code_can_use(type) && type->arguments.count == type->parameter_count)
       LIST_PUSH(host->universe->arena, host->registered, type);
+    if (type->kind == TYPE_ARRAY && host_code_can_use(type))
+      LIST_PUSH(host->universe->arena, host->registered, type_array_box_of(type));
     if (TOKEN_TABLE(owner) != TABLE_METHOD) continue;
     /* On a generic method it names the type argument. */
     Type *declaring =

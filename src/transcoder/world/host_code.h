@@ -18,10 +18,13 @@ typedef struct {
   TypeList registered; /* named by [HybridRegisterTemplate], which may be .NET's own */
   TypeList arrays;     /* of references */
   MethodList methods;  /* those of the user's types, with the instances of generic ones */
+  MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
   Map seen;
 } HostCode;
 
+/* The type is closed, complete and not too large. */
+bool host_code_can_use(Type *type);
 /* Does nothing the second time. Programs without generic kernels, polymorphism or delegates never need it. */
 void host_code_scan(HostCode *host);
 /* Adds what a type of .NET makes in its constructors: `name` is .ctor or .cctor. */

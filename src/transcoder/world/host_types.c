@@ -7,6 +7,7 @@
 #include "types/stand_ins.h"
 #include "types/types.h"
 #include "types/universe.h"
+#include "world/factories.h"
 
 #include <string.h>
 
@@ -35,6 +36,8 @@ static void add_subclasses(World *world, Type *place) {
     if (!is_hidden || place != universe->object) add_candidate(world, place, type);
   }
   FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
+  TypeList products = factories_find_products(world->host, place);
+  FOR_EACH (type, products) add_candidate(world, place, type);
   /* A Circle[] is also a sequence of shapes. */
   if (place->arguments.count != 1 || !type_is_interface(place) || !place->assembly->is_library) return;
   FOR_EACH (array, world->host->arrays) {

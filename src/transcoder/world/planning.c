@@ -1,6 +1,7 @@
 #include "world/planning.h"
 
 #include "analysis/effects.h"
+#include "analysis/escapes.h"
 #include "analysis/followed_pointers.h"
 #include "analysis/memory.h"
 #include "analysis/shared_size.h"
@@ -56,9 +57,12 @@ static bool serial_code_reads_writes(Arena *arena, const MemoryUse *use) {
 }
 
 /* Every thread can repeat the code around the loop if that code changes nothing outside itself and does not depend on
- * what the loop changes. */
+ * what the loop changes. An object that the host gets must be one, not one for each thread. */
 static bool can_repeat_serial_code(Arena *arena, const MemoryUse *use) {
   if (use->has_serial_output || use->has_serial_heap) return false;
+  OriginList returned = escapes_to_host(arena, use);
+  FOR_EACH (origin, returned)
+    if (!origin->loop) return false;
   FOR_EACH (access, use->accesses)
     if (access.is_write && (is_serial_memory_in_loop(&access) || (place_is_host(access.place) && !access.loop)))
       return false;
@@ -113,23 +117,26 @@ static void move_to_heap(const Origin *origin) {
   function_find_users(origin->function);
 }
 
-static void check_lifetimes(EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
-  FOR_EACH (escape, use->escapes) {
-    const Instruction *stored = escape.stored->instruction;
-    /* One that is not certain is found when the results are copied back, if it happens. */
-    if (!escape.is_certain) {
-      FOR_EACH (loop, loops)
-        if (loop == escape.stored->loop) loop->flags &= ~FLAG_RESETS_HEAP;
-    } else if (type_is_nullable_reference(stored->type)) {
-      const Instruction *root = escape.target->instruction;
-      report_in(escape.function, escape.position, DIAGNOSTIC_ESCAPE,
-                "this stores a '%s' that the kernel made where the host would get it, through '%s'",
-                type_display_name(stored->type),
-                !root         ? "a pointer"
-                : root->field ? root->field->name
-                              : root->text);
-    }
+static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
+  Program *program = entry->function->program;
+  OriginList spared = escapes_from_iterations(arena, use), returned = escapes_to_host(arena, use);
+  FOR_EACH (origin, spared) {
+    origin->instruction->flags |= FLAG_ESCAPES;
+    FOR_EACH (loop, loops)
+      if (loop == origin->loop) loop->flags |= FLAG_ESCAPES;
   }
+  if (returned.count) entry->traits |= HYB_TRAIT_LEAVES_OBJECTS;
+  FOR_EACH (origin, returned) map_add_pair(program->arena, &program->escaping_classes, origin->instruction->type, NULL);
+  FOR_EACH (escape, use->escapes) {
+    Type *type = escape.stored->instruction->type;
+    if (escape.is_dangling && type_is_nullable_reference(type))
+      report_in(escape.function, escape.position, DIAGNOSTIC_CONSTRUCT,
+                "this gives the host the bare address of a '%s' that the kernel made, which ends with the launch",
+                type_display_name(type));
+  }
+}
+
+static void report_hidden_loops(EntryPoint *entry, const MemoryUse *use) {
   FOR_EACH (loop, use->hidden_loops) {
     const Function *function = loop->block->function;
     const char *cause = "this loop is reached through recursion, a virtual call or a delegate";
@@ -152,10 +159,9 @@ static void plan_entry_point(EntryPoint *entry) {
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
   if (entry->block_variant && !entry_can_be_undone(scratch, entry)) entry->block_variant = 0;
-  check_lifetimes(entry, &use, loops);
-  bool frees_heap = true;
-  FOR_EACH (loop, loops) frees_heap &= (loop->flags & FLAG_RESETS_HEAP) != 0;
-  loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, frees_heap);
+  plan_lifetimes(scratch, entry, &use, loops);
+  report_hidden_loops(entry, &use);
+  loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, true);
   if (entry->mode == HYB_MODE_BLOCKS) {
     shared_size_find(entry);
     joins_add(scratch, entry, &use, loops);

@@ -58,7 +58,7 @@ static void add_type(Search *search, Type *type) {
 static void add_object(Search *search, Type *type) {
   if (!is_new(search, AS_OBJECT, type, NULL)) return;
   add_type(search, type);
-  if (world_has_object(search->world, type)) LIST_PUSH(search->scratch, search->objects, type);
+  if (world_has(search->world, SEEN_OBJECT, type)) LIST_PUSH(search->scratch, search->objects, type);
 }
 
 static void add_target(Search *search, DelegateTarget target) {

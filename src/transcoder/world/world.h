@@ -22,8 +22,8 @@ enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATI
 
 /* True the first time. */
 bool world_add(World *world, int kind, const void *item);
+bool world_has(const World *world, int kind, const void *item);
 void world_add_object(World *world, Type *type);
-bool world_has_object(const World *world, const Type *type);
 void world_add_delegate_target(World *world, DelegateTarget target);
 /* Whether the function and its direct callees can all be translated. */
 bool world_can_translate(World *world, Function *function);

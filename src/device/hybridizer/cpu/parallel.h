@@ -78,6 +78,7 @@ template <class Work> void run_range(const void *work, Thread &thread, uint64_t 
   Thread own_thread = thread;
   own_work(own_thread, begin, end);
   thread.arena = own_thread.arena;
+  thread.spared = own_thread.spared;
 }
 
 // Calls work(thread, begin, end) over the numbers below `count`, which is not 0, until done or faulted.

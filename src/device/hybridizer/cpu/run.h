@@ -16,14 +16,6 @@ inline bool open_heap(Launch &launch) {
   return launch.arenas != nullptr;
 }
 
-inline void close_heap(Launch &launch) {
-  while (Allocation *allocation = launch.allocations) {
-    launch.allocations = allocation->next;
-    free(allocation);
-  }
-  free(launch.arenas);
-}
-
 // A hazard takes the place of any other fault, since that is likely its consequence.
 inline void run_fibers(Launch &launch, const void *arguments, void (*start)(void *)) {
   thread_local Hazard hazard;
@@ -36,7 +28,7 @@ inline void run_fibers(Launch &launch, const void *arguments, void (*start)(void
 template <Mode mode, int32_t needs, auto body, class Arguments>
 void run(const HybContext &context, const Arguments &arguments) {
   constexpr bool has_heap = (needs & HYB_NEEDS_HEAP) != 0;
-  Launch launch{context, needs, nullptr, nullptr};
+  Launch launch{context, needs, nullptr};
   if (has_heap && !open_heap(launch)) return;
   if constexpr (mode != Mode::Blocks) {
     completes(launch, [&] {
@@ -48,7 +40,7 @@ void run(const HybContext &context, const Arguments &arguments) {
   } else {
     run_plain_blocks<body>(launch, arguments);
   }
-  if (has_heap) close_heap(launch);
+  if (has_heap) free(launch.arenas);
 }
 
 } // namespace hyb::machinery

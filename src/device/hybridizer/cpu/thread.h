@@ -12,16 +12,10 @@ namespace machinery {
 struct Fiber;
 struct Hazard;
 
-// A piece of heap from malloc. It lives until the launch ends, since other threads may have been told its address.
-struct alignas(16) Allocation {
-  Allocation *next;
-};
-
 struct Launch {
   HybContext context;
   int32_t needs;
   Arena *arenas; // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
-  mutable Allocation *allocations;
   Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
 };
 
@@ -44,6 +38,7 @@ struct Thread {
   int32_t shared_used;
   uintptr_t stack_limit;
   machinery::Fiber *fiber; // with HYB_NEEDS_BARRIERS
+  machinery::Spared spared;
 };
 
 namespace machinery {
@@ -111,10 +106,10 @@ HYB_INLINE uint64_t fetch_add(uint64_t *counter, uint64_t amount) {
 inline void *take_heap(const Launch *launch, uint64_t size) {
   const HybContext &context = launch->context;
   if (size > context.heap_size || fetch_add(&context.state->heap_used, size) > context.heap_size - size) return nullptr;
-  auto *allocation = static_cast<Allocation *>(malloc(sizeof(Allocation) + size));
-  if (allocation == nullptr) return nullptr;
-  allocation->next = __atomic_exchange_n(&launch->allocations, allocation, __ATOMIC_RELAXED);
-  return allocation + 1;
+  auto *block = static_cast<HybHeapBlock *>(malloc(sizeof(HybHeapBlock) + size));
+  if (block == nullptr) return nullptr;
+  *block = {__atomic_exchange_n(&context.state->heap_blocks, block, __ATOMIC_RELAXED), size};
+  return block + 1;
 }
 
 HYB_INLINE void clear(uint8_t *memory, uint64_t size) {

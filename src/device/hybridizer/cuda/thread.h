@@ -20,6 +20,7 @@ struct Thread {
   uint32_t stack_limit;
   uint32_t stack_lowest;
   uint32_t barriers_passed;
+  machinery::Spared spared;
 };
 
 namespace machinery {

@@ -1,0 +1,119 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>
+/// The memory in which a launch made its objects, from its end until the results are stored, and the host's object for
+/// each address in it. A GPU's heap is downloaded a page at a time, and only where it is read.
+/// </summary>
+internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
+{
+    // Every allocation starts at a multiple of the granule.
+    const int PageBytes = 1 << 17, Granule = 16;
+
+    [ThreadStatic]
+    static LaunchHeap? current;
+
+    readonly int device = isOnGpu ? DeviceScope.Current : 0;
+    readonly Dictionary<long, Page> pages = [];
+    readonly List<nint> downloads = [];
+
+    HybHeap* native;
+    LaunchHeap? outer;
+    long[]? starts, ends;
+    Page? lastPage;
+
+    /// <summary>A part of a contiguous region of the heap.</summary>
+    internal sealed class Page(long start, long end, long regionEnd, byte* bytes)
+    {
+        readonly object?[] made = new object?[(end - start + Granule - 1) / Granule];
+
+        internal readonly long Start = start, End = end, RegionEnd = regionEnd;
+        internal readonly byte* Bytes = bytes;
+
+        internal ref object? MadeAt(long address) => ref made[(ulong)(address - Start) / Granule];
+    }
+
+    /// <summary>Of the launch whose results this thread is storing, if its kernel may leave objects.</summary>
+    internal static LaunchHeap? Current => current;
+
+    /// <summary>Whether a reference led into it. A device's copy of such a reference ends with the heap.</summary>
+    internal bool IsReached => lastPage is not null;
+
+    /// <summary>Why an object could not be rebuilt. After that, those that are listed may be incomplete.</summary>
+    internal string? Obstacle { get; set; }
+
+    /// <summary>Asks the runtime to keep the heap of this launch, if the kernel may leave objects in it.</summary>
+    internal static LaunchHeap? Open(Kernel kernel, ref HybLaunch launch)
+    {
+        if (!kernel.Allocates) return null;
+        var heap = new LaunchHeap(kernel.Satellite.IsGpu) { outer = current };
+        launch.Heap = heap.native = (HybHeap*)NativeMemory.AllocZeroed((nuint)sizeof(HybHeap));
+        return current = heap;
+    }
+
+    public void Dispose()
+    {
+        foreach (nint download in downloads) NativeMemory.Free((void*)download);
+        downloads.Clear();
+        if (native is null) return;
+        NativeRuntime.hyb_heap_release(native);
+        NativeMemory.Free(native);
+        native = null;
+        current = outer;
+    }
+
+    /// <summary>Null for an address outside the heap.</summary>
+    internal Page? Find(long address) =>
+        lastPage is { } page && address >= page.Start && address < page.End ? page : Search(address);
+
+    internal byte* Read(Page page, long address, long size)
+    {
+        if ((ulong)size > (ulong)(page.RegionEnd - address)) throw Damage();
+        return address + size <= page.End ? page.Bytes + (address - page.Start) : Read(address, size);
+    }
+
+    /// <summary>Any memory of the kernel's. The result lasts as long as this object.</summary>
+    internal byte* Read(long address, long size)
+    {
+        if (!isOnGpu) return (byte*)address;
+        var copy = (nint)NativeMemory.Alloc((nuint)size);
+        downloads.Add(copy);
+        using var scope = new DeviceScope(device);
+        cudaError_t error = NativeCuda.hyb_cuda_memcpy(copy, (nint)address, size, cudaMemcpyKind.cudaMemcpyDeviceToHost);
+        return error == cudaError_t.cudaSuccess
+            ? (byte*)copy
+            : throw new NotSupportedException($"what the kernel made could not be downloaded ({error})");
+    }
+
+    internal static NotSupportedException Damage() =>
+        new("the kernel stored a damaged reference, as threads do that assign one variable at the same time");
+
+    Page? Search(long address)
+    {
+        if (native is null) return null;
+        if (starts is null) ListRegions();
+        int region = Array.BinarySearch(starts!, address);
+        if (region < 0) region = ~region - 1;
+        if (region < 0 || address >= ends![region]) return null;
+
+        long start = address - (address - starts![region]) % PageBytes;
+        if (pages.TryGetValue(start, out Page? page)) return lastPage = page;
+        long end = Math.Min(start + PageBytes, ends[region]);
+        return lastPage = pages[start] = new Page(start, end, ends[region], Read(start, end - start));
+    }
+
+    void ListRegions()
+    {
+        List<long> firsts = [native->Start], lasts = [native->Start + native->Size];
+        for (HybHeapBlock* block = native->Blocks; block is not null; block = block->Next)
+        {
+            firsts.Add((long)(block + 1));
+            lasts.Add((long)(block + 1) + block->Size);
+        }
+        (starts, ends) = ([.. firsts], [.. lasts]);
+        Array.Sort(starts, ends);
+    }
+}

@@ -1,0 +1,52 @@
+using System;
+using System.Reflection;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+/// <summary>What it takes to rebuild the objects or boxes of one type that kernels make.</summary>
+internal sealed unsafe class MadeClass
+{
+    internal readonly DeviceType Type;
+    internal readonly HybReturn Way;
+
+    /// <summary>Of one that is copied.</summary>
+    internal readonly Layout? Contents;
+
+    /// <summary>The bytes to read, and among them the offset of the origin word, or 0: see HybType.</summary>
+    internal readonly int Size, OriginOffset;
+
+    internal readonly bool HasFinalizer;
+
+    readonly PropertyInfo? singleton;
+
+    internal MadeClass(TypeTable table, int id, HybType* listed)
+    {
+        Type = table[id];
+        Way = listed->Kind is HybTypeKind.Struct or HybTypeKind.Scalar ? HybReturn.Copy : listed->Returns;
+        if (Way == HybReturn.Singleton)
+        {
+            Type holder = listed->Holder.IsNull ? Type.Type : table.Resolve(listed->Holder.ToString());
+            singleton = holder.GetProperty(listed->Property.ToString());
+        }
+        if (Way != HybReturn.Copy) return;
+
+        Contents = Type.Contents;
+        OriginOffset = listed->OriginOffset;
+        Size = OriginOffset == 0 ? DeviceType.HeaderSize : OriginOffset + sizeof(long);
+        foreach (Step step in Contents.Steps) Size = Math.Max(Size, step.Device + step.Size);
+        HasFinalizer = Type.Type.GetMethod("Finalize", BindingFlags.Instance | BindingFlags.NonPublic, [])
+            ?.DeclaringType != typeof(object);
+    }
+
+    internal object Singleton => singleton!.GetValue(null)!;
+
+    internal NotSupportedException Refusal() => new(
+        Way == HybReturn.Hashed
+            ? $"the kernel made a {Type.Type} whose keys have hash codes that hold only in the kernel; give the " +
+                "keys a GetHashCode of their own, or leave the entries in a list"
+        : Type.Type == typeof(void)
+            ? "the kernel stored an object of a class that only kernels have, such as the enumerator of an array"
+        : Type.Type.IsAssignableTo(typeof(Exception))
+            ? $"the kernel stored a new {Type.Type}, of which it keeps only the message; throw it, or store the message"
+        : $"the kernel stored a {Type.Type} that cannot come back to the host");
+}

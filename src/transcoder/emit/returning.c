@@ -1,0 +1,30 @@
+#include "emit/returning.h"
+
+#include "types/hierarchy.h"
+#include "types/stand_ins.h"
+#include "types/types.h"
+
+/* The kernel library's classes that stand for something of .NET's. Without a holder, it is the class itself. */
+static const struct {
+  const char *name;
+  Returning returning;
+} stand_ins[] = {
+    {KERNEL_LIBRARY ".Text", {HYB_RETURN_TEXT, NULL, NULL}},
+    {KERNEL_LIBRARY ".StringBuilder", {HYB_RETURN_BUILDER, NULL, NULL}},
+    {KERNEL_LIBRARY ".ArrayPool`1", {HYB_RETURN_SINGLETON, NULL, "Shared"}},
+    {KERNEL_LIBRARY ".Cultures+Invariant",
+     {HYB_RETURN_SINGLETON, "System.Globalization.CultureInfo, System.Private.CoreLib", "InvariantCulture"}},
+    {KERNEL_LIBRARY ".Output+StandardOutput", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Out"}},
+    {KERNEL_LIBRARY ".Output+StandardError", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Error"}},
+};
+
+Returning returning_of(Program *program, Type *type) {
+  if (type->kind != TYPE_CLASS) return (Returning){0};
+  if (type_is_default_comparer(type))
+    return (Returning){HYB_RETURN_SINGLETON, type_qualified_name(type_base(type)), "Default"};
+  for (int i = 0; i < COUNT_OF(stand_ins); i++)
+    if (type_is(type, stand_ins[i].name)) return stand_ins[i].returning;
+  if (type->assembly == program->universe->kernel_library || type_is_exception(type)) return (Returning){0};
+  if (map_get_pair(&program->privately_hashed, type, NULL)) return (Returning){.way = HYB_RETURN_HASHED};
+  return (Returning){.way = map_get_pair(&program->escaping_classes, type, NULL) ? HYB_RETURN_COPY : HYB_RETURN_NEVER};
+}

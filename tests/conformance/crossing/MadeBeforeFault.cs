@@ -1,0 +1,27 @@
+using System;
+using System.Collections.Generic;
+using Hybridizer.Runtime.CUDAImports;
+
+// What a kernel made before its fault comes back. What cannot come back is an error that changes no object.
+public class MadeBeforeFault : Case
+{
+    [EntryPoint]
+    static void Add(Dictionary<int, string> table, int[] keys)
+    {
+        foreach (int key in keys) table.Add(key, $"#{key}");
+    }
+
+    [EntryPoint]
+    static void Log(List<Exception> errors) => errors.Add(new InvalidOperationException("kept"));
+
+    public override void Check(HybRunner runner)
+    {
+        var table = new Dictionary<int, string> { [1] = "one" };
+        Expect.Throws<ArgumentException>(() => runner.Bind(Add)(table, [2, 3, 4, 5, 6, 7, 8, 9, 1, 10]));
+        Expect.Same((9, "one", "#9"), (table.Count, table[1], table[9]), "the table at the fault");
+
+        List<Exception> errors = [];
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Log)(errors), "InvalidOperationException", "'errors'");
+        Expect.Same(0, errors.Count, "the list after the refusal");
+    }
+}
