@@ -46,8 +46,8 @@ internal static unsafe class Faults
             HybFaultKind.UnknownType => new NotSupportedException(
                 UnknownClasses.Explain(satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
             HybFaultKind.NeedsBlocks => new NotSupportedException(
-                "The kernel came to a method that reads a thread index, and this launch cannot start again on every " +
-                $"thread. Read threadIdx.x in the entry point itself, so that it always runs on every thread.{where}"),
+                "The kernel came to a thread index that it might have avoided, and this launch cannot start again on every " +
+                $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
             HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),
