@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -30,10 +31,15 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
     {
         readonly object?[] made = new object?[(end - start + Granule - 1) / Granule];
 
-        internal readonly long Start = start, End = end, RegionEnd = regionEnd;
+        internal readonly long Start = start, End = end;
         internal readonly byte* Bytes = bytes;
 
         internal ref object? MadeAt(long address) => ref made[(ulong)(address - Start) / Granule];
+
+        internal void Require(long address, long size)
+        {
+            if ((ulong)size > (ulong)(regionEnd - address)) throw Damage();
+        }
     }
 
     /// <summary>Of the launch whose results this thread is storing, if its kernel may leave objects.</summary>
@@ -41,9 +47,6 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
 
     /// <summary>Whether a reference led into it. A device's copy of such a reference ends with the heap.</summary>
     internal bool IsReached => lastPage is not null;
-
-    /// <summary>Why an object could not be rebuilt. After that, those that are listed may be incomplete.</summary>
-    internal string? Obstacle { get; set; }
 
     /// <summary>Asks the runtime to keep the heap of this launch, if the kernel may leave objects in it.</summary>
     internal static LaunchHeap? Open(Kernel kernel, ref HybLaunch launch)
@@ -57,40 +60,64 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
     public void Dispose()
     {
         foreach (nint download in downloads) NativeMemory.Free((void*)download);
-        downloads.Clear();
-        if (native is null) return;
         NativeRuntime.hyb_heap_release(native);
         NativeMemory.Free(native);
-        native = null;
         current = outer;
     }
 
     /// <summary>Null for an address outside the heap.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Page? Find(long address) =>
         lastPage is { } page && address >= page.Start && address < page.End ? page : Search(address);
 
+    /// <summary>Bytes that start in the page. The result lasts as long as this object.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal byte* Read(Page page, long address, long size)
     {
-        if ((ulong)size > (ulong)(page.RegionEnd - address)) throw Damage();
-        return address + size <= page.End ? page.Bytes + (address - page.Start) : Read(address, size);
+        page.Require(address, size);
+        return address + size <= page.End ? page.Bytes + (address - page.Start) : Fetch(address, size);
     }
 
-    /// <summary>Any memory of the kernel's. The result lasts as long as this object.</summary>
-    internal byte* Read(long address, long size)
+    /// <summary>A large array goes straight to its place.</summary>
+    internal void Copy(Page page, long address, ref byte to, long size)
+    {
+        if (address + size <= page.End) ClrMemory.Copy(ref to, ref *Read(page, address, size), size);
+        else fixed (byte* target = &to) Copy(address, target, size);
+    }
+
+    /// <summary>This and the next take any memory of the kernel's.</summary>
+    internal void Copy(long address, void* to, long size)
+    {
+        if (!isOnGpu)
+        {
+            NativeMemory.Copy((void*)address, to, (nuint)size);
+            return;
+        }
+        using var scope = new DeviceScope(device);
+        cudaError_t error = NativeCuda.hyb_cuda_memcpy((nint)to, (nint)address, size, cudaMemcpyKind.cudaMemcpyDeviceToHost);
+        if (error != cudaError_t.cudaSuccess) throw new InvalidOperationException($"its download failed with {error}");
+    }
+
+    internal int ReadInt32(long address)
+    {
+        int value;
+        Copy(address, &value, sizeof(int));
+        return value;
+    }
+
+    internal static InvalidOperationException Damage() =>
+        new("the reference is damaged, as by threads that assign one variable at the same time");
+
+    byte* Fetch(long address, long size)
     {
         if (!isOnGpu) return (byte*)address;
-        var copy = (nint)NativeMemory.Alloc((nuint)size);
-        downloads.Add(copy);
-        using var scope = new DeviceScope(device);
-        cudaError_t error = NativeCuda.hyb_cuda_memcpy(copy, (nint)address, size, cudaMemcpyKind.cudaMemcpyDeviceToHost);
-        return error == cudaError_t.cudaSuccess
-            ? (byte*)copy
-            : throw new NotSupportedException($"what the kernel made could not be downloaded ({error})");
+        void* copy = NativeMemory.Alloc((nuint)size);
+        downloads.Add((nint)copy);
+        Copy(address, copy, size);
+        return (byte*)copy;
     }
 
-    internal static NotSupportedException Damage() =>
-        new("the kernel stored a damaged reference, as threads do that assign one variable at the same time");
-
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     Page? Search(long address)
     {
         if (native is null) return null;
@@ -102,7 +129,7 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
         long start = address - (address - starts![region]) % PageBytes;
         if (pages.TryGetValue(start, out Page? page)) return lastPage = page;
         long end = Math.Min(start + PageBytes, ends[region]);
-        return lastPage = pages[start] = new Page(start, end, ends[region], Read(start, end - start));
+        return lastPage = pages[start] = new Page(start, end, ends[region], Fetch(start, end - start));
     }
 
     void ListRegions()

@@ -13,12 +13,14 @@ internal sealed unsafe partial class ReferenceReader
     // As in hyb::Literal, and the transcoder's world/origins.h.
     const int LiteralMark = -1, FinalizerIsSuppressed = 1;
 
+    const string Foreign = "the kernel stored a reference to something that was not passed to it and is not new, " +
+        "such as an array in shared memory";
+
     static readonly Func<object, object> Clone = typeof(object)
         .GetMethod(nameof(MemberwiseClone), BindingFlags.Instance | BindingFlags.NonPublic)!
         .CreateDelegate<Func<object, object>>();
 
     readonly Dictionary<long, object> constants = [];
-    readonly List<object> finalizable = [];
 
     Unfilled[] unfilled = new Unfilled[16];
     int unfilledCount;
@@ -32,45 +34,32 @@ internal sealed unsafe partial class ReferenceReader
         internal int Next, Length;
     }
 
-    object ReadObject(long address)
-    {
-        if (heap.Find(address) is not { } page) return findSent(address) ?? ReadConstant(address);
-        return Listed(page, address) ??= MakeObject(page, address);
-    }
+    [MethodImpl(Hot)]
+    object? ReadObject(long address) => heap.Find(address) is { } page
+        ? page.MadeAt(address) ??= MakeObject(page, address)
+        : findSent(address) ?? ReadConstant(address);
 
-    Array ReadArray(DeviceType declared, HybArray* header)
-    {
-        object? array = heap.Find(header->Data) is { } page
-            ? Listed(page, header->Data) ??= MakeArray(page, declared, header)
-            : findSent(header->Data);
-        return array as Array ?? throw Foreign(declared.Type);
-    }
-
-    ref object? Listed(LaunchHeap.Page page, long address)
-    {
-        if (heap.Obstacle is { } obstacle) throw new NotSupportedException(obstacle);
-        return ref page.MadeAt(address);
-    }
-
-    static NotSupportedException Foreign(object what) => new(
-        $"the kernel stored a {what} that is neither in this graph nor new, such as an array in shared memory or " +
-        "something that was passed by its address");
+    [MethodImpl(Hot)]
+    object? ReadArray(DeviceType declared, HybArray* header) => heap.Find(header->Data) is { } page
+        ? page.MadeAt(header->Data) ??= MakeArray(page, declared, header)
+        : findSent(header->Data) ?? Refuse(Foreign);
 
     // Literals and singletons are a part of the satellite.
-    object ReadConstant(long address)
+    object? ReadConstant(long address)
     {
         if (constants.TryGetValue(address, out object? known)) return known;
-        var header = (int*)heap.Read(address, sizeof(int));
-        MadeClass? made = types.FindMadeClass(header[0]);
+        MadeClass? made = types.FindMadeClass(heap.ReadInt32(address));
         if (made?.Way == HybReturn.Singleton) return constants[address] = made.Singleton;
-        if (made?.Type.Kind != HybTypeKind.String) throw Foreign("reference");
-        int length = *(int*)heap.Read(address + sizeof(int), sizeof(int)), markIndex = length / 2 + 1;
-        var characters = (char*)heap.Read(address + DeviceType.HeaderSize, (markIndex + 1L) * sizeof(int));
-        if (((int*)characters)[markIndex] != LiteralMark) throw Foreign("string");
-        return constants[address] = string.Intern(new string(characters, 0, length));
+        if (made?.Type.Kind != HybTypeKind.String) return Refuse(Foreign);
+        var characters = new char[heap.ReadInt32(address + sizeof(int))];
+        long start = address + DeviceType.HeaderSize;
+        if (heap.ReadInt32(start + (characters.Length / 2 + 1L) * sizeof(int)) != LiteralMark) return Refuse(Foreign);
+        fixed (char* first = characters) heap.Copy(start, first, (long)characters.Length * sizeof(char));
+        return constants[address] = string.Intern(new string(characters));
     }
 
-    object MakeObject(LaunchHeap.Page page, long address)
+    [MethodImpl(Hot)]
+    object? MakeObject(LaunchHeap.Page page, long address)
     {
         var header = (int*)heap.Read(page, address, DeviceType.HeaderSize);
         MadeClass made = types.FindMadeClass(header[0]) ?? throw LaunchHeap.Damage();
@@ -82,11 +71,11 @@ internal sealed unsafe partial class ReferenceReader
         {
             HybReturn.Text => Format(*(HybArray*)Payload(sizeof(HybArray))),
             HybReturn.Builder =>
-                new StringBuilder(*(long*)Payload(sizeof(long)) is var text and not 0 ? (string)ReadObject(text) : null),
+                new StringBuilder(*(long*)Payload(sizeof(long)) is var text and not 0 ? (string?)ReadObject(text) : null),
             _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * header[1]), 0, header[1]),
             _ when type.Element.Id != HybType.None =>
                 ReadArray(type.Element, (HybArray*)Payload(type.Element.Value.DeviceSize)),
-            _ => throw made.Refusal(),
+            _ => Refuse(made.Obstacle),
         };
     }
 
@@ -97,38 +86,41 @@ internal sealed unsafe partial class ReferenceReader
         return KernelOutput.Text(new ReadOnlySpan<byte>(bytes, size), types);
     }
 
-    object Copy(MadeClass made, byte* device)
+    [MethodImpl(Hot)]
+    object? Copy(MadeClass made, byte* device)
     {
         long origin = made.OriginOffset == 0 ? 0 : *(long*)(device + made.OriginOffset);
         long original = origin & ~FinalizerIsSuppressed;
+        object copy;
+        if (original == 0 || heap.Find(original) is not null) copy = RuntimeHelpers.GetUninitializedObject(made.Type.Type);
         // A clone has the fields of the host's original that did not travel.
-        object copy = original == 0 || heap.Find(original) is not null
-            ? RuntimeHelpers.GetUninitializedObject(made.Type.Type)
-            : Clone(findSent(original) ?? throw Foreign($"clone of a {made.Type.Type}"));
+        else if (findSent(original) is { } sent) copy = Clone(sent);
+        else return Refuse(Foreign);
         if (origin != original) GC.SuppressFinalize(copy);
-        else if (made.HasFinalizer) finalizable.Add(copy);
 
         if (made.Contents!.HasReferences) Postpone(copy, made.Contents, device, length: 0);
         else Fill(made.Contents, ref ClrMemory.Fields(copy), device);
         return copy;
     }
 
-    Array MakeArray(LaunchHeap.Page page, DeviceType declared, HybArray* header)
+    [MethodImpl(Hot)]
+    Array? MakeArray(LaunchHeap.Page page, DeviceType declared, HybArray* header)
     {
+        if (ReadType(header->Type)?.GetElementType() is not { } type) return null;
         Layout element = declared.Element.Value;
         long size = (long)header->Length * element.DeviceSize;
-        byte* device = heap.Read(page, header->Data, size);
-        Type type = ReadType(header->Type).GetElementType() ?? throw LaunchHeap.Damage();
+        page.Require(header->Data, size);
         Array array = declared.Rank > 1
             ? Array.CreateInstance(type, new ReadOnlySpan<int>(header + 1, declared.Rank).ToArray())
             : Array.CreateInstance(type, header->Length);
         if (array.Length != header->Length) throw LaunchHeap.Damage();
 
-        if (element.IsBlittable) ClrMemory.Copy(ref ClrMemory.Elements(array), ref *device, size);
-        else if (array.Length > 0) Postpone(array, element, device, array.Length);
+        if (element.IsBlittable) heap.Copy(page, header->Data, ref ClrMemory.Elements(array), size);
+        else if (array.Length > 0) Postpone(array, element, heap.Read(page, header->Data, size), array.Length);
         return array;
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     void Postpone(object owner, Layout layout, byte* device, int length)
     {
         if (unfilledCount == unfilled.Length) Array.Resize(ref unfilled, 2 * unfilledCount);
@@ -136,6 +128,7 @@ internal sealed unsafe partial class ReferenceReader
     }
 
     // An array waits while the objects of one element are filled, which keeps the list short.
+    [MethodImpl(Hot)]
     void FillObjects()
     {
         while (unfilledCount > 0)
@@ -151,22 +144,16 @@ internal sealed unsafe partial class ReferenceReader
         }
     }
 
+    [MethodImpl(Hot)]
     void Fill(Layout layout, ref byte host, byte* device)
     {
         foreach (ref readonly Step step in layout.Steps.AsSpan())
         {
             ref byte to = ref Unsafe.Add(ref host, step.Host);
-            if (step.Kind == StepKind.Bytes) Unsafe.CopyBlockUnaligned(ref to, ref device[step.Device], (uint)step.Size);
-            else ClrMemory.Slot(ref to) = Read(step, device + step.Device);
+            byte* from = device + step.Device;
+            if (step.Kind != StepKind.Bytes) ClrMemory.Slot(ref to) = Read(step, from);
+            else if (step.Size == sizeof(int)) Unsafe.WriteUnaligned(ref to, Unsafe.ReadUnaligned<int>(from));
+            else Unsafe.CopyBlockUnaligned(ref to, ref *from, (uint)step.Size);
         }
-    }
-
-    // Neither the program nor a finalizer may see an object that is half filled.
-    void Abandon(string reason)
-    {
-        if (heap.IsReached) heap.Obstacle ??= reason;
-        foreach (object incomplete in finalizable) GC.SuppressFinalize(incomplete);
-        finalizable.Clear();
-        unfilledCount = 0;
     }
 }

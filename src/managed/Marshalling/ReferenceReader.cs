@@ -6,7 +6,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
 /// Finds the host's object for a reference that a kernel stored, and rebuilds it if the kernel made it. It is made on
-/// the thread of the launch, and then serves any thread.
+/// the thread of the launch, and then serves one thread at a time.
 /// </summary>
 /// <param name="types">Of the satellite.</param>
 /// <param name="findSent">The host's object or array that kernels saw at an address, or null.</param>
@@ -14,68 +14,71 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long, object?> findSent,
     IEnumerable<Delegate> sentDelegates)
 {
+    const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization;
+
     // A kernel that allocates nothing can still store a literal, which is in the satellite.
     readonly LaunchHeap heap = LaunchHeap.Current ?? new LaunchHeap(types.IsForGpu);
-    readonly bool ownsHeap = LaunchHeap.Current is null;
 
     SentDelegates? delegates;
 
     /// <summary>Why <see cref="TryRead"/> last gave false, as a part of a sentence.</summary>
-    internal string Obstacle { get; private set; } = "";
+    internal string? Obstacle { get; private set; }
 
-    /// <summary>False if the value at <paramref name="device"/> has no form on the host.</summary>
+    /// <summary>
+    /// False if the value at <paramref name="device"/> has no form on the host, or leads to something that has none.
+    /// In the second case there is a value all the same, with null in that place. It must be stored: a list that grew
+    /// would otherwise get its new count and keep its old array.
+    /// </summary>
+    [MethodImpl(Hot)]
     internal bool TryRead(in Step step, byte* device, out object? value)
     {
-        lock (heap)
-        {
-            try
-            {
-                value = Read(step, device);
-                if (unfilledCount > 0) FillObjects();
-                finalizable.Clear();
-                return true;
-            }
-            catch (Exception error)
-            {
-                Abandon(error.Message);
-                // The others are the user's own, from formatting a value.
-                if (error is not (NotSupportedException or TypeLoadException)) throw;
-                (value, Obstacle) = (null, error.Message.TrimEnd('.'));
-                return false;
-            }
-            finally
-            {
-                if (ownsHeap) heap.Dispose();
-            }
-        }
+        Obstacle = null;
+        value = Read(step, device);
+        if (unfilledCount > 0) FillObjects();
+        return Obstacle is null;
     }
 
+    object? Refuse(string reason)
+    {
+        Obstacle ??= reason;
+        return null;
+    }
+
+    [MethodImpl(Hot)]
     object? Read(in Step step, byte* device)
     {
         long address = Unsafe.ReadUnaligned<long>(device);
-        return step.Kind switch
+        try
         {
-            StepKind.Delegate => ReadDelegate((HybDelegate*)device),
-            _ when address == 0 => null,
-            StepKind.Object => ReadObject(address),
-            StepKind.Array => ReadArray(step.Type!, (HybArray*)device),
-            StepKind.Type => ReadType(address),
-            _ => throw new NotSupportedException("the kernel stored a copy of a resident array"),
-        };
+            return step.Kind switch
+            {
+                StepKind.Delegate => ReadDelegate((HybDelegate*)device),
+                _ when address == 0 => null,
+                StepKind.Object => ReadObject(address),
+                StepKind.Array => ReadArray(step.Type!, (HybArray*)device),
+                StepKind.Type => ReadType(address),
+                _ => Refuse("the kernel stored a copy of a resident array"),
+            };
+        }
+        // Formatting runs the user's code, and nothing that it throws may keep the rest from coming back.
+        catch (Exception error)
+        {
+            return Refuse($"what the kernel stored cannot be rebuilt ({error.GetType()}: {error.Message})");
+        }
     }
 
-    Type ReadType(long number) => types.FindNumbered(number)
-        ?? throw new NotSupportedException("the kernel stored a value whose type only kernels have");
+    Type? ReadType(long number) =>
+        types.FindNumbered(number) ?? (Type?)Refuse("the kernel stored a value whose type only kernels have");
 
-    Delegate? ReadDelegate(HybDelegate* stored)
+    object? ReadDelegate(HybDelegate* stored)
     {
-        if (stored->Method == 0) return null;
-        object? target = stored->Target == 0 ? null : ReadObject(stored->Target);
-        Type type = ReadType(stored->Type);
+        if (stored->Method == 0 || ReadType(stored->Type) is not { } type) return null;
+        object? target = null;
+        if (stored->Target != 0 && (target = ReadObject(stored->Target)) is null) return null;
         delegates ??= new SentDelegates(sentDelegates);
         return (types.FindDelegateTarget(stored->Method) is { } method
                 ? delegates.FindOrBind(type, target, method, types.ChoosesOverride(stored->Method))
                 : null)
-            ?? throw new NotSupportedException($"the kernel stored a {type} whose method only kernels have");
+            ?? Refuse($"the kernel stored a {type} whose method only kernels have");
     }
 }

@@ -15,9 +15,8 @@ internal sealed unsafe class MadeClass
     /// <summary>The bytes to read, and among them the offset of the origin word, or 0: see HybType.</summary>
     internal readonly int Size, OriginOffset;
 
-    internal readonly bool HasFinalizer;
-
     readonly PropertyInfo? singleton;
+    string? obstacle;
 
     internal MadeClass(TypeTable table, int id, HybType* listed)
     {
@@ -34,13 +33,12 @@ internal sealed unsafe class MadeClass
         OriginOffset = listed->OriginOffset;
         Size = OriginOffset == 0 ? DeviceType.HeaderSize : OriginOffset + sizeof(long);
         foreach (Step step in Contents.Steps) Size = Math.Max(Size, step.Device + step.Size);
-        HasFinalizer = Type.Type.GetMethod("Finalize", BindingFlags.Instance | BindingFlags.NonPublic, [])
-            ?.DeclaringType != typeof(object);
     }
 
     internal object Singleton => singleton!.GetValue(null)!;
 
-    internal NotSupportedException Refusal() => new(
+    /// <summary>Of one that cannot come back.</summary>
+    internal string Obstacle => obstacle ??=
         Way == HybReturn.Hashed
             ? $"the kernel made a {Type.Type} whose keys have hash codes that hold only in the kernel; give the " +
                 "keys a GetHashCode of their own, or leave the entries in a list"
@@ -48,5 +46,5 @@ internal sealed unsafe class MadeClass
             ? "the kernel stored an object of a class that only kernels have, such as the enumerator of an array"
         : Type.Type.IsAssignableTo(typeof(Exception))
             ? $"the kernel stored a new {Type.Type}, of which it keeps only the message; throw it, or store the message"
-        : $"the kernel stored a {Type.Type} that cannot come back to the host");
+        : $"the kernel stored a {Type.Type} that cannot come back to the host";
 }

@@ -12,7 +12,12 @@ public class InternalTables : Case
 {
     [EntryPoint]
     static void Numbers(IReadOnlyDictionary<int, int> table, IReadOnlyList<int> list, int[] results) =>
-        Parallel.For(0, results.Length, i => results[i] = table.GetValueOrDefault(i - 3, -1) + list[i % list.Count]);
+        Parallel.For(0, results.Length, i =>
+        {
+            results[i] = table.GetValueOrDefault(i - 3, -1) + list[i % list.Count];
+            foreach (var (key, value) in table) results[i] = 3 * results[i] + key - value;
+            foreach (int item in list) results[i] = 5 * results[i] + item;
+        });
 
     [EntryPoint]
     static void Words(FrozenSet<string> set, StringComparer comparer, string[] words, int[] results) =>

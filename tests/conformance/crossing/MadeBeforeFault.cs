@@ -2,7 +2,7 @@ using System;
 using System.Collections.Generic;
 using Hybridizer.Runtime.CUDAImports;
 
-// What a kernel made before its fault comes back. What cannot come back is an error that changes no object.
+// What a kernel made before its fault comes back. What cannot come back is an error, and leaves a null.
 public class MadeBeforeFault : Case
 {
     [EntryPoint]
@@ -12,7 +12,11 @@ public class MadeBeforeFault : Case
     }
 
     [EntryPoint]
-    static void Log(List<Exception> errors) => errors.Add(new InvalidOperationException("kept"));
+    static void Log(List<object> log)
+    {
+        log.Add(new InvalidOperationException("kept"));
+        log.Add("next");
+    }
 
     public override void Check(HybRunner runner)
     {
@@ -20,8 +24,8 @@ public class MadeBeforeFault : Case
         Expect.Throws<ArgumentException>(() => runner.Bind(Add)(table, [2, 3, 4, 5, 6, 7, 8, 9, 1, 10]));
         Expect.Same((9, "one", "#9"), (table.Count, table[1], table[9]), "the table at the fault");
 
-        List<Exception> errors = [];
-        Expect.Throws<NotSupportedException>(() => runner.Bind(Log)(errors), "InvalidOperationException", "'errors'");
-        Expect.Same(0, errors.Count, "the list after the refusal");
+        List<object> log = ["first"];
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Log)(log), "InvalidOperationException", "'log'");
+        Expect.Same<object?>(["first", null, "next"], log.ToArray(), "the list after the refusal");
     }
 }
