@@ -85,7 +85,10 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
         else fixed (byte* target = &to) Copy(address, target, size);
     }
 
-    /// <summary>This and the next take any memory of the kernel's.</summary>
+    /// <summary>Only a download checks its address. On the CPU, that of an earlier heap may lead nowhere.</summary>
+    internal bool MayBeConstant(long address) => isOnGpu || NativeRuntime.hyb_is_in_library(address) != 0;
+
+    /// <summary>This and the next take the heap and constants.</summary>
     internal void Copy(long address, void* to, long size)
     {
         if (!isOnGpu)

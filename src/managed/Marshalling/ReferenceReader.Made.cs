@@ -48,6 +48,7 @@ internal sealed unsafe partial class ReferenceReader
     object? ReadConstant(long address)
     {
         if (constants.TryGetValue(address, out object? known)) return known;
+        if (!heap.MayBeConstant(address)) return Refuse(Foreign);
         MadeClass? made = types.FindMadeClass(heap.ReadInt32(address));
         if (made?.Way == HybReturn.Singleton) return constants[address] = made.Singleton;
         if (made?.Type.Kind != HybTypeKind.String) return Refuse(Foreign);
@@ -63,8 +64,14 @@ internal sealed unsafe partial class ReferenceReader
     {
         var header = (int*)heap.Read(page, address, DeviceType.HeaderSize);
         MadeClass made = types.FindMadeClass(header[0]) ?? throw LaunchHeap.Damage();
-        if (made.Way == HybReturn.Copy) return Copy(made, heap.Read(page, address, made.Size));
+        return made.Way == HybReturn.Copy
+            ? Copy(made, heap.Read(page, address, made.Size))
+            : Convert(made, page, address, length: header[1]);
+    }
 
+    // What has another form in kernels than in .NET. Only a string has a length.
+    object? Convert(MadeClass made, LaunchHeap.Page page, long address, int length)
+    {
         byte* Payload(long size) => heap.Read(page, address, DeviceType.HeaderSize + size) + DeviceType.HeaderSize;
         DeviceType type = made.Type;
         return made.Way switch
@@ -72,7 +79,7 @@ internal sealed unsafe partial class ReferenceReader
             HybReturn.Text => Format(*(HybArray*)Payload(sizeof(HybArray))),
             HybReturn.Builder =>
                 new StringBuilder(*(long*)Payload(sizeof(long)) is var text and not 0 ? (string?)ReadObject(text) : null),
-            _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * header[1]), 0, header[1]),
+            _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * length), 0, length),
             _ when type.Element.Id != HybType.None =>
                 ReadArray(type.Element, (HybArray*)Payload(type.Element.Value.DeviceSize)),
             _ => Refuse(made.Obstacle),

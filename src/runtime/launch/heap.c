@@ -12,6 +12,10 @@ void hyb_heap_release(HybHeap *heap) {
   *heap = (HybHeap){0};
 }
 
+int32_t hyb_is_in_library(const void *address) {
+  return system_is_in_library(address);
+}
+
 /* A launch that is undone and starts again has left a heap already. */
 static void hand_over(HybHeap *wanted, HybHeap heap) {
   hyb_heap_release(wanted);

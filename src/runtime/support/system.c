@@ -124,6 +124,11 @@ void system_free_thread_scratch(ScratchUse use) {
   thread_scratch[use] = (Scratch){0};
 }
 
+bool system_is_in_library(const void *address) {
+  Dl_info info;
+  return dladdr(address, &info) != 0;
+}
+
 bool system_is_mapped(const void *address) {
   uintptr_t page = (uintptr_t)address & -(uintptr_t)sysconf(_SC_PAGESIZE);
   unsigned char is_resident = 0;

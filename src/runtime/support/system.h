@@ -34,6 +34,7 @@ void *system_open_library(const char *name, const char **error);
 void system_close_library(void *library);
 void *system_find_data(void *library, const char *symbol);
 Function system_find_function(void *library, const char *symbol);
+bool system_is_in_library(const void *address);
 
 /* `size` bytes above `guard` bytes that trap any access; null without memory. Never freed. */
 uint8_t *system_map_stack(size_t size, size_t guard);
