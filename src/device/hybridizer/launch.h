@@ -49,7 +49,7 @@ typedef struct {
   HybLaunchState *state;
   void *statics;
   void *stage;   /* CUDA: 16 bytes for the number of a loop, and then HYB_STAGE_CLOSURE_BYTES */
-  uint8_t *heap; /* CUDA; CPU kernels take up to heap_size bytes from malloc */
+  uint8_t *heap; /* if null, a CPU kernel takes up to heap_size bytes from malloc */
   uint64_t heap_size;
   uint8_t *output;
   uint64_t output_size;

@@ -105,7 +105,10 @@ HYB_INLINE uint64_t fetch_add(uint64_t *counter, uint64_t amount) {
 
 inline void *take_heap(const Launch *launch, uint64_t size) {
   const HybContext &context = launch->context;
-  if (size > context.heap_size || fetch_add(&context.state->heap_used, size) > context.heap_size - size) return nullptr;
+  if (size > context.heap_size) return nullptr;
+  const uint64_t start = fetch_add(&context.state->heap_used, size);
+  if (start > context.heap_size - size) return nullptr;
+  if (context.heap != nullptr) return context.heap + start;
   auto *block = static_cast<HybHeapBlock *>(malloc(sizeof(HybHeapBlock) + size));
   if (block == nullptr) return nullptr;
   *block = {__atomic_exchange_n(&context.state->heap_blocks, block, __ATOMIC_RELAXED), size};
