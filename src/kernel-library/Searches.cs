@@ -14,7 +14,8 @@ static class Searches<T> where T : IEquatable<T>?
     public static int LastIndexOfAny(SearchValues<T> values, ReadOnlySpan<T> span) => Last(values, span, true);
     public static int LastIndexOfAnyExcept(SearchValues<T> values, ReadOnlySpan<T> span) => Last(values, span, false);
     public static bool ContainsAny(SearchValues<T> values, ReadOnlySpan<T> span) => First(values, span, true) >= 0;
-    public static bool ContainsAnyExcept(SearchValues<T> values, ReadOnlySpan<T> span) => First(values, span, false) >= 0;
+    public static bool ContainsAnyExcept(SearchValues<T> values, ReadOnlySpan<T> span) =>
+        First(values, span, false) >= 0;
 
     /// <summary>Only the set knows whether it ignores case, so it has the last word on each likely match.</summary>
     public static int IndexOfAnyMultiString(SearchValues<T> values, ReadOnlySpan<char> span)

@@ -17,7 +17,8 @@ typedef enum {
   HYB_FAULT_SHARED_MEMORY, /* InvalidOperationException: bytes needed so far, bytes given */
   HYB_FAULT_HEAP,          /* OutOfMemoryException: bytes asked for */
   HYB_FAULT_STACK,         /* InsufficientExecutionStackException */
-  HYB_FAULT_UNKNOWN_TYPE,  /* NotSupportedException: the id of an object that a virtual call or type test does not know */
+  HYB_FAULT_UNKNOWN_TYPE,  /* NotSupportedException: the id of an object that a virtual call or type test does not know
+                            */
   HYB_FAULT_NEEDS_BLOCKS,  /* NotSupportedException: code that needs blocks mode was chosen in another */
   HYB_FAULT_GRID_SYNC,     /* InvalidOperationException: a grid barrier in a launch that does not allow one */
   HYB_FAULT_HAZARD,        /* InvalidOperationException: on the CPU, a race or a wait that cannot end. The address of

@@ -21,12 +21,12 @@ typedef struct HybHeapBlock {
 /* Counters that the threads of a launch share. They are in device memory and start as zeros. */
 typedef struct {
   uint64_t heap_used;
-  uint64_t output_used;     /* counts refused records too, so it is above output_size once the log is full */
-  uint64_t output_end;      /* of the last whole record, once the log is full */
-  uint32_t faulted;         /* the thread that sets it writes the HybFault */
-  uint32_t stage;           /* counts the loops that the master has published, or the grid barriers passed */
-  uint32_t stages_over;     /* the master has returned */
-  uint32_t blocks_finished; /* with the current loop, or waiting at the grid barrier */
+  uint64_t output_used;      /* counts refused records too, so it is above output_size once the log is full */
+  uint64_t output_end;       /* of the last whole record, once the log is full */
+  uint32_t faulted;          /* the thread that sets it writes the HybFault */
+  uint32_t stage;            /* counts the loops that the master has published, or the grid barriers passed */
+  uint32_t stages_over;      /* the master has returned */
+  uint32_t blocks_finished;  /* with the current loop, or waiting at the grid barrier */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
 } HybLaunchState;
 

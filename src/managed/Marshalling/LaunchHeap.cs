@@ -85,8 +85,12 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
         else fixed (byte* target = &to) Copy(address, target, size);
     }
 
-    /// <summary>Only a download checks its address. On the CPU, that of an earlier heap may lead nowhere.</summary>
-    internal bool MayBeConstant(long address) => isOnGpu || NativeRuntime.hyb_is_in_library(address) != 0;
+    /// <summary>False for an address that leads nowhere, as one into an earlier launch's heap may.</summary>
+    internal bool MayBeConstant(long address)
+    {
+        using DeviceScope scope = isOnGpu ? new DeviceScope(device) : default;
+        return NativeRuntime.hyb_may_be_constant(address, isOnGpu ? 1 : 0) != 0;
+    }
 
     /// <summary>This and the next take the heap and constants.</summary>
     internal void Copy(long address, void* to, long size)
@@ -97,7 +101,8 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
             return;
         }
         using var scope = new DeviceScope(device);
-        cudaError_t error = NativeCuda.hyb_cuda_memcpy((nint)to, (nint)address, size, cudaMemcpyKind.cudaMemcpyDeviceToHost);
+        cudaError_t error =
+            NativeCuda.hyb_cuda_memcpy((nint)to, (nint)address, size, cudaMemcpyKind.cudaMemcpyDeviceToHost);
         if (error != cudaError_t.cudaSuccess) throw new InvalidOperationException($"its download failed with {error}");
     }
 

@@ -21,6 +21,7 @@ internal sealed unsafe partial class ReferenceReader
         .CreateDelegate<Func<object, object>>();
 
     readonly Dictionary<long, object> constants = [];
+    readonly Stack<(object Table, Action<object> Rehash)> tables = new();
 
     Unfilled[] unfilled = new Unfilled[16];
     int unfilledCount;
@@ -64,7 +65,7 @@ internal sealed unsafe partial class ReferenceReader
     {
         var header = (int*)heap.Read(page, address, DeviceType.HeaderSize);
         MadeClass made = types.FindMadeClass(header[0]) ?? throw LaunchHeap.Damage();
-        return made.Way == HybReturn.Copy
+        return made.Contents is not null
             ? Copy(made, heap.Read(page, address, made.Size))
             : Convert(made, page, address, length: header[1]);
     }
@@ -77,8 +78,9 @@ internal sealed unsafe partial class ReferenceReader
         return made.Way switch
         {
             HybReturn.Text => Format(*(HybArray*)Payload(sizeof(HybArray))),
-            HybReturn.Builder =>
-                new StringBuilder(*(long*)Payload(sizeof(long)) is var text and not 0 ? (string?)ReadObject(text) : null),
+            HybReturn.Builder => *(long*)Payload(sizeof(long)) is var text and not 0
+                ? new StringBuilder((string?)ReadObject(text))
+                : new StringBuilder(),
             _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * length), 0, length),
             _ when type.Element.Id != HybType.None =>
                 ReadArray(type.Element, (HybArray*)Payload(type.Element.Value.DeviceSize)),
@@ -99,10 +101,12 @@ internal sealed unsafe partial class ReferenceReader
         long origin = made.OriginOffset == 0 ? 0 : *(long*)(device + made.OriginOffset);
         long original = origin & ~FinalizerIsSuppressed;
         object copy;
-        if (original == 0 || heap.Find(original) is not null) copy = RuntimeHelpers.GetUninitializedObject(made.Type.Type);
+        if (original == 0 || heap.Find(original) is not null)
+            copy = RuntimeHelpers.GetUninitializedObject(made.Type.Type);
         // A clone has the fields of the host's original that did not travel.
         else if (findSent(original) is { } sent) copy = Clone(sent);
         else return Refuse(Foreign);
+        if (made.Rehash is not null) tables.Push((copy, made.Rehash));
         if (origin != original) GC.SuppressFinalize(copy);
 
         if (made.Contents!.HasReferences) Postpone(copy, made.Contents, device, length: 0);
@@ -148,6 +152,22 @@ internal sealed unsafe partial class ReferenceReader
                 ? ref ClrMemory.Fields(top.Owner)
                 : ref ClrMemory.Elements(Unsafe.As<Array>(top.Owner));
             Fill(layout, ref Unsafe.Add(ref first, index * layout.HostSize), top.Device + index * layout.DeviceSize);
+        }
+        if (tables.Count > 0) RehashTables();
+    }
+
+    void RehashTables()
+    {
+        while (tables.TryPop(out var made))
+        {
+            try
+            {
+                made.Rehash(made.Table);
+            }
+            catch (Exception error)
+            {
+                Refuse(error);
+            }
         }
     }
 

@@ -44,6 +44,10 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long,
         return null;
     }
 
+    // Formatting and hashing run the user's code, and nothing that it throws may keep the rest from coming back.
+    object? Refuse(Exception error) =>
+        Refuse($"what the kernel stored cannot be rebuilt ({error.GetType()}: {error.Message})");
+
     [MethodImpl(Hot)]
     object? Read(in Step step, byte* device)
     {
@@ -60,10 +64,9 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long,
                 _ => Refuse("the kernel stored a copy of a resident array"),
             };
         }
-        // Formatting runs the user's code, and nothing that it throws may keep the rest from coming back.
         catch (Exception error)
         {
-            return Refuse($"what the kernel stored cannot be rebuilt ({error.GetType()}: {error.Message})");
+            return Refuse(error);
         }
     }
 

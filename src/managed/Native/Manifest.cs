@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Reference }
 
-internal enum HybReturn { Never, Copy, Text, Builder, Singleton, Hashed }
+internal enum HybReturn { Never, Copy, Hashed, Text, Builder, Singleton }
 
 [System.Flags]
 internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }

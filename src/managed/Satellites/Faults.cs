@@ -44,8 +44,8 @@ internal static unsafe class Faults
                 new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
             HybFaultKind.UnknownType when satellite.Types.AddedClass is { } added =>
                 HotReload.Lacks($"the class {added}"),
-            HybFaultKind.UnknownType => new NotSupportedException(
-                UnknownClasses.Explain(satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
+            HybFaultKind.UnknownType => new NotSupportedException(UnknownClasses.Explain(
+                satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
             HybFaultKind.NeedsBlocks => new NotSupportedException(
                 "The kernel came to a thread index that it might have avoided, and this launch cannot start again on every " +
                 $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),

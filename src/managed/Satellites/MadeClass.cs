@@ -9,8 +9,11 @@ internal sealed unsafe class MadeClass
     internal readonly DeviceType Type;
     internal readonly HybReturn Way;
 
-    /// <summary>Of one that is copied.</summary>
+    /// <summary>Null unless it is rebuilt from its fields.</summary>
     internal readonly Layout? Contents;
+
+    /// <summary>What a table may need once its keys are whole.</summary>
+    internal readonly Action<object>? Rehash;
 
     /// <summary>The bytes to read, and among them the offset of the origin word, or 0: see HybType.</summary>
     internal readonly int Size, OriginOffset;
@@ -27,7 +30,8 @@ internal sealed unsafe class MadeClass
             Type holder = listed->Holder.IsNull ? Type.Type : table.Resolve(listed->Holder.ToString());
             singleton = holder.GetProperty(listed->Property.ToString());
         }
-        if (Way != HybReturn.Copy) return;
+        if (Way == HybReturn.Hashed) Rehash = Rehashing.For(Type.Type);
+        if (Way != HybReturn.Copy && Rehash is null) return;
 
         Contents = Type.Contents;
         OriginOffset = listed->OriginOffset;
@@ -41,7 +45,7 @@ internal sealed unsafe class MadeClass
     internal string Obstacle => obstacle ??=
         Way == HybReturn.Hashed
             ? $"the kernel made a {Type.Type} whose keys have hash codes that hold only in the kernel; give the " +
-                "keys a GetHashCode of their own, or leave the entries in a list"
+                "keys a GetHashCode of their own, or use a Dictionary or a HashSet"
         : Type.Type == typeof(void)
             ? "the kernel stored an object of a class that only kernels have, such as the enumerator of an array"
         : Type.Type.IsAssignableTo(typeof(Exception))

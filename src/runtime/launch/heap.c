@@ -12,8 +12,9 @@ void hyb_heap_release(HybHeap *heap) {
   *heap = (HybHeap){0};
 }
 
-int32_t hyb_is_in_library(const void *address) {
-  return system_is_in_library(address);
+int32_t hyb_may_be_constant(const void *address, int32_t is_on_gpu) {
+  Device *device = NULL;
+  return system_is_in_library(address) || (is_on_gpu && device_open(&device) == CUDA_SUCCESS && driver_knows(address));
 }
 
 /* A launch that is undone and starts again has left a heap already. */

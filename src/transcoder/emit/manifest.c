@@ -122,13 +122,15 @@ static const char *list_types(Manifest *manifest) {
     int size = is_for_kernels_only ? 0 : record ? record->size : layout->size;
     int element_id = element ? unit_type_id(unit, element) : 0;
     Returning returning = record ? returning_of(unit->program, type) : (Returning){0};
-    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s, %d, %d, %s, %s}", quoted(manifest, type_qualified_name(type)), kind_of(type),
-            size, element_id,
+    bool is_copied = returning.way == HYB_RETURN_COPY || returning.way == HYB_RETURN_HASHED;
+    add_row(&rows, "{%s, HYB_TYPE_%s, %d, %d, %d, %s, %d, %d, %s, %s}", quoted(manifest, type_qualified_name(type)),
+            kind_of(type), size, element_id,
             type->kind == TYPE_ARRAY  ? type->rank
             : layout->is_inline_array ? layout->repeat
                                       : 0,
-            lists_fields || returning.way == HYB_RETURN_COPY ? list_fields(manifest, record) : "0, 0", returning.way,
-            record ? record->origin_offset : 0, quoted(manifest, returning.holder), quoted(manifest, returning.property));
+            lists_fields || is_copied ? list_fields(manifest, record) : "0, 0", returning.way,
+            record ? record->origin_offset : 0, quoted(manifest, returning.holder),
+            quoted(manifest, returning.property));
   }
   return finish_rows(manifest, &rows, "HybType", "types");
 }
@@ -140,7 +142,8 @@ static const char *list_sources(Manifest *manifest, const Sources *sources) {
   return finish_rows(manifest, &rows, "int32_t", "sources");
 }
 
-static const char *describe_method(Manifest *manifest, const Method *method, const Sources *sources, bool chooses_override) {
+static const char *describe_method(Manifest *manifest, const Method *method, const Sources *sources,
+                                   bool chooses_override) {
   const char *source_list = list_sources(manifest, sources);
   Rows arguments = new_rows(manifest);
   FOR_EACH (argument, method->arguments) add_row(&arguments, "%d", unit_type_id(manifest->unit, argument));
@@ -262,7 +265,9 @@ static const char *list_delegate_targets(Manifest *manifest) {
     bool exists_on_host = (target->kind == FUNCTION_METHOD || is_virtual) &&
                           target->method->owner->assembly != unit->program->universe->kernel_library;
     const Sources *sources = map_get_pair(&unit->program->target_sources, target, NULL);
-    add_row(&rows, "%s", exists_on_host ? describe_method(manifest, target->method, sources, is_virtual) : "{0, 0, 0, 0, 0, 0, 0, 0}");
+    add_row(&rows, "%s",
+            exists_on_host ? describe_method(manifest, target->method, sources, is_virtual)
+                           : "{0, 0, 0, 0, 0, 0, 0, 0}");
   }
   return finish_rows(manifest, &rows, "HybMethod", "delegate_targets");
 }

@@ -96,9 +96,8 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
   bool resets = loop->flags & FLAG_RESETS_HEAP && loop->callee->effects & EFFECT_HEAP && !loop->callee->resets_heap;
   const char *scope = loop->flags & FLAG_ESCAPES ? "hyb::HeapScope heap_scope(thread, hyb::Escapes::Spared); "
                                                  : "hyb::HeapScope heap_scope(thread); ";
-  const char *body =
-      text_format(writer->arena, "[=%s](hyb::Thread& thread%s) { %s%s; }", text_string(&captures), indices.bytes,
-                  resets ? scope : "", call_function(writer, loop, &arguments).text);
+  const char *body = text_format(writer->arena, "[=%s](hyb::Thread& thread%s) { %s%s; }", text_string(&captures),
+                                 indices.bytes, resets ? scope : "", call_function(writer, loop, &arguments).text);
   if (loop->width)
     body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
   int stage = unit_stage_number(writer->unit, loop);

@@ -61,7 +61,8 @@ static Instruction *call_on_object(Builder *builder, Method *method, Instruction
   if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
     return build_call(builder, program_delegate_call(builder->program, method->owner), arguments);
-  if (!needs_dispatch(method) || has_replacement_for_overrides(method)) return import_direct_call(builder, method, arguments);
+  if (!needs_dispatch(method) || has_replacement_for_overrides(method))
+    return import_direct_call(builder, method, arguments);
   result = import_refusal(builder, method);
   return result ? result : build_call(builder, program_virtual_call(builder->program, method), arguments);
 }

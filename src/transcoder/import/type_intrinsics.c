@@ -144,7 +144,8 @@ static Instruction *suppress_finalizer(const Call *call) {
 /* The method is internal to .NET. */
 static Instruction *searched_values(const Call *call) {
   Method *method = type_find_method(call->method->parameters.items[0], "GetValues", 0);
-  return method ? build_call(call->builder, program_virtual_call(call->builder->program, method), call->arguments) : NULL;
+  return method ? build_call(call->builder, program_virtual_call(call->builder->program, method), call->arguments)
+                : NULL;
 }
 
 static Instruction *ask_type(const Call *call) {

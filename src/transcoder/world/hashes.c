@@ -1,5 +1,7 @@
 #include "world/hashes.h"
 
+#include "analysis/effects.h"
+#include "analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/passes.h"
@@ -92,7 +94,34 @@ static void refuse_private_hashes(Function *function) {
   remove_dead_code(function);
 }
 
-/* The host may get these as a plain `object`, and could not use them. */
+/* A parameter or field through which a kernel only hands a table out does not count. */
+static bool may_use_hosts_table(Program *program, Function *kernel) {
+  Arena *scratch = arena_open_scratch(program->arena);
+  MemoryUse use = memory_analyse(scratch, kernel);
+  bool uses = false;
+  FOR_EACH (access, use.accesses) {
+    const Field *field = place_is_host(access.place) ? access.place->field : NULL;
+    if (uses || !field || field->owner->kind != TYPE_CLASS) continue;
+    uses = is_or_extends_fragile_table(program, field->owner);
+    TypeList interfaces = type_interfaces(field->owner);
+    FOR_EACH (interface, interfaces) uses |= is_fragile_table(program, interface);
+  }
+  arena_close_scratch(scratch);
+  return uses;
+}
+
+static bool may_use_hosts_tables(Program *program) {
+  bool may_be_passed = false;
+  FOR_EACH (type, program->host_types) may_be_passed |= is_or_extends_fragile_table(program, type);
+  if (!may_be_passed) return false;
+  effects_solve(program);
+  FOR_EACH (function, program->reached) function_find_loops(function);
+  FOR_EACH (entry, program->entry_points)
+    if (may_use_hosts_table(program, entry->function)) return true;
+  return false;
+}
+
+/* The host must hash these again. */
 static void mark_made_tables(Program *program) {
   TypeList made = {0};
   bool hashes_privately = false;
@@ -108,8 +137,7 @@ static void mark_made_tables(Program *program) {
 }
 
 void hashes_guard(Program *program) {
-  bool is_needed = false;
-  FOR_EACH (type, program->host_types) is_needed |= is_or_extends_fragile_table(program, type);
+  bool is_needed = may_use_hosts_tables(program);
   for (int i = 0; is_needed && i < program->reached.count; i++) refuse_private_hashes(program->reached.items[i]);
   mark_made_tables(program);
 }

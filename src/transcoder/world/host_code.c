@@ -40,7 +40,8 @@ static void add_method(HostCode *host, Method *method) {
 
 static void add_type(HostCode *host, Type *type) {
   while (type->element) type = type->element;
-  if (!type->token || !host_code_can_use(type) || generic_parameter_count(type->assembly, type->token) != type->arguments.count)
+  if (!type->token || !host_code_can_use(type) ||
+      generic_parameter_count(type->assembly, type->token) != type->arguments.count)
     return;
   if ((type->assembly->is_library && !type->arguments.count) || !list_type(host, type)) return;
   FOR_EACH (argument, type->arguments) add_type(host, argument);
@@ -172,7 +173,8 @@ static void scan_method(HostCode *host, Method *method) {
     bool calls_library = callee && callee->token && callee->owner->assembly->is_library;
     if (calls_library) add_factory(host, callee);
     if (calls_library && !scope.assembly->is_library) add_library_result(host, callee);
-    if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS && host_code_can_use(callee->owner))
+    if (callee && il.operation == IL_NEW_OBJECT && callee->owner->kind == TYPE_CLASS &&
+        host_code_can_use(callee->owner))
       list_type(host, callee->owner);
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
       LIST_PUSH(host->universe->arena, host->delegates,

@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
   Universe *universe;
   bool is_scanned;
-  TypeList types;      /* the user's plain types, and the generic instances in use */
-  TypeList registered; /* named by [HybridRegisterTemplate], which may be .NET's own */
-  TypeList arrays;     /* of references */
-  MethodList methods;  /* those of the user's types, with the instances of generic ones */
+  TypeList types;       /* the user's plain types, and the generic instances in use */
+  TypeList registered;  /* named by [HybridRegisterTemplate], which may be .NET's own */
+  TypeList arrays;      /* of references */
+  MethodList methods;   /* those of the user's types, with the instances of generic ones */
   MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
   Map seen;

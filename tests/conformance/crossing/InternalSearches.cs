@@ -28,17 +28,22 @@ public class InternalSearches : Case
         string text = new(random.GetItems<char>("abcdefgXYZ09 ,;\0éßλжΩ世", 400));
         byte[] data = [.. text.Select(character => (byte)character)];
         string[] sets =
-            ["", "a", "aA", "a,Z", "a,Z9", "a,Z9;", "abcdefg", "aceXZ9,", "\0aceXZ9,", "éßλжΩ世", "aceéßλжΩ世", "aB3,U6w"];
+        [
+            "", "a", "aA", "a,Z", "a,Z9", "a,Z9;", "abcdefg", "aceXZ9,", "\0aceXZ9,",
+            "éßλжΩ世", "aceéßλжΩ世", "aB3,U6w",
+        ];
         foreach (string set in sets)
         {
-            var (chars, bytes) = (SearchValues.Create(set), SearchValues.Create(set.Select(each => (byte)each).ToArray()));
+            var chars = SearchValues.Create(set);
+            var bytes = SearchValues.Create(set.Select(each => (byte)each).ToArray());
             int[] want = new int[300], got = new int[300];
             Run(chars, bytes, text, data, want);
             runner.Bind(Run)(chars, bytes, text, data, got);
             Expect.Same(want, got, $"{chars.GetType().Name} and {bytes.GetType().Name}");
         }
 #if NET9_0_OR_GREATER
-        foreach (string[] set in new string[][] { [], ["x"], ["xy"], ["ab", "zA", "09"], ["éA", "Λ", "cde"], ["", "a"] })
+        string[][] lists = [[], ["x"], ["xy"], ["ab", "zA", "09"], ["éA", "Λ", "cde"], ["", "a"]];
+        foreach (string[] set in lists)
         {
             foreach (var comparison in new[] { StringComparison.Ordinal, StringComparison.OrdinalIgnoreCase })
             {

@@ -30,9 +30,15 @@ public class InternalTables : Case
         {
             Dictionary<int, int> plain = Enumerable.Range(0, count).ToDictionary(i => i * step, i => i * i);
             IReadOnlyDictionary<int, int>[] tables =
-                [plain.ToFrozenDictionary(), plain.ToImmutableDictionary(), plain.ToImmutableSortedDictionary(), plain.AsReadOnly()];
+            [
+                plain.ToFrozenDictionary(), plain.ToImmutableDictionary(), plain.ToImmutableSortedDictionary(),
+                plain.AsReadOnly(),
+            ];
             IReadOnlyList<int>[] lists =
-                [[count, step], ImmutableArray.Create(1, 2, 3), ImmutableList.Create(4, 5), new ReadOnlyCollection<int>([6])];
+            [
+                [count, step], ImmutableArray.Create(1, 2, 3), ImmutableList.Create(4, 5),
+                new ReadOnlyCollection<int>([6]),
+            ];
             for (int which = 0; which < tables.Length; which++)
             {
                 int[] want = new int[120], got = new int[120];
@@ -43,10 +49,14 @@ public class InternalTables : Case
         }
 
         Func<int, string>[] spellings =
-            [i => $"item_{i}", i => $"{i}_item", i => new string('a', i + 1), i => $"{(char)('é' + i)}tem", i => $"{i % 5}k{i / 5}"];
+        [
+            i => $"item_{i}", i => $"{i}_item", i => new string('a', i + 1), i => $"{(char)('é' + i)}tem",
+            i => $"{i % 5}k{i / 5}",
+        ];
         foreach (Func<int, string> spell in spellings)
         {
-            string[] words = [.. Enumerable.Range(0, 40).SelectMany(i => new[] { spell(i), spell(i).ToUpperInvariant() })];
+            string[] words =
+                [.. Enumerable.Range(0, 40).SelectMany(i => new[] { spell(i), spell(i).ToUpperInvariant() })];
             foreach (StringComparer comparer in new[] { StringComparer.Ordinal, StringComparer.OrdinalIgnoreCase })
             {
                 FrozenSet<string> set = Enumerable.Range(0, 25).Select(spell).ToFrozenSet(comparer);

@@ -60,7 +60,8 @@ public class MadeGraphs : Case
         runner.Bind(Ring)(host, Length, out Node first);
         Expect.True(first is Leaf<(short, long)> { Item: (1, 2) } && first.Other == host, "the first node");
         Node node = first.Next!;
-        for (int i = 1; i < Length; i++, node = node.Next!) Expect.True(node.Value == i && node.Other == first, "a node");
+        for (int i = 1; i < Length; i++, node = node.Next!)
+            Expect.True(node.Value == i && node.Other == first, "a node");
         Expect.True(node == first, "the ring is closed");
 
         var nodes = new Node[50_000];
@@ -71,7 +72,8 @@ public class MadeGraphs : Case
         var (rows, pairs) = (new int[300][], new Pair[1][]);
         long[,,]? cube = null;
         runner.Bind(Shape)(rows, pairs, ref cube, ref nodes);
-        for (int i = 0; i < rows.Length; i++) Expect.True(rows[i].Length == i * i && (i == 0 || rows[i][^1] == i), "a row");
+        for (int i = 0; i < rows.Length; i++)
+            Expect.True(rows[i].Length == i * i && (i == 0 || rows[i][^1] == i), "a row");
         Expect.True(pairs[0] is [{ Tag: 1, Node: null }, { Tag: 2, Node: not null, Numbers: [1.5, 2.5] }], "structs");
         Expect.True(pairs[0][0].Numbers == pairs[0][1].Numbers, "a shared array");
         Expect.Same((3, 9L), (cube!.GetLength(1), cube[1, 2, 3]), "the cube");

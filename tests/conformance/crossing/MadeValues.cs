@@ -40,7 +40,8 @@ public class MadeValues : Case
             n, 1.5f * n, DayOfWeek.Friday, (n, "x"), numbers, numbers, Array.Empty<int>(), Comparer<long>.Default,
             EqualityComparer<int?>.Default, CultureInfo.InvariantCulture, new object(), null,
         ];
-        results.Texts = ["", "literal", new string('a', n), $"{n / 8.0:F3} of {n,5}", "n=" + n, "Abc".ToUpperInvariant()];
+        results.Texts =
+            ["", "literal", new string('a', n), $"{n / 8.0:F3} of {n,5}", "n=" + n, "Abc".ToUpperInvariant()];
         int count = n;
         results.Functions = [() => ++count, () => count * 2, animal.Legs, static () => 7];
         results.Root = Math.Sqrt;
@@ -62,6 +63,7 @@ public class MadeValues : Case
         Expect.Same(want.Texts, got.Texts, "strings");
         Expect.Same([6, 12, 2, 7], Array.ConvertAll(got.Functions, function => function()), "delegates");
         Expect.Same(3, got.Root!(9), "a method of .NET");
-        Expect.Same(["n: 5!", "!"], got.Builders!.ConvertAll(each => each.Append('!').ToString()).ToArray(), "builders");
+        Expect.Same(["n: 5!", "!"], got.Builders!.ConvertAll(each => each.Append('!').ToString()).ToArray(),
+            "builders");
     }
 }

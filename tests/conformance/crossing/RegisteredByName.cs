@@ -26,7 +26,7 @@ public class RegisteredByName : Case
         runner.Bind(Sum)(items.Where(item => item > 2), total);
         Expect.Same(7, total[0], "the registered query");
         Expect.Throws<NotSupportedException>(() => runner.Bind(Sum)(Enumerable.Repeat<ushort>(1, 3), total), "ToArray",
-            "[HybridRegisterTemplate(\"System.Linq.Enumerable+RepeatIterator`1[[System.UInt16, System.Private.CoreLib]], " +
-            "System.Linq\")]", "RegisteredByName.cs(");
+            "[HybridRegisterTemplate(\"System.Linq.Enumerable+RepeatIterator`1" +
+            "[[System.UInt16, System.Private.CoreLib]], System.Linq\")]", "RegisteredByName.cs(");
     }
 }

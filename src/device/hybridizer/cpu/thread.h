@@ -15,7 +15,7 @@ struct Hazard;
 struct Launch {
   HybContext context;
   int32_t needs;
-  Arena *arenas; // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
+  Arena *arenas;            // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
   Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
 };
 

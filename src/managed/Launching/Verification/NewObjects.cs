@@ -4,7 +4,7 @@ using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Pairs the objects that a launch made with those that its reference made, and compares their contents.</summary>
+/// <summary>Pairs the objects that a launch made with those that its reference made, and compares them.</summary>
 internal sealed class NewObjects(Footprint footprint, TypeTable types, Tolerance tolerance)
 {
     readonly Dictionary<object, object> partners = new(ReferenceEqualityComparer.Instance);
@@ -39,7 +39,8 @@ internal sealed class NewObjects(Footprint footprint, TypeTable types, Tolerance
         Leaf leaf = want.Leaf;
         if (leaf.IsReference) return Pair(want, ClrMemory.Slot(ref got.Now), ClrMemory.Slot(ref want.Now));
         // An iterator remembers the thread that made it.
-        if (Snapshot.AreSame(ref got.Now, ref want.Now, leaf.Size) || leaf.Field is "<>l__initialThreadId" or "_threadId")
+        if (Snapshot.AreSame(ref got.Now, ref want.Now, leaf.Size)
+            || leaf.Field is "<>l__initialThreadId" or "_threadId")
             return true;
         return Distance.Between(leaf.Type, ref got.Now, ref want.Now) is { } apart
             ? tolerance.Admits(apart)
