@@ -103,7 +103,8 @@ static bool may_use_hosts_table(Program *program, Function *kernel) {
     const Field *field = place_is_host(access.place) ? access.place->field : NULL;
     if (uses || !field || field->owner->kind != TYPE_CLASS) continue;
     uses = is_or_extends_fragile_table(program, field->owner);
-    TypeList interfaces = type_interfaces(field->owner);
+    /* A user's table may have any name. */
+    TypeList interfaces = field->owner->assembly->is_library ? (TypeList){0} : type_interfaces(field->owner);
     FOR_EACH (interface, interfaces) uses |= is_fragile_table(program, interface);
   }
   arena_close_scratch(scratch);
