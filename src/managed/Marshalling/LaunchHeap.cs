@@ -93,6 +93,7 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
     }
 
     /// <summary>This and the next take the heap and constants.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
     internal void Copy(long address, void* to, long size)
     {
         if (!isOnGpu)
@@ -116,6 +117,8 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
     internal static InvalidOperationException Damage() =>
         new("the reference is damaged, as by threads that assign one variable at the same time");
 
+    // Inlined, its native calls would be prepared for every object.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     byte* Fetch(long address, long size)
     {
         if (!isOnGpu) return (byte*)address;

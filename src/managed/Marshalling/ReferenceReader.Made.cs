@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics.X86;
 using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -12,6 +13,8 @@ internal sealed unsafe partial class ReferenceReader
 {
     // As in hyb::Literal, and the transcoder's world/origins.h.
     const int LiteralMark = -1, FinalizerIsSuppressed = 1;
+
+    const int Lookahead = 1024;
 
     const string Foreign = "the kernel stored a reference to something that was not passed to it and is not new, " +
         "such as an array in shared memory";
@@ -64,6 +67,12 @@ internal sealed unsafe partial class ReferenceReader
     object? MakeObject(LaunchHeap.Page page, long address)
     {
         var header = (int*)heap.Read(page, address, DeviceType.HeaderSize);
+        // The next objects are near, but on either side and in no order that the processor could guess.
+        if (Sse.IsSupported)
+        {
+            Sse.Prefetch0((byte*)header - Lookahead);
+            Sse.Prefetch0((byte*)header + Lookahead);
+        }
         MadeClass made = types.FindMadeClass(header[0]) ?? throw LaunchHeap.Damage();
         return made.Contents is not null
             ? Copy(made, heap.Read(page, address, made.Size))

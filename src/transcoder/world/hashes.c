@@ -101,7 +101,7 @@ static bool may_use_hosts_table(Program *program, Function *kernel) {
   bool uses = false;
   FOR_EACH (access, use.accesses) {
     const Field *field = place_is_host(access.place) ? access.place->field : NULL;
-    if (uses || !field || field->owner->kind != TYPE_CLASS) continue;
+    if (uses || !field || !field->token || field->owner->kind != TYPE_CLASS) continue;
     uses = is_or_extends_fragile_table(program, field->owner);
     /* A user's table may have any name. */
     TypeList interfaces = field->owner->assembly->is_library ? (TypeList){0} : type_interfaces(field->owner);
