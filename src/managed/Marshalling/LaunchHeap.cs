@@ -48,11 +48,10 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
     /// <summary>Whether a reference led into it. A device's copy of such a reference ends with the heap.</summary>
     internal bool IsReached => lastPage is not null;
 
-    /// <summary>Asks the runtime to keep the heap of this launch, if the kernel may leave objects in it.</summary>
-    internal static LaunchHeap? Open(Kernel kernel, ref HybLaunch launch)
+    /// <summary>Asks the runtime to keep the heap of this launch until the result is disposed.</summary>
+    internal static LaunchHeap Open(bool isOnGpu, ref HybLaunch launch)
     {
-        if (!kernel.Allocates) return null;
-        var heap = new LaunchHeap(kernel.Satellite.IsGpu) { outer = current };
+        var heap = new LaunchHeap(isOnGpu) { outer = current };
         launch.Heap = heap.native = (HybHeap*)NativeMemory.AllocZeroed((nuint)sizeof(HybHeap));
         return current = heap;
     }

@@ -1,5 +1,7 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
+using System.Linq;
 using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -58,6 +60,8 @@ internal sealed class NewObjects(Footprint footprint, TypeTable types, Tolerance
         if (partners.TryGetValue(got, out object? partner)) return partner == want;
         if (!partners.TryAdd(want, got)) return false;
         partners.Add(got, want);
+        // The order of buckets follows from hash codes, which differ between new objects.
+        if (Rehashing.For(got.GetType()) is not null) (got, want) = (Entries(got), Entries(want));
         for (int axis = 0; got is Array array && axis < array.Rank; axis++)
         {
             if (array.GetLength(axis) != ((Array)want).GetLength(axis)) return false;
@@ -65,6 +69,8 @@ internal sealed class NewObjects(Footprint footprint, TypeTable types, Tolerance
         pending.Enqueue((Describe(got, place), Describe(want, place)));
         return true;
     }
+
+    static object[] Entries(object table) => [.. ((IEnumerable)table).Cast<object>()];
 
     Region Describe(object made, Place parent) => made is Array array
         ? new(parent.Region.Root, Anatomy.OfValue(array.GetType().GetElementType()!), array.LongLength)
