@@ -23,6 +23,7 @@ struct Thread {
   uint32_t barriers_passed;
   uint32_t polls;
   const machinery::Gathered *gathered; // within a loop that puts off its atomic operations
+  machinery::Spared spared;
 };
 
 namespace machinery {
