@@ -45,6 +45,8 @@ else()
   set_property(TEST managed/residents-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_FLAVOR=)
   add_test_on_double(stores-on-double conformance-crossing-release-net${main_MAJOR}
                      CUDA AtomicsBeforeFault ConcurrentLaunches HostWritesDuringLaunch StoresBeforeFault)
+  add_test_on_double(new-objects-on-double conformance-crossing-release-net${main_MAJOR}
+                     CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault)
   add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)
   set_property(TEST managed/full-log-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_OUTPUT_BYTES=65536)
 endif()

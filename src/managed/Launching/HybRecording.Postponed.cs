@@ -3,7 +3,8 @@ using System.Collections.Generic;
 namespace Hybridizer.Runtime.CUDAImports;
 
 // A native recording has the values of statics in it. So from the first launch that may come to a pending static
-// constructor, launches are kept as calls and replayed one by one, until all those constructors have run.
+// constructor, launches are kept as calls and replayed one by one, until all those constructors have run. So they are
+// for good from one that may leave new objects, which must be read before the next launch.
 public sealed partial class HybRecording
 {
     readonly List<LaunchCall> postponed = [];
@@ -22,7 +23,7 @@ public sealed partial class HybRecording
 
     void RecordPostponedIfReady()
     {
-        if (postponed.Exists(call => call.Kernel.RunStaticConstructors().Length > 0)) return;
+        if (postponed.Exists(call => call.Kernel.Allocates || call.Kernel.RunStaticConstructors().Length > 0)) return;
         for (; HasPostponed; postponed.RemoveAt(0)) Capture(() => Launch.Attempt(postponed[0], []));
     }
 

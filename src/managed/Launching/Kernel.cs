@@ -70,7 +70,7 @@ internal sealed unsafe class Kernel
     /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text.</summary>
     internal readonly bool CanBeDirect;
 
-    /// <summary>Whether it makes objects, which it might leave in the host's, as a list does when it grows.</summary>
+    /// <summary>Whether it may leave objects that it makes in the host's, as a list does when it grows.</summary>
     internal readonly bool Allocates;
 
     internal readonly KernelUses Uses;
@@ -141,9 +141,9 @@ internal sealed unsafe class Kernel
         CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
         FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
-        Allocates = (entry->Needs & HybEntryPoint.NeedsHeap) != 0;
         bool writesViewOfReferences = Array.Exists(Parameters, parameter =>
             parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
+        Allocates = entry->Traits.HasFlag(HybTraits.LeavesObjects);
         Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
     }
 

@@ -36,7 +36,7 @@ internal sealed unsafe partial class Launch
     {
         if (HotReload.Generation != 0) kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
         bool postpones = (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
-            || HybRecording.InProgress is { HasPostponed: true };
+            || (HybRecording.InProgress is { } recording && (recording.HasPostponed || kernel.Allocates));
         Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);
         if (postpones) launch.postponed = launch.Describe();
         return launch;
@@ -90,6 +90,11 @@ internal sealed unsafe partial class Launch
     {
         postponed?.Pass(index, Argument.OfAddress(address));
         KernelParameter parameter = kernel.Parameters[index];
+        if (address != 0 && kernel.Allocates && parameter.Direction.Has(Direction.Written)
+            && (parameter.Type.Kind == HybTypeKind.Class ? parameter.Type.Contents : parameter.Element).HasReferences
+            && !parameter.Type.Type.IsAssignableTo(typeof(IResidentOwner)))
+            throw new NotSupportedException(
+                $"{kernel.Name}, {parameter.Origin}: new objects cannot be left at a device address; pass the object.");
         *(nint*)(graph.Image.Start + parameter.Offset) = address;
         if (address != 0 && parameter.Type.Kind == HybTypeKind.Array) SetLength(parameter, int.MaxValue);
     }
@@ -123,6 +128,7 @@ internal sealed unsafe partial class Launch
             transfer.ReplaceImage(statics, ref launch);
         using HostWatch? watch = HostWatch.Open(kernel, graph, ref launch);
         transfer.AwaitAddresses(ref launch, watch);
+        using LaunchHeap? heap = kernel.Allocates ? LaunchHeap.Open(kernel.Satellite.IsGpu, ref launch) : null;
         HybLaunchResult result = default;
         HybStatus status = Send(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);

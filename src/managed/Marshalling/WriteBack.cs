@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -60,8 +61,20 @@ internal sealed unsafe class WriteBack : IRunVisitor
         merges = false;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     void IRunVisitor.Visit(in Run run)
+    {
+        try
+        {
+            StoreRun(run);
+        }
+        finally
+        {
+            if (Monitor.IsEntered(gate)) Monitor.Exit(gate);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    void StoreRun(in Run run)
     {
         if (run.First >= graph.WrittenEnd || run.BaselineSize == 0) return;
         byte* saved = before + run.BaselineStart;
@@ -180,13 +193,10 @@ internal sealed unsafe class WriteBack : IRunVisitor
             if (address == 0) return null;
             if (FindSent(address) is { } moved) return moved;
         }
-        lock (gate)
-        {
-            references ??= NewReader();
-            if (!references.TryRead(step, device, out object? value))
-                obstacle = $"the kernel stored a {step.Type!.Type} that this graph does not have";
-            return value;
-        }
+        // Where there is one new object there are many, so the turn lasts for the run.
+        if (!Monitor.IsEntered(gate)) Monitor.Enter(gate);
+        if (!(references ??= NewReader()).TryRead(step, device, out object? value)) obstacle = references.Obstacle;
+        return value;
     }
 
     ReferenceReader NewReader() => new(graph.Types, FindSent, sent.SelectMany(each => each.SentDelegates));

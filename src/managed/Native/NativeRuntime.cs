@@ -68,6 +68,7 @@ internal unsafe struct HybLaunch
     internal int Unused;
     internal int* Watch;
     internal delegate* unmanaged<void> OnPlaced;
+    internal HybHeap* Heap;
 }
 
 internal unsafe struct HybLaunchResult
@@ -181,6 +182,12 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_launch(HybLaunch* launch, HybLaunchResult* result);
+
+    [DllImport(Library)]
+    internal static extern void hyb_heap_release(HybHeap* heap);
+
+    [DllImport(Library)]
+    internal static extern int hyb_may_be_constant(long address, int isOnGpu);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_check_pointers(nint satellite, int entryPoint, HybValues* values,

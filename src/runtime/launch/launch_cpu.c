@@ -1,4 +1,5 @@
 /* launch_cpu.c: a launch on a CPU flavor. */
+#include "launch/heap.h"
 #include "launch/launch.h"
 #include "launch/trial.h"
 #include "profile/profile.h"
@@ -85,6 +86,7 @@ static void run_kernel(Launch *launch) {
     profile_kernel(milliseconds, 0, false);
   }
   launch->context.state = NULL;
+  heap_finish_on_cpu(launch, state.heap_blocks);
   (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
   output_measure(launch, &state);
   launch_mark_residents(launch);

@@ -1,5 +1,6 @@
 /* launch_gpu.c: a launch on CUDA. */
 #include "launch/constants.h"
+#include "launch/heap.h"
 #include "launch/launch.h"
 #include "launch/overlap.h"
 #include "launch/trial.h"
@@ -179,6 +180,7 @@ static HybStatus run_and_wait(GpuLaunch *gpu) {
   /* Queued copies must not outlive the loan of their memory. */
   if (status != HYB_OK) driver.cuStreamSynchronize(transfer->stream);
   transfer_end(transfer);
+  if (has_heap) heap_finish_on_gpu(gpu->launch, &transfer->blocks);
   pool_return(&device->pool, transfer->blocks);
   if (has_heap) system_unlock(&device->heap_lock);
   lane_return(device, transfer->lane);

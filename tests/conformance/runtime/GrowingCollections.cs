@@ -1,9 +1,7 @@
-using System;
 using System.Collections.Generic;
 using Hybridizer.Runtime.CUDAImports;
 
-// A collection of the host's may be filled up to its capacity. The launch that grows it throws, since the new array
-// ends with that launch.
+// A collection of the host's grows in a launch, in a kept graph and in a recording.
 public class GrowingCollections : Case
 {
     [EntryPoint]
@@ -12,25 +10,28 @@ public class GrowingCollections : Case
     public override void Check(HybRunner runner)
     {
         var push = runner.Bind(Push);
-        var stack = new Stack<int>(2);
+        var stack = new Stack<int>(1);
         push(stack, 5);
         push(stack, 6);
-        Refused.With<NotSupportedException>(() => push(stack, 7), "'stack'", "capacity");
-        Expect.Same([6, 5], stack.ToArray(), "the stack after the refusal");
+        Expect.Same([6, 5], stack.ToArray(), "the stack");
 
         stack = new Stack<int>(1);
         using (runner.KeepResident(stack))
         {
-            push(stack, 5);
-            Refused.With<NotSupportedException>(() => push(stack, 6), "KeepResident", "capacity");
+            for (int value = 1; value <= 6; value++) push(stack, value);
         }
+        Expect.Same([6, 5, 4, 3, 2, 1], stack.ToArray(), "the kept stack");
 
         stack = new Stack<int>(1);
         using (runner.KeepResident(stack))
         {
-            using HybRecording pushing = runner.Record(() => push(stack, 5));
-            pushing.Replay();
-            Refused.With<NotSupportedException>(pushing.Replay, "KeepResident", "capacity");
+            using HybRecording pushing = runner.Record(() =>
+            {
+                push(stack, 1);
+                push(stack, 2);
+            });
+            for (int replay = 0; replay < 3; replay++) pushing.Replay();
         }
+        Expect.Same([2, 1, 2, 1, 2, 1], stack.ToArray(), "the stack of a recording");
     }
 }

@@ -8,6 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot launched, string reference)
 {
     readonly Tolerance tolerance = Verifier.Tolerance;
+    readonly NewObjects made = new(footprint, call.Kernel.Satellite.Types, Verifier.Tolerance);
 
     Place? first;
     long count;
@@ -35,6 +36,7 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
         Place place = first!.Value;
         var text = new StringBuilder($"\n  {Contrast(place)}");
         if (DistanceAt(place) is { } distance) text.Append($", {distance.Ulps} ulp apart");
+        if (made.Difference is { } inner) text.Append($"\n  the new objects differ in {inner}");
         text.Append(Writers(place));
         if (count > 1) text.Append($"\n  {count} values differ");
         // Beyond this it is not rounding, and a tolerance would only hide it.
@@ -57,9 +59,8 @@ internal sealed class Comparison(LaunchCall call, Footprint footprint, Snapshot 
 
     Distance? DistanceAt(Place place) => Distance.Between(place.Leaf.Type, ref launched.BytesAt(place), ref place.Now);
 
-    // A delegate comes back from a launch as a new object.
     bool AreEquivalent(Place place) => place.Leaf.IsReference
-        ? launched.ReferenceAt(place) is Delegate stored && stored.Equals(ClrMemory.Slot(ref place.Now))
+        ? made.AreAlike(place, launched.ReferenceAt(place))
         : Distance.AreBothNaN(place.Leaf.Type, ref launched.BytesAt(place), ref place.Now);
 
     string Contrast(Place place)

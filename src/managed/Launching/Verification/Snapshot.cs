@@ -75,7 +75,7 @@ internal sealed unsafe class Snapshot : IDisposable
 
     public void Dispose() => bytes.Dispose();
 
-    static bool AreSame(ref byte first, ref byte second, int size) =>
+    internal static bool AreSame(ref byte first, ref byte second, int size) =>
         MemoryMarshal.CreateReadOnlySpan(ref first, size)
             .SequenceEqual(MemoryMarshal.CreateReadOnlySpan(ref second, size));
 

@@ -176,6 +176,18 @@ typedef enum {
   HYB_LAUNCH_TRIAL = 4,         /* put the buffers back if it comes to a pending class: see constructors.h */
 } HybLaunchFlags;
 
+/* What a kernel has allocated. It starts as zeros, and needs hyb_heap_release whatever the status of its launch. */
+typedef struct {
+  struct HybHeapBlock *blocks; /* on the CPU: see launch.h */
+  const void *start;           /* on a GPU, in its memory */
+  int64_t size;
+  void *pool, *loan; /* the runtime's own */
+} HybHeap;
+
+HYB_API void hyb_heap_release(HybHeap *heap);
+/* Whether the address can be that of a satellite's literal, and so is safe to read. */
+HYB_API int32_t hyb_may_be_constant(const void *address, int32_t is_on_gpu);
+
 typedef struct {
   HybSatellite *satellite;
   void *stream;    /* from hyb_cuda_stream_create, or null */
@@ -194,6 +206,7 @@ typedef struct {
   /* If set, it is called on this thread after the relocations and before the upload, so that the caller can store
    * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
   void (*on_placed)(void);
+  HybHeap *heap; /* unless null, it gets the launch's heap, which otherwise ends with the kernel */
 } HybLaunch;
 
 typedef struct {
