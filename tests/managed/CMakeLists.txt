@@ -44,9 +44,13 @@ else()
   # So that a runner can be on the CPU.
   set_property(TEST managed/residents-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_FLAVOR=)
   add_test_on_double(stores-on-double conformance-crossing-release-net${main_MAJOR}
-                     CUDA AtomicsBeforeFault ConcurrentLaunches HostWritesDuringLaunch StoresBeforeFault)
+                     CUDA AtomicsBeforeFault ConcurrentLaunches HostWritesDuringLaunch StoresBeforeFault
+                     UndoneBesideOthers)
   add_test_on_double(new-objects-on-double conformance-crossing-release-net${main_MAJOR}
-                     CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault)
+                     CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault MadeBeforeSecondRun
+                     MadeTablesOfChangedKeys LaunchesFromToString)
+  add_test_on_double(one-heap-on-double conformance-crossing-release-net${main_MAJOR} CUDA HeapsOfManyThreads)
+  set_property(TEST managed/one-heap-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_HEAP_BYTES=700000000)
   add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)
   set_property(TEST managed/full-log-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_OUTPUT_BYTES=65536)
 endif()

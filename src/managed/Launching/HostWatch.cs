@@ -21,7 +21,7 @@ internal sealed unsafe class HostWatch : IDisposable
     sealed record Poll(string? Field, int Element, int Position);
 
     /// <summary>Some bytes of an item or, with no size, a reference in it.</summary>
-    sealed record Place(Item Item, nint Offset, int Size, int Position)
+    sealed record Place(Item Item, Step Step, nint Offset, int Size, int Position)
     {
         internal object? Sent;
 
@@ -38,12 +38,15 @@ internal sealed unsafe class HostWatch : IDisposable
     readonly List<Poll> polls = [];
     readonly List<Place> copied = [], pinned = [];
     readonly ConcurrentBag<nint> spare;
+    readonly Turn turn;
     int* word;
     Timer? timer;
     bool isBlind;
 
-    HostWatch(Kernel kernel, HybEntryPoint* entry, Graph graph)
+    HostWatch(Kernel kernel, HybEntryPoint* entry, Turn turn)
     {
+        this.turn = turn;
+        Graph graph = turn.Graph;
         foreach (HybWrite poll in new ReadOnlySpan<HybWrite>(entry->Polls, entry->PollCount))
             polls.Add(new(poll.Field.ToString() is { Length: > 0 } name ? name : null, poll.Element, poll.Position));
         spare = kernel.Satellite.IsGpu ? SpareOnGpu : SpareOnCpu;
@@ -59,16 +62,16 @@ internal sealed unsafe class HostWatch : IDisposable
             if (node.Kind != NodeKind.Pinned || FindPoll(node.Elements, field: null) is not { } poll) continue;
             long size = node.Elements.Count * node.Elements.Layout.HostSize;
             if (size > MostBytes || pinned.Count == MostPlaces) isBlind = true;
-            else if (size > 0) pinned.Add(new Place(node.Elements, 0, (int)size, poll.Position));
+            else if (size > 0) pinned.Add(new(node.Elements, Layout.OfByte.Steps[0], 0, (int)size, poll.Position));
         }
     }
 
     /// <summary>For a launch that has its turn. Null if its kernel polls nothing that the graph has.</summary>
-    internal static HostWatch? Open(Kernel kernel, Graph graph, ref HybLaunch launch)
+    internal static HostWatch? Open(Kernel kernel, Turn turn, ref HybLaunch launch)
     {
         HybEntryPoint* entry = kernel.Satellite.Manifest->EntryPoints + kernel.Index;
         if (entry->PollCount == 0) return null;
-        var watch = new HostWatch(kernel, entry, graph);
+        var watch = new HostWatch(kernel, entry, turn);
         if (watch.copied.Count + watch.pinned.Count == 0) return null;
         if (!watch.spare.TryTake(out nint word))
             word = kernel.Satellite.IsGpu ? cuda.MallocHost(sizeof(int)) : (nint)NativeMemory.Alloc(sizeof(int));
@@ -112,9 +115,17 @@ internal sealed unsafe class HostWatch : IDisposable
         Predicate<Place> hasChanged = place => place.HasChanged;
         lock (polls)
         {
-            if (word is not null && (copied.Exists(hasChanged) || pinned.Exists(hasChanged)))
-                Volatile.Write(ref *word, Changed);
+            if (word is null || *word == Changed) return;
+            if (copied.Exists(hasChanged) || pinned.Exists(hasChanged)) Volatile.Write(ref *word, Changed);
+            // Its store would come only at its turn, which is after this launch.
+            else if (turn.AnyFollower(MayStore)) Volatile.Write(ref *word, Blind);
         }
+    }
+
+    bool MayStore(Turn other)
+    {
+        Predicate<Place> isWritten = place => Conflicts.MayWrite(other, place.Item, place.Step);
+        return copied.Exists(isWritten) || pinned.Exists(isWritten);
     }
 
     Poll? FindPoll(in Item item, string? field)
@@ -136,7 +147,7 @@ internal sealed unsafe class HostWatch : IDisposable
             for (int index = 0; index < item.Count && copied.Count < MostPlaces; index++)
             {
                 int size = step.Kind == StepKind.Bytes ? step.Size : 0;
-                var place = new Place(item, index * layout.HostSize + step.Host, size, poll.Position);
+                var place = new Place(item, step, index * layout.HostSize + step.Host, size, poll.Position);
                 var sent = new ReadOnlySpan<byte>(image + index * layout.DeviceSize + step.Device, size);
                 place.Sent = size > 0 ? sent.ToArray() : ClrMemory.Slot(ref place.Host);
                 copied.Add(place);

@@ -126,9 +126,10 @@ internal sealed unsafe partial class Launch
         }
         if (unready.Length == 0 && kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
-        using HostWatch? watch = HostWatch.Open(kernel, graph, ref launch);
+        using HostWatch? watch = HostWatch.Open(kernel, turn, ref launch);
         transfer.AwaitAddresses(ref launch, watch);
         using LaunchHeap? heap = kernel.Allocates ? LaunchHeap.Open(kernel.Satellite.IsGpu, ref launch) : null;
+        writeBack.Heap = heap;
         HybLaunchResult result = default;
         HybStatus status = Send(&launch, &result);
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
@@ -144,6 +145,10 @@ internal sealed unsafe partial class Launch
         {
             turn.Take(kernel.Uses);
             if (graph.KeptUses.IsEmpty) return;
+            foreach (ref KeptUse use in graph.KeptUses)
+            {
+                if (use.Node != ItemTable.Absent || use.IsUsedOnHost) turn.RequireFreeToWait();
+            }
             if (KeptAccess.WasCurrent(graph, isFirst))
             {
                 kept.Add(graph, kernel.Uses);
@@ -173,9 +178,13 @@ internal sealed unsafe partial class Launch
             kept.AddSentTo(writeBack);
             transfer.Finish(writeBack);
             kept.Finish(writeBack);
+            // Other launches may wait for its memory, so it goes before this one waits for them.
+            writeBack.Heap?.Dispose();
+            if (writeBack.HasNewTables) kept.RefreshKeys();
         }
         finally
         {
+            writeBack.RehashTables();
             EndTurn();
             Print(log, result.OutputOverflowed != 0);
         }

@@ -49,6 +49,20 @@ internal sealed class Conflicts : IRunVisitor
         }
     }
 
+    /// <summary>Whether a launch may store in a step of something that another launch has too.</summary>
+    internal static bool MayWrite(Turn turn, in Item item, in Step step)
+    {
+        Graph graph = turn.Graph;
+        foreach (View view in graph.Views)
+        {
+            if (view.IsWritten && (item.IsSequence ? view.Overlaps(item) : view.Overlaps(item, step))) return true;
+        }
+        if (item.Owner is View own)
+            return graph.FindPinned(own) is var node and not ItemTable.Absent && graph.Nodes[node].IsWritten;
+        return graph.Items.Find(item.Owner, item.IsSequence) is var number and not ItemTable.Absent
+            && AccessOf(turn, number).IsWritten && turn.Uses.Writes(step);
+    }
+
     static Access AccessOf(Turn turn, int number)
     {
         Item item = turn.Graph.Items[number];

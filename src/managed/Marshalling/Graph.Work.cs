@@ -1,9 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
-using System.Runtime.ExceptionServices;
 using System.Threading;
-using System.Threading.Tasks;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -28,7 +26,6 @@ internal sealed unsafe partial class Graph
     bool hasIdleWalker;
     volatile bool shouldStop;
     long wantedBytes, wantedItems;
-    ExceptionDispatchInfo? failure;
 
     internal Run[] Runs = new Run[8];
     internal int RunCount;
@@ -55,12 +52,9 @@ internal sealed unsafe partial class Graph
         return new Guard(gate);
     }
 
-    /// <summary>Whether other threads take part in <see cref="ForEachRun"/>.</summary>
-    internal bool AreRunsShared => RunCount >= SharedTasks && Math.Max(Image.Size, ImageSize) >= SharedBytes;
-
     internal void ForEachRun(IRunVisitor visitor)
     {
-        bool isShared = AreRunsShared;
+        bool isShared = RunCount >= SharedTasks && Math.Max(Image.Size, ImageSize) >= SharedBytes;
         foreach (ref readonly Run run in Runs.AsSpan(0, RunCount))
         {
             if (run.IsStatic || !isShared) visitor.Visit(run);
@@ -190,13 +184,12 @@ internal sealed unsafe partial class Graph
         (wantedItems, wantedBytes, IsShared) = (0, 0, true);
         try
         {
-            Parallel.For(0, walkerCount, WalkAsOneOfMany);
+            SharedLoop.Run(walkerCount, WalkAsOneOfMany);
         }
         finally
         {
             IsShared = false;
         }
-        failure?.Throw();
     }
 
     void WalkAsOneOfMany(int walker)
@@ -207,28 +200,17 @@ internal sealed unsafe partial class Graph
             using DeviceScope scope = Satellite.IsGpu ? new DeviceScope(device) : default;
             walkers[walker].Walk();
         }
-        catch (Exception error)
+        catch
         {
-            failure ??= ExceptionDispatchInfo.Capture(error);
             Stop();
+            throw;
         }
     }
 
-    // Runs differ in cost, so threads take a few at a time, where Parallel.For would deal out long ranges.
-    void VisitOnAllCores(IRunVisitor visitor)
+    void VisitOnAllCores(IRunVisitor visitor) => SharedLoop.Run(RunCount, index =>
     {
-        int length = Math.Max(1, RunCount / (64 * Environment.ProcessorCount)), taken = 0;
-        Parallel.For(0, Environment.ProcessorCount, _ =>
-        {
-            for (int first; (first = Interlocked.Add(ref taken, length) - length) < RunCount;)
-            {
-                foreach (ref readonly Run run in Runs.AsSpan(first, Math.Min(length, RunCount - first)))
-                {
-                    if (!run.IsStatic) visitor.Visit(run);
-                }
-            }
-        });
-    }
+        if (!Runs[index].IsStatic) visitor.Visit(Runs[index]);
+    });
 
     /// <summary>All items so far are numbered below the result, and no later one is.</summary>
     int EndNumbers()
@@ -243,6 +225,6 @@ internal sealed unsafe partial class Graph
         foreach (Walker walker in walkers.AsSpan(0, walkerCount)) walker.Clear();
         waiting.Clear();
         slices.Clear();
-        (walkerCount, RunCount, wantedBytes, wantedItems, failure) = (1, 0, 0, 0, null);
+        (walkerCount, RunCount, wantedBytes, wantedItems) = (1, 0, 0, 0);
     }
 }

@@ -3,7 +3,6 @@ using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
-using System.Threading.Tasks;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -152,7 +151,7 @@ internal sealed unsafe class ItemTable
     static void ForEachSegment(long count, Action<int> action)
     {
         int end = (int)((count + SegmentSize - 1) >> SegmentBits);
-        if (end >= SharedSegments) Parallel.For(0, end, action);
+        if (end >= SharedSegments) SharedLoop.Run(end, action);
         else for (int segment = 0; segment < end; segment++) action(segment);
     }
 

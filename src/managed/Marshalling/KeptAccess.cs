@@ -102,6 +102,19 @@ internal sealed class KeptAccess
         if (conflict is not null) throw conflict;
     }
 
+    /// <summary>
+    /// After <see cref="Finish"/>, for new tables whose keys are in one graph and which are themselves in another, or
+    /// in none. It releases the graphs, so one may be uploaded again before its tables are hashed.
+    /// </summary>
+    internal void RefreshKeys()
+    {
+        Predicate<Use> lags = use => !use.CouldPointOutside && use.Kept.IsChanged;
+        if (!uses.Exists(lags)) return;
+        foreach (Use use in uses.FindAll(use => use.Kept.Keeper.IsStale)) outdated.Add(use.Kept.Keeper);
+        Release();
+        foreach (Use use in uses.FindAll(lags)) use.Kept.Keeper.RefreshHost();
+    }
+
     internal void Release()
     {
         for (; heldCount > 0; heldCount--)

@@ -9,20 +9,15 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// The memory in which a launch made its objects, from its end until the results are stored, and the host's object for
 /// each address in it. A GPU's heap is downloaded a page at a time, and only where it is read.
 /// </summary>
-internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
+internal sealed unsafe class LaunchHeap(bool isOnGpu, int device) : IDisposable
 {
     // Every allocation starts at a multiple of the granule.
     const int PageBytes = 1 << 17, Granule = 16;
 
-    [ThreadStatic]
-    static LaunchHeap? current;
-
-    readonly int device = isOnGpu ? DeviceScope.Current : 0;
     readonly Dictionary<long, Page> pages = [];
     readonly List<nint> downloads = [];
 
     HybHeap* native;
-    LaunchHeap? outer;
     long[]? starts, ends;
     Page? lastPage;
 
@@ -42,26 +37,21 @@ internal sealed unsafe class LaunchHeap(bool isOnGpu) : IDisposable
         }
     }
 
-    /// <summary>Of the launch whose results this thread is storing, if its kernel may leave objects.</summary>
-    internal static LaunchHeap? Current => current;
-
-    /// <summary>Whether a reference led into it. A device's copy of such a reference ends with the heap.</summary>
-    internal bool IsReached => lastPage is not null;
-
     /// <summary>Asks the runtime to keep the heap of this launch until the result is disposed.</summary>
     internal static LaunchHeap Open(bool isOnGpu, ref HybLaunch launch)
     {
-        var heap = new LaunchHeap(isOnGpu) { outer = current };
+        var heap = new LaunchHeap(isOnGpu, isOnGpu ? DeviceScope.Current : 0);
         launch.Heap = heap.native = (HybHeap*)NativeMemory.AllocZeroed((nuint)sizeof(HybHeap));
-        return current = heap;
+        return heap;
     }
 
     public void Dispose()
     {
+        if (native is null) return;
         foreach (nint download in downloads) NativeMemory.Free((void*)download);
         NativeRuntime.hyb_heap_release(native);
         NativeMemory.Free(native);
-        current = outer;
+        native = null;
     }
 
     /// <summary>Null for an address outside the heap.</summary>

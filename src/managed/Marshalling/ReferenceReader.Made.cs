@@ -29,6 +29,8 @@ internal sealed unsafe partial class ReferenceReader
     Unfilled[] unfilled = new Unfilled[16];
     int unfilledCount;
 
+    internal bool HasNewTables => tables.Count > 0;
+
     /// <summary>An object, or an array from the element <see cref="Next"/> on.</summary>
     struct Unfilled
     {
@@ -101,6 +103,7 @@ internal sealed unsafe partial class ReferenceReader
     {
         int size = checked(words.Length * sizeof(int));
         byte* bytes = heap.Read(heap.Find(words.Data) ?? throw LaunchHeap.Damage(), words.Data, size);
+        using var scope = new UsersCode();
         return KernelOutput.Text(new ReadOnlySpan<byte>(bytes, size), types);
     }
 
@@ -162,11 +165,13 @@ internal sealed unsafe partial class ReferenceReader
                 : ref ClrMemory.Elements(Unsafe.As<Array>(top.Owner));
             Fill(layout, ref Unsafe.Add(ref first, index * layout.HostSize), top.Device + index * layout.DeviceSize);
         }
-        if (tables.Count > 0) RehashTables();
     }
 
-    void RehashTables()
+    /// <summary>Once their keys are as the kernel left them. False if one of the new tables is not whole.</summary>
+    internal bool TryRehashTables()
     {
+        Obstacle = null;
+        using var scope = new UsersCode();
         while (tables.TryPop(out var made))
         {
             try
@@ -178,6 +183,7 @@ internal sealed unsafe partial class ReferenceReader
                 Refuse(error);
             }
         }
+        return Obstacle is null;
     }
 
     [MethodImpl(Hot)]

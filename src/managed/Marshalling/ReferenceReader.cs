@@ -5,21 +5,25 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// Finds the host's object for a reference that a kernel stored, and rebuilds it if the kernel made it. It is made on
-/// the thread of the launch, and then serves one thread at a time.
+/// Finds the host's object for a reference that a kernel stored, and rebuilds it if the kernel made it. It serves
+/// one thread at a time.
 /// </summary>
 /// <param name="types">Of the satellite.</param>
+/// <param name="heap">Of the launch.</param>
 /// <param name="findSent">The host's object or array that kernels saw at an address, or null.</param>
 /// <param name="sentDelegates">The delegates that went to the device.</param>
-internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long, object?> findSent,
+internal sealed unsafe partial class ReferenceReader(TypeTable types, LaunchHeap heap, Func<long, object?> findSent,
     IEnumerable<Delegate> sentDelegates)
 {
     const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization;
 
-    // A kernel that allocates nothing can still store a literal, which is in the satellite.
-    readonly LaunchHeap heap = LaunchHeap.Current ?? new LaunchHeap(types.IsForGpu);
+    [ThreadStatic]
+    static bool isInUsersCode;
 
     SentDelegates? delegates;
+
+    /// <summary>Whether this thread formats or hashes for a launch, which has its turn meanwhile.</summary>
+    internal static bool IsInUsersCode => isInUsersCode;
 
     /// <summary>Why <see cref="TryRead"/> last gave false, as a part of a sentence.</summary>
     internal string? Obstacle { get; private set; }
@@ -42,6 +46,19 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long,
     {
         Obstacle ??= reason;
         return null;
+    }
+
+    readonly ref struct UsersCode()
+    {
+        readonly bool outer = Set(true);
+
+        public void Dispose() => Set(outer);
+
+        static bool Set(bool value)
+        {
+            (value, isInUsersCode) = (isInUsersCode, value);
+            return value;
+        }
     }
 
     // Formatting and hashing run the user's code, and nothing that it throws may keep the rest from coming back.

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -62,6 +63,24 @@ internal sealed class Turn(Graph graph)
         while (!TryRun());
     }
 
+    /// <summary>The launch whose results are being stored would wait for this one in its turn.</summary>
+    internal void RequireFreeToWait()
+    {
+        if (ReferenceReader.IsInUsersCode)
+            throw graph.Refusal("it is in use or kept resident, and a launch from inside a ToString or GetHashCode " +
+                "of another launch's results cannot wait; launch once that one has returned", "its data");
+    }
+
+    /// <summary>Whether the test holds for a launch that came later, and has its graph.</summary>
+    internal bool AnyFollower(Predicate<Turn> test)
+    {
+        using (Hold.Take())
+        {
+            return Listed.Exists(other =>
+                other.cameAt > cameAt && other.state is State.Waiting or State.Running && test(other));
+        }
+    }
+
     // False, once it has waited, if the graph must be completed again.
     bool TryRun()
     {
@@ -75,6 +94,7 @@ internal sealed class Turn(Graph graph)
             // Or else a stream of small launches could keep a large one copying for ever.
             while (AnyIs(State.CopyingAgain, cameBefore: cameAt)) AwaitChange();
             Turn? rival = FindRival();
+            if (rival is not null) RequireFreeToWait();
             Change(rival is null ? State.Running : State.Waiting);
             if (rival is null) return true;
             for (long came = rival.cameAt; rival.cameAt == came && rival.state is not (State.Out or State.Done);)

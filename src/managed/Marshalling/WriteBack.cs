@@ -22,6 +22,7 @@ internal sealed unsafe class WriteBack : IRunVisitor
     Graph graph = null!;
     byte* before, after;
     bool merges;
+    int device;
 
     /// <summary>Why some reference did not come back.</summary>
     internal Exception? Failure { get; private set; }
@@ -32,22 +33,27 @@ internal sealed unsafe class WriteBack : IRunVisitor
     /// <summary>Whether the image of the last merge points to something that is not part of it.</summary>
     internal bool PointsOutside { get; private set; }
 
+    /// <summary>Where the kernel made objects, if it may leave any.</summary>
+    internal LaunchHeap? Heap { get; set; }
+
+    /// <summary>If so, <see cref="RehashTables"/> is due.</summary>
+    internal bool HasNewTables => references is { HasNewTables: true };
+
     internal void AddSent(Graph other) => sent.Add(other);
 
     internal void Clear()
     {
         sent.Clear();
-        (references, graph, Failure) = (null, null!, null);
+        (references, graph, Failure, Heap) = (null, null!, null, null);
     }
 
-    internal void Store(Graph graph, Baseline baseline, byte* image)
+    internal void Store(Graph graph, Baseline baseline, byte* image, bool merges = false)
     {
-        this.graph = graph;
+        if (baseline.IsEmpty) return;
+        (this.graph, this.merges) = (graph, merges);
+        if (graph.Satellite.IsGpu) device = DeviceScope.Current;
         before = baseline.Start;
         after = image;
-        if (baseline.IsEmpty) return;
-        // It must be made on the thread of the launch.
-        if (graph.AreRunsShared) references ??= NewReader();
         graph.ForEachRun(this);
     }
 
@@ -56,9 +62,15 @@ internal sealed unsafe class WriteBack : IRunVisitor
     /// </summary>
     internal void Merge(Graph graph, Baseline baseline, byte* image)
     {
-        (merges, Conflict, PointsOutside) = (true, null, false);
-        Store(graph, baseline, image);
-        merges = false;
+        (Conflict, PointsOutside) = (null, false);
+        Store(graph, baseline, image, merges: true);
+    }
+
+    /// <summary>After all stores, since a key's hash code may rest on any of them.</summary>
+    internal void RehashTables()
+    {
+        if (HasNewTables && !references!.TryRehashTables())
+            Failure ??= sent[0].Refusal(references.Obstacle!, "a new hash table");
     }
 
     void IRunVisitor.Visit(in Run run)
@@ -199,7 +211,9 @@ internal sealed unsafe class WriteBack : IRunVisitor
         return value;
     }
 
-    ReferenceReader NewReader() => new(graph.Types, FindSent, sent.SelectMany(each => each.SentDelegates));
+    // A kernel that leaves no objects can still store a literal, which is in the satellite.
+    ReferenceReader NewReader() => new(graph.Types, Heap ?? new LaunchHeap(graph.Satellite.IsGpu, device),
+        FindSent, sent.SelectMany(each => each.SentDelegates));
 
     object? FindSent(long address)
     {

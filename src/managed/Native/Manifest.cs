@@ -11,7 +11,7 @@ internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Refe
 internal enum HybReturn { Never, Copy, Hashed, Text, Builder, Singleton }
 
 [System.Flags]
-internal enum HybAccess { In = 1, Out = 2, Read = 4, Written = 8 }
+internal enum HybAccess { Written = 8 }
 
 internal enum HybFaultKind
 {

@@ -37,8 +37,6 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
     /// <summary>A class that Hot Reload added, and of which a launch was given an object.</summary>
     internal Type? AddedClass { get; private set; }
 
-    internal bool IsForGpu => manifest->Flavor.ToString() == "CUDA";
-
     /// <summary>Null for an id that the manifest does not list.</summary>
     internal MadeClass? FindMadeClass(int id) => id > HybType.None && id < madeClasses.Length
         ? madeClasses[id] ??= new MadeClass(this, id, manifest->Types + id)

@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* The allocation may come from the user's code that the holder of a loan has called, so the wait must end. */
+enum { LOAN_PATIENCE_SECONDS = 20 };
+
 void pool_initialize(Pool *pool, int64_t idle_limit) {
   *pool = (Pool){.lock = LOCK_INITIALIZER,
                  .spare_returned = CONDITION_INITIALIZER,
@@ -90,6 +93,8 @@ CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
   system_lock(&pool->lock);
   pool->waiters++;
   while (pool->spares > 0) system_wait(&pool->spare_returned, &pool->lock);
+  double deadline = system_milliseconds() + 1000.0 * LOAN_PATIENCE_SECONDS;
+  while (pool->loans > 0 && system_milliseconds() < deadline) system_wait_a_second(&pool->spare_returned, &pool->lock);
   system_unlock(&pool->lock);
   pool_trim(pool);
   result = allocate(size, address);
@@ -178,12 +183,26 @@ PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom) {
   return block;
 }
 
-void pool_return_spare(Pool *pool, PoolBlock *block) {
+static void return_awaited(Pool *pool, PoolBlock *block, int32_t *count) {
   pool_return(pool, block);
   system_lock(&pool->lock);
-  pool->spares--;
+  --*count;
   system_wake_all(&pool->spare_returned);
   system_unlock(&pool->lock);
+}
+
+void pool_return_spare(Pool *pool, PoolBlock *block) {
+  return_awaited(pool, block, &pool->spares);
+}
+
+void pool_begin_loan(Pool *pool) {
+  system_lock(&pool->lock);
+  pool->loans++;
+  system_unlock(&pool->lock);
+}
+
+void pool_end_loan(Pool *pool, PoolBlock *block) {
+  return_awaited(pool, block, &pool->loans);
 }
 
 HybStatus pool_check(CUresult result, int64_t size, const char *subject) {

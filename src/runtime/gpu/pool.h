@@ -18,7 +18,8 @@ typedef struct {
   int64_t idle_bytes;
   int64_t idle_limit; /* beyond it memory goes back to the driver, for other libraries and processes */
   int32_t spares;     /* that are in use */
-  int32_t waiters;    /* for them to come back */
+  int32_t loans;      /* blocks that have outlasted their launch */
+  int32_t waiters;    /* for both to come back */
   Condition spare_returned;
 } Pool;
 
@@ -33,6 +34,10 @@ void pool_return(Pool *pool, PoolBlock *list);
  * allocation that finds no room waits until it is back; so the caller must make none meanwhile. */
 PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom);
 void pool_return_spare(Pool *pool, PoolBlock *block);
+
+/* For a block that stays in use a little beyond its launch. An allocation that finds no room waits a while for it. */
+void pool_begin_loan(Pool *pool);
+void pool_end_loan(Pool *pool, PoolBlock *block);
 
 /* Memory for the caller to cuMemFree. Like pool_take, it trims and collects before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);

@@ -1,5 +1,7 @@
 #include "launch/heap.h"
 
+#include "launch/trial.h"
+
 #include <stdlib.h>
 
 void hyb_heap_release(HybHeap *heap) {
@@ -8,7 +10,7 @@ void hyb_heap_release(HybHeap *heap) {
     heap->blocks = block->next;
     free(block);
   }
-  if (heap->loan != NULL) pool_return(heap->pool, heap->loan);
+  if (heap->loan != NULL) pool_end_loan(heap->pool, heap->loan);
   *heap = (HybHeap){0};
 }
 
@@ -17,29 +19,26 @@ int32_t hyb_may_be_constant(const void *address, int32_t is_on_gpu) {
   return system_is_in_library(address) || (is_on_gpu && device_open(&device) == CUDA_SUCCESS && driver_knows(address));
 }
 
-/* A launch that is undone and starts again has left a heap already. */
-static void hand_over(HybHeap *wanted, HybHeap heap) {
-  hyb_heap_release(wanted);
-  *wanted = heap;
+static bool is_handed_over(const Launch *launch) {
+  return launch->request->heap != NULL && !trial_is_undone(launch);
 }
 
 void heap_finish_on_cpu(const Launch *launch, HybHeapBlock *blocks) {
   HybHeap heap = {.blocks = blocks};
-  if (launch->request->heap != NULL)
-    hand_over(launch->request->heap, heap);
+  if (is_handed_over(launch))
+    *launch->request->heap = heap;
   else if (blocks != NULL)
     hyb_heap_release(&heap);
 }
 
 void heap_finish_on_gpu(const Launch *launch, PoolBlock **loans) {
-  if (launch->request->heap == NULL) return;
+  if (!is_handed_over(launch)) return;
   while (*loans != NULL && (*loans)->address != launch->context.heap) loans = &(*loans)->next;
   PoolBlock *block = *loans;
   if (block == NULL) return;
   *loans = block->next;
   block->next = NULL;
-  hand_over(launch->request->heap, (HybHeap){.start = block->address,
-                                             .size = (int64_t)launch->context.heap_size,
-                                             .pool = &launch->gpu->pool,
-                                             .loan = block});
+  pool_begin_loan(&launch->gpu->pool);
+  *launch->request->heap = (HybHeap){
+      .start = block->address, .size = (int64_t)launch->context.heap_size, .pool = &launch->gpu->pool, .loan = block};
 }

@@ -36,12 +36,9 @@ static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *resul
 }
 
 /* Whether it reads one of the statics that only .NET can fill in, and that work as zeros too. */
-static bool lacks_host_statics(const HybLaunch *request) {
+static bool lacks_host_statics(const HybLaunch *request, const HybEntryPoint *entry) {
   const HybManifest *manifest = request->satellite->manifest;
-  if (request->statics_buffer != HYB_NO_BUFFER || request->entry_point < 0 ||
-      request->entry_point >= manifest->entry_point_count)
-    return false;
-  const HybEntryPoint *entry = &manifest->entry_points[request->entry_point];
+  if (request->statics_buffer != HYB_NO_BUFFER) return false;
   for (int32_t i = 0; i < entry->static_count; i++)
     if (manifest->statics[entry->statics[i].field].name[0] == '.' &&
         entry->statics[i].access != HYB_CONSTRUCTOR_RUNS_AHEAD)
@@ -69,10 +66,13 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
 
 HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   *result = (HybLaunchResult){0};
-  bool is_cuda = request->satellite->is_cuda;
-  TRY(residents_enter(request->buffers, request->buffer_count, is_cuda ? device_chosen() : COPY_ON_HOST));
+  const HybEntryPoint *entry = NULL;
+  TRY(request_find_entry(request, &entry));
+  int32_t copy = request->satellite->is_cuda ? device_chosen() : COPY_ON_HOST;
+  TRY(request_is_trial(request, entry) ? residents_enter_for_trial(request->buffers, request->buffer_count, copy)
+                                       : residents_enter(request->buffers, request->buffer_count, copy));
   HybStatus status =
-      lacks_host_statics(request) ? launch_with_zero_statics(request, result) : launch_request(request, result);
+      lacks_host_statics(request, entry) ? launch_with_zero_statics(request, result) : launch_request(request, result);
   residents_leave(request->buffers, request->buffer_count, request->stream == NULL);
   return status;
 }

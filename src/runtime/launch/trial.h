@@ -5,8 +5,12 @@
 
 #include "request/request.h"
 
+static inline bool request_is_trial(const HybLaunch *request, const HybEntryPoint *entry) {
+  return (request->flags & HYB_LAUNCH_TRIAL) != 0 || entry->block_variant != 0;
+}
+
 static inline bool launch_is_trial(const Launch *launch) {
-  return (launch->request->flags & HYB_LAUNCH_TRIAL) != 0 || launch->entry->block_variant != 0;
+  return request_is_trial(launch->request, launch->entry);
 }
 
 /* Whether it has been undone, and the block variant must run in its place. */

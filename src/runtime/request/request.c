@@ -51,12 +51,17 @@ static HybStatus check_request(const HybLaunch *request, const HybEntryPoint *en
   return HYB_OK;
 }
 
-HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result) {
+HybStatus request_find_entry(const HybLaunch *request, const HybEntryPoint **entry) {
   const HybSatellite *satellite = request->satellite;
   if (request->entry_point < 0 || request->entry_point >= satellite->manifest->entry_point_count)
     return FAIL(HYB_ERROR_ARGUMENT, "%s has no entry point %d", satellite->path, request->entry_point);
+  *entry = &satellite->manifest->entry_points[request->entry_point];
+  return HYB_OK;
+}
+
+HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result) {
+  TRY(request_find_entry(request, &launch->entry));
   launch->request = request;
-  launch->entry = &satellite->manifest->entry_points[request->entry_point];
   launch->result = result;
   launch->gpu = NULL;
   launch->context = (HybContext){.services = &host_services, .watch = request->watch};

@@ -20,6 +20,8 @@ typedef struct {
   _Alignas(64) uint8_t arguments[LAUNCH_MOST_ARGUMENT_BYTES];
 } Launch;
 
+HybStatus request_find_entry(const HybLaunch *request, const HybEntryPoint **entry);
+
 /* Checks the request, and fills in what follows from it alone. */
 HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult *result);
 

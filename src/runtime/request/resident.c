@@ -400,12 +400,13 @@ static void leave_all(const HybBuffer *buffers, int32_t count) {
 }
 
 /* It waits for one buffer at a time, as a user of no other. */
-static void enter_all(const HybBuffer *buffers, int32_t count, int32_t copy) {
+static void enter_all(const HybBuffer *buffers, int32_t count, int32_t copy, bool writes_alone) {
   int32_t awaited = -1;
   for (int32_t i = 0; i < count; i++) {
     Resident *resident = with_users(&buffers[i]);
     if (resident == NULL || i == awaited) continue;
     ResidentUse use = use_by_launch(&buffers[i], copy);
+    if (writes_alone && use.writes) use = sole_use;
     if (resident_users_try_enter(&resident->users, use)) continue;
     leave_all(buffers, i);
     if (awaited > i) leave_all(&buffers[awaited], 1);
@@ -435,14 +436,22 @@ static HybResident *find_unfit(const HybBuffer *buffers, int32_t count, int32_t 
   return NULL;
 }
 
-HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy) {
+static HybStatus enter_fit(const HybBuffer *buffers, int32_t count, int32_t copy, bool writes_alone) {
   for (;;) {
-    enter_all(buffers, count, copy);
+    enter_all(buffers, count, copy, writes_alone);
     HybResident *unfit = find_unfit(buffers, count, copy);
     if (unfit == NULL) return HYB_OK;
     leave_all(buffers, count);
     TRY(hyb_resident_write_host(unfit, false));
   }
+}
+
+HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy) {
+  return enter_fit(buffers, count, copy, false);
+}
+
+HybStatus residents_enter_for_trial(const HybBuffer *buffers, int32_t count, int32_t copy) {
+  return enter_fit(buffers, count, copy, true);
 }
 
 void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited) {

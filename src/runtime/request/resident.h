@@ -7,6 +7,8 @@
 /* Around all that a launch does with the resident ones among its buffers. Meanwhile they are not freed, and neither
  * the host nor a launch elsewhere conflicts with it. `copy` is the GPU's ordinal, or COPY_ON_HOST for a CPU flavor. */
 HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy);
+/* For a launch that may be undone. It has those that it writes to itself, or it would undo other launches' stores. */
+HybStatus residents_enter_for_trial(const HybBuffer *buffers, int32_t count, int32_t copy);
 void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited);
 
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */

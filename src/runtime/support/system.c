@@ -23,6 +23,13 @@ void system_wait(Condition *condition, Lock *lock) {
   pthread_cond_wait(condition, lock);
 }
 
+void system_wait_a_second(Condition *condition, Lock *lock) {
+  struct timespec end;
+  clock_gettime(CLOCK_REALTIME, &end);
+  end.tv_sec++;
+  pthread_cond_timedwait(condition, lock, &end);
+}
+
 void system_wake_all(Condition *condition) {
   pthread_cond_broadcast(condition);
 }

@@ -21,6 +21,8 @@ typedef pthread_once_t Once;
 void system_lock(Lock *lock);
 void system_unlock(Lock *lock);
 void system_wait(Condition *condition, Lock *lock);
+/* At most. */
+void system_wait_a_second(Condition *condition, Lock *lock);
 void system_wake_all(Condition *condition);
 void system_once(Once *once, void (*function)(void));
 /* The thread is never joined. */
