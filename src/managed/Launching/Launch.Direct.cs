@@ -67,7 +67,7 @@ internal sealed unsafe partial class Launch
             else RunWithGraph();
             return;
         }
-        HybLaunch launch = Request();
+        Request(out HybLaunch launch);
         launch.Arguments = graph.Image.Start;
         direct.Describe(ref launch);
         HybLaunchResult result;

@@ -100,15 +100,17 @@ internal sealed unsafe partial class Launch
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    HybLaunch Request() => new()
+    void Request(out HybLaunch launch)
     {
-        Satellite = kernel.Satellite.Handle,
-        EntryPoint = kernel.Index,
-        Stream = settings.Stream,
-        Flags = (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0),
-        Shape = new HybShape { Grid = settings.Grid, Block = settings.Block, SharedBytes = settings.SharedBytes },
-        StaticsBuffer = kernel.UsesStatics ? 0 : HybLaunch.NoBuffer,
-    };
+        launch = default;
+        (launch.Satellite, launch.EntryPoint, launch.Stream) = (kernel.Satellite.Handle, kernel.Index, settings.Stream);
+        launch.Flags =
+            (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0);
+        launch.Shape.Grid = settings.Grid;
+        launch.Shape.Block = settings.Block;
+        launch.Shape.SharedBytes = settings.SharedBytes;
+        launch.StaticsBuffer = kernel.UsesStatics ? 0 : HybLaunch.NoBuffer;
+    }
 
     void RunWithGraph()
     {
@@ -116,7 +118,7 @@ internal sealed unsafe partial class Launch
         Gather();
         kernel.FollowedPointers?.Check(kernel, graph);
 
-        HybLaunch launch = Request();
+        Request(out HybLaunch launch);
         PassConstructorStates(ref launch);
         transfer.Prepare(kernel.ArgumentsEnd, ref launch);
         if (HybRecording.InProgress is { } recording)
@@ -135,7 +137,7 @@ internal sealed unsafe partial class Launch
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
         watch?.Finish(ref result.Fault);
         if (Faults.IsForPendingClass(result.Fault)) undoneBy = result.Fault;
-        else Conclude(result);
+        else if (!HasNothingToConclude(result)) Conclude(result);
     }
 
     // Ends with the graph as it is at the launch's turn, and with the kept graphs that it reaches held.
@@ -143,7 +145,7 @@ internal sealed unsafe partial class Launch
     {
         for (bool isFirst = true; ; isFirst = false)
         {
-            turn.Take(kernel.Uses);
+            turn.Take(kernel.Uses, isQuickToCopy: !kernel.WasLarge);
             if (graph.KeptUses.IsEmpty) return;
             foreach (ref KeptUse use in graph.KeptUses)
             {
@@ -164,6 +166,10 @@ internal sealed unsafe partial class Launch
         kept.Clear();
         turn.Leave();
     }
+
+    // Most small launches: the runtime has brought back all that there is.
+    bool HasNothingToConclude(in HybLaunchResult result) => transfer.IsBare && graph.KeptUses.IsEmpty
+        && settings.Stream == 0 && result is { Fault.Kind: HybFaultKind.None, OutputSize: 0, OutputOverflowed: 0 };
 
     // What the kernel stored comes back before anything is thrown.
     void Conclude(in HybLaunchResult result)

@@ -48,6 +48,10 @@ internal sealed unsafe class Baseline(Graph graph) : IRunVisitor, IDisposable
         ItemTable items = graph.Items;
         for (int number = run.First; number < run.End; number++)
         {
+            const int Lookahead = 16;
+            // An array's length is in the original.
+            if (number + Lookahead < run.End && items[number + Lookahead] is { IsSequence: true } ahead)
+                Prefetch.Object(ahead.Owner);
             ref Item item = ref items[number];
             if (item.IsNode) continue;
             Layout layout = item.Layout;

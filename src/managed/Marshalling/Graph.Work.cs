@@ -93,12 +93,14 @@ internal sealed unsafe partial class Graph
         return true;
     }
 
-    internal void AddRun(in Run run)
+    internal void AddRun(int first, int end, long start, long baselineSize, bool isStatic = false, long from = 0,
+        long to = 0)
     {
         using Guard guard = Lock();
         if (RunCount == Runs.Length) Array.Resize(ref Runs, RunCount * 2);
-        Runs[RunCount] = run;
-        Runs[RunCount++].Origin = Origin;
+        ref Run run = ref Runs[RunCount++];
+        (run.First, run.End, run.Start, run.BaselineSize) = (first, end, start, baselineSize);
+        (run.IsStatic, run.From, run.To, run.Origin) = (isStatic, from, to, Origin);
     }
 
     /// <summary>Leaves the elements of a long sequence to whoever has time. The caller holds the lock.</summary>
@@ -111,8 +113,7 @@ internal sealed unsafe partial class Graph
         {
             long to = Math.Min(from + length, count);
             slices.Enqueue(RunCount);
-            var run = new Run { First = number, End = number + 1, From = from, To = to };
-            AddRun(run with { Start = item.Offset, BaselineSize = (to - from) * layout.WrittenSize });
+            AddRun(number, number + 1, item.Offset, (to - from) * layout.WrittenSize, from: from, to: to);
         }
         if (layout.HasReferences) wantedItems += count;
         StopIfWorkWaits();
@@ -128,22 +129,22 @@ internal sealed unsafe partial class Graph
     }
 
     /// <summary>
-    /// Swaps an empty batch for one that waits, or else gives a slice. The newest batch goes first, which keeps them
-    /// few.
+    /// Swaps an empty batch for one that waits, or else gives the run of a slice. The newest batch goes first, which
+    /// keeps them few.
     /// </summary>
-    internal bool TryTakeWork(ref Batch batch, out Run slice)
+    internal bool TryTakeWork(ref Batch batch, out int slice)
     {
         using Guard guard = Lock();
-        slice = default;
+        slice = ItemTable.Absent;
         if (waiting.Count > 0)
         {
             unused.Push(batch);
             batch = waiting.Pop();
             return true;
         }
-        if (slices.Count > 0) slice = Runs[slices.Dequeue()];
+        if (slices.Count > 0) slice = slices.Dequeue();
         else hasIdleWalker = true;
-        return slice.To > 0;
+        return slice != ItemTable.Absent;
     }
 
     bool Stop()
@@ -160,7 +161,14 @@ internal sealed unsafe partial class Graph
         if ((hasIdleWalker || !IsShared) && IsWorthSharing(0)) Stop();
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     void Walk()
+    {
+        if (walkerCount > 1 || walkers[0].IsBusy || waiting.Count + slices.Count > 0) WalkInRounds();
+        else walkers[0].EndRun();
+    }
+
+    void WalkInRounds()
     {
         while (true)
         {

@@ -30,6 +30,9 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
 
     internal bool HasResidents => residentCount > 0;
 
+    /// <summary>Whether it has no resident buffer, and nothing in the image that can come back.</summary>
+    internal bool IsBare => !HasResidents && baseline.IsEmpty && failure is null;
+
     /// <summary>If so, the launch waits.</summary>
     internal bool HasHostBuffers => residentCount < firstNode + graph.NodeCount;
 
@@ -65,7 +68,7 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
                 Flags = FlagsOf(isWritten: !baseline.IsEmpty) | HybBufferFlags.Private,
             };
         }
-        for (int index = 0; index < graph.NodeCount; index++) Buffers[firstNode + index] = Describe(graph.Nodes[index]);
+        for (int index = 0; index < graph.NodeCount; index++) Describe(graph.Nodes[index], Buffers + firstNode + index);
 
         launch.Arguments = graph.Image.Start;
         launch.Buffers = Buffers;
@@ -141,35 +144,37 @@ internal sealed unsafe class Transfer(Graph graph) : IDisposable
     static HybBufferFlags FlagsOf(bool isWritten) =>
         isWritten ? HybBufferFlags.Upload | HybBufferFlags.Download | HybBufferFlags.Written : HybBufferFlags.Upload;
 
-    HybBuffer Describe(in Node node)
+    // Here and below, field by field: copying a struct that was just filled stalls the processor.
+    void Describe(in Node node, HybBuffer* buffer)
     {
+        *buffer = default;
         if (node.Kind != NodeKind.Pinned)
         {
             residentCount++;
             bool isWritten = node.IsWritten && node.Kind != NodeKind.ResidentObject;
-            return new HybBuffer { Resident = node.Resident, Flags = isWritten ? HybBufferFlags.Written : 0 };
+            buffer->Resident = node.Resident;
+            buffer->Flags = isWritten ? HybBufferFlags.Written : 0;
+            return;
         }
         Item elements = node.Elements;
         if (elements.Kind == ItemKind.Elements) pins.Add(Unsafe.As<Array>(node.Owner));
-        long size = elements.Count * node.Layout!.HostSize;
-        void* host = Unsafe.AsPointer(ref elements.Host);
-        return new HybBuffer { Host = host, Size = size, Flags = FlagsOf(node.IsWritten) };
+        buffer->Host = Unsafe.AsPointer(ref elements.Host);
+        buffer->Size = elements.Count * node.Layout!.HostSize;
+        buffer->Flags = FlagsOf(node.IsWritten);
     }
 
     HybRelocation* ListRelocations()
     {
         relocations.Resize((long)graph.LinkCount * sizeof(HybRelocation));
         var next = (HybRelocation*)relocations.Start;
-        foreach (Link link in graph.Links.AsSpan(0, graph.LinkCount))
+        foreach (ref readonly Link link in graph.Links.AsSpan(0, graph.LinkCount))
         {
             bool inArguments = link.Place < argumentsEnd;
-            *next++ = new HybRelocation
-            {
-                Place = inArguments ? HybRelocation.InArguments : 0,
-                PlaceOffset = inArguments ? link.Place : link.Place - argumentsEnd,
-                Target = link.Target == Link.Image ? 0 : firstNode + link.Target,
-                TargetOffset = link.Target == Link.Image ? link.Delta - argumentsEnd : link.Delta,
-            };
+            next->Place = inArguments ? HybRelocation.InArguments : 0;
+            next->PlaceOffset = inArguments ? link.Place : link.Place - argumentsEnd;
+            next->Target = link.Target == Link.Image ? 0 : firstNode + link.Target;
+            next->TargetOffset = link.Target == Link.Image ? link.Delta - argumentsEnd : link.Delta;
+            next++;
         }
         return (HybRelocation*)relocations.Start;
     }

@@ -15,7 +15,7 @@ internal sealed class Turn(Graph graph)
     enum State { Out, Copying, CopyingAgain, Waiting, Running, Done }
 
     /// <summary>
-    /// Guards the list. Every launch takes it three times, and a monitor costs several times as much.
+    /// Guards the list. Every launch takes it twice or more, and a monitor costs several times as much.
     /// </summary>
     readonly ref struct Hold
     {
@@ -51,9 +51,10 @@ internal sealed class Turn(Graph graph)
     internal KernelUses Uses { get; private set; } = null!;
 
     /// <summary>Completes the graph, from the host's data as they are at its turn.</summary>
-    internal void Take(KernelUses uses)
+    internal void Take(KernelUses uses, bool isQuickToCopy = false)
     {
         Uses = uses;
+        if (isQuickToCopy && TryRunAlone()) return;
         using (Hold.Take())
         {
             Listed.Add(this);
@@ -78,6 +79,21 @@ internal sealed class Turn(Graph graph)
         {
             return Listed.Exists(other =>
                 other.cameAt > cameAt && other.state is State.Waiting or State.Running && test(other));
+        }
+    }
+
+    // It is not listed while it copies, which saves taking the list once. False if any launch was there meanwhile.
+    bool TryRunAlone()
+    {
+        long seen = Volatile.Read(ref clock);
+        if (Listed.Count > 0) return false;
+        graph.Complete();
+        using (Hold.Take())
+        {
+            if (clock != seen) return false;
+            Listed.Add(this);
+            cameAt = copiedAt = Change(State.Running);
+            return true;
         }
     }
 

@@ -24,7 +24,11 @@ internal sealed unsafe partial class Walker(Graph graph)
     Batch current = new(), next = new();
     int numberEnd;
     long cursor, blockEnd;
-    Run run;
+
+    // Of the run that it is adding to.
+    int runFirst;
+    long runStart, baselineSize;
+
     internal CacheLinePadding Padding = default;
 
     internal int NextNumber { get; private set; }
@@ -35,15 +39,15 @@ internal sealed unsafe partial class Walker(Graph graph)
     {
         current.Clear();
         next.Clear();
-        (NextNumber, numberEnd, cursor, blockEnd, run) = (0, 0, 0, 0, default);
+        runStart = baselineSize = cursor = blockEnd = NextNumber = numberEnd = runFirst = 0;
     }
 
-    internal void DropNumbers() => run.First = NextNumber = numberEnd;
+    internal void DropNumbers() => runFirst = NextNumber = numberEnd;
 
     internal void EndRun()
     {
-        if (cursor > run.Start) graph.AddRun(run with { End = NextNumber });
-        (run.First, run.Start, run.BaselineSize) = (NextNumber, cursor, 0);
+        if (cursor > runStart) graph.AddRun(runFirst, NextNumber, runStart, baselineSize);
+        (runFirst, runStart, baselineSize) = (NextNumber, cursor, 0);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -64,8 +68,8 @@ internal sealed unsafe partial class Walker(Graph graph)
                 if (!TryResolveBatch()) return;
             }
             else if (next.Count > 0) (current, next) = (next, current);
-            else if (!graph.TryTakeWork(ref current, out Run slice)) return;
-            else if (slice.To > 0) CopySlice(slice);
+            else if (!graph.TryTakeWork(ref current, out int slice)) return;
+            else if (slice != ItemTable.Absent) CopySlice(graph.Runs[slice]);
         }
     }
 
@@ -82,8 +86,7 @@ internal sealed unsafe partial class Walker(Graph graph)
         uint hash = ItemTable.Hash(field.Owner);
         graph.Items.Find(field.Owner, isSequence: false, hash, out uint* slot);
         graph.Items.TryClaim(slot, hash, NextNumber, field, isShared: false);
-        var own = new Run { First = NextNumber++, End = NextNumber, Start = field.Offset, IsStatic = true };
-        graph.AddRun(own with { BaselineSize = field.Layout.WrittenSize });
+        graph.AddRun(NextNumber, ++NextNumber, field.Offset, field.Layout.WrittenSize, isStatic: true);
         EndRun();
         NativeMemory.Clear(graph.Image.Start + field.Offset, (nuint)field.Layout.DeviceSize);
         Convert(field.Layout, ref field.Host, field.Offset);
@@ -101,7 +104,13 @@ internal sealed unsafe partial class Walker(Graph graph)
             for (; fetched < references.Length && fetched <= at + 2 * Lookahead; fetched++)
                 Prefetch.Object(references[fetched].Value);
             for (; hashed < references.Length && hashed <= at + Lookahead; hashed++)
-                Prefetch.Line(items.FirstSlot(references[hashed].Hash = ItemTable.Hash(references[hashed].Value)));
+            {
+                ref PendingReference ahead = ref references[hashed];
+                Prefetch.Line(items.FirstSlot(ahead.Hash = ItemTable.Hash(ahead.Value)));
+                // A claim waits for all earlier stores, so none of those may miss the cache.
+                Prefetch.Line(graph.Image.Start + ahead.Place);
+            }
+            if (NextNumber + Lookahead < numberEnd) Prefetch.Line(Unsafe.AsPointer(ref items[NextNumber + Lookahead]));
             if (TryResolve(references[at])) continue;
             batch.Done = at;
             return false;
@@ -143,7 +152,7 @@ internal sealed unsafe partial class Walker(Graph graph)
             if (!items.TryClaim(slot, reference.Hash, NextNumber, item, graph.IsShared)) continue;
             NextNumber++;
             cursor = offset + plan.Size;
-            run.BaselineSize += item.Count * plan.Layout.WrittenSize;
+            baselineSize += item.Count * plan.Layout.WrittenSize;
             if (graph.HasOtherKept) graph.NoteIfKeptElsewhere(item);
             Copy(item, plan);
             Point(reference, item);
@@ -187,8 +196,7 @@ internal sealed unsafe partial class Walker(Graph graph)
             graph.AddSlices(number);
             return true;
         }
-        var own = new Run { First = number, End = NextNumber, Start = offset };
-        graph.AddRun(own with { BaselineSize = plan.Layout.WrittenSize });
+        graph.AddRun(number, NextNumber, offset, plan.Layout.WrittenSize);
         NativeMemory.Clear(graph.Image.Start + offset, (nuint)plan.Size);
         Copy(item, plan);
         return true;
@@ -198,7 +206,7 @@ internal sealed unsafe partial class Walker(Graph graph)
     {
         if (!graph.TryTakeNumbers(out int first, out int end)) return false;
         EndRun();
-        (run.First, NextNumber, numberEnd) = (first, first, end);
+        (runFirst, NextNumber, numberEnd) = (first, first, end);
         return true;
     }
 
@@ -209,7 +217,7 @@ internal sealed unsafe partial class Walker(Graph graph)
         if (!graph.TryTakeBytes(size, out long start)) return false;
         NativeMemory.Clear(graph.Image.Start + start, (nuint)size);
         EndRun();
-        (run.Start, cursor, blockEnd) = (start, start, start + size);
+        (runStart, cursor, blockEnd) = (start, start, start + size);
         return true;
     }
 

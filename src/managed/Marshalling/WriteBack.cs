@@ -94,7 +94,8 @@ internal sealed unsafe class WriteBack : IRunVisitor
         for (int number = run.First; number < run.End; number++)
         {
             const int Lookahead = 16;
-            if (number + Lookahead < run.End) Prefetch.Object(items[number + Lookahead].Owner);
+            if (number + Lookahead < run.End && items[number + Lookahead] is { IsCopy: true } ahead)
+                Prefetch.Object(ahead.Owner);
             ref Item item = ref items[number];
             Layout layout = item.Layout;
             if (item.IsNode || !layout.IsWritten) continue;

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -26,13 +27,12 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
 
     internal DeviceType this[int id]
     {
-        get
-        {
-            if (types[id] is null)
-                Interlocked.CompareExchange(ref types[id], new DeviceType(this, id, manifest->Types + id), null);
-            return types[id]!;
-        }
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => types[id] ?? Describe(id);
     }
+
+    DeviceType Describe(int id) =>
+        Interlocked.CompareExchange(ref types[id], new DeviceType(this, id, manifest->Types + id), null) ?? types[id]!;
 
     /// <summary>A class that Hot Reload added, and of which a launch was given an object.</summary>
     internal Type? AddedClass { get; private set; }

@@ -77,8 +77,8 @@ HybStatus gpu_resolve_shape(GpuLaunch *gpu) {
   if (entry->mode != HYB_MODE_BLOCKS && (request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 &&
       request->shape.shared_bytes == 0 && entry->shared_step_count == 0)
     return HYB_OK;
-  TRY(shape_resolve(request, shape_gpu_default(limits, gpu->kernel->own_threads), limits,
-                    gpu->kernel->most_shared_bytes, &gpu->shape));
+  HybShape fallback = shape_gpu_default(limits, gpu->kernel->own_threads);
+  TRY(shape_resolve(request, &fallback, limits, gpu->kernel->most_shared_bytes, &gpu->shape));
   if (entry->mode == HYB_MODE_BLOCKS && shape_block_threads(&gpu->shape) > gpu->kernel->most_threads)
     return FAIL(HYB_ERROR_SHAPE,
                 "cannot launch %s: the block has %d threads, but the kernel's registers or [LaunchBounds] allow %d",

@@ -18,8 +18,10 @@ static HybStatus run_on_flavor(Launch *launch) {
 static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *result) {
   Launch launch; /* an initialiser would clear all the room for arguments */
   TRY(launch_begin(&launch, request, result));
-  slices_find(&launch.slices, request, launch.entry, &launch.bounds);
-  slices_find_footprints(&launch.slices, request, launch.entry, NULL);
+  if (slices_are_wanted(request, launch.entry)) {
+    slices_find(&launch.slices, request, launch.entry, &launch.bounds);
+    slices_find_footprints(&launch.slices, request, launch.entry, NULL);
+  }
   Turn turn;
   TRY(turn_take(&turn, &launch, launch_is_in_place(&launch)));
   HybStatus status = launch_is_trial(&launch) ? trial_run(&launch, run_on_flavor) : run_on_flavor(&launch);

@@ -10,7 +10,6 @@
 #include "support/report.h"
 #include "support/settings.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,12 +35,14 @@ static void free_temporaries(const Launch *launch, int32_t count) {
 
 static HybStatus place_buffers(const Launch *launch) {
   const HybLaunch *request = launch->request;
+  bool is_in_place = launch_is_in_place(launch);
   for (int32_t i = 0; i < request->buffer_count; i++) {
     HybBuffer *buffer = &request->buffers[i];
     if (buffer->resident != NULL) continue;
     /* An empty buffer's own description has an address that no other buffer has. */
     buffer->address = buffer->size > 0 ? buffer->host : buffer;
-    if (!needs_temporary(launch, buffer) || posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
+    if (is_in_place || !needs_temporary(launch, buffer)) continue;
+    if (posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
     free_temporaries(launch, i);
     return launch_lacks_memory(launch);
   }
@@ -87,7 +88,7 @@ static void run_kernel(Launch *launch) {
   }
   launch->context.state = NULL;
   heap_finish_on_cpu(launch, state.heap_blocks);
-  (void)fflush(stdout); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
+  system_flush_output(); /* as on a GPU, what an intrinsic printf wrote is out when the launch returns */
   output_measure(launch, &state);
   launch_mark_residents(launch);
 }
@@ -112,8 +113,8 @@ HybStatus launch_on_cpu(Launch *launch) {
   const HybDeviceProperties *limits = device_stand_in();
   HybContext *context = &launch->context;
   HybShape shape;
-  TRY(shape_resolve(request, shape_cpu_default(request->satellite), limits, limits->shared_memory_per_block_opt_in,
-                    &shape));
+  HybShape fallback = shape_cpu_default(request->satellite);
+  TRY(shape_resolve(request, &fallback, limits, limits->shared_memory_per_block_opt_in, &shape));
   if (context->grid_sync) TRY(shape_check_grid_sync(request, &shape, MOST_STACKS / shape_block_threads(&shape)));
   if (launch->entry->mode == HYB_MODE_BLOCKS) slices_check_outputs(request, launch->entry, &shape);
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(output_take_on_cpu(launch));

@@ -107,7 +107,8 @@ static int32_t launch_through_dotnet(const HybEntryPoint *entry, const HybLaunch
     return refuse(entry, entry->static_count > 0 ? "supply static fields" : "format its text", " without .NET");
   /* The library's exceptions do not tell a bad shape from a fault. */
   HybShape shape;
-  HybStatus status = shape_resolve(launch, shape_cpu_default(launch->satellite), device_stand_in(), INT32_MAX, &shape);
+  HybShape fallback = shape_cpu_default(launch->satellite);
+  HybStatus status = shape_resolve(launch, &fallback, device_stand_in(), INT32_MAX, &shape);
   if (status != HYB_OK) return report_failure(status);
   return managed_launch(launch->satellite->path, launch->satellite->manifest->flavor, launch);
 }

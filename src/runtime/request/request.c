@@ -64,7 +64,9 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->request = request;
   launch->result = result;
   launch->gpu = NULL;
-  launch->context = (HybContext){.services = &host_services, .watch = request->watch};
+  static const HybContext blank = {.services = &host_services}; /* quicker to copy than to clear */
+  memcpy(&launch->context, &blank, sizeof blank);
+  launch->context.watch = request->watch;
   launch->slices.count = launch->slices.footprint_count = 0;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
   launch->context.grid_sync =

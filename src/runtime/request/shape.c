@@ -119,7 +119,7 @@ static HybStatus check_axes(const char *kernel, const char *what, const int32_t 
 }
 
 /* Existing programs ask for such blocks, and never look at the error that they got. */
-static void shrink_block(const HybEntryPoint *entry, HybShape fallback, int32_t most_threads, HybShape *shape) {
+static void shrink_block(const HybEntryPoint *entry, const HybShape *fallback, int32_t most_threads, HybShape *shape) {
   static atomic_flag is_said = ATOMIC_FLAG_INIT;
   const int32_t *block = shape->block;
   if (block[0] < 1 || block[1] < 1 || block[2] < 1 || (double)block[0] * block[1] * block[2] <= most_threads) return;
@@ -128,13 +128,18 @@ static void shrink_block(const HybEntryPoint *entry, HybShape fallback, int32_t 
                   "hybridizer: a block of %d x %d x %d has more than %d threads; %s reads no thread index, so it "
                   "runs in a legal shape\n",
                   block[0], block[1], block[2], most_threads, entry->name);
-  *shape = fallback;
+  *shape = *fallback;
 }
 
-HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
+HybStatus shape_resolve(const HybLaunch *launch, const HybShape *fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape) {
   const HybEntryPoint *entry = &launch->satellite->manifest->entry_points[launch->entry_point];
-  *shape = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : launch->shape;
+  const HybShape *asked = (launch->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 ? fallback : &launch->shape;
+  /* Wider loads of what was just stored would stall the processor. */
+  for (int axis = 0; axis < 3; axis++) {
+    shape->grid[axis] = asked->grid[axis];
+    shape->block[axis] = asked->block[axis];
+  }
   TRY(check_axes(entry->name, "grid", shape->grid, limits->max_grid_size));
   if (entry->mode != HYB_MODE_BLOCKS) shrink_block(entry, fallback, limits->max_threads_per_block, shape);
   TRY(check_axes(entry->name, "block", shape->block, limits->max_block_size));

@@ -24,7 +24,7 @@ HybShape shape_for_loop(const HybDeviceProperties *gpu, const Bounds *bounds, in
                         int32_t most_blocks);
 
 /* The shape that the launch asks for, or `fallback`, with its shared bytes, once it has passed the limits. */
-HybStatus shape_resolve(const HybLaunch *launch, HybShape fallback, const HybDeviceProperties *limits,
+HybStatus shape_resolve(const HybLaunch *launch, const HybShape *fallback, const HybDeviceProperties *limits,
                         int32_t most_shared_bytes, HybShape *shape);
 
 /* HYB_ERROR_SHAPE if the grid has more blocks than can run at once. */

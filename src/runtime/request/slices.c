@@ -89,14 +89,9 @@ static int64_t count_listed_ways(const HybLaunch *launch, const HybEntryPoint *e
   return buffer == launch->statics_buffer ? 0 : count;
 }
 
-static const Footprint *find_footprint(const Slices *slices, const HybBuffer *buffer) {
-  for (int32_t i = 0; i < slices->footprint_count; i++)
-    if (slices->footprints[i].buffer == buffer) return &slices->footprints[i].footprint;
-  return NULL;
-}
-
 static bool wants_footprint(const Slices *slices, const HybBuffer *buffer) {
-  return buffer->resident == NULL && slices->footprint_count < MOST_SLICES && find_footprint(slices, buffer) == NULL;
+  return buffer->resident == NULL && slices->footprint_count < MOST_SLICES &&
+         slices_known_footprint(slices, buffer) == NULL;
 }
 
 static void add_footprint(Slices *slices, const HybBuffer *buffer, Footprint footprint) {
@@ -163,18 +158,21 @@ void slices_find_footprints(Slices *slices, const HybLaunch *launch, const HybEn
       add_footprint(slices, slice->buffer, footprint_of_slice(slice, sizes_loop_bounds(launch).columns));
 }
 
-void slices_check_outputs(const HybLaunch *launch, const HybEntryPoint *entry, const HybShape *shape) {
+static bool has_marked_output(const HybEntryPoint *entry) {
   int32_t access = 0;
   for (int32_t i = 0; i < entry->parameter_count; i++) access |= entry->parameters[i].access;
-  if ((access & HYB_ACCESS_MARKED_OUT) != 0) add_listed_footprints(&(Slices){0}, launch, entry, shape);
+  return (access & HYB_ACCESS_MARKED_OUT) != 0;
 }
 
-Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {
-  const Footprint *found = find_footprint(slices, buffer);
-  if (found != NULL) return *found;
-  return (Footprint){.touched = {0, buffer->size},
-                     .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0},
-                     .unit = 1};
+bool slices_are_wanted(const HybLaunch *launch, const HybEntryPoint *entry) {
+  int64_t least_bytes = launch->satellite->is_cuda ? 0 : LEAST_BYTES_ON_CPU;
+  for (int32_t i = 0; i < launch->buffer_count; i++)
+    if (launch->buffers[i].resident == NULL && launch->buffers[i].size >= least_bytes) return true;
+  return has_marked_output(entry);
+}
+
+void slices_check_outputs(const HybLaunch *launch, const HybEntryPoint *entry, const HybShape *shape) {
+  if (has_marked_output(entry)) add_listed_footprints(&(Slices){0}, launch, entry, shape);
 }
 
 void slices_restore(const Slices *slices) {

@@ -5,6 +5,8 @@
 
 #include "request/sizes.h"
 
+#include <stddef.h>
+
 /* Further arrays are treated like any other. */
 enum { MOST_SLICES = 16 };
 
@@ -41,6 +43,15 @@ typedef struct {
   } footprints[MOST_SLICES];
 } Slices;
 
+/* False if the launch gains nothing from slices and footprints. */
+bool slices_are_wanted(const HybLaunch *launch, const HybEntryPoint *entry);
+
+static inline const Footprint *slices_known_footprint(const Slices *slices, const HybBuffer *buffer) {
+  for (int32_t i = 0; i < slices->footprint_count; i++)
+    if (slices->footprints[i].buffer == buffer) return &slices->footprints[i].footprint;
+  return NULL;
+}
+
 /* Finds the sliced buffers. It changes no buffer, and `slices_footprint` knows nothing yet. */
 void slices_find(Slices *slices, const HybLaunch *launch, const HybEntryPoint *entry, const Bounds *bounds);
 
@@ -53,7 +64,13 @@ void slices_check_outputs(const HybLaunch *launch, const HybEntryPoint *entry, c
 
 /* For any buffer that is not resident. Where nothing is proved, all of it is touched, all of it is written if it has
  * HYB_BUFFER_WRITTEN, and none of it is filled. */
-Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer);
+static inline Footprint slices_footprint(const Slices *slices, const HybBuffer *buffer) {
+  const Footprint *found = slices_known_footprint(slices, buffer);
+  if (found != NULL) return *found;
+  return (Footprint){.touched = {0, buffer->size},
+                     .written = {0, (buffer->flags & HYB_BUFFER_WRITTEN) != 0 ? buffer->size : 0},
+                     .unit = 1};
+}
 
 /* Gives the sliced buffers back the caller's flags. */
 void slices_restore(const Slices *slices);

@@ -2,12 +2,22 @@
 
 #include "support/report.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static Lock lock = LOCK_INITIALIZER;
 static Condition turn_ended = CONDITION_INITIALIZER;
 static Turn *turns; /* those that run or wait, the earliest first */
 static uint64_t arrivals;
+
+/* A launch that meets no other stands here and needs no lock. The next to come moves it to the list, and leaves `crowd`
+ * here until that is empty again. */
+static _Atomic(Turn *) sole;
+static Turn crowd;
+
+static bool replace_sole(Turn *old, Turn *next) {
+  return atomic_compare_exchange_strong(&sole, &old, next);
+}
 
 static int compare_claims(const void *left, const void *right) {
   uintptr_t first = ((const Claim *)left)->from;
@@ -49,6 +59,11 @@ static const Turn *first_from(uint64_t number, const Turn *own) {
 
 static void wait_in_line(Turn *turn, const char *name) {
   system_lock(&lock);
+  Turn *first = atomic_exchange(&sole, &crowd);
+  if (first != NULL && first != &crowd) {
+    first->number = arrivals++;
+    turns = first;
+  }
   turn->number = arrivals++;
   Turn **link = &turns;
   while (*link != NULL) link = &(*link)->next;
@@ -83,16 +98,17 @@ HybStatus turn_take(Turn *turn, const Launch *launch, bool is_in_place) {
           (Claim){host + (uintptr_t)footprint.touched.from, host + (uintptr_t)footprint.touched.to,
                   footprint.written.from < footprint.written.to};
   }
-  if (turn->count > 0) wait_in_line(turn, launch->entry->name);
+  if (turn->count > 0 && !replace_sole(NULL, turn)) wait_in_line(turn, launch->entry->name);
   return HYB_OK;
 }
 
 void turn_end(Turn *turn) {
-  if (turn->count > 0) {
+  if (turn->count > 0 && !replace_sole(turn, NULL)) {
     system_lock(&lock);
     Turn **link = &turns;
     while (*link != turn) link = &(*link)->next;
     *link = turn->next;
+    if (turns == NULL) sole = NULL;
     if (turn->next != NULL) system_wake_all(&turn_ended);
     system_unlock(&lock);
   }

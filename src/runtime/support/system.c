@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <sched.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -140,6 +141,11 @@ bool system_is_mapped(const void *address) {
   uintptr_t page = (uintptr_t)address & -(uintptr_t)sysconf(_SC_PAGESIZE);
   unsigned char is_resident = 0;
   return mincore((void *)page, 1, &is_resident) == 0;
+}
+
+/* fflush takes a lock even if there is nothing to write. */
+void system_flush_output(void) {
+  if (__fpending(stdout) > 0) (void)fflush(stdout);
 }
 
 int32_t system_processor_count(void) {

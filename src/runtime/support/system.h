@@ -52,6 +52,9 @@ void system_free_thread_scratch(ScratchUse use);
 /* Whether the address is in some mapping of the process. */
 bool system_is_mapped(const void *address);
 
+/* Of what this thread has written to stdout, or waited for. */
+void system_flush_output(void);
+
 int32_t system_processor_count(void);
 void system_memory(int64_t *free_bytes, int64_t *total_bytes);
 double system_milliseconds(void);
