@@ -173,7 +173,7 @@ internal sealed unsafe partial class Graph : IDisposable
             Origin = root.Origin;
             if (root.Static.Owner is not null) walkers[0].AddStatic(root.Static);
             foreach (ref PendingReference each in rootReferences.References.AsSpan(root.First, root.End - root.First))
-                walkers[0].FollowRoot(ref each);
+                walkers[0].TryResolveAtOnce(ref each);
             Walk();
         }
     }

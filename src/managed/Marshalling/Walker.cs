@@ -65,7 +65,7 @@ internal sealed unsafe partial class Walker(Graph graph)
         {
             if (current.Count > 0)
             {
-                if (!TryResolveBatch()) return;
+                if (!(current.Count > Lookahead ? TryResolveBatch() : TryResolveFew())) return;
             }
             else if (next.Count > 0) (current, next) = (next, current);
             else if (!graph.TryTakeWork(ref current, out int slice)) return;
@@ -73,11 +73,11 @@ internal sealed unsafe partial class Walker(Graph graph)
         }
     }
 
-    /// <summary>While no other thread walks. It needs no batch, which saves a small launch time.</summary>
-    internal void FollowRoot(ref PendingReference reference)
+    /// <summary>It asks for no memory ahead, which saves a small launch time. Only a shared walk can fail.</summary>
+    internal bool TryResolveAtOnce(ref PendingReference reference)
     {
         reference.Hash = ItemTable.Hash(reference.Value);
-        TryResolve(reference);
+        return TryResolve(reference);
     }
 
     internal void AddStatic(Item field)
@@ -90,6 +90,17 @@ internal sealed unsafe partial class Walker(Graph graph)
         EndRun();
         NativeMemory.Clear(graph.Image.Start + field.Offset, (nuint)field.Layout.DeviceSize);
         Convert(field.Layout, ref field.Host, field.Offset);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    bool TryResolveFew()
+    {
+        for (Batch batch = current; batch.Done < batch.Count; batch.Done++)
+        {
+            if (!TryResolveAtOnce(ref batch.References[batch.Done])) return false;
+        }
+        current.Clear();
+        return true;
     }
 
     [MethodImpl(Hot)]

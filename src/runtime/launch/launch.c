@@ -66,15 +66,26 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
   return status;
 }
 
+static HybStatus launch_with_statics(const HybLaunch *request, const HybEntryPoint *entry, HybLaunchResult *result) {
+  return lacks_host_statics(request, entry) ? launch_with_zero_statics(request, result)
+                                            : launch_request(request, result);
+}
+
+static bool has_residents(const HybLaunch *request) {
+  for (int32_t i = 0; i < request->buffer_count; i++)
+    if (request->buffers[i].resident != NULL) return true;
+  return false;
+}
+
 HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   *result = (HybLaunchResult){0};
   const HybEntryPoint *entry = NULL;
   TRY(request_find_entry(request, &entry));
+  if (!has_residents(request)) return launch_with_statics(request, entry, result);
   int32_t copy = request->satellite->is_cuda ? device_chosen() : COPY_ON_HOST;
   TRY(request_is_trial(request, entry) ? residents_enter_for_trial(request->buffers, request->buffer_count, copy)
                                        : residents_enter(request->buffers, request->buffer_count, copy));
-  HybStatus status =
-      lacks_host_statics(request, entry) ? launch_with_zero_statics(request, result) : launch_request(request, result);
+  HybStatus status = launch_with_statics(request, entry, result);
   residents_leave(request->buffers, request->buffer_count, request->stream == NULL);
   return status;
 }
