@@ -1,32 +1,61 @@
 #!/usr/bin/env bash
-# Usage: hunt.sh BUILD FLAVOR Debug|Release FIRST_SEED COUNT   checks that many random kernels against .NET
-#        hunt.sh BUILD FLAVOR Debug|Release reduce SEED        prints the smallest failing form of one
-# BUILD is a build folder of Hybridizer with its tests, such as build-test.
+# Usage: hunt.sh BUILD SUBJECT FLAVOR Debug|Release FIRST_SEED COUNT   checks that many random kernels against .NET
+#        hunt.sh BUILD SUBJECT FLAVOR Debug|Release reduce SEED        prints the smallest failing form of one
+# BUILD is a finished build of Hybridizer, or an installation; the work is done in its folder hunt.
+# SUBJECT is numbers or heaps. The FLAVOR double is the CUDA driver's double, and needs a build with the tests.
+# JOBS in the environment is the number of batches that are built at once, by default one for each processor.
 set -euo pipefail
-if (($# != 5)); then
-  sed -n '2,4s/^# //p' "$0" >&2
+if (($# != 6)); then
+  sed -n '2,6s/^# //p' "$0" >&2
   exit 2
 fi
-batch=200
-build=$(realpath "$1") flavor=$2 configuration=$3
-project=$(dirname "$(realpath "$0")")/project
-work=$build/tests/generator/hunt-$flavor-$configuration-$4
-dotnet=$(sed -n 's/^HYBRIDIZER_DOTNET:[A-Z]*=//p' "$build/CMakeCache.txt")
-writer=("$dotnet" exec "$build/tests/generator/writer.dll")
-# shellcheck disable=SC2016 # the inner shell expands it
-check=(bash -c 'cmake --build "$1" >"$1/build.log" || { cat "$1/build.log"; exit 1; }; "$1/bin/check"' check "$work")
-export HYBRIDIZER_FLAVOR=$flavor OMP_WAIT_POLICY=passive
+batch_size=64 # the seeds that share their types
+build=$(realpath "$1") subject=$2 flavor=$3 configuration=$4
+here=$(dirname "$(realpath "$0")")
+work=$build/hunt/$subject-$flavor-$configuration-$5
+export build subject flavor configuration here work
+export HYBRIDIZER_FLAVOR=${flavor/double/CUDA} OMP_WAIT_POLICY=passive CUDAARCHS=${CUDAARCHS:-native}
 
-cmake --build "$build" --target hybridizer_package generator_writer >&2
-mkdir -p "$work"
-touch "$work/Kernels.cs"
-cmake -S "$project" -B "$work" "-DCMAKE_PREFIX_PATH=$build" "-DHYBRIDIZER_DOTNET=$dotnet" "-DFLAVOR=$flavor" \
-  "-DCMAKE_BUILD_TYPE=$configuration" >/dev/null
-if [[ $4 == reduce ]]; then exec "${writer[@]}" reduce "$work/Kernels.cs" "$5" "${check[@]}"; fi
+# Usage: compile FOLDER CMAKE_OPTION...
+compile() {
+  mkdir -p "$1"
+  { cmake -S "$here/project" "-DCMAKE_PREFIX_PATH=$build" -B "$@" && cmake --build "$1"; } >"$1/build.log" 2>&1 && return
+  echo "FAIL to build: see $1/build.log"
+  grep -m 5 -i error "$1/build.log"
+  return 1
+}
 
-status=0
-for ((first = $4, end = $4 + $5; first < end; first += batch)); do
-  "${writer[@]}" write "$work/Kernels.cs" "$first" $((end - first < batch ? end - first : batch))
-  "${check[@]}" || status=1
-done
-exit "$status"
+# Usage: check FOLDER [GPU_SLOT]
+check() {
+  compile "$1" "-DFLAVOR=${flavor/double/OMP}" "-DCMAKE_BUILD_TYPE=$configuration" || return
+  local double=$build/tests/runtime
+  case $flavor in
+    double)
+      LD_LIBRARY_PATH=$double/cuda-double HYBRIDIZER_OVERLAP=0 \
+        "$here/../managed/on-double.sh" "$1/bin/check" "$double/libcuda_double_disguise.so"
+      ;;
+    # Each process takes gigabytes of the GPU's memory for its heap and stacks, so only some can run at once.
+    CUDA) HYBRIDIZER_HEAP_BYTES=$((1 << 30)) flock "$work/slot${2:-0}" "$1/bin/check" ;;
+    *) "$1/bin/check" ;;
+  esac
+}
+
+# Usage: batch FIRST_SEED COUNT GPU_SLOT. Only the folder of a batch that fails is kept.
+batch() {
+  mkdir -p "$work/$1"
+  "$work/writer/bin/write" write "$subject" "$work/$1/Kernels.cs" "$1" "$2" && check "$work/$1" "$3" && rm -r "${work:?}/$1"
+}
+export -f compile check batch
+
+compile "$work/writer" -DCMAKE_BUILD_TYPE=Release
+if [[ $5 == reduce ]]; then
+  mkdir -p "$work/$6"
+  exec "$work/writer/bin/write" reduce "$subject" "$work/$6/Kernels.cs" "$6" bash -c 'check "$@"' check "$work/$6"
+fi
+
+for ((first = $5, end = $5 + $6; first < end; first = next)); do
+  next=$(((first / batch_size + 1) * batch_size))
+  echo "$first $(((next < end ? next : end) - first)) $((first / batch_size % 8))"
+done | xargs -L 1 -P "${JOBS:-$(nproc)}" bash -c 'batch "$@"' batch |
+  awk -v all="$6" '/^[0-9]+ passed, / { passed += $1; launches += $5; threw += $9; next } { print; fflush() }
+    END { printf "%d of %d passed; %d launches, of which %d threw\n", passed, all, launches, threw; exit passed != all }'

@@ -10,8 +10,11 @@ static class Checker
 {
     static readonly TimeSpan Patience = TimeSpan.FromSeconds(60);
 
-    static readonly MethodInfo[] Kernels = [.. typeof(Launched.Kernels)
-        .GetMethods(BindingFlags.Public | BindingFlags.Static).OrderBy(method => method.MetadataToken)];
+    // A kernel of numbers is a method, and a heap program is a class.
+    static readonly MemberInfo[] Kernels = [.. typeof(Launched.Kernels)
+        .GetMethods(BindingFlags.Public | BindingFlags.Static)
+        .Concat<MemberInfo>(typeof(Checker).Assembly.GetTypes().Where(type => type.BaseType == typeof(HeapProgram)))
+        .OrderBy(member => member.MetadataToken)];
 
     static int Main(string[] arguments)
     {
@@ -39,9 +42,11 @@ static class Checker
 
     static int CheckFrom(int first)
     {
-        foreach (MethodInfo kernel in Kernels[first..])
+        foreach (MemberInfo kernel in Kernels[first..])
         {
-            var comparison = new Comparison(kernel, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Env());
+            Comparison comparison = kernel is MethodInfo method
+                ? new NumberComparison(method, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Env())
+                : new HeapComparison((Type)kernel, HybRunner.Env());
             string? difference = comparison.Run();
             Console.WriteLine($"{comparison.Launches} {comparison.Faults} {difference?.ReplaceLineEndings(" ")}");
         }

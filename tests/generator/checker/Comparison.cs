@@ -1,128 +1,40 @@
-using System.Linq.Expressions;
 using System.Reflection;
-using System.Runtime.InteropServices;
-using Hybridizer.Runtime.CUDAImports;
 
 /// <summary>Holds the launches of one kernel against its twin in .NET.</summary>
-sealed class Comparison(MethodInfo kernel, MethodInfo twin, HybRunner runner)
+abstract class Comparison
 {
-    static readonly int[] Sizes = [37, 1031, 19, 0, 130, 7, 255, 3, 64, 1, 33, 16];
-
-    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(
-        Expression.GetActionType([.. kernel.GetParameters().Select(parameter => parameter.ParameterType)])));
-
     public int Launches { get; private set; }
 
     public int Faults { get; private set; }
 
     /// <summary>The first difference, or null.</summary>
-    public string? Run()
-    {
-        for (int number = 0; number < Sizes.Length; number++)
-        {
-            var trial = new Trial(kernel, number, Sizes[number]);
-            if (number >= Sizes.Length / 2) runner.SetDistrib(1 + number % 3, number % 4 == 3 ? 13 : 32);
-            Reference.blockDim.x = runner.BlockDimX;
-            if ((Compare(trial) ?? CompareAtLimits(trial, number)) is { } difference)
-                return $"{difference}; with {trial}";
-        }
-        return null;
-    }
+    public abstract string? Run();
 
-    // Checks that were moved or removed go wrong where an array is just long enough, or one element short.
-    string? CompareAtLimits(Trial trial, int number)
-    {
-        int[] arrays = trial.Arrays;
-        if (Throws(trial)) return null;
-        foreach (int array in arrays)
-        {
-            int tooShort = -2, enough = trial.Lengths[array];
-            while (enough - tooShort > 1)
-            {
-                trial.Lengths[array] = (tooShort + enough) / 2;
-                if (Throws(trial)) tooShort = trial.Lengths[array];
-                else enough = trial.Lengths[array];
-            }
-            trial.Lengths[array] = enough;
-        }
-        if (Compare(trial) is { } difference) return difference;
-        trial.Lengths[arrays[number % arrays.Length]]--;
-        return Compare(trial);
-    }
-
-    bool Throws(Trial trial)
-    {
-        Reference.Parallel.StopsAtFirst = true;
-        object?[] arguments = trial.Arguments();
-        bool throws = Thrown(() => twin.Invoke(null, arguments)).Length > 0;
-        Release(arguments);
-        Reference.Parallel.StopsAtFirst = false;
-        return throws;
-    }
-
-    string? Compare(Trial trial)
-    {
-        object?[] want = trial.Arguments(), got = trial.Arguments();
-        Exception[] allowed = Thrown(() => twin.Invoke(null, want)), thrown = Thrown(() => launch.DynamicInvoke(got));
-        Launches++;
-        (want, got) = (Results(want), Results(got));
-        if (allowed.Length + thrown.Length == 0)
-            return kernel.GetParameters()
-                .Select(parameter => Differ(want[parameter.Position], got[parameter.Position]) is { } difference
-                    ? $"{parameter.Name}{difference}"
-                    : null)
-                .FirstOrDefault(difference => difference is not null);
-        Faults++;
-        if (thrown is [var error] && Array.Exists(allowed, each => each.GetType() == error.GetType())) return null;
-        string wanted =
-            allowed.Length == 0 ? "no exception" : string.Join(" or ", allowed.Select(each => each.GetType().Name));
-        string actual = thrown.Length == 0 ? "none" : $"{thrown[0].GetType().Name} ({thrown[0].Message})";
-        return $"want {wanted}, got {actual}";
-    }
-
-    static object?[] Results(object?[] arguments)
-    {
-        object?[] results = Array.ConvertAll(arguments, Containers.Unwrap);
-        Release(arguments);
-        return results;
-    }
-
-    static void Release(object?[] arguments)
-    {
-        foreach (IDisposable resident in arguments.OfType<IDisposable>()) resident.Dispose();
-    }
-
-    static Exception[] Thrown(Action action)
+    protected static Exception[] Thrown(Action action)
     {
         try
         {
             action();
             return [];
         }
-        catch (TargetInvocationException error)
+        catch (Exception caught)
         {
-            return error.InnerException is AggregateException all ? [.. all.InnerExceptions] : [error.InnerException!];
+            Exception error = caught is TargetInvocationException ? caught.InnerException! : caught;
+            return error is AggregateException all ? [.. all.InnerExceptions] : [error];
         }
     }
 
-    static string? Differ(object? want, object? got)
+    /// <summary>Counts a launch. It must throw one of the types that its twin did, if that threw any.</summary>
+    protected string? CompareFaults(Exception[] allowed, Exception[] thrown)
     {
-        if (want is not Array wanted) return AreSame(want, got) ? null : $": want {want}, got {got}";
-        var actual = (Array)got!;
-        if (wanted is not Cell[] && Bytes(wanted).SequenceEqual(Bytes(actual))) return null;
-        for (int index = 0; index < wanted.Length; index++)
-        {
-            if (Differ(Parts(wanted.GetValue(index)), Parts(actual.GetValue(index))) is { } difference)
-                return $"[{index}]{difference}";
-        }
-        return null;
+        Launches++;
+        if (allowed.Length + thrown.Length == 0) return null;
+        Faults++;
+        if (thrown is [var error] && Array.Exists(allowed, each => each.GetType() == error.GetType())) return null;
+        string wanted = allowed.Length == 0
+            ? "no exception"
+            : string.Join(" or ", allowed.Select(each => each.GetType().Name).Distinct());
+        string actual = thrown.Length == 0 ? "none" : $"{thrown[0].GetType().Name} ({thrown[0].Message})";
+        return $"want {wanted}, got {actual}";
     }
-
-    static Span<byte> Bytes(Array array) =>
-        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(array), Buffer.ByteLength(array));
-
-    static object? Parts(object? value) => value is Cell cell ? (cell.Whole, cell.Small, cell.Real, cell.Spare) : value;
-
-    // Equals takes any NaN for any other, as it should here, but also -0 for 0.
-    static bool AreSame(object? want, object? got) => Equals(want, got) && $"{want}" == $"{got}";
 }

@@ -1,0 +1,7 @@
+using Hybridizer.Runtime.CUDAImports;
+
+static class Idle
+{
+    [EntryPoint]
+    static void Run() { }
+}
