@@ -8,8 +8,8 @@ sealed class NumberComparison(MethodInfo kernel, MethodInfo twin, HybRunner runn
 {
     static readonly int[] Sizes = [37, 1031, 19, 0, 130, 7, 255, 3, 64, 1, 33, 16];
 
-    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(
-        Expression.GetActionType([.. kernel.GetParameters().Select(parameter => parameter.ParameterType)])));
+    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(Expression.GetDelegateType(
+        [.. kernel.GetParameters().Select(parameter => parameter.ParameterType), typeof(void)])));
 
     public override string? Run()
     {
