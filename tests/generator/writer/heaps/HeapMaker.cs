@@ -100,9 +100,10 @@ sealed class HeapMaker
         return name;
     }
 
-    string AddArray(string element, string build) => AddRoot($"{element}[]", $"build.PerIteration(() => {build})");
+    string AddArray(string element, string build) =>
+        AddRoot(ArrayKind.NameOf(element), $"build.PerIteration(() => {build})");
 
-    string PassArray(string element, string build) => Pass($"{element}[]", AddArray(element, build));
+    string PassArray(string element, string build) => Pass(ArrayKind.NameOf(element), AddArray(element, build));
 
     /// <summary>The kernel's name for a root: a field of this, or a parameter.</summary>
     string Pass(string type, string root) => isInstance ? root : AddParameter(type, root);
@@ -151,7 +152,7 @@ sealed class HeapMaker
         if (IsAlone) offset = dice.Pick(0, 0, 1);
         bool hasLambda = mode is Mode.Parallel or Mode.Staged;
         if (hasLambda || dice.Percent(60))
-            return $"{Pass($"{kind}[]", root)}[{index}{(offset == 0 ? "" : $" + {offset}")}]";
+            return $"{Pass(ArrayKind.NameOf($"{kind}"), root)}[{index}{(offset == 0 ? "" : $" + {offset}")}]";
         string type = $"{(isInput ? "ReadOnly" : "")}Span<{kind}>";
         return index == "i" && offset == 0
             ? $"{AddParameter(type, $"{root}.AsSpan(launch.From..launch.To)")}[i - from]"

@@ -75,13 +75,17 @@ sealed class ClassKind : Kind
     public override bool Accepts(Kind value) => Descendants.Contains(value);
 }
 
-sealed class ArrayKind(Kind element, bool isRectangle = false) : Kind($"{element}[{(isRectangle ? "," : "")}]")
+sealed class ArrayKind(Kind element, bool isRectangle = false) : Kind(NameOf($"{element}", isRectangle))
 {
     public Kind Element => element;
 
     public bool IsRectangle => isRectangle;
 
     protected override string BuildNew => $"build.{(isRectangle ? "Rectangle" : "Vector")}(() => {element.Build})";
+
+    /// <summary>C# writes the outermost brackets first.</summary>
+    public static string NameOf(string element, bool isRectangle = false) =>
+        element.Insert($"{element}[".IndexOf('[', StringComparison.Ordinal), isRectangle ? "[,]" : "[]");
 }
 
 sealed class StringKind() : Kind("string")
