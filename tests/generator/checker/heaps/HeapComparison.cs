@@ -50,11 +50,8 @@ sealed class HeapComparison(Type program, HybRunner runner) : Comparison
 
     string? Kept()
     {
-        object?[] roots = got.Program.Kernel.Target is { } self
-            ? [self]
-            : [.. Isomorphism.FieldsOf(program).Where(field => !field.FieldType.IsValueType)
-                .Select(field => field.GetValue(got.Program)).Where(root => root is not (null or string or Delegate))];
-        using (ResidentGraph kept = runner.KeepResident(roots[random.Next(2) == 0 ? ^1 : random.Next(roots.Length)]!))
+        if (KeepableRoots() is not [_, ..] roots) return InSequence();
+        using (ResidentGraph kept = runner.KeepResident(roots[random.Next(2) == 0 ? ^1 : random.Next(roots.Length)]))
         {
             if ((LaunchOnce() ?? LaunchOnce()) is { } early) return early;
 
@@ -68,6 +65,17 @@ sealed class HeapComparison(Type program, HybRunner runner) : Comparison
             if (LaunchOnce() is { } late) return late;
         }
         return isomorphism.Compare();
+    }
+
+    // KeepResident refuses a type that no kernel has, such as an array of objects that is only passed as a span.
+    object[] KeepableRoots()
+    {
+        if (got.Program.Kernel.Target is { } self) return [self];
+        Type[] passed = Array.ConvertAll(got.Program.Kernel.Method.GetParameters(), each => each.ParameterType);
+        return [.. Isomorphism.FieldsOf(program)
+            .Where(field => passed.Contains(field.FieldType) || field.FieldType.GetElementType() is { IsPrimitive: true })
+            .Select(field => field.GetValue(got.Program)).OfType<object>()
+            .Where(root => root is not (ValueType or string or Delegate))];
     }
 
     string? Concurrently()

@@ -23,6 +23,9 @@ sealed class HeapMaker
     readonly List<Code> commuting = [];
     ImmutableList<Place[]> scope = [];
 
+    // The list of a Parallel.ForEach, if the kernel is one.
+    string? enumerated;
+
     public HeapMaker(int seed, Family family)
     {
         (this.seed, this.family, dice) = (seed, family, new Dice(seed));
@@ -32,7 +35,7 @@ sealed class HeapMaker
         (isInstance, interleaves) = (dice.Percent(15), !IsAlone && dice.Percent(20));
         // These are the loops that the build proves most about.
         startsAtZero = !IsAlone && !interleaves && dice.Percent(hasOnlyArrays ? 60 : 20);
-        statements = new HeapStatements(dice, IsAlone, allocates: dice.Percent(60), danger: dice.Pick(0, 0, 1, 2));
+        statements = new HeapStatements(dice, IsAlone, allocates: dice.Percent(70), danger: dice.Pick(0, 0, 1, 2));
     }
 
     bool IsAlone => mode == Mode.Alone;
@@ -86,7 +89,8 @@ sealed class HeapMaker
             commuting.Add(Code.Statement($"{PassArray("Marks", "default(Marks)")}[i - from].Set(part, h);"));
         for (int count = dice.Below(2) + (hasOnlyArrays ? 1 : 0); count > 0; count--) AddElements(AnyPlain());
         for (int count = hasOnlyArrays ? 0 : dice.Pick(1, 1, 2); count > 0; count--)
-            AddElements(dice.Percent(65) ? dice.PickFrom(family.Classes) : dice.Pick(family.Kinds));
+            AddElements(dice.PickFrom(dice.Pick<IEnumerable<Kind>>(
+                family.Classes, family.Classes, family.Kinds, family.Kinds.OfType<CollectionKind>())));
     }
 
     Kind AnyPlain() => dice.Percent(70)
@@ -131,10 +135,11 @@ sealed class HeapMaker
     /// <summary>Adds a root with an element for each iteration, and one or two views of it.</summary>
     void AddElements(Kind kind)
     {
-        if (kind is ClassKind && dice.Percent(15))
+        if (kind is ClassKind && dice.Percent(20))
         {
             string list = Pass($"List<{kind}>", AddRoot($"List<{kind}>", $"new(build.PerIteration(() => {kind.Build}))"));
-            scope = scope.Add([new($"{list}[i]", kind, IsWritable: false, IsOwn: true)]);
+            if (mode == Mode.Parallel && dice.Percent(60)) enumerated ??= list;
+            scope = scope.Add([new(enumerated == list ? "item" : $"{list}[i]", kind, IsWritable: false, IsOwn: true)]);
             return;
         }
         string root = AddArray($"{kind}", kind.Build);
@@ -169,16 +174,21 @@ sealed class HeapMaker
 
         // The trace tells the checker which iterations started before a fault, and what they read.
         Code iteration = Code.Block(
-            new Code($"trace[i] = 1;\n{Work(2 + dice.Below(2))}{Code.Join(commuting)}trace[i] = h | 1;\n"));
+            new Code($"trace[i] = 1;\n{Work(2 + dice.Below(hasOnlyArrays ? 2 : 5))}{Code.Join(commuting)}trace[i] = h | 1;\n"));
         if (interleaves) iteration = Code.Block(new Code($"if ((i - from) % stride == 0){iteration}\n"));
-        Code InParallel(string head, string tail) => new($"{new Either(head, "foreach (int i in Replay.Indices(from, to)) try")}{
-            iteration}{new Either(tail, "\ncatch (Exception error) { Replay.Gather(error); }")}\n");
+        string item = enumerated is null ? "" : $"if ({enumerated}[i] is var item) ";
+        Code InParallel(string head, string tail) =>
+            new($"{new Either(head, $"foreach (int i in Replay.Indices(from, to)) {item}try")}{iteration}{
+                new Either(tail, "\ncatch (Exception error) { Replay.Gather(error); }")}\n");
         return mode switch
         {
             Mode.Alone => new Code($"for (int i = from; i < to; i++){iteration}\n{Code.Join(outputs.Select(output =>
                 Code.Block(new Code($"int i = from, h = trap;\n{statements.Store(scope, output)}\n"))))}\n"),
             Mode.Loop => new Code($"for (int i = {start}; i < to; i++){iteration}\n"),
             Mode.GridStride => InParallel($"for (int i = {(startsAtZero ? "" : "from + ")}{first}; i < to; i += {step})", ""),
+            Mode.Parallel when enumerated is not null => InParallel(
+                $"Parallel.ForEach({enumerated}, (item, _, index) =>\n{{\nif ((int)index is var i && i >= from && i < to)",
+                "\n});"),
             Mode.Parallel => InParallel(parallelFor, ");"),
             _ => Code.Join([Once(), InParallel(parallelFor, ");"), Once()]),
         };
