@@ -45,6 +45,16 @@ function(describe_transcoder result)
       "TEST_WORK=${CMAKE_CURRENT_BINARY_DIR}/work" ${ARGN} PARENT_SCOPE)
 endfunction()
 
+# Runs a program that has an OMP satellite on the double of the CUDA driver.
+function(add_test_on_double name program)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)
+  add_test(NAME ${suite}/${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/managed/on-double.sh"
+           $<TARGET_FILE:${program}> $<TARGET_FILE:cuda_double_disguise> ${ARGN})
+  set(environment "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>" CUDA_DOUBLE_DEVICES=3 HYBRIDIZER_FLAVOR=CUDA
+                  HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
+  set_tests_properties(${suite}/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS ${suite} TIMEOUT 120)
+endfunction()
+
 function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")

@@ -2,8 +2,8 @@
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
 set(run_writer "${main_ROOT}/dotnet" exec "${here}/writer.dll")
 
-file(GLOB writer CONFIGURE_DEPENDS "writer/*.cs")
-file(GLOB checker CONFIGURE_DEPENDS "checker/*.cs")
+file(GLOB_RECURSE writer CONFIGURE_DEPENDS "writer/*.cs")
+file(GLOB_RECURSE checker CONFIGURE_DEPENDS "checker/*.cs")
 _hybridizer_glob(framework "${main_PACK}/ref/net${main_MAJOR}.0" "*.dll")
 list(TRANSFORM framework PREPEND -reference:)
 configure_file(writer/runtimeconfig.json.in writer.runtimeconfig.json @ONLY)
@@ -15,16 +15,19 @@ add_custom_command(OUTPUT writer.dll
                    VERBATIM)
 add_custom_target(generator_writer DEPENDS writer.dll)
 
-function(add_generated_set il sdk first_seed count)
-  set(program generator-${il})
-  add_custom_command(OUTPUT ${il}.cs COMMAND ${run_writer} write ${il}.cs ${first_seed} ${count}
+function(add_generated_set subject il sdk first_seed count)
+  set(program generator-${subject}-${il})
+  add_custom_command(OUTPUT ${program}.cs COMMAND ${run_writer} write ${subject} ${program}.cs ${first_seed} ${count}
                      DEPENDS generator_writer "${here}/writer.dll" VERBATIM)
   use_variant(${sdk} ${il})
-  hybridizer_add_kernels(${program} EXECUTABLE SOURCES ${checker} "${here}/${il}.cs" FLAVORS ${ARGN})
+  # Heap programs have wrong directions on purpose, and call methods of .NET that have paths for the host.
+  set(expected_heaps NO_WARN HYB0112 HYB0206 HYB0207 HYB0302)
+  hybridizer_add_kernels(${program} EXECUTABLE SOURCES ${checker} "${here}/${program}.cs" FLAVORS ${ARGN}
+                         ${expected_${subject}})
 
   set(prefix_CUDA "${HYBRIDIZER_WITH_GPU}")
   foreach(flavor IN LISTS ARGN)
-    set(test generator/${flavor}/${il}-net${${sdk}_MAJOR})
+    set(test generator/${flavor}/${subject}-${il}-net${${sdk}_MAJOR})
     add_test(NAME ${test} COMMAND ${prefix_${flavor}} "${HYBRIDIZER_WITH_SANITIZERS}" ${flavor}
                                   $<TARGET_FILE:${program}>)
     set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS "generator;${flavor}"
@@ -44,10 +47,15 @@ if(HYBRIDIZER_NVCC)
 else()
   add_skipped_test(generator/CUDA "no nvcc")
 endif()
-add_generated_set(release main 1 20 ${flavors})
+add_generated_set(numbers release main 1 20 ${flavors})
+list(APPEND flavors OMP)
+list(REMOVE_DUPLICATES flavors)
+add_generated_set(heaps release main 0 40 ${flavors})
+add_test_on_double(heaps-on-double generator-heaps-release)
 set(HYBRIDIZER_CXX "${HYBRIDIZER_SANITIZING_CXX}")
+set(sdk main)
 if(second_ROOT)
-  add_generated_set(debug second 21 50 OMP)
-else()
-  add_generated_set(debug main 21 50 OMP)
+  set(sdk second)
 endif()
+add_generated_set(numbers debug ${sdk} 21 50 OMP)
+add_generated_set(heaps debug ${sdk} 64 20 OMP)

@@ -19,7 +19,8 @@ export HYBRIDIZER_FLAVOR=${flavor/double/CUDA} OMP_WAIT_POLICY=passive CUDAARCHS
 # Usage: compile FOLDER CMAKE_OPTION...
 compile() {
   mkdir -p "$1"
-  { cmake -S "$here/project" "-DCMAKE_PREFIX_PATH=$build" -B "$@" && cmake --build "$1"; } >"$1/build.log" 2>&1 && return
+  { cmake -S "$here/project" "-DCMAKE_PREFIX_PATH=$build" -B "$@" && cmake --build "$1"; } >"$1/build.log" 2>&1 &&
+    return
   echo "FAIL to build: see $1/build.log"
   grep -m 5 -i error "$1/build.log"
   return 1
@@ -43,7 +44,8 @@ check() {
 # Usage: batch FIRST_SEED COUNT GPU_SLOT. Only the folder of a batch that fails is kept.
 batch() {
   mkdir -p "$work/$1"
-  "$work/writer/bin/write" write "$subject" "$work/$1/Kernels.cs" "$1" "$2" && check "$work/$1" "$3" && rm -r "${work:?}/$1"
+  "$work/writer/bin/write" write "$subject" "$work/$1/Kernels.cs" "$1" "$2" &&
+    check "$work/$1" "$3" && rm -r "${work:?}/$1"
 }
 export -f compile check batch
 
@@ -58,4 +60,5 @@ for ((first = $5, end = $5 + $6; first < end; first = next)); do
   echo "$first $(((next < end ? next : end) - first)) $((first / batch_size % 8))"
 done | xargs -L 1 -P "${JOBS:-$(nproc)}" bash -c 'batch "$@"' batch |
   awk -v all="$6" '/^[0-9]+ passed, / { passed += $1; launches += $5; threw += $9; next } { print; fflush() }
-    END { printf "%d of %d passed; %d launches, of which %d threw\n", passed, all, launches, threw; exit passed != all }'
+    END { printf "%d of %d passed; %d launches, of which %d threw\n", passed, all, launches, threw }
+    END { exit passed != all }'

@@ -22,14 +22,6 @@ add_choice_test(missing-satellite "" "^refused: .*Paths tried:.*/other_OMP.dll" 
 add_choice_test(not-a-satellite "" "^refused: .*/choice.dll" OMP choice.dll)
 
 # What only the CUDA flavor, or a second GPU, makes the managed library do.
-function(add_test_on_double name program)
-  add_test(NAME managed/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-double.sh" $<TARGET_FILE:${program}>
-           $<TARGET_FILE:cuda_double_disguise> ${ARGN})
-  set(environment "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>" CUDA_DOUBLE_DEVICES=3 HYBRIDIZER_FLAVOR=CUDA
-                  HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
-  set_tests_properties(managed/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)
-endfunction()
-
 if(HYBRIDIZER_TEST_SANITIZERS)
   add_skipped_test(managed/three-gpus "its program is built for the sanitizers")
 else()

@@ -50,7 +50,9 @@ sealed record Specimen(string Name, Code Definition, HashSet<Code> Cuts, Family?
 
     string Render(bool isReference)
     {
-        string head = Family is not null ? "sealed partial class" : $"{(isReference ? "" : "[EntryPoint]\n")}public static void";
+        string head = Family is not null ? "sealed partial class"
+            : isReference ? "public static void"
+            : "[EntryPoint]\npublic static void";
         return Indent($"{head} {Name}{Definition.Render(Cuts, isReference)}");
     }
 

@@ -1,6 +1,6 @@
 using System.Reflection;
 
-/// <summary>The objects of a program, and its own values of the statics, which are in place only during a use.</summary>
+/// <summary>The objects of a program, and its own values of the statics, which are only in place during Use.</summary>
 sealed class Heap
 {
     public Heap(Type program, HeapBuilder builder)

@@ -31,10 +31,12 @@ sealed class HeapComparison(Type program, HybRunner runner) : Comparison
     string? Try(Func<string?> way, int length)
     {
         // Without spare elements a loop can overwrite a whole array, or run past its end.
-        (size, int seed, int spare) = (length, random.Next(), way == InSequence && random.Next(2) == 0 ? 0 : SpareElements);
+        int spare = way == InSequence && random.Next(2) == 0 ? 0 : SpareElements;
+        (size, int seed) = (length, random.Next());
         (want, got) = (new Heap(program, new(seed, size, spare)), new Heap(program, new(seed, size, spare)));
         isomorphism = new Isomorphism(want, got);
-        if (isomorphism.Compare() is { } unequal) throw new InvalidOperationException($"The heaps start unequal: {unequal}");
+        if (isomorphism.Compare() is { } unequal)
+            throw new InvalidOperationException($"The heaps start unequal: {unequal}");
         runner.SetDistrib(1 + random.Next(3) + size / 10_000, random.Next(4) == 0 ? 13 : 64);
         string? difference = null;
         Exception[] errors = Thrown(() =>
@@ -73,7 +75,8 @@ sealed class HeapComparison(Type program, HybRunner runner) : Comparison
         if (got.Program.Kernel.Target is { } self) return [self];
         Type[] passed = Array.ConvertAll(got.Program.Kernel.Method.GetParameters(), each => each.ParameterType);
         return [.. Isomorphism.FieldsOf(program)
-            .Where(field => passed.Contains(field.FieldType) || field.FieldType.GetElementType() is { IsPrimitive: true })
+            .Where(field =>
+                passed.Contains(field.FieldType) || field.FieldType.GetElementType()?.IsPrimitive == true)
             .Select(field => field.GetValue(got.Program)).OfType<object>()
             .Where(root => root is not (ValueType or string or Delegate))];
     }
@@ -102,7 +105,7 @@ sealed class HeapComparison(Type program, HybRunner runner) : Comparison
             }
         });
         want.Builder.WriteAsHost(hostWrites);
-        return rounds.SelectMany(launches => launches).Select(Repeat).FirstOrDefault(difference => difference is not null)
+        return rounds.SelectMany(launches => launches).Select(Repeat).OfType<string>().FirstOrDefault()
             ?? isomorphism.Compare();
     }
 

@@ -21,7 +21,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
         foreach ((FieldInfo field, int index) in wantedHeap.StaticFields.Select((field, index) => (field, index)))
             difference ??= Match(field.FieldType, wantedHeap.Statics[index], actualHeap.Statics[index],
                 new Path(null, $"Statics.{field.Name}"));
-        for (int index = 0; index < pairs.Count && difference is null; index++) difference = CompareContents(pairs[index]);
+        for (int index = 0; index < pairs.Count && difference is null; index++)
+            difference = CompareContents(pairs[index]);
         return difference;
     }
 
@@ -35,12 +36,14 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
         ];
 
     string? Match(Type declared, object? want, object? got, Path path) =>
-        declared.IsValueType && want is not null && got is not null ? CompareValues(want, got, path) : Match(want, got, path);
+        declared.IsValueType && want is not null && got is not null
+            ? CompareValues(want, got, path)
+            : Match(want, got, path);
 
     string? Match(object? want, object? got, Path path)
     {
         if (want is null || got is null || want.GetType() != got.GetType())
-            return want == got ? null : $"{path}: want {want?.GetType().Name ?? "null"}, got {got?.GetType().Name ?? "null"}";
+            return want == got ? null : $"{path}: want {ClassOf(want)}, got {ClassOf(got)}";
 
         // Kernels have delegates as values, so an equal one will do.
         if (want is Delegate wanted && got is Delegate actual)
@@ -55,6 +58,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
         return null;
     }
 
+    static string ClassOf(object? value) => value?.GetType().Name ?? "null";
+
     // What both heaps share, such as a default comparer, is .NET's own.
     string? CompareContents(Pair pair) => pair.Want == pair.Got ? null
         : pair.Want is Array array ? CompareElements(array, (Array)pair.Got, pair.Path)
@@ -66,7 +71,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
             return Bits(want).Equals(Bits(got)) ? null : $"{path}: want {want}, got {got}";
         foreach (FieldInfo field in FieldsOf(want.GetType()))
         {
-            if (Match(field.FieldType, field.GetValue(want), field.GetValue(got), new Path(path, field.Name)) is { } difference)
+            var step = new Path(path, field.Name);
+            if (Match(field.FieldType, field.GetValue(want), field.GetValue(got), step) is { } difference)
                 return difference;
         }
         return null;
@@ -92,7 +98,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
         {
             // Reflection is slow, so equal bytes are skipped; those that differ may be padding.
             if (size > 0) index += Bytes(want, size, index).CommonPrefixLength(Bytes(got, size, index)) / size;
-            if (index < want.Length && Match(type, At(want, index), At(got, index), new Path(path, index)) is { } difference)
+            if (index == want.Length) break;
+            if (Match(type, At(want, index), At(got, index), new Path(path, index)) is { } difference)
                 return difference;
         }
         return null;
@@ -106,7 +113,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
     /// <summary>How a value was reached: each step is a name or an index.</summary>
     sealed record Path(Path? Parent, object Step)
     {
-        public override string ToString() => Step is int ? $"{Parent}[{Step}]" : Parent is null ? $"{Step}" : $"{Parent}.{Step}";
+        public override string ToString() =>
+            Step is int ? $"{Parent}[{Step}]" : Parent is null ? $"{Step}" : $"{Parent}.{Step}";
     }
 
     static class PlainSizes
@@ -116,7 +124,8 @@ sealed class Isomorphism(Heap wantedHeap, Heap actualHeap)
         /// <summary>0 for a type with references.</summary>
         public static int Of(Type type) => Known.TryGetValue(type, out int size)
             ? size
-            : Known[type] = (int)typeof(PlainSizes).GetMethod(nameof(Measure))!.MakeGenericMethod(type).Invoke(null, null)!;
+            : Known[type] = (int)typeof(PlainSizes).GetMethod(nameof(Measure))!
+                .MakeGenericMethod(type).Invoke(null, null)!;
 
         public static int Measure<T>() => RuntimeHelpers.IsReferenceOrContainsReferences<T>() ? 0 : Unsafe.SizeOf<T>();
     }

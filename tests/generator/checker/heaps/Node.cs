@@ -53,5 +53,5 @@ static class Rules
 static class Texts
 {
     public static string Literal(int number) =>
-        (number & 7) switch { 0 => "a", 1 => "be", 2 => "sea", 3 => "deep", 4 => "égale", 5 => "f", 6 => "gh", _ => "i" };
+        (number & 7) switch { 0 => "a", 1 => "be", 2 => "sea", 3 => "deep", 4 => "égale", 5 => "f", _ => "gh" };
 }

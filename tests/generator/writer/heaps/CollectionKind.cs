@@ -49,7 +49,7 @@ sealed class CollectionKind(CollectionKind.Row row, Kind key, Kind value) : Kind
 
     /// <param name="Type">A format of the types of key and value.</param>
     /// <param name="Build">A format of the host's expressions for a key and a value.</param>
-    /// <param name="Search">A condition: a format of the collection, a key, a value and a name for what it finds.</param>
+    /// <param name="Search">A condition: a format of the collection, a key, a value and the name of its find.</param>
     /// <param name="Changes">Statements: formats of the same.</param>
     /// <param name="TakesStringKeys">False where the order or hash codes of strings would need the host.</param>
     public sealed record Row(string Type, string Build, string Search, string[] Changes, bool TakesStringKeys = false);

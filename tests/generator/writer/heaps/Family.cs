@@ -52,7 +52,8 @@ sealed class Family
         string.Concat(structs.Select(Declare).Concat(Classes.Select(Declare))) +
         $"static class Statics\n{{\npublic static long Total;\n" +
         string.Concat(Statics.Select(member => $"public static {member.Kind} {member.Name};\n")) +
-        $"public static void Fill(HeapBuilder build)\n{{\nTotal = build.Number<long>();\n{Assignments(Statics)}}}\n}}\n";
+        "public static void Fill(HeapBuilder build)\n{\nTotal = build.Number<long>();\n" +
+        $"{Assignments(Statics)}}}\n}}\n";
 
     static string Assignments(IEnumerable<Field> fields) =>
         string.Concat(fields.Select(field => $"{field.Name} = {field.Build};\n"));
@@ -79,8 +80,8 @@ sealed class Family
 
     Kind AnyPlain() => dice.Percent(70) ? AnyNumber() : dice.PickFrom(structs.Where(kind => kind.IsPlain));
 
-    Kind AnyElement() =>
-        dice.Weighted((3, AnyNumber), (4, () => dice.PickFrom(Classes)), (2, () => dice.PickFrom(structs)), (1, () => Text));
+    Kind AnyElement() => dice.Weighted(
+        (3, AnyNumber), (4, () => dice.PickFrom(Classes)), (2, () => dice.PickFrom(structs)), (1, () => Text));
 
     Field NewField(Kind kind) => new(dice.Name("Field"), kind, IsShared: kind.IsReference && dice.Percent(20));
 
@@ -97,6 +98,7 @@ sealed class Family
         kind.Declared.AddRange([NewField(AnyNumber()), NewField(dice.PickFrom(Classes))]);
         for (int count = dice.Below(3); count > 0; count--) kind.Declared.Add(NewField(AnyElement()));
         for (int count = dice.Below(3); count > 0; count--)
-            kind.Declared.Insert(dice.Below(kind.Declared.Count + 1), new(dice.Name("hidden"), AnyElement(), IsPrivate: true));
+            kind.Declared.Insert(dice.Below(kind.Declared.Count + 1),
+                new(dice.Name("hidden"), AnyElement(), IsPrivate: true));
     }
 }

@@ -49,8 +49,8 @@ sealed class HeapMaker
             "int[] trace, int n, int from, int to, int stride, int part, int trap";
         string arguments = string.Concat(parameters.Select(parameter => $"{parameter.Argument}, ")) +
             "launch.Trace, launch.Size, launch.From, launch.To, launch.Stride, launch.Part, launch.Trap";
-        string traits = $"Seed: {seed}, IsAlone: {IsAlone}, IsSerial: {mode <= Mode.Loop}, Interleaves: {interleaves}, " +
-            $"StartsAtZero: {startsAtZero}, HasOnlyArrays: {hasOnlyArrays}";
+        string traits = $"Seed: {seed}, IsAlone: {IsAlone}, IsSerial: {mode is Mode.Alone or Mode.Loop}, " +
+            $"Interleaves: {interleaves}, StartsAtZero: {startsAtZero}, HasOnlyArrays: {hasOnlyArrays}";
         string host = $$"""
             {{string.Concat(roots.Select(root => $"{root.Declaration};\n"))}}
             delegate void Signature({{declared}});
@@ -81,16 +81,19 @@ sealed class HeapMaker
             Kind kind = dice.PickFrom(family.Kinds.Where(kind => kind.IsReference));
             scope = scope.Add(Shared(Pass($"{kind}", AddRoot($"{kind}", kind.Build)), kind));
         }
-        if (IsAlone && dice.Percent(50)) AddReference(hasOnlyArrays ? AnyPlain() : dice.Pick([.. family.Kinds, AnyPlain()]));
+        if (IsAlone && dice.Percent(50))
+            AddReference(hasOnlyArrays ? AnyPlain() : dice.Pick([.. family.Kinds, AnyPlain()]));
         if (dice.Percent(25)) commuting.Add(Code.Statement($"Interlocked.Add(ref Statics.Total, h);"));
         if (dice.Percent(20))
-            commuting.Add(Code.Statement($"Interlocked.Add(ref {PassArray("int", "build.Number<int>()")}[(h & 7) % n], h);"));
+            commuting.Add(Code.Statement(
+                $"Interlocked.Add(ref {PassArray("int", "build.Number<int>()")}[(h & 7) % n], h);"));
         if (dice.Percent(15))
             commuting.Add(Code.Statement($"{PassArray("Marks", "default(Marks)")}[i - from].Set(part, h);"));
         for (int count = dice.Below(2) + (hasOnlyArrays ? 1 : 0); count > 0; count--) AddElements(AnyPlain());
         for (int count = hasOnlyArrays ? 0 : dice.Pick(1, 1, 2); count > 0; count--)
             AddElements(dice.PickFrom(dice.Pick<IEnumerable<Kind>>(
-                family.Classes, family.Classes, family.Kinds, family.Kinds.OfType<CollectionKind>())));
+                family.Classes, family.Classes, family.Classes, family.Kinds, family.Kinds.OfType<CollectionKind>(),
+                family.Kinds.Where(kind => kind is CollectionKind or ObjectKind or RuleKind))));
     }
 
     Kind AnyPlain() => dice.Percent(70)
@@ -137,7 +140,8 @@ sealed class HeapMaker
     {
         if (kind is ClassKind && dice.Percent(20))
         {
-            string list = Pass($"List<{kind}>", AddRoot($"List<{kind}>", $"new(build.PerIteration(() => {kind.Build}))"));
+            string type = $"List<{kind}>",
+                list = Pass(type, AddRoot(type, $"new(build.PerIteration(() => {kind.Build}))"));
             if (mode == Mode.Parallel && dice.Percent(60)) enumerated ??= list;
             scope = scope.Add([new(enumerated == list ? "item" : $"{list}[i]", kind, IsWritable: false, IsOwn: true)]);
             return;
@@ -173,22 +177,22 @@ sealed class HeapMaker
         Code Once() => Code.Statement($"if (from < to){Code.Block(new Code($"int i = from;\n{Work(1)}"))}");
 
         // The trace tells the checker which iterations started before a fault, and what they read.
-        Code iteration = Code.Block(
-            new Code($"trace[i] = 1;\n{Work(2 + dice.Below(hasOnlyArrays ? 2 : 5))}{Code.Join(commuting)}trace[i] = h | 1;\n"));
+        Code work = Work(2 + dice.Below(hasOnlyArrays ? 2 : 5));
+        Code iteration = Code.Block(new Code($"trace[i] = 1;\n{work}{Code.Join(commuting)}trace[i] = h | 1;\n"));
         if (interleaves) iteration = Code.Block(new Code($"if ((i - from) % stride == 0){iteration}\n"));
         string item = enumerated is null ? "" : $"if ({enumerated}[i] is var item) ";
         Code InParallel(string head, string tail) =>
-            new($"{new Either(head, $"foreach (int i in Replay.Indices(from, to)) {item}try")}{iteration}{
-                new Either(tail, "\ncatch (Exception error) { Replay.Gather(error); }")}\n");
+            new($"{new Either(head, $"foreach (int i in Replay.Indices(from, to)) {item}try")}{iteration}{new Either(tail, "\ncatch (Exception error) { Replay.Gather(error); }")}\n");
         return mode switch
         {
             Mode.Alone => new Code($"for (int i = from; i < to; i++){iteration}\n{Code.Join(outputs.Select(output =>
                 Code.Block(new Code($"int i = from, h = trap;\n{statements.Store(scope, output)}\n"))))}\n"),
             Mode.Loop => new Code($"for (int i = {start}; i < to; i++){iteration}\n"),
-            Mode.GridStride => InParallel($"for (int i = {(startsAtZero ? "" : "from + ")}{first}; i < to; i += {step})", ""),
+            Mode.GridStride =>
+                InParallel($"for (int i = {(startsAtZero ? "" : "from + ")}{first}; i < to; i += {step})", ""),
             Mode.Parallel when enumerated is not null => InParallel(
-                $"Parallel.ForEach({enumerated}, (item, _, index) =>\n{{\nif ((int)index is var i && i >= from && i < to)",
-                "\n});"),
+                $"Parallel.ForEach({enumerated}, (item, _, index) =>\n{{\n" +
+                "if ((int)index is var i && i >= from && i < to)", "\n});"),
             Mode.Parallel => InParallel(parallelFor, ");"),
             _ => Code.Join([Once(), InParallel(parallelFor, ");"), Once()]),
         };

@@ -51,7 +51,7 @@ sealed class HeapStatements(Dice dice, bool isAlone, bool allocates, int danger)
     }
 
     Code Nested(FormattableString head, ImmutableList<Place[]> scope, int depth) =>
-        Code.Statement($"{new Code(head)}{Code.Block(List(scope, 1 + dice.Below(2), depth - 1))}");
+        Code.Statement($"{new Code(head)}{Code.Block(List(scope, dice.Pick(1, 2, 2, 3), depth - 1))}");
 
     static Code Read(Place place) => Mix(place.Kind switch
     {

@@ -40,7 +40,7 @@ sealed class HeapValues(Dice dice, bool allocates)
             NumberKind { Number.IsFloat: true } => new($"({kind})(h % 1000) / 4"),
             NumberKind => new($"({kind})({dice.Pick("h", "h & 3", "h * 0x3779B97F4A7C15")})"),
             StructKind type => Initialised(type, type.Fields),
-            ClassKind when originals.Length > 0 && dice.Percent(10) => new($"({kind}){dice.Pick(originals)}.Copy()"),
+            ClassKind when originals.Length > 0 && dice.Percent(35) => new($"({kind}){dice.Pick(originals)}.Copy()"),
             ClassKind type => Initialised(dice.PickFrom(type.Descendants), type.Fields),
             ArrayKind { IsRectangle: true } type =>
                 new($"new {type} {{ {{ {Part(type.Element)} }}, {{ {Part(type.Element)} }} }}"),
