@@ -49,6 +49,7 @@ batch() {
 }
 export -f compile check batch
 
+rm -rf "$work"
 compile "$work/writer" -DCMAKE_BUILD_TYPE=Release
 if [[ $5 == reduce ]]; then
   mkdir -p "$work/$6"
