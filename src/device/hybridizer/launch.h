@@ -12,15 +12,22 @@
 /* 4 KiB of captures, and the loop's bounds. */
 #define HYB_STAGE_CLOSURE_BYTES (4096 + 64)
 
+/* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
+typedef struct HybHeapBlock {
+  struct HybHeapBlock *next;
+  uint64_t size;
+} HybHeapBlock;
+
 /* Counters that the threads of a launch share. They are in device memory and start as zeros. */
 typedef struct {
   uint64_t heap_used;
-  uint64_t output_used;     /* counts refused records too, so it is above output_size once the log is full */
-  uint64_t output_end;      /* of the last whole record, once the log is full */
-  uint32_t faulted;         /* the thread that sets it writes the HybFault */
-  uint32_t stage;           /* counts the loops that the master has published, or the grid barriers passed */
-  uint32_t stages_over;     /* the master has returned */
-  uint32_t blocks_finished; /* with the current loop, or waiting at the grid barrier */
+  uint64_t output_used;      /* counts refused records too, so it is above output_size once the log is full */
+  uint64_t output_end;       /* of the last whole record, once the log is full */
+  uint32_t faulted;          /* the thread that sets it writes the HybFault */
+  uint32_t stage;            /* counts the loops that the master has published, or the grid barriers passed */
+  uint32_t stages_over;      /* the master has returned */
+  uint32_t blocks_finished;  /* with the current loop, or waiting at the grid barrier */
+  HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -28,6 +35,9 @@ typedef struct HybStack {
   struct HybStack *next;
   uintptr_t limit; /* below it there is only room to report a fault */
 } HybStack;
+
+/* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
+typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
 
 /* What CPU kernels need from the operating system. */
 typedef struct {
@@ -42,11 +52,12 @@ typedef struct {
   HybLaunchState *state;
   void *statics;
   void *stage;   /* CUDA: 16 bytes for the number of a loop, and then HYB_STAGE_CLOSURE_BYTES */
-  uint8_t *heap; /* CUDA; CPU kernels take up to heap_size bytes from malloc */
+  uint8_t *heap; /* if null, a CPU kernel takes up to heap_size bytes from malloc */
   uint64_t heap_size;
   uint8_t *output;
   uint64_t output_size;
   const HybHostServices *services;
+  const int32_t *watch; /* a HybWatch, on CUDA in mapped host memory; null stands for HYB_WATCH_BLIND */
   int32_t grid[3];
   int32_t block[3];
   int32_t shared_bytes;

@@ -4,14 +4,15 @@
 #ifndef HYBRIDIZER_MANIFEST_H
 #define HYBRIDIZER_MANIFEST_H
 
+#include <hybridizer/formulas.h>
 #include <stdint.h>
 
 #define HYB_MANIFEST_VERSION 2
 
 /* Type 0 is a placeholder that stands for "none". */
 #define HYB_NO_TYPE 0
-/* The id of a host object whose class the build did not see. It has the fields of its nearest listed base class (or
- * only the header); a virtual call or a type test on it faults. */
+/* A host object whose class the build did not see has this id or a lower one, by which the host knows the class. It has
+ * the fields of its nearest listed base class (or only the header); a virtual call or a type test on it faults. */
 #define HYB_UNKNOWN_TYPE (-1)
 
 /* How a value is stored on the device. Null is all zeros in every case. */
@@ -46,6 +47,16 @@ typedef struct {
   int32_t written; /* some kernel assigns it, or may */
 } HybField;
 
+/* How the host rebuilds an object of a class that a kernel made. Strings, arrays and boxes need no word. */
+typedef enum {
+  HYB_RETURN_NEVER,
+  HYB_RETURN_COPY,      /* from its fields */
+  HYB_RETURN_HASHED,    /* likewise, but it is a table that may hold hash codes which only kernels know */
+  HYB_RETURN_TEXT,      /* as a string, from the int32 array at offset 8, which is encoded as the output is */
+  HYB_RETURN_BUILDER,   /* as a StringBuilder, from the string at offset 8 */
+  HYB_RETURN_SINGLETON, /* as the value of a static property */
+} HybReturn;
+
 typedef struct {
   const char *name; /* assembly-qualified, as Type.GetType takes it */
   int32_t kind;     /* HybTypeKind */
@@ -55,6 +66,10 @@ typedef struct {
   int32_t rank;     /* of an array. On a struct: the length of an [InlineArray], which repeats its one field; else 0 */
   int32_t field_count;
   const HybField *fields; /* of a class: those that kernels use, inherited ones included */
+  int32_t returns;        /* HybReturn */
+  int32_t origin_offset;  /* 0, or that of an int64 in its objects, which the host sends as 0. In one that a kernel made
+                             it is the address of the object that was cloned, plus 1 if its finalizer is suppressed */
+  const char *holder, *property; /* of a singleton. The holder is written as `name` is, or null for the type itself */
 } HybType;
 
 /* Nothing here is known by its metadata token, since a tool that rewrites an assembly renumbers them. */
@@ -66,12 +81,11 @@ typedef struct {
   const int32_t *type_arguments;
   int32_t source_count; /* what it was translated from: indexes into HybManifest.definitions */
   const int32_t *sources;
+  int32_t chooses_override; /* a delegate target that only kernels make: a virtual call of the method */
 } HybMethod;
 
 /* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
 typedef enum {
-  HYB_ACCESS_IN = 1,      /* marked [In] */
-  HYB_ACCESS_OUT = 2,     /* marked [Out] */
   HYB_ACCESS_READ = 4,    /* the kernel may read array elements */
   HYB_ACCESS_WRITTEN = 8, /* the kernel may write elements or fields, or the static itself */
   /* These are set only where proved, for a one-dimensional array without references and a kernel with a HybLoop. They
@@ -79,6 +93,10 @@ typedef enum {
    */
   HYB_ACCESS_SLICED = 16, /* element i is touched by iteration i alone, and by no code outside the loop */
   HYB_ACCESS_FILLED = 32, /* sliced, never read, and each iteration that does not fault writes all of its element */
+  /* The rest are for parameters. The marks of the user never decide what is copied. */
+  HYB_ACCESS_LISTED = 64,      /* HybEntryPoint.accesses has all that the kernel does with its elements */
+  HYB_ACCESS_READ_ONLY = 128,  /* [In], `in` or a ReadOnlySpan, and the build saw no write: const in C */
+  HYB_ACCESS_MARKED_OUT = 256, /* a listed array or span, of which only a launch can tell whether it is filled */
 } HybAccess;
 
 typedef struct {
@@ -147,6 +165,7 @@ typedef enum {
   HYB_TRAIT_CALLS_NATIVE = 2,     /* a user's native function */
   HYB_TRAIT_COOPERATES = 4,       /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
   HYB_TRAIT_IS_BLOCK_VARIANT = 8, /* of another entry point, which is the one that hosts launch */
+  HYB_TRAIT_LEAVES_OBJECTS = 16,  /* it may store what it allocates where the host finds it */
 } HybTraits;
 
 /* A line that may write what a parameter or a static reaches. If `root` starts with '*', it is instead a line that may
@@ -184,6 +203,12 @@ typedef struct {
   int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */
   const int32_t *host_targets; /* indexes into HybManifest.delegate_targets */
   const char *slots;           /* the virtual methods and interfaces that it uses, as in HybDefinition.signature */
+  HybArrayAccesses accesses;
+  int32_t poll_count;
+  const HybWrite *polls; /* not writes, and with no root: the volatile and atomic reads that may repeat */
+  /* What it may do with the host's data, each followed by a blank: the name of a field or static that it reads; = and
+   * the name of one that it assigns; =[] if it stores numbers elsewhere, as in elements; =[*] if also references. */
+  const char *uses;
 } HybEntryPoint;
 
 typedef struct {

@@ -4,28 +4,84 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Finds the host's object for a reference that a kernel stored.</summary>
+/// <summary>
+/// Finds the host's object for a reference that a kernel stored, and rebuilds it if the kernel made it. It is made on
+/// the thread of the launch, and then serves one thread at a time.
+/// </summary>
 /// <param name="types">Of the satellite.</param>
 /// <param name="findSent">The host's object or array that kernels saw at an address, or null.</param>
 /// <param name="sentDelegates">The delegates that went to the device.</param>
-internal sealed unsafe class ReferenceReader(TypeTable types, Func<long, object?> findSent,
+internal sealed unsafe partial class ReferenceReader(TypeTable types, Func<long, object?> findSent,
     IEnumerable<Delegate> sentDelegates)
 {
-    SentDelegates? sent;
+    const MethodImplOptions Hot = MethodImplOptions.AggressiveOptimization;
 
-    /// <summary>False if the value at <paramref name="device"/> has no form on the host.</summary>
+    // A kernel that allocates nothing can still store a literal, which is in the satellite.
+    readonly LaunchHeap heap = LaunchHeap.Current ?? new LaunchHeap(types.IsForGpu);
+
+    SentDelegates? delegates;
+
+    /// <summary>Why <see cref="TryRead"/> last gave false, as a part of a sentence.</summary>
+    internal string? Obstacle { get; private set; }
+
+    /// <summary>
+    /// False if the value at <paramref name="device"/> has no form on the host, or leads to something that has none.
+    /// In the second case there is a value all the same, with null in that place. It must be stored: a list that grew
+    /// would otherwise get its new count and keep its old array.
+    /// </summary>
+    [MethodImpl(Hot)]
     internal bool TryRead(in Step step, byte* device, out object? value)
     {
-        long address = Unsafe.ReadUnaligned<long>(device);
-        value = null;
-        if (step.Kind == StepKind.Type) return address == 0 || (value = types.FindNumbered(address)) is not null;
-        if (address != 0 && (value = findSent(address)) is null) return false;
-        if (step.Kind != StepKind.Delegate || ((HybDelegate*)device)->Method == 0) return true;
+        Obstacle = null;
+        value = Read(step, device);
+        if (unfilledCount > 0) FillObjects();
+        return Obstacle is null;
+    }
 
-        if (types.FindDelegateTarget(((HybDelegate*)device)->Method) is not { } method) return false;
-        if (types.FindNumbered(((HybDelegate*)device)->Type) is not { } type) return false;
-        value = (sent ??= new SentDelegates(sentDelegates)).Find(type, value, method)
-            ?? Delegates.Bind(type, value, method);
-        return value is not null;
+    object? Refuse(string reason)
+    {
+        Obstacle ??= reason;
+        return null;
+    }
+
+    // Formatting and hashing run the user's code, and nothing that it throws may keep the rest from coming back.
+    object? Refuse(Exception error) =>
+        Refuse($"what the kernel stored cannot be rebuilt ({error.GetType()}: {error.Message})");
+
+    [MethodImpl(Hot)]
+    object? Read(in Step step, byte* device)
+    {
+        long address = Unsafe.ReadUnaligned<long>(device);
+        try
+        {
+            return step.Kind switch
+            {
+                StepKind.Delegate => ReadDelegate((HybDelegate*)device),
+                _ when address == 0 => null,
+                StepKind.Object => ReadObject(address),
+                StepKind.Array => ReadArray(step.Type!, (HybArray*)device),
+                StepKind.Type => ReadType(address),
+                _ => Refuse("the kernel stored a copy of a resident array"),
+            };
+        }
+        catch (Exception error)
+        {
+            return Refuse(error);
+        }
+    }
+
+    Type? ReadType(long number) =>
+        types.FindNumbered(number) ?? (Type?)Refuse("the kernel stored a value whose type only kernels have");
+
+    object? ReadDelegate(HybDelegate* stored)
+    {
+        if (stored->Method == 0 || ReadType(stored->Type) is not { } type) return null;
+        object? target = null;
+        if (stored->Target != 0 && (target = ReadObject(stored->Target)) is null) return null;
+        delegates ??= new SentDelegates(sentDelegates);
+        return (types.FindDelegateTarget(stored->Method) is { } method
+                ? delegates.FindOrBind(type, target, method, types.ChoosesOverride(stored->Method))
+                : null)
+            ?? Refuse($"the kernel stored a {type} whose method only kernels have");
     }
 }

@@ -15,6 +15,7 @@ internal static unsafe class Faults
         HybStatus status = NativeRuntime.hyb_take_deferred_fault(&satellite, &fault);
         if (status == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
         NativeRuntime.Check(status);
+        NativeRuntime.Check(NativeRuntime.hyb_resident_check_spans(checksAll: 0));
     }
 
     internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)
@@ -43,14 +44,17 @@ internal static unsafe class Faults
                 new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
             HybFaultKind.UnknownType when satellite.Types.AddedClass is { } added =>
                 HotReload.Lacks($"the class {added}"),
-            HybFaultKind.UnknownType => new NotSupportedException(
-                "The kernel needs the class of an object, but the build did not see that class. Name it in " +
-                $"[HybridRegisterTemplate(Specialize = typeof(...))] or, for a LINQ query, pass its ToArray().{where}"),
+            HybFaultKind.UnknownType => new NotSupportedException(UnknownClasses.Explain(
+                satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
             HybFaultKind.NeedsBlocks => new NotSupportedException(
                 "The kernel came to a thread index that it might have avoided, and this launch cannot start again on every " +
                 $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),
             HybFaultKind.GridSync => new InvalidOperationException(
                 $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
+            HybFaultKind.Polling => new NotSupportedException(
+                "The kernel polls its own copy of the host's data, so it cannot see a store that the host makes " +
+                "while it runs. Do the work in several launches and test the flag between them, or read it once, " +
+                $"ahead of the loop.{where}"),
             HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),
             HybFaultKind.Trap => new InvalidOperationException(first == 0
                 ? "The kernel called __trap."
@@ -96,6 +100,7 @@ internal static unsafe class Faults
 
     static string NameOf(Satellite satellite, long id)
     {
+        if (satellite.Types.FindUnknown(id) is { } unknown) return unknown.ToString();
         if (id <= HybType.None || id >= satellite.Manifest->TypeCount) return "a type that the build did not see";
         DeviceType type = satellite.Types[(int)id];
         if (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None }) type = type.Element;

@@ -17,6 +17,9 @@ typedef struct {
   PoolBlock *idle; /* the most recently used first */
   int64_t idle_bytes;
   int64_t idle_limit; /* beyond it memory goes back to the driver, for other libraries and processes */
+  int32_t spares;     /* that are in use */
+  int32_t waiters;    /* for them to come back */
+  Condition spare_returned;
 } Pool;
 
 void pool_initialize(Pool *pool, int64_t idle_limit);
@@ -26,8 +29,17 @@ CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list);
 /* The GPU must have finished with the blocks. */
 void pool_return(Pool *pool, PoolBlock *list);
 
-/* Memory for the caller to cuMemFree. Like pool_take, it trims the pool before it gives up. */
+/* A block that the caller can do without, or null. It takes at most half of what is free beyond `headroom`, and an
+ * allocation that finds no room waits until it is back; so the caller must make none meanwhile. */
+PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom);
+void pool_return_spare(Pool *pool, PoolBlock *block);
+
+/* Memory for the caller to cuMemFree. Like pool_take, it trims and collects before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);
+
+/* `collect` frees the device memory of the host's garbage. pool_collect calls it, and is false if there is none. */
+void pool_set_collector(void (*collect)(void));
+bool pool_collect(Pool *pool);
 
 /* Frees the idle blocks; false if there were none. */
 bool pool_trim(Pool *pool);

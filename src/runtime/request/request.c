@@ -16,10 +16,9 @@ static bool is_buffer(const HybLaunch *request, int32_t index) {
 }
 
 static bool is_valid_buffer(const HybBuffer *buffer) {
-  const int32_t both = HYB_BUFFER_UPLOAD | HYB_BUFFER_ZERO;
   if (buffer->resident != NULL) return true;
   return buffer->size >= 0 && buffer->size <= MOST_BUFFER_BYTES && (buffer->host != NULL || buffer->size == 0) &&
-         (buffer->flags & both) != both;
+         ((buffer->flags & HYB_BUFFER_DOWNLOAD) == 0 || (buffer->flags & HYB_BUFFER_UPLOAD) != 0);
 }
 
 static bool is_valid_relocation(const HybLaunch *request, const HybEntryPoint *entry, const HybRelocation *relocation) {
@@ -60,14 +59,25 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->entry = &satellite->manifest->entry_points[request->entry_point];
   launch->result = result;
   launch->gpu = NULL;
-  launch->slices.count = 0;
-  launch->context = (HybContext){.services = &host_services};
+  launch->context = (HybContext){.services = &host_services, .watch = request->watch};
+  launch->slices.count = launch->slices.footprint_count = 0;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
   launch->context.grid_sync =
       asks_for_grid_sync && launch->entry->mode == HYB_MODE_BLOCKS && launch_needs(launch, HYB_NEEDS_BARRIERS);
   TRY(check_request(request, launch->entry));
   launch->bounds = sizes_loop_bounds(request);
   return HYB_OK;
+}
+
+HybStatus launch_lacks_memory(const Launch *launch) {
+  return FAIL(HYB_ERROR_MEMORY, "out of host memory for a launch of %s", launch->entry->name);
+}
+
+bool launch_copies(const Launch *launch, const HybBuffer *buffer, HybBufferFlags direction) {
+  if (buffer->resident != NULL || (buffer->flags & (int32_t)direction) == 0) return false;
+  Footprint footprint = slices_footprint(&launch->slices, buffer);
+  return direction == HYB_BUFFER_DOWNLOAD || footprint.filled.from == footprint.filled.to ||
+         footprint.filled.to - footprint.filled.from < footprint.touched.to - footprint.touched.from;
 }
 
 void context_set_shape(HybContext *context, const HybShape *shape) {
@@ -106,6 +116,7 @@ void launch_relocate(Launch *launch) {
     uintptr_t address = (uintptr_t)request->buffers[relocation->target].address + (uintptr_t)relocation->target_offset;
     memcpy(place + relocation->place_offset, &address, sizeof address);
   }
+  if (request->on_placed != NULL) request->on_placed();
   if (launch->entry->arguments_size > 0)
     memcpy(launch->arguments, request->arguments, (size_t)launch->entry->arguments_size);
   if (request->statics_buffer != HYB_NO_BUFFER)
