@@ -59,7 +59,8 @@ fi
 for ((first = $5, end = $5 + $6; first < end; first = next)); do
   next=$(((first / batch_size + 1) * batch_size))
   echo "$first $(((next < end ? next : end) - first)) $((first / batch_size % 8))"
-done | xargs -L 1 -P "${JOBS:-$(nproc)}" bash -c 'batch "$@"' batch |
-  awk -v all="$6" '/^[0-9]+ passed, / { passed += $1; launches += $5; threw += $9; next } { print; fflush() }
+done | xargs -L 1 -P "${JOBS:-$(nproc)}" bash -c 'batch "$@"' batch 2>&1 |
+  awk -v all="$6" '/^hybridizer: warning HYB0207/ { next } # heap programs have wrong directions on purpose
+    /^[0-9]+ passed, / { passed += $1; launches += $5; threw += $9; next } { print; fflush() }
     END { printf "%d of %d passed; %d launches, of which %d threw\n", passed, all, launches, threw }
     END { exit passed != all }'
