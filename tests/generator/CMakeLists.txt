@@ -20,8 +20,8 @@ function(add_generated_set subject il sdk first_seed count)
   add_custom_command(OUTPUT ${program}.cs COMMAND ${run_writer} write ${subject} ${program}.cs ${first_seed} ${count}
                      DEPENDS generator_writer "${here}/writer.dll" VERBATIM)
   use_variant(${sdk} ${il})
-  # Heap programs have wrong directions on purpose, and call methods of .NET that have paths for the host.
-  set(expected_heaps NO_WARN HYB0112 HYB0206 HYB0207 HYB0302)
+  # Heap programs have wrong directions on purpose, paths for the host, and loops that cannot use vector units.
+  set(expected_heaps NO_WARN HYB0112 HYB0206 HYB0207 HYB0302 HYB0501)
   hybridizer_add_kernels(${program} EXECUTABLE SOURCES ${checker} "${here}/${program}.cs" FLAVORS ${ARGN}
                          ${expected_${subject}})
 
