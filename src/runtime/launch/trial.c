@@ -1,6 +1,7 @@
 #include "launch/trial.h"
 
 #include "request/host_pointers.h"
+#include "request/resident.h"
 #include "support/report.h"
 
 #include <hybridizer/constructors.h>
@@ -76,6 +77,12 @@ bool trial_is_free(const Launch *launch) {
          !host_pointers_are_followed(launch->entry) && !has_unlisted_arguments(launch);
 }
 
+/* A CPU kernel works on the side that the host stores in. */
+static void for_each_shared_with_host(const Launch *launch, void (*action)(HybResident *)) {
+  for (int32_t i = 0; launch->gpu == NULL && i < launch->request->buffer_count; i++)
+    if (bytes_at_risk(&launch->request->buffers[i]) > 0) action(launch->request->buffers[i].resident);
+}
+
 static HybStatus run_with_copy(Launch *launch, HybStatus (*run)(Launch *), uint8_t *saved) {
   TRY(driver_check(copy(launch, saved, SAVE), "save the data of", launch->entry->name));
   TRY(run(launch));
@@ -103,7 +110,9 @@ static HybStatus run_saved(Launch *launch, HybStatus (*run)(Launch *)) {
   if (saved == NULL)
     return FAIL(HYB_ERROR_MEMORY, "out of host memory: %s needs a copy of %" PRId64 " bytes", launch->entry->name,
                 size);
+  for_each_shared_with_host(launch, resident_hold_stores);
   HybStatus status = run_with_copy(launch, run, saved);
+  for_each_shared_with_host(launch, resident_admit_stores);
   free(saved);
   return status;
 }

@@ -215,17 +215,28 @@ static void set_home(Resident *resident, Device *gpu, void *side, HybResidentSta
   __atomic_store_n(&resident->shown.device, side, __ATOMIC_RELEASE);
 }
 
+static void hold_stores(Resident *resident, bool awaits_them) {
+  __atomic_store_n(&resident->shown.is_uploading, 1, __ATOMIC_SEQ_CST);
+  if (awaits_them && resident->owner.await_stores != NULL) resident->owner.await_stores(resident->owner.context);
+}
+
+void resident_hold_stores(HybResident *shown) {
+  hold_stores((Resident *)shown, true);
+}
+
+void resident_admit_stores(HybResident *shown) {
+  __atomic_store_n(&shown->is_uploading, 0, __ATOMIC_RELEASE);
+}
+
 /* Makes `side` the home, with the host's bytes. */
 static HybStatus upload(Resident *resident, Device *gpu, void *side) {
   HybResident *shown = &resident->shown;
-  __atomic_store_n(&shown->is_uploading, 1, __ATOMIC_SEQ_CST);
-  if (side != shown->host && resident->owner.await_stores != NULL)
-    resident->owner.await_stores(resident->owner.context);
+  hold_stores(resident, side != shown->host);
   report_copy(resident, gpu, "uploading");
   HybStatus status = is_watched(resident, side) ? span_watch_upload(resident->watch, gpu, side)
                                                 : copy(resident, gpu, shown->host, side, HYB_BUFFER_UPLOAD);
   if (status == HYB_OK) set_home(resident, gpu, side, HYB_RESIDENT_IN_STEP);
-  __atomic_store_n(&shown->is_uploading, 0, __ATOMIC_RELEASE);
+  resident_admit_stores(shown);
   return status;
 }
 

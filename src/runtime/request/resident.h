@@ -11,6 +11,10 @@ HybStatus residents_enter(const HybBuffer *buffers, int32_t count, int32_t copy)
 HybStatus residents_enter_for_trial(const HybBuffer *buffers, int32_t count, int32_t copy);
 void residents_leave(const HybBuffer *buffers, int32_t count, bool has_waited);
 
+/* Between these the host's indexer stores only as a user, and so waits for a launch that has the buffer to itself. */
+void resident_hold_stores(HybResident *shown);
+void resident_admit_stores(HybResident *shown);
+
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu);
 

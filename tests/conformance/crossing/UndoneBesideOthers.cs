@@ -1,11 +1,12 @@
+using System;
 using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// Undoing a launch that starts again on every thread takes back none of another launch's stores to a resident array.
+// Undoing a launch that starts again on every thread takes back nobody else's stores to a resident array.
 public class UndoneBesideOthers : Case
 {
-    const int Rounds = 2000;
+    const int Rounds = 500;
 
     public abstract class Step
     {
@@ -34,16 +35,19 @@ public class UndoneBesideOthers : Case
         using var counts = new IntResidentArray(100_000);
         Step[] steps = [new Plain(), new ByLane()];
         var run = runner.Bind(Run, 1, 2);
-        int others = 0;
-        bool isDone = false;
-        var other = new Thread(() =>
+        foreach (Action count in new Action[] { () => runner.Bind(Count)(counts), () => counts[2]++ })
         {
-            for (; !Volatile.Read(ref isDone); others++) runner.Bind(Count)(counts);
-        });
-        other.Start();
-        for (int round = 0; round < Rounds; round++) run(steps, counts);
-        Volatile.Write(ref isDone, true);
-        other.Join();
-        Expect.Same((Rounds, Rounds, others), (counts[0], counts[1], counts[2]));
+            int others = counts[0] = counts[1] = counts[2] = 0;
+            bool isDone = false;
+            var other = new Thread(() =>
+            {
+                for (; !Volatile.Read(ref isDone); others++) count();
+            });
+            other.Start();
+            for (int round = 0; round < Rounds; round++) run(steps, counts);
+            Volatile.Write(ref isDone, true);
+            other.Join();
+            Expect.Same((Rounds, Rounds, others), (counts[0], counts[1], counts[2]));
+        }
     }
 }
