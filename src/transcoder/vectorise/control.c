@@ -13,13 +13,17 @@ typedef struct {
   LIST(const Stop *) anchored;
 } Place;
 
-typedef struct {
+struct Control {
   Lowering *lowering;
   const Schedule *schedule;
   Place *places;
   Instruction **incoming;     /* by id: the slot in which the edges leave the value of a phi */
   Instruction *result, *lane; /* slots */
-} Control;
+  const Stop *stop;           /* being written */
+  Block *next_failing;        /* on a way to a fault that the gang outlives: where the next lane starts on it */
+};
+
+static void write_block(Control *control, const Stop *stop);
 
 static Instruction *any_lane(Builder *builder, Instruction *mask) {
   return lowering_pattern(builder, builder->universe->boolean, 0, "simd::any($0)", OPERANDS(mask));
@@ -77,13 +81,114 @@ static void go_on(Control *control, const Stop *from, const Stop *target) {
   build_jump(&control->lowering->builder, control->places[target->place].arrival);
 }
 
+static Instruction *surviving(Lowering *lowering, Instruction *mask) {
+  Instruction *survivors = lowering_pattern(&lowering->builder, mask->type, EFFECT_THREAD | EFFECT_ORDERED,
+                                            "simd::survivors(thread)", OPERANDS(NULL));
+  return lowering_infix(lowering, mask->type, OP_AND, mask, survivors);
+}
+
+/* Goes to `target` if the mask in the slot has lanes. */
+static void go_if_any(Builder *builder, Instruction *slot, Block *target) {
+  Block *otherwise = block_new(builder->function);
+  build_branch(builder, any_lane(builder, build_load(builder, slot)), target, otherwise);
+  builder->block = otherwise;
+}
+
+Block *control_open_failure(Lowering *lowering, Instruction *suspicion) {
+  Builder *builder = &lowering->builder;
+  Block *fails = block_new(builder->function), *rest = block_new(builder->function);
+  build_branch(builder, suspicion, fails, rest);
+  builder->block = fails;
+  return rest;
+}
+
+/* The running lanes are in the masks of this stop and its anchors. If none is left, those that wait take over. */
+static void leave_failed(Control *control, Block *rest) {
+  Lowering *lowering = control->lowering;
+  Builder *builder = &lowering->builder;
+  const Stop *from = control->stop, *end = LIST_LAST(control->schedule->stops);
+  Instruction *previous = NULL;
+  for (const Stop *stop = from; stop; stop = stop->anchor) {
+    Instruction *slot = control->places[stop->place].mask;
+    if (slot != previous) build_store(builder, slot, surviving(lowering, build_load(builder, slot)));
+    previous = slot;
+  }
+  if (rest) go_if_any(builder, control->places[from->place].mask, rest);
+  for (int place = from->place + 1; place < end->place; place++)
+    if (stop_waits_for(from, control->schedule->stops.items[place]))
+      go_if_any(builder, control->places[place].mask, control->places[place].body);
+  build_jump(builder, control->places[end->place].body);
+}
+
+void control_close_failure(Lowering *lowering, Block *rest) {
+  Control *control = lowering->control;
+  Builder *builder = &lowering->builder;
+  if (control->next_failing)
+    build_jump(builder, control->next_failing);
+  else
+    leave_failed(control, rest);
+  builder->block = rest;
+  if (!control->next_failing) lowering->mask = build_load(builder, control->places[control->stop->place].mask);
+}
+
+void control_drop_failed(Lowering *lowering) {
+  Builder *builder = &lowering->builder;
+  Instruction *has_failed = lowering_pattern(builder, builder->universe->boolean, EFFECT_THREAD | EFFECT_ORDERED,
+                                             "simd::has_failed(thread, $0)", OPERANDS(lowering->mask));
+  control_close_failure(lowering, control_open_failure(lowering, has_failed));
+}
+
+static bool survives(const Control *control, const Instruction *source) {
+  const Lowering *lowering = control->lowering;
+  if (uniformity_is_doomed(lowering->uniformity, source->block)) return control->next_failing;
+  return lowering->survives_all || (lowering->survived && lowering->survived[source->id]);
+}
+
+/* Each lane in turn takes the edge, to a copy of all that follows it. Without `from`, that is the whole function. */
+static void fail_each_lane(Control *control, const Stop *from, const Block *doomed, Instruction *mask) {
+  Lowering *lowering = control->lowering;
+  Builder *builder = &lowering->builder;
+  Control own = *control;
+  own.next_failing = block_new(builder->function);
+  own.places = NEW_ARRAY(lowering->arena, Place, own.schedule->stops.count);
+  build_jump(builder, own.next_failing);
+  builder->block = own.next_failing;
+  Instruction *left = surviving(lowering, mask);
+  Block *done = control_open_failure(lowering, any_lane(builder, left));
+  Lowering before = *lowering;
+  lowering->control = &own;
+  lowering->lane = lowering_pattern(builder, builder->universe->int32, 0, "simd::first($0)", OPERANDS(left));
+  lowering->mask = lowering_pattern(builder, mask->type, 0, "simd::only_lane($0)", OPERANDS(lowering->lane));
+  build_store(builder, own.lane, lowering->lane);
+  if (from) take_edge(&own, from, doomed, lowering->mask);
+  own.places[own.schedule->of_block[doomed->index]->place].arrival = builder->block;
+  FOR_EACH (stop, own.schedule->stops) {
+    if (!own.places[stop_index].arrival) continue;
+    FOR_EACH (successor, stop->block->successors) {
+      Place *place = &own.places[own.schedule->of_block[successor->index]->place];
+      if (!place->arrival) place->arrival = block_new(builder->function);
+    }
+    builder->block = own.places[stop_index].arrival;
+    write_block(&own, stop);
+  }
+  before.variables = lowering->variables;
+  *lowering = before;
+  builder->block = done;
+}
+
 static void write_uniform_branch(Control *control, const Stop *stop) {
   Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   Block *from = lowering_scalar(lowering, stop->block->last)->block;
   FOR_EACH (successor, stop->block->successors) {
     block_add_edge(from, builder->block = block_new(builder->function));
-    go_on(control, stop, take_edge(control, stop, successor, lowering->mask));
+    if (!stop->is_doomed && uniformity_is_doomed(lowering->uniformity, successor) &&
+        survives(control, stop->block->last)) {
+      fail_each_lane(control, stop, successor, lowering->mask);
+      leave_failed(control, NULL);
+    } else {
+      go_on(control, stop, take_edge(control, stop, successor, lowering->mask));
+    }
   }
 }
 
@@ -115,11 +220,18 @@ static void write_varying_branch(Control *control, const Stop *stop) {
   Instruction **masks = edge_masks(lowering, stop->block->last);
   FOR_EACH (successor, stop->block->successors) {
     if (!uniformity_is_doomed(lowering->uniformity, successor)) continue;
-    Block *fails = block_new(builder->function), *rest = block_new(builder->function);
-    build_branch(builder, any_lane(builder, masks[successor_index]), fails, rest);
-    builder->block = fails;
-    go_on(control, stop, take_edge(control, stop, successor, masks[successor_index]));
-    builder->block = rest;
+    Instruction *failing = masks[successor_index];
+    if (survives(control, stop->block->last)) {
+      Block *rest =
+          control_open_failure(lowering, lowering_pattern(builder, builder->universe->boolean, 0,
+                                                          "__builtin_expect(simd::any($0), false)", OPERANDS(failing)));
+      fail_each_lane(control, stop, successor, failing);
+      control_close_failure(lowering, rest);
+    } else {
+      Block *rest = control_open_failure(lowering, any_lane(builder, failing));
+      go_on(control, stop, take_edge(control, stop, successor, failing));
+      builder->block = rest;
+    }
   }
   bool parts = schedule_can_part(control->schedule, stop->block);
   const Stop *first = LIST_LAST(control->schedule->stops);
@@ -140,6 +252,9 @@ static void write_terminator(Control *control, const Stop *stop) {
       hand_over(lowering, control->result, last, 0, lowering->mask, lowering->uniformity->result_varies,
                 stop_waits_for(stop, end));
     go_on(control, stop, end);
+  } else if (last->op == OP_THROW && control->next_failing) {
+    lowering_instruction(lowering, last);
+    build(&lowering->builder, OP_UNREACHABLE, NULL, NULL, NULL);
   } else if (lowering->uniformity->varies[last->id] && !stop->is_doomed) {
     write_varying_branch(control, stop);
   } else {
@@ -165,11 +280,15 @@ static void clear_anchored(Control *control, const Place *place) {
 static void write_block(Control *control, const Stop *stop) {
   Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
+  control->stop = stop;
   lowering->block = stop->block;
   lowering->lane = stop->is_doomed ? build_load(builder, control->lane) : NULL;
   clear_anchored(control, &control->places[stop->place]);
   FOR_EACH_INSTRUCTION (instruction, stop->block) {
     builder->position = instruction->position;
+    lowering->survives = instruction_effects(instruction) & EFFECT_FAULTS && survives(control, instruction);
+    /* The way to a fault may be written several times. */
+    lowering->carriers[instruction->id] = NULL;
     if (instruction == stop->block->last) break;
     Instruction *value = instruction->op == OP_PHI ? build_load(builder, incoming_slot(control, instruction))
                                                    : lowering_instruction(lowering, instruction);
@@ -189,6 +308,8 @@ static void write_stop(Control *control, const Stop *stop) {
   builder->block = place->body;
   lowering->mask = build_load(builder, place->mask);
   if (!stop->block) {
+    if (lowering->survived)
+      lowering_pattern(builder, NULL, EFFECT_THREAD | EFFECT_FAULTS, "simd::end_if_failed(thread)", OPERANDS(NULL));
     build(builder, OP_RETURN, NULL, control->result ? build_load(builder, control->result) : NULL, NULL);
   } else if (stop->is_latch) {
     const Place *header = &control->places[stop->anchor->place];
@@ -243,8 +364,14 @@ static void write_prologue(Control *control) {
         !uniformity_is_doomed(lowering->uniformity, instruction->block))
       lowering_reserve(lowering, instruction);
   }
-  if (control->schedule->stops.items[0]->is_doomed) enter_lane(control, lowering->mask);
-  build_jump(builder, control->places[0].arrival);
+  const Stop *first = control->schedule->stops.items[0];
+  if (first->is_doomed && lowering->survives_all) {
+    fail_each_lane(control, NULL, first->block, lowering->mask);
+    first = LIST_LAST(control->schedule->stops);
+  } else if (first->is_doomed) {
+    enter_lane(control, lowering->mask);
+  }
+  build_jump(builder, control->places[first->place].arrival);
 }
 
 static int count_returns(const Function *function) {
@@ -263,6 +390,7 @@ void control_write(Lowering *lowering) {
   if (result->kind != TYPE_VOID)
     control.result = build_slot(builder, result, count_returns(source) > 1 ? "result" : NULL);
   control.lane = build_slot(builder, builder->universe->int32, "lane");
+  lowering->control = &control;
   make_places(&control);
   write_prologue(&control);
   FOR_EACH (stop, control.schedule->stops) write_stop(&control, stop);

@@ -15,18 +15,24 @@ typedef struct {
   Map names;
 } State;
 
+typedef struct Control Control;
+
 typedef struct {
   Vectoriser *vectoriser;
   Arena *arena;
   const Uniformity *uniformity;
   const int *strides;
   bool is_kernel;
-  State *state; /* null unless it is a kernel that will be split */
+  State *state;         /* null unless it is a kernel that will be split */
+  bool survives_all;    /* the gang outlives every fault, */
+  const bool *survived; /* or these: see survivors_find */
+  Control *control;
 
   Builder builder;
   const Block *block;     /* of the source, being written */
   Instruction *mask;      /* the lanes that run it */
   Instruction *lane;      /* instead, on the way to a fault: the one lane that goes on */
+  bool survives;          /* the gang outlives a fault of the instruction being written */
   Instruction **values;   /* these are by id in the source */
   Instruction **carriers; /* slots that take a value to other blocks */
   Instruction **leavers;  /* slots with each lane's last value in a loop */
@@ -61,6 +67,11 @@ Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type)
 
 /* control.c. Writes all blocks; the builder is at the end of the first, and the mask is the parameter. */
 void control_write(Lowering *lowering);
+/* After an instruction that the gang survives: goes on without the lanes that have failed in it. */
+void control_drop_failed(Lowering *lowering);
+/* Likewise for a check. Goes on in a block that runs only if `suspicion` holds, and returns the one after it. */
+Block *control_open_failure(Lowering *lowering, Instruction *suspicion);
+void control_close_failure(Lowering *lowering, Block *rest);
 
 /* operations.c; null for what has no value. */
 Instruction *lowering_instruction(Lowering *lowering, const Instruction *source);

@@ -67,15 +67,26 @@ static Instruction *with_lambda(Lowering *lowering, const Instruction *source, c
   return call;
 }
 
+/* For one of the functions in simd/survivors.h. */
+static Instruction *attempt(Lowering *lowering, const Instruction *source, const char *runner, Type *type) {
+  Instruction *result = with_lambda(lowering, source, runner, lowering->mask, type);
+  control_drop_failed(lowering);
+  return result;
+}
+
+static Instruction *visit_lanes(Lowering *lowering, const Instruction *source, Type *type) {
+  return lowering->survives ? attempt(lowering, source, "attempt_each", type)
+                            : with_lambda(lowering, source, "each_lane", lowering->mask, type);
+}
+
 Instruction *lowering_each_lane(Lowering *lowering, const Instruction *source) {
   /* A user's function may return another type than its C# twin, and only a result that is used gets cast. */
   if (source->op == OP_NATIVE && source->subject && !source->users.count) {
-    Instruction *call = with_lambda(lowering, source, "each_lane", lowering->mask, lowering->builder.universe->nothing);
+    Instruction *call = visit_lanes(lowering, source, lowering->builder.universe->nothing);
     call->pattern->scalar->type = call->type;
     return call;
   }
-  Instruction *results = with_lambda(lowering, source, "each_lane", lowering->mask,
-                                     lowering_varying_type(lowering->vectoriser, source->type));
+  Instruction *results = visit_lanes(lowering, source, lowering_varying_type(lowering->vectoriser, source->type));
   if (source->type->kind == TYPE_VOID || lowering->strides[source->id]) return results;
   return lowering_pattern(&lowering->builder, source->type, 0, "$0[simd::first($1)]",
                           OPERANDS(results, lowering->mask));
@@ -90,6 +101,7 @@ static Instruction *masked_check(Lowering *lowering, const char *name, Instructi
 
 /* The thread's index is that of the gang's first lane, which may be idle. */
 static Instruction *lower_uniform(Lowering *lowering, const Instruction *source) {
+  if (lowering->survives) return attempt(lowering, source, "attempt_once", source->type);
   bool is_for_all = lowering->is_kernel && !uniformity_divergence(lowering->uniformity, source->block);
   if (!lowering->vectoriser->has_threads || is_for_all || !(instruction_effects(source) & EFFECT_FAULTS))
     return lowering_scalar(lowering, source);
@@ -146,18 +158,37 @@ static Instruction *lower_conversion(Lowering *lowering, const Instruction *sour
   return call_typed(lowering, source, is_aggregate(to) ? "bit_cast" : saturates ? "saturate" : "convert");
 }
 
+/* `name` and `operands` are as for masked_check. */
+static Instruction *attempt_check(Lowering *lowering, const Instruction *source, const char *name,
+                                  Instruction *const *operands) {
+  Builder *builder = &lowering->builder;
+  const char *text = text_format(lowering->arena, "__builtin_expect(simd::may_fail_%s($0$*), false)", name);
+  Instruction *suspicion = lowering_pattern(builder, builder->universe->boolean, 0, text,
+                                            operands[1] ? OPERANDS(operands[0], operands[1], lowering->mask)
+                                                        : OPERANDS(operands[0], lowering->mask));
+  Block *rest = control_open_failure(lowering, suspicion);
+  with_lambda(lowering, source, "attempt_checks", lowering->mask, NULL);
+  control_close_failure(lowering, rest);
+  return NULL;
+}
+
 static Instruction *lower_check(Lowering *lowering, const Instruction *source) {
   if (source->op == OP_CHECK) {
+    if (lowering->survives)
+      return attempt_check(lowering, source, "check", OPERANDS(lowering_mixed(lowering, source, 0)));
     Instruction *failing = lowering_without(lowering, lowering->mask, lowering_vector(lowering, source, 0));
     return with_lambda(lowering, source, "fail_if", failing, NULL);
   }
   bool has_one_array = source->op == OP_CHECK_INDEX && !lowering_stride(lowering, source, 0);
   bool is_run =
       has_one_array && lowering_stride(lowering, source, 1) == 1 && type_scalar_size(OPERAND(source, 1)->type) == 4;
+  bool is_scalar = is_run || !lowering->uniformity->varies[source->id];
   Instruction *operands[2] = {0};
   for (int i = 0; i < source->operands.count; i++)
-    operands[i] = (is_run || (has_one_array && i == 0) ? lowering_operand : lowering_vector)(lowering, source, i);
-  return masked_check(lowering, is_run ? "check_indices" : opcode_text(source->op), operands[0], operands[1]);
+    operands[i] = (is_scalar || (has_one_array && i == 0) ? lowering_operand : lowering_vector)(lowering, source, i);
+  const char *name = is_run ? "check_indices" : opcode_text(source->op);
+  return lowering->survives ? attempt_check(lowering, source, name, operands)
+                            : masked_check(lowering, name, operands[0], operands[1]);
 }
 
 static bool is_listed(Arena *arena, const char *list, const Instruction *native) {
@@ -190,14 +221,21 @@ static Instruction *lower_call(Lowering *lowering, const Instruction *source) {
   Builder *builder = &lowering->builder;
   int *strides = NEW_ARRAY(lowering->arena, int, source->operands.count);
   for (int i = 0; i < source->operands.count; i++) strides[i] = lowering_stride(lowering, source, i);
-  Function *callee = variant_of_function(
-      vectoriser, uniformity_of_callee(&vectoriser->analysis, lowering->uniformity, source), strides);
+  Function *callee =
+      variant_of_function(vectoriser, uniformity_of_callee(&vectoriser->analysis, lowering->uniformity, source),
+                          strides, lowering->survives);
   Instruction *call = build_draft(builder, OP_CALL, callee->result, NULL, NULL);
   call->callee = callee;
   for (int i = 0; i < source->operands.count; i++)
     build_add_operand(builder, call, lowering_operand(lowering, source, i));
   build_add_operand(builder, call, lowering->mask);
-  return build_finish(builder, call);
+  call = build_finish(builder, call);
+  if (lowering->survives) control_drop_failed(lowering);
+  return call;
+}
+
+static bool is_check(const Instruction *instruction) {
+  return instruction->op >= OP_CHECK_NULL && instruction->op <= OP_CHECK;
 }
 
 static Instruction *lower_vector(Lowering *lowering, const Instruction *source) {
@@ -205,7 +243,7 @@ static Instruction *lower_vector(Lowering *lowering, const Instruction *source) 
   Type *type = lowering_varying_type(lowering->vectoriser, source->type);
   if ((op >= OP_ADD && op <= OP_SHIFT_RIGHT) || instruction_is_comparison(source))
     return lower_binary(lowering, source, type);
-  if (op >= OP_CHECK_NULL && op <= OP_CHECK) return lower_check(lowering, source);
+  if (is_check(source)) return lower_check(lowering, source);
   switch (op) {
   case OP_NEGATE:
   case OP_NOT:
@@ -235,7 +273,8 @@ static Instruction *lower_thread_index(Lowering *lowering, const Instruction *so
 
 Instruction *lowering_instruction(Lowering *lowering, const Instruction *source) {
   Opcode op = source->op;
-  if (lowering->lane) return lowering_scalar(lowering, source);
+  if (lowering->lane) return (lowering->survives ? lower_uniform : lowering_scalar)(lowering, source);
+  if (lowering->survives && is_check(source)) return lower_check(lowering, source);
   if (op == OP_CALL) return lower_call(lowering, source);
   if (!lowering->uniformity->varies[source->id]) return lower_uniform(lowering, source);
   if (op == OP_THREAD_VALUE) return lower_thread_index(lowering, source);

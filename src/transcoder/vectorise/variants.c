@@ -52,16 +52,25 @@ static Function *define(Lowering *lowering) {
   return function;
 }
 
-Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
+Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                              bool survives) {
   size_t size = sizeof(int) * (size_t)uniformity->function->parameters.count;
-  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads};
+  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads, survives};
   char *key = arena_allocate(vectoriser->arena, sizeof identity + size);
   memcpy(key, identity, sizeof identity);
   memcpy(key + sizeof identity, parameter_strides, size);
   void **variant = map_place(vectoriser->arena, &vectoriser->variants, key, sizeof identity + size);
   if (*variant) return *variant;
   Lowering lowering = declare(vectoriser, uniformity, parameter_strides);
+  lowering.survives_all = survives;
   return *variant = define(&lowering);
+}
+
+Function *variant_of_body(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                          const bool *survived) {
+  Lowering lowering = declare(vectoriser, uniformity, parameter_strides);
+  lowering.survived = survived;
+  return define(&lowering);
 }
 
 Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state_name) {

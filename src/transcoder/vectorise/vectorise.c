@@ -53,8 +53,11 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
     loop->text = "simd::narrow_for";
     return true;
   }
-  loop->callee = variant_of_function(vectoriser, uniformity, strides);
+  loop->callee = variant_of_function(vectoriser, uniformity, strides, false);
   loop->text = is_short(loop->callee) ? "simd::short_for" : "simd::parallel_for";
+  /* What this adds is cold, so it does not make a body long. */
+  const bool *survived = survivors_find(uniformity);
+  if (survived) loop->callee = variant_of_body(vectoriser, uniformity, strides, survived);
   return true;
 }
 

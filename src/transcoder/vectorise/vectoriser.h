@@ -58,8 +58,17 @@ bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *roo
 /* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
 bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);
 
-/* variants.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty. */
-Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
+/* survivors.c. By id in the body of a loop: the instructions whose faults, and the branches whose ways to a fault, the
+ * other lanes have to outlive. Null if there are none. */
+bool *survivors_find(const Uniformity *uniformity);
+
+/* variants.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty.
+ * If it `survives`, it returns after any fault, and the thread tells which lanes have failed. */
+Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                              bool survives);
+/* Likewise for the body of a loop, with the result of survivors_find. */
+Function *variant_of_body(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                          const bool *survived);
 /* Likewise for a kernel. If it is split, `state` is set to the name of its State. */
 Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
 

@@ -73,9 +73,7 @@ public class StoresBeforeFault : Case
             int[] sums = Repeated(1, n);
             a = Repeated(Old, n);
             Expect.Throws<DivideByZeroException>(() => runner.Bind(FillAndAdd)(a, sums, divisors));
-            // Iterations beside the faulting one may have stopped between their stores.
-            ExpectEach(n, i => (a[i], sums[i]) == (i, 1) ||
-                               (i != bad && ((a[i], sums[i]) == (i, 7) || (a[i], sums[i]) == (Old, 1))),
+            ExpectEach(n, i => (a[i], sums[i]) == (i, i == bad ? 1 : 7) || (i != bad && (a[i], sums[i]) == (Old, 1)),
                 nameof(FillAndAdd));
 
             int[] count = [0];

@@ -40,6 +40,7 @@ struct Thread {
   uintptr_t stack_limit;
   machinery::Fiber *fiber; // with HYB_NEEDS_BARRIERS
   machinery::Spared spared;
+  uint32_t failed_lanes; // of a gang: see simd/survivors.h
 };
 
 namespace machinery {

@@ -39,12 +39,15 @@ HYB_INLINE void check_division(const Thread &thread, T dividend, T divisor, Mask
   hyb::check_division(own, dividend, divisor, position);
 }
 
+template <class T> HYB_INLINE Mask cannot_divide(Varying<T> dividend, Varying<T> divisor) {
+  if constexpr (std::is_signed_v<T>) return (divisor == 0) | ((divisor == -1) & (dividend == smallest<T>));
+  return divisor == 0;
+}
+
 template <class T>
 HYB_INLINE void check_division(const Thread &thread, Varying<T> dividend, Varying<T> divisor, Mask mask,
                                int32_t position) {
-  Mask failing = divisor == 0;
-  if constexpr (std::is_signed_v<T>) failing = failing | ((divisor == -1) & (dividend == smallest<T>));
-  failing = failing & mask;
+  const Mask failing = cannot_divide(dividend, divisor) & mask;
   if (any(failing))
     fault(first_thread(thread, failing), divisor[first(failing)] == 0 ? HYB_FAULT_DIVIDE : HYB_FAULT_OVERFLOW,
           position);
@@ -56,11 +59,15 @@ HYB_INLINE void check_index(const Thread &thread, Array<T> array, Index index, M
   hyb::check_index(own, array, index, position);
 }
 
+template <class Index> HYB_INLINE Mask is_outside(Varying<Index> index, Varying<int32_t> length) {
+  return convert<Bits<Index>>(index) >= convert<Bits<Index>>(length);
+}
+
 // `arrays` is one array, or one for each lane.
 template <class Arrays, class Index>
 HYB_INLINE void check_lanes(const Thread &thread, const Arrays &arrays, Varying<int32_t> length, Varying<Index> index,
                             Mask mask, int32_t position) {
-  const Mask failing = mask & (convert<Bits<Index>>(index) >= convert<Bits<Index>>(length));
+  const Mask failing = mask & is_outside(index, length);
   if (__builtin_expect(!any(failing), true)) return;
   check_index(thread, in_lane(arrays, first(failing)), index[first(failing)], failing, position);
   __builtin_unreachable();
@@ -92,11 +99,15 @@ HYB_INLINE void check_index(const Thread &thread, const Varying<Array<T>> &array
 }
 
 // The lanes have consecutive indices, so all are valid if the first and the last are.
+template <class T> HYB_INLINE bool may_fail_check_indices(Array<T> array, uint32_t start, Mask mask) {
+  const uint32_t length = uint32_t(array.length);
+  if (__builtin_expect(uint64_t{start} + lane_count <= length, true)) return false;
+  return start + first(mask) >= length || start + last(mask) >= length;
+}
+
 template <class T>
 HYB_INLINE void check_indices(const Thread &thread, Array<T> array, uint32_t start, Mask mask, int32_t position) {
-  const uint32_t length = uint32_t(array.length);
-  if (__builtin_expect(uint64_t{start} + lane_count <= length, true)) return;
-  if (start + first(mask) >= length || start + last(mask) >= length)
+  if (may_fail_check_indices(array, start, mask))
     fail_indices(thread.launch, thread.block, thread.index, array_cast<void *>(array), start, bits(mask), position);
 }
 

@@ -50,9 +50,10 @@ HYB_INLINE void store(void *address, Vector<T, count> value) {
 }
 
 #ifdef __AVX512F__
+// Not by a comparison: GCC 12 may spill the 16 bits of its result, and read back 32.
 template <class T> HYB_INLINE uint32_t bits(Condition<T> condition) {
-  if constexpr (sizeof(T) == 8) return _mm512_cmplt_epi64_mask(Integers(condition), Integers{});
-  return _mm512_cmplt_epi32_mask(Integers(condition), Integers{});
+  if constexpr (sizeof(T) == 8) return _mm512_movepi64_mask(Integers(condition));
+  return _mm512_movepi32_mask(Integers(condition));
 }
 
 template <class T, int which> HYB_INLINE HalfRegister<T> half(Register<T> whole) {

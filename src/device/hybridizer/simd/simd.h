@@ -13,6 +13,7 @@
 #include <hybridizer/simd/locals.h>
 #include <hybridizer/simd/mathematics.h>
 #include <hybridizer/simd/memory.h>
+#include <hybridizer/simd/survivors.h>
 
 namespace kernels {
 namespace simd = hyb::simd;
