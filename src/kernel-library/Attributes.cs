@@ -78,6 +78,11 @@ static class Primitive
     [Native("by the transcoder")] internal static extern bool CanCopy<T>(T[] source, T[] target);
     [Native("by the transcoder")] internal static extern int DefaultComparerId(object value);
     [Native("by the transcoder")] internal static extern string? Format(object value, string? format, object? culture);
+    [Native("by the transcoder")] internal static extern bool MayHaveTryFormat<T>();
+    [Native("by the transcoder")] internal static extern string? FormatItem(object value, string? format, object? culture);
+    [Native("by the transcoder")]
+    internal static extern bool TryFormat(object value, Span<char> target, out int count, ReadOnlySpan<char> format,
+        IFormatProvider? culture);
     [Native("by the transcoder")] internal static extern string[] SearchedValues(SearchValues<string> values);
     [Native("by the transcoder")] internal static extern int ClrSizeOf<T>();
     [Native("by the transcoder")] internal static extern bool IsFinal<T>();

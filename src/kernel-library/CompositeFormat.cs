@@ -62,7 +62,9 @@ ref struct CompositeFormat(ReadOnlySpan<char> format)
         }
         string? itemFormat = Skip(':') && CountToBrace() is var length and > 0 ? Take(length) : null;
         Require(Skip('}') && index < values.Length);
-        return Text.Align(Text.FromHole(values[index], itemFormat), alignment);
+        // To pad on the left, .NET takes the string.
+        object? value = values[index];
+        return Text.Align(alignment > 0 ? Text.FromHole(value, itemFormat) : Text.FromItem(value, itemFormat), alignment);
     }
 
     int ReadNumber()

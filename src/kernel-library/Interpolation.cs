@@ -23,12 +23,12 @@ struct Interpolation
     public void AppendFormatted(object? value, int alignment, string? format) =>
         AppendFormatted<object?>(value, alignment, format);
     public void AppendFormatted(ReadOnlySpan<char> value) => AppendLiteral(Text.FromCharacters(value));
-    public void AppendFormatted<T>(T value) => AppendLiteral(Text.FromHole(value, null, isInvariant));
-    public void AppendFormatted<T>(T value, string? format) => AppendLiteral(Text.FromHole(value, format, isInvariant));
+    public void AppendFormatted<T>(T value) => AppendLiteral(Text.FromItem(value, null, isInvariant));
+    public void AppendFormatted<T>(T value, string? format) => AppendLiteral(Text.FromItem(value, format, isInvariant));
     public void AppendFormatted<T>(T value, int alignment) => AppendFormatted(value, alignment, null);
 
     public void AppendFormatted<T>(T value, int alignment, string? format) =>
-        AppendLiteral(Text.Align(Text.FromHole(value, format, isInvariant), alignment));
+        AppendLiteral(Text.Align(Text.FromItem(value, format, isInvariant), alignment));
 
     public string ToStringAndClear()
     {

@@ -69,9 +69,9 @@ sealed class StringBuilder
     public StringBuilder AppendFormat(string format, ReadOnlySpan<object?> values) =>
         Append(CompositeFormat.Apply(format, values));
     public StringBuilder AppendJoin<T>(string? separator, IEnumerable<T> values) =>
-        Append(Strings.Join(separator, values));
+        Append(Strings.JoinValues(separator, values, triesFormat: false));
     public StringBuilder AppendJoin<T>(char separator, IEnumerable<T> values) =>
-        Append(Strings.Join(separator, values));
+        AppendJoin(separator.ToString(), values);
     public StringBuilder AppendLine(ref Appender handler) => AppendLine();
     public StringBuilder AppendLine() => Append("\n");
     public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
@@ -100,10 +100,10 @@ readonly struct Appender
     public void AppendFormatted(object? value, int alignment, string? format) =>
         AppendFormatted<object?>(value, alignment, format);
     public void AppendFormatted(ReadOnlySpan<char> value) => builder.Append(value);
-    public void AppendFormatted<T>(T value) => builder.Append(Text.FromHole(value, null));
-    public void AppendFormatted<T>(T value, string? format) => builder.Append(Text.FromHole(value, format));
+    public void AppendFormatted<T>(T value) => builder.Append(Text.FromItem(value, null));
+    public void AppendFormatted<T>(T value, string? format) => builder.Append(Text.FromItem(value, format));
     public void AppendFormatted<T>(T value, int alignment) => AppendFormatted(value, alignment, null);
 
     public void AppendFormatted<T>(T value, int alignment, string? format) =>
-        builder.Append(Text.Align(Text.FromHole(value, format), alignment));
+        builder.Append(Text.Align(Text.FromItem(value, format), alignment));
 }

@@ -36,15 +36,29 @@ static class Strings
         return Join(separator, parts);
     }
 
-    public static string Join<T>(string? separator, IEnumerable<T> values)
+    public static string Join<T>(string? separator, IEnumerable<T> values) =>
+        JoinValues(separator, values, triesFormat: true);
+
+    internal static string JoinValues<T>(string? separator, IEnumerable<T> values, bool triesFormat)
     {
+        // .NET prefers the TryFormat of structs, if there are several.
+        bool areItems = Primitive.MayHaveTryFormat<T>() && default(T) is not null && triesFormat;
+        T? first = default;
         var parts = new string?[4];
         int count = 0;
         foreach (T value in values ?? throw new ArgumentNullException())
         {
             if (count == parts.Length) Array.Resize(ref parts, 2 * count);
-            parts[count++] = value?.ToString();
+            if (!areItems) parts[count] = value?.ToString();
+            else if (count == 0) first = value;
+            else
+            {
+                if (count == 1) parts[0] = Text.FromItem(first, null);
+                parts[count] = Text.FromItem(value, null);
+            }
+            count++;
         }
+        if (areItems && count == 1) return first!.ToString() ?? "";
         return Text.JoinAll(separator, new ReadOnlySpan<string?>(parts, 0, count));
     }
 

@@ -12,10 +12,11 @@ sealed class Text(int wordCount)
 {
     // A value is its tag, type, alignment, format, size and bytes.
     const int FormatWord = 3;
+    const int FirstBufferLength = 256; // as in .NET
 
     readonly int[] words = new int[wordCount];
 
-    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned, Invariant, TraceLine, InvariantValue }
+    enum Tag { Empty, Characters, Pair, Value, Composite, Aligned, Invariant, TraceLine, InvariantValue, Item }
 
     public override string ToString() => Unsafe.As<string>(this);
     public override bool Equals(object? other) => throw Unreadable();
@@ -86,7 +87,31 @@ sealed class Text(int wordCount)
         return text.ToString();
     }
 
-    /// <summary>What an item of a format or an interpolation gives, in the invariant or the current culture.</summary>
+    /// <summary>What an item of a format or an interpolation gives, for which .NET prefers TryFormat.</summary>
+    internal static string? FromItem<T>(T value, string? format, bool isInvariant = false) =>
+        (Primitive.MayHaveTryFormat<T>() && value is not null
+            ? Primitive.FormatItem(value, format, isInvariant ? Cultures.get_InvariantCulture() : null)
+            : null) ?? FromHole(value, format, isInvariant);
+
+    // Primitive.FormatItem calls these two, for the user's ISpanFormattable types that the host can and cannot format.
+    internal static string FromBoxedItem<T>(ref T value, string? format, object? culture)
+    {
+        string inner = FromBox(ref value, format, culture);
+        var text = new Text(1 + WordsOf(inner));
+        Put(ref text.Start(Tag.Item), inner);
+        return text.ToString();
+    }
+
+    internal static string FromTryFormat(object value, string? format, object? culture)
+    {
+        var buffer = new char[FirstBufferLength];
+        int count;
+        while (!Primitive.TryFormat(value, buffer, out count, format, Unsafe.As<IFormatProvider?>(culture)))
+            buffer = new char[checked(2 * buffer.Length)];
+        return FromCharacters(new ReadOnlySpan<char>(buffer, 0, count));
+    }
+
+    /// <summary>What ToString gives with a format, in the invariant or the current culture.</summary>
     internal static string? FromHole<T>(T value, string? format, bool isInvariant = false)
     {
         if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>() && !Primitive.TextHasEffects<T>())

@@ -11,8 +11,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 // costs no stack.
 internal sealed unsafe partial class ReferenceReader
 {
-    // As in hyb::Literal, and the transcoder's world/origins.h.
-    const int LiteralMark = -1, FinalizerIsSuppressed = 1;
+    // As in hyb::Literal, and the transcoder's ir/origin_word.h.
+    const int LiteralMark = -1, FinalizerIsSuppressed = 1, OriginFlags = 3;
 
     const int Lookahead = 1024;
 
@@ -108,7 +108,7 @@ internal sealed unsafe partial class ReferenceReader
     object? Copy(MadeClass made, byte* device)
     {
         long origin = made.OriginOffset == 0 ? 0 : *(long*)(device + made.OriginOffset);
-        long original = origin & ~FinalizerIsSuppressed;
+        long original = origin & ~OriginFlags;
         object copy;
         if (original == 0 || heap.Find(original) is not null)
             copy = RuntimeHelpers.GetUninitializedObject(made.Type.Type);
@@ -116,7 +116,7 @@ internal sealed unsafe partial class ReferenceReader
         else if (findSent(original) is { } sent) copy = Clone(sent);
         else return Refuse(Foreign);
         if (made.Rehash is not null) tables.Push((copy, made.Rehash));
-        if (origin != original) GC.SuppressFinalize(copy);
+        if ((origin & FinalizerIsSuppressed) != 0) GC.SuppressFinalize(copy);
 
         if (made.Contents!.HasReferences) Postpone(copy, made.Contents, device, length: 0);
         else Fill(made.Contents, ref ClrMemory.Fields(copy), device);

@@ -28,6 +28,7 @@ internal static class KernelOutput
         Invariant,  // text
         TraceLine,  // int64 id, text file, int32 line, text
         InvariantValue, // as Value, which is given that culture
+        Item,       // a Value or InvariantValue in a format or an interpolation, where TryFormat comes before ToString
     }
 
     internal static void Replay(ReadOnlySpan<byte> log, TypeTable types)
@@ -87,6 +88,9 @@ internal static class KernelOutput
                         var (value, _, format) = ReadValue();
                         text.Append(Format(value, format, CultureInfo.InvariantCulture));
                         break;
+                    case Tag.Item:
+                        text.Append(ReadItem());
+                        break;
                     case Tag.Composite:
                         text.Append(ReadComposite());
                         break;
@@ -106,6 +110,15 @@ internal static class KernelOutput
                 }
             }
             return text.ToString();
+        }
+
+        string ReadItem()
+        {
+            CultureInfo? culture = (Tag)ReadInt() == Tag.InvariantValue ? CultureInfo.InvariantCulture : null;
+            var (value, _, format) = ReadValue();
+            var handler = new DefaultInterpolatedStringHandler(0, 1, culture);
+            handler.AppendFormatted(value, format: format is "" ? null : format);
+            return handler.ToStringAndClear();
         }
 
         string ReadComposite()

@@ -2,6 +2,7 @@
 #include "import/importer.h"
 
 #include "ir/host_statics.h"
+#include "ir/origin_word.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -125,6 +126,7 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
   }
   if (type == builder->universe->string) return new_string(builder, constructor, arguments);
   all[0] = build(builder, OP_NEW_OBJECT, type, NULL, NULL);
+  origin_word_note_made(builder, all[0]);
   import_direct_call(builder, constructor, all);
   return all[0];
 }

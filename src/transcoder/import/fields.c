@@ -63,6 +63,13 @@ static Instruction *static_address(Builder *builder, Field *field) {
       !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
     return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
                              field->name);
+  /* The host could not tell which class is meant. */
+  if (type_mentions_function_pointer(field->owner) && !field->owner->assembly->is_library &&
+      field->owner->name[0] != '<')
+    return build_unsupported(
+        builder, type, DIAGNOSTIC_CONSTRUCT,
+        "a kernel cannot use the static field '%s', whose class has a function pointer in its type arguments",
+        field->name);
   if (text_starts_with(field->owner->name, "<>o__"))
     return build_unsupported(builder, type, DIAGNOSTIC_REFLECTION, "a kernel cannot use 'dynamic'");
   if (field->owner == builder->universe->string) return build_spill(builder, build_string(builder, ""));

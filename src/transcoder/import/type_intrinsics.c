@@ -96,7 +96,25 @@ static Instruction *default_comparer_id(const Call *call) {
 }
 
 static Instruction *format_object(const Call *call) {
-  return build_call(call->builder, program_format(call->builder->program), call->arguments);
+  return build_call(call->builder, program_format(call->builder->program, false), call->arguments);
+}
+
+static Instruction *format_item(const Call *call) {
+  return build_call(call->builder, program_format(call->builder->program, true), call->arguments);
+}
+
+static Instruction *try_format(const Call *call) {
+  return build_call(call->builder, program_try_format(call->builder->program), call->arguments);
+}
+
+static Instruction *may_have_try_format(const Call *call) {
+  Type *type = type_is(call->generic, "System.Nullable`1") ? call->generic->arguments.items[0] : call->generic;
+  bool is_users = type->token && !type->assembly->is_library && !type->is_enum;
+  Type *interface = program_format(call->builder->program, true)->subject;
+  return build_constant(call->builder, call->result,
+                        type->kind == TYPE_CLASS && !type_is_final(type)
+                            ? true
+                            : is_users && type_passes_test(type_is_value(type) ? type_box_of(type) : type, interface));
 }
 
 static Instruction *framework_version(const Call *call) {
@@ -167,6 +185,9 @@ static Instruction *create_instance(const Call *call) {
 const Intrinsic type_intrinsics[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "IsFinal", is_final, 0},
+    {PRIMITIVE, "FormatItem", format_item, 0},
+    {PRIMITIVE, "TryFormat", try_format, 0},
+    {PRIMITIVE, "MayHaveTryFormat", may_have_try_format, 0},
     {PRIMITIVE, "TextHasEffects", text_has_effects, 0},
     {PRIMITIVE, "Singleton", singleton, 0},
     {PRIMITIVE, "TypeId", type_id, 0},

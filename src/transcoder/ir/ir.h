@@ -92,7 +92,7 @@ typedef enum {
   /* These get a body once the set of types is closed. */
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
-  FUNCTION_FORMAT,      /* formats an object, by its IFormattable if its type is the user's */
+  FUNCTION_FORMAT,      /* formats an object, by the interface `subject` if its type is the user's */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */

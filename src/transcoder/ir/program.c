@@ -148,17 +148,30 @@ Function *program_default_comparer_id(Program *program) {
   return declare_query(program, FUNCTION_COMPARER_ID, "default comparer id of", object, object);
 }
 
-Function *program_format(Program *program) {
-  Function **place = place_of(program, FUNCTION_FORMAT, NULL, NULL);
-  if (*place) return *place;
+Function *program_format(Program *program, bool is_item) {
   Universe *universe = program->universe;
-  Function *function = program_new_function(program, "format object", universe->string);
+  Type *interface = universe_core_type(universe, is_item ? "System.ISpanFormattable" : "System.IFormattable");
+  Function **place = place_of(program, FUNCTION_FORMAT, interface, NULL);
+  if (*place) return *place;
+  Function *function = program_new_function(program, is_item ? "format item" : "format object", universe->string);
   function->kind = FUNCTION_FORMAT;
-  function->subject = universe_core_type(universe, "System.IFormattable");
-  function->method = type_find_method(function->subject, "ToString", 2);
+  function->subject = interface;
+  function->method = is_item ? type_find_method(interface, "TryFormat", 4) : type_find_method(interface, "ToString", 2);
   function_add_parameter(function, universe->object, "object");
   function_add_parameter(function, universe->string, "format");
   function_add_parameter(function, universe->object, "culture");
+  return *place = function;
+}
+
+Function *program_try_format(Program *program) {
+  Function **place = place_of(program, FUNCTION_FORMAT, NULL, NULL);
+  if (*place) return *place;
+  Method *method = program_format(program, true)->method;
+  Function *function = program_new_function(program, "try format", method->signature.result);
+  function->kind = FUNCTION_FORMAT;
+  function->subject = method->owner;
+  function->method = method;
+  FOR_EACH (type, method->parameters) function_add_parameter(function, type, "argument");
   return *place = function;
 }
 

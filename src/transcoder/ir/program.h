@@ -50,7 +50,7 @@ typedef struct EntryPoint {
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;
   const char *uses; /* as in HybEntryPoint */
-  int traits; /* HybTraits */
+  int traits;       /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;
   const Position *join_position; /* of the first loop that needs HYB_NEEDS_JOINS */
@@ -110,7 +110,10 @@ Function *program_method_of(Program *program, Type *delegate);
 Function *program_clone(Program *program, Type *object);
 Function *program_suppress_finalizer(Program *program);
 Function *program_default_comparer_id(Program *program);
-Function *program_format(Program *program);
+/* For an item, only the user's ISpanFormattable types are formatted; the others give null. */
+Function *program_format(Program *program, bool is_item);
+/* ISpanFormattable.TryFormat, for the user's types that the host cannot format. */
+Function *program_try_format(Program *program);
 /* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 Function *program_array_test(Program *program, FunctionKind kind, Type *array);
 /* A static method of the kernel library, with at most one type argument. */

@@ -96,7 +96,7 @@ static Type *read_type(const Scope *scope, Cursor *cursor, int depth) {
   case ELEMENT_INSTANCE: cursor_byte(cursor); return read_named(scope, cursor, true, depth);
   case ELEMENT_TYPE_VARIABLE: return read_variable(scope, cursor, scope->type_arguments, "T");
   case ELEMENT_METHOD_VARIABLE: return read_variable(scope, cursor, scope->method_arguments, "TMethod");
-  case ELEMENT_FUNCTION: read_method(scope, cursor, depth + 1); return type_pointer_to(universe->nothing);
+  case ELEMENT_FUNCTION: read_method(scope, cursor, depth + 1); return type_function_pointer(universe);
   case ELEMENT_REQUIRED_MODIFIER:
   case ELEMENT_OPTIONAL_MODIFIER: read_token(cursor); return read_type(scope, cursor, depth + 1);
   case ELEMENT_SENTINEL:

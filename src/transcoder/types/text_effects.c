@@ -47,7 +47,8 @@ static bool text_has_effects(Arena *scratch, Map *seen, Type *type) {
   TokenRange tokens = type->assembly->is_library ? (TokenRange){0} : type_method_tokens(type);
   for (Token token = tokens.first; token < tokens.end; token++) {
     /* An explicit implementation has its interface before the name. */
-    if (strstr(metadata_string(type->assembly->metadata, token, METHOD_NAME), "ToString") &&
+    const char *name = metadata_string(type->assembly->metadata, token, METHOD_NAME);
+    if ((strstr(name, "ToString") || strstr(name, "TryFormat")) &&
         method_has_effects(scratch, seen, method_instance(type, token, (TypeList){0})))
       return true;
   }

@@ -130,6 +130,17 @@ Type *type_pointer_to(Type *element) {
   return derive(element, TYPE_POINTER, 0);
 }
 
+Type *type_function_pointer(Universe *universe) {
+  return derive(universe->nothing, TYPE_POINTER, 1);
+}
+
+bool type_mentions_function_pointer(const Type *type) {
+  FOR_EACH (argument, type->arguments)
+    if (type_mentions_function_pointer(argument)) return true;
+  return type->element &&
+         (type == type_function_pointer(type->universe) || type_mentions_function_pointer(type->element));
+}
+
 Type *type_reference_to(Type *element) {
   return derive(element, TYPE_REFERENCE, 0);
 }

@@ -17,6 +17,9 @@ Type *type_instantiate(Type *definition, TypeList arguments);
 Type *type_instantiate_with(Type *definition, Type *argument);
 Type *type_array_of(Type *element, int rank);
 Type *type_pointer_to(Type *element);
+/* One type for all signatures. It is like void* in all but its identity. */
+Type *type_function_pointer(Universe *universe);
+bool type_mentions_function_pointer(const Type *type);
 Type *type_reference_to(Type *element);
 /* The class of a boxed value; its one field is the value. */
 Type *type_box_of(Type *value);

@@ -263,19 +263,25 @@ static void build_format(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
+  bool is_item = function == program_format(program, true), is_direct = function == program_try_format(program);
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
     Type *own = type_is_box(type) ? type->element : type;
     Method *method =
         own->assembly->is_library || own->is_enum ? NULL : program_override(program, own, function->method);
     if (!method) continue;
-    Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
-    Function *target = is_plain ? program_helper(program, "Text", "FromBox", own) : program_function(program, method);
+    if (is_plain && is_direct) continue;
+    Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
+    Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
+                       : is_item ? program_helper(program, "Text", "FromTryFormat", NULL)
+                                 : program_function(program, method);
     call_target(world, builder, target, arguments, true);
     builder->block = otherwise;
   }
-  build_return(builder, build_call(builder, program_helper(program, "Text", "FromObject", NULL), arguments));
+  build_return(builder, is_item || is_direct
+                            ? build_constant(builder, function->result, 0)
+                            : build_call(builder, program_helper(program, "Text", "FromObject", NULL), arguments));
 }
 
 void world_build_dispatcher(World *world, Function *function) {

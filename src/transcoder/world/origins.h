@@ -1,5 +1,5 @@
 /* origins.h: what the host must know of an object that a kernel made, beyond its fields. Classes that need it get a
- * hidden word: the address of the object that it is a clone of, plus 1 if its finalizer is suppressed. */
+ * hidden word: the address of the object that it is a clone of, plus the flags of ir/origin_word.h. */
 #ifndef HYBRIDIZER_ORIGINS_H
 #define HYBRIDIZER_ORIGINS_H
 

@@ -48,6 +48,9 @@ public class MadeClones : Case
         handles[1].Dispose();
     }
 
+    [EntryPoint]
+    static void Close(Handle handle) => handle.Dispose();
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void OpenAndDrop(HybRunner runner)
     {
@@ -63,6 +66,9 @@ public class MadeClones : Case
         runner.Bind(Copy)(particles);
         Expect.True(particles[1] is Named { Age: 3, Weight: 2.5m } && particles[1].OnlyForHost == several, "the clone");
         Expect.True(particles[0].Age == 1 && particles[2] is { Age: 8, OnlyForHost: null }, "the others");
+
+        using var hosts = new Handle(100);
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Close)(hosts));
 
         OpenAndDrop(runner);
         GC.Collect();

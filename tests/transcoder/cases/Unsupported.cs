@@ -67,6 +67,14 @@ class Kernels
         a[5] = pointer(); // error HYB0108
     }
 
+    static class Counter<T>
+    {
+        internal static int Value;
+    }
+
+    [EntryPoint]
+    static void Counts() => Counter<delegate*<int, void>[]>.Value++; // error HYB0108
+
     [EntryPoint]
     static void Reinterprets(int[] a, int[][] rows, Kernels other)
     {
