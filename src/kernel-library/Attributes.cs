@@ -79,7 +79,8 @@ static class Primitive
     [Native("by the transcoder")] internal static extern int DefaultComparerId(object value);
     [Native("by the transcoder")] internal static extern string? Format(object value, string? format, object? culture);
     [Native("by the transcoder")] internal static extern bool MayHaveTryFormat<T>();
-    [Native("by the transcoder")] internal static extern string? FormatItem(object value, string? format, object? culture);
+    [Native("by the transcoder")]
+    internal static extern string? FormatItem(object value, string? format, object? culture);
     [Native("by the transcoder")]
     internal static extern bool TryFormat(object value, Span<char> target, out int count, ReadOnlySpan<char> format,
         IFormatProvider? culture);

@@ -64,7 +64,8 @@ ref struct CompositeFormat(ReadOnlySpan<char> format)
         Require(Skip('}') && index < values.Length);
         // To pad on the left, .NET takes the string.
         object? value = values[index];
-        return Text.Align(alignment > 0 ? Text.FromHole(value, itemFormat) : Text.FromItem(value, itemFormat), alignment);
+        string? text = alignment > 0 ? Text.FromHole(value, itemFormat) : Text.FromItem(value, itemFormat);
+        return Text.Align(text, alignment);
     }
 
     int ReadNumber()

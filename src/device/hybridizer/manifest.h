@@ -68,8 +68,7 @@ typedef struct {
   const HybField *fields; /* of a class: those that kernels use, inherited ones included */
   int32_t returns;        /* HybReturn */
   int32_t origin_offset;  /* 0, or that of an int64 in its objects, which the host sends as 0. In one that a kernel made
-                             it is the address of the object that was cloned, plus 2 if it has a finalizer, and 1 more if
-                             that is suppressed */
+                             it is the address of the object that was cloned, plus flags about its finalizer */
   const char *holder, *property; /* of a singleton. The holder is written as `name` is, or null for the type itself */
 } HybType;
 

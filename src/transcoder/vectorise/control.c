@@ -107,11 +107,11 @@ static void leave_failed(Control *control, Block *rest) {
   Lowering *lowering = control->lowering;
   Builder *builder = &lowering->builder;
   const Stop *from = control->stop, *end = LIST_LAST(control->schedule->stops);
-  Instruction *previous = NULL;
-  for (const Stop *stop = from; stop; stop = stop->anchor) {
+  for (const Stop *stop = from;; stop = stop->anchor) {
     Instruction *slot = control->places[stop->place].mask;
-    if (slot != previous) build_store(builder, slot, surviving(lowering, build_load(builder, slot)));
-    previous = slot;
+    if (stop->anchor && slot == control->places[stop->anchor->place].mask) continue;
+    build_store(builder, slot, surviving(lowering, build_load(builder, slot)));
+    if (!stop->anchor) break;
   }
   if (rest) go_if_any(builder, control->places[from->place].mask, rest);
   for (int place = from->place + 1; place < end->place; place++)

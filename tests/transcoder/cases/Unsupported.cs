@@ -73,7 +73,7 @@ class Kernels
     }
 
     [EntryPoint]
-    static void Counts() => Counter<delegate*<int, void>[]>.Value++; // error HYB0108
+    static unsafe void Counts() => Counter<delegate*<int, void>[]>.Value++; // error HYB0108
 
     [EntryPoint]
     static void Reinterprets(int[] a, int[][] rows, Kernels other)
