@@ -22,14 +22,6 @@ add_choice_test(missing-satellite "" "^refused: .*Paths tried:.*/other_OMP.dll" 
 add_choice_test(not-a-satellite "" "^refused: .*/choice.dll" OMP choice.dll)
 
 # What only the CUDA flavor, or a second GPU, makes the managed library do.
-function(add_test_on_double name program)
-  add_test(NAME managed/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-double.sh" $<TARGET_FILE:${program}>
-           $<TARGET_FILE:cuda_double_disguise> ${ARGN})
-  set(environment "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>" CUDA_DOUBLE_DEVICES=3 HYBRIDIZER_FLAVOR=CUDA
-                  HYBRIDIZER_OVERLAP=0 OMP_WAIT_POLICY=passive "DOTNET_ROOT=${main_ROOT}")
-  set_tests_properties(managed/${name} PROPERTIES ENVIRONMENT "${environment}" LABELS managed TIMEOUT 120)
-endfunction()
-
 if(HYBRIDIZER_TEST_SANITIZERS)
   add_skipped_test(managed/three-gpus "its program is built for the sanitizers")
 else()
@@ -44,9 +36,13 @@ else()
   # So that a runner can be on the CPU.
   set_property(TEST managed/residents-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_FLAVOR=)
   add_test_on_double(stores-on-double conformance-crossing-release-net${main_MAJOR}
-                     CUDA AtomicsBeforeFault ConcurrentLaunches HostWritesDuringLaunch StoresBeforeFault)
+                     CUDA AtomicsBeforeFault ConcurrentLaunches HostWritesDuringLaunch StoresBeforeFault
+                     UndoneBesideOthers)
   add_test_on_double(new-objects-on-double conformance-crossing-release-net${main_MAJOR}
-                     CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault)
+                     CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault MadeBeforeSecondRun
+                     MadeTablesOfChangedKeys LaunchesFromToString)
+  add_test_on_double(one-heap-on-double conformance-crossing-release-net${main_MAJOR} CUDA HeapsOfManyThreads)
+  set_property(TEST managed/one-heap-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_HEAP_BYTES=700000000)
   add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)
   set_property(TEST managed/full-log-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_OUTPUT_BYTES=65536)
 endif()
