@@ -286,7 +286,9 @@ static void write_block(Control *control, const Stop *stop) {
   clear_anchored(control, &control->places[stop->place]);
   FOR_EACH_INSTRUCTION (instruction, stop->block) {
     builder->position = instruction->position;
-    lowering->survives = instruction_effects(instruction) & EFFECT_FAULTS && survives(control, instruction);
+    /* Only an attempt gives the thread the index of the lane that goes on alone. */
+    int attempted = stop->is_doomed ? EFFECT_FAULTS | EFFECT_THREAD : EFFECT_FAULTS;
+    lowering->survives = instruction_effects(instruction) & attempted && survives(control, instruction);
     /* The way to a fault may be written several times. */
     lowering->carriers[instruction->id] = NULL;
     if (instruction == stop->block->last) break;
@@ -295,6 +297,12 @@ static void write_block(Control *control, const Stop *stop) {
     if (instruction->users.count) lowering_define(lowering, instruction, value);
   }
   write_terminator(control, stop);
+}
+
+static void end_if_failed(Lowering *lowering) {
+  if (lowering->survived)
+    lowering_pattern(&lowering->builder, NULL, EFFECT_THREAD | EFFECT_FAULTS, "simd::end_if_failed(thread)",
+                     OPERANDS(NULL));
 }
 
 static void write_stop(Control *control, const Stop *stop) {
@@ -308,13 +316,15 @@ static void write_stop(Control *control, const Stop *stop) {
   builder->block = place->body;
   lowering->mask = build_load(builder, place->mask);
   if (!stop->block) {
-    if (lowering->survived)
-      lowering_pattern(builder, NULL, EFFECT_THREAD | EFFECT_FAULTS, "simd::end_if_failed(thread)", OPERANDS(NULL));
+    end_if_failed(lowering);
     build(builder, OP_RETURN, NULL, control->result ? build_load(builder, control->result) : NULL, NULL);
   } else if (stop->is_latch) {
     const Place *header = &control->places[stop->anchor->place];
     if (stop->is_ragged) build_store(builder, header->mask, lowering->mask);
-    if (lowering->state && barriers_wants_pauses(lowering, stop->block)) barriers_pause(lowering);
+    if (lowering->state && barriers_wants_pauses(lowering, stop->block)) {
+      end_if_failed(lowering);
+      barriers_pause(lowering);
+    }
     build_jump(builder, header->body);
   } else {
     write_block(control, stop);

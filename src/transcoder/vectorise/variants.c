@@ -79,6 +79,8 @@ Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity
   Lowering lowering = declare(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
   lowering.is_kernel = true;
   bool is_split = source->effects & (EFFECT_BARRIER | EFFECT_SHARED);
+  /* No thread gets past a barrier after a fault. */
+  if (!is_split) lowering.survived = survivors_find(uniformity);
   FOR_EACH_BLOCK (block, source) is_split |= barriers_wants_pauses(&lowering, block);
   if (!is_split) return define(&lowering);
   *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));

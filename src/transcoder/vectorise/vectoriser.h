@@ -58,8 +58,8 @@ bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *roo
 /* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
 bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);
 
-/* survivors.c. By id in the body of a loop: the instructions whose faults, and the branches whose ways to a fault, the
- * other lanes have to outlive. Null if there are none. */
+/* survivors.c. By id in a loop's body or a kernel: the instructions whose faults, and the branches whose ways to a
+ * fault, the other lanes have to outlive. Null if there are none. */
 bool *survivors_find(const Uniformity *uniformity);
 
 /* variants.c. The function for a gang. After the parameters of the scalar one it takes a mask, which is never empty.

@@ -139,6 +139,13 @@ public class WholeIterations : Case
     static void RunCalls(int[] trail, int[] keys, int[] table, Shape[] shapes) =>
         Parallel.For(0, keys.Length, i => Calls(trail, i, keys[i], table, shapes));
 
+    [EntryPoint]
+    static void RunStrided(int[] trail, int[] keys, int[] table)
+    {
+        for (int i = threadIdx.x + blockIdx.x * blockDim.x; i < keys.Length; i += blockDim.x * gridDim.x)
+            Throws(trail, i, keys[i], table);
+    }
+
     static string? Thrown(Action action)
     {
         try
@@ -178,6 +185,7 @@ public class WholeIterations : Case
         Compare(nameof(Branches), runner.Bind(RunBranches), Branches);
         Compare(nameof(Loops), runner.Bind(RunLoops), Loops);
         Compare(nameof(Throws), runner.Bind(RunThrows), Throws);
+        Compare(nameof(RunStrided), runner.Bind(RunStrided), Throws);
         Compare(nameof(Calls), (trail, keys, table) => runner.Bind(RunCalls)(trail, keys, table, shapes),
             (trail, i, key, table) => Calls(trail, i, key, table, shapes));
     }

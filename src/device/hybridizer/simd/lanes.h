@@ -66,16 +66,18 @@ HYB_INLINE int32_t enter_lane(Thread &thread, int32_t lane) {
   return lane;
 }
 
+// Undoes enter_lane.
+struct Visit {
+  Thread &thread;
+  int32_t lane;
+  HYB_INLINE ~Visit() {
+    thread.index.x -= lane;
+  }
+};
+
 // For an operation that takes the thread first.
 template <class Operation, class... Operands>
 HYB_INLINE auto each_lane(Thread &thread, Mask mask, Operation operation, Operands... operands) {
-  struct Visit {
-    Thread &thread;
-    int32_t lane;
-    HYB_INLINE ~Visit() {
-      thread.index.x -= lane;
-    }
-  };
   const auto visit = [&](int32_t lane, auto... values) {
     const Visit own{thread, enter_lane(thread, lane)};
     return operation(thread, values...);

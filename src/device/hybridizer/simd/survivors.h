@@ -46,6 +46,7 @@ HYB_INLINE auto attempt_each(Thread &thread, Mask mask, Operation operation, Ope
 // For what is the same in all lanes.
 template <class Operation, class... Operands>
 HYB_INLINE auto attempt_once(Thread &thread, Mask mask, Operation operation, Operands... operands) {
+  const Visit own{thread, enter_lane(thread, first(mask))};
   return attempt(thread, bits(mask), operation, in_lane(operands, first(mask))...);
 }
 
@@ -89,17 +90,18 @@ HYB_INLINE bool may_fail_check_index(const Varying<Array<T>> &array, Varying<Ind
 
 // It takes values only, so that the caller's Thread can stay in registers.
 template <class Check, class... Operands>
-__attribute__((cold)) HYB_NOINLINE uint32_t failed_checks(const machinery::Launch *launch, Dim3 index, Mask mask,
-                                                          Check check, Operands... operands) {
+__attribute__((cold)) HYB_NOINLINE uint32_t failed_checks(const machinery::Launch *launch, Dim3 block, Dim3 index,
+                                                          Mask mask, Check check, Operands... operands) {
   Thread own{};
   own.launch = launch;
+  own.block = block;
   own.index = index;
   attempt_each(own, mask, check, operands...);
   return own.failed_lanes;
 }
 
 template <class... Arguments> HYB_INLINE void attempt_checks(Thread &thread, Mask mask, Arguments... arguments) {
-  thread.failed_lanes |= failed_checks(thread.launch, thread.index, mask, arguments...);
+  thread.failed_lanes |= failed_checks(thread.launch, thread.block, thread.index, mask, arguments...);
 }
 
 } // namespace hyb::simd
