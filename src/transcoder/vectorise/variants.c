@@ -52,16 +52,25 @@ static Function *define(Lowering *lowering) {
   return function;
 }
 
-Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
+Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                              bool survives) {
   size_t size = sizeof(int) * (size_t)uniformity->function->parameters.count;
-  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads};
+  uintptr_t identity[] = {(uintptr_t)uniformity, vectoriser->has_threads, survives};
   char *key = arena_allocate(vectoriser->arena, sizeof identity + size);
   memcpy(key, identity, sizeof identity);
   memcpy(key + sizeof identity, parameter_strides, size);
   void **variant = map_place(vectoriser->arena, &vectoriser->variants, key, sizeof identity + size);
   if (*variant) return *variant;
   Lowering lowering = declare(vectoriser, uniformity, parameter_strides);
+  lowering.survives_all = survives;
   return *variant = define(&lowering);
+}
+
+Function *variant_of_body(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
+                          const bool *survived) {
+  Lowering lowering = declare(vectoriser, uniformity, parameter_strides);
+  lowering.survived = survived;
+  return define(&lowering);
 }
 
 Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state_name) {
@@ -70,6 +79,8 @@ Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity
   Lowering lowering = declare(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
   lowering.is_kernel = true;
   bool is_split = source->effects & (EFFECT_BARRIER | EFFECT_SHARED);
+  /* No thread gets past a barrier after a fault. */
+  if (!is_split) lowering.survived = survivors_find(uniformity);
   FOR_EACH_BLOCK (block, source) is_split |= barriers_wants_pauses(&lowering, block);
   if (!is_split) return define(&lowering);
   *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));
