@@ -2,20 +2,21 @@
 // recursive function, it crashes. So the plain form cannot be part of this program: -DPLAIN shows it.
 #include "fault.h"
 
-#include <hybridizer/kernel.h>
+#include <hybridizer/cuda/workarounds.h>
 
-static __device__ __noinline__ int depth(const int *links, int at) {
-  return links[at] < 0 ? 1 : 3 * depth(links, links[at]) ^ at;
+static __device__ __noinline__ int depth(int &calls, const int *links, int at) {
+  calls++;
+  return links[at] < 0 ? 1 : 3 * depth(calls, links, links[at]) ^ at;
 }
-#ifndef PLAIN
-HYB_COMPILE_APART(depth)
-#endif
 
 static __device__ __noinline__ void measure(int *result, const int *links) {
-  *result = links == nullptr ? -1 : depth(links, 0);
+  result[0] = links == nullptr ? -1 : depth(result[1], links, 0);
 }
 
 __global__ void without_links(int *result) {
+#ifndef PLAIN
+  hyb::keep_called(depth, result[1]);
+#endif
   measure(result, nullptr);
 }
 
@@ -24,8 +25,8 @@ __global__ void with_links(int *result, const int *links) {
 }
 
 int main() {
-  int *results = upload<int>({7, 7});
+  int *results = upload<int>({7, 0, 7, 0});
   without_links<<<1, 1>>>(results);
-  with_links<<<1, 1>>>(results + 1, upload<int>({1, -1}));
-  return holds(results, {-1, 3}) ? EXIT_SUCCESS : EXIT_FAILURE;
+  with_links<<<1, 1>>>(results + 2, upload<int>({1, -1}));
+  return holds(results, {-1, 0, 3, 2}) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

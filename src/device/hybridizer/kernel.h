@@ -39,7 +39,6 @@
 #define HYB_DATA static HYB_DEVICE const
 
 // ptxas treats a kernel and its callees as one function, however long, but for those whose address is taken.
-// It never removes those either.
 #ifdef __CUDACC__
 #define HYB_COMPILE_APART(function) static __device__ __attribute__((used)) const auto function##_address_ = &function;
 #else

@@ -203,8 +203,8 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   bool ends_with_return = body.statements.count && text_equal(LIST_LAST(body.statements)->text, "return");
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
   print_line(&printer, 0, NULL, "}");
-  /* ptxas crashes if it removes the last call of a recursive function: see tests/nvcc/dead_recursion.cu. */
-  if (function->is_recursive || (function->is_continuation && !(function->effects & EFFECT_RECURSION)))
+  /* Kernels with joins may take it for a callee, and could not work out their stack if it recursed. */
+  if (function->is_continuation && !(function->effects & EFFECT_RECURSION))
     print_line(&printer, 0, NULL, "HYB_COMPILE_APART(%s)", unit_function_name(unit, function));
   text_print(definitions, "%s%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
   arena_close_scratch(scratch);

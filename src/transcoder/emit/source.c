@@ -1,6 +1,7 @@
 /* source.c: the C++ or CUDA file. Its text is nearly the same for both; hybridizer/kernel.h makes the difference. */
 #include "emit/emit.h"
 
+#include "analysis/call_graph.h"
 #include "analysis/growth.h"
 #include "emit/constant_memory.h"
 #include "emit/function.h"
@@ -49,6 +50,14 @@ static const char *needs_text(Arena *arena, int needs) {
   return needs ? text.bytes : "0";
 }
 
+/* ptxas crashes if it removes a kernel's last call of a recursive function: see tests/nvcc/dead_recursion.cu. */
+static void keep_recursive_functions(Unit *unit, Text *text, Function *kernel) {
+  if (!(kernel->effects & EFFECT_RECURSION)) return;
+  FunctionList functions = call_graph_from(unit->arena, kernel);
+  FOR_EACH (function, functions)
+    if (function->is_recursive) text_print(text, "  hyb::keep_called(%s, thread);\n", unit_function_name(unit, function));
+}
+
 static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
   const Record *arguments = record_of_arguments(unit, entry);
   record_define(unit, text, arguments);
@@ -76,6 +85,7 @@ static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
     text_print(&call, "%sarguments.%s", has_thread || member_index ? ", " : "", member.name);
   text_add(&call, ");");
   text_add(text, ") {\n");
+  if (gpu_symbol) keep_recursive_functions(unit, text, entry->function);
   long_line_add(text, 2, call.bytes);
   text_add(text, "}\n\n");
 }

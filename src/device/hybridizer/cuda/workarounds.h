@@ -40,7 +40,17 @@ HYB_INLINE uint32_t zero_of_lane() {
   return below & own;
 }
 
+// Always null, which no compiler can know.
+[[maybe_unused]] static __device__ void *volatile no_arguments;
+
 } // namespace machinery
+
+// dead_recursion.cu: a call that is never made, and that ptxas cannot remove.
+template <class Result, class State, class... Parameters>
+HYB_INLINE void keep_called(Result (*function)(State &, Parameters...), State &state) {
+  if ([[maybe_unused]] void *arguments = machinery::no_arguments)
+    function(state, *static_cast<Parameters *>(arguments)...);
+}
 
 // merged_atomics.cu: an operand of an atomic, which must not seem to be the same in all lanes of a warp.
 template <class T> HYB_INLINE T *per_lane(T *address) {
