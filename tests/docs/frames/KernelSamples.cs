@@ -9,7 +9,7 @@ static class KernelSamples
     // sample: kernel-language.md#constant-memory.1.csharp
     static float[] LoadWeights() => [8];
 
-    // sample: runtime.md#opengl-and-surfaces.1.csharp
+    // sample: interop.md#opengl-and-surfaces.1.csharp
 
     [EntryPoint]
     static void Dot(float[] x, float[] y, float[] total)

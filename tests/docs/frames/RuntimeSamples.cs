@@ -84,7 +84,7 @@ static class Program
     {
         IntPtr handle = 0;
         using FloatResidentArray x = new(n) { [0] = 3 }, y = new(n) { [0] = 1 };
-        // sample: runtime.md#cublas-and-other-libraries.1.csharp
+        // sample: interop.md#cublas-and-other-libraries.1.csharp
         Expect(7, first);
     }
 
