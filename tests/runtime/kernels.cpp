@@ -281,7 +281,8 @@ KERNEL(step_bytes, Single) {
 // `from` is the address of the gate.
 KERNEL(wait_at_gate, Single) {
   auto *gate = reinterpret_cast<TestGate *>(arguments.from);
-  for (gate->is_reached = 1; gate->is_open == 0;) {}
+  for (gate->is_reached = 1; gate->is_open == 0;) {
+  }
 }
 
 // The loop kernels run from `from` to `to`. The driver double runs their CPU code, which must then mind the window.

@@ -16,7 +16,8 @@ program FLAVORS OMP REPORT_LOOPS OFF HINTS CHECK_SHARED_MEMORY OFF TRACE_LEVEL O
   TRACE_IDS OFF NO_WARN HYB0206 HYB0305 WARNINGS_AS_ERRORS
 build
 says "--kernel-trace-mask 2 --kernel-trace-block 3"
-does_not_say --report-loops --check-shared-memory --kernel-trace-level --kernel-trace-ids "warning HYB" "note HYB0305"
+does_not_say --report-loops --check-shared-memory --kernel-trace-level --kernel-trace-ids "warning HYB" "note HYB0305" \
+  "CMake Warning"
 
 program FLAVORS OMP WARNINGS_AS_ERRORS
 fails run_build

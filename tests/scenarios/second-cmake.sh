@@ -5,7 +5,7 @@ source "$(dirname "$0")/support/scenario.sh"
 
 [[ -x $SCENARIO_SECOND_CMAKE ]] || skip "HYBRIDIZER_SECOND_CMAKE names no program"
 ln -s "$SCENARIO_ROOT/the prefix" .
-for scenario in c-host configurations installed-consumers; do
+for scenario in c-host configurations debugging-options installed-consumers; do
   SCENARIO_ROOT=$work SCENARIO_NVCC=OFF SCENARIO_CMAKE_FOLDER=${SCENARIO_SECOND_CMAKE%/*} \
     succeeds bash "$support/../$scenario.sh"
 done

@@ -240,7 +240,8 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
           unit_position(unit, entry->function->position), write_list, entry->traits,
           quoted(manifest, emit_gpu_symbol(unit, entry)), entry->block_variant,
           entry->join_position ? unit_position(unit, entry->join_position) : 0, target_list,
-          quoted(manifest, definitions_slots(unit->arena, &entry->sources)), accesses, poll_list, quoted(manifest, entry->uses));
+          quoted(manifest, definitions_slots(unit->arena, &entry->sources)), accesses, poll_list,
+          quoted(manifest, entry->uses));
 }
 
 static void add_assembly(Manifest *manifest, Rows *rows, const Assembly *assembly) {

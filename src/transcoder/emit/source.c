@@ -55,7 +55,8 @@ static void keep_recursive_functions(Unit *unit, Text *text, Function *kernel) {
   if (!(kernel->effects & EFFECT_RECURSION)) return;
   FunctionList functions = call_graph_from(unit->arena, kernel);
   FOR_EACH (function, functions)
-    if (function->is_recursive) text_print(text, "  hyb::keep_called(%s, thread);\n", unit_function_name(unit, function));
+    if (function->is_recursive)
+      text_print(text, "  hyb::keep_called(%s, thread);\n", unit_function_name(unit, function));
 }
 
 static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
