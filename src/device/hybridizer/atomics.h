@@ -6,6 +6,7 @@
 
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/thread.h>
+#include <hybridizer/values.h>
 
 #ifdef __CUDACC__
 #include <hybridizer/cuda/workarounds.h>
@@ -123,6 +124,20 @@ template <class T> HYB_INLINE void store_volatile(T *address, T value) {
     *static_cast<volatile T *>(address) = value;
   else
     *address = value;
+}
+
+// For an address that may be misaligned. Only one that is not can be promised a single access, as in .NET.
+template <class T> HYB_INLINE T load_volatile_unaligned(const T *address) {
+  if (reinterpret_cast<uintptr_t>(address) % alignof(T) == 0) return load_volatile(address);
+  T value = load_unaligned(address);
+  volatile_fence();
+  return value;
+}
+
+template <class T> HYB_INLINE void store_volatile_unaligned(T *address, T value) {
+  if (reinterpret_cast<uintptr_t>(address) % alignof(T) == 0) return store_volatile(address, value);
+  volatile_fence();
+  store_unaligned(address, value);
 }
 
 } // namespace hyb

@@ -71,12 +71,17 @@ static Expression place_at(Writer *writer, Instruction *address) {
   return expression_make(writer, LEVEL_UNARY, "*%s", expression_at(writer, address, LEVEL_UNARY));
 }
 
+/* Null for a plain access. */
+static const char *manner_of(const Instruction *access) {
+  bool is_unaligned = access->flags & FLAG_UNALIGNED;
+  if (access->flags & FLAG_VOLATILE) return is_unaligned ? "volatile_unaligned" : "volatile";
+  if (is_unaligned) return "unaligned";
+  return access->flags & FLAG_READ_ONLY ? "read_only" : NULL;
+}
+
 Expression expression_of_access(Writer *writer, Instruction *instruction) {
   Instruction *address = OPERAND(instruction, 0);
-  const char *manner = instruction->flags & FLAG_UNALIGNED   ? "unaligned"
-                       : instruction->flags & FLAG_VOLATILE  ? "volatile"
-                       : instruction->flags & FLAG_READ_ONLY ? "read_only"
-                                                             : NULL;
+  const char *manner = manner_of(instruction);
   const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
   if (constant) return (Expression){.text = constant, .level = LEVEL_POSTFIX};
   if (instruction->op == OP_LOAD)
