@@ -4,7 +4,8 @@ using System.Text;
 using Hybridizer.Runtime.CUDAImports;
 
 // A format calls ToString once for each item, in their order, and through IFormattable where there is one.
-public class CompositeFormats : FaultCase
+// Mass brings .NET's number formatting into the kernel. Beside the cases of semantics/, ptxas crashes on that.
+public class CompositeFormats : Case
 {
     public sealed class Ticket
     {
@@ -62,9 +63,16 @@ public class CompositeFormats : FaultCase
     {
         TextWriter usual = Console.Out, captured = new StringWriter();
         Console.SetOut(captured);
-        Type? thrown = Thrown(action);
+        try
+        {
+            action();
+        }
+        catch (SystemException error)
+        {
+            captured.Write(error.GetType());
+        }
         Console.SetOut(usual);
-        return $"{captured}{thrown}";
+        return $"{captured}";
     }
 
     public override void Check(HybRunner runner)
