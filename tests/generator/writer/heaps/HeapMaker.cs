@@ -191,7 +191,7 @@ sealed class HeapMaker
             Mode.GridStride =>
                 InParallel($"for (int i = {(startsAtZero ? "" : "from + ")}{first}; i < to; i += {step})", ""),
             Mode.Parallel when enumerated is not null => InParallel(
-                $"Parallel.ForEach({enumerated}, (item, _, index) =>\n{{\n" +
+                $"Parallel.ForEach({enumerated}, (item, state, index) =>\n{{\n" +
                 "if ((int)index is var i && i >= from && i < to)", "\n});"),
             Mode.Parallel => InParallel(parallelFor, ");"),
             _ => Code.Join([Once(), InParallel(parallelFor, ");"), Once()]),
