@@ -112,10 +112,27 @@ static bool steers(const Instruction *value, int depth) {
   return false;
 }
 
+/* Null unless a load or store is inside an element at a constant index. */
+static const Instruction *constant_element(const Instruction *access) {
+  if (access->op != OP_LOAD && access->op != OP_STORE) return NULL;
+  const Instruction *address = OPERAND(access, 0);
+  while (address->op == OP_CONVERT || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS))
+    address = OPERAND(address, 0);
+  bool is_constant =
+      address->op == OP_ELEMENT && address->operands.count == 2 && OPERAND(address, 1)->op == OP_CONSTANT;
+  return is_constant ? address : NULL;
+}
+
+/* As where a kernel reports in one element of an array and polls the next. */
+static bool are_other_elements(const Instruction *first, const Instruction *second) {
+  const Instruction *one = constant_element(first), *other = constant_element(second);
+  return one && other && OPERAND(one, 1)->integer != OPERAND(other, 1)->integer;
+}
+
 static bool writes_besides(const Block *header, const Instruction *read) {
   FOR_EACH_IN_FUNCTION (instruction, header->function)
     if (instruction != read && instruction_effects(instruction) & EFFECT_WRITES &&
-        block_is_in_loop(instruction->block, header))
+        block_is_in_loop(instruction->block, header) && !are_other_elements(instruction, read))
       return true;
   return false;
 }
