@@ -157,10 +157,12 @@ static bool is_copied(const Place *place, bool is_gpu) {
   return place->field || (is_gpu && (place->element || place->origin->instruction->type->kind == TYPE_REFERENCE));
 }
 
-/* .NET's own classes have volatile fields that they never wait for. */
+/* .NET's own classes have volatile fields that they never wait for. Volatile.Read only does what its caller asks. */
 static bool is_users(const Poll *poll) {
   const Method *inlined = poll->read->via ? poll->read->via->method : NULL;
-  return !poll->path->frame->function->is_library && !(inlined && inlined->owner->assembly->is_framework);
+  bool is_dotnets =
+      inlined && inlined->owner->assembly->is_framework && !type_is(inlined->owner, "System.Threading.Volatile");
+  return !poll->path->frame->function->is_library && !is_dotnets;
 }
 
 static HybWatch limit_of(const Survey *survey, const Poll *poll, const Block *header) {

@@ -12,6 +12,7 @@ public class PolledFlags : Case
         public volatile int State;
         public volatile string? Answer;
         public long Ticket, Rounds;
+        public int Plain;
 
         public bool ShouldStop => Stop;
     }
@@ -43,6 +44,12 @@ public class PolledFlags : Case
     static void ReadsAtomically(Job job)
     {
         for (long i = 0; i < Forever && Interlocked.Read(ref job.Ticket) == 0; i++) job.Rounds = i;
+    }
+
+    [EntryPoint]
+    static void ReadsByMethod(Job job)
+    {
+        while (Volatile.Read(ref job.Plain) == 0) { }
     }
 
     [EntryPoint]
@@ -130,6 +137,10 @@ public class PolledFlags : Case
         SeesOrRefuses(() => runner.Bind(PollsReference)(ref more[0]), () => Volatile.Write(ref more[0], 1));
 
         var kept = new Job();
-        using (runner.KeepResident(kept)) SeesOrRefuses(() => runner.Bind(Counts)(kept), () => kept.Stop = true);
+        using (runner.KeepResident(kept))
+        {
+            SeesOrRefuses(() => runner.Bind(Counts)(kept), () => kept.Stop = true);
+            SeesOrRefuses(() => runner.Bind(ReadsByMethod)(kept), () => Volatile.Write(ref kept.Plain, 1));
+        }
     }
 }
