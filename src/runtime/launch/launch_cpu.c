@@ -16,7 +16,9 @@
 /* A memory checker knows no bounds within .NET's heap, and undoing a trial in place would undo other threads' writes.
  */
 bool launch_is_in_place(const Launch *launch) {
-  return !launch->request->satellite->is_cuda && !settings()->exact_allocations && !launch_is_trial(launch);
+  /* A kernel that polls would never see a flag change in a copy. */
+  bool is_checked = settings()->exact_allocations && launch->entry->poll_count == 0;
+  return !launch->request->satellite->is_cuda && !is_checked && !launch_is_trial(launch);
 }
 
 static bool comes_back(const HybBuffer *buffer) {
