@@ -7,12 +7,31 @@
 #include "support/settings.h"
 
 #include <hybridizer/constructors.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 static HybStatus run_on_flavor(Launch *launch) {
   HybStatus (*run)(Launch *) = launch->request->satellite->is_cuda ? launch_on_gpu : launch_on_cpu;
   return settings()->is_observed ? launch_observed(launch, run) : run(launch);
+}
+
+static HybStatus run_in_turn(Launch *launch) {
+  Turn turn;
+  TRY(turn_take(&turn, launch, launch_is_in_place(launch)));
+  HybStatus status = launch_is_trial(launch) ? trial_run(launch, run_on_flavor) : run_on_flavor(launch);
+  turn_end(&turn);
+  return status;
+}
+
+/* A memory checker's copies would hide a flag from the kernel that polls it, and keep its setter waiting. */
+static HybStatus run_under_checker(Launch *launch) {
+  static atomic_int polling_launches;
+  int polls = launch->entry->poll_count > 0;
+  launch->meets_polls = atomic_fetch_add(&polling_launches, polls) + polls > 0;
+  HybStatus status = run_in_turn(launch);
+  atomic_fetch_sub(&polling_launches, polls);
+  return status;
 }
 
 static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *result) {
@@ -22,10 +41,7 @@ static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *resul
     slices_find(&launch.slices, request, launch.entry, &launch.bounds);
     slices_find_footprints(&launch.slices, request, launch.entry, NULL);
   }
-  Turn turn;
-  TRY(turn_take(&turn, &launch, launch_is_in_place(&launch)));
-  HybStatus status = launch_is_trial(&launch) ? trial_run(&launch, run_on_flavor) : run_on_flavor(&launch);
-  turn_end(&turn);
+  HybStatus status = settings()->exact_allocations ? run_under_checker(&launch) : run_in_turn(&launch);
   slices_restore(&launch.slices);
   TRY(status);
   if (result->fault.kind != HYB_FAULT_NONE && trial_needs_block_variant(&launch)) {

@@ -16,8 +16,7 @@
 /* A memory checker knows no bounds within .NET's heap, and undoing a trial in place would undo other threads' writes.
  */
 bool launch_is_in_place(const Launch *launch) {
-  /* A kernel that polls would never see a flag change in a copy. */
-  bool is_checked = settings()->exact_allocations && launch->entry->poll_count == 0;
+  bool is_checked = settings()->exact_allocations && !launch->meets_polls;
   return !launch->request->satellite->is_cuda && !is_checked && !launch_is_trial(launch);
 }
 

@@ -64,6 +64,7 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->request = request;
   launch->result = result;
   launch->gpu = NULL;
+  launch->meets_polls = false;
   static const HybContext blank = {.services = &host_services}; /* quicker to copy than to clear */
   memcpy(&launch->context, &blank, sizeof blank);
   launch->context.watch = request->watch;

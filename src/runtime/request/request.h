@@ -13,7 +13,8 @@ typedef struct {
   const HybLaunch *request;
   const HybEntryPoint *entry;
   HybLaunchResult *result;
-  Device *gpu; /* null for a CPU flavor */
+  Device *gpu;      /* null for a CPU flavor */
+  bool meets_polls; /* under a memory checker: it polls, or runs beside one that does */
   Bounds bounds;
   Slices slices;
   HybContext context;
