@@ -17,7 +17,7 @@ public class MisalignedFlags : Case
     [MethodImpl(MethodImplOptions.NoInlining)]
     static int Raise(ref int flag, int steps)
     {
-        Volatile.Write(ref flag, Volatile.Read(ref flag) + 1);
+        flag++;
         return steps > 1 ? Raise(ref flag, steps - 1) + 1 : 1;
     }
 
