@@ -35,8 +35,8 @@ bool answer_estimates(Function *function) {
 static Instruction *pass_value(Instruction *loop, Function *body, Instruction *value, const char *name) {
   if (value->op == OP_CONSTANT || value->op == OP_SINGLETON) return instruction_copy(body, value);
   int first = instruction_first_argument(loop);
-  for (int i = first; i < loop->operands.count; i++)
-    if (OPERAND(loop, i) == value) return body->parameters.items[i - first];
+  FOR_EACH (operand, loop->operands)
+    if (operand_index >= first && operand == value) return body->parameters.items[operand_index - first];
   LIST_PUSH(loop->block->function->body_arena, loop->operands, value);
   return function_add_parameter(body, value->type, name);
 }
