@@ -74,7 +74,7 @@ static void prepend_arguments(Instruction *call, Instruction *first, Instruction
 
 typedef enum { COPY_OF_KERNEL, COPY_OF_LOOP_BODY, COPY_OF_CALLEE } CopyKind;
 
-static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity identity, CopyKind kind);
+static void finish_copy(Naming *naming, Builder *builder, const Function *source, Identity outer, CopyKind kind);
 
 static Function *with_identity(Naming *naming, const Function *source) {
   Function **place = (Function **)map_place_pair(source->arena, &naming->copies, source, NULL);
