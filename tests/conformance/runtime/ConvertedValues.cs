@@ -51,7 +51,7 @@ public class ConvertedValues : Case
         Expect.Same((short)53, cube[0, 1, 1], "the cube");
 
         var shifted = (short[,,])Array.CreateInstance(typeof(short), [2, 2, 3], [0, 1, 0]);
-        Refused.With<NotSupportedException>(() => kernels.Run(holders, tuples, boxes, shifted), "'cube'",
+        Expect.Throws<NotSupportedException>(() => kernels.Run(holders, tuples, boxes, shifted), "'cube'",
             "lower bounds");
     }
 }

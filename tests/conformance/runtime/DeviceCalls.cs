@@ -37,12 +37,12 @@ public class DeviceCalls : Case
         kernels.Triple(1, resident);
         kernels.Triple(1, resident);
         Expect.Same(45, resident[0], "resident data on a stream");
-        Refused.With<IndexOutOfRangeException>(() =>
+        Expect.Throws<IndexOutOfRangeException>(() =>
         {
             kernels.Triple(2, resident);
             cuda.StreamSynchronize(stream);
         }, "DeviceCalls.cs(");
-        Refused.With<IndexOutOfRangeException>(() =>
+        Expect.Throws<IndexOutOfRangeException>(() =>
         {
             kernels.Triple(2, resident);
             kernels.Triple(3, values);

@@ -53,8 +53,8 @@ public class EntryPointLookup : Case
         dynamic child = runner.Wrap(new Child());
         child.Hidden(cell);
         Expect.Same(-1, cell[0], "a private method of the base class");
-        Refused.With<ArgumentException>(() => child.Replaced(cell), "Replaced", "[EntryPoint]");
+        Expect.Throws<ArgumentException>(() => child.Replaced(cell), "Replaced", "[EntryPoint]");
         dynamic unseen = Array.CreateInstance(Type.GetType("System.UInt128"), 1);
-        Refused.With<EntryPointNotFoundException>(() => library.Double(unseen), "HybridRegisterTemplate");
+        Expect.Throws<EntryPointNotFoundException>(() => library.Double(unseen), "HybridRegisterTemplate");
     }
 }

@@ -46,17 +46,17 @@ public class ExhaustedResources : Case
     {
         dynamic kernels = runner.Wrap(this);
         int[] result = [0];
-        Refused.With<OutOfMemoryException>(() => kernels.Allocate(2_000_000_000, result), "ExhaustedResources.cs(");
+        Expect.Throws<OutOfMemoryException>(() => kernels.Allocate(2_000_000_000, result), "ExhaustedResources.cs(");
         kernels.Allocate(10, result);
         Expect.Same(10, result[0], "a small allocation");
 
-        Refused.With<InsufficientExecutionStackException>(() => kernels.Recurse(int.MaxValue, result),
+        Expect.Throws<InsufficientExecutionStackException>(() => kernels.Recurse(int.MaxValue, result),
             "ExhaustedResources.cs(");
         kernels.Recurse(10, result);
         Expect.Same(Depth(10), result[0], "a shallow recursion");
 
         var unseen = (Source)Activator.CreateInstance(typeof(Special<>).MakeGenericType(typeof(Guid)));
-        Refused.With<NotSupportedException>(() => kernels.Read(unseen, result), "HybridRegisterTemplate");
+        Expect.Throws<NotSupportedException>(() => kernels.Read(unseen, result), "HybridRegisterTemplate");
         kernels.Read(new Constant(), result);
         Expect.Same(3, result[0], "a known class");
     }

@@ -10,6 +10,6 @@ public class FragileTables : Case
     [EntryPoint]
     public static void Look(HashSet<Key> keys, bool[] found) => found[0] = keys.Contains(new Key { A = 1, B = 2 });
 
-    public override void Check(HybRunner runner) => Refused.With<NotSupportedException>(
+    public override void Check(HybRunner runner) => Expect.Throws<NotSupportedException>(
         () => runner.Bind(Look)([new Key { A = 1, B = 2 }], new bool[1]), "hash code", "FragileTables.cs(11,");
 }

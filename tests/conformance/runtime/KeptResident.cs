@@ -43,7 +43,7 @@ public class KeptResident : Case
             kept.RefreshDevice();
             increase(values);
             runner.Bind(Negate)(values.AsSpan(2));
-            Refused.With<InvalidOperationException>(() => runner.KeepResident(values), "already");
+            Expect.Throws<InvalidOperationException>(() => runner.KeepResident(values), "already");
         }
         Expect.Same([51, 5, -6], values, "after disposal");
         increase(values);

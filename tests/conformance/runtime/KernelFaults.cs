@@ -71,18 +71,18 @@ public class KernelFaults : Case
         for (int which = 0; which < faults.Length; which++)
         {
             int[] values = [0, 77];
-            Refused.With(faults[which].Type, () => run(which, values, null, new Animal(), new Cat[1]),
+            Expect.Throws(faults[which].Type, () => run(which, values, null, new Animal(), new Cat[1]),
                 faults[which].Text, $"{nameof(KernelFaults)}.cs({FirstCaseLine + which},");
             run(100 + which, values, null, null, null);
             Expect.Same(100 + which, values[0], $"the launch after fault {which}");
         }
-        Refused.With<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]),
+        Expect.Throws<ArrayTypeMismatchException>(() => run(11, null, null, new Animal(), new Dog[1]),
             $"{nameof(KernelFaults)}.cs({FirstCaseLine + 11},");
-        Refused.With<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
+        Expect.Throws<IndexOutOfRangeException>(() => runner.Bind(OneThread, 4, 8)(new int[1]),
             "block (2, 0, 0), thread (5, 0, 0)", nameof(OneThread));
         var throwsAfterLoop = runner.Bind(ThrowsAfterLoop);
         int[] many = new int[1 << 20];
-        Refused.With<IndexOutOfRangeException>(() => throwsAfterLoop(many, many.Length + 1), nameof(ThrowsAfterLoop));
-        Refused.With<FormatException>(() => throwsAfterLoop(many, many.Length), nameof(ThrowsAfterLoop));
+        Expect.Throws<IndexOutOfRangeException>(() => throwsAfterLoop(many, many.Length + 1), nameof(ThrowsAfterLoop));
+        Expect.Throws<FormatException>(() => throwsAfterLoop(many, many.Length), nameof(ThrowsAfterLoop));
     }
 }

@@ -17,10 +17,10 @@ public class LaunchShapes : Case
     {
         dynamic kernels = runner.Wrap(this);
         long[] values = [1, 2, 3, 4];
-        Refused.With<ArgumentException>(() => kernels.SetDistrib(1, 2048).Mirror(values, 0), "Mirror", "2048");
-        Refused.With<ArgumentException>(() => kernels.SetDistrib(0, 4).Mirror(values, 0), "Mirror", "grid");
-        Refused.With<ArgumentException>(() => kernels.SetDistrib(1, 4, 1 << 30).Mirror(values, 0), "Mirror", "shared");
-        Refused.With<InvalidOperationException>(() => kernels.SetDistrib(1, 4, 24).Mirror(values, 0), "shared", "24",
+        Expect.Throws<ArgumentException>(() => kernels.SetDistrib(1, 2048).Mirror(values, 0), "Mirror", "2048");
+        Expect.Throws<ArgumentException>(() => kernels.SetDistrib(0, 4).Mirror(values, 0), "Mirror", "grid");
+        Expect.Throws<ArgumentException>(() => kernels.SetDistrib(1, 4, 1 << 30).Mirror(values, 0), "Mirror", "shared");
+        Expect.Throws<InvalidOperationException>(() => kernels.SetDistrib(1, 4, 24).Mirror(values, 0), "shared", "24",
             "LaunchShapes.cs(");
         Expect.Same([1, 2, 3, 4], values, "after failed launches");
 

@@ -211,7 +211,7 @@ public class LazyStaticConstructors : Case
         }
         Expect.Same(4, values[0], "stores ahead of the exception");
         values[0] = -9;
-        Refused.With<TypeInitializationException>(() => fail(values, false), nameof(Overrun));
+        Expect.Throws<TypeInitializationException>(() => fail(values, false), nameof(Overrun));
     }
 
     static void KeepsTheOrder(HybRunner runner)

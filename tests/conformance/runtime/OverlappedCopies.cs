@@ -74,7 +74,7 @@ public class OverlappedCopies : Case
         Expect.Same(want, got, "a sum over the chunks");
 
         float[] partial = new float[Length];
-        Refused.With<IndexOutOfRangeException>(() => runner.Bind(Add)(0, Length, partial, Bytes[..(Length / 2)]),
+        Expect.Throws<IndexOutOfRangeException>(() => runner.Bind(Add)(0, Length, partial, Bytes[..(Length / 2)]),
             "OverlappedCopies.cs(");
         for (int i = 0; i < Length; i++)
             Expect.True(partial[i] == 0 || (i < Length / 2 && partial[i] == Bytes[i]), "old or right after a fault");

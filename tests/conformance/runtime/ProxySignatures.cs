@@ -72,9 +72,9 @@ public class ProxySignatures : Case
 
         kernels.Narrow(cell, 200);
         Expect.Same(200, cell[0], "a constant that fits");
-        Refused.With<RuntimeBinderException>(() => kernels.Narrow(cell, 300));
-        Refused.With<RuntimeBinderException>(() => kernels.Narrow(8, 1));
-        Refused.With<NotSupportedException>(() => kernels.Narrow(new List<long> { 1 }, 1), "Narrow", "'cell'");
+        Expect.Throws<RuntimeBinderException>(() => kernels.Narrow(cell, 300));
+        Expect.Throws<RuntimeBinderException>(() => kernels.Narrow(8, 1));
+        Expect.Throws<NotSupportedException>(() => kernels.Narrow(new List<long> { 1 }, 1), "Narrow", "'cell'");
 
         kernels.Sum(cell, 2, 3);
         Expect.Same(205, cell[0], "a params array");
@@ -85,7 +85,7 @@ public class ProxySignatures : Case
 
         kernels.Sizes(cell, (nint)2);
         Expect.Same(201, cell[0], "native integers and a pointer that default to zero");
-        Refused.With<RuntimeBinderException>(() => kernels.Sizes(cell));
+        Expect.Throws<RuntimeBinderException>(() => kernels.Sizes(cell));
         kernels.Marked(cell);
         Expect.Same(-654, cell[0], "defaults from attributes, and of in parameters");
 

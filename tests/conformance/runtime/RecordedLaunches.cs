@@ -67,14 +67,14 @@ public class RecordedLaunches : Case
         Expect.Same(0, fewest, "bytes that a replay allocates");
 
         using HybRecording tooFar = runner.Record(() => add(a, b, 301));
-        Refused.With<IndexOutOfRangeException>(() =>
+        Expect.Throws<IndexOutOfRangeException>(() =>
         {
             tooFar.Replay();
             cuda.StreamSynchronize(stream);
         }, "RecordedLaunches.cs(");
         runner.Stream = default;
         cuda.StreamDestroy(stream);
-        Refused.With<IndexOutOfRangeException>(tooFar.Replay, "RecordedLaunches.cs(");
+        Expect.Throws<IndexOutOfRangeException>(tooFar.Replay, "RecordedLaunches.cs(");
 
         (a[299], b[299]) = (1, 2);
         cuda.Malloc(out IntPtr memory, a.Size);
@@ -88,7 +88,7 @@ public class RecordedLaunches : Case
         Expect.Same(12, b[299], "with 'this' and a readonly static");
         a.Dispose();
         cuda.Free(memory);
-        Refused.With<ObjectDisposedException>(steps.Replay, "Record the launches again");
+        Expect.Throws<ObjectDisposedException>(steps.Replay, "Record the launches again");
     }
 
     static void ReplaysOnKeptGraphs(HybRunner runner)
@@ -103,22 +103,22 @@ public class RecordedLaunches : Case
             Expect.Same([3 * round, 3 * round], tally.Counts, "a kept graph");
         }
         kept.RefreshDevice();
-        Refused.With<ObjectDisposedException>(count.Replay, "RefreshDevice");
+        Expect.Throws<ObjectDisposedException>(count.Replay, "RefreshDevice");
     }
 
     void Refuses(HybRunner runner)
     {
         using var values = new IntResidentArray(1);
         var tally = new Tally { Counts = [] };
-        Refused.With<NotSupportedException>(() => runner.Record(() => runner.Bind(Shift)(new int[1])),
+        Expect.Throws<NotSupportedException>(() => runner.Record(() => runner.Bind(Shift)(new int[1])),
             "argument 'values': a recorded launch copies nothing");
-        Refused.With<NotSupportedException>(() => runner.Record(() => runner.Bind(Count)(tally)), "argument 'tally'");
-        Refused.With<NotSupportedException>(() => runner.Record(() => runner.Bind(Follow)(values)), "changing");
-        Refused.With<NotSupportedException>(() => runner.Record(() => runner.Bind(Print)(1)), "it formats text");
-        Refused.With<InvalidOperationException>(() => runner.Record(() => runner.Record(() => { })), "already");
+        Expect.Throws<NotSupportedException>(() => runner.Record(() => runner.Bind(Count)(tally)), "argument 'tally'");
+        Expect.Throws<NotSupportedException>(() => runner.Record(() => runner.Bind(Follow)(values)), "changing");
+        Expect.Throws<NotSupportedException>(() => runner.Record(() => runner.Bind(Print)(1)), "it formats text");
+        Expect.Throws<InvalidOperationException>(() => runner.Record(() => runner.Record(() => { })), "already");
         using HybRecording empty = runner.Record(() => { });
-        Refused.With<InvalidOperationException>(() => runner.Record(empty.Replay), "A replay cannot be recorded");
-        Refused.With<InvalidOperationException>(
+        Expect.Throws<InvalidOperationException>(() => runner.Record(empty.Replay), "A replay cannot be recorded");
+        Expect.Throws<InvalidOperationException>(
             () => runner.Record(() => HybRunner.Cuda().Bind(Add)(values, values, 1)), "another runner");
         runner.Bind(Follow)(values);
         Expect.Same(changing, values[0], "a launch after the refusals");

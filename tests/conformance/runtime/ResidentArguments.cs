@@ -52,6 +52,6 @@ public class ResidentArguments : Case
         Expect.Same(allocated, GC.GetAllocatedBytesForCurrentThread(), "bytes that the launches allocate");
         Expect.Same(72, a[0], "the class of a 'this' without fields");
         a.Dispose();
-        Refused.With<ObjectDisposedException>(() => twice(a));
+        Expect.Throws<ObjectDisposedException>(() => twice(a));
     }
 }

@@ -51,6 +51,6 @@ public class ResidentFamily : Case
         using var empty = new IntResidentArray(0);
         kernels.Advance(got, empty);
         got.Energies.Dispose();
-        Refused.With<ObjectDisposedException>(() => kernels.Advance(got, steps));
+        Expect.Throws<ObjectDisposedException>(() => kernels.Advance(got, steps));
     }
 }

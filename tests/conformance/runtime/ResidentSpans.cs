@@ -50,7 +50,7 @@ public class ResidentSpans : Case
         }
         Expect.Same(15, counter[0], "after needless refreshes");
 
-        Refused.With<NotSupportedException>(() => runner.Bind(CountInto)(counter, counter.AsSpan()), "'sums'",
+        Expect.Throws<NotSupportedException>(() => runner.Bind(CountInto)(counter, counter.AsSpan()), "'sums'",
             "'counter'");
         using IntResidentArray sums = new(1);
         runner.Bind(CountInto)(counter, sums.AsSpan());

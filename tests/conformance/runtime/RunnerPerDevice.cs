@@ -17,7 +17,7 @@ public class RunnerPerDevice : Case
     public override void Check(HybRunner runner)
     {
         cuda.GetDeviceCount(out int count);
-        Refused.With<ArgumentOutOfRangeException>(() => HybRunner.Cuda(count), $"numbered 0 to {count - 1}");
+        Expect.Throws<ArgumentOutOfRangeException>(() => HybRunner.Cuda(count), $"numbered 0 to {count - 1}");
         HybRunner[] runners = [.. Enumerable.Range(0, count).Select(device => HybRunner.Cuda(device))];
         Expect.Same([.. Enumerable.Range(0, count)], runners.Select(each => each.Device).ToArray(), "their devices");
 
@@ -44,7 +44,7 @@ public class RunnerPerDevice : Case
         if (count == 1 || runner.Flavor != "CUDA") return;
         using ResidentGraph kept = runner.KeepResident(values);
         cuda.SetDevice(1);
-        Refused.With<NotSupportedException>(() => runner.Bind(Negate)(values), "kept resident on GPU 0");
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Negate)(values), "kept resident on GPU 0");
         cuda.SetDevice(0);
     }
 }

@@ -34,7 +34,7 @@ public class StringArguments : Case
         for (int i = 0; i < want.Length; i++)
             Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
 
-        Refused.With<NotSupportedException>(() => runner.Bind(Measure)(new StringBuilder("abc"), new int[1]),
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Measure)(new StringBuilder("abc"), new int[1]),
             "'builder'", "StringBuilder");
     }
 }
