@@ -52,7 +52,7 @@ static class Arrays
         return array.GetType() == typeof(T[]) ? copy : WithType(copy, Primitive.TypeIdOfArray(array));
     }
 
-    [Native("hyb::with_type")] static extern T[] WithType<T>(T[] array, int typeId);
+    [Native("with_type")] static extern T[] WithType<T>(T[] array, int typeId);
 
     static ref T At<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 }

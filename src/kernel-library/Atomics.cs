@@ -4,15 +4,13 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Threading.Interlocked")]
 static class Atomics
 {
-    const Effects Both = Effects.Reads | Effects.Writes;
+    [Native("memory_fence")] public static extern void MemoryBarrier();
+    [Native("atomic_add")] static extern T FetchAdd<T>(ref T location, T value);
+    [Native("atomic_and")] static extern T FetchAnd<T>(ref T location, T value);
+    [Native("atomic_or")] static extern T FetchOr<T>(ref T location, T value);
+    [Native("atomic_exchange")] static extern T Swap<T>(ref T location, T value);
 
-    [Native("hyb::memory_fence", Effects.Ordered)] public static extern void MemoryBarrier();
-    [Native("hyb::atomic_add", Both, IsAtomic = true)] static extern T FetchAdd<T>(ref T location, T value);
-    [Native("hyb::atomic_and", Both, IsAtomic = true)] static extern T FetchAnd<T>(ref T location, T value);
-    [Native("hyb::atomic_or", Both, IsAtomic = true)] static extern T FetchOr<T>(ref T location, T value);
-    [Native("hyb::atomic_exchange", Both, IsAtomic = true)] static extern T Swap<T>(ref T location, T value);
-
-    [Native("hyb::atomic_compare_exchange", Both, IsAtomic = true)]
+    [Native("atomic_compare_exchange")]
     static extern T SwapIf<T>(ref T location, T value, T expected);
 
     public static int Add(ref int location, int value) => FetchAdd(ref location, value) + value;

@@ -22,73 +22,55 @@ sealed class ReplacesTypeAttribute(string type) : Attribute
     public string Type => type;
 }
 
-/// <summary>The first values of Effect in the transcoder's opcodes.h.</summary>
-[Flags]
-enum Effects
-{
-    None = 0,
-    Reads = 1,
-    Writes = 2,
-    Thread = 4,
-    Faults = 8,
-    Output = 16,
-    Ordered = 32,
-    Index = 64,
-    Barrier = 128,
-}
-
-/// <summary>A call of this method is a call of a function in the device headers.</summary>
-[AttributeUsage(AttributeTargets.Method | AttributeTargets.Constructor)]
-sealed class NativeAttribute(string name, Effects effects = Effects.None) : Attribute
+/// <summary>A call of this method is the intrinsic of that name in the transcoder's ir/intrinsics.def.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+sealed class NativeAttribute(string name) : Attribute
 {
     public string Name => name;
-    public Effects Effects => effects;
-
-    /// <summary>The function takes its result type as a template argument.</summary>
-    public bool IsTyped { get; set; }
-
-    /// <summary>The function takes a hyb::Order as a template argument.</summary>
-    public bool IsAtomic { get; set; }
 }
+
+/// <summary>The transcoder expands a call of this method itself: see its import/expansions.h.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Constructor)]
+sealed class ExpandedAttribute : Attribute;
 
 /// <summary>The transcoder answers these itself.</summary>
 static class Primitive
 {
-    [Native("by the transcoder")] internal static extern bool IsGpu();
-    [Native("by the transcoder")] internal static extern long AllocatedBytes<TDelegate>(TDelegate target);
-    [Native("by the transcoder")] internal static extern bool HasLoop<TDelegate>(TDelegate target);
-    [Native("by the transcoder")] internal static extern bool MayWait<TDelegate>(TDelegate target);
-    [Native("by the transcoder")] internal static extern Sharing LoopSharing();
-    [Native("by the transcoder")] internal static extern bool LoopFreesHeap();
-    [Native("by the transcoder")] internal static extern void NameIteration(long index);
-    [Native("by the transcoder")] internal static extern bool Is<T, TBase>();
-    [Native("by the transcoder")] internal static extern bool IsUnsigned<T>();
-    [Native("by the transcoder")] internal static extern bool TextHasEffects<T>();
-    [Native("")] internal static extern T Singleton<T>() where T : class;
-    [Native("by the transcoder")] internal static extern int TypeId<T>();
-    [Native("by the transcoder")] internal static extern int TypeIdOf(object value);
-    [Native("by the transcoder")] internal static extern string TypeName<T>();
-    [Native("by the transcoder")] internal static extern long AddressOf(object? value);
-    [Native("by the transcoder")] internal static extern bool FieldsEqual<T>(ref T first, ref T second);
-    [Native("by the transcoder")] internal static extern int FieldsHash<T>(ref T value);
-    [Native("by the transcoder")] internal static extern bool IsInlineArray<T>();
-    [Native("by the transcoder")] internal static extern int FrameworkVersion();
-    [Native("by the transcoder")] internal static extern int TypeIdOfArray<T>(T[] array);
-    [Native("by the transcoder")] internal static extern bool CanHold<T>(T[] array, T item);
-    [Native("by the transcoder")] internal static extern bool CanCopy<T>(T[] source, T[] target);
-    [Native("by the transcoder")] internal static extern int DefaultComparerId(object value);
-    [Native("by the transcoder")] internal static extern string? Format(object value, string? format, object? culture);
-    [Native("by the transcoder")] internal static extern bool MayHaveTryFormat<T>();
-    [Native("by the transcoder")]
+    [Expanded] internal static extern bool IsGpu();
+    [Expanded] internal static extern long AllocatedBytes<TDelegate>(TDelegate target);
+    [Expanded] internal static extern bool HasLoop<TDelegate>(TDelegate target);
+    [Expanded] internal static extern bool MayWait<TDelegate>(TDelegate target);
+    [Expanded] internal static extern Sharing LoopSharing();
+    [Expanded] internal static extern bool LoopFreesHeap();
+    [Expanded] internal static extern void NameIteration(long index);
+    [Expanded] internal static extern bool Is<T, TBase>();
+    [Expanded] internal static extern bool IsUnsigned<T>();
+    [Expanded] internal static extern bool TextHasEffects<T>();
+    [Expanded] internal static extern T Singleton<T>() where T : class;
+    [Expanded] internal static extern int TypeId<T>();
+    [Expanded] internal static extern int TypeIdOf(object value);
+    [Expanded] internal static extern string TypeName<T>();
+    [Expanded] internal static extern long AddressOf(object? value);
+    [Expanded] internal static extern bool FieldsEqual<T>(ref T first, ref T second);
+    [Expanded] internal static extern int FieldsHash<T>(ref T value);
+    [Expanded] internal static extern bool IsInlineArray<T>();
+    [Expanded] internal static extern int FrameworkVersion();
+    [Expanded] internal static extern int TypeIdOfArray<T>(T[] array);
+    [Expanded] internal static extern bool CanHold<T>(T[] array, T item);
+    [Expanded] internal static extern bool CanCopy<T>(T[] source, T[] target);
+    [Expanded] internal static extern int DefaultComparerId(object value);
+    [Expanded] internal static extern string? Format(object value, string? format, object? culture);
+    [Expanded] internal static extern bool MayHaveTryFormat<T>();
+    [Expanded]
     internal static extern string? FormatItem(object value, string? format, object? culture);
-    [Native("by the transcoder")]
+    [Expanded]
     internal static extern bool TryFormat(object value, Span<char> target, out int count, ReadOnlySpan<char> format,
         IFormatProvider? culture);
-    [Native("by the transcoder")] internal static extern string[] SearchedValues(SearchValues<string> values);
-    [Native("by the transcoder")] internal static extern int ClrSizeOf<T>();
-    [Native("by the transcoder")] internal static extern bool IsFinal<T>();
-    [Native("by the transcoder")] internal static extern string AllocateString(int length);
-    [Native("by the transcoder")] internal static extern long IntegerValue<T>(T value);
-    [Native("by the transcoder")] internal static extern T LoadVolatile<T>(ref T address);
-    [Native("by the transcoder")] internal static extern void StoreVolatile<T>(ref T address, T value);
+    [Expanded] internal static extern string[] SearchedValues(SearchValues<string> values);
+    [Expanded] internal static extern int ClrSizeOf<T>();
+    [Expanded] internal static extern bool IsFinal<T>();
+    [Expanded] internal static extern string AllocateString(int length);
+    [Expanded] internal static extern long IntegerValue<T>(T value);
+    [Expanded] internal static extern T LoadVolatile<T>(ref T address);
+    [Expanded] internal static extern void StoreVolatile<T>(ref T address, T value);
 }

@@ -7,7 +7,7 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Runtime.CompilerServices.RuntimeHelpers")]
 static class Hashes
 {
-    [Native("hyb::private_hash", Effects.Ordered)] internal static extern int Private(long bits);
+    [Native("private_hash")] internal static extern int Private(long bits);
 
     // An array gets a new box each time that it becomes an object, so the box's address says nothing.
     public static int GetHashCode(object? value) =>

@@ -11,7 +11,7 @@ static class Surroundings
     /// <summary>Iterators compare this with the id of their maker, to reuse themselves on the same thread.</summary>
     public static int get_CurrentManagedThreadId() => ThreadToken();
 
-    [Native("hyb::thread_token", Effects.Thread)] static extern int ThreadToken();
+    [Native("thread_token")] static extern int ThreadToken();
 }
 
 [Replaces("System.Diagnostics.Debug")]

@@ -10,7 +10,7 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Runtime.CompilerServices.Unsafe")]
 static unsafe class Memory
 {
-    [Native("hyb::bit_cast", IsTyped = true)] static extern TTo Reinterpret<TFrom, TTo>(TFrom value);
+    [Native("bit_cast")] static extern TTo Reinterpret<TFrom, TTo>(TFrom value);
 
     static byte* Address<T>(ref T value) => (byte*)Unsafe.AsPointer(ref value);
 

@@ -15,8 +15,8 @@ static unsafe class Output
 
     internal sealed class StandardError;
 
-    [Native("hyb::reserve_output", Effects.Output)] static extern byte* Reserve(int bytes);
-    [Native("hyb::output_offset", Effects.Thread)] static extern long OffsetOf(byte* record);
+    [Native("reserve_output")] static extern byte* Reserve(int bytes);
+    [Native("output_offset")] static extern long OffsetOf(byte* record);
 
     internal static bool HasRoom() => Reserve(0) is not null;
 

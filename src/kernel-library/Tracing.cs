@@ -40,9 +40,9 @@ struct TraceMessage
 {
     internal string? Written;
 
-    [Native("by the transcoder")]
+    [Expanded]
     public extern TraceMessage(int literalLength, int formattedCount, int level, uint mask, out bool isOn);
-    [Native("by the transcoder")]
+    [Expanded]
     public extern TraceMessage(int literalLength, int formattedCount, int level, uint mask, long id, out bool isOn);
 
     public void AppendLiteral(string value) => AppendFormatted(value, 0, null);

@@ -145,12 +145,12 @@ static class Workers
     static TIndex End<TIndex>(TIndex from, TIndex to, int workers, int worker, int stride)
         where TIndex : IBinaryInteger<TIndex> => stride == 1 ? First(from, to, workers, worker + 1, stride) : to;
 
-    [Native("hyb::range_start")] static extern ulong RangeStart(ulong count, int ranges, int range);
-    [Native("hyb::cpu_cores")] static extern int Cores();
-    [Native("hyb::grid_threads", Effects.Thread)] static extern long GridThreads();
-    [Native("hyb::heap_size", Effects.Thread)] static extern long HeapSize();
-    [Native("hyb::heap_used", Effects.Thread | Effects.Ordered)] static extern long HeapUsed();
-    [Native("hyb::heap_rewind", Effects.Thread | Effects.Ordered)] static extern void RewindHeap(long used);
+    [Native("range_start")] static extern ulong RangeStart(ulong count, int ranges, int range);
+    [Native("cpu_cores")] static extern int Cores();
+    [Native("grid_threads")] static extern long GridThreads();
+    [Native("heap_size")] static extern long HeapSize();
+    [Native("heap_used")] static extern long HeapUsed();
+    [Native("heap_rewind")] static extern void RewindHeap(long used);
 }
 
 /// <summary>Who runs a parallel loop. The same as LoopSharing in the transcoder's opcodes.h.</summary>

@@ -1,6 +1,7 @@
 #include "transcoder.h"
 
 #include "analysis/alignment.h"
+#include "analysis/foreign_calls.h"
 #include "checking/shared_memory.h"
 #include "outputs.h"
 #include "passes/pipeline.h"
@@ -102,10 +103,11 @@ static void translate(Run *run, const char *flavor) {
   checking_instrument(&program);
   alignment_mark(&program);
   tune_kernels(&program);
+  foreign_calls_list(&program);
+  vectorise(&program);
+  workarounds_apply(&program);
   Unit unit;
   unit_start(&unit, &program);
-  vectorise(&unit);
-  workarounds_apply(&program);
   outputs_add(&run->outputs, &unit);
 }
 

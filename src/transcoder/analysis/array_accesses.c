@@ -195,8 +195,8 @@ static void walk_call(Walk *walk, Activation *caller, BlockFacts *facts, const I
 }
 
 static void walk_instruction(Walk *walk, Activation *activation, BlockFacts *facts, const Instruction *instruction) {
-  bool uses_memory = instruction->op == OP_LOAD || instruction->op == OP_STORE ||
-                     (instruction->op == OP_NATIVE && instruction->flags & FLAG_ATOMIC);
+  bool uses_memory =
+      instruction->op == OP_LOAD || instruction->op == OP_STORE || instruction_is_interlocked(instruction);
   bool enters_call = false;
   if (instruction->position) facts->exit.position = instruction->position;
   FOR_EACH (operand, instruction->operands) {

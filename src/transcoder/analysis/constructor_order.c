@@ -52,7 +52,7 @@ static int use_of(const Order *order, Instruction *instruction) {
                     ? 0
                     : instruction_effects(instruction);
   if (instruction->op == OP_BARRIER) return 0;
-  bool acts = effects & (EFFECT_WRITES | EFFECT_OUTPUT) || (instruction->op == OP_NATIVE && instruction->subject);
+  bool acts = effects & (EFFECT_WRITES | EFFECT_OUTPUT) || instruction_is_foreign(instruction);
   int use = acts ? HYB_CONSTRUCTOR_FOLLOWS_EFFECTS : 0;
   if ((effects & EFFECT_OUTPUT && (order->effects->prints || order->effects->calls_unknown_code)) ||
       (effects & (EFFECT_READS | EFFECT_WRITES) && order->may_share_objects && instruction->operands.count &&

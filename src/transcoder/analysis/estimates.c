@@ -40,7 +40,8 @@ static Summary summarise_instruction(Arena *arena, Map *known, Instruction *inst
   if (instruction_is_call(instruction)) return summarise(arena, known, instruction->callee);
   if (instruction_is_allocation(instruction) && !(instruction->flags & FLAG_ON_STACK))
     return (Summary){.bytes = bytes_of(instruction)};
-  return (Summary){.watches_memory = instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE) && instruction->users.count};
+  return (Summary){.watches_memory = (instruction_is_interlocked(instruction) || instruction->flags & FLAG_VOLATILE) &&
+                                     instruction->users.count};
 }
 
 static Summary summarise(Arena *arena, Map *known, Function *function) {

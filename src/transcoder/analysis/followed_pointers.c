@@ -95,7 +95,7 @@ static void visit(Slice *slice, Instruction *instruction) {
     break;
   case OP_NATIVE:
     FOR_EACH (operand, instruction->operands)
-      if (type_is_address(operand->type) && instruction->integer & (EFFECT_READS | EFFECT_WRITES))
+      if (type_is_address(operand->type) && instruction_effects(instruction) & (EFFECT_READS | EFFECT_WRITES))
         follow_value(slice, operand, here);
     break;
   case OP_EXTRACT: follow_field(slice, instruction->field, use); break;

@@ -121,13 +121,7 @@ static Symbol evaluate_parameter(Activation *activation, const Instruction *para
 
 /* Checked arithmetic has the same value as the other kind, where it has one. */
 static Opcode operation_of(const Instruction *value) {
-  static const Opcode checked[] = {OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_CONVERT};
-  for (int i = 0; value->op == OP_NATIVE && i < COUNT_OF(checked); i++) {
-    char name[32];
-    (void)snprintf(name, sizeof name, "hyb::%s_checked", opcode_text(checked[i]));
-    if (text_equal(value->text, name)) return checked[i];
-  }
-  return value->op;
+  return instruction_has(value, PROPERTY_CHECKED) ? value->intrinsic->operation : value->op;
 }
 
 /* A sum wraps alike whatever its sign. */

@@ -58,8 +58,7 @@ static bool is_own_element(const Frame *frame, const Instruction *address) {
 static void record_access(Survey *survey, const Visit *visit, const Instruction *instruction, bool is_write) {
   PlaceSet addresses = places_of(visit, instruction->op == OP_NATIVE ? instruction : OPERAND(instruction, 0));
   const Position *position = position_of(visit, instruction);
-  bool is_certain =
-      instruction->op != OP_NATIVE || !instruction->subject || text_starts_with(instruction->text, "atomic");
+  bool is_certain = !instruction_is_foreign(instruction) || instruction_atomic_operator(instruction) != ATOMIC_NONE;
   FOR_EACH (place, addresses) is_certain &= place->origin == addresses.items[0]->origin;
   Access access = {.is_write = is_write,
                    .is_certain = is_certain,
@@ -118,27 +117,29 @@ static void record_escapes(Survey *survey, const Visit *visit, const Instruction
 }
 
 static void record_native(Survey *survey, const Visit *visit, const Instruction *native) {
-  if (native->integer & EFFECT_READS) record_access(survey, visit, native, false);
-  if (native->integer & EFFECT_WRITES) record_access(survey, visit, native, true);
-  bool acts = native->integer & EFFECT_OUTPUT ||
-              (native->subject && native->type->kind == TYPE_VOID && !places_of(visit, native).count);
+  int effects = instruction_effects(native);
+  if (effects & EFFECT_READS) record_access(survey, visit, native, false);
+  if (effects & EFFECT_WRITES) record_access(survey, visit, native, true);
+  bool acts = effects & EFFECT_OUTPUT ||
+              (instruction_is_foreign(native) && native->type->kind == TYPE_VOID && !places_of(visit, native).count);
   /* Each thread would hash its own copy of an object. */
-  acts |= text_equal(native->text, "hyb::private_hash");
+  acts |= instruction_is_intrinsic(native, INTRINSIC_PRIVATE_HASH);
   survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 
 /* A user's native function may be one of CUDA's fences or atomic operations. */
 static bool synchronises(const Instruction *instruction) {
-  if (instruction->flags & (FLAG_ATOMIC | FLAG_VOLATILE)) return true;
+  if (instruction_is_interlocked(instruction) || instruction->flags & FLAG_VOLATILE) return true;
   if (instruction->op != OP_NATIVE) return false;
-  bool reads_for_others = instruction_observes_memory(instruction) && instruction->integer & EFFECT_WRITES &&
-                          !(instruction->integer & EFFECT_BARRIER) && instruction->type->kind != TYPE_VOID;
-  return reads_for_others || strstr(instruction->text, "fence");
+  int effects = instruction_effects(instruction);
+  bool reads_for_others = instruction_observes_memory(instruction) && effects & EFFECT_WRITES &&
+                          !(effects & EFFECT_BARRIER) && instruction->type->kind != TYPE_VOID;
+  return reads_for_others || instruction_has(instruction, PROPERTY_MAY_SYNCHRONISE);
 }
 
 static void record_synchronisation(Survey *survey, const Visit *visit, Instruction *instruction) {
   Synchronisation found = {instruction, visit->frame->loop, true};
-  if (instruction->flags & FLAG_ATOMIC && !instruction->users.count) {
+  if (instruction_is_interlocked(instruction) && !instruction->users.count) {
     PlaceSet places = places_of(visit, instruction);
     FOR_EACH (place, places) found.is_in_shared_memory &= place_is_shared_memory(place);
     LIST_PUSH(survey->arena, survey->use.updates, found);

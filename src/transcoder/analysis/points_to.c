@@ -171,7 +171,7 @@ static void add_fields(Analysis *analysis, PlaceSet *places, Type *type, Map *se
 static void call_native(Analysis *analysis, Frame *frame, const Instruction *native) {
   PlaceSet *touched = &frame->values[native->id];
   FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
-  if (native->subject) { /* a user's function may follow pointers */
+  if (instruction_is_foreign(native)) { /* a user's function may follow pointers */
     Map seen = {0};
     FOR_EACH (operand, native->operands)
       if (operand->type != analysis->program->universe->string) add_fields(analysis, touched, operand->type, &seen);

@@ -8,8 +8,8 @@ static int traits_of_instruction(const Function *function, const Instruction *in
       type_is_scalar(OPERAND(instruction, 0)->type))
     return HYB_TRAIT_USES_ADDRESSES;
   if (instruction->op != OP_NATIVE) return 0;
-  if (instruction->subject && !instruction->subject->assembly->is_library) return HYB_TRAIT_CALLS_NATIVE;
-  return instruction->integer & EFFECT_INDEX ? HYB_TRAIT_COOPERATES : 0;
+  if (instruction_is_foreign(instruction) && !instruction->subject->assembly->is_library) return HYB_TRAIT_CALLS_NATIVE;
+  return instruction_effects(instruction) & EFFECT_INDEX ? HYB_TRAIT_COOPERATES : 0;
 }
 
 static int traits_of_function(const Function *function, Map *visited) {

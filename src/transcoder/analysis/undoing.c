@@ -4,16 +4,14 @@
 #include "analysis/followed_pointers.h"
 #include "analysis/traits.h"
 
-#include <string.h>
-
 static bool is_called_for_effect(const Instruction *call) {
-  return call->op == OP_NATIVE && call->subject && !call->subject->assembly->is_library && !call->users.count;
+  return instruction_is_foreign(call) && !call->subject->assembly->is_library && !call->users.count;
 }
 
 /* As a spin lock does. A thread that stopped with the lock would leave the others waiting for ever. */
 static bool may_wait_for_thread(const Instruction *instruction) {
   if (instruction->op == OP_LOAD) return instruction->flags & FLAG_VOLATILE && instruction->block->loop;
-  if (!(instruction->flags & FLAG_ATOMIC) || !strstr(instruction->text, "exchange")) return false;
+  if (!instruction_is_interlocked(instruction) || !instruction_is_exchange(instruction)) return false;
   /* A lock is compared with a constant, where an update is compared with the value that it read. */
   FOR_EACH (user, instruction->users)
     if (user->op == OP_RETURN || (instruction_is_comparison(user) &&

@@ -38,9 +38,9 @@ static int usage_by(const Instruction *user, const Instruction *value) {
   case OP_PARALLEL_FOR: return usage_as_argument(user, value);
   case OP_NATIVE:
     /* The kernel library's functions keep no pointer; a user's might. */
-    if (user->subject || type_layout(user->type)->has_pointers) return USAGE_ESCAPES;
-    return USAGE_PASSED | USAGE_READ | (user->integer & EFFECT_WRITES ? USAGE_WRITTEN : 0) |
-           (user->flags & FLAG_ATOMIC ? 0 : USAGE_STEPS);
+    if (instruction_is_foreign(user) || type_layout(user->type)->has_pointers) return USAGE_ESCAPES;
+    return USAGE_PASSED | USAGE_READ | (instruction_effects(user) & EFFECT_WRITES ? USAGE_WRITTEN : 0) |
+           (instruction_is_interlocked(user) ? 0 : USAGE_STEPS);
   default: return instruction_is_comparison(user) ? USAGE_COMPARED : USAGE_ESCAPES;
   }
 }

@@ -6,8 +6,6 @@
 #include "types/members.h"
 #include "types/types.h"
 
-enum { NOTE_EFFECTS = EFFECT_THREAD | EFFECT_ORDERED };
-
 static bool may_be_shared(Instruction *address) {
   const Instruction *root = instruction_address_root(address);
   if (root->op == OP_SHARED_ALLOCATE) return true;
@@ -16,13 +14,14 @@ static bool may_be_shared(Instruction *address) {
 }
 
 static bool is_atomic(const Instruction *native) {
-  return text_starts_with(native->text, native->subject ? "atomic" : "hyb::atomic_") && native->operands.count &&
+  return instruction_atomic_operator(native) != ATOMIC_NONE && native->operands.count &&
          type_is_address(OPERAND(native, 0)->type);
 }
 
 static void mark_guesses(Map *guesses, Instruction *value) {
   if (instruction_is_floating(value) || !map_add_pair(value->block->function->arena, guesses, value, NULL)) return;
-  bool passes_on = value->op == OP_PHI || value->op == OP_CONVERT || (value->op == OP_NATIVE && !value->integer);
+  bool passes_on =
+      value->op == OP_PHI || value->op == OP_CONVERT || (value->op == OP_NATIVE && !instruction_effects(value));
   for (int i = 0; passes_on && i < value->operands.count; i++) mark_guesses(guesses, OPERAND(value, i));
 }
 
@@ -30,19 +29,16 @@ static void mark_guesses(Map *guesses, Instruction *value) {
 static Map find_guesses(const Function *function) {
   Map guesses = {0};
   FOR_EACH_IN_FUNCTION (native, function) {
-    if (native->op != OP_NATIVE || native->operands.count != 3) continue;
-    if (text_equal(native->text, "hyb::atomic_compare_exchange")) mark_guesses(&guesses, OPERAND(native, 2));
-    if (text_equal(native->text, "atomicCAS")) mark_guesses(&guesses, OPERAND(native, 1));
+    if (instruction_atomic_operator(native) != ATOMIC_COMPARE_EXCHANGE || native->operands.count != 3) continue;
+    /* CUDA's takes the expected value before the new one, and ours after it. */
+    mark_guesses(&guesses, OPERAND(native, instruction_is_foreign(native) ? 1 : 2));
   }
   return guesses;
 }
 
-/* `how` is made of hyb::Touch. */
-static void note_access(Instruction *access, const char *how, bool is_in_order) {
+static void note_access(Instruction *access, IntrinsicId note) {
   Builder builder = builder_before(access);
-  const char *name =
-      text_format(builder.function->arena, "hyb::note_access<%s%s>", how, is_in_order ? " | hyb::in_order" : "");
-  build_native(&builder, name, NOTE_EFFECTS | EFFECT_FAULTS, NULL, OPERAND(access, 0), NULL);
+  build_intrinsic(&builder, note, NULL, OPERANDS(OPERAND(access, 0)));
 }
 
 /* A volatile access counts wherever it goes, since it may be a signal about shared memory. */
@@ -50,13 +46,12 @@ static void note_load_or_store(Instruction *access, const Map *guesses) {
   bool is_load = access->op == OP_LOAD, is_volatile = access->flags & FLAG_VOLATILE;
   if (!is_volatile && !may_be_shared(OPERAND(access, 0))) return;
   Builder builder = builder_before(access);
-  if (is_volatile || map_get_pair(guesses, access, NULL))
-    note_access(access, is_load ? "hyb::reads | hyb::atomically" : "hyb::writes | hyb::atomically", is_volatile);
+  if (is_volatile)
+    note_access(access, is_load ? INTRINSIC_NOTE_ORDERED_READ : INTRINSIC_NOTE_ORDERED_WRITE);
   else if (is_load)
-    note_access(access, "hyb::reads", false);
+    note_access(access, map_get_pair(guesses, access, NULL) ? INTRINSIC_NOTE_RELAXED_READ : INTRINSIC_NOTE_READ);
   else
-    build_native(&builder, "hyb::note_store", NOTE_EFFECTS | EFFECT_FAULTS, NULL, OPERAND(access, 0),
-                 OPERAND(access, 1));
+    build_intrinsic(&builder, INTRINSIC_NOTE_STORE, NULL, OPERANDS(OPERAND(access, 0), OPERAND(access, 1)));
 }
 
 static void note_array(Instruction *array) {
@@ -68,27 +63,31 @@ static void note_array(Instruction *array) {
                    : array->variable ? array->variable->text
                                      : "shared";
   builder.position = origin;
-  build_native(&builder, "hyb::note_shared_array", NOTE_EFFECTS | EFFECT_FAULTS, NULL, array, NULL);
+  build_intrinsic(&builder, INTRINSIC_NOTE_SHARED_ARRAY, NULL, OPERANDS(array));
+}
+
+static IntrinsicId note_for_atomic(const Instruction *atomic) {
+  if (atomic->users.count) return INTRINSIC_NOTE_ORDERED_UPDATE;
+  bool is_ordered = instruction_is_interlocked(atomic) && !(atomic->flags & FLAG_RELAXED);
+  if (instruction_atomic_operator(atomic) == ATOMIC_EXCHANGE)
+    return is_ordered ? INTRINSIC_NOTE_ORDERED_WRITE : INTRINSIC_NOTE_RELAXED_WRITE;
+  return is_ordered ? INTRINSIC_NOTE_ORDERED_UPDATE : INTRINSIC_NOTE_RELAXED_UPDATE;
 }
 
 static void note_native(Instruction *native) {
-  const char *name = native->text;
   Builder builder = builder_before(native);
-  if (text_equal(name, "hyb::static_shared")) {
+  if (instruction_is_intrinsic(native, INTRINSIC_STATIC_SHARED)) {
     note_array(native);
-  } else if (text_equal(name, "hyb::sync_warp")) {
-    native->text = "hyb::checked_sync_warp";
-  } else if (text_equal(name, "hyb::memory_fence") || text_starts_with(name, "__threadfence")) {
-    build_native(&builder, "hyb::note_fence", NOTE_EFFECTS, NULL, NULL, NULL);
+  } else if (instruction_is_intrinsic(native, INTRINSIC_SYNC_WARP)) {
+    instruction_make_intrinsic(native, INTRINSIC_CHECKED_SYNC_WARP);
+  } else if (instruction_has(native, PROPERTY_FENCE)) {
+    build_intrinsic(&builder, INTRINSIC_NOTE_FENCE, NULL, OPERANDS(NULL));
   } else if (is_atomic(native)) {
-    bool is_used = native->users.count > 0;
-    bool only_writes = !is_used && (text_equal(name, "hyb::atomic_exchange") || text_equal(name, "atomicExch"));
-    note_access(native, only_writes ? "hyb::writes | hyb::atomically" : "hyb::reads | hyb::writes | hyb::atomically",
-                is_used || (native->flags & (FLAG_ATOMIC | FLAG_RELAXED)) == FLAG_ATOMIC);
-  } else if (native->integer & EFFECT_WRITES) {
+    note_access(native, note_for_atomic(native));
+  } else if (instruction_effects(native) & EFFECT_WRITES) {
     FOR_EACH (operand, native->operands)
       if ((type_is_address(operand->type) || operand->type->kind == TYPE_ARRAY) && may_be_shared(operand))
-        build_native(&builder, "hyb::note_lent", NOTE_EFFECTS, NULL, operand, NULL);
+        build_intrinsic(&builder, INTRINSIC_NOTE_LENT, NULL, OPERANDS(operand));
   }
 }
 
@@ -112,7 +111,7 @@ void checking_instrument(Program *program) {
     if (!(entry->needs & (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED))) continue;
     entry->needs |= HYB_NEEDS_BARRIERS;
     Builder builder = builder_before(entry->function->blocks.items[0]->first);
-    build_native(&builder, "hyb::start_checking", NOTE_EFFECTS | EFFECT_BARRIER, NULL, NULL, NULL);
+    build_intrinsic(&builder, INTRINSIC_START_CHECKING, NULL, OPERANDS(NULL));
     instrument(entry->function, &done);
   }
   effects_solve(program);

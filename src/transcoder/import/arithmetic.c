@@ -59,8 +59,7 @@ static Instruction *import_binary(Builder *builder, const IlInstruction *il, Ins
                   (uint64_t)first->integer <= INT32_MAX && (uint64_t)second->integer <= INT32_MAX &&
                   first->integer * second->integer + first->integer + second->integer <= INT32_MAX;
   if (il->flags & IL_CHECKED && builder->program->options.has_checks && !is_small)
-    return build_native(builder, text_format(builder->function->arena, "hyb::%s_checked", opcode_text(op)),
-                        EFFECT_FAULTS, type, first, second);
+    return build_intrinsic(builder, intrinsic_form_of(op, PROPERTY_CHECKED), type, OPERANDS(first, second));
   return build(builder, op, type, first, second);
 }
 
@@ -70,9 +69,7 @@ static Instruction *convert_checked(Builder *builder, Instruction *value, Type *
   if (value->op == OP_CONSTANT && type_is_integer(value->type))
     cannot_fail |= value->integer >= 0 && build_constant(builder, type, value->integer)->integer == value->integer;
   if (cannot_fail || !builder->program->options.has_checks) return build_convert(builder, value, type);
-  Instruction *converted = build_native(builder, "hyb::convert_checked", EFFECT_FAULTS, type, value, NULL);
-  converted->flags |= FLAG_TYPED;
-  return converted;
+  return build_intrinsic(builder, INTRINSIC_CONVERT_CHECKED, type, OPERANDS(value));
 }
 
 static Instruction *import_conversion(Importer *importer, Instruction *value) {

@@ -57,7 +57,7 @@ static Instruction *call_on_type(Builder *builder, const Method *method, Instruc
 static Instruction *call_on_object(Builder *builder, Method *method, Instruction **arguments) {
   if (type_is(arguments[0]->type, "System.Type") && method->owner == builder->universe->object)
     return call_on_type(builder, method, arguments);
-  Instruction *result = needs_dispatch(method) ? import_intrinsic(builder, method, arguments) : NULL;
+  Instruction *result = needs_dispatch(method) ? import_expansion(builder, method, arguments) : NULL;
   if (result) return result;
   if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
@@ -97,7 +97,7 @@ static Instruction *new_delegate(Builder *builder, Type *type, Instruction **arg
     build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);
   Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, type,
                                       build_coerce(builder, arguments[0], builder->universe->object), NULL);
-  bool is_virtual = pointer->flags & FLAG_MEMBER;
+  bool is_virtual = pointer->flags & FLAG_VIRTUAL;
   delegate->callee = (is_virtual ? program_virtual_call : program_function)(builder->program, pointer->method);
   return build_finish(builder, delegate);
 }
@@ -142,7 +142,7 @@ static Instruction *method_pointer(Importer *importer, Method *method) {
   pointer->method = method;
   if (importer->il->operation == IL_VIRTUAL_POINTER) {
     build_guard(builder, OP_CHECK_NULL, importer_pop(importer), NULL);
-    if (method && needs_dispatch(method)) pointer->flags = FLAG_MEMBER;
+    if (method && needs_dispatch(method)) pointer->flags = FLAG_VIRTUAL;
   }
   return pointer;
 }

@@ -25,7 +25,6 @@ Instruction *import_data_address(Builder *builder, Field *field) {
   return data;
 }
 
-/* The barrier effect keeps the threads of a block on one processor. */
 static Instruction *shared_array(Builder *builder, Field *field, const Attribute *mark) {
   int64_t length = attribute_integer(mark, 1, NULL);
   InitialArray initial = field_initial_array(field);
@@ -35,20 +34,18 @@ static Instruction *shared_array(Builder *builder, Field *field, const Attribute
     return build_unsupported(builder, field->type, DIAGNOSTIC_CONSTRUCT,
                              "the [SharedMemory] field '%s' must be an array of plain values with a constant length",
                              field->name);
-  Instruction *array = build_native(builder, "hyb::static_shared", EFFECT_INDEX | EFFECT_BARRIER, field->type,
-                                    build_type_constant(builder, field->type), build_int32(builder, length));
+  Instruction *array =
+      build_intrinsic(builder, INTRINSIC_STATIC_SHARED, field->type,
+                      OPERANDS(build_type_constant(builder, field->type), build_int32(builder, length)));
   array->field = field;
   return array;
 }
 
 static Instruction *native_constant(Builder *builder, Field *field, const Attribute *mark) {
-  const char *expression = attribute_text(mark, 0, "Name");
-  Instruction *native = build_draft(builder, OP_NATIVE, field->type, NULL, NULL);
-  native->text = expression ? expression : field->name;
-  native->integer = import_native_effects(native->text);
-  native->subject = field->owner;
-  native->flags |= FLAG_EXPRESSION;
-  return build_finish(builder, native);
+  const char *text = attribute_text(mark, 0, "Name");
+  if (!text) text = field->name;
+  Intrinsic known = import_recognise_foreign(text, PROPERTY_EXPRESSION);
+  return build_finish(builder, build_foreign_draft(builder, text, field->owner, known, field->type));
 }
 
 static Instruction *static_address(Builder *builder, Field *field) {

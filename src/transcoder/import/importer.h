@@ -96,8 +96,8 @@ Instruction *import_new(Builder *builder, Method *constructor, Instruction **arg
 
 /* substitutes.c: what stands in for a method's own IL; null if nothing does. */
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
-/* intrinsics.c: the substitutes that only the transcoder can give. */
-Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments);
+/* expansions.c: the substitutes that only the transcoder can give. */
+Instruction *import_expansion(Builder *builder, Method *method, Instruction **arguments);
 /* refusals.c: the parts of .NET that are not worth looking into. */
 Instruction *import_refusal(Builder *builder, const Method *method);
 
@@ -105,7 +105,7 @@ Instruction *import_refusal(Builder *builder, const Method *method);
 Instruction *import_library_native(Builder *builder, const Method *method, Instruction **arguments);
 Instruction *import_marked_native(Builder *builder, const Method *method, Instruction **arguments);
 Instruction *import_builtin(Builder *builder, const Method *method, Instruction **arguments);
-/* Those that the text of a user's native function or expression shows. */
-int import_native_effects(const char *text);
+/* What the text of a foreign call shows. `form` is PROPERTY_MEMBER, PROPERTY_EXPRESSION or 0. */
+Intrinsic import_recognise_foreign(const char *text, int form);
 
 #endif

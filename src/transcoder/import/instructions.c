@@ -32,7 +32,7 @@ static void import_value(Importer *importer) {
     value = build_string(builder, "");
     *value->characters = metadata_user_string(importer->scope.assembly->metadata, token);
     break;
-  case IL_TOKEN: /* a constant that the intrinsics recognise */
+  case IL_TOKEN: /* a constant that the expansions recognise */
     value = build_constant(builder, builder->universe->int64, 0);
     if (member_is_field(importer->scope.assembly, token))
       value->field = member_resolve_field(&importer->scope, token);

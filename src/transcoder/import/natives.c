@@ -1,4 +1,5 @@
-/* natives.c: calls of C++ functions, which the kernel library, a user's attribute or a builtins file names. */
+/* natives.c: the intrinsics that the kernel library names, and the foreign calls that a user's attribute or a
+ * builtins file does. */
 #include "import/importer.h"
 
 #include "types/attributes.h"
@@ -16,28 +17,40 @@ static Type *native_type(const Method *method, Type *type) {
   return type_is_bool_byte(type) && !is_moved ? type->universe->boolean : type;
 }
 
-static Instruction *call_native(Builder *builder, const Method *method, Instruction **arguments, const char *name,
-                                int effects) {
-  Instruction *native = build_draft(builder, OP_NATIVE, native_type(method, method->signature.result), NULL, NULL);
+static Instruction *finish_call(Builder *builder, Instruction *native, const Method *method, Instruction **arguments) {
   FOR_EACH (type, method->parameters)
     build_add_operand(builder, native, build_coerce(builder, arguments[type_index], native_type(method, type)));
-  native->text = name;
-  native->integer = effects;
   return build_finish(builder, native);
 }
 
 Instruction *import_library_native(Builder *builder, const Method *method, Instruction **arguments) {
-  AttributeList natives = attributes_of_method(method, KERNEL_LIBRARY ".NativeAttribute");
-  if (!natives.count) return NULL;
-  Instruction *native = call_native(builder, method, arguments, attribute_text(natives.items, 0, NULL),
-                                    (int)attribute_integer(natives.items, 1, NULL));
-  if (attribute_integer(natives.items, -1, "IsAtomic")) native->flags |= FLAG_ATOMIC;
-  if (attribute_integer(natives.items, -1, "IsTyped")) native->flags |= FLAG_TYPED;
+  AttributeList marks = attributes_of_method(method, KERNEL_LIBRARY ".NativeAttribute");
+  if (!marks.count) return NULL;
+  const char *name = attribute_text(marks.items, 0, NULL);
+  IntrinsicId id = intrinsic_named(name);
+  Type *result = native_type(method, method->signature.result);
+  Instruction *native =
+      id == INTRINSIC_NONE ? NULL : finish_call(builder, build_intrinsic_draft(builder, id, result), method, arguments);
+  if (!native || !intrinsic_types_agree(native))
+    diagnostics_fail(builder->universe->diagnostics, DIAGNOSTIC_INTERNAL, NULL, "'%s' matches no intrinsic '%s'",
+                     method_display_name(method), name);
   return native;
 }
 
-int import_native_effects(const char *text) {
-  return EFFECT_ORDERED | (strstr(text, "Idx.") || strstr(text, "Dim.") ? EFFECT_INDEX : 0);
+static AtomicOperator atomic_operator_named(const char *name) {
+  if (text_equal(name, "atomicCAS")) return ATOMIC_COMPARE_EXCHANGE;
+  if (text_equal(name, "atomicExch")) return ATOMIC_EXCHANGE;
+  return text_starts_with(name, "atomic") ? ATOMIC_OTHER : ATOMIC_NONE;
+}
+
+/* The one place that looks into a user's text, for the names of CUDA. */
+Intrinsic import_recognise_foreign(const char *text, int form) {
+  Intrinsic known = {.effects = EFFECT_ORDERED, .properties = form, .atomic = atomic_operator_named(text)};
+  if (strstr(text, "Idx.") || strstr(text, "Dim.")) known.effects |= EFFECT_INDEX;
+  if (strstr(text, "threadIdx.")) known.properties |= PROPERTY_READS_THREAD_INDEX;
+  if (strstr(text, "fence")) known.properties |= PROPERTY_MAY_SYNCHRONISE;
+  if (text_starts_with(text, "__threadfence")) known.properties |= PROPERTY_FENCE;
+  return known;
 }
 
 static bool is_custom_marshalled(Type *type) {
@@ -66,7 +79,7 @@ static const Field *field_that_asks_for_macro(Type *type) {
 }
 
 /* For a function that would expect what only Hybridizer 3 gave it; null if there is no reason. */
-static Instruction *refuse_native(Builder *builder, const Method *method) {
+static Instruction *refuse_foreign(Builder *builder, const Method *method) {
   Type *owner = method->owner, *result = method->signature.result;
   FOR_EACH (type, method->parameters) {
     if (is_custom_marshalled(type))
@@ -86,21 +99,21 @@ static Instruction *refuse_native(Builder *builder, const Method *method) {
 }
 
 /* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
-static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
-                                     const char *name) {
+static Instruction *call_foreign(Builder *builder, const Method *method, Instruction **arguments, const char *name,
+                                 int form) {
   if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
-  Instruction *refusal = refuse_native(builder, method);
+  Instruction *refusal = refuse_foreign(builder, method);
   if (refusal) return refusal;
   Type *owner = method->owner;
-  int effects = import_native_effects(name);
+  Intrinsic known = import_recognise_foreign(name, form);
   if (method->signature.result->kind == TYPE_VOID &&
       attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude")))
-    effects |= EFFECT_FOREIGN;
+    known.effects |= EFFECT_FOREIGN;
   FOR_EACH (type, method->parameters)
-    if (type_layout(type)->has_pointers && type != builder->universe->string) effects |= EFFECT_READS | EFFECT_WRITES;
-  Instruction *native = call_native(builder, method, arguments, name, effects);
-  native->subject = owner;
-  return native;
+    if (type_layout(type)->has_pointers && type != builder->universe->string)
+      known.effects |= EFFECT_READS | EFFECT_WRITES;
+  Type *result = native_type(method, method->signature.result);
+  return finish_call(builder, build_foreign_draft(builder, name, owner, known, result), method, arguments);
 }
 
 Instruction *import_marked_native(Builder *builder, const Method *method, Instruction **arguments) {
@@ -112,12 +125,11 @@ Instruction *import_marked_native(Builder *builder, const Method *method, Instru
   /* The native function would be made from the body, so the body is what runs. */
   if (function && attribute_integer(function, -1, "GenerateSource") && method_address(method)) return NULL;
   const char *name = attribute_text(function ? function : constant, 0, "Name");
-  Instruction *native = call_user_native(builder, method, arguments, name ? name : method->name);
-  native->flags |= !function ? FLAG_EXPRESSION : attribute_integer(function, -1, "IsMember") ? FLAG_MEMBER : 0;
-  return native;
+  int form = !function ? PROPERTY_EXPRESSION : attribute_integer(function, -1, "IsMember") ? PROPERTY_MEMBER : 0;
+  return call_foreign(builder, method, arguments, name ? name : method->name, form);
 }
 
 Instruction *import_builtin(Builder *builder, const Method *method, Instruction **arguments) {
   const char *name = builtins_find(method);
-  return name ? call_user_native(builder, method, arguments, name) : NULL;
+  return name ? call_foreign(builder, method, arguments, name, 0) : NULL;
 }

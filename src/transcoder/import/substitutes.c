@@ -1,4 +1,4 @@
-/* substitutes.c: what stands in for a method's IL. In order: our intrinsics, the kernel library's replacements, native
+/* substitutes.c: what stands in for a method's IL. In order: our expansions, the kernel library's replacements, native
  * functions named by attributes, and refusals. */
 #include "import/importer.h"
 
@@ -73,7 +73,7 @@ static Instruction *format_value(Builder *builder, const Method *method, Instruc
 }
 
 static Instruction *substitute_library_method(Builder *builder, Method *method, Instruction **arguments) {
-  Instruction *result = import_intrinsic(builder, method, arguments);
+  Instruction *result = import_expansion(builder, method, arguments);
   if (result) return result;
   if (method->owner->assembly == builder->universe->kernel_library)
     return import_library_native(builder, method, arguments);

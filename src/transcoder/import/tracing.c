@@ -26,7 +26,7 @@ static Selector selector_of(Builder *builder, Instruction **arguments, bool has_
   return (Selector){build_coerce(builder, last_stored(arguments[0]), universe->int32),
                     build_coerce(builder, last_stored(arguments[1]), universe->int32),
                     has_id ? build_coerce(builder, arguments[2], universe->int64)
-                           : build_native(builder, TRACE_ID, 0, universe->int64, NULL, NULL)};
+                           : build_intrinsic(builder, INTRINSIC_TRACE_ID, universe->int64, OPERANDS(NULL))};
 }
 
 static Instruction *also(Builder *builder, Instruction *condition, Opcode comparison, Instruction *value,
@@ -45,8 +45,8 @@ static Instruction *gate(Builder *builder, Selector call) {
   if (options->first_id >= 0) is_on = also(builder, is_on, OP_GREATER_EQUAL, call.id, options->first_id);
   if (options->last_id < INT64_MAX) is_on = also(builder, is_on, OP_LESS_EQUAL, call.id, options->last_id);
   if (options->block < 0) return is_on;
-  return also(builder, is_on, OP_EQUAL, build_native(builder, TRACE_BLOCK, 0, universe->int64, NULL, NULL),
-              options->block);
+  return also(builder, is_on, OP_EQUAL,
+              build_intrinsic(builder, INTRINSIC_TRACE_BLOCK, universe->int64, OPERANDS(NULL)), options->block);
 }
 
 /* this, two counts, level, mask, [id,] out isOn */

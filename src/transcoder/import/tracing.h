@@ -4,12 +4,6 @@
 
 #include "ir/builder.h"
 
-/* Native functions that stand for the thread's id and block until world/trace_ids.c knows them. */
-#define TRACE_ID "trace id"
-#define TRACE_BLOCK "trace block"
-/* One that gives the id to the code behind it, in a loop whose own index is that of a worker. */
-#define TRACE_ITERATION "trace iteration"
-
 /* Null for any other method. */
 Instruction *import_tracing(Builder *builder, const Method *method, Instruction **arguments);
 /* What a branch tests: the gate itself where that is the flag that a message has just set, or else `condition`. */

@@ -186,12 +186,28 @@ Instruction *build_call(Builder *builder, Function *callee, Instruction **argume
   return build_finish(builder, call);
 }
 
-Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first,
-                          Instruction *second) {
-  Instruction *native = build_draft(builder, OP_NATIVE, type, first, second);
-  native->text = name;
-  native->integer = effects;
+Instruction *build_intrinsic_draft(Builder *builder, IntrinsicId id, Type *type) {
+  Instruction *native = build_draft(builder, OP_NATIVE, type, NULL, NULL);
+  native->intrinsic = &intrinsics[id];
+  return native;
+}
+
+Instruction *build_intrinsic(Builder *builder, IntrinsicId id, Type *type, Instruction *const *operands) {
+  Instruction *native = build_intrinsic_draft(builder, id, type);
+  for (; *operands; operands++) build_add_operand(builder, native, *operands);
   return build_finish(builder, native);
+}
+
+Instruction *build_foreign_draft(Builder *builder, const char *text, Type *owner, Intrinsic known, Type *type) {
+  Intrinsic *row = NEW(builder->program->arena, Intrinsic);
+  *row = known;
+  row->name = "FOREIGN";
+  row->properties |= PROPERTY_FOREIGN;
+  Instruction *native = build_draft(builder, OP_NATIVE, type, NULL, NULL);
+  native->intrinsic = row;
+  native->text = text;
+  native->subject = owner;
+  return native;
 }
 
 Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code, const char *pattern, ...) {

@@ -44,8 +44,12 @@ Instruction *build_store(Builder *builder, Instruction *address, Instruction *va
 Instruction *build_spill(Builder *builder, Instruction *value);
 Instruction *build_box(Builder *builder, Instruction *value);
 Instruction *build_call(Builder *builder, Function *callee, Instruction **arguments);
-Instruction *build_native(Builder *builder, const char *name, int effects, Type *type, Instruction *first,
-                          Instruction *second);
+/* The list of operands ends at its first null. A null `type` is void. */
+Instruction *build_intrinsic(Builder *builder, IntrinsicId id, Type *type, Instruction *const *operands);
+#define OPERANDS(...) ((Instruction *[]){__VA_ARGS__, NULL})
+/* Drafts, without operands. Of `known`, only the effects, the properties and the atomic operator count. */
+Instruction *build_intrinsic_draft(Builder *builder, IntrinsicId id, Type *type);
+Instruction *build_foreign_draft(Builder *builder, const char *text, Type *owner, Intrinsic known, Type *type);
 Instruction *build_unsupported(Builder *builder, Type *type, DiagnosticCode code, const char *pattern, ...)
     PRINTF_LIKE(4);
 

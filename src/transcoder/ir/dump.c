@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 static void add_details(Text *text, const Instruction *instruction) {
+  if (instruction->intrinsic) text_print(text, " %s", instruction->intrinsic->name);
   if (instruction->text) text_print(text, " '%s'", instruction->text);
   if (instruction->field) text_print(text, " .%s", instruction->field->name);
   if (instruction->callee) text_print(text, " %s", instruction->callee->name);

@@ -3,13 +3,13 @@
 #include "ir/program.h"
 #include "types/types.h"
 
-typedef struct {
-  const char *text;
-  int effects;
-} OpcodeInfo;
+#include <assert.h>
 
-#define OPCODE_ROW(name, text, effects) {text, effects},
-static const OpcodeInfo opcodes[OPCODE_COUNT] = {IR_OPCODES(OPCODE_ROW)};
+#define OPCODE(name, text, class, effects) {text, class, effects},
+const OpcodeInfo opcodes[OPCODE_COUNT] = {
+#include "ir/opcodes.def"
+};
+#undef OPCODE
 
 const char *opcode_text(Opcode op) {
   return opcodes[op].text;
@@ -17,7 +17,9 @@ const char *opcode_text(Opcode op) {
 
 Opcode opcode_opposite(Opcode comparison) {
   static const Opcode opposites[OPCODE_COUNT] = {
-      [OP_EQUAL] = OP_NOT_EQUAL, OP_EQUAL, OP_GREATER_EQUAL, OP_GREATER, OP_LESS_EQUAL, OP_LESS};
+      [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL,    [OP_LESS] = OP_GREATER_EQUAL,
+      [OP_LESS_EQUAL] = OP_GREATER, [OP_GREATER] = OP_LESS_EQUAL, [OP_GREATER_EQUAL] = OP_LESS};
+  assert(opcode_is(comparison, CLASS_COMPARISON));
   return opposites[comparison];
 }
 
@@ -25,9 +27,17 @@ bool opcode_outlives_draft(Opcode op) {
   return op == OP_PARAMETER || op == OP_SLOT;
 }
 
+static int native_effects(const Instruction *native) {
+  int effects = native->intrinsic->effects;
+  if (!instruction_has(native, PROPERTY_RUNS_SCALAR))
+    return native->callee ? effects | native->callee->effects : effects;
+  effects |= instruction_effects(native->scalar);
+  return effects & (EFFECT_FAULTS | EFFECT_OUTPUT) ? effects | EFFECT_THREAD : effects;
+}
+
 int instruction_effects(const Instruction *instruction) {
   int effects = opcodes[instruction->op].effects;
-  if (instruction->op == OP_NATIVE) effects = (int)instruction->integer;
+  if (instruction->op == OP_NATIVE) effects = native_effects(instruction);
   if (instruction_is_call(instruction)) effects |= instruction->callee->effects;
   if (effects & EFFECT_BARRIER) effects |= EFFECT_THREAD | EFFECT_ORDERED;
   if (instruction->flags & FLAG_VOLATILE) effects |= EFFECT_ORDERED;
@@ -36,27 +46,27 @@ int instruction_effects(const Instruction *instruction) {
 }
 
 bool instruction_is_floating(const Instruction *instruction) {
-  return instruction->op < OP_PHI;
+  return opcode_is(instruction->op, CLASS_FLOATING);
 }
 
 bool instruction_is_terminator(const Instruction *instruction) {
-  return instruction->op >= OP_JUMP;
+  return opcode_is(instruction->op, CLASS_TERMINATOR);
 }
 
 bool instruction_is_allocation(const Instruction *instruction) {
-  return instruction->op >= OP_NEW_OBJECT && instruction->op <= OP_STACK_ALLOCATE;
+  return opcode_is(instruction->op, CLASS_ALLOCATION);
 }
 
 bool instruction_is_arithmetic(const Instruction *instruction) {
-  return instruction->op >= OP_ADD && instruction->op <= OP_NOT;
+  return opcode_is(instruction->op, CLASS_ARITHMETIC);
 }
 
 bool instruction_is_ordering(const Instruction *instruction) {
-  return instruction->op >= OP_LESS && instruction->op <= OP_GREATER_EQUAL;
+  return opcode_is(instruction->op, CLASS_ORDERING);
 }
 
 bool instruction_is_comparison(const Instruction *instruction) {
-  return instruction->op >= OP_EQUAL && instruction->op <= OP_GREATER_EQUAL;
+  return opcode_is(instruction->op, CLASS_COMPARISON);
 }
 
 bool instruction_is_call(const Instruction *instruction) {
@@ -65,6 +75,49 @@ bool instruction_is_call(const Instruction *instruction) {
 
 bool instruction_is_zero(const Instruction *instruction) {
   return instruction->op == OP_CONSTANT && instruction->integer == 0;
+}
+
+bool instruction_is_intrinsic(const Instruction *instruction, IntrinsicId id) {
+  return instruction->intrinsic == &intrinsics[id];
+}
+
+bool instruction_has(const Instruction *instruction, int properties) {
+  return instruction->intrinsic && instruction->intrinsic->properties & properties;
+}
+
+bool instruction_is_foreign(const Instruction *instruction) {
+  return instruction_has(instruction, PROPERTY_FOREIGN);
+}
+
+bool instruction_is_interlocked(const Instruction *instruction) {
+  return instruction_has(instruction, PROPERTY_INTERLOCKED);
+}
+
+AtomicOperator instruction_atomic_operator(const Instruction *instruction) {
+  return instruction->intrinsic ? instruction->intrinsic->atomic : ATOMIC_NONE;
+}
+
+bool instruction_is_exchange(const Instruction *instruction) {
+  AtomicOperator atomic = instruction_atomic_operator(instruction);
+  return atomic == ATOMIC_EXCHANGE || atomic == ATOMIC_COMPARE_EXCHANGE;
+}
+
+bool instruction_takes_gang_spelling(const Instruction *instruction) {
+  return instruction->intrinsic && instruction->intrinsic->gang_spelling && instruction->type->kind == TYPE_VARYING;
+}
+
+void instruction_set_thread_value(Instruction *instruction, ThreadValue value, int axis) {
+  instruction->integer = AXIS_COUNT * (int)value + axis;
+}
+
+ThreadValue instruction_thread_value(const Instruction *instruction) {
+  assert(instruction->op == OP_THREAD_VALUE);
+  return (ThreadValue)(instruction->integer / AXIS_COUNT);
+}
+
+int instruction_thread_axis(const Instruction *instruction) {
+  assert(instruction->op == OP_THREAD_VALUE);
+  return (int)(instruction->integer % AXIS_COUNT);
 }
 
 bool instruction_observes_memory(const Instruction *instruction) {
@@ -102,6 +155,11 @@ Instruction *instruction_copy(Function *function, const Instruction *original) {
   copy->previous = copy->next = NULL;
   FOR_EACH (operand, original->operands) LIST_PUSH(function->body_arena, copy->operands, operand);
   return copy;
+}
+
+void instruction_make_intrinsic(Instruction *instruction, IntrinsicId id) {
+  instruction->op = OP_NATIVE;
+  instruction->intrinsic = &intrinsics[id];
 }
 
 void instruction_insert(Instruction *instruction, Block *block, Instruction *before) {
@@ -153,8 +211,7 @@ Instruction *instruction_strip_casts(Instruction *instruction) {
 
 Instruction *instruction_address_root(Instruction *address) {
   address = instruction_strip_casts(address);
-  while (address->op == OP_FIELD || address->op == OP_ELEMENT || address->op == OP_ADVANCE)
-    address = instruction_strip_casts(OPERAND(address, 0));
+  while (opcode_is(address->op, CLASS_ADDRESS)) address = instruction_strip_casts(OPERAND(address, 0));
   return address;
 }
 

@@ -2,8 +2,7 @@
 #ifndef HYBRIDIZER_IR_H
 #define HYBRIDIZER_IR_H
 
-#include "ir/opcodes.h"
-#include "types/model.h"
+#include "ir/intrinsics.h"
 
 typedef struct Instruction Instruction;
 typedef struct Block Block;
@@ -14,27 +13,24 @@ typedef LIST(Block *) BlockList;
 typedef LIST(Function *) FunctionList;
 
 typedef enum {
-  FLAG_VOLATILE = 1,
-  FLAG_UNALIGNED = 2,
-  FLAG_ON_STACK = 4,     /* an allocation that does not outlive its function or its next execution */
-  FLAG_DISTRIBUTED = 8,  /* a parallel loop that is shared among threads; the others are sequential */
-  FLAG_RESETS_HEAP = 16, /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
-  FLAG_TYPED = 32,       /* a native function that takes its result type as a template argument */
-  FLAG_MEMBER = 64,      /* a native member function */
-  FLAG_EXPRESSION = 128, /* a native expression, without arguments */
-  FLAG_ATOMIC = 512,     /* a native function that takes a hyb::Order as a template argument */
-  FLAG_NOT_NULL = 256,   /* a parameter: `this`, which the caller has checked */
-  FLAG_RELAXED = 1024,   /* an atomic operation that need not be a fence: see world/fences.h */
-  FLAG_ESCAPES = 2048,   /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
+  FLAG_VOLATILE = 1 << 0,
+  FLAG_UNALIGNED = 1 << 1,
+  FLAG_ON_STACK = 1 << 2,    /* an allocation that does not outlive its function or its next execution */
+  FLAG_DISTRIBUTED = 1 << 3, /* a parallel loop that is shared among threads; the others are sequential */
+  FLAG_RESETS_HEAP = 1 << 4, /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
+  FLAG_VIRTUAL = 1 << 5,     /* the constant that ldvirtftn gives */
+  FLAG_NOT_NULL = 1 << 6,    /* a parameter: `this`, which the caller has checked */
+  FLAG_RELAXED = 1 << 7,     /* an atomic operation that need not be a fence: see world/fences.h */
+  FLAG_ESCAPES = 1 << 8,     /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
-  FLAG_VIEW = 1 << 18,        /* a native function that makes a view for a wide loop: see hybridizer/cuda/wide.h */
   FLAG_UNROLLED = 1 << 15,    /* the end of a loop's header: nvcc is asked to unroll the loop */
   FLAG_UNWATCHED = 1 << 19,   /* a barrier at which no thread can wait for one that has faulted */
-
-  FLAG_PATTERN = 1 << 20,    /* a native with its own text: see emit/patterns.h */
-  FLAG_VECTORISED = 1 << 21, /* a parallel loop that the function `text` runs in gangs */
+  /* Set by vectorise/, on a parallel loop. */
+  FLAG_VECTORISED = 1 << 9,   /* its body takes a gang's mask, unless it is narrow */
+  FLAG_SHORT_BODY = 1 << 10,  /* the loop around the body costs about as much as the body */
+  FLAG_NARROW_BODY = 1 << 11, /* the body is scalar, for the C++ compiler to vectorise: see vectorise/narrow.c */
 } InstructionFlag;
 
 /* What every walk over a function reads comes first, to share a cache line. */
@@ -53,8 +49,9 @@ struct Instruction {
 
   Type *type;
   int64_t integer;
-  const char *text; /* the name of a slot or parameter, or as opcodes.h says */
-  Type *subject;
+  const char *text;           /* the name of a slot, parameter or foreign function, or as opcodes.def says */
+  const Intrinsic *intrinsic; /* of an OP_NATIVE, else null */
+  Type *subject;              /* of a foreign call: the class that declares it */
   Field *field;
   Function *callee;
   union {
@@ -64,8 +61,8 @@ struct Instruction {
     struct {
       int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
     };
-    struct Pattern *pattern;
-    int usage; /* PARAMETER of a ready function: see analysis/usage.h */
+    Instruction *scalar; /* with PROPERTY_RUNS_SCALAR. Its operands are constants, or parameters of no function */
+    int usage;           /* PARAMETER of a ready function: see analysis/usage.h */
   };
 
   const Position *position;    /* null in library code */
@@ -168,6 +165,21 @@ bool instruction_is_comparison(const Instruction *instruction);
 bool instruction_is_ordering(const Instruction *instruction);
 bool instruction_is_call(const Instruction *instruction); /* or a parallel loop */
 bool instruction_is_zero(const Instruction *instruction);
+bool instruction_is_intrinsic(const Instruction *instruction, IntrinsicId id);
+/* Whether it is an OP_NATIVE with any of these IntrinsicProperty bits. */
+bool instruction_has(const Instruction *instruction, int properties);
+bool instruction_is_foreign(const Instruction *instruction);
+bool instruction_is_interlocked(const Instruction *instruction);
+/* Also of a foreign call with the name of one of CUDA's atomic functions. */
+AtomicOperator instruction_atomic_operator(const Instruction *instruction);
+/* An atomic exchange, with or without a comparison. */
+bool instruction_is_exchange(const Instruction *instruction);
+/* It is a scalar intrinsic that the vectoriser has given vectors. */
+bool instruction_takes_gang_spelling(const Instruction *instruction);
+/* Of an OP_THREAD_VALUE. Two of those are the same if they have the same `integer`. */
+void instruction_set_thread_value(Instruction *instruction, ThreadValue value, int axis);
+ThreadValue instruction_thread_value(const Instruction *instruction);
+int instruction_thread_axis(const Instruction *instruction);
 /* What it reads of memory can matter, unlike that of an atomic operation whose result is dropped. Needs the users. */
 bool instruction_observes_memory(const Instruction *instruction);
 bool instructions_are_same(const Instruction *first, const Instruction *second);
@@ -177,6 +189,8 @@ int instruction_first_argument(const Instruction *instruction);
 Instruction *instruction_new(Function *function, Opcode op, Type *type);
 /* A copy in no block, with the same operands. */
 Instruction *instruction_copy(Function *function, const Instruction *original);
+/* It keeps its operands and its type. */
+void instruction_make_intrinsic(Instruction *instruction, IntrinsicId id);
 /* Appends it if `before` is null. */
 void instruction_insert(Instruction *instruction, Block *block, Instruction *before);
 void instruction_remove(Instruction *instruction);

@@ -63,6 +63,11 @@ typedef struct EntryPoint {
 } EntryPoint;
 
 typedef struct {
+  const Instruction *call;
+  const Function *caller;
+} ForeignCall;
+
+typedef struct {
   Function *function;
   Type *type;       /* of the delegate that it was put in */
   bool is_optional; /* only host code makes it, perhaps never for a kernel */
@@ -81,8 +86,10 @@ struct Program {
   Map functions;
   FunctionList all_functions; /* with the copies that passes have made */
   LIST(EntryPoint *) entry_points;
-  MethodList primitive_calls; /* what host code reaches in HybPrimitives */
-  FunctionList reached;       /* callees first */
+  MethodList primitive_calls;      /* what host code reaches in HybPrimitives */
+  FunctionList reached;            /* callees first */
+  LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
+  bool has_gangs;                  /* something is vectorised */
   LIST(DelegateTarget) delegate_targets;
   Map target_sources;  /* from a target that the host may pass to its Sources */
   TypeList host_types; /* of the values that may cross to or from the host */

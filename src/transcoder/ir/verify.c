@@ -14,7 +14,9 @@ static bool all_are(const Instruction *instruction, int first, const Type *type)
 static bool arguments_agree(const Instruction *call) {
   int first = instruction_first_argument(call);
   InstructionList parameters = call->callee->parameters;
-  if (call->operands.count - first / 2 != parameters.count) return false;
+  int indices = first / 2; /* a loop has two bounds for each */
+  bool takes_mask = call->flags & FLAG_VECTORISED && !(call->flags & FLAG_NARROW_BODY);
+  if (call->operands.count - first + indices + takes_mask != parameters.count) return false;
   for (int i = first; i < call->operands.count; i++)
     if (!type_same_storage(OPERAND(call, i)->type, parameters.items[i - first]->type)) return false;
   return true;
@@ -23,8 +25,8 @@ static bool arguments_agree(const Instruction *call) {
 static bool types_agree(const Instruction *instruction) {
   Opcode op = instruction->op;
   Type *type = instruction->type, *first = instruction->operands.count ? OPERAND(instruction, 0)->type : type;
-  if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) return type_is_integer(type) && type_same_storage(first, type);
-  if (op >= OP_ADD && op <= OP_NOT) return type_is_scalar(type) && all_are(instruction, 0, type);
+  if (opcode_is(op, CLASS_SHIFT)) return type_is_integer(type) && type_same_storage(first, type);
+  if (opcode_is(op, CLASS_ARITHMETIC)) return type_is_scalar(type) && all_are(instruction, 0, type);
   if (instruction_is_comparison(instruction)) return first->kind != TYPE_STRUCT && all_are(instruction, 1, first);
   switch (op) {
   case OP_PHI: return all_are(instruction, 0, type);
@@ -42,6 +44,7 @@ static bool types_agree(const Instruction *instruction) {
   case OP_CHECK: return first->kind == TYPE_BOOL;
   case OP_CALL:
   case OP_PARALLEL_FOR: return arguments_agree(instruction);
+  case OP_NATIVE: return intrinsic_types_agree(instruction);
   case OP_RETURN: return type_same_storage(first, instruction->block->function->result);
   default: return true;
   }
@@ -79,6 +82,8 @@ static const char *find_fault(const Instruction *instruction) {
   if (instruction->op == OP_PHI && (instruction->operands.count != block->predecessors.count ||
                                     (instruction->previous && instruction->previous->op != OP_PHI)))
     return "a phi does not match its block";
+  if ((instruction->op == OP_NATIVE) != (instruction->intrinsic != NULL))
+    return "only an OP_NATIVE has an intrinsic, and each has one";
   if (!operands_are_defined(instruction)) return "a value is used where it is not defined";
   return types_agree(instruction) ? NULL : "the types do not match";
 }

@@ -5,8 +5,6 @@
 #include "types/layout.h"
 #include "types/types.h"
 
-static const char mark_text[] = "watch";
-
 /* Another use of a pointer could keep an object from dissolving, so arrays and objects are only named as values. */
 void watches_mark(Instruction *store) {
   const Function *function = store->block->function;
@@ -16,7 +14,7 @@ void watches_mark(Instruction *store) {
       type_layout(value->type)->has_pointers || (value->op == OP_PARAMETER && value->variable == slot))
     return;
   Builder builder = builder_before(store);
-  build_native(&builder, mark_text, EFFECT_ORDERED, NULL, OPERAND(store, 1), NULL)->variable = slot;
+  build_intrinsic(&builder, INTRINSIC_WATCH, NULL, OPERANDS(OPERAND(store, 1)))->variable = slot;
 }
 
 static bool is_parameter_name(const Function *function, const char *name) {
@@ -31,7 +29,7 @@ static Instruction *new_variable(Function *function, const Instruction *local) {
   Type *type = local->type->element;
   Instruction *slot = build_slot(&builder, type_is_bool_byte(type) ? builder.universe->boolean : type, local->text);
   if (flavor_find(builder.universe->flavor)->is_gpu)
-    build_native(&builder, "hyb::keep_in_memory", EFFECT_ORDERED, NULL, slot, NULL);
+    build_intrinsic(&builder, INTRINSIC_KEEP_IN_MEMORY, NULL, OPERANDS(slot));
   return slot;
 }
 
@@ -39,7 +37,7 @@ static Instruction *new_variable(Function *function, const Instruction *local) {
 static void lower_function(Function *function) {
   Map slots = {0};
   FOR_EACH_IN_FUNCTION (mark, function) {
-    if (mark->op != OP_NATIVE || mark->text != mark_text) continue;
+    if (!instruction_is_intrinsic(mark, INTRINSIC_WATCH)) continue;
     const Instruction *local = mark->variable;
     if (!is_parameter_name(function, local->text)) {
       Builder builder = builder_before(mark);

@@ -182,7 +182,7 @@ static Layout lay_out_struct(Type *type) {
 }
 
 const Layout *type_layout(Type *type) {
-  if (type->has_layout) return &type->layout;
+  if (type->has_layout || type_is_for_gangs(type)) return &type->layout;
   if (type->kind == TYPE_STRUCT) {
     if (type->layout.size == LAYOUT_IN_PROGRESS)
       cursor_fail(&type->assembly->metadata->root, "a struct contains itself");

@@ -55,6 +55,12 @@ typedef enum {
   TYPE_NULL,     /* of the literal null */
   TYPE_VARIABLE, /* a generic parameter, met only while signatures are compared */
   TYPE_MISSING,  /* its assembly or definition was not found */
+  /* Only the vectoriser makes these. They have no layout: that is left to the C++ compiler. */
+  TYPE_VARYING,     /* an `element` for each lane of a gang. Of TYPE_BOOL, it is a mask */
+  TYPE_INTERLEAVED, /* `rank` elements for each lane, with the lanes' words side by side */
+  TYPE_SEPARATE,    /* the same, with each lane's elements together */
+  TYPE_RECORD,      /* the memory of an object of the class `element`, as an element of those two */
+  TYPE_GANG_STATE,  /* the `fields` that a gang keeps across barriers */
 } TypeKind;
 
 typedef struct {

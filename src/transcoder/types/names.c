@@ -6,6 +6,10 @@
 #include <string.h>
 
 static const char *suffix_of(const Type *type) {
+  if (type->kind == TYPE_VARYING) return " varying";
+  if (type->kind == TYPE_INTERLEAVED || type->kind == TYPE_SEPARATE)
+    return text_format(type->universe->arena, "[%d] %s", type->rank,
+                       type->kind == TYPE_SEPARATE ? "separate" : "interleaved");
   if (type->kind != TYPE_ARRAY) return type->kind == TYPE_POINTER ? "*" : type->kind == TYPE_REFERENCE ? "&" : "";
   return text_format(type->universe->arena, "[%.*s]", type->rank - 1, ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
 }

@@ -176,6 +176,40 @@ Type *type_integer(const Universe *universe, int size, bool is_unsigned) {
   return universe->elements[element + is_unsigned];
 }
 
+/* One of the types that C++ cannot tell from this one, the same for all of them. */
+static Type *representative_of(Type *type) {
+  Universe *universe = type->universe;
+  if (type_is_address(type)) return type_pointer_to(representative_of(type->element));
+  if (type->kind == TYPE_ARRAY) return type_array_of(representative_of(type->element), type->rank);
+  if (type->kind == TYPE_DELEGATE) return type_placeholder(universe, TYPE_DELEGATE, "Delegate", 0);
+  if (type->kind == TYPE_NULL || type_same_storage(type, universe->object)) return universe->object;
+  if (!type_is_integer(type) || type->kind == TYPE_BOOL || type_is_bool_byte(type)) return type;
+  return type->kind == TYPE_CHAR ? universe->elements[ELEMENT_CHAR]
+                                 : type_integer(universe, type_scalar_size(type), type_is_unsigned(type));
+}
+
+Type *type_varying_of(Type *element) {
+  return element->kind == TYPE_VOID ? element : derive(representative_of(element), TYPE_VARYING, 0);
+}
+
+Type *type_gang_storage_of(TypeKind kind, Type *element, int count) {
+  return derive(element, kind, count);
+}
+
+Type *type_record_of(Type *class) {
+  return derive(class, TYPE_RECORD, 0);
+}
+
+Type *type_new_gang_state(Universe *universe, const char *name) {
+  Type *type = NEW(universe->arena, Type);
+  *type = (Type){.universe = universe, .kind = TYPE_GANG_STATE, .name = name, .full_name = name, .has_fields = true};
+  return type;
+}
+
+Type *type_of_lane(Type *type) {
+  return type->kind == TYPE_VARYING ? type->element : type;
+}
+
 TypeList type_list_of(Type *type) {
   TypeList list = {0};
   LIST_PUSH(type->universe->arena, list, type);
@@ -237,6 +271,16 @@ bool type_is_value(const Type *type) {
 
 bool type_is_nullable_reference(const Type *type) {
   return type->kind >= TYPE_CLASS && type->kind <= TYPE_NULL;
+}
+
+bool type_is_mask(const Type *type) {
+  return type->kind == TYPE_VARYING && type->element->kind == TYPE_BOOL;
+}
+
+bool type_is_for_gangs(const Type *type) {
+  TypeKind kind = type->kind;
+  return kind == TYPE_VARYING || kind == TYPE_INTERLEAVED || kind == TYPE_SEPARATE || kind == TYPE_RECORD ||
+         kind == TYPE_GANG_STATE;
 }
 
 bool type_is_interface(const Type *type) {
@@ -311,7 +355,7 @@ bool type_same_storage(const Type *first, const Type *second) {
   if (first == second) return true;
   if (type_is_address(first) && type_is_address(second)) return type_same_storage(first->element, second->element);
   if (first->kind != second->kind) return false;
-  if (first->kind == TYPE_ARRAY)
+  if (first->kind == TYPE_ARRAY || first->kind == TYPE_VARYING)
     return first->rank == second->rank && type_same_storage(first->element, second->element);
   return type_is_scalar(first) || first->kind == TYPE_DELEGATE || (is_plain_object(first) && is_plain_object(second));
 }

@@ -30,6 +30,16 @@ Type *type_boxed_array(Type *type);
 Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int number);
 Type *type_integer(const Universe *universe, int size, bool is_unsigned);
 
+/* Elements that are one type in C++ give one varying type. Void stays void. */
+Type *type_varying_of(Type *element);
+/* `kind` is TYPE_INTERLEAVED or TYPE_SEPARATE. */
+Type *type_gang_storage_of(TypeKind kind, Type *element, int count);
+Type *type_record_of(Type *class);
+/* A new one, without fields. */
+Type *type_new_gang_state(Universe *universe, const char *name);
+/* The element of a varying type; any other is itself. */
+Type *type_of_lane(Type *type);
+
 TypeList type_list_of(Type *type);
 bool type_lists_equal(TypeList first, TypeList second);
 Scope type_scope(const Type *type);
@@ -45,6 +55,8 @@ bool type_is_scalar(const Type *type);
 bool type_is_address(const Type *type); /* a pointer or a ref */
 bool type_is_value(const Type *type);   /* in C#'s sense */
 bool type_is_nullable_reference(const Type *type);
+bool type_is_mask(const Type *type);
+bool type_is_for_gangs(const Type *type); /* of the kinds that only the vectoriser makes */
 bool type_is_interface(const Type *type);
 bool type_is_box(const Type *type);
 bool type_is_concrete(const Type *type);

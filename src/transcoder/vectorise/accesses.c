@@ -1,48 +1,36 @@
 /* accesses.c: addresses, loads, stores and the storage of locals, for a gang. */
 #include "vectorise/lowering.h"
 
-#include "emit/records.h"
 #include "types/layout.h"
 #include "types/types.h"
 
-#include <inttypes.h>
-
-const char *lowering_offset(const Lowering *lowering, Field *field) {
-  Unit *unit = lowering->vectoriser->unit;
-  return text_format(lowering->arena, "offsetof(%s, %s)", record_of(unit, field->owner)->name,
-                     record_member_name(unit, field));
-}
-
-/* The address of a new C++ variable. */
+/* The address of a new variable. */
 static Instruction *new_storage(Lowering *lowering, Type *type, const char *name) {
-  Builder *builder = &lowering->builder;
-  if (!lowering->state) return build_slot(builder, type, name);
-  const char *member =
-      barriers_add_member(lowering->vectoriser->unit, lowering->state, lowering_cpp(lowering, type), name);
-  return lowering_pattern(builder, type_reference_to(type), 0, text_format(lowering->arena, "&$0->%s", member),
-                          OPERANDS(lowering->state->address));
+  if (!lowering->state) return build_slot(&lowering->builder, type, name);
+  Instruction *address =
+      lowering_add(lowering, INTRINSIC_GANG_STATE_ADDRESS, type_reference_to(type), OPERANDS(lowering->state));
+  address->field = barriers_add_field(lowering->state, type, name);
+  return address;
 }
 
 void lowering_reserve(Lowering *lowering, const Instruction *local) {
-  Unit *unit = lowering->vectoriser->unit;
-  int64_t count = 1;
-  FOR_EACH (length, local->operands) count *= length->integer ? length->integer : 1;
-  const char *element =
-      local->op == OP_NEW_OBJECT ? record_of(unit, local->type)->name : cpp_type(unit, local->type->element);
-  const char *type = text_format(lowering->arena, "simd::%s<%s, %" PRId64 ">",
-                                 lowering->strides[local->id] ? "Separate" : "Interleaved", element, count);
-  lowering->storage[local->id] = new_storage(lowering, lowering_named_type(lowering->vectoriser, type),
-                                             local->op == OP_SLOT && local->text ? local->text : "storage");
+  int count = 1;
+  FOR_EACH (length, local->operands) count *= length->integer ? (int)length->integer : 1;
+  Type *element = local->op == OP_NEW_OBJECT ? type_record_of(local->type) : local->type->element;
+  Type *type = type_gang_storage_of(lowering->strides[local->id] ? TYPE_SEPARATE : TYPE_INTERLEAVED, element, count);
+  lowering->storage[local->id] =
+      new_storage(lowering, type, local->op == OP_SLOT && local->text ? local->text : "storage");
 }
 
-/* Clears the lanes' copies of the local, and returns the pattern for their addresses. */
-static const char *start_local(Lowering *lowering, const Instruction *local) {
-  bool is_separate = lowering->strides[local->id];
+/* Clears the lanes' copies of the local, and returns their addresses, which have this type in each lane. */
+static Instruction *start_local(Lowering *lowering, const Instruction *local, Type *address) {
+  Instruction *storage = lowering->storage[local->id];
+  int stride = lowering->strides[local->id];
   /* Lanes that have left a loop may still use what they made in it. */
-  bool is_masked = is_separate || (local->block && local->block->loop);
-  lowering_pattern(&lowering->builder, NULL, EFFECT_WRITES, "simd::clear($0$*)",
-                   OPERANDS(lowering->storage[local->id], is_masked ? lowering->mask : NULL));
-  return is_separate ? "simd::addresses($0)" : "simd::start($0)";
+  bool is_masked = stride || (local->block && local->block->loop);
+  lowering_add(lowering, INTRINSIC_GANG_CLEAR, NULL, OPERANDS(storage, is_masked ? lowering->mask : NULL));
+  return lowering_add(lowering, stride ? INTRINSIC_GANG_ADDRESSES : INTRINSIC_GANG_START,
+                      lowering_type(address, stride), OPERANDS(storage));
 }
 
 void lowering_slot(Lowering *lowering, const Instruction *slot) {
@@ -55,25 +43,24 @@ void lowering_slot(Lowering *lowering, const Instruction *slot) {
     return;
   }
   lowering_reserve(lowering, slot);
-  const char *text = start_local(lowering, slot);
-  *value = lowering_pattern(builder, lowering_type(lowering, slot->type, lowering->strides[slot->id]), 0, text,
-                            OPERANDS(lowering->storage[slot->id]));
+  *value = start_local(lowering, slot, slot->type);
 }
 
 Instruction *lowering_allocation(Lowering *lowering, const Instruction *source) {
-  Text arguments = {.arena = lowering->arena};
+  if (source->op == OP_STACK_ALLOCATE) return start_local(lowering, source, source->type);
+  Builder *builder = &lowering->builder;
   int stride = lowering->strides[source->id];
-  text_add(&arguments, start_local(lowering, source));
-  if (source->op != OP_STACK_ALLOCATE) {
-    text_print(&arguments, ", %s", unit_type_constant(lowering->vectoriser->unit, source->type));
-    FOR_EACH (length, source->operands) text_print(&arguments, ", %" PRId64, length->integer);
-  }
-  const char *text = arguments.bytes;
-  if (source->op == OP_NEW_ARRAY)
-    text = text_format(lowering->arena, "%s::make_array(%s)", stride ? "simd" : "hyb", text);
-  if (source->op == OP_NEW_OBJECT) text = text_format(lowering->arena, "simd::make_object(%s, $1)", text);
-  return lowering_pattern(&lowering->builder, lowering_type(lowering, source->type, stride), EFFECT_WRITES, text,
-                          OPERANDS(lowering->storage[source->id], source->op == OP_NEW_OBJECT ? lowering->mask : NULL));
+  bool is_object = source->op == OP_NEW_OBJECT;
+  IntrinsicId maker = is_object ? INTRINSIC_GANG_MAKE_OBJECT
+                      : stride  ? INTRINSIC_GANG_MAKE_ARRAYS
+                                : INTRINSIC_GANG_MAKE_ARRAY;
+  Type *address = type_pointer_to(lowering->storage[source->id]->type->element->element);
+  Instruction *made = build_intrinsic_draft(builder, maker, lowering_type(source->type, stride));
+  build_add_operand(builder, made, start_local(lowering, source, address));
+  build_add_operand(builder, made, build_type_constant(builder, source->type));
+  FOR_EACH (length, source->operands) build_add_operand(builder, made, build_int32(builder, length->integer));
+  if (is_object) build_add_operand(builder, made, lowering->mask);
+  return build_finish(builder, made);
 }
 
 /* The first lane may be idle, with an index that has wrapped; the address must still lead to those of the others. */
@@ -86,9 +73,8 @@ static Instruction *first_count(Lowering *lowering, const Instruction *source) {
   Instruction *count = lowering_value(lowering, narrow ? narrow : OPERAND(source, 1));
   if (!stride || type_scalar_size(count->type) == 8) return count;
   if (narrow && type_is_unsigned(count->type))
-    return lowering_pattern(builder, universe->int64, 0,
-                            text_format(lowering->arena, "simd::unwrap($0, %d)", lowering->strides[narrow->id]),
-                            OPERANDS(count));
+    return lowering_add(lowering, INTRINSIC_GANG_UNWRAP, universe->int64,
+                        OPERANDS(count, build_int32(builder, lowering->strides[narrow->id])));
   return build_convert(builder, count, type_integer(universe, 4, !narrow && stride < 0));
 }
 
@@ -99,17 +85,16 @@ Instruction *lowering_address(Lowering *lowering, const Instruction *source) {
     Instruction *base = lowering_operand(lowering, source, 0);
     return build(builder, source->op, source->type, base, first_count(lowering, source));
   }
-  Type *type = lowering_varying_type(lowering->vectoriser, source->type);
-  if (source->op == OP_FIELD)
-    return lowering_pattern(builder, type, 0,
-                            text_format(lowering->arena, "simd::member<%s, %s>($0)",
-                                        lowering_cpp(lowering, source->type->element),
-                                        lowering_offset(lowering, source->field)),
-                            OPERANDS(lowering_vector(lowering, source, 0)));
+  Type *type = type_varying_of(source->type);
+  if (source->op == OP_FIELD) {
+    Instruction *member =
+        lowering_add(lowering, INTRINSIC_GANG_MEMBER, type, OPERANDS(lowering_vector(lowering, source, 0)));
+    member->field = source->field;
+    return member;
+  }
   Instruction *base = (source->op == OP_ADVANCE ? lowering_vector : lowering_mixed)(lowering, source, 0);
-  return lowering_pattern(builder, type, 0,
-                          source->op == OP_ADVANCE ? "simd::advance($0, $1)" : "simd::element($0, $1)",
-                          OPERANDS(base, lowering_vector(lowering, source, 1)));
+  return lowering_add(lowering, source->op == OP_ADVANCE ? INTRINSIC_GANG_ADVANCE : INTRINSIC_GANG_ELEMENT, type,
+                      OPERANDS(base, lowering_vector(lowering, source, 1)));
 }
 
 /* Indices of 4 bytes need half the registers that addresses do. */
@@ -119,23 +104,32 @@ static Instruction *gather_by_index(Lowering *lowering, const Instruction *load,
       OPERAND(element, 1)->type->kind != TYPE_INT32)
     return NULL;
   Instruction *array = lowering_operand(lowering, element, 0);
-  return lowering_pattern(&lowering->builder, type, EFFECT_READS, "simd::gather($0.data$*)",
-                          OPERANDS(array, lowering_vector(lowering, element, 1), lowering->mask));
+  return lowering_add(lowering, INTRINSIC_GANG_GATHER_BY_INDEX, type,
+                      OPERANDS(array, lowering_vector(lowering, element, 1), lowering->mask));
 }
 
 static Instruction *store_last(Lowering *lowering, const Instruction *store) {
   Builder *builder = &lowering->builder;
   Instruction *address = lowering_operand(lowering, store, 0);
-  Instruction *last = lowering_pattern(builder, OPERAND(store, 1)->type, 0, "$0[simd::last($1)]",
-                                       OPERANDS(lowering_vector(lowering, store, 1), lowering->mask));
+  Instruction *last = lowering_add(lowering, INTRINSIC_GANG_LAST_VALUE, OPERAND(store, 1)->type,
+                                   OPERANDS(lowering_vector(lowering, store, 1), lowering->mask));
   build(builder, OP_STORE, NULL, address, last)->flags = store->flags;
   return NULL;
+}
+
+static IntrinsicId choose_access(const Instruction *access, bool is_interleaved, int stride) {
+  bool is_load = access->op == OP_LOAD;
+  if (is_interleaved) return is_load ? INTRINSIC_GANG_LOAD_LOCAL : INTRINSIC_GANG_STORE_LOCAL;
+  if (stride == STRIDE_VARIES) return is_load ? INTRINSIC_GANG_GATHER : INTRINSIC_GANG_SCATTER;
+  if (stride == type_layout(OPERAND(access, 0)->type->element)->size)
+    return is_load ? INTRINSIC_GANG_LOAD : INTRINSIC_GANG_STORE;
+  return is_load ? INTRINSIC_GANG_LOAD_STRIDED : INTRINSIC_GANG_STORE_STRIDED;
 }
 
 Instruction *lowering_access(Lowering *lowering, const Instruction *source) {
   if (source->flags & FLAG_VOLATILE) return lowering_each_lane(lowering, source);
   bool is_load = source->op == OP_LOAD;
-  Type *type = lowering_varying_type(lowering->vectoriser, source->type);
+  Type *type = type_varying_of(source->type);
   const Instruction *root = instruction_address_root(OPERAND(source, 0));
   bool is_interleaved = strides_is_interleaved(lowering->uniformity, root);
   int stride = lowering_stride(lowering, source, 0);
@@ -146,15 +140,14 @@ Instruction *lowering_access(Lowering *lowering, const Instruction *source) {
   Instruction *gathered =
       is_load && !is_interleaved && stride == STRIDE_VARIES ? gather_by_index(lowering, source, type) : NULL;
   if (gathered) return gathered;
-  const char *name = is_load ? "load" : "store";
-  if (!is_interleaved && stride != type_layout(OPERAND(source, 0)->type->element)->size)
-    name = stride == STRIDE_VARIES ? (is_load ? "gather" : "scatter")
-                                   : text_format(lowering->arena, "%s_strided<%d>", name, stride);
-  Instruction *operands[5] = {0}, **next = operands;
-  if (is_interleaved) *next++ = lowering->storage[root->id];
-  *next++ = (is_interleaved ? lowering_mixed : lowering_operand)(lowering, source, 0);
-  if (!is_load) *next++ = lowering_vector(lowering, source, 1);
-  *next = lowering->mask;
-  return lowering_pattern(&lowering->builder, type, instruction_effects(source),
-                          text_format(lowering->arena, "simd::%s($0$*)", name), operands);
+  Builder *builder = &lowering->builder;
+  IntrinsicId id = choose_access(source, is_interleaved, stride);
+  Instruction *access = build_intrinsic_draft(builder, id, type);
+  if (is_interleaved) build_add_operand(builder, access, lowering->storage[root->id]);
+  build_add_operand(builder, access, (is_interleaved ? lowering_mixed : lowering_operand)(lowering, source, 0));
+  if (!is_load) build_add_operand(builder, access, lowering_vector(lowering, source, 1));
+  build_add_operand(builder, access, lowering->mask);
+  if (id == INTRINSIC_GANG_LOAD_STRIDED || id == INTRINSIC_GANG_STORE_STRIDED)
+    build_add_operand(builder, access, build_int32(builder, stride));
+  return build_finish(builder, access);
 }

@@ -2,9 +2,8 @@
  * A pause is the same, except that the gang need not wait for the others. */
 #include "vectorise/lowering.h"
 
-#include "emit/records.h"
-#include "emit/writer.h"
 #include "ir/graph.h"
+#include "ir/value_names.h"
 
 enum { ITERATIONS_PER_TURN = 8 };
 
@@ -14,8 +13,7 @@ typedef struct {
 } Cut;
 
 typedef struct {
-  Unit *unit;
-  State *state;
+  Instruction *state;
   LIST(Cut) cuts;
   const Instruction **live; /* by block: the last value that was found to be needed at its start */
 } Splitting;
@@ -47,10 +45,12 @@ void barriers_pause(Lowering *lowering) {
   builder->block = rest;
 }
 
-const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name) {
-  name = names_local(&unit->names, &state->names, name);
-  text_print(&state->members, "  %s %s;\n", type, name);
-  return name;
+Field *barriers_add_field(const Instruction *state, Type *type, const char *name) {
+  Type *owner = state->type->element;
+  Field *field = NEW(owner->universe->arena, Field);
+  *field = (Field){.owner = owner, .name = name, .type = type};
+  LIST_PUSH(owner->universe->arena, owner->fields, field);
+  return field;
 }
 
 static Block *split_block(Instruction *first) {
@@ -98,17 +98,14 @@ static void repeat_at_uses(Function *kernel, Instruction *value) {
 }
 
 static void keep_across_barriers(Splitting *splitting, Instruction *value) {
-  Arena *arena = splitting->unit->arena;
-  Instruction *state = splitting->state->address, *next = value->next;
-  const char *name = value_name(arena, value);
-  const char *member =
-      barriers_add_member(splitting->unit, splitting->state, cpp_type(splitting->unit, value->type), name);
-  const char *saved = text_format(arena, "$0->%s", member), *save = text_format(arena, "%s = $1", saved);
+  Instruction *state = splitting->state, *next = value->next;
+  const char *name = value_name(value->block->function->arena, value);
+  Field *field = barriers_add_field(state, value->type, name);
   while (next->op == OP_PHI) next = next->next;
   Builder builder = builder_before(next);
   Instruction *slot = build_slot(&builder, value->type, name);
   build_store(&builder, slot, value);
-  if (!value->block->loop) lowering_pattern(&builder, NULL, EFFECT_WRITES, save, OPERANDS(state, value));
+  if (!value->block->loop) build_intrinsic(&builder, INTRINSIC_GANG_SAVE, NULL, OPERANDS(state, value))->field = field;
   FOR_EACH (user, value->users) {
     FOR_EACH (operand, user->operands) {
       if (operand != value) continue;
@@ -120,9 +117,11 @@ static void keep_across_barriers(Splitting *splitting, Instruction *value) {
     if (splitting->live[cut.after->index] != value) continue;
     builder = builder_before(cut.before->last);
     if (value->block->loop)
-      lowering_pattern(&builder, NULL, EFFECT_WRITES, save, OPERANDS(state, build_load(&builder, slot)));
+      build_intrinsic(&builder, INTRINSIC_GANG_SAVE, NULL, OPERANDS(state, build_load(&builder, slot)))->field = field;
     builder = builder_before(cut.after->first);
-    build_store(&builder, slot, lowering_pattern(&builder, value->type, EFFECT_READS, saved, OPERANDS(state)));
+    Instruction *restored = build_intrinsic(&builder, INTRINSIC_GANG_RESTORE, value->type, OPERANDS(state));
+    restored->field = field;
+    build_store(&builder, slot, restored);
   }
 }
 
@@ -150,19 +149,19 @@ static void resume_at_cuts(const Splitting *splitting, Function *kernel) {
   }
 }
 
-void barriers_split(Unit *unit, Function *kernel, State *state) {
-  Splitting splitting = {.unit = unit, .state = state};
+void barriers_split(Function *kernel, Instruction *state) {
+  Splitting splitting = {.state = state};
   InstructionList barriers = {0}, values = {0};
   FOR_EACH_IN_FUNCTION (instruction, kernel)
-    LIST_PUSH(unit->arena, *(instruction->op == OP_BARRIER ? &barriers : &values), instruction);
+    LIST_PUSH(kernel->arena, *(instruction->op == OP_BARRIER ? &barriers : &values), instruction);
   FOR_EACH (barrier, barriers) {
     Block *before = barrier->block;
-    LIST_PUSH(unit->arena, splitting.cuts, ((Cut){before, split_block(barrier), barrier->integer}));
+    LIST_PUSH(kernel->arena, splitting.cuts, ((Cut){before, split_block(barrier), barrier->integer}));
     instruction_remove(barrier);
   }
   function_find_loops(kernel);
   function_find_users(kernel);
-  splitting.live = NEW_ARRAY(unit->arena, const Instruction *, kernel->blocks.count);
+  splitting.live = NEW_ARRAY(kernel->arena, const Instruction *, kernel->blocks.count);
   FOR_EACH (value, values) {
     if (!crosses_barrier(&splitting, value)) continue;
     if (is_always_at_hand(value))

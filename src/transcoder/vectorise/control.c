@@ -26,14 +26,14 @@ struct Control {
 static void write_block(Control *control, const Stop *stop);
 
 static Instruction *any_lane(Builder *builder, Instruction *mask) {
-  return lowering_pattern(builder, builder->universe->boolean, 0, "simd::any($0)", OPERANDS(mask));
+  return build_intrinsic(builder, INTRINSIC_GANG_ANY, builder->universe->boolean, OPERANDS(mask));
 }
 
 static Instruction *incoming_slot(Control *control, const Instruction *phi) {
   Lowering *lowering = control->lowering;
   Instruction **slot = &control->incoming[phi->id];
   if (!*slot)
-    *slot = build_slot(&lowering->builder, lowering_type(lowering, phi->type, lowering->strides[phi->id]),
+    *slot = build_slot(&lowering->builder, lowering_type(phi->type, lowering->strides[phi->id]),
                        phi->variable ? phi->variable->text : NULL);
   return *slot;
 }
@@ -49,8 +49,8 @@ static void hand_over(Lowering *lowering, Instruction *slot, const Instruction *
 
 static void enter_lane(Control *control, Instruction *mask) {
   Builder *builder = &control->lowering->builder;
-  control->lowering->lane = lowering_pattern(builder, builder->universe->int32, EFFECT_THREAD | EFFECT_ORDERED,
-                                             "simd::enter_lane(thread, simd::first($0))", OPERANDS(mask));
+  control->lowering->lane =
+      build_intrinsic(builder, INTRINSIC_GANG_ENTER_LANE, builder->universe->int32, OPERANDS(mask));
   build_store(builder, control->lane, control->lowering->lane);
 }
 
@@ -70,7 +70,7 @@ static const Stop *take_edge(Control *control, const Stop *from, const Block *su
   if (target->is_doomed || stop_is_whole(target)) return target;
   Instruction *slot = control->places[target->place].mask;
   build_store(builder, slot,
-              joins ? lowering_infix(lowering, mask->type, OP_OR, build_load(builder, slot), mask) : mask);
+              joins ? lowering_binary(lowering, mask->type, OP_OR, build_load(builder, slot), mask) : mask);
   return target;
 }
 
@@ -82,9 +82,8 @@ static void go_on(Control *control, const Stop *from, const Stop *target) {
 }
 
 static Instruction *surviving(Lowering *lowering, Instruction *mask) {
-  Instruction *survivors = lowering_pattern(&lowering->builder, mask->type, EFFECT_THREAD | EFFECT_ORDERED,
-                                            "simd::survivors(thread)", OPERANDS(NULL));
-  return lowering_infix(lowering, mask->type, OP_AND, mask, survivors);
+  Instruction *survivors = lowering_add(lowering, INTRINSIC_GANG_SURVIVORS, mask->type, OPERANDS(NULL));
+  return lowering_binary(lowering, mask->type, OP_AND, mask, survivors);
 }
 
 /* Goes to `target` if the mask in the slot has lanes. */
@@ -133,8 +132,8 @@ void control_close_failure(Lowering *lowering, Block *rest) {
 
 void control_drop_failed(Lowering *lowering) {
   Builder *builder = &lowering->builder;
-  Instruction *has_failed = lowering_pattern(builder, builder->universe->boolean, EFFECT_THREAD | EFFECT_ORDERED,
-                                             "simd::has_failed(thread, $0)", OPERANDS(lowering->mask));
+  Instruction *has_failed =
+      build_intrinsic(builder, INTRINSIC_GANG_HAS_FAILED, builder->universe->boolean, OPERANDS(lowering->mask));
   control_close_failure(lowering, control_open_failure(lowering, has_failed));
 }
 
@@ -157,8 +156,8 @@ static void fail_each_lane(Control *control, const Stop *from, const Block *doom
   Block *done = control_open_failure(lowering, any_lane(builder, left));
   Lowering before = *lowering;
   lowering->control = &own;
-  lowering->lane = lowering_pattern(builder, builder->universe->int32, 0, "simd::first($0)", OPERANDS(left));
-  lowering->mask = lowering_pattern(builder, mask->type, 0, "simd::only_lane($0)", OPERANDS(lowering->lane));
+  lowering->lane = build_intrinsic(builder, INTRINSIC_GANG_FIRST, builder->universe->int32, OPERANDS(left));
+  lowering->mask = build_intrinsic(builder, INTRINSIC_GANG_ONLY_LANE, mask->type, OPERANDS(lowering->lane));
   build_store(builder, own.lane, lowering->lane);
   if (from) take_edge(&own, from, doomed, lowering->mask);
   own.places[own.schedule->of_block[doomed->index]->place].arrival = builder->block;
@@ -196,19 +195,20 @@ static Instruction **edge_masks(Lowering *lowering, const Instruction *branch) {
   Instruction **masks = NEW_ARRAY(lowering->arena, Instruction *, branch->block->successors.count);
   Instruction *mask = lowering->mask, *value = lowering_vector(lowering, branch, 0), *taken = NULL;
   if (branch->op == OP_BRANCH) {
-    masks[0] = lowering_infix(lowering, mask->type, OP_AND, mask, value);
+    masks[0] = lowering_binary(lowering, mask->type, OP_AND, mask, value);
     masks[1] = lowering_without(lowering, mask, value);
     return masks;
   }
   for (int number = 0; number < branch->integer; number++) {
     Instruction **arm = &masks[branch->cases[number]];
     if (arm == masks) continue;
-    Instruction *match = lowering_infix(lowering, mask->type, OP_EQUAL, value, build_int32(&lowering->builder, number));
-    *arm = *arm ? lowering_infix(lowering, mask->type, OP_OR, *arm, match) : match;
+    Instruction *match =
+        lowering_binary(lowering, mask->type, OP_EQUAL, value, build_int32(&lowering->builder, number));
+    *arm = *arm ? lowering_binary(lowering, mask->type, OP_OR, *arm, match) : match;
   }
   for (int i = 1; i < branch->block->successors.count; i++) {
-    masks[i] = lowering_infix(lowering, mask->type, OP_AND, mask, masks[i]);
-    taken = taken ? lowering_infix(lowering, mask->type, OP_OR, taken, masks[i]) : masks[i];
+    masks[i] = lowering_binary(lowering, mask->type, OP_AND, mask, masks[i]);
+    taken = taken ? lowering_binary(lowering, mask->type, OP_OR, taken, masks[i]) : masks[i];
   }
   masks[0] = taken ? lowering_without(lowering, mask, taken) : mask;
   return masks;
@@ -222,9 +222,8 @@ static void write_varying_branch(Control *control, const Stop *stop) {
     if (!uniformity_is_doomed(lowering->uniformity, successor)) continue;
     Instruction *failing = masks[successor_index];
     if (survives(control, stop->block->last)) {
-      Block *rest =
-          control_open_failure(lowering, lowering_pattern(builder, builder->universe->boolean, 0,
-                                                          "__builtin_expect(simd::any($0), false)", OPERANDS(failing)));
+      Block *rest = control_open_failure(
+          lowering, build_intrinsic(builder, INTRINSIC_GANG_ANY_RARELY, builder->universe->boolean, OPERANDS(failing)));
       fail_each_lane(control, stop, successor, failing);
       control_close_failure(lowering, rest);
     } else {
@@ -300,9 +299,7 @@ static void write_block(Control *control, const Stop *stop) {
 }
 
 static void end_if_failed(Lowering *lowering) {
-  if (lowering->survived)
-    lowering_pattern(&lowering->builder, NULL, EFFECT_THREAD | EFFECT_FAULTS, "simd::end_if_failed(thread)",
-                     OPERANDS(NULL));
+  if (lowering->survived) lowering_add(lowering, INTRINSIC_GANG_END_IF_FAILED, NULL, OPERANDS(NULL));
 }
 
 static void write_stop(Control *control, const Stop *stop) {
@@ -340,7 +337,9 @@ static bool is_light(const Control *control, const Stop *stop) {
   int size = 0;
   for (const Instruction *instruction = block->first; instruction != block->last; instruction = instruction->next) {
     Opcode op = instruction->op;
-    if (op > OP_LENGTH || op == OP_DIVIDE || op == OP_REMAINDER || ++size > MOST_LIGHT_SIZE) return false;
+    bool is_cheap = op == OP_PHI || opcode_is(op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART);
+    /* These may trap, or take the lanes one by one. */
+    if (!is_cheap || opcode_is(op, CLASS_DIVISION) || op == OP_DIMENSION || ++size > MOST_LIGHT_SIZE) return false;
     if (instruction_is_comparison(instruction) && !type_is_scalar(OPERAND(instruction, 0)->type)) return false;
   }
   return true;

@@ -9,10 +9,8 @@
 
 enum { MOST_BYTES = 256 };
 
-static const char update_name[] = "with";
-
-bool fields_is_update(const Instruction *instruction) {
-  return instruction->op == OP_NATIVE && instruction->text == update_name;
+static bool is_insertion(const Instruction *value) {
+  return instruction_is_intrinsic(value, INTRINSIC_INSERT);
 }
 
 static int size_of(Type *type) {
@@ -33,9 +31,7 @@ static bool is_part(const Instruction *user) {
 
 static Instruction *reinterpret(Builder *builder, Instruction *value, Type *type) {
   if (type_same_storage(value->type, type)) return build_convert(builder, value, type);
-  Instruction *cast = build_native(builder, "hyb::bit_cast", 0, type, value, NULL);
-  cast->flags |= FLAG_TYPED;
-  return cast;
+  return build_intrinsic(builder, INTRINSIC_BIT_CAST, type, OPERANDS(value));
 }
 
 static Instruction *extract(Builder *builder, Instruction *whole, Field *field) {
@@ -58,7 +54,8 @@ static void write_part(Builder *builder, Instruction *address, Instruction *valu
       value = reinterpret(builder, value, outer->type->element);
       continue;
     }
-    value = build_native(builder, update_name, 0, outer->type->element, read_part(builder, outer), value);
+    value =
+        build_intrinsic(builder, INTRINSIC_INSERT, outer->type->element, OPERANDS(read_part(builder, outer), value));
     value->field = address->field;
   }
   build_store(builder, address, value);
@@ -97,8 +94,8 @@ static bool are_apart(const Field *first, const Field *second) {
 
 /* The field's value, where it can be had without the struct; else null. */
 static Instruction *trace_field(Map *phis, Instruction *whole, Field *field) {
-  while (fields_is_update(whole) && are_apart(whole->field, field)) whole = instruction_resolve(OPERAND(whole, 0));
-  if (fields_is_update(whole)) return whole->field == field ? instruction_resolve(OPERAND(whole, 1)) : NULL;
+  while (is_insertion(whole) && are_apart(whole->field, field)) whole = instruction_resolve(OPERAND(whole, 0));
+  if (is_insertion(whole)) return whole->field == field ? instruction_resolve(OPERAND(whole, 1)) : NULL;
   if (whole->op != OP_PHI) return NULL;
   Instruction **phi = (Instruction **)map_place_pair(whole->block->function->arena, phis, whole, field);
   if (*phi) return instruction_resolve(*phi);
@@ -118,7 +115,7 @@ static bool trace_fields(Function *function) {
   FOR_EACH_IN_FUNCTION (part, function) {
     if (part->op != OP_EXTRACT || type_layout(part->field->owner)->repeat) continue;
     Instruction *whole = instruction_resolve(OPERAND(part, 0)), *source = trace_field(&phis, whole, part->field);
-    while (!source && fields_is_update(whole) && are_apart(whole->field, part->field))
+    while (!source && is_insertion(whole) && are_apart(whole->field, part->field))
       whole = OPERAND(part, 0) = instruction_resolve(OPERAND(whole, 0));
     if (source) instruction_replace(part, source);
     changed |= source != NULL;

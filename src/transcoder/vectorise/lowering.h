@@ -4,16 +4,8 @@
 #ifndef HYBRIDIZER_LOWERING_H
 #define HYBRIDIZER_LOWERING_H
 
-#include "emit/patterns.h"
 #include "ir/builder.h"
 #include "vectorise/vectoriser.h"
-
-/* What a kernel keeps for each gang across barriers. */
-typedef struct {
-  Instruction *address; /* a parameter */
-  Text members;
-  Map names;
-} State;
 
 typedef struct Control Control;
 
@@ -23,7 +15,7 @@ typedef struct {
   const Uniformity *uniformity;
   const int *strides;
   bool is_kernel;
-  State *state;         /* null unless it is a kernel that will be split */
+  Instruction *state;   /* of a kernel that will be split: the parameter that points to its TYPE_GANG_STATE */
   bool survives_all;    /* the gang outlives every fault, */
   const bool *survived; /* or these: see survivors_find */
   Control *control;
@@ -41,16 +33,12 @@ typedef struct {
 } Lowering;
 
 /* values.c */
-/* A type that only the emitter sees, by its C++ name. */
-Type *lowering_named_type(Vectoriser *vectoriser, const char *name);
-Type *lowering_varying_type(Vectoriser *vectoriser, Type *type);
 /* The type in which a value with this stride is kept. */
-Type *lowering_type(Lowering *lowering, Type *type, int stride);
-const char *lowering_cpp(const Lowering *lowering, Type *type);
-/* `operands` ends with null; `text` is a Pattern's. */
-Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const char *text, Instruction **operands);
-#define OPERANDS(...) ((Instruction *[]){__VA_ARGS__, NULL})
-Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second);
+Type *lowering_type(Type *type, int stride);
+/* An intrinsic at the end of the current block. */
+Instruction *lowering_add(Lowering *lowering, IntrinsicId id, Type *type, Instruction *const *operands);
+/* The gang's form of a binary operation. */
+Instruction *lowering_binary(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second);
 Instruction *lowering_without(Lowering *lowering, Instruction *mask, Instruction *others);
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false);
 int lowering_stride(const Lowering *lowering, const Instruction *user, int index);
@@ -85,15 +73,14 @@ void lowering_slot(Lowering *lowering, const Instruction *slot);
 Instruction *lowering_allocation(Lowering *lowering, const Instruction *source);
 Instruction *lowering_address(Lowering *lowering, const Instruction *source);
 Instruction *lowering_access(Lowering *lowering, const Instruction *source);
-const char *lowering_offset(const Lowering *lowering, Field *field);
 
 /* barriers.c */
 /* Whether the block is the header of a loop in which the gang should let others catch up. */
 bool barriers_wants_pauses(const Lowering *lowering, const Block *header);
 void barriers_pause(Lowering *lowering);
-/* Returns the name of the new member. */
-const char *barriers_add_member(Unit *unit, State *state, const char *type, const char *name);
+/* `state` is as in Lowering. */
+Field *barriers_add_field(const Instruction *state, Type *type, const char *name);
 /* Adds the parameter `resume`, and makes the function return the number of the barrier that it has reached. */
-void barriers_split(Unit *unit, Function *kernel, State *state);
+void barriers_split(Function *kernel, Instruction *state);
 
 #endif

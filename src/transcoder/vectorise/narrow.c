@@ -18,9 +18,9 @@ static bool is_simple(const Instruction *instruction, const int *strides) {
   int stride = strides[instruction->id];
   if (op == OP_LOAD || op == OP_STORE) return is_narrow_access(instruction, strides);
   if (op == OP_ELEMENT || op == OP_RETURN) return true;
-  if (op < OP_ADD || op > OP_CONVERT || op == OP_DIVIDE || op == OP_REMAINDER) return false;
+  if (!opcode_is(op, CLASS_COMPUTATION & ~CLASS_DIVISION)) return false;
   if (!type_is_integer(instruction->type) || type_scalar_size(instruction->type) > 4) return false;
-  if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) return OPERAND(instruction, 1)->op == OP_CONSTANT;
+  if (opcode_is(op, CLASS_SHIFT)) return OPERAND(instruction, 1)->op == OP_CONSTANT;
   /* The compiler cannot follow an index that may wrap. */
   return stride == 0 || stride == STRIDE_VARIES || instruction->flags & FLAG_NO_OVERFLOW;
 }

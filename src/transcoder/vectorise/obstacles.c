@@ -15,19 +15,19 @@ typedef struct {
   int64_t local_bytes;
 } Search;
 
-static bool is_shared_array(const Instruction *native) {
-  return native->field && !fields_is_update(native);
+static bool is_shared_array(const Instruction *instruction) {
+  return instruction_is_intrinsic(instruction, INTRINSIC_STATIC_SHARED);
 }
 
 static bool meets_other_threads(const Instruction *instruction) {
-  return instruction_effects(instruction) & EFFECT_BARRIER &&
-         !(instruction->op == OP_NATIVE && is_shared_array(instruction));
+  return instruction_effects(instruction) & EFFECT_BARRIER && !is_shared_array(instruction);
 }
 
 bool obstacles_is_seed(const Instruction *instruction) {
   int effects = instruction_effects(instruction);
   switch (instruction->op) {
-  case OP_THREAD_VALUE: return instruction->integer == 3 * THREAD_INDEX; /* a gang lies in one row of its block */
+  case OP_THREAD_VALUE: /* a gang lies in one row of its block */
+    return instruction_thread_value(instruction) == THREAD_INDEX && instruction_thread_axis(instruction) == AXIS_X;
   case OP_LOAD: return instruction->flags & FLAG_VOLATILE;
   case OP_NATIVE: return !is_shared_array(instruction) && effects & ~(EFFECT_READS | EFFECT_FAULTS);
   default:
@@ -80,14 +80,13 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
   if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && meets_other_threads(instruction)) return "has a warp operation or a grid barrier";
   /* Lanes have the same one, and would race for what a program keeps for each thread. */
-  if (instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::thread_token"))
-    return "reads the id of its managed thread";
-  if (instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::check_polling"))
-    return "polls the host's data in a loop";
+  if (instruction_is_intrinsic(instruction, INTRINSIC_THREAD_TOKEN)) return "reads the id of its managed thread";
+  if (instruction_is_intrinsic(instruction, INTRINSIC_CHECK_POLLING)) return "polls the host's data in a loop";
   if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */
-  bool observes_others = instruction->op == OP_LOAD ? instruction->flags & FLAG_VOLATILE
-                                                    : instruction->flags & FLAG_ATOMIC && instruction->users.count;
+  bool observes_others = instruction->op == OP_LOAD
+                             ? instruction->flags & FLAG_VOLATILE
+                             : instruction_is_interlocked(instruction) && instruction->users.count;
   return is_ragged && observes_others ? "may wait in a loop for another thread" : NULL;
 }
 
@@ -134,7 +133,8 @@ static bool is_streaming_worker(const Function *function) {
   bool reads = false;
   FOR_EACH_IN_FUNCTION (instruction, function) {
     if (!instruction->block->loop) continue;
-    bool is_mathematics = instruction->op == OP_NATIVE && !instruction->integer && type_is_float(instruction->type);
+    bool is_mathematics =
+        instruction->op == OP_NATIVE && !instruction_effects(instruction) && type_is_float(instruction->type);
     bool is_long_formula = instruction->op == OP_CALL && !instruction_effects(instruction) &&
                            function_size(instruction->callee) > SHORT_FORMULA_SIZE;
     if (is_mathematics || is_long_formula) return false;
@@ -154,7 +154,8 @@ Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
 }
 
 static bool varies_in_block(const Instruction *instruction) {
-  return instruction->op == OP_THREAD_VALUE ? instruction->integer / 3 == THREAD_INDEX : obstacles_is_seed(instruction);
+  return instruction->op == OP_THREAD_VALUE ? instruction_thread_value(instruction) == THREAD_INDEX
+                                            : obstacles_is_seed(instruction);
 }
 
 Obstacle obstacles_find_in_block(Function *kernel) {

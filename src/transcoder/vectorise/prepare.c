@@ -67,14 +67,16 @@ static void expand_loop(Instruction *loop) {
 }
 
 static bool leads_to_local(Instruction *value) {
-  if (fields_is_update(value)) return leads_to_local(OPERAND(value, 0)) || leads_to_local(OPERAND(value, 1));
+  if (instruction_is_intrinsic(value, INTRINSIC_INSERT))
+    return leads_to_local(OPERAND(value, 0)) || leads_to_local(OPERAND(value, 1));
   const Instruction *root = instruction_address_root(value);
   return root->op == OP_SLOT || root->flags & FLAG_ON_STACK;
 }
 
 static bool should_inline(const Instruction *call, int room) {
   const Function *callee = call->callee;
-  if (prepare_stays_scalar(callee) || call->block->last->op >= OP_THROW) return false;
+  Opcode end = call->block->last->op;
+  if (prepare_stays_scalar(callee) || end == OP_THROW || end == OP_UNREACHABLE) return false;
   if (callee->effects & (EFFECT_BARRIER | EFFECT_SHARED)) return room > -MOST_SIZE;
   int size = function_size(callee);
   /* Only so does an index that a helper computes keep its stride. */

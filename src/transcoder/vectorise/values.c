@@ -1,75 +1,28 @@
-/* values.c: types, patterns, and the forms in which an operand can be had. */
+/* values.c: operations on masks and vectors, and the forms in which an operand can be had. */
 #include "vectorise/lowering.h"
 
-#include "emit/records.h"
-#include "emit/writer.h"
+#include "ir/value_names.h"
 #include "types/types.h"
 
-Type *lowering_named_type(Vectoriser *vectoriser, const char *name) {
-  Type **type = (Type **)map_place_text(vectoriser->arena, &vectoriser->types, name);
-  if (*type) return *type;
-  *type = NEW(vectoriser->arena, Type);
-  **type = (Type){.universe = vectoriser->unit->program->universe,
-                  .kind = TYPE_STRUCT,
-                  .name = name,
-                  .full_name = name,
-                  .has_ancestry = true,
-                  .has_fields = true,
-                  .has_layout = true};
-  *unit_memo(vectoriser->unit, MEMO_TYPE_NAME, *type) = (void *)name;
-  return *type;
+Type *lowering_type(Type *type, int stride) {
+  return stride == STRIDE_VARIES ? type_varying_of(type) : type;
 }
 
-Type *lowering_varying_type(Vectoriser *vectoriser, Type *type) {
-  if (type->kind == TYPE_VOID) return type;
-  if (type->kind == TYPE_BOOL) return lowering_named_type(vectoriser, "simd::Mask");
-  return lowering_named_type(vectoriser,
-                             text_format(vectoriser->arena, "simd::Varying<%s>", cpp_type(vectoriser->unit, type)));
+Instruction *lowering_add(Lowering *lowering, IntrinsicId id, Type *type, Instruction *const *operands) {
+  return build_intrinsic(&lowering->builder, id, type, operands);
 }
 
-Type *lowering_type(Lowering *lowering, Type *type, int stride) {
-  return stride == STRIDE_VARIES ? lowering_varying_type(lowering->vectoriser, type) : type;
-}
-
-const char *lowering_cpp(const Lowering *lowering, Type *type) {
-  return cpp_type(lowering->vectoriser->unit, type);
-}
-
-static Instruction *add_pattern(Builder *builder, Type *type, int effects, Pattern pattern, Instruction **operands) {
-  Instruction *native = build_draft(builder, OP_NATIVE, type, NULL, NULL);
-  for (; *operands; operands++) build_add_operand(builder, native, *operands);
-  native->flags = FLAG_PATTERN;
-  native->integer = effects;
-  native->text = pattern.text;
-  *(native->pattern = NEW(builder->function->arena, Pattern)) = pattern;
-  return build_finish(builder, native);
-}
-
-Instruction *lowering_pattern(Builder *builder, Type *type, int effects, const char *text, Instruction **operands) {
-  Level level = *text == '&' || *text == '-' || *text == '~' ? LEVEL_UNARY : LEVEL_POSTFIX;
-  return add_pattern(builder, type, effects, (Pattern){text, level, NULL}, operands);
-}
-
-Instruction *lowering_infix(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second) {
-  static const char *const symbols[OPCODE_COUNT] = {
-      [OP_ADD] = "+", "-", "*", "/", [OP_AND] = "&", "|", "^", [OP_EQUAL] = "==", "!=", "<", "<=", ">", ">="};
-  Level level = op <= OP_SUBTRACT ? LEVEL_SUM
-                : op <= OP_DIVIDE ? LEVEL_PRODUCT
-                : op <= OP_XOR    ? LEVEL_BITS
-                                  : LEVEL_COMPARISON;
-  return add_pattern(&lowering->builder, type, 0,
-                     (Pattern){text_format(lowering->arena, "$0 %s $1", symbols[op]), level, NULL},
-                     OPERANDS(first, second));
+Instruction *lowering_binary(Lowering *lowering, Type *type, Opcode op, Instruction *first, Instruction *second) {
+  return lowering_add(lowering, intrinsic_gang_form_of(op), type, OPERANDS(first, second));
 }
 
 Instruction *lowering_without(Lowering *lowering, Instruction *mask, Instruction *others) {
-  return lowering_infix(lowering, mask->type, OP_AND, mask,
-                        lowering_pattern(&lowering->builder, mask->type, 0, "~$0", OPERANDS(others)));
+  return lowering_binary(lowering, mask->type, OP_AND, mask,
+                         lowering_add(lowering, INTRINSIC_GANG_NOT, mask->type, OPERANDS(others)));
 }
 
 Instruction *lowering_select(Lowering *lowering, Instruction *mask, Instruction *if_true, Instruction *if_false) {
-  return lowering_pattern(&lowering->builder, if_true->type, 0, "simd::select($0$*)",
-                          OPERANDS(mask, if_true, if_false));
+  return lowering_add(lowering, INTRINSIC_GANG_SELECT, if_true->type, OPERANDS(mask, if_true, if_false));
 }
 
 Instruction *lowering_variable(Lowering *lowering, const char *name, Type *type) {
@@ -97,11 +50,10 @@ Instruction *lowering_value(Lowering *lowering, const Instruction *value) {
 
 static Instruction *widen(Lowering *lowering, Instruction *kept, int stride) {
   if (stride == STRIDE_VARIES) return kept;
-  Type *type = lowering_varying_type(lowering->vectoriser, kept->type);
-  const char *text = stride == 0   ? text_format(lowering->arena, "%s($0)", type->name)
-                     : stride == 1 ? "simd::ramp($0)"
-                                   : text_format(lowering->arena, "simd::ramp($0, %d)", stride);
-  return lowering_pattern(&lowering->builder, type, 0, text, OPERANDS(kept));
+  Type *type = type_varying_of(kept->type);
+  if (stride == 0) return lowering_add(lowering, INTRINSIC_GANG_BROADCAST, type, OPERANDS(kept));
+  return lowering_add(lowering, INTRINSIC_GANG_RAMP, type,
+                      OPERANDS(kept, stride == 1 ? NULL : build_int32(&lowering->builder, stride)));
 }
 
 Instruction *lowering_vector(Lowering *lowering, const Instruction *user, int index) {
@@ -115,8 +67,8 @@ Instruction *lowering_mixed(Lowering *lowering, const Instruction *user, int ind
 
 Instruction *lowering_operand(Lowering *lowering, const Instruction *user, int index) {
   if (!lowering->lane || !lowering_stride(lowering, user, index)) return lowering_value(lowering, OPERAND(user, index));
-  return lowering_pattern(&lowering->builder, OPERAND(user, index)->type, 0, "$0[$1]",
-                          OPERANDS(lowering_vector(lowering, user, index), lowering->lane));
+  return lowering_add(lowering, INTRINSIC_GANG_LANE, OPERAND(user, index)->type,
+                      OPERANDS(lowering_vector(lowering, user, index), lowering->lane));
 }
 
 static bool outlives_loop(const Uniformity *uniformity, const Instruction *value) {
@@ -132,9 +84,9 @@ static bool outlives_loop(const Uniformity *uniformity, const Instruction *value
 void lowering_define(Lowering *lowering, const Instruction *source, Instruction *value) {
   const char *name = source->variable ? source->variable->text : NULL;
   lowering->values[source->id] = value;
-  /* The emitter can tell what a scalar stands for, but not a pattern. */
-  bool is_named = value_is_named(source) ||
-                  (value->flags & FLAG_PATTERN && source->users.count > 1 && type_is_scalar(source->type));
+  /* The emitter can tell what a scalar stands for, but not an intrinsic of the gang's. */
+  bool is_gangs = value->intrinsic && (value->intrinsic->is_for_gangs || instruction_takes_gang_spelling(value));
+  bool is_named = value_is_named(source) || (is_gangs && source->users.count > 1 && type_is_scalar(source->type));
   if (is_named && value->block && !value->variable)
     value->variable = lowering_variable(lowering, value_name(lowering->arena, source), value->type);
   if (!outlives_loop(lowering->uniformity, source)) return;

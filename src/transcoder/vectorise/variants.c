@@ -22,12 +22,11 @@ static Lowering declare(Vectoriser *vectoriser, const Uniformity *uniformity, co
                        .storage = NEW_ARRAY(arena, Instruction *, source->id_limit)};
   lowering.builder.position = source->position;
   function->name = text_format(arena, "%s simd", source->name);
-  function->result = lowering_type(&lowering, source->result, uniformity->result_varies ? STRIDE_VARIES : 0);
+  function->result = lowering_type(source->result, uniformity->result_varies ? STRIDE_VARIES : 0);
   FOR_EACH (parameter, source->parameters)
     lowering.values[parameter->id] = function_add_parameter(
-        function, lowering_type(&lowering, parameter->type, parameter_strides[parameter_index]), parameter->text);
-  lowering.mask =
-      function_add_parameter(function, lowering_varying_type(vectoriser, source->program->universe->boolean), "lanes");
+        function, lowering_type(parameter->type, parameter_strides[parameter_index]), parameter->text);
+  lowering.mask = function_add_parameter(function, type_varying_of(source->program->universe->boolean), "lanes");
   return lowering;
 }
 
@@ -44,7 +43,7 @@ static Function *define(Lowering *lowering) {
   control_write(lowering);
   prepare_clean_up(function);
   name_masks(lowering, function);
-  if (lowering->state) barriers_split(lowering->vectoriser->unit, function, lowering->state);
+  if (lowering->state) barriers_split(function, lowering->state);
   /* Values of one name may then share one C++ variable. */
   FOR_EACH_IN_FUNCTION (value, function)
     if (value->variable) value->variable = lowering_variable(lowering, value->variable->text, value->type);
@@ -73,21 +72,16 @@ Function *variant_of_body(Vectoriser *vectoriser, const Uniformity *uniformity, 
   return define(&lowering);
 }
 
-Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state_name) {
+Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, Type **state) {
   const Function *source = uniformity->function;
-  Unit *unit = vectoriser->unit;
-  Lowering lowering = declare(vectoriser, uniformity, NEW_ARRAY(unit->arena, int, source->parameters.count));
+  Lowering lowering = declare(vectoriser, uniformity, NEW_ARRAY(vectoriser->arena, int, source->parameters.count));
   lowering.is_kernel = true;
   bool is_split = source->effects & (EFFECT_BARRIER | EFFECT_SHARED);
   /* No thread gets past a barrier after a fault. */
   if (!is_split) lowering.survived = survivors_find(uniformity);
   FOR_EACH_BLOCK (block, source) is_split |= barriers_wants_pauses(&lowering, block);
   if (!is_split) return define(&lowering);
-  *state_name = names_global(&unit->names, text_format(unit->arena, "%s state", source->name));
-  Type *type = type_pointer_to(lowering_named_type(vectoriser, *state_name));
-  State state = {function_add_parameter(lowering.builder.function, type, "state"), {.arena = unit->arena}, {0}};
-  lowering.state = &state;
-  Function *kernel = define(&lowering);
-  text_print(&unit->data, "struct %s {\n%s};\n", *state_name, text_string(&state.members));
-  return kernel;
+  *state = type_new_gang_state(source->program->universe, text_format(vectoriser->arena, "%s state", source->name));
+  lowering.state = function_add_parameter(lowering.builder.function, type_pointer_to(*state), "state");
+  return define(&lowering);
 }

@@ -50,11 +50,11 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
   loop->flags |= FLAG_VECTORISED;
   if (loop->integer == 1 && narrow_is_stream(uniformity, strides)) {
     loop->callee = body;
-    loop->text = "simd::narrow_for";
+    loop->flags |= FLAG_NARROW_BODY;
     return true;
   }
   loop->callee = variant_of_function(vectoriser, uniformity, strides, false);
-  loop->text = is_short(loop->callee) ? "simd::short_for" : "simd::parallel_for";
+  if (is_short(loop->callee)) loop->flags |= FLAG_SHORT_BODY;
   /* What this adds is cold, so it does not make a body long. */
   const bool *survived = survivors_find(uniformity);
   if (survived) loop->callee = variant_of_body(vectoriser, uniformity, strides, survived);
@@ -63,16 +63,15 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
 
 /* The function that stands for a kernel with thread indices, and runs all its blocks. */
 static Function *launcher_of(Vectoriser *vectoriser, const Function *kernel, const Uniformity *uniformity) {
-  const char *state = NULL;
+  Type *state = NULL;
   Function *variant = variant_of_kernel(vectoriser, uniformity, &state), *launcher = clone_declaration(kernel);
   Instruction **arguments = NEW_ARRAY(vectoriser->arena, Instruction *, kernel->parameters.count + 1);
   FOR_EACH (parameter, kernel->parameters) arguments[parameter_index] = clone_parameter(launcher, parameter);
-  const char *name = unit_function_name(vectoriser->unit, variant);
-  const char *text = state ? text_format(vectoriser->arena, "simd::run_split_gangs<%s, %s>(thread$*)", name, state)
-                           : text_format(vectoriser->arena, "simd::run_gangs<%s>(thread$*)", name);
   Builder builder = builder_at_end(launcher->blocks.items[0]);
   launcher->effects = variant->effects;
-  lowering_pattern(&builder, NULL, variant->effects | EFFECT_ORDERED, text, arguments)->callee = variant;
+  Instruction *run = build_intrinsic(&builder, state ? INTRINSIC_GANG_RUN_SPLIT : INTRINSIC_GANG_RUN, NULL, arguments);
+  run->callee = variant;
+  run->subject = state;
   build_return(&builder, NULL);
   return launcher;
 }
@@ -108,24 +107,20 @@ static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
   return changed;
 }
 
-/* A pattern's text may call a function too. */
+/* An intrinsic may call a function too. */
 static void list_callees_first(Program *program, Map *listed, Function *function) {
   if (!map_add_pair(program->arena, listed, function, NULL)) return;
   FOR_EACH_IN_FUNCTION (call, function)
-    if (instruction_is_call(call) || (call->flags & FLAG_PATTERN && call->callee))
+    if (instruction_is_call(call) || (call->op == OP_NATIVE && call->callee))
       list_callees_first(program, listed, call->callee);
   LIST_PUSH(program->arena, program->reached, function);
 }
 
-void vectorise(Unit *unit) {
-  Program *program = unit->program;
+void vectorise(Program *program) {
   if (!flavor_find(program->universe->flavor)->vector_bytes) return;
-  names_reserve(&unit->names, "simd");
-  Vectoriser vectoriser = {.unit = unit, .arena = unit->arena, .analysis.is_seed = obstacles_is_seed};
-  bool changed = false;
-  FOR_EACH (entry, program->entry_points) changed |= vectorise_kernel(&vectoriser, entry);
-  if (!changed) return;
-  LIST_PUSH(unit->arena, unit->includes, "<hybridizer/simd/simd.h>");
+  Vectoriser vectoriser = {.arena = program->arena, .analysis.is_seed = obstacles_is_seed};
+  FOR_EACH (entry, program->entry_points) program->has_gangs |= vectorise_kernel(&vectoriser, entry);
+  if (!program->has_gangs) return;
   program->reached = (FunctionList){0};
   Map listed = {0};
   FOR_EACH (entry, program->entry_points) list_callees_first(program, &listed, entry->function);

@@ -5,15 +5,14 @@
 #define HYBRIDIZER_VECTORISER_H
 
 #include "analysis/uniformity.h"
-#include "emit/unit.h"
+#include "ir/program.h"
 
 #include <limits.h>
 
 typedef struct {
-  Unit *unit;
   Arena *arena;
   UniformityAnalysis analysis; /* across a gang */
-  Map prepared, originals, variants, types;
+  Map prepared, originals, variants;
   bool has_threads; /* the lanes are threads of a block, so a fault has to name the right one */
 } Vectoriser;
 
@@ -29,8 +28,6 @@ void prepare_clean_up(Function *function);
 
 /* fields.c. Makes values of the struct locals whose fields are written; true if it changed anything. */
 bool fields_promote(Function *function);
-/* A native that gives its first operand with the second as its `field`. */
-bool fields_is_update(const Instruction *instruction);
 
 /* obstacles.c */
 typedef struct {
@@ -69,7 +66,7 @@ Function *variant_of_function(Vectoriser *vectoriser, const Uniformity *uniformi
 /* Likewise for the body of a loop, with the result of survivors_find. */
 Function *variant_of_body(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides,
                           const bool *survived);
-/* Likewise for a kernel. If it is split, `state` is set to the name of its State. */
-Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, const char **state);
+/* Likewise for a kernel. If it is split, `state` is set to the type of its state. */
+Function *variant_of_kernel(Vectoriser *vectoriser, const Uniformity *uniformity, Type **state);
 
 #endif

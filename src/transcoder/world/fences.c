@@ -3,7 +3,7 @@
 void fences_relax_all(Program *program) {
   FOR_EACH (function, program->reached) {
     FOR_EACH_IN_FUNCTION (atomic, function)
-      if (atomic->flags & FLAG_ATOMIC && !atomic->users.count) atomic->flags |= FLAG_RELAXED;
+      if (instruction_is_interlocked(atomic) && !atomic->users.count) atomic->flags |= FLAG_RELAXED;
   }
 }
 

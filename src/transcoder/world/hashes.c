@@ -71,7 +71,7 @@ static bool is_or_extends_fragile_table(Program *program, Type *type) {
 }
 
 static bool is_private_hash(const Instruction *instruction) {
-  return instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::private_hash");
+  return instruction_is_intrinsic(instruction, INTRINSIC_PRIVATE_HASH);
 }
 
 static void refuse_private_hashes(Function *function) {

@@ -94,8 +94,7 @@ static bool needs_join(const Joins *joins, const Instruction *loop, bool is_afte
 static void add_join(EntryPoint *entry, const Instruction *loop, Instruction *before) {
   Builder builder = builder_before(before);
   builder.position = loop->position;
-  build_native(&builder, "hyb::sync_grid",
-               EFFECT_THREAD | EFFECT_BARRIER | EFFECT_FAULTS | EFFECT_READS | EFFECT_WRITES, NULL, NULL, NULL);
+  build_intrinsic(&builder, INTRINSIC_JOIN_LOOPS, NULL, OPERANDS(NULL));
   entry->needs |= HYB_NEEDS_JOINS;
   if (!entry->join_position) entry->join_position = loop->position;
 }

@@ -44,21 +44,18 @@ typedef struct {
   bool signals; /* it stores a flag of the host's, which the host may wait for before it answers */
 } Survey;
 
-static bool is_exchange(const Instruction *atomic) {
-  return strstr(atomic->text, "exchange") != NULL;
-}
-
 /* As CompareExchange(ref x, 0, 0) and Add(ref x, 0) do. */
 static bool leaves_value(const Instruction *atomic) {
-  if (atomic->operands.count == 3) return instructions_are_same(OPERAND(atomic, 1), OPERAND(atomic, 2));
-  return !is_exchange(atomic) && !strstr(atomic->text, "_and") && instruction_is_zero(LIST_LAST(atomic->operands));
+  AtomicOperator update = instruction_atomic_operator(atomic);
+  if (update == ATOMIC_COMPARE_EXCHANGE) return instructions_are_same(OPERAND(atomic, 1), OPERAND(atomic, 2));
+  return (update == ATOMIC_ADD || update == ATOMIC_OR) && instruction_is_zero(LIST_LAST(atomic->operands));
 }
 
 /* A retried update differs from a wait in that it expects what it has just read. */
 static bool may_poll(const Instruction *read) {
   if (read->op == OP_LOAD) return read->flags & FLAG_VOLATILE;
-  if (read->op != OP_NATIVE || !(read->flags & FLAG_ATOMIC) || !read->users.count) return false;
-  return leaves_value(read) || (is_exchange(read) && LIST_LAST(read->operands)->op == OP_CONSTANT);
+  if (!instruction_is_interlocked(read) || !read->users.count) return false;
+  return leaves_value(read) || (instruction_is_exchange(read) && LIST_LAST(read->operands)->op == OP_CONSTANT);
 }
 
 static PlaceSet places_of(const Frame *frame, const Instruction *access) {
@@ -66,13 +63,14 @@ static PlaceSet places_of(const Frame *frame, const Instruction *access) {
 }
 
 static void note_write(Survey *survey, const Frame *frame, const Instruction *write) {
-  bool is_atomic = write->op == OP_NATIVE && write->flags & FLAG_ATOMIC;
+  bool is_atomic = instruction_is_interlocked(write);
   if (is_atomic && leaves_value(write)) return;
   PlaceSet places = places_of(frame, write);
   FOR_EACH (place, places) {
     if (!place_is_host(place)) continue;
     place_cover_add(survey->arena, &survey->written, place);
-    survey->signals |= write->flags & FLAG_VOLATILE || (is_atomic && is_exchange(write) && !write->users.count);
+    survey->signals |=
+        write->flags & FLAG_VOLATILE || (is_atomic && instruction_is_exchange(write) && !write->users.count);
   }
 }
 
@@ -82,7 +80,8 @@ static void visit(Survey *survey, Path found) {
   *path = found;
   FOR_EACH_IN_FUNCTION (instruction, path->frame->function) {
     if (may_poll(instruction)) LIST_PUSH(survey->arena, survey->polls, ((Poll){path, instruction}));
-    if (instruction->op == OP_STORE || (instruction->op == OP_NATIVE && instruction->integer & EFFECT_WRITES))
+    if (instruction->op == OP_STORE ||
+        (instruction->op == OP_NATIVE && instruction_effects(instruction) & EFFECT_WRITES))
       note_write(survey, path->frame, instruction);
     if (instruction_is_call(instruction))
       visit(survey, (Path){points_to_callee(&survey->points_to, path->frame, instruction), instruction, path});
@@ -227,8 +226,7 @@ static void add_checks(const PollingLoop *loop) {
     if (!block_is_in_loop(latch, header)) continue;
     Builder builder = builder_before(latch->last);
     builder.position = loop->position;
-    build_native(&builder, "hyb::check_polling", EFFECT_THREAD | EFFECT_FAULTS | EFFECT_ORDERED, NULL,
-                 build_int32(&builder, loop->limit), NULL);
+    build_intrinsic(&builder, INTRINSIC_CHECK_POLLING, NULL, OPERANDS(build_int32(&builder, loop->limit)));
   }
   function_find_users(header->function);
 }

@@ -65,7 +65,7 @@ static void report_instruction(const Function *function, const Instruction *inst
 
 /* Only a literal has a C string; any other is an object of UTF-16. */
 static void report_native_strings(const Function *function, const Instruction *native) {
-  if (native->op != OP_NATIVE || !native->subject) return;
+  if (!instruction_is_foreign(native)) return;
   FOR_EACH (operand, native->operands)
     if (operand->type == function->program->universe->string && operand->op != OP_STRING &&
         !instruction_is_zero(operand))

@@ -1,7 +1,7 @@
 #include "world/trace_ids.h"
 
 #include "analysis/effects.h"
-#include "import/tracing.h"
+#include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
@@ -19,10 +19,6 @@ typedef struct {
   Instruction *id, *block;
 } Identity;
 
-static bool is_placeholder(const Instruction *instruction, const char *name) {
-  return instruction->op == OP_NATIVE && !instruction->subject && text_equal(instruction->text, name);
-}
-
 static bool asks(const Naming *naming, const Function *function) {
   return map_get_pair(&naming->asking, function, NULL) != NULL;
 }
@@ -31,8 +27,9 @@ static bool find_asking(Naming *naming) {
   bool has_found = false;
   FOR_EACH (function, naming->program->reached) {
     FOR_EACH_IN_FUNCTION (instruction, function) {
-      if (is_placeholder(instruction, TRACE_ID) || is_placeholder(instruction, TRACE_BLOCK) ||
-          is_placeholder(instruction, TRACE_ITERATION) ||
+      if (instruction_is_intrinsic(instruction, INTRINSIC_TRACE_ID) ||
+          instruction_is_intrinsic(instruction, INTRINSIC_TRACE_BLOCK) ||
+          instruction_is_intrinsic(instruction, INTRINSIC_TRACE_ITERATION) ||
           (instruction_is_call(instruction) && asks(naming, instruction->callee)))
         has_found |= map_add_pair(function->arena, &naming->asking, function, NULL);
     }
@@ -92,7 +89,7 @@ static Function *with_identity(Naming *naming, const Function *source) {
 
 static bool names_iterations(const Function *body) {
   FOR_EACH_IN_FUNCTION (instruction, body)
-    if (is_placeholder(instruction, TRACE_ITERATION)) return true;
+    if (instruction_is_intrinsic(instruction, INTRINSIC_TRACE_ITERATION)) return true;
   return false;
 }
 
@@ -128,7 +125,7 @@ static void finish_copy(Naming *naming, Builder *builder, const Function *source
   const Block *iteration_start = NULL;
   FOR_EACH_IN_FUNCTION (instruction, copy) {
     Identity identity = iteration_start && block_dominates(iteration_start, instruction->block) ? iteration : outer;
-    if (is_placeholder(instruction, TRACE_ITERATION)) {
+    if (instruction_is_intrinsic(instruction, INTRINSIC_TRACE_ITERATION)) {
       if (kind == COPY_OF_LOOP_BODY) {
         Builder here = builder_before(instruction);
         iteration =
@@ -137,8 +134,8 @@ static void finish_copy(Naming *naming, Builder *builder, const Function *source
       }
       instruction_remove(instruction);
     }
-    if (is_placeholder(instruction, TRACE_ID)) instruction_replace(instruction, identity.id);
-    if (is_placeholder(instruction, TRACE_BLOCK)) instruction_replace(instruction, identity.block);
+    if (instruction_is_intrinsic(instruction, INTRINSIC_TRACE_ID)) instruction_replace(instruction, identity.id);
+    if (instruction_is_intrinsic(instruction, INTRINSIC_TRACE_BLOCK)) instruction_replace(instruction, identity.block);
     if (!instruction_is_call(instruction) || !asks(naming, instruction->callee)) continue;
     if (kind == COPY_OF_KERNEL && instruction->op == OP_PARALLEL_FOR) {
       name_by_index(naming, instruction);

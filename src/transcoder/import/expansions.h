@@ -1,7 +1,7 @@
-/* intrinsics.h: methods that become IR directly, because they ask about types or are operations of the IR.
+/* expansions.h: methods that become IR directly, because they ask about types or are operations of the IR.
  * Whatever can be said in C# is in the kernel library instead. */
-#ifndef HYBRIDIZER_INTRINSICS_H
-#define HYBRIDIZER_INTRINSICS_H
+#ifndef HYBRIDIZER_EXPANSIONS_H
+#define HYBRIDIZER_EXPANSIONS_H
 
 #include "import/importer.h"
 
@@ -21,7 +21,7 @@ typedef struct {
   const char *type, *method; /* a null method matches all */
   Handler *handler;
   int detail;
-} Intrinsic;
+} Expansion;
 
 #define OURS(name) OUR_NAMESPACE "." name
 #define PRIMITIVE KERNEL_LIBRARY ".Primitive"
@@ -29,6 +29,6 @@ typedef struct {
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
 
 /* Each ends with an empty row. */
-extern const Intrinsic array_intrinsics[], launch_intrinsics[], struct_intrinsics[], type_intrinsics[];
+extern const Expansion array_expansions[], launch_expansions[], struct_expansions[], type_expansions[];
 
 #endif

@@ -1,5 +1,5 @@
-/* intrinsics.c: the search for an intrinsic, and those of addresses and references. */
-#include "import/intrinsics.h"
+/* expansions.c: the search for an expansion, and those of addresses and references. */
+#include "import/expansions.h"
 
 #include "import/tracing.h"
 #include "types/hierarchy.h"
@@ -107,7 +107,7 @@ static Instruction *is_invariant_mode(const Call *call) {
   return build_call(builder, program_helper(builder->program, "OrdinalCasing", "IsInvariantMode", NULL), NULL);
 }
 
-static const Intrinsic intrinsics[] = {
+static const Expansion expansions[] = {
     {"System.Globalization.GlobalizationMode", "get_Invariant", is_invariant_mode, 0},
     {"System.Globalization.GlobalizationMode", "get_UseNls", constant, false},
     {OURS("KernelContext"), "get_InKernel", constant, true},
@@ -141,11 +141,11 @@ static const Intrinsic intrinsics[] = {
     {0},
 };
 
-static const Intrinsic *find_intrinsic(const Method *method) {
-  static const Intrinsic *const tables[] = {intrinsics, array_intrinsics, launch_intrinsics, struct_intrinsics,
-                                            type_intrinsics};
+static const Expansion *find_expansion(const Method *method) {
+  static const Expansion *const tables[] = {expansions, array_expansions, launch_expansions, struct_expansions,
+                                            type_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
-    for (const Intrinsic *row = tables[i]; row->type; row++)
+    for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;
   }
   return NULL;
@@ -159,13 +159,13 @@ static bool asks_for_hardware(const Method *method) {
          text_starts_with(owner->full_name, "System.Runtime.Intrinsics.") && !owner->arguments.count;
 }
 
-Instruction *import_intrinsic(Builder *builder, Method *method, Instruction **arguments) {
+Instruction *import_expansion(Builder *builder, Method *method, Instruction **arguments) {
   if (!method->owner->assembly->is_library) return NULL;
   Call call = {
       builder, method, arguments, method->signature.result, method->arguments.count ? method->arguments.items[0] : NULL,
       0};
   if (asks_for_hardware(method)) return constant(&call);
-  const Intrinsic *row = find_intrinsic(method);
+  const Expansion *row = find_expansion(method);
   if (!row) return import_tracing(builder, method, arguments);
   call.detail = row->detail;
   return row->handler(&call);

@@ -1,8 +1,7 @@
-/* natives.c: calls of C++ functions. Ours take our types as they are. A user's take bare pointers for arrays, C strings
- * for literals, and the native type for what is marked [IntrinsicType]. */
+/* foreign_calls.c: calls of a user's C++ functions. They take bare pointers for arrays, C strings for literals, and the
+ * native type for what is marked [IntrinsicType]. */
 #include "emit/expression.h"
 
-#include "emit/patterns.h"
 #include "emit/records.h"
 #include "types/types.h"
 
@@ -26,9 +25,9 @@ static const char *argument_of(Writer *writer, Instruction *value) {
 }
 
 static const char *user_call(Writer *writer, Instruction *native) {
-  if (native->flags & FLAG_EXPRESSION) return native->text;
+  if (instruction_has(native, PROPERTY_EXPRESSION)) return native->text;
   Text text = {.arena = writer->arena};
-  int first = native->flags & FLAG_MEMBER && native->operands.count;
+  int first = instruction_has(native, PROPERTY_MEMBER) && native->operands.count;
   if (first) text_print(&text, "(%s)->", argument_of(writer, OPERAND(native, 0)));
   text_print(&text, "%s(", native->text);
   for (int i = first; i < native->operands.count; i++)
@@ -38,20 +37,7 @@ static const char *user_call(Writer *writer, Instruction *native) {
 }
 
 Expression expression_of_native(Writer *writer, Instruction *native) {
-  if (native->flags & FLAG_PATTERN) return expression_of_pattern(writer, native);
-  const char *name = native->text;
-  if (native->field)
-    return expression_make(writer, LEVEL_POSTFIX, "%s<%s, %d, %d>(thread, %s)", name,
-                           cpp_type(writer->unit, native->type->element), (int)OPERAND(native, 1)->integer,
-                           unit_shared_field_id(writer->unit, native->field),
-                           expression_at(writer, OPERAND(native, 0), LEVEL_ANY));
-  if (!native->subject) {
-    if (native->flags & FLAG_ATOMIC)
-      name = text_format(writer->arena, "%s<hyb::%s>", name, native->flags & FLAG_RELAXED ? "relaxed" : "ordered");
-    if (native->flags & FLAG_TYPED)
-      name = text_format(writer->arena, "%s<%s>", name, cpp_type(writer->unit, native->type));
-    return expression_of_helper(writer, name, native);
-  }
+  if (!instruction_is_foreign(native)) return expression_of_intrinsic(writer, native);
   const char *call = user_call(writer, native);
   if (!native->users.count) return (Expression){.text = call, .level = LEVEL_ANY};
   /* It may return another type than its C# twin. */

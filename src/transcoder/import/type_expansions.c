@@ -1,5 +1,5 @@
-/* type_intrinsics.c: what .NET does by reflection, and we by knowing each type. */
-#include "import/intrinsics.h"
+/* type_expansions.c: what .NET does by reflection, and we by knowing each type. */
+#include "import/expansions.h"
 
 #include "types/hierarchy.h"
 #include "types/layout.h"
@@ -182,7 +182,7 @@ static Instruction *create_instance(const Call *call) {
   return type_is_value(call->generic) ? build_constant(call->builder, call->generic, 0) : NULL;
 }
 
-const Intrinsic type_intrinsics[] = {
+const Expansion type_expansions[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "IsFinal", is_final, 0},
     {PRIMITIVE, "FormatItem", format_item, 0},

@@ -1,7 +1,6 @@
-/* launch_intrinsics.c: thread indices, barriers, shared memory and parallel loops. */
-#include "import/intrinsics.h"
+/* launch_expansions.c: thread indices, barriers, shared memory and parallel loops. */
+#include "import/expansions.h"
 
-#include "import/tracing.h"
 #include "types/members.h"
 
 #include <string.h>
@@ -10,7 +9,7 @@ static Instruction *thread_value(const Call *call) {
   const char *name = call->method->name;
   if (strlen(name) != strlen("get_x") || !text_starts_with(name, "get_")) return NULL;
   Instruction *value = build_draft(call->builder, OP_THREAD_VALUE, call->result, NULL, NULL);
-  value->integer = 3 * call->detail + (name[4] - 'x');
+  instruction_set_thread_value(value, (ThreadValue)call->detail, name[strlen("get_")] - 'x');
   return build_finish(call->builder, value);
 }
 
@@ -65,10 +64,10 @@ static Instruction *is_gpu(const Call *call) {
 
 static Instruction *name_iteration(const Call *call) {
   if (call->builder->program->options.trace.level < 0) return call->arguments[0];
-  return build_native(call->builder, TRACE_ITERATION, EFFECT_ORDERED, NULL, call->arguments[0], NULL);
+  return build_intrinsic(call->builder, INTRINSIC_TRACE_ITERATION, NULL, OPERANDS(call->arguments[0]));
 }
 
-const Intrinsic launch_intrinsics[] = {
+const Expansion launch_expansions[] = {
     {OURS("threadIdx"), NULL, thread_value, THREAD_INDEX},
     {OURS("blockIdx"), NULL, thread_value, BLOCK_INDEX},
     {OURS("blockDim"), NULL, thread_value, BLOCK_SIZE},

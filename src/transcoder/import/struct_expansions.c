@@ -1,7 +1,7 @@
-/* struct_intrinsics.c: the Equals and GetHashCode that a struct inherits. .NET compares a struct's bytes only where
+/* struct_expansions.c: the Equals and GetHashCode that a struct inherits. .NET compares a struct's bytes only where
  * that gives what comparing its fields gives, so fields are all there is here. Of a fixed buffer it sees the first
  * element. */
-#include "import/intrinsics.h"
+#include "import/expansions.h"
 
 #include "types/layout.h"
 #include "types/members.h"
@@ -59,7 +59,7 @@ static Instruction *is_inline_array(const Call *call) {
   return build_constant(call->builder, call->result, type_layout(call->generic)->is_inline_array);
 }
 
-const Intrinsic struct_intrinsics[] = {
+const Expansion struct_expansions[] = {
     {PRIMITIVE, "FieldsEqual", compare_fields, 0},
     {PRIMITIVE, "FieldsHash", hash_fields, 0},
     {PRIMITIVE, "IsInlineArray", is_inline_array, 0},

@@ -1,4 +1,4 @@
-#include "emit/writer.h"
+#include "ir/value_names.h"
 
 #include "types/members.h"
 #include "types/types.h"

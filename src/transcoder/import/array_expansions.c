@@ -1,5 +1,5 @@
-/* array_intrinsics.c: the shape of arrays, their literals, and what they can hold. */
-#include "import/intrinsics.h"
+/* array_expansions.c: the shape of arrays, their literals, and what they can hold. */
+#include "import/expansions.h"
 
 #include "types/layout.h"
 
@@ -76,7 +76,7 @@ static Instruction *can_copy(const Call *call) {
   return import_array_test(call->builder, FUNCTION_CAN_COPY, call->arguments[1], source_type);
 }
 
-const Intrinsic array_intrinsics[] = {
+const Expansion array_expansions[] = {
     {PRIMITIVE, "CanHold", can_hold, 0},
     {PRIMITIVE, "CanCopy", can_copy, 0},
     {HELPERS, "InitializeArray", initialize_array, 0},
