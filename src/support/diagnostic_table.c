@@ -100,12 +100,6 @@ const DiagnosticInfo diagnostic_table[] = {
          "Some path through the method needs a part of .NET that the device does not have, such as a culture's rules "
          "for comparing text. A launch that takes it throws NotSupportedException at this line; it never gives a wrong "
          "result."},
-    [DIAGNOSTIC_RETIRED] =
-        {"HYB0113", SEVERITY_ERROR, "A feature of Hybridizer 3 has no translation",
-         "use threadIdx and blockDim for lanes, Parallel.For for a nested grid, and pass plain values to a header",
-         "VectorUnit, [CUDADynamicParallelism], ICustomMarshalled, [IntrinsicType] on a class with fields and the "
-         "IsDefine of [HybridConstant] exist so that "
-         "existing programs compile. Where leaving one out could change a kernel's result, the build stops."},
     [DIAGNOSTIC_LAYOUT] =
         {"HYB0114", SEVERITY_ERROR, "Code depends on where .NET puts a field",
          "name each field, or put the fields in a struct without references",

@@ -43,9 +43,8 @@ public sealed class IntrinsicConstantAttribute(string name) : Attribute
     public int Flavor { get; set; }
 }
 
-/// <summary>This type stands for a native type.</summary>
-[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Interface,
-    AllowMultiple = true)]
+/// <summary>This type stands for a native type. A class cannot, since the transcoder lays objects out.</summary>
+[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum, AllowMultiple = true)]
 public sealed class IntrinsicTypeAttribute(string name) : Attribute
 {
     /// <summary>The native type.</summary>
@@ -53,15 +52,6 @@ public sealed class IntrinsicTypeAttribute(string name) : Attribute
 
     /// <summary>A <see cref="HybridizerFlavor"/>, or 0 for all.</summary>
     public int Flavor { get; set; }
-
-    /// <summary>Whether a class is passed by value.</summary>
-    public bool HandleAsValueType { get; set; }
-
-    /// <summary>Whether the type must stay scalar on vector flavors.</summary>
-    public bool NotVectorizable { get; set; }
-
-    /// <summary>The type's form on vector flavors.</summary>
-    public Type? VectorizedType { get; set; }
 }
 
 /// <summary>Code that uses this type includes a native header.</summary>

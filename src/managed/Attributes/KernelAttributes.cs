@@ -65,8 +65,6 @@ public enum HybridizerFlavor
     AVX = 3,
     /// <summary>The CPU, with 512-bit vectors.</summary>
     AVX512 = 11,
-    /// <summary>AMD GPUs. No satellite is built for it.</summary>
-    HIP = 13,
 }
 
 /// <summary>Leaves a member or type out of the translation.</summary>
@@ -82,6 +80,10 @@ public sealed class HybridizerIgnoreAttribute : Attribute
     /// <summary>On the flavors listed.</summary>
     public HybridizerIgnoreAttribute(params HybridizerFlavor[] flavors) { }
 }
+
+/// <summary>Marks a method that only computes. It is optional: the transcoder works that out itself.</summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Property | AttributeTargets.Class | AttributeTargets.Struct)]
+public sealed class HybridArithmeticFunctionAttribute : Attribute;
 
 /// <summary>Marks an interface that serves as a generic constraint. It is optional.</summary>
 [AttributeUsage(AttributeTargets.Interface)]
@@ -103,40 +105,6 @@ public sealed class HybridRegisterTemplateAttribute : Attribute
 
     /// <summary>The instance, such as <c>typeof(Pricer&lt;European&gt;)</c>.</summary>
     public Type? Specialize { get; set; }
-}
-
-/// <summary>Where a <see cref="HybridConstantAttribute"/> field would like to live.</summary>
-public enum ConstantLocation
-{
-    /// <summary>CUDA's constant memory.</summary>
-    ConstantMemory,
-    /// <summary>Ordinary device memory.</summary>
-    GlobalMemory,
-    /// <summary>In the function that uses it.</summary>
-    LocalDeclaration,
-}
-
-/// <summary>Marks a static field that kernels only read.</summary>
-[AttributeUsage(AttributeTargets.Field | AttributeTargets.Property)]
-public sealed class HybridConstantAttribute : Attribute
-{
-    /// <summary>In global memory, unless <see cref="Location"/> says otherwise.</summary>
-    public HybridConstantAttribute() { }
-
-    /// <summary>In the given memory.</summary>
-    public HybridConstantAttribute(ConstantLocation location) => Location = location;
-
-    /// <summary>The preferred memory.</summary>
-    public ConstantLocation Location { get; set; } = ConstantLocation.GlobalMemory;
-
-    /// <summary>The room for it in constant memory, in elements; or -1 for the length that it starts with.</summary>
-    public int MaxSize { get; set; } = -1;
-
-    /// <summary>The name of its constant memory in the generated code.</summary>
-    public string? Symbol { get; set; }
-
-    /// <summary>Asks for a macro, which is never defined: a build error if its class calls into a header.</summary>
-    public bool IsDefine { get; set; }
 }
 
 /// <summary>Names the satellite that a runner loads when it is given no name.</summary>

@@ -11,9 +11,6 @@ public static partial class CUDAIntrinsics
     /// <summary>Makes this thread's earlier writes visible to all threads before its later ones.</summary>
     public static void __threadfence() => Interlocked.MemoryBarrier();
 
-    /// <summary>The same as <see cref="__syncthreads"/>.</summary>
-    public static void SyncThreads() => __syncthreads();
-
     /// <summary>Adds atomically, and returns the value from before.</summary>
     public static int AtomicAdd(ref int value, int delta) => Interlocked.Add(ref value, delta) - delta;
 

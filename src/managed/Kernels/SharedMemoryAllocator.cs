@@ -5,7 +5,4 @@ public struct SharedMemoryAllocator<T> where T : struct
 {
     /// <summary>The next slice, which all threads of the block share. A direct call gives a new array.</summary>
     public readonly T[] allocate(int count) => new T[count];
-
-    /// <summary>The same as <see cref="allocate"/>.</summary>
-    public readonly T[] Allocate(int count) => allocate(count);
 }

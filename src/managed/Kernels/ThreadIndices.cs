@@ -13,15 +13,6 @@ public static class threadIdx
 
     /// <summary>Along z; 0 in a direct call.</summary>
     public static int z => DirectThread.Current?.Index.z ?? 0;
-
-    /// <summary><see cref="x"/> in 64 bits.</summary>
-    public static long xX64 => x;
-
-    /// <summary><see cref="y"/> in 64 bits.</summary>
-    public static long yX64 => y;
-
-    /// <summary><see cref="z"/> in 64 bits.</summary>
-    public static long zX64 => z;
 }
 
 /// <summary>The block's index in the grid.</summary>
@@ -35,15 +26,6 @@ public static class blockIdx
 
     /// <summary>Along z; 0 in a direct call.</summary>
     public static int z => DirectThread.Current?.BlockIndex.z ?? 0;
-
-    /// <summary><see cref="x"/> in 64 bits.</summary>
-    public static long xX64 => x;
-
-    /// <summary><see cref="y"/> in 64 bits.</summary>
-    public static long yX64 => y;
-
-    /// <summary><see cref="z"/> in 64 bits.</summary>
-    public static long zX64 => z;
 }
 
 /// <summary>The number of threads in a block.</summary>
@@ -57,15 +39,6 @@ public static class blockDim
 
     /// <summary>Along z; 1 in a direct call.</summary>
     public static int z => DirectThread.Current?.Block.z ?? 1;
-
-    /// <summary><see cref="x"/> in 64 bits.</summary>
-    public static long xX64 => x;
-
-    /// <summary><see cref="y"/> in 64 bits.</summary>
-    public static long yX64 => y;
-
-    /// <summary><see cref="z"/> in 64 bits.</summary>
-    public static long zX64 => z;
 }
 
 /// <summary>The number of blocks in the grid.</summary>
@@ -79,13 +52,4 @@ public static class gridDim
 
     /// <summary>Along z; 1 in a direct call.</summary>
     public static int z => DirectThread.Current?.Grid.z ?? 1;
-
-    /// <summary><see cref="x"/> in 64 bits.</summary>
-    public static long xX64 => x;
-
-    /// <summary><see cref="y"/> in 64 bits.</summary>
-    public static long yX64 => y;
-
-    /// <summary><see cref="z"/> in 64 bits.</summary>
-    public static long zX64 => z;
 }

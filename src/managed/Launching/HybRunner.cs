@@ -16,9 +16,6 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
     ConcurrentDictionary<string, KernelProxy?>? proxies;
 
-    /// <summary>The same as <see cref="AutoCPU"/>.</summary>
-    public HybRunner() : this(Flavors.BestCpu, null) { }
-
     HybRunner(string flavor, string? dllName)
     {
         Warmup.StartStubs();
@@ -55,30 +52,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <inheritdoc cref="Cuda(string)"/>
     public static HybRunner AVX512(string? dllName = null) => new(Flavors.Vector512, dllName);
 
-    /// <summary>Throws, since there is no flavor for AMD GPUs, unless HYBRIDIZER_FLAVOR names another.</summary>
-    /// <inheritdoc cref="Cuda(string)"/>
-    public static HybRunner HIP(string? dllName = null) => new(Flavors.Hip, dllName);
-
     /// <summary>A runner for the best CPU satellite that exists and that this processor can run.</summary>
-    public static HybRunner AutoCPU() => new();
-
-    /// <summary>The same as <see cref="Cuda(string)"/>.</summary>
-    public static HybRunner AutoCuda() => Cuda();
-
-    /// <summary>The same as <see cref="Cuda(string)"/>: every runner follows HYBRIDIZER_FLAVOR.</summary>
-    public static HybRunner Env() => Cuda();
-
-    /// <summary>Makes a runner with <see cref="Cuda(string)"/> and wraps <paramref name="o"/>.</summary>
-    public static dynamic Cuda(object o, string? dllName) => Cuda(dllName).Wrap(o);
-
-    /// <summary>Makes a runner with <see cref="OMP(string)"/> and wraps <paramref name="o"/>.</summary>
-    public static dynamic OMP(object o, string? dllName) => OMP(dllName).Wrap(o);
-
-    /// <summary>Makes a runner with <see cref="AVX(string)"/> and wraps <paramref name="o"/>.</summary>
-    public static dynamic AVX(object o, string? dllName) => AVX(dllName).Wrap(o);
-
-    /// <summary>Makes a runner with <see cref="AVX512(string)"/> and wraps <paramref name="o"/>.</summary>
-    public static dynamic AVX512(object o, string? dllName) => AVX512(dllName).Wrap(o);
+    public static HybRunner AutoCPU() => new(Flavors.BestCpu, null);
 
     /// <summary>An object with a method for each entry point of a class, which launches it and returns 0.</summary>
     /// <param name="o">The kernels' <c>this</c>, or the <see cref="Type"/> of a static class.</param>

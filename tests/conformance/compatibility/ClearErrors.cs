@@ -1,7 +1,7 @@
 using System;
 using Hybridizer.Runtime.CUDAImports;
 
-// Flavors that do not exist, or were not built, are errors that say so. The folder's other cases use Throws too.
+// Flavors that were not built are errors that say so. The folder's other cases use Throws too.
 public class ClearErrors : Case
 {
     public static void Throws<TException>(Action action, string phrase) where TException : Exception
@@ -24,7 +24,6 @@ public class ClearErrors : Case
         Environment.SetEnvironmentVariable("HYBRIDIZER_FLAVOR", null);
         try
         {
-            Throws<ApplicationException>(() => HybRunner.HIP("App_HIP.dll"), "no HIP flavor");
             Throws<ApplicationException>(() => HybRunner.AVX("Absent_AVX.dll"), "AVX");
             Throws<ApplicationException>(() => HybRunner.AVX512("Absent_AVX512.dll"), "AVX512");
         }

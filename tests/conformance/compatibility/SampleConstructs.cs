@@ -36,7 +36,7 @@ public class SampleConstructs : Case
     static int Lookup(string key) => key switch { "left" => 1, "right" => 2, _ => 0 };
 
     [EntryPoint("Filter", SharedSize = 0)]
-    public static void Filter([ReadOnly] byte[,] image, [WriteOnly] float[] results, IStep step, string side) =>
+    public static void Filter(byte[,] image, float[] results, IStep step, string side) =>
         Parallel.For(0, image.GetLength(0), row =>
         {
             float sum = 0;
@@ -46,7 +46,7 @@ public class SampleConstructs : Case
         });
 
     [EntryPoint]
-    public static void Greet() => Console.Out.Write("{0}, {1}, {2}", threadIdx.x, blockIdx.x, (int)blockDim.xX64);
+    public static void Greet() => Console.Out.Write("{0}, {1}, {2}", threadIdx.x, blockIdx.x, blockDim.x);
 
     public override void Check(HybRunner runner)
     {

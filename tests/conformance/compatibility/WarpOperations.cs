@@ -54,7 +54,7 @@ public class WarpOperations : Case
             if (threadIdx.x < delta) partial[threadIdx.x] += partial[threadIdx.x + delta];
             CUDAIntrinsics.__syncwarp();
         }
-        CUDAIntrinsics.SyncThreads();
+        CUDAIntrinsics.__syncthreads();
         seen[index] = (int)partial[0];
         if (threadIdx.x == 0) CUDAIntrinsics.AtomicAdd(ref total[0], partial[0]);
     }
@@ -68,7 +68,7 @@ public class WarpOperations : Case
         int start = group.thread_rank() == 0 ? CUDAIntrinsics.AtomicAdd(ref count[0], (int)group.size()) : 0;
         kept[group.shfl(start, 0) + group.thread_rank()] = threadIdx.x;
         if (group.ballot(true) != (1L << (int)group.size()) - 1) Interlocked.Increment(ref count[1]);
-        CUDAIntrinsics.SyncWarp(uint.MaxValue);
+        CUDAIntrinsics.__syncwarp(uint.MaxValue);
     }
 
     [EntryPoint]

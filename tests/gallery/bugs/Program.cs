@@ -17,7 +17,7 @@ static class Program
     {
         try
         {
-            ((Bug)Activator.CreateInstance(Type.GetType(args[0], true)!)!).Run(HybRunner.Env());
+            ((Bug)Activator.CreateInstance(Type.GetType(args[0], true)!)!).Run(HybRunner.Cuda());
             return 0;
         }
         catch (Exception error)

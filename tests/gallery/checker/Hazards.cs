@@ -45,7 +45,7 @@ public class Hazards : Case
     [EntryPoint]
     static void AcrossWarps(int[] results)
     {
-        var items = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
+        int[] items = new SharedMemoryAllocator<int>().allocate(blockDim.x);
         items[threadIdx.x] = 1; // warp write
         __syncwarp();
         results[threadIdx.x] = items[threadIdx.x & 31]; // warp read

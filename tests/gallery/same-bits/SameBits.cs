@@ -100,7 +100,7 @@ static class SameBits
 
     static void Main()
     {
-        HybRunner runner = HybRunner.Env();
+        HybRunner runner = HybRunner.Cuda();
         var random = new Random(5);
         double[] inputs = new double[Samples];
         for (int i = 0; i < Samples; i++) inputs[i] = Math.ScaleB(random.NextDouble() * 2 - 1, random.Next(-8, 12));

@@ -14,7 +14,6 @@ class Kernels
     [HybridConstant] static readonly float[] Global = [1, 2, 3];
     [ConstantMemory] static readonly byte[] TooLarge = new byte[65536];
 
-    [ReturnTypeInference(Return = VectorizerIntrinsicReturn.VectorTransitive, Index = 0)]
     static double Others(int i) => Taps[i] + Unsized[i] + Global[i] + TooLarge[i];
 
     [EntryPoint]

@@ -1,9 +1,7 @@
 using Hybridizer.Runtime.CUDAImports;
 
-[assembly: HybridAssembly(GenerateLineInfo = true, TargetFlavors = ["CUDA"])]
-
-// StackArray belongs to a thread and a shared HybridArray to its block. Hints change nothing.
-public class ArraysAndHints : Case
+// An allocated or static shared array belongs to a block, and a new array to a thread.
+public class SharedArrays : Case
 {
     [ConstantMemory]
     static readonly int[] Weights = [1, 10];
@@ -14,14 +12,14 @@ public class ArraysAndHints : Case
     [SharedMemory]
     static readonly int[] Spare = new int[4];
 
-    [Kernel, InlineHint(InlinePolicy.Always), HybNoInline, HybridNakedFunction, HybridArithmeticFunction]
-    static int Weigh(StackArray<int> pair) => pair[0] * Weights[0] + pair.data[1] * Weights[1];
+    [Kernel, HybridArithmeticFunction]
+    static int Weigh(int[] pair) => pair[0] * Weights[0] + pair[1] * Weights[1];
 
-    [EntryPoint, HybridVectorWidth(8), LaunchBounds(4, 1)]
+    [EntryPoint, LaunchBounds(4, 1)]
     public static void Mirror(int[] results)
     {
-        var shared = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
-        var pair = new StackArray<int>(2);
+        int[] shared = new SharedMemoryAllocator<int>().allocate(blockDim.x);
+        int[] pair = new int[2];
         shared[threadIdx.x] = threadIdx.x;
         ThreadFunctions.SyncThreads();
         pair[0] += shared[shared.Length - 1 - threadIdx.x];
