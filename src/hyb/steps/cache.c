@@ -1,5 +1,5 @@
-/* An entry is the file KEY-PROOF, which holds a depfile, a log and an output, apart by NULs. PROOF is the digest of
- * that content and of the headers in the depfile, so a damaged entry misses just as one with other headers does. */
+/* An entry is the file KEY-CHECKSUM, which holds a depfile, a log and an output, apart by NULs. CHECKSUM is the digest
+ * of that content and of the headers in the depfile, so a damaged entry misses just as one with other headers does. */
 #include "steps/cache.h"
 
 #include <inttypes.h>
@@ -69,9 +69,9 @@ static const char *entry_path(const Plan *plan, const Step *step, const char *ke
   Digest digest = new_digest();
   add_content(&digest, entry);
   StringList headers = depfile_parse(entry.bytes);
-  StringList namesakes = toolchain_namesakes(plan, step, headers);
+  StringList shadowing = toolchain_shadowing_paths(plan, step, headers);
   FOR_EACH (header, headers) add_content(&digest, system_read(header));
-  FOR_EACH (path, namesakes)
+  FOR_EACH (path, shadowing)
     if (system_status(path).exists) add_text(&digest, path);
   return string_format(FOLDER "/%s-%s", key, digest_text(digest));
 }
@@ -131,7 +131,7 @@ bool cache_store(const Plan *plan, const Step *step, const char *key, const char
   memcpy(stpcpy(stpcpy(bytes, rule) + 1, printed) + 1, output.bytes, output.size);
   FileContent entry = {bytes, size};
   const char *path = entry_path(plan, step, key, entry);
-  /* Only now, since the proof has just read them. */
+  /* Only now, since the checksum has just read them. */
   if (system_any_changed(headers, started)) return true;
   return system_create_directories(FOLDER) && system_write_content(path, entry) && trim();
 }

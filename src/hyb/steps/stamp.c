@@ -27,7 +27,7 @@ bool stamp_write(const Build *build, int64_t started) {
   const char *stamp = stamp_path(&build->plan);
   StringList paths = {0};
   list_add_list(&paths, build->inputs);
-  list_add_list(&paths, build->vacancies);
+  list_add_list(&paths, build->absent_headers);
   return depfile_write(string_format("%s.d", stamp), stamp, build->inputs) &&
          system_write_dated(stamp, describe(&build->plan, paths), started);
 }

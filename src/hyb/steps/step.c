@@ -35,17 +35,17 @@ static StringList discovered_inputs(const Step *step) {
 }
 
 /* Where a new header would change the step's result, though none of its inputs has changed. */
-static StringList vacancies(const Plan *plan, const Step *step) {
-  StringList vacant = {0};
-  StringList paths = toolchain_namesakes(plan, step, toolchain_own_headers(plan, step, discovered_inputs(step)));
+static StringList absent_headers(const Plan *plan, const Step *step) {
+  StringList absent = {0};
+  StringList paths = toolchain_shadowing_paths(plan, step, toolchain_own_headers(plan, step, discovered_inputs(step)));
   FOR_EACH (path, paths)
-    if (!system_status(path).exists) LIST_ADD(&vacant, path);
-  return vacant;
+    if (!system_status(path).exists) LIST_ADD(&absent, path);
+  return absent;
 }
 
 static const char *describe_run(const Plan *plan, const Run *run) {
   return string_format("%s%s%s%s", run->before, system_describe_files(discovered_inputs(run->step)),
-                       system_describe_files(run->step->outputs), list_join(vacancies(plan, run->step), "\n"));
+                       system_describe_files(run->step->outputs), list_join(absent_headers(plan, run->step), "\n"));
 }
 
 static const char *log_path(const Step *step) {
@@ -117,9 +117,9 @@ bool steps_run(Build *build, const Step *steps, int count) {
     if (runs[i].process && !finish(&build->plan, &runs[i])) succeeded = false;
     note_inputs(build, declared_inputs(&build->plan, &steps[i]));
     note_inputs(build, discovered_inputs(&steps[i]));
-    StringList vacant = vacancies(&build->plan, &steps[i]);
-    FOR_EACH (path, vacant)
-      LIST_ADD(&build->vacancies, *path == '/' ? path : string_format("%s/%s", build->plan.work_directory, path));
+    StringList absent = absent_headers(&build->plan, &steps[i]);
+    FOR_EACH (path, absent)
+      LIST_ADD(&build->absent_headers, *path == '/' ? path : string_format("%s/%s", build->plan.work_directory, path));
   }
   return succeeded;
 }

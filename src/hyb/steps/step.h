@@ -21,8 +21,8 @@ typedef struct Step {
 
 typedef struct {
   Plan plan;
-  StringList inputs;    /* all that the steps so far have read outside the work directory */
-  StringList vacancies; /* where a new file might hide one of those */
+  StringList inputs;         /* all that the steps so far have read outside the work directory */
+  StringList absent_headers; /* where a new file would shadow one of those */
 } Build;
 
 /* Runs them side by side. */

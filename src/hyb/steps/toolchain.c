@@ -100,7 +100,7 @@ StringList toolchain_own_headers(const Plan *plan, const Step *step, StringList 
 }
 
 /* A depfile does not say how a header was spelt, so every ending of its path is tried. */
-StringList toolchain_namesakes(const Plan *plan, const Step *step, StringList headers) {
+StringList toolchain_shadowing_paths(const Plan *plan, const Step *step, StringList headers) {
   StringList paths = {0}, folders = search_folders(plan, step, headers);
   FOR_EACH (header, headers)
     for (const char *slash = strchr(header, '/'); slash; slash = strchr(slash + 1, '/'))

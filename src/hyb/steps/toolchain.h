@@ -5,7 +5,7 @@
 
 #include "steps/step.h"
 
-/* Its path, and a line for each variable of the environment that `program` heeds and that is set. */
+/* Its path, and a line for each variable of the environment that `program` reads and that is set. */
 const char *toolchain_environment(const Plan *plan, const char *program);
 /* The programs that the compiler calls, and the files that its options name. */
 StringList toolchain_files(const Plan *plan, const Step *step);
@@ -14,7 +14,7 @@ StringList toolchain_words(const Plan *plan, const Step *step);
 
 /* Those of the step's headers that are not the system's. */
 StringList toolchain_own_headers(const Plan *plan, const Step *step, StringList headers);
-/* The paths at which a file might hide one of these headers. */
-StringList toolchain_namesakes(const Plan *plan, const Step *step, StringList headers);
+/* The paths at which a file might shadow one of these headers. */
+StringList toolchain_shadowing_paths(const Plan *plan, const Step *step, StringList headers);
 
 #endif
