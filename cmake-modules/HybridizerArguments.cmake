@@ -93,9 +93,7 @@ function(_hybridizer_resolve_flavors)
   endif()
 
   foreach(flavor IN LISTS arg_FLAVORS)
-    if(flavor STREQUAL "HIP")
-      _hybridizer_refuse("the flavor ${flavor} is not supported. Use OMP to run on the CPU, or CUDA.")
-    elseif(NOT flavor MATCHES "^(CUDA|OMP|AVX|AVX2|AVX512)$")
+    if(NOT flavor MATCHES "^(CUDA|OMP|AVX|AVX2|AVX512)$")
       _hybridizer_refuse("'${flavor}' is neither a keyword nor a flavor. The flavors are CUDA, OMP, AVX, AVX2 and "
                          "AVX512.")
     elseif(flavor MATCHES "^AVX" AND NOT CMAKE_HOST_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

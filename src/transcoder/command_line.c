@@ -28,7 +28,7 @@ const char command_line_usage[] =
     "  --kernel-trace-mask M      of these components (default: 0xffffffff)\n"
     "  --kernel-trace-block B     in this block (default: all)\n"
     "  --kernel-trace-ids A-B     for these global ids, both included (default: all)\n"
-    "  --no-legacy-files          leave out hybridizer.all.cuda.cu and the other files that old projects compile\n"
+    "  --no-legacy-files          leave out the files that a project compiles with an nvcc command of its own\n"
     "  --framework-directory DIR  the .NET that runs the program: .../shared/Microsoft.NETCore.App/VERSION\n"
     "                             (default: the one that the first assembly targets)\n"
     "  --missing-dotnet N         that folder only stands in for .NET N: refuse kernels that reach its code\n"
@@ -37,20 +37,7 @@ const char command_line_usage[] =
     "  --dump-ir                  print the intermediate representation after each pass\n"
     "  --verify-ir                check it after each pass, not only after the last\n"
     "  --help, --version\n\n"
-    "The options of earlier versions are accepted too; migration.md lists them.\n";
-
-/* Options of earlier versions that have nothing to change here. */
-static const char *const idle_options[] = {"--pdb-fullpaths",
-                                           "--use-function-pointers",
-                                           "-ufp",
-                                           "--jit-cuda-version",
-                                           "--license",
-                                           "--lines-per-file",
-                                           "--config",
-                                           "--debug-output",
-                                           "--trace-level",
-                                           "--opt",
-                                           "--inline-threshold"};
+    "The project files of Hybridizer 3 pass a few more options; migration.md lists them.\n";
 
 typedef struct {
   Diagnostics *diagnostics;
@@ -109,27 +96,17 @@ static void add_header_folders(Parser *parser, StringList *headers) {
   }
 }
 
-static bool skip_idle_option(Parser *parser) {
-  for (int i = 0; i < COUNT_OF(idle_options); i++) {
-    if (!is_option(parser, idle_options[i])) continue;
-    take_optional_value(parser);
-    return true;
-  }
-  return false;
-}
-
-static void parse_old_option(Parser *parser, LegacyOptions *options) {
+/* What the project files of Hybridizer 3's samples pass. */
+static void parse_legacy_option(Parser *parser, LegacyOptions *options) {
   if (is_option(parser, "--additional-jit-headers"))
     add_header_folders(parser, &options->headers);
   else if (is_option(parser, "--jit-compil-options"))
     add_items(parser->diagnostics->arena, &options->compiler_options, take_value(parser), "; \t\r\n");
-  else if (text_equal(parser->option, "--use-hybrid-arrays") || text_equal(parser->option, "-uha"))
-    options->has_hybrid_arrays = true;
-  else if (text_equal(parser->option, "--fast-math"))
-    options->has_fast_math = true;
+  else if (is_option(parser, "--jit-cuda-version"))
+    take_optional_value(parser);
   else if (text_equal(parser->option, "--display-license-details"))
     parser->wants_licence = true;
-  else if (!skip_idle_option(parser))
+  else if (!text_equal(parser->option, "--use-function-pointers") && !text_equal(parser->option, "--use-hybrid-arrays"))
     diagnostics_fail(parser->diagnostics, DIAGNOSTIC_USAGE, NULL, "unknown option '%s'", parser->option);
 }
 
@@ -161,7 +138,7 @@ static void take_trace_ids(Parser *parser, TraceOptions *trace) {
 }
 
 static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
-  if (text_equal(parser->option, "--generate-line-info") || text_equal(parser->option, "--line-info"))
+  if (text_equal(parser->option, "--generate-line-info"))
     options->has_line_info = true;
   else if (text_equal(parser->option, "--debuggable"))
     options->is_debuggable = true;
@@ -194,11 +171,11 @@ static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
 
 static void parse_option(Parser *parser, TranscoderOptions *options) {
   Arena *arena = parser->diagnostics->arena;
-  if (is_option(parser, "--dll-fullpaths") || is_option(parser, "--input"))
+  if (is_option(parser, "--dll-fullpaths"))
     add_items(arena, &options->inputs, take_value(parser), ";");
-  else if (is_option(parser, "--flavors") || is_option(parser, "--flavor"))
+  else if (is_option(parser, "--flavors"))
     add_flavors(parser, &options->flavors);
-  else if (is_option(parser, "--working-directory") || is_option(parser, "--out"))
+  else if (is_option(parser, "--working-directory"))
     options->output_directory = take_value(parser);
   else if (is_option(parser, "--builtins"))
     add_items(arena, &options->builtins_files, take_optional_value(parser), ";");
@@ -217,16 +194,12 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
   else if (text_equal(parser->option, "--no-legacy-files"))
     options->writes_legacy_files = false;
   else if (!parse_kernel_option(parser, &options->kernels))
-    parse_old_option(parser, &options->legacy);
+    parse_legacy_option(parser, &options->legacy);
 }
 
-/* Old projects copy the file to the program's folder or to ours, and give only its name. */
+/* Projects of Hybridizer 3 copy the file to the output folder, and give only its name. */
 static const char *find_builtins(Arena *arena, const TranscoderOptions *options, const char *name) {
   if (strchr(name, '/') || system_file_exists(name)) return name;
-  FOR_EACH (input, options->inputs) {
-    const char *path = text_format(arena, "%s/%s", system_directory_of(arena, input), name);
-    if (system_file_exists(path)) return path;
-  }
   return text_format(arena, "%s/%s", options->output_directory, name);
 }
 

@@ -1,4 +1,4 @@
-/* command_line.h: from the arguments of `hybridizer`, in today's spelling or an earlier one, to its options. */
+/* command_line.h: from the arguments of `hybridizer` to its options. */
 #ifndef HYBRIDIZER_COMMAND_LINE_H
 #define HYBRIDIZER_COMMAND_LINE_H
 

@@ -8,7 +8,7 @@ enter_app app
 unset HybridizerNvcc
 PATH=$(dirname "$SCENARIO_NVCC"):$PATH
 architecture=${SCENARIO_CUDA_ARCHITECTURES%%,*}
-HybridizerCudaArch='' GenCodeArg="-gencode arch=compute_$architecture,code=sm_$architecture" \
+HybridizerCudaArch="sm_$architecture" \
   HybridizerNvccFlags='--maxrregcount 40 "-DWORDS=two words"' build -p:HybridizerKeepPTX=true -p:HybridizerVerbose=true
 says "--maxrregcount 40 '-DWORDS=two words'" "\"sm_$architecture compute_$architecture\""
 exists bin/Debug/app_{CUDA.dll,CUDA.cu,OMP.dll}

@@ -12,9 +12,7 @@ does_not_say warning
 holds hybridizer.wrappers.ptx mul.rn.f64
 lacks hybridizer.wrappers.ptx fma.
 succeeds nm -D --defined-only ../bin/Debug/old_CUDA.dll
-says hybridizer_manifest exported_by_the_user Oldx46Programx46Apply_ExternCWrapper{,Stream,GridSync,StreamGridSync}_CUDA
-fails "$SCENARIO_NVCC" -E -rdc=true hybridizer.all.cuda.cu -o preprocessed
+says exported_by_the_user
+fails "$SCENARIO_NVCC" -E -rdc=true hybridizer.wrappers.cu -o preprocessed
 says "remove -rdc=true"
-if has_gpu; then
-  HYBRIDIZER_FLAVOR=CUDA prints "CUDA is right" ../bin/Debug/old CUDA old_CUDA.dll
-fi
+if has_gpu; then HYBRIDIZER_FLAVOR=CUDA prints "CUDA is right" ../bin/Debug/old; fi

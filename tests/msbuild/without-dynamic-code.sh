@@ -19,10 +19,6 @@ for verify in 0 1; do
 done
 says "agree with their reference: 2, that differ: 0"
 
-succeeds hybridizer --input $program.dll --flavor omp --out generated
-succeeds g++ -shared -fPIC -fopenmp generated/hybridizer.all.omp.cpp -o bound/bin/Debug/wrappers.so
-prints "all is right" $program wrapper "$PWD/bound/bin/Debug/wrappers.so"
-
 for way in wrap dynamic; do
   fails $program $way
   says PlatformNotSupportedException "Launch with Bind"

@@ -28,7 +28,6 @@ rows=(
   'Summed|Numbers.At|123'
   'Primitive|Kernels.Fold (lambda)|119'
   'Recorded|Kernels.Resident|112'
-  'Wrapper|Kernels.Wrapped|113'
   'Mapped|was added|if (Scale > 0) return x => -x;'
   'Added|Kernels.Added was added|[EntryPoint] public static void Added(int[] a) => a[0] = 1;'
   "Measured|the class Circle was added|$circle|if (Scale > 0) return new Circle();"

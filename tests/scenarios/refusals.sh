@@ -12,7 +12,6 @@ refuses() {
 refuses "unknown keyword 'SOURCE'" "app EXECUTABLE SOURCE Program.cs"
 refuses "unknown keyword 'FLAVOURS'" "app EXECUTABLE SOURCES Program.cs FLAVOURS OMP"
 refuses "unknown keyword 'LINEINFO'" "app EXECUTABLE SOURCES Program.cs NVCC_FLAGS -G LINEINFO"
-refuses "the flavor HIP is not supported" "app EXECUTABLE SOURCES Program.cs FLAVORS OMP HIP"
 refuses "'Cuda' is neither a keyword nor a flavor" "app EXECUTABLE SOURCES Program.cs FLAVORS Cuda"
 refuses "'later' in REFERENCES" "app SOURCES Program.cs REFERENCES later"
 refuses "'notes.txt' in BUILTINS" "app SOURCES Program.cs BUILTINS notes.txt"

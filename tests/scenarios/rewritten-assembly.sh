@@ -25,7 +25,7 @@ after_rewrite "" app 116=1 117=1
 
 after_rewrite "Multiply" app 108=1
 says "Kernels.Multiply in $work/copy/app_OMP.dll is stale" "app.dll was rewritten"
-after_rewrite "Branched Measured Wrapper" app calls 103=1 113=1 114=1
+after_rewrite "Branched Measured" app calls 103=1 114=1
 after_rewrite "ByValue OfInt" app 105=1 109=1
 after_rewrite "Looked" app 106=1
 after_rewrite "Helped" app +Helper=assign

@@ -50,7 +50,7 @@ list_msbuild() {
   matches '(\$\(|@\(|<|Name=")\KHybridizer[A-Z]\w+' src/msbuild/build
 }
 
-# From the parsers, since --help leaves out the older spellings.
+# From the parsers, since --help leaves out those of Hybridizer 3.
 list_flags() {
   local flag='"\K--?[a-z][a-z-]*(?=")'
   matches "$flag" src/transcoder/command_line.c | sed 's/^/hybridizer /'

@@ -18,7 +18,7 @@ compile_tool() {
   compile "tools/$1.dll" "$support/changes/$1.cs" "${libraries[@]/#/-reference:}"
 }
 
-# The arguments go to CMake. The satellite is built twice, since only that of the old file names exports wrappers.
+# The arguments go to CMake.
 build_changing_program() {
   dotnet=$SCENARIO_DOTNET/dotnet
   roslyn=$(printf '%s\n' "$SCENARIO_DOTNET"/sdk/*/Roslyn/bincore | sort --version-sort | tail -1)
@@ -28,8 +28,6 @@ build_changing_program() {
   project "hybridizer_add_kernels(app EXECUTABLE SOURCES Kernels.cs Main.cs FLAVORS OMP REFERENCES Library.dll)"
   configure "-DHYBRIDIZER_CXX=$repository/tests/support/quick-cxx.sh" "$@"
   build
-  succeeds env "DOTNET_ROOT=$SCENARIO_DOTNET" hybridizer --input build/bin/app.dll --flavor OMP --out old
-  succeeds c++ -shared -fPIC -fopenmp old/hybridizer.all.omp.cpp -o build/bin/wrappers.so
 }
 
 # Usage: edited SOURCE COPY TEXT...   A number becomes one more; other text is that of a comment, which becomes code.

@@ -1,10 +1,9 @@
 using System.Reflection;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using System.Runtime.Loader;
 using Hybridizer.Runtime.CUDAImports;
 
-// Usage: bound launches | plugin PATH | wrapper PATH | wrap | dynamic
+// Usage: bound launches | plugin PATH | wrap | dynamic
 Check(!RuntimeFeature.IsDynamicCodeSupported, "dynamic code is on");
 HybRunner runner = HybRunner.OMP();
 int[] values = [1, 2, 3];
@@ -17,10 +16,6 @@ switch (args[0])
     case "plugin":
         Assembly plugin = new AssemblyLoadContext("plugin", isCollectible: true).LoadFromAssemblyPath(args[1]);
         Check(plugin.GetType("Plugin")!.GetMethod("Run")!.Invoke(null, [runner]) is 42, "a plug-in");
-        break;
-    case "wrapper":
-        nint export = NativeLibrary.GetExport(NativeLibrary.Load(args[1]), "Count_ExternCWrapper_OMP");
-        Check(Marshal.GetDelegateForFunctionPointer<Wrapper>(export)(1, 5) == 0 && Kernels.Total == 5, "a wrapper");
         break;
     case "wrap":
         runner.Wrap(typeof(Kernels));
@@ -69,8 +64,6 @@ static void Check(bool holds, string what)
     if (!holds) throw new InvalidOperationException($"wrong: {what}");
 }
 
-delegate int Wrapper(int threads, int amount);
-
 abstract class Shape
 {
     protected int side = 3;
@@ -102,7 +95,7 @@ static class Kernels
 {
     public static int Total;
 
-    [EntryPoint("Count")]
+    [EntryPoint]
     public static void Count(int amount) => Total += amount;
 
     [EntryPoint]

@@ -3,7 +3,7 @@ __device__
 #endif
     inline int
     triple(int value) {
-  return FACTOR * value;
+  return 3 * value;
 }
 
 // CUDA has no atomicMax for float, so headers bring their own.
@@ -22,6 +22,9 @@ __device__ inline float4 mirror(float4 value, float4 *sum) {
   return make_float4(value.w, value.z, value.y, value.x);
 }
 
-extern "C" DLL_PUBLIC int exported_by_the_user() {
+// The macro comes from --jit-compil-options.
+#ifdef FACTOR
+extern "C" int exported_by_the_user() {
   return FACTOR;
 }
+#endif

@@ -76,7 +76,6 @@ static class Kernels
     [EntryPoint] public static void Listed(int[] a, List<int> list) => a[0] = list[1];
     [EntryPoint] public static void Shifted(int[] a) => a[0] = Shift((short)a[0], 17);
     [EntryPoint] public static void Resident(IntResidentArray a) => a[0] += 112;
-    [EntryPoint("wrapped")] public static void Wrapped(int[] a) => a[0] += 113;
     /* [EntryPoint] public static void Added(int[] a) => a[0] = 1; */
 
     [EntryPoint]

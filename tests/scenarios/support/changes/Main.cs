@@ -6,13 +6,11 @@ using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Reflection.Metadata;
-using System.Runtime.InteropServices;
 using Hybridizer.Runtime.CUDAImports;
 
 static class Program
 {
     delegate void ByReference(int[] a, ref long x);
-    delegate int Wrapper(int threads, int[] a);
 
     const BindingFlags AnyStatic = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
 
@@ -70,7 +68,6 @@ static class Program
         Launches.Add(("Primitive", a => a[0] = Kernels.Fold(null, a), a => a[0] = Kernels.Fold(Runner.Value, a)));
         ListKept();
         ListRecording();
-        ListWrapper();
     }
 
     static Action<int[], T> PutOf<T>() => Box<T>.Put;
@@ -102,18 +99,6 @@ static class Program
         HybRecording Record() => Runner.Value.Record(() => Runner.Value.Bind(Kernels.Resident)(resident));
         Launches.Add(("Recorded", Through(() => Kernels.Resident(resident)),
             Through(() => (recording ??= Record()).Replay())));
-    }
-
-    static void ListWrapper()
-    {
-        if (!NativeLibrary.TryLoad(Path.Join(AppContext.BaseDirectory, "wrappers.so"), out nint library)) return;
-        var wrapper = Marshal.GetDelegateForFunctionPointer<Wrapper>(
-            NativeLibrary.GetExport(library, "wrapped_ExternCWrapper_OMP"));
-        Launches.Add(("Wrapper", Kernels.Wrapped, a =>
-        {
-            if (wrapper(1, a) != 0) throw new ApplicationException("the wrapper refused, as if stale");
-        }
-        ));
     }
 
     static List<string> Compare()
