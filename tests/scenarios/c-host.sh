@@ -21,7 +21,7 @@ commands=$(grep '"command"' build/compile_commands.json |
 
 HYBRIDIZER_FLAVOR=AVX2 fails build/app
 says "HYBRIDIZER_FLAVOR is 'AVX2', but app was not built with that flavor"
-if [[ $SCENARIO_NVCC != OFF ]]; then
+if has_nvcc; then
   CUDA_VISIBLE_DEVICES='' HYBRIDIZER_FLAVOR='' prints "result 11 on OMP" build/app
   says "no GPU, so kernels run on the CPU"
   CUDA_VISIBLE_DEVICES='' HYBRIDIZER_FLAVOR=CUDA fails build/app
@@ -35,7 +35,7 @@ cp build/app_OMP.dll old.dll
 edit Program.cs '"result ' '"outcome '
 build
 kept app_OMP.o headers/app_kernels.h
-if [[ $SCENARIO_NVCC != OFF ]]; then kept app_CUDA.fatbin; fi
+if has_nvcc; then kept app_CUDA.fatbin; fi
 does_not_say "Building C object"
 prints "result 11" build/app
 

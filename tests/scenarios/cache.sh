@@ -35,7 +35,7 @@ project 'hybridizer_add_kernels(app EXECUTABLE SOURCES kernels/Program.cs FLAVOR
   'CUDA_ARCHITECTURES 90-real)'
 wrap cxx "$(command -v c++)"
 count=1 flavors=OMP
-if [[ $SCENARIO_NVCC != OFF ]]; then
+if has_nvcc; then
   wrap nvcc "$SCENARIO_NVCC"
   count=2 flavors="CUDA;OMP" SCENARIO_NVCC=$work/nvcc
 fi

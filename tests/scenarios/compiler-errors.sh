@@ -16,7 +16,7 @@ says "step.h" "$work/Program.cs($attribute,19): note: 'step.h' is included for t
 echo 'HYB_FUNCTION int other_step() { return 5; }' >step.h
 fails run_build
 says "$work/Program.cs:$call:" my_step
-if [[ $SCENARIO_NVCC != OFF ]]; then says "$work/Program.cs($call): error"; fi
+if has_nvcc; then says "$work/Program.cs($call): error"; fi
 lacks "$generated/app_OMP.cpp" "#line"
 
 echo 'HYB_FUNCTION int my_step() { return five; }' >step.h

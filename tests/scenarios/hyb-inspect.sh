@@ -7,7 +7,7 @@ c_program FLAVORS OMP
 echo "hybridizer_add_kernels(managed EXECUTABLE SOURCES Program.cs CUDA_ARCHITECTURES 90)" >>CMakeLists.txt
 configure
 build --parallel 2
-if [[ $SCENARIO_NVCC != OFF ]]; then
+if has_nvcc; then
   prints "Flavor: CUDA Architectures: sm_90 compute_90" hyb inspect build/bin/managed_CUDA.dll
 fi
 for satellite in build/app_OMP.dll build/bin/managed_OMP.dll; do

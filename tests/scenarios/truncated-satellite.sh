@@ -5,7 +5,7 @@ source "$(dirname "$0")/support/scenario.sh"
 
 flavors=(OMP)
 if [[ $(uname -m) == x86_64 ]]; then flavors+=(AVX); fi
-if [[ $SCENARIO_NVCC != OFF ]]; then flavors+=(CUDA); fi
+if has_nvcc; then flavors+=(CUDA); fi
 c_program FLAVORS "${flavors[@]}" CUDA_ARCHITECTURES 90
 echo "hybridizer_add_kernels(managed EXECUTABLE SOURCES Program.cs FLAVORS ${flavors[*]} CUDA_ARCHITECTURES 90)" \
   >>CMakeLists.txt

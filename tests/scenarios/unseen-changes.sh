@@ -51,7 +51,7 @@ PATH=$work/two:$PATH fails run_build
 is_gone build/bin/app_OMP.dll
 configure -UHYBRIDIZER_CXX
 
-[[ $SCENARIO_NVCC != OFF ]] || exit 0
+has_nvcc || exit 0
 # nvcc takes no blank in this path.
 options=$(mktemp)
 trap 'rm "$options"' EXIT

@@ -1,6 +1,17 @@
 set(HYBRIDIZER_SECOND_CMAKE "" CACHE FILEPATH "Another release of cmake for the scenarios to try")
 set(HYBRIDIZER_SECOND_NVCC "" CACHE FILEPATH "The nvcc of another CUDA Toolkit for the scenarios to try")
 
+# A script that leaves a part out on this machine still passes, so that part is reported on its own.
+function(add_skipped_parts test script)
+  file(READ "${script}" text)
+  if(text MATCHES "has_nvcc" AND NOT HYBRIDIZER_NVCC)
+    add_skipped_test(${test}/nvcc "no nvcc")
+  endif()
+  if(text MATCHES "has_gpu|run_workflow" AND NOT HYBRIDIZER_HAS_GPU)
+    add_skipped_test(${test}/GPU "no GPU")
+  endif()
+endfunction()
+
 # Makes a test of each script in the caller's folder.
 # They share one installation, which was moved after it was made. Every path has a space in it.
 function(add_script_suite suite)
@@ -33,5 +44,6 @@ function(add_script_suite suite)
     add_test(NAME ${suite}/${name} COMMAND bash "${script}")
     set_tests_properties(${suite}/${name} PROPERTIES FIXTURES_REQUIRED ${suite} ENVIRONMENT "${environment}"
                          SKIP_RETURN_CODE 77 LABELS ${suite} COST 10)
+    add_skipped_parts(${suite}/${name} "${script}")
   endforeach()
 endfunction()

@@ -27,8 +27,10 @@ skip() {
 }
 
 need_time() { [[ ${SCENARIO_IS_SHORT:-} != 1 ]] || skip "left to ./build.sh test --all"; }
-need_nvcc() { [[ $SCENARIO_NVCC != OFF ]] || skip "no nvcc"; }
+# A script that asks has_nvcc or has_gpu runs in part without one. Scripts.cmake lists the other part as skipped.
+has_nvcc() { [[ $SCENARIO_NVCC != OFF ]]; }
 has_gpu() { "$repository/tests/with-gpu.sh" true >/dev/null; }
+need_nvcc() { has_nvcc || skip "no nvcc"; }
 need_gpu() { has_gpu || skip "no GPU"; }
 
 # These two keep the command's output for `says` and `does_not_say`.
