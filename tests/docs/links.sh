@@ -13,6 +13,7 @@ while read -r _ page target; do
   file=${target%%#*}
   if [[ -n $file ]]; then file=${page%"${page##*/}"}$file; else file=$page; fi
   [[ -f $file ]] || fail "$page links to $target, which is no file"
+  file=$(realpath --no-symlinks --relative-to . "$file")
   [[ $target != *#* ]] || grep -qxF "anchor $file#${target#*#}" "$work/parts" ||
     fail "$page links to $target, which is no heading"
   count=$((count + 1))
@@ -23,7 +24,7 @@ for page in docs/*.md; do
   [[ $page == docs/README.md ]] || holds "$work/parts" "link docs/README.md ${page#docs/}"
 done
 
-mapfile -t paths < <(grep -ohP '(?<![\w/.-])(src|tests|tool|example-project)/[\w/.-]*\w' README.md docs/*.md)
+mapfile -t paths < <(grep -ohP '(?<![\w/.-])(src|tests|tool|example-project)/[\w/.-]*\w' README.md CONTRIBUTING.md docs/*.md)
 exists "${paths[@]}"
 # Messages and comments name pages too.
 mapfile -t pages < <(grep -rohP '(?<![\w-])docs/[\w-]+\.md' cmake-modules example-project src templates tests tool)

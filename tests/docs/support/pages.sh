@@ -4,4 +4,5 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../../msbuild/support/msbuild.sh"
 
 mkdir blocks
-(cd "$repository" && awk -v "blocks=$work/blocks" -f tests/docs/support/markdown.awk README.md docs/*.md) >parts
+(cd "$repository" && awk -v "blocks=$work/blocks" -f tests/docs/support/markdown.awk README.md CONTRIBUTING.md \
+  docs/*.md) >parts
