@@ -21,13 +21,13 @@ static class Tracing
     /// <summary>Row by row through the whole grid, so that it does not matter how that is cut into blocks.</summary>
     internal static long ThreadId()
     {
-        long x = blockIdx.xX64 * blockDim.x + threadIdx.x, width = gridDim.xX64 * blockDim.x;
-        long y = blockIdx.yX64 * blockDim.y + threadIdx.y, height = gridDim.yX64 * blockDim.y;
-        long z = blockIdx.zX64 * blockDim.z + threadIdx.z;
+        long x = (long)blockIdx.x * blockDim.x + threadIdx.x, width = (long)gridDim.x * blockDim.x;
+        long y = (long)blockIdx.y * blockDim.y + threadIdx.y, height = (long)gridDim.y * blockDim.y;
+        long z = (long)blockIdx.z * blockDim.z + threadIdx.z;
         return (z * height + y) * width + x;
     }
 
-    internal static long ThreadBlock() => (blockIdx.zX64 * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    internal static long ThreadBlock() => ((long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
 
     internal static long IterationId(int i, int j, int fromI, int toI) => j * ((long)toI - fromI) + i;
 

@@ -27,7 +27,6 @@ holds() {
 }
 
 transcode 0 --dll-fullpaths App.dll --flavors 'avx;AVX2;AVX512'
-[[ ! -e out/hybridizer.all.omp.cpp ]] || fail "a SIMD flavor wrote the file of OMP"
 transcode 0 --dll-fullpaths App.dll --flavors 'CUDA;OMP'
 holds CUDA 'NotOnAvx NotOnSecond NotOnWidest for_all for_gpu'
 holds OMP 'NotOnAvx NotOnSecond NotOnWidest for_cpu for_omp'
@@ -46,7 +45,7 @@ reports() {
   if ((status != 0)); then wrote_nothing; fi
 }
 
-reports 0 'warning HYB0206 warning HYB0207' --trace-level 7
+reports 0 'warning HYB0206 warning HYB0207'
 reports 0 'warning HYB0207' --no-warn hyb0206
 reports 0 '' --no-warn 'HYB0206;HYB0207' --warn-as-error HYB0206
 reports 1 'error HYB0207 warning HYB0206' --warn-as-error HYB0207

@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal static class Flavors
 {
     internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512";
-    internal const string BestCpu = "AUTOCPU", Hip = "HIP";
+    internal const string BestCpu = "AUTOCPU";
 
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
 
@@ -34,8 +34,6 @@ internal static class Flavors
         return wanted switch
         {
             BestCpu => ForThisProcessor(Vector512, Vector2, Vector, OpenMP),
-            Hip => throw new ApplicationException(
-                "There is no HIP flavor. Use HybRunner.Cuda() or HybRunner.OMP(), or set HYBRIDIZER_FLAVOR."),
             Vector => ForThisProcessor(Vector2, Vector),
             _ => ForThisProcessor(wanted),
         };

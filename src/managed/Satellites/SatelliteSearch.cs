@@ -47,11 +47,10 @@ internal static class SatelliteSearch
         foreach (var candidate in ByAssembly(flavors)) yield return candidate;
     }
 
-    /// <summary>Takes <c>App_FLAVOR.dll</c> or <c>libApp_FLAVOR.so</c> apart.</summary>
+    /// <summary>Takes <c>App_FLAVOR.dll</c> apart.</summary>
     static (string? Stem, string? Flavor) Split(string path)
     {
         string file = Path.GetFileNameWithoutExtension(path);
-        if (Path.GetExtension(path) == ".so" && file.StartsWith("lib", StringComparison.Ordinal)) file = file[3..];
         int mark = file.LastIndexOf('_');
         if (mark < 0 || Array.IndexOf(Flavors.All, file[(mark + 1)..]) < 0) return (null, null);
         return (Path.Join(Path.GetDirectoryName(path), file[..mark]), file[(mark + 1)..]);

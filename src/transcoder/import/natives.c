@@ -3,7 +3,6 @@
 
 #include "types/attributes.h"
 #include "types/builtins.h"
-#include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -40,57 +39,10 @@ int import_native_effects(const char *text) {
   return EFFECT_ORDERED | (strstr(text, "Idx.") || strstr(text, "Dim.") ? EFFECT_INDEX : 0);
 }
 
-static bool is_custom_marshalled(Type *type) {
-  while (type->element && !type_is_box(type)) type = type->element;
-  if (!type->token || !type_layout(type)->has_references) return false;
-  TypeList interfaces = type_interfaces(type);
-  FOR_EACH (interface, interfaces)
-    if (type_is(interface, OUR_NAMESPACE ".ICustomMarshalled")) return true;
-  return false;
-}
-
-/* An object starts with its type's id and lacks the fields that no kernel uses. Without fields it is only a handle. */
-static bool is_native_class_with_fields(Type *type) {
-  return type->kind == TYPE_CLASS && type->token && type_fields(type).count &&
-         attributes_for_flavor(type->universe,
-                               attributes_find(type->assembly, type->token, OUR_ATTRIBUTE("IntrinsicType")));
-}
-
-static const Field *field_that_asks_for_macro(Type *type) {
-  FieldList fields = type_static_fields(type);
-  FOR_EACH (field, fields) {
-    AttributeList marks = attributes_of_field(field, OUR_ATTRIBUTE("HybridConstant"));
-    if (marks.count && attribute_integer(marks.items, -1, "IsDefine")) return field;
-  }
-  return NULL;
-}
-
-/* For a function that would expect what only Hybridizer 3 gave it; null if there is no reason. */
-static Instruction *refuse_native(Builder *builder, const Method *method) {
-  Type *owner = method->owner, *result = method->signature.result;
-  FOR_EACH (type, method->parameters) {
-    if (is_custom_marshalled(type))
-      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
-                               "a native function would get the fields of '%s', not what its MarshalTo writes",
-                               type_display_name(type));
-    if (is_native_class_with_fields(type))
-      return build_unsupported(builder, result, DIAGNOSTIC_RETIRED,
-                               "an object of '%s' is not laid out as its [IntrinsicType]; make it a struct",
-                               type_display_name(type));
-  }
-  bool has_header = attributes_has(owner->assembly, owner->token, OUR_ATTRIBUTE("IntrinsicInclude"));
-  const Field *field = has_header ? field_that_asks_for_macro(owner) : NULL;
-  if (!field) return NULL;
-  return build_unsupported(builder, result, DIAGNOSTIC_RETIRED, "the header of '%s' would see no macro for '%s'",
-                           method_display_name(method), source_name(builder->function->arena, field->name));
-}
-
 /* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
 static Instruction *call_user_native(Builder *builder, const Method *method, Instruction **arguments,
                                      const char *name) {
   if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);
-  Instruction *refusal = refuse_native(builder, method);
-  if (refusal) return refusal;
   Type *owner = method->owner;
   int effects = import_native_effects(name);
   if (method->signature.result->kind == TYPE_VOID &&

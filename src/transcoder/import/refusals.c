@@ -31,7 +31,6 @@ static const Refusal refusals[] = {
     {"System.Globalization.SurrogateCasing::", ALLOWED},
     {"System.Globalization.TextInfo::", ALLOWED},
 
-    {OUR_NAMESPACE ".VectorUnit::", DIAGNOSTIC_RETIRED},
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
     {"System.Threading.Lock", DIAGNOSTIC_LOCK},
     {"System.Threading.SpinLock::", DIAGNOSTIC_LOCK},

@@ -106,9 +106,6 @@ static Instruction *substitute_user_method(Builder *builder, const Method *metho
   if (attributes_has(assembly, TOKEN(TABLE_ASSEMBLY, 1), COMPILER_ATTRIBUTE("ReferenceAssembly")))
     return build_unsupported(builder, result, DIAGNOSTIC_NO_BODY, "'%s' has no IL, since '%s' is a reference assembly",
                              method_display_name(method), assembly->image.file.path);
-  if (attributes_of_method(method, OUR_ATTRIBUTE("CUDADynamicParallelism")).count)
-    return build_unsupported(builder, result, DIAGNOSTIC_RETIRED, "a kernel cannot launch '%s' as a grid of its own",
-                             method_display_name(method));
   if (method_code_flags(method) & CODE_FLAG_SYNCHRONIZED)
     return build_unsupported(builder, result, DIAGNOSTIC_LOCK, "'%s' is synchronized", method_display_name(method));
   if (attributes_of_method(method, COMPILER_ATTRIBUTE("AsyncStateMachine")).count)

@@ -82,11 +82,9 @@ static void read_file(Universe *universe, const char *path) {
 
 void builtins_read(Universe *universe) {
   FOR_EACH (path, universe->builtins_files) {
-    const char *name = system_file_name(path);
-    bool is_for_cuda = text_equal(name, "hybridizer.cuda.builtins");
-    bool is_stock = is_for_cuda || text_equal(name, "hybridizer.c.builtins");
-    /* Old projects name the original's own files, whose methods we translate by ourselves. */
-    if (is_stock && !system_file_exists(path)) continue;
+    bool is_for_cuda = text_equal(system_file_name(path), "hybridizer.cuda.builtins");
+    /* Old projects name the original's own file, whose methods we translate by ourselves. */
+    if (is_for_cuda && !system_file_exists(path)) continue;
     if (!is_for_cuda || text_equal(universe->flavor, "CUDA")) read_file(universe, path);
   }
 }

@@ -45,8 +45,8 @@ static class Checker
         foreach (MemberInfo kernel in Kernels[first..])
         {
             Comparison comparison = kernel is MethodInfo method
-                ? new NumberComparison(method, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Env())
-                : new HeapComparison((Type)kernel, HybRunner.Env());
+                ? new NumberComparison(method, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Cuda())
+                : new HeapComparison((Type)kernel, HybRunner.Cuda());
             string? difference = comparison.Run();
             Console.WriteLine($"{comparison.Launches} {comparison.Faults} {difference?.ReplaceLineEndings(" ")}");
         }
