@@ -23,7 +23,9 @@ Expression expression_of_number(Writer *writer, int64_t value);
 Expression expression_of_operation(Writer *writer, Instruction *instruction);
 /* name(thread, operands..., position), with the parts that its effects call for */
 Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction);
-/* natives.c */
+/* intrinsics.c */
+Expression expression_of_intrinsic(Writer *writer, Instruction *native);
+/* foreign_calls.c: that, or a foreign call. */
 Expression expression_of_native(Writer *writer, Instruction *native);
 /* The index of a position, or in library code the parameter that holds the caller's. */
 const char *expression_of_position(Writer *writer, const Position *position);

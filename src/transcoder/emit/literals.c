@@ -61,7 +61,7 @@ Expression expression_of_constant(Writer *writer, const Instruction *constant) {
   Type *type = constant->type;
   if (type_is_float(type)) return float_literal(writer, constant);
   if (type_is_integer(type)) return integer_literal(writer, type, constant->integer);
-  if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE)
+  if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE || type_is_for_gangs(type))
     return expression_make(writer, LEVEL_POSTFIX, "%s{}", cpp_type(writer->unit, type));
   return expression_make(writer, LEVEL_UNARY, "(%s)nullptr", cpp_type(writer->unit, type));
 }

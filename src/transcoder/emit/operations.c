@@ -57,7 +57,8 @@ Expression expression_of_helper(Writer *writer, const char *name, Instruction *i
 static const char *loop_name(const Writer *writer, const Instruction *loop) {
   static const char *const names[] = {
       [HYB_MODE_FLAT] = "parallel_for", [HYB_MODE_STAGED] = "staged_for", [HYB_MODE_BLOCKS] = "grid_for"};
-  if (loop->flags & FLAG_VECTORISED) return loop->text;
+  if (loop->flags & FLAG_NARROW_BODY) return "simd::narrow_for";
+  if (loop->flags & FLAG_VECTORISED) return loop->flags & FLAG_SHORT_BODY ? "simd::short_for" : "simd::parallel_for";
   return loop->flags & FLAG_DISTRIBUTED ? names[writer->function->entry->mode] : "sequential_for";
 }
 
@@ -85,7 +86,7 @@ static Expression parallel_loop(Writer *writer, Instruction *loop) {
   FOR_EACH (parameter, loop->callee->parameters) {
     Instruction *argument =
         first + parameter_index < loop->operands.count ? OPERAND(loop, first + parameter_index) : NULL;
-    bool is_view = argument && argument->flags & FLAG_VIEW, is_captured = argument && !is_view;
+    bool is_view = argument && instruction_has(argument, PROPERTY_VIEW), is_captured = argument && !is_view;
     const char *name =
         is_captured ? capture(writer, &captures, argument, parameter->text)
                     : lambda_parameter(writer, parameter->text, loop->callee->parameters.count - parameter_index);

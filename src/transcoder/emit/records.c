@@ -1,6 +1,7 @@
 #include "emit/records.h"
 
 #include "analysis/field_runs.h"
+#include "emit/gang_types.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
@@ -31,6 +32,7 @@ static const char *record_name(Unit *unit, Type *type) {
 }
 
 const char *cpp_type(Unit *unit, Type *type) {
+  if (type_is_for_gangs(type)) return gang_type_name(unit, type);
   if (type_is_bool_byte(type)) return "hyb::Bool";
   if (type->kind < TYPE_STRUCT) return scalar_names[type->kind];
   if (type_is_address(type)) return text_format(unit->arena, "%s*", cpp_type(unit, type->element));

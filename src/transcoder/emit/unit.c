@@ -114,13 +114,13 @@ void unit_start(Unit *unit, Program *program) {
     if (target) field->name = text_format(arena, ".method%d", unit_delegate_id(unit, target));
   }
   FOR_EACH (entry, program->entry_points) include_headers_of(unit, entry->method->owner);
-  FOR_EACH (function, program->reached) {
-    FOR_EACH_IN_FUNCTION (instruction, function) {
-      if (instruction->op != OP_NATIVE || !instruction->subject) continue;
-      prepare_for_native(unit, instruction);
-      if (!function->is_library) include_headers_of(unit, function->subject);
-    }
+  FOR_EACH (foreign, program->foreign_calls) {
+    prepare_for_native(unit, foreign.call);
+    if (!foreign.caller->is_library) include_headers_of(unit, foreign.caller->subject);
   }
+  if (!program->has_gangs) return;
+  names_reserve(&unit->names, "simd");
+  LIST_PUSH(arena, unit->includes, "<hybridizer/simd/simd.h>");
 }
 
 static const char *define_constant(Unit *unit, void **place, const char *prefix, const char *name, int value) {

@@ -5,6 +5,7 @@
 #define HYBRIDIZER_WRITER_H
 
 #include "emit/unit.h"
+#include "ir/value_names.h"
 
 typedef enum {
   LEVEL_POSTFIX,
@@ -97,10 +98,6 @@ typedef struct {
 /* values.c */
 void values_place(Writer *writer);
 Variable *values_new_variable(Writer *writer, Type *type, const char *name);
-
-/* value_names.c: what to call the variable of a value. */
-bool value_is_named(const Instruction *value);
-const char *value_name(Arena *arena, const Instruction *value);
 
 /* expressions.c */
 Expression expression_of_use(Writer *writer, Instruction *value);

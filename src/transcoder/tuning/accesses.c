@@ -41,8 +41,7 @@ static bool stays_private(const Instruction *instruction) {
 
 /* Interlocked, or our own AtomicAdd, AtomicMin and AtomicMax, which are no fences. */
 static bool updates_atomically(const Instruction *native) {
-  if (native->flags & FLAG_ATOMIC) return true;
-  return native->op == OP_NATIVE && !native->subject && text_starts_with(native->text, "hyb::atomic_");
+  return instruction_atomic_operator(native) != ATOMIC_NONE && !instruction_is_foreign(native);
 }
 
 Touches touches_of(Region *region) {

@@ -52,7 +52,8 @@ static bool is_worth_it(Batch *batch) {
   bool has_load = false, hinders = batch->step->op != OP_CONSTANT;
   FOR_EACH (instruction, batch->instructions) {
     int effects = instruction_effects(instruction);
-    if (effects & (EFFECT_FAULTS | EFFECT_ORDERED | EFFECT_LOOP) || instruction->flags & FLAG_ATOMIC) return false;
+    if (effects & (EFFECT_FAULTS | EFFECT_ORDERED | EFFECT_LOOP) || instruction_is_interlocked(instruction))
+      return false;
     batch->writes |= (effects & EFFECT_WRITES) != 0;
     hinders |= (instruction->op == OP_NATIVE && type_is_float(instruction->type)) || instruction->op == OP_CALL ||
                (instruction->op == OP_DIVIDE && type_is_float(instruction->type));

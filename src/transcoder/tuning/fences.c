@@ -70,7 +70,7 @@ bool fences_relax(Guard *guard, const Touches *touches) {
   bool changed = false;
   for (int i = 0; i < touches->all.count; i++) {
     const Touch *touch = &touches->all.items[i];
-    if ((touch->instruction->flags & (FLAG_ATOMIC | FLAG_RELAXED)) == FLAG_ATOMIC)
+    if (instruction_is_interlocked(touch->instruction) && !(touch->instruction->flags & FLAG_RELAXED))
       changed |= relax(guard, touches, touch);
   }
   return changed;

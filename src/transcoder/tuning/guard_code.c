@@ -144,8 +144,7 @@ static void require_condition(Guard *guard, Linear condition) {
 
 static void require_separation(Guard *guard, const Separation *separation) {
   Builder *builder = &guard->builder;
-  Instruction *test = build_draft(builder, OP_NATIVE, builder->universe->boolean, NULL, NULL);
-  test->text = "hyb::are_apart";
+  Instruction *test = build_intrinsic_draft(builder, INTRINSIC_ARE_APART, builder->universe->boolean);
   const Extent *extents[] = {&separation->first, &separation->second};
   for (int i = 0; i < COUNT_OF(extents); i++) {
     build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->low));
@@ -155,9 +154,9 @@ static void require_separation(Guard *guard, const Separation *separation) {
 }
 
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment) {
-  const char *name = text_format(guard->region->arena, "hyb::is_aligned<%d>", alignment);
-  require(guard, build_native(&guard->builder, name, 0, guard->builder.universe->boolean,
-                              guard_address(guard, base, linear_constant(0)), NULL));
+  Instruction *address = guard_address(guard, base, linear_constant(0));
+  require(guard, build_intrinsic(&guard->builder, INTRINSIC_IS_ALIGNED, guard->builder.universe->boolean,
+                                 OPERANDS(address, build_int32(&guard->builder, alignment))));
 }
 
 void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *position) {

@@ -59,7 +59,7 @@ void region_refresh(Region *region) {
   region->may_write_any_field = region->entry->mode == HYB_MODE_BLOCKS && region->call->op == OP_PARALLEL_FOR;
   FOR_EACH_IN_FUNCTION (instruction, region->function) {
     if (!(instruction_effects(instruction) & EFFECT_WRITES) || instruction->op == OP_BARRIER) continue;
-    if (instruction->op == OP_STORE || instruction->flags & FLAG_ATOMIC) {
+    if (instruction->op == OP_STORE || instruction_is_interlocked(instruction)) {
       note_write(region, OPERAND(instruction, 0));
       continue;
     }

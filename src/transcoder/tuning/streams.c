@@ -200,11 +200,12 @@ void views_find_streams(Guard *guard, const Touches *touches, int cost, Views *v
 }
 
 void view_apply_stream(Guard *guard, const View *view) {
-  static const char *const makers[] = {"hyb::reads", "hyb::writes", "hyb::updates"};
+  static const IntrinsicId makers[] = {
+      [VIEW_READ] = INTRINSIC_VIEW_READS, [VIEW_WRITE] = INTRINSIC_VIEW_WRITES, [VIEW_UPDATE] = INTRINSIC_VIEW_UPDATES};
   Region *region = guard->region;
   Instruction *base = view->touches.items[0]->base;
   const char *name = text_format(region->arena, "%s_element", region_name(region, base));
-  Instruction *element = view_pass(guard, makers[view->kind], guard_address(guard, base, view->amount), name);
+  Instruction *element = view_pass(guard, makers[view->kind], OPERANDS(guard_address(guard, base, view->amount)), name);
   FOR_EACH (touch, view->touches) {
     if (!touch->element->block) continue;
     Builder builder = builder_before(touch->element);

@@ -9,16 +9,11 @@
 
 enum { MOST_BINS_VIEWS = 4, MOST_TOTALS = 16 };
 
-static const struct {
-  const char *native, *operation;
-} operations[] = {{"hyb::atomic_add", "Sum"}, {"hyb::atomic_and", "And"}, {"hyb::atomic_or", "Or"}};
-
-static const char *operation_of(const Touch *touch) {
+static AtomicOperator operation_of(const Touch *touch) {
   const Instruction *native = touch->instruction;
-  if (!(native->flags & FLAG_ATOMIC) || type_scalar_size(native->type) < 4) return NULL;
-  for (int i = 0; i < COUNT_OF(operations); i++)
-    if (text_equal(native->text, operations[i].native)) return operations[i].operation;
-  return NULL;
+  if (!instruction_is_interlocked(native) || type_scalar_size(native->type) < 4 || instruction_is_exchange(native))
+    return ATOMIC_NONE;
+  return instruction_atomic_operator(native);
 }
 
 static bool can_wait(Guard *guard, const Touches *touches, const Touch *touch, bool is_trial) {
@@ -81,39 +76,39 @@ static int bins_shares(const Views *views) {
 void views_find_totals(Guard *guard, const Touches *touches, Views *views) {
   for (int i = 0; i < touches->all.count; i++) {
     const Touch *touch = &touches->all.items[i];
-    const char *reason = touch->instruction->flags & FLAG_ATOMIC ? add_touch(guard, touches, touch, views) : NULL;
+    const char *reason =
+        instruction_is_interlocked(touch->instruction) ? add_touch(guard, touches, touch, views) : NULL;
     if (reason) views->atomic_reason = reason;
   }
 }
 
-static void collect(Instruction *atomic, const char *helper, Instruction *into, Instruction *index) {
-  Builder builder = builder_before(atomic);
-  Instruction *call = build_draft(&builder, OP_NATIVE, NULL, into, index);
-  call->text = helper;
-  call->integer = EFFECT_READS | EFFECT_WRITES;
-  build_add_operand(&builder, call, OPERAND(atomic, 1));
-  build_finish(&builder, call);
-  instruction_remove(atomic);
+static void collect(const Touch *touch, const Views *views, const View *view, Instruction *into) {
+  Builder builder = builder_before(touch->instruction);
+  Instruction *value = OPERAND(touch->instruction, 1), *operation = build_int32(&builder, view->operation);
+  if (view->kind == VIEW_TOTAL)
+    build_intrinsic(&builder, INTRINSIC_ADD_TO_TOTAL, NULL, OPERANDS(into, value, operation));
+  else
+    build_intrinsic(&builder, INTRINSIC_ADD_TO_BINS, NULL,
+                    OPERANDS(into, touch->index, value, operation, build_int32(&builder, bins_shares(views))));
+  instruction_remove(touch->instruction);
 }
 
 void view_apply_total(Guard *guard, const Views *views, const View *view) {
   Region *region = guard->region;
   Arena *arena = region->arena;
   const Touch *first = view->touches.items[0];
-  Instruction *address = OPERAND(first->instruction, 0), *argument = NULL;
+  Instruction *address = OPERAND(first->instruction, 0), *own = NULL;
   const char *name = text_format(arena, "own_%s", region_name(region, address));
-  const char *arguments = text_format(arena, "hyb::%s", view->operation);
+  Builder *builder = &guard->builder;
+  Instruction *operation = build_int32(builder, view->operation);
   if (view->kind == VIEW_TOTAL) {
-    argument = guard_value(guard, address);
+    own = view_pass(guard, INTRINSIC_VIEW_TOTAL, OPERANDS(guard_value(guard, address), operation), name);
   } else {
-    Builder *builder = &guard->builder;
-    arguments = text_format(arena, "%s, %d", arguments, bins_shares(views));
-    argument = build_native(builder, "hyb::first_elements", 0, type_array_of(first->instruction->type, 1),
-                            guard_address(guard, first->base, linear_constant(0)), guard_sum(guard, view->amount));
+    Instruction *count = guard_sum(guard, view->amount), *start = guard_address(guard, first->base, linear_constant(0));
+    Instruction *bins = build_intrinsic(builder, INTRINSIC_FIRST_ELEMENTS, type_array_of(first->instruction->type, 1),
+                                        OPERANDS(start, count));
+    own = view_pass(guard, INTRINSIC_VIEW_BINS, OPERANDS(bins, operation, build_int32(builder, bins_shares(views))),
+                    name);
   }
-  const char *kind = view->kind == VIEW_TOTAL ? "total" : "bins";
-  Instruction *own = view_pass(guard, text_format(arena, "hyb::%s<%s>", kind, arguments), argument, name);
-  FOR_EACH (touch, view->touches)
-    collect(touch->instruction, text_format(arena, "hyb::add_to_%s<%s>", kind, arguments), own,
-            view->kind == VIEW_BINS ? touch->index : NULL);
+  FOR_EACH (touch, view->touches) collect(touch, views, view, own);
 }

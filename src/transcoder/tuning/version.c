@@ -32,7 +32,7 @@ static int cost_of(const Function *function) {
   int cost = function_size(function);
   FOR_EACH_IN_FUNCTION (instruction, function) {
     bool is_slow = instruction->op == OP_NATIVE || instruction->op == OP_DIVIDE || instruction->op == OP_REMAINDER;
-    if (is_slow && !(instruction->flags & FLAG_ATOMIC)) cost += NATIVE_COST;
+    if (is_slow && !instruction_is_interlocked(instruction)) cost += NATIVE_COST;
     if (instruction->block->loop || cost > LOOP_COST) return LOOP_COST;
     if (instruction_is_call(instruction)) cost += cost_of(instruction->callee);
   }
@@ -182,7 +182,7 @@ static Instruction *call_of_tuned(Version *version) {
     Instruction *argument = region_resolve(region, parameter);
     if (argument == parameter) LIST_PUSH(region->arena, indices, parameter);
     if (argument == parameter || !parameter->users.count) continue;
-    if (argument->flags & FLAG_VIEW) instruction_insert(argument, builder.block, NULL);
+    if (instruction_has(argument, PROPERTY_VIEW)) instruction_insert(argument, builder.block, NULL);
     LIST_PUSH(region->arena, parameters, parameter);
     build_add_operand(&builder, call, argument);
   }

@@ -21,10 +21,9 @@ bool views_cover(const Views *views, const Touch *touch) {
 }
 
 /* It is placed once the guard has ended, right before the loop. */
-Instruction *view_pass(Guard *guard, const char *maker, Instruction *argument, const char *name) {
-  Instruction *view = build_draft(&guard->builder, OP_NATIVE, argument->type, argument, NULL);
-  view->text = maker;
-  view->flags |= FLAG_VIEW;
+Instruction *view_pass(Guard *guard, IntrinsicId maker, Instruction *const *operands, const char *name) {
+  Instruction *view = build_intrinsic_draft(&guard->builder, maker, operands[0]->type);
+  for (; *operands; operands++) build_add_operand(&guard->builder, view, *operands);
   return region_pass(guard->region, view, name);
 }
 
@@ -64,8 +63,8 @@ StringList views_mark_read_only(Guard *guard, const Touches *touches, const View
 
 static void assume_aligned(Instruction *address, int alignment) {
   Builder builder = builder_before(address->next);
-  const char *name = text_format(builder.function->arena, "hyb::aligned<%d>", alignment);
-  uses_replace(address, build_native(&builder, name, 0, address->type, address, NULL));
+  uses_replace(address, build_intrinsic(&builder, INTRINSIC_ALIGNED, address->type,
+                                        OPERANDS(address, build_int32(&builder, alignment))));
 }
 
 /* An invariant address is left alone: the guard may copy it, and would then assume what it is to test. */

@@ -10,8 +10,8 @@ typedef enum { VIEW_READ, VIEW_WRITE, VIEW_UPDATE, VIEW_TOTAL, VIEW_BINS } ViewK
 typedef struct {
   ViewKind kind;
   LIST(const Touch *) touches;
-  Linear amount;         /* of a stream: its offset from the loop's index. Of bins: their number */
-  const char *operation; /* of a total or bins: the C++ type that combines values */
+  Linear amount;            /* of a stream: its offset from the loop's index. Of bins: their number */
+  AtomicOperator operation; /* of a total or bins */
 } View;
 
 typedef struct {
@@ -33,7 +33,7 @@ void view_apply_total(Guard *guard, const Views *views, const View *view);
 
 /* views.c */
 /* Passes the function the view that `maker` makes of a value of the kernel. */
-Instruction *view_pass(Guard *guard, const char *maker, Instruction *argument, const char *name);
+Instruction *view_pass(Guard *guard, IntrinsicId maker, Instruction *const *operands, const char *name);
 /* .NET aligns a struct only as its fields, so a float4 takes four accesses unless the guard has seen better. */
 StringList views_align_structs(Guard *guard, const Touches *touches, const Views *views, bool loops_only);
 /* Marks the loads of arrays that are not written; returns their names. */

@@ -20,7 +20,7 @@ static bool differs_in_grid(const Instruction *instruction) {
 
 static bool waits_for_all(const Instruction *instruction, SlopeRange range) {
   if (range == ACROSS_BLOCK) return instruction->op == OP_BARRIER;
-  return instruction->op == OP_NATIVE && text_equal(instruction->text, "hyb::sync_grid");
+  return instruction_has(instruction, PROPERTY_GRID_BARRIER);
 }
 
 /* Why some threads may stay away from the instruction, or null. */

@@ -16,9 +16,8 @@ static void add_assertion(Instruction *call, const char *condition, const char *
   text_print(&text, "[] { static_assert(%s, ", condition);
   text_add_quoted(&text, text_format(text.arena, "%s: %s", diagnostic_table[DIAGNOSTIC_NATIVE_LAYOUT].code, message));
   text_add(&text, "); }()");
-  Instruction *assertion = build_native(&builder, text.bytes, EFFECT_ORDERED, NULL, NULL, NULL);
-  assertion->subject = call->subject;
-  assertion->flags |= FLAG_EXPRESSION;
+  Intrinsic known = {.effects = EFFECT_ORDERED, .properties = PROPERTY_EXPRESSION};
+  build_finish(&builder, build_foreign_draft(&builder, text.bytes, call->subject, known, NULL));
 }
 
 /* The offsets and strides between an address and the start of its array or variable, all in one set of bits. */
@@ -53,7 +52,7 @@ static void assert_layout(Instruction *call, Instruction *argument) {
 
 void native_layouts_assert(Function *function) {
   FOR_EACH_IN_FUNCTION (call, function) {
-    if (call->op != OP_NATIVE || !call->subject || call->flags & FLAG_EXPRESSION) continue;
+    if (!instruction_is_foreign(call) || instruction_has(call, PROPERTY_EXPRESSION)) continue;
     FOR_EACH (argument, call->operands) assert_layout(call, argument);
   }
 }

@@ -42,9 +42,8 @@ bool slope_has_source(const Instruction *instruction, SlopeRange range) {
   if (instruction->op == OP_THREAD_VALUE)
     return instruction->integer / 3 == THREAD_INDEX ||
            (instruction->integer / 3 == BLOCK_INDEX && range == ACROSS_GRID);
-  if (instruction->op != OP_NATIVE) return false;
-  const char *name = instruction->text;
-  return text_starts_with(name, instruction->subject ? "atomic" : "hyb::atomic_") || strstr(name, "threadIdx.");
+  return instruction_atomic_operator(instruction) != ATOMIC_NONE ||
+         instruction_has(instruction, PROPERTY_READS_THREAD_INDEX);
 }
 
 static Slope linear(int64_t step) {
@@ -150,7 +149,7 @@ static Slope compute(CallChain *chain, const Instruction *value, Slope *known) {
     return sum(slope_of(chain, OPERAND(value, 0)),
                times(slope_of(chain, OPERAND(value, 1)), type_layout(value->type->element)->size));
   case OP_NATIVE: /* a vote or a sum may give all threads the same */
-    return value->integer & EFFECT_BARRIER ? flat : of_operands(chain, value);
+    return instruction_effects(value) & EFFECT_BARRIER ? flat : of_operands(chain, value);
   default: return of_operands(chain, value);
   }
 }

@@ -45,8 +45,8 @@ static bool may_change(const Rounds *rounds, const Function *function, const Ins
 }
 
 static bool is_atomic(const Instruction *instruction) {
-  return instruction->op == OP_NATIVE &&
-         (instruction->flags & FLAG_ATOMIC || (instruction->subject && text_starts_with(instruction->text, "atomic")));
+  return instruction_is_interlocked(instruction) ||
+         (instruction_is_foreign(instruction) && instruction_atomic_operator(instruction) != ATOMIC_NONE);
 }
 
 static void wrap_operands(const Rounds *rounds, const Function *function, Instruction *atomic) {
@@ -55,7 +55,7 @@ static void wrap_operands(const Rounds *rounds, const Function *function, Instru
     bool can_wrap = type_is_address(type) ? type->element->kind != TYPE_VOID : type_is_integer(type);
     if (!can_wrap || !may_change(rounds, function, operand, 0)) continue;
     Builder builder = builder_before(atomic);
-    OPERAND(atomic, operand_index) = build_native(&builder, "hyb::per_lane", 0, operand->type, operand, NULL);
+    OPERAND(atomic, operand_index) = build_intrinsic(&builder, INTRINSIC_PER_LANE, operand->type, OPERANDS(operand));
     /* With an address of its own, a lane is merged with no other. */
     if (type_is_address(type)) break;
   }

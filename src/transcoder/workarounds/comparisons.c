@@ -8,7 +8,7 @@ enum { MOST_DEPTH = 4 };
 
 typedef struct {
   Instruction *instruction;
-  const char *wrappers[2]; /* for its operands, or null */
+  IntrinsicId wrappers[2]; /* for its operands, or INTRINSIC_NONE */
   bool becomes_call;
 } Hiding;
 
@@ -76,32 +76,30 @@ static bool may_join_range(const Counters *counters, const Instruction *test) {
 static Hiding choose_hiding(const Counters *counters, Instruction *instruction) {
   Hiding hiding = {.instruction = instruction};
   if (instruction->op == OP_SWITCH && !counters_is_non_negative(counters, OPERAND(instruction, 0)))
-    hiding.wrappers[0] = "hyb::selector";
+    hiding.wrappers[0] = INTRINSIC_SELECTOR;
   bool is_hidden = instruction_is_ordering(instruction) && !is_harmless(counters, instruction);
   if (is_hidden && !only_chooses_operand(instruction)) {
     hiding.becomes_call = true;
     FOR_EACH (operand, instruction->operands)
       if (!only_decides_fault(instruction) && counters_may_wrap(counters, operand))
-        hiding.wrappers[operand_index] = "hyb::uncounted";
+        hiding.wrappers[operand_index] = INTRINSIC_UNCOUNTED;
   } else if (is_hidden || may_join_range(counters, instruction)) {
     FOR_EACH (operand, instruction->operands)
-      if (operand->op != OP_CONSTANT) hiding.wrappers[operand_index] = "hyb::unrelated";
+      if (operand->op != OP_CONSTANT) hiding.wrappers[operand_index] = INTRINSIC_UNRELATED;
   }
   return hiding;
 }
 
 static void hide(const Hiding *hiding) {
-  static const char *const helpers[] = {"hyb::less", "hyb::less_equal", "hyb::greater", "hyb::greater_equal"};
   Instruction *instruction = hiding->instruction;
   Builder builder = builder_before(instruction);
   FOR_EACH (operand, instruction->operands) {
-    const char *wrapper = hiding->wrappers[operand_index];
-    if (wrapper) OPERAND(instruction, operand_index) = build_native(&builder, wrapper, 0, operand->type, operand, NULL);
+    IntrinsicId wrapper = hiding->wrappers[operand_index];
+    if (wrapper)
+      OPERAND(instruction, operand_index) = build_intrinsic(&builder, wrapper, operand->type, OPERANDS(operand));
   }
   if (!hiding->becomes_call) return;
-  instruction->text = helpers[instruction->op - OP_LESS];
-  instruction->op = OP_NATIVE;
-  instruction->integer = 0;
+  instruction_make_intrinsic(instruction, intrinsic_form_of(instruction->op, PROPERTY_OPAQUE));
 }
 
 /* All choices come first, since no proof sees through what is hidden. */

@@ -294,11 +294,10 @@ static void find_shapes(Flow *flow) {
 /* The change */
 
 static void hide(const Edge *edge) {
-  static const char wrapper[] = "hyb::as_whole";
   Instruction *user = edge->user, *value = OPERAND(user, edge->number);
-  if (value->op == OP_NATIVE && value->text == wrapper) return;
+  if (instruction_is_intrinsic(value, INTRINSIC_AS_WHOLE)) return;
   Builder builder = builder_before(user->op == OP_PHI ? user->block->predecessors.items[edge->number]->last : user);
-  OPERAND(user, edge->number) = build_native(&builder, wrapper, 0, value->type, value, NULL);
+  OPERAND(user, edge->number) = build_intrinsic(&builder, INTRINSIC_AS_WHOLE, value->type, OPERANDS(value));
 }
 
 void misread_indices_hide(Program *program) {

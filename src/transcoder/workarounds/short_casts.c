@@ -10,21 +10,18 @@ static bool may_be_negated(const Instruction *value) {
   return false;
 }
 
-static const char *helper_for(const Instruction *cast) {
+static IntrinsicId helper_for(const Instruction *cast) {
   const Type *from = OPERAND(cast, 0)->type, *to = cast->type;
-  if (!type_is_integer(from) || !type_is_integer(to)) return NULL;
-  if (type_scalar_size(from) > 2 && type_scalar_size(to) == 2) return "hyb::narrow";
-  return type_scalar_size(from) == 2 && type_scalar_size(to) > 2 && may_be_negated(cast) ? "hyb::widen" : NULL;
+  if (!type_is_integer(from) || !type_is_integer(to)) return INTRINSIC_NONE;
+  if (type_scalar_size(from) > 2 && type_scalar_size(to) == 2) return INTRINSIC_NARROW;
+  return type_scalar_size(from) == 2 && type_scalar_size(to) > 2 && may_be_negated(cast) ? INTRINSIC_WIDEN
+                                                                                         : INTRINSIC_NONE;
 }
 
 void short_casts_hide(Function *function) {
   function_find_users(function);
   FOR_EACH_IN_FUNCTION (cast, function) {
-    const char *helper = cast->op == OP_CONVERT ? helper_for(cast) : NULL;
-    if (!helper) continue;
-    cast->op = OP_NATIVE;
-    cast->text = helper;
-    cast->integer = 0;
-    cast->flags |= FLAG_TYPED;
+    IntrinsicId helper = cast->op == OP_CONVERT ? helper_for(cast) : INTRINSIC_NONE;
+    if (helper != INTRINSIC_NONE) instruction_make_intrinsic(cast, helper);
   }
 }
