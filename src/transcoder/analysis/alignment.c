@@ -1,5 +1,6 @@
 #include "analysis/alignment.h"
 
+#include "loops/affine.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -18,12 +19,9 @@ static int lowest_bit(int64_t value) {
   return (int)((value | LARGEST) & -(value | LARGEST));
 }
 
-static int known_factor(const Instruction *value) {
-  if (value->op == OP_CONSTANT) return lowest_bit(value->integer % LARGEST);
-  if (value->op == OP_NEGATE || (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type)))
-    return known_factor(OPERAND(value, 0));
-  bool is_scaled = value->op == OP_MULTIPLY && OPERAND(value, 1)->op == OP_CONSTANT;
-  return is_scaled ? known_factor(OPERAND(value, 1)) : 1;
+static int alignment_of_step(const Instruction *advance) {
+  Affine count = affine_of(OPERAND(advance, 1));
+  return lowest_bit((int64_t)type_layout(advance->type->element)->size * affine_alignment(&count, LARGEST));
 }
 
 static int known_alignment(const Map *doubtful, const Instruction *address) {
@@ -39,8 +37,7 @@ static int known_alignment(const Map *doubtful, const Instruction *address) {
     if (address->field->owner->kind == TYPE_CLASS) return needed(pointee);
     return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | address->field->offset);
   case OP_ADVANCE:
-    return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) |
-                      (int64_t)type_layout(pointee)->size * known_factor(OPERAND(address, 1)));
+    return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | alignment_of_step(address));
   case OP_CONVERT:
     return type_is_address(OPERAND(address, 0)->type) ? known_alignment(doubtful, OPERAND(address, 0)) : 1;
   default: return map_get_pair(doubtful, class_of(pointee), NULL) ? 1 : needed(pointee);

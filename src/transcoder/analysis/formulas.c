@@ -3,6 +3,7 @@
 #include "analysis/field_runs.h"
 #include "analysis/residents.h"
 #include "ir/graph.h"
+#include "loops/tree.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -119,46 +120,19 @@ static Symbol evaluate_parameter(Activation *activation, const Instruction *para
   return (Symbol){.formula = activation->indices[operand - call->operands.count]};
 }
 
-/* Checked arithmetic has the same value as the other kind, where it has one. */
-static Opcode operation_of(const Instruction *value) {
-  return instruction_has(value, PROPERTY_CHECKED) ? value->intrinsic->operation : value->op;
-}
-
-/* A sum wraps alike whatever its sign. */
-static const Instruction *without_sign_change(const Instruction *value) {
-  while (value->op == OP_CONVERT && type_is_integer(OPERAND(value, 0)->type) && !is_truth_type(value->type) &&
-         type_scalar_size(OPERAND(value, 0)->type) == type_scalar_size(value->type))
-    value = OPERAND(value, 0);
-  return value;
-}
-
 /* A phi that goes up or down by the same step on every way round its loop. */
 static int evaluate_induction(Activation *activation, const Instruction *phi) {
   Formulas *formulas = activation->formulas;
   const Symbol *counter = map_get_pair(&activation->counters, phi->block, NULL);
-  const Instruction *next = NULL;
-  int start = 0, entries = 0;
-  if (!counter) return 0;
-  FOR_EACH (predecessor, phi->block->predecessors) {
-    const Instruction *operand = OPERAND(phi, predecessor_index);
-    if (!block_is_in_loop(predecessor, phi->block)) {
-      int value = integer_of(activation, predecessor, operand);
-      if (entries++ && value != start) return 0;
-      start = value;
-    } else {
-      if (next && next != operand) return 0;
-      next = operand;
-    }
-  }
-  if (!next) return 0;
-  next = without_sign_change(next);
-  Opcode op = operation_of(next);
-  if ((op != OP_ADD && op != OP_SUBTRACT) || next->block->loop != phi->block) return 0;
-  int side = op == OP_ADD && without_sign_change(OPERAND(next, 1)) == phi;
-  int step = without_sign_change(OPERAND(next, side)) == phi ? operand_integer(activation, next, !side) : 0;
+  Recurrence recurrence;
+  if (!counter || !recurrence_of(phi, &recurrence) || !recurrence_is_additive(&recurrence) || !recurrence.start ||
+      recurrence.next->block->loop != phi->block)
+    return 0;
+  int start = integer_of(activation, phi->block->dominator, recurrence.start);
+  int step = integer_of(activation, recurrence.next->block, recurrence.step);
   if (formula_loops(formulas, step) & formula_loops(formulas, counter->formula)) return 0;
-  return combine(formulas, op == OP_ADD ? HYB_FORMULA_ADD : HYB_FORMULA_SUBTRACT, bits_of(phi->type), start,
-                 multiply(formulas, counter->formula, step));
+  return combine(formulas, recurrence.operation == OP_ADD ? HYB_FORMULA_ADD : HYB_FORMULA_SUBTRACT, bits_of(phi->type),
+                 start, multiply(formulas, counter->formula, step));
 }
 
 static int evaluate_extreme(Activation *activation, const Instruction *select) {
@@ -225,7 +199,7 @@ static int evaluate_integer(Activation *activation, const Instruction *value) {
                                                                [OP_DIVIDE] = HYB_FORMULA_DIVIDE};
   Formulas *formulas = activation->formulas;
   int bits = bits_of(value->type);
-  Opcode op = operation_of(value);
+  Opcode op = instruction_unchecked_opcode(value);
   switch (op) {
   case OP_CONSTANT: return value->integer < 0 && bits > 0 ? 0 : constant(formulas, value->integer);
   case OP_PHI: return evaluate_induction(activation, value);

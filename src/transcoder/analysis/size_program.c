@@ -1,10 +1,13 @@
 #include "analysis/size_program.h"
 
 #include "analysis/residents.h"
+#include "loops/affine.h"
 #include "types/types.h"
 
 /* The three bounds of a loop in two dimensions wait on the stack while the fourth is evaluated. */
 enum { MOST_STEPS = 1024, MOST_DEPTH = HYB_SIZE_STACK_DEPTH - 3 };
+
+enum { INT32_BITS = 32 };
 
 bool size_program_add_step(SizeProgram *program, HybSizeOperation operation, int64_t operand) {
   LIST_PUSH(program->arena, program->steps, ((HybSizeStep){operation, (int32_t)operand}));
@@ -23,34 +26,64 @@ static bool add_argument(SizeProgram *program, const CallChain *chain, Instructi
   return value->op == OP_PARAMETER && size_program_add_step(program, operation, value->integer);
 }
 
+static bool add_value(SizeProgram *program, const CallChain *chain, Instruction *value, int depth);
+
+static bool add_monomial(SizeProgram *program, const CallChain *chain, const Monomial *monomial, int depth) {
+  bool has_coefficient = !monomial->degree || monomial->coefficient != 1;
+  if (has_coefficient && !size_program_add_step(program, HYB_SIZE_CONSTANT, monomial->coefficient)) return false;
+  for (int i = 0; i < monomial->degree; i++) {
+    bool is_first = !i && !has_coefficient;
+    if (!add_value(program, chain, monomial->factors[i], depth + !is_first) ||
+        (!is_first && !size_program_add_step(program, HYB_SIZE_MULTIPLY, 0)))
+      return false;
+  }
+  return true;
+}
+
+static bool add_form(SizeProgram *program, const CallChain *chain, const Affine *form, int depth) {
+  FOR_EACH (monomial, *form)
+    if (!add_monomial(program, chain, &monomial, depth) ||
+        (monomial_index && !size_program_add_step(program, HYB_SIZE_ADD, 0)))
+      return false;
+  return form->count || size_program_add_step(program, HYB_SIZE_CONSTANT, 0);
+}
+
+static bool add_operation(SizeProgram *program, const CallChain *chain, Instruction *value, HybSizeOperation operation,
+                          int depth) {
+  return add_value(program, chain, OPERAND(value, 0), depth) && add_value(program, chain, OPERAND(value, 1), depth) &&
+         size_program_add_step(program, operation, 0);
+}
+
+/* `depth` is no less than the number of values that wait on the runtime's stack. */
 static bool add_value(SizeProgram *program, const CallChain *chain, Instruction *value, int depth) {
-  static const HybSizeOperation operations[OPCODE_COUNT] = {
-      [OP_ADD] = HYB_SIZE_ADD,       [OP_SUBTRACT] = HYB_SIZE_SUBTRACT,     [OP_MULTIPLY] = HYB_SIZE_MULTIPLY,
-      [OP_DIVIDE] = HYB_SIZE_DIVIDE, [OP_SHIFT_LEFT] = HYB_SIZE_SHIFT_LEFT, [OP_SHIFT_RIGHT] = HYB_SIZE_SHIFT_RIGHT};
   value = origin_of(&chain, value);
-  if (depth == MOST_DEPTH || (value->type->kind != TYPE_INT32 && value->type->kind != TYPE_INT64)) return false;
+  if (depth++ >= MOST_DEPTH || (value->type->kind != TYPE_INT32 && value->type->kind != TYPE_INT64)) return false;
   Instruction *resident = resident_of(value, "count");
   if (resident) return add_argument(program, chain, resident, HYB_SIZE_COUNT);
+  Affine form = affine_of_operation(value);
+  if (affine_is_valid(&form)) return add_form(program, chain, &form, depth);
   switch (value->op) {
   case OP_CONSTANT: return size_program_add_step(program, HYB_SIZE_CONSTANT, value->integer);
   case OP_PARAMETER: return value->type->kind == TYPE_INT32 && add_argument(program, chain, value, HYB_SIZE_ARGUMENT);
   case OP_LENGTH: return add_argument(program, chain, OPERAND(value, 0), HYB_SIZE_ARGUMENT);
-  case OP_CONVERT: return add_value(program, chain, OPERAND(value, 0), depth + 1);
-  case OP_THREAD_VALUE:
-    return value->integer / 3 >= BLOCK_SIZE &&
-           size_program_add_step(program, value->integer / 3 == BLOCK_SIZE ? HYB_SIZE_BLOCK : HYB_SIZE_GRID,
-                                 value->integer % 3);
+  case OP_CONVERT: return add_value(program, chain, OPERAND(value, 0), depth);
+  case OP_THREAD_VALUE: {
+    ThreadValue which = instruction_thread_value(value);
+    return (which == BLOCK_SIZE || which == GRID_SIZE) &&
+           size_program_add_step(program, which == BLOCK_SIZE ? HYB_SIZE_BLOCK : HYB_SIZE_GRID,
+                                 instruction_thread_axis(value));
+  }
+  case OP_DIVIDE: return add_operation(program, chain, value, HYB_SIZE_DIVIDE, depth);
   case OP_SHIFT_LEFT:
   case OP_SHIFT_RIGHT: {
     const Instruction *count = OPERAND(value, 1);
-    if (program->is_exact && (count->op != OP_CONSTANT || (uint64_t)count->integer >= 32)) return false;
-    break;
+    bool is_masked = count->op == OP_CONSTANT && (uint64_t)count->integer < INT32_BITS;
+    return (is_masked || !program->is_exact) &&
+           add_operation(program, chain, value, value->op == OP_SHIFT_LEFT ? HYB_SIZE_SHIFT_LEFT : HYB_SIZE_SHIFT_RIGHT,
+                         depth);
   }
-  default: break;
+  default: return false;
   }
-  return operations[value->op] && add_value(program, chain, OPERAND(value, 0), depth + 1) &&
-         add_value(program, chain, OPERAND(value, 1), depth + 1) &&
-         size_program_add_step(program, operations[value->op], 0);
 }
 
 bool size_program_add_value(SizeProgram *program, const CallChain *chain, Instruction *value) {

@@ -19,7 +19,8 @@ static const char *slot_name(Writer *writer, const Instruction *slot) {
     const char *type = cpp_type(writer->unit, slot->type->element);
     *variable = values_new_variable(writer, slot->type->element, slot->text ? slot->text : "local");
     (*variable)->is_declared = true;
-    text_print(&writer->storage, "  %s %s{};\n", type, (*variable)->name);
+    const char *extent = slot->integer ? text_format(writer->arena, "[%d]", (int)slot->integer) : "";
+    text_print(&writer->storage, "  %s %s%s{};\n", type, (*variable)->name, extent);
   }
   return (*variable)->name;
 }
@@ -53,7 +54,8 @@ static Instruction *without_upcast(const Writer *writer, Instruction *object) {
 }
 
 static Expression spell_place(Writer *writer, Instruction *address) {
-  if (address->op == OP_SLOT) return (Expression){.text = slot_name(writer, address), .level = LEVEL_POSTFIX};
+  if (address->op == OP_SLOT)
+    return expression_make(writer, LEVEL_POSTFIX, "%s%s", slot_name(writer, address), address->integer ? "[0]" : "");
   if (address->op == OP_STATIC) return member(writer, "statics(thread)", ".", address->field);
   Instruction *base = without_idle_casts(writer, OPERAND(address, 0));
   if (address->op != OP_FIELD)
@@ -97,6 +99,8 @@ Expression expression_of_access(Writer *writer, Instruction *instruction) {
 }
 
 Expression expression_of_address(Writer *writer, Instruction *address) {
+  if (address->op == OP_SLOT && address->integer)
+    return (Expression){.text = slot_name(writer, address), .level = LEVEL_POSTFIX};
   if (address->op != OP_ADVANCE) return expression_make(writer, LEVEL_UNARY, "&%s", spell_place(writer, address).text);
   const char *base = expression_at(writer, OPERAND(address, 0), LEVEL_SUM);
   return expression_make(writer, LEVEL_SUM, "%s + %s", base, index_at(writer, OPERAND(address, 1), LEVEL_PRODUCT));

@@ -23,6 +23,20 @@ Opcode opcode_opposite(Opcode comparison) {
   return opposites[comparison];
 }
 
+Opcode opcode_mirrored(Opcode comparison) {
+  switch (comparison) {
+  case OP_LESS: return OP_GREATER;
+  case OP_LESS_EQUAL: return OP_GREATER_EQUAL;
+  case OP_GREATER: return OP_LESS;
+  case OP_GREATER_EQUAL: return OP_LESS_EQUAL;
+  default: return comparison;
+  }
+}
+
+Opcode instruction_unchecked_opcode(const Instruction *instruction) {
+  return instruction_has(instruction, PROPERTY_CHECKED) ? instruction->intrinsic->operation : instruction->op;
+}
+
 bool opcode_outlives_draft(Opcode op) {
   return op == OP_PARAMETER || op == OP_SLOT;
 }

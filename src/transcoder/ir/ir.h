@@ -26,6 +26,7 @@ typedef enum {
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
   FLAG_UNROLLED = 1 << 15,    /* the end of a loop's header: nvcc is asked to unroll the loop */
+  FLAG_PARALLEL = 1 << 20,    /* the end of the header of what was a parallel loop inside another */
   FLAG_UNWATCHED = 1 << 19,   /* a barrier at which no thread can wait for one that has faulted */
   /* Set by vectorise/, on a parallel loop. */
   FLAG_VECTORISED = 1 << 9,   /* its body takes a gang's mask, unless it is narrow */
@@ -153,9 +154,13 @@ struct Function {
 const char *opcode_text(Opcode op);
 /* The comparison that holds when this one does not, NaN apart. */
 Opcode opcode_opposite(Opcode comparison);
+/* The comparison that says the same of the operands in the other order. */
+Opcode opcode_mirrored(Opcode comparison);
 /* Such an instruction stays where it is made, since values of other functions may be named after it. */
 bool opcode_outlives_draft(Opcode op);
 int instruction_effects(const Instruction *instruction);
+/* Checked arithmetic has the same value as the other kind, where it has one. */
+Opcode instruction_unchecked_opcode(const Instruction *instruction);
 bool instruction_is_floating(const Instruction *instruction);
 bool instruction_is_terminator(const Instruction *instruction);
 bool instruction_is_allocation(const Instruction *instruction);

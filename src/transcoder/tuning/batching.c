@@ -1,5 +1,5 @@
-/* batching.c: a GPU thread waits for each load before it starts the next round's, unless the compiler can count the
- * rounds and nothing in between branches, as division and square roots do. So where several rounds are sure to come,
+/* batching.c: a GPU thread waits for each load before it starts the next iteration's, unless the compiler can count the
+ * iterations and nothing in between branches, as division and square roots do. So where several iterations are sure to come,
  * a loop takes them in one block, with their loads first. The order of all arithmetic stays. */
 #include "tuning/inner_loops.h"
 
@@ -11,11 +11,11 @@
 enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
 
 typedef struct {
-  Region *region;
+  Nest *nest;
   Block *header, *body;
   int back; /* the number of the body among the header's predecessors */
   Instruction *counter, *step, *limit;
-  InstructionList instructions; /* of one round, without phis and jumps */
+  InstructionList instructions; /* of one iteration, without phis and jumps */
   bool writes;
   Builder builder;
   Map copies[SHORT_ROUNDS + 1];
@@ -82,14 +82,14 @@ static bool find_batch(Batch *batch) {
         (instruction != OPERAND(header->last, 0) || instruction->users.count > 1))
       return false;
   FOR_EACH_INSTRUCTION (instruction, body)
-    if (instruction != body->last) LIST_PUSH(batch->region->arena, batch->instructions, instruction);
+    if (instruction != body->last) LIST_PUSH(batch->nest->arena, batch->instructions, instruction);
   return batch->instructions.count <= MOST_SIZE && is_worth_it(batch);
 }
 
 static Instruction *copy_in_round(Batch *batch, Instruction *value, int round) {
   if (!is_in_loop(batch, value)) return value;
   if (value->op == OP_PHI) return round ? copy_in_round(batch, OPERAND(value, batch->back), round - 1) : value;
-  Instruction **copy = (Instruction **)map_place_pair(batch->region->arena, &batch->copies[round], value, NULL);
+  Instruction **copy = (Instruction **)map_place_pair(batch->nest->arena, &batch->copies[round], value, NULL);
   if (*copy) return *copy;
   *copy = instruction_copy(batch->builder.function, value);
   FOR_EACH (operand, value->operands) OPERAND(*copy, operand_index) = copy_in_round(batch, operand, round);
@@ -107,7 +107,7 @@ static void write_batch(Batch *batch, Block *block, int rounds) {
     FOR_EACH (instruction, batch->instructions) copy_in_round(batch, instruction, round);
   }
   for (Instruction *phi = batch->header->first; phi->op == OP_PHI; phi = phi->next)
-    LIST_PUSH(batch->region->arena, phi->operands, copy_in_round(batch, phi, rounds));
+    LIST_PUSH(batch->nest->arena, phi->operands, copy_in_round(batch, phi, rounds));
   build_jump(&batch->builder, batch->header);
 }
 
@@ -129,9 +129,9 @@ static void add_batch(Batch *batch) {
   OPERAND(batch->header->last, 0)->flags |= FLAG_NO_OVERFLOW;
   build(&builder, OP_BRANCH, NULL, fits, NULL);
   block_add_edge(test, block);
-  LIST_PUSH(batch->region->arena, test->successors, batch->body);
+  LIST_PUSH(batch->nest->arena, test->successors, batch->body);
   write_batch(batch, block, rounds);
-  remark_batch(batch->region, builder.position, rounds);
+  remark_batch(batch->nest, builder.position, rounds);
 }
 
 /* nvcc leaves a loop alone if it can also end early, though counting and jumping are much of a short one's work. */
@@ -160,10 +160,10 @@ static bool unroll_searches(const Function *function) {
   return changed;
 }
 
-bool batch_inner_loops(Region *region) {
-  bool changed = unroll_searches(region->function);
-  for (int i = 0, count = region->function->blocks.count; i < count; i++) {
-    Batch batch = {.region = region, .header = region->function->blocks.items[i]};
+bool batch_inner_loops(Nest *nest) {
+  bool changed = unroll_searches(nest->function);
+  for (int i = 0, count = nest->function->blocks.count; i < count; i++) {
+    Batch batch = {.nest = nest, .header = nest->function->blocks.items[i]};
     if (batch.header->loop != batch.header || !find_batch(&batch)) continue;
     add_batch(&batch);
     changed = true;

@@ -10,7 +10,7 @@ static int faulting_side(const Instruction *branch) {
 
 bool instruction_is_check(const Instruction *instruction) {
   if (instruction->op == OP_BRANCH) return faulting_side(instruction) >= 0;
-  return instruction->op >= OP_CHECK_NULL && instruction->op <= OP_CHECK;
+  return opcode_is(instruction->op, CLASS_CHECK);
 }
 
 typedef struct {
@@ -29,7 +29,7 @@ static bool need_order(Attempt *attempt, Range smaller, Range larger, int gap) {
 static Range range_in(Attempt *attempt, Instruction *value) {
   Prover *prover = &attempt->guard->prover;
   Range range = range_of(prover, value, facts_at(prover, attempt->block));
-  attempt->is_doubtful |= !facts_were_heeded(prover, attempt->block, value);
+  attempt->is_doubtful |= !facts_are_covered(prover, attempt->block, value);
   return range;
 }
 
@@ -38,22 +38,22 @@ static Range zero(void) {
 }
 
 static bool prove(Attempt *attempt, Instruction *condition, bool wanted) {
-  Region *region = attempt->guard->region;
+  Nest *nest = attempt->guard->nest;
   Opcode op = condition->op;
   if (op == OP_NOT) return prove(attempt, OPERAND(condition, 0), !wanted);
   if (op == (wanted ? OP_AND : OP_OR))
     return prove(attempt, OPERAND(condition, 0), wanted) && prove(attempt, OPERAND(condition, 1), wanted);
-  if (region_is_invariant(region, condition)) {
+  if (nest_is_invariant(nest, condition)) {
     /* It may be the last of a series of cases, as in a virtual call. */
     FactList facts = facts_at(&attempt->guard->prover, attempt->block);
-    FOR_EACH (fact, facts) attempt->is_doubtful |= !fact.is_check && region_is_invariant(region, fact.condition);
-    LIST_PUSH(region->arena, attempt->tests, ((Fact){condition, wanted, true}));
+    FOR_EACH (fact, facts) attempt->is_doubtful |= !fact.is_check && nest_is_invariant(nest, fact.condition);
+    LIST_PUSH(nest->arena, attempt->tests, ((Fact){condition, wanted, true}));
     return true;
   }
-  if (!instruction_is_comparison(condition) || op < OP_LESS || !type_is_integer(OPERAND(condition, 0)->type))
+  if (!instruction_is_ordering(condition) || !type_is_integer(OPERAND(condition, 0)->type))
     return false;
   if (!wanted) op = opcode_opposite(op);
-  int smaller = op >= OP_GREATER;
+  int smaller = op == OP_GREATER || op == OP_GREATER_EQUAL;
   Range first = range_in(attempt, OPERAND(condition, smaller));
   return need_order(attempt, first, range_in(attempt, OPERAND(condition, !smaller)), op == OP_LESS || op == OP_GREATER);
 }
@@ -62,7 +62,7 @@ static bool prove_check(Attempt *attempt, Instruction *check) {
   Prover *prover = &attempt->guard->prover;
   Instruction *first = OPERAND(check, 0);
   switch (check->op) {
-  case OP_CHECK_NULL: return region_is_invariant(prover->region, first);
+  case OP_CHECK_NULL: return nest_is_invariant(prover->nest, first);
   case OP_CHECK_DIVISION: return need_order(attempt, zero(), range_in(attempt, OPERAND(check, 1)), 1);
   case OP_CHECK_INDEX: {
     Range index = range_in(attempt, OPERAND(check, 1));
@@ -74,7 +74,7 @@ static bool prove_check(Attempt *attempt, Instruction *check) {
 }
 
 static bool hoist(Guard *guard, Instruction *check, bool must_be_free) {
-  Region *region = guard->region;
+  Nest *nest = guard->nest;
   Attempt attempt = {.guard = guard, .block = check->block};
   prover_start(&guard->prover);
   if (!prove_check(&attempt, check)) return false;
@@ -82,20 +82,19 @@ static bool hoist(Guard *guard, Instruction *check, bool must_be_free) {
   bool is_asked = !object;
   FOR_EACH (other, guard->objects) is_asked |= other == object;
   if (is_asked && !attempt.tests.count && guard_implies(guard)) return true;
-  if (must_be_free || attempt.is_doubtful || !facts_were_heeded(&guard->prover, check->block, NULL)) return false;
+  if (must_be_free || attempt.is_doubtful || !facts_are_covered(&guard->prover, check->block, NULL)) return false;
   guard_accept(guard);
-  FOR_EACH (test, attempt.tests) LIST_PUSH(region->arena, guard->tests, test);
-  if (!is_asked) LIST_PUSH(region->arena, guard->objects, object);
+  FOR_EACH (test, attempt.tests) LIST_PUSH(nest->arena, guard->tests, test);
+  if (!is_asked) LIST_PUSH(nest->arena, guard->objects, object);
   return true;
 }
 
 static bool is_induction_step(const Instruction *value) {
-  FOR_EACH (user, value->users)
-    if (user->op == OP_PHI && user->block->loop == user->block && OPERAND(value, 0) == user) return true;
-  return false;
+  Recurrence recurrence;
+  return recurrence_of(OPERAND(value, 0), &recurrence) && recurrence.next == value;
 }
 
-/* Where a counter cannot wrap, the C++ compiler can count the rounds, unroll them and step pointers along. */
+/* Where a counter cannot wrap, the C++ compiler can count the iterations, unroll them and step pointers along. */
 static void find_exact(Guard *guard, InstructionList operations, Checks *checks) {
   FOR_EACH (operation, operations) {
     prover_start(&guard->prover);
@@ -104,39 +103,40 @@ static void find_exact(Guard *guard, InstructionList operations, Checks *checks)
   FOR_EACH (operation, operations) {
     prover_start(&guard->prover);
     if (range_excludes_overflow(&guard->prover, operation) && guard_implies(guard))
-      LIST_PUSH(guard->region->arena, checks->exact, operation);
+      LIST_PUSH(guard->nest->arena, checks->exact, operation);
   }
 }
 
 Checks checks_hoist(Guard *guard, bool loops_only) {
-  Region *region = guard->region;
+  Nest *nest = guard->nest;
   Checks checks = {0};
   InstructionList postponed = {0}, operations = {0};
-  FOR_EACH_IN_FUNCTION (instruction, region->function) {
-    if (!region_has_block(region, instruction->block)) continue;
-    if (instruction->op >= OP_ADD && instruction->op <= OP_MULTIPLY && type_is_integer(instruction->type) &&
+  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
+    if (!nest_has_block(nest, instruction->block)) continue;
+    if (opcode_is(instruction->op, CLASS_WRAPPING) && type_is_integer(instruction->type) &&
         !type_is_unsigned(instruction->type) && !(instruction->flags & FLAG_NO_OVERFLOW))
-      LIST_PUSH(region->arena, operations, instruction);
+      LIST_PUSH(nest->arena, operations, instruction);
     if (!instruction_is_check(instruction)) continue;
     bool is_hoisted = (!loops_only || instruction->block->loop) && hoist(guard, instruction, false);
-    LIST_PUSH(region->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
+    LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
   }
   FOR_EACH (check, postponed) {
     bool is_hoisted = hoist(guard, check, true);
-    LIST_PUSH(region->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
+    LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
   }
   find_exact(guard, operations, &checks);
+  guard_prune(guard);
   return checks;
 }
 
 void checks_assume_arrays(Guard *guard) {
-  Region *region = guard->region;
-  FOR_EACH_IN_FUNCTION (test, region->function) {
+  Nest *nest = guard->nest;
+  FOR_EACH_IN_FUNCTION (test, nest->function) {
     if ((test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) || !test->via ||
         OPERAND(test, 0)->type->kind != TYPE_ARRAY || !instruction_is_zero(OPERAND(test, 1)) ||
-        !region_is_invariant(region, test) || !facts_were_heeded(&guard->prover, test->block, NULL))
+        !nest_is_invariant(nest, test) || !facts_are_covered(&guard->prover, test->block, NULL))
       continue;
-    LIST_PUSH(region->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
+    LIST_PUSH(nest->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
     Builder builder = builder_before(test);
     instruction_replace(test, build_constant(&builder, test->type, test->op == OP_NOT_EQUAL));
   }

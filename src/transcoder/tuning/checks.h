@@ -1,8 +1,8 @@
-/* checks.h: moves a region's checks into its guard. */
+/* checks.h: moves a nest's checks into its guard. */
 #ifndef HYBRIDIZER_TUNING_CHECKS_H
 #define HYBRIDIZER_TUNING_CHECKS_H
 
-#include "tuning/guard.h"
+#include "loops/guard.h"
 
 typedef struct {
   InstructionList hoisted; /* they cannot fail once the guard has passed */

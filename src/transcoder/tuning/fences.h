@@ -5,9 +5,9 @@
 #ifndef HYBRIDIZER_TUNING_FENCES_H
 #define HYBRIDIZER_TUNING_FENCES_H
 
-#include "tuning/accesses.h"
+#include "loops/accesses.h"
 
-/* Only for a region beside which nothing else of the launch runs. True if it relaxed any. */
-bool fences_relax(Guard *guard, const Touches *touches);
+/* Only for a nest beside which nothing else of the launch runs. True if it relaxed any. */
+bool fences_relax(Guard *guard, const MemoryAccesses *accesses);
 
 #endif

@@ -9,18 +9,19 @@
 
 enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, LOOP_HELPER_SIZE = 100, MOST_KEY_OPERANDS = 3 };
 
-static bool can_share(const Region *region, Instruction *value) {
+static bool can_share(const Nest *nest, Instruction *value) {
   if (type_is_float(value->type) || value->operands.count > MOST_KEY_OPERANDS) return false;
-  return (value->op >= OP_ADD && value->op <= OP_THREAD_VALUE && value->op != OP_MAKE_DELEGATE) ||
-         region_is_steady_load(region, value);
+  return (opcode_is(value->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT) && value->op != OP_MAKE_DELEGATE) ||
+ value->op == OP_THREAD_VALUE ||
+         nest_is_unchanging_load(nest, value);
 }
 
 /* Blocks are visited down the dominator tree, so only the last equal value can dominate. */
-static bool share_values(const Region *region, Block *block, Arena *arena, Map *values) {
+static bool share_values(const Nest *nest, Block *block, Arena *arena, Map *values) {
   bool changed = false;
   FOR_EACH_INSTRUCTION (value, block) {
     instruction_resolve_operands(value);
-    if (!can_share(region, value)) continue;
+    if (!can_share(nest, value)) continue;
     uint64_t key[4 + 2 * MOST_KEY_OPERANDS] = {value->op, (uintptr_t)value->type, (uintptr_t)value->field,
                                                (uint64_t)value->integer};
     FOR_EACH (operand, value->operands) {
@@ -36,25 +37,25 @@ static bool share_values(const Region *region, Block *block, Arena *arena, Map *
     if (!is_repeated) *last = value;
     changed |= is_repeated;
   }
-  FOR_EACH (child, block->dominated) changed |= share_values(region, child, arena, values);
+  FOR_EACH (child, block->dominated) changed |= share_values(nest, child, arena, values);
   return changed;
 }
 
-static bool tidy_once(Region *region) {
-  Function *function = region->function;
+static bool tidy_once(Nest *nest) {
+  Function *function = nest->function;
   function_order_blocks(function);
   if (promote_slots(function) || simplify_graph(function) || fold_instructions(function) ||
       remove_dead_code(function) || dissolve_objects(function) || forward_struct_slots(function))
     return true;
-  region_refresh(region);
+  nest_refresh(nest);
   Arena *scratch = arena_open_scratch(function->arena);
-  bool changed = share_values(region, function->blocks.items[0], scratch, &(Map){0});
+  bool changed = share_values(nest, function->blocks.items[0], scratch, &(Map){0});
   arena_close_scratch(scratch);
   return changed;
 }
 
-void flatten_tidy(Region *region) {
-  while (tidy_once(region)) continue;
+void flatten_tidy(Nest *nest) {
+  while (tidy_once(nest)) continue;
 }
 
 /* Arithmetic stays a function, unless it may be that of an index, or has a loop whose counter could be tamed. */
@@ -110,22 +111,22 @@ static const char *find_obstacle(const Function *function) {
   return NULL;
 }
 
-const char *flatten_region(Region *region) {
-  Instruction *call = region->call;
+const char *flatten_nest(Nest *nest) {
+  Instruction *call = nest->call;
   const Function *callee = call->callee;
   if (callee->effects & EFFECT_HEAP) return "it allocates";
   if (callee->effects & EFFECT_OUTPUT) return "it prints";
   if (callee->effects & EFFECT_RECURSION) return "it recurses";
   if (function_size(callee) > MOST_SIZE) return "it is too long";
-  Function *copy = region->function = clone_declaration(callee);
+  Function *copy = nest->function = clone_declaration(callee);
   FOR_EACH (parameter, callee->parameters) {
     int operand = instruction_first_argument(call) + parameter_index;
-    *map_place_pair(region->arena, &region->arguments, clone_parameter(copy, parameter), NULL) =
+    *map_place_pair(nest->arena, &nest->arguments, clone_parameter(copy, parameter), NULL) =
         operand < call->operands.count ? OPERAND(call, operand) : NULL;
   }
   Builder builder = builder_at_end(copy->blocks.items[0]);
   build_jump(&builder, clone_body(callee, copy, copy->parameters.items).items[0]);
-  flatten_tidy(region);
-  for (int round = 0; round < MOST_ROUNDS && inline_round(copy); round++) flatten_tidy(region);
+  flatten_tidy(nest);
+  for (int round = 0; round < MOST_ROUNDS && inline_round(copy); round++) flatten_tidy(nest);
   return find_obstacle(copy);
 }

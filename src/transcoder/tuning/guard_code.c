@@ -1,5 +1,4 @@
-/* guard_code.c: a guard as instructions. It branches only where the next step would not be safe otherwise. */
-#include "tuning/guard.h"
+#include "tuning/guard_code.h"
 
 #include "ir/fold.h"
 #include "types/types.h"
@@ -26,7 +25,7 @@ static void require(Guard *guard, Instruction *condition) {
 
 static void require_object(Guard *guard, Instruction *object) {
   object = instruction_strip_casts(object);
-  if (fold_is_never_null(object) || !map_add_pair(guard->region->arena, &guard->values, object, guard)) return;
+  if (fold_is_never_null(object) || !map_add_pair(guard->nest->arena, &guard->values, object, guard)) return;
   Instruction *null = build_constant(&guard->builder, object->type, 0);
   require(guard, build_compare(&guard->builder, OP_NOT_EQUAL, object, null));
 }
@@ -39,9 +38,9 @@ static void make_safe(Guard *guard, Instruction *address) {
 }
 
 Instruction *guard_value(Guard *guard, Instruction *invariant) {
-  const Region *region = guard->region;
-  if (region_precedes(region, invariant)) return region->header ? invariant : region_resolve(region, invariant);
-  Instruction **known = (Instruction **)map_place_pair(region->arena, &guard->values, invariant, NULL);
+  const Nest *nest = guard->nest;
+  if (nest_precedes(nest, invariant)) return nest->header ? invariant : nest_resolve(nest, invariant);
+  Instruction **known = (Instruction **)map_place_pair(nest->arena, &guard->values, invariant, NULL);
   if (*known) return *known;
   Instruction *copy = instruction_copy(guard->builder.function, invariant);
   FOR_EACH (operand, invariant->operands) OPERAND(copy, operand_index) = guard_value(guard, operand);
@@ -59,18 +58,18 @@ static Instruction *choose(Builder *builder, Opcode preference, Instruction *fir
 static Instruction *compute_term(Guard *guard, const Term *term) {
   Builder *builder = &guard->builder;
   Type *int32 = builder->universe->int32, *int64 = builder->universe->int64;
-  if (term->kind <= TERM_LENGTH) {
+  if (term->value) {
     Instruction *value = guard_value(guard, term->value);
     if (term->kind == TERM_LENGTH) value = build(builder, OP_LENGTH, int32, value, NULL);
     bool is_limited =
-        type_scalar_size(value->type) < 8 || resident_of(region_resolve(guard->region, term->value), "count");
+        type_scalar_size(value->type) < 8 || resident_of(nest_resolve(guard->nest, term->value), "count");
     value = build_convert(builder, value, int64);
     if (is_limited) return value;
     value = choose(builder, OP_GREATER, value, build_constant(builder, int64, term->lowest));
     return choose(builder, OP_LESS, value, build_constant(builder, int64, term->highest));
   }
   Instruction *left = guard_sum(guard, term->left), *right = guard_sum(guard, term->right);
-  if (term->kind >= TERM_LEAST) return choose(builder, term->kind == TERM_LEAST ? OP_LESS : OP_GREATER, left, right);
+  if (term_is_extreme(term->kind)) return choose(builder, term->kind == TERM_LEAST ? OP_LESS : OP_GREATER, left, right);
   left = build_convert(builder, left, int32);
   right = build_convert(builder, right, int32);
   if (term->kind == TERM_QUOTIENT) {
@@ -84,7 +83,7 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
 }
 
 static Instruction *value_of_term(Guard *guard, const Term *term) {
-  Instruction **value = (Instruction **)map_place_pair(guard->region->arena, &guard->values, term, NULL);
+  Instruction **value = (Instruction **)map_place_pair(guard->nest->arena, &guard->values, term, NULL);
   if (!*value) *value = compute_term(guard, term);
   return *value;
 }
@@ -98,7 +97,8 @@ static Instruction *combine(Guard *guard, Opcode op, Instruction *first, Instruc
 Instruction *guard_sum(Guard *guard, Linear sum) {
   Builder *builder = &guard->builder;
   Type *int64 = builder->universe->int64;
-  bool is_exact = linear_magnitude(sum) < INT64_MAX;
+  Limits limits;
+  bool is_exact = linear_limits_given(sum, (ConditionList){0}, &limits);
   Instruction *total = build_constant(builder, int64, 0);
   for (int i = 0; i < sum.count; i++) {
     Instruction *term = value_of_term(guard, sum.parts[i].term);
@@ -130,7 +130,7 @@ Instruction *guard_address(Guard *guard, Instruction *base, Linear index) {
 static void require_condition(Guard *guard, Linear condition) {
   Linear subtracted = linear_constant(condition.constant < 0 ? -condition.constant : 0);
   for (int i = 0; i < condition.count; i++) {
-    Linear term = {.count = 1, .parts = {{condition.parts[i].term, 1}}};
+    Linear term = linear_of_term(condition.parts[i].term);
     if (condition.parts[i].factor < 0) subtracted = linear_add(subtracted, -condition.parts[i].factor, term);
   }
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
@@ -165,7 +165,7 @@ void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *po
   guard->otherwise = otherwise;
   /* First those that take no load, so that the loads of the rest can start together. */
   FOR_EACH (object, guard->objects)
-    if (region_precedes(guard->region, instruction_strip_casts(object)))
+    if (nest_precedes(guard->nest, instruction_strip_casts(object)))
       require_object(guard, guard_value(guard, object));
 }
 
@@ -176,7 +176,8 @@ static void settle_sum(Guard *guard, Linear sum) {
 void guard_settle(Guard *guard) {
   FOR_EACH (object, guard->objects) guard_value(guard, object);
   FOR_EACH (test, guard->tests) guard_value(guard, test.condition);
-  FOR_EACH (condition, guard->conditions) settle_sum(guard, condition);
+  FOR_EACH (condition, guard->conditions)
+    if (condition_index >= guard->assumption_count) settle_sum(guard, condition);
   FOR_EACH (separation, guard->separations) {
     const Extent extents[] = {separation.first, separation.second};
     for (int i = 0; i < COUNT_OF(extents); i++) {
@@ -193,7 +194,9 @@ void guard_close(Guard *guard, Block *passed) {
     Instruction *condition = guard_value(guard, test.condition);
     require(guard, test.holds ? condition : build(&guard->builder, OP_NOT, condition->type, condition, NULL));
   }
-  FOR_EACH (condition, guard->conditions) require_condition(guard, condition);
+  guard_prune(guard);
+  FOR_EACH (condition, guard->conditions)
+    if (condition_index >= guard->assumption_count) require_condition(guard, condition);
   FOR_EACH (separation, guard->separations) require_separation(guard, &separation);
   branch_if_pending(guard, passed);
 }

@@ -7,6 +7,7 @@
 #include "ir/uses.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
+#include "tuning/guard_code.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
 
@@ -19,22 +20,22 @@ typedef struct {
 
 typedef LIST(Deferral) Deferrals;
 
-static bool depends_on_memory(Region *region, Instruction *value, const Block *header, Map *seen) {
-  if (!value->block || !block_is_in_loop(value->block, header) || !map_add_pair(region->arena, seen, value, NULL))
+static bool depends_on_memory(Nest *nest, Instruction *value, const Block *header, Map *seen) {
+  if (!value->block || !block_is_in_loop(value->block, header) || !map_add_pair(nest->arena, seen, value, NULL))
     return false;
   if (instruction_effects(value) & ~(EFFECT_THREAD | EFFECT_INDEX) || value->op == OP_NATIVE)
-    return !region_is_steady_load(region, value) || !region_is_invariant(region, value);
+    return !nest_is_unchanging_load(nest, value) || !nest_is_invariant(nest, value);
   if (value->op == OP_PHI && value->block != header) return true;
   FOR_EACH (operand, value->operands)
-    if (depends_on_memory(region, operand, header, seen)) return true;
+    if (depends_on_memory(nest, operand, header, seen)) return true;
   return false;
 }
 
-bool loop_is_counted(Region *region, const Block *header) {
+bool loop_is_counted(Nest *nest, const Block *header) {
   Instruction *test = header->last;
   if (test->op != OP_BRANCH || instruction_is_check(test)) return false;
   bool leaves = !block_is_in_loop(SUCCESSOR(header, 0), header) || !block_is_in_loop(SUCCESSOR(header, 1), header);
-  return leaves && !depends_on_memory(region, OPERAND(test, 0), header, &(Map){0});
+  return leaves && !depends_on_memory(nest, OPERAND(test, 0), header, &(Map){0});
 }
 
 static Instruction *without_widening(Instruction *value) {
@@ -55,40 +56,40 @@ static bool find_deferral(Guard *guard, Instruction *check, Deferral *deferral) 
   Range length = is_comparison ? range_of(prover, OPERAND(first, 1), (FactList){0})
                                : range_of_length(prover, first, (FactList){0});
   *deferral = (Deferral){check, without_widening(OPERAND(is_comparison ? first : check, !is_comparison)), length.low};
-  FOR_EACH (latch, guard->region->header->predecessors)
-    if (region_has_block(guard->region, latch) && !block_dominates(check->block, latch)) return false;
+  FOR_EACH (latch, guard->nest->header->predecessors)
+    if (nest_has_block(guard->nest, latch) && !block_dominates(check->block, latch)) return false;
   return deferral->index->op == OP_LOAD && deferral->index->type->kind != TYPE_UINT32 &&
-         !region_is_invariant(guard->region, deferral->index) && length.is_known &&
+         !nest_is_invariant(guard->nest, deferral->index) && length.is_known &&
          linear_equal(length.low, length.high) && prover_need(prover, linear_constant(1), length.low);
 }
 
-static bool has_only_checks(const Region *region) {
-  FOR_EACH_IN_FUNCTION (instruction, region->function) {
-    if (!region_has_block(region, instruction->block)) continue;
+static bool has_only_checks(const Nest *nest) {
+  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
+    if (!nest_has_block(nest, instruction->block)) continue;
     if (!instruction_is_check(instruction) && instruction_effects(instruction) & EFFECTS_OBSERVABLE) return false;
   }
   return true;
 }
 
 /* With 0 for a sentinel it would go on, and a pointer may lead to nothing behind that. */
-static bool may_end_early(const Region *region) {
-  FOR_EACH_BLOCK (block, region->function) {
-    if (block == region->header || !region_has_block(region, block) || instruction_is_check(block->last)) continue;
+static bool may_end_early(const Nest *nest) {
+  FOR_EACH_BLOCK (block, nest->function) {
+    if (block == nest->header || !nest_has_block(nest, block) || instruction_is_check(block->last)) continue;
     FOR_EACH (successor, block->successors)
-      if (!region_has_block(region, successor)) return true;
+      if (!nest_has_block(nest, successor)) return true;
   }
   return false;
 }
 
 static Deferrals find_deferrals(Guard *guard, const Checks *checks) {
-  Region *region = guard->region;
+  Nest *nest = guard->nest;
   Deferrals deferrals = {0};
-  if (!has_only_checks(region) || !loop_is_counted(region, region->header) || may_end_early(region)) return deferrals;
+  if (!has_only_checks(nest) || !loop_is_counted(nest, nest->header) || may_end_early(nest)) return deferrals;
   prover_start(&guard->prover);
   FOR_EACH (check, checks->kept) {
     Deferral deferral;
     if (!find_deferral(guard, check, &deferral)) return (Deferrals){0};
-    LIST_PUSH(region->arena, deferrals, deferral);
+    LIST_PUSH(nest->arena, deferrals, deferral);
   }
   guard_accept(guard);
   return deferrals;
@@ -107,32 +108,32 @@ static void defer(const Deferral *deferral, Instruction *length, Instruction *al
   check_remove(deferral->check);
 }
 
-static void test_on_exits(const Region *region, Instruction *all_valid, Block *as_written) {
-  for (int i = 0, count = region->function->blocks.count; i < count; i++) {
-    Block *block = region->function->blocks.items[i];
-    if (!region_has_block(region, block)) continue;
+static void test_on_exits(const Nest *nest, Instruction *all_valid, Block *as_written) {
+  for (int i = 0, count = nest->function->blocks.count; i < count; i++) {
+    Block *block = nest->function->blocks.items[i];
+    if (!nest_has_block(nest, block)) continue;
     FOR_EACH (exit, block->successors) {
-      if (region_has_block(region, exit) || (block_faults(exit) && instruction_is_check(block->last))) continue;
+      if (nest_has_block(nest, exit) || (block_faults(exit) && instruction_is_check(block->last))) continue;
       Block *test = block_split_edge(block, exit);
       Builder builder = builder_at_end(test);
-      builder.position = region->header->last->position;
+      builder.position = nest->header->last->position;
       build(&builder, OP_BRANCH, NULL, build_load(&builder, all_valid), NULL);
-      LIST_PUSH(region->arena, test->successors, exit);
+      LIST_PUSH(nest->arena, test->successors, exit);
       block_add_edge(test, as_written);
     }
   }
 }
 
 /* The loop itself becomes the tuned version, since the findings are about its instructions. */
-static void add_version(Guard *guard, Block *way_in, const Checks *checks, Deferrals deferrals) {
-  const Region *region = guard->region;
-  Function *function = region->function;
-  Block *header = region->header, *as_written = block_new(function), *tuned = block_new(function);
+static void add_version(Guard *guard, Block *preheader, const Checks *checks, Deferrals deferrals) {
+  const Nest *nest = guard->nest;
+  Function *function = nest->function;
+  Block *header = nest->header, *as_written = block_new(function), *tuned = block_new(function);
   loop_copy(header, as_written);
   checks_remove(checks);
-  Block *test = block_split_edge(way_in, header);
+  Block *test = block_split_edge(preheader, header);
   header->predecessors.items[block_predecessor_index(header, test)] = tuned;
-  LIST_PUSH(region->arena, tuned->successors, header);
+  LIST_PUSH(nest->arena, tuned->successors, header);
   Builder builder = builder_at_end(tuned);
   builder.position = header->last->position;
   builder.before = build(&builder, OP_JUMP, NULL, NULL, NULL);
@@ -140,65 +141,65 @@ static void add_version(Guard *guard, Block *way_in, const Checks *checks, Defer
   InstructionList lengths = {0};
   FOR_EACH (deferral, deferrals)
     LIST_PUSH(
-        region->arena, lengths,
+        nest->arena, lengths,
         build_convert(&guard->builder, guard_sum(guard, deferral.length), builder.universe->elements[ELEMENT_U8]));
   guard_close(guard, tuned);
   if (!deferrals.count) return;
   Instruction *all_valid = build_slot(&builder, builder.universe->boolean, "all_valid");
   build_store(&builder, all_valid, build_constant(&builder, builder.universe->boolean, 1));
   FOR_EACH (deferral, deferrals) defer(&deferral, lengths.items[deferral_index], all_valid);
-  test_on_exits(region, all_valid, as_written);
+  test_on_exits(nest, all_valid, as_written);
 }
 
-Block *loop_way_in(const Region *region) {
-  Block *way_in = NULL;
+Block *loop_preheader(const Nest *nest) {
+  Block *preheader = NULL;
   int size = 0;
-  FOR_EACH (predecessor, region->header->predecessors) {
-    if (region_has_block(region, predecessor)) continue;
-    if (way_in) return NULL;
-    way_in = predecessor;
+  FOR_EACH (predecessor, nest->header->predecessors) {
+    if (nest_has_block(nest, predecessor)) continue;
+    if (preheader) return NULL;
+    preheader = predecessor;
   }
-  FOR_EACH_IN_FUNCTION (instruction, region->function) {
-    if (!region_has_block(region, instruction->block)) continue;
+  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
+    if (!nest_has_block(nest, instruction->block)) continue;
     /* Threads that chose different versions would not meet, and a user's header may hide a meeting. */
     bool may_meet =
         instruction_effects(instruction) & EFFECT_BARRIER || (instruction->op == OP_NATIVE && instruction->subject);
-    if (instruction->block->loop != region->header || may_meet || instruction->flags & FLAG_ON_STACK ||
+    if (instruction->block->loop != nest->header || may_meet || instruction->flags & FLAG_ON_STACK ||
         ++size > MOST_LOOP_SIZE)
       return NULL;
   }
-  return way_in;
+  return preheader;
 }
 
-static bool tune_loop(Region *region, bool defers_checks) {
-  Block *way_in = loop_way_in(region);
-  if (!way_in) return false;
-  Guard guard = guard_for(region);
+static bool tune_loop(Nest *nest, bool defers_checks) {
+  Block *preheader = loop_preheader(nest);
+  if (!preheader) return false;
+  Guard guard = guard_for(nest);
   Checks checks = checks_hoist(&guard, false);
   Deferrals deferrals = defers_checks ? find_deferrals(&guard, &checks) : (Deferrals){0};
-  remark_inner_loop(region, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
+  remark_inner_loop(nest, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
   bool needs_guard = !guard_is_empty(&guard) || deferrals.count;
   if (needs_guard && !checks.hoisted.count && !deferrals.count) return false;
   if (needs_guard)
-    add_version(&guard, way_in, &checks, deferrals);
+    add_version(&guard, preheader, &checks, deferrals);
   else
     checks_remove(&checks);
   return needs_guard || checks.hoisted.count;
 }
 
-bool tune_inner_loops(Region *region, bool defers_checks) {
+bool tune_inner_loops(Nest *nest, bool defers_checks) {
   BlockList headers = {0};
-  FOR_EACH_BLOCK (block, region->function)
-    if (block->loop == block) LIST_PUSH(region->arena, headers, block);
+  FOR_EACH_BLOCK (block, nest->function)
+    if (block->loop == block) LIST_PUSH(nest->arena, headers, block);
   int changed = 0;
   FOR_EACH (header, headers) {
     if (changed == MOST_VERSIONED_LOOPS) break;
-    region->header = header;
-    if (!tune_loop(region, defers_checks)) continue;
+    nest->header = header;
+    if (!tune_loop(nest, defers_checks)) continue;
     changed++;
-    region_refresh(region);
+    nest_refresh(nest);
   }
-  region->header = NULL;
-  if (changed) flatten_tidy(region);
+  nest->header = NULL;
+  if (changed) flatten_tidy(nest);
   return changed;
 }

@@ -2,20 +2,20 @@
 #ifndef HYBRIDIZER_INNER_LOOPS_H
 #define HYBRIDIZER_INNER_LOOPS_H
 
-#include "tuning/region.h"
+#include "loops/nest.h"
 
 /* Gives each innermost loop that still has checks a version without them. Returns whether anything changed. */
-bool tune_inner_loops(Region *region, bool defers_checks);
-/* Whether the loop ends after the same rounds whatever it loads, and whatever other threads do. */
-bool loop_is_counted(Region *region, const Block *header);
+bool tune_inner_loops(Nest *nest, bool defers_checks);
+/* Whether the loop ends after the same iterations whatever it loads, and whatever other threads do. */
+bool loop_is_counted(Nest *nest, const Block *header);
 
-/* The block that leads into the region's loop, if that is an innermost loop that may be copied; else null. */
-Block *loop_way_in(const Region *region);
+/* The block that leads into the nest's loop, if that is an innermost loop that may be copied; else null. */
+Block *loop_preheader(const Nest *nest);
 
 /* invariants.c: returns whether a loop was copied for each way of a branch in it. */
-bool move_invariants(Region *region);
+bool move_invariants(Nest *nest);
 /* batching.c */
-bool batch_inner_loops(Region *region);
+bool batch_inner_loops(Nest *nest);
 
 /* loop_copy.c: copies the loop, and returns the copy's header. It has `entry` in place of the original's way in. */
 Block *loop_copy(Block *header, Block *entry);

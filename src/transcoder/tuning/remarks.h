@@ -5,11 +5,11 @@
 #include "tuning/checks.h"
 #include "tuning/views.h"
 
-void remark_untouched(const Region *region, const char *reason);
-void remark_checks(const Region *region, const Checks *checks);
-void remark_names(const Region *region, const char *what, StringList names);
-void remark_views(const Region *region, const Views *views);
-void remark_batch(const Region *region, const Position *position, int rounds);
-void remark_inner_loop(const Region *region, int hoisted, int deferred, int kept);
+void remark_untouched(const Nest *nest, const char *reason);
+void remark_checks(const Nest *nest, const Checks *checks);
+void remark_names(const Nest *nest, const char *what, StringList names);
+void remark_views(const Nest *nest, const Views *views);
+void remark_batch(const Nest *nest, const Position *position, int rounds);
+void remark_inner_loop(const Nest *nest, int hoisted, int deferred, int kept);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef HYBRIDIZER_SLICES_H
 #define HYBRIDIZER_SLICES_H
 
-#include "tuning/region.h"
+#include "loops/nest.h"
 
 /* Fills in the bounds of the entry point's HybLoop, if they follow from the launch. */
 void slices_find_bounds(EntryPoint *entry, Instruction *loop);
-/* Marks the parameters that are sliced or filled. The region is the flattened loop, with its checks still in it. */
-void slices_mark_parameters(EntryPoint *entry, Region *region);
+/* Marks the parameters that are sliced or filled. The nest is the flattened loop, with its checks still in it. */
+void slices_mark_parameters(EntryPoint *entry, Nest *nest);
 
 #endif

@@ -6,6 +6,7 @@
 #include "tuning/fences.h"
 #include "tuning/flatten.h"
 #include "tuning/inner_loops.h"
+#include "tuning/guard_code.h"
 #include "tuning/remarks.h"
 #include "tuning/slices.h"
 #include "types/attributes.h"
@@ -18,11 +19,11 @@ enum { NATIVE_COST = 20, LIGHT_COST = 60, MODERATE_COST = 150, LOOP_COST = 1000 
 enum { DEPTH = 4, MOST_COPIES = 32 };
 
 typedef struct {
-  Region region;
+  Nest nest;
   Guard guard;
   bool is_cuda, is_loop;
   Block *test, *as_written; /* of the kernel; nothing leads to them until the version is adopted */
-  Touches touches;
+  MemoryAccesses accesses;
   Views views;
   int depth;
 } Version;
@@ -39,11 +40,11 @@ static int cost_of(const Function *function) {
   return cost;
 }
 
-static const char *name_of_load(const Region *region, Instruction *load) {
+static const char *name_of_load(const Nest *nest, Instruction *load) {
   Instruction *resident = resident_of(load, "count") ? resident_of(load, "count") : resident_of(load, "data");
-  if (load->op == OP_TYPE_ID) return text_format(region->arena, "%s_type", region_name(region, load));
-  if (!resident) return region_name(region, load);
-  return text_format(region->arena, "%s_%s", region_name(region, resident), OPERAND(load, 0)->field->name);
+  if (load->op == OP_TYPE_ID) return text_format(nest->arena, "%s_type", nest_name(nest, load));
+  if (!resident) return nest_name(nest, load);
+  return text_format(nest->arena, "%s_%s", nest_name(nest, resident), OPERAND(load, 0)->field->name);
 }
 
 /* The emitter finds an array's copy in constant memory by its static. */
@@ -57,42 +58,42 @@ static bool is_worth_hoisting(const Instruction *load) {
 
 /* The C++ compiler cannot do this, since for all it knows any store may change a field. */
 static bool hoist_loads(Version *version) {
-  Region *region = &version->region;
+  Nest *nest = &version->nest;
   InstructionList loads = {0};
   StringList names = {0};
-  FOR_EACH_IN_FUNCTION (load, region->function)
-    if (is_worth_hoisting(load) && loads.count < MOST_HOISTED_LOADS && region_is_invariant(region, load) &&
-        facts_were_heeded(&version->guard.prover, load->block, NULL))
-      LIST_PUSH(region->arena, loads, load);
+  FOR_EACH_IN_FUNCTION (load, nest->function)
+    if (is_worth_hoisting(load) && loads.count < MOST_HOISTED_LOADS && nest_is_invariant(nest, load) &&
+        facts_are_covered(&version->guard.prover, load->block, NULL))
+      LIST_PUSH(nest->arena, loads, load);
   FOR_EACH (load, loads) {
     Instruction *object = instruction_address_root(OPERAND(load, 0));
-    if (object->type->kind == TYPE_CLASS && region_precedes(region, object))
-      LIST_PUSH(region->arena, version->guard.objects, object);
+    if (object->type->kind == TYPE_CLASS && nest_precedes(nest, object))
+      LIST_PUSH(nest->arena, version->guard.objects, object);
     if (version->is_loop || load->block->loop)
-      LIST_PUSH(region->arena, names, region_name(region, resident_of(load, "count") ? object : load));
+      LIST_PUSH(nest->arena, names, nest_name(nest, resident_of(load, "count") ? object : load));
   }
-  guard_open(&version->guard, version->test, version->as_written, region->call->position);
+  guard_open(&version->guard, version->test, version->as_written, nest->call->position);
   InstructionList parameters = {0};
   FOR_EACH (load, loads)
-    LIST_PUSH(region->arena, parameters,
-              region_pass(region, guard_value(&version->guard, load), name_of_load(region, load)));
+    LIST_PUSH(nest->arena, parameters,
+              nest_pass(nest, guard_value(&version->guard, load), name_of_load(nest, load)));
   FOR_EACH (load, loads) instruction_replace(load, parameters.items[load_index]);
-  remark_names(region, "fields are read once for", names);
+  remark_names(nest, "fields are read once for", names);
   return names.count;
 }
 
 static void find_views(Version *version) {
-  Region *region = &version->region;
+  Nest *nest = &version->nest;
   Views *views = &version->views;
-  int cost = cost_of(region->function);
-  bool is_row = region->call->integer == 1, is_int32 = OPERAND(region->call, 0)->type->kind == TYPE_INT32;
-  if (version->touches.is_ordered || !is_int32) {
+  int cost = cost_of(nest->function);
+  bool is_row = nest->call->integer == 1, is_int32 = OPERAND(nest->call, 0)->type->kind == TYPE_INT32;
+  if (version->accesses.is_ordered || !is_int32) {
     views->narrow_reason = is_int32 ? "it synchronises with other threads" : "its index is a long";
     return;
   }
-  views_find_totals(&version->guard, &version->touches, views);
+  views_find_totals(&version->guard, &version->accesses, views);
   bool gathers = views->all.count;
-  if (is_row) views_find_streams(&version->guard, &version->touches, cost, views);
+  if (is_row) views_find_streams(&version->guard, &version->accesses, cost, views);
   if (!is_row) views->narrow_reason = "it has two dimensions";
   version->depth = cost <= LIGHT_COST ? DEPTH : cost <= MODERATE_COST ? DEPTH / 2 : 1;
   if (views->width && !gathers) version->depth = 1;
@@ -100,40 +101,40 @@ static void find_views(Version *version) {
   while (version->depth > 1 && version->depth * views->width > MOST_COPIES) version->depth /= 2;
   /* Each block ends with atomic operations, so there should be few, unless iterations differ in length. */
   bool is_persistent = views_count(views, VIEW_BINS) || (gathers && cost < LOOP_COST);
-  if (region->entry->mode == HYB_MODE_FLAT)
-    region->entry->loop_width = is_persistent ? 0 : views->width * version->depth;
+  if (nest->entry->mode == HYB_MODE_FLAT)
+    nest->entry->loop_width = is_persistent ? 0 : views->width * version->depth;
 }
 
 static bool tune_memory(Version *version) {
-  Region *region = &version->region;
+  Nest *nest = &version->nest;
   Views *views = &version->views;
-  version->touches = touches_of(region);
-  bool has_blocks = region->entry->mode == HYB_MODE_BLOCKS;
-  bool has_relaxed = version->is_loop != has_blocks && fences_relax(&version->guard, &version->touches);
+  version->accesses = accesses_of(nest);
+  bool has_blocks = nest->entry->mode == HYB_MODE_BLOCKS;
+  bool has_relaxed = version->is_loop != has_blocks && fences_relax(&version->guard, &version->accesses);
   if (version->is_loop && !has_blocks) find_views(version);
-  remark_views(region, views);
+  remark_views(nest, views);
   /* In a staged kernel, another loop may write what this one only reads. */
-  bool is_whole_kernel = region->entry->mode == (version->is_loop ? HYB_MODE_FLAT : HYB_MODE_BLOCKS);
+  bool is_whole_kernel = nest->entry->mode == (version->is_loop ? HYB_MODE_FLAT : HYB_MODE_BLOCKS);
   StringList read_only = {0};
-  if (is_whole_kernel && !version->touches.is_ordered)
-    read_only = views_mark_read_only(&version->guard, &version->touches, views, !version->is_loop);
-  remark_names(region, "loads may pass stores for", read_only);
-  StringList aligned = views_align_structs(&version->guard, &version->touches, views, !version->is_loop);
-  remark_names(region, "structs are moved in wide accesses for", aligned);
+  if (is_whole_kernel && !version->accesses.is_ordered)
+    read_only = views_mark_read_only(&version->guard, &version->accesses, views, !version->is_loop);
+  remark_names(nest, "loads may pass stores for", read_only);
+  StringList aligned = views_align_structs(&version->guard, &version->accesses, views, !version->is_loop);
+  remark_names(nest, "structs are moved in wide accesses for", aligned);
   FOR_EACH (view, views->all) {
-    if (view.kind < VIEW_TOTAL) view_apply_stream(&version->guard, &view);
-    if (view.kind >= VIEW_TOTAL) view_apply_total(&version->guard, views, &view);
+    if (view_is_stream(&view)) view_apply_stream(&version->guard, &view);
+    else view_apply_total(&version->guard, views, &view);
   }
   return has_relaxed || views->all.count || version->depth > 1 || read_only.count || aligned.count;
 }
 
 /* Threads look for a fault at a barrier only so that a loop cannot wait for ever for one that is gone. */
-static bool unwatch_barriers(Region *region) {
+static bool unwatch_barriers(Nest *nest) {
   bool changed = false;
-  FOR_EACH_IN_FUNCTION (barrier, region->function) {
+  FOR_EACH_IN_FUNCTION (barrier, nest->function) {
     if (barrier->op != OP_BARRIER) continue;
     const Block *loop = barrier->block->loop;
-    while (loop && loop_is_counted(region, loop)) loop = loop->outer_loop;
+    while (loop && loop_is_counted(nest, loop)) loop = loop->outer_loop;
     if (!loop) barrier->flags |= FLAG_UNWATCHED;
     changed |= !loop && barrier->block->loop;
   }
@@ -142,51 +143,51 @@ static bool unwatch_barriers(Region *region) {
 
 static void tidy(Version *version) {
   guard_settle(&version->guard);
-  flatten_tidy(&version->region);
+  flatten_tidy(&version->nest);
   version->guard.prover.facts = (Map){0};
 }
 
 static bool tune(Version *version) {
-  Region *region = &version->region;
+  Nest *nest = &version->nest;
   bool has_gained = hoist_loads(version);
   tidy(version);
   checks_assume_arrays(&version->guard);
   tidy(version);
   Checks checks = checks_hoist(&version->guard, !version->is_loop);
-  remark_checks(region, &checks);
+  remark_checks(nest, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= version->is_loop || check->block->loop;
   FOR_EACH (operation, checks.exact)
     has_gained |= operation->block->loop && (version->is_cuda || !guard_is_empty(&version->guard));
   checks_remove(&checks);
   tidy(version);
-  has_gained |= move_invariants(region);
-  has_gained |= tune_inner_loops(region, version->is_cuda);
+  has_gained |= move_invariants(nest);
+  has_gained |= tune_inner_loops(nest, version->is_cuda);
   tidy(version);
   if (!version->is_cuda) return has_gained;
-  if (!version->is_loop) has_gained |= unwatch_barriers(region);
+  if (!version->is_loop) has_gained |= unwatch_barriers(nest);
   has_gained |= tune_memory(version);
   tidy(version);
-  return batch_inner_loops(region) || has_gained;
+  return batch_inner_loops(nest) || has_gained;
 }
 
 /* Drops the parameters that it no longer uses; the indices stay last. */
 static Instruction *call_of_tuned(Version *version) {
-  Region *region = &version->region;
-  Function *function = region->function;
-  Builder builder = builder_at_end(block_new(region->entry->function));
-  Instruction *call = instruction_copy(builder.function, region->call);
+  Nest *nest = &version->nest;
+  Function *function = nest->function;
+  Builder builder = builder_at_end(block_new(nest->entry->function));
+  Instruction *call = instruction_copy(builder.function, nest->call);
   call->callee = function;
   call->operands.count = instruction_first_argument(call);
   InstructionList parameters = {0}, indices = {0};
   FOR_EACH (parameter, function->parameters) {
-    Instruction *argument = region_resolve(region, parameter);
-    if (argument == parameter) LIST_PUSH(region->arena, indices, parameter);
+    Instruction *argument = nest_resolve(nest, parameter);
+    if (argument == parameter) LIST_PUSH(nest->arena, indices, parameter);
     if (argument == parameter || !parameter->users.count) continue;
     if (instruction_has(argument, PROPERTY_VIEW)) instruction_insert(argument, builder.block, NULL);
-    LIST_PUSH(region->arena, parameters, parameter);
+    LIST_PUSH(nest->arena, parameters, parameter);
     build_add_operand(&builder, call, argument);
   }
-  FOR_EACH (index, indices) LIST_PUSH(region->arena, parameters, index);
+  FOR_EACH (index, indices) LIST_PUSH(nest->arena, parameters, index);
   FOR_EACH (parameter, parameters) parameter->integer = parameter_index;
   function->parameters = parameters;
   if (version->views.all.count || version->depth > 1) {
@@ -198,17 +199,17 @@ static Instruction *call_of_tuned(Version *version) {
 }
 
 static void adopt(Version *version) {
-  Region *region = &version->region;
-  Function *kernel = region->entry->function, *function = region->function;
-  Block *before = region->call->block, *after = block_new(kernel);
+  Nest *nest = &version->nest;
+  Function *kernel = nest->entry->function, *function = nest->function;
+  Block *before = nest->call->block, *after = block_new(kernel);
   tidy(version);
   /* The guard reads the function's parameters, so it ends before they change. */
   Block *passed = block_new(kernel);
   guard_close(&version->guard, passed);
   Instruction *call = call_of_tuned(version);
-  block_move_tail(region->call->next, after);
-  instruction_remove(region->call);
-  instruction_insert(region->call, version->as_written, NULL);
+  block_move_tail(nest->call->next, after);
+  instruction_remove(nest->call);
+  instruction_insert(nest->call, version->as_written, NULL);
   Block *const jumps[][2] = {
       {before, version->test}, {passed, call->block}, {call->block, after}, {version->as_written, after}};
   for (int i = 0; i < COUNT_OF(jumps); i++) {
@@ -216,7 +217,7 @@ static void adopt(Version *version) {
     build_jump(&builder, jumps[i][1]);
   }
   if (version->as_written->predecessors.count) {
-    function->name = text_format(region->arena, "%s.tuned", function->name);
+    function->name = text_format(nest->arena, "%s.tuned", function->name);
     function->comment =
         "The fast version. It relies on the test ahead of its call, which replaces the checks that it lacks.";
   }
@@ -227,24 +228,24 @@ static void adopt(Version *version) {
 
 bool version_call(EntryPoint *entry, Instruction *call) {
   Function *kernel = entry->function;
-  Version version = {.region = {.arena = kernel->arena, .entry = entry, .call = call},
+  Version version = {.nest = {.arena = kernel->arena, .entry = entry, .call = call},
                      .is_cuda = text_equal(kernel->program->universe->flavor, "CUDA"),
                      .is_loop = call->op == OP_PARALLEL_FOR};
-  Region *region = &version.region;
+  Nest *nest = &version.nest;
   /* Each thread makes the guard for itself, and in a block kernel they may not all agree. */
   bool may_split_block = version.is_loop && call->callee->effects & EFFECT_BARRIER;
-  const char *obstacle = may_split_block ? "it has a barrier" : flatten_region(region);
+  const char *obstacle = may_split_block ? "it has a barrier" : flatten_nest(nest);
   if (obstacle) {
-    remark_untouched(region, obstacle);
+    remark_untouched(nest, obstacle);
     return false;
   }
-  if (version.is_cuda && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, region);
-  version.guard = guard_for(region);
+  if (version.is_cuda && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, nest);
+  version.guard = guard_for(nest);
   version.test = block_new(kernel);
   version.as_written = block_new(kernel);
   bool has_gained = tune(&version);
   if (has_gained) adopt(&version);
-  if (!has_gained) remark_untouched(region, "there is nothing to gain");
+  if (!has_gained) remark_untouched(nest, "there is nothing to gain");
   function_order_blocks(kernel);
   function_find_users(kernel);
   return has_gained;

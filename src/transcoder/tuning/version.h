@@ -1,4 +1,4 @@
-/* version.h: tunes one region, and puts the result beside the call that runs it. */
+/* version.h: tunes one nest, and puts the result beside the call that runs it. */
 #ifndef HYBRIDIZER_VERSION_H
 #define HYBRIDIZER_VERSION_H
 

@@ -6,16 +6,20 @@
 
 enum { MOST_SEPARATIONS = 12 };
 
+bool view_is_stream(const View *view) {
+  return view->kind != VIEW_TOTAL && view->kind != VIEW_BINS;
+}
+
 int views_count(const Views *views, ViewKind kind) {
   int count = 0;
   FOR_EACH (view, views->all) count += view.kind == kind;
   return count;
 }
 
-bool views_cover(const Views *views, const Touch *touch) {
+bool views_cover(const Views *views, const MemoryAccess *access) {
   FOR_EACH (view, views->all) {
-    FOR_EACH (member, view.touches)
-      if (member == touch) return true;
+    FOR_EACH (member, view.accesses)
+      if (member == access) return true;
   }
   return false;
 }
@@ -24,39 +28,39 @@ bool views_cover(const Views *views, const Touch *touch) {
 Instruction *view_pass(Guard *guard, IntrinsicId maker, Instruction *const *operands, const char *name) {
   Instruction *view = build_intrinsic_draft(&guard->builder, maker, operands[0]->type);
   for (; *operands; operands++) build_add_operand(&guard->builder, view, *operands);
-  return region_pass(guard->region, view, name);
+  return nest_pass(guard->nest, view, name);
 }
 
-static bool has_tight_extent(Guard *guard, const Touch *touch) {
+static bool has_tight_extent(Guard *guard, const MemoryAccess *access) {
   Extent extent;
   bool is_tight = false;
-  return touch->field || (touch_extent(&guard->prover, touch, &extent, &is_tight) && is_tight);
+  return access->field || (access_extent(&guard->prover, access, &extent, &is_tight) && is_tight);
 }
 
 /* A bare device pointer has no length to go by, so a loose extent would overlap everything. */
-static bool is_never_written(Guard *guard, const Touches *touches, const Touch *load, bool is_trial) {
-  for (int i = 0; i < touches->all.count; i++) {
-    const Touch *other = &touches->all.items[i];
+static bool is_never_written(Guard *guard, const MemoryAccesses *accesses, const MemoryAccess *load, bool is_trial) {
+  for (int i = 0; i < accesses->all.count; i++) {
+    const MemoryAccess *other = &accesses->all.items[i];
     if (!other->writes) continue;
-    if (!touches_separate(guard, load, other, is_trial) || !has_tight_extent(guard, other)) return false;
+    if (!accesses_separate(guard, load, other, is_trial) || !has_tight_extent(guard, other)) return false;
   }
   return true;
 }
 
-StringList views_mark_read_only(Guard *guard, const Touches *touches, const Views *views, bool loops_only) {
-  Region *region = guard->region;
+StringList views_mark_read_only(Guard *guard, const MemoryAccesses *accesses, const Views *views, bool loops_only) {
+  Nest *nest = guard->nest;
   StringList names = {0};
-  for (int i = 0; i < touches->all.count && guard->separations.count < MOST_SEPARATIONS; i++) {
-    const Touch *touch = &touches->all.items[i];
-    Instruction *load = touch->instruction;
-    if (load->op != OP_LOAD || load->flags || !type_is_scalar(load->type) || !touch->base ||
-        region_source(region, touch->base) != SOURCE_ARGUMENT || views_cover(views, touch) ||
-        (loops_only && !load->block->loop) || !has_tight_extent(guard, touch) ||
-        !facts_were_heeded(&guard->prover, load->block, NULL) || !is_never_written(guard, touches, touch, true))
+  for (int i = 0; i < accesses->all.count && guard->separations.count < MOST_SEPARATIONS; i++) {
+    const MemoryAccess *access = &accesses->all.items[i];
+    Instruction *load = access->instruction;
+    if (load->op != OP_LOAD || load->flags || !type_is_scalar(load->type) || !access->has_invariant_base ||
+        nest_source(nest, access->base) != SOURCE_ARGUMENT || views_cover(views, access) ||
+        (loops_only && !load->block->loop) || !has_tight_extent(guard, access) ||
+        !facts_are_covered(&guard->prover, load->block, NULL) || !is_never_written(guard, accesses, access, true))
       continue;
-    is_never_written(guard, touches, touch, false);
+    is_never_written(guard, accesses, access, false);
     load->flags |= FLAG_READ_ONLY;
-    LIST_PUSH(region->arena, names, region_name(region, touch->base));
+    LIST_PUSH(nest->arena, names, nest_name(nest, access->base));
   }
   return names;
 }
@@ -68,23 +72,23 @@ static void assume_aligned(Instruction *address, int alignment) {
 }
 
 /* An invariant address is left alone: the guard may copy it, and would then assume what it is to test. */
-StringList views_align_structs(Guard *guard, const Touches *touches, const Views *views, bool loops_only) {
-  Region *region = guard->region;
+StringList views_align_structs(Guard *guard, const MemoryAccesses *accesses, const Views *views, bool loops_only) {
+  Nest *nest = guard->nest;
   StringList names = {0};
   Map seen = {0};
-  for (int i = 0; i < touches->all.count; i++) {
-    const Touch *touch = &touches->all.items[i];
-    if (!touch->index || touch->element->type->element->kind != TYPE_STRUCT || views_cover(views, touch) ||
-        region_is_invariant(region, touch->element) || region_source(region, touch->base) != SOURCE_ARGUMENT ||
-        touch->instruction->flags & FLAG_UNALIGNED || (loops_only && !touch->element->block->loop) ||
-        !facts_were_heeded(&guard->prover, touch->element->block, NULL))
+  for (int i = 0; i < accesses->all.count; i++) {
+    const MemoryAccess *access = &accesses->all.items[i];
+    if (!access_index(access) || access->element->type->element->kind != TYPE_STRUCT || views_cover(views, access) ||
+        nest_is_invariant(nest, access->element) || nest_source(nest, access->base) != SOURCE_ARGUMENT ||
+        access->instruction->flags & FLAG_UNALIGNED || (loops_only && !access->element->block->loop) ||
+        !facts_are_covered(&guard->prover, access->element->block, NULL))
       continue;
-    const Layout *layout = type_layout(touch->element->type->element);
+    const Layout *layout = type_layout(access->element->type->element);
     int alignment = layout->size % 16 == 0 ? 16 : layout->size % 8 == 0 ? 8 : layout->size % 4 == 0 ? 4 : 1;
-    if (alignment <= layout->access_alignment || !map_add_pair(region->arena, &seen, touch->element, NULL)) continue;
-    if (map_add_pair(region->arena, &seen, touch->base, guard)) guard_require_alignment(guard, touch->base, alignment);
-    assume_aligned(touch->element, alignment);
-    LIST_PUSH(region->arena, names, region_name(region, touch->base));
+    if (alignment <= layout->access_alignment || !map_add_pair(nest->arena, &seen, access->element, NULL)) continue;
+    if (map_add_pair(nest->arena, &seen, access->base, guard)) guard_require_alignment(guard, access->base, alignment);
+    assume_aligned(access->element, alignment);
+    LIST_PUSH(nest->arena, names, nest_name(nest, access->base));
   }
   return names;
 }

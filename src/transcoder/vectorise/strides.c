@@ -2,6 +2,7 @@
  * of a vector, and tell a contiguous access from a gather. */
 #include "vectorise/vectoriser.h"
 
+#include "loops/strides.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -54,33 +55,30 @@ static bool is_index(const Type *type) {
   return type_is_integer(type) && type_scalar_size(type) >= 4;
 }
 
-static int stride_of_product(int stride, const Instruction *factor) {
-  bool is_small = factor->op == OP_CONSTANT && bounded(factor->integer) != STRIDE_VARIES;
-  return is_small ? bounded(stride * factor->integer) : STRIDE_VARIES;
+/* The strides of an instruction's operands. */
+typedef struct {
+  const Instruction *user;
+  int strides[2];
+} OperandStrides;
+
+static Stride stride_of_factor(void *context, Instruction *factor) {
+  const OperandStrides *operands = context;
+  return (Stride){STRIDE_CONSTANT, operands->strides[factor != OPERAND(operands->user, 0)]};
 }
 
-static int stride_of_integer(const Instruction *instruction, int first, int second) {
-  const Instruction *left = OPERAND(instruction, 0), *right = LIST_LAST(instruction->operands);
-  switch (instruction->op) {
-  case OP_ADD: return bounded((int64_t)first + second);
-  case OP_SUBTRACT: return bounded((int64_t)first - second);
-  case OP_NEGATE: return -first;
-  case OP_MULTIPLY: return second ? stride_of_product(second, left) : stride_of_product(first, right);
-  case OP_SHIFT_LEFT:
-    return right->op == OP_CONSTANT && (uint64_t)right->integer < 16 ? bounded(first * ((int64_t)1 << right->integer))
-                                                                     : STRIDE_VARIES;
-  case OP_CONVERT:
-    return is_index(left->type) && type_scalar_size(left->type) >= type_scalar_size(instruction->type) ? first
-                                                                                                       : STRIDE_VARIES;
-  default: return STRIDE_VARIES;
+static int stride_of_operation(OperandStrides operands) {
+  const Instruction *operation = operands.user;
+  const Type *from = OPERAND(operation, 0)->type, *to = operation->type;
+  if (!type_is_address(to) && !is_index(to)) return STRIDE_VARIES;
+  if (operation->op == OP_FIELD) return operands.strides[0];
+  if (operation->op == OP_CONVERT) {
+    bool keeps_stride =
+        type_is_address(to) ? type_is_address(from) : is_index(from) && type_scalar_size(from) >= type_scalar_size(to);
+    return keeps_stride ? operands.strides[0] : STRIDE_VARIES;
   }
-}
-
-static int stride_of_address(const Instruction *address, int base, int count) {
-  if (address->op == OP_FIELD) return base;
-  if (address->op == OP_CONVERT) return type_is_address(OPERAND(address, 0)->type) ? base : STRIDE_VARIES;
-  if (address->op != OP_ELEMENT && address->op != OP_ADVANCE) return STRIDE_VARIES;
-  return bounded(base + (int64_t)count * type_layout(address->type->element)->size);
+  Affine form = affine_of_operation(operation);
+  Stride stride = stride_of_form(&form, (FactorStrides){stride_of_factor, &operands});
+  return stride.kind == STRIDE_CONSTANT ? bounded(stride.step) : STRIDE_VARIES;
 }
 
 static int stride_of_phi(const Uniformity *uniformity, const int *strides, const Instruction *phi) {
@@ -103,19 +101,17 @@ static int stride_of(const Uniformity *uniformity, const int *strides, const Ins
   if (op == OP_CALL || obstacles_is_seed(instruction)) return STRIDE_VARIES;
   if (op == OP_LOAD && strides_is_interleaved(uniformity, instruction_address_root(OPERAND(instruction, 0))))
     return STRIDE_VARIES;
-  int operands[2] = {0, 0};
+  OperandStrides operands = {.user = instruction};
   bool are_zero = true;
   for (int i = 0; i < instruction->operands.count; i++) {
     int stride = strides_of_operand(uniformity, strides, instruction, i);
     const Instruction *narrow = op == OP_ADVANCE && i == 1 ? strides_narrow_count(uniformity, instruction) : NULL;
     if (narrow && stride) stride = strides[narrow->id] > 0 ? strides[narrow->id] : STRIDE_VARIES;
     if (stride == STRIDE_VARIES) return stride;
-    if (i < 2) operands[i] = stride;
+    if (i < COUNT_OF(operands.strides)) operands.strides[i] = stride;
     are_zero &= stride == 0;
   }
-  if (are_zero) return 0;
-  if (type_is_address(instruction->type)) return stride_of_address(instruction, operands[0], operands[1]);
-  return is_index(instruction->type) ? stride_of_integer(instruction, operands[0], operands[1]) : STRIDE_VARIES;
+  return are_zero ? 0 : stride_of_operation(operands);
 }
 
 int *strides_find(const Uniformity *uniformity, const int *parameters) {

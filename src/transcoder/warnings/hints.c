@@ -4,7 +4,7 @@
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
-#include "warnings/slope.h"
+#include "warnings/thread_strides.h"
 #include "world/report.h"
 
 #include <inttypes.h>
@@ -15,54 +15,54 @@ enum { SECTOR_BYTES = 32 };
 enum { MOST_EXPRESSION_DEPTH = 16 };
 
 /* The name of the host's array that the address is in, or null for any other memory. */
-static const char *host_array_name(const CallChain *chain, Instruction *address) {
+static const char *host_array_name(const CallContext *context, Instruction *address) {
   const Instruction *root = instruction_address_root(address);
-  if (root->op == OP_PARAMETER && chain->call) {
-    int index = instruction_first_argument(chain->call) + (int)root->integer;
-    return index < chain->call->operands.count ? host_array_name(chain->caller, OPERAND(chain->call, index)) : NULL;
+  if (root->op == OP_PARAMETER && context->call) {
+    int index = instruction_first_argument(context->call) + (int)root->integer;
+    return index < context->call->operands.count ? host_array_name(context->caller, OPERAND(context->call, index)) : NULL;
   }
   if (root->op == OP_PARAMETER) return root->text;
-  if (root->op == OP_STATIC) return source_name(chain->function->arena, root->field->name);
+  if (root->op == OP_STATIC) return source_name(context->function->arena, root->field->name);
   if (root->op != OP_LOAD && root->op != OP_EXTRACT) return NULL;
-  const char *holder = host_array_name(chain, OPERAND(root, 0));
+  const char *holder = host_array_name(context, OPERAND(root, 0));
   const Field *field = OPERAND(root, 0)->field;
-  return holder && field && !field->owner->assembly->is_library ? source_name(chain->function->arena, field->name)
+  return holder && field && !field->owner->assembly->is_library ? source_name(context->function->arena, field->name)
                                                                 : holder;
 }
 
 /* Once for each array in a function. */
-static void report_stride(CallChain *chain, const Instruction *access, Map *reported) {
+static void report_stride(CallContext *context, const Instruction *access, Map *reported) {
   Instruction *address = OPERAND(access, 0);
-  Slope slope = slope_of(chain, address);
-  int64_t step = llabs(slope.step);
-  if (slope.kind != SLOPE_SCALED && (step < SECTOR_BYTES || step <= type_layout(address->type->element)->size)) return;
-  const char *name = host_array_name(chain, address);
+  Stride stride = thread_stride_of(context, address);
+  int64_t step = llabs(stride.step);
+  if (stride.kind != STRIDE_SYMBOLIC && (step < SECTOR_BYTES || step <= type_layout(address->type->element)->size)) return;
+  const char *name = host_array_name(context, address);
   if (!name || map_get_text(reported, name)) return;
-  *map_place_text(chain->function->arena, reported, name) = chain;
-  report_in(chain->function, chain_position(chain, access), DIAGNOSTIC_STRIDE,
+  *map_place_text(context->function->arena, reported, name) = context;
+  report_in(context->function, context_position(context, access), DIAGNOSTIC_STRIDE,
             "neighbouring threads %s '%s' %s apart; a GPU is fastest when they take neighbouring elements",
             access->op == OP_LOAD ? "read" : "write", name,
-            step ? text_format(chain->function->arena, "%" PRId64 " bytes", step) : "a whole row");
+            step ? text_format(context->function->arena, "%" PRId64 " bytes", step) : "a whole row");
 }
 
-static void find_strides(CallChain *chain, Map *visited) {
+static void find_strides(CallContext *context, Map *visited) {
   Map reported = {0};
-  FOR_EACH_IN_FUNCTION (instruction, chain->function) {
-    if (instruction->op == OP_LOAD || instruction->op == OP_STORE) report_stride(chain, instruction, &reported);
-    if (!instruction_is_call(instruction) || !map_add_pair(chain->function->arena, visited, instruction, NULL))
+  FOR_EACH_IN_FUNCTION (instruction, context->function) {
+    if (instruction->op == OP_LOAD || instruction->op == OP_STORE) report_stride(context, instruction, &reported);
+    if (!instruction_is_call(instruction) || !map_add_pair(context->function->arena, visited, instruction, NULL))
       continue;
-    CallChain *callee = chain_extend(chain, instruction);
+    CallContext *callee = context_of_call(context, instruction);
     if (callee) find_strides(callee, visited);
   }
 }
 
 void hints_report_strides(const EntryPoint *entry) {
-  find_strides(chain_start(entry->function, ACROSS_WARP), &(Map){0});
+  find_strides(context_of_kernel(entry->function, ACROSS_WARP), &(Map){0});
 }
 
 static bool is_double_operation(const Instruction *value) {
   bool is_function = value->op == OP_NATIVE || (value->op == OP_CALL && value->callee->is_library);
-  return value->type->kind == TYPE_FLOAT64 && (is_function || (value->op >= OP_ADD && value->op <= OP_NEGATE));
+  return value->type->kind == TYPE_FLOAT64 && (is_function || instruction_is_arithmetic(value));
 }
 
 /* Whether it starts from nothing more exact than floats, integers and literals. A variable of type double is taken as

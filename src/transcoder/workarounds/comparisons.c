@@ -28,7 +28,7 @@ static bool only_chooses_operand(const Instruction *comparison) {
   return type_is_integer(a->type);
 }
 
-/* ptxas counts rounds by the branch that ends them, which a fault never shares. */
+/* ptxas counts iterations by the branch that ends them, which a fault never shares. */
 static bool only_decides_fault(const Instruction *condition) {
   FOR_EACH (user, condition->users) {
     bool faults = user->op == OP_CHECK || (user->op == OP_NOT && only_decides_fault(user));
@@ -61,7 +61,7 @@ static bool is_harmless(const Counters *counters, const Instruction *comparison)
 
 /* The cases that join to an unsigned comparison of the number itself are 0, 1 and so on, or -1, -2 and so on. */
 static bool may_join_range(const Counters *counters, const Instruction *test) {
-  if (test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) return false;
+  if (!opcode_is(test->op, CLASS_EQUALITY) || test->flags & FLAG_NO_OVERFLOW) return false;
   bool may_be_negative = false;
   FOR_EACH (operand, test->operands) {
     if (!type_is_integer(operand->type) || type_scalar_size(operand->type) < 4 || operand->op == OP_TYPE_ID ||

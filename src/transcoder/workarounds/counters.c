@@ -1,16 +1,10 @@
 #include "workarounds/counters.h"
 
 #include "ir/fold.h"
-#include "ir/graph.h"
+#include "loops/tree.h"
 #include "types/types.h"
 
 enum { MOST_DEPTH = 6 };
-
-/* A phi of a loop's header that gets `next` on every way round. */
-typedef struct {
-  const Instruction *phi, *start, *next; /* `start` is null if there are several */
-  int64_t step;                          /* 0 if no inlining can make a constant of it */
-} Counter;
 
 static bool is_proved(const Counters *counters, const Instruction *value) {
   return map_get_pair(&counters->proved, value, NULL);
@@ -25,26 +19,14 @@ static bool is_unknowable(const Instruction *value, int depth) {
   return false;
 }
 
-static bool find_counter(const Instruction *phi, Counter *counter) {
-  *counter = (Counter){.phi = phi};
-  int entries = 0;
-  FOR_EACH (value, phi->operands) {
-    if (!block_is_in_loop(phi->block->predecessors.items[value_index], phi->block))
-      counter->start = entries++ ? NULL : value;
-    else if (counter->next && counter->next != value)
-      return false;
-    else
-      counter->next = value;
-  }
-  const Instruction *next = counter->next;
-  if (!next || (next->op != OP_ADD && next->op != OP_SUBTRACT && next->op != OP_ADVANCE)) return false;
-  bool is_second = next->op == OP_ADD && OPERAND(next, 1) == phi;
-  if (OPERAND(next, is_second) != phi) return false;
-  const Instruction *amount = OPERAND(next, !is_second);
-  if (amount->op != OP_CONSTANT) return is_unknowable(amount, MOST_DEPTH);
-  if (amount->integer != (int32_t)amount->integer) return false;
-  counter->step = next->op == OP_SUBTRACT ? -amount->integer : amount->integer;
-  return counter->step;
+/* Its increment is 0 if no inlining can make a constant of its step. */
+static bool is_counter(const Recurrence *recurrence) {
+  return recurrence->is_direct && recurrence_is_additive(recurrence) && !type_is_float(recurrence->phi->type) &&
+         (recurrence->increment || is_unknowable(recurrence->step, MOST_DEPTH));
+}
+
+static bool find_counter(const Instruction *phi, Recurrence *counter) {
+  return recurrence_of(phi, counter) && is_counter(counter);
 }
 
 static bool constant_has_room(const Instruction *constant, const Type *type, int64_t distance) {
@@ -54,7 +36,7 @@ static bool constant_has_room(const Instruction *constant, const Type *type, int
   return fold_truncate(type, (uint64_t)sum) == sum && (!type_is_unsigned(type) || (sum >= 0 && constant->integer >= 0));
 }
 
-static bool never_wraps(const Counter *counter) {
+static bool never_wraps(const Recurrence *counter) {
   return counter->next->flags & FLAG_NO_OVERFLOW || counter->next->op == OP_ADVANCE;
 }
 
@@ -65,22 +47,22 @@ static const Instruction *without_widening(const Instruction *value) {
 }
 
 /* The loop goes on only where `tested op limit`. */
-static bool bounds_counter(const Counter *counter, const Instruction *tested, Opcode op, bool is_first,
+static bool bounds_counter(const Recurrence *counter, const Instruction *tested, Opcode op, bool is_first,
                            const Instruction *limit) {
   const Instruction *value = without_widening(tested);
   if (value != counter->phi && value != counter->next) return false;
-  if (!counter->step) return true;
-  if (((op <= OP_LESS_EQUAL) == is_first) != (counter->step > 0)) return false;
+  if (!counter->increment) return true;
+  if (((op == OP_LESS || op == OP_LESS_EQUAL) == is_first) != (counter->increment > 0)) return false;
   if (never_wraps(counter)) return true;
-  if (value != tested || (value == counter->next && !constant_has_room(counter->start, value->type, counter->step)))
+  if (value != tested || (value == counter->next && !constant_has_room(counter->start, value->type, counter->increment)))
     return false;
-  int64_t overshoot = counter->step;
-  if (op == OP_LESS || op == OP_GREATER) overshoot -= counter->step > 0 ? 1 : -1;
+  int64_t overshoot = counter->increment;
+  if (op == OP_LESS || op == OP_GREATER) overshoot -= counter->increment > 0 ? 1 : -1;
   return !overshoot || constant_has_room(limit, value->type, overshoot);
 }
 
 /* The loop goes on only where the condition comes out as `holds`. */
-static void prove_tests(Counters *counters, const Counter *counter, const Instruction *condition, bool holds,
+static void prove_tests(Counters *counters, const Recurrence *counter, const Instruction *condition, bool holds,
                         int depth) {
   if (depth && (condition->op == OP_NOT || condition->op == (holds ? OP_AND : OP_OR))) {
     FOR_EACH (part, condition->operands)
@@ -94,41 +76,24 @@ static void prove_tests(Counters *counters, const Counter *counter, const Instru
   FOR_EACH (tested, condition->operands) {
     if (!bounds_counter(counter, tested, op, tested_index == 0, OPERAND(condition, !tested_index))) continue;
     map_add_pair(counters->function->arena, &counters->proved, condition, NULL);
-    if (!counter->step) continue;
+    if (!counter->increment) continue;
     map_add_pair(counters->function->arena, &counters->proved, counter->phi, NULL);
     map_add_pair(counters->function->arena, &counters->proved, counter->next, NULL);
   }
 }
 
-/* The last block that every round passes. */
-static const Block *end_of_round(const Block *header) {
-  const Block *end = NULL;
-  FOR_EACH (latch, header->predecessors) {
-    if (!block_is_in_loop(latch, header)) continue;
-    if (!end) end = latch;
-    while (!block_dominates(end, latch)) end = end->dominator;
-  }
-  return end;
-}
-
-static void prove_counter(Counters *counters, const Counter *counter) {
-  const Block *header = counter->phi->block;
-  if (counter->step && never_wraps(counter))
+static void prove_counter(Counters *counters, const Loop *loop, const Recurrence *counter) {
+  if (counter->increment && never_wraps(counter))
     map_add_pair(counters->function->arena, &counters->proved, counter->phi, NULL);
-  for (const Block *block = end_of_round(header); block != header->dominator; block = block->dominator) {
-    if (block->last->op != OP_BRANCH) continue;
-    bool holds = block_is_in_loop(SUCCESSOR(block, 0), header);
-    if (holds != block_is_in_loop(SUCCESSOR(block, 1), header))
-      prove_tests(counters, counter, OPERAND(block->last, 0), holds, MOST_DEPTH);
-  }
+  FOR_EACH (test, loop->tests) prove_tests(counters, counter, test.condition, test.holds, MOST_DEPTH);
 }
 
 Counters counters_find(const Repetition *repetition, Function *function) {
   Counters counters = {.repetition = repetition, .function = function};
-  FOR_EACH_IN_FUNCTION (phi, function) {
-    Counter counter;
-    if (phi->op == OP_PHI && phi->block->loop == phi->block && !type_is_float(phi->type) && find_counter(phi, &counter))
-      prove_counter(&counters, &counter);
+  LoopTree tree = loop_tree_of(function->arena, function, NULL);
+  FOR_EACH (loop, tree.loops) {
+    FOR_EACH (recurrence, loop->recurrences)
+      if (is_counter(&recurrence)) prove_counter(&counters, loop, &recurrence);
   }
   return counters;
 }
@@ -139,7 +104,7 @@ bool counters_is_loop_test(const Counters *counters, const Instruction *comparis
 
 typedef enum { MOTION_NO_STEPS, MOTION_BOUNDED, MOTION_MAY_WRAP } Motion;
 
-/* A compiler can keep an element in a register, and so find a counter in it, only if each round has the same. */
+/* A compiler can keep an element in a register, and so find a counter in it, only if each iteration has the same. */
 static bool reads_fresh_data(const Instruction *load) {
   const Instruction *address = OPERAND(load, 0);
   if (load->flags & (FLAG_READ_ONLY | FLAG_VOLATILE)) return true;
@@ -154,7 +119,7 @@ static Motion motion_of(const Counters *counters, const Instruction *value, int 
   if (!type_is_integer(value->type) || !repetition_includes(counters->repetition, counters->function, value))
     return MOTION_NO_STEPS;
   if (is_proved(counters, value)) return MOTION_BOUNDED;
-  Counter counter;
+  Recurrence counter;
   switch (value->op) {
   case OP_THREAD_VALUE:
   case OP_LENGTH:
@@ -166,7 +131,7 @@ static Motion motion_of(const Counters *counters, const Instruction *value, int 
     if (OPERAND(value, 1)->op == OP_CONSTANT) return MOTION_NO_STEPS;
     break;
   case OP_PHI:
-    if (value->block->loop == value->block && find_counter(value, &counter) && !counter.step) return MOTION_NO_STEPS;
+    if (find_counter(value, &counter) && !counter.increment) return MOTION_NO_STEPS;
     break;
   case OP_SELECT:
   case OP_CONVERT: break;
@@ -192,7 +157,7 @@ static bool is_non_negative(const Counters *counters, const Instruction *value, 
   if (!type_is_integer(value->type) || !depth) return false;
   if (type_is_unsigned(value->type) && type_scalar_size(value->type) < 4) return true;
   bool first = value->op != OP_PHI && value->operands.count && is_non_negative(counters, OPERAND(value, 0), depth - 1);
-  Counter counter;
+  Recurrence counter;
   switch (value->op) {
   case OP_CONSTANT: return value->integer >= 0 && (type_scalar_size(value->type) == 8 || value->integer <= INT32_MAX);
   case OP_THREAD_VALUE:
@@ -209,7 +174,7 @@ static bool is_non_negative(const Counters *counters, const Instruction *value, 
     return first && value->flags & FLAG_NO_OVERFLOW && is_non_negative(counters, OPERAND(value, 1), depth - 1);
   case OP_PHI:
     return is_proved(counters, value) && !type_is_unsigned(value->type) && find_counter(value, &counter) &&
-           counter.step > 0 && counter.start && is_non_negative(counters, counter.start, depth - 1);
+           counter.increment > 0 && counter.start && is_non_negative(counters, counter.start, depth - 1);
   default: return false;
   }
 }

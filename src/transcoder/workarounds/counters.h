@@ -17,7 +17,7 @@ Counters counters_find(const Repetition *repetition, Function *function);
 /* Whether a comparison is the test of an ordinary loop: its counter moves towards the limit and cannot step around the
  * end of its type, or has a step that no inlining can make a constant, or runs until it equals the limit. */
 bool counters_is_loop_test(const Counters *counters, const Instruction *comparison);
-/* Whether the value may move in constant steps from round to round, and wrap around. */
+/* Whether the value may move in constant steps from iteration to iteration, and wrap around. */
 bool counters_may_wrap(const Counters *counters, const Instruction *value);
 /* Whether the highest bit of an integer is known to be clear. */
 bool counters_is_non_negative(const Counters *counters, const Instruction *value);

@@ -2,6 +2,7 @@
 
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "loops/affine.h"
 #include "types/types.h"
 
 /* Two constant terms must be 2^31 apart to go wrong. The margin is for sums and for unrolling. */
@@ -56,7 +57,7 @@ typedef struct {
 
 static bool can_follow(const Instruction *user, const Instruction *value) {
   const Block *loop = value->block ? value->block->loop : NULL;
-  /* Compilers work out what a counter ends with, as a multiple of the number of rounds. */
+  /* Compilers work out what a counter ends with, as a multiple of the number of iterations. */
   if (loop && !block_is_in_loop(user->block, loop)) return false;
   if (value->op == OP_CONVERT) return type_is_integer(OPERAND(value, 0)->type);
   /* No factor of an unsigned byte or short is negative, and no constant large. */
@@ -112,7 +113,7 @@ static void add_inputs(Flow *flow, Node *node) {
   } else if (value->op == OP_CALL) {
     FOR_EACH_BLOCK (block, value->callee)
       if (block->last->op == OP_RETURN) add_input(flow, node, block->last, 0);
-  } else if (value->type->kind != TYPE_BOOL && value->op >= OP_PHI && value->op <= OP_CONVERT) {
+  } else if (value->type->kind != TYPE_BOOL && (value->op == OP_PHI || opcode_is(value->op, CLASS_COMPUTATION))) {
     for (int i = value->op == OP_SELECT; i < value->operands.count; i++) add_input(flow, node, value, i);
   }
 }
@@ -162,8 +163,8 @@ static Shape either(Shape a, Shape b) {
   return (Shape){.traits = a.traits | b.traits, .bits = a.bits > b.bits ? a.bits : b.bits};
 }
 
-static Shape shape_of_constant(const Instruction *constant) {
-  int64_t number = type_scalar_size(constant->type) == 4 ? (int32_t)constant->integer : constant->integer;
+static Shape shape_of_number(const Type *type, int64_t bits) {
+  int64_t number = type_scalar_size(type) == (int)sizeof(int32_t) ? (int32_t)bits : bits;
   Shape shape = {.traits = MAY_BE_CONSTANT | (number < 0 ? HAS_NEGATIVE_TERM : 0)};
   for (uint64_t rest = number < 0 ? ~(uint64_t)number : (uint64_t)number; rest; rest >>= 1) shape.bits++;
   return shape;
@@ -214,15 +215,32 @@ static Shape shape_from_tests(const Instruction *value) {
   FOR_EACH (test, value->users) {
     if (test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) continue;
     FOR_EACH (other, test->operands)
-      if (other->op == OP_CONSTANT && other->integer < -1) shape = either(shape, shape_of_constant(other));
+      if (other->op == OP_CONSTANT && other->integer < -1) shape = either(shape, shape_of_number(other->type, other->integer));
   }
   return shape;
 }
 
+static Shape shape_of_monomial(const Node *node, const Monomial *monomial) {
+  Shape coefficient = shape_of_number(node->value->type, monomial->coefficient), shape = coefficient;
+  for (int i = 0; i < monomial->degree; i++) {
+    Shape factor = shape_at(node, monomial->factors[i] != OPERAND(node->value, 0));
+    shape = i ? product(shape, factor) : factor;
+  }
+  if (!monomial->degree || monomial->coefficient == 1) return shape;
+  return monomial->coefficient == -1 ? negated(shape) : product(shape, coefficient);
+}
+
+static Shape shape_of_form(const Node *node, const Affine *form) {
+  Shape shape = shape_of_number(node->value->type, 0);
+  FOR_EACH (monomial, *form)
+    shape = monomial_index ? sum(shape, shape_of_monomial(node, &monomial)) : shape_of_monomial(node, &monomial);
+  return shape;
+}
+
+/* By a count that makes no affine form. */
 static Shape shape_of_shift(const Node *node) {
-  const Instruction *count = OPERAND(node->value, 1);
   Shape factor = {.traits = shape_at(node, 1).traits & (MAY_BE_CONSTANT | MAY_VARY | HAS_INPUT)};
-  factor.bits = count->op == OP_CONSTANT ? (int)(count->integer & 63) + 1 : 1;
+  factor.bits = OPERAND(node->value, 1)->op == OP_CONSTANT ? MOST_BITS : 1;
   return product(shape_at(node, 0), factor);
 }
 
@@ -235,14 +253,12 @@ static Shape shape_of_cast(const Node *node) {
 static Shape shape_of(const Node *node) {
   const Instruction *value = node->value;
   if (!type_is_integer(value->type)) return input_shape;
-  if (value->op == OP_CONSTANT) return shape_of_constant(value);
+  if (value->op == OP_CONSTANT) return shape_of_number(value->type, value->integer);
   if (value->type->kind == TYPE_BOOL) return either(input_shape, (Shape){.traits = MAY_BE_CONSTANT, .bits = 1});
+  Affine form = affine_of_operation(value);
+  if (affine_is_valid(&form)) return shape_of_form(node, &form);
   switch (value->op) {
-  case OP_ADD: return sum(shape_at(node, 0), shape_at(node, 1));
-  case OP_SUBTRACT: return sum(shape_at(node, 0), negated(shape_at(node, 1)));
-  case OP_NEGATE: return negated(shape_at(node, 0));
   case OP_NOT: return negated(either(shape_at(node, 0), (Shape){.bits = 1}));
-  case OP_MULTIPLY: return product(shape_at(node, 0), shape_at(node, 1));
   case OP_SHIFT_LEFT: return shape_of_shift(node);
   /* Each may turn out to be an addition, or to leave an operand as it is. */
   case OP_OR: return sum(shape_at(node, 0), shape_at(node, 1));
@@ -263,6 +279,8 @@ static Shape shape_of(const Node *node) {
   case OP_PHI:
   case OP_SELECT: break;
   case OP_CONVERT: return shape_of_cast(node);
+  /* Such as a subtraction of the least long, whose form overflows. */
+  case OP_SUBTRACT: return (Shape){.traits = input_shape.traits | IS_MISREAD};
   default: return input_shape;
   }
   Shape shape = {.traits = value->op == OP_PHI || value->op == OP_SELECT ? MAY_VARY : 0};

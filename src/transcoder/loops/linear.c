@@ -1,4 +1,4 @@
-#include "tuning/linear.h"
+#include "loops/linear.h"
 
 static const Linear invalid = {.count = -1};
 
@@ -56,6 +56,14 @@ Linear linear_add(Linear left, int64_t factor, Linear right) {
   return fits(sum) ? sum : invalid;
 }
 
+Linear linear_of_term(const Term *term) {
+  return (Linear){.count = 1, .parts = {{term, 1}}};
+}
+
+Linear linear_times(int64_t factor, Linear sum) {
+  return linear_add(linear_constant(0), factor, sum);
+}
+
 Linear linear_plus(Linear sum, int64_t constant) {
   return linear_add(sum, 1, linear_constant(constant));
 }
@@ -85,13 +93,6 @@ int64_t linear_highest(Linear sum) {
   return extreme(sum, true);
 }
 
-int64_t linear_magnitude(Linear sum) {
-  int64_t total = magnitude(sum.constant);
-  for (int i = 0; i < sum.count; i++)
-    if (!add_product(&total, magnitude(sum.parts[i].factor), sum.parts[i].term->magnitude)) return INT64_MAX;
-  return total;
-}
-
 bool linear_is_at_most(Linear first, Linear second) {
   Linear gap = linear_add(second, -1, first);
   if (linear_lowest(gap) >= 0) return true;
@@ -100,7 +101,7 @@ bool linear_is_at_most(Linear first, Linear second) {
     const Term *term = gap.parts[i].term;
     int64_t factor = gap.parts[i].factor;
     if (term->kind != (factor < 0 ? TERM_LEAST : TERM_GREATEST)) continue;
-    Linear rest = linear_add(gap, -factor, (Linear){.count = 1, .parts = {{term, 1}}});
+    Linear rest = linear_add(gap, -factor, linear_of_term(term));
     if (linear_lowest(linear_add(rest, factor, term->left)) >= 0) return true;
     if (linear_lowest(linear_add(rest, factor, term->right)) >= 0) return true;
   }
@@ -120,33 +121,26 @@ static Linear intern(Terms *terms, Term wanted) {
     LIST_PUSH(terms->arena, terms->all, term);
     found = term;
   }
-  return (Linear){.count = 1, .parts = {{found, 1}}};
+  return linear_of_term(found);
 }
 
 Linear linear_of_value(Terms *terms, TermKind kind, Instruction *value, int64_t lowest, int64_t highest) {
-  return intern(
-      terms,
-      (Term){
-          .kind = kind, .value = value, .lowest = lowest, .highest = highest, .magnitude = greatest(-lowest, highest)});
+  return intern(terms, (Term){.kind = kind, .value = value, .lowest = lowest, .highest = highest});
 }
 
-typedef struct {
-  int64_t lowest, highest;
-} Limits;
-
-static Limits as_int32(Linear sum) {
-  return (Limits){least(greatest(linear_lowest(sum), INT32_MIN), INT32_MAX),
-                  greatest(least(linear_highest(sum), INT32_MAX), INT32_MIN)};
+bool term_is_extreme(TermKind kind) {
+  return kind == TERM_LEAST || kind == TERM_GREATEST;
 }
 
-static Limits limits_of(TermKind kind, Linear left, Linear right) {
-  if (kind == TERM_LEAST)
-    return (Limits){least(linear_lowest(left), linear_lowest(right)),
-                    least(linear_highest(left), linear_highest(right))};
+static Limits clamped(Limits limits, int64_t lowest, int64_t highest) {
+  return (Limits){least(greatest(limits.lowest, lowest), highest), greatest(least(limits.highest, highest), lowest)};
+}
+
+/* The operands of a product or a quotient must be within int32. */
+static Limits limits_of_operation(TermKind kind, Limits first, Limits second) {
+  if (kind == TERM_LEAST) return (Limits){least(first.lowest, second.lowest), least(first.highest, second.highest)};
   if (kind == TERM_GREATEST)
-    return (Limits){greatest(linear_lowest(left), linear_lowest(right)),
-                    greatest(linear_highest(left), linear_highest(right))};
-  Limits first = as_int32(left), second = as_int32(right);
+    return (Limits){greatest(first.lowest, second.lowest), greatest(first.highest, second.highest)};
   if (kind == TERM_QUOTIENT) {
     int64_t divisor = greatest(second.lowest, 1);
     return (Limits){least(first.lowest / divisor, 0), greatest(first.highest / divisor, 0)};
@@ -157,25 +151,61 @@ static Limits limits_of(TermKind kind, Linear left, Linear right) {
                   greatest(greatest(corners[0], corners[1]), greatest(corners[2], corners[3]))};
 }
 
-static int64_t magnitude_of(TermKind kind, Linear left, Linear right) {
-  int64_t first = linear_magnitude(left), second = linear_magnitude(right), narrow = -(int64_t)INT32_MIN;
-  if (kind >= TERM_LEAST) return greatest(first, second);
-  return least(first, narrow) * (kind == TERM_PRODUCT ? least(second, narrow) : 1);
+static Limits limits_of_operand(TermKind kind, Linear operand) {
+  Limits limits = {linear_lowest(operand), linear_highest(operand)};
+  return term_is_extreme(kind) ? limits : clamped(limits, INT32_MIN, INT32_MAX);
 }
 
 Linear linear_combine(Terms *terms, TermKind kind, Linear left, Linear right) {
   if (left.count < 0 || right.count < 0) return invalid;
-  if (kind == TERM_PRODUCT && !left.count) return linear_add(linear_constant(0), left.constant, right);
-  if (kind == TERM_PRODUCT && !right.count) return linear_add(linear_constant(0), right.constant, left);
   if (kind == TERM_QUOTIENT && !left.count && (!left.constant || !right.count))
     return linear_constant(left.constant / greatest(right.constant, 1));
-  if (kind >= TERM_LEAST && linear_is_at_most(left, right)) return kind == TERM_LEAST ? left : right;
-  if (kind >= TERM_LEAST && linear_is_at_most(right, left)) return kind == TERM_LEAST ? right : left;
-  Limits limits = limits_of(kind, left, right);
-  return intern(terms, (Term){.kind = kind,
-                              .left = left,
-                              .right = right,
-                              .lowest = limits.lowest,
-                              .highest = limits.highest,
-                              .magnitude = magnitude_of(kind, left, right)});
+  if (term_is_extreme(kind) && linear_is_at_most(left, right)) return kind == TERM_LEAST ? left : right;
+  if (term_is_extreme(kind) && linear_is_at_most(right, left)) return kind == TERM_LEAST ? right : left;
+  Limits limits = limits_of_operation(kind, limits_of_operand(kind, left), limits_of_operand(kind, right));
+  /* One more than its maker asks for, so that the condition does not look as if it always held. */
+  if (kind == TERM_PRODUCT) limits = clamped(limits, -LARGEST_WIDE_VALUE - 1, LARGEST_WIDE_VALUE + 1);
+  return intern(terms,
+                (Term){.kind = kind, .left = left, .right = right, .lowest = limits.lowest, .highest = limits.highest});
+}
+
+static bool operand_limits_given(TermKind kind, Linear operand, ConditionList given, Limits *limits) {
+  bool is_exact = linear_limits_given(operand, given, limits);
+  if (term_is_extreme(kind)) return is_exact;
+  if (!is_exact || limits->lowest < INT32_MIN || limits->highest > INT32_MAX) *limits = (Limits){INT32_MIN, INT32_MAX};
+  return true;
+}
+
+static bool term_limits_given(const Term *term, ConditionList given, Limits *limits) {
+  *limits = (Limits){term->lowest, term->highest};
+  if (!term->value) {
+    Limits left, right;
+    if (!operand_limits_given(term->kind, term->left, given, &left) ||
+        !operand_limits_given(term->kind, term->right, given, &right))
+      return false;
+    *limits = limits_of_operation(term->kind, left, right);
+  }
+  for (int i = 0; i < given.count; i++) {
+    const Linear *condition = &given.items[i];
+    if (condition->count != 1 || condition->parts[0].term != term) continue;
+    if (condition->parts[0].factor == 1) limits->lowest = greatest(limits->lowest, -condition->constant);
+    if (condition->parts[0].factor == -1) limits->highest = least(limits->highest, condition->constant);
+  }
+  return true;
+}
+
+bool linear_limits_given(Linear sum, ConditionList given, Limits *limits) {
+  if (!linear_is_valid(sum)) return false;
+  *limits = (Limits){sum.constant, sum.constant};
+  int64_t size = magnitude(sum.constant); /* bounds each partial sum, in any order */
+  for (int i = 0; i < sum.count; i++) {
+    Limits term;
+    int64_t factor = sum.parts[i].factor;
+    if (!term_limits_given(sum.parts[i].term, given, &term) ||
+        !add_product(&size, magnitude(factor), greatest(magnitude(term.lowest), magnitude(term.highest))))
+      return false;
+    limits->lowest += factor * (factor > 0 ? term.lowest : term.highest);
+    limits->highest += factor * (factor > 0 ? term.highest : term.lowest);
+  }
+  return true;
 }

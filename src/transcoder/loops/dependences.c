@@ -1,0 +1,230 @@
+/* Subscripts are compared by the range of their difference, as in Blume and Eigenmann's range test. With a loop
+ * over j, the write a[i*n + j] and the read a[i*n + k] never meet if j starts above k. The writes a[3*j] and a[3*j + 2]
+ * meet only at equal j, since the rest of their difference is smaller than the stride. And a[k*n + j] meets itself only
+ * at equal j, whatever k is, since j moves by less than a row. */
+#include "loops/dependences.h"
+
+#include "analysis/points_to.h"
+#include "types/layout.h"
+
+#include <stdlib.h>
+
+/* Different arrays */
+
+static bool differ_in_type(const MemoryAccess *first, const MemoryAccess *second) {
+  return first->element && first->element->op == OP_ELEMENT && second->element && second->element->op == OP_ELEMENT &&
+         instruction_address_root(first->element) != instruction_address_root(second->element) &&
+         !elements_may_overlap(first->element->type->element, second->element->type->element);
+}
+
+static bool differ_in_member(const MemoryAccess *first, const MemoryAccess *second) {
+  if (!first->element || !second->element) return false;
+  const Instruction *one = OPERAND(first->instruction, 0), *other = OPERAND(second->instruction, 0);
+  return one->op == OP_FIELD && other->op == OP_FIELD && one->field != other->field &&
+         one->field->owner == other->field->owner && one->field->owner->kind != TYPE_CLASS &&
+         !type_layout(one->field->owner)->is_explicit;
+}
+
+static void widen_extent(Terms *terms, Extent *extent, const Extent *more) {
+  extent->low = linear_combine(terms, TERM_LEAST, extent->low, more->low);
+  extent->high = linear_combine(terms, TERM_GREATEST, extent->high, more->high);
+}
+
+static bool extent_covers(const Extent *outer, const Extent *inner) {
+  return outer->base == inner->base && linear_is_at_most(outer->low, inner->low) &&
+         linear_is_at_most(inner->high, outer->high);
+}
+
+static bool is_known(const Guard *guard, const Separation *wanted) {
+  FOR_EACH (known, guard->separations)
+    if ((extent_covers(&known.first, &wanted->first) && extent_covers(&known.second, &wanted->second)) ||
+        (extent_covers(&known.first, &wanted->second) && extent_covers(&known.second, &wanted->first)))
+      return true;
+  return guard->earlier && is_known(guard->earlier, wanted);
+}
+
+static void require_separation(Guard *guard, Separation wanted) {
+  if (is_known(guard, &wanted)) return;
+  FOR_EACH (known, guard->separations) {
+    bool is_swapped = known.first.base == wanted.second.base && known.second.base == wanted.first.base;
+    if (!is_swapped && (known.first.base != wanted.first.base || known.second.base != wanted.second.base)) continue;
+    widen_extent(&guard->prover.terms, &known.first, is_swapped ? &wanted.second : &wanted.first);
+    widen_extent(&guard->prover.terms, &known.second, is_swapped ? &wanted.first : &wanted.second);
+    guard->separations.items[known_index] = known;
+    return;
+  }
+  LIST_PUSH(guard->nest->arena, guard->separations, wanted);
+}
+
+bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, bool is_trial) {
+  if (differ_in_type(first, second) || differ_in_member(first, second)) return true;
+  if (first->field || second->field)
+    return first->field != second->field && (first->field || first->is_in_array) &&
+           (second->field || second->is_in_array);
+  if (!first->has_invariant_base || !second->has_invariant_base || first->base == second->base) return false;
+  Separation wanted;
+  bool is_tight = false;
+  for (int side = 0; side < 2; side++) {
+    if (!access_extent(&guard->prover, side ? second : first, side ? &wanted.second : &wanted.first, &is_tight))
+      return false;
+    if (!is_trial) guard_accept(guard);
+  }
+  if (!is_trial) require_separation(guard, wanted);
+  return true;
+}
+
+/* One array */
+
+typedef struct {
+  const MemoryAccess *access;
+  Affine varying; /* the part of its subscript that need not be the same for the other access */
+} Side;
+
+/* The first subscript minus the second. */
+typedef struct {
+  Prover *prover;
+  Side sides[2];
+  Affine fixed;
+} Difference;
+
+static bool varies_in(const void *scope, Instruction *value) {
+  return scope ? !loop_is_invariant(scope, value) : value->block && value->block->loop;
+}
+
+/* An argument may be a device pointer into the middle of another, but an array that is held in memory is .NET's. */
+static bool is_whole_array(const MemoryAccess *access) {
+  return access->base->type->kind == TYPE_ARRAY && access->base->op == OP_LOAD && !access->has_invariant_base;
+}
+
+/* They have one base, or else index whole arrays, which are the same or apart. */
+static bool subscripts_are_comparable(const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
+  if (!first->base || !second->base) return false;
+  if (first->base == second->base && !varies_in(scope, first->base)) return true;
+  return first->base->type == second->base->type && (is_whole_array(first) || is_whole_array(second));
+}
+
+static Difference difference_of(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
+  prover_start(&guard->prover);
+  Affine one = access_subscript(first), other = access_subscript(second);
+  Difference difference = {&guard->prover,
+                           {{first, affine_extract(&one, (ValueTest){varies_in, scope})},
+                            {second, affine_extract(&other, (ValueTest){varies_in, scope})}}};
+  difference.fixed = affine_add(&one, -1, &other);
+  return difference;
+}
+
+static Range range_at_access(Prover *prover, const Affine *form, const MemoryAccess *access) {
+  return range_of_form(prover, form, facts_at(prover, access->instruction->block));
+}
+
+static Range range_of_difference(const Difference *difference) {
+  const Side *first = &difference->sides[0], *second = &difference->sides[1];
+  Affine own = affine_add(&first->varying, 1, &difference->fixed);
+  Range range = range_at_access(difference->prover, &own, first->access);
+  return range_add(range, -1, range_at_access(difference->prover, &second->varying, second->access));
+}
+
+static bool is_smaller_than(Prover *prover, Range range, Linear size) {
+  return range_is_within(prover, range,
+                         range_between(linear_plus(linear_times(-1, size), 1), linear_plus(size, -1), false));
+}
+
+/* Subscripts are only known modulo 2^32. */
+static bool cannot_wrap(const Difference *difference) {
+  return is_smaller_than(difference->prover, range_of_difference(difference), linear_constant(INT64_C(1) << 32));
+}
+
+static bool accept_if_possible(Guard *guard) {
+  if (guard_contradicts(guard)) return false;
+  guard_accept(guard);
+  return true;
+}
+
+/* It holds for all sizes that are large enough. To ask for anything else would be to ask for what is likely false. */
+static bool is_likely_positive(Linear sum) {
+  for (int i = 0; i < sum.count; i++)
+    if (sum.parts[i].factor < 0) return false;
+  return linear_is_valid(sum);
+}
+
+bool subscripts_differ(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
+  if (!subscripts_are_comparable(first, second, scope)) return false;
+  Difference difference = difference_of(guard, first, second, scope);
+  Range range = range_of_difference(&difference);
+  if (!range.is_known) return false;
+  if (!is_likely_positive(range.low) || linear_highest(range.low) < 1)
+    range = range_add(range_at(linear_constant(0)), -1, range);
+  return is_likely_positive(range.low) && range_is_at_least(&guard->prover, range, 1) && cannot_wrap(&difference) &&
+         accept_if_possible(guard);
+}
+
+/* The size of a stride that stays the same throughout the nest. Not valid for any other. */
+static Linear size_of_stride(const Difference *difference, const Affine *stride) {
+  Range range = range_of_form(difference->prover, stride, (FactList){0});
+  if (!range_is_point(range)) return (Linear){.count = -1};
+  bool is_negative = range.low.count ? !is_likely_positive(range.low) : range.low.constant < 0;
+  return linear_times(is_negative ? -1 : 1, range.low);
+}
+
+/* The difference is stride * (first counter - second counter) + rest, which cannot be 0 if the rest is too small to
+ * make up for a step of the counters. */
+static bool stride_outweighs_rest(Difference rest, LoopAccess first, LoopAccess second) {
+  Affine stride = affine_extract_coefficient(&rest.sides[0].varying, first.counter);
+  Affine other = affine_extract_coefficient(&rest.sides[1].varying, second.counter);
+  if (!stride.count || !affine_equal(&stride, &other)) return false;
+  Linear size = size_of_stride(&rest, &stride);
+  return linear_is_valid(size) && is_smaller_than(rest.prover, range_of_difference(&rest), size);
+}
+
+static bool is_multiple_of(Monomial monomial, const Monomial *row) {
+  for (int i = 0; i < row->degree; i++) {
+    int place = 0;
+    while (place < monomial.degree && monomial.factors[place] != row->factors[i]) place++;
+    if (place == monomial.degree) return false;
+    monomial.factors[place] = NULL;
+  }
+  return monomial.coefficient % row->coefficient == 0;
+}
+
+static void drop_multiples(Affine *form, const Monomial *row) {
+  for (int i = form->count - 1; i >= 0; i--)
+    if (is_multiple_of(form->items[i], row)) LIST_REMOVE(*form, i);
+}
+
+/* The invariant part of a monomial may be the length of a row. Subscripts that meet have the same column, if columns
+ * differ by less than that. */
+static bool columns_tie_counters(Difference columns, Monomial candidate, LoopAccess first, LoopAccess second) {
+  Prover *prover = columns.prover;
+  Affine row = affine_constant(llabs(candidate.coefficient));
+  for (int i = 0; i < candidate.degree; i++)
+    if (nest_is_invariant(prover->nest, candidate.factors[i]))
+      row.items[0].factors[row.items[0].degree++] = candidate.factors[i];
+  drop_multiples(&columns.fixed, &row.items[0]);
+  for (int side = 0; side < 2; side++) drop_multiples(&columns.sides[side].varying, &row.items[0]);
+  prover_start(prover);
+  if (!stride_outweighs_rest(columns, first, second)) return false;
+  Linear length = size_of_stride(&columns, &row);
+  return linear_is_valid(length) && is_smaller_than(prover, range_of_difference(&columns), length);
+}
+
+static bool is_only_counters(const Difference *difference) {
+  const Affine *first = &difference->sides[0].varying, *second = &difference->sides[1].varying;
+  return !difference->fixed.count && first->count == 1 && second->count == 1 && first->items[0].degree == 1 &&
+         llabs(first->items[0].coefficient) == 1;
+}
+
+bool subscripts_tie_counters(Guard *guard, LoopAccess first, LoopAccess second, const Loop *scope) {
+  if (!first.counter || !second.counter || !subscripts_are_comparable(first.access, second.access, scope)) return false;
+  Difference difference = difference_of(guard, first.access, second.access, scope);
+  if (stride_outweighs_rest(difference, first, second) && (is_only_counters(&difference) || cannot_wrap(&difference)) &&
+      accept_if_possible(guard))
+    return true;
+  const Affine *parts[] = {&difference.sides[0].varying, &difference.sides[1].varying, &difference.fixed};
+  for (int i = 0; i < COUNT_OF(parts); i++) {
+    FOR_EACH (candidate, *parts[i])
+      if (columns_tie_counters(difference, candidate, first, second) && cannot_wrap(&difference) &&
+          accept_if_possible(guard))
+        return true;
+  }
+  return false;
+}

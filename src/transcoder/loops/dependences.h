@@ -1,0 +1,26 @@
+/* dependences.h: whether two accesses can meet at one place in memory. What only a launch can tell, such as whether
+ * two arrays overlap, becomes a condition of the guard. */
+#ifndef HYBRIDIZER_DEPENDENCES_H
+#define HYBRIDIZER_DEPENDENCES_H
+
+#include "loops/accesses.h"
+
+/* Whether they never meet, in any two iterations of the nest. A `trial` leaves the guard as it is. */
+bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, bool is_trial);
+
+/* An access, and the counter of a loop around it; or null for none. */
+typedef struct {
+  const MemoryAccess *access;
+  const Instruction *counter;
+} LoopAccess;
+
+/* The rest are about one run of `scope`. A null scope is the whole function, so one iteration of the parallel loop.
+ * They change the guard only if they return true. */
+
+
+/* Whether they never meet. */
+bool subscripts_differ(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope);
+/* Whether they meet only where their counters are equal. Then no loop of those counters carries a dependence. */
+bool subscripts_tie_counters(Guard *guard, LoopAccess first, LoopAccess second, const Loop *scope);
+
+#endif
