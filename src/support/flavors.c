@@ -6,11 +6,11 @@
 
 /* The runtime must test the processor for all that these flags allow. */
 static const Flavor flavors[] = {
-    {"CUDA", "CUDA", 1, true, 0, ""},
-    {"OMP", "OMP", 2, false, 0, ""},
-    {"AVX", "AVX", 3, false, 32, "-mavx"},
-    {"AVX2", "AVX", 3, false, 32, "-mavx2 -mfma -mbmi -mbmi2"},
-    {"AVX512", "AVX512", 11, false, 64,
+    {"CUDA", "CUDA", FLAVOR_NUMBER_CUDA, true, 0, ""},
+    {"OMP", "OMP", FLAVOR_NUMBER_OMP, false, 0, ""},
+    {"AVX", "AVX", FLAVOR_NUMBER_AVX, false, 32, "-mavx"},
+    {"AVX2", "AVX", FLAVOR_NUMBER_AVX, false, 32, "-mavx2 -mfma -mbmi -mbmi2"},
+    {"AVX512", "AVX512", FLAVOR_NUMBER_AVX512, false, 64,
      "-mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mfma -mbmi -mbmi2 -mprefer-vector-width=512"},
 };
 

@@ -6,9 +6,12 @@
 
 #define FLAVOR_NAMES "CUDA OMP AVX AVX2 AVX512"
 
+/* Members of the enum HybridizerFlavor, which has no AVX2. */
+enum { FLAVOR_NUMBER_CUDA = 1, FLAVOR_NUMBER_OMP = 2, FLAVOR_NUMBER_AVX = 3, FLAVOR_NUMBER_AVX512 = 11 };
+
 typedef struct {
   const char *name;
-  const char *family; /* its member of the enum HybridizerFlavor, which has no AVX2 */
+  const char *family; /* its member of that enum */
   int number;         /* the value of that member */
   bool is_gpu;
   int vector_bytes;             /* of a SIMD flavor; otherwise 0 */

@@ -1,27 +1,12 @@
 #include "transcoder.h"
 
-#include "analysis/alignment.h"
-#include "analysis/foreign_calls.h"
-#include "checking/shared_memory.h"
+#include "ir/observe.h"
 #include "outputs.h"
+#include "pass_table.h"
 #include "passes/pipeline.h"
-#include "passes/watches.h"
-#include "support/flavors.h"
-#include "tuning/tuning.h"
 #include "types/framework.h"
 #include "types/universe.h"
-#include "vectorise/vectorise.h"
-#include "warnings/warnings.h"
-#include "workarounds/workarounds.h"
-#include "world/block_kernels.h"
-#include "world/closing.h"
 #include "world/entry_points.h"
-#include "world/planning.h"
-#include "world/polls.h"
-#include "world/report.h"
-#include "world/stand_in.h"
-#include "world/static_constructors.h"
-#include "world/trace_ids.h"
 
 #include <errno.h>
 #include <string.h>
@@ -83,32 +68,22 @@ static void translate(Run *run, const char *flavor) {
                              .builtins_files = options->builtins_files};
   if (!options->framework_directory)
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
-  Program program = {
-      .universe = &run->universe, .arena = &run->arena, .options = options->kernels, .prepare = pipeline_prepare};
-  program.options.is_debuggable &= !flavor_find(flavor)->vector_bytes;
   HostCode host = {.universe = &run->universe};
+  Program program = {.universe = &run->universe,
+                     .arena = &run->arena,
+                     .target = target_of(flavor_find(flavor)),
+                     .options = options->kernels,
+                     .passes = pass_table,
+                     .host = &host,
+                     .missing_dotnet = options->missing_dotnet,
+                     .prepare = pipeline_prepare};
+  program.options.is_debuggable &= program.target.can_show_locals;
   load_inputs(run, &program, &host);
-  world_close(&program, &host);
-  static_constructors_remove_checks(&program);
-  report_unsupported(&program);
-  if (options->missing_dotnet) stand_in_report(&program, options->missing_dotnet);
-  block_kernels_find(&program);
-  trace_ids_supply(&program);
-  plan_launches(&program);
-  warnings_report(&program);
-  if (run->diagnostics->error_count) return;
-  block_kernels_drop_refused(&program);
-  polls_guard(&program);
-  watches_lower(&program);
-  checking_instrument(&program);
-  alignment_mark(&program);
-  tune_kernels(&program);
-  foreign_calls_list(&program);
-  vectorise(&program);
-  workarounds_apply(&program);
+  if (!pipeline_run(&program)) return;
   Unit unit;
   unit_start(&unit, &program);
   outputs_add(&run->outputs, &unit);
+  observe_unchanged(&program, "emit");
 }
 
 static void release_flavor(Run *run) {

@@ -144,7 +144,7 @@ static void note_memory_use(Walk *walk, BlockFacts *facts, const Instruction *ac
 }
 
 static bool leads_to_host(Activation *activation, const Block *user, const Instruction *value) {
-  return value->type->kind >= TYPE_STRUCT && value->type->kind <= TYPE_DELEGATE &&
+  return value->type->kind != TYPE_NULL && value->type->kind != TYPE_MISSING &&
          type_layout(value->type)->has_pointers && symbol_of(activation, user, value).kind != SYMBOL_INTEGER;
 }
 
@@ -345,11 +345,18 @@ static References walk_function(Walk *walk, Activation *activation, State *state
   return stores;
 }
 
+/* Its `left` and `right` are not the numbers of other formulas. */
+static bool is_leaf(HybFormula formula) {
+  int operation = formula.operation;
+  return operation == HYB_FORMULA_CONSTANT || operation == HYB_FORMULA_ARGUMENT || operation == HYB_FORMULA_COUNT ||
+         operation == HYB_FORMULA_FIELD || operation == HYB_FORMULA_THREAD;
+}
+
 /* Gives the formula, and those that it needs, a place in the entry point's list. */
 static int keep_formula(const Formulas *formulas, EntryPoint *entry, int *places, int number) {
   if (!number || places[number]) return places[number];
   Formula found = formulas->all.items[number];
-  if (found.formula.operation >= HYB_FORMULA_ADD) {
+  if (!is_leaf(found.formula)) {
     found.formula.left = keep_formula(formulas, entry, places, found.formula.left);
     found.formula.right = keep_formula(formulas, entry, places, found.formula.right);
     /* A counter among the operands has brought its test, which this may be a part of. */

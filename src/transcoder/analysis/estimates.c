@@ -45,7 +45,7 @@ static Summary summarise_instruction(Arena *arena, Map *known, Instruction *inst
 }
 
 static Summary summarise(Arena *arena, Map *known, Function *function) {
-  if (function->kind >= FUNCTION_TYPE_TEST) return (Summary){0};
+  if (function_is_type_query(function)) return (Summary){0};
   Summary **place = (Summary **)map_place_pair(arena, known, function, NULL);
   if (*place) return **place;
   function->program->prepare(function);

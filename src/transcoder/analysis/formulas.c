@@ -242,9 +242,9 @@ static int evaluate_integer(Activation *activation, const Instruction *value) {
   case OP_DIMENSION: return evaluate_length(activation, value);
   case OP_LOAD: return evaluate_load(activation, value);
   case OP_THREAD_VALUE: {
-    int which = (int)value->integer / 3, axis = (int)value->integer % 3;
+    int which = instruction_thread_value(value), axis = instruction_thread_axis(value);
     if (formulas->entry->mode != HYB_MODE_BLOCKS) return 0;
-    return intern(formulas, HYB_FORMULA_THREAD, bits, which, axis, which < BLOCK_SIZE);
+    return intern(formulas, HYB_FORMULA_THREAD, bits, which, axis, which == THREAD_INDEX || which == BLOCK_INDEX);
   }
   default:
     if (!operations[op]) return 0;

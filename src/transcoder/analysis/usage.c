@@ -5,7 +5,7 @@
 
 static int usage_as_argument(const Instruction *call, const Instruction *value) {
   const Function *callee = call->callee;
-  if (callee->kind >= FUNCTION_TYPE_TEST) return USAGE_COMPARED;
+  if (function_is_type_query(callee)) return USAGE_COMPARED;
   if (callee->state != FUNCTION_READY) return USAGE_ESCAPES;
   int usage = USAGE_PASSED, first = instruction_first_argument(call);
   for (int i = first; i < call->operands.count; i++)

@@ -2,7 +2,6 @@
 
 #include "analysis/effects.h"
 #include "ir/builder.h"
-#include "support/flavors.h"
 #include "types/members.h"
 #include "types/types.h"
 
@@ -105,7 +104,7 @@ static void instrument(Function *function, Map *done) {
 }
 
 void checking_instrument(Program *program) {
-  if (!program->options.checks_shared_memory || flavor_find(program->universe->flavor)->is_gpu) return;
+  if (!program->options.checks_shared_memory || !program->target.can_check_races) return;
   Map done = {0};
   FOR_EACH (entry, program->entry_points) {
     if (!(entry->needs & (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED))) continue;

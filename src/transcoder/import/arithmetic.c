@@ -35,18 +35,28 @@ static Instruction *offset_address(Builder *builder, Instruction *address, Instr
 }
 
 static Instruction *import_binary(Builder *builder, const IlInstruction *il, Instruction *first, Instruction *second) {
-  Opcode op = (Opcode)(OP_ADD + (il->operation - IL_ADD));
+  static const Opcode operations[] = {[IL_ADD] = OP_ADD,
+                                      [IL_SUBTRACT] = OP_SUBTRACT,
+                                      [IL_MULTIPLY] = OP_MULTIPLY,
+                                      [IL_DIVIDE] = OP_DIVIDE,
+                                      [IL_REMAINDER] = OP_REMAINDER,
+                                      [IL_AND] = OP_AND,
+                                      [IL_OR] = OP_OR,
+                                      [IL_XOR] = OP_XOR,
+                                      [IL_SHIFT_LEFT] = OP_SHIFT_LEFT,
+                                      [IL_SHIFT_RIGHT] = OP_SHIFT_RIGHT};
+  Opcode op = operations[il->operation];
   bool is_unsigned = il->flags & IL_UNSIGNED;
   if (op == OP_ADD && type_is_address(second->type)) return offset_address(builder, second, first, false);
-  if (op <= OP_SUBTRACT && type_is_address(first->type) && !type_is_address(second->type))
+  if ((op == OP_ADD || op == OP_SUBTRACT) && type_is_address(first->type) && !type_is_address(second->type))
     return offset_address(builder, first, second, op == OP_SUBTRACT);
   if (op == OP_SUBTRACT && import_scales_bytes(builder, first->type))
     return import_scaled(builder, "ByteOffset", build_coerce(builder, second, first->type), first);
-  if (op >= OP_SHIFT_LEFT) {
+  if (opcode_is(op, CLASS_SHIFT)) {
     first = import_widen(builder, first, op == OP_SHIFT_LEFT ? prefers_unsigned(first) : is_unsigned);
     return build(builder, op, first->type, first, build_convert(builder, second, builder->universe->int32));
   }
-  if (op >= OP_AND && first->type->kind == TYPE_BOOL && second->type->kind == TYPE_BOOL)
+  if (opcode_is(op, CLASS_BITWISE) && first->type->kind == TYPE_BOOL && second->type->kind == TYPE_BOOL)
     return build(builder, op, first->type, first, second);
   bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
   if (!divides && !(il->flags & IL_CHECKED)) is_unsigned = prefers_unsigned(first) || prefers_unsigned(second);
@@ -104,9 +114,11 @@ static bool is_value_of(Builder *builder, const Instruction *value, Type *type) 
 Instruction *import_comparison(Importer *importer) {
   Builder *builder = &importer->builder;
   Instruction *second = importer_pop(importer), *first = importer_pop(importer);
-  int comparison = importer->il->detail;
-  Opcode op = (Opcode)(OP_EQUAL + comparison);
-  bool is_unsigned = importer->il->flags & IL_UNSIGNED, is_equality = comparison <= IL_NOT_EQUAL;
+  static const Opcode comparisons[] = {
+      [IL_EQUAL] = OP_EQUAL,           [IL_NOT_EQUAL] = OP_NOT_EQUAL, [IL_LESS] = OP_LESS,
+      [IL_LESS_EQUAL] = OP_LESS_EQUAL, [IL_GREATER] = OP_GREATER,     [IL_GREATER_EQUAL] = OP_GREATER_EQUAL};
+  Opcode op = comparisons[importer->il->detail];
+  bool is_unsigned = importer->il->flags & IL_UNSIGNED, is_equality = opcode_is(op, CLASS_EQUALITY);
   if (type_is_nullable_reference(first->type)) {
     Instruction *same = import_same_reference(builder, first, second);
     return op == OP_EQUAL ? same : negate(builder, same); /* `cgt.un` against null means "not null" */

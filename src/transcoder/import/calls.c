@@ -186,7 +186,7 @@ void import_call(Importer *importer) {
   IlOperation operation = importer->il->operation;
   Method *method = member_resolve_method(&importer->scope, (Token)importer->il->operand);
   if (refuse_method(importer, method)) return;
-  if (operation >= IL_METHOD_POINTER) {
+  if (operation == IL_METHOD_POINTER || operation == IL_VIRTUAL_POINTER) {
     importer_push(importer, method_pointer(importer, method));
     return;
   }

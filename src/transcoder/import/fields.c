@@ -125,7 +125,7 @@ void import_field_access(Importer *importer) {
   if (refuse_field(importer, field)) return;
   Instruction *value =
       operation == IL_STORE_FIELD || operation == IL_STORE_STATIC ? importer_pop_for(importer, field->type) : NULL;
-  Instruction *base = operation <= IL_STORE_FIELD ? importer_pop(importer) : NULL;
+  Instruction *base = il_group(operation) == IL_GROUP_FIELD ? importer_pop(importer) : NULL;
   if (base) importer_check_owner(importer, base, field->owner);
   if (!base && !(field->flags & MEMBER_FLAG_STATIC))
     importer_fail(importer, "a field of an instance is used as a static");

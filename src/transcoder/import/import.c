@@ -127,7 +127,7 @@ static void import_block(Flow *flow, Label *label) {
     }
     importer->builder.position = flow->positions[index];
     importer_check_operands(importer);
-    if (importer->il->operation >= IL_BRANCH_FALSE) {
+    if (il_ends_block(importer->il->operation)) {
       import_terminator(flow, index);
       return;
     }
@@ -217,7 +217,7 @@ static void import_body(Flow *flow) {
   FOR_EACH (clause, importer->body.clauses) {
     importer->builder.position = flow->positions[clause.handler_start];
     /* .NET's code catches only to wrap what it is thrown, and a fault ends the launch either way. */
-    if (clause.kind < CLAUSE_FINALLY && !importer->builder.function->is_library)
+    if ((clause.kind == CLAUSE_CATCH || clause.kind == CLAUSE_FILTER) && !importer->builder.function->is_library)
       build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
   }
   flow_go_to(flow, importer->builder.block, 0);

@@ -7,7 +7,8 @@
 
 static void import_variable(Importer *importer) {
   IlOperation operation = importer->il->operation;
-  InstructionList slots = operation >= IL_LOAD_LOCAL ? importer->locals : importer->arguments;
+  bool is_local = operation == IL_LOAD_LOCAL || operation == IL_LOCAL_ADDRESS || operation == IL_STORE_LOCAL;
+  InstructionList slots = is_local ? importer->locals : importer->arguments;
   if (importer->il->operand >= slots.count) importer_fail(importer, "a variable is out of range");
   Instruction *slot = slots.items[importer->il->operand];
   if (operation == IL_STORE_LOCAL || operation == IL_STORE_ARGUMENT)
@@ -53,27 +54,23 @@ void import_instruction(Importer *importer) {
   if (operation == IL_READ_ONLY) importer->is_read_only = true;
   if (operation == IL_UNALIGNED) importer->access_flags |= FLAG_UNALIGNED;
   if (operation == IL_VOLATILE) importer->access_flags |= FLAG_VOLATILE;
-  if (operation == IL_NOP || (operation >= IL_CONSTRAINED && operation <= IL_VOLATILE)) return;
-  if (operation <= IL_STORE_LOCAL)
-    import_variable(importer);
-  else if (operation <= IL_POP)
-    import_value(importer);
-  else if (operation <= IL_VIRTUAL_POINTER)
-    import_call(importer);
-  else if (operation <= IL_COMPARE)
-    import_arithmetic(importer);
-  else if (operation <= IL_SIZE_OF)
-    import_memory_access(importer);
-  else if (operation <= IL_STORE_STATIC)
-    import_field_access(importer);
-  else if (operation <= IL_STORE_ELEMENT)
-    import_array_access(importer);
-  else if (operation <= IL_UNBOX_VALUE)
-    import_cast(importer);
-  else if (operation == IL_FUNCTION_POINTER_CALL)
-    import_pointer_call(importer);
-  else
-    importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist or typed references");
+  switch (il_group(operation)) {
+  case IL_GROUP_PREFIX: return;
+  case IL_GROUP_VARIABLE: import_variable(importer); break;
+  case IL_GROUP_VALUE: import_value(importer); break;
+  case IL_GROUP_METHOD: import_call(importer); break;
+  case IL_GROUP_ARITHMETIC: import_arithmetic(importer); break;
+  case IL_GROUP_MEMORY: import_memory_access(importer); break;
+  case IL_GROUP_FIELD:
+  case IL_GROUP_STATIC: import_field_access(importer); break;
+  case IL_GROUP_ARRAY: import_array_access(importer); break;
+  case IL_GROUP_CAST: import_cast(importer); break;
+  default:
+    if (operation == IL_FUNCTION_POINTER_CALL)
+      import_pointer_call(importer);
+    else
+      importer_give_up(importer, DIAGNOSTIC_CONSTRUCT, "a kernel cannot use __arglist or typed references");
+  }
   importer->constraint = NULL;
   importer->access_flags = 0;
   importer->is_read_only = false;

@@ -59,7 +59,7 @@ static Instruction *loop_fact(const Call *call) {
 }
 
 static Instruction *is_gpu(const Call *call) {
-  return build_constant(call->builder, call->result, text_equal(call->builder->universe->flavor, "CUDA"));
+  return build_constant(call->builder, call->result, call->builder->program->target.is_gpu);
 }
 
 static Instruction *name_iteration(const Call *call) {

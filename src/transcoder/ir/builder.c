@@ -99,12 +99,17 @@ Instruction *build_convert(Builder *builder, Instruction *value, Type *type) {
   return value->type == type ? value : build(builder, OP_CONVERT, type, value, NULL);
 }
 
+/* Such a reference is more than a pointer. */
+static bool is_fat_reference(TypeKind kind) {
+  return kind == TYPE_ARRAY || kind == TYPE_DELEGATE;
+}
+
 static Instruction *coerce_array(Builder *builder, Instruction *array, Type *type) {
   if (type->kind == TYPE_CLASS)
     return build_convert(builder, build(builder, OP_BOX_ARRAY, type_array_box_of(array->type), array, NULL), type);
   TypeKind have = array->type->element->kind, want = type->element->kind;
   bool hides_numbers = type_is(array->type->element, "System.Type");
-  if (hides_numbers || (have != want && (have > TYPE_CLASS || want > TYPE_CLASS)))
+  if (hides_numbers || (have != want && (is_fat_reference(have) || is_fat_reference(want))))
     return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT, "a kernel cannot convert '%s' to '%s'",
                              type_display_name(array->type), type_display_name(type));
   return build_convert(builder, array, type);

@@ -4,6 +4,18 @@
 
 #include <inttypes.h>
 
+static const struct {
+  InstructionFlag flag;
+  const char *name;
+} flag_names[] = {
+    {FLAG_VOLATILE, "volatile"},       {FLAG_UNALIGNED, "unaligned"},     {FLAG_ON_STACK, "on_stack"},
+    {FLAG_DISTRIBUTED, "distributed"}, {FLAG_RESETS_HEAP, "resets_heap"}, {FLAG_VIRTUAL, "virtual"},
+    {FLAG_NOT_NULL, "not_null"},       {FLAG_RELAXED, "relaxed"},         {FLAG_ESCAPES, "escapes"},
+    {FLAG_NO_OVERFLOW, "no_overflow"}, {FLAG_READ_ONLY, "read_only"},     {FLAG_UNROLLED, "unrolled"},
+    {FLAG_UNWATCHED, "unwatched"},     {FLAG_VECTORISED, "vectorised"},   {FLAG_SHORT_BODY, "short_body"},
+    {FLAG_NARROW_BODY, "narrow_body"},
+};
+
 static void add_details(Text *text, const Instruction *instruction) {
   if (instruction->intrinsic) text_print(text, " %s", instruction->intrinsic->name);
   if (instruction->text) text_print(text, " '%s'", instruction->text);
@@ -33,6 +45,10 @@ const char *dump_instruction(Arena *arena, const Instruction *instruction) {
   text_add(&text, opcode_text(instruction->op));
   add_details(&text, instruction);
   FOR_EACH (operand, instruction->operands) add_operand(&text, operand);
+  for (int i = 0; i < COUNT_OF(flag_names); i++)
+    if (instruction->flags & flag_names[i].flag) text_print(&text, " [%s]", flag_names[i].name);
+  if (instruction_has(instruction, PROPERTY_RUNS_SCALAR))
+    text_print(&text, " { %s }", dump_instruction(arena, instruction->scalar));
   return text_string(&text);
 }
 

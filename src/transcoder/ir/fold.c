@@ -60,7 +60,7 @@ static Instruction *truth_in(const Instruction *value) {
 
 /* `known` is a constant. */
 static Instruction *fold_identity(Opcode op, Instruction *other, Instruction *known, bool is_second) {
-  bool is_commutative = op == OP_ADD || op == OP_MULTIPLY || (op >= OP_AND && op <= OP_XOR);
+  bool is_commutative = op == OP_ADD || op == OP_MULTIPLY || opcode_is(op, CLASS_BITWISE);
   if (!is_second && !is_commutative) return NULL;
   if (is_integer(known, 0))
     return op == OP_MULTIPLY || op == OP_AND ? known : op == OP_DIVIDE || op == OP_REMAINDER ? NULL : other;
@@ -78,11 +78,11 @@ static Instruction *fold_binary(Builder *builder, Instruction *instruction) {
     return build_constant(builder, instruction->type,
                           (int64_t)compute(op, instruction->type, first->integer, second->integer));
   }
-  if (op >= OP_AND && op <= OP_XOR && truth_in(first) && truth_in(second))
+  if (opcode_is(op, CLASS_BITWISE) && truth_in(first) && truth_in(second))
     return build_convert(builder, build(builder, op, builder->universe->boolean, truth_in(first), truth_in(second)),
                          instruction->type);
   /* C# masks a shift's count, as the shift itself does. */
-  bool is_shift = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
+  bool is_shift = opcode_is(op, CLASS_SHIFT);
   if (is_shift && second->op == OP_AND && is_integer(OPERAND(second, 1), 8 * type_scalar_size(instruction->type) - 1))
     return build(builder, op, instruction->type, first, OPERAND(second, 0));
   if (is_constant(second)) return fold_identity(op, first, second, true);
@@ -94,7 +94,7 @@ static Instruction *fold_not(Builder *builder, Instruction *value) {
     return build_constant(builder, value->type, value->type->kind == TYPE_BOOL ? !value->integer : ~value->integer);
   if (value->op == OP_NOT) return OPERAND(value, 0);
   if (!instruction_is_comparison(value)) return NULL;
-  if (type_is_float(OPERAND(value, 0)->type) && value->op >= OP_LESS) return NULL; /* NaN fails both ways */
+  if (type_is_float(OPERAND(value, 0)->type) && instruction_is_ordering(value)) return NULL; /* NaN fails both ways */
   return build_compare(builder, opcode_opposite(value->op), OPERAND(value, 0), OPERAND(value, 1));
 }
 
@@ -115,7 +115,7 @@ static Instruction *fold_comparison(Builder *builder, Instruction *instruction) 
     return build_compare(builder, OP_NOT_EQUAL, first, second);
   if (op == OP_GREATER_EQUAL && first->op == OP_THREAD_VALUE && is_integer(second, 0))
     return build_constant(builder, instruction->type, true);
-  if (op > OP_NOT_EQUAL) return NULL;
+  if (opcode_is(op, CLASS_ORDERING)) return NULL;
   if (is_constant(first)) return build_compare(builder, op, second, first);
   if (null_tested(first) && null_tested(first) == null_tested(second))
     return build_constant(builder, instruction->type, op == OP_EQUAL);
@@ -237,9 +237,9 @@ Instruction *fold_instruction(Builder *builder, Instruction *instruction) {
   if (!instruction->operands.count || op == OP_PHI) return NULL;
   FOR_EACH (operand, instruction->operands) instruction_resolve_operands(operand);
   Instruction *first = OPERAND(instruction, 0);
-  if (op >= OP_ADD && op <= OP_SHIFT_RIGHT) return fold_binary(builder, instruction);
+  if (opcode_is(op, CLASS_BINARY)) return fold_binary(builder, instruction);
   if (instruction_is_comparison(instruction)) return fold_comparison(builder, instruction);
-  if (op >= OP_CHECK_NULL && op <= OP_CHECK) return cannot_fail(instruction) ? build_int32(builder, 0) : NULL;
+  if (opcode_is(op, CLASS_CHECK)) return cannot_fail(instruction) ? build_int32(builder, 0) : NULL;
   switch (op) {
   case OP_NEGATE:
     return is_constant(first) && type_is_integer(first->type)

@@ -241,6 +241,18 @@ void function_find_users(Function *function) {
   }
 }
 
+bool function_is_type_query(const Function *function) {
+  switch (function->kind) {
+  case FUNCTION_TYPE_TEST:
+  case FUNCTION_TYPE_OF:
+  case FUNCTION_METHOD_OF:
+  case FUNCTION_COMPARER_ID:
+  case FUNCTION_CAN_HOLD:
+  case FUNCTION_CAN_COPY: return true;
+  default: return false;
+  }
+}
+
 bool function_has(const Function *function, Opcode op) {
   FOR_EACH_IN_FUNCTION (instruction, function)
     if (instruction->op == op) return true;

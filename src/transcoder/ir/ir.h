@@ -120,9 +120,10 @@ struct Function {
   FunctionList called_methods; /* also those whose calls were then inlined or removed */
   int id_limit;
   int inline_rounds;
-  int effects;       /* Effect, with those of its callees */
-  bool drops_index;  /* it read a thread index that proved unused, which still decides a kernel's mode */
-  bool is_recursive; /* set on at least one function of each cycle of calls */
+  uint64_t observed_checksum; /* belongs to observe.h */
+  int effects;                /* Effect, with those of its callees */
+  bool drops_index;           /* it read a thread index that proved unused, which still decides a kernel's mode */
+  bool is_recursive;          /* set on at least one function of each cycle of calls */
   bool is_irreducible;
   bool stays_out_of_line;
   bool is_library_loop;           /* the body of one of the kernel library's loops, for the user's delegates */
@@ -206,6 +207,8 @@ Instruction *instruction_address_root(Instruction *address);
 
 Instruction *function_add_parameter(Function *function, Type *type, const char *name);
 void function_find_users(Function *function);
+/* It only compares the ids of types and methods, whatever body it gets. */
+bool function_is_type_query(const Function *function);
 bool function_has(const Function *function, Opcode op);
 int function_size(const Function *function);
 

@@ -75,7 +75,8 @@ static inline bool opcode_is(Opcode op, int classes) {
   return opcodes[op].class & classes;
 }
 
-typedef enum { THREAD_INDEX, BLOCK_INDEX, BLOCK_SIZE, GRID_SIZE } ThreadValue;
+/* Manifests hold these numbers: see HYB_FORMULA_THREAD. */
+typedef enum { THREAD_INDEX = 0, BLOCK_INDEX = 1, BLOCK_SIZE = 2, GRID_SIZE = 3 } ThreadValue;
 enum { AXIS_X, AXIS_Y, AXIS_Z, AXIS_COUNT };
 
 /* Allocated bytes are negative where only a run can tell. */

@@ -2,7 +2,8 @@
 #ifndef HYBRIDIZER_PROGRAM_H
 #define HYBRIDIZER_PROGRAM_H
 
-#include "ir/ir.h"
+#include "ir/pass.h"
+#include "ir/target.h"
 #include "support/options.h"
 
 #include <hybridizer/manifest.h>
@@ -77,7 +78,11 @@ struct Program {
   Universe *universe;
   Arena *arena;
   Assembly *assembly; /* the satellite is named after it */
+  Target target;
   KernelOptions options;
+  PassTable passes;
+  struct HostCode *host; /* see world/host_code.h */
+  int missing_dotnet;    /* the major version that the framework only stands in for, or 0 */
   /* Imports and optimises a function. The importer needs it to learn which calls are constants. */
   void (*prepare)(Function *function);
   int preparation_depth, prepared_count;
@@ -89,7 +94,7 @@ struct Program {
   MethodList primitive_calls;      /* what host code reaches in HybPrimitives */
   FunctionList reached;            /* callees first */
   LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
-  bool has_gangs;                  /* something is vectorised */
+  bool is_vectorised;              /* in part, at least */
   LIST(DelegateTarget) delegate_targets;
   Map target_sources;  /* from a target that the host may pass to its Sources */
   TypeList host_types; /* of the values that may cross to or from the host */

@@ -43,7 +43,7 @@ static const char *name_by_definition(Arena *arena, const Instruction *value) {
   const Instruction *test = value->op == OP_SELECT ? OPERAND(value, 0) : value;
   if (test != value && instruction_is_ordering(test) && OPERAND(test, 0) == OPERAND(value, 1) &&
       OPERAND(test, 1) == OPERAND(value, 2))
-    return test->op <= OP_LESS_EQUAL ? "least" : "greatest";
+    return test->op == OP_LESS || test->op == OP_LESS_EQUAL ? "least" : "greatest";
   return results[value->op] ? results[value->op] : "value";
 }
 

@@ -61,21 +61,22 @@ static bool edges_agree(const Instruction *terminator) {
   return terminator->op == OP_SWITCH || block->successors.count == wanted;
 }
 
-/* Instructions that the walk has passed have their block as `scratch`. */
-static bool operands_are_defined(const Instruction *instruction) {
+/* `is_passed` marks, by id, the instructions that the walk has passed. */
+static bool operands_are_defined(const Instruction *instruction, const bool *is_passed) {
   FOR_EACH (operand, instruction->operands) {
     if (instruction_is_floating(operand)) continue;
     bool is_phi = instruction->op == OP_PHI;
     const Block *use = is_phi ? instruction->block->predecessors.items[operand_index] : instruction->block;
     if (!operand->block || operand->block->function != use->function || !block_dominates(operand->block, use))
       return false;
-    if (!is_phi && !operand->scratch) return false;
+    if (!is_phi && !is_passed[operand->id]) return false;
   }
   return true;
 }
 
-static const char *find_fault(const Instruction *instruction) {
+static const char *find_fault(const Instruction *instruction, const bool *is_passed) {
   const Block *block = instruction->block;
+  if (instruction->id >= block->function->id_limit || is_passed[instruction->id]) return "its id is not its own";
   if (instruction_is_terminator(instruction) != (instruction == block->last))
     return "a block does not end with its terminator";
   if (instruction == block->last && !edges_agree(instruction)) return "the edges do not match";
@@ -84,22 +85,22 @@ static const char *find_fault(const Instruction *instruction) {
     return "a phi does not match its block";
   if ((instruction->op == OP_NATIVE) != (instruction->intrinsic != NULL))
     return "only an OP_NATIVE has an intrinsic, and each has one";
-  if (!operands_are_defined(instruction)) return "a value is used where it is not defined";
+  if (!operands_are_defined(instruction, is_passed)) return "a value is used where it is not defined";
   return types_agree(instruction) ? NULL : "the types do not match";
 }
 
 void verify_function(Function *function, const char *after) {
   function_find_dominators(function);
+  Arena *scratch = arena_open_scratch(function->arena);
+  bool *is_passed = NEW_ARRAY(scratch, bool, function->id_limit);
   FOR_EACH_IN_FUNCTION (instruction, function) {
     instruction_resolve_operands(instruction);
-    instruction->scratch = NULL;
-  }
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    const char *fault = find_fault(instruction);
+    const char *fault = find_fault(instruction, is_passed);
     if (fault)
       diagnostics_fail(function->program->universe->diagnostics, DIAGNOSTIC_INTERNAL, NULL,
                        "in '%s', after '%s', %s: %s", function->name, after, fault,
                        dump_instruction(function->arena, instruction));
-    instruction->scratch = instruction->block;
+    is_passed[instruction->id] = true;
   }
+  arena_close_scratch(scratch);
 }

@@ -4,8 +4,90 @@
 
 enum { HEADER_TINY = 2, HEADER_MORE_SECTIONS = 8, SECTION_FAT = 0x40 };
 
+static const IlGroup groups[] = {[IL_INVALID] = IL_GROUP_OTHER,
+                                 [IL_NOP] = IL_GROUP_PREFIX,
+                                 [IL_LOAD_ARGUMENT] = IL_GROUP_VARIABLE,
+                                 [IL_ARGUMENT_ADDRESS] = IL_GROUP_VARIABLE,
+                                 [IL_STORE_ARGUMENT] = IL_GROUP_VARIABLE,
+                                 [IL_LOAD_LOCAL] = IL_GROUP_VARIABLE,
+                                 [IL_LOCAL_ADDRESS] = IL_GROUP_VARIABLE,
+                                 [IL_STORE_LOCAL] = IL_GROUP_VARIABLE,
+                                 [IL_NULL] = IL_GROUP_VALUE,
+                                 [IL_CONSTANT] = IL_GROUP_VALUE,
+                                 [IL_STRING] = IL_GROUP_VALUE,
+                                 [IL_TOKEN] = IL_GROUP_VALUE,
+                                 [IL_DUPLICATE] = IL_GROUP_VALUE,
+                                 [IL_POP] = IL_GROUP_VALUE,
+                                 [IL_CALL] = IL_GROUP_METHOD,
+                                 [IL_CALL_VIRTUAL] = IL_GROUP_METHOD,
+                                 [IL_NEW_OBJECT] = IL_GROUP_METHOD,
+                                 [IL_METHOD_POINTER] = IL_GROUP_METHOD,
+                                 [IL_VIRTUAL_POINTER] = IL_GROUP_METHOD,
+                                 [IL_ADD] = IL_GROUP_ARITHMETIC,
+                                 [IL_SUBTRACT] = IL_GROUP_ARITHMETIC,
+                                 [IL_MULTIPLY] = IL_GROUP_ARITHMETIC,
+                                 [IL_DIVIDE] = IL_GROUP_ARITHMETIC,
+                                 [IL_REMAINDER] = IL_GROUP_ARITHMETIC,
+                                 [IL_AND] = IL_GROUP_ARITHMETIC,
+                                 [IL_OR] = IL_GROUP_ARITHMETIC,
+                                 [IL_XOR] = IL_GROUP_ARITHMETIC,
+                                 [IL_SHIFT_LEFT] = IL_GROUP_ARITHMETIC,
+                                 [IL_SHIFT_RIGHT] = IL_GROUP_ARITHMETIC,
+                                 [IL_NEGATE] = IL_GROUP_ARITHMETIC,
+                                 [IL_NOT] = IL_GROUP_ARITHMETIC,
+                                 [IL_CONVERT] = IL_GROUP_ARITHMETIC,
+                                 [IL_COMPARE] = IL_GROUP_ARITHMETIC,
+                                 [IL_LOAD] = IL_GROUP_MEMORY,
+                                 [IL_STORE] = IL_GROUP_MEMORY,
+                                 [IL_COPY_OBJECT] = IL_GROUP_MEMORY,
+                                 [IL_CLEAR_OBJECT] = IL_GROUP_MEMORY,
+                                 [IL_COPY_BYTES] = IL_GROUP_MEMORY,
+                                 [IL_FILL_BYTES] = IL_GROUP_MEMORY,
+                                 [IL_STACK_ALLOCATE] = IL_GROUP_MEMORY,
+                                 [IL_SIZE_OF] = IL_GROUP_MEMORY,
+                                 [IL_LOAD_FIELD] = IL_GROUP_FIELD,
+                                 [IL_FIELD_ADDRESS] = IL_GROUP_FIELD,
+                                 [IL_STORE_FIELD] = IL_GROUP_FIELD,
+                                 [IL_LOAD_STATIC] = IL_GROUP_STATIC,
+                                 [IL_STATIC_ADDRESS] = IL_GROUP_STATIC,
+                                 [IL_STORE_STATIC] = IL_GROUP_STATIC,
+                                 [IL_NEW_ARRAY] = IL_GROUP_ARRAY,
+                                 [IL_LENGTH] = IL_GROUP_ARRAY,
+                                 [IL_LOAD_ELEMENT] = IL_GROUP_ARRAY,
+                                 [IL_ELEMENT_ADDRESS] = IL_GROUP_ARRAY,
+                                 [IL_STORE_ELEMENT] = IL_GROUP_ARRAY,
+                                 [IL_CAST] = IL_GROUP_CAST,
+                                 [IL_IS_INSTANCE] = IL_GROUP_CAST,
+                                 [IL_BOX] = IL_GROUP_CAST,
+                                 [IL_UNBOX] = IL_GROUP_CAST,
+                                 [IL_UNBOX_VALUE] = IL_GROUP_CAST,
+                                 [IL_CONSTRAINED] = IL_GROUP_PREFIX,
+                                 [IL_READ_ONLY] = IL_GROUP_PREFIX,
+                                 [IL_UNALIGNED] = IL_GROUP_PREFIX,
+                                 [IL_VOLATILE] = IL_GROUP_PREFIX,
+                                 [IL_FUNCTION_POINTER_CALL] = IL_GROUP_OTHER,
+                                 [IL_EXOTIC] = IL_GROUP_OTHER,
+                                 [IL_BRANCH_FALSE] = IL_GROUP_BRANCH,
+                                 [IL_BRANCH_TRUE] = IL_GROUP_BRANCH,
+                                 [IL_BRANCH_COMPARE] = IL_GROUP_BRANCH,
+                                 [IL_SWITCH] = IL_GROUP_BRANCH,
+                                 [IL_JUMP] = IL_GROUP_TRANSFER,
+                                 [IL_LEAVE] = IL_GROUP_TRANSFER,
+                                 [IL_RETURN] = IL_GROUP_TRANSFER,
+                                 [IL_THROW] = IL_GROUP_TRANSFER,
+                                 [IL_END_HANDLER] = IL_GROUP_TRANSFER};
+
+IlGroup il_group(IlOperation operation) {
+  return groups[operation];
+}
+
+bool il_ends_block(IlOperation operation) {
+  return groups[operation] == IL_GROUP_BRANCH || groups[operation] == IL_GROUP_TRANSFER;
+}
+
 bool il_has_target(IlOperation operation) {
-  return operation >= IL_BRANCH_FALSE && operation <= IL_LEAVE && operation != IL_SWITCH;
+  return (groups[operation] == IL_GROUP_BRANCH && operation != IL_SWITCH) || operation == IL_JUMP ||
+         operation == IL_LEAVE;
 }
 
 static int64_t read_operand(Cursor *code, const IlEncoding *encoding) {
@@ -92,7 +174,7 @@ IlBody il_read(Arena *arena, const Image *image, uint32_t address) {
   bool has_clauses = read_header(&cursor, &body);
   for (Cursor code = body.code; cursor_left(&code);)
     LIST_PUSH(arena, body.instructions, read_instruction(arena, &body, &code));
-  if (!body.instructions.count || LIST_LAST(body.instructions).operation < IL_JUMP)
+  if (!body.instructions.count || il_group(LIST_LAST(body.instructions).operation) != IL_GROUP_TRANSFER)
     cursor_fail(&body.code, "a method runs off its end");
   for (int i = 0; i < body.instructions.count; i++) {
     IlInstruction *instruction = &body.instructions.items[i];

@@ -69,7 +69,6 @@ typedef enum {
   IL_VOLATILE,
   IL_FUNCTION_POINTER_CALL,
   IL_EXOTIC,
-  /* The rest end a block. */
   IL_BRANCH_FALSE,
   IL_BRANCH_TRUE,
   IL_BRANCH_COMPARE,
@@ -80,6 +79,22 @@ typedef enum {
   IL_THROW,
   IL_END_HANDLER,
 } IlOperation;
+
+typedef enum {
+  IL_GROUP_OTHER,
+  IL_GROUP_PREFIX, /* or nop */
+  IL_GROUP_VARIABLE,
+  IL_GROUP_VALUE,
+  IL_GROUP_METHOD, /* its token names a method */
+  IL_GROUP_ARITHMETIC,
+  IL_GROUP_MEMORY,
+  IL_GROUP_FIELD, /* of an instance */
+  IL_GROUP_STATIC,
+  IL_GROUP_ARRAY,
+  IL_GROUP_CAST,
+  IL_GROUP_BRANCH,   /* ends a block, and may go on to the next instruction */
+  IL_GROUP_TRANSFER, /* ends a block, and never does */
+} IlGroup;
 
 /* Element types of signatures (ECMA-335 II.23.1.16). */
 typedef enum {
@@ -148,6 +163,8 @@ typedef struct {
 
 size_t il_code_size(const Image *image, uint32_t address);
 IlBody il_read(Arena *arena, const Image *image, uint32_t address);
+IlGroup il_group(IlOperation operation);
+bool il_ends_block(IlOperation operation);
 bool il_has_target(IlOperation operation);
 
 #endif

@@ -14,7 +14,7 @@ static bool is_wide(const Instruction *value) {
 static bool gives_wide(const Instruction *value) {
   Opcode op = value->op;
   if (op == OP_CALL) return !type_is_bool_byte(value->type) || value->callee->scratch;
-  bool keeps_narrow = op == OP_PHI || op == OP_SELECT || op == OP_CONVERT || (op >= OP_AND && op <= OP_XOR);
+  bool keeps_narrow = op == OP_PHI || opcode_is(op, CLASS_SELECTION | CLASS_CONVERSION | CLASS_BITWISE);
   if (!keeps_narrow || !type_is_integer(value->type)) return true;
   FOR_EACH (operand, value->operands)
     if (is_wide(operand)) return true;

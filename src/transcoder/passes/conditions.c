@@ -18,7 +18,7 @@ static bool can_speculate(const Instruction *instruction) {
     return OPERAND(instruction, 1)->op == OP_CONSTANT && OPERAND(instruction, 1)->integer > 0;
   /* The first that a launch reads makes it run on every thread. */
   if (op == OP_THREAD_VALUE) return reads_thread_index(instruction->block->predecessors.items[0]);
-  return (op >= OP_ADD && op <= OP_CONVERT) || op == OP_EXTRACT || op == OP_LENGTH;
+  return opcode_is(op, CLASS_COMPUTATION) || op == OP_EXTRACT || op == OP_LENGTH;
 }
 
 /* Entered only from the branch before it, and harmless to run when it was not chosen. */

@@ -1,4 +1,4 @@
-/* passes.h: the passes over one function. Each returns whether it changed anything; pipeline.c orders them. */
+/* passes.h: the passes over one function. A bool says whether one changed anything. pass_table.c orders them. */
 #ifndef HYBRIDIZER_PASSES_H
 #define HYBRIDIZER_PASSES_H
 
@@ -30,5 +30,7 @@ bool dissolve_objects(Function *function);
 bool place_on_stack(Function *function);
 /* Gives the user's code .NET's distances between fields, and refuses what else would show that they lie elsewhere. */
 bool check_layouts(Function *function);
+/* Gives each `return` of the C# an exit of its own. */
+void split_returns(Function *function);
 
 #endif

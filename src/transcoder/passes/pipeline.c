@@ -4,43 +4,12 @@
 #include "analysis/usage.h"
 #include "import/import.h"
 #include "ir/draft.h"
-#include "ir/dump.h"
 #include "ir/graph.h"
+#include "ir/observe.h"
 #include "ir/verify.h"
-#include "passes/passes.h"
-#include "passes/splitting.h"
 #include "types/members.h"
 
-#include <stdio.h>
-
-typedef struct {
-  const char *name;
-  bool (*run)(Function *function);
-} Pass;
-
-/* A pass runs only when all before it have nothing left to do, so dead code is gone before its callees are read. */
-static const Pass passes[] = {
-    {"trim dead ends", trim_dead_ends},
-    {"promote slots", promote_slots},
-    {"simplify graph", simplify_graph},
-    {"fold instructions", fold_instructions},
-    {"remove dead code", remove_dead_code},
-    {"answer estimates", answer_estimates},
-    {"inline calls", inline_calls},
-    {"dissolve objects", dissolve_objects},
-    {"specialise library loops", specialise_library_loops},
-    {"remove closures", remove_closures},
-    {"merge conditions", merge_conditions},
-    {"place on stack", place_on_stack},
-    {"check layouts", check_layouts},
-};
-
 enum { MOST_PREPARATION_DEPTH = 4000, MOST_METHODS = 100000, MOST_IL_BYTES = 1 << 20 };
-
-static void observe(Function *function, const char *step) {
-  if (function->program->options.dumps) (void)fprintf(stderr, "; after %s\n%s\n", step, dump_function(function));
-  if (function->program->options.verifies) verify_function(function, step);
-}
 
 /* Folding leaves gaps in the numbers, and tables that are indexed by them should stay small. */
 static void renumber(Function *function) {
@@ -56,16 +25,22 @@ static void renumber(Function *function) {
   }
 }
 
+/* Runs the first pass that changes something; false if none does. */
+static bool simplify_once(Function *function) {
+  for (int i = 0; i < function->program->passes.count; i++) {
+    const Pass *pass = &function->program->passes.items[i];
+    if (pass->stage != STAGE_SIMPLIFY || !pass->simplify(function)) continue;
+    function_order_blocks(function);
+    observe_function(function, pass->name);
+    return true;
+  }
+  return false;
+}
+
 void pipeline_optimise(Function *function) {
   function->state = FUNCTION_PREPARING;
   function_order_blocks(function);
-  for (int i = 0; i < COUNT_OF(passes);) {
-    const Pass *pass = &passes[i++];
-    if (!pass->run(function)) continue;
-    function_order_blocks(function);
-    observe(function, pass->name);
-    i = 0;
-  }
+  while (simplify_once(function)) continue;
   verify_function(function, "all passes");
   renumber(function);
   function_find_users(function);
@@ -88,6 +63,15 @@ static void check_limits(const Function *function) {
                      MOST_IL_BYTES);
 }
 
+static void run_function_stage(Function *function, Stage stage) {
+  for (int i = 0; i < function->program->passes.count; i++) {
+    const Pass *pass = &function->program->passes.items[i];
+    if (pass->stage != stage) continue;
+    pass->on_function(function);
+    observe_function(function, pass->name);
+  }
+}
+
 void pipeline_prepare(Function *function) {
   Program *program = function->program;
   if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_DECLARED) return;
@@ -99,11 +83,28 @@ void pipeline_prepare(Function *function) {
   if (!function->is_library) diagnostics->working_on = function->position = import_method_position(function->method);
   check_limits(function);
   draft_begin(function);
-  import_function(function);
-  observe(function, "import");
+  run_function_stage(function, STAGE_IMPORT);
   pipeline_optimise(function);
   draft_end(function);
-  split_long_function(function);
+  run_function_stage(function, STAGE_FINISH);
   diagnostics->working_on = outer;
   program->preparation_depth--;
+}
+
+static bool run_program_stage(Program *program, Stage stage) {
+  for (int i = 0; i < program->passes.count; i++) {
+    const Pass *pass = &program->passes.items[i];
+    if (pass->stage != stage) continue;
+    if (pass->on_program)
+      pass->on_program(program);
+    else
+      FOR_EACH (function, program->reached) pass->on_function(function);
+    (pass->only_reads ? observe_unchanged : observe_program)(program, pass->name);
+  }
+  return !program->universe->diagnostics->error_count;
+}
+
+bool pipeline_run(Program *program) {
+  return run_program_stage(program, STAGE_WORLD) && run_program_stage(program, STAGE_LOOPS) &&
+         run_program_stage(program, STAGE_TARGET);
 }

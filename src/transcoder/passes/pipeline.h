@@ -1,4 +1,4 @@
-/* pipeline.h: takes a function from IL to its simplest form. */
+/* pipeline.h: runs the program's table of passes. */
 #ifndef HYBRIDIZER_PIPELINE_H
 #define HYBRIDIZER_PIPELINE_H
 
@@ -6,7 +6,10 @@
 
 /* Imports and optimises a method, unless that is done or under way. */
 void pipeline_prepare(Function *function);
-/* Runs the passes until nothing changes, and leaves the function ready. */
+/* Runs those of STAGE_SIMPLIFY until nothing changes, and leaves the function ready. */
 void pipeline_optimise(Function *function);
+
+/* Takes the entry points through all stages, up to the emitter. False after an error. */
+bool pipeline_run(Program *program);
 
 #endif

@@ -35,7 +35,7 @@ static bool record_check(Checks *checks, Instruction *check, Opcode op, const In
 }
 
 static bool is_repeated_check(Checks *checks, Instruction *check) {
-  if (check->op < OP_CHECK_NULL || check->op > OP_CHECK_DIVISION) return false;
+  if (!opcode_is(check->op, CLASS_OPERAND_CHECK)) return false;
   if (record_check(checks, check, check->op, check->operands.count > 1 ? OPERAND(check, 1) : NULL)) return true;
   if (check->op == OP_CHECK_INDEX) record_check(checks, check, OP_CHECK_NULL, NULL);
   return false;

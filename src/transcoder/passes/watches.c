@@ -1,7 +1,6 @@
 #include "passes/watches.h"
 
 #include "ir/builder.h"
-#include "support/flavors.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -28,8 +27,7 @@ static Instruction *new_variable(Function *function, const Instruction *local) {
   builder.position = function->position;
   Type *type = local->type->element;
   Instruction *slot = build_slot(&builder, type_is_bool_byte(type) ? builder.universe->boolean : type, local->text);
-  if (flavor_find(builder.universe->flavor)->is_gpu)
-    build_intrinsic(&builder, INTRINSIC_KEEP_IN_MEMORY, NULL, OPERANDS(slot));
+  if (builder.program->target.is_gpu) build_intrinsic(&builder, INTRINSIC_KEEP_IN_MEMORY, NULL, OPERANDS(slot));
   return slot;
 }
 

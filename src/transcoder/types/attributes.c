@@ -151,7 +151,7 @@ const Attribute *attributes_for_flavor(const Universe *universe, AttributeList a
   for (int i = 0; i < attributes.count; i++) {
     int64_t flavor = attribute_integer(&attributes.items[i], 1, "Flavor");
     if (flavor == built->number) return &attributes.items[i];
-    if (!built->is_gpu && flavor == flavor_find("OMP")->number) scalar = &attributes.items[i];
+    if (!built->is_gpu && flavor == FLAVOR_NUMBER_OMP) scalar = &attributes.items[i];
     if (!flavor) general = &attributes.items[i];
   }
   return scalar ? scalar : general;

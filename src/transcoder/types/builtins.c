@@ -1,5 +1,6 @@
 #include "types/builtins.h"
 
+#include "support/flavors.h"
 #include "types/types.h"
 
 #include <errno.h>
@@ -85,7 +86,7 @@ void builtins_read(Universe *universe) {
     bool is_for_cuda = text_equal(system_file_name(path), "hybridizer.cuda.builtins");
     /* Old projects name the original's own file, whose methods we translate by ourselves. */
     if (is_for_cuda && !system_file_exists(path)) continue;
-    if (!is_for_cuda || text_equal(universe->flavor, "CUDA")) read_file(universe, path);
+    if (!is_for_cuda || flavor_find(universe->flavor)->is_gpu) read_file(universe, path);
   }
 }
 

@@ -118,11 +118,11 @@ static void scan_method(Scan *scan, const Step *step) {
   FOR_EACH (il, body.instructions) {
     effects->may_throw |= may_throw(&il, il_index ? &body.instructions.items[il_index - 1] : NULL);
     effects->is_observable |= il.operation == IL_FUNCTION_POINTER_CALL;
-    if (il.operation >= IL_LOAD_STATIC && il.operation <= IL_STORE_STATIC) {
+    if (il_group(il.operation) == IL_GROUP_STATIC) {
       Field *field = member_resolve_field(&scope, (Token)il.operand);
       if (field) note_static(scan, step, field, il.operation);
       effects->is_observable |= !field;
-    } else if (il.operation >= IL_CALL && il.operation <= IL_VIRTUAL_POINTER) {
+    } else if (il_group(il.operation) == IL_GROUP_METHOD) {
       Method *callee = member_resolve_method(&scope, (Token)il.operand);
       if (callee) note_call(scan, step, callee, il.operation);
       effects->is_observable |= !callee;

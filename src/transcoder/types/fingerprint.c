@@ -103,7 +103,7 @@ static void add_instruction(Listing *listing, int index) {
   text_add(&listing->text, "\n");
   add_mnemonic(listing, encoding_of(listing, il)->mnemonic);
   add_operand(listing, il);
-  if (il->operation < IL_JUMP) add_successor(listing, index + 1);
+  if (il_group(il->operation) != IL_GROUP_TRANSFER) add_successor(listing, index + 1);
   FOR_EACH (clause, listing->body.clauses)
     if (index >= clause.try_start && index < clause.try_end) text_print(&listing->text, " try%d", clause_index);
 }

@@ -193,9 +193,9 @@ const Layout *type_layout(Type *type) {
     int size = type->kind == TYPE_VOID ? 1 : type_scalar_size(type);
     type->layout =
         (Layout){.size = size, .alignment = size, .access_alignment = size, .clr_size = size, .clr_alignment = size};
-    type->layout.has_pointers = type->kind > TYPE_STRUCT;
-    type->layout.has_references = type->kind > TYPE_POINTER;
-    type->layout.has_objects = type->kind > TYPE_REFERENCE;
+    type->layout.has_pointers = type->kind != TYPE_VOID && !type_is_scalar(type);
+    type->layout.has_references = type->layout.has_pointers && type->kind != TYPE_POINTER;
+    type->layout.has_objects = type->layout.has_pointers && !type_is_address(type);
     /* HybArray and HybDelegate in manifest.h */
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE) type->layout.size = 2 * POINTER_SIZE;
     if (type->kind == TYPE_ARRAY && type->rank > 1) type->layout.size += align_up(4 * type->rank, POINTER_SIZE);

@@ -28,13 +28,13 @@ static bool method_has_effects(Arena *scratch, Map *seen, Method *method) {
   bool may_change_this =
       method->signature.has_this && type_is_value(method->owner) && !text_equal(method->name, ".ctor");
   FOR_EACH (il, body.instructions) {
-    if (il.operation >= IL_LOAD_STATIC && il.operation <= IL_STORE_STATIC) {
+    if (il_group(il.operation) == IL_GROUP_STATIC) {
       const Field *field = member_resolve_field(&scope, (Token)il.operand);
       if (field && may_change(field)) return true;
     } else if (il.operation == IL_STORE_FIELD && may_change_this) {
       const Field *field = member_resolve_field(&scope, (Token)il.operand);
       if (field && field->owner == method->owner) return true;
-    } else if (il.operation >= IL_CALL && il.operation <= IL_VIRTUAL_POINTER) {
+    } else if (il_group(il.operation) == IL_GROUP_METHOD) {
       Method *callee = member_resolve_method(&scope, (Token)il.operand);
       if (callee && method_has_effects(scratch, seen, callee)) return true;
     }

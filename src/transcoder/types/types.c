@@ -172,8 +172,11 @@ Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int 
 }
 
 Type *type_integer(const Universe *universe, int size, bool is_unsigned) {
-  int element = size == 1 ? ELEMENT_I1 : size == 2 ? ELEMENT_I2 : size == 4 ? ELEMENT_I4 : ELEMENT_I8;
-  return universe->elements[element + is_unsigned];
+  int element = size == 1   ? (is_unsigned ? ELEMENT_U1 : ELEMENT_I1)
+                : size == 2 ? (is_unsigned ? ELEMENT_U2 : ELEMENT_I2)
+                : size == 4 ? (is_unsigned ? ELEMENT_U4 : ELEMENT_I4)
+                            : (is_unsigned ? ELEMENT_U8 : ELEMENT_I8);
+  return universe->elements[element];
 }
 
 /* One of the types that C++ cannot tell from this one, the same for all of them. */
@@ -237,7 +240,19 @@ bool type_is(const Type *type, const char *full_name) {
 }
 
 bool type_is_integer(const Type *type) {
-  return type->kind >= TYPE_BOOL && type->kind <= TYPE_UINT64;
+  switch (type->kind) {
+  case TYPE_BOOL:
+  case TYPE_CHAR:
+  case TYPE_INT8:
+  case TYPE_UINT8:
+  case TYPE_INT16:
+  case TYPE_UINT16:
+  case TYPE_INT32:
+  case TYPE_UINT32:
+  case TYPE_INT64:
+  case TYPE_UINT64: return true;
+  default: return false;
+  }
 }
 
 bool type_is_bool_byte(const Type *type) {
@@ -245,7 +260,7 @@ bool type_is_bool_byte(const Type *type) {
 }
 
 bool type_has_twins(const Type *type) {
-  return type_is_integer(type) && type->kind > TYPE_CHAR && !type_is_bool_byte(type);
+  return type_is_integer(type) && type->kind != TYPE_BOOL && type->kind != TYPE_CHAR && !type_is_bool_byte(type);
 }
 
 bool type_is_unsigned(const Type *type) {
@@ -270,7 +285,7 @@ bool type_is_value(const Type *type) {
 }
 
 bool type_is_nullable_reference(const Type *type) {
-  return type->kind >= TYPE_CLASS && type->kind <= TYPE_NULL;
+  return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE || type->kind == TYPE_NULL;
 }
 
 bool type_is_mask(const Type *type) {

@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "ir/observe.h"
 #include "passes/clone.h"
 #include "passes/passes.h"
 #include "types/types.h"
@@ -127,6 +128,7 @@ Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function) {
     do prepare_clean_up(copy);
     while (fields_promote(copy));
   }
+  observe_function(copy, "vectorise: prepare");
   function_find_loops(copy);
   return copy;
 }

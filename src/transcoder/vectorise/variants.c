@@ -2,6 +2,7 @@
 #include "vectorise/lowering.h"
 
 #include "analysis/effects.h"
+#include "ir/observe.h"
 #include "passes/clone.h"
 #include "types/types.h"
 
@@ -41,7 +42,9 @@ static void name_masks(Lowering *lowering, Function *function) {
 static Function *define(Lowering *lowering) {
   Function *function = lowering->builder.function;
   control_write(lowering);
+  observe_function(function, "vectorise: write for a gang");
   prepare_clean_up(function);
+  observe_function(function, "vectorise: clean up");
   name_masks(lowering, function);
   if (lowering->state) barriers_split(function, lowering->state);
   /* Values of one name may then share one C++ variable. */

@@ -2,7 +2,6 @@
 
 #include "ir/graph.h"
 #include "passes/clone.h"
-#include "support/flavors.h"
 #include "types/members.h"
 #include "vectorise/lowering.h"
 #include "world/report.h"
@@ -117,10 +116,10 @@ static void list_callees_first(Program *program, Map *listed, Function *function
 }
 
 void vectorise(Program *program) {
-  if (!flavor_find(program->universe->flavor)->vector_bytes) return;
+  if (!program->target.has_gangs) return;
   Vectoriser vectoriser = {.arena = program->arena, .analysis.is_seed = obstacles_is_seed};
-  FOR_EACH (entry, program->entry_points) program->has_gangs |= vectorise_kernel(&vectoriser, entry);
-  if (!program->has_gangs) return;
+  FOR_EACH (entry, program->entry_points) program->is_vectorised |= vectorise_kernel(&vectoriser, entry);
+  if (!program->is_vectorised) return;
   program->reached = (FunctionList){0};
   Map listed = {0};
   FOR_EACH (entry, program->entry_points) list_callees_first(program, &listed, entry->function);

@@ -3,6 +3,7 @@
 #include "analysis/estimates.h"
 #include "analysis/field_runs.h"
 #include "ir/builder.h"
+#include "ir/observe.h"
 #include "passes/booleans.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
@@ -190,8 +191,8 @@ void world_list_reached(Program *program) {
   }
 }
 
-void world_close(Program *program, HostCode *host) {
-  World world = {.program = program, .host = host};
+void world_close(Program *program) {
+  World world = {.program = program, .host = program->host};
   FOR_EACH (entry, program->entry_points) {
     add_function(&world, entry->function);
     FOR_EACH (parameter, entry->function->parameters) world_add_host_place(&world, parameter->type);
@@ -199,7 +200,9 @@ void world_close(Program *program, HostCode *host) {
   grow(&world);
   sources_list(&world);
   world_list_reached(program);
+  observe_program(program, "build dispatchers");
   booleans_narrow(program);
+  observe_program(program, "narrow booleans");
   /* Type tests that can never succeed fold now, and take the code behind them along. */
   FOR_EACH (function, program->reached) function->state = FUNCTION_PREPARING;
   FOR_EACH (function, program->reached) pipeline_optimise(function);

@@ -4,9 +4,8 @@
 #define HYBRIDIZER_CLOSING_H
 
 #include "ir/program.h"
-#include "world/host_code.h"
 
-void world_close(Program *program, HostCode *host);
+void world_close(Program *program);
 /* Lists the reached functions again, with the call that first reaches each, and marks recursion. */
 void world_list_reached(Program *program);
 

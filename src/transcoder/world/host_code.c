@@ -164,7 +164,7 @@ static void scan_method(HostCode *host, Method *method) {
       if (il.operation == IL_NEW_ARRAY) add_array_of(host, named);
     }
     if (il.operation == IL_TOKEN && signature_is_type(token)) named_last = token;
-    if (il.operation < IL_CALL || il.operation > IL_VIRTUAL_POINTER) continue;
+    if (il_group(il.operation) != IL_GROUP_METHOD) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
     if (callee && il.operation == IL_NEW_OBJECT) add_array(host, callee->owner);
@@ -182,7 +182,7 @@ static void scan_method(HostCode *host, Method *method) {
                                 body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER}));
     if (callee && type_is(callee->owner, "System.Runtime.CompilerServices.CallSite`1"))
       add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
-    pointer = il.operation >= IL_METHOD_POINTER ? callee : NULL;
+    pointer = il.operation == IL_METHOD_POINTER || il.operation == IL_VIRTUAL_POINTER ? callee : NULL;
   }
   arena_close_scratch(scratch);
 }

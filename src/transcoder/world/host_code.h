@@ -11,7 +11,7 @@ typedef struct {
   bool is_virtual;
 } HostDelegate;
 
-typedef struct {
+typedef struct HostCode {
   Universe *universe;
   bool is_scanned;
   TypeList types;       /* the user's plain types, and the generic instances in use */

@@ -5,7 +5,6 @@
 #include "analysis/points_to.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
-#include "support/flavors.h"
 #include "types/types.h"
 
 #include <hybridizer/launch.h>
@@ -166,7 +165,7 @@ static bool is_users(const Poll *poll) {
 
 static HybWatch limit_of(const Survey *survey, const Poll *poll, const Block *header) {
   const Frame *frame = poll->path->frame;
-  bool is_gpu = flavor_find(frame->function->program->universe->flavor)->is_gpu;
+  bool is_gpu = frame->function->program->target.is_gpu;
   bool is_alone = !frame->loop && survey->entry->mode != HYB_MODE_BLOCKS && !writes_besides(header, poll->read);
   bool needs_host = is_users(poll) && steers(poll->read, 0) && !varies(poll->path, OPERAND(poll->read, 0), header, 0);
   PlaceSet places = places_of(frame, poll->read);

@@ -8,7 +8,6 @@
 
 typedef struct {
   Program *program;
-  int missing_version;
   Map seen;
 } Search;
 
@@ -72,7 +71,7 @@ static void visit(Search *search, const Function *function, const Function *user
     if (is_settled(arena, function->method) || only_moves_fields(arena, function->method)) return;
     report_in(user, user->position, DIAGNOSTIC_MISSING_DOTNET,
               "'%s' reaches '%s', which must be translated from .NET %d, and that runtime is not installed", user->name,
-              function->name, search->missing_version);
+              function->name, search->program->missing_dotnet);
     return;
   }
   /* It may be a specialised copy. */
@@ -81,8 +80,9 @@ static void visit(Search *search, const Function *function, const Function *user
   FOR_EACH (callee, function->called_methods) visit(search, callee, user);
 }
 
-void stand_in_report(Program *program, int missing_version) {
-  Search search = {program, missing_version, {0}};
+void stand_in_report(Program *program) {
+  if (!program->missing_dotnet) return;
+  Search search = {program, {0}};
   FOR_EACH (function, program->reached) {
     const Function *user = function;
     /* .NET's methods are met from their callers, so that what only a settled one calls is not. */

@@ -5,7 +5,7 @@
 
 #include "ir/program.h"
 
-/* Reports each of the user's methods that reaches such IL. */
-void stand_in_report(Program *program, int missing_version);
+/* Reports each of the user's methods that reaches such IL, if the program has a `missing_dotnet`. */
+void stand_in_report(Program *program);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/growth.h"
+#include "passes/growth.h"
 
 #include "ir/graph.h"
 
