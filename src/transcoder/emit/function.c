@@ -3,7 +3,6 @@
 #include "emit/expression.h"
 #include "emit/long_lines.h"
 #include "emit/records.h"
-#include "ir/builder.h"
 #include "ir/graph.h"
 
 enum { MOST_INDENTS = 40 };
@@ -15,28 +14,6 @@ typedef struct {
   int line;
   const Position *position; /* of the last line that had one */
 } Printer;
-
-/* Debug IL sends every `return` through one variable to one exit. */
-static void split_returns(Function *function) {
-  FOR_EACH_BLOCK (exit, function) {
-    Instruction *phi = exit->first, *last = exit->last;
-    if (phi->op != OP_PHI || phi->next != last || last->op != OP_RETURN || phi->variable || OPERAND(last, 0) != phi)
-      continue;
-    while (exit->predecessors.count) {
-      Block *from = LIST_LAST(exit->predecessors), *own = block_new(function);
-      Instruction *value = LIST_LAST(phi->operands);
-      Builder builder = builder_at_end(own);
-      builder.position = from->last->position;
-      build_return(&builder, value);
-      block_redirect(from, exit, own, NULL);
-      if (from->last->op != OP_JUMP) continue;
-      instruction_remove(from->last);
-      own->predecessors.count = 0;
-      block_move_tail(own->first, from);
-      build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);
-    }
-  }
-}
 
 /* ptxas cannot read a file name with a double quote in it, however that is escaped. */
 static const char *line_file(const Unit *unit, const Position *position) {
@@ -180,8 +157,6 @@ static const char *signature_of(Writer *writer) {
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
-  function_find_users(function);
-  split_returns(function);
   function_find_loops(function);
   function_find_users(function);
   Arena *scratch = arena_open_scratch(unit->arena);

@@ -2,7 +2,6 @@
 #include "emit/emit.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/growth.h"
 #include "emit/constant_memory.h"
 #include "emit/function.h"
 #include "emit/long_lines.h"
@@ -126,7 +125,6 @@ static Text number_own_lines(const Text *marked, const char *file_name) {
 Text emit_source(Unit *unit, const char *file_name) {
   Program *program = unit->program;
   Text text = {.arena = unit->arena}, prototypes = text, definitions = text, statics = text;
-  growth_limit(program);
   FOR_EACH (function, program->reached) function_write(unit, function, &prototypes, &definitions);
   FOR_EACH (entry, program->entry_points) write_kernel(unit, &definitions, entry);
   if (program->statics.count) {
