@@ -10,6 +10,8 @@ foreach(case IN LISTS cases)
 endforeach()
 add_test(NAME transcoder/inputs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inputs.sh")
 add_test(NAME transcoder/options COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/options.sh")
+add_test(NAME transcoder/dump-ir COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/dump-ir.sh")
+list(APPEND tests transcoder/dump-ir)
 add_test(NAME transcoder/embedded-pdb COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/embedded-pdb.sh")
 
 add_executable(verifier_test verifier_test.c)

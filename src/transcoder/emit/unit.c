@@ -118,7 +118,7 @@ void unit_start(Unit *unit, Program *program) {
     prepare_for_native(unit, foreign.call);
     if (!foreign.caller->is_library) include_headers_of(unit, foreign.caller->subject);
   }
-  if (!program->has_gangs) return;
+  if (!program->is_vectorised) return;
   names_reserve(&unit->names, "simd");
   LIST_PUSH(arena, unit->includes, "<hybridizer/simd/simd.h>");
 }

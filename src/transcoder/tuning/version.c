@@ -229,7 +229,7 @@ static void adopt(Version *version) {
 bool version_call(EntryPoint *entry, Instruction *call) {
   Function *kernel = entry->function;
   Version version = {.nest = {.arena = kernel->arena, .entry = entry, .call = call},
-                     .is_cuda = text_equal(kernel->program->universe->flavor, "CUDA"),
+                     .is_cuda = kernel->program->target.is_gpu,
                      .is_loop = call->op == OP_PARALLEL_FOR};
   Nest *nest = &version.nest;
   /* Each thread makes the guard for itself, and in a block kernel they may not all agree. */

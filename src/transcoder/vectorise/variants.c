@@ -2,6 +2,7 @@
 #include "vectorise/lowering.h"
 
 #include "analysis/effects.h"
+#include "ir/observe.h"
 #include "passes/clone.h"
 #include "types/types.h"
 
@@ -17,8 +18,8 @@ static Lowering declare(Vectoriser *vectoriser, const Uniformity *uniformity, co
                        .strides = strides_find(uniformity, parameter_strides),
                        .builder = builder_at_end(function->blocks.items[0]),
                        .values = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                       .carriers = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                       .leavers = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                       .value_slots = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                       .exit_slots = NEW_ARRAY(arena, Instruction *, source->id_limit),
                        .storage = NEW_ARRAY(arena, Instruction *, source->id_limit)};
   lowering.builder.position = source->position;
   function->name = text_format(arena, "%s simd", source->name);
@@ -41,7 +42,9 @@ static void name_masks(Lowering *lowering, Function *function) {
 static Function *define(Lowering *lowering) {
   Function *function = lowering->builder.function;
   control_write(lowering);
+  observe_function(function, "vectorise: write for a gang");
   prepare_clean_up(function);
+  observe_function(function, "vectorise: clean up");
   name_masks(lowering, function);
   if (lowering->state) barriers_split(function, lowering->state);
   /* Values of one name may then share one C++ variable. */

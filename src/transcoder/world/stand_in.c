@@ -8,9 +8,8 @@
 
 typedef struct {
   Program *program;
-  int missing_version;
   Map seen;
-} Search;
+} StandInSearch;
 
 /* Everyday methods whose results .NET's documentation fixes. The launch still compares their IL with the one that runs.
  * Without names, a row stands for all methods of the type. */
@@ -64,7 +63,7 @@ static bool has_framework_code(const Function *function) {
   return function->kind == FUNCTION_METHOD && method && method->owner->assembly->is_framework && method_address(method);
 }
 
-static void visit(Search *search, const Function *function, const Function *user) {
+static void visit(StandInSearch *search, const Function *function, const Function *user) {
   if (!function->is_library) user = function;
   if (!map_add_pair(search->program->arena, &search->seen, function, user)) return;
   if (has_framework_code(function)) {
@@ -72,7 +71,7 @@ static void visit(Search *search, const Function *function, const Function *user
     if (is_settled(arena, function->method) || only_moves_fields(arena, function->method)) return;
     report_in(user, user->position, DIAGNOSTIC_MISSING_DOTNET,
               "'%s' reaches '%s', which must be translated from .NET %d, and that runtime is not installed", user->name,
-              function->name, search->missing_version);
+              function->name, search->program->missing_dotnet);
     return;
   }
   /* It may be a specialised copy. */
@@ -81,8 +80,9 @@ static void visit(Search *search, const Function *function, const Function *user
   FOR_EACH (callee, function->called_methods) visit(search, callee, user);
 }
 
-void stand_in_report(Program *program, int missing_version) {
-  Search search = {program, missing_version, {0}};
+void stand_in_report(Program *program) {
+  if (!program->missing_dotnet) return;
+  StandInSearch search = {program, {0}};
   FOR_EACH (function, program->reached) {
     const Function *user = function;
     /* .NET's methods are met from their callers, so that what only a settled one calls is not. */
