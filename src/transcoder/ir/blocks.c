@@ -102,3 +102,11 @@ Block *block_split_edge(Block *from, Block *to) {
   add_predecessor(middle, from);
   return middle;
 }
+
+Block *block_insert_on_edge(Block *from, Block *to) {
+  Block *middle = block_split_edge(from, to);
+  Function *function = from->function;
+  instruction_insert(instruction_new(function, OP_JUMP, from->last->type), middle, NULL);
+  LIST_PUSH(function->body_arena, middle->successors, to);
+  return middle;
+}

@@ -232,6 +232,8 @@ void block_redirect(Block *from, Block *old, Block *target, const Block *model);
 bool block_edges_agree(const Block *block, const Block *first, const Block *second);
 /* Puts an empty block on the edge. The caller gives it a terminator, and lists `to` among its successors. */
 Block *block_split_edge(Block *from, Block *to);
+/* Likewise, but the block jumps to `to`. */
+Block *block_insert_on_edge(Block *from, Block *to);
 /* Moves all from `first` on, and the outgoing edges, to the end of `to`. */
 void block_move_tail(Instruction *first, Block *to);
 

@@ -106,8 +106,8 @@ static bool subscripts_are_comparable(const MemoryAccess *first, const MemoryAcc
 static Difference difference_of(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
   prover_start(&guard->prover);
   Affine one = access_subscript(first), other = access_subscript(second);
-  Difference difference = {&guard->prover,
-                           {{first, affine_extract(&one, (ValueTest){varies_in, scope})},
+  Difference difference = {.prover = &guard->prover,
+                           .sides = {{first, affine_extract(&one, (ValueTest){varies_in, scope})},
                             {second, affine_extract(&other, (ValueTest){varies_in, scope})}}};
   difference.fixed = affine_add(&one, -1, &other);
   return difference;

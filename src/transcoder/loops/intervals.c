@@ -65,7 +65,17 @@ static Range scale(Range range, int64_t factor) {
   return range_add(range_at(linear_constant(0)), factor, range);
 }
 
+/* The array that has just these two dimensions, or null. */
+static Instruction *array_of_sides(const Nest *nest, const Instruction *first, const Instruction *second) {
+  if (!first || !second || first->op != OP_DIMENSION || second->op != OP_DIMENSION || first->integer == second->integer)
+    return NULL;
+  Instruction *array = OPERAND(first, 0);
+  return array->type->rank == 2 && nest_resolve(nest, array) == nest_resolve(nest, OPERAND(second, 0)) ? array : NULL;
+}
+
 static Range product_term(Prover *prover, const Term *first, const Term *second) {
+  Instruction *array = array_of_sides(prover->nest, first->value, second->value);
+  if (array) return range_of_length(prover, array, (FactList){0});
   if (!range_fits_int32(prover, range_at(linear_of_term(first))) ||
       !range_fits_int32(prover, range_at(linear_of_term(second))))
     return unknown;
@@ -83,19 +93,25 @@ static Range multiply_terms(Prover *prover, const Term *first, const Term *secon
   if (last_factor(first)->number > last_factor(second)->number) return multiply_terms(prover, second, first);
   if (second->kind != TERM_PRODUCT) return product_term(prover, first, second);
   Range rest = multiply_terms(prover, first, second->left.parts[0].term);
-  return rest.is_known ? product_term(prover, rest.low.parts[0].term, last_factor(second)) : unknown;
+  return rest.is_known && rest.low.count == 1 ? product_term(prover, rest.low.parts[0].term, last_factor(second)) : unknown;
+}
+
+/* Leaves at most one term and a constant. A longer sum would give the guard more products than it saves. */
+static bool shorten(Prover *prover, Linear *sum) {
+  if (sum->count <= 1) return true;
+  if (!range_fits_int32(prover, range_at(*sum))) return false;
+  *sum = linear_combine(&prover->terms, TERM_SUM, *sum, linear_constant(0));
+  return true;
 }
 
 static Range multiply_sums(Prover *prover, Linear first, Linear second) {
-  Range product = range_at(linear_times(first.constant, second));
-  for (int i = 0; i < first.count; i++) {
-    const Term *term = first.parts[i].term;
-    Range row = range_at(linear_times(second.constant, linear_of_term(term)));
-    for (int j = 0; j < second.count; j++)
-      row = range_add(row, second.parts[j].factor, multiply_terms(prover, term, second.parts[j].term));
-    product = range_add(product, first.parts[i].factor, row);
-  }
-  return product;
+  if (!first.count) return range_at(linear_times(first.constant, second));
+  if (!second.count) return range_at(linear_times(second.constant, first));
+  if (!shorten(prover, &first) || !shorten(prover, &second)) return unknown;
+  const Term *term = first.parts[0].term;
+  Range row = range_add(range_at(linear_times(second.constant, linear_of_term(term))), second.parts[0].factor,
+                        multiply_terms(prover, term, second.parts[0].term));
+  return range_add(range_at(linear_times(first.constant, second)), first.parts[0].factor, row);
 }
 
 /* Sizes are positive, so this is no more than a guess at which sign to ask for. */

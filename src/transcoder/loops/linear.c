@@ -138,6 +138,7 @@ static Limits clamped(Limits limits, int64_t lowest, int64_t highest) {
 
 /* The operands of a product or a quotient must be within int32. */
 static Limits limits_of_operation(TermKind kind, Limits first, Limits second) {
+  if (kind == TERM_SUM) return first;
   if (kind == TERM_LEAST) return (Limits){least(first.lowest, second.lowest), least(first.highest, second.highest)};
   if (kind == TERM_GREATEST)
     return (Limits){greatest(first.lowest, second.lowest), greatest(first.highest, second.highest)};

@@ -24,7 +24,8 @@ typedef struct {
 typedef enum {
   TERM_VALUE,  /* of an integer */
   TERM_LENGTH, /* of an array */
-  /* The rest have two operands. These two take them as int32, so whoever makes one must see to it that they fit. */
+  /* The rest have operands. These three take them as int32, so whoever makes one must see to it that they fit. */
+  TERM_SUM,      /* `left`, as one factor */
   TERM_PRODUCT,  /* whose maker must also see to it that it is within LARGEST_WIDE_VALUE */
   TERM_QUOTIENT, /* by at least 1 */
   TERM_LEAST,

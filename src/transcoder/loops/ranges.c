@@ -52,7 +52,21 @@ static Limits limits_of_thread_value(const Instruction *value) {
   }
 }
 
+static Instruction *array_of_dimension(const Nest *nest, const Instruction *dimension) {
+  return nest_resolve(nest, instruction_strip_casts(OPERAND(dimension, 0)));
+}
+
+/* The kernel and the loop's body each have their own instruction for it. */
+static Instruction *first_of_equal_dimensions(const Prover *prover, Instruction *dimension) {
+  FOR_EACH (term, prover->terms.all)
+    if (term->value && term->value->op == OP_DIMENSION && term->value->integer == dimension->integer &&
+        array_of_dimension(prover->nest, term->value) == array_of_dimension(prover->nest, dimension))
+      return term->value;
+  return dimension;
+}
+
 static Range of_invariant(Prover *prover, Instruction *value) {
+  if (value->op == OP_DIMENSION) value = first_of_equal_dimensions(prover, value);
   Range whole = range_of_type(value->type);
   Limits limits = {whole.low.constant, whole.high.constant};
   bool is_clamped = false;
@@ -80,8 +94,10 @@ Range range_of_length(Prover *prover, Instruction *array, FactList facts) {
   return range_at(linear_of_value(&prover->terms, TERM_LENGTH, array, 0, INT32_MAX));
 }
 
-/* `n - 1` is taken apart so that it can be told to be next to `n`; other invariant arithmetic is cheaper left whole. */
+/* `n - 1` and `n * m` are taken apart so that they can be compared with other bounds. Other invariant arithmetic is
+ * cheaper left whole, and a product with a constant may be a hash. */
 static bool is_worth_opening(const Instruction *value) {
+  if (value->op == OP_MULTIPLY) return OPERAND(value, 0)->op != OP_CONSTANT && OPERAND(value, 1)->op != OP_CONSTANT;
   if (value->op == OP_ADD || value->op == OP_SUBTRACT) return OPERAND(value, 1)->op == OP_CONSTANT;
   if (value->op != OP_CONVERT) return value->op == OP_LENGTH;
   Type *from = OPERAND(value, 0)->type;

@@ -1,172 +1,123 @@
-/* batching.c: a GPU thread waits for each load before it starts the next iteration's, unless the compiler can count the
- * iterations and nothing in between branches, as division and square roots do. So where several iterations are sure to come,
- * a loop takes them in one block, with their loads first. The order of all arithmetic stays. */
+/* batching.c: a GPU thread waits for each load before it starts the next iteration's, unless the compiler can count
+ * the iterations and nothing in between branches, as division and square roots do. So where several iterations are sure
+ * to come, a loop makes their loads first: see stages.h. The order of all arithmetic stays.
+ * Limits: the body is one short block, and the counter rises without wrapping. */
 #include "tuning/inner_loops.h"
 
-#include "ir/builder.h"
-#include "ir/graph.h"
 #include "tuning/remarks.h"
+#include "tuning/stages.h"
 #include "types/types.h"
 
-enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
+enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 64, SHORT_BATCH = 8, LONG_BATCH = 4 };
 
-typedef struct {
-  Nest *nest;
-  Block *header, *body;
-  int back; /* the number of the body among the header's predecessors */
-  Instruction *counter, *step, *limit;
-  InstructionList instructions; /* of one iteration, without phis and jumps */
-  bool writes;
-  Builder builder;
-  Map copies[SHORT_ROUNDS + 1];
-} Batch;
-
-static bool is_in_loop(const Batch *batch, const Instruction *value) {
-  return value->block == batch->header || value->block == batch->body;
+static bool is_slow(const Instruction *instruction) {
+  return instruction->op == OP_CALL ||
+         ((instruction->op == OP_NATIVE || instruction->op == OP_DIVIDE) && type_is_float(instruction->type));
 }
 
-static bool find_counter(Batch *batch) {
-  Instruction *test = OPERAND(batch->header->last, 0);
-  if (test->op != OP_LESS && test->op != OP_GREATER_EQUAL) return false;
-  batch->counter = OPERAND(test, 0);
-  batch->limit = OPERAND(test, 1);
-  if (SUCCESSOR(batch->header, test->op != OP_LESS) != batch->body || batch->counter->op != OP_PHI ||
-      batch->counter->block != batch->header || batch->counter->type->kind != TYPE_INT32)
+static bool suits_batches(const Loop *loop) {
+  const TripCount *trips = &loop->trips;
+  if (!trips->counter || trips->counter->type->kind != TYPE_INT32 || trips->comparison != OP_LESS ||
+      !trips->never_wraps || trips->increment < 0 || trips->limit->op == OP_CONSTANT || loop->blocks.count != 2 ||
+      loop_size(loop) > MOST_SIZE || loop->header->last->flags & FLAG_UNROLLED)
     return false;
-  Instruction *next = OPERAND(batch->counter, batch->back);
-  if (next->op != OP_ADD || !(next->flags & FLAG_NO_OVERFLOW) || OPERAND(next, 0) != batch->counter) return false;
-  batch->step = OPERAND(next, 1);
-  return !is_in_loop(batch, batch->step) && !is_in_loop(batch, batch->limit) && batch->limit->op != OP_CONSTANT;
-}
-
-/* It can be computed before any of the batch's other work. */
-static bool is_early(const Batch *batch, const Instruction *value) {
-  if (!is_in_loop(batch, value) || value == batch->counter) return true;
-  if (value->op == OP_LOAD && batch->writes && !(value->flags & FLAG_READ_ONLY)) return false;
-  if (value->op == OP_PHI || (value->op != OP_LOAD && instruction_effects(value) & ~(EFFECT_THREAD | EFFECT_INDEX)))
-    return false;
-  return value->scratch != NULL;
-}
-
-static bool is_worth_it(Batch *batch) {
-  bool has_load = false, hinders = batch->step->op != OP_CONSTANT;
-  FOR_EACH (instruction, batch->instructions) {
-    int effects = instruction_effects(instruction);
-    if (effects & (EFFECT_FAULTS | EFFECT_ORDERED | EFFECT_LOOP) || instruction_is_interlocked(instruction))
+  bool hinders_compiler = !trips->increment;
+  FOR_EACH_INSTRUCTION (instruction, loop_body(loop)) {
+    if (instruction_effects(instruction) & (EFFECT_FAULTS | EFFECT_ORDERED | EFFECT_LOOP) ||
+        instruction_is_interlocked(instruction))
       return false;
-    batch->writes |= (effects & EFFECT_WRITES) != 0;
-    hinders |= (instruction->op == OP_NATIVE && type_is_float(instruction->type)) || instruction->op == OP_CALL ||
-               (instruction->op == OP_DIVIDE && type_is_float(instruction->type));
+    hinders_compiler |= is_slow(instruction);
   }
+  return hinders_compiler;
+}
+
+static bool choose_stages(Batch *batch) {
+  bool writes = false, fetches = false;
   FOR_EACH (instruction, batch->instructions) {
-    instruction->scratch = instruction;
-    FOR_EACH (operand, instruction->operands)
-      if (!is_early(batch, operand)) instruction->scratch = NULL;
-    has_load |=
-        instruction->op == OP_LOAD && is_early(batch, instruction) && !address_is_private(OPERAND(instruction, 0));
+    batch_delay(batch, instruction, BATCH_CARRY);
+    writes |= (instruction_effects(instruction) & EFFECT_WRITES) != 0;
   }
-  return has_load && hinders;
+  FOR_EACH (load, batch->instructions)
+    if (load->op == OP_LOAD && (!writes || load->flags & FLAG_READ_ONLY) && !address_is_private(OPERAND(load, 0)))
+      fetches |= batch_fetch(batch, load);
+  return fetches;
 }
 
-static bool find_batch(Batch *batch) {
-  Block *header = batch->header;
-  if (header->predecessors.count != 2 || header->last->op != OP_BRANCH) return false;
-  batch->back = header->predecessors.items[1]->loop == header;
-  Block *body = batch->body = header->predecessors.items[batch->back];
-  if (body->loop != header || body->predecessors.count != 1 || body->predecessors.items[0] != header ||
-      body->last->op != OP_JUMP || !find_counter(batch))
-    return false;
-  /* The header runs once more for the batch, so it may only test. */
-  FOR_EACH_INSTRUCTION (instruction, header)
-    if (instruction->op != OP_PHI && instruction != header->last &&
-        (instruction != OPERAND(header->last, 0) || instruction->users.count > 1))
-      return false;
-  FOR_EACH_INSTRUCTION (instruction, body)
-    if (instruction != body->last) LIST_PUSH(batch->nest->arena, batch->instructions, instruction);
-  return batch->instructions.count <= MOST_SIZE && is_worth_it(batch);
+/* A step that only a run can tell may overflow when it is multiplied, though the counter does not. */
+static Instruction *after_steps(Builder *builder, Instruction *counter, Instruction *step, Instruction *count) {
+  if (step->op == OP_CONSTANT && step->integer == 1) return build_exact(builder, OP_ADD, counter, count);
+  return build(builder, OP_ADD, counter->type, counter, build(builder, OP_MULTIPLY, counter->type, count, step));
 }
 
-static Instruction *copy_in_round(Batch *batch, Instruction *value, int round) {
-  if (!is_in_loop(batch, value)) return value;
-  if (value->op == OP_PHI) return round ? copy_in_round(batch, OPERAND(value, batch->back), round - 1) : value;
-  Instruction **copy = (Instruction **)map_place_pair(batch->nest->arena, &batch->copies[round], value, NULL);
-  if (*copy) return *copy;
-  *copy = instruction_copy(batch->builder.function, value);
-  FOR_EACH (operand, value->operands) OPERAND(*copy, operand_index) = copy_in_round(batch, operand, round);
-  instruction_insert(*copy, batch->builder.block, NULL);
-  return *copy;
+static Instruction *batch_fits(Builder *builder, const Batch *batch, Instruction *counter, Instruction *step) {
+  Type *int64 = builder->universe->int64;
+  Instruction *ahead = build_exact(builder, OP_MULTIPLY, build_convert(builder, step, int64),
+                                   build_constant(builder, int64, batch->size - 1));
+  Instruction *last = build_exact(builder, OP_ADD, build_convert(builder, counter, int64), ahead);
+  Instruction *fits = build_exact(builder, OP_LESS, last, build_convert(builder, batch->limit, int64));
+  if (step->op == OP_CONSTANT) return fits;
+  return build(builder, OP_AND, fits->type, build_exact(builder, OP_LESS, counter, batch->limit), fits);
 }
 
-static void write_batch(Batch *batch, Block *block, int rounds) {
-  batch->builder = builder_at_end(block);
-  for (int round = 0; round < rounds; round++) {
-    FOR_EACH (load, batch->instructions)
-      if (load->op == OP_LOAD && is_early(batch, load)) copy_in_round(batch, load, round);
+static void write_batches(Batch *batch, int size) {
+  const TripCount *trips = &batch->loop->trips;
+  Builder builder = batch_detach(batch);
+  Instruction *slot = batch_slot(batch, trips->counter);
+  Instruction *step = trips->increment ? build_int32(&builder, trips->increment)
+                                       : loop_copy_invariant(&builder, batch->loop, trips->step);
+  Block *header = block_new(builder.function);
+  batch_begin(batch, size);
+  build_end(&builder, header);
+  Instruction *first = build_load(&builder, slot);
+  Block *exit = build_if(&builder, batch_fits(&builder, batch, first, step));
+  header_set_unrolling(header, 1);
+  const BatchStage stages[] = {BATCH_FETCH, BATCH_CARRY};
+  for (int i = 0; i < COUNT_OF(stages); i++) {
+    OpenLoop each = build_for(&builder, "ahead", build_int32(&builder, 0), build_int32(&builder, size));
+    header_set_unrolling(each.header, 0);
+    batch_write_stage(batch, &builder, stages[i], after_steps(&builder, first, step, each.index), each.index);
+    build_end_for(&builder, &each);
   }
-  for (int round = 0; round < rounds; round++) {
-    FOR_EACH (instruction, batch->instructions) copy_in_round(batch, instruction, round);
-  }
-  for (Instruction *phi = batch->header->first; phi->op == OP_PHI; phi = phi->next)
-    LIST_PUSH(batch->nest->arena, phi->operands, copy_in_round(batch, phi, rounds));
-  build_jump(&batch->builder, batch->header);
-}
-
-static void add_batch(Batch *batch) {
-  int rounds = batch->instructions.count <= SHORT_SIZE ? SHORT_ROUNDS : ROUNDS;
-  Block *test = block_split_edge(batch->header, batch->body), *block = block_new(batch->header->function);
-  Builder builder = builder_at_end(test);
-  builder.position = batch->header->last->position;
-  Type *int64 = builder.universe->int64;
-  Instruction *ahead = build_draft(&builder, OP_MULTIPLY, int64, build_convert(&builder, batch->step, int64),
-                                   build_constant(&builder, int64, rounds - 1));
-  ahead->flags |= FLAG_NO_OVERFLOW;
-  ahead = build_finish(&builder, ahead);
-  Instruction *last = build_draft(&builder, OP_ADD, int64, build_convert(&builder, batch->counter, int64), ahead);
-  last->flags |= FLAG_NO_OVERFLOW;
-  last = build_finish(&builder, last);
-  Instruction *fits = build_compare(&builder, OP_LESS, last, build_convert(&builder, batch->limit, int64));
-  fits->flags |= FLAG_NO_OVERFLOW;
-  OPERAND(batch->header->last, 0)->flags |= FLAG_NO_OVERFLOW;
-  build(&builder, OP_BRANCH, NULL, fits, NULL);
-  block_add_edge(test, block);
-  LIST_PUSH(batch->nest->arena, test->successors, batch->body);
-  write_batch(batch, block, rounds);
-  remark_batch(batch->nest, builder.position, rounds);
+  build_store(&builder, slot, after_steps(&builder, first, step, build_int32(&builder, size)));
+  build_jump(&builder, header);
+  builder.block = exit;
+  batch_attach(batch, &builder);
+  header_set_unrolling(batch->loop->header, 1);
+  remark_batch(batch->nest, builder.position, size);
 }
 
 /* nvcc leaves a loop alone if it can also end early, though counting and jumping are much of a short one's work. */
-static bool is_short_search(const Block *header) {
-  if (header->last->op != OP_BRANCH || OPERAND(header->last, 0)->op < OP_AND || OPERAND(header->last, 0)->op > OP_OR)
+static bool is_short_search(const Loop *loop) {
+  const Instruction *test = loop->header->last;
+  if (test->op != OP_BRANCH || (OPERAND(test, 0)->op != OP_AND && OPERAND(test, 0)->op != OP_OR) ||
+      test->flags & FLAG_UNROLLED || loop->children.count)
     return false;
   int size = 0;
-  FOR_EACH_IN_FUNCTION (instruction, header->function) {
-    if (!block_is_in_loop(instruction->block, header)) continue;
-    Opcode op = instruction->op;
-    if (instruction->block->loop != header || (op > OP_CONVERT && op != OP_JUMP && op != OP_BRANCH) ||
-        op == OP_DIVIDE || op == OP_REMAINDER)
-      return false;
-    size += op != OP_PHI;
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      if (instruction->op == OP_PHI) continue;
+      if (!opcode_is(instruction->op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_JUMP)) return false;
+      size++;
+    }
   }
   return size <= SEARCH_SIZE;
 }
 
-static bool unroll_searches(const Function *function) {
-  bool changed = false;
-  FOR_EACH_BLOCK (header, function) {
-    if (header->loop != header || !is_short_search(header)) continue;
-    header->last->flags |= FLAG_UNROLLED;
-    changed = true;
-  }
-  return changed;
-}
-
 bool batch_inner_loops(Nest *nest) {
-  bool changed = unroll_searches(nest->function);
-  for (int i = 0, count = nest->function->blocks.count; i < count; i++) {
-    Batch batch = {.nest = nest, .header = nest->function->blocks.items[i]};
-    if (batch.header->loop != batch.header || !find_batch(&batch)) continue;
-    add_batch(&batch);
-    changed = true;
+  enum { SEARCH_UNROLLING = 4 };
+  bool changed = false;
+  LoopList loops = nest->tree.loops;
+  FOR_EACH (found, loops) {
+    const Loop *loop = loop_of_block(&nest->tree, found->header);
+    Batch batch;
+    if (is_short_search(loop)) {
+      header_set_unrolling(loop->header, SEARCH_UNROLLING);
+      changed = true;
+    } else if (suits_batches(loop) && batch_open(&batch, nest, loop->header) && choose_stages(&batch)) {
+      write_batches(&batch, batch.instructions.count <= SHORT_SIZE ? SHORT_BATCH : LONG_BATCH);
+      nest_refresh(nest);
+      changed = true;
+    }
   }
   return changed;
 }

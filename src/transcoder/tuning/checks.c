@@ -94,16 +94,45 @@ static bool is_induction_step(const Instruction *value) {
   return recurrence_of(OPERAND(value, 0), &recurrence) && recurrence.next == value;
 }
 
+static bool may_overflow(const Instruction *operation) {
+  return opcode_is(operation->op, CLASS_WRAPPING) && type_is_integer(operation->type) &&
+         !type_is_unsigned(operation->type) && !(operation->flags & FLAG_NO_OVERFLOW);
+}
+
+static bool is_exact(Guard *guard, Instruction *operation) {
+  prover_start(&guard->prover);
+  return range_excludes_overflow(&guard->prover, operation) && guard_implies(guard);
+}
+
 /* Where a counter cannot wrap, the C++ compiler can count the iterations, unroll them and step pointers along. */
 static void find_exact(Guard *guard, InstructionList operations, Checks *checks) {
   FOR_EACH (operation, operations) {
     prover_start(&guard->prover);
     if (is_induction_step(operation) && range_excludes_overflow(&guard->prover, operation)) guard_accept(guard);
   }
-  FOR_EACH (operation, operations) {
-    prover_start(&guard->prover);
-    if (range_excludes_overflow(&guard->prover, operation) && guard_implies(guard))
-      LIST_PUSH(guard->nest->arena, checks->exact, operation);
+  FOR_EACH (operation, operations)
+    if (is_exact(guard, operation)) LIST_PUSH(guard->nest->arena, checks->exact, operation);
+}
+
+/* A span takes its index as unsigned, which hides from the C++ compiler that neighbouring indices are neighbours. */
+static void restore_sign(Guard *guard, Instruction *advance) {
+  Instruction *index = OPERAND(advance, 1);
+  Type *wide = index->type;
+  while (index->op == OP_CONVERT && type_is_integer(index->type) && type_scalar_size(index->type) >= (int)sizeof(int32_t))
+    index = OPERAND(index, 0);
+  if (index->type->kind != TYPE_INT32 || index == OPERAND(advance, 1) || OPERAND(OPERAND(advance, 1), 0) == index) return;
+  Prover *prover = &guard->prover;
+  prover_start(prover);
+  if (!range_is_at_least(prover, range_of(prover, index, facts_at(prover, advance->block)), 0) || !guard_implies(guard))
+    return;
+  Builder builder = builder_before(advance);
+  OPERAND(advance, 1) = build_convert(&builder, index, wide);
+}
+
+void checks_mark_exact(Guard *guard) {
+  FOR_EACH_IN_FUNCTION (instruction, guard->nest->function) {
+    if (instruction->op == OP_ADVANCE) restore_sign(guard, instruction);
+    if (may_overflow(instruction) && is_exact(guard, instruction)) instruction->flags |= FLAG_NO_OVERFLOW;
   }
 }
 
@@ -113,9 +142,7 @@ Checks checks_hoist(Guard *guard, bool loops_only) {
   InstructionList postponed = {0}, operations = {0};
   FOR_EACH_IN_FUNCTION (instruction, nest->function) {
     if (!nest_has_block(nest, instruction->block)) continue;
-    if (opcode_is(instruction->op, CLASS_WRAPPING) && type_is_integer(instruction->type) &&
-        !type_is_unsigned(instruction->type) && !(instruction->flags & FLAG_NO_OVERFLOW))
-      LIST_PUSH(nest->arena, operations, instruction);
+    if (may_overflow(instruction)) LIST_PUSH(nest->arena, operations, instruction);
     if (!instruction_is_check(instruction)) continue;
     bool is_hoisted = (!loops_only || instruction->block->loop) && hoist(guard, instruction, false);
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);

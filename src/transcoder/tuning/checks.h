@@ -16,6 +16,8 @@ bool instruction_is_check(const Instruction *instruction);
 Checks checks_hoist(Guard *guard, bool loops_only);
 /* .NET makes an empty span of a null array. Taking that way out shows which array a span is of. */
 void checks_assume_arrays(Guard *guard);
+/* Marks the arithmetic that the guard keeps from overflowing, and asks nothing more of it. */
+void checks_mark_exact(Guard *guard);
 void checks_remove(const Checks *checks);
 void check_remove(Instruction *check);
 

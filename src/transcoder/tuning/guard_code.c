@@ -1,5 +1,6 @@
 #include "tuning/guard_code.h"
 
+#include "ir/control.h"
 #include "ir/fold.h"
 #include "types/types.h"
 
@@ -71,15 +72,13 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
   Instruction *left = guard_sum(guard, term->left), *right = guard_sum(guard, term->right);
   if (term_is_extreme(term->kind)) return choose(builder, term->kind == TERM_LEAST ? OP_LESS : OP_GREATER, left, right);
   left = build_convert(builder, left, int32);
+  if (term->kind == TERM_SUM) return build_convert(builder, left, int64);
   right = build_convert(builder, right, int32);
   if (term->kind == TERM_QUOTIENT) {
     right = choose(builder, OP_GREATER, right, build_int32(builder, 1));
     return build_convert(builder, build(builder, OP_DIVIDE, int32, left, right), int64);
   }
-  Instruction *product = build_draft(builder, OP_MULTIPLY, int64, build_convert(builder, left, int64),
-                                     build_convert(builder, right, int64));
-  product->flags |= FLAG_NO_OVERFLOW;
-  return build_finish(builder, product);
+  return build_exact(builder, OP_MULTIPLY, build_convert(builder, left, int64), build_convert(builder, right, int64));
 }
 
 static Instruction *value_of_term(Guard *guard, const Term *term) {
@@ -89,9 +88,8 @@ static Instruction *value_of_term(Guard *guard, const Term *term) {
 }
 
 static Instruction *combine(Guard *guard, Opcode op, Instruction *first, Instruction *second, bool is_exact) {
-  Instruction *result = build_draft(&guard->builder, op, first->type, first, second);
-  if (is_exact) result->flags |= FLAG_NO_OVERFLOW;
-  return build_finish(&guard->builder, result);
+  return is_exact ? build_exact(&guard->builder, op, first, second)
+                  : build(&guard->builder, op, first->type, first, second);
 }
 
 Instruction *guard_sum(Guard *guard, Linear sum) {
@@ -100,12 +98,15 @@ Instruction *guard_sum(Guard *guard, Linear sum) {
   Limits limits;
   bool is_exact = linear_limits_given(sum, (ConditionList){0}, &limits);
   Instruction *total = build_constant(builder, int64, 0);
-  for (int i = 0; i < sum.count; i++) {
-    Instruction *term = value_of_term(guard, sum.parts[i].term);
-    int64_t factor = sum.parts[i].factor;
-    Instruction *part =
-        combine(guard, OP_MULTIPLY, term, build_constant(builder, int64, factor < 0 ? -factor : factor), is_exact);
-    total = combine(guard, factor < 0 ? OP_SUBTRACT : OP_ADD, total, part, is_exact);
+  /* What is added comes first, so that the sum does not start with `0 -`. */
+  for (int sign = 1; sign >= -1; sign -= 2) {
+    for (int i = 0; i < sum.count; i++) {
+      int64_t size = sign * sum.parts[i].factor;
+      if (size < 0) continue;
+      Instruction *term = value_of_term(guard, sum.parts[i].term);
+      Instruction *part = combine(guard, OP_MULTIPLY, term, build_constant(builder, int64, size), is_exact);
+      total = combine(guard, sign < 0 ? OP_SUBTRACT : OP_ADD, total, part, is_exact);
+    }
   }
   Instruction *constant = build_constant(builder, int64, sum.constant < 0 ? -sum.constant : sum.constant);
   return combine(guard, sum.constant < 0 ? OP_SUBTRACT : OP_ADD, total, constant, is_exact);
@@ -136,10 +137,7 @@ static void require_condition(Guard *guard, Linear condition) {
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
   Instruction *first = as_int32(&guard->builder, smaller), *second = as_int32(&guard->builder, larger);
   bool are_narrow = first->type == second->type;
-  Instruction *test = build_draft(&guard->builder, OP_LESS_EQUAL, guard->builder.universe->boolean,
-                                  are_narrow ? first : smaller, are_narrow ? second : larger);
-  test->flags |= FLAG_NO_OVERFLOW;
-  require(guard, build_finish(&guard->builder, test));
+  require(guard, build_exact(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
 }
 
 static void require_separation(Guard *guard, const Separation *separation) {

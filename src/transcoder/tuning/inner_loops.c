@@ -71,20 +71,11 @@ static bool has_only_checks(const Nest *nest) {
   return true;
 }
 
-/* With 0 for a sentinel it would go on, and a pointer may lead to nothing behind that. */
-static bool may_end_early(const Nest *nest) {
-  FOR_EACH_BLOCK (block, nest->function) {
-    if (block == nest->header || !nest_has_block(nest, block) || instruction_is_check(block->last)) continue;
-    FOR_EACH (successor, block->successors)
-      if (!nest_has_block(nest, successor)) return true;
-  }
-  return false;
-}
-
 static Deferrals find_deferrals(Guard *guard, const Checks *checks) {
   Nest *nest = guard->nest;
   Deferrals deferrals = {0};
-  if (!has_only_checks(nest) || !loop_is_counted(nest, nest->header) || may_end_early(nest)) return deferrals;
+  /* With 0 for a sentinel, a loop that may end early would go on, and a pointer may lead to nothing behind that. */
+  if (!has_only_checks(nest) || !loop_is_counted(nest, nest->header) || nest_loop(nest)->has_early_exit) return deferrals;
   prover_start(&guard->prover);
   FOR_EACH (check, checks->kept) {
     Deferral deferral;
@@ -151,28 +142,20 @@ static void add_version(Guard *guard, Block *preheader, const Checks *checks, De
   test_on_exits(nest, all_valid, as_written);
 }
 
-Block *loop_preheader(const Nest *nest) {
-  Block *preheader = NULL;
-  int size = 0;
-  FOR_EACH (predecessor, nest->header->predecessors) {
-    if (nest_has_block(nest, predecessor)) continue;
-    if (preheader) return NULL;
-    preheader = predecessor;
+Block *loop_entry_if_copyable(const Loop *loop) {
+  if (loop->children.count || loop_size(loop) > MOST_LOOP_SIZE) return NULL;
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      /* Threads that chose different versions would not meet, and a user's header may hide a meeting. */
+      bool may_meet = instruction_effects(instruction) & EFFECT_BARRIER || instruction_is_foreign(instruction);
+      if (may_meet || instruction->flags & FLAG_ON_STACK) return NULL;
+    }
   }
-  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
-    if (!nest_has_block(nest, instruction->block)) continue;
-    /* Threads that chose different versions would not meet, and a user's header may hide a meeting. */
-    bool may_meet =
-        instruction_effects(instruction) & EFFECT_BARRIER || (instruction->op == OP_NATIVE && instruction->subject);
-    if (instruction->block->loop != nest->header || may_meet || instruction->flags & FLAG_ON_STACK ||
-        ++size > MOST_LOOP_SIZE)
-      return NULL;
-  }
-  return preheader;
+  return loop->entering;
 }
 
 static bool tune_loop(Nest *nest, bool defers_checks) {
-  Block *preheader = loop_preheader(nest);
+  Block *preheader = loop_entry_if_copyable(nest_loop(nest));
   if (!preheader) return false;
   Guard guard = guard_for(nest);
   Checks checks = checks_hoist(&guard, false);

@@ -9,8 +9,8 @@ bool tune_inner_loops(Nest *nest, bool defers_checks);
 /* Whether the loop ends after the same iterations whatever it loads, and whatever other threads do. */
 bool loop_is_counted(Nest *nest, const Block *header);
 
-/* The block that leads into the nest's loop, if that is an innermost loop that may be copied; else null. */
-Block *loop_preheader(const Nest *nest);
+/* The block that leads into the loop, if that is an innermost loop that may be copied; else null. */
+Block *loop_entry_if_copyable(const Loop *loop);
 
 /* invariants.c: returns whether a loop was copied for each way of a branch in it. */
 bool move_invariants(Nest *nest);

@@ -2,15 +2,14 @@
 #include "tuning/inner_loops.h"
 
 #include "ir/builder.h"
-#include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
 
 enum { MOST_UNSWITCHED_SIZE = 80, MOST_UNSWITCHINGS = 6 };
 
-static bool is_made_outside(const Instruction *instruction, const Block *header) {
+static bool is_made_outside(const Instruction *instruction, const Loop *loop) {
   FOR_EACH (operand, instruction->operands)
-    if (operand->block && block_is_in_loop(operand->block, header)) return false;
+    if (loop_defines(loop, operand)) return false;
   return true;
 }
 
@@ -21,69 +20,78 @@ static bool can_always_run(const Instruction *instruction) {
 }
 
 /* The header is sure to run, so its loads can move too: `k < starts[row + 1]` then has a fixed limit. */
-static void hoist_values(Nest *nest, Block *preheader) {
-  Block *header = nest->header;
+static void hoist_values(const Loop *loop) {
   int effects = 0;
-  FOR_EACH_IN_FUNCTION (instruction, nest->function)
-    if (nest_has_block(nest, instruction->block)) effects |= instruction_effects(instruction);
-  bool is_sure = preheader->last->op == OP_JUMP && !(effects & (EFFECT_WRITES | EFFECT_ORDERED));
-  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
-    if (!nest_has_block(nest, instruction_block)) continue;
-    bool is_early_load = is_sure && instruction_block == header && instruction->op == OP_LOAD;
-    is_sure &= !(instruction_effects(instruction) & EFFECT_FAULTS);
-    if ((!is_early_load && !can_always_run(instruction)) || instruction->variable ||
-        !is_made_outside(instruction, header))
-      continue;
-    instruction->flags &= ~FLAG_NO_OVERFLOW;
-    instruction_remove(instruction);
-    instruction_insert(instruction, preheader, preheader->last);
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) effects |= instruction_effects(instruction);
+  }
+  bool is_sure = !(effects & (EFFECT_WRITES | EFFECT_ORDERED));
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      bool is_early_load = is_sure && block == loop->header && instruction->op == OP_LOAD;
+      is_sure &= !(instruction_effects(instruction) & EFFECT_FAULTS);
+      if ((!is_early_load && !can_always_run(instruction)) || instruction->variable ||
+          !is_made_outside(instruction, loop))
+        continue;
+      instruction->flags &= ~FLAG_NO_OVERFLOW;
+      instruction_remove(instruction);
+      instruction_insert(instruction, loop->entering, loop->entering->last);
+    }
   }
 }
 
-static Instruction *invariant_branch(const Nest *nest) {
-  Instruction *found = NULL;
-  int size = 0;
-  FOR_EACH_IN_FUNCTION (branch, nest->function) {
-    if (!nest_has_block(nest, branch->block)) continue;
-    size++;
-    if (!found && branch->op == OP_BRANCH && !instruction_is_check(branch) && OPERAND(branch, 0)->op != OP_CONSTANT &&
-        is_made_outside(branch, nest->header))
-      found = branch;
+static Instruction *invariant_branch(const Loop *loop) {
+  if (loop_size(loop) > MOST_UNSWITCHED_SIZE) return NULL;
+  FOR_EACH (block, loop->blocks) {
+    Instruction *branch = block->last;
+    if (branch->op == OP_BRANCH && !instruction_is_check(branch) && OPERAND(branch, 0)->op != OP_CONSTANT &&
+        is_made_outside(branch, loop))
+      return branch;
   }
-  return size <= MOST_UNSWITCHED_SIZE ? found : NULL;
+  return NULL;
 }
 
-static void unswitch(const Nest *nest, Block *preheader, Instruction *branch) {
+static void unswitch(const Loop *loop, Instruction *branch) {
   Instruction *condition = OPERAND(branch, 0);
   Builder builder = builder_before(branch);
-  Block *otherwise = block_new(nest->function);
+  Block *otherwise = block_new(builder.function);
   OPERAND(branch, 0) = build_constant(&builder, condition->type, 0);
-  loop_copy(nest->header, otherwise);
+  loop_copy(loop->header, otherwise);
   OPERAND(branch, 0) = build_constant(&builder, condition->type, 1);
-  Block *test = block_split_edge(preheader, nest->header);
+  Block *test = block_split_edge(loop->entering, loop->header);
   builder = builder_at_end(test);
   builder.position = branch->position;
   build(&builder, OP_BRANCH, NULL, condition, NULL);
-  LIST_PUSH(nest->arena, test->successors, nest->header);
+  LIST_PUSH(builder.function->arena, test->successors, loop->header);
   block_add_edge(test, otherwise);
 }
 
-static bool move_from_one_loop(Nest *nest, bool may_unswitch) {
-  FOR_EACH_BLOCK (header, nest->function) {
-    nest->header = header;
-    Block *preheader = header->loop == header ? loop_preheader(nest) : NULL;
-    if (!preheader) continue;
-    if (preheader->last->op != OP_JUMP) {
-      preheader = block_split_edge(preheader, header);
-      Builder builder = builder_at_end(preheader);
-      build(&builder, OP_JUMP, NULL, NULL, NULL);
-      LIST_PUSH(nest->arena, preheader->successors, header);
-    }
-    hoist_values(nest, preheader);
-    Instruction *branch = may_unswitch ? invariant_branch(nest) : NULL;
+static bool may_meet_others(const Loop *loop) {
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (instruction_effects(instruction) & EFFECT_BARRIER) return true;
+  }
+  return false;
+}
+
+/* Inner loops come first, so that a value can leave several. */
+static void hoist_from_all_loops(Nest *nest) {
+  LoopList loops = nest->tree.loops;
+  FOR_EACH (loop, loops)
+    if (loop->entering && loop->entering->last->op != OP_JUMP) block_insert_on_edge(loop->entering, loop->header);
+  nest_refresh(nest);
+  for (int i = nest->tree.loops.count - 1; i >= 0; i--) {
+    const Loop *loop = nest->tree.loops.items[i];
+    if (loop->entering && !may_meet_others(loop)) hoist_values(loop);
+  }
+}
+
+static bool unswitch_one_loop(Nest *nest) {
+  FOR_EACH (loop, nest->tree.loops) {
+    Instruction *branch = loop_entry_if_copyable(loop) ? invariant_branch(loop) : NULL;
     if (!branch) continue;
     function_find_users(nest->function);
-    unswitch(nest, preheader, branch);
+    unswitch(loop, branch);
     return true;
   }
   return false;
@@ -92,8 +100,8 @@ static bool move_from_one_loop(Nest *nest, bool may_unswitch) {
 bool move_invariants(Nest *nest) {
   int count = 0;
   for (bool changed = true; changed; count += changed) {
-    changed = move_from_one_loop(nest, count < MOST_UNSWITCHINGS);
-    nest->header = NULL;
+    hoist_from_all_loops(nest);
+    changed = count < MOST_UNSWITCHINGS && unswitch_one_loop(nest);
     flatten_tidy(nest);
   }
   return count;

@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "ir/graph.h"
+#include "ir/observe.h"
 #include "ir/verify.h"
 #include "tuning/fences.h"
 #include "tuning/flatten.h"
@@ -141,8 +142,9 @@ static bool unwatch_barriers(Nest *nest) {
   return changed;
 }
 
-static void tidy(Version *version) {
+static void tidy(Version *version, const char *step) {
   guard_settle(&version->guard);
+  observe_function(version->nest.function, step);
   flatten_tidy(&version->nest);
   version->guard.prover.facts = (Map){0};
 }
@@ -150,23 +152,25 @@ static void tidy(Version *version) {
 static bool tune(Version *version) {
   Nest *nest = &version->nest;
   bool has_gained = hoist_loads(version);
-  tidy(version);
+  tidy(version, "hoist loads");
   checks_assume_arrays(&version->guard);
-  tidy(version);
+  tidy(version, "assume arrays");
   Checks checks = checks_hoist(&version->guard, !version->is_loop);
   remark_checks(nest, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= version->is_loop || check->block->loop;
   FOR_EACH (operation, checks.exact)
     has_gained |= operation->block->loop && (version->is_cuda || !guard_is_empty(&version->guard));
   checks_remove(&checks);
-  tidy(version);
+  tidy(version, "hoist checks");
   has_gained |= move_invariants(nest);
+  tidy(version, "move invariants");
+  checks_mark_exact(&version->guard);
   has_gained |= tune_inner_loops(nest, version->is_cuda);
-  tidy(version);
+  tidy(version, "tune inner loops");
   if (!version->is_cuda) return has_gained;
   if (!version->is_loop) has_gained |= unwatch_barriers(nest);
   has_gained |= tune_memory(version);
-  tidy(version);
+  tidy(version, "tune memory");
   return batch_inner_loops(nest) || has_gained;
 }
 
@@ -202,7 +206,7 @@ static void adopt(Version *version) {
   Nest *nest = &version->nest;
   Function *kernel = nest->entry->function, *function = nest->function;
   Block *before = nest->call->block, *after = block_new(kernel);
-  tidy(version);
+  tidy(version, "batch loops");
   /* The guard reads the function's parameters, so it ends before they change. */
   Block *passed = block_new(kernel);
   guard_close(&version->guard, passed);

@@ -2,7 +2,7 @@
  * stand in the kernel itself. So the copy for gangs has such calls inlined. */
 #include "vectorise/vectoriser.h"
 
-#include "ir/builder.h"
+#include "ir/control.h"
 #include "ir/graph.h"
 #include "ir/observe.h"
 #include "passes/clone.h"
@@ -31,40 +31,6 @@ void prepare_clean_up(Function *function) {
   do function_order_blocks(function);
   while (promote_slots(function) || simplify_graph(function) || fold_instructions(function) ||
          remove_dead_code(function));
-}
-
-/* Leaves the builder in the loop's body, ahead of the step. */
-static Instruction *open_loop(Builder *builder, Instruction *from, Instruction *to, const Instruction *parameter) {
-  Function *function = builder->function;
-  Block *before = builder->block, *header = block_new(function), *body = block_new(function),
-        *after = block_new(function);
-  Instruction *counter = build_slot(builder, parameter->type, parameter->text);
-  build_store(builder, counter, from);
-  block_move_tail(builder->before, after);
-  *builder = (Builder){function, builder->program, builder->universe, before, NULL, builder->position};
-  build_jump(builder, header);
-  builder->block = header;
-  Instruction *index = build_load(builder, counter);
-  build_branch(builder, build_compare(builder, OP_LESS, index, build_convert(builder, to, index->type)), body, after);
-  builder->block = body;
-  Instruction *step = build(builder, OP_ADD, index->type, index, build_constant(builder, index->type, 1));
-  build_store(builder, counter, step);
-  build_jump(builder, header);
-  builder->before = step;
-  return index;
-}
-
-/* The bounds of the rows come first, but the index of the column does. */
-static void expand_loop(Instruction *loop) {
-  Builder builder = builder_before(loop);
-  InstructionList parameters = loop->callee->parameters;
-  Instruction **arguments = NEW_ARRAY(builder.function->arena, Instruction *, parameters.count);
-  int first = instruction_first_argument(loop);
-  for (int i = first; i < loop->operands.count; i++) arguments[i - first] = OPERAND(loop, i);
-  for (int i = 0, place = parameters.count - 1; i < first; i += 2, place--)
-    arguments[place] = open_loop(&builder, OPERAND(loop, i), OPERAND(loop, i + 1), parameters.items[place]);
-  build_call(&builder, loop->callee, arguments);
-  instruction_remove(loop);
 }
 
 static bool leads_to_local(Instruction *value) {
@@ -107,7 +73,7 @@ static bool open_calls(Vectoriser *vectoriser, Function *function) {
     if (call->op == OP_CALL)
       inline_call(call);
     else
-      expand_loop(call);
+      expand_parallel_loop(call);
   }
   return chosen.count > 0;
 }

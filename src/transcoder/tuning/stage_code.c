@@ -1,0 +1,239 @@
+/* stage_code.c: writes a copy of the loop's body that has only the instructions of one stage. It keeps the branches
+ * that lead to those, and skips from any other to its join. Phis become slots. */
+#include "tuning/stages.h"
+
+#include "tuning/checks.h"
+#include "types/types.h"
+
+#include <assert.h>
+
+typedef struct {
+  Batch *batch;
+  Builder *builder;
+  BatchStage stage;
+  Instruction *index;
+  Map blocks, slots;
+  Block *end;
+} Copy;
+
+static Instruction *copy_with_operands(Builder *builder, const Instruction *original, Instruction **operands) {
+  Instruction *copy = instruction_copy(builder->function, original);
+  for (int i = 0; i < copy->operands.count; i++) OPERAND(copy, i) = operands[i];
+  instruction_insert(copy, builder->block, builder->before);
+  return copy;
+}
+
+Instruction *loop_copy_invariant(Builder *builder, const Loop *loop, Instruction *value) {
+  if (!loop_defines(loop, value)) return value;
+  Instruction **operands = NEW_ARRAY(builder->function->arena, Instruction *, value->operands.count);
+  FOR_EACH (operand, value->operands) operands[operand_index] = loop_copy_invariant(builder, loop, operand);
+  return copy_with_operands(builder, value, operands);
+}
+
+static const char *name_of(const Batch *batch, Instruction *value) {
+  if (value->op == OP_LOAD || value->variable)
+    return text_format(batch->nest->arena, "%s_batch", nest_name(batch->nest, value));
+  return value->type->kind == TYPE_BOOL ? "conditions" : "terms";
+}
+
+/* Values */
+
+static bool is_index_arithmetic(const Instruction *value) {
+  return opcode_is(value->op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) &&
+         !type_is_float(value->type) && !type_is_float(OPERAND(value, 0)->type);
+}
+
+static Instruction *place_in(Builder *builder, Instruction *array, Instruction *position) {
+  return array->integer ? build(builder, OP_ADVANCE, array->type, array, position) : array;
+}
+
+/* The earlier stage has been written, and learns only now that it has to keep the value. */
+static Instruction *array_for(Batch *batch, Instruction *value) {
+  Instruction **array = (Instruction **)map_place_pair(batch->nest->arena, &batch->arrays, value, NULL);
+  if (*array) return *array;
+  Instruction *copy = map_get_pair(&batch->copies, value, NULL);
+  assert(copy && copy->next);
+  Builder builder = builder_before(copy->next);
+  *array = build_slot(&builder, value->type, name_of(batch, value));
+  (*array)->integer = batch->size > 1 ? batch->size : 0;
+  build_store(&builder, place_in(&builder, *array, batch->positions[batch_stage(batch, value)]), copy);
+  return *array;
+}
+
+static Instruction *copy_here(Copy *copy, Instruction *original, Map *recomputed);
+
+static Instruction *value_here(Copy *copy, Instruction *value, Map *recomputed) {
+  Batch *batch = copy->batch;
+  if (value == batch->loop->trips.counter) return copy->index;
+  if (!loop_defines(batch->loop, value)) return value;
+  assert(batch_stage(batch, value) <= copy->stage);
+  if (batch_stage(batch, value) == copy->stage) return map_get_pair(&batch->copies, value, NULL);
+  if (!is_index_arithmetic(value))
+    return build_load(copy->builder, place_in(copy->builder, array_for(batch, value), batch->positions[copy->stage]));
+  Instruction **again = (Instruction **)map_place_pair(batch->nest->arena, recomputed, value, NULL);
+  if (!*again) *again = copy_here(copy, value, recomputed);
+  return *again;
+}
+
+static Instruction *use(Copy *copy, Instruction *value) {
+  return value_here(copy, value, &(Map){0});
+}
+
+static Instruction *copy_here(Copy *copy, Instruction *original, Map *recomputed) {
+  Instruction **operands = NEW_ARRAY(copy->batch->nest->arena, Instruction *, original->operands.count);
+  FOR_EACH (operand, original->operands) operands[operand_index] = value_here(copy, operand, recomputed);
+  return copy_with_operands(copy->builder, original, operands);
+}
+
+static Instruction *slot_of_phi(Copy *copy, Instruction *phi) {
+  if (phi->block == copy->batch->loop->header) return batch_slot(copy->batch, phi);
+  Instruction **slot = (Instruction **)map_place_pair(copy->batch->nest->arena, &copy->slots, phi, NULL);
+  if (!*slot) *slot = build_slot(copy->builder, phi->type, phi->variable ? phi->variable->text : NULL);
+  return *slot;
+}
+
+/* Checks */
+
+static void fail_unless(Copy *copy, Instruction *passes) {
+  Builder *builder = copy->builder;
+  Block *passed = block_new(builder->function), *failed = block_new(builder->function);
+  build_branch(builder, passes, passed, failed);
+  builder->block = failed;
+  build_store(builder, copy->batch->failed, build_constant(builder, passes->type, true));
+  build_jump(builder, copy->end);
+  builder->block = passed;
+}
+
+/* It may be false where the check would pass, since the loop as written has the last word. */
+static Instruction *condition_of_check(Copy *copy, Instruction *check) {
+  Builder *builder = copy->builder;
+  Type *boolean = builder->universe->boolean, *uint64 = builder->universe->elements[ELEMENT_U8];
+  Instruction *first = use(copy, OPERAND(check, 0));
+  if (check->op == OP_CHECK) return first;
+  if (check->op == OP_BRANCH)
+    return block_faults(SUCCESSOR(check->block, 0)) ? build(builder, OP_NOT, boolean, first, NULL) : first;
+  if (check->op == OP_CHECK_NULL) return build(builder, OP_NOT, boolean, build_is_null(builder, first), NULL);
+  Instruction *second = use(copy, OPERAND(check, 1));
+  if (check->op == OP_CHECK_DIVISION)
+    return build(builder, OP_AND, boolean,
+                 build_compare(builder, OP_NOT_EQUAL, second, build_constant(builder, second->type, 0)),
+                 build_compare(builder, OP_NOT_EQUAL, second, build_constant(builder, second->type, -1)));
+  Type *wide = type_scalar_size(second->type) == type_scalar_size(uint64) ? uint64 : builder->universe->elements[ELEMENT_U4];
+  Instruction *length = build(builder, OP_LENGTH, builder->universe->int32, first, NULL);
+  return build_compare(builder, OP_LESS, build_convert(builder, second, wide), build_convert(builder, length, wide));
+}
+
+/* Control */
+
+static Block *block_here(Copy *copy, Block *block) {
+  if (block == copy->batch->loop->header) return copy->end;
+  Block **own = (Block **)map_place_pair(copy->batch->nest->arena, &copy->blocks, block, NULL);
+  if (!*own) *own = block_new(block->function);
+  return *own;
+}
+
+static bool has_phi_of_stage(const Copy *copy, const Block *block) {
+  for (const Instruction *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+    if (phi != copy->batch->loop->trips.counter && batch_stage(copy->batch, phi) == copy->stage) return true;
+  return false;
+}
+
+static bool is_needed(const Copy *copy, const Fork *fork) {
+  BatchStage own = batch_stage(copy->batch, fork->block->last);
+  if (own >= copy->stage) return own == copy->stage;
+  FOR_EACH (block, fork->controlled) {
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (batch_stage(copy->batch, instruction) == copy->stage) return true;
+  }
+  return has_phi_of_stage(copy, fork->join);
+}
+
+static void copy_jump(Copy *copy, const Block *from, Block *to) {
+  int edge = block_predecessor_index(to, from);
+  for (Instruction *phi = to->first; phi->op == OP_PHI; phi = phi->next)
+    if (phi != copy->batch->loop->trips.counter && batch_stage(copy->batch, phi) == copy->stage)
+      build_store(copy->builder, slot_of_phi(copy, phi), use(copy, OPERAND(phi, edge)));
+  build_jump(copy->builder, block_here(copy, to));
+}
+
+static const Fork *fork_of(const Batch *batch, const Block *block) {
+  const Fork *fork = batch->forks.items;
+  while (fork->block != block) fork++;
+  return fork;
+}
+
+static void copy_terminator(Copy *copy, Block *block) {
+  const Loop *loop = copy->batch->loop;
+  Instruction *last = block->last;
+  if (block == loop->header || last->op == OP_JUMP) {
+    copy_jump(copy, block, block == loop->header ? loop_body(loop) : SUCCESSOR(block, 0));
+  } else if (instruction_is_check(last)) {
+    if (batch_stage(copy->batch, last) == copy->stage) fail_unless(copy, condition_of_check(copy, last));
+    copy_jump(copy, block, SUCCESSOR(block, block_faults(SUCCESSOR(block, 0))));
+  } else if (is_needed(copy, fork_of(copy->batch, block))) {
+    copy_here(copy, last, &(Map){0});
+    FOR_EACH (successor, block->successors) block_add_edge(copy->builder->block, block_here(copy, successor));
+  } else {
+    build_jump(copy->builder, block_here(copy, fork_of(copy->batch, block)->join));
+  }
+}
+
+static void copy_block(Copy *copy, Block *block) {
+  Batch *batch = copy->batch;
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    if (instruction == block->last || instruction == batch->loop->trips.counter ||
+        batch_stage(batch, instruction) != copy->stage)
+      continue;
+    if (instruction_is_check(instruction))
+      fail_unless(copy, condition_of_check(copy, instruction));
+    else
+      *map_place_pair(batch->nest->arena, &batch->copies, instruction, NULL) =
+          instruction->op == OP_PHI ? build_load(copy->builder, slot_of_phi(copy, instruction))
+                                    : copy_here(copy, instruction, &(Map){0});
+  }
+  copy_terminator(copy, block);
+}
+
+void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruction *index, Instruction *position) {
+  Copy copy = {.batch = batch, .builder = builder, .stage = stage, .index = index, .end = block_new(builder->function)};
+  batch->positions[stage] = position;
+  FOR_EACH (block, batch->loop->blocks) {
+    if (block_index) builder->block = map_get_pair(&copy.blocks, block, NULL);
+    if (builder->block) copy_block(&copy, block);
+  }
+  builder->block = copy.end;
+}
+
+/* Around the batches */
+
+Instruction *batch_slot(const Batch *batch, const Instruction *phi) {
+  return map_get_pair(&batch->slots, phi, NULL);
+}
+
+Builder batch_detach(Batch *batch) {
+  const Loop *loop = batch->loop;
+  Block *start = block_insert_on_edge(loop->entering, loop->header);
+  Builder builder = builder_before(start->last);
+  builder.position = loop->header->last->position;
+  batch->rejoin = build_split(&builder);
+  int edge = block_predecessor_index(loop->header, batch->rejoin);
+  for (Instruction *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next) {
+    Instruction *slot = build_slot(&builder, phi->type, phi->variable ? phi->variable->text : NULL);
+    build_store(&builder, *map_place_pair(batch->nest->arena, &batch->slots, phi, NULL) = slot, OPERAND(phi, edge));
+  }
+  batch->limit = loop_copy_invariant(&builder, loop, loop->trips.limit);
+  return builder;
+}
+
+void batch_begin(Batch *batch, int size) {
+  batch->size = size;
+  batch->copies = batch->arrays = (Map){0};
+}
+
+void batch_attach(Batch *batch, Builder *builder) {
+  Block *header = batch->loop->header;
+  int edge = block_predecessor_index(header, batch->rejoin);
+  for (Instruction *phi = header->first; phi->op == OP_PHI; phi = phi->next)
+    OPERAND(phi, edge) = build_load(builder, batch_slot(batch, phi));
+  build_jump(builder, batch->rejoin);
+}
