@@ -25,6 +25,7 @@ typedef enum {
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
+  FLAG_UNWRITTEN = 1 << 21,   /* a load of memory that nothing writes while the parallel loop runs */
   FLAG_UNROLLED = 1 << 15,    /* the end of a loop's header: nvcc is asked to unroll the loop */
   FLAG_PARALLEL = 1 << 20,    /* the end of the header of what was a parallel loop inside another */
   FLAG_UNWATCHED = 1 << 19,   /* a barrier at which no thread can wait for one that has faulted */

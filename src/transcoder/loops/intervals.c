@@ -98,7 +98,7 @@ static Range multiply_terms(Prover *prover, const Term *first, const Term *secon
 
 /* Leaves at most one term and a constant. A longer sum would give the guard more products than it saves. */
 static bool shorten(Prover *prover, Linear *sum) {
-  if (sum->count <= 1) return true;
+  if (sum->count == 1 && llabs(sum->parts[0].factor) == 1) return true;
   if (!range_fits_int32(prover, range_at(*sum))) return false;
   *sum = linear_combine(&prover->terms, TERM_SUM, *sum, linear_constant(0));
   return true;

@@ -173,6 +173,9 @@ Linear linear_combine(Terms *terms, TermKind kind, Linear left, Linear right) {
 static bool operand_limits_given(TermKind kind, Linear operand, ConditionList given, Limits *limits) {
   bool is_exact = linear_limits_given(operand, given, limits);
   if (term_is_extreme(kind)) return is_exact;
+  Linear room = linear_add(linear_constant(INT32_MAX), -1, operand);
+  for (int i = 0; i < given.count && is_exact; i++)
+    if (linear_equal(given.items[i], room)) limits->highest = least(limits->highest, INT32_MAX);
   if (!is_exact || limits->lowest < INT32_MIN || limits->highest > INT32_MAX) *limits = (Limits){INT32_MIN, INT32_MAX};
   return true;
 }

@@ -94,10 +94,14 @@ Range range_of_length(Prover *prover, Instruction *array, FactList facts) {
   return range_at(linear_of_value(&prover->terms, TERM_LENGTH, array, 0, INT32_MAX));
 }
 
+static bool is_product_of_variables(const Instruction *value) {
+  return value->op == OP_MULTIPLY && OPERAND(value, 0)->op != OP_CONSTANT && OPERAND(value, 1)->op != OP_CONSTANT;
+}
+
 /* `n - 1` and `n * m` are taken apart so that they can be compared with other bounds. Other invariant arithmetic is
  * cheaper left whole, and a product with a constant may be a hash. */
 static bool is_worth_opening(const Instruction *value) {
-  if (value->op == OP_MULTIPLY) return OPERAND(value, 0)->op != OP_CONSTANT && OPERAND(value, 1)->op != OP_CONSTANT;
+  if (is_product_of_variables(value)) return true;
   if (value->op == OP_ADD || value->op == OP_SUBTRACT) return OPERAND(value, 1)->op == OP_CONSTANT;
   if (value->op != OP_CONVERT) return value->op == OP_LENGTH;
   Type *from = OPERAND(value, 0)->type;
@@ -112,14 +116,16 @@ typedef struct {
 } Expression;
 
 /* Sums and products wrap alike whatever their order, so only the root has to fit its type. A part that is tested stays
- * whole, since the facts are about it. */
+ * whole, since the facts are about it. So does a plain sum that is multiplied, which saves products. */
 static bool is_part_of(const void *context, Instruction *value) {
   const Expression *expression = context;
   if (value->op == OP_CONVERT) return false;
   if (value == expression->root) return true;
   if (nest_is_invariant(expression->nest, value)) return is_worth_opening(value);
+  bool is_plain = !is_product_of_variables(value);
+  FOR_EACH (operand, value->operands) is_plain &= !is_product_of_variables(operand);
   FOR_EACH (user, value->users)
-    if (instruction_is_comparison(user) || user->op == OP_CONVERT) return false;
+    if (instruction_is_comparison(user) || user->op == OP_CONVERT || (is_plain && is_product_of_variables(user))) return false;
   return true;
 }
 
