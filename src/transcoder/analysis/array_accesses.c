@@ -42,7 +42,7 @@ typedef struct {
   References possible;
   bool *escapes; /* for each parameter */
   int clock, loop_depth;
-} Walk;
+} AccessWalk;
 
 typedef struct {
   State entry, exit;
@@ -53,18 +53,18 @@ typedef struct {
 } BlockFacts;
 
 typedef struct {
-  Walk *walk;
+  AccessWalk *walk;
   Activation *activation;
   BlockFacts *blocks;
-} Visit;
+} FunctionVisit;
 
-static References walk_function(Walk *walk, Activation *activation, State *state);
+static References walk_function(AccessWalk *walk, Activation *activation, State *state);
 
-static void add_store(Walk *walk, References *stores, Reference store) {
+static void add_store(AccessWalk *walk, References *stores, Reference store) {
   if (stores->count < MOST_STORES) LIST_PUSH(walk->arena, *stores, store);
 }
 
-static void add_stores(Walk *walk, References *stores, References more, const Conditions *conditions) {
+static void add_stores(AccessWalk *walk, References *stores, References more, const Conditions *conditions) {
   FOR_EACH (store, more) {
     bool fits = true;
     for (int i = 0; i < conditions->count; i++) fits &= conditions_add(&store.conditions, conditions->items[i]);
@@ -73,7 +73,7 @@ static void add_stores(Walk *walk, References *stores, References more, const Co
 }
 
 /* A store that differs from one iteration to the next is complete only when the loop is. */
-static void complete_at(const Walk *walk, References stores, int order) {
+static void complete_at(const AccessWalk *walk, References stores, int order) {
   FOR_EACH (store, stores) {
     LoopSet loops = formula_loops(&walk->formulas, store.address.formula);
     for (int i = 0; i < store.conditions.count; i++) loops |= formula_loops(&walk->formulas, store.conditions.items[i]);
@@ -101,7 +101,7 @@ static const Reference *find_subsuming(References stores, const Reference *inner
   return NULL;
 }
 
-static void add_common(Walk *walk, References *common, References first, References second) {
+static void add_common(AccessWalk *walk, References *common, References first, References second) {
   FOR_EACH (store, first) {
     const Reference *other = find_subsuming(second, &store);
     if (!other || find_subsuming(*common, &store)) continue;
@@ -110,14 +110,14 @@ static void add_common(Walk *walk, References *common, References first, Referen
   }
 }
 
-static References intersect(Walk *walk, References first, References second) {
+static References intersect(AccessWalk *walk, References first, References second) {
   References common = {0};
   add_common(walk, &common, first, second);
   add_common(walk, &common, second, first);
   return common;
 }
 
-static void note_access(Walk *walk, State *state, HybAccessKind kind, Symbol address, int size) {
+static void note_access(AccessWalk *walk, State *state, HybAccessKind kind, Symbol address, int size) {
   for (const Stored *stored = state->stored; stored; stored = stored->earlier, walk->formulas.fuel--)
     if (covers(stored->address, stored->size, address, size)) return;
   Conditions conditions = address.formula ? state->conditions : (Conditions){0};
@@ -125,7 +125,7 @@ static void note_access(Walk *walk, State *state, HybAccessKind kind, Symbol add
             ((Reference){kind, address, size, ++walk->clock, conditions, state->position}));
 }
 
-static void note_memory_use(Walk *walk, BlockFacts *facts, const Instruction *access, Symbol address) {
+static void note_memory_use(AccessWalk *walk, BlockFacts *facts, const Instruction *access, Symbol address) {
   State *state = &facts->exit;
   Type *pointee = OPERAND(access, 0)->type->element;
   Type *moved = access->op == OP_STORE ? OPERAND(access, 1)->type : access->op == OP_LOAD ? access->type : pointee;
@@ -176,7 +176,7 @@ static bool is_followed(Activation *activation, const Instruction *user, int ope
   }
 }
 
-static void walk_call(Walk *walk, Activation *caller, BlockFacts *facts, const Instruction *call) {
+static void walk_call(AccessWalk *walk, Activation *caller, BlockFacts *facts, const Instruction *call) {
   Activation callee = activation_of_call(caller, call);
   State state = facts->exit;
   if (call->op == OP_CALL) {
@@ -194,7 +194,8 @@ static void walk_call(Walk *walk, Activation *caller, BlockFacts *facts, const I
   if (is_counted && walk->formulas.entry->mode != HYB_MODE_BLOCKS) add_stores(walk, &facts->own, stores, &bounds);
 }
 
-static void walk_instruction(Walk *walk, Activation *activation, BlockFacts *facts, const Instruction *instruction) {
+static void walk_instruction(AccessWalk *walk, Activation *activation, BlockFacts *facts,
+                             const Instruction *instruction) {
   bool uses_memory =
       instruction->op == OP_LOAD || instruction->op == OP_STORE || instruction_is_interlocked(instruction);
   bool enters_call = false;
@@ -212,7 +213,7 @@ static void walk_instruction(Walk *walk, Activation *activation, BlockFacts *fac
   if (enters_call) walk_call(walk, activation, facts, instruction);
 }
 
-static void walk_block(const Visit *visit, const Block *block) {
+static void walk_block(const FunctionVisit *visit, const Block *block) {
   BlockFacts *facts = &visit->blocks[block->index];
   const Block *above = block->dominator;
   if (above) {
@@ -237,7 +238,7 @@ static bool is_inside(const Block *block, const Block *header) {
 }
 
 /* The certain stores from `target` to the end of the iteration. Null if that way faults or leaves the loop. */
-static const References *stores_from(const Visit *visit, const Block *target, const Block *header) {
+static const References *stores_from(const FunctionVisit *visit, const Block *target, const Block *header) {
   static const References none = {0};
   const BlockFacts *facts = &visit->blocks[target->index];
   if (!facts->can_return || !is_inside(target, header)) return NULL;
@@ -245,7 +246,7 @@ static const References *stores_from(const Visit *visit, const Block *target, co
 }
 
 /* What all the ways on from a block have in common, or from a whole inner loop if that is its header. */
-static References stores_after(const Visit *visit, const Block *from, const Block *header) {
+static References stores_after(const FunctionVisit *visit, const Block *from, const Block *header) {
   bool is_loop = from->loop != header, is_first = true;
   References common = {0};
   for (int i = from->index; i < (is_loop ? from->function->blocks.count : from->index + 1); i++) {
@@ -261,7 +262,7 @@ static References stores_after(const Visit *visit, const Block *from, const Bloc
   return common;
 }
 
-static void find_onward_stores(const Visit *visit, const Block *block, const Block *header) {
+static void find_onward_stores(const FunctionVisit *visit, const Block *block, const Block *header) {
   BlockFacts *facts = &visit->blocks[block->index];
   References common = stores_after(visit, block, header);
   if (block->loop != header) {
@@ -282,7 +283,7 @@ static void find_onward_stores(const Visit *visit, const Block *block, const Blo
 }
 
 /* The conditions under which an iteration is reached and runs to its end, unless it faults. */
-static bool find_running_conditions(const Visit *visit, const Block *header, int counter, Conditions *running) {
+static bool find_running_conditions(const FunctionVisit *visit, const Block *header, int counter, Conditions *running) {
   FOR_EACH_BLOCK (block, header->function) {
     if (!block_is_in_loop(block, header)) continue;
     FOR_EACH (target, block->successors) {
@@ -298,10 +299,10 @@ static bool find_running_conditions(const Visit *visit, const Block *header, int
   return true;
 }
 
-static void walk_loop(const Visit *visit, const Block *header);
+static void walk_loop(const FunctionVisit *visit, const Block *header);
 
 /* Walks one iteration of the loop, or with a null header the whole function. */
-static References walk_body(const Visit *visit, const Block *header) {
+static References walk_body(const FunctionVisit *visit, const Block *header) {
   BlockList members = {0}; /* with each inner loop as its header */
   FOR_EACH_BLOCK (block, visit->activation->function)
     if (block->loop == header || (block->loop == block && block->outer_loop == header))
@@ -311,8 +312,8 @@ static References walk_body(const Visit *visit, const Block *header) {
   return visit->blocks[header ? header->index : 0].onward;
 }
 
-static void walk_loop(const Visit *visit, const Block *header) {
-  Walk *walk = visit->walk;
+static void walk_loop(const FunctionVisit *visit, const Block *header) {
+  AccessWalk *walk = visit->walk;
   if (walk->loop_depth >= MOST_LOOP_DEPTH) walk->formulas.fuel = -1;
   if (walk->formulas.fuel < 0) return;
   int counter = activation_count_loop(visit->activation, header, ++walk->loop_depth);
@@ -324,18 +325,18 @@ static void walk_loop(const Visit *visit, const Block *header) {
   walk->loop_depth--;
 }
 
-static void mark_returning(const Visit *visit, const Block *block) {
+static void mark_returning(const FunctionVisit *visit, const Block *block) {
   if (visit->blocks[block->index].can_return) return;
   visit->blocks[block->index].can_return = true;
   FOR_EACH (predecessor, block->predecessors) mark_returning(visit, predecessor);
 }
 
 /* Returns its certain stores, and leaves in `state` what holds when it returns. */
-static References walk_function(Walk *walk, Activation *activation, State *state) {
+static References walk_function(AccessWalk *walk, Activation *activation, State *state) {
   const Function *function = activation->function;
   if (walk->loop_depth >= MOST_LOOP_DEPTH) walk->formulas.fuel = -1;
   if (walk->formulas.fuel < 0) return (References){0};
-  Visit visit = {walk, activation, NEW_ARRAY(walk->arena, BlockFacts, function->blocks.count)};
+  FunctionVisit visit = {walk, activation, NEW_ARRAY(walk->arena, BlockFacts, function->blocks.count)};
   visit.blocks[0].entry = *state;
   FOR_EACH_BLOCK (block, function)
     if (block->last->op == OP_RETURN) mark_returning(&visit, block);
@@ -393,7 +394,7 @@ static bool has_room(const EntryPoint *entry) {
 }
 
 /* Lists all of a parameter's accesses, or none if there is no room for them. */
-static void keep_parameter(const Walk *walk, EntryPoint *entry, int *places, int parameter) {
+static void keep_parameter(const AccessWalk *walk, EntryPoint *entry, int *places, int parameter) {
   int formula_count = entry->formulas.count, access_count = entry->array_accesses.count;
   FOR_EACH (found, walk->possible)
     if (found.address.parameter == parameter && has_room(entry)) keep_access(&walk->formulas, entry, places, &found);
@@ -409,9 +410,9 @@ static void keep_parameter(const Walk *walk, EntryPoint *entry, int *places, int
 
 void array_accesses_list(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
   const Function *kernel = entry->function;
-  Walk walk = {.arena = scratch,
-               .formulas = formulas_start(scratch, entry, use),
-               .escapes = NEW_ARRAY(scratch, bool, kernel->parameters.count + 1)};
+  AccessWalk walk = {.arena = scratch,
+                     .formulas = formulas_start(scratch, entry, use),
+                     .escapes = NEW_ARRAY(scratch, bool, kernel->parameters.count + 1)};
   if (!can_follow(kernel)) return;
   References certain = walk_function(&walk, &(Activation){.formulas = &walk.formulas, .function = kernel},
                                      &(State){.position = kernel->position});

@@ -12,7 +12,7 @@ typedef struct {
   PointsTo points_to;
   Map visited, recorded;
   MemoryUse use;
-} Survey;
+} MemorySurvey;
 
 /* A frame, and what the calls that lead to it say of it. */
 typedef struct {
@@ -21,26 +21,26 @@ typedef struct {
   bool may_repeat;
   bool is_reporting; /* it logs the message of an exception */
   bool is_failing;   /* it only prepares an exception */
-} Visit;
+} FrameVisit;
 
-static void visit_frame(Survey *survey, const Visit *visit);
+static void visit_frame(MemorySurvey *survey, const FrameVisit *visit);
 
-static PlaceSet places_of(const Visit *visit, const Instruction *value) {
+static PlaceSet places_of(const FrameVisit *visit, const Instruction *value) {
   return visit->frame->values[value->id];
 }
 
-static const Position *position_of(const Visit *visit, const Instruction *instruction) {
+static const Position *position_of(const FrameVisit *visit, const Instruction *instruction) {
   return instruction->position ? instruction->position : visit->position;
 }
 
-static void record_write(Survey *survey, const Place *place, const Position *position) {
+static void record_write(MemorySurvey *survey, const Place *place, const Position *position) {
   const Instruction *root = place->origin->instruction;
   if (place_is_host(place) && root && map_add_pair(survey->arena, &survey->recorded, position, place))
     LIST_PUSH(survey->points_to.kernel->function->arena, survey->use.writes,
               ((HostWrite){root->field ? root->field->name : root->text, place->field, place->element, position}));
 }
 
-static void add_access(Survey *survey, Access access) {
+static void add_access(MemorySurvey *survey, Access access) {
   const uintptr_t key[] = {(uintptr_t)access.place, (uintptr_t)access.loop, access.is_write,      access.is_certain,
                            access.is_observed,      access.is_atomic,       access.is_own_element};
   void **seen = map_place(survey->arena, &survey->recorded, key, sizeof key);
@@ -55,7 +55,8 @@ static bool is_own_element(const Frame *frame, const Instruction *address) {
   return !frame->function->is_library_loop;
 }
 
-static void record_access(Survey *survey, const Visit *visit, const Instruction *instruction, bool is_write) {
+static void record_access(MemorySurvey *survey, const FrameVisit *visit, const Instruction *instruction,
+                          bool is_write) {
   PlaceSet addresses = places_of(visit, instruction->op == OP_NATIVE ? instruction : OPERAND(instruction, 0));
   const Position *position = position_of(visit, instruction);
   bool is_certain = !instruction_is_foreign(instruction) || instruction_atomic_operator(instruction) != ATOMIC_NONE;
@@ -79,7 +80,7 @@ static void record_access(Survey *survey, const Visit *visit, const Instruction 
 }
 
 /* An object's type is in its memory. That of a host's object does not count, since no write can change it. */
-static void record_type_read(Survey *survey, const Visit *visit, const Instruction *read) {
+static void record_type_read(MemorySurvey *survey, const FrameVisit *visit, const Instruction *read) {
   if (OPERAND(read, 0)->type->kind != TYPE_CLASS) return;
   PlaceSet objects = places_of(visit, OPERAND(read, 0));
   FOR_EACH (place, objects)
@@ -95,7 +96,7 @@ static bool can_point_to(Type *type, const Origin *origin) {
                                    : type_is_assignable(origin->instruction->type, type));
 }
 
-static void record_escapes(Survey *survey, const Visit *visit, const Instruction *store) {
+static void record_escapes(MemorySurvey *survey, const FrameVisit *visit, const Instruction *store) {
   Type *type = OPERAND(store, 1)->type;
   if (!type_layout(type)->has_pointers) return;
   const Function *function = visit->frame->function;
@@ -116,7 +117,7 @@ static void record_escapes(Survey *survey, const Visit *visit, const Instruction
   }
 }
 
-static void record_native(Survey *survey, const Visit *visit, const Instruction *native) {
+static void record_native(MemorySurvey *survey, const FrameVisit *visit, const Instruction *native) {
   int effects = instruction_effects(native);
   if (effects & EFFECT_READS) record_access(survey, visit, native, false);
   if (effects & EFFECT_WRITES) record_access(survey, visit, native, true);
@@ -137,7 +138,7 @@ static bool synchronises(const Instruction *instruction) {
   return reads_for_others || instruction_has(instruction, PROPERTY_MAY_SYNCHRONISE);
 }
 
-static void record_synchronisation(Survey *survey, const Visit *visit, Instruction *instruction) {
+static void record_synchronisation(MemorySurvey *survey, const FrameVisit *visit, Instruction *instruction) {
   Synchronisation found = {instruction, visit->frame->loop, true};
   if (instruction_is_interlocked(instruction) && !instruction->users.count) {
     PlaceSet places = places_of(visit, instruction);
@@ -148,14 +149,14 @@ static void record_synchronisation(Survey *survey, const Visit *visit, Instructi
   }
 }
 
-static void record_allocation(Survey *survey, const Visit *visit, const Instruction *allocation) {
+static void record_allocation(MemorySurvey *survey, const FrameVisit *visit, const Instruction *allocation) {
   if (visit->frame->loop || visit->is_failing || allocation->block->last->op == OP_THROW ||
       !(instruction_effects(allocation) & EFFECT_HEAP))
     return;
   survey->use.has_serial_heap |= allocation->operands.count || visit->may_repeat || block_may_repeat(allocation->block);
 }
 
-static void visit_call(Survey *survey, const Visit *caller, Instruction *call) {
+static void visit_call(MemorySurvey *survey, const FrameVisit *caller, Instruction *call) {
   if (call->op == OP_PARALLEL_FOR && !caller->frame->loop && !(call->flags & FLAG_DISTRIBUTED))
     LIST_PUSH(survey->arena, survey->use.hidden_loops, call);
   const Frame *frame = points_to_callee(&survey->points_to, caller->frame, call);
@@ -164,15 +165,16 @@ static void visit_call(Survey *survey, const Visit *caller, Instruction *call) {
   bool is_message = next->op == OP_THROW && next->operands.count && OPERAND(next, 0) == call;
   /* A frame is visited once, so a shared one also stands for calls that are no part of an exception. */
   bool is_coarsely_shared = frame->is_shared && survey->points_to.is_coarse;
-  visit_frame(survey,
-              &(Visit){.frame = frame,
-                       .position = position_of(caller, call),
-                       .may_repeat = caller->may_repeat || frame->is_shared || block_may_repeat(call->block),
-                       .is_reporting = !is_coarsely_shared && (caller->is_reporting || is_message),
-                       .is_failing = !is_coarsely_shared && (caller->is_failing || call->block->last->op == OP_THROW)});
+  visit_frame(
+      survey,
+      &(FrameVisit){.frame = frame,
+                    .position = position_of(caller, call),
+                    .may_repeat = caller->may_repeat || frame->is_shared || block_may_repeat(call->block),
+                    .is_reporting = !is_coarsely_shared && (caller->is_reporting || is_message),
+                    .is_failing = !is_coarsely_shared && (caller->is_failing || call->block->last->op == OP_THROW)});
 }
 
-static void visit_frame(Survey *survey, const Visit *visit) {
+static void visit_frame(MemorySurvey *survey, const FrameVisit *visit) {
   if (!map_add_pair(survey->arena, &survey->visited, visit->frame, NULL)) return;
   FOR_EACH_IN_FUNCTION (instruction, visit->frame->function) {
     Opcode op = instruction->op;
@@ -187,8 +189,8 @@ static void visit_frame(Survey *survey, const Visit *visit) {
 }
 
 MemoryUse memory_analyse(Arena *arena, Function *kernel) {
-  Survey survey = {.arena = arena, .points_to = points_to_solve(arena, kernel)};
+  MemorySurvey survey = {.arena = arena, .points_to = points_to_solve(arena, kernel)};
   const Frame *frame = survey.points_to.kernel;
-  visit_frame(&survey, &(Visit){.frame = frame, .position = kernel->position, .may_repeat = frame->is_shared});
+  visit_frame(&survey, &(FrameVisit){.frame = frame, .position = kernel->position, .may_repeat = frame->is_shared});
   return survey.use;
 }

@@ -169,13 +169,13 @@ static void add_fields(Analysis *analysis, PlaceSet *places, Type *type, Map *se
 }
 
 static void call_native(Analysis *analysis, Frame *frame, const Instruction *native) {
-  PlaceSet *touched = &frame->values[native->id];
-  FOR_EACH (operand, native->operands) add_all(analysis, touched, value_of(analysis, frame, operand));
+  PlaceSet *accessed = &frame->values[native->id];
+  FOR_EACH (operand, native->operands) add_all(analysis, accessed, value_of(analysis, frame, operand));
   if (instruction_is_foreign(native)) { /* a user's function may follow pointers */
     Map seen = {0};
     FOR_EACH (operand, native->operands)
-      if (operand->type != analysis->program->universe->string) add_fields(analysis, touched, operand->type, &seen);
-    load_from(analysis, touched, *touched);
+      if (operand->type != analysis->program->universe->string) add_fields(analysis, accessed, operand->type, &seen);
+    load_from(analysis, accessed, *accessed);
   }
 }
 

@@ -1,5 +1,6 @@
 /* points_to.h: where each value of a kernel may point. An inclusion-based analysis of one entry point, with a copy of
- * each function for each chain of calls, that tells the fields of objects apart but not those of structs. */
+ * each function for each chain of calls, that tells the fields of objects apart but not those of structs.
+ * Limits: past 4000 such copies it keeps one for each function and loop, and is then coarse. */
 #ifndef HYBRIDIZER_POINTS_TO_H
 #define HYBRIDIZER_POINTS_TO_H
 
@@ -41,7 +42,7 @@ struct Frame {
   const Instruction *loop; /* the distributed loop that it runs in, or null */
   bool is_shared;          /* recursion, or other chains of calls, lead here too */
   int round;               /* of the last visit */
-  PlaceSet *values;        /* by instruction id; a native call has all that it touches, even if it gives a number */
+  PlaceSet *values;        /* by instruction id; a native call has all that it accesses, even if it gives a number */
   PlaceSet result;
 };
 
@@ -52,7 +53,7 @@ typedef struct {
 } PointsTo;
 
 PointsTo points_to_solve(Arena *arena, Function *kernel);
-/* Null for a call that can neither touch memory nor pass pointers on. */
+/* Null for a call that can neither access memory nor pass pointers on. */
 Frame *points_to_callee(const PointsTo *points_to, const Frame *caller, const Instruction *call);
 
 bool place_is_host(const Place *place);

@@ -12,9 +12,18 @@ bool schedule_is_possible(const Function *function) {
   return true;
 }
 
+/* The times of Waiting.since. */
+static int start_of(const Stop *stop) {
+  return 2 * stop->index;
+}
+
+static int end_of(const Stop *stop) {
+  return start_of(stop) + 1;
+}
+
 static Stop *add_stop(Schedule *schedule, Arena *arena, Block *block, Stop *anchor) {
   Stop *stop = NEW(arena, Stop);
-  *stop = (Stop){.place = schedule->stops.count, .block = block, .anchor = anchor};
+  *stop = (Stop){.index = schedule->stops.count, .block = block, .anchor = anchor};
   LIST_PUSH(arena, schedule->stops, stop);
   return stop;
 }
@@ -53,9 +62,9 @@ Schedule schedule_make(Function *function) {
   add_stop(&schedule, arena, NULL, schedule.stops.items[0]);
   for (int i = count - 1; i >= 0; i--) {
     const Block *block = function->blocks.items[i];
-    bool is_doomed = block->last->op != OP_RETURN;
-    FOR_EACH (successor, block->successors) is_doomed &= schedule.of_block[successor->index]->is_doomed;
-    schedule.of_block[i]->is_doomed = is_doomed;
+    bool must_fault = block->last->op != OP_RETURN;
+    FOR_EACH (successor, block->successors) must_fault &= schedule.of_block[successor->index]->must_fault;
+    schedule.of_block[i]->must_fault = must_fault;
   }
   return schedule;
 }
@@ -65,9 +74,9 @@ Stop *schedule_target(const Schedule *schedule, const Block *from, const Block *
   return (block_dominates(to, from) ? schedule->latch_of_block : schedule->of_block)[to->index];
 }
 
-bool schedule_can_part(const Schedule *schedule, const Block *block) {
+bool schedule_can_diverge(const Schedule *schedule, const Block *block) {
   int count = 0;
-  FOR_EACH (successor, block->successors) count += !schedule->of_block[successor->index]->is_doomed;
+  FOR_EACH (successor, block->successors) count += !schedule->of_block[successor->index]->must_fault;
   return count > 1;
 }
 
@@ -80,86 +89,87 @@ bool stop_waits_for(const Stop *stop, const Stop *other) {
 const Waiting *stop_first_waiting(const Stop *stop) {
   const Waiting *first = NULL;
   FOR_EACH (waiting, stop->waiting)
-    if (waiting.stop != stop && (!first || waiting.stop->place < first->stop->place))
+    if (waiting.stop != stop && (!first || waiting.stop->index < first->stop->index))
       first = &stop->waiting.items[waiting_index];
   return first;
 }
 
-bool stop_is_whole(const Stop *stop) {
+bool stop_is_converged(const Stop *stop) {
   if (!stop->anchor) return true;
   FOR_EACH (waiting, stop->waiting)
-    if (waiting.stop != stop && waiting.since > 2 * stop->anchor->place) return false;
-  return !stop->is_doomed;
+    if (waiting.stop != stop && waiting.since > start_of(stop->anchor)) return false;
+  return !stop->must_fault;
 }
 
 typedef struct {
   Schedule *schedule;
   Arena *arena;
   bool changed;
-} Parting;
+} Divergence;
 
-static void add_waiting(Parting *parting, Stop *at, Waiting added) {
+static void add_waiting(Divergence *divergence, Stop *at, Waiting added) {
   FOR_EACH (waiting, at->waiting) {
     if (waiting.stop != added.stop) continue;
     if (waiting.since >= added.since) return;
     at->waiting.items[waiting_index] = added;
-    parting->changed = true;
+    divergence->changed = true;
     return;
   }
-  LIST_PUSH(parting->arena, at->waiting, added);
-  parting->changed = true;
+  LIST_PUSH(divergence->arena, at->waiting, added);
+  divergence->changed = true;
 }
 
-static void carry_waiting(Parting *parting, const Stop *from, Stop *to) {
+static void carry_waiting(Divergence *divergence, const Stop *from, Stop *to) {
   FOR_EACH (waiting, from->waiting) {
     if (waiting.stop == from) continue;
     /* To the next iteration, those that left in this one have waited since its start. */
-    if (to->place < from->place && waiting.since > 2 * to->place) waiting.since = 2 * to->place;
-    add_waiting(parting, to, waiting);
+    if (to->index < from->index && waiting.since > start_of(to)) waiting.since = start_of(to);
+    add_waiting(divergence, to, waiting);
   }
 }
 
 /* The running threads take these edges, all the same one unless there are several. */
-static void take_edges(Parting *parting, const Stop *from, Block *const *successors, int count) {
+static void take_edges(Divergence *divergence, const Stop *from, Block *const *successors, int count) {
   const Waiting *first = stop_first_waiting(from);
-  Stop *next = first ? first->stop : LIST_LAST(parting->schedule->stops);
+  Stop *next = first ? first->stop : LIST_LAST(divergence->schedule->stops);
   for (int i = 0; i < count; i++) {
-    Stop *target = schedule_target(parting->schedule, from->block, successors[i]);
+    Stop *target = schedule_target(divergence->schedule, from->block, successors[i]);
     target->is_join |= stop_waits_for(from, target);
-    if (!target->is_doomed && target->place < next->place) next = target;
+    if (!target->must_fault && target->index < next->index) next = target;
   }
   const Instruction *branch = count > 1 || !first ? from->block->last : first->branch;
-  carry_waiting(parting, from, next);
+  carry_waiting(divergence, from, next);
   for (int i = 0; i < count; i++) {
-    Stop *target = schedule_target(parting->schedule, from->block, successors[i]);
-    if (!target->is_doomed && (count > 1 || target != next))
-      add_waiting(parting, next, (Waiting){target, 2 * from->place + 1, branch});
+    Stop *target = schedule_target(divergence->schedule, from->block, successors[i]);
+    if (!target->must_fault && (count > 1 || target != next))
+      add_waiting(divergence, next, (Waiting){target, end_of(from), branch});
   }
 }
 
-static void pass_stop(Parting *parting, Stop *stop, const bool *varies) {
-  const Schedule *schedule = parting->schedule;
+static void pass_stop(Divergence *divergence, Stop *stop, const bool *varies) {
+  const Schedule *schedule = divergence->schedule;
   const Block *block = stop->block;
-  if (stop_waits_for(stop, stop) && !stop_is_whole(stop)) carry_waiting(parting, stop, stop_first_waiting(stop)->stop);
+  if (stop_waits_for(stop, stop) && !stop_is_converged(stop))
+    carry_waiting(divergence, stop, stop_first_waiting(stop)->stop);
   if (stop->is_latch) {
-    stop->is_ragged = !stop_is_whole(stop);
-    carry_waiting(parting, stop, stop->anchor);
+    stop->has_divergent_exit = !stop_is_converged(stop);
+    carry_waiting(divergence, stop, stop->anchor);
   } else if (block->last->op == OP_RETURN) {
-    take_edges(parting, stop, (Block *[]){NULL}, 1);
-  } else if (varies[block->last->id] && schedule_can_part(schedule, block)) {
-    take_edges(parting, stop, block->successors.items, block->successors.count);
+    take_edges(divergence, stop, (Block *[]){NULL}, 1);
+  } else if (varies[block->last->id] && schedule_can_diverge(schedule, block)) {
+    take_edges(divergence, stop, block->successors.items, block->successors.count);
   } else {
     FOR_EACH (successor, block->successors)
-      if (!schedule->of_block[successor->index]->is_doomed) take_edges(parting, stop, &successor, 1);
+      if (!schedule->of_block[successor->index]->must_fault) take_edges(divergence, stop, &successor, 1);
   }
 }
 
-void schedule_part(Schedule *schedule, const bool *varies) {
-  Parting parting = {schedule, schedule->stops.items[0]->block->function->arena, true};
+void schedule_find_divergence(Schedule *schedule, const bool *varies) {
+  Divergence divergence = {schedule, schedule->stops.items[0]->block->function->arena, true};
   FOR_EACH (stop, schedule->stops) stop->waiting.count = 0;
-  while (parting.changed) {
-    parting.changed = false;
+  while (divergence.changed) {
+    divergence.changed = false;
     FOR_EACH (stop, schedule->stops)
-      if (stop->block && !stop->is_doomed) pass_stop(&parting, stop, varies);
+      if (stop->block && !stop->must_fault) pass_stop(&divergence, stop, varies);
   }
 }

@@ -19,8 +19,8 @@ const Instruction *uniformity_divergence(const Uniformity *uniformity, const Blo
   return others ? others->branch : NULL;
 }
 
-bool uniformity_is_doomed(const Uniformity *uniformity, const Block *block) {
-  return is_scheduled(uniformity) && uniformity->schedule.of_block[block->index]->is_doomed;
+bool uniformity_must_fault(const Uniformity *uniformity, const Block *block) {
+  return is_scheduled(uniformity) && uniformity->schedule.of_block[block->index]->must_fault;
 }
 
 bool uniformity_outlives_loop(const Uniformity *uniformity, const Instruction *value, const Block *use) {
@@ -28,9 +28,9 @@ bool uniformity_outlives_loop(const Uniformity *uniformity, const Instruction *v
   if (!is_scheduled(uniformity)) return uniformity->first_varying_branch && value->block->index;
   const Schedule *schedule = &uniformity->schedule;
   /* Threads go to a fault at once. */
-  while (uniformity_is_doomed(uniformity, use) && use->predecessors.count == 1) use = use->predecessors.items[0];
+  while (uniformity_must_fault(uniformity, use) && use->predecessors.count == 1) use = use->predecessors.items[0];
   for (const Block *loop = value->block->loop; loop && !block_is_in_loop(use, loop); loop = loop->outer_loop)
-    if (schedule->latch_of_block[loop->index]->is_ragged) return true;
+    if (schedule->latch_of_block[loop->index]->has_divergent_exit) return true;
   return false;
 }
 
@@ -125,7 +125,7 @@ static void solve(UniformityAnalysis *analysis, Uniformity *uniformity) {
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH_IN_FUNCTION (instruction, function) changed |= visit(analysis, uniformity, instruction);
-    if (changed && is_scheduled(uniformity)) schedule_part(&uniformity->schedule, uniformity->varies);
+    if (changed && is_scheduled(uniformity)) schedule_find_divergence(&uniformity->schedule, uniformity->varies);
   }
   uniformity->result_varies |= !is_scheduled(uniformity) ? uniformity->first_varying_branch != NULL
                                                          : LIST_LAST(uniformity->schedule.stops)->is_join;

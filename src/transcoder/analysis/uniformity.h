@@ -22,7 +22,7 @@ typedef struct {
   bool *varies;
   bool result_varies;
   bool has_variation; /* anywhere in it or in its callees */
-  Schedule schedule;  /* empty if there can be none, and then any varying branch parts everything */
+  Schedule schedule;  /* empty if there can be none, and then after any varying branch all is divergent */
   const Instruction *first_varying_branch;
 } Uniformity;
 
@@ -40,6 +40,6 @@ bool uniformity_operand_varies(const Uniformity *uniformity, const Instruction *
 /* A branch that may keep some of the threads that entered the function from this block, or null if there is none. */
 const Instruction *uniformity_divergence(const Uniformity *uniformity, const Block *block);
 /* Whether all that follows the start of the block is a fault. */
-bool uniformity_is_doomed(const Uniformity *uniformity, const Block *block);
+bool uniformity_must_fault(const Uniformity *uniformity, const Block *block);
 
 #endif

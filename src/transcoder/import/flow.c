@@ -3,7 +3,7 @@
 #include "types/hierarchy.h"
 #include "types/types.h"
 
-Label *flow_label_at(Flow *flow, const Region *region, int index) {
+Label *flow_label_at(ControlFlow *flow, const Region *region, int index) {
   void **place = map_place_pair(flow->arena, &flow->labels, region, &flow->importer.body.instructions.items[index]);
   if (!*place) {
     *place = NEW(flow->arena, Label);
@@ -12,7 +12,7 @@ Label *flow_label_at(Flow *flow, const Region *region, int index) {
   return *place;
 }
 
-static void connect(Flow *flow, Label *label, Arrival arrival) {
+static void connect(ControlFlow *flow, Label *label, Arrival arrival) {
   Builder builder = builder_at_end(arrival.block);
   builder.position = flow->positions[label->index];
   if (arrival.stack.count != label->stack.count) importer_fail(&flow->importer, "two paths meet with different stacks");
@@ -31,7 +31,7 @@ static bool precedes(const Label *first, const Label *second) {
   return first->index != second->index ? first->index < second->index : first->turn < second->turn;
 }
 
-static void add_pending(Flow *flow, Label *label) {
+static void add_pending(ControlFlow *flow, Label *label) {
   label->turn = flow->reached_count++;
   int place = flow->pending.count;
   LIST_PUSH(flow->arena, flow->pending, label);
@@ -41,7 +41,7 @@ static void add_pending(Flow *flow, Label *label) {
   heap[place] = label;
 }
 
-static Label *take_pending(Flow *flow) {
+static Label *take_pending(ControlFlow *flow) {
   Label **heap = flow->pending.items, *first = heap[0], *last = heap[--flow->pending.count];
   int place = 0;
   for (int child = 1; child < flow->pending.count; child = 2 * place + 1) {
@@ -54,7 +54,7 @@ static Label *take_pending(Flow *flow) {
   return first;
 }
 
-void flow_arrive(Flow *flow, Block *from, Label *label) {
+void flow_arrive(ControlFlow *flow, Block *from, Label *label) {
   Arrival arrival = {.block = from};
   FOR_EACH (value, flow->importer.stack) LIST_PUSH(flow->arena, arrival.stack, value);
   if (label->block) {
@@ -65,7 +65,7 @@ void flow_arrive(Flow *flow, Block *from, Label *label) {
   LIST_PUSH(flow->arena, label->arrivals, arrival);
 }
 
-void flow_go_to(Flow *flow, Block *from, int index) {
+void flow_go_to(ControlFlow *flow, Block *from, int index) {
   flow_arrive(flow, from, flow_label_at(flow, flow->region, index));
 }
 
@@ -92,7 +92,7 @@ static bool fits(Builder *builder, const Instruction *constant, Type *type) {
 }
 
 /* Constants have no type of their own on the stack, so `flag ? other : false` is still a bool. */
-static Type *merged_type(Flow *flow, const Label *label, int depth) {
+static Type *merged_type(ControlFlow *flow, const Label *label, int depth) {
   Type *type = NULL;
   FOR_EACH (arrival, label->arrivals) {
     Instruction *value = arrival.stack.items[depth];
@@ -106,7 +106,7 @@ static Type *merged_type(Flow *flow, const Label *label, int depth) {
   return type;
 }
 
-Label *flow_open_next(Flow *flow) {
+Label *flow_open_next(ControlFlow *flow) {
   if (!flow->pending.count) return NULL;
   Label *label = take_pending(flow);
   Importer *importer = &flow->importer;

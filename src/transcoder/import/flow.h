@@ -39,14 +39,14 @@ typedef struct {
   Map labels;
   LIST(Label *) pending; /* a heap */
   int reached_count;
-} Flow;
+} ControlFlow;
 
-Label *flow_label_at(Flow *flow, const Region *region, int index);
+Label *flow_label_at(ControlFlow *flow, const Region *region, int index);
 /* The block `from` will end with a jump to the label, and bring the present stack there. */
-void flow_arrive(Flow *flow, Block *from, Label *label);
+void flow_arrive(ControlFlow *flow, Block *from, Label *label);
 /* The same, for an instruction of the present region. */
-void flow_go_to(Flow *flow, Block *from, int index);
+void flow_go_to(ControlFlow *flow, Block *from, int index);
 /* Starts the block of the first label that has been reached and not imported. Null if there is none. */
-Label *flow_open_next(Flow *flow);
+Label *flow_open_next(ControlFlow *flow);
 
 #endif

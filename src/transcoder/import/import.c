@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static void import_branch(Flow *flow, Instruction *condition, int if_true, int if_false) {
+static void import_branch(ControlFlow *flow, Instruction *condition, int if_true, int if_false) {
   Builder *builder = &flow->importer.builder;
   if (condition->op == OP_CONSTANT) {
     flow_go_to(flow, builder->block, condition->integer ? if_true : if_false);
@@ -25,7 +25,7 @@ static void import_branch(Flow *flow, Instruction *condition, int if_true, int i
   flow_go_to(flow, second, is_swapped ? if_true : if_false);
 }
 
-static void import_switch(Flow *flow, int next) {
+static void import_switch(ControlFlow *flow, int next) {
   Builder *builder = &flow->importer.builder;
   const IlInstruction *il = flow->importer.il;
   Instruction *value = build_coerce(builder, importer_pop(&flow->importer), builder->universe->int32);
@@ -51,7 +51,7 @@ static void import_switch(Flow *flow, int next) {
   }
 }
 
-static void import_leave(Flow *flow, int from, int target) {
+static void import_leave(ControlFlow *flow, int from, int target) {
   Importer *importer = &flow->importer;
   importer->stack.count = 0;
   Label *label = flow_label_at(flow, flow->region, target);
@@ -91,7 +91,7 @@ static Instruction *pop_condition(Importer *importer) {
   return import_truth(&importer->builder, import_trace_gate(importer_pop(importer)));
 }
 
-static void import_terminator(Flow *flow, int index) {
+static void import_terminator(ControlFlow *flow, int index) {
   Importer *importer = &flow->importer;
   Builder *builder = &importer->builder;
   int target = (int)importer->il->operand;
@@ -115,7 +115,7 @@ static void import_terminator(Flow *flow, int index) {
   }
 }
 
-static void import_block(Flow *flow, Label *label) {
+static void import_block(ControlFlow *flow, Label *label) {
   Importer *importer = &flow->importer;
   const IlInstruction *code = importer->body.instructions.items;
   /* An instruction may consume the next one too, unless that is a label. */
@@ -137,7 +137,7 @@ static void import_block(Flow *flow, Label *label) {
   }
 }
 
-static void mark_targets(Flow *flow) {
+static void mark_targets(ControlFlow *flow) {
   IlBody *body = &flow->importer.body;
   flow->targets = NEW_ARRAY(flow->arena, uint8_t, body->instructions.count);
   FOR_EACH (il, body->instructions) {
@@ -165,7 +165,7 @@ const Position *import_method_position(const Method *method) {
   return new_position(method, method_display_name(method), points_of(method).items);
 }
 
-static void find_positions(Flow *flow) {
+static void find_positions(ControlFlow *flow) {
   Importer *importer = &flow->importer;
   Function *function = importer->builder.function;
   flow->positions = NEW_ARRAY(flow->arena, const Position *, importer->body.instructions.count);
@@ -205,7 +205,7 @@ static void declare_variables(Importer *importer) {
   }
 }
 
-static void import_body(Flow *flow) {
+static void import_body(ControlFlow *flow) {
   Importer *importer = &flow->importer;
   importer->body = il_read(flow->arena, &importer->scope.assembly->image, method_address(importer->method));
   importer->il = importer->body.instructions.items;
@@ -230,7 +230,7 @@ bool import_is_users(const Builder *builder) {
 
 void import_function(Function *function) {
   Method *method = function->method;
-  Flow flow = {.arena = function->body_arena};
+  ControlFlow flow = {.arena = function->body_arena};
   flow.importer =
       (Importer){.builder = builder_at_end(block_new(function)), .method = method, .scope = method_scope(method)};
   Builder *builder = &flow.importer.builder;

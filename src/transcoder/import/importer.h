@@ -68,7 +68,7 @@ Instruction *import_size_of(Builder *builder, Type *type);
 bool import_scales_bytes(const Builder *builder, const Type *address);
 /* Calls the method of the kernel library's ClrBytes, which converts between them. */
 Instruction *import_scaled(Builder *builder, const char *name, Instruction *address, Instruction *operand);
-/* These heed the prefixes `volatile` and `unaligned`. */
+/* These obey the prefixes `volatile` and `unaligned`. */
 void importer_push_load(Importer *importer, Instruction *address);
 void importer_store(Importer *importer, Instruction *address, Instruction *value);
 

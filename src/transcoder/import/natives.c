@@ -52,7 +52,7 @@ Intrinsic import_recognise_foreign(const char *text, int form) {
   return known;
 }
 
-/* Nothing is known of a user's native function, but it can touch only the memory that it is given. */
+/* Nothing is known of a user's native function, but it can access only the memory that it is given. */
 static Instruction *call_foreign(Builder *builder, const Method *method, Instruction **arguments, const char *name,
                                  int form) {
   if (text_equal(name, "__syncthreads")) return build(builder, OP_BARRIER, NULL, NULL, NULL);

@@ -41,12 +41,12 @@ typedef enum {
   ADDRESS_OF_T,
   VECTOR_T, /* a T in each lane */
   MIXED_T,  /* that, or one T for all lanes */
-} OperandKind;
+} OperandRule;
 
 enum { MOST_OPERANDS = 8 };
 
 typedef struct {
-  OperandKind result, operands[MOST_OPERANDS + 1];
+  OperandRule result, operands[MOST_OPERANDS + 1];
 } IntrinsicSignature;
 
 #define LISTED(...) __VA_ARGS__
@@ -87,8 +87,8 @@ static bool is_t(Type **t, Type *type) {
   return type_same_storage(*t, type);
 }
 
-static bool has_kind(const Instruction *value, Type *type, OperandKind kind, Type **t) {
-  switch (kind) {
+static bool obeys(const Instruction *value, Type *type, OperandRule rule, Type **t) {
+  switch (rule) {
   case NOTHING: return type->kind == TYPE_VOID;
   case BOOL: return type->kind == TYPE_BOOL;
   case INT32: return type->kind == TYPE_INT32;
@@ -117,13 +117,13 @@ bool intrinsic_types_agree(const Instruction *native) {
   if (is_widened && instruction_has(native, PROPERTY_MASKED) && !type_is_mask(OPERAND(native, --count)->type))
     return false;
   Type *t = NULL;
-  if (!has_kind(native, is_widened ? native->type->element : native->type, signature->result, &t)) return false;
+  if (!obeys(native, is_widened ? native->type->element : native->type, signature->result, &t)) return false;
   for (int i = 0;; i++) {
-    OperandKind kind = signature->operands[i];
-    if (kind == REST) return true;
-    if (kind == NOTHING || i == count) return kind == NOTHING && i == count;
+    OperandRule rule = signature->operands[i];
+    if (rule == REST) return true;
+    if (rule == NOTHING || i == count) return rule == NOTHING && i == count;
     const Instruction *operand = OPERAND(native, i);
     if (is_widened && operand->type->kind != TYPE_VARYING) return false;
-    if (!has_kind(operand, is_widened ? operand->type->element : operand->type, kind, &t)) return false;
+    if (!obeys(operand, is_widened ? operand->type->element : operand->type, rule, &t)) return false;
   }
 }

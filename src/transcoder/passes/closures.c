@@ -1,7 +1,11 @@
 /* closures.c: a lambda that only reads its closure takes the captured variables as parameters instead.
+ * Accepts a closure that does not escape and that no callee writes, so that nothing can change a field during the call.
+ *
+ *   c = new Closure; c.a = x; c.n = y; body(c, i)   ->   body'(x, y, i)
+ *
  * The new function first rebuilds the closure from those parameters, and then runs the old body. That closure goes
  * nowhere, so the ordinary passes dissolve it, and do the same to nested lambdas and local functions.
- * Condition: the closure does not escape and no callee writes it, so nothing can change a field during the call. */
+ * Limits: each call must be direct and get the closure once, with no address inside it. */
 #include "passes/passes.h"
 
 #include "analysis/usage.h"

@@ -1,4 +1,10 @@
-/* conditions.c: C# compiles `&&`, `||` and `?:` to branches, which would come out as gotos and temporaries. */
+/* conditions.c: if-conversion. C# compiles `&&`, `||` and `?:` to branches, which would come out as gotos and
+ * temporaries. Accepts two branches in a row with a common target, and a branch whose arms only choose one value.
+ *
+ *   if (a) { if (b) goto T; } goto F;        ->   if (a && b) goto T; else goto F;
+ *   if (c) t = x + 1; else t = y; use(t)     ->   use(select(c, x + 1, y))
+ *
+ * Limits: an arm has at most 8 instructions, which name no variable, cannot fault and read no memory. */
 #include "passes/passes.h"
 
 #include "ir/builder.h"
@@ -22,7 +28,7 @@ static bool can_speculate(const Instruction *instruction) {
 }
 
 /* Entered only from the branch before it, and harmless to run when it was not chosen. */
-static bool is_light_arm(const Block *block, Opcode terminator) {
+static bool can_speculate_arm(const Block *block, Opcode terminator) {
   if (block->predecessors.count != 1 || block->last->op != terminator) return false;
   int count = 0;
   for (const Instruction *instruction = block->first; instruction != block->last; instruction = instruction->next)
@@ -46,7 +52,7 @@ static Instruction *condition_for(Builder *builder, Block *block, int side) {
 /* Two branches in a row with a common target. */
 static bool merge_branches(Block *block, int side) {
   Block *second = SUCCESSOR(block, side), *common = SUCCESSOR(block, !side);
-  if (!is_light_arm(second, OP_BRANCH)) return false;
+  if (!can_speculate_arm(second, OP_BRANCH)) return false;
   int other_side = SUCCESSOR(second, 0) == common;
   Block *other = SUCCESSOR(second, other_side);
   if (SUCCESSOR(second, !other_side) != common || !block_edges_agree(common, block, second)) return false;
@@ -65,7 +71,7 @@ static bool merge_choice(Block *block) {
   Block *arms[2], *joins[2];
   for (int side = 0; side < 2; side++) {
     Block *successor = SUCCESSOR(block, side);
-    arms[side] = is_light_arm(successor, OP_JUMP) ? successor : block;
+    arms[side] = can_speculate_arm(successor, OP_JUMP) ? successor : block;
     joins[side] = arms[side] == block ? successor : SUCCESSOR(successor, 0);
   }
   if (joins[0] != joins[1]) return false;

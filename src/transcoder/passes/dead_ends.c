@@ -1,5 +1,9 @@
-/* dead_ends.c: paths of .NET's code that can only throw, or only come to something that has no translation. The work on
- * the way there, such as formatting a message, is not needed and mostly could not run. */
+/* dead_ends.c: accepts a block of .NET's code from which every path throws one type of exception, or comes to something
+ * that has no translation. The work on the way there is not needed, and mostly could not run.
+ *
+ *   if (n < 0) { m = Format(resource, n); throw new E(m); }   ->   if (n < 0) throw E;
+ *
+ * Limits: the exception loses its message, so the user's code is left alone. It does not see through a loop. */
 #include "passes/passes.h"
 
 #include "ir/builder.h"

@@ -1,5 +1,10 @@
 /* inline.c: the C++ compiler inlines for speed. We inline only to see through wrappers, and so keep a function for each
- * method that the user wrote. */
+ * method that the user wrote. Accepts a small method of a library, a small one that the C# compiler wrote, a method
+ * that makes an exception, and whatever holds a parallel loop.
+ *
+ *   call Span.get_Length(&s)   ->   load s._length
+ *
+ * Limits: no recursive callee, no wrapper with a stackalloc, and 40 rounds for a function. */
 #include "passes/passes.h"
 
 #include "ir/builder.h"

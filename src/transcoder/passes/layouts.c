@@ -24,7 +24,7 @@ typedef struct {
 /* The bytes around the start of a field that hold what they hold in .NET. */
 typedef struct {
   int64_t start, end;
-} Extent;
+} FieldExtent;
 
 static bool is_moved_field(const Instruction *address) {
   if (address->op != OP_FIELD) return false;
@@ -55,8 +55,8 @@ static Displacement displacement_of(Instruction *address) {
   return found;
 }
 
-static Extent extent_in_struct(const Field *field) {
-  Extent extent = {0, type_layout(field->type)->size};
+static FieldExtent extent_in_struct(const Field *field) {
+  FieldExtent extent = {0, type_layout(field->type)->size};
   FieldList fields = type_fields(field->owner);
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
@@ -97,7 +97,7 @@ static bool is_packed_tighter(Type *class) {
   return false;
 }
 
-static Extent extent_in_class(const Instruction *address) {
+static FieldExtent extent_in_class(const Instruction *address) {
   const Field *field = address->field;
   bool mixes_types = keeps_declared_order(field->owner) && !is_packed_tighter(field->owner);
   FieldList run = field_run_from(address);
@@ -110,7 +110,7 @@ static Extent extent_in_class(const Instruction *address) {
     if (!is_beside) start = end;
     if (other == field) own = offset;
   }
-  return own < 0 ? (Extent){0, type_layout(field->type)->size} : (Extent){start - own, end - own};
+  return own < 0 ? (FieldExtent){0, type_layout(field->type)->size} : (FieldExtent){start - own, end - own};
 }
 
 static Instruction *refuse(Instruction *user, const char *action, Type *type) {
@@ -134,7 +134,7 @@ static Instruction *check_access(Instruction *user, Instruction *address, int64_
                ? refuse(user, "steps through the fields of", owner)
                : NULL;
   if (place.offset >= 0 && place.offset + size <= type_layout(place.base->field->type)->size) return NULL;
-  Extent extent = is_class ? extent_in_class(place.base) : extent_in_struct(place.base->field);
+  FieldExtent extent = is_class ? extent_in_class(place.base) : extent_in_struct(place.base->field);
   bool is_inside = place.offset >= extent.start && place.offset + size <= extent.end;
   return is_inside ? NULL : refuse(user, "steps from one field to another of", owner);
 }

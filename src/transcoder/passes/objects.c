@@ -1,5 +1,10 @@
-/* objects.c: allocations that do not escape their function. A phi counts as an escape, so an object made in a loop is
- * dead before the next one is made, and one place serves them all. */
+/* objects.c: allocations that do not escape their function. An object whose fields are only accessed is replaced by a
+ * slot for each (scalar replacement); any other goes on the stack.
+ *
+ *   p = new Point; store p.x, 1; use(load p.x)   ->   store x, 1; use(load x)
+ *
+ * Limits: on the stack, lengths are constants, an array has at most 2 KiB and a stackalloc 8 KiB. A phi counts as an
+ * escape, so an object made in a loop is dead before the next one is made, and one place serves them all. */
 #include "passes/passes.h"
 
 #include "analysis/field_runs.h"

@@ -17,24 +17,24 @@ static Instruction *only_operand(Instruction *phi) {
 typedef struct {
   Arena *arena;
   Map last;
-} Checks;
+} DominatingChecks;
 
 /* The last check of each kind and operands. Blocks are visited down the dominator tree, so no other can dominate. */
-static Instruction **last_check(Checks *checks, Opcode op, Instruction *first, const Instruction *second) {
+static Instruction **last_check(DominatingChecks *checks, Opcode op, Instruction *first, const Instruction *second) {
   bool is_constant = second && second->op == OP_CONSTANT;
   const uintptr_t key[] = {(uintptr_t)op * 2 + is_constant, (uintptr_t)instruction_strip_casts(first),
                            is_constant ? (uintptr_t)second->integer : (uintptr_t)second};
   return (Instruction **)map_place(checks->arena, &checks->last, key, sizeof key);
 }
 
-static bool record_check(Checks *checks, Instruction *check, Opcode op, const Instruction *second) {
+static bool record_check(DominatingChecks *checks, Instruction *check, Opcode op, const Instruction *second) {
   Instruction **last = last_check(checks, op, OPERAND(check, 0), second);
   if (*last && block_dominates((*last)->block, check->block)) return true;
   *last = check;
   return false;
 }
 
-static bool is_repeated_check(Checks *checks, Instruction *check) {
+static bool is_repeated_check(DominatingChecks *checks, Instruction *check) {
   if (!opcode_is(check->op, CLASS_OPERAND_CHECK)) return false;
   if (record_check(checks, check, check->op, check->operands.count > 1 ? OPERAND(check, 1) : NULL)) return true;
   if (check->op == OP_CHECK_INDEX) record_check(checks, check, OP_CHECK_NULL, NULL);
@@ -49,7 +49,7 @@ static bool resolve_throw(Instruction *throw) {
   return true;
 }
 
-static bool fold_block(Block *block, Checks *checks) {
+static bool fold_block(Block *block, DominatingChecks *checks) {
   bool changed = false;
   FOR_EACH_INSTRUCTION (instruction, block) {
     instruction_resolve_operands(instruction);
@@ -70,7 +70,7 @@ static bool fold_block(Block *block, Checks *checks) {
 
 bool fold_instructions(Function *function) {
   function_find_dominators(function);
-  Checks checks = {.arena = arena_open_scratch(function->arena)};
+  DominatingChecks checks = {.arena = arena_open_scratch(function->arena)};
   bool changed = fold_block(function->blocks.items[0], &checks);
   arena_close_scratch(checks.arena);
   return changed;

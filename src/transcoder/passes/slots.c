@@ -1,5 +1,10 @@
-/* slots.c: SSA construction. A slot may need a phi in the iterated dominance frontier of its stores (Cytron et al.),
- * and gets one there if a load asks for it. Phis that turn out to be trivial are left to fold_instructions. */
+/* slots.c: SSA construction. Accepts a slot that is only loaded and stored, where a load may be of one field.
+ *
+ *   store s, 0;  if (c) store s, 1;  use(load s)   ->   use(phi(0, 1))
+ *
+ * A slot may need a phi in the iterated dominance frontier of its stores (Cytron et al.), and gets one there if a load
+ * asks for it. Phis that turn out to be trivial are left to fold_instructions.
+ * Limits: a slot stays in memory if its address goes anywhere else, or if one of its fields is stored. */
 #include "passes/passes.h"
 
 #include "analysis/usage.h"
@@ -15,7 +20,7 @@ typedef struct {
   const Instruction *slot;
   Instruction *at_start, *at_end;
   bool needs_phi;
-} Definitions;
+} SlotDefinitions;
 
 typedef struct {
   Arena *arena;
@@ -62,11 +67,11 @@ static bool is_promotable(const Instruction *slot) {
 }
 
 static void find_frontiers(Arena *arena, Function *function) {
-  FOR_EACH_BLOCK (block, function) block->scratch = NEW(arena, Definitions);
+  FOR_EACH_BLOCK (block, function) block->scratch = NEW(arena, SlotDefinitions);
   FOR_EACH_BLOCK (join, function) {
     FOR_EACH (predecessor, join->predecessors) {
       for (const Block *block = predecessor; block != join->dominator; block = block->dominator) {
-        BlockList *frontier = &((Definitions *)block->scratch)->frontier;
+        BlockList *frontier = &((SlotDefinitions *)block->scratch)->frontier;
         if (frontier->count && LIST_LAST(*frontier) == join) break;
         LIST_PUSH(arena, *frontier, join);
       }
@@ -74,9 +79,9 @@ static void find_frontiers(Arena *arena, Function *function) {
   }
 }
 
-static Definitions *definitions_in(const Block *block, const Instruction *slot) {
-  Definitions *definitions = block->scratch;
-  if (definitions->slot != slot) *definitions = (Definitions){.frontier = definitions->frontier, .slot = slot};
+static SlotDefinitions *definitions_in(const Block *block, const Instruction *slot) {
+  SlotDefinitions *definitions = block->scratch;
+  if (definitions->slot != slot) *definitions = (SlotDefinitions){.frontier = definitions->frontier, .slot = slot};
   return definitions;
 }
 
@@ -84,7 +89,7 @@ static void add_defining(Promotion *promotion, Block *block) {
   LIST_PUSH(promotion->arena, promotion->defining, block);
   BlockList frontier = definitions_in(block, promotion->slot)->frontier;
   FOR_EACH (join, frontier) {
-    Definitions *definitions = definitions_in(join, promotion->slot);
+    SlotDefinitions *definitions = definitions_in(join, promotion->slot);
     if (definitions->needs_phi) continue;
     definitions->needs_phi = true;
     add_defining(promotion, join);
@@ -104,7 +109,7 @@ static Instruction *value_at_end(const Promotion *promotion, Block *block);
 
 static Instruction *value_at_start(const Promotion *promotion, Block *block) {
   Instruction *slot = promotion->slot;
-  Definitions *definitions = definitions_in(block, slot);
+  SlotDefinitions *definitions = definitions_in(block, slot);
   if (definitions->at_start) return definitions->at_start;
   if (block->dominator && !definitions->needs_phi)
     return definitions->at_start = value_at_end(promotion, source_of(promotion, block));
@@ -144,7 +149,7 @@ static void promote(Arena *arena, Instruction *slot) {
   Instruction *only = only_value(slot);
   InstructionList exposed = {0};
   FOR_EACH (user, slot->users) {
-    Definitions *definitions = definitions_in(user->block, slot);
+    SlotDefinitions *definitions = definitions_in(user->block, slot);
     if (user->op == OP_STORE) {
       watches_mark(user);
       name_value(OPERAND(user, 1), slot);

@@ -1,7 +1,11 @@
 /* splitting.h: cuts a method of thousands of lines into functions that each end by calling the next, since the time of
  * C++ compilers and of ptxas grows with the square of a function's size.
+ *
+ *   f(a) { x = ...; REST }   ->   f(a) { x = ...; return f2(a, x); }   f2(a, x) { REST }
+ *
  * A cut needs a place that is in no loop, that no path passes by to a later one, and where few values are live.
  * Needs:  a ready function that is no draft.
+ * Limits: not in library code, a debuggable build, or a function with a parallel loop or shared memory.
  * Tests:  tests/limits/LongMethod.cs.in */
 #ifndef HYBRIDIZER_SPLITTING_H
 #define HYBRIDIZER_SPLITTING_H

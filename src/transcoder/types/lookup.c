@@ -24,9 +24,9 @@ static Map *index_rows(Assembly *assembly, TokenRange rows) {
   Arena *arena = assembly->universe->arena;
   Map *index = NEW(arena, Map);
   for (Token row = rows.first; row < rows.end; row++) {
-    void **namesakes = map_place_text(arena, index, assembly_row_name(assembly, row));
-    if (!*namesakes) *namesakes = NEW(arena, TokenList);
-    LIST_PUSH(arena, *(TokenList *)*namesakes, row);
+    void **matches = map_place_text(arena, index, assembly_row_name(assembly, row));
+    if (!*matches) *matches = NEW(arena, TokenList);
+    LIST_PUSH(arena, *(TokenList *)*matches, row);
   }
   return index;
 }
@@ -35,8 +35,8 @@ TokenList assembly_rows_named(Assembly *assembly, TokenRange rows, const char *n
   if (rows.first >= rows.end) return (TokenList){0};
   void **index = map_place(assembly->universe->arena, &assembly->name_indexes, &rows, sizeof rows);
   if (!*index) *index = index_rows(assembly, rows);
-  const TokenList *namesakes = map_get_text(*index, name);
-  return namesakes ? *namesakes : (TokenList){0};
+  const TokenList *matches = map_get_text(*index, name);
+  return matches ? *matches : (TokenList){0};
 }
 
 static Token enclosing_type(const Metadata *metadata, Token token) {

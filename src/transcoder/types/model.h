@@ -28,7 +28,7 @@ typedef struct {
   bool is_library;   /* .NET's or ours: messages never point into it */
   bool is_framework; /* from the folder of .NET itself */
   Map name_indexes;  /* by range of rows */
-  Map type_tokens;   /* by full name, of the types that were asked for and their namesakes */
+  Map type_tokens;   /* by full name, of the types that were asked for and others of their name */
   Map resolved;      /* what a token means in a scope */
 } Assembly;
 

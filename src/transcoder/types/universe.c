@@ -38,9 +38,9 @@ static void load_symbols(Assembly *assembly) {
 }
 
 /* A package's newer copy of one of .NET's assemblies is .NET's code all the same, so it counts as a library. */
-typedef enum { ORIGIN_USER, ORIGIN_LIBRARY, ORIGIN_FRAMEWORK } Origin;
+typedef enum { ORIGIN_USER, ORIGIN_LIBRARY, ORIGIN_FRAMEWORK } AssemblyOrigin;
 
-static Assembly *load(Universe *universe, const char *path, Origin origin) {
+static Assembly *load(Universe *universe, const char *path, AssemblyOrigin origin) {
   Assembly *assembly = NEW(universe->arena, Assembly);
   if (!open_file(universe, path, &assembly->image.file))
     diagnostics_fail(universe->diagnostics, DIAGNOSTIC_FILE, path, "cannot read it: %s", strerror(errno));

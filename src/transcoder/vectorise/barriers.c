@@ -1,5 +1,11 @@
-/* barriers.c: at a barrier a gang saves what it will need and returns, and the next call starts just after it.
- * A pause is the same, except that the gang need not wait for the others. */
+/* barriers.c: turns a kernel into a coroutine. At a barrier a gang saves the live values and returns, and the next call
+ * starts just after it. A pause is the same, except that the gang need not wait for the others.
+ *
+ *   x = f();  barrier;  use(x)   ->   switch (resume) { case 0: state->x = f(); return 1;
+ *                                                       case 1: use(state->x); return 0; }
+ *
+ * A pause returns its number negated.
+ * Limits: each barrier stands in the kernel itself, and all threads of a block reach it. */
 #include "vectorise/lowering.h"
 
 #include "ir/graph.h"
@@ -82,12 +88,12 @@ static bool crosses_barrier(Splitting *splitting, const Instruction *value) {
   return false;
 }
 
-static bool is_always_at_hand(const Instruction *value) {
+static bool can_rematerialise(const Instruction *value) {
   return !value->variable &&
          (value->op == OP_THREAD_VALUE || (value->op == OP_LENGTH && OPERAND(value, 0)->op == OP_PARAMETER));
 }
 
-static void repeat_at_uses(Function *kernel, Instruction *value) {
+static void rematerialise_at_uses(Function *kernel, Instruction *value) {
   FOR_EACH (user, value->users) {
     FOR_EACH (operand, user->operands) {
       if (operand != value) continue;
@@ -164,8 +170,8 @@ void barriers_split(Function *kernel, Instruction *state) {
   splitting.live = NEW_ARRAY(kernel->arena, const Instruction *, kernel->blocks.count);
   FOR_EACH (value, values) {
     if (!crosses_barrier(&splitting, value)) continue;
-    if (is_always_at_hand(value))
-      repeat_at_uses(kernel, value);
+    if (can_rematerialise(value))
+      rematerialise_at_uses(kernel, value);
     else
       keep_across_barriers(&splitting, value);
   }

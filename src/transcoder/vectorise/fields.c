@@ -1,5 +1,9 @@
 /* fields.c: the C++ compiler takes a scalar struct apart by itself, but cannot know which of its fields vary. So a
- * local that is only read and written, whole or in part, becomes a value, and each field is traced to its source. */
+ * local that is only read and written, whole or in part, becomes a value, and each field is traced to its source.
+ *
+ *   store p.x, varying;  use(load p.y)   ->   p2 = INSERT .x p, varying;  use(extract .y p)
+ *
+ * Limits: a struct of at most 256 bytes, and no part of an inline array. */
 #include "vectorise/vectoriser.h"
 
 #include "ir/builder.h"

@@ -21,14 +21,14 @@ typedef struct {
   Control *control;
 
   Builder builder;
-  const Block *block;     /* of the source, being written */
-  Instruction *mask;      /* the lanes that run it */
-  Instruction *lane;      /* instead, on the way to a fault: the one lane that goes on */
-  bool survives;          /* the gang outlives a fault of the instruction being written */
-  Instruction **values;   /* these are by id in the source */
-  Instruction **carriers; /* slots that take a value to other blocks */
-  Instruction **leavers;  /* slots with each lane's last value in a loop */
-  Instruction **storage;  /* of locals */
+  const Block *block;        /* of the source, being written */
+  Instruction *mask;         /* the lanes that run it */
+  Instruction *lane;         /* instead, on the way to a fault: the one lane that goes on */
+  bool survives;             /* the gang outlives a fault of the instruction being written */
+  Instruction **values;      /* these are by id in the source */
+  Instruction **value_slots; /* slots that take a value to other blocks */
+  Instruction **exit_slots;  /* slots with each lane's last value in a loop */
+  Instruction **storage;     /* of locals */
   Map variables;
 } Lowering;
 

@@ -13,13 +13,13 @@ typedef struct {
   Vectoriser *vectoriser;
   Map seen;
   int64_t local_bytes;
-} Search;
+} ObstacleSearch;
 
 static bool is_shared_array(const Instruction *instruction) {
   return instruction_is_intrinsic(instruction, INTRINSIC_STATIC_SHARED);
 }
 
-static bool meets_other_threads(const Instruction *instruction) {
+static bool is_convergent(const Instruction *instruction) {
   return instruction_effects(instruction) & EFFECT_BARRIER && !is_shared_array(instruction);
 }
 
@@ -38,10 +38,10 @@ bool obstacles_is_seed(const Instruction *instruction) {
   }
 }
 
-static bool is_in_ragged_loop(const Uniformity *uniformity, const Block *block) {
+static bool has_divergent_loop_around(const Uniformity *uniformity, const Block *block) {
   if (!schedule_is_possible(uniformity->function)) return true;
   for (const Block *loop = block->loop; loop; loop = loop->outer_loop)
-    if (uniformity->schedule.latch_of_block[loop->index]->is_ragged) return true;
+    if (uniformity->schedule.latch_of_block[loop->index]->has_divergent_exit) return true;
   return false;
 }
 
@@ -56,7 +56,7 @@ static bool is_large(Type *type) {
   return type->kind == TYPE_STRUCT && type_layout(type)->size > MOST_VALUE_BYTES;
 }
 
-static const char *size_obstacle(Search *search, const Uniformity *uniformity, const Instruction *instruction) {
+static const char *size_obstacle(ObstacleSearch *search, const Uniformity *uniformity, const Instruction *instruction) {
   if (!uniformity->varies[instruction->id]) return NULL;
   if (map_add_pair(search->vectoriser->arena, &search->seen, instruction, search))
     search->local_bytes += bytes_of_local(instruction);
@@ -69,7 +69,7 @@ static const char *size_obstacle(Search *search, const Uniformity *uniformity, c
   return copies_large ? "copies a struct of more than 512 bytes" : NULL;
 }
 
-static const char *own_obstacle(const Instruction *instruction, bool is_ragged) {
+static const char *own_obstacle(const Instruction *instruction, bool is_in_divergent_loop) {
   int effects = instruction_effects(instruction);
   if (instruction->op == OP_PARALLEL_FOR) return "shares a parallel loop among the threads of its blocks";
   if (instruction->op == OP_CALL)
@@ -78,7 +78,7 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
                : NULL;
   if (effects & EFFECT_OUTPUT) return "prints or formats text";
   if (effects & EFFECT_HEAP) return "allocates on the heap";
-  if (instruction->op == OP_NATIVE && meets_other_threads(instruction)) return "has a warp operation or a grid barrier";
+  if (instruction->op == OP_NATIVE && is_convergent(instruction)) return "has a warp operation or a grid barrier";
   /* Lanes have the same one, and would race for what a program keeps for each thread. */
   if (instruction_is_intrinsic(instruction, INTRINSIC_THREAD_TOKEN)) return "reads the id of its managed thread";
   if (instruction_is_intrinsic(instruction, INTRINSIC_CHECK_POLLING)) return "polls the host's data in a loop";
@@ -87,22 +87,23 @@ static const char *own_obstacle(const Instruction *instruction, bool is_ragged) 
   bool observes_others = instruction->op == OP_LOAD
                              ? instruction->flags & FLAG_VOLATILE
                              : instruction_is_interlocked(instruction) && instruction->users.count;
-  return is_ragged && observes_others ? "may wait in a loop for another thread" : NULL;
+  return is_in_divergent_loop && observes_others ? "may wait in a loop for another thread" : NULL;
 }
 
-static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged);
+static Obstacle search_function(ObstacleSearch *search, const Uniformity *uniformity, bool is_in_divergent_loop);
 
-static Obstacle search_instruction(Search *search, const Uniformity *uniformity, const Instruction *instruction,
-                                   bool is_ragged) {
+static Obstacle search_instruction(ObstacleSearch *search, const Uniformity *uniformity, const Instruction *instruction,
+                                   bool is_in_divergent_loop) {
   UniformityAnalysis *analysis = &search->vectoriser->analysis;
-  Obstacle obstacle = {.reason = own_obstacle(instruction, is_ragged)};
+  Obstacle obstacle = {.reason = own_obstacle(instruction, is_in_divergent_loop)};
   if (!obstacle.reason) obstacle.reason = size_obstacle(search, uniformity, instruction);
   FOR_EACH (operand, instruction->operands)
     if (!obstacle.reason && operand->op == OP_SLOT) obstacle.reason = size_obstacle(search, uniformity, operand);
   if (!obstacle.reason && instruction->op == OP_CALL && !prepare_is_atomic_update(instruction->callee) &&
       uniformity_call_varies(analysis, uniformity, instruction)) {
     const Uniformity *callee = uniformity_of_callee(analysis, uniformity, instruction);
-    obstacle = callee ? search_function(search, callee, is_ragged) : (Obstacle){.reason = "makes a recursive call"};
+    obstacle =
+        callee ? search_function(search, callee, is_in_divergent_loop) : (Obstacle){.reason = "makes a recursive call"};
   }
   if (obstacle.position) return obstacle;
   obstacle.position = instruction->position;
@@ -110,15 +111,17 @@ static Obstacle search_instruction(Search *search, const Uniformity *uniformity,
   return obstacle;
 }
 
-static Obstacle search_function(Search *search, const Uniformity *uniformity, bool is_ragged) {
+static Obstacle search_function(ObstacleSearch *search, const Uniformity *uniformity, bool is_in_divergent_loop) {
   const Function *function = uniformity->function;
-  if (!map_add_pair(function->arena, &search->seen, uniformity, is_ragged ? uniformity : NULL)) return (Obstacle){0};
+  if (!map_add_pair(function->arena, &search->seen, uniformity, is_in_divergent_loop ? uniformity : NULL))
+    return (Obstacle){0};
   FOR_EACH_IN_FUNCTION (instruction, function) {
     const Block *block = instruction->block;
     Obstacle obstacle = {0};
-    if (!uniformity_is_doomed(uniformity, block))
-      obstacle = search_instruction(search, uniformity, instruction, is_ragged || is_in_ragged_loop(uniformity, block));
-    else if (meets_other_threads(instruction))
+    if (!uniformity_must_fault(uniformity, block))
+      obstacle = search_instruction(search, uniformity, instruction,
+                                    is_in_divergent_loop || has_divergent_loop_around(uniformity, block));
+    else if (is_convergent(instruction))
       obstacle =
           (Obstacle){.reason = "waits for other threads on its way to a fault", .position = instruction->position};
     if (obstacle.reason) return obstacle;
@@ -147,7 +150,7 @@ Obstacle obstacles_find(Vectoriser *vectoriser, const Uniformity *uniformity) {
   if (!schedule_is_possible(uniformity->function))
     return (Obstacle){.reason = uniformity->function->is_irreducible ? "jumps into the middle of a loop"
                                                                      : "has too many branches"};
-  Obstacle obstacle = search_function(&(Search){.vectoriser = vectoriser}, uniformity, false);
+  Obstacle obstacle = search_function(&(ObstacleSearch){.vectoriser = vectoriser}, uniformity, false);
   if (!obstacle.reason && is_streaming_worker(uniformity->function))
     obstacle.reason = "has local state or ranges, whose lanes would gather all that they read";
   return obstacle;

@@ -226,7 +226,7 @@ static Instruction *lower_vector(Lowering *lowering, const Instruction *source) 
 /* On the way to a fault the thread takes the index of one lane, so the emitter must not read the gang's again there. */
 static Instruction *lower_thread_index(Lowering *lowering, const Instruction *source) {
   FOR_EACH (stop, lowering->uniformity->schedule.stops)
-    if (stop->is_doomed) return lowering_add(lowering, INTRINSIC_GANG_THREAD_INDEX, source->type, OPERANDS(NULL));
+    if (stop->must_fault) return lowering_add(lowering, INTRINSIC_GANG_THREAD_INDEX, source->type, OPERANDS(NULL));
   return lowering_scalar(lowering, source);
 }
 

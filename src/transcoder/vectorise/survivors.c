@@ -1,6 +1,8 @@
 /* survivors.c: where a gang has to outlive a fault. An iteration that has begun to store must run to its end or to its
  * own fault. So between a loop's first store and its last, a fault only takes its lane out of the masks. Elsewhere it
- * ends the gang, whose other iterations then have not started or are whole. */
+ * ends the gang, whose other iterations then have not started or are whole.
+ *
+ *   check i; store a[i];  check j;  store b[j]      only `check j` has to be outlived */
 #include "vectorise/vectoriser.h"
 
 #include "analysis/effects.h"
@@ -27,18 +29,18 @@ bool *survivors_find(const Uniformity *uniformity) {
     FOR_EACH_INSTRUCTION (instruction, stop->block) {
       int time = times[instruction->id] = loop && instruction != loop->first ? times[loop->first->id] : ++now;
       if (!is_store(instruction)) continue;
-      if (!stop->is_doomed && time < first) first = time;
+      if (!stop->must_fault && time < first) first = time;
       if (time > last) last = time;
     }
   }
   bool *survives = NEW_ARRAY(function->arena, bool, function->id_limit), has_any = false;
   FOR_EACH_IN_FUNCTION (instruction, function) {
     const Block *block = instruction->block;
-    if (uniformity_is_doomed(uniformity, block) || times[instruction->id] < first || times[instruction->id] > last)
+    if (uniformity_must_fault(uniformity, block) || times[instruction->id] < first || times[instruction->id] > last)
       continue;
     bool may_fault = instruction_effects(instruction) & EFFECT_FAULTS;
     FOR_EACH (successor, block->successors)
-      may_fault |= instruction == block->last && uniformity_is_doomed(uniformity, successor);
+      may_fault |= instruction == block->last && uniformity_must_fault(uniformity, successor);
     has_any |= survives[instruction->id] = may_fault;
   }
   return has_any ? survives : NULL;

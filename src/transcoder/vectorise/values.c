@@ -37,15 +37,15 @@ int lowering_stride(const Lowering *lowering, const Instruction *user, int index
 Instruction *lowering_value(Lowering *lowering, const Instruction *value) {
   Builder *builder = &lowering->builder;
   if (uniformity_outlives_loop(lowering->uniformity, value, lowering->block))
-    return build_load(builder, lowering->leavers[value->id]);
-  Instruction **kept = &lowering->values[value->id], **carrier = &lowering->carriers[value->id];
+    return build_load(builder, lowering->exit_slots[value->id]);
+  Instruction **kept = &lowering->values[value->id], **value_slot = &lowering->value_slots[value->id];
   if (!*kept) *kept = instruction_copy(builder->function, value); /* it is floating */
   if (!value->block || !(*kept)->block || value->block == lowering->block) return *kept;
-  if (!*carrier) {
+  if (!*value_slot) {
     Builder after = builder_before((*kept)->next);
-    build_store(&after, *carrier = build_slot(builder, (*kept)->type, NULL), *kept);
+    build_store(&after, *value_slot = build_slot(builder, (*kept)->type, NULL), *kept);
   }
-  return build_load(builder, *carrier);
+  return build_load(builder, *value_slot);
 }
 
 static Instruction *widen(Lowering *lowering, Instruction *kept, int stride) {
@@ -92,7 +92,7 @@ void lowering_define(Lowering *lowering, const Instruction *source, Instruction 
   if (!outlives_loop(lowering->uniformity, source)) return;
   Builder *builder = &lowering->builder;
   Instruction *vector = widen(lowering, value, lowering->strides[source->id]);
-  Instruction *leaver = lowering->leavers[source->id] =
+  Instruction *exit_slot = lowering->exit_slots[source->id] =
       build_slot(builder, vector->type, text_format(lowering->arena, "last %s", name ? name : "value"));
-  build_store(builder, leaver, lowering_select(lowering, lowering->mask, vector, build_load(builder, leaver)));
+  build_store(builder, exit_slot, lowering_select(lowering, lowering->mask, vector, build_load(builder, exit_slot)));
 }

@@ -18,8 +18,8 @@ static Lowering declare(Vectoriser *vectoriser, const Uniformity *uniformity, co
                        .strides = strides_find(uniformity, parameter_strides),
                        .builder = builder_at_end(function->blocks.items[0]),
                        .values = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                       .carriers = NEW_ARRAY(arena, Instruction *, source->id_limit),
-                       .leavers = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                       .value_slots = NEW_ARRAY(arena, Instruction *, source->id_limit),
+                       .exit_slots = NEW_ARRAY(arena, Instruction *, source->id_limit),
                        .storage = NEW_ARRAY(arena, Instruction *, source->id_limit)};
   lowering.builder.position = source->position;
   function->name = text_format(arena, "%s simd", source->name);

@@ -14,7 +14,7 @@ typedef struct {
   Map seen, places, delegates; /* sets */
   Map paths;                   /* from a function to the Paths through it */
   bool takes_delegates;
-} Walk;
+} BlockUseWalk;
 
 static bool has_instance(TypeList objects, Type *type) {
   FOR_EACH (object, objects)
@@ -22,7 +22,7 @@ static bool has_instance(TypeList objects, Type *type) {
   return false;
 }
 
-static void add_host_place(Walk *walk, Type *place) {
+static void add_host_place(BlockUseWalk *walk, Type *place) {
   if (!map_add_pair(walk->arena, &walk->places, place, NULL)) return;
   if (place->element) add_host_place(walk, place->element);
   FieldList fields = place->kind == TYPE_STRUCT ? type_fields(place) : (FieldList){0};
@@ -41,7 +41,7 @@ static void add_host_place(Walk *walk, Type *place) {
   }
 }
 
-static void follow_host_fields(Walk *walk) {
+static void follow_host_fields(BlockUseWalk *walk) {
   for (int before = -1; before != walk->passed.count;) {
     before = walk->passed.count;
     FOR_EACH (field, walk->fields)
@@ -50,11 +50,11 @@ static void follow_host_fields(Walk *walk) {
   }
 }
 
-static void reach(Walk *walk, const Function *function) {
+static void reach(BlockUseWalk *walk, const Function *function) {
   if (map_add_pair(walk->arena, &walk->seen, function, NULL)) LIST_PUSH(walk->arena, walk->functions, function);
 }
 
-static void note_value(Walk *walk, const Instruction *value) {
+static void note_value(BlockUseWalk *walk, const Instruction *value) {
   if (value->op == OP_MAKE_DELEGATE || (value->op == OP_METHOD_CONSTANT && value->subject))
     map_add_pair(walk->arena, &walk->delegates, value->callee, NULL);
   if ((value->op == OP_NEW_OBJECT || value->op == OP_SINGLETON || value->op == OP_STRING) &&
@@ -70,7 +70,7 @@ static bool is_dispatcher(const Function *function) {
 }
 
 /* Notes what the function makes and calls. */
-static void scan(Walk *walk, const Function *function) {
+static void scan(BlockUseWalk *walk, const Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     note_value(walk, instruction);
     FOR_EACH (operand, instruction->operands)
@@ -84,14 +84,14 @@ static void scan(Walk *walk, const Function *function) {
 }
 
 /* The scan for what the host may pass also finds the lambdas in entry points, which Roslyn names after them. */
-static bool is_written_in_kernel(const Walk *walk, const Function *callee) {
+static bool is_written_in_kernel(const BlockUseWalk *walk, const Function *callee) {
   FOR_EACH (entry, walk->program->entry_points)
     if (text_starts_with(callee->method->name, text_format(walk->arena, "<%s>", entry->method->name))) return true;
   return false;
 }
 
 /* A callee that is no target has come with an inlined one. */
-static bool may_be_invoked(const Walk *walk, const Function *callee) {
+static bool may_be_invoked(const BlockUseWalk *walk, const Function *callee) {
   if (map_get_pair(&walk->delegates, callee, NULL)) return true;
   bool by_host = false, by_kernels = false;
   FOR_EACH (target, walk->program->delegate_targets)
@@ -100,7 +100,7 @@ static bool may_be_invoked(const Walk *walk, const Function *callee) {
   return walk->takes_delegates && !(by_kernels && is_written_in_kernel(walk, callee));
 }
 
-static bool may_be_chosen(const Walk *walk, const Function *callee, const Method *declared) {
+static bool may_be_chosen(const BlockUseWalk *walk, const Function *callee, const Method *declared) {
   const Method *method = callee->method;
   if (callee->kind != FUNCTION_METHOD || !method || !(method->flags & METHOD_FLAG_VIRTUAL) ||
       !type_is_assignable(method->owner, declared->owner))
@@ -108,13 +108,13 @@ static bool may_be_chosen(const Walk *walk, const Function *callee, const Method
   return has_instance(walk->made, method->owner) || has_instance(walk->passed, method->owner);
 }
 
-static bool is_possible(const Walk *walk, const Instruction *call) {
+static bool is_possible(const BlockUseWalk *walk, const Instruction *call) {
   const Function *dispatcher = call->block->function;
   return dispatcher->kind == FUNCTION_INVOKE ? may_be_invoked(walk, call->callee)
                                              : may_be_chosen(walk, call->callee, dispatcher->method);
 }
 
-static void reach_all(Walk *walk, const Function *kernel) {
+static void reach_all(BlockUseWalk *walk, const Function *kernel) {
   reach(walk, kernel);
   for (int scanned = 0; scanned < walk->functions.count;) {
     while (scanned < walk->functions.count) scan(walk, walk->functions.items[scanned++]);
@@ -140,10 +140,10 @@ static bool acts(Instruction *instruction) {
   return instruction_effects(instruction) & (EFFECT_WRITES | EFFECT_OUTPUT | EFFECT_FOREIGN);
 }
 
-static Paths paths_through(Walk *walk, const Function *function);
+static Paths paths_through(BlockUseWalk *walk, const Function *function);
 
 /* A parallel loop counts as running. */
-static Paths paths_past(Walk *walk, Instruction *instruction, Paths before) {
+static Paths paths_past(BlockUseWalk *walk, Instruction *instruction, Paths before) {
   Paths own = acts(instruction) ? PATHS_ACTING : PATHS_IDLE;
   if (instruction_uses_blocks(instruction)) own = PATHS_NONE;
   if (instruction_is_call(instruction)) {
@@ -153,7 +153,7 @@ static Paths paths_past(Walk *walk, Instruction *instruction, Paths before) {
   return own == PATHS_NONE || own > before ? own : before;
 }
 
-static Paths paths_through(Walk *walk, const Function *function) {
+static Paths paths_through(BlockUseWalk *walk, const Function *function) {
   if (function->drops_index) return PATHS_NONE;
   Paths **known = (Paths **)map_place_pair(walk->arena, &walk->paths, function, NULL);
   if (*known) return **known;
@@ -178,7 +178,7 @@ static Paths paths_through(Walk *walk, const Function *function) {
 }
 
 /* Null if there is none. In the code of a library, it is the place of the user's call. */
-static const Position *find_use(const Walk *walk) {
+static const Position *find_use(const BlockUseWalk *walk) {
   FOR_EACH (function, walk->functions) {
     const Position *position = NULL;
     bool uses = function->drops_index;
@@ -196,7 +196,7 @@ static const Position *find_use(const Walk *walk) {
 
 BlockUse block_use_of(const Function *kernel) {
   if (!(kernel->effects & BLOCK_EFFECTS)) return (BlockUse){0};
-  Walk walk = {.arena = arena_open_scratch(kernel->arena), .program = kernel->program};
+  BlockUseWalk walk = {.arena = arena_open_scratch(kernel->arena), .program = kernel->program};
   reach_all(&walk, kernel);
   BlockUse use = {.position = find_use(&walk)};
   use.can_be_avoided = use.position && paths_through(&walk, kernel) == PATHS_ACTING;

@@ -11,14 +11,14 @@ typedef struct {
   Type *place;
   MethodList methods;
   TypeList products;
-} Search;
+} FactorySearch;
 
-static bool is_new(Search *search, const void *item) {
+static bool is_new(FactorySearch *search, const void *item) {
   return map_add_pair(search->host->universe->arena, &search->host->seen, search->place, item);
 }
 
 /* Notes a value of this type, and tells whether it may be on its way to the place. */
-static bool add_value(Search *search, Type *type) {
+static bool add_value(FactorySearch *search, Type *type) {
   if ((type->kind != TYPE_CLASS && type->kind != TYPE_STRUCT) || type == type->universe->object ||
       !host_code_can_use(type))
     return false;
@@ -27,7 +27,7 @@ static bool add_value(Search *search, Type *type) {
   return true;
 }
 
-static void add_method(Search *search, Method *method) {
+static void add_method(FactorySearch *search, Method *method) {
   if (method && method->token && method_address(method) && is_new(search, method) && !import_is_refused(method))
     LIST_PUSH(search->host->universe->arena, search->methods, method);
 }
@@ -39,11 +39,11 @@ static bool makes_query(const Method *method) {
           type_is(method->signature.result, "System.Linq.IOrderedEnumerable`1"));
 }
 
-static void add_call(Search *search, Method *callee) {
+static void add_call(FactorySearch *search, Method *callee) {
   if (add_value(search, callee->signature.result) && !makes_query(callee)) add_method(search, callee);
 }
 
-static void scan_method(Search *search, Method *method) {
+static void scan_method(FactorySearch *search, Method *method) {
   Scope scope = method_scope(method);
   Arena *scratch = arena_open_scratch(search->host->universe->arena);
   IlBody body = il_read(scratch, &scope.assembly->image, method_address(method));
@@ -63,7 +63,7 @@ static void scan_method(Search *search, Method *method) {
 }
 
 TypeList factories_find_products(HostCode *host, Type *place) {
-  Search search = {.host = host, .place = place};
+  FactorySearch search = {.host = host, .place = place};
   if (!place->assembly->is_library || place == host->universe->object) return search.products;
   FOR_EACH (factory, host->factories) add_call(&search, factory);
   FOR_EACH (method, search.methods) scan_method(&search, method);

@@ -52,7 +52,7 @@ static void refuse_private_results(const Joins *joins, const Instruction *loop, 
   }
 }
 
-static bool touches_memory(const Instruction *instruction) {
+static bool accesses_memory(const Instruction *instruction) {
   return instruction->op != OP_BARRIER && instruction_effects(instruction) & (EFFECT_READS | EFFECT_WRITES);
 }
 
@@ -60,7 +60,7 @@ static const Instruction *phase_of(const Instruction *instruction) {
   return instruction->op == OP_PARALLEL_FOR ? instruction : NULL;
 }
 
-/* The loops, and null for other code, that touch memory and may run after the loop, or before it. */
+/* The loops, and null for other code, that access memory and may run after the loop, or before it. */
 static InstructionList phases_around(const Joins *joins, const Instruction *loop, bool is_after) {
   InstructionList phases = {0};
   Map seen = {0};
@@ -71,7 +71,7 @@ static InstructionList phases_around(const Joins *joins, const Instruction *loop
                                : is_after  ? loop->next
                                            : loop->previous;
     for (const Instruction *other = start; other; other = is_after ? other->next : other->previous)
-      if (touches_memory(other) && map_add_pair(joins->arena, &seen, phase_of(other), joins))
+      if (accesses_memory(other) && map_add_pair(joins->arena, &seen, phase_of(other), joins))
         LIST_PUSH(joins->arena, phases, (Instruction *)phase_of(other));
     BlockList neighbours = is_after ? block->successors : block->predecessors;
     FOR_EACH (neighbour, neighbours)

@@ -41,7 +41,7 @@ typedef struct {
   LIST(Poll) polls;
   PlaceCover written;
   bool signals; /* it stores a flag of the host's, which the host may wait for before it answers */
-} Survey;
+} PollSurvey;
 
 /* As CompareExchange(ref x, 0, 0) and Add(ref x, 0) do. */
 static bool leaves_value(const Instruction *atomic) {
@@ -61,7 +61,7 @@ static PlaceSet places_of(const Frame *frame, const Instruction *access) {
   return frame->values[(access->op == OP_NATIVE ? access : OPERAND(access, 0))->id];
 }
 
-static void note_write(Survey *survey, const Frame *frame, const Instruction *write) {
+static void note_write(PollSurvey *survey, const Frame *frame, const Instruction *write) {
   bool is_atomic = instruction_is_interlocked(write);
   if (is_atomic && leaves_value(write)) return;
   PlaceSet places = places_of(frame, write);
@@ -73,7 +73,7 @@ static void note_write(Survey *survey, const Frame *frame, const Instruction *wr
   }
 }
 
-static void visit(Survey *survey, Path found) {
+static void visit(PollSurvey *survey, Path found) {
   if (!found.frame || !map_add_pair(survey->arena, &survey->visited, found.frame, NULL)) return;
   Path *path = NEW(survey->arena, Path);
   *path = found;
@@ -163,7 +163,7 @@ static bool is_users(const Poll *poll) {
   return !poll->path->frame->function->is_library && !is_dotnets;
 }
 
-static HybWatch limit_of(const Survey *survey, const Poll *poll, const Block *header) {
+static HybWatch limit_of(const PollSurvey *survey, const Poll *poll, const Block *header) {
   const Frame *frame = poll->path->frame;
   bool is_gpu = frame->function->program->target.is_gpu;
   bool is_alone = !frame->loop && survey->entry->mode != HYB_MODE_BLOCKS && !writes_besides(header, poll->read);
@@ -185,7 +185,7 @@ static void add_loop(Arena *arena, PollingLoops *loops, PollingLoop found) {
   LIST_PUSH(arena, *loops, found);
 }
 
-static void examine(Survey *survey, const Poll *poll, PollingLoops *loops) {
+static void examine(PollSurvey *survey, const Poll *poll, PollingLoops *loops) {
   EntryPoint *entry = survey->entry;
   const Position *position = poll->read->position;
   Block *header = poll->read->block->loop;
@@ -235,7 +235,7 @@ void polls_guard(Program *program) {
   FOR_EACH (entry, program->entry_points) {
     Arena *scratch = arena_open_scratch(entry->function->arena);
     if (has_polls(scratch, entry->function)) {
-      Survey survey = {scratch, entry, .points_to = points_to_solve(scratch, entry->function)};
+      PollSurvey survey = {scratch, entry, .points_to = points_to_solve(scratch, entry->function)};
       visit(&survey, (Path){.frame = survey.points_to.kernel});
       FOR_EACH (poll, survey.polls) examine(&survey, &poll, &loops);
     }

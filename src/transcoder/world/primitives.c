@@ -10,7 +10,7 @@ static const char class_name[] = OUR_NAMESPACE ".HybPrimitives";
 typedef struct {
   Map seen;
   Primitives found;
-} Search;
+} PrimitiveSearch;
 
 static bool names_class(Assembly *assembly) {
   TokenRange tokens = metadata_all(assembly->metadata, TABLE_TYPE_REFERENCE);
@@ -20,7 +20,7 @@ static bool names_class(Assembly *assembly) {
 }
 
 /* Follows calls and method groups into the class and its nested types, and no further than an entry point. */
-static void follow_calls(Search *search, Method *method) {
+static void follow_calls(PrimitiveSearch *search, Method *method) {
   if (!method_address(method)) return;
   Arena *arena = method->owner->universe->arena;
   Scope scope = method_scope(method);
@@ -45,7 +45,7 @@ static void follow_calls(Search *search, Method *method) {
 Primitives primitives_find(HostCode *host) {
   bool is_used = false;
   FOR_EACH (assembly, host->universe->assemblies) is_used = is_used || (!assembly->is_library && names_class(assembly));
-  Search search = {0};
+  PrimitiveSearch search = {0};
   if (!is_used) return search.found;
   host_code_scan(host);
   FOR_EACH (method, host->methods) follow_calls(&search, method);

@@ -20,7 +20,7 @@ typedef struct {
   TypeList objects;             /* the classes of which the kernel may meet an object */
   LIST(DelegateTarget) targets; /* likewise; optional where it is the host that makes the delegate */
   LIST(Dispatcher) dispatchers;
-} Search;
+} SourceSearch;
 
 typedef enum {
   AS_TYPE,
@@ -33,7 +33,7 @@ typedef enum {
   AS_PASSED_CODE
 } Role;
 
-static bool is_new(Search *search, Role role, const void *first, const void *second) {
+static bool is_new(SourceSearch *search, Role role, const void *first, const void *second) {
   const uintptr_t key[] = {role, (uintptr_t)first, (uintptr_t)second};
   void **place = map_place(search->scratch, &search->seen, key, sizeof key);
   if (*place) return false;
@@ -42,7 +42,7 @@ static bool is_new(Search *search, Role role, const void *first, const void *sec
 }
 
 /* Of .NET's own types only the methods count, and the fields of those that the host passes. */
-static void add_type(Search *search, Type *type) {
+static void add_type(SourceSearch *search, Type *type) {
   if (!type || type_is_scalar(type) || !is_new(search, AS_TYPE, type, NULL)) return;
   add_type(search, type->element);
   FOR_EACH (argument, type->arguments) add_type(search, argument);
@@ -55,20 +55,20 @@ static void add_type(Search *search, Type *type) {
   FOR_EACH (field, fields) add_type(search, field->type);
 }
 
-static void add_object(Search *search, Type *type) {
+static void add_object(SourceSearch *search, Type *type) {
   if (!is_new(search, AS_OBJECT, type, NULL)) return;
   add_type(search, type);
   if (world_has(search->world, SEEN_OBJECT, type)) LIST_PUSH(search->scratch, search->objects, type);
 }
 
-static void add_target(Search *search, DelegateTarget target) {
+static void add_target(SourceSearch *search, DelegateTarget target) {
   if (is_new(search, target.is_optional ? AS_HOST_TARGET : AS_TARGET, target.function, target.type))
     LIST_PUSH(search->scratch, search->targets, target);
 }
 
-static void add_host_place(Search *search, Type *place);
+static void add_host_place(SourceSearch *search, Type *place);
 
-static void add_host_fields(Search *search, Type *type) {
+static void add_host_fields(SourceSearch *search, Type *type) {
   for (Type *owner = type; owner; owner = type_base(owner)) {
     FieldList fields = type_fields(owner);
     FOR_EACH (field, fields)
@@ -76,7 +76,7 @@ static void add_host_fields(Search *search, Type *type) {
   }
 }
 
-static void add_host_place(Search *search, Type *place) {
+static void add_host_place(SourceSearch *search, Type *place) {
   if (type_is_scalar(place) || !is_new(search, AS_PLACE, place, NULL)) return;
   if (place->element) add_host_place(search, place->element);
   if (place->kind == TYPE_STRUCT) add_host_fields(search, place);
@@ -95,7 +95,7 @@ static void add_host_place(Search *search, Type *place) {
   }
 }
 
-static void note_value(Search *search, const Instruction *value) {
+static void note_value(SourceSearch *search, const Instruction *value) {
   add_type(search, value->type);
   if (value->type && value->type->kind == TYPE_CLASS) add_object(search, value->type);
   if (value->op == OP_MAKE_DELEGATE) add_target(search, (DelegateTarget){value->callee, value->type, false});
@@ -109,7 +109,7 @@ static bool may_be_overridden(const Method *method) {
                                                  type_methods_named(universe->object, method->name).count);
 }
 
-static void add_method(Search *search, const Function *function, Role role) {
+static void add_method(SourceSearch *search, const Function *function, Role role) {
   Method *method = function->method;
   Arena *arena = search->program->arena;
   add_type(search, method->owner);
@@ -135,7 +135,7 @@ static bool has_own_cases(const Function *function) {
 }
 
 /* Passed code is searched for what it makes and dispatches on, but its methods are not the kernel's sources. */
-static void visit(Search *search, const Function *function, Role role) {
+static void visit(SourceSearch *search, const Function *function, Role role) {
   bool is_unread = function->kind == FUNCTION_METHOD && function->state == FUNCTION_DECLARED;
   if (function->kind != FUNCTION_METHOD) role = AS_SOURCE;
   if (is_unread || !is_new(search, role, function, NULL) || is_throw_helper(function)) return;
@@ -157,13 +157,13 @@ static void visit(Search *search, const Function *function, Role role) {
   }
 }
 
-static Search new_search(const World *world, Sources *sources) {
+static SourceSearch new_search(const World *world, Sources *sources) {
   Program *program = world->program;
-  return (Search){
+  return (SourceSearch){
       .world = world, .program = program, .sources = sources, .scratch = arena_open_scratch(program->arena)};
 }
 
-static void visit_case(Search *search, const Function *dispatcher, int index) {
+static void visit_case(SourceSearch *search, const Function *dispatcher, int index) {
   Program *program = search->program;
   if (dispatcher->kind == FUNCTION_VIRTUAL) {
     Type *object = search->objects.items[index];
@@ -179,7 +179,7 @@ static void visit_case(Search *search, const Function *dispatcher, int index) {
   visit(search, target.function, target.is_optional ? AS_PASSED_CODE : AS_SOURCE);
 }
 
-static bool visit_new_cases(Search *search) {
+static bool visit_new_cases(SourceSearch *search) {
   bool has_visited = false;
   FOR_EACH (dispatcher, search->dispatchers) {
     int count = dispatcher.function->kind == FUNCTION_VIRTUAL ? search->objects.count : search->targets.count;
@@ -195,7 +195,7 @@ static void list_for_target(const World *world, Function *target) {
   Program *program = world->program;
   Sources **sources = (Sources **)map_place_pair(program->arena, &program->target_sources, target, NULL);
   if (*sources) return;
-  Search search = new_search(world, *sources = NEW(program->arena, Sources));
+  SourceSearch search = new_search(world, *sources = NEW(program->arena, Sources));
   visit(&search, target, AS_SOURCE);
   **sources = (Sources){.methods = (*sources)->methods};
   arena_close_scratch(search.scratch);
@@ -203,7 +203,7 @@ static void list_for_target(const World *world, Function *target) {
 
 void sources_list(const World *world) {
   FOR_EACH (entry, world->program->entry_points) {
-    Search search = new_search(world, &entry->sources);
+    SourceSearch search = new_search(world, &entry->sources);
     FOR_EACH (parameter, entry->function->parameters) add_host_place(&search, parameter->type);
     visit(&search, entry->function, AS_SOURCE);
     while (visit_new_cases(&search)) continue;

@@ -9,7 +9,7 @@
 typedef struct {
   Program *program;
   Map seen;
-} Search;
+} StandInSearch;
 
 /* Everyday methods whose results .NET's documentation fixes. The launch still compares their IL with the one that runs.
  * Without names, a row stands for all methods of the type. */
@@ -63,7 +63,7 @@ static bool has_framework_code(const Function *function) {
   return function->kind == FUNCTION_METHOD && method && method->owner->assembly->is_framework && method_address(method);
 }
 
-static void visit(Search *search, const Function *function, const Function *user) {
+static void visit(StandInSearch *search, const Function *function, const Function *user) {
   if (!function->is_library) user = function;
   if (!map_add_pair(search->program->arena, &search->seen, function, user)) return;
   if (has_framework_code(function)) {
@@ -82,7 +82,7 @@ static void visit(Search *search, const Function *function, const Function *user
 
 void stand_in_report(Program *program) {
   if (!program->missing_dotnet) return;
-  Search search = {program, {0}};
+  StandInSearch search = {program, {0}};
   FOR_EACH (function, program->reached) {
     const Function *user = function;
     /* .NET's methods are met from their callers, so that what only a settled one calls is not. */

@@ -1,4 +1,4 @@
-// simd/memory.h: loads and stores under a mask, which is never empty. A lane that it leaves out touches no memory.
+// simd/memory.h: loads and stores under a mask, which is never empty. A lane that it leaves out accesses no memory.
 // Where lanes store to one place, the last wins.
 #ifndef HYBRIDIZER_SIMD_MEMORY_H
 #define HYBRIDIZER_SIMD_MEMORY_H
