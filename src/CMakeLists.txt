@@ -1,3 +1,4 @@
+add_subdirectory(system)
 add_subdirectory(support)
 add_subdirectory(transcoder)
 add_subdirectory(runtime)

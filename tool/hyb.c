@@ -2,7 +2,7 @@
  * leaves out because they may change with any release. */
 #include <stdio.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "commands/commands.h"
 
 enum { STATUS_SUCCESS, STATUS_FAILURE, STATUS_USAGE };

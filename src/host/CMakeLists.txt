@@ -1,6 +1,6 @@
-add_library(hybridizer_host STATIC arguments.c calling.c loading.c message.c system.c)
+add_library(hybridizer_host STATIC arguments.c calling.c loading.c message.c)
 target_include_directories(hybridizer_host PRIVATE ../runtime/include ../device)
-target_compile_definitions(hybridizer_host PRIVATE _GNU_SOURCE)
+target_link_libraries(hybridizer_host PRIVATE hybridizer_system_private_copy)
 # Users link it with a compiler of their own, which cannot read another's link-time code.
 set_target_properties(hybridizer_host PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
 

@@ -3,16 +3,7 @@
 
 #include <string.h>
 
-enum { LAST_ARRAY_BIT = 63, WIDEST_ALIGNMENT = 8 };
-
-/* Host memory that the kernel reaches through one parameter. */
-typedef struct {
-  const HybParameter *parameter;
-  uintptr_t start;
-  uintptr_t end;
-  size_t alignment;
-  int32_t flags;
-} View;
+enum { LAST_ARRAY_BIT = 63 };
 
 static HybridizerStatus refuse(const HybEntryPoint *entry, const HybParameter *parameter, const char *reason) {
   return hyb_host_fail(HYBRIDIZER_ERROR_ARGUMENT, "%s, argument '%s': %s", entry->name, parameter->name, reason);
@@ -38,39 +29,23 @@ static int64_t write_lengths(const HybParameter *parameter, const HybHostArgumen
   return count;
 }
 
-static void insert_sorted(View *views, int32_t count, View view) {
-  for (; count > 0 && views[count - 1].start > view.start; count--) views[count] = views[count - 1];
-  views[count] = view;
-}
-
-/* Views that overlap become one buffer, so that they are one memory on every flavor. */
-static HybridizerStatus join_views(const HybEntryPoint *entry, const View *views, int32_t count, HybLaunch *launch,
-                                   HybRelocation *relocations) {
-  HybBuffer *open = NULL;
+/* `parameters` has the one of each view. */
+static void list_buffers(HybView *views, const HybParameter *const *parameters, int32_t count, HybLaunch *launch,
+                         HybRelocation *relocations) {
+  launch->buffer_count = hyb_host_runtime()->join_views(views, count, launch->buffers);
+  launch->relocation_count = count;
   for (int32_t i = 0; i < count; i++) {
-    const View *view = &views[i];
-    HybBuffer *buffer = open;
-    if (!open || view->start == view->end || view->start >= (uintptr_t)open->host + (uintptr_t)open->size) {
-      buffer = &launch->buffers[launch->buffer_count++];
-      *buffer = (HybBuffer){.host = (void *)view->start};
-      if (view->start != view->end) open = buffer;
-    }
-    uintptr_t offset = view->start - (uintptr_t)buffer->host;
-    /* A GPU puts the buffer on a boundary, which must not take this view off its own. */
-    if (view->start % view->alignment == 0 && offset % view->alignment != 0)
-      return refuse(entry, view->parameter, "it overlaps an argument that is less well aligned");
-    int64_t size = (int64_t)(view->end - (uintptr_t)buffer->host);
-    if (size > buffer->size) buffer->size = size;
-    buffer->flags |= view->flags;
-    relocations[launch->relocation_count++] = (HybRelocation){HYB_IN_ARGUMENTS, (int32_t)(buffer - launch->buffers),
-                                                              view->parameter->offset, (int64_t)offset};
+    HybBuffer *buffer = &launch->buffers[views[i].buffer];
+    buffer->flags |= flags_of(parameters[i]);
+    relocations[i] = (HybRelocation){HYB_IN_ARGUMENTS, views[i].buffer, parameters[i]->offset,
+                                     (int64_t)((uintptr_t)views[i].start - (uintptr_t)buffer->host)};
   }
-  return HYBRIDIZER_OK;
 }
 
 HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgument *arguments, uint64_t device_arrays,
                                 HybLaunch *launch, HybRelocation *relocations) {
-  View views[entry->parameter_count + 1];
+  HybView views[entry->parameter_count + 1];
+  const HybParameter *viewers[entry->parameter_count + 1];
   int32_t view_count = 0;
   int bit = 0;
   for (int32_t i = 0; i < entry->parameter_count; i++) {
@@ -95,11 +70,11 @@ HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgumen
       memcpy(place, (const void *)&argument->address, sizeof argument->address);
       continue;
     }
-    uintptr_t start = (uintptr_t)argument->address;
-    size_t sizes = argument->size | WIDEST_ALIGNMENT;
-    insert_sorted(
-        views, view_count++,
-        (View){parameter, start, start + (size_t)count * argument->size, sizes & -sizes, flags_of(parameter)});
+    viewers[view_count] = parameter;
+    views[view_count++] = (HybView){.start = (void *)argument->address,
+                                    .size = count * (int64_t)argument->size,
+                                    .element_size = (int32_t)argument->size};
   }
-  return join_views(entry, views, view_count, launch, relocations);
+  list_buffers(views, viewers, view_count, launch, relocations);
+  return HYBRIDIZER_OK;
 }

@@ -1,7 +1,10 @@
 /* calling.c: a launch from C. */
 #include "internal.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { CLASS_NAME_BYTES = 1024 };
 
 static const HybridizerLaunch defaults;
 
@@ -18,6 +21,14 @@ static HybridizerStatus prepare(HybHostTarget *target, const HybridizerLaunch *o
   if (error == 0) return HYBRIDIZER_OK;
   return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "cannot use GPU %d: %s", options->device,
                        runtime->cuda_get_error_string(error));
+}
+
+static HybridizerStatus report_fault(const HybSatellite *satellite, const HybFault *fault) {
+  const Runtime *runtime = hyb_host_runtime();
+  /* The runtime's next text takes the place of this one. */
+  char exception[CLASS_NAME_BYTES];
+  (void)snprintf(exception, sizeof exception, "%s", runtime->fault_exception(satellite, fault));
+  return hyb_host_fail(HYBRIDIZER_FAULTED, "%s: %s", exception, runtime->fault_message(satellite, fault, NULL));
 }
 
 static void set_shape(const HybridizerLaunch *options, HybLaunch *launch) {
@@ -50,7 +61,7 @@ static HybridizerStatus run(HybHostTarget *target, int32_t index, const HybHostA
   TRY(hyb_host_place(entry, arguments, options->device_arrays, &launch, relocations));
   HybLaunchResult result;
   HybStatus status = hyb_host_runtime()->launch(&launch, &result);
-  return status == HYB_FAULTED ? hyb_host_fault(manifest, &result.fault) : hyb_host_check(status);
+  return status == HYB_FAULTED ? report_fault(target->loaded, &result.fault) : hyb_host_check(status);
 }
 
 HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kernel, const HybHostArgument *arguments,
@@ -77,7 +88,7 @@ HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLau
   HybSatellite *satellite = NULL;
   HybFault fault;
   HybStatus status = runtime->take_deferred_fault(&satellite, &fault);
-  if (status == HYB_FAULTED) return hyb_host_fault(runtime->satellite_manifest(satellite), &fault);
+  if (status == HYB_FAULTED) return report_fault(satellite, &fault);
   TRY(hyb_host_check(status));
   if (error == 0) return HYBRIDIZER_OK;
   return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "the stream failed: %s", runtime->cuda_get_error_string(error));

@@ -2,8 +2,7 @@
 #ifndef HYB_HOST_INTERNAL_H
 #define HYB_HOST_INTERNAL_H
 
-#include <hybridizer/runtime.h>
-#include <limits.h>
+#include <hybridizer/hosts.h>
 
 #include "host.h"
 
@@ -18,7 +17,11 @@
   X(satellite_load)                                                                                                    \
   X(satellite_manifest)                                                                                                \
   X(satellite_check_assembly)                                                                                          \
-  X(processor_runs)                                                                                                    \
+  X(flavor_search_begin)                                                                                               \
+  X(flavor_search_end)                                                                                                 \
+  X(join_views)                                                                                                        \
+  X(fault_exception)                                                                                                   \
+  X(fault_message)                                                                                                     \
   X(find_gpu)                                                                                                          \
   X(launch)                                                                                                            \
   X(take_deferred_fault)                                                                                               \
@@ -32,29 +35,19 @@ typedef struct {
 #undef DECLARE
 } Runtime;
 
+/* message.c: keeps this thread's message and returns the status. */
+HYB_HOST __attribute__((format(printf, 2, 3))) HybridizerStatus hyb_host_fail(HybridizerStatus status,
+                                                                              const char *format, ...);
+
 /* loading.c */
 HYB_HOST HybridizerStatus hyb_host_load(HybHostTarget *target);
 /* Filled in once any target has loaded. */
 HYB_HOST const Runtime *hyb_host_runtime(void);
+/* As hyb_host_fail, for a failure of the runtime. */
+HYB_HOST HybridizerStatus hyb_host_check(HybStatus status);
 
 /* arguments.c: fills in the arguments, buffers and relocations, which have room for one per parameter. */
 HYB_HOST HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgument *arguments,
                                          uint64_t device_arrays, HybLaunch *launch, HybRelocation *relocations);
-
-/* message.c: each keeps this thread's message and returns the status. */
-HYB_HOST __attribute__((format(printf, 2, 3))) HybridizerStatus hyb_host_fail(HybridizerStatus status,
-                                                                              const char *format, ...);
-HYB_HOST HybridizerStatus hyb_host_check(HybStatus status);
-HYB_HOST HybridizerStatus hyb_host_fault(const HybManifest *manifest, const HybFault *fault);
-
-/* system.c */
-HYB_HOST void hyb_host_lock(void);
-HYB_HOST void hyb_host_unlock(void);
-/* The program or shared library that holds the target. */
-HYB_HOST HybridizerStatus hyb_host_find_binary(const HybHostTarget *target, char path[PATH_MAX]);
-/* A path to the bytes that the target carries, or else to `name` beside its binary. */
-HYB_HOST HybridizerStatus hyb_host_find_file(const HybHostFile *file, const char *binary, const char *name,
-                                             char path[PATH_MAX]);
-HYB_HOST HybridizerStatus hyb_host_open_runtime(const HybHostFile *file, const char *binary, Runtime *runtime);
 
 #endif

@@ -1,66 +1,84 @@
-/* loading.c: chooses a flavor as HybRunner.Cuda() does, and loads its satellite. */
+/* loading.c: opens the runtime and a target's satellite. It alone in this folder calls the operating system. */
+#include "system/private_copy.h"
+
 #include "internal.h"
 
+#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
+_Static_assert((int)HYBRIDIZER_ERROR_DEVICE == (int)HYB_ERROR_DEVICE, "the two kinds of status have the same numbers");
+
+static Lock loading_lock = LOCK_INITIALIZER;
 static Runtime runtime;
 static bool has_runtime;
-static bool has_given_notice;
 
 const Runtime *hyb_host_runtime(void) {
   return &runtime;
 }
 
+HybridizerStatus hyb_host_check(HybStatus status) {
+  if (status == HYB_OK) return HYBRIDIZER_OK;
+  if (status == HYB_ERROR_HOST_POINTER) status = HYB_ERROR_ARGUMENT;
+  return hyb_host_fail((HybridizerStatus)status, "%s", runtime.last_message());
+}
+
+/* A path to the bytes that the target carries, or else to `name` beside its binary. */
+static HybridizerStatus find_file(const HybHostFile *file, const char *binary, const char *name,
+                                  char path[SYSTEM_PATH_BYTES]) {
+  bool is_found = file->start ? system_unpack_library(name, file->start, (size_t)(file->end - file->start), path)
+                              : system_path_beside(binary, name, path);
+  if (is_found) return HYBRIDIZER_OK;
+  return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "cannot %s %s: %s", file->start ? "unpack" : "find", name,
+                       strerror(errno));
+}
+
+static HybridizerStatus open_runtime(const HybHostFile *file, const char *binary) {
+  const char *error = "it is of another version";
+  /* All the kernel targets of a process share one runtime, and so one pool of device memory. */
+  void *library = system_find_open_library(file->name);
+  if (!library) {
+    char path[SYSTEM_PATH_BYTES];
+    TRY(find_file(file, binary, file->name, path));
+    library = system_open_library(path, &error);
+  }
+  has_runtime = library != NULL;
+#define FIND(name)                                                                                                     \
+  has_runtime = has_runtime && (runtime.name = (__typeof__(runtime.name))system_find_function(library, "hyb_" #name));
+  RUNTIME_FUNCTIONS(FIND)
+#undef FIND
+  if (has_runtime) return HYBRIDIZER_OK;
+  return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "cannot load the runtime, which belongs beside %s: %s", binary, error);
+}
+
 static const HybHostFile *satellite_of(const HybHostTarget *target, const char *flavor) {
   for (const HybHostFile *file = target->satellites; file->name; file++)
-    if (strcasecmp(file->name, flavor) == 0) return file;
+    if (strcmp(file->name, flavor) == 0) return file;
   return NULL;
 }
 
-/* If the processor can run none, it is the narrowest, and loading says what is missing. */
-static const HybHostFile *best_cpu_satellite(const HybHostTarget *target) {
-  static const char *const widest_first[] = {"AVX512", "AVX2", "AVX", "OMP", NULL};
-  const HybHostFile *narrowest = NULL;
-  for (const char *const *flavor = widest_first; *flavor; flavor++) {
-    const HybHostFile *file = satellite_of(target, *flavor);
-    if (file && runtime.processor_runs(*flavor)) return file;
-    if (file) narrowest = file;
-  }
-  return narrowest;
-}
-
-/* Of a target with no CPU flavor it is the CUDA satellite even without a GPU, and a launch says what is missing. */
-static const HybHostFile *best_satellite(const HybHostTarget *target) {
-  const HybHostFile *gpu = satellite_of(target, "CUDA");
-  const HybHostFile *cpu = best_cpu_satellite(target);
-  if (!gpu || !cpu) return gpu ? gpu : cpu;
-  if (runtime.find_gpu() == HYB_OK) return gpu;
-  if (!has_given_notice) fprintf(stderr, "hybridizer: no GPU, so kernels run on the CPU: %s\n", runtime.last_message());
-  has_given_notice = true;
-  return cpu;
+/* A target asks as HybRunner.Cuda() does if it has that flavor, and otherwise as HybRunner.AutoCPU(). */
+static HybridizerStatus choose_satellite(const HybHostTarget *target, const HybHostFile **file) {
+  HybFlavorSearch search;
+  const char *wanted = satellite_of(target, "CUDA") ? "CUDA" : "AUTOCPU";
+  TRY(hyb_host_check(runtime.flavor_search_begin(wanted, system_variable("HYBRIDIZER_FLAVOR"), &search)));
+  for (int32_t i = 0; i < search.count && !*file; i++) *file = satellite_of(target, search.flavors[i]);
+  return hyb_host_check(runtime.flavor_search_end(&search, *file != NULL));
 }
 
 static HybridizerStatus load(HybHostTarget *target) {
-  char binary[PATH_MAX];
-  TRY(hyb_host_find_binary(target, binary));
-  if (!has_runtime) TRY(hyb_host_open_runtime(&target->runtime, binary, &runtime));
-  has_runtime = true;
+  char binary[SYSTEM_PATH_BYTES];
+  if (!system_library_path(target, binary))
+    return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "cannot tell which folder holds %s: %s", target->name, strerror(errno));
+  if (!has_runtime) TRY(open_runtime(&target->runtime, binary));
+  const HybHostFile *file = NULL;
+  TRY(choose_satellite(target, &file));
 
-  const char *forced = getenv("HYBRIDIZER_FLAVOR");
-  const HybHostFile *file = !forced || !*forced                  ? best_satellite(target)
-                            : strcasecmp(forced, "AUTOCPU") == 0 ? best_cpu_satellite(target)
-                                                                 : satellite_of(target, forced);
-  if (!file)
-    return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "HYBRIDIZER_FLAVOR is '%s', but %s was not built with that flavor",
-                         forced, target->name);
-
-  char name[PATH_MAX];
-  char path[PATH_MAX];
+  char name[SYSTEM_PATH_BYTES];
+  char path[SYSTEM_PATH_BYTES];
   HybSatellite *satellite = NULL;
   (void)snprintf(name, sizeof name, "%s_%s.dll", target->name, file->name);
-  TRY(hyb_host_find_file(file, binary, name, path));
+  TRY(find_file(file, binary, name, path));
   TRY(hyb_host_check(runtime.satellite_load(path, file->name, &satellite)));
   for (const HybHostAssembly *assembly = target->assemblies; assembly->name; assembly++)
     TRY(hyb_host_check(runtime.satellite_check_assembly(satellite, assembly->name, assembly->mvid, binary)));
@@ -69,9 +87,9 @@ static HybridizerStatus load(HybHostTarget *target) {
 }
 
 HybridizerStatus hyb_host_load(HybHostTarget *target) {
-  hyb_host_lock();
+  system_lock(&loading_lock);
   HybridizerStatus status = target->loaded ? HYBRIDIZER_OK : load(target);
-  hyb_host_unlock();
+  system_unlock(&loading_lock);
   return status;
 }
 

@@ -1,7 +1,7 @@
 #include "support/diagnostics.h"
+#include "system/strings.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 const char *position_text(Arena *arena, const Position *position) {
   if (!position || !position->file) return "hybridizer";
@@ -13,7 +13,7 @@ const char *position_text(Arena *arena, const Position *position) {
 
 static DiagnosticCode find_code(Diagnostics *diagnostics, const char *name) {
   for (DiagnosticCode code = 0; code < DIAGNOSTIC_COUNT; code++)
-    if (strcasecmp(diagnostic_table[code].code, name) == 0) return code;
+    if (system_compare_ignoring_case(diagnostic_table[code].code, name) == 0) return code;
   diagnostics_fail(diagnostics, DIAGNOSTIC_USAGE, NULL, "there is no diagnostic '%s'; codes look like HYB0206", name);
 }
 
@@ -30,7 +30,7 @@ void diagnostics_silence(Diagnostics *diagnostics, const char *codes) {
 void diagnostics_promote(Diagnostics *diagnostics, const char *codes) {
   StringList names = text_split(diagnostics->arena, codes, CODE_SEPARATORS);
   FOR_EACH (name, names) {
-    if (strcasecmp(name, "all") != 0)
+    if (system_compare_ignoring_case(name, "all") != 0)
       diagnostics->is_promoted[find_code(diagnostics, name)] = true;
     else
       for (int i = 0; i < DIAGNOSTIC_COUNT; i++)

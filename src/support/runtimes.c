@@ -1,6 +1,6 @@
 #include "support/runtimes.h"
 
-#include "support/system.h"
+#include "support/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(hybridizer_transcoder STATIC ${sources})
 target_include_directories(hybridizer_transcoder PUBLIC . ../device)
-target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
 
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)

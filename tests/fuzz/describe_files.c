@@ -1,7 +1,7 @@
 /* Usage: describe_files ASSEMBLY...   Describes each, and the PDB beside it if there is one. */
 #include "describe.h"
 
-#include "support/system.h"
+#include "support/files.h"
 
 #include <string.h>
 

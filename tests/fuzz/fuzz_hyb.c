@@ -1,7 +1,7 @@
 /* What hyb reads: traces, plans, depfiles, satellites and their names of types, and the output of compilers. */
 #include "target.h"
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "c_host/c_types.h"
 #include "commands/commands.h"
 #include "pipeline/architectures.h"

@@ -4,7 +4,7 @@
 #include "target.h"
 
 #include "metadata/versions.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <stdlib.h>
 #include <string.h>

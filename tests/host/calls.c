@@ -96,7 +96,7 @@ static void give_a_shape(void) {
 static void fault(void) {
   int32_t values[2] = {0, 0};
   FAILS(calls_Store(values, 2, 2, NULL), HYBRIDIZER_FAULTED,
-        "IndexOutOfRangeException: index 2 is outside the bounds of length 2");
+        "IndexOutOfRangeException: Index 2 is outside the bounds of length 2");
   puts(calls_message());
   FAILS(calls_Store(values, 2, -1, NULL), HYBRIDIZER_FAULTED, "System.ArgumentException: négatif");
   RUNS(calls_Store(values, 2, 1, NULL));
@@ -130,7 +130,7 @@ static void use_the_device(void) {
 
   /* This launch does not wait, so its fault comes later. */
   RUNS(calls_Store((int32_t *)memory, 2, 5, &launch));
-  FAILS(calls_synchronize(&launch), HYBRIDIZER_FAULTED, "index 5");
+  FAILS(calls_synchronize(&launch), HYBRIDIZER_FAULTED, "Index 5");
   RUNS(calls_synchronize(NULL));
 
   launch.device = 1000;

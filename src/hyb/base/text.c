@@ -1,8 +1,10 @@
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "system/environment.h"
+#include "system/files.h"
 
 Arena *memory_arena(void) {
   static Arena arena = {.is_unlimited = true};
@@ -82,4 +84,8 @@ bool report_error(const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
   return false;
+}
+
+bool report_failure(const char *action, const char *subject) {
+  return report_error("cannot %s '%s': %s", action, subject, strerror(errno));
 }

@@ -34,5 +34,7 @@ const char *list_join(StringList list, const char *separator);
 
 /* Prints "hyb: error: ..." and returns false. */
 bool report_error(const char *format, ...) PRINTF_LIKE(1);
+/* The same with "cannot ACTION 'SUBJECT'" and the cause in errno. */
+bool report_failure(const char *action, const char *subject);
 
 #endif

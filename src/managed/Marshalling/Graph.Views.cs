@@ -20,6 +20,8 @@ internal sealed unsafe class View
 
     internal long Count => (End - Start) / Element.HostSize;
 
+    internal HybView Native => new() { Start = Start, Size = End - Start, ElementSize = Element.HostSize };
+
     internal bool Overlaps(View other) => Start < other.End && other.Start < End;
 
     /// <summary>An object that holds the view is pinned by it, and one that does not cannot move onto it.</summary>
@@ -178,39 +180,31 @@ internal sealed unsafe partial class Graph
         foreach (ref KeptUse use in KeptUses) use.IsWrittenOnHost |= use.IsUsedOnHost;
     }
 
+    // Only views whose elements have one form on the device can share a buffer there.
+    [SkipLocalsInit]
     View JoinOverlapping(View view)
     {
-        View whole = Next(ref joined, ref joinedCount);
-        whole.Start = view.Start;
-        whole.End = view.End;
-        int alignment = AlignmentOf(view);
-        bool mayBeWriteProtected = view.MayBeWriteProtected;
-        for (bool grew = true; grew;)
+        HybView* alike = stackalloc HybView[viewCount];
+        HybBuffer* buffers = stackalloc HybBuffer[viewCount];
+        int count = 0, own = 0;
+        foreach (View other in Views)
         {
-            grew = false;
-            foreach (View other in Views)
-            {
-                if (!other.Overlaps(whole) || !other.Element.Matches(view.Element)) continue;
-                alignment = Math.Max(alignment, AlignmentOf(other));
-                mayBeWriteProtected |= other.MayBeWriteProtected;
-                grew |= other.Start < whole.Start || other.End > whole.End;
-                if (other.Start < whole.Start) whole.Start = other.Start;
-                if (other.End > whole.End) whole.End = other.End;
-            }
+            if (other == view) own = count;
+            if (other.Element.Matches(view.Element)) alike[count++] = other.Native;
         }
-        // A GPU puts the start on a boundary, so it must be on one here for the widest view to stay aligned.
-        whole.Start -= (long)whole.Start % alignment;
+        NativeRuntime.hyb_join_views(alike, count, buffers);
+        HybBuffer* buffer = &buffers[alike[own].Buffer];
+
+        View whole = Next(ref joined, ref joinedCount);
+        whole.Start = (byte*)buffer->Host;
+        whole.End = whole.Start + buffer->Size;
+        bool mayBeWriteProtected = view.MayBeWriteProtected;
+        foreach (View other in Views) mayBeWriteProtected |= other.MayBeWriteProtected && other.Overlaps(whole);
         // Views with different element sizes may join into a range that is a whole number of neither.
         whole.Element = (whole.End - whole.Start) % view.Element.HostSize == 0 ? view.Element : Layout.OfByte;
         // From the image only changes come back. A download might write to the page in any case.
         whole.IsCopied = !whole.Element.IsBlittable || (mayBeWriteProtected && Satellite.IsGpu);
         return whole;
-    }
-
-    static int AlignmentOf(View view)
-    {
-        long bits = (long)view.Start | (uint)view.Element.HostSize | sizeof(long);
-        return (int)(bits & -bits);
     }
 
     // What is left: a view into an object's field, say. Two copies of it are harmless only if neither is written.

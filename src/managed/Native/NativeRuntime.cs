@@ -1,4 +1,4 @@
-// Mirrors of runtime.h, which explains every field and function.
+// Mirrors of runtime.h and hosts.h, which explain every field and function.
 using System;
 using System.Runtime.InteropServices;
 
@@ -87,6 +87,25 @@ internal unsafe struct HybValues
     internal long Count;
     internal HybValuesKind Kind;
     internal int Type, Field, Unused;
+}
+
+internal unsafe struct HybFlavorSearch
+{
+    internal fixed long Flavors[4];
+    internal int Count, IsForced, LacksGpu, Unused;
+}
+
+internal unsafe struct HybView
+{
+    internal byte* Start;
+    internal long Size;
+    internal int ElementSize, Buffer;
+}
+
+internal struct HybDotnetFault
+{
+    internal nint UnlistedType;
+    internal int HasOwnCause, LastCharacter;
 }
 
 internal static unsafe class NativeRuntime
@@ -220,10 +239,20 @@ internal static unsafe class NativeRuntime
     internal static extern int hyb_exchange_device(int ordinal);
 
     [DllImport(Library)]
-    internal static extern HybStatus hyb_find_gpu();
+    internal static extern HybStatus hyb_flavor_search_begin([MarshalAs(UnmanagedType.LPUTF8Str)] string wanted,
+        [MarshalAs(UnmanagedType.LPUTF8Str)] string setting, HybFlavorSearch* search);
 
     [DllImport(Library)]
-    internal static extern int hyb_processor_runs([MarshalAs(UnmanagedType.LPUTF8Str)] string flavor);
+    internal static extern HybStatus hyb_flavor_search_end(HybFlavorSearch* search, int isFound);
+
+    [DllImport(Library), SuppressGCTransition]
+    internal static extern int hyb_join_views(HybView* views, int count, HybBuffer* buffers);
+
+    [DllImport(Library)]
+    internal static extern nint hyb_fault_exception(nint satellite, HybFault* fault);
+
+    [DllImport(Library)]
+    internal static extern nint hyb_fault_message(nint satellite, HybFault* fault, HybDotnetFault* dotnet);
 
     [DllImport(Library)]
     internal static extern int hyb_device_is_stand_in();

@@ -5,7 +5,10 @@ using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Turns a kernel's fault into the exception that .NET would have thrown.</summary>
+/// <summary>
+/// Turns a kernel's fault into the exception that .NET would have thrown. The native runtime names it and words it,
+/// but for what only .NET knows: formatted messages, and classes that the build did not see.
+/// </summary>
 internal static unsafe class Faults
 {
     internal static void ThrowIfDeferred()
@@ -20,57 +23,33 @@ internal static unsafe class Faults
 
     internal static Exception ToException(Satellite satellite, HybFault fault, ReadOnlySpan<byte> log)
     {
-        long first = fault.Values[0], second = fault.Values[1];
-        string where = Describe(satellite.Manifest, fault);
-        return fault.Kind switch
+        long first = fault.Values[0];
+        TypeTable types = satellite.Types;
+        switch (fault.Kind)
         {
-            HybFaultKind.Index =>
-                new IndexOutOfRangeException($"Index {first} is outside the bounds of length {second}.{where}"),
-            HybFaultKind.Null => new NullReferenceException($"A null reference was used.{where}"),
-            HybFaultKind.Divide => new DivideByZeroException($"An integer was divided by zero.{where}"),
-            HybFaultKind.Overflow => new OverflowException($"An arithmetic operation overflowed.{where}"),
-            HybFaultKind.Cast =>
-                new InvalidCastException(
-                    $"{NameOf(satellite, first)} cannot be cast to {NameOf(satellite, second)}.{where}"),
-            HybFaultKind.ArrayType =>
-                new ArrayTypeMismatchException($"The array cannot hold an element of this type.{where}"),
-            HybFaultKind.Throw => Thrown(satellite, satellite.Manifest->Exceptions[first], second, log, where),
-            HybFaultKind.SharedMemory => new InvalidOperationException(
-                $"The kernel needs at least {first} bytes of shared memory, but the launch gave {second}. Give more " +
-                $"with SetDistrib or Bind.{where}"),
-            HybFaultKind.Heap =>
-                new OutOfMemoryException($"A thread's heap has no room for {first} more bytes.{where}"),
-            HybFaultKind.Stack =>
-                new InsufficientExecutionStackException($"The recursion is too deep for a thread's stack.{where}"),
-            HybFaultKind.UnknownType when satellite.Types.AddedClass is { } added =>
-                HotReload.Lacks($"the class {added}"),
-            HybFaultKind.UnknownType => new NotSupportedException(UnknownClasses.Explain(
-                satellite.Types.FindUnknown(first) ?? satellite.Types.FindNumbered(first)) + where),
-            HybFaultKind.NeedsBlocks => new NotSupportedException(
-                "The kernel came to a thread index that it might have avoided, and this launch cannot start again on every " +
-                $"thread. Read threadIdx.x at the start of the entry point, so that it always runs on every thread.{where}"),
-            HybFaultKind.GridSync => new InvalidOperationException(
-                $"The kernel waits for the whole grid, so call SetGridSync(true) before launching it.{where}"),
-            HybFaultKind.Polling => new NotSupportedException(
-                "The kernel polls its own copy of the host's data, so it cannot see a store that the host makes " +
-                "while it runs. Do the work in several launches and test the flag between them, or read it once, " +
-                $"ahead of the loop.{where}"),
-            HybFaultKind.Hazard => new InvalidOperationException($"{Marshal.PtrToStringUTF8((nint)first)}."),
-            HybFaultKind.Trap => new InvalidOperationException(first == 0
-                ? "The kernel called __trap."
-                : "The kernel used a surface, and only a GPU has those."),
-            HybFaultKind.StaticConstructor when Initialise(satellite.Types[(int)first].Type) is { } failure => failure,
-            _ => new InvalidOperationException($"The kernel stopped with fault {(int)fault.Kind}.{where}"),
-        };
+            case HybFaultKind.Throw:
+                HybException listed = satellite.Manifest->Exceptions[first];
+                string text = TextOf(listed, fault.Values[1], log, types);
+                return Create(types[listed.Type].Type, Message(satellite, fault, text));
+            case HybFaultKind.UnknownType when types.AddedClass is { } added:
+                return HotReload.Lacks($"the class {added}");
+            case HybFaultKind.UnknownType when (types.FindUnknown(first) ?? types.FindNumbered(first)) is { } unknown:
+                return Create(ClassOf(satellite, fault), Message(satellite, fault, UnknownClasses.Explain(unknown)));
+            case HybFaultKind.StaticConstructor when Initialise(types[(int)first].Type) is { } failure:
+                return failure;
+            default:
+                return Create(ClassOf(satellite, fault), Message(satellite, fault));
+        }
     }
 
     internal static bool IsForPendingClass(in HybFault fault) =>
         fault.Kind == HybFaultKind.StaticConstructor && fault.Values[1] == (long)ConstructorState.IsPending;
 
-    internal static NotSupportedException ConstructorConflict(Satellite satellite, HybFault fault) => new(
-        $"The static constructor of {NameOf(satellite, fault.Values[0])} would have to run in the middle of the " +
-        "kernel, which has used a static field that it uses too. Nothing was changed. Use the class at the start of " +
-        $"the kernel.{Describe(satellite.Manifest, fault)}");
+    internal static NotSupportedException ConstructorConflict(Satellite satellite, HybFault fault) =>
+        new(Message(satellite, fault,
+            $"The static constructor of {satellite.Types[(int)fault.Values[0]].Type} would have to run in the middle " +
+            "of the kernel, which has used a static field that it uses too. Nothing was changed. Use the class at " +
+            "the start of the kernel."));
 
     /// <summary>Returns what .NET throws at each use of a class whose static constructor has failed.</summary>
     internal static TypeInitializationException? Initialise(Type type)
@@ -86,35 +65,27 @@ internal static unsafe class Faults
         }
     }
 
-    static string Describe(HybManifest* manifest, in HybFault fault)
+    static Type ClassOf(Satellite satellite, HybFault fault) => typeof(Exception).Assembly.GetType(
+        Marshal.PtrToStringUTF8(NativeRuntime.hyb_fault_exception(satellite.Handle, &fault))!, throwOnError: true)!;
+
+    /// <summary>The runtime's message, with <paramref name="cause"/> in place of its own unless that is empty.</summary>
+    static string Message(Satellite satellite, HybFault fault, string cause = "")
     {
-        string thread = $"block ({fault.Block.x}, {fault.Block.y}, {fault.Block.z}), thread ({fault.Thread.x}, " +
-            $"{fault.Thread.y}, {fault.Thread.z})";
-        if ((uint)fault.Position >= (uint)manifest->PositionCount) return $" In {thread}.";
-        HybPosition position = manifest->Positions[fault.Position];
-        string file = position.File.ToString();
-        return file is ""
-            ? $" In {position.Method}, {thread}."
-            : $" At {file}({position.Line},{position.Column}) in {position.Method}, {thread}.";
+        Type? unlisted = fault.Kind == HybFaultKind.Cast ? satellite.Types.FindUnknown(fault.Values[0]) : null;
+        var dotnet = new HybDotnetFault { UnlistedType = Marshal.StringToCoTaskMemUTF8(unlisted?.ToString()) };
+        if (cause is [.., char last]) (dotnet.HasOwnCause, dotnet.LastCharacter) = (1, last);
+        nint rest = NativeRuntime.hyb_fault_message(satellite.Handle, &fault, &dotnet);
+        Marshal.FreeCoTaskMem(dotnet.UnlistedType);
+        return cause + Marshal.PtrToStringUTF8(rest);
     }
 
-    static string NameOf(Satellite satellite, long id)
-    {
-        if (satellite.Types.FindUnknown(id) is { } unknown) return unknown.ToString();
-        if (id <= HybType.None || id >= satellite.Manifest->TypeCount) return "a type that the build did not see";
-        DeviceType type = satellite.Types[(int)id];
-        if (type is { Kind: HybTypeKind.Class, Element.Id: not HybType.None }) type = type.Element;
-        return type.Type.ToString();
-    }
+    // A literal is taken here too, since the runtime's messages have a limited length.
+    static string TextOf(HybException listed, long logged, ReadOnlySpan<byte> log, TypeTable types) =>
+        logged > 0 && logged <= log.Length ? KernelOutput.Message(log, (int)logged - 1, types)
+        : listed.Message.IsNull ? "" : listed.Message.ToString();
 
-    static Exception Thrown(Satellite satellite, HybException listed, long logged, ReadOnlySpan<byte> log, string where)
+    static Exception Create(Type type, string text)
     {
-        Type type = satellite.Types[listed.Type].Type;
-        string text = logged > 0 && logged <= log.Length ? KernelOutput.Message(log, (int)logged - 1, satellite.Types)
-            : listed.Message.IsNull ? "" : listed.Message.ToString();
-        if (text is "") text = $"The kernel threw {type}";
-        text += text is [.., '.' or '!' or '?'] ? where : $".{where}";
-
         // A user's constructor may want arguments that we do not have, or reword the message, so only .NET's are run:
         // the nearest that takes a message and an inner exception, since some read a lone string as a name.
         var exception = (Exception)RuntimeHelpers.GetUninitializedObject(type);

@@ -1,52 +1,48 @@
 using System;
 using System.Collections.Generic;
-using System.Threading;
+using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Decides which flavors a runner may use, best first.</summary>
+/// <summary>The names of the flavors.</summary>
 internal static class Flavors
 {
     internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512";
     internal const string BestCpu = "AUTOCPU", Hip = "HIP";
 
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
+}
 
-    static int noticeGiven;
+/// <summary>Asks the native runtime which flavors a runner may use, and tells it how the search for one ended.</summary>
+internal sealed unsafe class FlavorSearch
+{
+    readonly HybFlavorSearch native;
 
-    internal static List<string> Choose(string wanted)
+    internal FlavorSearch(string wanted)
     {
-        if (Environment.GetEnvironmentVariable("HYBRIDIZER_FLAVOR") is { Length: > 0 } setting)
-        {
-            string forced = setting.ToUpperInvariant();
-            if (forced == BestCpu) return ForThisProcessor(Vector512, Vector2, Vector, OpenMP);
-            if (Array.IndexOf(All, forced) >= 0) return ForThisProcessor(forced);
-            throw new ApplicationException(
-                $"HYBRIDIZER_FLAVOR is '{setting}'; it must be {string.Join(", ", All)} or {BestCpu}.");
-        }
-        if (wanted == Cuda && NativeRuntime.hyb_find_gpu() != HybStatus.Ok)
-        {
-            string cause = NativeRuntime.LastMessage;
-            if (Interlocked.Exchange(ref noticeGiven, 1) == 0)
-                Console.Error.WriteLine($"hybridizer: no GPU, so kernels run on the CPU: {cause}");
-            wanted = BestCpu;
-        }
-        return wanted switch
-        {
-            BestCpu => ForThisProcessor(Vector512, Vector2, Vector, OpenMP),
-            Hip => throw new ApplicationException(
-                "There is no HIP flavor. Use HybRunner.Cuda() or HybRunner.OMP(), or set HYBRIDIZER_FLAVOR."),
-            Vector => ForThisProcessor(Vector2, Vector),
-            _ => ForThisProcessor(wanted),
-        };
+        HybFlavorSearch search;
+        string setting = Environment.GetEnvironmentVariable("HYBRIDIZER_FLAVOR") ?? "";
+        if (NativeRuntime.hyb_flavor_search_begin(wanted, setting, &search) != HybStatus.Ok)
+            throw new ApplicationException(NativeRuntime.LastMessage);
+        native = search;
+        for (int index = 0; index < search.Count; index++)
+            Flavors.Add(Marshal.PtrToStringUTF8((nint)search.Flavors[index])!);
     }
 
-    static List<string> ForThisProcessor(params string[] flavors)
+    /// <summary>Best first.</summary>
+    internal List<string> Flavors { get; } = [];
+
+    internal void Succeed() => End(isFound: 1);
+
+    internal ApplicationException Fail(List<string> pathsTried)
     {
-        var usable = new List<string>(flavors);
-        usable.RemoveAll(flavor => NativeRuntime.hyb_processor_runs(flavor) == 0);
-        return usable.Count > 0
-            ? usable
-            : throw new ApplicationException($"This processor cannot run the {flavors[^1]} flavor.");
+        End(isFound: 0);
+        return new ApplicationException($"{NativeRuntime.LastMessage} Paths tried:\n  {string.Join("\n  ", pathsTried)}");
+    }
+
+    void End(int isFound)
+    {
+        HybFlavorSearch search = native;
+        NativeRuntime.hyb_flavor_search_end(&search, isFound);
     }
 }

@@ -3,7 +3,6 @@
 #include "support/report.h"
 #include "support/settings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static CUresult allocate(void **address, int64_t size, bool on_host) {
@@ -11,7 +10,7 @@ static CUresult allocate(void **address, int64_t size, bool on_host) {
   if (size == 0) return CUDA_SUCCESS;
   if (size < 0) return CUDA_ERROR_OUT_OF_MEMORY; /* as a size_t, more than there is */
   if (hyb_device_is_stand_in()) {
-    *address = aligned_alloc(256, ((size_t)size + 255) / 256 * 256);
+    *address = system_allocate_aligned(256, (size_t)size);
     return *address != NULL ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
   }
   Device *device = NULL;
@@ -30,13 +29,13 @@ HybCudaError hyb_cuda_malloc_host(void **address, int64_t size) {
 
 HybCudaError hyb_cuda_free(void *address) {
   if (address != NULL && !hyb_device_is_stand_in()) return ON_GPU(cuMemFree(driver_address(address)));
-  free(address);
+  system_free_aligned(address);
   return CUDA_SUCCESS;
 }
 
 HybCudaError hyb_cuda_free_host(void *address) {
   if (address != NULL && !hyb_device_is_stand_in()) return ON_GPU(cuMemFreeHost(address));
-  free(address);
+  system_free_aligned(address);
   return CUDA_SUCCESS;
 }
 

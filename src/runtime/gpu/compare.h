@@ -5,7 +5,7 @@
 #define RUNTIME_COMPARE_H
 
 #include "gpu/stretch.h"
-#include "support/system.h"
+#include "system/system.h"
 
 enum { COMPARE_THREADS = 256, COMPARE_THREAD_BYTES = 16, COMPARE_TILE_BYTES = COMPARE_THREADS * COMPARE_THREAD_BYTES };
 
@@ -13,11 +13,11 @@ enum { COMPARE_THREADS = 256, COMPARE_THREAD_BYTES = 16, COMPARE_TILE_BYTES = CO
 #define COMPARE_REPORT_BYTES(size) ((size) + (size) / 8 + COMPARE_TILE_BYTES)
 
 /* The kernel on one GPU. */
-struct Comparer {
+typedef struct {
   Lock lock;
   bool is_refused;
   _Atomic(CUfunction) function;
-};
+} Comparer;
 
 /* False if the driver does not take the kernel, as with CUDA_DISABLE_PTX_JIT. The GPU's context is current. */
 bool compare_load(Comparer *comparer);

@@ -5,7 +5,7 @@
 #include "gpu/driver.h"
 #include "gpu/pool.h"
 #include "gpu/ring.h"
-#include "support/system.h"
+#include "system/system.h"
 
 enum { MOST_DEVICES = 64 };
 

@@ -2,11 +2,9 @@
 
 #include "support/report.h"
 #include "support/settings.h"
-#include "support/system.h"
+#include "system/system.h"
 
 #include <stdio.h>
-
-#define DRIVER_LIBRARY "libcuda.so.1"
 
 Driver driver;
 static int device_count;
@@ -17,15 +15,15 @@ static const char *describe(CUresult result) {
   return driver.cuGetErrorString(result, &text) == CUDA_SUCCESS ? text : "unknown error";
 }
 
-static Function find(void *library, const char *symbol) {
-  Function function = system_find_function(library, symbol);
+static SystemFunction find(void *library, const char *symbol) {
+  SystemFunction function = system_find_function(library, symbol);
   if (function == NULL) (void)snprintf(why_no_device, sizeof why_no_device, "the CUDA driver lacks %s", symbol);
   return function;
 }
 
 static void open_driver(void) {
   const char *error = NULL;
-  void *library = system_open_library(DRIVER_LIBRARY, &error);
+  void *library = system_open_library(SYSTEM_CUDA_DRIVER, &error);
   if (library == NULL) {
     (void)snprintf(why_no_device, sizeof why_no_device, "there is no CUDA driver (%s)", error);
     return;
@@ -53,7 +51,7 @@ int32_t driver_device_count(void) {
 
 int32_t hyb_may_use_gpu(void) {
   const char *error = NULL;
-  return !settings()->cpu_flavor && system_open_library(DRIVER_LIBRARY, &error) != NULL;
+  return !settings()->cpu_flavor && system_open_library(SYSTEM_CUDA_DRIVER, &error) != NULL;
 }
 
 HybStatus hyb_find_gpu(void) {

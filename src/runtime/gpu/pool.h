@@ -4,7 +4,7 @@
 #define RUNTIME_POOL_H
 
 #include "gpu/driver.h"
-#include "support/system.h"
+#include "system/system.h"
 
 typedef struct PoolBlock {
   struct PoolBlock *next;

@@ -1,5 +1,6 @@
 #include "gpu/ring.h"
 
+#include "gpu/staging.h"
 #include "profile/profile.h"
 #include "support/report.h"
 

@@ -5,7 +5,7 @@
 
 #include "gpu/compare.h"
 #include "support/settings.h"
-#include "support/system.h"
+#include "system/system.h"
 
 /* Smaller buffers are not worth the threads. */
 #define RING_LEAST_BYTES (256 * KIB)

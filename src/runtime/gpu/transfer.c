@@ -1,5 +1,6 @@
 #include "gpu/transfer.h"
 
+#include "gpu/staging.h"
 #include "support/report.h"
 #include "support/settings.h"
 

@@ -1,5 +1,5 @@
-/* gpu_shape.c: the shape in which a launch runs on CUDA. */
-#include "launch/gpu_launch.h"
+#include "launch/gpu_shape.h"
+
 #include "request/shape.h"
 #include "support/report.h"
 

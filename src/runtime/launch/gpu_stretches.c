@@ -1,5 +1,5 @@
-/* gpu_stretches.c: from what the build proves of each buffer to the stretches of it that travel. */
-#include "launch/gpu_launch.h"
+#include "launch/gpu_stretches.h"
+
 #include "support/report.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* gpu_timing.c: the steps of a launch on CUDA as they run while someone observes them. */
-#include "launch/gpu_launch.h"
+#include "launch/gpu_timing.h"
+
 #include "profile/profile.h"
 #include "request/buffer_names.h"
 #include "support/report.h"

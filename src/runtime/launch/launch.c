@@ -1,5 +1,7 @@
-#include "launch/launch.h"
-
+/* launch.c: hyb_launch, which takes a request through its turn and any trial to the CPU or a GPU. */
+#include "launch/launch_cpu.h"
+#include "launch/launch_gpu.h"
+#include "launch/observed.h"
 #include "launch/trial.h"
 #include "request/resident.h"
 #include "request/turn.h"

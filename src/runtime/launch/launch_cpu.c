@@ -1,6 +1,6 @@
-/* launch_cpu.c: a launch on a CPU flavor. */
+#include "launch/launch_cpu.h"
+
 #include "launch/heap.h"
-#include "launch/launch.h"
 #include "launch/trial.h"
 #include "profile/profile.h"
 #include "request/output.h"
@@ -31,7 +31,7 @@ static bool needs_temporary(const Launch *launch, const HybBuffer *buffer) {
 
 static void free_temporaries(const Launch *launch, int32_t count) {
   for (int32_t i = 0; i < count; i++)
-    if (needs_temporary(launch, &launch->request->buffers[i])) free(launch->request->buffers[i].address);
+    if (needs_temporary(launch, &launch->request->buffers[i])) system_free_aligned(launch->request->buffers[i].address);
 }
 
 static HybStatus place_buffers(const Launch *launch) {
@@ -43,7 +43,8 @@ static HybStatus place_buffers(const Launch *launch) {
     /* An empty buffer's own description has an address that no other buffer has. */
     buffer->address = buffer->size > 0 ? buffer->host : buffer;
     if (is_in_place || !needs_temporary(launch, buffer)) continue;
-    if (posix_memalign(&buffer->address, 64, (size_t)buffer->size) == 0) continue;
+    buffer->address = system_allocate_aligned(CHANGES_LINE_BYTES, (size_t)buffer->size);
+    if (buffer->address != NULL) continue;
     free_temporaries(launch, i);
     return launch_lacks_memory(launch);
   }

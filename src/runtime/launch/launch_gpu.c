@@ -1,7 +1,10 @@
-/* launch_gpu.c: a launch on CUDA. */
+#include "launch/launch_gpu.h"
+
 #include "launch/constants.h"
+#include "launch/gpu_shape.h"
+#include "launch/gpu_stretches.h"
+#include "launch/gpu_timing.h"
 #include "launch/heap.h"
-#include "launch/launch.h"
 #include "launch/overlap.h"
 #include "launch/trial.h"
 #include "request/host_pointers.h"
@@ -10,7 +13,6 @@
 #include "support/settings.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #define LEAST_HEAP_BYTES (256 * MIB)
 #define MOST_HEAP_BYTES (4 * GIB)
@@ -19,14 +21,6 @@
 
 static HybStatus check(const GpuLaunch *gpu, CUresult result, const char *action) {
   return driver_check(result, action, gpu->launch->entry->name);
-}
-
-static bool is_cooperative(const Launch *launch) {
-  return launch->entry->mode == HYB_MODE_STAGED || launch->context.grid_sync;
-}
-
-bool gpu_uses_state(const Launch *launch) {
-  return is_cooperative(launch) || launch_needs(launch, HYB_NEEDS_HEAP | HYB_NEEDS_OUTPUT);
 }
 
 static bool must_wait(const Launch *launch) {
@@ -40,19 +34,6 @@ static HybStatus reserve_stack(GpuLaunch *gpu) {
   gpu->launch->context.stack_bytes = (int32_t)bytes;
   CUresult result = device_reserve_stack(gpu->transfer.device, bytes + gpu->kernel->frame_bytes + STACK_RESERVE_BYTES);
   return check(gpu, result, "give every GPU thread HYBRIDIZER_STACK_BYTES of stack for");
-}
-
-CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream) {
-  void *parameters[] = {context, gpu->launch->arguments};
-  unsigned grid[3];
-  unsigned block[3];
-  memcpy(grid, context->grid, sizeof grid);
-  memcpy(block, context->block, sizeof block);
-  if (is_cooperative(gpu->launch))
-    return driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1],
-                                            block[2], (unsigned)context->shared_bytes, stream, parameters);
-  return driver.cuLaunchKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                               (unsigned)context->shared_bytes, stream, parameters, NULL);
 }
 
 static CUresult start_kernel(const GpuLaunch *gpu, const Mailbox *mailbox) {

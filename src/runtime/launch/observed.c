@@ -1,5 +1,5 @@
-/* observed.c: a launch while someone observes it, and the arrays that it uploads although the device had them. */
-#include "launch/launch.h"
+#include "launch/observed.h"
+
 #include "profile/profile.h"
 #include "request/buffer_names.h"
 

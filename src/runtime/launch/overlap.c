@@ -1,5 +1,7 @@
 #include "launch/overlap.h"
 
+#include "gpu/staging.h"
+#include "launch/gpu_shape.h"
 #include "launch/trial.h"
 #include "profile/spans.h"
 #include "support/report.h"

@@ -1,7 +1,8 @@
 #include "profile/profile.h"
 
+#include "profile/profile_report.h"
 #include "support/settings.h"
-#include "support/system.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>

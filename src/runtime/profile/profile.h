@@ -7,32 +7,6 @@
 
 #include <stdbool.h>
 
-typedef struct {
-  int64_t bytes;
-  double milliseconds;
-} Traffic;
-
-/* Arrays that launches sent although the device had had the same bytes. */
-typedef struct Repeat {
-  struct Repeat *next;
-  int64_t count;
-  int64_t bytes;
-  char name[];
-} Repeat;
-
-typedef struct KernelProfile {
-  struct KernelProfile *next;
-  const HybEntryPoint *entry; /* null for the copies that no launch made */
-  const char *flavor;
-  int64_t launches;
-  int64_t replayed; /* of those */
-  double milliseconds;
-  double occupied_milliseconds; /* each launch's time, weighted by its occupancy */
-  double narrow_milliseconds;   /* of launches whose shape, the user's, left multiprocessors idle */
-  Traffic uploads, downloads;
-  Repeat *repeats;
-} KernelProfile;
-
 /* Between these two calls, what the thread runs and copies counts for this kernel. False if nothing is counted. */
 bool profile_launch_begin(const char *flavor, const HybEntryPoint *entry);
 void profile_launch_end(void);
@@ -49,8 +23,5 @@ void profile_repeat(const char *name, int64_t bytes);
 
 /* Ends the span of a copy. */
 void profile_copy(const Span *span, HybBufferFlags direction, int64_t bytes);
-
-/* Prints the table and the advice to stderr. */
-void profile_print(const KernelProfile *kernels);
 
 #endif

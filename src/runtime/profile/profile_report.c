@@ -1,5 +1,4 @@
-/* profile_report.c: the table and the advice that HYBRIDIZER_PROFILE prints. */
-#include "profile/profile.h"
+#include "profile/profile_report.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "support/report.h"
 #include "support/settings.h"
-#include "support/system.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -43,7 +43,7 @@ static void close_timeline(void) {
 
 static void open_timeline(void) {
   origin = system_milliseconds();
-  timeline = fopen(settings()->timeline, "we");
+  timeline = system_open_to_write(settings()->timeline);
   if (timeline == NULL) {
     open_error = errno;
     return;

@@ -1,7 +1,10 @@
 /* graph.c: recorded launches as a CUDA graph. Its nodes are added one by one, since another thread's wait for the
  * device would spoil a capture of a stream. */
-#include "launch/gpu_launch.h"
-#include "recording/recording.h"
+#include "recording/graph.h"
+
+#include "launch/gpu_shape.h"
+#include "launch/gpu_stretches.h"
+#include "launch/launch_gpu.h"
 #include "request/resident.h"
 #include "support/report.h"
 

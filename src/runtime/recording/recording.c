@@ -1,7 +1,7 @@
-#include "recording/recording.h"
-
-#include "launch/gpu_launch.h"
+/* recording.c: keeping copies of launches, and replaying them. */
+#include "launch/launch_gpu.h"
 #include "profile/profile.h"
+#include "recording/graph.h"
 #include "request/resident.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -61,7 +61,7 @@ static RecordedLaunch *copy_launch(const Launch *launch) {
       padded(sizeof(RecordedLaunch)) + padded(arguments_size) + padded(buffers_size) + padded(relocations_size);
   for (int32_t i = 0; i < request->buffer_count; i++)
     if (request->buffers[i].resident == NULL) size += padded((size_t)request->buffers[i].size);
-  RecordedLaunch *copy = aligned_alloc(64, size);
+  RecordedLaunch *copy = system_allocate_aligned(64, size);
   if (copy == NULL) return NULL;
   *copy = (RecordedLaunch){.request = *request};
   uint8_t *next = (uint8_t *)copy + padded(sizeof *copy);
@@ -124,7 +124,7 @@ HybStatus hyb_recording_add(HybRecording *recording, const HybLaunch *request) {
   bool added = add_copy(recording, copy, suits_graph);
   system_unlock(&recording->lock);
   if (added) return HYB_OK;
-  free(copy);
+  system_free_aligned(copy);
   return lack_memory();
 }
 
@@ -185,7 +185,7 @@ void hyb_recording_destroy(HybRecording *recording) {
     while (sequence->first != NULL) {
       RecordedLaunch *launch = sequence->first;
       sequence->first = launch->next;
-      free(launch);
+      system_free_aligned(launch);
     }
     free(sequence->residents);
     free(sequence);

@@ -1,6 +1,7 @@
 #include "request/output.h"
 
 #include "support/report.h"
+#include "support/scratch.h"
 #include "support/settings.h"
 
 #define LEAST_BYTES (8 * MIB)
@@ -11,9 +12,9 @@
 static _Thread_local bool holds_large_log;
 
 uint8_t *output_host_memory(int64_t size) {
-  if (holds_large_log) system_free_thread_scratch(SCRATCH_OUTPUT);
+  if (holds_large_log) scratch_free(SCRATCH_OUTPUT);
   holds_large_log = false;
-  return system_thread_scratch(SCRATCH_OUTPUT, size);
+  return scratch_take(SCRATCH_OUTPUT, size);
 }
 
 /* A size that the user has not set gives way if memory is short. */

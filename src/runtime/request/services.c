@@ -1,6 +1,7 @@
 #include "request/services.h"
 
-#include "support/system.h"
+#include "support/scratch.h"
+#include "system/system.h"
 
 /* Only the pages that a fiber touches cost memory. */
 #define FIBER_STACK_BYTES (512 * KIB)
@@ -71,7 +72,7 @@ static uintptr_t stack_limit(void) {
 }
 
 static uint8_t *shared_memory(int32_t size) {
-  return system_thread_scratch(SCRATCH_SHARED, size);
+  return scratch_take(SCRATCH_SHARED, size);
 }
 
 const HybHostServices host_services = {acquire_stacks, release_stacks, stack_limit, shared_memory};

@@ -1,6 +1,5 @@
 #include "request/slices.h"
 
-#include "request/footprints.h"
 #include "satellites/satellite.h"
 #include "support/report.h"
 

@@ -3,6 +3,7 @@
 #ifndef RUNTIME_SLICES_H
 #define RUNTIME_SLICES_H
 
+#include "request/footprints.h"
 #include "request/sizes.h"
 
 #include <stddef.h>
@@ -17,21 +18,6 @@ typedef struct {
   int32_t element_size;
   bool is_filled; /* the iterations write all of their elements, and read none */
 } Slice;
-
-/* Offsets in a buffer, from `from` up to but not including `to`, which is never below it. */
-typedef struct {
-  int64_t from;
-  int64_t to;
-} ByteRange;
-
-/* Each range lies within the one before it, unless it is empty. */
-typedef struct {
-  ByteRange touched; /* the kernel neither reads nor writes a byte outside it, even if it faults */
-  ByteRange written; /* it writes no byte outside it, even if it faults */
-  ByteRange stored;  /* unless it faults, it stores every byte of it */
-  ByteRange filled;  /* it reads no byte of it that it has not stored, so they need no upload */
-  uint8_t unit;      /* 1, 2, 4 or 8: it stores only whole, aligned units of so many bytes */
-} Footprint;
 
 typedef struct {
   int32_t count;

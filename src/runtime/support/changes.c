@@ -2,7 +2,7 @@
  * processors. */
 #include "support/changes.h"
 
-#include "support/instructions.h"
+#include "system/instructions.h"
 
 #include <string.h>
 

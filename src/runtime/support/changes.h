@@ -3,7 +3,7 @@
 #ifndef RUNTIME_CHANGES_H
 #define RUNTIME_CHANGES_H
 
-#include "support/system.h"
+#include "system/memory.h"
 
 /* One mask has a bit for each byte of a line. */
 enum { CHANGES_LINE_BYTES = 64 };

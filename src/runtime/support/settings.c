@@ -1,47 +1,44 @@
 #include "support/settings.h"
 
-#include "support/report.h"
-#include "support/system.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { USUAL_COPY_THREADS = 12 };
 
 _Atomic(const Settings *) known_settings;
 static Settings values;
-static char complaint[256];
 
 static int64_t read_number(const char *name, int64_t least, int64_t most, int64_t otherwise) {
-  const char *text = getenv(name);
-  if (text == NULL || *text == '\0') return otherwise;
+  const char *text = system_variable(name);
+  if (*text == '\0') return otherwise;
   char *end = NULL;
   int64_t number = strtoll(text, &end, 10);
   if (*end == '\0' && number >= least && number <= most) return number;
-  (void)snprintf(complaint, sizeof complaint,
+  (void)snprintf(values.complaint, sizeof values.complaint,
                  "%s is \"%.64s\", but must be a whole number from %" PRId64 " to %" PRId64, name, text, least, most);
   return otherwise;
 }
 
 static bool is_set_except_to(const char *name, const char *exception) {
-  const char *text = getenv(name);
-  return text != NULL && *text != '\0' && strcasecmp(text, exception) != 0;
+  const char *text = system_variable(name);
+  return *text != '\0' && system_compare_ignoring_case(text, exception) != 0;
 }
 
 static void read_settings(void) {
   values.verbose = is_set_except_to("HYBRIDIZER_VERBOSE", "0");
   values.cpu_flavor = is_set_except_to("HYBRIDIZER_FLAVOR", "CUDA");
   /* compute-sanitizer sets this variable for the program that it starts. */
-  bool sanitized = getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
+  bool sanitized = *system_variable("NV_SANITIZER_INJECTION_PORT_BASE") != '\0';
   values.exact_allocations = read_number("HYBRIDIZER_POOL", 0, 1, !sanitized) == 0;
   values.profiles = read_number("HYBRIDIZER_PROFILE", 0, 1, 0) == 1;
-  const char *timeline = getenv("HYBRIDIZER_TIMELINE");
-  values.timeline = timeline != NULL && *timeline != '\0' ? strdup(timeline) : NULL;
+  const char *timeline = system_variable("HYBRIDIZER_TIMELINE");
+  values.timeline = *timeline != '\0' ? system_copy_string(timeline) : NULL;
   values.is_timed = values.profiles || values.timeline != NULL;
   /* Nsight Systems and Nsight Compute set this variable for the program that they start. */
-  values.is_observed = values.is_timed || getenv("NVTX_INJECTION64_PATH") != NULL;
+  values.is_observed = values.is_timed || *system_variable("NVTX_INJECTION64_PATH") != '\0';
   values.overlaps = read_number("HYBRIDIZER_OVERLAP", 0, 1, 1) == 1 && !values.is_timed;
   values.heap_bytes = read_number("HYBRIDIZER_HEAP_BYTES", KIB, 1024 * GIB, 0);
   /* .NET reads the log as one array. */
@@ -58,9 +55,4 @@ const Settings *settings_read(void) {
   system_once(&once, read_settings);
   known_settings = &values;
   return &values;
-}
-
-HybStatus settings_check(void) {
-  settings();
-  return complaint[0] == '\0' ? HYB_OK : FAIL(HYB_ERROR_ARGUMENT, "%s", complaint);
 }

@@ -2,9 +2,9 @@
 #ifndef RUNTIME_SETTINGS_H
 #define RUNTIME_SETTINGS_H
 
-#include <hybridizer/runtime.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum { MOST_COPY_THREADS = 32 };
 
@@ -21,6 +21,7 @@ typedef struct {
   int64_t output_bytes; /* likewise */
   int64_t stack_bytes;
   int64_t copy_threads;
+  char complaint[256]; /* empty unless a variable has a bad value, for which its field has the default */
 } Settings;
 
 extern _Atomic(const Settings *) known_settings;
@@ -31,8 +32,5 @@ static inline const Settings *settings(void) {
   const Settings *known = known_settings;
   return known != NULL ? known : settings_read();
 }
-
-/* HYB_ERROR_ARGUMENT if a variable has a bad value, for which settings() gives the default. */
-HybStatus settings_check(void);
 
 #endif

@@ -1,6 +1,4 @@
-#include "gpu/stretch.h"
-
-#include "gpu/compare.h"
+#include "gpu/staging.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/* recording.h: launches kept for replay. On CUDA, those that follow each other and need no wait make one graph. */
-#ifndef RUNTIME_RECORDING_H
-#define RUNTIME_RECORDING_H
+/* graph.h: launches kept for replay. On CUDA, those that follow each other and need no wait make one graph. */
+#ifndef RUNTIME_GRAPH_H
+#define RUNTIME_GRAPH_H
 
 #include "satellites/satellite.h"
 
