@@ -72,7 +72,8 @@ static HybridizerStatus load(HybHostTarget *target) {
     return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "cannot tell which folder holds %s: %s", target->name, strerror(errno));
   if (!has_runtime) TRY(open_runtime(&target->runtime, binary));
   const HybHostFile *file = NULL;
-  TRY(choose_satellite(target, &file));
+  HybridizerStatus status = choose_satellite(target, &file);
+  if (!file) return status;
 
   char name[SYSTEM_PATH_BYTES];
   char path[SYSTEM_PATH_BYTES];

@@ -1,5 +1,5 @@
 # Finds files of one folder that depend on each other. X.c and X.h count as one module, which depends on the modules
-# whose headers it includes and whose functions and variables it names. Reads the list of known circles, then the sources.
+# whose headers it includes and whose functions and variables it names. Reads circles.txt, then the sources.
 function module_of(path) {
   sub(/\.[a-z]+$/, "", path)
   return path

@@ -16,10 +16,13 @@ functions() {
 
 # The layer's own header brings pthread.h in.
 extensions=$(LC_ALL=C comm -13 <(functions -std=c17) <(functions -std=c17 -D_GNU_SOURCE -include pthread.h))
-check() { awk -v iso_headers="${iso_headers[*]}" -f "$here/source.awk" -f "$here/system.awk" <(echo "$extensions") "$@"; }
+check() {
+  awk -v iso_headers="${iso_headers[*]}" -f "$here/source.awk" -f "$here/system.awk" <(echo "$extensions") "$@"
+}
 
 planted=$(check <(printf '%s\n' '#include <unistd.h>' 'strdup(a); /* getline(' 'fileno( */ fopen("memmem(");') || true)
-[[ $(cut -d' ' -f2 <<<"$planted" | xargs) == '<unistd.h> strdup fopen' ]] || { echo "planted calls gave: $planted"; exit 1; }
+[[ $(cut -d' ' -f2 <<<"$planted" | xargs) == '<unistd.h> strdup fopen' ]] ||
+  { echo "planted calls gave: $planted"; exit 1; }
 
 mapfile -t files < <(find src tool -name '*.[ch]' -not -path 'src/system/*' -not -path 'src/device/*' | sort)
 check "${files[@]}"

@@ -32,7 +32,8 @@ says "System.IndexOutOfRangeException: Index 2 is outside the bounds of length 2
 for setting in '' autocpu Omp; do HYBRIDIZER_FLAVOR=$setting both_say "OMP 90000"; done
 HYBRIDIZER_FLAVOR=Vulkan both_say "HYBRIDIZER_FLAVOR is 'Vulkan'; it must be CUDA, OMP, AVX, AVX2, AVX512 or AUTOCPU."
 HYBRIDIZER_FLAVOR=cuda both_say "No CUDA satellite was found. Build the program with that flavor, or change"
-GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F HYBRIDIZER_FLAVOR=AVX512 both_say "This processor cannot run the AVX512 flavor."
+GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F HYBRIDIZER_FLAVOR=AVX512 \
+  both_say "This processor cannot run the AVX512 flavor."
 
 # What a C program gains has no name outside ours and its target's, and needs only the C library.
 object=build/hybridizer-generated/kernels/kernels_kernels.o

@@ -20,8 +20,6 @@ internal sealed unsafe class View
 
     internal long Count => (End - Start) / Element.HostSize;
 
-    internal HybView Native => new() { Start = Start, Size = End - Start, ElementSize = Element.HostSize };
-
     internal bool Overlaps(View other) => Start < other.End && other.Start < End;
 
     /// <summary>An object that holds the view is pinned by it, and one that does not cannot move onto it.</summary>
@@ -180,9 +178,29 @@ internal sealed unsafe partial class Graph
         foreach (ref KeptUse use in KeptUses) use.IsWrittenOnHost |= use.IsUsedOnHost;
     }
 
+    View JoinOverlapping(View view)
+    {
+        View whole = Next(ref joined, ref joinedCount);
+        whole.Start = view.Start;
+        whole.End = view.End;
+        bool isAlone = true, mayBeWriteProtected = view.MayBeWriteProtected;
+        foreach (View other in Views) isAlone &= other == view || !other.Overlaps(view);
+        // Most views are alone, and asking the runtime would add a fifth to a small launch.
+        if (!isAlone)
+        {
+            FindBuffer(view, whole);
+            foreach (View other in Views) mayBeWriteProtected |= other.MayBeWriteProtected && other.Overlaps(whole);
+        }
+        // Views with different element sizes may join into a range that is a whole number of neither.
+        whole.Element = (whole.End - whole.Start) % view.Element.HostSize == 0 ? view.Element : Layout.OfByte;
+        // From the image only changes come back. A download might write to the page in any case.
+        whole.IsCopied = !whole.Element.IsBlittable || (mayBeWriteProtected && Satellite.IsGpu);
+        return whole;
+    }
+
     // Only views whose elements have one form on the device can share a buffer there.
     [SkipLocalsInit]
-    View JoinOverlapping(View view)
+    void FindBuffer(View view, View whole)
     {
         HybView* alike = stackalloc HybView[viewCount];
         HybBuffer* buffers = stackalloc HybBuffer[viewCount];
@@ -190,21 +208,16 @@ internal sealed unsafe partial class Graph
         foreach (View other in Views)
         {
             if (other == view) own = count;
-            if (other.Element.Matches(view.Element)) alike[count++] = other.Native;
+            if (!other.Element.Matches(view.Element)) continue;
+            HybView* next = &alike[count++];
+            next->Start = other.Start;
+            next->Size = other.End - other.Start;
+            next->ElementSize = other.Element.HostSize;
         }
         NativeRuntime.hyb_join_views(alike, count, buffers);
         HybBuffer* buffer = &buffers[alike[own].Buffer];
-
-        View whole = Next(ref joined, ref joinedCount);
         whole.Start = (byte*)buffer->Host;
         whole.End = whole.Start + buffer->Size;
-        bool mayBeWriteProtected = view.MayBeWriteProtected;
-        foreach (View other in Views) mayBeWriteProtected |= other.MayBeWriteProtected && other.Overlaps(whole);
-        // Views with different element sizes may join into a range that is a whole number of neither.
-        whole.Element = (whole.End - whole.Start) % view.Element.HostSize == 0 ? view.Element : Layout.OfByte;
-        // From the image only changes come back. A download might write to the page in any case.
-        whole.IsCopied = !whole.Element.IsBlittable || (mayBeWriteProtected && Satellite.IsGpu);
-        return whole;
     }
 
     // What is left: a view into an object's field, say. Two copies of it are harmless only if neither is written.

@@ -68,7 +68,7 @@ internal static unsafe class Faults
     static Type ClassOf(Satellite satellite, HybFault fault) => typeof(Exception).Assembly.GetType(
         Marshal.PtrToStringUTF8(NativeRuntime.hyb_fault_exception(satellite.Handle, &fault))!, throwOnError: true)!;
 
-    /// <summary>The runtime's message, with <paramref name="cause"/> in place of its own unless that is empty.</summary>
+    /// <summary>The runtime's message, with <paramref name="cause"/> in place of its own if not empty.</summary>
     static string Message(Satellite satellite, HybFault fault, string cause = "")
     {
         Type? unlisted = fault.Kind == HybFaultKind.Cast ? satellite.Types.FindUnknown(fault.Values[0]) : null;

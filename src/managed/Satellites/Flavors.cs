@@ -13,7 +13,7 @@ internal static class Flavors
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
 }
 
-/// <summary>Asks the native runtime which flavors a runner may use, and tells it how the search for one ended.</summary>
+/// <summary>Asks the native runtime which flavors a runner may use, and tells it if one was found.</summary>
 internal sealed unsafe class FlavorSearch
 {
     readonly HybFlavorSearch native;
@@ -37,7 +37,7 @@ internal sealed unsafe class FlavorSearch
     internal ApplicationException Fail(List<string> pathsTried)
     {
         End(isFound: 0);
-        return new ApplicationException($"{NativeRuntime.LastMessage} Paths tried:\n  {string.Join("\n  ", pathsTried)}");
+        return new($"{NativeRuntime.LastMessage} Paths tried:\n  {string.Join("\n  ", pathsTried)}");
     }
 
     void End(int isFound)

@@ -10,39 +10,37 @@
 /* No element needs more. */
 enum { WIDEST_ALIGNMENT = 8 };
 
-static uintptr_t start_of(const HybBuffer *buffer) {
-  return (uintptr_t)buffer->host;
+typedef struct {
+  uintptr_t start, end;
+} AddressRange;
+
+static AddressRange range_of(const void *start, int64_t size) {
+  return (AddressRange){(uintptr_t)start, (uintptr_t)start + (uintptr_t)size};
 }
 
-static uintptr_t end_of(const HybBuffer *buffer) {
-  return start_of(buffer) + (uintptr_t)buffer->size;
+static HybBuffer buffer_of(AddressRange range) {
+  return (HybBuffer){.host = (void *)range.start, .size = (int64_t)(range.end - range.start)};
 }
 
-static bool overlap(const HybBuffer *first, const HybBuffer *second) {
-  return start_of(first) < end_of(second) && start_of(second) < end_of(first);
-}
-
-static HybBuffer hull(const HybBuffer *first, const HybBuffer *second) {
-  uintptr_t start = start_of(first) < start_of(second) ? start_of(first) : start_of(second);
-  uintptr_t end = end_of(first) > end_of(second) ? end_of(first) : end_of(second);
-  return (HybBuffer){.host = (void *)start, .size = (int64_t)(end - start)};
-}
-
-static HybBuffer buffer_of(const HybView *view) {
-  return (HybBuffer){.host = view->start, .size = view->size};
+static bool overlaps(const HybBuffer *buffer, AddressRange range) {
+  AddressRange own = range_of(buffer->host, buffer->size);
+  return own.start < range.end && range.start < own.end;
 }
 
 /* Returns the new count. The buffers do not overlap, so taking one in cannot make `added` meet one that it has passed.
  */
-static int32_t add_buffer(HybBuffer *buffers, int32_t count, HybBuffer added) {
+static int32_t add_buffer(HybBuffer *buffers, int32_t count, AddressRange added) {
   int32_t kept = 0;
   for (int32_t i = 0; i < count; i++) {
-    if (overlap(&buffers[i], &added))
-      added = hull(&buffers[i], &added);
-    else
-      buffers[kept++] = buffers[i];
+    AddressRange range = range_of(buffers[i].host, buffers[i].size);
+    if (!overlaps(&buffers[i], added)) {
+      buffers[kept++] = buffer_of(range);
+      continue;
+    }
+    if (range.start < added.start) added.start = range.start;
+    if (range.end > added.end) added.end = range.end;
   }
-  buffers[kept] = added;
+  buffers[kept] = buffer_of(added);
   return kept + 1;
 }
 
@@ -55,20 +53,20 @@ static uintptr_t alignment_of(const HybView *view) {
 int32_t hyb_join_views(HybView *views, int32_t count, HybBuffer *buffers) {
   int32_t buffer_count = 0;
   for (int32_t i = 0; i < count; i++)
-    if (views[i].size > 0) buffer_count = add_buffer(buffers, buffer_count, buffer_of(&views[i]));
+    if (views[i].size > 0) buffer_count = add_buffer(buffers, buffer_count, range_of(views[i].start, views[i].size));
 
   for (HybView *view = views; view < views + count; view++) {
-    HybBuffer own = buffer_of(view);
+    AddressRange own = range_of(view->start, view->size);
     view->buffer = 0;
-    while (view->buffer < buffer_count && !overlap(&buffers[view->buffer], &own)) view->buffer++;
-    if (view->buffer == buffer_count) buffers[buffer_count++] = own;
+    while (view->buffer < buffer_count && !overlaps(&buffers[view->buffer], own)) view->buffer++;
+    if (view->buffer == buffer_count) buffers[buffer_count++] = buffer_of(own);
   }
 
   /* A GPU puts a buffer's start on a boundary, so it must be on one here too for the widest view to stay aligned. */
   for (const HybView *view = views; view < views + count; view++) {
     HybBuffer *buffer = &buffers[view->buffer];
-    uintptr_t padding = start_of(buffer) & (alignment_of(view) - 1);
-    buffer->host = (void *)(start_of(buffer) - padding);
+    uintptr_t padding = (uintptr_t)buffer->host & (alignment_of(view) - 1);
+    buffer->host = (void *)((uintptr_t)buffer->host - padding);
     buffer->size += (int64_t)padding;
   }
   return buffer_count;
