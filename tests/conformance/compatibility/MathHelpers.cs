@@ -1,16 +1,16 @@
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// HybMath, in kernels and in direct calls.
+// HybMath and FastMath, in kernels and in direct calls.
 public class MathHelpers : Case
 {
     [EntryPoint]
     public static void Evaluate(double x, float y, double[] results)
     {
         results[0] = HybMath.Expm1(x * 1e-12) * 1e12;
-        results[1] = HybMath.Rsqrt(x * 8);
-        results[2] = HybMath.Rsqrt(y / 8);
-        results[3] = HybMath.InvErfC(y * 2);
+        results[1] = HybMath.Rsqrt(x * 8) + HybMath.Mod(7, x * 2) + HybMath.Fabs(-x) + HybMath.Pow(x, 3);
+        results[2] = HybMath.Ceil(y) + HybMath.Floor(y) + HybMath.Abs(-y) + HybMath.Sqrt(y * 8) + HybMath.Mod(5, y * 6);
+        results[3] = FastMath.sinf(y - y) + FastMath.expf(y - y) + HybMath.InvErfC(y * 2);
     }
 
     [EntryPoint]
@@ -19,7 +19,7 @@ public class MathHelpers : Case
 
     public override void Check(HybRunner runner)
     {
-        double[] want = [2 + 2e-12, 0.25, 4, 0], results = new double[4];
+        double[] want = [2 + 2e-12, 9.25, 2.5, 1], results = new double[4];
         runner.Bind(Evaluate)(2, 0.5f, results);
         Expect.Close(want, results, 1e-14);
         Evaluate(2, 0.5f, results);

@@ -1,6 +1,6 @@
 using Hybridizer.Runtime.CUDAImports;
 
-// An allocated or static shared array belongs to a block, and a new array to a thread.
+// A StackArray belongs to a thread; a shared HybridArray and a static shared array belong to its block.
 public class SharedArrays : Case
 {
     [ConstantMemory]
@@ -13,13 +13,13 @@ public class SharedArrays : Case
     static readonly int[] Spare = new int[4];
 
     [Kernel, HybridArithmeticFunction]
-    static int Weigh(int[] pair) => pair[0] * Weights[0] + pair[1] * Weights[1];
+    static int Weigh(StackArray<int> pair) => pair[0] * Weights[0] + pair.data[1] * Weights[1];
 
     [EntryPoint, LaunchBounds(4, 1)]
     public static void Mirror(int[] results)
     {
-        int[] shared = new SharedMemoryAllocator<int>().allocate(blockDim.x);
-        int[] pair = new int[2];
+        var shared = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
+        var pair = new StackArray<int>(2);
         shared[threadIdx.x] = threadIdx.x;
         ThreadFunctions.SyncThreads();
         pair[0] += shared[shared.Length - 1 - threadIdx.x];
