@@ -1,8 +1,7 @@
 #include "support/flavors.h"
+#include "system/strings.h"
 
 #include "support/arena.h"
-
-#include <strings.h>
 
 /* The runtime must test the processor for all that these flags allow. */
 static const Flavor flavors[] = {
@@ -16,6 +15,6 @@ static const Flavor flavors[] = {
 
 const Flavor *flavor_find(const char *name) {
   for (int i = 0; i < COUNT_OF(flavors); i++)
-    if (strcasecmp(flavors[i].name, name) == 0) return &flavors[i];
+    if (system_compare_ignoring_case(flavors[i].name, name) == 0) return &flavors[i];
   return NULL;
 }

@@ -1,7 +1,7 @@
 #include "command_line.h"
 
+#include "support/files.h"
 #include "support/flavors.h"
-#include "support/system.h"
 
 #include <ctype.h>
 #include <errno.h>

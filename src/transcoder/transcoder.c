@@ -1,4 +1,5 @@
 #include "transcoder.h"
+#include "system/memory.h"
 
 #include "analysis/alignment.h"
 #include "checking/shared_memory.h"

@@ -5,7 +5,7 @@ find_path(CMOCKA_INCLUDE_DIRECTORY cmocka.h REQUIRED)
 
 cmake_path(SET sources NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
-include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
+include_directories("${sources}" "${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
 add_library(cuda_double SHARED cuda-double/compare.c cuda-double/devices.c cuda-double/failures.c

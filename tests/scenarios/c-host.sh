@@ -20,7 +20,7 @@ commands=$(grep '"command"' build/compile_commands.json |
 [[ $(uniq <<<"$commands" | wc -l) == 1 ]] || fail "the flags differ: $commands"
 
 HYBRIDIZER_FLAVOR=AVX2 fails build/app
-says "HYBRIDIZER_FLAVOR is 'AVX2', but app was not built with that flavor"
+says "No AVX2 satellite was found. Build the program with that flavor, or change HYBRIDIZER_FLAVOR."
 if has_nvcc; then
   CUDA_VISIBLE_DEVICES='' HYBRIDIZER_FLAVOR='' prints "result 11 on OMP" build/app
   says "no GPU, so kernels run on the CPU"

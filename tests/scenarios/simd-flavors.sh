@@ -61,7 +61,7 @@ prints "result 11 on AVX2" build/host
 HYBRIDIZER_FLAVOR=avx prints "result 11 on AVX " build/host
 HYBRIDIZER_FLAVOR=avx prints "AVX 1x32 11, AVX 1x32 11, AVX 1x32 11, AVX 1x32 11," build/bin/app
 HYBRIDIZER_FLAVOR=AVX512 fails build/host
-says "this processor cannot run the AVX512 flavor"
+says "This processor cannot run the AVX512 flavor."
 does_not_say initialised
 
 without FMA

@@ -22,7 +22,7 @@ list_managed() {
 }
 
 list_c() {
-  declarations src/host/types.h src/runtime/include/hybridizer/runtime.h
+  declarations src/host/types.h src/runtime/include/hybridizer/{runtime,hosts}.h
 }
 
 # Satellites that were built earlier must be refused once these layouts change.

@@ -1,6 +1,6 @@
 #include "c_host/c_host.h"
 
-#include "base/system.h"
+#include "base/files.h"
 #include "c_host/c_functions.h"
 #include "pipeline/satellite.h"
 #include "pipeline/satellite_file.h"

@@ -59,7 +59,7 @@ const char *c_types_display_name(const HybType *type) {
       at += strcspn(at, "]");
       if (!*at) break;
       *end++ = at[1] == ']' ? '>' : ',';
-      at += strnlen(at, strlen(at[1] == ']' ? "]]" : "],["));
+      at += 1 + (at[1] != '\0') + (at[1] == ',' && at[2] != '\0'); /* "]]" or "],[" */
     } else if (*at == '`') {
       at += 1 + strspn(at + 1, "0123456789");
     } else if (text_starts_with(at, "[[")) {

@@ -2,7 +2,7 @@
  * last, so no failure in between, and no kill, can leave a stale one. */
 #include <stdio.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "c_host/c_host.h"
 #include "commands/commands.h"
 #include "pipeline/assembly.h"
@@ -82,10 +82,10 @@ bool command_withdraw_outdated(const char *directory) {
 static bool build_alone(Build *build) {
   const Plan *plan = &build->plan;
   if (!system_create_directories(plan->work_directory)) return false;
-  int lock = system_lock(plan->work_directory);
+  DirectoryLock lock = system_hold_directory(plan->work_directory);
   bool succeeded = stamp_remove(plan) && deploy_withdraw(plan) && deploy_check_room(plan) && run_steps(build);
   if (!succeeded) deploy_withdraw_after_failure(plan);
-  system_unlock(lock);
+  system_unlock_directory(lock);
   return succeeded;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "commands/commands.h"
 #include "pipeline/architectures.h"
 
@@ -33,8 +33,8 @@ static bool missing(bool is_needed, const char *subject, const char *detail, con
 }
 
 static void add_from_variable(StringList *candidates, const char *variable, const char *ending) {
-  const char *value = getenv(variable);
-  if (value && *value) LIST_ADD(candidates, string_format("%s%s", value, ending));
+  const char *value = system_variable(variable);
+  if (*value) LIST_ADD(candidates, string_format("%s%s", value, ending));
 }
 
 static const char *first_program(StringList candidates) {
@@ -98,8 +98,8 @@ static bool check_compiler(void) {
   LIST_ADD(&candidates, "c++", "g++", "clang++");
   const char *cxx = first_program(candidates);
   if (!cxx) return missing(true, "C++ compiler", "none on PATH", "install g++, or set CXX");
-  if (!system_capture(
-          COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++", "/dev/null")))
+  if (!system_capture(COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++",
+                              SYSTEM_NULL_DEVICE)))
     return missing(true, "C++ compiler", string_format("%s cannot compile C++17 with OpenMP", cxx),
                    "install g++, or for clang the package libomp-dev");
   return found("C++ compiler", string_format("%s (%s), with OpenMP", ask(COMMAND(cxx, "-dumpversion"), ""), cxx));
@@ -119,7 +119,7 @@ static const char *check_toolkit(long *major) {
   if (*major < OLDEST_CUDA) {
     missing(false, "CUDA Toolkit", nvcc ? string_format("%s is not of version 12 or later", nvcc) : "no nvcc",
             "to build for the GPU, install the CUDA Toolkit 12 or 13, or set CUDA_PATH to it");
-  } else if (!system_capture(COMMAND(nvcc, "-E", "-x", "cu", "/dev/null"))) {
+  } else if (!system_capture(COMMAND(nvcc, "-E", "-x", "cu", SYSTEM_NULL_DEVICE))) {
     missing(false, "CUDA Toolkit", string_format("%s does not work with its host compiler", nvcc),
             "install a g++ that this toolkit supports, and name it in CMAKE_CUDA_HOST_COMPILER");
   } else {

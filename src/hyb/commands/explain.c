@@ -1,15 +1,15 @@
 /* explain.c: `hyb explain`, and the page of the manual that says the same. */
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/text.h"
 #include "commands/commands.h"
 #include "support/diagnostic_table.h"
+#include "system/strings.h"
 
 bool command_explain(const char *code) {
   for (int i = 0; i < diagnostic_table_count; i++) {
     const DiagnosticInfo *info = &diagnostic_table[i];
-    if (strcasecmp(info->code, code) != 0) continue;
+    if (system_compare_ignoring_case(info->code, code) != 0) continue;
     printf("%s %s: %s\n\n%s\n\nhelp: %s\n", severity_names[info->severity], info->code, info->title, info->explanation,
            info->help);
     return true;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "c_host/c_host.h"
 #include "c_host/c_types.h"
 #include "commands/commands.h"

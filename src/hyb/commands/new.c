@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "c_host/c_types.h"
 #include "commands/commands.h"
 

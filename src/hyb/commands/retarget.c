@@ -2,7 +2,7 @@
  * versions of its packages. A program that has others builds them again, from the library's plan, in its own folder. */
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "commands/commands.h"
 #include "pipeline/framework.h"
 #include "pipeline/translation.h"
@@ -32,7 +32,7 @@ static bool has_same_packages(const Plan *program, const Plan *library) {
   StringList translated = depfile_read(string_format("%s/" TRANSLATION_DEPFILE, library->work_directory));
   FOR_EACH (path, translated) {
     const char *package = package_named_as(program, path);
-    const char *used = *path == '/' ? path : string_format("%s/%s", library->work_directory, path);
+    const char *used = system_is_absolute(path) ? path : string_format("%s/%s", library->work_directory, path);
     if (package && !system_files_equal(package, used)) return false;
   }
   return true;

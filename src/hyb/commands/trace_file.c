@@ -1,4 +1,5 @@
 #include "commands/trace_file.h"
+#include "system/files.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 
@@ -102,7 +103,7 @@ static bool read_lines(Reader *reader, FILE *stream) {
   char *text = NULL;
   size_t capacity = 0;
   bool succeeded = true;
-  for (ssize_t length = 0; succeeded && (length = getline(&text, &capacity, stream)) >= 0;) {
+  for (int64_t length = 0; succeeded && (length = system_read_line(stream, &text, &capacity)) >= 0;) {
     reader->number++;
     reader->has_nul |= strlen(text) < (size_t)length;
     /* No message has a CR, and other output may have a NUL. */
@@ -137,7 +138,7 @@ static void order_by_thread(TraceFile *file) {
 
 static bool read_file(Reader *reader) {
   const char *path = reader->file->path;
-  FILE *stream = fopen(path, "rb");
+  FILE *stream = system_open_to_read(path);
   if (!stream) return report_error("cannot read %s: %s", path, strerror(errno));
   bool succeeded = read_lines(reader, stream);
   fclose(stream);

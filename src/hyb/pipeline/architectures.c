@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 
 static long number_of(const char *architecture) {
   return strtol(architecture, NULL, 10);

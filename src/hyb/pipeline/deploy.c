@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "pipeline/assembly.h"
 #include "pipeline/overrides.h"
 #include "pipeline/satellite.h"

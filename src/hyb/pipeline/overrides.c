@@ -1,6 +1,6 @@
 #include "pipeline/overrides.h"
 
-#include "base/system.h"
+#include "base/files.h"
 #include "pipeline/assembly.h"
 #include "pipeline/framework.h"
 

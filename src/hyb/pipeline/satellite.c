@@ -1,6 +1,6 @@
 #include "pipeline/satellite.h"
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "pipeline/architectures.h"
 #include "pipeline/compiler_output.h"
 #include "pipeline/cub.h"
@@ -37,7 +37,7 @@ static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *co
 
 static bool run_logged(StringList command, const char *log) {
   int process = system_start(command, log);
-  return process && system_wait(process, list_join(command, " "));
+  return process && system_finish(process, list_join(command, " "));
 }
 
 /* Code without #line is translated and compiled once more with it, so that the errors name C# lines. */

@@ -3,7 +3,7 @@
 #include <link.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "elf/truncation.h"
 
 static const char manifest_symbol[] = "hybridizer_manifest";

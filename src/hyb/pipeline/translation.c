@@ -1,6 +1,6 @@
 #include "pipeline/translation.h"
 
-#include "base/system.h"
+#include "base/files.h"
 #include "pipeline/assembly.h"
 #include "pipeline/cub.h"
 #include "pipeline/framework.h"

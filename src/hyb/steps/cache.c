@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "steps/depfile.h"
 #include "steps/toolchain.h"
 
@@ -128,7 +128,7 @@ bool cache_store(const Plan *plan, const Step *step, const char *key, const char
 
   size_t size = strlen(rule) + 1 + strlen(printed) + 1 + output.size;
   char *bytes = memory_allocate(size);
-  memcpy(stpcpy(stpcpy(bytes, rule) + 1, printed) + 1, output.bytes, output.size);
+  memcpy(bytes + sprintf(bytes, "%s%c%s", rule, 0, printed) + 1, output.bytes, output.size);
   FileContent entry = {bytes, size};
   const char *path = entry_path(plan, step, key, entry);
   /* Only now, since the checksum has just read them. */

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "steps/step.h"
+#include "steps/description.h"
 
 /* Stands for all that is known before the step runs: its command, the compiler, the environment and the source.
  * Null if the step has effects that a copy would not repeat. */

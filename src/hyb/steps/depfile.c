@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 
 static const char *skip_blanks(const char *text) {
   while (*text && (strchr(" \t\n", *text) || text_starts_with(text, "\\\n"))) text++;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 
 typedef struct {
   StringList lines;
@@ -32,7 +32,7 @@ static StringList read_list(Reader *reader, const char *key) {
 static StringList read_paths(Reader *reader, const char *key, const char *base) {
   StringList paths = read_list(reader, key);
   for (int i = 0; i < paths.count; i++)
-    if (paths.items[i][0] != '/') paths.items[i] = string_format("%s/%s", base, paths.items[i]);
+    if (!system_is_absolute(paths.items[i])) paths.items[i] = string_format("%s/%s", base, paths.items[i]);
   return paths;
 }
 
@@ -43,7 +43,10 @@ static const char *read_program(Reader *reader, const char *key) {
 }
 
 static bool is_one_of(const char *word, const char *words) {
-  return strcasestr(words, string_format(" %s ", word)) != NULL;
+  StringList list = string_split(words, " ");
+  FOR_EACH (each, list)
+    if (system_compare_ignoring_case(each, word) == 0) return true;
+  return false;
 }
 
 /* Not 0, which is a level and a block. */
@@ -92,7 +95,7 @@ bool plan_read(const char *path, Plan *plan) {
   const char *text = text_ends_with(path, ending) ? system_read(path).bytes : NULL;
   if (!text) return report_error("cannot read the plan '%s'", path);
   Reader reader = {.lines = string_split(text, "\n")};
-  plan->path = path[0] == '/' ? path : string_format("%s/%s", system_resolve("."), path);
+  plan->path = system_is_absolute(path) ? path : string_format("%s/%s", system_resolve("."), path);
   plan->work_directory = string_format("%.*s", (int)(strlen(plan->path) - strlen(ending)), plan->path);
 
   plan->name = read_text(&reader, "name");

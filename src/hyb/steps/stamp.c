@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "steps/depfile.h"
 #include "steps/toolchain.h"
 

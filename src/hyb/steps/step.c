@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "steps/cache.h"
 #include "steps/depfile.h"
 #include "steps/toolchain.h"
@@ -88,7 +88,7 @@ static bool start(const Plan *plan, const Step *step, Run *run) {
 
 static bool finish(const Plan *plan, const Run *run) {
   const Step *step = run->step;
-  bool succeeded = system_wait(run->process, step->command.items[0]);
+  bool succeeded = system_finish(run->process, step->command.items[0]);
   show_log(plan, step, succeeded);
   /* On a full disk the compiler could not write its message either. */
   if (!succeeded)
@@ -104,8 +104,8 @@ static void note_inputs(Build *build, StringList paths) {
     const char *path = paths.items[i];
     const char *resolved = system_resolve(path);
     /* An absolute path stays as it is spelt, since that is how the build tool knows a file that it generates. */
-    if (resolved[0] == '/' && !text_starts_with(resolved, work_directory))
-      LIST_ADD(&build->inputs, path[0] == '/' ? path : resolved);
+    if (system_is_absolute(resolved) && !text_starts_with(resolved, work_directory))
+      LIST_ADD(&build->inputs, system_is_absolute(path) ? path : resolved);
   }
 }
 
@@ -119,7 +119,8 @@ bool steps_run(Build *build, const Step *steps, int count) {
     note_inputs(build, discovered_inputs(&steps[i]));
     StringList absent = absent_headers(&build->plan, &steps[i]);
     FOR_EACH (path, absent)
-      LIST_ADD(&build->absent_headers, *path == '/' ? path : string_format("%s/%s", build->plan.work_directory, path));
+      LIST_ADD(&build->absent_headers,
+               system_is_absolute(path) ? path : string_format("%s/%s", build->plan.work_directory, path));
   }
   return succeeded;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/system.h"
+#include "base/programs.h"
 
 /* nvcc runs a C++ compiler, so these reach it too. */
 #define CXX_VARIABLES                                                                                                  \
@@ -85,14 +85,14 @@ static StringList search_folders(const Plan *plan, const Step *step, StringList 
   StringList folders = {0}, words = toolchain_words(plan, step);
   FOR_EACH (word, words) add_folder(&folders, word + (text_starts_with(word, "-I") ? strlen("-I") : 0));
   FOR_EACH (header, headers)
-    if (*header != '/') add_folder(&folders, system_parent(header));
+    if (!system_is_absolute(header)) add_folder(&folders, system_parent(header));
   return folders;
 }
 
 StringList toolchain_own_headers(const Plan *plan, const Step *step, StringList headers) {
   StringList own = {0}, folders = search_folders(plan, step, headers);
   FOR_EACH (header, headers) {
-    bool is_own = *header != '/';
+    bool is_own = !system_is_absolute(header);
     FOR_EACH (folder, folders) is_own |= text_starts_with(header, string_format("%s/", folder));
     if (is_own) LIST_ADD(&own, header);
   }

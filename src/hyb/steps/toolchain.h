@@ -3,7 +3,7 @@
 #ifndef HYB_TOOLCHAIN_H
 #define HYB_TOOLCHAIN_H
 
-#include "steps/step.h"
+#include "steps/description.h"
 
 /* Its path, and a line for each variable of the environment that `program` reads and that is set. */
 const char *toolchain_environment(const Plan *plan, const char *program);

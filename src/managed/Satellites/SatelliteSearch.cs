@@ -10,17 +10,20 @@ internal static class SatelliteSearch
 {
     internal static Satellite Load(string wanted, string? name)
     {
-        List<string> flavors = Flavors.Choose(wanted);
+        var search = new FlavorSearch(wanted);
+        List<string> flavors = search.Flavors;
         name ??= Assembly.GetEntryAssembly()?.GetCustomAttribute<HybRunnerDefaultSatelliteNameAttribute>()?.Name;
         var tried = new List<string>();
         foreach (var (path, flavor) in name is null ? ByAssembly(flavors) : ByName(name, wanted, flavors))
         {
-            if (File.Exists(path)) return Satellite.Load(path, flavor);
+            if (File.Exists(path))
+            {
+                search.Succeed();
+                return Satellite.Load(path, flavor);
+            }
             if (!tried.Contains(path)) tried.Add(path);
         }
-        throw new ApplicationException(
-            $"No {string.Join(" or ", flavors)} satellite was found. Build the program with that flavor. " +
-            $"Paths tried:\n  {string.Join("\n  ", tried)}");
+        throw search.Fail(tried);
     }
 
     /// <summary>The satellite of a library, for a kernel that the runner's own satellite does not have.</summary>

@@ -7,9 +7,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>The message for a kernel that needs the class of an object which the build did not see.</summary>
 internal static class UnknownClasses
 {
-    internal static string Explain(Type? type)
+    internal static string Explain(Type type)
     {
-        if (type is null) return "The kernel needs the class of an object, but the build did not see that class.";
         string problem = $"The kernel needs the class of an object, but the build did not see that class, {type}.";
         if (type.Assembly.IsDynamic) return $"{problem} It was made at run time, so pass an object of another class.";
         string advice = $"Add [HybridRegisterTemplate(\"{QualifiedName(type)}\")] to the kernel's class";

@@ -2,9 +2,9 @@
 #ifndef RUNTIME_DOTNET_H
 #define RUNTIME_DOTNET_H
 
-#include "support/system.h"
+#include "system/system.h"
 
 /* A static method that is marked [UnmanagedCallersOnly]. Null if this process has no .NET, or not the library. */
-Function dotnet_find_function(const char *class_name, const char *method);
+SystemFunction dotnet_find_function(const char *class_name, const char *method);
 
 #endif

@@ -1,7 +1,9 @@
 #include "satellites/processor.h"
+#include "system/files.h"
+#include "system/strings.h"
 
-#include "support/instructions.h"
 #include "support/report.h"
+#include "system/instructions.h"
 
 #include <hybridizer/flavor_note.h>
 #include <stddef.h>
@@ -25,11 +27,11 @@ HybStatus processor_check_satellite(const char *path, const char *flavor) {
   static const HybFlavorNote blank = HYB_FLAVOR_NOTE("");
   const size_t known = offsetof(HybFlavorNote, flavor);
   char page[4096 + 1] = {0};
-  FILE *file = fopen(path, "rbe");
+  FILE *file = system_open_to_read(path);
   if (file == NULL) return HYB_OK; /* loading says why */
   size_t size = fread(page, 1, sizeof page - 1, file);
   (void)fclose(file);
-  const char *note = memmem(page, size, &blank, known);
+  const char *note = system_find_bytes(page, size, &blank, known);
   if (note != NULL) flavor = note + known;
   if (flavor == NULL || hyb_processor_runs(flavor)) return HYB_OK;
   return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: this processor cannot run the %s flavor", path, flavor);

@@ -1,5 +1,6 @@
 /* satellite.c: loading a satellite's file and checking that it belongs to this runtime and to the program. */
 #include "satellites/satellite.h"
+#include "system/strings.h"
 
 #include "elf/truncation.h"
 #include "profile/spans.h"
@@ -40,7 +41,7 @@ static HybStatus find_or_add(void *library, const HybManifest *manifest, const c
   for (*found = satellites; *found != NULL; *found = (*found)->next)
     if ((*found)->library == library) return HYB_OK;
   HybSatellite *satellite = calloc(1, sizeof *satellite + (size_t)manifest->entry_point_count * sizeof(HybCpuKernel));
-  char *own_path = strdup(path);
+  char *own_path = system_copy_string(path);
   HybStatus status = HYB_OK;
   if (satellite == NULL || own_path == NULL) {
     status = FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", path);

@@ -2,7 +2,7 @@
 
 #include "emit/emit.h"
 #include "emit/records.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <string.h>

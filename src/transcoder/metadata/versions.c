@@ -1,6 +1,6 @@
 #include "metadata/versions.h"
 
-#include "support/system.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <string.h>

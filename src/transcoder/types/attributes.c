@@ -1,12 +1,11 @@
 #include "types/attributes.h"
+#include "system/strings.h"
 
 #include "support/flavors.h"
 #include "types/members.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
-
-#include <strings.h>
 
 enum { NULL_STRING = 0xFF, SERIALIZED_TYPE = 0x50, SERIALIZED_ENUM = 0x55 };
 
@@ -165,7 +164,9 @@ bool attributes_ignore(const Universe *universe, AttributeList ignores) {
       if (argument.integer == built->number) return true;
       StringList flavors = text_split(universe->arena, argument.text ? argument.text : "", " ,;");
       FOR_EACH (flavor, flavors)
-        if (strcasecmp(flavor, built->name) == 0 || strcasecmp(flavor, built->family) == 0) return true;
+        if (system_compare_ignoring_case(flavor, built->name) == 0 ||
+            system_compare_ignoring_case(flavor, built->family) == 0)
+          return true;
     }
   }
   return false;

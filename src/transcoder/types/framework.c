@@ -1,8 +1,8 @@
 #include "types/framework.h"
 
 #include "metadata/image.h"
+#include "support/files.h"
 #include "support/runtimes.h"
-#include "support/system.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "metadata/il.h"
 #include "metadata/pdb.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #define OUR_NAMESPACE "Hybridizer.Runtime.CUDAImports"
 #define KERNEL_LIBRARY "Hybridizer.KernelLibrary"
