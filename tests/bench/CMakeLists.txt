@@ -1,75 +1,87 @@
-# The target `benchmarks` builds one folder that runs wherever there is a .NET runtime. The targets `bench` and
+# The target `bench-build` builds one folder that runs wherever there is a .NET runtime. The targets `bench` and
 # `bench-cpu` build it and run the GPU suite and the CPU suite. docs/performance.md says what they measure.
-file(GLOB managed_sources CONFIGURE_DEPENDS Program.cs harness/*.cs suites/*.cs workloads/*.cs)
+set(HYBRIDIZER_BENCH_WITHOUT "" CACHE STRING
+    "What the benchmarks leave out: folders of workloads/, RIVALS, FAST_MATH, UNCHECKED, CPU or CUDA")
+set(without ${HYBRIDIZER_BENCH_WITHOUT})
+if(NOT HYBRIDIZER_NVCC)
+  list(APPEND without CUDA)
+endif()
+
 set(bin "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${bin}>")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${bin}>")
 
-set(flavors OMP)
+set(cpu_flavors OMP)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  list(APPEND flavors AVX2 AVX512)
+  list(APPEND cpu_flavors AVX2 AVX512)
 endif()
-set(cpu_flavors ${flavors})
-if(HYBRIDIZER_NVCC)
+set(flavors "")
+if(NOT CPU IN_LIST without)
+  list(APPEND flavors ${cpu_flavors})
+endif()
+if(NOT CUDA IN_LIST without)
   list(APPEND flavors CUDA)
 endif()
-hybridizer_add_kernels(benchmarks EXECUTABLE SOURCES ${managed_sources} FLAVORS ${flavors})
 
-add_custom_target(bench COMMAND benchmarks gpu USES_TERMINAL VERBATIM)
-add_custom_target(bench-cpu COMMAND benchmarks cpu USES_TERMINAL VERBATIM)
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cs suites/*.cs)
+hybridizer_add_kernels(benchmarks_harness SOURCES ${harness_sources} FLAVORS OMP)
+set(targets benchmarks_harness)
 
-# Builds a file in bin/ from files of this folder. No baseline depends on the configuration or on the project's flags.
-function(add_baseline file)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;SOURCES")
-  file(GLOB headers handwritten/*.h handwritten/*.cuh)
-  add_custom_command(OUTPUT "${bin}/${file}"
-                     COMMAND "${CMAKE_COMMAND}" -E make_directory "${bin}"
-                     COMMAND ${arg_COMMAND} ${arg_SOURCES} -o "${bin}/${file}"
-                     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" DEPENDS ${arg_SOURCES} ${headers} VERBATIM)
-  target_sources(benchmarks PRIVATE "${bin}/${file}")
+# A kernel library is also for C, which cannot pass objects. So each assembly with kernels is a program.
+function(add_program name)
+  hybridizer_add_kernels(${name} EXECUTABLE REFERENCES benchmarks_harness SOURCES Program.cs ${ARGN})
+  set(targets ${targets} ${name} PARENT_SCOPE)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  set(cxx "${HYBRIDIZER_CXX}" -std=c++17 -O3 -mavx2 -ffp-contract=off -fopenmp -shared -fPIC)
-  add_baseline(libhandwritten_openmp.so COMMAND ${cxx} SOURCES handwritten/streaming.cpp)
-  find_program(HYBRIDIZER_ISPC ispc DOC "ISPC, for the CPU benchmarks to compare with")
-  if(HYBRIDIZER_ISPC)
-    add_baseline(ispc.o COMMAND "${HYBRIDIZER_ISPC}" -O3 --pic --target=avx2-i32x8 --opt=disable-fma
-                 SOURCES handwritten/kernels.ispc)
-    add_baseline(libhandwritten_ispc.so COMMAND ${cxx} SOURCES handwritten/ispc_threads.cpp "${bin}/ispc.o")
+add_program(benchmarks FLAVORS OMP)
+
+# As in harness/Catalog.cs, with the slowest to compile first.
+set(parts primitives linq irregular allocating programs dense stencils tuned)
+list(REMOVE_ITEM parts "" ${without})
+foreach(part IN LISTS parts)
+  file(GLOB sources CONFIGURE_DEPENDS workloads/${part}/*.cs)
+  add_program(benchmarks_${part} ${sources} FLAVORS ${flavors})
+  if(CUDA IN_LIST without OR part STREQUAL "programs")
+    continue()
   endif()
-endif()
+  if(part STREQUAL "tuned" AND NOT UNCHECKED IN_LIST without)
+    add_program(benchmarks_${part}_unchecked ${sources} FLAVORS CUDA CHECKS OFF)
+  elseif(NOT part STREQUAL "tuned" AND NOT FAST_MATH IN_LIST without)
+    add_program(benchmarks_${part}_fast_math ${sources} FLAVORS CUDA FAST_MATH)
+  endif()
+endforeach()
 
-if(HYBRIDIZER_NVCC)
-  # Only its workloads run, so nvcc is spared the primitives.
-  hybridizer_add_kernels(benchmarks_unchecked EXECUTABLE SOURCES ${managed_sources} FLAVORS CUDA CHECKS OFF
-                         DEFINES NO_PRIMITIVES)
+add_subdirectory(handwritten)
+list(APPEND targets benchmarks_handwritten)
+if(programs IN_LIST parts AND NOT CUDA IN_LIST without)
   hybridizer_add_kernels(hello_csharp EXECUTABLE SOURCES hello/Hello.cs FLAVORS CUDA)
-  add_dependencies(benchmarks benchmarks_unchecked hello_csharp)
-
-  set(nvcc "${HYBRIDIZER_NVCC}" -std=c++17 -O3 --fmad=false)
-  foreach(architecture IN LISTS HYBRIDIZER_TEST_ARCHITECTURES)
-    list(APPEND nvcc -gencode "arch=compute_${architecture},code=[sm_${architecture},compute_${architecture}]")
-  endforeach()
-  add_baseline(libhandwritten_cuda.so COMMAND ${nvcc} -shared -Xcompiler -fPIC
-               SOURCES handwritten/kernels.cu handwritten/limits.cu handwritten/transfers.cu)
-  add_baseline(hello_cuda COMMAND ${nvcc} SOURCES hello/hello.cu)
+  list(APPEND targets hello_csharp)
 endif()
+
+add_custom_target(bench-build)
+add_dependencies(bench-build ${targets})
+add_custom_target(bench COMMAND benchmarks gpu USES_TERMINAL VERBATIM)
+add_custom_target(bench-cpu COMMAND benchmarks cpu USES_TERMINAL VERBATIM)
+add_dependencies(bench bench-build)
+add_dependencies(bench-cpu bench-build)
 
 # These fail on a wrong result, never on a time.
-if(HYBRIDIZER_NVCC AND NOT HYBRIDIZER_FOR_GPU)
-  # nvcc would take minutes over what cannot run here, so that is built only when it is named.
-  set_target_properties(benchmarks benchmarks_unchecked hello_csharp PROPERTIES EXCLUDE_FROM_ALL ON)
+if(HYBRIDIZER_NVCC AND HYBRIDIZER_FOR_GPU)
+  add_test(NAME bench.check COMMAND benchmarks check)
+  add_test(NAME bench.gpu COMMAND benchmarks gpu --rounds 1)
+  add_test(NAME bench.gpu-odd-sizes COMMAND benchmarks gpu --rounds 1 --odd-sizes)
+  set_tests_properties(bench.gpu bench.gpu-odd-sizes PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON COST 60)
+else()
+  # All that would take minutes to compile, so it is built only when it is named. One program does for the check.
+  set_target_properties(${targets} PROPERTIES EXCLUDE_FROM_ALL ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}/check>")
   if(HYBRIDIZER_TEST_SHORT)
     set(HYBRIDIZER_CXX "${HYBRIDIZER_QUICK_CXX}")
     add_test_left_out(bench.check-optimised)
   endif()
-  hybridizer_add_kernels(benchmarks_check EXECUTABLE SOURCES ${managed_sources} FLAVORS ${cpu_flavors})
+  file(GLOB sources CONFIGURE_DEPENDS workloads/*/*.cs)
+  hybridizer_add_kernels(benchmarks_check EXECUTABLE SOURCES Program.cs ${harness_sources} ${sources}
+                         FLAVORS ${cpu_flavors})
   add_test(NAME bench.check COMMAND benchmarks_check check)
   add_skipped_test(bench.gpu "no GPU")
-else()
-  add_test(NAME bench.check COMMAND benchmarks check)
-  add_test(NAME bench.gpu COMMAND benchmarks gpu --rounds 1)
-  set_tests_properties(bench.gpu PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()

@@ -1,4 +1,5 @@
 // call.h: how the benchmarks call hand-written code. Each function takes a Call and returns a cudaError_t, or 0.
+// One that is written for other sizes returns cudaErrorNotSupported.
 #ifndef BENCH_CALL_H
 #define BENCH_CALL_H
 
@@ -10,14 +11,23 @@ struct Address {
   }
 };
 
-// As in harness/Handwritten.cs. The arrays are in the order of the C# kernel's parameters.
+// As in harness/Handwritten.cs. The numbers and the arrays are in the order that the workload gives them.
 struct Call {
   int size;
+  int numbers[3];
   Address stream;
+  // At first null, and the same in each call on these arrays.
+  void **state;
   Address arrays[8];
 
   Address operator[](int index) const {
     return arrays[index];
+  }
+
+  // The pointer that `make` gave in the first call, which is not timed.
+  template <class Make> auto once(Make make) const {
+    if (!*state) *state = make();
+    return static_cast<decltype(make())>(*state);
   }
 };
 

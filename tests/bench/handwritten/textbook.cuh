@@ -2,21 +2,12 @@
 #ifndef BENCH_TEXTBOOK_CUH
 #define BENCH_TEXTBOOK_CUH
 
-#include "call.h"
+#include "launch.cuh"
 
 constexpr int threads = 128;
 
 inline int textbook_blocks() {
-  static const int blocks = [] {
-    int multiprocessors = 0;
-    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
-    return 16 * multiprocessors;
-  }();
-  return blocks;
-}
-
-inline int blocks_for(int count, int per_block) {
-  return (count + per_block - 1) / per_block;
+  return 16 * multiprocessors();
 }
 
 template <class T> __global__ void add(int count, T *__restrict__ a, const T *__restrict__ b) {

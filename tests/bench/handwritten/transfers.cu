@@ -1,6 +1,7 @@
 // transfers.cu: the baselines for copies and launches.
 #include "textbook.cuh"
 
+#include <cstring>
 #include <cuda.h>
 #include <dlfcn.h>
 
@@ -21,7 +22,7 @@ int wait() {
   return cudaGetLastError();
 }
 
-// As in suites/LaunchCost.cs.
+// As in workloads/programs/LaunchCost.cs.
 constexpr int launches = 250;
 
 __global__ void increment(int count, int *values) {
@@ -37,6 +38,18 @@ __device__ unsigned long long nanoseconds() {
 __global__ void spin(int milliseconds) {
   const unsigned long long end = nanoseconds() + milliseconds * 1000000ULL;
   while (nanoseconds() < end) continue;
+}
+
+__global__ void add_twice(int count, const float *x, float *y) {
+  const int i = global_x();
+  if (i < count) y[i] += 2 * x[i];
+}
+
+__global__ void add_twice_wide(int quads, const float4 *x, float4 *y) {
+  const int i = global_x();
+  if (i >= quads) return;
+  const float4 a = x[i], b = y[i];
+  y[i] = {b.x + 2 * a.x, b.y + 2 * a.y, b.z + 2 * a.z, b.w + 2 * a.w};
 }
 
 } // namespace
@@ -55,6 +68,29 @@ extern "C" int add_from_host_overlapped(Call call) {
   for (int from = 0; from < call.size; from += chunk)
     queue_addition(call, from, min(chunk, call.size - from), streams[from / chunk % stream_count]);
   return wait();
+}
+
+extern "C" int add_twice_by_copies(Call call) {
+  float *x = call.once([&] { return allocate<float>(2 * call.size); }), *y = x + call.size;
+  const size_t size = call.size * sizeof(float);
+  cudaMemcpy(x, call[0], size, cudaMemcpyHostToDevice);
+  cudaMemcpy(y, call[1], size, cudaMemcpyHostToDevice);
+  add_twice<<<blocks_for(call.size, block_threads), block_threads>>>(call.size, x, y);
+  return cudaMemcpy(call[1], y, size, cudaMemcpyDeviceToHost);
+}
+
+// The kernel works across the bus, on a pinned copy.
+extern "C" int add_twice_mapped(Call call) {
+  if (call.size % 4 != 0) return cudaErrorNotSupported;
+  const int quads = call.size / 4;
+  float4 *x = call.once([&] { return allocate_pinned<float4>(2 * quads); }), *y = x + quads;
+  const size_t size = call.size * sizeof(float);
+  memcpy(x, call[0], size);
+  memcpy(y, call[1], size);
+  const int error = launch(add_twice_wide, each(quads), call, quads, x, y);
+  cudaStreamSynchronize(call.stream);
+  memcpy(call[1], y, size);
+  return error;
 }
 
 extern "C" int launch_by_runtime(Call call) {

@@ -2,7 +2,7 @@ using System.Numerics;
 using System.Runtime.InteropServices;
 using Hybridizer.Runtime.CUDAImports;
 
-/// <summary>One array argument of a workload.</summary>
+/// <summary>One array of a workload.</summary>
 public abstract class Data
 {
     public abstract Array Values { get; }
@@ -12,25 +12,48 @@ public abstract class Data
 
     public abstract long Bytes { get; }
 
-    public abstract bool IsOutput { get; }
+    public virtual bool IsOutput => false;
+
+    /// <summary>Whether it gets its initial values back before each timed run, and not only before a check.</summary>
+    public bool IsAlwaysReset { get; init; }
 
     public static Data Input<T>(int length, Func<int, T> element) where T : unmanaged => new Data<T>(length, element);
 
-    /// <param name="element">The values before a run; by default, zeros.</param>
-    /// <param name="tolerance">The absolute difference from the reference that is allowed.</param>
-    public static Data Output<T>(int length, Func<int, T>? element = null, T tolerance = default)
-        where T : unmanaged, INumber<T> =>
-        new Output<T>(length, element, tolerance);
+    public static Data Input<T>(T[] values) where T : unmanaged => Input(values.Length, i => values[i]);
 
-    /// <summary>The same for the same arguments, so that arrays can be filled in parallel.</summary>
-    public static uint Noise(int index, int seed)
+    /// <summary>Floats that are spread evenly from <paramref name="from"/> to 1.</summary>
+    public static Data Floats(int length, int seed, float from = 0) => Input(length, i => Noise(i, seed, from, 1));
+
+    /// <summary>Room for a kernel's own use, which is not checked.</summary>
+    public static Data Scratch<T>(int length) where T : unmanaged => new Data<T>(length, null);
+
+    /// <param name="element">The values before a run; by default, zeros.</param>
+    public static Data Output<T>(int length, Func<int, T>? element = null, bool isAlwaysReset = false)
+        where T : unmanaged =>
+        new Output<T>(length, element) { IsAlwaysReset = isAlwaysReset };
+
+    /// <summary>Mixes bits by shifts and multiplications, with the constants of Chris Wellons's lowbias32.</summary>
+    public static uint Hash(uint bits)
     {
-        ulong bits = ((ulong)seed << 32 | (uint)index) * 0x9E3779B97F4A7C15;
-        return (uint)((bits ^ bits >> 32) * 0x9E3779B97F4A7C15 >> 32);
+        bits ^= bits >> 16;
+        bits *= 0x7FEB352D;
+        bits ^= bits >> 15;
+        bits *= 0x846CA68B;
+        return bits ^ bits >> 16;
     }
 
+    /// <summary>From 0 up to but not including 1.</summary>
+    public static float Fraction(uint bits) => (bits >> 8) / (float)(1 << 24);
+
+    /// <summary>The same for the same arguments, so that arrays can be filled in parallel.</summary>
+    public static uint Noise(int index, int seed) => Hash((uint)index + Hash((uint)seed));
+
     public static float Noise(int index, int seed, float from, float to) =>
-        from + (to - from) * (Noise(index, seed) / (float)uint.MaxValue);
+        from + (to - from) * Fraction(Noise(index, seed));
+
+    public T[] As<T>() => (T[])Values;
+
+    public T[] Expected<T>() where T : unmanaged => ((Output<T>)this).Right;
 
     public abstract IResidentData NewResidentArray();
 
@@ -40,8 +63,11 @@ public abstract class Data
     /// <summary>Takes an output's present values as the right ones.</summary>
     public virtual void Expect() { }
 
-    /// <summary>Throws if an output does not have the right values.</summary>
-    public virtual void Check(string contender) { }
+    /// <summary>
+    /// 0 for the right bits. Otherwise infinity for integers, and for floating-point numbers and structs of floats the
+    /// largest difference over the largest right value.
+    /// </summary>
+    public virtual double Error() => 0;
 }
 
 class Data<T> : Data where T : unmanaged
@@ -59,8 +85,6 @@ class Data<T> : Data where T : unmanaged
 
     public override unsafe long Bytes => values.LongLength * sizeof(T);
 
-    public override bool IsOutput => false;
-
     public override IResidentData NewResidentArray() => new ResidentArrayGeneric<T>(values.Length);
 
     protected void Fill() => ForEachPart((from, length) =>
@@ -77,32 +101,81 @@ class Data<T> : Data where T : unmanaged
     }
 }
 
-sealed class Output<T>(int length, Func<int, T>? element, T tolerance) : Data<T>(length, element)
-    where T : unmanaged, INumber<T>
+sealed class Output<T>(int length, Func<int, T>? element) : Data<T>(length, element) where T : unmanaged
 {
-    readonly T[] expected = GC.AllocateUninitializedArray<T>(length);
+    public T[] Right { get; } = GC.AllocateUninitializedArray<T>(length);
 
     public override bool IsOutput => true;
 
     public override void Reset() => Fill();
 
-    public override void Expect() => ForEachPart((from, count) => Array.Copy(values, from, expected, from, count));
+    public override void Expect() => ForEachPart((from, count) => Array.Copy(values, from, Right, from, count));
 
-    public override void Check(string contender)
+    public override double Error()
     {
-        int wrong = -1;
+        bool isSame = true;
         ForEachPart((from, count) =>
         {
-            ReadOnlySpan<T> part = values.AsSpan(from, count), right = expected.AsSpan(from, count);
-            if (MemoryMarshal.AsBytes(part).SequenceEqual(MemoryMarshal.AsBytes(right))) return;
-            for (int i = 0; i < count; i++)
-            {
-                if (T.IsZero(tolerance) ? part[i] == right[i] : T.Abs(part[i] - right[i]) <= tolerance) continue;
-                wrong = from + i;
-                return;
-            }
+            if (!Part<byte>(values, from, count).SequenceEqual(Part<byte>(Right, from, count))) isSame = false;
         });
-        if (wrong >= 0)
-            throw new InvalidDataException($"{contender}: element {wrong} is {values[wrong]}, not {expected[wrong]}");
+        return isSame ? 0
+            : typeof(T) == typeof(double) ? RelativeError<double>()
+            : typeof(T) == typeof(float) || !typeof(T).IsPrimitive ? RelativeError<float>()
+            : double.PositiveInfinity;
+    }
+
+    static Span<TPart> Part<TPart>(T[] array, int from, int count) where TPart : unmanaged =>
+        MemoryMarshal.Cast<T, TPart>(array.AsSpan(from, count));
+
+    // Max passes a NaN on, and no tolerance accepts one.
+    double RelativeError<TNumber>() where TNumber : unmanaged, INumber<TNumber>
+    {
+        TNumber difference = TNumber.Zero, scale = TNumber.Zero;
+        ForEachPart((from, count) =>
+        {
+            Span<TNumber> got = Part<TNumber>(values, from, count), right = Part<TNumber>(Right, from, count);
+            TNumber partDifference = TNumber.Zero, partScale = TNumber.Zero;
+            for (int i = 0; i < got.Length; i++)
+            {
+                partDifference = TNumber.Max(partDifference, TNumber.Abs(got[i] - right[i]));
+                partScale = TNumber.Max(partScale, TNumber.Abs(right[i]));
+            }
+            lock (this) (difference, scale) = (TNumber.Max(difference, partDifference), TNumber.Max(scale, partScale));
+        });
+        // Zeros that differ in sign are not the same bits.
+        return Math.Max(double.CreateChecked(difference) / double.CreateChecked(scale), double.Epsilon);
+    }
+}
+
+/// <summary>All the arrays of a benchmark together.</summary>
+public static class DataSets
+{
+    /// <summary>Runs a reference, keeps its result as the right one, and puts the initial values back.</summary>
+    public static void Expect(this Data[] data, Action reference)
+    {
+        reference();
+        foreach (Data array in data) array.Expect();
+        data.Reset();
+    }
+
+    public static void Reset(this IEnumerable<Data> data)
+    {
+        foreach (Data array in data) array.Reset();
+    }
+
+    public static double Error(this Data[] data) => data.Select(array => array.Error()).Aggregate(Math.Max);
+
+    /// <summary>Runs once from the initial values, and throws unless the result has the right bits.</summary>
+    public static void Check(this Data[] data, string contender, Action run)
+    {
+        data.Reset();
+        run();
+        Require(contender, data.Error(), 0);
+    }
+
+    public static void Require(string contender, double error, double tolerance)
+    {
+        if (!(error <= tolerance))
+            throw new InvalidDataException($"{contender}: the error is {error:G2}, and {tolerance:G2} is allowed");
     }
 }

@@ -22,7 +22,12 @@ public sealed class Report
         _ => $"{milliseconds:F1}",
     };
 
-    public static string Ratio(double? ratio) => ratio is null ? "" : $"{ratio:F2}x";
+    public static string Ratio(double? ratio) => ratio switch
+    {
+        null => "",
+        < 0.1 => $"{ratio:G2}x",
+        _ => $"{ratio:F2}x",
+    };
 
     public void Line(string line)
     {
@@ -52,6 +57,12 @@ public sealed class Report
     public void Target(string work, string target, string measured, bool isMet) =>
         Row(work, target, measured, isMet ? "met" : "missed");
 
+    public void Fail(string name, Exception failure)
+    {
+        HasFailures = true;
+        Console.Error.WriteLine($"FAILED {name}: {(failure is InvalidDataException ? failure.Message : failure)}");
+    }
+
     /// <summary>A benchmark that fails does not stop the others.</summary>
     public void Attempt(string name, Action benchmark)
     {
@@ -61,8 +72,7 @@ public sealed class Report
         }
         catch (Exception failure)
         {
-            HasFailures = true;
-            Console.Error.WriteLine($"FAILED {name}: {(failure is InvalidDataException ? failure.Message : failure)}");
+            Fail(name, failure);
         }
         // So that the next one does not pay for these arrays.
         GC.Collect();

@@ -1,26 +1,22 @@
-/// <summary>Shows in a second, and without a GPU, that each C# kernel computes what its reference does.</summary>
-public sealed class CheckSuite() : Suite("No times")
+/// <summary>Shows in seconds, and without a GPU, that each C# kernel computes what its reference does.</summary>
+public sealed class CheckSuite() : Suite(new Chart("No times"))
 {
+    static IEnumerable<ProgramBenchmark> Programs => Catalog.Programs.Where(program => program.Check is not null);
+
     public override IEnumerable<string> Names =>
-        [.. Workload.All.Select(workload => workload.Name), nameof(ObjectGraphs)];
+        [.. Catalog.Workloads.Select(workload => workload.Name), .. Programs.Select(program => program.Name)];
 
     public override void Run(Func<string, bool> isWanted)
     {
         List<string> flavors = CpuFlavors();
-        foreach (Workload workload in Workload.All.Where(workload => isWanted(workload.Name)))
-            Report.Attempt(workload.Name, () => Check(workload, flavors));
-        if (isWanted(nameof(ObjectGraphs)))
-            Report.Attempt(nameof(ObjectGraphs), () => ObjectGraphs.Check(Runner("OMP")));
-    }
-
-    void Check(Workload workload, List<string> flavors)
-    {
-        int size = workload.Sizes.Check;
-        Data[] data = workload.Make(size);
-        Workload.Expect(data, arrays => workload.Reference(size, arrays));
-        object[] values = [.. data.Select(array => array.Values)];
-        foreach (string flavor in flavors)
-            Workload.Check(data, flavor, workload.Launcher(Runner(flavor), size, values));
-        Report.Line($"{workload.Name} is right on {string.Join(", ", flavors)}.");
+        RunContests(Catalog.Workloads.Where(each => isWanted(each.Name)), each => each.Sizes.Check, contest =>
+        {
+            contest.AddHosts(flavors);
+            contest.Contenders.ForEach(contender => contest.CheckOnHost(contender));
+            Report.Line($"{contest.Workload.Name} is right on " +
+                $"{string.Join(", ", contest.Contenders.Select(contender => contender.Name))}.");
+        });
+        foreach (ProgramBenchmark program in Programs.Where(program => isWanted(program.Name)))
+            Report.Attempt(program.Name, () => program.Check!(Catalog.Runner(program, "OMP")));
     }
 }

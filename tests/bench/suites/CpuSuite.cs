@@ -1,105 +1,101 @@
-using System.Runtime.Intrinsics.X86;
+using static Contest;
 
 /// <summary>The CPU flavors beside the same method in .NET, ISPC and OpenMP, on the same arrays and cores.</summary>
-public sealed class CpuSuite() : Suite("The AVX2 flavor against the same method in .NET: speed-up")
+public sealed class CpuSuite() : Suite(new Chart("Speed-up over the same method in .NET", Avx2, Avx512))
 {
-    const string DotNet = ".NET", OpenMP = "OMP", Vector = "AVX2", Ispc = "ISPC", Loop = "OpenMP";
+    const string Omp = "OMP", Avx2 = "AVX2", Avx512 = "AVX512", Ispc = nameof(Role.Ispc), Loop = nameof(Role.OpenMP);
 
-    static readonly string[] Columns = [DotNet, OpenMP, Vector, "AVX512", Ispc, Loop];
+    // A run that is this slow is timed once, as it is checked: beside it, what a first run costs does not show.
+    const double SlowMilliseconds = 1000;
+    const double BudgetMilliseconds = 300;
 
-    readonly Dictionary<string, Dictionary<string, double>> times = [];
+    static readonly string[] Flavors = [Omp, Avx2, Avx512], Columns = [DotNet, .. Flavors, Ispc, Loop];
 
-    static IEnumerable<Workload> Workloads => Workload.All.Where(workload => workload.Sizes.Cpu > 0);
+    static IEnumerable<Workload> Workloads => Catalog.Workloads.Where(workload => workload.Sizes.Cpu > 0);
 
     public override IEnumerable<string> Names => Workloads.Select(workload => workload.Name);
 
-    static bool IsArithmetic(Workload workload) => workload is Mandelbrot or BlackScholes or NBody or Stencil;
-
-    static bool IsStreaming(Workload workload) => workload is Streaming;
+    public override string? Obstacle => Catalog.IsBuilt(Omp) ? null : "the CPU flavors were not built";
 
     public override void Run(Func<string, bool> isWanted)
     {
         string? processor = File.ReadLines("/proc/cpuinfo").FirstOrDefault(line => line.StartsWith("model name"));
-        processor = processor?.Split(':', 2)[1].Trim() ?? "An unnamed processor";
-        Report.Line($"{processor}, {Environment.ProcessorCount} cores, .NET {Environment.Version}; " +
-            $"medians of {Measure.Rounds} rounds, in ms.");
+        Introduce(processor?.Split(':', 2)[1].Trim() ?? "An unnamed processor");
         List<string> flavors = CpuFlavors();
-        if (!Handwritten.Ispc.Exists) Report.Line("Without ISPC: it was not found when this was built.");
+        if (!Handwritten.Ispc.Exists) Report.Line("Without ISPC: it was not built.");
 
-        Report.Table([("Kernel", -14), .. Columns.Select(column => (column, 8))]);
-        foreach (Workload workload in Workloads.Where(workload => isWanted(workload.Name)))
-            Report.Attempt(workload.Name, () => Add(workload.Name, Time(workload, flavors)));
-
-        Report.Targets();
-        Judge("Float arithmetic against .NET", "mean 5x faster; none under 2x", IsArithmetic, DotNet, Vector, 2, 5);
-        Judge("Float arithmetic against ISPC", "0.87x of its speed", IsArithmetic, Ispc, Vector, 1 / 1.15);
-        Judge("Streaming against an OpenMP loop", "0.90x of its speed", IsStreaming, Loop, Vector, 0.9);
-        Judge("Block kernels against the OMP flavor", "5x faster", workload => workload.UsesBlocks, OpenMP, Vector, 5);
-        Judge("The OMP flavor against .NET", "never slower", workload => !workload.UsesBlocks, DotNet, OpenMP, 1);
-    }
-
-    static Dictionary<string, double> Time(Workload workload, List<string> flavors)
-    {
-        int size = workload.Sizes.Cpu;
-        Data[] data = workload.Make(size);
-        Array[] arrays = Array.ConvertAll(data, array => array.Values);
-        IntPtr[] addresses = Array.ConvertAll(data, array => array.Address);
-        List<(string Name, Action Run)> contenders =
-            flavors.ConvertAll(flavor => (flavor, workload.Launcher(Runner(flavor), size, [.. arrays])));
-        // Both libraries are built for AVX2.
-        if (IsStreaming(workload) && Avx2.IsSupported)
-            contenders.Add((Loop, Handwritten.OpenMP.Bind(workload.Baseline, size, addresses)));
-        if (IsArithmetic(workload) && Handwritten.Ispc.Exists && Avx2.IsSupported)
-            contenders.Add((Ispc, Handwritten.Ispc.Bind(workload.Baseline, size, addresses)));
-
-        Workload.Expect(data, values => workload.Reference(size, values));
-        foreach (var (name, run) in contenders) Workload.Check(data, name, run);
-        if (!workload.UsesBlocks)
+        Results results = new(Report, Workloads);
+        (string, int)[] speedUps = [.. Flavors.Select(flavor => ($".NET / {flavor}", 13))];
+        Report.Table([("Workload", -19), .. Columns.Select(column => (column, 8)), .. speedUps]);
+        RunContests(Workloads.Where(each => isWanted(each.Name)), each => SizesOf(each).Cpu, contest =>
         {
-            contenders.Add((DotNet, () => workload.Reference(size, arrays)));
-            Measure.WarmUp(contenders[^1].Run);
-        }
-        double[] medians = Measure.Medians(contenders, contender => Turn(contender.Name, contender.Run));
-        GC.KeepAlive(data);
-        return contenders.Zip(medians).ToDictionary(pair => pair.First.Name, pair => pair.Second);
+            Result result = Time(contest, flavors);
+            results.Add(result);
+            Show(result);
+        });
+
+        (string, string)[] ratios = [.. Flavors.Select(flavor => (DotNet, flavor))];
+        Report.Table([("Geometric mean", -36), ("Ran", 8), .. speedUps]);
+        results.Means("The main suite", Results.IsMain, ratios);
+        results.Means("Those that do not allocate", Results.IsMainWithoutAllocation, ratios);
+        results.Means("Those that use .NET's `Parallel.For`", UsesParallelFor, ratios);
+        Judge(results);
     }
 
-    static double Turn(string contender, Action run)
+    static bool UsesParallelFor(Workload workload) => Results.IsMain(workload) && !workload.Has(Traits.Parallel2D);
+
+    static Result Time(Contest contest, List<string> flavors)
+    {
+        contest.AddHosts(flavors);
+        contest.AddRivals();
+        Dictionary<Contender, double> times = contest.Contenders.ToDictionary(each => each, contest.CheckOnHost);
+        List<Contender> quick = contest.Contenders.FindAll(contender => times[contender] < SlowMilliseconds);
+        Action reset = Array.FindAll(contest.Data, array => array.IsAlwaysReset).Reset;
+        if (quick.Find(contender => contender.Name == DotNet) is { } dotNet) Measure.WarmUp(dotNet.Run, reset);
+        double[] medians = Measure.Medians(quick, contender => Turn(contender, reset), budget: BudgetMilliseconds);
+        foreach (var (contender, median) in quick.Zip(medians)) times[contender] = median;
+        return new(contest.Workload,
+            times.ToDictionary(pair => pair.Key.Rival?.Role.ToString() ?? pair.Key.Name, pair => pair.Value));
+    }
+
+    static double Turn(Contender contender, Action reset)
     {
         // The idle threads of OpenMP and of .NET spin for a while, on the cores that the other is about to need.
-        const int SettleMilliseconds = 20, WakeMilliseconds = 60, TurnMilliseconds = 20;
-        if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
-        Measure.Repeat(WakeMilliseconds, run);
-        double time = Measure.Repeat(TurnMilliseconds, run);
-        if (contender == DotNet) Thread.Sleep(SettleMilliseconds);
+        const int SettleMilliseconds = 20, WakeMilliseconds = 30, TurnMilliseconds = 20;
+        if (contender.Name == DotNet) Thread.Sleep(SettleMilliseconds);
+        double time = Measure.Repeat(WakeMilliseconds, contender.Run, reset);
+        if (time < BudgetMilliseconds) time = Measure.Repeat(TurnMilliseconds, contender.Run, reset);
+        if (contender.Name == DotNet) Thread.Sleep(SettleMilliseconds);
         return time;
     }
 
-    void Add(string name, Dictionary<string, double> row)
+    void Show(Result result)
     {
-        times[name] = row;
-        if (SpeedUp(name, DotNet, Vector) is { } speedUp) Chart.Add(name, speedUp);
-        Report.Row([name, .. Columns.Select(column => row.ContainsKey(column) ? Report.Time(row[column]) : "")]);
+        if (Results.IsMain(result.Workload) && result.Ratio(DotNet, Avx2) is { } narrow)
+            Chart.Add(result.Workload.Name, result.Ratio(DotNet, Avx512) is { } wide ? [narrow, wide] : [narrow]);
+        Report.Row(
+        [
+            Label(result.Workload), .. Columns.Select(column => Report.Time(result[column])),
+            .. Flavors.Select(flavor => Report.Ratio(result.Ratio(DotNet, flavor))),
+        ]);
     }
 
-    double? SpeedUp(string name, string rival, string flavor) =>
-        times.TryGetValue(name, out var row) && row.ContainsKey(rival) && row.ContainsKey(flavor)
-            ? row[rival] / row[flavor]
-            : null;
-
-    void Judge(string work, string target, Func<Workload, bool> belongs, string rival, string flavor, double least,
-        double? leastMean = null)
+    void Judge(Results results)
     {
-        string[] names = [.. Workloads.Where(belongs).Select(workload => workload.Name)];
-        if (!names.All(times.ContainsKey)) return;
-        double[] speedUps = [.. names.Select(name => SpeedUp(name, rival, flavor)).OfType<double>()];
-        if (speedUps.Length < names.Length)
+        Report.Targets();
+        foreach (string flavor in (string[])[Avx2, Avx512])
         {
-            Report.Row(work, target, $"needs {flavor} and {rival}", "skipped");
-            return;
+            results.Judge($"{flavor} against .NET's `Parallel.For`", "mean 4x; none under 1x", UsesParallelFor, DotNet,
+                flavor, 1, 4);
+            results.Judge($"{flavor} against OMP", "none under 0.91x", Results.IsMain, Omp, flavor, 1 / 1.1);
         }
-        double mean = Measure.GeometricMean(speedUps), worst = speedUps.Min();
-        Report.Target(work, target, $"mean {mean:F2}x; lowest {names[Array.IndexOf(speedUps, worst)]} {worst:F2}x",
-            worst >= least && mean >= (leastMean ?? 0));
+        Func<Workload, bool> isArithmetic = Results.HasRival(Role.Ispc);
+        results.Judge("Tuned: float arithmetic against .NET", "mean 5x; none under 2x", isArithmetic, DotNet, Avx2, 2, 5);
+        results.Judge("Tuned: float arithmetic against ISPC", "none under 0.87x", isArithmetic, Ispc, Avx2, 1 / 1.15);
+        results.Judge("Tuned: streaming against an OpenMP loop", "none under 0.90x", Results.HasRival(Role.OpenMP), Loop,
+            Avx2, 0.9);
+        results.Judge("Tuned: block kernels against OMP", "none under 5x", each => each.Has(Traits.Blocks), Omp, Avx2, 5);
+        results.Judge("Tuned: OMP against .NET", "none under 1x",
+            each => each.Has(Traits.Tuned) && !each.Has(Traits.Blocks), DotNet, Omp, 1);
     }
 }

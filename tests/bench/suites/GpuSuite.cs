@@ -1,36 +1,23 @@
-using System.Reflection;
 using Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Each workload beside hand-written CUDA, then copies, launches and start-up.</summary>
-public sealed class GpuSuite() : Suite("C# with checks on against hand-written CUDA: speed-up in kernel time")
+/// <summary>Copies, launches and start-up, then each workload beside hand-written CUDA.</summary>
+public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on, in kernel time",
+    "over the same loop in CUDA", "over tuned CUDA, cuBLAS or CUB"))
 {
-    /// <summary>This program once more, built with CHECKS OFF.</summary>
-    const string Unchecked = "benchmarks_unchecked";
+    const string Ours = "C#", FastMath = "FAST_MATH", ChecksOff = "Checks off";
+    const string Port = "Port", ByHand = "By hand", Best = "Best";
 
-    sealed record Result(Workload Workload, double Baseline, double Checked, double Unchecked, double? Limit)
-    {
-        public double SpeedUp => Baseline / Checked;
+    // Enough for all the rounds of a contender that takes a few milliseconds.
+    const double BudgetMilliseconds = 60;
 
-        public double SpeedUpUnchecked => Baseline / Unchecked;
-
-        public double? ShareOfLimit => Limit / Checked;
-    }
-
-    readonly ProgramBenchmark[] programs =
-    [
-        new HostToHost(), new ObjectGraphs(), new LaunchCost(), new StartUp(),
-#if !NO_PRIMITIVES
-        new Primitives(),
-#endif
-    ];
-    readonly List<Result> results = [];
+    readonly List<string> leftOut = [];
     cudaStream_t stream;
 
     public override IEnumerable<string> Names =>
-        [.. Workload.All.Select(workload => workload.Name), .. programs.Select(program => program.Name)];
+        [.. Catalog.Workloads.Select(workload => workload.Name), .. Catalog.Programs.Select(program => program.Name)];
 
     public override string? Obstacle =>
-        !IsBuilt("CUDA") ? "nvcc was not found when this was built"
+        !Catalog.IsBuilt("CUDA") ? "this was built without CUDA"
         : !cuda.IsCudaAvailable() ? "there is no GPU, or HYBRIDIZER_FLAVOR names another flavor"
         : null;
 
@@ -38,121 +25,154 @@ public sealed class GpuSuite() : Suite("C# with checks on against hand-written C
     {
         Measure.Require(cuda.GetDeviceProperties(out cudaDeviceProp gpu, 0));
         Measure.Require(cuda.StreamCreate(out stream));
-        Report.Line($"{new string(gpu.name).TrimEnd('\0')}, {Environment.ProcessorCount} host cores, " +
-            $".NET {Environment.Version}; medians of {Measure.Rounds} rounds.");
+        Introduce(new string(gpu.name).TrimEnd('\0'));
+        if (!Handwritten.Rivals.Exists) Report.Line("Without the rivals: they were not built.");
+        else if (!Handwritten.Cublas.Exists) Report.Line("Without cuBLAS, the best at products: it was not found.");
 
-        Report.Table(("Kernel", -14), ("CUDA, ms", 8), ("C#, ms", 8), ("Speed-up", 8), ("Checks off", 10),
-            ("Limit", -12), ("Limit, ms", 9), ("C# reaches", 10));
-        foreach (Workload workload in Workload.All.Where(workload => isWanted(workload.Name)))
-            Report.Attempt(workload.Name, () => Add(Time(workload)));
+        List<ProgramBenchmark> programs = RunPrograms(Catalog.Programs.Where(program => isWanted(program.Name)));
+        Results results = new(Report, Catalog.Workloads);
+        ILookup<bool, Workload> byTuned =
+            Catalog.Workloads.Where(each => isWanted(each.Name)).ToLookup(each => each.Has(Traits.Tuned));
+        RunWorkloads("Tuned on", byTuned[true], ChecksOff, results);
+        RunWorkloads("Main suite", byTuned[false], FastMath, results);
+        if (leftOut.Count > 0) Report.Line($"\nLeft out, as they need whole tiles: {string.Join(", ", leftOut)}.");
 
+        (string, string)[] ratios = [(Port, Ours), (Ours, Best), (Port, FastMath), (FastMath, Best)];
+        Report.Table([("Geometric mean", -26), ("Ran", 8), .. ratios.Select(each => ($"{each.Item1} / {each.Item2}", 16))]);
+        results.Means("The main suite", Results.IsMain, ratios);
+        results.Means("Those that do not allocate", Results.IsMainWithoutAllocation, ratios);
+
+        Report.Targets();
+        Judge(results);
+        foreach (ProgramBenchmark program in programs) program.Judge(Report);
+    }
+
+    /// <returns>Those that finished.</returns>
+    List<ProgramBenchmark> RunPrograms(IEnumerable<ProgramBenchmark> programs)
+    {
         Report.Table(("Benchmark", -14), ("Contender", -48), ("Time", 12));
         List<ProgramBenchmark> finished = [];
-        foreach (ProgramBenchmark program in programs.Where(program => isWanted(program.Name)))
+        foreach (ProgramBenchmark program in programs)
         {
+            if (program.NeedsRivals && !Handwritten.Rivals.Exists)
+            {
+                Report.Row(program.Name, "needs the rivals", "skipped");
+                continue;
+            }
             Report.Attempt(program.Name, () =>
             {
-                foreach (var (contender, time) in program.Run(Runner("CUDA"), stream))
+                foreach (var (contender, time) in program.Run(Catalog.Runner(program, "CUDA"), stream))
                     Report.Row(program.Name, contender, time);
                 finished.Add(program);
             });
         }
-
-        Report.Targets();
-        JudgeKernels();
-        foreach (ProgramBenchmark program in finished) program.Judge(Report);
+        return finished;
     }
 
-    Result Time(Workload workload)
+    /// <param name="option">The build that is timed beside the default one.</param>
+    void RunWorkloads(string title, IEnumerable<Workload> workloads, string option, Results results)
     {
-        int size = workload.Sizes.Gpu;
-        Data[] data = workload.Make(size);
-        using DeviceData device = new(data);
-        Assembly twins = Assembly.LoadFrom(Path.Join(AppContext.BaseDirectory, $"{Unchecked}.dll"));
-        dynamic twin = twins.CreateInstance(workload.Name)!;
-        List<(string Name, Action Launch)> contenders =
+        string[] columns = [Ours, option, Port, ByHand, Best];
+        (string Over, string Under)[] ratios = [(Port, Ours), (Ours, ByHand), (Ours, Best)];
+        Report.Table(
         [
-            ("CUDA", Handwritten.Cuda.Bind(workload.Baseline, size, device.Addresses, stream)),
-            ("C#", workload.Launcher(Runner("CUDA").SetStream(stream), size, device.ResidentArrays)),
-            ("C# with checks off",
-                (Action)twin.Launcher(Runner("CUDA", Unchecked).SetStream(stream), size, device.ResidentArrays)),
-        ];
-        Workload.Expect(data, arrays => workload.Reference(size, arrays));
-        foreach (var (name, launch) in contenders) device.Check(name, launch);
-        if (workload.Limit is { } limit)
+            (title, -19), .. columns.Select(column => (column, Math.Max(column.Length, 7))),
+            .. ratios.Select(ratio => ($"{ratio.Over} / {ratio.Under}", 12)), ("Rivals but the port", -20),
+        ]);
+        RunContests(workloads, workload => SizesOf(workload).Gpu, contest =>
         {
-            contenders.Add((limit.Label, Handwritten.Cuda.Bind(limit.Function, size, device.Addresses, stream)));
-            if (limit.Reference is not null) Workload.Expect(data, limit.Reference);
-            device.Check(limit.Label, contenders[^1].Launch);
-        }
-        // Its time is mostly the host's.
-        if (workload is Solver) Measure.WarmUp(contenders[1].Launch + contenders[2].Launch);
-
-        var batches = contenders.ConvertAll(contender =>
-            (contender.Launch, Count: Measure.RunsPerRound(Measure.OnDevice(stream, 1, contender.Launch))));
-        double[] times = Measure.Medians(batches, batch => Measure.OnDevice(stream, batch.Count, batch.Launch));
-        return new(workload, times[0], times[1], times[2], workload.Limit?.Scale * times[^1]);
+            (Contender Contender, double Time)[] times = Time(contest, option);
+            Result result = new(contest.Workload, ByColumn(times));
+            results.Add(result);
+            if (Results.IsMain(contest.Workload) && result.Ratio(Port, Ours) is { } speedUp)
+                Chart.Add(contest.Workload.Name, speedUp, result.Times[Best] / result.Times[Ours]);
+            Report.Row(
+            [
+                Label(contest.Workload), .. columns.Select(column => Report.Time(result[column])),
+                .. ratios.Select(ratio => Report.Ratio(result.Ratio(ratio.Over, ratio.Under))),
+                string.Join(", ", times.Where(each => each.Contender.Rival is { Role: not Role.Port })
+                    .OrderBy(each => each.Time).Select(each => $"{each.Contender.Name} {Report.Time(each.Time)}")),
+            ]);
+        });
     }
 
-    void Add(Result result)
+    (Contender, double)[] Time(Contest contest, string option)
     {
-        results.Add(result);
-        Chart.Add(result.Workload.Name, result.SpeedUp);
-        Report.Row(result.Workload.Name, Report.Time(result.Baseline), Report.Time(result.Checked),
-            Report.Ratio(result.SpeedUp), Report.Ratio(result.SpeedUpUnchecked), result.Workload.Limit?.Label ?? "",
-            Report.Time(result.Limit), $"{result.ShareOfLimit:0%}");
-    }
+        using DeviceData device = new(contest.Data);
+        void Add(string name, Workload build) => contest.AddKernel(name, build,
+            Catalog.Runner(build, "CUDA").SetStream(stream),
+            build.Arrange(contest.Size, contest.Data, device.ResidentArrays), isStrict: name != FastMath);
+        Add(Ours, contest.Workload);
+        if (Catalog.OtherBuild(contest.Workload, option == FastMath ? "fast_math" : "unchecked") is { } other)
+            Add(option, other);
+        contest.AddRivals(device, stream);
+        List<Contender> contenders = contest.Contenders.FindAll(contender => Passes(contest, contender, device));
 
-    // A target is judged only if all of its workloads ran.
-    void JudgeKernels()
-    {
-        if (ResultsOf(_ => true) is { } all)
+        bool isHostBound = contest.Workload.Has(Traits.HostBound);
+        if (isHostBound) Measure.WarmUp(() => contenders.ForEach(contender => contender.Run()));
+        // It also keeps the GPU busy while the launch is on its way.
+        Action emptyCache = Handwritten.Cuda.Bind("empty_cache", 0, [], stream);
+        double[] times = Measure.Medians(contenders, contender =>
         {
-            double mean = Measure.GeometricMean(all.Select(result => result.SpeedUp));
-            Result worst = all.MinBy(result => result.SpeedUp)!;
-            Result worstUnchecked = all.MinBy(result => result.SpeedUpUnchecked)!;
-            Report.Target("Whole suite, kernel time", "mean 1.25x; none under 0.91x (checks off: 0.97x)",
-                $"mean {mean:F2}x; {worst.Workload.Name} {worst.SpeedUp:F2}x " +
-                $"({worstUnchecked.Workload.Name} {worstUnchecked.SpeedUpUnchecked:F2}x)",
-                mean >= 1.25 && worst.SpeedUp >= 1 / 1.10 && worstUnchecked.SpeedUpUnchecked >= 1 / 1.03);
-        }
-        JudgeShare("Element-wise `Parallel.For`", 0.95, "device-copy bandwidth", workload => workload is Streaming);
-        JudgeShare("`Interlocked` sum and histogram", 0.80, "CUB", workload => workload is SumInterlocked or Histogram);
-        if (ResultsOf(workload => workload is BlockSum) is { } sums)
+            device.Reset(array => array.IsAlwaysReset);
+            if (!isHostBound) emptyCache();
+            return Measure.OnDevice(stream, contender.Run) * (contender.Rival?.Scale ?? 1);
+        }, budget: BudgetMilliseconds);
+        return [.. contenders.Zip(times)];
+    }
+
+    /// <summary>A contender with a wrong result fails the run and gets no time, but does not stop the others.</summary>
+    bool Passes(Contest contest, Contender contender, DeviceData device)
+    {
+        try
         {
-            double plain = sums.Find(result => result.Workload is SumShared)!.Checked;
-            List<Result> others = sums.FindAll(result => result.Workload is not SumShared);
-            Report.Target("Lambda, interface and generic reduction", "at most 103% of the plain one's time",
-                Describe(others, result => $"{result.Checked / plain:0.0%}"),
-                others.TrueForAll(result => result.Checked <= 1.03 * plain));
+            contest.CheckOnDevice(contender, device);
+            return true;
         }
+        catch (NotSupportedException) when (HasOddSizes && contender.Rival is not null)
+        {
+            if (!leftOut.Contains(contender.Name)) leftOut.Add(contender.Name);
+        }
+        catch (InvalidDataException failure)
+        {
+            Report.Fail(contest.Workload.Name, failure);
+        }
+        return false;
     }
 
-    void JudgeShare(string work, double share, string limit, Func<Workload, bool> belongs)
+    /// <summary>A column has the least of its times, and the best is that of all rivals.</summary>
+    static Dictionary<string, double> ByColumn((Contender Contender, double Time)[] times)
     {
-        if (ResultsOf(belongs) is not { } group) return;
-        Report.Target(work, $"{share:0%} of {limit}", Describe(group, result => $"{result.ShareOfLimit:0%}"),
-            group.TrueForAll(result => result.ShareOfLimit >= share));
+        static string[] ColumnsOf(Contender contender) => contender.Rival?.Role switch
+        {
+            null => [contender.Name],
+            Role.Port => [Port, Best],
+            Role.ByHand => [ByHand, Best],
+            _ => [Best],
+        };
+        return times.SelectMany(each => ColumnsOf(each.Contender), (each, column) => (column, each.Time))
+            .GroupBy(cell => cell.column, cell => cell.Time).ToDictionary(group => group.Key, group => group.Min());
     }
 
-    static string Describe(List<Result> group, Func<Result, string> figure) =>
-        string.Join(", ", group.Select(result => $"{result.Workload.Name} {figure(result)}"));
-
-    List<Result>? ResultsOf(Func<Workload, bool> belongs)
+    void Judge(Results results)
     {
-        List<Result> group = results.FindAll(result => belongs(result.Workload));
-        return group.Count == Workload.All.Count(belongs) ? group : null;
+        static bool DoesNotAllocate(Workload workload) => !workload.Has(Traits.Tuned | Traits.Allocates);
+        static bool IsTuned(Workload workload) => workload.Has(Traits.Tuned);
+        Func<Workload, bool> counted = Results.IsMainWithoutAllocation;
+
+        results.Judge("Not allocating, against the port", "none under 0.91x", DoesNotAllocate, Port, Ours, 1 / 1.1);
+        results.Judge("The same without variants", "mean 3x", counted, Port, Ours, leastMean: 3);
+        results.Judge("Tuned, against the port", "mean 1.25x; none under 0.91x", IsTuned, Port, Ours, 1 / 1.1, 1.25);
+        results.Judge("The same with checks off", "none under 0.97x", IsTuned, Port, ChecksOff, 1 / 1.03);
+        // The strongest rivals are missing.
+        if (HasOddSizes || !Handwritten.Cublas.Exists) return;
+        results.Judge("Not allocating, against by hand", "none under 0.77x",
+            each => DoesNotAllocate(each) && Results.HasRival(Role.ByHand)(each), ByHand, Ours, 1 / 1.3);
+        results.Judge("Not allocating, against the best", "mean 0.40x", counted, Best, Ours, leastMean: 1 / 2.5);
+        results.Judge("The same with `FAST_MATH`", "mean 0.67x", counted, Best, FastMath, leastMean: 1 / 1.5);
+        results.Judge("Element-wise, against a device copy", "none under 0.95x", Results.HasRival(Role.OpenMP), Best,
+            Ours, 0.95);
+        results.Judge("`Interlocked`, against CUB", "none under 0.80x",
+            each => each.Name is "SumInterlocked" or "Histogram", Best, Ours, 0.8);
     }
-}
-
-/// <summary>A GPU benchmark of something other than kernel time.</summary>
-public abstract class ProgramBenchmark
-{
-    public string Name => GetType().Name;
-
-    /// <summary>Throws on a wrong result.</summary>
-    public abstract IEnumerable<(string Contender, string Time)> Run(HybRunner runner, cudaStream_t stream);
-
-    /// <summary>Adds its row to the table of targets, if it has a target, after <see cref="Run"/>.</summary>
-    public virtual void Judge(Report report) { }
 }
