@@ -3,7 +3,7 @@ file(GLOB headers CONFIGURE_DEPENDS *.h *.cuh)
 set(files "")
 
 # Builds a file from files of this folder, and adds it to a list.
-function(add_file list file)
+function(add_baseline list file)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;SOURCES")
   add_custom_command(OUTPUT "${file}"
                      COMMAND "${CMAKE_COMMAND}" -E make_directory "${bin}"
@@ -14,12 +14,12 @@ endfunction()
 
 if(AVX2 IN_LIST flavors AND NOT RIVALS IN_LIST without)
   set(cxx "${HYBRIDIZER_CXX}" -std=c++17 -O3 -mavx2 -ffp-contract=off -fopenmp -shared -fPIC)
-  add_file(files "${bin}/libhandwritten_openmp.so" COMMAND ${cxx} SOURCES streaming.cpp)
+  add_baseline(files "${bin}/libhandwritten_openmp.so" COMMAND ${cxx} SOURCES streaming.cpp)
   find_program(HYBRIDIZER_ISPC ispc DOC "ISPC, for the CPU benchmarks to compare with")
   if(HYBRIDIZER_ISPC)
-    add_file(ispc_object "${CMAKE_CURRENT_BINARY_DIR}/ispc.o"
+    add_baseline(ispc_object "${CMAKE_CURRENT_BINARY_DIR}/ispc.o"
              COMMAND "${HYBRIDIZER_ISPC}" -O3 --pic --target=avx2-i32x8 --opt=disable-fma SOURCES kernels.ispc)
-    add_file(files "${bin}/libhandwritten_ispc.so" COMMAND ${cxx} SOURCES ispc_threads.cpp ${ispc_object})
+    add_baseline(files "${bin}/libhandwritten_ispc.so" COMMAND ${cxx} SOURCES ispc_threads.cpp ${ispc_object})
   endif()
 endif()
 
@@ -28,10 +28,8 @@ if(CUDA IN_LIST flavors)
   foreach(architecture IN LISTS HYBRIDIZER_TEST_ARCHITECTURES)
     list(APPEND nvcc -gencode "arch=compute_${architecture},code=[sm_${architecture},compute_${architecture}]")
   endforeach()
-  add_file(files "${bin}/libhandwritten_cuda.so" COMMAND ${nvcc} --fmad=false -shared SOURCES transfers.cu cache.cu)
-  if(programs IN_LIST parts)
-    add_file(files "${bin}/hello_cuda" COMMAND ${nvcc} --fmad=false SOURCES ../hello/hello.cu)
-  endif()
+  add_baseline(files "${bin}/libhandwritten_cuda.so" COMMAND ${nvcc} --fmad=false -shared SOURCES transfers.cu cache.cu)
+  add_baseline(files "${bin}/hello_cuda" COMMAND ${nvcc} --fmad=false SOURCES ../hello/hello.cu)
 endif()
 
 if(CUDA IN_LIST flavors AND NOT RIVALS IN_LIST without)
@@ -39,13 +37,14 @@ if(CUDA IN_LIST flavors AND NOT RIVALS IN_LIST without)
   set(ports_flags --fmad=false)
   set(by_hand_flags --fmad=false)
   set(best_flags --use_fast_math)
-  file(GLOB units CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ports/*.cu by_hand/*.cu best/*.cu libraries/*.cu)
+  file(GLOB units CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+       ports/*.cu by_hand/*.cu best/*.cu libraries/*.cu)
   foreach(unit IN LISTS units)
     cmake_path(GET unit PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER ${unit} name)
-    add_file(objects "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" COMMAND ${nvcc} ${${folder}_flags} -c SOURCES ${unit})
+    add_baseline(objects "${CMAKE_CURRENT_BINARY_DIR}/${name}.o" COMMAND ${nvcc} ${${folder}_flags} -c SOURCES ${unit})
   endforeach()
-  add_file(files "${bin}/libhandwritten_rivals.so" COMMAND ${nvcc} -shared SOURCES ${objects})
+  add_baseline(files "${bin}/libhandwritten_rivals.so" COMMAND ${nvcc} -shared SOURCES ${objects})
 
   file(REAL_PATH "${HYBRIDIZER_NVCC}" toolkit)
   cmake_path(SET toolkit NORMALIZE "${toolkit}/../..")
@@ -53,7 +52,7 @@ if(CUDA IN_LIST flavors AND NOT RIVALS IN_LIST without)
                DOC "cuBLAS, for the GPU benchmarks to compare with")
   if(HYBRIDIZER_CUBLAS)
     cmake_path(GET HYBRIDIZER_CUBLAS PARENT_PATH folder)
-    add_file(files "${bin}/libhandwritten_cublas.so"
+    add_baseline(files "${bin}/libhandwritten_cublas.so"
              COMMAND ${nvcc} -shared "-L${folder}" -lcublas -Xlinker "-rpath=${folder}" SOURCES cublas.cu)
   endif()
 endif()

@@ -59,7 +59,7 @@ __device__ inline int global_y() {
   return blockIdx.y * blockDim.y + threadIdx.y;
 }
 
-__device__ inline int grid_threads() {
+__device__ inline unsigned grid_threads() {
   return gridDim.x * block_threads;
 }
 

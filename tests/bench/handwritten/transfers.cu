@@ -22,7 +22,7 @@ int wait() {
   return cudaGetLastError();
 }
 
-// As in workloads/programs/LaunchCost.cs.
+// As in programs/LaunchCost.cs.
 constexpr int launches = 250;
 
 __global__ void increment(int count, int *values) {

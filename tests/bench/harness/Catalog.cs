@@ -3,19 +3,20 @@ using Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
 /// Finds the benchmarks. Each folder of workloads/ is a part: an assembly of its own beside the program, so that
-/// their kernels compile in parallel. A program may also hold benchmarks itself.
+/// their kernels compile in parallel. The program holds the rest itself.
 /// </summary>
 public static class Catalog
 {
     // As in CMakeLists.txt.
-    static readonly string[] Parts =
-        ["dense", "stencils", "irregular", "allocating", "linq", "primitives", "tuned", "programs"];
+    static readonly string[] Parts = ["dense", "stencils", "irregular", "allocating", "linq", "primitives", "tuned"];
 
     static readonly Assembly Program = Assembly.GetEntryAssembly()!;
 
     static readonly Assembly[] Assemblies = [Program, .. Parts.Select(part => Load(Program, part)).OfType<Assembly>()];
 
     public static string[] MissingParts { get; } = Array.FindAll(Parts, part => Load(Program, part) is null);
+
+    public static bool HasWholeMainSuite => MissingParts is [] or ["tuned"];
 
     public static Workload[] Workloads { get; } = Find<Workload>();
 
@@ -25,7 +26,7 @@ public static class Catalog
     public static Workload? OtherBuild(Workload workload, string suffix) =>
         (Workload?)Load(workload.GetType().Assembly, suffix)?.CreateInstance(workload.Name);
 
-    public static bool IsBuilt(string flavor) => File.Exists(PathOf(Assemblies[^1], flavor));
+    public static bool IsBuilt(string flavor) => File.Exists(PathOf(Program, flavor));
 
     /// <summary>For a benchmark's kernels. Throws rather than give the times of another flavor.</summary>
     public static HybRunner Runner(object benchmark, string flavor)

@@ -3,7 +3,7 @@ using static Contest;
 /// <summary>The CPU flavors beside the same method in .NET, ISPC and OpenMP, on the same arrays and cores.</summary>
 public sealed class CpuSuite() : Suite(new Chart("Speed-up over the same method in .NET", Avx2, Avx512))
 {
-    const string Omp = "OMP", Avx2 = "AVX2", Avx512 = "AVX512", Ispc = nameof(Role.Ispc), Loop = nameof(Role.OpenMP);
+    const string Omp = "OMP", Avx2 = "AVX2", Avx512 = "AVX512", Ispc = "ISPC", Loop = "OpenMP";
 
     // A run that is this slow is timed once, as it is checked: beside it, what a first run costs does not show.
     const double SlowMilliseconds = 1000;
@@ -54,9 +54,11 @@ public sealed class CpuSuite() : Suite(new Chart("Speed-up over the same method 
         if (quick.Find(contender => contender.Name == DotNet) is { } dotNet) Measure.WarmUp(dotNet.Run, reset);
         double[] medians = Measure.Medians(quick, contender => Turn(contender, reset), budget: BudgetMilliseconds);
         foreach (var (contender, median) in quick.Zip(medians)) times[contender] = median;
-        return new(contest.Workload,
-            times.ToDictionary(pair => pair.Key.Rival?.Role.ToString() ?? pair.Key.Name, pair => pair.Value));
+        return new(contest.Workload, times.ToDictionary(pair => ColumnOf(pair.Key), pair => pair.Value));
     }
+
+    static string ColumnOf(Contender contender) =>
+        contender.Rival is null ? contender.Name : contender.Rival.Role == Role.Ispc ? Ispc : Loop;
 
     static double Turn(Contender contender, Action reset)
     {
@@ -89,12 +91,12 @@ public sealed class CpuSuite() : Suite(new Chart("Speed-up over the same method 
                 flavor, 1, 4);
             results.Judge($"{flavor} against OMP", "none under 0.91x", Results.IsMain, Omp, flavor, 1 / 1.1);
         }
-        Func<Workload, bool> isArithmetic = Results.HasRival(Role.Ispc);
-        results.Judge("Tuned: float arithmetic against .NET", "mean 5x; none under 2x", isArithmetic, DotNet, Avx2, 2, 5);
-        results.Judge("Tuned: float arithmetic against ISPC", "none under 0.87x", isArithmetic, Ispc, Avx2, 1 / 1.15);
-        results.Judge("Tuned: streaming against an OpenMP loop", "none under 0.90x", Results.HasRival(Role.OpenMP), Loop,
-            Avx2, 0.9);
-        results.Judge("Tuned: block kernels against OMP", "none under 5x", each => each.Has(Traits.Blocks), Omp, Avx2, 5);
+        Func<Workload, bool> arithmetic = Results.HasRival(Role.Ispc), streaming = Results.HasRival(Role.OpenMP);
+        results.Judge("Tuned: float arithmetic against .NET", "mean 5x; none under 2x", arithmetic, DotNet, Avx2, 2, 5);
+        results.Judge("Tuned: float arithmetic against ISPC", "none under 0.87x", arithmetic, Ispc, Avx2, 1 / 1.15);
+        results.Judge("Tuned: streaming against an OpenMP loop", "none under 0.90x", streaming, Loop, Avx2, 0.9);
+        results.Judge("Tuned: block kernels against OMP", "none under 5x",
+            each => each.Has(Traits.Blocks), Omp, Avx2, 5);
         results.Judge("Tuned: OMP against .NET", "none under 1x",
             each => each.Has(Traits.Tuned) && !each.Has(Traits.Blocks), DotNet, Omp, 1);
     }

@@ -37,8 +37,8 @@ public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on
         RunWorkloads("Main suite", byTuned[false], FastMath, results);
         if (leftOut.Count > 0) Report.Line($"\nLeft out, as they need whole tiles: {string.Join(", ", leftOut)}.");
 
-        (string, string)[] ratios = [(Port, Ours), (Ours, Best), (Port, FastMath), (FastMath, Best)];
-        Report.Table([("Geometric mean", -26), ("Ran", 8), .. ratios.Select(each => ($"{each.Item1} / {each.Item2}", 16))]);
+        (string Over, string Under)[] ratios = [(Port, Ours), (Ours, Best), (Port, FastMath), (FastMath, Best)];
+        Report.Table([("Geometric mean", -26), ("Ran", 8), .. ratios.Select(ratio => Heading(ratio, 16))]);
         results.Means("The main suite", Results.IsMain, ratios);
         results.Means("Those that do not allocate", Results.IsMainWithoutAllocation, ratios);
 
@@ -46,6 +46,9 @@ public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on
         Judge(results);
         foreach (ProgramBenchmark program in programs) program.Judge(Report);
     }
+
+    static (string, int) Heading((string Over, string Under) ratio, int width) =>
+        ($"{ratio.Over} / {ratio.Under}", width);
 
     /// <returns>Those that finished.</returns>
     List<ProgramBenchmark> RunPrograms(IEnumerable<ProgramBenchmark> programs)
@@ -77,7 +80,7 @@ public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on
         Report.Table(
         [
             (title, -19), .. columns.Select(column => (column, Math.Max(column.Length, 7))),
-            .. ratios.Select(ratio => ($"{ratio.Over} / {ratio.Under}", 12)), ("Rivals but the port", -20),
+            .. ratios.Select(ratio => Heading(ratio, 12)), ("Rivals but the port", -20),
         ]);
         RunContests(workloads, workload => SizesOf(workload).Gpu, contest =>
         {

@@ -42,7 +42,8 @@ public sealed class Results(Report report, IEnumerable<Workload> workloads)
         double least = 0, double leastMean = 0)
     {
         List<Result> group = results.FindAll(result => belongs(result.Workload));
-        if (Catalog.MissingParts.Length > 0 || group.Count < workloads.Count(belongs)) return;
+        if (group.Count == 0 || group.Count < workloads.Count(belongs)) return;
+        if (!Catalog.HasWholeMainSuite && group.Exists(result => IsMain(result.Workload))) return;
         if (Ratios(group, (rival, ours)) is not { } speedUps)
         {
             report.Row(work, target, $"needs {ours} and {rival}", "skipped");

@@ -25,7 +25,7 @@ public abstract class Suite(Chart chart)
         Report.Line($"{machine}, {Environment.ProcessorCount} host cores, .NET {Environment.Version}; medians of up " +
             $"to {Measure.Rounds} rounds, in ms{(HasOddSizes ? ", at odd sizes" : "")}. No mean counts a starred row.");
         if (Catalog.MissingParts.Length > 0)
-            Report.Line($"Without the parts {string.Join(", ", Catalog.MissingParts)}, so no set is judged.");
+            Report.Line($"Without these parts, which were not built: {string.Join(", ", Catalog.MissingParts)}.");
     }
 
     /// <summary>

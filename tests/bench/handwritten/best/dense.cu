@@ -103,7 +103,12 @@ template <int Team> __global__ void find_largest(const float *__restrict__ x, in
   row.each([&](float value, int i) {
     if (value == largest) position = min(position, row.column_of(i));
   });
-  position = row.across_team(position, [](int a, int b) { return min(a, b); });
+#if __CUDA_ARCH__ >= 800
+  if constexpr (Team == warp_lanes)
+    position = __reduce_min_sync(all_lanes, position);
+  else
+#endif
+    position = row.across_team(position, [](int a, int b) { return min(a, b); });
   if (row.member() == 0) positions[row.index()] = position;
 }
 

@@ -200,6 +200,7 @@ extern "C" int n_body(Call call) {
 }
 
 extern "C" int n_body_tiled(Call call) {
+  if (call.size % threads != 0) return cudaErrorNotSupported;
   accelerate_by_tiles<<<call.size / threads, threads, 0, call.stream>>>(call.size, call[0], call[1]);
   return cudaGetLastError();
 }

@@ -73,8 +73,12 @@ public sealed class ParticleObjects() : Falling("particle_objects")
         return Job.Of(TimeStep, bodies) with
         {
             Graphs = [bodies],
-            Collect = () => Parallel.For(0, n,
-                i => flat[i] = new() { Position = bodies[i].Position, Velocity = bodies[i].Velocity, Mass = bodies[i].Mass }),
+            Collect = () => Parallel.For(0, n, i => flat[i] = new()
+            {
+                Position = bodies[i].Position,
+                Velocity = bodies[i].Velocity,
+                Mass = bodies[i].Mass,
+            }),
         };
     }
 }

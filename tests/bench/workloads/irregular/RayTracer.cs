@@ -63,14 +63,14 @@ public sealed class RayTracer : Workload
     }
 
     [EntryPoint]
-    public static void Run(int side, int samples, Shape[] scene, Vector3[] image) => Parallel.For(0, side * side, pixel =>
+    public static void Run(int n, int samples, Shape[] scene, Vector3[] image) => Parallel.For(0, n * n, pixel =>
     {
         uint random = (uint)pixel * 2_654_435_761 + 12_345 | 1;
         Vector3 light = Vector3.Zero;
         for (int sample = 0; sample < samples; sample++)
         {
-            float x = (pixel % side + Draw(ref random)) / side - 0.5f;
-            float y = 0.3f - (pixel / side + Draw(ref random)) / side;
+            float x = (pixel % n + Draw(ref random)) / n - 0.5f;
+            float y = 0.3f - (pixel / n + Draw(ref random)) / n;
             Vector3 origin = new(0, 2, -7), direction = Vector3.Normalize(new Vector3(x, y, 1)), tint = Vector3.One;
             for (int bounce = 0; bounce < Bounces; bounce++)
             {

@@ -6,7 +6,8 @@ public sealed class Sha256 : Workload
 {
     const int BlockWords = 16, DigestWords = 8, Rounds = 64;
 
-    static readonly uint[] Constants = RootsOfPrimes(Rounds, Math.Cbrt), Initial = RootsOfPrimes(DigestWords, Math.Sqrt);
+    static readonly uint[] Constants = RootsOfPrimes(Rounds, Math.Cbrt);
+    static readonly uint[] Initial = RootsOfPrimes(DigestWords, Math.Sqrt);
 
     [EntryPoint]
     public static void Run(int count, uint[] blocks, uint[] digests) => Parallel.For(0, count, message =>

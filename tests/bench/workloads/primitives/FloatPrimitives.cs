@@ -1,6 +1,6 @@
 using Hybridizer.Runtime.CUDAImports;
 
-/// <summary>A primitive has no kernel of the user's. It returns when its work is done, so its rivals wait too.</summary>
+/// <summary>A primitive has no kernel. It returns when its work is done, so its rivals wait too.</summary>
 public abstract class FloatPrimitive : Workload
 {
     protected static ResidentArrayGeneric<float> Resident(object array)

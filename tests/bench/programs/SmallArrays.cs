@@ -16,7 +16,8 @@ public sealed class SmallArrays : ProgramBenchmark
         Data[] data = [Data.Floats(count, 1), Data.Output<float>(count)];
         float[] x = data[0].As<float>(), y = data[1].As<float>();
         var addTwice = runner.Bind(AddTwice);
-        Action Cuda(string function) => Handwritten.Cuda.Bind(function, count, [data[0].Address, data[1].Address], stream);
+        Action Cuda(string function) =>
+            Handwritten.Cuda.Bind(function, count, [data[0].Address, data[1].Address], stream);
         (string Name, Action Run)[] contenders =
         [
             ("CUDA, `cudaMemcpy`", Cuda("add_twice_by_copies")), ("CUDA, mapped memory", Cuda("add_twice_mapped")),
