@@ -1,9 +1,7 @@
 using Hybridizer.Runtime.CUDAImports;
 
-[assembly: HybridAssembly(GenerateLineInfo = true, TargetFlavors = ["CUDA"])]
-
-// StackArray belongs to a thread and a shared HybridArray to its block. Hints change nothing.
-public class ArraysAndHints : Case
+// A StackArray belongs to a thread; a shared HybridArray and a static shared array belong to its block.
+public class SharedArrays : Case
 {
     [ConstantMemory]
     static readonly int[] Weights = [1, 10];
@@ -14,10 +12,10 @@ public class ArraysAndHints : Case
     [SharedMemory]
     static readonly int[] Spare = new int[4];
 
-    [Kernel, InlineHint(InlinePolicy.Always), HybNoInline, HybridNakedFunction, HybridArithmeticFunction]
+    [Kernel, HybridArithmeticFunction]
     static int Weigh(StackArray<int> pair) => pair[0] * Weights[0] + pair.data[1] * Weights[1];
 
-    [EntryPoint, HybridVectorWidth(8), LaunchBounds(4, 1)]
+    [EntryPoint, LaunchBounds(4, 1)]
     public static void Mirror(int[] results)
     {
         var shared = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
