@@ -1,4 +1,5 @@
 #include "transcoder.h"
+#include "system/memory.h"
 
 #include "ir/observe.h"
 #include "outputs.h"
