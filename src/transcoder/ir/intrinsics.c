@@ -1,10 +1,10 @@
 #include "ir/intrinsics.h"
 
 #include "ir/ir.h"
+#include "system/strings.h"
 #include "types/types.h"
 
 #include <assert.h>
-#include <strings.h>
 
 /* Effects that several rows share. */
 enum {
@@ -58,7 +58,7 @@ static const IntrinsicSignature signatures[INTRINSIC_COUNT] = {
 
 IntrinsicId intrinsic_named(const char *name) {
   for (int id = 0; id < INTRINSIC_COUNT; id++)
-    if (intrinsics[id].name && strcasecmp(intrinsics[id].name, name) == 0) return (IntrinsicId)id;
+    if (intrinsics[id].name && system_compare_ignoring_case(intrinsics[id].name, name) == 0) return (IntrinsicId)id;
   return INTRINSIC_NONE;
 }
 
