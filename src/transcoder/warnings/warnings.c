@@ -9,6 +9,5 @@ void warnings_report(Program *program) {
   }
   FOR_EACH (function, program->reached) {
     if (program->options.gives_hints && !function->is_library) hints_report_doubles(function);
-    native_layouts_assert(function);
   }
 }
