@@ -70,10 +70,11 @@ const char *constant_memory_load(Writer *writer, Instruction *address) {
   if (array->op != OP_LOAD || OPERAND(array, 0)->op != OP_STATIC) return NULL;
   int copy = copy_of(writer->unit, OPERAND(array, 0)->field);
   if (copy < 0) return NULL;
-  const char *array_text = expression_at(writer, array, LEVEL_ANY);
-  return text_format(writer->arena, "hyb::load_constant(thread, %d, " HYB_CONSTANTS_SYMBOL ".%s, %s, %s)", copy,
-                     writer->unit->constant_arrays.items[copy].name, array_text,
-                     expression_at(writer, OPERAND(address, 1), LEVEL_ANY));
+  Text list = {.arena = writer->arena};
+  text_print(&list, "thread, %d, " HYB_CONSTANTS_SYMBOL ".%s", copy, writer->unit->constant_arrays.items[copy].name);
+  pretty_list_add(&list, expression_at(writer, array, LEVEL_ANY));
+  pretty_list_add(&list, expression_at(writer, OPERAND(address, 1), LEVEL_ANY));
+  return pretty_call("hyb::load_constant", &list);
 }
 
 void constant_memory_define(Unit *unit, Text *text) {

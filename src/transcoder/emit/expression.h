@@ -5,6 +5,10 @@
 #include "emit/writer.h"
 
 Expression expression_make(Writer *writer, Level level, const char *pattern, ...) PRINTF_LIKE(3);
+/* name(list), for a list that pretty_list_add has made */
+Expression expression_call(const char *name, const Text *list);
+/* Two operands and their operator, each in the parentheses that it needs already. */
+Expression expression_infix(Writer *writer, const char *left, const char *symbol, const char *right, Level level);
 /* The value's text, in parentheses if it binds less tightly than `level`. */
 const char *expression_at(Writer *writer, Instruction *value, Level level);
 /* It has no variable, so each use computes it. */

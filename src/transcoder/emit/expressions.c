@@ -14,6 +14,16 @@ Expression expression_make(Writer *writer, Level level, const char *pattern, ...
   return expression;
 }
 
+Expression expression_call(const char *name, const Text *list) {
+  return (Expression){.text = pretty_call(name, list), .level = LEVEL_POSTFIX};
+}
+
+/* A long sum fills its lines, but conditions get a line each. */
+Expression expression_infix(Writer *writer, const char *left, const char *symbol, const char *right, Level level) {
+  const char *gap = level == LEVEL_AND || level == LEVEL_OR ? PRETTY_LINE : PRETTY_FILL;
+  return expression_make(writer, level, PRETTY_GROUP("%s %s%s%s"), left, symbol, gap, right);
+}
+
 static const char *wrap(Writer *writer, Expression expression, Level level) {
   return expression.level > level ? text_format(writer->arena, "(%s)", expression.text) : expression.text;
 }
@@ -93,10 +103,9 @@ static Expression operand_of(Writer *writer, const Instruction *operation, int i
 }
 
 static Expression helper_call(Writer *writer, const char *name, Instruction *instruction) {
-  const char *first = operand_of(writer, instruction, 0).text;
-  if (instruction->operands.count == 1) return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(%s)", name, first);
-  return expression_make(writer, LEVEL_POSTFIX, "hyb::%s(%s, %s)", name, first,
-                         operand_of(writer, instruction, 1).text);
+  Text list = {.arena = writer->arena};
+  for (int i = 0; i < instruction->operands.count; i++) pretty_list_add(&list, operand_of(writer, instruction, i).text);
+  return expression_call(text_format(writer->arena, "hyb::%s", name), &list);
 }
 
 /* Bitwise operators and mixed logic always get parentheses, as compilers advise. */
@@ -107,16 +116,18 @@ static Expression infix(Writer *writer, Instruction *instruction, const char *sy
                                               : level - 1;
   bool chains = level <= LEVEL_SUM || (level > LEVEL_COMPARISON && OPERAND(instruction, 0)->op == instruction->op);
   Expression left = operand_of(writer, instruction, 0), right = operand_of(writer, instruction, 1);
-  const char *text = text_format(writer->arena, "%s %s %s", wrap(writer, left, chains ? level : tighter), symbol,
-                                 wrap(writer, right, tighter));
+  const char *head =
+      chains && left.level == level ? pretty_ungroup(writer->arena, left.text) : wrap(writer, left, tighter);
+  const char *text = expression_infix(writer, head, symbol, wrap(writer, right, tighter), level).text;
   return (Expression){text, level, level <= LEVEL_BITS ? left.text : NULL, symbol, right.text};
 }
 
 const char *expression_of_assignment(Writer *writer, const char *place, Expression value) {
-  if (!text_equal(value.left, place)) return text_format(writer->arena, "%s = %s", place, value.text);
+  if (!text_equal(value.left, place))
+    return text_format(writer->arena, PRETTY_GROUP("%s =" PRETTY_FILL "%s"), place, value.text);
   if (value.level == LEVEL_SUM && text_equal(value.right, "1") && *place != '*')
     return text_format(writer->arena, "%s%s%s", place, value.symbol, value.symbol);
-  return text_format(writer->arena, "%s %s= %s", place, value.symbol, value.right);
+  return text_format(writer->arena, PRETTY_GROUP("%s %s=" PRETTY_FILL "%s"), place, value.symbol, value.right);
 }
 
 static Expression arithmetic(Writer *writer, Instruction *instruction) {
@@ -225,8 +236,8 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
   case OP_SELECT: {
     const char *condition = expression_of_condition(writer, first, LEVEL_OR),
                *if_true = expression_at(writer, OPERAND(instruction, 1), LEVEL_OR);
-    return expression_make(writer, LEVEL_ANY, "%s ? %s : %s", condition, if_true,
-                           expression_at(writer, OPERAND(instruction, 2), LEVEL_ANY));
+    return expression_make(writer, LEVEL_ANY, PRETTY_GROUP("%s" PRETTY_LINE "? %s" PRETTY_LINE ": %s"), condition,
+                           if_true, expression_at(writer, OPERAND(instruction, 2), LEVEL_ANY));
   }
   case OP_CONVERT: return conversion(writer, first, instruction->type);
   case OP_EXTRACT: return expression_of_extract(writer, instruction);
@@ -242,10 +253,10 @@ Expression expression_of_definition(Writer *writer, Instruction *instruction) {
   case OP_DELEGATE_TARGET: return part(writer, instruction, ".target");
   case OP_DELEGATE_METHOD: return part(writer, instruction, ".method");
   case OP_MAKE_DELEGATE:
-    return expression_make(writer, LEVEL_POSTFIX, "hyb::Delegate{%s, %s, %s}",
-                           instruction_is_zero(first) ? "nullptr" : expression_at(writer, first, LEVEL_ANY),
-                           unit_method_constant(unit, instruction->callee),
-                           unit_type_constant(unit, instruction->type));
+    return expression_make(
+        writer, LEVEL_POSTFIX, "hyb::Delegate{" PRETTY_GROUP("%s" PRETTY_COMMA "%s" PRETTY_COMMA "%s") "}",
+        instruction_is_zero(first) ? "nullptr" : expression_at(writer, first, LEVEL_ANY),
+        unit_method_constant(unit, instruction->callee), unit_type_constant(unit, instruction->type));
   case OP_THREAD_VALUE: return thread_value(writer, instruction, instruction->type);
   case OP_LOAD:
   case OP_STORE: return expression_of_access(writer, instruction);

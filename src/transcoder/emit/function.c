@@ -1,7 +1,6 @@
 #include "emit/function.h"
 
 #include "emit/expression.h"
-#include "emit/long_lines.h"
 #include "emit/records.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
@@ -64,12 +63,12 @@ static void print_line(Printer *printer, int depth, const Position *position, co
   va_start(arguments, pattern);
   const char *line = text_format_list(text->arena, pattern, arguments);
   va_end(arguments);
-  int indent = 2 * (depth < MOST_INDENTS ? depth : MOST_INDENTS);
+  int level = depth < MOST_INDENTS ? depth : MOST_INDENTS;
   /* With line info, a second line would be taken for the next one of the C#. */
   if (printer->writer->unit->program->options.has_line_info)
-    text_print(text, "%*s%s\n", indent, "", line);
+    pretty_print_unbroken(text, level, line);
   else
-    long_line_add(text, indent, line);
+    pretty_print(text, level, line);
   printer->line++;
 }
 
@@ -77,8 +76,8 @@ static const char *simple_text(Writer *writer, const Statement *statement) {
   if (statement->kind != STATEMENT_ASSIGN) return statement->text;
   const Variable *target = statement->target;
   if (!statement->declares_target) return expression_of_assignment(writer, target->name, statement->value);
-  return text_format(writer->arena, "%s %s = %s", cpp_type(writer->unit, target->type), target->name,
-                     statement->value.text);
+  return text_format(writer->arena, PRETTY_GROUP("%s %s =" PRETTY_FILL "%s"), cpp_type(writer->unit, target->type),
+                     target->name, statement->value.text);
 }
 
 static bool uses_variable(const Statement *statement, const Variable *wanted) {
@@ -114,7 +113,8 @@ static bool is_just(const Sequence *sequence, StatementKind kind) {
 static void print_if(Printer *printer, const Statement *choice, int depth, const char *lead) {
   const Sequence *body = &choice->body, *otherwise = &choice->otherwise;
   if (!*lead && !otherwise->statements.count && (is_just(body, STATEMENT_EXIT) || is_just(body, STATEMENT_BREAK))) {
-    print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, body->statements.items[0]->text);
+    print_line(printer, depth, choice->position, "if (%s)" PRETTY_INDENT "%s;", choice->text,
+               body->statements.items[0]->text);
     return;
   }
   print_line(printer, depth, choice->position, "%sif (%s) {", lead, choice->text);
@@ -136,8 +136,8 @@ static void print_compound(Printer *printer, const Sequence *sequence, const Sta
     const char *start = starts_loop(sequence, statement->index - 1)
                             ? simple_text(writer, sequence->statements.items[statement->index - 1])
                             : "";
-    print_line(printer, depth, statement->position, "for (%s; %s; %s) {", start, statement->text,
-               simple_text(writer, step));
+    print_line(printer, depth, statement->position, "for (%s;" PRETTY_FILL "%s;" PRETTY_FILL "%s) {", start,
+               statement->text, simple_text(writer, step));
   } else if (statement->kind == STATEMENT_CASE) {
     print_line(printer, depth, NULL, "%s{", statement->text);
   } else {
@@ -169,14 +169,14 @@ static void print_sequence(Printer *printer, const Sequence *sequence, int count
 static const char *signature_of(Writer *writer) {
   const Function *function = writer->function;
   Text list = {.arena = writer->arena};
-  if (function->effects & EFFECT_THREAD) text_add(&list, "hyb::Thread& thread");
+  if (function->effects & EFFECT_THREAD) pretty_list_add(&list, "hyb::Thread& thread");
   FOR_EACH (parameter, function->parameters)
-    text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type),
-               writer->values[parameter->id].variable->name);
-  if (!function->position && function->effects & EFFECT_FAULTS) text_add(&list, ", int32_t caller_position");
-  return text_format(writer->arena, "%s %s %s(%s)", function->stays_out_of_line ? "HYB_OUT_OF_LINE" : "HYB_FUNCTION",
-                     cpp_type(writer->unit, function->result), unit_function_name(writer->unit, function),
-                     text_string(&list));
+    pretty_list_add(&list, text_format(writer->arena, "%s %s", cpp_type(writer->unit, parameter->type),
+                                       writer->values[parameter->id].variable->name));
+  if (!function->position && function->effects & EFFECT_FAULTS) pretty_list_add(&list, "int32_t caller_position");
+  const char *result = cpp_type(writer->unit, function->result);
+  return text_format(writer->arena, "%s %s %s", function->stays_out_of_line ? "HYB_OUT_OF_LINE" : "HYB_FUNCTION",
+                     result, pretty_call(unit_function_name(writer->unit, function), &list));
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
@@ -191,7 +191,7 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   Sequence body = structure_function(&writer);
   scopes_declare(&writer, &body);
 
-  if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
+  if (function->is_recursive) pretty_print(prototypes, 0, text_format(scratch, "%s;", signature));
   Printer printer = {.writer = &writer, .text.arena = scratch};
   if (function->comment) text_print(&printer.text, "// %s\n", function->comment);
   print_line(&printer, 0, function->position, "%s {", signature);

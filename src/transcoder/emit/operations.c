@@ -23,42 +23,36 @@ const char *expression_of_position(Writer *writer, const Position *position) {
   return position ? text_format(writer->arena, "%d", unit_position(writer->unit, position)) : "caller_position";
 }
 
-static void add(Text *list, const char *item) {
-  text_print(list, "%s%s", list->length ? ", " : "", item);
-}
-
 static void add_operands(Writer *writer, Text *list, Instruction *instruction, int first) {
   for (int i = first; i < instruction->operands.count; i++)
-    add(list, expression_at(writer, OPERAND(instruction, i), LEVEL_ANY));
-}
-
-static Expression call_with(Writer *writer, const char *name, const Text *list) {
-  return expression_make(writer, LEVEL_POSTFIX, "%s(%s)", name, text_string(list));
+    pretty_list_add(list, expression_at(writer, OPERAND(instruction, i), LEVEL_ANY));
 }
 
 static Expression call_function(Writer *writer, const Instruction *call, const Text *arguments) {
   const Function *callee = call->callee;
   Text list = {.arena = writer->arena};
-  if (callee->effects & EFFECT_THREAD) add(&list, "thread");
-  if (arguments->length) add(&list, arguments->bytes);
-  if (!callee->position && callee->effects & EFFECT_FAULTS) add(&list, expression_of_position(writer, call->position));
-  return call_with(writer, unit_function_name(writer->unit, callee), &list);
+  if (callee->effects & EFFECT_THREAD) pretty_list_add(&list, "thread");
+  if (arguments->length) pretty_list_add(&list, arguments->bytes);
+  if (!callee->position && callee->effects & EFFECT_FAULTS)
+    pretty_list_add(&list, expression_of_position(writer, call->position));
+  return expression_call(unit_function_name(writer->unit, callee), &list);
 }
 
 Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction) {
   int effects = instruction_effects(instruction);
   Text list = {.arena = writer->arena};
-  if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) add(&list, "thread");
+  if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) pretty_list_add(&list, "thread");
   add_operands(writer, &list, instruction, 0);
-  if (effects & EFFECT_FAULTS) add(&list, expression_of_position(writer, instruction->position));
-  return call_with(writer, name, &list);
+  if (effects & EFFECT_FAULTS) pretty_list_add(&list, expression_of_position(writer, instruction->position));
+  return expression_call(name, &list);
 }
 
 static const char *loop_name(const Writer *writer, const Instruction *loop) {
-  static const char *const names[] = {
-      [HYB_MODE_FLAT] = "parallel_for", [HYB_MODE_STAGED] = "staged_for", [HYB_MODE_BLOCKS] = "grid_for"};
+  static const char *const names[] = {[HYB_MODE_FLAT] = "hyb::parallel_for",
+                                      [HYB_MODE_STAGED] = "hyb::staged_for",
+                                      [HYB_MODE_BLOCKS] = "hyb::grid_for"};
   if (loop->flags & FLAG_VECTORISED) return loop->text;
-  return loop->flags & FLAG_DISTRIBUTED ? names[writer->function->entry->mode] : "sequential_for";
+  return loop->flags & FLAG_DISTRIBUTED ? names[writer->function->entry->mode] : "hyb::sequential_for";
 }
 
 /* What is not a plain variable is computed once, in the list of captures. */
@@ -66,7 +60,7 @@ static const char *capture(Writer *writer, Text *captures, Instruction *value, c
   const char *text = expression_at(writer, value, LEVEL_ANY);
   if (value->op == OP_CONSTANT || (value->op != OP_SLOT && writer->values[value->id].variable)) return text;
   name = names_local(&writer->unit->names, &writer->scope, name);
-  text_print(captures, ", %s = %s", name, text);
+  pretty_list_add(captures, text_format(writer->arena, "%s = %s", name, text));
   return name;
 }
 
@@ -78,33 +72,52 @@ static const char *lambda_parameter(Writer *writer, const char *wanted, int from
   return *name;
 }
 
-static Expression parallel_loop(Writer *writer, Instruction *loop) {
-  Text bounds = {.arena = writer->arena}, captures = bounds, arguments = bounds, indices = bounds, views = bounds;
-  int first = instruction_first_argument(loop);
-  for (int i = 0; i < first; i++) add(&bounds, expression_at(writer, OPERAND(loop, i), LEVEL_ANY));
-  FOR_EACH (parameter, loop->callee->parameters) {
-    Instruction *argument =
-        first + parameter_index < loop->operands.count ? OPERAND(loop, first + parameter_index) : NULL;
-    bool is_view = argument && argument->flags & FLAG_VIEW, is_captured = argument && !is_view;
-    const char *name =
-        is_captured ? capture(writer, &captures, argument, parameter->text)
-                    : lambda_parameter(writer, parameter->text, loop->callee->parameters.count - parameter_index);
-    if (!is_captured) text_print(&indices, ", %s %s", cpp_type(writer->unit, parameter->type), name);
-    if (is_view) text_print(&views, ", %s", expression_at(writer, argument, LEVEL_ANY));
-    add(&arguments, name);
-  }
+/* What an iteration does before it calls the loop's body. */
+static const char *iteration_prologue(const Instruction *loop) {
   bool resets = loop->flags & FLAG_RESETS_HEAP && loop->callee->effects & EFFECT_HEAP && !loop->callee->resets_heap;
-  const char *scope = loop->flags & FLAG_ESCAPES ? "hyb::HeapScope heap_scope(thread, hyb::Escapes::Spared); "
-                                                 : "hyb::HeapScope heap_scope(thread); ";
-  const char *body = text_format(writer->arena, "[=%s](hyb::Thread& thread%s) { %s%s; }", text_string(&captures),
-                                 indices.bytes, resets ? scope : "", call_function(writer, loop, &arguments).text);
-  if (loop->width)
-    body = text_format(writer->arena, "hyb::wide<%d, %d>(%s%s)", loop->width, loop->depth, body, text_string(&views));
+  if (!resets) return "";
+  return loop->flags & FLAG_ESCAPES ? "hyb::HeapScope heap_scope(thread, hyb::Escapes::Spared);" PRETTY_INDENT
+                                    : "hyb::HeapScope heap_scope(thread);" PRETTY_INDENT;
+}
+
+/* A lambda that calls the loop's function. A wide loop also has views, whose elements the lambda gets as parameters. */
+static const char *loop_body(Writer *writer, Instruction *loop) {
+  Arena *arena = writer->arena;
+  Text captures = {.arena = arena}, parameters = captures, arguments = captures, views = captures;
+  pretty_list_add(&captures, "=");
+  pretty_list_add(&parameters, "hyb::Thread& thread");
+  FOR_EACH (parameter, loop->callee->parameters) {
+    int operand = instruction_first_argument(loop) + parameter_index;
+    Instruction *argument = operand < loop->operands.count ? OPERAND(loop, operand) : NULL;
+    if (argument && !(argument->flags & FLAG_VIEW)) {
+      pretty_list_add(&arguments, capture(writer, &captures, argument, parameter->text));
+      continue;
+    }
+    const char *name = lambda_parameter(writer, parameter->text, loop->callee->parameters.count - parameter_index);
+    pretty_list_add(&parameters, text_format(arena, "%s %s", cpp_type(writer->unit, parameter->type), name));
+    pretty_list_add(&arguments, name);
+    if (argument) pretty_list_add(&views, expression_at(writer, argument, LEVEL_ANY));
+  }
+  const char *head = pretty_call(text_format(arena, "[" PRETTY_GROUP("%s") "]", captures.bytes), &parameters);
+  const char *call = call_function(writer, loop, &arguments).text;
+  const char *lambda = pretty_lambda(arena, head, text_format(arena, "%s%s;", iteration_prologue(loop), call));
+  if (!loop->width) return lambda;
+  Text list = {.arena = arena};
+  pretty_list_add(&list, lambda);
+  if (views.length) pretty_list_add(&list, views.bytes);
+  return pretty_call(text_format(arena, "hyb::wide<%d, %d>", loop->width, loop->depth), &list);
+}
+
+static Expression parallel_loop(Writer *writer, Instruction *loop) {
+  Text name = {.arena = writer->arena}, list = name;
+  pretty_list_add(&list, "thread");
+  for (int i = 0; i < instruction_first_argument(loop); i++)
+    pretty_list_add(&list, expression_at(writer, OPERAND(loop, i), LEVEL_ANY));
+  pretty_list_add(&list, loop_body(writer, loop));
+  text_print(&name, "%s%s", loop_name(writer, loop), loop->integer == 2 ? "_2d" : "");
   int stage = unit_stage_number(writer->unit, loop);
-  return expression_make(writer, LEVEL_ANY, "%s%s%s%s(thread, %s, %s)",
-                         loop->flags & FLAG_VECTORISED ? "" : "hyb::", loop_name(writer, loop),
-                         loop->integer == 2 ? "_2d" : "", stage ? text_format(writer->arena, "<%d>", stage) : "",
-                         bounds.bytes, body);
+  if (stage) text_print(&name, "<%d>", stage);
+  return expression_call(name.bytes, &list);
 }
 
 static const char *declare_storage(Writer *writer, const Instruction *allocation) {
@@ -126,21 +139,20 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   bool is_on_stack = allocation->flags & FLAG_ON_STACK;
   Text list = {.arena = writer->arena};
   const char *heap = allocation->flags & FLAG_ESCAPES ? "hyb::Escaping{thread}" : "thread";
-  add(&list, is_on_stack ? declare_storage(writer, allocation) : heap);
-  if (op == OP_STACK_ALLOCATE && is_on_stack) return call_with(writer, "hyb::stack_bytes", &list);
-  if (!is_on_stack) add(&list, expression_of_position(writer, allocation->position));
-  if (op != OP_STACK_ALLOCATE) add(&list, unit_type_constant(unit, type));
+  pretty_list_add(&list, is_on_stack ? declare_storage(writer, allocation) : heap);
+  if (op == OP_STACK_ALLOCATE && is_on_stack) return expression_call("hyb::stack_bytes", &list);
+  if (!is_on_stack) pretty_list_add(&list, expression_of_position(writer, allocation->position));
+  if (op != OP_STACK_ALLOCATE) pretty_list_add(&list, unit_type_constant(unit, type));
   add_operands(writer, &list, allocation, 0);
-  if (is_on_stack) return call_with(writer, op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
-  if (op == OP_STACK_ALLOCATE) return call_with(writer, "hyb::new_bytes", &list);
+  if (is_on_stack) return expression_call(op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
+  if (op == OP_STACK_ALLOCATE) return expression_call("hyb::new_bytes", &list);
   const char *element = op == OP_NEW_OBJECT ? record_of(unit, type)->name : cpp_type(unit, type->element);
-  return call_with(writer,
-                   text_format(writer->arena, "hyb::%s<%s>",
-                               op == OP_SHARED_ALLOCATE         ? "shared_array"
-                               : type == type->universe->string ? "new_string"
-                                                                : opcode_text(op),
-                               element),
-                   &list);
+  return expression_call(text_format(writer->arena, "hyb::%s<%s>",
+                                     op == OP_SHARED_ALLOCATE         ? "shared_array"
+                                     : type == type->universe->string ? "new_string"
+                                                                      : opcode_text(op),
+                                     element),
+                         &list);
 }
 
 static Expression check(Writer *writer, Instruction *instruction) {
@@ -149,21 +161,23 @@ static Expression check(Writer *writer, Instruction *instruction) {
              expression_of_position(writer, instruction->position));
   for (int i = 1; i < instruction->operands.count; i++) {
     bool is_object = OPERAND(instruction, i)->type->kind == TYPE_CLASS;
-    text_print(&list, ", %s%s", expression_at(writer, OPERAND(instruction, i), is_object ? LEVEL_POSTFIX : LEVEL_ANY),
+    text_print(&list, PRETTY_COMMA "%s%s",
+               expression_at(writer, OPERAND(instruction, i), is_object ? LEVEL_POSTFIX : LEVEL_ANY),
                is_object ? "->type_id" : "");
   }
-  if (instruction_is_zero(OPERAND(instruction, 0))) return call_with(writer, "hyb::fault", &list);
-  return expression_make(writer, LEVEL_ANY, "if (%s) hyb::fault(%s)",
-                         expression_of_opposite(writer, OPERAND(instruction, 0)), list.bytes);
+  if (instruction_is_zero(OPERAND(instruction, 0))) return expression_call("hyb::fault", &list);
+  return expression_make(writer, LEVEL_ANY, PRETTY_GROUP("if (%s)" PRETTY_INDENT "%s"),
+                         expression_of_opposite(writer, OPERAND(instruction, 0)), pretty_call("hyb::fault", &list));
 }
 
 static Expression throw_exception(Writer *writer, Instruction *throw) {
   Text list = {.arena = writer->arena};
   const char *name = names_local(&writer->unit->names, &(Map){0}, throw->subject->name);
-  text_print(&list, "thread, HYB_FAULT_THROW, %s, /* %s */ %d", expression_of_position(writer, throw->position), name,
+  text_print(&list, "thread, HYB_FAULT_THROW, %s" PRETTY_COMMA "/* %s */ %d",
+             expression_of_position(writer, throw->position), name,
              unit_exception(writer->unit, throw->subject, throw->text));
   add_operands(writer, &list, throw, 0);
-  return call_with(writer, "hyb::fault", &list);
+  return expression_call("hyb::fault", &list);
 }
 
 Expression expression_of_operation(Writer *writer, Instruction *instruction) {

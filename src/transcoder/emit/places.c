@@ -90,7 +90,7 @@ Expression expression_of_access(Writer *writer, Instruction *instruction) {
                   : place_at(writer, address);
   Expression value = (manner ? expression_of_use : expression_of_assigned)(writer, OPERAND(instruction, 1));
   if (manner)
-    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(%s, %s)", manner,
+    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(" PRETTY_GROUP("%s" PRETTY_COMMA "%s") ")", manner,
                            expression_at(writer, address, LEVEL_ANY), value.text);
   return (Expression){.text = expression_of_assignment(writer, place_at(writer, address).text, value),
                       .level = LEVEL_ANY};
@@ -99,7 +99,7 @@ Expression expression_of_access(Writer *writer, Instruction *instruction) {
 Expression expression_of_address(Writer *writer, Instruction *address) {
   if (address->op != OP_ADVANCE) return expression_make(writer, LEVEL_UNARY, "&%s", spell_place(writer, address).text);
   const char *base = expression_at(writer, OPERAND(address, 0), LEVEL_SUM);
-  return expression_make(writer, LEVEL_SUM, "%s + %s", base, index_at(writer, OPERAND(address, 1), LEVEL_PRODUCT));
+  return expression_infix(writer, base, "+", index_at(writer, OPERAND(address, 1), LEVEL_PRODUCT), LEVEL_SUM);
 }
 
 Expression expression_of_extract(Writer *writer, Instruction *extract) {

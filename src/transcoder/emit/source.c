@@ -5,7 +5,7 @@
 #include "analysis/growth.h"
 #include "emit/constant_memory.h"
 #include "emit/function.h"
-#include "emit/long_lines.h"
+#include "emit/pretty.h"
 #include "emit/records.h"
 #include "types/attributes.h"
 
@@ -81,13 +81,11 @@ static void write_kernel(Unit *unit, Text *text, const EntryPoint *entry) {
   }
   bool has_thread = entry->function->effects & EFFECT_THREAD;
   Text call = {.arena = unit->arena};
-  text_print(&call, "%s(%s", unit_function_name(unit, entry->function), has_thread ? "thread" : "");
-  FOR_EACH (member, arguments->members)
-    text_print(&call, "%sarguments.%s", has_thread || member_index ? ", " : "", member.name);
-  text_add(&call, ");");
+  if (has_thread) pretty_list_add(&call, "thread");
+  FOR_EACH (member, arguments->members) pretty_list_add(&call, text_format(unit->arena, "arguments.%s", member.name));
   text_add(text, ") {\n");
   if (gpu_symbol) keep_recursive_functions(unit, text, entry->function);
-  long_line_add(text, 2, call.bytes);
+  pretty_print(text, 1, text_format(unit->arena, "%s;", pretty_call(unit_function_name(unit, entry->function), &call)));
   text_add(text, "}\n\n");
 }
 

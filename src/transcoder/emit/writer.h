@@ -4,8 +4,10 @@
 #ifndef HYBRIDIZER_WRITER_H
 #define HYBRIDIZER_WRITER_H
 
+#include "emit/pretty.h"
 #include "emit/unit.h"
 
+/* The precedence of an expression's outermost operator, from the tightest. */
 typedef enum {
   LEVEL_POSTFIX,
   LEVEL_UNARY,
@@ -19,7 +21,7 @@ typedef enum {
 } Level;
 
 typedef struct {
-  const char *text;
+  const char *text; /* with the marks of pretty.h */
   Level level;
   const char *left, *symbol, *right; /* of an operator that has a compound assignment */
 } Expression;
