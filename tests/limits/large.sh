@@ -12,8 +12,8 @@ done >Case.cs
 compile Case Case.cs
 within_mebibytes 250 "$TEST_TRANSCODER" --dll-fullpaths Case.dll --no-legacy-files --working-directory out \
   --report-loops >log 2>&1 || fail "it is not translated"
-[[ $(grep -c '^HYB_KERNEL' out/Case_CUDA.cu) == 1004 ]] || fail "kernels are missing"
-[[ $(grep -c '^HYB_OUT_OF_LINE.*_continued' out/Case_CUDA.cu) -gt 20 ]] || fail "the long method is not cut"
+[[ $(grep -c '__global__' out/Case_CUDA.cu) == 1004 ]] || fail "kernels are missing"
+[[ $(grep -c '__noinline__.*_continued' out/Case_CUDA.cu) -gt 20 ]] || fail "the long method is not cut"
 grep -q 'a\[10000\]' out/Case_CUDA.cu || fail "the last line is missing"
 says "its kernel has too many loops"
 # Clang takes no more than 256.

@@ -1,5 +1,5 @@
 # The transcoder on its own: what it says and writes. Whether the code is right is tested in conformance/.
-# Each file in cases/ is one test, with its expectations inside (see check.sh); the target `golden` rewrites the .cu files.
+# Each file in cases/ is one test, with its expectations inside (see check.sh); the target `golden` rewrites the .golden files.
 describe_transcoder(environment)
 
 file(GLOB cases CONFIGURE_DEPENDS cases/*.cs)

@@ -3,6 +3,7 @@
 #   code; // error HYB0101   this line has this error (or warning), and there are no others
 #   // says: TEXT            in the messages
 #   // emits: TEXT           in the generated code;  // never: TEXT  is the opposite
+#   // kernel: NAME MODE[; NEEDS]   the kernel NAME_kernel has this mode and these needs, as its comment gives them
 #   // cub: TEXT             in the file of CUB's routines, which has no others and exists only if there are some
 #   // options: WORDS        for the transcoder;  // flavor: NAME  translates for that one instead
 # If there is a CASE.golden beside it, the generated code must equal that.
@@ -10,6 +11,16 @@
 source "$(dirname "$0")/support.sh"
 
 comments() { sed -n "s|^ *// $1: ||p" Case.cs; }
+
+# Usage: kernels FILE   Prints a line for each, in the form above.
+kernels() {
+  sed -nE '/^\/\/ (Single|Flat|Staged|Blocks): /{
+    N
+    s/^\/\/ (\w+): [^.]*\.( Needs:( .*)\.)?\n.* (\w+)_kernel(_[0-9]+)?\(.*/\4\5 \1;\3/
+    s/;$//
+    p
+  }' "$1"
+}
 
 check() {
   local golden=${1%.cs}.golden wanted found options text flavor code
@@ -33,6 +44,8 @@ check() {
   fi
   while IFS= read -r text; do grep -qF -- "$text" "$code" || fail "the code lacks: $text"; done < <(comments emits)
   while IFS= read -r text; do ! grep -F -- "$text" "$code" || fail "the code has: $text"; done < <(comments never)
+  found=$(kernels "$code")
+  while IFS= read -r text; do grep -qxF -- "$text" <<<"$found" || fail "no [$text] among [$found]"; done < <(comments kernel)
   found=$(if [[ -f out/Case_CUDA.cub.cu ]]; then sed -n 's/^HYB_CUB_ROUTINE//p' out/Case_CUDA.cub.cu; fi)
   [[ $found == "$(comments cub)" ]] || fail "CUB's routines are [$found]"
   if [[ -f $golden && -n ${TEST_REFRESH:-} ]]; then cp "$code" "$golden"; fi

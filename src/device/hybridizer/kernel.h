@@ -34,18 +34,10 @@
 #include <omp.h>
 #endif
 
+// For the functions of a header that serves every flavor.
 #define HYB_FUNCTION static inline HYB_DEVICE
-#define HYB_OUT_OF_LINE static HYB_NOINLINE
-#define HYB_DATA static HYB_DEVICE const
 
-// ptxas treats a kernel and its callees as one function, however long, but for those whose address is taken.
-#ifdef __CUDACC__
-#define HYB_COMPILE_APART(function) static __device__ __attribute__((used)) const auto function##_address_ = &function;
-#else
-#define HYB_COMPILE_APART(function)
-#endif
-
-// Users' headers export their own functions with it.
+// Exports a function from a CPU satellite. Users' headers use it too.
 #ifndef DLL_PUBLIC
 #define DLL_PUBLIC __attribute__((visibility("default")))
 #endif

@@ -56,9 +56,7 @@ static int copy_of(Unit *unit, Field *field) {
 }
 
 const char *constant_memory_load(Writer *writer, Instruction *address) {
-  if (!text_equal(writer->unit->program->universe->flavor, "CUDA") || address->op == OP_SLOT ||
-      writer->values[address->id].variable)
-    return NULL;
+  if (!writer->unit->is_cuda || address->op == OP_SLOT || writer->values[address->id].variable) return NULL;
   if (address->op == OP_FIELD) {
     Type *owner = address->field->owner;
     bool is_member = owner->kind == TYPE_STRUCT && !type_layout(owner)->repeat;

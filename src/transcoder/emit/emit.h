@@ -6,9 +6,9 @@
 
 Text emit_source(Unit *unit, const char *file_name);
 Text emit_manifest(Unit *unit);
-/* The extern "C" name of a kernel. */
+/* The extern "C" name of a kernel, such as Samples_Program_Add_kernel. */
 const char *emit_symbol(Unit *unit, const EntryPoint *entry);
-/* Null on a CPU flavor. */
-const char *emit_gpu_symbol(Unit *unit, const EntryPoint *entry);
+/* The name in [EntryPoint("Name")], or null. */
+const char *emit_given_name(const EntryPoint *entry);
 
 #endif

@@ -14,7 +14,7 @@ const char *expression_at(Writer *writer, Instruction *value, Level level);
 /* It has no variable, so each use computes it. */
 bool expression_is_spelt_out(const Writer *writer, const Instruction *value);
 
-/* places.c: loads, stores, and the addresses and parts of things. */
+/* lvalues.c: loads, stores, and the addresses and parts of things. */
 Expression expression_of_access(Writer *writer, Instruction *instruction);
 Expression expression_of_address(Writer *writer, Instruction *address);
 Expression expression_of_extract(Writer *writer, Instruction *extract);

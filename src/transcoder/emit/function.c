@@ -1,3 +1,4 @@
+/* function.c: prints the statements of one function. writer.h tells how they are made. */
 #include "emit/function.h"
 
 #include "emit/expression.h"
@@ -39,7 +40,7 @@ static void split_returns(Function *function) {
 
 /* ptxas cannot read a file name with a double quote in it, however that is escaped. */
 static const char *line_file(const Unit *unit, const Position *position) {
-  if (!text_equal(unit->program->universe->flavor, "CUDA")) return position->file;
+  if (!unit->is_cuda) return position->file;
   Text text = {.arena = unit->arena};
   for (const char *at = position->file; *at; at++) text_add_bytes(&text, *at == '"' ? "'" : at, 1);
   return text_string(&text);
@@ -80,27 +81,22 @@ static const char *simple_text(Writer *writer, const Statement *statement) {
                      target->name, statement->value.text);
 }
 
-static bool uses_variable(const Statement *statement, const Variable *wanted) {
-  FOR_EACH (variable, statement->uses)
-    if (variable == wanted) return true;
-  return false;
-}
-
 /* The last statement of a loop, if it can stand in the head of a `for`. */
 static const Statement *step_of(const Statement *loop) {
   const Statement *step =
       loop->kind == STATEMENT_LOOP && loop->body.statements.count ? LIST_LAST(loop->body.statements) : NULL;
-  if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !uses_variable(loop, step->target)) return NULL;
+  if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !statement_uses(loop, step->target)) return NULL;
   FOR_EACH (variable, step->uses)
     if (!variable->is_declared && variable->scope == &loop->body) return NULL;
   return step;
 }
 
+/* Whether the statement can be the first part of the head of a `for`. */
 static bool starts_loop(const Sequence *sequence, int index) {
   if (index < 0 || index + 1 >= sequence->statements.count) return false;
   const Statement *start = sequence->statements.items[index], *loop = sequence->statements.items[index + 1],
                   *step = step_of(loop);
-  return step && start->target == step->target && start->declares_target && start->target->last == loop;
+  return step && start->target == step->target && (!start->declares_target || start->target->last == loop);
 }
 
 static void print_sequence(Printer *printer, const Sequence *sequence, int count, int depth);
@@ -131,7 +127,9 @@ static void print_if(Printer *printer, const Statement *choice, int depth, const
 static void print_compound(Printer *printer, const Sequence *sequence, const Statement *statement, int depth) {
   Writer *writer = printer->writer;
   const Statement *step = step_of(statement);
-  if (statement->is_unrolled) print_line(printer, depth, NULL, "#pragma unroll 4");
+  if (statement->is_unrolled)
+    print_line(printer, depth, NULL, statement->unroll_count ? "#pragma unroll %d" : "#pragma unroll",
+               statement->unroll_count);
   if (step) {
     const char *start = starts_loop(sequence, statement->index - 1)
                             ? simple_text(writer, sequence->statements.items[statement->index - 1])
@@ -156,14 +154,20 @@ static void print_sequence(Printer *printer, const Sequence *sequence, int count
     FOR_EACH (variable, statement->declarations)
       print_line(printer, depth, NULL, "%s %s;", cpp_type(writer->unit, variable->type), variable->name);
     if (statement->kind == STATEMENT_LABEL)
-      print_line(printer, depth - 1, NULL, "%s:;", writer->labels[statement->block->index]);
+      print_line(printer, depth - 1, NULL, "%s:%s", writer->labels[statement->block->index], i + 1 == count ? ";" : "");
     else if (statement->kind == STATEMENT_IF)
       print_if(printer, statement, depth, "");
-    else if (statement->kind > STATEMENT_IF)
+    else if (statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_SWITCH ||
+             statement->kind == STATEMENT_CASE)
       print_compound(printer, sequence, statement, depth);
     else if (!starts_loop(sequence, i))
       print_line(printer, depth, statement->position, "%s;", simple_text(writer, statement));
   }
+}
+
+const char *function_qualifiers(const Unit *unit, bool stays_out_of_line) {
+  if (unit->is_cuda) return stays_out_of_line ? "static __noinline__ __device__" : "static inline __device__";
+  return stays_out_of_line ? "static HYB_NOINLINE" : "static inline";
 }
 
 static const char *signature_of(Writer *writer) {
@@ -175,8 +179,17 @@ static const char *signature_of(Writer *writer) {
                                        writer->values[parameter->id].variable->name));
   if (!function->position && function->effects & EFFECT_FAULTS) pretty_list_add(&list, "int32_t caller_position");
   const char *result = cpp_type(writer->unit, function->result);
-  return text_format(writer->arena, "%s %s %s", function->stays_out_of_line ? "HYB_OUT_OF_LINE" : "HYB_FUNCTION",
-                     result, pretty_call(unit_function_name(writer->unit, function), &list));
+  return text_format(writer->arena, "%s %s %s", function_qualifiers(writer->unit, function->stays_out_of_line), result,
+                     pretty_call(unit_function_name(writer->unit, function), &list));
+}
+
+static void keep_apart(Printer *printer) {
+  Unit *unit = printer->writer->unit;
+  const char *name = unit_function_name(unit, printer->writer->function);
+  print_line(printer, 0, NULL,
+             "// ptxas compiles a kernel and its callees as one, but for those whose address is taken.");
+  print_line(printer, 0, NULL, "static __device__ __attribute__((used)) const auto %s =" PRETTY_FILL "&%s;",
+             names_with_suffix(&unit->names, name, "address"), name);
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
@@ -204,8 +217,7 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
   print_line(&printer, 0, NULL, "}");
   /* Kernels with joins may take it for a callee, and could not work out their stack if it recursed. */
-  if (function->is_continuation && !(function->effects & EFFECT_RECURSION))
-    print_line(&printer, 0, NULL, "HYB_COMPILE_APART(%s)", unit_function_name(unit, function));
+  if (unit->is_cuda && function->is_continuation && !(function->effects & EFFECT_RECURSION)) keep_apart(&printer);
   text_print(definitions, "%s%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
   arena_close_scratch(scratch);
 }

@@ -3,6 +3,7 @@
 #include "emit/records.h"
 #include "types/types.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 /* The fewest digits that read back as the same value. We never call setlocale, so the point is a point. */
 static const char *shortest_digits(Arena *arena, double value, bool is_single) {
   const char *digits = NULL;
-  for (int precision = is_single ? 6 : 15; precision <= 17; precision++) {
+  for (int precision = is_single ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
     digits = text_format(arena, "%.*g", precision, value);
     if ((is_single ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value) break;
   }
@@ -41,16 +42,22 @@ Expression expression_of_number(Writer *writer, int64_t value) {
   return expression_make(writer, value < 0 ? LEVEL_UNARY : LEVEL_POSTFIX, "%" PRId64, value);
 }
 
+/* A large unsigned number is most often a pattern of bits, unless it is round in decimal. */
+static bool reads_better_in_hex(int64_t value) {
+  return (uint64_t)value > UINT16_MAX && (value < 0 || value % 1000 != 0);
+}
+
 static Expression integer_literal(Writer *writer, Type *type, int64_t value) {
   const char *name = cpp_type(writer->unit, type);
   switch (type->kind) {
   case TYPE_BOOL: return (Expression){.text = value ? "true" : "false", .level = LEVEL_POSTFIX};
   case TYPE_INT32: return expression_of_number(writer, value);
   case TYPE_UINT32:
-    return expression_make(writer, LEVEL_POSTFIX, value > UINT16_MAX ? "0x%" PRIX64 "u" : "%" PRId64 "u", value);
+    return expression_make(writer, LEVEL_POSTFIX, reads_better_in_hex(value) ? "0x%" PRIX64 "u" : "%" PRId64 "u",
+                           value);
   case TYPE_UINT64:
-    return expression_make(writer, LEVEL_POSTFIX,
-                           (uint64_t)value > UINT16_MAX ? "%s(0x%" PRIX64 "u)" : "%s(%" PRId64 ")", name, value);
+    return expression_make(writer, LEVEL_POSTFIX, reads_better_in_hex(value) ? "%s(0x%" PRIX64 "u)" : "%s(%" PRId64 ")",
+                           name, value);
   default:
     if (value == INT64_MIN) return expression_of_number(writer, value);
     return expression_make(writer, LEVEL_POSTFIX, "%s(%" PRId64 ")", name, value);

@@ -8,21 +8,18 @@ enum { MOST_NAME_BYTES = 96 };
 
 static const char reserved_words[] =
     /* C++ */
-    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl "
-    "concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default "
-    "delete "
-    "do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long main "
-    "mutable "
-    "namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast "
-    "requires restrict return short signed sizeof static static_assert static_cast struct switch template this "
-    "thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t "
-    "while "
-    "xor xor_eq "
+    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
+    "compl concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype "
+    "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int "
+    "long main mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void "
+    "volatile wchar_t while xor xor_eq "
     /* Macros of the C library and the compilers that are not in capitals */
     "alloca assert errno i386 linux math_errhandling offsetof sched_priority stderr stdin stdout unix "
     /* CUDA's, and those that generated code uses */
     "blockDim blockIdx gridDim threadIdx warpSize int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t "
-    "arguments caller_position heap_scope hyb kernels Statics statics std thread type_id";
+    "arguments caller_position heap_scope hyb HybContext kernels Statics statics std thread type_id";
 
 static const char *const macro_prefixes[] = {"cuda", "PRI", "SCN", "sa_", "si_", "sigev_", "st_"};
 
@@ -34,6 +31,9 @@ void names_start(Names *names, Arena *arena) {
   *names = (Names){.arena = arena};
   StringList words = text_split(arena, reserved_words, " ");
   FOR_EACH (word, words) names_reserve(names, word);
+  /* The parameters of kernels. Other functions may have locals of these names. */
+  names_local(names, &(Map){0}, "context");
+  names_local(names, &(Map){0}, "bytes");
 }
 
 static bool is_digit(char letter) {
@@ -54,7 +54,7 @@ static bool looks_like_macro(const char *name) {
 }
 
 /* Underscores neither lead nor double, since such names belong to the implementation. */
-const char *names_sanitise(Arena *arena, const char *wanted) {
+static const char *sanitise(Arena *arena, const char *wanted) {
   Text text = {.arena = arena};
   bool is_separated = false;
   for (const char *at = wanted; *at && text.length < MOST_NAME_BYTES;) {
@@ -71,14 +71,15 @@ const char *names_sanitise(Arena *arena, const char *wanted) {
   return text.length ? text.bytes : "value";
 }
 
-static const char *claim(Names *names, Map *scope, const Map *rivals, const char *stem) {
+/* The first of stem, stem_2, stem_3... that is free in `scope`, and does not hide or get hidden by one of `rivals`. */
+static const char *claim(Names *names, Map *scope, const Map *rivals, const char *stem, bool may_be_macro) {
   /* The scope remembers where to go on counting. */
   int **last = (int **)map_place_text(names->arena, scope, text_format(names->arena, "#%s", stem));
   if (!*last) *last = NEW(names->arena, int);
   for (;;) {
     int number = ++**last;
     const char *name = number == 1 ? stem : text_format(names->arena, "%s_%d", stem, number);
-    if (looks_like_macro(name) || (number == 1 && map_get_text(rivals, name)))
+    if ((may_be_macro && looks_like_macro(name)) || (number == 1 && map_get_text(rivals, name)))
       name = text_format(names->arena, "%s_", name);
     if (map_get_text(scope, name) || map_get_text(rivals, name)) continue;
     *map_place_text(names->arena, scope, name) = names;
@@ -87,26 +88,17 @@ static const char *claim(Names *names, Map *scope, const Map *rivals, const char
 }
 
 const char *names_global(Names *names, const char *wanted) {
-  return claim(names, &names->globals, &names->locals, names_sanitise(names->arena, wanted));
+  return claim(names, &names->globals, &names->locals, sanitise(names->arena, wanted), true);
 }
 
 const char *names_local(Names *names, Map *scope, const char *wanted) {
   const char *name =
-      claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : names_sanitise(names->arena, wanted));
+      claim(names, scope, &names->globals, text_equal(wanted, "this") ? "self" : sanitise(names->arena, wanted), true);
   *map_place_text(names->arena, &names->locals, name) = names;
   return name;
 }
 
-const char *names_symbol(Names *names, const char *wanted) {
-  Text text = {.arena = names->arena};
-  for (const char *at = wanted; *at;) {
-    uint32_t code = text_next_code_point(&at);
-    text_print(&text,
-               code < 0x80 && (is_word_letter((char)code) || code == '_') && (text.length || !is_digit((char)code))
-                   ? "%c"
-                   : "x%u",
-               code);
-  }
-  text_add(&text, "_kernel");
-  return claim(names, &names->globals, &names->locals, text.bytes);
+const char *names_with_suffix(Names *names, const char *stem, const char *suffix) {
+  const char *wanted = text_format(names->arena, "%s_%s", sanitise(names->arena, stem), suffix);
+  return claim(names, &names->globals, &names->locals, wanted, false);
 }

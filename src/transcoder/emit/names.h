@@ -15,9 +15,7 @@ void names_reserve(Names *names, const char *name);
 const char *names_global(Names *names, const char *wanted);
 /* For a variable, field or label; `scope` holds the others of its function or struct. */
 const char *names_local(Names *names, Map *scope, const char *wanted);
-/* The exported form: every character outside [A-Za-z0-9_] is `x` and its decimal code. */
-const char *names_symbol(Names *names, const char *wanted);
-/* An identifier that may be taken already. */
-const char *names_sanitise(Arena *arena, const char *wanted);
+/* A global named stem_suffix. However long the stem, it keeps the suffix, with which no macro may end. */
+const char *names_with_suffix(Names *names, const char *stem, const char *suffix);
 
 #endif

@@ -23,9 +23,13 @@ const char *expression_of_position(Writer *writer, const Position *position) {
   return position ? text_format(writer->arena, "%d", unit_position(writer->unit, position)) : "caller_position";
 }
 
-static void add_operands(Writer *writer, Text *list, Instruction *instruction, int first) {
-  for (int i = first; i < instruction->operands.count; i++)
-    pretty_list_add(list, expression_at(writer, OPERAND(instruction, i), LEVEL_ANY));
+static void add_operands(Writer *writer, Text *list, Instruction *instruction) {
+  FOR_EACH (operand, instruction->operands) pretty_list_add(list, expression_at(writer, operand, LEVEL_ANY));
+}
+
+/* For a function of this file, whose types are fixed: it is neither a template nor overloaded. */
+static void add_converted_operands(Writer *writer, Text *list, Instruction *instruction) {
+  FOR_EACH (operand, instruction->operands) pretty_list_add(list, expression_of_assigned(writer, operand).text);
 }
 
 static Expression call_function(Writer *writer, const Instruction *call, const Text *arguments) {
@@ -42,7 +46,7 @@ Expression expression_of_helper(Writer *writer, const char *name, Instruction *i
   int effects = instruction_effects(instruction);
   Text list = {.arena = writer->arena};
   if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) pretty_list_add(&list, "thread");
-  add_operands(writer, &list, instruction, 0);
+  add_operands(writer, &list, instruction);
   if (effects & EFFECT_FAULTS) pretty_list_add(&list, expression_of_position(writer, instruction->position));
   return expression_call(name, &list);
 }
@@ -143,7 +147,7 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   if (op == OP_STACK_ALLOCATE && is_on_stack) return expression_call("hyb::stack_bytes", &list);
   if (!is_on_stack) pretty_list_add(&list, expression_of_position(writer, allocation->position));
   if (op != OP_STACK_ALLOCATE) pretty_list_add(&list, unit_type_constant(unit, type));
-  add_operands(writer, &list, allocation, 0);
+  add_operands(writer, &list, allocation);
   if (is_on_stack) return expression_call(op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
   if (op == OP_STACK_ALLOCATE) return expression_call("hyb::new_bytes", &list);
   const char *element = op == OP_NEW_OBJECT ? record_of(unit, type)->name : cpp_type(unit, type->element);
@@ -176,7 +180,7 @@ static Expression throw_exception(Writer *writer, Instruction *throw) {
   text_print(&list, "thread, HYB_FAULT_THROW, %s" PRETTY_COMMA "/* %s */ %d",
              expression_of_position(writer, throw->position), name,
              unit_exception(writer->unit, throw->subject, throw->text));
-  add_operands(writer, &list, throw, 0);
+  add_operands(writer, &list, throw);
   return expression_call("hyb::fault", &list);
 }
 
@@ -191,13 +195,13 @@ Expression expression_of_operation(Writer *writer, Instruction *instruction) {
     if (instruction->flags & FLAG_UNWATCHED) return (Expression){.text = "__syncthreads()", .level = LEVEL_POSTFIX};
     return expression_of_helper(writer, "hyb::sync_threads", instruction);
   case OP_CHECK: return check(writer, instruction);
-  case OP_CALL: add_operands(writer, &list, instruction, 0); return call_function(writer, instruction, &list);
+  case OP_CALL: add_converted_operands(writer, &list, instruction); return call_function(writer, instruction, &list);
   case OP_NATIVE: return expression_of_native(writer, instruction);
   case OP_PARALLEL_FOR: return parallel_loop(writer, instruction);
   case OP_THROW: return throw_exception(writer, instruction);
   case OP_UNREACHABLE: return (Expression){.text = "__builtin_unreachable()", .level = LEVEL_POSTFIX};
   case OP_RETURN:
-    add_operands(writer, &list, instruction, 0);
+    add_converted_operands(writer, &list, instruction);
     return expression_make(writer, LEVEL_ANY, "return%s%s", list.length ? " " : "", text_string(&list));
   default:
     return expression_of_helper(writer, text_format(writer->arena, "hyb::%s", opcode_text(instruction->op)),

@@ -112,7 +112,8 @@ static bool hangs(const Page *page, Span item, bool is_last, int indent, int tai
   const char *head_end = memchr(item.start, *PRETTY_INDENT, (size_t)(item.end - item.start));
   if (!head_end) {
     if (!is_last || fits(indent, item, tail)) return false;
-    for (head_end = item.start; head_end < item.end && !is_break(*head_end);) head_end++;
+    head_end = item.start;
+    while (head_end < item.end && (!is_break(*head_end) || has_no_width(*head_end))) head_end++;
   }
   return fits(page->column + 1, (Span){item.start, head_end}, 0);
 }

@@ -6,13 +6,15 @@
 #include "types/members.h"
 #include "types/types.h"
 
-#include <string.h>
+#include <limits.h>
 
-enum { HEADER_SIZE = 4, BOXED_VALUE_OFFSET = 8 };
+enum { HEADER_SIZE = 4, BOXED_VALUE_OFFSET = 8, OBJECT_ALIGNMENT = 8 };
 
-static const char *const scalar_names[] = {"void",     "bool",     "char16_t", "int8_t",   "uint8_t",
-                                           "int16_t",  "uint16_t", "int32_t",  "uint32_t", "int64_t",
-                                           "uint64_t", "float",    "double"};
+static const char *const scalar_names[] = {
+    [TYPE_VOID] = "void",       [TYPE_BOOL] = "bool",     [TYPE_CHAR] = "char16_t",   [TYPE_INT8] = "int8_t",
+    [TYPE_UINT8] = "uint8_t",   [TYPE_INT16] = "int16_t", [TYPE_UINT16] = "uint16_t", [TYPE_INT32] = "int32_t",
+    [TYPE_UINT32] = "uint32_t", [TYPE_INT64] = "int64_t", [TYPE_UINT64] = "uint64_t", [TYPE_FLOAT32] = "float",
+    [TYPE_FLOAT64] = "double"};
 
 static bool has_record(const Type *type) {
   return type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && !type_same_storage(type, type->universe->object));
@@ -21,10 +23,7 @@ static bool has_record(const Type *type) {
 static const char *record_name(Unit *unit, Type *type) {
   void **name = unit_memo(unit, MEMO_TYPE_NAME, type);
   if (*name) return *name;
-  const char *wanted = type == type->universe->string ? "String" : type_display_name(type),
-             *generated = strstr(wanted, ".<>c");
-  /* The compiler's own numbers change with every edit. */
-  if (generated) wanted = text_format(unit->arena, "%.*s closure", (int)(generated - wanted), wanted);
+  const char *wanted = type == type->universe->string ? "String" : unit_type_stem(unit, type);
   if (type_is_box(type)) wanted = text_format(unit->arena, "Boxed %s", wanted);
   LIST_PUSH(unit->arena, unit->named_types, type);
   return *name = (void *)names_global(&unit->names, wanted);
@@ -32,7 +31,7 @@ static const char *record_name(Unit *unit, Type *type) {
 
 const char *cpp_type(Unit *unit, Type *type) {
   if (type_is_bool_byte(type)) return "hyb::Bool";
-  if (type->kind < TYPE_STRUCT) return scalar_names[type->kind];
+  if (type->kind == TYPE_VOID || type_is_scalar(type)) return scalar_names[type->kind];
   if (type_is_address(type)) return text_format(unit->arena, "%s*", cpp_type(unit, type->element));
   if (type->kind == TYPE_DELEGATE) return "hyb::Delegate";
   if (type->kind == TYPE_ARRAY && type->rank > 1)
@@ -97,11 +96,11 @@ static Record *start_record(Unit *unit, void **place) {
   return *place ? NULL : (*place = NEW(unit->arena, Record));
 }
 
-const Record *record_of(Unit *unit, Type *type) {
+/* Without a name yet, since only a record that has been named is defined. */
+static Record *lay_out(Unit *unit, Type *type) {
   void **place = unit_memo(unit, MEMO_RECORD, type);
   Record *record = start_record(unit, place);
   if (!record) return *place;
-  record->name = has_record(type) ? record_name(unit, type) : "hyb::Object";
   if (type->kind == TYPE_STRUCT) {
     add_struct_fields(unit, record, &(Map){0}, type);
   } else {
@@ -111,8 +110,15 @@ const Record *record_of(Unit *unit, Type *type) {
     Field *origin = map_get_pair(&unit->program->origin_fields, type, NULL);
     if (origin) append_member(unit, record, &scope, origin);
     record->origin_offset = origin ? LIST_LAST(record->members).offset : 0;
-    record->size = align_up(record->size, 8);
+    record->size = align_up(record->size, OBJECT_ALIGNMENT);
   }
+  return record;
+}
+
+const Record *record_of(Unit *unit, Type *type) {
+  const char *name = has_record(type) ? record_name(unit, type) : "hyb::Object";
+  Record *record = lay_out(unit, type);
+  record->name = name;
   return record;
 }
 
@@ -123,7 +129,7 @@ const Record *record_of_statics(Unit *unit) {
   record->name = "Statics";
   Map scope = {0};
   FOR_EACH (field, unit->program->statics) append_member(unit, record, &scope, field);
-  record->size = align_up(record->size, 8);
+  record->size = align_up(record->size, OBJECT_ALIGNMENT);
   return record;
 }
 
@@ -131,8 +137,7 @@ const Record *record_of_arguments(Unit *unit, const EntryPoint *entry) {
   void **place = unit_memo(unit, MEMO_ARGUMENTS, entry);
   Record *record = start_record(unit, place);
   if (!record) return *place;
-  record->name = names_global(
-      &unit->names, text_format(unit->arena, "%s arguments", program_function(unit->program, entry->method)->name));
+  record->name = names_with_suffix(&unit->names, method_display_name(entry->method), "arguments");
   Map scope = {0};
   int alignment = 1;
   FOR_EACH (parameter, entry->function->parameters) {
@@ -149,7 +154,7 @@ const char *record_member_name(Unit *unit, Field *field) {
   if (field->flags & MEMBER_FLAG_STATIC)
     record_of_statics(unit);
   else
-    record_of(unit, field->owner);
+    lay_out(unit, field->owner);
   return *unit_memo(unit, MEMO_MEMBER, field);
 }
 
@@ -164,13 +169,16 @@ static void add_padding(Text *text, int from, int to, int alignment, bool fills_
     text_print(text, "  uint8_t padding_%d_[%d];\n", from, to - from);
     return;
   }
-  for (; fills_gaps && from < to; from += from & -from)
-    text_print(text, "  uint%d_t padding_%d_;\n", 8 * (from & -from), from);
+  while (fills_gaps && from < to) {
+    int size = from & -from; /* its lowest set bit: the widest integer that is aligned there */
+    text_print(text, "  uint%d_t padding_%d_;\n", CHAR_BIT * size, from);
+    from += size;
+  }
 }
 
 /* nvcc 13.0 can crash for sm_100 and later where it copies a struct that has a gap. Other records have no layout. */
 static bool has_gaps_filled(const Unit *unit, const Layout *layout) {
-  return layout->size && text_equal(unit->program->universe->flavor, "CUDA");
+  return layout->size && unit->is_cuda;
 }
 
 static int define_members(Unit *unit, Text *text, const Record *record, const Layout *layout, int end) {

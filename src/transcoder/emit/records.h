@@ -1,5 +1,5 @@
-/* records.h: C# types in C++. An object holds its type id and only the fields that kernels use, inherited ones first.
- */
+/* records.h: C# types as C++ structs.
+ * An object holds its type id and only the fields that kernels use, inherited ones first. */
 #ifndef HYBRIDIZER_RECORDS_H
 #define HYBRIDIZER_RECORDS_H
 

@@ -6,6 +6,7 @@
 
 #include "ir/graph.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Clang refuses more than 256 open braces. */
@@ -42,10 +43,14 @@ static Block *outermost_loop_left(const Block *block) {
   return left;
 }
 
+/* From the worst. */
+typedef enum { EXIT_FAULTS, EXIT_RETURNS, EXIT_GOES_ON, EXIT_FROM_HEADER } ExitRank;
+
 /* The exit that reads best as the code after the loop: not a fault, and from the loop's own test if it has one. */
-static int exit_rank(const Block *exit, const Block *header) {
-  bool is_fault = exit->last->op == OP_THROW || exit->last->op == OP_UNREACHABLE;
-  return is_fault ? 0 : exit->dominator == header ? 3 : exit->successors.count ? 2 : 1;
+static ExitRank exit_rank(const Block *exit, const Block *header) {
+  if (exit->last->op == OP_THROW || exit->last->op == OP_UNREACHABLE) return EXIT_FAULTS;
+  if (exit->dominator == header) return EXIT_FROM_HEADER;
+  return exit->successors.count ? EXIT_GOES_ON : EXIT_RETURNS;
 }
 
 static void place_blocks(Arena *arena, Function *function) {
@@ -83,6 +88,7 @@ static void append_all(Writer *writer, Sequence *sequence, Sequence rest) {
     return;
   }
   if (rest.room_in_front < count) {
+    /* Room for as many again on either side. */
     Statement **middle = NEW_ARRAY(writer->arena, Statement *, 3 * length) + length;
     rest.statements.items = memcpy(middle, rest.statements.items, sizeof(Statement *) * (size_t)length);
     rest.statements.capacity = 2 * length;
@@ -114,12 +120,29 @@ static Statement *add_assignment(Writer *writer, Sequence *sequence, Variable *t
   return statement;
 }
 
-static bool is_read_by_others(const Sequence *pending, const Statement *copy) {
-  FOR_EACH (other, pending->statements) {
-    FOR_EACH (variable, other->uses)
-      if (other != copy && variable == copy->target) return true;
-  }
+bool statement_uses(const Statement *statement, const Variable *wanted) {
+  FOR_EACH (variable, statement->uses)
+    if (variable == wanted) return true;
   return false;
+}
+
+static bool is_read_by_others(const Sequence *pending, const Statement *copy) {
+  FOR_EACH (other, pending->statements)
+    if (other != copy && statement_uses(other, copy->target)) return true;
+  return false;
+}
+
+/* Takes the counter's copy out of the pending ones, if it needs none of the old values that they replace. */
+static Statement *take_last_copy(Sequence *pending, const Variable *counter) {
+  int found = -1;
+  FOR_EACH (copy, pending->statements)
+    if (copy->target == counter) found = copy_index;
+  if (found < 0) return NULL;
+  Statement *last = pending->statements.items[found];
+  FOR_EACH (copy, pending->statements)
+    if (copy != last && statement_uses(last, copy->target)) return NULL;
+  LIST_REMOVE(pending->statements, found);
+  return last;
 }
 
 /* The variable that the block's test starts with. */
@@ -142,6 +165,7 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
   }
   /* Phis stand in the reverse order of their variables. A counter goes last, where it can join the head of a `for`. */
   const Variable *counter = counter_of(writer, to);
+  Statement *last = take_last_copy(&pending, counter);
   while (pending.statements.count) {
     int chosen = -1;
     for (int i = pending.statements.count - 1; i >= 0; i--) {
@@ -150,6 +174,7 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
       if (pending.statements.items[i]->target != counter) break;
     }
     Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
+    /* The rest form cycles, as in a swap. A temporary breaks one. */
     if (chosen < 0) {
       Variable *temporary =
           values_new_variable(writer, copy->target->type, text_format(writer->arena, "next %s", copy->target->name));
@@ -161,6 +186,7 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
     LIST_REMOVE(pending.statements, chosen < 0 ? 0 : chosen);
   }
   FOR_EACH (copy, delayed.statements) append(writer, sequence, copy);
+  if (last) append(writer, sequence, last);
 }
 
 static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Block *to, Exits exits) {
@@ -181,7 +207,8 @@ static void write_jump(Writer *writer, Sequence *sequence, const Block *from, Bl
     const char **label = &writer->labels[to->index];
     if (!*label)
       *label = names_local(&writer->unit->names, &writer->scope, to->index > from->index ? "ahead" : "again");
-    add_statement(writer, sequence, STATEMENT_EXIT, text_format(writer->arena, "goto %s", *label), position);
+    add_statement(writer, sequence, STATEMENT_EXIT, text_format(writer->arena, "goto %s", *label), position)->block =
+        to;
   }
 }
 
@@ -211,12 +238,11 @@ static void write_branch(Writer *writer, Sequence *sequence, Block *block, Exits
   write_jump(writer, &choice->body, block, SUCCESSOR(block, 0), first);
   exits.nesting += !never_falls_through(&choice->body);
   write_jump(writer, &choice->otherwise, block, SUCCESSOR(block, 1), exits);
-  /* An arm that leaves becomes a guard, and the other goes on without nesting. */
+  /* An arm that leaves, or the shorter of two, becomes a guard, and the other goes on without nesting. */
   bool leaves = never_falls_through(&choice->body), other_leaves = never_falls_through(&choice->otherwise);
-  if (leaves == other_leaves
-          ? leaves ? choice->otherwise.statements.count < choice->body.statements.count : !choice->body.statements.count
-          : other_leaves)
+  if (other_leaves && (!leaves || choice->otherwise.statements.count < choice->body.statements.count))
     swap_arms(choice);
+  if (!leaves && !other_leaves && !choice->body.statements.count) swap_arms(choice);
   if (!leaves && !other_leaves) return;
   append_all(writer, sequence, choice->otherwise);
   choice->otherwise = (Sequence){0};
@@ -240,24 +266,37 @@ static void write_switch(Writer *writer, Sequence *sequence, Block *block, Exits
   }
 }
 
+static void write_statement(Writer *writer, Sequence *sequence, Instruction *instruction) {
+  const Value *value = &writer->values[instruction->id];
+  if (instruction->op == OP_PHI || value->is_inlined) return;
+  if (value->variable)
+    add_assignment(writer, sequence, value->variable, expression_of_assigned_definition(writer, instruction),
+                   instruction->position);
+  /* The rest can go, and must: as a statement, C++ would read `int64_t(x);` as the declaration of another x. */
+  else if (instruction_effects(instruction) & EFFECTS_OBSERVABLE)
+    add_statement(writer, sequence, STATEMENT_PLAIN, expression_of_definition(writer, instruction).text,
+                  instruction->position);
+}
+
+/* It is written as a call of hyb::fault, which does not return. */
+static bool always_faults(const Instruction *instruction) {
+  return instruction && instruction->op == OP_CHECK && instruction_is_zero(OPERAND(instruction, 0));
+}
+
 static void write_instructions(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
-  FOR_EACH_INSTRUCTION (instruction, block) {
-    const Value *value = &writer->values[instruction->id];
-    /* As a statement, C++ would read `int64_t(x);` as the declaration of another x. */
-    bool is_idle =
-        instruction != block->last && !value->variable && !(instruction_effects(instruction) & EFFECTS_OBSERVABLE);
-    if (instruction->op == OP_PHI || value->is_inlined || is_idle) continue;
-    if (instruction->op == OP_JUMP) write_jump(writer, sequence, block, SUCCESSOR(block, 0), exits);
-    if (instruction->op == OP_BRANCH) write_branch(writer, sequence, block, exits);
-    if (instruction->op == OP_SWITCH) write_switch(writer, sequence, block, exits);
-    if (instruction->op >= OP_JUMP && instruction->op <= OP_SWITCH) continue;
-    Expression expression = expression_of_definition(writer, instruction);
-    if (value->variable)
-      add_assignment(writer, sequence, value->variable, expression, instruction->position);
-    else
-      add_statement(writer, sequence, instruction == block->last ? STATEMENT_EXIT : STATEMENT_PLAIN, expression.text,
-                    instruction->position);
-  }
+  Instruction *last = block->last;
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (instruction != last) write_statement(writer, sequence, instruction);
+  if (last->op == OP_JUMP)
+    write_jump(writer, sequence, block, SUCCESSOR(block, 0), exits);
+  else if (last->op == OP_BRANCH)
+    write_branch(writer, sequence, block, exits);
+  else if (last->op == OP_SWITCH)
+    write_switch(writer, sequence, block, exits);
+  else if (last->op == OP_UNREACHABLE && always_faults(last->previous))
+    LIST_LAST(sequence->statements)->kind = STATEMENT_EXIT;
+  else
+    add_statement(writer, sequence, STATEMENT_EXIT, expression_of_definition(writer, last).text, last->position);
 }
 
 static Exits leading_to(Exits exits, BlockList blocks, int index) {
@@ -296,6 +335,8 @@ static void write_tree(Writer *writer, Sequence *sequence, Block *block, Exits e
   BlockList after = placement(block)->after_loop;
   Statement *loop = add_statement(writer, sequence, STATEMENT_LOOP, "true", block->last->position);
   loop->is_unrolled = block->last->flags & FLAG_UNROLLED;
+  assert(!loop->is_unrolled || block->last->op != OP_SWITCH); /* whose `integer` is taken */
+  loop->unroll_count = (int)block->last->integer;
   write_block(writer, &loop->body, block,
               (Exits){block, leading_to(exits, after, 0).follow, block, loop, exits.nesting});
   find_condition(loop);

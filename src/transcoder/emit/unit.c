@@ -1,11 +1,14 @@
 #include "emit/unit.h"
 
+#include "emit/emit.h"
 #include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/members.h"
 #include "types/types.h"
 
 #include <string.h>
+
+enum { BYTES_PER_LINE = 24 };
 
 void **unit_memo(Unit *unit, int kind, const void *key) {
   const uintptr_t both[] = {(uintptr_t)kind, (uintptr_t)key};
@@ -80,9 +83,9 @@ static void include_headers(Unit *unit, const Type *type, const char *attribute)
 }
 
 static void include_headers_of(Unit *unit, const Type *type) {
-  bool is_cuda = text_equal(type->universe->flavor, "CUDA");
   include_headers(unit, type, OUR_ATTRIBUTE("IntrinsicInclude"));
-  include_headers(unit, type, is_cuda ? OUR_ATTRIBUTE("IntrinsicIncludeCUDA") : OUR_ATTRIBUTE("IntrinsicIncludeOMP"));
+  include_headers(unit, type,
+                  unit->is_cuda ? OUR_ATTRIBUTE("IntrinsicIncludeCUDA") : OUR_ATTRIBUTE("IntrinsicIncludeOMP"));
 }
 
 const char *unit_native_type(const Unit *unit, const Type *type) {
@@ -104,9 +107,31 @@ static void prepare_for_native(Unit *unit, const Instruction *native) {
   }
 }
 
+const char *emit_given_name(const EntryPoint *entry) {
+  AttributeList marks = attributes_of_method(entry->method, OUR_ATTRIBUTE("EntryPoint"));
+  const char *name = attribute_text(marks.items, 0, "Name");
+  return name && *name ? name : NULL;
+}
+
+/* The method's name, with its namespace, class and type arguments. */
+static const char *full_method_name(Arena *arena, const Method *method) {
+  const char *owner = method->owner->full_name, *namespace_end = strrchr(owner, '.');
+  return text_format(arena, "%.*s %s", namespace_end ? (int)(namespace_end - owner) : 0, owner,
+                     method_display_name(method));
+}
+
+const char *emit_symbol(Unit *unit, const EntryPoint *entry) {
+  void **symbol = unit_memo(unit, MEMO_SYMBOL, entry);
+  if (*symbol) return *symbol;
+  const char *stem = emit_given_name(entry);
+  if (!stem) stem = full_method_name(unit->arena, entry->method);
+  return *symbol = (void *)names_with_suffix(&unit->names, stem, entry->is_block_variant ? "blocks_kernel" : "kernel");
+}
+
 void unit_start(Unit *unit, Program *program) {
   Arena *arena = program->arena;
   *unit = (Unit){.program = program, .arena = arena, .constants.arena = arena, .data.arena = arena};
+  unit->is_cuda = text_equal(program->universe->flavor, "CUDA");
   names_start(&unit->names, arena);
   /* By this name the host finds the method behind a function pointer. */
   FOR_EACH (field, program->statics) {
@@ -121,6 +146,8 @@ void unit_start(Unit *unit, Program *program) {
       if (!function->is_library) include_headers_of(unit, function->subject);
     }
   }
+  /* Kernels choose their names first, since the other names differ between flavors. */
+  FOR_EACH (entry, program->entry_points) emit_symbol(unit, entry);
 }
 
 static const char *define_constant(Unit *unit, void **place, const char *prefix, const char *name, int value) {
@@ -130,10 +157,15 @@ static const char *define_constant(Unit *unit, void **place, const char *prefix,
   return *place;
 }
 
+const char *unit_type_stem(Unit *unit, const Type *type) {
+  const char *name = type_display_name(type), *generated = strstr(name, ".<>c");
+  return generated ? text_format(unit->arena, "%.*s closure", (int)(generated - name), name) : name;
+}
+
 const char *unit_type_constant(Unit *unit, Type *type) {
   if (type_is_box(type)) type = type->element;
   const char *name =
-      text_format(unit->arena, "%s%s", type_display_name(type), type->kind == TYPE_ARRAY ? " array" : "");
+      text_format(unit->arena, "%s%s", unit_type_stem(unit, type), type->kind == TYPE_ARRAY ? " array" : "");
   return define_constant(unit, unit_memo(unit, MEMO_TYPE_CONSTANT, type), "type", name, unit_type_id(unit, type));
 }
 
@@ -142,16 +174,20 @@ const char *unit_method_constant(Unit *unit, Function *target) {
                          unit_delegate_id(unit, target));
 }
 
+static const char *data_qualifiers(const Unit *unit) {
+  return unit->is_cuda ? "static __device__ const" : "static const";
+}
+
 static void define_bytes(Unit *unit, const char *name, Cursor bytes) {
-  text_print(&unit->data, "alignas(16) HYB_DATA uint8_t %s[] = {", name);
+  text_print(&unit->data, "alignas(16) %s uint8_t %s[] = {", data_qualifiers(unit), name);
   for (const uint8_t *at = bytes.at; at < bytes.end; at++)
-    text_print(&unit->data, "%s%d,", (at - bytes.at) % 24 ? " " : "\n    ", *at);
+    text_print(&unit->data, "%s%d,", (at - bytes.at) % BYTES_PER_LINE ? " " : "\n    ", *at);
   text_add(&unit->data, "\n};\n");
 }
 
 static void define_string(Unit *unit, const char *name, Type *type, Cursor units) {
   size_t length = cursor_left(&units) / 2;
-  text_print(&unit->data, "HYB_DATA hyb::Literal<%zu> %s = {%s, %zu, u\"", length + 1, name,
+  text_print(&unit->data, "%s hyb::Literal<%zu> %s = {%s, %zu, u\"", data_qualifiers(unit), length + 1, name,
              unit_type_constant(unit, type), length);
   while (cursor_left(&units)) {
     uint32_t code = cursor_16(&units);
@@ -175,7 +211,8 @@ const char *unit_data(Unit *unit, const Instruction *value) {
   if (value->op == OP_DATA) define_bytes(unit, name, field_data(value->field));
   if (value->op == OP_STRING) define_string(unit, name, value->type, *value->characters);
   if (value->op == OP_SINGLETON)
-    text_print(&unit->data, "HYB_DATA hyb::Object %s = {%s};\n", name, unit_type_constant(unit, value->type));
+    text_print(&unit->data, "%s hyb::Object %s = {%s};\n", data_qualifiers(unit), name,
+               unit_type_constant(unit, value->type));
   *place = (void *)name;
   return name;
 }

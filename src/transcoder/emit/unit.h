@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
   Program *program;
   Arena *arena;
+  bool is_cuda;
   Names names;
   Map known;
   TypeList named_types; /* structs and classes that the code mentions */
@@ -59,15 +60,19 @@ int unit_position(Unit *unit, const Position *position);
 int unit_exception(Unit *unit, Type *type, const char *message);
 /* The name in the type's [IntrinsicType], or null. */
 const char *unit_native_type(const Unit *unit, const Type *type);
+/* What to name things of the type after. It leaves out the numbers in a closure's name, which change with every edit.
+ */
+const char *unit_type_stem(Unit *unit, const Type *type);
 /* These return the name of a constant or of data, which they define on first use. */
 const char *unit_type_constant(Unit *unit, Type *type);
 const char *unit_method_constant(Unit *unit, Function *target);
 const char *unit_data(Unit *unit, const Instruction *value);
-/* The place of a remembered pointer, null at first. */
+/* Where to keep what is known about `key`, for one of the kinds below. It holds null at first. */
 void **unit_memo(Unit *unit, int kind, const void *key);
 
 enum {
   MEMO_FUNCTION,
+  MEMO_WRITTEN,
   MEMO_TYPE_ID,
   MEMO_DELEGATE,
   MEMO_POSITION,

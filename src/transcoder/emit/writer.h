@@ -46,7 +46,6 @@ struct Sequence {
   Sequence *outer;
   Statement *owner;
   int depth;
-  int last_label; /* the index of the last label that a goto leads to */
 };
 
 typedef enum {
@@ -72,7 +71,10 @@ struct Statement {
   VariableList uses;
   VariableList declarations; /* that come before it */
   bool declares_target, has_continue, is_unrolled;
-  Block *block; /* of a label */
+  int unroll_count; /* 0 to unroll it fully */
+  int number;       /* in the order of the function's text, from 1 */
+  bool is_bypassed; /* a goto ahead of it leads to a label after it, in its sequence */
+  Block *block;     /* of a label or a goto */
   Sequence body, otherwise;
 };
 
@@ -106,10 +108,11 @@ const char *value_name(Arena *arena, const Instruction *value);
 
 /* expressions.c */
 Expression expression_of_use(Writer *writer, Instruction *value);
-/* The same, where it is converted to its type anyway. */
-Expression expression_of_assigned(Writer *writer, Instruction *value);
 /* What computes the value, even if it has a variable; also for instructions without a value. */
 Expression expression_of_definition(Writer *writer, Instruction *instruction);
+/* The same two where C++ converts the result to the value's type anyway, so that a cast may be left out. */
+Expression expression_of_assigned(Writer *writer, Instruction *value);
+Expression expression_of_assigned_definition(Writer *writer, Instruction *value);
 const char *expression_of_condition(Writer *writer, Instruction *condition, Level level);
 const char *expression_of_opposite(Writer *writer, Instruction *condition);
 /* `place = value`, or `place += operand` and its like. */
@@ -117,6 +120,7 @@ const char *expression_of_assignment(Writer *writer, const char *place, Expressi
 
 /* structure.c */
 Sequence structure_function(Writer *writer);
+bool statement_uses(const Statement *statement, const Variable *wanted);
 
 /* scopes.c: declares each variable as late and as far in as it can be, and drops the labels that nothing goes to. */
 void scopes_declare(Writer *writer, Sequence *body);

@@ -5,7 +5,7 @@
 // emits: hyb::keep_in_memory(&k);
 // never: k_2
 // never: tuned
-// emits: Kernelsx46Run_kernel, Flat, 0
+// kernel: Kernels_Run Flat
 class Kernels
 {
     [EntryPoint]

@@ -4,23 +4,23 @@ class Kernels
     int[] items;
     int count;
 
-    // emits: Kernelsx46Once_kernel, Single, 0
+    // kernel: Kernels_Once Single
     [EntryPoint] static void Once(int[] a) => a[0]++;
 
-    // emits: Kernelsx46Indexed_kernel, Blocks, 0
+    // kernel: Kernels_Indexed Blocks
     [EntryPoint] static void Indexed(int[] a) => a[threadIdx.x]++;
 
-    // emits: Kernelsx46Fields_kernel, Flat, 0
+    // kernel: Kernels_Fields Flat
     [EntryPoint] void Fields() => Parallel.For(0, count, i => items[i] = i);
 
-    // emits: Kernelsx46InHelper_kernel, Flat, 0
+    // kernel: Kernels_InHelper Flat
     [EntryPoint] static void InHelper(int[] a) => Each(a.Length, i => a[i] = i);
     static void Each(int count, Action<int> body) => Parallel.For(0, count, body);
 
-    // emits: Kernelsx46Nested_kernel, Flat, 0
+    // kernel: Kernels_Nested Flat
     [EntryPoint] static void Nested(int[,] a) => Each(4, i => Each(4, j => a[i, j] = i + j));
 
-    // emits: Kernelsx46ReadsOther_kernel, Flat, 0
+    // kernel: Kernels_ReadsOther Flat
     [EntryPoint]
     static void ReadsOther(float[] scale, int[] a)
     {
@@ -28,7 +28,7 @@ class Kernels
         Parallel.For(0, a.Length, i => a[i] *= factor);
     }
 
-    // emits: Kernelsx46MayAlias_kernel, Staged, 0
+    // kernel: Kernels_MayAlias Staged
     [EntryPoint]
     static void MayAlias(int[] scale, int[] a)
     {
@@ -36,7 +36,7 @@ class Kernels
         Parallel.For(0, a.Length, i => a[i] *= factor);
     }
 
-    // emits: Kernelsx46Counts_kernel, Staged, HYB_NEEDS_HEAP
+    // kernel: Kernels_Counts Staged; heap
     [EntryPoint]
     static void Counts(int[] a)
     {
@@ -46,7 +46,7 @@ class Kernels
     }
 
     // The other threads could not read the objects' types from the first one's stack.
-    // emits: Kernelsx46TestsTypes_kernel, Staged, HYB_NEEDS_HEAP
+    // kernel: Kernels_TestsTypes Staged; heap
     [EntryPoint]
     static void TestsTypes(int[] a)
     {
@@ -55,12 +55,12 @@ class Kernels
     }
     static void Mark(int[] a, object item) => Parallel.For(0, a.Length, i => a[i] += item is Kernels ? 1 : 2);
 
-    // emits: Kernelsx46TestsHostType_kernel, Flat, 0
+    // kernel: Kernels_TestsHostType Flat
     [EntryPoint]
     static void TestsHostType(int[] a, object item) => Parallel.For(item is Kernels ? 1 : 0, a.Length, i => a[i] = i);
     static void PassesObjects() => TestsHostType([], new Kernels());
 
-    // emits: Kernelsx46Throws_kernel, Flat
+    // kernel: Kernels_Throws Flat; heap, output
     [EntryPoint]
     static void Throws(int n, int[] a)
     {
@@ -69,7 +69,7 @@ class Kernels
     }
 
     // A fault in the loop comes first in .NET, so nothing behind the loop may overtake it.
-    // emits: Kernelsx46ThrowsAfter_kernel, Staged
+    // kernel: Kernels_ThrowsAfter Staged
     [EntryPoint]
     static void ThrowsAfter(int n, int[] a)
     {
@@ -77,7 +77,7 @@ class Kernels
         if (n > 3) throw new ArgumentException();
     }
 
-    // emits: Kernelsx46DividesAfter_kernel, Staged
+    // kernel: Kernels_DividesAfter Staged
     [EntryPoint]
     static void DividesAfter(int n, int divisor, int[] a)
     {
@@ -86,7 +86,7 @@ class Kernels
     }
     static int Quotient(int dividend, int divisor) => dividend / divisor;
 
-    // emits: Kernelsx46Prints_kernel, Staged
+    // kernel: Kernels_Prints Staged; heap, output
     [EntryPoint]
     static void Prints(int n, int[] a)
     {
@@ -98,7 +98,7 @@ class Kernels
         Parallel.For(0, n, i => a[i] = i);
     }
 
-    // emits: Kernelsx46Hashes_kernel, Staged
+    // kernel: Kernels_Hashes Staged; heap
     [EntryPoint]
     static void Hashes(int[] a)
     {
@@ -106,7 +106,7 @@ class Kernels
         Parallel.For(0, a.Length, i => a[i] = hash);
     }
 
-    // emits: Kernelsx46Scratch_kernel, Flat, 0
+    // kernel: Kernels_Scratch Flat
     [EntryPoint]
     static void Scratch(int[] a) => Parallel.For(0, a.Length, i =>
     {

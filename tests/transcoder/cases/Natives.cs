@@ -5,7 +5,7 @@
 // emits: (int32_t)(WIDTH)
 // emits: on_cuda()
 // never: on_cpu
-// emits: Kernelsx46Run_kernel, Single
+// kernel: Kernels_Run Single
 [IntrinsicInclude("mine.cuh")]
 class Kernels
 {

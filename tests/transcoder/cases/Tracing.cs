@@ -1,8 +1,8 @@
 // options: --kernel-trace-level 1
 // emits: u"Case.cs"
 // never: u"above the level"
-// emits: Named_kernel, Flat,
-// emits: Off_kernel, Flat, 0,
+// kernel: Kernels_Named Flat; heap, output
+// kernel: Kernels_Off Flat
 #define HYBRIDIZER_TRACE
 
 static class Kernels

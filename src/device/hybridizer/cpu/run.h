@@ -1,4 +1,4 @@
-// cpu/run.h: the exported function around a kernel's body.
+// cpu/run.h: what an exported function calls to run its method. `needs` is a set of HybNeeds.
 #ifndef HYBRIDIZER_CPU_RUN_H
 #define HYBRIDIZER_CPU_RUN_H
 
@@ -25,35 +25,42 @@ inline void run_fibers(Launch &launch, const void *arguments, void (*start)(void
   if (hazard.is_taken != 0) *launch.context.fault = hazard.fault;
 }
 
-template <Mode mode, int32_t needs, auto body, class Arguments>
-void run(const HybContext &context, const Arguments &arguments) {
+template <int32_t needs, class Work> HYB_INLINE void with_launch(const HybContext &context, Work work) {
   constexpr bool has_heap = (needs & HYB_NEEDS_HEAP) != 0;
   Launch launch{context, needs, nullptr};
   if (has_heap && !open_heap(launch)) return;
-  if constexpr (mode != Mode::Blocks) {
-    completes(launch, [&] {
-      Thread thread = new_thread(launch);
-      body(thread, arguments);
-    });
-  } else if constexpr ((needs & HYB_NEEDS_BARRIERS) != 0) {
-    run_fibers(launch, &arguments, run_fiber<body, Arguments>);
-  } else {
-    run_plain_blocks<body>(launch, arguments);
-  }
+  work(launch);
   if (has_heap) free(launch.arenas);
+}
+
+template <class Body> void call_body(Thread &thread, const Body &body) {
+  body(thread);
 }
 
 } // namespace hyb::machinery
 
-#define HYB_KERNEL(symbol, mode, needs, Arguments)                                                                     \
-  static inline void symbol##_body(hyb::Thread &, const Arguments &);                                                  \
-  extern "C" __attribute__((visibility("default"))) void symbol(const HybContext *context, const void *arguments) {    \
-    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body>(                                           \
-        *context, *static_cast<const Arguments *>(arguments));                                                         \
-  }                                                                                                                    \
-  static inline void symbol##_body([[maybe_unused]] hyb::Thread &thread, [[maybe_unused]] const Arguments &arguments)
+namespace hyb {
 
-#define HYB_BOUNDED_KERNEL(symbol, mode, needs, Arguments, maxThreads, minBlocks)                                      \
-  HYB_KERNEL(symbol, mode, needs, Arguments)
+// Calls body(thread) on the calling thread. Its parallel loops use the other cores.
+template <int32_t needs = 0, class Body> void run_once(const HybContext &context, const Body &body) {
+  machinery::with_launch<needs>(context, [&](machinery::Launch &launch) {
+    machinery::completes(launch, [&] {
+      Thread thread = machinery::new_thread(launch);
+      body(thread);
+    });
+  });
+}
+
+// Calls body(thread) for every thread of the grid.
+template <int32_t needs = 0, class Body> void run_grid(const HybContext &context, const Body &body) {
+  machinery::with_launch<needs>(context, [&](machinery::Launch &launch) {
+    if constexpr ((needs & HYB_NEEDS_BARRIERS) != 0)
+      machinery::run_fibers(launch, &body, machinery::run_fiber<machinery::call_body<Body>, Body>);
+    else
+      machinery::run_plain_blocks<machinery::call_body<Body>>(launch, body);
+  });
+}
+
+} // namespace hyb
 
 #endif

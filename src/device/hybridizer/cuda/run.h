@@ -1,4 +1,4 @@
-// cuda/run.h: the __global__ function around a kernel's body.
+// cuda/run.h: what a __global__ function calls, besides the method that it runs.
 #ifndef HYBRIDIZER_CUDA_RUN_H
 #define HYBRIDIZER_CUDA_RUN_H
 
@@ -34,53 +34,22 @@ HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, in
   machinery::shared_for_2d(thread, machinery::share_in_y(), machinery::share_in_x(), from_j, to_j, from_i, to_i, body);
 }
 
-namespace machinery {
-
-template <Mode mode, int32_t needs, auto body, class Numbers, class Arguments>
-HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
-  Thread thread{};
-  thread.launch = &context;
-  if constexpr ((needs & HYB_NEEDS_STACK) != 0) {
-    thread.stack_lowest = stack_pointer();
-    thread.stack_limit = thread.stack_lowest - min(thread.stack_lowest, static_cast<uint32_t>(context.stack_bytes));
-  }
-  if constexpr (mode != Mode::Staged) {
-    body(thread, arguments);
-  } else if (blockIdx.x != 0) {
-    serve_stages(thread, Numbers{});
-  } else if (threadIdx.x == 0) {
-    body(thread, arguments);
-    announce(context.state->stages_over, 1);
-  }
+// Starts a kernel that recurses: from here on, check_stack knows how deep the thread may go.
+HYB_INLINE void limit_stack(Thread &thread) {
+  const auto bytes = static_cast<uint32_t>(thread.launch->stack_bytes);
+  thread.stack_lowest = machinery::stack_pointer();
+  thread.stack_limit = thread.stack_lowest - min(thread.stack_lowest, bytes);
 }
 
-} // namespace machinery
+// In a staged kernel, all blocks but the first run its loops as they are handed out. The numbers are those of its
+// staged_for calls, and no other loop of the satellite has them.
+using machinery::serve_stages;
+
+// Lets those blocks go, when the method has returned.
+HYB_INLINE void end_stages(Thread &thread) {
+  machinery::announce(thread.launch->state->stages_over, 1);
+}
+
 } // namespace hyb
-
-#define HYB_STAGES_Single(symbol) void
-#define HYB_STAGES_Flat(symbol) void
-#define HYB_STAGES_Blocks(symbol) void
-#define HYB_STAGES_Staged(symbol) symbol##_stages
-
-#define HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, bounds)                                                      \
-  static HYB_INLINE void symbol##_body(hyb::Thread &, const Arguments &);                                              \
-  extern "C" __global__ void bounds symbol(const __grid_constant__ HybContext context,                                 \
-                                           const __grid_constant__ Arguments arguments) {                              \
-    hyb::machinery::run<hyb::machinery::Mode::mode, (needs), symbol##_body, HYB_STAGES_##mode(symbol)>(context,        \
-                                                                                                       arguments);     \
-  }                                                                                                                    \
-  static HYB_INLINE void symbol##_body([[maybe_unused]] hyb::Thread &thread,                                           \
-                                       [[maybe_unused]] const Arguments &arguments)
-
-#define HYB_KERNEL(symbol, mode, needs, Arguments) HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, )
-
-// A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it.
-#define HYB_BOUNDS_Single(threads, blocks) __launch_bounds__(threads, blocks)
-#define HYB_BOUNDS_Flat(threads, blocks) __launch_bounds__(threads, blocks)
-#define HYB_BOUNDS_Blocks(threads, blocks) __launch_bounds__(threads, blocks)
-#define HYB_BOUNDS_Staged(threads, blocks)
-
-#define HYB_BOUNDED_KERNEL(symbol, mode, needs, Arguments, maxThreads, minBlocks)                                      \
-  HYB_DEFINE_KERNEL(symbol, mode, needs, Arguments, HYB_BOUNDS_##mode(maxThreads, minBlocks))
 
 #endif

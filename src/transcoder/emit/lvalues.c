@@ -1,4 +1,4 @@
-/* places.c: the text of what an address points to, and of loads and stores. */
+/* lvalues.c: the text of what an address points to, and of loads and stores. */
 #include "emit/expression.h"
 
 #include "emit/constant_memory.h"
@@ -7,10 +7,13 @@
 #include "types/layout.h"
 #include "types/types.h"
 
+/* An index may have any integer type, so it needs no cast that keeps its value. */
 static const char *index_at(Writer *writer, Instruction *index, Level level) {
   bool is_widened =
       index->op == OP_CONVERT && index->type->kind == TYPE_INT64 && type_is_integer(OPERAND(index, 0)->type);
-  return expression_at(writer, is_widened && expression_is_spelt_out(writer, index) ? OPERAND(index, 0) : index, level);
+  if (is_widened && expression_is_spelt_out(writer, index)) index = OPERAND(index, 0);
+  return index->op == OP_THREAD_VALUE ? expression_of_assigned(writer, index).text
+                                      : expression_at(writer, index, level);
 }
 
 static const char *slot_name(Writer *writer, const Instruction *slot) {
@@ -24,11 +27,11 @@ static const char *slot_name(Writer *writer, const Instruction *slot) {
   return (*variable)->name;
 }
 
-static bool names_a_place(const Instruction *address) {
+static bool is_lvalue_address(const Instruction *address) {
   return address->op == OP_SLOT || address->op == OP_STATIC || address->op == OP_FIELD || address->op == OP_ELEMENT;
 }
 
-static Instruction *without_idle_casts(const Writer *writer, Instruction *value) {
+static Instruction *without_no_op_casts(const Writer *writer, Instruction *value) {
   while (value->op == OP_CONVERT && expression_is_spelt_out(writer, value) &&
          type_same_storage(value->type, OPERAND(value, 0)->type))
     value = OPERAND(value, 0);
@@ -52,27 +55,35 @@ static Instruction *without_upcast(const Writer *writer, Instruction *object) {
   return is_derived ? OPERAND(object, 0) : object;
 }
 
-static Expression spell_place(Writer *writer, Instruction *address) {
+/* The address of an array's first element stands for the array, so that (&a[0])[i] is a[i]. */
+static Instruction *indexed_base(const Writer *writer, const Instruction *address) {
+  Instruction *base = without_no_op_casts(writer, OPERAND(address, 0));
+  bool is_array_start = address->op == OP_ADVANCE && base->op == OP_ELEMENT && instruction_is_zero(OPERAND(base, 1)) &&
+                        expression_is_spelt_out(writer, base);
+  return is_array_start ? OPERAND(base, 0) : base;
+}
+
+static Expression lvalue_of(Writer *writer, Instruction *address) {
   if (address->op == OP_SLOT) return (Expression){.text = slot_name(writer, address), .level = LEVEL_POSTFIX};
   if (address->op == OP_STATIC) return member(writer, "statics(thread)", ".", address->field);
-  Instruction *base = without_idle_casts(writer, OPERAND(address, 0));
+  Instruction *base = indexed_base(writer, address);
   if (address->op != OP_FIELD)
     return expression_make(writer, LEVEL_POSTFIX, "%s[%s]", expression_at(writer, base, LEVEL_POSTFIX),
                            index_at(writer, OPERAND(address, 1), LEVEL_ANY));
-  if (names_a_place(base) && expression_is_spelt_out(writer, base))
-    return member(writer, spell_place(writer, base).text, ".", address->field);
+  if (is_lvalue_address(base) && expression_is_spelt_out(writer, base))
+    return member(writer, lvalue_of(writer, base).text, ".", address->field);
   return member(writer, expression_at(writer, without_upcast(writer, base), LEVEL_POSTFIX), "->", address->field);
 }
 
-static Expression place_at(Writer *writer, Instruction *address) {
-  address = without_idle_casts(writer, address);
-  if ((names_a_place(address) || address->op == OP_ADVANCE) && expression_is_spelt_out(writer, address))
-    return spell_place(writer, address);
+static Expression dereference(Writer *writer, Instruction *address) {
+  address = without_no_op_casts(writer, address);
+  if ((is_lvalue_address(address) || address->op == OP_ADVANCE) && expression_is_spelt_out(writer, address))
+    return lvalue_of(writer, address);
   return expression_make(writer, LEVEL_UNARY, "*%s", expression_at(writer, address, LEVEL_UNARY));
 }
 
-/* Null for a plain access. */
-static const char *manner_of(const Instruction *access) {
+/* The ending of the helper's name, as in hyb::load_volatile. Null for a plain access. */
+static const char *access_kind(const Instruction *access) {
   bool is_unaligned = access->flags & FLAG_UNALIGNED;
   if (access->flags & FLAG_VOLATILE) return is_unaligned ? "volatile_unaligned" : "volatile";
   if (is_unaligned) return "unaligned";
@@ -81,23 +92,24 @@ static const char *manner_of(const Instruction *access) {
 
 Expression expression_of_access(Writer *writer, Instruction *instruction) {
   Instruction *address = OPERAND(instruction, 0);
-  const char *manner = manner_of(instruction);
-  const char *constant = instruction->op == OP_LOAD && !manner ? constant_memory_load(writer, address) : NULL;
+  const char *kind = access_kind(instruction);
+  const char *constant = instruction->op == OP_LOAD && !kind ? constant_memory_load(writer, address) : NULL;
   if (constant) return (Expression){.text = constant, .level = LEVEL_POSTFIX};
   if (instruction->op == OP_LOAD)
-    return manner ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", manner,
-                                    expression_at(writer, address, LEVEL_ANY))
-                  : place_at(writer, address);
-  Expression value = (manner ? expression_of_use : expression_of_assigned)(writer, OPERAND(instruction, 1));
-  if (manner)
-    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(" PRETTY_GROUP("%s" PRETTY_COMMA "%s") ")", manner,
+    return kind ? expression_make(writer, LEVEL_POSTFIX, "hyb::load_%s(%s)", kind,
+                                  expression_at(writer, address, LEVEL_ANY))
+                : dereference(writer, address);
+  Expression value = (kind ? expression_of_use : expression_of_assigned)(writer, OPERAND(instruction, 1));
+  if (kind)
+    return expression_make(writer, LEVEL_ANY, "hyb::store_%s(" PRETTY_GROUP("%s" PRETTY_COMMA "%s") ")", kind,
                            expression_at(writer, address, LEVEL_ANY), value.text);
-  return (Expression){.text = expression_of_assignment(writer, place_at(writer, address).text, value),
+  return (Expression){.text = expression_of_assignment(writer, dereference(writer, address).text, value),
                       .level = LEVEL_ANY};
 }
 
 Expression expression_of_address(Writer *writer, Instruction *address) {
-  if (address->op != OP_ADVANCE) return expression_make(writer, LEVEL_UNARY, "&%s", spell_place(writer, address).text);
+  if (address->op != OP_ADVANCE || indexed_base(writer, address)->type->kind == TYPE_ARRAY)
+    return expression_make(writer, LEVEL_UNARY, "&%s", lvalue_of(writer, address).text);
   const char *base = expression_at(writer, OPERAND(address, 0), LEVEL_SUM);
   return expression_infix(writer, base, "+", index_at(writer, OPERAND(address, 1), LEVEL_PRODUCT), LEVEL_SUM);
 }
