@@ -12,7 +12,7 @@ HybridizerCudaArch="sm_$architecture" \
   HybridizerNvccFlags='--maxrregcount 40 "-DWORDS=two words"' build -p:HybridizerKeepPTX=true -p:HybridizerVerbose=true
 says "--maxrregcount 40 '-DWORDS=two words'" "\"sm_$architecture compute_$architecture\""
 exists bin/Debug/app_{CUDA.dll,CUDA.cu,OMP.dll}
-grep -q 'entry _ZN7Program3Run' $generated/app_CUDA*.ptx || fail "no PTX was kept"
+grep -q 'entry Program_Run_kernel' $generated/app_CUDA*.ptx || fail "no PTX was kept"
 if has_gpu; then HYBRIDIZER_FLAVOR=CUDA prints "result 11" bin/Debug/app; fi
 
 build -p:HybridizerFlavors=OMP

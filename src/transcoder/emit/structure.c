@@ -163,16 +163,12 @@ static void write_copies(Writer *writer, Sequence *sequence, const Block *from, 
     add_assignment(writer, &pending, target, expression_of_assigned(writer, value),
                    value->block == from && value->position ? value->position : from->last->position);
   }
-  /* Phis stand in the reverse order of their variables. A counter goes last, where it can join the head of a `for`. */
-  const Variable *counter = counter_of(writer, to);
-  Statement *last = take_last_copy(&pending, counter);
+  /* A counter goes last, where it can join the head of a `for`. */
+  Statement *last = take_last_copy(&pending, counter_of(writer, to));
   while (pending.statements.count) {
-    int chosen = -1;
-    for (int i = pending.statements.count - 1; i >= 0; i--) {
-      if (is_read_by_others(&pending, pending.statements.items[i])) continue;
-      chosen = i;
-      if (pending.statements.items[i]->target != counter) break;
-    }
+    /* Phis stand in the reverse order of their variables. */
+    int chosen = pending.statements.count - 1;
+    while (chosen >= 0 && is_read_by_others(&pending, pending.statements.items[chosen])) chosen--;
     Statement *copy = pending.statements.items[chosen < 0 ? 0 : chosen];
     /* The rest form cycles, as in a swap. A temporary breaks one. */
     if (chosen < 0) {
@@ -278,23 +274,22 @@ static void write_statement(Writer *writer, Sequence *sequence, Instruction *ins
                   instruction->position);
 }
 
-/* It is written as a call of hyb::fault, which does not return. */
 static bool always_faults(const Instruction *instruction) {
-  return instruction && instruction->op == OP_CHECK && instruction_is_zero(OPERAND(instruction, 0));
+  return instruction->op == OP_CHECK && instruction_is_zero(OPERAND(instruction, 0));
 }
 
 static void write_instructions(Writer *writer, Sequence *sequence, Block *block, Exits exits) {
   Instruction *last = block->last;
-  FOR_EACH_INSTRUCTION (instruction, block)
-    if (instruction != last) write_statement(writer, sequence, instruction);
+  /* Such a check is written as a call of hyb::fault, which does not return, and so it ends the block. */
+  if (last->op == OP_UNREACHABLE && last->previous && always_faults(last->previous)) last = last->previous;
+  for (Instruction *instruction = block->first; instruction != last; instruction = instruction->next)
+    write_statement(writer, sequence, instruction);
   if (last->op == OP_JUMP)
     write_jump(writer, sequence, block, SUCCESSOR(block, 0), exits);
   else if (last->op == OP_BRANCH)
     write_branch(writer, sequence, block, exits);
   else if (last->op == OP_SWITCH)
     write_switch(writer, sequence, block, exits);
-  else if (last->op == OP_UNREACHABLE && always_faults(last->previous))
-    LIST_LAST(sequence->statements)->kind = STATEMENT_EXIT;
   else
     add_statement(writer, sequence, STATEMENT_EXIT, expression_of_definition(writer, last).text, last->position);
 }
