@@ -24,10 +24,6 @@ struct Dim3 {
 
 namespace machinery {
 
-enum class Mode { Single, Flat, Staged, Blocks };
-
-template <int... Numbers> struct Stages {};
-
 // A piece of the launch's heap; its bytes follow the header. The chunks after a thread's current one are spare.
 struct alignas(16) Chunk {
   Chunk *next;
@@ -53,9 +49,5 @@ struct Spared {
 
 } // namespace machinery
 } // namespace hyb
-
-// Ahead of a staged kernel: the numbers of its loops, which no other loop of the satellite has.
-#define HYB_STAGES(symbol, ...) HYB_NAME_STAGES(symbol, __VA_ARGS__)
-#define HYB_NAME_STAGES(symbol, ...) using symbol##_stages = hyb::machinery::Stages<__VA_ARGS__>;
 
 #endif

@@ -197,7 +197,7 @@ typedef struct {
   int32_t write_count;
   const HybWrite *writes;
   int32_t traits;              /* HybTraits */
-  const char *gpu_symbol;      /* the kernel's name in a CUDA image, or null if that is `symbol` */
+  const char *given_name;      /* the name in [EntryPoint("Name")], or null */
   int32_t block_variant;       /* the entry point that runs in its place after HYB_FAULT_NEEDS_BLOCKS, or 0 */
   int32_t join_position;       /* with HYB_NEEDS_JOINS, of the first such loop */
   int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */

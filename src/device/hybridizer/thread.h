@@ -1,7 +1,5 @@
 // thread.h: how a kernel's body is run, the same text on every flavor. cuda/ and cpu/ each give, in namespace hyb:
 //
-//   HYB_KERNEL(symbol, Mode, needs, Arguments) { body }    the body sees `thread` and `arguments`
-//   HYB_BOUNDED_KERNEL(symbol, Mode, needs, Arguments, maxThreads, minBlocks) { body }
 //   Thread, thread_index, block_index, block_size, grid_size, sync_threads, memory_fence, fault, check_stack
 //   sync_warp, shuffle, ballot, active_lanes, sync_grid
 //   parallel_for, parallel_for_2d    the loop of a Flat kernel

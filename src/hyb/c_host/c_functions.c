@@ -77,12 +77,8 @@ static const char *method_name(const Kernel *kernel) {
   return strrchr(kernel->entry->name, '.') + 1;
 }
 
-/* The name in [EntryPoint("name")], or else the method's with its class. A symbol is one of the two, with x46 for
- * each dot, and then _kernel. */
 static const char *long_name(const HybEntryPoint *entry) {
-  const char *ending = strstr(entry->symbol, "_kernel");
-  if (!ending || strstr(entry->symbol, "x46")) return entry->name;
-  return string_format("%.*s", (int)(ending - entry->symbol), entry->symbol);
+  return entry->given_name ? entry->given_name : entry->name;
 }
 
 static const char *function_name(CTypes *types, const Kernel *kernels, int count, const Kernel *kernel) {

@@ -112,7 +112,7 @@ internal unsafe struct HybEntryPoint
     internal int Position, WriteCount;
     internal HybWrite* Writes;
     internal HybTraits Traits;
-    internal Utf8 GpuSymbol;
+    internal Utf8 GivenName;
     internal int BlockVariant, JoinPosition;
     internal int HostTargetCount;
     internal int* HostTargets;

@@ -69,7 +69,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
   CUfunction function = NULL;
   int static_shared_bytes = 0;
   int blocks = 0;
-  TRY(driver.cuModuleGetFunction(&function, module->handle, entry->gpu_symbol ? entry->gpu_symbol : entry->symbol));
+  TRY(driver.cuModuleGetFunction(&function, module->handle, entry->symbol));
   TRY(driver.cuFuncGetAttribute(&kernel->most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
   TRY(driver.cuFuncGetAttribute(&kernel->frame_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
   TRY(driver.cuFuncGetAttribute(&static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));

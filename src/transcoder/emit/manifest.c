@@ -238,7 +238,7 @@ static void add_entry_point(Manifest *manifest, Rows *rows, const EntryPoint *en
           quoted(manifest, name), quoted(manifest, emit_symbol(unit, entry)), identity, entry->mode, entry->needs,
           arguments->size, parameter_list, static_list, shared_list, loop_list, entry->loop_width,
           unit_position(unit, entry->function->position), write_list, entry->traits,
-          quoted(manifest, emit_gpu_symbol(unit, entry)), entry->block_variant,
+          quoted(manifest, emit_given_name(entry)), entry->block_variant,
           entry->join_position ? unit_position(unit, entry->join_position) : 0, target_list,
           quoted(manifest, definitions_slots(unit->arena, &entry->sources)), accesses, poll_list,
           quoted(manifest, entry->uses));

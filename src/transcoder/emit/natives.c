@@ -27,13 +27,11 @@ static const char *argument_of(Writer *writer, Instruction *value) {
 
 static const char *user_call(Writer *writer, Instruction *native) {
   if (native->flags & FLAG_EXPRESSION) return native->text;
-  Text text = {.arena = writer->arena};
+  Text text = {.arena = writer->arena}, list = text;
   int first = native->flags & FLAG_MEMBER && native->operands.count;
   if (first) text_print(&text, "(%s)->", argument_of(writer, OPERAND(native, 0)));
-  text_print(&text, "%s(", native->text);
-  for (int i = first; i < native->operands.count; i++)
-    text_print(&text, "%s%s", i > first ? ", " : "", argument_of(writer, OPERAND(native, i)));
-  text_add(&text, ")");
+  for (int i = first; i < native->operands.count; i++) pretty_list_add(&list, argument_of(writer, OPERAND(native, i)));
+  text_add(&text, pretty_call(native->text, &list));
   return text.bytes;
 }
 

@@ -11,28 +11,28 @@ static Level operand_level(Level level, int index, char next) {
 
 static void add_lambda(Writer *writer, Text *text, Instruction *scalar, bool takes_thread) {
   Text parameters = {.arena = writer->arena};
-  if (takes_thread) text_add(&parameters, "hyb::Thread& thread");
+  if (takes_thread) pretty_list_add(&parameters, "hyb::Thread& thread");
   FOR_EACH (operand, scalar->operands) {
     if (operand->op != OP_PARAMETER) continue;
     Variable **variable = &writer->values[operand->id].variable;
     if (!*variable) *variable = values_new_variable(writer, operand->type, operand->text);
     (*variable)->is_declared = true;
-    text_print(&parameters, "%s%s %s", parameters.length ? ", " : "", cpp_type(writer->unit, operand->type),
-               (*variable)->name);
+    pretty_list_add(&parameters,
+                    text_format(writer->arena, "%s %s", cpp_type(writer->unit, operand->type), (*variable)->name));
   }
   const char *body = expression_of_definition(writer, scalar).text;
-  if (scalar->type->kind == TYPE_VOID)
-    text_print(text, "[&](%s) { %s; }", text_string(&parameters), body);
-  else
-    text_print(text, "[&](%s) -> %s { return %s; }", text_string(&parameters), cpp_type(writer->unit, scalar->type),
-               body);
+  const char *head = pretty_call("[&]", &parameters);
+  bool returns = scalar->type->kind != TYPE_VOID;
+  if (returns) head = text_format(writer->arena, "%s -> %s", head, cpp_type(writer->unit, scalar->type));
+  text_add(text,
+           pretty_lambda(writer->arena, head, text_format(writer->arena, "%s%s;", returns ? "return " : "", body)));
 }
 
 Expression expression_of_pattern(Writer *writer, Instruction *instruction) {
   const Pattern *pattern = instruction->pattern;
   Text text = {.arena = writer->arena};
   int next = 0;
-  for (const char *at = pattern->text; *at; at++) {
+  for (const char *at = pretty_spelling(writer->arena, pattern->text); *at; at++) {
     if (*at != '$') {
       text_add_bytes(&text, at, 1);
     } else if (*++at == 'p') {
@@ -41,7 +41,7 @@ Expression expression_of_pattern(Writer *writer, Instruction *instruction) {
       add_lambda(writer, &text, pattern->scalar, instruction->integer & EFFECT_THREAD);
     } else if (*at == '*') {
       for (; next < instruction->operands.count; next++)
-        text_print(&text, ", %s", expression_at(writer, OPERAND(instruction, next), LEVEL_ANY));
+        text_print(&text, PRETTY_COMMA "%s", expression_at(writer, OPERAND(instruction, next), LEVEL_ANY));
     } else {
       next = *at - '0' + 1;
       text_add(&text,

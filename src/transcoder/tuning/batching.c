@@ -8,7 +8,7 @@
 #include "tuning/remarks.h"
 #include "types/types.h"
 
-enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
+enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, SEARCH_UNROLL_COUNT = 4, MOST_SIZE = 60, SHORT_ROUNDS = 8, ROUNDS = 4 };
 
 typedef struct {
   Region *region;
@@ -154,6 +154,7 @@ static bool unroll_searches(const Function *function) {
   FOR_EACH_BLOCK (header, function) {
     if (header->loop != header || !is_short_search(header)) continue;
     header->last->flags |= FLAG_UNROLLED;
+    header->last->integer = SEARCH_UNROLL_COUNT;
     changed = true;
   }
   return changed;

@@ -65,7 +65,7 @@ HYB_INLINE bool await_stage(const HybLaunchState &state, uint32_t stage) {
   return true;
 }
 
-template <int... Numbers> HYB_INLINE void serve_stages(Thread &thread, Stages<Numbers...>) {
+template <int... Numbers> HYB_INLINE void serve_stages(Thread &thread) {
   HybLaunchState &state = *thread.launch->state;
   const Stage &stage = *static_cast<const Stage *>(thread.launch->stage);
   for (uint32_t next = 1;; ++next) {
