@@ -1,7 +1,7 @@
+/* function.c: prints the statements of one function. writer.h tells how they are made. */
 #include "emit/function.h"
 
 #include "emit/expression.h"
-#include "emit/long_lines.h"
 #include "emit/records.h"
 #include "ir/graph.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 
 /* ptxas cannot read a file name with a double quote in it, however that is escaped. */
 static const char *line_file(const Unit *unit, const Position *position) {
-  if (!text_equal(unit->program->universe->flavor, "CUDA")) return position->file;
+  if (!unit->is_cuda) return position->file;
   Text text = {.arena = unit->arena};
   for (const char *at = position->file; *at; at++) text_add_bytes(&text, *at == '"' ? "'" : at, 1);
   return text_string(&text);
@@ -41,12 +41,12 @@ static void print_line(Printer *printer, int depth, const Position *position, co
   va_start(arguments, pattern);
   const char *line = text_format_list(text->arena, pattern, arguments);
   va_end(arguments);
-  int indent = 2 * (depth < MOST_INDENTS ? depth : MOST_INDENTS);
+  int level = depth < MOST_INDENTS ? depth : MOST_INDENTS;
   /* With line info, a second line would be taken for the next one of the C#. */
   if (printer->writer->unit->program->options.has_line_info)
-    text_print(text, "%*s%s\n", indent, "", line);
+    pretty_print_unbroken(text, level, line);
   else
-    long_line_add(text, indent, line);
+    pretty_print(text, level, line);
   printer->line++;
 }
 
@@ -54,31 +54,26 @@ static const char *simple_text(Writer *writer, const Statement *statement) {
   if (statement->kind != STATEMENT_ASSIGN) return statement->text;
   const Variable *target = statement->target;
   if (!statement->declares_target) return expression_of_assignment(writer, target->name, statement->value);
-  return text_format(writer->arena, "%s %s = %s", cpp_type(writer->unit, target->type), target->name,
-                     statement->value.text);
-}
-
-static bool uses_variable(const Statement *statement, const Variable *wanted) {
-  FOR_EACH (variable, statement->uses)
-    if (variable == wanted) return true;
-  return false;
+  return text_format(writer->arena, PRETTY_GROUP("%s %s =" PRETTY_FILL "%s"), cpp_type(writer->unit, target->type),
+                     target->name, statement->value.text);
 }
 
 /* The last statement of a loop, if it can stand in the head of a `for`. */
 static const Statement *step_of(const Statement *loop) {
   const Statement *step =
       loop->kind == STATEMENT_LOOP && loop->body.statements.count ? LIST_LAST(loop->body.statements) : NULL;
-  if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !uses_variable(loop, step->target)) return NULL;
+  if (!step || loop->has_continue || step->kind != STATEMENT_ASSIGN || !statement_uses(loop, step->target)) return NULL;
   FOR_EACH (variable, step->uses)
     if (!variable->is_declared && variable->scope == &loop->body) return NULL;
   return step;
 }
 
+/* Whether the statement can be the first part of the head of a `for`. */
 static bool starts_loop(const Sequence *sequence, int index) {
   if (index < 0 || index + 1 >= sequence->statements.count) return false;
   const Statement *start = sequence->statements.items[index], *loop = sequence->statements.items[index + 1],
                   *step = step_of(loop);
-  return step && start->target == step->target && start->declares_target && start->target->last == loop;
+  return step && start->target == step->target && (!start->declares_target || start->target->last == loop);
 }
 
 static void print_sequence(Printer *printer, const Sequence *sequence, int count, int depth);
@@ -91,7 +86,8 @@ static bool is_just(const Sequence *sequence, StatementKind kind) {
 static void print_if(Printer *printer, const Statement *choice, int depth, const char *lead) {
   const Sequence *body = &choice->body, *otherwise = &choice->otherwise;
   if (!*lead && !otherwise->statements.count && (is_just(body, STATEMENT_EXIT) || is_just(body, STATEMENT_BREAK))) {
-    print_line(printer, depth, choice->position, "if (%s) %s;", choice->text, body->statements.items[0]->text);
+    print_line(printer, depth, choice->position, "if (%s)" PRETTY_INDENT "%s;", choice->text,
+               body->statements.items[0]->text);
     return;
   }
   print_line(printer, depth, choice->position, "%sif (%s) {", lead, choice->text);
@@ -108,13 +104,15 @@ static void print_if(Printer *printer, const Statement *choice, int depth, const
 static void print_compound(Printer *printer, const Sequence *sequence, const Statement *statement, int depth) {
   Writer *writer = printer->writer;
   const Statement *step = step_of(statement);
-  if (statement->is_unrolled) print_line(printer, depth, NULL, "#pragma unroll 4");
+  if (statement->is_unrolled)
+    print_line(printer, depth, NULL, statement->unroll_count ? "#pragma unroll %d" : "#pragma unroll",
+               statement->unroll_count);
   if (step) {
     const char *start = starts_loop(sequence, statement->index - 1)
                             ? simple_text(writer, sequence->statements.items[statement->index - 1])
                             : "";
-    print_line(printer, depth, statement->position, "for (%s; %s; %s) {", start, statement->text,
-               simple_text(writer, step));
+    print_line(printer, depth, statement->position, "for (%s;" PRETTY_FILL "%s;" PRETTY_FILL "%s) {", start,
+               statement->text, simple_text(writer, step));
   } else if (statement->kind == STATEMENT_CASE) {
     print_line(printer, depth, NULL, "%s{", statement->text);
   } else {
@@ -133,27 +131,42 @@ static void print_sequence(Printer *printer, const Sequence *sequence, int count
     FOR_EACH (variable, statement->declarations)
       print_line(printer, depth, NULL, "%s %s;", cpp_type(writer->unit, variable->type), variable->name);
     if (statement->kind == STATEMENT_LABEL)
-      print_line(printer, depth - 1, NULL, "%s:;", writer->labels[statement->block->index]);
+      print_line(printer, depth - 1, NULL, "%s:%s", writer->labels[statement->block->index], i + 1 == count ? ";" : "");
     else if (statement->kind == STATEMENT_IF)
       print_if(printer, statement, depth, "");
-    else if (statement->kind > STATEMENT_IF)
+    else if (statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_SWITCH ||
+             statement->kind == STATEMENT_CASE)
       print_compound(printer, sequence, statement, depth);
     else if (!starts_loop(sequence, i))
       print_line(printer, depth, statement->position, "%s;", simple_text(writer, statement));
   }
 }
 
+const char *function_qualifiers(const Unit *unit, bool stays_out_of_line) {
+  if (unit->is_cuda) return stays_out_of_line ? "static __noinline__ __device__" : "static inline __device__";
+  return stays_out_of_line ? "static HYB_NOINLINE" : "static inline";
+}
+
 static const char *signature_of(Writer *writer) {
   const Function *function = writer->function;
   Text list = {.arena = writer->arena};
-  if (function->effects & EFFECT_THREAD) text_add(&list, "hyb::Thread& thread");
+  if (function->effects & EFFECT_THREAD) pretty_list_add(&list, "hyb::Thread& thread");
   FOR_EACH (parameter, function->parameters)
-    text_print(&list, "%s%s %s", list.length ? ", " : "", cpp_type(writer->unit, parameter->type),
-               writer->values[parameter->id].variable->name);
-  if (!function->position && function->effects & EFFECT_FAULTS) text_add(&list, ", int32_t caller_position");
-  return text_format(writer->arena, "%s %s %s(%s)", function->stays_out_of_line ? "HYB_OUT_OF_LINE" : "HYB_FUNCTION",
-                     cpp_type(writer->unit, function->result), unit_function_name(writer->unit, function),
-                     text_string(&list));
+    pretty_list_add(&list, text_format(writer->arena, "%s %s", cpp_type(writer->unit, parameter->type),
+                                       writer->values[parameter->id].variable->name));
+  if (!function->position && function->effects & EFFECT_FAULTS) pretty_list_add(&list, "int32_t caller_position");
+  const char *result = cpp_type(writer->unit, function->result);
+  return text_format(writer->arena, "%s %s %s", function_qualifiers(writer->unit, function->stays_out_of_line), result,
+                     pretty_call(unit_function_name(writer->unit, function), &list));
+}
+
+static void keep_apart(Printer *printer) {
+  Unit *unit = printer->writer->unit;
+  const char *name = unit_function_name(unit, printer->writer->function);
+  print_line(printer, 0, NULL,
+             "// ptxas compiles a kernel and its callees as one, but for those whose address is taken.");
+  print_line(printer, 0, NULL, "static __device__ __attribute__((used)) const auto %s =" PRETTY_FILL "&%s;",
+             names_with_suffix(&unit->names, name, "address"), name);
 }
 
 void function_write(Unit *unit, Function *function, Text *prototypes, Text *definitions) {
@@ -166,7 +179,7 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   Sequence body = structure_function(&writer);
   scopes_declare(&writer, &body);
 
-  if (function->is_recursive) text_print(prototypes, "%s;\n", signature);
+  if (function->is_recursive) pretty_print(prototypes, 0, text_format(scratch, "%s;", signature));
   Printer printer = {.writer = &writer, .text.arena = scratch};
   if (function->comment) text_print(&printer.text, "// %s\n", function->comment);
   print_line(&printer, 0, function->position, "%s {", signature);
@@ -179,8 +192,7 @@ void function_write(Unit *unit, Function *function, Text *prototypes, Text *defi
   print_sequence(&printer, &body, body.statements.count - ends_with_return, 1);
   print_line(&printer, 0, NULL, "}");
   /* Kernels with joins may take it for a callee, and could not work out their stack if it recursed. */
-  if (function->is_continuation && !(function->effects & EFFECT_RECURSION))
-    print_line(&printer, 0, NULL, "HYB_COMPILE_APART(%s)", unit_function_name(unit, function));
+  if (unit->is_cuda && function->is_continuation && !(function->effects & EFFECT_RECURSION)) keep_apart(&printer);
   text_print(definitions, "%s%s\n", text_string(&printer.text), printer.file ? OWN_LINES_MARK "\n" : "");
   arena_close_scratch(scratch);
 }
