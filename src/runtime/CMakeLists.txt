@@ -13,7 +13,7 @@ add_library(hybridizer_runtime SHARED
             request/services.c request/shape.c request/sizes.c request/slices.c request/turn.c
             launch/constants.c launch/cub.c launch/gpu_shape.c launch/gpu_stretches.c launch/gpu_timing.c
             launch/launch.c launch/launch_cpu.c launch/launch_gpu.c launch/observed.c launch/overlap.c launch/trial.c
-            launch/wrappers.c launch/dotnet.c launch/heap.c launch/stale_wrappers.c
+            launch/heap.c
             recording/graph.c recording/recording.c)
 target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE . ..)
 target_compile_definitions(hybridizer_runtime PRIVATE _GNU_SOURCE)

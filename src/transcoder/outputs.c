@@ -20,9 +20,8 @@ static const char *legacy_path(const Outputs *outputs, const char *name) {
   return text_format(outputs->arena, "%s/%s", outputs->options->output_directory, name);
 }
 
-/* Old projects compile files of their own only for CUDA and OMP. */
 static bool has_legacy_files(const Outputs *outputs, const char *flavor) {
-  return outputs->options->writes_legacy_files && !flavor_find(flavor)->vector_bytes;
+  return outputs->options->writes_legacy_files && flavor_find(flavor)->is_gpu;
 }
 
 static void keep_output(Outputs *outputs, const char *path, Text text) {
@@ -94,6 +93,6 @@ void outputs_remove(const Outputs *outputs) {
     system_remove_file(output_path(outputs, flavor, false));
     system_remove_file(output_path(outputs, flavor, true));
     if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(outputs));
-    if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory, flavor);
+    if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory);
   }
 }

@@ -54,34 +54,26 @@ internal sealed unsafe class Satellite
     {
         nint handle;
         Check(hyb_satellite_load(path, flavor, &handle));
-        Satellite satellite = Adopt(handle, path, flavor);
-        Check(hyb_satellite_prepare(handle));
-        return satellite;
-    }
-
-    internal static Satellite Adopt(nint handle, string path, string flavor)
-    {
+        Satellite? satellite;
         lock (Loaded)
         {
-            return Loaded.TryGetValue(handle, out Satellite? known)
-                ? known
-                : Loaded[handle] = new Satellite(handle, path, flavor);
+            if (!Loaded.TryGetValue(handle, out satellite)) Loaded[handle] = satellite = new(handle, path, flavor);
         }
+        Check(hyb_satellite_prepare(handle));
+        return satellite;
     }
 
     /// <summary>Throws if code that the kernel was translated from is not the code of this process.</summary>
     internal void RequireCurrent(int entryPoint, bool hasKeptData = false) =>
         staleCheck.RequireKernel(entryPoint, hasKeptData);
 
-    internal static Satellite? FindLoaded(nint handle)
-    {
-        lock (Loaded) return Loaded.GetValueOrDefault(handle);
-    }
-
     internal static Satellite FromHandle(nint handle)
     {
-        if (FindLoaded(handle) is { } known) return known;
-        // Only its exported wrappers have been called so far.
+        lock (Loaded)
+        {
+            if (Loaded.TryGetValue(handle, out Satellite? known)) return known;
+        }
+        // A C host in this process has loaded it.
         HybManifest* manifest = hyb_satellite_manifest(handle);
         string flavor = manifest->Flavor.ToString();
         return new Satellite(handle, $"{manifest->Assemblies->Name}_{flavor}.dll", flavor);

@@ -54,16 +54,6 @@ HybStatus module_open(HybSatellite *satellite, Module **module) {
   return status;
 }
 
-/* Workers call loops through a pointer, so nvcc takes every staged loop of the satellite for a callee of every staged
- * kernel. If any of them recurses, it works out the stack of none. */
-static bool has_deep_stack(const HybManifest *manifest, const HybEntryPoint *entry) {
-  for (int32_t i = 0; i < manifest->entry_point_count && entry->mode == HYB_MODE_STAGED; i++) {
-    const HybEntryPoint *other = &manifest->entry_points[i];
-    if (other->mode == HYB_MODE_STAGED && (other->needs & HYB_NEEDS_STACK) != 0) return true;
-  }
-  return (entry->needs & HYB_NEEDS_STACK) != 0;
-}
-
 static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Kernel *kernel) {
   const HybDeviceProperties *gpu = &module->device->properties;
   CUfunction function = NULL;
@@ -83,7 +73,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
   kernel->own_threads = threads < kernel->most_threads ? threads : kernel->most_threads;
   TRY(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, kernel->own_threads, 0));
   kernel->resident_blocks = blocks * gpu->multiprocessor_count;
-  kernel->deep_stack = has_deep_stack(module->satellite->manifest, entry);
+  kernel->deep_stack = (entry->needs & HYB_NEEDS_STACK) != 0;
   kernel->function = function;
   return CUDA_SUCCESS;
 }

@@ -83,14 +83,6 @@ HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite 
   return status;
 }
 
-HybSatellite *satellite_loaded_from(const char *path) {
-  system_lock(&lock);
-  HybSatellite *found = satellites;
-  while (found != NULL && strcmp(found->path, path) != 0) found = found->next;
-  system_unlock(&lock);
-  return found;
-}
-
 const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite) {
   return satellite->manifest;
 }

@@ -39,9 +39,6 @@ struct HybSatellite {
   HybCpuKernel cpu_kernels[]; /* one per entry point, unless is_cuda */
 };
 
-/* Null unless one was first loaded by exactly this path. */
-HybSatellite *satellite_loaded_from(const char *path);
-
 /* Each loads what it gives on first use. The module is the one on this thread's GPU, which it makes current. */
 HybStatus module_open(HybSatellite *satellite, Module **module);
 HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kernel);

@@ -27,10 +27,9 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
     /// <summary>
     /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
     /// </summary>
-    internal static Assembly FindAssembly(AssemblyName name) => FindLoaded(name.Name!) ?? Assembly.Load(name);
-
-    internal static Assembly? FindLoaded(string name) =>
-        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name));
+    internal static Assembly FindAssembly(AssemblyName name) =>
+        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name.Name!))
+        ?? Assembly.Load(name);
 
     static bool HasName(Assembly assembly, string name) =>
         assembly.FullName!.StartsWith(name + ",", StringComparison.Ordinal);
