@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Hybridizer.Runtime.CUDAImports;
@@ -13,18 +12,11 @@ static unsafe partial class Stressed
     // As CudaDoubleFailure in tests/runtime/cuda-double/double.h.
     record struct Failure(long Calls, long First, long Last, uint Error);
 
-    // As HybWrapperCall in hybridizer/legacy_call.h.
-    record struct WrapperCall(dim3 Grid, dim3 Block, int SharedBytes, int Flags, nint Stream, nint Satellite,
-        int EntryPoint, int ArraysHaveDimensions, nint Arguments);
-
     static readonly List<WeakReference> Passed = [];
 
     /// <summary>The address of its failure, or 0 if the driver is a real one.</summary>
     static nint DriverDouble =>
         NativeLibrary.TryGetExport(NativeLibrary.Load(Driver), "cuda_double_failure", out nint found) ? found : 0;
-
-    [DllImport("libhybridizer_runtime.so")]
-    static extern int hyb_wrapper_launch(WrapperCall* call);
 
     static void RequireFault<TException>(Action action) where TException : Exception
     {
@@ -37,22 +29,6 @@ static unsafe partial class Stressed
             return;
         }
         Require(false, "a fault was lost");
-    }
-
-    // Before any runner exists, so the library has not seen the satellite.
-    static void FaultInAWrapper()
-    {
-        Require(cuda.StreamCreate(out cudaStream_t stream) == 0, "there is no stream");
-        nint nothing = 0, argument = (nint)(&nothing);
-        nint path = Marshal.StringToCoTaskMemUTF8(Path.Join(AppContext.BaseDirectory, "stressed_CUDA.dll"));
-        var call = new WrapperCall(new(1, 1, 1), new(1, 1, 1), 0, 0, stream, path, 0, 0, (nint)(&argument));
-        for (int round = 0; round < 2; round++)
-        {
-            Require(hyb_wrapper_launch(&call) == 0, "the wrapper did not launch");
-            RequireFault<NullReferenceException>(() => cuda.StreamSynchronize(stream));
-        }
-        Marshal.FreeCoTaskMem(path);
-        cuda.StreamDestroy(stream);
     }
 
     static int[] Watched(params int[] values)

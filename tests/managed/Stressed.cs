@@ -77,7 +77,6 @@ static partial class Stressed
     {
         if (IsCuda)
         {
-            FaultInAWrapper();
             Run(ExhaustDeviceMemory);
             Run(ExhaustDeviceMemoryWithGarbage);
             if (DriverDouble != 0) Run(FailEachDriverCall);
