@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(manifest)
 add_subdirectory(transcoder)
 add_subdirectory(runtime)
 add_subdirectory(hyb)

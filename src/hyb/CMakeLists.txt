@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(hybridizer_hyb STATIC ${sources} ../elf/truncation.c)
-target_link_libraries(hybridizer_hyb PUBLIC hybridizer_support)
+add_library(hybridizer_hyb STATIC ${sources})
+target_link_libraries(hybridizer_hyb PUBLIC hybridizer_manifest hybridizer_support)
 # For its reader of metadata.
 target_link_libraries(hybridizer_hyb PUBLIC hybridizer_transcoder)
 target_include_directories(hybridizer_hyb PUBLIC . ../device)

@@ -2,12 +2,12 @@ find_package(Threads REQUIRED)
 
 # A folder uses only those above it.
 add_library(hybridizer_runtime SHARED
-            ../elf/truncation.c
+            ../manifest/reader.c ../manifest/schema.c ../support/checksum.c
             support/changes.c support/report.c support/settings.c support/system.c
             profile/profile.c profile/profile_report.c profile/spans.c
             gpu/compare.c gpu/device.c gpu/driver.c gpu/lane.c gpu/pool.c gpu/ring.c gpu/stretch.c gpu/transfer.c
             cuda_api/control.c cuda_api/errors.c cuda_api/graphics.c cuda_api/memory.c
-            satellites/module.c satellites/processor.c satellites/satellite.c
+            satellites/cub_library.c satellites/module.c satellites/processor.c satellites/satellite.c
             request/buffer_names.c request/host_pointers.c request/output.c request/request.c request/resident.c
             request/extents.c request/footprints.c request/formulas.c request/resident_users.c request/span_watch.c
             request/services.c request/shape.c request/sizes.c request/slices.c request/turn.c

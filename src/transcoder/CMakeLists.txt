@@ -5,4 +5,4 @@ target_compile_definitions(hybridizer_transcoder PRIVATE _XOPEN_SOURCE=700)
 
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
-target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_support PRIVATE EXPAT::EXPAT ZLIB::ZLIB m)
+target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_manifest hybridizer_support PRIVATE EXPAT::EXPAT ZLIB::ZLIB m)

@@ -2,18 +2,27 @@
 
 #include "emit/cub.h"
 #include "emit/emit.h"
+#include "manifest/writer.h"
 #include "support/flavors.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const char *output_path(const Outputs *outputs, const char *flavor, bool is_manifest) {
-  const char *ending = is_manifest ? "manifest.c" : text_equal(flavor, "CUDA") ? "cu" : "cpp";
+static const char *output_path(const Outputs *outputs, const char *flavor, const char *ending) {
   return text_format(outputs->arena, "%s/%s_%s.%s", outputs->options->output_directory, outputs->name, flavor, ending);
 }
 
+static const char *source_path(const Outputs *outputs, const char *flavor) {
+  return output_path(outputs, flavor, flavor_find(flavor)->is_gpu ? "cu" : "cpp");
+}
+
+/* hyb joins a GPU's block to the fat binary. A CPU's is compiled into the library. */
+static const char *manifest_path(const Outputs *outputs, const char *flavor) {
+  return output_path(outputs, flavor, flavor_find(flavor)->is_gpu ? "manifest" : "manifest.c");
+}
+
 static const char *cub_path(const Outputs *outputs) {
-  return text_format(outputs->arena, "%s/%s_CUDA.cub.cu", outputs->options->output_directory, outputs->name);
+  return output_path(outputs, "CUDA", "cub.cu");
 }
 
 static const char *legacy_path(const Outputs *outputs, const char *name) {
@@ -49,10 +58,12 @@ static void note_dependencies(Outputs *outputs, const Universe *universe) {
 void outputs_add(Outputs *outputs, Unit *unit) {
   Program *program = unit->program;
   const char *flavor = program->universe->flavor;
-  const char *source = output_path(outputs, flavor, false);
+  const char *source = source_path(outputs, flavor);
   keep_output(outputs, source, emit_source(unit, system_file_name(source)));
-  keep_output(outputs, output_path(outputs, flavor, true), emit_manifest(unit));
-  if (flavor_find(flavor)->is_gpu) keep_cub_output(outputs, program);
+  bool is_gpu = flavor_find(flavor)->is_gpu;
+  keep_output(outputs, manifest_path(outputs, flavor),
+              (is_gpu ? manifest_write_block : manifest_write_source)(unit->arena, emit_manifest(unit)));
+  if (is_gpu) keep_cub_output(outputs, program);
   if (has_legacy_files(outputs, flavor)) {
     LegacyFiles files = emit_legacy(program, &outputs->options->legacy);
     FOR_EACH (file, files) keep_output(outputs, legacy_path(outputs, file.name), file.text);
@@ -90,8 +101,8 @@ void outputs_write(Outputs *outputs, Diagnostics *diagnostics) {
 
 void outputs_remove(const Outputs *outputs) {
   FOR_EACH (flavor, outputs->options->flavors) {
-    system_remove_file(output_path(outputs, flavor, false));
-    system_remove_file(output_path(outputs, flavor, true));
+    system_remove_file(source_path(outputs, flavor));
+    system_remove_file(manifest_path(outputs, flavor));
     if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(outputs));
     if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory);
   }

@@ -15,7 +15,7 @@ set_tests_properties(fuzz/damaged PROPERTIES LABELS fuzz ENVIRONMENT "${environm
 # For the project's compiler and linter to see.
 add_library(fuzz_transcoder_targets OBJECT fuzz_readers.c fuzz_transcoder.c target.c)
 target_link_libraries(fuzz_transcoder_targets PRIVATE hybridizer_transcoder)
-add_library(fuzz_hyb_target OBJECT fuzz_hyb.c)
+add_library(fuzz_hyb_target OBJECT fuzz_hyb.c fuzz_manifest.c)
 target_link_libraries(fuzz_hyb_target PRIVATE hybridizer_hyb)
 
 find_program(HYBRIDIZER_CLANG clang DOC "A clang with libFuzzer, for the tests")
@@ -32,9 +32,9 @@ endif()
 
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
-set(stand_ins arena_allocate arena_grow system_call_with_stack system_capture system_find_symbol)
+set(stand_ins arena_allocate arena_grow system_call_with_stack system_capture)
 list(TRANSFORM stand_ins PREPEND "-Wl,--wrap=")
-set(product hybridizer_hyb hybridizer_transcoder hybridizer_support)
+set(product hybridizer_hyb hybridizer_transcoder hybridizer_manifest hybridizer_support)
 list(TRANSFORM product REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE libraries)
 list(APPEND libraries ${EXPAT_LIBRARIES} ${ZLIB_LIBRARIES} "${HYBRIDIZER_PCRE2_LIBRARY}" -lm -ldl)
 
@@ -84,16 +84,19 @@ instrument(common SOURCES target.c)
 instrument(readers_target SOURCES fuzz_readers.c describe.c OPTIONS ${for_transcoder})
 instrument(transcoder_target SOURCES fuzz_transcoder.c OPTIONS ${for_transcoder})
 instrument(hyb_target SOURCES fuzz_hyb.c OPTIONS ${for_hyb})
+instrument(manifest_target SOURCES fuzz_manifest.c)
 
 instrument(support SOURCES "${source_root}/support/*.c" OPTIONS ${for_transcoder} -O1 -fno-sanitize=fuzzer)
 instrument(readers SOURCES "${source_root}/transcoder/metadata/*.c" OPTIONS ${for_transcoder} -O1)
-instrument(hyb SOURCES "${source_root}/hyb/*.c" "${source_root}/elf/*.c" OPTIONS ${for_hyb} -O1)
+instrument(hyb SOURCES "${source_root}/hyb/*.c" OPTIONS ${for_hyb} -O1)
+instrument(manifest SOURCES "${source_root}/manifest/*.c" OPTIONS -O1)
 # Tracing its comparisons would take a third of its time.
 instrument(transcoder SOURCES "${source_root}/transcoder/*.c"
            OPTIONS ${for_transcoder} -O1 -fno-sanitize-coverage=trace-cmp)
 add_fuzzer(readers 3000 ${readers})
 add_fuzzer(transcoder 200 ${transcoder})
 add_fuzzer(hyb 300 ${hyb})
+add_fuzzer(manifest 20000 ${manifest})
 
 add_custom_target(fuzzers ALL DEPENDS ${brief_fuzzers})
 add_custom_target(fuzz ${commands} DEPENDS ${full_fuzzers} USES_TERMINAL VERBATIM)

@@ -15,8 +15,6 @@ seed_hyb() {
     'cuda-architectures=all-major;native;90a-real;86' 'nvcc= sm_86 sm_90' >corpus/plan
   printf '%s\n' 'source-directory=/app' '#include "mine.h"' 'user-headers.0/mine.h(3): error' >corpus/output
   echo "A\`2+B[[C, D],[E\`1[[F, G]], H]], I" >corpus/type
-  { head -c 2000 "$(type -P true)" && printf 'hybridizer_manifest\0'; } >corpus/cut
-  { cat "$(type -P true)" && printf 'hybridizer_manifest\0'; } >corpus/satellite
   echo 'A[B, C]' >corpus/short-type
 }
 
@@ -38,6 +36,7 @@ seed_assemblies() {
 
 case $fuzzer in
 *_hyb) seed_hyb ;;
+*_manifest) cp "$here"/../manifest/*.satellite corpus ;;
 *_readers)
   seed_assemblies
   cp Seed.pdb corpus

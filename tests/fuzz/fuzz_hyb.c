@@ -1,4 +1,4 @@
-/* What hyb reads: traces, plans, depfiles, satellites and their names of types, and the output of compilers. */
+/* What hyb reads: traces, plans, depfiles, the names of types in satellites, and the output of compilers. */
 #include "target.h"
 
 #include "base/system.h"
@@ -6,21 +6,14 @@
 #include "commands/commands.h"
 #include "pipeline/architectures.h"
 #include "pipeline/compiler_output.h"
-#include "pipeline/satellite_file.h"
 #include "steps/depfile.h"
 
 #include <stdlib.h>
 
 static char path[] = "input.plan";
 
-/* No input is ever loaded as a library, and no program is run. */
-const void *find_nothing(FileContent library, const char *name, const char *symbol) STANDS_IN_FOR(system_find_symbol);
+/* No program is run. */
 const char *capture_input(StringList command) STANDS_IN_FOR(system_capture);
-
-const void *find_nothing(FileContent library, const char *name, const char *symbol) {
-  (void)library, (void)name, (void)symbol;
-  return NULL;
-}
 
 const char *capture_input(StringList command) {
   (void)command;
@@ -50,7 +43,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   read_as_trace();
   read_as_plan_and_output(text);
   depfile_read(path);
-  satellite_open(path);
   c_unique_name(&(StringList){0}, c_types_display_name(&(HybType){.name = text}));
   arena_free(memory_arena());
   return 0;

@@ -11,5 +11,5 @@ from=$(dirname "$program")
 copy=$folder/$(basename "$program")
 cp "$program" "$program.dll" "$program.runtimeconfig.json" "${program}_OMP.dll" \
   "$from/Hybridizer.Runtime.CUDAImports.dll" "$from/libhybridizer_runtime.so" "$folder"
-cp "$disguise" "${copy}_CUDA.dll"
+"$disguise" "${copy}_OMP.dll" >"${copy}_CUDA.dll"
 "$copy" "$@"

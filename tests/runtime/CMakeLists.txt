@@ -5,11 +5,21 @@ find_path(CMOCKA_INCLUDE_DIRECTORY cmocka.h REQUIRED)
 
 cmake_path(SET sources NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
-include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
+
+# Ahead of the runtime's include folders, which have a support/ of their own.
+add_executable(runtime_manifest manifest.c)
+add_executable(cuda_double_disguise cuda-double/disguise.c)
+foreach(tool IN ITEMS runtime_manifest cuda_double_disguise)
+  target_include_directories(${tool} PRIVATE "${sources}")
+  target_link_libraries(${tool} PRIVATE hybridizer_manifest)
+endforeach()
+
+include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include" "${sources}")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
 add_library(cuda_double SHARED cuda-double/compare.c cuda-double/devices.c cuda-double/failures.c
-            cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c)
+            cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c
+            "${sources}/manifest/reader.c" "${sources}/manifest/schema.c" "${sources}/support/checksum.c")
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
 target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
@@ -20,35 +30,44 @@ add_library(cuda_double_old SHARED cuda-double/failures.c)
 set_target_properties(cuda_double_old PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/old-driver>")
 
-add_library(cuda_double_disguise MODULE cuda-double/disguise.c)
-target_compile_definitions(cuda_double_disguise PRIVATE _GNU_SOURCE)
-target_link_libraries(cuda_double_disguise PRIVATE ${CMAKE_DL_LIBS})
-
 add_library(runtime_test_kernels OBJECT kernels.cpp)
 target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
 target_compile_options(runtime_test_kernels PRIVATE -fno-strict-aliasing)
 set_target_properties(runtime_test_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                       CXX_EXTENSIONS OFF)
 
-function(add_test_satellite name flavor architectures)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "CPU_CODE" "" "DEFINITIONS")
-  add_library(runtime_${name} MODULE manifest.c)
-  target_compile_definitions(runtime_${name} PRIVATE
-                             "TEST_FLAVOR=\"${flavor}\"" "TEST_ARCHITECTURES=\"${architectures}\"" ${arg_DEFINITIONS})
-  if(arg_CPU_CODE)
-    target_link_libraries(runtime_${name} PRIVATE runtime_test_kernels)
+# Makes a file of what the command prints. The files among its arguments are named again after DEPENDS.
+function(add_printed_file name tool)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "DEPENDS")
+  add_custom_command(OUTPUT ${name} COMMAND ${tool} ${arg_UNPARSED_ARGUMENTS} > ${name} DEPENDS ${tool} ${arg_DEPENDS}
+                     VERBATIM)
+  if(name MATCHES "(.*)\\.dll$")
+    add_custom_target(runtime_${CMAKE_MATCH_1} ALL DEPENDS ${name})
   endif()
-  set_target_properties(runtime_${name} PROPERTIES OUTPUT_NAME ${name} PREFIX "" SUFFIX .dll DEBUG_POSTFIX ""
+endfunction()
+
+function(add_test_library target file)
+  add_library(runtime_${target} MODULE ${ARGN})
+  set_target_properties(runtime_${target} PROPERTIES OUTPUT_NAME ${file} PREFIX "" SUFFIX "" DEBUG_POSTFIX ""
                         LIBRARY_OUTPUT_DIRECTORY "$<1:${here}>")
 endfunction()
 
-add_test_satellite(Tests_OMP OMP "" CPU_CODE)
-add_test_satellite(Double_CUDA CUDA "" CPU_CODE DEFINITIONS TEST_ON_DOUBLE)
-target_sources(runtime_Double_CUDA PRIVATE cuda-double/satellite_extras.c)
-target_link_libraries(runtime_Double_CUDA PRIVATE ${CMAKE_DL_LIBS})
-add_test_satellite(Foreign_CUDA CUDA "sm_80 compute_80" DEFINITIONS TEST_EMPTY_IMAGE)
-add_test_satellite(Future_OMP OMP "" DEFINITIONS TEST_VERSION=999)
-add_test_satellite(Hollow_OMP OMP "")
+# A satellite whose manifest is of that kind: see manifest.c.
+function(add_cpu_satellite name kind)
+  add_printed_file(${name}.manifest.c runtime_manifest ${kind})
+  add_test_library(${name} ${name}.dll ${name}.manifest.c ${ARGN})
+endfunction()
+
+add_cpu_satellite(Tests_OMP library)
+add_cpu_satellite(Hollow_OMP library)
+add_cpu_satellite(Double_OMP double cuda-double/satellite_extras.c)
+target_link_libraries(runtime_Tests_OMP PRIVATE runtime_test_kernels)
+target_link_libraries(runtime_Double_OMP PRIVATE runtime_test_kernels)
+add_test_library(cub Double_CUDA.cub.so cuda-double/cub_library.c)
+target_link_libraries(runtime_cub PRIVATE ${CMAKE_DL_LIBS})
+add_printed_file(Double_CUDA.dll cuda_double_disguise $<TARGET_FILE:runtime_Double_OMP> $<TARGET_FILE:runtime_cub>
+                 DEPENDS runtime_Double_OMP runtime_cub)
+add_printed_file(Foreign_CUDA.dll runtime_manifest "sm_80 compute_80")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
                failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
@@ -98,6 +117,7 @@ add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=
                  OMP_NUM_THREADS=1)
 set_tests_properties(runtime.failures.double PROPERTIES COST 15)
 add_runtime_test(loading OMP Tests_OMP)
+add_runtime_test(cub-library double Double_CUDA ${on_double})
 add_runtime_test(bad-setting OMP Tests_OMP)
 
 add_runtime_test(recording double-profiled Double_CUDA ${on_double} HYBRIDIZER_PROFILE=1)
@@ -134,12 +154,7 @@ add_custom_command(OUTPUT kernels.fatbin
                    COMMAND "${HYBRIDIZER_NVCC}" ${nvcc_options} -MD -MF kernels.d -o kernels.fatbin
                            "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp"
                    DEPENDS kernels.cpp DEPFILE kernels.d VERBATIM)
-add_test_satellite(Tests_CUDA CUDA "${architectures}" DEFINITIONS "TEST_IMAGE_FILE=\"${here}/kernels.fatbin\"")
-# The image is part of the manifest's object file. Only this satellite should wait for nvcc, so it has its own copy.
-configure_file(manifest.c cuda_manifest.c COPYONLY)
-set_source_files_properties("${here}/cuda_manifest.c" PROPERTIES OBJECT_DEPENDS "${here}/kernels.fatbin")
-set_target_properties(runtime_Tests_CUDA PROPERTIES SOURCES "${here}/cuda_manifest.c")
-target_include_directories(runtime_Tests_CUDA PRIVATE .)
+add_printed_file(Tests_CUDA.dll runtime_manifest "${architectures}" kernels.fatbin DEPENDS kernels.fatbin)
 
 add_launch_tests(CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)
 add_runtime_test(huge-array CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)

@@ -1,24 +1,13 @@
-/* manifest.c: the manifest of the test satellites. The build chooses the flavor, the image and the version. */
+/* manifest.c: prints the manifest of the test satellites.
+ *   runtime_manifest library                    C source, for the CPU's code
+ *   runtime_manifest double                     the same, with what cuda-double/satellite_extras.c adds
+ *   runtime_manifest ARCHITECTURES [FATBIN]     a whole CUDA satellite, by default with code for no GPU */
 #include "kernels.h"
 
-#include <stddef.h>
+#include "manifest/writer.h"
+#include "support/system.h"
 
-#ifndef TEST_VERSION
-#define TEST_VERSION HYB_MANIFEST_VERSION
-#endif
-
-#if defined(TEST_IMAGE_FILE)
-__asm__(".pushsection .rodata\n.balign 16\ntest_image:\n.incbin \"" TEST_IMAGE_FILE "\"\n.popsection");
-extern const char test_image[] __attribute__((visibility("hidden")));
-#elif defined(TEST_ON_DOUBLE)
-#include "cuda-double/double.h"
-static const char test_image[] = CUDA_DOUBLE_IMAGE;
-#elif defined(TEST_EMPTY_IMAGE)
-/* A fat binary with code for no GPU. */
-static const uint32_t test_image[] = {0xBA55ED50, 0x00100001, 0, 0};
-#else
-#define test_image NULL
-#endif
+#include <stdio.h>
 
 /* (count + 7) / 8 * 8 + (blockDim.x << 3) */
 static const HybSizeStep reduce_steps[] = {
@@ -77,34 +66,50 @@ static const HybType types[] = {
 
 static const HybEntryPoint entry_points[] = {
     TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT)
-#ifdef TEST_ON_DOUBLE
         {.name = "Tests.read_table",
          .symbol = "test_read_table",
          .mode = HYB_MODE_SINGLE,
          .arguments_size = sizeof(TestArguments),
          .static_count = 1,
          .statics = &(const HybStaticUse){0, HYB_ACCESS_READ}},
-#endif
 };
 
-static const HybAssembly assemblies[] = {{.name = "Tests", .mvid = TEST_MVID}};
-
-__attribute__((visibility("default"))) const HybManifest hybridizer_manifest = {
-    .version = TEST_VERSION,
-    .flavor = TEST_FLAVOR,
-    .architectures = TEST_ARCHITECTURES,
-    .image = test_image,
+static const HybManifest with_extras = {
+    .flavor = "OMP",
     .assembly_count = 1,
-    .assemblies = assemblies,
-    .type_count = sizeof types / sizeof *types,
+    .assemblies = &(const HybAssembly){.name = "Tests", .mvid = TEST_MVID},
+    .type_count = COUNT_OF(types),
     .types = types,
-    .entry_point_count = sizeof entry_points / sizeof *entry_points,
+    .entry_point_count = COUNT_OF(entry_points),
     .entry_points = entry_points,
-#ifdef TEST_ON_DOUBLE
+    .position_count = 1,
+    .positions = &(const HybPosition){0},
     .statics_size = sizeof(HybArray),
     .static_count = 1,
     .statics = &(const HybField){.name = "Table", .type = TYPE_INTS},
     .constant_array_count = 1,
     .constant_arrays = &(const HybConstantArray){.size = TEST_TABLE_LENGTH * sizeof(int32_t)},
-#endif
 };
+
+static const uint32_t empty_fat_binary[] = {0xBA55ED50, 0x00100001, 0, 0};
+
+int main(int count, char **arguments) {
+  MappedFile image = {(const uint8_t *)empty_fat_binary, sizeof empty_fat_binary};
+  if (count < 2 || (count > 2 && !system_map_file(arguments[2], &image))) return 1;
+  HybManifest manifest = with_extras;
+  bool has_extras = text_equal(arguments[1], "double");
+  if (!has_extras) {
+    manifest.entry_point_count = KERNEL_COUNT;
+    manifest.statics_size = manifest.static_count = manifest.constant_array_count = 0;
+  }
+  Arena arena = {0};
+  Text output;
+  if (has_extras || text_equal(arguments[1], "library")) {
+    output = manifest_write_source(&arena, &manifest);
+  } else {
+    manifest.flavor = "CUDA";
+    manifest.architectures = arguments[1];
+    output = manifest_write_satellite(&arena, manifest, (const char *)image.bytes, image.size);
+  }
+  return fwrite(output.bytes, 1, output.length, stdout) != output.length;
+}

@@ -1,10 +1,16 @@
-/* cub_call.h: how the runtime calls the routines of cuda/cub.h, which a CUDA satellite exports if its program calls
- * primitives that CUB can serve. */
+/* cub_call.h: how the runtime calls the routines of cuda/cub.h. They are host code, so they are in a library beside
+ * the CUDA satellite, which only a program that calls such primitives has. The runtime loads it only if it is the very
+ * file that HybManifest.cub_library describes; otherwise the C# kernels give the same results. */
 #ifndef HYBRIDIZER_CUB_CALL_H
 #define HYBRIDIZER_CUB_CALL_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* The library of App_CUDA.dll is App_CUDA.cub.so. */
+#define HYB_CUB_LIBRARY_ENDING ".cub.so"
+/* Of the symbol of each routine. */
+#define HYB_CUB_PREFIX "hybridizer_cub_"
 
 typedef enum {
   HYB_CUB_ACCEPTED,

@@ -4,8 +4,6 @@
 #ifndef HYBRIDIZER_MANIFEST_FORMULAS_H
 #define HYBRIDIZER_MANIFEST_FORMULAS_H
 
-#include <stdint.h>
-
 /* A formula has the value that mathematics gives it. It is unknown if that may not fit its type, or if an operand is.
  */
 typedef enum {
@@ -32,12 +30,6 @@ typedef enum {
                       */
 } HybFormulaOperation;
 
-typedef struct {
-  int16_t operation; /* HybFormulaOperation */
-  int16_t bits;      /* of its type; negative if that is signed */
-  int32_t left, right;
-} HybFormula;
-
 #define HYB_MOST_FORMULAS 400
 #define HYB_MOST_ACCESSES 96
 #define HYB_MOST_CONDITIONS 12
@@ -49,24 +41,5 @@ typedef enum {
   /* Unless the kernel faults, it does happen for all values of the counters and indices for which they hold. */
   HYB_MUST_WRITE,
 } HybAccessKind;
-
-typedef struct {
-  int32_t kind;      /* HybAccessKind */
-  int32_t parameter; /* which has HYB_ACCESS_LISTED */
-  int32_t place;     /* where the address of the array or span lies in it */
-  int32_t offset;    /* a formula: the bytes from that address on, with `displacement` */
-  int32_t displacement;
-  int32_t size;
-  int32_t order; /* a write that must happen is complete before any read of a higher order starts */
-  int32_t condition_count;
-  int16_t conditions[HYB_MOST_CONDITIONS]; /* formulas, each of which holds where it is at least 0 */
-} HybArrayAccess;
-
-typedef struct {
-  int32_t formula_count;
-  const HybFormula *formulas;
-  int32_t count;
-  const HybArrayAccess *items;
-} HybArrayAccesses;
 
 #endif

@@ -27,12 +27,17 @@ HYB_ROUNDED(subtract, sub)
 HYB_ROUNDED(multiply, mul)
 } // namespace hyb
 
-// nvcc appends the fat binary to this file's host code under this label, for cudart. The manifest shows it to the
-// runtime, which loads it as it would any other.
-extern "C" const char hybridizer_image[] __asm__("fatbinData") __attribute__((visibility("hidden")));
-#define HYB_IMAGE hybridizer_image
+#ifndef __CUDA_ARCH__
+// nvcc appends the fat binary to this file's host code under this label, for cudart. The runtime loads it as it would
+// any other.
+extern "C" const char hybridizer_fat_binary[] __asm__("fatbinData") __attribute__((visibility("hidden")));
 #define HYB_TEXT_OF(...) #__VA_ARGS__
 #define HYB_VALUE_OF(...) HYB_TEXT_OF(__VA_ARGS__)
-#define HYB_ARCHITECTURES "__CUDA_ARCH__ " HYB_VALUE_OF(__CUDA_ARCH_LIST__)
+
+extern "C" DLL_PUBLIC const void *hybridizer_image(const char **architectures) {
+  *architectures = "__CUDA_ARCH__ " HYB_VALUE_OF(__CUDA_ARCH_LIST__);
+  return hybridizer_fat_binary;
+}
+#endif
 
 #endif

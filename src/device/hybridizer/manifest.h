@@ -1,13 +1,16 @@
 /* manifest.h: what a satellite tells the runtime about itself; the only contract between transcoder and runtime.
- * The transcoder writes one constant HybManifest per satellite, exported as `hybridizer_manifest`.
- * A "type" below is an index into HybManifest.types, and is also the type id that objects carry on the device. */
+ * This file has the enums and constants, manifest_records.h the records, and src/manifest/format.h their form on disk.
+ * A "type" is an index into HybManifest.types, and is also the type id that objects carry on the device. */
 #ifndef HYBRIDIZER_MANIFEST_H
 #define HYBRIDIZER_MANIFEST_H
 
 #include <hybridizer/formulas.h>
 #include <stdint.h>
 
-#define HYB_MANIFEST_VERSION 2
+/* A runtime loads the satellites of these versions and of all between. A change to the records, launch.h, fault.h or
+ * cub_call.h raises the first. The second rises only if older satellites would no longer run as they did. */
+#define HYB_MANIFEST_VERSION 3
+#define HYB_OLDEST_MANIFEST_VERSION 3
 
 /* Type 0 is a placeholder that stands for "none". */
 #define HYB_NO_TYPE 0
@@ -39,14 +42,6 @@ typedef struct {
   int32_t type;   /* the run-time type */
 } HybDelegate;
 
-typedef struct {
-  const char *name;
-  int32_t declaring_type;
-  int32_t type;
-  int32_t offset;  /* in the struct, the object (header included) or the block of statics */
-  int32_t written; /* some kernel assigns it, or may */
-} HybField;
-
 /* How the host rebuilds an object of a class that a kernel made. Strings, arrays and boxes need no word. */
 typedef enum {
   HYB_RETURN_NEVER,
@@ -56,33 +51,6 @@ typedef enum {
   HYB_RETURN_BUILDER,   /* as a StringBuilder, from the string at offset 8 */
   HYB_RETURN_SINGLETON, /* as the value of a static property */
 } HybReturn;
-
-typedef struct {
-  const char *name; /* assembly-qualified, as Type.GetType takes it */
-  int32_t kind;     /* HybTypeKind */
-  int32_t size;     /* of a value; for a class, of the object, or 0 if the host must treat the class as not listed */
-  int32_t element;  /* of an array or reference. On a class: it is the box in which an array of type `element` travels
-                       as object or interface; its HybArray is at offset 8 */
-  int32_t rank;     /* of an array. On a struct: the length of an [InlineArray], which repeats its one field; else 0 */
-  int32_t field_count;
-  const HybField *fields; /* of a class: those that kernels use, inherited ones included */
-  int32_t returns;        /* HybReturn */
-  int32_t origin_offset;  /* 0, or that of an int64 in its objects, which the host sends as 0. In one that a kernel made
-                             it is the address of the object that was cloned, plus flags about its finalizer */
-  const char *holder, *property; /* of a singleton. The holder is written as `name` is, or null for the type itself */
-} HybType;
-
-/* Nothing here is known by its metadata token, since a tool that rewrites an assembly renumbers them. */
-typedef struct {
-  const char *name;      /* null for a method that only kernels have */
-  const char *signature; /* of its definition, as the transcoder's types/spelling.h writes it */
-  int32_t declaring_type;
-  int32_t type_argument_count;
-  const int32_t *type_arguments;
-  int32_t source_count; /* what it was translated from: indexes into HybManifest.definitions */
-  const int32_t *sources;
-  int32_t chooses_override; /* a delegate target that only kernels make: a virtual call of the method */
-} HybMethod;
 
 /* These cover all that is reachable from a parameter or static. READ and WRITTEN are set unless disproved. */
 typedef enum {
@@ -98,18 +66,6 @@ typedef enum {
   HYB_ACCESS_READ_ONLY = 128,  /* [In], `in` or a ReadOnlySpan, and the build saw no write: const in C */
   HYB_ACCESS_MARKED_OUT = 256, /* a listed array or span, of which only a launch can tell whether it is filled */
 } HybAccess;
-
-typedef struct {
-  const char *name;
-  int32_t type;
-  int32_t offset; /* in the block of arguments */
-  int32_t access; /* HybAccess */
-} HybParameter;
-
-typedef struct {
-  int32_t field;  /* an index into HybManifest.statics */
-  int32_t access; /* HybAccess */
-} HybStaticUse;
 
 typedef enum {
   HYB_MODE_SINGLE, /* no thread index and no parallel loop: it runs once, on one thread */
@@ -145,20 +101,6 @@ typedef enum {
 
 #define HYB_SIZE_STACK_DEPTH 32
 
-typedef struct {
-  int32_t operation; /* HybSizeOperation */
-  int32_t operand;
-} HybSizeStep;
-
-/* The loop of a flat kernel, where it always runs and its bounds follow from the launch. The steps leave `from` and
- * `to` on the stack, then those of the second range of a Parallel2D.For. They are the kernel's bounds if every value on
- * the way fits an int32; otherwise the bounds are unknown. */
-typedef struct {
-  int32_t step_count; /* 0 if the bounds are unknown */
-  const HybSizeStep *steps;
-  int32_t width; /* a thread does best with this many iterations; 0 if it should have many, as with private sums */
-} HybLoop;
-
 /* What keeps a kernel from being run a second time, elsewhere, to verify it. */
 typedef enum {
   HYB_TRAIT_USES_ADDRESSES = 1,   /* it turns integers into pointers */
@@ -168,127 +110,26 @@ typedef enum {
   HYB_TRAIT_LEAVES_OBJECTS = 16,  /* it may store what it allocates where the host finds it */
 } HybTraits;
 
-/* A line that may write what a parameter or a static reaches. If `root` starts with '*', it is instead a line that may
- * use a value from the host as an address: the parameter named after the '*', or else the `field` of the type
- * `element`, or without a field, any element of that type. These come last. */
-typedef struct {
-  const char *root;  /* the name of the parameter or static field */
-  const char *field; /* the static or the field of an object that it assigns; null for elements and the like */
-  int32_t element;   /* the type of the elements that it assigns, if it is known to assign those of an array */
-  int32_t position;
-} HybWrite;
-
-typedef struct {
-  const char *name;   /* for messages: Namespace.Type.Method */
-  const char *symbol; /* the extern "C" kernel: see launch.h */
-  HybMethod method;
-  int32_t mode;  /* HybMode */
-  int32_t needs; /* HybNeeds */
-  int32_t arguments_size;
-  int32_t parameter_count; /* with `this` first, for an instance method */
-  const HybParameter *parameters;
-  int32_t static_count;
-  const HybStaticUse *statics; /* after the fields: each .methodN, which takes the host's address of delegate target N
-                                  less N, and each .cctor of constructors.h */
-  int32_t shared_step_count;   /* 0 if it uses no shared memory, or the size does not follow from the launch */
-  const HybSizeStep *shared_steps;
-  HybLoop loop;
-  int32_t position;
-  int32_t write_count;
-  const HybWrite *writes;
-  int32_t traits;              /* HybTraits */
-  const char *gpu_symbol;      /* the kernel's name in a CUDA image, or null if that is `symbol` */
-  int32_t block_variant;       /* the entry point that runs in its place after HYB_FAULT_NEEDS_BLOCKS, or 0 */
-  int32_t join_position;       /* with HYB_NEEDS_JOINS, of the first such loop */
-  int32_t host_target_count;   /* what it may call through a delegate of the host's, which is not among its sources */
-  const int32_t *host_targets; /* indexes into HybManifest.delegate_targets */
-  const char *slots;           /* the virtual methods and interfaces that it uses, as in HybDefinition.signature */
-  HybArrayAccesses accesses;
-  int32_t poll_count;
-  const HybWrite *polls; /* not writes, and with no root: the volatile and atomic reads that may repeat */
-  /* What it may do with the host's data, each followed by a blank: the name of a field or static that it reads; = and
-   * the name of one that it assigns; =[] if it stores numbers elsewhere, as in elements; =[*] if also references. */
-  const char *uses;
-} HybEntryPoint;
-
-typedef struct {
-  const char *file; /* "" without a PDB */
-  const char *method;
-  int32_t line;
-  int32_t column;
-} HybPosition;
-
-/* What a HYB_FAULT_THROW stands for. */
-typedef struct {
-  int32_t type;
-  const char *message; /* UTF-8, or null where it is not a literal */
-} HybException;
-
-typedef struct {
-  const char *name;
-  const char *mvid; /* as Guid.ToString() writes it */
-  const char *version;
-  uint64_t checksum;        /* of the file, since a rewrite keeps the MVID; 0 if that was not summed */
-  int32_t needs_same_build; /* otherwise another build will do for the kernels whose definitions are the same in it */
-} HybAssembly;
-
-/* A method or a type as it was translated. A kernel is stale unless all of its own are the same when it is launched. */
-typedef struct {
-  const char *name;      /* for messages */
-  const char *type;      /* the name of the type or the method's class, as in HybType, and without type arguments */
-  const char *method;    /* null where the type itself is meant */
-  const char *signature; /* of the method. For a type, its slots, each followed by a blank: the names of the virtual
-                            methods that it declares, and those of its interfaces after a colon */
-  uint64_t fingerprint;  /* see the transcoder's types/fingerprint.h */
-  int32_t assembly;      /* an index into HybManifest.assemblies */
-} HybDefinition;
-
-/* Which calls of KernelTrace the kernels print. A direct call reads it to print the same. */
-typedef struct {
-  int32_t level; /* -1 for none */
-  uint32_t mask;
-  int64_t block;             /* -1 for all */
-  int64_t first_id, last_id; /* both included; first_id is -1 for no lower bound */
-} HybTrace;
-
-/* CUDA: the room for a copy of a static array in the __constant__ variable HYB_CONSTANTS_SYMBOL. */
-typedef struct {
-  int32_t field; /* an index into HybManifest.statics */
-  int32_t offset;
-  int32_t size;
-} HybConstantArray;
-
 #define HYB_CONSTANTS_SYMBOL "hybridizer_constants"
 #define HYB_MOST_CONSTANT_ARRAYS 32
 
-typedef struct {
-  int32_t version; /* first, whatever else changes */
-  const char *flavor;
-  const char *architectures; /* CUDA: as built, such as "sm_80 sm_90 compute_90"; else "" */
-  const void *image;         /* CUDA: the fat binary; else null */
-  int32_t assembly_count;    /* the user's assemblies, the one with the entry points first */
-  int32_t library_count;     /* .NET's and ours, which follow them */
-  const HybAssembly *assemblies;
-  int32_t type_count;
-  const HybType *types;
-  int32_t entry_point_count;
-  const HybEntryPoint *entry_points;
-  int32_t statics_size; /* one block for the satellite; a launch fills in the fields that its entry point lists */
-  int32_t static_count;
-  const HybField *statics;
-  int32_t delegate_target_count;
-  const HybMethod *delegate_targets;
-  int32_t position_count;
-  const HybPosition *positions;
-  int32_t exception_count;
-  const HybException *exceptions;
-  HybTrace trace;
-  int32_t definition_count;
-  const HybDefinition *definitions;
-  int32_t static_member_count; /* as Class::Name, what the user's translated methods call, and their static fields */
-  const char *const *static_members;
-  int32_t constant_array_count;
-  const HybConstantArray *constant_arrays;
-} HybManifest;
+#define HYB_RECORD(Record, ...)                                                                                        \
+  typedef struct {                                                                                                     \
+    __VA_ARGS__                                                                                                        \
+  } Record; /* NOLINT(bugprone-macro-parentheses): a name */
+#define HYB_NUMBER(Type, name) Type name;
+#define HYB_NUMBERS(Type, name, length) Type name[length];
+#define HYB_ENUM(Type, name) int32_t name;
+#define HYB_INDEX(name, limit) int32_t name;
+#define HYB_OPTIONAL_INDEX(name, limit) int32_t name;
+#define HYB_TEXT(name) const char *name;
+#define HYB_OPTIONAL_TEXT(name) const char *name;
+#define HYB_PART(Record, name) Record name;
+#define HYB_RECORDS(Record, count, name)                                                                               \
+  int32_t count;                                                                                                       \
+  const Record *name;
+#define HYB_INDEXES(count, name, limit) HYB_RECORDS(int32_t, count, name)
+#define HYB_TEXTS(count, name) HYB_RECORDS(char *const, count, name)
+#include <hybridizer/manifest_records.h>
 
 #endif

@@ -54,7 +54,7 @@ static const char *describe_target(const Plan *plan, const HybManifest *const *m
 
   /* A flavor may have no need of one of the referenced assemblies, and then does not list it. */
   StringList assemblies = {0};
-  for (int i = 0; i < manifests[0]->assembly_count; i++) {
+  for (int i = 0; i < manifests[0]->assembly_count && !manifests[0]->assemblies[i].is_library; i++) {
     const HybAssembly *assembly = &manifests[0]->assemblies[i];
     int listings = 0;
     for (int j = 0; j < plan->flavors.count; j++)

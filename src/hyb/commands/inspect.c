@@ -7,6 +7,7 @@
 #include "c_host/c_host.h"
 #include "c_host/c_types.h"
 #include "commands/commands.h"
+#include "manifest/reader.h"
 #include "pipeline/satellite_file.h"
 #include "support/checksum.h"
 
@@ -56,7 +57,7 @@ static Age compare_with_assembly(const HybAssembly *assembly, const char *path) 
 
 static Age compare_with_assemblies(const HybManifest *manifest, const char *folder) {
   Age age = AGE_UNKNOWN;
-  for (int i = 0; i < manifest->assembly_count; i++) {
+  for (int i = 0; i < manifest->assembly_count && !manifest->assemblies[i].is_library; i++) {
     const char *path = string_format("%s/%s.dll", folder, manifest->assemblies[i].name);
     if (system_status(path).exists)
       age = worse(age, compare_with_assembly(&manifest->assemblies[i], path));
@@ -80,6 +81,28 @@ static Age compare_with_binaries(const HybAssembly *assembly, const char *folder
   return age;
 }
 
+static void show_assemblies(const HybManifest *manifest) {
+  puts("Built from:");
+  for (int i = 0; i < manifest->assembly_count; i++) {
+    const HybAssembly *assembly = &manifest->assemblies[i];
+    /* Of the libraries only the first matters here, which is .NET's core. */
+    if (assembly->is_library) {
+      printf("  %s.dll, version %s\n", assembly->name, assembly->version);
+      return;
+    }
+    printf("  %s.dll, MVID %s\n", assembly->name, assembly->mvid);
+  }
+}
+
+static void show_cub_library(HybDigest wanted, const char *satellite) {
+  const char *path = string_format(MANIFEST_CUB_PATH(satellite));
+  FileContent file = system_read(path);
+  if (file.bytes)
+    show_comparison(path, manifest_describes(wanted, file.bytes, file.size));
+  else
+    printf("  %s: missing\n", path);
+}
+
 bool command_inspect(const char *path) {
   const HybManifest *manifest = satellite_open(path);
   if (!manifest) return false;
@@ -89,18 +112,14 @@ bool command_inspect(const char *path) {
   for (int i = 0; i < manifest->entry_point_count; i++)
     if (!(manifest->entry_points[i].traits & HYB_TRAIT_IS_BLOCK_VARIANT))
       printf("  %s(%s)\n", manifest->entry_points[i].name, parameters_of(manifest, &manifest->entry_points[i]));
-  puts("Built from:");
-  for (int i = 0; i < manifest->assembly_count; i++)
-    printf("  %s.dll, MVID %s\n", manifest->assemblies[i].name, manifest->assemblies[i].mvid);
-  /* The first is .NET's core library. */
-  const HybAssembly *libraries = manifest->assemblies + manifest->assembly_count;
-  if (manifest->library_count > 0) printf("  %s.dll, version %s\n", libraries->name, libraries->version);
+  show_assemblies(manifest);
 
   puts("Beside it:");
   Age age = compare_with_assemblies(manifest, system_parent(path));
   if (age == AGE_UNKNOWN && manifest->assembly_count > 0)
     age = compare_with_binaries(manifest->assemblies, system_parent(path));
   if (age == AGE_UNKNOWN) puts("  neither its assembly nor its program");
+  if (manifest->cub_library.size > 0) show_cub_library(manifest->cub_library, path);
   printf("Stale: %s\n", age == AGE_UNKNOWN      ? "unknown"
                         : age == AGE_PER_KERNEL ? "only the kernels whose code differs, which a launch finds out"
                         : age == AGE_STALE      ? text_paint(stdout, COLOUR_RED, "yes")

@@ -1,11 +1,23 @@
 #include "pipeline/cub.h"
 
+#include <hybridizer/cub_call.h>
 #include <stdio.h>
 
+#include "base/system.h"
 #include "pipeline/architectures.h"
 
 const char *cub_source(const Plan *plan) {
   return plan_flavor_file(plan, "CUDA", ".cub.cu");
+}
+
+const char *cub_library(const Plan *plan) {
+  return plan_flavor_file(plan, "CUDA", HYB_CUB_LIBRARY_ENDING);
+}
+
+/* Only .NET calls primitives, and it never loads a satellite that a C target has to itself or carries inside. */
+bool cub_is_needed(const Plan *plan) {
+  return plan->kind != PLAN_HOST && !plan->embed && list_contains(plan->flavors, "CUDA") &&
+         system_status(cub_source(plan)).exists;
 }
 
 static const char *object_of(const Plan *plan) {
@@ -33,14 +45,16 @@ Step cub_compile_step(const Plan *plan, StringList codes) {
   return step;
 }
 
-/* nvcc links, since it alone knows where its static cudart is. */
-Step cub_link_step(const Plan *plan, const char *manifest, const char *satellite) {
-  Step step = {.title = string_format("link %s", satellite)};
+/* nvcc links, since it alone knows where its static cudart is. The library is stripped here, since a later strip would
+ * make it another file than the manifest describes. */
+Step cub_link_step(const Plan *plan) {
+  const char *library = cub_library(plan);
+  Step step = {.title = string_format("link %s", library)};
   LIST_ADD(&step.command, plan->nvcc, "-shared", "--no-device-link", "-Wno-deprecated-gpu-targets",
-           "-Xlinker=--no-undefined,--exclude-libs=ALL");
+           "-Xlinker=--no-undefined,--exclude-libs=ALL,--strip-all");
   list_add_list(&step.command, plan->nvcc_flags);
-  LIST_ADD(&step.command, manifest, object_of(plan), "-o", satellite);
-  LIST_ADD(&step.inputs, manifest, object_of(plan));
-  LIST_ADD(&step.outputs, satellite);
+  LIST_ADD(&step.command, object_of(plan), "-o", library);
+  LIST_ADD(&step.inputs, object_of(plan));
+  LIST_ADD(&step.outputs, library);
   return step;
 }

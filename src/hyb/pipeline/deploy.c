@@ -1,17 +1,23 @@
 #include "pipeline/deploy.h"
 
+#include <hybridizer/cub_call.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/system.h"
 #include "pipeline/assembly.h"
+#include "pipeline/cub.h"
 #include "pipeline/overrides.h"
 #include "pipeline/satellite.h"
 #include "pipeline/satellite_file.h"
 #include "support/flavors.h"
 
-static const char *satellite_path(const Plan *plan, const char *directory, const char *flavor) {
-  return string_format("%s/%s", directory, plan_flavor_file(plan, flavor, ".dll"));
+/* What follows the assembly's name in the files that these flavors may have. */
+static StringList satellite_endings(StringList flavors) {
+  StringList endings = {0};
+  FOR_EACH (flavor, flavors) LIST_ADD(&endings, string_format("_%s.dll", flavor));
+  if (list_contains(flavors, "CUDA")) LIST_ADD(&endings, "_CUDA" HYB_CUB_LIBRARY_ENDING);
+  return endings;
 }
 
 /* Holds the folder of the last deployment. It lies outside the work directory, which a clean removes. */
@@ -20,18 +26,21 @@ static const char *record_path(const Plan *plan) {
 }
 
 bool deploy_withdraw_among(StringList paths) {
-  StringList flavors = string_split(FLAVOR_NAMES, " ");
+  StringList endings = satellite_endings(string_split(FLAVOR_NAMES, " "));
   FOR_EACH (path, paths)
-    FOR_EACH (flavor, flavors)
-      if (text_ends_with(path, string_format("_%s.dll", flavor)) && satellite_is_one(path) && !system_remove(path))
-        return false;
+    FOR_EACH (ending, endings)
+      if (text_ends_with(path, ending) && satellite_is_ours(path) && !system_remove(path)) return false;
   return true;
 }
 
 static bool withdraw_from(const Plan *plan, const char *directory) {
-  StringList paths = {0}, flavors = string_split(FLAVOR_NAMES, " ");
-  FOR_EACH (flavor, flavors) LIST_ADD(&paths, satellite_path(plan, directory, flavor));
-  return deploy_withdraw_among(paths) && system_remove_partial_files(directory);
+  StringList endings = satellite_endings(string_split(FLAVOR_NAMES, " "));
+  FOR_EACH (ending, endings) {
+    const char *name = plan_file(plan, ending), *path = string_format("%s/%s", directory, name);
+    const char *built = string_format("%s/%s", plan->work_directory, name);
+    if ((satellite_is_ours(path) || satellite_is_start_of(path, built)) && !system_remove(path)) return false;
+  }
+  return system_remove_partial_files(directory);
 }
 
 bool deploy_withdraw(const Plan *plan) {
@@ -65,8 +74,9 @@ static bool check_other_configurations(const Plan *plan) {
 bool deploy_check_room(const Plan *plan) {
   if (plan->embed) return true;
   if (!check_other_configurations(plan)) return false;
-  for (int i = 0; i < plan->flavors.count; i++) {
-    const char *path = satellite_path(plan, plan->output_directory, plan->flavors.items[i]);
+  StringList endings = satellite_endings(plan->flavors);
+  FOR_EACH (ending, endings) {
+    const char *path = string_format("%s/%s", plan->output_directory, plan_file(plan, ending));
     if (system_status(path).exists)
       return report_error("'%s' is not a Hybridizer satellite, so it is left alone; move it away, or rename '%s'", path,
                           plan->name);
@@ -121,6 +131,7 @@ static StringList own_files(const Plan *plan) {
   if (plan->kind == PLAN_PROGRAM) LIST_ADD(&names, plan_file(plan, ".runtimeconfig.json"));
   if (needs_dependency_file(plan)) LIST_ADD(&names, plan_file(plan, ".deps.json"));
   if (plan->kind == PLAN_LIBRARY) LIST_ADD(&names, plan_file(plan, ".assemblies"));
+  if (cub_is_needed(plan)) LIST_ADD(&names, cub_library(plan));
   for (int i = 0; i < plan->flavors.count && !plan->embed; i++)
     LIST_ADD(&names, plan_flavor_file(plan, plan->flavors.items[i], ".dll"));
   return names;

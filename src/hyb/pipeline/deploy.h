@@ -1,5 +1,6 @@
 /* deploy.h: the only code that touches a program's output folder.
- * A file there is ours to remove if it has the name of one of the plan's satellites and is a satellite. */
+ * A file there is ours to remove if it has the name of one of the plan's satellites and is a satellite.
+ * CUB's library counts as one. */
 #ifndef HYB_DEPLOY_H
 #define HYB_DEPLOY_H
 

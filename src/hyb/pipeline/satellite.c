@@ -1,14 +1,16 @@
 #include "pipeline/satellite.h"
 
+#include <stdio.h>
+
 #include "base/system.h"
 #include "pipeline/architectures.h"
 #include "pipeline/compiler_output.h"
 #include "pipeline/cub.h"
+#include "pipeline/satellite_file.h"
 #include "pipeline/translation.h"
 
-/* These two start the command that compiles the kernels, and add what the command that links them needs. */
-static void add_cuda_flags(const Plan *plan, StringList codes, const char *compiled, StringList *compile,
-                           StringList *link) {
+/* These two start the command that compiles the kernels. */
+static void add_cuda_flags(const Plan *plan, StringList codes, StringList *compile) {
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
   if (plan->line_info) LIST_ADD(compile, plan_is_for_debugger(plan) ? "-G" : "-lineinfo");
@@ -16,12 +18,9 @@ static void add_cuda_flags(const Plan *plan, StringList codes, const char *compi
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
     LIST_ADD(compile, string_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
   list_add_list(compile, plan->nvcc_flags);
-  LIST_ADD(link, string_format("-DHYB_IMAGE_FILE=\"%s\"", compiled),
-           string_format("-DHYB_ARCHITECTURES=\"%s\"", list_join(codes, " ")));
 }
 
-static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *compiled, StringList *compile,
-                          StringList *link) {
+static void add_cpu_flags(const Plan *plan, const Flavor *flavor, StringList *compile) {
   const char *level = plan_is_for_debugger(plan) && !flavor->vector_bytes ? "-O0" : "-O3";
   LIST_ADD(compile, plan->cxx, "-c", level, "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
            "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
@@ -32,7 +31,6 @@ static void add_cpu_flags(const Plan *plan, const Flavor *flavor, const char *co
   if (plan->line_info) LIST_ADD(compile, "-g");
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
     LIST_ADD(compile, "-iquote", compiler_header_link(i));
-  LIST_ADD(link, "-fopenmp", compiled);
 }
 
 static bool run_logged(StringList command, const char *log) {
@@ -60,64 +58,78 @@ static void show_compiler_output(const Plan *plan, const Step *step, const char 
   compiler_output_show(plan, step->inputs.items[0], output);
 }
 
-/* Each has room for a step per flavor and one more. */
-typedef struct {
-  Step *compiles, *links;
-  int compile_count, link_count;
-  Step last_link; /* CUB's, if it has a title */
-} Steps;
-
-/* The manifest changes with every edit of the C#, so it is compiled as part of the quick link step. */
-static bool describe_steps(const Plan *plan, const Flavor *flavor, Steps *steps) {
-  Step *compile = &steps->compiles[steps->compile_count++], *link = &steps->links[steps->link_count++];
-  const char *source = translation_source(plan, flavor);
-  const char *compiled = plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".fatbin" : ".o");
-  const char *manifest = plan_flavor_file(plan, flavor->name, ".manifest.c");
-  const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
-  StringList codes = {0};
-  if (!compiler_link_headers(plan, source) || (flavor->is_gpu && !architectures_resolve(plan, &codes))) return false;
-  *compile = (Step){.title = string_format("compile %s", source), .depfile = string_format("%s.d", compiled)};
-  *link = (Step){.title = string_format("link %s", satellite), .depfile = string_format("%s.d", satellite)};
-
-  const char *linked = satellite;
-  if (flavor->is_gpu && system_status(cub_source(plan)).exists) {
-    linked = plan_flavor_file(plan, flavor->name, ".manifest.o");
-    link->title = string_format("compile %s", manifest);
-    LIST_ADD(&link->command, plan->cxx, "-c", "-fPIC");
-    steps->compiles[steps->compile_count++] = cub_compile_step(plan, codes);
-    steps->last_link = cub_link_step(plan, linked, satellite);
-  } else {
-    LIST_ADD(&link->command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined");
-  }
-  if (flavor->is_gpu)
-    add_cuda_flags(plan, codes, compiled, &compile->command, &link->command);
-  else
-    add_cpu_flags(plan, flavor, compiled, &compile->command, &link->command);
-  if (plan->fast_math) LIST_ADD(&compile->command, "-DHYB_FAST_MATH");
-  LIST_ADD(&compile->command, "-std=c++17", "-Iinclude", "-MD", "-MF", compile->depfile, source, "-o", compiled);
-  LIST_ADD(&link->command, string_format("-DHYB_FLAVOR=\"%s\"", flavor->name), "-include", "hybridizer/flavor_note.h");
-  LIST_ADD(&link->command, "-Iinclude", "-MMD", "-MF", link->depfile, "-x", "c", manifest, "-o", linked);
-
-  compile->is_cached = true;
-  compile->show_output = show_compiler_output;
-  LIST_ADD(&compile->inputs, source);
-  LIST_ADD(&compile->outputs, compiled);
-  LIST_ADD(&link->inputs, manifest, compiled);
-  LIST_ADD(&link->outputs, linked);
-  return true;
+static const char *compiled_file(const Plan *plan, const Flavor *flavor) {
+  return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".fatbin" : ".o");
 }
 
+/* `codes` are the GPU's architectures. */
+static Step compile_step(const Plan *plan, const Flavor *flavor, StringList codes) {
+  const char *source = translation_source(plan, flavor), *compiled = compiled_file(plan, flavor);
+  Step step = {.title = string_format("compile %s", source),
+               .depfile = string_format("%s.d", compiled),
+               .is_cached = true,
+               .show_output = show_compiler_output};
+  if (flavor->is_gpu)
+    add_cuda_flags(plan, codes, &step.command);
+  else
+    add_cpu_flags(plan, flavor, &step.command);
+  if (plan->fast_math) LIST_ADD(&step.command, "-DHYB_FAST_MATH");
+  LIST_ADD(&step.command, "-std=c++17", "-Iinclude", "-MD", "-MF", step.depfile, source, "-o", compiled);
+  LIST_ADD(&step.inputs, source);
+  LIST_ADD(&step.outputs, compiled);
+  return step;
+}
+
+/* The manifest changes with every edit of the C#, so it is compiled as part of this quick step. */
+static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
+  const char *compiled = compiled_file(plan, flavor), *manifest = translation_manifest(plan, flavor);
+  const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
+  Step step = {.title = string_format("link %s", satellite)};
+  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-fopenmp", compiled,
+           "-x", "c", manifest, "-o", satellite);
+  LIST_ADD(&step.inputs, manifest, compiled);
+  LIST_ADD(&step.outputs, satellite);
+  return step;
+}
+
+/* It has no host code, so it needs no linker. */
+static bool link_cuda_satellite(const Plan *plan, const Flavor *flavor, StringList codes) {
+  const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
+  if (plan->verbose) printf("hybridizer: link %s\n", satellite);
+  CudaParts parts = {.manifest = translation_manifest(plan, flavor),
+                     .image = compiled_file(plan, flavor),
+                     .architectures = list_join(codes, " "),
+                     .cub_library = cub_is_needed(plan) ? cub_library(plan) : NULL};
+  return satellite_write_cuda(satellite, parts);
+}
+
+typedef LIST(Step) StepList;
+
 bool satellites_build(Build *build) {
+  const Plan *plan = &build->plan;
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
   if (!translation_build(build) || !system_link("include", system_installed_path("include"))) return false;
-  StringList flavors = build->plan.flavors;
-  size_t room = (size_t)(flavors.count + 1) * sizeof(Step);
-  Steps steps = {.compiles = memory_allocate(room), .links = memory_allocate(room)};
-  for (int i = 0; i < flavors.count; i++) {
-    const Flavor *flavor = flavor_find(flavors.items[i]);
-    if (!flavor) return report_error("%s: there is no flavor '%s'", build->plan.name, flavors.items[i]);
-    if (!describe_steps(&build->plan, flavor, &steps)) return false;
+  StepList compiles = {0}, links = {0};
+  StringList codes = {0};
+  const Flavor *gpu = NULL;
+  FOR_EACH (name, plan->flavors) {
+    const Flavor *flavor = flavor_find(name);
+    if (!flavor) return report_error("%s: there is no flavor '%s'", plan->name, name);
+    if (!compiler_link_headers(plan, translation_source(plan, flavor)) ||
+        (flavor->is_gpu && !architectures_resolve(plan, &codes)))
+      return false;
+    LIST_PUSH(memory_arena(), compiles, compile_step(plan, flavor, codes));
+    if (flavor->is_gpu)
+      gpu = flavor;
+    else
+      LIST_PUSH(memory_arena(), links, cpu_link_step(plan, flavor));
   }
-  return steps_run(build, steps.compiles, steps.compile_count) && steps_run(build, steps.links, steps.link_count) &&
-         (!steps.last_link.title || steps_run(build, &steps.last_link, 1));
+  if (cub_is_needed(plan)) {
+    LIST_PUSH(memory_arena(), compiles, cub_compile_step(plan, codes));
+    LIST_PUSH(memory_arena(), links, cub_link_step(plan));
+  } else if (!system_remove(cub_library(plan))) {
+    return false;
+  }
+  return steps_run(build, compiles.items, compiles.count) && steps_run(build, links.items, links.count) &&
+         (!gpu || link_cuda_satellite(plan, gpu, codes));
 }

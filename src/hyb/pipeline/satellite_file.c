@@ -1,56 +1,51 @@
 #include "pipeline/satellite_file.h"
 
-#include <link.h>
 #include <string.h>
 
 #include "base/system.h"
-#include "elf/truncation.h"
+#include "manifest/reader.h"
+#include "manifest/writer.h"
 
-static const char manifest_symbol[] = "hybridizer_manifest";
-
-static void empty_function_arrays(char *dynamic, size_t size) {
-  for (size_t at = 0; at + sizeof(ElfW(Dyn)) <= size; at += sizeof(ElfW(Dyn))) {
-    ElfW(Dyn) entry;
-    memcpy(&entry, dynamic + at, sizeof entry);
-    if (entry.d_tag == DT_INIT_ARRAYSZ || entry.d_tag == DT_FINI_ARRAYSZ) entry.d_un.d_val = 0;
-    memcpy(dynamic + at, &entry, sizeof entry);
-  }
+bool satellite_is_ours(const char *path) {
+  FileContent file = system_read(path);
+  return file.bytes &&
+         (manifest_find(file.bytes, file.size) || system_file_holds(path, MANIFEST_SYMBOL, sizeof MANIFEST_SYMBOL) ||
+          system_file_holds(path, HYB_CUB_PREFIX, strlen(HYB_CUB_PREFIX)));
 }
 
-/* The file is known to hold all of its segments. */
-static void make_inert(char *image) {
-  ElfW(Ehdr) header;
-  memcpy(&header, image, sizeof header);
-  for (size_t i = 0; i < header.e_phnum; i++) {
-    ElfW(Phdr) segment;
-    memcpy(&segment, image + header.e_phoff + i * sizeof segment, sizeof segment);
-    if (segment.p_type == PT_DYNAMIC) empty_function_arrays(image + segment.p_offset, segment.p_filesz);
-  }
+bool satellite_is_start_of(const char *path, const char *whole) {
+  FileContent file = system_read(path);
+  if (!file.bytes) return false;
+  while (file.size > 0 && file.bytes[file.size - 1] == 0) file.size--;
+  FileContent original = system_read(whole);
+  return file.size == 0 || (file.size <= original.size && memcmp(file.bytes, original.bytes, file.size) == 0);
 }
 
-static const HybManifest *find_manifest(const char *path) {
-  if (elf_examine(path) == ELF_TRUNCATED) {
-    report_error("cannot load '%s': it ends too soon", path);
-    return NULL;
-  }
-  FileContent content = system_read(path);
-  make_inert((char *)content.bytes);
-  return system_find_symbol(content, path, manifest_symbol);
-}
-
-bool satellite_is_one(const char *path) {
-  ElfState state = elf_examine(path);
-  return state == ELF_TRUNCATED ||
-         (state == ELF_WHOLE && system_file_holds(path, manifest_symbol, sizeof manifest_symbol));
+static bool read_whole(const char *path, FileContent *content) {
+  *content = system_read(path);
+  return content->bytes || report_error(system_status(path).exists ? "cannot read '%s'" : "there is no file '%s'", path);
 }
 
 const HybManifest *satellite_open(const char *path) {
-  if (!satellite_is_one(path)) {
-    report_error(system_status(path).exists ? "'%s' is not a Hybridizer satellite" : "there is no file '%s'", path);
-    return NULL;
-  }
-  const HybManifest *manifest = find_manifest(path);
-  if (!manifest || manifest->version == HYB_MANIFEST_VERSION) return manifest;
-  report_error("'%s' was built by another version of Hybridizer; rebuild it", path);
+  FileContent file;
+  if (!read_whole(path, &file)) return NULL;
+  DecodedManifest *decoded = memory_allocate(sizeof *decoded);
+  const char *problem = manifest_read(file.bytes, file.size, decoded);
+  if (!problem) return &decoded->manifest;
+  report_error("cannot read '%s': %s", path, problem);
   return NULL;
+}
+
+bool satellite_write_cuda(const char *path, CudaParts parts) {
+  const HybManifest *translated = satellite_open(parts.manifest);
+  FileContent image, cub = {0};
+  if (!translated || !read_whole(parts.image, &image) || (parts.cub_library && !read_whole(parts.cub_library, &cub)))
+    return false;
+  HybManifest manifest = *translated;
+  manifest.architectures = parts.architectures;
+  if (cub.bytes) manifest.cub_library = manifest_digest(cub.bytes, cub.size);
+  Text file = manifest_write_satellite(memory_arena(), manifest, image.bytes, image.size);
+  /* Its time tells later steps whether it changed. */
+  return system_has_contents(path, file.bytes, file.length) ||
+         system_write_content(path, (FileContent){file.bytes, file.length});
 }

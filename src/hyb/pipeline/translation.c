@@ -9,6 +9,10 @@ const char *translation_source(const Plan *plan, const Flavor *flavor) {
   return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".cu" : ".cpp");
 }
 
+const char *translation_manifest(const Plan *plan, const Flavor *flavor) {
+  return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".manifest" : ".manifest.c");
+}
+
 StringList translation_assemblies_in(const Plan *plan, const char *folder) {
   StringList satellites = {0}, flavors = string_split(FLAVOR_NAMES, " ");
   FOR_EACH (flavor, flavors) LIST_ADD(&satellites, plan_flavor_file(plan, flavor, ".dll"));
@@ -69,7 +73,7 @@ bool translation_build(Build *build) {
   for (int i = 0; i < flavors.count; i++) {
     const char *source = translation_source(plan, flavor_find(flavors.items[i]));
     if (list_contains(plan->source_flavors, flavors.items[i])) {
-      LIST_ADD(&step.outputs, source, plan_flavor_file(plan, flavors.items[i], ".manifest.c"));
+      LIST_ADD(&step.outputs, source, translation_manifest(plan, flavor_find(flavors.items[i])));
     } else if (!system_remove(source)) {
       return false;
     }

@@ -13,6 +13,7 @@ bool translation_build(Build *build);
 StringList translation_assemblies_in(const Plan *plan, const char *folder);
 /* The file of a flavor's kernels. */
 const char *translation_source(const Plan *plan, const Flavor *flavor);
+const char *translation_manifest(const Plan *plan, const Flavor *flavor);
 /* Translates into `folder`, with or without #line. */
 StringList translation_command(const Plan *plan, const char *folder, bool line_info);
 

@@ -21,7 +21,7 @@ internal sealed unsafe class Satellite
         for (int index = 0; index < Manifest->AssemblyCount; index++)
         {
             HybAssembly listed = Manifest->Assemblies[index];
-            if (listed.NeedsSameBuild != 0) CheckAssembly(listed.Name.ToString());
+            if (listed.IsLibrary == 0 && listed.NeedsSameBuild != 0) CheckAssembly(listed.Name.ToString());
         }
         var assemblies = new RunningAssemblies(Manifest);
         staleCheck = new StaleCheck(Manifest, assemblies, path);

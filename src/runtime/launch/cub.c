@@ -7,7 +7,6 @@
 
 #include <hybridizer/cub_call.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 /* Has the routine measure its scratch memory, lends it that, and waits for its work. */
 static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gpu, const char *name, int32_t *is_done) {
@@ -30,9 +29,7 @@ static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gp
 
 static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
                               void *total, void *stream, int32_t *is_done) {
-  char symbol[128];
-  snprintf(symbol, sizeof symbol, "hybridizer_cub_%s", name);
-  HybCubRoutine routine = (HybCubRoutine)system_find_function(satellite->library, symbol);
+  HybCubRoutine routine = satellite_cub_routine(satellite, name);
   if (routine == NULL) return HYB_OK;
   Module *module = NULL;
   TRY(module_open(satellite, &module));

@@ -26,7 +26,7 @@ static HybStatus load_module(HybSatellite *satellite, Device *device) {
   Module *module = calloc(1, sizeof *module + (size_t)manifest->entry_point_count * sizeof(Kernel));
   if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
   HybStatus status =
-      check_load(driver.cuModuleLoadData(&module->handle, manifest->image), satellite, &device->properties);
+      check_load(driver.cuModuleLoadData(&module->handle, satellite->image), satellite, &device->properties);
   if (status == HYB_OK) status = driver_check(mailbox_create(device, &module->deferred), "prepare", satellite->path);
   if (status != HYB_OK) {
     if (module->handle != NULL) driver.cuModuleUnload(module->handle);

@@ -1,11 +1,7 @@
-#include "satellites/processor.h"
-
+/* processor.c: which flavors this processor has the instructions for. */
 #include "support/instructions.h"
-#include "support/report.h"
 
-#include <hybridizer/flavor_note.h>
-#include <stddef.h>
-#include <stdio.h>
+#include <hybridizer/runtime.h>
 #include <string.h>
 
 /* These match the compiler flags in the transcoder's support/flavors.c. */
@@ -19,18 +15,4 @@ int32_t hyb_processor_runs(const char *flavor) {
   if (strcmp(flavor, "AVX") == 0) return avx;
   if (strcmp(flavor, "AVX2") == 0) return avx2;
   return strcmp(flavor, "AVX512") != 0 || avx512;
-}
-
-HybStatus processor_check_satellite(const char *path, const char *flavor) {
-  static const HybFlavorNote blank = HYB_FLAVOR_NOTE("");
-  const size_t known = offsetof(HybFlavorNote, flavor);
-  char page[4096 + 1] = {0};
-  FILE *file = fopen(path, "rbe");
-  if (file == NULL) return HYB_OK; /* loading says why */
-  size_t size = fread(page, 1, sizeof page - 1, file);
-  (void)fclose(file);
-  const char *note = memmem(page, size, &blank, known);
-  if (note != NULL) flavor = note + known;
-  if (flavor == NULL || hyb_processor_runs(flavor)) return HYB_OK;
-  return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: this processor cannot run the %s flavor", path, flavor);
 }

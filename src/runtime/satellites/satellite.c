@@ -1,25 +1,33 @@
-/* satellite.c: loading a satellite's file and checking that it belongs to this runtime and to the program. */
+/* satellite.c: loading a satellite's file, as manifest/format.h describes it. No code is loaded until the manifest has
+ * been read and has shown that this runtime and this processor can run it. */
 #include "satellites/satellite.h"
 
-#include "elf/truncation.h"
 #include "profile/spans.h"
-#include "satellites/processor.h"
 #include "support/report.h"
 #include "support/settings.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-static Lock lock = LOCK_INITIALIZER;
-static HybSatellite *satellites;
+/* As hybridizer/legacy.h defines it. */
+typedef const void *(*ImageFunction)(const char **architectures);
 
-static HybStatus check_manifest(const HybManifest *manifest, const char *path, const char *flavor) {
-  if (manifest == NULL) return FAIL(HYB_ERROR_LOAD, "%s is not a Hybridizer satellite: it has no manifest", path);
-  if (manifest->version != HYB_MANIFEST_VERSION)
-    return FAIL(HYB_ERROR_LOAD,
-                "%s was built by another version of Hybridizer (its manifest has version %d, and this runtime reads "
-                "version %d): rebuild it",
-                path, manifest->version, HYB_MANIFEST_VERSION);
+static Lock lock = LOCK_INITIALIZER;
+static _Atomic(HybSatellite *) satellites; /* only grows, so readers need no lock */
+
+static HybStatus refuse(const char *path, const char *problem) {
+  return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: %s", path, problem);
+}
+
+static HybStatus out_of_memory(const char *path) {
+  return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", path);
+}
+
+static HybStatus check_flavor(const HybManifest *manifest, const char *path, const char *flavor) {
+  if (!hyb_processor_runs(manifest->flavor))
+    return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: this processor cannot run the %s flavor", path,
+                manifest->flavor);
   if (flavor != NULL && strcmp(manifest->flavor, flavor) != 0)
     return FAIL(HYB_ERROR_LOAD, "%s holds the flavor %s, not %s", path, manifest->flavor, flavor);
   return HYB_OK;
@@ -35,52 +43,113 @@ static HybStatus find_cpu_kernels(HybSatellite *satellite) {
   return HYB_OK;
 }
 
-/* The lock is held. */
-static HybStatus find_or_add(void *library, const HybManifest *manifest, const char *path, HybSatellite **found) {
-  for (*found = satellites; *found != NULL; *found = (*found)->next)
-    if ((*found)->library == library) return HYB_OK;
-  HybSatellite *satellite = calloc(1, sizeof *satellite + (size_t)manifest->entry_point_count * sizeof(HybCpuKernel));
-  char *own_path = strdup(path);
-  HybStatus status = HYB_OK;
-  if (satellite == NULL || own_path == NULL) {
-    status = FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", path);
-  } else {
-    satellite->library = library;
-    satellite->path = own_path;
-    satellite->manifest = manifest;
-    satellite->is_cuda = strcmp(manifest->flavor, "CUDA") == 0;
-    if (!satellite->is_cuda) status = find_cpu_kernels(satellite);
-  }
-  if (status != HYB_OK) {
-    free(own_path);
-    free(satellite);
-    return status;
-  }
-  satellite->next = satellites;
-  *found = satellites = satellite;
-  report_step("loaded %s: flavor %s, %d entry points", path, manifest->flavor, manifest->entry_point_count);
+static HybStatus find_image(HybSatellite *satellite) {
+  ImageFunction image = (ImageFunction)system_find_function(satellite->library, "hybridizer_image");
+  if (image == NULL) return refuse(satellite->path, "it lacks its GPU code; rebuild it");
+  satellite->image = image(&satellite->decoded.manifest.architectures);
   return HYB_OK;
+}
+
+static HybStatus open_library(HybSatellite *satellite) {
+  const char *error = NULL;
+  satellite->library = system_open_file_library(satellite->path, &error);
+  if (satellite->library == NULL) return refuse(satellite->path, error);
+  /* The file may have been replaced just now, or the loader may still hold an earlier one of this name. */
+  const void *block = system_find_data(satellite->library, MANIFEST_SYMBOL);
+  if (block == NULL || memcmp(block, &satellite->decoded.header, sizeof(ManifestHeader)) != 0)
+    return refuse(satellite->path, "the code that this process has under that name is not the file's; start it again");
+  return satellite->is_cuda ? find_image(satellite) : find_cpu_kernels(satellite);
+}
+
+/* Each GPU takes it when it is first used, and by then a build may have replaced the file. */
+static HybStatus copy_image(HybSatellite *satellite, MappedFile file) {
+  size_t size = satellite->manifest->image.size;
+  void *image = malloc(size);
+  if (image == NULL) return out_of_memory(satellite->path);
+  satellite->image = memcpy(image, file.bytes, size);
+  return HYB_OK;
+}
+
+static void destroy(HybSatellite *satellite) {
+  if (satellite->library != NULL)
+    system_close_library(satellite->library);
+  else
+    free((void *)satellite->image);
+  manifest_release(&satellite->decoded);
+  free(satellite->path);
+  free(satellite->real_path);
+  free(satellite);
+}
+
+/* Leaves `*created` for the caller to destroy, also after a failure. */
+static HybStatus create(MappedFile file, const char *path, const char *real_path, const char *flavor,
+                        HybSatellite **created) {
+  DecodedManifest decoded;
+  const char *problem = manifest_read(file.bytes, file.size, &decoded);
+  if (problem != NULL) return refuse(path, problem);
+  size_t kernel_count = (size_t)decoded.manifest.entry_point_count;
+  HybSatellite *satellite = *created = calloc(1, sizeof *satellite + kernel_count * sizeof(HybCpuKernel));
+  if (satellite == NULL) {
+    manifest_release(&decoded);
+    return out_of_memory(path);
+  }
+  satellite->decoded = decoded;
+  satellite->manifest = &satellite->decoded.manifest;
+  satellite->is_cuda = strcmp(decoded.manifest.flavor, "CUDA") == 0;
+  satellite->path = strdup(path);
+  satellite->real_path = strdup(real_path);
+  if (satellite->path == NULL || satellite->real_path == NULL) return out_of_memory(path);
+  TRY(check_flavor(satellite->manifest, path, flavor));
+  return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file) : open_library(satellite);
+}
+
+static HybSatellite *find_loaded(const char *real_path) {
+  HybSatellite *found = satellites;
+  while (found != NULL && strcmp(found->real_path, real_path) != 0) found = found->next;
+  return found;
+}
+
+/* Another thread may have been quicker, and then its satellite is the one that stays. */
+static void publish(HybSatellite *satellite) {
+  system_lock(&lock);
+  bool is_first = find_loaded(satellite->real_path) == NULL;
+  if (is_first) {
+    satellite->next = satellites;
+    satellites = satellite;
+  }
+  system_unlock(&lock);
+  if (is_first)
+    report_step("loaded %s: flavor %s, %d entry points", satellite->path, satellite->manifest->flavor,
+                satellite->manifest->entry_point_count);
+  else
+    destroy(satellite);
+}
+
+static HybStatus load(const char *path, const char *real_path, const char *flavor) {
+  MappedFile file;
+  if (!system_map_file(path, &file)) return refuse(path, strerror(errno));
+  HybSatellite *satellite = NULL;
+  HybStatus status = create(file, path, real_path, flavor, &satellite);
+  system_unmap_file(file);
+  if (status == HYB_OK)
+    publish(satellite);
+  else if (satellite != NULL)
+    destroy(satellite);
+  return status;
 }
 
 HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite) {
   *satellite = NULL;
   TRY(settings_check());
   TRY(spans_open());
-  if (elf_examine(path) == ELF_TRUNCATED)
-    return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: it ends too soon; copy it again, or rebuild it", path);
-  TRY(processor_check_satellite(path, flavor));
-  const char *error = NULL;
-  void *library = system_open_file_library(path, &error);
-  if (library == NULL) return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: %s", path, error);
-  const HybManifest *manifest = system_find_data(library, "hybridizer_manifest");
-  HybStatus status = check_manifest(manifest, path, flavor);
-  if (status == HYB_OK) {
-    system_lock(&lock);
-    status = find_or_add(library, manifest, path, satellite);
-    system_unlock(&lock);
-  }
-  if (status != HYB_OK) system_close_library(library);
-  return status;
+  char resolved[SYSTEM_PATH_BYTES];
+  /* A file that exists only in memory has no real path. */
+  const char *real_path = system_real_path(path, resolved) ? resolved : path;
+  if (find_loaded(real_path) == NULL) TRY(load(path, real_path, flavor));
+  HybSatellite *found = find_loaded(real_path);
+  TRY(check_flavor(found->manifest, path, flavor));
+  *satellite = found;
+  return HYB_OK;
 }
 
 const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite) {
@@ -91,7 +160,7 @@ HybStatus hyb_satellite_check_assembly(const HybSatellite *satellite, const char
                                        const char *path) {
   for (int32_t i = 0; i < satellite->manifest->assembly_count; i++) {
     const HybAssembly *assembly = &satellite->manifest->assemblies[i];
-    if (strcmp(assembly->name, name) != 0) continue;
+    if (assembly->is_library || strcmp(assembly->name, name) != 0) continue;
     if (strcmp(assembly->mvid, mvid) == 0) return HYB_OK;
     return FAIL(HYB_ERROR_STALE, "%s is stale: it was made from another build of %s (MVID %s, now %s); rebuild it",
                 satellite->path, path, assembly->mvid, mvid);

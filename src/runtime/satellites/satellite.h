@@ -3,6 +3,7 @@
 #define RUNTIME_SATELLITE_H
 
 #include "gpu/lane.h"
+#include "manifest/reader.h"
 
 #include <stdatomic.h>
 
@@ -31,13 +32,21 @@ typedef struct Module {
 
 struct HybSatellite {
   HybSatellite *next;
-  void *library;
-  char *path;
-  const HybManifest *manifest;
+  char *path;      /* as it was first given, for messages */
+  char *real_path; /* which identifies it */
+  DecodedManifest decoded;
+  const HybManifest *manifest; /* the one in `decoded` */
   bool is_cuda;
+  void *library;     /* null for a CUDA satellite without host code */
+  const void *image; /* CUDA: the fat binary, which is in `library` or else from malloc */
+  bool has_sought_cub;
+  void *cub_library; /* null if there is none that belongs to it */
   _Atomic(Module *) modules[MOST_DEVICES];
   HybCpuKernel cpu_kernels[]; /* one per entry point, unless is_cuda */
 };
+
+/* Null if CUB's library lacks it, or the satellite has none. */
+HybCubRoutine satellite_cub_routine(HybSatellite *satellite, const char *name);
 
 /* Each loads what it gives on first use. The module is the one on this thread's GPU, which it makes current. */
 HybStatus module_open(HybSatellite *satellite, Module **module);

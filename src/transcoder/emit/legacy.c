@@ -1,6 +1,7 @@
 #include "emit/legacy.h"
 
 #include "emit/emit.h"
+#include "manifest/writer.h"
 #include "support/system.h"
 
 #include <errno.h>
@@ -76,7 +77,6 @@ static void add_options_header(Legacy *legacy) {
   const LegacyOptions *options = legacy->options;
   Text text = {.arena = legacy->arena};
   text_add(&text, NOTICE);
-  if (options->has_fast_math) text_add(&text, "#define HYB_FAST_MATH\n");
   FOR_EACH (option, options->compiler_options) {
     if (!text_starts_with(option, "-D") || !option[2]) continue;
     const char *name = option + 2;
@@ -98,14 +98,13 @@ LegacyFiles emit_legacy(Program *program, const LegacyOptions *options) {
   Legacy legacy = {.arena = arena, .diagnostics = program->universe->diagnostics, .options = options};
   Unit unit;
   unit_start(&unit, program);
-  unit.guards_rounding = !options->has_fast_math;
+  unit.guards_rounding = true;
 
   Text text = {.arena = arena};
   text_add(&text, replace_first(arena, emit_source(&unit, CUDA_SOURCE).bytes, "<hybridizer/kernel.h>",
                                 "\"" OPTIONS_HEADER "\""));
-  /* hybridizer/legacy.h says where the image is. */
-  text_print(&text, "\n#ifndef __CUDA_ARCH__\n%s#endif\n",
-             replace_first(arena, emit_manifest(&unit).bytes, "#define HYB_IMAGE 0\n", ""));
+  text_print(&text, "\n#ifndef __CUDA_ARCH__\nextern \"C\" {\n%s}\n#endif\n",
+             manifest_write_source(arena, emit_manifest(&unit)).bytes);
   add_file(&legacy, CUDA_SOURCE, text.bytes);
   add_file(&legacy, HOST_SOURCE, NOTICE "// All of the code is in " CUDA_SOURCE ".\n");
   add_options_header(&legacy);

@@ -10,7 +10,6 @@ typedef struct {
   const char *include_directory; /* holds hybridizer/kernel.h */
   StringList headers;            /* "name=folder", for a user's header that is not beside the output */
   StringList compiler_options;   /* of which only -DNAME and -DNAME=VALUE count */
-  bool has_fast_math;
 } LegacyOptions;
 
 typedef struct {

@@ -1,27 +1,27 @@
-/* disguise.c: copied to NAME_CUDA.dll, it presents NAME_OMP.dll as a CUDA satellite that the double can run.
- * Such code ignores a launch's window, so it needs HYBRIDIZER_OVERLAP=0. */
-#include "double.h"
+/* disguise.c: usage: cuda_double_disguise CPU_SATELLITE [CUB_LIBRARY] >CUDA_SATELLITE
+ * Presents a CPU satellite, given by its absolute path, as a CUDA one that the double can run. Generated CPU code
+ * ignores a launch's window, so it needs HYBRIDIZER_OVERLAP=0. */
+#include "image.h"
 
-#include <dlfcn.h>
-#include <limits.h>
+#include "manifest/reader.h"
+#include "manifest/writer.h"
+#include "support/system.h"
+
 #include <stdio.h>
 #include <string.h>
 
-HybManifest hybridizer_manifest;
-void *cuda_double_code;
-
-static const char image[] = CUDA_DOUBLE_IMAGE;
-
-/* If it fails, the manifest's version stays 0, which the runtime refuses. */
-__attribute__((constructor)) static void disguise(void) {
-  Dl_info self;
-  char path[PATH_MAX];
-  if (dladdr(image, &self) == 0) return;
-  int stem = (int)(strlen(self.dli_fname) - strlen("CUDA.dll"));
-  (void)snprintf(path, sizeof path, "%.*sOMP.dll", stem, self.dli_fname);
-  cuda_double_code = dlopen(path, RTLD_NOW);
-  if (cuda_double_code == NULL) return;
-  hybridizer_manifest = *(const HybManifest *)dlsym(cuda_double_code, "hybridizer_manifest");
-  hybridizer_manifest.flavor = "CUDA";
-  hybridizer_manifest.image = image;
+int main(int count, char **arguments) {
+  MappedFile file, cub;
+  DecodedManifest decoded;
+  if (count < 2 || !system_map_file(arguments[1], &file) || manifest_read(file.bytes, file.size, &decoded) ||
+      (count > 2 && !system_map_file(arguments[2], &cub))) {
+    (void)fputs("cuda_double_disguise: cannot read its arguments\n", stderr);
+    return 1;
+  }
+  decoded.manifest.flavor = "CUDA";
+  if (count > 2) decoded.manifest.cub_library = manifest_digest(cub.bytes, cub.size);
+  Arena arena = {0};
+  const char *image = text_format(&arena, CUDA_DOUBLE_IMAGE "%s", arguments[1]);
+  Text output = manifest_write_satellite(&arena, decoded.manifest, image, strlen(image) + 1);
+  return fwrite(output.bytes, 1, output.length, stdout) != output.length;
 }

@@ -6,8 +6,8 @@
  *   CUDA_DISABLE_PTX_JIT       1 to refuse PTX, as the driver does
  *   CUDA_DOUBLE_POISON_BYTES   how much of an allocation starts as something other than zeros (16 MiB)
  *
- * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a satellite
- * that is built from the CPU code and whose image is the text CUDA_DOUBLE_IMAGE.
+ * It accepts or refuses a real fat binary as a driver would, but cannot run one. It runs the kernels of a CPU
+ * satellite that disguise.c presents as a CUDA one.
  * Any PTX text stands for the runtime's own kernel, which compare.c does in C.
  * It refuses a copy or an argument that lies on another GPU than the current one.
  * Its OpenGL buffer or 2D texture number N has N KiB; there is no number 0.
@@ -20,8 +20,6 @@
 
 #include <hybridizer/launch.h>
 #include <stdbool.h>
-
-#define CUDA_DOUBLE_IMAGE "CPU code"
 
 /* Exported under the name cuda_double_counts. */
 typedef struct {

@@ -1,5 +1,7 @@
 /* modules.c: the double's modules, kernels and launches. */
 #include "double.h"
+#include "image.h"
+#include "manifest/reader.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -8,6 +10,7 @@
 struct CUmod_st {
   CUcontext context;
   void *library; /* null for a real fat binary */
+  DecodedManifest decoded; /* of `library` */
   bool is_ptx;
   CUfunction functions;
 };
@@ -43,11 +46,16 @@ static CUresult check_fat_binary(const uint8_t *image) {
   return CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
+static void open_cpu_code(CUmodule module, const char *path) {
+  module->library = dlopen(path, RTLD_NOW);
+  const ManifestHeader *block = module->library != NULL ? dlsym(module->library, MANIFEST_SYMBOL) : NULL;
+  if (block == NULL || manifest_read(block, block->size, &module->decoded) != NULL) abort();
+}
+
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   DOUBLE_MAY_FAIL();
   if (!double_has_context()) return DOUBLE_ERROR_INVALID_CONTEXT;
-  Dl_info owner;
-  bool is_cpu_code = strcmp(image, CUDA_DOUBLE_IMAGE) == 0 && dladdr(image, &owner) != 0;
+  bool is_cpu_code = strncmp(image, CUDA_DOUBLE_IMAGE, strlen(CUDA_DOUBLE_IMAGE)) == 0;
   bool is_ptx = strncmp(image, ".version", strlen(".version")) == 0;
   if (is_ptx && double_setting("CUDA_DISABLE_PTX_JIT", 0) != 0) return CUDA_ERROR_NO_BINARY_FOR_GPU;
   CUresult result = is_cpu_code || is_ptx ? CUDA_SUCCESS : check_fat_binary(image);
@@ -57,15 +65,14 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   cuda_double_counts.objects++;
   (*module)->context = double_context();
   (*module)->is_ptx = is_ptx;
-  (*module)->library = is_cpu_code ? dlopen(owner.dli_fname, RTLD_NOW) : NULL;
-  void **disguised = is_cpu_code ? (void **)dlsym((*module)->library, "cuda_double_code") : NULL;
-  if (disguised != NULL) (*module)->library = *disguised;
+  if (is_cpu_code) open_cpu_code(*module, (const char *)image + strlen(CUDA_DOUBLE_IMAGE));
   return CUDA_SUCCESS;
 }
 
 CUresult cuModuleUnload(CUmodule module) {
   DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;
+  manifest_release(&module->decoded);
   free(module);
   return CUDA_SUCCESS;
 }
@@ -80,7 +87,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   module->functions = *function;
   if (module->is_ptx) return CUDA_SUCCESS;
   (*function)->kernel = (HybCpuKernel)dlsym(module->library, name);
-  const HybManifest *manifest = dlsym(module->library, "hybridizer_manifest");
+  const HybManifest *manifest = &module->decoded.manifest;
   for (int32_t i = 0; i < manifest->entry_point_count; i++)
     if (strcmp(manifest->entry_points[i].symbol, name) == 0)
       (*function)->arguments_size = (size_t)manifest->entry_points[i].arguments_size;
@@ -92,7 +99,7 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule modul
   DOUBLE_MAY_FAIL();
   void *variable = module->library != NULL ? dlsym(module->library, name) : NULL;
   if (variable == NULL) return CUDA_ERROR_NOT_SUPPORTED;
-  const HybManifest *manifest = dlsym(module->library, "hybridizer_manifest");
+  const HybManifest *manifest = &module->decoded.manifest;
   const HybConstantArray *last = &manifest->constant_arrays[manifest->constant_array_count - 1];
   *address = driver_address(variable);
   *size = (size_t)last->offset + (size_t)last->size;

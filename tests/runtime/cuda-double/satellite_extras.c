@@ -1,11 +1,7 @@
-/* satellite_extras.c: what only CUDA satellites have, for the test satellite that the double runs: constant memory, and
- * a CUB routine. */
+/* satellite_extras.c: constant memory, which only CUDA satellites have, for the test satellite that the double runs. */
 #include "../kernels.h"
-#include "double.h"
 
-#include <dlfcn.h>
-#include <hybridizer/cub_call.h>
-#include <stdio.h>
+#include <hybridizer/launch.h>
 
 int32_t hybridizer_constants[TEST_TABLE_LENGTH];
 
@@ -15,20 +11,4 @@ void test_read_table(const HybContext *context, const TestArguments *arguments) 
   int32_t *results = arguments->first.data;
   results[0] = table[arguments->choice];
   results[1] = (int32_t)context->constants_placed;
-}
-
-/* Copies `count` doubles from the first array to the second, through the scratch memory. Like CUB it calls the driver
- * itself, and does not wait. */
-HybCubOutcome hybridizer_cub_Copy(HybCubCall *call) {
-  static char failure[32];
-  call->scratch_size = (size_t)call->count * sizeof(double);
-  if (call->scratch == NULL) return HYB_CUB_ACCEPTED;
-  __typeof__(cuMemcpyAsync) *copy = (__typeof__(copy))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemcpyAsync");
-  CUdeviceptr scratch = driver_address(call->scratch);
-  CUresult result = copy(scratch, driver_address(call->first), call->scratch_size, call->stream);
-  if (result == CUDA_SUCCESS) result = copy(driver_address(call->second), scratch, call->scratch_size, call->stream);
-  if (result == CUDA_SUCCESS) return HYB_CUB_ACCEPTED;
-  (void)snprintf(failure, sizeof failure, "CUB met error %u", result);
-  call->failure = failure;
-  return HYB_CUB_FAILED;
 }

@@ -16,9 +16,9 @@ internal enum Likeness
 /// <summary>Compares the assemblies of a manifest with those that run, each when it is first asked for.</summary>
 internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
 {
-    readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount + manifest->LibraryCount];
+    readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount];
 
-    internal bool IsLibrary(int index) => index >= manifest->AssemblyCount;
+    internal bool IsLibrary(int index) => manifest->Assemblies[index].IsLibrary != 0;
 
     internal Likeness this[int index] => likenesses[index] ??= Compare(index);
 

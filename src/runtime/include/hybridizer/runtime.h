@@ -18,7 +18,7 @@ typedef enum {
   HYB_OK,
   HYB_FAULTED,            /* a kernel faulted: see the HybFault */
   HYB_ERROR_ARGUMENT,     /* the call breaks a rule of this header, or an environment variable has a bad value */
-  HYB_ERROR_LOAD,         /* the file is missing, is no satellite, or has another flavor or manifest version */
+  HYB_ERROR_LOAD,         /* the file is missing, damaged or no satellite, or has another flavor or a newer format */
   HYB_ERROR_STALE,        /* the satellite was made from another build of the assembly */
   HYB_ERROR_NO_DEVICE,    /* no driver or no GPU */
   HYB_ERROR_ARCHITECTURE, /* the satellite has no code for this GPU */
@@ -41,7 +41,7 @@ typedef struct HybSatellite HybSatellite;
 /* 0 for a SIMD flavor whose instructions this processor lacks: its satellites are refused before they are loaded. */
 HYB_API int32_t hyb_processor_runs(const char *flavor);
 
-/* Checks the manifest's version, and its flavor unless `flavor` is null. Does not need a GPU. */
+/* Checks the file, and its flavor unless `flavor` is null, before it loads any code. Does not need a GPU. */
 HYB_API HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite);
 
 HYB_API const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite);
@@ -249,7 +249,7 @@ HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fa
 
 /* For HybPrimitives: runs the CUB routine `name` of a CUDA satellite on this thread's device, and waits. `arrays` and
  * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros. `*is_done` is 0, and nothing
- * has changed, if there is no such routine or it declines the input. */
+ * has changed, if its CUB library has no such routine or that declines the input. */
 HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
                               void *total, void *stream, int32_t *is_done);
 
