@@ -88,6 +88,17 @@ static ManifestOffset write_table(Writer *writer, const SchemaField *field, cons
   return offset;
 }
 
+void manifest_seal(void *file, size_t size) {
+  uint8_t *block = (uint8_t *)manifest_find(file, size);
+  size_t room = block ? size - (size_t)(block - (uint8_t *)file) : 0;
+  ManifestHeader header;
+  if (room < sizeof header) return;
+  memcpy(&header, block, sizeof header);
+  if (header.size < sizeof header || header.size > room) return;
+  header.checksum = checksum_of(block + MANIFEST_SUMMED_FROM, header.size - MANIFEST_SUMMED_FROM);
+  memcpy(block, &header, sizeof header);
+}
+
 Text manifest_write_block(Arena *arena, const HybManifest *manifest) {
   Writer writer = {.block.arena = arena};
   Text *block = &writer.block;
@@ -97,8 +108,7 @@ Text manifest_write_block(Arena *arena, const HybManifest *manifest) {
   pad_to(block, sizeof(uint64_t));
   ManifestHeader header = {.magic = MANIFEST_MAGIC, .size = (uint32_t)block->length, .version = HYB_MANIFEST_VERSION};
   memcpy(block->bytes, &header, sizeof header);
-  header.checksum = checksum_of(block->bytes + MANIFEST_SUMMED_FROM, block->length - MANIFEST_SUMMED_FROM);
-  memcpy(block->bytes, &header, sizeof header);
+  manifest_seal(block->bytes, block->length);
   return *block;
 }
 
@@ -120,7 +130,7 @@ Text manifest_write_source(Arena *arena, const HybManifest *manifest) {
   return source;
 }
 
-/* With the fat binary first, NVIDIA's tools read the file as one. */
+/* With the fat binary first, cuobjdump finds the code. */
 Text manifest_write_satellite(Arena *arena, HybManifest manifest, const char *image, size_t image_size) {
   manifest.image = manifest_digest(image, image_size);
   Text file = {.arena = arena}, block = manifest_write_block(arena, &manifest);

@@ -5,6 +5,9 @@
 #include "manifest/format.h"
 #include "support/text.h"
 
+/* Sets the checksum of the block in these bytes, if they hold a whole one. */
+void manifest_seal(void *file, size_t size);
+
 Text manifest_write_block(Arena *arena, const HybManifest *manifest);
 /* C or C++ that defines the block in a library. */
 Text manifest_write_source(Arena *arena, const HybManifest *manifest);

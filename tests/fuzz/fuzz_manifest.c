@@ -3,22 +3,9 @@
 
 #include "manifest/reader.h"
 #include "manifest/writer.h"
-#include "support/checksum.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Otherwise no mutation would get past the checksum. */
-static void mend_checksum(uint8_t *bytes, size_t size) {
-  uint8_t *block = (uint8_t *)manifest_find(bytes, size);
-  size_t room = block ? size - (size_t)(block - bytes) : 0;
-  ManifestHeader header;
-  if (room < sizeof header) return;
-  memcpy(&header, block, sizeof header);
-  if (header.size < sizeof header || header.size > room) return;
-  header.checksum = checksum_of(block + MANIFEST_SUMMED_FROM, header.size - MANIFEST_SUMMED_FROM);
-  memcpy(block, &header, sizeof header);
-}
 
 static void try_reading(const uint8_t *bytes, size_t size) {
   DecodedManifest first, second;
@@ -37,7 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   try_reading(bytes, size);
   uint8_t *mended = size ? malloc(size) : NULL;
   if (!mended) return 0;
-  mend_checksum(memcpy(mended, bytes, size), size);
+  /* Otherwise no mutation would get past the checksum. */
+  manifest_seal(memcpy(mended, bytes, size), size);
   try_reading(mended, size);
   free(mended);
   return 0;

@@ -7,6 +7,11 @@ target_include_directories(format_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTOR
 target_link_libraries(format_test PRIVATE hybridizer_manifest "${CMOCKA_LIBRARY}")
 add_test(NAME manifest/format COMMAND format_test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
+# For the scenarios, which look for it in this folder.
+add_executable(manifest_seal seal.c)
+target_link_libraries(manifest_seal PRIVATE hybridizer_manifest)
+set_target_properties(manifest_seal PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>")
+
 add_executable(manifest_mirror mirror.c)
 target_link_libraries(manifest_mirror PRIVATE hybridizer_manifest)
 set(mirror "${PROJECT_SOURCE_DIR}/src/managed/Native/ManifestRecords.cs")

@@ -3,7 +3,6 @@
 
 #include "manifest/reader.h"
 #include "manifest/writer.h"
-#include "support/checksum.h"
 #include "support/system.h"
 
 #include <string.h>
@@ -36,8 +35,7 @@ static ManifestTable *root_of(Text file) {
 }
 
 static Text with_right_checksum(Text file) {
-  ManifestHeader *header = header_of(file);
-  header->checksum = checksum_of(&header->size, header->size - MANIFEST_SUMMED_FROM);
+  manifest_seal(file.bytes, file.length);
   return file;
 }
 

@@ -74,9 +74,7 @@ static int set_up(__attribute__((unused)) void **state) {
   if (failure == NULL || shared == MAP_FAILED) return 1;
   failure->on_failure = note_failure;
   /* These two spare each child much of its work. */
-  char *path = realpath(satellite_path, NULL);
-  void *library = dlopen(path, RTLD_NOW);
-  free(path);
+  void *library = dlopen("./Double_OMP.dll", RTLD_NOW);
   return library == NULL || setenv("CUDA_DOUBLE_POISON_BYTES", "16384", 1) != 0;
 }
 

@@ -25,11 +25,11 @@ list_c() {
   declarations src/host/types.h src/runtime/include/hybridizer/runtime.h
 }
 
-# Satellites that were built earlier must be refused once these layouts change.
+# Satellites are stored data, so a change to these layouts needs a new version.
 list_manifest() {
   matches 'HYB_MANIFEST_VERSION \d+' src/device/hybridizer/manifest.h
   local header
-  for header in manifest.h launch.h fault.h cub_call.h; do
+  for header in manifest.h manifest_records.h formulas.h launch.h fault.h cub_call.h; do
     echo "$header $(declarations "src/device/hybridizer/$header" | tr -d ' \n' | cksum)"
   done
 }

@@ -80,13 +80,14 @@ static Step compile_step(const Plan *plan, const Flavor *flavor, StringList code
   return step;
 }
 
-/* The manifest changes with every edit of the C#, so it is compiled as part of this quick step. */
+/* The manifest changes with every edit of the C#, so it is compiled as part of this quick step. It must be the last
+ * that is loaded, and without -z now lld would put its table of lazy bindings after it. */
 static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
   const char *compiled = compiled_file(plan, flavor), *manifest = translation_manifest(plan, flavor);
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   Step step = {.title = string_format("link %s", satellite)};
-  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-fopenmp", compiled,
-           "-x", "c", manifest, "-o", satellite);
+  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-Wl,-z,now", "-fopenmp",
+           compiled, "-x", "c", manifest, "-o", satellite);
   LIST_ADD(&step.inputs, manifest, compiled);
   LIST_ADD(&step.outputs, satellite);
   return step;
