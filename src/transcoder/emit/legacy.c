@@ -103,6 +103,8 @@ LegacyFiles emit_legacy(Program *program, const LegacyOptions *options) {
   Text text = {.arena = arena};
   text_add(&text, replace_first(arena, emit_source(&unit, CUDA_SOURCE).bytes, "<hybridizer/kernel.h>",
                                 "\"" OPTIONS_HEADER "\""));
+  /* The host code that nvcc adds looks for an extern "C" variable outside its namespace. */
+  if (unit.constant_arrays.count) text_add(&text, "\nusing kernels::" HYB_CONSTANTS_SYMBOL ";\n");
   text_print(&text, "\n#ifndef __CUDA_ARCH__\nextern \"C\" {\n%s}\n#endif\n",
              manifest_write_source(arena, emit_manifest(&unit)).bytes);
   add_file(&legacy, CUDA_SOURCE, text.bytes);
