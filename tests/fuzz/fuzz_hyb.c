@@ -1,7 +1,7 @@
 /* What hyb reads: traces, plans, depfiles, the names of types in satellites, and the output of compilers. */
 #include "target.h"
 
-#include "base/system.h"
+#include "base/programs.h"
 #include "c_host/c_types.h"
 #include "commands/commands.h"
 #include "pipeline/architectures.h"

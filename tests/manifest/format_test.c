@@ -3,7 +3,7 @@
 
 #include "manifest/reader.h"
 #include "manifest/writer.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <string.h>
 

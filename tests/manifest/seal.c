@@ -1,6 +1,6 @@
 /* seal.c: usage: manifest_seal SATELLITE. Mends the checksum of a manifest that a test has edited. */
 #include "manifest/writer.h"
-#include "support/system.h"
+#include "support/files.h"
 
 int main(int count, char **arguments) {
   MappedFile file;

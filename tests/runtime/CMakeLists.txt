@@ -5,16 +5,7 @@ find_path(CMOCKA_INCLUDE_DIRECTORY cmocka.h REQUIRED)
 
 cmake_path(SET sources NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
-
-# Ahead of the runtime's include folders, which have a support/ of their own.
-add_executable(runtime_manifest manifest.c)
-add_executable(cuda_double_disguise cuda-double/disguise.c)
-foreach(tool IN ITEMS runtime_manifest cuda_double_disguise)
-  target_include_directories(${tool} PRIVATE "${sources}")
-  target_link_libraries(${tool} PRIVATE hybridizer_manifest)
-endforeach()
-
-include_directories("${sources}/device" "${sources}/runtime" "${sources}/runtime/include" "${sources}")
+include_directories("${sources}" "${sources}/device" "${sources}/runtime" "${sources}/runtime/include")
 
 # Other suites use it too, with $<TARGET_FILE_DIR:cuda_double> in LD_LIBRARY_PATH: see cuda-double/double.h.
 add_library(cuda_double SHARED cuda-double/compare.c cuda-double/devices.c cuda-double/failures.c
@@ -29,6 +20,11 @@ set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_
 add_library(cuda_double_old SHARED cuda-double/failures.c)
 set_target_properties(cuda_double_old PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/old-driver>")
+
+add_executable(cuda_double_disguise cuda-double/disguise.c)
+target_link_libraries(cuda_double_disguise PRIVATE hybridizer_manifest)
+add_executable(runtime_manifest manifest.c)
+target_link_libraries(runtime_manifest PRIVATE hybridizer_manifest)
 
 add_library(runtime_test_kernels OBJECT kernels.cpp)
 target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)

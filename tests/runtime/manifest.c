@@ -5,7 +5,7 @@
 #include "kernels.h"
 
 #include "manifest/writer.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <stdio.h>
 

@@ -22,7 +22,7 @@ list_managed() {
 }
 
 list_c() {
-  declarations src/host/types.h src/runtime/include/hybridizer/runtime.h
+  declarations src/host/types.h src/runtime/include/hybridizer/{runtime,hosts}.h
 }
 
 # Satellites are stored data, so a change to these layouts needs a new version.

@@ -3,7 +3,7 @@
 #include <hybridizer/cub_call.h>
 #include <stdio.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "pipeline/architectures.h"
 
 const char *cub_source(const Plan *plan) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "pipeline/assembly.h"
 #include "pipeline/cub.h"
 #include "pipeline/overrides.h"

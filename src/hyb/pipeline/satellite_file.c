@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/system.h"
+#include "base/files.h"
 #include "manifest/reader.h"
 #include "manifest/writer.h"
 

@@ -183,23 +183,14 @@ internal sealed unsafe partial class Graph
         View whole = Next(ref joined, ref joinedCount);
         whole.Start = view.Start;
         whole.End = view.End;
-        int alignment = AlignmentOf(view);
-        bool mayBeWriteProtected = view.MayBeWriteProtected;
-        for (bool grew = true; grew;)
+        bool isAlone = true, mayBeWriteProtected = view.MayBeWriteProtected;
+        foreach (View other in Views) isAlone &= other == view || !other.Overlaps(view);
+        // Most views are alone, and asking the runtime would add a fifth to a small launch.
+        if (!isAlone)
         {
-            grew = false;
-            foreach (View other in Views)
-            {
-                if (!other.Overlaps(whole) || !other.Element.Matches(view.Element)) continue;
-                alignment = Math.Max(alignment, AlignmentOf(other));
-                mayBeWriteProtected |= other.MayBeWriteProtected;
-                grew |= other.Start < whole.Start || other.End > whole.End;
-                if (other.Start < whole.Start) whole.Start = other.Start;
-                if (other.End > whole.End) whole.End = other.End;
-            }
+            FindBuffer(view, whole);
+            foreach (View other in Views) mayBeWriteProtected |= other.MayBeWriteProtected && other.Overlaps(whole);
         }
-        // A GPU puts the start on a boundary, so it must be on one here for the widest view to stay aligned.
-        whole.Start -= (long)whole.Start % alignment;
         // Views with different element sizes may join into a range that is a whole number of neither.
         whole.Element = (whole.End - whole.Start) % view.Element.HostSize == 0 ? view.Element : Layout.OfByte;
         // From the image only changes come back. A download might write to the page in any case.
@@ -207,10 +198,26 @@ internal sealed unsafe partial class Graph
         return whole;
     }
 
-    static int AlignmentOf(View view)
+    // Only views whose elements have one form on the device can share a buffer there.
+    [SkipLocalsInit]
+    void FindBuffer(View view, View whole)
     {
-        long bits = (long)view.Start | (uint)view.Element.HostSize | sizeof(long);
-        return (int)(bits & -bits);
+        HybView* alike = stackalloc HybView[viewCount];
+        HybBuffer* buffers = stackalloc HybBuffer[viewCount];
+        int count = 0, own = 0;
+        foreach (View other in Views)
+        {
+            if (other == view) own = count;
+            if (!other.Element.Matches(view.Element)) continue;
+            HybView* next = &alike[count++];
+            next->Start = other.Start;
+            next->Size = other.End - other.Start;
+            next->ElementSize = other.Element.HostSize;
+        }
+        NativeRuntime.hyb_join_views(alike, count, buffers);
+        HybBuffer* buffer = &buffers[alike[own].Buffer];
+        whole.Start = (byte*)buffer->Host;
+        whole.End = whole.Start + buffer->Size;
     }
 
     // What is left: a view into an object's field, say. Two copies of it are harmless only if neither is written.

@@ -1,6 +1,8 @@
 /* cub_library.c: the library of hybridizer/cub_call.h, which is loaded when a primitive first asks for it. */
 #include "satellites/satellite.h"
 
+#include "system/system.h"
+
 #include <stdio.h>
 
 enum { MOST_SYMBOL_BYTES = 128 };

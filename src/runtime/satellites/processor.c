@@ -1,5 +1,5 @@
 /* processor.c: which flavors this processor has the instructions for. */
-#include "support/instructions.h"
+#include "system/instructions.h"
 
 #include <hybridizer/runtime.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "profile/spans.h"
 #include "support/report.h"
 #include "support/settings.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -96,8 +97,8 @@ static HybStatus create(MappedFile file, const char *path, const char *real_path
   satellite->decoded = decoded;
   satellite->manifest = &satellite->decoded.manifest;
   satellite->is_cuda = strcmp(decoded.manifest.flavor, "CUDA") == 0;
-  satellite->path = strdup(path);
-  satellite->real_path = strdup(real_path);
+  satellite->path = system_copy_string(path);
+  satellite->real_path = system_copy_string(real_path);
   if (satellite->path == NULL || satellite->real_path == NULL) return out_of_memory(path);
   TRY(check_flavor(satellite->manifest, path, flavor));
   return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file) : open_library(satellite);

@@ -2,7 +2,7 @@
 
 #include "emit/emit.h"
 #include "manifest/writer.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "manifest/reader.h"
 #include "manifest/writer.h"
-#include "support/system.h"
+#include "support/files.h"
 
 #include <stdio.h>
 #include <string.h>
