@@ -33,8 +33,7 @@ static void print_field(const SchemaField *field) {
     print_name(field->count_name);
     puts(";");
   }
-  printf("    internal %s%s%s ", length > 1 ? "fixed " : "", type,
-         field->count_name ? "*" : "");
+  printf("    internal %s%s%s ", length > 1 ? "fixed " : "", type, field->count_name ? "*" : "");
   print_name(field->name);
   if (length > 1) printf("[%zu]", length);
   puts(";");
@@ -49,8 +48,7 @@ static void print_record(const SchemaField *holder) {
   *place = record;
   for (int i = 0; i < record->field_count; i++)
     if (record->fields[i].kind == SCHEMA_RECORD) print_record(&record->fields[i]);
-  printf("\ninternal unsafe partial struct %s\n{\n",
-         holder->type);
+  printf("\ninternal unsafe partial struct %s\n{\n", holder->type);
   for (int i = 0; i < record->field_count; i++) print_field(&record->fields[i]);
   puts("}");
 }

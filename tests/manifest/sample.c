@@ -54,7 +54,8 @@ static const HybEntryPoint entry_points[] = {
     {.name = "Holder.Run"},
 };
 
-static const HybAssembly assemblies[] = {{"App", "mvid", "1.2.3.4", 0xFEDCBA9876543210, 1, 0}, {"Core", .is_library = 1}};
+static const HybAssembly assemblies[] = {{"App", "mvid", "1.2.3.4", 0xFEDCBA9876543210, 1, 0},
+                                         {"Core", .is_library = 1}};
 static const HybMethod delegate_targets[] = {{0}, {"Step", "int`0(int)", 2}};
 static const HybPosition positions[] = {{"Größe.cs", "Run", 10, 20}, {"Größe.cs", "Step", 30, 40}, {"", "Other"}};
 static const HybException exceptions[] = {{2, "refused"}, {2, NULL}};

@@ -65,13 +65,12 @@ static const HybType types[] = {
    .loop = {sizeof(steps) / sizeof *(steps), steps, width}},
 
 static const HybEntryPoint entry_points[] = {
-    TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT)
-        {.name = "Tests.read_table",
-         .symbol = "test_read_table",
-         .mode = HYB_MODE_SINGLE,
-         .arguments_size = sizeof(TestArguments),
-         .static_count = 1,
-         .statics = &(const HybStaticUse){0, HYB_ACCESS_READ}},
+    TEST_KERNELS(ENTRY_POINT) TEST_LOOP_KERNELS(LOOP_ENTRY_POINT){.name = "Tests.read_table",
+                                                                  .symbol = "test_read_table",
+                                                                  .mode = HYB_MODE_SINGLE,
+                                                                  .arguments_size = sizeof(TestArguments),
+                                                                  .static_count = 1,
+                                                                  .statics = &(const HybStaticUse){0, HYB_ACCESS_READ}},
 };
 
 static const HybManifest with_extras = {

@@ -86,8 +86,8 @@ static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
   const char *compiled = compiled_file(plan, flavor), *manifest = translation_manifest(plan, flavor);
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   Step step = {.title = string_format("link %s", satellite)};
-  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-Wl,-z,now", "-fopenmp",
-           compiled, "-x", "c", manifest, "-o", satellite);
+  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-Wl,-z,now",
+           "-fopenmp", compiled, "-x", "c", manifest, "-o", satellite);
   LIST_ADD(&step.inputs, manifest, compiled);
   LIST_ADD(&step.outputs, satellite);
   return step;

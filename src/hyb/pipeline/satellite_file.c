@@ -23,7 +23,8 @@ bool satellite_is_start_of(const char *path, const char *whole) {
 
 static bool read_whole(const char *path, FileContent *content) {
   *content = system_read(path);
-  return content->bytes || report_error(system_status(path).exists ? "cannot read '%s'" : "there is no file '%s'", path);
+  return content->bytes ||
+         report_error(system_status(path).exists ? "cannot read '%s'" : "there is no file '%s'", path);
 }
 
 const HybManifest *satellite_open(const char *path) {

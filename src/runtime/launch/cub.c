@@ -1,7 +1,8 @@
 /* cub.c: runs a satellite's CUB routine on resident arrays; see hybridizer/cub_call.h. */
 #include "profile/spans.h"
 #include "request/resident.h"
-#include "satellites/satellite.h"
+#include "satellites/cub_library.h"
+#include "satellites/module.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -29,7 +30,7 @@ static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gp
 
 static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
                               void *total, void *stream, int32_t *is_done) {
-  HybCubRoutine routine = satellite_cub_routine(satellite, name);
+  HybCubRoutine routine = cub_library_find(satellite, name);
   if (routine == NULL) return HYB_OK;
   Module *module = NULL;
   TRY(module_open(satellite, &module));

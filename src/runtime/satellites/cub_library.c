@@ -1,5 +1,4 @@
-/* cub_library.c: the library of hybridizer/cub_call.h, which is loaded when a primitive first asks for it. */
-#include "satellites/satellite.h"
+#include "satellites/cub_library.h"
 
 #include "system/system.h"
 
@@ -29,7 +28,7 @@ static void *open_library(const HybSatellite *satellite) {
   return library;
 }
 
-HybCubRoutine satellite_cub_routine(HybSatellite *satellite, const char *name) {
+HybCubRoutine cub_library_find(HybSatellite *satellite, const char *name) {
   if (satellite->manifest->cub_library.size == 0) return NULL;
   system_lock(&lock);
   if (!satellite->has_sought_cub) satellite->cub_library = open_library(satellite);

@@ -1,5 +1,5 @@
-/* module.c: a CUDA satellite's code on one GPU. */
-#include "satellites/satellite.h"
+#include "satellites/module.h"
+
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -52,6 +52,11 @@ HybStatus module_open(HybSatellite *satellite, Module **module) {
   system_unlock(&lock);
   *module = satellite->modules[device->ordinal];
   return status;
+}
+
+HybStatus hyb_satellite_prepare(HybSatellite *satellite) {
+  Module *module = NULL;
+  return satellite->is_cuda ? module_open(satellite, &module) : HYB_OK;
 }
 
 static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Kernel *kernel) {

@@ -169,8 +169,3 @@ HybStatus hyb_satellite_check_assembly(const HybSatellite *satellite, const char
   return FAIL(HYB_ERROR_STALE, "%s is stale or belongs to another program: it was not made from %s; rebuild it",
               satellite->path, path);
 }
-
-HybStatus hyb_satellite_prepare(HybSatellite *satellite) {
-  Module *module = NULL;
-  return satellite->is_cuda ? module_open(satellite, &module) : HYB_OK;
-}

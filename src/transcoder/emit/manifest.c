@@ -62,7 +62,9 @@ static HybTypeKind kind_of(const Type *type) {
   case TYPE_DELEGATE: return HYB_TYPE_DELEGATE;
   case TYPE_REFERENCE: return HYB_TYPE_REFERENCE;
   default:
-    return type == type->universe->string ? HYB_TYPE_STRING : type->kind < TYPE_CLASS ? HYB_TYPE_SCALAR : HYB_TYPE_CLASS;
+    return type == type->universe->string ? HYB_TYPE_STRING
+           : type->kind < TYPE_CLASS      ? HYB_TYPE_SCALAR
+                                          : HYB_TYPE_CLASS;
   }
 }
 

@@ -9,7 +9,7 @@
 
 struct CUmod_st {
   CUcontext context;
-  void *library; /* null for a real fat binary */
+  void *library;           /* null for a real fat binary */
   DecodedManifest decoded; /* of `library` */
   bool is_ptx;
   CUfunction functions;

@@ -44,6 +44,7 @@ HYB_API int32_t hyb_processor_runs(const char *flavor);
 /* Checks the file, and its flavor unless `flavor` is null, before it loads any code. Does not need a GPU. */
 HYB_API HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite);
 
+/* Callers index its arrays, so this function needs a new name whenever a record grows. */
 HYB_API const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite);
 
 /* HYB_ERROR_STALE if the manifest lists the assembly `name` with another MVID, or does not list it.

@@ -1,0 +1,34 @@
+/* module.h: a CUDA satellite's code on one GPU. */
+#ifndef RUNTIME_MODULE_H
+#define RUNTIME_MODULE_H
+
+#include "satellites/satellite.h"
+
+/* Of a block, where the runtime chooses. */
+enum { KERNEL_USUAL_THREADS = 128, KERNEL_LOOP_THREADS = 256 };
+
+typedef struct {
+  _Atomic(CUfunction) function; /* null until its first launch, and set after the other fields */
+  int32_t most_threads;         /* per block, given its registers and launch bounds */
+  int32_t most_shared_bytes;
+  int32_t frame_bytes;
+  int32_t resident_blocks; /* how many the GPU holds at once, at `own_threads` each */
+  int32_t own_threads;     /* per block, where the runtime chooses */
+  bool deep_stack;
+} Kernel;
+
+typedef struct Module {
+  struct Module *next;
+  HybSatellite *satellite;
+  Device *device;
+  CUmodule handle;
+  Mailbox deferred;               /* for the launches that do not wait */
+  struct ConstantCopy *constants; /* see constants.h */
+  Kernel kernels[];
+} Module;
+
+/* Each loads what it gives on first use. The module is the one on this thread's GPU, which it makes current. */
+HybStatus module_open(HybSatellite *satellite, Module **module);
+HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kernel);
+
+#endif
