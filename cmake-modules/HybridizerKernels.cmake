@@ -181,6 +181,7 @@ function(_hybridizer_add_command)
 
   set(endings ${arg_FLAVORS})
   list(TRANSFORM endings REPLACE "(.+)" "_\\1.dll")
+  list(APPEND endings _CUDA.cub.so)
   if(kind STREQUAL "program")
     list(APPEND endings .dll .pdb .runtimeconfig.json .deps.json)
   elseif(kind STREQUAL "library")

@@ -33,7 +33,7 @@ check() {
   case $flavor in
     double)
       LD_LIBRARY_PATH=$double/cuda-double HYBRIDIZER_OVERLAP=0 \
-        "$here/../managed/on-double.sh" "$1/bin/check" "$double/libcuda_double_disguise.so"
+        "$here/../managed/on-double.sh" "$1/bin/check" "$double/bin/cuda_double_disguise"
       ;;
     # Each process takes gigabytes of the GPU's memory for its heap and stacks, so only some can run at once.
     CUDA) HYBRIDIZER_HEAP_BYTES=$((1 << 30)) flock "$work/slot${2:-0}" "$1/bin/check" ;;

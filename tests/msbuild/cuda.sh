@@ -10,7 +10,8 @@ PATH=$(dirname "$SCENARIO_NVCC"):$PATH
 architecture=${SCENARIO_CUDA_ARCHITECTURES%%,*}
 HybridizerCudaArch="sm_$architecture" \
   HybridizerNvccFlags='--maxrregcount 40 "-DWORDS=two words"' build -p:HybridizerKeepPTX=true -p:HybridizerVerbose=true
-says "--maxrregcount 40 '-DWORDS=two words'" "\"sm_$architecture compute_$architecture\""
+says "--maxrregcount 40 '-DWORDS=two words'"
+prints "Architectures: sm_$architecture compute_$architecture" hyb inspect bin/Debug/app_CUDA.dll
 exists bin/Debug/app_{CUDA.dll,CUDA.cu,OMP.dll}
 grep -q 'entry _ZN7Program3Run' $generated/app_CUDA*.ptx || fail "no PTX was kept"
 if has_gpu; then HYBRIDIZER_FLAVOR=CUDA prints "result 11" bin/Debug/app; fi

@@ -16,14 +16,7 @@ public class Kernels
 }
 END
 csproj app/app.csproj "<OutputType>Exe</OutputType>" '<ProjectReference Include="../kernels/kernels.csproj" />'
-# A single file asks for the trimmer's package, which is on no feed here and has nothing to do.
-cat >Directory.Build.targets <<'END'
-<Project>
-  <Target Name="WithoutTrimmer" BeforeTargets="ProcessFrameworkReferences">
-    <PropertyGroup><_RequiresILLinkPack>false</_RequiresILLinkPack></PropertyGroup>
-  </Target>
-</Project>
-END
+allow_single_file
 cat >app/Program.cs <<'END'
 int[] values = [10];
 Hybridizer.Runtime.CUDAImports.HybRunner.Cuda().Wrap(new Kernels()).Run(values);

@@ -24,7 +24,8 @@ cp Library.dll build/bin
 # A servicing patch has another MVID, and mostly the same IL. Here the satellite has the other MVID.
 succeeds hyb inspect build/bin/app_OMP.dll
 says "System.Private.CoreLib.dll, version"
-core=$(grep -oP '"System.Private.CoreLib", "\K[0-9a-f-]+' "$generated/app_OMP.manifest.c")
+core=$(tr '\0' ' ' <build/bin/app_OMP.dll | LC_ALL=C grep -aoP 'System.Private.CoreLib \K[0-9a-f-]{36}')
 LC_ALL=C sed -i "s/$core/${core//[0-9a-f]/0}/" build/bin/app_OMP.dll
 lacks build/bin/app_OMP.dll "$core"
+succeeds "$SCENARIO_BUILD/tests/manifest/manifest_seal" build/bin/app_OMP.dll
 prints "stale: []" build/bin/app

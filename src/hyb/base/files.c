@@ -60,19 +60,6 @@ bool system_file_holds(const char *path, const void *bytes, size_t size) {
   return found;
 }
 
-const void *system_find_symbol(FileContent library, const char *name, const char *symbol) {
-  char path[SYSTEM_PATH_BYTES];
-  if (!system_unpack_library("library", library.bytes, library.size, path)) {
-    report_failure("load", name);
-    return NULL;
-  }
-  const char *error = string_format("it lacks %s", symbol);
-  void *handle = system_open_library(path, &error);
-  const void *address = handle ? system_find_data(handle, symbol) : NULL;
-  if (!address) report_error("cannot load '%s': %s", name, text_replace(error, string_format("%s: ", path), ""));
-  return address;
-}
-
 static int compare_paths(const void *left, const void *right) {
   return strcmp(*(const char *const *)left, *(const char *const *)right);
 }

@@ -24,8 +24,6 @@ bool system_any_changed(StringList paths, int64_t since);
 FileContent system_read(const char *path);
 bool system_files_equal(const char *first, const char *second);
 bool system_file_holds(const char *path, const void *bytes, size_t size);
-/* Loads a shared library from memory. `name` is for the error. */
-const void *system_find_symbol(FileContent library, const char *name, const char *symbol);
 /* The sorted paths of the entries whose names end with `ending`. */
 StringList system_list(const char *directory, const char *ending);
 

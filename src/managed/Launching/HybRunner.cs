@@ -16,6 +16,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
     ConcurrentDictionary<string, KernelProxy?>? proxies;
 
+    internal HybRunner(Satellite satellite) => Satellite = satellite;
+
     HybRunner(string flavor, string? dllName)
     {
         Warmup.StartStubs();

@@ -95,7 +95,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     bool TryPassThis(KernelParameter self)
     {
-        if (target is null || target == AlreadyPassed || kernel.FindBareThis(target) is not { } header) return false;
+        if (target is null || kernel.FindBareThis(target) is not { } header) return false;
         direct.Point(self, header.Native, Direction.None);
         return true;
     }

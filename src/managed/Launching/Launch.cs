@@ -245,7 +245,7 @@ internal sealed unsafe partial class Launch
 
     void PassImplicitArguments()
     {
-        if (kernel.This is { } self && target != AlreadyPassed)
+        if (kernel.This is { } self)
         {
             if (target is null)
                 throw new InvalidOperationException(

@@ -3,7 +3,7 @@
 #define RUNTIME_REQUEST_H
 
 #include "request/slices.h"
-#include "satellites/satellite.h"
+#include "satellites/module.h"
 #include "support/changes.h"
 
 /* What CUDA allows for all of a kernel's parameters, less the context. */

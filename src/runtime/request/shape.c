@@ -1,6 +1,6 @@
 #include "request/shape.h"
 
-#include "satellites/satellite.h"
+#include "satellites/module.h"
 #include "support/report.h"
 
 #include <inttypes.h>

@@ -5,7 +5,7 @@
 #include "emit/unit.h"
 
 Text emit_source(Unit *unit, const char *file_name);
-Text emit_manifest(Unit *unit);
+const HybManifest *emit_manifest(Unit *unit);
 /* The extern "C" name of a kernel. */
 const char *emit_symbol(Unit *unit, const EntryPoint *entry);
 /* Null on a CPU flavor. */

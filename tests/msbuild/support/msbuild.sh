@@ -76,3 +76,14 @@ make_runtime_pack() {
   } >"$pack/data/RuntimeList.xml"
   export DOTNETSDK_WORKLOAD_PACK_ROOTS=$work RuntimeFrameworkVersion=${framework##*/}
 }
+
+# A single file asks for the trimmer's package, which is on no feed here and has nothing to do.
+allow_single_file() {
+  cat >Directory.Build.targets <<'END'
+<Project>
+  <Target Name="WithoutTrimmer" BeforeTargets="ProcessFrameworkReferences">
+    <PropertyGroup><_RequiresILLinkPack>false</_RequiresILLinkPack></PropertyGroup>
+  </Target>
+</Project>
+END
+}

@@ -13,6 +13,9 @@ public class Program
 {
     static int bias = 1;
 
+    [HybridConstant(Location = ConstantLocation.ConstantMemory)]
+    static readonly int[] Weights = [0, 0];
+
     [IntrinsicFunction("triple")]
     static int Triple(int value) => 0;
 
@@ -54,7 +57,7 @@ public class Program
     }
 
     [EntryPoint]
-    public static void Bias(int[] values) => values[0] += bias;
+    public static void Bias(int[] values) => values[0] += bias + Weights[values[1] & 1];
 
     const int Length = 1000;
     static readonly Line Sample = new() { Slope = 1.1f, Offset = -0.3 };
