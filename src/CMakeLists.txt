@@ -1,5 +1,6 @@
 add_subdirectory(system)
 add_subdirectory(support)
+add_subdirectory(manifest)
 add_subdirectory(transcoder)
 add_subdirectory(runtime)
 add_subdirectory(hyb)

@@ -1,5 +1,5 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../elf/*.c)
-add_library(hybridizer_runtime SHARED ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(hybridizer_runtime SHARED ${sources} ../manifest/reader.c ../manifest/schema.c ../support/checksum.c)
 target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE . ..)
 target_link_libraries(hybridizer_runtime PRIVATE hybridizer_system)
 # Its copying threads never end, so its code must never be unloaded.

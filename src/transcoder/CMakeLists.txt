@@ -4,4 +4,4 @@ target_include_directories(hybridizer_transcoder PUBLIC . ../device)
 
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
-target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_support PRIVATE EXPAT::EXPAT ZLIB::ZLIB m)
+target_link_libraries(hybridizer_transcoder PUBLIC hybridizer_manifest hybridizer_support PRIVATE EXPAT::EXPAT ZLIB::ZLIB m)
