@@ -60,6 +60,7 @@ static const Pass passes[] = {
 
     {STAGE_TARGET, "list foreign calls", .on_program = foreign_calls_list, .only_reads = true},
     {STAGE_TARGET, "vectorise", .on_program = vectorise},
+    {STAGE_TARGET, "separate loops", .on_function = separate_loops},
     {STAGE_TARGET, "work around nvcc", .on_program = workarounds_apply},
     {STAGE_TARGET, "limit growth", .on_program = growth_limit},
     {STAGE_TARGET, "split returns", .on_function = split_returns},

@@ -1,5 +1,5 @@
-/* module.c: a CUDA satellite's code on one GPU. */
-#include "satellites/satellite.h"
+#include "satellites/module.h"
+
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static HybStatus load_module(HybSatellite *satellite, Device *device) {
   Module *module = calloc(1, sizeof *module + (size_t)manifest->entry_point_count * sizeof(Kernel));
   if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
   HybStatus status =
-      check_load(driver.cuModuleLoadData(&module->handle, manifest->image), satellite, &device->properties);
+      check_load(driver.cuModuleLoadData(&module->handle, satellite->image), satellite, &device->properties);
   if (status == HYB_OK) status = driver_check(mailbox_create(device, &module->deferred), "prepare", satellite->path);
   if (status != HYB_OK) {
     if (module->handle != NULL) driver.cuModuleUnload(module->handle);
@@ -54,14 +54,9 @@ HybStatus module_open(HybSatellite *satellite, Module **module) {
   return status;
 }
 
-/* Workers call loops through a pointer, so nvcc takes every staged loop of the satellite for a callee of every staged
- * kernel. If any of them recurses, it works out the stack of none. */
-static bool has_deep_stack(const HybManifest *manifest, const HybEntryPoint *entry) {
-  for (int32_t i = 0; i < manifest->entry_point_count && entry->mode == HYB_MODE_STAGED; i++) {
-    const HybEntryPoint *other = &manifest->entry_points[i];
-    if (other->mode == HYB_MODE_STAGED && (other->needs & HYB_NEEDS_STACK) != 0) return true;
-  }
-  return (entry->needs & HYB_NEEDS_STACK) != 0;
+HybStatus hyb_satellite_prepare(HybSatellite *satellite) {
+  Module *module = NULL;
+  return satellite->is_cuda ? module_open(satellite, &module) : HYB_OK;
 }
 
 static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Kernel *kernel) {
@@ -69,7 +64,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
   CUfunction function = NULL;
   int static_shared_bytes = 0;
   int blocks = 0;
-  TRY(driver.cuModuleGetFunction(&function, module->handle, entry->gpu_symbol ? entry->gpu_symbol : entry->symbol));
+  TRY(driver.cuModuleGetFunction(&function, module->handle, entry->symbol));
   TRY(driver.cuFuncGetAttribute(&kernel->most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
   TRY(driver.cuFuncGetAttribute(&kernel->frame_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
   TRY(driver.cuFuncGetAttribute(&static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
@@ -83,7 +78,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
   kernel->own_threads = threads < kernel->most_threads ? threads : kernel->most_threads;
   TRY(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, kernel->own_threads, 0));
   kernel->resident_blocks = blocks * gpu->multiprocessor_count;
-  kernel->deep_stack = has_deep_stack(module->satellite->manifest, entry);
+  kernel->deep_stack = (entry->needs & HYB_NEEDS_STACK) != 0;
   kernel->function = function;
   return CUDA_SUCCESS;
 }

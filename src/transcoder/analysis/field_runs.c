@@ -33,7 +33,3 @@ void field_run_join(FieldList run) {
 bool field_starts_run(const Field *field) {
   return field->first_of_run == field;
 }
-
-Field *field_place(Field *field) {
-  return field->first_of_run ? field->first_of_run : field;
-}

@@ -9,7 +9,5 @@
 FieldList field_run_from(const Instruction *address);
 void field_run_join(FieldList run);
 bool field_starts_run(const Field *field);
-/* The first of the field's run if that was joined, or else the field. */
-Field *field_place(Field *field);
 
 #endif

@@ -1,9 +1,10 @@
 #include "analysis/formulas.h"
 
 #include "analysis/field_runs.h"
-#include "analysis/residents.h"
+#include "ir/residents.h"
 #include "ir/graph.h"
 #include "loops/tree.h"
+#include "types/members.h"
 #include "types/layout.h"
 #include "types/types.h"
 

@@ -38,10 +38,6 @@ bool place_is_shared_memory(const Place *place) {
   return origin && origin->op == OP_SHARED_ALLOCATE;
 }
 
-bool elements_may_overlap(Type *first, Type *second) {
-  return type_layout(first)->size == type_layout(second)->size && type_is_float(first) == type_is_float(second);
-}
-
 bool places_may_overlap(const Place *first, const Place *second) {
   if (first->field || second->field) return first->field == second->field;
   return !first->element || !second->element || elements_may_overlap(first->element, second->element);

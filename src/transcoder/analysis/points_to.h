@@ -62,8 +62,6 @@ bool place_is_made_outside_loops(const Place *place);
 bool place_is_shared_memory(const Place *place);
 /* Whether two places of the host may be the same memory. The host can pass one array twice, so origins do not count. */
 bool places_may_overlap(const Place *first, const Place *second);
-/* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
-bool elements_may_overlap(Type *first, Type *second);
 
 /* A set of places. A kernel may use thousands of fields, each of which overlaps only itself, but few types of elements.
  */

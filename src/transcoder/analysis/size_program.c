@@ -1,6 +1,6 @@
 #include "analysis/size_program.h"
 
-#include "analysis/residents.h"
+#include "ir/residents.h"
 #include "loops/affine.h"
 #include "types/types.h"
 

@@ -79,36 +79,36 @@ static const char *other_operands(const Spelling *spelling) {
   Text list = {.arena = spelling->text.arena};
   FOR_EACH (operand, spelling->native->operands)
     if (!spelling->is_spelt[operand_index])
-      text_print(&list, ", %s", expression_at(spelling->writer, operand, LEVEL_ANY));
+      text_print(&list, PRETTY_COMMA "%s", expression_at(spelling->writer, operand, LEVEL_ANY));
   return text_string(&list);
 }
 
 static const char *arguments(const Spelling *spelling) {
   int effects = instruction_effects(spelling->native);
   Text list = {.arena = spelling->text.arena};
-  if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) text_add(&list, ", thread");
+  if (effects & (EFFECT_THREAD | EFFECT_FAULTS | EFFECT_OUTPUT)) text_add(&list, PRETTY_COMMA "thread");
   text_add(&list, other_operands(spelling));
   if (effects & EFFECT_FAULTS)
-    text_print(&list, ", %s", expression_of_position(spelling->writer, spelling->native->position));
-  return list.length ? list.bytes + strlen(", ") : "";
+    text_print(&list, PRETTY_COMMA "%s", expression_of_position(spelling->writer, spelling->native->position));
+  return list.length ? list.bytes + strlen(PRETTY_COMMA) : "";
 }
 
 static const char *lambda(Writer *writer, Instruction *scalar, bool takes_thread) {
   Text parameters = {.arena = writer->arena};
-  if (takes_thread) text_add(&parameters, "hyb::Thread& thread");
+  if (takes_thread) pretty_list_add(&parameters, "hyb::Thread& thread");
   FOR_EACH (operand, scalar->operands) {
     if (operand->op != OP_PARAMETER) continue;
     Variable **variable = &writer->values[operand->id].variable;
     if (!*variable) *variable = values_new_variable(writer, operand->type, operand->text);
     (*variable)->is_declared = true;
-    text_print(&parameters, "%s%s %s", parameters.length ? ", " : "", cpp_type(writer->unit, operand->type),
-               (*variable)->name);
+    pretty_list_add(&parameters,
+                    text_format(writer->arena, "%s %s", cpp_type(writer->unit, operand->type), (*variable)->name));
   }
   const char *body = expression_of_definition(writer, scalar).text;
-  if (scalar->type->kind == TYPE_VOID)
-    return text_format(writer->arena, "[&](%s) { %s; }", text_string(&parameters), body);
-  return text_format(writer->arena, "[&](%s) -> %s { return %s; }", text_string(&parameters),
-                     cpp_type(writer->unit, scalar->type), body);
+  const char *head = pretty_call("[&]", &parameters);
+  bool returns = scalar->type->kind != TYPE_VOID;
+  if (returns) head = text_format(writer->arena, "%s -> %s", head, cpp_type(writer->unit, scalar->type));
+  return pretty_lambda(writer->arena, head, text_format(writer->arena, "%s%s;", returns ? "return " : "", body));
 }
 
 static const char *lambda_arguments(Spelling *spelling) {
@@ -117,7 +117,7 @@ static const char *lambda_arguments(Spelling *spelling) {
   const char *mask = expression_at(writer, OPERAND(spelling->native, 0), LEVEL_ANY);
   const char *function = lambda(writer, spelling->native->scalar, takes_thread);
   spelling->is_spelt[0] = true;
-  return text_format(writer->arena, "%s%s, %s%s", takes_thread ? "thread, " : "", mask, function,
+  return text_format(writer->arena, "%s%s" PRETTY_COMMA "%s%s", takes_thread ? "thread, " : "", mask, function,
                      other_operands(spelling));
 }
 
@@ -153,7 +153,7 @@ Expression expression_of_intrinsic(Writer *writer, Instruction *native) {
   assert(chosen);
   Spelling spelling = {.writer = writer,
                        .native = native,
-                       .at = chosen,
+                       .at = pretty_spelling(writer->arena, chosen),
                        .level = level_of(row, chosen),
                        .text.arena = writer->arena,
                        .is_spelt = NEW_ARRAY(writer->arena, bool, native->operands.count)};

@@ -1,8 +1,8 @@
 #include "loops/accesses.h"
 
-#include "analysis/field_runs.h"
 #include "ir/graph.h"
 #include "types/layout.h"
+#include "types/members.h"
 #include "types/types.h"
 
 enum { MOST_STRIDE_DEPTH = 6 };

@@ -4,7 +4,6 @@
  * at equal j, whatever k is, since j moves by less than a row. */
 #include "loops/dependences.h"
 
-#include "analysis/points_to.h"
 #include "types/layout.h"
 
 #include <stdlib.h>

@@ -1,6 +1,4 @@
-/* intervals.c: arithmetic on ranges. Products are multiplied out, so that the last index of a square matrix comes to
- * n*n - 1 and can be compared with other bounds. */
-#include "loops/ranges.h"
+#include "loops/intervals.h"
 
 #include "types/types.h"
 
@@ -75,7 +73,7 @@ static Instruction *array_of_sides(const Nest *nest, const Instruction *first, c
 
 static Range product_term(Prover *prover, const Term *first, const Term *second) {
   Instruction *array = array_of_sides(prover->nest, first->value, second->value);
-  if (array) return range_of_length(prover, array, (FactList){0});
+  if (array) return range_at(prover_length(prover, array));
   if (!range_fits_int32(prover, range_at(linear_of_term(first))) ||
       !range_fits_int32(prover, range_at(linear_of_term(second))))
     return unknown;

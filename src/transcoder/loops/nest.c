@@ -1,6 +1,5 @@
 #include "loops/nest.h"
 
-#include "analysis/field_runs.h"
 #include "ir/graph.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"

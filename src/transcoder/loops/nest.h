@@ -3,7 +3,7 @@
 #ifndef HYBRIDIZER_NEST_H
 #define HYBRIDIZER_NEST_H
 
-#include "analysis/residents.h"
+#include "ir/residents.h"
 #include "ir/program.h"
 #include "loops/tree.h"
 

@@ -32,5 +32,6 @@ bool place_on_stack(Function *function);
 bool check_layouts(Function *function);
 /* Gives each `return` of the C# an exit of its own. */
 void split_returns(Function *function);
+void separate_loops(Function *function);
 
 #endif

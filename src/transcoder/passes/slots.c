@@ -30,6 +30,12 @@ typedef struct {
 
 enum { MOST_SEARCHED = 32 };
 
+/* A slot that a pass has made may stand for a variable of the C#. */
+static const Instruction *variable_of(const Instruction *slot) {
+  if (slot->variable) return slot->variable;
+  return slot->text ? slot : NULL;
+}
+
 /* The first element of an inline array stands for all of them, so its address has to stay. */
 static bool only_reads_part(const Instruction *address) {
   if (address->op != OP_FIELD || type_layout(address->field->owner)->repeat) return false;
@@ -116,7 +122,7 @@ static Instruction *value_at_start(const Promotion *promotion, Block *block) {
   Builder builder = builder_before(block->first);
   if (!block->dominator) return definitions->at_start = build_constant(&builder, slot->type->element, 0);
   Instruction *phi = definitions->at_start = build(&builder, OP_PHI, slot->type->element, NULL, NULL);
-  phi->variable = slot->text ? slot : NULL;
+  phi->variable = variable_of(slot);
   FOR_EACH (predecessor, block->predecessors) build_add_operand(&builder, phi, value_at_end(promotion, predecessor));
   return phi;
 }
@@ -140,7 +146,7 @@ static void name_value(Instruction *value, const Instruction *slot) {
   /* Tests of a bool see through its conversion from a truth value. */
   if (value->op == OP_CONVERT && type_is_bool_byte(value->type) && OPERAND(value, 0)->type->kind == TYPE_BOOL)
     value = instruction_resolve(OPERAND(value, 0));
-  if (slot->text && !value->variable && !instruction_is_floating(value)) value->variable = slot;
+  if (!value->variable && !instruction_is_floating(value)) value->variable = variable_of(slot);
 }
 
 /* The users are in the order of the blocks and their instructions. */

@@ -85,10 +85,16 @@ static Instruction *copy_here(Copy *copy, Instruction *original, Map *recomputed
   return copy_with_operands(copy->builder, original, operands);
 }
 
+static Instruction *slot_like(Builder *builder, const Instruction *phi) {
+  Instruction *slot = build_slot(builder, phi->type, phi->variable ? phi->variable->text : NULL);
+  slot->variable = phi->variable;
+  return slot;
+}
+
 static Instruction *slot_of_phi(Copy *copy, Instruction *phi) {
   if (phi->block == copy->batch->loop->header) return batch_slot(copy->batch, phi);
   Instruction **slot = (Instruction **)map_place_pair(copy->batch->nest->arena, &copy->slots, phi, NULL);
-  if (!*slot) *slot = build_slot(copy->builder, phi->type, phi->variable ? phi->variable->text : NULL);
+  if (!*slot) *slot = slot_like(copy->builder, phi);
   return *slot;
 }
 
@@ -218,7 +224,7 @@ Builder batch_detach(Batch *batch) {
   batch->rejoin = build_split(&builder);
   int edge = block_predecessor_index(loop->header, batch->rejoin);
   for (Instruction *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next) {
-    Instruction *slot = build_slot(&builder, phi->type, phi->variable ? phi->variable->text : NULL);
+    Instruction *slot = slot_like(&builder, phi);
     build_store(&builder, *map_place_pair(batch->nest->arena, &batch->slots, phi, NULL) = slot, OPERAND(phi, edge));
   }
   batch->limit = loop_copy_invariant(&builder, loop, loop->trips.limit);

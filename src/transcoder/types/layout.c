@@ -204,3 +204,7 @@ const Layout *type_layout(Type *type) {
   type->has_layout = true;
   return &type->layout;
 }
+
+bool elements_may_overlap(Type *first, Type *second) {
+  return type_layout(first)->size == type_layout(second)->size && type_is_float(first) == type_is_float(second);
+}

@@ -11,5 +11,7 @@ const Layout *type_layout(Type *type);
 /* Its Pack, or INT32_MAX. */
 int type_packing(const Type *type);
 int align_up(int offset, int alignment);
+/* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
+bool elements_may_overlap(Type *first, Type *second);
 
 #endif

@@ -156,3 +156,7 @@ Cursor field_data(Field *field) {
   Cursor bytes = image_at(&assembly->image, metadata_cell(assembly->metadata, rows.first, FIELD_DATA_ADDRESS));
   return cursor_take(&bytes, (size_t)type_layout(field->type)->size);
 }
+
+Field *field_place(Field *field) {
+  return field->first_of_run ? field->first_of_run : field;
+}

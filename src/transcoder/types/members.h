@@ -45,5 +45,7 @@ bool member_is_field(const Assembly *assembly, Token token);
 bool member_is_of_replaced_type(const Scope *scope, Token token);
 /* Names a member that is missing. */
 const char *member_describe(const Scope *scope, Token token);
+/* The first of the field's run if that was joined, or else the field: see analysis/field_runs.h. */
+Field *field_place(Field *field);
 
 #endif

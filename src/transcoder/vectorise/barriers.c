@@ -8,6 +8,7 @@
  * Limits: each barrier stands in the kernel itself, and all threads of a block reach it. */
 #include "vectorise/lowering.h"
 
+#include "loops/tree.h"
 #include "ir/graph.h"
 #include "ir/value_names.h"
 
@@ -28,9 +29,10 @@ typedef struct {
 bool barriers_wants_pauses(const Lowering *lowering, const Block *header) {
   if (header->loop != header || header->outer_loop) return false;
   for (const Instruction *phi = header->first; phi->op == OP_PHI; phi = phi->next) {
-    if (lowering->strides[phi->id] == 0 || lowering->strides[phi->id] == STRIDE_VARIES) continue;
-    FOR_EACH (next, phi->operands)
-      if (next->op == OP_ADD && OPERAND(next, 0) == phi && OPERAND(next, 1)->op != OP_CONSTANT) return true;
+    Recurrence counter;
+    if (lowering->strides[phi->id] != 0 && lowering->strides[phi->id] != STRIDE_VARIES && recurrence_of(phi, &counter) &&
+        counter.operation == OP_ADD && counter.step->op != OP_CONSTANT)
+      return true;
   }
   return false;
 }

@@ -16,9 +16,9 @@ internal enum Likeness
 /// <summary>Compares the assemblies of a manifest with those that run, each when it is first asked for.</summary>
 internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
 {
-    readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount + manifest->LibraryCount];
+    readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount];
 
-    internal bool IsLibrary(int index) => index >= manifest->AssemblyCount;
+    internal bool IsLibrary(int index) => manifest->Assemblies[index].IsLibrary != 0;
 
     internal Likeness this[int index] => likenesses[index] ??= Compare(index);
 
@@ -27,10 +27,9 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
     /// <summary>
     /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
     /// </summary>
-    internal static Assembly FindAssembly(AssemblyName name) => FindLoaded(name.Name!) ?? Assembly.Load(name);
-
-    internal static Assembly? FindLoaded(string name) =>
-        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name));
+    internal static Assembly FindAssembly(AssemblyName name) =>
+        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name.Name!))
+        ?? Assembly.Load(name);
 
     static bool HasName(Assembly assembly, string name) =>
         assembly.FullName!.StartsWith(name + ",", StringComparison.Ordinal);
