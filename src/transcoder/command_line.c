@@ -18,6 +18,7 @@ const char command_line_usage[] =
     "  --generate-line-info       add #line directives that lead to the C#\n"
     "  --debuggable               keep every local and loop as it was written, for gdb and cuda-gdb\n"
     "  --no-checks                leave out index, null, division, overflow, cast and array store checks\n"
+    "  --reassociate              let sums of floats be grouped anew, which changes their last bits\n"
     "  --no-tuning                make no faster version of any loop\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"
@@ -144,6 +145,8 @@ static bool parse_kernel_option(Parser *parser, KernelOptions *options) {
     options->is_debuggable = true;
   else if (text_equal(parser->option, "--no-checks"))
     options->has_checks = false;
+  else if (text_equal(parser->option, "--reassociate"))
+    options->may_reassociate = true;
   else if (text_equal(parser->option, "--no-tuning"))
     options->skips_tuning = true;
   else if (text_equal(parser->option, "--report-loops"))

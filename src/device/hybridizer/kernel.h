@@ -28,6 +28,7 @@
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__
+#include <hybridizer/cuda/tiles.h>
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>

@@ -11,6 +11,44 @@
 #include <type_traits>
 
 namespace hyb {
+
+// The indices from `from` up to `to`. All but `is_empty` need some.
+struct Axis {
+  int32_t from, to;
+
+  HYB_INLINE bool is_empty() const {
+    return from >= to;
+  }
+  HYB_INLINE uint32_t count() const {
+    return uint32_t(to) - uint32_t(from);
+  }
+  HYB_INLINE int32_t at(uint32_t place) const {
+    return int32_t(uint32_t(from) + place);
+  }
+  // The last index stands for the places past it.
+  HYB_INLINE int32_t nearest(uint32_t place) const {
+    return at(place < count() ? place : count() - 1);
+  }
+  HYB_INLINE Axis from_place(uint32_t place) const {
+    return {at(place), to};
+  }
+};
+
+// Of a nest of loops, the outermost first.
+template <int Count> struct Axes {
+  Axis items[Count];
+
+  HYB_INLINE explicit Axes(const Axis (&axes)[Count]) {
+    for (int axis = 0; axis < Count; axis++) items[axis] = axes[axis];
+  }
+
+  HYB_INLINE bool is_empty() const {
+    bool has_empty_axis = false;
+    for (const Axis &axis : items) has_empty_axis |= axis.is_empty();
+    return has_empty_axis;
+  }
+};
+
 namespace machinery {
 
 // One of `count` threads that share a loop, or one axis of it.

@@ -40,6 +40,7 @@ StringList translation_command(const Plan *plan, const char *folder, bool line_i
            plan->framework_directory);
   if (plan->framework_is_stand_in) LIST_ADD(&command, "--missing-dotnet", plan->dotnet_version);
   if (line_info) LIST_ADD(&command, "--generate-line-info");
+  if (plan->fast_math) LIST_ADD(&command, "--reassociate");
   if (!plan->checks) LIST_ADD(&command, "--no-checks");
   if (plan->report_loops) LIST_ADD(&command, "--report-loops");
   if (plan->hints) LIST_ADD(&command, "--hints");

@@ -30,6 +30,7 @@ HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
 }
 
 static bool keeps_users_shape(const GpuLaunch *gpu) {
+  if (launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE)) return false;
   int32_t threads = shape_block_threads(&gpu->shape);
   if ((gpu->launch->request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 || threads > gpu->kernel->most_threads)
     return false;

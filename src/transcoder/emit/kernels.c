@@ -49,10 +49,18 @@ static const char *call_of_method(Unit *unit, const EntryPoint *entry) {
 }
 
 /* A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it. */
+static bool has_teams_or_tiles(const EntryPoint *entry) {
+  FOR_EACH_IN_FUNCTION (loop, entry->function)
+    if (loop->op == OP_PARALLEL_FOR && (loop->mapping == MAPPING_TEAMS || loop->mapping == MAPPING_TILES)) return true;
+  return false;
+}
+
 static const char *launch_bounds(Unit *unit, const EntryPoint *entry) {
   AttributeList bounds = attributes_of_method(entry->method, OUR_ATTRIBUTE("LaunchBounds"));
   int most_threads = bounds.count ? (int)attribute_integer(bounds.items, 0, "MaxThreadsPerBlock") : 0;
-  if (most_threads <= 0 || entry->mode == HYB_MODE_STAGED) return "";
+  if (entry->mode == HYB_MODE_STAGED) return "";
+  /* Left alone, ptxas aims at full occupancy, and saves registers by waiting for each load of a batch in turn. */
+  if (most_threads <= 0) return has_teams_or_tiles(entry) ? "__launch_bounds__(hyb::machinery::nest_threads, 2) " : "";
   int fewest_blocks = (int)attribute_integer(bounds.items, 1, "MinBlocksPerMultiprocessor");
   return text_format(unit->arena, "__launch_bounds__(%d, %d) ", most_threads, fewest_blocks > 0 ? fewest_blocks : 1);
 }

@@ -85,10 +85,10 @@ static const char *iteration_prologue(const Instruction *loop) {
                                     : "hyb::HeapScope heap_scope(thread);" PRETTY_INDENT;
 }
 
-/* A lambda that calls the loop's function. A wide loop also has views, whose elements the lambda gets as parameters. */
-static const char *loop_body(Writer *writer, Instruction *loop) {
+/* A lambda that calls the function of a loop or a closure. It gets the elements of the views as parameters. */
+static const char *lambda_of(Writer *writer, Instruction *loop, Text *views) {
   Arena *arena = writer->arena;
-  Text captures = {.arena = arena}, parameters = captures, arguments = captures, views = captures;
+  Text captures = {.arena = arena}, parameters = captures, arguments = captures;
   pretty_list_add(&captures, "=");
   pretty_list_add(&parameters, "hyb::Thread& thread");
   FOR_EACH (parameter, loop->callee->parameters) {
@@ -101,25 +101,58 @@ static const char *loop_body(Writer *writer, Instruction *loop) {
     const char *name = lambda_parameter(writer, parameter->text, loop->callee->parameters.count - parameter_index);
     pretty_list_add(&parameters, text_format(arena, "%s %s", cpp_type(writer->unit, parameter->type), name));
     pretty_list_add(&arguments, name);
-    if (argument) pretty_list_add(&views, expression_at(writer, argument, LEVEL_ANY));
+    if (argument) pretty_list_add(views, expression_at(writer, argument, LEVEL_ANY));
   }
   const char *head = pretty_call(text_format(arena, "[" PRETTY_GROUP("%s") "]", captures.bytes), &parameters);
   const char *call = call_function(writer, loop, &arguments).text;
-  const char *lambda = pretty_lambda(arena, head, text_format(arena, "%s%s;", iteration_prologue(loop), call));
-  if (!loop->width) return lambda;
-  Text list = {.arena = arena};
+  const char *start = loop->callee->result->kind == TYPE_VOID ? iteration_prologue(loop) : "return ";
+  return pretty_lambda(arena, head, text_format(arena, "%s%s;", start, call));
+}
+
+/* What deals the iterations out to the threads; null if the loop itself does. */
+static const char *mapping_name(Arena *arena, const Instruction *loop) {
+  switch (loop->mapping) {
+  case MAPPING_COLLAPSED: return text_format(arena, "hyb::collapsed<%d>", loop->depth ? loop->depth : 1);
+  case MAPPING_PATCHES: return "hyb::patches";
+  case MAPPING_TEAMS: return text_format(arena, "hyb::teams<%d>", loop->width);
+  case MAPPING_TILES: return "hyb::tiled";
+  default: return loop->width ? text_format(arena, "hyb::wide<%d, %d>", loop->width, loop->depth) : NULL;
+  }
+}
+
+static const char *loop_body(Writer *writer, Instruction *loop) {
+  Text list = {.arena = writer->arena}, views = list;
+  const char *lambda = lambda_of(writer, loop, &views), *mapping = mapping_name(writer->arena, loop);
+  if (!mapping) return lambda;
   pretty_list_add(&list, lambda);
   if (views.length) pretty_list_add(&list, views.bytes);
-  return pretty_call(text_format(arena, "hyb::wide<%d, %d>", loop->width, loop->depth), &list);
+  return pretty_call(mapping, &list);
+}
+
+static void add_bounds(Writer *writer, Text *list, Instruction *loop) {
+  Text axes = {.arena = writer->arena};
+  for (int i = 0; i < instruction_first_argument(loop); i += 2) {
+    const char *from = expression_at(writer, OPERAND(loop, i), LEVEL_ANY);
+    const char *to = expression_at(writer, OPERAND(loop, i + 1), LEVEL_ANY);
+    if (loop->mapping != MAPPING_AS_WRITTEN) {
+      pretty_list_add(&axes, text_format(writer->arena, "{%s, %s}", from, to));
+    } else {
+      pretty_list_add(list, from);
+      pretty_list_add(list, to);
+    }
+  }
+  if (axes.length) pretty_list_add(list, text_format(writer->arena, "{" PRETTY_GROUP("%s") "}", axes.bytes));
 }
 
 static Expression parallel_loop(Writer *writer, Instruction *loop) {
   Text name = {.arena = writer->arena}, list = name;
   pretty_list_add(&list, "thread");
-  for (int i = 0; i < instruction_first_argument(loop); i++)
-    pretty_list_add(&list, expression_at(writer, OPERAND(loop, i), LEVEL_ANY));
+  add_bounds(writer, &list, loop);
   pretty_list_add(&list, loop_body(writer, loop));
-  text_print(&name, "%s%s", loop_name(writer, loop), loop->integer == 2 ? "_2d" : "");
+  if (loop->mapping == MAPPING_AS_WRITTEN)
+    text_print(&name, "%s%s", loop_name(writer, loop), loop->integer == 2 ? "_2d" : "");
+  else
+    text_add(&name, writer->function->entry->mode == HYB_MODE_FLAT ? "hyb::parallel_nest" : "hyb::staged_nest");
   int stage = unit_stage_number(writer->unit, loop);
   if (stage) text_print(&name, "<%d>", stage);
   return expression_call(name.bytes, &list);
@@ -198,6 +231,7 @@ Expression expression_of_operation(Writer *writer, Instruction *instruction) {
   case OP_CHECK: return check(writer, instruction);
   case OP_CALL: add_converted_operands(writer, &list, instruction); return call_function(writer, instruction, &list);
   case OP_NATIVE: return expression_of_native(writer, instruction);
+  case OP_CLOSURE: return (Expression){.text = lambda_of(writer, instruction, NULL), .level = LEVEL_ANY};
   case OP_PARALLEL_FOR: return parallel_loop(writer, instruction);
   case OP_THROW: return throw_exception(writer, instruction);
   case OP_UNREACHABLE: return (Expression){.text = "__builtin_unreachable()", .level = LEVEL_POSTFIX};

@@ -58,6 +58,11 @@ static void decide_inlining(Writer *writer, Instruction *instruction) {
   Value *value = value_of(writer, instruction);
   value->evaluated_at = instruction;
   if (instruction->op == OP_PHI || !instruction->users.count) return;
+  value->is_inlined = instruction->op == OP_CLOSURE || instruction_has(instruction, PROPERTY_VIEW | PROPERTY_INLINED);
+  if (value->is_inlined) {
+    value->evaluated_at = NULL;
+    return;
+  }
   Instruction *place = only_use_site(writer, instruction), *user = instruction->users.items[0];
   if (value_is_named(instruction) && !(place && user->op == OP_PHI && user->variable == instruction->variable)) return;
   int effects = instruction_effects(instruction), depth = 0;

@@ -22,6 +22,15 @@ void build_end(Builder *builder, Block *after) {
   builder->block = after;
 }
 
+void instruction_run_only_if(Instruction *instruction, Instruction *condition) {
+  Builder builder = builder_before(instruction);
+  Block *after = build_split(&builder), *taken = block_new(builder.function);
+  build_branch(&builder, condition, taken, after);
+  instruction_remove(instruction);
+  instruction_insert(instruction, builder.block = taken, NULL);
+  build_jump(&builder, after);
+}
+
 Instruction *build_exact(Builder *builder, Opcode op, Instruction *first, Instruction *second) {
   Type *type = opcode_is(op, CLASS_COMPARISON) ? builder->universe->boolean : first->type;
   Instruction *result = build_draft(builder, op, type, first, second);

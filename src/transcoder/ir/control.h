@@ -17,6 +17,9 @@ Block *build_split(Builder *builder);
 Block *build_if(Builder *builder, Instruction *condition);
 void build_end(Builder *builder, Block *after);
 
+/* Puts an instruction whose value has no users behind a branch. */
+void instruction_run_only_if(Instruction *instruction, Instruction *condition);
+
 /* for (name = first; name < limit; name++) */
 OpenLoop build_for(Builder *builder, const char *name, Instruction *first, Instruction *limit);
 void build_end_for(Builder *builder, const OpenLoop *loop);

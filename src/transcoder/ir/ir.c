@@ -52,7 +52,7 @@ static int native_effects(const Instruction *native) {
 int instruction_effects(const Instruction *instruction) {
   int effects = opcodes[instruction->op].effects;
   if (instruction->op == OP_NATIVE) effects = native_effects(instruction);
-  if (instruction_is_call(instruction)) effects |= instruction->callee->effects;
+  if (instruction_is_call(instruction) && instruction->op != OP_CLOSURE) effects |= instruction->callee->effects;
   if (effects & EFFECT_BARRIER) effects |= EFFECT_THREAD | EFFECT_ORDERED;
   if (instruction->flags & FLAG_VOLATILE) effects |= EFFECT_ORDERED;
   /* Declaring the storage is tied to its place, since each execution clears it. */
@@ -84,7 +84,7 @@ bool instruction_is_comparison(const Instruction *instruction) {
 }
 
 bool instruction_is_call(const Instruction *instruction) {
-  return instruction->op == OP_CALL || instruction->op == OP_PARALLEL_FOR;
+  return instruction->op == OP_CALL || instruction->op == OP_PARALLEL_FOR || instruction->op == OP_CLOSURE;
 }
 
 bool instruction_is_zero(const Instruction *instruction) {

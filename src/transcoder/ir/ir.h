@@ -35,6 +35,15 @@ typedef enum {
   FLAG_NARROW_BODY = 1 << 11, /* the body is scalar, for the C++ compiler to vectorise: see vectorise/narrow.c */
 } InstructionFlag;
 
+/* Which thread of a GPU takes which iterations of a parallel loop: see hybridizer/cuda/nests.h. */
+typedef enum {
+  MAPPING_AS_WRITTEN,
+  MAPPING_COLLAPSED, /* `depth` rows at once */
+  MAPPING_PATCHES,
+  MAPPING_TEAMS, /* of `width` lanes */
+  MAPPING_TILES,
+} LoopMapping;
+
 /* What every walk over a function reads comes first, to share a cache line. */
 struct Instruction {
   Opcode op;
@@ -62,6 +71,7 @@ struct Instruction {
     Method *method;     /* CONSTANT: the operand of ldftn */
     struct {
       int width, depth; /* PARALLEL_FOR: a thread takes `depth` runs of `width` indices at once; zeros if it is plain */
+      LoopMapping mapping;
     };
     Instruction *scalar; /* with PROPERTY_RUNS_SCALAR. Its operands are constants, or parameters of no function */
     int usage;           /* PARAMETER of a ready function: see analysis/usage.h */
@@ -170,7 +180,7 @@ bool instruction_is_arithmetic(const Instruction *instruction);
 bool instruction_is_comparison(const Instruction *instruction);
 /* A comparison other than for equality. */
 bool instruction_is_ordering(const Instruction *instruction);
-bool instruction_is_call(const Instruction *instruction); /* or a parallel loop */
+bool instruction_is_call(const Instruction *instruction); /* or a parallel loop, or a closure */
 bool instruction_is_zero(const Instruction *instruction);
 bool instruction_is_intrinsic(const Instruction *instruction, IntrinsicId id);
 /* Whether it is an OP_NATIVE with any of these IntrinsicProperty bits. */

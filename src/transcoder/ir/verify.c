@@ -16,7 +16,8 @@ static bool arguments_agree(const Instruction *call) {
   InstructionList parameters = call->callee->parameters;
   int indices = first / 2; /* a loop has two bounds for each */
   bool takes_mask = call->flags & FLAG_VECTORISED && !(call->flags & FLAG_NARROW_BODY);
-  if (call->operands.count - first + indices + takes_mask != parameters.count) return false;
+  int missing = parameters.count - (call->operands.count - first + indices + takes_mask);
+  if (call->op == OP_CLOSURE ? missing < 0 : missing != 0) return false;
   for (int i = first; i < call->operands.count; i++)
     if (!type_same_storage(OPERAND(call, i)->type, parameters.items[i - first]->type)) return false;
   return true;
@@ -43,6 +44,7 @@ static bool types_agree(const Instruction *instruction) {
   case OP_BRANCH:
   case OP_CHECK: return first->kind == TYPE_BOOL;
   case OP_CALL:
+  case OP_CLOSURE:
   case OP_PARALLEL_FOR: return arguments_agree(instruction);
   case OP_NATIVE: return intrinsic_types_agree(instruction);
   case OP_RETURN: return type_same_storage(first, instruction->block->function->result);

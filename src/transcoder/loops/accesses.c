@@ -195,11 +195,18 @@ static bool is_loaded(const Instruction *index) {
   return index->op == OP_LOAD;
 }
 
-static Range range_of_indices(Prover *prover, const MemoryAccess *access) {
+static Range range_of_indices(Prover *prover, const MemoryAccess *access, FactList facts) {
   Range sum = range_at(linear_constant(0));
   FOR_EACH (index, access->indices)
-    sum = range_add(sum, 1, range_of(prover, index, facts_at(prover, access->instruction->block)));
+    sum = range_add(sum, 1, range_of(prover, index, facts));
   return sum;
+}
+
+bool access_is_in_bounds(Prover *prover, const MemoryAccess *access, FactList facts) {
+  prover_start(prover);
+  if (!access->has_invariant_base || access->base->type->kind != TYPE_ARRAY) return false;
+  Linear last = linear_plus(range_of_length(prover, access->base, facts).low, -1);
+  return range_is_within(prover, range_of_indices(prover, access, facts), range_between(linear_constant(0), last, false));
 }
 
 bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, bool *is_tight) {
@@ -208,14 +215,15 @@ bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, b
   *is_tight = false;
   if (!access->has_invariant_base) return false;
   extent->base = prover->nest->header ? access->base : nest_resolve(prover->nest, access->base);
-  Range range = range_of_indices(prover, access);
+  FactList facts = facts_at(prover, access->instruction->block);
+  Range range = range_of_indices(prover, access, facts);
   *is_tight = range.is_known && !range.is_loose;
   FOR_EACH (index, access->indices)
     *is_tight &= !is_loaded(index) && facts_are_covered(prover, access->instruction->block, index);
   if (!*is_tight) {
     prover_start(prover);
     prover->trusts_checks = prover->refuses_needs = true;
-    range = range_of_indices(prover, access);
+    range = range_of_indices(prover, access, facts);
     prover->trusts_checks = prover->refuses_needs = false;
   }
   if (!*is_tight && access->base->type->kind == TYPE_ARRAY) {

@@ -35,6 +35,8 @@ Stride access_stride(Nest *nest, const MemoryAccess *access, const Instruction *
 /* Its subscript is the index of a one-dimensional parallel loop plus an invariant. */
 bool access_is_consecutive(Nest *nest, const MemoryAccess *access);
 bool access_may_precede(const MemoryAccess *first, const MemoryAccess *second);
+/* Leaves with the prover the needs under which it stays within its array, given only these facts. */
+bool access_is_in_bounds(Prover *prover, const MemoryAccess *access, FactList facts);
 /* Finds the elements that it can reach, and leaves the needs with the prover. `is_tight` tells whether they come from
  * its indices, rather than from the length of the array or a check. */
 bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, bool *is_tight);

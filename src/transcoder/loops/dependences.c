@@ -24,9 +24,34 @@ static bool differ_in_member(const MemoryAccess *first, const MemoryAccess *seco
          !type_layout(one->field->owner)->is_explicit;
 }
 
-static void widen_extent(Terms *terms, Extent *extent, const Extent *more) {
-  extent->low = linear_combine(terms, TERM_LEAST, extent->low, more->low);
-  extent->high = linear_combine(terms, TERM_GREATEST, extent->high, more->high);
+/* No less than either sum, and shorter than their maximum would be. Not valid if a term may be negative. */
+static Linear greatest_by_terms(const Guard *guard, Linear first, Linear second) {
+  Linear excess = linear_add(second, -1, first);
+  if (!linear_is_valid(excess)) return excess;
+  first = linear_plus(first, excess.constant > 0 ? excess.constant : 0);
+  for (int i = 0; i < excess.count; i++) {
+    Linear term = linear_of_term(excess.parts[i].term);
+    if (!guard_knows(guard, term)) return (Linear){.count = -1};
+    if (excess.parts[i].factor > 0) first = linear_add(first, excess.parts[i].factor, term);
+  }
+  return first;
+}
+
+static Linear least_of(Guard *guard, Linear first, Linear second) {
+  if (guard_knows(guard, linear_add(second, -1, first))) return first;
+  if (guard_knows(guard, linear_add(first, -1, second))) return second;
+  return linear_combine(&guard->prover.terms, TERM_LEAST, first, second);
+}
+
+static void widen_extent(Guard *guard, Extent *extent, const Extent *more) {
+  extent->low = least_of(guard, extent->low, more->low);
+  Linear high = greatest_by_terms(guard, extent->high, more->high);
+  bool is_exact = linear_equal(high, extent->high) || linear_equal(high, more->high);
+  if (!is_exact && (!linear_is_valid(high) || extent->base->type->kind != TYPE_ARRAY))
+    high = linear_combine(&guard->prover.terms, TERM_GREATEST, extent->high, more->high);
+  else
+    extent->may_pass_end |= !is_exact;
+  extent->high = high;
 }
 
 static bool extent_covers(const Extent *outer, const Extent *inner) {
@@ -47,8 +72,8 @@ static void require_separation(Guard *guard, Separation wanted) {
   FOR_EACH (known, guard->separations) {
     bool is_swapped = known.first.base == wanted.second.base && known.second.base == wanted.first.base;
     if (!is_swapped && (known.first.base != wanted.first.base || known.second.base != wanted.second.base)) continue;
-    widen_extent(&guard->prover.terms, &known.first, is_swapped ? &wanted.second : &wanted.first);
-    widen_extent(&guard->prover.terms, &known.second, is_swapped ? &wanted.first : &wanted.second);
+    widen_extent(guard, &known.first, is_swapped ? &wanted.second : &wanted.first);
+    widen_extent(guard, &known.second, is_swapped ? &wanted.first : &wanted.second);
     guard->separations.items[known_index] = known;
     return;
   }
@@ -67,6 +92,9 @@ bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAcce
     if (!access_extent(&guard->prover, side ? second : first, side ? &wanted.second : &wanted.first, &is_tight))
       return false;
     if (!is_trial) guard_accept(guard);
+    /* Nothing else lies in the first elements of an array. */
+    Extent *extent = side ? &wanted.second : &wanted.first;
+    if (extent->base->type->kind == TYPE_ARRAY) extent->low = linear_constant(0);
   }
   if (!is_trial) require_separation(guard, wanted);
   return true;
@@ -133,8 +161,24 @@ static bool cannot_wrap(const Difference *difference) {
   return is_smaller_than(difference->prover, range_of_difference(difference), linear_constant(INT64_C(1) << 32));
 }
 
+static int degree_of(const Term *term) {
+  return term->kind == TERM_PRODUCT ? degree_of(term->left.parts[0].term) + 1 : 1;
+}
+
+/* It would hold only for tiny sizes, as n * n <= 3 * n does. A bound that keeps a sum from overflowing is none such. */
+static bool limits_sizes(Linear need) {
+  int added = 0, subtracted = 0;
+  for (int i = 0; i < need.count; i++) {
+    int degree = degree_of(need.parts[i].term), *highest = need.parts[i].factor > 0 ? &added : &subtracted;
+    if (degree > *highest) *highest = degree;
+  }
+  return subtracted > added && need.constant < INT32_MAX / 2;
+}
+
 static bool accept_if_possible(Guard *guard) {
   if (guard_contradicts(guard)) return false;
+  FOR_EACH (need, guard->prover.needs)
+    if (limits_sizes(need) && !guard_knows(guard, need)) return false;
   guard_accept(guard);
   return true;
 }

@@ -19,8 +19,7 @@ Guard guard_for(Nest *nest) {
   return guard;
 }
 
-Guard guard_behind(const Guard *first) {
-  Nest *nest = first->nest;
+Guard guard_behind(const Guard *first, Nest *nest) {
   Guard guard = {.nest = nest, .prover = prover_for(nest), .earlier = first};
   FOR_EACH (term, first->prover.terms.all) LIST_PUSH(nest->arena, guard.prover.terms.all, term);
   FOR_EACH (condition, first->conditions) LIST_PUSH(nest->arena, guard.conditions, condition);
@@ -48,7 +47,7 @@ void guard_accept(Guard *guard) {
     if (!follows_from(need, guard->conditions)) LIST_PUSH(guard->nest->arena, guard->conditions, need);
 }
 
-static bool is_implied(const Guard *guard, Linear wanted) {
+bool guard_knows(const Guard *guard, Linear wanted) {
   /* Nothing is dropped here, so this may rest on all the conditions at once. */
   FOR_EACH (given, guard->conditions)
     if (linear_is_at_most(given, wanted)) return true;
@@ -57,13 +56,13 @@ static bool is_implied(const Guard *guard, Linear wanted) {
 
 bool guard_implies(const Guard *guard) {
   FOR_EACH (need, guard->prover.needs)
-    if (!is_implied(guard, need)) return false;
+    if (!guard_knows(guard, need)) return false;
   return true;
 }
 
 bool guard_contradicts(const Guard *guard) {
   FOR_EACH (need, guard->prover.needs)
-    if (is_implied(guard, linear_plus(linear_times(-1, need), -1))) return true;
+    if (guard_knows(guard, linear_plus(linear_times(-1, need), -1))) return true;
   return false;
 }
 

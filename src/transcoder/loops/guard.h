@@ -9,6 +9,7 @@
 typedef struct {
   Instruction *base;
   Linear low, high;
+  bool may_pass_end; /* of its array, which then ends it */
 } Extent;
 
 typedef struct {
@@ -37,10 +38,12 @@ struct Guard {
 
 Guard guard_for(Nest *nest);
 /* A guard for a second test, behind this one. It assumes all that this one asks. */
-Guard guard_behind(const Guard *first);
+Guard guard_behind(const Guard *first, Nest *nest);
 /* Takes on the needs of the prover's last query. */
 void guard_accept(Guard *guard);
-/* Whether those needs follow from what it already asks. */
+/* Whether it follows from what the guard asks that the sum is at least 0. */
+bool guard_knows(const Guard *guard, Linear wanted);
+/* Whether the needs follow from what it already asks. */
 bool guard_implies(const Guard *guard);
 /* Whether what it already asks rules out one of those needs. */
 bool guard_contradicts(const Guard *guard);

@@ -153,3 +153,18 @@ Instruction *nest_pass(Nest *nest, Instruction *argument, const char *name) {
   *map_place_pair(nest->arena, &nest->arguments, parameter, NULL) = argument;
   return parameter;
 }
+
+void nest_set_axes(Nest *nest, InstructionList bounds, InstructionList indices) {
+  assert(bounds.count == 2 * indices.count && !nest->call->block);
+  InstructionList parameters = {0};
+  nest->call->integer = indices.count;
+  nest->call->operands = bounds;
+  FOR_EACH (parameter, nest->function->parameters) {
+    if (nest_resolve(nest, parameter) == parameter) continue;
+    LIST_PUSH(nest->arena, parameters, parameter);
+    LIST_PUSH(nest->arena, nest->call->operands, nest_resolve(nest, parameter));
+  }
+  FOR_EACH (index, indices) LIST_PUSH(nest->arena, parameters, index);
+  FOR_EACH (parameter, parameters) parameter->integer = parameter_index;
+  nest->function->parameters = parameters;
+}

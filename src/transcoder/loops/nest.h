@@ -15,6 +15,7 @@ typedef struct {
   Block *header;      /* of the loop, or null for the whole function */
   Map arguments;      /* what the kernel passes for each parameter; an index has none */
   LoopTree tree;
+  bool is_silent; /* the report on loops leaves it out */
   /* What the function may write, where nothing else runs beside it. */
   bool may_write_any_field;
   Map written_fields;
@@ -45,6 +46,9 @@ bool nest_is_unchanging_load(const Nest *nest, Instruction *load);
 const char *nest_name(const Nest *nest, Instruction *value);
 /* A new parameter of the function, for a value of the kernel. */
 Instruction *nest_pass(Nest *nest, Instruction *argument, const char *name);
+
+/* Gives the nest these indices, the innermost first, and its call their bounds, the outermost first. */
+void nest_set_axes(Nest *nest, InstructionList bounds, InstructionList indices);
 
 /* The field of an object, or the static, that an address lies in; else null. */
 Instruction *address_field(Instruction *address);

@@ -101,6 +101,18 @@ Block *loop_exit(const Loop *loop) {
   return SUCCESSOR(loop->header, SUCCESSOR(loop->header, 0) == loop_body(loop));
 }
 
+int64_t loop_constant_trips(const Loop *loop) {
+  const TripCount *trips = &loop->trips;
+  if (!trips->counter || !trips->increment || trips->counter->type->kind != TYPE_INT32 || loop->has_early_exit ||
+      trips->first->op != OP_CONSTANT || trips->limit->op != OP_CONSTANT)
+    return -1;
+  bool rises = trips->comparison == OP_LESS || trips->comparison == OP_LESS_EQUAL;
+  bool is_inclusive = trips->comparison == OP_LESS_EQUAL || trips->comparison == OP_GREATER_EQUAL;
+  int64_t step = rises ? trips->increment : -trips->increment;
+  int64_t span = (trips->limit->integer - trips->first->integer) * (rises ? 1 : -1) + is_inclusive;
+  return step < 0 ? -1 : span <= 0 ? 0 : (span + step - 1) / step;
+}
+
 int loop_size(const Loop *loop) {
   int size = 0;
   FOR_EACH (block, loop->blocks) {

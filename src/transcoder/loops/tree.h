@@ -79,6 +79,8 @@ bool loop_is_canonical(const Loop *loop);
 /* Where the header of a loop with a trip count leads. */
 Block *loop_body(const Loop *loop);
 Block *loop_exit(const Loop *loop);
+/* Negative if that is not a constant, or the loop may end early. */
+int64_t loop_constant_trips(const Loop *loop);
 int loop_size(const Loop *loop);
 
 /* Control never comes back from it. */

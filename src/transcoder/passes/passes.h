@@ -30,6 +30,8 @@ bool dissolve_objects(Function *function);
 bool place_on_stack(Function *function);
 /* Gives the user's code .NET's distances between fields, and refuses what else would show that they lie elsewhere. */
 bool check_layouts(Function *function);
+/* Promotes slots, folds and drops what is dead, until nothing changes. */
+void function_clean_up(Function *function);
 /* Gives each `return` of the C# an exit of its own. */
 void split_returns(Function *function);
 void separate_loops(Function *function);

@@ -13,6 +13,10 @@ bool instruction_is_check(const Instruction *instruction) {
   return opcode_is(instruction->op, CLASS_CHECK);
 }
 
+bool instruction_may_fault(const Instruction *instruction) {
+  return instruction_effects(instruction) & EFFECT_FAULTS || instruction_is_check(instruction);
+}
+
 typedef struct {
   Guard *guard;
   Block *block;
@@ -136,7 +140,19 @@ void checks_mark_exact(Guard *guard) {
   }
 }
 
-Checks checks_hoist(Guard *guard, bool loops_only) {
+static bool hoist_from_table(Guard *guard, Instruction *check) {
+  Prover *prover = &guard->prover;
+  if (check->op != OP_CHECK_INDEX || !nest_is_invariant(guard->nest, OPERAND(check, 0))) return false;
+  prover_start(prover);
+  Range index = range_of(prover, OPERAND(check, 1), facts_at(prover, check->block));
+  if (!index.is_known || linear_lowest(index.low) < 0 || linear_highest(index.high) > UINT8_MAX ||
+      !prover_need(prover, linear_plus(index.high, 1), prover_length(prover, instruction_strip_casts(OPERAND(check, 0)))))
+    return false;
+  guard_accept(guard);
+  return true;
+}
+
+Checks checks_hoist(Guard *guard, Hoisting hoisting) {
   Nest *nest = guard->nest;
   Checks checks = {0};
   InstructionList postponed = {0}, operations = {0};
@@ -144,11 +160,13 @@ Checks checks_hoist(Guard *guard, bool loops_only) {
     if (!nest_has_block(nest, instruction->block)) continue;
     if (may_overflow(instruction)) LIST_PUSH(nest->arena, operations, instruction);
     if (!instruction_is_check(instruction)) continue;
-    bool is_hoisted = (!loops_only || instruction->block->loop) && hoist(guard, instruction, false);
+    bool is_hoisted = (hoisting != HOIST_FROM_LOOPS || instruction->block->loop) && hoist(guard, instruction, false);
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
   }
   FOR_EACH (check, postponed) {
     bool is_hoisted = hoist(guard, check, true);
+    if (!is_hoisted && hoisting == HOIST_SMALL_TABLES && hoist_from_table(guard, check))
+      is_hoisted = checks.has_doubts = true;
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
   }
   find_exact(guard, operations, &checks);

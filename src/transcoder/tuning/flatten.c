@@ -1,6 +1,6 @@
 #include "tuning/flatten.h"
 
-#include "ir/builder.h"
+#include "ir/control.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "passes/passes.h"
@@ -10,6 +10,7 @@
 enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, LOOP_HELPER_SIZE = 100, MOST_KEY_OPERANDS = 3 };
 
 static bool can_share(const Nest *nest, Instruction *value) {
+  if (value->flags & FLAG_UNWRITTEN) return true;
   if (type_is_float(value->type) || value->operands.count > MOST_KEY_OPERANDS) return false;
   return (opcode_is(value->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT) && value->op != OP_MAKE_DELEGATE) ||
  value->op == OP_THREAD_VALUE ||
@@ -77,7 +78,17 @@ static void name_arguments(Instruction *call) {
   }
 }
 
+/* A parallel loop inside another runs on one thread, so it is analysed like any loop. */
+static bool expand_inner_loops(Function *function) {
+  InstructionList loops = {0};
+  FOR_EACH_IN_FUNCTION (loop, function)
+    if (loop->op == OP_PARALLEL_FOR && !(loop->flags & FLAG_DISTRIBUTED)) LIST_PUSH(function->arena, loops, loop);
+  FOR_EACH (loop, loops) expand_parallel_loop(loop);
+  return loops.count > 0;
+}
+
 static bool inline_round(Function *function) {
+  if (expand_inner_loops(function)) return true;
   InstructionList calls = {0};
   int size = function_size(function);
   FOR_EACH_IN_FUNCTION (call, function) {
@@ -129,4 +140,21 @@ const char *flatten_nest(Nest *nest) {
   flatten_tidy(nest);
   for (int round = 0; round < MOST_ROUNDS && inline_round(copy); round++) flatten_tidy(nest);
   return find_obstacle(copy);
+}
+
+void flatten_fork(Nest *nest, const Nest *original) {
+  Function *copy = nest->function = clone_declaration(original->function);
+  nest->call = instruction_copy(nest->entry->function, original->call);
+  InstructionList bounds = nest->call->operands, indices = {0}, arguments = {0};
+  bounds.count = instruction_first_argument(nest->call);
+  Builder builder = builder_at_end(copy->blocks.items[0]);
+  FOR_EACH (parameter, original->function->parameters) {
+    Instruction *argument = nest_resolve(original, parameter), *own = clone_parameter(copy, parameter);
+    if (argument == parameter) LIST_PUSH(nest->arena, indices, own);
+    if (argument != parameter) *map_place_pair(nest->arena, &nest->arguments, own, NULL) = argument;
+    LIST_PUSH(nest->arena, arguments, argument->op == OP_CONSTANT ? instruction_copy(copy, argument) : own);
+  }
+  build_jump(&builder, clone_body(original->function, copy, arguments.items).items[0]);
+  nest_set_axes(nest, bounds, indices);
+  flatten_tidy(nest);
 }

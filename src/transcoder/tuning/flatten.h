@@ -6,6 +6,8 @@
 
 /* Gives the nest a copy of its call's callee. Returns why that cannot be tuned, or null. */
 const char *flatten_nest(Nest *nest);
+/* Gives a nest that has only its arena and entry point a copy of the parallel loop of another. */
+void flatten_fork(Nest *nest, const Nest *original);
 /* Folds and drops what is dead, without moving anything ahead of its conditions. Leaves users and loops found. */
 void flatten_tidy(Nest *nest);
 

@@ -17,7 +17,7 @@ static void branch_if_pending(Guard *guard, Block *passed) {
   guard->pending_count = 0;
 }
 
-static void require(Guard *guard, Instruction *condition) {
+void guard_require(Guard *guard, Instruction *condition) {
   if (condition->op == OP_CONSTANT && condition->integer) return;
   guard->pending =
       guard->pending ? build(&guard->builder, OP_AND, condition->type, guard->pending, condition) : condition;
@@ -28,7 +28,7 @@ static void require_object(Guard *guard, Instruction *object) {
   object = instruction_strip_casts(object);
   if (fold_is_never_null(object) || !map_add_pair(guard->nest->arena, &guard->values, object, guard)) return;
   Instruction *null = build_constant(&guard->builder, object->type, 0);
-  require(guard, build_compare(&guard->builder, OP_NOT_EQUAL, object, null));
+  guard_require(guard, build_compare(&guard->builder, OP_NOT_EQUAL, object, null));
 }
 
 static void make_safe(Guard *guard, Instruction *address) {
@@ -53,7 +53,7 @@ Instruction *guard_value(Guard *guard, Instruction *invariant) {
 }
 
 static Instruction *choose(Builder *builder, Opcode preference, Instruction *first, Instruction *second) {
-  return build_select(builder, build_compare(builder, preference, first, second), first, second);
+  return build_select(builder, build_exact(builder, preference, first, second), first, second);
 }
 
 static Instruction *compute_term(Guard *guard, const Term *term) {
@@ -83,6 +83,8 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
 
 static Instruction *value_of_term(Guard *guard, const Term *term) {
   Instruction **value = (Instruction **)map_place_pair(guard->nest->arena, &guard->values, term, NULL);
+  for (const Guard *earlier = guard->earlier; earlier && !*value; earlier = earlier->earlier)
+    *value = map_get_pair(&earlier->values, term, NULL);
   if (!*value) *value = compute_term(guard, term);
   return *value;
 }
@@ -137,7 +139,7 @@ static void require_condition(Guard *guard, Linear condition) {
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
   Instruction *first = as_int32(&guard->builder, smaller), *second = as_int32(&guard->builder, larger);
   bool are_narrow = first->type == second->type;
-  require(guard, build_exact(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
+  guard_require(guard, build_exact(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
 }
 
 static void require_separation(Guard *guard, const Separation *separation) {
@@ -146,14 +148,17 @@ static void require_separation(Guard *guard, const Separation *separation) {
   const Extent *extents[] = {&separation->first, &separation->second};
   for (int i = 0; i < COUNT_OF(extents); i++) {
     build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->low));
-    build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->high));
+    Linear high = extents[i]->high;
+    if (extents[i]->may_pass_end)
+      high = linear_combine(&guard->prover.terms, TERM_LEAST, high, linear_plus(prover_length(&guard->prover, extents[i]->base), -1));
+    build_add_operand(builder, test, guard_address(guard, extents[i]->base, high));
   }
-  require(guard, build_finish(builder, test));
+  guard_require(guard, build_finish(builder, test));
 }
 
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment) {
   Instruction *address = guard_address(guard, base, linear_constant(0));
-  require(guard, build_intrinsic(&guard->builder, INTRINSIC_IS_ALIGNED, guard->builder.universe->boolean,
+  guard_require(guard, build_intrinsic(&guard->builder, INTRINSIC_IS_ALIGNED, guard->builder.universe->boolean,
                                  OPERANDS(address, build_int32(&guard->builder, alignment))));
 }
 
@@ -186,15 +191,27 @@ void guard_settle(Guard *guard) {
   }
 }
 
-void guard_close(Guard *guard, Block *passed) {
+static void require_all(Guard *guard) {
   FOR_EACH (object, guard->objects) require_object(guard, guard_value(guard, object));
   FOR_EACH (test, guard->tests) {
     Instruction *condition = guard_value(guard, test.condition);
-    require(guard, test.holds ? condition : build(&guard->builder, OP_NOT, condition->type, condition, NULL));
+    guard_require(guard, test.holds ? condition : build(&guard->builder, OP_NOT, condition->type, condition, NULL));
   }
   guard_prune(guard);
   FOR_EACH (condition, guard->conditions)
     if (condition_index >= guard->assumption_count) require_condition(guard, condition);
   FOR_EACH (separation, guard->separations) require_separation(guard, &separation);
+}
+
+void guard_close(Guard *guard, Block *passed) {
+  require_all(guard);
   branch_if_pending(guard, passed);
+}
+
+void guard_hand_over(Guard *guard, Guard *next, Block *next_test) {
+  require_all(guard);
+  Instruction *own = next->pending;
+  next->pending = guard->pending;
+  if (own) guard_require(next, own);
+  build_jump(&guard->builder, next_test);
 }

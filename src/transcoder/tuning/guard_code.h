@@ -11,7 +11,10 @@ Instruction *guard_sum(Guard *guard, Linear sum);
 Instruction *guard_address(Guard *guard, Instruction *base, Linear index);
 /* Computes all that it has asked for so far. A change to the function may leave those values impossible to copy. */
 void guard_settle(Guard *guard);
+void guard_require(Guard *guard, Instruction *condition);
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment);
 void guard_close(Guard *guard, Block *passed);
+/* Likewise, but leaves its last branch to a guard behind it that fails to the same place. */
+void guard_hand_over(Guard *guard, Guard *next, Block *next_test);
 
 #endif

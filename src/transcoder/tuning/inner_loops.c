@@ -10,6 +10,7 @@
 #include "tuning/guard_code.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
+#include "tuning/loop_copy.h"
 
 enum { MOST_LOOP_SIZE = 300, MOST_VERSIONED_LOOPS = 8 };
 
@@ -158,7 +159,7 @@ static bool tune_loop(Nest *nest, bool defers_checks) {
   Block *preheader = loop_entry_if_copyable(nest_loop(nest));
   if (!preheader) return false;
   Guard guard = guard_for(nest);
-  Checks checks = checks_hoist(&guard, false);
+  Checks checks = checks_hoist(&guard, HOIST_LIKELY);
   Deferrals deferrals = defers_checks ? find_deferrals(&guard, &checks) : (Deferrals){0};
   remark_inner_loop(nest, checks.hoisted.count, deferrals.count, checks.kept.count - deferrals.count);
   bool needs_guard = !guard_is_empty(&guard) || deferrals.count;

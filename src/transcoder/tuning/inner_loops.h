@@ -14,10 +14,9 @@ Block *loop_entry_if_copyable(const Loop *loop);
 
 /* invariants.c: returns whether a loop was copied for each way of a branch in it. */
 bool move_invariants(Nest *nest);
+/* unrolling.c */
+bool unroll_for_local_arrays(Nest *nest);
 /* batching.c */
 bool batch_inner_loops(Nest *nest);
-
-/* loop_copy.c: copies the loop, and returns the copy's header. It has `entry` in place of the original's way in. */
-Block *loop_copy(Block *header, Block *entry);
 
 #endif

@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
+#include "tuning/loop_copy.h"
 
 enum { MOST_UNSWITCHED_SIZE = 80, MOST_UNSWITCHINGS = 6 };
 

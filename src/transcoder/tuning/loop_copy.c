@@ -1,7 +1,6 @@
 /* loop_copy.c: values that leave the loop go through slots, so that promoting those joins the two versions. */
-#include "tuning/inner_loops.h"
+#include "tuning/loop_copy.h"
 
-#include "ir/builder.h"
 #include "ir/graph.h"
 
 /* Each version gets its own faults, which keeps the generated code free of gotos. */
@@ -75,4 +74,14 @@ Block *loop_copy(Block *header, Block *entry) {
   build(&builder, OP_JUMP, NULL, NULL, NULL);
   LIST_PUSH(arena, entry->successors, (Block *)copy_of(&copies, header));
   return SUCCESSOR(entry, 0);
+}
+
+Instruction *loop_copy_invariant(Builder *builder, const Loop *loop, Instruction *value) {
+  if (!loop_defines(loop, value)) return value;
+  Instruction *copy = instruction_copy(builder->function, value);
+  FOR_EACH (operand, value->operands) OPERAND(copy, operand_index) = loop_copy_invariant(builder, loop, operand);
+  /* Its proof may have rested on the loop's running. */
+  copy->flags &= ~FLAG_NO_OVERFLOW;
+  instruction_insert(copy, builder->block, builder->before);
+  return copy;
 }

@@ -6,7 +6,7 @@ static void remark(const Nest *nest, const Position *position, DiagnosticCode co
 static void remark(const Nest *nest, const Position *position, DiagnosticCode code, const char *pattern, ...) {
   const Program *program = nest->entry->function->program;
   /* The loops of our own primitives are nothing that a user can change. */
-  if (!program->options.reports_loops || nest->entry->method->owner->assembly->is_library) return;
+  if (!program->options.reports_loops || nest->is_silent || nest->entry->method->owner->assembly->is_library) return;
   va_list arguments;
   va_start(arguments, pattern);
   const char *message = text_format_list(nest->arena, pattern, arguments);
@@ -80,4 +80,27 @@ void remark_inner_loop(const Nest *nest, int hoisted, int deferred, int kept) {
   if (kept)
     remark(nest, position, DIAGNOSTIC_NOT_TUNED, "%s left in this loop, for depending on data or on a condition",
            checks_text(arena, kept));
+}
+
+void remark_tuned(const Nest *nest, const Position *position, const char *what) {
+  remark(nest, position, DIAGNOSTIC_TUNED, "%s", what);
+}
+
+void remark_not_done(const Nest *nest, const char *what, const char *reason) {
+  remark(nest, NULL, DIAGNOSTIC_NOT_TUNED, "%s, since %s", what, reason);
+}
+
+void remark_axes(const Nest *nest, AxisList axes, LoopMapping mapping) {
+  StringList names = {0};
+  FOR_EACH (axis, axes) LIST_PUSH(nest->arena, names, axis_name(nest, &axis));
+  if (axes.count > nest->tree.axis_count) remark_names(nest, "the nest is collapsed, and threads share", names);
+  if (mapping == MAPPING_PATCHES)
+    remark(nest, NULL, DIAGNOSTIC_TUNED, "threads take square patches, since it transposes");
+  else
+    remark(nest, NULL, DIAGNOSTIC_TUNED, "neighbouring threads take neighbouring values of '%s'", LIST_LAST(names));
+}
+
+void remark_shared_loop(const Nest *nest, const Loop *loop, int lanes, bool relays) {
+  remark(nest, loop->header->last->position, DIAGNOSTIC_TUNED, "where it is long, %d lanes share this loop%s", lanes,
+         relays ? ", and fold their terms in order" : "");
 }

@@ -6,6 +6,7 @@
 #include "types/types.h"
 
 #include <assert.h>
+#include "tuning/loop_copy.h"
 
 typedef struct {
   Batch *batch;
@@ -16,32 +17,13 @@ typedef struct {
   Block *end;
 } Copy;
 
-static Instruction *copy_with_operands(Builder *builder, const Instruction *original, Instruction **operands) {
-  Instruction *copy = instruction_copy(builder->function, original);
-  for (int i = 0; i < copy->operands.count; i++) OPERAND(copy, i) = operands[i];
-  instruction_insert(copy, builder->block, builder->before);
-  return copy;
-}
-
-Instruction *loop_copy_invariant(Builder *builder, const Loop *loop, Instruction *value) {
-  if (!loop_defines(loop, value)) return value;
-  Instruction **operands = NEW_ARRAY(builder->function->arena, Instruction *, value->operands.count);
-  FOR_EACH (operand, value->operands) operands[operand_index] = loop_copy_invariant(builder, loop, operand);
-  return copy_with_operands(builder, value, operands);
-}
-
 static const char *name_of(const Batch *batch, Instruction *value) {
   if (value->op == OP_LOAD || value->variable)
-    return text_format(batch->nest->arena, "%s_batch", nest_name(batch->nest, value));
+    return text_format(batch->nest->arena, "%s_batch", nest_name(batch->nest, value->op == OP_LOAD ? OPERAND(value, 0) : value));
   return value->type->kind == TYPE_BOOL ? "conditions" : "terms";
 }
 
 /* Values */
-
-static bool is_index_arithmetic(const Instruction *value) {
-  return opcode_is(value->op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) &&
-         !type_is_float(value->type) && !type_is_float(OPERAND(value, 0)->type);
-}
 
 static Instruction *place_in(Builder *builder, Instruction *array, Instruction *position) {
   return array->integer ? build(builder, OP_ADVANCE, array->type, array, position) : array;
@@ -54,6 +36,8 @@ static Instruction *array_for(Batch *batch, Instruction *value) {
   Instruction *copy = map_get_pair(&batch->copies, value, NULL);
   assert(copy && copy->next);
   Builder builder = builder_before(copy->next);
+  /* It is alive beside later values of its variable. */
+  copy->variable = NULL;
   *array = build_slot(&builder, value->type, name_of(batch, value));
   (*array)->integer = batch->size > 1 ? batch->size : 0;
   build_store(&builder, place_in(&builder, *array, batch->positions[batch_stage(batch, value)]), copy);
@@ -68,7 +52,7 @@ static Instruction *value_here(Copy *copy, Instruction *value, Map *recomputed) 
   if (!loop_defines(batch->loop, value)) return value;
   assert(batch_stage(batch, value) <= copy->stage);
   if (batch_stage(batch, value) == copy->stage) return map_get_pair(&batch->copies, value, NULL);
-  if (!is_index_arithmetic(value))
+  if (!batch_recomputes(value))
     return build_load(copy->builder, place_in(copy->builder, array_for(batch, value), batch->positions[copy->stage]));
   Instruction **again = (Instruction **)map_place_pair(batch->nest->arena, recomputed, value, NULL);
   if (!*again) *again = copy_here(copy, value, recomputed);
@@ -80,9 +64,10 @@ static Instruction *use(Copy *copy, Instruction *value) {
 }
 
 static Instruction *copy_here(Copy *copy, Instruction *original, Map *recomputed) {
-  Instruction **operands = NEW_ARRAY(copy->batch->nest->arena, Instruction *, original->operands.count);
-  FOR_EACH (operand, original->operands) operands[operand_index] = value_here(copy, operand, recomputed);
-  return copy_with_operands(copy->builder, original, operands);
+  Instruction *own = instruction_copy(copy->builder->function, original);
+  FOR_EACH (operand, original->operands) OPERAND(own, operand_index) = value_here(copy, operand, recomputed);
+  instruction_insert(own, copy->builder->block, NULL);
+  return own;
 }
 
 static Instruction *slot_like(Builder *builder, const Instruction *phi) {
@@ -174,7 +159,7 @@ static void copy_terminator(Copy *copy, Block *block) {
   if (block == loop->header || last->op == OP_JUMP) {
     copy_jump(copy, block, block == loop->header ? loop_body(loop) : SUCCESSOR(block, 0));
   } else if (instruction_is_check(last)) {
-    if (batch_stage(copy->batch, last) == copy->stage) fail_unless(copy, condition_of_check(copy, last));
+    if (batch_stage(copy->batch, last) == copy->stage && batch_has_check(copy->batch, last)) fail_unless(copy, condition_of_check(copy, last));
     copy_jump(copy, block, SUCCESSOR(block, block_faults(SUCCESSOR(block, 0))));
   } else if (is_needed(copy, fork_of(copy->batch, block))) {
     copy_here(copy, last, &(Map){0});
@@ -190,9 +175,8 @@ static void copy_block(Copy *copy, Block *block) {
     if (instruction == block->last || instruction == batch->loop->trips.counter ||
         batch_stage(batch, instruction) != copy->stage)
       continue;
-    if (instruction_is_check(instruction))
-      fail_unless(copy, condition_of_check(copy, instruction));
-    else
+    if (batch_has_check(batch, instruction)) fail_unless(copy, condition_of_check(copy, instruction));
+    if (!instruction_is_check(instruction))
       *map_place_pair(batch->nest->arena, &batch->copies, instruction, NULL) =
           instruction->op == OP_PHI ? build_load(copy->builder, slot_of_phi(copy, instruction))
                                     : copy_here(copy, instruction, &(Map){0});

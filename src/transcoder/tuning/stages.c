@@ -3,6 +3,7 @@
 
 #include "ir/graph.h"
 #include "tuning/checks.h"
+#include "types/types.h"
 
 #include <string.h>
 
@@ -136,6 +137,10 @@ void batch_settle(Batch *batch) {
   }
 }
 
+bool batch_has_check(const Batch *batch, const Instruction *instruction) {
+  return instruction_may_fault(instruction) && !map_get_pair(&batch->needless_checks, instruction, NULL);
+}
+
 static bool can_fetch_with(const Batch *batch, const Instruction *value, InstructionList *slice) {
   if (batch_stage(batch, value) == BATCH_FETCH) return true;
   FOR_EACH (known, *slice)
@@ -154,7 +159,7 @@ bool batch_fetch(Batch *batch, Instruction *load) {
   }
   FOR_EACH (earlier, batch->instructions) {
     if (earlier == load) break;
-    if (instruction_is_check(earlier) || instruction_effects(earlier) & EFFECT_FAULTS) return false;
+    if (batch_has_check(batch, earlier)) return false;
   }
   InstructionList slice = {0};
   if (!can_fetch_with(batch, OPERAND(load, 0), &slice)) return false;
@@ -163,10 +168,18 @@ bool batch_fetch(Batch *batch, Instruction *load) {
   return true;
 }
 
+bool batch_recomputes(const Instruction *value) {
+  return opcode_is(value->op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) &&
+         !type_is_float(value->type) && !type_is_float(OPERAND(value, 0)->type);
+}
+
 bool batch_has_stage(const Batch *batch, BatchStage stage) {
   FOR_EACH (phi, batch->carried)
     if (batch_stage(batch, phi) == stage) return true;
-  FOR_EACH (instruction, batch->instructions)
-    if (batch_stage(batch, instruction) == stage) return true;
+  FOR_EACH (instruction, batch->instructions) {
+    bool is_work = instruction_may_fault(instruction) ? batch_has_check(batch, instruction)
+                                                      : !instruction_is_terminator(instruction) && !batch_recomputes(instruction);
+    if (is_work && batch_stage(batch, instruction) == stage) return true;
+  }
   return false;
 }

@@ -23,6 +23,7 @@ typedef enum {
   BATCH_COMPUTE, /* whatever nothing holds back; checks too */
   BATCH_COMMIT,  /* what has to wait until no iteration has failed a check */
   BATCH_CARRY,   /* what depends on earlier iterations */
+  BATCH_FINISH,  /* stores of that */
   BATCH_STAGE_COUNT
 } BatchStage;
 
@@ -40,6 +41,7 @@ typedef struct {
   InstructionList carried;      /* those phis, but for the counter */
   LIST(Fork) forks;
   BatchStage *stages; /* by id */
+  Map needless_checks; /* the set of those that a guard ahead of the batches makes */
 
   /* While the batches are being written. */
   Block *rejoin;
@@ -60,6 +62,11 @@ bool batch_delay(Batch *batch, const Instruction *instruction, BatchStage stage)
 void batch_settle(Batch *batch);
 /* Moves a load to BATCH_FETCH, if every iteration makes it and its address takes only what can go there too. */
 bool batch_fetch(Batch *batch, Instruction *load);
+/* Whether it may fault in a batch. */
+bool batch_has_check(const Batch *batch, const Instruction *instruction);
+/* It is index arithmetic, which each stage does for itself. */
+bool batch_recomputes(const Instruction *value);
+/* Whether the stage has more to do than that. */
 bool batch_has_stage(const Batch *batch, BatchStage stage);
 
 /* Returns a builder ahead of the loop, where the slots have the values that the loop starts with. */
@@ -71,8 +78,5 @@ void batch_begin(Batch *batch, int size);
 void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruction *index, Instruction *position);
 /* The loop as written goes on from the values in the slots. */
 void batch_attach(Batch *batch, Builder *builder);
-
-/* Copies what the loop computes of an invariant. */
-Instruction *loop_copy_invariant(Builder *builder, const Loop *loop, Instruction *value);
 
 #endif

@@ -1,45 +1,25 @@
 #include "tuning/version.h"
 
-#include "analysis/effects.h"
 #include "ir/graph.h"
-#include "ir/observe.h"
-#include "ir/verify.h"
+#include "tuning/accumulators.h"
+#include "tuning/canonical.h"
+#include "tuning/choice.h"
+#include "tuning/collapse.h"
 #include "tuning/fences.h"
 #include "tuning/flatten.h"
 #include "tuning/inner_loops.h"
-#include "tuning/guard_code.h"
+#include "tuning/memory.h"
 #include "tuning/remarks.h"
 #include "tuning/slices.h"
+#include "tuning/teams.h"
+#include "tuning/tiles.h"
 #include "types/attributes.h"
 #include "types/layout.h"
 
 /* A staged loop has 4 KiB for all that it captures. */
 enum { MOST_HOISTED_LOADS = 24, MOST_HOISTED_BYTES = 64 };
-enum { NATIVE_COST = 20, LIGHT_COST = 60, MODERATE_COST = 150, LOOP_COST = 1000 };
-/* With this many loads under way in each thread, the memory is kept busy. */
-enum { DEPTH = 4, MOST_COPIES = 32 };
-
-typedef struct {
-  Nest nest;
-  Guard guard;
-  bool is_cuda, is_loop;
-  Block *test, *as_written; /* of the kernel; nothing leads to them until the version is adopted */
-  MemoryAccesses accesses;
-  Views views;
-  int depth;
-} Version;
-
-/* Roughly, in instructions. */
-static int cost_of(const Function *function) {
-  int cost = function_size(function);
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    bool is_slow = instruction->op == OP_NATIVE || instruction->op == OP_DIVIDE || instruction->op == OP_REMAINDER;
-    if (is_slow && !instruction_is_interlocked(instruction)) cost += NATIVE_COST;
-    if (instruction->block->loop || cost > LOOP_COST) return LOOP_COST;
-    if (instruction_is_call(instruction)) cost += cost_of(instruction->callee);
-  }
-  return cost;
-}
+/* Of the steps that are repeated until nothing is left to do. */
+enum { MOST_REPEATS = 24 };
 
 static const char *name_of_load(const Nest *nest, Instruction *load) {
   Instruction *resident = resident_of(load, "count") ? resident_of(load, "count") : resident_of(load, "data");
@@ -70,10 +50,10 @@ static bool hoist_loads(Version *version) {
     Instruction *object = instruction_address_root(OPERAND(load, 0));
     if (object->type->kind == TYPE_CLASS && nest_precedes(nest, object))
       LIST_PUSH(nest->arena, version->guard.objects, object);
-    if (version->is_loop || load->block->loop)
+    if (nest->tree.axis_count || load->block->loop)
       LIST_PUSH(nest->arena, names, nest_name(nest, resident_of(load, "count") ? object : load));
   }
-  guard_open(&version->guard, version->test, version->as_written, nest->call->position);
+  guard_open(&version->guard, version->test, version->otherwise, nest->call->position);
   InstructionList parameters = {0};
   FOR_EACH (load, loads)
     LIST_PUSH(nest->arena, parameters,
@@ -81,52 +61,6 @@ static bool hoist_loads(Version *version) {
   FOR_EACH (load, loads) instruction_replace(load, parameters.items[load_index]);
   remark_names(nest, "fields are read once for", names);
   return names.count;
-}
-
-static void find_views(Version *version) {
-  Nest *nest = &version->nest;
-  Views *views = &version->views;
-  int cost = cost_of(nest->function);
-  bool is_row = nest->call->integer == 1, is_int32 = OPERAND(nest->call, 0)->type->kind == TYPE_INT32;
-  if (version->accesses.is_ordered || !is_int32) {
-    views->narrow_reason = is_int32 ? "it synchronises with other threads" : "its index is a long";
-    return;
-  }
-  views_find_totals(&version->guard, &version->accesses, views);
-  bool gathers = views->all.count;
-  if (is_row) views_find_streams(&version->guard, &version->accesses, cost, views);
-  if (!is_row) views->narrow_reason = "it has two dimensions";
-  version->depth = cost <= LIGHT_COST ? DEPTH : cost <= MODERATE_COST ? DEPTH / 2 : 1;
-  if (views->width && !gathers) version->depth = 1;
-  if (!views->width) views->width = 1;
-  while (version->depth > 1 && version->depth * views->width > MOST_COPIES) version->depth /= 2;
-  /* Each block ends with atomic operations, so there should be few, unless iterations differ in length. */
-  bool is_persistent = views_count(views, VIEW_BINS) || (gathers && cost < LOOP_COST);
-  if (nest->entry->mode == HYB_MODE_FLAT)
-    nest->entry->loop_width = is_persistent ? 0 : views->width * version->depth;
-}
-
-static bool tune_memory(Version *version) {
-  Nest *nest = &version->nest;
-  Views *views = &version->views;
-  version->accesses = accesses_of(nest);
-  bool has_blocks = nest->entry->mode == HYB_MODE_BLOCKS;
-  bool has_relaxed = version->is_loop != has_blocks && fences_relax(&version->guard, &version->accesses);
-  if (version->is_loop && !has_blocks) find_views(version);
-  remark_views(nest, views);
-  /* In a staged kernel, another loop may write what this one only reads. */
-  bool is_whole_kernel = nest->entry->mode == (version->is_loop ? HYB_MODE_FLAT : HYB_MODE_BLOCKS);
-  StringList read_only = {0};
-  if (is_whole_kernel && !version->accesses.is_ordered)
-    read_only = views_mark_read_only(&version->guard, &version->accesses, views, !version->is_loop);
-  remark_names(nest, "loads may pass stores for", read_only);
-  StringList aligned = views_align_structs(&version->guard, &version->accesses, views, !version->is_loop);
-  remark_names(nest, "structs are moved in wide accesses for", aligned);
-  FOR_EACH (view, views->all) {
-    if (view_is_stream(&view)) view_apply_stream(&version->guard, &view);
-    else view_apply_total(&version->guard, views, &view);
-  }
-  return has_relaxed || views->all.count || version->depth > 1 || read_only.count || aligned.count;
 }
 
 /* Threads look for a fault at a barrier only so that a loop cannot wait for ever for one that is gone. */
@@ -142,114 +76,154 @@ static bool unwatch_barriers(Nest *nest) {
   return changed;
 }
 
-static void tidy(Version *version, const char *step) {
-  guard_settle(&version->guard);
-  observe_function(version->nest.function, step);
-  flatten_tidy(&version->nest);
-  version->guard.prover.facts = (Map){0};
+static bool is_for_gpu(const Version *version) {
+  return version->nest.function->program->target.is_gpu;
 }
 
-static bool tune(Version *version) {
+/* What every version starts from. Returns whether anything was gained. */
+static bool remove_checks(Version *version) {
   Nest *nest = &version->nest;
-  bool has_gained = hoist_loads(version);
-  tidy(version, "hoist loads");
+  bool is_loop = nest->tree.axis_count, has_gained = hoist_loads(version);
+  version_tidy(version, "hoist loads");
   checks_assume_arrays(&version->guard);
-  tidy(version, "assume arrays");
-  Checks checks = checks_hoist(&version->guard, !version->is_loop);
+  version_tidy(version, "assume arrays");
+  Checks checks = checks_hoist(&version->guard, is_loop ? HOIST_LIKELY : HOIST_FROM_LOOPS);
   remark_checks(nest, &checks);
-  FOR_EACH (check, checks.hoisted) has_gained |= version->is_loop || check->block->loop;
+  FOR_EACH (check, checks.hoisted) has_gained |= is_loop || check->block->loop;
   FOR_EACH (operation, checks.exact)
-    has_gained |= operation->block->loop && (version->is_cuda || !guard_is_empty(&version->guard));
+    has_gained |= operation->block->loop && (is_for_gpu(version) || !guard_is_empty(&version->guard));
   checks_remove(&checks);
-  tidy(version, "hoist checks");
+  version_tidy(version, "hoist checks");
   has_gained |= move_invariants(nest);
-  tidy(version, "move invariants");
+  version_tidy(version, "move invariants");
   checks_mark_exact(&version->guard);
-  has_gained |= tune_inner_loops(nest, version->is_cuda);
-  tidy(version, "tune inner loops");
-  if (!version->is_cuda) return has_gained;
-  if (!version->is_loop) has_gained |= unwatch_barriers(nest);
-  has_gained |= tune_memory(version);
-  tidy(version, "tune memory");
+  return has_gained;
+}
+
+static bool keep_accumulators(Version *version) {
+  int count = 0;
+  while (count < MOST_REPEATS && keep_one_accumulator(&version->guard)) {
+    version_tidy(version, "keep accumulators");
+    count++;
+  }
+  return count;
+}
+
+/* The last steps of a version in which each iteration has a thread. */
+static bool tune_threads(Version *version) {
+  Nest *nest = &version->nest;
+  bool has_gained = tune_inner_loops(nest, is_for_gpu(version));
+  version_tidy(version, "tune inner loops");
+  if (!is_for_gpu(version)) return has_gained;
+  if (!nest->tree.axis_count) has_gained |= unwatch_barriers(nest);
+  has_gained |= tune_memory(&version->guard);
+  version_tidy(version, "tune memory");
+  has_gained |= unroll_for_local_arrays(nest);
   return batch_inner_loops(nest) || has_gained;
 }
 
-/* Drops the parameters that it no longer uses; the indices stay last. */
-static Instruction *call_of_tuned(Version *version) {
-  Nest *nest = &version->nest;
-  Function *function = nest->function;
-  Builder builder = builder_at_end(block_new(nest->entry->function));
-  Instruction *call = instruction_copy(builder.function, nest->call);
-  call->callee = function;
-  call->operands.count = instruction_first_argument(call);
-  InstructionList parameters = {0}, indices = {0};
-  FOR_EACH (parameter, function->parameters) {
-    Instruction *argument = nest_resolve(nest, parameter);
-    if (argument == parameter) LIST_PUSH(nest->arena, indices, parameter);
-    if (argument == parameter || !parameter->users.count) continue;
-    if (instruction_has(argument, PROPERTY_VIEW)) instruction_insert(argument, builder.block, NULL);
-    LIST_PUSH(nest->arena, parameters, parameter);
-    build_add_operand(&builder, call, argument);
-  }
-  FOR_EACH (index, indices) LIST_PUSH(nest->arena, parameters, index);
-  FOR_EACH (parameter, parameters) parameter->integer = parameter_index;
-  function->parameters = parameters;
-  if (version->views.all.count || version->depth > 1) {
-    call->width = version->views.width;
-    call->depth = version->depth;
-  }
-  instruction_insert(call, builder.block, NULL);
-  return call;
+/* Returns whether the guard now asks for what may well be false. */
+static bool canonicalise(Version *version) {
+  Guard *guard = &version->guard;
+  for (int i = 0; i < MOST_REPEATS && canonicalise_one_loop(guard); i++) version_tidy(version, "canonicalise a loop");
+  Checks checks = checks_hoist(guard, HOIST_SMALL_TABLES);
+  checks_remove(&checks);
+  version_tidy(version, "hoist more checks");
+  MemoryAccesses accesses = accesses_of(guard->nest);
+  fences_relax(guard, &accesses);
+  mark_unwritten_loads(guard);
+  hoist_unwritten_loads(guard);
+  version_tidy(version, "hoist unwritten loads");
+  move_invariants(guard->nest);
+  version_tidy(version, "move invariants");
+  checks_mark_exact(guard);
+  return checks.has_doubts;
 }
 
-static void adopt(Version *version) {
+static void require_whole_blocks(Version *version) {
+  Builder *builder = &version->guard.builder;
+  guard_require(&version->guard,
+                build_intrinsic(builder, INTRINSIC_HAS_WHOLE_BLOCKS, builder->universe->boolean, OPERANDS(NULL)));
+}
+
+/* The version for large sizes: teams for a loop with one axis, and tiles for one with more. */
+static bool specialise(Version *special, Version *general) {
+  Nest *nest = &special->nest;
+  bool has_one_axis = nest->tree.axis_count == 1;
+  version_open_behind(special, general);
+  canonicalise(special);
+  keep_accumulators(special);
+  if (!nest->tree.loops.count) return false;
+  MemoryAccesses accesses = accesses_of(nest);
+  nest->is_silent = true;
+  tune_loads(&special->guard, &accesses, &(Views){0});
+  version_tidy(special, "tune loads");
+  nest->is_silent = false;
+  const char *obstacle = has_one_axis ? form_teams(&special->guard) : tile_nest(&special->guard);
+  if (obstacle) {
+    remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", obstacle);
+    return false;
+  }
+  require_whole_blocks(special);
+  general->next = special;
+  return true;
+}
+
+static bool tune_with_special(Version *version) {
   Nest *nest = &version->nest;
-  Function *kernel = nest->entry->function, *function = nest->function;
-  Block *before = nest->call->block, *after = block_new(kernel);
-  tidy(version, "batch loops");
-  /* The guard reads the function's parameters, so it ends before they change. */
-  Block *passed = block_new(kernel);
-  guard_close(&version->guard, passed);
-  Instruction *call = call_of_tuned(version);
-  block_move_tail(nest->call->next, after);
-  instruction_remove(nest->call);
-  instruction_insert(nest->call, version->as_written, NULL);
-  Block *const jumps[][2] = {
-      {before, version->test}, {passed, call->block}, {call->block, after}, {version->as_written, after}};
-  for (int i = 0; i < COUNT_OF(jumps); i++) {
-    Builder builder = builder_at_end(jumps[i][0]);
-    build_jump(&builder, jumps[i][1]);
-  }
-  if (version->as_written->predecessors.count) {
-    function->name = text_format(nest->arena, "%s.tuned", function->name);
-    function->comment =
-        "The fast version. It relies on the test ahead of its call, which replaces the checks that it lacks.";
-  }
-  function->effects = effects_of_body(function);
-  function->state = FUNCTION_READY;
-  verify_function(function, "tuning");
+  Version *special = nest->tree.loops.count ? version_fork(version, nest->tree.axis_count == 1 ? "teams" : "tiled") : NULL;
+  bool has_gained = tune_threads(version);
+  /* Gathering saves more than either would. */
+  FOR_EACH (parameter, nest->function->parameters)
+    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) special = NULL;
+  return (special && specialise(special, version)) || has_gained;
+}
+
+static bool restructure(Version *version) {
+  Nest *nest = &version->nest;
+  Version *collapsed = version_fork(version, "collapsed");
+  version_open_behind(collapsed, version);
+  bool has_doubts = canonicalise(collapsed);
+  if (!collapse_nest(&collapsed->guard)) return tune_with_special(version);
+  version_tidy(collapsed, "collapse");
+  move_invariants(&collapsed->nest);
+  version_tidy(collapsed, "move invariants");
+  checks_mark_exact(&collapsed->guard);
+  keep_accumulators(collapsed);
+  if (collapsed->nest.call->mapping == MAPPING_PATCHES) require_whole_blocks(collapsed);
+  tune_with_special(collapsed);
+  version->next = collapsed;
+  version->is_replaced = !has_doubts;
+  nest->is_silent = true;
+  if (has_doubts) tune_threads(version);
+  return true;
+}
+
+/* In a block kernel, the user's shape says which thread has which iteration. */
+static bool can_restructure(const Version *version) {
+  const Nest *nest = &version->nest;
+  return is_for_gpu(version) && nest->entry->mode != HYB_MODE_BLOCKS && !nest->entry->method->owner->assembly->is_library &&
+         OPERAND(nest->call, 0)->type->kind == TYPE_INT32 && (nest->tree.loops.count || nest->tree.axis_count > 1);
 }
 
 bool version_call(EntryPoint *entry, Instruction *call) {
   Function *kernel = entry->function;
-  Version version = {.nest = {.arena = kernel->arena, .entry = entry, .call = call},
-                     .is_cuda = kernel->program->target.is_gpu,
-                     .is_loop = call->op == OP_PARALLEL_FOR};
-  Nest *nest = &version.nest;
+  Version *version = version_new((Nest){.arena = kernel->arena, .entry = entry, .call = call}, "tuned");
+  Nest *nest = &version->nest;
   /* Each thread makes the guard for itself, and in a block kernel they may not all agree. */
-  bool may_split_block = version.is_loop && call->callee->effects & EFFECT_BARRIER;
+  bool may_split_block = call->op == OP_PARALLEL_FOR && call->callee->effects & EFFECT_BARRIER;
   const char *obstacle = may_split_block ? "it has a barrier" : flatten_nest(nest);
-  if (obstacle) {
-    remark_untouched(nest, obstacle);
-    return false;
+  bool has_gained = false;
+  if (!obstacle) {
+    if (is_for_gpu(version) && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, nest);
+    /* The call as written stays as it is. */
+    nest->call = instruction_copy(kernel, call);
+    version->guard = guard_for(nest);
+    has_gained = remove_checks(version);
+    has_gained |= can_restructure(version) ? restructure(version) : tune_threads(version);
   }
-  if (version.is_cuda && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, nest);
-  version.guard = guard_for(nest);
-  version.test = block_new(kernel);
-  version.as_written = block_new(kernel);
-  bool has_gained = tune(&version);
-  if (has_gained) adopt(&version);
-  if (!has_gained) remark_untouched(nest, "there is nothing to gain");
+  if (has_gained) versions_adopt(version, call);
+  if (!has_gained) remark_untouched(nest, obstacle ? obstacle : "there is nothing to gain");
   function_order_blocks(kernel);
   function_find_users(kernel);
   return has_gained;

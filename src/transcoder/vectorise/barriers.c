@@ -9,6 +9,7 @@
 #include "vectorise/lowering.h"
 
 #include "loops/tree.h"
+#include "passes/passes.h"
 #include "ir/graph.h"
 #include "ir/value_names.h"
 
@@ -178,5 +179,5 @@ void barriers_split(Function *kernel, Instruction *state) {
       keep_across_barriers(&splitting, value);
   }
   resume_at_cuts(&splitting, kernel);
-  prepare_clean_up(kernel);
+  function_clean_up(kernel);
 }

@@ -27,12 +27,6 @@ Function *prepare_original(const Vectoriser *vectoriser, Function *function) {
   return original ? original : function;
 }
 
-void prepare_clean_up(Function *function) {
-  do function_order_blocks(function);
-  while (promote_slots(function) || simplify_graph(function) || fold_instructions(function) ||
-         remove_dead_code(function));
-}
-
 static bool leads_to_local(Instruction *value) {
   if (instruction_is_intrinsic(value, INTRINSIC_INSERT))
     return leads_to_local(OPERAND(value, 0)) || leads_to_local(OPERAND(value, 1));
@@ -91,7 +85,7 @@ Function *prepare_for_gangs(Vectoriser *vectoriser, Function *function) {
   Builder builder = builder_at_end(copy->blocks.items[0]);
   build_jump(&builder, clone_body(function, copy, copy->parameters.items).items[0]);
   for (int round = 0; round == 0 || (round < MOST_ROUNDS && open_calls(vectoriser, copy)); round++) {
-    do prepare_clean_up(copy);
+    do function_clean_up(copy);
     while (fields_promote(copy));
   }
   observe_function(copy, "vectorise: prepare");

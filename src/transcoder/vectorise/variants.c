@@ -4,6 +4,7 @@
 #include "analysis/effects.h"
 #include "ir/observe.h"
 #include "passes/clone.h"
+#include "passes/passes.h"
 #include "types/types.h"
 
 #include <string.h>
@@ -43,7 +44,7 @@ static Function *define(Lowering *lowering) {
   Function *function = lowering->builder.function;
   control_write(lowering);
   observe_function(function, "vectorise: write for a gang");
-  prepare_clean_up(function);
+  function_clean_up(function);
   observe_function(function, "vectorise: clean up");
   name_masks(lowering, function);
   if (lowering->state) barriers_split(function, lowering->state);

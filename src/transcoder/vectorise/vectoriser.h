@@ -23,8 +23,6 @@ Function *prepare_original(const Vectoriser *vectoriser, Function *function);
 bool prepare_is_atomic_update(const Function *function);
 /* Whether the lanes call it one by one. */
 bool prepare_stays_scalar(const Function *function);
-/* Promotes slots and drops what is dead. */
-void prepare_clean_up(Function *function);
 
 /* fields.c. Makes values of the struct locals whose fields are written; true if it changed anything. */
 bool fields_promote(Function *function);

@@ -62,6 +62,7 @@ static bool can_follow(const Instruction *user, const Instruction *value) {
   if (value->op == OP_CONVERT) return type_is_integer(OPERAND(value, 0)->type);
   /* No factor of an unsigned byte or short is negative, and no constant large. */
   if (type_is_unsigned(value->type) && type_scalar_size(value->type) < 4) return true;
+  if (instruction_is_intrinsic(value, INTRINSIC_TEAM_LANE)) return true;
   return value->op != OP_LOAD && value->op != OP_EXTRACT && value->op != OP_NATIVE;
 }
 

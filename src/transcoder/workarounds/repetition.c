@@ -5,7 +5,7 @@
 /* The threads of a distributed loop take its indices in steps that no compiler knows, each lane its own. */
 static bool repeats_callee(const Repetition *repetition, const Function *caller, const Instruction *call) {
   if (call->flags & FLAG_DISTRIBUTED) return false;
-  return call->op == OP_PARALLEL_FOR || call->callee->is_recursive || repetition_includes(repetition, caller, call);
+  return call->op != OP_CALL || call->callee->is_recursive || repetition_includes(repetition, caller, call);
 }
 
 Repetition repetition_find(Program *program) {

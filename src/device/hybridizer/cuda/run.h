@@ -34,6 +34,12 @@ HYB_INLINE void parallel_for_2d(Thread &thread, int32_t from_j, int32_t to_j, in
   machinery::shared_for_2d(thread, machinery::share_in_y(), machinery::share_in_x(), from_j, to_j, from_i, to_i, body);
 }
 
+// The work is from nests.h or tiles.h.
+template <int Count, class Work> HYB_INLINE void parallel_nest(Thread &thread, const Axis (&bounds)[Count], Work work) {
+  const Axes<Count> axes(bounds);
+  if (!axes.is_empty()) work.run(thread, machinery::share_in_x(), axes);
+}
+
 // Starts a kernel that recurses: from here on, check_stack knows how deep the thread may go.
 HYB_INLINE void limit_stack(Thread &thread) {
   const auto bytes = static_cast<uint32_t>(thread.launch->stack_bytes);

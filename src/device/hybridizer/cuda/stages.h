@@ -99,6 +99,13 @@ HYB_INLINE void staged_for_2d(Thread &thread, int32_t from_j, int32_t to_j, int3
   });
 }
 
+template <int Number, int Count, class Work>
+HYB_INLINE void staged_nest(Thread &thread, const Axis (&bounds)[Count], Work work) {
+  const Axes<Count> axes(bounds);
+  if (axes.is_empty()) return;
+  machinery::publish<Number>(thread, [=](Thread &worker, machinery::NarrowShare share) { work.run(worker, share, axes); });
+}
+
 } // namespace hyb
 
 #endif

@@ -45,7 +45,7 @@ HYB_INLINE bool all_arrive() {
 
 // One of each for all the loops of a staged kernel.
 HYB_INLINE void *bins_memory() {
-  __shared__ uint64_t bins[HYB_BINS_BYTES / sizeof(uint64_t)];
+  __shared__ __align__(16) uint64_t bins[HYB_BINS_BYTES / sizeof(uint64_t)];
   return bins;
 }
 

@@ -1,0 +1,192 @@
+// cuda/nests.h: parallel loops whose iterations go to threads in another way than they were written. They run on one
+// row of whole blocks. The body takes its indices from the innermost axis to the outermost.
+#ifndef HYBRIDIZER_CUDA_NESTS_H
+#define HYBRIDIZER_CUDA_NESTS_H
+
+#include <hybridizer/cuda/totals.h>
+#include <hybridizer/loops.h>
+
+#include <string.h>
+
+namespace hyb {
+namespace machinery {
+
+constexpr uint32_t nest_threads = 256;
+
+// The share of a block, or of a team, as a whole.
+template <uint32_t Size> HYB_INLINE NarrowShare share_of_group(NarrowShare share) {
+  return {share.rank / Size, share.count / Size};
+}
+
+// The outermost axis of three is the layer.
+template <int Count> HYB_INLINE Axis layers_of(const Axes<Count> &axes) {
+  return Count == 3 ? axes.items[0] : Axis{0, 1};
+}
+
+template <int Count> HYB_INLINE Axis rows_of(const Axes<Count> &axes) {
+  return axes.items[Count - 2];
+}
+
+template <int Count> HYB_INLINE Axis columns_of(const Axes<Count> &axes) {
+  return axes.items[Count - 1];
+}
+
+// Only a loop with three axes has a parameter for the layer.
+template <int Count, class Function, class... Arguments>
+HYB_INLINE auto call_in_layer(int32_t layer, const Function &function, Arguments &&...arguments) {
+  if constexpr (Count == 3)
+    return function(arguments..., layer);
+  else
+    return function(arguments...);
+}
+
+// One digit of an odometer. Returns the carry.
+HYB_INLINE uint32_t turn_digit(uint32_t &digit, uint32_t step, uint32_t size) {
+  const uint32_t room = size - step;
+  const bool carries = digit >= room;
+  digit = carries ? digit - room : digit + step;
+  return carries;
+}
+
+// Cuts the rows and columns into cells, and calls visit(layer, first row, first column) for this share of them. Only
+// the start takes divisions.
+template <uint32_t Height, uint32_t Width, int Count, class Visit>
+HYB_INLINE void for_each_cell(NarrowShare share, const Axes<Count> &axes, Visit visit) {
+  const uint32_t rows = (rows_of(axes).count() - 1) / Height + 1, columns = (columns_of(axes).count() - 1) / Width + 1;
+  uint32_t column = share.rank % columns, row = share.rank / columns, layer = 0;
+  uint32_t column_step = share.count % columns, row_step = share.count / columns, layer_step = 0;
+  if constexpr (Count == 3) {
+    layer = row / rows, row %= rows;
+    layer_step = row_step / rows, row_step %= rows;
+  }
+  const uint32_t layers = layers_of(axes).count();
+  if (row >= rows || layer >= layers) return;
+#pragma unroll 1
+  for (;;) {
+    visit(layers_of(axes).at(layer), row * Height, column * Width);
+    const uint32_t down = row_step + turn_digit(column, column_step, columns);
+    if constexpr (Count == 3) {
+      const uint32_t onward = layer_step + turn_digit(row, down, rows);
+      if (onward >= layers - layer) return;
+      layer += onward;
+    } else {
+      if (down >= rows - row) return;
+      row += down;
+    }
+  }
+}
+
+// Runs the body for `Depth` rows of one column, or for as many as are left.
+template <uint32_t Depth, int Count, class Body>
+HYB_INLINE void take_rows(Thread &thread, const Axes<Count> &axes, Body &body, int32_t layer, uint32_t row,
+                          uint32_t column) {
+  const int32_t x = columns_of(axes).at(column), y = rows_of(axes).at(row);
+  if (Depth == 1 || rows_of(axes).count() - row >= Depth) {
+#pragma unroll
+    for (int step = 0; step < Depth; step++) call_in_layer<Count>(layer, body, thread, x, y + step);
+  } else {
+#pragma unroll 1
+    for (int32_t last = y; last < rows_of(axes).to; last++) call_in_layer<Count>(layer, body, thread, x, last);
+  }
+}
+
+// Threads lie along the columns, and wrap around at the end of a row.
+template <uint32_t Depth> struct Collapsed {
+  template <int Count, class Body>
+  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
+    for_each_cell<Depth, 1>(share, axes, [&](int32_t layer, uint32_t row, uint32_t column) {
+      take_rows<Depth>(thread, axes, body, layer, row, column);
+    });
+  }
+};
+
+// A warp takes 8 columns of 16 rows, so it uses whole sectors whichever of the two an array runs along.
+struct Patches {
+  template <int Count, class Body>
+  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
+    constexpr uint32_t side = 32, depth = 4, warp_columns = 8;
+    const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps_across = side / warp_columns;
+    const uint32_t across = warp % warps_across * warp_columns + lane % warp_columns;
+    const uint32_t down = (warp / warps_across * (32 / warp_columns) + lane / warp_columns) * depth;
+    for_each_cell<side, side>(share_of_group<nest_threads>(share), axes, [&](int32_t layer, uint32_t row, uint32_t column) {
+      if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
+        take_rows<depth>(thread, axes, body, layer, row + down, column + across);
+    });
+  }
+};
+
+template <uint32_t Lanes> struct Teams {
+  template <class Body> static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<1> &axes, Body &body) {
+    strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
+  }
+};
+
+// `work` calls its argument with the body and the views.
+template <class Mapping, class Work> struct Mapped {
+  Work work;
+
+  // Every thread of a block must come here, since views may end with a barrier.
+  template <int Count> HYB_INLINE void run(Thread &thread, NarrowShare share, const Axes<Count> &axes) const {
+    work([&](auto body, auto... views) {
+      auto viewing = [&](Thread &worker, auto... indices) { body(worker, views.at(0)..., indices...); };
+      with_views(thread, [&](Thread &worker) { Mapping::walk(worker, share, axes, viewing); }, views...);
+    });
+  }
+};
+
+template <class Mapping, class Body, class... Views> HYB_INLINE auto mapped(Body body, Views... views) {
+  auto work = [=](auto use) { use(body, views...); };
+  return Mapped<Mapping, decltype(work)>{work};
+}
+
+} // namespace machinery
+
+// [LaunchBounds] or a heap may leave a kernel with smaller blocks.
+HYB_INLINE bool has_whole_blocks() {
+  return blockDim.x == machinery::nest_threads;
+}
+
+template <uint32_t Depth, class Body, class... Views> HYB_INLINE auto collapsed(Body body, Views... views) {
+  return machinery::mapped<machinery::Collapsed<Depth>>(body, views...);
+}
+
+template <class Body, class... Views> HYB_INLINE auto patches(Body body, Views... views) {
+  return machinery::mapped<machinery::Patches>(body, views...);
+}
+
+template <uint32_t Lanes, class Body> HYB_INLINE auto teams(Body body) {
+  return machinery::mapped<machinery::Teams<Lanes>>(body);
+}
+
+// Neighbouring lanes of a warp that run one iteration together.
+template <uint32_t Lanes> struct Team {
+  static HYB_INLINE int32_t lane() {
+    return int32_t(threadIdx.x % Lanes);
+  }
+
+  static HYB_INLINE uint32_t mask() {
+    return 0xFFFFFFFFU >> (32 - Lanes) << (threadIdx.x % 32 / Lanes * Lanes);
+  }
+
+  template <class T> static HYB_INLINE T from_lane(T value, int32_t lane) {
+    uint32_t words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof value);
+#pragma unroll
+    for (uint32_t &word : words) word = __shfl_sync(mask(), word, lane, Lanes);
+    memcpy(&value, words, sizeof value);
+    return value;
+  }
+
+  static HYB_INLINE bool any(bool condition) {
+    return __any_sync(mask(), condition) != 0;
+  }
+
+  // Each lane then sees what the others have stored.
+  static HYB_INLINE void sync() {
+    __syncwarp(mask());
+  }
+};
+
+} // namespace hyb
+
+#endif
