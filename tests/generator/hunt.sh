@@ -2,11 +2,12 @@
 # Usage: hunt.sh BUILD SUBJECT FLAVOR Debug|Release FIRST_SEED COUNT   checks that many random kernels against .NET
 #        hunt.sh BUILD SUBJECT FLAVOR Debug|Release reduce SEED        prints the smallest failing form of one
 # BUILD is a finished build of Hybridizer, or an installation; the work is done in its folder hunt.
-# SUBJECT is numbers or heaps. The FLAVOR double is the CUDA driver's double, and needs a build with the tests.
+# SUBJECT is numbers, nests or heaps. The FLAVOR double is the CUDA driver's double, and needs a build with the tests.
 # JOBS in the environment is the number of batches that are built at once, by default one for each processor.
+# REPORT_LOOPS=ON also counts the kernels that got each kind of note.
 set -euo pipefail
 if (($# != 6)); then
-  sed -n '2,6s/^# //p' "$0" >&2
+  sed -n '2,7s/^# //p' "$0" >&2
   exit 2
 fi
 batch_size=64 # the seeds that share their types
@@ -28,7 +29,9 @@ compile() {
 
 # Usage: check FOLDER [GPU_SLOT]
 check() {
-  compile "$1" "-DFLAVOR=${flavor/double/OMP}" "-DCMAKE_BUILD_TYPE=$configuration" || return
+  compile "$1" "-DFLAVOR=${flavor/double/OMP}" "-DCMAKE_BUILD_TYPE=$configuration" "-DREPORT_LOOPS=${REPORT_LOOPS:-OFF}" ||
+    return
+  awk -f "$here/notes.awk" "$1/Kernels.cs" "$1/build.log" >"$1.notes"
   local double=$build/tests/runtime
   case $flavor in
     double)
@@ -56,6 +59,9 @@ if [[ $5 == reduce ]]; then
   exec "$work/writer/bin/write" reduce "$subject" "$work/$6/Kernels.cs" "$6" bash -c 'check "$@"' check "$work/$6"
 fi
 
+if [[ ${REPORT_LOOPS:-OFF} != OFF ]]; then
+  trap 'sort "$work"/*.notes | uniq -c | sort -k 2,2 -k 1,1nr' EXIT
+fi
 for ((first = $5, end = $5 + $6; first < end; first = next)); do
   next=$(((first / batch_size + 1) * batch_size))
   echo "$first $(((next < end ? next : end) - first)) $((first / batch_size % 8))"

@@ -10,7 +10,7 @@ static class Checker
 {
     static readonly TimeSpan Patience = TimeSpan.FromSeconds(60);
 
-    // A kernel of numbers is a method, and a heap program is a class.
+    // A kernel of numbers or a nest is a method, and a heap program is a class.
     static readonly MemberInfo[] Kernels = [.. typeof(Launched.Kernels)
         .GetMethods(BindingFlags.Public | BindingFlags.Static)
         .Concat<MemberInfo>(typeof(Checker).Assembly.GetTypes().Where(type => type.BaseType == typeof(HeapProgram)))
@@ -44,9 +44,10 @@ static class Checker
     {
         foreach (MemberInfo kernel in Kernels[first..])
         {
-            Comparison comparison = kernel is MethodInfo method
-                ? new NumberComparison(method, typeof(Reference.Kernels).GetMethod(kernel.Name)!, HybRunner.Cuda())
-                : new HeapComparison((Type)kernel, HybRunner.Cuda());
+            MethodInfo? twin = typeof(Reference.Kernels).GetMethod(kernel.Name);
+            Comparison comparison = kernel is not MethodInfo method ? new HeapComparison((Type)kernel, HybRunner.Cuda())
+                : NestAttribute.Of(twin!) is null ? new NumberComparison(method, twin!, HybRunner.Cuda())
+                : new NestComparison(method, twin!, HybRunner.Cuda());
             string? difference = comparison.Run();
             Console.WriteLine($"{comparison.Launches} {comparison.Faults} {difference?.ReplaceLineEndings(" ")}");
         }

@@ -1,4 +1,6 @@
+using System.Linq.Expressions;
 using System.Reflection;
+using Hybridizer.Runtime.CUDAImports;
 
 /// <summary>Holds the launches of one kernel against its twin in .NET.</summary>
 abstract class Comparison
@@ -9,6 +11,10 @@ abstract class Comparison
 
     /// <summary>The first difference, or null.</summary>
     public abstract string? Run();
+
+    protected static Delegate Bind(HybRunner runner, MethodInfo kernel) =>
+        runner.Bind(kernel.CreateDelegate(Expression.GetDelegateType(
+            [.. kernel.GetParameters().Select(parameter => parameter.ParameterType), typeof(void)])));
 
     protected static Exception[] Thrown(Action action)
     {

@@ -1,4 +1,3 @@
-using System.Linq.Expressions;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using Hybridizer.Runtime.CUDAImports;
@@ -8,8 +7,7 @@ sealed class NumberComparison(MethodInfo kernel, MethodInfo twin, HybRunner runn
 {
     static readonly int[] Sizes = [37, 1031, 19, 0, 130, 7, 255, 3, 64, 1, 33, 16];
 
-    readonly Delegate launch = runner.Bind(kernel.CreateDelegate(Expression.GetDelegateType(
-        [.. kernel.GetParameters().Select(parameter => parameter.ParameterType), typeof(void)])));
+    readonly Delegate launch = Bind(runner, kernel);
 
     public override string? Run()
     {
