@@ -11,7 +11,7 @@ sealed class NestLoops(Dice dice, List<Axis> axes, Grids grids)
     static readonly Either Optimised = new("", "[MethodImpl(MethodImplOptions.AggressiveOptimization)] ");
 
     readonly Dictionary<string, Range> usualRanges = [];
-    readonly int nesting = dice.Pick(0, 0, 0, 0, 0, 70);
+    readonly int nesting = dice.Pick(0, 0, 0, 0, 0, 70), oddRanges = dice.Pick(0, 0, 40, 40, 80);
 
     /// <summary>The trip count of each loop, with those around it.</summary>
     public List<string> Work { get; } = [];
@@ -53,7 +53,7 @@ sealed class NestLoops(Dice dice, List<Axis> axes, Grids grids)
     Range AnyRange(string extent) =>
         char.IsDigit(extent[0]) ? dice.Pick(Range.Whole, Range.Whole, Range.Whole, Range.Inclusive, Range.Descending)
         : axes.Exists(axis => axis.Counter.Extent == extent) && dice.Percent(60) ? dice.Pick(Range.Lower, Range.Upper)
-        : dice.Percent(55) ? Range.Whole
+        : !dice.Percent(oddRanges) ? Range.Whole
         : dice.Pick([Range.Interior, Range.Sparse, .. Enum.GetValues<Range>()]);
 
     Code Serial(Subscript counter, Range range, Func<Code> body)

@@ -38,7 +38,7 @@ sealed class NestMaker
         return dice.Weighted(
             (12, () => loops.Outer(["n"], () => statements.Body(dice.Pick(1, 1, 1, 2, 2, 3), dice.Pick(1, 1, 1, 2, 2, 3)))),
             (3, () => loops.Outer(["n", columns], () => statements.Body(dice.Pick(0, 1, 1, 2), dice.Pick(1, 1, 2)))),
-            (5, () => loops.Outer(dice.Pick<string[]>(["n"], ["n"], ["n"], ["n"], ["n", columns], ["n", columns], ["q"], ["q", "n"]),
+            (7, () => loops.Outer(dice.Pick<string[]>(["n"], ["n"], ["n"], ["n"], ["n", columns], ["n", columns], ["q"], ["q", "n"]),
                 () => statements.Product(columns))),
             (1, () => loops.Outer(["n"], statements.Atomics)));
     }

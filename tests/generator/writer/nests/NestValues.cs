@@ -103,7 +103,7 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
         int dimension = dice.Below(indices.Length);
         Slot slot = dice.Weighted(
             (30, () => grids.Read(type, indices)),
-            (3, () => grids.Read(type, With(indices, dimension, Moved(indices[dimension], "Indices")))),
+            (3, () => grids.Read(type, With(indices, dimension, Moved(indices[dimension], indices.Length == 1 ? "Indices" : "Targets")))),
             (1, () => grids.Read(type, new Subscript(grids.Table("Indices", "256", indices), "256", axes.Count - 1))));
         return Piece(type, $"{slot.As(type)}");
     }
