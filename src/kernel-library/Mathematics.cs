@@ -58,6 +58,10 @@ static unsafe class Mathematics
     [Native("copysign")] public static extern float CopySign(float x, float y);
     [Native("pow")] public static extern double Pow(double x, double y);
     [Native("pow")] public static extern float Pow(float x, float y);
+    [Native("maximum")] public static extern double Max(double x, double y);
+    [Native("maximum")] public static extern float Max(float x, float y);
+    [Native("minimum")] public static extern double Min(double x, double y);
+    [Native("minimum")] public static extern float Min(float x, float y);
     [Native("fma")] public static extern double FusedMultiplyAdd(double x, double y, double z);
     [Native("fma")] public static extern float FusedMultiplyAdd(float x, float y, float z);
     [Native("ilogb")] public static extern int ILogB(double x);
@@ -70,6 +74,14 @@ static unsafe class Mathematics
     public static float ReciprocalEstimate(float x) => 1 / x;
     public static double ReciprocalSqrtEstimate(double x) => 1 / Sqrt(x);
     public static float ReciprocalSqrtEstimate(float x) => 1 / Sqrt(x);
+
+    // Unlike .NET's IL, these branch only to throw.
+    public static int Abs(int x) => x == int.MinValue ? throw new OverflowException() : x < 0 ? -x : x;
+    public static long Abs(long x) => x == long.MinValue ? throw new OverflowException() : x < 0 ? -x : x;
+    public static int Sign(double x) =>
+        double.IsNaN(x) ? throw new ArithmeticException() : (x > 0 ? 1 : 0) - (x < 0 ? 1 : 0);
+    public static int Sign(float x) =>
+        float.IsNaN(x) ? throw new ArithmeticException() : (x > 0 ? 1 : 0) - (x < 0 ? 1 : 0);
 
     public static double ModF(double x, double* whole)
     {
@@ -90,10 +102,18 @@ static unsafe class Mathematics
     }
 }
 
-// .NET leaves these to the processor. They are fused, as on every x64 and Arm processor of today.
 [Replaces("System.Double"), Replaces("System.Single")]
 static class FloatingPoint
 {
+    public static double MaxNumber(double x, double y) => Math.Max(NumberOr(x, y), NumberOr(y, x));
+    public static float MaxNumber(float x, float y) => Math.Max(NumberOr(x, y), NumberOr(y, x));
+    public static double MinNumber(double x, double y) => Math.Min(NumberOr(x, y), NumberOr(y, x));
+    public static float MinNumber(float x, float y) => Math.Min(NumberOr(x, y), NumberOr(y, x));
+
+    static double NumberOr(double x, double other) => double.IsNaN(x) ? other : x;
+    static float NumberOr(float x, float other) => float.IsNaN(x) ? other : x;
+
+    // .NET leaves these to the processor. They are fused, as on every x64 and Arm processor of today.
     public static double MultiplyAddEstimate(double x, double y, double z) => Math.FusedMultiplyAdd(x, y, z);
     public static float MultiplyAddEstimate(float x, float y, float z) => MathF.FusedMultiplyAdd(x, y, z);
     public static T ConvertToIntegerNative<T>(double x) where T : System.Numerics.IBinaryInteger<T> =>
@@ -102,7 +122,13 @@ static class FloatingPoint
         T.CreateSaturating(x);
 }
 
-[Replaces("System.Numerics.BitOperations")]
+[Replaces("System.Convert")]
+static class Conversions
+{
+    public static int ToInt32(double x) => checked((int)Math.Round(x));
+}
+
+[Replaces("System.Numerics.BitOperations"), Replaces("System.Buffers.Binary.BinaryPrimitives")]
 static class Bits
 {
     [Native("pop_count")] public static extern int PopCount(uint value);
@@ -111,7 +137,15 @@ static class Bits
     [Native("leading_zeros")] public static extern int LeadingZeroCount(ulong value);
     [Native("trailing_zeros")] public static extern int TrailingZeroCount(uint value);
     [Native("trailing_zeros")] public static extern int TrailingZeroCount(ulong value);
+    [Native("reverse_bytes")] static extern uint ReverseBytes(uint value);
 
     public static int Log2(uint value) => 31 - LeadingZeroCount(value | 1);
     public static int Log2(ulong value) => 63 - LeadingZeroCount(value | 1);
+
+    // The CPU's compilers know the formula for one instruction, and gangs can compute it.
+    public static uint ReverseEndianness(uint value) => Primitive.IsGpu()
+        ? ReverseBytes(value)
+        : value << 24 | (value & 0xFF00) << 8 | value >> 8 & 0xFF00 | value >> 24;
+    public static ulong ReverseEndianness(ulong value) =>
+        (ulong)ReverseEndianness((uint)value) << 32 | ReverseEndianness((uint)(value >> 32));
 }

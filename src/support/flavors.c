@@ -8,9 +8,9 @@ static const Flavor flavors[] = {
     {"CUDA", "CUDA", FLAVOR_NUMBER_CUDA, true, 0, ""},
     {"OMP", "OMP", FLAVOR_NUMBER_OMP, false, 0, ""},
     {"AVX", "AVX", FLAVOR_NUMBER_AVX, false, 32, "-mavx"},
-    {"AVX2", "AVX", FLAVOR_NUMBER_AVX, false, 32, "-mavx2 -mfma -mbmi -mbmi2"},
+    {"AVX2", "AVX", FLAVOR_NUMBER_AVX, false, 32, "-mavx2 -mfma -mf16c -mbmi -mbmi2"},
     {"AVX512", "AVX512", FLAVOR_NUMBER_AVX512, false, 64,
-     "-mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mfma -mbmi -mbmi2 -mprefer-vector-width=512"},
+     "-mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mfma -mf16c -mbmi -mbmi2 -mprefer-vector-width=512"},
 };
 
 const Flavor *flavor_find(const char *name) {

@@ -74,11 +74,23 @@ HYB_INLINE double double_from_bits(uint64_t bits) {
   return bit_cast<double>(bits);
 }
 
+#ifdef __CUDACC__
+template <class To> HYB_INLINE To convert_on_gpu(float value) {
+  if constexpr (sizeof(To) == 8) return std::is_signed_v<To> ? To(__float2ll_rz(value)) : To(__float2ull_rz(value));
+  return std::is_signed_v<To> ? To(__float2int_rz(value)) : To(__float2uint_rz(value));
+}
+template <class To> HYB_INLINE To convert_on_gpu(double value) {
+  if constexpr (sizeof(To) == 8) return std::is_signed_v<To> ? To(__double2ll_rz(value)) : To(__double2ull_rz(value));
+  return std::is_signed_v<To> ? To(__double2int_rz(value)) : To(__double2uint_rz(value));
+}
+#endif
+
 // Toward zero; what does not fit goes to the nearest end, and NaN to 0.
 template <class To, class From> HYB_INLINE To saturate(From value) {
 #ifdef __CUDA_ARCH__
   // The GPU's own conversions saturate, and all but this one can give something else for NaN.
   if constexpr (std::is_same_v<To, int32_t> && std::is_same_v<From, float>) return __float2int_rz(value);
+  if constexpr (sizeof(To) >= 4) return value != value ? To(0) : convert_on_gpu<To>(value);
   if (value != value) return 0; // first, since ptxas may drop the comparison that would lead NaN to its own case
 #endif
   constexpr From above = From(largest<To> / 2 + 1) * 2;

@@ -20,6 +20,12 @@ HYB_INLINE uint16_t half_from_float(float value) {
   return bits;
 }
 
+HYB_INLINE uint16_t half_from_float(double value) {
+  uint16_t bits;
+  asm("cvt.rn.f16.f64 %0, %1;" : "=h"(bits) : "d"(value));
+  return bits;
+}
+
 // Naming the rounding forbids fusing a product with a sum.
 #ifdef HYB_FAST_MATH
 #define HYB_HALF_ROUNDING ""
@@ -32,6 +38,20 @@ HYB_INLINE uint16_t half_from_float(float value) {
     asm(instruction HYB_HALF_ROUNDING ".f16x2 %0, %1, %2;" : "=r"(result) : "r"(left), "r"(right));                    \
     return result;                                                                                                     \
   }
+#else
+#ifdef __F16C__
+// The instructions by name, since immintrin.h is slow to read.
+HYB_INLINE float half_to_float(uint16_t bits) {
+  float value;
+  asm("vcvtph2ps %1, %0" : "=x"(value) : "x"(uint32_t{bits}));
+  return value;
+}
+
+HYB_INLINE uint16_t half_from_float(float value) {
+  uint32_t bits;
+  asm("vcvtps2ph $0, %1, %0" : "=x"(bits) : "x"(value));
+  return static_cast<uint16_t>(bits);
+}
 #else
 HYB_INLINE float half_to_float(uint16_t bits) {
   const uint32_t sign = uint32_t{bits & 0x8000U} << 16, magnitude = uint32_t{bits & 0x7FFFU} << 13;
@@ -48,6 +68,14 @@ HYB_INLINE uint16_t half_from_float(float value) {
   // Just above 0.5, floats are as far apart as subnormal halves, so the sum does the rounding.
   if (size < 0x1p-14F) return static_cast<uint16_t>(sign | (__builtin_bit_cast(uint32_t, size + 0.5F) & 0x7FF));
   return static_cast<uint16_t>(sign | (bits - (112U << 23) + 0xFFF + (bits >> 13 & 1)) >> 13);
+}
+#endif
+
+// Rounds to odd first: the last bit that a float keeps tells whether any was dropped, so nothing is rounded twice.
+HYB_INLINE uint16_t half_from_float(double value) {
+  constexpr uint64_t dropped = (uint64_t{1} << 29) - 1;
+  const uint64_t bits = __builtin_bit_cast(uint64_t, value);
+  return half_from_float(float(__builtin_bit_cast(double, (bits | ((bits & dropped) + dropped)) & ~dropped)));
 }
 
 // A float has enough digits that rounding twice gives the same as rounding once.

@@ -2,7 +2,7 @@
 #ifndef HYBRIDIZER_MATHEMATICS_H
 #define HYBRIDIZER_MATHEMATICS_H
 
-#include <hybridizer/basics.h>
+#include <hybridizer/arithmetic.h>
 
 #include <math.h>
 
@@ -96,6 +96,34 @@ HYB_INLINE double fabs(double x) {
 #endif
   return ::fabs(x);
 }
+
+// NaN wins, and -0 is below 0.
+#ifdef __CUDA_ARCH__
+#define HYB_EXTREME(name, instruction, comparison, join)                                                               \
+  template <class T> HYB_INLINE T name(T x, T y) {                                                                     \
+    T result;                                                                                                          \
+    if constexpr (sizeof(T) == 8) {                                                                                    \
+      asm(instruction ".f64 %0, %1, %2;" : "=d"(result) : "d"(x), "d"(y));                                             \
+    } else if constexpr (__CUDA_ARCH__ < 800) {                                                                        \
+      asm(instruction ".f32 %0, %1, %2;" : "=f"(result) : "f"(x), "f"(y));                                             \
+    } else {                                                                                                           \
+      asm(instruction ".NaN.f32 %0, %1, %2;" : "=f"(result) : "f"(x), "f"(y));                                         \
+      return result;                                                                                                   \
+    }                                                                                                                  \
+    return x != x || y != y ? T(NAN) : result;                                                                         \
+  }
+#else
+// The branch is seldom taken, so a running maximum waits for one instruction.
+#define HYB_EXTREME(name, instruction, comparison, join)                                                               \
+  template <class T> HYB_INLINE T name(T x, T y) {                                                                     \
+    if (__builtin_expect(__builtin_islessgreater(x, y), true)) return x comparison y ? x : y;                          \
+    using Word = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;                                               \
+    return x == y ? bit_cast<T>(bit_cast<Word>(x) join bit_cast<Word>(y)) : x + y;                                     \
+  }
+#endif
+HYB_EXTREME(maximum, "max", >, &)
+HYB_EXTREME(minimum, "min", <, |)
+#undef HYB_EXTREME
 
 // Squares are too common to cost a call.
 template <class T> HYB_INLINE T pow(T x, T y) {

@@ -30,7 +30,7 @@ Instruction *import_library_native(Builder *builder, const Method *method, Instr
   Type *result = native_type(method, method->signature.result);
   Instruction *native =
       id == INTRINSIC_NONE ? NULL : finish_call(builder, build_intrinsic_draft(builder, id, result), method, arguments);
-  if (!native || !intrinsic_types_agree(native))
+  if (!native || (native->op == OP_NATIVE && !intrinsic_types_agree(native)))
     diagnostics_fail(builder->universe->diagnostics, DIAGNOSTIC_INTERNAL, NULL, "'%s' matches no intrinsic '%s'",
                      method_display_name(method), name);
   return native;

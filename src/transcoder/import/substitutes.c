@@ -24,6 +24,8 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
   if (candidate->parameters.count != method->parameters.count || candidate->signature.has_this ||
       (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC)
     return NULL;
+  /* Conversions differ only in their results. */
+  if (text_starts_with(method->name, "op_") && candidate->signature.result != method->signature.result) return NULL;
   FOR_EACH (type, method->parameters) {
     Type *taken = candidate->parameters.items[type_index],
          *actual = instruction_strip_casts(arguments[type_index])->type;

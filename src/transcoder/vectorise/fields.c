@@ -9,6 +9,7 @@
 #include "ir/builder.h"
 #include "ir/uses.h"
 #include "types/layout.h"
+#include "types/members.h"
 #include "types/types.h"
 
 enum { MOST_BYTES = 256 };
@@ -127,7 +128,23 @@ static bool trace_fields(Function *function) {
   return changed;
 }
 
+static bool insert_constructed_fields(Function *function) {
+  bool changed = false;
+  FOR_EACH_IN_FUNCTION (made, function) {
+    if (!instruction_is_intrinsic(made, INTRINSIC_CONSTRUCT)) continue;
+    Builder builder = builder_before(made);
+    Instruction *whole = build_constant(&builder, made->type, 0);
+    FOR_EACH (part, made->operands) {
+      whole = build_intrinsic(&builder, INTRINSIC_INSERT, made->type, OPERANDS(whole, instruction_resolve(part)));
+      whole->field = type_fields(made->type).items[part_index];
+    }
+    instruction_replace(made, whole);
+    changed = true;
+  }
+  return changed;
+}
+
 bool fields_promote(Function *function) {
   function_find_users(function);
-  return widen_slots(function) || trace_fields(function);
+  return insert_constructed_fields(function) || widen_slots(function) || trace_fields(function);
 }

@@ -107,6 +107,42 @@ template <class T> HYB_INLINE Varying<T> copysign(Varying<T> x, Varying<T> sign)
   return fabs(x) | (sign.template as<SignedOf<T>>() & smallest<SignedOf<T>>).template as<T>();
 }
 
+// Each choice gives its second operand for NaN and for two zeros. The bits of both together are then NaN, or -0 if any
+// is.
+template <class T> HYB_INLINE Varying<T> minimum(Varying<T> x, Varying<T> y) {
+  Varying<T> first, second;
+  HYB_FOR_PARTS(first, registers::lesser<T>(x.parts[part], y.parts[part]));
+  HYB_FOR_PARTS(second, registers::lesser<T>(y.parts[part], x.parts[part]));
+  return first | second;
+}
+
+template <class T> HYB_INLINE Varying<T> maximum(Varying<T> x, Varying<T> y) {
+  return -minimum(-x, -y);
+}
+
+HYB_INLINE Varying<float> half_to_float(Varying<uint16_t> bits) {
+#ifdef __F16C__
+  Varying<float> value;
+  value.parts[0] = registers::widen_halves(bits.parts[0]);
+  return value;
+#else
+  return each_lane(
+      true, [](uint16_t own) { return hyb::half_to_float(own); }, bits);
+#endif
+}
+
+template <class T> HYB_INLINE Varying<uint16_t> half_from_float(Varying<T> value) {
+#ifdef __F16C__
+  if constexpr (sizeof(T) == 4) {
+    Varying<uint16_t> bits;
+    bits.parts[0] = registers::round_to_halves(value.parts[0]);
+    return bits;
+  }
+#endif
+  return each_lane(
+      true, [](T own) { return hyb::half_from_float(own); }, value);
+}
+
 template <class T> HYB_INLINE Varying<T> fma(Varying<T> x, Varying<T> y, Varying<T> z, [[maybe_unused]] Mask mask) {
 #if defined(__FMA__) || defined(__AVX512F__)
   if constexpr (sizeof(T) == 4)

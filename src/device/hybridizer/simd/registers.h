@@ -233,6 +233,30 @@ template <class T> HYB_INLINE void store_narrow(void *address, Register<int32_t>
 #endif
 }
 
+// a < b ? a : b
+template <class T> HYB_INLINE Register<T> lesser(Register<T> a, Register<T> b) {
+  if constexpr (sizeof(T) == 4)
+    return HYB_INTRINSIC(min_ps)(a, b);
+  else
+    return HYB_INTRINSIC(min_pd)(a, b);
+}
+
+#ifdef __F16C__
+// A half is the low 16 bits of a lane.
+HYB_INLINE Register<float> widen_halves(Register<int32_t> bits) {
+#ifdef __AVX512F__
+  const HalfIntegers packed = _mm512_maskz_cvtepi32_epi16(0xFFFF, Integers(bits));
+#else
+  const HalfIntegers packed = _mm_packus_epi32(__m128i(half<int32_t, 0>(bits)), __m128i(half<int32_t, 1>(bits)));
+#endif
+  return HYB_INTRINSIC(cvtph_ps)(packed);
+}
+
+HYB_INLINE Register<int32_t> round_to_halves(Register<float> value) {
+  return Register<int32_t>(HYB_INTRINSIC(cvtepu16_epi32)(HYB_INTRINSIC(cvtps_ph)(value, _MM_FROUND_TO_NEAREST_INT)));
+}
+#endif
+
 } // namespace registers
 } // namespace hyb::simd
 
