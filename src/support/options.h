@@ -17,8 +17,8 @@ typedef struct {
   bool has_checks, has_line_info;
   bool skips_tuning;
   bool may_reassociate; /* sums of floats may be grouped anew */
-  bool reports_loops; /* a note for each loop on what was done with it, or why not */
-  bool is_debuggable; /* every local can be seen in a debugger, and loops stay as they were written */
+  bool reports_loops;   /* a note for each loop on what was done with it, or why not */
+  bool is_debuggable;   /* every local can be seen in a debugger, and loops stay as they were written */
   bool gives_hints;
   bool checks_shared_memory; /* CPU flavors look for races and for reads of what nothing wrote */
   TraceOptions trace;

@@ -1,6 +1,6 @@
 // kernels.cpp: kernels in the style of generated code, for every mode and service. Built for OMP and for CUDA.
-#include "kernel_macros.h"
 #include "kernels.h"
+#include "kernel_macros.h"
 
 #include <hybridizer/constructors.h>
 #include <hybridizer/thread.h>

@@ -36,8 +36,7 @@ static int known_alignment(const Map *doubtful, const Instruction *address) {
   case OP_FIELD:
     if (address->field->owner->kind == TYPE_CLASS) return needed(pointee);
     return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | address->field->offset);
-  case OP_ADVANCE:
-    return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | alignment_of_step(address));
+  case OP_ADVANCE: return lowest_bit(known_alignment(doubtful, OPERAND(address, 0)) | alignment_of_step(address));
   case OP_CONVERT:
     return type_is_address(OPERAND(address, 0)->type) ? known_alignment(doubtful, OPERAND(address, 0)) : 1;
   default: return map_get_pair(doubtful, class_of(pointee), NULL) ? 1 : needed(pointee);

@@ -1,11 +1,11 @@
 #include "analysis/formulas.h"
 
 #include "analysis/field_runs.h"
-#include "ir/residents.h"
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "loops/tree.h"
-#include "types/members.h"
 #include "types/layout.h"
+#include "types/members.h"
 #include "types/types.h"
 
 #include <stdio.h>

@@ -62,9 +62,9 @@ static HybTypeKind kind_of(const Type *type) {
   case TYPE_DELEGATE: return HYB_TYPE_DELEGATE;
   case TYPE_REFERENCE: return HYB_TYPE_REFERENCE;
   default:
-    return type == type->universe->string ? HYB_TYPE_STRING
+    return type == type->universe->string                    ? HYB_TYPE_STRING
            : type_is_scalar(type) || type->kind == TYPE_VOID ? HYB_TYPE_SCALAR
-                                          : HYB_TYPE_CLASS;
+                                                             : HYB_TYPE_CLASS;
   }
 }
 

@@ -48,7 +48,8 @@ OpenLoop build_for(Builder *builder, const char *name, Instruction *first, Instr
 }
 
 void build_end_for(Builder *builder, const OpenLoop *loop) {
-  build_store(builder, loop->slot, build_exact(builder, OP_ADD, loop->index, build_constant(builder, loop->index->type, 1)));
+  build_store(builder, loop->slot,
+              build_exact(builder, OP_ADD, loop->index, build_constant(builder, loop->index->type, 1)));
   build_jump(builder, loop->header);
   builder->block = loop->exit;
 }

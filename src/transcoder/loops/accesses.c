@@ -97,7 +97,8 @@ typedef struct {
 
 static bool leads_to_source(Search *search, const Instruction *value) {
   if (value == search->source) return true;
-  if (!value->block || (search->is_arithmetic_only && value->op != OP_PHI && !opcode_is(value->op, CLASS_COMPUTATION)) ||
+  if (!value->block ||
+      (search->is_arithmetic_only && value->op != OP_PHI && !opcode_is(value->op, CLASS_COMPUTATION)) ||
       !map_add_pair(search->arena, &search->seen, value, NULL))
     return false;
   FOR_EACH (operand, value->operands)
@@ -197,8 +198,7 @@ static bool is_loaded(const Instruction *index) {
 
 static Range range_of_indices(Prover *prover, const MemoryAccess *access, FactList facts) {
   Range sum = range_at(linear_constant(0));
-  FOR_EACH (index, access->indices)
-    sum = range_add(sum, 1, range_of(prover, index, facts));
+  FOR_EACH (index, access->indices) sum = range_add(sum, 1, range_of(prover, index, facts));
   return sum;
 }
 
@@ -206,7 +206,8 @@ bool access_is_in_bounds(Prover *prover, const MemoryAccess *access, FactList fa
   prover_start(prover);
   if (!access->has_invariant_base || access->base->type->kind != TYPE_ARRAY) return false;
   Linear last = linear_plus(range_of_length(prover, access->base, facts).low, -1);
-  return range_is_within(prover, range_of_indices(prover, access, facts), range_between(linear_constant(0), last, false));
+  return range_is_within(prover, range_of_indices(prover, access, facts),
+                         range_between(linear_constant(0), last, false));
 }
 
 bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, bool *is_tight) {

@@ -94,8 +94,8 @@ static Affine decode(const Instruction *operation, Operands operands) {
   Opcode op = operation->op;
   bool is_address = op == OP_ELEMENT || op == OP_ADVANCE;
   bool is_unary = op == OP_NEGATE || (op == OP_SHIFT_LEFT && factor_of_shift(operation));
-  if (!is_address && !(type_is_integer(operation->type) &&
-                       (is_unary || op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY)))
+  if (!is_address &&
+      !(type_is_integer(operation->type) && (is_unary || op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY)))
     return no_form;
   Affine first = operands.form_of(operands.context, OPERAND(operation, 0));
   if (is_unary) return scaled(first, op == OP_NEGATE ? -1 : factor_of_shift(operation));

@@ -130,12 +130,13 @@ static bool subscripts_are_comparable(const MemoryAccess *first, const MemoryAcc
   return first->base->type == second->base->type && (is_whole_array(first) || is_whole_array(second));
 }
 
-static Difference difference_of(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
+static Difference difference_of(Guard *guard, const MemoryAccess *first, const MemoryAccess *second,
+                                const Loop *scope) {
   prover_start(&guard->prover);
   Affine one = access_subscript(first), other = access_subscript(second);
   Difference difference = {.prover = &guard->prover,
                            .sides = {{first, affine_extract(&one, (ValueTest){varies_in, scope})},
-                            {second, affine_extract(&other, (ValueTest){varies_in, scope})}}};
+                                     {second, affine_extract(&other, (ValueTest){varies_in, scope})}}};
   difference.fixed = affine_add(&one, -1, &other);
   return difference;
 }

@@ -17,7 +17,6 @@ typedef struct {
 /* The rest are about one run of `scope`. A null scope is the whole function, so one iteration of the parallel loop.
  * They change the guard only if they return true. */
 
-
 /* Whether they never meet. */
 bool subscripts_differ(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *scope);
 /* Whether they meet only where their counters are equal. Then no loop of those counters carries a dependence. */

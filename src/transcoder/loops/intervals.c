@@ -91,7 +91,8 @@ static Range multiply_terms(Prover *prover, const Term *first, const Term *secon
   if (last_factor(first)->number > last_factor(second)->number) return multiply_terms(prover, second, first);
   if (second->kind != TERM_PRODUCT) return product_term(prover, first, second);
   Range rest = multiply_terms(prover, first, second->left.parts[0].term);
-  return rest.is_known && rest.low.count == 1 ? product_term(prover, rest.low.parts[0].term, last_factor(second)) : unknown;
+  return rest.is_known && rest.low.count == 1 ? product_term(prover, rest.low.parts[0].term, last_factor(second))
+                                              : unknown;
 }
 
 /* Leaves at most one term and a constant. A longer sum would give the guard more products than it saves. */

@@ -120,7 +120,8 @@ static bool can_compute_early(const Nest *nest, Instruction *value) {
   case OP_REMAINDER: return OPERAND(value, 1)->op == OP_CONSTANT && OPERAND(value, 1)->integer > 0;
   case OP_CONVERT: return !instruction_is_downcast(value);
   case OP_THREAD_VALUE:
-    return nest->header || instruction_thread_value(value) == BLOCK_SIZE || instruction_thread_value(value) == GRID_SIZE;
+    return nest->header || instruction_thread_value(value) == BLOCK_SIZE ||
+           instruction_thread_value(value) == GRID_SIZE;
   case OP_LOAD: return nest_is_unchanging_load(nest, value);
   default: return opcode_is(value->op, CLASS_FLOATING | CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT);
   }

@@ -3,8 +3,8 @@
 #ifndef HYBRIDIZER_NEST_H
 #define HYBRIDIZER_NEST_H
 
-#include "ir/residents.h"
 #include "ir/program.h"
+#include "ir/residents.h"
 #include "loops/tree.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
-/* prover.h: the state of the queries about one nest. What a query cannot prove ahead, it adds to the `needs`: conditions
- * under which its answer holds. Those rule out overflow, for instance. */
+/* prover.h: the state of the queries about one nest. What a query cannot prove ahead, it adds to the `needs`:
+ * conditions under which its answer holds. Those rule out overflow, for instance. */
 #ifndef HYBRIDIZER_PROVER_H
 #define HYBRIDIZER_PROVER_H
 

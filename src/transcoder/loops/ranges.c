@@ -107,7 +107,8 @@ static bool is_part_of(const void *context, Instruction *value) {
   bool is_plain = !is_product_of_variables(value);
   FOR_EACH (operand, value->operands) is_plain &= !is_product_of_variables(operand);
   FOR_EACH (user, value->users)
-    if (instruction_is_comparison(user) || user->op == OP_CONVERT || (is_plain && is_product_of_variables(user))) return false;
+    if (instruction_is_comparison(user) || user->op == OP_CONVERT || (is_plain && is_product_of_variables(user)))
+      return false;
   return true;
 }
 
@@ -213,8 +214,8 @@ static Range of_remainder(Prover *prover, Instruction *remainder, FactList facts
   bool refused = prover->refuses_needs;
   /* Code that tests or shifts a remainder expects negative ones. */
   FOR_EACH (user, remainder->users) prover->refuses_needs |= user->op == OP_ADD || user->op == OP_LESS;
-  bool is_natural = type_is_unsigned(remainder->type) ||
-                    range_is_at_least(prover, range_of(prover, OPERAND(remainder, 0), facts), 0);
+  bool is_natural =
+      type_is_unsigned(remainder->type) || range_is_at_least(prover, range_of(prover, OPERAND(remainder, 0), facts), 0);
   prover->refuses_needs = refused;
   if (!is_natural) prover->needs.count = mark;
   Linear high = linear_plus(divisor.high, -1);

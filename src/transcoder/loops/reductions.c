@@ -11,8 +11,9 @@ static bool is_update(const Reduction *reduction, const Instruction *value) {
 static bool only_folds(const Loop *loop, Reduction *reduction, const Instruction *update) {
   int partial_count = 0;
   FOR_EACH (operand, update->operands)
-    partial_count += is_update(reduction, operand) || (update == reduction->phi && !loop_defines(loop, operand) &&
-                                                       !loop_has_block(loop, update->block->predecessors.items[operand_index]));
+    partial_count +=
+        is_update(reduction, operand) || (update == reduction->phi && !loop_defines(loop, operand) &&
+                                          !loop_has_block(loop, update->block->predecessors.items[operand_index]));
   if (update->op == OP_PHI)
     return partial_count == update->operands.count && (update == reduction->phi || update->block != loop->header);
   if (update->op == OP_SELECT) return partial_count == 2 && !is_update(reduction, OPERAND(update, 0));

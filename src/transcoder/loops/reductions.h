@@ -7,7 +7,7 @@
 
 typedef struct {
   Instruction *phi;
-  Opcode operation; /* OP_ADD, also where terms are subtracted; OP_MULTIPLY, OP_AND, OP_OR or OP_XOR */
+  Opcode operation;        /* OP_ADD, also where terms are subtracted; OP_MULTIPLY, OP_AND, OP_OR or OP_XOR */
   InstructionList updates; /* all that holds a partial result, with the phi */
 } Reduction;
 

@@ -9,10 +9,10 @@
  * so the guard rules that out where the bounds are invariant, and a test does elsewhere. */
 #include "tuning/accumulators.h"
 
+#include "ir/control.h"
 #include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/independence.h"
-#include "ir/control.h"
 #include "tuning/loop_copy.h"
 
 static bool is_same_place(const MemoryAccess *first, const MemoryAccess *second) {
@@ -33,7 +33,8 @@ static bool can_keep(const Loop *loop) {
   if (!loop_is_canonical(loop) || !loop->entering || loop->has_early_exit) return false;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block)
-      if (instruction_may_fault(instruction) || (block == loop->header && instruction_effects(instruction) & EFFECT_READS))
+      if (instruction_may_fault(instruction) ||
+          (block == loop->header && instruction_effects(instruction) & EFFECT_READS))
         return false;
   }
   return true;
@@ -44,7 +45,8 @@ static bool find_uses(Guard *guard, const MemoryAccesses *accesses, const Loop *
                       InstructionList *uses) {
   FOR_EACH (other, accesses->all) {
     if (!loop_defines(loop, other.instruction)) continue;
-    bool is_plain = (other.instruction->op == OP_LOAD || other.instruction->op == OP_STORE) && !other.instruction->flags;
+    bool is_plain =
+        (other.instruction->op == OP_LOAD || other.instruction->op == OP_STORE) && !other.instruction->flags;
     if (is_plain && is_same_place(store, &other))
       LIST_PUSH(guard->nest->arena, *uses, other.instruction);
     else if (!accesses_commute(guard, store, &other, loop))

@@ -4,10 +4,10 @@
  * Limits: the body is one short block, and the counter rises without wrapping. */
 #include "tuning/inner_loops.h"
 
+#include "tuning/loop_copy.h"
 #include "tuning/remarks.h"
 #include "tuning/stages.h"
 #include "types/types.h"
-#include "tuning/loop_copy.h"
 
 enum { SHORT_SIZE = 16, SEARCH_SIZE = 30, MOST_SIZE = 64, SHORT_BATCH = 8, LONG_BATCH = 4 };
 
@@ -39,7 +39,8 @@ static bool choose_stages(Batch *batch) {
     writes |= (instruction_effects(instruction) & EFFECT_WRITES) != 0;
   }
   FOR_EACH (load, batch->instructions)
-    if (load->op == OP_LOAD && (!writes || load->flags & (FLAG_READ_ONLY | FLAG_UNWRITTEN)) && !address_is_private(OPERAND(load, 0)))
+    if (load->op == OP_LOAD && (!writes || load->flags & (FLAG_READ_ONLY | FLAG_UNWRITTEN)) &&
+        !address_is_private(OPERAND(load, 0)))
       fetches |= batch_fetch(batch, load);
   return fetches;
 }

@@ -3,8 +3,8 @@
 #include "ir/control.h"
 #include "types/types.h"
 
-#include <stdlib.h>
 #include "tuning/loop_copy.h"
+#include <stdlib.h>
 
 /* Each pair of accesses is compared. */
 enum { MOST_ACCESSES = 200 };
@@ -53,8 +53,8 @@ static bool has_moving_window(Guard *guard, const Loop *loop, Affine *length) {
   *length = affine_add(&limit, -1, &first);
   Affine rest = *length;
   return !nest_is_invariant(guard->nest, loop->trips.first) &&
-         affine_extract(&rest, (ValueTest){varies_in_nest, guard->nest}).count == 0 && fits_int32(guard, loop, &limit) &&
-         fits_int32(guard, loop, &first);
+         affine_extract(&rest, (ValueTest){varies_in_nest, guard->nest}).count == 0 &&
+         fits_int32(guard, loop, &limit) && fits_int32(guard, loop, &first);
 }
 
 static bool has_only_int32(const Affine *form) {
@@ -171,7 +171,8 @@ static bool replace_induction(Guard *guard, const Loop *loop, Instruction *phi) 
       after_iterations(&inside, start, step, build(&inside, OP_SUBTRACT, first->type, loop->trips.counter, first));
   FOR_EACH (user, phi->users) {
     FOR_EACH (operand, user->operands)
-      if (operand == phi && !loop_defines(loop, user) && !block_faults(user->block)) OPERAND(user, operand_index) = last;
+      if (operand == phi && !loop_defines(loop, user) && !block_faults(user->block))
+        OPERAND(user, operand_index) = last;
   }
   instruction_replace(phi, current);
   return true;
@@ -237,7 +238,8 @@ void mark_unwritten_loads(Guard *guard) {
     Extent extent;
     bool is_tight = false;
     /* A bare device pointer has no length to go by, so a loose extent would overlap everything. */
-    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) || !is_tight)) continue;
+    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) || !is_tight))
+      continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;
   }
 }

@@ -54,8 +54,7 @@ static bool prove(Attempt *attempt, Instruction *condition, bool wanted) {
     LIST_PUSH(nest->arena, attempt->tests, ((Fact){condition, wanted, true}));
     return true;
   }
-  if (!instruction_is_ordering(condition) || !type_is_integer(OPERAND(condition, 0)->type))
-    return false;
+  if (!instruction_is_ordering(condition) || !type_is_integer(OPERAND(condition, 0)->type)) return false;
   if (!wanted) op = opcode_opposite(op);
   int smaller = op == OP_GREATER || op == OP_GREATER_EQUAL;
   Range first = range_in(attempt, OPERAND(condition, smaller));
@@ -122,9 +121,11 @@ static void find_exact(Guard *guard, InstructionList operations, Checks *checks)
 static void restore_sign(Guard *guard, Instruction *advance) {
   Instruction *index = OPERAND(advance, 1);
   Type *wide = index->type;
-  while (index->op == OP_CONVERT && type_is_integer(index->type) && type_scalar_size(index->type) >= (int)sizeof(int32_t))
+  while (index->op == OP_CONVERT && type_is_integer(index->type) &&
+         type_scalar_size(index->type) >= (int)sizeof(int32_t))
     index = OPERAND(index, 0);
-  if (index->type->kind != TYPE_INT32 || index == OPERAND(advance, 1) || OPERAND(OPERAND(advance, 1), 0) == index) return;
+  if (index->type->kind != TYPE_INT32 || index == OPERAND(advance, 1) || OPERAND(OPERAND(advance, 1), 0) == index)
+    return;
   Prover *prover = &guard->prover;
   prover_start(prover);
   if (!range_is_at_least(prover, range_of(prover, index, facts_at(prover, advance->block)), 0) || !guard_implies(guard))
@@ -146,7 +147,8 @@ static bool hoist_from_table(Guard *guard, Instruction *check) {
   prover_start(prover);
   Range index = range_of(prover, OPERAND(check, 1), facts_at(prover, check->block));
   if (!index.is_known || linear_lowest(index.low) < 0 || linear_highest(index.high) > UINT8_MAX ||
-      !prover_need(prover, linear_plus(index.high, 1), prover_length(prover, instruction_strip_casts(OPERAND(check, 0)))))
+      !prover_need(prover, linear_plus(index.high, 1),
+                   prover_length(prover, instruction_strip_casts(OPERAND(check, 0)))))
     return false;
   guard_accept(guard);
   return true;

@@ -36,7 +36,8 @@ static void ask_for_own_shape(EntryPoint *entry) {
   entry->needs |= HYB_NEEDS_OWN_SHAPE;
   entry->loop_steps = (SizeSteps){0};
   entry->loop_width = 0;
-  for (int i = 0; i < entry->function->parameters.count; i++) entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);
+  for (int i = 0; i < entry->function->parameters.count; i++)
+    entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);
 }
 
 /* Drops the parameters that it no longer uses; the indices stay last. */
@@ -70,7 +71,8 @@ static void write_call(Version *version, Block *block, Block *after, bool has_ri
   if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN) ask_for_own_shape(version->nest.entry);
   if (has_rival) {
     function->name = text_format(version->nest.arena, "%s.%s", function->name, version->name);
-    function->comment = "A fast version. It relies on the test ahead of its call, which replaces the checks that it lacks.";
+    function->comment =
+        "A fast version. It relies on the test ahead of its call, which replaces the checks that it lacks.";
   }
   function->effects = effects_of_body(function);
   function->state = FUNCTION_READY;

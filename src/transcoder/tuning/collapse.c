@@ -6,9 +6,9 @@
 #include "tuning/checks.h"
 #include "tuning/costs.h"
 #include "tuning/independence.h"
+#include "tuning/loop_copy.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
-#include "tuning/loop_copy.h"
 
 /* Shorter loops are better unrolled. */
 enum { LEAST_TRIPS = 8 };
@@ -36,11 +36,13 @@ static bool lets_values_out(const Loop *loop) {
 }
 
 static const char *obstacle_in(const Loop *loop) {
-  if (!loop_is_canonical(loop) || !loop->entering || loop->has_early_exit) return "an inner loop has no plain trip count";
+  if (!loop_is_canonical(loop) || !loop->entering || loop->has_early_exit)
+    return "an inner loop has no plain trip count";
   FOR_EACH_INSTRUCTION (instruction, loop->header) {
     if (instruction->op == OP_PHI && instruction != loop->trips.counter)
       return "an inner loop carries a value from one iteration to the next";
-    if (instruction_effects(instruction) & ~(EFFECT_THREAD | EFFECT_INDEX)) return "an inner loop has no plain trip count";
+    if (instruction_effects(instruction) & ~(EFFECT_THREAD | EFFECT_INDEX))
+      return "an inner loop has no plain trip count";
   }
   if (lets_values_out(loop) || !loop_keeps_locals_inside(loop)) return "an inner loop leaves a value for later code";
   return NULL;
@@ -81,8 +83,7 @@ static bool is_parallel_as_written(const Collapse *collapse, const Axis *axis) {
   for (const Loop *outer = loop; outer->header; outer = outer->parent)
     if (!outer->is_parallel) return false;
   FOR_EACH (access, collapse->accesses.all)
-    if (!loop_defines(loop, access.instruction) &&
-        (access.writes || !(access.instruction->flags & FLAG_UNWRITTEN)))
+    if (!loop_defines(loop, access.instruction) && (access.writes || !(access.instruction->flags & FLAG_UNWRITTEN)))
       return false;
   return true;
 }
@@ -194,13 +195,15 @@ static Instruction *is_within_bounds(Builder *builder, const Loop *loop, Instruc
 static void run_once(const Loop *loop, Instruction *index, bool is_tested) {
   Block *header = loop->header, *exit = loop_exit(loop);
   Builder builder = builder_before(header->last);
-  Instruction *runs = is_tested ? is_within_bounds(&builder, loop, index) : build_constant(&builder, builder.universe->boolean, true);
+  Instruction *runs =
+      is_tested ? is_within_bounds(&builder, loop, index) : build_constant(&builder, builder.universe->boolean, true);
   OPERAND(header->last, 0) = loop->tests.items[0].holds ? runs : build(&builder, OP_NOT, runs->type, runs, NULL);
   header->last->flags = 0;
   instruction_replace(loop->trips.counter, index);
   Block *end = block_insert_on_edge(header, exit);
   for (int i = header->predecessors.count - 1; i >= 0; i--)
-    if (header->predecessors.items[i] != loop->entering) block_redirect(header->predecessors.items[i], header, end, header);
+    if (header->predecessors.items[i] != loop->entering)
+      block_redirect(header->predecessors.items[i], header, end, header);
 }
 
 static bool has_fixed_bounds(Nest *nest, const Loop *loop) {

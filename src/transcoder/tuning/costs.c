@@ -11,7 +11,8 @@ static bool is_slow(const Instruction *instruction) {
   if (instruction->op != OP_NATIVE) return opcode_is(instruction->op, CLASS_DIVISION);
   if (instruction_is_interlocked(instruction) || instruction_is_intrinsic(instruction, INTRINSIC_FMA)) return false;
   return instruction_effects(instruction) || instruction_has(instruction, PROPERTY_MASKED | PROPERTY_FOREIGN) ||
-         instruction_is_intrinsic(instruction, INTRINSIC_SQRT) || instruction_is_intrinsic(instruction, INTRINSIC_CBRT) ||
+         instruction_is_intrinsic(instruction, INTRINSIC_SQRT) ||
+         instruction_is_intrinsic(instruction, INTRINSIC_CBRT) ||
          instruction_is_intrinsic(instruction, INTRINSIC_LOG10);
 }
 

@@ -20,8 +20,7 @@ static bool is_update_in_place(Nest *nest, const MemoryAccess *first, const Memo
 static bool may_race(const Races *races, const MemoryAccess *first, const MemoryAccess *second) {
   bool conflicts = (instruction_observes_memory(first->instruction) && second->writes) ||
                    (first->writes && instruction_observes_memory(second->instruction));
-  return conflicts &&
-         !is_update_in_place(races->guard->nest, first, second) &&
+  return conflicts && !is_update_in_place(races->guard->nest, first, second) &&
          !accesses_separate(races->guard, first, second, races->is_trial);
 }
 

@@ -12,9 +12,9 @@ enum { MOST_SIZE = 1500, MOST_ROUNDS = 12, INDEX_HELPER_SIZE = 30, LOOP_HELPER_S
 static bool can_share(const Nest *nest, Instruction *value) {
   if (value->flags & FLAG_UNWRITTEN) return true;
   if (type_is_float(value->type) || value->operands.count > MOST_KEY_OPERANDS) return false;
-  return (opcode_is(value->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT) && value->op != OP_MAKE_DELEGATE) ||
- value->op == OP_THREAD_VALUE ||
-         nest_is_unchanging_load(nest, value);
+  return (opcode_is(value->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT) &&
+          value->op != OP_MAKE_DELEGATE) ||
+         value->op == OP_THREAD_VALUE || nest_is_unchanging_load(nest, value);
 }
 
 /* Blocks are visited down the dominator tree, so only the last equal value can dominate. */

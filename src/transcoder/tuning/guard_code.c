@@ -62,8 +62,7 @@ static Instruction *compute_term(Guard *guard, const Term *term) {
   if (term->value) {
     Instruction *value = guard_value(guard, term->value);
     if (term->kind == TERM_LENGTH) value = build(builder, OP_LENGTH, int32, value, NULL);
-    bool is_limited =
-        type_scalar_size(value->type) < 8 || resident_of(nest_resolve(guard->nest, term->value), "count");
+    bool is_limited = type_scalar_size(value->type) < 8 || resident_of(nest_resolve(guard->nest, term->value), "count");
     value = build_convert(builder, value, int64);
     if (is_limited) return value;
     value = choose(builder, OP_GREATER, value, build_constant(builder, int64, term->lowest));
@@ -139,7 +138,8 @@ static void require_condition(Guard *guard, Linear condition) {
   Instruction *smaller = guard_sum(guard, subtracted), *larger = guard_sum(guard, linear_add(condition, 1, subtracted));
   Instruction *first = as_int32(&guard->builder, smaller), *second = as_int32(&guard->builder, larger);
   bool are_narrow = first->type == second->type;
-  guard_require(guard, build_exact(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
+  guard_require(
+      guard, build_exact(&guard->builder, OP_LESS_EQUAL, are_narrow ? first : smaller, are_narrow ? second : larger));
 }
 
 static void require_separation(Guard *guard, const Separation *separation) {
@@ -150,7 +150,8 @@ static void require_separation(Guard *guard, const Separation *separation) {
     build_add_operand(builder, test, guard_address(guard, extents[i]->base, extents[i]->low));
     Linear high = extents[i]->high;
     if (extents[i]->may_pass_end)
-      high = linear_combine(&guard->prover.terms, TERM_LEAST, high, linear_plus(prover_length(&guard->prover, extents[i]->base), -1));
+      high = linear_combine(&guard->prover.terms, TERM_LEAST, high,
+                            linear_plus(prover_length(&guard->prover, extents[i]->base), -1));
     build_add_operand(builder, test, guard_address(guard, extents[i]->base, high));
   }
   guard_require(guard, build_finish(builder, test));
@@ -159,7 +160,7 @@ static void require_separation(Guard *guard, const Separation *separation) {
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment) {
   Instruction *address = guard_address(guard, base, linear_constant(0));
   guard_require(guard, build_intrinsic(&guard->builder, INTRINSIC_IS_ALIGNED, guard->builder.universe->boolean,
-                                 OPERANDS(address, build_int32(&guard->builder, alignment))));
+                                       OPERANDS(address, build_int32(&guard->builder, alignment))));
 }
 
 void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *position) {
@@ -168,8 +169,7 @@ void guard_open(Guard *guard, Block *block, Block *otherwise, const Position *po
   guard->otherwise = otherwise;
   /* First those that take no load, so that the loads of the rest can start together. */
   FOR_EACH (object, guard->objects)
-    if (nest_precedes(guard->nest, instruction_strip_casts(object)))
-      require_object(guard, guard_value(guard, object));
+    if (nest_precedes(guard->nest, instruction_strip_casts(object))) require_object(guard, guard_value(guard, object));
 }
 
 static void settle_sum(Guard *guard, Linear sum) {

@@ -25,7 +25,8 @@ const char *independence_obstacle(const Nest *nest, const MemoryAccesses *access
   }
   FOR_EACH (access, accesses->all) {
     if (!access.element) return "it makes a call that cannot be followed";
-    if (has_locals && !access.has_invariant_base && !nest_is_invariant((Nest *)nest, instruction_address_root(access.element)))
+    if (has_locals && !access.has_invariant_base &&
+        !nest_is_invariant((Nest *)nest, instruction_address_root(access.element)))
       return "an address may lead to one of its locals";
     if (instruction_is_interlocked(access.instruction) && !(access.instruction->flags & FLAG_RELAXED))
       return "another iteration may read what it changes with Interlocked";

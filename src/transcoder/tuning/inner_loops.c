@@ -8,9 +8,9 @@
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
 #include "tuning/guard_code.h"
+#include "tuning/loop_copy.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
-#include "tuning/loop_copy.h"
 
 enum { MOST_LOOP_SIZE = 300, MOST_VERSIONED_LOOPS = 8 };
 
@@ -60,8 +60,8 @@ static bool find_deferral(Guard *guard, Instruction *check, Deferral *deferral) 
   FOR_EACH (latch, guard->nest->header->predecessors)
     if (nest_has_block(guard->nest, latch) && !block_dominates(check->block, latch)) return false;
   return deferral->index->op == OP_LOAD && deferral->index->type->kind != TYPE_UINT32 &&
-         !nest_is_invariant(guard->nest, deferral->index) && length.is_known &&
-         linear_equal(length.low, length.high) && prover_need(prover, linear_constant(1), length.low);
+         !nest_is_invariant(guard->nest, deferral->index) && length.is_known && linear_equal(length.low, length.high) &&
+         prover_need(prover, linear_constant(1), length.low);
 }
 
 static bool has_only_checks(const Nest *nest) {
@@ -76,7 +76,8 @@ static Deferrals find_deferrals(Guard *guard, const Checks *checks) {
   Nest *nest = guard->nest;
   Deferrals deferrals = {0};
   /* With 0 for a sentinel, a loop that may end early would go on, and a pointer may lead to nothing behind that. */
-  if (!has_only_checks(nest) || !loop_is_counted(nest, nest->header) || nest_loop(nest)->has_early_exit) return deferrals;
+  if (!has_only_checks(nest) || !loop_is_counted(nest, nest->header) || nest_loop(nest)->has_early_exit)
+    return deferrals;
   prover_start(&guard->prover);
   FOR_EACH (check, checks->kept) {
     Deferral deferral;

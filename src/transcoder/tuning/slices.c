@@ -47,8 +47,7 @@ void slices_mark_parameters(EntryPoint *entry, Nest *nest) {
     bool reads = false;
     FOR_EACH (access, accesses) {
       reads |= access->op == OP_LOAD;
-      if (access->op == OP_STORE && OPERAND(access, 0)->op == OP_ELEMENT)
-        LIST_PUSH(nest->arena, whole_stores, access);
+      if (access->op == OP_STORE && OPERAND(access, 0)->op == OP_ELEMENT) LIST_PUSH(nest->arena, whole_stores, access);
     }
     bool is_filled = !reads && whole_stores.count && function_always_reaches(nest->function, whole_stores, false);
     entry->access[array_index] |= HYB_ACCESS_SLICED | (is_filled ? HYB_ACCESS_FILLED : 0);

@@ -5,8 +5,8 @@
 #include "tuning/checks.h"
 #include "types/types.h"
 
-#include <assert.h>
 #include "tuning/loop_copy.h"
+#include <assert.h>
 
 typedef struct {
   Batch *batch;
@@ -19,7 +19,8 @@ typedef struct {
 
 static const char *name_of(const Batch *batch, Instruction *value) {
   if (value->op == OP_LOAD || value->variable)
-    return text_format(batch->nest->arena, "%s_batch", nest_name(batch->nest, value->op == OP_LOAD ? OPERAND(value, 0) : value));
+    return text_format(batch->nest->arena, "%s_batch",
+                       nest_name(batch->nest, value->op == OP_LOAD ? OPERAND(value, 0) : value));
   return value->type->kind == TYPE_BOOL ? "conditions" : "terms";
 }
 
@@ -109,7 +110,8 @@ static Instruction *condition_of_check(Copy *copy, Instruction *check) {
     return build(builder, OP_AND, boolean,
                  build_compare(builder, OP_NOT_EQUAL, second, build_constant(builder, second->type, 0)),
                  build_compare(builder, OP_NOT_EQUAL, second, build_constant(builder, second->type, -1)));
-  Type *wide = type_scalar_size(second->type) == type_scalar_size(uint64) ? uint64 : builder->universe->elements[ELEMENT_U4];
+  Type *wide =
+      type_scalar_size(second->type) == type_scalar_size(uint64) ? uint64 : builder->universe->elements[ELEMENT_U4];
   Instruction *length = build(builder, OP_LENGTH, builder->universe->int32, first, NULL);
   return build_compare(builder, OP_LESS, build_convert(builder, second, wide), build_convert(builder, length, wide));
 }
@@ -159,7 +161,8 @@ static void copy_terminator(Copy *copy, Block *block) {
   if (block == loop->header || last->op == OP_JUMP) {
     copy_jump(copy, block, block == loop->header ? loop_body(loop) : SUCCESSOR(block, 0));
   } else if (instruction_is_check(last)) {
-    if (batch_stage(copy->batch, last) == copy->stage && batch_has_check(copy->batch, last)) fail_unless(copy, condition_of_check(copy, last));
+    if (batch_stage(copy->batch, last) == copy->stage && batch_has_check(copy->batch, last))
+      fail_unless(copy, condition_of_check(copy, last));
     copy_jump(copy, block, SUCCESSOR(block, block_faults(SUCCESSOR(block, 0))));
   } else if (is_needed(copy, fork_of(copy->batch, block))) {
     copy_here(copy, last, &(Map){0});

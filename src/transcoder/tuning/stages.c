@@ -14,7 +14,8 @@ enum { MOST_BLOCKS = 96 };
 static void split_critical_edges(const Loop *loop) {
   FOR_EACH (block, loop->blocks) {
     FOR_EACH (successor, block->successors) {
-      if (block->successors.count < 2 || successor->predecessors.count < 2 || !loop_has_block(loop, successor)) continue;
+      if (block->successors.count < 2 || successor->predecessors.count < 2 || !loop_has_block(loop, successor))
+        continue;
       block_insert_on_edge(block, successor);
     }
   }
@@ -177,8 +178,9 @@ bool batch_has_stage(const Batch *batch, BatchStage stage) {
   FOR_EACH (phi, batch->carried)
     if (batch_stage(batch, phi) == stage) return true;
   FOR_EACH (instruction, batch->instructions) {
-    bool is_work = instruction_may_fault(instruction) ? batch_has_check(batch, instruction)
-                                                      : !instruction_is_terminator(instruction) && !batch_recomputes(instruction);
+    bool is_work = instruction_may_fault(instruction)
+                       ? batch_has_check(batch, instruction)
+                       : !instruction_is_terminator(instruction) && !batch_recomputes(instruction);
     if (is_work && batch_stage(batch, instruction) == stage) return true;
   }
   return false;

@@ -40,7 +40,7 @@ typedef struct {
   InstructionList instructions; /* of one iteration, in order, without the header's phis */
   InstructionList carried;      /* those phis, but for the counter */
   LIST(Fork) forks;
-  BatchStage *stages; /* by id */
+  BatchStage *stages;  /* by id */
   Map needless_checks; /* the set of those that a guard ahead of the batches makes */
 
   /* While the batches are being written. */

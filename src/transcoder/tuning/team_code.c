@@ -55,9 +55,12 @@ static int span_of_group(const Team *team) {
 static void write_run(Team *team, BatchStage stage, Instruction *group) {
   OpenLoop item = open_unrolled(team, "item", team->run);
   Instruction *own = exact(team, OP_MULTIPLY, team->lane, number(team, team->run));
-  Instruction *ahead = exact(team, OP_ADD, exact(team, OP_MULTIPLY, group, number(team, span_of_group(team))), item.index);
-  Block *after = team->count ? build_if(&team->builder, exact(team, OP_LESS, exact(team, OP_ADD, own, ahead), team->count)) : NULL;
-  batch_write_stage(team->batch, &team->builder, stage, exact(team, OP_ADD, exact(team, OP_ADD, team->first, own), ahead),
+  Instruction *ahead =
+      exact(team, OP_ADD, exact(team, OP_MULTIPLY, group, number(team, span_of_group(team))), item.index);
+  Block *after =
+      team->count ? build_if(&team->builder, exact(team, OP_LESS, exact(team, OP_ADD, own, ahead), team->count)) : NULL;
+  batch_write_stage(team->batch, &team->builder, stage,
+                    exact(team, OP_ADD, exact(team, OP_ADD, team->first, own), ahead),
                     exact(team, OP_ADD, exact(team, OP_MULTIPLY, group, number(team, team->run)), item.index));
   if (after) build_end(&team->builder, after);
   close_loop(team, &item);
@@ -79,9 +82,11 @@ static void write_relay(Team *team, Instruction *group) {
     turns = build(builder, OP_DIVIDE, turns->type, exact(team, OP_ADD, team->count, number(team, team->run - 1)),
                   number(team, team->run));
   OpenLoop turn = build_for(builder, "turn", number(team, 0), turns);
-  header_set_unrolling(turn.header, !team->count && cost_of_stage(batch, BATCH_CARRY) <= MOST_UNROLLED_CARRY_COST ? 0 : 1);
+  header_set_unrolling(turn.header,
+                       !team->count && cost_of_stage(batch, BATCH_CARRY) <= MOST_UNROLLED_CARRY_COST ? 0 : 1);
   /* What a lane keeps for later has to be from its own turn. */
-  Block *after = batch_has_stage(batch, BATCH_FINISH) ? build_if(builder, exact(team, OP_EQUAL, team->lane, turn.index)) : NULL;
+  Block *after =
+      batch_has_stage(batch, BATCH_FINISH) ? build_if(builder, exact(team, OP_EQUAL, team->lane, turn.index)) : NULL;
   write_run(team, BATCH_CARRY, group);
   if (after) build_end(builder, after);
   FOR_EACH (phi, batch->carried) {
@@ -119,7 +124,8 @@ static void write_stages(Team *team, int groups) {
 static Instruction *span_fits(Team *team, Instruction *span) {
   Builder *builder = &team->builder;
   Type *int64 = builder->universe->int64;
-  Instruction *end = exact(team, OP_ADD, build_convert(builder, team->first, int64), build_convert(builder, span, int64));
+  Instruction *end =
+      exact(team, OP_ADD, build_convert(builder, team->first, int64), build_convert(builder, span, int64));
   return exact(team, OP_LESS_EQUAL, end, build_convert(builder, team->batch->limit, int64));
 }
 
@@ -132,7 +138,9 @@ static void write_batches(Team *team, int groups, bool is_whole) {
   Instruction *first = team->first = build_load(builder, slot), *span = number(team, groups * span_of_group(team));
   Block *exit = build_if(builder, is_whole ? span_fits(team, span) : exact(team, OP_LESS, first, limit));
   header_set_unrolling(header, 1);
-  team->count = is_whole ? NULL : build_select(builder, span_fits(team, span), span, build(builder, OP_SUBTRACT, first->type, limit, first));
+  team->count = is_whole ? NULL
+                         : build_select(builder, span_fits(team, span), span,
+                                        build(builder, OP_SUBTRACT, first->type, limit, first));
   if (team->count) team->count->variable = build_slot(builder, first->type, "count");
   write_stages(team, groups);
   build_store(builder, slot, exact(team, OP_ADD, first, is_whole ? span : team->count));

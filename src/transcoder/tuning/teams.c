@@ -88,7 +88,10 @@ static void settle_stages(SharedLoop *shared, OrderList orders) {
     FOR_EACH (instruction, batch->instructions) {
       if (is_shared_write(instruction)) {
         bool is_relayed = batch_stage(batch, instruction) == BATCH_CARRY;
-        changed |= batch_delay(batch, instruction, is_relayed ? BATCH_FINISH : shared->has_checks ? BATCH_COMMIT : BATCH_COMPUTE);
+        changed |= batch_delay(batch, instruction,
+                               is_relayed           ? BATCH_FINISH
+                               : shared->has_checks ? BATCH_COMMIT
+                                                    : BATCH_COMPUTE);
       }
       if (!instruction_uses_local_memory(instruction)) continue;
       /* All iterations of a batch share the locals, so each must be through with them in one stage. */
@@ -197,7 +200,8 @@ static bool has_repeated_loop(const Teams *teams) {
   FOR_EACH (loop, teams->nest->tree.loops) {
     bool is_repeated = loop_constant_trips(loop) < 0 || loop_constant_trips(loop) > LEAST_TRIPS;
     FOR_EACH (shared, teams->loops)
-      is_repeated &= !loop_has_block(shared->batch.loop, loop->header) && !loop_has_block(loop, shared->batch.loop->header);
+      is_repeated &=
+          !loop_has_block(shared->batch.loop, loop->header) && !loop_has_block(loop, shared->batch.loop->header);
     if (is_repeated) return true;
   }
   return false;
@@ -241,7 +245,8 @@ static int ask_for_sizes(Teams *teams) {
   Range iterations =
       range_add(range_of(prover, axis->limit, (FactList){0}), -1, range_of(prover, axis->first, (FactList){0}));
   if (!iterations.is_known || !need_long_loop(teams, main, iterations, &is_irregular)) return 0;
-  if ((!coalesces || has_repeated_loop(teams)) && !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
+  if ((!coalesces || has_repeated_loop(teams)) &&
+      !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
     return 0;
   guard_accept(teams->guard);
   return relays || is_irregular || !coalesces ? SMALL_TEAM : WARP;

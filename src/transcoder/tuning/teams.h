@@ -16,8 +16,8 @@
 #ifndef HYBRIDIZER_TEAMS_H
 #define HYBRIDIZER_TEAMS_H
 
-#include "loops/reductions.h"
 #include "loops/guard.h"
+#include "loops/reductions.h"
 #include "tuning/stages.h"
 
 /* Returns why the nest has no teams, or null. Then the guard also asks for the sizes at which they pay. */

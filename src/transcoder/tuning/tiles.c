@@ -101,7 +101,8 @@ static bool is_ahead_of_loop(const Tiling *tiling, const Instruction *instructio
 static bool only_starts_sums(const Tiling *tiling, const Instruction *value, int depth) {
   enum { MOST_DEPTH = 8 };
   FOR_EACH (user, value->users) {
-    if (user->op == OP_PHI && user->block == tiling->loop->header && OPERAND(user, !tiling->entry_edge) != value) continue;
+    if (user->op == OP_PHI && user->block == tiling->loop->header && OPERAND(user, !tiling->entry_edge) != value)
+      continue;
     if (!is_ahead_of_loop(tiling, user) || instruction_is_terminator(user) || depth == MOST_DEPTH ||
         !only_starts_sums(tiling, user, depth + 1))
       return false;
@@ -125,7 +126,8 @@ static bool can_be_cut(Tiling *tiling) {
     Instruction *instruction = access.instruction;
     bool is_unwritten = instruction->flags & FLAG_UNWRITTEN;
     if (loop_defines(tiling->loop, instruction) && !is_unwritten) return false;
-    if (is_ahead_of_loop(tiling, instruction) && !is_unwritten && !only_starts_sums(tiling, instruction, 0)) return false;
+    if (is_ahead_of_loop(tiling, instruction) && !is_unwritten && !only_starts_sums(tiling, instruction, 0))
+      return false;
     bool is_operand = map_get_pair(&tiling->ingredients, instruction, NULL);
     if (is_operand && !tiling->always_runs && !can_always_load(tiling, &access)) return false;
   }
@@ -314,7 +316,8 @@ static Instruction *write_start(Tiling *tiling) {
   BlockList blocks = clone_body(body, part.builder.function, arguments.items);
   build_jump(&part.builder, blocks.items[0]);
   FOR_EACH (block, blocks)
-    if (block->last->op == OP_RETURN) build_add_operand(&part.builder, block->last, build_constant(&part.builder, boolean, false));
+    if (block->last->op == OP_RETURN)
+      build_add_operand(&part.builder, block->last, build_constant(&part.builder, boolean, false));
   Block *header = blocks.items[tiling->loop->header->index];
   Builder builder = builder_at_end(block_insert_on_edge(blocks.items[tiling->loop->entering->index], header));
   builder.before = builder.block->last;
@@ -349,10 +352,13 @@ const char *tile_nest(Guard *guard) {
   if (!ask_for_sizes(&tiling)) return "it is small";
   remark_tuned(nest, tiling.loop->header->last->position,
                "at large sizes, this loop runs on tiles in shared memory and registers");
-  Instruction *first = guard_value(guard, tiling.loop->trips.first), *limit = guard_value(guard, tiling.loop->trips.limit);
-  Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT), *right = write_operand(&tiling, RIGHT);
+  Instruction *first = guard_value(guard, tiling.loop->trips.first),
+              *limit = guard_value(guard, tiling.loop->trips.limit);
+  Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT),
+              *right = write_operand(&tiling, RIGHT);
   Instruction *step = write_step(&tiling), *count = build_int32(&guard->builder, tiling.sums.count);
-  leave_finish(&tiling, view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums"),
+  leave_finish(&tiling,
+               view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums"),
                limit);
   nest->call->mapping = MAPPING_TILES;
   return NULL;

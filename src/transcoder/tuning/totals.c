@@ -19,8 +19,10 @@ static AtomicOperator operation_of(const MemoryAccess *access) {
 static bool can_wait(Guard *guard, const MemoryAccesses *accesses, const MemoryAccess *access, bool is_trial) {
   for (int i = 0; i < accesses->all.count; i++) {
     const MemoryAccess *other = &accesses->all.items[i];
-    bool commutes = operation_of(other) == operation_of(access) && other->instruction->type == access->instruction->type;
-    if (!commutes && access_may_precede(access, other) && !accesses_separate(guard, access, other, is_trial)) return false;
+    bool commutes =
+        operation_of(other) == operation_of(access) && other->instruction->type == access->instruction->type;
+    if (!commutes && access_may_precede(access, other) && !accesses_separate(guard, access, other, is_trial))
+      return false;
   }
   return true;
 }
@@ -39,8 +41,7 @@ static bool count_bins(Prover *prover, const MemoryAccess *access, Linear *count
 static const char *add_access(Guard *guard, const MemoryAccesses *accesses, const MemoryAccess *access, Views *views) {
   Nest *nest = guard->nest;
   Instruction *address = OPERAND(access->instruction, 0);
-  View wanted = {.kind = nest_is_invariant(nest, address) ? VIEW_TOTAL : VIEW_BINS,
-                 .operation = operation_of(access)};
+  View wanted = {.kind = nest_is_invariant(nest, address) ? VIEW_TOTAL : VIEW_BINS, .operation = operation_of(access)};
   if (!wanted.operation) return "the order of such operations matters";
   if (!(access->instruction->flags & FLAG_RELAXED)) return "another iteration may read what it changes";
   if (!can_wait(guard, accesses, access, true)) return "the iteration may go on to use what it changed";

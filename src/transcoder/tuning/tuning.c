@@ -46,8 +46,7 @@ static void tune_loops(EntryPoint *entry) {
     if (entry->mode == HYB_MODE_FLAT) slices_find_bounds(entry, loop);
     if (tunes && loops.count <= MOST_LOOPS) version_call(entry, loop);
     if (tunes && loops.count > MOST_LOOPS)
-      remark_untouched(&(Nest){.arena = kernel->arena, .entry = entry, .call = loop},
-                       "its kernel has too many loops");
+      remark_untouched(&(Nest){.arena = kernel->arena, .entry = entry, .call = loop}, "its kernel has too many loops");
   }
   if (is_long) entry->loop_width = 0;
   if (tunes) tidy_kernel(kernel);

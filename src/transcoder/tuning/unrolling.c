@@ -44,12 +44,14 @@ static bool unroll_for(Nest *nest, const Instruction *array) {
   FOR_EACH_IN_FUNCTION (access, nest->function) {
     if (access == array || !instruction_uses_local_memory(access)) continue;
     FOR_EACH (address, access->operands)
-      if (instruction_address_root(address) == array && !is_constant_once_unrolled(&unrolling, address, 0)) return false;
+      if (instruction_address_root(address) == array && !is_constant_once_unrolled(&unrolling, address, 0))
+        return false;
   }
   if (unrolled_size(&unrolling) > MOST_UNROLLED_SIZE) return false;
   FOR_EACH (loop, unrolling.loops) {
     if (!(loop->header->last->flags & FLAG_UNROLLED) && !loop->header->last->via)
-      remark_tuned(nest, loop->header->last->position, "this loop is unrolled, so that a local array stays in registers");
+      remark_tuned(nest, loop->header->last->position,
+                   "this loop is unrolled, so that a local array stays in registers");
     header_set_unrolling(loop->header, 0);
   }
   return unrolling.loops.count;

@@ -56,8 +56,7 @@ static bool hoist_loads(Version *version) {
   guard_open(&version->guard, version->test, version->otherwise, nest->call->position);
   InstructionList parameters = {0};
   FOR_EACH (load, loads)
-    LIST_PUSH(nest->arena, parameters,
-              nest_pass(nest, guard_value(&version->guard, load), name_of_load(nest, load)));
+    LIST_PUSH(nest->arena, parameters, nest_pass(nest, guard_value(&version->guard, load), name_of_load(nest, load)));
   FOR_EACH (load, loads) instruction_replace(load, parameters.items[load_index]);
   remark_names(nest, "fields are read once for", names);
   return names.count;
@@ -171,7 +170,8 @@ static bool specialise(Version *special, Version *general) {
 
 static bool tune_with_special(Version *version) {
   Nest *nest = &version->nest;
-  Version *special = nest->tree.loops.count ? version_fork(version, nest->tree.axis_count == 1 ? "teams" : "tiled") : NULL;
+  Version *special =
+      nest->tree.loops.count ? version_fork(version, nest->tree.axis_count == 1 ? "teams" : "tiled") : NULL;
   bool has_gained = tune_threads(version);
   /* Gathering saves more than either would. */
   FOR_EACH (parameter, nest->function->parameters)
@@ -202,8 +202,9 @@ static bool restructure(Version *version) {
 /* In a block kernel, the user's shape says which thread has which iteration. */
 static bool can_restructure(const Version *version) {
   const Nest *nest = &version->nest;
-  return is_for_gpu(version) && nest->entry->mode != HYB_MODE_BLOCKS && !nest->entry->method->owner->assembly->is_library &&
-         OPERAND(nest->call, 0)->type->kind == TYPE_INT32 && (nest->tree.loops.count || nest->tree.axis_count > 1);
+  return is_for_gpu(version) && nest->entry->mode != HYB_MODE_BLOCKS &&
+         !nest->entry->method->owner->assembly->is_library && OPERAND(nest->call, 0)->type->kind == TYPE_INT32 &&
+         (nest->tree.loops.count || nest->tree.axis_count > 1);
 }
 
 bool version_call(EntryPoint *entry, Instruction *call) {

@@ -53,9 +53,9 @@ StringList views_mark_read_only(Guard *guard, const MemoryAccesses *accesses, co
   for (int i = 0; i < accesses->all.count && guard->separations.count < MOST_SEPARATIONS; i++) {
     const MemoryAccess *access = &accesses->all.items[i];
     Instruction *load = access->instruction;
-    if (load->op != OP_LOAD || load->flags & ~FLAG_UNWRITTEN || !type_is_scalar(load->type) || !access->has_invariant_base ||
-        nest_source(nest, access->base) != SOURCE_ARGUMENT || views_cover(views, access) ||
-        (loops_only && !load->block->loop) || !has_tight_extent(guard, access) ||
+    if (load->op != OP_LOAD || load->flags & ~FLAG_UNWRITTEN || !type_is_scalar(load->type) ||
+        !access->has_invariant_base || nest_source(nest, access->base) != SOURCE_ARGUMENT ||
+        views_cover(views, access) || (loops_only && !load->block->loop) || !has_tight_extent(guard, access) ||
         !facts_are_covered(&guard->prover, load->block, NULL) || !is_never_written(guard, accesses, access, true))
       continue;
     is_never_written(guard, accesses, access, false);

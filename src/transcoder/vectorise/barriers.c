@@ -8,10 +8,10 @@
  * Limits: each barrier stands in the kernel itself, and all threads of a block reach it. */
 #include "vectorise/lowering.h"
 
-#include "loops/tree.h"
-#include "passes/passes.h"
 #include "ir/graph.h"
 #include "ir/value_names.h"
+#include "loops/tree.h"
+#include "passes/passes.h"
 
 enum { ITERATIONS_PER_TURN = 8 };
 
@@ -31,8 +31,8 @@ bool barriers_wants_pauses(const Lowering *lowering, const Block *header) {
   if (header->loop != header || header->outer_loop) return false;
   for (const Instruction *phi = header->first; phi->op == OP_PHI; phi = phi->next) {
     Recurrence counter;
-    if (lowering->strides[phi->id] != 0 && lowering->strides[phi->id] != STRIDE_VARIES && recurrence_of(phi, &counter) &&
-        counter.operation == OP_ADD && counter.step->op != OP_CONSTANT)
+    if (lowering->strides[phi->id] != 0 && lowering->strides[phi->id] != STRIDE_VARIES &&
+        recurrence_of(phi, &counter) && counter.operation == OP_ADD && counter.step->op != OP_CONSTANT)
       return true;
   }
   return false;

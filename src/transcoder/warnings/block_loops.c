@@ -16,9 +16,11 @@ static bool is_for_some_threads(CallContext *context, const Uniformity *uniformi
 
 /* Each index belongs to one thread of the grid, so it is lost if that thread is elsewhere. */
 static void check_loop(EntryPoint *entry, CallContext *context, const Uniformity *uniformity, const Instruction *loop) {
-  const char *problem = is_for_some_threads(context, uniformity, loop) ? "only some threads may come to this loop" : NULL;
+  const char *problem =
+      is_for_some_threads(context, uniformity, loop) ? "only some threads may come to this loop" : NULL;
   for (int i = 0; i < instruction_first_argument(loop); i++)
-    if (!stride_is_uniform(thread_stride_of(context, OPERAND(loop, i)))) problem = "the bounds of this loop depend on the thread";
+    if (!stride_is_uniform(thread_stride_of(context, OPERAND(loop, i))))
+      problem = "the bounds of this loop depend on the thread";
   if (problem)
     block_kernel_refuse(entry, entry->function, loop->position, DIAGNOSTIC_BLOCK_LOOP,
                         text_format(entry->function->arena, "%s, so some of its iterations would not run", problem));

@@ -19,7 +19,8 @@ static const char *host_array_name(const CallContext *context, Instruction *addr
   const Instruction *root = instruction_address_root(address);
   if (root->op == OP_PARAMETER && context->call) {
     int index = instruction_first_argument(context->call) + (int)root->integer;
-    return index < context->call->operands.count ? host_array_name(context->caller, OPERAND(context->call, index)) : NULL;
+    return index < context->call->operands.count ? host_array_name(context->caller, OPERAND(context->call, index))
+                                                 : NULL;
   }
   if (root->op == OP_PARAMETER) return root->text;
   if (root->op == OP_STATIC) return source_name(context->function->arena, root->field->name);
@@ -35,7 +36,8 @@ static void report_stride(CallContext *context, const Instruction *access, Map *
   Instruction *address = OPERAND(access, 0);
   Stride stride = thread_stride_of(context, address);
   int64_t step = llabs(stride.step);
-  if (stride.kind != STRIDE_SYMBOLIC && (step < SECTOR_BYTES || step <= type_layout(address->type->element)->size)) return;
+  if (stride.kind != STRIDE_SYMBOLIC && (step < SECTOR_BYTES || step <= type_layout(address->type->element)->size))
+    return;
   const char *name = host_array_name(context, address);
   if (!name || map_get_text(reported, name)) return;
   *map_place_text(context->function->arena, reported, name) = context;

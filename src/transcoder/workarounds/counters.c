@@ -54,7 +54,8 @@ static bool bounds_counter(const Recurrence *counter, const Instruction *tested,
   if (!counter->increment) return true;
   if (((op == OP_LESS || op == OP_LESS_EQUAL) == is_first) != (counter->increment > 0)) return false;
   if (never_wraps(counter)) return true;
-  if (value != tested || (value == counter->next && !constant_has_room(counter->start, value->type, counter->increment)))
+  if (value != tested ||
+      (value == counter->next && !constant_has_room(counter->start, value->type, counter->increment)))
     return false;
   int64_t overshoot = counter->increment;
   if (op == OP_LESS || op == OP_GREATER) overshoot -= counter->increment > 0 ? 1 : -1;

@@ -216,7 +216,8 @@ static Shape shape_from_tests(const Instruction *value) {
   FOR_EACH (test, value->users) {
     if (test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) continue;
     FOR_EACH (other, test->operands)
-      if (other->op == OP_CONSTANT && other->integer < -1) shape = either(shape, shape_of_number(other->type, other->integer));
+      if (other->op == OP_CONSTANT && other->integer < -1)
+        shape = either(shape, shape_of_number(other->type, other->integer));
   }
   return shape;
 }

@@ -32,7 +32,7 @@ public class TiledProducts : Twin
 
     [EntryPoint]
     public void Distances(double[] c, float[] a, float[] b, int rows, int steps, int columns) =>
-        Parallel2D.For(0, rows, 0, columns, (i, j) =>
+        Parallel2D.For(0, columns, 0, rows, (i, j) =>
         {
             double sum = 0;
             for (int k = 0; k < steps; k++)

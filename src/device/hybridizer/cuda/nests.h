@@ -108,15 +108,17 @@ struct Patches {
     const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps_across = side / warp_columns;
     const uint32_t across = warp % warps_across * warp_columns + lane % warp_columns;
     const uint32_t down = (warp / warps_across * (32 / warp_columns) + lane / warp_columns) * depth;
-    for_each_cell<side, side>(share_of_group<nest_threads>(share), axes, [&](int32_t layer, uint32_t row, uint32_t column) {
-      if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
-        take_rows<depth>(thread, axes, body, layer, row + down, column + across);
-    });
+    for_each_cell<side, side>(share_of_group<nest_threads>(share), axes,
+                              [&](int32_t layer, uint32_t row, uint32_t column) {
+                                if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
+                                  take_rows<depth>(thread, axes, body, layer, row + down, column + across);
+                              });
   }
 };
 
 template <uint32_t Lanes> struct Teams {
-  template <class Body> static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<1> &axes, Body &body) {
+  template <class Body>
+  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<1> &axes, Body &body) {
     strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
   }
 };
@@ -129,7 +131,8 @@ template <class Mapping, class Work> struct Mapped {
   template <int Count> HYB_INLINE void run(Thread &thread, NarrowShare share, const Axes<Count> &axes) const {
     work([&](auto body, auto... views) {
       auto viewing = [&](Thread &worker, auto... indices) { body(worker, views.at(0)..., indices...); };
-      with_views(thread, [&](Thread &worker) { Mapping::walk(worker, share, axes, viewing); }, views...);
+      with_views(
+          thread, [&](Thread &worker) { Mapping::walk(worker, share, axes, viewing); }, views...);
     });
   }
 };

@@ -54,7 +54,8 @@ template <class T, int Count, bool RunsAlongSteps, class Load> struct TileOperan
       const uint32_t place = place_of(item);
 #pragma unroll
       for (int value = 0; value < Count; value++)
-        shared.steps[value][step_of(item)][place % tile_threads].items[place / tile_threads] = fetched.items[item][value];
+        shared.steps[value][step_of(item)][place % tile_threads].items[place / tile_threads] =
+            fetched.items[item][value];
     }
   }
 
