@@ -220,33 +220,49 @@ static bool stride_outweighs_rest(Difference rest, LoopAccess first, LoopAccess 
   return linear_is_valid(size) && is_smaller_than(rest.prover, range_of_difference(&rest), size);
 }
 
-static bool is_multiple_of(Monomial monomial, const Monomial *row) {
+static bool divide_by_row(Monomial *monomial, const Monomial *row) {
   for (int i = 0; i < row->degree; i++) {
     int place = 0;
-    while (place < monomial.degree && monomial.factors[place] != row->factors[i]) place++;
-    if (place == monomial.degree) return false;
-    monomial.factors[place] = NULL;
+    while (place < monomial->degree && monomial->factors[place] != row->factors[i]) place++;
+    if (place == monomial->degree) return false;
+    for (monomial->degree--; place < monomial->degree; place++) monomial->factors[place] = monomial->factors[place + 1];
   }
-  return monomial.coefficient % row->coefficient == 0;
+  bool is_multiple = monomial->coefficient % row->coefficient == 0;
+  monomial->coefficient /= row->coefficient;
+  return is_multiple;
 }
 
-static void drop_multiples(Affine *form, const Monomial *row) {
-  for (int i = form->count - 1; i >= 0; i--)
-    if (is_multiple_of(form->items[i], row)) LIST_REMOVE(*form, i);
+/* The form is row * length + column. Returns column + weight * row. */
+static Affine fold_rows(const Affine *form, const Monomial *length, int weight) {
+  Affine folded = {0};
+  FOR_EACH (monomial, *form) {
+    Affine whole = {1, {monomial}}, rows = whole;
+    folded = divide_by_row(rows.items, length) ? affine_add(&folded, weight, &rows) : affine_add(&folded, 1, &whole);
+  }
+  return folded;
 }
 
-/* The invariant part of a monomial may be the length of a row. Subscripts that meet have the same column, if columns
- * differ by less than that. */
-static bool columns_tie_counters(Difference columns, Monomial candidate, LoopAccess first, LoopAccess second) {
-  Prover *prover = columns.prover;
+static Difference with_folded_rows(Difference difference, const Monomial *length, int weight) {
+  difference.fixed = fold_rows(&difference.fixed, length, weight);
+  for (int side = 0; side < 2; side++)
+    difference.sides[side].varying = fold_rows(&difference.sides[side].varying, length, weight);
+  return difference;
+}
+
+/* The invariant part of a monomial may be the length of a row. If columns differ by less than that, subscripts that
+ * meet have the same column and the same row. So they also have the same sum of the two, which ties a[i, j] to a[j, i]. */
+static bool columns_tie_counters(Difference difference, Monomial candidate, LoopAccess first, LoopAccess second) {
+  Prover *prover = difference.prover;
   Affine row = affine_constant(llabs(candidate.coefficient));
   for (int i = 0; i < candidate.degree; i++)
     if (nest_is_invariant(prover->nest, candidate.factors[i]))
       row.items[0].factors[row.items[0].degree++] = candidate.factors[i];
-  drop_multiples(&columns.fixed, &row.items[0]);
-  for (int side = 0; side < 2; side++) drop_multiples(&columns.sides[side].varying, &row.items[0]);
+  Difference columns = with_folded_rows(difference, row.items, 0);
   prover_start(prover);
-  if (!stride_outweighs_rest(columns, first, second)) return false;
+  if (!stride_outweighs_rest(columns, first, second)) {
+    prover_start(prover);
+    if (!stride_outweighs_rest(with_folded_rows(difference, row.items, 1), first, second)) return false;
+  }
   Linear length = size_of_stride(&columns, &row);
   return linear_is_valid(length) && is_smaller_than(prover, range_of_difference(&columns), length);
 }

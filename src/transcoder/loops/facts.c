@@ -47,10 +47,10 @@ FactList facts_at(Prover *prover, Block *block) {
   return **known = facts;
 }
 
-/* A bit for each of the varying things that a value is computed from. */
+/* A bit for each of the varying things that a value is computed from. A clamp is there to hide what it is given. */
 static uint64_t roots_of(Nest *nest, Instruction *value, int depth) {
   if (nest_is_invariant(nest, value)) return 0;
-  if (!opcode_is(value->op, CLASS_COMPUTATION) || depth == MOST_ROOT_DEPTH) {
+  if (!opcode_is(value->op, CLASS_COMPUTATION) || value->op == OP_SELECT || depth == MOST_ROOT_DEPTH) {
     uint64_t **bit = (uint64_t **)map_place_pair(nest->arena, &nest->root_bits, value, NULL);
     if (!*bit) {
       *bit = NEW(nest->arena, uint64_t);
@@ -71,6 +71,20 @@ static bool is_option(Nest *nest, Fact fact) {
   return !is_limit && nest_is_invariant(nest, condition);
 }
 
+/* Such as `dx != 0 || dy != 0`. */
+static bool excludes_one_point(Fact fact) {
+  const Instruction *condition = fact.condition;
+  bool excludes = condition->op == (fact.holds ? OP_OR : OP_AND);
+  FOR_EACH (operand, condition->operands) excludes &= operand->op == (fact.holds ? OP_NOT_EQUAL : OP_EQUAL);
+  return excludes;
+}
+
+/* A test of i - k hardly narrows k, since some i will let it pass. */
+static bool may_narrow(Nest *nest, Fact fact, Instruction *value) {
+  uint64_t tested = roots_of(nest, fact.condition, 0);
+  return tested && !(tested & ~roots_of(nest, value, 0)) && !excludes_one_point(fact);
+}
+
 bool facts_are_covered(Prover *prover, Block *block, Instruction *value) {
   Nest *nest = prover->nest;
   while (value && value->op == OP_CONVERT) value = OPERAND(value, 0);
@@ -81,7 +95,7 @@ bool facts_are_covered(Prover *prover, Block *block, Instruction *value) {
     if (is_option(nest, fact)) return false;
     bool was_used = !is_computed;
     FOR_EACH (used, prover->used) was_used |= used == fact.condition;
-    if (!was_used && roots_of(nest, fact.condition, 0) & roots_of(nest, value, 0)) return false;
+    if (!was_used && may_narrow(nest, fact, value)) return false;
   }
   return true;
 }

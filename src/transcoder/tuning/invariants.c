@@ -20,20 +20,21 @@ static bool can_always_run(const Instruction *instruction) {
   return opcode_is(op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) || op == OP_THREAD_VALUE;
 }
 
-/* The header is sure to run, so its loads can move too: `k < starts[row + 1]` then has a fixed limit. */
+/* The header is sure to run, so its checks and loads can move too: `k < starts[row + 1]` then has a fixed limit. */
 static void hoist_values(const Loop *loop) {
   int effects = 0;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) effects |= instruction_effects(instruction);
   }
-  bool is_sure = !(effects & (EFFECT_WRITES | EFFECT_ORDERED));
+  bool keeps_memory = !(effects & (EFFECT_WRITES | EFFECT_ORDERED)), is_first = true;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_early_load = is_sure && block == loop->header && instruction->op == OP_LOAD;
-      is_sure &= !(instruction_effects(instruction) & EFFECT_FAULTS);
-      if ((!is_early_load && !can_always_run(instruction)) || instruction->variable ||
-          !is_made_outside(instruction, loop))
+      bool is_sure = is_first && block == loop->header &&
+                     (instruction->op == OP_LOAD ? keeps_memory : opcode_is(instruction->op, CLASS_CHECK));
+      if ((!is_sure && !can_always_run(instruction)) || instruction->variable || !is_made_outside(instruction, loop)) {
+        is_first &= !(instruction_effects(instruction) & ~(EFFECT_READS | EFFECT_THREAD | EFFECT_INDEX));
         continue;
+      }
       instruction->flags &= ~FLAG_NO_OVERFLOW;
       instruction_remove(instruction);
       instruction_insert(instruction, loop->entering, loop->entering->last);
