@@ -37,7 +37,8 @@ file(GLOB program_sources CONFIGURE_DEPENDS programs/*.cs)
 add_bench_program(benchmarks ${program_sources} FLAVORS ${flavors})
 
 # As in harness/Catalog.cs, with the slowest to compile first.
-set(parts primitives linq irregular allocating dense stencils tuned)
+set(parts primitives linq irregular allocating dense stencils tuned
+          unseen1_polybench unseen1_rodinia unseen1_applications)
 list(REMOVE_ITEM parts "" ${without})
 foreach(part IN LISTS parts)
   file(GLOB sources CONFIGURE_DEPENDS workloads/${part}/*.cs)

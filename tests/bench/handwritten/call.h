@@ -18,7 +18,7 @@ struct Call {
   Address stream;
   // At first null, and the same in each call on these arrays.
   void **state;
-  Address arrays[8];
+  Address arrays[10];
 
   Address operator[](int index) const {
     return arrays[index];

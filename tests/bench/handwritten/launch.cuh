@@ -86,7 +86,7 @@ template <int Threads, class T, class Combine> __device__ T across_block(T value
 }
 
 struct Plus {
-  __device__ float operator()(float a, float b) const {
+  template <class T> __device__ T operator()(T a, T b) const {
     return a + b;
   }
 };
@@ -98,6 +98,36 @@ template <class T> T *allocate(size_t count) {
   cudaMemset(memory, 0, count * sizeof(T));
   cudaDeviceSynchronize();
   return memory;
+}
+
+template <class T> void copy(T *to, const void *from, size_t count, const Call &call) {
+  cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDeviceToDevice, call.stream);
+}
+
+// A graph of all that `queue` puts into the call's stream.
+template <class Queue> cudaGraphExec_t capture(const Call &call, Queue queue) {
+  cudaStreamBeginCapture(call.stream, cudaStreamCaptureModeRelaxed);
+  queue();
+  cudaGraph_t graph = nullptr;
+  cudaStreamEndCapture(call.stream, &graph);
+  cudaGraphExec_t ready = nullptr;
+  cudaGraphInstantiate(&ready, graph, 0);
+  cudaGraphDestroy(graph);
+  return ready;
+}
+
+// Launches that graph, which the first call captures.
+template <class Queue> int replay(const Call &call, Queue queue) {
+  return cudaGraphLaunch(call.once([&] { return capture(call, queue); }), call.stream);
+}
+
+// The same for a `queue` that takes scratch memory, which cannot be made during a capture.
+template <class T, class Queue> int replay(const Call &call, size_t scratch_count, Queue queue) {
+  const auto make = [&] {
+    T *scratch = allocate<T>(scratch_count);
+    return capture(call, [&] { queue(scratch); });
+  };
+  return cudaGraphLaunch(call.once(make), call.stream);
 }
 
 template <class T> T *allocate_pinned(size_t count) {

@@ -8,7 +8,12 @@ using Hybridizer.Runtime.CUDAImports;
 public static class Catalog
 {
     // As in CMakeLists.txt.
-    static readonly string[] Parts = ["dense", "stencils", "irregular", "allocating", "linq", "primitives", "tuned"];
+    static readonly string[] MainParts = ["dense", "stencils", "irregular", "allocating", "linq", "primitives"];
+
+    static readonly string[] Parts =
+    [
+        .. MainParts, "tuned", "unseen1_polybench", "unseen1_rodinia", "unseen1_applications",
+    ];
 
     static readonly Assembly Program = Assembly.GetEntryAssembly()!;
 
@@ -16,7 +21,7 @@ public static class Catalog
 
     public static string[] MissingParts { get; } = Array.FindAll(Parts, part => Load(Program, part) is null);
 
-    public static bool HasWholeMainSuite => MissingParts is [] or ["tuned"];
+    public static bool HasWholeMainSuite => !MissingParts.Intersect(MainParts).Any();
 
     public static Workload[] Workloads { get; } = Find<Workload>();
 

@@ -26,7 +26,7 @@ public sealed unsafe class Handwritten(string name)
         int first;
     }
 
-    [InlineArray(8)]
+    [InlineArray(10)]
     struct Addresses
     {
         IntPtr first;

@@ -105,6 +105,9 @@ public abstract class Workload
 
     public virtual Traits Traits => Traits.None;
 
+    /// <summary>The name that selects it with its like. Each set has its own means.</summary>
+    public virtual string Set => Has(Traits.Tuned) ? "tuned" : "main";
+
     public virtual Tolerances Tolerances => new();
 
     /// <summary>Null if there is no method for .NET to run.</summary>
@@ -162,6 +165,8 @@ public abstract class Workload
         [var a, var b, var c, var d, var e] => kernels.Run(a, b, c, d, e),
         [var a, var b, var c, var d, var e, var f] => kernels.Run(a, b, c, d, e, f),
         [var a, var b, var c, var d, var e, var f, var g] => kernels.Run(a, b, c, d, e, f, g),
+        [var a, var b, var c, var d, var e, var f, var g, var h] => kernels.Run(a, b, c, d, e, f, g, h),
+        [var a, var b, var c, var d, var e, var f, var g, var h, var i] => kernels.Run(a, b, c, d, e, f, g, h, i),
         _ => throw new NotSupportedException($"A kernel has {arguments.Length} arguments"),
     };
 }

@@ -8,7 +8,7 @@ public static class CommandLine
           cpu          the CPU flavors beside .NET, ISPC and OpenMP
           check        no times: the C# kernels at small sizes, on the CPU flavors
           --odd-sizes  sizes that are no multiple of a tile, without the rivals that need one
-          NAME         only the benchmarks whose name contains it, or the set main, tuned or programs
+          NAME         only the benchmarks whose name contains it, or a set: main, tuned, unseen1 or programs
         """;
 
     /// <summary>Fails on a wrong result, never on a time.</summary>
@@ -40,11 +40,8 @@ public static class CommandLine
     static bool Matches(string name, string filter) =>
         name.Contains(filter, StringComparison.OrdinalIgnoreCase) || filter == SetOf(name);
 
-    static string SetOf(string name) => Array.Find(Catalog.Workloads, workload => workload.Name == name) switch
-    {
-        null => "programs",
-        var workload => workload.Has(Traits.Tuned) ? "tuned" : "main",
-    };
+    static string SetOf(string name) =>
+        Array.Find(Catalog.Workloads, workload => workload.Name == name)?.Set ?? "programs";
 
     static int Refuse(string message)
     {

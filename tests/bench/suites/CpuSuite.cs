@@ -39,6 +39,7 @@ public sealed class CpuSuite() : Suite(new Chart("Speed-up over the same method 
         results.Means("The main suite", Results.IsMain, ratios);
         results.Means("Those that do not allocate", Results.IsMainWithoutAllocation, ratios);
         results.Means("Those that use .NET's `Parallel.For`", UsesParallelFor, ratios);
+        results.UnseenMeans(ratios);
         Judge(results);
     }
 

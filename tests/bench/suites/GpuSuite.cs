@@ -31,16 +31,19 @@ public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on
 
         List<ProgramBenchmark> programs = RunPrograms(Catalog.Programs.Where(program => isWanted(program.Name)));
         Results results = new(Report, Catalog.Workloads);
-        ILookup<bool, Workload> byTuned =
-            Catalog.Workloads.Where(each => isWanted(each.Name)).ToLookup(each => each.Has(Traits.Tuned));
-        RunWorkloads("Tuned on", byTuned[true], ChecksOff, results);
-        RunWorkloads("Main suite", byTuned[false], FastMath, results);
+        ILookup<string, Workload> sets =
+            Catalog.Workloads.Where(each => isWanted(each.Name)).ToLookup(each => each.Set);
+        RunWorkloads("Tuned on", sets["tuned"], ChecksOff, results);
+        RunWorkloads("Main suite", sets["main"], FastMath, results);
+        foreach (IGrouping<string, Workload> set in sets.Where(set => set.First() is Unseen))
+            RunWorkloads($"The set {set.Key}", set, FastMath, results);
         if (leftOut.Count > 0) Report.Line($"\nLeft out, as they need whole tiles: {string.Join(", ", leftOut)}.");
 
         (string Over, string Under)[] ratios = [(Port, Ours), (Ours, Best), (Port, FastMath), (FastMath, Best)];
         Report.Table([("Geometric mean", -26), ("Ran", 8), .. ratios.Select(ratio => Heading(ratio, 16))]);
         results.Means("The main suite", Results.IsMain, ratios);
         results.Means("Those that do not allocate", Results.IsMainWithoutAllocation, ratios);
+        results.UnseenMeans(ratios);
 
         Report.Targets();
         Judge(results);
@@ -159,7 +162,7 @@ public sealed class GpuSuite() : Suite(new Chart("Speed-up of C#, with checks on
 
     void Judge(Results results)
     {
-        static bool DoesNotAllocate(Workload workload) => !workload.Has(Traits.Tuned | Traits.Allocates);
+        static bool DoesNotAllocate(Workload workload) => workload.Set == "main" && !workload.Has(Traits.Allocates);
         static bool IsTuned(Workload workload) => workload.Has(Traits.Tuned);
         Func<Workload, bool> counted = Results.IsMainWithoutAllocation;
 

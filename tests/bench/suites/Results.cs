@@ -13,7 +13,7 @@ public sealed class Results(Report report, IEnumerable<Workload> workloads)
 {
     readonly List<Result> results = [];
 
-    public static bool IsMain(Workload workload) => !workload.Has(Traits.Tuned | Traits.Variant);
+    public static bool IsMain(Workload workload) => workload.Set == "main" && !workload.Has(Traits.Variant);
 
     public static bool IsMainWithoutAllocation(Workload workload) =>
         IsMain(workload) && !workload.Has(Traits.Allocates);
@@ -33,6 +33,13 @@ public sealed class Results(Report report, IEnumerable<Workload> workloads)
             set, $"{group.Count} of {workloads.Count(belongs)}",
             .. ratios.Select(ratio => Ratios(group, ratio) is { } all ? Report.Ratio(Measure.GeometricMean(all)) : ""),
         ]);
+    }
+
+    /// <summary>Adds such a row for each unseen set.</summary>
+    public void UnseenMeans(params (string Over, string Under)[] ratios)
+    {
+        foreach (string set in workloads.OfType<Unseen>().Select(workload => workload.Set).Distinct())
+            Means($"The set {set}", workload => workload.Set == set, ratios);
     }
 
     /// <summary>Judges a speed-up, the rival's time over ours, if all the workloads of the set ran.</summary>

@@ -87,17 +87,9 @@ extern "C" int heat_wide(Call call) {
   constexpr int side = 16;
   const int n = call.size;
   if (n % (4 * side) != 0) return cudaErrorNotSupported;
-  const cudaGraphExec_t steps = call.once([&] {
+  return replay(call, [&] {
     const Shape shape = {dim3(n / 4 / side, n / side, n - 2), dim3(side, side)};
-    cudaStreamBeginCapture(call.stream, cudaStreamCaptureModeRelaxed);
     for (int step = 0; step < call.numbers[1]; step++)
       launch(diffuse_quads, shape, call, n, call[step % 2], call[1 - step % 2]);
-    cudaGraph_t graph = nullptr;
-    cudaStreamEndCapture(call.stream, &graph);
-    cudaGraphExec_t ready = nullptr;
-    cudaGraphInstantiate(&ready, graph, 0);
-    cudaGraphDestroy(graph);
-    return ready;
   });
-  return cudaGraphLaunch(steps, call.stream);
 }

@@ -1,28 +1,5 @@
-// cublas.cu: the rivals from cuBLAS, without TF32. Its matrices are by columns, so it sees ours transposed.
-#include "call.h"
-
-#include <cublas_v2.h>
-
-namespace {
-
-const float one = 1, zero = 0;
-
-// All calls are on one stream.
-cublasHandle_t handle(const Call &call) {
-  static const cublasHandle_t shared = [&] {
-    cublasHandle_t made = nullptr;
-    cublasCreate(&made);
-    cublasSetStream(made, call.stream);
-    return made;
-  }();
-  return shared;
-}
-
-int result(cublasStatus_t status) {
-  return status == CUBLAS_STATUS_SUCCESS ? cudaSuccess : cudaErrorUnknown;
-}
-
-} // namespace
+// dense.cu: products and a transposition.
+#include "cublas.cuh"
 
 extern "C" int gemm_by_cublas(Call call) {
   const int n = call.size;
