@@ -38,7 +38,8 @@ add_bench_program(benchmarks ${program_sources} FLAVORS ${flavors})
 
 # As in harness/Catalog.cs, with the slowest to compile first.
 set(parts primitives linq irregular allocating dense stencils tuned
-          unseen1_polybench unseen1_rodinia unseen1_applications)
+          unseen1_polybench unseen1_rodinia unseen1_applications
+          unseen2_polybench unseen2_rodinia unseen2_applications)
 list(REMOVE_ITEM parts "" ${without})
 foreach(part IN LISTS parts)
   file(GLOB sources CONFIGURE_DEPENDS workloads/${part}/*.cs)

@@ -13,6 +13,7 @@ public static class Catalog
     static readonly string[] Parts =
     [
         .. MainParts, "tuned", "unseen1_polybench", "unseen1_rodinia", "unseen1_applications",
+        "unseen2_polybench", "unseen2_rodinia", "unseen2_applications",
     ];
 
     static readonly Assembly Program = Assembly.GetEntryAssembly()!;

@@ -8,7 +8,7 @@ public static class CommandLine
           cpu          the CPU flavors beside .NET, ISPC and OpenMP
           check        no times: the C# kernels at small sizes, on the CPU flavors
           --odd-sizes  sizes that are no multiple of a tile, without the rivals that need one
-          NAME         only the benchmarks whose name contains it, or a set: main, tuned, unseen1 or programs
+          NAME         only the benchmarks whose name contains it, or a set: main, tuned, unseen1, unseen2 or programs
         """;
 
     /// <summary>Fails on a wrong result, never on a time.</summary>
