@@ -13,6 +13,10 @@ bool instruction_is_check(const Instruction *instruction) {
   return opcode_is(instruction->op, CLASS_CHECK);
 }
 
+bool instruction_may_fault(const Instruction *instruction) {
+  return instruction_effects(instruction) & EFFECT_FAULTS || instruction_is_check(instruction);
+}
+
 typedef struct {
   Guard *guard;
   Block *block;
@@ -50,8 +54,7 @@ static bool prove(Attempt *attempt, Instruction *condition, bool wanted) {
     LIST_PUSH(nest->arena, attempt->tests, ((Fact){condition, wanted, true}));
     return true;
   }
-  if (!instruction_is_ordering(condition) || !type_is_integer(OPERAND(condition, 0)->type))
-    return false;
+  if (!instruction_is_ordering(condition) || !type_is_integer(OPERAND(condition, 0)->type)) return false;
   if (!wanted) op = opcode_opposite(op);
   int smaller = op == OP_GREATER || op == OP_GREATER_EQUAL;
   Range first = range_in(attempt, OPERAND(condition, smaller));
@@ -118,9 +121,11 @@ static void find_exact(Guard *guard, InstructionList operations, Checks *checks)
 static void restore_sign(Guard *guard, Instruction *advance) {
   Instruction *index = OPERAND(advance, 1);
   Type *wide = index->type;
-  while (index->op == OP_CONVERT && type_is_integer(index->type) && type_scalar_size(index->type) >= (int)sizeof(int32_t))
+  while (index->op == OP_CONVERT && type_is_integer(index->type) &&
+         type_scalar_size(index->type) >= (int)sizeof(int32_t))
     index = OPERAND(index, 0);
-  if (index->type->kind != TYPE_INT32 || index == OPERAND(advance, 1) || OPERAND(OPERAND(advance, 1), 0) == index) return;
+  if (index->type->kind != TYPE_INT32 || index == OPERAND(advance, 1) || OPERAND(OPERAND(advance, 1), 0) == index)
+    return;
   Prover *prover = &guard->prover;
   prover_start(prover);
   if (!range_is_at_least(prover, range_of(prover, index, facts_at(prover, advance->block)), 0) || !guard_implies(guard))
@@ -136,7 +141,20 @@ void checks_mark_exact(Guard *guard) {
   }
 }
 
-Checks checks_hoist(Guard *guard, bool loops_only) {
+static bool hoist_from_table(Guard *guard, Instruction *check) {
+  Prover *prover = &guard->prover;
+  if (check->op != OP_CHECK_INDEX || !nest_is_invariant(guard->nest, OPERAND(check, 0))) return false;
+  prover_start(prover);
+  Range index = range_of(prover, OPERAND(check, 1), facts_at(prover, check->block));
+  if (!index.is_known || linear_lowest(index.low) < 0 || linear_highest(index.high) > UINT8_MAX ||
+      !prover_need(prover, linear_plus(index.high, 1),
+                   prover_length(prover, instruction_strip_casts(OPERAND(check, 0)))))
+    return false;
+  guard_accept(guard);
+  return true;
+}
+
+Checks checks_hoist(Guard *guard, Hoisting hoisting) {
   Nest *nest = guard->nest;
   Checks checks = {0};
   InstructionList postponed = {0}, operations = {0};
@@ -144,11 +162,13 @@ Checks checks_hoist(Guard *guard, bool loops_only) {
     if (!nest_has_block(nest, instruction->block)) continue;
     if (may_overflow(instruction)) LIST_PUSH(nest->arena, operations, instruction);
     if (!instruction_is_check(instruction)) continue;
-    bool is_hoisted = (!loops_only || instruction->block->loop) && hoist(guard, instruction, false);
+    bool is_hoisted = (hoisting != HOIST_FROM_LOOPS || instruction->block->loop) && hoist(guard, instruction, false);
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
   }
   FOR_EACH (check, postponed) {
     bool is_hoisted = hoist(guard, check, true);
+    if (!is_hoisted && hoisting == HOIST_SMALL_TABLES && hoist_from_table(guard, check))
+      is_hoisted = checks.has_doubts = true;
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
   }
   find_exact(guard, operations, &checks);
