@@ -162,20 +162,54 @@ static int batch_size(const Team *team) {
 static void start_reduction(Team *team, const Reduction *reduction) {
   Builder *builder = &team->builder;
   Instruction *slot = batch_slot(team->batch, reduction->phi);
+  if (reduction_is_idempotent(reduction)) return;
   build_store(builder, slot,
               build_select(builder, exact(team, OP_EQUAL, team->lane, number(team, 0)), build_load(builder, slot),
                            build_constant(builder, reduction->phi->type, reduction_identity(reduction))));
 }
 
-/* A butterfly, which leaves the total in every lane. */
-static void finish_reduction(Team *team, const Reduction *reduction) {
+/* A value that the loop carries, in this lane and in its partner. */
+typedef struct {
+  Instruction *slot, *own, *other;
+} Pair;
+
+static Pair exchange(Team *team, const Instruction *phi, Instruction *partner) {
+  Instruction *slot = batch_slot(team->batch, phi), *own = build_load(&team->builder, slot);
+  return (Pair){slot, own, from_lane(&team->builder, own, partner, team->lanes)};
+}
+
+static void keep_one(Builder *builder, Pair pair, Instruction *takes_other) {
+  build_store(builder, pair.slot, build_select(builder, takes_other, pair.other, pair.own));
+}
+
+/* The later find has to beat the earlier one, as it would have had to in the loop. */
+static void merge_searches(Team *team, const Reduction *search, Instruction *partner) {
   Builder *builder = &team->builder;
-  Instruction *slot = batch_slot(team->batch, reduction->phi), *total = build_load(builder, slot);
+  Pair best = exchange(team, search->phi, partner), time = exchange(team, search->companions.items[0], partner);
+  Instruction *other_wins = build_compare(builder, search->preference, best.other, best.own);
+  Instruction *own_wins = build_compare(builder, search->preference, best.own, best.other);
+  Instruction *takes_other = build_select(builder, build_compare(builder, OP_GREATER, time.other, time.own), other_wins,
+                                          build(builder, OP_NOT, own_wins->type, own_wins, NULL));
+  keep_one(builder, best, takes_other);
+  FOR_EACH (companion, search->companions)
+    keep_one(builder, companion_index ? exchange(team, companion, partner) : time, takes_other);
+}
+
+static void merge_totals(Team *team, const Reduction *reduction, Instruction *partner) {
+  Builder *builder = &team->builder;
+  Pair total = exchange(team, reduction->phi, partner);
+  Type *type = total.own->type;
+  build_store(builder, total.slot,
+              reduction->intrinsic ? build_intrinsic(builder, reduction->intrinsic, type, OPERANDS(total.own, total.other))
+                                   : build(builder, reduction->operation, type, total.own, total.other));
+}
+
+/* A butterfly, which leaves the result in every lane. */
+static void finish_reduction(Team *team, const Reduction *reduction) {
   for (int64_t distance = team->lanes->integer / 2; distance; distance /= 2) {
-    Instruction *partner = build(builder, OP_XOR, team->lane->type, team->lane, number(team, distance));
-    total = build(builder, reduction->operation, total->type, total, from_lane(builder, total, partner, team->lanes));
+    Instruction *partner = build(&team->builder, OP_XOR, team->lane->type, team->lane, number(team, distance));
+    (reduction->operation == OP_SELECT ? merge_searches : merge_totals)(team, reduction, partner);
   }
-  build_store(builder, slot, total);
 }
 
 void team_write_loop(SharedLoop *shared, int lanes) {

@@ -52,15 +52,37 @@ static bool is_shared_write(const Instruction *instruction) {
   return instruction_effects(instruction) & EFFECT_WRITES && !instruction_uses_local_memory(instruction);
 }
 
+/* Gives a search a first companion: how many iterations had begun when its best was found. Lanes settle ties by it. */
+static void time_search(const Loop *loop, const Reduction *search) {
+  Builder builder = builder_before(loop->header->first);
+  Type *type = builder.universe->elements[ELEMENT_U4];
+  Instruction *time = build(&builder, OP_PHI, type, NULL, NULL), *counter = loop->trips.counter;
+  time->variable = build_slot(&builder, type, "found_at");
+  builder = builder_before(search->test->next);
+  Instruction *passed = build_convert(&builder, build(&builder, OP_SUBTRACT, counter->type, counter, loop->trips.first), type);
+  Instruction *now = build(&builder, OP_ADD, type, passed, build_constant(&builder, type, 1));
+  Instruction *next = build_select(&builder, search->test, search->wins_if ? now : time, search->wins_if ? time : now);
+  FOR_EACH (predecessor, loop->header->predecessors)
+    build_add_operand(&builder, time, predecessor == loop->entering ? build_constant(&builder, type, 0) : next);
+}
+
+static void time_searches(Nest *nest, const Loop *loop) {
+  Reduction search;
+  for (Instruction *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
+    if (reduction_of(nest->arena, loop, phi, &search) && search.operation == OP_SELECT) time_search(loop, &search);
+}
+
 static void find_reductions(SharedLoop *shared) {
   Batch *batch = &shared->batch;
-  bool regroups_floats = batch->nest->function->program->options.may_reassociate;
+  bool may_reassociate = batch->nest->function->program->options.may_reassociate;
+  BatchStage stage = shared->has_checks ? BATCH_COMMIT : BATCH_COMPUTE;
   FOR_EACH (phi, batch->carried) {
     Reduction reduction;
-    if (!(type_is_float(phi->type) ? regroups_floats : type_is_integer(phi->type)) ||
-        !reduction_of(batch->nest->arena, batch->loop, phi, &reduction))
+    if (!reduction_of(batch->nest->arena, batch->loop, phi, &reduction) ||
+        !(reduction_is_associative(&reduction) || (may_reassociate && type_is_float(phi->type))))
       continue;
-    batch->stages[phi->id] = shared->has_checks ? BATCH_COMMIT : BATCH_COMPUTE;
+    batch->stages[phi->id] = stage;
+    FOR_EACH (companion, reduction.companions) batch->stages[companion->id] = stage;
     LIST_PUSH(batch->nest->arena, shared->reductions, reduction);
   }
 }
@@ -70,8 +92,10 @@ static bool delay_late_reductions(SharedLoop *shared) {
   Batch *batch = &shared->batch;
   FOR_EACH (reduction, shared->reductions) {
     FOR_EACH (update, reduction.updates) {
-      if (!batch_delay(batch, reduction.phi, batch_stage(batch, update))) continue;
-      if (batch_stage(batch, update) >= BATCH_CARRY) LIST_REMOVE(shared->reductions, reduction_index);
+      BatchStage stage = batch_stage(batch, update);
+      if (!batch_delay(batch, reduction.phi, stage)) continue;
+      FOR_EACH (companion, reduction.companions) batch_delay(batch, companion, stage);
+      if (stage >= BATCH_CARRY) LIST_REMOVE(shared->reductions, reduction_index);
       return true;
     }
   }
@@ -153,6 +177,7 @@ static const char *plan_loop(Nest *nest, Block *header, SharedLoop *shared) {
   int64_t trips = loop_constant_trips(loop);
   if (trips >= 0 && trips < LEAST_TRIPS) return "an inner loop is short";
   if (!loop_keeps_locals_inside(loop)) return "an inner loop leaves a value for later code";
+  if (loop_is_canonical(loop)) time_searches(nest, loop);
   if (!loop_is_canonical(loop) || !batch_open(&shared->batch, nest, header))
     return "an inner loop has no plain trip count";
   nest->header = header;
