@@ -14,7 +14,8 @@ batch_size=64 # the seeds that share their types
 build=$(realpath "$1") subject=$2 flavor=$3 configuration=$4
 here=$(dirname "$(realpath "$0")")
 work=$build/hunt/$subject-$flavor-$configuration-$5
-export build subject flavor configuration here work
+notes=${REPORT_LOOPS:-OFF}
+export build subject flavor configuration here work notes
 export HYBRIDIZER_FLAVOR=${flavor/double/CUDA} OMP_WAIT_POLICY=passive CUDAARCHS=${CUDAARCHS:-native}
 
 # Usage: compile FOLDER CMAKE_OPTION...
@@ -29,8 +30,7 @@ compile() {
 
 # Usage: check FOLDER [GPU_SLOT]
 check() {
-  compile "$1" "-DFLAVOR=${flavor/double/OMP}" "-DCMAKE_BUILD_TYPE=$configuration" "-DREPORT_LOOPS=${REPORT_LOOPS:-OFF}" ||
-    return
+  compile "$1" "-DFLAVOR=${flavor/double/OMP}" "-DCMAKE_BUILD_TYPE=$configuration" "-DREPORT_LOOPS=$notes" || return
   awk -f "$here/notes.awk" "$1/Kernels.cs" "$1/build.log" >"$1.notes"
   local double=$build/tests/runtime
   case $flavor in
@@ -59,7 +59,7 @@ if [[ $5 == reduce ]]; then
   exec "$work/writer/bin/write" reduce "$subject" "$work/$6/Kernels.cs" "$6" bash -c 'check "$@"' check "$work/$6"
 fi
 
-if [[ ${REPORT_LOOPS:-OFF} != OFF ]]; then
+if [[ $notes != OFF ]]; then
   trap 'sort "$work"/*.notes | uniq -c | sort -k 2,2 -k 1,1nr' EXIT
 fi
 for ((first = $5, end = $5 + $6; first < end; first = next)); do

@@ -1,4 +1,6 @@
-/// <summary>The parallel loops of a nest's twin. They run in order, each iteration to its end or its own fault.</summary>
+/// <summary>
+/// The parallel loops of a nest's twin. They run in order, each iteration to its end or its own fault.
+/// </summary>
 static class Iterations
 {
     static int depth, loops;
@@ -8,13 +10,19 @@ static class Iterations
     /// <summary>Which of the outermost loops came last, and its number of iterations.</summary>
     public static (int Loop, int Count) Last { get; private set; }
 
-    /// <summary>The iterations in which an inner parallel loop faulted. .NET does not say how much of that has run.</summary>
+    /// <summary>
+    /// The iterations in which an inner parallel loop faulted. .NET does not say how much of that has run.
+    /// </summary>
     public static HashSet<int> Undetermined { get; private set; } = [];
 
-    /// <summary>Comes before each run. With a selection, that loop runs only some iterations, and the kernel ends after it.</summary>
-    public static void Reset((int Loop, Func<int, bool> Runs)? only = null) => (loops, selection, Undetermined) = (0, only, []);
+    /// <summary>
+    /// Comes before each run. With a selection, that loop runs only some iterations, and the kernel ends after it.
+    /// </summary>
+    public static void Reset((int Loop, Func<int, bool> Runs)? only = null) =>
+        (loops, selection, Undetermined) = (0, only, []);
 
-    public static void For(int from, int to, Action<int> body) => Run(Math.Max(to - from, 0), index => body(from + index));
+    public static void For(int from, int to, Action<int> body) =>
+        Run(Math.Max(to - from, 0), index => body(from + index));
 
     public static void For(int fromJ, int toJ, int fromI, int toI, Action<int, int> body)
     {

@@ -82,14 +82,16 @@ sealed class NestComparison(MethodInfo kernel, MethodInfo twin, HybRunner runner
             for (int index = 0; index < state.Length; index++)
             {
                 if (trial.Stores[index].IsShared) continue;
-                foreach (int element in trial.Stores[index].Differences(before[index], state[index])) writers[index][element] += bit;
+                foreach (int element in trial.Stores[index].Differences(before[index], state[index]))
+                    writers[index][element] += bit;
             }
         }
         return writers;
     }
 
-    static string? FirstDifference(NestTrial trial, Array[] want, Array[] got, Func<int, int, bool> matters) => trial.Stores
-        .SelectMany((store, index) => store.Differences(want[index], got[index]).Where(element => matters(index, element))
-            .Select(element => $"{store.Name}[{element}]: want {want[index].GetValue(element)}, got {got[index].GetValue(element)}"))
+    static string? FirstDifference(NestTrial trial, Array[] want, Array[] got, Func<int, int, bool> matters) =>
+        trial.Stores.SelectMany((store, index) => store.Differences(want[index], got[index])
+            .Where(at => matters(index, at))
+            .Select(at => $"{store.Name}[{at}]: want {want[index].GetValue(at)}, got {got[index].GetValue(at)}"))
         .FirstOrDefault();
 }

@@ -1,4 +1,6 @@
-/// <summary>Rows has long inner loops, and Large enough elements for the versions that a launch keeps for large nests.</summary>
+/// <summary>
+/// Rows has long inner loops, and Large enough elements for the versions that a launch keeps for large nests.
+/// </summary>
 enum Scale { Tiny, NearTiles, Rows, Large }
 
 /// <summary>The sizes of one launch of a nest, cut down until .NET is quick with them.</summary>
@@ -39,6 +41,7 @@ sealed class NestSizes
 
     public override string ToString() => string.Join(", ", sizes.Select(size => $"{size.Key} = {size.Value}"));
 
-    public long Evaluate(string expression) => expression.Split('+').Sum(term => term.Split('*', StringSplitOptions.TrimEntries)
-        .Aggregate(1L, (product, factor) => product * (sizes.TryGetValue(factor, out int size) ? size : int.Parse(factor))));
+    long Evaluate(string expression) => expression.Split('+').Sum(term =>
+        term.Split('*', StringSplitOptions.TrimEntries).Aggregate(1L, (product, factor) =>
+            product * (sizes.TryGetValue(factor, out int size) ? size : int.Parse(factor))));
 }

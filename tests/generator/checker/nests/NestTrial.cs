@@ -16,6 +16,9 @@ enum Twist
 /// <summary>The arguments of one launch of a nest.</summary>
 sealed class NestTrial
 {
+    // Its multiples stay far from 0 when they wrap, so that it is out of range with the strides in use.
+    const int WildIndex = 0x61C88647;
+
     readonly Random random;
     readonly Twist twist;
     readonly NestSizes sizes;
@@ -26,14 +29,16 @@ sealed class NestTrial
     {
         (this.random, this.twist) = (random, twist);
         ParameterInfo[] parameters = twin.GetParameters();
-        var arrays = parameters.Select(parameter => (Parameter: parameter, Shape: parameter.GetCustomAttribute<ShapeAttribute>()!))
+        var arrays = parameters.Select(parameter =>
+            (Parameter: parameter, Shape: parameter.GetCustomAttribute<ShapeAttribute>()!))
             .Where(array => array.Shape is not null).ToArray();
         // An extent that is a sum is underrated here, which does no harm.
-        string elements = string.Join('+', arrays.Select(array => string.Join('*', array.Shape.Extents.Select(extent => extent.Split('+')[0]))));
+        string elements = string.Join('+', arrays.Select(array =>
+            string.Join('*', array.Shape.Extents.Select(extent => extent.Split('+')[0]))));
         sizes = new NestSizes(random, scale, NestAttribute.Of(twin)!.Work, elements);
         ParameterInfo? damaged = !twist.HasFlag(Twist.Damage) ? null : arrays
             .Where(array => array.Shape.Content != Content.Tickets)
-            .MaxBy(array => random.Next(array.Shape.Content is Content.Divisors or Content.Indices or Content.Targets ? 300 : 100)).Parameter;
+            .MaxBy(array => random.Next(array.Shape.CanBeWrong ? 300 : 100)).Parameter;
 
         foreach ((ParameterInfo parameter, ShapeAttribute shape) in arrays)
         {
@@ -41,7 +46,9 @@ sealed class NestTrial
             int strides = parameters.Count(each => each.Name!.StartsWith($"{name}Stride", StringComparison.Ordinal));
             if (shape.Original != "" && Overlaps(70))
             {
-                arguments[name] = arguments[shape.Original] is Array[] rows && random.Next(2) == 0 ? rows.Clone() : arguments[shape.Original];
+                arguments[name] = arguments[shape.Original] is Array[] rows && random.Next(2) == 0
+                    ? rows.Clone()
+                    : arguments[shape.Original];
                 for (int dimension = 0; dimension < strides; dimension++)
                     arguments[$"{name}Stride{dimension}"] = arguments[$"{shape.Original}Stride{dimension}"];
                 remarks.Add($"{name} = {shape.Original}");
@@ -53,7 +60,8 @@ sealed class NestTrial
                 .MakeGenericMethod(element).Invoke(this, [parameter, shape, strides, parameter == damaged]);
         }
         (arguments["scale"], arguments["bias"]) = (0.7f, 5);
-        Arguments = [.. parameters.Select(each => arguments.TryGetValue(each.Name!, out object? value) ? value : sizes[each.Name!])];
+        Arguments = [.. parameters.Select(each =>
+            arguments.TryGetValue(each.Name!, out object? value) ? value : sizes[each.Name!])];
     }
 
     public object?[] Arguments { get; }
@@ -73,17 +81,18 @@ sealed class NestTrial
 
     int Pick(params int[] choices) => choices[random.Next(choices.Length)];
 
-    object? Make<T>(ParameterInfo parameter, ShapeAttribute shape, int strides, bool isDamaged) where T : unmanaged, INumber<T>
+    object? Make<T>(ParameterInfo parameter, ShapeAttribute shape, int strides, bool isDamaged)
+        where T : unmanaged, INumber<T>
     {
         (string name, Type type, int known) = (parameter.Name!, parameter.ParameterType, Stores.Count);
         int[] extents = [.. shape.Extents.Select(extent => sizes[extent])];
         int limit = sizes[shape.Limit];
-        bool hasWrongValue = isDamaged && shape.Content is Content.Divisors or Content.Indices or Content.Targets;
+        bool hasWrongValue = isDamaged && shape.CanBeWrong;
         bool isShort = isDamaged && !hasWrongValue;
 
         Array Filled(string path, params int[] lengths)
         {
-            var store = new Store<T>(path, shape.Content, lengths is [var length] ? new T[length] : Array.CreateInstance(typeof(T), lengths));
+            var store = new Store<T>(path, shape.Content, Array.CreateInstance(typeof(T), lengths));
             Fill(store.Elements, shape.Content, limit);
             Stores.Add(store);
             return store.Items;
@@ -93,10 +102,11 @@ sealed class NestTrial
         {
             int length = extents[dimension];
             if (hasDamage && dimension > 0 && random.Next(3) == 0) return Remark<Array?>($"{path} = null", null);
+            int Part() => random.Next(length + 1);
             if (dimension + 1 == extents.Length)
             {
                 return Filled(path, hasDamage ? Remark($"{path} is short", random.Next(length))
-                    : shape.Content == Content.Ragged ? Pick(0, length, random.Next(length + 1), random.Next(length + 1))
+                    : shape.Content == Content.Ragged ? Pick(0, length, Part(), Part())
                     : length + Pick(0, 0, 0, 1));
             }
             var rows = (Array?[])Array.CreateInstance(rowType.GetElementType()!, length);
@@ -115,22 +125,30 @@ sealed class NestTrial
         else if (type.IsVariableBoundArray)
         {
             int dimension = random.Next(extents.Length);
-            if (isShort) extents[dimension] = Remark($"dimension {dimension} of {name} is short", Math.Max(extents[dimension] - Pick(1, 1, 5), 0));
+            if (isShort)
+                extents[dimension] = Remark($"dimension {dimension} of {name} is short",
+                    Math.Max(extents[dimension] - Pick(1, 1, 5), 0));
             made = Filled(name, extents);
         }
         else
         {
             int length = LayOut(name, shape, extents, type.IsArray ? strides : 1);
-            if (isShort) length = Remark($"{name} is short", Math.Max(length - Pick(1, 1, extents[^1] / 2, length / 2), 0));
+            if (isShort)
+                length = Remark($"{name} is short", Math.Max(length - Pick(1, 1, extents[^1] / 2, length / 2), 0));
             made = Filled(name, length);
             if (!type.IsArray) made = Activator.CreateInstance(type, made, arguments[$"{name}Stride0"], extents[1]);
         }
 
-        if (hasWrongValue && Stores.Count > known && Stores[random.Next(known, Stores.Count)] is Store<int> { Items.Length: > 0 } wrong)
+        if (hasWrongValue && Stores.Count > known &&
+            Stores[random.Next(known, Stores.Count)] is Store<int> { Items.Length: > 0 } wrong)
         {
-            // Times any stride, 2^30 is out of range or wraps to 0.
             int at = random.Next(wrong.Items.Length);
-            wrong.Elements[at] = shape.Content switch { Content.Divisors => 0, Content.Targets => 1 << 30, _ => Pick(-1, limit, 1 << 30) };
+            wrong.Elements[at] = shape.Content switch
+            {
+                Content.Divisors => 0,
+                Content.Targets => WildIndex,
+                _ => Pick(-1, limit, 1 << 30),
+            };
             remarks.Add($"{wrong.Name}[{at}] = {wrong.Elements[at]}");
         }
         return made;
@@ -145,7 +163,8 @@ sealed class NestTrial
             int full = dimension < strides ? size + Pick(0, 0, 1, 3) : size, stride = full;
             if (dimension < strides)
             {
-                if (!shape.IsOwner(dimension) && Overlaps(60)) stride = shape.HasOwnerAfter(dimension) ? 0 : Pick(0, size / 2, size - 1, size - 1);
+                if (!shape.IsOwner(dimension) && Overlaps(60))
+                    stride = shape.HasOwnerAfter(dimension) ? 0 : Pick(0, size / 2, size - 1, size - 1);
                 arguments[$"{name}Stride{dimension}"] = Remark($"{name}Stride{dimension} = {stride}", stride);
             }
             last += (extents[dimension] - 1) * stride;
@@ -178,7 +197,7 @@ sealed class NestTrial
         {
             element = T.CreateTruncating(content == Content.Divisors ? random.Next(1, 60)
                 : content == Content.Starts ? (int)(limit * Math.Pow(random.NextDouble(), 4))
-                : limit == 0 ? 1 << 30
+                : limit == 0 ? WildIndex
                 : random.Next(limit));
         }
         if (content == Content.Starts) elements.Sort();
@@ -189,7 +208,8 @@ sealed class NestTrial
     {
         static readonly bool IsReal = T.CreateTruncating(0.5) != T.Zero;
 
-        public static readonly T[] Fine = Draw(random => IsReal ? random.NextDouble() * 4 - 2 : random.Next(-30_000, 30_000));
+        public static readonly T[] Fine = Draw(random =>
+            IsReal ? random.NextDouble() * 4 - 2 : random.Next(-30_000, 30_000));
 
         public static readonly T[] Coarse = Draw(random => random.Next(1000) switch
         {
@@ -202,7 +222,8 @@ sealed class NestTrial
         static T[] Draw(Func<Random, double> next)
         {
             var random = new Random(1);
-            return [.. Enumerable.Range(0, 1 << 14).Select(_ => IsReal ? T.CreateTruncating(next(random)) : T.CreateTruncating((long)next(random)))];
+            return [.. Enumerable.Range(0, 1 << 14)
+                .Select(_ => IsReal ? T.CreateTruncating(next(random)) : T.CreateTruncating((long)next(random)))];
         }
     }
 }

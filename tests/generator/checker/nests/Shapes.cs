@@ -9,7 +9,9 @@ public enum Content
     Ragged,
     /// <summary>Below the limit.</summary>
     Indices,
-    /// <summary>Indices that may be stored through, so a wrong one must not lead to another iteration's element.</summary>
+    /// <summary>
+    /// Indices that may be stored through, so a wrong one must not lead to another iteration's element.
+    /// </summary>
     Targets,
     /// <summary>Ascending, up to the limit.</summary>
     Starts,
@@ -22,7 +24,8 @@ public enum Content
 
 /// <summary>Describes an array parameter of a nest. Extents and limits are sums of products of the sizes.</summary>
 [AttributeUsage(AttributeTargets.Parameter)]
-public sealed class ShapeAttribute(string extents, Content content, string limit, int owners, string original) : Attribute
+public sealed class ShapeAttribute(string extents, Content content, string limit, int owners, string original)
+    : Attribute
 {
     public string[] Extents { get; } = extents.Split(',');
 
@@ -30,10 +33,16 @@ public sealed class ShapeAttribute(string extents, Content content, string limit
 
     public string Limit => limit;
 
+    /// <summary>Whether a value in it can cause a fault.</summary>
+    public bool CanBeWrong => content is Content.Divisors or Content.Indices or Content.Targets;
+
     /// <summary>The parameter that may be the same array, or empty.</summary>
     public string Original => original;
 
-    /// <summary>Whether iterations of a parallel loop write at different indices of this dimension, so that these must not overlap.</summary>
+    /// <summary>
+    /// Whether iterations of a parallel loop write at different indices of this dimension, so that these must not
+    /// overlap.
+    /// </summary>
     public bool IsOwner(int dimension) => (owners >> dimension & 1) != 0;
 
     public bool HasOwnerAfter(int dimension) => owners >> dimension > 1;

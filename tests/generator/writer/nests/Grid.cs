@@ -43,12 +43,14 @@ sealed class Axis(Subscript counter)
 
     public List<string> Pins { get; } = [];
 
-    /// <summary>For a parallel loop, the dimension of each array that only its counter indexes; -1 if it is only read.</summary>
+    /// <summary>
+    /// For a parallel loop, the dimension of each array that only its counter indexes; -1 if it is only read.
+    /// </summary>
     public Dictionary<Grid, int> Claims { get; } = [];
 }
 
 /// <summary>An array parameter of one to three dimensions. Its content is a member of the checker's Content.</summary>
-sealed record Grid(string Name, string Type, string[] Extents, Layout Layout, string Content = "Numbers", string Limit = "0")
+sealed record Grid(string Name, string Type, string[] Extents, Layout Layout, string Content, string Limit)
 {
     /// <summary>The parameter that may be the same array.</summary>
     public Grid? Original { get; init; }
@@ -60,7 +62,8 @@ sealed record Grid(string Name, string Type, string[] Extents, Layout Layout, st
 
     public bool IsFlat => Layout <= Layout.Stepped;
 
-    int StrideParameters => Layout switch { Layout.Strided => Extents.Length - 1, Layout.Stepped => Extents.Length, _ => 0 };
+    int StrideParameters =>
+        Layout switch { Layout.Strided => Extents.Length - 1, Layout.Stepped => Extents.Length, _ => 0 };
 
     public Code Parameters()
     {

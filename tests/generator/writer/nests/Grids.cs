@@ -13,7 +13,8 @@ sealed class Grids(Dice dice, List<Axis> axes)
 
     IEnumerable<Axis> Parallels => axes.Where(axis => axis.IsParallel);
 
-    public Grid Add(string type, string[] extents, string content = "Numbers", string limit = "0", Layout? layout = null)
+    public Grid Add(string type, string[] extents, string content = "Numbers", string limit = "0",
+        Layout? layout = null)
     {
         layout ??= dice.Percent(80) ? usual : AnyLayout(dice);
         if (layout > Layout.Stepped && extents.Length == 1) layout = Layout.Dense;
@@ -36,7 +37,9 @@ sealed class Grids(Dice dice, List<Axis> axes)
             Slot.IsReal(grid.Type) == Slot.IsReal(type) && places.All(place => Permits(grid, place, writes)))];
         if (fitting.Length > 0 && dice.Percent(writes ? 50 : 35))
             return dice.Percent(20) ? TwinOf(dice.Pick(fitting)) : dice.Pick(fitting);
-        string stored = dice.Percent(88) ? type : Slot.IsReal(type) ? dice.Pick("Half", "Half", "float") : dice.Pick("byte", "short");
+        string stored = dice.Percent(88) ? type
+            : Slot.IsReal(type) ? dice.Pick("Half", "Half", "float")
+            : dice.Pick("byte", "short");
         return Add(stored, extents);
     }
 
@@ -62,18 +65,22 @@ sealed class Grids(Dice dice, List<Axis> axes)
         }
         string[] texts = [.. indices.Select(index => index.Text)];
         string? hoisted = !isGuarded && dice.Percent(hoisting) ? Hoisted(grid, indices, texts) : null;
-        string plain = grid.IsFlat && dice.Percent(5) ? $"ElementAt({grid.Name}, {grid.Offset(texts)})" : grid.Element(texts);
+        string plain = grid.IsFlat && dice.Percent(5)
+            ? $"ElementAt({grid.Name}, {grid.Offset(texts)})"
+            : grid.Element(texts);
         return new Slot(hoisted ?? plain, grid.Type);
     }
 
-    static Layout AnyLayout(Dice dice) => dice.Pick(Layout.Dense, Layout.Dense, Layout.Dense, Layout.Dense, Layout.Strided,
-        Layout.Strided, Layout.Stepped, Layout.Rectangle, Layout.Rectangle, Layout.Jagged, Layout.Jagged, Layout.Matrix, Layout.View);
+    static Layout AnyLayout(Dice dice) => dice.Pick(
+        Layout.Dense, Layout.Dense, Layout.Dense, Layout.Dense, Layout.Strided, Layout.Strided, Layout.Stepped,
+        Layout.Rectangle, Layout.Rectangle, Layout.Jagged, Layout.Jagged, Layout.Matrix, Layout.View);
 
     // Through a row, a second counter or a pointer that is set up ahead of the innermost loop that matters.
     string? Hoisted(Grid grid, Subscript[] indices, string[] texts)
     {
         int depth = indices.Max(index => index.Depth), moving = Array.FindIndex(indices, index => index.Depth == depth);
-        if (depth < 0 || indices.Count(index => index.Depth == depth) > 1 || axes.Skip(depth).Any(each => each.IsParallel))
+        if (depth < 0 || indices.Count(index => index.Depth == depth) > 1 ||
+            axes.Skip(depth).Any(each => each.IsParallel))
             return null;
         Axis axis = axes[depth];
         string? row = moving == indices.Length - 1 ? grid.Row(texts[..^1]) : null;

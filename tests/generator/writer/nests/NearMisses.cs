@@ -17,6 +17,7 @@ sealed class NearMisses(Dice dice, List<Axis> axes, Grids grids, NestValues valu
     Code Exit(string type)
     {
         string divisor = grids.Table("Divisors", "0", values.Innermost());
+        string leave = axes[^1].IsParallel ? "return" : dice.Pick("break", "break", "continue", "return");
         Code Divide()
         {
             Subscript[] indices = values.Counters(axis => axis.IsParallel, 90);
@@ -24,7 +25,7 @@ sealed class NearMisses(Dice dice, List<Axis> axes, Grids grids, NestValues valu
                 .Assign("+=", new($"1000 {dice.Pick("/", "%")} {divisor}"), "int");
         }
         return dice.Weighted(
-            (3, () => Code.Statement($"if ({divisor} == 1) {(axes[^1].IsParallel ? "return" : dice.Pick("break", "break", "continue", "return"))};")),
+            (3, () => Code.Statement($"if ({divisor} == 1) {leave};")),
             (2, () => Code.Statement($"if ({divisor} == 0) throw new InvalidOperationException();")),
             (2, Divide));
     }
@@ -36,8 +37,10 @@ sealed class NearMisses(Dice dice, List<Axis> axes, Grids grids, NestValues valu
         if (grid is null) return null;
         Subscript[] here = [.. grid.Extents.Select((extent, dimension) =>
             (axes.Find(axis => axis.Claims.GetValueOrDefault(grid, -1) == dimension) ??
-                axes.FindLast(axis => axis.Counter.Extent == extent && !axis.IsParallel))?.Counter ?? new("0", extent, -1))];
-        int[] free = [.. Enumerable.Range(0, here.Length).Where(each => here[each].Depth >= 0 && !axes[here[each].Depth].IsParallel)];
+                axes.FindLast(axis => axis.Counter.Extent == extent && !axis.IsParallel))?.Counter ??
+            new("0", extent, -1))];
+        int[] free = [.. Enumerable.Range(0, here.Length)
+            .Where(each => here[each].Depth >= 0 && !axes[here[each].Depth].IsParallel)];
         if (free.Length == 0 || !grids.Permits(grid, here, writes: true)) return null;
         int moving = dice.Pick(free);
         Subscript counter = here[moving];
@@ -47,6 +50,7 @@ sealed class NearMisses(Dice dice, List<Axis> axes, Grids grids, NestValues valu
         Subscript moved = isGuarded ? counter with { Text = $"{counter.Text} - 1" } : values.Moved(counter, "Targets");
         Slot far = grids.At(other, NestValues.With(here, moving, moved), writes: true, isGuarded);
         (Slot to, Slot from) = dice.Percent(70) ? (own, far) : (far, own);
-        return Code.Statement($"{(isGuarded ? $"if ({counter.Text} > 0) " : "")}{to.Text} {dice.Pick("+=", "-=", "=")} {from.Text};");
+        string guard = isGuarded ? $"if ({counter.Text} > 0) " : "";
+        return Code.Statement($"{guard}{to.Text} {dice.Pick("+=", "-=", "=")} {from.Text};");
     }
 }

@@ -26,15 +26,21 @@ sealed class NestLoops(Dice dice, List<Axis> axes, Grids grids)
         if (dice.Percent(50)) Array.Reverse(own);
         (string i, string j, string width) = (own[0].Counter.Text, own[^1].Counter.Text, own[^1].Counter.Extent);
         if (own.Length == 2 && !isInterior && dice.Percent(20))
-            return Parallel($"0, {extents[0]} * {extents[1]}", "cell", new($"int {i} = cell / {width}, {j} = cell % {width};\n{inside}"));
+            return Parallel($"0, {extents[0]} * {extents[1]}", "cell",
+                new($"int {i} = cell / {width}, {j} = cell % {width};\n{inside}"));
         if (own.Length == 2)
-            return Code.Statement($"{Parallel2DFor}({Bounds(own[0])}, {Bounds(own[1])}, {Optimised}({j}, {i}) =>{Code.Block(inside)});");
+        {
+            string bounds = $"{Bounds(own[0])}, {Bounds(own[1])}";
+            return Code.Statement($"{Parallel2DFor}({bounds}, {Optimised}({j}, {i}) =>{Code.Block(inside)});");
+        }
         if (isInterior || dice.Percent(92)) return Parallel(Bounds(own[0]), i, inside);
         return Parallel($"0, ({width} + 3) / 4", "chunk",
             new($"for (int {i} = chunk * 4; {i} < Math.Min(chunk * 4 + 4, {width}); {i}++){Code.Block(inside)}\n"));
     }
 
-    /// <param name="mayBeParallel">The body assigns no local from outside, and has the counter in what it stores to.</param>
+    /// <param name="mayBeParallel">
+    /// The body assigns no local from outside, and has the counter in what it stores to.
+    /// </param>
     public Code Inner(string extent, Func<Subscript, Code> body, bool mayBeParallel = false)
     {
         var counter = new Subscript(dice.Name("j"), extent, axes.Count);
@@ -95,21 +101,24 @@ sealed class NestLoops(Dice dice, List<Axis> axes, Grids grids)
         (string j, string type) = (counter.Text, dice.Pick("int", "short"));
         if (!isSparse)
         {
-            string items = $"{grids.Add(type, [row.Extent, counter.Extent], "Ragged", layout: Layout.Jagged).Name}[{row.Text}]";
+            Grid rows = grids.Add(type, [row.Extent, counter.Extent], "Ragged", layout: Layout.Jagged);
+            string items = $"{rows.Name}[{row.Text}]";
             var ragged = new Axis(counter) { Entry = new($"{items}[{j}]", type), Progress = ("0", 1) };
             return For(ragged, $"int {j} = 0; {j} < {items}.Length; {j}++", Inside([ragged], body));
         }
         string count = $"{row.Extent} * p", entry = $"{j}Entry";
         string starts = grids.Add("int", [$"{row.Extent} + 1"], "Starts", count, Layout.Dense).Name;
         string columns = grids.Add("int", [count], "Targets", counter.Extent, Layout.Dense).Name;
-        var axis = new Axis(counter) { Trips = "p", Entry = new($"{grids.Add(type, [count], "Entries", layout: Layout.Dense).Name}[{entry}]", type) };
+        string entries = grids.Add(type, [count], "Entries", layout: Layout.Dense).Name;
+        var axis = new Axis(counter) { Trips = "p", Entry = new($"{entries}[{entry}]", type) };
         Code inside = new($"{Code.Statement($"int {j} = {columns}[{entry}];", j)}{Inside([axis], body)}");
         return For(axis, $"int {entry} = {starts}[{row.Text}]; {entry} < {starts}[{row.Text} + 1]; {entry}++", inside);
     }
 
     static Code For(Axis axis, string head, Code body)
     {
-        Code loop = new($"{Code.Join(axis.Before)}{Code.Statement($"for ({head}{Code.Join(axis.Steps)}){Code.Block(body)}")}");
+        Code loop =
+            Code.Join([.. axis.Before, Code.Statement($"for ({head}{Code.Join(axis.Steps)}){Code.Block(body)}")]);
         return axis.Pins.Count == 0
             ? loop
             : Code.Statement($"unsafe{Code.Block(new($"{string.Concat(axis.Pins)}{Code.Block(loop)}\n"))}");
@@ -124,10 +133,12 @@ sealed class NestLoops(Dice dice, List<Axis> axes, Grids grids)
         return inside;
     }
 
-    string Bounds(Axis axis) => axis.IsInterior ? $"1, {Length(axis.Counter.Extent)} - 1" : $"0, {Length(axis.Counter.Extent)}";
+    string Bounds(Axis axis) =>
+        axis.IsInterior ? $"1, {Length(axis.Counter.Extent)} - 1" : $"0, {Length(axis.Counter.Extent)}";
 
     string Length(string extent) =>
-        grids.All.Find(grid => grid.Extents.Contains(extent) && grid.Layout == Layout.Rectangle) is { } rectangle && dice.Percent(30)
+        grids.All.Find(grid => grid.Extents.Contains(extent) && grid.Layout == Layout.Rectangle) is { } rectangle &&
+            dice.Percent(30)
             ? $"{rectangle.Name}.GetLength({Array.IndexOf(rectangle.Extents, extent)})"
             : extent;
 }

@@ -27,7 +27,8 @@ sealed class NestMaker
         bool isInTime = dice.Percent(12);
         Code body = Code.Join(Enumerable.Range(0, dice.Percent(isInTime ? 50 : 4) ? 2 : 1).Select(_ => Nest()));
         if (isInTime) body = new($"for (int step = 0; step < steps; step++){Code.Block(new($"{body}{Swap()}"))}\n");
-        var work = new Either("", $"[Nest({seed}, \"{string.Join(" + ", loops.Work.Select(term => isInTime ? $"steps * {term}" : term))}\")] ");
+        string trips = string.Join(" + ", loops.Work.Select(term => isInTime ? $"steps * {term}" : term));
+        var work = new Either("", $"[Nest({seed}, \"{trips}\")] ");
         Code arrays = Code.Join(grids.All.Select(grid => grid.Parameters()));
         return new($"({arrays}float scale, int bias, int n, int m, int p, int q, {work}int steps){Code.Block(body)}\n");
     }
@@ -36,9 +37,11 @@ sealed class NestMaker
     {
         string columns = dice.Percent(80) ? "m" : "n";
         return dice.Weighted(
-            (12, () => loops.Outer(["n"], () => statements.Body(dice.Pick(1, 1, 1, 2, 2, 3), dice.Pick(1, 1, 1, 2, 2, 3)))),
+            (12, () => loops.Outer(["n"], () =>
+                statements.Body(dice.Pick(1, 1, 1, 2, 2, 3), dice.Pick(1, 1, 1, 2, 2, 3)))),
             (3, () => loops.Outer(["n", columns], () => statements.Body(dice.Pick(0, 1, 1, 2), dice.Pick(1, 1, 2)))),
-            (7, () => loops.Outer(dice.Pick<string[]>(["n"], ["n"], ["n"], ["n"], ["n", columns], ["n", columns], ["q"], ["q", "n"]),
+            (7, () => loops.Outer(
+                dice.Pick<string[]>(["n"], ["n"], ["n"], ["n"], ["n", columns], ["n", columns], ["q"], ["q", "n"]),
                 () => statements.Product(columns))),
             (1, () => loops.Outer(["n"], statements.Atomics)));
     }
@@ -46,11 +49,13 @@ sealed class NestMaker
     // Two buffers change places after each step. Either must then be fit for the loops that write the other.
     Code Swap()
     {
-        Grid[] plain = [.. grids.All.Where(grid => grid is { Content: "Numbers", Original: null, Layout: not (Layout.Strided or Layout.Stepped) } &&
+        Grid[] plain = [.. grids.All.Where(grid =>
+            grid is { Content: "Numbers", Original: null, Layout: not (Layout.Strided or Layout.Stepped) } &&
             !grids.All.Exists(twin => twin.Original == grid))];
         foreach (Grid to in plain.Where(grid => grid.Owners.Count > 0))
         {
-            Grid? from = Array.Find(plain, grid => grid.Owners.Count == 0 && (grid.Type, grid.Layout) == (to.Type, to.Layout) &&
+            Grid? from = Array.Find(plain, grid =>
+                grid.Owners.Count == 0 && (grid.Type, grid.Layout) == (to.Type, to.Layout) &&
                 grid.Extents.SequenceEqual(to.Extents));
             if (from is null) continue;
             from.Owners.UnionWith(to.Owners);

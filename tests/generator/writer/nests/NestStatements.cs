@@ -20,16 +20,20 @@ sealed class NestStatements
     }
 
     /// <summary>Some statements, whose loops are nested at most so deep.</summary>
-    public Code Body(int depth, int count) => Scoped(() => Code.Join(Enumerable.Range(0, count).Select(place => dice.Weighted(
+    public Code Body(int depth, int count) => Scoped(() =>
+        Code.Join(Enumerable.Range(0, count).Select(place => Statement(depth, count > 1, place + 1 == count))));
+
+    Code Statement(int depth, bool hasNeighbours, bool isLast) => dice.Weighted(
         (depth == 0 ? 10 : 0, () => misses.Around(Store(), type)),
         (depth == 0 ? 1 : 0, Atomic),
-        (depth > 0 && count > 1 ? 2 : 0, () => place + 1 < count && dice.Percent(50) ? Declare(values.Value(type), type) : Store()),
+        (depth > 0 && hasNeighbours ? 2 : 0, () =>
+            !isLast && dice.Percent(50) ? Declare(values.Value(type), type) : Store()),
         (depth == 0 ? 0 : depth == 1 ? 8 : 20, () =>
             loops.Inner(Extent(), _ => Body(depth - 1, dice.Pick(1, 1, 1, 2)), mayBeParallel: true)),
-        (depth > 0 ? 8 : 0, () => Reduction(depth, mustStore: place + 1 == count)),
+        (depth > 0 ? 8 : 0, () => Reduction(depth, mustStore: isLast)),
         (depth > 0 ? 3 : 0, () => ReductionInMemory(depth)),
         (depth > 0 ? 1 : 0, Scan),
-        (depth > 0 ? 1 : 0, LocalArray)))));
+        (depth > 0 ? 1 : 0, LocalArray));
 
     /// <summary>Within loops over the batch, if there is one, and over none, one or both sides of the result.</summary>
     public Code Product(string columns)
@@ -37,7 +41,8 @@ sealed class NestStatements
         Subscript[] batch = [.. axes.Select(axis => axis.Counter).Where(counter => counter.Extent == "q")];
         Subscript[] sides = [.. axes.Select(axis => axis.Counter).Except(batch)];
         if (sides.Length == 0) return loops.Inner("n", _ => Product(columns), mayBeParallel: true);
-        if (sides.Length == 1 && dice.Percent(55)) return loops.Inner(columns, _ => Product(columns), mayBeParallel: true);
+        if (sides.Length == 1 && dice.Percent(55))
+            return loops.Inner(columns, _ => Product(columns), mayBeParallel: true);
 
         Subscript i = sides[0];
         bool isTransposed = dice.Percent(15), isMinPlus = dice.Percent(15);
@@ -47,8 +52,11 @@ sealed class NestStatements
             Subscript[] indices = isTransposed ? [.. batch, j, i] : [.. batch, i, j];
             return grids.At(result ??= grids.Choose(type, writes: true, indices), indices, writes: true);
         }
-        Code Factor(Subscript row, Subscript column) =>
-            new($"{grids.Read(type, [.. dice.Percent(80) ? batch : [], .. values.Shuffled([row, column], 70)]).As(type)}");
+        Code Factor(Subscript row, Subscript column)
+        {
+            Subscript[] indices = [.. dice.Percent(80) ? batch : [], .. values.Shuffled([row, column], 70)];
+            return new($"{grids.Read(type, indices).As(type)}");
+        }
         Code Accumulate(Slot sum, Code left, Code right) => misses.Around(isMinPlus
             ? sum.Assign("=", new($"Math.Min({sum.As(type)}, {left} + {right})"), type)
             : sum.Assign(dice.Pick("+=", "+=", "+=", "-="), dice.Weighted<Code>(
@@ -65,9 +73,10 @@ sealed class NestStatements
         if (sides is [_, var j])
         {
             Slot to = Result(j), sum = dice.Percent(70) ? new(dice.Name("sum"), type) : to;
+            string first = isMinPlus || dice.Percent(20) ? to.As(type) : "0";
             Code start = sum == to
                 ? Perhaps(60, () => Start(j))
-                : Code.Statement($"{type} {sum.Text} = {(isMinPlus || dice.Percent(20) ? to.As(type) : "0")};", sum.Text);
+                : Code.Statement($"{type} {sum.Text} = {first};", sum.Text);
             Code loop = loops.Inner("p", k => Accumulate(sum, Factor(i, k), Factor(k, j)));
             return Code.Join([start, loop, Perhaps(sum == to ? 20 : 100, () => Finish(to, sum))]);
         }
@@ -75,9 +84,10 @@ sealed class NestStatements
             Perhaps(50, () => loops.Inner(columns, Start, mayBeParallel: true)),
             loops.Inner("p", k => Scoped(() =>
             {
-                Code left = Factor(i, k), ahead = Perhaps(50, () => Declare(left, type));
-                if (ahead.Text != "") left = new($"{values.Locals[^1].Text}");
-                return Code.Join([ahead, loops.Inner(columns, j => Accumulate(Result(j), left, Factor(k, j)), mayBeParallel: true)]);
+                Code ahead = Perhaps(50, () => Declare(Factor(i, k), type));
+                Code? left = ahead.Declares is { } name ? new($"{name}") : null;
+                Code Update(Subscript j) => Accumulate(Result(j), left ?? Factor(i, k), Factor(k, j));
+                return Code.Join([ahead, loops.Inner(columns, Update, mayBeParallel: true)]);
             })),
             Perhaps(25, () => loops.Inner(columns, j => Finish(Result(j), Result(j)), mayBeParallel: true))]);
     }
@@ -100,22 +110,27 @@ sealed class NestStatements
     // The sizes n and m may be large together; p is mostly short.
     string Extent() => axes.Count(axis => axis.Counter.Extent is "n" or "m") < 2
         ? dice.Pick("m", "m", "m", "m", "m", "m", "m", "n", "p", "4")
-        : axes.Exists(axis => axis.Counter.Extent == "p") ? dice.Pick("q", "3", "4") : dice.Pick("p", "p", "p", "p", "3", "8");
+        : axes.Exists(axis => axis.Counter.Extent == "p")
+            ? dice.Pick("q", "3", "4")
+            : dice.Pick("p", "p", "p", "p", "3", "8");
 
-    Slot Target(string ofType, Subscript[] indices) => grids.At(grids.Choose(ofType, writes: true, indices), indices, writes: true);
+    Slot Target(string ofType, Subscript[] indices) =>
+        grids.At(grids.Choose(ofType, writes: true, indices), indices, writes: true);
 
     Subscript[] Own() => values.Counters(axis => axis.IsParallel, 100);
 
-    Code Keep(Slot local) => Target(local.Type, Own()).Assign(dice.Pick("=", "=", "+="), new($"{local.Text}"), local.Type);
+    Code Keep(Slot local) =>
+        Target(local.Type, Own()).Assign(dice.Pick("=", "=", "+="), new($"{local.Text}"), local.Type);
 
     Code Store()
     {
         Subscript[] indices = Own();
         Slot target = Target(type, indices);
+        Code Transposed() => new($"{grids.Read(type, [.. indices[..^2], indices[^1], indices[^2]]).As(type)}");
         Code value = dice.Weighted(
             (6, () => values.Value(type, dice.Pick(1, 1, 2))),
             (3, () => values.Stencil(type, indices)),
-            (indices.Length > 1 ? 2 : 0, () => new Code($"{grids.Read(type, [.. indices[..^2], indices[^1], indices[^2]]).As(type)}")));
+            (indices.Length > 1 ? 2 : 0, Transposed));
         return AtTimesConditional(target.Assign(dice.Pick("=", "=", "=", "+="), value, type));
     }
 
@@ -123,9 +138,12 @@ sealed class NestStatements
         dice.Percent(12) ? Code.Statement($"if ({values.Condition(type)}){Code.Block(statement)}") : statement;
 
     Code Loops(int depth, Func<Code> body) =>
-        loops.Inner(Extent(), _ => depth > 1 && dice.Percent(30) ? Loops(depth - 1, body) : misses.Around(body(), type));
+        loops.Inner(Extent(), _ =>
+            depth > 1 && dice.Percent(30) ? Loops(depth - 1, body) : misses.Around(body(), type));
 
-    Code Term() => axes.Count > 1 && axes[^1].Trips is not ("n" or "m") && dice.Percent(30) ? values.Tap(type) : values.Value(type);
+    Code Term() => axes.Count > 1 && axes[^1].Trips is not ("n" or "m") && dice.Percent(30)
+        ? values.Tap(type)
+        : values.Value(type);
 
     Code Fold(Slot total) => AtTimesConditional(dice.Weighted(
         (10, () => total.Assign(dice.Pick("+=", "+=", "+=", "-="), Term(), type)),
@@ -134,7 +152,8 @@ sealed class NestStatements
         (3, () => total.Assign("=", new($"Math.{dice.Pick("Min", "Max")}({total.As(type)}, {Term()})"), type)),
         // These two only look like reductions.
         (1, () => total.Assign("=", new($"{Term()} - {total.As(type)}"), type)),
-        (1, () => total.Assign("=", new($"{total.As(type)} {(Slot.IsReal(type) ? "/ 2" : "* 31")} + {Term()}"), type))));
+        (1, () =>
+            total.Assign("=", new($"{total.As(type)} {(Slot.IsReal(type) ? "/ 2" : "* 31")} + {Term()}"), type))));
 
     Code Reduction(int depth, bool mustStore)
     {
@@ -144,12 +163,15 @@ sealed class NestStatements
         {
             string name = dice.Name(stem);
             starts.Add(Code.Statement($"{ofType} {name} = {start};", name));
-            results.AddRange(members.Length == 0 ? [new(name, ofType)] : members.Select(member => new Slot($"{name}.{member}", type)));
+            results.AddRange(members.Length == 0
+                ? [new(name, ofType)]
+                : members.Select(member => new Slot($"{name}.{member}", type)));
             return name;
         }
         Func<Code> Plain()
         {
-            var total = new Slot(Local("total", type, dice.Percent(75) ? dice.Pick("0", "0", "1") : values.Load(type).Text), type);
+            string start = dice.Percent(75) ? dice.Pick("0", "0", "1") : values.Load(type).Text;
+            var total = new Slot(Local("total", type, start), type);
             return () => Fold(total);
         }
         Func<Code> Best()
@@ -160,8 +182,10 @@ sealed class NestStatements
             return () => Scoped(() =>
             {
                 Code term = Declare(Term(), type);
-                string value = values.Locals[^1].Text, position = at is null ? "" : $"{at} = {axes[^1].Counter.Text};\n";
-                return new($"{term}{Code.Statement($"if ({value} {test} {best}){Code.Block(new($"{best} = {value};\n{position}"))}")}");
+                string value = values.Locals[^1].Text;
+                string position = at is null ? "" : $"{at} = {axes[^1].Counter.Text};\n";
+                Code update = Code.Block(new($"{best} = {value};\n{position}"));
+                return Code.Join([term, Code.Statement($"if ({value} {test} {best}){update}")]);
             });
         }
         Func<Code> Count()
@@ -172,7 +196,9 @@ sealed class NestStatements
         Func<Code> InStruct()
         {
             string moments = Local("moments", $"Moments<{type}>", "default", "Sum", "Squares");
-            return () => dice.Percent(50) ? Code.Statement($"{moments}.Add({Term()});") : Code.Statement($"{moments} += {Term()};");
+            return () => dice.Percent(50)
+                ? Code.Statement($"{moments}.Add({Term()});")
+                : Code.Statement($"{moments} += {Term()};");
         }
         Func<Code>[] folds = [.. Enumerable.Range(0, dice.Pick(1, 1, 1, 2, 3))
             .Select(_ => dice.Weighted((8, Plain), (3, Best), (1, Count), (1, InStruct)))];
@@ -195,7 +221,8 @@ sealed class NestStatements
     Code Scan()
     {
         var carry = new Slot(dice.Name("carry"), type);
-        Code loop = Loops(1, () => dice.Percent(70) ? Code.Join([Fold(carry), Keep(carry)]) : Code.Join([Keep(carry), Fold(carry)]));
+        Code loop = Loops(1, () =>
+            dice.Percent(70) ? Code.Join([Fold(carry), Keep(carry)]) : Code.Join([Keep(carry), Fold(carry)]));
         return new($"{Code.Statement($"{type} {carry.Text} = 0;", carry.Text)}{loop}");
     }
 
@@ -221,20 +248,24 @@ sealed class NestStatements
     // Sums of zeros and ones are exact in floating point too, so their order does not show.
     Code Atomic()
     {
-        string Shared(string ofType, string extent, string content) => grids.Add(ofType, [extent], content, layout: Layout.Dense).Name;
+        string Shared(string ofType, string extent, string content) =>
+            grids.Add(ofType, [extent], content, layout: Layout.Dense).Name;
         if (dice.Percent(30) && axes.TrueForAll(axis => axis.Trips == axis.Counter.Extent))
         {
             string list = Shared("int", $"steps * {string.Join(" * ", axes.Select(axis => axis.Trips))}", "Tickets");
             string ticket = $"Interlocked.Increment(ref {Shared("int", "1", "Totals")}[0]) - 1";
-            return Code.Statement($"if ({values.Condition(type)}) {list}[{ticket}] = {axes[0].Counter.Text} * 1000 + {axes[^1].Counter.Text};");
+            string item = $"{axes[0].Counter.Text} * 1000 + {axes[^1].Counter.Text}";
+            return Code.Statement($"if ({values.Condition(type)}) {list}[{ticket}] = {item};");
         }
         string bins = dice.Pick("1", "16", "256", "20000", "m");
         string bin = bins == "1" ? "0"
-            : axes.Find(axis => axis.Counter.Extent == bins)?.Counter.Text ?? grids.Table("Indices", bins, values.Innermost());
+            : axes.Find(axis => axis.Counter.Extent == bins)?.Counter.Text ??
+                grids.Table("Indices", bins, values.Innermost());
         string place = $"ref {Shared(type, bins, "Totals")}[{bin}]";
+        string call = dice.Pick("Interlocked.Add", "Interlocked.Add", "Interlocked.Or", "CUDAIntrinsics.AtomicMax");
         return AtTimesConditional(Slot.IsReal(type)
             ? Code.Statement($"CUDAIntrinsics.AtomicAdd({place}, ({type})({values.Load("int")} & 1));")
-            : Code.Statement($"{dice.Pick("Interlocked.Add", "Interlocked.Add", "Interlocked.Or", "CUDAIntrinsics.AtomicMax")}({place}, {values.Value(type)});"));
+            : Code.Statement($"{call}({place}, {values.Value(type)});"));
     }
 
     public Code Atomics() =>

@@ -52,7 +52,8 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
         (1, () => Slot.IsReal(type)
             ? Piece(type, $"({Operand(type)} / (1 + {type}.Sqrt(Math.Abs({Load(type)}))))")
             : Piece(type, $"({Operand(type)} ^ {Load(type)} >> 2)")),
-        (Locals.Count == 0 ? 0 : 8, () => Piece(type, $"({Value(type, depth - 1)} {dice.Pick("-", "*")} {Scalar(type)})")));
+        (Locals.Count == 0 ? 0 : 8, () =>
+            Piece(type, $"({Value(type, depth - 1)} {dice.Pick("-", "*")} {Scalar(type)})")));
 
     public Code Condition(string type) => dice.Weighted<Code>(
         (3, () => new($"{Load(type)} {dice.Pick("<", ">", ">=")} {Scalar(type)}")),
@@ -92,7 +93,9 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
             (usable.Length == 0 ? 0 : 12, () => dice.Pick(usable)),
             (2, () => Slot.IsReal(type) ? new Slot("scale", "float") : new Slot("bias", "int")),
             (1, () => new Slot(dice.PickFrom(axes).Counter.Text, "int")),
-            (2, () => Slot.IsReal(type) ? new Slot(dice.Pick("0.3f", "0.5f"), "float") : new Slot(dice.Pick("3", "7"), "int")));
+            (2, () => Slot.IsReal(type)
+                ? new Slot(dice.Pick("0.3f", "0.5f"), "float")
+                : new Slot(dice.Pick("3", "7"), "int")));
         return Piece(type, $"{slot.As(type)}");
     }
 
@@ -103,7 +106,8 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
         int dimension = dice.Below(indices.Length);
         Slot slot = dice.Weighted(
             (30, () => grids.Read(type, indices)),
-            (3, () => grids.Read(type, With(indices, dimension, Moved(indices[dimension], indices.Length == 1 ? "Indices" : "Targets")))),
+            (3, () => grids.Read(type,
+                With(indices, dimension, Moved(indices[dimension], indices.Length == 1 ? "Indices" : "Targets")))),
             (1, () => grids.Read(type, new Subscript(grids.Table("Indices", "256", indices), "256", axes.Count - 1))));
         return Piece(type, $"{slot.As(type)}");
     }
