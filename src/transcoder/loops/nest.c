@@ -120,7 +120,8 @@ static bool can_compute_early(const Nest *nest, Instruction *value) {
   case OP_REMAINDER: return OPERAND(value, 1)->op == OP_CONSTANT && OPERAND(value, 1)->integer > 0;
   case OP_CONVERT: return !instruction_is_downcast(value);
   case OP_THREAD_VALUE:
-    return nest->header || instruction_thread_value(value) == BLOCK_SIZE || instruction_thread_value(value) == GRID_SIZE;
+    return nest->header || instruction_thread_value(value) == BLOCK_SIZE ||
+           instruction_thread_value(value) == GRID_SIZE;
   case OP_LOAD: return nest_is_unchanging_load(nest, value);
   default: return opcode_is(value->op, CLASS_FLOATING | CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART | CLASS_OBJECT);
   }
@@ -152,4 +153,19 @@ Instruction *nest_pass(Nest *nest, Instruction *argument, const char *name) {
   Instruction *parameter = function_add_parameter(nest->function, argument->type, name);
   *map_place_pair(nest->arena, &nest->arguments, parameter, NULL) = argument;
   return parameter;
+}
+
+void nest_set_axes(Nest *nest, InstructionList bounds, InstructionList indices) {
+  assert(bounds.count == 2 * indices.count && !nest->call->block);
+  InstructionList parameters = {0};
+  nest->call->integer = indices.count;
+  nest->call->operands = bounds;
+  FOR_EACH (parameter, nest->function->parameters) {
+    if (nest_resolve(nest, parameter) == parameter) continue;
+    LIST_PUSH(nest->arena, parameters, parameter);
+    LIST_PUSH(nest->arena, nest->call->operands, nest_resolve(nest, parameter));
+  }
+  FOR_EACH (index, indices) LIST_PUSH(nest->arena, parameters, index);
+  FOR_EACH (parameter, parameters) parameter->integer = parameter_index;
+  nest->function->parameters = parameters;
 }
