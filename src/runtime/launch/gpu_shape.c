@@ -9,6 +9,7 @@
 #define MOST_LOOP_BLOCKS (1 << 21)
 /* Enough to even out uneven work. Beyond it, a thread pays once for its start and takes several iterations. */
 #define MOST_WAVES 16
+#define MOST_NEST_WAVES 8
 
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
 static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
@@ -23,9 +24,14 @@ static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
 HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
   int32_t width = gpu->launch->entry->loop.width;
   bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
+  /* The threads of a nest have more to prepare, and so take several rounds each. */
+  bool has_own_shape = launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE);
+  bool is_nest = has_own_shape || launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
   int32_t most_blocks = !follows_work ? blocks_at_once(gpu, 1)
-                        : width > 1   ? MOST_LOOP_BLOCKS
-                                      : MOST_WAVES * blocks_at_once(gpu, 1);
+                        : width == 1 && !has_own_shape ? MOST_WAVES * blocks_at_once(gpu, 1)
+                        : is_nest     ? MOST_NEST_WAVES * blocks_at_once(gpu, 1)
+                                      : MOST_LOOP_BLOCKS;
+  if (has_own_shape) width = 0;
   return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads, most_blocks);
 }
 

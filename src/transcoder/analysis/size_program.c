@@ -10,7 +10,7 @@ enum { MOST_STEPS = 1024, MOST_DEPTH = HYB_SIZE_STACK_DEPTH - 3 };
 enum { INT32_BITS = 32 };
 
 bool size_program_add_step(SizeProgram *program, HybSizeOperation operation, int64_t operand) {
-  LIST_PUSH(program->arena, program->steps, ((HybSizeStep){operation, (int32_t)operand}));
+  LIST_PUSH(program->arena, program->steps, ((SizeStep){.step = {operation, (int32_t)operand}}));
   return program->steps.count < MOST_STEPS && operand == (int32_t)operand;
 }
 
@@ -24,6 +24,15 @@ static Instruction *origin_of(const CallChain **chain, Instruction *value) {
 static bool add_argument(SizeProgram *program, const CallChain *chain, Instruction *value, HybSizeOperation operation) {
   value = origin_of(&chain, value);
   return value->op == OP_PARAMETER && size_program_add_step(program, operation, value->integer);
+}
+
+/* The lengths of the dimensions follow the HybArray. */
+static bool add_length(SizeProgram *program, const CallChain *chain, const Instruction *length) {
+  if (!add_argument(program, chain, OPERAND(length, 0), HYB_SIZE_ARGUMENT)) return false;
+  bool is_whole = length->op == OP_LENGTH || OPERAND(length, 0)->type->rank == 1;
+  LIST_LAST(program->steps).part_offset =
+      (int)(is_whole ? offsetof(HybArray, length) : sizeof(HybArray) + (size_t)length->integer * sizeof(int32_t));
+  return true;
 }
 
 static bool add_value(SizeProgram *program, const CallChain *chain, Instruction *value, int depth);
@@ -65,7 +74,8 @@ static bool add_value(SizeProgram *program, const CallChain *chain, Instruction 
   switch (value->op) {
   case OP_CONSTANT: return size_program_add_step(program, HYB_SIZE_CONSTANT, value->integer);
   case OP_PARAMETER: return value->type->kind == TYPE_INT32 && add_argument(program, chain, value, HYB_SIZE_ARGUMENT);
-  case OP_LENGTH: return add_argument(program, chain, OPERAND(value, 0), HYB_SIZE_ARGUMENT);
+  case OP_LENGTH:
+  case OP_DIMENSION: return add_length(program, chain, value);
   case OP_CONVERT: return add_value(program, chain, OPERAND(value, 0), depth);
   case OP_THREAD_VALUE: {
     ThreadValue which = instruction_thread_value(value);

@@ -120,11 +120,10 @@ static HybMethod describe_method(Manifest *manifest, const Method *method, const
 
 static StepRows list_steps(Arena *arena, SizeSteps steps, const Record *arguments) {
   StepRows rows = {0};
-  FOR_EACH (step, steps) {
-    if (step.operation == HYB_SIZE_ARGUMENT || step.operation == HYB_SIZE_COUNT) {
-      const Member *member = &arguments->members.items[step.operand];
-      step.operand = member->offset + (member->field->type->kind == TYPE_ARRAY ? (int)offsetof(HybArray, length) : 0);
-    }
+  FOR_EACH (item, steps) {
+    HybSizeStep step = item.step;
+    if (step.operation == HYB_SIZE_ARGUMENT || step.operation == HYB_SIZE_COUNT)
+      step.operand = arguments->members.items[step.operand].offset + item.part_offset;
     LIST_PUSH(arena, rows, step);
   }
   return rows;

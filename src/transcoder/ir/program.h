@@ -23,7 +23,12 @@ typedef struct {
 typedef LIST(HostWrite) HostWrites;
 
 /* An argument is given by its number, and the emitter finds its offset. */
-typedef LIST(HybSizeStep) SizeSteps;
+typedef struct {
+  HybSizeStep step;
+  int part_offset; /* of the length that is meant, within an array */
+} SizeStep;
+
+typedef LIST(SizeStep) SizeSteps;
 
 /* What went into a kernel: see world/sources.h. An item may be listed twice. */
 typedef struct {

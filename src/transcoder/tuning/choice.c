@@ -4,6 +4,7 @@
 #include "ir/observe.h"
 #include "ir/verify.h"
 #include "tuning/flatten.h"
+#include "tuning/slices.h"
 
 Version *version_new(Nest nest, const char *name) {
   Version *version = NEW(nest.arena, Version);
@@ -29,15 +30,6 @@ void version_tidy(Version *version, const char *step) {
   observe_function(version->nest.function, step);
   flatten_tidy(&version->nest);
   version->guard.prover.facts = (Map){0};
-}
-
-/* The runtime's shape for a loop, and its slices, go by the bounds as they were written. */
-static void ask_for_own_shape(EntryPoint *entry) {
-  entry->needs |= HYB_NEEDS_OWN_SHAPE;
-  entry->loop_steps = (SizeSteps){0};
-  entry->loop_width = 0;
-  for (int i = 0; i < entry->function->parameters.count; i++)
-    entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);
 }
 
 /* Drops the parameters that it no longer uses; the indices stay last. */
@@ -68,7 +60,7 @@ static void write_call(Version *version, Block *block, Block *after, bool has_ri
   Builder builder = builder_at_end(block);
   Instruction *call = call_of(&version->nest, &builder);
   build_jump(&builder, after);
-  if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN) ask_for_own_shape(version->nest.entry);
+  if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN) slices_ask_for_own_shape(version->nest.entry, call);
   if (has_rival) {
     function->name = text_format(version->nest.arena, "%s.%s", function->name, version->name);
     function->comment =

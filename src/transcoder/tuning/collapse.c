@@ -89,13 +89,12 @@ static bool is_parallel_as_written(const Collapse *collapse, const Axis *axis) {
 }
 
 /* A fault ahead of all loops and writes is the same for each thread of the iteration. */
-static bool may_fault_midway(const Collapse *collapse, const Loop *unordered) {
+static bool may_fault_midway(const Collapse *collapse) {
   bool has_begun = false;
   FOR_EACH_IN_FUNCTION (instruction, collapse->nest->function) {
     if (block_faults(instruction->block)) continue;
     has_begun |= instruction->block->loop != NULL;
-    if (has_begun && instruction_may_fault(instruction) && !(unordered && loop_defines(unordered, instruction)))
-      return true;
+    if (has_begun && instruction_may_fault(instruction)) return true;
     has_begun |= instruction_effects(instruction) & EFFECT_WRITES && !instruction_uses_local_memory(instruction);
   }
   return false;
@@ -154,10 +153,9 @@ static const char *try_axis(Collapse *collapse, Loop *seed, Axis *axis) {
   guard_accept(guard);
   LIST_PUSH(collapse->nest->arena, axis->loops, seed);
   gather_loops(collapse, axis, collapse->nest->tree.axes[0]);
-  bool is_parallel = is_parallel_as_written(collapse, axis);
-  if (may_fault_midway(collapse, is_parallel ? seed : NULL)) return "an inner loop may throw after it has stored";
+  if (may_fault_midway(collapse)) return "an inner loop may throw after it has stored";
   if (repeats_much(collapse, axis)) return "each thread would have to repeat much of the outer loop's work";
-  return is_parallel ? NULL : find_dependence(collapse, axis);
+  return is_parallel_as_written(collapse, axis) ? NULL : find_dependence(collapse, axis);
 }
 
 static bool writes_in(const Collapse *collapse, const Loop *loop) {

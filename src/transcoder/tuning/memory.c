@@ -6,11 +6,11 @@
 
 enum { LIGHT_COST = 60, MODERATE_COST = 150, STENCIL_COST = 600 };
 /* With this many loads under way in each thread, the memory is kept busy. */
-enum { DEPTH = 4, MOST_COPIES = 32 };
+enum { DEPTH = 4, WINDOW_DEPTH = 8, MOST_COPIES = 32 };
 
 /* How many runs or rows a thread takes at once. The rows of a stencil share most of their loads. */
 static int depth_for(const Nest *nest, int cost) {
-  if (nest->tree.axis_count > 1 && nest->tree.loops.count) return nest_cost(nest) <= STENCIL_COST ? DEPTH : 1;
+  if (nest->tree.axis_count > 1 && nest->tree.loops.count) return nest_cost(nest) <= STENCIL_COST ? WINDOW_DEPTH : 1;
   return cost <= LIGHT_COST ? DEPTH : cost <= MODERATE_COST ? DEPTH / 2 : 1;
 }
 

@@ -14,6 +14,26 @@ void slices_find_bounds(EntryPoint *entry, Instruction *loop) {
   if (is_known) entry->loop_steps = bounds.steps;
 }
 
+static bool add_factor(SizeProgram *program, HybSizeOperation operation, int64_t factor) {
+  return size_program_add_step(program, HYB_SIZE_CONSTANT, factor) && size_program_add_step(program, operation, 0);
+}
+
+void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop) {
+  if (entry->mode != HYB_MODE_FLAT) return;
+  entry->needs = (entry->needs | HYB_NEEDS_OWN_SHAPE) & ~HYB_NEEDS_TWO_DIMENSIONS;
+  for (int i = 0; i < entry->function->parameters.count; i++)
+    entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);
+  SizeProgram threads = {.arena = entry->function->arena};
+  bool is_known = size_program_add_step(&threads, HYB_SIZE_CONSTANT, 0) &&
+                  size_program_add_step(&threads, HYB_SIZE_CONSTANT, loop->mapping == MAPPING_TEAMS ? loop->width : 1);
+  for (int i = 0; i < instruction_first_argument(loop); i += 2)
+    is_known = is_known && size_program_add_value(&threads, NULL, OPERAND(loop, i + 1)) &&
+               size_program_add_value(&threads, NULL, OPERAND(loop, i)) &&
+               size_program_add_step(&threads, HYB_SIZE_SUBTRACT, 0) && size_program_add_step(&threads, HYB_SIZE_MULTIPLY, 0);
+  is_known = is_known && add_factor(&threads, HYB_SIZE_DIVIDE, loop->depth ? loop->depth : 1);
+  entry->loop_steps = is_known ? threads.steps : (SizeSteps){0};
+}
+
 static bool is_own_element(const Nest *nest, const Instruction *element) {
   return element->op == OP_ELEMENT && OPERAND(element, 1) == nest->tree.axes[0]->trips.counter;
 }

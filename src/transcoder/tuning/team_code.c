@@ -6,10 +6,8 @@
 #include "tuning/costs.h"
 #include "tuning/guard_code.h"
 
-/* In a relay, a lane takes a run of neighbouring iterations for each turn, unless that would scatter its stores. */
-enum { RELAY_RUN = 4 };
 /* Iterations for each lane in a whole batch, by the cost of one. */
-enum { LIGHT_COST = 16, MODERATE_COST = 120, LIGHT_BATCH = 16, MODERATE_BATCH = 8, WIDEST_SPAN = 128 };
+enum { LIGHT_COST = 16, MODERATE_COST = 120, LIGHT_BATCH = 16, MODERATE_BATCH = 8, WIDEST_SPAN = 256 };
 enum { MOST_UNROLLED_CARRY_COST = 8 };
 
 typedef struct {
@@ -155,7 +153,7 @@ static int batch_size(const Team *team) {
   if (cost > MODERATE_COST || team->batch->loop->children.count || !batch_has_stage(team->batch, BATCH_FETCH))
     return team->run;
   int size = cost <= LIGHT_COST && team->run > 1 ? LIGHT_BATCH : MODERATE_BATCH;
-  while (size * team->lanes->integer > WIDEST_SPAN) size /= 2;
+  while (size > team->run && size * team->lanes->integer > WIDEST_SPAN) size /= 2;
   return size;
 }
 
@@ -220,7 +218,7 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   team.lanes = number(&team, lanes);
   team.lane = build_intrinsic(builder, INTRINSIC_TEAM_LANE, team.lanes->type, OPERANDS(team.lanes));
   team.lane->variable = build_slot(builder, team.lane->type, "lane");
-  team.run = batch_has_stage(batch, BATCH_CARRY) && !shared->stores && !shared->has_checks ? RELAY_RUN : 1;
+  team.run = batch_has_stage(batch, BATCH_CARRY) && !shared->has_checks && !loop->children.count ? RELAY_RUN : 1;
   team.done = block_new(builder->function);
   build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
   Block *rest = block_new(builder->function), *passed = block_new(builder->function);

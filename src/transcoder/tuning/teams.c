@@ -6,9 +6,9 @@
 #include "tuning/remarks.h"
 #include "types/types.h"
 
-/* Eight lanes take a sector of floats, and make a relay four times cheaper than a warp does. */
+/* Eight lanes take a sector of floats. */
 enum { SMALL_TEAM = 8, WARP = 32 };
-enum { LEAST_TRIPS = 16, LIGHT_CARRY_COST = 24, MOST_CARRY_COST = 64 };
+enum { LEAST_TRIPS = 16, LIGHT_CARRY_COST = 24, MOST_CARRY_COST = 64, MOST_RELAY_SHARE = 2 };
 /* Beyond this, threads that each have an iteration of their own keep the GPU busy enough. */
 enum { FEW_ITERATIONS = 16384 };
 
@@ -126,7 +126,7 @@ static void settle_stages(SharedLoop *shared, OrderList orders) {
   }
 }
 
-static const char *judge_stages(const SharedLoop *shared) {
+static const char *judge_stages(SharedLoop *shared) {
   const Batch *batch = &shared->batch;
   int carry_cost = 0, other_cost = 0;
   FOR_EACH (instruction, batch->instructions) {
@@ -145,6 +145,8 @@ static const char *judge_stages(const SharedLoop *shared) {
       if (batch_stage(batch, next) > batch_stage(batch, phi) || batch_stage(batch, phi) > BATCH_CARRY)
         carry_cost += LOOP_COST;
   }
+  shared->relay_cost = carry_cost;
+  shared->other_cost = other_cost;
   bool is_serial = carry_cost > MOST_CARRY_COST || (carry_cost > LIGHT_CARRY_COST && carry_cost > other_cost);
   return is_serial ? "each iteration of an inner loop has to wait for the one before" : NULL;
 }
@@ -241,18 +243,30 @@ static bool improves_coalescing(Teams *teams, const Loop *loop) {
 }
 
 /* Where the bounds come from data, as in a sparse matrix, the rows are taken to share an array among them. */
-static bool need_long_loop(Teams *teams, const Loop *loop, Range iterations, bool *is_irregular) {
+static bool need_long_loop(Teams *teams, const Loop *loop, Range iterations, int least_trips, bool *is_irregular) {
   Prover *prover = &teams->guard->prover;
   FactList facts = facts_at(prover, loop->header->dominator);
   int mark = prover->needs.count;
   Range trips = range_add(range_of(prover, loop->trips.limit, facts), -1, range_of(prover, loop->trips.first, facts));
   *is_irregular = !trips.is_known || trips.is_loose;
-  if (!*is_irregular) return prover_need(prover, linear_constant(LEAST_TRIPS), trips.high);
+  if (!*is_irregular) return prover_need(prover, linear_constant(least_trips), trips.high);
   prover->needs.count = mark;
   FOR_EACH (access, teams->accesses.all)
     if (walks_along_rows(teams, loop, &access) && access.has_invariant_base && access.base->type->kind == TYPE_ARRAY)
       return prover_need(prover, linear_times(LEAST_TRIPS, iterations.high), prover_length(prover, access.base));
   return prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS));
+}
+
+/* Each lane waits through the whole relay, so that costs more as a team grows. But then fewer rows are under way, and
+ * a second loop over one finds it in the cache. */
+static int lanes_for_relays(const Teams *teams) {
+  int relay_cost = 0, other_cost = 0, lanes = WARP;
+  FOR_EACH (shared, teams->loops) {
+    relay_cost += shared->relay_cost;
+    other_cost += shared->other_cost;
+  }
+  while (lanes > SMALL_TEAM && lanes * relay_cost > MOST_RELAY_SHARE * other_cost) lanes /= 2;
+  return lanes;
 }
 
 /* Returns the number of lanes, or 0 if no size would do. */
@@ -266,15 +280,17 @@ static int ask_for_sizes(Teams *teams) {
     coalesces |= improves_coalescing(teams, shared->batch.loop);
     relays |= batch_has_stage(&shared->batch, BATCH_CARRY);
   }
+  int lanes = coalesces ? lanes_for_relays(teams) : SMALL_TEAM;
+  int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_TRIPS;
   prover_start(prover);
   Range iterations =
       range_add(range_of(prover, axis->limit, (FactList){0}), -1, range_of(prover, axis->first, (FactList){0}));
-  if (!iterations.is_known || !need_long_loop(teams, main, iterations, &is_irregular)) return 0;
+  if (!iterations.is_known || !need_long_loop(teams, main, iterations, least_trips, &is_irregular)) return 0;
   if ((!coalesces || has_repeated_loop(teams)) &&
       !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
     return 0;
   guard_accept(teams->guard);
-  return relays || is_irregular || !coalesces ? SMALL_TEAM : WARP;
+  return is_irregular ? SMALL_TEAM : lanes;
 }
 
 const char *form_teams(Guard *guard) {

@@ -23,12 +23,16 @@
 /* Returns why the nest has no teams, or null. Then the guard also asks for the sizes at which they pay. */
 const char *form_teams(Guard *guard);
 
+/* In a relay, a lane takes this many neighbouring iterations for each turn. */
+enum { RELAY_RUN = 4 };
+
 /* A loop that the lanes share. */
 typedef struct {
   Batch batch;
   Guard guard; /* for each run of it */
   LIST(Reduction) reductions;
   bool has_checks, stores;
+  int relay_cost, other_cost; /* of one iteration */
 } SharedLoop;
 
 /* team_code.c */
