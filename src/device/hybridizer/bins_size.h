@@ -1,8 +1,10 @@
-// bins_size.h: CUDA's shared memory for a loop's histograms. The transcoder reads this too, to guard the loop.
+// bins_size.h: CUDA's shared memory for a loop's histograms. The transcoder and the runtime read this too.
 #ifndef HYBRIDIZER_BINS_SIZE_H
 #define HYBRIDIZER_BINS_SIZE_H
 
-// Shared evenly among the bins of a loop, in a number of shares that is a power of two.
+// What a block has, unless the runtime can work out their size: see runtime/launch/bins.h.
 #define HYB_BINS_BYTES 32768
+// A histogram that does not fit has its first bins there, if it is no more than this many times too large.
+#define HYB_BINS_EXCESS 4
 
 #endif
