@@ -14,7 +14,7 @@ static class Workers
     internal const int Unlimited = int.MaxValue;
 
     // Enough for a GPU's memory to be kept busy, and few enough for a sum of floats to stay accurate.
-    const int MostOnGpu = 65536;
+    const int MostOnGpu = 131_072;
 
     // Where merges retry or take a lock, each waiting worker also slows the one whose turn it is.
     const int MostWaitingOnGpu = 4096;
@@ -109,11 +109,11 @@ static class Workers
     }
 
     // The iterations take count * iteration / workers and the merges workers * merge, in nanoseconds on an H200.
-    // The sum is least where the two are equal.
+    // The sum is least where the two are equal. A block or a warp combines its atomic additions.
     static float WantedOnGpu(float count, float stateBytes, bool isBodyLong, bool mayMergeWait)
     {
         float iteration = isBodyLong ? 20_000 : 150;
-        float merge = mayMergeWait ? 3000 + 100 * stateBytes : 1 + stateBytes / 8;
+        float merge = mayMergeWait ? 3000 + 100 * stateBytes : 0.25f + stateBytes / 128;
         float affordable = HeapSize() / 4 / stateBytes, most = mayMergeWait ? MostWaitingOnGpu : MostOnGpu;
         if (affordable > 0 && affordable < most) most = affordable;
         float best = MathF.Sqrt(count * iteration / merge);

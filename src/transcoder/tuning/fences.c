@@ -114,9 +114,6 @@ static Instruction *only_test_of(const Instruction *value) {
 /* `if (a[v] < 0 && CompareExchange(ref a[v], x, -1) == -1)`. A value that fails the test is never replaced, and one that
  * is out of date only leads to an exchange that fails. */
 static bool is_look_ahead(const Instruction *load, const Instruction *claim) {
-  if (load->op != OP_LOAD || instruction_atomic_operator(claim) != ATOMIC_COMPARE_EXCHANGE ||
-      OPERAND(load, 0) != OPERAND(claim, 0))
-    return false;
   Instruction *look = only_test_of(load), *outcome = only_test_of(claim), *expected = OPERAND(claim, 2);
   if (!look || !outcome || instruction_is_ordering(outcome) || !instructions_are_same(OPERAND(outcome, 1), expected))
     return false;
@@ -128,6 +125,16 @@ static bool is_look_ahead(const Instruction *load, const Instruction *claim) {
   return tries->op == OP_CONSTANT && SUCCESSOR(load->block, !tries->integer) == claim->block &&
          skipped == SUCCESSOR(claim->block, outcome->op == OP_EQUAL) &&
          block_edges_agree(skipped, load->block, claim->block);
+}
+
+/* The write may be that exchange, or any other that expects the same, as in a copy of an inner loop. */
+static bool is_harmless_to_look_ahead(const Instruction *load, const Instruction *write) {
+  if (load->op != OP_LOAD || instruction_atomic_operator(write) != ATOMIC_COMPARE_EXCHANGE) return false;
+  FOR_EACH (claim, OPERAND(load, 0)->users)
+    if (claim->intrinsic == write->intrinsic && claim->type == write->type && OPERAND(claim, 0) == OPERAND(load, 0) &&
+        instructions_are_same(OPERAND(claim, 2), OPERAND(write, 2)) && is_look_ahead(load, claim))
+      return true;
+  return false;
 }
 
 static bool is_at_claimed_place(const Races *races, const MemoryAccess *store) {
@@ -155,7 +162,7 @@ static bool could_tell(const Races *races, const MemoryAccess *first, const Memo
   Nest *nest = races->guard->nest;
   if (is_claim(first) && is_claim(second)) return !stay_in_order(nest, first, second);
   if (!second->writes || (first->element == second->element && access_is_consecutive(nest, first)) ||
-      is_look_ahead(first->instruction, second->instruction))
+      is_harmless_to_look_ahead(first->instruction, second->instruction))
     return false;
   return (instruction_observes_memory(first->instruction) || writes_could_tell(races, first, second)) &&
          !accesses_never_meet(races->guard, first, second, races->is_trial);

@@ -47,6 +47,21 @@ public class GatheredNumbers : Twin
         AtomicMax(ref cell.Most, values[i]);
     });
 
+    [EntryPoint]
+    public void Merged(float[] sums, int[] members, int[] keys, float[] values) => Parallel.For(0, keys.Length,
+        () => (Sums: new float[sums.Length], Members: new int[members.Length]),
+        (i, _, own) =>
+        {
+            own.Sums[keys[i] % sums.Length] += values[i];
+            own.Members[keys[i] % members.Length]++;
+            return own;
+        },
+        own =>
+        {
+            for (int j = 0; j < sums.Length; j++) AtomicAdd(ref sums[j], own.Sums[j]);
+            for (int j = 0; j < members.Length; j++) Interlocked.Add(ref members[j], own.Members[j]);
+        });
+
     // One iteration makes each sum, so its order is fixed.
     [EntryPoint]
     public void Rows(float[] sums, int width) => Parallel.For(0, sums.Length / 2, row =>
@@ -108,6 +123,7 @@ public class GatheredNumbers : Twin
         var cells = new Cell[count];
         kernels.Clusters(sums, members, keys, values, 3);
         kernels.Cells(cells, keys, values);
+        if (count < 3000) kernels.Merged(sums, members, keys, values);
         return [sums, members, cells];
     });
 

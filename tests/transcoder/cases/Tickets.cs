@@ -13,7 +13,7 @@ class Kernels
     });
 
     // says: each warp takes its tickets at once from 'found'
-    // never: hyb::take_ticket<hyb::ordered>(hyb::per_lane(&found
+    // never: hyb::take_ticket<hyb::ordered>(&found
     // emits: hyb::atomic_compare_exchange<hyb::relaxed>(
     [EntryPoint]
     static void Visit(int[] starts, int[] neighbours, int[] levels, int[] next, int[] found, int level) =>
@@ -27,13 +27,13 @@ class Kernels
             }
         });
 
-    // emits: hyb::atomic_add<hyb::relaxed>(hyb::per_lane(&cursors[
+    // emits: hyb::atomic_add<hyb::relaxed>(&cursors[
     [EntryPoint]
     static void Scatter(int[] keys, int[] cursors, int[] order) =>
         Parallel.For(0, keys.Length, i => order[Interlocked.Increment(ref cursors[keys[i]]) - 1] = i);
 
     // says: each warp takes its tickets at once from 'done'
-    // emits: hyb::take_ticket<hyb::ordered>(
+    // emits: hyb::take_ticket<hyb::ordered>(&done
     [EntryPoint]
     static void LastReads(int[] parts, int[] done, long[] first) => Parallel.For(0, parts.Length, i =>
     {

@@ -229,6 +229,22 @@ HYB_INLINE machinery::Bins<Operation, is_sized, T> bins(Array<T> target) {
   return {{}, target};
 }
 
+// Addresses on the stacks of different threads look alike.
+template <Order order, class T> HYB_INLINE void add_for_warp(T *address, T value) {
+  constexpr uint32_t all = 0xFFFFFFFF;
+  int is_common = false;
+  if (__activemask() == all) __match_all_sync(all, reinterpret_cast<uint64_t>(address), &is_common);
+  const bool combines = is_common && !__isLocal(address);
+  if (order == ordered) __threadfence();
+  if (combines) {
+    __syncwarp();
+    for (int distance = 16; distance > 0; distance /= 2) value = Sum::combine(value, __shfl_xor_sync(all, value, distance));
+  }
+  if (!combines || machinery::rank_in_block() % 32 == 0) Sum::update(address, value);
+  if (order == ordered && combines) __syncwarp();
+  if (order == ordered) __threadfence();
+}
+
 template <class Operation, class T> HYB_INLINE void add_to_bins(Array<T> own, int32_t bin, T value) {
   using namespace machinery;
   const uint32_t first = uint32_t(own.type_id) >> shift_bits, step = sizeof(T) << (own.type_id & ((1 << shift_bits) - 1));
