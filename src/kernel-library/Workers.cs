@@ -13,8 +13,9 @@ static class Workers
 {
     internal const int Unlimited = int.MaxValue;
 
-    // Enough for a GPU's memory to be kept busy, and few enough for a sum of floats to stay accurate.
-    const int MostOnGpu = 131_072;
+    // A GPU gets a worker for each thread that it runs at once, within these limits. That keeps its memory busy, and a
+    // sum of floats stays accurate. One block of a staged kernel takes no workers.
+    const int FewestThreads = 65_536, MostThreads = 270_336, LargestBlock = 1024;
 
     // Where merges retry or take a lock, each waiting worker also slows the one whose turn it is.
     const int MostWaitingOnGpu = 4096;
@@ -113,8 +114,10 @@ static class Workers
     static float WantedOnGpu(float count, float stateBytes, bool isBodyLong, bool mayMergeWait)
     {
         float iteration = isBodyLong ? 20_000 : 150;
-        float merge = mayMergeWait ? 3000 + 100 * stateBytes : 0.25f + stateBytes / 128;
-        float affordable = HeapSize() / 4 / stateBytes, most = mayMergeWait ? MostWaitingOnGpu : MostOnGpu;
+        float merge = mayMergeWait ? 3000 + 100 * stateBytes : 0.125f + stateBytes / 128;
+        float most = mayMergeWait ? MostWaitingOnGpu
+            : Math.Min(Math.Max(GridThreads() - LargestBlock, FewestThreads), MostThreads);
+        float affordable = HeapSize() / 4 / stateBytes;
         if (affordable > 0 && affordable < most) most = affordable;
         float best = MathF.Sqrt(count * iteration / merge);
         return best < most ? best : most;

@@ -77,22 +77,34 @@ template <class T> HYB_INLINE Array<T> first_elements(T *data, int64_t count) {
   return {data, count <= 0 ? 0 : count < largest<int32_t> ? int32_t(count) : largest<int32_t>, 0};
 }
 
+// The stand-in for a counter of tickets is two numbers. After the dry run they tell how many are wanted, and whether the
+// counter is used at all. In the real run the first is the next ticket.
+template <class T> HYB_INLINE void count_ticket(T *own, T amount) {
+  own[0] = add(own[0], amount);
+  own[1] = 1;
+}
+
+template <class T> HYB_INLINE T counted_ticket(T *own, T amount) {
+  const T ticket = own[0];
+  own[0] = add(ticket, amount);
+  return ticket;
+}
+
 // These checks record their fault, but leave it to the caller to end the iteration: see tuning/tickets.h.
-template <int Kind> HYB_INLINE bool passes(Thread &thread, bool condition, int64_t a, int64_t b, int32_t position) {
+HYB_INLINE bool passes(Thread &thread, bool condition, int32_t kind, int64_t a, int64_t b, int32_t position) {
   if (__builtin_expect(condition, true)) return true;
 #ifdef __CUDACC__
-  machinery::record_fault(thread.launch->state, thread.launch->fault, Kind, position, a, b);
+  machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
 #else
-  machinery::record_fault(*thread.launch, {Kind, position, {}, {thread.index.x, 0, 0}, {a, b}});
+  machinery::record_fault(*thread.launch, {kind, position, {}, {thread.index.x, 0, 0}, {a, b}});
 #endif
   return false;
 }
 
 template <class T, class Index>
 HYB_INLINE bool passes_index(Thread &thread, Array<T> array, Index index, int32_t position) {
-  if (__builtin_expect(compared(Bits<Index>(index)) < uint32_t(array.length), true)) return true;
-  return passes<HYB_FAULT_NULL>(thread, array.data != nullptr, index, array.length, position) &&
-         passes<HYB_FAULT_INDEX>(thread, false, index, array.length, position);
+  return passes(thread, compared(Bits<Index>(index)) < uint32_t(array.length),
+                array.data == nullptr ? HYB_FAULT_NULL : HYB_FAULT_INDEX, index, array.length, position);
 }
 
 } // namespace hyb

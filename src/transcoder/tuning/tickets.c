@@ -114,9 +114,9 @@ static Instruction *build_passes(Builder *builder, const Instruction *check) {
   for (int i = 0; i < COUNT_OF(values); i++)
     values[i] = i + 1 < check->operands.count ? OPERAND(check, i + 1) : build_int32(builder, 0);
   bool is_for_null = check->op == OP_CHECK_NULL;
-  return build_intrinsic(builder, INTRINSIC_PASSES, boolean,
-                         OPERANDS(is_for_null ? build_not(builder, build_is_null(builder, first)) : first, values[0],
-                                  values[1], build_int32(builder, is_for_null ? HYB_FAULT_NULL : check->integer)));
+  Instruction *condition = is_for_null ? build_not(builder, build_is_null(builder, first)) : first;
+  Instruction *kind = build_int32(builder, is_for_null ? HYB_FAULT_NULL : check->integer);
+  return build_intrinsic(builder, INTRINSIC_PASSES, boolean, OPERANDS(condition, kind, values[0], values[1]));
 }
 
 static void outlive(Instruction *check) {
@@ -129,11 +129,13 @@ static void outlive(Instruction *check) {
 static void count_ahead(Guard *guard, Instruction *ticket, int number, Instruction *is_counting) {
   Nest *nest = guard->nest;
   Instruction *counter = OPERAND(ticket, 0), *amount = OPERAND(ticket, 1);
+  bool has_step = amount->op == OP_CONSTANT && amount->integer == (int32_t)amount->integer;
+  Instruction *step = build_int32(&guard->builder, has_step ? amount->integer : 0);
   Instruction *own = view_pass(guard, INTRINSIC_VIEW_TICKETS,
-                               OPERANDS(guard_value(guard, counter), build_int32(&guard->builder, number)),
+                               OPERANDS(guard_value(guard, counter), build_int32(&guard->builder, number), step),
                                text_format(nest->arena, "own_%s", nest_name(nest, counter)));
   Builder builder = builder_before(ticket);
-  Instruction **operands = OPERANDS(own, amount, build_int32(&builder, number));
+  Instruction **operands = OPERANDS(own, amount);
   branch_ahead(&builder, is_counting);
   build_intrinsic(&builder, INTRINSIC_COUNT_TICKET, NULL, operands);
   build_return(&builder, NULL);

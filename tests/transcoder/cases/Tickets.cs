@@ -5,7 +5,7 @@ class Kernels
 {
     // says: each block takes its tickets at once from 'count'
     // says: each thread moves 4 elements at once of 'values'
-    // emits: hyb::counted_ticket<0>(own_count, 1)
+    // emits: hyb::counted_ticket(own_count, 1)
     [EntryPoint]
     static void Keep(int[] values, int[] kept, int[] count) => Parallel.For(0, values.Length, i =>
     {

@@ -74,7 +74,6 @@ template <class Operation, class T> struct Bins {
 // The first of a loop's views, if it has tickets. It tells the body whether this is the dry run.
 struct Counting {};
 
-// The body's stand-in is two numbers: the next ticket, and whether any is wanted, though perhaps for nothing.
 template <class T> struct Tickets {
   T *counter;
   T own[2];
@@ -121,19 +120,8 @@ HYB_INLINE machinery::Counting counting() {
   return {};
 }
 
-template <int Number, class T> HYB_INLINE machinery::Tickets<T> tickets(T *counter) {
+template <int Number, int64_t Step, class T> HYB_INLINE machinery::Tickets<T> tickets(T *counter) {
   return {counter, {}};
-}
-
-template <int Number, class T> HYB_INLINE void count_ticket(T *own, T amount) {
-  own[0] = add(own[0], amount);
-  own[1] = 1;
-}
-
-template <int Number, class T> HYB_INLINE T counted_ticket(T *own, T amount) {
-  const T ticket = own[0];
-  own[0] = add(ticket, amount);
-  return ticket;
 }
 
 // A body like any other, for scalar loops and for gangs.

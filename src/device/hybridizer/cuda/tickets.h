@@ -45,61 +45,124 @@ struct Counting : Gathering<Counting> {
   HYB_INLINE void finish() const {}
 };
 
-// The body's stand-in is a place for its ticket, counted from the block's first.
-template <int Number, class T> struct Tickets : Counting {
+// Each iteration has a stand-in of its own. `Step` is what all of them add, or 0 if that is no constant.
+template <int Number, int64_t Step, class T> struct Tickets : Counting {
   T *counter;
-  T single;
 
-  template <int Width> struct Run { T items[Width]; };
+  template <int Width> struct Run { T items[Width][2]; };
   template <int Width> HYB_INLINE void fetch(Run<Width> &, int32_t /*index*/) const {}
   template <int Width> HYB_INLINE void put(const Run<Width> &, int32_t /*index*/) const {}
   template <int Width> HYB_INLINE T *in(Run<Width> &run, int item) const {
-    return &run.items[item];
-  }
-  HYB_INLINE T *at(int32_t /*index*/) {
-    return &single;
+    return run.items[item];
   }
 };
 
-// The first thread calls this ahead of the loop, and with `takes` between each dry run and the real one.
-template <class View> HYB_INLINE void renew(View &, bool /*takes*/) {}
+// The steps from the dry run to the real one, for the iterations of a thread. Other views have none.
+template <class Batch> struct Numbering {
+  HYB_INLINE void reserve() {}
+  HYB_INLINE void take() {}
+  HYB_INLINE void hand_out() {}
+  static HYB_INLINE void reset() {}
 
-template <int Number, class T> HYB_INLINE void renew(Tickets<Number, T> &view, bool takes) {
-  BlockCounter<T> &block = block_counter<Number, T>();
-  if (takes && block.is_used) block.first = atomic_add<relaxed>(view.counter, block.taken);
-  block.taken = 0;
-  block.is_used = false;
-}
+  Batch &batch;
+};
+
+template <int Width, int Depth, int Number, int64_t Step, class T>
+struct Numbering<Fetched<Width, Depth, Tickets<Number, Step, T>>> {
+  template <class Action> HYB_INLINE void each(Action action) {
+#pragma unroll
+    for (int item = 0; item < Width * Depth; item++) action(batch.runs[item / Width].items[item % Width]);
+  }
+
+  // With a constant step, neighbouring lanes get neighbouring tickets, so that their stores coalesce.
+  HYB_INLINE void reserve() {
+    const uint32_t lane = rank_in_block() % 32, lanes = lanes_of_warp();
+    T wanted = 0;
+    bool is_used = false;
+    each([&](T *own) {
+      const uint32_t takers = Step != 0 ? __ballot_sync(lanes, own[1] != 0) : 0;
+      const T amount = Step != 0 ? multiply(T(__popc(takers)), T(Step)) : own[0];
+      is_used |= Step != 0 ? takers != 0 : own[1] != 0;
+      own[0] = add(wanted, multiply(T(__popc(takers & ((1U << lane) - 1))), T(Step)));
+      wanted = add(wanted, amount);
+    });
+    BlockCounter<T> &block = block_counter<Number, T>();
+    if (is_used && (Step == 0 || lane == 0)) {
+      block.is_used = true;
+      offset = T(atomicAdd(reinterpret_cast<Word<T> *>(&block.taken), Word<T>(wanted)));
+    }
+    if constexpr (Step != 0) offset = __shfl_sync(lanes, offset, 0);
+  }
+
+  // By the block's first thread, as is reset.
+  HYB_INLINE void take() {
+    BlockCounter<T> &block = block_counter<Number, T>();
+    if (block.is_used) block.first = atomic_add<relaxed>(batch.view.counter, block.taken);
+    reset();
+  }
+
+  HYB_INLINE void hand_out() {
+    const T first = add(block_counter<Number, T>().first, offset);
+    each([&](T *own) { own[0] = add(own[0], first); });
+  }
+
+  static HYB_INLINE void reset() {
+    block_counter<Number, T>().taken = 0;
+    block_counter<Number, T>().is_used = false;
+  }
+
+  Fetched<Width, Depth, Tickets<Number, Step, T>> &batch;
+  T offset; // from the block's first ticket
+};
 
 // Calls run(is_counting) twice. Tells whether any thread of the block has more to do.
-template <class Run, class... Views> HYB_INLINE bool count_and_run(Run run, bool has_more, Views &...views) {
+template <class Run, class... Batches> HYB_INLINE bool count_and_run(Run run, bool has_more, Numbering<Batches>... all) {
   run(std::true_type{});
+  (all.reserve(), ...);
   const bool goes_on = __syncthreads_or(has_more);
-  if (rank_in_block() == 0) (renew(views, true), ...);
+  if (rank_in_block() == 0) (all.take(), ...);
   __syncthreads();
+  (all.hand_out(), ...);
   run(std::false_type{});
   return goes_on;
 }
 
-// Of the runs from `first` on, only those below `left` exist.
+// Takes the runs that are 0, 1, 2 and so on times `stride` past the first, as far as that is below `left`.
 template <int Width, int Depth, class Body, class... Views>
-HYB_INLINE bool take_counted_runs(Thread &thread, uint32_t first, int64_t left, int64_t stride, Body &body,
+HYB_INLINE bool take_counted_runs(Thread &thread, uint32_t first, int64_t left, uint32_t stride, Body &body,
                                   Fetched<Width, Depth, Views>... all) {
-  auto index = [&](int run) { return first + uint32_t(run * stride) * Width; };
+  auto index = [&](int run) { return first + run * stride * Width; };
+  auto exists = [&](int run) { return run * int64_t{stride} < left; };
 #pragma unroll
   for (int run = 0; run < Depth; run++)
-    if (run * stride < left) (all.view.fetch(all.runs[run], int32_t(index(run))), ...);
+    if (exists(run)) (all.view.fetch(all.runs[run], int32_t(index(run))), ...);
   auto each = [&](auto is_counting) {
 #pragma unroll
     for (int run = 0; run < Depth; run++) {
-      if (run * stride >= left) break;
+      if (!exists(run)) continue;
 #pragma unroll
       for (int item = 0; item < Width; item++)
         body(thread, is_counting.value, all.view.in(all.runs[run], item)..., int32_t(index(run) + item));
       if constexpr (!is_counting.value) (all.view.put(all.runs[run], int32_t(index(run))), ...);
     }
   };
-  return count_and_run(each, Depth * stride < left, all.view...);
+  return count_and_run<decltype(each), Fetched<Width, Depth, Views>...>(each, exists(Depth), {all}...);
+}
+
+// A single iteration works on the arrays themselves.
+template <class Body, class... Views>
+HYB_INLINE bool take_counted_single(Thread &thread, int32_t index, int64_t left, uint32_t stride, Body &body,
+                                    Fetched<1, 1, Views>... all) {
+  auto stand_in = [&](auto &batch) {
+    if constexpr (std::is_base_of_v<Counting, std::remove_reference_t<decltype(batch.view)>>)
+      return batch.runs[0].items[0];
+    else
+      return batch.view.at(index);
+  };
+  auto single = [&](auto is_counting) {
+    if (left > 0) body(thread, is_counting.value, stand_in(all)..., index);
+  };
+  return count_and_run<decltype(single), Fetched<1, 1, Views>...>(single, stride < left, {all}...);
 }
 
 // As the other wide_for, but all threads of a block go round together. None ends at a fault until the loop has.
@@ -110,7 +173,7 @@ HYB_INLINE void wide_for(Thread &thread, NarrowShare share, int32_t from, int32_
   const uint32_t start = uint32_t(from) + head;
   const uint32_t runs = head < count && (views.template allows<Width>(int32_t(start)) && ...) ? (count - head) / Width : 0;
   const uint32_t singles = count - runs * Width;
-  if (rank_in_block() == 0) (renew(views, false), ...);
+  if (rank_in_block() == 0) (Numbering<Fetched<1, 1, Views>>::reset(), ...);
   __syncthreads();
   bool goes_on = runs > 0;
 #pragma unroll 1
@@ -121,10 +184,7 @@ HYB_INLINE void wide_for(Thread &thread, NarrowShare share, int32_t from, int32_
 #pragma unroll 1
   for (int64_t rank = share.rank; goes_on; rank += share.count) {
     const int32_t index = int32_t(uint32_t(from) + uint32_t(rank) + (rank < head ? 0 : runs * Width));
-    auto single = [&](auto is_counting) {
-      if (rank < singles) body(thread, is_counting.value, views.at(index)..., index);
-    };
-    goes_on = count_and_run(single, rank + share.count < singles, views...);
+    goes_on = take_counted_single<Body, Views...>(thread, index, singles - rank, share.count, body, {views}...);
   }
   if (poll(thread.launch->state->faulted) == 0) return;
   if (thread.gathered != nullptr) hand_on_all(thread.gathered);
@@ -137,19 +197,8 @@ HYB_INLINE machinery::Counting counting() {
   return {};
 }
 
-template <int Number, class T> HYB_INLINE machinery::Tickets<Number, T> tickets(T *counter) {
+template <int Number, int64_t Step, class T> HYB_INLINE machinery::Tickets<Number, Step, T> tickets(T *counter) {
   return {{}, counter};
-}
-
-// The compiler merges a warp's additions to shared memory, which gives its lanes neighbouring tickets.
-template <int Number, class T> HYB_INLINE void count_ticket(T *own, T amount) {
-  machinery::BlockCounter<T> &block = machinery::block_counter<Number, T>();
-  block.is_used = true;
-  *own = T(atomicAdd(reinterpret_cast<machinery::Word<T> *>(&block.taken), machinery::Word<T>(amount)));
-}
-
-template <int Number, class T> HYB_INLINE T counted_ticket(T *own, T /*amount*/) {
-  return add(machinery::block_counter<Number, T>().first, *own);
 }
 
 } // namespace hyb

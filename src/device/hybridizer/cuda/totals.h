@@ -17,6 +17,11 @@ HYB_INLINE uint32_t threads_in_block() {
   return blockDim.x * blockDim.y * blockDim.z;
 }
 
+// The last warp of a block may lack some.
+HYB_INLINE uint32_t lanes_of_warp() {
+  return 0xFFFFFFFFU >> (32 - min(threads_in_block() - (rank_in_block() & ~31U), 32U));
+}
+
 // A barrier, which tells whether no thread of the block has faulted.
 HYB_INLINE bool all_arrive() {
   return uint32_t(__syncthreads_count(1)) == threads_in_block();
@@ -86,12 +91,12 @@ template <class Operation, class T> struct Total : Gathering<Total<Operation, T>
   HYB_INLINE void finish() const {
     T own = *mine;
     T *const in_block = static_cast<T *>(total_memory());
-    const uint32_t rank = rank_in_block(), lane = rank % 32, lanes = min(threads_in_block() - (rank - lane), 32U);
+    const uint32_t rank = rank_in_block(), lane = rank % 32, lanes = lanes_of_warp();
     if (rank == 0) *in_block = Operation::template neutral<T>();
     if (!all_arrive()) return publish_gathered<Operation>(target, own);
     for (uint32_t distance = 16; distance > 0; distance /= 2) {
-      const T other = __shfl_down_sync(0xFFFFFFFFU >> (32 - lanes), own, distance);
-      if (lane + distance < lanes) own = Operation::combine(own, other);
+      const T other = __shfl_down_sync(lanes, own, distance);
+      if (lane + distance < __popc(lanes)) own = Operation::combine(own, other);
     }
     if (lane == 0) update_shared<Operation>(in_block, own);
     __syncthreads();
