@@ -22,6 +22,15 @@ void build_end(Builder *builder, Block *after) {
   builder->block = after;
 }
 
+void instruction_run_only_if(Instruction *instruction, Instruction *condition) {
+  Builder builder = builder_before(instruction);
+  Block *after = build_split(&builder), *taken = block_new(builder.function);
+  build_branch(&builder, condition, taken, after);
+  instruction_remove(instruction);
+  instruction_insert(instruction, builder.block = taken, NULL);
+  build_jump(&builder, after);
+}
+
 Instruction *build_exact(Builder *builder, Opcode op, Instruction *first, Instruction *second) {
   Type *type = opcode_is(op, CLASS_COMPARISON) ? builder->universe->boolean : first->type;
   Instruction *result = build_draft(builder, op, type, first, second);
@@ -39,7 +48,8 @@ OpenLoop build_for(Builder *builder, const char *name, Instruction *first, Instr
 }
 
 void build_end_for(Builder *builder, const OpenLoop *loop) {
-  build_store(builder, loop->slot, build_exact(builder, OP_ADD, loop->index, build_constant(builder, loop->index->type, 1)));
+  build_store(builder, loop->slot,
+              build_exact(builder, OP_ADD, loop->index, build_constant(builder, loop->index->type, 1)));
   build_jump(builder, loop->header);
   builder->block = loop->exit;
 }
