@@ -77,8 +77,8 @@ template <class T> HYB_INLINE Array<T> first_elements(T *data, int64_t count) {
   return {data, count <= 0 ? 0 : count < largest<int32_t> ? int32_t(count) : largest<int32_t>, 0};
 }
 
-// The stand-in for a counter of tickets is two numbers. After the dry run they tell how many are wanted, and whether the
-// counter is used at all. In the real run the first is the next ticket.
+// The stand-in for a counter of tickets is two numbers. After the dry run they tell how many are wanted, and whether
+// the counter is used at all. In the real run the first is the next ticket.
 template <class T> HYB_INLINE void count_ticket(T *own, T amount) {
   own[0] = add(own[0], amount);
   own[1] = 1;

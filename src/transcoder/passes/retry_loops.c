@@ -10,8 +10,8 @@ enum { MOST_DEPTH = 6 };
 typedef struct {
   Instruction *exchange;
   Block *entering, *latch, *exit;
-  Instruction *seen;  /* a phi, or the read itself */
-  Instruction *read;  /* of the place, ahead of the first try */
+  Instruction *seen; /* a phi, or the read itself */
+  Instruction *read; /* of the place, ahead of the first try */
   Instruction *amount;
   bool subtracts;
 } RetryLoop;
@@ -19,7 +19,8 @@ typedef struct {
 static bool keeps_bits(const Instruction *value) {
   if (value->op != OP_CONVERT) return instruction_is_intrinsic(value, INTRINSIC_BIT_CAST);
   Type *from = OPERAND(value, 0)->type;
-  return type_is_integer(from) && type_is_integer(value->type) && type_scalar_size(from) == type_scalar_size(value->type);
+  return type_is_integer(from) && type_is_integer(value->type) &&
+         type_scalar_size(from) == type_scalar_size(value->type);
 }
 
 static Instruction *without_bit_casts(Instruction *value) {
@@ -28,7 +29,8 @@ static Instruction *without_bit_casts(Instruction *value) {
 }
 
 static bool only_reads(const Instruction *instruction) {
-  return instruction->op == OP_LOAD || !(instruction_effects(instruction) & ~(EFFECT_READS | EFFECT_FAULTS | EFFECT_THREAD));
+  return instruction->op == OP_LOAD ||
+         !(instruction_effects(instruction) & ~(EFFECT_READS | EFFECT_FAULTS | EFFECT_THREAD));
 }
 
 /* Nothing is written between it and the first try. */
@@ -45,8 +47,9 @@ static bool are_equal(const RetryLoop *loop, Instruction *first, Instruction *se
   if (depth == MOST_DEPTH || first->op != second->op || first->type != second->type || first->field != second->field ||
       first->integer != second->integer)
     return false;
-  if (first->op == OP_LOAD ? !is_fresh(loop, first) || !is_fresh(loop, second)
-                           : first->op != OP_STATIC && !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART))
+  if (first->op == OP_LOAD
+          ? !is_fresh(loop, first) || !is_fresh(loop, second)
+          : first->op != OP_STATIC && !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART))
     return false;
   FOR_EACH (operand, first->operands)
     if (!are_equal(loop, operand, OPERAND(second, operand_index), depth + 1)) return false;
@@ -61,7 +64,8 @@ static bool find_blocks(RetryLoop *loop) {
   if (test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) return false;
   int found = without_bit_casts(OPERAND(test, 1)) == loop->exchange;
   loop->seen = without_bit_casts(OPERAND(loop->exchange, 2));
-  if (without_bit_casts(OPERAND(test, found)) != loop->exchange || without_bit_casts(OPERAND(test, !found)) != loop->seen)
+  if (without_bit_casts(OPERAND(test, found)) != loop->exchange ||
+      without_bit_casts(OPERAND(test, !found)) != loop->seen)
     return false;
   loop->exit = SUCCESSOR(block, test->op == OP_NOT_EQUAL);
   loop->latch = SUCCESSOR(block, test->op == OP_EQUAL);
@@ -121,6 +125,7 @@ static bool has_simple_body(const RetryLoop *loop) {
   if (follows_from_seen(loop, loop->amount) || follows_from_seen(loop, OPERAND(loop->exchange, 0))) return false;
   FOR_EACH_INSTRUCTION (instruction, loop->exchange->block) {
     if (instruction == loop->exchange || instruction == loop->seen) continue;
+    if (reads_place(loop, instruction) && value_depends_on(loop->amount, instruction)) return false;
     if (instruction->op == OP_PHI || !only_reads(instruction) ||
         (instruction_effects(instruction) && follows_from_seen(loop, instruction)))
       return false;
@@ -142,7 +147,8 @@ static void replace(const RetryLoop *loop) {
   Builder builder = builder_before(exchange);
   if (loop->subtracts) amount = build(&builder, OP_NEGATE, amount->type, amount, NULL);
   Instruction *place = build_convert(&builder, OPERAND(exchange, 0), type_reference_to(amount->type));
-  Instruction *old = build_intrinsic(&builder, INTRINSIC_INTERLOCKED_ADD_FLOATING, amount->type, OPERANDS(place, amount));
+  Instruction *old =
+      build_intrinsic(&builder, INTRINSIC_INTERLOCKED_ADD_FLOATING, amount->type, OPERANDS(place, amount));
   Instruction *seen = build_bits(&builder, old, loop->seen->type), *found = build_bits(&builder, old, exchange->type);
   FOR_EACH (instruction, later) {
     instruction_remove(instruction);

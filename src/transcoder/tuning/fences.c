@@ -111,8 +111,8 @@ static Instruction *only_test_of(const Instruction *value) {
              : NULL;
 }
 
-/* `if (a[v] < 0 && CompareExchange(ref a[v], x, -1) == -1)`. A value that fails the test is never replaced, and one that
- * is out of date only leads to an exchange that fails. */
+/* `if (a[v] < 0 && CompareExchange(ref a[v], x, -1) == -1)`. A value that fails the test is never replaced, and one
+ * that is out of date only leads to an exchange that fails. */
 static bool is_look_ahead(const Instruction *load, const Instruction *claim) {
   Instruction *look = only_test_of(load), *outcome = only_test_of(claim), *expected = OPERAND(claim, 2);
   if (!look || !outcome || instruction_is_ordering(outcome) || !instructions_are_same(OPERAND(outcome, 1), expected))
@@ -147,7 +147,8 @@ static bool is_at_claimed_place(const Races *races, const MemoryAccess *store) {
 /* Which of two writes was the later can be held against the order of the claims between them. */
 static bool writes_could_tell(const Races *races, const MemoryAccess *first, const MemoryAccess *second) {
   AtomicOperator operation = instruction_atomic_operator(first->instruction);
-  if ((operation && operation == instruction_atomic_operator(second->instruction) && !instruction_is_exchange(first->instruction)) ||
+  if ((operation && operation == instruction_atomic_operator(second->instruction) &&
+       !instruction_is_exchange(first->instruction)) ||
       (is_at_claimed_place(races, first) && is_at_claimed_place(races, second)))
     return false;
   bool leads = false, follows = false;

@@ -45,7 +45,8 @@ static const char *find_obstacle_in_code(Nest *nest) {
   return NULL;
 }
 
-static const char *find_obstacle_in_pair(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, bool is_trial) {
+static const char *find_obstacle_in_pair(Guard *guard, const MemoryAccess *first, const MemoryAccess *second,
+                                         bool is_trial) {
   Nest *nest = guard->nest;
   const Instruction *one = first->instruction, *other = second->instruction;
   if (is_ticket(nest, other))
@@ -53,7 +54,9 @@ static const char *find_obstacle_in_pair(Guard *guard, const MemoryAccess *first
            : accesses_never_meet(guard, first, second, is_trial) ? NULL
                                                                  : "the loop uses the counter in another way too";
   if (is_ticket(nest, one) || !instruction_observes_memory(one) || !is_in_dry_run(nest, one)) return NULL;
-  return second->writes && !accesses_never_meet(guard, first, second, is_trial) ? "it may depend on what the loop writes" : NULL;
+  return second->writes && !accesses_never_meet(guard, first, second, is_trial)
+             ? "it may depend on what the loop writes"
+             : NULL;
 }
 
 static const char *find_obstacle_in_memory(Guard *guard, const MemoryAccesses *accesses, bool is_trial) {
@@ -70,7 +73,8 @@ void tickets_find(Guard *guard, const MemoryAccesses *accesses, Views *views) {
   Nest *nest = guard->nest;
   View all = {0};
   for (int i = 0; i < accesses->all.count; i++)
-    if (is_ticket(nest, accesses->all.items[i].instruction)) LIST_PUSH(nest->arena, all.accesses, &accesses->all.items[i]);
+    if (is_ticket(nest, accesses->all.items[i].instruction))
+      LIST_PUSH(nest->arena, all.accesses, &accesses->all.items[i]);
   if (!all.accesses.count) return;
   const char *obstacle = find_obstacle_in_code(nest);
   if (!obstacle) obstacle = find_obstacle_in_memory(guard, accesses, true);
@@ -151,8 +155,9 @@ static void add_dry_run(Guard *guard, const MemoryAccesses *accesses, Instructio
       LIST_PUSH(nest->arena, writes, access.instruction);
   FOR_EACH_IN_FUNCTION (check, nest->function)
     if (instruction_effects(check) & EFFECT_FAULTS) LIST_PUSH(nest->arena, checks, check);
-  Instruction *is_counting = nest_pass(
-      nest, build_intrinsic_draft(&guard->builder, INTRINSIC_VIEW_COUNTING, guard->builder.universe->boolean), "is_counting");
+  Instruction *is_counting =
+      nest_pass(nest, build_intrinsic_draft(&guard->builder, INTRINSIC_VIEW_COUNTING, guard->builder.universe->boolean),
+                "is_counting");
   FOR_EACH (write, writes) skip_in_dry_run(write, is_counting);
   FOR_EACH (check, checks) outlive(check);
   FOR_EACH (ticket, tickets) count_ahead(guard, ticket, ticket_index, is_counting);

@@ -33,7 +33,8 @@ static AtomicOperator operation_of(const MemoryAccess *access) {
 static bool can_wait(Guard *guard, const MemoryAccesses *accesses, const MemoryAccess *access, bool is_trial) {
   for (int i = 0; i < accesses->all.count; i++) {
     const MemoryAccess *other = &accesses->all.items[i];
-    bool commutes = operation_of(other) == operation_of(access) && other->instruction->type == access->instruction->type;
+    bool commutes =
+        operation_of(other) == operation_of(access) && other->instruction->type == access->instruction->type;
     bool could_tell = access_may_precede(access, other) || instruction_observes_memory(other->instruction);
     if (!commutes && could_tell && !accesses_never_meet(guard, access, other, is_trial)) return false;
   }
@@ -45,6 +46,17 @@ static bool has_own_elements(const Nest *nest, const MemoryAccess *access) {
   for (int axis = 0; axis < nest->tree.axis_count; axis++)
     if (!affine_has_factor(&subscript, nest->tree.axes[axis]->trips.counter)) return false;
   return true;
+}
+
+bool totals_has_fixed_order(const Nest *nest, const MemoryAccess *access) {
+  if (operation_of(access) != ATOMIC_ADD || !type_is_float(access->instruction->type) ||
+      !has_own_elements(nest, access))
+    return false;
+  const Loop *loop = loop_of_block(&nest->tree, access->instruction->block);
+  for (; loop && loop->header; loop = loop->parent)
+    if (!loop->is_parallel && !(loop->trips.counter && value_depends_on(access->element, loop->trips.counter)))
+      return true;
+  return false;
 }
 
 /* An array of structs counts as one of numbers. This is how many each element takes, and which of them is meant. */
@@ -117,7 +129,8 @@ static Linear without_extremes(Linear count, int small) {
     const Term *term = count.parts[i].term;
     Linear part = linear_of_term(term);
     if (term_is_extreme(term->kind))
-      part = without_extremes(linear_highest(term->left) > linear_highest(term->right) ? term->left : term->right, small);
+      part =
+          without_extremes(linear_highest(term->left) > linear_highest(term->right) ? term->left : term->right, small);
     plain = linear_add(plain, count.parts[i].factor, part);
   }
   return plain;
@@ -132,15 +145,17 @@ static void size_bins(Guard *guard, const Views *views) {
     if (view.kind == VIEW_BINS) bytes = linear_add(bytes, size, without_extremes(view.amount, HYB_BINS_BYTES / size));
   }
   SizeProgram program = {.arena = guard->nest->arena};
-  if (entry->mode == HYB_MODE_FLAT && linear_is_valid(bytes) && size_program_add_value(&program, NULL, guard_sum(guard, bytes)))
+  if (entry->mode == HYB_MODE_FLAT && linear_is_valid(bytes) &&
+      size_program_add_value(&program, NULL, guard_sum(guard, bytes)))
     entry->shared_steps = program.steps;
 }
 
 void views_find_totals(Guard *guard, const MemoryAccesses *accesses, Views *views) {
   for (int i = 0; i < accesses->all.count; i++) {
     const MemoryAccess *access = &accesses->all.items[i];
-    const char *reason =
-        access_is_atomic(access) && !access->instruction->users.count ? add_access(guard, accesses, access, views) : NULL;
+    const char *reason = access_is_atomic(access) && !access->instruction->users.count
+                             ? add_access(guard, accesses, access, views)
+                             : NULL;
     if (reason) views->atomic_reason = reason;
   }
   if (is_for_gpu(guard->nest) && views_count(views, VIEW_BINS)) size_bins(guard, views);
@@ -168,7 +183,8 @@ static void collect(const MemoryAccess *access, const View *view, Instruction *i
   if (view->kind == VIEW_TOTAL)
     build_intrinsic(&builder, INTRINSIC_ADD_TO_TOTAL, NULL, OPERANDS(into, value, operation));
   else
-    build_intrinsic(&builder, INTRINSIC_ADD_TO_BINS, NULL, OPERANDS(into, build_bin(&builder, access), value, operation));
+    build_intrinsic(&builder, INTRINSIC_ADD_TO_BINS, NULL,
+                    OPERANDS(into, build_bin(&builder, access), value, operation));
   instruction_remove(access->instruction);
 }
 
@@ -193,10 +209,13 @@ static Instruction *pass_bins(Guard *guard, const View *view, Instruction *opera
   const MemoryAccess *first = view->accesses.items[0];
   Type *number = first->instruction->type;
   Instruction *count = guard_sum(guard, view->amount);
-  Instruction *start = build_convert(builder, guard_address(guard, first->base, linear_constant(0)), type_reference_to(number));
-  Instruction *bins = build_intrinsic(builder, INTRINSIC_FIRST_ELEMENTS, type_array_of(number, 1), OPERANDS(start, count));
+  Instruction *start =
+      build_convert(builder, guard_address(guard, first->base, linear_constant(0)), type_reference_to(number));
+  Instruction *bins =
+      build_intrinsic(builder, INTRINSIC_FIRST_ELEMENTS, type_array_of(number, 1), OPERANDS(start, count));
   if (!is_for_gpu(guard->nest))
-    return view_pass(guard, INTRINSIC_VIEW_WORKER_BINS, OPERANDS(bins, operation, build_operation_count(guard, view)), name);
+    return view_pass(guard, INTRINSIC_VIEW_WORKER_BINS, OPERANDS(bins, operation, build_operation_count(guard, view)),
+                     name);
   Instruction *is_sized = build_int32(builder, guard->nest->entry->shared_steps.count > 0);
   return view_pass(guard, INTRINSIC_VIEW_BINS, OPERANDS(bins, operation, is_sized), name);
 }
@@ -206,22 +225,23 @@ void view_apply_total(Guard *guard, const View *view) {
   Instruction *address = OPERAND(view->accesses.items[0]->instruction, 0);
   const char *name = text_format(guard->nest->arena, "own_%s", nest_name(guard->nest, address));
   Instruction *operation = build_int32(&guard->builder, view->operation);
-  Instruction *own = view->kind == VIEW_BINS
-                         ? pass_bins(guard, view, operation, name)
-                         : view_pass(guard, INTRINSIC_VIEW_TOTAL, OPERANDS(guard_value(guard, address), operation), name);
+  Instruction *own = view->kind == VIEW_BINS ? pass_bins(guard, view, operation, name)
+                                             : view_pass(guard, INTRINSIC_VIEW_TOTAL,
+                                                         OPERANDS(guard_value(guard, address), operation), name);
   FOR_EACH (access, view->accesses) collect(access, view, own);
 }
 
-Views totals_privatise(Guard *guard) {
+bool totals_privatise(Guard *guard) {
   Nest *nest = guard->nest;
-  Views views = {.width = 1};
-  if (!nest->tree.axis_count || nest->entry->mode == HYB_MODE_BLOCKS) return views;
+  Views views = {0};
+  if (!nest->tree.axis_count || nest->entry->mode == HYB_MODE_BLOCKS) return false;
   MemoryAccesses accesses = accesses_of(nest);
   fences_relax(guard, &accesses);
-  if (accesses.is_ordered) return views;
+  if (accesses.is_ordered) return false;
   views_find_totals(guard, &accesses, &views);
   remark_views(nest, &views);
   tickets_apply(guard, &accesses, &views);
   FOR_EACH (view, views.all) view_apply_total(guard, &view);
-  return views;
+  if (views.all.count) nest->call->width = nest->call->depth = 1;
+  return views.all.count;
 }

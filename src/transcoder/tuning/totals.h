@@ -13,9 +13,11 @@
 
 #include "tuning/views.h"
 
+/* An inner loop adds floating-point numbers to an element of the iteration's own, so C# fixes their order. */
+bool totals_has_fixed_order(const Nest *nest, const MemoryAccess *access);
 /* Whether a GPU should run the loop on few blocks, since each ends with atomic operations. */
 bool totals_want_few_blocks(const Nest *nest, const Views *views, bool has_uneven_iterations);
-/* All that the CPU does with atomic operations, tickets included. It leaves no views where it gains nothing. */
-Views totals_privatise(Guard *guard);
+/* All that the CPU does with atomic operations, tickets included. Returns whether it changed any. */
+bool totals_privatise(Guard *guard);
 
 #endif

@@ -14,7 +14,8 @@ static bool is_likely_common(Instruction *address) {
   if (address_is_private(address)) return false;
   while (address->op == OP_CONVERT || (address->op == OP_FIELD && address->field->owner->kind != TYPE_CLASS))
     address = OPERAND(address, 0);
-  if (address->op != OP_ELEMENT && address->op != OP_ADVANCE) return address->op == OP_FIELD || address->op == OP_STATIC;
+  if (address->op != OP_ELEMENT && address->op != OP_ADVANCE)
+    return address->op == OP_FIELD || address->op == OP_STATIC;
   Affine subscript = affine_of(OPERAND(address, 1));
   FOR_EACH (monomial, subscript)
     if (monomial.degree && !has_common_counter(&monomial)) return false;

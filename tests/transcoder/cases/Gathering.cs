@@ -16,6 +16,7 @@ class Kernels
         });
 
     // says: an atomic operation is not gathered, since each iteration has an element of its own
+    // says: it adds floating-point numbers in an order of its own
     // never: own_rows
     [EntryPoint]
     static void Rows(float[] rows, int width) => Parallel.For(0, rows.Length / 2, row =>

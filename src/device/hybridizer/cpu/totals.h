@@ -21,12 +21,12 @@ template <class Operation, class T> struct Copies {
 
   explicit Copies(size_t count) : stride((count + per_line - 1) / per_line * per_line) {
     if (count == 0) return;
-    first = static_cast<T *>(operator new(workers * stride * sizeof(T), std::align_val_t{line_bytes}));
+    first = static_cast<T *>(operator new (workers *stride * sizeof(T), std::align_val_t{line_bytes}));
     for (size_t place = 0; place < workers * stride; place++) first[place] = Operation::template neutral<T>();
   }
   Copies(const Copies &) = delete;
   ~Copies() {
-    operator delete(first, std::align_val_t{line_bytes});
+    operator delete (first, std::align_val_t{line_bytes});
   }
 
   // Into those of the first worker.
@@ -105,7 +105,8 @@ template <class Operation, class T> HYB_INLINE machinery::Total<Operation, T> to
 // One thread fills and merges the copies, which must cost less than the loop's atomic operations would.
 template <class Operation, class T> HYB_INLINE machinery::Bins<Operation, T> bins(Array<T> target, int64_t operations) {
   constexpr size_t most_bytes = 1 << 20;
-  const bool pays = target.length * sizeof(T) <= most_bytes && int64_t{target.length} * omp_get_max_threads() <= operations;
+  const bool pays =
+      target.length * sizeof(T) <= most_bytes && int64_t{target.length} * omp_get_max_threads() <= operations;
   return {target, machinery::Copies<Operation, T>(pays ? size_t(target.length) : 0)};
 }
 
@@ -151,7 +152,7 @@ HYB_INLINE void parallel_for(Thread &thread, From from, To to, machinery::Counte
   using namespace machinery;
   constexpr uint64_t batch = 2048;
   if (from >= to) return;
-  auto work = [=](Thread &worker, uint64_t begin, uint64_t end) __attribute__((flatten)) {
+  auto work = [=](Thread & worker, uint64_t begin, uint64_t end) __attribute__((flatten)) {
     for (Run run = body.run; begin < end && !has_faulted(*worker.launch); begin += batch)
       run(worker, advance<int32_t>(from, begin), advance<int32_t>(from, end - begin > batch ? begin + batch : end));
   };

@@ -116,7 +116,8 @@ struct Numbering<Fetched<Width, Depth, Tickets<Number, Step, T>>> {
 };
 
 // Calls run(is_counting) twice. Tells whether any thread of the block has more to do.
-template <class Run, class... Batches> HYB_INLINE bool count_and_run(Run run, bool has_more, Numbering<Batches>... all) {
+template <class Run, class... Batches>
+HYB_INLINE bool count_and_run(Run run, bool has_more, Numbering<Batches>... all) {
   run(std::true_type{});
   (all.reserve(), ...);
   const bool goes_on = __syncthreads_or(has_more);
@@ -171,15 +172,16 @@ HYB_INLINE void wide_for(Thread &thread, NarrowShare share, int32_t from, int32_
                          Views &...views) {
   const uint32_t count = uint32_t(to) - uint32_t(from), head = (0U - uint32_t(from)) % Width;
   const uint32_t start = uint32_t(from) + head;
-  const uint32_t runs = head < count && (views.template allows<Width>(int32_t(start)) && ...) ? (count - head) / Width : 0;
+  const uint32_t runs =
+      head < count && (views.template allows<Width>(int32_t(start)) && ...) ? (count - head) / Width : 0;
   const uint32_t singles = count - runs * Width;
   if (rank_in_block() == 0) (Numbering<Fetched<1, 1, Views>>::reset(), ...);
   __syncthreads();
   bool goes_on = runs > 0;
 #pragma unroll 1
   for (int64_t run = share.rank; goes_on; run += int64_t{Depth} * share.count)
-    goes_on = take_counted_runs<Width, Depth, Body, Views...>(thread, start + uint32_t(run) * Width,
-                                                              runs - run, share.count, body, {views}...);
+    goes_on = take_counted_runs<Width, Depth, Body, Views...>(thread, start + uint32_t(run) * Width, runs - run,
+                                                              share.count, body, {views}...);
   goes_on = singles > 0;
 #pragma unroll 1
   for (int64_t rank = share.rank; goes_on; rank += share.count) {

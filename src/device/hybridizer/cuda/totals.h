@@ -243,7 +243,8 @@ template <Order order, class T> HYB_INLINE void add_for_warp(T *address, T value
   if (order == ordered) __threadfence();
   if (combines) {
     __syncwarp();
-    for (int distance = 16; distance > 0; distance /= 2) value = Sum::combine(value, __shfl_xor_sync(all, value, distance));
+    for (int distance = 16; distance > 0; distance /= 2)
+      value = Sum::combine(value, __shfl_xor_sync(all, value, distance));
   }
   if (!combines || machinery::rank_in_block() % 32 == 0) Sum::update(address, value);
   if (order == ordered && combines) __syncwarp();
@@ -252,7 +253,8 @@ template <Order order, class T> HYB_INLINE void add_for_warp(T *address, T value
 
 template <class Operation, class T> HYB_INLINE void add_to_bins(Array<T> own, int32_t bin, T value) {
   using namespace machinery;
-  const uint32_t first = uint32_t(own.type_id) >> shift_bits, step = sizeof(T) << (own.type_id & ((1 << shift_bits) - 1));
+  const uint32_t first = uint32_t(own.type_id) >> shift_bits, step = sizeof(T)
+                                                                     << (own.type_id & ((1 << shift_bits) - 1));
   if (own.length < 0 || bin < own.length)
     update_shared<Operation>(static_cast<T *>(__cvta_shared_to_generic(first + uint32_t(bin) * step)), value);
   else
