@@ -3,7 +3,7 @@
 #ifndef HYBRIDIZER_RUNTIME_BINS_H
 #define HYBRIDIZER_RUNTIME_BINS_H
 
-#include "launch/gpu_shape.h"
+#include "launch/gpu_launch.h"
 
 /* For each block; 0 if there are no bins, or far too many. */
 int32_t bins_shared_bytes(const GpuLaunch *gpu);

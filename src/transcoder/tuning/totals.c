@@ -82,6 +82,19 @@ static bool count_bins(Prover *prover, const MemoryAccess *access, Linear *count
          prover_need(prover, *count, linear_constant(INT32_MAX));
 }
 
+/* Nothing leaves the order open in a loop of one iteration, or of one worker. */
+static void require_several_iterations(Guard *guard) {
+  const LoopTree *tree = &guard->nest->tree;
+  Linear extra = linear_constant(0);
+  prover_start(&guard->prover);
+  for (int axis = 0; axis < tree->axis_count; axis++) {
+    Range range = range_of(&guard->prover, tree->axes[axis]->trips.counter, (FactList){0});
+    if (!range.is_known) return;
+    extra = linear_add(linear_add(extra, 1, range.high), -1, range.low);
+  }
+  if (prover_need(&guard->prover, linear_constant(1), extra)) guard_accept(guard);
+}
+
 static View *find_view(const Views *views, const View *wanted, const MemoryAccess *access) {
   FOR_EACH (view, views->all) {
     const MemoryAccess *first = view.accesses.items[0];
@@ -111,6 +124,7 @@ static const char *add_access(Guard *guard, const MemoryAccesses *accesses, cons
     return "the loop has too many of them";
   if (wanted.kind == VIEW_BINS) guard_accept(guard);
   can_wait(guard, accesses, access, false);
+  if (wanted.operation == ATOMIC_ADD && type_is_float(atomic->type)) require_several_iterations(guard);
   if (!view) {
     LIST_PUSH(nest->arena, views->all, wanted);
     view = &LIST_LAST(views->all);

@@ -70,6 +70,10 @@ public class GatheredNumbers : Twin
     });
 
     [EntryPoint]
+    public void Alone(float[] sum, int count) =>
+        Parallel.For(1, count, new ParallelOptions { MaxDegreeOfParallelism = 1 }, i => AtomicAdd(ref sum[0], 1f / i));
+
+    [EntryPoint]
     public void LooksBack(float[] sum, float[] other, bool[] isPositive) => Parallel.For(0, isPositive.Length, i =>
     {
         AtomicAdd(ref sum[0], 1);
@@ -105,11 +109,12 @@ public class GatheredNumbers : Twin
                 CompareBins(count, count == 17 ? tiny : values);
             Same($"in order {length}", kernels =>
             {
-                float[] sums = Filled(length, i => i / 3f), sum = [0];
+                float[] sums = Filled(length, i => i / 3f), sum = [0], alone = [1000];
                 bool[] isPositive = new bool[length];
                 kernels.Rows(sums, 30);
+                kernels.Alone(alone, length % 2000);
                 kernels.LooksBack(sum, sum, isPositive);
-                return [sums, sum, isPositive];
+                return [sums, sum, alone, isPositive];
             });
         }
         CompareFaults(9999, i => i == 5000 ? 7 : i % 7);
