@@ -6,6 +6,7 @@
 #include "import/import.h"
 #include "passes/growth.h"
 #include "passes/passes.h"
+#include "passes/retry_loops.h"
 #include "passes/splitting.h"
 #include "passes/watches.h"
 #include "tuning/tuning.h"
@@ -32,6 +33,7 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "remove dead code", .simplify = remove_dead_code},
     {STAGE_SIMPLIFY, "answer estimates", .simplify = answer_estimates},
     {STAGE_SIMPLIFY, "inline calls", .simplify = inline_calls},
+    {STAGE_SIMPLIFY, "replace retry loops", .simplify = replace_retry_loops},
     {STAGE_SIMPLIFY, "dissolve objects", .simplify = dissolve_objects},
     {STAGE_SIMPLIFY, "specialise library loops", .simplify = specialise_library_loops},
     {STAGE_SIMPLIFY, "remove closures", .simplify = remove_closures},

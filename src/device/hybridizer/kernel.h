@@ -28,10 +28,12 @@
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__
+#include <hybridizer/cuda/tickets.h>
 #include <hybridizer/cuda/tiles.h>
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>
+#include <hybridizer/cpu/totals.h>
 #include <omp.h>
 #endif
 

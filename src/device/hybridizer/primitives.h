@@ -52,6 +52,13 @@ template <class T> HYB_INLINE T atomic_add_floating(T *address, T amount) {
   return atomicAdd(address, amount);
 }
 
+template <Order order, class T> HYB_INLINE T interlocked_add_floating(T *address, T amount) {
+  if (order == ordered) volatile_fence();
+  const T old = atomic_add_floating(address, amount);
+  if (order == ordered) volatile_fence();
+  return old;
+}
+
 // The size of T is a multiple of 16. Its address is too, unless the user gave a resident array memory that is not.
 template <class T> HYB_INLINE T load_wide(const T *address) {
 #ifdef __CUDACC__

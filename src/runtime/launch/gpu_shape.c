@@ -1,5 +1,6 @@
 #include "launch/gpu_shape.h"
 
+#include "launch/bins.h"
 #include "request/shape.h"
 #include "support/report.h"
 
@@ -21,7 +22,8 @@ static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
 }
 
 HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
-  int32_t width = gpu->launch->entry->loop.width;
+  int32_t width = gpu->launch->entry->loop.width, bins_bytes = bins_shared_bytes(gpu);
+  if (bins_bytes > 0) return bins_shape(gpu, bounds, bins_bytes);
   bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
   int32_t most_blocks = !follows_work ? blocks_at_once(gpu, 1)
                         : width > 1   ? MOST_LOOP_BLOCKS
@@ -41,7 +43,6 @@ static bool keeps_users_shape(const GpuLaunch *gpu) {
 /* The same threads, on the axes that a flat kernel looks at: see hybridizer/cuda/run.h. */
 static HybShape on_loop_axes(const GpuLaunch *gpu) {
   HybShape shape = gpu->shape;
-  shape.shared_bytes = 0;
   bool has_rows = launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
   int64_t blocks = shape_grid_blocks(&shape);
   if (has_rows && shape.grid[2] == 1 && shape.block[2] == 1 && shape.grid[0] <= MOST_LOOP_BLOCKS) return shape;
@@ -55,7 +56,10 @@ HybShape gpu_effective_shape(const GpuLaunch *gpu) {
   if (gpu->launch->entry->mode == HYB_MODE_SINGLE) return shape_of_row(1, 1);
   if (gpu->launch->entry->mode == HYB_MODE_STAGED)
     return shape_of_row(blocks_at_once(gpu, 2), gpu->kernel->own_threads);
-  return keeps_users_shape(gpu) ? on_loop_axes(gpu) : gpu_loop_shape(gpu, &gpu->launch->bounds);
+  if (!keeps_users_shape(gpu)) return gpu_loop_shape(gpu, &gpu->launch->bounds);
+  shape = on_loop_axes(gpu);
+  shape.shared_bytes = bins_shared_bytes(gpu);
+  return shape;
 }
 
 /* The default grid shrinks to what can run at once; the user's own is never changed. */
@@ -76,7 +80,7 @@ HybStatus gpu_resolve_shape(GpuLaunch *gpu) {
   const HybLaunch *request = gpu->launch->request;
   /* Nothing is asked for, and gpu_effective_shape will not look. */
   if (entry->mode != HYB_MODE_BLOCKS && (request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 &&
-      request->shape.shared_bytes == 0 && entry->shared_step_count == 0)
+      request->shape.shared_bytes == 0)
     return HYB_OK;
   HybShape fallback = shape_gpu_default(limits, gpu->kernel->own_threads);
   TRY(shape_resolve(request, &fallback, limits, gpu->kernel->most_shared_bytes, &gpu->shape));

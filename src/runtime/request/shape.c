@@ -148,7 +148,7 @@ HybStatus shape_resolve(const HybLaunch *launch, const HybShape *fallback, const
                 entry->name, shape->block[0], shape->block[1], shape->block[2], shape_block_threads(shape),
                 limits->max_threads_per_block);
   int64_t shared_bytes = launch->shape.shared_bytes;
-  if (shared_bytes == 0) shared_bytes = sizes_shared_bytes(launch, shape);
+  if (shared_bytes == 0 && entry->mode == HYB_MODE_BLOCKS) shared_bytes = sizes_shared_bytes(launch, shape);
   if (shared_bytes < 0 || shared_bytes > most_shared_bytes)
     return FAIL(HYB_ERROR_SHAPE,
                 "cannot launch %s: it asks for %" PRId64 " bytes of shared memory per block, but can have from 0 to %d",

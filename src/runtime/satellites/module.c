@@ -69,7 +69,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
   TRY(driver.cuFuncGetAttribute(&kernel->frame_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
   TRY(driver.cuFuncGetAttribute(&static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
   kernel->most_shared_bytes = gpu->shared_memory_per_block_opt_in - static_shared_bytes;
-  if (entry->mode == HYB_MODE_BLOCKS) /* beyond 48 KiB a kernel must opt in */
+  if (entry->mode == HYB_MODE_BLOCKS || entry->shared_step_count > 0) /* beyond 48 KiB a kernel must opt in */
     TRY(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   kernel->most_shared_bytes));
   int32_t threads = entry->mode == HYB_MODE_STAGED ? HYB_STAGE_THREADS : KERNEL_USUAL_THREADS;

@@ -20,8 +20,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *const operator_names[] = {
-    [ATOMIC_ADD] = "hyb::Sum", [ATOMIC_AND] = "hyb::And", [ATOMIC_OR] = "hyb::Or"};
+static const char *const operator_names[] = {[ATOMIC_ADD] = "hyb::Sum",
+                                             [ATOMIC_AND] = "hyb::And",
+                                             [ATOMIC_OR] = "hyb::Or",
+                                             [ATOMIC_MINIMUM] = "hyb::Least",
+                                             [ATOMIC_MAXIMUM] = "hyb::Greatest"};
 
 typedef struct {
   Writer *writer;

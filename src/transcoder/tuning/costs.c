@@ -9,7 +9,7 @@ enum { SLOW_COST = 20, USUAL_TRIPS = 64, MOST_COST = 1 << 30, SECTOR_BYTES = 32,
 /* The functions that take a mask on the CPU are those of the mathematical library. */
 static bool is_slow(const Instruction *instruction) {
   if (instruction->op != OP_NATIVE) return opcode_is(instruction->op, CLASS_DIVISION);
-  if (instruction_is_interlocked(instruction) || instruction_is_intrinsic(instruction, INTRINSIC_FMA)) return false;
+  if (instruction_atomic_operator(instruction) || instruction_is_intrinsic(instruction, INTRINSIC_FMA)) return false;
   return instruction_effects(instruction) || instruction_has(instruction, PROPERTY_MASKED | PROPERTY_FOREIGN) ||
          instruction_is_intrinsic(instruction, INTRINSIC_SQRT) ||
          instruction_is_intrinsic(instruction, INTRINSIC_CBRT) ||

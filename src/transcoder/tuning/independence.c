@@ -1,6 +1,7 @@
 #include "tuning/independence.h"
 
 #include "ir/graph.h"
+#include "tuning/totals.h"
 
 /* Each pair of accesses is compared, for each loop. */
 enum { MOST_ACCESSES = 120, MOST_LOOPS = 32 };
@@ -30,6 +31,7 @@ const char *independence_obstacle(const Nest *nest, const MemoryAccesses *access
       return "an address may lead to one of its locals";
     if (instruction_is_interlocked(access.instruction) && !(access.instruction->flags & FLAG_RELAXED))
       return "another iteration may read what it changes with Interlocked";
+    if (totals_has_fixed_order(nest, &access)) return "it adds floating-point numbers in an order of its own";
   }
   return NULL;
 }

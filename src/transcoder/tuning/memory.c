@@ -3,6 +3,8 @@
 #include "tuning/costs.h"
 #include "tuning/fences.h"
 #include "tuning/remarks.h"
+#include "tuning/tickets.h"
+#include "tuning/totals.h"
 
 enum { LIGHT_COST = 60, MODERATE_COST = 150, STENCIL_COST = 600 };
 /* With this many loads under way in each thread, the memory is kept busy. */
@@ -34,8 +36,7 @@ static void find_views(Guard *guard, const MemoryAccesses *accesses, Views *view
     loop->width = views->width;
     loop->depth = depth;
   }
-  /* Each block ends with atomic operations, so there should be few, unless iterations differ in length. */
-  bool is_persistent = views_count(views, VIEW_BINS) || (gathers && cost < LOOP_COST);
+  bool is_persistent = totals_want_few_blocks(nest, views, cost >= LOOP_COST);
   if (nest->entry->mode == HYB_MODE_FLAT) nest->entry->loop_width = is_persistent ? 0 : views->width * depth;
 }
 
@@ -61,11 +62,12 @@ bool tune_memory(Guard *guard) {
   if (is_loop && !has_blocks) find_views(guard, &accesses, &views);
   remark_views(nest, &views);
   has_gained |= tune_loads(guard, &accesses, &views);
+  has_gained |= tickets_apply(guard, &accesses, &views);
   FOR_EACH (view, views.all) {
     if (view_is_stream(&view))
       view_apply_stream(guard, &view);
     else
-      view_apply_total(guard, &views, &view);
+      view_apply_total(guard, &view);
   }
   return has_gained || (is_loop && nest->call->width);
 }

@@ -58,8 +58,9 @@ void remark_views(const Nest *nest, const Views *views) {
                views->width > 1 ? text_format(nest->arena, "each thread moves %d elements at once of", views->width)
                                 : "each thread moves whole elements at once of",
                names[VIEW_READ]);
-  remark_names(nest, "atomic operations are gathered in registers for", names[VIEW_TOTAL]);
-  remark_names(nest, "atomic operations are gathered in shared memory for", names[VIEW_BINS]);
+  const char *on_cpu = nest->function->program->target.is_gpu ? NULL : "each worker gathers atomic operations for";
+  remark_names(nest, on_cpu ? on_cpu : "atomic operations are gathered in registers for", names[VIEW_TOTAL]);
+  remark_names(nest, on_cpu ? on_cpu : "atomic operations are gathered in shared memory for", names[VIEW_BINS]);
   if (views->narrow_reason)
     remark(nest, NULL, DIAGNOSTIC_NOT_TUNED, "accesses are not widened, since %s", views->narrow_reason);
   if (views->atomic_reason)

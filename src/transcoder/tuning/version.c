@@ -13,6 +13,8 @@
 #include "tuning/slices.h"
 #include "tuning/teams.h"
 #include "tuning/tiles.h"
+#include "tuning/totals.h"
+#include "tuning/warp_sums.h"
 #include "types/attributes.h"
 #include "types/layout.h"
 
@@ -113,7 +115,7 @@ static bool tune_threads(Version *version) {
   Nest *nest = &version->nest;
   bool has_gained = tune_inner_loops(nest, is_for_gpu(version));
   version_tidy(version, "tune inner loops");
-  if (!is_for_gpu(version)) return has_gained;
+  if (!is_for_gpu(version)) return totals_privatise(&version->guard) || has_gained;
   if (!nest->tree.axis_count) has_gained |= unwatch_barriers(nest);
   has_gained |= tune_memory(&version->guard);
   version_tidy(version, "tune memory");
@@ -223,6 +225,7 @@ bool version_call(EntryPoint *entry, Instruction *call) {
     has_gained = remove_checks(version);
     has_gained |= can_restructure(version) ? restructure(version) : tune_threads(version);
   }
+  if (obstacle) warp_sums_form(nest);
   if (has_gained) versions_adopt(version, call);
   if (!has_gained) remark_untouched(nest, obstacle ? obstacle : "there is nothing to gain");
   function_order_blocks(kernel);

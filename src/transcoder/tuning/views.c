@@ -7,7 +7,7 @@
 enum { MOST_SEPARATIONS = 12 };
 
 bool view_is_stream(const View *view) {
-  return view->kind != VIEW_TOTAL && view->kind != VIEW_BINS;
+  return view->kind <= VIEW_UPDATE;
 }
 
 int views_count(const Views *views, ViewKind kind) {

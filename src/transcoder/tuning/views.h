@@ -6,7 +6,7 @@
 #include "loops/dependences.h"
 #include "tuning/guard_code.h"
 
-typedef enum { VIEW_READ, VIEW_WRITE, VIEW_UPDATE, VIEW_TOTAL, VIEW_BINS, VIEW_KIND_COUNT } ViewKind;
+typedef enum { VIEW_READ, VIEW_WRITE, VIEW_UPDATE, VIEW_TOTAL, VIEW_BINS, VIEW_TICKETS, VIEW_KIND_COUNT } ViewKind;
 
 typedef struct {
   ViewKind kind;
@@ -31,7 +31,7 @@ void view_apply_stream(Guard *guard, const View *view);
 
 /* totals.c: atomic operations whose results are dropped go to a thread's register or a block's shared memory first. */
 void views_find_totals(Guard *guard, const MemoryAccesses *accesses, Views *views);
-void view_apply_total(Guard *guard, const Views *views, const View *view);
+void view_apply_total(Guard *guard, const View *view);
 
 /* views.c */
 /* Passes the function the view that `maker` makes of a value of the kernel. */

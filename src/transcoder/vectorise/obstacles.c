@@ -81,6 +81,7 @@ static const char *own_obstacle(const Instruction *instruction, bool is_in_diver
   if (instruction->op == OP_NATIVE && is_convergent(instruction)) return "has a warp operation or a grid barrier";
   /* Lanes have the same one, and would race for what a program keeps for each thread. */
   if (instruction_is_intrinsic(instruction, INTRINSIC_THREAD_TOKEN)) return "reads the id of its managed thread";
+  if (instruction_is_intrinsic(instruction, INTRINSIC_COUNT_TICKET)) return "takes its tickets in batches";
   if (instruction_is_intrinsic(instruction, INTRINSIC_CHECK_POLLING)) return "polls the host's data in a loop";
   if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */

@@ -179,6 +179,10 @@ static Instruction *lower_native(Lowering *lowering, const Instruction *source) 
     return lowering_add(lowering, INTRINSIC_GANG_ATOMIC_ADD, NULL,
                         OPERANDS(counter, lowering_vector(lowering, source, 1), lowering->mask));
   }
+  if (instruction_is_intrinsic(source, INTRINSIC_ADD_TO_TOTAL))
+    return lowering_add(lowering, INTRINSIC_GANG_ADD_TO_TOTAL, NULL,
+                        OPERANDS(lowering_operand(lowering, source, 0), lowering_vector(lowering, source, 1),
+                                 lowering_operand(lowering, source, 2), lowering->mask));
   if (!source->intrinsic->gang_spelling) return lowering_each_lane(lowering, source);
   return on_vectors(lowering, source, (IntrinsicId)(source->intrinsic - intrinsics),
                     instruction_has(source, PROPERTY_MASKED) ? lowering->mask : NULL);

@@ -36,7 +36,7 @@ public static class Loops
 
     // says: accesses are not widened, since it synchronises with other threads
     [EntryPoint]
-    public static void Tickets(int[] next, int[] taken) => Parallel.For(0, taken.Length, i => taken[i] = Interlocked.Increment(ref next[0]));
+    public static void Tickets(int[] next, int[] taken) => Parallel.For(0, taken.Length, i => taken[i] = Interlocked.Increment(ref next[0]) + next[0]);
 
     // says: 1 check put off until this loop ends
     // says: a check stays in the loop, since it depends on data or on a condition

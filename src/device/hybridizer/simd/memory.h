@@ -151,6 +151,13 @@ template <class T> HYB_INLINE void atomic_add(T *counter, Varying<T> value, Mask
   hyb::atomic_add<relaxed>(counter, sum);
 }
 
+// A worker's total has a part for each lane: see cpu/totals.h.
+template <class Operation, class T> HYB_INLINE void add_to_total(T *own, Varying<T> value, Mask mask) {
+  const Varying<T> added = select(mask, value, spread(Operation::template neutral<T>()));
+#pragma omp simd
+  for (int lane = 0; lane < lane_count; lane++) own[lane] = Operation::combine(own[lane], T(added[lane]));
+}
+
 } // namespace hyb::simd
 
 #endif
