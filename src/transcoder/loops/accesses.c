@@ -56,8 +56,10 @@ MemoryAccesses accesses_of(Nest *nest) {
     if (instruction->op == OP_BARRIER || instruction->flags & FLAG_ON_STACK) continue;
     bool is_atomic = updates_atomically(instruction);
     bool has_address = instruction->op == OP_LOAD || instruction->op == OP_STORE || is_atomic;
+    bool is_claim = is_atomic && instruction->users.count;
+    accesses.has_claims |= is_claim;
     accesses.is_ordered |=
-        (effects & EFFECT_ORDERED && !(effects & EFFECT_BARRIER)) || (is_atomic && instruction->users.count);
+        (effects & EFFECT_ORDERED && !(effects & EFFECT_BARRIER)) || (is_claim && !(instruction->flags & FLAG_RELAXED));
     if (!(effects & (EFFECT_READS | EFFECT_WRITES))) continue;
     if (has_address ? address_is_private(OPERAND(instruction, 0)) : stays_private(instruction)) continue;
     MemoryAccess access = {.instruction = instruction, .writes = effects & EFFECT_WRITES, .order = accesses.all.count};

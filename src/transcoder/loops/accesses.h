@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   LIST(MemoryAccess) all;
   bool is_ordered; /* it synchronises with other threads through memory, so nothing may move */
+  bool has_claims; /* atomic operations whose results are used; they are ordered until their fences are relaxed */
 } MemoryAccesses;
 
 /* Those of the whole function. */

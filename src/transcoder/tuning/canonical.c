@@ -3,6 +3,7 @@
 #include "ir/control.h"
 #include "types/types.h"
 
+#include "tuning/inner_loops.h"
 #include "tuning/loop_copy.h"
 #include <stdlib.h>
 
@@ -214,12 +215,13 @@ static bool can_load_ahead(Guard *guard, const Loop *loop, const MemoryAccess *l
 
 void hoist_unwritten_loads(Guard *guard) {
   Nest *nest = guard->nest;
+  add_preheaders(nest);
   MemoryAccesses accesses = accesses_of(nest);
   FOR_EACH (access, accesses.all) {
     Instruction *load = access.instruction;
     for (const Loop *loop = loop_of_block(&nest->tree, load->block); loop && loop->header; loop = loop->parent) {
       bool is_wanted = load->type->kind == TYPE_ARRAY || load->block == loop->header;
-      if (!is_wanted || !loop->entering || loop->entering->last->op != OP_JUMP ||
+      if (!is_wanted || !loop->entering ||
           !is_unwritten(guard, &accesses, &access) || !can_load_ahead(guard, loop, &access))
         break;
       guard_accept(guard);

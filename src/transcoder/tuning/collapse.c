@@ -279,7 +279,7 @@ static void apply(Collapse *collapse) {
 bool collapse_nest(Guard *guard) {
   Nest *nest = guard->nest;
   Collapse collapse = {.guard = guard, .nest = nest, .accesses = accesses_of(nest), .axes = axes_of_call(nest)};
-  if (!independence_obstacle(nest, &collapse.accesses)) find_axes(&collapse);
+  if (!independence_obstacle(nest, &collapse.accesses) && !collapse.accesses.has_claims) find_axes(&collapse);
   LoopMapping mapping = axes_arrange(nest, &collapse.accesses, &collapse.axes);
   if (mapping == MAPPING_AS_WRITTEN) {
     if (collapse.reason) remark_not_done(nest, "its inner loops get no threads of their own", collapse.reason);

@@ -38,7 +38,7 @@ const char *independence_obstacle(const Nest *nest, const MemoryAccesses *access
 
 static bool are_like_atomics(const Instruction *first, const Instruction *second) {
   AtomicOperator operation = instruction_atomic_operator(first);
-  return operation != ATOMIC_NONE && !instruction_is_exchange(first) &&
+  return operation != ATOMIC_NONE && !instruction_is_exchange(first) && !first->users.count && !second->users.count &&
          operation == instruction_atomic_operator(second) && first->type == second->type;
 }
 

@@ -12,7 +12,9 @@ bool loop_is_counted(Nest *nest, const Block *header);
 /* The block that leads into the loop, if that is an innermost loop that may be copied; else null. */
 Block *loop_entry_if_copyable(const Loop *loop);
 
-/* invariants.c: returns whether a loop was copied for each way of a branch in it. */
+/* invariants.c: the block that leads into a loop then leads nowhere else. */
+void add_preheaders(Nest *nest);
+/* Returns whether a loop was copied for each way of a branch in it. */
 bool move_invariants(Nest *nest);
 /* unrolling.c */
 bool unroll_for_local_arrays(Nest *nest);

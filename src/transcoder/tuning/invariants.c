@@ -76,12 +76,16 @@ static bool may_meet_others(const Loop *loop) {
   return false;
 }
 
-/* Inner loops come first, so that a value can leave several. */
-static void hoist_from_all_loops(Nest *nest) {
+void add_preheaders(Nest *nest) {
   LoopList loops = nest->tree.loops;
   FOR_EACH (loop, loops)
     if (loop->entering && loop->entering->last->op != OP_JUMP) block_insert_on_edge(loop->entering, loop->header);
   nest_refresh(nest);
+}
+
+/* Inner loops come first, so that a value can leave several. */
+static void hoist_from_all_loops(Nest *nest) {
+  add_preheaders(nest);
   for (int i = nest->tree.loops.count - 1; i >= 0; i--) {
     const Loop *loop = nest->tree.loops.items[i];
     if (loop->entering && !may_meet_others(loop)) hoist_values(loop);

@@ -172,18 +172,31 @@ static void copy_terminator(Copy *copy, Block *block) {
   }
 }
 
+static Instruction *use_stand_in(Copy *copy) {
+  Instruction *slot = copy->batch->stand_in;
+  Type *type = slot->type->element;
+  if (type->kind != TYPE_BOOL) return build_load(copy->builder, slot);
+  return build_store(copy->builder, slot, build_constant(copy->builder, type, true));
+}
+
+static void copy_instruction(Copy *copy, Instruction *instruction) {
+  Batch *batch = copy->batch;
+  if (instruction_is_check(instruction) && !batch_has_check(batch, instruction)) return;
+  if (instruction_is_check(instruction) && copy->stage == BATCH_COMPUTE) {
+    fail_unless(copy, condition_of_check(copy, instruction));
+    return;
+  }
+  Instruction *own = instruction == batch->replaced ? use_stand_in(copy)
+                     : instruction->op == OP_PHI    ? build_load(copy->builder, slot_of_phi(copy, instruction))
+                                                    : copy_here(copy, instruction, &(Map){0});
+  *map_place_pair(batch->nest->arena, &batch->copies, instruction, NULL) = own;
+}
+
 static void copy_block(Copy *copy, Block *block) {
   Batch *batch = copy->batch;
-  FOR_EACH_INSTRUCTION (instruction, block) {
-    if (instruction == block->last || instruction == batch->loop->trips.counter ||
-        batch_stage(batch, instruction) != copy->stage)
-      continue;
-    if (batch_has_check(batch, instruction)) fail_unless(copy, condition_of_check(copy, instruction));
-    if (!instruction_is_check(instruction))
-      *map_place_pair(batch->nest->arena, &batch->copies, instruction, NULL) =
-          instruction->op == OP_PHI ? build_load(copy->builder, slot_of_phi(copy, instruction))
-                                    : copy_here(copy, instruction, &(Map){0});
-  }
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (instruction != block->last && instruction != batch->loop->trips.counter && batch_stage(batch, instruction) == copy->stage)
+      copy_instruction(copy, instruction);
   copy_terminator(copy, block);
 }
 
@@ -195,6 +208,18 @@ void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruc
     if (builder->block) copy_block(&copy, block);
   }
   builder->block = copy.end;
+}
+
+Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index, Instruction *position) {
+  if (value == batch->loop->trips.counter) return index;
+  if (!loop_defines(batch->loop, value)) return value;
+  if (!batch_recomputes(value)) return build_load(builder, place_in(builder, array_for(batch, value), position));
+  Instruction *own = instruction_copy(builder->function, value);
+  FOR_EACH (operand, value->operands) OPERAND(own, operand_index) = batch_write_value(batch, builder, operand, index, position);
+  own->flags &= ~FLAG_NO_OVERFLOW;
+  own->variable = NULL;
+  instruction_insert(own, builder->block, NULL);
+  return own;
 }
 
 /* Around the batches */

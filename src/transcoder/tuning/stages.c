@@ -169,6 +169,14 @@ bool batch_fetch(Batch *batch, Instruction *load) {
   return true;
 }
 
+bool batch_fetch_loads_of(Batch *batch, Instruction *value) {
+  if (batch_stage(batch, value) == BATCH_FETCH) return true;
+  if (!batch_recomputes(value)) return value->flags & FLAG_UNWRITTEN && value->op == OP_LOAD && batch_fetch(batch, value);
+  FOR_EACH (operand, value->operands)
+    if (!batch_fetch_loads_of(batch, operand)) return false;
+  return true;
+}
+
 bool batch_recomputes(const Instruction *value) {
   return opcode_is(value->op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) &&
          !type_is_float(value->type) && !type_is_float(OPERAND(value, 0)->type);

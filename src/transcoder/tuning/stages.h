@@ -46,7 +46,9 @@ typedef struct {
   /* While the batches are being written. */
   Block *rejoin;
   Instruction *limit;
-  Instruction *failed; /* if set, a slot that a check sets in place of a fault */
+  Instruction *failed; /* if set, a slot that a check in BATCH_COMPUTE sets in place of a fault */
+  /* If set, the first is left out. In its place, the second is set if it is a bool, and else gives its value. */
+  Instruction *replaced, *stand_in;
   Map slots;           /* of the header's phis */
   int size;
   Map copies, arrays;
@@ -62,6 +64,8 @@ bool batch_delay(Batch *batch, const Instruction *instruction, BatchStage stage)
 void batch_settle(Batch *batch);
 /* Moves a load to BATCH_FETCH, if every iteration makes it and its address takes only what can go there too. */
 bool batch_fetch(Batch *batch, Instruction *load);
+/* Fetches all loads that a value takes. False unless nothing writes them, and the rest is index arithmetic. */
+bool batch_fetch_loads_of(Batch *batch, Instruction *value);
 /* Whether it may fault in a batch. */
 bool batch_has_check(const Batch *batch, const Instruction *instruction);
 /* It is index arithmetic, which each stage does for itself. */
@@ -76,6 +80,8 @@ Instruction *batch_slot(const Batch *batch, const Instruction *phi);
 void batch_begin(Batch *batch, int size);
 /* Writes one stage of the iteration in which the counter is `index`. `position` is its place in the batch. */
 void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruction *index, Instruction *position);
+/* A value whose loads have been fetched, whether or not the iteration comes to it. */
+Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index, Instruction *position);
 /* The loop as written goes on from the values in the slots. */
 void batch_attach(Batch *batch, Builder *builder);
 

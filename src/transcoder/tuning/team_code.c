@@ -1,6 +1,6 @@
-/* team_code.c: writes the loops that the lanes of a team share. Whole batches come first, with many loads under way;
- * then short ones, in which the lanes past the end sit out. */
-#include "tuning/teams.h"
+/* team_code.c: writes the loops that the lanes of a team share. A whole batch has many loads under way. Where there
+ * is no room for one, a short batch takes its place, in which the lanes past the end sit out. */
+#include "tuning/shared_loops.h"
 
 #include "ir/uses.h"
 #include "tuning/costs.h"
@@ -104,50 +104,134 @@ static void leave_if_any_failed(Team *team) {
   builder->block = passed;
 }
 
-static void write_stages(Team *team, int groups) {
-  batch_begin(team->batch, groups * team->run);
-  for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) {
-    if (batch_has_stage(team->batch, stage)) {
-      OpenLoop group = open_unrolled(team, "group", groups);
-      if (stage == BATCH_CARRY)
-        write_relay(team, group.index);
-      else
-        write_run(team, stage, group.index);
-      close_loop(team, &group);
-    }
-    if (stage == BATCH_COMPUTE && team->shared->has_checks) leave_if_any_failed(team);
+/* Conflicts */
+
+static Instruction *least(Team *team, Instruction *first, Instruction *second) {
+  return build_select(&team->builder, exact(team, OP_LESS, first, second), first, second);
+}
+
+/* An iteration that may meet any other goes by itself. */
+static Instruction *at_least_one(Team *team, Instruction *count) {
+  Instruction *one = build_constant(&team->builder, count->type, 1);
+  return build_select(&team->builder, exact(team, OP_LESS, count, one), one, count);
+}
+
+static Instruction *first_lane_with(Team *team, Instruction *condition) {
+  return build_intrinsic(&team->builder, INTRINSIC_TEAM_FIRST, team->lanes->type, OPERANDS(condition, team->lanes));
+}
+
+static Instruction *value_in_lane(Team *team, Instruction *value) {
+  Instruction *index = build(&team->builder, OP_ADD, team->first->type, team->first, team->lane);
+  return batch_write_value(team->batch, &team->builder, value, index, number(team, 0));
+}
+
+static bool takes_votes(const Conflicts *conflicts) {
+  FOR_EACH (crossing, conflicts->crossings)
+    if (!crossing.step) return true;
+  return conflicts->keys.count;
+}
+
+static void end_batch_at_conflict(Team *team) {
+  Builder *builder = &team->builder;
+  const Conflicts *conflicts = &team->shared->conflicts;
+  FOR_EACH (key, conflicts->keys) {
+    Instruction *repeats = build_intrinsic(builder, INTRINSIC_TEAM_REPEATS, builder->universe->boolean,
+                                           OPERANDS(value_in_lane(team, key), team->lanes));
+    team->count = least(team, team->count, first_lane_with(team, repeats));
+  }
+  FOR_EACH (crossing, conflicts->crossings) {
+    if (crossing.step) continue;
+    Instruction *moving = value_in_lane(team, crossing.moving);
+    Instruction *meets = exact(team, OP_EQUAL, moving, value_in_lane(team, crossing.fixed));
+    team->count = least(team, team->count, at_least_one(team, first_lane_with(team, meets)));
   }
 }
 
-static Instruction *span_fits(Team *team, Instruction *span) {
+/* How many iterations are left, or come ahead of the next crossing. It is unsigned, since it may pass 2^31. */
+static Instruction *room_for_batch(Team *team) {
   Builder *builder = &team->builder;
-  Type *int64 = builder->universe->int64;
-  Instruction *end =
-      exact(team, OP_ADD, build_convert(builder, team->first, int64), build_convert(builder, span, int64));
-  return exact(team, OP_LESS_EQUAL, end, build_convert(builder, team->batch->limit, int64));
+  Type *int32 = team->first->type, *uint32 = builder->universe->elements[ELEMENT_U4];
+  Instruction *room = build_convert(builder, build(builder, OP_SUBTRACT, int32, team->batch->limit, team->first), uint32);
+  FOR_EACH (crossing, team->shared->conflicts.crossings) {
+    if (!crossing.step) continue;
+    Instruction *moving = batch_write_value(team->batch, builder, crossing.moving, team->first, NULL);
+    Instruction *fixed = batch_write_value(team->batch, builder, crossing.fixed, team->first, NULL);
+    Instruction *distance = build_convert(builder, build(builder, OP_SUBTRACT, int32, fixed, moving), uint32);
+    Instruction *steps = build(builder, OP_DIVIDE, uint32, distance, build_constant(builder, uint32, crossing.step));
+    room = least(team, room, at_least_one(team, steps));
+  }
+  return room;
+}
+
+/* The stage runs twice: to learn which lanes come to the ticket, and with those taken. */
+static void write_tickets(Team *team) {
+  Builder *builder = &team->builder;
+  Batch *batch = team->batch;
+  Instruction *ticket = batch->replaced = team->shared->conflicts.ticket;
+  Instruction *wants = batch->stand_in = build_slot(builder, builder->universe->boolean, "wants_ticket");
+  build_store(builder, wants, build_constant(builder, builder->universe->boolean, false));
+  write_run(team, BATCH_CARRY, number(team, 0));
+  Instruction *taken = build_intrinsic(builder, INTRINSIC_TEAM_TICKET, ticket->type,
+                                       OPERANDS(OPERAND(ticket, 0), build_load(builder, wants), team->lanes));
+  build_store(builder, batch->stand_in = build_slot(builder, ticket->type, "ticket"), taken);
+  write_run(team, BATCH_CARRY, number(team, 0));
+}
+
+/* Batches */
+
+static void write_stage(Team *team, BatchStage stage, int groups) {
+  OpenLoop group = open_unrolled(team, "group", groups);
+  if (stage != BATCH_CARRY)
+    write_run(team, stage, group.index);
+  else if (team->shared->relays)
+    write_relay(team, group.index);
+  else
+    write_tickets(team);
+  close_loop(team, &group);
+}
+
+static void write_batch(Team *team, int groups) {
+  const SharedLoop *shared = team->shared;
+  batch_begin(team->batch, groups * team->run);
+  for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) {
+    if (batch_has_stage(team->batch, stage)) write_stage(team, stage, groups);
+    if (stage == BATCH_FETCH && team->count) end_batch_at_conflict(team);
+    if (stage == BATCH_COMPUTE && shared->has_checks) leave_if_any_failed(team);
+    if ((stage == BATCH_COMMIT || stage == BATCH_FINISH) && shared->has_checks && shared->conflicts.has_claims)
+      build_intrinsic(&team->builder, INTRINSIC_TEAM_FOLLOW_FAULT, NULL, OPERANDS(team->lanes));
+  }
+  if (shared->conflicts.keys.count || shared->conflicts.crossings.count)
+    build_intrinsic(&team->builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team->lanes));
+  Instruction *taken = team->count ? team->count : number(team, groups * span_of_group(team));
+  build_store(&team->builder, batch_slot(team->batch, team->batch->loop->trips.counter), exact(team, OP_ADD, team->first, taken));
 }
 
 /* A short batch has one group. */
-static void write_batches(Team *team, int groups, bool is_whole) {
+static void write_batches(Team *team, int groups) {
   Builder *builder = &team->builder;
-  Instruction *slot = batch_slot(team->batch, team->batch->loop->trips.counter), *limit = team->batch->limit;
   Block *header = block_new(builder->function);
   build_end(builder, header);
-  Instruction *first = team->first = build_load(builder, slot), *span = number(team, groups * span_of_group(team));
-  Block *exit = build_if(builder, is_whole ? span_fits(team, span) : exact(team, OP_LESS, first, limit));
+  team->first = build_load(builder, batch_slot(team->batch, team->batch->loop->trips.counter));
+  Block *exit = build_if(builder, exact(team, OP_LESS, team->first, team->batch->limit));
   header_set_unrolling(header, 1);
-  team->count = is_whole ? NULL
-                         : build_select(builder, span_fits(team, span), span,
-                                        build(builder, OP_SUBTRACT, first->type, limit, first));
-  if (team->count) team->count->variable = build_slot(builder, first->type, "count");
-  write_stages(team, groups);
-  build_store(builder, slot, exact(team, OP_ADD, first, is_whole ? span : team->count));
+  Instruction *room = room_for_batch(team);
+  if (groups > 1) {
+    Instruction *span = build_constant(builder, room->type, groups * span_of_group(team));
+    Block *otherwise = build_if(builder, exact(team, OP_GREATER_EQUAL, room, span));
+    write_batch(team, groups);
+    build_jump(builder, header);
+    builder->block = otherwise;
+  }
+  team->count = build_convert(builder, least(team, room, build_constant(builder, room->type, span_of_group(team))), team->first->type);
+  team->count->variable = build_slot(builder, team->first->type, "count");
+  write_batch(team, 1);
   build_jump(builder, header);
   builder->block = exit;
 }
 
 /* How many iterations a lane takes in a whole batch. */
 static int batch_size(const Team *team) {
+  if (takes_votes(&team->shared->conflicts) || team->shared->conflicts.has_claims) return team->run;
   int cost = 0;
   for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) cost += cost_of_stage(team->batch, stage);
   if (cost > MODERATE_COST || team->batch->loop->children.count || !batch_has_stage(team->batch, BATCH_FETCH))
@@ -156,6 +240,8 @@ static int batch_size(const Team *team) {
   while (size > team->run && size * team->lanes->integer > WIDEST_SPAN) size /= 2;
   return size;
 }
+
+/* Reductions */
 
 static void start_reduction(Team *team, const Reduction *reduction) {
   Builder *builder = &team->builder;
@@ -218,7 +304,7 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   team.lanes = number(&team, lanes);
   team.lane = build_intrinsic(builder, INTRINSIC_TEAM_LANE, team.lanes->type, OPERANDS(team.lanes));
   team.lane->variable = build_slot(builder, team.lane->type, "lane");
-  team.run = batch_has_stage(batch, BATCH_CARRY) && !shared->has_checks && !loop->children.count ? RELAY_RUN : 1;
+  team.run = shared->relays && !shared->has_checks && !loop->children.count && !takes_votes(&shared->conflicts) ? RELAY_RUN : 1;
   team.done = block_new(builder->function);
   build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
   Block *rest = block_new(builder->function), *passed = block_new(builder->function);
@@ -232,9 +318,7 @@ void team_write_loop(SharedLoop *shared, int lanes) {
     build_store(builder, batch->failed, build_constant(builder, builder->universe->boolean, false));
   }
   FOR_EACH (reduction, shared->reductions) start_reduction(&team, &reduction);
-  int groups = batch_size(&team) / team.run;
-  if (groups > 1) write_batches(&team, groups, true);
-  write_batches(&team, 1, false);
+  write_batches(&team, batch_size(&team) / team.run);
   build_end(builder, team.done);
   FOR_EACH (reduction, shared->reductions) finish_reduction(&team, &reduction);
   if (shared->stores) build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
@@ -248,13 +332,16 @@ void team_write_loop(SharedLoop *shared, int lanes) {
 /* The first lane makes the stores, so it also says what the loads give. The lanes cannot come apart then, even where
  * another iteration races with this one. */
 void team_write_access(Instruction *access, int lanes) {
-  Builder builder = builder_before(access->next);
-  Instruction *size = build_int32(&builder, lanes), *first = build_int32(&builder, 0);
+  Builder before = builder_before(access), after = builder_before(access->next);
+  Instruction *size = build_int32(&before, lanes), *first = build_int32(&before, 0);
   if (access->op == OP_LOAD) {
-    uses_replace(access, from_lane(&builder, access, first, size));
+    uses_replace(access, from_lane(&after, access, first, size));
     return;
   }
-  builder.before = access;
-  Instruction *lane = build_intrinsic(&builder, INTRINSIC_TEAM_LANE, size->type, OPERANDS(size));
-  instruction_run_only_if(access, build_exact(&builder, OP_EQUAL, lane, first));
+  Instruction *result = access->users.count ? build_slot(&after, access->type, "result") : NULL;
+  if (result) uses_replace(access, from_lane(&after, build_load(&after, result), first, size));
+  Instruction *lane = build_intrinsic(&before, INTRINSIC_TEAM_LANE, size->type, OPERANDS(size));
+  instruction_run_only_if(access, build_exact(&before, OP_EQUAL, lane, first));
+  after = builder_before(access->next);
+  if (result) build_store(&after, result, access);
 }

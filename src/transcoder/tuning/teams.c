@@ -1,14 +1,14 @@
 #include "tuning/teams.h"
 
-#include "tuning/checks.h"
 #include "tuning/costs.h"
 #include "tuning/independence.h"
 #include "tuning/remarks.h"
+#include "tuning/shared_loops.h"
 #include "types/types.h"
 
 /* Eight lanes take a sector of floats. */
 enum { SMALL_TEAM = 8, WARP = 32 };
-enum { LEAST_TRIPS = 16, LIGHT_CARRY_COST = 24, MOST_CARRY_COST = 64, MOST_RELAY_SHARE = 2 };
+enum { MOST_RELAY_SHARE = 2 };
 /* Beyond this, threads that each have an iteration of their own keep the GPU busy enough. */
 enum { FEW_ITERATIONS = 16384 };
 
@@ -19,175 +19,6 @@ typedef struct {
   LIST(SharedLoop *) loops;
   const char *reason; /* why the first loop that was tried is not shared */
 } Teams;
-
-/* The stages of one loop */
-
-typedef struct {
-  const Instruction *first, *second;
-} Order;
-
-typedef LIST(Order) OrderList;
-
-/* Lists the pairs that may meet within one iteration. */
-static const char *find_dependence(SharedLoop *shared, OrderList *orders) {
-  Guard *guard = &shared->guard;
-  const Loop *loop = shared->batch.loop;
-  MemoryAccesses accesses = accesses_of(guard->nest);
-  for (const MemoryAccess *second = accesses.all.items; second < accesses.all.items + accesses.all.count; second++) {
-    if (!loop_defines(loop, second->instruction)) continue;
-    shared->stores |= second->writes;
-    for (const MemoryAccess *first = accesses.all.items; first <= second; first++) {
-      if (!loop_defines(loop, first->instruction) || accesses_commute(guard, first, second, loop)) continue;
-      const Instruction *counter = loop->trips.counter;
-      if (!subscripts_tie_counters(guard, (LoopAccess){first, counter}, (LoopAccess){second, counter}, loop))
-        return text_format(guard->nest->arena, "iterations of an inner loop may meet in '%s'",
-                           nest_name(guard->nest, (first->writes ? first : second)->element));
-      if (first != second) LIST_PUSH(guard->nest->arena, *orders, ((Order){first->instruction, second->instruction}));
-    }
-  }
-  return NULL;
-}
-
-static bool is_shared_write(const Instruction *instruction) {
-  return instruction_effects(instruction) & EFFECT_WRITES && !instruction_uses_local_memory(instruction);
-}
-
-/* Gives a search a first companion: how many iterations had begun when its best was found. Lanes settle ties by it. */
-static void time_search(const Loop *loop, const Reduction *search) {
-  Builder builder = builder_before(loop->header->first);
-  Type *type = builder.universe->elements[ELEMENT_U4];
-  Instruction *time = build(&builder, OP_PHI, type, NULL, NULL), *counter = loop->trips.counter;
-  time->variable = build_slot(&builder, type, "found_at");
-  builder = builder_before(search->test->next);
-  Instruction *passed = build_convert(&builder, build(&builder, OP_SUBTRACT, counter->type, counter, loop->trips.first), type);
-  Instruction *now = build(&builder, OP_ADD, type, passed, build_constant(&builder, type, 1));
-  Instruction *next = build_select(&builder, search->test, search->wins_if ? now : time, search->wins_if ? time : now);
-  FOR_EACH (predecessor, loop->header->predecessors)
-    build_add_operand(&builder, time, predecessor == loop->entering ? build_constant(&builder, type, 0) : next);
-}
-
-static void time_searches(Nest *nest, const Loop *loop) {
-  Reduction search;
-  for (Instruction *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
-    if (reduction_of(nest->arena, loop, phi, &search) && search.operation == OP_SELECT) time_search(loop, &search);
-}
-
-static void find_reductions(SharedLoop *shared) {
-  Batch *batch = &shared->batch;
-  bool may_reassociate = batch->nest->function->program->options.may_reassociate;
-  BatchStage stage = shared->has_checks ? BATCH_COMMIT : BATCH_COMPUTE;
-  FOR_EACH (phi, batch->carried) {
-    Reduction reduction;
-    if (!reduction_of(batch->nest->arena, batch->loop, phi, &reduction) ||
-        !(reduction_is_associative(&reduction) || (may_reassociate && type_is_float(phi->type))))
-      continue;
-    batch->stages[phi->id] = stage;
-    FOR_EACH (companion, reduction.companions) batch->stages[companion->id] = stage;
-    LIST_PUSH(batch->nest->arena, shared->reductions, reduction);
-  }
-}
-
-/* A reduction whose terms come late is relayed like any other value. */
-static bool delay_late_reductions(SharedLoop *shared) {
-  Batch *batch = &shared->batch;
-  FOR_EACH (reduction, shared->reductions) {
-    FOR_EACH (update, reduction.updates) {
-      BatchStage stage = batch_stage(batch, update);
-      if (!batch_delay(batch, reduction.phi, stage)) continue;
-      FOR_EACH (companion, reduction.companions) batch_delay(batch, companion, stage);
-      if (stage >= BATCH_CARRY) LIST_REMOVE(shared->reductions, reduction_index);
-      return true;
-    }
-  }
-  return false;
-}
-
-static void settle_stages(SharedLoop *shared, OrderList orders) {
-  Batch *batch = &shared->batch;
-  for (bool changed = true; changed;) {
-    batch_settle(batch);
-    changed = delay_late_reductions(shared);
-    FOR_EACH (order, orders) changed |= batch_delay(batch, order.second, batch_stage(batch, order.first));
-    const Instruction *local = NULL;
-    FOR_EACH (instruction, batch->instructions) {
-      if (is_shared_write(instruction)) {
-        bool is_relayed = batch_stage(batch, instruction) == BATCH_CARRY;
-        changed |= batch_delay(batch, instruction,
-                               is_relayed           ? BATCH_FINISH
-                               : shared->has_checks ? BATCH_COMMIT
-                                                    : BATCH_COMPUTE);
-      }
-      if (!instruction_uses_local_memory(instruction)) continue;
-      /* All iterations of a batch share the locals, so each must be through with them in one stage. */
-      if (local) changed |= batch_delay(batch, local, batch_stage(batch, instruction));
-      if (local) changed |= batch_delay(batch, instruction, batch_stage(batch, local));
-      local = instruction;
-    }
-  }
-}
-
-static const char *judge_stages(SharedLoop *shared) {
-  const Batch *batch = &shared->batch;
-  int carry_cost = 0, other_cost = 0;
-  FOR_EACH (instruction, batch->instructions) {
-    BatchStage stage = batch_stage(batch, instruction);
-    if (batch_has_check(batch, instruction) && (stage != BATCH_COMPUTE || !instruction_is_check(instruction)))
-      return "an inner loop may throw after it has stored, or on a value that it carries";
-    if (stage != BATCH_CARRY) {
-      other_cost += instruction_cost(instruction);
-      continue;
-    }
-    bool is_heavy = instruction->block->loop != batch->loop->header || instruction_effects(instruction) & EFFECT_READS;
-    carry_cost += is_heavy ? LOOP_COST : instruction_cost(instruction);
-  }
-  FOR_EACH (phi, batch->carried) {
-    FOR_EACH (next, phi->operands)
-      if (batch_stage(batch, next) > batch_stage(batch, phi) || batch_stage(batch, phi) > BATCH_CARRY)
-        carry_cost += LOOP_COST;
-  }
-  shared->relay_cost = carry_cost;
-  shared->other_cost = other_cost;
-  bool is_serial = carry_cost > MOST_CARRY_COST || (carry_cost > LIGHT_CARRY_COST && carry_cost > other_cost);
-  return is_serial ? "each iteration of an inner loop has to wait for the one before" : NULL;
-}
-
-static void fetch_loads(SharedLoop *shared, OrderList orders) {
-  FOR_EACH (load, shared->batch.instructions) {
-    bool can_move = load->op == OP_LOAD && !instruction_uses_local_memory(load);
-    FOR_EACH (order, orders) can_move &= order.second != load;
-    if (can_move) batch_fetch(&shared->batch, load);
-  }
-}
-
-static const char *plan_stages(SharedLoop *shared) {
-  Batch *batch = &shared->batch;
-  Checks checks = checks_hoist(&shared->guard, HOIST_LIKELY);
-  FOR_EACH (check, checks.hoisted) map_add_pair(batch->nest->arena, &batch->needless_checks, check, NULL);
-  FOR_EACH (instruction, batch->instructions) shared->has_checks |= batch_has_check(batch, instruction);
-  OrderList orders = {0};
-  const char *obstacle = find_dependence(shared, &orders);
-  if (obstacle) return obstacle;
-  find_reductions(shared);
-  settle_stages(shared, orders);
-  obstacle = judge_stages(shared);
-  if (!obstacle) fetch_loads(shared, orders);
-  return obstacle;
-}
-
-static const char *plan_loop(Nest *nest, Block *header, SharedLoop *shared) {
-  const Loop *loop = loop_of_block(&nest->tree, header);
-  int64_t trips = loop_constant_trips(loop);
-  if (trips >= 0 && trips < LEAST_TRIPS) return "an inner loop is short";
-  if (!loop_keeps_locals_inside(loop)) return "an inner loop leaves a value for later code";
-  if (loop_is_canonical(loop)) time_searches(nest, loop);
-  if (!loop_is_canonical(loop) || !batch_open(&shared->batch, nest, header))
-    return "an inner loop has no plain trip count";
-  nest->header = header;
-  shared->guard = guard_for(nest);
-  const char *obstacle = plan_stages(shared);
-  nest->header = NULL;
-  return obstacle;
-}
 
 /* Which loops */
 
@@ -204,7 +35,7 @@ static bool choose(Teams *teams, const Loop *loop) {
   FOR_EACH (access, teams->accesses.all) is_preferred |= walks_along_rows(teams, loop, &access);
   if (!is_preferred && choose_among(teams, loop->children)) return true;
   SharedLoop *shared = NEW(teams->nest->arena, SharedLoop);
-  const char *reason = plan_loop(teams->nest, loop->header, shared);
+  const char *reason = shared_loop_plan(teams->nest, loop->header, shared);
   if (!reason) LIST_PUSH(teams->nest->arena, teams->loops, shared);
   if (!teams->reason) teams->reason = reason;
   return !reason || (is_preferred && choose_among(teams, loop->children));
@@ -225,7 +56,7 @@ static int depth_of(const Loop *loop) {
 /* It is outside the shared loops, so each lane repeats it. */
 static bool has_repeated_loop(const Teams *teams) {
   FOR_EACH (loop, teams->nest->tree.loops) {
-    bool is_repeated = loop_constant_trips(loop) < 0 || loop_constant_trips(loop) > LEAST_TRIPS;
+    bool is_repeated = loop_constant_trips(loop) < 0 || loop_constant_trips(loop) > LEAST_SHARED_TRIPS;
     FOR_EACH (shared, teams->loops)
       is_repeated &=
           !loop_has_block(shared->batch.loop, loop->header) && !loop_has_block(loop, shared->batch.loop->header);
@@ -253,7 +84,7 @@ static bool need_long_loop(Teams *teams, const Loop *loop, Range iterations, int
   prover->needs.count = mark;
   FOR_EACH (access, teams->accesses.all)
     if (walks_along_rows(teams, loop, &access) && access.has_invariant_base && access.base->type->kind == TYPE_ARRAY)
-      return prover_need(prover, linear_times(LEAST_TRIPS, iterations.high), prover_length(prover, access.base));
+      return prover_need(prover, linear_times(LEAST_SHARED_TRIPS, iterations.high), prover_length(prover, access.base));
   return prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS));
 }
 
@@ -274,14 +105,15 @@ static int ask_for_sizes(Teams *teams) {
   Prover *prover = &teams->guard->prover;
   const TripCount *axis = &teams->nest->tree.axes[0]->trips;
   const Loop *main = teams->loops.items[0]->batch.loop;
-  bool coalesces = false, relays = false, is_irregular = false;
+  bool coalesces = false, relays = false, has_rounds = false, is_irregular = false;
   FOR_EACH (shared, teams->loops) {
     if (depth_of(shared->batch.loop) > depth_of(main)) main = shared->batch.loop;
     coalesces |= improves_coalescing(teams, shared->batch.loop);
-    relays |= batch_has_stage(&shared->batch, BATCH_CARRY);
+    relays |= shared->relays;
+    has_rounds |= shared->conflicts.keys.count || shared->conflicts.ticket;
   }
   int lanes = coalesces ? lanes_for_relays(teams) : SMALL_TEAM;
-  int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_TRIPS;
+  int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_SHARED_TRIPS;
   prover_start(prover);
   Range iterations =
       range_add(range_of(prover, axis->limit, (FactList){0}), -1, range_of(prover, axis->first, (FactList){0}));
@@ -290,7 +122,8 @@ static int ask_for_sizes(Teams *teams) {
       !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
     return 0;
   guard_accept(teams->guard);
-  return is_irregular ? SMALL_TEAM : lanes;
+  /* Where a team can have only one group under way, that should be large. */
+  return is_irregular && !has_rounds ? SMALL_TEAM : lanes;
 }
 
 const char *form_teams(Guard *guard) {
@@ -306,7 +139,7 @@ const char *form_teams(Guard *guard) {
     if (!(access.instruction->flags & FLAG_UNWRITTEN) && !nest_is_unchanging_load(nest, access.instruction))
       LIST_PUSH(nest->arena, common, access.instruction);
   FOR_EACH (shared, teams.loops) {
-    remark_shared_loop(nest, shared->batch.loop, lanes, batch_has_stage(&shared->batch, BATCH_CARRY));
+    remark_shared_loop(nest, shared->batch.loop, lanes, shared->relays);
     team_write_loop(shared, lanes);
   }
   function_find_users(nest->function);

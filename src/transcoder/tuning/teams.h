@@ -8,36 +8,17 @@
  *                                              if (lane == 0) y[r] = sum;
  *
  * The loads of a row are then coalesced, and few rows still fill the GPU. A value that the loop carries is relayed from
- * lane to lane, so any recurrence keeps the order of the source; an integer sum is kept in each lane and added up at
- * the end. All lanes run the code outside those loops, and the first does its stores.
+ * lane to lane, so any recurrence keeps the order of the source; an integer sum or an extreme is kept in each lane, and
+ * they are merged at the end. All lanes run the code outside those loops, and the first does its stores.
  * The lanes make their checks before any of them stores. If one fails, or the rows of this iteration overlap, the team
  * goes on with the loop as written, so a fault leaves what it would in .NET.
- * Limits: iterations of a shared loop meet nowhere in memory, and what they carry takes few instructions. */
+ * Limits: those of conflicts.h, and what the iterations carry takes few instructions. */
 #ifndef HYBRIDIZER_TEAMS_H
 #define HYBRIDIZER_TEAMS_H
 
 #include "loops/guard.h"
-#include "loops/reductions.h"
-#include "tuning/stages.h"
 
 /* Returns why the nest has no teams, or null. Then the guard also asks for the sizes at which they pay. */
 const char *form_teams(Guard *guard);
-
-/* In a relay, a lane takes this many neighbouring iterations for each turn. */
-enum { RELAY_RUN = 4 };
-
-/* A loop that the lanes share. */
-typedef struct {
-  Batch batch;
-  Guard guard; /* for each run of it */
-  LIST(Reduction) reductions;
-  bool has_checks, stores;
-  int relay_cost, other_cost; /* of one iteration */
-} SharedLoop;
-
-/* team_code.c */
-void team_write_loop(SharedLoop *shared, int lanes);
-/* For the accesses that all lanes come to together. */
-void team_write_access(Instruction *access, int lanes);
 
 #endif

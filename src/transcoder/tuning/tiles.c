@@ -120,6 +120,7 @@ static bool can_always_load(Tiling *tiling, const MemoryAccess *load) {
 }
 
 static bool can_be_cut(Tiling *tiling) {
+  if (tiling->accesses.has_claims) return false;
   FOR_EACH_IN_FUNCTION (instruction, tiling->nest->function)
     if (instruction_may_fault(instruction) || instruction_uses_local_memory(instruction)) return false;
   FOR_EACH (access, tiling->accesses.all) {

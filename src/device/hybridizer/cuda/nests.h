@@ -184,6 +184,35 @@ template <uint32_t Lanes> struct Team {
     return __any_sync(mask(), condition) != 0;
   }
 
+  // A bit for each lane of the team, from the lowest on.
+  static HYB_INLINE uint32_t ballot(bool condition) {
+    return (__ballot_sync(mask(), condition) & mask()) >> (threadIdx.x % 32 / Lanes * Lanes);
+  }
+
+  static HYB_INLINE int32_t first_with(bool condition) {
+    const uint32_t votes = ballot(condition);
+    return votes == 0 ? int32_t(Lanes) : __ffs(int32_t(votes)) - 1;
+  }
+
+  // Whether an earlier lane has the same key.
+  static HYB_INLINE bool repeats(int32_t key) {
+    return (__match_any_sync(mask(), key) & ((1U << threadIdx.x % 32) - 1)) != 0;
+  }
+
+  // Adds 1 for each lane that wants to, as if they did so in turn.
+  template <class T> static HYB_INLINE T take_ticket(T *counter, bool wants) {
+    const uint32_t votes = ballot(wants);
+    if (votes == 0) return 0;
+    T first = 0;
+    if (lane() == 0) first = atomic_add<relaxed>(per_lane(counter), T(__popc(votes)));
+    return add(from_lane(first, 0), T(__popc(votes & ((1U << lane()) - 1))));
+  }
+
+  // A lane that has faulted has no vote, and the others cannot go on without it.
+  static HYB_INLINE void follow_fault() {
+    if (__popc(ballot(true)) != Lanes) machinery::exit_thread();
+  }
+
   // Each lane then sees what the others have stored.
   static HYB_INLINE void sync() {
     __syncwarp(mask());
