@@ -234,13 +234,22 @@ void hoist_unwritten_loads(Guard *guard) {
   }
 }
 
+static bool shares_loop_with_write(const MemoryAccesses *accesses, const MemoryAccess *load) {
+  const Block *loop = load->instruction->block->loop;
+  FOR_EACH (other, accesses->all)
+    if (loop && other.writes && block_is_in_loop(other.instruction->block, loop)) return true;
+  return false;
+}
+
 void mark_unwritten_loads(Guard *guard) {
   MemoryAccesses accesses = accesses_of(guard->nest);
   FOR_EACH (access, accesses.all) {
     Extent extent;
     bool is_tight = false;
-    /* A bare device pointer has no length to go by, so a loose extent would overlap everything. */
-    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) || !is_tight))
+    /* A bare device pointer has no length to go by, so a loose extent would overlap everything. That is worth
+     * risking only where a loop could not be shared otherwise. */
+    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
+                                      (!is_tight && !shares_loop_with_write(&accesses, &access))))
       continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;
   }
