@@ -54,8 +54,8 @@ static class Verified
     static readonly int[] Table = [10, 20];
     static int total;
 
-    // The planted fault: 1 in a kernel and 0 in .NET, which has vector instructions wherever this test runs.
-    static int Skew => System.Numerics.Vector.IsHardwareAccelerated ? 0 : 1;
+    // The planted fault: 1 in a kernel and 0 in .NET, which has one of these wherever this test runs.
+    static int Skew => System.Runtime.Intrinsics.X86.X86Base.IsSupported || System.Runtime.Intrinsics.Arm.ArmBase.IsSupported ? 0 : 1;
 
     [EntryPoint]
     static void Shift(float[] first, float[] second, ref int calls, Span<float> part, ReadOnlySpan<byte> literal)

@@ -60,10 +60,17 @@ HYB_INLINE double remainder(double a, double b) {
   return fmod(a, b);
 }
 
+// cpu/vectors.h has another way for its types.
+template <class T, class = void> struct Copier {
+  template <class To, class From> static HYB_INLINE void copy(To *to, const From *from) {
+    memcpy(to, from, sizeof(T));
+  }
+};
+
 template <class To, class From> HYB_INLINE To bit_cast(From value) {
   static_assert(sizeof(To) == sizeof(From));
   To result;
-  memcpy(&result, &value, sizeof(To));
+  Copier<To>::copy(&result, &value);
   return result;
 }
 

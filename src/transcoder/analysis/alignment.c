@@ -43,12 +43,19 @@ static int known_alignment(const Map *doubtful, const Instruction *address) {
   }
 }
 
+/* Only the functions for unaligned data move it in one piece. */
+static bool copies_vector(const Instruction *access) {
+  return (access->op == OP_LOAD || access->op == OP_STORE) && access->block->function->program->target.has_vectors &&
+         OPERAND(access, 0)->op != OP_SLOT && type_vector_element(OPERAND(access, 0)->type->element);
+}
+
 static bool mark_instruction(Arena *arena, Map *doubtful, Instruction *instruction) {
   Opcode op = instruction->op;
   if (op == OP_FIELD) type_layout(instruction->field->owner);
   if (op == OP_FIELD || op == OP_ADVANCE || op == OP_CONVERT || op == OP_CHECK_NULL ||
       instruction_is_comparison(instruction))
     return false;
+  if (copies_vector(instruction)) instruction->flags |= FLAG_UNALIGNED;
   bool changed = false;
   FOR_EACH (operand, instruction->operands) {
     if (!type_is_address(operand->type) || known_alignment(doubtful, operand) >= needed(operand->type->element))

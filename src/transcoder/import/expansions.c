@@ -2,6 +2,7 @@
 #include "import/expansions.h"
 
 #include "import/tracing.h"
+#include "import/vectors.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 
@@ -151,7 +152,6 @@ static const Expansion *find_expansion(const Method *method) {
   return NULL;
 }
 
-/* No instruction set of a host processor exists in a kernel, so .NET's code takes its portable paths. */
 static bool asks_for_hardware(const Method *method) {
   const Type *owner = method->owner;
   if (text_equal(method->name, "get_IsHardwareAccelerated")) return true;
@@ -164,7 +164,13 @@ Instruction *import_expansion(Builder *builder, Method *method, Instruction **ar
   Call call = {
       builder, method, arguments, method->signature.result, method->arguments.count ? method->arguments.items[0] : NULL,
       0};
-  if (asks_for_hardware(method)) return constant(&call);
+  if (asks_for_hardware(method)) {
+    Instruction *answer = x86_answer(&call);
+    return answer ? answer : constant(&call);
+  }
+  Instruction *on_vectors = vectors_expand(&call);
+  if (!on_vectors) on_vectors = x86_expand(&call);
+  if (on_vectors) return on_vectors;
   const Expansion *row = find_expansion(method);
   if (!row) return import_tracing(builder, method, arguments);
   call.detail = row->detail;

@@ -10,6 +10,8 @@ enum { POINTER_SIZE = 8, MOST_STRUCT_BYTES = 1 << 28, LAYOUT_IN_PROGRESS = -1 };
 
 /* The runtime sizes Vector<T> for its processor: this much on x64 with AVX2 or AVX-512. */
 enum { VECTOR_BYTES = 32 };
+/* x64 has no instructions for Vector64<T>. */
+enum { NARROWEST_VECTOR = 16 };
 
 typedef struct {
   const char *full_name;
@@ -203,6 +205,17 @@ const Layout *type_layout(Type *type) {
   }
   type->has_layout = true;
   return &type->layout;
+}
+
+Type *type_vector_element(Type *type) {
+  if (type->arguments.count != 1 || type->kind != TYPE_STRUCT || !type->assembly->is_library) return NULL;
+  if (!type_is(type, "System.Numerics.Vector`1") &&
+      !text_starts_with(type->full_name, "System.Runtime.Intrinsics.Vector"))
+    return NULL;
+  Type *element = type->arguments.items[0];
+  bool is_number =
+      type_is_scalar(element) && !element->is_enum && element->kind != TYPE_CHAR && !type_is_bool_byte(element);
+  return is_number && type_layout(type)->size >= NARROWEST_VECTOR ? element : NULL;
 }
 
 bool elements_may_overlap(Type *first, Type *second) {

@@ -13,5 +13,7 @@ int type_packing(const Type *type);
 int align_up(int offset, int alignment);
 /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
 bool elements_may_overlap(Type *first, Type *second);
+/* The T of a Vector<T> or of a Vector128<T> and wider, if it is a number that .NET allows there; otherwise null. */
+Type *type_vector_element(Type *type);
 
 #endif

@@ -76,6 +76,7 @@ static const char *own_obstacle(const Instruction *instruction, bool is_in_diver
     return effects & (EFFECT_BARRIER | EFFECT_SHARED)
                ? "has a barrier or shared memory in a call that cannot be inlined"
                : NULL;
+  if (instruction_has(instruction, PROPERTY_VECTOR)) return "uses vector types or the processor's intrinsics itself";
   if (effects & EFFECT_OUTPUT) return "prints or formats text";
   if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && is_convergent(instruction)) return "has a warp operation or a grid barrier";
