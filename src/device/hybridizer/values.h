@@ -2,6 +2,7 @@
 #ifndef HYBRIDIZER_VALUES_H
 #define HYBRIDIZER_VALUES_H
 
+#include <hybridizer/arithmetic.h>
 #include <hybridizer/thread.h>
 
 #include <cstddef>
@@ -166,7 +167,7 @@ template <class T> HYB_INLINE T load_unaligned(const T *address) {
     bytes[index] = reinterpret_cast<const volatile uint8_t *>(address)[index];
   memcpy(&value, bytes, sizeof(T));
 #else
-  memcpy(&value, static_cast<const void *>(address), sizeof(T));
+  Copier<T>::copy(&value, static_cast<const void *>(address));
 #endif
   return value;
 }
@@ -182,7 +183,7 @@ template <class T> HYB_INLINE void store_unaligned(T *address, T value) {
   for (size_t index = 0; index < sizeof(T); index++)
     reinterpret_cast<volatile uint8_t *>(address)[index] = bytes[index];
 #else
-  memcpy(static_cast<void *>(address), &value, sizeof(T));
+  Copier<T>::copy(static_cast<void *>(address), &value);
 #endif
 }
 

@@ -3,6 +3,7 @@
 
 #include "emit/expression.h"
 #include "emit/records.h"
+#include "emit/vectors.h"
 #include "ir/graph.h"
 
 enum { MOST_INDENTS = 40 };
@@ -156,7 +157,8 @@ static const char *signature_of(Writer *writer) {
                                        writer->values[parameter->id].variable->name));
   if (!function->position && function->effects & EFFECT_FAULTS) pretty_list_add(&list, "int32_t caller_position");
   const char *result = cpp_type(writer->unit, function->result);
-  return text_format(writer->arena, "%s %s %s", function_qualifiers(writer->unit, function->stays_out_of_line), result,
+  bool stays_out_of_line = function->stays_out_of_line && !vectors_have_copy(writer->unit, function);
+  return text_format(writer->arena, "%s %s %s", function_qualifiers(writer->unit, stays_out_of_line), result,
                      pretty_call(unit_function_name(writer->unit, function), &list));
 }
 

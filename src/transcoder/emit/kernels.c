@@ -5,6 +5,7 @@
 #include "emit/emit.h"
 #include "emit/pretty.h"
 #include "emit/records.h"
+#include "emit/vectors.h"
 #include "types/attributes.h"
 
 static const char *const mode_comments[] = {
@@ -45,7 +46,7 @@ static const char *call_of_method(Unit *unit, const EntryPoint *entry) {
   if (takes_thread(entry)) pretty_list_add(&list, "thread");
   const Record *arguments = record_of_arguments(unit, entry);
   FOR_EACH (member, arguments->members) pretty_list_add(&list, text_format(unit->arena, "arguments.%s", member.name));
-  return text_format(unit->arena, "%s;", pretty_call(unit_function_name(unit, entry->function), &list));
+  return text_format(unit->arena, "%s;", pretty_call(vectors_entry_name(unit, entry->function), &list));
 }
 
 /* A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it. */

@@ -2,6 +2,7 @@
 #include "emit/expression.h"
 
 #include "emit/records.h"
+#include "emit/vectors.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -39,7 +40,8 @@ static Expression call_function(Writer *writer, const Instruction *call, const T
   if (arguments->length) pretty_list_add(&list, arguments->bytes);
   if (!callee->position && callee->effects & EFFECT_FAULTS)
     pretty_list_add(&list, expression_of_position(writer, call->position));
-  return expression_call(unit_function_name(writer->unit, callee), &list);
+  bool is_entered = call->op == OP_PARALLEL_FOR || callee->stays_out_of_line;
+  return expression_call((is_entered ? vectors_entry_name : unit_function_name)(writer->unit, callee), &list);
 }
 
 Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction) {

@@ -221,6 +221,14 @@ static void define_struct(Unit *unit, Text *text, const Record *record, const La
              record->size);
 }
 
+/* With only its fields, the compiler would keep it in several registers. */
+static void define_vector(Unit *unit, Text *text, const Record *record) {
+  text_print(text, "struct %s {\n  union {\n    hyb::vectors::Register%d whole_register_;\n    struct {", record->name,
+             record->size);
+  FOR_EACH (member, record->members) text_print(text, " %s", declaration_of(unit, &member, 0));
+  text_add(text, " };\n  };\n};\n\n");
+}
+
 void record_define(Unit *unit, Text *text, const Record *record) {
   text_print(text, "struct %s {\n", record->name);
   define_members(unit, text, record, &(Layout){0}, 0);
@@ -243,6 +251,10 @@ static void define_type(Unit *unit, Text *text, Type *type) {
     if (member.field->type->kind == TYPE_STRUCT) define_type(unit, text, member.field->type);
   *unit_memo(unit, MEMO_DECLARED, type) = type;
   FOR_EACH (member, record->members) declare_ahead(unit, text, member.field->type);
+  if (unit->has_vectors && type_vector_element(type)) {
+    define_vector(unit, text, record);
+    return;
+  }
   if (type->kind == TYPE_STRUCT) {
     define_struct(unit, text, record, type_layout(type));
     return;

@@ -1,6 +1,7 @@
 #include "emit/unit.h"
 
 #include "emit/emit.h"
+#include "emit/vectors.h"
 #include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/members.h"
@@ -147,6 +148,7 @@ void unit_start(Unit *unit, Program *program) {
     names_reserve(&unit->names, "simd");
     LIST_PUSH(arena, unit->includes, "<hybridizer/simd/simd.h>");
   }
+  vectors_include(unit);
   /* Kernels choose their names first, since the other names differ between flavors. */
   FOR_EACH (entry, program->entry_points) emit_symbol(unit, entry);
 }

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
   Program *program;
   Arena *arena;
-  bool is_cuda;
+  bool is_cuda, has_vectors;
   Names names;
   Map known;
   TypeList named_types; /* structs and classes that the code mentions */

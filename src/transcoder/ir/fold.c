@@ -1,5 +1,6 @@
 #include "ir/fold.h"
 
+#include "ir/fold_values.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -107,7 +108,7 @@ static const Instruction *null_tested(const Instruction *test) {
 static Instruction *fold_comparison(Builder *builder, Instruction *instruction) {
   Opcode op = instruction->op;
   Instruction *first = OPERAND(instruction, 0), *second = OPERAND(instruction, 1);
-  if (type_is_float(first->type)) return NULL;
+  if (type_is_float(first->type)) return fold_float_comparison(builder, instruction);
   if (is_constant(first) && is_constant(second))
     return build_constant(builder, instruction->type,
                           compare_integers(op, first->type, first->integer, second->integer));
@@ -251,7 +252,8 @@ Instruction *fold_instruction(Builder *builder, Instruction *instruction) {
     Instruction *advanced = first->op == OP_ADVANCE ? fold_pointer_arithmetic(builder, first, instruction->type) : NULL;
     return advanced ? advanced : fold_conversion(builder, first, instruction->type);
   }
-  case OP_EXTRACT: return is_constant(first) ? build_constant(builder, instruction->type, 0) : NULL;
+  case OP_EXTRACT:
+  case OP_NATIVE: return fold_value_instruction(builder, instruction);
   case OP_ADVANCE: return instruction_is_zero(OPERAND(instruction, 1)) ? first : NULL;
   case OP_LENGTH: return constant_length(first);
   case OP_LOAD: return value_just_stored(instruction);

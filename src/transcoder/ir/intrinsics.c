@@ -110,7 +110,7 @@ static bool obeys(const Instruction *value, Type *type, OperandRule rule, Type *
 }
 
 bool intrinsic_types_agree(const Instruction *native) {
-  if (instruction_is_foreign(native)) return true;
+  if (instruction_has(native, PROPERTY_FOREIGN | PROPERTY_PROCESSOR)) return true;
   const IntrinsicSignature *signature = &signatures[native->intrinsic - intrinsics];
   bool is_widened = instruction_takes_gang_spelling(native);
   int count = native->operands.count;

@@ -27,6 +27,9 @@ typedef enum {
   PROPERTY_RUNS_SCALAR = 1 << 7,     /* it has the instruction `scalar`, and that one's effects */
   PROPERTY_GRID_BARRIER = 1 << 8,
   PROPERTY_FOREIGN = 1 << 9,
+  /* Of the rows that import/vectors.h makes. */
+  PROPERTY_PROCESSOR = 1 << 20, /* all of them: they ask the CPU, or use its own instructions */
+  PROPERTY_VECTOR = 1 << 21,    /* the latter */
   /* Of foreign calls only. */
   PROPERTY_MEMBER = 1 << 10,     /* a member function of its first operand */
   PROPERTY_EXPRESSION = 1 << 11, /* its text is all of it, without arguments */

@@ -9,6 +9,7 @@ typedef struct {
   bool has_constant_memory; /* which is quicker than global memory where all threads read one address */
   bool has_nvcc_faults;     /* see workarounds/ */
   bool has_gangs;           /* loops and blocks run in the lanes of vector registers: see vectorise/ */
+  bool has_vectors;         /* .NET's vector types use its instructions: see import/vectors.h */
   bool can_check_races;     /* see checking/ */
   bool can_show_locals;     /* in a debugger */
 } Target;

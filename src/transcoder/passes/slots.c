@@ -4,11 +4,13 @@
  *
  * A slot may need a phi in the iterated dominance frontier of its stores (Cytron et al.), and gets one there if a load
  * asks for it. Phis that turn out to be trivial are left to fold_instructions.
- * Limits: a slot stays in memory if its address goes anywhere else, or if one of its fields is stored. */
+ * Limits: a slot stays in memory if its address goes anywhere else, or if one of its fields is stored, unless it is
+ * a temporary struct of floating-point numbers. */
 #include "passes/passes.h"
 
 #include "analysis/usage.h"
 #include "ir/builder.h"
+#include "ir/fold_values.h"
 #include "ir/graph.h"
 #include "passes/watches.h"
 #include "types/layout.h"
@@ -44,6 +46,22 @@ static bool only_reads_part(const Instruction *address) {
   return true;
 }
 
+/* As a constructor leaves it. A variable of the C# keeps its assignments. */
+static bool is_field_of_temporary(const Instruction *address) {
+  if (address->op != OP_FIELD || variable_of(OPERAND(address, 0)) || !struct_is_numbers(address->field->owner))
+    return false;
+  FOR_EACH (user, address->users)
+    if ((user->op != OP_LOAD && (user->op != OP_STORE || OPERAND(user, 1) == address)) || user->flags) return false;
+  return true;
+}
+
+static void widen_store(Builder *builder, Instruction *store) {
+  const Instruction *address = OPERAND(store, 0);
+  Instruction *whole = build_load(builder, OPERAND(address, 0));
+  build_store(builder, OPERAND(address, 0), build_with_field(builder, whole, address->field, OPERAND(store, 1)));
+  instruction_remove(store);
+}
+
 static Instruction *load_part(Builder *builder, Instruction *address) {
   if (address->op != OP_FIELD) return build_load(builder, address);
   Instruction *part =
@@ -52,21 +70,24 @@ static Instruction *load_part(Builder *builder, Instruction *address) {
   return build_finish(builder, part);
 }
 
-/* Reads of a field become reads of the whole struct, which can then be promoted. */
-static void widen_reads(Instruction *address) {
+/* Accesses of a field become those of the whole struct, which can then be promoted. */
+static void widen_accesses(Instruction *address) {
   FOR_EACH (user, address->users) {
     Builder builder = builder_before(user);
     if (user->op == OP_LOAD)
       instruction_replace(user, load_part(&builder, address));
+    else if (user->op == OP_STORE)
+      widen_store(&builder, user);
     else
-      widen_reads(user);
+      widen_accesses(user);
   }
   instruction_remove(address);
 }
 
 static bool is_promotable(const Instruction *slot) {
   FOR_EACH (user, slot->users) {
-    bool is_access = only_reads_part(user) || user->op == OP_LOAD || (user->op == OP_STORE && OPERAND(user, 1) != slot);
+    bool is_access = only_reads_part(user) || is_field_of_temporary(user) || user->op == OP_LOAD ||
+                     (user->op == OP_STORE && OPERAND(user, 1) != slot);
     if (!is_access || user->flags & FLAG_VOLATILE) return false;
   }
   return true;
@@ -205,7 +226,7 @@ bool promote_slots(Function *function) {
   FOR_EACH (slot, slots) {
     if (!is_promotable(slot)) continue;
     FOR_EACH (user, slot->users) {
-      if (user->op == OP_FIELD) widen_reads(user);
+      if (user->op == OP_FIELD) widen_accesses(user);
       has_widened |= user->op == OP_FIELD;
     }
   }
