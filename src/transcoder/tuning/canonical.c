@@ -1,6 +1,7 @@
 #include "tuning/canonical.h"
 
 #include "ir/control.h"
+#include "ir/graph.h"
 #include "types/types.h"
 
 #include "tuning/inner_loops.h"
