@@ -29,7 +29,7 @@
 
 #ifdef __CUDACC__
 #include <hybridizer/cuda/tickets.h>
-#include <hybridizer/cuda/tiles.h>
+#include <hybridizer/cuda/tensor_tiles.h>
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>

@@ -157,6 +157,24 @@ static const char *match(Tiling *tiling) {
   return can_be_cut(tiling) ? NULL : "it may throw, or reads what it has written";
 }
 
+/* sum += (float)left * (float)right, of Half. The operands are then taken as their bits. */
+static bool choose_tensor_cores(Tiling *tiling) {
+  if (!tiling->nest->function->program->options.may_reassociate || tiling->sums.count > 1) return false;
+  Instruction *sum = tiling->sums.items[0], *next = OPERAND(sum, !tiling->entry_edge);
+  if (sum->type->kind != TYPE_FLOAT32 || next->op != OP_ADD) return false;
+  const Instruction *product = OPERAND(next, OPERAND(next, 0) == sum);
+  if (product->op != OP_MULTIPLY || OPERAND(next, OPERAND(next, 0) != sum) != sum) return false;
+  for (int side = 0; side < SIDE_COUNT; side++) {
+    Instruction *operand = tiling->operands[side].items[0];
+    if ((OPERAND(product, 0) != operand && OPERAND(product, 1) != operand) ||
+        !instruction_is_intrinsic(operand, INTRINSIC_HALF_TO_FLOAT) || OPERAND(operand, 0)->type->kind != TYPE_UINT16)
+      return false;
+  }
+  for (int side = 0; side < SIDE_COUNT; side++)
+    tiling->operands[side].items[0] = OPERAND(tiling->operands[side].items[0], 0);
+  return true;
+}
+
 static Range count_of(Prover *prover, const TripCount *trips) {
   return range_add(range_of(prover, trips->limit, (FactList){0}), -1, range_of(prover, trips->first, (FactList){0}));
 }
@@ -351,16 +369,18 @@ const char *tile_nest(Guard *guard) {
   if (!obstacle) obstacle = match(&tiling);
   if (obstacle) return obstacle;
   if (!ask_for_sizes(&tiling)) return "it is small";
+  bool has_tensors = choose_tensor_cores(&tiling);
   remark_tuned(nest, tiling.loop->header->last->position,
-               "at large sizes, this loop runs on tiles in shared memory and registers");
+               has_tensors ? "at large sizes, this loop runs on tensor cores"
+                           : "at large sizes, this loop runs on tiles in shared memory and registers");
   Instruction *first = guard_value(guard, tiling.loop->trips.first),
               *limit = guard_value(guard, tiling.loop->trips.limit);
   Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT),
               *right = write_operand(&tiling, RIGHT);
   Instruction *step = write_step(&tiling), *count = build_int32(&guard->builder, tiling.sums.count);
-  leave_finish(&tiling,
-               view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums"),
-               limit);
+  Instruction *sums = has_tensors ? view_pass(guard, INTRINSIC_VIEW_TENSOR_TILES, OPERANDS(start, left, right, step, first, limit), "sums")
+                                  : view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums");
+  leave_finish(&tiling, sums, limit);
   nest->call->mapping = MAPPING_TILES;
   return NULL;
 }

@@ -70,6 +70,7 @@ template <class T, int Count, bool RunsAlongSteps, class Load> struct TileOperan
 };
 
 template <class T, int Count, class Start, class Left, class Right, class Step> struct TileSums {
+  static constexpr uint32_t side = tile_side;
   using Sums = T[tile_own * tile_own][Count];
 
   struct Shared {
@@ -142,9 +143,9 @@ template <class Finish, class View> struct Tiled {
     auto tile = [&](int32_t layer, uint32_t first_row, uint32_t first_column) {
       const Axis rows = rows_of(axes).from_place(first_row), columns = columns_of(axes).from_place(first_column);
       typename View::Sums sums{};
-      uint32_t started = 0;
+      std::conditional_t<(std::extent_v<typename View::Sums> > 32), uint64_t, uint32_t> started = 0;
       View::for_own(rows, columns, [&](uint32_t own, int32_t column, int32_t row, bool is_inside) {
-        if (is_inside && call_in_layer<Count>(layer, view.start, thread, sums[own], column, row)) started |= 1U << own;
+        if (is_inside && call_in_layer<Count>(layer, view.start, thread, sums[own], column, row)) started |= decltype(started){1} << own;
       });
       // Half the tiles of a triangle have nothing to add up.
       if (__syncthreads_or(started != 0) == 0) return;
@@ -153,7 +154,7 @@ template <class Finish, class View> struct Tiled {
         if ((started >> own & 1) != 0) call_in_layer<Count>(layer, finish, thread, sums[own], column, row);
       });
     };
-    for_each_cell<tile_side, tile_side>(share_of_group<nest_threads>(share), axes, tile);
+    for_each_cell<View::side, View::side>(share_of_group<nest_threads>(share), axes, tile);
   }
 };
 
