@@ -57,6 +57,7 @@ static const Pass passes[] = {
     {STAGE_LOOPS, "check shared memory", .on_program = checking_instrument},
     {STAGE_LOOPS, "mark unaligned accesses", .on_program = alignment_mark},
     {STAGE_LOOPS, "tune", .on_program = tune_kernels},
+    {STAGE_LOOPS, "plan stages", .on_program = plan_stages},
 
     {STAGE_TARGET, "list foreign calls", .on_program = foreign_calls_list, .only_reads = true},
     {STAGE_TARGET, "vectorise", .on_program = vectorise},

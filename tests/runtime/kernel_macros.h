@@ -25,6 +25,7 @@ HYB_INLINE void run(const HybContext &context, const Arguments &arguments) {
   } else if (blockIdx.x != 0) {
     serve<body>(thread);
   } else if (threadIdx.x == 0) {
+    hyb::begin_stages(thread);
     body(thread, arguments);
     hyb::end_stages(thread);
   }
@@ -57,6 +58,11 @@ void run(const HybContext &context, const Arguments &arguments) {
 }
 
 #define HYB_STAGES(symbol, ...)
+
+namespace hyb {
+// On the CPU each loop waits by itself.
+inline void join_stages(const Thread &) {}
+} // namespace hyb
 
 #define DEFINE_KERNEL(symbol, mode, needs, Arguments, bounds)                                                          \
   static inline void symbol##_body(hyb::Thread &, const Arguments &);                                                  \

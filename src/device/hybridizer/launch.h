@@ -9,8 +9,16 @@
 
 /* The threads in each block of a staged CUDA kernel. */
 #define HYB_STAGE_THREADS 256
-/* 4 KiB of captures, and the loop's bounds. */
-#define HYB_STAGE_CLOSURE_BYTES (4096 + 64)
+/* The queue of its loops. A place holds 4 KiB of captures, the loop's bounds and a header. */
+#define HYB_QUEUED_STAGES 4
+#define HYB_STAGE_BYTES (4096 + 256)
+/* Copies of HybLaunchState.blocks_finished follow, each in a cache line of its own. */
+#define HYB_COUNTER_COPIES 8
+#define HYB_COUNTER_BYTES 256
+#define HYB_QUEUE_BYTES (HYB_QUEUED_STAGES * HYB_STAGE_BYTES + HYB_COUNTER_COPIES * HYB_COUNTER_BYTES)
+/* What it keeps while it gives way to a display: of the method, and of each thread's heap. */
+#define HYB_FRAME_BYTES 65536
+#define HYB_PARKED_HEAP_BYTES 64
 
 /* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
 typedef struct HybHeapBlock {
@@ -24,9 +32,9 @@ typedef struct {
   uint64_t output_used;      /* counts refused records too, so it is above output_size once the log is full */
   uint64_t output_end;       /* of the last whole record, once the log is full */
   uint32_t faulted;          /* the thread that sets it writes the HybFault */
-  uint32_t stage;            /* counts the loops that the master has published, or the grid barriers passed */
-  uint32_t stages_over;      /* the master has returned */
-  uint32_t blocks_finished;  /* with the current loop, or waiting at the grid barrier */
+  uint32_t stage;            /* counts the grid barriers passed */
+  uint32_t blocks_finished;  /* with all loops of a staged kernel so far, or waiting at the grid barrier */
+  uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
 } HybLaunchState;
 
@@ -51,7 +59,7 @@ typedef struct {
   HybFault *fault; /* on CUDA, mapped host memory: a clean launch copies nothing back */
   HybLaunchState *state;
   void *statics;
-  void *stage;   /* CUDA: 16 bytes for the number of a loop, and then HYB_STAGE_CLOSURE_BYTES */
+  void *stages;  /* CUDA: HYB_QUEUE_BYTES, zeros at each start, and then HYB_FRAME_BYTES, zeros at the first */
   uint8_t *heap; /* if null, a CPU kernel takes up to heap_size bytes from malloc */
   uint64_t heap_size;
   uint8_t *output;
@@ -66,6 +74,11 @@ typedef struct {
   uint32_t constants_placed; /* CUDA: bit i says that the copy of HybManifest.constant_arrays[i] is right */
   /* CUDA, flat kernels with a one-dimensional HybLoop: unless both are 0, the launch runs only these of its indices. */
   int32_t window_from, window_to;
+  /* CUDA, staged kernels. Unless the slice is 0, the kernel may end after that time, and say where it is to go on. */
+  uint32_t slice_nanoseconds;
+  int32_t resume_point;       /* what it said last, or 0 at its first start */
+  int32_t *next_resume_point; /* in mapped host memory, and 0 at each start */
+  void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

@@ -108,6 +108,8 @@ static CUresult create_device(int32_t ordinal) {
   TRY(driver.cuDeviceGet(&handle, ordinal));
   int reaches_host_memory = 0;
   TRY(driver.cuDeviceGetAttribute(&reaches_host_memory, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, handle));
+  int has_watchdog = 0;
+  TRY(driver.cuDeviceGetAttribute(&has_watchdog, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, handle));
   TRY(driver.cuDevicePrimaryCtxRetain(&context, handle));
   Device *device = malloc(sizeof *device);
   if (device == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
@@ -115,6 +117,7 @@ static CUresult create_device(int32_t ordinal) {
                      .context = context,
                      .properties = properties,
                      .reaches_host_memory = reaches_host_memory != 0,
+                     .has_watchdog = has_watchdog != 0,
                      .lock = LOCK_INITIALIZER,
                      .heap_lock = LOCK_INITIALIZER};
   pool_initialize(&device->pool, properties.total_global_memory / 4);

@@ -16,6 +16,7 @@ typedef struct {
   CUcontext context; /* the primary one, which other CUDA libraries in the process use too */
   HybDeviceProperties properties;
   bool reaches_host_memory; /* all of it, as with HMM or on Grace Hopper */
+  bool has_watchdog;        /* it drives a display, so the system ends kernels that run for some seconds */
   Pool pool;
   Ring ring;
   Lock lock; /* of idle_lanes and the stack limit */

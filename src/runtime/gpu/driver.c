@@ -60,8 +60,13 @@ HybStatus hyb_find_gpu(void) {
 
 HybStatus driver_check(CUresult result, const char *action, const char *subject) {
   if (result == CUDA_SUCCESS) return HYB_OK;
+  const char *advice =
+      result != CUDA_ERROR_LAUNCH_TIMEOUT
+          ? ""
+          : ". This GPU drives a display, whose watchdog ends a kernel after some seconds. Cut the work "
+            "into shorter launches or parallel loops, or use a GPU without a display";
   return FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? HYB_ERROR_MEMORY : HYB_ERROR_DEVICE,
-              "cannot %s %s: %s (CUDA error %u)", action, subject, describe(result), result);
+              "cannot %s %s: %s (CUDA error %u)%s", action, subject, describe(result), result, advice);
 }
 
 bool driver_knows(const void *address) {

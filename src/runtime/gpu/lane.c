@@ -6,24 +6,27 @@
 #include <string.h>
 
 enum {
-  STAGE_OFFSET = MAILBOX_PARTS * sizeof(HybLaunchState),
-  DEVICE_BYTES = STAGE_OFFSET + 16 + HYB_STAGE_CLOSURE_BYTES
+  QUEUE_OFFSET = MAILBOX_PARTS * sizeof(HybLaunchState),
+  FRAME_OFFSET = QUEUE_OFFSET + HYB_QUEUE_BYTES,
+  DEVICE_BYTES = FRAME_OFFSET + HYB_FRAME_BYTES,
+  PINNED_BYTES = MAILBOX_PARTS * sizeof(HybFault) + sizeof(int32_t),
 };
+_Static_assert(FRAME_OFFSET % 256 == 0, "the frame is aligned as an allocation is");
 
 static CUresult connect(Mailbox *mailbox, void *pinned, void *memory) {
   CUdeviceptr mapped = 0;
   TRY(driver.cuMemHostGetDevicePointer(&mapped, pinned, 0));
   TRY(driver.cuMemsetD8Async(driver_address(memory), 0, DEVICE_BYTES, NULL));
   TRY(driver.cuStreamSynchronize(NULL));
-  *mailbox = (Mailbox){pinned, driver_pointer(mapped), memory, (uint8_t *)memory + STAGE_OFFSET};
-  memset(pinned, 0, MAILBOX_PARTS * sizeof(HybFault));
+  *mailbox = (Mailbox){pinned, driver_pointer(mapped), memory, (uint8_t *)memory + QUEUE_OFFSET};
+  memset(pinned, 0, PINNED_BYTES);
   return CUDA_SUCCESS;
 }
 
 CUresult mailbox_create(Device *device, Mailbox *mailbox) {
   void *pinned = NULL;
   void *memory = NULL;
-  TRY(driver.cuMemHostAlloc(&pinned, MAILBOX_PARTS * sizeof(HybFault), CU_MEMHOSTALLOC_DEVICEMAP));
+  TRY(driver.cuMemHostAlloc(&pinned, PINNED_BYTES, CU_MEMHOSTALLOC_DEVICEMAP));
   CUresult result = pool_allocate_unpooled(&device->pool, DEVICE_BYTES, &memory);
   if (result == CUDA_SUCCESS) result = connect(mailbox, pinned, memory);
   if (result == CUDA_SUCCESS) return result;
@@ -45,7 +48,11 @@ bool mailbox_take_fault(const Mailbox *mailbox, int32_t parts, HybFault *fault) 
 }
 
 CUresult mailbox_clear_state(const Mailbox *mailbox, CUstream stream) {
-  return driver.cuMemsetD8Async(driver_address(mailbox->state), 0, MAILBOX_PARTS * sizeof(HybLaunchState), stream);
+  return driver.cuMemsetD8Async(driver_address(mailbox->state), 0, DEVICE_BYTES, stream);
+}
+
+CUresult mailbox_clear_queue(const Mailbox *mailbox, CUstream stream) {
+  return driver.cuMemsetD8Async(driver_address(mailbox->stages), 0, (size_t)HYB_QUEUE_BYTES, stream);
 }
 
 static CUresult create_lane(Device *device, Lane **created) {

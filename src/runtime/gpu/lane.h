@@ -15,7 +15,7 @@ typedef struct {
   HybFault *fault;        /* pinned; its kind is HYB_FAULT_NONE between launches */
   HybFault *mapped_fault; /* the same, at the GPU's address for it */
   HybLaunchState *state;  /* on the device, zeros at first */
-  void *stage;            /* on the device */
+  void *stages;           /* on the device */
 } Mailbox;
 
 struct Lane {
@@ -28,13 +28,18 @@ struct Lane {
 CUresult mailbox_create(Device *device, Mailbox *mailbox);
 
 static inline Mailbox mailbox_part(const Mailbox *mailbox, int32_t part) {
-  return (Mailbox){mailbox->fault + part, mailbox->mapped_fault + part, mailbox->state + part, mailbox->stage};
+  return (Mailbox){mailbox->fault + part, mailbox->mapped_fault + part, mailbox->state + part, mailbox->stages};
 }
 
 static inline void mailbox_connect(const Mailbox *mailbox, HybContext *context) {
   context->fault = mailbox->mapped_fault;
   context->state = mailbox->state;
-  context->stage = mailbox->stage;
+  context->stages = mailbox->stages;
+}
+
+/* Where a staged kernel that gives way says how to go on. `faults` is `fault` or `mapped_fault` of a whole mailbox. */
+static inline int32_t *mailbox_resume_point(HybFault *faults) {
+  return (int32_t *)(faults + MAILBOX_PARTS);
 }
 
 /* Of the first part. */
@@ -45,7 +50,9 @@ static inline bool mailbox_has_fault(const Mailbox *mailbox) {
 /* Gives one of the faults of the first parts and forgets them all. Kernels record no other until the state is cleared.
  */
 bool mailbox_take_fault(const Mailbox *mailbox, int32_t parts, HybFault *fault);
+/* The first clears the queue and the frame too. */
 CUresult mailbox_clear_state(const Mailbox *mailbox, CUstream stream);
+CUresult mailbox_clear_queue(const Mailbox *mailbox, CUstream stream);
 
 CUresult lane_take(Device *device, Lane **lane);
 void lane_return(Device *device, Lane *lane);

@@ -18,6 +18,8 @@
 #define MOST_HEAP_BYTES (4 * GIB)
 /* For the frames below the last check of the stack. */
 #define STACK_RESERVE_BYTES (4 * KIB)
+/* Far below any watchdog's limit, so that the display keeps moving, and far above the time to start again. */
+#define SLICE_MICROSECONDS 50000
 
 static HybStatus check(const GpuLaunch *gpu, CUresult result, const char *action) {
   return driver_check(result, action, gpu->launch->entry->name);
@@ -64,17 +66,42 @@ static HybStatus take_heap(GpuLaunch *gpu) {
   return HYB_OK;
 }
 
+static HybStatus plan_time_slices(GpuLaunch *gpu) {
+  Transfer *transfer = &gpu->transfer;
+  HybContext *context = &gpu->launch->context;
+  int64_t microseconds = settings()->slice_microseconds;
+  if (microseconds < 0) microseconds = transfer->device->has_watchdog ? SLICE_MICROSECONDS : 0;
+  context->slice_nanoseconds = (uint32_t)microseconds * 1000;
+  context->next_resume_point = mailbox_resume_point(transfer->lane->mailbox.mapped_fault);
+  if (microseconds == 0 || !launch_needs(gpu->launch, HYB_NEEDS_HEAP)) return HYB_OK;
+  int64_t size = (int64_t)gpu->kernel->resident_blocks * gpu->kernel->own_threads * HYB_PARKED_HEAP_BYTES;
+  TRY(pool_check(pool_take(&transfer->device->pool, size, &transfer->blocks), size, "the threads' places in the heap"));
+  context->parked_heaps = transfer->blocks->address;
+  return HYB_OK;
+}
+
 static HybStatus take_memory(GpuLaunch *gpu) {
   Launch *launch = gpu->launch;
   Transfer *transfer = &gpu->transfer;
   TRY(transfer_place(transfer, launch->entry->name));
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(output_take_on_gpu(launch, transfer->device, &transfer->blocks));
+  if (launch->entry->mode == HYB_MODE_STAGED) TRY(plan_time_slices(gpu));
   return launch_needs(launch, HYB_NEEDS_HEAP) ? take_heap(gpu) : HYB_OK;
 }
 
+/* A staged kernel that has given way is started again, until it is through. */
 static CUresult run_whole(const GpuLaunch *gpu) {
-  TRY(start_kernel(gpu, &gpu->transfer.lane->mailbox));
-  return driver.cuStreamSynchronize(gpu->transfer.stream);
+  const Mailbox *mailbox = &gpu->transfer.lane->mailbox;
+  HybContext *context = &gpu->launch->context;
+  int32_t *next_point = mailbox_resume_point(mailbox->fault);
+  for (;;) {
+    *next_point = 0;
+    TRY(start_kernel(gpu, mailbox));
+    TRY(driver.cuStreamSynchronize(gpu->transfer.stream));
+    context->resume_point = *next_point;
+    if (context->resume_point == 0) return CUDA_SUCCESS;
+    TRY(mailbox_clear_queue(mailbox, gpu->transfer.stream));
+  }
 }
 
 /* `overlap` is null unless the kernel runs by chunk. */

@@ -45,6 +45,7 @@ static void read_settings(void) {
   values.output_bytes = read_number("HYBRIDIZER_OUTPUT_BYTES", KIB, 2 * GIB - MIB, 0);
   /* A GPU thread can have 512 KiB, some of which the kernel's own frame needs. */
   values.stack_bytes = read_number("HYBRIDIZER_STACK_BYTES", KIB, 480 * KIB, 16 * KIB);
+  values.slice_microseconds = read_number("HYBRIDIZER_SLICE_MICROSECONDS", 0, 1000000, -1);
   int64_t processors = system_processor_count();
   values.copy_threads = read_number("HYBRIDIZER_COPY_THREADS", 1, MOST_COPY_THREADS,
                                     processors < USUAL_COPY_THREADS ? processors : USUAL_COPY_THREADS);

@@ -21,7 +21,8 @@ typedef struct {
   int64_t output_bytes; /* likewise */
   int64_t stack_bytes;
   int64_t copy_threads;
-  char complaint[256]; /* empty unless a variable has a bad value, for which its field has the default */
+  int64_t slice_microseconds; /* -1 unless set */
+  char complaint[256];        /* empty unless a variable has a bad value, for which its field has the default */
 } Settings;
 
 extern _Atomic(const Settings *) known_settings;

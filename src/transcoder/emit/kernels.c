@@ -48,13 +48,13 @@ static const char *call_of_method(Unit *unit, const EntryPoint *entry) {
   return text_format(unit->arena, "%s;", pretty_call(unit_function_name(unit, entry->function), &list));
 }
 
-/* A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it. */
 static bool has_teams_or_tiles(const EntryPoint *entry) {
   FOR_EACH_IN_FUNCTION (loop, entry->function)
     if (loop->op == OP_PARALLEL_FOR && (loop->mapping == MAPPING_TEAMS || loop->mapping == MAPPING_TILES)) return true;
   return false;
 }
 
+/* A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it. */
 static const char *launch_bounds(Unit *unit, const EntryPoint *entry) {
   AttributeList bounds = attributes_of_method(entry->method, OUR_ATTRIBUTE("LaunchBounds"));
   int most_threads = bounds.count ? (int)attribute_integer(bounds.items, 0, "MaxThreadsPerBlock") : 0;
@@ -85,9 +85,11 @@ static void write_gpu_stages(Unit *unit, const EntryPoint *entry, Text *text) {
     int number = unit_stage_number(unit, loop);
     if (number) pretty_list_add(&numbers, text_format(unit->arena, "%d", number));
   }
+  if (entry->needs & HYB_NEEDS_HEAP) add_line(text, 1, "hyb::resume_heap(thread);");
   add_line(text, 1, "if (blockIdx.x != 0) {");
   add_line(text, 2, "hyb::serve_stages<%s>(thread);", text_string(&numbers));
   add_line(text, 1, "} else if (threadIdx.x == 0) {");
+  add_line(text, 2, "hyb::begin_stages(thread);");
   write_gpu_call(unit, entry, text, 2);
   add_line(text, 2, "hyb::end_stages(thread);");
   add_line(text, 1, "}");

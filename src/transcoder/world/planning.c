@@ -10,6 +10,7 @@
 #include "analysis/undoing.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "ir/verify.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
 #include "types/layout.h"
@@ -21,6 +22,8 @@
 #include "world/joins.h"
 #include "world/loop_facts.h"
 #include "world/report.h"
+#include "world/resumption.h"
+#include "world/run_ahead.h"
 #include "world/static_constructors.h"
 
 static InstructionList loops_of(const Function *function) {
@@ -170,6 +173,7 @@ static void plan_entry_point(EntryPoint *entry) {
   }
   FOR_EACH (loop, loops)
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
+  if (entry->mode == HYB_MODE_STAGED) run_ahead_list_writes(entry, &use);
   FOR_EACH (access, use.accesses)
     if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) move_to_heap(access.place->origin);
   arena_close_scratch(scratch);
@@ -203,4 +207,44 @@ void plan_launches(Program *program) {
   FOR_EACH (entry, program->entry_points) plan_entry_point(entry);
   effects_solve(program);
   FOR_EACH (entry, program->entry_points) entry->needs |= needs_of(entry);
+}
+
+static void remark(const EntryPoint *entry, const Position *position, DiagnosticCode code, const char *text) {
+  const Program *program = entry->function->program;
+  if (!program->options.reports_loops || entry->method->owner->assembly->is_library) return;
+  diagnostics_report(program->universe->diagnostics, code, position ? position : entry->function->position,
+                     text_format(program->arena, "%s: %s", program->universe->flavor, text), NULL);
+}
+
+static void remark_time_loops(const EntryPoint *entry) {
+  function_find_loops(entry->function);
+  FOR_EACH_BLOCK (header, entry->function) {
+    if (!block_starts_time_loop(header)) continue;
+    const Instruction *join = NULL;
+    FOR_EACH_IN_FUNCTION (instruction, entry->function)
+      if (instruction_is_intrinsic(instruction, INTRINSIC_JOIN_STAGES) && block_is_in_loop(instruction->block, header))
+        join = instruction;
+    if (join)
+      remark(entry, join->position, DIAGNOSTIC_NOT_TUNED,
+             "parallel loops are not queued past this code, since it may use what they use");
+    else
+      remark(entry, header->last->position, DIAGNOSTIC_TUNED, "the parallel loops in this loop are queued ahead");
+  }
+}
+
+void plan_stages(Program *program) {
+  FOR_EACH (entry, program->entry_points) {
+    if (entry->mode != HYB_MODE_STAGED || !program->target.is_gpu) continue;
+    /* A debugger is to show the method and its locals as they are written. */
+    bool is_debuggable = program->options.is_debuggable;
+    run_ahead_add_joins(entry, is_debuggable);
+    if (!is_debuggable && !resumption_add(entry->function)) {
+      remark(entry, NULL, DIAGNOSTIC_NOT_TUNED,
+             "this kernel cannot give way to a display's watchdog, since its locals take more than 64 KiB");
+      /* Nor does it have the checks that end a time loop after a fault. */
+      run_ahead_add_joins(entry, true);
+    }
+    verify_function(entry->function, "planning stages");
+    remark_time_loops(entry);
+  }
 }

@@ -3,7 +3,7 @@
  *
  *   no loop                                          single
  *   n = a.Length; Parallel.For(0, n, ...)            flat: every thread can repeat the code around the one loop
- *   a[0] = 1; Parallel.For(...); Parallel.For(...)   staged: one thread runs the method, and hands out each loop
+ *   a[0] = 1; Parallel.For(...); Parallel.For(...)   staged: one thread runs the method, and queues each loop
  *
  * Limits: a loop that is reached through recursion, a virtual call or a delegate is not distributed. */
 #ifndef HYBRIDIZER_PLANNING_H
@@ -12,5 +12,7 @@
 #include "ir/program.h"
 
 void plan_launches(Program *program);
+/* After tuning, for the staged kernels of a GPU: see run_ahead.h and resumption.h. */
+void plan_stages(Program *program);
 
 #endif

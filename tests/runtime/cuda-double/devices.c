@@ -80,6 +80,7 @@ CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
   switch (attribute) {
     DRIVER_ATTRIBUTES(ANSWER)
   case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: *value = 0; return CUDA_SUCCESS;
+  case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT: *value = device == DOUBLE_DISPLAY_GPU; return CUDA_SUCCESS;
   default: return CUDA_ERROR_INVALID_VALUE;
   }
 }

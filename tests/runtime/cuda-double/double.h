@@ -65,6 +65,9 @@ struct CUfunc_st {
   bool compares;
 };
 
+/* The one that has a watchdog. */
+enum { DOUBLE_DISPLAY_GPU = 2 };
+
 int64_t double_setting(const char *name, int64_t otherwise);
 int64_t double_architecture(void);
 int64_t double_memory_bytes(void);
