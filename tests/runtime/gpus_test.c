@@ -25,6 +25,20 @@ TEST(only_the_chosen_gpu_is_used) {
   assert_int_equal(chosen, 0);
 }
 
+TEST(a_staged_kernel_gives_way_only_to_a_display) {
+  for (int32_t gpu = 0; gpu < GPUS; gpu++) {
+    int32_t values[5] = {0};
+    Call call = {.kernel = KERNEL_give_way};
+    call_pass(&call, 0, values, 5, sizeof *values, BOTH_WAYS);
+    int64_t launches = double_counts()->launches;
+    int32_t previous = hyb_exchange_device(gpu);
+    assert_ok(call_run(&call));
+    hyb_exchange_device(previous);
+    assert_int_equal(double_counts()->launches - launches, gpu == DOUBLE_DISPLAY_GPU ? 6 : 1);
+    for (int32_t i = 0; i < 5; i++) assert_int_equal(values[i], i + 1);
+  }
+}
+
 TEST(each_gpu_sees_what_the_others_and_the_host_wrote) {
   HybResident *a = new_resident();
   HybResident *b = new_resident();
@@ -166,6 +180,7 @@ TEST(a_download_hides_no_launch_of_another_thread) {
 int run_gpu_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(only_the_chosen_gpu_is_used),
+      cmocka_unit_test(a_staged_kernel_gives_way_only_to_a_display),
       cmocka_unit_test(each_gpu_sees_what_the_others_and_the_host_wrote),
       cmocka_unit_test(gpus_that_only_read_an_array_each_get_it_once),
       cmocka_unit_test(a_recording_replays_on_this_threads_gpu),

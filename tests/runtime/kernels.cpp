@@ -110,7 +110,22 @@ KERNEL(rotate, Staged) {
     hyb::staged_for<3>(thread, int64_t{0}, int64_t{values.length}, [=](Thread &worker, int64_t i) {
       at<int32_t>(worker, values, static_cast<int32_t>(i)) = at<int32_t>(worker, copy, static_cast<int32_t>(i));
     });
+    hyb::join_stages(thread);
     at<int32_t>(thread, values, arguments.choice) += 1;
+  }
+}
+
+// first[i] += i + 1. If it is given a time slice, it takes one step at each start.
+HYB_STAGES(test_give_way, 8)
+KERNEL(give_way, Staged) {
+  const HybContext &context = hyb::machinery::context(thread);
+  const HybArray values = arguments.first;
+  for (int32_t step = context.resume_point; step < values.length; ++step) {
+    hyb::staged_for<8>(thread, step, step + 1,
+                       [=](Thread &worker, int32_t i) { at<int32_t>(worker, values, i) += i + 1; });
+    if (context.slice_nanoseconds == 0) continue;
+    *context.next_resume_point = step + 1;
+    return;
   }
 }
 

@@ -35,6 +35,7 @@ typedef struct {
   X(count_threads, BLOCKS, 0)                                                                                          \
   X(follow_statics, SINGLE, 0)                                                                                         \
   X(rotate, STAGED, 0)                                                                                                 \
+  X(give_way, STAGED, 0)                                                                                               \
   X(large_capture, STAGED, 0)                                                                                          \
   X(staged_rows, STAGED, HYB_NEEDS_HEAP)                                                                               \
   X(reduce, BLOCKS, TEST_BLOCK_NEEDS)                                                                                  \
