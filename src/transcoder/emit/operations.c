@@ -162,9 +162,13 @@ static const char *declare_storage(Writer *writer, const Instruction *allocation
   Type *type = allocation->type;
   const char *element =
       allocation->op == OP_NEW_OBJECT ? record_of(writer->unit, type)->name : cpp_type(writer->unit, type->element);
-  const char *name = names_local(&writer->unit->names, &writer->scope, "storage");
   int64_t count = 1;
   FOR_EACH (length, allocation->operands) count *= length->integer ? length->integer : 1;
+  if (allocation->integer) /* 1 + its offset in the frame: see world/resumption.h */
+    return text_format(writer->arena, "*hyb::in_frame<%s%s>(thread, %" PRId64 ")", element,
+                       allocation->op == OP_NEW_OBJECT ? "" : text_format(writer->arena, "[%" PRId64 "]", count),
+                       allocation->integer - 1);
+  const char *name = names_local(&writer->unit->names, &writer->scope, "storage");
   text_print(&writer->storage, "  %s%s %s", allocation->op == OP_STACK_ALLOCATE ? "alignas(16) " : "", element, name);
   text_print(&writer->storage, allocation->op == OP_NEW_OBJECT ? ";\n" : "[%" PRId64 "];\n", count);
   return name;

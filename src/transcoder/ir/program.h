@@ -47,6 +47,7 @@ typedef struct EntryPoint {
   int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes, polls;
+  HostWrites loop_writes; /* see world/run_ahead.h */
   LIST(HybFormula) formulas;
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;

@@ -47,15 +47,6 @@ HYB_INLINE void limit_stack(Thread &thread) {
   thread.stack_limit = thread.stack_lowest - min(thread.stack_lowest, bytes);
 }
 
-// In a staged kernel, all blocks but the first run its loops as they are handed out. The numbers are those of its
-// staged_for calls, and no other loop of the satellite has them.
-using machinery::serve_stages;
-
-// Lets those blocks go, when the method has returned.
-HYB_INLINE void end_stages(Thread &thread) {
-  machinery::announce(thread.launch->state->stages_over, 1);
-}
-
 } // namespace hyb
 
 #endif

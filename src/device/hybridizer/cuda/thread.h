@@ -46,8 +46,16 @@ HYB_INLINE uint32_t poll(const uint32_t &word) {
   return *static_cast<const volatile uint32_t *>(&word);
 }
 
+// For counters that may wrap around.
+HYB_INLINE bool is_behind(uint32_t counter, uint32_t goal) {
+  return static_cast<int32_t>(counter - goal) < 0;
+}
+
 HYB_NOINLINE inline void record_fault(HybLaunchState *state, HybFault *record, int32_t kind, int32_t position,
                                       int64_t a, int64_t b) {
+  // The loops that a staged kernel's master has queued come before its own fault.
+  while (blockIdx.x == 0 && is_behind(poll(state->blocks_finished), poll(state->blocks_awaited)))
+    if (poll(state->faulted) != 0) return;
   if (poll(state->faulted) != 0 || atomicExch(&state->faulted, 1U) != 0) return;
   const Dim3 block = signed_dimensions(blockIdx), index = signed_dimensions(threadIdx);
   *record = {HYB_FAULT_NONE, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}};
