@@ -76,6 +76,12 @@ HYB_INLINE void for_each_cell(NarrowShare share, const Axes<Count> &axes, Visit 
   }
 }
 
+// It stops counting far beyond what any grid holds.
+template <uint32_t Height, uint32_t Width, int Count> HYB_INLINE uint64_t count_cells(const Axes<Count> &axes) {
+  const uint64_t rows = (rows_of(axes).count() - 1) / Height + 1, columns = (columns_of(axes).count() - 1) / Width + 1;
+  return min(rows * columns, uint64_t{UINT32_MAX}) * layers_of(axes).count();
+}
+
 // Runs the body for `Depth` rows of one column, or for as many as are left.
 template <uint32_t Depth, int Count, class Body>
 HYB_INLINE void take_rows(Thread &thread, const Axes<Count> &axes, Body &body, int32_t layer, uint32_t row,
@@ -92,6 +98,10 @@ HYB_INLINE void take_rows(Thread &thread, const Axes<Count> &axes, Body &body, i
 
 // Threads lie along the columns, and wrap around at the end of a row.
 template <uint32_t Depth> struct Collapsed {
+  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
+    return (count_cells<Depth, 1>(axes) - 1) / nest_threads + 1;
+  }
+
   template <int Count, class Body>
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
     for_each_cell<Depth, 1>(share, axes, [&](int32_t layer, uint32_t row, uint32_t column) {
@@ -102,9 +112,15 @@ template <uint32_t Depth> struct Collapsed {
 
 // A warp takes 8 columns of 16 rows, so it uses whole sectors whichever of the two an array runs along.
 struct Patches {
+  static constexpr uint32_t side = 32;
+
+  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
+    return count_cells<side, side>(axes);
+  }
+
   template <int Count, class Body>
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
-    constexpr uint32_t side = 32, depth = 4, warp_columns = 8;
+    constexpr uint32_t depth = 4, warp_columns = 8;
     const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps_across = side / warp_columns;
     const uint32_t across = warp % warps_across * warp_columns + lane % warp_columns;
     const uint32_t down = (warp / warps_across * (32 / warp_columns) + lane / warp_columns) * depth;
@@ -117,6 +133,10 @@ struct Patches {
 };
 
 template <uint32_t Lanes> struct Teams {
+  static HYB_INLINE uint64_t blocks(const Axes<1> &axes) {
+    return (axes.items[0].count() - 1) / (nest_threads / Lanes) + 1;
+  }
+
   template <class Body>
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<1> &axes, Body &body) {
     strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
@@ -126,6 +146,11 @@ template <uint32_t Lanes> struct Teams {
 // `work` calls its argument with the body and the views.
 template <class Mapping, class Work> struct Mapped {
   Work work;
+
+  // How many it can use.
+  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
+    return Mapping::blocks(axes);
+  }
 
   // Every thread of a block must come here, since views may end with a barrier.
   template <int Count> HYB_INLINE void run(Thread &thread, NarrowShare share, const Axes<Count> &axes) const {

@@ -313,8 +313,8 @@ template <int Number, int Count, class Work>
 HYB_INLINE void staged_nest(Thread &thread, const Axis (&bounds)[Count], Work work) {
   const Axes<Count> axes(bounds);
   if (axes.is_empty()) return;
-  machinery::publish<Number>(thread,
-                             [=](Thread &worker, machinery::NarrowShare share) { work.run(worker, share, axes); });
+  auto run = [=](Thread &worker, machinery::NarrowShare share) { work.run(worker, share, axes); };
+  machinery::publish<Number>(thread, run, Work::blocks(axes));
 }
 
 } // namespace hyb

@@ -139,6 +139,10 @@ template <class Finish, class View> struct Tiled {
   Finish finish;
   View view;
 
+  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
+    return count_cells<View::side, View::side>(axes);
+  }
+
   template <int Count> HYB_INLINE void run(Thread &thread, NarrowShare share, const Axes<Count> &axes) const {
     auto tile = [&](int32_t layer, uint32_t first_row, uint32_t first_column) {
       const Axis rows = rows_of(axes).from_place(first_row), columns = columns_of(axes).from_place(first_column);
