@@ -6,6 +6,7 @@
 #include "tuning/checks.h"
 #include "tuning/costs.h"
 #include "tuning/independence.h"
+#include "tuning/inner_loops.h"
 #include "tuning/loop_copy.h"
 #include "tuning/remarks.h"
 #include "types/types.h"
@@ -278,6 +279,8 @@ static void apply(Collapse *collapse) {
 
 bool collapse_nest(Guard *guard) {
   Nest *nest = guard->nest;
+  /* Otherwise one loop's header may lead into the next, and a change to the first would go unseen by the second. */
+  add_preheaders(nest);
   Collapse collapse = {.guard = guard, .nest = nest, .accesses = accesses_of(nest), .axes = axes_of_call(nest)};
   if (!independence_obstacle(nest, &collapse.accesses) && !collapse.accesses.has_claims) find_axes(&collapse);
   LoopMapping mapping = axes_arrange(nest, &collapse.accesses, &collapse.axes);

@@ -47,6 +47,13 @@ public class CollapsedLoops : Twin
             for (int c = 0; c < columns; c++) to[(l * rows + r) * columns + c] = l * 10_000 + r * 100 - c;
         }));
 
+    [EntryPoint]
+    public void OneAfterAnother(int[] first, int[] second, int rows, int columns) => Parallel.For(0, rows, r =>
+    {
+        for (int c = 0; c < columns; c++) first[r * columns + c] += r;
+        for (int c = 0; c < columns; c++) second[r * columns + c] = first[r * columns + c] ^ c;
+    });
+
     // With one array for both, each element needs the one before it.
     [EntryPoint]
     public void Shift(int[] to, int[] from, int rows, int columns) => Parallel.For(0, rows, r =>
@@ -74,7 +81,9 @@ public class CollapsedLoops : Twin
                 kernels.ScaleRows(scaled, from, marks, rows, columns);
                 kernels.Triangle(triangle, rows, columns);
                 kernels.Volume(volume, 3, rows, columns);
-                return [turned, scaled, marks, triangle, volume];
+                int[] second = new int[size];
+                kernels.OneAfterAnother(from, second, rows, columns);
+                return [turned, scaled, marks, triangle, volume, from, second];
             });
             Same($"blur of {rows} by {columns}", kernels =>
             {
