@@ -21,7 +21,7 @@ static class Arrays
     public static void Clear<T>(T[] array, int index, int length)
     {
         if (index < 0 || length < 0 || length > array.Length - index) throw new IndexOutOfRangeException();
-        Blocks.Fill(ref At(array, index), (nuint)length, default!);
+        Blocks.Set(ref At(array, index), length, default!);
     }
 
     public static void Copy<T>(T[] source, int sourceIndex, T[] target, int targetIndex, int length)
@@ -33,7 +33,7 @@ static class Arrays
         if (!Primitive.CanCopy(source, target)) throw new ArrayTypeMismatchException();
         if (Primitive.IsFinal<T>() || source == target || target.GetType() == typeof(T[]))
         {
-            Blocks.Memmove(ref At(target, targetIndex), ref At(source, sourceIndex), (nuint)length);
+            Blocks.Move(ref At(target, targetIndex), ref At(source, sourceIndex), length);
             return;
         }
         // An array of a derived class takes only its own kind.

@@ -106,6 +106,25 @@ static class Blocks
         for (nuint i = 0; i < count; i++) Unsafe.Add(ref target, i) = value;
     }
 
+    // Arrays and spans have these two, whose loops can be shared among threads.
+    internal static void Move<T>(ref T target, ref T source, int count)
+    {
+        if (Unsafe.IsAddressGreaterThan(ref target, ref source)
+            && Unsafe.IsAddressLessThan(ref target, ref Unsafe.Add(ref source, count)))
+        {
+            for (int i = count - 1; i >= 0; i--) Unsafe.Add(ref target, i) = Unsafe.Add(ref source, i);
+        }
+        else
+        {
+            for (int i = 0; i < count; i++) Unsafe.Add(ref target, i) = Unsafe.Add(ref source, i);
+        }
+    }
+
+    internal static void Set<T>(ref T target, int count, T value)
+    {
+        for (int i = 0; i < count; i++) Unsafe.Add(ref target, i) = value;
+    }
+
     public static void BlockCopy<T>(T[] source, int sourceOffset, T[] target, int targetOffset, int count)
         where T : struct
     {
@@ -119,5 +138,16 @@ static class Spans<T>
 {
     public static void Clear(ref Span<T> span) => Fill(ref span, default!);
     public static void Fill(ref Span<T> span, T value) =>
-        Blocks.Fill(ref MemoryMarshal.GetReference(span), (nuint)span.Length, value);
+        Blocks.Set(ref MemoryMarshal.GetReference(span), span.Length, value);
+    public static void CopyTo(ref Span<T> span, Span<T> target) => ((ReadOnlySpan<T>)span).CopyTo(target);
+}
+
+[Replaces("System.ReadOnlySpan`1")]
+static class ReadOnlySpans<T>
+{
+    public static void CopyTo(ref ReadOnlySpan<T> span, Span<T> target)
+    {
+        if (span.Length > target.Length) throw new ArgumentException("Destination is too short.");
+        Blocks.Move(ref MemoryMarshal.GetReference(target), ref MemoryMarshal.GetReference(span), span.Length);
+    }
 }

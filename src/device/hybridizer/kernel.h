@@ -29,6 +29,7 @@
 
 #ifdef __CUDACC__
 #include <hybridizer/cuda/tickets.h>
+#include <hybridizer/cuda/rectangles.h>
 #include <hybridizer/cuda/tensor_tiles.h>
 #include <hybridizer/cuda/wide.h>
 #else

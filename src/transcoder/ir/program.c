@@ -230,3 +230,8 @@ bool target_takes_object(const Function *target, const Function *invoke) {
 bool program_uses_field(const Program *program, const Field *field) {
   return map_get_pair(&program->used_fields, field, NULL) != NULL;
 }
+
+bool program_is_tuned(const Program *program) {
+  const KernelOptions *options = &program->options;
+  return !options->skips_tuning && !options->is_debuggable && !options->checks_shared_memory;
+}

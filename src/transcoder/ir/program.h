@@ -145,4 +145,6 @@ bool target_takes_object(const Function *target, const Function *invoke);
 bool method_drops_this(const Method *method);
 bool program_uses_field(const Program *program, const Field *field);
 
+bool program_is_tuned(const Program *program);
+
 #endif

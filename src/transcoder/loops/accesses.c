@@ -24,16 +24,24 @@ static void locate(Nest *nest, MemoryAccess *access, Instruction *address) {
     return;
   }
   while (!access->is_in_array && (address->op == OP_ELEMENT || address->op == OP_ADVANCE)) {
-    LIST_PUSH(nest->arena, access->indices, OPERAND(address, 1));
+    if (!access->indices.count || !instruction_is_zero(OPERAND(address, 1)))
+      LIST_PUSH(nest->arena, access->indices, OPERAND(address, 1));
     access->is_in_array = address->op == OP_ELEMENT;
     address = access->is_in_array ? OPERAND(address, 0) : without_idle_casts(OPERAND(address, 0));
-    if (nest_is_invariant(nest, address)) break;
+    bool is_array_start = address->op == OP_ELEMENT && instruction_is_zero(OPERAND(address, 1));
+    if (nest_is_invariant(nest, address) && !is_array_start) break;
   }
   /* The host has no way to hand over the address of a field. */
   access->is_in_array |= address->op == OP_ELEMENT || nest_source(nest, address) != SOURCE_UNKNOWN;
   if (!access->is_in_array) return;
   access->base = address;
-  access->has_invariant_base = nest_is_invariant(nest, address);
+  if (address->op == OP_LOAD && OPERAND(address, 0)->op == OP_ELEMENT)
+    access->row_width = nest_row_width(nest, OPERAND(OPERAND(address, 0), 0));
+  if (access->row_width) {
+    access->base = OPERAND(OPERAND(address, 0), 0);
+    access->row = OPERAND(OPERAND(address, 0), 1);
+  }
+  access->has_invariant_base = nest_is_invariant(nest, access->base);
 }
 
 static bool stays_private(const Instruction *instruction) {
@@ -78,11 +86,15 @@ bool access_may_precede(const MemoryAccess *first, const MemoryAccess *second) {
 }
 
 Instruction *access_index(const MemoryAccess *access) {
-  return access->has_invariant_base && access->indices.count == 1 ? access->indices.items[0] : NULL;
+  return access->has_invariant_base && !access->row && access->indices.count == 1 ? access->indices.items[0] : NULL;
 }
 
 Affine access_subscript(const MemoryAccess *access) {
   Affine sum = {0};
+  if (access->row) {
+    Affine row = affine_of(access->row), width = affine_of_factor(access->row_width);
+    sum = affine_multiply(&row, &width);
+  }
   FOR_EACH (index, access->indices) {
     Affine part = affine_of(index);
     sum = affine_add(&sum, 1, &part);
@@ -207,7 +219,8 @@ static Range range_of_indices(Prover *prover, const MemoryAccess *access, FactLi
 bool access_is_in_bounds(Prover *prover, const MemoryAccess *access, FactList facts) {
   prover_start(prover);
   if (!access->has_invariant_base || access->base->type->kind != TYPE_ARRAY) return false;
-  Linear last = linear_plus(range_of_length(prover, access->base, facts).low, -1);
+  Range length = access->row ? range_of(prover, access->row_width, facts) : range_of_length(prover, access->base, facts);
+  Linear last = linear_plus(length.low, -1);
   return range_is_within(prover, range_of_indices(prover, access, facts),
                          range_between(linear_constant(0), last, false));
 }
@@ -216,7 +229,7 @@ bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, b
   prover_start(prover);
   *extent = (Extent){0};
   *is_tight = false;
-  if (!access->has_invariant_base) return false;
+  if (!access->has_invariant_base || access->row) return false;
   extent->base = prover->nest->header ? access->base : nest_resolve(prover->nest, access->base);
   FactList facts = facts_at(prover, access->instruction->block);
   Range range = range_of_indices(prover, access, facts);

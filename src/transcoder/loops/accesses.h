@@ -15,6 +15,9 @@ typedef struct {
   Instruction *base; /* an array or a pointer */
   InstructionList indices;
   bool has_invariant_base;
+  /* If set, the base is a jagged array that is taken as a matrix, and the indices count from the start of this row. Its
+   * rows are apart from all else with an invariant base. */
+  Instruction *row, *row_width;
   bool writes;
   int order;
 } MemoryAccess;

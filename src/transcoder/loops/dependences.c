@@ -60,10 +60,11 @@ static bool extent_covers(const Extent *outer, const Extent *inner) {
 }
 
 static bool is_known(const Guard *guard, const Separation *wanted) {
-  FOR_EACH (known, guard->separations)
-    if ((extent_covers(&known.first, &wanted->first) && extent_covers(&known.second, &wanted->second)) ||
-        (extent_covers(&known.first, &wanted->second) && extent_covers(&known.second, &wanted->first)))
-      return true;
+  FOR_EACH (known, guard->separations) {
+    bool covers = (extent_covers(&known.first, &wanted->first) && extent_covers(&known.second, &wanted->second)) ||
+                  (extent_covers(&known.first, &wanted->second) && extent_covers(&known.second, &wanted->first));
+    if (covers && !known.may_coincide) return true;
+  }
   return guard->earlier && is_known(guard->earlier, wanted);
 }
 
@@ -71,7 +72,8 @@ static void require_separation(Guard *guard, Separation wanted) {
   if (is_known(guard, &wanted)) return;
   FOR_EACH (known, guard->separations) {
     bool is_swapped = known.first.base == wanted.second.base && known.second.base == wanted.first.base;
-    if (!is_swapped && (known.first.base != wanted.first.base || known.second.base != wanted.second.base)) continue;
+    bool is_alike = known.first.base == wanted.first.base && known.second.base == wanted.second.base;
+    if ((!is_swapped && !is_alike) || known.may_coincide) continue;
     widen_extent(guard, &known.first, is_swapped ? &wanted.second : &wanted.first);
     widen_extent(guard, &known.second, is_swapped ? &wanted.first : &wanted.second);
     guard->separations.items[known_index] = known;
@@ -85,8 +87,10 @@ bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAcce
   if (first->field || second->field)
     return first->field != second->field && (first->field || first->is_in_array) &&
            (second->field || second->is_in_array);
-  if (!first->has_invariant_base || !second->has_invariant_base || first->base == second->base) return false;
-  Separation wanted;
+  if (!first->has_invariant_base || !second->has_invariant_base) return false;
+  if (first->row || second->row) return first->base != second->base || !first->row || !second->row;
+  if (first->base == second->base) return false;
+  Separation wanted = {0};
   bool is_tight = false;
   for (int side = 0; side < 2; side++) {
     if (!access_extent(&guard->prover, side ? second : first, side ? &wanted.second : &wanted.first, &is_tight))
@@ -125,7 +129,7 @@ static bool is_whole_array(const MemoryAccess *access) {
 
 /* They have one base, or else index whole arrays, which are the same or apart. */
 static bool subscripts_are_comparable(const MemoryAccess *first, const MemoryAccess *second, const Loop *scope) {
-  if (!first->base || !second->base) return false;
+  if (!first->base || !second->base || !first->row != !second->row) return false;
   if (first->base == second->base && !varies_in(scope, first->base)) return true;
   return first->base->type == second->base->type && (is_whole_array(first) || is_whole_array(second));
 }
@@ -216,6 +220,11 @@ static bool stride_outweighs_rest(Difference rest, LoopAccess first, LoopAccess 
   Affine stride = affine_extract_coefficient(&rest.sides[0].varying, first.counter);
   Affine other = affine_extract_coefficient(&rest.sides[1].varying, second.counter);
   if (!stride.count || !affine_equal(&stride, &other)) return false;
+  int64_t constant = 0;
+  /* That would be to ask two offsets to be nearly equal. */
+  if (affine_is_constant(&stride, &constant) && !affine_is_constant(&rest.fixed, &constant) &&
+      !rest.sides[0].varying.count && !rest.sides[1].varying.count)
+    return false;
   Linear size = size_of_stride(&rest, &stride);
   return linear_is_valid(size) && is_smaller_than(rest.prover, range_of_difference(&rest), size);
 }
@@ -287,4 +296,28 @@ bool subscripts_tie_counters(Guard *guard, LoopAccess first, LoopAccess second, 
         return true;
   }
   return false;
+}
+
+bool accesses_keep_step(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *loop) {
+  const Instruction *counter = loop->trips.counter;
+  if (!first->has_invariant_base || !second->has_invariant_base || first->element->type != second->element->type)
+    return false;
+  Separation wanted = {.may_coincide = true};
+  Affine moving[2];
+  for (int side = 0; side < 2; side++) {
+    const MemoryAccess *access = side ? second : first;
+    Affine fixed = access_subscript(access);
+    moving[side] = affine_extract(&fixed, (ValueTest){varies_in, loop});
+    bool is_tight = false;
+    if ((side && !affine_equal(&moving[0], &moving[1])) ||
+        !subscripts_tie_counters(guard, (LoopAccess){access, counter}, (LoopAccess){access, counter}, loop) ||
+        !access_extent(&guard->prover, access, side ? &wanted.second : &wanted.first, &is_tight) || !is_tight)
+      return false;
+    Range origin = range_of_form(&guard->prover, &fixed, (FactList){0});
+    if (!range_is_point(origin) || !range_fits_int32(&guard->prover, origin)) return false;
+    wanted.origins[side] = origin.low;
+    guard_accept(guard);
+  }
+  LIST_PUSH(guard->nest->arena, guard->separations, wanted);
+  return true;
 }

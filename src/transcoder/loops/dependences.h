@@ -22,4 +22,8 @@ bool subscripts_differ(Guard *guard, const MemoryAccess *first, const MemoryAcce
 /* Whether they meet only where their counters are equal. Then no loop of those counters carries a dependence. */
 bool subscripts_tie_counters(Guard *guard, LoopAccess first, LoopAccess second, const Loop *scope);
 
+/* The same for two that move alike in this loop, from places that only a run of it can tell, such as two rows. The
+ * guard, which is the loop's, asks those to be one or apart. */
+bool accesses_keep_step(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, const Loop *loop);
+
 #endif

@@ -14,6 +14,9 @@ typedef struct {
 
 typedef struct {
   Extent first, second;
+  /* They may also lie on top of each other: so that these two elements of theirs are one. */
+  bool may_coincide;
+  Linear origins[2];
 } Separation;
 
 typedef struct Guard Guard;

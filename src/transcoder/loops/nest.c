@@ -169,3 +169,12 @@ void nest_set_axes(Nest *nest, InstructionList bounds, InstructionList indices) 
   FOR_EACH (parameter, parameters) parameter->integer = parameter_index;
   nest->function->parameters = parameters;
 }
+
+Instruction *nest_row_width(const Nest *nest, Instruction *table) {
+  FOR_EACH (parameter, nest->function->parameters) {
+    const Instruction *argument = nest_resolve(nest, parameter);
+    if (instruction_is_intrinsic(argument, INTRINSIC_ROW_WIDTH) && OPERAND(argument, 0) == nest_resolve(nest, table))
+      return parameter;
+  }
+  return NULL;
+}

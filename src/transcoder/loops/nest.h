@@ -47,6 +47,9 @@ const char *nest_name(const Nest *nest, Instruction *value);
 /* A new parameter of the function, for a value of the kernel. */
 Instruction *nest_pass(Nest *nest, Instruction *argument, const char *name);
 
+/* The parameter with the length of all rows of a jagged array, if the guard has looked at them; else null. */
+Instruction *nest_row_width(const Nest *nest, Instruction *table);
+
 /* Gives the nest these indices, the innermost first, and its call their bounds, the outermost first. */
 void nest_set_axes(Nest *nest, InstructionList bounds, InstructionList indices);
 

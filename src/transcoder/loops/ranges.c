@@ -270,8 +270,12 @@ static Range of_recurrence(Prover *prover, Instruction *phi) {
   Range **hypothesis = (Range **)map_place_pair(prover->nest->arena, &prover->hypotheses, phi, NULL);
   if (*hypothesis) return **hypothesis;
   Recurrence recurrence;
-  if (phi->operands.count != 2 || !recurrence_of(phi, &recurrence)) return unknown;
+  if (phi->operands.count != 2) return unknown;
   int back = back_edge_of(phi);
+  /* It trails another, as in `for (i = 0, j = n - 1; i < n; j = i++)`. */
+  if (OPERAND(phi, back) != phi && OPERAND(phi, back)->op == OP_PHI && loop_of_counter(&prover->nest->tree, OPERAND(phi, back)))
+    return range_join(prover, on_edge(prover, phi, !back), on_edge(prover, phi, back));
+  if (!recurrence_of(phi, &recurrence)) return unknown;
   Range start = on_edge(prover, phi, !back), guess = range_of_type(phi->type);
   if (!range_is_within(prover, start, guess)) return unknown;
   const Instruction *step = recurrence.step;
@@ -462,6 +466,18 @@ Range range_of(Prover *prover, Instruction *value, FactList facts) {
   }
   if (is_invariant) return range;
   return keep_to_steps(prover, value, range, refine_by_facts(prover, value, range, facts));
+}
+
+Range range_of_trips(Prover *prover, const Loop *loop, FactList facts) {
+  return range_add(range_of(prover, loop->trips.limit, facts), -1, range_of(prover, loop->trips.first, facts));
+}
+
+Range range_of_iterations(Prover *prover) {
+  const LoopTree *tree = &prover->nest->tree;
+  Range product = range_of_trips(prover, tree->axes[0], (FactList){0});
+  for (int axis = 1; axis < tree->axis_count; axis++)
+    product = range_multiply(prover, product, range_of_trips(prover, tree->axes[axis], (FactList){0}));
+  return product;
 }
 
 bool range_excludes_overflow(Prover *prover, Instruction *operation) {

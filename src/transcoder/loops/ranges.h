@@ -10,6 +10,9 @@ Range range_of(Prover *prover, Instruction *value, FactList facts);
 /* Of the form itself, which does not wrap. */
 Range range_of_form(Prover *prover, const Affine *form, FactList facts);
 Range range_of_length(Prover *prover, Instruction *array, FactList facts);
+Range range_of_trips(Prover *prover, const Loop *loop, FactList facts);
+/* Of the parallel loop, over all its axes. */
+Range range_of_iterations(Prover *prover);
 /* Adds the needs under which the operation does not overflow; false if there are none. */
 bool range_excludes_overflow(Prover *prover, Instruction *operation);
 

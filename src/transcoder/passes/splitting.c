@@ -93,8 +93,6 @@ static const char *name_of(const Instruction *value) {
 
 static Function *move_out(Arena *arena, Function *function, Piece *piece) {
   Function *rest = clone_declaration(function);
-  rest->name = text_format(function->arena, "%s continued", function->name);
-  rest->is_continuation = true;
   rest->id_limit = function->id_limit;
   FOR_EACH (value, piece->live)
     *map_place_pair(arena, &piece->members, value, NULL) = function_add_parameter(rest, value->type, name_of(value));
@@ -115,18 +113,33 @@ static Function *move_out(Arena *arena, Function *function, Piece *piece) {
   return rest;
 }
 
-static void cut_at(Arena *arena, Function *function, Block *start) {
-  Piece piece = piece_from(arena, start);
-  if (piece.live.count > MOST_LIVE_VALUES) return;
-  Builder builder = builder_at_end(start->predecessors.items[0]);
-  builder.position = start->first->position;
-  instruction_remove(builder.block->last);
-  builder.block->successors.count = start->predecessors.count = 0;
-  Function *rest = move_out(arena, function, &piece);
+static Function *cut_off(Arena *arena, Piece *piece) {
+  Block *start = piece->blocks.items[0], *ahead = start->predecessors.items[0];
+  Function *function = start->function;
+  instruction_remove(ahead->last);
+  ahead->successors.count = start->predecessors.count = 0;
+  Function *rest = move_out(arena, function, piece);
   int kept = 0;
   FOR_EACH_BLOCK (block, function)
     if (block->function == function) function->blocks.items[kept++] = block;
   function->blocks.count = kept;
+  return rest;
+}
+
+Function *split_off(Arena *arena, Block *start, InstructionList *arguments) {
+  Piece piece = piece_from(arena, start);
+  *arguments = piece.live;
+  return cut_off(arena, &piece);
+}
+
+static void cut_at(Arena *arena, Block *start) {
+  Piece piece = piece_from(arena, start);
+  if (piece.live.count > MOST_LIVE_VALUES) return;
+  Builder builder = builder_at_end(start->predecessors.items[0]);
+  builder.position = start->first->position;
+  Function *rest = cut_off(arena, &piece);
+  rest->name = text_format(rest->arena, "%s continued", rest->name);
+  rest->is_continuation = true;
   pipeline_optimise(rest);
   build_return(&builder, build_call(&builder, rest, piece.live.items));
 }
@@ -139,7 +152,7 @@ void split_long_function(Function *function) {
   function->state = FUNCTION_PREPARING;
   Arena *scratch = arena_open_scratch(function->arena);
   BlockList cuts = find_cuts(scratch, function);
-  FOR_EACH (cut, cuts) cut_at(scratch, function, cut);
+  FOR_EACH (cut, cuts) cut_at(scratch, cut);
   arena_close_scratch(scratch);
   pipeline_optimise(function);
 }

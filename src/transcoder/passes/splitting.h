@@ -13,5 +13,8 @@
 #include "ir/ir.h"
 
 void split_long_function(Function *function);
+/* Moves all that `start` leads to into a new function, which takes the values that it needs. Nothing else may lead
+ * there. The one block ahead of `start` is left without a terminator. */
+Function *split_off(Arena *arena, Block *start, InstructionList *arguments);
 
 #endif

@@ -249,7 +249,7 @@ void mark_unwritten_loads(Guard *guard) {
     bool is_tight = false;
     /* A bare device pointer has no length to go by, so a loose extent would overlap everything. That is worth
      * risking only where a loop could not be shared otherwise. */
-    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
+    if (access.has_invariant_base && !access.row && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
                                       (!is_tight && !shares_loop_with_write(&accesses, &access))))
       continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;

@@ -2,6 +2,8 @@
 
 #include "types/types.h"
 
+#include <string.h>
+
 static int faulting_side(const Instruction *branch) {
   for (int side = 0; side < 2; side++)
     if (block_faults(SUCCESSOR(branch->block, side)) && !block_faults(SUCCESSOR(branch->block, !side))) return side;
@@ -176,14 +178,32 @@ Checks checks_hoist(Guard *guard, Hoisting hoisting) {
   return checks;
 }
 
+static bool makes_span(const Function *library) {
+  const Method *method = library->method;
+  if (!method) return false;
+  const Type *result = !strcmp(method->name, ".ctor") ? method->owner : library->result;
+  return type_is_span(result) && (!strcmp(method->name, "AsSpan") || type_is_span(method->owner));
+}
+
+/* In a kernel, a null array has no address and no length, so the way for any other array makes its span too. */
+static bool drop_null_case(Instruction *test) {
+  Instruction *array = OPERAND(test, 0);
+  if (!makes_span(test->via) || type_is_nullable_reference(array->type->element)) return false;
+  FOR_EACH (check, array->users)
+    if (check->op == OP_CHECK_NULL && check->block && check->via == test->via) instruction_remove(check);
+  return true;
+}
+
 void checks_assume_arrays(Guard *guard) {
   Nest *nest = guard->nest;
   FOR_EACH_IN_FUNCTION (test, nest->function) {
     if ((test->op != OP_EQUAL && test->op != OP_NOT_EQUAL) || !test->via ||
-        OPERAND(test, 0)->type->kind != TYPE_ARRAY || !instruction_is_zero(OPERAND(test, 1)) ||
-        !nest_is_invariant(nest, test) || !facts_are_covered(&guard->prover, test->block, NULL))
+        OPERAND(test, 0)->type->kind != TYPE_ARRAY || !instruction_is_zero(OPERAND(test, 1)))
       continue;
-    LIST_PUSH(nest->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
+    if (nest_is_invariant(nest, test) && facts_are_covered(&guard->prover, test->block, NULL))
+      LIST_PUSH(nest->arena, guard->objects, instruction_strip_casts(OPERAND(test, 0)));
+    else if (!drop_null_case(test))
+      continue;
     Builder builder = builder_before(test);
     instruction_replace(test, build_constant(&builder, test->type, test->op == OP_NOT_EQUAL));
   }

@@ -5,6 +5,7 @@
 #include "tuning/axes.h"
 #include "tuning/checks.h"
 #include "tuning/costs.h"
+#include "tuning/fences.h"
 #include "tuning/independence.h"
 #include "tuning/inner_loops.h"
 #include "tuning/loop_copy.h"
@@ -112,7 +113,9 @@ static const char *find_dependence(Collapse *collapse, const Axis *axis) {
     for (int j = 0; j <= i; j++) {
       LoopAccess first = along(axis, &all[i]), second = along(axis, &all[j]);
       bool are_in_one_thread = !first.counter && !second.counter && all[i].writes && all[j].writes;
-      if (are_in_one_thread || accesses_commute(collapse->guard, &all[i], &all[j], NULL) ||
+      bool are_alternatives = i != j && !instruction_may_reach(all[i].instruction, all[j].instruction) &&
+                              !instruction_may_reach(all[j].instruction, all[i].instruction);
+      if (are_in_one_thread || are_alternatives || accesses_commute(collapse->guard, &all[i], &all[j], NULL) ||
           subscripts_tie_counters(collapse->guard, first, second, NULL))
         continue;
       return text_format(collapse->nest->arena, "iterations of an inner loop may meet in '%s'",

@@ -74,10 +74,15 @@ static bool can_compare_in_batch(Search *search, const MemoryAccess *first, cons
 static bool add_pair(Search *search, const MemoryAccess *first, const MemoryAccess *second) {
   Conflicts *found = search->found;
   bool is_alone = first == second && (first->instruction == found->ticket || always_stores_same(search->loop, first->instruction));
-  if (is_alone || accesses_commute(search->guard, first, second, search->loop)) return true;
+  /* Two spans may be one row, so that comes ahead of asking for them to be apart. */
+  bool may_be_one = first->base != second->base && (first->writes || second->writes) &&
+                    !((first->instruction->flags | second->instruction->flags) & FLAG_UNWRITTEN) &&
+                    accesses_keep_step(search->guard, first, second, search->loop);
+  if (!may_be_one && (is_alone || accesses_commute(search->guard, first, second, search->loop))) return true;
   if (first != second)
     LIST_PUSH(search->guard->nest->arena, found->orders, ((Order){first->instruction, second->instruction}));
-  return are_tied_by(search, first, second, search->loop->trips.counter) ||
+  return may_be_one || are_tied_by(search, first, second, search->loop->trips.counter) ||
+         accesses_keep_step(search->guard, first, second, search->loop) ||
          are_tied_by(search, first, second, found->ticket) ||
          (can_compare_in_batch(search, first, second) && found->keys.count + found->crossings.count <= MOST_VOTES);
 }

@@ -154,7 +154,13 @@ static void require_separation(Guard *guard, const Separation *separation) {
                             linear_plus(prover_length(&guard->prover, extents[i]->base), -1));
     build_add_operand(builder, test, guard_address(guard, extents[i]->base, high));
   }
-  guard_require(guard, build_finish(builder, test));
+  test = build_finish(builder, test);
+  if (separation->may_coincide) {
+    Instruction *origin = guard_address(guard, separation->first.base, separation->origins[0]);
+    Instruction *other = guard_address(guard, separation->second.base, separation->origins[1]);
+    test = build(builder, OP_OR, test->type, test, build_compare(builder, OP_EQUAL, origin, build_convert(builder, other, origin->type)));
+  }
+  guard_require(guard, test);
 }
 
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment) {
@@ -201,6 +207,11 @@ static void require_all(Guard *guard) {
   FOR_EACH (condition, guard->conditions)
     if (condition_index >= guard->assumption_count) require_condition(guard, condition);
   FOR_EACH (separation, guard->separations) require_separation(guard, &separation);
+}
+
+void guard_test_so_far(Guard *guard) {
+  guard_close(guard, block_new(guard->builder.function));
+  guard->assumption_count = guard->conditions.count;
 }
 
 void guard_close(Guard *guard, Block *passed) {

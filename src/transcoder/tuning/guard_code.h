@@ -13,6 +13,8 @@ Instruction *guard_address(Guard *guard, Instruction *base, Linear index);
 void guard_settle(Guard *guard);
 void guard_require(Guard *guard, Instruction *condition);
 void guard_require_alignment(Guard *guard, Instruction *base, int alignment);
+/* Branches on all that it has asked for so far. */
+void guard_test_so_far(Guard *guard);
 void guard_close(Guard *guard, Block *passed);
 /* Likewise, but leaves its last branch to a guard behind it that fails to the same place. */
 void guard_hand_over(Guard *guard, Guard *next, Block *next_test);

@@ -3,6 +3,7 @@
 
 #include "tuning/checks.h"
 #include "tuning/costs.h"
+#include "tuning/guard_code.h"
 #include "tuning/independence.h"
 #include "types/types.h"
 
@@ -192,4 +193,14 @@ const char *shared_loop_plan(Nest *nest, Block *header, SharedLoop *shared) {
   const char *obstacle = plan_stages(shared);
   nest->header = NULL;
   return obstacle;
+}
+
+Block *shared_loop_write_guard(SharedLoop *shared, Builder *builder) {
+  Nest *nest = shared->batch.nest;
+  Block *otherwise = block_new(builder->function), *passed = block_new(builder->function);
+  nest->header = shared->batch.loop->header;
+  guard_open(&shared->guard, builder->block, otherwise, builder->position);
+  guard_close(&shared->guard, builder->block = passed);
+  nest->header = NULL;
+  return otherwise;
 }

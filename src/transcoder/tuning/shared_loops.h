@@ -20,6 +20,8 @@ typedef struct {
 
 /* Returns why the loop cannot be shared, or null. */
 const char *shared_loop_plan(Nest *nest, Block *header, SharedLoop *shared);
+/* Leaves the builder where the guard has passed, and returns the block for where it has not. */
+Block *shared_loop_write_guard(SharedLoop *shared, Builder *builder);
 
 /* team_code.c */
 void team_write_loop(SharedLoop *shared, int lanes);

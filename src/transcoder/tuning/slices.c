@@ -19,7 +19,8 @@ static bool add_factor(SizeProgram *program, HybSizeOperation operation, int64_t
 }
 
 void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop) {
-  if (entry->mode != HYB_MODE_FLAT) return;
+  /* Another version of the loop may have asked for all threads. */
+  if (entry->mode != HYB_MODE_FLAT || (entry->needs & HYB_NEEDS_OWN_SHAPE && !entry->loop_steps.count)) return;
   entry->needs = (entry->needs | HYB_NEEDS_OWN_SHAPE) & ~HYB_NEEDS_TWO_DIMENSIONS;
   for (int i = 0; i < entry->function->parameters.count; i++)
     entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);

@@ -4,7 +4,6 @@
 
 #include "ir/uses.h"
 #include "tuning/costs.h"
-#include "tuning/guard_code.h"
 
 /* Iterations for each lane in a whole batch, by the cost of one. */
 enum { LIGHT_COST = 16, MODERATE_COST = 120, LIGHT_BATCH = 16, MODERATE_BATCH = 8, WIDEST_SPAN = 256 };
@@ -307,11 +306,7 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   team.run = shared->relays && !shared->has_checks && !loop->children.count && !takes_votes(&shared->conflicts) ? RELAY_RUN : 1;
   team.done = block_new(builder->function);
   build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
-  Block *rest = block_new(builder->function), *passed = block_new(builder->function);
-  batch->nest->header = loop->header;
-  guard_open(&shared->guard, builder->block, rest, builder->position);
-  guard_close(&shared->guard, builder->block = passed);
-  batch->nest->header = NULL;
+  Block *rest = shared_loop_write_guard(shared, builder);
   bool may_stop_early = shared->has_checks || rest->predecessors.count;
   if (shared->has_checks) {
     batch->failed = build_slot(builder, builder->universe->boolean, "failed");

@@ -78,7 +78,7 @@ static bool need_long_loop(Teams *teams, const Loop *loop, Range iterations, int
   Prover *prover = &teams->guard->prover;
   FactList facts = facts_at(prover, loop->header->dominator);
   int mark = prover->needs.count;
-  Range trips = range_add(range_of(prover, loop->trips.limit, facts), -1, range_of(prover, loop->trips.first, facts));
+  Range trips = range_of_trips(prover, loop, facts);
   *is_irregular = !trips.is_known || trips.is_loose;
   if (!*is_irregular) return prover_need(prover, linear_constant(least_trips), trips.high);
   prover->needs.count = mark;
@@ -103,7 +103,6 @@ static int lanes_for_relays(const Teams *teams) {
 /* Returns the number of lanes, or 0 if no size would do. */
 static int ask_for_sizes(Teams *teams) {
   Prover *prover = &teams->guard->prover;
-  const TripCount *axis = &teams->nest->tree.axes[0]->trips;
   const Loop *main = teams->loops.items[0]->batch.loop;
   bool coalesces = false, relays = false, has_rounds = false, is_irregular = false;
   FOR_EACH (shared, teams->loops) {
@@ -112,18 +111,18 @@ static int ask_for_sizes(Teams *teams) {
     relays |= shared->relays;
     has_rounds |= shared->conflicts.keys.count || shared->conflicts.ticket;
   }
+  if (!coalesces && teams->nest->tree.axis_count > 1) return 0;
   int lanes = coalesces ? lanes_for_relays(teams) : SMALL_TEAM;
   int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_SHARED_TRIPS;
   prover_start(prover);
-  Range iterations =
-      range_add(range_of(prover, axis->limit, (FactList){0}), -1, range_of(prover, axis->first, (FactList){0}));
+  Range iterations = range_of_iterations(prover);
   if (!iterations.is_known || !need_long_loop(teams, main, iterations, least_trips, &is_irregular)) return 0;
   if ((!coalesces || has_repeated_loop(teams)) &&
       !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
     return 0;
   guard_accept(teams->guard);
-  /* Where a team can have only one group under way, that should be large. */
-  return is_irregular && !has_rounds ? SMALL_TEAM : lanes;
+  /* Rows may be short. But where a team can have only one group under way, or an iteration is long, it should be large. */
+  return is_irregular && !has_rounds && !main->children.count ? SMALL_TEAM : lanes;
 }
 
 const char *form_teams(Guard *guard) {

@@ -15,10 +15,6 @@
 /* The whole kernel is walked again after each loop that is tuned. */
 enum { MOST_LOOPS = 256 };
 
-static bool should_tune(const KernelOptions *options) {
-  return !options->skips_tuning && !options->is_debuggable && !options->checks_shared_memory;
-}
-
 static void tidy_kernel(Function *kernel) {
   do {
     function_order_blocks(kernel);
@@ -36,7 +32,7 @@ static bool has_long_serial_code(const Function *kernel) {
 
 static void tune_loops(EntryPoint *entry) {
   Function *kernel = entry->function;
-  bool tunes = should_tune(&kernel->program->options);
+  bool tunes = program_is_tuned(kernel->program);
   if (tunes) tidy_kernel(kernel);
   InstructionList loops = {0};
   FOR_EACH_IN_FUNCTION (loop, kernel)
@@ -81,7 +77,7 @@ void tune_kernels(Program *program) {
     entry->loop_width = 1;
     if (entry->function->entry)
       tune_loops(entry);
-    else if (entry->mode == HYB_MODE_BLOCKS && should_tune(&program->options))
+    else if (entry->mode == HYB_MODE_BLOCKS && program_is_tuned(program))
       tune_block_kernel(entry);
   }
   world_list_reached(program);

@@ -374,3 +374,7 @@ bool type_same_storage(const Type *first, const Type *second) {
     return first->rank == second->rank && type_same_storage(first->element, second->element);
   return type_is_scalar(first) || first->kind == TYPE_DELEGATE || (is_plain_object(first) && is_plain_object(second));
 }
+
+bool type_is_span(const Type *type) {
+  return type_is(type, "System.Span`1") || type_is(type, "System.ReadOnlySpan`1");
+}

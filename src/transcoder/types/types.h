@@ -51,6 +51,7 @@ bool type_is_bool_byte(const Type *type); /* System.Boolean */
 bool type_has_twins(const Type *type);    /* an integer or enum, whose arrays the runtime takes for others' */
 bool type_is_unsigned(const Type *type);
 bool type_is_float(const Type *type);
+bool type_is_span(const Type *type);
 bool type_is_scalar(const Type *type);
 bool type_is_address(const Type *type); /* a pointer or a ref */
 bool type_is_value(const Type *type);   /* in C#'s sense */

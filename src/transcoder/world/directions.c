@@ -13,7 +13,7 @@ static uint32_t marks_of(const Method *method, int parameter) {
 
 /* The type of the elements of an array or a span; else null. */
 static Type *element_of(const Type *type) {
-  if (type_is(type, "System.Span`1") || type_is(type, "System.ReadOnlySpan`1")) return type->arguments.items[0];
+  if (type_is_span(type)) return type->arguments.items[0];
   return type->kind == TYPE_ARRAY ? type->element : NULL;
 }
 

@@ -24,6 +24,7 @@
 #include "world/report.h"
 #include "world/resumption.h"
 #include "world/run_ahead.h"
+#include "world/serial_loops.h"
 #include "world/static_constructors.h"
 
 static InstructionList loops_of(const Function *function) {
@@ -43,6 +44,9 @@ static void distribute_loops(EntryPoint *entry) {
   Builder builder = builder_at_end(kernel->blocks.items[0]);
   build_jump(&builder, clone_body(method, kernel, kernel->parameters.items).items[0]);
   pipeline_optimise(kernel);
+  const Program *program = kernel->program;
+  if (program->target.is_gpu && entry->mode != HYB_MODE_BLOCKS && program_is_tuned(program) && !method->is_library)
+    serial_loops_outline(kernel);
   InstructionList loops = loops_of(kernel);
   FOR_EACH (loop, loops) loop->flags |= FLAG_DISTRIBUTED | FLAG_RESETS_HEAP;
 }

@@ -133,13 +133,18 @@ struct Patches {
 };
 
 template <uint32_t Lanes> struct Teams {
-  static HYB_INLINE uint64_t blocks(const Axes<1> &axes) {
-    return (axes.items[0].count() - 1) / (nest_threads / Lanes) + 1;
+  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
+    uint64_t iterations = axes.items[0].count();
+    if constexpr (Count > 1) iterations = count_cells<1, 1>(axes);
+    return (iterations - 1) / (nest_threads / Lanes) + 1;
   }
 
-  template <class Body>
-  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<1> &axes, Body &body) {
-    strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
+  template <int Count, class Body>
+  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
+    if constexpr (Count == 1)
+      strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
+    else
+      Collapsed<1>::walk(thread, share_of_group<Lanes>(share), axes, body);
   }
 };
 
@@ -172,6 +177,11 @@ template <class Mapping, class Body, class... Views> HYB_INLINE auto mapped(Body
 // [LaunchBounds] or a heap may leave a kernel with smaller blocks.
 HYB_INLINE bool has_whole_blocks() {
   return blockDim.x == machinery::nest_threads;
+}
+
+// How many threads each of these iterations can have, in whole warps. The first block may be a staged kernel's master.
+HYB_INLINE int32_t lanes_for_each(int32_t from, int32_t to) {
+  return from < to ? int32_t((gridDim.x - 1) * (blockDim.x / 32) / Axis{from, to}.count() * 32) : 0;
 }
 
 template <uint32_t Depth, class Body, class... Views> HYB_INLINE auto collapsed(Body body, Views... views) {
