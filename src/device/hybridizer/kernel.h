@@ -32,6 +32,7 @@
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>
+#include <hybridizer/cpu/tiles.h>
 #include <omp.h>
 #endif
 

@@ -51,6 +51,28 @@ template <int Count> struct Axes {
 
 namespace machinery {
 
+// The outermost axis of three is the layer.
+template <int Count> HYB_INLINE Axis layers_of(const Axes<Count> &axes) {
+  return Count == 3 ? axes.items[0] : Axis{0, 1};
+}
+
+template <int Count> HYB_INLINE Axis rows_of(const Axes<Count> &axes) {
+  return axes.items[Count - 2];
+}
+
+template <int Count> HYB_INLINE Axis columns_of(const Axes<Count> &axes) {
+  return axes.items[Count - 1];
+}
+
+// Only a loop with three axes has a parameter for the layer.
+template <int Count, class Function, class... Arguments>
+HYB_INLINE auto call_in_layer(int32_t layer, const Function &function, Arguments &&...arguments) {
+  if constexpr (Count == 3)
+    return function(arguments..., layer);
+  else
+    return function(arguments...);
+}
+
 // One of `count` threads that share a loop, or one axis of it.
 template <class Count> struct ShareOf { Count rank, count; };
 

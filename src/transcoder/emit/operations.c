@@ -111,6 +111,9 @@ static const char *lambda_of(Writer *writer, Instruction *loop, Text *views) {
 
 /* What deals the iterations out to the threads; null if the loop itself does. */
 static const char *mapping_name(Arena *arena, const Instruction *loop) {
+  if (loop->flags & FLAG_VECTORISED && loop->mapping != MAPPING_AS_WRITTEN)
+    return text_format(arena, "simd::%s<%s>", loop->mapping == MAPPING_PATCHES ? "patches" : "collapsed",
+                       loop->flags & FLAG_SHORT_BODY ? "true" : "false");
   switch (loop->mapping) {
   case MAPPING_COLLAPSED: return text_format(arena, "hyb::collapsed<%d>", loop->depth ? loop->depth : 1);
   case MAPPING_PATCHES: return "hyb::patches";

@@ -13,7 +13,7 @@ static const struct {
     {FLAG_NOT_NULL, "not_null"},       {FLAG_RELAXED, "relaxed"},         {FLAG_ESCAPES, "escapes"},
     {FLAG_NO_OVERFLOW, "no_overflow"}, {FLAG_READ_ONLY, "read_only"},     {FLAG_UNROLLED, "unrolled"},
     {FLAG_UNWATCHED, "unwatched"},     {FLAG_VECTORISED, "vectorised"},   {FLAG_SHORT_BODY, "short_body"},
-    {FLAG_NARROW_BODY, "narrow_body"},
+    {FLAG_NARROW_BODY, "narrow_body"}, {FLAG_ALONG_ROW, "along_row"},
 };
 
 static void add_details(Text *text, const Instruction *instruction) {

@@ -26,6 +26,7 @@ typedef enum {
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
   FLAG_UNWRITTEN = 1 << 21,   /* a load of memory that nothing writes while the parallel loop runs */
+  FLAG_ALONG_ROW = 1 << 24,   /* an access that a gang may make for several iterations at once: see tuning/rows.h */
   FLAG_UNROLLED = 1 << 15,    /* the end of a loop's header: nvcc is asked to unroll the loop */
   FLAG_PARALLEL = 1 << 20,    /* the end of the header of what was a parallel loop inside another */
   FLAG_UNWATCHED = 1 << 19,   /* a barrier at which no thread can wait for one that has faulted */
@@ -35,7 +36,7 @@ typedef enum {
   FLAG_NARROW_BODY = 1 << 11, /* the body is scalar, for the C++ compiler to vectorise: see vectorise/narrow.c */
 } InstructionFlag;
 
-/* Which thread of a GPU takes which iterations of a parallel loop: see hybridizer/cuda/nests.h. */
+/* Which thread takes which iterations of a parallel loop: see nests.h in hybridizer/cuda/ and hybridizer/cpu/. */
 typedef enum {
   MAPPING_AS_WRITTEN,
   MAPPING_COLLAPSED, /* `depth` rows at once */

@@ -86,6 +86,12 @@ bool loop_is_invariant(const Loop *loop, const Instruction *value) {
   return is_invariant(loop, value, 0);
 }
 
+bool loop_always_runs(const Loop *loop, const Block *block) {
+  FOR_EACH (latch, loop->header->predecessors)
+    if (loop_has_block(loop, latch) && !block_dominates(block, latch)) return false;
+  return true;
+}
+
 bool loop_is_canonical(const Loop *loop) {
   const TripCount *trips = &loop->trips;
   return trips->counter && trips->counter->type->kind == TYPE_INT32 && trips->increment == 1 &&

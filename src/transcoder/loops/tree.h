@@ -72,6 +72,8 @@ bool recurrence_is_additive(const Recurrence *recurrence);
 
 bool loop_has_block(const Loop *loop, const Block *block);
 bool loop_defines(const Loop *loop, const Instruction *value);
+/* Each iteration that goes on to another runs the block. */
+bool loop_always_runs(const Loop *loop, const Block *block);
 /* It is defined outside the loop, or follows from such values by arithmetic alone. */
 bool loop_is_invariant(const Loop *loop, const Instruction *value);
 /* It counts by ones in 32 bits, from `first` up to but not including `limit`. */

@@ -23,12 +23,6 @@ static bool is_same_place(const MemoryAccess *first, const MemoryAccess *second)
          one->type == other->type && affine_equal(&subscript, &other_subscript);
 }
 
-static bool runs_in_each_iteration(const Loop *loop, const Instruction *instruction) {
-  FOR_EACH (latch, loop->header->predecessors)
-    if (loop_has_block(loop, latch) && !block_dominates(instruction->block, latch)) return false;
-  return true;
-}
-
 static bool can_keep(const Loop *loop) {
   if (!loop_is_canonical(loop) || !loop->entering || loop->has_early_exit) return false;
   FOR_EACH (block, loop->blocks) {
@@ -102,7 +96,7 @@ bool keep_one_accumulator(Guard *guard) {
     const Loop *loop = loop_of_block(&nest->tree, instruction->block);
     InstructionList uses = {0};
     if (instruction->op != OP_STORE || instruction->flags || !loop || !can_keep(loop) ||
-        !loop_is_invariant(loop, OPERAND(instruction, 0)) || !runs_in_each_iteration(loop, instruction) ||
+        !loop_is_invariant(loop, OPERAND(instruction, 0)) || !loop_always_runs(loop, instruction->block) ||
         !find_uses(guard, &accesses, loop, &store, &uses))
       continue;
     keep(guard, loop, &store, uses);

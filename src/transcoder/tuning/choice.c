@@ -33,6 +33,7 @@ void version_tidy(Version *version, const char *step) {
 
 /* The runtime's shape for a loop, and its slices, go by the bounds as they were written. */
 static void ask_for_own_shape(EntryPoint *entry) {
+  if (!entry->function->program->target.is_gpu) return;
   entry->needs |= HYB_NEEDS_OWN_SHAPE;
   entry->loop_steps = (SizeSteps){0};
   entry->loop_width = 0;

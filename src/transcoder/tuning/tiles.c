@@ -20,6 +20,8 @@ enum { MOST_SUM_BYTES = 16, MOST_OPERAND_BYTES = 28 };
 /* Below these, much of a tile is idle, or most of the GPU is. */
 enum { LEAST_SIDE = 32, LEAST_STEPS = 8, LEAST_RESULTS = 1 << 17 };
 enum { MOST_STEP_COST = 100 };
+/* A CPU has fewer cores to fill. A step with a division or a call of mathematics would hardly wait for its loads. */
+enum { LEAST_CPU_RESULTS = 1 << 10, MOST_CPU_STEP_COST = 19 };
 
 /* What a value is computed from. */
 typedef enum {
@@ -41,6 +43,10 @@ typedef struct {
   int step_cost;
   Map ingredients, visited;
 } Tiling;
+
+static bool is_for_gpu(const Tiling *tiling) {
+  return tiling->nest->function->program->target.is_gpu;
+}
 
 /* The pattern */
 
@@ -151,7 +157,7 @@ static const char *match(Tiling *tiling) {
   }
   int sums = bytes_of(tiling->sums), left = bytes_of(tiling->operands[LEFT]), right = bytes_of(tiling->operands[RIGHT]);
   if (!is_product || !sums || !left || !right) return "the loads of its inner loop do not each follow one index";
-  if (sums > MOST_SUM_BYTES || left + right > MOST_OPERAND_BYTES || tiling->step_cost > MOST_STEP_COST)
+  if (sums > MOST_SUM_BYTES || left + right > MOST_OPERAND_BYTES || tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
     return "each step of its inner loop takes too much";
   return can_be_cut(tiling) ? NULL : "it may throw, or reads what it has written";
 }
@@ -171,7 +177,7 @@ static bool ask_for_sizes(Tiling *tiling) {
     results = range_multiply(prover, results, side);
   }
   if (!range_is_at_least(prover, count_of(prover, &tiling->loop->trips), LEAST_STEPS) ||
-      !range_is_at_least(prover, results, LEAST_RESULTS))
+      !range_is_at_least(prover, results, is_for_gpu(tiling) ? LEAST_RESULTS : LEAST_CPU_RESULTS))
     return false;
   guard_accept(tiling->guard);
   return true;
@@ -351,7 +357,7 @@ const char *tile_nest(Guard *guard) {
   if (obstacle) return obstacle;
   if (!ask_for_sizes(&tiling)) return "it is small";
   remark_tuned(nest, tiling.loop->header->last->position,
-               "at large sizes, this loop runs on tiles in shared memory and registers");
+               is_for_gpu(&tiling) ? "at large sizes, this loop runs on tiles in shared memory and registers" : "at large sizes, this loop runs on tiles in the cache and registers");
   Instruction *first = guard_value(guard, tiling.loop->trips.first),
               *limit = guard_value(guard, tiling.loop->trips.limit);
   Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT),

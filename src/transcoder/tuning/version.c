@@ -8,8 +8,10 @@
 #include "tuning/fences.h"
 #include "tuning/flatten.h"
 #include "tuning/inner_loops.h"
+#include "tuning/locality.h"
 #include "tuning/memory.h"
 #include "tuning/remarks.h"
+#include "tuning/rows.h"
 #include "tuning/slices.h"
 #include "tuning/teams.h"
 #include "tuning/tiles.h"
@@ -179,17 +181,21 @@ static bool tune_with_special(Version *version) {
   return (special && specialise(special, version)) || has_gained;
 }
 
-static bool restructure(Version *version) {
-  Nest *nest = &version->nest;
-  Version *collapsed = version_fork(version, "collapsed");
-  version_open_behind(collapsed, version);
-  bool has_doubts = canonicalise(collapsed);
-  if (!collapse_nest(&collapsed->guard)) return tune_with_special(version);
+static void tidy_collapsed(Version *collapsed) {
   version_tidy(collapsed, "collapse");
   move_invariants(&collapsed->nest);
   version_tidy(collapsed, "move invariants");
   checks_mark_exact(&collapsed->guard);
   keep_accumulators(collapsed);
+}
+
+static bool restructure_for_gpu(Version *version) {
+  Nest *nest = &version->nest;
+  Version *collapsed = version_fork(version, "collapsed");
+  version_open_behind(collapsed, version);
+  bool has_doubts = canonicalise(collapsed);
+  if (!collapse_nest(&collapsed->guard)) return tune_with_special(version);
+  tidy_collapsed(collapsed);
   if (collapsed->nest.call->mapping == MAPPING_PATCHES) require_whole_blocks(collapsed);
   tune_with_special(collapsed);
   version->next = collapsed;
@@ -199,12 +205,60 @@ static bool restructure(Version *version) {
   return true;
 }
 
+static bool tile_for_cpu(Version *general) {
+  if (general->nest.tree.axis_count == 1 || !general->nest.tree.loops.count) return false;
+  Version *tiled = version_fork(general, "tiled");
+  version_open_behind(tiled, general);
+  const char *obstacle = tile_nest(&tiled->guard);
+  if (obstacle) remark_not_done(&tiled->nest, "it is not tiled", obstacle);
+  general->next = obstacle ? NULL : tiled;
+  return !obstacle;
+}
+
+/* A core already runs the loops as written at full speed if they suit its cache, so each step has to earn its place. */
+static bool restructure_for_cpu(Version *version) {
+  Version *collapsed = version_fork(version, "collapsed"), *plain = version_fork(version, "canonical");
+  Nest *nest = &collapsed->nest;
+  version_open_behind(collapsed, version);
+  canonicalise(collapsed);
+  Locality before = locality_of(nest);
+  nest->is_silent = true;
+  bool is_collapsed = collapse_nest(&collapsed->guard);
+  if (is_collapsed) tidy_collapsed(collapsed);
+  if (!is_collapsed) keep_accumulators(collapsed);
+  nest->is_silent = false;
+  bool is_better = is_collapsed && locality_improves(&collapsed->guard, before), is_tiled = tile_for_cpu(collapsed);
+  bool has_gained = tune_threads(version);
+  nest->is_silent = true;
+  if (is_better) {
+    tune_threads(collapsed);
+    rows_mark(&collapsed->guard);
+  }
+  if (is_better || is_tiled) {
+    collapsed->is_replaced = !is_better;
+    version->next = collapsed;
+    return true;
+  }
+  version_open_behind(plain, version);
+  plain->nest.is_silent = true;
+  canonicalise(plain);
+  bool has_accumulators = keep_accumulators(plain);
+  tune_threads(plain);
+  plain->nest.is_silent = false;
+  if (rows_mark(&plain->guard) || has_accumulators) version->next = plain;
+  return has_gained || version->next;
+}
+
 /* In a block kernel, the user's shape says which thread has which iteration. */
 static bool can_restructure(const Version *version) {
   const Nest *nest = &version->nest;
-  return is_for_gpu(version) && nest->entry->mode != HYB_MODE_BLOCKS &&
+  return nest->entry->mode != HYB_MODE_BLOCKS &&
          !nest->entry->method->owner->assembly->is_library && OPERAND(nest->call, 0)->type->kind == TYPE_INT32 &&
          (nest->tree.loops.count || nest->tree.axis_count > 1);
+}
+
+static bool restructure(Version *version) {
+  return is_for_gpu(version) ? restructure_for_gpu(version) : restructure_for_cpu(version);
 }
 
 bool version_call(EntryPoint *entry, Instruction *call) {

@@ -117,6 +117,31 @@ static Instruction *store_last(Lowering *lowering, const Instruction *store) {
   return NULL;
 }
 
+const Loop *accesses_row_loop(const Uniformity *uniformity, const LoopTree *tree, const Instruction *access) {
+  const Loop *loop = access->flags & FLAG_ALONG_ROW ? loop_of_block(tree, access->block) : NULL;
+  if (!loop || !loop_is_canonical(loop) || !loop_always_runs(loop, access->block)) return NULL;
+  bool is_in_step = !uniformity->varies[loop->trips.counter->id] && !uniformity->varies[loop->trips.limit->id] &&
+                    !uniformity->schedule.latch_of_block[loop->header->index]->has_divergent_exit;
+  return is_in_step ? loop : NULL;
+}
+
+static Instruction *access_along_row(Lowering *lowering, const Instruction *source, const Loop *loop) {
+  enum { WINDOW_STEPS = 16 };
+  Builder *builder = &lowering->builder;
+  bool is_load = source->op == OP_LOAD;
+  Type *window = type_gang_storage_of(TYPE_INTERLEAVED, OPERAND(source, 0)->type->element, WINDOW_STEPS);
+  Instruction *access = build_intrinsic_draft(
+      builder, is_load ? INTRINSIC_GANG_LOAD_ALONG_ROW : INTRINSIC_GANG_STORE_ALONG_ROW, type_varying_of(source->type));
+  build_add_operand(builder, access, new_storage(lowering, window, "window"));
+  for (int i = 0; i < source->operands.count; i++)
+    build_add_operand(builder, access, lowering_vector(lowering, source, i));
+  build_add_operand(builder, access, lowering->mask);
+  build_add_operand(builder, access, lowering_value(lowering, loop->trips.counter));
+  build_add_operand(builder, access, lowering_value(lowering, loop->trips.first));
+  build_add_operand(builder, access, lowering_value(lowering, loop->trips.limit));
+  return build_finish(builder, access);
+}
+
 static IntrinsicId choose_access(const Instruction *access, bool is_interleaved, int stride) {
   bool is_load = access->op == OP_LOAD;
   if (is_interleaved) return is_load ? INTRINSIC_GANG_LOAD_LOCAL : INTRINSIC_GANG_STORE_LOCAL;
@@ -137,6 +162,8 @@ Instruction *lowering_access(Lowering *lowering, const Instruction *source) {
     return is_load || !lowering_stride(lowering, source, 1) ? lowering_scalar(lowering, source)
                                                             : store_last(lowering, source);
   }
+  const Loop *row_loop = accesses_row_loop(lowering->uniformity, &lowering->tree, source);
+  if (row_loop) return access_along_row(lowering, source, row_loop);
   Instruction *gathered =
       is_load && !is_interleaved && stride == STRIDE_VARIES ? gather_by_index(lowering, source, type) : NULL;
   if (gathered) return gathered;

@@ -14,6 +14,7 @@ typedef struct {
   Arena *arena;
   const Uniformity *uniformity;
   const int *strides;
+  LoopTree tree;
   bool is_kernel;
   Instruction *state;   /* of a kernel that will be split: the parameter that points to its TYPE_GANG_STATE */
   bool survives_all;    /* the gang outlives every fault, */

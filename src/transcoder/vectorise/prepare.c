@@ -10,7 +10,8 @@
 #include "types/types.h"
 
 /* In instructions. */
-enum { INDEX_HELPER_SIZE = 24, MOST_INLINED_SIZE = 400, MOST_SIZE = 3000, MOST_LIBRARY_SIZE = 200, MOST_ROUNDS = 8 };
+enum { INDEX_HELPER_SIZE = 24, STRUCT_HELPER_SIZE = 150, MOST_INLINED_SIZE = 400, MOST_LIBRARY_SIZE = 200 };
+enum { MOST_SIZE = 3000, MOST_ROUNDS = 8 };
 
 bool prepare_is_atomic_update(const Function *function) {
   return function->method && type_is(function->method->owner, OUR_NAMESPACE ".AtomicExpr");
@@ -47,9 +48,13 @@ static bool should_inline(const Instruction *call, int room) {
   /* A grid-stride loop can pause only in the kernel itself. */
   FOR_EACH_BLOCK (block, callee)
     if (block->loop && callee->effects & EFFECT_INDEX) return size <= room;
-  FOR_EACH (operand, call->operands)
+  bool passes_struct = callee->result->kind == TYPE_STRUCT;
+  FOR_EACH (operand, call->operands) {
     if (leads_to_local(operand)) return size <= MOST_INLINED_SIZE && size <= room;
-  return false;
+    passes_struct |= operand->type->kind == TYPE_STRUCT;
+  }
+  /* A gang's struct is many registers, which a call would copy through memory in narrower pieces. */
+  return passes_struct && size <= STRUCT_HELPER_SIZE && size <= room;
 }
 
 static bool open_calls(Vectoriser *vectoriser, Function *function) {

@@ -17,6 +17,7 @@ static Lowering declare(Vectoriser *vectoriser, const Uniformity *uniformity, co
                        .arena = arena,
                        .uniformity = uniformity,
                        .strides = strides_find(uniformity, parameter_strides),
+                       .tree = loop_tree_of(arena, source, NULL),
                        .builder = builder_at_end(function->blocks.items[0]),
                        .values = NEW_ARRAY(arena, Instruction *, source->id_limit),
                        .value_slots = NEW_ARRAY(arena, Instruction *, source->id_limit),

@@ -25,6 +25,16 @@ static bool report(const Function *kernel, const Position *position, const char 
   return false;
 }
 
+/* It is no loss, so it is told only on request, and only if no version of the loop has vectors. */
+static void report_unprofitable(const Function *kernel, const Instruction *loop) {
+  if (!kernel->program->options.reports_loops) return;
+  FOR_EACH_IN_FUNCTION (version, kernel)
+    if (version->op == OP_PARALLEL_FOR && version->position == loop->position &&
+        (version->flags & FLAG_VECTORISED || version->mapping == MAPPING_TILES))
+      return;
+  report(kernel, loop->position, "this loop", (Obstacle){.reason = "is quicker without gathers, scatters and turns"});
+}
+
 /* Then the loop around it costs about as much as it does. */
 static bool is_short(Function *body) {
   function_find_loops(body);
@@ -33,7 +43,7 @@ static bool is_short(Function *body) {
   return function_size(body) <= MOST_SHORT_SIZE;
 }
 
-static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
+static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop, InstructionList *unprofitable) {
   Function *body = loop->callee;
   if (!body->is_recursive) body = prepare_for_gangs(vectoriser, body);
   /* The lanes have neighbouring values of the first index, and so lie in one row. */
@@ -45,9 +55,15 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop) {
   const Uniformity *uniformity = uniformity_of(&vectoriser->analysis, body, varies);
   Obstacle obstacle =
       body->is_recursive ? (Obstacle){.reason = "makes a recursive call"} : obstacles_find(vectoriser, uniformity);
+  bool is_narrow = !obstacle.reason && loop->integer == 1 && narrow_is_stream(uniformity, strides);
+  if (!obstacle.reason && !is_narrow && !body->program->options.skips_tuning &&
+      !profit_is_likely(vectoriser, uniformity, strides)) {
+    LIST_PUSH(vectoriser->arena, *unprofitable, loop);
+    return false;
+  }
   if (!report(loop->block->function, loop->position, "this loop", obstacle)) return false;
   loop->flags |= FLAG_VECTORISED;
-  if (loop->integer == 1 && narrow_is_stream(uniformity, strides)) {
+  if (is_narrow) {
     loop->callee = body;
     loop->flags |= FLAG_NARROW_BODY;
     return true;
@@ -101,8 +117,12 @@ static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
   vectoriser->has_threads = entry->mode == HYB_MODE_BLOCKS;
   if (vectoriser->has_threads) return vectorise_blocks(vectoriser, entry);
   bool changed = false;
+  InstructionList unprofitable = {0};
+  /* The C++ compiler vectorises tiles. */
   FOR_EACH_IN_FUNCTION (loop, entry->function)
-    if (loop->op == OP_PARALLEL_FOR && loop->flags & FLAG_DISTRIBUTED) changed |= vectorise_loop(vectoriser, loop);
+    if (loop->op == OP_PARALLEL_FOR && loop->flags & FLAG_DISTRIBUTED && loop->mapping != MAPPING_TILES)
+      changed |= vectorise_loop(vectoriser, loop, &unprofitable);
+  FOR_EACH (loop, unprofitable) report_unprofitable(entry->function, loop);
   return changed;
 }
 

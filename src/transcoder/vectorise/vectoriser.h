@@ -6,13 +6,14 @@
 
 #include "analysis/uniformity.h"
 #include "ir/program.h"
+#include "loops/tree.h"
 
 #include <limits.h>
 
 typedef struct {
   Arena *arena;
   UniformityAnalysis analysis; /* across a gang */
-  Map prepared, originals, variants;
+  Map prepared, originals, variants, costs;
   bool has_threads; /* the lanes are threads of a block, so a fault has to name the right one */
 } Vectoriser;
 
@@ -49,6 +50,12 @@ int strides_of_operand(const Uniformity *uniformity, const int *strides, const I
 const Instruction *strides_narrow_count(const Uniformity *uniformity, const Instruction *advance);
 /* Whether a local is kept word by word for all lanes; the addresses in it are then those of one imagined copy. */
 bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root);
+
+/* accesses.c. The loop in which the gang can keep a window for an access with FLAG_ALONG_ROW, or null. */
+const Loop *accesses_row_loop(const Uniformity *uniformity, const LoopTree *tree, const Instruction *access);
+
+/* profit.c. Whether a gang would run the body of a loop clearly faster than scalar code. */
+bool profit_is_likely(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
 
 /* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
 bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);

@@ -18,28 +18,6 @@ template <uint32_t Size> HYB_INLINE NarrowShare share_of_group(NarrowShare share
   return {share.rank / Size, share.count / Size};
 }
 
-// The outermost axis of three is the layer.
-template <int Count> HYB_INLINE Axis layers_of(const Axes<Count> &axes) {
-  return Count == 3 ? axes.items[0] : Axis{0, 1};
-}
-
-template <int Count> HYB_INLINE Axis rows_of(const Axes<Count> &axes) {
-  return axes.items[Count - 2];
-}
-
-template <int Count> HYB_INLINE Axis columns_of(const Axes<Count> &axes) {
-  return axes.items[Count - 1];
-}
-
-// Only a loop with three axes has a parameter for the layer.
-template <int Count, class Function, class... Arguments>
-HYB_INLINE auto call_in_layer(int32_t layer, const Function &function, Arguments &&...arguments) {
-  if constexpr (Count == 3)
-    return function(arguments..., layer);
-  else
-    return function(arguments...);
-}
-
 // One digit of an odometer. Returns the carry.
 HYB_INLINE uint32_t turn_digit(uint32_t &digit, uint32_t step, uint32_t size) {
   const uint32_t room = size - step;

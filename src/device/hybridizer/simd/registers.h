@@ -233,6 +233,40 @@ template <class T> HYB_INLINE void store_narrow(void *address, Register<int32_t>
 #endif
 }
 
+// A register is made of pieces of 16 bytes. Each is `step` elements into the row of the piece's first lane.
+template <class T> HYB_INLINE Register<T> load_pieces(T *const *rows, uint32_t step) {
+  auto piece = [&](int number) { return load<float, 4>(rows[number * 16 / sizeof(T)] + step); };
+#ifdef __AVX512F__
+  const __m512 low = _mm512_insertf32x4(_mm512_castps128_ps512(piece(0)), piece(1), 1);
+  return Register<T>(_mm512_insertf32x4(_mm512_insertf32x4(low, piece(2), 2), piece(3), 3));
+#else
+  return Register<T>(_mm256_set_m128(piece(1), piece(0)));
+#endif
+}
+
+template <class T> HYB_INLINE void store_pieces(T *const *rows, uint32_t step, const Register<T> &whole) {
+#pragma GCC unroll 4
+  for (int number = 0; number < HYB_REGISTER_BYTES / 16; number++)
+    store<float, 4>(rows[number * 16 / sizeof(T)] + step, load<float, 4>((const uint8_t *)&whole + 16 * number));
+}
+
+// Transposes the square that each piece makes with those of the next registers, which are `apart` from each other.
+template <class T> HYB_INLINE void transpose_pieces(Register<T> *square, int apart) {
+  auto zip_doubles = [&](int to, int second_to, auto first, auto second) {
+    square[to * apart] = Register<T>(HYB_INTRINSIC(unpacklo_pd)(Register<double>(first), Register<double>(second)));
+    square[second_to * apart] =
+        Register<T>(HYB_INTRINSIC(unpackhi_pd)(Register<double>(first), Register<double>(second)));
+  };
+  if constexpr (sizeof(T) == 8) {
+    zip_doubles(0, 1, square[0], square[apart]);
+  } else {
+    const Register<float> a = Register<float>(square[0]), b = Register<float>(square[apart]);
+    const Register<float> c = Register<float>(square[2 * apart]), d = Register<float>(square[3 * apart]);
+    zip_doubles(0, 1, HYB_INTRINSIC(unpacklo_ps)(a, b), HYB_INTRINSIC(unpacklo_ps)(c, d));
+    zip_doubles(2, 3, HYB_INTRINSIC(unpackhi_ps)(a, b), HYB_INTRINSIC(unpackhi_ps)(c, d));
+  }
+}
+
 // a < b ? a : b
 template <class T> HYB_INLINE Register<T> lesser(Register<T> a, Register<T> b) {
   if constexpr (sizeof(T) == 4)

@@ -13,6 +13,8 @@
 #include <hybridizer/simd/locals.h>
 #include <hybridizer/simd/mathematics.h>
 #include <hybridizer/simd/memory.h>
+#include <hybridizer/simd/nests.h>
+#include <hybridizer/simd/rows.h>
 #include <hybridizer/simd/survivors.h>
 
 namespace kernels {
