@@ -59,6 +59,13 @@ template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, Fr
   return To(value);
 }
 
+// Each pair is the first and the last element of a range.
+template <class A, class B>
+HYB_INLINE bool are_apart(const A *first, const A *last, const B *other, const B *other_last) {
+  return reinterpret_cast<uintptr_t>(last + 1) <= reinterpret_cast<uintptr_t>(other) ||
+         reinterpret_cast<uintptr_t>(other_last + 1) <= reinterpret_cast<uintptr_t>(first);
+}
+
 } // namespace hyb
 
 #endif

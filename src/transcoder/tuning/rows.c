@@ -10,9 +10,11 @@
 /* A window has up to 2 KiB. */
 enum { LEAST_TRIPS = 4, MOST_WINDOWS = 24 };
 
-static bool runs_to_its_end(const Loop *loop) {
+static bool runs_in_step(const Nest *nest, const Loop *loop) {
+  const Instruction *index = nest->tree.axes[0]->trips.counter;
   int64_t trips = loop_constant_trips(loop);
   if (!loop_is_canonical(loop) || loop->has_early_exit || (trips >= 0 && trips < LEAST_TRIPS)) return false;
+  if (value_depends_on(loop->trips.first, index) || value_depends_on(loop->trips.limit, index)) return false;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block)
       if (instruction_may_fault(instruction)) return false;
@@ -67,7 +69,7 @@ bool rows_mark(Guard *guard) {
   for (const MemoryAccess *access = accesses.all.items; access < accesses.all.items + accesses.all.count; access++) {
     Instruction *instruction = access->instruction;
     const Loop *loop = loop_of_block(&nest->tree, instruction->block);
-    if (!loop || names.count == MOST_WINDOWS || !runs_to_its_end(loop)) continue;
+    if (!loop || names.count == MOST_WINDOWS || !runs_in_step(nest, loop)) continue;
     bool is_plain_load = instruction->op == OP_LOAD && OPERAND(instruction, 0) == access->element;
     Instruction *original = is_plain_load ? earlier_load(&accesses, access) : NULL;
     int condition_count = guard->conditions.count, separation_count = guard->separations.count;

@@ -9,7 +9,7 @@
 
 enum { LANES = 8, USUAL_TRIPS = 32 };
 /* For a gang, and each word of the value. */
-enum { WINDOW_COST = 4, GATHER_COST = 11, SCATTER_COST = 20 };
+enum { WINDOW_COST = 5, GATHER_COST = 32, SCATTER_COST = 48 };
 /* What each lane pays on top, where they take turns. */
 enum { TURN_COST = 4 };
 enum { DIVISION_COST = 8, ATOMIC_COST = 20, MATHEMATICS_COST = 40 };
@@ -48,6 +48,8 @@ static Cost cost_of_access(const Model *model, const Instruction *access) {
   Type *type = OPERAND(access, 0)->type->element;
   int stride = address_stride(model, access), size = type_layout(type)->size;
   double words = words_of(type), scalar = words > 2 ? words / 2 : 1;
+  /* Scalar code has it in a register. */
+  if (!stride && instruction_address_root(OPERAND(access, 0))->op == OP_SLOT) return (Cost){0, words / 2};
   if (!stride || (stride == size && (type_is_scalar(type) || size <= 4))) return (Cost){scalar, words};
   if (accesses_row_loop(model->uniformity, &model->tree, access)) return (Cost){scalar, WINDOW_COST * words};
   bool is_gather = access->op == OP_LOAD && size >= 4;
@@ -93,7 +95,8 @@ static Cost cost_of_instruction(const Model *model, const Instruction *instructi
   if (instruction->op == OP_CALL) return cost_of_call(model, instruction);
   if (instruction->op == OP_LOAD || instruction->op == OP_STORE) return cost_of_access(model, instruction);
   double cost = scalar_cost(instruction);
-  if (model->strides[instruction->id] != STRIDE_VARIES) return (Cost){cost, cost};
+  /* Counting and index arithmetic run in the shadow of the rest. */
+  if (model->strides[instruction->id] != STRIDE_VARIES) return (Cost){cost / 2, cost / 2};
   if (takes_turns(model, instruction)) return in_turns(cost);
   if (opcode_is(instruction->op, CLASS_CHECK) || instruction->op == OP_BRANCH) return (Cost){2 * cost, 4 * cost};
   return (Cost){cost, type_is_scalar(instruction->type) ? cost * words_of(instruction->type) : cost};

@@ -82,13 +82,6 @@ template <class T> HYB_INLINE machinery::Stream<T, true, true> updates(T *origin
   return {origin, false};
 }
 
-// Each pair is the first and the last element of a range.
-template <class A, class B>
-HYB_INLINE bool are_apart(const A *first, const A *last, const B *other, const B *other_last) {
-  return reinterpret_cast<uintptr_t>(last + 1) <= reinterpret_cast<uintptr_t>(other) ||
-         reinterpret_cast<uintptr_t>(other_last + 1) <= reinterpret_cast<uintptr_t>(first);
-}
-
 template <int Alignment> HYB_INLINE bool is_aligned(const void *address) {
   return reinterpret_cast<uintptr_t>(address) % Alignment == 0;
 }
