@@ -54,6 +54,13 @@ public sealed class LaunchBoundsAttribute : Attribute
     public int MinBlocksPerMultiprocessor { get; set; }
 }
 
+/// <summary>
+/// On the SIMD flavors, vectorises the loops of an entry point, or of all in an assembly, even where the transcoder
+/// expects scalar code to be quicker.
+/// </summary>
+[AttributeUsage(AttributeTargets.Method | AttributeTargets.Assembly)]
+public sealed class AlwaysVectoriseAttribute : Attribute;
+
 /// <summary>A kind of processor that kernels are compiled for.</summary>
 public enum HybridizerFlavor
 {

@@ -213,7 +213,10 @@ static Range of_remainder(Prover *prover, Instruction *remainder, FactList facts
   int mark = prover->needs.count;
   bool refused = prover->refuses_needs;
   /* Code that tests or shifts a remainder expects negative ones. */
-  FOR_EACH (user, remainder->users) prover->refuses_needs |= user->op == OP_ADD || user->op == OP_LESS;
+  FOR_EACH (user, remainder->users) {
+    const Instruction *shift = user->op == OP_ADD ? OPERAND(user, OPERAND(user, 0) == remainder) : NULL;
+    prover->refuses_needs |= user->op == OP_LESS || shift == OPERAND(remainder, 1) || (shift && shift->op == OP_CONSTANT);
+  }
   bool is_natural =
       type_is_unsigned(remainder->type) || range_is_at_least(prover, range_of(prover, OPERAND(remainder, 0), facts), 0);
   prover->refuses_needs = refused;

@@ -87,6 +87,9 @@ static bool find_operands(Tiling *tiling, Instruction *value) {
     return true;
   }
   tiling->step_cost += instruction_cost(value);
+  /* The C++ compiler does not vectorise .NET's rules for these, as a gang does. */
+  if (instruction_is_intrinsic(value, INTRINSIC_MINIMUM) || instruction_is_intrinsic(value, INTRINSIC_MAXIMUM))
+    tiling->step_cost += tiling->nest->function->program->target.has_gangs ? MOST_CPU_STEP_COST : 0;
   FOR_EACH (operand, value->operands)
     if (!find_operands(tiling, operand)) return false;
   return value->op != OP_LOAD;

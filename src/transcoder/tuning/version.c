@@ -209,6 +209,9 @@ static bool tile_for_cpu(Version *general) {
   if (general->nest.tree.axis_count == 1 || !general->nest.tree.loops.count) return false;
   Version *tiled = version_fork(general, "tiled");
   version_open_behind(tiled, general);
+  canonicalise(tiled);
+  keep_accumulators(tiled);
+  if (!tiled->nest.tree.loops.count) return false;
   const char *obstacle = tile_nest(&tiled->guard);
   if (obstacle) remark_not_done(&tiled->nest, "it is not tiled", obstacle);
   general->next = obstacle ? NULL : tiled;

@@ -108,6 +108,15 @@ static Instruction *gather_by_index(Lowering *lowering, const Instruction *load,
                       OPERANDS(array, lowering_vector(lowering, element, 1), lowering->mask));
 }
 
+static Instruction *access_usually_consecutive(Lowering *lowering, const Instruction *source, Type *type) {
+  const Instruction *element = OPERAND(source, 0);
+  Instruction *array = lowering_operand(lowering, element, 0), *index = lowering_vector(lowering, element, 1);
+  if (source->op == OP_LOAD)
+    return lowering_add(lowering, INTRINSIC_GANG_LOAD_OR_GATHER, type, OPERANDS(array, index, lowering->mask));
+  return lowering_add(lowering, INTRINSIC_GANG_STORE_OR_SCATTER, NULL,
+                      OPERANDS(array, index, lowering_vector(lowering, source, 1), lowering->mask));
+}
+
 static Instruction *store_last(Lowering *lowering, const Instruction *store) {
   Builder *builder = &lowering->builder;
   Instruction *address = lowering_operand(lowering, store, 0);
@@ -164,6 +173,8 @@ Instruction *lowering_access(Lowering *lowering, const Instruction *source) {
   }
   const Loop *row_loop = accesses_row_loop(lowering->uniformity, &lowering->tree, source);
   if (row_loop) return access_along_row(lowering, source, row_loop);
+  if (usual_strides_are_consecutive(lowering->uniformity, lowering->strides, source))
+    return access_usually_consecutive(lowering, source, type);
   Instruction *gathered =
       is_load && !is_interleaved && stride == STRIDE_VARIES ? gather_by_index(lowering, source, type) : NULL;
   if (gathered) return gathered;

@@ -117,8 +117,9 @@ static Instruction *lower_division(Lowering *lowering, const Instruction *source
                         is_quotient ? INTRINSIC_GANG_DIVIDE_BY_CONSTANT : INTRINSIC_GANG_REMAINDER_BY_CONSTANT, type,
                         OPERANDS(lowering_vector(lowering, source, 0), lowering_value(lowering, divisor)));
   if (type_scalar_size(source->type) != sizeof(int32_t)) return lowering_each_lane(lowering, source);
-  return on_vectors(lowering, source, is_quotient ? INTRINSIC_GANG_DIVIDE_INTEGERS : INTRINSIC_GANG_REMAINDER_INTEGERS,
-                    lowering->mask);
+  Instruction *dividend = lowering_vector(lowering, source, 0);
+  return lowering_add(lowering, is_quotient ? INTRINSIC_GANG_DIVIDE_INTEGERS : INTRINSIC_GANG_REMAINDER_INTEGERS, type,
+                      OPERANDS(dividend, lowering_mixed(lowering, source, 1), lowering->mask));
 }
 
 static Instruction *lower_binary(Lowering *lowering, const Instruction *source, Type *type) {

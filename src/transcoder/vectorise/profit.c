@@ -9,10 +9,10 @@
 
 enum { LANES = 8, USUAL_TRIPS = 32 };
 /* For a gang, and each word of the value. */
-enum { WINDOW_COST = 5, GATHER_COST = 32, SCATTER_COST = 48 };
+enum { TESTED_COST = 8, WINDOW_COST = 9, GATHER_COST = 32, SCATTER_COST = 48 };
 /* What each lane pays on top, where they take turns. */
 enum { TURN_COST = 4 };
-enum { DIVISION_COST = 8, ATOMIC_COST = 20, MATHEMATICS_COST = 40 };
+enum { CARRY_COST = 4, MASK_TEST_COST = 4, DIVISION_COST = 8, ATOMIC_COST = 20, MATHEMATICS_COST = 40 };
 /* The C++ compiler vectorises a plain inner loop of scalar code. */
 enum { PLAIN_LOOP_GAIN = 4 };
 /* A processor runs more scalar instructions at once. And behind a divergent branch some lanes are idle. */
@@ -52,6 +52,7 @@ static Cost cost_of_access(const Model *model, const Instruction *access) {
   if (!stride && instruction_address_root(OPERAND(access, 0))->op == OP_SLOT) return (Cost){0, words / 2};
   if (!stride || (stride == size && (type_is_scalar(type) || size <= 4))) return (Cost){scalar, words};
   if (accesses_row_loop(model->uniformity, &model->tree, access)) return (Cost){scalar, WINDOW_COST * words};
+  if (usual_strides_are_consecutive(model->uniformity, model->strides, access)) return (Cost){scalar, TESTED_COST};
   bool is_gather = access->op == OP_LOAD && size >= 4;
   return (Cost){scalar, (is_gather ? GATHER_COST : SCATTER_COST) * (type_is_scalar(type) ? scalar : words)};
 }
@@ -78,7 +79,7 @@ static double scalar_cost(const Instruction *instruction) {
   if (op == OP_PHI || op == OP_JUMP || op == OP_RETURN || opcode_is(op, CLASS_ADDRESS | CLASS_PART) ||
       (op == OP_CONVERT && !type_is_float(instruction->type)))
     return 0;
-  if (opcode_is(op, CLASS_DIVISION) || instruction_is_intrinsic(instruction, INTRINSIC_SQRT)) return DIVISION_COST;
+  if ((opcode_is(op, CLASS_DIVISION) && OPERAND(instruction, 1)->op != OP_CONSTANT) || instruction_is_intrinsic(instruction, INTRINSIC_SQRT)) return DIVISION_COST;
   return instruction_is_interlocked(instruction) ? ATOMIC_COST : is_mathematics(instruction) ? MATHEMATICS_COST : 1;
 }
 
@@ -98,7 +99,11 @@ static Cost cost_of_instruction(const Model *model, const Instruction *instructi
   /* Counting and index arithmetic run in the shadow of the rest. */
   if (model->strides[instruction->id] != STRIDE_VARIES) return (Cost){cost / 2, cost / 2};
   if (takes_turns(model, instruction)) return in_turns(cost);
-  if (opcode_is(instruction->op, CLASS_CHECK) || instruction->op == OP_BRANCH) return (Cost){2 * cost, 4 * cost};
+  if (opcode_is(instruction->op, CLASS_CHECK)) return (Cost){cost, MASK_TEST_COST};
+  if (instruction->op == OP_BRANCH) return (Cost){2 * cost, MASK_TEST_COST};
+  /* Scalar code waits for each step of a sum. */
+  if (instruction->op == OP_PHI && instruction->block->loop == instruction->block && type_is_float(instruction->type))
+    return (Cost){CARRY_COST, 0};
   return (Cost){cost, type_is_scalar(instruction->type) ? cost * words_of(instruction->type) : cost};
 }
 

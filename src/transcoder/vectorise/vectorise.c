@@ -2,6 +2,7 @@
 
 #include "ir/graph.h"
 #include "passes/clone.h"
+#include "types/attributes.h"
 #include "types/members.h"
 #include "vectorise/lowering.h"
 #include "world/report.h"
@@ -43,6 +44,12 @@ static bool is_short(Function *body) {
   return function_size(body) <= MOST_SHORT_SIZE;
 }
 
+static bool always_vectorises(const Method *entry) {
+  static const char attribute[] = OUR_ATTRIBUTE("AlwaysVectorise");
+  return attributes_of_method(entry, attribute).count ||
+         attributes_has(entry->owner->assembly, TOKEN(TABLE_ASSEMBLY, 1), attribute);
+}
+
 static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop, InstructionList *unprofitable) {
   Function *body = loop->callee;
   if (!body->is_recursive) body = prepare_for_gangs(vectoriser, body);
@@ -56,8 +63,8 @@ static bool vectorise_loop(Vectoriser *vectoriser, Instruction *loop, Instructio
   Obstacle obstacle =
       body->is_recursive ? (Obstacle){.reason = "makes a recursive call"} : obstacles_find(vectoriser, uniformity);
   bool is_narrow = !obstacle.reason && loop->integer == 1 && narrow_is_stream(uniformity, strides);
-  if (!obstacle.reason && !is_narrow && !body->program->options.skips_tuning &&
-      !profit_is_likely(vectoriser, uniformity, strides)) {
+  if (!obstacle.reason && !is_narrow && !profit_is_likely(vectoriser, uniformity, strides) &&
+      !always_vectorises(loop->block->function->entry->method)) {
     LIST_PUSH(vectoriser->arena, *unprofitable, loop);
     return false;
   }

@@ -51,6 +51,9 @@ const Instruction *strides_narrow_count(const Uniformity *uniformity, const Inst
 /* Whether a local is kept word by word for all lanes; the addresses in it are then those of one imagined copy. */
 bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root);
 
+/* usual_strides.c. Whether a load or store of a uniform array's element has consecutive indices in most gangs. */
+bool usual_strides_are_consecutive(const Uniformity *uniformity, const int *strides, const Instruction *access);
+
 /* accesses.c. The loop in which the gang can keep a window for an access with FLAG_ALONG_ROW, or null. */
 const Loop *accesses_row_loop(const Uniformity *uniformity, const LoopTree *tree, const Instruction *access);
 

@@ -143,6 +143,26 @@ template <class T> HYB_INLINE void store(T *start, Varying<T> value, Mask mask) 
   }
 }
 
+// The first lane may be idle, with any index, so `start` may lie outside the array.
+template <class T> HYB_INLINE bool are_consecutive(T *array, Varying<int32_t> index, Mask mask, T *&start) {
+  const int32_t first_index = index.parts[0][0];
+  start = (T *)(uintptr_t(array) + int64_t{first_index} * sizeof(T));
+  return __builtin_expect(!any(mask & (index != ramp(first_index))), true);
+}
+
+template <class T> HYB_INLINE Varying<T> load_or_gather(T *array, Varying<int32_t> index, Mask mask) {
+  T *start;
+  return are_consecutive(array, index, mask, start) ? load(start, mask) : gather(array, index, mask);
+}
+
+template <class T> HYB_INLINE void store_or_scatter(T *array, Varying<int32_t> index, Varying<T> value, Mask mask) {
+  T *start;
+  if (are_consecutive(array, index, mask, start))
+    store(start, value, mask);
+  else
+    scatter(advance(spread(array), index), value, mask);
+}
+
 // All lanes add to one counter, and none needs its old value.
 template <class T> HYB_INLINE void atomic_add(T *counter, Varying<T> value, Mask mask) {
   const Varying<T> added = select(mask, value, spread(T(0)));

@@ -240,7 +240,12 @@ template <class T> HYB_INLINE Varying<T> divide(Varying<T> dividend, Varying<T> 
   return convert<T>(wide);
 }
 
-template <class T> HYB_INLINE Varying<T> remainder(Varying<T> dividend, Varying<T> divisor, Mask mask) {
+// A reciprocal that is a little too large keeps a whole quotient whole, and takes no other one to the next.
+template <class T> HYB_INLINE Varying<T> divide(Varying<T> dividend, std::common_type_t<T> divisor, Mask) {
+  return convert<T>(convert<double>(dividend) * ((1 + 0x1p-40) / double(divisor)));
+}
+
+template <class T, class Divisor> HYB_INLINE Varying<T> remainder(Varying<T> dividend, Divisor divisor, Mask mask) {
   return dividend - divide(dividend, divisor, mask) * divisor;
 }
 
