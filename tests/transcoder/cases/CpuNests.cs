@@ -43,7 +43,7 @@ public static class CpuNests
     [EntryPoint]
     public static void Wraps(int n, float[] ring, float[] b) => Parallel.For(0, n, i => b[i] = ring[(i + 1) % n]);
 
-    // says: (48,66): note HYB0501: this loop runs as on OMP, because it is quicker without gathers
+    // says: (48,67): note HYB0501: this loop runs as on OMP, because it is quicker without gathers
     [EntryPoint]
     public static void Permutes(int[] order, int[] a, int[] b) => Parallel.For(0, 99, i => b[order[i]] = a[2 * i]);
 
