@@ -28,11 +28,13 @@
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__
-#include <hybridizer/cuda/tiles.h>
+#include <hybridizer/cuda/tickets.h>
+#include <hybridizer/cuda/tensor_tiles.h>
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>
 #include <hybridizer/cpu/tiles.h>
+#include <hybridizer/cpu/totals.h>
 #include <omp.h>
 #endif
 

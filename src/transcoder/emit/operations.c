@@ -2,6 +2,7 @@
 #include "emit/expression.h"
 
 #include "emit/records.h"
+#include "emit/vectors.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -39,7 +40,8 @@ static Expression call_function(Writer *writer, const Instruction *call, const T
   if (arguments->length) pretty_list_add(&list, arguments->bytes);
   if (!callee->position && callee->effects & EFFECT_FAULTS)
     pretty_list_add(&list, expression_of_position(writer, call->position));
-  return expression_call(unit_function_name(writer->unit, callee), &list);
+  bool is_entered = call->op == OP_PARALLEL_FOR || callee->stays_out_of_line;
+  return expression_call((is_entered ? vectors_entry_name : unit_function_name)(writer->unit, callee), &list);
 }
 
 Expression expression_of_helper(Writer *writer, const char *name, Instruction *instruction) {
@@ -165,9 +167,13 @@ static const char *declare_storage(Writer *writer, const Instruction *allocation
   Type *type = allocation->type;
   const char *element =
       allocation->op == OP_NEW_OBJECT ? record_of(writer->unit, type)->name : cpp_type(writer->unit, type->element);
-  const char *name = names_local(&writer->unit->names, &writer->scope, "storage");
   int64_t count = 1;
   FOR_EACH (length, allocation->operands) count *= length->integer ? length->integer : 1;
+  if (allocation->integer) /* 1 + its offset in the frame: see world/resumption.h */
+    return text_format(writer->arena, "*hyb::in_frame<%s%s>(thread, %" PRId64 ")", element,
+                       allocation->op == OP_NEW_OBJECT ? "" : text_format(writer->arena, "[%" PRId64 "]", count),
+                       allocation->integer - 1);
+  const char *name = names_local(&writer->unit->names, &writer->scope, "storage");
   text_print(&writer->storage, "  %s%s %s", allocation->op == OP_STACK_ALLOCATE ? "alignas(16) " : "", element, name);
   text_print(&writer->storage, allocation->op == OP_NEW_OBJECT ? ";\n" : "[%" PRId64 "];\n", count);
   return name;

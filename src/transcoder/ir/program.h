@@ -23,7 +23,12 @@ typedef struct {
 typedef LIST(HostWrite) HostWrites;
 
 /* An argument is given by its number, and the emitter finds its offset. */
-typedef LIST(HybSizeStep) SizeSteps;
+typedef struct {
+  HybSizeStep step;
+  int part_offset; /* of the length that is meant, within an array */
+} SizeStep;
+
+typedef LIST(SizeStep) SizeSteps;
 
 /* What went into a kernel: see world/sources.h. An item may be listed twice. */
 typedef struct {
@@ -47,6 +52,7 @@ typedef struct EntryPoint {
   int *access;          /* HybAccess, for each parameter */
   LIST(StaticUse) statics;
   HostWrites writes, polls;
+  HostWrites loop_writes; /* see world/run_ahead.h */
   LIST(HybFormula) formulas;
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;

@@ -1,8 +1,10 @@
 #include "tuning/canonical.h"
 
 #include "ir/control.h"
+#include "ir/graph.h"
 #include "types/types.h"
 
+#include "tuning/inner_loops.h"
 #include "tuning/loop_copy.h"
 #include <stdlib.h>
 
@@ -214,12 +216,13 @@ static bool can_load_ahead(Guard *guard, const Loop *loop, const MemoryAccess *l
 
 void hoist_unwritten_loads(Guard *guard) {
   Nest *nest = guard->nest;
+  add_preheaders(nest);
   MemoryAccesses accesses = accesses_of(nest);
   FOR_EACH (access, accesses.all) {
     Instruction *load = access.instruction;
     for (const Loop *loop = loop_of_block(&nest->tree, load->block); loop && loop->header; loop = loop->parent) {
       bool is_wanted = load->type->kind == TYPE_ARRAY || load->block == loop->header;
-      if (!is_wanted || !loop->entering || loop->entering->last->op != OP_JUMP ||
+      if (!is_wanted || !loop->entering ||
           !is_unwritten(guard, &accesses, &access) || !can_load_ahead(guard, loop, &access))
         break;
       guard_accept(guard);
@@ -232,13 +235,23 @@ void hoist_unwritten_loads(Guard *guard) {
   }
 }
 
+static bool shares_loop_with_write(const MemoryAccesses *accesses, const MemoryAccess *load) {
+  const Block *loop = load->instruction->block->loop;
+  FOR_EACH (other, accesses->all)
+    if (loop && other.writes && block_is_in_loop(other.instruction->block, loop)) return true;
+  return false;
+}
+
 void mark_unwritten_loads(Guard *guard) {
+  bool is_for_gpu = guard->nest->function->program->target.is_gpu;
   MemoryAccesses accesses = accesses_of(guard->nest);
   FOR_EACH (access, accesses.all) {
     Extent extent;
     bool is_tight = false;
-    /* A bare device pointer has no length to go by, so a loose extent would overlap everything. */
-    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) || !is_tight))
+    /* A bare device pointer has no length to go by, so a loose extent would overlap everything. That is worth
+     * risking only where a loop could not be shared otherwise. */
+    if (access.has_invariant_base && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
+                                      (!is_tight && is_for_gpu && !shares_loop_with_write(&accesses, &access))))
       continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;
   }

@@ -20,20 +20,21 @@ static bool can_always_run(const Instruction *instruction) {
   return opcode_is(op, (CLASS_COMPUTATION & ~CLASS_DIVISION) | CLASS_ADDRESS | CLASS_PART) || op == OP_THREAD_VALUE;
 }
 
-/* The header is sure to run, so its loads can move too: `k < starts[row + 1]` then has a fixed limit. */
+/* The header is sure to run, so its checks and loads can move too: `k < starts[row + 1]` then has a fixed limit. */
 static void hoist_values(const Loop *loop) {
   int effects = 0;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) effects |= instruction_effects(instruction);
   }
-  bool is_sure = !(effects & (EFFECT_WRITES | EFFECT_ORDERED));
+  bool keeps_memory = !(effects & (EFFECT_WRITES | EFFECT_ORDERED)), is_first = true;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_early_load = is_sure && block == loop->header && instruction->op == OP_LOAD;
-      is_sure &= !(instruction_effects(instruction) & EFFECT_FAULTS);
-      if ((!is_early_load && !can_always_run(instruction)) || instruction->variable ||
-          !is_made_outside(instruction, loop))
+      bool is_sure = is_first && block == loop->header &&
+                     (instruction->op == OP_LOAD ? keeps_memory || instruction->flags & FLAG_UNWRITTEN : opcode_is(instruction->op, CLASS_CHECK));
+      if ((!is_sure && !can_always_run(instruction)) || instruction->variable || !is_made_outside(instruction, loop)) {
+        is_first &= !(instruction_effects(instruction) & ~(EFFECT_READS | EFFECT_THREAD | EFFECT_INDEX));
         continue;
+      }
       instruction->flags &= ~FLAG_NO_OVERFLOW;
       instruction_remove(instruction);
       instruction_insert(instruction, loop->entering, loop->entering->last);
@@ -75,12 +76,16 @@ static bool may_meet_others(const Loop *loop) {
   return false;
 }
 
-/* Inner loops come first, so that a value can leave several. */
-static void hoist_from_all_loops(Nest *nest) {
+void add_preheaders(Nest *nest) {
   LoopList loops = nest->tree.loops;
   FOR_EACH (loop, loops)
     if (loop->entering && loop->entering->last->op != OP_JUMP) block_insert_on_edge(loop->entering, loop->header);
   nest_refresh(nest);
+}
+
+/* Inner loops come first, so that a value can leave several. */
+static void hoist_from_all_loops(Nest *nest) {
+  add_preheaders(nest);
   for (int i = nest->tree.loops.count - 1; i >= 0; i--) {
     const Loop *loop = nest->tree.loops.items[i];
     if (loop->entering && !may_meet_others(loop)) hoist_values(loop);

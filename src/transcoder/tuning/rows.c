@@ -22,6 +22,18 @@ static bool runs_in_step(const Nest *nest, const Loop *loop) {
   return true;
 }
 
+static bool varies_in(const void *loop, Instruction *value) {
+  return !loop_is_invariant(loop, value);
+}
+
+/* access_stride would not do: it overlooks borders. */
+static bool moves_by_one(const Loop *loop, const MemoryAccess *access) {
+  if (!access->base || !loop_is_invariant(loop, access->base)) return false;
+  Affine subscript = access_subscript(access), counter = affine_of_factor(loop->trips.counter);
+  Affine moving = affine_extract(&subscript, (ValueTest){varies_in, loop});
+  return affine_equal(&moving, &counter);
+}
+
 static bool walks_along_row(Nest *nest, const Loop *loop, const MemoryAccess *access) {
   const Instruction *instruction = access->instruction;
   if ((instruction->op != OP_LOAD && instruction->op != OP_STORE) || instruction->flags & ~FLAG_UNWRITTEN ||
@@ -29,10 +41,9 @@ static bool walks_along_row(Nest *nest, const Loop *loop, const MemoryAccess *ac
       !loop_always_runs(loop, instruction->block))
     return false;
   const Type *type = access->element->type->element;
-  Stride along = access_stride(nest, access, loop->trips.counter);
   Stride across = access_stride(nest, access, nest->tree.axes[0]->trips.counter);
   return (type_is_float(type) || type_is_integer(type)) && type_scalar_size(type) >= 4 &&
-         along.kind == STRIDE_CONSTANT && along.step == 1 &&
+         moves_by_one(loop, access) &&
          (across.kind != STRIDE_CONSTANT || (across.step != 0 && across.step != 1));
 }
 
@@ -63,7 +74,7 @@ static Instruction *earlier_load(const MemoryAccesses *accesses, const MemoryAcc
 bool rows_mark(Guard *guard) {
   Nest *nest = guard->nest;
   MemoryAccesses accesses = accesses_of(nest);
-  if (!nest->function->program->target.has_gangs || independence_obstacle(nest, &accesses)) return false;
+  if (!nest->function->program->target.has_gangs || accesses.has_claims || independence_obstacle(nest, &accesses)) return false;
   StringList names = {0};
   InstructionList repeated = {0}, originals = {0};
   for (const MemoryAccess *access = accesses.all.items; access < accesses.all.items + accesses.all.count; access++) {

@@ -76,11 +76,13 @@ static const char *own_obstacle(const Instruction *instruction, bool is_in_diver
     return effects & (EFFECT_BARRIER | EFFECT_SHARED)
                ? "has a barrier or shared memory in a call that cannot be inlined"
                : NULL;
+  if (instruction_has(instruction, PROPERTY_VECTOR)) return "uses vector types or the processor's intrinsics itself";
   if (effects & EFFECT_OUTPUT) return "prints or formats text";
   if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && is_convergent(instruction)) return "has a warp operation or a grid barrier";
   /* Lanes have the same one, and would race for what a program keeps for each thread. */
   if (instruction_is_intrinsic(instruction, INTRINSIC_THREAD_TOKEN)) return "reads the id of its managed thread";
+  if (instruction_is_intrinsic(instruction, INTRINSIC_COUNT_TICKET)) return "takes its tickets in batches";
   if (instruction_is_intrinsic(instruction, INTRINSIC_CHECK_POLLING)) return "polls the host's data in a loop";
   if (instruction->via && prepare_is_atomic_update(instruction->via)) return NULL;
   /* A lane that has got a lock would wait at the end of the loop for those that spin on it. */

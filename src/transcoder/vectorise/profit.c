@@ -89,7 +89,8 @@ static bool takes_turns(const Model *model, const Instruction *instruction) {
   if (instruction->op != OP_NATIVE) return instruction->op == OP_TYPE_ID || instruction->op == OP_DIMENSION;
   bool is_one_sum = instruction_is_intrinsic(instruction, INTRINSIC_ATOMIC_ADD) && !instruction->users.count &&
                     !address_stride(model, instruction);
-  return !instruction->intrinsic->gang_spelling && !is_one_sum;
+  return !instruction->intrinsic->gang_spelling && !is_one_sum &&
+         !instruction_is_intrinsic(instruction, INTRINSIC_ADD_TO_TOTAL);
 }
 
 static Cost cost_of_instruction(const Model *model, const Instruction *instruction) {

@@ -50,6 +50,12 @@ public class RowWindows : Twin
     });
 
     [EntryPoint]
+    public void Wraps(int[] sums, int[] a, int rows, int columns) => Parallel.For(0, rows, r =>
+    {
+        for (int c = 0; c < columns; c++) sums[r] = 3 * sums[r] + a[r * columns + (c + 1) % columns];
+    });
+
+    [EntryPoint]
     public void Jagged(float[] sums, float[][] rows, int columns) => Parallel.For(0, rows.Length, r =>
     {
         float[] row = rows[r];
@@ -74,6 +80,7 @@ public class RowWindows : Twin
                 kernels.SomeRows(some, Array.ConvertAll(Numbers(size), n => (long)n << 20), rows, columns);
                 kernels.Greatest(places, grid);
                 kernels.ReadsWhatItStored(changed, sums, rows, columns);
+                kernels.Wraps(sums, Numbers(size), rows, columns);
                 kernels.Recurrence(apart, Numbers(size), rows, columns);
                 kernels.Recurrence(inPlace, inPlace, rows, columns);
                 kernels.Jagged(totals, Filled(rows, r => Filled(columns + r % 2, c => 1f / (r + c + 1))), columns);
