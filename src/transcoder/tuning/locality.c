@@ -41,10 +41,8 @@ static bool ask_for_columns(Guard *guard) {
 static const char *find_obstacle(Guard *collapsed, Locality before) {
   Nest *nest = collapsed->nest;
   Locality after = locality_of(nest);
-  FOR_EACH_IN_FUNCTION (instruction, nest->function) {
+  FOR_EACH_IN_FUNCTION (instruction, nest->function)
     if (after.axis_count > before.axis_count && instruction_may_fault(instruction)) return "it may throw";
-    if (instruction_is_interlocked(instruction)) return "it has atomic operations";
-  }
   bool is_no_worse = nest->function->program->target.has_gangs && after.scattered <= before.scattered;
   if (nest->call->mapping != MAPPING_PATCHES && after.scattered >= before.scattered && !is_no_worse)
     return "no other would suit the cache better";

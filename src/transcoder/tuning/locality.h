@@ -8,7 +8,7 @@
  *
  * A gang also gains where none did, since its lanes then lie along the rows and not across them.
  * Limits: a nest that gains axes must have no check left. A fault stops the other cores, which would leave iterations
- * of the source half done. Nor may it have atomic operations, which totals.h gathers in the loop as written. */
+ * of the source half done. */
 #ifndef HYBRIDIZER_LOCALITY_H
 #define HYBRIDIZER_LOCALITY_H
 

@@ -21,7 +21,7 @@ enum { MOST_SUM_BYTES = 16, MOST_OPERAND_BYTES = 28 };
 enum { LEAST_SIDE = 32, LEAST_STEPS = 8, LEAST_RESULTS = 1 << 17 };
 enum { MOST_STEP_COST = 100 };
 /* A CPU has fewer cores to fill. A step with a division or a call of mathematics would hardly wait for its loads. */
-enum { LEAST_CPU_RESULTS = 1 << 10, MOST_CPU_STEP_COST = 19 };
+enum { LEAST_CPU_RESULTS = 1 << 10, MOST_CPU_OPERAND_BYTES = 48, MOST_CPU_STEP_COST = 19 };
 
 /* What a value is computed from. */
 typedef enum {
@@ -161,7 +161,7 @@ static const char *match(Tiling *tiling) {
   }
   int sums = bytes_of(tiling->sums), left = bytes_of(tiling->operands[LEFT]), right = bytes_of(tiling->operands[RIGHT]);
   if (!is_product || !sums || !left || !right) return "the loads of its inner loop do not each follow one index";
-  if (sums > MOST_SUM_BYTES || left + right > MOST_OPERAND_BYTES || tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
+  if (sums > MOST_SUM_BYTES || left + right > (is_for_gpu(tiling) ? MOST_OPERAND_BYTES : MOST_CPU_OPERAND_BYTES) || tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
     return "each step of its inner loop takes too much";
   return can_be_cut(tiling) ? NULL : "it may throw, or reads what it has written";
 }

@@ -220,37 +220,48 @@ static bool tile_for_cpu(Version *general) {
   return !obstacle;
 }
 
-/* A core already runs the loops as written at full speed if they suit its cache, so each step has to earn its place. */
-static bool restructure_for_cpu(Version *version) {
-  Version *collapsed = version_fork(version, "collapsed"), *plain = version_fork(version, "canonical");
+/* The last steps of a canonical version for a CPU. Returns whether any access moves along a row. */
+static bool tune_lanes(Version *version) {
+  tune_inner_loops(&version->nest, false);
+  version_tidy(version, "tune inner loops");
+  bool has_rows = rows_mark(&version->guard);
+  version_tidy(version, "mark rows");
+  return has_rows;
+}
+
+static bool collapse_for_cpu(Version *collapsed, Version *general) {
   Nest *nest = &collapsed->nest;
-  version_open_behind(collapsed, version);
+  version_open_behind(collapsed, general);
   canonicalise(collapsed);
   Locality before = locality_of(nest);
+  /* Its remarks are about the threads of a GPU. */
   nest->is_silent = true;
   bool is_collapsed = collapse_nest(&collapsed->guard);
-  if (is_collapsed) tidy_collapsed(collapsed);
-  if (!is_collapsed) keep_accumulators(collapsed);
   nest->is_silent = false;
+  if (is_collapsed) tidy_collapsed(collapsed);
   bool is_better = is_collapsed && locality_improves(&collapsed->guard, before), is_tiled = tile_for_cpu(collapsed);
-  bool has_gained = tune_threads(version);
-  nest->is_silent = true;
-  if (is_better) {
-    tune_threads(collapsed);
-    rows_mark(&collapsed->guard);
-  }
-  if (is_better || is_tiled) {
-    collapsed->is_replaced = !is_better;
+  if (is_better) tune_lanes(collapsed);
+  collapsed->is_replaced = !is_better;
+  return is_better || is_tiled;
+}
+
+static bool canonicalise_for_cpu(Version *canonical, Version *general) {
+  version_open_behind(canonical, general);
+  canonicalise(canonical);
+  bool has_gained = keep_accumulators(canonical);
+  has_gained |= tune_lanes(canonical);
+  if (has_gained) totals_privatise(&canonical->guard);
+  return has_gained;
+}
+
+/* A core runs the loops as written at full speed if they suit its cache, so that version always stays. */
+static bool restructure_for_cpu(Version *version) {
+  Version *collapsed = version_fork(version, "collapsed"), *canonical = version_fork(version, "canonical");
+  bool has_gained = tune_threads(version), gathers_atomics = version->nest.call->width;
+  if (!gathers_atomics && collapse_for_cpu(collapsed, version))
     version->next = collapsed;
-    return true;
-  }
-  version_open_behind(plain, version);
-  plain->nest.is_silent = true;
-  canonicalise(plain);
-  bool has_accumulators = keep_accumulators(plain);
-  tune_threads(plain);
-  plain->nest.is_silent = false;
-  if (rows_mark(&plain->guard) || has_accumulators) version->next = plain;
+  else if (canonicalise_for_cpu(canonical, version))
+    version->next = canonical;
   return has_gained || version->next;
 }
 

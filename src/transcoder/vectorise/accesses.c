@@ -148,6 +148,10 @@ static Instruction *access_along_row(Lowering *lowering, const Instruction *sour
   build_add_operand(builder, access, lowering_value(lowering, loop->trips.counter));
   build_add_operand(builder, access, lowering_value(lowering, loop->trips.first));
   build_add_operand(builder, access, lowering_value(lowering, loop->trips.limit));
+  /* An outer loop may go over the same short rows again and again. */
+  if (source->flags & FLAG_UNWRITTEN && loop->parent)
+    build_add_operand(builder, access,
+                      new_storage(lowering, type_varying_of(builder->universe->elements[ELEMENT_U8]), "contents"));
   return build_finish(builder, access);
 }
 

@@ -55,6 +55,19 @@ public class RowWindows : Twin
         for (int c = 0; c < columns; c++) sums[r] = 3 * sums[r] + a[r * columns + (c + 1) % columns];
     });
 
+    // Each run of the inner loop finds the window as an earlier one left it, for other lanes or fewer steps.
+    [EntryPoint]
+    public void Again(int[] sums, int[] a, int rows, int columns) => Parallel.For(0, rows, r =>
+    {
+        int sum = 0;
+        for (int run = 0; run < 9; run++)
+        {
+            if ((r + run) % 4 == 0 && run < 5) continue;
+            for (int c = 0; c < Math.Min(columns, 3 + run / 3 * 7); c++) sum = 3 * sum + a[r * columns + c];
+        }
+        sums[r] = sum;
+    });
+
     [EntryPoint]
     public void Jagged(float[] sums, float[][] rows, int columns) => Parallel.For(0, rows.Length, r =>
     {
@@ -73,7 +86,7 @@ public class RowWindows : Twin
             {
                 double[] some = Filled(size, i => -1.0);
                 int[] places = new int[rows], sums = new int[rows], changed = Numbers(size, 2);
-                int[] apart = new int[size], inPlace = Numbers(size, 3);
+                int[] again = new int[rows], apart = new int[size], inPlace = Numbers(size, 3);
                 float[] totals = new float[rows];
                 float[,] grid = new float[rows, columns];
                 Buffer.BlockCopy(Array.ConvertAll(Numbers(size), n => (float)(n & 31)), 0, grid, 0, size * sizeof(float));
@@ -81,10 +94,11 @@ public class RowWindows : Twin
                 kernels.Greatest(places, grid);
                 kernels.ReadsWhatItStored(changed, sums, rows, columns);
                 kernels.Wraps(sums, Numbers(size), rows, columns);
+                kernels.Again(again, Numbers(size), rows, columns);
                 kernels.Recurrence(apart, Numbers(size), rows, columns);
                 kernels.Recurrence(inPlace, inPlace, rows, columns);
                 kernels.Jagged(totals, Filled(rows, r => Filled(columns + r % 2, c => 1f / (r + c + 1))), columns);
-                return [some, places, sums, changed, apart, inPlace, totals];
+                return [some, places, sums, changed, again, apart, inPlace, totals];
             });
         }
         Throws<IndexOutOfRangeException>("a short row in the middle", kernels =>

@@ -2,6 +2,9 @@ using System.Diagnostics;
 using System.Reflection;
 using Hybridizer.Runtime.CUDAImports;
 
+// Most generated loops would otherwise stay scalar, for their gathers.
+[assembly: AlwaysVectorise]
+
 /// <summary>
 /// Checks every generated kernel on the flavor in HYBRIDIZER_FLAVOR. A wrong kernel may crash, hang or spoil the GPU's
 /// context, so they run in a child process, which is started again after each failure.

@@ -52,7 +52,7 @@ template <class T, int Count, class Start, class Left, class Right, class Step> 
   using RightValue = typename Right::Value;
   static constexpr size_t sum_bytes = sizeof(T) * Count;
   static constexpr size_t operand_bytes = sizeof(LeftValue) * Left::count + sizeof(RightValue) * Right::count;
-  // All that a core keeps takes at most 320 KiB of its stack, and fits its second cache.
+  // All that a core keeps takes at most 384 KiB of its stack, and fits its second cache.
   static constexpr uint32_t height = sum_bytes <= 8 ? 128 : 64, width = sum_bytes <= 4 ? 256 : 128;
   static constexpr uint32_t depth = operand_bytes <= 16 ? 128 : 32;
   // The columns whose sums are in registers together.

@@ -73,14 +73,27 @@ HYB_NOINLINE void flush_window(Varying<Word> *window, const Varying<Word *> &add
   }
 }
 
+// Returns whether the window has to be filled for these rows, and notes that it will be.
+template <class T> HYB_INLINE bool renew(Varying<uint64_t> &contents, Varying<T *> address, Mask mask, uint32_t count) {
+  // No address uses the highest byte.
+  const Varying<uint64_t> before = contents, wanted = address.template as<uint64_t>() ^ uint64_t{count} << 56;
+  if (!any(mask & (before != wanted))) return false;
+  contents = select(mask, wanted, spread(uint64_t{0}));
+  return true;
+}
+
+// `contents` is for rows that nothing writes, and starts as zeros.
 template <class T, int size>
 HYB_INLINE Varying<T> load_along_row(Interleaved<T, size> *storage, Varying<T *> address, Mask mask, int32_t counter,
-                                     int32_t first, int32_t limit) {
+                                     int32_t first, int32_t limit, Varying<uint64_t> *contents = nullptr) {
   using Word = Unsigned<sizeof(T)>;
   auto *window = reinterpret_cast<Varying<Word> *>(storage);
-  const uint32_t place = (uint32_t(counter) - uint32_t(first)) % size, left = uint32_t(limit) - uint32_t(counter);
-  if (__builtin_expect(place == 0, false))
-    fill_window<Word, size>(window, address.template as<Word *>(), bits(mask), left < size ? left : size);
+  const uint32_t place = (uint32_t(counter) - uint32_t(first)) % size;
+  if (__builtin_expect(place == 0, false)) {
+    const uint32_t left = uint32_t(limit) - uint32_t(counter), count = left < size ? left : size;
+    if (contents == nullptr || renew(*contents, address, mask, count))
+      fill_window<Word, size>(window, address.template as<Word *>(), bits(mask), count);
+  }
   return window[place].template as<T>();
 }
 
