@@ -57,6 +57,8 @@ bool locality_improves(Guard *collapsed, Locality before) {
   else if (nest->call->mapping == MAPPING_PATCHES)
     remark_tuned(nest, NULL, "cores take patches that fit the cache, since it transposes");
   else
-    remark_tuned(nest, NULL, text_format(nest->arena, "the nest is collapsed, with '%s' innermost", nest_name(nest, nest->tree.axes[0]->trips.counter)));
+    remark_tuned(nest, NULL,
+                 text_format(nest->arena, "the nest is collapsed, with '%s' innermost",
+                             nest_name(nest, nest->tree.axes[0]->trips.counter)));
   return !obstacle;
 }

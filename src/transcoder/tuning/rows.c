@@ -42,8 +42,7 @@ static bool walks_along_row(Nest *nest, const Loop *loop, const MemoryAccess *ac
     return false;
   const Type *type = access->element->type->element;
   Stride across = access_stride(nest, access, nest->tree.axes[0]->trips.counter);
-  return (type_is_float(type) || type_is_integer(type)) && type_scalar_size(type) >= 4 &&
-         moves_by_one(loop, access) &&
+  return (type_is_float(type) || type_is_integer(type)) && type_scalar_size(type) >= 4 && moves_by_one(loop, access) &&
          (across.kind != STRIDE_CONSTANT || (across.step != 0 && across.step != 1));
 }
 
@@ -74,7 +73,8 @@ static Instruction *earlier_load(const MemoryAccesses *accesses, const MemoryAcc
 bool rows_mark(Guard *guard) {
   Nest *nest = guard->nest;
   MemoryAccesses accesses = accesses_of(nest);
-  if (!nest->function->program->target.has_gangs || accesses.has_claims || independence_obstacle(nest, &accesses)) return false;
+  if (!nest->function->program->target.has_gangs || accesses.has_claims || independence_obstacle(nest, &accesses))
+    return false;
   StringList names = {0};
   InstructionList repeated = {0}, originals = {0};
   for (const MemoryAccess *access = accesses.all.items; access < accesses.all.items + accesses.all.count; access++) {

@@ -9,7 +9,8 @@
  * They get FLAG_ALONG_ROW, which lets the vectoriser load ahead and store late: see hybridizer/simd/rows.h. No gather
  * is left, and each lane still takes its terms in the order of the source.
  * Limits: the elements are numbers of 4 or 8 bytes. Each iteration of an innermost loop makes the access, that loop has
- * the same bounds in all lanes, and nothing in it may fault. Only a load and a later store of one iteration may meet. */
+ * the same bounds in all lanes, and nothing in it may fault. Only a load and a later store of one iteration may meet.
+ */
 #ifndef HYBRIDIZER_ROWS_H
 #define HYBRIDIZER_ROWS_H
 

@@ -4,8 +4,6 @@
 
 #include "types/layout.h"
 #include "types/types.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { LANES = 8, USUAL_TRIPS = 32 };
 /* For a gang, and each word of the value. */
@@ -79,7 +77,9 @@ static double scalar_cost(const Instruction *instruction) {
   if (op == OP_PHI || op == OP_JUMP || op == OP_RETURN || opcode_is(op, CLASS_ADDRESS | CLASS_PART) ||
       (op == OP_CONVERT && !type_is_float(instruction->type)))
     return 0;
-  if ((opcode_is(op, CLASS_DIVISION) && OPERAND(instruction, 1)->op != OP_CONSTANT) || instruction_is_intrinsic(instruction, INTRINSIC_SQRT)) return DIVISION_COST;
+  if ((opcode_is(op, CLASS_DIVISION) && OPERAND(instruction, 1)->op != OP_CONSTANT) ||
+      instruction_is_intrinsic(instruction, INTRINSIC_SQRT))
+    return DIVISION_COST;
   return instruction_is_interlocked(instruction) ? ATOMIC_COST : is_mathematics(instruction) ? MATHEMATICS_COST : 1;
 }
 
@@ -139,7 +139,7 @@ static Cost cost_of_function(Vectoriser *vectoriser, const Uniformity *uniformit
   if (*total) return **total;
   Cost *sum = *total = NEW(vectoriser->arena, Cost);
   Model model = {vectoriser, uniformity, strides_find(uniformity, parameter_strides),
-                       loop_tree_of(vectoriser->arena, uniformity->function, NULL)};
+                 loop_tree_of(vectoriser->arena, uniformity->function, NULL)};
   FOR_EACH_BLOCK (block, uniformity->function) {
     if (uniformity_must_fault(uniformity, block)) continue;
     Cost weight = weight_of(&model, block);
@@ -154,6 +154,5 @@ static Cost cost_of_function(Vectoriser *vectoriser, const Uniformity *uniformit
 
 bool profit_is_likely(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides) {
   Cost cost = cost_of_function(vectoriser, uniformity, parameter_strides);
-  if (getenv("COSTS")) fprintf(stderr, "%s %.2f\n", uniformity->function->name, cost.scalar * LANES / cost.gang);
   return cost.gang * LEAST_GAIN <= cost.scalar * LANES;
 }

@@ -9,7 +9,8 @@
  *
  * Needs:  a planned program.
  * Leaves: functions over varying types and the intrinsics for gangs, which no later pass may optimise.
- * Limits: obstacles.c lists them. A loop or kernel that meets one stays as it was, with a note.
+ * Limits: obstacles.c lists them. A loop or kernel that meets one stays as it was, with a note. So does a
+ *         loop that profit.c expects to be quicker in scalar code.
  * Tests:  tests/conformance/ on those flavors, above all simd/; tests/transcoder/cases/Vectorised.cs */
 #ifndef HYBRIDIZER_VECTORISE_H
 #define HYBRIDIZER_VECTORISE_H

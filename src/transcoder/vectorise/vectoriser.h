@@ -1,6 +1,6 @@
 /* vectoriser.h: what the files of this folder share.
- * prepare.c makes a copy of each function that suits gangs, obstacles.c looks for reasons to leave it alone, strides.c
- * finds the values that need no vector, and lowering.h has the rest. */
+ * prepare.c makes a copy of each function that suits gangs, obstacles.c and profit.c look for reasons to leave it
+ * alone, strides.c finds the values that need no vector, and lowering.h has the rest. */
 #ifndef HYBRIDIZER_VECTORISER_H
 #define HYBRIDIZER_VECTORISER_H
 

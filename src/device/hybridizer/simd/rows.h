@@ -76,7 +76,7 @@ HYB_NOINLINE void flush_window(Varying<Word> *window, const Varying<Word *> &add
 // Returns whether the window has to be filled for these rows, and notes that it will be.
 template <class T> HYB_INLINE bool renew(Varying<uint64_t> &contents, Varying<T *> address, Mask mask, uint32_t count) {
   // No address uses the highest byte.
-  const Varying<uint64_t> before = contents, wanted = address.template as<uint64_t>() ^ uint64_t{count} << 56;
+  const Varying<uint64_t> before = contents, wanted = address.template as<uint64_t>() ^ uint64_t { count } << 56;
   if (!any(mask & (before != wanted))) return false;
   contents = select(mask, wanted, spread(uint64_t{0}));
   return true;
