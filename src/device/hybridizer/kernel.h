@@ -34,6 +34,7 @@
 #include <hybridizer/cuda/wide.h>
 #else
 #include <hybridizer/cpu/races.h>
+#include <hybridizer/cpu/tiles.h>
 #include <hybridizer/cpu/totals.h>
 #include <omp.h>
 #endif

@@ -243,6 +243,7 @@ static bool shares_loop_with_write(const MemoryAccesses *accesses, const MemoryA
 }
 
 void mark_unwritten_loads(Guard *guard) {
+  bool is_for_gpu = guard->nest->function->program->target.is_gpu;
   MemoryAccesses accesses = accesses_of(guard->nest);
   FOR_EACH (access, accesses.all) {
     Extent extent;
@@ -250,7 +251,7 @@ void mark_unwritten_loads(Guard *guard) {
     /* A bare device pointer has no length to go by, so a loose extent would overlap everything. That is worth
      * risking only where a loop could not be shared otherwise. */
     if (access.has_invariant_base && !access.row && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
-                                      (!is_tight && !shares_loop_with_write(&accesses, &access))))
+                                      (!is_tight && is_for_gpu && !shares_loop_with_write(&accesses, &access))))
       continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;
   }

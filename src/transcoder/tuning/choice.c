@@ -25,6 +25,11 @@ void version_open_behind(Version *version, const Version *earlier) {
   guard_open(&version->guard, version->test, version->otherwise, version->nest.call->position);
 }
 
+void version_prefer(Version *general, Version *special) {
+  special->sibling = general->next;
+  general->next = special;
+}
+
 void version_tidy(Version *version, const char *step) {
   guard_settle(&version->guard);
   observe_function(version->nest.function, step);
@@ -87,10 +92,10 @@ static void adopt(Version *version, Block *after, bool has_rival) {
   }
   Block *passed = block_new(after->function);
   guard_close(&version->guard, passed);
-  if (version->next) {
-    jump(passed, version->next->test);
-    adopt(version->next, after, true);
-    passed = version->next->otherwise;
+  for (Version *next = version->next; next; next = next->sibling) {
+    jump(passed, next->test);
+    adopt(next, after, true);
+    passed = next->otherwise;
   }
   write_call(version, passed, after, has_rival || version->next || version->otherwise->predecessors.count);
 }

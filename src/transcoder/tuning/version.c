@@ -8,9 +8,13 @@
 #include "tuning/fences.h"
 #include "tuning/flatten.h"
 #include "tuning/inner_loops.h"
+#include "tuning/locality.h"
 #include "tuning/memory.h"
+#include "tuning/rectangles.h"
 #include "tuning/remarks.h"
+#include "tuning/rows.h"
 #include "tuning/slices.h"
+#include "tuning/spreading.h"
 #include "tuning/teams.h"
 #include "tuning/tiles.h"
 #include "tuning/totals.h"
@@ -147,66 +151,166 @@ static void require_whole_blocks(Version *version) {
                 build_intrinsic(builder, INTRINSIC_HAS_WHOLE_BLOCKS, builder->universe->boolean, OPERANDS(NULL)));
 }
 
-/* The version for large sizes: teams for a loop with one axis, and tiles for one with more. */
-static bool specialise(Version *special, Version *general) {
+/* False if the version is then of no use. */
+static bool take_rectangles(Version *version, bool *has_any) {
+  *has_any = rectangles_assume(&version->guard);
+  if (!*has_any) return true;
+  version_tidy(version, "assume rectangles");
+  Checks checks = checks_hoist(&version->guard, HOIST_LIKELY);
+  checks_remove(&checks);
+  version_tidy(version, "hoist the checks of rows");
+  return rectangles_keep_apart(&version->guard);
+}
+
+/* What tiles, teams and spreading start from. */
+static bool prepare_special(Version *special, Version *general) {
   Nest *nest = &special->nest;
-  bool has_one_axis = nest->tree.axis_count == 1;
+  bool has_rectangles = false;
   version_open_behind(special, general);
+  if (nest->tree.axis_count > 1 && !take_rectangles(special, &has_rectangles)) return false;
   canonicalise(special);
   keep_accumulators(special);
-  if (!nest->tree.loops.count) return false;
   MemoryAccesses accesses = accesses_of(nest);
   nest->is_silent = true;
   tune_loads(&special->guard, &accesses, &(Views){0});
   version_tidy(special, "tune loads");
-  nest->is_silent = false;
-  const char *obstacle = has_one_axis ? form_teams(&special->guard) : tile_nest(&special->guard);
-  if (obstacle) {
-    remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", obstacle);
-    return false;
+  nest->is_silent = general->nest.is_silent;
+  return nest->tree.loops.count;
+}
+
+static bool form_tiles_or_teams(Version *special) {
+  Nest *nest = &special->nest;
+  bool has_one_axis = nest->tree.axis_count == 1;
+  const char *obstacle = has_one_axis ? NULL : tile_nest(&special->guard);
+  if (has_one_axis || obstacle) {
+    const char *reason = form_teams(&special->guard);
+    if (reason) {
+      remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", has_one_axis ? reason : obstacle);
+      return false;
+    }
+    special->name = "teams";
   }
   require_whole_blocks(special);
-  general->next = special;
   return true;
 }
 
-static bool tune_with_special(Version *version) {
-  Nest *nest = &version->nest;
-  Version *special =
-      nest->tree.loops.count ? version_fork(version, nest->tree.axis_count == 1 ? "teams" : "tiled") : NULL;
-  bool has_gained = tune_threads(version);
-  /* Gathering saves more than either would. */
+static bool has_views(const Nest *nest) {
   FOR_EACH (parameter, nest->function->parameters)
-    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) special = NULL;
-  return (special && specialise(special, version)) || has_gained;
+    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) return true;
+  return false;
 }
 
-static bool restructure(Version *version) {
+/* Finishes a version in which each iteration has a thread, and adds those for particular sizes behind it. */
+static bool tune_with_specials(Version *version) {
   Nest *nest = &version->nest;
-  Version *collapsed = version_fork(version, "collapsed");
-  version_open_behind(collapsed, version);
-  bool has_doubts = canonicalise(collapsed);
-  if (!collapse_nest(&collapsed->guard)) return tune_with_special(version);
+  if (!nest->tree.loops.count) return tune_threads(version);
+  Version *special = version_fork(version, "tiled");
+  Version *spread = nest->tree.axis_count == 1 ? version_fork(version, "spread") : NULL;
+  bool has_gained = tune_threads(version);
+  /* Gathering saves more than any of them would. */
+  if (has_views(nest) || !prepare_special(special, version) || !form_tiles_or_teams(special)) return has_gained;
+  version_prefer(version, special);
+  if (spread && prepare_special(spread, version) && spread_nest(&spread->guard)) version_prefer(version, spread);
+  return true;
+}
+
+static void tidy_collapsed(Version *collapsed) {
   version_tidy(collapsed, "collapse");
   move_invariants(&collapsed->nest);
   version_tidy(collapsed, "move invariants");
   checks_mark_exact(&collapsed->guard);
   keep_accumulators(collapsed);
+}
+
+static bool restructure_for_gpu(Version *version) {
+  Nest *nest = &version->nest;
+  Version *collapsed = version_fork(version, "collapsed");
+  version_open_behind(collapsed, version);
+  bool has_rectangles = false;
+  if (!take_rectangles(collapsed, &has_rectangles)) return tune_with_specials(version);
+  bool has_doubts = canonicalise(collapsed);
+  if (!collapse_nest(&collapsed->guard)) return tune_with_specials(version);
+  tidy_collapsed(collapsed);
   if (collapsed->nest.call->mapping == MAPPING_PATCHES) require_whole_blocks(collapsed);
-  tune_with_special(collapsed);
-  version->next = collapsed;
-  version->is_replaced = !has_doubts;
+  tune_with_specials(collapsed);
+  version->is_replaced = !has_doubts && !has_rectangles;
   nest->is_silent = true;
-  if (has_doubts) tune_threads(version);
+  if (has_rectangles)
+    tune_with_specials(version);
+  else if (has_doubts)
+    tune_threads(version);
+  version_prefer(version, collapsed);
   return true;
+}
+
+static bool tile_for_cpu(Version *general) {
+  if (general->nest.tree.axis_count == 1 || !general->nest.tree.loops.count) return false;
+  Version *tiled = version_fork(general, "tiled");
+  version_open_behind(tiled, general);
+  canonicalise(tiled);
+  keep_accumulators(tiled);
+  if (!tiled->nest.tree.loops.count) return false;
+  const char *obstacle = tile_nest(&tiled->guard);
+  if (obstacle) remark_not_done(&tiled->nest, "it is not tiled", obstacle);
+  general->next = obstacle ? NULL : tiled;
+  return !obstacle;
+}
+
+/* The last steps of a canonical version for a CPU. Returns whether any access moves along a row. */
+static bool tune_lanes(Version *version) {
+  tune_inner_loops(&version->nest, false);
+  version_tidy(version, "tune inner loops");
+  bool has_rows = rows_mark(&version->guard);
+  version_tidy(version, "mark rows");
+  return has_rows;
+}
+
+static bool collapse_for_cpu(Version *collapsed, Version *general) {
+  Nest *nest = &collapsed->nest;
+  version_open_behind(collapsed, general);
+  canonicalise(collapsed);
+  Locality before = locality_of(nest);
+  /* Its remarks are about the threads of a GPU. */
+  nest->is_silent = true;
+  bool is_collapsed = collapse_nest(&collapsed->guard);
+  nest->is_silent = false;
+  if (is_collapsed) tidy_collapsed(collapsed);
+  bool is_better = is_collapsed && locality_improves(&collapsed->guard, before), is_tiled = tile_for_cpu(collapsed);
+  if (is_better) tune_lanes(collapsed);
+  collapsed->is_replaced = !is_better;
+  return is_better || is_tiled;
+}
+
+static bool canonicalise_for_cpu(Version *canonical, Version *general) {
+  version_open_behind(canonical, general);
+  canonicalise(canonical);
+  bool has_gained = keep_accumulators(canonical);
+  has_gained |= tune_lanes(canonical);
+  if (has_gained) totals_privatise(&canonical->guard);
+  return has_gained;
+}
+
+/* A core runs the loops as written at full speed if they suit its cache, so that version always stays. */
+static bool restructure_for_cpu(Version *version) {
+  Version *collapsed = version_fork(version, "collapsed"), *canonical = version_fork(version, "canonical");
+  bool has_gained = tune_threads(version), gathers_atomics = version->nest.call->width;
+  if (!gathers_atomics && collapse_for_cpu(collapsed, version))
+    version->next = collapsed;
+  else if (canonicalise_for_cpu(canonical, version))
+    version->next = canonical;
+  return has_gained || version->next;
 }
 
 /* In a block kernel, the user's shape says which thread has which iteration. */
 static bool can_restructure(const Version *version) {
   const Nest *nest = &version->nest;
-  return is_for_gpu(version) && nest->entry->mode != HYB_MODE_BLOCKS &&
+  return nest->entry->mode != HYB_MODE_BLOCKS &&
          !nest->entry->method->owner->assembly->is_library && OPERAND(nest->call, 0)->type->kind == TYPE_INT32 &&
          (nest->tree.loops.count || nest->tree.axis_count > 1);
+}
+
+static bool restructure(Version *version) {
+  return is_for_gpu(version) ? restructure_for_gpu(version) : restructure_for_cpu(version);
 }
 
 bool version_call(EntryPoint *entry, Instruction *call) {

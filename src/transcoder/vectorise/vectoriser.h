@@ -1,18 +1,19 @@
 /* vectoriser.h: what the files of this folder share.
- * prepare.c makes a copy of each function that suits gangs, obstacles.c looks for reasons to leave it alone, strides.c
- * finds the values that need no vector, and lowering.h has the rest. */
+ * prepare.c makes a copy of each function that suits gangs, obstacles.c and profit.c look for reasons to leave it
+ * alone, strides.c finds the values that need no vector, and lowering.h has the rest. */
 #ifndef HYBRIDIZER_VECTORISER_H
 #define HYBRIDIZER_VECTORISER_H
 
 #include "analysis/uniformity.h"
 #include "ir/program.h"
+#include "loops/tree.h"
 
 #include <limits.h>
 
 typedef struct {
   Arena *arena;
   UniformityAnalysis analysis; /* across a gang */
-  Map prepared, originals, variants;
+  Map prepared, originals, variants, costs;
   bool has_threads; /* the lanes are threads of a block, so a fault has to name the right one */
 } Vectoriser;
 
@@ -49,6 +50,15 @@ int strides_of_operand(const Uniformity *uniformity, const int *strides, const I
 const Instruction *strides_narrow_count(const Uniformity *uniformity, const Instruction *advance);
 /* Whether a local is kept word by word for all lanes; the addresses in it are then those of one imagined copy. */
 bool strides_is_interleaved(const Uniformity *uniformity, const Instruction *root);
+
+/* usual_strides.c. Whether a load or store of a uniform array's element has consecutive indices in most gangs. */
+bool usual_strides_are_consecutive(const Uniformity *uniformity, const int *strides, const Instruction *access);
+
+/* accesses.c. The loop in which the gang can keep a window for an access with FLAG_ALONG_ROW, or null. */
+const Loop *accesses_row_loop(const Uniformity *uniformity, const LoopTree *tree, const Instruction *access);
+
+/* profit.c. Whether a gang would run the body of a loop clearly faster than scalar code. */
+bool profit_is_likely(Vectoriser *vectoriser, const Uniformity *uniformity, const int *parameter_strides);
 
 /* narrow.c. Whether the body of a loop is better left to the C++ compiler. */
 bool narrow_is_stream(const Uniformity *uniformity, const int *parameter_strides);
