@@ -154,8 +154,10 @@ static void find_exits(Arena *arena, Loop *loop) {
 
 /* A counter that moves by one cannot step over a limit that it stays short of. */
 static bool stops_at_limit(const TripCount *trips) {
+  bool ends_at_zero = trips->comparison == OP_GREATER_EQUAL && instruction_is_zero(trips->limit) &&
+                      !type_is_unsigned(trips->counter->type);
   return (trips->increment == 1 && trips->comparison == OP_LESS) ||
-         (trips->increment == -1 && trips->comparison == OP_GREATER);
+         (trips->increment == -1 && (trips->comparison == OP_GREATER || ends_at_zero));
 }
 
 static void find_trip_count(Loop *loop) {

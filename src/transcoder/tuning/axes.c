@@ -5,6 +5,8 @@
 
 /* A store that misses its neighbours goes to memory in pieces, where a load would be served by the cache. */
 enum { STORE_WEIGHT = 2 };
+/* The threads of a shorter axis would wrap around within a sector. */
+enum { LEAST_FAST_TRIPS = 2 };
 
 AxisList axes_of_call(const Nest *nest) {
   AxisList axes = {0};
@@ -38,7 +40,8 @@ static int sectors_along(Nest *nest, const Axis *axis, const MemoryAccess *acces
 
 /* The memory traffic of a warp whose threads are neighbours along the axis. */
 static int64_t traffic_along(Nest *nest, const MemoryAccesses *accesses, AxisList axes, const Axis *axis) {
-  int64_t total = 0;
+  int64_t total = 0, trips = axis->original ? loop_constant_trips(axis->original) : -1;
+  if (trips >= 0 && trips < LEAST_FAST_TRIPS) return INT64_MAX;
   FOR_EACH (access, accesses->all) {
     int64_t traffic = (int64_t)sectors_along(nest, axis, &access) * (access.writes ? STORE_WEIGHT : 1);
     for (const Loop *loop = loop_of_block(&nest->tree, access.instruction->block); loop && loop->header;

@@ -11,6 +11,8 @@ enum { SMALL_TEAM = 8, WARP = 32 };
 enum { MOST_RELAY_SHARE = 2 };
 /* Beyond this, threads that each have an iteration of their own keep the GPU busy enough. */
 enum { FEW_ITERATIONS = 16384 };
+/* In a nest of several axes the rows often overlap, and the cache serves a short one to each thread. */
+enum { LEAST_TRIPS_IN_NEST = 256 };
 
 typedef struct {
   Guard *guard;
@@ -114,6 +116,7 @@ static int ask_for_sizes(Teams *teams) {
   if (!coalesces && teams->nest->tree.axis_count > 1) return 0;
   int lanes = coalesces ? lanes_for_relays(teams) : SMALL_TEAM;
   int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_SHARED_TRIPS;
+  if (teams->nest->tree.axis_count > 1 && !main->children.count) least_trips = LEAST_TRIPS_IN_NEST;
   prover_start(prover);
   Range iterations = range_of_iterations(prover);
   if (!iterations.is_known || !need_long_loop(teams, main, iterations, least_trips, &is_irregular)) return 0;

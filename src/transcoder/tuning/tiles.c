@@ -292,7 +292,7 @@ static Instruction *close_part(Part *part, Type *type) {
 
 static bool runs_along_steps(Tiling *tiling, const Instruction *operand) {
   FOR_EACH (access, tiling->accesses.all)
-    if (value_depends_on(operand, access.instruction) &&
+    if (value_depends_on(operand, access.instruction) && access.instruction->type->kind != TYPE_ARRAY &&
         access_is_coalesced(access_sectors(tiling->nest, &access, tiling->loop->trips.counter)))
       return true;
   return false;
