@@ -8,8 +8,9 @@
 enum { MOST_STRIDE_DEPTH = 6 };
 
 static Instruction *without_idle_casts(Instruction *address) {
-  while (address->op == OP_CONVERT && type_is_address(OPERAND(address, 0)->type) &&
-         type_same_storage(OPERAND(address, 0)->type->element, address->type->element))
+  while (instruction_is_intrinsic(address, INTRINSIC_ALIGNED) ||
+         (address->op == OP_CONVERT && type_is_address(OPERAND(address, 0)->type) &&
+          type_same_storage(OPERAND(address, 0)->type->element, address->type->element)))
     address = OPERAND(address, 0);
   return address;
 }

@@ -10,8 +10,13 @@
 
 /* Different arrays */
 
+/* It is an element of an array itself, or of a span that was made of one in this function. */
+static bool is_in_known_array(const MemoryAccess *access) {
+  return access->base && access->base->type->kind == TYPE_ARRAY;
+}
+
 static bool differ_in_type(const MemoryAccess *first, const MemoryAccess *second) {
-  return first->element && first->element->op == OP_ELEMENT && second->element && second->element->op == OP_ELEMENT &&
+  return is_in_known_array(first) && is_in_known_array(second) &&
          instruction_address_root(first->element) != instruction_address_root(second->element) &&
          !elements_may_overlap(first->element->type->element, second->element->type->element);
 }
@@ -82,6 +87,11 @@ static void require_separation(Guard *guard, Separation wanted) {
   LIST_PUSH(guard->nest->arena, guard->separations, wanted);
 }
 
+/* An array's extent starts at its first element, so a guard that set a span of it apart would hardly ever pass. */
+static bool is_part_of(const Nest *nest, Instruction *pointer, Instruction *array) {
+  return nest_resolve(nest, instruction_address_root(nest_resolve(nest, pointer))) == nest_resolve(nest, array);
+}
+
 bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAccess *second, bool is_trial) {
   if (differ_in_type(first, second) || differ_in_member(first, second)) return true;
   if (first->field || second->field)
@@ -89,7 +99,9 @@ bool accesses_separate(Guard *guard, const MemoryAccess *first, const MemoryAcce
            (second->field || second->is_in_array);
   if (!first->has_invariant_base || !second->has_invariant_base) return false;
   if (first->row || second->row) return first->base != second->base || !first->row || !second->row;
-  if (first->base == second->base) return false;
+  if (first->base == second->base || is_part_of(guard->nest, first->base, second->base) ||
+      is_part_of(guard->nest, second->base, first->base))
+    return false;
   Separation wanted = {0};
   bool is_tight = false;
   for (int side = 0; side < 2; side++) {
@@ -302,6 +314,9 @@ bool accesses_keep_step(Guard *guard, const MemoryAccess *first, const MemoryAcc
   const Instruction *counter = loop->trips.counter;
   if (!first->has_invariant_base || !second->has_invariant_base || first->element->type != second->element->type)
     return false;
+  Affine one = access_subscript(first), other = access_subscript(second), difference = affine_add(&one, -1, &other);
+  int64_t distance = 0;
+  if (first->base == second->base && affine_is_constant(&difference, &distance)) return false;
   Separation wanted = {.may_coincide = true};
   Affine moving[2];
   for (int side = 0; side < 2; side++) {

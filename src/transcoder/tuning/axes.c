@@ -93,6 +93,8 @@ LoopMapping axes_arrange(Nest *nest, const MemoryAccesses *accesses, AxisList *a
     move_to_end(axes, axes->count - 2);
     return MAPPING_PATCHES;
   }
+  /* Memory serves whole rows of threads better than the tiles that a loop as written gets. */
+  is_changed |= nest->function->program->target.is_gpu && nest_cost(nest) < LOOP_COST;
   return is_changed ? MAPPING_COLLAPSED : MAPPING_AS_WRITTEN;
 }
 

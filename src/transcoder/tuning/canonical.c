@@ -24,14 +24,16 @@ static Builder builder_ahead_of(const Loop *loop) {
 }
 
 static Instruction *build_form(Builder *builder, const Loop *loop, const Affine *form, Type *type) {
-  Instruction *sum = build_constant(builder, type, 0);
+  Instruction *sum = build_constant(builder, type, 0), *constant = sum;
   FOR_EACH (monomial, *form) {
     Instruction *product = build_constant(builder, type, monomial.coefficient);
     for (int i = 0; i < monomial.degree; i++)
       product = build(builder, OP_MULTIPLY, type, loop_copy_invariant(builder, loop, monomial.factors[i]), product);
-    sum = build(builder, OP_ADD, type, sum, product);
+    if (monomial.degree) sum = build(builder, OP_ADD, type, sum, product);
+    if (!monomial.degree) constant = product;
   }
-  return sum;
+  /* The ranges see through a sum whose constant comes last. */
+  return build(builder, OP_ADD, type, sum, constant);
 }
 
 /* Counters */

@@ -55,8 +55,46 @@ static bool tidy_once(Nest *nest) {
   return changed;
 }
 
+/* After an `if`, several ways may lead into a loop. */
+static void merge_entries(const Loop *loop) {
+  Block *header = loop->header, *entry = block_new(header->function);
+  Builder builder = builder_at_end(entry);
+  BlockList ways = {0};
+  InstructionList starts = {0};
+  FOR_EACH (way, header->predecessors)
+    if (!loop_has_block(loop, way)) LIST_PUSH(builder.function->arena, ways, way);
+  for (Instruction *phi = header->first; phi->op == OP_PHI; phi = phi->next) {
+    Instruction *start = build_draft(&builder, OP_PHI, phi->type, NULL, NULL);
+    bool varies = false;
+    FOR_EACH (way, ways) {
+      build_add_operand(&builder, start, OPERAND(phi, block_predecessor_index(header, way)));
+      varies |= !instructions_are_same(LIST_LAST(start->operands), OPERAND(start, 0));
+    }
+    if (varies) instruction_insert(start, entry, NULL);
+    LIST_PUSH(builder.function->arena, starts, varies ? start : OPERAND(start, 0));
+  }
+  FOR_EACH (way, ways) {
+    block_remove_predecessor(header, way);
+    FOR_EACH (successor, way->successors)
+      if (successor == header) SUCCESSOR(way, successor_index) = entry;
+    LIST_PUSH(builder.function->body_arena, entry->predecessors, way);
+  }
+  build_jump(&builder, header);
+  Instruction *phi = header->first;
+  FOR_EACH (start, starts) {
+    build_add_operand(&builder, phi, start);
+    phi = phi->next;
+  }
+}
+
 void flatten_tidy(Nest *nest) {
   while (tidy_once(nest)) continue;
+  bool has_merged = false;
+  FOR_EACH (loop, nest->tree.loops) {
+    if (!loop->entering) merge_entries(loop);
+    has_merged |= !loop->entering;
+  }
+  if (has_merged) nest_refresh(nest);
 }
 
 /* Arithmetic stays a function, unless it may be that of an index, or has a loop whose counter could be tamed. */

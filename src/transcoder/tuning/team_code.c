@@ -205,27 +205,41 @@ static void write_batch(Team *team, int groups) {
   build_store(&team->builder, batch_slot(team->batch, team->batch->loop->trips.counter), exact(team, OP_ADD, team->first, taken));
 }
 
-/* A short batch has one group. */
-static void write_batches(Team *team, int groups) {
+typedef struct {
+  Block *header;
+  Instruction *room;
+} BatchLoop;
+
+static BatchLoop open_batch_loop(Team *team) {
   Builder *builder = &team->builder;
-  Block *header = block_new(builder->function);
+  Block *header = block_new(builder->function), *body = block_new(builder->function);
   build_end(builder, header);
   team->first = build_load(builder, batch_slot(team->batch, team->batch->loop->trips.counter));
-  Block *exit = build_if(builder, exact(team, OP_LESS, team->first, team->batch->limit));
+  build_branch(builder, exact(team, OP_LESS, team->first, team->batch->limit), body, team->done);
   header_set_unrolling(header, 1);
-  Instruction *room = room_for_batch(team);
+  builder->block = body;
+  return (BatchLoop){header, room_for_batch(team)};
+}
+
+/* A short batch has one group. Whole ones can follow it only past a crossing; otherwise each kind has a loop of its own,
+ * which takes fewer registers. */
+static void write_batches(Team *team, int groups) {
+  Builder *builder = &team->builder;
+  BatchLoop loop = open_batch_loop(team);
   if (groups > 1) {
-    Instruction *span = build_constant(builder, room->type, groups * span_of_group(team));
-    Block *otherwise = build_if(builder, exact(team, OP_GREATER_EQUAL, room, span));
+    Instruction *span = build_constant(builder, loop.room->type, (int64_t)groups * span_of_group(team));
+    Block *otherwise = build_if(builder, exact(team, OP_GREATER_EQUAL, loop.room, span));
     write_batch(team, groups);
-    build_jump(builder, header);
+    build_jump(builder, loop.header);
     builder->block = otherwise;
+    if (!team->shared->conflicts.crossings.count) loop = open_batch_loop(team);
   }
-  team->count = build_convert(builder, least(team, room, build_constant(builder, room->type, span_of_group(team))), team->first->type);
+  Instruction *span = build_constant(builder, loop.room->type, span_of_group(team));
+  team->count = build_convert(builder, least(team, loop.room, span), team->first->type);
   team->count->variable = build_slot(builder, team->first->type, "count");
   write_batch(team, 1);
-  build_jump(builder, header);
-  builder->block = exit;
+  build_jump(builder, loop.header);
+  builder->block = team->done;
 }
 
 /* How many iterations a lane takes in a whole batch. */
@@ -314,7 +328,6 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   }
   FOR_EACH (reduction, shared->reductions) start_reduction(&team, &reduction);
   write_batches(&team, batch_size(&team) / team.run);
-  build_end(builder, team.done);
   FOR_EACH (reduction, shared->reductions) finish_reduction(&team, &reduction);
   if (shared->stores) build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
   build_end(builder, rest);

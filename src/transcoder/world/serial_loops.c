@@ -34,7 +34,8 @@ static bool comes_from_host(Candidate *candidate, const Instruction *value) {
   if (!type_layout(value->type)->has_pointers || !map_add_pair(candidate->arena, &candidate->seen, value, NULL))
     return true;
   Opcode op = value->op;
-  if (op != OP_PARAMETER && op != OP_STATIC && op != OP_CONSTANT && op != OP_LOAD && op != OP_PHI &&
+  bool is_plain_call = op == OP_CALL && !(instruction_effects(value) & ~PLAIN_EFFECTS);
+  if (op != OP_PARAMETER && op != OP_STATIC && op != OP_CONSTANT && op != OP_LOAD && op != OP_PHI && !is_plain_call &&
       !opcode_is(op, CLASS_ADDRESS | CLASS_PART | CLASS_CONVERSION | CLASS_SELECTION))
     return false;
   FOR_EACH (operand, value->operands)
