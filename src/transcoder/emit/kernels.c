@@ -49,19 +49,28 @@ static const char *call_of_method(Unit *unit, const EntryPoint *entry) {
   return text_format(unit->arena, "%s;", pretty_call(vectors_entry_name(unit, entry->function), &list));
 }
 
-static bool has_teams_or_tiles(const EntryPoint *entry) {
-  FOR_EACH_IN_FUNCTION (loop, entry->function)
-    if (loop->op == OP_PARALLEL_FOR && (loop->mapping == MAPPING_TEAMS || loop->mapping == MAPPING_TILES)) return true;
-  return false;
+/* Left alone, ptxas aims at full occupancy, and saves registers by waiting for each load of a batch in turn. So teams
+ * and tiles say how many blocks are enough. 0 if the kernel has neither. */
+static int blocks_to_fit(const EntryPoint *entry) {
+  enum { MOST_LIGHT_SIZE = 800, LIGHT_BLOCKS = 4, HEAVY_BLOCKS = 2 };
+  bool has_any = false, is_light = true;
+  FOR_EACH_IN_FUNCTION (loop, entry->function) {
+    if (loop->op != OP_PARALLEL_FOR) continue;
+    has_any |= loop->mapping == MAPPING_TEAMS || loop->mapping == MAPPING_TILES;
+    is_light &= loop->mapping != MAPPING_TILES && function_size(loop->callee) <= MOST_LIGHT_SIZE;
+    FOR_EACH_IN_FUNCTION (call, loop->callee) is_light &= call->op != OP_CALL;
+  }
+  return !has_any ? 0 : is_light ? LIGHT_BLOCKS : HEAVY_BLOCKS;
 }
 
-/* A staged kernel's shape is the runtime's, so the user's bounds cannot apply to it. */
 static const char *launch_bounds(Unit *unit, const EntryPoint *entry) {
   AttributeList bounds = attributes_of_method(entry->method, OUR_ATTRIBUTE("LaunchBounds"));
   int most_threads = bounds.count ? (int)attribute_integer(bounds.items, 0, "MaxThreadsPerBlock") : 0;
   if (entry->mode == HYB_MODE_STAGED) return "";
-  /* Left alone, ptxas aims at full occupancy, and saves registers by waiting for each load of a batch in turn. */
-  if (most_threads <= 0) return has_teams_or_tiles(entry) ? "__launch_bounds__(hyb::machinery::nest_threads, 2) " : "";
+  if (most_threads <= 0) {
+    int blocks = blocks_to_fit(entry);
+    return blocks ? text_format(unit->arena, "__launch_bounds__(256, %d) ", blocks) : "";
+  }
   int fewest_blocks = (int)attribute_integer(bounds.items, 1, "MinBlocksPerMultiprocessor");
   return text_format(unit->arena, "__launch_bounds__(%d, %d) ", most_threads, fewest_blocks > 0 ? fewest_blocks : 1);
 }
