@@ -15,7 +15,8 @@ done
 
 # A block may also quote a file that other tests build.
 unindented() { sed 's/^ *//' "$@"; }
-built=$'\n'$(unindented project/* "$repository"/tests/gallery/bugs/*.cs "$repository"/templates/app/*.cs)$'\n'
+built=$'\n'$(unindented project/* "$repository"/tests/gallery/bugs/*.cs "$repository"/templates/app/*.cs \
+  "$repository"/tests/transcoder/cases/LoopKernel.{cs,golden})$'\n'
 for block in blocks/*; do
   [[ $block == *.@(sh|text) || $block == blocks/debugging.md#*.console ]] ||
     [[ $built == *$'\n'"$(unindented "$block")"$'\n'* ]] ||
