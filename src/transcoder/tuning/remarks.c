@@ -1,5 +1,7 @@
 #include "tuning/remarks.h"
 
+#include <assert.h>
+
 static void remark(const Nest *nest, const Position *position, DiagnosticCode code, const char *pattern, ...)
     PRINTF_LIKE(4);
 
@@ -91,6 +93,7 @@ void remark_not_done(const Nest *nest, const char *what, const char *reason) {
 }
 
 void remark_axes(const Nest *nest, AxisList axes, LoopMapping mapping) {
+  assert(axes.count > 0);
   StringList names = {0};
   FOR_EACH (axis, axes) LIST_PUSH(nest->arena, names, axis_name(nest, &axis));
   if (axes.count > nest->tree.axis_count) remark_names(nest, "the nest is collapsed, and threads share", names);

@@ -13,6 +13,8 @@
 #include "types/layout.h"
 #include "types/types.h"
 
+#include <assert.h>
+
 enum { COLUMN_AXIS, ROW_AXIS, LAYER_AXIS };
 enum { LEFT, RIGHT, SIDE_COUNT };
 /* What 16 sums in registers, and 32 KiB of shared memory, have room for. */
@@ -209,6 +211,7 @@ static Part open_part(Tiling *tiling, const char *name, Type *result) {
 }
 
 static Instruction *add_array(Function *function, InstructionList values, const char *name) {
+  assert(values.count > 0);
   return function_add_parameter(function, type_reference_to(values.items[0]->type), name);
 }
 
