@@ -61,10 +61,11 @@ static HybTypeKind kind_of(const Type *type) {
   case TYPE_ARRAY: return HYB_TYPE_ARRAY;
   case TYPE_DELEGATE: return HYB_TYPE_DELEGATE;
   case TYPE_REFERENCE: return HYB_TYPE_REFERENCE;
+  case TYPE_VOID:
+  case TYPE_POINTER: return HYB_TYPE_SCALAR;
   default:
-    return type == type->universe->string                    ? HYB_TYPE_STRING
-           : type_is_scalar(type) || type->kind == TYPE_VOID ? HYB_TYPE_SCALAR
-                                                             : HYB_TYPE_CLASS;
+    if (type == type->universe->string) return HYB_TYPE_STRING;
+    return type_is_scalar(type) ? HYB_TYPE_SCALAR : HYB_TYPE_CLASS;
   }
 }
 
