@@ -9,4 +9,5 @@ for scenario in c-host configurations debugging-options installed-consumers; do
   SCENARIO_ROOT=$work SCENARIO_NVCC=OFF SCENARIO_CMAKE_FOLDER=${SCENARIO_SECOND_CMAKE%/*} \
     succeeds bash "$support/../$scenario.sh"
 done
-holds c-host/build/CMakeCache.txt "CMAKE_COMMAND:INTERNAL=$(realpath "$SCENARIO_SECOND_CMAKE")"
+# CMake keeps some symbolic links in its own path.
+succeeds test "$(sed -n 's/^CMAKE_COMMAND:INTERNAL=//p' c-host/build/CMakeCache.txt)" -ef "$SCENARIO_SECOND_CMAKE"
