@@ -5,6 +5,7 @@
 #define HYBRIDIZER_LAUNCH_H
 
 #include <hybridizer/fault.h>
+#include <hybridizer/manifest.h>
 #include <stdint.h>
 
 /* The threads in each block of a staged CUDA kernel. */
@@ -28,6 +29,9 @@ typedef struct {
   uint32_t stages_over;      /* the master has returned */
   uint32_t blocks_finished;  /* with the current loop, or waiting at the grid barrier */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
+  /* CPU: as the runtime has read it. Its records may be longer than the satellite knows, so only a service indexes
+   * them. */
+  const HybManifest *manifest;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -39,12 +43,13 @@ typedef struct HybStack {
 /* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
 typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
 
-/* What CPU kernels need from the operating system. */
+/* What CPU kernels need from the operating system and the runtime. */
 typedef struct {
   HybStack *(*acquire_stacks)(int32_t count); /* a list; may wait for other blocks to end; null without memory */
   void (*release_stacks)(HybStack *stacks);
   uintptr_t (*stack_limit)(void);          /* as HybStack.limit, for the calling thread's own stack */
   uint8_t *(*shared_memory)(int32_t size); /* the calling thread's; null without memory */
+  const HybPosition *(*find_position)(const HybManifest *manifest, int32_t position); /* null if it is not listed */
 } HybHostServices;
 
 typedef struct {

@@ -75,4 +75,8 @@ static uint8_t *shared_memory(int32_t size) {
   return scratch_take(SCRATCH_SHARED, size);
 }
 
-const HybHostServices host_services = {acquire_stacks, release_stacks, stack_limit, shared_memory};
+static const HybPosition *find_position(const HybManifest *manifest, int32_t position) {
+  return position >= 0 && position < manifest->position_count ? &manifest->positions[position] : NULL;
+}
+
+const HybHostServices host_services = {acquire_stacks, release_stacks, stack_limit, shared_memory, find_position};

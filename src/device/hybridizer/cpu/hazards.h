@@ -7,8 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-extern "C" __attribute__((visibility("default"))) const HybManifest hybridizer_manifest;
-
 #define HYB_COLD __attribute__((cold, noinline)) inline
 
 namespace hyb::machinery {
@@ -33,13 +31,16 @@ __attribute__((format(printf, 2, 3))) HYB_COLD void add_text(Report &report, con
   va_end(arguments);
 }
 
-inline const HybPosition *find_position(int32_t position) {
-  const bool is_listed = position >= 0 && position < hybridizer_manifest.position_count;
-  return is_listed ? &hybridizer_manifest.positions[position] : nullptr;
+inline const HybManifest &manifest_of(const FiberBlock &block) {
+  return *context(fiber_at(block, 0).thread).state->manifest;
 }
 
-HYB_COLD void add_position(Report &report, int32_t position) {
-  const HybPosition *place = find_position(position);
+inline const HybPosition *find_position(const FiberBlock &block, int32_t position) {
+  return context(fiber_at(block, 0).thread).services->find_position(&manifest_of(block), position);
+}
+
+HYB_COLD void add_position(Report &report, const FiberBlock &block, int32_t position) {
+  const HybPosition *place = find_position(block, position);
   if (place != nullptr && *place->file != 0)
     add_text(report, "at %s(%d,%d)", place->file, place->line, place->column);
   else
@@ -101,7 +102,7 @@ HYB_COLD void add_census(Report &report, const FiberBlock &block) {
     const bool is_one = add_group(report, block, rank) == 1;
     if (is_alive(block, rank)) {
       add_text(report, is_one ? " waits " : " wait ");
-      add_position(report, fiber_at(block, rank).waits_at);
+      add_position(report, block, fiber_at(block, rank).waits_at);
     } else {
       add_text(report, is_one ? " has returned" : " have returned");
     }
@@ -123,16 +124,16 @@ HYB_COLD void record_hazard(const Thread &thread, int32_t position, const Report
 }
 
 // True only once for each position. Hidden, so that satellites never share the flags.
-__attribute__((visibility("hidden"))) inline bool is_first_warning(int32_t position) {
-  static bool *const warned = new bool[static_cast<size_t>(hybridizer_manifest.position_count) + 1]();
-  bool *flag = &warned[find_position(position) != nullptr ? position + 1 : 0];
+__attribute__((visibility("hidden"))) inline bool is_first_warning(const FiberBlock &block, int32_t position) {
+  static bool *const warned = new bool[static_cast<size_t>(manifest_of(block).position_count) + 1]();
+  bool *flag = &warned[find_position(block, position) != nullptr ? position + 1 : 0];
   return !__atomic_load_n(flag, __ATOMIC_RELAXED) && !__atomic_exchange_n(flag, true, __ATOMIC_RELAXED);
 }
 
 // For a barrier that opens without the whole block at it. GPUs let many such programs through, so outside the checking
 // mode this only warns, and at once, since the kernel may never end. False after it has recorded a hazard.
 HYB_COLD bool tolerate_split_barrier(const FiberBlock &block) {
-  if (block.checker == nullptr && !is_first_warning(block.barrier)) return true;
+  if (block.checker == nullptr && !is_first_warning(block, block.barrier)) return true;
   Report report;
   add_text(report, "Only part of ");
   add_block(report, block);
@@ -163,7 +164,7 @@ HYB_COLD void record_split_grid(const FiberBlock &waiting, const FiberBlock &ret
   add_text(report, "Only part of the grid reaches a barrier: ");
   add_block(report, waiting);
   add_text(report, " waits ");
-  add_position(report, waiting.paused->waits_at);
+  add_position(report, waiting, waiting.paused->waits_at);
   add_text(report, "; ");
   add_block(report, returned);
   add_text(report, " has returned");

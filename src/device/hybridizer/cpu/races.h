@@ -172,10 +172,10 @@ private:
     add_text(report, "thread ");
     add_thread(report, block, visit.rank);
     if (array != nullptr)
-      add_text(report, " %s %s[%zu] ", verb, find_position(array->origin)->method, offset / array->element_size);
+      add_text(report, " %s %s[%zu] ", verb, find_position(block, array->origin)->method, offset / array->element_size);
     else
       add_text(report, " %s it ", verb);
-    add_position(report, visit.position);
+    add_position(report, block, visit.position);
   }
 
   static const char *verb_for(int how) {
