@@ -13,7 +13,7 @@ public class ResidentStoresAtOnce : Case
     static void Increase(IntResidentArray values, IntResidentArray counts, int part)
     {
         Parallel.For(0, Part, i => values[part * Part + i]++);
-        counts[part]++;
+        counts[part * Part]++;
     }
 
     static void Race(HybRunner[] runners, bool startsWithSpan)
@@ -39,7 +39,7 @@ public class ResidentStoresAtOnce : Case
         }
         Task.WaitAll(launchers);
         int[] want = [.. Enumerable.Range(0, parts * Part).Select(i =>
-            i / Part == runners.Length ? passes : i < runners.Length ? 2 * Rounds : Rounds)];
+            i / Part == runners.Length ? passes : i % Part == 0 ? 2 * Rounds : Rounds)];
         Expect.Same(want, values.ToArray(), $"with a span: {startsWithSpan}");
     }
 
