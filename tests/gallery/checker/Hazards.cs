@@ -45,7 +45,7 @@ public class Hazards : Case
     [EntryPoint]
     static void AcrossWarps(int[] results)
     {
-        int[] items = new SharedMemoryAllocator<int>().allocate(blockDim.x);
+        var items = new HybridArray<int>(blockDim.x, HybridArrayFlags.Shared);
         items[threadIdx.x] = 1; // warp write
         __syncwarp();
         results[threadIdx.x] = items[threadIdx.x & 31]; // warp read
