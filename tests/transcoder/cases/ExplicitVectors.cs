@@ -26,6 +26,6 @@ public static class Vectors
     });
 
     // emits: simd::Varying<Vector3>
-    [EntryPoint]
+    [EntryPoint, AlwaysVectorise]
     public static void Points(Vector3[] p) => Parallel.For(0, p.Length, i => p[i] = Vector3.Normalize(Vector3.Lerp(p[i], Vector3.One, p[i][i % 3])));
 }
