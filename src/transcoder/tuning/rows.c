@@ -28,7 +28,8 @@ static bool varies_in(const void *loop, Instruction *value) {
 
 /* access_stride would not do: it overlooks borders. */
 static bool moves_by_one(const Loop *loop, const MemoryAccess *access) {
-  if (!access->base || !loop_is_invariant(loop, access->base)) return false;
+  if (!access->base || !loop_is_invariant(loop, access->base) || (access->row && !loop_is_invariant(loop, access->row)))
+    return false;
   Affine subscript = access_subscript(access), counter = affine_of_factor(loop->trips.counter);
   Affine moving = affine_extract(&subscript, (ValueTest){varies_in, loop});
   return affine_equal(&moving, &counter);
