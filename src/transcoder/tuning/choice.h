@@ -15,6 +15,7 @@ struct Version {
   const char *name;
   Block *test, *otherwise; /* of the kernel; nothing leads to them until the version is adopted */
   Version *next;           /* is tried once this one's guard has passed */
+  Version *sibling; /* the one that is tried where this guard fails, or null */
   bool is_replaced;        /* where the guard of the next fails, the one before this runs */
 };
 
@@ -24,6 +25,7 @@ Version *version_new(Nest nest, const char *name);
 Version *version_fork(const Version *original, const char *name);
 void version_open_behind(Version *version, const Version *earlier);
 /* Must follow each step. */
+void version_prefer(Version *general, Version *special);
 void version_tidy(Version *version, const char *step);
 /* Puts the first and all its next ones in place of `call`. */
 void versions_adopt(Version *first, Instruction *call);

@@ -10,9 +10,11 @@
 #include "tuning/inner_loops.h"
 #include "tuning/locality.h"
 #include "tuning/memory.h"
+#include "tuning/rectangles.h"
 #include "tuning/remarks.h"
 #include "tuning/rows.h"
 #include "tuning/slices.h"
+#include "tuning/spreading.h"
 #include "tuning/teams.h"
 #include "tuning/tiles.h"
 #include "tuning/totals.h"
@@ -149,38 +151,67 @@ static void require_whole_blocks(Version *version) {
                 build_intrinsic(builder, INTRINSIC_HAS_WHOLE_BLOCKS, builder->universe->boolean, OPERANDS(NULL)));
 }
 
-/* The version for large sizes: teams for a loop with one axis, and tiles for one with more. */
-static bool specialise(Version *special, Version *general) {
+/* False if the version is then of no use. */
+static bool take_rectangles(Version *version, bool *has_any) {
+  *has_any = rectangles_assume(&version->guard);
+  if (!*has_any) return true;
+  version_tidy(version, "assume rectangles");
+  Checks checks = checks_hoist(&version->guard, HOIST_LIKELY);
+  checks_remove(&checks);
+  version_tidy(version, "hoist the checks of rows");
+  return rectangles_keep_apart(&version->guard);
+}
+
+/* What tiles, teams and spreading start from. */
+static bool prepare_special(Version *special, Version *general) {
   Nest *nest = &special->nest;
-  bool has_one_axis = nest->tree.axis_count == 1;
+  bool has_rectangles = false;
   version_open_behind(special, general);
+  if (nest->tree.axis_count > 1 && !take_rectangles(special, &has_rectangles)) return false;
   canonicalise(special);
   keep_accumulators(special);
-  if (!nest->tree.loops.count) return false;
   MemoryAccesses accesses = accesses_of(nest);
   nest->is_silent = true;
   tune_loads(&special->guard, &accesses, &(Views){0});
   version_tidy(special, "tune loads");
-  nest->is_silent = false;
-  const char *obstacle = has_one_axis ? form_teams(&special->guard) : tile_nest(&special->guard);
-  if (obstacle) {
-    remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", obstacle);
-    return false;
+  nest->is_silent = general->nest.is_silent;
+  return nest->tree.loops.count;
+}
+
+static bool form_tiles_or_teams(Version *special) {
+  Nest *nest = &special->nest;
+  bool has_one_axis = nest->tree.axis_count == 1;
+  const char *obstacle = has_one_axis ? NULL : tile_nest(&special->guard);
+  if (has_one_axis || obstacle) {
+    const char *reason = form_teams(&special->guard);
+    if (reason) {
+      remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", has_one_axis ? reason : obstacle);
+      return false;
+    }
+    special->name = "teams";
   }
   require_whole_blocks(special);
-  general->next = special;
   return true;
 }
 
-static bool tune_with_special(Version *version) {
-  Nest *nest = &version->nest;
-  Version *special =
-      nest->tree.loops.count ? version_fork(version, nest->tree.axis_count == 1 ? "teams" : "tiled") : NULL;
-  bool has_gained = tune_threads(version);
-  /* Gathering saves more than either would. */
+static bool has_views(const Nest *nest) {
   FOR_EACH (parameter, nest->function->parameters)
-    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) special = NULL;
-  return (special && specialise(special, version)) || has_gained;
+    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) return true;
+  return false;
+}
+
+/* Finishes a version in which each iteration has a thread, and adds those for particular sizes behind it. */
+static bool tune_with_specials(Version *version) {
+  Nest *nest = &version->nest;
+  if (!nest->tree.loops.count) return tune_threads(version);
+  Version *special = version_fork(version, "tiled");
+  Version *spread = nest->tree.axis_count == 1 ? version_fork(version, "spread") : NULL;
+  bool has_gained = tune_threads(version);
+  /* Gathering saves more than any of them would. */
+  if (has_views(nest) || !prepare_special(special, version) || !form_tiles_or_teams(special)) return has_gained;
+  version_prefer(version, special);
+  if (spread && prepare_special(spread, version) && spread_nest(&spread->guard)) version_prefer(version, spread);
+  return true;
 }
 
 static void tidy_collapsed(Version *collapsed) {
@@ -195,15 +226,20 @@ static bool restructure_for_gpu(Version *version) {
   Nest *nest = &version->nest;
   Version *collapsed = version_fork(version, "collapsed");
   version_open_behind(collapsed, version);
+  bool has_rectangles = false;
+  if (!take_rectangles(collapsed, &has_rectangles)) return tune_with_specials(version);
   bool has_doubts = canonicalise(collapsed);
-  if (!collapse_nest(&collapsed->guard)) return tune_with_special(version);
+  if (!collapse_nest(&collapsed->guard)) return tune_with_specials(version);
   tidy_collapsed(collapsed);
   if (collapsed->nest.call->mapping == MAPPING_PATCHES) require_whole_blocks(collapsed);
-  tune_with_special(collapsed);
-  version->next = collapsed;
-  version->is_replaced = !has_doubts;
+  tune_with_specials(collapsed);
+  version->is_replaced = !has_doubts && !has_rectangles;
   nest->is_silent = true;
-  if (has_doubts) tune_threads(version);
+  if (has_rectangles)
+    tune_with_specials(version);
+  else if (has_doubts)
+    tune_threads(version);
+  version_prefer(version, collapsed);
   return true;
 }
 
