@@ -22,7 +22,8 @@ Locality locality_of(Nest *nest) {
       count *= (double)loop_weigh(loop, 1);
       if (!fastest && loop->trips.counter && !is_short(loop)) fastest = loop;
     }
-    if (access_sectors(nest, &access, fastest->trips.counter) == SCATTERED_SECTORS) locality.scattered += count;
+    if (fastest && access_sectors(nest, &access, fastest->trips.counter) == SCATTERED_SECTORS)
+      locality.scattered += count;
   }
   return locality;
 }

@@ -34,7 +34,8 @@ public class Borders : Case
         foreach (int divisor in new[] { 1, 3, 7, 49, -49, 65_537, int.MaxValue, int.MinValue, -2 })
         {
             // The multiples that are nearest to the ends of both types, and their neighbours.
-            int[] multiples = [0, divisor, int.MaxValue / divisor * divisor, (int)(uint.MaxValue / (uint)divisor * (uint)divisor)];
+            int[] multiples =
+                [0, divisor, int.MaxValue / divisor * divisor, (int)(uint.MaxValue / (uint)divisor * (uint)divisor)];
             int[] values = [.. multiples.SelectMany(m => new[] { m - 1, m, m + 1, -m - 1, -m, -m + 1 }), int.MinValue];
             long[] want = new long[values.Length], got = new long[values.Length];
             Divide(want, values, divisor);

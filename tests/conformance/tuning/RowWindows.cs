@@ -89,7 +89,8 @@ public class RowWindows : Twin
                 int[] again = new int[rows], apart = new int[size], inPlace = Numbers(size, 3);
                 float[] totals = new float[rows];
                 float[,] grid = new float[rows, columns];
-                Buffer.BlockCopy(Array.ConvertAll(Numbers(size), n => (float)(n & 31)), 0, grid, 0, size * sizeof(float));
+                float[] few = Array.ConvertAll(Numbers(size), n => (float)(n & 31));
+                Buffer.BlockCopy(few, 0, grid, 0, size * sizeof(float));
                 kernels.SomeRows(some, Array.ConvertAll(Numbers(size), n => (long)n << 20), rows, columns);
                 kernels.Greatest(places, grid);
                 kernels.ReadsWhatItStored(changed, sums, rows, columns);

@@ -62,7 +62,8 @@ public class TiledTypes : Twin
                 double[] twoTerms = Filled(n * n, i => i / 3.0), complexes = new double[n * n];
                 int[] layers = new int[3 * n * n];
                 float[] vectors = new float[n * n];
-                kernels.Layers(layers, Filled(3 * n * n, i => (byte)(i * 7)), Filled(n * n, i => (short)(i * 311)), 3, n);
+                byte[] bytes = Filled(3 * n * n, i => (byte)(i * 7));
+                kernels.Layers(layers, bytes, Filled(n * n, i => (short)(i * 311)), 3, n);
                 kernels.TwoTerms(twoTerms, a, b, n);
                 kernels.Complexes(complexes, Filled(n * n, i => new Complex(a[i], b[i])), n);
                 kernels.Vectors(vectors, Filled(n * n, i => Vector128.Create((float)a[i], 0, 1, (float)b[i])), n);
