@@ -189,7 +189,7 @@ static bool limits_sizes(Linear need) {
     int degree = degree_of(need.parts[i].term), *highest = need.parts[i].factor > 0 ? &added : &subtracted;
     if (degree > *highest) *highest = degree;
   }
-  return subtracted > added && need.constant < INT32_MAX / 2;
+  return subtracted > added && need.constant < LARGEST_LIKELY_SIZE;
 }
 
 static bool accept_if_possible(Guard *guard) {

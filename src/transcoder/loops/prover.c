@@ -15,6 +15,8 @@ bool prover_need(Prover *prover, Linear first, Linear second) {
   if (linear_is_at_most(first, second)) return true;
   Linear gap = linear_add(second, -1, first);
   if (prover->refuses_needs || !linear_is_valid(gap) || linear_highest(gap) < 0) return false;
+  /* A guard that asks for a huge size would hardly ever pass. */
+  if (gap.constant < -LARGEST_LIKELY_SIZE) return false;
   LIST_PUSH(prover->nest->arena, prover->needs, gap);
   return true;
 }

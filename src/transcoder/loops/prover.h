@@ -6,6 +6,8 @@
 #include "loops/linear.h"
 #include "loops/nest.h"
 
+enum { LARGEST_LIKELY_SIZE = INT32_MAX / 2 };
+
 typedef struct {
   Nest *nest;
   Terms terms;

@@ -355,8 +355,10 @@ static bool rules_out_negatives(Prover *prover, const Type *as_unsigned, Range l
 static void restrict_range(Prover *prover, Range *range, Opcode op, Range other) {
   Terms *terms = &prover->terms;
   if (op == OP_LESS || op == OP_LESS_EQUAL || op == OP_EQUAL) {
+    /* A counter is as loose as the first limit that it gets. */
+    bool had_no_limit = linear_lowest(range->high) > LARGEST_LIKELY_SIZE;
     range->high = linear_combine(terms, TERM_LEAST, range->high, linear_plus(other.high, -(op == OP_LESS)));
-    range->is_loose &= other.is_loose;
+    range->is_loose = (range->is_loose || had_no_limit) && other.is_loose;
   }
   if (op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_EQUAL)
     range->low = linear_combine(terms, TERM_GREATEST, range->low, linear_plus(other.low, op == OP_GREATER));

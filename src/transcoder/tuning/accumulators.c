@@ -5,7 +5,8 @@
  *                                      c[i] = sum;
  *
  * The loop then carries a value, which teams.h and tiles.h can fold.
- * Limits: nothing in the loop may fault, since the host would miss the updates so far. An empty loop must not store,
+ * Where a check may fail, the loop still stores each update, but no longer waits to load it again.
+ * Limits: an empty loop must not store,
  * so the guard rules that out where the bounds are invariant, and a test does elsewhere. */
 #include "tuning/accumulators.h"
 
@@ -23,11 +24,25 @@ static bool is_same_place(const MemoryAccess *first, const MemoryAccess *second)
          one->type == other->type && affine_equal(&subscript, &other_subscript);
 }
 
+static bool may_fault(const Loop *loop) {
+  FOR_EACH (block, loop->blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (instruction_may_fault(instruction)) return true;
+  }
+  return false;
+}
+
+/* It cannot be the check of an invariant address, which the load ahead of the loop would pass by. */
+static bool is_check_of_varying(const Loop *loop, const Instruction *check) {
+  if (check->op != OP_CHECK_INDEX) return instruction_is_check(check) && !loop_is_invariant(loop, OPERAND(check, 0));
+  return !loop_is_invariant(loop, OPERAND(check, 0)) || !loop_is_invariant(loop, OPERAND(check, 1));
+}
+
 static bool can_keep(const Loop *loop) {
   if (!loop_is_canonical(loop) || !loop->entering || loop->has_early_exit) return false;
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block)
-      if (instruction_may_fault(instruction) ||
+      if ((instruction_may_fault(instruction) && (block == loop->header || !is_check_of_varying(loop, instruction))) ||
           (block == loop->header && instruction_effects(instruction) & EFFECT_READS))
         return false;
   }
@@ -75,7 +90,7 @@ static void copy_on_edge(Block *edge, const Loop *loop, Instruction *address, In
 static void keep(Guard *guard, const Loop *loop, const MemoryAccess *store, InstructionList uses) {
   Instruction *address = OPERAND(store->instruction, 0), *runs = NULL;
   const char *name = nest_name(guard->nest, address);
-  bool may_be_empty = !is_never_empty(guard, loop);
+  bool may_be_empty = !is_never_empty(guard, loop), stores_each = may_fault(loop);
   Block *entry = block_insert_on_edge(loop->entering, loop->header);
   Block *exit = block_insert_on_edge(loop->header, loop_exit(loop));
   Builder builder = builder_before(entry->last);
@@ -83,8 +98,12 @@ static void keep(Guard *guard, const Loop *loop, const MemoryAccess *store, Inst
   if (may_be_empty)
     runs = build_compare(&builder, OP_LESS, loop->trips.first, loop_copy_invariant(&builder, loop, loop->trips.limit));
   copy_on_edge(entry, loop, address, slot, true, runs);
-  copy_on_edge(exit, loop, address, slot, false, runs);
-  FOR_EACH (use, uses) OPERAND(use, 0) = slot;
+  if (!stores_each) copy_on_edge(exit, loop, address, slot, false, runs);
+  FOR_EACH (use, uses) {
+    builder = builder_before(use);
+    if (stores_each && use->op == OP_STORE) build_store(&builder, OPERAND(use, 0), OPERAND(use, 1));
+    OPERAND(use, 0) = slot;
+  }
 }
 
 bool keep_one_accumulator(Guard *guard) {
@@ -99,6 +118,9 @@ bool keep_one_accumulator(Guard *guard) {
         !loop_is_invariant(loop, OPERAND(instruction, 0)) || !loop_always_runs(loop, instruction->block) ||
         !find_uses(guard, &accesses, loop, &store, &uses))
       continue;
+    bool loads = false;
+    FOR_EACH (use, uses) loads |= use->op == OP_LOAD;
+    if (!loads && may_fault(loop)) continue;
     keep(guard, loop, &store, uses);
     return true;
   }

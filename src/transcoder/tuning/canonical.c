@@ -216,8 +216,9 @@ static bool can_load_ahead(Guard *guard, const Loop *loop, const MemoryAccess *l
   return access_is_in_bounds(&guard->prover, load, facts_at(&guard->prover, loop->entering));
 }
 
-void hoist_unwritten_loads(Guard *guard) {
+bool hoist_unwritten_loads(Guard *guard) {
   Nest *nest = guard->nest;
+  bool has_any = false;
   add_preheaders(nest);
   MemoryAccesses accesses = accesses_of(nest);
   FOR_EACH (access, accesses.all) {
@@ -233,8 +234,10 @@ void hoist_unwritten_loads(Guard *guard) {
       access.indices.items[0] = OPERAND(access.element, 1);
       instruction_remove(load);
       instruction_insert(load, builder.block, builder.before);
+      has_any = true;
     }
   }
+  return has_any;
 }
 
 static bool shares_loop_with_write(const MemoryAccesses *accesses, const MemoryAccess *load) {

@@ -12,7 +12,7 @@
  */
 bool canonicalise_one_loop(Guard *guard);
 /* Takes loads out of the loops in which they always give the same, such as that of a row of a jagged array. */
-void hoist_unwritten_loads(Guard *guard);
+bool hoist_unwritten_loads(Guard *guard);
 /* Gives FLAG_UNWRITTEN to the loads in loops that the guard can keep apart from all writes. */
 void mark_unwritten_loads(Guard *guard);
 

@@ -25,6 +25,10 @@ void version_open_behind(Version *version, const Version *earlier) {
   guard_open(&version->guard, version->test, version->otherwise, version->nest.call->position);
 }
 
+bool version_is_for_gpu(const Version *version) {
+  return version->nest.function->program->target.is_gpu;
+}
+
 void version_prefer(Version *general, Version *special) {
   special->sibling = general->next;
   general->next = special;

@@ -2,8 +2,12 @@
 
 #include "tuning/independence.h"
 
+#include <stdlib.h>
+
 /* Each takes a vote of the lanes in every batch. */
 enum { MOST_VOTES = 4 };
+/* Subscripts are known modulo 2^32, which no batch of such steps comes near. */
+enum { MOST_DISTANCE = 1 << 16 };
 
 typedef struct {
   Guard *guard;
@@ -48,17 +52,23 @@ static bool add_key(Search *search, Instruction *key) {
   return batch_fetch_loads_of(search->batch, key);
 }
 
+/* How far a subscript moves in each iteration; 0 unless that is a small constant. */
+static int64_t step_of(const Loop *loop, Affine subscript) {
+  Affine coefficient = affine_extract_coefficient(&subscript, loop->trips.counter);
+  int64_t step = 0;
+  bool is_steady = affine_is_constant(&coefficient, &step) && llabs(step) <= MOST_DISTANCE;
+  FOR_EACH (monomial, subscript) {
+    for (int i = 0; i < monomial.degree; i++) is_steady &= loop_is_invariant(loop, monomial.factors[i]);
+  }
+  return is_steady ? step : 0;
+}
+
 static bool add_crossing(Search *search, const MemoryAccess *access, Instruction *fixed) {
   Instruction *moving = access_index(access);
   FOR_EACH (known, search->found->crossings)
     if (have_equal_forms(known.moving, moving) && have_equal_forms(known.fixed, fixed)) return true;
-  Affine rest = affine_of(moving), coefficient = affine_extract_coefficient(&rest, search->loop->trips.counter);
-  int64_t step = 0;
-  bool is_steady = affine_is_constant(&coefficient, &step) && step > 0 && step <= INT32_MAX;
-  FOR_EACH (monomial, rest) {
-    for (int i = 0; i < monomial.degree; i++) is_steady &= loop_is_invariant(search->loop, monomial.factors[i]);
-  }
-  LIST_PUSH(search->guard->nest->arena, search->found->crossings, ((Crossing){moving, fixed, is_steady ? step : 0}));
+  int64_t step = step_of(search->loop, affine_of(moving));
+  LIST_PUSH(search->guard->nest->arena, search->found->crossings, ((Crossing){moving, fixed, step > 0 ? step : 0}));
   return batch_fetch_loads_of(search->batch, moving) && batch_fetch_loads_of(search->batch, fixed);
 }
 
@@ -69,6 +79,18 @@ static bool can_compare_in_batch(Search *search, const MemoryAccess *first, cons
   bool is_fixed = loop_is_invariant(search->loop, one), is_other_fixed = loop_is_invariant(search->loop, other);
   if (is_fixed != is_other_fixed) return add_crossing(search, is_fixed ? second : first, is_fixed ? one : other);
   return !is_fixed && have_equal_forms(one, other) && add_key(search, one);
+}
+
+/* Only a later iteration can store to what it loads: a[j] = f(a[j + 1]). */
+static bool reads_ahead(Search *search, const MemoryAccess *load, const MemoryAccess *store) {
+  if (load->instruction->op != OP_LOAD || !load->has_invariant_base || load->base != store->base) return false;
+  Affine read = access_subscript(load), written = access_subscript(store), difference = affine_add(&read, -1, &written);
+  int64_t distance = 0, step = step_of(search->loop, written);
+  if (!affine_is_constant(&difference, &distance) || llabs(distance) > MOST_DISTANCE || distance * step <= 0 ||
+      !batch_fetch(search->batch, load->instruction))
+    return false;
+  LIST_PUSH(search->guard->nest->arena, search->found->early_loads, load->instruction);
+  return true;
 }
 
 static bool add_pair(Search *search, const MemoryAccess *first, const MemoryAccess *second) {
@@ -82,7 +104,7 @@ static bool add_pair(Search *search, const MemoryAccess *first, const MemoryAcce
   if (first != second)
     LIST_PUSH(search->guard->nest->arena, found->orders, ((Order){first->instruction, second->instruction}));
   return may_be_one || are_tied_by(search, first, second, search->loop->trips.counter) ||
-         accesses_keep_step(search->guard, first, second, search->loop) ||
+         reads_ahead(search, first, second) || accesses_keep_step(search->guard, first, second, search->loop) ||
          are_tied_by(search, first, second, found->ticket) ||
          (can_compare_in_batch(search, first, second) && found->keys.count + found->crossings.count <= MOST_VOTES);
 }

@@ -32,6 +32,7 @@ typedef struct {
   LIST(Order) orders;
   InstructionList keys; /* subscripts that have to differ within a batch */
   LIST(Crossing) crossings;
+  InstructionList early_loads; /* of what later iterations store; they must stay in BATCH_FETCH */
   Instruction *ticket;
   bool has_claims;
 } Conflicts;

@@ -147,6 +147,8 @@ static const char *judge_stages(SharedLoop *shared) {
       if (batch_stage(batch, next) > batch_stage(batch, phi) || batch_stage(batch, phi) > BATCH_CARRY)
         carry_cost += LOOP_COST;
   }
+  FOR_EACH (load, shared->conflicts.early_loads)
+    if (batch_stage(batch, load) != BATCH_FETCH) carry_cost += LOOP_COST;
   shared->relay_cost = carry_cost;
   shared->other_cost = other_cost;
   shared->relays = !shared->conflicts.has_claims && batch_has_stage(batch, BATCH_CARRY);

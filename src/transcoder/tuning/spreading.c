@@ -27,7 +27,7 @@ static bool stands_alone(Nest *nest, const Loop *loop) {
 static bool needs_no_words(const SharedLoop *shared) {
   const Conflicts *conflicts = &shared->conflicts;
   return !shared->has_checks && !shared->batch.carried.count && !conflicts->keys.count && !conflicts->crossings.count &&
-         !conflicts->has_claims;
+         !conflicts->has_claims && !conflicts->early_loads.count;
 }
 
 static bool may_be_long(Guard *guard, const Loop *loop) {

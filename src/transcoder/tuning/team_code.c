@@ -195,6 +195,8 @@ static void write_batch(Team *team, int groups) {
   for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) {
     if (batch_has_stage(team->batch, stage)) write_stage(team, stage, groups);
     if (stage == BATCH_FETCH && team->count) end_batch_at_conflict(team);
+    if (stage == BATCH_FETCH && shared->conflicts.early_loads.count)
+      build_intrinsic(&team->builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team->lanes));
     if (stage == BATCH_COMPUTE && shared->has_checks) leave_if_any_failed(team);
     if ((stage == BATCH_COMMIT || stage == BATCH_FINISH) && shared->has_checks && shared->conflicts.has_claims)
       build_intrinsic(&team->builder, INTRINSIC_TEAM_FOLLOW_FAULT, NULL, OPERANDS(team->lanes));

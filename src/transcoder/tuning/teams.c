@@ -75,6 +75,15 @@ static bool improves_coalescing(Teams *teams, const Loop *loop) {
   return false;
 }
 
+/* Neighbouring iterations of the parallel loop read neighbours, so a warp should hold several. */
+static bool walks_down_columns(Teams *teams, const Loop *loop) {
+  const Instruction *outer = teams->nest->tree.axes[0]->trips.counter;
+  FOR_EACH (access, teams->accesses.all)
+    if (loop_defines(loop, access.instruction) && access_is_coalesced(access_sectors(teams->nest, &access, outer)))
+      return true;
+  return false;
+}
+
 /* Where the bounds come from data, as in a sparse matrix, the rows are taken to share an array among them. */
 static bool need_long_loop(Teams *teams, const Loop *loop, Range iterations, int least_trips, bool *is_irregular) {
   Prover *prover = &teams->guard->prover;
@@ -114,7 +123,7 @@ static int ask_for_sizes(Teams *teams) {
     has_rounds |= shared->conflicts.keys.count || shared->conflicts.ticket;
   }
   if (!coalesces && teams->nest->tree.axis_count > 1) return 0;
-  int lanes = coalesces ? lanes_for_relays(teams) : SMALL_TEAM;
+  int lanes = !coalesces && walks_down_columns(teams, main) ? SMALL_TEAM : lanes_for_relays(teams);
   int least_trips = relays && !main->children.count ? lanes * RELAY_RUN / 2 : LEAST_SHARED_TRIPS;
   if (teams->nest->tree.axis_count > 1 && !main->children.count) least_trips = LEAST_TRIPS_IN_NEST;
   prover_start(prover);

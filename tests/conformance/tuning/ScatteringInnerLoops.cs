@@ -25,6 +25,19 @@ public class ScatteringInnerLoops : Twin
     });
 
     [EntryPoint]
+    public void Narrow(int[] a, int rows, int columns) => Parallel.For(0, rows, r =>
+    {
+        for (int c = 0; c < columns - 2; c++) a[r * columns + c] = a[r * columns + c + 1] * 3 + a[r * columns + c + 2];
+        for (int c = columns - 1; c > 0; c--) a[r * columns + c] += a[r * columns + c - 1];
+    });
+
+    [EntryPoint]
+    public void SumThrough(int[] sums, int[] keys, int[] table, int columns) => Parallel.For(0, sums.Length, r =>
+    {
+        for (int c = 0; c < columns; c++) sums[r] += table[keys[r * columns + c]];
+    });
+
+    [EntryPoint]
     public void SpreadFirst(int[] a, int[] keys, int rows, int columns, int width) => Parallel.For(0, rows, r =>
     {
         for (int c = 0; c < columns; c++) a[r * width + keys[r * columns + c]] = a[r * width] + 1;
@@ -63,7 +76,22 @@ public class ScatteringInnerLoops : Twin
                 kernels.SpreadFirst(spread, keys, rows, columns, width);
                 int[] a = Numbers(size);
                 foreach (int pivot in new[] { 0, 5, columns / 2, columns - 1 }) kernels.AddPivot(a, rows, columns, pivot);
+                kernels.Narrow(a, rows, columns);
                 return [bins, spread, a];
+            });
+            Same($"a sum of {size} up to its fault", kernels =>
+            {
+                int[] sums = [5], keys = Keys(size, width);
+                keys[size * 2 / 3] = width;
+                try
+                {
+                    kernels.SumThrough(sums, keys, Numbers(width), size);
+                }
+                catch (Exception error) when (error is AggregateException or IndexOutOfRangeException)
+                {
+                    sums[0]++;
+                }
+                return [sums];
             });
             Same($"one vertex with {size} edges to {width}", kernels =>
             {

@@ -18,16 +18,19 @@ template <bool IsAlone, class Test> HYB_INLINE bool holds_for_all(int32_t count,
 
 // The starts of rows, by their low bits. Two rows that look alike only make the guard fail.
 struct RowSet {
-  static constexpr int32_t most_slots = HYB_BINS_BYTES / sizeof(uint32_t), most_probes = 64;
+  static constexpr int32_t most_slots = HYB_BINS_BYTES / sizeof(uint32_t);
 
   uint32_t *slots;
   uint32_t mask, parts, part; // it holds only the rows of one part
 
   // False if the row was there, or may have been.
   template <bool Adds> HYB_INLINE bool lacks(const void *row) const {
-    const uint32_t key = uint32_t(reinterpret_cast<uintptr_t>(row) >> 2) | 1, hash = key * 0x9E3779B1U;
+    const uint32_t key = uint32_t(reinterpret_cast<uintptr_t>(row) >> 2) | 1;
+    // Rows lie at even distances, which one product would keep for some of them.
+    uint32_t hash = key * 0x9E3779B1U;
+    hash = (hash ^ hash >> 15) * 0x9E3779B1U;
     if ((hash >> 28) % parts != part) return true;
-    for (uint32_t probe = 0; probe < most_probes; probe++) {
+    for (uint32_t probe = 0; probe <= mask; probe++) {
       uint32_t *const slot = &slots[((hash >> 15) + probe) & mask];
       const uint32_t found = Adds ? atomicCAS(slot, 0, key) : *slot;
       if (found == 0 || found == key) return found == 0;
