@@ -28,8 +28,14 @@ typedef struct {
   int64_t step; /* of the first in each iteration, if that is constant and positive; else 0 */
 } Crossing;
 
+/* A store of a carried value to an invariant place. Batches leave it out, and one store follows them all. */
+typedef struct {
+  Instruction *store, *phi;
+} Mirror;
+
 typedef struct {
   LIST(Order) orders;
+  LIST(Mirror) mirrors;
   InstructionList keys; /* subscripts that have to differ within a batch */
   LIST(Crossing) crossings;
   InstructionList early_loads; /* of what later iterations store; they must stay in BATCH_FETCH */

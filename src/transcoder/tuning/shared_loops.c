@@ -168,13 +168,14 @@ static void fetch_loads(SharedLoop *shared) {
 static const char *plan_stages(SharedLoop *shared) {
   Batch *batch = &shared->batch;
   Checks checks = checks_hoist(&shared->guard, HOIST_LIKELY);
-  FOR_EACH (check, checks.hoisted) map_add_pair(batch->nest->arena, &batch->needless_checks, check, NULL);
+  FOR_EACH (check, checks.hoisted) map_add_pair(batch->nest->arena, &batch->left_out, check, NULL);
   FOR_EACH (instruction, batch->instructions) {
     shared->has_checks |= batch_has_check(batch, instruction);
     shared->stores |= is_shared_write(instruction);
   }
   const char *obstacle = conflicts_find(&shared->guard, batch, &shared->conflicts);
   if (obstacle) return obstacle;
+  FOR_EACH (mirror, shared->conflicts.mirrors) map_add_pair(batch->nest->arena, &batch->left_out, mirror.store, NULL);
   find_reductions(shared);
   settle_stages(shared);
   obstacle = judge_stages(shared);

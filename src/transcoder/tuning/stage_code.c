@@ -181,7 +181,7 @@ static Instruction *use_stand_in(Copy *copy) {
 
 static void copy_instruction(Copy *copy, Instruction *instruction) {
   Batch *batch = copy->batch;
-  if (instruction_is_check(instruction) && !batch_has_check(batch, instruction)) return;
+  if (map_get_pair(&batch->left_out, instruction, NULL)) return;
   if (instruction_is_check(instruction) && copy->stage == BATCH_COMPUTE) {
     fail_unless(copy, condition_of_check(copy, instruction));
     return;

@@ -139,7 +139,7 @@ void batch_settle(Batch *batch) {
 }
 
 bool batch_has_check(const Batch *batch, const Instruction *instruction) {
-  return instruction_may_fault(instruction) && !map_get_pair(&batch->needless_checks, instruction, NULL);
+  return instruction_may_fault(instruction) && !map_get_pair(&batch->left_out, instruction, NULL);
 }
 
 static bool can_fetch_with(const Batch *batch, const Instruction *value, InstructionList *slice) {
@@ -189,7 +189,7 @@ bool batch_has_stage(const Batch *batch, BatchStage stage) {
     bool is_work = instruction_may_fault(instruction)
                        ? batch_has_check(batch, instruction)
                        : !instruction_is_terminator(instruction) && !batch_recomputes(instruction);
-    if (is_work && batch_stage(batch, instruction) == stage) return true;
+    if (is_work && !map_get_pair(&batch->left_out, instruction, NULL) && batch_stage(batch, instruction) == stage) return true;
   }
   return false;
 }

@@ -41,7 +41,7 @@ typedef struct {
   InstructionList carried;      /* those phis, but for the counter */
   LIST(Fork) forks;
   BatchStage *stages;  /* by id */
-  Map needless_checks; /* the set of those that a guard ahead of the batches makes */
+  Map left_out; /* the set of checks that a guard ahead of the batches makes, and of stores that follow them */
 
   /* While the batches are being written. */
   Block *rejoin;

@@ -4,6 +4,7 @@
 
 #include "ir/uses.h"
 #include "tuning/costs.h"
+#include "tuning/loop_copy.h"
 
 /* Iterations for each lane in a whole batch, by the cost of one. */
 enum { LIGHT_COST = 16, MODERATE_COST = 120, LIGHT_BATCH = 16, MODERATE_BATCH = 8, WIDEST_SPAN = 256 };
@@ -311,6 +312,15 @@ static void finish_reduction(Team *team, const Reduction *reduction) {
   }
 }
 
+static void write_mirror(Team *team, Mirror mirror) {
+  Builder *builder = &team->builder;
+  const Loop *loop = team->batch->loop;
+  Instruction *counter = build_load(builder, batch_slot(team->batch, loop->trips.counter));
+  Block *after = build_if(builder, exact(team, OP_NOT_EQUAL, counter, loop->trips.first));
+  build_store(builder, loop_copy_invariant(builder, loop, OPERAND(mirror.store, 0)), build_load(builder, batch_slot(team->batch, mirror.phi)));
+  build_end(builder, after);
+}
+
 void team_write_loop(SharedLoop *shared, int lanes) {
   Batch *batch = &shared->batch;
   const Loop *loop = batch->loop;
@@ -331,6 +341,7 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   FOR_EACH (reduction, shared->reductions) start_reduction(&team, &reduction);
   write_batches(&team, batch_size(&team) / team.run);
   FOR_EACH (reduction, shared->reductions) finish_reduction(&team, &reduction);
+  FOR_EACH (mirror, shared->conflicts.mirrors) write_mirror(&team, mirror);
   if (shared->stores) build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
   build_end(builder, rest);
   batch_attach(batch, builder);
