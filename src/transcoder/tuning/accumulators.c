@@ -95,8 +95,11 @@ static void keep(Guard *guard, const Loop *loop, const MemoryAccess *store, Inst
   Block *exit = block_insert_on_edge(loop->header, loop_exit(loop));
   Builder builder = builder_before(entry->last);
   Instruction *slot = build_slot(&builder, address->type->element, text_format(guard->nest->arena, "%s_element", name));
-  if (may_be_empty)
+  if (may_be_empty) {
     runs = build_compare(&builder, OP_LESS, loop->trips.first, loop_copy_invariant(&builder, loop, loop->trips.limit));
+    /* Otherwise the loops around would seem to carry it. */
+    build_store(&builder, slot, build_constant(&builder, address->type->element, 0));
+  }
   copy_on_edge(entry, loop, address, slot, true, runs);
   if (!stores_each) copy_on_edge(exit, loop, address, slot, false, runs);
   FOR_EACH (use, uses) {
