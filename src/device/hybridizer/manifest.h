@@ -82,7 +82,8 @@ typedef enum {
   HYB_NEEDS_OUTPUT = 16,
   HYB_NEEDS_TWO_DIMENSIONS = 32, /* its distributed loop is a Parallel2D.For */
   HYB_NEEDS_JOINS = 64,          /* blocks mode: its parallel loops have barriers of the whole grid */
-  HYB_NEEDS_OWN_SHAPE = 128,     /* flat mode: one row of whole blocks, whatever the user's shape; the loop's bounds count threads */
+  HYB_NEEDS_OWN_SHAPE =
+      128, /* flat mode: one row of whole blocks, whatever the user's shape; the loop's bounds count threads */
 } HybNeeds;
 
 /* One step of a postfix program over int64 that gives the dynamic shared bytes of a launch, or a bound of its loop. */

@@ -29,10 +29,10 @@ HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
   /* The threads of a nest have more to prepare, and so take several rounds each. */
   bool has_own_shape = launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE);
   bool is_nest = has_own_shape || launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
-  int32_t most_blocks = !follows_work ? blocks_at_once(gpu, 1)
+  int32_t most_blocks = !follows_work                  ? blocks_at_once(gpu, 1)
                         : width == 1 && !has_own_shape ? MOST_WAVES * blocks_at_once(gpu, 1)
-                        : is_nest     ? MOST_NEST_WAVES * blocks_at_once(gpu, 1)
-                                      : MOST_LOOP_BLOCKS;
+                        : is_nest                      ? MOST_NEST_WAVES * blocks_at_once(gpu, 1)
+                                                       : MOST_LOOP_BLOCKS;
   if (has_own_shape) width = 0;
   return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads, most_blocks);
 }

@@ -220,7 +220,8 @@ static Range range_of_indices(Prover *prover, const MemoryAccess *access, FactLi
 bool access_is_in_bounds(Prover *prover, const MemoryAccess *access, FactList facts) {
   prover_start(prover);
   if (!access->has_invariant_base || access->base->type->kind != TYPE_ARRAY) return false;
-  Range length = access->row ? range_of(prover, access->row_width, facts) : range_of_length(prover, access->base, facts);
+  Range length =
+      access->row ? range_of(prover, access->row_width, facts) : range_of_length(prover, access->base, facts);
   Linear last = linear_plus(length.low, -1);
   return range_is_within(prover, range_of_indices(prover, access, facts),
                          range_between(linear_constant(0), last, false));

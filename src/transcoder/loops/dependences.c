@@ -271,7 +271,8 @@ static Difference with_folded_rows(Difference difference, const Monomial *length
 }
 
 /* The invariant part of a monomial may be the length of a row. If columns differ by less than that, subscripts that
- * meet have the same column and the same row. So they also have the same sum of the two, which ties a[i, j] to a[j, i]. */
+ * meet have the same column and the same row. So they also have the same sum of the two, which ties a[i, j] to a[j, i].
+ */
 static bool columns_tie_counters(Difference difference, Monomial candidate, LoopAccess first, LoopAccess second) {
   Prover *prover = difference.prover;
   Affine row = affine_constant(llabs(candidate.coefficient));

@@ -215,7 +215,8 @@ static Range of_remainder(Prover *prover, Instruction *remainder, FactList facts
   /* Code that tests or shifts a remainder expects negative ones. */
   FOR_EACH (user, remainder->users) {
     const Instruction *shift = user->op == OP_ADD ? OPERAND(user, OPERAND(user, 0) == remainder) : NULL;
-    prover->refuses_needs |= user->op == OP_LESS || shift == OPERAND(remainder, 1) || (shift && shift->op == OP_CONSTANT);
+    prover->refuses_needs |=
+        user->op == OP_LESS || shift == OPERAND(remainder, 1) || (shift && shift->op == OP_CONSTANT);
   }
   bool is_natural =
       type_is_unsigned(remainder->type) || range_is_at_least(prover, range_of(prover, OPERAND(remainder, 0), facts), 0);
@@ -276,7 +277,8 @@ static Range of_recurrence(Prover *prover, Instruction *phi) {
   if (phi->operands.count != 2) return unknown;
   int back = back_edge_of(phi);
   /* It trails another, as in `for (i = 0, j = n - 1; i < n; j = i++)`. */
-  if (OPERAND(phi, back) != phi && OPERAND(phi, back)->op == OP_PHI && loop_of_counter(&prover->nest->tree, OPERAND(phi, back)))
+  if (OPERAND(phi, back) != phi && OPERAND(phi, back)->op == OP_PHI &&
+      loop_of_counter(&prover->nest->tree, OPERAND(phi, back)))
     return range_join(prover, on_edge(prover, phi, !back), on_edge(prover, phi, back));
   if (!recurrence_of(phi, &recurrence)) return unknown;
   Range start = on_edge(prover, phi, !back), guess = range_of_type(phi->type);

@@ -97,7 +97,8 @@ static bool find_companions(Arena *arena, const Loop *loop, Reduction *reduction
     if (is_update(reduction, value)) return false;
   FOR_EACH (update, reduction->updates) {
     /* Nothing else may depend on the branch, and the header alone takes what was chosen. */
-    for (const Instruction *phi = update->block->first; update->block != loop->header && phi->op == OP_PHI; phi = phi->next)
+    for (const Instruction *phi = update->block->first; update->block != loop->header && phi->op == OP_PHI;
+         phi = phi->next)
       if (update->op == OP_PHI && !is_update(reduction, phi)) return false;
   }
   return has_only_updates_for_users(loop, reduction);
@@ -110,7 +111,8 @@ static bool is_search(Arena *arena, const Loop *loop, Instruction *phi, Reductio
   if (!choice.chooser || !instruction_is_ordering(OPERAND(choice.chooser, 0))) return false;
   const Instruction *test = reduction->test = OPERAND(choice.chooser, 0);
   int kept = choice.arms[1] == phi, side = OPERAND(test, 1) == phi;
-  if (choice.arms[kept] != phi || OPERAND(test, side) != phi || OPERAND(test, !side) != choice.arms[!kept]) return false;
+  if (choice.arms[kept] != phi || OPERAND(test, side) != phi || OPERAND(test, !side) != choice.arms[!kept])
+    return false;
   /* A NaN that wins would make all before it count for nothing. */
   if (!kept && type_is_float(phi->type)) return false;
   Opcode holds = side ? test->op : opcode_mirrored(test->op);

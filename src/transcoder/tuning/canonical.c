@@ -225,8 +225,8 @@ bool hoist_unwritten_loads(Guard *guard) {
     Instruction *load = access.instruction;
     for (const Loop *loop = loop_of_block(&nest->tree, load->block); loop && loop->header; loop = loop->parent) {
       bool is_wanted = load->type->kind == TYPE_ARRAY || load->block == loop->header;
-      if (!is_wanted || !loop->entering ||
-          !is_unwritten(guard, &accesses, &access) || !can_load_ahead(guard, loop, &access))
+      if (!is_wanted || !loop->entering || !is_unwritten(guard, &accesses, &access) ||
+          !can_load_ahead(guard, loop, &access))
         break;
       guard_accept(guard);
       Builder builder = builder_before(loop->entering->last);
@@ -255,8 +255,9 @@ void mark_unwritten_loads(Guard *guard) {
     bool is_tight = false;
     /* A bare device pointer has no length to go by, so a loose extent would overlap everything. That is worth
      * risking only where a loop could not be shared otherwise. */
-    if (access.has_invariant_base && !access.row && (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
-                                      (!is_tight && is_for_gpu && !shares_loop_with_write(&accesses, &access))))
+    if (access.has_invariant_base && !access.row &&
+        (!access_extent(&guard->prover, &access, &extent, &is_tight) ||
+         (!is_tight && is_for_gpu && !shares_loop_with_write(&accesses, &access))))
       continue;
     if (is_unwritten(guard, &accesses, &access)) access.instruction->flags |= FLAG_UNWRITTEN;
   }

@@ -69,7 +69,8 @@ static void write_call(Version *version, Block *block, Block *after, bool has_ri
   Builder builder = builder_at_end(block);
   Instruction *call = call_of(&version->nest, &builder);
   build_jump(&builder, after);
-  if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN) slices_ask_for_own_shape(version->nest.entry, call);
+  if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN)
+    slices_ask_for_own_shape(version->nest.entry, call);
   if (has_rival) {
     function->name = text_format(version->nest.arena, "%s.%s", function->name, version->name);
     function->comment =

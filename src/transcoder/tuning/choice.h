@@ -15,7 +15,7 @@ struct Version {
   const char *name;
   Block *test, *otherwise; /* of the kernel; nothing leads to them until the version is adopted */
   Version *next;           /* is tried once this one's guard has passed */
-  Version *sibling; /* the one that is tried where this guard fails, or null */
+  Version *sibling;        /* the one that is tried where this guard fails, or null */
   bool is_replaced;        /* where the guard of the next fails, the one before this runs */
 };
 

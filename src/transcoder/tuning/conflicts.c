@@ -39,14 +39,17 @@ static bool always_stores_same(const Loop *loop, const Instruction *store) {
 /* It keeps a place up to date with a value that the loop carries, as accumulators.h has it. */
 static Instruction *mirrored_phi(const Search *search, const Instruction *store) {
   const Loop *loop = search->loop;
-  if (store->op != OP_STORE || !loop_is_invariant(loop, OPERAND(store, 0)) || !loop_always_runs(loop, store->block)) return NULL;
+  if (store->op != OP_STORE || !loop_is_invariant(loop, OPERAND(store, 0)) || !loop_always_runs(loop, store->block))
+    return NULL;
   FOR_EACH (phi, search->batch->carried)
-    if (phi->operands.count == 2 && OPERAND(phi, !block_predecessor_index(loop->header, loop->entering)) == OPERAND(store, 1))
+    if (phi->operands.count == 2 &&
+        OPERAND(phi, !block_predecessor_index(loop->header, loop->entering)) == OPERAND(store, 1))
       return phi;
   return NULL;
 }
 
-static bool are_tied_by(Search *search, const MemoryAccess *first, const MemoryAccess *second, const Instruction *value) {
+static bool are_tied_by(Search *search, const MemoryAccess *first, const MemoryAccess *second,
+                        const Instruction *value) {
   return subscripts_tie_counters(search->guard, (LoopAccess){first, value}, (LoopAccess){second, value}, search->loop);
 }
 
@@ -107,7 +110,8 @@ static bool add_pair(Search *search, const MemoryAccess *first, const MemoryAcce
   Conflicts *found = search->found;
   if (mirrored_phi(search, first->instruction) || mirrored_phi(search, second->instruction))
     return first == second || accesses_commute(search->guard, first, second, search->loop);
-  bool is_alone = first == second && (first->instruction == found->ticket || always_stores_same(search->loop, first->instruction));
+  bool is_alone =
+      first == second && (first->instruction == found->ticket || always_stores_same(search->loop, first->instruction));
   /* Two spans may be one row, so that comes ahead of asking for them to be apart. */
   bool may_be_one = first->base != second->base && (first->writes || second->writes) &&
                     !((first->instruction->flags | second->instruction->flags) & FLAG_UNWRITTEN) &&

@@ -51,7 +51,8 @@ static bool form_tiles_or_teams(Version *special) {
   if (has_one_axis || obstacle) {
     const char *reason = form_teams(&special->guard);
     if (reason) {
-      remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled", has_one_axis ? reason : obstacle);
+      remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled",
+                      has_one_axis ? reason : obstacle);
       return false;
     }
     special->name = "teams";

@@ -158,7 +158,8 @@ static void require_separation(Guard *guard, const Separation *separation) {
   if (separation->may_coincide) {
     Instruction *origin = guard_address(guard, separation->first.base, separation->origins[0]);
     Instruction *other = guard_address(guard, separation->second.base, separation->origins[1]);
-    test = build(builder, OP_OR, test->type, test, build_compare(builder, OP_EQUAL, origin, build_convert(builder, other, origin->type)));
+    test = build(builder, OP_OR, test->type, test,
+                 build_compare(builder, OP_EQUAL, origin, build_convert(builder, other, origin->type)));
   }
   guard_require(guard, test);
 }

@@ -30,7 +30,8 @@ static void hoist_values(const Loop *loop) {
   FOR_EACH (block, loop->blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) {
       bool is_sure = is_first && block == loop->header &&
-                     (instruction->op == OP_LOAD ? keeps_memory || instruction->flags & FLAG_UNWRITTEN : opcode_is(instruction->op, CLASS_CHECK));
+                     (instruction->op == OP_LOAD ? keeps_memory || instruction->flags & FLAG_UNWRITTEN
+                                                 : opcode_is(instruction->op, CLASS_CHECK));
       if ((!is_sure && !can_always_run(instruction)) || instruction->variable || !is_made_outside(instruction, loop)) {
         is_first &= !(instruction_effects(instruction) & ~(EFFECT_READS | EFFECT_THREAD | EFFECT_INDEX));
         continue;

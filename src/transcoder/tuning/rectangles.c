@@ -59,8 +59,8 @@ static void use_width(Instruction *row, Instruction *width) {
     if (user->op == OP_CHECK_INDEX && OPERAND(user, 1)->type->kind == TYPE_INT32) {
       Type *uint32 = builder.universe->elements[ELEMENT_U4];
       Instruction *index = OPERAND(user, 1), *limit = build_convert(&builder, width, uint32);
-      build_check(&builder, HYB_FAULT_INDEX, build_compare(&builder, OP_LESS, build_convert(&builder, index, uint32), limit),
-                  index, width);
+      build_check(&builder, HYB_FAULT_INDEX,
+                  build_compare(&builder, OP_LESS, build_convert(&builder, index, uint32), limit), index, width);
       instruction_remove(user);
     }
     if (user->op == OP_CHECK_NULL) instruction_remove(user);

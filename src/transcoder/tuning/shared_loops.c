@@ -20,7 +20,8 @@ static void time_search(const Loop *loop, const Reduction *search) {
   Instruction *time = build(&builder, OP_PHI, type, NULL, NULL), *counter = loop->trips.counter;
   time->variable = build_slot(&builder, type, "found_at");
   builder = builder_before(search->test->next);
-  Instruction *passed = build_convert(&builder, build(&builder, OP_SUBTRACT, counter->type, counter, loop->trips.first), type);
+  Instruction *passed =
+      build_convert(&builder, build(&builder, OP_SUBTRACT, counter->type, counter, loop->trips.first), type);
   Instruction *now = build(&builder, OP_ADD, type, passed, build_constant(&builder, type, 1));
   Instruction *next = build_select(&builder, search->test, search->wins_if ? now : time, search->wins_if ? time : now);
   FOR_EACH (predecessor, loop->header->predecessors)
@@ -108,7 +109,8 @@ static void settle_stages(SharedLoop *shared) {
   for (bool changed = true; changed;) {
     batch_settle(batch);
     changed = delay_late_reductions(shared);
-    FOR_EACH (order, shared->conflicts.orders) changed |= batch_delay(batch, order.second, batch_stage(batch, order.first));
+    FOR_EACH (order, shared->conflicts.orders)
+      changed |= batch_delay(batch, order.second, batch_stage(batch, order.first));
     changed |= delay_writes(shared);
     changed |= keep_locals_together(batch);
     changed |= shared->conflicts.has_claims && order_around_claims(shared);
@@ -152,7 +154,8 @@ static const char *judge_stages(SharedLoop *shared) {
   shared->relay_cost = carry_cost;
   shared->other_cost = other_cost;
   shared->relays = !shared->conflicts.has_claims && batch_has_stage(batch, BATCH_CARRY);
-  bool is_serial = (shared->conflicts.has_claims && !claims_are_in_place(shared)) || carry_cost > MOST_CARRY_COST || (carry_cost > LIGHT_CARRY_COST && carry_cost > other_cost);
+  bool is_serial = (shared->conflicts.has_claims && !claims_are_in_place(shared)) || carry_cost > MOST_CARRY_COST ||
+                   (carry_cost > LIGHT_CARRY_COST && carry_cost > other_cost);
   return is_serial ? "each iteration of an inner loop has to wait for the one before" : NULL;
 }
 

@@ -31,7 +31,8 @@ void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop) {
   for (int i = 0; i < instruction_first_argument(loop); i += 2)
     is_known = is_known && size_program_add_value(&threads, NULL, OPERAND(loop, i + 1)) &&
                size_program_add_value(&threads, NULL, OPERAND(loop, i)) &&
-               size_program_add_step(&threads, HYB_SIZE_SUBTRACT, 0) && size_program_add_step(&threads, HYB_SIZE_MULTIPLY, 0);
+               size_program_add_step(&threads, HYB_SIZE_SUBTRACT, 0) &&
+               size_program_add_step(&threads, HYB_SIZE_MULTIPLY, 0);
   is_known = is_known && add_factor(&threads, HYB_SIZE_DIVIDE, loop->depth ? loop->depth : 1);
   entry->loop_steps = is_known ? threads.steps : (SizeSteps){0};
 }

@@ -14,7 +14,8 @@ static bool stands_alone(Nest *nest, const Loop *loop) {
   MemoryAccesses accesses = accesses_of(nest);
   FOR_EACH (access, accesses.all) {
     Instruction *instruction = access.instruction;
-    if (!loop_defines(loop, instruction) && !(instruction->flags & FLAG_UNWRITTEN) && !nest_is_unchanging_load(nest, instruction))
+    if (!loop_defines(loop, instruction) && !(instruction->flags & FLAG_UNWRITTEN) &&
+        !nest_is_unchanging_load(nest, instruction))
       return false;
   }
   FOR_EACH_IN_FUNCTION (instruction, nest->function)
@@ -44,8 +45,10 @@ static bool may_be_long(Guard *guard, const Loop *loop) {
 /* The index is 64 bits wide, since a step past the limit could overflow. */
 static void write_share(Batch *batch, Builder *builder, Instruction *lane, Instruction *lanes) {
   Type *int64 = builder->universe->int64;
-  Instruction *first = build_load(builder, batch_slot(batch, batch->loop->trips.counter)), *slot = build_slot(builder, int64, "next");
-  build_store(builder, slot, build_exact(builder, OP_ADD, build_convert(builder, first, int64), build_convert(builder, lane, int64)));
+  Instruction *first = build_load(builder, batch_slot(batch, batch->loop->trips.counter)),
+              *slot = build_slot(builder, int64, "next");
+  build_store(builder, slot,
+              build_exact(builder, OP_ADD, build_convert(builder, first, int64), build_convert(builder, lane, int64)));
   Block *header = block_new(builder->function);
   build_end(builder, header);
   Instruction *next = build_load(builder, slot);
@@ -79,12 +82,14 @@ bool spread_nest(Guard *guard) {
   if (shared_loop_plan(nest, outermost.items[0]->header, shared) || !needs_no_words(shared) ||
       !may_be_long(guard, shared->batch.loop))
     return false;
-  remark_tuned(nest, shared->batch.loop->header->last->position, "where the outer iterations are few, all threads share this loop");
+  remark_tuned(nest, shared->batch.loop->header->last->position,
+               "where the outer iterations are few, all threads share this loop");
   Builder *kernel = &guard->builder;
   Instruction *from = OPERAND(nest->call, 0), *to = OPERAND(nest->call, 1), *outer = nest->tree.axes[0]->trips.counter;
   Instruction *count = build_intrinsic(kernel, INTRINSIC_LANES_FOR_EACH, from->type, OPERANDS(from, to));
   guard_require(guard, build_exact(kernel, OP_GREATER_EQUAL, count, build_int32(kernel, LEAST_LANES)));
-  Instruction *lanes = nest_pass(nest, count, "lanes"), *lane = function_add_parameter(nest->function, from->type, "lane");
+  Instruction *lanes = nest_pass(nest, count, "lanes"),
+              *lane = function_add_parameter(nest->function, from->type, "lane");
   write_loop(shared, lane, lanes);
   InstructionList bounds = {0}, indices = {0};
   Instruction *const ends[] = {from, to, build_int32(kernel, 0), count};

@@ -3,7 +3,8 @@
  *
  *   Parallel.For(0, channels, c => {          for each (lane, c) of [0, threads / channels) x [0, channels):
  *     for (i = 0; i < to[c].Length; i++)        if (to[c].Length <= from[c].Length && ...)
- *       to[c][i] = f(from[c], i);                 for (i = lane; i < to[c].Length; i += lanes) to[c][i] = f(from[c], i);
+ *       to[c][i] = f(from[c], i);                 for (i = lane; i < to[c].Length; i += lanes) to[c][i] = f(from[c],
+ * i);
  *   });                                         else if (lane == 0) the loop as written
  *
  * The lanes say nothing to each other. Each makes the loop's guard for itself, and so they agree.

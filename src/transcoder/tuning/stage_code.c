@@ -195,7 +195,8 @@ static void copy_instruction(Copy *copy, Instruction *instruction) {
 static void copy_block(Copy *copy, Block *block) {
   Batch *batch = copy->batch;
   FOR_EACH_INSTRUCTION (instruction, block)
-    if (instruction != block->last && instruction != batch->loop->trips.counter && batch_stage(batch, instruction) == copy->stage)
+    if (instruction != block->last && instruction != batch->loop->trips.counter &&
+        batch_stage(batch, instruction) == copy->stage)
       copy_instruction(copy, instruction);
   copy_terminator(copy, block);
 }
@@ -210,12 +211,14 @@ void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruc
   builder->block = copy.end;
 }
 
-Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index, Instruction *position) {
+Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index,
+                               Instruction *position) {
   if (value == batch->loop->trips.counter) return index;
   if (!loop_defines(batch->loop, value)) return value;
   if (!batch_recomputes(value)) return build_load(builder, place_in(builder, array_for(batch, value), position));
   Instruction *own = instruction_copy(builder->function, value);
-  FOR_EACH (operand, value->operands) OPERAND(own, operand_index) = batch_write_value(batch, builder, operand, index, position);
+  FOR_EACH (operand, value->operands)
+    OPERAND(own, operand_index) = batch_write_value(batch, builder, operand, index, position);
   own->flags &= ~FLAG_NO_OVERFLOW;
   own->variable = NULL;
   instruction_insert(own, builder->block, NULL);

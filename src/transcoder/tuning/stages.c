@@ -171,7 +171,8 @@ bool batch_fetch(Batch *batch, Instruction *load) {
 
 bool batch_fetch_loads_of(Batch *batch, Instruction *value) {
   if (batch_stage(batch, value) == BATCH_FETCH) return true;
-  if (!batch_recomputes(value)) return value->flags & FLAG_UNWRITTEN && value->op == OP_LOAD && batch_fetch(batch, value);
+  if (!batch_recomputes(value))
+    return value->flags & FLAG_UNWRITTEN && value->op == OP_LOAD && batch_fetch(batch, value);
   FOR_EACH (operand, value->operands)
     if (!batch_fetch_loads_of(batch, operand)) return false;
   return true;
@@ -189,7 +190,8 @@ bool batch_has_stage(const Batch *batch, BatchStage stage) {
     bool is_work = instruction_may_fault(instruction)
                        ? batch_has_check(batch, instruction)
                        : !instruction_is_terminator(instruction) && !batch_recomputes(instruction);
-    if (is_work && !map_get_pair(&batch->left_out, instruction, NULL) && batch_stage(batch, instruction) == stage) return true;
+    if (is_work && !map_get_pair(&batch->left_out, instruction, NULL) && batch_stage(batch, instruction) == stage)
+      return true;
   }
   return false;
 }

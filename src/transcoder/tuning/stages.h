@@ -40,8 +40,8 @@ typedef struct {
   InstructionList instructions; /* of one iteration, in order, without the header's phis */
   InstructionList carried;      /* those phis, but for the counter */
   LIST(Fork) forks;
-  BatchStage *stages;  /* by id */
-  Map left_out; /* the set of checks that a guard ahead of the batches makes, and of stores that follow them */
+  BatchStage *stages; /* by id */
+  Map left_out;       /* the set of checks that a guard ahead of the batches makes, and of stores that follow them */
 
   /* While the batches are being written. */
   Block *rejoin;
@@ -49,7 +49,7 @@ typedef struct {
   Instruction *failed; /* if set, a slot that a check in BATCH_COMPUTE sets in place of a fault */
   /* If set, the first is left out. In its place, the second is set if it is a bool, and else gives its value. */
   Instruction *replaced, *stand_in;
-  Map slots;           /* of the header's phis */
+  Map slots; /* of the header's phis */
   int size;
   Map copies, arrays;
   Instruction *positions[BATCH_STAGE_COUNT];
@@ -81,7 +81,8 @@ void batch_begin(Batch *batch, int size);
 /* Writes one stage of the iteration in which the counter is `index`. `position` is its place in the batch. */
 void batch_write_stage(Batch *batch, Builder *builder, BatchStage stage, Instruction *index, Instruction *position);
 /* A value whose loads have been fetched, whether or not the iteration comes to it. */
-Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index, Instruction *position);
+Instruction *batch_write_value(Batch *batch, Builder *builder, Instruction *value, Instruction *index,
+                               Instruction *position);
 /* The loop as written goes on from the values in the slots. */
 void batch_attach(Batch *batch, Builder *builder);
 

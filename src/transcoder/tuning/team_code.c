@@ -151,7 +151,8 @@ static void end_batch_at_conflict(Team *team) {
 static Instruction *room_for_batch(Team *team) {
   Builder *builder = &team->builder;
   Type *int32 = team->first->type, *uint32 = builder->universe->elements[ELEMENT_U4];
-  Instruction *room = build_convert(builder, build(builder, OP_SUBTRACT, int32, team->batch->limit, team->first), uint32);
+  Instruction *room =
+      build_convert(builder, build(builder, OP_SUBTRACT, int32, team->batch->limit, team->first), uint32);
   FOR_EACH (crossing, team->shared->conflicts.crossings) {
     if (!crossing.step) continue;
     Instruction *moving = batch_write_value(team->batch, builder, crossing.moving, team->first, NULL);
@@ -205,7 +206,8 @@ static void write_batch(Team *team, int groups) {
   if (shared->conflicts.keys.count || shared->conflicts.crossings.count)
     build_intrinsic(&team->builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team->lanes));
   Instruction *taken = team->count ? team->count : number(team, groups * span_of_group(team));
-  build_store(&team->builder, batch_slot(team->batch, team->batch->loop->trips.counter), exact(team, OP_ADD, team->first, taken));
+  build_store(&team->builder, batch_slot(team->batch, team->batch->loop->trips.counter),
+              exact(team, OP_ADD, team->first, taken));
 }
 
 typedef struct {
@@ -224,8 +226,8 @@ static BatchLoop open_batch_loop(Team *team) {
   return (BatchLoop){header, room_for_batch(team)};
 }
 
-/* A short batch has one group. Whole ones can follow it only past a crossing; otherwise each kind has a loop of its own,
- * which takes fewer registers. */
+/* A short batch has one group. Whole ones can follow it only past a crossing; otherwise each kind has a loop of its
+ * own, which takes fewer registers. */
 static void write_batches(Team *team, int groups) {
   Builder *builder = &team->builder;
   BatchLoop loop = open_batch_loop(team);
@@ -300,8 +302,9 @@ static void merge_totals(Team *team, const Reduction *reduction, Instruction *pa
   Pair total = exchange(team, reduction->phi, partner);
   Type *type = total.own->type;
   build_store(builder, total.slot,
-              reduction->intrinsic ? build_intrinsic(builder, reduction->intrinsic, type, OPERANDS(total.own, total.other))
-                                   : build(builder, reduction->operation, type, total.own, total.other));
+              reduction->intrinsic
+                  ? build_intrinsic(builder, reduction->intrinsic, type, OPERANDS(total.own, total.other))
+                  : build(builder, reduction->operation, type, total.own, total.other));
 }
 
 /* A butterfly, which leaves the result in every lane. */
@@ -317,7 +320,8 @@ static void write_mirror(Team *team, Mirror mirror) {
   const Loop *loop = team->batch->loop;
   Instruction *counter = build_load(builder, batch_slot(team->batch, loop->trips.counter));
   Block *after = build_if(builder, exact(team, OP_NOT_EQUAL, counter, loop->trips.first));
-  build_store(builder, loop_copy_invariant(builder, loop, OPERAND(mirror.store, 0)), build_load(builder, batch_slot(team->batch, mirror.phi)));
+  build_store(builder, loop_copy_invariant(builder, loop, OPERAND(mirror.store, 0)),
+              build_load(builder, batch_slot(team->batch, mirror.phi)));
   build_end(builder, after);
 }
 
@@ -329,7 +333,9 @@ void team_write_loop(SharedLoop *shared, int lanes) {
   team.lanes = number(&team, lanes);
   team.lane = build_intrinsic(builder, INTRINSIC_TEAM_LANE, team.lanes->type, OPERANDS(team.lanes));
   team.lane->variable = build_slot(builder, team.lane->type, "lane");
-  team.run = shared->relays && !shared->has_checks && !loop->children.count && !takes_votes(&shared->conflicts) ? RELAY_RUN : 1;
+  team.run = shared->relays && !shared->has_checks && !loop->children.count && !takes_votes(&shared->conflicts)
+                 ? RELAY_RUN
+                 : 1;
   team.done = block_new(builder->function);
   build_intrinsic(builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team.lanes));
   Block *rest = shared_loop_write_guard(shared, builder);

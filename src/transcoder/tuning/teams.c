@@ -133,7 +133,8 @@ static int ask_for_sizes(Teams *teams) {
       !prover_need(prover, iterations.high, linear_constant(FEW_ITERATIONS)))
     return 0;
   guard_accept(teams->guard);
-  /* Rows may be short. But where a team can have only one group under way, or an iteration is long, it should be large. */
+  /* Rows may be short. But where a team can have only one group under way, or an iteration is long, it should be large.
+   */
   return is_irregular && !has_rounds && !main->children.count ? SMALL_TEAM : lanes;
 }
 

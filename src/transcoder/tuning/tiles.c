@@ -163,7 +163,8 @@ static const char *match(Tiling *tiling) {
   }
   int sums = bytes_of(tiling->sums), left = bytes_of(tiling->operands[LEFT]), right = bytes_of(tiling->operands[RIGHT]);
   if (!is_product || !sums || !left || !right) return "the loads of its inner loop do not each follow one index";
-  if (sums > MOST_SUM_BYTES || left + right > (is_for_gpu(tiling) ? MOST_OPERAND_BYTES : MOST_CPU_OPERAND_BYTES) || tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
+  if (sums > MOST_SUM_BYTES || left + right > (is_for_gpu(tiling) ? MOST_OPERAND_BYTES : MOST_CPU_OPERAND_BYTES) ||
+      tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
     return "each step of its inner loop takes too much";
   return can_be_cut(tiling) ? NULL : "it may throw, or reads what it has written";
 }
@@ -383,15 +384,18 @@ const char *tile_nest(Guard *guard) {
   if (!ask_for_sizes(&tiling)) return "it is small";
   bool has_tensors = is_for_gpu(&tiling) && choose_tensor_cores(&tiling);
   remark_tuned(nest, tiling.loop->header->last->position,
-               has_tensors ? "at large sizes, this loop runs on tensor cores"
-               : is_for_gpu(&tiling) ? "at large sizes, this loop runs on tiles in shared memory and registers" : "at large sizes, this loop runs on tiles in the cache and registers");
+               has_tensors           ? "at large sizes, this loop runs on tensor cores"
+               : is_for_gpu(&tiling) ? "at large sizes, this loop runs on tiles in shared memory and registers"
+                                     : "at large sizes, this loop runs on tiles in the cache and registers");
   Instruction *first = guard_value(guard, tiling.loop->trips.first),
               *limit = guard_value(guard, tiling.loop->trips.limit);
   Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT),
               *right = write_operand(&tiling, RIGHT);
   Instruction *step = write_step(&tiling), *count = build_int32(&guard->builder, tiling.sums.count);
-  Instruction *sums = has_tensors ? view_pass(guard, INTRINSIC_VIEW_TENSOR_TILES, OPERANDS(start, left, right, step, first, limit), "sums")
-                                  : view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums");
+  Instruction *sums =
+      has_tensors
+          ? view_pass(guard, INTRINSIC_VIEW_TENSOR_TILES, OPERANDS(start, left, right, step, first, limit), "sums")
+          : view_pass(guard, INTRINSIC_VIEW_TILES, OPERANDS(start, left, right, step, first, limit, count), "sums");
   leave_finish(&tiling, sums, limit);
   nest->call->mapping = MAPPING_TILES;
   return NULL;

@@ -12,7 +12,8 @@ namespace machinery {
 template <bool IsAlone, class Test> HYB_INLINE bool holds_for_all(int32_t count, Test test) {
   bool holds = true;
 #pragma unroll 8
-  for (int32_t place = IsAlone ? 0 : threadIdx.x; place < count; place += IsAlone ? 1 : blockDim.x) holds &= test(place);
+  for (int32_t place = IsAlone ? 0 : threadIdx.x; place < count; place += IsAlone ? 1 : blockDim.x)
+    holds &= test(place);
   return IsAlone ? holds : __syncthreads_and(holds) != 0;
 }
 
@@ -46,7 +47,8 @@ template <bool IsAlone, class T> __device__ __noinline__ int32_t row_width(Array
   constexpr int64_t most_looks = IsAlone ? 1 << 17 : 1 << 25;
   if (rows.length == 0 || int64_t{rows.length} * (IsAlone ? 1 : gridDim.x) > most_looks) return -1;
   const int32_t width = rows[0].length;
-  const bool is_even = machinery::holds_for_all<IsAlone>(rows.length, [&](int32_t row) { return rows[row].length == width; });
+  const bool is_even =
+      machinery::holds_for_all<IsAlone>(rows.length, [&](int32_t row) { return rows[row].length == width; });
   return is_even && width > 0 ? width : -1;
 }
 
@@ -69,9 +71,10 @@ __device__ __noinline__ bool rows_are_apart(Array<Array<T>> written, Array<Array
   while (set.mask < RowSet::most_slots - 1 && set.mask < 2 * written.length) set.mask = 2 * set.mask + 1;
   bool are_apart = true;
   for (; set.part < set.parts && are_apart; set.part++)
-    are_apart = holds_for_all<IsAlone>(set.mask + 1, [&](int32_t slot) { return (set.slots[slot] = 0) == 0; }) &&
-                holds_for_all<IsAlone>(written.length, [&](int32_t row) { return set.lacks<true>(written[row].data); }) &&
-                holds_for_all<IsAlone>(others.length, [&](int32_t row) { return set.lacks<false>(others[row].data); });
+    are_apart =
+        holds_for_all<IsAlone>(set.mask + 1, [&](int32_t slot) { return (set.slots[slot] = 0) == 0; }) &&
+        holds_for_all<IsAlone>(written.length, [&](int32_t row) { return set.lacks<true>(written[row].data); }) &&
+        holds_for_all<IsAlone>(others.length, [&](int32_t row) { return set.lacks<false>(others[row].data); });
   return are_apart;
 }
 

@@ -149,7 +149,8 @@ template <class Finish, class View> struct Tiled {
       typename View::Sums sums{};
       std::conditional_t<(std::extent_v<typename View::Sums> > 32), uint64_t, uint32_t> started = 0;
       View::for_own(rows, columns, [&](uint32_t own, int32_t column, int32_t row, bool is_inside) {
-        if (is_inside && call_in_layer<Count>(layer, view.start, thread, sums[own], column, row)) started |= decltype(started){1} << own;
+        if (is_inside && call_in_layer<Count>(layer, view.start, thread, sums[own], column, row))
+          started |= decltype(started){1} << own;
       });
       // Half the tiles of a triangle have nothing to add up.
       if (__syncthreads_or(started != 0) == 0) return;
