@@ -121,7 +121,7 @@ HYB_RECORD(HybEntryPoint,
   /* After the fields: each .methodN, which takes the host's address of delegate target N less N, and each .cctor of
    * constructors.h. */
   HYB_RECORDS(HybStaticUse, static_count, statics)
-  /* None if it uses no shared memory, or the size does not follow from the launch. */
+  /* None if it uses no shared memory, or the size does not follow from the launch. In flat mode, that of its bins. */
   HYB_RECORDS(HybSizeStep, shared_step_count, shared_steps)
   HYB_PART(HybLoop, loop)
   HYB_INDEX(position, position_count)

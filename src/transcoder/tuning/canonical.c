@@ -224,7 +224,8 @@ bool hoist_unwritten_loads(Guard *guard) {
   FOR_EACH (access, accesses.all) {
     Instruction *load = access.instruction;
     for (const Loop *loop = loop_of_block(&nest->tree, load->block); loop && loop->header; loop = loop->parent) {
-      bool is_wanted = load->type->kind == TYPE_ARRAY || load->block == loop->header;
+      bool is_wanted = load->type->kind == TYPE_ARRAY || load->block == loop->header ||
+                       (load->flags & FLAG_UNWRITTEN && type_is_integer(load->type));
       if (!is_wanted || !loop->entering || !is_unwritten(guard, &accesses, &access) ||
           !can_load_ahead(guard, loop, &access))
         break;
