@@ -37,9 +37,6 @@ typedef struct {
   uint32_t blocks_finished;  /* with all loops of a staged kernel so far, or waiting at the grid barrier */
   uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
-  /* CPU: as the runtime has read it. Its records may be longer than the satellite knows, so only a service indexes
-   * them. */
-  const HybManifest *manifest;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -70,6 +67,9 @@ typedef struct {
   uint8_t *output;
   uint64_t output_size;
   const HybHostServices *services;
+  /* CPU: as the runtime has read it. Its records may be longer than the satellite knows, so only a service indexes
+   * them. */
+  const HybManifest *manifest;
   const int32_t *watch; /* a HybWatch, on CUDA in mapped host memory; null stands for HYB_WATCH_BLIND */
   int32_t grid[3];
   int32_t block[3];

@@ -79,7 +79,7 @@ static void store_changes(const Launch *launch, const uint8_t *snapshot) {
 }
 
 static void run_kernel(Launch *launch) {
-  HybLaunchState state = {.manifest = launch->request->satellite->manifest};
+  HybLaunchState state = {0};
   launch->context.state = &state;
   double start = settings()->is_timed ? system_milliseconds() : 0;
   launch->request->satellite->cpu_kernels[launch->request->entry_point](&launch->context, launch->arguments);

@@ -67,6 +67,7 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   launch->meets_polls = false;
   static const HybContext blank = {.services = &host_services}; /* quicker to copy than to clear */
   memcpy(&launch->context, &blank, sizeof blank);
+  launch->context.manifest = request->satellite->manifest;
   launch->context.watch = request->watch;
   launch->slices.count = launch->slices.footprint_count = 0;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);

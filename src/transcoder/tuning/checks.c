@@ -185,10 +185,11 @@ static bool makes_span(const Function *library) {
   return type_is_span(result) && (!strcmp(method->name, "AsSpan") || type_is_span(method->owner));
 }
 
-/* In a kernel, a null array has no address and no length, so the way for any other array makes its span too. */
+/* In a kernel, a null array has no address and no length, so the way for any other array makes its span too. Only on a
+ * GPU, since a CPU's sanitizers would object to the reference. */
 static bool drop_null_case(Instruction *test) {
   Instruction *array = OPERAND(test, 0);
-  if (!makes_span(test->via) || type_is_nullable_reference(array->type->element)) return false;
+  if (!test->block->function->program->target.is_gpu || !makes_span(test->via) || type_is_nullable_reference(array->type->element)) return false;
   FOR_EACH (check, array->users)
     if (check->op == OP_CHECK_NULL && check->block && check->via == test->via) instruction_remove(check);
   return true;

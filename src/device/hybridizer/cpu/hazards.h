@@ -32,7 +32,7 @@ __attribute__((format(printf, 2, 3))) HYB_COLD void add_text(Report &report, con
 }
 
 inline const HybManifest &manifest_of(const FiberBlock &block) {
-  return *context(fiber_at(block, 0).thread).state->manifest;
+  return *context(fiber_at(block, 0).thread).manifest;
 }
 
 inline const HybPosition *find_position(const FiberBlock &block, int32_t position) {
