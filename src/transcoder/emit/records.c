@@ -33,7 +33,7 @@ static const char *record_name(Unit *unit, Type *type) {
 const char *cpp_type(Unit *unit, Type *type) {
   if (type_is_for_gangs(type)) return gang_type_name(unit, type);
   if (type_is_bool_byte(type)) return "hyb::Bool";
-  if (type->kind == TYPE_VOID || type_is_scalar(type)) return scalar_names[type->kind];
+  if ((int)type->kind < COUNT_OF(scalar_names)) return scalar_names[type->kind];
   if (type_is_address(type)) return text_format(unit->arena, "%s*", cpp_type(unit, type->element));
   if (type->kind == TYPE_DELEGATE) return "hyb::Delegate";
   if (type->kind == TYPE_ARRAY && type->rank > 1)

@@ -137,3 +137,9 @@ bool block_is_in_loop(const Block *block, const Block *header) {
 bool block_may_repeat(const Block *block) {
   return block->loop || block->function->is_irreducible;
 }
+
+bool instruction_dominates(const Instruction *first, const Instruction *second) {
+  if (first->block != second->block) return block_dominates(first->block, second->block);
+  while (first && first != second) first = first->next;
+  return first != NULL;
+}

@@ -200,3 +200,8 @@ int affine_alignment(const Affine *form, int limit) {
     while (monomial.coefficient % alignment) alignment /= 2;
   return alignment;
 }
+
+bool affine_values_equal(Instruction *first, Instruction *second) {
+  Affine one = affine_of(first), other = affine_of(second);
+  return affine_equal(&one, &other);
+}

@@ -44,6 +44,7 @@ Affine affine_substitute(const Affine *form, const Instruction *factor, const Af
 
 bool affine_is_valid(const Affine *form);
 bool affine_equal(const Affine *first, const Affine *second);
+bool affine_values_equal(Instruction *first, Instruction *second);
 bool affine_is_constant(const Affine *form, int64_t *constant);
 bool affine_has_factor(const Affine *form, const Instruction *factor);
 /* Returns the monomials with a factor that passes the test, and leaves the others in the form. */

@@ -212,11 +212,6 @@ static bool has_fixed_bounds(Nest *nest, const Loop *loop) {
   return nest_is_invariant(nest, loop->trips.first) && nest_is_invariant(nest, loop->trips.limit);
 }
 
-static bool have_equal_forms(Instruction *first, Instruction *second) {
-  Affine one = affine_of(first), other = affine_of(second);
-  return affine_equal(&one, &other);
-}
-
 /* Where one test at the start can send away the threads beyond a triangle, the loops around need not run for them. */
 static bool return_early(const Collapse *collapse, const Axis *axis) {
   const Loop *seed = axis->loops.items[0], *outermost = seed;
@@ -226,8 +221,8 @@ static bool return_early(const Collapse *collapse, const Axis *axis) {
       is_parallel_as_written(collapse, axis))
     return false;
   FOR_EACH (loop, axis->loops)
-    if (!have_equal_forms(loop->trips.first, seed->trips.first) ||
-        !have_equal_forms(loop->trips.limit, seed->trips.limit) || !block_dominates(outermost->header, loop->header))
+    if (!affine_values_equal(loop->trips.first, seed->trips.first) ||
+        !affine_values_equal(loop->trips.limit, seed->trips.limit) || !block_dominates(outermost->header, loop->header))
       return false;
   FOR_EACH (access, collapse->accesses.all)
     if (access.writes && !axis_loop_around(axis, access.instruction)) return false;

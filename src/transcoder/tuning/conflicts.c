@@ -53,14 +53,9 @@ static bool are_tied_by(Search *search, const MemoryAccess *first, const MemoryA
   return subscripts_tie_counters(search->guard, (LoopAccess){first, value}, (LoopAccess){second, value}, search->loop);
 }
 
-static bool have_equal_forms(Instruction *first, Instruction *second) {
-  Affine one = affine_of(first), other = affine_of(second);
-  return affine_equal(&one, &other);
-}
-
 static bool add_key(Search *search, Instruction *key) {
   FOR_EACH (known, search->found->keys)
-    if (have_equal_forms(known, key)) return true;
+    if (affine_values_equal(known, key)) return true;
   LIST_PUSH(search->guard->nest->arena, search->found->keys, key);
   return batch_fetch_loads_of(search->batch, key);
 }
@@ -79,7 +74,7 @@ static int64_t step_of(const Loop *loop, Affine subscript) {
 static bool add_crossing(Search *search, const MemoryAccess *access, Instruction *fixed) {
   Instruction *moving = access_index(access);
   FOR_EACH (known, search->found->crossings)
-    if (have_equal_forms(known.moving, moving) && have_equal_forms(known.fixed, fixed)) return true;
+    if (affine_values_equal(known.moving, moving) && affine_values_equal(known.fixed, fixed)) return true;
   int64_t step = step_of(search->loop, affine_of(moving));
   LIST_PUSH(search->guard->nest->arena, search->found->crossings, ((Crossing){moving, fixed, step > 0 ? step : 0}));
   return batch_fetch_loads_of(search->batch, moving) && batch_fetch_loads_of(search->batch, fixed);
@@ -91,7 +86,7 @@ static bool can_compare_in_batch(Search *search, const MemoryAccess *first, cons
     return false;
   bool is_fixed = loop_is_invariant(search->loop, one), is_other_fixed = loop_is_invariant(search->loop, other);
   if (is_fixed != is_other_fixed) return add_crossing(search, is_fixed ? second : first, is_fixed ? one : other);
-  return !is_fixed && have_equal_forms(one, other) && add_key(search, one);
+  return !is_fixed && affine_values_equal(one, other) && add_key(search, one);
 }
 
 /* Only a later iteration can store to what it loads: a[j] = f(a[j + 1]). */

@@ -23,19 +23,13 @@ static bool contains(const Instruction *outer, const Instruction *inner) {
   return is_same_place(outer, inner) || (inner->op == OP_FIELD && contains(outer, OPERAND(inner, 0)));
 }
 
-static bool dominates(const Instruction *first, const Instruction *second) {
-  if (first->block != second->block) return block_dominates(first->block, second->block);
-  while (first && first != second) first = first->next;
-  return first != NULL;
-}
-
 /* If the stores to a place all dominate the load, the last of them is the one that it sees. */
 static Instruction *reaching_store(InstructionList accesses, const Instruction *load) {
   Instruction *last = NULL, *place = OPERAND(load, 0);
   FOR_EACH (store, accesses) {
     if (store->op != OP_STORE || !(contains(OPERAND(store, 0), place) || contains(place, OPERAND(store, 0)))) continue;
-    if (!dominates(store, load)) return NULL;
-    if (!last || dominates(last, store)) last = store;
+    if (!instruction_dominates(store, load)) return NULL;
+    if (!last || instruction_dominates(last, store)) last = store;
   }
   return last && contains(OPERAND(last, 0), place) ? last : NULL;
 }

@@ -50,16 +50,10 @@ bool accesses_commute(Guard *guard, const MemoryAccess *first, const MemoryAcces
   return subscripts_differ(guard, first, second, scope);
 }
 
-static bool is_dominated_by(const Instruction *value, const Instruction *first) {
-  if (value->block != first->block) return block_dominates(first->block, value->block);
-  while (first && first != value) first = first->next;
-  return first != NULL;
-}
-
 static bool all_accesses_follow(const Loop *loop, const Instruction *address, const Instruction *store) {
   FOR_EACH (user, address->users) {
     bool is_part = opcode_is(user->op, CLASS_ADDRESS) || user->op == OP_CONVERT;
-    if (is_part ? !all_accesses_follow(loop, user, store) : !loop_defines(loop, user) || !is_dominated_by(user, store))
+    if (is_part ? !all_accesses_follow(loop, user, store) : !loop_defines(loop, user) || !instruction_dominates(store, user))
       return false;
   }
   return true;
