@@ -98,6 +98,9 @@ static bool count_by_ones(Guard *guard, const Loop *loop) {
   if (loop_is_canonical(loop) && !is_window) return false;
   bool is_inclusive = trips->comparison == OP_LESS_EQUAL || trips->comparison == OP_GREATER_EQUAL;
   if (trips->increment == 1 && !is_window) {
+    /* A `break` may be what keeps the counter from wrapping. */
+    Affine one = affine_constant(1), past = affine_add(&limit, 1, &one);
+    if (!fits_int32(guard, loop, &past)) return false;
     Builder ahead = builder_ahead_of(loop);
     Instruction *last = loop_copy_invariant(&ahead, loop, trips->limit);
     set_test(loop, trips->counter, build(&ahead, OP_ADD, last->type, last, build_int32(&ahead, 1)));

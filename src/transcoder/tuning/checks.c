@@ -16,7 +16,11 @@ bool instruction_is_check(const Instruction *instruction) {
 }
 
 bool instruction_may_fault(const Instruction *instruction) {
-  return instruction_effects(instruction) & EFFECT_FAULTS || instruction_is_check(instruction);
+  if (!instruction_is_terminator(instruction))
+    return instruction_effects(instruction) & EFFECT_FAULTS || instruction_is_check(instruction);
+  FOR_EACH (successor, instruction->block->successors)
+    if (block_faults(successor)) return true;
+  return instruction_effects(instruction) & EFFECT_FAULTS;
 }
 
 typedef struct {
@@ -181,6 +185,9 @@ Checks checks_hoist(Guard *guard, Hoisting hoisting) {
 static bool makes_span(const Function *library) {
   const Method *method = library->method;
   if (!method) return false;
+  /* The overloads with a Range or an Index throw for null. */
+  FOR_EACH (parameter, method->parameters)
+    if (parameter->kind != (parameter_index ? TYPE_INT32 : TYPE_ARRAY)) return false;
   const Type *result = !strcmp(method->name, ".ctor") ? method->owner : library->result;
   return type_is_span(result) && (!strcmp(method->name, "AsSpan") || type_is_span(method->owner));
 }
@@ -189,7 +196,9 @@ static bool makes_span(const Function *library) {
  * GPU, since a CPU's sanitizers would object to the reference. */
 static bool drop_null_case(Instruction *test) {
   Instruction *array = OPERAND(test, 0);
-  if (!test->block->function->program->target.is_gpu || !makes_span(test->via) || type_is_nullable_reference(array->type->element)) return false;
+  if (!test->block->function->program->target.is_gpu || !makes_span(test->via) ||
+      type_is_nullable_reference(array->type->element))
+    return false;
   FOR_EACH (check, array->users)
     if (check->op == OP_CHECK_NULL && check->block && check->via == test->via) instruction_remove(check);
   return true;

@@ -53,7 +53,8 @@ bool accesses_commute(Guard *guard, const MemoryAccess *first, const MemoryAcces
 static bool all_accesses_follow(const Loop *loop, const Instruction *address, const Instruction *store) {
   FOR_EACH (user, address->users) {
     bool is_part = opcode_is(user->op, CLASS_ADDRESS) || user->op == OP_CONVERT;
-    if (is_part ? !all_accesses_follow(loop, user, store) : !loop_defines(loop, user) || !instruction_dominates(store, user))
+    if (is_part ? !all_accesses_follow(loop, user, store)
+                : !loop_defines(loop, user) || !instruction_dominates(store, user))
       return false;
   }
   return true;

@@ -110,6 +110,9 @@ static bool keep_from_rows(Guard *guard, Map *asked, Instruction *table, const M
 bool rectangles_keep_apart(Guard *guard) {
   MemoryAccesses accesses = accesses_of(guard->nest);
   Map asked = {0};
+  /* A later step might find where it lies, and then take it to be apart. */
+  FOR_EACH (access, accesses.all)
+    if (!access.has_invariant_base && !access.field) return false;
   /* Otherwise a table that row_width has given up on would be looked through again. */
   guard_test_so_far(guard);
   FOR_EACH (first, accesses.all) {

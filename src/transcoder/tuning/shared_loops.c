@@ -117,10 +117,39 @@ static void settle_stages(SharedLoop *shared) {
   }
 }
 
-/* What follows a claim cannot be checked ahead of it, so there a check faults by itself. */
-static bool can_make_check(const SharedLoop *shared, const Instruction *check) {
-  if (batch_stage(&shared->batch, check) == BATCH_COMPUTE) return instruction_is_check(check);
-  return shared->conflicts.has_claims && opcode_is(check->op, CLASS_CHECK);
+/* Where a claim decides whether it is made, it is made ahead for all. A failure only leads to the loop as written. */
+static void make_checks_ahead_of_claims(SharedLoop *shared) {
+  Batch *batch = &shared->batch;
+  bool has_claimed = false;
+  FOR_EACH (check, batch->instructions) {
+    has_claimed |= is_shared_write(check) && check->users.count;
+    if (!has_claimed || check->op != OP_CHECK_INDEX || !batch_has_check(batch, check) ||
+        loop_defines(batch->loop, OPERAND(check, 0)) || OPERAND(check, 1)->type->kind != TYPE_INT32 ||
+        !batch_fetch_loads_of(batch, OPERAND(check, 1)))
+      continue;
+    LIST_PUSH(batch->nest->arena, shared->early_checks, check);
+  }
+  FOR_EACH (check, shared->early_checks) map_add_pair(batch->nest->arena, &batch->left_out, check, NULL);
+}
+
+/* Its checks come out the same without its writes. */
+static bool finish_can_run_dry(const Batch *batch) {
+  FOR_EACH (instruction, batch->instructions) {
+    int effects = batch_stage(batch, instruction) == BATCH_FINISH ? instruction_effects(instruction) : 0;
+    if (effects & EFFECT_WRITES ? instruction->users.count
+                                : effects & EFFECT_READS && !(instruction->flags & FLAG_UNWRITTEN))
+      return false;
+  }
+  return true;
+}
+
+/* What follows from a ticket cannot be checked ahead of it, so there a dry run finds the first lane that will fault. */
+static bool can_make_check(SharedLoop *shared, const Instruction *check) {
+  const Batch *batch = &shared->batch;
+  if (batch_stage(batch, check) == BATCH_COMPUTE) return instruction_is_check(check);
+  shared->has_late_checks = true;
+  return shared->conflicts.ticket && batch_stage(batch, check) == BATCH_FINISH && check->op == OP_CHECK_INDEX &&
+         finish_can_run_dry(batch);
 }
 
 static bool claims_are_in_place(const SharedLoop *shared) {
@@ -179,10 +208,12 @@ static const char *plan_stages(SharedLoop *shared) {
   const char *obstacle = conflicts_find(&shared->guard, batch, &shared->conflicts);
   if (obstacle) return obstacle;
   FOR_EACH (mirror, shared->conflicts.mirrors) map_add_pair(batch->nest->arena, &batch->left_out, mirror.store, NULL);
+  make_checks_ahead_of_claims(shared);
   find_reductions(shared);
   settle_stages(shared);
   obstacle = judge_stages(shared);
-  if (!obstacle) fetch_loads(shared);
+  /* A load must not pass the check that was made early for it. */
+  if (!obstacle && !shared->early_checks.count) fetch_loads(shared);
   return obstacle;
 }
 

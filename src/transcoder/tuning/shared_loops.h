@@ -14,7 +14,8 @@ typedef struct {
   Guard guard; /* for each run of it */
   Conflicts conflicts;
   LIST(Reduction) reductions;
-  bool has_checks, stores, relays;
+  InstructionList early_checks; /* of indices, for all lanes, ahead of their place */
+  bool has_checks, has_late_checks, stores, relays;
   int relay_cost, other_cost; /* of one iteration */
 } SharedLoop;
 

@@ -182,7 +182,8 @@ static Instruction *use_stand_in(Copy *copy) {
 static void copy_instruction(Copy *copy, Instruction *instruction) {
   Batch *batch = copy->batch;
   if (map_get_pair(&batch->left_out, instruction, NULL)) return;
-  if (instruction_is_check(instruction) && copy->stage == BATCH_COMPUTE) {
+  if (batch->is_dry_run && instruction_effects(instruction) & EFFECT_WRITES) return;
+  if (instruction_is_check(instruction) && (copy->stage == BATCH_COMPUTE || batch->is_dry_run)) {
     fail_unless(copy, condition_of_check(copy, instruction));
     return;
   }

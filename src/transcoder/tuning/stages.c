@@ -51,6 +51,8 @@ static Fork fork_at(const Batch *batch, Block *block) {
 }
 
 static bool has_batches(const Loop *loop) {
+  /* With a second back edge, a stage that skips a branch would not know the next values of its phis. */
+  if (loop->header->predecessors.count != 2) return false;
   if (!loop->trips.counter || !loop->entering || loop->has_early_exit || loop->blocks.count > MOST_BLOCKS) return false;
   FOR_EACH_INSTRUCTION (instruction, loop->header)
     if (instruction_effects(instruction) & ~(EFFECT_THREAD | EFFECT_INDEX)) return false;

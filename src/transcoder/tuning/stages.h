@@ -47,6 +47,7 @@ typedef struct {
   Block *rejoin;
   Instruction *limit;
   Instruction *failed; /* if set, a slot that a check in BATCH_COMPUTE sets in place of a fault */
+  bool is_dry_run;     /* writes are left out, and the checks of any stage set `failed` */
   /* If set, the first is left out. In its place, the second is set if it is a bool, and else gives its value. */
   Instruction *replaced, *stand_in;
   Map slots; /* of the header's phis */

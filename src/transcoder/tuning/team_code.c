@@ -164,6 +164,29 @@ static Instruction *room_for_batch(Team *team) {
   return room;
 }
 
+static void make_early_checks(Team *team) {
+  Builder *builder = &team->builder;
+  Type *uint32 = builder->universe->elements[ELEMENT_U4];
+  FOR_EACH (check, team->shared->early_checks) {
+    Instruction *index = build_convert(builder, value_in_lane(team, OPERAND(check, 1)), uint32);
+    Instruction *length = build(builder, OP_LENGTH, team->lane->type, OPERAND(check, 0), NULL);
+    Instruction *is_outside = exact(team, OP_GREATER_EQUAL, index, build_convert(builder, length, uint32));
+    Block *after = build_if(
+        builder, build(builder, OP_AND, is_outside->type, exact(team, OP_LESS, team->lane, team->count), is_outside));
+    build_store(builder, team->batch->failed, build_constant(builder, is_outside->type, true));
+    build_end(builder, after);
+  }
+}
+
+/* The lanes after the first that will fault store nothing. */
+static void end_batch_at_fault(Team *team) {
+  team->batch->is_dry_run = true;
+  write_run(team, BATCH_FINISH, number(team, 0));
+  team->batch->is_dry_run = false;
+  Instruction *first = first_lane_with(team, build_load(&team->builder, team->batch->failed));
+  team->count = least(team, team->count, exact(team, OP_ADD, first, number(team, 1)));
+}
+
 /* The stage runs twice: to learn which lanes come to the ticket, and with those taken. */
 static void write_tickets(Team *team) {
   Builder *builder = &team->builder;
@@ -195,12 +218,14 @@ static void write_batch(Team *team, int groups) {
   const SharedLoop *shared = team->shared;
   batch_begin(team->batch, groups * team->run);
   for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) {
+    if (stage == BATCH_FINISH && shared->has_late_checks) end_batch_at_fault(team);
     if (batch_has_stage(team->batch, stage)) write_stage(team, stage, groups);
     if (stage == BATCH_FETCH && team->count) end_batch_at_conflict(team);
     if (stage == BATCH_FETCH && shared->conflicts.early_loads.count)
       build_intrinsic(&team->builder, INTRINSIC_TEAM_SYNC, NULL, OPERANDS(team->lanes));
+    if (stage == BATCH_COMPUTE) make_early_checks(team);
     if (stage == BATCH_COMPUTE && shared->has_checks) leave_if_any_failed(team);
-    if ((stage == BATCH_COMMIT || stage == BATCH_FINISH) && shared->has_checks && shared->conflicts.has_claims)
+    if (stage == BATCH_FINISH && shared->has_late_checks)
       build_intrinsic(&team->builder, INTRINSIC_TEAM_FOLLOW_FAULT, NULL, OPERANDS(team->lanes));
   }
   if (shared->conflicts.keys.count || shared->conflicts.crossings.count)
