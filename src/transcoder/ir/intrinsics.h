@@ -22,7 +22,7 @@ typedef enum {
   PROPERTY_CHECKED = 1 << 3,         /* `operation`, but it faults where that would overflow */
   PROPERTY_OPAQUE = 1 << 4,          /* `operation`, in a form that nvcc cannot reason about */
   PROPERTY_VIEW = 1 << 5,            /* makes a view for a wide loop: see hybridizer/cuda/wide.h */
-  PROPERTY_INLINED = 1 << 22,        /* like a view, its C++ has a type that no variable of ours could hold */
+  PROPERTY_INLINED = 1 << 22,        /* a part of a view, written where that is: behind the guard */
   PROPERTY_MASKED = 1 << 6,          /* its gang spelling also takes the mask of the running lanes */
   PROPERTY_RUNS_SCALAR = 1 << 7,     /* it has the instruction `scalar`, and that one's effects */
   PROPERTY_GRID_BARRIER = 1 << 8,
