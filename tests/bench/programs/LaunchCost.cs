@@ -56,8 +56,8 @@ public sealed class LaunchCost : ProgramBenchmark
     }
 
     public override void Judge(Report report) =>
-        report.Target("Launch with resident data", "at most 1 us over CUDA; no allocation or wait",
+        report.Target("Launch with resident data", "at most 0.5 us over CUDA; no allocation or wait",
             $"{extraMicroseconds:+0.00;-0.00} us; {allocatedBytes} bytes in {Launches} launches; " +
             (waits ? "waits" : "no wait"),
-            extraMicroseconds <= 1 && allocatedBytes == 0 && !waits);
+            extraMicroseconds <= 0.5 && allocatedBytes == 0 && !waits);
 }
