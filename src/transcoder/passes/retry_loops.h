@@ -1,8 +1,8 @@
 /* retry_loops.h: .NET has no atomic addition of floating-point numbers, so programs retry a CompareExchange. Among
  * thousands of threads nearly every try fails. Such a loop does what one atomic addition does, which can be gathered.
  *
- *   do { seen = total; } while (CompareExchange(ref total, seen + x, seen) != seen);    ->    seen = AtomicAdd(ref
- * total, x);
+ *   do { seen = total; } while (CompareExchange(ref total, seen + x, seen) != seen);
+ *   ->  seen = AtomicAdd(ref total, x);
  *
  * The next try may also start from the exchange's result, and may compare bits, as AtomicExpr.apply does.
  * Limits: the loop is one block, whose only write is the exchange.

@@ -90,15 +90,10 @@ static bool is_parallel_as_written(const Collapse *collapse, const Axis *axis) {
   return true;
 }
 
-/* A fault ahead of all loops and writes is the same for each thread of the iteration. */
-static bool may_fault_midway(const Collapse *collapse) {
-  bool has_begun = false;
-  FOR_EACH_IN_FUNCTION (instruction, collapse->nest->function) {
-    if (block_faults(instruction->block)) continue;
-    has_begun |= instruction->block->loop != NULL;
-    if (has_begun && instruction_may_fault(instruction)) return true;
-    has_begun |= instruction_effects(instruction) & EFFECT_WRITES && !instruction_uses_local_memory(instruction);
-  }
+/* A thread that faults drops its other cells, which would leave their iterations half done. */
+static bool may_fault(const Function *function) {
+  FOR_EACH_IN_FUNCTION (instruction, function)
+    if (instruction_may_fault(instruction)) return true;
   return false;
 }
 
@@ -157,7 +152,7 @@ static const char *try_axis(Collapse *collapse, Loop *seed, Axis *axis) {
   guard_accept(guard);
   LIST_PUSH(collapse->nest->arena, axis->loops, seed);
   gather_loops(collapse, axis, collapse->nest->tree.axes[0]);
-  if (may_fault_midway(collapse)) return "an inner loop may throw after it has stored";
+  if (may_fault(collapse->nest->function)) return "it may throw";
   if (repeats_much(collapse, axis)) return "each thread would have to repeat much of the outer loop's work";
   return is_parallel_as_written(collapse, axis) ? NULL : find_dependence(collapse, axis);
 }

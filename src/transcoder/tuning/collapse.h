@@ -13,7 +13,7 @@
  * each of them, so this also interchanges and fuses loops. That is sound where two accesses that meet, one of them a
  * write, have the same j: each element then sees its operations in the order of the source. Bounds that depend on
  * outer indices become a test, and a write outside those loops is made by the first j alone.
- * Limits: the loops carry no value, and nothing may fault once an iteration has stored.
+ * Limits: the loops carry no value, and nothing may fault.
  * All threads repeat the code around the loops, so that has to be light. */
 #ifndef HYBRIDIZER_COLLAPSE_H
 #define HYBRIDIZER_COLLAPSE_H

@@ -51,6 +51,15 @@ class Kernels
                     if (dx != 0 || dy != 0) to[y * width + x] += from[(y + dy + height) % height, Math.Clamp(x + dx, 0, width - 1)];
     });
 
+    // A fault in one row must not leave others half done.
+    // says: its inner loops get no threads of their own, since it may throw
+    [EntryPoint]
+    static void ScaleByKey(float[,] rows, int[] keys, float[] scales) => Parallel.For(0, keys.Length, i =>
+    {
+        float scale = scales[keys[i]];
+        for (int j = 0; j < rows.GetLength(1); j++) rows[i, j] *= scale;
+    });
+
     // says: lanes share this loop, and fold their terms in order
     [EntryPoint]
     static void Smooth(float[] last, float[] a, int n) => Parallel.For(0, last.Length, i =>
