@@ -30,6 +30,24 @@ static class Atomics
     public static long CompareExchange(ref long location, long value, long old) => SwapIf(ref location, value, old);
     public static long Read(ref long location) => Primitive.LoadVolatile(ref location);
     public static ulong Read(ref ulong location) => Primitive.LoadVolatile(ref location);
+
+    [Native("exchange_references")] static extern T SwapReferences<T>(ref T location, T value);
+    [Native("compare_exchange_references")] static extern T SwapReferencesIf<T>(ref T location, T value, T expected);
+    [Native("never")] static extern bool Never();
+
+    // The analyses follow references only through loads and stores, so those stand beside the intrinsics, and never run.
+    internal static T ExchangeReferences<T>(ref T location, T value) =>
+        Never() ? LoadAndStore(ref location, value) : SwapReferences(ref location, value);
+
+    internal static T CompareExchangeReferences<T>(ref T location, T value, T expected) =>
+        Never() ? LoadAndStore(ref location, value) : SwapReferencesIf(ref location, value, expected);
+
+    static T LoadAndStore<T>(ref T location, T value)
+    {
+        T old = Primitive.LoadVolatile(ref location);
+        Primitive.StoreVolatile(ref location, value);
+        return old;
+    }
 }
 
 [Replaces("System.Threading.Volatile")]
@@ -37,10 +55,4 @@ static class Volatiles
 {
     public static T Read<T>(ref T location) => Primitive.LoadVolatile(ref location);
     public static void Write<T>(ref T location, T value) => Primitive.StoreVolatile(ref location, value);
-}
-
-[Replaces("System.Threading.Thread")]
-static class Threads
-{
-    public static void MemoryBarrier() => Atomics.MemoryBarrier();
 }

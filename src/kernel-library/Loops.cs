@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
+using State = System.Threading.Tasks.ParallelLoopState;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -23,61 +24,64 @@ static class Loops
         return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;
     }
 
-    internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most, Action<TIndex> body,
-        TWritten written) where TIndex : IBinaryInteger<TIndex> =>
-        Workers.Run(from, to, most, () => false, (index, _, none) =>
+    internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most,
+        Action<TIndex, State> body, TWritten written) where TIndex : IBinaryInteger<TIndex> =>
+        Workers.Run(from, to, most, () => false, (index, state, none) =>
         {
-            body(index);
+            body(index, state);
             return none;
         }, _ => { }, written);
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, long> body, TWritten written) =>
-        Parallel.For(0, NotNull(source).Length, index => body(source[index], index));
+    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, State, long> body, TWritten written) =>
+        Primitive.UsesLoopState(written)
+            ? ForEach(source, Workers.Unlimited, body, written)
+            : Parallel.For(0, NotNull(source).Length, index => body(source[index], null!, index));
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, Action<T, long> body,
+    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, Action<T, State, long> body,
         TWritten written)
     {
+        if (Primitive.UsesLoopState(written)) return ForEach(source, Workers.Unlimited, body, written);
         ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
-        return Parallel.For(0, items.Count, index => body(items[index], index));
+        return Parallel.For(0, items.Count, index => body(items[index], null!, index));
     }
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, int most, Action<T, long> body,
-        TWritten written)
+    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, int most,
+        Action<T, State, long> body, TWritten written)
     {
         ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
-        return For(0, items.Count, most, index => body(items[index], index), written);
+        return For(0, items.Count, most, (index, state) => body(items[index], state, index), written);
     }
 
     internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(T[] source, int most, Func<TLocal> start,
-        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written) =>
-        Workers.Run(0, NotNull(source).Length, most, start, (index, _, local) => body(source[index], index, local),
-            finish, written);
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written) =>
+        Workers.Run(0, NotNull(source).Length, most, start,
+            (index, state, local) => body(source[index], state, index, local), finish, written);
 
     internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(IEnumerable<T> source, int most, Func<TLocal> start,
-        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
     {
         ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
-        return Workers.Run(0, items.Count, most, start, (index, _, local) => body(items[index], index, local), finish,
-            written);
+        return Workers.Run(0, items.Count, most, start,
+            (index, state, local) => body(items[index], state, index, local), finish, written);
     }
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, Action<T, long> body,
+    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, Action<T, State, long> body,
         TWritten written) => ForEach(source, Workers.Unlimited, body, written);
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most, Action<T, long> body,
-        TWritten written) =>
-        ForEach(source, most, () => false, (item, index, none) =>
+    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most,
+        Action<T, State, long> body, TWritten written) =>
+        ForEach(source, most, () => false, (item, state, index, none) =>
         {
-            body(item, index);
+            body(item, state, index);
             return none;
         }, _ => { }, written);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(Partitioner<T> source, int most, Func<TLocal> start,
-        Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+        Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
     {
         if (typeof(T) == typeof(Tuple<int, int>))
             return ForRanges(Own<RangePartitioner<int>>(source), most, start, body, finish, written);
@@ -89,7 +93,7 @@ static class Loops
     // The body of a range often merges its own result, so ranges are as many as local states would be.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static ParallelLoopResult ForRanges<TIndex, T, TLocal, TWritten>(RangePartitioner<TIndex> ranges, int most,
-        Func<TLocal> start, Func<T, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
+        Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
         where TIndex : IBinaryInteger<TIndex>
     {
         TIndex from = ranges.From;
@@ -100,12 +104,12 @@ static class Loops
             long bytes = Math.Max(Primitive.AllocatedBytes(written), 0);
             size = (count - 1) / (uint)Workers.Count(count, most, bytes, false, mayWait, Primitive.LoopSharing()) + 1;
         }
-        return Workers.Run(0, (long)((count - 1) / size + 1), most, start, (number, _, local) =>
+        return Workers.Run(0, (long)((count - 1) / size + 1), most, start, (number, state, local) =>
         {
             ulong skipped = (ulong)number * size;
             TIndex first = from + TIndex.CreateTruncating(skipped);
             var range = new Tuple<TIndex, TIndex>(first, first + TIndex.CreateTruncating(Math.Min(size, count - skipped)));
-            return body((T)(object)range, number, local);
+            return body((T)(object)range, state, number, local);
         }, finish, written);
     }
 

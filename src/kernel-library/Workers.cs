@@ -23,6 +23,9 @@ static class Workers
     // Enough to even out uneven work, and to fill the lanes of the SIMD flavors.
     const int MostPerCore = 16;
 
+    // A search may be given every index there is, so a loop that can end early runs in ever longer parts.
+    const ulong FirstPart = 1 << 20, PartGrowth = 4;
+
     /// <summary>
     /// <c>written</c> is the body as the user wrote it, which <c>body</c> calls, and <c>most</c> limits the workers.
     /// </summary>
@@ -31,12 +34,29 @@ static class Workers
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written) where TIndex : IBinaryInteger<TIndex>
     {
+        LoopExit? exit = Primitive.UsesLoopState(written) ? new LoopExit() : null;
+        for (ulong part = FirstPart; ; part = Math.Min(part, ulong.MaxValue / PartGrowth) * PartGrowth)
+        {
+            bool isLast = exit is null || Primitive.LoopSharing() != Sharing.Joined || Distance(from, to) <= part;
+            TIndex end = isLast ? to : from + TIndex.CreateTruncating(part);
+            RunPart(from, end, most, start, body, finish, written, exit);
+            if (exit is null) return Primitive.LoopResult(true, null);
+            if (isLast || exit.Last != LoopExit.Open) return exit.Result;
+            from = end;
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static ParallelLoopResult RunPart<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+        Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
+        TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
+    {
         long stateBytes = Primitive.AllocatedBytes(start);
         if (stateBytes < 0 || Primitive.AllocatedBytes(written) != 0)
-            return RunOnHeap(from, to, most, start, body, finish, written);
+            return RunOnHeap(from, to, most, start, body, finish, written, exit);
 
         int workers = Count(Distance(from, to), most, stateBytes + Unsafe.SizeOf<TState>(), Primitive.HasLoop(written),
-            Primitive.MayWait(finish), Primitive.LoopSharing());
+            Primitive.MayWait(finish) || Primitive.TakesLock(written), Primitive.LoopSharing());
         int stride = Stride(to, workers);
         return Parallel.For(0, workers, worker =>
         {
@@ -46,8 +66,10 @@ static class Workers
             // Clamping changes neither bound, but shows the range of the index to the guard.
             for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
             {
-                Primitive.NameIteration(long.CreateTruncating(index));
-                state = body(index, null!, state);
+                long number = long.CreateTruncating(index);
+                if (exit is not null && exit.Skips(number)) break;
+                Primitive.NameIteration(number);
+                state = body(index, exit?.StateAt(number)!, state);
             }
             finish(state);
         });
@@ -61,7 +83,7 @@ static class Workers
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
-        TWritten written) where TIndex : IBinaryInteger<TIndex>
+        TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
     {
         long stateBytes = Primitive.AllocatedBytes(start);
         bool hasMeasured = stateBytes < 0 && Primitive.LoopSharing() == Sharing.Joined && from < to;
@@ -73,7 +95,8 @@ static class Workers
             stateBytes = HeapUsed() - before;
         }
         int workers = Count(Distance(from, to), most, Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
-            Primitive.HasLoop(written), Primitive.MayWait(finish), Primitive.LoopSharing());
+            Primitive.HasLoop(written), Primitive.MayWait(finish) || Primitive.TakesLock(written),
+            Primitive.LoopSharing());
         int stride = Stride(to, workers);
         bool freesHeap = Primitive.LoopFreesHeap();
         return Parallel.For(0, workers, worker =>
@@ -86,11 +109,14 @@ static class Workers
                 long full = HeapUsed() + allowance;
                 for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
                 {
-                    Primitive.NameIteration(long.CreateTruncating(index));
-                    state = body(index, null!, state);
+                    long number = long.CreateTruncating(index);
+                    if (exit is not null && exit.Skips(number)) break;
+                    Primitive.NameIteration(number);
+                    state = body(index, exit?.StateAt(number)!, state);
                 }
                 finish(state);
                 if (freesHeap) RewindHeap(empty);
+                if (exit is not null && exit.Skips(long.CreateTruncating(index))) break;
             }
         });
     }

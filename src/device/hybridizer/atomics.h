@@ -1,4 +1,4 @@
-// atomics.h: Interlocked and volatile, on integers in any kind of memory. Each operation returns the old value.
+// atomics.h: Interlocked and volatile, on integers and references in any kind of memory. Each operation returns the old value.
 // An ordered one is a full fence, as in .NET. A relaxed one is only atomic, which makes counters and histograms several
 // times faster on a GPU; the transcoder asks for it where no thread could tell.
 #ifndef HYBRIDIZER_ATOMICS_H
@@ -107,11 +107,65 @@ HYB_ATOMIC(atomic_or, old | value, atomicOr, __atomic_fetch_or)
 HYB_ATOMIC(atomic_exchange, value, atomicExch, __atomic_exchange_n)
 #undef HYB_ATOMIC
 
-// Arrays and delegates are wider than one access, so for them the fence alone has to do.
+// One access, which is neither cached nor a fence.
+template <class T> HYB_INLINE T load_relaxed(const T *address) {
+#ifdef __CUDACC__
+  return *static_cast<const volatile T *>(address);
+#else
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class T> HYB_INLINE void store_relaxed(T *address, T value) {
+#ifdef __CUDACC__
+  *static_cast<volatile T *>(address) = value;
+#else
+  __atomic_store_n(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
+namespace machinery {
+
+// Arrays and delegates are wider than one access, so a sequence lock keeps them whole: the version is odd during a store.
+template <class T> constexpr bool is_wide_reference = std::is_same_v<T, Delegate>;
+template <class T, int Rank> constexpr bool is_wide_reference<Array<T, Rank>> = true;
+
+template <int Count = 256> HYB_INLINE uint32_t *version_of(const void *address) {
+  static uint32_t versions[Count];
+  return &versions[reinterpret_cast<uintptr_t>(address) / 16 % Count];
+}
+
+template <class T> HYB_INLINE T load_whole(const T *address) {
+  for (const uint32_t *version = version_of(address);;) {
+    const uint32_t before = load_relaxed(version);
+    volatile_fence();
+    const T value = *address;
+    volatile_fence();
+    if (before % 2 == 0 && load_relaxed(version) == before) return value;
+  }
+}
+
+// Gives the old value, and stores the new one if `accepts` that.
+template <class T, class Test> HYB_INLINE T store_whole(T *address, T value, Test accepts) {
+  for (uint32_t *version = version_of(address);;) {
+    const uint32_t before = load_relaxed(version) & ~1U;
+    if (const T seen = load_whole(address); !accepts(seen)) return seen;
+    if (atomic_compare_exchange<ordered>(version, before + 1, before) != before) continue;
+    const T old = *address;
+    if (accepts(old)) *address = value;
+    atomic_add<ordered>(version, 1U);
+    return old;
+  }
+}
+
+} // namespace machinery
+
 template <class T> HYB_INLINE T load_volatile(const T *address) {
   T value;
   if constexpr (std::is_scalar_v<T>)
     value = *static_cast<const volatile T *>(address);
+  else if constexpr (machinery::is_wide_reference<T>)
+    return machinery::load_whole(address);
   else
     value = *address;
   volatile_fence();
@@ -122,8 +176,26 @@ template <class T> HYB_INLINE void store_volatile(T *address, T value) {
   volatile_fence();
   if constexpr (std::is_scalar_v<T>)
     *static_cast<volatile T *>(address) = value;
+  else if constexpr (machinery::is_wide_reference<T>)
+    machinery::store_whole(address, value, [](T) { return true; });
   else
     *address = value;
+}
+
+template <class T> HYB_INLINE T exchange_references(T *address, std::common_type_t<T> value) {
+  if constexpr (machinery::is_wide_reference<T>)
+    return machinery::store_whole(address, value, [](T) { return true; });
+  else
+    return T(atomic_exchange<ordered>(reinterpret_cast<uintptr_t *>(address), uintptr_t(value)));
+}
+
+template <class T>
+HYB_INLINE T compare_exchange_references(T *address, std::common_type_t<T> value, std::common_type_t<T> expected) {
+  if constexpr (machinery::is_wide_reference<T>)
+    return machinery::store_whole(address, value, [=](T old) { return old == expected; });
+  else
+    return T(atomic_compare_exchange<ordered>(reinterpret_cast<uintptr_t *>(address), uintptr_t(value),
+                                              uintptr_t(expected)));
 }
 
 // For an address that may be misaligned. Only one that is not can be promised a single access, as in .NET.

@@ -1,7 +1,9 @@
 #include "analysis/estimates.h"
 
+#include "analysis/critical_sections.h"
 #include "ir/graph.h"
 #include "types/layout.h"
+#include "types/types.h"
 
 /* An object's size is not known until the world is closed. */
 enum { UNKNOWN_BYTES = -1, OBJECT_BYTES = 64, MOST_KNOWN_BYTES = 1 << 30 };
@@ -10,10 +12,11 @@ typedef struct {
   int64_t bytes;
   bool has_loop;
   bool watches_memory; /* it reads what another thread may be changing */
-  bool may_wait;       /* and does so in a loop */
+  bool may_wait;       /* and does so in a loop, or takes a lock that is likely to stay */
+  bool takes_lock;     /* such a one */
 } Summary;
 
-static const Summary unknown = {UNKNOWN_BYTES, true, true, true};
+static const Summary unknown = {UNKNOWN_BYTES, true, true, true, false};
 
 static int64_t bytes_of(const Instruction *allocation) {
   if (allocation->op == OP_NEW_OBJECT && !allocation->operands.count) return OBJECT_BYTES;
@@ -31,6 +34,7 @@ static void add_part(Summary *sum, Summary part, bool repeats) {
   sum->bytes = is_unknown ? UNKNOWN_BYTES : sum->bytes + part.bytes;
   sum->has_loop |= part.has_loop || repeats;
   sum->watches_memory |= part.watches_memory;
+  sum->takes_lock |= part.takes_lock;
   sum->may_wait |= part.may_wait || (part.watches_memory && repeats);
 }
 
@@ -40,6 +44,12 @@ static Summary summarise_instruction(Arena *arena, Map *known, Instruction *inst
   if (instruction_is_call(instruction)) return summarise(arena, known, instruction->callee);
   if (instruction_is_allocation(instruction) && !(instruction->flags & FLAG_ON_STACK))
     return (Summary){.bytes = bytes_of(instruction)};
+  if (instruction_is_intrinsic(instruction, INTRINSIC_ENTER_LOCK) ||
+      instruction_is_intrinsic(instruction, INTRINSIC_TRY_LOCK)) {
+    function_find_users(instruction->block->function);
+    bool stays = instruction->type->kind != TYPE_VOID || !critical_section_at(arena, instruction).only_updates;
+    return (Summary){.may_wait = stays, .takes_lock = stays};
+  }
   return (Summary){.watches_memory = (instruction_is_interlocked(instruction) || instruction->flags & FLAG_VOLATILE) &&
                                      instruction->users.count};
 }
@@ -60,11 +70,28 @@ static Summary summarise(Arena *arena, Map *known, Function *function) {
   return *result = sum;
 }
 
+bool type_is_loop_state(const Type *type) {
+  return type_is(type, KERNEL_LIBRARY ".LoopState");
+}
+
+static bool uses_loop_state(Function *function) {
+  function->program->prepare(function);
+  if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_READY) return true;
+  /* A delegate may also take the state as an object. */
+  FOR_EACH (parameter, function->parameters)
+    if ((type_is_loop_state(parameter->type) || parameter->type == parameter->type->universe->object) &&
+        parameter->usage)
+      return true;
+  return false;
+}
+
 int64_t estimate_of(Function *function, Estimate kind) {
+  if (kind == ESTIMATE_USES_LOOP_STATE) return !function || uses_loop_state(function);
   Summary summary = function ? summarise(function->arena, &(Map){0}, function) : unknown;
   switch (kind) {
   case ESTIMATE_ALLOCATED_BYTES: return summary.bytes;
   case ESTIMATE_HAS_LOOP: return summary.has_loop;
+  case ESTIMATE_TAKES_LOCK: return summary.takes_lock;
   default: return summary.may_wait;
   }
 }

@@ -1,6 +1,7 @@
 /* launch_expansions.c: thread indices, barriers, shared memory and parallel loops. */
 #include "import/expansions.h"
 
+#include "analysis/estimates.h"
 #include "types/members.h"
 
 #include <string.h>
@@ -25,6 +26,20 @@ static Instruction *allocate_shared(const Call *call) {
   return build(builder, OP_SHARED_ALLOCATE, call->result, count, NULL);
 }
 
+static Instruction *build_loop_result(const Call *call, Instruction *completed, Instruction *lowest_break) {
+  Builder *builder = call->builder;
+  Instruction *result = build_spill(builder, build_constant(builder, call->result, 0));
+  build_store(builder, build_field(builder, result, type_find_field(call->result, "_completed")), completed);
+  if (lowest_break)
+    build_store(builder, build_field(builder, result, type_find_field(call->result, "_lowestBreakIteration")),
+                lowest_break);
+  return build_load(builder, result);
+}
+
+static Instruction *loop_result(const Call *call) {
+  return build_loop_result(call, call->arguments[0], call->arguments[1]);
+}
+
 static Instruction *parallel_for(const Call *call) {
   Builder *builder = call->builder;
   TypeList parameters = call->method->parameters;
@@ -37,11 +52,7 @@ static Instruction *parallel_for(const Call *call) {
   loop->integer = dimensions;
   loop->callee = program_delegate_call(builder->program, LIST_LAST(parameters));
   build_finish(builder, loop);
-  if (call->result->kind == TYPE_VOID) return loop;
-  Instruction *result = build_spill(builder, build_constant(builder, call->result, 0));
-  build_store(builder, build_field(builder, result, type_find_field(call->result, "_completed")),
-              build_int32(builder, 1));
-  return build_load(builder, result);
+  return call->result->kind == TYPE_VOID ? loop : build_loop_result(call, build_int32(builder, 1), NULL);
 }
 
 static Instruction *ask(const Call *call, Opcode op, Instruction *operand) {
@@ -52,6 +63,13 @@ static Instruction *ask(const Call *call, Opcode op, Instruction *operand) {
 
 static Instruction *estimate(const Call *call) {
   return ask(call, OP_ESTIMATE, call->arguments[0]);
+}
+
+/* The type of most bodies tells, wherever they come from. */
+static Instruction *uses_loop_state(const Call *call) {
+  FOR_EACH (type, call->generic->arguments)
+    if (type_is_loop_state(type)) return estimate(call);
+  return build_constant(call->builder, call->result, false);
 }
 
 static Instruction *loop_fact(const Call *call) {
@@ -79,6 +97,9 @@ const Expansion launch_expansions[] = {
     {PRIMITIVE, "AllocatedBytes", estimate, ESTIMATE_ALLOCATED_BYTES},
     {PRIMITIVE, "HasLoop", estimate, ESTIMATE_HAS_LOOP},
     {PRIMITIVE, "MayWait", estimate, ESTIMATE_MAY_WAIT},
+    {PRIMITIVE, "TakesLock", estimate, ESTIMATE_TAKES_LOCK},
+    {PRIMITIVE, "UsesLoopState", uses_loop_state, ESTIMATE_USES_LOOP_STATE},
+    {PRIMITIVE, "LoopResult", loop_result, 0},
     {PRIMITIVE, "LoopSharing", loop_fact, LOOP_FACT_SHARING},
     {PRIMITIVE, "LoopFreesHeap", loop_fact, LOOP_FACT_FREES_HEAP},
     {PRIMITIVE, "IsGpu", is_gpu, 0},

@@ -1,0 +1,283 @@
+// locks.h: locks, waiting, and what each thread keeps for itself.
+//
+// Arrays have no header and other objects no room in theirs, so a launch keeps its locks in a hash trie on its heap,
+// by address. Entries are only ever added. No two objects share a lock, and a fault leaves nothing for the next launch.
+#ifndef HYBRIDIZER_LOCKS_H
+#define HYBRIDIZER_LOCKS_H
+
+#include <hybridizer/atomics.h>
+
+#ifndef __CUDACC__
+#include <omp.h>
+#include <threads.h>
+#include <time.h>
+#endif
+
+namespace hyb {
+
+// Differs between threads that take turns or run at the same time, and is never 0 or more, as the ids of .NET's are.
+HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
+#ifdef __CUDACC__
+  const uint32_t block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const uint32_t token = block << 10 | ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
+#else
+  const uint32_t token =
+      thread.fiber == nullptr
+          ? uint32_t(omp_get_thread_num())
+          : uint32_t(machinery::flatten<uint64_t>(thread.block, grid_size(thread)).rank) << 10 | thread.fiber->rank;
+#endif
+  return int32_t(token | 0x80000000U);
+}
+
+HYB_INLINE int64_t nanoseconds() {
+#ifdef __CUDACC__
+  return int64_t(machinery::nanoseconds());
+#else
+  timespec now{};
+  timespec_get(&now, TIME_UTC);
+  return int64_t{now.tv_sec} * 1000000000 + now.tv_nsec;
+#endif
+}
+
+// From 1, and another at each call in a launch.
+HYB_INLINE int64_t serial_number(const Thread &thread) {
+  return int64_t(machinery::fetch_add(&machinery::context(thread).state->serial_numbers, 1)) + 1;
+}
+
+HYB_INLINE bool launch_has_faulted(const Thread &thread) {
+  return load_relaxed(&machinery::context(thread).state->faulted) != 0;
+}
+
+namespace machinery {
+
+// A thread that has waited so many rounds in vain ends if the launch has faulted: it may wait for one that is gone.
+constexpr int32_t patient_rounds = 1024;
+
+HYB_INLINE void end_if_forsaken(Thread &thread, int32_t round, int32_t position) {
+  // Only the first fault is recorded, so the kind does not matter.
+  if (round >= patient_rounds && launch_has_faulted(thread)) fault(thread, HYB_FAULT_POLLING, position);
+}
+
+} // namespace machinery
+
+// For each round of a wait, from 0. Later ones take longer.
+HYB_INLINE void pause(Thread &thread, int32_t round, int32_t position) {
+  machinery::end_if_forsaken(thread, round, position);
+#ifdef __CUDACC__
+  __nanosleep(32U << min(round, 15));
+#else
+  constexpr int32_t spinning_rounds = 8;
+  if (thread.fiber != nullptr) {
+    thread.fiber->block->idle_turns = 0;
+    machinery::yield(thread.fiber);
+  }
+  if (round >= spinning_rounds) return thrd_yield();
+  for (int32_t left = 256 << round; left > 0; left--) asm volatile("");
+#endif
+}
+
+namespace machinery {
+
+// A thread's own copy of the variable at `original`. The value follows.
+struct alignas(16) Cell {
+  Cell *next;
+  const void *original;
+  int32_t version;
+};
+
+struct alignas(16) Entry {
+  uint64_t key;
+  uintptr_t children[4];
+  uint32_t next_ticket, serving; // they are equal while the lock is free
+  int32_t owner;                 // its token, or 0
+  uint32_t depth;                // how often the owner has entered again
+  uint32_t group_end;            // on a GPU, the ticket after those of the owner's warp
+  Cell *cells;                   // in the entry of a thread
+};
+
+// Null if the heap is full. It takes values only, so that the caller's Thread can stay in registers.
+HYB_NOINLINE inline Entry *find_entry(const Launch *launch, uintptr_t *place, uint64_t key) {
+  constexpr uintptr_t being_made = 1;
+  // Different keys have different products, so a path ends after 32 steps at most.
+  for (uint64_t path = key * 0x9E3779B97F4A7C15U;; path <<= 2) {
+    uintptr_t found = load_relaxed(place);
+    while (found <= being_made) {
+      if (found == 0 && atomic_compare_exchange<relaxed>(place, being_made, found) == 0) {
+        auto *made = static_cast<Entry *>(take_heap(launch, sizeof(Entry)));
+        if (made != nullptr) *made = {key};
+        store_volatile(place, reinterpret_cast<uintptr_t>(made));
+        return made;
+      }
+      found = load_relaxed(place);
+    }
+    auto *entry = reinterpret_cast<Entry *>(found);
+    if (load_relaxed(&entry->key) == key) return entry;
+    place = &entry->children[path >> 62];
+  }
+}
+
+HYB_INLINE Entry &entry_of(Thread &thread, uint64_t key, int32_t position) {
+  Entry *entry = find_entry(thread.launch, &context(thread).state->entries, key);
+  if (entry == nullptr) fault(thread, HYB_FAULT_HEAP, position, sizeof(Entry));
+  return *entry;
+}
+
+// No address has the highest bit, as a token has.
+HYB_INLINE uint64_t own_key(const Thread &thread, uint32_t number) {
+  return uint64_t(thread_token(thread)) << 32 | number;
+}
+
+HYB_INLINE Entry &lock_at(int64_t handle) {
+  return *reinterpret_cast<Entry *>(handle);
+}
+
+HYB_INLINE bool enter_again(const Thread &thread, Entry &lock) {
+  if (load_relaxed(&lock.owner) != thread_token(thread)) return false;
+  lock.depth++;
+  return true;
+}
+
+HYB_INLINE void become_owner(const Thread &thread, Entry &lock, uint32_t group_end) {
+  store_relaxed(&lock.owner, thread_token(thread));
+  lock.group_end = group_end;
+}
+
+HYB_INLINE bool enter_if_free(const Thread &thread, Entry &lock) {
+  const uint32_t ticket = load_relaxed(&lock.serving);
+  if (load_relaxed(&lock.next_ticket) != ticket ||
+      atomic_compare_exchange<ordered>(&lock.next_ticket, ticket + 1, ticket) != ticket)
+    return false;
+  become_owner(thread, lock, ticket + 1);
+  return true;
+}
+
+#ifdef __CUDACC__
+// A thread sleeps for as long as those ahead of it need at least, which leaves the memory system to the owner.
+template <bool is_in_warp> HYB_INLINE void await_ticket(Thread &thread, Entry &lock, uint32_t ticket, int32_t position) {
+  constexpr uint32_t nanoseconds_each = 64, most_ahead = 16384;
+  uint32_t serving, before = ticket;
+  for (int32_t stalls = 0;; before = serving) {
+    if (is_in_warp)
+      asm volatile("ld.acquire.cta.u32 %0, [%1];" : "=r"(serving) : "l"(&lock.serving) : "memory");
+    else
+      serving = load_relaxed(&lock.serving);
+    if (serving == ticket) return;
+    const uint32_t ahead = min(ticket - serving, most_ahead);
+    stalls = serving == before ? min(stalls + 1 + int32_t(ahead / 64), 16 * patient_rounds) : 0;
+    end_if_forsaken(thread, stalls / 16, position);
+    __nanosleep(is_in_warp ? 0 : ahead * nanoseconds_each);
+  }
+}
+#endif
+
+} // namespace machinery
+
+// Gives a handle for the functions below. `alias` is 0, or stands for all objects that are one in .NET.
+HYB_INLINE int64_t find_lock(Thread &thread, const void *object, int64_t alias, int32_t position) {
+  uint64_t key = alias != 0 ? uint64_t(alias) : reinterpret_cast<uintptr_t>(object);
+#ifdef __CUDACC__
+  // All threads have their stacks at the same addresses.
+  if (alias == 0 && __isLocal(object)) key = machinery::own_key(thread, uint32_t(key));
+#endif
+  return reinterpret_cast<int64_t>(&machinery::entry_of(thread, key, position));
+}
+
+template <class T, int Rank>
+HYB_INLINE int64_t find_lock(Thread &thread, Array<T, Rank> array, int64_t alias, int32_t position) {
+  return find_lock(thread, array.data, alias, position);
+}
+
+HYB_INLINE bool holds_lock(const Thread &thread, int64_t handle) {
+  return load_relaxed(&machinery::lock_at(handle).owner) == thread_token(thread);
+}
+
+HYB_INLINE bool try_lock(const Thread &thread, int64_t handle) {
+  machinery::Entry &lock = machinery::lock_at(handle);
+  return machinery::enter_again(thread, lock) || machinery::enter_if_free(thread, lock);
+}
+
+// A GPU serves threads in order, so that each takes one atomic operation however many wait. Lanes that come together
+// follow each other, and hand the lock on within their multiprocessor. A CPU takes whoever is running.
+HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
+  using namespace machinery;
+  Entry &lock = lock_at(handle);
+  if (enter_again(thread, lock)) return;
+#ifdef __CUDACC__
+  const uint32_t group = __match_any_sync(__activemask(), handle), size = __popc(group);
+  const uint32_t rank = __popc(group & ((1U << thread_token(thread) % 32U) - 1));
+  const uint32_t first = __shfl_sync(group, rank == 0 ? atomicAdd(&lock.next_ticket, size) : 0, __ffs(group) - 1);
+  if (rank == 0) {
+    await_ticket<false>(thread, lock, first, position);
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+  }
+  __syncwarp(group);
+  if (rank != 0) await_ticket<true>(thread, lock, first + rank, position);
+  become_owner(thread, lock, first + size);
+#else
+  for (uint32_t round = 0, before = 0, stalls = 0; !enter_if_free(thread, lock); round++) {
+    const uint32_t serving = load_relaxed(&lock.serving);
+    stalls = serving == before ? stalls + (stalls < 64 * patient_rounds) : 0;
+    before = serving;
+    end_if_forsaken(thread, int32_t(stalls / 64), position);
+    pause(thread, round < 16 ? int32_t(round) : 16, position);
+  }
+#endif
+}
+
+// False if the thread does not hold it.
+HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
+  machinery::Entry &lock = machinery::lock_at(handle);
+#ifdef __CUDACC__
+  // No other thread stores this one's token, so the cache may answer.
+  if (lock.owner != thread_token(thread)) return false;
+#else
+  if (!holds_lock(thread, handle)) return false;
+#endif
+  if (lock.depth > 0) {
+    lock.depth--;
+    return true;
+  }
+  store_relaxed(&lock.owner, 0);
+  const uint32_t next = lock.serving + 1;
+#ifdef __CUDACC__
+  if (next != lock.group_end)
+    asm volatile("st.release.cta.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
+  else
+    asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
+#else
+  __atomic_store_n(&lock.serving, next, __ATOMIC_RELEASE);
+#endif
+  return true;
+}
+
+namespace machinery {
+
+HYB_NOINLINE inline Cell *add_cell(const Launch *launch, Cell **cells, const void *original, uint64_t size) {
+  auto *cell = static_cast<Cell *>(take_heap(launch, sizeof(Cell) + size));
+  if (cell == nullptr) return nullptr;
+  *cell = {*cells, original, 0};
+  clear(reinterpret_cast<uint8_t *>(cell + 1), size);
+  return *cells = cell;
+}
+
+} // namespace machinery
+
+// The thread's own copy of a variable. It starts as zeros, and again when `version` changes.
+template <class T> HYB_INLINE T *own_copy(Thread &thread, T *original, int32_t version, int32_t position) {
+  using namespace machinery;
+  constexpr uint64_t size = (sizeof(T) + 15) & ~uint64_t{15};
+  if (thread.cells == nullptr) thread.cells = &entry_of(thread, own_key(thread, UINT32_MAX), position).cells;
+  Cell *cell = *thread.cells;
+  while (cell != nullptr && cell->original != original) cell = cell->next;
+  if (cell == nullptr) cell = add_cell(thread.launch, thread.cells, original, size);
+  if (cell == nullptr) fault(thread, HYB_FAULT_HEAP, position, size);
+  if (cell->version != version) {
+    cell->version = version;
+    clear(reinterpret_cast<uint8_t *>(cell + 1), size);
+  }
+  return reinterpret_cast<T *>(cell + 1);
+}
+
+} // namespace hyb
+
+#endif
