@@ -18,6 +18,7 @@
 #include "world/planning.h"
 #include "world/polls.h"
 #include "world/report.h"
+#include "world/serial_loops.h"
 #include "world/stand_in.h"
 #include "world/static_constructors.h"
 #include "world/trace_ids.h"
@@ -58,6 +59,7 @@ static const Pass passes[] = {
     {STAGE_LOOPS, "keep locals for the debugger", .on_program = watches_lower},
     {STAGE_LOOPS, "check shared memory", .on_program = checking_instrument},
     {STAGE_LOOPS, "mark unaligned accesses", .on_program = alignment_mark},
+    {STAGE_LOOPS, "outline serial reductions", .on_program = serial_loops_outline_reductions},
     {STAGE_LOOPS, "tune", .on_program = tune_kernels},
     {STAGE_LOOPS, "plan stages", .on_program = plan_stages},
 

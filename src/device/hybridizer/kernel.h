@@ -28,7 +28,9 @@
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__
+#include <hybridizer/cuda/divisions.h>
 #include <hybridizer/cuda/rectangles.h>
+#include <hybridizer/cuda/teams.h>
 #include <hybridizer/cuda/tensor_tiles.h>
 #include <hybridizer/cuda/tickets.h>
 #include <hybridizer/cuda/wide.h>

@@ -20,6 +20,8 @@
 /* What it keeps while it gives way to a display: of the method, and of each thread's heap. */
 #define HYB_FRAME_BYTES 65536
 #define HYB_PARKED_HEAP_BYTES 64
+/* The end of the frame, where a loop leaves numbers for the method. */
+#define HYB_RESULT_BYTES 64
 
 /* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
 typedef struct HybHeapBlock {
@@ -84,6 +86,7 @@ typedef struct {
   int32_t resume_point;       /* what it said last, or 0 at its first start */
   int32_t *next_resume_point; /* in mapped host memory, and 0 at each start */
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
+  int32_t may_speculate;      /* see HYB_TRAIT_SPECULATES */
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

@@ -110,6 +110,9 @@ typedef enum {
   HYB_TRAIT_COOPERATES = 4,       /* blocks mode, with more than thread indices: barriers, warps, a parallel loop */
   HYB_TRAIT_IS_BLOCK_VARIANT = 8, /* of another entry point, which is the one that hosts launch */
   HYB_TRAIT_LEAVES_OBJECTS = 16,  /* it may store what it allocates where the host finds it */
+  /* Where HybContext.may_speculate is set, a fault may leave stores that .NET would not have made. The runtime then
+   * undoes the launch, and runs it again without. */
+  HYB_TRAIT_SPECULATES = 32,
 } HybTraits;
 
 #define HYB_CONSTANTS_SYMBOL "hybridizer_constants"

@@ -36,9 +36,10 @@ static HybStatus run_under_checker(Launch *launch) {
   return status;
 }
 
-static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *result) {
+static HybStatus launch_request(const HybLaunch *request, bool may_speculate, HybLaunchResult *result) {
   Launch launch; /* an initialiser would clear all the room for arguments */
   TRY(launch_begin(&launch, request, result));
+  launch.context.may_speculate = may_speculate && entry_speculates(launch.entry) && trial_lists_all_writes(&launch);
   if (slices_are_wanted(request, launch.entry)) {
     slices_find(&launch.slices, request, launch.entry, &launch.bounds);
     slices_find_footprints(&launch.slices, request, launch.entry, NULL);
@@ -50,7 +51,11 @@ static HybStatus launch_request(const HybLaunch *request, HybLaunchResult *resul
     HybLaunch again = *request;
     again.entry_point = launch.entry->block_variant;
     *result = (HybLaunchResult){0};
-    return launch_request(&again, result);
+    return launch_request(&again, false, result);
+  }
+  if (trial_speculated_wrongly(&launch)) {
+    *result = (HybLaunchResult){0};
+    return launch_request(request, false, result);
   }
   return result->fault.kind == HYB_FAULT_NONE ? HYB_OK : FAIL(HYB_FAULTED, "%s faulted", launch.entry->name);
 }
@@ -78,7 +83,7 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
   whole.statics_offset = 0;
   buffers[whole.statics_buffer] = (HybBuffer){
       .host = buffers + whole.buffer_count, .size = statics_size, .flags = HYB_BUFFER_UPLOAD | HYB_BUFFER_PRIVATE};
-  HybStatus status = launch_request(&whole, result);
+  HybStatus status = launch_request(&whole, true, result);
   if (buffers_size > 0) memcpy(request->buffers, buffers, buffers_size);
   free(buffers);
   return status;
@@ -86,7 +91,7 @@ static HybStatus launch_with_zero_statics(const HybLaunch *request, HybLaunchRes
 
 static HybStatus launch_with_statics(const HybLaunch *request, const HybEntryPoint *entry, HybLaunchResult *result) {
   return lacks_host_statics(request, entry) ? launch_with_zero_statics(request, result)
-                                            : launch_request(request, result);
+                                            : launch_request(request, true, result);
 }
 
 static bool has_residents(const HybLaunch *request) {
@@ -101,8 +106,9 @@ HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   TRY(request_find_entry(request, &entry));
   if (!has_residents(request)) return launch_with_statics(request, entry, result);
   int32_t copy = request->satellite->is_cuda ? device_chosen() : COPY_ON_HOST;
-  TRY(request_is_trial(request, entry) ? residents_enter_for_trial(request->buffers, request->buffer_count, copy)
-                                       : residents_enter(request->buffers, request->buffer_count, copy));
+  TRY(request_is_trial(request, entry, entry_speculates(entry))
+          ? residents_enter_for_trial(request->buffers, request->buffer_count, copy)
+          : residents_enter(request->buffers, request->buffer_count, copy));
   HybStatus status = launch_with_statics(request, entry, result);
   residents_leave(request->buffers, request->buffer_count, request->stream == NULL);
   return status;

@@ -66,15 +66,24 @@ static bool met_pending_class(const Launch *launch) {
   return fault->kind == HYB_FAULT_STATIC_CONSTRUCTOR && fault->values[1] == HYB_CONSTRUCTOR_IS_PENDING;
 }
 
+bool trial_speculated_wrongly(const Launch *launch) {
+  return launch->context.may_speculate != 0 && launch->result->fault.kind != HYB_FAULT_NONE;
+}
+
 bool trial_is_undone(const Launch *launch) {
-  return launch_is_trial(launch) && (met_pending_class(launch) || trial_needs_block_variant(launch));
+  return launch_is_trial(launch) &&
+         (met_pending_class(launch) || trial_needs_block_variant(launch) || trial_speculated_wrongly(launch));
+}
+
+bool trial_lists_all_writes(const Launch *launch) {
+  return (launch->entry->traits & (HYB_TRAIT_USES_ADDRESSES | HYB_TRAIT_CALLS_NATIVE)) == 0 &&
+         !host_pointers_are_followed(launch->entry) && !has_unlisted_arguments(launch);
 }
 
 bool trial_is_free(const Launch *launch) {
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
     if (bytes_at_risk(&launch->request->buffers[i]) > 0) return false;
-  return (launch->entry->traits & (HYB_TRAIT_USES_ADDRESSES | HYB_TRAIT_CALLS_NATIVE)) == 0 &&
-         !host_pointers_are_followed(launch->entry) && !has_unlisted_arguments(launch);
+  return trial_lists_all_writes(launch);
 }
 
 /* A CPU kernel works on the side that the host stores in. */
@@ -121,6 +130,8 @@ HybStatus trial_run(Launch *launch, HybStatus (*run)(Launch *)) {
   TRY(run_saved(launch, run));
   if (trial_is_undone(launch))
     report_step("undoing %s, which needs %s", launch->entry->name,
-                met_pending_class(launch) ? "a static constructor" : "every thread");
+                met_pending_class(launch)           ? "a static constructor"
+                : trial_needs_block_variant(launch) ? "every thread"
+                                                    : "its loops in order, to find its fault");
   return HYB_OK;
 }

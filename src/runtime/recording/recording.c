@@ -1,5 +1,6 @@
 /* recording.c: keeping copies of launches, and replaying them. */
 #include "launch/launch_gpu.h"
+#include "launch/trial.h"
 #include "profile/profile.h"
 #include "recording/graph.h"
 #include "request/resident.h"
@@ -120,7 +121,8 @@ HybStatus hyb_recording_add(HybRecording *recording, const HybLaunch *request) {
   if (copy == NULL) return lack_memory();
   system_lock(&recording->lock);
   /* Only a launch of its own can be timed. */
-  bool suits_graph = request->satellite->is_cuda && !gpu_uses_state(&launch) && !settings()->is_timed;
+  bool suits_graph = request->satellite->is_cuda && !gpu_uses_state(&launch) && !entry_speculates(launch.entry) &&
+                     !settings()->is_timed;
   bool added = add_copy(recording, copy, suits_graph);
   system_unlock(&recording->lock);
   if (added) return HYB_OK;

@@ -187,12 +187,6 @@ Affine affine_extract_coefficient(Affine *form, const Instruction *variable) {
   return coefficient;
 }
 
-Affine affine_substitute(const Affine *form, const Instruction *factor, const Affine *replacement) {
-  Affine rest = *form, coefficient = affine_extract_coefficient(&rest, factor);
-  Affine part = affine_multiply(&coefficient, replacement);
-  return affine_add(&rest, 1, &part);
-}
-
 int affine_alignment(const Affine *form, int limit) {
   if (!affine_is_valid(form)) return 1;
   int alignment = limit;

@@ -40,7 +40,6 @@ Affine affine_of_parts(Instruction *value, ValueTest is_opened);
 /* left + factor * right */
 Affine affine_add(const Affine *left, int64_t factor, const Affine *right);
 Affine affine_multiply(const Affine *left, const Affine *right);
-Affine affine_substitute(const Affine *form, const Instruction *factor, const Affine *replacement);
 
 bool affine_is_valid(const Affine *form);
 bool affine_equal(const Affine *first, const Affine *second);

@@ -14,7 +14,8 @@ typedef struct {
   const Instruction *counter;
 } LoopAccess;
 
-/* The rest are about one run of `scope`. A null scope is the whole function, so one iteration of the parallel loop.
+/* The rest are about one run of `scope`. A null scope is the whole function, so one iteration of the parallel loop;
+ * its outermost axis is all of them.
  * They change the guard only if they return true. */
 
 /* Whether they never meet. */

@@ -8,6 +8,10 @@
 
 #include <assert.h>
 
+bool nest_is_for_gpu(const Nest *nest) {
+  return nest->function->program->target.is_gpu;
+}
+
 bool nest_has_block(const Nest *nest, const Block *block) {
   return block->function == nest->function && (!nest->header || block_is_in_loop(block, nest->header));
 }

@@ -15,7 +15,8 @@ typedef struct {
   Block *header;      /* of the loop, or null for the whole function */
   Map arguments;      /* what the kernel passes for each parameter; an index has none */
   LoopTree tree;
-  bool is_silent; /* the report on loops leaves it out */
+  int most_iterations; /* of the parallel loop, as the guard has seen; 0 for any number */
+  bool is_silent;      /* the report on loops leaves it out */
   /* What the function may write, where nothing else runs beside it. */
   bool may_write_any_field;
   Map written_fields;
@@ -27,6 +28,7 @@ typedef enum { SOURCE_UNKNOWN, SOURCE_STATIC, SOURCE_ARGUMENT } Source;
 
 /* Must follow each change to the function. */
 void nest_refresh(Nest *nest);
+bool nest_is_for_gpu(const Nest *nest);
 bool nest_has_block(const Nest *nest, const Block *block);
 /* The loop that `header` names. */
 const Loop *nest_loop(const Nest *nest);

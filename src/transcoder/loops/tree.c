@@ -73,8 +73,15 @@ bool loop_defines(const Loop *loop, const Instruction *value) {
   return value->block && loop_has_block(loop, value->block);
 }
 
+static bool is_index_from(const Loop *axis, const Instruction *value) {
+  FOR_EACH (inner, axis->children)
+    if (!inner->header && is_index_from(inner, value)) return true;
+  return axis->trips.counter == value;
+}
+
 static bool is_invariant(const Loop *loop, const Instruction *value, int depth) {
-  if (!loop_defines(loop, value)) return true;
+  if (!loop->header && !value->block) return !is_index_from(loop, value);
+  if (loop->header && !loop_defines(loop, value)) return true;
   bool is_pure = opcode_is(value->op, CLASS_COMPUTATION | CLASS_PART | CLASS_ADDRESS) || value->op == OP_THREAD_VALUE;
   if (!is_pure || depth == MOST_INVARIANT_DEPTH) return false;
   FOR_EACH (operand, value->operands)
@@ -248,4 +255,10 @@ Loop *loop_of_counter(const LoopTree *tree, const Instruction *value) {
   FOR_EACH (loop, tree->loops)
     if (loop->trips.counter == value) return loop;
   return NULL;
+}
+
+bool block_belongs_to_loop(const Block *block, const Block *header) {
+  if (block_is_in_loop(block, header)) return true;
+  return block->predecessors.count == 1 && block_faults(block) &&
+         block_is_in_loop(block->predecessors.items[0], header);
 }

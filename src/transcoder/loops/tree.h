@@ -74,7 +74,7 @@ bool loop_has_block(const Loop *loop, const Block *block);
 bool loop_defines(const Loop *loop, const Instruction *value);
 /* Each iteration that goes on to another runs the block. */
 bool loop_always_runs(const Loop *loop, const Block *block);
-/* It is defined outside the loop, or follows from such values by arithmetic alone. */
+/* It is defined outside the loop, or follows from such values by arithmetic alone. The loop may be an axis. */
 bool loop_is_invariant(const Loop *loop, const Instruction *value);
 /* It counts by ones in 32 bits, from `first` up to but not including `limit`. */
 bool loop_is_canonical(const Loop *loop);
@@ -87,5 +87,7 @@ int loop_size(const Loop *loop);
 
 /* Control never comes back from it. */
 bool block_faults(const Block *block);
+/* It is in the loop, or is where the loop faults. */
+bool block_belongs_to_loop(const Block *block, const Block *header);
 
 #endif

@@ -252,7 +252,7 @@ static bool shares_loop_with_write(const MemoryAccesses *accesses, const MemoryA
 }
 
 void mark_unwritten_loads(Guard *guard) {
-  bool is_for_gpu = guard->nest->function->program->target.is_gpu;
+  bool is_for_gpu = nest_is_for_gpu(guard->nest);
   MemoryAccesses accesses = accesses_of(guard->nest);
   FOR_EACH (access, accesses.all) {
     Extent extent;

@@ -25,10 +25,6 @@ void version_open_behind(Version *version, const Version *earlier) {
   guard_open(&version->guard, version->test, version->otherwise, version->nest.call->position);
 }
 
-bool version_is_for_gpu(const Version *version) {
-  return version->nest.function->program->target.is_gpu;
-}
-
 void version_prefer(Version *general, Version *special) {
   special->sibling = general->next;
   general->next = special;
@@ -70,7 +66,7 @@ static void write_call(Version *version, Block *block, Block *after, bool has_ri
   Instruction *call = call_of(&version->nest, &builder);
   build_jump(&builder, after);
   if (call->op == OP_PARALLEL_FOR && call->mapping != MAPPING_AS_WRITTEN)
-    slices_ask_for_own_shape(version->nest.entry, call);
+    slices_ask_for_own_shape(version->nest.entry, call, version->nest.most_iterations);
   if (has_rival) {
     function->name = text_format(version->nest.arena, "%s.%s", function->name, version->name);
     function->comment =
@@ -105,12 +101,11 @@ static void adopt(Version *version, Block *after, bool has_rival) {
   write_call(version, passed, after, has_rival || version->next || version->otherwise->predecessors.count);
 }
 
-void versions_adopt(Version *first, Instruction *call) {
+void versions_adopt(Version *first, Instruction *call, Instruction *last) {
   Block *before = call->block, *after = block_new(before->function);
   adopt(first, after, false);
-  block_move_tail(call->next, after);
-  instruction_remove(call);
-  instruction_insert(call, first->otherwise, NULL);
+  block_move_tail(last->next, after);
+  block_move_tail(call, first->otherwise);
   jump(before, first->test);
   jump(first->otherwise, after);
 }

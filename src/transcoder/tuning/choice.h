@@ -24,12 +24,11 @@ Version *version_new(Nest nest, const char *name);
 /* A copy of the nest as it is now, with a call of its own. Its guard is opened by version_open_behind. */
 Version *version_fork(const Version *original, const char *name);
 void version_open_behind(Version *version, const Version *earlier);
-bool version_is_for_gpu(const Version *version);
 /* Has `special` tried ahead of the others that are behind `general`. */
 void version_prefer(Version *general, Version *special);
 /* Must follow each step. */
 void version_tidy(Version *version, const char *step);
-/* Puts the first and all its next ones in place of `call`. */
-void versions_adopt(Version *first, Instruction *call);
+/* Puts the first and all its next ones in place of the instructions from `call` to `last`. */
+void versions_adopt(Version *first, Instruction *call, Instruction *last);
 
 #endif

@@ -17,14 +17,23 @@ static bool can_share(const Nest *nest, Instruction *value) {
          value->op == OP_THREAD_VALUE || nest_is_unchanging_load(nest, value);
 }
 
-/* Blocks are visited down the dominator tree, so only the last equal value can dominate. */
-static bool share_values(const Nest *nest, Block *block, Arena *arena, Map *values) {
+static bool is_plain_load(const Instruction *value) {
+  return value->op == OP_LOAD && instruction_effects(value) == EFFECT_READS && !(value->flags & FLAG_VOLATILE) &&
+         type_is_scalar(value->type);
+}
+
+/* Blocks are visited down the dominator tree, so only the last equal value can dominate. `since` is the latest join or
+ * instruction after which a load may give another value. */
+static bool share_values(const Nest *nest, Block *block, const void *since, Arena *arena, Map *values) {
   bool changed = false;
+  if (block->predecessors.count != 1) since = block;
   FOR_EACH_INSTRUCTION (value, block) {
     instruction_resolve_operands(value);
-    if (!can_share(nest, value)) continue;
-    uint64_t key[4 + 2 * MOST_KEY_OPERANDS] = {value->op, (uintptr_t)value->type, (uintptr_t)value->field,
-                                               (uint64_t)value->integer};
+    if (instruction_effects(value) & ~(EFFECT_READS | EFFECT_FAULTS | EFFECT_THREAD)) since = value;
+    bool is_lasting = can_share(nest, value);
+    if (!is_lasting && !is_plain_load(value)) continue;
+    uint64_t key[4 + 2 * MOST_KEY_OPERANDS] = {
+        value->op, (uintptr_t)value->type, (uintptr_t)(is_lasting ? value->field : since), (uint64_t)value->integer};
     FOR_EACH (operand, value->operands) {
       const void *identity = operand->op == OP_CONSTANT ? (void *)operand->type
                              : operand->op == OP_STATIC ? (void *)operand->field
@@ -38,7 +47,7 @@ static bool share_values(const Nest *nest, Block *block, Arena *arena, Map *valu
     if (!is_repeated) *last = value;
     changed |= is_repeated;
   }
-  FOR_EACH (child, block->dominated) changed |= share_values(nest, child, arena, values);
+  FOR_EACH (child, block->dominated) changed |= share_values(nest, child, since, arena, values);
   return changed;
 }
 
@@ -50,7 +59,7 @@ static bool tidy_once(Nest *nest) {
     return true;
   nest_refresh(nest);
   Arena *scratch = arena_open_scratch(function->arena);
-  bool changed = share_values(nest, function->blocks.items[0], scratch, &(Map){0});
+  bool changed = share_values(nest, function->blocks.items[0], NULL, scratch, &(Map){0});
   arena_close_scratch(scratch);
   return changed;
 }

@@ -1,5 +1,6 @@
 #include "tuning/restructuring.h"
 
+#include "ir/control.h"
 #include "tuning/canonical.h"
 #include "tuning/checks.h"
 #include "tuning/collapse.h"
@@ -10,6 +11,8 @@
 #include "tuning/steps.h"
 #include "tuning/teams.h"
 #include "tuning/tiles.h"
+
+#include <hybridizer/bins_size.h>
 
 static void require_whole_blocks(Version *version) {
   Builder *builder = &version->guard.builder;
@@ -44,12 +47,13 @@ static bool prepare_special(Version *special, Version *general) {
   return nest->tree.loops.count;
 }
 
-static bool form_tiles_or_teams(Version *special) {
+static bool form_tiles_or_teams(Version *special, bool has_bins) {
   Nest *nest = &special->nest;
   bool has_one_axis = nest->tree.axis_count == 1;
+  if (has_bins && !has_one_axis) return false;
   const char *obstacle = has_one_axis ? NULL : tile_nest(&special->guard);
   if (has_one_axis || obstacle) {
-    const char *reason = form_teams(&special->guard);
+    const char *reason = form_teams(&special->guard, has_bins);
     if (reason) {
       remark_not_done(nest, has_one_axis ? "lanes do not share its inner loops" : "it is not tiled",
                       has_one_axis ? reason : obstacle);
@@ -61,10 +65,27 @@ static bool form_tiles_or_teams(Version *special) {
   return true;
 }
 
-static bool has_views(const Nest *nest) {
+static InstructionList views_of(const Nest *nest) {
+  InstructionList views = {0};
   FOR_EACH (parameter, nest->function->parameters)
-    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW)) return true;
-  return false;
+    if (instruction_has(nest_resolve(nest, parameter), PROPERTY_VIEW))
+      LIST_PUSH(nest->arena, views, nest_resolve(nest, parameter));
+  return views;
+}
+
+static bool are_all_bins(InstructionList views) {
+  FOR_EACH (view, views)
+    if (!instruction_is_intrinsic(view, INTRINSIC_VIEW_BINS)) return false;
+  return true;
+}
+
+/* Gathering saves more than teams would, unless the bins have no room, as where a graph's edges add to its vertices. */
+static void require_too_many_bins(Version *special, InstructionList views) {
+  Builder *builder = &special->guard.builder;
+  Instruction *most = build_int32(builder, HYB_BINS_EXCESS * HYB_BINS_BYTES / sizeof(int32_t));
+  FOR_EACH (view, views)
+    guard_require(&special->guard, build_exact(builder, OP_GREATER,
+                                               build(builder, OP_LENGTH, most->type, OPERAND(view, 0), NULL), most));
 }
 
 /* Finishes a version in which each iteration has a thread, and adds those for particular sizes behind it. */
@@ -77,10 +98,13 @@ static bool tune_with_specials(Version *version) {
   version_tidy(version, "hoist unwritten loads");
   has_gained |= keep_accumulators(version);
   has_gained |= tune_threads(version);
-  /* Gathering saves more than any of them would. */
-  if (has_views(nest) || !prepare_special(special, version) || !form_tiles_or_teams(special)) return has_gained;
+  InstructionList views = views_of(nest);
+  if (!are_all_bins(views) || !prepare_special(special, version) || !form_tiles_or_teams(special, views.count))
+    return has_gained;
+  require_too_many_bins(special, views);
   version_prefer(version, special);
-  if (spread && prepare_special(spread, version) && spread_nest(&spread->guard)) version_prefer(version, spread);
+  if (spread && !views.count && prepare_special(spread, version) && spread_nest(&spread->guard))
+    version_prefer(version, spread);
   return true;
 }
 

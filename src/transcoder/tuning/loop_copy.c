@@ -4,18 +4,12 @@
 #include "ir/graph.h"
 
 /* Each version gets its own faults, which keeps the generated code free of gotos. */
-static bool is_copied(const Block *block, const Block *header) {
-  if (block_is_in_loop(block, header)) return true;
-  return block->predecessors.count == 1 && block_faults(block) &&
-         block_is_in_loop(block->predecessors.items[0], header);
-}
-
 static void send_through_slot(Instruction *value, const Block *header) {
   Instruction *slot = NULL;
   FOR_EACH (user, value->users) {
     FOR_EACH (operand, user->operands) {
       Instruction *place = user->op == OP_PHI ? user->block->predecessors.items[operand_index]->last : user;
-      if (operand != value || is_copied(place->block, header)) continue;
+      if (operand != value || block_belongs_to_loop(place->block, header)) continue;
       Builder builder = builder_before(place);
       if (!slot) slot = build_slot(&builder, value->type, value->variable ? value->variable->text : NULL);
       OPERAND(user, operand_index) = build_load(&builder, slot);
@@ -58,7 +52,7 @@ Block *loop_copy(Block *header, Block *entry) {
   Arena *arena = function->arena;
   BlockList blocks = {0};
   FOR_EACH_BLOCK (block, function)
-    if (is_copied(block, header)) LIST_PUSH(arena, blocks, block);
+    if (block_belongs_to_loop(block, header)) LIST_PUSH(arena, blocks, block);
   FOR_EACH (block, blocks) {
     FOR_EACH_INSTRUCTION (value, block) send_through_slot(value, header);
   }

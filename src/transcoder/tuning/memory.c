@@ -13,6 +13,7 @@ enum { DEPTH = 4, WINDOW_DEPTH = 8, MOST_COPIES = 32 };
 /* How many runs or rows a thread takes at once. The rows of a stencil share most of their loads. */
 static int depth_for(const Nest *nest, int cost) {
   if (nest->tree.axis_count > 1 && nest->tree.loops.count) return nest_cost(nest) <= STENCIL_COST ? WINDOW_DEPTH : 1;
+  if (nest->tree.axis_count > 1 && cost <= LIGHT_COST) return WINDOW_DEPTH;
   return cost <= LIGHT_COST ? DEPTH : cost <= MODERATE_COST ? DEPTH / 2 : 1;
 }
 

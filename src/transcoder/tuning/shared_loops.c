@@ -132,24 +132,12 @@ static void make_checks_ahead_of_claims(SharedLoop *shared) {
   FOR_EACH (check, shared->early_checks) map_add_pair(batch->nest->arena, &batch->left_out, check, NULL);
 }
 
-/* Its checks come out the same without its writes. */
-static bool finish_can_run_dry(const Batch *batch) {
-  FOR_EACH (instruction, batch->instructions) {
-    int effects = batch_stage(batch, instruction) == BATCH_FINISH ? instruction_effects(instruction) : 0;
-    if (effects & EFFECT_WRITES ? instruction->users.count
-                                : effects & EFFECT_READS && !(instruction->flags & FLAG_UNWRITTEN))
-      return false;
-  }
-  return true;
-}
-
-/* What follows from a ticket cannot be checked ahead of it, so there a dry run finds the first lane that will fault. */
+/* What follows from a ticket cannot be checked ahead of it, so there the launch speculates. */
 static bool can_make_check(SharedLoop *shared, const Instruction *check) {
   const Batch *batch = &shared->batch;
   if (batch_stage(batch, check) == BATCH_COMPUTE) return instruction_is_check(check);
   shared->has_late_checks = true;
-  return shared->conflicts.ticket && batch_stage(batch, check) == BATCH_FINISH && check->op == OP_CHECK_INDEX &&
-         finish_can_run_dry(batch);
+  return shared->conflicts.ticket && batch_stage(batch, check) == BATCH_FINISH && check->op == OP_CHECK_INDEX;
 }
 
 static bool claims_are_in_place(const SharedLoop *shared) {

@@ -5,7 +5,7 @@
 #include "loops/reductions.h"
 #include "tuning/conflicts.h"
 
-enum { LEAST_SHARED_TRIPS = 16 };
+enum { LEAST_SHARED_TRIPS = 16, WARP_LANES = 32, BLOCK_LANES = 256 };
 /* In a relay, a lane takes this many neighbouring iterations for each turn. */
 enum { RELAY_RUN = 4 };
 

@@ -18,7 +18,29 @@ static bool add_factor(SizeProgram *program, HybSizeOperation operation, int64_t
   return size_program_add_step(program, HYB_SIZE_CONSTANT, factor) && size_program_add_step(program, operation, 0);
 }
 
-void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop) {
+static bool add_iterations(SizeProgram *program, const Instruction *loop) {
+  bool is_known = size_program_add_step(program, HYB_SIZE_CONSTANT, 1);
+  for (int i = 0; i < instruction_first_argument(loop); i += 2)
+    is_known = is_known && size_program_add_value(program, NULL, OPERAND(loop, i + 1)) &&
+               size_program_add_value(program, NULL, OPERAND(loop, i)) &&
+               size_program_add_step(program, HYB_SIZE_SUBTRACT, 0) &&
+               size_program_add_step(program, HYB_SIZE_MULTIPLY, 0);
+  return is_known;
+}
+
+/* Idle blocks would leave the busy ones of another version unevenly spread. A formula cannot choose, but
+ * 2 * most / (most + iterations) is 1 up to `most` iterations, and 0 beyond. */
+static bool add_lanes(SizeProgram *program, const Instruction *loop, int most_iterations) {
+  if (loop->mapping != MAPPING_TEAMS) return true;
+  if (!most_iterations) return add_factor(program, HYB_SIZE_MULTIPLY, loop->width);
+  return size_program_add_step(program, HYB_SIZE_CONSTANT, 2 * (int64_t)most_iterations) &&
+         add_iterations(program, loop) && add_factor(program, HYB_SIZE_ADD, most_iterations) &&
+         size_program_add_step(program, HYB_SIZE_DIVIDE, 0) &&
+         add_factor(program, HYB_SIZE_MULTIPLY, loop->width - 1) && add_factor(program, HYB_SIZE_ADD, 1) &&
+         size_program_add_step(program, HYB_SIZE_MULTIPLY, 0);
+}
+
+void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop, int most_iterations) {
   if (entry->mode != HYB_MODE_FLAT || !entry->function->program->target.is_gpu) return;
   /* Another version of the loop may have asked for all threads. */
   if (entry->needs & HYB_NEEDS_OWN_SHAPE && !entry->loop_steps.count) return;
@@ -26,14 +48,9 @@ void slices_ask_for_own_shape(EntryPoint *entry, const Instruction *loop) {
   for (int i = 0; i < entry->function->parameters.count; i++)
     entry->access[i] &= ~(HYB_ACCESS_SLICED | HYB_ACCESS_FILLED);
   SizeProgram threads = {.arena = entry->function->arena};
-  bool is_known = size_program_add_step(&threads, HYB_SIZE_CONSTANT, 0) &&
-                  size_program_add_step(&threads, HYB_SIZE_CONSTANT, loop->mapping == MAPPING_TEAMS ? loop->width : 1);
-  for (int i = 0; i < instruction_first_argument(loop); i += 2)
-    is_known = is_known && size_program_add_value(&threads, NULL, OPERAND(loop, i + 1)) &&
-               size_program_add_value(&threads, NULL, OPERAND(loop, i)) &&
-               size_program_add_step(&threads, HYB_SIZE_SUBTRACT, 0) &&
-               size_program_add_step(&threads, HYB_SIZE_MULTIPLY, 0);
-  is_known = is_known && add_factor(&threads, HYB_SIZE_DIVIDE, loop->depth ? loop->depth : 1);
+  bool is_known = size_program_add_step(&threads, HYB_SIZE_CONSTANT, 0) && add_iterations(&threads, loop) &&
+                  add_lanes(&threads, loop, most_iterations) &&
+                  add_factor(&threads, HYB_SIZE_DIVIDE, loop->depth ? loop->depth : 1);
   entry->loop_steps = is_known ? threads.steps : (SizeSteps){0};
 }
 

@@ -3,9 +3,10 @@
 #include "tuning/stages.h"
 
 #include "tuning/checks.h"
+#include "tuning/loop_copy.h"
+#include "types/layout.h"
 #include "types/types.h"
 
-#include "tuning/loop_copy.h"
 #include <assert.h>
 
 typedef struct {
@@ -27,7 +28,7 @@ static const char *name_of(const Batch *batch, Instruction *value) {
 /* Values */
 
 static Instruction *place_in(Builder *builder, Instruction *array, Instruction *position) {
-  return array->integer ? build(builder, OP_ADVANCE, array->type, array, position) : array;
+  return array->op != OP_SLOT || array->integer ? build(builder, OP_ADVANCE, array->type, array, position) : array;
 }
 
 /* The earlier stage has been written, and learns only now that it has to keep the value. */
@@ -39,8 +40,14 @@ static Instruction *array_for(Batch *batch, Instruction *value) {
   Builder builder = builder_before(copy->next);
   /* It is alive beside later values of its variable. */
   copy->variable = NULL;
-  *array = build_slot(&builder, value->type, name_of(batch, value));
-  (*array)->integer = batch->size > 1 ? batch->size : 0;
+  if (batch->is_in_warp_tile) {
+    *array = build_intrinsic(&builder, INTRINSIC_WARP_TILE, type_reference_to(value->type),
+                             OPERANDS(build_int32(&builder, batch->tile_bytes)));
+    batch->tile_bytes += type_layout(value->type)->size;
+  } else {
+    *array = build_slot(&builder, value->type, name_of(batch, value));
+    (*array)->integer = batch->size > 1 ? batch->size : 0;
+  }
   build_store(&builder, place_in(&builder, *array, batch->positions[batch_stage(batch, value)]), copy);
   return *array;
 }
@@ -182,8 +189,7 @@ static Instruction *use_stand_in(Copy *copy) {
 static void copy_instruction(Copy *copy, Instruction *instruction) {
   Batch *batch = copy->batch;
   if (map_get_pair(&batch->left_out, instruction, NULL)) return;
-  if (batch->is_dry_run && instruction_effects(instruction) & EFFECT_WRITES) return;
-  if (instruction_is_check(instruction) && (copy->stage == BATCH_COMPUTE || batch->is_dry_run)) {
+  if (instruction_is_check(instruction) && copy->stage == BATCH_COMPUTE) {
     fail_unless(copy, condition_of_check(copy, instruction));
     return;
   }

@@ -47,10 +47,11 @@ typedef struct {
   Block *rejoin;
   Instruction *limit;
   Instruction *failed; /* if set, a slot that a check in BATCH_COMPUTE sets in place of a fault */
-  bool is_dry_run;     /* writes are left out, and the checks of any stage set `failed` */
   /* If set, the first is left out. In its place, the second is set if it is a bool, and else gives its value. */
   Instruction *replaced, *stand_in;
-  Map slots; /* of the header's phis */
+  bool is_in_warp_tile; /* values wait in the warp's shared memory, which all lanes read */
+  int tile_bytes;       /* for each iteration */
+  Map slots;            /* of the header's phis */
   int size;
   Map copies, arrays;
   Instruction *positions[BATCH_STAGE_COUNT];

@@ -3,10 +3,12 @@
 #include "tuning/accumulators.h"
 #include "tuning/canonical.h"
 #include "tuning/checks.h"
+#include "tuning/divisions.h"
 #include "tuning/fences.h"
 #include "tuning/inner_loops.h"
 #include "tuning/memory.h"
 #include "tuning/totals.h"
+#include "tuning/warp_tiles.h"
 
 /* Of the steps that are repeated until nothing is left to do. */
 enum { MOST_REPEATS = 24 };
@@ -35,14 +37,17 @@ bool keep_accumulators(Version *version) {
 
 bool tune_threads(Version *version) {
   Nest *nest = &version->nest;
-  bool has_gained = tune_inner_loops(nest, version_is_for_gpu(version));
+  bool has_gained = tune_inner_loops(nest, nest_is_for_gpu(&version->nest));
   version_tidy(version, "tune inner loops");
-  if (!version_is_for_gpu(version)) return totals_privatise(&version->guard) || has_gained;
+  if (!nest_is_for_gpu(&version->nest)) return totals_privatise(&version->guard) || has_gained;
   if (!nest->tree.axis_count) has_gained |= unwatch_barriers(nest);
   has_gained |= tune_memory(&version->guard);
   version_tidy(version, "tune memory");
   has_gained |= unroll_for_local_arrays(nest);
-  return batch_inner_loops(nest) || has_gained;
+  has_gained |= warp_tiles_form(&version->guard);
+  has_gained |= batch_inner_loops(nest);
+  version_tidy(version, "batch inner loops");
+  return divisions_use_reciprocals(&version->guard) || has_gained;
 }
 
 bool canonicalise(Version *version) {

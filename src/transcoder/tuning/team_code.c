@@ -71,28 +71,52 @@ static int cost_of_stage(const Batch *batch, BatchStage stage) {
   return cost;
 }
 
+static void pass_on_carried(Team *team, Instruction *lane, Instruction *lanes) {
+  Builder *builder = &team->builder;
+  FOR_EACH (phi, team->batch->carried) {
+    Instruction *slot = batch_slot(team->batch, phi);
+    if (batch_stage(team->batch, phi) == BATCH_CARRY)
+      build_store(builder, slot, from_lane(builder, build_load(builder, slot), lane, lanes));
+  }
+}
+
 /* Every lane folds its run into the values so far, and all take the result of the one whose turn it is. */
-static void write_relay(Team *team, Instruction *group) {
+static void write_turns(Team *team, Instruction *group, Instruction *turns, Instruction *lane, Instruction *lanes) {
   Builder *builder = &team->builder;
   Batch *batch = team->batch;
-  Instruction *turns = team->lanes;
-  if (team->count)
-    turns = build(builder, OP_DIVIDE, turns->type, exact(team, OP_ADD, team->count, number(team, team->run - 1)),
-                  number(team, team->run));
   OpenLoop turn = build_for(builder, "turn", number(team, 0), turns);
   header_set_unrolling(turn.header,
                        !team->count && cost_of_stage(batch, BATCH_CARRY) <= MOST_UNROLLED_CARRY_COST ? 0 : 1);
   /* What a lane keeps for later has to be from its own turn. */
   Block *after =
-      batch_has_stage(batch, BATCH_FINISH) ? build_if(builder, exact(team, OP_EQUAL, team->lane, turn.index)) : NULL;
+      batch_has_stage(batch, BATCH_FINISH) ? build_if(builder, exact(team, OP_EQUAL, lane, turn.index)) : NULL;
   write_run(team, BATCH_CARRY, group);
   if (after) build_end(builder, after);
-  FOR_EACH (phi, batch->carried) {
-    Instruction *slot = batch_slot(batch, phi);
-    if (batch_stage(batch, phi) == BATCH_CARRY)
-      build_store(builder, slot, from_lane(builder, build_load(builder, slot), turn.index, team->lanes));
-  }
+  pass_on_carried(team, turn.index, lanes);
   build_end_for(builder, &turn);
+}
+
+/* A block's lanes meet only at barriers, so there the warps take turns, and the lanes within each. */
+static void write_relay(Team *team, Instruction *group) {
+  Builder *builder = &team->builder;
+  Instruction *turns = team->lanes;
+  if (team->lanes->integer <= WARP_LANES) {
+    if (team->count)
+      turns = build(builder, OP_DIVIDE, turns->type, exact(team, OP_ADD, team->count, number(team, team->run - 1)),
+                    number(team, team->run));
+    write_turns(team, group, turns, team->lane, team->lanes);
+    return;
+  }
+  Instruction *lanes = number(team, WARP_LANES);
+  Instruction *lane = build_intrinsic(builder, INTRINSIC_TEAM_LANE, lanes->type, OPERANDS(lanes));
+  OpenLoop warp = build_for(builder, "warp", number(team, 0), number(team, BLOCK_LANES / WARP_LANES));
+  header_set_unrolling(warp.header, 1);
+  Instruction *first = exact(team, OP_MULTIPLY, warp.index, lanes);
+  Block *after = build_if(builder, exact(team, OP_EQUAL, exact(team, OP_ADD, first, lane), team->lane));
+  write_turns(team, group, lanes, lane, lanes);
+  build_end(builder, after);
+  pass_on_carried(team, first, team->lanes);
+  build_end_for(builder, &warp);
 }
 
 static void leave_if_any_failed(Team *team) {
@@ -178,15 +202,6 @@ static void make_early_checks(Team *team) {
   }
 }
 
-/* The lanes after the first that will fault store nothing. */
-static void end_batch_at_fault(Team *team) {
-  team->batch->is_dry_run = true;
-  write_run(team, BATCH_FINISH, number(team, 0));
-  team->batch->is_dry_run = false;
-  Instruction *first = first_lane_with(team, build_load(&team->builder, team->batch->failed));
-  team->count = least(team, team->count, exact(team, OP_ADD, first, number(team, 1)));
-}
-
 /* The stage runs twice: to learn which lanes come to the ticket, and with those taken. */
 static void write_tickets(Team *team) {
   Builder *builder = &team->builder;
@@ -218,7 +233,6 @@ static void write_batch(Team *team, int groups) {
   const SharedLoop *shared = team->shared;
   batch_begin(team->batch, groups * team->run);
   for (BatchStage stage = BATCH_FETCH; stage < BATCH_STAGE_COUNT; stage++) {
-    if (stage == BATCH_FINISH && shared->has_late_checks) end_batch_at_fault(team);
     if (batch_has_stage(team->batch, stage)) write_stage(team, stage, groups);
     if (stage == BATCH_FETCH && team->count) end_batch_at_conflict(team);
     if (stage == BATCH_FETCH && shared->conflicts.early_loads.count)
@@ -280,7 +294,8 @@ static int batch_size(const Team *team) {
   if (cost > MODERATE_COST || team->batch->loop->children.count || !batch_has_stage(team->batch, BATCH_FETCH))
     return team->run;
   int size = cost <= LIGHT_COST && team->run > 1 ? LIGHT_BATCH : MODERATE_BATCH;
-  while (size > team->run && size * team->lanes->integer > WIDEST_SPAN) size /= 2;
+  int64_t lanes = team->lanes->integer < WARP_LANES ? team->lanes->integer : WARP_LANES;
+  while (size > team->run && size * lanes > WIDEST_SPAN) size /= 2;
   return size;
 }
 

@@ -12,6 +12,8 @@
  * they are merged at the end. All lanes run the code outside those loops, and the first does its stores.
  * The lanes make their checks before any of them stores. If one fails, or the rows of this iteration overlap, the team
  * goes on with the loop as written, so a fault leaves what it would in .NET.
+ * A check of a ticket comes after later lanes have made their claims. So that version runs only in a launch that the
+ * runtime can undo, and repeat without it, if it faults.
  * Limits: those of conflicts.h, and what the iterations carry takes few instructions. */
 #ifndef HYBRIDIZER_TEAMS_H
 #define HYBRIDIZER_TEAMS_H
@@ -19,6 +21,6 @@
 #include "loops/guard.h"
 
 /* Returns why the nest has no teams, or null. Then the guard also asks for the sizes at which they pay. */
-const char *form_teams(Guard *guard);
+const char *form_teams(Guard *guard, bool needs_irregular_loop);
 
 #endif

@@ -46,10 +46,6 @@ typedef struct {
   Map ingredients, visited;
 } Tiling;
 
-static bool is_for_gpu(const Tiling *tiling) {
-  return tiling->nest->function->program->target.is_gpu;
-}
-
 /* The pattern */
 
 static int ingredients_of(Tiling *tiling, Instruction *value);
@@ -163,8 +159,9 @@ static const char *match(Tiling *tiling) {
   }
   int sums = bytes_of(tiling->sums), left = bytes_of(tiling->operands[LEFT]), right = bytes_of(tiling->operands[RIGHT]);
   if (!is_product || !sums || !left || !right) return "the loads of its inner loop do not each follow one index";
-  if (sums > MOST_SUM_BYTES || left + right > (is_for_gpu(tiling) ? MOST_OPERAND_BYTES : MOST_CPU_OPERAND_BYTES) ||
-      tiling->step_cost > (is_for_gpu(tiling) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
+  if (sums > MOST_SUM_BYTES ||
+      left + right > (nest_is_for_gpu(tiling->nest) ? MOST_OPERAND_BYTES : MOST_CPU_OPERAND_BYTES) ||
+      tiling->step_cost > (nest_is_for_gpu(tiling->nest) ? MOST_STEP_COST : MOST_CPU_STEP_COST))
     return "each step of its inner loop takes too much";
   return can_be_cut(tiling) ? NULL : "it may throw, or reads what it has written";
 }
@@ -187,22 +184,18 @@ static bool choose_tensor_cores(Tiling *tiling) {
   return true;
 }
 
-static Range count_of(Prover *prover, const TripCount *trips) {
-  return range_add(range_of(prover, trips->limit, (FactList){0}), -1, range_of(prover, trips->first, (FactList){0}));
-}
-
 static bool ask_for_sizes(Tiling *tiling) {
   Prover *prover = &tiling->guard->prover;
   const LoopTree *tree = &tiling->nest->tree;
   prover_start(prover);
   Range results = range_at(linear_constant(1));
   for (int axis = 0; axis < tree->axis_count; axis++) {
-    Range side = count_of(prover, &tree->axes[axis]->trips);
+    Range side = range_of_trips(prover, tree->axes[axis], (FactList){0});
     if (axis != LAYER_AXIS && !range_is_at_least(prover, side, LEAST_SIDE)) return false;
     results = range_multiply(prover, results, side);
   }
-  if (!range_is_at_least(prover, count_of(prover, &tiling->loop->trips), LEAST_STEPS) ||
-      !range_is_at_least(prover, results, is_for_gpu(tiling) ? LEAST_RESULTS : LEAST_CPU_RESULTS))
+  if (!range_is_at_least(prover, range_of_trips(prover, tiling->loop, (FactList){0}), LEAST_STEPS) ||
+      !range_is_at_least(prover, results, nest_is_for_gpu(tiling->nest) ? LEAST_RESULTS : LEAST_CPU_RESULTS))
     return false;
   guard_accept(tiling->guard);
   return true;
@@ -382,11 +375,11 @@ const char *tile_nest(Guard *guard) {
   if (!obstacle) obstacle = match(&tiling);
   if (obstacle) return obstacle;
   if (!ask_for_sizes(&tiling)) return "it is small";
-  bool has_tensors = is_for_gpu(&tiling) && choose_tensor_cores(&tiling);
+  bool has_tensors = nest_is_for_gpu(tiling.nest) && choose_tensor_cores(&tiling);
   remark_tuned(nest, tiling.loop->header->last->position,
-               has_tensors           ? "at large sizes, this loop runs on tensor cores"
-               : is_for_gpu(&tiling) ? "at large sizes, this loop runs on tiles in shared memory and registers"
-                                     : "at large sizes, this loop runs on tiles in the cache and registers");
+               has_tensors                    ? "at large sizes, this loop runs on tensor cores"
+               : nest_is_for_gpu(tiling.nest) ? "at large sizes, this loop runs on tiles in shared memory and registers"
+                                              : "at large sizes, this loop runs on tiles in the cache and registers");
   Instruction *first = guard_value(guard, tiling.loop->trips.first),
               *limit = guard_value(guard, tiling.loop->trips.limit);
   Instruction *start = write_start(&tiling), *left = write_operand(&tiling, LEFT),

@@ -14,10 +14,6 @@ enum { MOST_BINS_VIEWS = 8, MOST_TOTALS = 16, MOST_BINS_BYTES = 1 << 20 };
 /* A guess at how often an iteration comes to an operation in an inner loop. */
 enum { INNER_REPEATS = 16 };
 
-static bool is_for_gpu(const Nest *nest) {
-  return nest->function->program->target.is_gpu;
-}
-
 static int size_of(const MemoryAccess *access) {
   return type_scalar_size(access->instruction->type);
 }
@@ -172,7 +168,7 @@ void views_find_totals(Guard *guard, const MemoryAccesses *accesses, Views *view
                              : NULL;
     if (reason) views->atomic_reason = reason;
   }
-  if (is_for_gpu(guard->nest) && views_count(views, VIEW_BINS)) size_bins(guard, views);
+  if (nest_is_for_gpu(guard->nest) && views_count(views, VIEW_BINS)) size_bins(guard, views);
   tickets_find(guard, accesses, views);
 }
 
@@ -227,7 +223,7 @@ static Instruction *pass_bins(Guard *guard, const View *view, Instruction *opera
       build_convert(builder, guard_address(guard, first->base, linear_constant(0)), type_reference_to(number));
   Instruction *bins =
       build_intrinsic(builder, INTRINSIC_FIRST_ELEMENTS, type_array_of(number, 1), OPERANDS(start, count));
-  if (!is_for_gpu(guard->nest))
+  if (!nest_is_for_gpu(guard->nest))
     return view_pass(guard, INTRINSIC_VIEW_WORKER_BINS, OPERANDS(bins, operation, build_operation_count(guard, view)),
                      name);
   Instruction *is_sized = build_int32(builder, guard->nest->entry->shared_steps.count > 0);

@@ -38,6 +38,8 @@ static void tune_loops(EntryPoint *entry) {
   FOR_EACH_IN_FUNCTION (loop, kernel)
     if (loop->op == OP_PARALLEL_FOR) LIST_PUSH(kernel->arena, loops, loop);
   bool is_long = has_long_serial_code(kernel);
+  for (int i = 0; tunes && entry->mode == HYB_MODE_STAGED && i < loops.count && loops.count <= MOST_LOOPS;)
+    i += version_run(entry, loops.items[i]);
   FOR_EACH (loop, loops) {
     if (entry->mode == HYB_MODE_FLAT) slices_find_bounds(entry, loop);
     if (tunes && loops.count <= MOST_LOOPS) version_call(entry, loop);

@@ -3,6 +3,7 @@
 #include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
+#include "tuning/fusion.h"
 #include "tuning/inner_loops.h"
 #include "tuning/remarks.h"
 #include "tuning/restructuring.h"
@@ -67,7 +68,7 @@ static bool remove_checks(Version *version) {
   remark_checks(nest, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= is_loop || check->block->loop;
   FOR_EACH (operation, checks.exact)
-    has_gained |= operation->block->loop && (version_is_for_gpu(version) || !guard_is_empty(&version->guard));
+    has_gained |= operation->block->loop && (nest_is_for_gpu(&version->nest) || !guard_is_empty(&version->guard));
   checks_remove(&checks);
   version_tidy(version, "hoist checks");
   has_gained |= move_invariants(nest);
@@ -83,6 +84,11 @@ static bool can_restructure(const Version *version) {
          OPERAND(nest->call, 0)->type->kind == TYPE_INT32 && (nest->tree.loops.count || nest->tree.axis_count > 1);
 }
 
+static bool finish(Version *version) {
+  if (!can_restructure(version)) return tune_threads(version);
+  return nest_is_for_gpu(&version->nest) ? restructure_for_gpu(version) : restructure_for_cpu(version);
+}
+
 bool version_call(EntryPoint *entry, Instruction *call) {
   Function *kernel = entry->function;
   Version *version = version_new((Nest){.arena = kernel->arena, .entry = entry, .call = call}, "tuned");
@@ -92,20 +98,43 @@ bool version_call(EntryPoint *entry, Instruction *call) {
   const char *obstacle = may_split_block ? "it has a barrier" : flatten_nest(nest);
   bool has_gained = false;
   if (!obstacle) {
-    if (version_is_for_gpu(version) && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, nest);
+    if (nest_is_for_gpu(&version->nest) && entry->mode == HYB_MODE_FLAT) slices_mark_parameters(entry, nest);
     /* The call as written stays as it is. */
     nest->call = instruction_copy(kernel, call);
     version->guard = guard_for(nest);
     has_gained = remove_checks(version);
-    if (!can_restructure(version))
-      has_gained |= tune_threads(version);
-    else
-      has_gained |= version_is_for_gpu(version) ? restructure_for_gpu(version) : restructure_for_cpu(version);
+    has_gained |= finish(version);
   }
   if (obstacle) warp_sums_form(nest);
-  if (has_gained) versions_adopt(version, call);
+  if (has_gained) versions_adopt(version, call, call);
   if (!has_gained) remark_untouched(nest, obstacle ? obstacle : "there is nothing to gain");
   function_order_blocks(kernel);
   function_find_users(kernel);
   return has_gained;
+}
+
+static bool fuse(EntryPoint *entry, InstructionList loops) {
+  Nest joined = {.arena = entry->function->arena, .entry = entry, .call = fusion_join(loops), .is_silent = true};
+  Version *version = version_new(joined, "fused");
+  Nest *nest = &version->nest;
+  if (flatten_nest(nest)) return false;
+  version->guard = guard_for(nest);
+  remove_checks(version);
+  if (!fusion_is_sound(version, loops)) return false;
+  finish(version);
+  nest->is_silent = false;
+  for (int i = 1; i < loops.count; i++)
+    remark_tuned(nest, loops.items[i]->position, "this loop is fused with the one before");
+  versions_adopt(version, loops.items[0], LIST_LAST(loops));
+  return true;
+}
+
+int version_run(EntryPoint *entry, Instruction *first) {
+  InstructionList loops = fusion_find_run(first);
+  for (bool is_fused = false; loops.count > 1 && !is_fused; loops.count -= !is_fused) {
+    is_fused = fuse(entry, loops);
+    function_order_blocks(entry->function);
+    function_find_users(entry->function);
+  }
+  return loops.count;
 }

@@ -6,5 +6,8 @@
 
 /* Returns whether the kernel changed. */
 bool version_call(EntryPoint *entry, Instruction *call);
+/* Gives a parallel loop and as many of the next as it can a fused version. Returns how many loops that is, at least 1.
+ */
+int version_run(EntryPoint *entry, Instruction *first);
 
 #endif

@@ -160,7 +160,7 @@ static bool fits_frame(const Resumption *resumption) {
   FOR_EACH (point, resumption->points) {
     int64_t end = storage_end;
     FOR_EACH (value, point->live) reserve(&end, value->type, 1);
-    if (end > HYB_FRAME_BYTES) return false;
+    if (end > HYB_FRAME_BYTES - HYB_RESULT_BYTES) return false;
   }
   return true;
 }

@@ -10,9 +10,11 @@
  *
  * The frame is device memory. Values that are live at a point are saved there, and locals whose address is taken are
  * there all along. The way back to a point leads through the headers of the loops around it, so the graph stays
- * reducible. Needs:  the joins of run_ahead.h, to which the frame would look like the host's memory. Limits:
- * HYB_FRAME_BYTES for all of that. Tests:  tests/transcoder/cases/StagedKernel.cs,
- * tests/conformance/tuning/TimeLoops.cs */
+ * reducible.
+ *
+ * Needs:  the joins of run_ahead.h, to which the frame would look like the host's memory.
+ * Limits: HYB_FRAME_BYTES for all of that.
+ * Tests:  tests/transcoder/cases/StagedKernel.cs, tests/conformance/tuning/TimeLoops.cs */
 #ifndef HYBRIDIZER_RESUMPTION_H
 #define HYBRIDIZER_RESUMPTION_H
 

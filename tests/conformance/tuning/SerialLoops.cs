@@ -35,6 +35,42 @@ public class SerialLoops : Twin
         for (int i = 0; i < to.Length; i++) to[i] = table[places[i]];
     }
 
+    [EntryPoint]
+    public void Centre(int[] a, float[] x, int steps)
+    {
+        for (int step = 0; step < steps; step++)
+        {
+            float squares = 0;
+            long sum = step;
+            int highest = int.MinValue, place = 0;
+            for (int i = 0; i < x.Length; i++) squares += x[i] * x[i];
+            for (int i = 0; i < a.Length; i++)
+            {
+                sum += a[i];
+                if (a[i] > highest) (highest, place) = (a[i], i);
+            }
+            Parallel.For(0, a.Length, i => (a[i], x[i]) = (a[i] ^ (int)(sum % 1000) ^ place ^ highest, x[i] / (1 + squares) + i));
+        }
+    }
+
+    readonly struct Grid(int[] cells, int width)
+    {
+        public ref int this[int row, int column] => ref cells[row * width + column];
+    }
+
+    [EntryPoint]
+    public void Columns(int[] cells, int rows, int width)
+    {
+        var grid = new Grid(cells, width);
+        for (int k = 0; k < width; k++)
+        {
+            int sum = 0;
+            for (int i = 0; i < rows; i++) sum += grid[i, k];
+            for (int i = 0; i < rows; i++) grid[i, k] ^= sum + i;
+            Parallel.For(0, rows, i => grid[i, width - 1 - k]++);
+        }
+    }
+
     protected override void Compare()
     {
         foreach (int length in Lengths)
@@ -44,7 +80,10 @@ public class SerialLoops : Twin
                 int[] a = Numbers(length), b = Numbers(length, 2), to = new int[length], cleared = Numbers(length, 3);
                 kernels.Edges(a, b, 2, 3);
                 kernels.Blocks(b, to, cleared, length);
-                return [a, b, to, cleared];
+                float[] x = Array.ConvertAll(b, n => n / 1e6f);
+                kernels.Centre(a, x, 3);
+                kernels.Columns(to, length / 5, 5);
+                return [a, b, to, cleared, x];
             });
         }
         Same("the elements ahead of a fault", kernels =>

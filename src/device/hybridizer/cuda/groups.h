@@ -6,6 +6,18 @@
 #include <string.h>
 
 namespace hyb {
+namespace machinery {
+
+template <class T, class Exchange> HYB_INLINE T by_words(T value, Exchange exchange) {
+  uint32_t words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (uint32_t &word : words) word = exchange(word);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
+} // namespace machinery
 
 HYB_INLINE void sync_warp(const Thread &, uint32_t mask, int32_t /*position*/ = -1) {
   __syncwarp(mask);
@@ -13,11 +25,7 @@ HYB_INLINE void sync_warp(const Thread &, uint32_t mask, int32_t /*position*/ = 
 
 template <class T>
 HYB_INLINE T shuffle(const Thread &, uint32_t mask, T value, uint32_t lane, int32_t /*position*/ = -1) {
-  uint32_t words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof value);
-  for (uint32_t &word : words) word = __shfl_sync(mask, word, static_cast<int>(lane));
-  memcpy(&value, words, sizeof value);
-  return value;
+  return machinery::by_words(value, [=](uint32_t word) { return __shfl_sync(mask, word, static_cast<int>(lane)); });
 }
 
 HYB_INLINE uint32_t ballot(const Thread &, uint32_t mask, bool vote, int32_t /*position*/ = -1) {

@@ -6,8 +6,6 @@
 #include <hybridizer/cuda/totals.h>
 #include <hybridizer/loops.h>
 
-#include <string.h>
-
 namespace hyb {
 namespace machinery {
 
@@ -74,55 +72,51 @@ HYB_INLINE void take_rows(Thread &thread, const Axes<Count> &axes, Body &body, i
   }
 }
 
+// Long rows start and end at a multiple of 32, so that a warp's stores fill whole lines where the array's rows do.
+template <int Count> HYB_INLINE Axes<Count> with_whole_warps(Axes<Count> axes) {
+  constexpr uint32_t long_row = 200;
+  Axis &columns = axes.items[Count - 1];
+  if (columns.count() >= long_row && columns.from >= 0 && columns.to <= INT32_MAX - 31)
+    columns = {columns.from & -32, (columns.to + 31) & -32};
+  return axes;
+}
+
 // Threads lie along the columns, and wrap around at the end of a row.
 template <uint32_t Depth> struct Collapsed {
   template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
-    return (count_cells<Depth, 1>(axes) - 1) / nest_threads + 1;
+    return (count_cells<Depth, 1>(with_whole_warps(axes)) - 1) / nest_threads + 1;
   }
 
   template <int Count, class Body>
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
-    for_each_cell<Depth, 1>(share, axes, [&](int32_t layer, uint32_t row, uint32_t column) {
-      take_rows<Depth>(thread, axes, body, layer, row, column);
+    const Axes<Count> padded = with_whole_warps(axes);
+    const uint32_t margin = uint32_t(columns_of(axes).from) - uint32_t(columns_of(padded).from);
+    for_each_cell<Depth, 1>(share, padded, [&](int32_t layer, uint32_t row, uint32_t column) {
+      if (column - margin < columns_of(axes).count()) take_rows<Depth>(thread, axes, body, layer, row, column - margin);
     });
   }
 };
 
-// A warp takes 8 columns of 16 rows, so it uses whole sectors whichever of the two an array runs along.
+// A warp takes 8 columns of 32 rows, so it uses whole sectors whichever of the two an array runs along. Where rows are
+// unlikely to start at a sector, it takes 32 columns of 8 rows, since a store to part of one costs more than a load.
 struct Patches {
-  static constexpr uint32_t side = 32;
+  static constexpr uint32_t height = 32, width = 64, depth = 8;
 
   template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
-    return count_cells<side, side>(axes);
+    return count_cells<height, width>(axes);
   }
 
   template <int Count, class Body>
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
-    constexpr uint32_t depth = 4, warp_columns = 8;
-    const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps_across = side / warp_columns;
-    const uint32_t across = warp % warps_across * warp_columns + lane % warp_columns;
-    const uint32_t down = (warp / warps_across * (32 / warp_columns) + lane / warp_columns) * depth;
-    for_each_cell<side, side>(share_of_group<nest_threads>(share), axes,
-                              [&](int32_t layer, uint32_t row, uint32_t column) {
-                                if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
-                                  take_rows<depth>(thread, axes, body, layer, row + down, column + across);
-                              });
-  }
-};
-
-template <uint32_t Lanes> struct Teams {
-  template <int Count> static HYB_INLINE uint64_t blocks(const Axes<Count> &axes) {
-    uint64_t iterations = axes.items[0].count();
-    if constexpr (Count > 1) iterations = count_cells<1, 1>(axes);
-    return (iterations - 1) / (nest_threads / Lanes) + 1;
-  }
-
-  template <int Count, class Body>
-  static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
-    if constexpr (Count == 1)
-      strided_for(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
-    else
-      Collapsed<1>::walk(thread, share_of_group<Lanes>(share), axes, body);
+    const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+    const bool is_aligned = columns_of(axes).count() % 8 == 0;
+    const uint32_t across = is_aligned ? warp * 8 + lane % 8 : threadIdx.x % width;
+    const uint32_t down = (is_aligned ? lane / 8 : threadIdx.x / width) * depth;
+    for_each_cell<height, width>(share_of_group<nest_threads>(share), axes,
+                                 [&](int32_t layer, uint32_t row, uint32_t column) {
+                                   if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
+                                     take_rows<depth>(thread, axes, body, layer, row + down, column + across);
+                                 });
   }
 };
 
@@ -169,68 +163,6 @@ template <uint32_t Depth, class Body, class... Views> HYB_INLINE auto collapsed(
 template <class Body, class... Views> HYB_INLINE auto patches(Body body, Views... views) {
   return machinery::mapped<machinery::Patches>(body, views...);
 }
-
-template <uint32_t Lanes, class Body> HYB_INLINE auto teams(Body body) {
-  return machinery::mapped<machinery::Teams<Lanes>>(body);
-}
-
-// Neighbouring lanes of a warp that run one iteration together.
-template <uint32_t Lanes> struct Team {
-  static HYB_INLINE int32_t lane() {
-    return int32_t(threadIdx.x % Lanes);
-  }
-
-  static HYB_INLINE uint32_t mask() {
-    return 0xFFFFFFFFU >> (32 - Lanes) << (threadIdx.x % 32 / Lanes * Lanes);
-  }
-
-  template <class T> static HYB_INLINE T from_lane(T value, int32_t lane) {
-    uint32_t words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, &value, sizeof value);
-#pragma unroll
-    for (uint32_t &word : words) word = __shfl_sync(mask(), word, lane, Lanes);
-    memcpy(&value, words, sizeof value);
-    return value;
-  }
-
-  static HYB_INLINE bool any(bool condition) {
-    return __any_sync(mask(), condition) != 0;
-  }
-
-  // A bit for each lane of the team, from the lowest on.
-  static HYB_INLINE uint32_t ballot(bool condition) {
-    return (__ballot_sync(mask(), condition) & mask()) >> (threadIdx.x % 32 / Lanes * Lanes);
-  }
-
-  static HYB_INLINE int32_t first_with(bool condition) {
-    const uint32_t votes = ballot(condition);
-    return votes == 0 ? int32_t(Lanes) : __ffs(int32_t(votes)) - 1;
-  }
-
-  // Whether an earlier lane has the same key.
-  static HYB_INLINE bool repeats(int32_t key) {
-    return (__match_any_sync(mask(), key) & ((1U << threadIdx.x % 32) - 1)) != 0;
-  }
-
-  // Adds 1 for each lane that wants to, as if they did so in turn.
-  template <class T> static HYB_INLINE T take_ticket(T *counter, bool wants) {
-    const uint32_t votes = ballot(wants);
-    if (votes == 0) return 0;
-    T first = 0;
-    if (lane() == 0) first = atomic_add<relaxed>(per_lane(counter), T(__popc(votes)));
-    return add(from_lane(first, 0), T(__popc(votes & ((1U << lane()) - 1))));
-  }
-
-  // A lane that has faulted has no vote, and the others cannot go on without it.
-  static HYB_INLINE void follow_fault() {
-    if (__popc(ballot(true)) != Lanes) machinery::exit_thread();
-  }
-
-  // Each lane then sees what the others have stored.
-  static HYB_INLINE void sync() {
-    __syncwarp(mask());
-  }
-};
 
 } // namespace hyb
 

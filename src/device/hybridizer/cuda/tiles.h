@@ -163,7 +163,24 @@ template <class Finish, class View> struct Tiled {
   }
 };
 
+HYB_INLINE uint8_t *warp_tile_memory() {
+  __shared__ __align__(32) uint8_t tiles[nest_threads / 32][32 * HYB_WARP_TILE_ROW_BYTES];
+  return tiles[rank_in_block() / 32];
+}
+
 } // namespace machinery
+
+// All lanes of the warp are here together, and the block has no more warps than there are tiles.
+HYB_INLINE bool has_warp_tile() {
+  return __activemask() == UINT32_MAX && blockDim.x % 32 == 0 &&
+         machinery::threads_in_block() <= machinery::nest_threads;
+}
+
+// A value for each lane.
+template <class T, int TakenBytes> HYB_INLINE T *warp_tile() {
+  static_assert(TakenBytes + sizeof(T) <= HYB_WARP_TILE_ROW_BYTES);
+  return reinterpret_cast<T *>(machinery::warp_tile_memory() + 32 * TakenBytes);
+}
 
 template <class T, int Count, bool RunsAlongSteps, class Load> HYB_INLINE auto tile_operand(Load load) {
   return machinery::TileOperand<T, Count, RunsAlongSteps, Load>{load};
