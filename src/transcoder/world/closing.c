@@ -39,29 +39,6 @@ void world_add_delegate_target(World *world, DelegateTarget target) {
     LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
 }
 
-static bool reaches_unsupported(World *world, Function *function, Map *visited) {
-  if (function->kind != FUNCTION_METHOD || *seen_place(world, SEEN_FINE, function) ||
-      !map_add_pair(function->arena, visited, function, NULL))
-    return false;
-  pipeline_prepare(function);
-  if (function->is_library) return function->refusal != NULL;
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if ((instruction->op == OP_UNSUPPORTED && !instruction->via) ||
-        (instruction->op == OP_THROW && !instruction->subject))
-      return true;
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    bool leads_on = instruction_is_call(instruction) || instruction->op == OP_MAKE_DELEGATE;
-    if (leads_on && reaches_unsupported(world, instruction->callee, visited)) return true;
-  }
-  return false;
-}
-
-bool world_can_translate(World *world, Function *function) {
-  bool is_broken = *seen_place(world, SEEN_BROKEN, function) || reaches_unsupported(world, function, &(Map){0});
-  *seen_place(world, is_broken ? SEEN_BROKEN : SEEN_FINE, function) = world;
-  return !is_broken;
-}
-
 static void lower_throw(Builder *builder, Instruction *throw) {
   Instruction *message = instruction_strip_casts(OPERAND(throw, 0));
   if (!throw->subject)

@@ -54,15 +54,6 @@ static void end_with_fault(Builder *builder, Instruction *id) {
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
 
-/* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
-static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
-  if (is_optional && !target->is_library && !world_can_translate(world, target))
-    build_throw(builder, "System.NotSupportedException",
-                text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
-  else
-    build_return(builder, build_call(builder, target, arguments));
-}
-
 static Instruction **copy_arguments(const Function *function) {
   Instruction **arguments = NEW_ARRAY(function->arena, Instruction *, function->parameters.count);
   FOR_EACH (parameter, function->parameters) arguments[parameter_index] = parameter;
@@ -89,8 +80,7 @@ static void build_virtual_call(World *world, Builder *builder) {
     Block *otherwise = is_complete && type_index == types.count - 1
                            ? NULL
                            : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
-    call_target(world, builder, program_function(world->program, target), arguments,
-                declared->owner->assembly->is_library);
+    build_return(builder, build_call(builder, program_function(world->program, target), arguments));
     if (!otherwise) return;
     builder->block = otherwise;
   }
@@ -112,14 +102,14 @@ static void build_delegate_call(World *world, Builder *builder) {
       if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
       Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
-      call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
-                  is_optional);
+      build_return(builder,
+                   build_call(builder, target.function, arguments + !target_takes_object(target.function, function)));
       builder->block = otherwise;
     }
   }
-  build_throw(builder, "System.NotSupportedException",
-              "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
-              "the build saw it made.");
+  build_refusal(builder,
+                "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
+                "the build saw it made.");
 }
 
 static Instruction *copy_object(World *world, Builder *builder, Instruction *original, Type *type) {
@@ -276,7 +266,7 @@ static void build_format(World *world, Builder *builder) {
     Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
                        : is_item ? program_helper(program, "Text", "FromTryFormat", NULL)
                                  : program_function(program, method);
-    call_target(world, builder, target, arguments, true);
+    build_return(builder, build_call(builder, target, arguments));
     builder->block = otherwise;
   }
   build_return(builder, is_item || is_direct
@@ -299,4 +289,13 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_FORMAT: build_format(world, &builder); break;
   default: covariance_build_test(world, &builder);
   }
+}
+
+bool dispatch_is_speculative(const Instruction *call) {
+  const Function *dispatcher = call->block->function;
+  if (dispatcher->kind == FUNCTION_VIRTUAL) return dispatcher->method->owner->assembly->is_library;
+  if (dispatcher->kind != FUNCTION_INVOKE) return dispatcher->kind == FUNCTION_FORMAT;
+  FOR_EACH (target, dispatcher->program->delegate_targets)
+    if (target.function == call->callee && !target.is_optional) return false;
+  return true;
 }

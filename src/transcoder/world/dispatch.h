@@ -14,6 +14,9 @@ Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList type
 /* Stays when checks are off, since there is nothing else to do. */
 /* Otherwise the kernel faults, and the host names the class with this id. */
 void dispatch_require_known(Builder *builder, Instruction *id, Instruction *is_known);
+/* Whether it is a dispatcher's case that the program may well never mean for a kernel: an override of a method of
+ * .NET's, such as ToString, or the target of a delegate that only the host makes. */
+bool dispatch_is_speculative(const Instruction *call);
 
 /* covariance.c: the body of a FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 void covariance_build_test(World *world, Builder *builder);

@@ -41,8 +41,7 @@ void origins_build_suppression(World *world, Builder *builder) {
     Block *is_made = dispatch_open_case(builder, build_compare(builder, OP_EQUAL,
                                                                build_load(builder, origin_word_address(builder, exact)),
                                                                build_constant(builder, int64, 0)));
-    build_throw(builder, "System.NotSupportedException",
-                "A kernel cannot suppress the finalizer of an object that the host made.");
+    build_refusal(builder, "A kernel cannot suppress the finalizer of an object that the host made.");
     builder->block = is_made;
     origin_word_set(builder, exact, ORIGIN_IS_SUPPRESSED);
     build_return(builder, NULL);

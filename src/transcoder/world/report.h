@@ -6,7 +6,5 @@
 
 void report_in(const Function *function, const Position *position, DiagnosticCode code, const char *pattern, ...)
     PRINTF_LIKE(4);
-/* Reports all that has no translation. */
-void report_unsupported(Program *program);
 
 #endif

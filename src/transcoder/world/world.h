@@ -18,15 +18,13 @@ typedef struct {
   int growth; /* counts all additions */
 } World;
 
-enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATIC, SEEN_FINE, SEEN_BROKEN };
+enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATIC };
 
 /* True the first time. */
 bool world_add(World *world, int kind, const void *item);
 bool world_has(const World *world, int kind, const void *item);
 void world_add_object(World *world, Type *type);
 void world_add_delegate_target(World *world, DelegateTarget target);
-/* Whether the function and its direct callees can all be translated. */
-bool world_can_translate(World *world, Function *function);
 
 /* host_types.c */
 void world_add_host_place(World *world, Type *type);

@@ -55,17 +55,18 @@ class Kernels
     }
 
     [EntryPoint]
-    static unsafe void Others(int[] a, string text, Action one, Overlay overlay, Exception made)
+    static unsafe void Others(int[] a, string text, Action one, Overlay overlay)
     {
         a[0] = getpid(); // error HYB0106
         a[1] = text.ToUpper().Length; // error HYB0107
         a[2] = overlay.Whole; // error HYB0108
         GC.KeepAlive(one + one); // error HYB0109
         a[3] = Ignored() + IgnoredElsewhere(); // error HYB0110
-        if (a[4] > 0) throw made; // error HYB0111
         var pointer = (delegate* unmanaged<int>)a[4];
         a[5] = pointer(); // error HYB0108
     }
+
+    [EntryPoint] static void Throws(Exception made) => throw made; // error HYB0111
 
     static class Counter<T>
     {
