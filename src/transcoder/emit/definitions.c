@@ -5,6 +5,7 @@
 #include "types/members.h"
 #include "types/spelling.h"
 #include "types/types.h"
+#include "types/universe.h"
 
 #include <string.h>
 
@@ -88,9 +89,5 @@ const char *definitions_slots(Arena *arena, const Sources *sources) {
 }
 
 bool definitions_need_same_build(const Program *program, const Assembly *assembly) {
-  if (assembly->is_library) return false;
-  TokenRange references = metadata_all(assembly->metadata, TABLE_ASSEMBLY_REFERENCE);
-  for (Token token = references.first; token < references.end; token++)
-    if (text_equal(metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME), OUR_NAMESPACE)) return true;
-  return assembly == program->assembly;
+  return !assembly->is_library && (assembly_refers_to_us(assembly) || assembly == program->assembly);
 }

@@ -73,7 +73,7 @@ static void lower(Function *function) {
   function_find_users(function);
 }
 
-static void add_function(World *world, Function *function) {
+void world_add_function(World *world, Function *function) {
   if (world_add(world, SEEN_FUNCTION, function)) LIST_PUSH(function->arena, world->functions, function);
 }
 
@@ -98,7 +98,6 @@ static void note_value(World *world, const Instruction *value) {
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
   if (value->op == OP_METHOD_CONSTANT && value->subject)
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->subject, false});
-  if (instruction_is_call(value)) add_function(world, value->callee);
   if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
   LIST_PUSH(program->arena, program->statics, value->field);
   if (!type_is_final(value->field->type) || value->field->type->kind == TYPE_DELEGATE)
@@ -110,6 +109,9 @@ static void scan(World *world, Function *function) {
   lower(function);
   FOR_EACH_IN_FUNCTION (instruction, function) {
     note_value(world, instruction);
+    bool is_call_site = instruction_is_call(instruction) && call_sites_add(world, instruction);
+    if (instruction_is_call(instruction) && !is_call_site) world_add_function(world, instruction->callee);
+    if (!world->is_closed && !is_call_site) class_flow_add(&world->flow, instruction);
     FOR_EACH (operand, instruction->operands)
       if (instruction_is_floating(operand)) note_value(world, operand);
   }
@@ -125,10 +127,18 @@ static void grow(World *world) {
     }
     world_follow_host_fields(world);
     FOR_EACH (function, world->functions) {
-      if (function->kind == FUNCTION_METHOD) continue;
+      if (function->kind == FUNCTION_METHOD || call_sites_own(world, function)) continue;
       world_build_dispatcher(world, function);
       scan(world, function);
     }
+    call_sites_update(world);
+  }
+  world->is_closed = true;
+  /* Only now is it known whether their cases are all that the world has. */
+  FOR_EACH (function, world->functions) {
+    if (function->kind != FUNCTION_VIRTUAL) continue;
+    world_build_dispatcher(world, function);
+    scan(world, function);
   }
 }
 
@@ -169,10 +179,13 @@ void world_list_reached(Program *program) {
 }
 
 void world_close(Program *program) {
-  World world = {.program = program, .host = program->host};
+  World world = {.program = program, .host = program->host, .flow.arena = arena_open_scratch(program->arena)};
   FOR_EACH (entry, program->entry_points) {
-    add_function(&world, entry->function);
-    FOR_EACH (parameter, entry->function->parameters) world_add_host_place(&world, parameter->type);
+    world_add_function(&world, entry->function);
+    FOR_EACH (parameter, entry->function->parameters) {
+      world_add_host_place(&world, parameter->type);
+      class_flow_add_unknown_value(&world.flow, parameter);
+    }
   }
   grow(&world);
   sources_list(&world);
@@ -189,4 +202,5 @@ void world_close(Program *program) {
     scan(&world, function);
   }
   world_list_reached(program);
+  arena_close_scratch(world.flow.arena);
 }

@@ -2,7 +2,7 @@
  *
  *   shape.Area()   ->   id = type_id(shape); if (id == Circle) Circle.Area(shape); else if (id == Square) ...
  *
- * Limits: a class that neither the kernels nor the scan of the host's code have shown is a fault at run time.
+ * Limits: a call has cases for what class_flow.h sees reach it. Any other class or delegate is a fault at run time.
  * Leaves: program->reached, whose functions are all ready and hold no OP_BOX_ARRAY; the host's types and statics. */
 #ifndef HYBRIDIZER_CLOSING_H
 #define HYBRIDIZER_CLOSING_H

@@ -67,15 +67,22 @@ TypeList world_objects_of(const World *world, Type *type) {
   return found;
 }
 
+bool function_has_own_cases(const Function *function) {
+  return function->kind == FUNCTION_VIRTUAL ||
+         (function->kind == FUNCTION_INVOKE && function->subject->kind == TYPE_DELEGATE);
+}
+
 static void build_virtual_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Method *declared = function->method;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
   TypeList types = world_objects_of(world, declared->owner);
+  /* The last test is left out only on the word of the types, so a class that the flow analysis missed is a fault. */
   bool is_complete = !may_be_unknown(world, declared->owner);
+  FOR_EACH (type, types) is_complete &= call_sites_allow(world, function, type);
   FOR_EACH (type, types) {
-    Method *target = program_override(world->program, type, declared);
+    Method *target = call_sites_allow(world, function, type) ? program_override(world->program, type, declared) : NULL;
     if (!target) continue;
     Block *otherwise = is_complete && type_index == types.count - 1
                            ? NULL
@@ -99,7 +106,8 @@ static void build_delegate_call(World *world, Builder *builder) {
   for (int is_optional = 0; is_optional < 2; is_optional++) {
     FOR_EACH (target, world->program->delegate_targets) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
-      if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
+      if (target.is_optional != is_optional || !fits || !call_sites_allow(world, function, target.function) ||
+          !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
       Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
       build_return(builder,

@@ -179,7 +179,7 @@ static void scan_method(HostCode *host, Method *method) {
     if (callee && pointer && callee->owner->kind == TYPE_DELEGATE)
       LIST_PUSH(host->universe->arena, host->delegates,
                 ((HostDelegate){pointer, callee->owner,
-                                body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER}));
+                                body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER, method}));
     if (callee && type_is(callee->owner, "System.Runtime.CompilerServices.CallSite`1"))
       add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
     pointer = il.operation == IL_METHOD_POINTER || il.operation == IL_VIRTUAL_POINTER ? callee : NULL;

@@ -9,10 +9,12 @@ typedef struct {
   Method *method;
   Type *type; /* of the delegate */
   bool is_virtual;
+  Method *maker;
 } HostDelegate;
 
 typedef struct HostCode {
   Universe *universe;
+  bool is_whole; /* the program is an executable, so no code that we cannot see calls it */
   bool is_scanned;
   TypeList types;       /* the user's plain types, and the generic instances in use */
   TypeList registered;  /* named by [HybridRegisterTemplate], which may be .NET's own */
@@ -21,6 +23,7 @@ typedef struct HostCode {
   MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
   Map seen;
+  Map reached; /* belongs to host_reach.h */
 } HostCode;
 
 /* The type is closed, complete and not too large. */

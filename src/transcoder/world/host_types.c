@@ -8,6 +8,7 @@
 #include "types/types.h"
 #include "types/universe.h"
 #include "world/factories.h"
+#include "world/host_reach.h"
 
 #include <string.h>
 
@@ -110,7 +111,7 @@ static void add_implied_classes(World *world, Type *place) {
 static void add_delegates(World *world, Type *place) {
   Program *program = world->program;
   FOR_EACH (made, world->host->delegates) {
-    if (!type_is_assignable(made.type, place)) continue;
+    if (!type_is_assignable(made.type, place) || !host_may_run(world->host, made.maker)) continue;
     MethodList methods = {0};
     LIST_PUSH(program->arena, methods, made.method);
     /* The host's delegate holds the override that was chosen when it was made. */
@@ -137,6 +138,7 @@ static void add_delegates(World *world, Type *place) {
 void world_add_host_place(World *world, Type *type) {
   if (!world_add(world, SEEN_PLACE, type)) return;
   add_host_type(world, type);
+  class_flow_add_unknown_parts(&world->flow, type);
   if (type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE) world_add_host_place(world, type->element);
   if (type->kind == TYPE_DELEGATE) LIST_PUSH(world->program->arena, world->delegate_types, type);
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
@@ -158,6 +160,17 @@ static void add_made_boxes(World *world, Type *place) {
   }
 }
 
+/* A package's class that the program never makes is a case all the same, since reflection may make it. But its
+ * delegates would bring in every method of their type. */
+static void add_host_field(World *world, const Type *object, Field *field) {
+  if (field->type->kind == TYPE_DELEGATE && !host_may_make(world->host, object)) {
+    add_host_type(world, field->type);
+    return;
+  }
+  world_add_host_place(world, field->type);
+  class_flow_add_unknown_field(&world->flow, field);
+}
+
 void world_follow_host_fields(World *world) {
   Program *program = world->program;
   if (world->open_types.count || world->delegate_types.count) host_code_scan(world->host);
@@ -176,7 +189,7 @@ void world_follow_host_fields(World *world) {
       FOR_EACH (field, fields) {
         if (is_fixed || (field_index < 2 && type_is(owner, OUR_NAMESPACE ".ResidentArrayGeneric`1")))
           map_add_pair(program->arena, &program->used_fields, field, NULL);
-        if (program_uses_field(program, field)) world_add_host_place(world, field->type);
+        if (program_uses_field(program, field)) add_host_field(world, type, field);
       }
     }
   }

@@ -128,12 +128,6 @@ static bool is_throw_helper(const Function *function) {
          strstr(method->name, "Throw") && !function_has(function, OP_RETURN);
 }
 
-/* One kernel may call through a function pointer that another has stored, so there all targets count. */
-static bool has_own_cases(const Function *function) {
-  return function->kind == FUNCTION_VIRTUAL ||
-         (function->kind == FUNCTION_INVOKE && function->subject->kind == TYPE_DELEGATE);
-}
-
 /* Passed code is searched for what it makes and dispatches on, but its methods are not the kernel's sources. */
 static void visit(SourceSearch *search, const Function *function, Role role) {
   bool is_unread = function->kind == FUNCTION_METHOD && function->state == FUNCTION_DECLARED;
@@ -141,7 +135,7 @@ static void visit(SourceSearch *search, const Function *function, Role role) {
   if (is_unread || !is_new(search, role, function, NULL) || is_throw_helper(function)) return;
   add_type(search, function->subject);
   if (function->method) add_method(search, function, role);
-  if (has_own_cases(function)) {
+  if (function_has_own_cases(function)) {
     LIST_PUSH(search->scratch, search->dispatchers, ((Dispatcher){function, 0}));
     return;
   }

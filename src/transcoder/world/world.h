@@ -4,7 +4,10 @@
 #define HYBRIDIZER_WORLD_H
 
 #include "ir/program.h"
+#include "world/class_flow.h"
 #include "world/host_code.h"
+
+typedef struct CallSite CallSite;
 
 typedef struct {
   Program *program;
@@ -16,6 +19,11 @@ typedef struct {
   TypeList delegate_types; /* of places that the host fills */
   Map seen;
   int growth; /* counts all additions */
+  bool is_closed;
+  ClassFlow flow;
+  /* These belong to call_sites.c. */
+  LIST(CallSite *) call_sites;
+  Map dispatchers, cases;
 } World;
 
 enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATIC };
@@ -23,6 +31,7 @@ enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATI
 /* True the first time. */
 bool world_add(World *world, int kind, const void *item);
 bool world_has(const World *world, int kind, const void *item);
+void world_add_function(World *world, Function *function);
 void world_add_object(World *world, Type *type);
 void world_add_delegate_target(World *world, DelegateTarget target);
 
@@ -33,7 +42,21 @@ void world_add_tested_type(World *world, Type *type);
 /* Follows the fields that kernels have been seen to use, and finds what the host can put in them. */
 void world_follow_host_fields(World *world);
 
-/* dispatch.c: gives a function that is not a method its body, for the world as it is now. */
+/* call_sites.c */
+/* Takes a call on if it is a virtual or delegate call, and the world is not closed yet. */
+bool call_sites_add(World *world, Instruction *call);
+/* Gives each its dispatcher, for the world as it is now. */
+void call_sites_update(World *world);
+/* Whether the dispatcher is one of those, whose cases never change. Any other has all that the world has. */
+bool call_sites_own(const World *world, const Function *dispatcher);
+/* Whether it is to have a case for this class, or for the function of a delegate. */
+bool call_sites_allow(const World *world, const Function *dispatcher, const void *item);
+
+/* dispatch.c */
+/* It is the dispatcher of a virtual or delegate call. One kernel may call through a function pointer that another has
+ * stored, so there all targets count. */
+bool function_has_own_cases(const Function *function);
+/* Gives a function that is not a method its body, for the world as it is now. */
 void world_build_dispatcher(World *world, Function *function);
 
 #endif
