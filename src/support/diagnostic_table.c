@@ -95,11 +95,12 @@ const DiagnosticInfo diagnostic_table[] = {
          "write 'throw new SomeException(...)'",
          "The host creates the exception again from its type and message, so the type must be known at the 'throw'."},
     [DIAGNOSTIC_PARTIAL] =
-        {"HYB0112", SEVERITY_WARNING, "A method of .NET works in a kernel only on some paths",
-         "nothing is wrong if the kernel's data never leads there; otherwise compute the value on the host",
-         "Some path through the method needs a part of .NET that the device does not have, such as a culture's rules "
-         "for comparing text. A launch that takes it throws NotSupportedException at this line; it never gives a wrong "
-         "result."},
+        {"HYB0112", SEVERITY_WARNING, "A kernel has a path that it cannot run",
+         "nothing is wrong if the kernel's data never leads there; otherwise do that work on the host",
+         "A branch, an error message or an override needs what the device does not have, such as a file, reflection or "
+         "a culture's rules. A launch that comes to it throws NotSupportedException with the line and the reason, and "
+         "no handler in the kernel can catch that. The warning names the nearest such place, once for each kernel. "
+         "Where every launch must come to it, it is one of the errors HYB0007 and HYB0101 to HYB0114 instead."},
     [DIAGNOSTIC_LAYOUT] =
         {"HYB0114", SEVERITY_ERROR, "Code depends on where .NET puts a field",
          "name each field, or put the fields in a struct without references",

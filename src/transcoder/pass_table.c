@@ -6,6 +6,8 @@
 #include "import/import.h"
 #include "passes/growth.h"
 #include "passes/passes.h"
+#include "passes/processor_tests.h"
+#include "passes/refusals.h"
 #include "passes/retry_loops.h"
 #include "passes/splitting.h"
 #include "passes/watches.h"
@@ -17,11 +19,11 @@
 #include "world/closing.h"
 #include "world/planning.h"
 #include "world/polls.h"
-#include "world/report.h"
 #include "world/serial_loops.h"
 #include "world/stand_in.h"
 #include "world/static_constructors.h"
 #include "world/trace_ids.h"
+#include "world/unsupported.h"
 
 static const Pass passes[] = {
     {STAGE_IMPORT, "import", .on_function = import_function},
@@ -32,6 +34,7 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "simplify graph", .simplify = simplify_graph},
     {STAGE_SIMPLIFY, "fold instructions", .simplify = fold_instructions},
     {STAGE_SIMPLIFY, "remove dead code", .simplify = remove_dead_code},
+    {STAGE_SIMPLIFY, "fold processor tests", .simplify = fold_processor_tests},
     {STAGE_SIMPLIFY, "answer estimates", .simplify = answer_estimates},
     {STAGE_SIMPLIFY, "inline calls", .simplify = inline_calls},
     {STAGE_SIMPLIFY, "replace retry loops", .simplify = replace_retry_loops},
@@ -42,11 +45,12 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "place on stack", .simplify = place_on_stack},
     {STAGE_SIMPLIFY, "check layouts", .simplify = check_layouts},
 
+    {STAGE_FINISH, "cut at refusals", .on_function = cut_at_refusals},
     {STAGE_FINISH, "split long function", .on_function = split_long_function},
 
     {STAGE_WORLD, "close world", .on_program = world_close},
     {STAGE_WORLD, "remove constructor checks", .on_program = static_constructors_remove_checks},
-    {STAGE_WORLD, "report unsupported code", .on_program = report_unsupported},
+    {STAGE_WORLD, "report unsupported code", .on_program = unsupported_report},
     {STAGE_WORLD, "report missing .NET", .on_program = stand_in_report, .only_reads = true},
     {STAGE_WORLD, "find block kernels", .on_program = block_kernels_find},
     {STAGE_WORLD, "supply trace ids", .on_program = trace_ids_supply},

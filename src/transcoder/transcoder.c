@@ -51,6 +51,7 @@ static void load_inputs(Run *run, Program *program, HostCode *host) {
     Assembly *assembly = universe_load(universe, input);
     if (!program->assembly && !is_our_library(input)) program->assembly = assembly;
   }
+  host->is_whole = program->assembly && program->assembly->image.is_executable;
   for (int i = 0, count = universe->assemblies.count; i < count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
   entry_points_add_primitives(program, host);

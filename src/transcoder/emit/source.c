@@ -35,6 +35,7 @@ static void add_section(Text *text, const Text *section) {
 }
 
 static void add_includes(Text *text, const Unit *unit) {
+  if (unit->program->has_compact_faults) text_add(text, "#define HYB_COMPACT_FAULTS\n");
   text_add(text, "#include <hybridizer/kernel.h>\n");
   FOR_EACH (file, unit->includes) {
     /* A header's name has no escapes, so one that would end the directive is left for the compiler to miss. */

@@ -152,7 +152,7 @@ static const Expansion *find_expansion(const Method *method) {
   return NULL;
 }
 
-static bool asks_for_hardware(const Method *method) {
+bool import_asks_for_hardware(const Method *method) {
   const Type *owner = method->owner;
   if (text_equal(method->name, "get_IsHardwareAccelerated")) return true;
   return text_equal(method->name, "get_IsSupported") &&
@@ -164,7 +164,7 @@ Instruction *import_expansion(Builder *builder, Method *method, Instruction **ar
   Call call = {
       builder, method, arguments, method->signature.result, method->arguments.count ? method->arguments.items[0] : NULL,
       0};
-  if (asks_for_hardware(method)) {
+  if (import_asks_for_hardware(method)) {
     Instruction *answer = x86_answer(&call);
     return answer ? answer : constant(&call);
   }

@@ -258,3 +258,10 @@ void build_throw(Builder *builder, const char *exception, const char *message) {
   throw->subject = universe_core_type(builder->universe, exception);
   build_finish(builder, throw);
 }
+
+void build_refusal(Builder *builder, const char *message) {
+  Instruction *throw = build(builder, OP_THROW, NULL, NULL, NULL);
+  throw->subject = universe_core_type(builder->universe, "System.NotSupportedException");
+  throw->text = message;
+  throw->flags = FLAG_UNCATCHABLE;
+}

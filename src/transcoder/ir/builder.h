@@ -62,5 +62,7 @@ void build_branch(Builder *builder, Instruction *condition, Block *if_true, Bloc
 /* Ignores the value in a function that returns nothing. */
 void build_return(Builder *builder, Instruction *value);
 void build_throw(Builder *builder, const char *exception, const char *message);
+/* A NotSupportedException that no handler of the kernel gets. */
+void build_refusal(Builder *builder, const char *message);
 
 #endif

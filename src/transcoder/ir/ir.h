@@ -22,6 +22,7 @@ typedef enum {
   FLAG_NOT_NULL = 1 << 6,    /* a parameter: `this`, which the caller has checked */
   FLAG_RELAXED = 1 << 7,     /* an atomic operation that need not be a fence: see world/fences.h */
   FLAG_ESCAPES = 1 << 8,     /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
+  FLAG_UNCATCHABLE = 1 << 29, /* a throw that is ours and not .NET's: it ends the launch */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
@@ -142,6 +143,7 @@ struct Function {
   bool is_library_loop;           /* the body of one of the kernel library's loops, for the user's delegates */
   bool is_continuation;           /* a later piece of a long method: see passes/splitting.h */
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
+  Function *uncut;                /* a copy from before cut_at_refusals changed it, for messages */
   bool resets_heap;               /* nothing that it allocates outlives it */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */
 

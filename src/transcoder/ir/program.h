@@ -101,12 +101,14 @@ struct Program {
   FunctionList reached;            /* callees first */
   LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
   bool is_vectorised;              /* in part, at least */
+  bool has_compact_faults;         /* see hybridizer/cuda/thread.h */
   LIST(DelegateTarget) delegate_targets;
   Map target_sources;  /* from a target that the host may pass to its Sources */
   TypeList host_types; /* of the values that may cross to or from the host */
   Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
   Map host_statics;                /* belongs to ir/host_statics.h */
+  Map processor_tests;             /* belongs to passes/processor_tests.c */
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
   Map escaping_classes;            /* the set of those whose objects kernels may leave to the host */

@@ -13,6 +13,7 @@ enum {
   DEBUG_CODE_VIEW = 2,
   DEBUG_EMBEDDED_PDB = 17,
   CLI_DIRECTORY = 14,
+  CLI_ENTRY_POINT_OFFSET = 20,
 };
 
 typedef struct {
@@ -89,5 +90,7 @@ void image_read(Image *image) {
   Cursor cli = data_directory(image, CLI_DIRECTORY);
   if (!cursor_left(&cli)) cursor_fail(&cli, "it holds native code only");
   metadata_read(&image->metadata, read_directory(image, cursor_after(cli, 8)));
+  cli = cursor_after(cli, CLI_ENTRY_POINT_OFFSET);
+  image->is_executable = cursor_32(&cli) != 0;
   find_pdb(image, data_directory(image, DEBUG_DIRECTORY));
 }

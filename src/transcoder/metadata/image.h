@@ -12,7 +12,7 @@ typedef struct {
   Cursor sections, directories;
   Metadata metadata;
   const uint8_t *pdb_guid; /* the first 16 bytes of its PDB's id, or null */
-  bool has_embedded_pdb;
+  bool is_executable, has_embedded_pdb;
   uint32_t embedded_pdb_offset, embedded_pdb_size; /* as the file states them, unchecked */
 } Image;
 

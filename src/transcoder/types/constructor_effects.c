@@ -5,7 +5,6 @@
 
 /* The type has only initialisers of fields, which may run at any time before one of those is used. */
 enum { TYPE_FLAG_BEFORE_FIELD_INIT = 0x100000 };
-enum { FIELD_FLAG_READ_ONLY = 0x20 };
 /* Generics can make the methods endless. */
 enum { MOST_STEPS = 500, MOST_TYPE_DEPTH = 8 };
 

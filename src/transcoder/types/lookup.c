@@ -141,3 +141,10 @@ static Type *parse_type(Assembly *context, const char **at, bool is_qualified, i
 Type *assembly_parse_type(Assembly *assembly, const char *qualified_name) {
   return parse_type(assembly, &qualified_name, true, 0);
 }
+
+bool assembly_refers_to_us(const Assembly *assembly) {
+  TokenRange references = metadata_all(assembly->metadata, TABLE_ASSEMBLY_REFERENCE);
+  for (Token token = references.first; token < references.end; token++)
+    if (text_equal(metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME), OUR_NAMESPACE)) return true;
+  return false;
+}

@@ -8,7 +8,6 @@
 
 /* The compiler's own statics are caches and literals, and a culture is only of use on the host. */
 static bool may_change(const Field *field) {
-  enum { FIELD_FLAG_READ_ONLY = 0x20 };
   if (field->owner->assembly->is_library || field->owner->name[0] == '<') return false;
   Type *type = field->type;
   bool is_fixed = !type_layout(type)->has_pointers || type == type->universe->string ||

@@ -22,6 +22,8 @@ const char *assembly_row_name(const Assembly *assembly, Token row);
 TokenList assembly_rows_named(Assembly *assembly, TokenRange rows, const char *name);
 /* The full name of a type definition, reference or forwarder. */
 const char *assembly_type_name(Assembly *assembly, Token token);
+/* Whether it references the library with our attributes. */
+bool assembly_refers_to_us(const Assembly *assembly);
 /* Follows forwarders. The result is not instantiated; null if there is no such type. */
 Type *assembly_find_type(Assembly *assembly, const char *full_name);
 /* Resolves a name as Type.GetType would from `assembly`; null if it cannot. */

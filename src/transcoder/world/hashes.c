@@ -84,7 +84,7 @@ static void refuse_private_hashes(Function *function) {
     block_move_tail(hash, block_new(function));
     Builder builder = builder_at_end(block);
     builder.position = hash->position;
-    build_unsupported(&builder, NULL, DIAGNOSTIC_LIBRARY,
+    build_unsupported(&builder, NULL, DIAGNOSTIC_PARTIAL,
                       "it needs the host's hash code of an object, or of a struct without GetHashCode")
         ->via = hash->via;
     build(&builder, OP_UNREACHABLE, NULL, NULL, NULL);

@@ -64,6 +64,11 @@ HYB_NOINLINE inline void record_fault(HybLaunchState *state, HybFault *record, i
   *static_cast<volatile int32_t *>(&record->kind) = kind;
 }
 
+// A third as long at each check as `fault` is otherwise, for satellites with thousands of checks and nothing gathered.
+HYB_NOINLINE inline void note_fault(const Launch *launch, int32_t kind, int32_t position, int64_t a, int64_t b) {
+  record_fault(launch->state, launch->fault, kind, position, a, b);
+}
+
 HYB_INLINE uint32_t stack_pointer() {
   uint32_t pointer;
   asm volatile("stacksave.u32 %0;" : "=r"(pointer));
@@ -128,8 +133,12 @@ HYB_INLINE void memory_fence() {
 
 [[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
                                    int64_t b = 0) {
+#ifdef HYB_COMPACT_FAULTS
+  machinery::note_fault(thread.launch, kind, position, a, b);
+#else
   if (thread.gathered != nullptr) machinery::hand_on_all(thread.gathered);
   machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
+#endif
   machinery::exit_thread();
 }
 
