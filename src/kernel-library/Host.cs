@@ -1,5 +1,6 @@
 // What .NET's code asks of its surroundings, where a kernel has an answer.
 using System;
+using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -14,7 +15,43 @@ static class Surroundings
     [Native("thread_token")] static extern int ThreadToken();
 }
 
-[Replaces("System.Diagnostics.Debug")]
+[Replaces("System.TimeZoneInfo+CachedData")]
+static class LocalZone
+{
+    public static TimeZoneInfo get_Local(object cache) => KernelEnvironment.LocalZone!;
+
+    public static DateTimeKind GetCorrespondingKind(object cache, TimeZoneInfo? zone) =>
+        zone == TimeZoneInfo.Utc ? DateTimeKind.Utc
+        : zone == KernelEnvironment.LocalZone ? DateTimeKind.Local
+        : DateTimeKind.Unspecified;
+}
+
+[Replaces("System.Runtime.InteropServices.Marshal")]
+static class MarshalledSizes
+{
+    public static int SizeOf<T>() => KernelEnvironment.Marshalled<T>.Size is > 0 and int size
+        ? size
+        : throw new ArgumentException("The type cannot be marshaled as an unmanaged structure.");
+}
+
+// A kernel's heap takes no advice.
+[Replaces("System.GC")]
+static class CollectorHints
+{
+    public static T[] AllocateArray<T>(int length, bool pinned) => new T[length];
+    public static void AddMemoryPressure(long bytes) => ArgumentOutOfRangeException.ThrowIfNegativeOrZero(bytes);
+    public static void RemoveMemoryPressure(long bytes) => AddMemoryPressure(bytes);
+    public static void Collect() { }
+}
+
+[Replaces("System.Diagnostics.Debugger")]
+static class Debuggers
+{
+    /// <summary>No managed debugger sees a kernel.</summary>
+    public static bool get_IsAttached() => false;
+}
+
+[Replaces("System.Diagnostics.Debug"), Replaces("System.Diagnostics.Trace")]
 static class Assertions
 {
     public static void Assert(bool condition) => Assert(condition, "An assertion failed.");
