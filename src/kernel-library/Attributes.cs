@@ -7,7 +7,7 @@ namespace Hybridizer.KernelLibrary;
 
 /// <summary>
 /// Each public method of this class stands in for the method of the named type with the same name and parameters,
-/// <c>this</c> first. A parameter that is given an array may be a T[] instead.
+/// <c>this</c> first. A parameter that is given an array may be a T[] instead, and <c>this</c> an object.
 /// </summary>
 [AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
 sealed class ReplacesAttribute(string type) : Attribute

@@ -76,6 +76,7 @@ internal static unsafe class ClrMemory
     internal static StaticAddress AddressOf(FieldInfo field) => Addresses.GetOrAdd(field, static field =>
     {
         if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly) return KernelCulture.AddressOfCurrent;
+        if (field.DeclaringType == typeof(KernelEnvironment)) return KernelEnvironment.AddressOfLocalZone;
         var il = new Stub();
         il.Emit(OpCodes.Ldsflda, field);
         return il.Load($"Address {field.Name}", typeof(byte).MakeByRefType()).CreateDelegate<StaticAddress>();

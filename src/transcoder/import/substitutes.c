@@ -29,6 +29,7 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
   FOR_EACH (type, method->parameters) {
     Type *taken = candidate->parameters.items[type_index],
          *actual = instruction_strip_casts(arguments[type_index])->type;
+    if (type->kind == TYPE_CLASS && type == method->owner && taken == type->universe->object && !type_index) continue;
     if (taken != type && (taken != actual || actual->kind != TYPE_ARRAY)) return NULL;
   }
   return candidate;
