@@ -64,7 +64,7 @@ bool dissolve_objects(Function *function) {
   return objects.count > 0;
 }
 
-static bool fits_on_stack(const Instruction *allocation) {
+bool allocation_is_small(const Instruction *allocation) {
   if (allocation->op == OP_NEW_OBJECT && allocation->operands.count) return false;
   int64_t bytes = allocation->op == OP_NEW_ARRAY ? type_layout(allocation->type->element)->size : 1;
   int64_t limit = allocation->op == OP_NEW_ARRAY ? MOST_ARRAY_BYTES : MOST_STACKALLOC_BYTES;
@@ -73,6 +73,11 @@ static bool fits_on_stack(const Instruction *allocation) {
     bytes *= length->integer;
     if (bytes > limit) return false;
   }
+  return true;
+}
+
+static bool fits_on_stack(const Instruction *allocation) {
+  if (!allocation_is_small(allocation)) return false;
   /* C# keeps stackalloc from outliving its method, but each pass through a loop gets memory of its own. */
   if (allocation->op == OP_STACK_ALLOCATE && !block_may_repeat(allocation->block)) return true;
   return !(usage_of(allocation) & USAGE_ESCAPES);

@@ -1,0 +1,172 @@
+/* evaluate_calls.c: which method a call of the partial evaluator's comes to, and whether it goes inside. */
+#include "passes/evaluator.h"
+
+#include "ir/origin_word.h"
+#include "types/hierarchy.h"
+#include "types/types.h"
+
+/* A query may have several iterators of one class, whose MoveNext then calls itself. */
+enum { MOST_CALLEE_SIZE = 600, MOST_REPEATS = 5, MOST_DEPTH = 48 };
+
+typedef struct {
+  Function *callee;
+  ValueList arguments;
+} Call;
+
+Frame *evaluator_frame(Evaluator *evaluator, Frame *caller, const Instruction *call, const Function *function) {
+  Arena *arena = evaluator->lasting;
+  Site *site = call ? evaluator_site(evaluator, caller, call) : NULL;
+  Frame **frame = (Frame **)map_place_pair(arena, &evaluator->frames, site, function);
+  if (*frame) return *frame;
+  Liveness **liveness = (Liveness **)map_place_pair(arena, &evaluator->livenesses, function, NULL);
+  if (!*liveness) *liveness = liveness_of(arena, function);
+  *frame = NEW(arena, Frame);
+  **frame = (Frame){caller, call, site, function, *liveness, NEW_ARRAY(arena, Value *, function->id_limit), NULL, NULL};
+  if (!call) return *frame;
+  const Function *via = call->position || !caller->via ? call->via : caller->via;
+  (*frame)->position = call->position ? call->position : caller->position;
+  (*frame)->via = via ? via : function;
+  return *frame;
+}
+
+void path_note_use(const Path *path) {
+  for (const Frame *frame = path->frame; frame->site; frame = frame->caller)
+    frame->site->useful_round = path->evaluator->round;
+}
+
+static void resolve_delegate(Call *call) {
+  const Value *delegate = call->arguments.items[0];
+  call->arguments.items[0] = delegate->parts.items[0];
+  if (!target_takes_object(delegate->callee, call->callee)) LIST_REMOVE(call->arguments, 0);
+  call->callee = delegate->callee;
+}
+
+static void resolve_virtual_call(Path *path, Call *call) {
+  Program *program = path->builder.program;
+  Value *object = call->arguments.items[0];
+  Known known = path_known(path, object);
+  Method *declared = call->callee->method;
+  if (!known.is_exact || !type_is_assignable(known.type, declared->owner)) return;
+  Method *target = program_override(program, known.type, declared);
+  if (target) call->callee = program_function(program, target);
+}
+
+static Call resolve(Path *path, const Instruction *source) {
+  Call call = {source->callee, {0}};
+  FOR_EACH (operand, source->operands) LIST_PUSH(path->evaluator->now.arena, call.arguments, path_value(path, operand));
+  if (source->op == OP_BOX_ARRAY) call.callee = program_array_boxer(path->builder.program, OPERAND(source, 0)->type);
+  if (call.callee->kind == FUNCTION_INVOKE && call.arguments.items[0]->kind == VALUE_DELEGATE) resolve_delegate(&call);
+  if (call.callee->kind == FUNCTION_VIRTUAL) resolve_virtual_call(path, &call);
+  return call;
+}
+
+/* A method of a struct gets the value in the box. */
+static void fit_arguments(Path *path, Call *call) {
+  FOR_EACH (parameter, call->callee->parameters) {
+    Value **argument = &call->arguments.items[parameter_index];
+    Type *from = (*argument)->type, *to = parameter->type;
+    if (from->kind == to->kind || (type_is_address(from) && type_is_address(to))) continue;
+    if ((*argument)->kind == VALUE_OBJECT && type_is_box(from) && to->element == from->element)
+      *argument = path_field_address(path, *argument, evaluator_fields(path->evaluator, from).items[0]);
+    else
+      *argument = value_of_residual(path, build_coerce(&path->builder, value_materialise(path, *argument, from), to));
+  }
+}
+
+static bool leads_to_object(const Path *path, const Value *value, int depth) {
+  FOR_EACH (part, value->parts)
+    if (leads_to_object(path, part, depth)) return true;
+  if (value->kind != VALUE_OBJECT) return false;
+  return value->type->kind == TYPE_CLASS ||
+         (depth < MOST_REPEATS && leads_to_object(path, path->objects.items[value->index].contents, depth + 1));
+}
+
+/* Whether the callee would know more about an object than it does by itself. */
+static bool is_informative(const Path *path, const Value *argument, const Instruction *parameter) {
+  return value_is_virtual(argument) || (type_is_interface(parameter->type) && !instruction_is_zero(argument->residual) &&
+                                        !type_is_interface(path_known(path, argument).type));
+}
+
+static bool may_pay(const Path *path, Call call) {
+  FOR_EACH (parameter, call.callee->parameters)
+    if (is_informative(path, call.arguments.items[parameter_index], parameter)) return true;
+  return type_holds_objects(call.callee->result);
+}
+
+static bool can_enter(const Path *path, Function *callee) {
+  int depth = 0, repeats = 0;
+  for (const Frame *frame = path->frame; frame; frame = frame->caller, depth++) repeats += frame->function == callee;
+  if (callee->kind != FUNCTION_METHOD || callee == path->evaluator->source || depth > MOST_DEPTH ||
+      repeats > MOST_REPEATS)
+    return false;
+  callee->program->prepare(callee);
+  return callee->state == FUNCTION_READY && !callee->refusal && !callee->is_recursive &&
+         !(callee->effects & EFFECT_LOOP) && function_size(callee) <= MOST_CALLEE_SIZE &&
+         !function_has(callee, OP_STACK_ALLOCATE);
+}
+
+/* Locals start as zeros at each call. .NET's own code does not count on it. */
+static void clear_slots(Path *path) {
+  const Function *function = path->frame->function;
+  if (function->is_library) return;
+  InstructionList live = liveness_before(path->frame->liveness, path->next);
+  FOR_EACH (source, live) {
+    const Value *slot = source->op == OP_SLOT ? path_value(path, source) : NULL;
+    if (slot && slot->kind == VALUE_RESIDUAL)
+      build_store(&path->builder, slot->residual, build_constant(&path->builder, slot->type->element, 0));
+  }
+}
+
+static void enter(Path *path, const Instruction *source, Call call) {
+  Evaluator *evaluator = path->evaluator;
+  Frame *frame = path->frame = evaluator_frame(evaluator, path->frame, source, call.callee);
+  Site *site = frame->site;
+  if (!site->round) LIST_PUSH(evaluator->lasting, evaluator->calls, site);
+  if (site->round != evaluator->round) site->cost = 0;
+  site->round = evaluator->round;
+  LIST_PUSH(evaluator->now.arena, evaluator->now.inlined, call.callee);
+  FOR_EACH (parameter, call.callee->parameters) {
+    Value *argument = call.arguments.items[parameter_index];
+    path_define(path, parameter, argument);
+    if (leads_to_object(path, argument, 0)) site->useful_round = evaluator->round;
+  }
+  path->next = call.callee->blocks.items[0]->first;
+  clear_slots(path);
+}
+
+static void emit_call(Path *path, const Instruction *source, Call call) {
+  Instruction *draft = instruction_copy(path->builder.function, source);
+  draft->operands.count = 0;
+  FOR_EACH (parameter, call.callee->parameters)
+    build_add_operand(&path->builder, draft,
+                      value_materialise(path, call.arguments.items[parameter_index], parameter->type));
+  if (source->op == OP_CALL) {
+    draft->callee = call.callee;
+    draft->type = call.callee->result;
+  }
+  path_emit(path, source, draft);
+}
+
+void evaluate_call(Path *path, const Instruction *source) {
+  Call call = resolve(path, source);
+  const Value *first = call.arguments.count ? call.arguments.items[0] : NULL;
+  if (call.callee->kind == FUNCTION_SUPPRESS && first && first->kind == VALUE_OBJECT &&
+      !type_has_users_finalizer(first->type))
+    return;
+  fit_arguments(path, &call);
+  if (!evaluator_site(path->evaluator, path->frame, source)->is_kept && may_pay(path, call) &&
+      can_enter(path, call.callee))
+    enter(path, source, call);
+  else
+    emit_call(path, source, call);
+}
+
+void evaluate_return(Path *path, const Instruction *exit) {
+  const Frame *frame = path->frame;
+  Value *result = exit->operands.count ? path_value(path, OPERAND(exit, 0)) : NULL;
+  path->frame = frame->caller;
+  path_define(path, frame->call, result);
+  path->next = frame->call->next;
+  if (frame->function->blocks.count > 1)
+    path_join(path, path->next, result && result->kind == VALUE_RESIDUAL && result->residual->op == OP_CONSTANT);
+}

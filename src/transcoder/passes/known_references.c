@@ -1,0 +1,105 @@
+/* known_references.c: what the partial evaluator knows of a reference on one path, and the questions that it answers.
+ * The folder gives the answers: it is shown a stand-in for each operand, of which it can tell as much. */
+#include "passes/evaluator.h"
+
+#include "ir/fold.h"
+#include "types/hierarchy.h"
+#include "types/types.h"
+
+/* .NET's collections and queries share one empty array, or one empty sequence, for each type of element. */
+static Known known_static(const Field *field, Known known) {
+  Type *owner = field->owner;
+  if (type_is(owner, "System.Linq.EmptyPartition`1")) return (Known){owner, .is_exact = true, .is_not_null = true};
+  bool is_empty = type_is(owner, "System.Array+EmptyArray`1") ||
+                  (type_is(owner, "System.Collections.Generic.List`1") && field->type->kind == TYPE_ARRAY);
+  return is_empty ? (Known){field->type, true, true, true} : known;
+}
+
+Known path_known(const Path *path, const Value *value) {
+  if (value->kind != VALUE_RESIDUAL) return (Known){value->type, .is_exact = true, .is_not_null = true};
+  Instruction *reference = instruction_strip_casts(value->residual);
+  for (const KnownLink *link = path->known; link; link = link->next)
+    if (link->reference == reference) return link->known;
+  Known known = {reference->type, fold_exact_type(reference) != NULL, fold_is_never_null(reference), false};
+  bool is_static = reference->op == OP_LOAD && OPERAND(reference, 0)->op == OP_STATIC;
+  return is_static ? known_static(OPERAND(reference, 0)->field, known) : known;
+}
+
+void path_learn(Path *path, Instruction *reference, Known known) {
+  KnownLink *link = NEW(path->evaluator->now.arena, KnownLink);
+  *link = (KnownLink){instruction_strip_casts(reference), known, path->known};
+  path->known = link;
+}
+
+void path_learn_not_null(Path *path, Instruction *reference) {
+  if (!type_is_nullable_reference(reference->type)) return;
+  Known known = path_known(path, value_of_residual(path, reference));
+  if (known.is_not_null) return;
+  known.is_not_null = true;
+  path_learn(path, reference, known);
+}
+
+Known known_meet(Known first, Known second, Type *declared) {
+  bool is_one_type = first.type == second.type;
+  return (Known){is_one_type ? first.type : declared, is_one_type && first.is_exact && second.is_exact,
+                 first.is_not_null && second.is_not_null, first.is_empty && second.is_empty};
+}
+
+static Instruction *stand_in(Path *path, const Value *value) {
+  Builder *builder = &path->builder;
+  if (value->kind == VALUE_RESIDUAL && (!type_is_nullable_reference(value->type) || instruction_is_zero(value->residual)))
+    return value->residual;
+  Known known = path_known(path, value);
+  bool is_as_new = known.is_exact && known.is_not_null;
+  Opcode op = !is_as_new ? OP_PARAMETER : known.type->kind == TYPE_ARRAY ? OP_NEW_ARRAY : OP_NEW_OBJECT;
+  Instruction *result = build_draft(builder, op, known.type, known.is_empty ? build_int32(builder, 0) : NULL, NULL);
+  if (known.is_not_null) result->flags = FLAG_NOT_NULL;
+  return result;
+}
+
+/* The kernel library's classes, strings and boxes pass for other types than their own. */
+static bool is_plain_class(Type *type) {
+  const Universe *universe = type->universe;
+  return type->kind == TYPE_CLASS && !type_is_interface(type) && !type_is_box(type) &&
+         type->assembly != universe->kernel_library && type != universe->string && type != universe->object &&
+         !type_is(type, "System.Array");
+}
+
+static bool are_unrelated(Type *known, Type *wanted) {
+  return is_plain_class(known) &&
+         (wanted->kind == TYPE_ARRAY || type_is(wanted, KERNEL_LIBRARY ".ArrayBox") ||
+          (is_plain_class(wanted) && !type_derives_from(wanted, known) && !type_derives_from(known, wanted)));
+}
+
+/* 1 if they are certainly the same, 0 if certainly not, else -1. */
+static int compare_identities(const Value *first, const Value *second) {
+  if (first->kind == VALUE_RESIDUAL && second->kind == VALUE_RESIDUAL)
+    return first->residual == second->residual && !type_is_float(first->type) ? 1 : -1;
+  if (first->type->kind != TYPE_CLASS) return -1;
+  return first->kind == second->kind && first->index == second->index;
+}
+
+static bool is_question(const Instruction *source) {
+  Opcode op = source->op;
+  return op == OP_CALL ? function_is_type_query(source->callee)
+                       : opcode_is(op, CLASS_EQUALITY) || op == OP_CHECK_NULL || op == OP_CHECK || op == OP_LENGTH ||
+                             op == OP_TYPE_ID;
+}
+
+Instruction *path_answer(Path *path, const Instruction *source) {
+  if (!is_question(source)) return NULL;
+  Builder aside = path->builder;
+  aside.block = &(Block){.function = aside.function};
+  const Value *first = path_value(path, OPERAND(source, 0));
+  if (opcode_is(source->op, CLASS_EQUALITY)) {
+    int is_same = compare_identities(first, path_value(path, OPERAND(source, 1)));
+    if (is_same >= 0) return build_constant(&aside, source->type, is_same == (source->op == OP_EQUAL));
+  }
+  if (source->op == OP_CALL && source->callee->kind == FUNCTION_TYPE_TEST &&
+      are_unrelated(path_known(path, first).type, source->callee->subject))
+    return build_constant(&aside, source->type, false);
+  Instruction *question = instruction_copy(aside.function, source);
+  FOR_EACH (operand, source->operands) OPERAND(question, operand_index) = stand_in(path, path_value(path, operand));
+  Instruction *answer = fold_instruction(&aside, question);
+  return answer && (answer->op == OP_CONSTANT || answer->op == OP_TYPE_CONSTANT) ? answer : NULL;
+}
