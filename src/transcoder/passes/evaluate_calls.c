@@ -34,6 +34,11 @@ void path_note_use(const Path *path) {
     frame->site->useful_round = path->evaluator->round;
 }
 
+void path_note_saving(const Path *path) {
+  path->evaluator->now.saves_allocation = true;
+  path_note_use(path);
+}
+
 static void resolve_delegate(Call *call) {
   const Value *delegate = call->arguments.items[0];
   call->arguments.items[0] = delegate->parts.items[0];
@@ -83,8 +88,8 @@ static bool leads_to_object(const Path *path, const Value *value, int depth) {
 
 /* Whether the callee would know more about an object than it does by itself. */
 static bool is_informative(const Path *path, const Value *argument, const Instruction *parameter) {
-  return value_is_virtual(argument) || (type_is_interface(parameter->type) && !instruction_is_zero(argument->residual) &&
-                                        !type_is_interface(path_known(path, argument).type));
+  return value_is_virtual(argument) || (type_is_interface(parameter->type) && (instruction_is_zero(argument->residual) ||
+ !type_is_interface(path_known(path, argument).type)));
 }
 
 static bool may_pay(const Path *path, Call call) {
@@ -128,7 +133,10 @@ static void enter(Path *path, const Instruction *source, Call call) {
   FOR_EACH (parameter, call.callee->parameters) {
     Value *argument = call.arguments.items[parameter_index];
     path_define(path, parameter, argument);
-    if (leads_to_object(path, argument, 0)) site->useful_round = evaluator->round;
+    /* Without a comparer, the code for one is left out. */
+    bool is_omitted = call.callee->is_library && type_is_interface(parameter->type) && argument->residual &&
+                      instruction_is_zero(argument->residual);
+    if (is_omitted || leads_to_object(path, argument, 0)) site->useful_round = evaluator->round;
   }
   path->next = call.callee->blocks.items[0]->first;
   clear_slots(path);
@@ -147,12 +155,20 @@ static void emit_call(Path *path, const Instruction *source, Call call) {
   path_emit(path, source, draft);
 }
 
+/* As LINQ asks of a List that the host has passed. */
+static bool depends_on_class(const Path *path, const Function *callee) {
+  bool is_of_interface = callee->kind == FUNCTION_VIRTUAL && type_is_interface(callee->subject);
+  return (is_of_interface || callee->kind == FUNCTION_TYPE_OF) &&
+         (path->frame->caller || type_holds_objects(callee->result));
+}
+
 void evaluate_call(Path *path, const Instruction *source) {
   Call call = resolve(path, source);
   const Value *first = call.arguments.count ? call.arguments.items[0] : NULL;
   if (call.callee->kind == FUNCTION_SUPPRESS && first && first->kind == VALUE_OBJECT &&
       !type_has_users_finalizer(first->type))
     return;
+  if (first && depends_on_class(path, call.callee) && path_assume_exact(path, source, first)) return;
   fit_arguments(path, &call);
   if (!evaluator_site(path->evaluator, path->frame, source)->is_kept && may_pay(path, call) &&
       can_enter(path, call.callee))

@@ -1,6 +1,7 @@
 /* evaluator.c: takes one path of the partial evaluator through the instructions, and writes those that it cannot do. */
 #include "passes/evaluator.h"
 
+#include "passes/duplication.h"
 #include "passes/passes.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -22,7 +23,7 @@ Value *path_value(Path *path, const Instruction *source) {
   Evaluator *evaluator = path->evaluator;
   if (!instruction_is_floating(source) || source->op == OP_PARAMETER) return path->frame->values[source->id];
   Site *site = source->op == OP_SLOT ? evaluator_site(evaluator, path->frame, source) : NULL;
-  if (site && source->type->element->kind == TYPE_STRUCT && type_holds_objects(source->type->element)) {
+  if (site && type_is_followed(source->type->element)) {
     FOR_EACH (object, path->objects) {
       if (object.site != site) continue;
       Value *address = value_new(path, VALUE_OBJECT, source->type, NULL);
@@ -59,8 +60,7 @@ void path_emit(Path *path, const Instruction *source, Instruction *draft) {
     draft->via = path->frame->via;
     draft->variable = NULL;
   }
-  /* Threads must meet at one barrier, and storage that two copies give would need a phi. */
-  if (instruction_effects(draft) & (EFFECT_BARRIER | EFFECT_SHARED | EFFECT_LOOP) || draft->flags & FLAG_ON_STACK)
+  if (instruction_must_be_unique(draft))
     LIST_PUSH(evaluator->now.arena, evaluator->now.uniques, ((Unique){evaluator_site(evaluator, path->frame, source), draft}));
   /* What has no translation is reported, or not, by the function that it is in. */
   if (path->frame->caller && (draft->op == OP_UNSUPPORTED || (draft->op == OP_CALL && draft->callee->refusal)))
@@ -115,21 +115,29 @@ void path_join(Path *path, const Instruction *next, bool is_decided) {
   if (!is_decided || !only_chooses_way(next)) path_merge(path);
 }
 
+/* Exchanges the values of the block's phis with these, and returns what follows the phis. */
+static const Instruction *swap_phis(Frame *frame, const Block *block, ValueList values) {
+  const Instruction *phi = block->first;
+  FOR_EACH (value, values) {
+    values.items[value_index] = frame->values[phi->id];
+    frame->values[phi->id] = value;
+    phi = phi->next;
+  }
+  return phi;
+}
+
 static void follow_edge(Path *path, const Block *from, const Block *to) {
   ValueList values = {0};
-  int edge = block_predecessor_index(to, from);
-  const Instruction *next = to->first;
-  for (const Instruction *phi = next; phi->op == OP_PHI; phi = phi->next)
-    LIST_PUSH(path->evaluator->now.arena, values, path_value(path, OPERAND(phi, edge)));
   bool is_decided = false;
-  FOR_EACH (value, values) {
-    path_define(path, next, value);
-    is_decided |= is_constant(value) && type_is_integer(value->type);
-    next = next->next;
+  for (const Instruction *phi = to->first; phi->op == OP_PHI; phi = phi->next) {
+    LIST_PUSH(path->evaluator->now.arena, values, path_value(path, OPERAND(phi, block_predecessor_index(to, from))));
+    is_decided |= is_constant(LIST_LAST(values)) && type_is_integer(phi->type);
   }
   FOR_EACH (predecessor, to->predecessors) is_decided &= predecessor->index < to->index;
-  path->next = next;
-  if (to->predecessors.count > 1 || path->must_merge) path_join(path, next, is_decided);
+  path->next = swap_phis(path->frame, to, values);
+  if (to->predecessors.count > 1 || path->must_merge) path_join(path, path->next, is_decided);
+  /* Other paths through this round of a loop are still to run. */
+  if (!path->next) swap_phis(path->frame, to, values);
 }
 
 static void evaluate_branch(Path *path, const Instruction *branch) {
@@ -163,11 +171,8 @@ static Value *evaluate_select(Path *path, const Instruction *select) {
 
 static Value *evaluate_allocation(Path *path, const Instruction *allocation) {
   Site *site = evaluator_site(path->evaluator, path->frame, allocation);
-  if (site->is_kept || allocation->operands.count || type_is_exception(allocation->type)) return NULL;
-  if (!(allocation->flags & FLAG_ON_STACK)) {
-    path->evaluator->now.saves_allocation = true;
-    path_note_use(path);
-  }
+  if (site->is_kept || type_is_exception(allocation->type)) return NULL;
+  if (!(allocation->flags & FLAG_ON_STACK)) path_note_saving(path);
   return path_new_object(path, site);
 }
 
@@ -208,9 +213,17 @@ static Value *evaluate_on_virtual(Path *path, const Instruction *source, Value *
   }
 }
 
+/* All empty collections of .NET's share one, and write to it. A new one of zeros acts alike. */
+static bool loads_empty_enumerator(const Instruction *load) {
+  return load->op == OP_LOAD && OPERAND(load, 0)->op == OP_STATIC && OPERAND(load, 0)->field->owner == load->type &&
+         (type_is(load->type, "System.SZGenericArrayEnumerator`1") ||
+          type_is(load->type, "System.GenericEmptyEnumerator`1"));
+}
+
 /* Null if the new code has to do it. */
 static Value *evaluate(Path *path, const Instruction *source) {
-  if (source->op == OP_NEW_OBJECT) return evaluate_allocation(path, source);
+  if ((source->op == OP_NEW_OBJECT && !source->operands.count) || loads_empty_enumerator(source))
+    return evaluate_allocation(path, source);
   if (source->op == OP_SELECT) return evaluate_select(path, source);
   if (instruction_is_intrinsic(source, INTRINSIC_THREAD_TOKEN))
     return value_of_residual(path, path->evaluator->now.thread_token);
@@ -221,6 +234,17 @@ static Value *evaluate(Path *path, const Instruction *source) {
     return delegate;
   }
   return first && first->kind != VALUE_RESIDUAL ? evaluate_on_virtual(path, source, first) : NULL;
+}
+
+/* An array stays, but the passes on arrays can follow it once no object or result holds it. */
+static void note_array(Path *path, const Instruction *array) {
+  InstructionList parameters = path->frame->function->parameters;
+  if (array->flags & FLAG_ON_STACK) return;
+  if (parameters.count && path_value(path, parameters.items[0])->kind == VALUE_OBJECT &&
+      parameters.items[0]->type->kind == TYPE_CLASS)
+    path_note_saving(path);
+  else if (allocation_is_small(array))
+    path_note_use(path);
 }
 
 static void evaluate_instruction(Path *path, const Instruction *source) {
@@ -238,7 +262,7 @@ static void evaluate_instruction(Path *path, const Instruction *source) {
     evaluate_return(path, source);
   else
     path_emit(path, source, path_draft(path, source));
-  if (source->op == OP_NEW_ARRAY && allocation_is_small(path->builder.block->last)) path_note_use(path);
+  if (source->op == OP_NEW_ARRAY) note_array(path, path_value(path, source)->residual);
 }
 
 void evaluator_run(Path *path) {

@@ -57,6 +57,7 @@ typedef LIST(VirtualObject) VirtualObjects;
 typedef struct {
   Type *type;
   bool is_exact, is_not_null, is_empty;
+  bool is_derived; /* from `type`, which is mostly impossible. Such a path merges with no other */
 } Known;
 
 typedef struct KnownLink {
@@ -130,12 +131,14 @@ void evaluate_call(Path *path, const Instruction *call);
 void evaluate_return(Path *path, const Instruction *exit);
 /* Notes that inlining the calls that lead here has paid. */
 void path_note_use(const Path *path);
+/* And that the new code is worth having. */
+void path_note_saving(const Path *path);
 
 /* virtual_objects.c */
 /* Whether it is, or is a struct with, a reference to an object, array or delegate. */
 bool type_holds_objects(Type *type);
-/* Whether it is a struct that can be a record. */
-bool type_is_separable(Type *type);
+/* Whether it is such a struct or a span. Their slots are virtual, and their fields are kept apart at merges. */
+bool type_is_followed(Type *type);
 FieldList evaluator_fields(Evaluator *evaluator, Type *type);
 Value *value_new(Path *path, ValueKind kind, Type *type, Value *part);
 Value *value_of_residual(Path *path, Instruction *residual);
@@ -155,6 +158,9 @@ void path_store(Path *path, const Value *address, Value *value);
 Known path_known(const Path *path, const Value *value);
 void path_learn(Path *path, Instruction *reference, Known known);
 void path_learn_not_null(Path *path, Instruction *reference);
+/* Has the path come to the call again, knowing that the object is of its static class. Another path takes the classes
+ * derived from that, and folds away if the closed world has none. False if there is nothing to assume. */
+bool path_assume_exact(Path *path, const Instruction *call, const Value *object);
 Known known_meet(Known first, Known second, Type *declared);
 /* The constant that a check, a comparison or a question about a type comes to, or null. */
 Instruction *path_answer(Path *path, const Instruction *source);

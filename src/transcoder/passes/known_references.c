@@ -12,7 +12,7 @@ static Known known_static(const Field *field, Known known) {
   if (type_is(owner, "System.Linq.EmptyPartition`1")) return (Known){owner, .is_exact = true, .is_not_null = true};
   bool is_empty = type_is(owner, "System.Array+EmptyArray`1") ||
                   (type_is(owner, "System.Collections.Generic.List`1") && field->type->kind == TYPE_ARRAY);
-  return is_empty ? (Known){field->type, true, true, true} : known;
+  return is_empty ? (Known){field->type, .is_exact = true, .is_not_null = true, .is_empty = true} : known;
 }
 
 Known path_known(const Path *path, const Value *value) {
@@ -20,7 +20,7 @@ Known path_known(const Path *path, const Value *value) {
   Instruction *reference = instruction_strip_casts(value->residual);
   for (const KnownLink *link = path->known; link; link = link->next)
     if (link->reference == reference) return link->known;
-  Known known = {reference->type, fold_exact_type(reference) != NULL, fold_is_never_null(reference), false};
+  Known known = {reference->type, .is_exact = fold_exact_type(reference) != NULL, .is_not_null = fold_is_never_null(reference)};
   bool is_static = reference->op == OP_LOAD && OPERAND(reference, 0)->op == OP_STATIC;
   return is_static ? known_static(OPERAND(reference, 0)->field, known) : known;
 }
@@ -42,7 +42,7 @@ void path_learn_not_null(Path *path, Instruction *reference) {
 Known known_meet(Known first, Known second, Type *declared) {
   bool is_one_type = first.type == second.type;
   return (Known){is_one_type ? first.type : declared, is_one_type && first.is_exact && second.is_exact,
-                 first.is_not_null && second.is_not_null, first.is_empty && second.is_empty};
+                 first.is_not_null && second.is_not_null, first.is_empty && second.is_empty, first.is_derived};
 }
 
 static Instruction *stand_in(Path *path, const Value *value) {
@@ -65,17 +65,35 @@ static bool is_plain_class(Type *type) {
          !type_is(type, "System.Array");
 }
 
+bool path_assume_exact(Path *path, const Instruction *call, const Value *object) {
+  Known known = path_known(path, object);
+  if (known.is_exact || known.is_derived || !is_plain_class(known.type) || !type_is_concrete(known.type)) return false;
+  Instruction *reference = object->residual;
+  Instruction *test = build_call(&path->builder, program_is_derived(path->builder.program, known.type), &reference);
+  path_note_saving(path);
+  path->next = call;
+  Path derived = path_split(path, test);
+  path_learn(&derived, reference, (Known){known.type, .is_not_null = true, .is_derived = true});
+  path_learn(path, reference, (Known){known.type, .is_exact = true, .is_not_null = true});
+  evaluator_run(&derived);
+  return true;
+}
+
 static bool are_unrelated(Type *known, Type *wanted) {
   return is_plain_class(known) &&
          (wanted->kind == TYPE_ARRAY || type_is(wanted, KERNEL_LIBRARY ".ArrayBox") ||
           (is_plain_class(wanted) && !type_derives_from(wanted, known) && !type_derives_from(known, wanted)));
 }
 
+static bool is_shared(const Path *path, const Value *value) {
+  return value->kind == VALUE_OBJECT && path->objects.items[value->index].site->instruction->op == OP_LOAD;
+}
+
 /* 1 if they are certainly the same, 0 if certainly not, else -1. */
-static int compare_identities(const Value *first, const Value *second) {
+static int compare_identities(const Path *path, const Value *first, const Value *second) {
   if (first->kind == VALUE_RESIDUAL && second->kind == VALUE_RESIDUAL)
     return first->residual == second->residual && !type_is_float(first->type) ? 1 : -1;
-  if (first->type->kind != TYPE_CLASS) return -1;
+  if (first->type->kind != TYPE_CLASS || is_shared(path, first) || is_shared(path, second)) return -1;
   return first->kind == second->kind && first->index == second->index;
 }
 
@@ -92,7 +110,7 @@ Instruction *path_answer(Path *path, const Instruction *source) {
   aside.block = &(Block){.function = aside.function};
   const Value *first = path_value(path, OPERAND(source, 0));
   if (opcode_is(source->op, CLASS_EQUALITY)) {
-    int is_same = compare_identities(first, path_value(path, OPERAND(source, 1)));
+    int is_same = compare_identities(path, first, path_value(path, OPERAND(source, 1)));
     if (is_same >= 0) return build_constant(&aside, source->type, is_same == (source->op == OP_EQUAL));
   }
   if (source->op == OP_CALL && source->callee->kind == FUNCTION_TYPE_TEST &&

@@ -90,13 +90,14 @@ static Value *copy_leaf(Walk *walk, const Value *value, Type *type) {
   if (type_is_nullable_reference(type)) leaf.known = path_known(path, value);
   LIST_PUSH(path->evaluator->now.arena, walk->merge->leaves, leaf);
   add_to_shape(walk, VALUE_RESIDUAL);
+  add_to_shape(walk, leaf.known.is_derived);
   return leaf.value;
 }
 
 static Value *copy_value(Walk *walk, Value *value, Type *type) {
   Path *path = walk->path;
-  if (type->kind == TYPE_STRUCT && type_holds_objects(type)) value = value_as_record(path, value);
-  bool is_plain_struct = type->kind == TYPE_STRUCT && !type_holds_objects(type) && !value_is_virtual(value);
+  if (type_is_followed(type)) value = value_as_record(path, value);
+  bool is_plain_struct = type->kind == TYPE_STRUCT && !type_is_followed(type) && !value_is_virtual(value);
   if (value->kind == VALUE_RESIDUAL || is_plain_struct) return copy_leaf(walk, value, type);
   add_to_shape(walk, value->kind);
   add_to_shape(walk, (uintptr_t)value->type);

@@ -117,6 +117,7 @@ static void replace_body(Function *function, const Evaluator *evaluator) {
   draft_begin(function);
   function->blocks = (BlockList){0};
   clone_body(evaluator->now.residual, function, function->parameters.items);
+  reshape_iterator_loops(function);
   pipeline_optimise(function);
   draft_end(function);
 }

@@ -7,18 +7,22 @@
 #include "types/members.h"
 #include "types/types.h"
 
-bool type_is_separable(Type *type) {
+static bool is_separable(Type *type) {
   if (type->kind != TYPE_STRUCT || type_vector_element(type)) return false;
   const Layout *layout = type_layout(type);
   return !layout->is_explicit && !layout->is_packed && !layout->repeat;
 }
 
 bool type_holds_objects(Type *type) {
-  if (!type_is_separable(type)) return type_is_nullable_reference(type) && type != type->universe->string;
+  if (!is_separable(type)) return type_is_nullable_reference(type) && type != type->universe->string;
   FieldList fields = type_fields(type);
   FOR_EACH (field, fields)
     if (type_holds_objects(field->type)) return true;
   return false;
+}
+
+bool type_is_followed(Type *type) {
+  return type->kind == TYPE_STRUCT && (type_is_span(type) || type_holds_objects(type));
 }
 
 FieldList evaluator_fields(Evaluator *evaluator, Type *type) {
@@ -127,7 +131,7 @@ static bool are_twins(const Field *first, const Field *second) {
 
 Value *path_field_address(Path *path, Value *base, const Field *field) {
   Type *owner = type_is_address(base->type) ? base->type->element : base->type;
-  if (type_is_address(base->type) && !type_is_separable(owner)) return NULL;
+  if (type_is_address(base->type) && !is_separable(owner)) return NULL;
   FieldList fields = evaluator_fields(path->evaluator, owner);
   FOR_EACH (own, fields) {
     if (own != field && !are_twins(own, field)) continue;
