@@ -86,10 +86,15 @@ static bool leads_to_object(const Path *path, const Value *value, int depth) {
          (depth < MOST_REPEATS && leads_to_object(path, path->objects.items[value->index].contents, depth + 1));
 }
 
+bool path_leads_to_object(const Path *path, const Value *value) {
+  return leads_to_object(path, value, 0);
+}
+
 /* Whether the callee would know more about an object than it does by itself. */
 static bool is_informative(const Path *path, const Value *argument, const Instruction *parameter) {
-  return value_is_virtual(argument) || (type_is_interface(parameter->type) && (instruction_is_zero(argument->residual) ||
- !type_is_interface(path_known(path, argument).type)));
+  return value_is_virtual(argument) ||
+         (type_is_interface(parameter->type) &&
+          (instruction_is_zero(argument->residual) || !type_is_interface(path_known(path, argument).type)));
 }
 
 static bool may_pay(const Path *path, Call call) {
@@ -155,7 +160,7 @@ static void emit_call(Path *path, const Instruction *source, Call call) {
   path_emit(path, source, draft);
 }
 
-/* As LINQ asks of a List that the host has passed. */
+/* As LINQ asks of a collection that the host has passed. */
 static bool depends_on_class(const Path *path, const Function *callee) {
   bool is_of_interface = callee->kind == FUNCTION_VIRTUAL && type_is_interface(callee->subject);
   return (is_of_interface || callee->kind == FUNCTION_TYPE_OF) &&
@@ -168,7 +173,7 @@ void evaluate_call(Path *path, const Instruction *source) {
   if (call.callee->kind == FUNCTION_SUPPRESS && first && first->kind == VALUE_OBJECT &&
       !type_has_users_finalizer(first->type))
     return;
-  if (first && depends_on_class(path, call.callee) && path_assume_exact(path, source, first)) return;
+  if (first && depends_on_class(path, call.callee) && path_assume_class(path, source, first)) return;
   fit_arguments(path, &call);
   if (!evaluator_site(path->evaluator, path->frame, source)->is_kept && may_pay(path, call) &&
       can_enter(path, call.callee))

@@ -61,7 +61,8 @@ void path_emit(Path *path, const Instruction *source, Instruction *draft) {
     draft->variable = NULL;
   }
   if (instruction_must_be_unique(draft))
-    LIST_PUSH(evaluator->now.arena, evaluator->now.uniques, ((Unique){evaluator_site(evaluator, path->frame, source), draft}));
+    LIST_PUSH(evaluator->now.arena, evaluator->now.uniques,
+              ((Unique){evaluator_site(evaluator, path->frame, source), draft}));
   /* What has no translation is reported, or not, by the function that it is in. */
   if (path->frame->caller && (draft->op == OP_UNSUPPORTED || (draft->op == OP_CALL && draft->callee->refusal)))
     evaluator_keep(evaluator, path->frame->site);
@@ -178,8 +179,9 @@ static Value *evaluate_allocation(Path *path, const Instruction *allocation) {
 
 /* A constructor's argument counts too: that is how an iterator of C#'s gets its first state. */
 static bool is_literal(const Path *path, const Instruction *source, const Value *value) {
-  return is_constant(value) && (source->op == OP_CONSTANT || (source->op == OP_PARAMETER && path->frame->caller &&
-                                                              text_equal(path->frame->function->method->name, ".ctor")));
+  return is_constant(value) &&
+         (source->op == OP_CONSTANT || (source->op == OP_PARAMETER && path->frame->caller &&
+                                        text_equal(path->frame->function->method->name, ".ctor")));
 }
 
 static Value *evaluate_store(Path *path, const Instruction *store, const Value *address) {
@@ -240,8 +242,7 @@ static Value *evaluate(Path *path, const Instruction *source) {
 static void note_array(Path *path, const Instruction *array) {
   InstructionList parameters = path->frame->function->parameters;
   if (array->flags & FLAG_ON_STACK) return;
-  if (parameters.count && path_value(path, parameters.items[0])->kind == VALUE_OBJECT &&
-      parameters.items[0]->type->kind == TYPE_CLASS)
+  if (parameters.count && path_leads_to_object(path, path_value(path, parameters.items[0])))
     path_note_saving(path);
   else if (allocation_is_small(array))
     path_note_use(path);

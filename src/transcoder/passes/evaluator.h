@@ -57,7 +57,7 @@ typedef LIST(VirtualObject) VirtualObjects;
 typedef struct {
   Type *type;
   bool is_exact, is_not_null, is_empty;
-  bool is_derived; /* from `type`, which is mostly impossible. Such a path merges with no other */
+  bool is_unusual; /* see program_usual_classes. Such a path mostly folds away, and so merges with no other */
 } Known;
 
 typedef struct KnownLink {
@@ -87,6 +87,7 @@ typedef struct {
   int steps;
   bool is_outdated; /* it has learnt something that it should have known from the start */
   bool saves_allocation;
+  bool may_allocate; /* behind a virtual call */
 } Round;
 
 typedef struct {
@@ -129,6 +130,8 @@ void path_join(Path *path, const Instruction *next, bool is_decided);
 Frame *evaluator_frame(Evaluator *evaluator, Frame *caller, const Instruction *call, const Function *function);
 void evaluate_call(Path *path, const Instruction *call);
 void evaluate_return(Path *path, const Instruction *exit);
+/* To one that would be on the heap, not to a slot. */
+bool path_leads_to_object(const Path *path, const Value *value);
 /* Notes that inlining the calls that lead here has paid. */
 void path_note_use(const Path *path);
 /* And that the new code is worth having. */
@@ -158,9 +161,9 @@ void path_store(Path *path, const Value *address, Value *value);
 Known path_known(const Path *path, const Value *value);
 void path_learn(Path *path, Instruction *reference, Known known);
 void path_learn_not_null(Path *path, Instruction *reference);
-/* Has the path come to the call again, knowing that the object is of its static class. Another path takes the classes
- * derived from that, and folds away if the closed world has none. False if there is nothing to assume. */
-bool path_assume_exact(Path *path, const Instruction *call, const Value *object);
+/* Has a path come to the call again for each of the object's usual classes. One more takes all others, and folds away
+ * if the closed world has none. False if there is nothing to assume. */
+bool path_assume_class(Path *path, const Instruction *call, const Value *object);
 Known known_meet(Known first, Known second, Type *declared);
 /* The constant that a check, a comparison or a question about a type comes to, or null. */
 Instruction *path_answer(Path *path, const Instruction *source);

@@ -20,7 +20,8 @@ Known path_known(const Path *path, const Value *value) {
   Instruction *reference = instruction_strip_casts(value->residual);
   for (const KnownLink *link = path->known; link; link = link->next)
     if (link->reference == reference) return link->known;
-  Known known = {reference->type, .is_exact = fold_exact_type(reference) != NULL, .is_not_null = fold_is_never_null(reference)};
+  Known known = {reference->type, .is_exact = fold_exact_type(reference) != NULL,
+                 .is_not_null = fold_is_never_null(reference)};
   bool is_static = reference->op == OP_LOAD && OPERAND(reference, 0)->op == OP_STATIC;
   return is_static ? known_static(OPERAND(reference, 0)->field, known) : known;
 }
@@ -42,12 +43,13 @@ void path_learn_not_null(Path *path, Instruction *reference) {
 Known known_meet(Known first, Known second, Type *declared) {
   bool is_one_type = first.type == second.type;
   return (Known){is_one_type ? first.type : declared, is_one_type && first.is_exact && second.is_exact,
-                 first.is_not_null && second.is_not_null, first.is_empty && second.is_empty, first.is_derived};
+                 first.is_not_null && second.is_not_null, first.is_empty && second.is_empty, first.is_unusual};
 }
 
 static Instruction *stand_in(Path *path, const Value *value) {
   Builder *builder = &path->builder;
-  if (value->kind == VALUE_RESIDUAL && (!type_is_nullable_reference(value->type) || instruction_is_zero(value->residual)))
+  if (value->kind == VALUE_RESIDUAL &&
+      (!type_is_nullable_reference(value->type) || instruction_is_zero(value->residual)))
     return value->residual;
   Known known = path_known(path, value);
   bool is_as_new = known.is_exact && known.is_not_null;
@@ -65,17 +67,33 @@ static bool is_plain_class(Type *type) {
          !type_is(type, "System.Array");
 }
 
-bool path_assume_exact(Path *path, const Instruction *call, const Value *object) {
+static void learn_class(Path *path, Instruction *reference, Type *type) {
+  path_learn(path, reference, (Known){type, .is_exact = true, .is_not_null = true});
+}
+
+bool path_assume_class(Path *path, const Instruction *call, const Value *object) {
   Known known = path_known(path, object);
-  if (known.is_exact || known.is_derived || !is_plain_class(known.type) || !type_is_concrete(known.type)) return false;
+  Builder *builder = &path->builder;
+  bool is_guess = type_is_interface(known.type);
+  if (known.is_exact || known.is_unusual || (is_guess ? !type_holds_objects(call->type) : !is_plain_class(known.type)))
+    return false;
+  TypeList usual = program_usual_classes(builder->program, known.type);
+  if (!usual.count) return false;
   Instruction *reference = object->residual;
-  Instruction *test = build_call(&path->builder, program_is_derived(path->builder.program, known.type), &reference);
-  path_note_saving(path);
+  /* LINQ then takes a span, and makes no enumerator. */
+  if (call->callee->kind == FUNCTION_TYPE_OF) path_note_saving(path);
+  path->evaluator->now.may_allocate |= is_guess;
   path->next = call;
-  Path derived = path_split(path, test);
-  path_learn(&derived, reference, (Known){known.type, .is_not_null = true, .is_derived = true});
-  path_learn(path, reference, (Known){known.type, .is_exact = true, .is_not_null = true});
-  evaluator_run(&derived);
+  Path other = path_split(path, build_call(builder, program_is_unusual(builder->program, known.type), &reference));
+  path_learn(&other, reference, (Known){known.type, .is_not_null = true, .is_unusual = true});
+  evaluator_run(&other);
+  for (int i = 1; i < usual.count; i++) {
+    Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, reference, NULL);
+    other = path_split(path, build_compare(builder, OP_EQUAL, id, build_type_constant(builder, usual.items[i])));
+    learn_class(&other, reference, usual.items[i]);
+    evaluator_run(&other);
+  }
+  learn_class(path, reference, usual.items[0]);
   return true;
 }
 
@@ -116,8 +134,13 @@ Instruction *path_answer(Path *path, const Instruction *source) {
   if (source->op == OP_CALL && source->callee->kind == FUNCTION_TYPE_TEST &&
       are_unrelated(path_known(path, first).type, source->callee->subject))
     return build_constant(&aside, source->type, false);
+  Known known = first->type->kind == TYPE_CLASS ? path_known(path, first) : (Known){0};
+  if (known.is_exact && source->op == OP_TYPE_ID) return build_type_constant(&aside, known.type);
+  if (known.is_exact && source->op == OP_CALL && source->callee->kind == FUNCTION_IS_UNUSUAL)
+    return build_constant(&aside, source->type, !program_is_usual(aside.program, known.type, source->callee->subject));
   Instruction *question = instruction_copy(aside.function, source);
   FOR_EACH (operand, source->operands) OPERAND(question, operand_index) = stand_in(path, path_value(path, operand));
   Instruction *answer = fold_instruction(&aside, question);
+  if (answer && source->op == OP_CALL && source->callee->kind == FUNCTION_TYPE_OF) path_note_use(path);
   return answer && (answer->op == OP_CONSTANT || answer->op == OP_TYPE_CONSTANT) ? answer : NULL;
 }

@@ -90,7 +90,7 @@ static Value *copy_leaf(Walk *walk, const Value *value, Type *type) {
   if (type_is_nullable_reference(type)) leaf.known = path_known(path, value);
   LIST_PUSH(path->evaluator->now.arena, walk->merge->leaves, leaf);
   add_to_shape(walk, VALUE_RESIDUAL);
-  add_to_shape(walk, leaf.known.is_derived);
+  add_to_shape(walk, leaf.known.is_unusual);
   return leaf.value;
 }
 
@@ -172,9 +172,9 @@ static bool add_arrival(Path *path, const Merge *merge, Leaf *leaf, Leaf arrival
   Known before = leaf->known;
   Instruction *residual = arrival.value->residual;
   leaf->known = known_meet(before, arrival.known, leaf->value->type);
-  bool needs_phi = leaf->value->residual->block != merge->block &&
-                   !(is_defined_everywhere(path->evaluator, residual) &&
-                     instructions_are_same(leaf->value->residual, residual));
+  bool needs_phi =
+      leaf->value->residual->block != merge->block &&
+      !(is_defined_everywhere(path->evaluator, residual) && instructions_are_same(leaf->value->residual, residual));
   if (needs_phi) make_phi(merge, leaf->value);
   Instruction *phi = leaf->value->residual;
   if (phi->block == merge->block) {

@@ -19,8 +19,6 @@
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 #include "types/hierarchy.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* A step is about one instruction evaluated. Code that allocates all the same gains less, and so may grow less. */
 enum {
@@ -55,8 +53,8 @@ static void write_residual(Evaluator *evaluator) {
                .builder = builder_at_end(block_new(evaluator->now.residual)),
                .frame = frame,
                .next = source->blocks.items[0]->first};
-  evaluator->now.thread_token = build_intrinsic(&path.builder, INTRINSIC_THREAD_TOKEN, path.builder.universe->int32,
-                                            OPERANDS(NULL));
+  evaluator->now.thread_token =
+      build_intrinsic(&path.builder, INTRINSIC_THREAD_TOKEN, path.builder.universe->int32, OPERANDS(NULL));
   FOR_EACH (parameter, source->parameters)
     path_define(&path, parameter, value_of_residual(&path, clone_parameter(evaluator->now.residual, parameter)));
   path_merge(&path);
@@ -106,7 +104,8 @@ static Verdict judge(Evaluator *evaluator) {
   function_clean_up(residual);
   if (!place_on_stack(residual) && !evaluator->now.saves_allocation) return ROUND_IS_USELESS;
   int growth = function_size(residual) - function_size(evaluator->source);
-  return growth > (allocates(residual) ? MOST_ALLOCATING_GROWTH : MOST_GROWTH) ? ROUND_IS_TOO_LONG : ROUND_STANDS;
+  bool still_allocates = evaluator->now.may_allocate || allocates(residual);
+  return growth > (still_allocates ? MOST_ALLOCATING_GROWTH : MOST_GROWTH) ? ROUND_IS_TOO_LONG : ROUND_STANDS;
 }
 
 static void replace_body(Function *function, const Evaluator *evaluator) {
@@ -134,7 +133,6 @@ static Verdict run_round(Evaluator *evaluator) {
   evaluator->now = (Round){.arena = arena, .residual = &residual};
   write_residual(evaluator);
   Verdict verdict = judge(evaluator);
-  if (getenv("PE")) fprintf(stderr, "%s: round %d steps %d verdict %d size %d allocates %d\n", function->name, evaluator->round, evaluator->now.steps, verdict, function_size(&residual), verdict ? -1 : allocates(&residual));
   if (verdict == ROUND_STANDS) replace_body(function, evaluator);
   arena_close_scratch(arena);
   return verdict;
