@@ -53,6 +53,12 @@ static bool is_certain_to_fail(const Instruction *check) {
          instruction_is_zero(OPERAND(check, 0));
 }
 
+/* The method decides how what has no translation is reported, and its class names the headers of foreign calls. */
+static bool belongs_to_its_method(const Instruction *instruction, const Function *method) {
+  return instruction->op == OP_UNSUPPORTED || (instruction->op == OP_CALL && instruction->callee->refusal) ||
+         (instruction_is_foreign(instruction) && !method->is_library);
+}
+
 void path_emit(Path *path, const Instruction *source, Instruction *draft) {
   Evaluator *evaluator = path->evaluator;
   if (!source->position && path->frame->caller) {
@@ -63,8 +69,7 @@ void path_emit(Path *path, const Instruction *source, Instruction *draft) {
   if (instruction_must_be_unique(draft))
     LIST_PUSH(evaluator->now.arena, evaluator->now.uniques,
               ((Unique){evaluator_site(evaluator, path->frame, source), draft}));
-  /* What has no translation is reported, or not, by the function that it is in. */
-  if (path->frame->caller && (draft->op == OP_UNSUPPORTED || (draft->op == OP_CALL && draft->callee->refusal)))
+  if (path->frame->caller && belongs_to_its_method(draft, path->frame->function))
     evaluator_keep(evaluator, path->frame->site);
   path_define(path, source, value_of_residual(path, build_finish(&path->builder, draft)));
   if (draft->op == OP_CHECK_NULL || draft->op == OP_CHECK_INDEX) path_learn_not_null(path, OPERAND(draft, 0));

@@ -30,7 +30,7 @@ enum {
   MOST_ALLOCATING_GROWTH = 500
 };
 
-typedef enum { ROUND_STANDS, ROUND_IS_OUTDATED, ROUND_IS_TOO_LONG, ROUND_IS_USELESS } Verdict;
+typedef enum { ROUND_STANDS, ROUND_IS_OUTDATED, ROUND_IS_UNFIT, ROUND_IS_USELESS } Verdict;
 
 static bool may_give_object(const Instruction *instruction) {
   if (instruction->op == OP_NEW_OBJECT) return !type_is_exception(instruction->type);
@@ -94,18 +94,20 @@ static bool allocates(const Function *function) {
 static Verdict judge(Evaluator *evaluator) {
   Function *residual = evaluator->now.residual;
   if (evaluator->now.is_outdated) return ROUND_IS_OUTDATED;
-  if (evaluator->now.steps > MOST_STEPS) return ROUND_IS_TOO_LONG;
+  if (evaluator->now.steps > MOST_STEPS) return ROUND_IS_UNFIT;
   bool is_useful = evaluator->now.saves_allocation;
   FOR_EACH (site, evaluator->calls) is_useful |= site->useful_round == evaluator->round;
   if (!is_useful && !function_has(residual, OP_NEW_ARRAY)) return ROUND_IS_USELESS;
   if (keep_useless_calls(evaluator)) return ROUND_IS_OUTDATED;
   function_order_blocks(residual);
-  if (has_duplicates(evaluator)) return ROUND_IS_TOO_LONG;
+  if (has_duplicates(evaluator)) return ROUND_IS_UNFIT;
   function_clean_up(residual);
+  /* .NET's own code may do with addresses what would be refused in the user's. */
+  if (check_layouts(residual)) return ROUND_IS_UNFIT;
   if (!place_on_stack(residual) && !evaluator->now.saves_allocation) return ROUND_IS_USELESS;
   int growth = function_size(residual) - function_size(evaluator->source);
   bool still_allocates = evaluator->now.may_allocate || allocates(residual);
-  return growth > (still_allocates ? MOST_ALLOCATING_GROWTH : MOST_GROWTH) ? ROUND_IS_TOO_LONG : ROUND_STANDS;
+  return growth > (still_allocates ? MOST_ALLOCATING_GROWTH : MOST_GROWTH) ? ROUND_IS_UNFIT : ROUND_STANDS;
 }
 
 static void replace_body(Function *function, const Evaluator *evaluator) {
@@ -143,7 +145,7 @@ void evaluate_partially(Function *function) {
   Evaluator evaluator = {.lasting = arena_open_scratch(function->arena), .source = function};
   for (int steps = 0; evaluator.round < MOST_ROUNDS && steps < MOST_STEPS_IN_ALL; steps += evaluator.now.steps) {
     Verdict verdict = run_round(&evaluator);
-    if (verdict != ROUND_IS_OUTDATED && (verdict != ROUND_IS_TOO_LONG || !keep_costliest_call(&evaluator))) break;
+    if (verdict != ROUND_IS_OUTDATED && (verdict != ROUND_IS_UNFIT || !keep_costliest_call(&evaluator))) break;
   }
   arena_close_scratch(evaluator.lasting);
 }
