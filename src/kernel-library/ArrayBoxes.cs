@@ -107,13 +107,21 @@ sealed class VectorBox<T> : ArrayBox<T[]>, IList<T>, IReadOnlyList<T>
 
     sealed class Enumerator(T[] items) : IEnumerator<T>
     {
-        int index = -1;
+        int index = -1, next;
 
         public T Current => (uint)index < (uint)items.Length ? items[index] : throw new InvalidOperationException();
         object? IEnumerator.Current => Current;
-        public bool MoveNext() => index < items.Length && ++index < items.Length;
-        public void Reset() => index = -1;
+        public void Reset() => (index, next) = (-1, 0);
         public void Dispose() { }
+
+        // With one test, so that the loop around it is a counted one.
+        public bool MoveNext()
+        {
+            index = next;
+            if (next >= items.Length) return false;
+            next++;
+            return true;
+        }
     }
 }
 

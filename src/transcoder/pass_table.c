@@ -46,6 +46,7 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "check layouts", .simplify = check_layouts},
 
     {STAGE_FINISH, "cut at refusals", .on_function = cut_at_refusals},
+    {STAGE_FINISH, "evaluate partially", .on_function = evaluate_partially},
     {STAGE_FINISH, "split long function", .on_function = split_long_function},
 
     {STAGE_WORLD, "close world", .on_program = world_close},

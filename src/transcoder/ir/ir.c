@@ -258,6 +258,7 @@ void function_find_users(Function *function) {
 bool function_is_type_query(const Function *function) {
   switch (function->kind) {
   case FUNCTION_TYPE_TEST:
+  case FUNCTION_IS_UNUSUAL:
   case FUNCTION_TYPE_OF:
   case FUNCTION_METHOD_OF:
   case FUNCTION_COMPARER_ID:

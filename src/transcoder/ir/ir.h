@@ -107,6 +107,7 @@ typedef enum {
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
+  FUNCTION_IS_UNUSUAL,  /* whether a `subject` that is not null is of none of its usual classes */
   FUNCTION_TYPE_OF,     /* the id that GetType gives for an object whose static type is `subject` */
   FUNCTION_METHOD_OF,   /* the id of the method that a delegate runs, which for a virtual one is the override */
   FUNCTION_COMPARER_ID, /* the id of .NET's class for a default comparer that kernels have too, else 0 */

@@ -99,7 +99,7 @@ Function *program_pointer_call(Program *program, const Signature *signature) {
 static Function *declare_query(Program *program, FunctionKind kind, const char *question, Type *object, Type *subject) {
   Function **place = place_of(program, kind, object, subject);
   if (*place) return *place;
-  bool is_test = kind == FUNCTION_TYPE_TEST;
+  bool is_test = kind == FUNCTION_TYPE_TEST || kind == FUNCTION_IS_UNUSUAL;
   const char *name = text_format(program->arena, "%s %s", question, type_display_name(subject));
   Function *function =
       program_new_function(program, name, is_test ? program->universe->boolean : program->universe->int32);
@@ -112,6 +112,28 @@ static Function *declare_query(Program *program, FunctionKind kind, const char *
 
 Function *program_type_test(Program *program, Type *object, Type *wanted) {
   return declare_query(program, FUNCTION_TYPE_TEST, "is", object, wanted);
+}
+
+TypeList program_usual_classes(Program *program, Type *object) {
+  if (type_is_concrete(object)) return type_list_of(object);
+  if (!type_is_interface(object) || object->arguments.count != 1) return (TypeList){0};
+  Type *list =
+      type_instantiate(universe_core_type(program->universe, "System.Collections.Generic.List`1"), object->arguments);
+  if (!type_is_assignable(list, object)) return (TypeList){0};
+  TypeList classes = type_list_of(list);
+  LIST_PUSH(program->arena, classes, type_array_box_of(type_array_of(object->arguments.items[0], 1)));
+  return classes;
+}
+
+bool program_is_usual(Program *program, const Type *class, Type *object) {
+  TypeList usual = program_usual_classes(program, object);
+  FOR_EACH (other, usual)
+    if (other == class) return true;
+  return false;
+}
+
+Function *program_is_unusual(Program *program, Type *object) {
+  return declare_query(program, FUNCTION_IS_UNUSUAL, "is unusual", object, object);
 }
 
 Function *program_type_of(Program *program, Type *object) {
@@ -200,6 +222,11 @@ static Method *helper_method(Program *program, const char *type, const char *nam
 
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument) {
   return program_function(program, helper_method(program, type, name, argument));
+}
+
+Function *program_array_boxer(Program *program, Type *array) {
+  return array->rank > 1 ? program_helper(program, "Boxes", "FromArray", array)
+                         : program_helper(program, "Boxes", "FromVector", array->element);
 }
 
 Method *program_override(Program *program, Type *type, Method *declared) {

@@ -125,6 +125,10 @@ Function *program_delegate_call(Program *program, Type *delegate);
 Type *program_pointer_kind(Program *program, const Signature *signature);
 Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);
+/* Those that an object of this static type most likely has: its own, or for a collection an array's and List. */
+TypeList program_usual_classes(Program *program, Type *object);
+bool program_is_usual(Program *program, const Type *class, Type *object);
+Function *program_is_unusual(Program *program, Type *object);
 Function *program_type_of(Program *program, Type *object);
 Function *program_method_of(Program *program, Type *delegate);
 Function *program_clone(Program *program, Type *object);
@@ -138,6 +142,8 @@ Function *program_try_format(Program *program);
 Function *program_array_test(Program *program, FunctionKind kind, Type *array);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);
+/* The one that does an OP_BOX_ARRAY. */
+Function *program_array_boxer(Program *program, Type *array);
 /* What a virtual call runs on exactly this type; null if there is nothing. */
 Method *program_override(Program *program, Type *type, Method *declared);
 

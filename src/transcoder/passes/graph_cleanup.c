@@ -3,14 +3,18 @@
 
 #include "ir/builder.h"
 
+Block *block_chosen_successor(const Block *block, int64_t value) {
+  const Instruction *last = block->last;
+  if (last->op == OP_BRANCH) return SUCCESSOR(block, !value);
+  return SUCCESSOR(block, value >= 0 && value < last->integer ? last->cases[value] : 0);
+}
+
 static Block *known_successor(Block *block) {
   Instruction *last = block->last;
   if (last->op != OP_BRANCH && last->op != OP_SWITCH) return NULL;
   const Instruction *value = instruction_resolve(OPERAND(last, 0));
   if (block->successors.count == 1) return SUCCESSOR(block, 0);
-  if (value->op != OP_CONSTANT) return NULL;
-  if (last->op == OP_BRANCH) return SUCCESSOR(block, !value->integer);
-  return SUCCESSOR(block, value->integer >= 0 && value->integer < last->integer ? last->cases[value->integer] : 0);
+  return value->op == OP_CONSTANT ? block_chosen_successor(block, value->integer) : NULL;
 }
 
 static void absorb_successor(Block *block) {

@@ -10,6 +10,8 @@ bool promote_slots(Function *function);
 bool fold_instructions(Function *function);
 /* Drops dead branches and empty blocks, and joins straight lines. */
 bool simplify_graph(Function *function);
+/* Where the branch or switch that ends the block goes for this value. */
+Block *block_chosen_successor(const Block *block, int64_t value);
 bool remove_dead_code(Function *function);
 /* In library code, drops all that only leads to an exception or to something without a translation. */
 bool trim_dead_ends(Function *function);
@@ -28,6 +30,12 @@ bool specialise_library_loops(Function *function);
 bool dissolve_objects(Function *function);
 /* Marks the allocations that can live on the stack. */
 bool place_on_stack(Function *function);
+/* Whether it could, by its size. */
+bool allocation_is_small(const Instruction *allocation);
+/* Inlines what a function does with the objects that it makes, where that leaves nothing of them. */
+void evaluate_partially(Function *function);
+/* Makes counted loops, with one entry, of what that leaves. */
+void reshape_iterator_loops(Function *function);
 /* Gives the user's code .NET's distances between fields, and refuses what else would show that they lie elsewhere. */
 bool check_layouts(Function *function);
 /* Promotes slots, folds and drops what is dead, until nothing changes. */

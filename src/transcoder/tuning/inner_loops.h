@@ -18,6 +18,8 @@ void add_preheaders(Nest *nest);
 bool move_invariants(Nest *nest);
 /* unrolling.c */
 bool unroll_for_local_arrays(Nest *nest);
+/* overflows.c */
+bool defer_overflow_checks(Nest *nest);
 /* batching.c */
 bool batch_inner_loops(Nest *nest);
 

@@ -39,6 +39,7 @@ bool tune_threads(Version *version) {
   Nest *nest = &version->nest;
   bool has_gained = tune_inner_loops(nest, nest_is_for_gpu(&version->nest));
   version_tidy(version, "tune inner loops");
+  has_gained |= defer_overflow_checks(nest);
   if (!nest_is_for_gpu(&version->nest)) return totals_privatise(&version->guard) || has_gained;
   if (!nest->tree.axis_count) has_gained |= unwatch_barriers(nest);
   has_gained |= tune_memory(&version->guard);

@@ -65,9 +65,7 @@ static void lower(Function *function) {
       instruction_replace(
           instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
     if (instruction->op != OP_BOX_ARRAY) continue;
-    Type *array = OPERAND(instruction, 0)->type;
-    Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector",
-                                      array->rank > 1 ? array : array->element);
+    Function *helper = program_array_boxer(builder.program, OPERAND(instruction, 0)->type);
     instruction_replace(instruction, build_call(&builder, helper, instruction->operands.items));
   }
   function_find_users(function);

@@ -208,6 +208,16 @@ static void build_type_test(World *world, Builder *builder) {
   build_return(builder, dispatch_is_one_of(builder, id, types));
 }
 
+static void build_is_unusual(World *world, Builder *builder) {
+  Instruction *object = builder->function->parameters.items[0];
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
+  TypeList types = world_objects_of(world, object->type), others = {0};
+  if (may_be_unknown(world, object->type)) dispatch_require_known(builder, id, dispatch_is_one_of(builder, id, types));
+  FOR_EACH (type, types)
+    if (!program_is_usual(world->program, type, object->type)) LIST_PUSH(world->program->arena, others, type);
+  build_return(builder, dispatch_is_one_of(builder, id, others));
+}
+
 static void build_type_of(World *world, Builder *builder) {
   Instruction *object = builder->function->parameters.items[0], *id = known_type_id(world, builder, object);
   TypeList types = world_objects_of(world, object->type);
@@ -291,6 +301,7 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_CLONE: build_clone(world, &builder); break;
   case FUNCTION_SUPPRESS: origins_build_suppression(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
+  case FUNCTION_IS_UNUSUAL: build_is_unusual(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
