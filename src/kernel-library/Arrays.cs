@@ -27,9 +27,7 @@ static class Arrays
     public static void Copy<T>(T[] source, int sourceIndex, T[] target, int targetIndex, int length)
     {
         if (source is null || target is null) throw new ArgumentNullException();
-        if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
-        if (length > source.Length - sourceIndex || length > target.Length - targetIndex)
-            throw new ArgumentException("An array is too short for the copy.");
+        RequireRange(source.Length, sourceIndex, target.Length, targetIndex, length);
         if (!Primitive.CanCopy(source, target)) throw new ArrayTypeMismatchException();
         if (Primitive.IsFinal<T>() || source == target || target.GetType() == typeof(T[]))
         {
@@ -43,6 +41,13 @@ static class Arrays
             At(target, targetIndex + i) = Primitive.CanHold(target, item) ? item
                 : throw new InvalidCastException("An element cannot be cast to the type of the target array.");
         }
+    }
+
+    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex, int length)
+    {
+        if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
+        if (length > sourceLength - sourceIndex || length > targetLength - targetIndex)
+            throw new ArgumentException("An array is too short for the copy.");
     }
 
     /// <summary>A copy has the type of the array, which need not be that of its variable.</summary>

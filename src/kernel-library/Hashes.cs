@@ -1,3 +1,5 @@
+using System;
+
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
@@ -9,7 +11,6 @@ static class Hashes
 {
     [Native("private_hash")] internal static extern int Private(long bits);
 
-    // An array gets a new box each time that it becomes an object, so the box's address says nothing.
     public static int GetHashCode(object? value) =>
-        value is ArrayBox ? throw ArrayBox.Unhashable() : Private(Identities.Hash(value));
+        value is TypeBox<Type> type ? type.GetHashCode() : Private(Identities.Hash(value));
 }

@@ -22,6 +22,9 @@ static class Identities
     internal static long Hash(object? value)
     {
         if (value is null) return 0;
+        // These get a new box each time that they become objects, so the box's address says nothing.
+        if (value is ArrayBox array) return Unsafe.ByteOffset(ref Unsafe.NullRef<byte>(), ref array.At(0));
+        if (value is DelegateBox) return Primitive.TypeIdOf(value);
         if (!IsInterned(value))
             return Primitive.DefaultComparerId(value) is var id and not 0 ? id : Primitive.AddressOf(value);
         long hash = 0;

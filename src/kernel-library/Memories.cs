@@ -1,5 +1,7 @@
 using System;
+using System.Buffers;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -19,11 +21,42 @@ static class Memories<T>
         return Memory.View(ref Unsafe.As<char, T>(ref first), fields.Length);
     }
 
+    public static MemoryHandle Pin(ref Memory<T> memory) => ((ReadOnlyMemory<T>)memory).Pin();
+    public static MemoryHandle Pin(ref ReadOnlyMemory<T> memory) =>
+        Pin(Unsafe.As<ReadOnlyMemory<T>, Fields>(ref memory), memory.Span);
+
     // The top bit of the index says that the array is pinned.
     static Span<T> SpanOf(Fields fields) => fields.Owner switch
     {
         null => default,
         T[] array => new Span<T>(array, fields.Index & int.MaxValue, fields.Length),
-        _ => throw new NotSupportedException("A kernel can open a Memory<T> only if it is over an array or a string."),
+        var manager => Unsafe.As<MemoryManager<T>>(manager).GetSpan().Slice(fields.Index, fields.Length),
     };
+
+    // Nothing moves in a kernel.
+    static unsafe MemoryHandle Pin(Fields fields, ReadOnlySpan<T> span) => fields.Owner is MemoryManager<T> manager
+        ? manager.Pin(fields.Index)
+        : new MemoryHandle(Unsafe.AsPointer(ref MemoryMarshal.GetReference(span)));
+}
+
+/// <summary>What code finds that looks into an object as .NET lays it out.</summary>
+[Replaces("System.Runtime.CompilerServices.RuntimeHelpers")]
+static class Objects
+{
+    public static bool ObjectHasComponentSize(object value) => value is Array or string;
+
+    /// <summary>The transcoder calls this for the address of a field of a class with explicit layout.</summary>
+    internal static ref byte RawData(object value, int offset)
+    {
+        if (value is string text)
+        {
+            // The length comes first.
+            ref char first = ref Unsafe.AsRef(in text.GetPinnableReference());
+            return ref Unsafe.Add(ref Unsafe.As<char, byte>(ref first), offset - sizeof(int));
+        }
+        return ref value is Array array ? ref Unsafe.Add(ref UntypedArrays.Of(array).RawData, offset) : ref Refuse();
+    }
+
+    internal static ref byte Refuse() => throw new NotSupportedException(
+        "A kernel follows an explicit layout only into a string, or an array whose elements have .NET's size.");
 }

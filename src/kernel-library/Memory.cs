@@ -125,11 +125,22 @@ static class Blocks
         for (int i = 0; i < count; i++) Unsafe.Add(ref target, i) = value;
     }
 
-    public static void BlockCopy<T>(T[] source, int sourceOffset, T[] target, int targetOffset, int count)
-        where T : struct
+    public static void BlockCopy<T, TTarget>(T[] source, int sourceOffset, TTarget[] target, int targetOffset, int count)
     {
-        Span<byte> bytes = MemoryMarshal.AsBytes(source.AsSpan()).Slice(sourceOffset, count);
-        bytes.CopyTo(MemoryMarshal.AsBytes(target.AsSpan())[targetOffset..]);
+        if (source is null || target is null) throw new ArgumentNullException();
+        CopyBytes(ref MemoryMarshal.GetArrayDataReference((Array)source), BytesOf<T>(source.Length), sourceOffset,
+            ref MemoryMarshal.GetArrayDataReference((Array)target), BytesOf<TTarget>(target.Length), targetOffset, count);
+    }
+
+    internal static long BytesOf<T>(int count) => typeof(T).IsPrimitive || typeof(T).IsEnum
+        ? (long)count * Unsafe.SizeOf<T>()
+        : throw new ArgumentException("The array must be of primitives.");
+
+    internal static void CopyBytes(ref byte source, long sourceLength, int sourceOffset, ref byte target,
+        long targetLength, int targetOffset, int count)
+    {
+        Arrays.RequireRange(sourceLength, sourceOffset, targetLength, targetOffset, count);
+        Move(ref Unsafe.Add(ref target, targetOffset), ref Unsafe.Add(ref source, sourceOffset), count);
     }
 }
 

@@ -72,7 +72,7 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
             Form.Same => [typeof(object)],
             _ => [typeof(object), typeof(object)],
         };
-        LaunchEmitter.Emit(il, Array.ConvertAll(declared, AsDeclared), firstArgument: leading.Length);
+        LaunchEmitter.Emit(il, Array.ConvertAll(declared, AsDeclared), leading.Length, HeldSpan.AllOf(method));
         return il.Load($"Launch {method.Name}", typeof(void), [.. leading, .. types]);
     }
 

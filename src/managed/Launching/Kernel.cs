@@ -54,10 +54,14 @@ internal sealed unsafe class Kernel
     internal readonly int ArgumentsEnd;
 
     internal readonly KernelParameter? This;
+
+    /// <summary>The declared ones, and then the spans that those hold.</summary>
     internal readonly KernelParameter[] Parameters;
+
     internal readonly KernelStatic[] Statics;
 
     internal readonly KernelFunctionPointer[] FunctionPointers;
+    internal readonly TypeAnswers[] TypeTables;
     internal readonly StaticConstructors Constructors;
     internal readonly FollowedPointers? FollowedPointers;
 
@@ -100,19 +104,28 @@ internal sealed unsafe class Kernel
         // The object of a lambda that captures nothing is left out.
         if (entry->ParameterCount > method.GetParameters().Length) This = Describe(*listed++, "'this'", isSpan: false);
         ParameterInfo[] declared = method.GetParameters();
-        Parameters = new KernelParameter[declared.Length];
-        for (int at = 0; at < declared.Length; at++)
+        List<KernelParameter> parameters = [];
+        foreach (ParameterInfo parameter in declared)
         {
-            Type type = declared[at].ParameterType;
-            HybParameter parameter = listed[at];
-            KernelParameter described = Describe(parameter, $"argument '{declared[at].Name}'", IsSpan(type));
-            if (IsReadOnlyView(declared[at]))
-                described = described with { MayBeWriteProtected = described.Direction.Has(Direction.Written) };
-            Parameters[at] = described;
+            Type type = parameter.ParameterType;
+            string origin = $"argument '{parameter.Name}'";
+            if (type.IsByRef && HeldSpan.IsOrHoldsSpan(type.GetElementType()!))
+                throw new NotSupportedException($"{Name}, {origin}: pass a span, or what holds one, by value.");
+            parameters.Add(Describe(listed[parameter.Position], origin, IsSpan(type), IsReadOnlyView(parameter)));
         }
+        foreach (HeldSpan span in HeldSpan.AllOf(method))
+        {
+            HybParameter held = listed[span.Parameter];
+            (DeviceType type, held.Offset) = span.Locate(satellite.Types, held);
+            held.Type = type.Id;
+            parameters.Add(Describe(held, parameters[span.Parameter].Origin, isSpan: true,
+                isReadOnly: IsInstanceOf(span.Type, typeof(ReadOnlySpan<>))));
+        }
+        Parameters = [.. parameters];
 
         List<KernelStatic> statics = [];
         List<KernelFunctionPointer> pointers = [];
+        List<TypeAnswers> answers = [];
         List<CheckedClass> classes = [];
         List<Type> ahead = [];
         foreach (HybStaticUse use in new ReadOnlySpan<HybStaticUse>(entry->Statics, entry->StaticCount))
@@ -122,19 +135,21 @@ internal sealed unsafe class Kernel
             var constructor = (ConstructorUse)use.Access;
             if (name.StartsWith(PointerPrefix, StringComparison.Ordinal))
                 pointers.Add(DescribePointer(int.Parse(name.AsSpan(PointerPrefix.Length)), field.Offset));
+            else if (name.StartsWith(TypeAnswers.Prefix, StringComparison.Ordinal))
+                answers.Add(new TypeAnswers(satellite.Types, name, satellite.Types[field.Type].Value, field.Offset));
             else if (name != ConstructorInfo.TypeConstructorName) statics.Add(Describe(use));
             else if (!constructor.HasFlag(ConstructorUse.IsChecked))
                 ahead.Add(satellite.Types[field.DeclaringType].Type);
             else classes.Add(new CheckedClass(satellite.Types[field.DeclaringType].Type, field.Offset, constructor));
         }
-        (Statics, FunctionPointers) = ([.. statics], [.. pointers]);
+        (Statics, FunctionPointers, TypeTables) = ([.. statics], [.. pointers], [.. answers]);
         foreach (KernelStatic field in Statics)
         {
             if (!classes.Exists(each => each.Type == field.Owner)) ahead.Add(field.Owner);
         }
         Constructors = new StaticConstructors([.. ahead], [.. classes]);
         areConstructorsDone = ahead.Count + classes.Count == 0;
-        UsesStatics = statics.Count + pointers.Count + classes.Count > 0;
+        UsesStatics = statics.Count + pointers.Count + answers.Count + classes.Count > 0;
         if (satellite.IsGpu && UsesStatics && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
         FollowedPointers = FollowedPointers.Of(satellite, index);
@@ -211,15 +226,15 @@ internal sealed unsafe class Kernel
         ? parameter.IsIn && !parameter.IsOut
         : IsInstanceOf(parameter.ParameterType, typeof(ReadOnlySpan<>));
 
-    KernelParameter Describe(in HybParameter parameter, string origin, bool isSpan)
+    KernelParameter Describe(in HybParameter parameter, string origin, bool isSpan, bool isReadOnly = false)
     {
         DeviceType type = Satellite.Types[parameter.Type];
         DeviceType value = isSpan
             ? Satellite.Types[type.Fields[0].Type].Element
             : type.Kind == HybTypeKind.Reference ? type.Element : type;
-        return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset,
-            Directions.From(parameter.Access))
-        { IsView = value != type };
+        Direction direction = Directions.From(parameter.Access);
+        return new KernelParameter(origin, type, LayOut(value, origin), parameter.Offset, direction)
+        { IsView = value != type, MayBeWriteProtected = isReadOnly && direction.Has(Direction.Written) };
     }
 
     KernelStatic Describe(in HybStaticUse use)

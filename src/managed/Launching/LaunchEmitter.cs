@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.InteropServices;
@@ -31,12 +32,13 @@ internal static class LaunchEmitter
     static readonly Type Receiver = VerifyMode.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
 
     /// <summary>
-    /// Expects a launch on the stack, and leaves the stack empty. A span must be declared as a Span of bytes.
+    /// Expects a launch on the stack, and leaves the stack empty.
     /// </summary>
     /// <param name="il">The method.</param>
     /// <param name="passings">One for each parameter of the kernel.</param>
     /// <param name="firstArgument">The method's argument that is the kernel's first.</param>
-    internal static void Emit(IIlWriter il, Passing[] passings, int firstArgument = 1)
+    /// <param name="held">The spans inside the arguments.</param>
+    internal static void Emit(IIlWriter il, Passing[] passings, int firstArgument = 1, List<HeldSpan>? held = null)
     {
         int launch = il.DeclareLocal(Receiver);
         if (VerifyMode.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
@@ -48,6 +50,13 @@ internal static class LaunchEmitter
             il.Emit(OpCodes.Ldc_I4, index);
             EmitArgument(il, index + firstArgument, passings[index]);
         }
+        for (int index = 0; index < held?.Count; index++)
+        {
+            HeldSpan span = held[index];
+            il.Emit(OpCodes.Ldloc, launch);
+            il.Emit(OpCodes.Ldc_I4, passings.Length + index);
+            EmitSpan(il, span.Parameter + firstArgument, span.Path);
+        }
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.Run));
         il.BeginFinally();
@@ -58,6 +67,11 @@ internal static class LaunchEmitter
 
     static void EmitArgument(IIlWriter il, int argument, Passing passing)
     {
+        if (passing == Passing.Span)
+        {
+            EmitSpan(il, argument, []);
+            return;
+        }
         il.Emit(passing is Passing.Value or Passing.CopyForReference ? OpCodes.Ldarga : OpCodes.Ldarg, argument);
         switch (passing)
         {
@@ -70,13 +84,6 @@ internal static class LaunchEmitter
             case Passing.Address:
                 Call(il, nameof(Launch.PassAddress));
                 break;
-            case Passing.Span:
-                il.Emit(OpCodes.Call, typeof(LaunchEmitter).GetMethod(nameof(StartOf), Own)!);
-                Pin(il);
-                il.Emit(OpCodes.Ldarga, argument);
-                il.Emit(OpCodes.Call, typeof(Span<byte>).GetProperty(nameof(Span<byte>.Length))!.GetMethod!);
-                Call(il, nameof(Launch.PassView));
-                break;
             default:
                 Pin(il);
                 il.Emit(OpCodes.Ldc_I4_1);
@@ -85,7 +92,25 @@ internal static class LaunchEmitter
         }
     }
 
-    static ref byte StartOf(Span<byte> span) => ref MemoryMarshal.GetReference(span);
+    // Every span is a reference and a count.
+    static void EmitSpan(IIlWriter il, int argument, FieldInfo[] path)
+    {
+        void Read(string part)
+        {
+            il.Emit(OpCodes.Ldarga, argument);
+            foreach (FieldInfo field in path) il.Emit(OpCodes.Ldflda, field);
+            il.Emit(OpCodes.Call, typeof(LaunchEmitter).GetMethod(part, Own)!);
+        }
+
+        Read(nameof(StartOf));
+        Pin(il);
+        Read(nameof(LengthOf));
+        Call(il, nameof(Launch.PassView));
+    }
+
+    static ref byte StartOf(in Span<byte> span) => ref MemoryMarshal.GetReference(span);
+
+    static int LengthOf(in Span<byte> span) => span.Length;
 
     // Turns the reference on the stack into a pointer that is good until the method returns.
     static void Pin(IIlWriter il)

@@ -11,7 +11,7 @@ internal enum ItemKind
     Static,
     String,
     /// <summary>The object in which an array travels as object or interface.</summary>
-    ArrayBox,
+    Box,
     /// <summary>The device object of a resident array: a <see cref="Node"/>.</summary>
     ObjectNode,
     /// <summary>Those of an array.</summary>

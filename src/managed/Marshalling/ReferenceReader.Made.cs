@@ -94,7 +94,7 @@ internal sealed unsafe partial class ReferenceReader
                 : new StringBuilder(),
             _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * length), 0, length),
             _ when type.Element.Id != HybType.None =>
-                ReadArray(type.Element, (HybArray*)Payload(type.Element.Value.DeviceSize)),
+                Read(type.Element.Value.Steps[0], Payload(type.Element.Value.DeviceSize)),
             _ => Refuse(made.Obstacle),
         };
     }

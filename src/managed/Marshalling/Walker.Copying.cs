@@ -63,8 +63,8 @@ internal sealed unsafe partial class Walker
             // Kernels have a class of their own under this name, with other fields.
             case StringBuilder:
                 throw graph.Refusal("a kernel cannot use the host's StringBuilder; pass its string");
-            case Array array when types.FindBox(array.GetType()) is { } box:
-                var boxed = new Plan(ItemKind.ArrayBox, box.Contents, box.Contents.DeviceSize, box.Id);
+            case Array or Delegate or Type when types.FindBox(value) is { } box:
+                var boxed = new Plan(ItemKind.Box, box.Contents, box.Contents.DeviceSize, box.Id);
                 return (seen = new KnownClass(ItemTable.ClassOf(value), graph.Satellite, boxed)).Plan;
             // A type test would take it for an unknown class, and say no.
             case Array array when types.HasBoxedTwin(array):
@@ -172,7 +172,7 @@ internal sealed unsafe partial class Walker
             Follow(((IResidentOwner)item.Owner).Memory, item.Offset + ResidentMemory.DataOffset, Layout.OfByte);
         if (plan.Kind == ItemKind.String) CopyString(Unsafe.As<string>(item.Owner), item.Offset);
         else if (plan.Kind == ItemKind.Object) Convert(plan.Layout, ref ClrMemory.Fields(item.Owner), item.Offset);
-        else FollowArray(item.Owner, plan.Layout.Steps[0].Type!, item.Offset + DeviceType.HeaderSize);
+        else ConvertOther(plan.Layout.Steps[0], item.Owner, item.Offset + DeviceType.HeaderSize);
     }
 
     [MethodImpl(Hot)]
@@ -219,17 +219,16 @@ internal sealed unsafe partial class Walker
             ShortCopy.Run(ref device[part.Device], ref Unsafe.Add(ref host, part.Host), part.Size);
         foreach (ref readonly Step step in layout.References.AsSpan())
         {
-            if (step.Kind != StepKind.Object) ConvertOther(step, ref host, offset + step.Device);
-            else if (ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is { } value)
-                Follow(value, offset + step.Device);
+            if (step.Kind == StepKind.ResidentData || ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is not { } value)
+                continue;
+            if (step.Kind == StepKind.Object) Follow(value, offset + step.Device);
+            else ConvertOther(step, value, offset + step.Device);
         }
     }
 
     [MethodImpl(Hot)]
-    void ConvertOther(in Step step, ref byte host, long place)
+    void ConvertOther(in Step step, object value, long place)
     {
-        if (step.Kind == StepKind.ResidentData || ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is not { } value)
-            return;
         if (step.Kind == StepKind.Array) FollowArray(value, step.Type!, place);
         else if (step.Kind == StepKind.Type) *(long*)(graph.Image.Start + place) = graph.Types.NumberType((Type)value);
         else ConvertDelegate((Delegate)value, place);
@@ -248,7 +247,7 @@ internal sealed unsafe partial class Walker
             throw graph.Refusal(
                 $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda");
         // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
-        if (value.Target is Type || (value.Target is Array bound && types.FindBox(bound.GetType()) is null))
+        if (value.Target is Array or Delegate or Type && types.FindBox(value.Target) is null)
             throw graph.Refusal($"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; " +
                 "wrap it in a lambda");
         int number = value.Method.DeclaringType is null ? 0 : types.NumberDelegateTarget(value.Method);

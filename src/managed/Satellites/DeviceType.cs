@@ -72,9 +72,10 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     Layout LayOutStruct()
     {
-        if (Type.IsByRefLike)
-            throw new NotSupportedException(
-                $"{Type} is a ref struct; pass its fields, or its spans, as parameters of their own");
+        if (Type == typeof(void))
+            throw new NotSupportedException("a GCHandle cannot cross between the host and a kernel; pass its target");
+        // The launch fills it in: see HeldSpan.
+        if (Kernel.IsSpan(Type)) return new Layout(listed->Size, listed->Size, []);
 
         List<Step> steps = FlattenFields(out int hostSize);
         if (Rank > 1)
@@ -91,7 +92,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         // More room than padding explains is data that no field describes, as in Vector<T>.
         int hostEnd = 0;
         foreach (Step step in steps) hostEnd = Math.Max(hostEnd, step.Host + step.HostSize);
-        if (hostSize != listed->Size && hostSize - hostEnd >= 16)
+        if (hostSize != listed->Size && hostSize - hostEnd >= 16 && !Type.IsByRefLike)
             throw new NotSupportedException(
                 $"{Type} has {hostSize} bytes in this process but {listed->Size} in kernels");
         return layout;
@@ -107,7 +108,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
             };
         }
         var steps = new List<Step>();
-        // A class with an element is the box of an array.
+        // A class with an element is the box of an array, a delegate or a Type.
         Layout boxed = Kind == HybTypeKind.Class ? Element.Value : Value;
         Nest(steps, boxed, 0, HeaderSize, written: Kind != HybTypeKind.Class, Step.Boxed);
         return new Layout(0, HeaderSize + boxed.DeviceSize, [.. steps]);

@@ -60,6 +60,15 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         }
     }
 
+    /// <summary>Above all numbers that types have so far.</summary>
+    internal int NumberEnd
+    {
+        get
+        {
+            lock (unlisted) return types.Length + unlisted.Count;
+        }
+    }
+
     /// <summary>Null for a number that stands for no type of the host's.</summary>
     internal Type? FindNumbered(long number)
     {
@@ -82,7 +91,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         for (int id = HybType.None + 1; id < types.Length; id++)
         {
             HybType* candidate = manifest->Types + id;
-            if (IsArrayBox(candidate) || (candidate->Kind == HybTypeKind.Array) != type.IsArray) continue;
+            if (IsBox(candidate) || (candidate->Kind == HybTypeKind.Array) != type.IsArray) continue;
             string name = candidate->Name.ToString();
             bool sameStem = name.StartsWith(prefix, StringComparison.Ordinal)
                 && name.AsSpan(prefix.Length) is [] or [',' or '[', ..];
@@ -104,15 +113,17 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         }
     }
 
-    static bool IsArrayBox(HybType* type) => type->Kind == HybTypeKind.Class && type->Element != HybType.None;
+    static bool IsBox(HybType* type) => type->Kind == HybTypeKind.Class && type->Element != HybType.None;
 
-    /// <summary>The class in which an array travels as an object, if kernels can get such an array back out.</summary>
-    internal DeviceType? FindBox(Type array)
+    /// <summary>
+    /// The class in which an array, a delegate or a Type travels as an object, if kernels can get it back out.
+    /// </summary>
+    internal DeviceType? FindBox(object value)
     {
-        if (Find(array) is not { } inner) return null;
+        if (Find(value is Type ? typeof(Type) : value.GetType()) is not { } inner) return null;
         for (int id = HybType.None + 1; id < types.Length; id++)
         {
-            if (IsArrayBox(manifest->Types + id) && manifest->Types[id].Element == inner.Id) return this[id];
+            if (IsBox(manifest->Types + id) && manifest->Types[id].Element == inner.Id) return this[id];
         }
         return null;
     }
@@ -123,7 +134,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         Type element = array.GetType().GetElementType()!;
         for (int id = HybType.None + 1; (element.IsEnum || element.IsPrimitive) && id < types.Length; id++)
         {
-            if (!IsArrayBox(manifest->Types + id) || this[id].Element.Element.Kind != HybTypeKind.Scalar) continue;
+            if (!IsBox(manifest->Types + id)
+                || this[id].Element is not { Kind: HybTypeKind.Array, Element.Kind: HybTypeKind.Scalar }) continue;
             if (this[id].Element.Type.IsInstanceOfType(array)) return true;
         }
         return false;

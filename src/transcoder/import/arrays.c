@@ -18,7 +18,7 @@ Instruction *import_array_start(Builder *builder, Instruction *array) {
   return element_address(builder, array, build_int32(builder, 0));
 }
 
-static Instruction *new_array(Builder *builder, Type *type, Instruction **lengths) {
+Instruction *import_new_array(Builder *builder, Type *type, Instruction **lengths) {
   Universe *universe = builder->universe;
   Instruction *array = build_draft(builder, OP_NEW_ARRAY, type, NULL, NULL);
   for (int axis = 0; axis < type->rank; axis++) {
@@ -62,7 +62,7 @@ void import_array_access(Importer *importer) {
   Type *named = operation == IL_LENGTH ? builder->universe->object : importer_type(importer);
   if (!importer_require(importer, named)) return;
   if (operation == IL_NEW_ARRAY) {
-    importer_push(importer, new_array(builder, type_array_of(named, 1), importer_pop_many(importer, 1)));
+    importer_push(importer, import_new_array(builder, type_array_of(named, 1), importer_pop_many(importer, 1)));
     return;
   }
   Instruction *value = operation == IL_STORE_ELEMENT ? importer_pop_for(importer, named) : NULL;
@@ -86,7 +86,7 @@ void import_array_access(Importer *importer) {
 Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments) {
   Builder *builder = &importer->builder;
   Type *type = method->owner, *int32 = builder->universe->int32;
-  if (text_equal(method->name, ".ctor")) return new_array(builder, type, arguments);
+  if (text_equal(method->name, ".ctor")) return import_new_array(builder, type, arguments);
   Instruction *array = build_coerce(builder, arguments[0], type), *flat = build_int32(builder, 0);
   build_guard(builder, OP_CHECK_NULL, array, NULL);
   for (int axis = 0; axis < type->rank; axis++) {

@@ -4,6 +4,7 @@
 #include "types/hierarchy.h"
 #include "types/signatures.h"
 #include "types/types.h"
+#include "types/universe.h"
 
 static Type *without_nullable(Type *type) {
   return type_is(type, "System.Nullable`1") ? type->arguments.items[0] : type;
@@ -12,34 +13,33 @@ static Type *without_nullable(Type *type) {
 static Instruction *test_type(Builder *builder, Instruction *value, Type *type) {
   Type *boolean = builder->universe->boolean;
   if (type_is_assignable(value->type, type)) return import_truth(builder, value);
-  if (value->type->kind == TYPE_DELEGATE || type->kind == TYPE_DELEGATE)
-    return type_is_value(type) ? build_constant(builder, boolean, false)
-                               : build_unsupported(builder, boolean, DIAGNOSTIC_DELEGATE,
-                                                   "a kernel cannot test for the type of a delegate");
-  if (value->type->kind == TYPE_ARRAY && type->kind != TYPE_ARRAY && type_is_final(value->type))
-    return build_constant(builder, boolean, false);
-  /* A box knows only the static type of the array in it. */
-  if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_CLASS && !builder->function->is_library)
-    return build_unsupported(builder, boolean, DIAGNOSTIC_CONSTRUCT,
-                             "a kernel cannot cast to '%s', an array of references", type_display_name(type));
   Instruction *object = instruction_strip_casts(value);
+  if (type_needs_box(value->type) && (type_is_value(type) || (type_is_final(value->type) && type->kind != TYPE_ARRAY)))
+    return build_constant(builder, boolean, false);
+  if (type_needs_box(object->type)) object = build_coerce(builder, object, builder->universe->object);
   Type *known = object->type->kind == TYPE_CLASS ? object->type : builder->universe->object;
-  return build_call(builder, program_type_test(builder->program, known, type), &object);
+  Instruction *test = build_call(builder, program_type_test(builder->program, known, type), &object);
+  if (!builder->function->is_library || !import_may_need_boxes(type)) return test;
+  /* .NET asks only to take a short cut, and an int[][] cannot be read as an object[]. */
+  Type *unreadable = universe_helper_type(builder->universe, "IArrayOfBoxed");
+  Instruction *is_unreadable = build_call(builder, program_type_test(builder->program, known, unreadable), &object);
+  return build(builder, OP_AND, boolean, test, build(builder, OP_NOT, boolean, is_unreadable, NULL));
 }
 
 static Instruction *as_reference(Builder *builder, Instruction *value, Type *type) {
   if (type_is_box(type)) type = type->element;
   if (!type_is_value(type)) return build_coerce(builder, value, type);
-  return value->type->kind == TYPE_CLASS ? build_convert(builder, value, type_box_of(type))
-                                         : build_constant(builder, type_box_of(type), 0);
+  return value->type->kind == TYPE_CLASS && !type_needs_box(value->type)
+             ? build_convert(builder, value, type_box_of(type))
+             : build_constant(builder, type_box_of(type), 0);
 }
 
 static Instruction *import_is_instance(Builder *builder, Instruction *value, Type *type) {
   Instruction *test = test_type(builder, value, type);
   if (instruction_is_zero(test)) return build_constant(builder, type_is_value(type) ? type_box_of(type) : type, 0);
   if (type_is_assignable(value->type, type)) return type_is_value(type) ? as_reference(builder, value, type) : value;
-  /* Opening an array's box reads it, so that must wait for the test. */
-  if (type->kind != TYPE_ARRAY) value = as_reference(builder, value, type);
+  /* Opening a box reads it, so that must wait for the test. */
+  if (!type_needs_box(type)) value = as_reference(builder, value, type);
   return as_reference(builder, build_select(builder, test, value, build_constant(builder, value->type, 0)), type);
 }
 
@@ -47,7 +47,9 @@ static Instruction *import_class_cast(Builder *builder, Instruction *value, Type
   if (builder->program->options.has_checks && !type_is_assignable(value->type, type)) {
     Instruction *passes = build(builder, OP_OR, builder->universe->boolean, build_is_null(builder, value),
                                 test_type(builder, value, type));
-    Instruction *source = value->type->kind == TYPE_CLASS ? value : build_type_constant(builder, value->type);
+    Instruction *source = value->type->kind == TYPE_CLASS && !type_needs_box(value->type)
+                              ? value
+                              : build_type_constant(builder, value->type);
     build_check(builder, HYB_FAULT_CAST, passes, source, build_type_constant(builder, type));
   }
   return as_reference(builder, value, type);

@@ -82,10 +82,21 @@ static Instruction *static_address(Builder *builder, Field *field) {
   return address;
 }
 
+/* A class that only serves to find the start of other objects, by way of Unsafe.As. */
+static bool is_overlay(Type *class) {
+  return class->kind == TYPE_CLASS && class->flags & TYPE_FLAG_EXPLICIT &&
+         type_base(class) == class->universe->object && type_fields(class).count == 1;
+}
+
 static Instruction *instance_address(Builder *builder, Instruction *base, Field *field) {
   if (type_is_value(base->type) && !type_is_integer(base->type)) base = build_spill(builder, base);
   if (base->type->kind == TYPE_POINTER ? !builder->function->is_library : type_is_nullable_reference(base->type))
     build_guard(builder, OP_CHECK_NULL, base, NULL);
+  if (is_overlay(field->owner)) {
+    Instruction *arguments[] = {base, build_int32(builder, field_explicit_offset(field))};
+    Instruction *address = build_call(builder, program_helper(builder->program, "Objects", "RawData", NULL), arguments);
+    return build_convert(builder, address, type_reference_to(field->type));
+  }
   if (field->owner == builder->universe->string)
     build_call(builder, program_helper(builder->program, "Text", "RequireCharacters", NULL), &base);
   if (field->owner->assembly == builder->universe->core && strstr(field->owner->name, "Raw") &&
@@ -107,7 +118,8 @@ static bool refuse_field(Importer *importer, Field *field) {
                       field->name);
   Type *owner = field->owner;
   bool is_explicit = owner->flags & TYPE_FLAG_EXPLICIT && !(field->flags & MEMBER_FLAG_STATIC);
-  if (is_explicit && (owner->kind == TYPE_CLASS || type_layout(owner)->overlaps_references))
+  bool is_followed = owner->kind == TYPE_CLASS && importer->il->operation == IL_FIELD_ADDRESS && is_overlay(owner);
+  if (is_explicit && !is_followed && (owner->kind == TYPE_CLASS || type_layout(owner)->overlaps_references))
     build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CONSTRUCT,
                       "a kernel cannot follow the explicit layout of '%s'", type_display_name(owner));
   return !importer_require(importer, field->type);

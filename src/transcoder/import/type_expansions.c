@@ -9,8 +9,6 @@
 #include "types/types.h"
 #include "types/universe.h"
 
-enum { ASK_VALUE_TYPE, ASK_ENUM, ASK_PRIMITIVE };
-
 static Instruction *size_of(const Call *call) {
   return import_size_of(call->builder, call->generic);
 }
@@ -38,6 +36,10 @@ static Instruction *is_assignable(const Call *call) {
 
 static Instruction *is_final(const Call *call) {
   return build_constant(call->builder, call->result, type_is_final(call->generic));
+}
+
+static Instruction *box_narrower(const Call *call) {
+  return build_call(call->builder, program_box(call->builder->program, call->generic), call->arguments);
 }
 
 static Instruction *singleton(const Call *call) {
@@ -138,6 +140,7 @@ static Instruction *get_type(const Call *call) {
   Builder *builder = call->builder;
   Instruction *object = instruction_strip_casts(call->arguments[0]);
   if (!type_is_nullable_reference(object->type) || object->type->kind == TYPE_NULL) return NULL;
+  if (type_is_system_type(object->type)) object = build_coerce(builder, object, builder->universe->object);
   /* .NET's own code asks only to take a short cut, and the class of an array's box is enough for that. */
   bool asks_array = import_is_users(builder) && import_may_hold_array(object->type);
   Function *query = asks_array ? program_helper(builder->program, "Boxes", "TypeOf", NULL)
@@ -166,25 +169,22 @@ static Instruction *searched_values(const Call *call) {
                 : NULL;
 }
 
-static Instruction *ask_type(const Call *call) {
-  Instruction *id = instruction_strip_casts(call->arguments[0]);
-  if (id->op != OP_CONVERT || OPERAND(id, 0)->op != OP_TYPE_CONSTANT) return NULL;
-  Type *type = OPERAND(id, 0)->subject;
-  bool answers[] = {type_is_value(type), type->is_enum, type_is_scalar(type) && !type->is_enum};
-  return build_constant(call->builder, call->result, answers[call->detail]);
-}
-
-/* `new T()` */
+/* `new T()`, or the same for a constant type. */
 static Instruction *create_instance(const Call *call) {
-  if (!call->generic) return NULL;
-  Method *constructor = type_find_method(call->generic, ".ctor", 0);
-  if (constructor) return import_new(call->builder, constructor, NULL);
-  return type_is_value(call->generic) ? build_constant(call->builder, call->generic, 0) : NULL;
+  Type *type = call->generic;
+  if (!type && call->method->parameters.count == 1) type = import_constant_type(call->arguments[0]);
+  if (!type || !type_is_concrete(type) || type->arguments.count != type->parameter_count) return NULL;
+  Method *constructor = type_find_method(type, ".ctor", 0);
+  if (constructor ? (constructor->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC : !type_is_value(type)) return NULL;
+  Instruction *made =
+      constructor ? import_new(call->builder, constructor, NULL) : build_constant(call->builder, type, 0);
+  return call->generic ? made : build_box(call->builder, made);
 }
 
 const Expansion type_expansions[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "IsFinal", is_final, 0},
+    {PRIMITIVE, "BoxNarrower", box_narrower, 0},
     {PRIMITIVE, "FormatItem", format_item, 0},
     {PRIMITIVE, "TryFormat", try_format, 0},
     {PRIMITIVE, "MayHaveTryFormat", may_have_try_format, 0},
@@ -214,8 +214,5 @@ const Expansion type_expansions[] = {
     {"System.Object", "MemberwiseClone", clone_object, 0},
     {"System.GC", "SuppressFinalize", suppress_finalizer, 0},
     {"System.Type", "GetTypeFromHandle", type_from_handle, 0},
-    {"System.Type", "get_IsValueType", ask_type, ASK_VALUE_TYPE},
-    {"System.Type", "get_IsEnum", ask_type, ASK_ENUM},
-    {"System.Type", "get_IsPrimitive", ask_type, ASK_PRIMITIVE},
     {0},
 };

@@ -99,34 +99,42 @@ Instruction *build_convert(Builder *builder, Instruction *value, Type *type) {
   return value->type == type ? value : build(builder, OP_CONVERT, type, value, NULL);
 }
 
-/* Such a reference is more than a pointer. */
-static bool is_fat_reference(TypeKind kind) {
-  return kind == TYPE_ARRAY || kind == TYPE_DELEGATE;
+static Instruction *refuse_conversion(Builder *builder, const Type *from, Type *to) {
+  return build_unsupported(builder, to, type_is_system_type(from) ? DIAGNOSTIC_REFLECTION : DIAGNOSTIC_CONSTRUCT,
+                           "a kernel cannot convert '%s' to '%s'", type_display_name(from), type_display_name(to));
 }
 
 static Instruction *coerce_array(Builder *builder, Instruction *array, Type *type) {
-  if (type->kind == TYPE_CLASS)
-    return build_convert(builder, build(builder, OP_BOX_ARRAY, type_array_box_of(array->type), array, NULL), type);
-  TypeKind have = array->type->element->kind, want = type->element->kind;
-  bool hides_numbers = type_is(array->type->element, "System.Type");
-  if (hides_numbers || (have != want && (is_fat_reference(have) || is_fat_reference(want))))
-    return build_unsupported(builder, type, DIAGNOSTIC_CONSTRUCT, "a kernel cannot convert '%s' to '%s'",
-                             type_display_name(array->type), type_display_name(type));
+  Type *have = array->type->element, *want = type->element;
+  if (type_needs_box(have) != type_needs_box(want) || (type_needs_box(have) && have->kind != want->kind))
+    return refuse_conversion(builder, array->type, type);
   return build_convert(builder, array, type);
 }
 
-static Instruction *coerce_object(Builder *builder, Instruction *object, Type *type) {
-  if (type->kind == TYPE_REFERENCE) {
-    /* A method of a value type, called on its box. */
-    Type *box = type_box_of(type->element);
-    return build_field(builder, object, type_fields(box).items[0]);
-  }
-  if (type_is(object->type, "System.Type"))
-    return build_unsupported(builder, type, DIAGNOSTIC_REFLECTION, "a kernel cannot use a System.Type as an object");
-  if (type->kind != TYPE_ARRAY) return build_convert(builder, object, type);
+static Instruction *box_reference(Builder *builder, Instruction *value, Type *type) {
+  Type *from = value->type;
+  if (from->kind == TYPE_ARRAY)
+    return build_convert(builder, build(builder, OP_BOX_ARRAY, type_array_box_of(from), value, NULL), type);
+  if (from->kind == TYPE_CLASS && type != builder->universe->object) return refuse_conversion(builder, from, type);
+  Function *helper =
+      program_helper(builder->program, "Boxes", from->kind == TYPE_CLASS ? "FromType" : "FromDelegate", from);
+  return build_convert(builder, build_call(builder, helper, &value), type);
+}
+
+static Instruction *open_box(Builder *builder, Instruction *object, Type *type) {
   Instruction *source = instruction_strip_casts(object);
   if (source->op == OP_BOX_ARRAY) return build_coerce(builder, instruction_resolve(OPERAND(source, 0)), type);
-  return build_call(builder, program_helper(builder->program, "Boxes", "ToArray", type), &object);
+  const char *name = type->kind == TYPE_ARRAY ? "ToArray" : type->kind == TYPE_DELEGATE ? "ToDelegate" : "ToType";
+  return build_call(builder, program_helper(builder->program, "Boxes", name, type), &object);
+}
+
+static Instruction *coerce_reference(Builder *builder, Instruction *value, Type *type) {
+  Type *from = value->type;
+  if (!type_needs_box(from))
+    return type_needs_box(type) ? open_box(builder, value, type) : build_convert(builder, value, type);
+  if (!type_needs_box(type)) return box_reference(builder, value, type);
+  if (from->kind != type->kind) return refuse_conversion(builder, from, type);
+  return from->kind == TYPE_ARRAY ? coerce_array(builder, value, type) : build_convert(builder, value, type);
 }
 
 Instruction *build_coerce(Builder *builder, Instruction *value, Type *type) {
@@ -135,11 +143,12 @@ Instruction *build_coerce(Builder *builder, Instruction *value, Type *type) {
   if (instruction_is_zero(value) && from->kind != TYPE_STRUCT) return build_constant(builder, type, 0);
   if (type_is_integer(from) && type_scalar_size(from) < 8 && !type_is_float(type) && type_scalar_size(type) == 8)
     value = build_convert(builder, value, builder->universe->int32); /* the evaluation stack knows no unsigned */
-  if ((from->kind == TYPE_DELEGATE) != (type->kind == TYPE_DELEGATE))
-    return build_unsupported(builder, type, DIAGNOSTIC_DELEGATE, "a kernel cannot convert '%s' to '%s'",
-                             type_display_name(from), type_display_name(type));
-  if (from->kind == TYPE_ARRAY && type_is_nullable_reference(type)) return coerce_array(builder, value, type);
-  if (from->kind == TYPE_CLASS && type->kind != TYPE_STRUCT) return coerce_object(builder, value, type);
+  if (type_is_nullable_reference(from) && type_is_nullable_reference(type))
+    return coerce_reference(builder, value, type);
+  if (from->kind == TYPE_DELEGATE || type->kind == TYPE_DELEGATE || type_is_system_type(from))
+    return refuse_conversion(builder, from, type);
+  if (from->kind == TYPE_CLASS && type->kind == TYPE_REFERENCE) /* a method of a value type, called on its box */
+    return build_field(builder, value, type_fields(type_box_of(type->element)).items[0]);
   if (from->kind == TYPE_STRUCT || type->kind == TYPE_STRUCT) /* generic code may copy between twin types */
     return build_load(builder, build_convert(builder, build_spill(builder, value), type_reference_to(type)));
   return build_convert(builder, value, type);
@@ -178,6 +187,13 @@ Instruction *build_box(Builder *builder, Instruction *value) {
                       &value);
   Instruction *box = build(builder, OP_NEW_OBJECT, type_box_of(type), NULL, NULL);
   build_store(builder, build_field(builder, box, type_fields(box->type).items[0]), value);
+  return box;
+}
+
+Instruction *build_reference_box(Builder *builder, Instruction *value, Type *type) {
+  Instruction *box = build(builder, OP_NEW_OBJECT, type_reference_box_of(type), NULL, NULL);
+  Field *field = type_find_field(box->type, type->kind == TYPE_ARRAY ? "Items" : "Value");
+  build_store(builder, build_field(builder, box, field), build_convert(builder, value, type));
   return box;
 }
 

@@ -55,6 +55,15 @@ Instruction *build_function_pointer(Builder *builder, Function *target, Type *ki
   return build(builder, OP_ADD, universe->int64, load_static(builder, rest), wide_id);
 }
 
+Instruction *build_type_table(Builder *builder, const char *method, Type *answer) {
+  Program *program = builder->program;
+  const char *name = text_format(program->arena, ".Type.%s", method);
+  void **key = map_place_text(program->arena, &program->host_statics, name);
+  if (!*key) *key = (void *)name;
+  Field model = {.owner = builder->universe->object, .name = name, .type = type_array_of(answer, 1)};
+  return load_static(builder, field_for(program, *key, model));
+}
+
 Function *host_static_target(const Program *program, const Field *field) {
   return map_get_pair(&program->host_statics, NULL, field);
 }

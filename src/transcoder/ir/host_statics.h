@@ -20,4 +20,7 @@ Instruction *build_function_pointer(Builder *builder, Function *target, Type *ki
 /* The method that such a static is for; null for any other field. */
 Function *host_static_target(const Program *program, const Field *field);
 
+/* The array of what a method of System.Type gives for each type, by the type's number. Number 0 stands for null. */
+Instruction *build_type_table(Builder *builder, const char *method, Type *answer);
+
 #endif

@@ -90,17 +90,12 @@ bool type_is_variant_of(Type *from, Type *to) {
   return true;
 }
 
-/* nint has the kind of long, but to the runtime it is another type. */
-static bool is_native_integer(const Type *type) {
-  return type == type->universe->elements[ELEMENT_I] || type == type->universe->elements[ELEMENT_U];
-}
-
 static bool is_array_assignable(Type *array, Type *to) {
   if (to->kind != TYPE_ARRAY) return type_is(to, "System.Array") || type_is_assignable(type_array_box_of(array), to);
   Type *have = array->element, *want = to->element;
   if (array->rank != to->rank) return false;
   if (!type_is_integer(have) || !type_is_integer(want)) return is_reference_assignable(have, want);
-  if (is_native_integer(have) != is_native_integer(want)) return false;
+  if (type_is_native_integer(have) != type_is_native_integer(want)) return false;
   /* The runtime lets int[] be uint[], and an array of enums be one of their underlying type. */
   return have == want ||
          (type_has_twins(have) && type_has_twins(want) && type_scalar_size(have) == type_scalar_size(want));
@@ -118,7 +113,8 @@ Type *type_box_for_interface(Type *type, Type *interface) {
   if (!array || array->rank != 1 || interface->arguments.count != 1 || implements(type, interface)) return type;
   Type *have = array->element, *want = interface->arguments.items[0];
   if (!is_array_assignable(array, type_array_of(want, 1))) return type;
-  if (have->kind == want->kind || type_is_integer(want)) return type_array_box_of(type_array_of(want, 1));
+  if ((have->kind == want->kind && !type_is_system_type(have)) || type_is_integer(want))
+    return type_array_box_of(type_array_of(want, 1));
   /* Arrays and delegates are wider than the objects that they are taken for. */
   return type_instantiate(universe_helper_type(type->universe, "ConvertingBox`2"),
                           (TypeList){(Type *[]){have, want}, 2, 2});
@@ -133,6 +129,11 @@ static bool find_assignable(Type *from, Type *to) {
   if (from->assembly == universe->kernel_library) {
     Type *array = type_boxed_array(from);
     if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
+    if (array && type_is(to, KERNEL_LIBRARY ".IArrayOfBoxed")) return type_needs_box(array->element);
+    if (!array && type_boxed_reference(from) && to->assembly != universe->kernel_library)
+      return type_is_assignable(type_boxed_reference(from), to);
+    if (type_is(from, KERNEL_LIBRARY ".ArrayBox") && type_is(to, "System.Array")) return true;
+    if (type_is(from, KERNEL_LIBRARY ".DelegateBox") && type_is(to, "System.Delegate")) return true;
     if (type_is_formatted_string(from)) return type_is_assignable(universe->string, to);
   }
   if (!type_is_interface(to)) return type_derives_from(from, to) || type_is_variant_of(from, to);
@@ -156,8 +157,8 @@ bool type_is_assignable(Type *from, Type *to) {
 
 bool type_passes_test(Type *from, Type *to) {
   bool are_twins = type_is_box(from) && type_is_box(to) && from->element->kind == to->element->kind &&
-                   (from->element->is_enum || to->element->is_enum) && !is_native_integer(from->element) &&
-                   !is_native_integer(to->element) && type_has_twins(from->element) && type_has_twins(to->element);
+                   (from->element->is_enum || to->element->is_enum) && !type_is_native_integer(from->element) &&
+                   !type_is_native_integer(to->element) && type_has_twins(from->element) && type_has_twins(to->element);
   return are_twins || type_is_assignable(from, to);
 }
 

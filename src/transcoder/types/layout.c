@@ -57,7 +57,7 @@ int type_packing(const Type *type) {
   return packing ? packing : INT32_MAX;
 }
 
-static int explicit_offset(const Field *field) {
+int field_explicit_offset(const Field *field) {
   const Metadata *metadata = field->owner->assembly->metadata;
   Token row = metadata_find(metadata, TABLE_FIELD_LAYOUT, FIELD_LAYOUT_FIELD, field->token).first;
   return checked_size(field->owner, metadata_cell(metadata, row, FIELD_LAYOUT_OFFSET));
@@ -67,7 +67,7 @@ static void place_field(Layout *layout, Field *field, int packing) {
   const Layout *inner = type_layout(field->type);
   int alignment = smaller(inner->alignment, packing);
   field->offset =
-      layout->is_explicit && !inner->has_references ? explicit_offset(field) : align_up(layout->size, alignment);
+      layout->is_explicit && !inner->has_references ? field_explicit_offset(field) : align_up(layout->size, alignment);
   layout->size = larger(layout->size, checked_size(field->owner, field->offset + inner->size));
   layout->alignment = larger(layout->alignment, alignment);
   layout->access_alignment = larger(layout->access_alignment, smaller(inner->access_alignment, packing));
@@ -83,8 +83,9 @@ static void place_explicit_fields(Layout *layout, FieldList fields, int packing)
     place_field(layout, field, packing);
     FOR_EACH (other, fields)
       layout->overlaps_references |=
-          other != field && (explicit_offset(other) == explicit_offset(field) ||
-                             (field->type->kind == TYPE_STRUCT && explicit_offset(other) > explicit_offset(field)));
+          other != field &&
+          (field_explicit_offset(other) == field_explicit_offset(field) ||
+           (field->type->kind == TYPE_STRUCT && field_explicit_offset(other) > field_explicit_offset(field)));
   }
 }
 
@@ -134,7 +135,7 @@ static void place_as_in_clr(Type *type, Layout *layout) {
   layout->clr_alignment = POINTER_SIZE;
   FOR_EACH (field, fields) {
     const Layout *inner = type_layout(field->type);
-    field->clr_offset = layout->is_explicit ? explicit_offset(field) : align_up(end, inner->clr_alignment);
+    field->clr_offset = layout->is_explicit ? field_explicit_offset(field) : align_up(end, inner->clr_alignment);
     end = field->clr_offset + inner->clr_size;
     size = larger(size, end);
     layout->clr_alignment = larger(layout->clr_alignment, inner->clr_alignment);

@@ -10,6 +10,8 @@
 const Layout *type_layout(Type *type);
 /* Its Pack, or INT32_MAX. */
 int type_packing(const Type *type);
+/* Its FieldOffset. */
+int field_explicit_offset(const Field *field);
 int align_up(int offset, int alignment);
 /* An int[] can be passed as a uint[] too, and a Derived[] as a Base[]. */
 bool elements_may_overlap(Type *first, Type *second);

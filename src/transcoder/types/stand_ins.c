@@ -37,6 +37,7 @@ Type *type_on_host(Type *type) {
   if (type_is_formatted_string(type)) return type->universe->string;
   if (is_default_equality(type) || is_default_order(type))
     return type_default_comparer(type->arguments.items[0], is_default_equality(type));
-  Type *array = type_boxed_array(type);
-  return array ? array : type;
+  Type *held = type_boxed_reference(type);
+  if (held && type_is_system_type(held)) return universe_core_type(type->universe, "System.RuntimeType");
+  return held ? held : type;
 }

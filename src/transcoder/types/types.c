@@ -149,17 +149,41 @@ Type *type_box_of(Type *value) {
   return derive(value, TYPE_CLASS, 0);
 }
 
+bool type_is_system_type(const Type *type) {
+  return type_is(type, "System.Type");
+}
+
+bool type_needs_box(const Type *type) {
+  return type->kind == TYPE_ARRAY || type->kind == TYPE_DELEGATE || type_is_system_type(type);
+}
+
 Type *type_array_box_of(Type *array) {
   Universe *universe = array->universe;
-  if (array->rank > 1) return type_instantiate_with(universe_helper_type(universe, "ArrayBox`1"), array);
-  return type_instantiate_with(universe_helper_type(universe, "VectorBox`1"), array->element);
+  if (array->rank == 1) return type_instantiate_with(universe_helper_type(universe, "VectorBox`1"), array->element);
+  return type_instantiate(universe_helper_type(universe, "ArrayBox`2"),
+                          (TypeList){(Type *[]){array, array->element}, 2, 2});
+}
+
+Type *type_reference_box_of(Type *type) {
+  if (type->kind == TYPE_ARRAY) return type_array_box_of(type);
+  const char *name = type->kind == TYPE_DELEGATE ? "DelegateBox`1" : "TypeBox`1";
+  return type_instantiate_with(universe_helper_type(type->universe, name), type);
 }
 
 Type *type_boxed_array(Type *type) {
   if (!type->arguments.count || type->assembly != type->universe->kernel_library) return NULL;
   Type *argument = type->arguments.items[0];
   if (text_equal(type->name, "VectorBox`1")) return type_array_of(argument, 1);
-  return text_equal(type->name, "ArrayBox`1") && argument->rank > 1 ? argument : NULL;
+  return text_equal(type->name, "ArrayBox`2") && argument->rank > 1 ? argument : NULL;
+}
+
+bool type_is_box_base(const Type *type) {
+  return type_is(type, KERNEL_LIBRARY ".ArrayBox`1") || type_is(type, KERNEL_LIBRARY ".DelegateBox`1");
+}
+
+Type *type_boxed_reference(Type *type) {
+  bool holds_argument = type_is(type, KERNEL_LIBRARY ".DelegateBox`1") || type_is(type, KERNEL_LIBRARY ".TypeBox`1");
+  return holds_argument && type->arguments.count ? type->arguments.items[0] : type_boxed_array(type);
 }
 
 Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int number) {
@@ -257,6 +281,10 @@ bool type_is_integer(const Type *type) {
 
 bool type_is_bool_byte(const Type *type) {
   return type == type->universe->elements[ELEMENT_BOOL];
+}
+
+bool type_is_native_integer(const Type *type) {
+  return type == type->universe->elements[ELEMENT_I] || type == type->universe->elements[ELEMENT_U];
 }
 
 bool type_has_twins(const Type *type) {

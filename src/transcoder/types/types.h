@@ -27,6 +27,11 @@ Type *type_box_of(Type *value);
 Type *type_array_box_of(Type *array);
 /* The array type in such a box, or null for any other type. */
 Type *type_boxed_array(Type *type);
+/* The same two, for all that need a box: see type_needs_box. */
+Type *type_reference_box_of(Type *type);
+Type *type_boxed_reference(Type *type);
+/* It declares the field of such a box, which may be read through another instance of it. */
+bool type_is_box_base(const Type *type);
 Type *type_placeholder(Universe *universe, TypeKind kind, const char *name, int number);
 Type *type_integer(const Universe *universe, int size, bool is_unsigned);
 
@@ -49,6 +54,8 @@ bool type_is(const Type *type, const char *full_name);
 bool type_is_integer(const Type *type);   /* bool, char and enums too */
 bool type_is_bool_byte(const Type *type); /* System.Boolean */
 bool type_has_twins(const Type *type);    /* an integer or enum, whose arrays the runtime takes for others' */
+/* nint has the kind of long, but to the runtime it is another type. */
+bool type_is_native_integer(const Type *type);
 bool type_is_unsigned(const Type *type);
 bool type_is_float(const Type *type);
 bool type_is_span(const Type *type);
@@ -60,6 +67,9 @@ bool type_is_mask(const Type *type);
 bool type_is_for_gangs(const Type *type); /* of the kinds that only the vectoriser makes */
 bool type_is_interface(const Type *type);
 bool type_is_box(const Type *type);
+bool type_is_system_type(const Type *type);
+/* A reference that is no pointer to an object in a kernel: an array, a delegate or a System.Type. */
+bool type_needs_box(const Type *type);
 bool type_is_concrete(const Type *type);
 /* GENERIC_COVARIANT, GENERIC_CONTRAVARIANT or 0, for a type parameter of an interface or delegate. */
 int type_variance(const Type *type, int index);

@@ -14,7 +14,9 @@ static bool contains(TypeList types, const Type *wanted) {
 
 static void add_variants(TypeList *variants, TypeList candidates, Type *type) {
   FOR_EACH (candidate, candidates) {
-    bool is_stored_alike = type->kind != TYPE_ARRAY || candidate->element->kind == type->element->kind;
+    bool is_stored_alike =
+        type->kind != TYPE_ARRAY || (candidate->element->kind == type->element->kind &&
+                                     type_needs_box(candidate->element) == type_needs_box(type->element));
     if (is_stored_alike && type_is_assignable(candidate, type) && !contains(*variants, candidate))
       LIST_PUSH(type->universe->arena, *variants, candidate);
   }
@@ -36,8 +38,7 @@ static TypeList arrays_of(const World *world, Type *type) {
   return arrays;
 }
 
-/* The run-time types that a reference of this type is known to have. */
-static TypeList types_of(const World *world, Type *type) {
+TypeList covariance_types_of(const World *world, Type *type) {
   if (type->kind == TYPE_CLASS) return world_objects_of(world, type);
   if (type->kind == TYPE_ARRAY) return arrays_of(world, type);
   TypeList delegates = type_list_of(type);
@@ -74,7 +75,7 @@ static void add_cases(World *world, Builder *builder, TypeList arrays) {
   Instruction *array_id = function->parameters.items[0], *operand = function->parameters.items[1];
   accept_if(builder, dispatch_has_type(builder, array_id, function->subject));
   if (!copies) accept_if(builder, build_is_null(builder, operand));
-  TypeList operands = copies ? arrays : types_of(world, operand->type);
+  TypeList operands = copies ? arrays : covariance_types_of(world, operand->type);
   Instruction *id = copies ? operand : build(builder, OP_TYPE_ID, builder->universe->int32, operand, NULL);
   Instruction *is_known = dispatch_is_one_of(builder, id, operands);
   FOR_EACH (array, arrays) {

@@ -33,14 +33,13 @@ static bool has_private_override(Program *program, Type *place, Method *declared
   return false;
 }
 
-/* A record class mixes in the hash code of its System.Type. */
 static bool has_portable_hash(Program *program, Type *key, int depth) {
   Universe *universe = key->universe;
-  if (type_is_scalar(key) || key == universe->string || key->kind == TYPE_ARRAY) return true;
-  if (type_is(key, "System.Type")) return false;
+  if (type_is_scalar(key) || key == universe->string || type_is_system_type(key)) return true;
+  if (type_needs_box(key)) return false;
   Method *declared = type_find_method(universe->object, "GetHashCode", 0), *hash = type_find_override(key, declared);
-  if (depth > MOST_KEY_DEPTH || !hash || hash->owner != key || type_find_method(key, "get_EqualityContract", 0) ||
-      may_hash_privately(program, hash) || (!type_is_final(key) && has_private_override(program, key, declared)))
+  if (depth > MOST_KEY_DEPTH || !hash || hash->owner != key || may_hash_privately(program, hash) ||
+      (!type_is_final(key) && has_private_override(program, key, declared)))
     return false;
   FieldList fields = type_fields(key);
   FOR_EACH (field, fields)

@@ -74,7 +74,7 @@ public class HostIdentities : Case
 
         runner.Bind(Refuse)(0, Vector4.One, default, results);
         Expect.Same(1, results[0], "a registered struct of .NET");
-        object[] values = [Vector2.One, Enum.GetValues<TypeCode>()];
+        object[] values = [Vector2.One, Enum.GetValues(Type.GetType("System.TypeCode")!)];
         for (int way = 0; way < values.Length; way++)
         {
             try

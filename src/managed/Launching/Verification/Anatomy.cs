@@ -60,6 +60,8 @@ internal sealed class Anatomy
     static Anatomy DissectValue(Type type)
     {
         int size = type.IsValueType ? ClrMemory.Measure(type, [])[0] : IntPtr.Size;
+        // Its elements are a root of their own.
+        if (Kernel.IsSpan(type)) return new Anatomy(size, []);
         if (!type.IsValueType || type.IsPrimitive || type.IsEnum || type == typeof(decimal) || type == typeof(Half)
             || type == typeof(half))
             return new Anatomy(size, [new Leaf("", null, type, 0, size)]);

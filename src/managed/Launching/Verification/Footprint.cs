@@ -54,6 +54,15 @@ internal sealed unsafe class Footprint
             var root = new Root(index, parameter.Name!, parameter.Name!, kernel.Parameters[index].Direction);
             yield return (root, () => AddArgument(root, parameter.ParameterType, call.Arguments[index]));
         }
+        List<HeldSpan> held = HeldSpan.AllOf(call.Method);
+        foreach (HeldSpan span in held)
+        {
+            int index = kernel.Parameters.Length - held.Count + held.IndexOf(span);
+            string name = call.Method.GetParameters()[span.Parameter].Name!;
+            string path = string.Join('.', span.Path.Select(Anatomy.SourceName).Prepend(name));
+            var root = new Root(span.Parameter, path, name, kernel.Parameters[index].Direction);
+            yield return (root, () => AddArgument(root, span.Type, call.Arguments[index]));
+        }
         for (int index = 0; index < kernel.Statics.Length; index++)
         {
             FieldInfo field = call.StaticField(index);

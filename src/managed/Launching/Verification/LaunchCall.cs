@@ -78,7 +78,8 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         {
             ref Argument argument = ref Arguments[declared.Position];
             KernelParameter parameter = kernel.Parameters[declared.Position];
-            if (argument.Passing == Passing.Span && argument.Start is not null)
+            if ((argument.Passing == Passing.Span && argument.Start is not null)
+                || (argument.Passing == Passing.Value && declared.ParameterType.IsByRefLike))
                 throw new NotSupportedException(
                     $"{kernel.Name}, {parameter.Origin}: a span or ref cannot be recorded while a static constructor " +
                     "that the recording may come to has not run; pass the array.");

@@ -1,0 +1,26 @@
+// Unmanaged and pinned memory ends with the launch, so its address must not reach the host.
+using System.Runtime.InteropServices;
+
+unsafe class Kernels
+{
+    class Buffer
+    {
+        public void* Start;
+    }
+
+    [EntryPoint]
+    static void Leaves(nint[] addresses, Buffer given, Buffer[] made, long[] numbers)
+    {
+        addresses[0] = Marshal.AllocHGlobal(8); // error HYB0108
+        given.Start = NativeMemory.Alloc(8); // error HYB0108
+        made[0] = new Buffer { Start = NativeMemory.Alloc(8) }; // error HYB0108
+        numbers[0] = 8;
+    }
+
+    [EntryPoint]
+    static void Pins(ref nint address) =>
+        address = GCHandle.Alloc(new int[1], GCHandleType.Pinned).AddrOfPinnedObject(); // error HYB0108
+
+    [EntryPoint]
+    static void HasNone(nint[] addresses) => addresses[0] = addresses[1];
+}
