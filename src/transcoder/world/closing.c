@@ -39,29 +39,6 @@ void world_add_delegate_target(World *world, DelegateTarget target) {
     LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
 }
 
-static bool reaches_unsupported(World *world, Function *function, Map *visited) {
-  if (function->kind != FUNCTION_METHOD || *seen_place(world, SEEN_FINE, function) ||
-      !map_add_pair(function->arena, visited, function, NULL))
-    return false;
-  pipeline_prepare(function);
-  if (function->is_library) return function->refusal != NULL;
-  FOR_EACH_IN_FUNCTION (instruction, function)
-    if ((instruction->op == OP_UNSUPPORTED && !instruction->via) ||
-        (instruction->op == OP_THROW && !instruction->subject))
-      return true;
-  FOR_EACH_IN_FUNCTION (instruction, function) {
-    bool leads_on = instruction_is_call(instruction) || instruction->op == OP_MAKE_DELEGATE;
-    if (leads_on && reaches_unsupported(world, instruction->callee, visited)) return true;
-  }
-  return false;
-}
-
-bool world_can_translate(World *world, Function *function) {
-  bool is_broken = *seen_place(world, SEEN_BROKEN, function) || reaches_unsupported(world, function, &(Map){0});
-  *seen_place(world, is_broken ? SEEN_BROKEN : SEEN_FINE, function) = world;
-  return !is_broken;
-}
-
 static void lower_throw(Builder *builder, Instruction *throw) {
   Instruction *message = instruction_strip_casts(OPERAND(throw, 0));
   if (!throw->subject)
@@ -96,7 +73,7 @@ static void lower(Function *function) {
   function_find_users(function);
 }
 
-static void add_function(World *world, Function *function) {
+void world_add_function(World *world, Function *function) {
   if (world_add(world, SEEN_FUNCTION, function)) LIST_PUSH(function->arena, world->functions, function);
 }
 
@@ -121,7 +98,6 @@ static void note_value(World *world, const Instruction *value) {
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->type, false});
   if (value->op == OP_METHOD_CONSTANT && value->subject)
     world_add_delegate_target(world, (DelegateTarget){value->callee, value->subject, false});
-  if (instruction_is_call(value)) add_function(world, value->callee);
   if (value->op != OP_STATIC || !world_add(world, SEEN_STATIC, value->field)) return;
   LIST_PUSH(program->arena, program->statics, value->field);
   if (!type_is_final(value->field->type) || value->field->type->kind == TYPE_DELEGATE)
@@ -133,6 +109,9 @@ static void scan(World *world, Function *function) {
   lower(function);
   FOR_EACH_IN_FUNCTION (instruction, function) {
     note_value(world, instruction);
+    bool is_call_site = instruction_is_call(instruction) && call_sites_add(world, instruction);
+    if (instruction_is_call(instruction) && !is_call_site) world_add_function(world, instruction->callee);
+    if (!world->is_closed && !is_call_site) class_flow_add(&world->flow, instruction);
     FOR_EACH (operand, instruction->operands)
       if (instruction_is_floating(operand)) note_value(world, operand);
   }
@@ -148,10 +127,18 @@ static void grow(World *world) {
     }
     world_follow_host_fields(world);
     FOR_EACH (function, world->functions) {
-      if (function->kind == FUNCTION_METHOD) continue;
+      if (function->kind == FUNCTION_METHOD || call_sites_own(world, function)) continue;
       world_build_dispatcher(world, function);
       scan(world, function);
     }
+    call_sites_update(world);
+  }
+  world->is_closed = true;
+  /* Only now is it known whether their cases are all that the world has. */
+  FOR_EACH (function, world->functions) {
+    if (function->kind != FUNCTION_VIRTUAL) continue;
+    world_build_dispatcher(world, function);
+    scan(world, function);
   }
 }
 
@@ -192,10 +179,13 @@ void world_list_reached(Program *program) {
 }
 
 void world_close(Program *program) {
-  World world = {.program = program, .host = program->host};
+  World world = {.program = program, .host = program->host, .flow.arena = arena_open_scratch(program->arena)};
   FOR_EACH (entry, program->entry_points) {
-    add_function(&world, entry->function);
-    FOR_EACH (parameter, entry->function->parameters) world_add_host_place(&world, parameter->type);
+    world_add_function(&world, entry->function);
+    FOR_EACH (parameter, entry->function->parameters) {
+      world_add_host_place(&world, parameter->type);
+      class_flow_add_unknown_value(&world.flow, parameter);
+    }
   }
   grow(&world);
   sources_list(&world);
@@ -212,4 +202,5 @@ void world_close(Program *program) {
     scan(&world, function);
   }
   world_list_reached(program);
+  arena_close_scratch(world.flow.arena);
 }

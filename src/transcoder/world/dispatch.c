@@ -54,15 +54,6 @@ static void end_with_fault(Builder *builder, Instruction *id) {
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
 
-/* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
-static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
-  if (is_optional && !target->is_library && !world_can_translate(world, target))
-    build_throw(builder, "System.NotSupportedException",
-                text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
-  else
-    build_return(builder, build_call(builder, target, arguments));
-}
-
 static Instruction **copy_arguments(const Function *function) {
   Instruction **arguments = NEW_ARRAY(function->arena, Instruction *, function->parameters.count);
   FOR_EACH (parameter, function->parameters) arguments[parameter_index] = parameter;
@@ -76,21 +67,27 @@ TypeList world_objects_of(const World *world, Type *type) {
   return found;
 }
 
+bool function_has_own_cases(const Function *function) {
+  return function->kind == FUNCTION_VIRTUAL ||
+         (function->kind == FUNCTION_INVOKE && function->subject->kind == TYPE_DELEGATE);
+}
+
 static void build_virtual_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Method *declared = function->method;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
   TypeList types = world_objects_of(world, declared->owner);
+  /* The last test is left out only on the word of the types, so a class that the flow analysis missed is a fault. */
   bool is_complete = !may_be_unknown(world, declared->owner);
+  FOR_EACH (type, types) is_complete &= call_sites_allow(world, function, type);
   FOR_EACH (type, types) {
-    Method *target = program_override(world->program, type, declared);
+    Method *target = call_sites_allow(world, function, type) ? program_override(world->program, type, declared) : NULL;
     if (!target) continue;
     Block *otherwise = is_complete && type_index == types.count - 1
                            ? NULL
                            : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
-    call_target(world, builder, program_function(world->program, target), arguments,
-                declared->owner->assembly->is_library);
+    build_return(builder, build_call(builder, program_function(world->program, target), arguments));
     if (!otherwise) return;
     builder->block = otherwise;
   }
@@ -109,17 +106,18 @@ static void build_delegate_call(World *world, Builder *builder) {
   for (int is_optional = 0; is_optional < 2; is_optional++) {
     FOR_EACH (target, world->program->delegate_targets) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
-      if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
+      if (target.is_optional != is_optional || !fits || !call_sites_allow(world, function, target.function) ||
+          !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
       Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
-      call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
-                  is_optional);
+      build_return(builder,
+                   build_call(builder, target.function, arguments + !target_takes_object(target.function, function)));
       builder->block = otherwise;
     }
   }
-  build_throw(builder, "System.NotSupportedException",
-              "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
-              "the build saw it made.");
+  build_refusal(builder,
+                "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
+                "the build saw it made.");
 }
 
 static Instruction *copy_object(World *world, Builder *builder, Instruction *original, Type *type) {
@@ -276,7 +274,7 @@ static void build_format(World *world, Builder *builder) {
     Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
                        : is_item ? program_helper(program, "Text", "FromTryFormat", NULL)
                                  : program_function(program, method);
-    call_target(world, builder, target, arguments, true);
+    build_return(builder, build_call(builder, target, arguments));
     builder->block = otherwise;
   }
   build_return(builder, is_item || is_direct
@@ -299,4 +297,13 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_FORMAT: build_format(world, &builder); break;
   default: covariance_build_test(world, &builder);
   }
+}
+
+bool dispatch_is_speculative(const Instruction *call) {
+  const Function *dispatcher = call->block->function;
+  if (dispatcher->kind == FUNCTION_VIRTUAL) return dispatcher->method->owner->assembly->is_library;
+  if (dispatcher->kind != FUNCTION_INVOKE) return dispatcher->kind == FUNCTION_FORMAT;
+  FOR_EACH (target, dispatcher->program->delegate_targets)
+    if (target.function == call->callee && !target.is_optional) return false;
+  return true;
 }
