@@ -58,6 +58,13 @@ static class Primitive
     [Expanded] internal static extern int TypeIdOfArray<T>(T[] array);
     [Expanded] internal static extern bool CanHold<T>(T[] array, T item);
     [Expanded] internal static extern bool CanCopy<T>(T[] source, T[] target);
+    [Expanded] internal static extern TArray NewArrayLike<TArray>(TArray array);
+    [Expanded] internal static extern ArrayBox<TArray> NewArrayBox<TArray>(TArray array);
+    [Expanded] internal static extern bool MayNeedBoxes<TArray>();
+    [Expanded] internal static extern object? BoxNarrower<T>(T reference);
+    [Expanded] internal static extern object? TargetOf<TDelegate>(TDelegate value);
+    [Expanded] internal static extern TDelegate InvokeAll<TDelegate>(InvocationList<TDelegate> list);
+    [Expanded] internal static extern bool AreEqualSingles<TDelegate>(TDelegate first, TDelegate second);
     [Expanded] internal static extern int DefaultComparerId(object value);
     [Expanded] internal static extern string? Format(object value, string? format, object? culture);
     [Expanded] internal static extern bool MayHaveTryFormat<T>();

@@ -61,7 +61,7 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_REFLECTION] =
         {"HYB0104", SEVERITY_ERROR, "A kernel cannot use reflection or dynamic",
          "use an interface, a generic or 'is', or look the value up on the host",
-         "The device has no type metadata. Comparing typeof(T) or GetType() with another type works."},
+         "The device has no type metadata. A Type can be compared, hashed and asked for its name and kind."},
     [DIAGNOSTIC_INPUT_OUTPUT] =
         {"HYB0105", SEVERITY_ERROR, "A kernel cannot use the operating system",
          "do this on the host and pass the data as a parameter",
@@ -82,10 +82,10 @@ const DiagnosticInfo diagnostic_table[] = {
          "These are the rare corners of IL: unmanaged function pointers, variable argument lists, typed "
          "references, classes with an explicit layout, and "
          "conversions between arrays that are stored differently on the device."},
-    [DIAGNOSTIC_DELEGATE] =
-        {"HYB0109", SEVERITY_ERROR, "A delegate in a kernel has one target",
-         "call each delegate in turn, and keep it in a variable of its own delegate type",
-         "On the device a delegate is a value, not an object: it cannot be combined with '+=' or converted to object."},
+    [DIAGNOSTIC_DELEGATE] = {"HYB0109", SEVERITY_ERROR, "A delegate in a kernel has no identity",
+                             "call it through its own delegate type, and compare it with '=='",
+                             "On the device a delegate is a value, not an object: it cannot be compared by reference, "
+                             "or asked for its Method or Target."},
     [DIAGNOSTIC_IGNORED] =
         {"HYB0110", SEVERITY_ERROR, "A kernel reaches something marked [HybridizerIgnore]",
          "remove the attribute, or the use",

@@ -39,6 +39,7 @@ struct HeapMark {
 struct Arena {
   Chunk *first;
   HeapMark top;
+  struct FreeBlocks *free_blocks; // see unmanaged.h
 };
 
 // For what outlives the iteration that allocates it. It is never given back.

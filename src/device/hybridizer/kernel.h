@@ -25,6 +25,7 @@
 #include <hybridizer/polling.h>
 #include <hybridizer/primitives.h>
 #include <hybridizer/static_shared.h>
+#include <hybridizer/unmanaged.h>
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__

@@ -19,7 +19,7 @@
 #define HYB_QUEUE_BYTES (HYB_QUEUED_STAGES * HYB_STAGE_BYTES + HYB_COUNTER_COPIES * HYB_COUNTER_BYTES)
 /* What it keeps while it gives way to a display: of the method, and of each thread's heap. */
 #define HYB_FRAME_BYTES 65536
-#define HYB_PARKED_HEAP_BYTES 64
+#define HYB_PARKED_HEAP_BYTES 80
 /* The end of the frame, where a loop leaves numbers for the method. */
 #define HYB_RESULT_BYTES 64
 

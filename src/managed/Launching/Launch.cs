@@ -145,7 +145,14 @@ internal sealed unsafe partial class Launch
     {
         for (bool isFirst = true; ; isFirst = false)
         {
+            int typeCount = kernel.TypeTables.Length > 0 ? kernel.Satellite.Types.NumberEnd : 0;
             turn.Take(kernel.Uses, isQuickToCopy: !kernel.WasLarge);
+            // The graph may hold a Type that had no number, and so no row, when the tables were read.
+            if (typeCount > 0 && typeCount < kernel.Satellite.Types.NumberEnd)
+            {
+                EndTurn();
+                continue;
+            }
             if (graph.KeptUses.IsEmpty) return;
             foreach (ref KeptUse use in graph.KeptUses)
             {
@@ -254,6 +261,7 @@ internal sealed unsafe partial class Launch
         }
         foreach (KernelFunctionPointer pointer in kernel.FunctionPointers)
             *(long*)(graph.Image.Start + kernel.ArgumentsEnd + pointer.Offset) = pointer.Difference;
+        foreach (TypeAnswers table in kernel.TypeTables) table.AddTo(graph, kernel.ArgumentsEnd);
         foreach (KernelStatic field in kernel.Statics)
         {
             // Reading it would run the static constructor.

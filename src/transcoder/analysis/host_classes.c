@@ -20,7 +20,8 @@ bool host_may_pass(Program *program, Type *type) {
     return *verdict == type;
   *verdict = program;
   FOR_EACH (candidate, program->host_types)
-    if (type_is_assignable(candidate, type) || (type_boxed_array(candidate) && type->assembly == candidate->assembly))
+    if (type_is_assignable(candidate, type) ||
+        (type_boxed_reference(candidate) && type->assembly == candidate->assembly))
       *verdict = type;
   return *verdict == type;
 }

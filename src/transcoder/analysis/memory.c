@@ -125,6 +125,7 @@ static void record_native(MemorySurvey *survey, const FrameVisit *visit, const I
               (instruction_is_foreign(native) && native->type->kind == TYPE_VOID && !places_of(visit, native).count);
   /* Each thread would hash its own copy of an object. */
   acts |= instruction_is_intrinsic(native, INTRINSIC_PRIVATE_HASH);
+  acts |= instruction_is_intrinsic(native, INTRINSIC_ALLOCATE_UNMANAGED);
   survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 

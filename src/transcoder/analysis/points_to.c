@@ -227,9 +227,9 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
   analysis->buffer.count = 0;
   FOR_EACH (base, bases) {
     Place *part = base;
-    /* The box of a uint[] may be read as that of an int[], whose one field is another. */
+    /* The box of a uint[] may be read as that of an int[], whose one field is another; likewise with delegates. */
     if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&
-        (place_is_host(base) || !type_is(address->field->owner, KERNEL_LIBRARY ".ArrayBox`1")))
+        (place_is_host(base) || !type_is_box_base(address->field->owner)))
       part = place_in(analysis, base->origin, address->field, NULL);
     if (address->op == OP_ELEMENT && place_is_host(base) && !analysis->mixes_elements)
       part = place_in(analysis, base->origin, NULL, address->type->element);

@@ -75,7 +75,7 @@ static HybType describe_type(Unit *unit, Type *type, bool comes_from_host) {
   const Record *record = type->kind == TYPE_STRUCT || (type->kind == TYPE_CLASS && type != type->universe->string)
                              ? record_of(unit, type)
                              : NULL;
-  Type *element = type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE ? type->element : type_boxed_array(type);
+  Type *element = type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE ? type->element : type_boxed_reference(type);
   row.size = record ? record->size : layout->size;
   row.element = element ? unit_type_id(unit, element) : HYB_NO_TYPE;
   row.rank = type->kind == TYPE_ARRAY ? type->rank : layout->is_inline_array ? layout->repeat : 0;

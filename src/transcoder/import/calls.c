@@ -40,23 +40,11 @@ static bool needs_dispatch(const Method *method) {
 
 /* The kernel library's replacement of such a virtual method stands for its overrides too. */
 static bool has_replacement_for_overrides(const Method *method) {
-  return type_is(method->owner, "System.IO.TextWriter") ||
+  return type_is(method->owner, "System.Delegate") || type_is(method->owner, "System.IO.TextWriter") ||
          (type_is(method->owner, "System.Buffers.SearchValues`1") && strstr(method->name, "Any"));
 }
 
-/* A System.Type is only a number. Records compare and hash theirs. */
-static Instruction *call_on_type(Builder *builder, const Method *method, Instruction **arguments) {
-  if (text_equal(method->name, "Equals")) return import_same_reference(builder, arguments[0], arguments[1]);
-  Instruction *number = build_convert(builder, arguments[0], builder->universe->int64);
-  if (text_equal(method->name, "GetHashCode"))
-    return import_direct_call(builder, program_helper(builder->program, "Hashes", "Private", NULL)->method, &number);
-  return build_unsupported(builder, method->signature.result, DIAGNOSTIC_REFLECTION, "a kernel cannot call 'Type.%s'",
-                           method->name);
-}
-
 static Instruction *call_on_object(Builder *builder, Method *method, Instruction **arguments) {
-  if (type_is(arguments[0]->type, "System.Type") && method->owner == builder->universe->object)
-    return call_on_type(builder, method, arguments);
   Instruction *result = needs_dispatch(method) ? import_expansion(builder, method, arguments) : NULL;
   if (result) return result;
   if (!method_drops_this(method)) build_guard(builder, OP_CHECK_NULL, arguments[0], NULL);

@@ -23,10 +23,11 @@ static Instruction *reinterpret_as(const Call *call) {
   bool is_by_reference = call->result->kind == TYPE_REFERENCE;
   Type *from = is_by_reference ? call->generic : call->arguments[0]->type;
   Type *to = is_by_reference ? call->result->element : call->result;
-  bool changes_width =
-      is_by_reference && type_is_nullable_reference(from) && type_is_nullable_reference(to) && from->kind != to->kind;
-  bool changes_fields = !call->builder->function->is_library && is_plain_class(from) && is_plain_class(to) &&
-                        !type_is_assignable(from, to) && !type_is_assignable(to, from);
+  bool changes_width = is_by_reference && type_is_nullable_reference(from) && type_is_nullable_reference(to) &&
+                       (from->kind != to->kind || type_needs_box(from) != type_needs_box(to));
+  bool changes_fields = !call->builder->function->is_library && (is_plain_class(from) || from->kind == TYPE_ARRAY) &&
+                        is_plain_class(to) && !(to->flags & TYPE_FLAG_EXPLICIT) && !type_is_assignable(from, to) &&
+                        !type_is_assignable(to, from);
   if (!changes_width && !changes_fields) return reinterpret(call);
   return build_unsupported(call->builder, call->result, DIAGNOSTIC_CONSTRUCT, "a kernel cannot read '%s' as '%s'",
                            type_display_name(from), type_display_name(to));
@@ -59,34 +60,6 @@ static Instruction *access_volatile(const Call *call) {
 static Instruction *same_reference(const Call *call) {
   Instruction *same = import_same_reference(call->builder, call->arguments[0], call->arguments[1]);
   return call->detail ? same : build(call->builder, OP_NOT, same->type, same, NULL);
-}
-
-/* One method has several ids if it is also reached as a virtual one, and an array may be bound in several boxes. */
-static Instruction *same_delegate(const Call *call) {
-  Builder *builder = call->builder;
-  Instruction *methods[2], *targets[2], *types[2];
-  for (int i = 0; i < 2; i++) {
-    Instruction *delegate = instruction_strip_casts(call->arguments[i]);
-    if (instruction_is_zero(delegate) || delegate->type->kind != TYPE_DELEGATE) return same_reference(call);
-    methods[i] = build_call(builder, program_method_of(builder->program, delegate->type), &delegate);
-    targets[i] = build(builder, OP_DELEGATE_TARGET, builder->universe->object, delegate, NULL);
-    /* Folding would give a null delegate the type of its variable. */
-    types[i] = build_select(builder, build_is_null(builder, delegate), build_int32(builder, 0),
-                            build(builder, OP_TYPE_ID, builder->universe->int32, delegate, NULL));
-  }
-  Instruction *same = build_compare(builder, OP_EQUAL, methods[0], methods[1]);
-  same = build(builder, OP_AND, same->type, same, build_compare(builder, OP_EQUAL, types[0], types[1]));
-  same = build(builder, OP_AND, same->type, same, import_same_identity(builder, targets[0], targets[1]));
-  return call->detail ? same : build(builder, OP_NOT, same->type, same, NULL);
-}
-
-/* Collections and records compare delegates so. */
-static Instruction *equal_delegates(const Call *call) {
-  Instruction *first = instruction_strip_casts(call->arguments[0]);
-  if (first->type->kind != TYPE_DELEGATE || instruction_strip_casts(call->arguments[1])->type->kind != TYPE_DELEGATE)
-    return NULL;
-  if (call->method->signature.has_this) build_guard(call->builder, OP_CHECK_NULL, first, NULL);
-  return same_delegate(call);
 }
 
 static Instruction *allocate_string(const Call *call) {
@@ -132,19 +105,14 @@ static const Expansion expansions[] = {
     {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
-    {"System.Object", "Equals", equal_delegates, true},
-    {"System.Delegate", "op_Equality", same_delegate, true},
-    {"System.Delegate", "op_Inequality", same_delegate, false},
-    {"System.MulticastDelegate", "op_Equality", same_delegate, true},
-    {"System.MulticastDelegate", "op_Inequality", same_delegate, false},
     {"System.Type", "op_Equality", same_reference, true},
     {"System.Type", "op_Inequality", same_reference, false},
     {0},
 };
 
 static const Expansion *find_expansion(const Method *method) {
-  static const Expansion *const tables[] = {expansions, array_expansions, launch_expansions, struct_expansions,
-                                            type_expansions};
+  static const Expansion *const tables[] = {expansions,        array_expansions,  delegate_expansions,
+                                            launch_expansions, struct_expansions, type_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;
@@ -168,6 +136,8 @@ Instruction *import_expansion(Builder *builder, Method *method, Instruction **ar
     Instruction *answer = x86_answer(&call);
     return answer ? answer : constant(&call);
   }
+  Instruction *of_type = import_type_member(&call);
+  if (of_type) return of_type;
   Instruction *on_vectors = vectors_expand(&call);
   if (!on_vectors) on_vectors = x86_expand(&call);
   if (on_vectors) return on_vectors;

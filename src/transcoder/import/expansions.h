@@ -28,7 +28,13 @@ typedef struct {
 #define UNSAFE "System.Runtime.CompilerServices.Unsafe"
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers"
 
+/* type_members.c */
+Instruction *import_type_member(const Call *call);
+/* The T of a `typeof(T)`; null for any other value. */
+Type *import_constant_type(Instruction *value);
+
 /* Each ends with an empty row. */
-extern const Expansion array_expansions[], launch_expansions[], struct_expansions[], type_expansions[];
+extern const Expansion array_expansions[], delegate_expansions[], launch_expansions[], struct_expansions[],
+    type_expansions[];
 
 #endif

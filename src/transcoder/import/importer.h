@@ -59,6 +59,8 @@ Instruction *import_same_identity(Builder *builder, Instruction *first, Instruct
 /* The same, or in .NET's own code a cheaper test that may miss. */
 Instruction *import_same_reference(Builder *builder, Instruction *first, Instruction *second);
 bool import_may_hold_array(Type *type);
+/* Whether it is an array of objects for which one of arrays, delegates or types may stand in. */
+bool import_may_need_boxes(Type *array);
 
 /* memory.c */
 void import_memory_access(Importer *importer);
@@ -79,6 +81,7 @@ Instruction *import_data_address(Builder *builder, Field *field);
 /* arrays.c */
 void import_array_access(Importer *importer);
 Instruction *import_array_method(Importer *importer, const Method *method, Instruction **arguments);
+Instruction *import_new_array(Builder *builder, Type *type, Instruction **lengths);
 Instruction *import_array_start(Builder *builder, Instruction *array);
 /* What FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY says of the array and the operand. */
 Instruction *import_array_test(Builder *builder, FunctionKind kind, Instruction *array, Instruction *operand);

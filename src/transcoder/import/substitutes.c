@@ -13,13 +13,14 @@
  * the original's class and method. Where an array is passed, it may take a T[]; the first match wins. */
 static Method *match_replacement(Type *holder, Token token, const Method *method, Instruction **arguments) {
   TypeList type_arguments = method->arguments;
-  Type *array = NULL;
+  int generic_count = generic_parameter_count(holder->assembly, token);
   FOR_EACH (type, method->parameters) {
     Type *actual = instruction_strip_casts(arguments[type_index])->type;
-    if (type_is(type, "System.Array") && actual->kind == TYPE_ARRAY && !array) array = actual;
+    if (type_is(type, "System.Array") && actual->kind == TYPE_ARRAY && !method->arguments.count &&
+        type_arguments.count < generic_count)
+      LIST_PUSH(holder->universe->arena, type_arguments, actual->element);
   }
-  if (array && !type_arguments.count) type_arguments = type_list_of(array->element);
-  if (generic_parameter_count(holder->assembly, token) != type_arguments.count) return NULL;
+  if (generic_count != type_arguments.count) return NULL;
   Method *candidate = method_instance(holder, token, type_arguments);
   if (candidate->parameters.count != method->parameters.count || candidate->signature.has_this ||
       (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC)
@@ -118,6 +119,8 @@ static Instruction *substitute_user_method(Builder *builder, const Method *metho
 }
 
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments) {
+  if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
+    return build_call(builder, program_delegate_call(builder->program, method->owner), arguments);
   bool is_library = method->owner->assembly->is_library;
   Instruction *result = is_library ? substitute_library_method(builder, method, arguments)
                                    : substitute_user_method(builder, method, arguments);

@@ -43,6 +43,8 @@ Instruction *build_store(Builder *builder, Instruction *address, Instruction *va
 /* The address of a copy. */
 Instruction *build_spill(Builder *builder, Instruction *value);
 Instruction *build_box(Builder *builder, Instruction *value);
+/* For an array or delegate that is not null, and is of exactly this type. */
+Instruction *build_reference_box(Builder *builder, Instruction *value, Type *type);
 Instruction *build_call(Builder *builder, Function *callee, Instruction **arguments);
 /* The list of operands ends at its first null. A null `type` is void. */
 Instruction *build_intrinsic(Builder *builder, IntrinsicId id, Type *type, Instruction *const *operands);

@@ -211,6 +211,25 @@ Function *program_array_test(Program *program, FunctionKind kind, Type *array) {
   return *place = function;
 }
 
+Function *program_box(Program *program, Type *reference) {
+  Function **place = place_of(program, FUNCTION_BOX, reference, NULL);
+  if (*place) return *place;
+  const char *name = text_format(program->arena, "box %s", type_display_name(reference));
+  Function *function = program_new_function(program, name, program->universe->object);
+  function->kind = FUNCTION_BOX;
+  function->subject = reference;
+  function_add_parameter(function, reference, "value");
+  return *place = function;
+}
+
+Function *program_invoke_all(Program *program, Type *list) {
+  Function **place = place_of(program, FUNCTION_INVOKE_ALL, list, NULL);
+  if (*place) return *place;
+  *place = declare(program, FUNCTION_INVOKE_ALL, program_delegate_call(program, list->arguments.items[0])->method);
+  (*place)->parameters.items[0]->type = list;
+  return *place;
+}
+
 static Method *helper_method(Program *program, const char *type, const char *name, Type *argument) {
   Universe *universe = program->universe;
   Method *method = type_find_method(universe_helper_type(universe, type), name, -1);

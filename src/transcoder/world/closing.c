@@ -125,7 +125,8 @@ static void grow(World *world) {
     }
     world_follow_host_fields(world);
     FOR_EACH (function, world->functions) {
-      if (function->kind == FUNCTION_METHOD || call_sites_own(world, function)) continue;
+      bool is_fixed = function->kind == FUNCTION_INVOKE_ALL && function->blocks.count;
+      if (function->kind == FUNCTION_METHOD || is_fixed || call_sites_own(world, function)) continue;
       world_build_dispatcher(world, function);
       scan(world, function);
     }

@@ -166,16 +166,6 @@ static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruct
     dispatch_require_known(builder, id, dispatch_is_one_of(builder, id, world_objects_of(world, place)));
 }
 
-/* An array of enums is also one of their integers, and of other enums of that size. */
-static void add_tested_arrays(World *world, Type *wanted) {
-  if (wanted->element->kind != TYPE_CLASS) world_add_tested_type(world, type_array_box_of(wanted));
-  if (!type_is_integer(wanted->element)) return;
-  FOR_EACH (type, world->host->types) {
-    Type *array = type->is_enum ? type_array_of(type, wanted->rank) : NULL;
-    if (array && type_is_assignable(array, wanted)) world_add_tested_type(world, type_array_box_of(array));
-  }
-}
-
 static void return_if_null(Builder *builder, Instruction *object) {
   Block *otherwise = dispatch_open_case(builder, build_is_null(builder, object));
   build_return(builder, build_int32(builder, 0));
@@ -192,9 +182,9 @@ static void build_type_test(World *world, Builder *builder) {
   bool is_ours = is_in_library && !is_replacement;
   /* The host's objects of this very type need their id: a test for a sealed one takes every other id for a no. */
   Type *exact = type_is_box(wanted) ? wanted->element : wanted;
-  if (!is_in_library && exact->kind != TYPE_ARRAY && may_be_unknown(world, object->type))
+  if (!is_in_library && !type_needs_box(exact) && may_be_unknown(world, object->type))
     world_add_tested_type(world, exact);
-  if (exact->kind == TYPE_ARRAY && may_be_unknown(world, object->type)) add_tested_arrays(world, exact);
+  if (may_be_unknown(world, object->type)) boxes_add_tested(world, exact);
   TypeList types = world_objects_of(world, wanted);
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
@@ -306,6 +296,8 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
   case FUNCTION_FORMAT: build_format(world, &builder); break;
+  case FUNCTION_BOX: boxes_build_choice(world, &builder); break;
+  case FUNCTION_INVOKE_ALL: boxes_build_invocation(&builder); break;
   default: covariance_build_test(world, &builder);
   }
 }

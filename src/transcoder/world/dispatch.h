@@ -20,5 +20,13 @@ bool dispatch_is_speculative(const Instruction *call);
 
 /* covariance.c: the body of a FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 void covariance_build_test(World *world, Builder *builder);
+/* The run-time types that a reference of this type is known to have. */
+TypeList covariance_types_of(const World *world, Type *type);
+
+/* boxes.c: the bodies of a FUNCTION_BOX and a FUNCTION_INVOKE_ALL. */
+void boxes_build_choice(World *world, Builder *builder);
+void boxes_build_invocation(Builder *builder);
+/* Lists the boxes in which the host may pass what a test for this type accepts. */
+void boxes_add_tested(World *world, Type *wanted);
 
 #endif

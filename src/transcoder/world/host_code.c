@@ -111,7 +111,7 @@ static void add_dynamic_call(HostCode *host, const Scope *scope, const IlBody *b
 }
 
 static void add_array(HostCode *host, Type *array) {
-  if (array->kind == TYPE_ARRAY && type_is_nullable_reference(array->element) && host_code_can_use(array) &&
+  if (array->kind == TYPE_ARRAY && host_code_can_use(array) &&
       map_add_pair(host->universe->arena, &host->seen, array, NULL))
     LIST_PUSH(host->universe->arena, host->arrays, array);
 }

@@ -39,6 +39,8 @@ static void add_subclasses(World *world, Type *place) {
   FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
   TypeList products = factories_find_products(world->host, place);
   FOR_EACH (type, products) add_candidate(world, place, type);
+  FOR_EACH (array, world->host->arrays)
+    if (type_is(place, "System.Array")) add_candidate(world, place, type_array_box_of(array));
   /* A Circle[] is also a sequence of shapes. */
   if (place->arguments.count != 1 || !type_is_interface(place) || !place->assembly->is_library) return;
   FOR_EACH (array, world->host->arrays) {
@@ -129,7 +131,7 @@ static void add_delegates(World *world, Type *place) {
       if (!target_takes_object(function, program_delegate_call(program, made.type))) continue;
       Type *target = function->parameters.items[0]->type;
       world_add_host_place(world, target);
-      if (target->kind == TYPE_ARRAY) add_candidate(world, program->universe->object, type_array_box_of(target));
+      if (type_needs_box(target)) add_candidate(world, program->universe->object, type_reference_box_of(target));
       if (target->kind == TYPE_REFERENCE) add_candidate(world, program->universe->object, method->owner);
     }
   }
@@ -154,7 +156,7 @@ void world_add_host_place(World *world, Type *type) {
 /* The host's box gets the id that a kernel's has, so what it holds must cross like any other value of the host's. */
 static void add_made_boxes(World *world, Type *place) {
   FOR_EACH (object, world->objects) {
-    Type *held = type_is_box(object) ? object->element : type_boxed_array(object);
+    Type *held = type_is_box(object) ? object->element : type_boxed_reference(object);
     if (held && held->assembly != place->universe->kernel_library)
       add_candidate(world, place, type_is_box(object) ? held : object);
   }
@@ -181,7 +183,7 @@ void world_follow_host_fields(World *world) {
   FOR_EACH (type, world->delegate_types) add_delegates(world, type);
   FOR_EACH (type, program->host_types) {
     /* The runtime fills these in whether or not a kernel reads them. */
-    bool is_fixed = type_boxed_array(type) || type == program->universe->string;
+    bool is_fixed = type_boxed_reference(type) || type == program->universe->string;
     for (Type *owner = type; owner && type->kind == TYPE_CLASS; owner = type_base(owner)) {
       if (text_starts_with(owner->full_name, "System.Collections."))
         host_code_scan_constructors(world->host, owner, ".ctor");

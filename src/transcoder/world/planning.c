@@ -26,6 +26,7 @@
 #include "world/run_ahead.h"
 #include "world/serial_loops.h"
 #include "world/static_constructors.h"
+#include "world/unmanaged.h"
 
 static InstructionList loops_of(const Function *function) {
   InstructionList loops = {0};
@@ -169,6 +170,7 @@ static void plan_entry_point(EntryPoint *entry) {
   entry->traits = traits_of(entry);
   if (entry->block_variant && !entry_can_be_undone(scratch, entry)) entry->block_variant = 0;
   plan_lifetimes(scratch, entry, &use, loops);
+  unmanaged_report(scratch, entry, &use);
   report_hidden_loops(entry, &use);
   loop_facts_answer(entry->function, LOOP_FACT_FREES_HEAP, true);
   if (entry->mode == HYB_MODE_BLOCKS) {

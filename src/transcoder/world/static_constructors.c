@@ -67,14 +67,13 @@ static void list_constructor(EntryPoint *entry, Type *type, int use) {
   LIST_PUSH(program->arena, entry->statics, ((StaticUse){field, use}));
 }
 
-/* Leaves the fields of classes, and after them the statics of function pointers. */
+/* Leaves the fields of classes, and after them the statics of function pointers and types. */
 static void sort_statics(Arena *scratch, EntryPoint *entry) {
-  const Program *program = entry->function->program;
   LIST(StaticUse) pointers = {0};
   int count = 0;
   FOR_EACH (use, entry->statics) {
     if (!field_is_host_static(use.field)) entry->statics.items[count++] = use;
-    if (host_static_target(program, use.field)) LIST_PUSH(scratch, pointers, use);
+    if (field_is_host_static(use.field) && !text_equal(use.field->name, ".cctor")) LIST_PUSH(scratch, pointers, use);
   }
   FOR_EACH (use, pointers) entry->statics.items[count++] = use;
   entry->statics.count = count;

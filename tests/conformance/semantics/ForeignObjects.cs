@@ -1,6 +1,5 @@
 using System;
 using System.Numerics;
-using System.Runtime.CompilerServices;
 using System.Text;
 using Hybridizer.Runtime.CUDAImports;
 
@@ -27,7 +26,7 @@ public class ForeignObjects : Case
     {
         if (way == 0) results[0] = builder.Append('a').Length;
         if (way == 1) results[0] = value is StringBuilder ? 1 : 0;
-        if (way == 2) results[0] = RuntimeHelpers.GetHashCode(results);
+        if (way == 2) results[0] = ((object[])(way > 0 ? new[] { results } : value)).Length;
         if (way == 3) results[0] = ((int?)(way > 0 ? DayOfWeek.Friday : value)).GetValueOrDefault();
     }
 

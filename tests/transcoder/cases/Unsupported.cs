@@ -51,7 +51,7 @@ class Kernels
     static void Reflects(int[] a, Type given)
     {
         a[0] = typeof(Kernels).GetMethods().Length; // error HYB0104
-        a[1] = given.Name.Length; // error HYB0104
+        a[1] = given.GetFields().Length; // error HYB0104
     }
 
     [EntryPoint]
@@ -60,7 +60,7 @@ class Kernels
         a[0] = getpid(); // error HYB0106
         a[1] = text.ToUpper().Length; // error HYB0107
         a[2] = overlay.Whole; // error HYB0108
-        GC.KeepAlive(one + one); // error HYB0109
+        one.DynamicInvoke(); // error HYB0109
         a[3] = Ignored() + IgnoredElsewhere(); // error HYB0110
         var pointer = (delegate* unmanaged<int>)a[4];
         a[5] = pointer(); // error HYB0108

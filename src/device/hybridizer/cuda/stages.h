@@ -190,7 +190,7 @@ HYB_INLINE bool block_is_whole() {
 struct ParkedHeap {
   Arena arena, spared;
 };
-static_assert(sizeof(ParkedHeap) == HYB_PARKED_HEAP_BYTES);
+static_assert(sizeof(ParkedHeap) <= HYB_PARKED_HEAP_BYTES);
 
 HYB_INLINE ParkedHeap &parked_heap(const Thread &thread) {
   return static_cast<ParkedHeap *>(thread.launch->parked_heaps)[blockIdx.x * blockDim.x + threadIdx.x];
