@@ -33,7 +33,7 @@ static class Atomics
 
     [Native("exchange_references")] static extern T SwapReferences<T>(ref T location, T value);
     [Native("compare_exchange_references")] static extern T SwapReferencesIf<T>(ref T location, T value, T expected);
-    [Native("never")] static extern bool Never();
+    [Native("never")] internal static extern bool Never();
 
     // The analyses follow references only through loads and stores, so those stand beside the intrinsics, and never run.
     internal static T ExchangeReferences<T>(ref T location, T value) =>

@@ -17,8 +17,9 @@ static class Loops
     internal static int Limit(ParallelOptions options)
     {
         ArgumentNullException.ThrowIfNull(options);
-        if (options.CancellationToken.CanBeCanceled)
-            throw new NotSupportedException("A loop in a kernel cannot take a CancellationToken.");
+        // As a poll, so that the launch throws if the host cancels it meanwhile.
+        do options.CancellationToken.ThrowIfCancellationRequested();
+        while (options.CancellationToken.CanBeCanceled && Atomics.Never());
         if (options.TaskScheduler is { } scheduler && scheduler != TaskScheduler.Default)
             throw new NotSupportedException("A loop in a kernel cannot take a TaskScheduler.");
         return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;

@@ -15,7 +15,7 @@ static class Threads
     const int LongWait = 1024;
 
     [Native("pause")] internal static extern void Pause(int round);
-    [Native("nanoseconds")] internal static extern long Nanoseconds();
+    [Native("read_clock")] internal static extern long Nanoseconds();
     [Native("serial_number")] internal static extern long SerialNumber();
     [Native("own_copy")] internal static extern ref T OwnCopy<T>(ref T original, int version);
 

@@ -112,7 +112,9 @@ template <class T> HYB_INLINE T load_relaxed(const T *address) {
 #ifdef __CUDACC__
   return *static_cast<const volatile T *>(address);
 #else
-  return __atomic_load_n(address, __ATOMIC_RELAXED);
+  T value;
+  __atomic_load(address, &value, __ATOMIC_RELAXED);
+  return value;
 #endif
 }
 

@@ -29,7 +29,7 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
   return int32_t(token | 0x80000000U);
 }
 
-HYB_INLINE int64_t nanoseconds() {
+HYB_INLINE int64_t read_clock() {
 #ifdef __CUDACC__
   return int64_t(machinery::nanoseconds());
 #else
@@ -79,46 +79,46 @@ HYB_INLINE void pause(Thread &thread, int32_t round, int32_t position) {
 namespace machinery {
 
 // A thread's own copy of the variable at `original`. The value follows.
-struct alignas(16) Cell {
-  Cell *next;
+struct alignas(16) OwnCopy {
+  OwnCopy *next;
   const void *original;
   int32_t version;
 };
 
-struct alignas(16) Entry {
+struct alignas(16) TrieEntry {
   uint64_t key;
   uintptr_t children[4];
   uint32_t next_ticket, serving; // they are equal while the lock is free
   int32_t owner;                 // its token, or 0
   uint32_t depth;                // how often the owner has entered again
   uint32_t group_end;            // on a GPU, the ticket after those of the owner's warp
-  Cell *cells;                   // in the entry of a thread
+  OwnCopy *copies;                   // in the entry of a thread
 };
 
 // Null if the heap is full. It takes values only, so that the caller's Thread can stay in registers.
-HYB_NOINLINE inline Entry *find_entry(const Launch *launch, uintptr_t *place, uint64_t key) {
+HYB_NOINLINE inline TrieEntry *find_entry(const Launch *launch, uintptr_t *place, uint64_t key) {
   constexpr uintptr_t being_made = 1;
   // Different keys have different products, so a path ends after 32 steps at most.
   for (uint64_t path = key * 0x9E3779B97F4A7C15U;; path <<= 2) {
     uintptr_t found = load_relaxed(place);
     while (found <= being_made) {
       if (found == 0 && atomic_compare_exchange<relaxed>(place, being_made, found) == 0) {
-        auto *made = static_cast<Entry *>(take_heap(launch, sizeof(Entry)));
+        auto *made = static_cast<TrieEntry *>(take_heap(launch, sizeof(TrieEntry)));
         if (made != nullptr) *made = {key};
         store_volatile(place, reinterpret_cast<uintptr_t>(made));
         return made;
       }
       found = load_relaxed(place);
     }
-    auto *entry = reinterpret_cast<Entry *>(found);
+    auto *entry = reinterpret_cast<TrieEntry *>(found);
     if (load_relaxed(&entry->key) == key) return entry;
     place = &entry->children[path >> 62];
   }
 }
 
-HYB_INLINE Entry &entry_of(Thread &thread, uint64_t key, int32_t position) {
-  Entry *entry = find_entry(thread.launch, &context(thread).state->entries, key);
-  if (entry == nullptr) fault(thread, HYB_FAULT_HEAP, position, sizeof(Entry));
+HYB_INLINE TrieEntry &entry_of(Thread &thread, uint64_t key, int32_t position) {
+  TrieEntry *entry = find_entry(thread.launch, &context(thread).state->entries, key);
+  if (entry == nullptr) fault(thread, HYB_FAULT_HEAP, position, sizeof(TrieEntry));
   return *entry;
 }
 
@@ -127,22 +127,22 @@ HYB_INLINE uint64_t own_key(const Thread &thread, uint32_t number) {
   return uint64_t(thread_token(thread)) << 32 | number;
 }
 
-HYB_INLINE Entry &lock_at(int64_t handle) {
-  return *reinterpret_cast<Entry *>(handle);
+HYB_INLINE TrieEntry &lock_at(int64_t handle) {
+  return *reinterpret_cast<TrieEntry *>(handle);
 }
 
-HYB_INLINE bool enter_again(const Thread &thread, Entry &lock) {
+HYB_INLINE bool enter_again(const Thread &thread, TrieEntry &lock) {
   if (load_relaxed(&lock.owner) != thread_token(thread)) return false;
   lock.depth++;
   return true;
 }
 
-HYB_INLINE void become_owner(const Thread &thread, Entry &lock, uint32_t group_end) {
+HYB_INLINE void become_owner(const Thread &thread, TrieEntry &lock, uint32_t group_end) {
   store_relaxed(&lock.owner, thread_token(thread));
   lock.group_end = group_end;
 }
 
-HYB_INLINE bool enter_if_free(const Thread &thread, Entry &lock) {
+HYB_INLINE bool enter_if_free(const Thread &thread, TrieEntry &lock) {
   const uint32_t ticket = load_relaxed(&lock.serving);
   if (load_relaxed(&lock.next_ticket) != ticket ||
       atomic_compare_exchange<ordered>(&lock.next_ticket, ticket + 1, ticket) != ticket)
@@ -153,7 +153,7 @@ HYB_INLINE bool enter_if_free(const Thread &thread, Entry &lock) {
 
 #ifdef __CUDACC__
 // A thread sleeps for as long as those ahead of it need at least, which leaves the memory system to the owner.
-template <bool is_in_warp> HYB_INLINE void await_ticket(Thread &thread, Entry &lock, uint32_t ticket, int32_t position) {
+template <bool is_in_warp> HYB_INLINE void await_ticket(Thread &thread, TrieEntry &lock, uint32_t ticket, int32_t position) {
   constexpr uint32_t nanoseconds_each = 64, most_ahead = 16384;
   uint32_t serving, before = ticket;
   for (int32_t stalls = 0;; before = serving) {
@@ -192,7 +192,7 @@ HYB_INLINE bool holds_lock(const Thread &thread, int64_t handle) {
 }
 
 HYB_INLINE bool try_lock(const Thread &thread, int64_t handle) {
-  machinery::Entry &lock = machinery::lock_at(handle);
+  machinery::TrieEntry &lock = machinery::lock_at(handle);
   return machinery::enter_again(thread, lock) || machinery::enter_if_free(thread, lock);
 }
 
@@ -200,7 +200,7 @@ HYB_INLINE bool try_lock(const Thread &thread, int64_t handle) {
 // follow each other, and hand the lock on within their multiprocessor. A CPU takes whoever is running.
 HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
   using namespace machinery;
-  Entry &lock = lock_at(handle);
+  TrieEntry &lock = lock_at(handle);
   if (enter_again(thread, lock)) return;
 #ifdef __CUDACC__
   const uint32_t group = __match_any_sync(__activemask(), handle), size = __popc(group);
@@ -224,9 +224,24 @@ HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
 #endif
 }
 
+// For a section that does nothing unless `term` beats a number. Most threads see that it does not, and need no lock.
+// `Wins` has the bits 1, 2, 4 and 8 for a term that is less, equal, greater and unordered.
+template <int Wins, class T>
+HYB_INLINE T enter_to_replace(Thread &thread, T *best, std::common_type_t<T> term, int64_t handle, int32_t position) {
+  using namespace machinery;
+  if (enter_again(thread, lock_at(handle))) return *best;
+  for (int32_t round = 0;; round += round < patient_rounds) {
+    const T seen = load_relaxed(best);
+    if ((Wins & (term < seen ? 1 : term == seen ? 2 : term > seen ? 4 : 8)) == 0) return seen;
+    if (enter_if_free(thread, lock_at(handle))) return *best;
+    end_if_forsaken(thread, round, position);
+    pause(thread, round < 10 ? round : 10, position);
+  }
+}
+
 // False if the thread does not hold it.
 HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
-  machinery::Entry &lock = machinery::lock_at(handle);
+  machinery::TrieEntry &lock = machinery::lock_at(handle);
 #ifdef __CUDACC__
   // No other thread stores this one's token, so the cache may answer.
   if (lock.owner != thread_token(thread)) return false;
@@ -252,12 +267,12 @@ HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
 
 namespace machinery {
 
-HYB_NOINLINE inline Cell *add_cell(const Launch *launch, Cell **cells, const void *original, uint64_t size) {
-  auto *cell = static_cast<Cell *>(take_heap(launch, sizeof(Cell) + size));
-  if (cell == nullptr) return nullptr;
-  *cell = {*cells, original, 0};
-  clear(reinterpret_cast<uint8_t *>(cell + 1), size);
-  return *cells = cell;
+HYB_NOINLINE inline OwnCopy *add_copy(const Launch *launch, OwnCopy **copies, const void *original, uint64_t size) {
+  auto *copy = static_cast<OwnCopy *>(take_heap(launch, sizeof(OwnCopy) + size));
+  if (copy == nullptr) return nullptr;
+  *copy = {*copies, original, 0};
+  clear(reinterpret_cast<uint8_t *>(copy + 1), size);
+  return *copies = copy;
 }
 
 } // namespace machinery
@@ -266,16 +281,16 @@ HYB_NOINLINE inline Cell *add_cell(const Launch *launch, Cell **cells, const voi
 template <class T> HYB_INLINE T *own_copy(Thread &thread, T *original, int32_t version, int32_t position) {
   using namespace machinery;
   constexpr uint64_t size = (sizeof(T) + 15) & ~uint64_t{15};
-  if (thread.cells == nullptr) thread.cells = &entry_of(thread, own_key(thread, UINT32_MAX), position).cells;
-  Cell *cell = *thread.cells;
-  while (cell != nullptr && cell->original != original) cell = cell->next;
-  if (cell == nullptr) cell = add_cell(thread.launch, thread.cells, original, size);
-  if (cell == nullptr) fault(thread, HYB_FAULT_HEAP, position, size);
-  if (cell->version != version) {
-    cell->version = version;
-    clear(reinterpret_cast<uint8_t *>(cell + 1), size);
+  if (thread.copies == nullptr) thread.copies = &entry_of(thread, own_key(thread, UINT32_MAX), position).copies;
+  OwnCopy *copy = *thread.copies;
+  while (copy != nullptr && copy->original != original) copy = copy->next;
+  if (copy == nullptr) copy = add_copy(thread.launch, thread.copies, original, size);
+  if (copy == nullptr) fault(thread, HYB_FAULT_HEAP, position, size);
+  if (copy->version != version) {
+    copy->version = version;
+    clear(reinterpret_cast<uint8_t *>(copy + 1), size);
   }
-  return reinterpret_cast<T *>(cell + 1);
+  return reinterpret_cast<T *>(copy + 1);
 }
 
 } // namespace hyb

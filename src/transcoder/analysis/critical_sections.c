@@ -139,9 +139,48 @@ static bool find_updates(Arena *arena, CriticalSection *section) {
   return true;
 }
 
+/* The way from here is straight, and does nothing before it leaves the lock. */
+static bool only_leaves(const Block *block) {
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    if (instruction_is_intrinsic(instruction, INTRINSIC_EXIT_LOCK)) return true;
+    if (instruction_effects(instruction)) return false;
+  }
+  return block->last->op == OP_JUMP && SUCCESSOR(block, 0)->index > block->index && only_leaves(SUCCESSOR(block, 0));
+}
+
+static bool may_be_assigned(const CriticalSection *section, Instruction *load) {
+  if (load->op != OP_LOAD || load->users.count != 1 || !instruction_dominates(section->enter, load)) return false;
+  FOR_EACH (store, section->stores)
+    if (are_alike(OPERAND(store, 0), OPERAND(load, 0), 0)) return true;
+  return false;
+}
+
+static void find_search(CriticalSection *section) {
+  Instruction *branch = section->enter->next;
+  while (!instruction_is_terminator(branch) && (branch->op == OP_LOAD || !(instruction_effects(branch) & ~PLAIN_EFFECTS)))
+    branch = branch->next;
+  Instruction *test = branch->op == OP_BRANCH ? OPERAND(branch, 0) : NULL;
+  if (!test || !instruction_is_ordering(test) || !type_is_scalar(OPERAND(test, 0)->type)) return;
+  int side = may_be_assigned(section, OPERAND(test, 1));
+  section->acts_if = only_leaves(SUCCESSOR(branch->block, 1));
+  if (may_be_assigned(section, OPERAND(test, side)) && only_leaves(SUCCESSOR(branch->block, section->acts_if)) &&
+      OPERAND(test, 0)->type == OPERAND(test, 1)->type)
+    section->search = (Update){.load = OPERAND(test, side), .term = OPERAND(test, !side), .test = test};
+}
+
+static void find_stores(Arena *arena, CriticalSection *section) {
+  FOR_EACH (instruction, section->body) {
+    if (!(instruction_effects(instruction) & EFFECT_WRITES) || instruction_is_private_access(instruction)) continue;
+    if (instruction->op == OP_STORE) LIST_PUSH(arena, section->stores, instruction);
+    section->has_hidden_stores |= instruction->op != OP_STORE;
+  }
+}
+
 CriticalSection critical_section_at(Arena *arena, Instruction *enter) {
   CriticalSection section = {.enter = enter, .is_closed = true};
   collect(arena, &section);
   section.only_updates = section.is_closed && find_updates(arena, &section);
+  find_stores(arena, &section);
+  if (section.is_closed) find_search(&section);
   return section;
 }

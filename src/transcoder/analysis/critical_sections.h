@@ -25,6 +25,11 @@ typedef struct {
   bool only_updates;
   LIST(Update) updates;
   InstructionList loads; /* the others, of memory that may be shared */
+  /* If it is closed, and starts with `if (term < best)` around all else: the comparison and the load of `best`. */
+  Update search;
+  bool acts_if; /* that is the comparison's result */
+  InstructionList stores;
+  bool has_hidden_stores;
 } CriticalSection;
 
 /* `enter` is an INTRINSIC_ENTER_LOCK. Needs the function's users and dominators. */

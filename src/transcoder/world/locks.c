@@ -14,12 +14,13 @@
 enum { MOST_ACCESSES = 2000 };
 
 typedef struct {
-  Instruction *first, *second; /* loads or stores of elements */
+  Instruction *first, *second; /* loads of elements */
 } ArrayPair;
 
 typedef struct {
   CriticalSection code;
   bool stays;
+  bool always_enters; /* or else it is a search that may look first */
   LIST(ArrayPair) pairs; /* whose arrays must differ */
 } Section;
 
@@ -34,8 +35,8 @@ typedef struct {
 /* What runs at the same time: one parallel loop, the code between loops, or all of a block kernel. */
 typedef struct {
   LIST(Section *) sections;
-  LIST(GuardedAccess) accesses;
-  bool needs_locks;
+  LIST(GuardedAccess) accesses, stores, searches;
+  bool needs_locks, has_hidden_stores;
 } Phase;
 
 typedef struct {
@@ -63,11 +64,12 @@ static bool is_lock_operation(const Instruction *instruction) {
 static void find_sections(Locks *locks, Function *function) {
   FOR_EACH_IN_FUNCTION (enter, function) {
     if (!instruction_is_intrinsic(enter, INTRINSIC_ENTER_LOCK)) continue;
-    function_find_dominators(function);
+    function_find_loops(function);
     function_find_users(function);
     Section *section = NEW(locks->arena, Section);
     section->code = critical_section_at(locks->arena, enter);
     section->stays = !section->code.only_updates;
+    section->always_enters = !section->code.search.test;
     LIST_PUSH(locks->arena, locks->sections, section);
     *map_place_pair(locks->arena, &locks->sections_by_instruction, enter, NULL) = section;
     FOR_EACH (exit, section->code.exits) *map_place_pair(locks->arena, &locks->sections_by_instruction, exit, NULL) = section;
@@ -87,10 +89,14 @@ static void add_to_phase(LockSurvey *survey, const Frame *frame, const Instructi
   Phase *phase = phase_of(survey, frame);
   Section *section = map_get_pair(&survey->locks->sections_by_instruction, operation, NULL);
   phase->needs_locks |= !section || section->stays;
+  phase->has_hidden_stores |= !section || !section->code.is_closed || section->code.has_hidden_stores;
   if (!section || section->code.enter != operation) return;
+  FOR_EACH (store, section->code.stores) LIST_PUSH(arena, phase->stores, ((GuardedAccess){section, frame, store, 0, 0}));
+  if (section->code.search.test)
+    LIST_PUSH(arena, phase->searches, ((GuardedAccess){section, frame, section->code.search.load, 0, 0}));
   LIST_PUSH(arena, phase->sections, section);
   FOR_EACH (update, section->code.updates)
-    LIST_PUSH(arena, phase->accesses, ((GuardedAccess){section, frame, update.store, update.operation, update.test}));
+    LIST_PUSH(arena, phase->accesses, ((GuardedAccess){section, frame, update.load, update.operation, update.test}));
   FOR_EACH (load, section->code.loads) LIST_PUSH(arena, phase->accesses, ((GuardedAccess){section, frame, load, 0, 0}));
 }
 
@@ -186,7 +192,7 @@ static Instruction *meeting_point(ArrayPair pair) {
 static bool can_interleave(Arena *arena, const GuardedAccess *first, const GuardedAccess *second) {
   bool commutes = first->operation == second->operation &&
                   (!first->operation || (first->is_compared == second->is_compared &&
-                                         OPERAND(first->instruction, 1)->type == OPERAND(second->instruction, 1)->type));
+                                         first->instruction->type == second->instruction->type));
   bool is_on_host = true;
   if (commutes || are_other_members(first->instruction, second->instruction) ||
       !share_a_place(first, second, &is_on_host))
@@ -202,7 +208,28 @@ static bool can_interleave(Arena *arena, const GuardedAccess *first, const Guard
   return true;
 }
 
+static bool may_meet(const GuardedAccess *first, const GuardedAccess *second) {
+  return !are_other_members(first->instruction, second->instruction) && share_a_place(first, second, &(bool){true});
+}
+
+/* Each section stores the number once at most, so no thread can see a value that was only on the way to another. Of the
+ * loads ahead of the comparison, only that one may be out of date. */
+static bool can_look_first(Arena *arena, const Phase *phase, const GuardedAccess *search) {
+  const CriticalSection *code = &search->section->code;
+  Map storing = {0};
+  FOR_EACH (store, phase->stores) {
+    bool repeats = store.instruction->block->loop != store.section->code.enter->block->loop;
+    if (may_meet(search, &store) && (repeats || !map_add_pair(arena, &storing, store.section, store.frame))) return false;
+    for (Instruction *load = code->enter; load != code->search.test; load = load->next) {
+      GuardedAccess read = {search->section, search->frame, load, 0, 0};
+      if (load->op == OP_LOAD && load != search->instruction && may_meet(&read, &store)) return false;
+    }
+  }
+  return !phase->has_hidden_stores;
+}
+
 static void examine(Arena *arena, Phase *phase) {
+  FOR_EACH (search, phase->searches) search.section->always_enters |= !can_look_first(arena, phase, &search);
   phase->needs_locks |= phase->accesses.count > MOST_ACCESSES;
   for (int i = 0; i < phase->accesses.count; i++) {
     for (int j = 0; j < i && !phase->needs_locks; j++)
@@ -233,8 +260,7 @@ static void require_other_arrays(Builder builder, ArrayPair pair) {
   Block *rest = build_split(&builder), *refusal = block_new(builder.function);
   build_branch(&builder, is_same, refusal, rest);
   builder.block = refusal;
-  build_throw(&builder, "System.NotSupportedException",
-              "This lock became atomic operations, which need the arrays that it uses to be different ones.");
+  build_refusal(&builder, "This lock became atomic operations, which need the arrays that it uses to be different ones.");
 }
 
 static IntrinsicId intrinsic_for(const Update *update) {
@@ -258,17 +284,36 @@ static void make_atomic(const Update *update) {
   instruction_remove(update->store);
 }
 
-static void remove_lock(const Section *section) {
+static void update_atomically(const Section *section) {
   Instruction **points = NEW_ARRAY(section->code.enter->block->function->arena, Instruction *, section->pairs.count);
   function_find_dominators(section->code.enter->block->function);
   FOR_EACH (pair, section->pairs) points[pair_index] = meeting_point(pair);
   FOR_EACH (pair, section->pairs) require_other_arrays(builder_before(points[pair_index]), pair);
   FOR_EACH (update, section->code.updates) make_atomic(&update);
-  FOR_EACH (exit, section->code.exits) {
+}
+
+static void remove_lock(const CriticalSection *code) {
+  FOR_EACH (exit, code->exits) {
     Builder builder = builder_before(exit);
     instruction_replace(exit, build_constant(&builder, exit->type, true));
   }
-  instruction_remove(section->code.enter);
+  instruction_remove(code->enter);
+}
+
+/* An exit of a lock that the thread has not entered does nothing. */
+static void look_first(const CriticalSection *code) {
+  enum { LESS = 1, EQUAL = 2, GREATER = 4, ANY_WAY = 15 };
+  const Update *search = &code->search;
+  Opcode op = OPERAND(search->test, 0) == search->term ? search->test->op : opcode_mirrored(search->test->op);
+  int holds = (op == OP_LESS || op == OP_LESS_EQUAL ? LESS : GREATER) | (op == OP_LESS || op == OP_GREATER ? 0 : EQUAL);
+  Builder builder = builder_before(search->test);
+  Instruction *wins = build_int32(&builder, code->acts_if ? holds : ANY_WAY & ~holds);
+  instruction_replace(search->load, build_intrinsic(&builder, INTRINSIC_ENTER_TO_REPLACE, search->load->type,
+                                                    OPERANDS(OPERAND(search->load, 0), search->term, OPERAND(code->enter, 0), wins)));
+  FOR_EACH (exit, code->exits) {
+    builder = builder_before(exit);
+    build_intrinsic(&builder, INTRINSIC_EXIT_LOCK, exit->type, OPERANDS(OPERAND(exit, 0)));
+  }
 }
 
 static void tidy(Function *function) {
@@ -294,9 +339,13 @@ void locks_plan(Program *program) {
   FunctionList changed = {0};
   FOR_EACH (section, locks.sections) {
     Function *function = section->code.enter->block->function;
-    if (section->stays) continue;
+    if (section->stays && section->always_enters) continue;
     if (!changed.count || LIST_LAST(changed) != function) LIST_PUSH(program->arena, changed, function);
-    remove_lock(section);
+    if (section->stays)
+      look_first(&section->code);
+    else
+      update_atomically(section);
+    remove_lock(&section->code);
   }
   arena_close_scratch(locks.arena);
   if (!changed.count) return;

@@ -6,6 +6,8 @@
  *
  *   lock (gate) { sum += x; count++; }   ->   atomic_add(&sum, x); atomic_add(&count, 1);
  *
+ * A section that stays, and starts `if (d < best)`, compares while it waits, and leaves without the lock once it has lost.
+ *
  * Limits: one other section in the loop keeps all its locks, also in the other kernels that reach them. Two arrays of the
  * host's in one section are taken to differ, and the launch throws if they do not. */
 #ifndef HYBRIDIZER_WORLD_LOCKS_H
