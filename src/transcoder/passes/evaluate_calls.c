@@ -6,7 +6,7 @@
 #include "types/types.h"
 
 /* A query may have several iterators of one class, whose MoveNext then calls itself. */
-enum { MOST_CALLEE_SIZE = 600, MOST_REPEATS = 5, MOST_DEPTH = 48 };
+enum { MOST_CALLEE_SIZE = 600, MOST_REPEATS = 8, MOST_DEPTH = 48 };
 
 typedef struct {
   Function *callee;

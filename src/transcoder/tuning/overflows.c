@@ -11,6 +11,8 @@
 #include "tuning/flatten.h"
 #include "types/types.h"
 
+enum { MOST_SPECULATED = 8 };
+
 static bool only_feeds_sums(Nest *nest, const Loop *loop, const Instruction *value, Map *seen) {
   if (!map_add_pair(nest->arena, seen, value, NULL)) return true;
   FOR_EACH (user, value->users) {
@@ -39,12 +41,34 @@ static InstructionList find_sums(Nest *nest, const Loop *loop) {
   return sums;
 }
 
+/* if (c) s = checked(s + x);   ->   s = checked(s + (c ? x : 0)); */
+static void add_always(Instruction *sum) {
+  Block *arm = sum->block, *fork = arm->predecessors.items[0];
+  if (arm->predecessors.count != 1 || arm->last->op != OP_JUMP || fork->last->op != OP_BRANCH) return;
+  Block *join = SUCCESSOR(arm, 0);
+  int skips = block_predecessor_index(join, fork), size = 0;
+  Instruction *phi = sum->users.count == 1 ? sum->users.items[0] : NULL;
+  if (skips < 0 || !phi || phi->op != OP_PHI || phi->block != join || OPERAND(phi, skips) != OPERAND(sum, 0)) return;
+  for (const Instruction *step = arm->first; step != sum; step = step->next)
+    if (!opcode_is(step->op, CLASS_COMPUTATION & ~CLASS_DIVISION) || step->flags || ++size > MOST_SPECULATED) return;
+  for (Instruction *step = NULL; step != sum;) {
+    instruction_remove(step = arm->first);
+    instruction_insert(step, fork, fork->last);
+  }
+  Builder builder = builder_before(sum);
+  Instruction *term = OPERAND(sum, 1), *zero = build_constant(&builder, sum->type, 0);
+  bool is_if_true = SUCCESSOR(fork, 0) == arm;
+  OPERAND(sum, 1) = build_select(&builder, OPERAND(fork->last, 0), is_if_true ? term : zero, is_if_true ? zero : term);
+  OPERAND(phi, skips) = sum;
+}
+
 static void defer(const Loop *loop, InstructionList sums) {
   Type *type = sums.items[0]->type;
   Builder builder = builder_before(loop->entering->last);
   Instruction *signs = build_slot(&builder, type, "overflows"), *zero = build_constant(&builder, type, 0);
   build_store(&builder, signs, zero);
   FOR_EACH (sum, sums) {
+    add_always(sum);
     builder = builder_before(sum);
     Instruction *wrapped = build(&builder, OP_ADD, type, OPERAND(sum, 0), OPERAND(sum, 1));
     Instruction *sign = build(&builder, OP_AND, type, build(&builder, OP_XOR, type, OPERAND(sum, 0), wrapped),
