@@ -17,10 +17,17 @@
 
 enum { MOST_ARRAY_BYTES = 2048, MOST_STACKALLOC_BYTES = 8192 };
 
+/* check_layouts has to see a step from a number in one of the user's classes. */
+static bool may_step_out(const Instruction *address) {
+  const Field *field = address->field;
+  return field->token && !field->owner->assembly->is_library && !type_is_closure(field->owner) &&
+         field->type->kind != TYPE_STRUCT && usage_of(address) & USAGE_STEPS;
+}
+
 /* A box may be read as its twin, whose field is another. */
 static bool is_lone_field(const Instruction *address, Type *type) {
   return address->op == OP_FIELD && type_derives_from(type, address->field->owner) &&
-         !(usage_of(address) & USAGE_ESCAPES) && !field_run_from(address).count;
+         !(usage_of(address) & USAGE_ESCAPES) && !field_run_from(address).count && !may_step_out(address);
 }
 
 static bool has_only_field_uses(const Instruction *object, Type *type) {
