@@ -54,7 +54,8 @@ static class IntegerSorts
                 (start, end) = isFirstShorter ? (start, middle) : (middle, end);
             }
             // Only bad pivots leave a long run, which gets Shell's sort.
-            for (int gap = (end - start) / 3; gap > MostInserted / 4; gap = gap / 9 * 4 + 1) Insert(keys[start..end], gap);
+            for (int gap = (end - start) / 3; gap > MostInserted / 4; gap = gap / 9 * 4 + 1)
+                Insert(keys[start..end], gap);
         }
     }
 

@@ -68,12 +68,11 @@ static Block *copy_block(Block *block) {
   return copy;
 }
 
-bool duplicate_for_entries(BlockList blocks, const bool *cycle) {
+bool duplicate_for_entries(Function *function, BlockList blocks, const bool *cycle) {
   FOR_EACH (block, blocks) {
     FOR_EACH_INSTRUCTION (instruction, block)
       if (instruction_must_be_unique(instruction)) return false;
   }
-  Function *function = blocks.items[0]->function;
   function_demote_values(function);
   FOR_EACH_BLOCK (block, function) block->scratch = block;
   FOR_EACH (block, blocks) block->scratch = copy_block(block);
@@ -97,7 +96,7 @@ static void mark_reached(Block *block, const Block *header, bool is_backwards, b
 }
 
 static bool split_cycle(Block *header) {
-  const Function *function = header->function;
+  Function *function = header->function;
   bool *is_after = NEW_ARRAY(function->body_arena, bool, function->blocks.count);
   bool *cycle = NEW_ARRAY(function->body_arena, bool, function->blocks.count);
   FOR_EACH (successor, header->successors) mark_reached(successor, header, false, is_after);
@@ -108,7 +107,7 @@ static bool split_cycle(Block *header) {
     if (cycle[block_index]) LIST_PUSH(function->body_arena, blocks, block);
   }
   cycle[header->index] = true;
-  return duplicate_for_entries(blocks, cycle);
+  return duplicate_for_entries(function, blocks, cycle);
 }
 
 bool split_irreducible_cycle(Function *function) {

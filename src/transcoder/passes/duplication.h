@@ -11,7 +11,7 @@ void function_demote_values(Function *function);
 void block_retarget(Block *from, Block *old, Block *target);
 /* The edges into these blocks from any block outside `cycle` go to a copy of them instead. False if they hold something
  * that must stay unique. `cycle` has a flag for each block's index. */
-bool duplicate_for_entries(BlockList blocks, const bool *cycle);
+bool duplicate_for_entries(Function *function, BlockList blocks, const bool *cycle);
 /* Node splitting: gives one cycle with several entries a single one. False if there is none, or it cannot. */
 bool split_irreducible_cycle(Function *function);
 /* Threads must meet at one barrier, and storage that two copies give would need a phi. */

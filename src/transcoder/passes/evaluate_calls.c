@@ -57,8 +57,8 @@ static void resolve_virtual_call(Path *path, Call *call) {
 }
 
 static Call resolve(Path *path, const Instruction *source) {
-  Call call = {source->callee, {0}};
-  FOR_EACH (operand, source->operands) LIST_PUSH(path->evaluator->now.arena, call.arguments, path_value(path, operand));
+  Call call = {source->callee, path_new_list(path, source->operands.count)};
+  FOR_EACH (operand, source->operands) call.arguments.items[operand_index] = path_value(path, operand);
   if (source->op == OP_BOX_ARRAY) call.callee = program_array_boxer(path->builder.program, OPERAND(source, 0)->type);
   if (call.callee->kind == FUNCTION_INVOKE && call.arguments.items[0]->kind == VALUE_DELEGATE) resolve_delegate(&call);
   if (call.callee->kind == FUNCTION_VIRTUAL) resolve_virtual_call(path, &call);
@@ -130,7 +130,7 @@ static void clear_slots(Path *path) {
 static void enter(Path *path, const Instruction *source, Call call) {
   Evaluator *evaluator = path->evaluator;
   Frame *frame = path->frame = evaluator_frame(evaluator, path->frame, source, call.callee);
-  Site *site = frame->site;
+  Site *site = evaluator_site(evaluator, frame->caller, source);
   if (!site->round) LIST_PUSH(evaluator->lasting, evaluator->calls, site);
   if (site->round != evaluator->round) site->cost = 0;
   site->round = evaluator->round;

@@ -13,17 +13,18 @@ typedef enum {
   VALUE_RECORD,   /* a struct, or the contents of an object, with a part for each field */
 } ValueKind;
 
+typedef struct Value Value;
+typedef LIST(Value *) ValueList;
+
 /* Only merges.c changes a value once it is made. */
-typedef struct Value {
+struct Value {
   ValueKind kind;
   Type *type;
   Instruction *residual;
   Function *callee; /* of a delegate */
   int index;        /* of an object: its number in the path */
-  LIST(struct Value *) parts;
-} Value;
-
-typedef LIST(Value *) ValueList;
+  ValueList parts;
+};
 
 /* An allocation, slot or call, as one chain of calls comes to it. What rounds learn about it lasts. */
 typedef struct {
@@ -128,7 +129,7 @@ void path_join(Path *path, const Instruction *next, bool is_decided);
 
 /* evaluate_calls.c */
 Frame *evaluator_frame(Evaluator *evaluator, Frame *caller, const Instruction *call, const Function *function);
-void evaluate_call(Path *path, const Instruction *call);
+void evaluate_call(Path *path, const Instruction *source);
 void evaluate_return(Path *path, const Instruction *exit);
 /* To one that would be on the heap, not to a slot. */
 bool path_leads_to_object(const Path *path, const Value *value);
@@ -143,6 +144,7 @@ bool type_holds_objects(Type *type);
 /* Whether it is such a struct or a span. Their slots are virtual, and their fields are kept apart at merges. */
 bool type_is_followed(Type *type);
 FieldList evaluator_fields(Evaluator *evaluator, Type *type);
+ValueList path_new_list(Path *path, int count);
 Value *value_new(Path *path, ValueKind kind, Type *type, Value *part);
 Value *value_of_residual(Path *path, Instruction *residual);
 /* Whether it leads to a virtual object or slot, or to a known delegate. */

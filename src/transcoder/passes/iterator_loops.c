@@ -34,12 +34,6 @@ static Offset offset_of(Instruction *value) {
   return (Offset){inner.base, (int32_t)(inner.offset + (value->op == OP_ADD ? step : -step))};
 }
 
-static Instruction *first_after_phis(const Block *block) {
-  Instruction *first = block->first;
-  while (first->op == OP_PHI) first = first->next;
-  return first;
-}
-
 static Instruction *start_of(const Loop *loop, const Instruction *phi) {
   return OPERAND(phi, block_predecessor_index(loop->header, loop->entering));
 }
@@ -74,7 +68,7 @@ static bool join_offsets(Function *function) {
 
 /* Each variable of the inner loop goes on from where the outer one has kept it. */
 static bool only_resumes(const Loop *outer, const Loop *inner) {
-  for (const Instruction *step = first_after_phis(outer->header); step->op != OP_JUMP; step = step->next)
+  for (const Instruction *step = block_first_after_phis(outer->header); step->op != OP_JUMP; step = step->next)
     if (!opcode_is(step->op, CLASS_COMPUTATION | CLASS_PART)) return false;
   for (const Instruction *phi = inner->header->first; phi->op == OP_PHI; phi = phi->next) {
     const Instruction *kept = offset_of(start_of(inner, phi)).base;
@@ -90,7 +84,7 @@ static bool merge_with_inner_loop(Arena *arena, const Loop *outer) {
   if (!inner || inner->entering != header || header->last->op != OP_JUMP || !only_resumes(outer, inner)) return false;
   bool *cycle = NEW_ARRAY(arena, bool, header->function->blocks.count);
   FOR_EACH (block, outer->blocks) cycle[block->index] = true;
-  return duplicate_for_entries((BlockList){&header, 1, 1}, cycle);
+  return duplicate_for_entries(header->function, (BlockList){&header, 1, 1}, cycle);
 }
 
 /* Variables that move together */
@@ -112,7 +106,7 @@ static bool replace_follower(const Loop *loop) {
       int32_t distance =
           (int32_t)((int64_t)offset_of(start_of(loop, phi)).offset - offset_of(start_of(loop, leader)).offset);
       if (!keeps_distance(phi, leader, distance)) continue;
-      Builder builder = builder_before(first_after_phis(loop->header));
+      Builder builder = builder_before(block_first_after_phis(loop->header));
       instruction_replace(phi, build(&builder, OP_ADD, int32, leader, build_int32(&builder, distance)));
       return true;
     }
@@ -251,7 +245,7 @@ static bool has_unlike_latches(const Loop *loop) {
 static Block *count_from_zero(const Loop *loop, Instruction *old, Instruction *slot) {
   Builder builder = builder_before(loop->entering->last);
   build_store(&builder, slot, build_int32(&builder, 0));
-  builder = builder_before(first_after_phis(loop->header));
+  builder = builder_before(block_first_after_phis(loop->header));
   instruction_replace(old, build(&builder, OP_ADD, old->type, build_load(&builder, slot), start_of(loop, old)));
   builder = builder_before(join_latches(loop)->last);
   build_store(&builder, slot, build(&builder, OP_ADD, old->type, build_load(&builder, slot), build_int32(&builder, 1)));

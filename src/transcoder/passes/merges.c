@@ -2,9 +2,7 @@
  * the live values lead to virtual objects of the same classes, linked in the same way, and each enumerator is in the
  * same state. The residual values are then the leaves of that shape. A leaf becomes a phi, unless all paths so far
  * bring the same constant. Code that counted on more than a later path brings is written again, and the old blocks
- * are left unreachable.
- *
- * So no value is used beyond the next merge but by its phis, which reducible.c counts on. */
+ * are left unreachable. */
 #include "passes/evaluator.h"
 
 #include "types/hierarchy.h"

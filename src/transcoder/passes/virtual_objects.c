@@ -37,6 +37,10 @@ FieldList evaluator_fields(Evaluator *evaluator, Type *type) {
   return **all;
 }
 
+ValueList path_new_list(Path *path, int count) {
+  return (ValueList){NEW_ARRAY(path->evaluator->now.arena, Value *, count), count, count};
+}
+
 Value *value_new(Path *path, ValueKind kind, Type *type, Value *part) {
   Value *value = NEW(path->evaluator->now.arena, Value);
   *value = (Value){.kind = kind, .type = type};
@@ -69,8 +73,8 @@ Value *value_part(Path *path, Value *whole, int index) {
 /* Always a new one. */
 Value *value_as_record(Path *path, Value *whole) {
   Value *record = value_new(path, VALUE_RECORD, whole->type, NULL);
-  int count = evaluator_fields(path->evaluator, whole->type).count;
-  for (int i = 0; i < count; i++) LIST_PUSH(path->evaluator->now.arena, record->parts, value_part(path, whole, i));
+  record->parts = path_new_list(path, evaluator_fields(path->evaluator, whole->type).count);
+  for (int i = 0; i < record->parts.count; i++) record->parts.items[i] = value_part(path, whole, i);
   return record;
 }
 

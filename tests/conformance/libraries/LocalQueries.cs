@@ -11,7 +11,8 @@ public class LocalQueries : Case
     static int Window(int i, int[] a) => a.Skip(i).Take(i % 5).Sum();
     static int Largest(int i, int[] a) => a.Where(x => x != i).Select(x => x ^ i).Max();
     static double Dot(int i, int[] a, float[] b) => a.Zip(b, (x, y) => (double)x * y + i).Sum();
-    static int Pairs(int i) => Enumerable.Range(0, i % 6).SelectMany(r => Enumerable.Range(r, 3)).Count(x => x % 2 == 0);
+    static int Pairs(int i) =>
+        Enumerable.Range(0, i % 6).SelectMany(r => Enumerable.Range(r, 3)).Count(x => x % 2 == 0);
     static double Mean(int i, float[] b) => b.Select(x => x * i).Average();
     static int Folded(int i, int[] a) => a.Where(x => x > i).Skip(i % 3).Aggregate(i, (h, x) => h * 31 + x);
     static int Found(int i, List<int> list) => list.Where(x => x > i - 40).Select(x => x + 1).First();
