@@ -27,6 +27,12 @@ static void replace_predecessor(Block *block, const Block *old, Block *predecess
   note_edge(block, edge);
 }
 
+Instruction *block_first_after_phis(const Block *block) {
+  Instruction *first = block->first;
+  while (first->op == OP_PHI) first = first->next;
+  return first;
+}
+
 void block_add_edge(Block *from, Block *to) {
   LIST_PUSH(from->function->body_arena, from->successors, to);
   add_predecessor(to, from);

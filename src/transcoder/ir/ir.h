@@ -235,6 +235,7 @@ bool function_has(const Function *function, Opcode op);
 int function_size(const Function *function);
 
 Block *block_new(Function *function);
+Instruction *block_first_after_phis(const Block *block);
 void block_add_edge(Block *from, Block *to);
 int block_predecessor_index(const Block *block, const Block *predecessor);
 /* Also drops the operands of its phis. */

@@ -268,6 +268,23 @@ static int back_edge_of(const Instruction *phi) {
   return block_is_in_loop(phi->block->predecessors.items[1], phi->block);
 }
 
+/* As in `if (++i >= 56) i = 1`. Proves by induction that it stays below that constant. */
+static Range of_ring_index(Prover *prover, Instruction *phi, Range **hypothesis) {
+  const Instruction *next = OPERAND(phi, back_edge_of(phi));
+  if (next->op != OP_SELECT || !instruction_is_ordering(OPERAND(next, 0))) return unknown;
+  const Instruction *size = OPERAND(OPERAND(next, 0), 1);
+  if (size->op != OP_CONSTANT || size->type != phi->type || size->integer < 1) return unknown;
+  Range guess = range_between(linear_constant(0), linear_constant(size->integer - 1), false);
+  bool refused = prover->refuses_needs;
+  prover->refuses_needs = true;
+  *hypothesis = &guess;
+  bool holds = range_is_within(prover, on_edge(prover, phi, 0), guess) &&
+               range_is_within(prover, on_edge(prover, phi, 1), guess);
+  *hypothesis = NULL;
+  prover->refuses_needs = refused;
+  return holds ? guess : unknown;
+}
+
 /* Guesses from the step which way the variable goes, and proves by induction that it stays on that side of its start.
  * The tests of its loop then give the other side. */
 static Range of_recurrence(Prover *prover, Instruction *phi) {
@@ -280,7 +297,7 @@ static Range of_recurrence(Prover *prover, Instruction *phi) {
   if (OPERAND(phi, back) != phi && OPERAND(phi, back)->op == OP_PHI &&
       loop_of_counter(&prover->nest->tree, OPERAND(phi, back)))
     return range_join(prover, on_edge(prover, phi, !back), on_edge(prover, phi, back));
-  if (!recurrence_of(phi, &recurrence)) return unknown;
+  if (!recurrence_of(phi, &recurrence)) return of_ring_index(prover, phi, hypothesis);
   Range start = on_edge(prover, phi, !back), guess = range_of_type(phi->type);
   if (!range_is_within(prover, start, guess)) return unknown;
   const Instruction *step = recurrence.step;

@@ -11,12 +11,6 @@
 /* Each pair of accesses is compared. */
 enum { MOST_ACCESSES = 200 };
 
-static Instruction *first_after_phis(const Block *block) {
-  Instruction *first = block->first;
-  while (first->op == OP_PHI) first = first->next;
-  return first;
-}
-
 static Builder builder_ahead_of(const Loop *loop) {
   Builder builder = builder_before(block_insert_on_edge(loop->entering, loop->header)->last);
   builder.position = loop->header->last->position;
@@ -79,7 +73,7 @@ static void set_test(const Loop *loop, Instruction *counter, Instruction *limit)
 static void add_counter(const Loop *loop, Builder *ahead, Instruction *count) {
   Builder builder = builder_before(loop->header->first);
   Instruction *counter = build(&builder, OP_PHI, count->type, NULL, NULL);
-  builder.before = first_after_phis(loop->header);
+  builder.before = block_first_after_phis(loop->header);
   Instruction *next = build(&builder, OP_ADD, count->type, counter, build_int32(&builder, 1));
   counter->variable = build_slot(&builder, count->type, "step");
   FOR_EACH (predecessor, loop->header->predecessors)
@@ -170,7 +164,7 @@ static bool replace_induction(Guard *guard, const Loop *loop, Instruction *phi) 
   bool is_wide = type_scalar_size(phi->type) > (int)sizeof(int32_t);
   if (!affine_is_valid(&form) || ((is_wide || is_used_after(loop, phi)) && !ends_at_limit(guard, loop))) return false;
   Instruction *start = OPERAND(phi, block_predecessor_index(loop->header, loop->entering)), *first = loop->trips.first;
-  Builder ahead = builder_ahead_of(loop), inside = builder_before(first_after_phis(loop->header));
+  Builder ahead = builder_ahead_of(loop), inside = builder_before(block_first_after_phis(loop->header));
   Instruction *step = build_form(&ahead, loop, &form, type_is_integer(phi->type) ? phi->type : ahead.universe->int64);
   Instruction *limit = loop_copy_invariant(&ahead, loop, loop->trips.limit);
   Instruction *last = after_iterations(&ahead, start, step, build(&ahead, OP_SUBTRACT, first->type, limit, first));
