@@ -1,6 +1,7 @@
 #include "transcoder.h"
 #include "system/memory.h"
 
+#include "ir/exceptions.h"
 #include "ir/observe.h"
 #include "outputs.h"
 #include "pass_table.h"
@@ -40,18 +41,26 @@ static const char *satellite_name(Arena *arena, StringList inputs) {
   return text_copy(arena, name, dot ? (size_t)(dot - name) : strlen(name));
 }
 
-static void load_inputs(Run *run, Program *program, HostCode *host) {
+/* Returns the assembly that the satellite is named after. */
+static Assembly *load_inputs(Run *run) {
   const TranscoderOptions *options = run->options;
   Universe *universe = &run->universe;
   FOR_EACH (input, options->inputs)
     LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
   LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
   universe_open(universe, options->kernel_library);
+  Assembly *main = NULL;
   FOR_EACH (input, options->inputs) {
     Assembly *assembly = universe_load(universe, input);
-    if (!program->assembly && !is_our_library(input)) program->assembly = assembly;
+    if (!main && !is_our_library(input)) main = assembly;
   }
-  for (int i = 0, count = universe->assemblies.count; i < count; i++)
+  return main;
+}
+
+static void find_entry_points(Run *run, Program *program, int input_count) {
+  Universe *universe = &run->universe;
+  HostCode *host = program->host;
+  for (int i = 0; i < input_count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
   entry_points_add_primitives(program, host);
   if (!program->entry_points.count && !run->diagnostics->error_count)
@@ -70,7 +79,9 @@ static void translate(Run *run, const char *flavor) {
   if (!options->framework_directory)
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
   HostCode host = {.universe = &run->universe};
-  Program program = {.universe = &run->universe,
+  HandlerNeeds needs = {0};
+  Program start = {.universe = &run->universe,
+.handler_needs = &needs,
                      .arena = &run->arena,
                      .target = target_of(flavor_find(flavor)),
                      .options = options->kernels,
@@ -78,9 +89,18 @@ static void translate(Run *run, const char *flavor) {
                      .host = &host,
                      .missing_dotnet = options->missing_dotnet,
                      .prepare = pipeline_prepare};
-  program.options.is_debuggable &= program.target.can_show_locals;
-  load_inputs(run, &program, &host);
-  if (!pipeline_run(&program)) return;
+  start.options.is_debuggable &= start.target.can_show_locals;
+  start.assembly = load_inputs(run);
+  int input_count = run->universe.assemblies.count;
+  Program program;
+  bool is_complete = false;
+  do {
+    program = start;
+    needs.is_outdated = false;
+    find_entry_points(run, &program, input_count);
+    is_complete = pipeline_run(&program);
+  } while (needs.is_outdated);
+  if (!is_complete) return;
   Unit unit;
   unit_start(&unit, &program);
   outputs_add(&run->outputs, &unit);

@@ -24,39 +24,64 @@ template <class T> HYB_INLINE void check_division(Thread &thread, T dividend, T 
     if (divisor == -1 && dividend == smallest<T>) fault(thread, HYB_FAULT_OVERFLOW, position);
 }
 
-template <class T> HYB_INLINE T add_checked(Thread &thread, T a, T b, int32_t position) {
+template <class T> HYB_INLINE bool sum_fits(T a, T b) {
   const T sum = add(a, b);
-  if (std::is_signed_v<T> ? is_negative((a ^ sum) & (b ^ sum)) : compared(sum) < compared(a))
-    fault(thread, HYB_FAULT_OVERFLOW, position);
-  return sum;
+  return !(std::is_signed_v<T> ? is_negative((a ^ sum) & (b ^ sum)) : compared(sum) < compared(a));
+}
+
+template <class T> HYB_INLINE bool difference_fits(T a, T b) {
+  return !(std::is_signed_v<T> ? is_negative((a ^ b) & (a ^ subtract(a, b))) : compared(a) < compared(b));
+}
+
+template <class T> HYB_INLINE bool product_fits(T a, T b) {
+  using Wide = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
+  const T product = multiply(a, b);
+  return sizeof(T) == 4 ? multiply(Wide(a), Wide(b)) == product
+                        : multiply_high(Wide(a), Wide(b)) == (is_negative(product) ? Wide(-1) : Wide(0));
+}
+
+template <class From, class To> HYB_INLINE bool conversion_fits(From value, To /*any*/) {
+  if constexpr (std::is_floating_point_v<From>) {
+    const double whole = compared(::trunc(double(value)));
+    return whole >= double(smallest<To>) && whole < double(largest<To> / 2 + 1) * 2;
+  } else {
+    return From(To(value)) == value && is_negative(To(value)) == is_negative(value);
+  }
+}
+
+template <class T> HYB_INLINE T add_checked(Thread &thread, T a, T b, int32_t position) {
+  if (!sum_fits(a, b)) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return add(a, b);
 }
 
 template <class T> HYB_INLINE T subtract_checked(Thread &thread, T a, T b, int32_t position) {
-  const T difference = subtract(a, b);
-  if (std::is_signed_v<T> ? is_negative((a ^ b) & (a ^ difference)) : compared(a) < compared(b))
-    fault(thread, HYB_FAULT_OVERFLOW, position);
-  return difference;
+  if (!difference_fits(a, b)) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return subtract(a, b);
 }
 
 template <class T> HYB_INLINE T multiply_checked(Thread &thread, T a, T b, int32_t position) {
-  using Wide = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
-  const T product = multiply(a, b);
-  const bool fits = sizeof(T) == 4 ? multiply(Wide(a), Wide(b)) == product
-                                   : multiply_high(Wide(a), Wide(b)) == (is_negative(product) ? Wide(-1) : Wide(0));
-  if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
-  return product;
+  if (!product_fits(a, b)) fault(thread, HYB_FAULT_OVERFLOW, position);
+  return multiply(a, b);
 }
 
 template <class To, class From> HYB_INLINE To convert_checked(Thread &thread, From value, int32_t position) {
-  bool fits = false;
-  if constexpr (std::is_floating_point_v<From>) {
-    const double whole = compared(::trunc(double(value)));
-    fits = whole >= double(smallest<To>) && whole < double(largest<To> / 2 + 1) * 2;
-  } else {
-    fits = From(To(value)) == value && is_negative(To(value)) == is_negative(value);
-  }
-  if (!fits) fault(thread, HYB_FAULT_OVERFLOW, position);
+  if (!conversion_fits(value, To())) fault(thread, HYB_FAULT_OVERFLOW, position);
   return To(value);
+}
+
+// For an exception that a handler gets first.
+HYB_INLINE int32_t fault_position(const Thread &, int32_t position) {
+  return position;
+}
+
+// No handler has taken it.
+[[noreturn]] HYB_INLINE void rethrow(const Thread &thread, int32_t kind, int32_t position, int64_t a, int64_t b) {
+  fault(thread, static_cast<HybFaultKind>(kind), position, a, b);
+}
+
+// The second value of a HYB_FAULT_THROW.
+HYB_INLINE int64_t thrown_object(const void *exception) {
+  return -reinterpret_cast<intptr_t>(exception);
 }
 
 // Each pair is the first and the last element of a range.

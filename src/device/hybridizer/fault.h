@@ -13,7 +13,8 @@ typedef enum {
   HYB_FAULT_OVERFLOW,      /* OverflowException */
   HYB_FAULT_CAST,          /* InvalidCastException: the object's type, the type wanted */
   HYB_FAULT_ARRAY_TYPE,    /* ArrayTypeMismatchException */
-  HYB_FAULT_THROW,         /* an index into HybManifest.exceptions, 1 + the offset of its message in the output or 0 */
+  HYB_FAULT_THROW,         /* an index into HybManifest.exceptions; then 0, or 1 + the offset of its message in the
+                              output, or minus the address of the exception */
   HYB_FAULT_SHARED_MEMORY, /* InvalidOperationException: bytes needed so far, bytes given */
   HYB_FAULT_HEAP,          /* OutOfMemoryException: bytes asked for */
   HYB_FAULT_STACK,         /* InsufficientExecutionStackException */

@@ -30,7 +30,11 @@ internal static unsafe class Faults
             case HybFaultKind.Throw:
                 HybException listed = satellite.Manifest->Exceptions[first];
                 string text = TextOf(listed, fault.Values[1], log, types);
-                return Create(types[listed.Type].Type, Message(satellite, fault, text));
+                Exception exception = Create(types[listed.Type].Type, Message(satellite, fault, text));
+                if (listed.Result != 0) exception.HResult = listed.Result;
+                if (!listed.Field.IsNull)
+                    FieldOf(exception, listed.Field.ToString()).SetValue(exception, listed.Value.ToString());
+                return exception;
             case HybFaultKind.UnknownType when types.AddedClass is { } added:
                 return HotReload.Lacks($"the class {added}");
             case HybFaultKind.UnknownType when (types.FindUnknown(first) ?? types.FindNumbered(first)) is { } unknown:
@@ -40,6 +44,31 @@ internal static unsafe class Faults
             default:
                 return Create(ClassOf(satellite, fault), Message(satellite, fault));
         }
+    }
+
+    /// <summary>Where the kernel has the exception that it threw as an object, or 0.</summary>
+    internal static long ThrownAddress(in HybFault fault) =>
+        fault.Kind == HybFaultKind.Throw && fault.Values[1] < 0 ? -fault.Values[1] : 0;
+
+    /// <summary>Ends the message of such an exception as that of any other fault ends.</summary>
+    internal static Exception AddPlace(Exception exception, Satellite satellite, HybFault fault)
+    {
+        FieldInfo message = FieldOf(exception, "_message");
+        string cause = message.GetValue(exception) is string { Length: > 0 } text
+            ? text
+            : $"The kernel threw {exception.GetType()}";
+        message.SetValue(exception, Message(satellite, fault, cause));
+        return exception;
+    }
+
+    // Of one of .NET's classes, which the user's may hide with one of the same name.
+    static FieldInfo FieldOf(Exception exception, string name)
+    {
+        const BindingFlags Own = BindingFlags.Instance | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        FieldInfo? field = null;
+        for (Type? type = exception.GetType(); type is not null; type = type.BaseType)
+            field = type.GetField(name, Own) ?? field;
+        return field!;
     }
 
     internal static bool IsForPendingClass(in HybFault fault) =>

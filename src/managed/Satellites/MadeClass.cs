@@ -48,7 +48,5 @@ internal sealed unsafe class MadeClass
                 "keys a GetHashCode of their own, or use a Dictionary or a HashSet"
         : Type.Type == typeof(void)
             ? "the kernel stored an object of a class that only kernels have, such as the enumerator of an array"
-        : Type.Type.IsAssignableTo(typeof(Exception))
-            ? $"the kernel stored a new {Type.Type}, of which it keeps only the message; throw it, or store the message"
         : $"the kernel stored a {Type.Type} that cannot come back to the host";
 }

@@ -9,7 +9,7 @@ typedef struct Label Label;
 
 /* One copy of a finally handler. The method's own code is the null region. */
 typedef struct Region {
-  Label *continuation;
+  Label *continuation; /* null in the copy for exceptions */
   int clause;
   const struct Region *outer;
 } Region;
@@ -26,7 +26,22 @@ struct Label {
   InstructionList stack;
   LIST(Arrival) arrivals;
   int turn; /* among the labels that have been reached */
+  /* Only where exceptions come to a clause: */
+  Block *landing;
+  int clause;
 };
+
+/* See handlers.h. */
+typedef struct {
+  Instruction *record; /* null unless the clause is live */
+  Instruction *list;   /* the first Thrown.Clause that is in force in its `try`, if the method searches */
+} ClauseState;
+
+typedef struct {
+  BlockList blocks;
+  Instruction *record;
+  Block *landing;
+} CoveredCode;
 
 enum { TARGET_FORWARD = 1, TARGET_BACKWARD = 2 };
 
@@ -39,6 +54,8 @@ typedef struct {
   Map labels;
   LIST(Label *) pending; /* a heap */
   int reached_count;
+  ClauseState *handlers;
+  LIST(CoveredCode) covered;
 } ControlFlow;
 
 Label *flow_label_at(ControlFlow *flow, const Region *region, int index);

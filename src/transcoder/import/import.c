@@ -1,7 +1,7 @@
 /* import.c: a method's variables and positions, and its blocks with the instructions that end them. */
 #include "import/import.h"
 
-#include "import/flow.h"
+#include "import/handlers.h"
 #include "import/tracing.h"
 #include "ir/host_statics.h"
 #include "types/constructor_effects.h"
@@ -51,42 +51,6 @@ static void import_switch(ControlFlow *flow, int next) {
   }
 }
 
-static void import_leave(ControlFlow *flow, int from, int target) {
-  Importer *importer = &flow->importer;
-  importer->stack.count = 0;
-  Label *label = flow_label_at(flow, flow->region, target);
-  for (int i = importer->body.clauses.count - 1; i >= 0; i--) {
-    IlClause clause = importer->body.clauses.items[i];
-    bool leaves =
-        from >= clause.try_start && from < clause.try_end && (target < clause.try_start || target >= clause.try_end);
-    if (clause.kind != CLAUSE_FINALLY || !leaves) continue;
-    Region **region = (Region **)map_place_pair(flow->arena, &flow->labels, label, &importer->body.clauses.items[i]);
-    if (!*region) *region = NEW(flow->arena, Region);
-    **region = (Region){label, i, flow->region};
-    for (const Region *outer = flow->region; outer; outer = outer->outer)
-      if (outer->clause == i) importer_fail(importer, "a finally handler leads into itself");
-    label = flow_label_at(flow, *region, clause.handler_start);
-  }
-  flow_arrive(flow, importer->builder.block, label);
-}
-
-/* .NET builds its messages from resources, so from its code only the type is kept. */
-static void import_throw(Importer *importer) {
-  Builder *builder = &importer->builder;
-  Instruction *exception = importer_pop(importer);
-  Field *message = exception->type->kind == TYPE_CLASS ? type_find_field(exception->type, "_message") : NULL;
-  if (!message) {
-    build_throw(builder, "System.NullReferenceException", "");
-    return;
-  }
-  bool is_framework = builder->function->is_library && importer->scope.assembly != builder->universe->kernel_library;
-  if (!builder->function->is_library) build_guard(builder, OP_CHECK_NULL, exception, NULL);
-  Instruction *text = is_framework ? build_constant(builder, message->type, 0)
-                                   : build_load(builder, build_field(builder, exception, message));
-  Instruction *throw = build(builder, OP_THROW, NULL, text, is_framework ? NULL : exception);
-  if (is_framework) throw->subject = exception->type;
-}
-
 static Instruction *pop_condition(Importer *importer) {
   return import_truth(&importer->builder, import_trace_gate(importer_pop(importer)));
 }
@@ -108,10 +72,7 @@ static void import_terminator(ControlFlow *flow, int index) {
                               : importer_pop_for(importer, builder->function->result));
     break;
   case IL_THROW: import_throw(importer); break;
-  default:
-    if (!flow->region) importer_fail(importer, "a handler ends outside a finally");
-    importer->stack.count = 0;
-    flow_arrive(flow, builder->block, flow->region->continuation);
+  default: import_handler_end(flow, index);
   }
 }
 
@@ -165,6 +126,13 @@ const Position *import_method_position(const Method *method) {
   return new_position(method, method_display_name(method), points_of(method).items);
 }
 
+const Position *import_position_at(const Method *method, uint32_t offset) {
+  SequencePoints points = points_of(method);
+  const SequencePoint *point = points.items;
+  for (int i = 0; i < points.count && points.items[i].offset <= offset; i++) point = &points.items[i];
+  return new_position(method, method_display_name(method), point);
+}
+
 static void find_positions(ControlFlow *flow) {
   Importer *importer = &flow->importer;
   Function *function = importer->builder.function;
@@ -186,10 +154,13 @@ static void declare_variables(Importer *importer) {
   Method *method = importer->method;
   if (method_drops_this(method))
     LIST_PUSH(function->arena, importer->arguments, build_slot(builder, method->owner, NULL));
-  FOR_EACH (parameter, function->parameters) {
+  /* Those of a handler or filter only stand in for the method's. */
+  InstructionList parameters = program_function(builder->program, method)->parameters;
+  FOR_EACH (parameter, parameters) {
+    LIST_PUSH(function->arena, importer->arguments, build_slot(builder, parameter->type, parameter->text));
+    if (function->part != PART_WHOLE) continue;
     if (parameter_index == 0 && method->signature.has_this && !method_drops_this(method))
       parameter->flags |= FLAG_NOT_NULL;
-    LIST_PUSH(function->arena, importer->arguments, build_slot(builder, parameter->type, parameter->text));
     parameter->variable = LIST_LAST(importer->arguments);
     build_store(builder, LIST_LAST(importer->arguments), parameter);
   }
@@ -214,14 +185,16 @@ static void import_body(ControlFlow *flow) {
   declare_variables(importer);
   if (method_starts_constructor(importer->method) && constructor_effects_of(importer->method->owner))
     build_constructor_check(&importer->builder, importer->method->owner);
-  FOR_EACH (clause, importer->body.clauses) {
-    importer->builder.position = flow->positions[clause.handler_start];
-    /* .NET's code catches only to wrap what it is thrown, and a fault ends the launch either way. */
-    if ((clause.kind == CLAUSE_CATCH || clause.kind == CLAUSE_FILTER) && !importer->builder.function->is_library)
-      build_unsupported(&importer->builder, NULL, DIAGNOSTIC_CATCH, "a kernel cannot use 'catch'");
+  flow_go_to(flow, importer->builder.block, handlers_start(flow));
+  for (Label *label = NULL; (label = flow_open_next(flow));) {
+    if (label->landing) {
+      import_landing(flow, label);
+      continue;
+    }
+    import_block(flow, label);
+    handlers_cover(flow, label, label->block->index);
   }
-  flow_go_to(flow, importer->builder.block, 0);
-  for (Label *label = NULL; (label = flow_open_next(flow));) import_block(flow, label);
+  handlers_finish(flow);
 }
 
 bool import_is_users(const Builder *builder) {
@@ -236,8 +209,9 @@ void import_function(Function *function) {
   Builder *builder = &flow.importer.builder;
   builder->position = function->position;
   /* A call would have met the substitute already; a delegate or a virtual call has not. */
+  bool is_plain_il = method_drops_this(method) || function->part != PART_WHOLE;
   Instruction *result =
-      method_drops_this(method) ? NULL : import_substitute(builder, method, function->parameters.items);
+      is_plain_il ? NULL : import_substitute(builder, method, function->parameters.items);
   if (result)
     build_return(builder, result);
   else

@@ -54,6 +54,7 @@ static const char *const operand_kinds[IL_END_HANDLER + 1] = {
     [IL_BRANCH_COMPARE] = "=c",
     [IL_SWITCH] = "i",
     [IL_THROW] = "o",
+    [IL_END_FILTER] = "i",
 };
 
 static int kind_of(const Type *type) {

@@ -22,6 +22,9 @@ typedef enum {
   FLAG_NOT_NULL = 1 << 6,    /* a parameter: `this`, which the caller has checked */
   FLAG_RELAXED = 1 << 7,     /* an atomic operation that need not be a fence: see world/fences.h */
   FLAG_ESCAPES = 1 << 8,     /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
+  FLAG_UNCATCHABLE = 1 << 29, /* a throw that is ours and not .NET's: it ends the launch */
+  FLAG_FOR_HANDLERS = 1 << 27, /* a throw of .NET's, which has its object only until handlers have their copies */
+  FLAG_RETHROW = 1 << 28,     /* a throw of what a record holds: see exceptions.h */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */
@@ -111,9 +114,13 @@ typedef enum {
   FUNCTION_COMPARER_ID, /* the id of .NET's class for a default comparer that kernels have too, else 0 */
   FUNCTION_CAN_HOLD,    /* whether an array with this type id, known as a `subject`, can hold the object */
   FUNCTION_CAN_COPY,    /* whether Array.Copy accepts a target and a source with these type ids, known likewise */
+  FUNCTION_UNWINDING,   /* a copy of one of those, for calls under a handler */
 } FunctionKind;
 
 typedef enum { FUNCTION_DECLARED, FUNCTION_PREPARING, FUNCTION_READY } FunctionState;
+
+/* Of its method. A handler is a function only so that its effects can be seen. */
+typedef enum { PART_WHOLE, PART_FILTER, PART_HANDLER } FunctionPart;
 
 struct Function {
   Program *program;
@@ -144,6 +151,12 @@ struct Function {
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
   bool resets_heap;               /* nothing that it allocates outlives it */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */
+
+  /* See exceptions.h. */
+  FunctionPart part;
+  int clause;        /* whose part it is */
+  bool has_landings; /* its method has a live clause */
+  int imposed_needs; /* HandlerNeed: what its handlers, and those inlined into it, need of all that it reaches */
 
   /* The call by which a kernel first reaches it. */
   bool is_reached;

@@ -75,7 +75,9 @@ static const IlGroup groups[] = {[IL_INVALID] = IL_GROUP_OTHER,
                                  [IL_LEAVE] = IL_GROUP_TRANSFER,
                                  [IL_RETURN] = IL_GROUP_TRANSFER,
                                  [IL_THROW] = IL_GROUP_TRANSFER,
-                                 [IL_END_HANDLER] = IL_GROUP_TRANSFER};
+                                 [IL_RETHROW] = IL_GROUP_TRANSFER,
+[IL_END_FILTER] = IL_GROUP_TRANSFER,
+[IL_END_HANDLER] = IL_GROUP_TRANSFER};
 
 IlGroup il_group(IlOperation operation) {
   return groups[operation];
@@ -133,6 +135,10 @@ static int index_at(const IlBody *body, int64_t offset) {
   cursor_fail(&body->code, "IL refers to the middle of an instruction");
 }
 
+static int end_at(const IlBody *body, int64_t offset) {
+  return offset == (int64_t)cursor_left(&body->code) ? body->instructions.count : index_at(body, offset);
+}
+
 static void read_clauses(Arena *arena, IlBody *body, Cursor section) {
   bool is_fat = cursor_byte(&section) & SECTION_FAT;
   size_t size = cursor_integer(&section, 3) & (is_fat ? 0xFFFFFF : 0xFF);
@@ -140,11 +146,13 @@ static void read_clauses(Arena *arena, IlBody *body, Cursor section) {
   for (size_t count = size / (is_fat ? 24 : 12); count; count--) {
     IlClause clause = {.kind = (ClauseKind)cursor_integer(&section, wide)};
     int64_t start = (int64_t)cursor_integer(&section, wide);
-    int64_t end = start + (int64_t)cursor_integer(&section, narrow);
     clause.try_start = index_at(body, start);
-    clause.try_end = end == (int64_t)cursor_left(&body->code) ? body->instructions.count : index_at(body, end);
-    clause.handler_start = index_at(body, (int64_t)cursor_integer(&section, wide));
-    cursor_take(&section, narrow + 4);
+    clause.try_end = end_at(body, start + (int64_t)cursor_integer(&section, narrow));
+    start = (int64_t)cursor_integer(&section, wide);
+    clause.handler_start = index_at(body, start);
+    clause.handler_end = end_at(body, start + (int64_t)cursor_integer(&section, narrow));
+    clause.caught = cursor_32(&section);
+    if (clause.kind == CLAUSE_FILTER) clause.filter_start = index_at(body, clause.caught);
     LIST_PUSH(arena, body->clauses, clause);
   }
 }

@@ -77,6 +77,8 @@ typedef enum {
   IL_LEAVE,
   IL_RETURN,
   IL_THROW,
+  IL_RETHROW,
+  IL_END_FILTER,
   IL_END_HANDLER,
 } IlOperation;
 
@@ -151,8 +153,14 @@ typedef enum { CLAUSE_CATCH, CLAUSE_FILTER, CLAUSE_FINALLY, CLAUSE_FAULT = 4 } C
 /* Inner clauses come first. The positions are indexes of instructions. */
 typedef struct {
   ClauseKind kind;
-  int try_start, try_end, handler_start;
+  int try_start, try_end, handler_start, handler_end;
+  int filter_start; /* a filter ends where its handler starts */
+  uint32_t caught;  /* the token of a catch's type */
 } IlClause;
+
+static inline bool il_clause_catches(const IlClause *clause) {
+  return clause->kind == CLAUSE_CATCH || clause->kind == CLAUSE_FILTER;
+}
 
 typedef struct {
   Cursor code;

@@ -13,6 +13,7 @@ enum {
   DEBUG_CODE_VIEW = 2,
   DEBUG_EMBEDDED_PDB = 17,
   CLI_DIRECTORY = 14,
+  CLI_RESOURCES_OFFSET = 24,
 };
 
 typedef struct {
@@ -49,6 +50,10 @@ static Cursor data_directory(const Image *image, size_t index) {
 
 Cursor image_native_resources(const Image *image) {
   return data_directory(image, RESOURCE_DIRECTORY);
+}
+
+Cursor image_managed_resources(const Image *image) {
+  return read_directory(image, cursor_after(data_directory(image, CLI_DIRECTORY), CLI_RESOURCES_OFFSET));
 }
 
 static void find_pdb(Image *image, Cursor entries) {

@@ -22,5 +22,7 @@ void image_read(Image *image);
 Cursor image_at(const Image *image, uint32_t address);
 /* The Win32 resources, which hold the file version. */
 Cursor image_native_resources(const Image *image);
+/* What the rows of TABLE_RESOURCE have their offsets in. */
+Cursor image_managed_resources(const Image *image);
 
 #endif

@@ -98,7 +98,8 @@ bool merge_conditions(Function *function) {
   bool changed = false;
   for (int i = function->blocks.count - 1; i >= 0; i--) {
     Block *block = function->blocks.items[i];
-    if (block->last && block->last->op == OP_BRANCH)
+    /* Inlining needs the way to a handler as it is. */
+    if (block->last && block->last->op == OP_BRANCH && OPERAND(block->last, 0)->op != OP_CAUGHT)
       changed |= merge_branches(block, 0) || merge_branches(block, 1) || merge_choice(block);
   }
   return changed;

@@ -6,7 +6,7 @@
  * Limits: the exception loses its message, so the user's code is left alone. It does not see through a loop. */
 #include "passes/passes.h"
 
-#include "ir/builder.h"
+#include "ir/exceptions.h"
 #include "types/types.h"
 
 static Instruction *refusal_in(const Block *block) {
@@ -21,7 +21,7 @@ static Instruction *refusal_in(const Block *block) {
 /* The throw or refusal that stands for every path from the block, or null. Later blocks have theirs in `scratch`. */
 static Instruction *certain_end(const Block *block) {
   Instruction *last = block->last, *refusal = refusal_in(block), *end = NULL;
-  if (last->op == OP_THROW && last->subject && last->operands.count == 1 && instruction_is_zero(OPERAND(last, 0)))
+  if (last->op == OP_THROW && last->operands.count == 1 && !throw_takes_object(last) && instruction_is_zero(OPERAND(last, 0)))
     return last;
   bool types_differ = false;
   FOR_EACH (successor, block->successors) {
@@ -50,8 +50,9 @@ static void end_at_once(Block *block, const Instruction *end) {
   block->first = block->last = NULL;
   Builder builder = builder_at_end(block);
   if (end->op == OP_THROW) {
-    build(&builder, OP_THROW, NULL, build_constant(&builder, builder.universe->string, 0), NULL)->subject =
-        end->subject;
+    Instruction *throw = build(&builder, OP_THROW, NULL, build_constant(&builder, builder.universe->string, 0), NULL);
+    throw->subject = end->subject;
+    throw->flags = end->flags;
     return;
   }
   build_unsupported(&builder, NULL, (DiagnosticCode)end->integer, "%s", end->text);

@@ -4,6 +4,7 @@
 #include "analysis/usage.h"
 #include "import/import.h"
 #include "ir/draft.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "ir/observe.h"
 #include "ir/verify.h"
@@ -99,6 +100,7 @@ static bool run_program_stage(Program *program, Stage stage) {
       pass->on_program(program);
     else
       FOR_EACH (function, program->reached) pass->on_function(function);
+    if (program->handler_needs->is_outdated) return false;
     (pass->only_reads ? observe_unchanged : observe_program)(program, pass->name);
   }
   return !program->universe->diagnostics->error_count;
