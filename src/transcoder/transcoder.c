@@ -91,6 +91,7 @@ static void translate(Run *run, const char *flavor) {
                      .prepare = pipeline_prepare};
   start.options.is_debuggable &= start.target.can_show_locals;
   start.assembly = load_inputs(run);
+  host.is_whole = start.assembly && start.assembly->image.is_executable;
   int input_count = run->universe.assemblies.count;
   Program program;
   bool is_complete = false;

@@ -149,6 +149,7 @@ struct Function {
   bool is_library_loop;           /* the body of one of the kernel library's loops, for the user's delegates */
   bool is_continuation;           /* a later piece of a long method: see passes/splitting.h */
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
+  Function *uncut;                /* a copy from before cut_at_refusals changed it, for messages */
   bool resets_heap;               /* nothing that it allocates outlives it */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */
 
