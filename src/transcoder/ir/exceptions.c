@@ -63,12 +63,15 @@ bool throw_takes_object(const Instruction *throw) {
   return type && type->kind == TYPE_CLASS && type != type->universe->string;
 }
 
+const char *literal_text(const Instruction *string) {
+  return text_from_utf16(string->type->universe->arena, string->characters->at, cursor_left(string->characters) / 2);
+}
+
 Instruction *throw_take_message(Instruction *throw) {
   Instruction *message = throw->operands.count ? instruction_strip_casts(OPERAND(throw, 0)) : NULL;
   throw->operands.count = 0;
   if (!message || message->op != OP_STRING) return message && !instruction_is_zero(message) ? message : NULL;
-  const Cursor *units = message->characters;
-  throw->text = text_from_utf16(throw->type->universe->arena, units->at, cursor_left(units) / 2);
+  throw->text = literal_text(message);
   return NULL;
 }
 

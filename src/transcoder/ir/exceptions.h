@@ -38,6 +38,8 @@ Instruction *call_catcher(const Instruction *call);
 bool block_raises(const Block *block);
 /* Whether the operand of a throw is the exception itself. */
 bool throw_takes_object(const Instruction *throw);
+/* Of an OP_STRING, in UTF-8. */
+const char *literal_text(const Instruction *string);
 /* A literal becomes its `text`. Returns what else its message is, or null. */
 Instruction *throw_take_message(Instruction *throw);
 /* Gives a throw that has only its type a default object of it, if a handler may look at that. */

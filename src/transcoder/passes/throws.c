@@ -40,17 +40,18 @@ static bool add_store(Contents *contents, const Field *field, Instruction *store
   return instruction_dominates(store, contents->throw);
 }
 
+/* False if the object holds more, or goes elsewhere too. */
 static bool find_contents(Contents *contents, const Instruction *object) {
+  bool is_plain = true;
   FOR_EACH (user, object->users) {
-    if (user->op == OP_THROW) continue;
-    if (user->op != OP_FIELD && !(user->op == OP_CONVERT && find_contents(contents, user))) return false;
+    if (user->op != OP_FIELD) is_plain &= user->op == OP_THROW || (user->op == OP_CONVERT && find_contents(contents, user));
     for (int i = 0; user->op == OP_FIELD && i < user->users.count; i++) {
       Instruction *access = user->users.items[i];
       bool is_store = access->op == OP_STORE && OPERAND(access, 1) != user;
-      if (access->op != OP_LOAD && !(is_store && add_store(contents, user->field, access))) return false;
+      is_plain &= access->op == OP_LOAD || (is_store && add_store(contents, user->field, access));
     }
   }
-  return true;
+  return is_plain;
 }
 
 static bool reduce(Instruction *throw) {
@@ -58,9 +59,15 @@ static bool reduce(Instruction *throw) {
   Contents contents = {.throw = throw};
   if (object->op != OP_NEW_OBJECT) return false;
   throw->subject = object->type;
-  if (!find_contents(&contents, object)) return false;
+  bool is_plain = find_contents(&contents, object);
   Builder builder = builder_before(throw);
   Instruction *message = contents.message ? OPERAND(contents.message, 1) : build_constant(&builder, builder.universe->string, 0);
+  if (!is_plain) {
+    /* For a C host, which cannot read the object. */
+    if (message->op == OP_STRING) throw->text = literal_text(message);
+    return false;
+  }
+  throw->text = NULL;
   /* It is too late then to add the code that logs a message. */
   bool is_late = builder.program->are_handlers_lowered;
   if (is_late && message->op != OP_STRING && !instruction_is_zero(message)) return false;
