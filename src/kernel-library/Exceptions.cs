@@ -67,6 +67,15 @@ unsafe ref struct Thrown
         return exception;
     }
 
+    /// <summary>Only where a kernel reads messages, since the names of types come from the host.</summary>
+    internal static void ExplainCast(ref Thrown thrown, Type found, Type wanted)
+    {
+        if (thrown.kind % LeftLoop != Cast) return;
+        thrown.payload = new InvalidCastException(
+            "Unable to cast object of type '" + found.ToString() + "' to type '" + wanted.ToString() + "'.");
+        thrown.kind += Object - Cast;
+    }
+
     /// <summary>.NET's first pass, which runs the filters ahead of the finally blocks inside them.</summary>
     internal static void Search(ref Thrown thrown)
     {

@@ -81,14 +81,14 @@ static void translate(Run *run, const char *flavor) {
   HostCode host = {.universe = &run->universe};
   HandlerNeeds needs = {0};
   Program start = {.universe = &run->universe,
-.handler_needs = &needs,
-                     .arena = &run->arena,
-                     .target = target_of(flavor_find(flavor)),
-                     .options = options->kernels,
-                     .passes = pass_table,
-                     .host = &host,
-                     .missing_dotnet = options->missing_dotnet,
-                     .prepare = pipeline_prepare};
+                   .handler_needs = &needs,
+                   .arena = &run->arena,
+                   .target = target_of(flavor_find(flavor)),
+                   .options = options->kernels,
+                   .passes = pass_table,
+                   .host = &host,
+                   .missing_dotnet = options->missing_dotnet,
+                   .prepare = pipeline_prepare};
   start.options.is_debuggable &= start.target.can_show_locals;
   start.assembly = load_inputs(run);
   host.is_whole = start.assembly && start.assembly->image.is_executable;

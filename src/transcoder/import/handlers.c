@@ -44,7 +44,8 @@ static int outer_clause(const ControlFlow *flow, int number) {
 
 static Instruction *call_helper(ControlFlow *flow, const char *name, Type *argument, int number) {
   Builder *builder = &flow->importer.builder;
-  return build_call(builder, program_helper(builder->program, "Thrown", name, argument), &flow->handlers[number].record);
+  return build_call(builder, program_helper(builder->program, "Thrown", name, argument),
+                    &flow->handlers[number].record);
 }
 
 /* The arguments, and then the locals. */
@@ -56,7 +57,8 @@ static Instruction **variable_at(Importer *importer, int number) {
 /* Negative if the instruction names none. */
 static int variable_of(const Importer *importer, const IlInstruction *il) {
   if (il_group(il->operation) != IL_GROUP_VARIABLE) return -1;
-  bool is_local = il->operation == IL_LOAD_LOCAL || il->operation == IL_LOCAL_ADDRESS || il->operation == IL_STORE_LOCAL;
+  bool is_local =
+      il->operation == IL_LOAD_LOCAL || il->operation == IL_LOCAL_ADDRESS || il->operation == IL_STORE_LOCAL;
   if (il->operand >= (is_local ? importer->locals : importer->arguments).count) return -1;
   return (int)il->operand + (is_local ? importer->arguments.count : 0);
 }
@@ -130,7 +132,8 @@ static bool looks_at_exception(const ControlFlow *flow, const IlClause *clause) 
   const IlInstruction *first = &importer->body.instructions.items[clause->handler_start];
   if (first->operation != IL_STORE_LOCAL) return first->operation != IL_POP;
   FOR_EACH (il, importer->body.instructions)
-    if ((il.operation == IL_LOAD_LOCAL || il.operation == IL_LOCAL_ADDRESS) && il.operand == first->operand) return true;
+    if ((il.operation == IL_LOAD_LOCAL || il.operation == IL_LOCAL_ADDRESS) && il.operand == first->operand)
+      return true;
   return false;
 }
 
@@ -203,7 +206,8 @@ int handlers_start(ControlFlow *flow) {
     if (il_clause_catches(clause) && !importer->scope.assembly->is_library) function->imposed_needs |= NEED_CATCHES;
     if (il_clause_catches(clause) && looks_at_exception(flow, clause)) function->imposed_needs |= NEED_OBJECTS;
   }
-  if (searches || (function->has_landings && !is_search(importer) && method_needs(builder->program, importer->method, NEED_SEARCH))) {
+  if (searches || (function->has_landings && !is_search(importer) &&
+                   method_needs(builder->program, importer->method, NEED_SEARCH))) {
     function->imposed_needs |= NEED_CATCHES | NEED_OBJECTS | NEED_SEARCH;
     list_clauses(flow);
   }
@@ -261,11 +265,22 @@ static Instruction *takes_exception(ControlFlow *flow, int number) {
   return import_truth(builder, call_helper(flow, "Is", type, number));
 }
 
+static void explain_cast(Builder *builder, Instruction *record) {
+  Type *type = universe_core_type(builder->universe, "System.Type");
+  Instruction *found = build_load(builder, build_thrown_field(builder, record, "first"));
+  Instruction *wanted = build_load(builder, build_thrown_field(builder, record, "second"));
+  build_call(builder, program_helper(builder->program, "Thrown", "ExplainCast", NULL),
+             OPERANDS(record, build_convert(builder, found, type), build_convert(builder, wanted, type)));
+}
+
 void import_landing(ControlFlow *flow, const Label *label) {
   Builder *builder = &flow->importer.builder;
   int number = label->clause;
   const IlClause *clause = clause_at(flow, number);
   const ClauseState *handler = &flow->handlers[number];
+  if (builder->function->imposed_needs & NEED_OBJECTS &&
+      method_needs(builder->program, flow->importer.method, NEED_MESSAGES))
+    explain_cast(builder, handler->record);
   if (handler->list) call_helper(flow, "Search", NULL, number);
   if (!il_clause_catches(clause)) {
     flow_arrive(flow, builder->block, copy_of_finally(flow, label, NULL, number));

@@ -1,6 +1,6 @@
 /* import.h: a method's IL becomes IR.
- * Leaves: arguments and locals in slots; handlers as ordinary blocks (handlers.h); no branch that is known to be dead, so that
- *         what lies behind `IsSupported` or `typeof(T) ==` is never looked at. What has no translation becomes
+ * Leaves: arguments and locals in slots; handlers as ordinary blocks (handlers.h); no branch that is known to be dead,
+ * so that what lies behind `IsSupported` or `typeof(T) ==` is never looked at. What has no translation becomes
  *         OP_UNSUPPORTED, which counts only if a kernel still reaches it after the passes. */
 #ifndef HYBRIDIZER_IMPORT_H
 #define HYBRIDIZER_IMPORT_H

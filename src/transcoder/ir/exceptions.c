@@ -105,7 +105,8 @@ static void protect_throw(Builder *builder, Instruction *throw, Landing landing)
     raise(builder, landing, build_int32(builder, THROWN_OBJECT));
   } else {
     Instruction *message = throw_take_message(throw);
-    store_part(builder, landing.record, "payload", message ? message : build_constant(builder, builder->universe->null, 0));
+    store_part(builder, landing.record, "payload",
+               message ? message : build_constant(builder, builder->universe->null, 0));
     store_part(builder, landing.record, "listedType", build_type_constant(builder, throw->subject));
     store_part(builder, landing.record, "first", build_listed_exception(builder, throw));
     store_part(builder, landing.record, "second", build_int32(builder, 0));
@@ -167,7 +168,8 @@ static void protect_arithmetic(Builder *builder, Instruction *checked, Landing l
                                                   [OP_CONVERT] = INTRINSIC_CONVERSION_FITS};
   Opcode op = instruction_unchecked_opcode(checked);
   Instruction *second = op == OP_CONVERT ? build_constant(builder, checked->type, 0) : OPERAND(checked, 1);
-  require(builder, build_intrinsic(builder, tests[op], builder->universe->boolean, OPERANDS(OPERAND(checked, 0), second)));
+  require(builder,
+          build_intrinsic(builder, tests[op], builder->universe->boolean, OPERANDS(OPERAND(checked, 0), second)));
   raise(builder, landing, build_int32(builder, HYB_FAULT_OVERFLOW));
   checked->op = op;
   checked->intrinsic = NULL;
@@ -202,7 +204,8 @@ static void protect(Instruction *instruction, Landing landing) {
   instruction_resolve_operands(instruction);
   if (instruction_is_intrinsic(instruction, INTRINSIC_OUTER_CLAUSES))
     instruction_replace(instruction, build_load(&builder, build_thrown_field(&builder, landing.record, "clauses")));
-  else if (instruction_is_call(instruction) && !function_is_type_query(instruction->callee) && !call_catcher(instruction))
+  else if (instruction_is_call(instruction) && !function_is_type_query(instruction->callee) &&
+           !call_catcher(instruction))
     protect_call(&builder, instruction, landing);
   else if (!instruction_can_be_caught(instruction))
     return;

@@ -53,11 +53,11 @@ Landing catcher_remove(Instruction *catcher);
 /* What a method must do for the handlers that may wait above it. Only the closed world tells, so translation starts
  * again whenever it turns out that a method was imported without something that it needs: see world/handlers.h. */
 typedef enum {
-  NEED_CATCHES = 1 << 0, /* a catch waits: exceptions have their exact types, and .NET's code wraps them as it would */
-  NEED_OBJECTS = 1 << 1, /* which looks at the exception: throws have objects */
+  NEED_CATCHES = 1 << 0,  /* a catch waits: exceptions have their exact types, and .NET's code wraps them as it would */
+  NEED_OBJECTS = 1 << 1,  /* which looks at the exception: throws have objects */
   NEED_MESSAGES = 1 << 2, /* and the program reads messages: .NET's code makes its exceptions in full */
-  NEED_SEARCH = 1 << 3,  /* a filter waits, and has to run ahead of the method's handlers */
-  NEED_CLAUSE = 1 << 4,  /* and up: one more for each of the method's own clauses, if that has to run */
+  NEED_SEARCH = 1 << 3,   /* a filter waits, and has to run ahead of the method's handlers */
+  NEED_CLAUSE = 1 << 4,   /* and up: one more for each of the method's own clauses, if that has to run */
 } HandlerNeed;
 
 typedef struct HandlerNeeds {

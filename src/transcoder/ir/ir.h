@@ -15,16 +15,16 @@ typedef LIST(Function *) FunctionList;
 typedef enum {
   FLAG_VOLATILE = 1 << 0,
   FLAG_UNALIGNED = 1 << 1,
-  FLAG_ON_STACK = 1 << 2,    /* an allocation that does not outlive its function or its next execution */
-  FLAG_DISTRIBUTED = 1 << 3, /* a parallel loop that is shared among threads; the others are sequential */
-  FLAG_RESETS_HEAP = 1 << 4, /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
-  FLAG_VIRTUAL = 1 << 5,     /* the constant that ldvirtftn gives */
-  FLAG_NOT_NULL = 1 << 6,    /* a parameter: `this`, which the caller has checked */
-  FLAG_RELAXED = 1 << 7,     /* an atomic operation that need not be a fence: see world/fences.h */
-  FLAG_ESCAPES = 1 << 8,     /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
-  FLAG_UNCATCHABLE = 1 << 29, /* a throw that is ours and not .NET's: it ends the launch */
+  FLAG_ON_STACK = 1 << 2,      /* an allocation that does not outlive its function or its next execution */
+  FLAG_DISTRIBUTED = 1 << 3,   /* a parallel loop that is shared among threads; the others are sequential */
+  FLAG_RESETS_HEAP = 1 << 4,   /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
+  FLAG_VIRTUAL = 1 << 5,       /* the constant that ldvirtftn gives */
+  FLAG_NOT_NULL = 1 << 6,      /* a parameter: `this`, which the caller has checked */
+  FLAG_RELAXED = 1 << 7,       /* an atomic operation that need not be a fence: see world/fences.h */
+  FLAG_ESCAPES = 1 << 8,       /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
+  FLAG_UNCATCHABLE = 1 << 29,  /* a throw that is ours and not .NET's: it ends the launch */
   FLAG_FOR_HANDLERS = 1 << 27, /* a throw of .NET's, which has its object only until handlers have their copies */
-  FLAG_RETHROW = 1 << 28,     /* a throw of what a record holds: see exceptions.h */
+  FLAG_RETHROW = 1 << 28,      /* a throw of what a record holds: see exceptions.h */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */

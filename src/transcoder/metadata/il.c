@@ -76,8 +76,8 @@ static const IlGroup groups[] = {[IL_INVALID] = IL_GROUP_OTHER,
                                  [IL_RETURN] = IL_GROUP_TRANSFER,
                                  [IL_THROW] = IL_GROUP_TRANSFER,
                                  [IL_RETHROW] = IL_GROUP_TRANSFER,
-[IL_END_FILTER] = IL_GROUP_TRANSFER,
-[IL_END_HANDLER] = IL_GROUP_TRANSFER};
+                                 [IL_END_FILTER] = IL_GROUP_TRANSFER,
+                                 [IL_END_HANDLER] = IL_GROUP_TRANSFER};
 
 IlGroup il_group(IlOperation operation) {
   return groups[operation];

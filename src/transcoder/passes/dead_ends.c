@@ -21,7 +21,8 @@ static Instruction *refusal_in(const Block *block) {
 /* The throw or refusal that stands for every path from the block, or null. Later blocks have theirs in `scratch`. */
 static Instruction *certain_end(const Block *block) {
   Instruction *last = block->last, *refusal = refusal_in(block), *end = NULL;
-  if (last->op == OP_THROW && last->operands.count == 1 && !throw_takes_object(last) && instruction_is_zero(OPERAND(last, 0)))
+  if (last->op == OP_THROW && last->operands.count == 1 && !throw_takes_object(last) &&
+      instruction_is_zero(OPERAND(last, 0)))
     return last;
   bool types_differ = false;
   FOR_EACH (successor, block->successors) {

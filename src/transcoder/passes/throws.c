@@ -44,7 +44,8 @@ static bool add_store(Contents *contents, const Field *field, Instruction *store
 static bool find_contents(Contents *contents, const Instruction *object) {
   bool is_plain = true;
   FOR_EACH (user, object->users) {
-    if (user->op != OP_FIELD) is_plain &= user->op == OP_THROW || (user->op == OP_CONVERT && find_contents(contents, user));
+    if (user->op != OP_FIELD)
+      is_plain &= user->op == OP_THROW || (user->op == OP_CONVERT && find_contents(contents, user));
     for (int i = 0; user->op == OP_FIELD && i < user->users.count; i++) {
       Instruction *access = user->users.items[i];
       bool is_store = access->op == OP_STORE && OPERAND(access, 1) != user;
@@ -61,7 +62,8 @@ static bool reduce(Instruction *throw) {
   throw->subject = object->type;
   bool is_plain = find_contents(&contents, object);
   Builder builder = builder_before(throw);
-  Instruction *message = contents.message ? OPERAND(contents.message, 1) : build_constant(&builder, builder.universe->string, 0);
+  Instruction *message =
+      contents.message ? OPERAND(contents.message, 1) : build_constant(&builder, builder.universe->string, 0);
   if (!is_plain) {
     /* For a C host, which cannot read the object. */
     if (message->op == OP_STRING) throw->text = literal_text(message);

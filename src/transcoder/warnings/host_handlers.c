@@ -1,8 +1,8 @@
 /* host_handlers.c: a `catch (AggregateException)` of the host's around a launch. It suits a direct call, but a launch
  * throws the exception of a parallel loop itself, which would pass it by.
- * A launch is a `dynamic` call by a kernel's name, a call of a delegate of a type that Bind gives, or a call of a method
- * or delegate that leads to one. Nothing is said if the `try` also has a filter, or a catch for a kernel's exceptions.
- * Limits: delegates are told apart only by their types, and virtual calls are not followed. */
+ * A launch is a `dynamic` call by a kernel's name, a call of a delegate of a type that Bind gives, or a call of a
+ * method or delegate that leads to one. Nothing is said if the `try` also has a filter, or a catch for a kernel's
+ * exceptions. Limits: delegates are told apart only by their types, and virtual calls are not followed. */
 #include "warnings/warnings.h"
 
 #include "import/import.h"
@@ -33,7 +33,8 @@ static Method *callee_of(const Method *method, const IlInstruction *il) {
 
 static void find_kernels(LaunchSearch *search) {
   FOR_EACH (entry, search->program->entry_points)
-    if (entry->function->effects & EFFECT_LOOP) *map_place_text(search->arena, &search->names, entry->method->name) = entry;
+    if (entry->function->effects & EFFECT_LOOP)
+      *map_place_text(search->arena, &search->names, entry->method->name) = entry;
   FOR_EACH (method, search->program->host->methods) {
     IlBody body = body_of(search, method);
     const Method *pointer = NULL;
@@ -69,9 +70,11 @@ static bool launches_between(LaunchSearch *search, const Method *method, const I
       Cursor units = metadata_user_string(method->owner->assembly->metadata, (Token)il->operand);
       name = text_from_utf16(search->arena, units.at, cursor_left(&units) / 2);
     }
-    const Method *callee = il->operation == IL_METHOD_POINTER || il->operation == IL_VIRTUAL_POINTER ? NULL : callee_of(method, il);
+    const Method *callee =
+        il->operation == IL_METHOD_POINTER || il->operation == IL_VIRTUAL_POINTER ? NULL : callee_of(method, il);
     if (!callee || !host_code_can_use(callee->owner)) continue;
-    bool is_dynamic = type_is(callee->owner, "Microsoft.CSharp.RuntimeBinder.Binder") && text_equal(callee->name, "InvokeMember");
+    bool is_dynamic =
+        type_is(callee->owner, "Microsoft.CSharp.RuntimeBinder.Binder") && text_equal(callee->name, "InvokeMember");
     if (is_dynamic ? map_get_text(&search->names, name) != NULL : method_launches(search, callee)) return true;
   }
   return false;
@@ -86,7 +89,8 @@ static bool kernels_may_throw(const Program *program, Type *caught) {
   FOR_EACH (function, program->reached) {
     FOR_EACH_IN_FUNCTION (instruction, function) {
       bool is_new = instruction->op == OP_NEW_OBJECT;
-      if ((is_new || instruction->op == OP_THROW) && type_is_assignable(is_new ? instruction->type : instruction->subject, caught))
+      if ((is_new || instruction->op == OP_THROW) &&
+          type_is_assignable(is_new ? instruction->type : instruction->subject, caught))
         return true;
     }
   }
@@ -95,12 +99,15 @@ static bool kernels_may_throw(const Program *program, Type *caught) {
 
 static bool catches_only_aggregate(const Program *program, const Method *method, const IlBody *body, IlClause clause) {
   Scope scope = method_scope(method);
-  if (clause.kind != CLAUSE_CATCH || !type_is(signature_resolve_type(&scope, clause.caught), "System.AggregateException"))
+  if (clause.kind != CLAUSE_CATCH ||
+      !type_is(signature_resolve_type(&scope, clause.caught), "System.AggregateException"))
     return false;
   FOR_EACH (other, body->clauses) {
-    if (other.try_start != clause.try_start || other.try_end != clause.try_end || other.handler_start == clause.handler_start)
+    if (other.try_start != clause.try_start || other.try_end != clause.try_end ||
+        other.handler_start == clause.handler_start)
       continue;
-    if (other.kind != CLAUSE_CATCH || kernels_may_throw(program, signature_resolve_type(&scope, other.caught))) return false;
+    if (other.kind != CLAUSE_CATCH || kernels_may_throw(program, signature_resolve_type(&scope, other.caught)))
+      return false;
   }
   return true;
 }
@@ -123,9 +130,10 @@ void host_handlers_report(Program *program) {
       search.searched = (Map){0};
       if (catches_only_aggregate(program, method, &body, clause) &&
           launches_between(&search, method, &body, clause.try_start, clause.try_end))
-        diagnostics_report(program->universe->diagnostics, DIAGNOSTIC_HOST_AGGREGATE,
-                           import_position_at(method, body.instructions.items[clause.handler_start].offset),
-                           "this handler does not get the exceptions of a launch, which wraps none in an AggregateException", NULL);
+        diagnostics_report(
+            program->universe->diagnostics, DIAGNOSTIC_HOST_AGGREGATE,
+            import_position_at(method, body.instructions.items[clause.handler_start].offset),
+            "this handler does not get the exceptions of a launch, which wraps none in an AggregateException", NULL);
     }
   }
   arena_close_scratch(search.arena);

@@ -16,7 +16,8 @@ static FunctionList reached_from(Arena *arena, Function *root, Map *seen) {
     FOR_EACH (callee, function->called_methods)
       if (map_add_pair(arena, seen, callee, NULL)) LIST_PUSH(arena, found, callee);
     FOR_EACH_IN_FUNCTION (call, function)
-      if (instruction_is_call(call) && map_add_pair(arena, seen, call->callee, NULL)) LIST_PUSH(arena, found, call->callee);
+      if (instruction_is_call(call) && map_add_pair(arena, seen, call->callee, NULL))
+        LIST_PUSH(arena, found, call->callee);
   }
   return found;
 }
@@ -112,7 +113,8 @@ static bool call_shows(EffectSearch *search, const Instruction *call, uint32_t o
   if (call->op != OP_CALL || callee->kind != FUNCTION_METHOD) return !function_is_type_query(callee);
   uint32_t own_arguments = callee->is_library ? own_parameters & IN_DOTNETS_ENUMERATOR : 0;
   FOR_EACH (argument, call->operands)
-    if (argument_index < OWN_PARAMETERS && is_private(search, argument, own_parameters)) own_arguments |= 1U << argument_index;
+    if (argument_index < OWN_PARAMETERS && is_private(search, argument, own_parameters))
+      own_arguments |= 1U << argument_index;
   return function_shows(search, callee, own_arguments);
 }
 
@@ -123,7 +125,8 @@ static bool is_users_fault(const Instruction *instruction) {
 }
 
 static bool instruction_shows(EffectSearch *search, const Instruction *instruction, uint32_t own_parameters) {
-  if (is_of_dotnets_enumerator(search, instruction->via) || is_of_dotnets_enumerator(search, instruction->block->function))
+  if (is_of_dotnets_enumerator(search, instruction->via) ||
+      is_of_dotnets_enumerator(search, instruction->block->function))
     own_parameters |= IN_DOTNETS_ENUMERATOR;
   if (instruction_is_call(instruction)) return call_shows(search, instruction, own_parameters);
   if (instruction->op == OP_STORE && own_parameters & IN_DOTNETS_ENUMERATOR) return false;
@@ -146,7 +149,8 @@ static bool function_shows(EffectSearch *search, Function *function, uint32_t ow
 static bool owns_enumerators(const Method *method, const IlBody *body) {
   Scope scope = method_scope(method);
   FOR_EACH (il, body->instructions) {
-    const Method *callee = il_group(il.operation) == IL_GROUP_METHOD ? member_resolve_method(&scope, (Token)il.operand) : NULL;
+    const Method *callee =
+        il_group(il.operation) == IL_GROUP_METHOD ? member_resolve_method(&scope, (Token)il.operand) : NULL;
     if (callee && text_equal(callee->name, "GetEnumerator")) return true;
   }
   return method->owner->assembly->is_library || is_iterator(method->owner);
@@ -156,7 +160,8 @@ static bool reaches_users_throw(Arena *arena, Function *root) {
   FunctionList reached = reached_from(arena, root, &(Map){0});
   FOR_EACH (function, reached) {
     FOR_EACH_BLOCK (block, function)
-      if (block->last->op == OP_THROW && instruction_can_be_caught(block->last) && is_users_fault(block->last)) return true;
+      if (block->last->op == OP_THROW && instruction_can_be_caught(block->last) && is_users_fault(block->last))
+        return true;
   }
   return false;
 }

@@ -70,7 +70,8 @@ static Instruction *load_part(Builder *builder, Instruction *record, const char 
 static void take_shared_record(Builder *builder, Instruction *shared, Instruction *own) {
   Type *int32 = builder->universe->int32;
   Instruction *zero = build_int32(builder, 0);
-  Instruction *kind = build(builder, OP_ADD, int32, load_part(builder, own, "kind"), build_int32(builder, THROWN_LEFT_LOOP));
+  Instruction *kind =
+      build(builder, OP_ADD, int32, load_part(builder, own, "kind"), build_int32(builder, THROWN_LEFT_LOOP));
   Instruction *old = build_intrinsic(builder, INTRINSIC_ATOMIC_COMPARE_EXCHANGE, int32,
                                      OPERANDS(build_thrown_field(builder, shared, "kind"), kind, zero));
   Block *after = build_if(builder, build_compare(builder, OP_EQUAL, old, zero));
@@ -79,7 +80,8 @@ static void take_shared_record(Builder *builder, Instruction *shared, Instructio
 }
 
 static Function *copy_for_handler(Unwinding *unwinding, Function *source, bool is_loop_body) {
-  Function **place = (Function **)map_place_pair(unwinding->arena, &unwinding->copies, source, is_loop_body ? source : NULL);
+  Function **place =
+      (Function **)map_place_pair(unwinding->arena, &unwinding->copies, source, is_loop_body ? source : NULL);
   if (*place) return *place;
   Function *copy = *place = clone_declaration(source);
   Builder builder = builder_at_end(copy->blocks.items[0]);
@@ -160,13 +162,15 @@ static int payloads_under(Unwinding *unwinding, const Function *function, Map *s
     const Field *field = instruction->op == OP_STORE ? instruction_resolve(OPERAND(instruction, 0))->field : NULL;
     if (!field || field->owner != thrown || field->type->kind != TYPE_CLASS) continue;
     const Instruction *value = instruction_strip_casts(OPERAND(instruction, 1));
-    if (instruction_is_zero(value) || (value->op == OP_LOAD && instruction_resolve(OPERAND(value, 0))->field == field)) continue;
+    if (instruction_is_zero(value) || (value->op == OP_LOAD && instruction_resolve(OPERAND(value, 0))->field == field))
+      continue;
     payloads |= value->type == thrown->universe->string ? PAYLOAD_MESSAGE : PAYLOAD_OBJECT;
   }
   return payloads;
 }
 
-static void build_fault(Builder *builder, Instruction *kind, Instruction *position, Instruction *first, Instruction *second) {
+static void build_fault(Builder *builder, Instruction *kind, Instruction *position, Instruction *first,
+                        Instruction *second) {
   build_rethrow(builder, kind);
   Instruction *throw = builder->block->last;
   build_add_operand(builder, throw, position);

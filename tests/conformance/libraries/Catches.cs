@@ -122,7 +122,7 @@ public class Catches : Case
         int way = n % 13, i = n / 13;
         results[n] = way < 12 ? ByType(way, i, small, boxed) : Control(i, small);
         try { Fail(way, i, small, boxed); }
-        catch (Exception error) { messages[n] = error is InvalidCastException ? "" : error.Message; }
+        catch (Exception error) { messages[n] = error.Message; }
     });
 
     public override void Check(HybRunner runner)
