@@ -45,11 +45,6 @@ const DiagnosticInfo diagnostic_table[] = {
          "The methods of .NET that a kernel calls are translated from the runtime's own IL, and its versions give "
          "different results. A later one stands in only for kernels that keep to the language and to everyday "
          "methods, such as those of spans and Math.Min."},
-    [DIAGNOSTIC_CATCH] =
-        {"HYB0101", SEVERITY_ERROR, "A kernel cannot catch exceptions",
-         "test the condition beforehand, or catch the exception around the launch",
-         "An exception in a kernel ends the launch and is thrown again on the host. 'try' with 'finally' and 'using' "
-         "work."},
     [DIAGNOSTIC_LOCK] = {"HYB0102", SEVERITY_ERROR, "A kernel cannot take locks",
                          "use Interlocked or AtomicExpr.apply, or give each iteration its own element",
                          "A thread that waits for a lock can keep its holder from running on a GPU."},
@@ -90,10 +85,6 @@ const DiagnosticInfo diagnostic_table[] = {
         {"HYB0110", SEVERITY_ERROR, "A kernel reaches something marked [HybridizerIgnore]",
          "remove the attribute, or the use",
          "The attribute says that the member does not exist on this flavor, so a kernel cannot use it there."},
-    [DIAGNOSTIC_THROW] =
-        {"HYB0111", SEVERITY_ERROR, "The type of a thrown exception is not known",
-         "write 'throw new SomeException(...)'",
-         "The host creates the exception again from its type and message, so the type must be known at the 'throw'."},
     [DIAGNOSTIC_PARTIAL] =
         {"HYB0112", SEVERITY_WARNING, "A kernel has a path that it cannot run",
          "nothing is wrong if the kernel's data never leads there; otherwise do that work on the host",
@@ -175,6 +166,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "A hint, given on request. Math.Sqrt or a literal such as 0.5 makes the whole expression double, which most "
          "GPUs compute many times slower. The change can alter the last bit of the result. To keep the precision "
          "without the hint, hold the value in a double variable."},
+    [DIAGNOSTIC_HOST_AGGREGATE] =
+        {"HYB0306", SEVERITY_WARNING, "A handler around a launch waits for an AggregateException",
+         "catch the exception that the loop throws as well, or Exception",
+         "Called directly, a Parallel.For wraps what its body throws in an AggregateException. A launch throws that "
+         "exception itself, so it passes this handler by."},
 
     /* How loops were tuned. */
     [DIAGNOSTIC_TUNED] = {"HYB0401", SEVERITY_NOTE, "What was done to speed a loop up", "nothing needs to change",

@@ -35,6 +35,7 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "fold instructions", .simplify = fold_instructions},
     {STAGE_SIMPLIFY, "remove dead code", .simplify = remove_dead_code},
     {STAGE_SIMPLIFY, "fold processor tests", .simplify = fold_processor_tests},
+    {STAGE_SIMPLIFY, "reduce throws", .simplify = reduce_throws},
     {STAGE_SIMPLIFY, "answer estimates", .simplify = answer_estimates},
     {STAGE_SIMPLIFY, "inline calls", .simplify = inline_calls},
     {STAGE_SIMPLIFY, "replace retry loops", .simplify = replace_retry_loops},

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: check.sh CASE.cs...   Translates each for CUDA, and holds the result against the comments in it:
-#   code; // error HYB0101   this line has this error (or warning), and there are no others
+#   code; // error HYB0104   this line has this error (or warning), and there are no others
 #   // says: TEXT            in the messages
 #   // emits: TEXT           in the generated code;  // never: TEXT  is the opposite
 #   // kernel: NAME MODE[; NEEDS]   the kernel NAME_kernel has this mode and these needs, as its comment gives them

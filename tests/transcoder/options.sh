@@ -53,7 +53,7 @@ reports 1 'error HYB0206' --warn-as-error all --no-warn HYB0207
 
 transcode 2 --no-warn HYB9999
 says "HYB0001: there is no diagnostic 'HYB9999'"
-transcode 2 --no-warn HYB0101
+transcode 2 --no-warn HYB0104
 says 'cannot be silenced'
 
 transcode 0 --dll-fullpaths App.dll --kernel-trace-level 3 --kernel-trace-mask=0xffffffff --kernel-trace-block 0 \

@@ -152,6 +152,9 @@ HYB_RECORD(HybPosition,
 HYB_RECORD(HybException,
   HYB_INDEX(type, type_count)
   HYB_OPTIONAL_TEXT(message) /* null where it is not a literal */
+  HYB_NUMBER(int32_t, result) /* its HResult, or 0 for that of its class */
+  HYB_OPTIONAL_TEXT(field) /* of one of .NET's classes, such as _paramName, */
+  HYB_OPTIONAL_TEXT(value) /* and the literal in it */
 )
 
 HYB_RECORD(HybAssembly,

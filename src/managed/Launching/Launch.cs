@@ -185,12 +185,14 @@ internal sealed unsafe partial class Launch
         byte[] log = result.OutputSize == 0
             ? []
             : new ReadOnlySpan<byte>(result.Output, checked((int)result.OutputSize)).ToArray();
+        (Exception? Exception, bool IsNew) thrown = default;
         try
         {
             writeBack.AddSent(graph);
             kept.AddSentTo(writeBack);
             transfer.Finish(writeBack);
             kept.Finish(writeBack);
+            if (Faults.ThrownAddress(result.Fault) is var address and not 0) thrown = writeBack.ReadThrown(graph, address);
             // Other launches may wait for its memory, so it goes before this one waits for them.
             writeBack.Heap?.Dispose();
             if (writeBack.HasNewTables) kept.RefreshKeys();
@@ -204,6 +206,8 @@ internal sealed unsafe partial class Launch
         // What it brought to the host may come from an earlier launch that did not wait.
         if (transfer.HasHostBuffers && (transfer.HasResidents || settings.Stream != 0)) Faults.ThrowIfDeferred();
         if (writeBack.Failure is { } failure) throw failure;
+        if (thrown.Exception is { } exception)
+            throw thrown.IsNew ? Faults.AddPlace(exception, kernel.Satellite, result.Fault) : exception;
         if (result.Fault.Kind != HybFaultKind.None) throw Faults.ToException(kernel.Satellite, result.Fault, log);
     }
 

@@ -42,6 +42,10 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, LaunchHeap
         return Obstacle is null;
     }
 
+    /// <summary>The same, for the exception that the kernel threw.</summary>
+    internal bool TryReadThrown(long address, out object? value) =>
+        TryRead(new Step { Kind = StepKind.Object }, (byte*)&address, out value);
+
     object? Refuse(string reason)
     {
         Obstacle ??= reason;

@@ -66,6 +66,16 @@ internal sealed unsafe class WriteBack : IRunVisitor
         Store(graph, baseline, image, merges: true);
     }
 
+    /// <summary>The exception at this address, and whether the kernel made it.</summary>
+    internal (Exception? Exception, bool IsNew) ReadThrown(Graph graph, long address)
+    {
+        if (FindSent(address) is Exception own) return (own, false);
+        this.graph = graph;
+        if (!(references ??= NewReader()).TryReadThrown(address, out object? made))
+            Failure ??= graph.Refusal(references.Obstacle!, $"the {made?.GetType().Name ?? "exception"} that it threw");
+        return (made as Exception, true);
+    }
+
     /// <summary>After all stores, since a key's hash code may rest on any of them.</summary>
     internal void RehashTables()
     {

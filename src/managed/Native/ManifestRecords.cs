@@ -162,6 +162,9 @@ internal unsafe partial struct HybException
 {
     internal int Type;
     internal Utf8 Message;
+    internal int Result;
+    internal Utf8 Field;
+    internal Utf8 Value;
 }
 
 internal unsafe partial struct HybTrace

@@ -73,6 +73,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
     internal Type? FindNumbered(long number)
     {
         if (number <= HybType.None) return null;
+        if (number < types.Length && IsBox(manifest->Types + number)) number = manifest->Types[number].Element;
         // The manifest lists as void the classes that only kernels have.
         if (number < types.Length) return this[(int)number].Type is var type && type != typeof(void) ? type : null;
         lock (unlisted) return number - types.Length < unlisted.Count ? unlisted[(int)number - types.Length] : null;

@@ -1,5 +1,6 @@
 #include "analysis/memory.h"
 
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
@@ -163,7 +164,7 @@ static void visit_call(MemorySurvey *survey, const FrameVisit *caller, Instructi
   const Frame *frame = points_to_callee(&survey->points_to, caller->frame, call);
   if (!frame) return;
   const Instruction *next = call->next;
-  bool is_message = next->op == OP_THROW && next->operands.count && OPERAND(next, 0) == call;
+  bool is_message = next->op == OP_THROW && next->operands.count && LIST_LAST(next->operands) == call;
   /* A frame is visited once, so a shared one also stands for calls that are no part of an exception. */
   bool is_coarsely_shared = frame->is_shared && survey->points_to.is_coarse;
   visit_frame(
@@ -181,6 +182,10 @@ static void visit_frame(MemorySurvey *survey, const FrameVisit *visit) {
     Opcode op = instruction->op;
     if (op == OP_LOAD || op == OP_STORE) record_access(survey, visit, instruction, op == OP_STORE);
     if (op == OP_STORE) record_escapes(survey, visit, instruction);
+    if (op == OP_THROW && throw_takes_object(instruction)) {
+      PlaceSet exceptions = places_of(visit, LIST_LAST(instruction->operands));
+      FOR_EACH (place, exceptions) LIST_PUSH(survey->arena, survey->use.thrown, place);
+    }
     if (op == OP_TYPE_ID) record_type_read(survey, visit, instruction);
     if (op == OP_NATIVE) record_native(survey, visit, instruction);
     record_synchronisation(survey, visit, instruction);

@@ -34,6 +34,7 @@ typedef struct {
   LIST(Access) accesses;
   HostWrites writes; /* each line, where `accesses` has only the first */
   LIST(Escape) escapes;
+  PlaceSet thrown;                        /* the exceptions that go to the host as objects */
   LIST(Synchronisation) updates;          /* Interlocked calls whose result is dropped */
   LIST(Synchronisation) synchronisations; /* all the others, through which one thread can learn of another */
   bool stores_raw_pointers;               /* in memory of the host's that is neither a field nor an element */

@@ -32,6 +32,8 @@ Expression expression_of_intrinsic(Writer *writer, Instruction *native);
 /* foreign_calls.c: that, or a foreign call. */
 Expression expression_of_native(Writer *writer, Instruction *native);
 /* The index of a position, or in library code the parameter that holds the caller's. */
+/* Its number in the manifest. */
+const char *expression_of_exception(Writer *writer, const Instruction *throw);
 const char *expression_of_position(Writer *writer, const Position *position);
 
 #endif

@@ -7,6 +7,7 @@
  *   $callee       the function `callee`       $subject  the type `subject`
  *   $member       the name of `field`         $offset   its offset in its struct
  *   $shared_id    its number among the [SharedMemory] fields
+ *   $exception    the number of the throw that it is a copy of
  *   $args         the operands not spelt so far; before them the thread, after them the position, if effects need those
  *   $rest         the operands not spelt so far, each after a comma
  *   $lambda       the thread if effects need it, the mask, a lambda that runs `scalar`, and the other operands */
@@ -130,6 +131,7 @@ static const char *expand_word(Spelling *spelling) {
   Arena *arena = spelling->text.arena;
   Instruction *native = spelling->native;
   if (skip(spelling, "args")) return arguments(spelling);
+  if (skip(spelling, "exception")) return expression_of_exception(spelling->writer, native);
   if (skip(spelling, "rest")) return other_operands(spelling);
   if (skip(spelling, "lambda")) return lambda_arguments(spelling);
   if (skip(spelling, "#")) return text_format(arena, "%" PRId64, OPERAND(native, take_index(spelling))->integer);

@@ -265,7 +265,7 @@ static void add_delegate_targets(Manifest *manifest, HybManifest *result) {
   FOR_EACH (target, unit->program->delegate_targets) unit_delegate_id(unit, target.function);
   FOR_EACH (target, unit->delegate_targets) {
     bool is_virtual = target->kind == FUNCTION_VIRTUAL;
-    bool exists_on_host = (target->kind == FUNCTION_METHOD || is_virtual) &&
+    bool exists_on_host = (target->kind == FUNCTION_METHOD || is_virtual) && target->part == PART_WHOLE &&
                           target->method->owner->assembly != unit->program->universe->kernel_library;
     HybMethod row = {0};
     if (exists_on_host) {
@@ -279,13 +279,10 @@ static void add_delegate_targets(Manifest *manifest, HybManifest *result) {
 
 static void add_faults(Unit *unit, HybManifest *result) {
   LIST(HybPosition) positions = {0};
-  LIST(HybException) exceptions = {0};
   FOR_EACH (at, unit->positions)
     LIST_PUSH(unit->arena, positions, ((HybPosition){at->line ? at->file : "", at->method, at->line, at->column}));
-  FOR_EACH (exception, unit->exceptions)
-    LIST_PUSH(unit->arena, exceptions, ((HybException){unit_type_id(unit, exception.type), exception.message}));
   SET_LIST(result->position_count, result->positions, positions);
-  SET_LIST(result->exception_count, result->exceptions, exceptions);
+  SET_LIST(result->exception_count, result->exceptions, unit->exceptions);
 }
 
 static void add_statics(Manifest *manifest, HybManifest *result) {

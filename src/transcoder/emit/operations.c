@@ -11,6 +11,7 @@
 
 static const char *const fault_names[] = {
     [HYB_FAULT_INDEX] = "HYB_FAULT_INDEX",
+    [HYB_FAULT_NULL] = "HYB_FAULT_NULL",
     [HYB_FAULT_OVERFLOW] = "HYB_FAULT_OVERFLOW",
     [HYB_FAULT_CAST] = "HYB_FAULT_CAST",
     [HYB_FAULT_ARRAY_TYPE] = "HYB_FAULT_ARRAY_TYPE",
@@ -217,14 +218,23 @@ static Expression check(Writer *writer, Instruction *instruction) {
                          expression_of_opposite(writer, OPERAND(instruction, 0)), pretty_call("hyb::fault", &list));
 }
 
+const char *expression_of_exception(Writer *writer, const Instruction *throw) {
+  const char *name = names_local(&writer->unit->names, &(Map){0}, throw->subject->name);
+  return text_format(writer->arena, "/* %s */ %d", name, unit_exception(writer->unit, throw));
+}
+
 static Expression throw_exception(Writer *writer, Instruction *throw) {
   Text list = {.arena = writer->arena};
-  const char *name = names_local(&writer->unit->names, &(Map){0}, throw->subject->name);
-  text_print(&list, "thread, HYB_FAULT_THROW, %s" PRETTY_COMMA "/* %s */ %d",
-             expression_of_position(writer, throw->position), name,
-             unit_exception(writer->unit, throw->subject, throw->text));
-  add_operands(writer, &list, throw);
-  return expression_call("hyb::fault", &list);
+  text_add(&list, "thread");
+  if (!(throw->flags & FLAG_RETHROW))
+    text_print(&list, ", HYB_FAULT_THROW, %s" PRETTY_COMMA "%s", expression_of_position(writer, throw->position),
+               expression_of_exception(writer, throw));
+  FOR_EACH (operand, throw->operands) {
+    const char *value = expression_at(writer, operand, LEVEL_ANY);
+    bool is_object = operand->type->kind == TYPE_CLASS;
+    pretty_list_add(&list, is_object ? text_format(writer->arena, "hyb::thrown_object(%s)", value) : value);
+  }
+  return expression_call(throw->flags & FLAG_RETHROW ? "hyb::rethrow" : "hyb::fault", &list);
 }
 
 Expression expression_of_operation(Writer *writer, Instruction *instruction) {

@@ -24,8 +24,7 @@ Returning returning_of(Program *program, Type *type) {
     return (Returning){HYB_RETURN_SINGLETON, type_qualified_name(type_base(type)), "Default"};
   for (int i = 0; i < COUNT_OF(stand_ins); i++)
     if (type_is(type, stand_ins[i].name)) return stand_ins[i].returning;
-  if (type->assembly == program->universe->kernel_library ||
-      !map_get_pair(&program->escaping_classes, type, NULL))
+  if (type->assembly == program->universe->kernel_library || !map_get_pair(&program->escaping_classes, type, NULL))
     return (Returning){0};
   return (Returning){.way = map_get_pair(&program->privately_hashed, type, NULL) ? HYB_RETURN_HASHED : HYB_RETURN_COPY};
 }

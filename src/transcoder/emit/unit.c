@@ -64,10 +64,18 @@ int unit_position(Unit *unit, const Position *position) {
   return index;
 }
 
-int unit_exception(Unit *unit, Type *type, const char *message) {
-  const char *key = text_format(unit->arena, "exception %d %s", unit_type_id(unit, type), message ? message : "");
+int unit_exception(Unit *unit, const Instruction *throw) {
+  HybException row = {
+      .type = unit_type_id(unit, throw->subject), .message = throw->text, .result = (int32_t) throw->integer};
+  if (throw->field) {
+    row.field = throw->field->name;
+    row.value = text_from_utf16(unit->arena, throw->characters->at, cursor_left(throw->characters) / 2);
+  }
+  const char *key =
+      text_format(unit->arena, "exception %d %d %s %zu %s%s", row.type, row.result, row.field ? row.field : "",
+                  row.value ? strlen(row.value) : 0, row.value ? row.value : "", row.message ? row.message : "");
   int index = number_in(unit, map_place_text(unit->arena, &unit->known, key), unit->exceptions.count);
-  if (index == unit->exceptions.count) LIST_PUSH(unit->arena, unit->exceptions, ((ThrownException){type, message}));
+  if (index == unit->exceptions.count) LIST_PUSH(unit->arena, unit->exceptions, row);
   return index;
 }
 

@@ -21,11 +21,6 @@ typedef struct {
 } Record;
 
 typedef struct {
-  Type *type;
-  const char *message;
-} ThrownException;
-
-typedef struct {
   Field *field;
   const char *name;
   int offset, size; /* of its room in constant memory */
@@ -41,7 +36,7 @@ typedef struct {
   TypeList types;       /* by id, from 1 */
   FunctionList delegate_targets;
   LIST(const Position *) positions;
-  LIST(ThrownException) exceptions;
+  LIST(HybException) exceptions;
   int shared_field_count, stage_count;
   LIST(ConstantArray) constant_arrays;
   StringList includes;
@@ -57,7 +52,7 @@ int unit_shared_field_id(Unit *unit, const Field *field);
 /* From 1; 0 if it is not a loop of a staged kernel. */
 int unit_stage_number(Unit *unit, const Instruction *loop);
 int unit_position(Unit *unit, const Position *position);
-int unit_exception(Unit *unit, Type *type, const char *message);
+int unit_exception(Unit *unit, const Instruction *throw);
 /* The name in the type's [IntrinsicType], or null. */
 const char *unit_native_type(const Unit *unit, const Type *type);
 /* What to name things of the type after. It leaves out the numbers in a closure's name, which change with every edit.

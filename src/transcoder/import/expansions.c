@@ -3,6 +3,7 @@
 
 #include "import/tracing.h"
 #include "import/vectors.h"
+#include "metadata/resources.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 
@@ -81,6 +82,15 @@ static Instruction *is_invariant_mode(const Call *call) {
   return build_call(builder, program_helper(builder->program, "OrdinalCasing", "IsInvariantMode", NULL), NULL);
 }
 
+/* The messages of exceptions. */
+static Instruction *resource_string(const Call *call) {
+  Builder *builder = call->builder;
+  const Cursor *name = call->arguments[0]->op == OP_STRING ? call->arguments[0]->characters : NULL;
+  const Image *image = &call->method->owner->assembly->image;
+  const char *text = name ? resources_find_string(builder->function->arena, image, *name) : NULL;
+  return text ? build_string(builder, text) : call->arguments[0];
+}
+
 static const Expansion expansions[] = {
     {"System.Globalization.GlobalizationMode", "get_Invariant", is_invariant_mode, 0},
     {"System.Globalization.GlobalizationMode", "get_UseNls", constant, false},
@@ -102,7 +112,9 @@ static const Expansion expansions[] = {
     {"System.String", "FastAllocateString", allocate_string, 0},
     {PRIMITIVE, "AllocateString", allocate_string, 0},
     {PRIMITIVE, "AddressOf", address_of, 0},
-    {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
+    {"System.SR", "GetResourceString", resource_string, 0},
+    {"System.Exception", "GetMessageFromNativeResources", constant, 0},
+    {"System.SR", "UsingResourceKeys", constant, false},
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
     {"System.Type", "op_Equality", same_reference, true},

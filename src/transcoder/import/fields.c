@@ -125,9 +125,8 @@ static bool refuse_field(Importer *importer, Field *field) {
   return !importer_require(importer, field->type);
 }
 
-/* The constructors of .NET's exceptions set no other field than the message in a kernel. */
 static bool is_never_set(const Field *field) {
-  return field->owner->assembly->is_library && type_is_exception(field->owner) && !text_equal(field->name, "_message");
+  return type_is(field->owner, "System.Exception") && text_equal(field->name, "_stackTrace");
 }
 
 void import_field_access(Importer *importer) {
@@ -161,7 +160,7 @@ void import_field_access(Importer *importer) {
     return;
   }
   if (operation == IL_LOAD_FIELD && is_never_set(field))
-    build_unsupported(builder, NULL, DIAGNOSTIC_LIBRARY, "an exception keeps only its message");
+    build_unsupported(builder, NULL, DIAGNOSTIC_LIBRARY, "an exception in a kernel has no stack trace");
   Instruction *address = base && !(field->flags & MEMBER_FLAG_STATIC) ? instance_address(builder, base, field)
                                                                       : static_address(builder, field);
   if (value)

@@ -82,6 +82,8 @@ static const Refusal refusals[] = {
     {"Interop", DIAGNOSTIC_INPUT_OUTPUT},
     {"System.Delegate::", DIAGNOSTIC_DELEGATE},
     {"System.MulticastDelegate::", DIAGNOSTIC_DELEGATE},
+    {"System.Exception::ToString", DIAGNOSTIC_LIBRARY}, /* it gives the stack trace */
+    {"System.AggregateException::ToString", DIAGNOSTIC_LIBRARY},
     {"System.Enum::", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::Equals", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},

@@ -52,16 +52,6 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
   return NULL;
 }
 
-/* The host makes the exception again from its type and message, so the message is all that a constructor keeps. */
-static Instruction *construct_exception(Builder *builder, const Method *method, Instruction **arguments) {
-  FOR_EACH (type, method->parameters) {
-    if (type == builder->universe->string && text_equal(method_parameter_name(method, type_index), "message"))
-      build_store(builder, build_field(builder, arguments[0], type_find_field(method->owner, "_message")),
-                  arguments[type_index]);
-  }
-  return arguments[0];
-}
-
 /* The host formats numbers and .NET's other plain values, so the text is exactly .NET's. That of a bool is a literal.
  */
 static Instruction *format_value(Builder *builder, const Method *method, Instruction **arguments) {
@@ -86,8 +76,6 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
     program_function(builder->program, replacement)->name = method_display_name(method);
     return import_direct_call(builder, replacement, arguments);
   }
-  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner))
-    return construct_exception(builder, method, arguments);
   if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);
   /* The original's own files map much of .NET to functions that only it has, so our translation comes first. */
   if (!result && (!method_address(method) || import_is_refused(method)))

@@ -200,8 +200,7 @@ Instruction *build_reference_box(Builder *builder, Instruction *value, Type *typ
 Instruction *build_call(Builder *builder, Function *callee, Instruction **arguments) {
   Instruction *call = build_draft(builder, OP_CALL, callee->result, NULL, NULL);
   call->callee = callee;
-  if (callee->kind == FUNCTION_METHOD && builder->function->kind == FUNCTION_METHOD)
-    LIST_PUSH(builder->function->arena, builder->function->called_methods, callee);
+  if (callee->kind == FUNCTION_METHOD) LIST_PUSH(builder->function->arena, builder->function->called_methods, callee);
   FOR_EACH (parameter, callee->parameters)
     build_add_operand(builder, call, build_coerce(builder, arguments[parameter_index], parameter->type));
   return build_finish(builder, call);

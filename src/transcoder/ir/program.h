@@ -80,6 +80,12 @@ typedef struct {
   bool is_optional; /* only host code makes it, perhaps never for a kernel */
 } DelegateTarget;
 
+/* One that was imported as if no exception came to it. */
+typedef struct {
+  Function *function;
+  int number;
+} IdleClause;
+
 struct Program {
   Universe *universe;
   Arena *arena;
@@ -93,6 +99,10 @@ struct Program {
   void (*prepare)(Function *function);
   int preparation_depth, prepared_count;
   int users_round; /* counts the calls of function_find_users */
+
+  struct HandlerNeeds *handler_needs; /* see ir/exceptions.h */
+  LIST(IdleClause) idle_clauses;
+  bool are_handlers_lowered; /* see world/unwinding.h */
 
   Map functions;
   FunctionList all_functions; /* with the copies that passes have made */

@@ -13,6 +13,7 @@ BlockList clone_body(const Function *source, Function *into, Instruction **argum
   Instruction **copies = NEW_ARRAY(into->body_arena, Instruction *, source->id_limit);
   FOR_EACH (parameter, source->parameters) copies[parameter->id] = arguments[parameter_index];
   into->drops_index |= source->drops_index;
+  into->imposed_needs |= source->imposed_needs;
   BlockList blocks = {0};
   FOR_EACH_BLOCK (block, source) {
     Block *copy = block_new(into);

@@ -112,7 +112,7 @@ static bool can_enter(const Path *path, Function *callee) {
   callee->program->prepare(callee);
   return callee->state == FUNCTION_READY && !callee->refusal && !callee->is_recursive &&
          !(callee->effects & EFFECT_LOOP) && function_size(callee) <= MOST_CALLEE_SIZE &&
-         !function_has(callee, OP_STACK_ALLOCATE);
+         !function_has(callee, OP_STACK_ALLOCATE) && !function_has(callee, OP_CAUGHT);
 }
 
 /* Locals start as zeros at each call. .NET's own code does not count on it. */

@@ -7,7 +7,7 @@
  * Limits: no recursive callee, no wrapper with a stackalloc, and 40 rounds for a function. */
 #include "passes/passes.h"
 
-#include "ir/builder.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
 #include "types/attributes.h"
@@ -95,6 +95,8 @@ static void clear_slots(Builder *builder, const Function *callee, BlockList body
 }
 
 void inline_call(Instruction *call) {
+  Instruction *catcher = call_catcher(call);
+  Landing landing = catcher ? catcher_remove(catcher) : (Landing){0};
   Block *before = call->block;
   Function *function = before->function;
   Block *after = block_new(function);
@@ -115,6 +117,7 @@ void inline_call(Instruction *call) {
     block->last->operands.count = 0;
     block_add_edge(block, after);
   }
+  if (catcher) blocks_protect(body, landing);
   if (result)
     instruction_replace(call, result);
   else

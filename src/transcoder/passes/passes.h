@@ -15,6 +15,8 @@ Block *block_chosen_successor(const Block *block, int64_t value);
 bool remove_dead_code(Function *function);
 /* In library code, drops all that only leads to an exception or to something without a translation. */
 bool trim_dead_ends(Function *function);
+/* Drops the object of an exception that the host can make again, and handlers of calls that cannot throw. */
+bool reduce_throws(Function *function);
 /* Makes `&&`, `||` and `?:` expressions again where their operands are free of effects. */
 bool merge_conditions(Function *function);
 /* Inlines what has no name worth keeping, and whatever holds a parallel loop. Prepares the callees. */

@@ -41,14 +41,6 @@ static bool is_repeated_check(DominatingChecks *checks, Instruction *check) {
   return false;
 }
 
-static bool resolve_throw(Instruction *throw) {
-  Type *exact = throw->op == OP_THROW && !throw->subject ? fold_exact_type(OPERAND(throw, 1)) : NULL;
-  if (!exact) return false;
-  throw->subject = exact;
-  throw->operands.count = 1;
-  return true;
-}
-
 static bool fold_block(Block *block, DominatingChecks *checks) {
   bool changed = false;
   FOR_EACH_INSTRUCTION (instruction, block) {
@@ -60,7 +52,7 @@ static bool fold_block(Block *block, DominatingChecks *checks) {
       instruction_replace(instruction, instruction_resolve(folded));
     else if (is_repeated_check(checks, instruction))
       instruction_remove(instruction);
-    else if (!resolve_throw(instruction))
+    else
       continue;
     changed = true;
   }

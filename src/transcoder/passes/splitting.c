@@ -146,7 +146,7 @@ static void cut_at(Arena *arena, Block *start) {
 
 void split_long_function(Function *function) {
   /* Loops are shared out, and shared memory sized, in the function that has them. */
-  if (function->is_library || function->program->options.is_debuggable ||
+  if (function->is_library || function_has(function, OP_CAUGHT) || function->program->options.is_debuggable ||
       function->effects & (EFFECT_LOOP | EFFECT_SHARED) || function_size(function) <= LONGEST_WHOLE)
     return;
   function->state = FUNCTION_PREPARING;

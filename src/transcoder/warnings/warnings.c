@@ -1,6 +1,7 @@
 #include "warnings/warnings.h"
 
 void warnings_report(Program *program) {
+  host_handlers_report(program);
   FOR_EACH (entry, program->entry_points) {
     block_loops_check(entry);
     if (entry->is_block_variant) continue;

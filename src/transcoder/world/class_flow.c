@@ -1,5 +1,6 @@
 #include "world/class_flow.h"
 
+#include "ir/exceptions.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -204,6 +205,12 @@ void class_flow_add(ClassFlow *flow, Instruction *instruction) {
   case OP_RETURN:
     FOR_EACH (value, instruction->operands)
       assign(flow, value, function->result, set_for(flow, function, function->result));
+    break;
+  case OP_THROW: /* under a handler it becomes a store */
+    if (throw_takes_object(instruction)) {
+      Field *payload = type_find_field(thrown_type(function->program->universe), "payload");
+      assign(flow, OPERAND(instruction, 0), payload->type, set_of_field(flow, payload));
+    }
     break;
   case OP_NEW_OBJECT:
   case OP_MAKE_DELEGATE: break;

@@ -2,12 +2,14 @@
 
 #include "analysis/estimates.h"
 #include "analysis/field_runs.h"
-#include "ir/builder.h"
+#include "ir/exceptions.h"
 #include "ir/observe.h"
 #include "passes/booleans.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
+#include "world/handlers.h"
 #include "world/sources.h"
+#include "world/unwinding.h"
 #include "world/world.h"
 
 static void **seen_place(World *world, int kind, const void *item) {
@@ -39,28 +41,12 @@ void world_add_delegate_target(World *world, DelegateTarget target) {
     LIST_PUSH(world->program->arena, world->program->delegate_targets, target);
 }
 
-static void lower_throw(Builder *builder, Instruction *throw) {
-  Instruction *message = instruction_strip_casts(OPERAND(throw, 0));
-  if (!throw->subject)
-    build_unsupported(builder, NULL, DIAGNOSTIC_THROW, "the type of this exception is not known until the kernel runs");
-  throw->operands.count = 0;
-  if (!throw->subject) throw->op = OP_UNREACHABLE;
-  if (!throw->subject || instruction_is_zero(message)) return;
-  if (message->op == OP_STRING)
-    throw->text =
-        text_from_utf16(builder->program->arena, message->characters->at, cursor_left(message->characters) / 2);
-  else
-    build_add_operand(builder, throw,
-                      build_call(builder, program_helper(builder->program, "Output", "Report", NULL), &message));
-}
-
 /* These wait until now because folding may still remove them. */
 static void lower(Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     instruction_resolve_operands(instruction);
     Builder builder = builder_before(instruction);
-    if (instruction->op == OP_THROW && instruction->operands.count && OPERAND(instruction, 0)->type->kind != TYPE_INT64)
-      lower_throw(&builder, instruction);
+    if (instruction->op == OP_THROW) throw_lower(instruction);
     if (instruction->op == OP_ESTIMATE)
       instruction_replace(
           instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
@@ -109,6 +95,8 @@ static void scan(World *world, Function *function) {
     note_value(world, instruction);
     bool is_call_site = instruction_is_call(instruction) && call_sites_add(world, instruction);
     if (instruction_is_call(instruction) && !is_call_site) world_add_function(world, instruction->callee);
+    if (instruction->op == OP_THROW && instruction->flags & FLAG_RETHROW) /* it may have a message to log */
+      world_add_function(world, program_helper(world->program, "Output", "Report", NULL));
     if (!world->is_closed && !is_call_site) class_flow_add(&world->flow, instruction);
     FOR_EACH (operand, instruction->operands)
       if (instruction_is_floating(operand)) note_value(world, operand);
@@ -187,7 +175,13 @@ void world_close(Program *program) {
     }
   }
   grow(&world);
+  handlers_find_needs(program);
+  if (program->handler_needs->is_outdated) {
+    arena_close_scratch(world.flow.arena);
+    return;
+  }
   sources_list(&world);
+  unwinding_lower(program, world.functions);
   world_list_reached(program);
   observe_program(program, "build dispatchers");
   booleans_narrow(program);

@@ -128,7 +128,7 @@ static void move_to_heap(const Origin *origin) {
 
 static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
   Program *program = entry->function->program;
-  OriginList spared = escapes_from_iterations(arena, use), returned = escapes_to_host(arena, use);
+  OriginList spared = escapes_from_iterations(arena, use), returned = escapes_stored_or_thrown(arena, use);
   FOR_EACH (origin, spared) {
     origin->instruction->flags |= FLAG_ESCAPES;
     FOR_EACH (loop, loops)

@@ -125,7 +125,8 @@ static void add_method(SourceSearch *search, const Function *function, Role role
 static bool is_throw_helper(const Function *function) {
   const Method *method = function->method;
   return function->kind == FUNCTION_METHOD && method && method->owner->assembly->is_library &&
-         strstr(method->name, "Throw") && !function_has(function, OP_RETURN);
+         (type_is_exception(method->owner) || type_is(method->owner, "System.SR") ||
+          (strstr(method->name, "Throw") && !function_has(function, OP_RETURN)));
 }
 
 /* Passed code is searched for what it makes and dispatches on, but its methods are not the kernel's sources. */

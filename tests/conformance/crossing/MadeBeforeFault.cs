@@ -14,7 +14,7 @@ public class MadeBeforeFault : Case
     [EntryPoint]
     static void Log(List<object> log)
     {
-        log.Add(new InvalidOperationException("kept"));
+        log.Add(((IEnumerable<int>)new int[1]).GetEnumerator());
         log.Add("next");
     }
 
@@ -25,7 +25,7 @@ public class MadeBeforeFault : Case
         Expect.Same((9, "one", "#9"), (table.Count, table[1], table[9]), "the table at the fault");
 
         List<object> log = ["first"];
-        Expect.Throws<NotSupportedException>(() => runner.Bind(Log)(log), "InvalidOperationException", "'log'");
+        Expect.Throws<NotSupportedException>(() => runner.Bind(Log)(log), "enumerator of an array", "'log'");
         Expect.Same<object?>(["first", null, "next"], log.ToArray(), "the list after the refusal");
     }
 }

@@ -26,13 +26,6 @@ class Kernels
     [EntryPoint] static void Chain(int[] a) => Parallel.For(0, a.Length, i => a[i] = Middle());
 
     [EntryPoint]
-    static void Catches(int[] a)
-    {
-        try { a[0] = 1; }
-        catch (Exception) { a[1] = 1; } // error HYB0101
-    }
-
-    [EntryPoint]
     static void Locks(int[] a, object gate)
     {
         lock (gate) { a[0]++; } // error HYB0102
@@ -66,7 +59,6 @@ class Kernels
         a[5] = pointer(); // error HYB0108
     }
 
-    [EntryPoint] static void Throws(Exception made) => throw made; // error HYB0111
 
     static class Counter<T>
     {
@@ -85,7 +77,7 @@ class Kernels
     }
 
     [EntryPoint]
-    static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").HResult; // error HYB0107
+    static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").ToString().Length; // error HYB0107
 
     [EntryPoint] static void Draws(int[] a) => a[0] = Random.Shared.Next(); // error HYB0107
 
