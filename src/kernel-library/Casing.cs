@@ -1,5 +1,6 @@
 // Casing and comparisons that ignore case follow the host's tables, where .NET would ask ICU or use its own.
 using System;
+using System.Globalization;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -39,7 +40,7 @@ static class Casing
     }
 
     // Both cases of a letter beyond the first plane have the same high surrogate.
-    static char MapAt(ushort[] table, ReadOnlySpan<char> text, int index)
+    internal static char MapAt(ushort[] table, ReadOnlySpan<char> text, int index)
     {
         char unit = text[index];
         bool endsPair = index > 0 && char.IsSurrogatePair(text[index - 1], unit);
@@ -48,11 +49,41 @@ static class Casing
     }
 }
 
+[Replaces("System.String")]
+static class InvariantStrings
+{
+    public static string ToUpperInvariant(string text) => Casing.ToUpper(text);
+    public static string ToLowerInvariant(string text) => Casing.ToLower(text);
+}
+
+[Replaces("System.Globalization.TextInfo")]
+static unsafe class CultureCasing
+{
+    [Private("_cultureName")] static extern ref string NameOf(TextInfo culture);
+    [Private("get_IsAsciiCasingSameAsInvariant")] static extern bool HasUsualAscii(TextInfo culture);
+
+    // Cultures differ from the invariant one only in the long s and the four forms of i, and Turkish from the others.
+    public static void ChangeCaseCore(TextInfo culture, char* source, int length, char* target, int room, bool toUpper)
+    {
+        ushort[] table = toUpper ? KernelCasing.Upper.Table : KernelCasing.Lower.Table;
+        bool isInvariant = NameOf(culture).Length == 0, isTurkish = !isInvariant && !HasUsualAscii(culture);
+        for (int i = 0; i < length; i++)
+        {
+            target[i] = (source[i], toUpper) switch
+            {
+                ('i', true) when isTurkish => '\u0130',
+                ('I', false) when isTurkish => '\u0131',
+                ('\u0130', false) when !isInvariant => 'i',
+                ('\u0131', true) when !isInvariant => 'I',
+                ('\u017F', true) when !isInvariant => 'S',
+                _ => Casing.MapAt(table, new ReadOnlySpan<char>(source, length), i),
+            };
+        }
+    }
+}
+
 [Replaces("System.Globalization.OrdinalCasing")]
 static class OrdinalCasing
 {
     public static char ToUpper(char value) => (char)KernelCasing.Map(KernelCasing.Ordinal.Table, value);
-
-    /// <summary>For .NET's ordinal comparisons, whose two modes order some strings differently.</summary>
-    internal static bool IsInvariantMode() => KernelCasing.Ordinal.IsInvariantMode;
 }

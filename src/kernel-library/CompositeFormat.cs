@@ -1,5 +1,4 @@
 using System;
-using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -7,32 +6,16 @@ namespace Hybridizer.KernelLibrary;
 /// Reads a format such as "{1,8:F2} of {0}". As in .NET, an argument is formatted once for each item that names it, in
 /// the order of the items.
 /// </summary>
-ref struct CompositeFormat(ReadOnlySpan<char> format)
+[Deferred]
+ref struct CompositeFormat(ReadOnlySpan<char> format, object? culture)
 {
     // .NET reads no more digits of an index or a width once it has come this far.
     const int NumberLimit = 1_000_000;
 
     ReadOnlySpan<char> rest = format;
 
-    internal static string Apply(string format, ReadOnlySpan<object?> values)
-    {
-        if (format is null) throw new ArgumentNullException();
-        string? readable = Unsafe.As<object>(format) is Text computed ? computed.Spell() : format;
-        return readable is null ? LeaveToHost(format, values) : new CompositeFormat(readable).Fill(values);
-    }
-
-    // The items are not known, so no argument may show how often it is formatted.
-    static string LeaveToHost(string format, ReadOnlySpan<object?> values)
-    {
-        var texts = new string?[values.Length];
-        for (int i = 0; i < texts.Length; i++)
-        {
-            texts[i] = Text.FromHole(values[i], null);
-            if (values[i] is not (null or string or char) && Unsafe.As<object?>(texts[i]) is not Text)
-                throw new NotSupportedException("A format made from a number takes only numbers and strings.");
-        }
-        return Text.Composite(format, texts);
-    }
+    internal static string Apply(IFormatProvider? culture, string format, ReadOnlySpan<object?> values) =>
+        new CompositeFormat(format ?? throw new ArgumentNullException(), culture).Fill(values);
 
     string Fill(scoped ReadOnlySpan<object?> values)
     {
@@ -64,7 +47,9 @@ ref struct CompositeFormat(ReadOnlySpan<char> format)
         Require(Skip('}') && index < values.Length);
         // To pad on the left, .NET takes the string.
         object? value = values[index];
-        string? text = alignment > 0 ? Text.FromHole(value, itemFormat) : Text.FromItem(value, itemFormat);
+        string? text = alignment > 0
+            ? Holes.FromHole(value, itemFormat, culture)
+            : Holes.FromItem(value, itemFormat, culture);
         return Text.Align(text, alignment);
     }
 

@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -12,7 +13,8 @@ static class Consoles
     public static void WriteLine() => Output.Print("\n");
 
     public static void Write(string? value) => Output.Print(value);
-    public static void Write(object? value) => Output.Print(Text.FromHole(value, null));
+    public static void Write(StringBuilder? value) => Write(value?.ToString());
+    public static void Write(object? value) => Output.Print(Holes.FromHole(value, null, null));
     public static void Write(char[]? value) => Output.Print(Text.FromCharacters(value));
     public static void Write(ReadOnlySpan<char> value) => Output.Print(Text.FromCharacters(value));
     public static void Write(bool value) => Output.Print(value.ToString());
@@ -28,12 +30,13 @@ static class Consoles
     public static void Write(string format, object? a, object? b) => Output.Print(string.Format(format, a, b));
     public static void Write(string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c));
-    public static void Write(string format, object?[] values) => Output.Print(CompositeFormat.Apply(format, values));
+    public static void Write(string format, object?[] values) => Output.Print(string.Format(format, values));
     public static void Write(string format, ReadOnlySpan<object?> values) =>
-        Output.Print(CompositeFormat.Apply(format, values));
+        Output.Print(Strings.Format(format, values));
 
     public static void WriteLine(string? value) => Output.PrintLine(value);
-    public static void WriteLine(object? value) => Output.PrintLine(Text.FromHole(value, null));
+    public static void WriteLine(StringBuilder? value) => WriteLine(value?.ToString());
+    public static void WriteLine(object? value) => Output.PrintLine(Holes.FromHole(value, null, null));
     public static void WriteLine(char[]? value) => Output.PrintLine(Text.FromCharacters(value));
     public static void WriteLine(ReadOnlySpan<char> value) => Output.PrintLine(Text.FromCharacters(value));
     public static void WriteLine(bool value) => Output.PrintLine(value.ToString());
@@ -50,7 +53,7 @@ static class Consoles
     public static void WriteLine(string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c));
     public static void WriteLine(string format, object?[] values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values));
+        Output.PrintLine(string.Format(format, values));
     public static void WriteLine(string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values));
+        Output.PrintLine(Strings.Format(format, values));
 }

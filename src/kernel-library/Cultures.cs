@@ -1,7 +1,6 @@
-// A kernel knows two cultures, the invariant and the current one, and of them only how they write numbers.
+// A kernel's cultures are the host's objects.
 using System;
 using System.Globalization;
-using System.Runtime.CompilerServices;
 using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.KernelLibrary;
@@ -9,41 +8,31 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Globalization.CultureInfo")]
 static class Cultures
 {
-    internal sealed class Invariant : IFormatProvider
+    public static CultureInfo get_InvariantCulture() => KernelCulture.Invariant;
+    public static CultureInfo get_CurrentCulture() => KernelCulture.Current!;
+    public static CultureInfo get_CurrentUICulture() => KernelCulture.CurrentUI!;
+
+    // For a name that is a literal: see the transcoder's import/host_literals.h.
+    internal static CultureInfo Found(CultureInfo? culture) => culture ?? throw new CultureNotFoundException();
+    internal static CultureInfo Copy(CultureInfo? culture) => (CultureInfo)Found(culture).Clone();
+
+    internal static bool IsInvariantMode() => KernelCulture.IsInvariantMode;
+
+    /// <summary>See the transcoder's import/text_objects.h.</summary>
+    internal static void RequireFilled(bool isEmpty)
     {
-        public object? GetFormat(Type? type) =>
-            type == typeof(NumberFormatInfo) ? KernelCulture.InvariantNumbers
-            : type == typeof(ICustomFormatter) ? null
-            : throw new NotSupportedException("Of a culture, a kernel has only the format of numbers.");
+        if (isEmpty) throw new NotSupportedException("Only the host has this data of a culture or of its time zone.");
     }
-
-    /// <summary>Otherwise it is the current one.</summary>
-    internal static bool IsInvariant(IFormatProvider? provider) => provider switch
-    {
-        null => false,
-        Invariant => true,
-        _ => throw new NotSupportedException("A kernel interpolates only in the invariant or the current culture."),
-    };
-
-    /// <summary>The host may pass its own.</summary>
-    internal static bool AreBothInvariant(object? first, object? second) => first is Invariant
-        ? second == KernelCulture.Invariant
-        : second is Invariant && first == KernelCulture.Invariant;
-
-    public static CultureInfo get_InvariantCulture() => Unsafe.As<CultureInfo>(Primitive.Singleton<Invariant>());
 }
 
 [Replaces("System.Globalization.NumberFormatInfo")]
 static class NumberFormats
 {
     public static NumberFormatInfo get_InvariantInfo() => KernelCulture.InvariantNumbers;
-    public static NumberFormatInfo get_CurrentInfo() => KernelCulture.CurrentNumbers!;
+}
 
-    public static NumberFormatInfo GetInstance(IFormatProvider? provider) => Unsafe.As<object?>(provider) switch
-    {
-        null => get_CurrentInfo(),
-        Cultures.Invariant => get_InvariantInfo(),
-        NumberFormatInfo given => given,
-        _ => throw new NotSupportedException("A kernel parses numbers only in the invariant or the current culture."),
-    };
+[Replaces("System.Globalization.DateTimeFormatInfo")]
+static class DateFormats
+{
+    public static DateTimeFormatInfo get_InvariantInfo() => KernelCulture.Invariant.DateTimeFormat;
 }

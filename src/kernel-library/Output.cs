@@ -5,6 +5,7 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>Writes the log that KernelOutput in the managed library reads.</summary>
+[Deferred]
 static unsafe class Output
 {
     const int HeaderWords = 2;
@@ -21,8 +22,8 @@ static unsafe class Output
     internal static bool HasRoom() => Reserve(0) is not null;
 
     internal static void Print(string? text) => Print(text, Destination.Out);
-    internal static void PrintLine(string? text) => Print(text + "\n");
-    internal static void PrintLine(string? text, TextWriter writer) => Print(text + "\n", writer);
+    internal static void PrintLine(string? text) => Print(Text.Join(text, "\n"));
+    internal static void PrintLine(string? text, TextWriter writer) => Print(Text.Join(text, "\n"), writer);
 
     internal static void Print(string? text, TextWriter writer) => Print(text, Unsafe.As<object>(writer) switch
     {

@@ -28,7 +28,7 @@ static class Searches<T> where T : IEquatable<T>?
             {
                 if (word.Length > span.Length - start) continue;
                 ReadOnlySpan<char> part = span.Slice(start, word.Length);
-                if (part.Equals(word, StringComparison.OrdinalIgnoreCase) && set.Contains(Text.FromCharacters(part)))
+                if (part.Equals(word, StringComparison.OrdinalIgnoreCase) && set.Contains(part.ToString()))
                     return start;
             }
         }

@@ -1,109 +1,89 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Text;
+using Appender = System.Text.StringBuilder.AppendInterpolatedStringHandler;
 
 namespace Hybridizer.KernelLibrary;
 
-// Enough of it for the ToString of records, and for building a message.
-[ReplacesType("System.Text.StringBuilder")]
-sealed class StringBuilder
+/// <summary>
+/// A builder that is only appended to, and whose text is only printed or thrown, as in the ToString of a record. Any
+/// other method makes it .NET's own, with all its calls.
+/// </summary>
+[Deferred, Replaces("System.Text.StringBuilder")]
+static class Builders
 {
-    string? text;
-
-    public StringBuilder() { }
-    public StringBuilder(int capacity) { }
-    public StringBuilder(string? value) => text = value;
-    public StringBuilder(string? value, int capacity) => text = value;
-
-    public int Length
+    // The builder has no chunks, so this takes the place of one.
+    sealed class Draft
     {
-        get => Content.Length;
-        set
-        {
-            // A formatted string has no length, but can be dropped.
-            if (value == 0) Clear();
-            else text = value <= Length ? Content[..value] : Content.PadRight(value, '\0');
-        }
+        internal string? Text;
     }
 
-    [IndexerName("Chars")]
-    public char this[int index] => Content[index];
+    [Private("m_ChunkPrevious")] static extern ref StringBuilder? Chunk(StringBuilder builder);
 
-    public StringBuilder Clear()
+    static ref string? TextOf(StringBuilder builder) => ref Unsafe.As<Draft>(Chunk(builder))!.Text;
+
+    public static void Constructor(StringBuilder builder) => Constructor(builder, null, 0);
+    public static void Constructor(StringBuilder builder, int capacity) => Constructor(builder, null, capacity);
+    public static void Constructor(StringBuilder builder, string? value) => Constructor(builder, value, 0);
+
+    public static void Constructor(StringBuilder builder, string? value, int capacity)
     {
-        _ = Content; // refuses the host's
-        text = null;
-        return this;
+        ArgumentOutOfRangeException.ThrowIfNegative(capacity);
+        Chunk(builder) = Unsafe.As<StringBuilder>(new Draft { Text = value });
     }
 
-    public StringBuilder Append(string? value)
+    public static string ToString(StringBuilder builder) => TextOf(builder) ?? "";
+
+    public static StringBuilder Clear(StringBuilder builder)
     {
-        text = Text.Join(Content, value);
-        return this;
+        TextOf(builder) = null;
+        return builder;
     }
 
-    public StringBuilder Append(object? value) => Append(value?.ToString());
-    public StringBuilder Append(bool value) => Append(value.ToString());
-    public StringBuilder Append(char value) => Append(value.ToString());
-    public StringBuilder Append(int value) => Append(value.ToString());
-    public StringBuilder Append(long value) => Append(value.ToString());
-    public StringBuilder Append(sbyte value) => Append(value.ToString());
-    public StringBuilder Append(byte value) => Append(value.ToString());
-    public StringBuilder Append(short value) => Append(value.ToString());
-    public StringBuilder Append(ushort value) => Append(value.ToString());
-    public StringBuilder Append(uint value) => Append(value.ToString());
-    public StringBuilder Append(ulong value) => Append(value.ToString());
-    public StringBuilder Append(decimal value) => Append(value.ToString());
-    public StringBuilder Append(float value) => Append(value.ToString());
-    public StringBuilder Append(double value) => Append(value.ToString());
-    public StringBuilder Append(char value, int count) => Append(new string(value, count));
-    public StringBuilder Append(ReadOnlySpan<char> value) => Append(Text.FromCharacters(value));
-    public StringBuilder Append(char[]? value) => Append(Text.FromCharacters(value));
-    public StringBuilder Append(StringBuilder? value) => Append(value?.ToString());
-    public StringBuilder Append(ref Appender handler) => this;
-    public StringBuilder AppendFormat(string format, object? a) => Append(string.Format(format, a));
-    public StringBuilder AppendFormat(string format, object? a, object? b) => Append(string.Format(format, a, b));
-    public StringBuilder AppendFormat(string format, object? a, object? b, object? c) =>
-        Append(string.Format(format, a, b, c));
-    public StringBuilder AppendFormat(string format, object?[] values) => Append(string.Format(format, values));
-    public StringBuilder AppendFormat(string format, ReadOnlySpan<object?> values) =>
-        Append(CompositeFormat.Apply(format, values));
-    public StringBuilder AppendJoin<T>(string? separator, IEnumerable<T> values) =>
-        Append(Strings.JoinValues(separator, values, triesFormat: false));
-    public StringBuilder AppendJoin<T>(char separator, IEnumerable<T> values) =>
-        AppendJoin(separator.ToString(), values);
-    public StringBuilder AppendLine(ref Appender handler) => AppendLine();
-    public StringBuilder AppendLine() => Append("\n");
-    public StringBuilder AppendLine(string? value) => Append(value).AppendLine();
+    public static StringBuilder Append(StringBuilder builder, string? value)
+    {
+        TextOf(builder) = Text.Join(TextOf(builder), value);
+        return builder;
+    }
 
-    // In .NET it is a new object each time.
-    public override string ToString() => Unsafe.As<object>(Content) is Text ? Content : Text.FromCharacters(Content);
+    public static StringBuilder Append(StringBuilder builder, object? value) => Append(builder, value?.ToString());
+    public static StringBuilder Append(StringBuilder builder, bool value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, char value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, sbyte value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, byte value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, short value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, ushort value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, int value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, uint value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, long value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, ulong value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, float value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, double value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, decimal value) => Append(builder, value.ToString());
+    public static StringBuilder Append(StringBuilder builder, char value, int count) =>
+        Append(builder, new string(value, count));
+    public static StringBuilder Append(StringBuilder builder, ReadOnlySpan<char> value) =>
+        Append(builder, Text.FromCharacters(value));
+    public static StringBuilder Append(StringBuilder builder, ref Appender appender) => builder;
 
-    // The host's is of another class, and arrives without fields.
-    string Content => Primitive.TypeIdOf(this) == Primitive.TypeId<StringBuilder>()
-        ? text ?? ""
-        : throw new NotSupportedException("A kernel can use a StringBuilder only if it made it.");
-}
+    public static StringBuilder AppendLine(StringBuilder builder) => Append(builder, "\n");
+    public static StringBuilder AppendLine(StringBuilder builder, string? value) => AppendLine(Append(builder, value));
+    public static StringBuilder AppendLine(StringBuilder builder, ref Appender appender) => AppendLine(builder);
 
-/// <summary>An interpolated string goes into its builder piece by piece.</summary>
-[ReplacesType("System.Text.StringBuilder+AppendInterpolatedStringHandler")]
-readonly struct Appender
-{
-    readonly StringBuilder builder;
+    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a) =>
+        Append(builder, Strings.Format(format, a));
+    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a, object? b) =>
+        Append(builder, Strings.Format(format, a, b));
+    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a, object? b, object? c) =>
+        Append(builder, Strings.Format(format, a, b, c));
+    public static StringBuilder AppendFormat(StringBuilder builder, string format, object?[] values) =>
+        Append(builder, Strings.Format(format, values));
+    public static StringBuilder AppendFormat(StringBuilder builder, string format, ReadOnlySpan<object?> values) =>
+        Append(builder, Strings.Format(format, values));
 
-    public Appender(int literalLength, int formattedCount, StringBuilder builder) => this.builder = builder;
-
-    public void AppendLiteral(string? value) => builder.Append(value);
-    public void AppendFormatted(string? value) => builder.Append(value);
-    public void AppendFormatted(string? value, int alignment, string? format) =>
-        builder.Append(Text.Align(value, alignment));
-    public void AppendFormatted(object? value, int alignment, string? format) =>
-        AppendFormatted<object?>(value, alignment, format);
-    public void AppendFormatted(ReadOnlySpan<char> value) => builder.Append(value);
-    public void AppendFormatted<T>(T value) => builder.Append(Text.FromItem(value, null));
-    public void AppendFormatted<T>(T value, string? format) => builder.Append(Text.FromItem(value, format));
-    public void AppendFormatted<T>(T value, int alignment) => AppendFormatted(value, alignment, null);
-
-    public void AppendFormatted<T>(T value, int alignment, string? format) =>
-        builder.Append(Text.Align(Text.FromItem(value, format), alignment));
+    public static StringBuilder AppendJoin<T>(StringBuilder builder, string? separator, IEnumerable<T> values) =>
+        Append(builder, Strings.JoinValues(separator, values, triesFormat: false));
+    public static StringBuilder AppendJoin<T>(StringBuilder builder, char separator, IEnumerable<T> values) =>
+        AppendJoin(builder, separator.ToString(), values);
 }

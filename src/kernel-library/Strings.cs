@@ -1,13 +1,14 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
 
-[Replaces("System.String")]
+[Deferred, Replaces("System.String")]
 static class Strings
 {
-    public static string Concat(string? a, string? b) => Text.Join(UnlessEmpty(a), UnlessEmpty(b));
+    public static string Concat(string? a, string? b) => Text.Join(a, b);
     public static string Concat(string? a, string? b, string? c) => Concat(Concat(a, b), c);
     public static string Concat(string? a, string? b, string? c, string? d) => Concat(Concat(a, b, c), d);
     public static string Concat(string?[] parts) =>
@@ -53,8 +54,8 @@ static class Strings
             else if (count == 0) first = value;
             else
             {
-                if (count == 1) parts[0] = Text.FromItem(first, null);
-                parts[count] = Text.FromItem(value, null);
+                if (count == 1) parts[0] = Holes.FromItem(first, null, null);
+                parts[count] = Holes.FromItem(value, null, null);
             }
             count++;
         }
@@ -62,13 +63,42 @@ static class Strings
         return Text.JoinAll(separator, new ReadOnlySpan<string?>(parts, 0, count));
     }
 
-    // With an empty string, Concat gives the other one itself.
-    static string? UnlessEmpty(string? text) => Unsafe.As<object?>(text) is Text || text?.Length > 0 ? text : null;
-
-    public static string Format(string format, object? a) => CompositeFormat.Apply(format, [a]);
-    public static string Format(string format, object? a, object? b) => CompositeFormat.Apply(format, [a, b]);
+    public static string Format(string format, object? a) => Format((IFormatProvider?)null, format, a);
+    public static string Format(string format, object? a, object? b) => Format((IFormatProvider?)null, format, a, b);
     public static string Format(string format, object? a, object? b, object? c) =>
-        CompositeFormat.Apply(format, [a, b, c]);
-    public static string Format(string format, object?[] values) => CompositeFormat.Apply(format, values);
-    public static string Format(string format, ReadOnlySpan<object?> values) => CompositeFormat.Apply(format, values);
+        Format((IFormatProvider?)null, format, a, b, c);
+    public static string Format(string format, object?[] values) => CompositeFormat.Apply(null, format, values);
+    public static string Format(string format, ReadOnlySpan<object?> values) =>
+        CompositeFormat.Apply(null, format, values);
+
+    public static string Format(IFormatProvider? culture, string format, object? a) =>
+        CompositeFormat.Apply(culture, format, [a]);
+    public static string Format(IFormatProvider? culture, string format, object? a, object? b) =>
+        CompositeFormat.Apply(culture, format, [a, b]);
+    public static string Format(IFormatProvider? culture, string format, object? a, object? b, object? c) =>
+        CompositeFormat.Apply(culture, format, [a, b, c]);
+    public static string Format(IFormatProvider? culture, string format, object?[] values) =>
+        CompositeFormat.Apply(culture, format, values);
+    public static string Format(IFormatProvider? culture, string format, ReadOnlySpan<object?> values) =>
+        CompositeFormat.Apply(culture, format, values);
+}
+
+[Deferred, Replaces("System.FormattableString")]
+static class FormattableStrings
+{
+    public static string Invariant(FormattableString text) =>
+        (text ?? throw new ArgumentNullException()).GetType() == FormattableStringFactory.Create("").GetType()
+            ? CompositeFormat.Apply(CultureInfo.InvariantCulture, text.Format, text.GetArguments())
+            : throw new NotSupportedException("A kernel prints a FormattableString only if C# made it.");
+}
+
+/// <summary>The transcoder calls these for the ToString of .NET's plain values.</summary>
+[Deferred]
+static class DeferredValues
+{
+    internal static string ToString<T>(ref T value) => Text.FromBox(ref value, null, null);
+    internal static string ToString<T>(ref T value, string? format) => Text.FromBox(ref value, format, null);
+    internal static string ToString<T>(ref T value, IFormatProvider? culture) => Text.FromBox(ref value, null, culture);
+    internal static string ToString<T>(ref T value, string? format, IFormatProvider? culture) =>
+        Text.FromBox(ref value, format, culture);
 }

@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -11,7 +12,8 @@ static class Writers
     public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
 
     public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
-    public static void Write(TextWriter writer, object? value) => Output.Print(Text.FromHole(value, null), writer);
+    public static void Write(TextWriter writer, StringBuilder? value) => Write(writer, value?.ToString());
+    public static void Write(TextWriter writer, object? value) => Output.Print(Holes.FromHole(value, null, null), writer);
     public static void Write(TextWriter writer, char[]? value) => Output.Print(Text.FromCharacters(value), writer);
     public static void Write(TextWriter writer, ReadOnlySpan<char> value) =>
         Output.Print(Text.FromCharacters(value), writer);
@@ -31,13 +33,14 @@ static class Writers
     public static void Write(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c), writer);
     public static void Write(TextWriter writer, string format, object?[] values) =>
-        Output.Print(CompositeFormat.Apply(format, values), writer);
+        Output.Print(string.Format(format, values), writer);
     public static void Write(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.Print(CompositeFormat.Apply(format, values), writer);
+        Output.Print(Strings.Format(format, values), writer);
 
     public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
+    public static void WriteLine(TextWriter writer, StringBuilder? value) => WriteLine(writer, value?.ToString());
     public static void WriteLine(TextWriter writer, object? value) =>
-        Output.PrintLine(Text.FromHole(value, null), writer);
+        Output.PrintLine(Holes.FromHole(value, null, null), writer);
     public static void WriteLine(TextWriter writer, char[]? value) =>
         Output.PrintLine(Text.FromCharacters(value), writer);
     public static void WriteLine(TextWriter writer, ReadOnlySpan<char> value) =>
@@ -58,7 +61,7 @@ static class Writers
     public static void WriteLine(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c), writer);
     public static void WriteLine(TextWriter writer, string format, object?[] values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
+        Output.PrintLine(string.Format(format, values), writer);
     public static void WriteLine(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
+        Output.PrintLine(Strings.Format(format, values), writer);
 }

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Globalization;
 using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -26,9 +25,6 @@ internal static class KernelCasing
 
     internal static class Ordinal
     {
-        // That mode compares by code, and in any culture "a" comes before "B".
-        internal static readonly bool IsInvariantMode = CultureInfo.InvariantCulture.CompareInfo.Compare("a", "B") > 0;
-
         // Comparisons leave out some pairs that casing has.
         internal static readonly ushort[] Table = Tabulate(rune =>
             Rune.ToUpperInvariant(rune) is var upper && upper != rune

@@ -4,17 +4,20 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Statics through which a kernel that parses numbers gets the formats of the launching thread.</summary>
+/// <summary>Statics through which a kernel gets the cultures of the launching thread.</summary>
 internal static class KernelCulture
 {
     internal static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     internal static readonly NumberFormatInfo InvariantNumbers = NumberFormatInfo.InvariantInfo;
 
-    [ThreadStatic] internal static NumberFormatInfo? CurrentNumbers;
+    // Without ICU, .NET compares by code. In any culture "a" comes before "B".
+    internal static readonly bool IsInvariantMode = Invariant.CompareInfo.Compare("a", "B") > 0;
 
-    internal static ref byte AddressOfCurrent()
+    [ThreadStatic] internal static CultureInfo? Current, CurrentUI;
+
+    internal static ref byte AddressOfCurrent(string field)
     {
-        CurrentNumbers = NumberFormatInfo.CurrentInfo;
-        return ref Unsafe.As<NumberFormatInfo, byte>(ref CurrentNumbers);
+        (Current, CurrentUI) = (CultureInfo.CurrentCulture, CultureInfo.CurrentUICulture);
+        return ref Unsafe.As<CultureInfo, byte>(ref field == nameof(Current) ? ref Current : ref CurrentUI);
     }
 }

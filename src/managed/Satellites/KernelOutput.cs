@@ -23,8 +23,7 @@ internal static class KernelOutput
         Characters, // int32 length, UTF-16
         Pair,       // text, text
         Value,      // int32 type, int32 alignment, text format, int32 size, bytes
-        Composite,  // text format, int32 count, texts
-        Aligned,    // int32 alignment, text
+        Aligned = 5, // int32 alignment, text
         Invariant,  // text
         TraceLine,  // int64 id, text file, int32 line, text
         InvariantValue, // as Value, which is given that culture
@@ -91,9 +90,6 @@ internal static class KernelOutput
                     case Tag.Item:
                         text.Append(ReadItem());
                         break;
-                    case Tag.Composite:
-                        text.Append(ReadComposite());
-                        break;
                     case Tag.Aligned:
                         int alignment = ReadInt();
                         text.Append(Align(ReadText(), alignment));
@@ -119,24 +115,6 @@ internal static class KernelOutput
             var handler = new DefaultInterpolatedStringHandler(0, 1, culture);
             handler.AppendFormatted(value, format: format is "" ? null : format);
             return handler.ToStringAndClear();
-        }
-
-        string ReadComposite()
-        {
-            string format = ReadText();
-            var arguments = new object?[ReadInt()];
-            for (int index = 0; index < arguments.Length; index++)
-            {
-                if ((Tag)MemoryMarshal.Read<int>(rest) != Tag.Value)
-                {
-                    arguments[index] = ReadText();
-                    continue;
-                }
-                ReadInt();
-                var hole = ReadValue();
-                arguments[index] = hole is (var value, 0, "") ? value : Format(hole);
-            }
-            return string.Format(format, arguments);
         }
 
         (object? Value, int Alignment, string Format) ReadValue()

@@ -1,5 +1,6 @@
 #include "types/text_effects.h"
 
+#include "types/attributes.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -63,4 +64,10 @@ bool type_text_has_effects(Type *type) {
   bool has_effects = text_has_effects(scratch, &(Map){0}, type);
   arena_close_scratch(scratch);
   return has_effects;
+}
+
+bool method_defers_text(const Method *method) {
+  const Type *owner = method->owner;
+  return owner->token && owner->assembly == owner->universe->kernel_library &&
+         attributes_has(owner->assembly, owner->token, KERNEL_LIBRARY ".DeferredAttribute");
 }

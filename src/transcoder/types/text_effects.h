@@ -1,4 +1,4 @@
-/* text_effects.h: whether the host can format a struct from its bytes, after the launch. */
+/* text_effects.h: what text can be left to the host, which formats it after the launch. */
 #ifndef HYBRIDIZER_TEXT_EFFECTS_H
 #define HYBRIDIZER_TEXT_EFFECTS_H
 
@@ -7,5 +7,7 @@
 /* Whether the user's ToString of the type, or of a field of it, prints, assigns a field or uses a static that may
  * change. */
 bool type_text_has_effects(Type *type);
+/* Whether it is of a [Deferred] class of the kernel library. */
+bool method_defers_text(const Method *method);
 
 #endif

@@ -21,7 +21,7 @@ public class StringArguments : Case
     }
 
     [EntryPoint]
-    public static void Measure(StringBuilder builder, int[] length) => length[0] = builder.Length;
+    public static void Extend(StringBuilder builder, string text) => builder.Append(text).Append(text);
 
     public override void Check(HybRunner runner)
     {
@@ -34,7 +34,8 @@ public class StringArguments : Case
         for (int i = 0; i < want.Length; i++)
             Expect.True(ReferenceEquals(want[i], got[i]), $"word {i} is the host's own string");
 
-        Expect.Throws<NotSupportedException>(() => runner.Bind(Measure)(new StringBuilder("abc"), new int[1]),
-            "'builder'", "StringBuilder");
+        var builder = new StringBuilder("abc", 4);
+        runner.Bind(Extend)(builder, key);
+        Expect.Same("abc" + key + key, builder.ToString(), "the host's builder");
     }
 }

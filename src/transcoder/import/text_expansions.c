@@ -1,0 +1,79 @@
+/* text_expansions.c: cultures and the names of enums. */
+#include "import/expansions.h"
+
+#include "import/host_literals.h"
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+
+#include <string.h>
+
+static Instruction *zero(const Call *call) {
+  return build_constant(call->builder, call->result, 0);
+}
+
+/* In that mode every culture is like the invariant one, whose casing is the same in both modes. */
+static Instruction *is_invariant_mode(const Call *call) {
+  Builder *builder = call->builder;
+  if (strstr(builder->function->method->name, "Invariant")) return build_constant(builder, call->result, true);
+  return build_call(builder, program_helper(builder->program, "Cultures", "IsInvariantMode", NULL), NULL);
+}
+
+/* Kernels come here only for what the host has not filled in: see text_objects.h. */
+static Instruction *unfilled(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *is_empty = build_constant(builder, builder->universe->boolean, true);
+  build_call(builder, program_helper(builder->program, "Cultures", "RequireFilled", NULL), &is_empty);
+  return zero(call);
+}
+
+/* Few formats and texts of a date ask for it, so it is no cause for a warning. */
+static Instruction *local_time_zone(const Call *call) {
+  const char *caller = call->builder->function->method->owner->full_name;
+  return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
+}
+
+static Instruction *named_culture(const Call *call) {
+  return import_named_culture(call->builder, call->method, call->arguments);
+}
+
+/* Enum.Parse(typeof(T), ...) and its like. */
+static Instruction *call_for_enum(const Call *call) {
+  Instruction *id = call->method->parameters.count ? instruction_strip_casts(call->arguments[0]) : NULL;
+  Type *type = id && id->op == OP_CONVERT && OPERAND(id, 0)->op == OP_TYPE_CONSTANT ? OPERAND(id, 0)->subject : NULL;
+  if (!type || !type->is_enum) return NULL;
+  Type *holder = type_instantiate_with(universe_helper_type(type->universe, "EnumsByType`1"), type);
+  TokenList tokens = type_methods_named(holder, call->method->name);
+  FOR_EACH (token, tokens) {
+    Method *method = method_instance(holder, token, (TypeList){0});
+    if (type_lists_equal(method->parameters, call->method->parameters))
+      return import_direct_call(call->builder, method, call->arguments);
+  }
+  return NULL;
+}
+
+#define GLOBALIZATION(name) "System.Globalization." name
+
+const Expansion text_expansions[] = {
+    {GLOBALIZATION("GlobalizationMode"), "get_Invariant", is_invariant_mode, 0},
+    {GLOBALIZATION("GlobalizationMode"), "get_UseNls", zero, 0},
+    {GLOBALIZATION("CultureInfo"), "GetCultureInfo", named_culture, 0},
+    {GLOBALIZATION("DateTimeFormatInfo"), "GetJapaneseCalendarDTFI", unfilled, 0},
+    {GLOBALIZATION("DateTimeFormatInfo"), "GetTaiwanCalendarDTFI", unfilled, 0},
+    {GLOBALIZATION("CultureData"), NULL, unfilled, 0},
+    {GLOBALIZATION("CalendarData"), NULL, unfilled, 0},
+    {GLOBALIZATION("DateTimeFormatInfo"), "InitializeFormatFlags", unfilled, 0},
+    {GLOBALIZATION("TextInfo"), "PopulateIsAsciiCasingSameAsInvariant", unfilled, 0},
+    {"System.TimeZoneInfo", NULL, local_time_zone, 0},
+    {"System.DateTime", "get_Now", local_time_zone, 0},
+    {"System.DateTime", "get_UtcNow", local_time_zone, 0},
+    {"System.DateTime", "ToUniversalTime", local_time_zone, 0},
+    {"System.DateTime", "ToLocalTime", local_time_zone, 0},
+    {GLOBALIZATION("DateTimeFormatInfo"), "Clone", local_time_zone, 0},
+    /* Only for the Japanese calendar. */
+    {"System.LocalAppContextSwitches", "get_FormatJapaneseFirstYearAsANumber", unfilled, 0},
+    {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},
+    {"System.LocalAppContextSwitches", "get_EnforceLegacyJapaneseDateParsing", zero, 0},
+    {"System.Enum", NULL, call_for_enum, 0},
+    {0},
+};

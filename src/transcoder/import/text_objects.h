@@ -1,0 +1,15 @@
+/* text_objects.h: the fields of cultures and regular expressions that .NET fills at their first use. Threads must not
+ * store into an object of the host's that they all share, and could not ask ICU. */
+#ifndef HYBRIDIZER_TEXT_OBJECTS_H
+#define HYBRIDIZER_TEXT_OBJECTS_H
+
+#include "ir/builder.h"
+
+/* The host fills it before a launch: see TextObjects in the managed library. */
+bool field_is_filled_by_host(const Field *field);
+/* Loads such a field. The code that would fill it folds away. */
+Instruction *import_filled_field(Builder *builder, Instruction *address);
+/* It only saves an allocation, so kernels find it empty. */
+bool field_is_unshared_cache(const Field *field);
+
+#endif

@@ -1,0 +1,200 @@
+#include "world/text_uses.h"
+
+#include "types/layout.h"
+#include "types/members.h"
+#include "types/text_effects.h"
+#include "types/types.h"
+
+/* An instruction, the result of a function, or the message of all exceptions. One that holds strings stands for them
+ * too. */
+typedef struct Node Node;
+struct Node {
+  bool is_read;
+  LIST(Node *) sources; /* these are read if this is */
+};
+
+typedef struct {
+  Arena *arena;
+  Map nodes;
+  InstructionList calls; /* of a FUNCTION_TEXT that has an original */
+  LIST(Node *) read;
+} Flow;
+
+static bool is_builder(const Type *type) {
+  return type_is(type, "System.Text.StringBuilder");
+}
+
+static bool is_handler(const Type *type) {
+  return type_is(type, "System.Runtime.CompilerServices.DefaultInterpolatedStringHandler") ||
+         type_is(type, "System.Text.StringBuilder+AppendInterpolatedStringHandler");
+}
+
+/* Calls add text to it, and must all agree on its form. */
+static bool gathers_text(const Type *type) {
+  return is_builder(type) || (type->kind == TYPE_REFERENCE && is_handler(type->element));
+}
+
+/* Text may be put in it through one alias and read through another. */
+static bool is_container(const Type *type) {
+  return (type->kind != TYPE_CLASS && type->kind != TYPE_NULL) || is_builder(type);
+}
+
+/* Null for what cannot lead to a deferred string. */
+static Node *node_of(Flow *flow, const void *item, Type *type) {
+  if (!type || !type_layout(type)->has_pointers) return NULL;
+  Node **node = (Node **)map_place_pair(flow->arena, &flow->nodes, item, NULL);
+  return *node ? *node : (*node = NEW(flow->arena, Node));
+}
+
+static Node *value_node(Flow *flow, const Instruction *value) {
+  return value->op == OP_CONSTANT ? NULL : node_of(flow, value, value->type);
+}
+
+static void mark(Flow *flow, Node *node) {
+  if (!node || node->is_read) return;
+  node->is_read = true;
+  LIST_PUSH(flow->arena, flow->read, node);
+}
+
+static void connect(Flow *flow, Node *source, Node *target, bool is_alias) {
+  if (!source || !target) return;
+  LIST_PUSH(flow->arena, target->sources, source);
+  if (is_alias) LIST_PUSH(flow->arena, source->sources, target);
+}
+
+static void pass_on(Flow *flow, const Instruction *value, Node *target) {
+  connect(flow, value_node(flow, value), target, is_container(value->type));
+}
+
+static void mark_all(Flow *flow, const Instruction *instruction) {
+  FOR_EACH (operand, instruction->operands) mark(flow, value_node(flow, operand));
+  if (instruction->type && is_container(instruction->type)) mark(flow, value_node(flow, instruction));
+}
+
+/* Whether the deferred form takes this parameter's strings without reading them. */
+static bool takes_deferred(const Method *method, int index) {
+  Type *type = method->parameters.items[index];
+  if (text_equal(method_parameter_name(method, index), "format")) return false;
+  if (type->kind == TYPE_ARRAY) type = type->element;
+  if (type_is(type, "System.ReadOnlySpan`1")) type = type->arguments.items[0];
+  return type == type->universe->string || type == type->universe->object;
+}
+
+static void add_text_call(Flow *flow, Instruction *call) {
+  const Function *callee = call->callee;
+  Node *choice = node_of(flow, call, callee->program->universe->object);
+  if (callee->original) LIST_PUSH(flow->arena, flow->calls, call);
+  FOR_EACH (operand, call->operands) {
+    Node *node = value_node(flow, operand);
+    Type *type = callee->parameters.items[operand_index]->type;
+    if (callee->original && gathers_text(type) &&
+        !text_equal(method_parameter_name(callee->method, operand_index), "value"))
+      connect(flow, node, choice, true);
+    else if (!takes_deferred(callee->method, operand_index))
+      mark(flow, node);
+    else if (callee->original)
+      connect(flow, node, choice, false);
+  }
+}
+
+static void add_call(Flow *flow, Instruction *call) {
+  const Function *callee = call->callee;
+  if (callee->method && method_defers_text(callee->method)) {
+    add_text_call(flow, call);
+    return;
+  }
+  for (int first = instruction_first_argument(call), i = first; i < call->operands.count; i++)
+    pass_on(flow, OPERAND(call, i), value_node(flow, callee->parameters.items[i - first]));
+  connect(flow, node_of(flow, callee, callee->result), value_node(flow, call), is_container(callee->result));
+}
+
+static void add_field(Flow *flow, const Instruction *address) {
+  const Field *field = address->field;
+  if (type_is(field->owner, "System.Exception") && text_equal(field->name, "_message"))
+    connect(flow, node_of(flow, field, field->type), value_node(flow, address), true);
+  else if (field->owner->kind == TYPE_CLASS || is_handler(field->owner))
+    mark_all(flow, address);
+  else
+    pass_on(flow, OPERAND(address, 0), value_node(flow, address));
+}
+
+static void add_instruction(Flow *flow, const Function *function, Instruction *instruction) {
+  Node *node = value_node(flow, instruction);
+  switch (instruction->op) {
+  case OP_CALL:
+  case OP_PARALLEL_FOR: add_call(flow, instruction); break;
+  case OP_RETURN: FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type)); break;
+  case OP_FIELD: add_field(flow, instruction); break;
+  case OP_STORE: pass_on(flow, OPERAND(instruction, 1), value_node(flow, OPERAND(instruction, 0))); break;
+  case OP_LOAD:
+  case OP_EXTRACT: connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type)); break;
+  case OP_CONVERT:
+    /* A pointer may show the bytes of what it leads to. */
+    if (!node || is_container(instruction->type) != is_container(OPERAND(instruction, 0)->type) ||
+        !type_layout(OPERAND(instruction, 0)->type)->has_pointers)
+      mark_all(flow, instruction);
+    pass_on(flow, OPERAND(instruction, 0), node);
+    break;
+  case OP_PHI:
+  case OP_SELECT:
+  case OP_ELEMENT:
+  case OP_ADVANCE: FOR_EACH (value, instruction->operands) pass_on(flow, value, node); break;
+  case OP_EQUAL:
+  case OP_NOT_EQUAL:
+    if (!instruction_is_zero(OPERAND(instruction, 1))) mark_all(flow, instruction);
+    break;
+  case OP_TYPE_ID:
+    if (OPERAND(instruction, 0)->type->kind != TYPE_ARRAY) mark_all(flow, instruction);
+    break;
+  case OP_NEW_OBJECT:
+  case OP_NEW_ARRAY:
+  case OP_LENGTH:
+  case OP_CHECK_NULL:
+  case OP_CHECK_INDEX: break;
+  default: mark_all(flow, instruction);
+  }
+  FOR_EACH (operand, instruction->operands)
+    if (operand->op == OP_STATIC) mark(flow, value_node(flow, operand));
+}
+
+/* The other side is the host, or .NET's code in place of a deferred call. */
+static void mark_interface(Flow *flow, const Function *function) {
+  FOR_EACH (parameter, function->parameters) mark(flow, value_node(flow, parameter));
+  mark(flow, node_of(flow, function, function->result));
+}
+
+FunctionList text_uses_resolve(World *world) {
+  FunctionList originals = {0};
+  bool has_choices = false;
+  FOR_EACH (function, world->functions) has_choices |= function->original != NULL;
+  if (!has_choices) return originals;
+  Flow flow = {.arena = arena_open_scratch(world->program->arena)};
+  FOR_EACH (entry, world->program->entry_points) mark_interface(&flow, entry->function);
+  FOR_EACH (function, world->functions) {
+    if (function->is_original) mark_interface(&flow, function);
+    if (function->kind == FUNCTION_TEXT) continue;
+    FOR_EACH_IN_FUNCTION (instruction, function) add_instruction(&flow, function, instruction);
+  }
+  FOR_EACH (node, flow.read) {
+    FOR_EACH (source, node->sources) mark(&flow, source);
+  }
+  FOR_EACH (call, flow.calls) {
+    if (!((Node *)map_get_pair(&flow.nodes, call, NULL))->is_read) continue;
+    call->callee = program_original(world->program, call->callee->original);
+    LIST_PUSH(world->program->arena, originals, call->callee);
+  }
+  arena_close_scratch(flow.arena);
+  return originals;
+}
+
+void text_uses_build_call(Builder *builder) {
+  Function *function = builder->function;
+  Instruction **arguments = NEW_ARRAY(function->arena, Instruction *, function->parameters.count);
+  FOR_EACH (parameter, function->parameters) {
+    bool is_current = function->names_current_culture && type_is(parameter->type, "System.IFormatProvider");
+    arguments[parameter_index] =
+        is_current ? build_call(builder, program_helper(builder->program, "Holes", "MarkAsCurrent", NULL), &parameter)
+                   : parameter;
+  }
+  build_return(builder, build_call(builder, program_function(builder->program, function->method), arguments));
+}
