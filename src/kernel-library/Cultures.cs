@@ -21,7 +21,7 @@ static class Cultures
     /// <summary>See the transcoder's import/text_objects.h.</summary>
     internal static void RequireFilled(bool isEmpty)
     {
-        if (isEmpty) throw new NotSupportedException("Only the host has this data of a culture or of its time zone.");
+        if (isEmpty) throw new NotSupportedException("Only the host has this data of a culture, or today's date.");
     }
 }
 

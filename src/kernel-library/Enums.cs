@@ -121,7 +121,7 @@ static class EnumText
 
     static ulong Bits<T>(T value) => (ulong)Primitive.IntegerValue(value) & ulong.MaxValue >> 64 - 8 * Unsafe.SizeOf<T>();
 
-    static Int128 Number<T>(T value) => Primitive.IsUnsigned<T>() ? Bits(value) : Primitive.IntegerValue(value);
+    internal static Int128 Number<T>(T value) => Primitive.IsUnsigned<T>() ? Bits(value) : Primitive.IntegerValue(value);
 
     static bool IsNumber(ReadOnlySpan<char> text)
     {

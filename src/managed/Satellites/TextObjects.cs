@@ -33,17 +33,18 @@ internal static class TextObjects
             return value => Copies.GetValue(value, WithCollation);
         if (used.Any(field => field.DeclaringType!.FullName == "System.Text.RegularExpressions.Regex"))
             return value => Copies.GetValue(value, Interpreted);
-        Action<object>[] fillers =
-        [
-            .. used.Where(field => field.DeclaringType!.Namespace == "System.Globalization" && !field.IsInitOnly
-                && field.DeclaringType != typeof(NumberFormatInfo)).Select(FillerOf).OfType<Action<object>>(),
-        ];
+        Action<object>[] fillers = [.. used.Where(MayBeFilledLate).Select(FillerOf).OfType<Action<object>>()];
         return fillers.Length == 0 ? null : value =>
         {
             foreach (Action<object> fill in fillers) fill(value);
             return value;
         };
     }
+
+    // All threads share Match.Empty, and would each give it its collections.
+    static bool MayBeFilledLate(FieldInfo field) => field.DeclaringType!.Namespace == "System.Globalization"
+        ? !field.IsInitOnly && field.DeclaringType != typeof(NumberFormatInfo)
+        : field.FieldType == typeof(GroupCollection) || field.FieldType == typeof(CaptureCollection);
 
     // .NET fills a field when a getter first needs it. That is mostly the one of its name.
     static Action<object>? FillerOf(FieldInfo field)

@@ -5,7 +5,6 @@
 #include "import/host_literals.h"
 #include "types/members.h"
 #include "types/types.h"
-#include "types/universe.h"
 
 #define REGEX(name) "System.Text.RegularExpressions.Regex" name
 
@@ -56,13 +55,6 @@ static Instruction *test_class_uncached(const Call *call) {
   return uncached != call->method ? import_direct_call(call->builder, uncached, call->arguments) : NULL;
 }
 
-static Instruction *parse_replacement(const Call *call) {
-  Type *parser = assembly_find_type(call->method->owner->assembly, REGEX("Parser"));
-  Instruction **given = call->arguments; /* the cache, the text, three tables of the groups, and the options */
-  return import_direct_call(call->builder, type_find_method(parser, "ParseReplacement", 5),
-                            OPERANDS(given[1], given[5], given[2], given[3], given[4]));
-}
-
 static Instruction *constant(const Call *call) {
   return build_constant(call->builder, call->result, call->detail);
 }
@@ -79,10 +71,8 @@ static Instruction *time_match(const Call *call) {
 }
 
 const Expansion regex_expansions[] = {
-    {REGEX(""), "get_RegexReplacementWeakReference", constant, 0},
     {REGEX(""), NULL, with_literal_pattern, 0},
     {REGEX("CharClass"), "CharInClass", test_class_uncached, 0},
-    {REGEX("Replacement"), "GetOrCreate", parse_replacement, 0},
     {"System.Runtime.CompilerServices.RuntimeFeature", "get_IsDynamicCodeCompiled", nothing_for_regex, 0},
     {"System.Threading.Interlocked", "Exchange", nothing_for_regex, 0},
     {"System.Threading.StackHelper", "TryEnsureSufficientExecutionStack", constant, true},

@@ -28,7 +28,7 @@ static Instruction *unfilled(const Call *call) {
 }
 
 /* Few formats and texts of a date ask for it, so it is no cause for a warning. */
-static Instruction *local_time_zone(const Call *call) {
+static Instruction *unfilled_for_dates(const Call *call) {
   const char *caller = call->builder->function->method->owner->full_name;
   return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
 }
@@ -64,12 +64,9 @@ const Expansion text_expansions[] = {
     {GLOBALIZATION("CalendarData"), NULL, unfilled, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "InitializeFormatFlags", unfilled, 0},
     {GLOBALIZATION("TextInfo"), "PopulateIsAsciiCasingSameAsInvariant", unfilled, 0},
-    {"System.TimeZoneInfo", NULL, local_time_zone, 0},
-    {"System.DateTime", "get_Now", local_time_zone, 0},
-    {"System.DateTime", "get_UtcNow", local_time_zone, 0},
-    {"System.DateTime", "ToUniversalTime", local_time_zone, 0},
-    {"System.DateTime", "ToLocalTime", local_time_zone, 0},
-    {GLOBALIZATION("DateTimeFormatInfo"), "Clone", local_time_zone, 0},
+    {"System.DateTime", "get_Now", unfilled_for_dates, 0},
+    {"System.DateTime", "get_UtcNow", unfilled_for_dates, 0},
+    {GLOBALIZATION("DateTimeFormatInfo"), "Clone", unfilled_for_dates, 0},
     /* Only for the Japanese calendar. */
     {"System.LocalAppContextSwitches", "get_FormatJapaneseFirstYearAsANumber", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},

@@ -15,6 +15,13 @@ Instruction *import_filled_field(Builder *builder, Instruction *address) {
   return value;
 }
 
-bool field_is_unshared_cache(const Field *field) {
-  return type_is(field->owner, "System.Text.RegularExpressions.Regex") && text_equal(field->name, "_runner");
+Instruction *import_dropped_field(Builder *builder, Instruction *base, const Field *field) {
+  static const char *const owners[] = {"System.Text.RegularExpressions.Regex", "System.Text.RegularExpressions.MatchSparse", "System.Text.RegularExpressions.GroupCollection"};
+  bool is_listed = false;
+  for (int i = 0; i < COUNT_OF(owners); i++) is_listed |= type_is(field->owner, owners[i]);
+  if (!is_listed) return NULL;
+  if (!text_equal(field->name, "_runner") && !type_is(field->type, "System.Collections.Hashtable")) return NULL;
+  if (text_equal(field->name, "caps"))
+    build_call(builder, program_helper(builder->program, "Regexes", "RequireNoGaps", NULL), &base);
+  return build_spill(builder, build_constant(builder, field->type, 0));
 }

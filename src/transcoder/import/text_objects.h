@@ -9,7 +9,8 @@
 bool field_is_filled_by_host(const Field *field);
 /* Loads such a field. The code that would fill it folds away. */
 Instruction *import_filled_field(Builder *builder, Instruction *address);
-/* It only saves an allocation, so kernels find it empty. */
-bool field_is_unshared_cache(const Field *field);
+/* The address of a null for a field that kernels do without, else null. Those are the runner that a Regex keeps for
+ * the next match, and the tables of groups, which as the host's Hashtables could hold any class. */
+Instruction *import_dropped_field(Builder *builder, Instruction *base, const Field *field);
 
 #endif

@@ -163,11 +163,10 @@ static void mark_interface(Flow *flow, const Function *function) {
   mark(flow, node_of(flow, function, function->result));
 }
 
-FunctionList text_uses_resolve(World *world) {
-  FunctionList originals = {0};
+void text_uses_resolve(World *world) {
   bool has_choices = false;
   FOR_EACH (function, world->functions) has_choices |= function->original != NULL;
-  if (!has_choices) return originals;
+  if (!has_choices) return;
   Flow flow = {.arena = arena_open_scratch(world->program->arena)};
   FOR_EACH (entry, world->program->entry_points) mark_interface(&flow, entry->function);
   FOR_EACH (function, world->functions) {
@@ -181,10 +180,11 @@ FunctionList text_uses_resolve(World *world) {
   FOR_EACH (call, flow.calls) {
     if (!((Node *)map_get_pair(&flow.nodes, call, NULL))->is_read) continue;
     call->callee = program_original(world->program, call->callee->original);
-    LIST_PUSH(world->program->arena, originals, call->callee);
+    world_add_function(world, call->callee);
+    class_flow_add(&world->flow, call);
+    world->growth++;
   }
   arena_close_scratch(flow.arena);
-  return originals;
 }
 
 void text_uses_build_call(Builder *builder) {

@@ -11,8 +11,8 @@
 #include "ir/builder.h"
 #include "world/world.h"
 
-/* Makes each FUNCTION_TEXT call whose text may be read a call of .NET's own code, and returns those callees. */
-FunctionList text_uses_resolve(World *world);
+/* Makes each FUNCTION_TEXT call whose text may be read a call of .NET's own code. */
+void text_uses_resolve(World *world);
 /* The body of a FUNCTION_TEXT. */
 void text_uses_build_call(Builder *builder);
 
