@@ -1,6 +1,5 @@
 using System;
 using System.IO;
-using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace Hybridizer.KernelLibrary;
@@ -8,8 +7,8 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Console")]
 static class Consoles
 {
-    public static TextWriter get_Out() => Unsafe.As<TextWriter>(Primitive.Singleton<Output.StandardOutput>());
-    public static TextWriter get_Error() => Unsafe.As<TextWriter>(Primitive.Singleton<Output.StandardError>());
+    public static TextWriter get_Out() => Primitive.Singleton<Output.StandardOutput>();
+    public static TextWriter get_Error() => Primitive.Singleton<Output.StandardError>();
     public static void WriteLine() => Output.Print("\n");
 
     public static void Write(string? value) => Output.Print(value);

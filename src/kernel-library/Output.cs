@@ -1,6 +1,6 @@
 using System;
 using System.IO;
-using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -12,9 +12,14 @@ static unsafe class Output
 
     enum Destination { Out, Error, ExceptionMessage }
 
-    internal sealed class StandardOutput;
+    internal abstract class ConsoleWriter : TextWriter
+    {
+        public override Encoding Encoding => throw new NotSupportedException("Only the host has the console's encoding.");
+    }
 
-    internal sealed class StandardError;
+    internal sealed class StandardOutput : ConsoleWriter;
+
+    internal sealed class StandardError : ConsoleWriter;
 
     [Native("reserve_output")] static extern byte* Reserve(int bytes);
     [Native("output_offset")] static extern long OffsetOf(byte* record);
@@ -25,12 +30,8 @@ static unsafe class Output
     internal static void PrintLine(string? text) => Print(Text.Join(text, "\n"));
     internal static void PrintLine(string? text, TextWriter writer) => Print(Text.Join(text, "\n"), writer);
 
-    internal static void Print(string? text, TextWriter writer) => Print(text, Unsafe.As<object>(writer) switch
-    {
-        StandardOutput => Destination.Out,
-        StandardError => Destination.Error,
-        _ => throw new NotSupportedException("A kernel can write only to Console.Out and Console.Error."),
-    });
+    internal static void Print(string? text, TextWriter writer) =>
+        Print(text, writer is StandardError ? Destination.Error : Destination.Out);
 
     /// <summary>A trace must not change what its kernel does, so the host reports one that found no room.</summary>
     internal static void Trace(string text) => Write(text, Destination.Out);

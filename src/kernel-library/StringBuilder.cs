@@ -87,3 +87,11 @@ static class Builders
     public static StringBuilder AppendJoin<T>(StringBuilder builder, char separator, IEnumerable<T> values) =>
         AppendJoin(builder, separator.ToString(), values);
 }
+
+// A builder that is kept for the thread would outlive its iteration.
+[Replaces("System.Text.StringBuilderCache")]
+static class BuilderCaches
+{
+    public static StringBuilder Acquire(int capacity) => new(capacity);
+    public static void Release(StringBuilder builder) { }
+}

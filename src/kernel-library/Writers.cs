@@ -1,13 +1,20 @@
 using System;
+using System.Globalization;
 using System.IO;
 using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
-// For Console.Out and Console.Error.
-[Replaces("System.IO.TextWriter")]
+/// <summary>
+/// The transcoder takes these for the overrides of Console.Out and Console.Error, since only some versions of .NET have
+/// them all. The others come down to these, and none may read a field.
+/// </summary>
 static class Writers
 {
+    public static IFormatProvider get_FormatProvider(TextWriter writer) => CultureInfo.CurrentCulture;
+    public static string get_NewLine(TextWriter writer) => "\n";
+    public static void set_NewLine(TextWriter writer, string? value) =>
+        throw new NotSupportedException("Only the host can change the console.");
     public static void Flush(TextWriter writer) => Output.Print(null, writer);
     public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
 

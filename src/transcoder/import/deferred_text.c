@@ -38,16 +38,11 @@ Instruction *import_value_text(Builder *builder, Method *method, Instruction **a
       type_is_bool_byte(type) || type_layout(type)->has_pointers || type_text_has_effects(type))
     return NULL;
   Type *holder = universe_helper_type(builder->universe, "DeferredValues");
-  TokenList tokens = type_methods_named(holder, "ToString");
-  FOR_EACH (token, tokens) {
-    Method *deferred = method_instance(holder, token, type_list_of(type));
-    if (!type_lists_equal(deferred->parameters, method->parameters)) continue;
-    /* Until the world is closed, the call hides what it does with an address. */
-    Instruction **copies = NEW_ARRAY(builder->function->arena, Instruction *, method->parameters.count);
-    for (int i = 1; i < method->parameters.count; i++) copies[i] = arguments[i];
-    copies[0] =
-        build_spill(builder, build_load(builder, build_coerce(builder, arguments[0], type_reference_to(type))));
-    return import_deferred_call(builder, deferred, method, copies);
-  }
-  return NULL;
+  Method *deferred = type_find_overload(holder, method->name, type_list_of(type), method->parameters);
+  if (!deferred) return NULL;
+  /* Until the world is closed, the call hides what it does with an address. */
+  Instruction **copies = NEW_ARRAY(builder->function->arena, Instruction *, method->parameters.count);
+  for (int i = 1; i < method->parameters.count; i++) copies[i] = arguments[i];
+  copies[0] = build_spill(builder, build_load(builder, build_coerce(builder, arguments[0], type_reference_to(type))));
+  return import_deferred_call(builder, deferred, method, copies);
 }

@@ -18,18 +18,14 @@ static Instruction *argument_named(const Call *call, const char *name) {
 static Method *find_instance_method(const Call *call, InstructionList *arguments) {
   Arena *arena = call->builder->function->arena;
   TypeList types = {0};
+  LIST_PUSH(arena, types, call->method->owner);
   FOR_EACH (type, call->method->parameters) {
     const char *name = method_parameter_name(call->method, type_index);
     if (text_equal(name, "pattern") || text_equal(name, "options") || text_equal(name, "matchTimeout")) continue;
     LIST_PUSH(arena, types, type);
     LIST_PUSH(arena, *arguments, call->arguments[type_index]);
   }
-  TokenList tokens = type_methods_named(call->method->owner, call->method->name);
-  FOR_EACH (token, tokens) {
-    Method *method = method_instance(call->method->owner, token, (TypeList){0});
-    if (method->signature.has_this && type_lists_equal(method->signature.parameters, types)) return method;
-  }
-  return NULL;
+  return type_find_overload(call->method->owner, call->method->name, (TypeList){0}, types);
 }
 
 static Instruction *with_literal_pattern(const Call *call) {

@@ -39,17 +39,11 @@ static Instruction *named_culture(const Call *call) {
 
 /* Enum.Parse(typeof(T), ...) and its like. */
 static Instruction *call_for_enum(const Call *call) {
-  Instruction *id = call->method->parameters.count ? instruction_strip_casts(call->arguments[0]) : NULL;
-  Type *type = id && id->op == OP_CONVERT && OPERAND(id, 0)->op == OP_TYPE_CONSTANT ? OPERAND(id, 0)->subject : NULL;
+  Type *type = call->method->parameters.count ? import_constant_type(call->arguments[0]) : NULL;
   if (!type || !type->is_enum) return NULL;
   Type *holder = type_instantiate_with(universe_helper_type(type->universe, "EnumsByType`1"), type);
-  TokenList tokens = type_methods_named(holder, call->method->name);
-  FOR_EACH (token, tokens) {
-    Method *method = method_instance(holder, token, (TypeList){0});
-    if (type_lists_equal(method->parameters, call->method->parameters))
-      return import_direct_call(call->builder, method, call->arguments);
-  }
-  return NULL;
+  Method *method = type_find_overload(holder, call->method->name, (TypeList){0}, call->method->parameters);
+  return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
 }
 
 #define GLOBALIZATION(name) "System.Globalization." name
