@@ -1,17 +1,26 @@
 using System;
+using System.Globalization;
 using System.IO;
+using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
-// For Console.Out and Console.Error.
-[Replaces("System.IO.TextWriter")]
+/// <summary>
+/// The transcoder takes these for the overrides of Console.Out and Console.Error, since only some versions of .NET have
+/// them all. The others come down to these, and none may read a field.
+/// </summary>
 static class Writers
 {
+    public static IFormatProvider get_FormatProvider(TextWriter writer) => CultureInfo.CurrentCulture;
+    public static string get_NewLine(TextWriter writer) => "\n";
+    public static void set_NewLine(TextWriter writer, string? value) =>
+        throw new NotSupportedException("Only the host can change the console.");
     public static void Flush(TextWriter writer) => Output.Print(null, writer);
     public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
 
     public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
-    public static void Write(TextWriter writer, object? value) => Output.Print(Text.FromHole(value, null), writer);
+    public static void Write(TextWriter writer, StringBuilder? value) => Write(writer, value?.ToString());
+    public static void Write(TextWriter writer, object? value) => Output.Print(Holes.FromHole(value, null, null), writer);
     public static void Write(TextWriter writer, char[]? value) => Output.Print(Text.FromCharacters(value), writer);
     public static void Write(TextWriter writer, ReadOnlySpan<char> value) =>
         Output.Print(Text.FromCharacters(value), writer);
@@ -31,13 +40,14 @@ static class Writers
     public static void Write(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.Print(string.Format(format, a, b, c), writer);
     public static void Write(TextWriter writer, string format, object?[] values) =>
-        Output.Print(CompositeFormat.Apply(format, values), writer);
+        Output.Print(string.Format(format, values), writer);
     public static void Write(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.Print(CompositeFormat.Apply(format, values), writer);
+        Output.Print(Strings.Format(format, values), writer);
 
     public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
+    public static void WriteLine(TextWriter writer, StringBuilder? value) => WriteLine(writer, value?.ToString());
     public static void WriteLine(TextWriter writer, object? value) =>
-        Output.PrintLine(Text.FromHole(value, null), writer);
+        Output.PrintLine(Holes.FromHole(value, null, null), writer);
     public static void WriteLine(TextWriter writer, char[]? value) =>
         Output.PrintLine(Text.FromCharacters(value), writer);
     public static void WriteLine(TextWriter writer, ReadOnlySpan<char> value) =>
@@ -58,7 +68,7 @@ static class Writers
     public static void WriteLine(TextWriter writer, string format, object? a, object? b, object? c) =>
         Output.PrintLine(string.Format(format, a, b, c), writer);
     public static void WriteLine(TextWriter writer, string format, object?[] values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
+        Output.PrintLine(string.Format(format, values), writer);
     public static void WriteLine(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(CompositeFormat.Apply(format, values), writer);
+        Output.PrintLine(Strings.Format(format, values), writer);
 }
