@@ -29,6 +29,20 @@ sealed class NativeAttribute(string name) : Attribute
     public string Name => name;
 }
 
+/// <summary>
+/// The methods of this class take and make <see cref="Text"/>s. Where one replaces a method, it does so only in calls
+/// whose text is never read: see the transcoder's world/text_uses.h.
+/// </summary>
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct)]
+sealed class DeferredAttribute : Attribute;
+
+/// <summary>This method gives a private member of its first argument: see import/private_members.c.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+sealed class PrivateAttribute(string name) : Attribute
+{
+    public string Name => name;
+}
+
 /// <summary>The transcoder expands a call of this method itself: see its import/expansions.h.</summary>
 [AttributeUsage(AttributeTargets.Method | AttributeTargets.Constructor)]
 sealed class ExpandedAttribute : Attribute;

@@ -35,7 +35,7 @@ static class Identities
     // The mark follows the NUL that ends the characters.
     static bool IsInterned(object? value)
     {
-        if (value is not string text || value is Text) return false;
+        if (value is not string text) return false;
         ref char first = ref Unsafe.AsRef(in text.GetPinnableReference());
         int mark = Unsafe.Add(ref Unsafe.As<char, int>(ref first), text.Length / 2 + 1);
         return mark == LiteralMark || mark == Primitive.TypeId<InternedString>();

@@ -8,8 +8,20 @@ namespace Hybridizer.KernelLibrary;
 /// <summary>The transcoder calls these for what an enum inherits.</summary>
 static class EnumMembers
 {
-    internal static string ToString<T>(ref T value) => Text.FromValue(ref value, null);
-    internal static string ToString<T>(ref T value, string? format) => Text.FromValue(ref value, format);
+    internal static string ToString<T>(ref T value) where T : struct, Enum => EnumText.Format(value, null);
+    internal static string ToString<T>(ref T value, IFormatProvider? provider) where T : struct, Enum =>
+        EnumText.Format(value, null);
+    internal static string ToString<T>(ref T value, string? format, IFormatProvider? provider) where T : struct, Enum =>
+        EnumText.Format(value, format);
+    internal static bool TryFormat<T>(ref T value, Span<char> target, out int count, ReadOnlySpan<char> format,
+        IFormatProvider? provider) where T : struct, Enum => Enums.TryFormat(value, target, out count, format);
+
+    // Of IConvertible, for Convert's methods.
+    internal static int ToInt32<T>(ref T value, IFormatProvider? provider) => checked((int)EnumText.Number(value));
+    internal static uint ToUInt32<T>(ref T value, IFormatProvider? provider) => checked((uint)EnumText.Number(value));
+    internal static long ToInt64<T>(ref T value, IFormatProvider? provider) => checked((long)EnumText.Number(value));
+    internal static ulong ToUInt64<T>(ref T value, IFormatProvider? provider) => checked((ulong)EnumText.Number(value));
+    internal static byte ToByte<T>(ref T value, IFormatProvider? provider) => checked((byte)EnumText.Number(value));
 
     internal static bool Equals<T>(ref T value, object? other) =>
         other is T same && Primitive.IntegerValue(value) == Primitive.IntegerValue(same);

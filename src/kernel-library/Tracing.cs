@@ -59,6 +59,6 @@ struct TraceMessage
 
     public void AppendFormatted<T>(T value, int alignment, string? format)
     {
-        if (Output.HasRoom()) AppendFormatted(Text.Invariant(Text.FromItem(value, format)), alignment, null);
+        if (Output.HasRoom()) AppendFormatted(Text.Invariant(Holes.FromItem(value, format, null)), alignment, null);
     }
 }

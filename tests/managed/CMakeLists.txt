@@ -40,7 +40,7 @@ else()
                      UndoneBesideOthers)
   add_test_on_double(new-objects-on-double conformance-crossing-release-net${main_MAJOR}
                      CUDA MadeGraphs MadeValues MadeCollections MadeClones MadeBeforeFault MadeBeforeSecondRun
-                     MadeTablesOfChangedKeys LaunchesFromToString)
+                     MadeTablesOfChangedKeys LaunchesFromGetHashCode)
   add_test_on_double(one-heap-on-double conformance-crossing-release-net${main_MAJOR} CUDA HeapsOfManyThreads)
   set_property(TEST managed/one-heap-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_HEAP_BYTES=700000000)
   add_test_on_double(full-log-on-double conformance-runtime-release-net${main_MAJOR} CUDA LongOutput)

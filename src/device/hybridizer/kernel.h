@@ -71,6 +71,17 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
   return int32_t(token | 0x80000000U);
 }
 
+// Since some time in the past.
+HYB_INLINE int64_t milliseconds() {
+#ifdef __CUDACC__
+  int64_t nanoseconds;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+  return nanoseconds / 1000000;
+#else
+  return static_cast<int64_t>(omp_get_wtime() * 1000);
+#endif
+}
+
 HYB_INLINE int32_t cpu_cores() {
 #ifdef __CUDACC__
   return 0;

@@ -48,7 +48,7 @@ typedef enum {
   HYB_RETURN_COPY,      /* from its fields */
   HYB_RETURN_HASHED,    /* likewise, but it is a table that may hold hash codes which only kernels know */
   HYB_RETURN_TEXT,      /* as a string, from the int32 array at offset 8, which is encoded as the output is */
-  HYB_RETURN_BUILDER,   /* as a StringBuilder, from the string at offset 8 */
+  HYB_RETURN_BUILDER,   /* no longer written */
   HYB_RETURN_SINGLETON, /* as the value of a static property */
 } HybReturn;
 

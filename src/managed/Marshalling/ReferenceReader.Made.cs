@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics.X86;
-using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -89,9 +88,6 @@ internal sealed unsafe partial class ReferenceReader
         return made.Way switch
         {
             HybReturn.Text => Format(*(HybArray*)Payload(sizeof(HybArray))),
-            HybReturn.Builder => *(long*)Payload(sizeof(long)) is var text and not 0
-                ? new StringBuilder((string?)ReadObject(text))
-                : new StringBuilder(),
             _ when type.Kind == HybTypeKind.String => new string((char*)Payload(2L * length), 0, length),
             _ when type.Element.Id != HybType.None =>
                 Read(type.Element.Value.Steps[0], Payload(type.Element.Value.DeviceSize)),

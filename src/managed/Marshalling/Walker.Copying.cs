@@ -1,7 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -60,9 +59,6 @@ internal sealed unsafe partial class Walker
                 strings = (graph.Satellite, types.Find(typeof(string))?.Id ?? HybType.Unknown,
                     types.Find(typeof(InternedString))?.Id ?? HybType.None);
                 return PlanString(text);
-            // Kernels have a class of their own under this name, with other fields.
-            case StringBuilder:
-                throw graph.Refusal("a kernel cannot use the host's StringBuilder; pass its string");
             case Array or Delegate or Type when types.FindBox(value) is { } box:
                 var boxed = new Plan(ItemKind.Box, box.Contents, box.Contents.DeviceSize, box.Id);
                 return (seen = new KnownClass(ItemTable.ClassOf(value), graph.Satellite, boxed)).Plan;
@@ -171,7 +167,8 @@ internal sealed unsafe partial class Walker
         if (plan.IsResident)
             Follow(((IResidentOwner)item.Owner).Memory, item.Offset + ResidentMemory.DataOffset, Layout.OfByte);
         if (plan.Kind == ItemKind.String) CopyString(Unsafe.As<string>(item.Owner), item.Offset);
-        else if (plan.Kind == ItemKind.Object) Convert(plan.Layout, ref ClrMemory.Fields(item.Owner), item.Offset);
+        else if (plan.Kind == ItemKind.Object)
+            Convert(plan.Layout, ref ClrMemory.Fields(plan.Layout.Source?.Invoke(item.Owner) ?? item.Owner), item.Offset);
         else ConvertOther(plan.Layout.Steps[0], item.Owner, item.Offset + DeviceType.HeaderSize);
     }
 

@@ -75,7 +75,8 @@ internal static unsafe class ClrMemory
     /// <summary>Gives the address anew at each call, since a static may move or belong to a thread.</summary>
     internal static StaticAddress AddressOf(FieldInfo field) => Addresses.GetOrAdd(field, static field =>
     {
-        if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly) return KernelCulture.AddressOfCurrent;
+        if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly)
+            return () => ref KernelCulture.AddressOfCurrent(field.Name);
         if (field.DeclaringType == typeof(KernelEnvironment)) return KernelEnvironment.AddressOfLocalZone;
         var il = new Stub();
         il.Emit(OpCodes.Ldsflda, field);

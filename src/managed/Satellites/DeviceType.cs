@@ -105,6 +105,7 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
             return new Layout(0, Math.Max(listed->Size, HeaderSize), [.. FlattenFields(out _)])
             {
                 CachedViews = FindCachedViews(),
+                Source = TextObjects.FindSource(FindFields()),
             };
         }
         var steps = new List<Step>();
@@ -136,11 +137,17 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
         return [.. views];
     }
 
-    List<Step> FlattenFields(out int hostSize)
+    FieldInfo[] FindFields()
     {
         var fields = new FieldInfo[Fields.Length];
         for (int index = 0; index < fields.Length; index++)
             fields[index] = table.FindField(Fields[index], BindingFlags.Instance);
+        return fields;
+    }
+
+    List<Step> FlattenFields(out int hostSize)
+    {
+        FieldInfo[] fields = FindFields();
         int[] offsets = ClrMemory.Measure(Type, fields);
         hostSize = offsets[^1];
 

@@ -102,6 +102,9 @@ internal sealed class Layout
     /// <summary>Those that kernels may fill. The host does it first, since what a kernel makes cannot stay.</summary>
     internal CachedView[] CachedViews { get; init; } = [];
 
+    /// <summary>If not null, it gives the object whose fields a kernel gets for this one.</summary>
+    internal Func<object, object>? Source { get; init; }
+
     internal static Layout OfBytes(int size) =>
         new(size, size, [new Step(StepKind.Bytes, 0, 0, size, null, Written: true)]);
 

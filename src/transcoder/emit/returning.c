@@ -10,10 +10,7 @@ static const struct {
   Returning returning;
 } stand_ins[] = {
     {KERNEL_LIBRARY ".Text", {HYB_RETURN_TEXT, NULL, NULL}},
-    {KERNEL_LIBRARY ".StringBuilder", {HYB_RETURN_BUILDER, NULL, NULL}},
     {KERNEL_LIBRARY ".ArrayPool`1", {HYB_RETURN_SINGLETON, NULL, "Shared"}},
-    {KERNEL_LIBRARY ".Cultures+Invariant",
-     {HYB_RETURN_SINGLETON, "System.Globalization.CultureInfo, System.Private.CoreLib", "InvariantCulture"}},
     {KERNEL_LIBRARY ".Output+StandardOutput", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Out"}},
     {KERNEL_LIBRARY ".Output+StandardError", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Error"}},
 };

@@ -1,6 +1,7 @@
 /* calls.c: calls of every kind, constructors and delegates. */
 #include "import/importer.h"
 
+#include "import/host_literals.h"
 #include "ir/host_statics.h"
 #include "ir/origin_word.h"
 #include "types/attributes.h"
@@ -40,7 +41,7 @@ static bool needs_dispatch(const Method *method) {
 
 /* The kernel library's replacement of such a virtual method stands for its overrides too. */
 static bool has_replacement_for_overrides(const Method *method) {
-  return type_is(method->owner, "System.Delegate") || type_is(method->owner, "System.IO.TextWriter") ||
+  return type_is(method->owner, "System.Delegate") ||
          (type_is(method->owner, "System.Buffers.SearchValues`1") && strstr(method->name, "Any"));
 }
 
@@ -105,6 +106,8 @@ static Instruction *new_string(Builder *builder, const Method *constructor, Inst
 Instruction *import_new(Builder *builder, Method *constructor, Instruction **arguments) {
   Type *type = constructor->owner;
   if (type->kind == TYPE_DELEGATE && constructor->parameters.count == 3) return new_delegate(builder, type, arguments);
+  Instruction *culture = import_named_culture(builder, constructor, arguments);
+  if (culture) return culture;
   Instruction **all = NEW_ARRAY(builder->function->arena, Instruction *, constructor->parameters.count);
   for (int i = 1; i < constructor->parameters.count; i++) all[i] = arguments[i - 1];
   if (type_is_value(type)) {

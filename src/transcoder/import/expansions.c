@@ -74,14 +74,6 @@ static Instruction *address_of(const Call *call) {
                        call->result);
 }
 
-/* That mode has no path into ICU. Ordinal comparisons have none either, once the kernel library has their table. */
-static Instruction *is_invariant_mode(const Call *call) {
-  Builder *builder = call->builder;
-  if (!type_is(builder->function->method->owner, "System.Globalization.Ordinal"))
-    return build_constant(builder, call->result, true);
-  return build_call(builder, program_helper(builder->program, "OrdinalCasing", "IsInvariantMode", NULL), NULL);
-}
-
 /* The messages of exceptions. */
 static Instruction *resource_string(const Call *call) {
   Builder *builder = call->builder;
@@ -92,8 +84,6 @@ static Instruction *resource_string(const Call *call) {
 }
 
 static const Expansion expansions[] = {
-    {"System.Globalization.GlobalizationMode", "get_Invariant", is_invariant_mode, 0},
-    {"System.Globalization.GlobalizationMode", "get_UseNls", constant, false},
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
@@ -124,7 +114,7 @@ static const Expansion expansions[] = {
 
 static const Expansion *find_expansion(const Method *method) {
   static const Expansion *const tables[] = {expansions,        array_expansions,  delegate_expansions,
-                                            launch_expansions, struct_expansions, type_expansions};
+                                            launch_expansions, struct_expansions, type_expansions, text_expansions, regex_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;

@@ -1,6 +1,7 @@
 /* fields.c: access to fields and to statics. */
 #include "import/importer.h"
 
+#include "import/text_objects.h"
 #include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/constructor_effects.h"
@@ -97,8 +98,8 @@ static Instruction *instance_address(Builder *builder, Instruction *base, Field 
     Instruction *address = build_call(builder, program_helper(builder->program, "Objects", "RawData", NULL), arguments);
     return build_convert(builder, address, type_reference_to(field->type));
   }
-  if (field->owner == builder->universe->string)
-    build_call(builder, program_helper(builder->program, "Text", "RequireCharacters", NULL), &base);
+  Instruction *dropped = import_dropped_field(builder, base, field);
+  if (dropped) return dropped;
   if (field->owner->assembly == builder->universe->core && strstr(field->owner->name, "Raw") &&
       field->owner->kind == TYPE_CLASS)
     return build_unsupported(builder, type_reference_to(field->type), DIAGNOSTIC_LIBRARY,
@@ -165,6 +166,8 @@ void import_field_access(Importer *importer) {
                                                                       : static_address(builder, field);
   if (value)
     importer_store(importer, address, value);
+  else if (operation == IL_LOAD_FIELD && field_is_filled_by_host(field))
+    importer_push(importer, import_filled_field(builder, address));
   else if (operation == IL_LOAD_FIELD || operation == IL_LOAD_STATIC)
     importer_push_load(importer, build_convert(builder, address, type_reference_to(field->type)));
   else

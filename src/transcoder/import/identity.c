@@ -1,6 +1,6 @@
 /* identity.c: whether two references are one object. Some objects of .NET's are two in a kernel: an array, a
- * delegate or a type gets a new box each time that it becomes an object, and a kernel has literals, default comparers
- * and an invariant culture of its own beside those that the host passes. */
+ * delegate or a type gets a new box each time that it becomes an object, and a kernel has literals and default
+ * comparers of its own beside those that the host passes. */
 #include "import/importer.h"
 
 #include "types/attributes.h"
@@ -35,10 +35,6 @@ static bool may_hold_string(Type *type) {
 static bool may_hold_comparer(Type *type) {
   return type == type->universe->object ||
          (text_starts_with(type->full_name, "System.Collections.") && strstr(type->name, "Comparer"));
-}
-
-static bool is_culture(const Type *type) {
-  return type_is(type, "System.Globalization.CultureInfo") || type_is(type, "System.IFormatProvider");
 }
 
 static Instruction *ask(Builder *builder, const char *holder, const char *name, Instruction *first,
@@ -88,8 +84,6 @@ static Instruction *compare(Builder *builder, Instruction *first, Instruction *s
     same = or_else(builder, same, ask(builder, "Identities", "AreOneLiteral", first, second));
   if (may_hold_comparer(first->type) && may_hold_comparer(second->type))
     same = or_else(builder, same, ask(builder, "Identities", "AreOneComparer", first, second));
-  if ((is_culture(first->type) || is_culture(second->type)) && first->type->kind == second->type->kind)
-    same = or_else(builder, same, ask(builder, "Cultures", "AreBothInvariant", first, second));
   return same;
 }
 

@@ -209,7 +209,7 @@ void import_function(Function *function) {
   Builder *builder = &flow.importer.builder;
   builder->position = function->position;
   /* A call would have met the substitute already; a delegate or a virtual call has not. */
-  bool is_plain_il = method_drops_this(method) || function->part != PART_WHOLE;
+  bool is_plain_il = method_drops_this(method) || function->is_original || function->part != PART_WHOLE;
   Instruction *result = is_plain_il ? NULL : import_substitute(builder, method, function->parameters.items);
   if (result)
     build_return(builder, result);

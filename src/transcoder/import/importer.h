@@ -97,6 +97,15 @@ void import_pointer_call(Importer *importer);
 Instruction *import_direct_call(Builder *builder, Method *method, Instruction **arguments);
 Instruction *import_new(Builder *builder, Method *constructor, Instruction **arguments);
 
+/* deferred_text.c */
+/* Calls a method of a [Deferred] class. `original`, if not null, is what runs instead if the text is read. */
+Instruction *import_deferred_call(Builder *builder, Method *deferred, Method *original, Instruction **arguments);
+/* Null unless it is the ToString of a value that the host can format from its bytes. */
+Instruction *import_value_text(Builder *builder, Method *method, Instruction **arguments);
+
+/* private_members.c: null unless the method is an extern one of the kernel library's that names such a member. */
+Instruction *import_private_member(Builder *builder, const Method *method, Instruction **arguments);
+
 /* substitutes.c: what stands in for a method's own IL; null if nothing does. */
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments);
 /* expansions.c: the substitutes that only the transcoder can give. */

@@ -4,13 +4,12 @@
 
 #include "types/attributes.h"
 #include "types/hierarchy.h"
-#include "types/layout.h"
 #include "types/members.h"
 #include "types/text_effects.h"
 #include "types/types.h"
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
- * the original's class and method. Where an array is passed, it may take a T[]; the first match wins. */
+ * the original's class and method. Where an array is passed, it may take a T[], and likewise a StringBuilder; the first match wins. */
 static Method *match_replacement(Type *holder, Token token, const Method *method, Instruction **arguments) {
   TypeList type_arguments = method->arguments;
   int generic_count = generic_parameter_count(holder->assembly, token);
@@ -31,7 +30,7 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
     Type *taken = candidate->parameters.items[type_index],
          *actual = instruction_strip_casts(arguments[type_index])->type;
     if (type->kind == TYPE_CLASS && type == method->owner && taken == type->universe->object && !type_index) continue;
-    if (taken != type && (taken != actual || actual->kind != TYPE_ARRAY)) return NULL;
+    if (taken != type && (taken != actual || !(actual->kind == TYPE_ARRAY || type_is(actual, "System.Text.StringBuilder")))) return NULL;
   }
   return candidate;
 }
@@ -52,31 +51,23 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
   return NULL;
 }
 
-/* The host formats numbers and .NET's other plain values, so the text is exactly .NET's. That of a bool is a literal.
- */
-static Instruction *format_value(Builder *builder, const Method *method, Instruction **arguments) {
-  Type *type = method->owner;
-  TypeList parameters = method->signature.parameters;
-  bool has_format = parameters.count == 1 && parameters.items[0] == builder->universe->string;
-  if (!method->signature.has_this || !type_is_value(type) || type_is_bool_byte(type) ||
-      type_layout(type)->has_pointers || parameters.count > has_format || type_text_has_effects(type))
-    return NULL;
-  Instruction *both[] = {arguments[0],
-                         has_format ? arguments[1] : build_constant(builder, builder->universe->string, 0)};
-  return build_call(builder, program_helper(builder->program, "Text", "FromValue", type), both);
-}
-
 static Instruction *substitute_library_method(Builder *builder, Method *method, Instruction **arguments) {
   Instruction *result = import_expansion(builder, method, arguments);
   if (result) return result;
-  if (method->owner->assembly == builder->universe->kernel_library)
-    return import_library_native(builder, method, arguments);
   Method *replacement = find_replacement(builder->universe, method, arguments);
+  if (replacement && method_defers_text(replacement))
+    return import_deferred_call(builder, replacement, method, arguments);
+  if (method_defers_text(method) && builder->function->subject != method->owner)
+    return import_deferred_call(builder, method, NULL, arguments);
+  if (method->owner->assembly == builder->universe->kernel_library) {
+    result = import_private_member(builder, method, arguments);
+    return result ? result : import_library_native(builder, method, arguments);
+  }
   if (replacement) {
     program_function(builder->program, replacement)->name = method_display_name(method);
     return import_direct_call(builder, replacement, arguments);
   }
-  if (text_equal(method->name, "ToString")) result = format_value(builder, method, arguments);
+  result = import_value_text(builder, method, arguments);
   /* The original's own files map much of .NET to functions that only it has, so our translation comes first. */
   if (!result && (!method_address(method) || import_is_refused(method)))
     result = import_builtin(builder, method, arguments);

@@ -154,7 +154,10 @@ static Instruction *get_type(const Call *call) {
 /* The caller's `this` has the most exact type that is known. */
 static Instruction *clone_object(const Call *call) {
   Instruction *object = instruction_strip_casts(call->arguments[0]);
-  if (object->type->kind != TYPE_CLASS || call->builder->function->method->owner->assembly->is_library) return NULL;
+  const Type *caller = call->builder->function->method->owner;
+  if (object->type->kind != TYPE_CLASS ||
+      (caller->assembly->is_library && !text_starts_with(caller->full_name, "System.Globalization.")))
+    return NULL;
   return build_call(call->builder, program_clone(call->builder->program, object->type), &object);
 }
 

@@ -19,6 +19,7 @@ bool fold_is_never_null(Instruction *value) {
   case OP_STACK_ALLOCATE:
   case OP_SHARED_ALLOCATE:
   case OP_FIELD: return true;
+  case OP_LOAD:
   case OP_PARAMETER: return value->flags & FLAG_NOT_NULL;
   default: return false;
   }

@@ -19,7 +19,7 @@ typedef enum {
   FLAG_DISTRIBUTED = 1 << 3,   /* a parallel loop that is shared among threads; the others are sequential */
   FLAG_RESETS_HEAP = 1 << 4,   /* a parallel loop: each iteration gives back what it allocated, but for what escapes */
   FLAG_VIRTUAL = 1 << 5,       /* the constant that ldvirtftn gives */
-  FLAG_NOT_NULL = 1 << 6,      /* a parameter: `this`, which the caller has checked */
+  FLAG_NOT_NULL = 1 << 6,      /* a parameter: `this`, which the caller has checked; or a load that follows a check */
   FLAG_RELAXED = 1 << 7,       /* an atomic operation that need not be a fence: see world/fences.h */
   FLAG_ESCAPES = 1 << 8,       /* an allocation that may outlive its iteration, or a parallel loop that comes to one */
   FLAG_UNCATCHABLE = 1 << 29,  /* a throw that is ours and not .NET's: it ends the launch */
@@ -106,6 +106,7 @@ typedef enum {
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
   FUNCTION_FORMAT,      /* formats an object, by the interface `subject` if its type is the user's */
+  FUNCTION_TEXT,        /* calls `method`, which defers text, unless that is read: see world/text_uses.h */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
@@ -154,6 +155,9 @@ struct Function {
   Instruction *refusal;           /* of library code: the OP_UNSUPPORTED that is all of it */
   Function *uncut;                /* a copy from before cut_at_refusals changed it, for messages */
   bool resets_heap;               /* nothing that it allocates outlives it */
+  Method *original;               /* of a FUNCTION_TEXT: what makes readable text instead, or null */
+  bool names_current_culture;     /* likewise: its IFormatProvider is that one, and else null or the invariant one */
+  bool is_original;               /* the IL of such a method, and not its substitute */
   const struct EntryPoint *entry; /* whose loops it distributes, or null */
 
   /* See exceptions.h. */

@@ -5,6 +5,8 @@
 #include "types/types.h"
 #include "types/universe.h"
 
+#include <string.h>
+
 Function *program_new_function(Program *program, const char *name, Type *result) {
   Function *function = NEW(program->arena, Function);
   *function = (Function){.program = program,
@@ -61,6 +63,21 @@ Function *program_function(Program *program, Method *method) {
     *place = declare(program, FUNCTION_METHOD, method);
     (*place)->is_library = method->owner->assembly->is_library || has_no_source(method);
   }
+  return *place;
+}
+
+Function *program_original(Program *program, Method *method) {
+  Function **place = place_of(program, FUNCTION_METHOD, NULL, method);
+  if (!*place) *place = declare(program, FUNCTION_METHOD, method);
+  (*place)->is_original = true;
+  return *place;
+}
+
+Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture) {
+  Function **place = place_of(program, FUNCTION_TEXT, deferred, names_current_culture ? deferred : original);
+  if (!*place) *place = declare(program, FUNCTION_TEXT, deferred);
+  (*place)->original = original;
+  (*place)->names_current_culture = names_current_culture;
   return *place;
 }
 
@@ -250,9 +267,9 @@ Function *program_array_boxer(Program *program, Type *array) {
 
 Method *program_override(Program *program, Type *type, Method *declared) {
   if (type_is_box(type)) type = type->element;
-  /* A string's own methods find out that they cannot read it. */
-  if (type_is_formatted_string(type) && type_is_interface(declared->owner)) type = program->universe->string;
-  Method *method = type_find_override(type, declared);
+  bool is_console = type->kind == TYPE_CLASS && type_base(type) && type_is(type_base(type), KERNEL_LIBRARY ".Output+ConsoleWriter");
+  Method *method = is_console ? type_find_overload(universe_helper_type(program->universe, "Writers"), declared->name, (TypeList){0}, declared->parameters) : NULL;
+  if (!method) method = type_find_override(type, declared);
   if (method && method->parameters.count != declared->parameters.count)
     refuse_method(method, "does not take the arguments of the method that it overrides");
   if (method && type->kind == TYPE_CLASS && method->owner == program->universe->object &&
@@ -261,8 +278,9 @@ Method *program_override(Program *program, Type *type, Method *declared) {
   if (!method || !type_is_value(type) || method->owner == type || type_is_interface(method->owner)) return method;
   /* What a value inherits from Enum or ValueType works by reflection, so the kernel library has generic forms. */
   const char *helpers = type->is_enum ? "EnumMembers" : "StructMembers";
-  Method *helper =
-      type_find_method(universe_helper_type(program->universe, helpers), method->name, method->parameters.count);
+  const char *dot = strrchr(method->name, '.'); /* of an explicit implementation */
+  Method *helper = type_find_method(universe_helper_type(program->universe, helpers), dot ? dot + 1 : method->name,
+                                    method->parameters.count);
   return helper ? method_with_arguments(helper, type_list_of(type)) : method;
 }
 

@@ -129,6 +129,8 @@ struct Program {
 Function *program_new_function(Program *program, const char *name, Type *result);
 /* These declare the function; `prepare` gives it a body. */
 Function *program_function(Program *program, Method *method);
+Function *program_original(Program *program, Method *method);
+Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture);
 Function *program_virtual_call(Program *program, Method *declared);
 Function *program_delegate_call(Program *program, Type *delegate);
 /* These stand for the function pointers with one signature, and call one. */

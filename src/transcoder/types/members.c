@@ -160,3 +160,12 @@ Cursor field_data(Field *field) {
 Field *field_place(Field *field) {
   return field->first_of_run ? field->first_of_run : field;
 }
+
+Method *type_find_overload(Type *type, const char *name, TypeList arguments, TypeList parameters) {
+  TokenList tokens = type_methods_named(type, name);
+  FOR_EACH (token, tokens) {
+    Method *method = method_instance(type, token, arguments);
+    if (type_lists_equal(method->parameters, parameters)) return method;
+  }
+  return NULL;
+}

@@ -15,6 +15,8 @@ TokenRange type_method_tokens(const Type *type);
 TokenList type_methods_named(const Type *type, const char *name);
 /* The first method of the type itself with this name and, unless negative, this many parameters; or null. */
 Method *type_find_method(Type *type, const char *name, int parameter_count);
+/* Likewise, with these parameters, `this` included. `arguments` are its own type arguments. */
+Method *type_find_overload(Type *type, const char *name, TypeList arguments, TypeList parameters);
 
 Method *method_instance(Type *owner, Token token, TypeList arguments);
 Method *method_of_array(Type *array, const char *name, Signature signature);

@@ -9,6 +9,7 @@
 #include "types/types.h"
 #include "world/handlers.h"
 #include "world/sources.h"
+#include "world/text_uses.h"
 #include "world/unwinding.h"
 #include "world/world.h"
 
@@ -119,6 +120,7 @@ static void grow(World *world) {
       scan(world, function);
     }
     call_sites_update(world);
+    if (before == world->growth + world->host->types.count) text_uses_resolve(world);
   }
   world->is_closed = true;
   /* Only now is it known whether their cases are all that the world has. */

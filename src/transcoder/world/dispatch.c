@@ -11,6 +11,7 @@
 #include "types/types.h"
 #include "types/universe.h"
 #include "world/origins.h"
+#include "world/text_uses.h"
 
 static bool may_be_unknown(const World *world, Type *type) {
   FOR_EACH (open, world->open_types) {
@@ -255,7 +256,7 @@ static void build_comparer_id(World *world, Builder *builder) {
   build_return(builder, result);
 }
 
-/* To call IFormattable on .NET's own types would bring in all its formatting of numbers, which the host does. */
+/* For text that is deferred. The host formats the values that it can, and for an item it tries TryFormat itself. */
 static void build_format(World *world, Builder *builder) {
   Program *program = world->program;
   Function *function = builder->function;
@@ -265,21 +266,24 @@ static void build_format(World *world, Builder *builder) {
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
     Type *own = type_is_box(type) ? type->element : type;
-    Method *method =
-        own->assembly->is_library || own->is_enum ? NULL : program_override(program, own, function->method);
+    bool is_dotnets = own->assembly->is_library || own->is_enum;
+    Method *method = is_dotnets && (is_item || is_direct) ? NULL : program_override(program, own, function->method);
     if (!method) continue;
     bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
     if (is_plain && is_direct) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
-                       : is_item ? program_helper(program, "Text", "FromTryFormat", NULL)
+                       : is_item ? program_helper(program, "Holes", "FromTryFormat", NULL)
                                  : program_function(program, method);
-    build_return(builder, build_call(builder, target, arguments));
+    Instruction *passed[] = {arguments[0], arguments[1], arguments[2]};
+    if (!is_plain && !is_item && !is_direct)
+      passed[2] = build_call(builder, program_helper(program, "Holes", "Unmarked", NULL), &arguments[2]);
+    build_return(builder, build_call(builder, target, is_direct ? arguments : passed));
     builder->block = otherwise;
   }
   build_return(builder, is_item || is_direct
                             ? build_constant(builder, function->result, 0)
-                            : build_call(builder, program_helper(program, "Text", "FromObject", NULL), arguments));
+                            : build_call(builder, program_helper(program, "Holes", "FromObject", NULL), arguments));
 }
 
 void world_build_dispatcher(World *world, Function *function) {
@@ -295,6 +299,7 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
+  case FUNCTION_TEXT: text_uses_build_call(&builder); break;
   case FUNCTION_FORMAT: build_format(world, &builder); break;
   case FUNCTION_BOX: boxes_build_choice(world, &builder); break;
   case FUNCTION_INVOKE_ALL: boxes_build_invocation(&builder); break;

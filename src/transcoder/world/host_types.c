@@ -94,11 +94,25 @@ static void add_siblings(World *world, Type *place) {
   }
 }
 
+/* Places, and the classes that .NET puts in them. */
+static const char *const usual_classes[][2] = {
+    {"System.IFormatProvider", "System.Globalization.CultureInfo"},
+    {"System.Globalization.Calendar", "System.Globalization.GregorianCalendar"},
+    {"System.Text.EncoderFallback", "System.Text.EncoderExceptionFallback"},
+    {"System.Text.EncoderFallback", "System.Text.EncoderReplacementFallback"},
+    {"System.Text.DecoderFallback", "System.Text.DecoderExceptionFallback"},
+    {"System.Text.DecoderFallback", "System.Text.DecoderReplacementFallback"},
+    {"System.Text.RegularExpressions.RegexRunnerFactory", "System.Text.RegularExpressions.RegexInterpreterFactory"},
+};
+
 /* What the host can have without ever naming it. */
 static void add_implied_classes(World *world, Type *place) {
   Universe *universe = place->universe;
   if (place->assembly->is_library) add_siblings(world, place);
   if (place->arguments.count == 1) add_comparers(world, place);
+  for (int i = 0; i < COUNT_OF(usual_classes); i++)
+    if (type_is(place, usual_classes[i][0]))
+      add_candidate(world, place, assembly_find_type(place->assembly, usual_classes[i][1]));
   for (int element = ELEMENT_BOOL; element <= ELEMENT_STRING; element++) {
     add_candidate(world, place, universe->elements[element]);
     if (place == universe->object)

@@ -1,6 +1,5 @@
 using System;
 using System.Numerics;
-using System.Text;
 using Hybridizer.Runtime.CUDAImports;
 
 // An `object` of the host may be of a type that only the kernel names. It is recognised or refused, and never mistaken.
@@ -22,12 +21,10 @@ public class ForeignObjects : Case
     }
 
     [EntryPoint]
-    public static void Refuse(int way, object value, StringBuilder builder, int[] results)
+    public static void Refuse(int way, object value, int[] results)
     {
-        if (way == 0) results[0] = builder.Append('a').Length;
-        if (way == 1) results[0] = value is StringBuilder ? 1 : 0;
-        if (way == 2) results[0] = ((object[])(way > 0 ? new[] { results } : value)).Length;
-        if (way == 3) results[0] = ((int?)(way > 0 ? DayOfWeek.Friday : value)).GetValueOrDefault();
+        if (way == 0) results[0] = ((object[])(way >= 0 ? new[] { results } : value)).Length;
+        if (way == 1) results[0] = ((int?)(way > 0 ? DayOfWeek.Friday : value)).GetValueOrDefault();
     }
 
     public override void Check(HybRunner runner)
@@ -36,17 +33,16 @@ public class ForeignObjects : Case
         runner.Bind(Recognise)([new Version(1, 2), new Vector3(3, 4, 5), (nint)6, 7L, null!], -Vector3.One, results);
         Expect.Same([2, 4, 6, -1, 9], results);
 
-        var builder = new StringBuilder("host");
-        for (int way = 0; way < 4; way++)
+        for (int way = 0; way < 2; way++)
         {
             try
             {
-                runner.Bind(Refuse)(way, way == 1 ? builder : "", way == 0 ? builder : null!, results);
+                runner.Bind(Refuse)(way, "", results);
                 throw new Mismatch($"way {way} did not throw");
             }
             catch (SystemException error)
             {
-                Type want = way == 3 ? typeof(InvalidCastException) : typeof(NotSupportedException);
+                Type want = way == 1 ? typeof(InvalidCastException) : typeof(NotSupportedException);
                 Expect.Same(want, error.GetType(), $"way {way}");
             }
         }

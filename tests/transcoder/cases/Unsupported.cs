@@ -2,8 +2,7 @@
 // says: reached from Kernels.Middle,
 // says: reached from kernel Kernels.Chain,
 // says: help: use Interlocked
-// says: kernels have a smaller version of the type
-// says: 'string.ToUpper' cannot run in a kernel
+// says: a kernel cannot call 'CultureInfo.GetCultureInfo'
 class Kernels
 {
     [ThreadStatic] static int perThread;
@@ -51,7 +50,7 @@ class Kernels
     static unsafe void Others(int[] a, string text, Action one, Overlay overlay)
     {
         a[0] = getpid(); // error HYB0106
-        a[1] = text.ToUpper().Length; // error HYB0107
+        a[1] = System.Globalization.CultureInfo.GetCultureInfo(text) is null ? 0 : 1; // error HYB0107
         a[2] = overlay.Whole; // error HYB0108
         one.DynamicInvoke(); // error HYB0109
         a[3] = Ignored() + IgnoredElsewhere(); // error HYB0110
@@ -85,7 +84,6 @@ class Kernels
     static void Lacks(int[] a, Action first, Action second)
     {
         a[1] = ReferenceEquals(first, second) ? 1 : 0; // error HYB0109
-        a[2] = new System.Text.StringBuilder().MaxCapacity; // error HYB0107
     }
 
     [EntryPoint] void Field(int[] a) => a[0] = ignoredField; // error HYB0110

@@ -9,7 +9,7 @@ class Kernels
     [EntryPoint] static void WritesResident([In] IntResidentArray a, [In] Tuple<IntResidentArray> b) => a[0] = b.Item1[0] = 1;
     [EntryPoint] static void CountsIn([In] int[] a) => Interlocked.Increment(ref a[0]); // warning HYB0206
     [EntryPoint] static void CopiesOut([Out] int[] a, int[] b) => a.CopyTo(b, a[0]++); // warning HYB0207
-    [EntryPoint] static void Compares(int[] a, string s, StringComparison how) => a[0] = s.IndexOf("x", how); // warning HYB0112
+    [EntryPoint] static void Normalises(int[] a, string s) => a[0] = s.Normalize().Length; // warning HYB0112
     [EntryPoint] static void Levels(int[] a) => Recurse(a, 3);
 
     static void Recurse(int[] a, int depth)
