@@ -80,6 +80,12 @@ typedef struct {
   bool is_optional; /* only host code makes it, perhaps never for a kernel */
 } DelegateTarget;
 
+/* One that was imported as if no exception came to it. */
+typedef struct {
+  Function *function;
+  int number;
+} IdleClause;
+
 struct Program {
   Universe *universe;
   Arena *arena;
@@ -93,6 +99,10 @@ struct Program {
   void (*prepare)(Function *function);
   int preparation_depth, prepared_count;
   int users_round; /* counts the calls of function_find_users */
+
+  struct HandlerNeeds *handler_needs; /* see ir/exceptions.h */
+  LIST(IdleClause) idle_clauses;
+  bool are_handlers_lowered; /* see world/unwinding.h */
 
   Map functions;
   FunctionList all_functions; /* with the copies that passes have made */
@@ -119,6 +129,8 @@ struct Program {
 Function *program_new_function(Program *program, const char *name, Type *result);
 /* These declare the function; `prepare` gives it a body. */
 Function *program_function(Program *program, Method *method);
+Function *program_original(Program *program, Method *method);
+Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture);
 Function *program_virtual_call(Program *program, Method *declared);
 Function *program_delegate_call(Program *program, Type *delegate);
 /* These stand for the function pointers with one signature, and call one. */
