@@ -15,7 +15,7 @@ static class Locks
     [Native("holds_lock")] public static extern bool IsEntered(long handle);
     [Native("holds_lock")] public static extern bool get_IsHeldByCurrentThread(long handle);
     [Native("exit_lock")] static extern bool TryExit(long handle);
-    [Native("find_lock")] static extern long Find<T>(ref T place, long alias);
+    [Native("find_lock")] static extern long Find(ref byte place, bool isBox);
 
     public static void Enter(long handle, ref bool taken)
     {
@@ -30,9 +30,11 @@ static class Locks
         return new LockScope(handle);
     }
 
-    public static void Exit(long handle)
+    public static void Exit(long handle) => ExitObject(handle, isNull: false);
+
+    internal static void ExitObject(long handle, bool isNull)
     {
-        if (!TryExit(handle)) throw new SynchronizationLockException("The thread does not hold this lock.");
+        if (!TryExit(handle)) RefuseExit(isNull);
     }
 
     public static void TryEnter(long handle, ref bool taken) => TryEnter(handle, 0, ref taken);
@@ -66,13 +68,7 @@ static class Locks
     }
 
     /// <summary>The handle of a lock that belongs to a field, and which no object shares.</summary>
-    internal static long Of<T>(ref T field) => Find(ref Unsafe.Add(ref Unsafe.As<T, byte>(ref field), 1), 0);
-
-    /// <summary>What stands for an object that has several addresses in a kernel, or else 0.</summary>
-    internal static unsafe long AliasOf(object value) =>
-        value is ArrayBox ? (long)Unsafe.AsPointer(ref System.Runtime.InteropServices.MemoryMarshal
-            .GetArrayDataReference(Boxes.ToArray<byte[]>(value)!))
-        : value is string text ? Identities.Hash(text) : 0;
+    internal static long Of<T>(ref T field) => Find(ref Unsafe.Add(ref Unsafe.As<T, byte>(ref field), 1), false);
 
     internal static void RequireObject(bool isNull, string name)
     {
@@ -81,6 +77,12 @@ static class Locks
 
     internal static int Milliseconds(TimeSpan timeout) => (long)timeout.TotalMilliseconds is var whole and
         >= Timeout.Infinite and <= int.MaxValue ? (int)whole : throw new ArgumentOutOfRangeException(nameof(timeout));
+
+    static void RefuseExit(bool isNull)
+    {
+        RequireObject(isNull, "obj");
+        throw new SynchronizationLockException("The thread does not hold this lock.");
+    }
 
     static void RequireFalse(bool taken)
     {

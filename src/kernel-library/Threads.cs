@@ -33,6 +33,12 @@ static class Threads
 
     public static void MemoryBarrier() => Atomics.MemoryBarrier();
 
+    public static Thread get_CurrentThread() => Primitive.Singleton<Thread>();
+
+    public static int get_ManagedThreadId(Thread self) => self == get_CurrentThread()
+        ? Environment.CurrentManagedThreadId
+        : throw new NotSupportedException("A kernel knows only the id of its own thread.");
+
     public static void SpinWait(int iterations) => Pause(0);
 
     public static bool Yield()

@@ -167,7 +167,7 @@ template <class T> HYB_INLINE T load_volatile(const T *address) {
   if constexpr (std::is_scalar_v<T>)
     value = *static_cast<const volatile T *>(address);
   else if constexpr (machinery::is_wide_reference<T>)
-    return machinery::load_whole(address);
+    value = machinery::load_whole(address);
   else
     value = *address;
   volatile_fence();

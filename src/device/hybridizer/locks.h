@@ -10,7 +10,6 @@
 #ifndef __CUDACC__
 #include <omp.h>
 #include <threads.h>
-#include <time.h>
 #endif
 
 namespace hyb {
@@ -29,13 +28,12 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
   return int32_t(token | 0x80000000U);
 }
 
+// In nanoseconds, since some time in the past.
 HYB_INLINE int64_t read_clock() {
 #ifdef __CUDACC__
   return int64_t(machinery::nanoseconds());
 #else
-  timespec now{};
-  timespec_get(&now, TIME_UTC);
-  return int64_t{now.tv_sec} * 1000000000 + now.tv_nsec;
+  return int64_t(omp_get_wtime() * 1e9);
 #endif
 }
 
@@ -172,19 +170,23 @@ template <bool is_in_warp> HYB_INLINE void await_ticket(Thread &thread, TrieEntr
 
 } // namespace machinery
 
-// Gives a handle for the functions below. `alias` is 0, or stands for all objects that are one in .NET.
-HYB_INLINE int64_t find_lock(Thread &thread, const void *object, int64_t alias, int32_t position) {
-  uint64_t key = alias != 0 ? uint64_t(alias) : reinterpret_cast<uintptr_t>(object);
+// Gives a handle for the functions below. An array gets a new box each time that it becomes an object.
+HYB_INLINE int64_t find_lock(Thread &thread, const void *object, bool is_array_box, int32_t position) {
+  struct Box : Object {
+    const void *data;
+  };
+  if (is_array_box) object = static_cast<const Box *>(object)->data;
+  uint64_t key = reinterpret_cast<uintptr_t>(object);
 #ifdef __CUDACC__
   // All threads have their stacks at the same addresses.
-  if (alias == 0 && __isLocal(object)) key = machinery::own_key(thread, uint32_t(key));
+  if (__isLocal(object)) key = machinery::own_key(thread, uint32_t(key));
 #endif
   return reinterpret_cast<int64_t>(&machinery::entry_of(thread, key, position));
 }
 
 template <class T, int Rank>
-HYB_INLINE int64_t find_lock(Thread &thread, Array<T, Rank> array, int64_t alias, int32_t position) {
-  return find_lock(thread, array.data, alias, position);
+HYB_INLINE int64_t find_lock(Thread &thread, Array<T, Rank> array, bool, int32_t position) {
+  return find_lock(thread, array.data, false, position);
 }
 
 HYB_INLINE bool holds_lock(const Thread &thread, int64_t handle) {

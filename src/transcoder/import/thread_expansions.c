@@ -20,11 +20,10 @@ static Method *method_on_handle(const Method *method) {
   return NULL;
 }
 
-static Instruction *alias_of(Builder *builder, Instruction *object) {
-  Type *type = object->type;
-  if (!import_may_hold_array(type) && !type_is_assignable(builder->universe->string, type))
-    return build_constant(builder, builder->universe->int64, 0);
-  return build_call(builder, program_helper(builder->program, "Locks", "AliasOf", NULL), &object);
+static Instruction *is_array_box(Builder *builder, Instruction *object) {
+  if (!import_may_hold_array(object->type)) return build_constant(builder, builder->universe->boolean, false);
+  Type *box = universe_helper_type(builder->universe, "ArrayBox");
+  return import_truth(builder, build_call(builder, program_type_test(builder->program, object->type, box), &object));
 }
 
 static Instruction *require_object(Builder *builder, Instruction *object, Instruction *name) {
@@ -52,10 +51,16 @@ static Instruction *on_lock(const Call *call) {
   if (object->type->kind == TYPE_DELEGATE)
     return build_unsupported(builder, call->result, DIAGNOSTIC_DELEGATE, "a kernel cannot lock a delegate");
   if (object->type->kind == TYPE_NULL) object = build_coerce(builder, object, builder->universe->object);
-  require_object(builder, object, build_string(builder, "obj"));
+  /* The way out of a `lock` has no test, which would hide that it does nothing else. */
+  bool exits = text_equal(method->name, "Exit");
+  if (!exits) require_object(builder, object, build_string(builder, "obj"));
+  Instruction *handle = build_intrinsic(builder, INTRINSIC_FIND_LOCK, builder->universe->int64,
+                                        OPERANDS(object, is_array_box(builder, object)));
+  if (exits)
+    return build_call(builder, program_helper(builder->program, "Locks", "ExitObject", NULL),
+                      (Instruction *[]){handle, build_is_null(builder, object)});
   Instruction **arguments = NEW_ARRAY(builder->function->arena, Instruction *, method->parameters.count);
-  arguments[0] = build_intrinsic(builder, INTRINSIC_FIND_LOCK, builder->universe->int64,
-                                 OPERANDS(object, alias_of(builder, object)));
+  arguments[0] = handle;
   for (int i = 1; i < method->parameters.count; i++) arguments[i] = call->arguments[i];
   return import_direct_call(builder, method, arguments);
 }

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
@@ -36,7 +37,7 @@ public class EarlyLoopExits : Case
         })));
 
     [EntryPoint]
-    public static void Both(int count) => Parallel.For(0, count, (_, state) =>
+    public static void Both(int count, ParallelOptions options) => Parallel.For(0, count, options, (_, state) =>
     {
         state.Stop();
         state.Break();
@@ -58,6 +59,10 @@ public class EarlyLoopExits : Case
         long[] inner = new long[30];
         kernels.Inner(inner);
         Expect.Same([.. Enumerable.Range(0, 30).Select(i => i < 20 ? i : -1L)], inner, "inner loops");
-        Expect.Throws<InvalidOperationException>(() => kernels.Both(10), "after Stop");
+        using var source = new CancellationTokenSource();
+        var options = new ParallelOptions { CancellationToken = source.Token };
+        Expect.Throws<InvalidOperationException>(() => kernels.Both(10, options), "after Stop");
+        source.Cancel();
+        Expect.Throws<OperationCanceledException>(() => kernels.Both(10, options));
     }
 }

@@ -40,6 +40,24 @@ public class LockProtocols : Case
         account.Spin.Exit();
     });
 
+    static int Divide(Account account, int divisor)
+    {
+        lock (account.Gate) return (int)(++account.Balance / divisor);
+    }
+
+    [EntryPoint]
+    public static void Recover(Account account, bool[] failed) => Parallel.For(0, failed.Length, i =>
+    {
+        try
+        {
+            Divide(account, i % 3);
+        }
+        catch (DivideByZeroException)
+        {
+            failed[i] = !Monitor.IsEntered(account.Gate);
+        }
+    });
+
     [EntryPoint]
     public static void Leave(object gate) => Monitor.Exit(gate);
 
@@ -58,6 +76,8 @@ public class LockProtocols : Case
         kernels.Enter(got, facts);
         Expect.Same((want.Balance, want.Product, want.Spun, false), (got.Balance, got.Product, got.Spun, got.Spin.IsHeld));
         Expect.True(facts.All(fact => fact), "each thread knows what it holds");
+        kernels.Recover(got, facts = new bool[facts.Length]);
+        Expect.Same((want.Balance + 500, 167), (got.Balance, facts.Count(fact => fact)), "an exception leaves the lock");
         Expect.Throws<SynchronizationLockException>(() => kernels.Leave(new object()));
         Expect.Throws<ArgumentNullException>(() => kernels.Leave(null));
         lock (got.Gate) Expect.Throws<NotSupportedException>(() => kernels.Enter(got, facts), "holds a lock");
