@@ -89,7 +89,6 @@ struct alignas(16) TrieEntry {
   uint32_t next_ticket, serving; // they are equal while the lock is free
   int32_t owner;                 // its token, or 0
   uint32_t depth;                // how often the owner has entered again
-  uint32_t group_end;            // on a GPU, the ticket after those of the owner's warp
   OwnCopy *copies;                   // in the entry of a thread
 };
 
@@ -135,38 +134,14 @@ HYB_INLINE bool enter_again(const Thread &thread, TrieEntry &lock) {
   return true;
 }
 
-HYB_INLINE void become_owner(const Thread &thread, TrieEntry &lock, uint32_t group_end) {
-  store_relaxed(&lock.owner, thread_token(thread));
-  lock.group_end = group_end;
-}
-
 HYB_INLINE bool enter_if_free(const Thread &thread, TrieEntry &lock) {
   const uint32_t ticket = load_relaxed(&lock.serving);
   if (load_relaxed(&lock.next_ticket) != ticket ||
       atomic_compare_exchange<ordered>(&lock.next_ticket, ticket + 1, ticket) != ticket)
     return false;
-  become_owner(thread, lock, ticket + 1);
+  store_relaxed(&lock.owner, thread_token(thread));
   return true;
 }
-
-#ifdef __CUDACC__
-// A thread sleeps for as long as those ahead of it need at least, which leaves the memory system to the owner.
-template <bool is_in_warp> HYB_INLINE void await_ticket(Thread &thread, TrieEntry &lock, uint32_t ticket, int32_t position) {
-  constexpr uint32_t nanoseconds_each = 64, most_ahead = 16384;
-  uint32_t serving, before = ticket;
-  for (int32_t stalls = 0;; before = serving) {
-    if (is_in_warp)
-      asm volatile("ld.acquire.cta.u32 %0, [%1];" : "=r"(serving) : "l"(&lock.serving) : "memory");
-    else
-      serving = load_relaxed(&lock.serving);
-    if (serving == ticket) return;
-    const uint32_t ahead = min(ticket - serving, most_ahead);
-    stalls = serving == before ? min(stalls + 1 + int32_t(ahead / 64), 16 * patient_rounds) : 0;
-    end_if_forsaken(thread, stalls / 16, position);
-    __nanosleep(is_in_warp ? 0 : ahead * nanoseconds_each);
-  }
-}
-#endif
 
 } // namespace machinery
 
@@ -198,30 +173,33 @@ HYB_INLINE bool try_lock(const Thread &thread, int64_t handle) {
   return machinery::enter_again(thread, lock) || machinery::enter_if_free(thread, lock);
 }
 
-// A GPU serves threads in order, so that each takes one atomic operation however many wait. Lanes that come together
-// follow each other, and hand the lock on within their multiprocessor. A CPU takes whoever is running.
+// A GPU serves threads in order, so that each takes one atomic operation however many wait. They sleep for a part of
+// the time that those ahead need, which leaves the memory system to the owner. A CPU takes whoever is running.
 HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
   using namespace machinery;
   TrieEntry &lock = lock_at(handle);
   if (enter_again(thread, lock)) return;
+  // How long the lock has had one owner, in parts of a round.
+  constexpr uint32_t parts = 16, long_stall = parts * patient_rounds;
+  uint32_t stall = 0, before = 0;
 #ifdef __CUDACC__
-  const uint32_t group = __match_any_sync(__activemask(), handle), size = __popc(group);
-  const uint32_t rank = __popc(group & ((1U << thread_token(thread) % 32U) - 1));
-  const uint32_t first = __shfl_sync(group, rank == 0 ? atomicAdd(&lock.next_ticket, size) : 0, __ffs(group) - 1);
-  if (rank == 0) {
-    await_ticket<false>(thread, lock, first, position);
-    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+  constexpr uint32_t nanoseconds_each = 128, most_ahead = 8192;
+  const uint32_t ticket = atomicAdd(&lock.next_ticket, 1);
+  for (uint32_t serving; (serving = load_relaxed(&lock.serving)) != ticket; before = serving) {
+    const uint32_t ahead = min(ticket - serving, most_ahead);
+    stall = serving == before ? min(stall + 1 + ahead / 32, long_stall) : 0;
+    end_if_forsaken(thread, int32_t(stall / parts), position);
+    __nanosleep(ahead * nanoseconds_each);
   }
-  __syncwarp(group);
-  if (rank != 0) await_ticket<true>(thread, lock, first + rank, position);
-  become_owner(thread, lock, first + size);
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+  store_relaxed(&lock.owner, thread_token(thread));
 #else
-  for (uint32_t round = 0, before = 0, stalls = 0; !enter_if_free(thread, lock); round++) {
+  for (int32_t round = 0; !enter_if_free(thread, lock); round += round < 16) {
     const uint32_t serving = load_relaxed(&lock.serving);
-    stalls = serving == before ? stalls + (stalls < 64 * patient_rounds) : 0;
+    stall = serving == before ? stall + (stall < long_stall) : 0;
     before = serving;
-    end_if_forsaken(thread, int32_t(stalls / 64), position);
-    pause(thread, round < 16 ? int32_t(round) : 16, position);
+    end_if_forsaken(thread, int32_t(stall / parts), position);
+    pause(thread, round, position);
   }
 #endif
 }
@@ -244,12 +222,7 @@ HYB_INLINE T enter_to_replace(Thread &thread, T *best, std::common_type_t<T> ter
 // False if the thread does not hold it.
 HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
   machinery::TrieEntry &lock = machinery::lock_at(handle);
-#ifdef __CUDACC__
-  // No other thread stores this one's token, so the cache may answer.
-  if (lock.owner != thread_token(thread)) return false;
-#else
   if (!holds_lock(thread, handle)) return false;
-#endif
   if (lock.depth > 0) {
     lock.depth--;
     return true;
@@ -257,10 +230,7 @@ HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
   store_relaxed(&lock.owner, 0);
   const uint32_t next = lock.serving + 1;
 #ifdef __CUDACC__
-  if (next != lock.group_end)
-    asm volatile("st.release.cta.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
-  else
-    asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
+  asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
 #else
   __atomic_store_n(&lock.serving, next, __ATOMIC_RELEASE);
 #endif

@@ -59,8 +59,9 @@ public class PerThreadData : Case
             if (ReferenceEquals(found, seen)) break;
             seen = found;
         }
-        int[] rented = ArrayPool<int>.Shared.Rent(i % 40), other = holder.Pool.Rent(i % 70);
-        results[i] = holder.Squares.Value[i % 4] + 10 * rented.Length + 1000 * other.Length + new Lazy<int>(() => i).Value;
+        int[] rented = ArrayPool<int>.Shared.Rent(i % 40), other = holder.Pool.Rent(i % 70 + 1);
+        other[^(i % 70 + 1)] = new Lazy<int>(() => i).Value;
+        results[i] = holder.Squares.Value[i % 4] + 10 * rented.Length + 1000 * other[^(i % 70 + 1)];
         ArrayPool<int>.Shared.Return(rented);
         holder.Pool.Return(other);
         draws[i] = Random.Shared.NextDouble();
