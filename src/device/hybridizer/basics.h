@@ -18,13 +18,19 @@
 
 namespace hyb {
 
+#ifdef __CUDACC__
+constexpr bool is_gpu = true;
+#else
+constexpr bool is_gpu = false;
+#endif
+
 struct Dim3 {
   int32_t x, y, z;
 };
 
 namespace machinery {
 
-// A piece of the launch's heap; its bytes follow the header. The chunks after a thread's current one are spare.
+// A piece of the launch's heap; its cells follow the header. The chunks after a thread's current one are spare.
 struct alignas(16) Chunk {
   Chunk *next;
   uint64_t capacity;
@@ -41,11 +47,14 @@ struct Arena {
   HeapMark top;
 };
 
-// For what outlives the iteration that allocates it. It is never given back.
+// For what may outlive the iteration that allocates it.
 struct Spared {
   Arena arena;
-  bool is_in_use; // the innermost HeapScope is that of such an iteration
+  HeapMark published; // others may come to the cells before it, so those are never given back
+  bool is_in_use;     // the innermost HeapScope is that of such an iteration
 };
+
+struct Remembered; // see collector.h
 
 } // namespace machinery
 } // namespace hyb

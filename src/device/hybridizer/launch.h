@@ -82,7 +82,7 @@ typedef struct {
   /* CUDA, staged kernels. Unless the slice is 0, the kernel may end after that time, and say where it is to go on. */
   uint32_t slice_nanoseconds;
   int32_t resume_point;       /* what it said last, or 0 at its first start */
-  int32_t *next_resume_point; /* in mapped host memory, and 0 at each start */
+  int32_t *next_resume_point; /* in mapped host memory, and 0 at each start; null in other kernels */
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
 } HybContext;
 

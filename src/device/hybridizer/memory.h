@@ -3,24 +3,51 @@
 #define HYBRIDIZER_MEMORY_H
 
 #ifdef __CUDACC__
-#include <hybridizer/cuda/thread.h>
+#include <hybridizer/cuda/stages.h>
 #else
 #include <hybridizer/cpu/thread.h>
 #endif
 
 namespace hyb {
+
+// What is known of an allocation.
+enum : uint32_t {
+  with_pointers = 1,
+  pinned = 2,    // other threads may come to it, so only its scope ends it, and no collection
+  for_loops = 4, // an array that a staged kernel makes for its parallel loops
+};
+
 namespace machinery {
+
+// Each allocation is a cell, whose last word is its tag. So a chunk is walked from its end.
+// A tag is the cell's size, a multiple of 16, plus with_pointers, pinned and the collector's two bits.
+using Tag = uint64_t;
 
 // Small at first, since a GPU runs some hundred thousand arenas at once.
 constexpr uint64_t first_chunk_bytes = 128 - sizeof(Chunk);
-constexpr uint64_t largest_growth_bytes = 16384;
+// One cell that is alive keeps its whole chunk. A larger cell has a chunk to itself.
+constexpr uint64_t shared_chunk_bytes = is_gpu ? 2048 : 4096;
 
-// Puts a spare or new chunk of at least `size` bytes at the head of the list `spares`; null if the heap is full.
+HYB_INLINE uint8_t *cells_of(Chunk *chunk) {
+  return reinterpret_cast<uint8_t *>(chunk + 1);
+}
+
+HYB_INLINE Tag &tag_before(uint8_t *end) {
+  return reinterpret_cast<Tag *>(end)[-1];
+}
+
+// Makes one empty cell of the rest of a chunk.
+HYB_INLINE void seal(Chunk *chunk, uint64_t used) {
+  if (used < chunk->capacity) tag_before(cells_of(chunk) + chunk->capacity) = chunk->capacity - used;
+}
+
+// Puts a spare or new chunk for a cell of `size` bytes at the head of the list `spares`; null if the heap is full.
 // It takes and returns values only, so that the caller's Thread can stay in registers.
 HYB_NOINLINE inline Chunk *next_chunk(const Launch *launch, Chunk *spares, uint64_t last_capacity, uint64_t size) {
-  uint64_t capacity = last_capacity == 0 ? first_chunk_bytes : 2 * last_capacity;
-  if (capacity > largest_growth_bytes) capacity = largest_growth_bytes;
+  const bool is_large = size > shared_chunk_bytes;
+  uint64_t capacity = last_capacity == 0 || is_large ? first_chunk_bytes : 2 * last_capacity;
   for (Chunk *spare = spares, *before = nullptr; spare != nullptr; before = spare, spare = spare->next) {
+    if (spare->capacity > (is_large ? 4 * size : shared_chunk_bytes)) continue;
     if (spare->capacity >= size) {
       if (before == nullptr) return spare;
       before->next = spare->next;
@@ -30,13 +57,47 @@ HYB_NOINLINE inline Chunk *next_chunk(const Launch *launch, Chunk *spares, uint6
     // Doubling keeps iterations that each ask for a little more from taking a chunk each.
     if (capacity < 2 * spare->capacity) capacity = 2 * spare->capacity;
   }
+  if (!is_large && capacity > shared_chunk_bytes) capacity = shared_chunk_bytes;
   if (capacity < size) capacity = size;
   Chunk *chunk = static_cast<Chunk *>(take_heap(launch, sizeof(Chunk) + capacity));
   if (chunk != nullptr) *chunk = {spares, capacity};
   return chunk;
 }
 
+// Goes on to a chunk with room for the cell. False if the heap is full.
+HYB_INLINE bool advance(Arena &arena, const Launch *launch, uint64_t size) {
+  HeapMark &top = arena.top;
+  const uint64_t capacity = top.chunk != nullptr ? top.chunk->capacity : 0;
+  Chunk *chunk = next_chunk(launch, top.chunk != nullptr ? top.chunk->next : arena.first, capacity, size);
+  if (chunk == nullptr) return false;
+  if (top.chunk != nullptr) {
+    seal(top.chunk, top.used);
+    top.chunk->next = chunk;
+  } else {
+    arena.first = chunk;
+  }
+  top = {chunk, size > shared_chunk_bytes ? chunk->capacity - size : 0, top.earlier + capacity};
+  if (top.used > 0) tag_before(cells_of(chunk) + top.used) = top.used;
+  return true;
+}
+
 } // namespace machinery
+
+#ifdef __CUDACC__
+// The first chunk of a thread whose allocations no other thread sees. Local memory is interleaved by lane, so the
+// accesses of a warp coalesce, and they stay in the multiprocessor's cache.
+class LocalHeap {
+public:
+  HYB_INLINE explicit LocalHeap(Thread &thread) {
+    chunk = {thread.arena.first, sizeof cells};
+    thread.arena = {&chunk, {&chunk, 0, 0}};
+  }
+
+private:
+  machinery::Chunk chunk;
+  uint8_t cells[machinery::shared_chunk_bytes];
+};
+#endif
 
 HYB_INLINE void *statics(const Thread &thread) {
   return machinery::context(thread).statics;
@@ -52,31 +113,27 @@ HYB_INLINE void *allocate_shared(Thread &thread, int64_t bytes, int32_t alignmen
   return machinery::shared_memory(thread) + start;
 }
 
+template <uint32_t Traits>
 HYB_INLINE void *allocate_in(machinery::Arena &arena, Thread &thread, int64_t bytes, int32_t position) {
-  using machinery::Chunk;
+  using namespace machinery;
   if (bytes < 0) fault(thread, HYB_FAULT_HEAP, position, bytes);
-  const uint64_t size = bytes == 0 ? 16 : (static_cast<uint64_t>(bytes) + 15) & ~uint64_t{15};
-  machinery::HeapMark &top = arena.top;
-  const uint64_t capacity = top.chunk != nullptr ? top.chunk->capacity : 0;
-  if (top.chunk == nullptr || size > capacity - top.used) {
-    Chunk *spares = top.chunk != nullptr ? top.chunk->next : arena.first;
-    Chunk *chunk = machinery::next_chunk(thread.launch, spares, capacity, size);
-    if (chunk == nullptr) fault(thread, HYB_FAULT_HEAP, position, bytes);
-    if (top.chunk != nullptr)
-      top.chunk->next = chunk;
-    else
-      arena.first = chunk;
-    top = {chunk, 0, top.earlier + capacity};
-  }
-  uint8_t *memory = reinterpret_cast<uint8_t *>(top.chunk + 1) + top.used;
+  const uint64_t size = (static_cast<uint64_t>(bytes) + sizeof(Tag) + 15) & ~uint64_t{15};
+  HeapMark &top = arena.top;
+  if ((top.chunk == nullptr || size > top.chunk->capacity - top.used) && !advance(arena, thread.launch, size))
+    fault(thread, HYB_FAULT_HEAP, position, bytes);
+  uint8_t *memory = cells_of(top.chunk) + top.used;
   top.used += size;
-  machinery::clear(memory, size);
+#ifdef __CUDACC__
+  if (!((Traits & for_loops) != 0 && workers_clear(thread, memory, size)))
+#endif
+    clear(memory, size);
+  tag_before(memory + size) = size | (Traits & (with_pointers | pinned));
   return memory;
 }
 
-// Zeroed, 16-aligned and distinct. Valid on every thread until it is released or the launch ends.
-HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
-  return allocate_in(thread.arena, thread, bytes, position);
+// Zeroed, 16-aligned and distinct. Valid until it is released or collected, or the launch ends.
+template <uint32_t Traits = 0> HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
+  return allocate_in<Traits>(thread.arena, thread, bytes, position);
 }
 
 // In place of the thread, for an allocation that outlives its iteration in some loop.
@@ -87,10 +144,10 @@ struct Escaping {
   }
 };
 
-HYB_INLINE void *allocate(Escaping escaping, int64_t bytes, int32_t position) {
+template <uint32_t Traits = 0> HYB_INLINE void *allocate(Escaping escaping, int64_t bytes, int32_t position) {
   Thread &thread = escaping.thread;
-  return thread.spared.is_in_use ? allocate_in(thread.spared.arena, thread, bytes, position)
-                                 : allocate(thread, bytes, position);
+  return thread.spared.is_in_use ? allocate_in<Traits & ~for_loops>(thread.spared.arena, thread, bytes, position)
+                                 : allocate<Traits>(thread, bytes, position);
 }
 
 HYB_INLINE machinery::HeapMark heap_mark(const Thread &thread) {
@@ -113,7 +170,7 @@ HYB_INLINE int64_t heap_used(const Thread &thread) {
 
 // Gives back what this thread has allocated since heap_used was `used`.
 HYB_INLINE void heap_rewind(Thread &thread, int64_t used) {
-  machinery::HeapMark mark{used > 0 ? thread.arena.first : nullptr, static_cast<uint64_t>(used), 0};
+  machinery::HeapMark mark{thread.arena.first, static_cast<uint64_t>(used), 0};
   while (mark.chunk != nullptr && mark.used > mark.chunk->capacity)
     mark = {mark.chunk->next, mark.used - mark.chunk->capacity, mark.earlier + mark.chunk->capacity};
   heap_release(thread, mark);

@@ -103,30 +103,33 @@ HYB_INLINE auto stack_array(T (&storage)[Count], int32_t type_id, Lengths... len
   return make_array(stack_bytes(storage), type_id, lengths...);
 }
 
-// `Heap` is a Thread or an Escaping.
-template <class Heap> HYB_INLINE uint8_t *new_bytes(Heap &&thread, int32_t position, int64_t count) {
-  return static_cast<uint8_t *>(allocate(thread, count, position));
+// `Heap` is a Thread or an Escaping, and the traits are those of memory.h.
+template <uint32_t Traits = 0, class Heap>
+HYB_INLINE uint8_t *new_bytes(Heap &&thread, int32_t position, int64_t count) {
+  return static_cast<uint8_t *>(allocate<Traits | with_pointers>(thread, count, position));
 }
 
-template <class T, class Heap> HYB_INLINE T *new_object(Heap &&thread, int32_t position, int32_t type_id) {
-  T *object = static_cast<T *>(allocate(thread, sizeof(T), position));
+template <class T, uint32_t Traits = 0, class Heap>
+HYB_INLINE T *new_object(Heap &&thread, int32_t position, int32_t type_id) {
+  T *object = static_cast<T *>(allocate<Traits | with_pointers>(thread, sizeof(T), position));
   object->type_id = type_id;
   return object;
 }
 
-template <class T, class Heap, class... Lengths>
+template <class T, uint32_t Traits = 0, class Heap, class... Lengths>
 HYB_INLINE auto new_array(Heap &&thread, int32_t position, int32_t type_id, Lengths... lengths) {
   constexpr int64_t too_many = int64_t{1} << 31;
   int64_t count = 1;
   ((count = count * lengths < too_many ? count * lengths : too_many), ...);
   if (count == too_many) fault(thread, HYB_FAULT_HEAP, position, count * int64_t{sizeof(T)});
-  return make_array(static_cast<T *>(allocate(thread, count * int64_t{sizeof(T)}, position)), type_id, lengths...);
+  return make_array(static_cast<T *>(allocate<Traits>(thread, count * int64_t{sizeof(T)}, position)), type_id,
+                    lengths...);
 }
 
-template <class String, class Heap>
+template <class String, uint32_t Traits = 0, class Heap>
 HYB_INLINE String *new_string(Heap &&thread, int32_t position, int32_t type_id, int32_t length) {
-  auto *string =
-      static_cast<Literal<1> *>(allocate(thread, sizeof(Literal<1>) + uint32_t(length) / 2 * int64_t{4}, position));
+  auto *string = static_cast<Literal<1> *>(
+      allocate<Traits>(thread, sizeof(Literal<1>) + uint32_t(length) / 2 * int64_t{4}, position));
   string->type_id = type_id;
   string->length = length;
   return reinterpret_cast<String *>(string);
@@ -145,6 +148,7 @@ public:
   HYB_INLINE explicit HeapScope(Thread &owner, Escapes escapes = Escapes::None)
       : thread(owner), mark(heap_mark(owner)), outer_spares(owner.spared.is_in_use) {
     thread.spared.is_in_use = escapes == Escapes::Spared;
+    if (escapes == Escapes::Spared) thread.spared.published = thread.spared.arena.top;
   }
   HYB_INLINE ~HeapScope() {
     heap_release(thread, mark);

@@ -111,9 +111,17 @@ static PlaceSet value_of(Analysis *analysis, Frame *frame, Instruction *value) {
   return *set;
 }
 
+/* .NET's collections start with a shared array of no elements, through which nothing can reach the host. */
+static bool is_empty_array(const Origin *origin) {
+  const Field *field = origin->kind == ORIGIN_STATIC ? origin->instruction->field : NULL;
+  return field && field->owner->assembly->is_library &&
+         (text_equal(field->name, "s_emptyArray") || type_is(field->owner, "System.Array+EmptyArray`1"));
+}
+
 static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) {
   FOR_EACH (place, addresses) {
     if (place_is_host(place)) add_place(analysis, result, whole(analysis, place->origin));
+    if (is_empty_array(place->origin)) continue;
     add_all(analysis, result, place_is_host(place) ? analysis->stored_in_host : place->contents);
   }
 }
@@ -226,6 +234,7 @@ static void select_part(Analysis *analysis, Frame *frame, Instruction *address) 
   PlaceSet bases = value_of(analysis, frame, OPERAND(address, 0));
   analysis->buffer.count = 0;
   FOR_EACH (base, bases) {
+    if (address->op == OP_ELEMENT && is_empty_array(base->origin)) continue;
     Place *part = base;
     /* The box of a uint[] may be read as that of an int[], whose one field is another. */
     if (address->op == OP_FIELD && address->field->owner->kind == TYPE_CLASS &&

@@ -19,6 +19,7 @@
 #include "world/closing.h"
 #include "world/copies.h"
 #include "world/fences.h"
+#include "world/garbage.h"
 #include "world/joins.h"
 #include "world/loop_facts.h"
 #include "world/report.h"
@@ -112,17 +113,10 @@ static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList
 }
 
 /* One GPU thread cannot see another's stack. */
-static void move_to_heap(const Origin *origin) {
+static void share_with_loops(const Origin *origin) {
   Instruction *storage = origin->instruction;
-  storage->flags &= ~FLAG_ON_STACK;
-  if (storage->op != OP_SLOT || storage->replacement) return;
-  Builder builder = builder_before(origin->function->blocks.items[0]->first);
-  builder.position = origin->function->position;
-  Instruction *size = build_constant(&builder, builder.universe->int64, type_layout(storage->type->element)->size);
-  Instruction *bytes =
-      build(&builder, OP_STACK_ALLOCATE, type_pointer_to(builder.universe->elements[ELEMENT_U1]), size, NULL);
-  instruction_replace(storage, build_convert(&builder, bytes, storage->type));
-  function_find_users(origin->function);
+  storage_move_to_heap(origin->function, storage);
+  if (storage->op == OP_NEW_ARRAY && origin->function->program->target.is_gpu) storage->flags |= FLAG_FOR_LOOPS;
 }
 
 static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
@@ -179,7 +173,7 @@ static void plan_entry_point(EntryPoint *entry) {
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   if (entry->mode == HYB_MODE_STAGED) run_ahead_list_writes(entry, &use);
   FOR_EACH (access, use.accesses)
-    if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) move_to_heap(access.place->origin);
+    if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) share_with_loops(access.place->origin);
   arena_close_scratch(scratch);
 }
 

@@ -64,6 +64,10 @@ static bool call_must_wait(const EntryPoint *entry, Function *callee, int depth)
 
 static bool must_wait(const EntryPoint *entry, Instruction *instruction, int depth) {
   if (instruction_is_private_access(instruction) || instruction->flags & FLAG_ON_STACK) return false;
+  /* What is released is used again only by an allocation, which waits. */
+  if (instruction_is_intrinsic(instruction, INTRINSIC_RELEASE_ROUND) ||
+      instruction_is_intrinsic(instruction, INTRINSIC_COLLECTION_IS_DUE))
+    return false;
   if (instruction->op == OP_CALL) return call_must_wait(entry, instruction->callee, depth);
   int effects = instruction_effects(instruction) & ~(EFFECT_THREAD | EFFECT_FAULTS);
   if (instruction->op == OP_LOAD && effects == EFFECT_READS) return loops_may_write(entry, OPERAND(instruction, 0));

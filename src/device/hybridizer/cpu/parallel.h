@@ -64,6 +64,7 @@ HYB_NOINLINE inline void spread_ranges(const Launch &launch, uint64_t count, Ran
     completes(launch, [&] {
       Thread thread = new_thread(launch);
       thread.index.x = rank;
+      thread.stack_base = stack_pointer();
       if (launch.arenas != nullptr) thread.arena = launch.arenas[rank];
       int32_t parts_done = 0;
       for (uint64_t begin = 0, end = 0; ranges.take(parts_done, begin, end);) run(work, thread, begin, end);

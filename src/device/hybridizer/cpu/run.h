@@ -46,6 +46,7 @@ template <int32_t needs = 0, class Body> void run_once(const HybContext &context
   machinery::with_launch<needs>(context, [&](machinery::Launch &launch) {
     machinery::completes(launch, [&] {
       Thread thread = machinery::new_thread(launch);
+      thread.is_serial = true;
       body(thread);
     });
   });

@@ -41,6 +41,9 @@ struct Thread {
   machinery::Fiber *fiber; // with HYB_NEEDS_BARRIERS
   machinery::Spared spared;
   uint32_t failed_lanes; // of a gang: see simd/survivors.h
+  bool is_serial;
+  uintptr_t stack_base;
+  machinery::Remembered *remembered;
 };
 
 namespace machinery {
@@ -115,6 +118,17 @@ inline void *take_heap(const Launch *launch, uint64_t size) {
   if (block == nullptr) return nullptr;
   *block = {__atomic_exchange_n(&context.state->heap_blocks, block, __ATOMIC_RELAXED), size};
   return block + 1;
+}
+
+// True of the thread that runs the method of a kernel, unless that is a block kernel.
+HYB_INLINE bool is_serial(const Thread &thread) {
+  return thread.is_serial;
+}
+
+// Known only within a parallel loop.
+HYB_INLINE bool is_on_stack(const Thread &thread, const void *address) {
+  const auto number = reinterpret_cast<uintptr_t>(address);
+  return number >= stack_pointer() && number < thread.stack_base;
 }
 
 HYB_INLINE void clear(uint8_t *memory, uint64_t size) {

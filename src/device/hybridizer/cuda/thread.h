@@ -24,6 +24,7 @@ struct Thread {
   uint32_t polls;
   const machinery::Gathered *gathered; // within a loop that puts off its atomic operations
   machinery::Spared spared;
+  machinery::Remembered *remembered;
 };
 
 namespace machinery {
@@ -80,8 +81,18 @@ HYB_INLINE void *take_heap(const Launch *launch, uint64_t size) {
   return start <= launch->heap_size - size ? launch->heap + start : nullptr;
 }
 
+// True of the thread that runs the method of a single or staged kernel, and of at most one in other kernels.
+HYB_INLINE bool is_serial(const Thread &) {
+  return (blockIdx.x | blockIdx.y | blockIdx.z | threadIdx.x | threadIdx.y | threadIdx.z) == 0;
+}
+
+HYB_INLINE bool is_on_stack(const Thread &, const void *address) {
+  return __isLocal(address);
+}
+
 // The address and the size are multiples of 16. nvcc would do a memset byte by byte.
 HYB_INLINE void clear(uint8_t *memory, uint64_t size) {
+#pragma unroll 1 // each allocation has a copy of this loop
   for (uint64_t offset = 0; offset < size; offset += 16)
     asm volatile("st.v2.u64 [%0], {0, 0};" : : "l"(memory + offset) : "memory");
 }
