@@ -61,7 +61,7 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_REFLECTION] =
         {"HYB0104", SEVERITY_ERROR, "A kernel cannot use reflection or dynamic",
          "use an interface, a generic or 'is', or look the value up on the host",
-         "The device has no type metadata. Comparing typeof(T) or GetType() with another type works."},
+         "The device has no type metadata. A Type can be compared, hashed and asked for its name and kind."},
     [DIAGNOSTIC_INPUT_OUTPUT] =
         {"HYB0105", SEVERITY_ERROR, "A kernel cannot use the operating system",
          "do this on the host and pass the data as a parameter",
@@ -82,10 +82,10 @@ const DiagnosticInfo diagnostic_table[] = {
          "These are the rare corners of IL: unmanaged function pointers, variable argument lists, typed "
          "references, classes with an explicit layout, and "
          "conversions between arrays that are stored differently on the device."},
-    [DIAGNOSTIC_DELEGATE] =
-        {"HYB0109", SEVERITY_ERROR, "A delegate in a kernel has one target",
-         "call each delegate in turn, and keep it in a variable of its own delegate type",
-         "On the device a delegate is a value, not an object: it cannot be combined with '+=' or converted to object."},
+    [DIAGNOSTIC_DELEGATE] = {"HYB0109", SEVERITY_ERROR, "A delegate in a kernel has no identity",
+                             "call it through its own delegate type, and compare it with '=='",
+                             "On the device a delegate is a value, not an object: it cannot be compared by reference, "
+                             "or asked for its Method or Target."},
     [DIAGNOSTIC_IGNORED] =
         {"HYB0110", SEVERITY_ERROR, "A kernel reaches something marked [HybridizerIgnore]",
          "remove the attribute, or the use",
@@ -95,11 +95,12 @@ const DiagnosticInfo diagnostic_table[] = {
          "write 'throw new SomeException(...)'",
          "The host creates the exception again from its type and message, so the type must be known at the 'throw'."},
     [DIAGNOSTIC_PARTIAL] =
-        {"HYB0112", SEVERITY_WARNING, "A method of .NET works in a kernel only on some paths",
-         "nothing is wrong if the kernel's data never leads there; otherwise compute the value on the host",
-         "Some path through the method needs a part of .NET that the device does not have, such as a culture's rules "
-         "for comparing text. A launch that takes it throws NotSupportedException at this line; it never gives a wrong "
-         "result."},
+        {"HYB0112", SEVERITY_WARNING, "A kernel has a path that it cannot run",
+         "nothing is wrong if the kernel's data never leads there; otherwise do that work on the host",
+         "A branch, an error message or an override needs what the device does not have, such as a file, reflection or "
+         "a culture's rules. A launch that comes to it throws NotSupportedException with the line and the reason, and "
+         "no handler in the kernel can catch that. The warning names the nearest such place, once for each kernel. "
+         "Where every launch must come to it, it is one of the errors HYB0007 and HYB0101 to HYB0114 instead."},
     [DIAGNOSTIC_LAYOUT] =
         {"HYB0114", SEVERITY_ERROR, "Code depends on where .NET puts a field",
          "name each field, or put the fields in a struct without references",

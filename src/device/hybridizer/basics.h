@@ -45,6 +45,7 @@ struct HeapMark {
 struct Arena {
   Chunk *first;
   HeapMark top;
+  struct FreeBlocks *free_blocks; // see unmanaged.h
 };
 
 // For what may outlive the iteration that allocates it.

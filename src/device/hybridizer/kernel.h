@@ -25,10 +25,13 @@
 #include <hybridizer/polling.h>
 #include <hybridizer/primitives.h>
 #include <hybridizer/static_shared.h>
+#include <hybridizer/unmanaged.h>
 #include <hybridizer/values.h>
 
 #ifdef __CUDACC__
+#include <hybridizer/cuda/divisions.h>
 #include <hybridizer/cuda/rectangles.h>
+#include <hybridizer/cuda/teams.h>
 #include <hybridizer/cuda/tensor_tiles.h>
 #include <hybridizer/cuda/tickets.h>
 #include <hybridizer/cuda/wide.h>

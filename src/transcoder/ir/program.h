@@ -101,12 +101,14 @@ struct Program {
   FunctionList reached;            /* callees first */
   LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
   bool is_vectorised;              /* in part, at least */
+  bool has_compact_faults;         /* see hybridizer/cuda/thread.h */
   LIST(DelegateTarget) delegate_targets;
   Map target_sources;  /* from a target that the host may pass to its Sources */
   TypeList host_types; /* of the values that may cross to or from the host */
   Map host_classes;    /* belongs to analysis/host_classes.h */
   FieldList statics;
   Map host_statics;                /* belongs to ir/host_statics.h */
+  Map processor_tests;             /* belongs to passes/processor_tests.c */
   Map reported;                    /* the pairs of position and diagnostic */
   Map used_fields, written_fields; /* sets, keyed by the pair (field, null) */
   Map escaping_classes;            /* the set of those whose objects kernels may leave to the host */
@@ -123,6 +125,10 @@ Function *program_delegate_call(Program *program, Type *delegate);
 Type *program_pointer_kind(Program *program, const Signature *signature);
 Function *program_pointer_call(Program *program, const Signature *signature);
 Function *program_type_test(Program *program, Type *object, Type *wanted);
+/* Those that an object of this static type most likely has: its own, or for a collection an array's and List. */
+TypeList program_usual_classes(Program *program, Type *object);
+bool program_is_usual(Program *program, const Type *class, Type *object);
+Function *program_is_unusual(Program *program, Type *object);
 Function *program_type_of(Program *program, Type *object);
 Function *program_method_of(Program *program, Type *delegate);
 Function *program_clone(Program *program, Type *object);
@@ -134,8 +140,12 @@ Function *program_format(Program *program, bool is_item);
 Function *program_try_format(Program *program);
 /* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 Function *program_array_test(Program *program, FunctionKind kind, Type *array);
+Function *program_box(Program *program, Type *reference);
+Function *program_invoke_all(Program *program, Type *list);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);
+/* The one that does an OP_BOX_ARRAY. */
+Function *program_array_boxer(Program *program, Type *array);
 /* What a virtual call runs on exactly this type; null if there is nothing. */
 Method *program_override(Program *program, Type *type, Method *declared);
 

@@ -54,15 +54,6 @@ static void end_with_fault(Builder *builder, Instruction *id) {
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
 
-/* An optional target is one that the program may well never call in a kernel, so it must not fail the build. */
-static void call_target(World *world, Builder *builder, Function *target, Instruction **arguments, bool is_optional) {
-  if (is_optional && !target->is_library && !world_can_translate(world, target))
-    build_throw(builder, "System.NotSupportedException",
-                text_format(builder->program->arena, "'%s' cannot run in a kernel.", target->name));
-  else
-    build_return(builder, build_call(builder, target, arguments));
-}
-
 static Instruction **copy_arguments(const Function *function) {
   Instruction **arguments = NEW_ARRAY(function->arena, Instruction *, function->parameters.count);
   FOR_EACH (parameter, function->parameters) arguments[parameter_index] = parameter;
@@ -76,21 +67,27 @@ TypeList world_objects_of(const World *world, Type *type) {
   return found;
 }
 
+bool function_has_own_cases(const Function *function) {
+  return function->kind == FUNCTION_VIRTUAL ||
+         (function->kind == FUNCTION_INVOKE && function->subject->kind == TYPE_DELEGATE);
+}
+
 static void build_virtual_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Method *declared = function->method;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
   TypeList types = world_objects_of(world, declared->owner);
+  /* The last test is left out only on the word of the types, so a class that the flow analysis missed is a fault. */
   bool is_complete = !may_be_unknown(world, declared->owner);
+  FOR_EACH (type, types) is_complete &= call_sites_allow(world, function, type);
   FOR_EACH (type, types) {
-    Method *target = program_override(world->program, type, declared);
+    Method *target = call_sites_allow(world, function, type) ? program_override(world->program, type, declared) : NULL;
     if (!target) continue;
     Block *otherwise = is_complete && type_index == types.count - 1
                            ? NULL
                            : dispatch_open_case(builder, dispatch_has_type(builder, id, type));
-    call_target(world, builder, program_function(world->program, target), arguments,
-                declared->owner->assembly->is_library);
+    build_return(builder, build_call(builder, program_function(world->program, target), arguments));
     if (!otherwise) return;
     builder->block = otherwise;
   }
@@ -109,17 +106,18 @@ static void build_delegate_call(World *world, Builder *builder) {
   for (int is_optional = 0; is_optional < 2; is_optional++) {
     FOR_EACH (target, world->program->delegate_targets) {
       bool fits = is_pointer ? target.type == function->subject : type_is_assignable(target.type, function->subject);
-      if (target.is_optional != is_optional || !fits || !map_add_pair(function->arena, &done, target.function, NULL))
+      if (target.is_optional != is_optional || !fits || !call_sites_allow(world, function, target.function) ||
+          !map_add_pair(function->arena, &done, target.function, NULL))
         continue;
       Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
-      call_target(world, builder, target.function, arguments + !target_takes_object(target.function, function),
-                  is_optional);
+      build_return(builder,
+                   build_call(builder, target.function, arguments + !target_takes_object(target.function, function)));
       builder->block = otherwise;
     }
   }
-  build_throw(builder, "System.NotSupportedException",
-              "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
-              "the build saw it made.");
+  build_refusal(builder,
+                "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
+                "the build saw it made.");
 }
 
 static Instruction *copy_object(World *world, Builder *builder, Instruction *original, Type *type) {
@@ -168,16 +166,6 @@ static void refuse_unlisted_boxes(const World *world, Builder *builder, Instruct
     dispatch_require_known(builder, id, dispatch_is_one_of(builder, id, world_objects_of(world, place)));
 }
 
-/* An array of enums is also one of their integers, and of other enums of that size. */
-static void add_tested_arrays(World *world, Type *wanted) {
-  if (wanted->element->kind != TYPE_CLASS) world_add_tested_type(world, type_array_box_of(wanted));
-  if (!type_is_integer(wanted->element)) return;
-  FOR_EACH (type, world->host->types) {
-    Type *array = type->is_enum ? type_array_of(type, wanted->rank) : NULL;
-    if (array && type_is_assignable(array, wanted)) world_add_tested_type(world, type_array_box_of(array));
-  }
-}
-
 static void return_if_null(Builder *builder, Instruction *object) {
   Block *otherwise = dispatch_open_case(builder, build_is_null(builder, object));
   build_return(builder, build_int32(builder, 0));
@@ -194,9 +182,9 @@ static void build_type_test(World *world, Builder *builder) {
   bool is_ours = is_in_library && !is_replacement;
   /* The host's objects of this very type need their id: a test for a sealed one takes every other id for a no. */
   Type *exact = type_is_box(wanted) ? wanted->element : wanted;
-  if (!is_in_library && exact->kind != TYPE_ARRAY && may_be_unknown(world, object->type))
+  if (!is_in_library && !type_needs_box(exact) && may_be_unknown(world, object->type))
     world_add_tested_type(world, exact);
-  if (exact->kind == TYPE_ARRAY && may_be_unknown(world, object->type)) add_tested_arrays(world, exact);
+  if (may_be_unknown(world, object->type)) boxes_add_tested(world, exact);
   TypeList types = world_objects_of(world, wanted);
   if (!types.count && (is_ours || !may_be_unknown(world, object->type))) {
     build_return(builder, build_int32(builder, 0));
@@ -208,6 +196,16 @@ static void build_type_test(World *world, Builder *builder) {
                               : known_type_id(world, builder, object);
   refuse_unlisted_boxes(world, builder, id, object->type, wanted);
   build_return(builder, dispatch_is_one_of(builder, id, types));
+}
+
+static void build_is_unusual(World *world, Builder *builder) {
+  Instruction *object = builder->function->parameters.items[0];
+  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, object, NULL);
+  TypeList types = world_objects_of(world, object->type), others = {0};
+  if (may_be_unknown(world, object->type)) dispatch_require_known(builder, id, dispatch_is_one_of(builder, id, types));
+  FOR_EACH (type, types)
+    if (!program_is_usual(world->program, type, object->type)) LIST_PUSH(world->program->arena, others, type);
+  build_return(builder, dispatch_is_one_of(builder, id, others));
 }
 
 static void build_type_of(World *world, Builder *builder) {
@@ -276,7 +274,7 @@ static void build_format(World *world, Builder *builder) {
     Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
                        : is_item ? program_helper(program, "Text", "FromTryFormat", NULL)
                                  : program_function(program, method);
-    call_target(world, builder, target, arguments, true);
+    build_return(builder, build_call(builder, target, arguments));
     builder->block = otherwise;
   }
   build_return(builder, is_item || is_direct
@@ -293,10 +291,22 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_CLONE: build_clone(world, &builder); break;
   case FUNCTION_SUPPRESS: origins_build_suppression(world, &builder); break;
   case FUNCTION_TYPE_TEST: build_type_test(world, &builder); break;
+  case FUNCTION_IS_UNUSUAL: build_is_unusual(world, &builder); break;
   case FUNCTION_TYPE_OF: build_type_of(world, &builder); break;
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
   case FUNCTION_FORMAT: build_format(world, &builder); break;
+  case FUNCTION_BOX: boxes_build_choice(world, &builder); break;
+  case FUNCTION_INVOKE_ALL: boxes_build_invocation(&builder); break;
   default: covariance_build_test(world, &builder);
   }
+}
+
+bool dispatch_is_speculative(const Instruction *call) {
+  const Function *dispatcher = call->block->function;
+  if (dispatcher->kind == FUNCTION_VIRTUAL) return dispatcher->method->owner->assembly->is_library;
+  if (dispatcher->kind != FUNCTION_INVOKE) return dispatcher->kind == FUNCTION_FORMAT;
+  FOR_EACH (target, dispatcher->program->delegate_targets)
+    if (target.function == call->callee && !target.is_optional) return false;
+  return true;
 }

@@ -8,6 +8,7 @@
 #include "types/types.h"
 #include "types/universe.h"
 #include "world/factories.h"
+#include "world/host_reach.h"
 
 #include <string.h>
 
@@ -38,6 +39,8 @@ static void add_subclasses(World *world, Type *place) {
   FOR_EACH (type, world->host->registered) add_candidate(world, place, type);
   TypeList products = factories_find_products(world->host, place);
   FOR_EACH (type, products) add_candidate(world, place, type);
+  FOR_EACH (array, world->host->arrays)
+    if (type_is(place, "System.Array")) add_candidate(world, place, type_array_box_of(array));
   /* A Circle[] is also a sequence of shapes. */
   if (place->arguments.count != 1 || !type_is_interface(place) || !place->assembly->is_library) return;
   FOR_EACH (array, world->host->arrays) {
@@ -110,7 +113,7 @@ static void add_implied_classes(World *world, Type *place) {
 static void add_delegates(World *world, Type *place) {
   Program *program = world->program;
   FOR_EACH (made, world->host->delegates) {
-    if (!type_is_assignable(made.type, place)) continue;
+    if (!type_is_assignable(made.type, place) || !host_may_run(world->host, made.maker)) continue;
     MethodList methods = {0};
     LIST_PUSH(program->arena, methods, made.method);
     /* The host's delegate holds the override that was chosen when it was made. */
@@ -128,7 +131,7 @@ static void add_delegates(World *world, Type *place) {
       if (!target_takes_object(function, program_delegate_call(program, made.type))) continue;
       Type *target = function->parameters.items[0]->type;
       world_add_host_place(world, target);
-      if (target->kind == TYPE_ARRAY) add_candidate(world, program->universe->object, type_array_box_of(target));
+      if (type_needs_box(target)) add_candidate(world, program->universe->object, type_reference_box_of(target));
       if (target->kind == TYPE_REFERENCE) add_candidate(world, program->universe->object, method->owner);
     }
   }
@@ -137,6 +140,7 @@ static void add_delegates(World *world, Type *place) {
 void world_add_host_place(World *world, Type *type) {
   if (!world_add(world, SEEN_PLACE, type)) return;
   add_host_type(world, type);
+  class_flow_add_unknown_parts(&world->flow, type);
   if (type->kind == TYPE_ARRAY || type->kind == TYPE_REFERENCE) world_add_host_place(world, type->element);
   if (type->kind == TYPE_DELEGATE) LIST_PUSH(world->program->arena, world->delegate_types, type);
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
@@ -152,10 +156,21 @@ void world_add_host_place(World *world, Type *type) {
 /* The host's box gets the id that a kernel's has, so what it holds must cross like any other value of the host's. */
 static void add_made_boxes(World *world, Type *place) {
   FOR_EACH (object, world->objects) {
-    Type *held = type_is_box(object) ? object->element : type_boxed_array(object);
+    Type *held = type_is_box(object) ? object->element : type_boxed_reference(object);
     if (held && held->assembly != place->universe->kernel_library)
       add_candidate(world, place, type_is_box(object) ? held : object);
   }
+}
+
+/* A package's class that the program never makes is a case all the same, since reflection may make it. But its
+ * delegates would bring in every method of their type. */
+static void add_host_field(World *world, const Type *object, Field *field) {
+  if (field->type->kind == TYPE_DELEGATE && !host_may_make(world->host, object)) {
+    add_host_type(world, field->type);
+    return;
+  }
+  world_add_host_place(world, field->type);
+  class_flow_add_unknown_field(&world->flow, field);
 }
 
 void world_follow_host_fields(World *world) {
@@ -168,7 +183,7 @@ void world_follow_host_fields(World *world) {
   FOR_EACH (type, world->delegate_types) add_delegates(world, type);
   FOR_EACH (type, program->host_types) {
     /* The runtime fills these in whether or not a kernel reads them. */
-    bool is_fixed = type_boxed_array(type) || type == program->universe->string;
+    bool is_fixed = type_boxed_reference(type) || type == program->universe->string;
     for (Type *owner = type; owner && type->kind == TYPE_CLASS; owner = type_base(owner)) {
       if (text_starts_with(owner->full_name, "System.Collections."))
         host_code_scan_constructors(world->host, owner, ".ctor");
@@ -176,7 +191,7 @@ void world_follow_host_fields(World *world) {
       FOR_EACH (field, fields) {
         if (is_fixed || (field_index < 2 && type_is(owner, OUR_NAMESPACE ".ResidentArrayGeneric`1")))
           map_add_pair(program->arena, &program->used_fields, field, NULL);
-        if (program_uses_field(program, field)) world_add_host_place(world, field->type);
+        if (program_uses_field(program, field)) add_host_field(world, type, field);
       }
     }
   }
