@@ -134,6 +134,16 @@ static class Sorting
     [InlineArray(32)] struct Run32<T> { T first; }
 }
 
+// The overloads that take a comparer come here if it is the default one.
+[Replaces("System.Collections.Generic.GenericArraySortHelper`1")]
+static class IntegerSorting
+{
+    public static void IntroSort(Span<int> keys, int depth) => Sorting.Sort(keys);
+    public static void IntroSort(Span<uint> keys, int depth) => Sorting.Sort(keys);
+    public static void IntroSort(Span<long> keys, int depth) => Sorting.Sort(keys);
+    public static void IntroSort(Span<ulong> keys, int depth) => Sorting.Sort(keys);
+}
+
 [Replaces("System.Collections.Generic.List`1"), ForNumbers]
 static class ListSorting<T> where T : INumber<T>
 {

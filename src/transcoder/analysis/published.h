@@ -9,7 +9,7 @@ typedef struct {
   /* An instruction may be listed twice. */
   InstructionList serial_stores; /* in the code that runs once */
   InstructionList spared_stores; /* in a shared loop, of an allocation with FLAG_ESCAPES */
-  InstructionList by_others;     /* the allocations that other stores may publish */
+  InstructionList pinned;     /* the allocations that other stores may publish, or a GCHandle */
 } Published;
 
 Published published_by(Arena *arena, const EntryPoint *entry);

@@ -45,7 +45,7 @@ static bool litters(const Instruction *instruction) {
 /* In memory that was there before the round of this loop, or without a loop before the call. */
 static bool stores_pointer(Instruction *instruction, const Block *loop) {
   if (instruction_is_call(instruction)) return summary_of(instruction->callee)->stores_pointers;
-  if (!instruction_stored_pointer(instruction)) return false;
+  if (!instruction_stored_pointer(instruction)) return instruction_is_intrinsic(instruction, INTRINSIC_PIN);
   const Instruction *root = instruction_address_root(OPERAND(instruction, 0));
   if (root->op == OP_SLOT) return loop;
   return !instruction_is_allocation(root) || (loop && !block_is_in_loop(root->block, loop));
@@ -246,7 +246,7 @@ static void protect_published(Arena *arena, const EntryPoint *entry, Map *follow
   FOR_EACH (function, functions) has_collection |= summary_of(function)->has_collection;
   if (!has_collection) return;
   Published published = published_by(arena, entry);
-  FOR_EACH (allocation, published.by_others) allocation->flags |= FLAG_PINNED;
+  FOR_EACH (allocation, published.pinned) allocation->flags |= FLAG_PINNED;
   follow_stores(arena, followed, published.serial_stores, INTRINSIC_REMEMBER);
   follow_stores(arena, followed, published.spared_stores, INTRINSIC_PUBLISH_SPARED);
 }
