@@ -261,13 +261,17 @@ HYB_INLINE int64_t unpublished_bytes(const Thread &thread) {
   return heap_used(thread) + (spared.is_in_use ? position_of(spared.arena.top) - position_of(spared.published) : 0);
 }
 
+HYB_INLINE int64_t allocated_bytes(const Thread &thread) {
+  return heap_used(thread) + (thread.spared.is_in_use ? position_of(thread.spared.arena.top) : 0);
+}
+
 // A collection takes time in proportion to what is in use, so the thread first allocates `factor` times as much again.
 HYB_INLINE void put_limit(int64_t *words, const Thread &thread, int64_t factor) {
-  const int64_t least = !is_gpu ? 1 << 16 : is_serial(thread) ? 1 << 20 : 1 << 12, most = heap_size(thread) / 16;
+  const int64_t least = !is_gpu ? 1 << 16 : is_serial(thread) ? 1 << 18 : 1 << 12, most = heap_size(thread) / 16;
   const int64_t used = unpublished_bytes(thread);
   const int64_t slots = thread.remembered != nullptr ? static_cast<int64_t>(thread.remembered->capacity) : 0;
   const int64_t allowance = least + factor * (used + slots * int64_t{sizeof(AnyWord)});
-  words[6] = used + (allowance < most ? allowance : most);
+  words[6] = allocated_bytes(thread) + (allowance < most ? allowance : most);
 }
 
 // Whether the address is in the chunks from the first up to the last. It gives up on a long list.
@@ -309,7 +313,7 @@ HYB_INLINE void release_round(Thread &thread, const int64_t *words) {
 }
 
 HYB_INLINE bool collection_is_due(const Thread &thread, const int64_t *words) {
-  return machinery::unpublished_bytes(thread) > machinery::rounds_in(words).limit;
+  return machinery::allocated_bytes(thread) > machinery::rounds_in(words).limit;
 }
 
 template <class... Roots> HYB_INLINE void collect(Thread &thread, int64_t *words, const Roots &...roots) {
