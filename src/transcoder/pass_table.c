@@ -17,6 +17,7 @@
 #include "workarounds/workarounds.h"
 #include "world/block_kernels.h"
 #include "world/closing.h"
+#include "world/garbage.h"
 #include "world/planning.h"
 #include "world/polls.h"
 #include "world/serial_loops.h"
@@ -67,6 +68,7 @@ static const Pass passes[] = {
     {STAGE_LOOPS, "mark unaligned accesses", .on_program = alignment_mark},
     {STAGE_LOOPS, "outline serial reductions", .on_program = serial_loops_outline_reductions},
     {STAGE_LOOPS, "tune", .on_program = tune_kernels},
+    {STAGE_LOOPS, "reuse garbage", .on_program = garbage_reuse},
     {STAGE_LOOPS, "plan stages", .on_program = plan_stages},
 
     {STAGE_TARGET, "list foreign calls", .on_program = foreign_calls_list, .only_reads = true},

@@ -20,10 +20,12 @@
 #include <hybridizer/arithmetic.h>
 #include <hybridizer/atomics.h>
 #include <hybridizer/checks.h>
+#include <hybridizer/collector.h>
 #include <hybridizer/constant_memory.h>
 #include <hybridizer/mathematics.h>
 #include <hybridizer/polling.h>
 #include <hybridizer/primitives.h>
+#include <hybridizer/sorting.h>
 #include <hybridizer/static_shared.h>
 #include <hybridizer/unmanaged.h>
 #include <hybridizer/values.h>

@@ -8,6 +8,7 @@
 
 #include <hybridizer/fault.h>
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const fault_names[] = {
     [HYB_FAULT_INDEX] = "HYB_FAULT_INDEX",
@@ -180,6 +181,16 @@ static const char *declare_storage(Writer *writer, const Instruction *allocation
   return name;
 }
 
+/* As a template argument: see hybridizer/memory.h. Objects and bytes count as holding pointers anyway. */
+static const char *allocation_traits(Arena *arena, const Instruction *allocation) {
+  Text traits = {.arena = arena};
+  if (allocation->op == OP_NEW_ARRAY && type_layout(allocation->type->element)->has_pointers)
+    text_add(&traits, " | hyb::with_pointers");
+  if (allocation->flags & FLAG_PINNED) text_add(&traits, " | hyb::pinned");
+  if (allocation->flags & FLAG_FOR_LOOPS) text_add(&traits, " | hyb::for_loops");
+  return traits.length ? traits.bytes + strlen(" | ") : NULL;
+}
+
 static Expression allocate(Writer *writer, Instruction *allocation) {
   Unit *unit = writer->unit;
   Opcode op = allocation->op;
@@ -193,8 +204,11 @@ static Expression allocate(Writer *writer, Instruction *allocation) {
   if (op != OP_STACK_ALLOCATE) pretty_list_add(&list, unit_type_constant(unit, type));
   add_operands(writer, &list, allocation);
   if (is_on_stack) return expression_call(op == OP_NEW_OBJECT ? "hyb::stack_object" : "hyb::stack_array", &list);
-  if (op == OP_STACK_ALLOCATE) return expression_call("hyb::new_bytes", &list);
+  const char *traits = allocation_traits(writer->arena, allocation);
+  if (op == OP_STACK_ALLOCATE)
+    return expression_call(traits ? text_format(writer->arena, "hyb::new_bytes<%s>", traits) : "hyb::new_bytes", &list);
   const char *element = op == OP_NEW_OBJECT ? record_of(unit, type)->name : cpp_type(unit, type->element);
+  if (traits) element = text_format(writer->arena, "%s, %s", element, traits);
   return expression_call(text_format(writer->arena, "hyb::%s<%s>",
                                      op == OP_SHARED_ALLOCATE         ? "shared_array"
                                      : type == type->universe->string ? "new_string"

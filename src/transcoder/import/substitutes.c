@@ -8,6 +8,12 @@
 #include "types/text_effects.h"
 #include "types/types.h"
 
+static bool is_for_numbers(const Method *method) {
+  TypeList types = method->arguments.count ? method->arguments : method->owner->arguments;
+  return types.count == 1 && type_is_scalar(types.items[0]) && !types.items[0]->is_enum &&
+         !type_is_bool_byte(types.items[0]);
+}
+
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
  * the original's class and method. Where an array is passed, it may take a T[], and likewise a StringBuilder; the first match wins. */
 static Method *match_replacement(Type *holder, Token token, const Method *method, Instruction **arguments) {
@@ -23,6 +29,8 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
   Method *candidate = method_instance(holder, token, type_arguments);
   if (candidate->parameters.count != method->parameters.count || candidate->signature.has_this ||
       (candidate->flags & MEMBER_ACCESS_MASK) != MEMBER_PUBLIC)
+    return NULL;
+  if (attributes_has(holder->assembly, holder->token, KERNEL_LIBRARY ".ForNumbersAttribute") && !is_for_numbers(method))
     return NULL;
   /* Conversions differ only in their results. */
   if (text_starts_with(method->name, "op_") && candidate->signature.result != method->signature.result) return NULL;

@@ -172,7 +172,8 @@ static const char *find_obstacle(const Function *function) {
 const char *flatten_nest(Nest *nest) {
   Instruction *call = nest->call;
   const Function *callee = call->callee;
-  if (callee->effects & EFFECT_HEAP) return "it allocates";
+  /* A callee that is inlined no longer gives back what it allocates, and the iteration might not either. */
+  if (callee->effects & EFFECT_HEAP && (call->flags & FLAG_ESCAPES || call->op == OP_CALL)) return "it allocates";
   if (callee->effects & EFFECT_OUTPUT) return "it prints";
   if (callee->effects & EFFECT_RECURSION) return "it recurses";
   if (function_size(callee) > MOST_SIZE) return "it is too long";

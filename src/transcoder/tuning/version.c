@@ -1,5 +1,6 @@
 #include "tuning/version.h"
 
+#include "analysis/effects.h"
 #include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
@@ -57,16 +58,22 @@ static bool hoist_loads(Version *version) {
   return names.count;
 }
 
+static bool allocates(const Nest *nest) {
+  return effects_of_body(nest->function) & EFFECT_HEAP;
+}
+
 /* What every version starts from. Returns whether anything was gained. */
 static bool remove_checks(Version *version) {
   Nest *nest = &version->nest;
-  bool is_loop = nest->tree.axis_count, has_gained = hoist_loads(version);
+  /* Beside an allocation, only the inner loops are worth a second version. */
+  bool is_light = !allocates(nest);
+  bool is_loop = nest->tree.axis_count, has_gained = hoist_loads(version) && is_light;
   version_tidy(version, "hoist loads");
   checks_assume_arrays(&version->guard);
   version_tidy(version, "assume arrays");
   Checks checks = checks_hoist(&version->guard, is_loop ? HOIST_LIKELY : HOIST_FROM_LOOPS);
   remark_checks(nest, &checks);
-  FOR_EACH (check, checks.hoisted) has_gained |= is_loop || check->block->loop;
+  FOR_EACH (check, checks.hoisted) has_gained |= (is_loop && is_light) || check->block->loop;
   FOR_EACH (operation, checks.exact)
     has_gained |= operation->block->loop && (nest_is_for_gpu(&version->nest) || !guard_is_empty(&version->guard));
   checks_remove(&checks);
@@ -85,6 +92,8 @@ static bool can_restructure(const Version *version) {
 }
 
 static bool finish(Version *version) {
+  /* The other steps move iterations from thread to thread, or take memory to be global. */
+  if (allocates(&version->nest)) return tune_inner_loops(&version->nest, false);
   if (!can_restructure(version)) return tune_threads(version);
   return nest_is_for_gpu(&version->nest) ? restructure_for_gpu(version) : restructure_for_cpu(version);
 }
@@ -117,7 +126,7 @@ static bool fuse(EntryPoint *entry, InstructionList loops) {
   Nest joined = {.arena = entry->function->arena, .entry = entry, .call = fusion_join(loops), .is_silent = true};
   Version *version = version_new(joined, "fused");
   Nest *nest = &version->nest;
-  if (flatten_nest(nest)) return false;
+  if (flatten_nest(nest) || allocates(nest)) return false;
   version->guard = guard_for(nest);
   remove_checks(version);
   if (!fusion_is_sound(version, loops)) return false;

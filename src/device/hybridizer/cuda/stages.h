@@ -188,7 +188,9 @@ HYB_INLINE bool block_is_whole() {
 
 // What a thread has of the heap, from one start of the kernel to the next.
 struct ParkedHeap {
-  Arena arena, spared;
+  Arena arena;
+  HeapMark spared;
+  Remembered *remembered;
 };
 static_assert(sizeof(ParkedHeap) <= HYB_PARKED_HEAP_BYTES);
 
@@ -197,7 +199,10 @@ HYB_INLINE ParkedHeap &parked_heap(const Thread &thread) {
 }
 
 HYB_INLINE void park_heap(const Thread &thread) {
-  if (thread.launch->parked_heaps != nullptr) parked_heap(thread) = {thread.arena, thread.spared.arena};
+  if (thread.launch->parked_heaps == nullptr) return;
+  // A LocalHeap ends with the kernel. Only workers have one, and their arenas are empty between loops.
+  const Arena arena = thread.arena.first != nullptr && __isLocal(thread.arena.first) ? Arena{thread.arena.first->next, {}} : thread.arena;
+  parked_heap(thread) = {arena, thread.spared.arena.top, thread.remembered};
 }
 
 // How many neighbouring columns and rows a thread takes. Only light bodies get more than one: see wide.h.
@@ -253,6 +258,22 @@ HYB_INLINE void join_stages(const Thread &thread) {
   machinery::master_await(thread, machinery::stage_memory().master.awaited);
 }
 
+// The workers of each staged kernel that allocates serve this stage too.
+constexpr int clearing_stage = -1;
+
+// One thread would take milliseconds over a large array. False if it is left to the caller.
+HYB_INLINE bool workers_clear(Thread &thread, uint8_t *memory, uint64_t size) {
+  constexpr uint64_t least_bytes = 16384, bytes_per_block = 4 * 16 * HYB_STAGE_THREADS;
+  const bool is_master = thread.launch->next_resume_point != nullptr && blockIdx.x == 0;
+  if (size < least_bytes || !is_master) return false;
+  auto work = [=](Thread &, machinery::NarrowShare share) {
+    for (uint64_t at = share.rank; at < size / 16; at += share.count) machinery::clear(memory + 16 * at, 16);
+  };
+  machinery::publish<clearing_stage>(thread, work, size / bytes_per_block);
+  join_stages(thread);
+  return true;
+}
+
 template <int Number, class From, class To, class Body>
 HYB_INLINE void staged_for(Thread &thread, From from, To to, Body body) {
   if (from >= to) return;
@@ -306,7 +327,8 @@ template <class T> HYB_INLINE T *in_frame(const Thread &thread, int32_t offset) 
 HYB_INLINE void resume_heap(Thread &thread) {
   if (thread.launch->resume_point == 0) return;
   thread.arena = machinery::parked_heap(thread).arena;
-  thread.spared.arena = machinery::parked_heap(thread).spared;
+  thread.spared.arena.top = machinery::parked_heap(thread).spared;
+  thread.remembered = machinery::parked_heap(thread).remembered;
 }
 
 template <int Number, int Count, class Work>
