@@ -1,7 +1,10 @@
 /* evaluate_calls.c: which method a call of the partial evaluator's comes to, and whether it goes inside. */
 #include "passes/evaluator.h"
 
+#include "ir/exceptions.h"
+#include "ir/graph.h"
 #include "ir/origin_word.h"
+#include "passes/clone.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 
@@ -25,7 +28,8 @@ Frame *evaluator_frame(Evaluator *evaluator, Frame *caller, const Instruction *c
   if (!call) return *frame;
   const Function *via = call->position || !caller->via ? call->via : caller->via;
   (*frame)->position = call->position ? call->position : caller->position;
-  (*frame)->via = via ? via : function;
+  /* Its throws may wrap another exception, which throws.c tells by this. */
+  (*frame)->via = via && !function->has_landings ? via : function;
   return *frame;
 }
 
@@ -112,7 +116,7 @@ static bool can_enter(const Path *path, Function *callee) {
   callee->program->prepare(callee);
   return callee->state == FUNCTION_READY && !callee->refusal && !callee->is_recursive &&
          !(callee->effects & EFFECT_LOOP) && function_size(callee) <= MOST_CALLEE_SIZE &&
-         !function_has(callee, OP_STACK_ALLOCATE) && !function_has(callee, OP_CAUGHT);
+         !function_has(callee, OP_STACK_ALLOCATE);
 }
 
 /* Locals start as zeros at each call. .NET's own code does not count on it. */
@@ -127,8 +131,36 @@ static void clear_slots(Path *path) {
   }
 }
 
+/* A copy for a call in a `try`, with the caller's record as its last parameter. All that it throws fills in the record
+ * and leads to an OP_UNREACHABLE with FLAG_RETHROW. */
+static Function *copy_under_handler(Function *source) {
+  Program *program = source->program;
+  Type *thrown = thrown_type(program->universe);
+  Function **place = (Function **)map_place_pair(program->arena, &program->functions, source, thrown);
+  if (*place) return *place;
+  Function *copy = *place = clone_declaration(source);
+  copy->state = FUNCTION_READY;
+  copy->has_landings = source->has_landings;
+  LIST_PUSH(program->arena, copy->called_methods, source);
+  FOR_EACH (parameter, source->parameters) clone_parameter(copy, parameter);
+  BlockList body = clone_body(source, copy, copy->parameters.items);
+  Builder builder = builder_at_end(copy->blocks.items[0]);
+  build_jump(&builder, body.items[0]);
+  Landing landing = {function_add_parameter(copy, type_reference_to(thrown), "thrown"),
+                     builder.block = block_new(copy)};
+  build(&builder, OP_UNREACHABLE, NULL, NULL, NULL)->flags = FLAG_RETHROW;
+  blocks_protect(body, landing);
+  function_order_blocks(copy);
+  function_find_users(copy);
+  return copy;
+}
+
 static void enter(Path *path, const Instruction *source, Call call) {
   Evaluator *evaluator = path->evaluator;
+  if (source->next->op == OP_CAUGHT) {
+    call.callee = copy_under_handler(call.callee);
+    LIST_PUSH(evaluator->now.arena, call.arguments, path_value(path, OPERAND(source->next, 1)));
+  }
   Frame *frame = path->frame = evaluator_frame(evaluator, path->frame, source, call.callee);
   Site *site = evaluator_site(evaluator, frame->caller, source);
   if (!site->round) LIST_PUSH(evaluator->lasting, evaluator->calls, site);
@@ -170,13 +202,14 @@ static bool depends_on_class(const Path *path, const Function *callee) {
 void evaluate_call(Path *path, const Instruction *source) {
   Call call = resolve(path, source);
   const Value *first = call.arguments.count ? call.arguments.items[0] : NULL;
-  if (call.callee->kind == FUNCTION_SUPPRESS && first && first->kind == VALUE_OBJECT &&
+  const Instruction *catcher = call_catcher(source);
+  if (call.callee->kind == FUNCTION_SUPPRESS && !catcher && first && first->kind == VALUE_OBJECT &&
       !type_has_users_finalizer(first->type))
     return;
   if (first && depends_on_class(path, call.callee) && path_assume_class(path, source, first)) return;
   fit_arguments(path, &call);
-  if (!evaluator_site(path->evaluator, path->frame, source)->is_kept && may_pay(path, call) &&
-      can_enter(path, call.callee))
+  if (!evaluator_site(path->evaluator, path->frame, source)->is_kept && (!catcher || catcher == source->next) &&
+      may_pay(path, call) && can_enter(path, call.callee))
     enter(path, source, call);
   else
     emit_call(path, source, call);
@@ -184,10 +217,18 @@ void evaluate_call(Path *path, const Instruction *source) {
 
 void evaluate_return(Path *path, const Instruction *exit) {
   const Frame *frame = path->frame;
-  Value *result = exit->operands.count ? path_value(path, OPERAND(exit, 0)) : NULL;
+  const Instruction *call = frame->call;
+  Value *result = exit->operands.count ? path_value(path, OPERAND(exit, 0))
+                                       : value_of_residual(path, build_constant(&path->builder, call->type, 0));
   path->frame = frame->caller;
-  path_define(path, frame->call, result);
-  path->next = frame->call->next;
-  if (frame->function->blocks.count > 1)
-    path_join(path, path->next, result && result->kind == VALUE_RESIDUAL && result->residual->op == OP_CONSTANT);
+  path_define(path, call, result);
+  path->next = call->next;
+  if (path->next->op == OP_CAUGHT) {
+    result = value_of_residual(path, build_constant(&path->builder, path->next->type, exit->op != OP_RETURN));
+    path_define(path, path->next, result);
+    path->next = path->next->next;
+  }
+  bool is_decided =
+      result->kind == VALUE_RESIDUAL && result->residual->op == OP_CONSTANT && result->type->kind != TYPE_VOID;
+  if (frame->function->blocks.count > 1) path_join(path, path->next, is_decided);
 }

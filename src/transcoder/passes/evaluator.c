@@ -264,7 +264,8 @@ static void evaluate_instruction(Path *path, const Instruction *source) {
     follow_edge(path, source->block, SUCCESSOR(source->block, 0));
   else if (opcode_is(source->op, CLASS_JUMP))
     evaluate_branch(path, source);
-  else if (source->op == OP_RETURN && path->frame->caller)
+  else if (path->frame->caller &&
+           (source->op == OP_RETURN || (source->op == OP_UNREACHABLE && source->flags & FLAG_RETHROW)))
     evaluate_return(path, source);
   else
     path_emit(path, source, path_draft(path, source));

@@ -9,8 +9,8 @@
  * Each round assumes that all objects are virtual but for those that an earlier round saw escape. A round that learns
  * nothing new stands, if it has saved an allocation. If it is too long, the next one keeps its costliest call.
  *
- * Limits: the user's functions only, and none with a parallel loop or a call in a `try`; no recursive callee; arrays
- * stay, though they may then fit on the stack. */
+ * Limits: the user's functions only, and none with a parallel loop; no recursive callee; arrays stay, though they may
+ * then fit on the stack. */
 #include "passes/evaluator.h"
 
 #include "ir/draft.h"
@@ -41,7 +41,7 @@ static bool may_give_object(const Instruction *instruction) {
 
 static bool is_worth_trying(const Function *function) {
   if (function->is_library || function->program->options.is_debuggable || function->effects & EFFECT_LOOP) return false;
-  if (function_has(function, OP_CAUGHT)) return false;
+  if (function->part == PART_HANDLER) return false;
   FOR_EACH_IN_FUNCTION (instruction, function)
     if (may_give_object(instruction)) return function_size(function) <= MOST_SOURCE_SIZE;
   return false;

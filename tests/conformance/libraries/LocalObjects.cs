@@ -88,6 +88,36 @@ public class LocalObjects : Case
         return keys.Aggregate(0, (hash, key) => hash * 31 + (int)key);
     }
 
+    static IEnumerable<int> Guarded(Cell log, int count)
+    {
+        try
+        {
+            for (int k = 0; k < count; k++) yield return 60 / (4 - k);
+        }
+        finally
+        {
+            log.Value += 1000;
+        }
+    }
+
+    static int Handled(int i)
+    {
+        Cell log = Made(0);
+        try
+        {
+            log.Value += Guarded(log, i % 7).Select(x => ++log.Value + x * (i % 11 == 0 ? 1 << 25 : 1)).Take(5).Sum();
+            return log.Value + Enumerable.Range(0, i % 3).Max();
+        }
+        catch (DivideByZeroException) when (log.Value < 1000 && i % 2 == 0)
+        {
+            return -log.Value;
+        }
+        catch (Exception error)
+        {
+            return log.Value * (error is InvalidOperationException ? 2 : error is OverflowException ? 3 : 4);
+        }
+    }
+
     [EntryPoint]
     public static void Run(Cell?[] kept, IEnumerable<int>[] sequences, List<int>[] lists, int[][] results) =>
         Parallel.For(0, results.Length, i =>
@@ -96,6 +126,7 @@ public class LocalObjects : Case
             (row[0], row[1], row[2], row[3]) = (Aliased(i), Chained(i), Escaping(i, kept), Boxed(i));
             (row[4], row[5], row[6]) = (Deferred(i), AtTheEnd(i), Sorted(i));
             row[7] = Ordered(sequences[i % sequences.Length], lists[i % lists.Length]);
+            row[8] = Handled(i);
         });
 
     [EntryPoint]
@@ -106,7 +137,7 @@ public class LocalObjects : Case
     {
         List<int>[] lists = [[], [1, 2, 3], new Backwards { 4, 5, 6 }];
         IEnumerable<int>[] sequences = [new[] { 7, 8 }, new Queue<int>([9, 1]), .. lists];
-        int[][] Rows() => [.. Enumerable.Range(0, 60).Select(_ => new int[8])];
+        int[][] Rows() => [.. Enumerable.Range(0, 60).Select(_ => new int[9])];
         int[][] want = Rows(), got = Rows();
         Run(new Cell?[60], sequences, lists, want);
         runner.Bind(Run)(new Cell?[60], sequences, lists, got);

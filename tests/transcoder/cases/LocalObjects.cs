@@ -22,6 +22,18 @@ public static class LocalObjects
         for (; number > 0; number /= 10) yield return number % 10;
     }
 
+    static float Mean(List<float> list, float least)
+    {
+        try
+        {
+            return list.Where(x => x >= least).Average();
+        }
+        catch (InvalidOperationException)
+        {
+            return 0;
+        }
+    }
+
     [EntryPoint]
     public static void Query(int window, int[] values, int[] sums) => Parallel.For(0, sums.Length, i =>
         sums[i] = Enumerable.Range(i, window).Select(k => values[k]).Where(x => x > 0).Sum(x => x * x));
@@ -32,6 +44,6 @@ public static class LocalObjects
         {
             var point = new Point(i, new Random(i).Next());
             foreach (float x in either) point = point.Halfway(new Point(x, list.Max()));
-            results[i] = point.X + Digits(i).Zip(list, (digit, x) => digit * x).Sum();
+            results[i] = Mean(list, point.X) + Digits(i).Zip(list, (digit, x) => digit * x).Sum();
         });
 }
