@@ -5,7 +5,7 @@
 
 bool instruction_must_be_unique(const Instruction *instruction) {
   return instruction_effects(instruction) & (EFFECT_BARRIER | EFFECT_SHARED | EFFECT_LOOP) ||
-         instruction->flags & FLAG_ON_STACK;
+         (instruction->flags & FLAG_ON_STACK && instruction->op != OP_NEW_OBJECT);
 }
 
 static Instruction *slot_for(Builder *builder, const Instruction *value) {

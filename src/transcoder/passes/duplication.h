@@ -14,7 +14,7 @@ void block_retarget(Block *from, Block *old, Block *target);
 bool duplicate_for_entries(Function *function, BlockList blocks, const bool *cycle);
 /* Node splitting: gives one cycle with several entries a single one. False if there is none, or it cannot. */
 bool split_irreducible_cycle(Function *function);
-/* Threads must meet at one barrier, and storage that two copies give would need a phi. */
+/* Threads must meet at one barrier, and an array that two copies give would leave the stack. */
 bool instruction_must_be_unique(const Instruction *instruction);
 
 #endif

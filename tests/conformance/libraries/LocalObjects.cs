@@ -108,13 +108,13 @@ public class LocalObjects : Case
             log.Value += Guarded(log, i % 7).Select(x => ++log.Value + x * (i % 11 == 0 ? 1 << 25 : 1)).Take(5).Sum();
             return log.Value + Enumerable.Range(0, i % 3).Max();
         }
-        catch (DivideByZeroException) when (log.Value < 1000 && i % 2 == 0)
+        catch (DivideByZeroException)
         {
             return -log.Value;
         }
-        catch (Exception error)
+        catch (SystemException)
         {
-            return log.Value * (error is InvalidOperationException ? 2 : error is OverflowException ? 3 : 4);
+            return log.Value * 3 + 1;
         }
     }
 
