@@ -85,33 +85,49 @@ void throw_supply_object(Instruction *throw) {
   if (constructor) build_call(&builder, program_function(builder.program, constructor), throw->operands.items);
 }
 
-static void raise(Builder *builder, Landing landing, Instruction *kind) {
-  store_part(builder, landing.record, "kind", kind);
-  store_part(builder, landing.record, "position",
+static void store_kind(Builder *builder, Instruction *record, Instruction *kind) {
+  store_part(builder, record, "kind", kind);
+  store_part(builder, record, "position",
              build_intrinsic(builder, INTRINSIC_FAULT_POSITION, builder->universe->int32, OPERANDS(NULL)));
+}
+
+static void raise(Builder *builder, Landing landing, Instruction *kind) {
+  store_kind(builder, landing.record, kind);
   build_jump(builder, landing.block);
 }
 
-static void protect_throw(Builder *builder, Instruction *throw, Landing landing) {
+void raise_expand(Instruction *throw) {
+  Builder builder = builder_before(throw);
+  instruction_resolve_operands(throw);
+  Instruction *record = throw->operands.items[--throw->operands.count];
   throw_supply_object(throw);
+  if (throw_takes_object(throw)) {
+    store_part(&builder, record, "payload", OPERAND(throw, 0));
+    store_kind(&builder, record, build_int32(&builder, THROWN_OBJECT));
+  } else {
+    Instruction *message = throw_take_message(throw);
+    store_part(&builder, record, "payload", message ? message : build_constant(&builder, builder.universe->null, 0));
+    store_part(&builder, record, "listedType", build_type_constant(&builder, throw->subject));
+    store_part(&builder, record, "first", build_listed_exception(&builder, throw));
+    store_part(&builder, record, "second", build_int32(&builder, 0));
+    store_kind(&builder, record, build_int32(&builder, HYB_FAULT_THROW));
+  }
   instruction_remove(throw);
-  builder->before = NULL;
+}
+
+static void protect_throw(Builder *builder, Instruction *throw, Landing landing) {
   if (throw->flags & FLAG_RETHROW) {
     copy_part(builder, landing.record, OPERAND(throw, 0), "kind");
     build_thrown_copy(builder, landing.record, OPERAND(throw, 0));
-    build_jump(builder, landing.block);
-  } else if (throw_takes_object(throw)) {
-    store_part(builder, landing.record, "payload", OPERAND(throw, 0));
-    raise(builder, landing, build_int32(builder, THROWN_OBJECT));
+    instruction_remove(throw);
   } else {
-    Instruction *message = throw_take_message(throw);
-    store_part(builder, landing.record, "payload",
-               message ? message : build_constant(builder, builder->universe->null, 0));
-    store_part(builder, landing.record, "listedType", build_type_constant(builder, throw->subject));
-    store_part(builder, landing.record, "first", build_listed_exception(builder, throw));
-    store_part(builder, landing.record, "second", build_int32(builder, 0));
-    raise(builder, landing, build_int32(builder, HYB_FAULT_THROW));
+    bool may_lose_object = throw_takes_object(throw) && !builder->program->are_handlers_lowered;
+    throw->op = OP_RAISE;
+    build_add_operand(builder, throw, landing.record);
+    if (!may_lose_object) raise_expand(throw);
   }
+  builder->before = NULL;
+  build_jump(builder, landing.block);
 }
 
 /* Leaves the builder in the block for a failure. */

@@ -44,6 +44,8 @@ const char *literal_text(const Instruction *string);
 Instruction *throw_take_message(Instruction *throw);
 /* Gives a throw that has only its type a default object of it, if a handler may look at that. */
 void throw_supply_object(Instruction *throw);
+/* Replaces an OP_RAISE with the stores to its record. */
+void raise_expand(Instruction *throw);
 
 /* Sends all that these blocks may throw, and do not catch themselves, to the landing. */
 void blocks_protect(BlockList blocks, Landing landing);

@@ -23,6 +23,8 @@ static Instruction *build_report(Builder *builder, Instruction *message) {
 }
 
 void throw_lower(Instruction *throw) {
+  if (throw->op == OP_RAISE) raise_expand(throw);
+  if (throw->op != OP_THROW) return;
   throw_supply_object(throw);
   if (!throw->operands.count || OPERAND(throw, 0)->type != throw->type->universe->string) return;
   Builder builder = builder_before(throw);

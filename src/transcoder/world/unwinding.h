@@ -12,7 +12,8 @@
 
 /* `functions` are all that kernels can call. */
 void unwinding_lower(Program *program, FunctionList functions);
-/* Gives a throw what it needs at run time: an object for its handler, or a call that logs its message. */
+/* Takes any instruction. A throw gets what it needs at run time: an object for its handler, or a call that logs its
+ * message. */
 void throw_lower(Instruction *throw);
 
 #endif
