@@ -86,9 +86,7 @@ sealed class Statements(Dice dice, int danger, int depth)
                 Code.Statement($"if ({Condition(scope)}){Body(scope, nesting)}\nelse{Body(scope, nesting)}")),
             (nested, () => Switch(scope, nesting)),
             (nested, () => Jump(scope, nesting)),
-            // A kernel skips it after a fault, so it must not throw.
-            (variable is null ? 0 : nested, () =>
-                Code.Statement($"try{Body(scope, nesting)}\nfinally {{ {variable!.Name}++; }}")),
+            (nested * (1 + danger / 2), () => Try(scope, nesting)),
             (scope.LoopDepth < MostLoopDepth ? 8 * nested : 0, () => Loop(scope, nesting)),
             (scope.Exits.IsEmpty ? 0 : 3, () =>
                 Code.Statement($"if ({Condition(scope)}) {dice.PickFrom(scope.Exits)};")),
@@ -111,6 +109,20 @@ sealed class Statements(Dice dice, int danger, int depth)
         string label = dice.Name("past");
         Code body = Body(scope with { Exits = scope.Exits.Add($"goto {label}") }, nesting);
         return Code.Block(new Code($"if ({Condition(scope)}) goto {label};{body}\n{label}: ;\n"));
+    }
+
+    // No jump may leave a finally block, and no handler may use stackalloc.
+    Code Try(Scope scope, int nesting)
+    {
+        Scope inHandler = scope with { LoopDepth = Math.Max(scope.LoopDepth, 1) };
+        Code Catch(string type) => new($"\ncatch ({type}){(dice.Percent(20) ? new Code($" when ({Condition(inHandler)})") : "")}{Body(
+            inHandler with { Exits = scope.Exits.Add("throw") }, nesting)}");
+        string[] types = ["IndexOutOfRangeException", "DivideByZeroException", "ArithmeticException", "ArgumentException", "Exception"];
+        Code guarded = Body(scope, nesting);
+        Code[] catches = [.. types.Where(_ => dice.Percent(25)).Select(Catch)];
+        return Code.Statement(catches.Length > 0 && dice.Percent(70)
+            ? (FormattableString)$"try{guarded}{Code.Join(catches)}"
+            : $"try{guarded}{Code.Join(catches)}\nfinally{Body(inHandler with { Exits = [] }, nesting)}");
     }
 
     Code Switch(Scope scope, int nesting)
