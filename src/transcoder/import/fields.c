@@ -1,6 +1,7 @@
 /* fields.c: access to fields and to statics. */
 #include "import/importer.h"
 
+#include "import/text_objects.h"
 #include "ir/host_statics.h"
 #include "types/attributes.h"
 #include "types/constructor_effects.h"
@@ -97,8 +98,8 @@ static Instruction *instance_address(Builder *builder, Instruction *base, Field 
     Instruction *address = build_call(builder, program_helper(builder->program, "Objects", "RawData", NULL), arguments);
     return build_convert(builder, address, type_reference_to(field->type));
   }
-  if (field->owner == builder->universe->string)
-    build_call(builder, program_helper(builder->program, "Text", "RequireCharacters", NULL), &base);
+  Instruction *dropped = import_dropped_field(builder, base, field);
+  if (dropped) return dropped;
   if (field->owner->assembly == builder->universe->core && strstr(field->owner->name, "Raw") &&
       field->owner->kind == TYPE_CLASS)
     return build_unsupported(builder, type_reference_to(field->type), DIAGNOSTIC_LIBRARY,
@@ -125,9 +126,8 @@ static bool refuse_field(Importer *importer, Field *field) {
   return !importer_require(importer, field->type);
 }
 
-/* The constructors of .NET's exceptions set no other field than the message in a kernel. */
 static bool is_never_set(const Field *field) {
-  return field->owner->assembly->is_library && type_is_exception(field->owner) && !text_equal(field->name, "_message");
+  return type_is(field->owner, "System.Exception") && text_equal(field->name, "_stackTrace");
 }
 
 void import_field_access(Importer *importer) {
@@ -161,11 +161,13 @@ void import_field_access(Importer *importer) {
     return;
   }
   if (operation == IL_LOAD_FIELD && is_never_set(field))
-    build_unsupported(builder, NULL, DIAGNOSTIC_LIBRARY, "an exception keeps only its message");
+    build_unsupported(builder, NULL, DIAGNOSTIC_LIBRARY, "an exception in a kernel has no stack trace");
   Instruction *address = base && !(field->flags & MEMBER_FLAG_STATIC) ? instance_address(builder, base, field)
                                                                       : static_address(builder, field);
   if (value)
     importer_store(importer, address, value);
+  else if (operation == IL_LOAD_FIELD && field_is_filled_by_host(field))
+    importer_push(importer, import_filled_field(builder, address));
   else if (operation == IL_LOAD_FIELD || operation == IL_LOAD_STATIC)
     importer_push_load(importer, build_convert(builder, address, type_reference_to(field->type)));
   else
