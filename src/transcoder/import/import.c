@@ -155,7 +155,8 @@ static void declare_variables(Importer *importer) {
   if (method_drops_this(method))
     LIST_PUSH(function->arena, importer->arguments, build_slot(builder, method->owner, NULL));
   /* Those of a handler or filter only stand in for the method's. */
-  InstructionList parameters = program_function(builder->program, method)->parameters;
+  InstructionList parameters =
+      (function->part == PART_WHOLE ? function : program_function(builder->program, method))->parameters;
   FOR_EACH (parameter, parameters) {
     LIST_PUSH(function->arena, importer->arguments, build_slot(builder, parameter->type, parameter->text));
     if (function->part != PART_WHOLE) continue;
