@@ -96,6 +96,12 @@ static void raise(Builder *builder, Landing landing, Instruction *kind) {
   build_jump(builder, landing.block);
 }
 
+static void note_listed_type(Program *program, Type *type) {
+  FOR_EACH (known, program->listed_types)
+    if (known == type) return;
+  LIST_PUSH(program->arena, program->listed_types, type);
+}
+
 void raise_expand(Instruction *throw) {
   Builder builder = builder_before(throw);
   instruction_resolve_operands(throw);
@@ -106,6 +112,7 @@ void raise_expand(Instruction *throw) {
     store_kind(&builder, record, build_int32(&builder, THROWN_OBJECT));
   } else {
     Instruction *message = throw_take_message(throw);
+    note_listed_type(builder.program, throw->subject);
     store_part(&builder, record, "payload", message ? message : build_constant(&builder, builder.universe->null, 0));
     store_part(&builder, record, "listedType", build_type_constant(&builder, throw->subject));
     store_part(&builder, record, "first", build_listed_exception(&builder, throw));

@@ -15,7 +15,6 @@ typedef struct {
   FunctionList functions; /* with the copies */
   Map throwing;           /* the set of those that an exception can leave */
   Map copies;             /* by function, and for a loop's body by the function twice */
-  TypeList listed_types;  /* of the exceptions that may come to a handler without an object */
 } Unwinding;
 
 static Instruction *build_report(Builder *builder, Instruction *message) {
@@ -81,6 +80,19 @@ static void take_shared_record(Builder *builder, Instruction *shared, Instructio
   build_end(builder, after);
 }
 
+static bool may_allocate(const Function *body) {
+  return body->effects & EFFECT_HEAP || method_needs(body->program, body->method, NEED_OBJECTS);
+}
+
+/* Millions of exceptions would fill the heap. Other loops are spared the test, which would keep them from being tuned.
+ */
+static void skip_after_exception(Builder *builder, Instruction *shared) {
+  Block *start = build_if(
+      builder, build_compare(builder, OP_NOT_EQUAL, load_part(builder, shared, "kind"), build_int32(builder, 0)));
+  build_return(builder, NULL);
+  builder->block = start;
+}
+
 static Function *copy_for_handler(Unwinding *unwinding, Function *source, bool is_loop_body) {
   Function **place =
       (Function **)map_place_pair(unwinding->arena, &unwinding->copies, source, is_loop_body ? source : NULL);
@@ -99,6 +111,7 @@ static Function *copy_for_handler(Unwinding *unwinding, Function *source, bool i
   function_order_blocks(source);
   function_find_users(source);
   BlockList body = clone_body(source, copy, copy->parameters.items + hidden);
+  if (is_loop_body && may_allocate(source)) skip_after_exception(&builder, record);
   build_jump(&builder, body.items[0]);
   Landing landing = {is_loop_body ? build_slot(&builder, thrown, "own") : record, builder.block = block_new(copy)};
   if (is_loop_body)
@@ -166,7 +179,8 @@ static int payloads_under(Unwinding *unwinding, const Function *function, Map *s
     const Instruction *value = instruction_strip_casts(OPERAND(instruction, 1));
     if (instruction_is_zero(value) || (value->op == OP_LOAD && instruction_resolve(OPERAND(value, 0))->field == field))
       continue;
-    payloads |= value->type == thrown->universe->string ? PAYLOAD_MESSAGE : PAYLOAD_OBJECT;
+    if (!type_is_exception(value->type)) payloads |= PAYLOAD_MESSAGE;
+    if (value->type != thrown->universe->string) payloads |= PAYLOAD_OBJECT;
   }
   return payloads;
 }
@@ -204,17 +218,6 @@ static void lower_rethrow(Instruction *throw, int payloads) {
   build_fault(&builder, kind, position, first, load_part(&builder, record, "second"));
 }
 
-static void list_types(Unwinding *unwinding) {
-  Map seen = {0};
-  FOR_EACH (function, unwinding->functions) {
-    FOR_EACH_IN_FUNCTION (instruction, function) {
-      if (instruction_is_intrinsic(instruction, INTRINSIC_LISTED_EXCEPTION) &&
-          map_add_pair(unwinding->arena, &seen, instruction->subject, NULL))
-        LIST_PUSH(unwinding->arena, unwinding->listed_types, instruction->subject);
-    }
-  }
-}
-
 static void answer(const Unwinding *unwinding, Instruction *question) {
   Builder builder = builder_before(question);
   if (instruction_is_intrinsic(question, INTRINSIC_OUTER_CLAUSES))
@@ -222,7 +225,7 @@ static void answer(const Unwinding *unwinding, Instruction *question) {
   if (!instruction_is_intrinsic(question, INTRINSIC_IS_LISTED_TYPE)) return;
   instruction_resolve_operands(question);
   TypeList types = {0};
-  FOR_EACH (type, unwinding->listed_types)
+  FOR_EACH (type, builder.program->listed_types)
     if (type_is_assignable(type, OPERAND(question, 1)->subject)) LIST_PUSH(unwinding->arena, types, type);
   instruction_replace(question, dispatch_is_one_of(&builder, OPERAND(question, 0), types));
 }
@@ -261,7 +264,6 @@ void unwinding_lower(Program *program, FunctionList functions) {
     InstructionList catchers = catchers_of(unwinding.arena, function);
     FOR_EACH (catcher, catchers) lower_catcher(&unwinding, catcher);
   }
-  list_types(&unwinding);
   FOR_EACH (function, unwinding.functions) finish(&unwinding, function);
   arena_close_scratch(unwinding.arena);
 }

@@ -3,8 +3,8 @@
  *
  *   r = call f(x); if (caught r, record) ...   ->   failed = false; r = call f'(record, &failed, x); if (failed) ...
  *
- * The first iteration of a parallel loop that throws takes the record, and the others still run. Where no handler is
- * left, the record becomes a fault. */
+ * The first iteration of a parallel loop that throws takes the record, and the others may still run. Where no handler
+ * is left, the record becomes a fault. */
 #ifndef HYBRIDIZER_UNWINDING_H
 #define HYBRIDIZER_UNWINDING_H
 
