@@ -104,6 +104,7 @@ static const Expansion expansions[] = {
     {PRIMITIVE, "AddressOf", address_of, 0},
     {"System.SR", "GetResourceString", resource_string, 0},
     {"System.Exception", "GetMessageFromNativeResources", constant, 0},
+    {"System.Exception", "IsImmutableAgileException", constant, false},
     {"System.SR", "UsingResourceKeys", constant, false},
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
@@ -113,8 +114,8 @@ static const Expansion expansions[] = {
 };
 
 static const Expansion *find_expansion(const Method *method) {
-  static const Expansion *const tables[] = {expansions,        array_expansions,  delegate_expansions,
-                                            launch_expansions, struct_expansions, type_expansions, text_expansions, regex_expansions};
+  static const Expansion *const tables[] = {expansions,        array_expansions, delegate_expansions, launch_expansions,
+                                            struct_expansions, type_expansions,  text_expansions,     regex_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;

@@ -102,6 +102,7 @@ struct Program {
 
   struct HandlerNeeds *handler_needs; /* see ir/exceptions.h */
   LIST(IdleClause) idle_clauses;
+  TypeList listed_types;     /* of the exceptions that may come to a handler without an object */
   bool are_handlers_lowered; /* see world/unwinding.h */
 
   Map functions;

@@ -1,5 +1,6 @@
 #include "loops/facts.h"
 
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "types/types.h"
 
@@ -41,7 +42,8 @@ FactList facts_at(Prover *prover, Block *block) {
   FactList facts = facts_at(prover, from);
   if (from->last->op == OP_BRANCH && is_entered_only_from(block, from)) {
     bool holds = SUCCESSOR(from, 0) == block;
-    facts = extend(prover, facts, (Fact){OPERAND(from->last, 0), holds, block_faults(SUCCESSOR(from, holds))});
+    const Block *other = SUCCESSOR(from, holds);
+    facts = extend(prover, facts, (Fact){OPERAND(from->last, 0), holds, block_faults(other) || block_raises(other)});
   }
   *known = NEW(prover->nest->arena, FactList);
   return **known = facts;

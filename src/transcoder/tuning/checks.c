@@ -1,5 +1,6 @@
 #include "tuning/checks.h"
 
+#include "ir/exceptions.h"
 #include "types/types.h"
 
 #include <string.h>
@@ -8,6 +9,13 @@ static int faulting_side(const Instruction *branch) {
   for (int side = 0; side < 2; side++)
     if (block_faults(SUCCESSOR(branch->block, side)) && !block_faults(SUCCESSOR(branch->block, !side))) return side;
   return -1;
+}
+
+/* A check under a handler does not end the thread, so only the guard may take it for one. */
+static int failing_side(const Instruction *branch) {
+  for (int side = 0; side < 2; side++)
+    if (block_raises(SUCCESSOR(branch->block, side)) && !block_raises(SUCCESSOR(branch->block, !side))) return side;
+  return faulting_side(branch);
 }
 
 bool instruction_is_check(const Instruction *instruction) {
@@ -78,7 +86,7 @@ static bool prove_check(Attempt *attempt, Instruction *check) {
     return need_order(attempt, zero(), index, 0) &&
            need_order(attempt, index, range_of_length(prover, first, facts_at(prover, attempt->block)), 1);
   }
-  default: return prove(attempt, first, check->op == OP_CHECK || faulting_side(check));
+  default: return prove(attempt, first, check->op == OP_CHECK || failing_side(check));
   }
 }
 
@@ -167,7 +175,7 @@ Checks checks_hoist(Guard *guard, Hoisting hoisting) {
   FOR_EACH_IN_FUNCTION (instruction, nest->function) {
     if (!nest_has_block(nest, instruction->block)) continue;
     if (may_overflow(instruction)) LIST_PUSH(nest->arena, operations, instruction);
-    if (!instruction_is_check(instruction)) continue;
+    if (instruction->op == OP_BRANCH ? failing_side(instruction) < 0 : !instruction_is_check(instruction)) continue;
     bool is_hoisted = (hoisting != HOIST_FROM_LOOPS || instruction->block->loop) && hoist(guard, instruction, false);
     LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &postponed), instruction);
   }
@@ -175,7 +183,8 @@ Checks checks_hoist(Guard *guard, Hoisting hoisting) {
     bool is_hoisted = hoist(guard, check, true);
     if (!is_hoisted && hoisting == HOIST_SMALL_TABLES && hoist_from_table(guard, check))
       is_hoisted = checks.has_doubts = true;
-    LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
+    if (is_hoisted || instruction_is_check(check))
+      LIST_PUSH(nest->arena, *(is_hoisted ? &checks.hoisted : &checks.kept), check);
   }
   find_exact(guard, operations, &checks);
   guard_prune(guard);
@@ -226,7 +235,7 @@ void check_remove(Instruction *check) {
   }
   /* The graph stays as it is until it is tidied, so that what is known about it holds on. */
   Builder builder = builder_before(check);
-  OPERAND(check, 0) = build_constant(&builder, builder.universe->boolean, faulting_side(check));
+  OPERAND(check, 0) = build_constant(&builder, builder.universe->boolean, failing_side(check));
 }
 
 void checks_remove(const Checks *checks) {

@@ -1,6 +1,7 @@
 #include "tuning/version.h"
 
 #include "analysis/effects.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
@@ -62,6 +63,28 @@ static bool allocates(const Nest *nest) {
   return effects_of_body(nest->function) & EFFECT_HEAP;
 }
 
+static bool has_handled_checks(const Function *function) {
+  FOR_EACH_BLOCK (block, function)
+    if (block_raises(block)) return true;
+  return false;
+}
+
+/* Under a handler, the checks after a call can be seen only once those in the callee are gone. */
+static bool hoist_handled_checks(Version *version) {
+  bool has_hoisted = false;
+  while (has_handled_checks(version->nest.function)) {
+    Checks checks = checks_hoist(&version->guard, HOIST_LIKELY);
+    if (!checks.hoisted.count) break;
+    has_hoisted = true;
+    checks_remove(&checks);
+    version_tidy(version, "hoist checks under handlers");
+  }
+  if (has_hoisted)
+    remark_tuned(&version->nest, version->nest.call->position,
+                 "checks under handlers are made once, ahead of the loop");
+  return has_hoisted;
+}
+
 /* What every version starts from. Returns whether anything was gained. */
 static bool remove_checks(Version *version) {
   Nest *nest = &version->nest;
@@ -71,6 +94,7 @@ static bool remove_checks(Version *version) {
   version_tidy(version, "hoist loads");
   checks_assume_arrays(&version->guard);
   version_tidy(version, "assume arrays");
+  has_gained |= is_loop && hoist_handled_checks(version);
   Checks checks = checks_hoist(&version->guard, is_loop ? HOIST_LIKELY : HOIST_FROM_LOOPS);
   remark_checks(nest, &checks);
   FOR_EACH (check, checks.hoisted) has_gained |= (is_loop && is_light) || check->block->loop;

@@ -47,7 +47,7 @@ static void lower(Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     instruction_resolve_operands(instruction);
     Builder builder = builder_before(instruction);
-    if (instruction->op == OP_THROW) throw_lower(instruction);
+    throw_lower(instruction);
     if (instruction->op == OP_ESTIMATE)
       instruction_replace(
           instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
