@@ -16,6 +16,9 @@ static class Cultures
     internal static CultureInfo Found(CultureInfo? culture) => culture ?? throw new CultureNotFoundException();
     internal static CultureInfo Copy(CultureInfo? culture) => (CultureInfo)Found(culture).Clone();
 
+    internal static string FormatInvariant(string format, object?[] values) =>
+        string.Format(CultureInfo.InvariantCulture, format, values);
+
     internal static bool IsInvariantMode() => KernelCulture.IsInvariantMode;
 
     /// <summary>See the transcoder's import/text_objects.h.</summary>

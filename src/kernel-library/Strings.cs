@@ -1,7 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Globalization;
-using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -81,15 +79,6 @@ static class Strings
         CompositeFormat.Apply(culture, format, values);
     public static string Format(IFormatProvider? culture, string format, ReadOnlySpan<object?> values) =>
         CompositeFormat.Apply(culture, format, values);
-}
-
-[Deferred, Replaces("System.FormattableString")]
-static class FormattableStrings
-{
-    public static string Invariant(FormattableString text) =>
-        (text ?? throw new ArgumentNullException()).GetType() == FormattableStringFactory.Create("").GetType()
-            ? CompositeFormat.Apply(CultureInfo.InvariantCulture, text.Format, text.GetArguments())
-            : throw new NotSupportedException("A kernel prints a FormattableString only if C# made it.");
 }
 
 /// <summary>The transcoder calls these for the ToString of .NET's plain values.</summary>

@@ -62,12 +62,12 @@ sealed class Text(int wordCount)
 
     /// <summary>Takes a value without references, and a culture as <see cref="Holes"/> does.</summary>
     internal static string FromBox<T>(ref T value, string? format, object? culture) => FromBytes(Primitive.TypeId<T>(),
-        ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format, culture is not (null or Holes.CurrentCulture));
+        ref Unsafe.As<T, byte>(ref value), Unsafe.SizeOf<T>(), format, culture);
 
-    static string FromBytes(int type, ref byte bytes, int size, string? format, bool isInvariant)
+    static string FromBytes(int type, ref byte bytes, int size, string? format, object? culture)
     {
         var text = new Text(FormatWord + WordsOf(format) + 1 + (size + 3) / 4);
-        ref int next = ref text.Start(isInvariant ? Tag.InvariantValue : Tag.Value);
+        ref int next = ref text.Start(culture is null or Holes.CurrentCulture ? Tag.Value : Tag.InvariantValue);
         next = ref Put(ref Put(ref Put(ref next, type), 0), format);
         next = size;
         for (int i = 0; i < size; i++) Unsafe.Add(ref next, 1 + i / 4) |= Unsafe.Add(ref bytes, i) << i % 4 * 8;

@@ -37,6 +37,15 @@ static Instruction *named_culture(const Call *call) {
   return import_named_culture(call->builder, call->method, call->arguments);
 }
 
+/* FormattableString.Invariant($"...") needs no object, whose virtual call would hide the culture. */
+static Instruction *format_invariant(const Call *call) {
+  const Instruction *made = instruction_strip_casts(call->arguments[0]);
+  const Method *maker = made->op == OP_CALL ? made->callee->method : NULL;
+  if (!maker || !type_is(maker->owner, "System.Runtime.CompilerServices.FormattableStringFactory")) return NULL;
+  return build_call(call->builder, program_helper(call->builder->program, "Cultures", "FormatInvariant", NULL),
+                    made->operands.items);
+}
+
 /* Enum.Parse(typeof(T), ...) and its like. */
 static Instruction *call_for_enum(const Call *call) {
   Type *type = call->method->parameters.count ? import_constant_type(call->arguments[0]) : NULL;
@@ -65,6 +74,7 @@ const Expansion text_expansions[] = {
     {"System.LocalAppContextSwitches", "get_FormatJapaneseFirstYearAsANumber", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceLegacyJapaneseDateParsing", zero, 0},
+    {"System.FormattableString", "Invariant", format_invariant, 0},
     {"System.Enum", NULL, call_for_enum, 0},
     {0},
 };
