@@ -54,6 +54,13 @@ static class EnumsByType<T> where T : struct, Enum
     internal static Array GetValues(Type type) => Enums.GetValues<T>();
     internal static string[] GetNames(Type type) => Enums.GetNames<T>();
     internal static object ToObject(Type type, int value) => EnumText.FromBits<T>((ulong)value);
+    internal static object ToObject(Type type, uint value) => EnumText.FromBits<T>(value);
+    internal static object ToObject(Type type, long value) => EnumText.FromBits<T>((ulong)value);
+    internal static object ToObject(Type type, ulong value) => EnumText.FromBits<T>(value);
+    internal static object ToObject(Type type, byte value) => EnumText.FromBits<T>(value);
+    internal static Type GetUnderlyingType(Type type) => KernelEnum<T>.Integer;
+    internal static string Format(Type type, object value, string format) =>
+        format is [_] ? EnumText.Spell(Unbox(value), format) : throw new FormatException();
     internal static object Parse(Type type, string text) => Enums.Parse<T>(text);
     internal static object Parse(Type type, string text, bool ignoresCase) => Enums.Parse<T>(text, ignoresCase);
     internal static bool TryParse(Type type, string? text, out object? value) => TryParse(type, text, false, out value);
