@@ -1,5 +1,6 @@
 #include "world/text_uses.h"
 
+#include "ir/exceptions.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/text_effects.h"
@@ -118,6 +119,14 @@ static void add_field(Flow *flow, const Instruction *address) {
     pass_on(flow, OPERAND(address, 0), value_node(flow, address));
 }
 
+/* The record of an exception without an object keeps its message only to log it. */
+static bool raises_message(const Instruction *store) {
+  const Instruction *address = OPERAND(store, 0);
+  const Universe *universe = address->type->universe;
+  return address->op == OP_FIELD && address->field->owner == thrown_type(universe) &&
+         instruction_strip_casts(OPERAND(store, 1))->type == universe->string;
+}
+
 static void add_instruction(Flow *flow, const Function *function, Instruction *instruction) {
   Node *node = value_node(flow, instruction);
   switch (instruction->op) {
@@ -125,7 +134,9 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   case OP_PARALLEL_FOR: add_call(flow, instruction); break;
   case OP_RETURN: FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type)); break;
   case OP_FIELD: add_field(flow, instruction); break;
-  case OP_STORE: pass_on(flow, OPERAND(instruction, 1), value_node(flow, OPERAND(instruction, 0))); break;
+  case OP_STORE:
+    if (!raises_message(instruction)) pass_on(flow, OPERAND(instruction, 1), value_node(flow, OPERAND(instruction, 0)));
+    break;
   case OP_LOAD:
   case OP_EXTRACT: connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type)); break;
   case OP_CONVERT:
@@ -146,6 +157,7 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   case OP_TYPE_ID:
     if (OPERAND(instruction, 0)->type->kind != TYPE_ARRAY) mark_all(flow, instruction);
     break;
+  case OP_CAUGHT:
   case OP_NEW_OBJECT:
   case OP_NEW_ARRAY:
   case OP_LENGTH:
