@@ -39,13 +39,36 @@ static unsafe class Collation
         ? Find(culture, text, part, options, length, 0, text.Length - part.Length)
         : Find(culture, text, part, options, length, text.Length - part.Length, 0);
 
+    /// <summary>
+    /// .NET's parser of dates asks only whether two texts of one length are equal but for case, which letters tell by
+    /// themselves.
+    /// </summary>
+    internal static int CompareInDate(CompareInfo culture, ReadOnlySpan<char> first, ReadOnlySpan<char> second,
+        CompareOptions options)
+    {
+        for (int i = 0; i < first.Length && i < second.Length; i++)
+        {
+            if (first[i] == second[i]) continue;
+            if (!IsPlain(first[i]) || !IsPlain(second[i])) throw NeedsIcu();
+            if (Casing.ToUpper(first[i]) != Casing.ToUpper(second[i])) return 1;
+            if (!FollowsTable(culture) && first[i] is 'i' or 'I') throw NeedsIcu();
+        }
+        return first.Length - second.Length;
+    }
+
+    // Outside these ranges, letters are often other forms of ASCII ones.
+    static bool IsPlain(char character) => Rank(character) > 0 || (char.IsLetter(character) && character
+        is (>= '\u00C0' and < '\u017F') or (>= '\u0370' and < '\u1D00') or (>= '\u3400' and < '\uD800'));
+
     static int Find(CompareInfo culture, ReadOnlySpan<char> text, ReadOnlySpan<char> part, CompareOptions options,
         int* length, int first, int last)
     {
-        bool ignoresCase = Require(culture, text, part, options);
+        // Only the characters under a match and beside it count, so the rest of the text may be anything.
+        bool ignoresCase = Require(culture, part.Length > text.Length ? text : default, part, options);
         for (int step = 0; part.Length <= text.Length && step <= Math.Abs(last - first); step++)
         {
             int start = first < last ? first + step : first - step, same = 0;
+            Require(culture, text[Math.Max(start - 1, 0)..Math.Min(start + part.Length + 1, text.Length)], [], options);
             while (same < part.Length && (ignoresCase
                 ? Rank(text[start + same]) == Rank(part[same])
                 : text[start + same] == part[same])) same++;

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define GLOBALIZATION(name) "System.Globalization." name
+
 static Instruction *zero(const Call *call) {
   return build_constant(call->builder, call->result, 0);
 }
@@ -33,6 +35,15 @@ static Instruction *unfilled_for_dates(const Call *call) {
   return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
 }
 
+/* Dates are parsed by the names of their culture's months and days, which are seldom all ASCII. */
+static Instruction *compare_in_date(const Call *call) {
+  const Type *caller = call->builder->function->method->owner;
+  if (!type_is(caller, GLOBALIZATION("DateTimeFormatInfo")) && !type_is(caller, "System.__DTString")) return NULL;
+  Type *holder = universe_helper_type(caller->universe, "Collation");
+  Method *method = type_find_overload(holder, "CompareInDate", (TypeList){0}, call->method->parameters);
+  return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
+}
+
 static Instruction *named_culture(const Call *call) {
   return import_named_culture(call->builder, call->method, call->arguments);
 }
@@ -55,14 +66,13 @@ static Instruction *call_for_enum(const Call *call) {
   return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
 }
 
-#define GLOBALIZATION(name) "System.Globalization." name
-
 const Expansion text_expansions[] = {
     {GLOBALIZATION("GlobalizationMode"), "get_Invariant", is_invariant_mode, 0},
     {GLOBALIZATION("GlobalizationMode"), "get_UseNls", zero, 0},
     {GLOBALIZATION("CultureInfo"), "GetCultureInfo", named_culture, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "GetJapaneseCalendarDTFI", unfilled, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "GetTaiwanCalendarDTFI", unfilled, 0},
+    {GLOBALIZATION("CompareInfo"), "Compare", compare_in_date, 0},
     {GLOBALIZATION("CultureData"), NULL, unfilled, 0},
     {GLOBALIZATION("CalendarData"), NULL, unfilled, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "InitializeFormatFlags", unfilled, 0},
