@@ -98,6 +98,7 @@ static void translate(Run *run, const char *flavor) {
   do {
     program = start;
     needs.is_outdated = false;
+    host.searched = (Map){0};
     find_entry_points(run, &program, input_count);
     is_complete = pipeline_run(&program);
   } while (needs.is_outdated);

@@ -16,7 +16,7 @@ struct CallSite {
 
 bool call_sites_add(World *world, Instruction *call) {
   const Function *callee = call->callee;
-  if (world->is_closed || !function_has_own_cases(callee)) return false;
+  if (world->is_closed || !(function_has_own_cases(callee) || callee->kind == FUNCTION_FORMAT)) return false;
   CallSite *site = NEW(world->flow.arena, CallSite);
   *site = (CallSite){call, class_flow_of(&world->flow, OPERAND(call, instruction_first_argument(call))), {0}, -1, -1};
   LIST_PUSH(world->flow.arena, world->call_sites, site);
@@ -35,6 +35,7 @@ static bool may_arrive(const CallSite *site, Type *type, const Function *target)
 static Function *dispatcher_for(World *world, const Function *model, CaseList cases) {
   Arena *arena = world->flow.arena;
   LIST_PUSH(arena, cases, model->method);
+  if (model->kind == FUNCTION_FORMAT) LIST_PUSH(arena, cases, &model->result->kind); /* apart from the virtual call */
   Function **known = (Function **)map_place(arena, &world->dispatchers, (const void *)cases.items,
                                             (size_t)cases.count * sizeof *cases.items);
   if (*known) return *known;
@@ -49,7 +50,7 @@ static Function *dispatcher_for(World *world, const Function *model, CaseList ca
 
 static void update(World *world, CallSite *site) {
   Instruction *call = site->call;
-  bool is_virtual = call->callee->kind == FUNCTION_VIRTUAL, is_first = site->member_count < 0;
+  bool is_virtual = call->callee->kind != FUNCTION_INVOKE, is_first = site->member_count < 0;
   int case_count = site->cases.count, member_count = site->receiver ? site->receiver->members.count : 0;
   if (site->member_count != member_count) site->cases.count = site->candidate_count = 0;
   site->member_count = member_count;

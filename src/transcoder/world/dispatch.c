@@ -262,13 +262,14 @@ static void build_format(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
-  bool is_item = function == program_format(program, true), is_direct = function == program_try_format(program);
+  bool is_direct = function->result != builder->universe->string;
+  bool is_item = !is_direct && function->subject == program_format(program, true)->subject;
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
     Type *own = type_is_box(type) ? type->element : type;
     bool is_dotnets = own->assembly->is_library || own->is_enum;
     Method *method = is_dotnets && (is_item || is_direct) ? NULL : program_override(program, own, function->method);
-    if (!method) continue;
+    if (!method || !call_sites_allow(world, function, type)) continue;
     bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
     if (is_plain && is_direct) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));

@@ -23,6 +23,7 @@ typedef struct HostCode {
   MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
   Map seen;
+  Map searched; /* belongs to factories.h, and to one translation */
   Map reached; /* belongs to host_reach.h */
 } HostCode;
 
