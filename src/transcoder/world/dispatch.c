@@ -94,6 +94,17 @@ static void build_virtual_call(World *world, Builder *builder) {
   end_with_fault(builder, id);
 }
 
+static bool may_come_from_host(const World *world, Type *delegate) {
+  FOR_EACH (type, world->program->host_types)
+    if (type->kind == TYPE_DELEGATE && type_is_assignable(type, delegate)) return true;
+  return false;
+}
+
+/* The host gives a negative number to a delegate that kernels cannot call, and knows the reason by it. */
+static void require_callable(Builder *builder, Instruction *id) {
+  dispatch_require_known(builder, id, build_compare(builder, OP_LESS_EQUAL, build_int32(builder, 0), id));
+}
+
 static void build_delegate_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
@@ -115,6 +126,7 @@ static void build_delegate_call(World *world, Builder *builder) {
       builder->block = otherwise;
     }
   }
+  if (!is_pointer && may_come_from_host(world, function->subject)) require_callable(builder, id);
   build_refusal(builder,
                 "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
                 "the build saw it made.");
@@ -223,6 +235,7 @@ static void build_method_of(World *world, Builder *builder) {
   Type *int32 = builder->universe->int32;
   Instruction *delegate = builder->function->parameters.items[0];
   Instruction *id = build(builder, OP_DELEGATE_METHOD, int32, delegate, NULL);
+  if (may_come_from_host(world, delegate->type)) require_callable(builder, id);
   FOR_EACH (target, world->program->delegate_targets) {
     if (target.function->kind != FUNCTION_VIRTUAL || !type_is_assignable(target.type, delegate->type)) continue;
     Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));

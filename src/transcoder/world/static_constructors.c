@@ -52,7 +52,8 @@ void static_constructors_remove_checks(Program *program) {
 
 static int timing_of(Arena *scratch, const EntryPoint *entry, Type *type) {
   /* Then only its exception waits for the check. */
-  if (!constructor_effects_of(type)->is_observable) return HYB_CONSTRUCTOR_RUNS_AHEAD;
+  const ConstructorEffects *effects = constructor_effects_of(type);
+  if (!effects->is_observable || effects->may_run_ahead) return HYB_CONSTRUCTOR_RUNS_AHEAD;
   int order = constructor_order_of(scratch, entry, type);
   return order & HYB_CONSTRUCTOR_FOLLOWS_EFFECTS && !entry_can_be_undone(scratch, entry) ? HYB_CONSTRUCTOR_RUNS_AHEAD
                                                                                          : order;
@@ -87,7 +88,8 @@ void static_constructors_list(Arena *scratch, EntryPoint *entry) {
   TypeList classes = checked_classes(scratch, functions);
   bool checks_own = false;
   FOR_EACH (type, classes) checks_own |= type == own;
-  if (constructor_effects_of(own))
+  const ConstructorEffects *effects = constructor_effects_of(own);
+  if (effects && (checks_own || !effects->may_run_ahead))
     list_constructor(entry, own, HYB_CONSTRUCTOR_RUNS_AHEAD | (checks_own ? HYB_CONSTRUCTOR_IS_CHECKED : 0));
   FOR_EACH (type, classes) {
     if (type == own) continue;

@@ -71,14 +71,21 @@ static bool *find_stops(Search *search, Function *function) {
   return stops;
 }
 
+/* The function as it was before its cuts, if that is refused. A specialised copy was made after them. */
+static Function *refused_when_uncut(Search *search, const Function *function) {
+  bool has_original = function->kind == FUNCTION_METHOD && function->method;
+  Function *uncut = has_original ? program_function(function->program, function->method)->uncut : NULL;
+  if (!uncut) uncut = function->uncut;
+  return uncut && is_refused(search, uncut) ? uncut : NULL;
+}
+
 static bool is_refused(Search *search, Function *function) {
   void **verdict = map_place_pair(search->arena, &search->verdicts, function, NULL);
   if (*verdict) return *verdict == function;
   *verdict = search;
   const bool *stops = function->blocks.count ? find_stops(search, function) : NULL;
   /* A cut may have taken a loop apart. */
-  if (stops &&
-      (!has_way_through(search->arena, function, stops) || (function->uncut && is_refused(search, function->uncut))))
+  if (stops && (!has_way_through(search->arena, function, stops) || refused_when_uncut(search, function)))
     *verdict = function;
   return *verdict == function;
 }
@@ -110,7 +117,8 @@ static void report_refusal(const Function *function, const Instruction *refusal,
 static void report_function(Search *search, Function *function, const Instruction *users_call) {
   if (!map_add_pair(search->arena, &search->reported, function, function->is_library ? users_call : NULL)) return;
   /* One run reports every error, also those behind the first. */
-  Function *whole = function->uncut && is_refused(search, function->uncut) ? function->uncut : function;
+  Function *whole = refused_when_uncut(search, function);
+  if (!whole) whole = function;
   const bool *culprits = find_culprits(search, whole);
   FOR_EACH_IN_FUNCTION (instruction, whole) {
     if (!culprits[instruction->block->index] || !stops_path(search, instruction)) continue;

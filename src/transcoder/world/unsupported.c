@@ -1,5 +1,6 @@
 #include "world/unsupported.h"
 
+#include "analysis/effects.h"
 #include "ir/builder.h"
 #include "passes/refusals.h"
 #include "world/closing.h"
@@ -55,17 +56,18 @@ static void warn(const Function *kernel, Visit visit, const Instruction *refusal
 }
 
 /* Of the refusal that is the fewest calls away. */
-static void warn_once(const Function *kernel) {
+static void warn_once(const EntryPoint *entry) {
+  const Function *kernel = entry->function;
+  void **has_warned = map_place_pair(kernel->arena, &kernel->program->reported, entry->method, NULL);
   Walk walk = {.arena = arena_open_scratch(kernel->arena)};
   add_visit(&walk, (Visit){.function = kernel});
-  bool has_warned = false;
-  for (int i = 0; i < walk.queue.count && !has_warned; i++) {
+  for (int i = 0; i < walk.queue.count && !*has_warned; i++) {
     Visit visit = walk.queue.items[i];
     FOR_EACH_IN_FUNCTION (instruction, visit.function) {
       if (instruction_is_call(instruction)) add_callee(&walk, visit, instruction);
-      if (has_warned || instruction->op != OP_UNSUPPORTED || !deserves_warning(visit, instruction)) continue;
+      if (*has_warned || instruction->op != OP_UNSUPPORTED || !deserves_warning(visit, instruction)) continue;
       warn(kernel, visit, instruction);
-      has_warned = true;
+      *has_warned = instruction;
     }
   }
   arena_close_scratch(walk.arena);
@@ -104,16 +106,44 @@ static void throw_at_refusals(Function *function) {
   }
 }
 
+static bool has_refusals(const Program *program) {
+  FOR_EACH (function, program->reached)
+    if (function_has(function, OP_UNSUPPORTED)) return true;
+  return false;
+}
+
+static void settle_refusals(Program *program, Map refused) {
+  if (!has_refusals(program)) return;
+  FOR_EACH (function, program->reached) cut_at_refusals(function);
+  world_list_reached(program);
+  FOR_EACH (entry, program->entry_points)
+    if (!map_get_pair(&refused, entry->function, NULL)) warn_once(entry);
+  FOR_EACH (function, program->reached) throw_at_refusals(function);
+}
+
 void unsupported_report(Program *program) {
   Arena *scratch = arena_open_scratch(program->arena);
   FOR_EACH (function, program->reached)
     if (!function->is_library) refuse_native_strings(function);
   Map refused = unavoidable_report(program, scratch);
   hashes_guard(program);
-  FOR_EACH (function, program->reached) cut_at_refusals(function);
-  world_list_reached(program);
-  FOR_EACH (entry, program->entry_points)
-    if (!map_get_pair(&refused, entry->function, NULL)) warn_once(entry->function);
-  FOR_EACH (function, program->reached) throw_at_refusals(function);
+  settle_refusals(program, refused);
+  arena_close_scratch(scratch);
+}
+
+void unsupported_add(const Function *function, Opcode op, const Position *position, DiagnosticCode code,
+                     const char *message) {
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    if (instruction->op != op || instruction->position != position) continue;
+    Builder builder = builder_before(instruction);
+    build_unsupported(&builder, NULL, code, "%s", message)->via = NULL;
+  }
+}
+
+void unsupported_report_added(Program *program) {
+  if (!has_refusals(program)) return;
+  Arena *scratch = arena_open_scratch(program->arena);
+  settle_refusals(program, unavoidable_report(program, scratch));
+  effects_solve(program);
   arena_close_scratch(scratch);
 }

@@ -8,5 +8,9 @@
 #include "ir/program.h"
 
 void unsupported_report(Program *program);
+/* For the planning of launches: refuses the function's instructions of this kind at this position. */
+void unsupported_add(const Function *function, Opcode op, const Position *position, DiagnosticCode code,
+                     const char *message);
+void unsupported_report_added(Program *program);
 
 #endif

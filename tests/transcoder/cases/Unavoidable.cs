@@ -36,6 +36,12 @@ static class Kernels
     }
 
     [EntryPoint]
+    static void InInnerLoop(int[] a) => Parallel.For(0, a.Length, i =>
+    {
+        for (int k = 0; k < i; k++) a[i] += Environment.TickCount; // error HYB0105
+    });
+
+    [EntryPoint]
     static void InBothBranches(int[] a)
     {
         if (a[0] == 1) a[1] = Environment.TickCount; // error HYB0105
