@@ -6,8 +6,8 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// The host's delegates that kernels can hold and move but not call, such as an event with two handlers. Each crosses as
-/// a negative method number, so only a kernel that calls or compares it faults.
+/// The host's delegates that kernels can hold and move but not call, such as an event with two handlers. Each crosses
+/// as a negative method number, so only a kernel that calls or compares it faults.
 /// </summary>
 internal static class OpaqueDelegates
 {
@@ -23,7 +23,9 @@ internal static class OpaqueDelegates
     {
         lock (Entries)
         {
-            int number = Entries.TryGetValue(value, out Entry? known) ? known.Number : int.MinValue + (++count & NumberBits);
+            int number = Entries.TryGetValue(value, out Entry? known)
+                ? known.Number
+                : int.MinValue + (++count & NumberBits);
             Entries.AddOrUpdate(value, new Entry(number, refusal));
             return number;
         }
@@ -33,5 +35,6 @@ internal static class OpaqueDelegates
 
     internal static string? RefusalOf(long number) => Search(number).Value?.Refusal;
 
-    static KeyValuePair<Delegate, Entry> Search(long number) => Entries.FirstOrDefault(each => each.Value.Number == number);
+    static KeyValuePair<Delegate, Entry> Search(long number) =>
+        Entries.FirstOrDefault(each => each.Value.Number == number);
 }

@@ -55,9 +55,9 @@ static bool cut_once(Function *function) {
   for (int i = function->blocks.count - 1; i >= 0; i--) {
     Block *block = function->blocks.items[i];
     Instruction *first = block->first, *refused = first;
-    for (; refused && !refusal_of(refused); refused = refused->next)
+    for (; refused != block->last && !refusal_of(refused); refused = refused->next)
       if (may_throw_for_user(refused)) first = refused->next;
-    if (!refused) refused = refused_after(block);
+    if (refused == block->last) refused = refused_after(block);
     block->scratch = first == block->first ? refused : NULL;
     if (!refused || (first->op == OP_UNSUPPORTED && first->next->op == OP_UNREACHABLE)) continue;
     if (!function->uncut) keep_uncut(function);

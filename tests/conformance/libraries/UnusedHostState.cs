@@ -4,8 +4,8 @@ using System.Linq.Expressions;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// What the host cannot hand to a kernel matters only on a path that uses it: an event with two handlers, a delegate that
-// was compiled at run time, a class whose initialiser throws.
+// What the host cannot hand to a kernel matters only on a path that uses it: an event with two handlers, a delegate
+// that was compiled at run time, a class whose initialiser throws.
 public class UnusedHostState : Case
 {
     public sealed class Hooks

@@ -33,7 +33,8 @@ public class WaysToACall : Case
         IEnumerable<Digit> sequence = new[] { new Of<Half>() };
         Func<string> bound = ((object)i.Equals(0)).ToString;
         return own.First.Value + own.Second.Value + covariant[0].Value + pair[i % 2].Value +
-            Unsafe.As<Left, Right>(ref left).Item.Value + functions.Sum(f => f()) + sequence.First().Value + bound().Length;
+            Unsafe.As<Left, Right>(ref left).Item.Value + functions.Sum(f => f()) + sequence.First().Value +
+            bound().Length;
     }
 
     [EntryPoint]

@@ -1,4 +1,4 @@
-// A call has cases only for the classes and delegates that can reach it, through parameters, results, fields and elements.
+// A call has cases only for what can reach it, through parameters, results, fields and elements.
 // emits: Kernels_Square(
 // never: Unrelated_Area(
 // never: Kernels_Cube(
