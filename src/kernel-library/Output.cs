@@ -1,19 +1,25 @@
 using System;
 using System.IO;
-using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>Writes the log that KernelOutput in the managed library reads.</summary>
+[Deferred]
 static unsafe class Output
 {
     const int HeaderWords = 2;
 
     enum Destination { Out, Error, ExceptionMessage }
 
-    internal sealed class StandardOutput;
+    internal abstract class ConsoleWriter : TextWriter
+    {
+        public override Encoding Encoding => throw new NotSupportedException("Only the host has the console's encoding.");
+    }
 
-    internal sealed class StandardError;
+    internal sealed class StandardOutput : ConsoleWriter;
+
+    internal sealed class StandardError : ConsoleWriter;
 
     [Native("reserve_output")] static extern byte* Reserve(int bytes);
     [Native("output_offset")] static extern long OffsetOf(byte* record);
@@ -21,15 +27,11 @@ static unsafe class Output
     internal static bool HasRoom() => Reserve(0) is not null;
 
     internal static void Print(string? text) => Print(text, Destination.Out);
-    internal static void PrintLine(string? text) => Print(text + "\n");
-    internal static void PrintLine(string? text, TextWriter writer) => Print(text + "\n", writer);
+    internal static void PrintLine(string? text) => Print(Text.Join(text, "\n"));
+    internal static void PrintLine(string? text, TextWriter writer) => Print(Text.Join(text, "\n"), writer);
 
-    internal static void Print(string? text, TextWriter writer) => Print(text, Unsafe.As<object>(writer) switch
-    {
-        StandardOutput => Destination.Out,
-        StandardError => Destination.Error,
-        _ => throw new NotSupportedException("A kernel can write only to Console.Out and Console.Error."),
-    });
+    internal static void Print(string? text, TextWriter writer) =>
+        Print(text, writer is StandardError ? Destination.Error : Destination.Out);
 
     /// <summary>A trace must not change what its kernel does, so the host reports one that found no room.</summary>
     internal static void Trace(string text) => Write(text, Destination.Out);
