@@ -91,7 +91,7 @@ const DiagnosticInfo diagnostic_table[] = {
          "A branch, an error message or an override needs what the device does not have, such as a file, reflection or "
          "a culture's rules. A launch that comes to it throws NotSupportedException with the line and the reason, and "
          "no handler in the kernel can catch that. The warning names the nearest such place, once for each kernel. "
-         "Where every launch must come to it, it is one of the errors HYB0007 and HYB0101 to HYB0114 instead."},
+         "Where every launch must come to it, it is an error instead, with the code for its cause."},
     [DIAGNOSTIC_LAYOUT] =
         {"HYB0114", SEVERITY_ERROR, "Code depends on where .NET puts a field",
          "name each field, or put the fields in a struct without references",

@@ -59,6 +59,7 @@ static const Pass passes[] = {
     {STAGE_WORLD, "supply trace ids", .on_program = trace_ids_supply},
     {STAGE_WORLD, "plan launches", .on_program = plan_launches},
     {STAGE_WORLD, "warn", .on_program = warnings_report, .only_reads = true},
+    {STAGE_WORLD, "report unsupported plans", .on_program = unsupported_report_added},
     {STAGE_WORLD, "assert native layouts", .on_function = native_layouts_assert},
 
     {STAGE_LOOPS, "drop refused block variants", .on_program = block_kernels_drop_refused},

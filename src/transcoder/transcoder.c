@@ -78,7 +78,7 @@ static void translate(Run *run, const char *flavor) {
                              .builtins_files = options->builtins_files};
   if (!options->framework_directory)
     run->universe.framework_directory = framework_find(run->diagnostics, main_input(options->inputs));
-  HostCode host = {.universe = &run->universe};
+  HostCode host;
   HandlerNeeds needs = {0};
   Program start = {.universe = &run->universe,
                    .handler_needs = &needs,
@@ -91,12 +91,13 @@ static void translate(Run *run, const char *flavor) {
                    .prepare = pipeline_prepare};
   start.options.is_debuggable &= start.target.can_show_locals;
   start.assembly = load_inputs(run);
-  host.is_whole = start.assembly && start.assembly->image.is_executable;
   int input_count = run->universe.assemblies.count;
   Program program;
   bool is_complete = false;
   do {
     program = start;
+    /* Its searches give each find only once. */
+    host = (HostCode){.universe = &run->universe, .is_whole = start.assembly && start.assembly->image.is_executable};
     needs.is_outdated = false;
     host.searched = (Map){0};
     find_entry_points(run, &program, input_count);

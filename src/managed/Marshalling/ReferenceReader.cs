@@ -96,6 +96,7 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, LaunchHeap
 
     object? ReadDelegate(HybDelegate* stored)
     {
+        if (stored->Method < 0) return OpaqueDelegates.Find(stored->Method);
         if (stored->Method == 0 || ReadType(stored->Type) is not { } type) return null;
         object? target = null;
         if (stored->Target != 0 && (target = ReadObject(stored->Target)) is null) return null;

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -12,7 +13,7 @@ internal sealed class SentDelegates
 
     internal SentDelegates(IEnumerable<Delegate> sent)
     {
-        foreach (Delegate value in sent) Add(value, value.Method);
+        foreach (Delegate value in sent.Where(each => each.GetInvocationList().Length == 1)) Add(value, value.Method);
     }
 
     /// <summary>Null if they do not fit.</summary>

@@ -238,25 +238,22 @@ internal sealed unsafe partial class Walker
     void ConvertDelegate(Delegate value, long place)
     {
         TypeTable types = graph.Types;
-        if (value.GetInvocationList().Length > 1)
-            throw graph.Refusal("a kernel cannot call a delegate that has several targets");
-        if (!value.Method.IsStatic && value.Target is null)
-            throw graph.Refusal(
-                $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda");
-        // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
-        if (value.Target is Array or Delegate or Type && types.FindBox(value.Target) is null)
-            throw graph.Refusal($"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; " +
-                "wrap it in a lambda");
         int number = value.Method.DeclaringType is null ? 0 : types.NumberDelegateTarget(value.Method);
-        if (number == 0)
-        {
-            throw graph.Refusal(
-                $"the delegate's method, {value.Method.DeclaringType}.{value.Method.Name}, was not compiled into the " +
-                "satellite; create the delegate from a lambda or method group in the assembly that has the kernel");
-        }
+        string? obstacle = value.GetInvocationList().Length > 1
+                ? "a kernel cannot call a delegate that has several targets"
+            : !value.Method.IsStatic && value.Target is null
+                ? $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda"
+            // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
+            : value.Target is Array or Delegate or Type && types.FindBox(value.Target) is null
+                ? $"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; wrap it in a lambda"
+            : number == 0
+                ? $"the delegate's method, {value.Method.DeclaringType}.{value.Method.Name}, was not compiled into " +
+                    "the satellite; make it from a lambda or method group in the assembly that has the kernel"
+            : null;
+        if (obstacle is not null) number = OpaqueDelegates.Number(value, graph.Explain(obstacle));
         ((HybDelegate*)(graph.Image.Start + place))->Method = number;
         ((HybDelegate*)(graph.Image.Start + place))->Type = types.NumberType(value.GetType());
         using (graph.Lock()) graph.SentDelegates.Add(value);
-        if (Delegates.TargetInKernels(value) is { } target) Follow(target, place);
+        if (obstacle is null && Delegates.TargetInKernels(value) is { } target) Follow(target, place);
     }
 }

@@ -35,6 +35,8 @@ internal static unsafe class Faults
                 if (!listed.Field.IsNull)
                     FieldOf(exception, listed.Field.ToString()).SetValue(exception, listed.Value.ToString());
                 return exception;
+            case HybFaultKind.UnknownType when OpaqueDelegates.RefusalOf(first) is { } refusal:
+                return Create(ClassOf(satellite, fault), Message(satellite, fault, refusal));
             case HybFaultKind.UnknownType when types.AddedClass is { } added:
                 return HotReload.Lacks($"the class {added}");
             case HybFaultKind.UnknownType when (types.FindUnknown(first) ?? types.FindNumbered(first)) is { } unknown:

@@ -2,6 +2,7 @@
  * and keeps us from walking through the whole framework. */
 #include "import/importer.h"
 
+#include "types/hierarchy.h"
 #include "types/members.h"
 
 typedef struct {
@@ -107,6 +108,7 @@ static const Refusal refusals[] = {
 
 static DiagnosticCode verdict_on(const Method *method) {
   if (!method->owner->assembly->is_library) return ALLOWED;
+  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner)) return ALLOWED;
   const char *name = text_format(method->owner->universe->arena, "%s::%s", method->owner->full_name, method->name);
   for (int i = 0; i < COUNT_OF(refusals); i++)
     if (text_starts_with(name, refusals[i].prefix)) return refusals[i].code;

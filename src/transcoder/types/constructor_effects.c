@@ -26,6 +26,17 @@ static const char *const computing_types[] = {
     "System.ValueTuple", "System.BitConverter", "System.Half",  "System.Runtime.CompilerServices.RuntimeHelpers",
 };
 
+/* Likewise: parts of .NET that work or fail according to the machine. */
+static const char *const fallible_types[] = {
+    "System.IO.",
+    "System.Net.",
+    "System.Resources.",
+    "System.Reflection.",
+    "System.Activator",
+    "System.Environment",
+    "System.Runtime.InteropServices.NativeLibrary",
+};
+
 bool method_starts_constructor(const Method *method) {
   if (method->owner->flags & TYPE_FLAG_BEFORE_FIELD_INIT) return false;
   /* Any other method of a class needs an instance, whose constructor has come first. */
@@ -81,6 +92,10 @@ static void note_call(Scan *scan, const Step *step, Method *callee, IlOperation 
                     (operation != IL_CALL || !method_address(callee));
   bool is_unknown = owner->kind == TYPE_DELEGATE ? is_virtual : is_virtual && !owner->assembly->is_library;
   effects->calls_unknown_code |= is_unknown;
+  effects->is_fallible |=
+      is_unknown || (!owner->assembly->is_library && owner->kind != TYPE_DELEGATE && !method_address(callee));
+  for (int i = 0; i < COUNT_OF(fallible_types); i++)
+    effects->is_fallible |= text_starts_with(owner->full_name, fallible_types[i]);
   effects->prints |= type_is(owner, "System.Console");
   bool is_readable = !owner->assembly->is_library && method_address(callee) && owner->depth <= MOST_TYPE_DEPTH;
   FOR_EACH (argument, callee->arguments) is_readable &= argument->depth <= MOST_TYPE_DEPTH;
@@ -116,6 +131,7 @@ static void scan_method(Scan *scan, const Step *step) {
   effects->may_throw |= has_other_stores(&body);
   FOR_EACH (il, body.instructions) {
     effects->may_throw |= may_throw(&il, il_index ? &body.instructions.items[il_index - 1] : NULL);
+    effects->is_fallible |= il.operation == IL_THROW;
     effects->is_observable |= il.operation == IL_FUNCTION_POINTER_CALL;
     if (il_group(il.operation) == IL_GROUP_STATIC) {
       Field *field = member_resolve_field(&scope, (Token)il.operand);
@@ -125,6 +141,7 @@ static void scan_method(Scan *scan, const Step *step) {
       Method *callee = member_resolve_method(&scope, (Token)il.operand);
       if (callee) note_call(scan, step, callee, il.operation);
       effects->is_observable |= !callee;
+      effects->is_fallible |= !callee;
     }
   }
 }
@@ -135,7 +152,7 @@ static ConstructorEffects *scan_constructor(Type *type) {
   add_class(&scan, type);
   FOR_EACH (step, scan.steps) {
     if (step_index == MOST_STEPS) {
-      scan.effects->is_observable = scan.effects->calls_unknown_code = true;
+      scan.effects->is_observable = scan.effects->calls_unknown_code = scan.effects->is_fallible = true;
       break;
     }
     if (method_address(step.method)) scan_method(&scan, &step);
@@ -150,9 +167,10 @@ const ConstructorEffects *constructor_effects_of(Type *type) {
   ConstructorEffects **effects =
       (ConstructorEffects **)map_place_pair(universe->arena, &universe->constructor_effects, type, NULL);
   if (!*effects) *effects = scan_constructor(type);
-  /* .NET promises no time for mere initialisers, but runs them late, and one that reads what can change relies on it.
-   */
-  bool must_wait = type->flags & TYPE_FLAG_BEFORE_FIELD_INIT ? (*effects)->reads_variables
-                                                             : (*effects)->is_observable || (*effects)->may_throw;
-  return must_wait ? *effects : NULL;
+  ConstructorEffects *found = *effects;
+  if (!(type->flags & TYPE_FLAG_BEFORE_FIELD_INIT)) return found->is_observable || found->may_throw ? found : NULL;
+  /* .NET promises no time for mere initialisers, but runs them late. One that reads what can change relies on it, and
+   * one that fails harms only the code that uses its class. */
+  found->may_run_ahead = !found->reads_variables;
+  return found->reads_variables || found->is_fallible ? found : NULL;
 }

@@ -7,6 +7,8 @@
 typedef struct {
   bool is_observable; /* it may use state that can change, or have a side effect */
   bool may_throw;
+  bool is_fallible;     /* it has a `throw`, or counts on its surroundings, such as a file or a native library */
+  bool may_run_ahead;   /* it is only checked for having thrown */
   bool reads_variables; /* statics of the user's other classes that are not readonly */
   bool prints;
   bool calls_unknown_code; /* of the user's, through a delegate or a virtual method */

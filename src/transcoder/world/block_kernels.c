@@ -1,5 +1,6 @@
 #include "world/block_kernels.h"
 
+#include "analysis/call_graph.h"
 #include "analysis/effects.h"
 #include "ir/builder.h"
 #include "passes/clone.h"
@@ -8,6 +9,7 @@
 #include "world/block_use.h"
 #include "world/closing.h"
 #include "world/report.h"
+#include "world/unsupported.h"
 
 static void fault_before(Instruction *use) {
   Builder builder = builder_before(use);
@@ -69,16 +71,42 @@ void block_kernels_find(Program *program) {
   if (copies.count) world_list_reached(program);
 }
 
+static const char *with_cause(const EntryPoint *entry, const char *message) {
+  Arena *arena = entry->function->arena;
+  return text_format(arena, "%s, in a kernel that runs on every thread because of %s", message,
+                     position_text(arena, entry->block_use));
+}
+
 void block_kernel_refuse(EntryPoint *entry, const Function *function, const Position *position, DiagnosticCode code,
                          const char *message) {
   const char *cause = position_text(function->arena, entry->block_use);
   if (!entry->is_block_variant) {
-    report_in(function, position, code, "%s, in a kernel that runs on every thread because of %s", message, cause);
+    report_in(function, position, code, "%s", with_cause(entry, message));
   } else if (!entry->refusal) {
     entry->refusal = text_format(function->arena, "The kernel runs on every thread because of %s, and %s (%s).", cause,
                                  message, diagnostic_table[code].code);
     entry->refusal_position = position;
   }
+}
+
+static bool only_block_kernels_reach(const Function *function) {
+  Arena *scratch = arena_open_scratch(function->arena);
+  bool is_shared = false;
+  FOR_EACH (entry, function->program->entry_points) {
+    FunctionList reached =
+        entry->mode == HYB_MODE_BLOCKS ? (FunctionList){0} : call_graph_from(scratch, entry->function);
+    FOR_EACH (other, reached) is_shared |= other == function;
+  }
+  arena_close_scratch(scratch);
+  return !is_shared;
+}
+
+void block_kernel_refuse_loop(EntryPoint *entry, const Instruction *loop, const char *message) {
+  const Function *function = loop->block->function;
+  if (entry->is_block_variant || !only_block_kernels_reach(function))
+    block_kernel_refuse(entry, function, loop->position, DIAGNOSTIC_HIDDEN_LOOP, message);
+  else
+    unsupported_add(function, loop->op, loop->position, DIAGNOSTIC_HIDDEN_LOOP, with_cause(entry, message));
 }
 
 void block_kernels_drop_refused(Program *program) {

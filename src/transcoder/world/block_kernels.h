@@ -14,6 +14,9 @@ void block_kernels_find(Program *program);
 /* An error of the build or, since a block variant may never run, an exception from its launch. */
 void block_kernel_refuse(EntryPoint *entry, const Function *function, const Position *position, DiagnosticCode code,
                          const char *message);
+/* Likewise for a loop that cannot be shared among the threads, but as world/unsupported.h says if no other kind of
+ * kernel has the loop. */
+void block_kernel_refuse_loop(EntryPoint *entry, const Instruction *loop, const char *message);
 /* Leaves only that exception of each block variant that was refused. */
 void block_kernels_drop_refused(Program *program);
 

@@ -28,6 +28,7 @@
 #include "world/serial_loops.h"
 #include "world/static_constructors.h"
 #include "world/unmanaged.h"
+#include "world/unsupported.h"
 
 static InstructionList loops_of(const Function *function) {
   InstructionList loops = {0};
@@ -133,9 +134,11 @@ static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use
   FOR_EACH (escape, use->escapes) {
     Type *type = escape.stored->instruction->type;
     if (escape.is_dangling && type_is_nullable_reference(type))
-      report_in(escape.function, escape.position, DIAGNOSTIC_CONSTRUCT,
-                "this gives the host the bare address of a '%s' that the kernel made, which ends with the launch",
-                type_display_name(type));
+      unsupported_add(escape.function, OP_STORE, escape.position, DIAGNOSTIC_CONSTRUCT,
+                      text_format(program->arena,
+                                  "this gives the host the bare address of a '%s' that the kernel made, which ends "
+                                  "with the launch",
+                                  type_display_name(type)));
   }
 }
 
@@ -144,8 +147,8 @@ static void report_hidden_loops(EntryPoint *entry, const MemoryUse *use) {
     const Function *function = loop->block->function;
     const char *cause = "this loop is reached through recursion, a virtual call or a delegate";
     if (entry->mode == HYB_MODE_BLOCKS)
-      block_kernel_refuse(entry, function, loop->position, DIAGNOSTIC_HIDDEN_LOOP,
-                          text_format(function->arena, "%s, so every thread would run all of it", cause));
+      block_kernel_refuse_loop(entry, loop,
+                               text_format(function->arena, "%s, so every thread would run all of it", cause));
     else
       report_in(function, loop->position, DIAGNOSTIC_SEQUENTIAL_LOOP, "%s, so it runs sequentially", cause);
   }
