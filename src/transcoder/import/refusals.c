@@ -2,6 +2,7 @@
  * and keeps us from walking through the whole framework. */
 #include "import/importer.h"
 
+#include "types/hierarchy.h"
 #include "types/members.h"
 
 typedef struct {
@@ -26,6 +27,16 @@ static const Refusal refusals[] = {
     {"System.IO.BinaryWriter::", ALLOWED},
     {"System.IO.BufferedStream::", ALLOWED},
     {"System.IO.MemoryStream::", ALLOWED},
+    {"System.IO.Path::ChangeExtension", ALLOWED},
+    {"System.IO.Path::Combine", ALLOWED},
+    {"System.IO.Path::GetDirectoryName", ALLOWED},
+    {"System.IO.Path::GetExtension", ALLOWED},
+    {"System.IO.Path::GetFileName", ALLOWED},
+    {"System.IO.Path::GetPathRoot", ALLOWED},
+    {"System.IO.Path::HasExtension", ALLOWED},
+    {"System.IO.Path::IsPathRooted", ALLOWED},
+    {"System.IO.Path::Join", ALLOWED},
+    {"System.IO.PathInternal::", ALLOWED},
     {"System.IO.Stream", ALLOWED},
     {"System.IO.String", ALLOWED},
     {"System.IO.Text", ALLOWED},
@@ -41,6 +52,7 @@ static const Refusal refusals[] = {
     {"System.Environment::get_ProcessorCount", ALLOWED},
     {"System.Net.IPAddress::HostToNetworkOrder", ALLOWED},
     {"System.Net.IPAddress::NetworkToHostOrder", ALLOWED},
+    {"System.Net.WebUtility", ALLOWED},
     {"System.Threading.Thread::Volatile", ALLOWED},
 
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
@@ -96,6 +108,7 @@ static const Refusal refusals[] = {
 
 static DiagnosticCode verdict_on(const Method *method) {
   if (!method->owner->assembly->is_library) return ALLOWED;
+  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner)) return ALLOWED;
   const char *name = text_format(method->owner->universe->arena, "%s::%s", method->owner->full_name, method->name);
   for (int i = 0; i < COUNT_OF(refusals); i++)
     if (text_starts_with(name, refusals[i].prefix)) return refusals[i].code;

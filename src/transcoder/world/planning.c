@@ -19,6 +19,7 @@
 #include "world/closing.h"
 #include "world/copies.h"
 #include "world/fences.h"
+#include "world/garbage.h"
 #include "world/joins.h"
 #include "world/loop_facts.h"
 #include "world/report.h"
@@ -27,6 +28,7 @@
 #include "world/serial_loops.h"
 #include "world/static_constructors.h"
 #include "world/unmanaged.h"
+#include "world/unsupported.h"
 
 static InstructionList loops_of(const Function *function) {
   InstructionList loops = {0};
@@ -113,17 +115,10 @@ static HybMode choose_mode(Arena *arena, const Function *kernel, InstructionList
 }
 
 /* One GPU thread cannot see another's stack. */
-static void move_to_heap(const Origin *origin) {
+static void share_with_loops(const Origin *origin) {
   Instruction *storage = origin->instruction;
-  storage->flags &= ~FLAG_ON_STACK;
-  if (storage->op != OP_SLOT || storage->replacement) return;
-  Builder builder = builder_before(origin->function->blocks.items[0]->first);
-  builder.position = origin->function->position;
-  Instruction *size = build_constant(&builder, builder.universe->int64, type_layout(storage->type->element)->size);
-  Instruction *bytes =
-      build(&builder, OP_STACK_ALLOCATE, type_pointer_to(builder.universe->elements[ELEMENT_U1]), size, NULL);
-  instruction_replace(storage, build_convert(&builder, bytes, storage->type));
-  function_find_users(origin->function);
+  storage_move_to_heap(origin->function, storage);
+  if (storage->op == OP_NEW_ARRAY && origin->function->program->target.is_gpu) storage->flags |= FLAG_FOR_LOOPS;
 }
 
 static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use, InstructionList loops) {
@@ -139,9 +134,11 @@ static void plan_lifetimes(Arena *arena, EntryPoint *entry, const MemoryUse *use
   FOR_EACH (escape, use->escapes) {
     Type *type = escape.stored->instruction->type;
     if (escape.is_dangling && type_is_nullable_reference(type))
-      report_in(escape.function, escape.position, DIAGNOSTIC_CONSTRUCT,
-                "this gives the host the bare address of a '%s' that the kernel made, which ends with the launch",
-                type_display_name(type));
+      unsupported_add(escape.function, OP_STORE, escape.position, DIAGNOSTIC_CONSTRUCT,
+                      text_format(program->arena,
+                                  "this gives the host the bare address of a '%s' that the kernel made, which ends "
+                                  "with the launch",
+                                  type_display_name(type)));
   }
 }
 
@@ -150,8 +147,8 @@ static void report_hidden_loops(EntryPoint *entry, const MemoryUse *use) {
     const Function *function = loop->block->function;
     const char *cause = "this loop is reached through recursion, a virtual call or a delegate";
     if (entry->mode == HYB_MODE_BLOCKS)
-      block_kernel_refuse(entry, function, loop->position, DIAGNOSTIC_HIDDEN_LOOP,
-                          text_format(function->arena, "%s, so every thread would run all of it", cause));
+      block_kernel_refuse_loop(entry, loop,
+                               text_format(function->arena, "%s, so every thread would run all of it", cause));
     else
       report_in(function, loop->position, DIAGNOSTIC_SEQUENTIAL_LOOP, "%s, so it runs sequentially", cause);
   }
@@ -181,7 +178,7 @@ static void plan_entry_point(EntryPoint *entry) {
     if (loop->integer == 2) entry->needs |= HYB_NEEDS_TWO_DIMENSIONS;
   if (entry->mode == HYB_MODE_STAGED) run_ahead_list_writes(entry, &use);
   FOR_EACH (access, use.accesses)
-    if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) move_to_heap(access.place->origin);
+    if (entry->mode == HYB_MODE_STAGED && is_serial_memory_in_loop(&access)) share_with_loops(access.place->origin);
   arena_close_scratch(scratch);
 }
 
