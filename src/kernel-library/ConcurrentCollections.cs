@@ -1,4 +1,7 @@
 // The concurrent collections run .NET's code, but for what assumes few threads.
+using System;
+using System.Collections.Concurrent;
+
 #pragma warning disable CS0626, CS0649 // the members of a mirror are .NET's
 
 namespace Hybridizer.KernelLibrary;
@@ -11,7 +14,8 @@ static class Bags<T>
 {
     public static void Add(DotnetBag<T> self, T item)
     {
-        long handle = Enter(self);
+        long handle = Locks.Hidden(self);
+        Locks.Enter(handle);
         FirstQueue(self).LocalPush(item, ref self._emptyToNonEmptyListTransitionCount);
         Locks.Exit(handle);
     }
@@ -26,18 +30,12 @@ static class Bags<T>
 
     static bool TryGet(DotnetBag<T> self, out T item, bool take)
     {
-        long handle = Enter(self);
+        long handle = Locks.Hidden(self);
+        Locks.Enter(handle);
         bool isFound = (self._workStealingQueues is { } queue
             && (take ? queue.TryLocalPop(out item) : queue.TryLocalPeek(out item))) || self.TrySteal(out item, take);
         Locks.Exit(handle);
         return isFound;
-    }
-
-    static long Enter(DotnetBag<T> self)
-    {
-        long handle = Locks.Of(ref self._emptyToNonEmptyListTransitionCount);
-        Locks.Enter(handle);
-        return handle;
     }
 
     static DotnetBagQueue<T> FirstQueue(DotnetBag<T> self)
@@ -68,38 +66,70 @@ sealed class DotnetBagQueue<T>
     internal extern bool TryLocalPeek(out T item);
 }
 
-/// <summary>
-/// Of all the threads that retry a CompareExchange at once, one gets on. So on a GPU they take turns at each end.
-/// </summary>
+/// <summary>On a GPU, lets one thread at a time through until it is disposed.</summary>
+readonly struct Turnstile : IDisposable
+{
+    readonly long handle;
+
+    internal Turnstile(object collection, int number = 0)
+    {
+        if (Primitive.IsGpu()) Locks.Enter(handle = Locks.Hidden(collection, number));
+    }
+
+    public void Dispose()
+    {
+        if (Primitive.IsGpu()) Locks.Exit(handle);
+    }
+}
+
+// Of all the threads that retry a CompareExchange at once, only one gets on, and the others slow it down.
 [Replaces("System.Collections.Concurrent.ConcurrentQueue`1")]
-static class ConcurrentQueues<T>
+[Replaces("System.Collections.Concurrent.ConcurrentStack`1")]
+static class QueuesAndStacks<T>
 {
-    public static void Enqueue(DotnetQueue<T> self, T item)
+    public static void Enqueue(ConcurrentQueue<T> self, T item)
     {
-        long handle = Primitive.IsGpu() ? Locks.Of(ref self._tail) : 0;
-        if (Primitive.IsGpu()) Locks.Enter(handle);
-        self.EnqueueSlow(item);
-        if (Primitive.IsGpu()) Locks.Exit(handle);
+        using (new Turnstile(self)) self.Enqueue(item);
     }
 
-    public static bool TryDequeue(DotnetQueue<T> self, out T item)
+    public static bool TryDequeue(ConcurrentQueue<T> self, out T? item)
     {
-        long handle = Primitive.IsGpu() ? Locks.Of(ref self._head) : 0;
-        if (Primitive.IsGpu()) Locks.Enter(handle);
-        bool isFound = self.TryDequeueSlow(out item);
-        if (Primitive.IsGpu()) Locks.Exit(handle);
-        return isFound;
+        using (new Turnstile(self, 1)) return self.TryDequeue(out item);
+    }
+
+    public static void Push(ConcurrentStack<T> self, T item)
+    {
+        using (new Turnstile(self)) self.Push(item);
+    }
+
+    public static bool TryPop(ConcurrentStack<T> self, out T? item)
+    {
+        using (new Turnstile(self)) return self.TryPop(out item);
     }
 }
 
-[Mirrors("System.Collections.Concurrent.ConcurrentQueue`1")]
-sealed class DotnetQueue<T>
+/// <summary>
+/// The thread that grows the table waits behind all who add to it. Were they thousands, its chains would be too.
+/// </summary>
+[Replaces("System.Collections.Concurrent.ConcurrentDictionary`2")]
+static class ConcurrentDictionaries<TKey, TValue>
 {
-    internal DotnetSegment<T>? _head, _tail;
+    const int MostAdding = 64;
 
-    internal extern void EnqueueSlow(T item);
-    internal extern bool TryDequeueSlow(out T item);
+    public static bool TryAddInternal(DotnetDictionary<TKey, TValue> self, DotnetTables<TKey, TValue> tables, TKey key,
+        int? hash, TValue value, bool updates, bool locks, out TValue result)
+    {
+        using (new Turnstile(self, Environment.CurrentManagedThreadId & MostAdding - 1))
+            return self.TryAddInternal(tables, key, hash, value, updates, locks, out result);
+    }
 }
 
-[Mirrors("System.Collections.Concurrent.ConcurrentQueueSegment`1")]
-sealed class DotnetSegment<T>;
+[Mirrors("System.Collections.Concurrent.ConcurrentDictionary`2", "System.Collections.Concurrent")]
+sealed class DotnetDictionary<TKey, TValue>
+{
+    internal extern bool TryAddInternal(DotnetTables<TKey, TValue> tables, TKey key, int? hash, TValue value,
+        bool updates, bool locks, out TValue result);
+}
+
+[Mirrors("System.Collections.Concurrent.ConcurrentDictionary`2+Tables", "System.Collections.Concurrent")]
+sealed class DotnetTables<TKey, TValue>;

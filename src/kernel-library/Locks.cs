@@ -15,7 +15,8 @@ static class Locks
     [Native("holds_lock")] public static extern bool IsEntered(long handle);
     [Native("holds_lock")] public static extern bool get_IsHeldByCurrentThread(long handle);
     [Native("exit_lock")] static extern bool TryExit(long handle);
-    [Native("find_lock")] static extern long Find(ref byte place, bool isBox);
+    [Native("find_lock")] static extern long Find(object owner, bool isBox, int number);
+    [Native("find_lock")] internal static extern long Find(ref int word, bool isBox, int number);
 
     public static void Enter(long handle, ref bool taken)
     {
@@ -67,8 +68,8 @@ static class Locks
         return true;
     }
 
-    /// <summary>The handle of a lock that belongs to a field, and which no object shares.</summary>
-    internal static long Of<T>(ref T field) => Find(ref Unsafe.Add(ref Unsafe.As<T, byte>(ref field), 1), false);
+    /// <summary>The handle of a lock that belongs to the object, but which programs cannot take.</summary>
+    internal static long Hidden(object owner, int number = 0) => Find(owner, false, 1 + number);
 
     internal static void RequireObject(bool isNull, string name)
     {
@@ -119,7 +120,7 @@ static class SpinLocks
     public static void TryEnter(ref SpinLock self, int milliseconds, ref bool taken)
     {
         ref int word = ref Word(ref self);
-        long handle = Locks.Of(ref word);
+        long handle = Handle(ref self);
         if (Locks.IsEntered(handle))
         {
             if (word >= 0) throw new LockRecursionException("The calling thread already holds the lock.");
@@ -135,14 +136,16 @@ static class SpinLocks
 
     public static void Exit(ref SpinLock self)
     {
-        long handle = Locks.Of(ref Word(ref self));
+        long handle = Handle(ref self);
         if (Locks.IsEntered(handle)) Word(ref self) &= ~Held;
         Locks.Exit(handle);
     }
 
     public static bool get_IsHeldByCurrentThread(ref SpinLock self) => self.IsThreadOwnerTrackingEnabled
-        ? Locks.IsEntered(Locks.Of(ref Word(ref self)))
+        ? Locks.IsEntered(Handle(ref self))
         : throw new InvalidOperationException("Thread tracking is disabled.");
+
+    static long Handle(ref SpinLock self) => Locks.Find(ref Word(ref self), false, 1);
 
     static ref int Word(ref SpinLock self) => ref Unsafe.As<SpinLock, int>(ref self);
 }

@@ -55,10 +55,10 @@ static class ThreadLocals<T>
         bool usesTable = UsesHostsTable(self);
         var slot = new DotnetSlot<T>(null) { _value = value };
         if (!usesTable) OwnSlot(self) = slot;
-        if (!Threads.IsCaller && !self._trackAllValues) return;
-
-        long handle = Locks.Of(ref self._idComplement);
-        Locks.Enter(handle);
+        long handle = Locks.Hidden(self);
+        if (Threads.IsCaller || self._trackAllValues) Locks.Enter(handle);
+        // Where a thread has the instance to itself, its collector finds the slot only by the list.
+        else if (self._idComplement < 0 || !Locks.TryEnter(handle)) return;
         if (usesTable) self.SetValueSlow(value, DotnetThreadLocal<T>.ts_slotArray);
         else Link(self._linkedSlot!, slot);
         Locks.Exit(handle);

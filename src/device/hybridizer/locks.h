@@ -145,23 +145,24 @@ HYB_INLINE bool enter_if_free(const Thread &thread, TrieEntry &lock) {
 
 } // namespace machinery
 
-// Gives a handle for the functions below. An array gets a new box each time that it becomes an object.
-HYB_INLINE int64_t find_lock(Thread &thread, const void *object, bool is_array_box, int32_t position) {
+// Gives a handle for the functions below. An array gets a new box each time that it becomes an object. Programs use
+// the lock numbered 0; those up to 127 are for the kernel library.
+HYB_INLINE int64_t find_lock(Thread &thread, const void *object, bool is_array_box, int32_t number, int32_t position) {
   struct Box : Object {
     const void *data;
   };
   if (is_array_box) object = static_cast<const Box *>(object)->data;
-  uint64_t key = reinterpret_cast<uintptr_t>(object);
+  uint64_t key = reinterpret_cast<uintptr_t>(object) + (uint64_t(number) << 56);
 #ifdef __CUDACC__
   // All threads have their stacks at the same addresses.
-  if (__isLocal(object)) key = machinery::own_key(thread, uint32_t(key));
+  if (__isLocal(object)) key = machinery::own_key(thread, uint32_t(key) + (uint32_t(number) << 24));
 #endif
   return reinterpret_cast<int64_t>(&machinery::entry_of(thread, key, position));
 }
 
 template <class T, int Rank>
-HYB_INLINE int64_t find_lock(Thread &thread, Array<T, Rank> array, bool, int32_t position) {
-  return find_lock(thread, array.data, false, position);
+HYB_INLINE int64_t find_lock(Thread &thread, Array<T, Rank> array, bool, int32_t number, int32_t position) {
+  return find_lock(thread, array.data, false, number, position);
 }
 
 HYB_INLINE bool holds_lock(const Thread &thread, int64_t handle) {

@@ -55,7 +55,7 @@ static Instruction *on_lock(const Call *call) {
   bool exits = text_equal(method->name, "Exit");
   if (!exits) require_object(builder, object, build_string(builder, "obj"));
   Instruction *handle = build_intrinsic(builder, INTRINSIC_FIND_LOCK, builder->universe->int64,
-                                        OPERANDS(object, is_array_box(builder, object)));
+                                        OPERANDS(object, is_array_box(builder, object), build_int32(builder, 0)));
   if (exits)
     return build_call(builder, program_helper(builder->program, "Locks", "ExitObject", NULL),
                       (Instruction *[]){handle, build_is_null(builder, object)});

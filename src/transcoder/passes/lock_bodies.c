@@ -13,7 +13,8 @@ static bool share_handles(InstructionList finds) {
     for (int i = 0; i < later_index && !later->replacement; i++) {
       Instruction *earlier = finds.items[i];
       if (earlier->replacement || !instruction_dominates(earlier, later) ||
-          instruction_strip_casts(OPERAND(earlier, 0)) != instruction_strip_casts(OPERAND(later, 0)))
+          instruction_strip_casts(OPERAND(earlier, 0)) != instruction_strip_casts(OPERAND(later, 0)) ||
+          !instructions_are_same(OPERAND(earlier, 2), OPERAND(later, 2)))
         continue;
       instruction_replace(later, earlier);
       changed = true;

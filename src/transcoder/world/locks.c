@@ -110,7 +110,7 @@ static void name_host_lock(LockSurvey *survey, const char *name) {
 static void note_locked_object(LockSurvey *survey, const Frame *frame, const Instruction *find) {
   Type *type = instruction_strip_casts(OPERAND(find, 0))->type;
   FOR_EACH (place, frame->values[find->id]) {
-    if (!place_is_host(place) || type_is_address(type)) continue;
+    if (!place_is_host(place) || !instruction_is_zero(OPERAND(find, 2))) continue;
     name_host_lock(survey, type->kind == TYPE_ARRAY ? "Array" : type->name);
     FOR_EACH (user, find->users)
       if (instruction_is_intrinsic(user, INTRINSIC_HOLDS_LOCK)) name_host_lock(survey, "");
