@@ -14,12 +14,24 @@ namespace Hybridizer.KernelLibrary;
 /// </summary>
 static class Loops
 {
+    // Short enough to be inlined, so that a loop without a token has no volatile read on its way.
     internal static int Limit(ParallelOptions options)
     {
-        ArgumentNullException.ThrowIfNull(options);
-        // As a poll, so that the launch throws if the host cancels it meanwhile.
+        int most = MostWorkers(options);
+        if (options.CancellationToken.CanBeCanceled) Poll(options);
+        return most;
+    }
+
+    // In a loop, so that the host watches the token, and the launch throws if it is cancelled meanwhile.
+    static void Poll(ParallelOptions options)
+    {
         do options.CancellationToken.ThrowIfCancellationRequested();
-        while (options.CancellationToken.CanBeCanceled && Atomics.Never());
+        while (Atomics.Never());
+    }
+
+    static int MostWorkers(ParallelOptions options)
+    {
+        ArgumentNullException.ThrowIfNull(options);
         if (options.TaskScheduler is { } scheduler && scheduler != TaskScheduler.Default)
             throw new NotSupportedException("A loop in a kernel cannot take a TaskScheduler.");
         return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;

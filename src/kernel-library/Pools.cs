@@ -40,6 +40,14 @@ static class Pools<T>
     }
 }
 
+/// <summary>The shared pool of .NET's own methods, such as LINQ's, which neither show nor misuse what they rent.</summary>
+sealed class PlainPool<T> : ArrayPool<T>
+{
+    public override T[] Rent(int length) => new T[length];
+
+    public override void Return(T[] array, bool clear) { }
+}
+
 [Mirrors("System.Buffers.SharedArrayPool`1")]
 abstract class DotnetSharedPool<T> : ArrayPool<T>;
 

@@ -1,6 +1,7 @@
 #include "analysis/estimates.h"
 
 #include "analysis/critical_sections.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "types/layout.h"
 #include "types/types.h"
@@ -74,9 +75,15 @@ bool type_is_loop_state(const Type *type) {
   return type_is(type, KERNEL_LIBRARY ".LoopState");
 }
 
-static bool uses_loop_state(Function *function) {
-  function->program->prepare(function);
-  if (function->kind != FUNCTION_METHOD || function->state != FUNCTION_READY) return true;
+/* The need is the program's own, and no method's. */
+void estimates_note_loop_state(Program *program) {
+  method_add_need(program, NULL, 0);
+}
+
+static bool uses_loop_state(Program *program, Function *function) {
+  if (function) program->prepare(function);
+  if (!function || function->kind != FUNCTION_METHOD || function->state != FUNCTION_READY)
+    return method_needs(program, NULL, 0);
   /* A delegate may also take the state as an object. */
   FOR_EACH (parameter, function->parameters)
     if ((type_is_loop_state(parameter->type) || parameter->type == parameter->type->universe->object) &&
@@ -85,8 +92,8 @@ static bool uses_loop_state(Function *function) {
   return false;
 }
 
-int64_t estimate_of(Function *function, Estimate kind) {
-  if (kind == ESTIMATE_USES_LOOP_STATE) return !function || uses_loop_state(function);
+int64_t estimate_of(Program *program, Function *function, Estimate kind) {
+  if (kind == ESTIMATE_USES_LOOP_STATE) return uses_loop_state(program, function);
   Summary summary = function ? summarise(function->arena, &(Map){0}, function) : unknown;
   switch (kind) {
   case ESTIMATE_ALLOCATED_BYTES: return summary.bytes;

@@ -1,7 +1,7 @@
-/* thread_expansions.c: locks, and atomic operations on references. */
+/* thread_expansions.c: locks, atomic operations on references, and what else .NET has for threads. */
 #include "import/expansions.h"
 
-#include "types/hierarchy.h"
+#include "analysis/estimates.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -82,6 +82,18 @@ static Instruction *is_traced(const Call *call) {
   return import_is_users(call->builder) ? NULL : nothing(call);
 }
 
+static Instruction *plain_pool(const Call *call) {
+  const Type *user = call->builder->function->method->owner;
+  if (import_is_users(call->builder) || text_starts_with(user->full_name, "System.Buffers.")) return NULL;
+  Type *pool = type_instantiate(universe_helper_type(user->universe, "PlainPool`1"), call->method->owner->arguments);
+  return build_draft(call->builder, OP_SINGLETON, pool, NULL, NULL);
+}
+
+static Instruction *note_loop_state(const Call *call) {
+  if (!text_equal(call->method->name, ".ctor")) estimates_note_loop_state(call->builder->program);
+  return NULL;
+}
+
 const Expansion thread_expansions[] = {
     {"System.Threading.Lock", ".ctor", nothing, 0},
     {"System.Threading.Lock", NULL, on_lock, 0},
@@ -92,5 +104,7 @@ const Expansion thread_expansions[] = {
     {"System.LazyHelper", "CreateViaDefaultConstructor", lazy_default, 0},
     {"System.Diagnostics.Tracing.EventSource", "IsEnabled", is_traced, 0},
     {"System.Diagnostics.Debugger", "NotifyOfCrossThreadDependency", nothing, 0},
+    {"System.Buffers.ArrayPool`1", "get_Shared", plain_pool, 0},
+    {KERNEL_LIBRARY ".LoopState", NULL, note_loop_state, 0},
     {0},
 };

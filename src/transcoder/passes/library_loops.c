@@ -24,7 +24,7 @@ bool answer_estimates(Function *function) {
     Instruction *delegate = question->op == OP_ESTIMATE ? known_delegate(OPERAND(question, 0)) : NULL;
     if (!delegate) continue;
     Builder builder = builder_before(question);
-    int64_t answer = estimate_of(delegate->callee, (Estimate)question->integer);
+    int64_t answer = estimate_of(function->program, delegate->callee, (Estimate)question->integer);
     instruction_replace(question, build_constant(&builder, question->type, answer));
     changed = true;
   }

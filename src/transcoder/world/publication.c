@@ -43,7 +43,9 @@ static Publishing publishing_of(Instruction *store) {
   if (store->op != OP_STORE || !type_is_nullable_reference(OPERAND(store, 1)->type) ||
       instruction_is_private_access(store))
     return PUBLISHES_NOT;
-  if (is_behind_null_test(store)) return PUBLISHES_ONCE;
+  /* Array.Resize has such a test. */
+  bool may_fill = !store->block->function->is_library || OPERAND(store, 0)->op != OP_PARAMETER;
+  if (may_fill && is_behind_null_test(store)) return PUBLISHES_ONCE;
   const Instruction *place = OPERAND(store, 0);
   bool is_concurrent = place->op == OP_FIELD && type_is(place->field->owner, "System.Collections.Concurrent.ConcurrentDictionary`2+Node");
   return store->flags & FLAG_VOLATILE || place->op == OP_STATIC || is_concurrent ? PUBLISHES_ANY_TIME : PUBLISHES_NOT;
