@@ -111,6 +111,14 @@ void class_flow_add_unknown_parts(ClassFlow *flow, Type *type) {
   class_flow_add_unknown_parts(flow, type->element);
 }
 
+/* As the inline array that holds a call's `params`, or a struct that stands in for one. */
+static bool is_row_of(Type *row, const Type *element) {
+  FieldList fields = row->kind == TYPE_STRUCT && has_class(element) ? type_fields(row) : (FieldList){0};
+  FOR_EACH (field, fields)
+    if (field->type != element) return false;
+  return fields.count > 0;
+}
+
 /* A value of one type is taken for one of another, as a Circle[] is for a Shape[]. */
 static void reinterpret(ClassFlow *flow, Type *from, Type *to) {
   if (from == to) return;
@@ -120,6 +128,9 @@ static void reinterpret(ClassFlow *flow, Type *from, Type *to) {
     equate(flow, elements_of(flow, from->element), elements_of(flow, to->element));
   } else if (are_alike && has_elements(from->element)) {
     reinterpret(flow, from->element, to->element);
+  } else if (type_is_address(from) && type_is_address(to) && is_row_of(from->element, to->element)) {
+    FieldList fields = type_fields(from->element);
+    FOR_EACH (field, fields) equate(flow, set_of_field(flow, field), elements_of(flow, to->element));
   } else {
     class_flow_add_unknown_parts(flow, from);
     class_flow_add_unknown_parts(flow, to);
@@ -180,10 +191,8 @@ static void add_unknown_operation(ClassFlow *flow, Instruction *instruction) {
 
 void class_flow_add(ClassFlow *flow, Instruction *instruction) {
   Opcode op = instruction->op;
-  FOR_EACH (operand, instruction->operands) {
-    if (operand->op == OP_STATIC) class_flow_add_unknown_field(flow, operand->field);
+  FOR_EACH (operand, instruction->operands)
     if (names_variable(operand) && (operand_index || (op != OP_LOAD && op != OP_STORE))) expose(flow, operand);
-  }
   Function *function = instruction->block->function;
   FlowSet *result = class_flow_of(flow, instruction);
   switch (op) {

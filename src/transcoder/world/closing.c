@@ -87,7 +87,7 @@ static void note_value(World *world, const Instruction *value) {
   LIST_PUSH(program->arena, program->statics, value->field);
   if (!type_is_final(value->field->type) || value->field->type->kind == TYPE_DELEGATE)
     host_code_scan_constructors(world->host, value->field->owner, ".cctor");
-  world_add_host_place(world, value->field->type);
+  world_add_static(world, value->field);
 }
 
 static void scan(World *world, Function *function) {

@@ -167,6 +167,17 @@ void world_add_host_place(World *world, Type *type) {
   add_implied_classes(world, type);
 }
 
+void world_add_static(World *world, Field *field) {
+  /* Each call without its `params` takes Array.Empty<object>(), which would let the host pass any object. */
+  if (type_is(field->owner, "System.Array+EmptyArray`1") && field->type->element->kind == TYPE_CLASS) {
+    add_host_type(world, field->type);
+    add_host_type(world, field->type->element);
+    return;
+  }
+  world_add_host_place(world, field->type);
+  class_flow_add_unknown_field(&world->flow, field);
+}
+
 /* The host's box gets the id that a kernel's has, so what it holds must cross like any other value of the host's. */
 static void add_made_boxes(World *world, Type *place) {
   FOR_EACH (object, world->objects) {

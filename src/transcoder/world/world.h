@@ -37,6 +37,7 @@ void world_add_delegate_target(World *world, DelegateTarget target);
 
 /* host_types.c */
 void world_add_host_place(World *world, Type *type);
+void world_add_static(World *world, Field *field);
 /* Lists a type that kernels test for among the host's, if the host has a place for it. */
 void world_add_tested_type(World *world, Type *type);
 /* Follows the fields that kernels have been seen to use, and finds what the host can put in them. */
