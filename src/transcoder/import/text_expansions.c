@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define GLOBALIZATION(name) "System.Globalization." name
+
 static Instruction *zero(const Call *call) {
   return build_constant(call->builder, call->result, 0);
 }
@@ -33,8 +35,26 @@ static Instruction *unfilled_for_dates(const Call *call) {
   return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
 }
 
+/* Dates are parsed by the names of their culture's months and days, which are seldom all ASCII. */
+static Instruction *compare_in_date(const Call *call) {
+  const Type *caller = call->builder->function->method->owner;
+  if (!type_is(caller, GLOBALIZATION("DateTimeFormatInfo")) && !type_is(caller, "System.__DTString")) return NULL;
+  Type *holder = universe_helper_type(caller->universe, "Collation");
+  Method *method = type_find_overload(holder, "CompareInDate", (TypeList){0}, call->method->parameters);
+  return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
+}
+
 static Instruction *named_culture(const Call *call) {
   return import_named_culture(call->builder, call->method, call->arguments);
+}
+
+/* FormattableString.Invariant($"...") needs no object, whose virtual call would hide the culture. */
+static Instruction *format_invariant(const Call *call) {
+  const Instruction *made = instruction_strip_casts(call->arguments[0]);
+  const Method *maker = made->op == OP_CALL ? made->callee->method : NULL;
+  if (!maker || !type_is(maker->owner, "System.Runtime.CompilerServices.FormattableStringFactory")) return NULL;
+  return build_call(call->builder, program_helper(call->builder->program, "Cultures", "FormatInvariant", NULL),
+                    made->operands.items);
 }
 
 /* Enum.Parse(typeof(T), ...) and its like. */
@@ -46,14 +66,13 @@ static Instruction *call_for_enum(const Call *call) {
   return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
 }
 
-#define GLOBALIZATION(name) "System.Globalization." name
-
 const Expansion text_expansions[] = {
     {GLOBALIZATION("GlobalizationMode"), "get_Invariant", is_invariant_mode, 0},
     {GLOBALIZATION("GlobalizationMode"), "get_UseNls", zero, 0},
     {GLOBALIZATION("CultureInfo"), "GetCultureInfo", named_culture, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "GetJapaneseCalendarDTFI", unfilled, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "GetTaiwanCalendarDTFI", unfilled, 0},
+    {GLOBALIZATION("CompareInfo"), "Compare", compare_in_date, 0},
     {GLOBALIZATION("CultureData"), NULL, unfilled, 0},
     {GLOBALIZATION("CalendarData"), NULL, unfilled, 0},
     {GLOBALIZATION("DateTimeFormatInfo"), "InitializeFormatFlags", unfilled, 0},
@@ -65,6 +84,7 @@ const Expansion text_expansions[] = {
     {"System.LocalAppContextSwitches", "get_FormatJapaneseFirstYearAsANumber", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceLegacyJapaneseDateParsing", zero, 0},
+    {"System.FormattableString", "Invariant", format_invariant, 0},
     {"System.Enum", NULL, call_for_enum, 0},
     {0},
 };
