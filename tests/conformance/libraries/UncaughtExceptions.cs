@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
@@ -57,7 +58,7 @@ public class UncaughtExceptions : Case
     {
         int[] flags = [0], cells = [1, 2, 0];
         var cleans = runner.Bind(Cleans);
-        Expect.Throws<IndexOutOfRangeException>(() => cleans(0, cells, flags), "Index 7", "UncaughtExceptions.cs(26,");
+        Expect.Throws<IndexOutOfRangeException>(() => cleans(0, cells, flags), "Index 7", "UncaughtExceptions.cs(27,");
         Expect.Same("way", Caught<ArgumentException>(() => cleans(1, cells, flags)).ParamName);
         Expect.Throws<FormatException>(() => cleans(2, cells, flags), "way 2");
         Expect.Same(33, flags[0], "flags");
@@ -67,7 +68,7 @@ public class UncaughtExceptions : Case
         Expect.True(bad is { Row: 2, Tried: [2, 3] } && bad.Cells == cells, "the fields");
         Expect.True(bad.InnerException is DivideByZeroException && bad.InnerException == kept[0], "the inner exception");
         Expect.Same(new DivideByZeroException().Message, kept[0].Message);
-        Expect.True(bad.Message.StartsWith("bad cell. At ") && bad.Message.Contains(".cs(45,"), bad.Message);
+        Expect.True(bad.Message.StartsWith("bad cell. At ") && bad.Message.Contains(".cs(46,"), bad.Message);
         var prepared = new TimeoutException();
         Expect.True(Caught<TimeoutException>(() => runner.Bind(Wraps)(cells, prepared, kept)) == prepared, "the same object");
     }
@@ -101,8 +102,25 @@ public class LoopsUnderHandlers : Case
         catch (AggregateException) { Interlocked.Increment(ref outcome[0]); }
     });
 
+    [EntryPoint]
+    static void Pads(int[] source, int[] target) => Parallel.For(0, target.Length, i =>
+    {
+        try { target[i] = i % 5 == 0 ? throw new FormatException() : source[i]; }
+        catch (IndexOutOfRangeException) { target[i] = -1; }
+        catch (FormatException) { target[i] = -2; }
+    });
+
     public override void Check(HybRunner runner)
     {
+        // Only the first length passes the guard of the tuned loop.
+        foreach (int length in new[] { 100, 61 })
+        {
+            int[] source = [.. Enumerable.Range(7, length)], want = new int[100], got = new int[100];
+            Pads(source, want);
+            runner.Bind(Pads)(source, got);
+            Expect.Same(want, got);
+        }
+
         int[] values = [1, 2, 3], outcome = [0];
         runner.Bind(Counts)(values, outcome);
         Expect.Same(1, outcome[0]);
