@@ -117,6 +117,7 @@ internal static unsafe class Faults
     {
         // A user's constructor may want arguments that we do not have, or reword the message, so only .NET's are run:
         // the nearest that takes a message and an inner exception, since some read a lone string as a name.
+        // Even that may reword it.
         var exception = (Exception)RuntimeHelpers.GetUninitializedObject(type);
         if (exception is AggregateException)
         {
@@ -131,6 +132,7 @@ internal static unsafe class Faults
                 constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
         }
         constructor.Invoke(exception, [text, null]);
+        FieldOf(exception, "_message").SetValue(exception, text);
         return exception;
     }
 }

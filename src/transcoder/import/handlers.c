@@ -8,7 +8,7 @@
 #include "types/types.h"
 #include "types/universe.h"
 
-enum { NO_CLAUSE = -1 };
+enum { NO_CLAUSE = -1, MOST_HELPER_DEPTH = 3 };
 
 static const IlClause *clause_at(const ControlFlow *flow, int number) {
   return &flow->importer.body.clauses.items[number];
@@ -368,28 +368,44 @@ static bool can_drop_object(const Importer *importer) {
   return !may_wrap || !method_needs(function->program, importer->method, NEED_OBJECTS);
 }
 
-static bool handlers_need_object(const Importer *importer, const Instruction *exception) {
-  Program *program = importer->builder.program;
-  bool may_be_derived = exception->op != OP_NEW_OBJECT && (type_is(exception->type, "System.Exception") ||
-                                                           type_is(exception->type, "System.ArgumentException"));
-  return method_needs(program, importer->method, may_be_derived ? NEED_CATCHES : NEED_MESSAGES);
+/* .NET's helpers that make exceptions often declare a base class. Null if only a run can tell. */
+static Type *exact_type_of(Instruction *exception, int depth) {
+  exception = instruction_strip_casts(exception);
+  Type *type = exception->type;
+  if (exception->op == OP_NEW_OBJECT ||
+      !(type_is(type, "System.Exception") || type_is(type, "System.ArgumentException")))
+    return type;
+  if (exception->op != OP_CALL || depth == MOST_HELPER_DEPTH) return NULL;
+  Function *helper = exception->callee;
+  helper->program->prepare(helper);
+  if (helper->kind != FUNCTION_METHOD || helper->state != FUNCTION_READY) return NULL;
+  Type *exact = NULL;
+  FOR_EACH_BLOCK (block, helper) {
+    if (block->last->op != OP_RETURN) continue;
+    Type *returned = exact_type_of(OPERAND(block->last, 0), depth + 1);
+    if (!returned || (exact && exact != returned)) return NULL;
+    exact = returned;
+  }
+  return exact;
 }
 
 void import_throw(Importer *importer) {
   Builder *builder = &importer->builder;
-  Instruction *exception = importer_pop(importer);
-  Type *type = exception->type, *string = builder->universe->string;
-  if (type == builder->universe->object) /* as generic code has it */
-    exception = build_convert(builder, exception, type = universe_core_type(builder->universe, "System.Exception"));
-  if (!type_is_exception(type)) {
-    build_check(builder, HYB_FAULT_NULL, build_constant(builder, builder->universe->boolean, false), NULL, NULL);
-    build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
+  Universe *universe = builder->universe;
+  Instruction *exception = importer_pop(importer), *no_message = build_constant(builder, universe->string, 0);
+  if (exception->type == universe->object) /* as generic code has it */
+    exception = build_convert(builder, exception, universe_core_type(universe, "System.Exception"));
+  if (!type_is_exception(exception->type)) {
+    build(builder, OP_THROW, NULL, no_message, NULL)->subject =
+        universe_core_type(universe, "System.NullReferenceException");
     return;
   }
   if (!builder->function->is_library) build_guard(builder, OP_CHECK_NULL, exception, NULL);
-  bool can_drop = can_drop_object(importer), drops = can_drop && !handlers_need_object(importer, exception);
-  Instruction *throw = build(builder, OP_THROW, NULL, drops ? build_constant(builder, string, 0) : exception, NULL);
+  bool can_drop = can_drop_object(importer);
+  Type *exact = can_drop ? exact_type_of(exception, 0) : NULL;
+  bool drops = can_drop && !method_needs(builder->program, importer->method, exact ? NEED_MESSAGES : NEED_CATCHES);
+  Instruction *throw = build(builder, OP_THROW, NULL, drops ? no_message : exception, NULL);
+  throw->subject = exact ? exact : exception->type;
   if (can_drop && !drops) throw->flags = FLAG_FOR_HANDLERS;
-  throw->subject = type;
-  if (is_our_limit(importer, type)) throw->flags = FLAG_UNCATCHABLE;
+  if (is_our_limit(importer, exception->type)) throw->flags = FLAG_UNCATCHABLE;
 }

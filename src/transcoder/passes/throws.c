@@ -5,7 +5,7 @@
  *   e = new E; e._message = m; e._paramName = "n"; throw e   ->   throw E(m), _paramName "n"
  *
  * Limits: its constructors must have been inlined, and no handler may want the object.
- * This pass also drops the test for an exception after a call that cannot throw. */
+ * The same goes for an OP_RAISE. This pass also drops the test for an exception after a call that cannot throw. */
 #include "passes/passes.h"
 
 #include "ir/exceptions.h"

@@ -117,12 +117,12 @@ public class Catches : Case
     }
 
     [EntryPoint]
-    static void Run(int[] small, object boxed, long[] results, string[] messages) => Parallel.For(0, results.Length, n =>
+    static void Run(int[] small, object boxed, long[] results, string[] texts) => Parallel.For(0, results.Length, n =>
     {
         int way = n % 13, i = n / 13;
         results[n] = way < 12 ? ByType(way, i, small, boxed) : Control(i, small);
         try { Fail(way, i, small, boxed); }
-        catch (Exception error) { messages[n] = error.Message; }
+        catch (Exception error) { texts[n] = error.Message; }
     });
 
     public override void Check(HybRunner runner)

@@ -26,7 +26,7 @@ public class UncaughtExceptions : Case
     {
         0 => cells[7],
         1 => throw new ArgumentException("not a way", nameof(way)),
-        _ => throw new FormatException($"way {way}"),
+        _ => throw new System.IO.InvalidDataException($"way {way}"),
     };
 
     [EntryPoint]
@@ -60,17 +60,17 @@ public class UncaughtExceptions : Case
         var cleans = runner.Bind(Cleans);
         Expect.Throws<IndexOutOfRangeException>(() => cleans(0, cells, flags), "Index 7", "UncaughtExceptions.cs(27,");
         Expect.Same("way", Caught<ArgumentException>(() => cleans(1, cells, flags)).ParamName);
-        Expect.Throws<FormatException>(() => cleans(2, cells, flags), "way 2");
+        Expect.Throws<System.IO.InvalidDataException>(() => cleans(2, cells, flags), "way 2");
         Expect.Same(33, flags[0], "flags");
 
         var kept = new Exception[1];
         BadCell bad = Caught<BadCell>(() => runner.Bind(Wraps)(cells, null, kept));
         Expect.True(bad is { Row: 2, Tried: [2, 3] } && bad.Cells == cells, "the fields");
-        Expect.True(bad.InnerException is DivideByZeroException && bad.InnerException == kept[0], "the inner exception");
+        Expect.True(bad.InnerException is DivideByZeroException && bad.InnerException == kept[0], "the inner one");
         Expect.Same(new DivideByZeroException().Message, kept[0].Message);
         Expect.True(bad.Message.StartsWith("bad cell. At ") && bad.Message.Contains(".cs(46,"), bad.Message);
         var prepared = new TimeoutException();
-        Expect.True(Caught<TimeoutException>(() => runner.Bind(Wraps)(cells, prepared, kept)) == prepared, "the same object");
+        Expect.True(Caught<TimeoutException>(() => runner.Bind(Wraps)(cells, prepared, kept)) == prepared, "identity");
     }
 }
 

@@ -115,9 +115,10 @@ sealed class Statements(Dice dice, int danger, int depth)
     Code Try(Scope scope, int nesting)
     {
         Scope inHandler = scope with { LoopDepth = Math.Max(scope.LoopDepth, 1) };
-        Code Catch(string type) => new($"\ncatch ({type}){(dice.Percent(20) ? new Code($" when ({Condition(inHandler)})") : "")}{Body(
-            inHandler with { Exits = scope.Exits.Add("throw") }, nesting)}");
-        string[] types = ["IndexOutOfRangeException", "DivideByZeroException", "ArithmeticException", "ArgumentException", "Exception"];
+        Scope inCatch = inHandler with { Exits = scope.Exits.Add("throw") };
+        Code Filter() => dice.Percent(20) ? new Code($" when ({Condition(inHandler)})") : Code.Join([]);
+        Code Catch(string kind) => new($"\ncatch ({kind}Exception){Filter()}{Body(inCatch, nesting)}");
+        string[] types = ["IndexOutOfRange", "DivideByZero", "Arithmetic", "Argument", ""];
         Code guarded = Body(scope, nesting);
         Code[] catches = [.. types.Where(_ => dice.Percent(25)).Select(Catch)];
         return Code.Statement(catches.Length > 0 && dice.Percent(70)
