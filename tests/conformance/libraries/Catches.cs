@@ -117,10 +117,9 @@ public class Catches : Case
     }
 
     [EntryPoint]
-    static void Run(int[] small, long[] results, string[] texts) => Parallel.For(0, results.Length, n =>
+    static void Run(int[] small, object boxed, long[] results, string[] texts) => Parallel.For(0, results.Length, n =>
     {
         int way = n % 13, i = n / 13;
-        object boxed = n;
         results[n] = way < 12 ? ByType(way, i, small, boxed) : Control(i, small);
         try { Fail(way, i, small, boxed); }
         catch (Exception error) { texts[n] = error.Message; }
@@ -130,8 +129,8 @@ public class Catches : Case
     {
         long[] want = new long[13 * 12], got = new long[want.Length];
         string[] wantedMessages = new string[want.Length], messages = new string[want.Length];
-        Run([3, 5, 7], want, wantedMessages);
-        runner.Bind(Run)([3, 5, 7], got, messages);
+        Run([3, 5, 7], 9, want, wantedMessages);
+        runner.Bind(Run)([3, 5, 7], 9, got, messages);
         Expect.Same(want, got);
         Expect.Same(wantedMessages, messages, "messages");
     }
