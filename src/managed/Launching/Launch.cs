@@ -192,7 +192,8 @@ internal sealed unsafe partial class Launch
             kept.AddSentTo(writeBack);
             transfer.Finish(writeBack);
             kept.Finish(writeBack);
-            if (Faults.ThrownAddress(result.Fault) is var address and not 0) thrown = writeBack.ReadThrown(graph, address);
+            if (Faults.ThrownAddress(result.Fault) is var address and not 0)
+                thrown = writeBack.ReadThrown(graph, address);
             // Other launches may wait for its memory, so it goes before this one waits for them.
             writeBack.Heap?.Dispose();
             if (writeBack.HasNewTables) kept.RefreshKeys();

@@ -105,6 +105,7 @@ static const Expansion expansions[] = {
     {"System.SR", "GetResourceString", resource_string, 0},
     {"System.Exception", "GetMessageFromNativeResources", constant, 0},
     {"System.Exception", "IsImmutableAgileException", constant, false},
+    {"System.Runtime.InteropServices.Marshal", "GetLastPInvokeError", constant, 0}, /* a kernel calls no DllImport */
     {"System.SR", "UsingResourceKeys", constant, false},
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},

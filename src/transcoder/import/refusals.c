@@ -78,8 +78,6 @@ static const Refusal refusals[] = {
     {"Interop", DIAGNOSTIC_INPUT_OUTPUT},
     {"System.Delegate::", DIAGNOSTIC_DELEGATE},
     {"System.MulticastDelegate::", DIAGNOSTIC_DELEGATE},
-    {"System.Exception::ToString", DIAGNOSTIC_LIBRARY}, /* it gives the stack trace */
-    {"System.AggregateException::ToString", DIAGNOSTIC_LIBRARY},
     {"System.Enum::", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::Equals", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
@@ -108,7 +106,8 @@ static const Refusal refusals[] = {
 
 static DiagnosticCode verdict_on(const Method *method) {
   if (!method->owner->assembly->is_library) return ALLOWED;
-  if (text_equal(method->name, ".ctor") && type_is_exception(method->owner)) return ALLOWED;
+  /* In whichever namespace, but for the text with the stack trace. */
+  if (type_is_exception(method->owner)) return text_equal(method->name, "ToString") ? DIAGNOSTIC_LIBRARY : ALLOWED;
   const char *name = text_format(method->owner->universe->arena, "%s::%s", method->owner->full_name, method->name);
   for (int i = 0; i < COUNT_OF(refusals); i++)
     if (text_starts_with(name, refusals[i].prefix)) return refusals[i].code;

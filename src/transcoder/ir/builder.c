@@ -268,12 +268,6 @@ void build_return(Builder *builder, Instruction *value) {
   build(builder, OP_RETURN, NULL, result->kind == TYPE_VOID ? NULL : build_coerce(builder, value, result), NULL);
 }
 
-void build_throw(Builder *builder, const char *exception, const char *message) {
-  Instruction *throw = build_draft(builder, OP_THROW, NULL, build_string(builder, message), NULL);
-  throw->subject = universe_core_type(builder->universe, exception);
-  build_finish(builder, throw);
-}
-
 void build_refusal(Builder *builder, const char *message) {
   Instruction *throw = build(builder, OP_THROW, NULL, NULL, NULL);
   throw->subject = universe_core_type(builder->universe, "System.NotSupportedException");

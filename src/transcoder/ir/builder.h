@@ -63,7 +63,6 @@ void build_jump(Builder *builder, Block *target);
 void build_branch(Builder *builder, Instruction *condition, Block *if_true, Block *if_false);
 /* Ignores the value in a function that returns nothing. */
 void build_return(Builder *builder, Instruction *value);
-void build_throw(Builder *builder, const char *exception, const char *message);
 /* A NotSupportedException that no handler of the kernel gets. */
 void build_refusal(Builder *builder, const char *message);
 

@@ -1,6 +1,6 @@
 #include "world/joins.h"
 
-#include "ir/builder.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "world/block_kernels.h"
 
@@ -44,11 +44,15 @@ static void refuse_private_results(const Joins *joins, const Instruction *loop, 
     if (write.loop != loop || !write.is_write || !place_is_made_outside_loops(write.place) ||
         place_is_shared_memory(write.place) || is_accumulator(joins, &write))
       continue;
+    const Type *type = write.place->origin->instruction->type;
+    bool is_exception = type->element == thrown_type(type->universe);
     FOR_EACH (read, joins->use->accesses)
       if (read.loop == later && read.is_observed && read.place == write.place && !is_in_one_thread(&write, &read))
-        block_kernel_refuse(joins->entry, joins->entry->function, write.position, DIAGNOSTIC_BLOCK_LOOP,
-                            "this loop writes to a variable or array of which each thread has its own, so the code "
-                            "after it would miss the iterations of the other threads");
+        block_kernel_refuse(
+            joins->entry, joins->entry->function, is_exception ? loop->position : write.position, DIAGNOSTIC_BLOCK_LOOP,
+            is_exception ? "only the thread that threw would come to the handler around this loop"
+                         : "this loop writes to a variable or array of which each thread has its own, so the code "
+                           "after it would miss the iterations of the other threads");
   }
 }
 

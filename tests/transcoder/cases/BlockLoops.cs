@@ -3,6 +3,7 @@
 // says: the bounds of this loop depend on the thread
 // says: of which each thread has its own
 // says: every thread would make this update
+// says: only the thread that threw would come to the handler
 class Kernels
 {
     int steps;
@@ -30,6 +31,13 @@ class Kernels
     {
         steps++; // error HYB0209
         Parallel.For(0, a.Length, i => a[i] = threadIdx.x);
+    }
+
+    [EntryPoint]
+    static void UnderHandler(int[] a, int[] done)
+    {
+        try { Parallel.For(0, 100, i => a[i] = i); } // error HYB0209
+        finally { done[threadIdx.x] = 1; }
     }
 
     [EntryPoint]
