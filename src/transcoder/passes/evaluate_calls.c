@@ -75,10 +75,12 @@ static void fit_arguments(Path *path, Call *call) {
     Value **argument = &call->arguments.items[parameter_index];
     Type *from = (*argument)->type, *to = parameter->type;
     if (from->kind == to->kind || (type_is_address(from) && type_is_address(to))) continue;
-    if ((*argument)->kind == VALUE_OBJECT && type_is_box(from) && to->element == from->element)
-      *argument = path_field_address(path, *argument, evaluator_fields(path->evaluator, from).items[0]);
-    else
-      *argument = value_of_residual(path, build_coerce(&path->builder, value_materialise(path, *argument, from), to));
+    bool is_box = (*argument)->kind == VALUE_OBJECT && type_is_box(from) && to->element == from->element;
+    Value *fitted =
+        is_box ? path_field_address(path, *argument, evaluator_fields(path->evaluator, from).items[0]) : NULL;
+    if (!fitted)
+      fitted = value_of_residual(path, build_coerce(&path->builder, value_materialise(path, *argument, from), to));
+    *argument = fitted;
   }
 }
 

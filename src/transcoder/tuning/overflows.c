@@ -41,7 +41,9 @@ static InstructionList find_sums(Nest *nest, const Loop *loop) {
   return sums;
 }
 
-/* if (c) s = checked(s + x);   ->   s = checked(s + (c ? x : 0)); */
+/* A CPU mispredicts a filter, and its compiler makes a branch of a select too. A GPU does better with the branch.
+ *
+ *   if (c) s = checked(s + x);   ->   s = checked(s + (x & -c)); */
 static void add_always(Instruction *sum) {
   Block *arm = sum->block, *fork = arm->predecessors.items[0];
   if (arm->predecessors.count != 1 || arm->last->op != OP_JUMP || fork->last->op != OP_BRANCH) return;
@@ -56,9 +58,10 @@ static void add_always(Instruction *sum) {
     instruction_insert(step, fork, fork->last);
   }
   Builder builder = builder_before(sum);
-  Instruction *term = OPERAND(sum, 1), *zero = build_constant(&builder, sum->type, 0);
-  bool is_if_true = SUCCESSOR(fork, 0) == arm;
-  OPERAND(sum, 1) = build_select(&builder, OPERAND(fork->last, 0), is_if_true ? term : zero, is_if_true ? zero : term);
+  Instruction *is_added = OPERAND(fork->last, 0);
+  if (SUCCESSOR(fork, 0) != arm) is_added = build(&builder, OP_NOT, is_added->type, is_added, NULL);
+  Instruction *mask = build(&builder, OP_NEGATE, sum->type, build_convert(&builder, is_added, sum->type), NULL);
+  OPERAND(sum, 1) = build(&builder, OP_AND, sum->type, OPERAND(sum, 1), mask);
   OPERAND(phi, skips) = sum;
 }
 
@@ -68,7 +71,7 @@ static void defer(const Loop *loop, InstructionList sums) {
   Instruction *signs = build_slot(&builder, type, "overflows"), *zero = build_constant(&builder, type, 0);
   build_store(&builder, signs, zero);
   FOR_EACH (sum, sums) {
-    add_always(sum);
+    if (!builder.program->target.is_gpu) add_always(sum);
     builder = builder_before(sum);
     Instruction *wrapped = build(&builder, OP_ADD, type, OPERAND(sum, 0), OPERAND(sum, 1));
     Instruction *sign = build(&builder, OP_AND, type, build(&builder, OP_XOR, type, OPERAND(sum, 0), wrapped),
