@@ -8,6 +8,8 @@
 #include "types/hierarchy.h"
 #include "types/types.h"
 
+#include <assert.h>
+
 /* A query may have several iterators of one class, whose MoveNext then calls itself. */
 enum { MOST_CALLEE_SIZE = 600, MOST_REPEATS = 8, MOST_DEPTH = 48 };
 
@@ -73,6 +75,7 @@ static Call resolve(Path *path, const Instruction *source) {
 static void fit_arguments(Path *path, Call *call) {
   FOR_EACH (parameter, call->callee->parameters) {
     Value **argument = &call->arguments.items[parameter_index];
+    assert(parameter_index < call->arguments.count && *argument);
     Type *from = (*argument)->type, *to = parameter->type;
     if (from->kind == to->kind || (type_is_address(from) && type_is_address(to))) continue;
     bool is_box = (*argument)->kind == VALUE_OBJECT && type_is_box(from) && to->element == from->element;
