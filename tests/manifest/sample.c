@@ -58,7 +58,7 @@ static const HybAssembly assemblies[] = {{"App", "mvid", "1.2.3.4", 0xFEDCBA9876
                                          {"Core", .is_library = 1}};
 static const HybMethod delegate_targets[] = {{0}, {"Step", "int`0(int)", 2}};
 static const HybPosition positions[] = {{"Größe.cs", "Run", 10, 20}, {"Größe.cs", "Step", 30, 40}, {"", "Other"}};
-static const HybException exceptions[] = {{.type = 2, .message = "refused"}, {.type = 2}};
+static const HybException exceptions[] = {{2, "refused", -5, "_paramName", "count"}, {.type = 2}};
 static const HybDefinition definitions[] = {{"Holder", "Holder", NULL, "Area ", 1, 0},
                                             {"Holder.Run", "Holder, App", "Run", "void`2(int[])", UINT64_MAX, 1}};
 static const char *const static_members[] = {"Holder::Count", "Holder::Step"};

@@ -9,8 +9,8 @@
 
 /* A runtime loads the satellites of these versions and of all between. A change to the records, launch.h, fault.h or
  * cub_call.h raises the first. The second rises only if older satellites would no longer run as they did. */
-#define HYB_MANIFEST_VERSION 3
-#define HYB_OLDEST_MANIFEST_VERSION 3
+#define HYB_MANIFEST_VERSION 4
+#define HYB_OLDEST_MANIFEST_VERSION 4
 
 /* Type 0 is a placeholder that stands for "none". */
 #define HYB_NO_TYPE 0
@@ -48,7 +48,6 @@ typedef enum {
   HYB_RETURN_COPY,      /* from its fields */
   HYB_RETURN_HASHED,    /* likewise, but it is a table that may hold hash codes which only kernels know */
   HYB_RETURN_TEXT,      /* as a string, from the int32 array at offset 8, which is encoded as the output is */
-  HYB_RETURN_BUILDER,   /* no longer written */
   HYB_RETURN_SINGLETON, /* as the value of a static property */
 } HybReturn;
 

@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal enum HybTypeKind { Scalar, Struct, Class, String, Array, Delegate, Reference }
 
-internal enum HybReturn { Never, Copy, Hashed, Text, Builder, Singleton }
+internal enum HybReturn { Never, Copy, Hashed, Text, Singleton }
 
 [System.Flags]
 internal enum HybAccess { Written = 8 }
