@@ -82,12 +82,3 @@ static class Collector
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => new T[length];
     public static void KeepAlive(object? value) { }
 }
-
-// LINQ borrows its larger buffers.
-[ReplacesType("System.Buffers.ArrayPool`1")]
-sealed class ArrayPool<T>
-{
-    public static ArrayPool<T> Shared => Primitive.Singleton<ArrayPool<T>>();
-    public T[] Rent(int length) => new T[length];
-    public void Return(T[] array, bool clear) { }
-}

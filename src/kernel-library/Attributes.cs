@@ -22,6 +22,16 @@ sealed class ReplacesTypeAttribute(string type) : Attribute
     public string Type => type;
 }
 
+/// <summary>
+/// This type only declares the named one of .NET's, with those of its private members that the kernel library uses.
+/// </summary>
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct)]
+sealed class MirrorsAttribute(string type, string assembly = "System.Private.CoreLib") : Attribute
+{
+    public string Type => type;
+    public string Assembly => assembly;
+}
+
 /// <summary>A call of this method is the intrinsic of that name in the transcoder's ir/intrinsics.def.</summary>
 [AttributeUsage(AttributeTargets.Method)]
 sealed class NativeAttribute(string name) : Attribute
@@ -54,6 +64,9 @@ static class Primitive
     [Expanded] internal static extern long AllocatedBytes<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool HasLoop<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool MayWait<TDelegate>(TDelegate target);
+    [Expanded] internal static extern bool TakesLock<TDelegate>(TDelegate target);
+    [Expanded] internal static extern bool UsesLoopState<TDelegate>(TDelegate target);
+    [Expanded] internal static extern System.Threading.Tasks.ParallelLoopResult LoopResult(bool completed, long? lowestBreak);
     [Expanded] internal static extern Sharing LoopSharing();
     [Expanded] internal static extern bool LoopFreesHeap();
     [Expanded] internal static extern void NameIteration(long index);

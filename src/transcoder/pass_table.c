@@ -5,6 +5,7 @@
 #include "checking/shared_memory.h"
 #include "import/import.h"
 #include "passes/growth.h"
+#include "passes/lock_bodies.h"
 #include "passes/passes.h"
 #include "passes/processor_tests.h"
 #include "passes/refusals.h"
@@ -39,6 +40,7 @@ static const Pass passes[] = {
     {STAGE_SIMPLIFY, "reduce throws", .simplify = reduce_throws},
     {STAGE_SIMPLIFY, "answer estimates", .simplify = answer_estimates},
     {STAGE_SIMPLIFY, "inline calls", .simplify = inline_calls},
+    {STAGE_SIMPLIFY, "open critical sections", .simplify = open_critical_sections},
     {STAGE_SIMPLIFY, "replace retry loops", .simplify = replace_retry_loops},
     {STAGE_SIMPLIFY, "dissolve objects", .simplify = dissolve_objects},
     {STAGE_SIMPLIFY, "specialise library loops", .simplify = specialise_library_loops},

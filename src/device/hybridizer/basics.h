@@ -30,6 +30,8 @@ struct Dim3 {
 
 namespace machinery {
 
+struct OwnCopy;
+
 // A piece of the launch's heap; its cells follow the header. The chunks after a thread's current one are spare.
 struct alignas(16) Chunk {
   Chunk *next;

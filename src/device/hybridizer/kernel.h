@@ -22,6 +22,7 @@
 #include <hybridizer/checks.h>
 #include <hybridizer/collector.h>
 #include <hybridizer/constant_memory.h>
+#include <hybridizer/locks.h>
 #include <hybridizer/mathematics.h>
 #include <hybridizer/polling.h>
 #include <hybridizer/primitives.h>
@@ -62,26 +63,8 @@
 
 namespace hyb {
 
-// Differs between threads that run at the same time, and is never 0 or more, as the ids of .NET's threads are.
-HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
-#ifdef __CUDACC__
-  const uint32_t block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const uint32_t token = block << 10 | ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
-#else
-  const uint32_t token = uint32_t(omp_get_thread_num());
-#endif
-  return int32_t(token | 0x80000000U);
-}
-
-// Since some time in the past.
 HYB_INLINE int64_t milliseconds() {
-#ifdef __CUDACC__
-  int64_t nanoseconds;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
-  return nanoseconds / 1000000;
-#else
-  return static_cast<int64_t>(omp_get_wtime() * 1000);
-#endif
+  return read_clock() / 1000000;
 }
 
 HYB_INLINE int32_t cpu_cores() {

@@ -39,6 +39,8 @@ typedef struct {
   uint32_t blocks_finished;  /* with all loops of a staged kernel so far, or waiting at the grid barrier */
   uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
+  uintptr_t entries;         /* the root of the trie in locks.h */
+  uint64_t serial_numbers;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */

@@ -42,6 +42,10 @@ template <class T> HYB_INLINE T atomic_maximum(T *address, T value) {
   return machinery::update_number(address, [=](T old) { return machinery::extreme<false>(old, value); });
 }
 
+template <bool wants_less, class T> HYB_INLINE T replace_if(T *address, T value) {
+  return machinery::update_number(address, [=](T old) { return (wants_less ? value < old : value > old) ? value : old; });
+}
+
 template <class T> HYB_INLINE T atomic_add_floating(T *address, T amount) {
 #ifdef __CUDACC__
   // A thread's own stack has no atomic instructions. And the one for floats takes subnormal numbers as zero, which

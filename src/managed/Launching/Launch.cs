@@ -21,6 +21,7 @@ internal sealed unsafe partial class Launch
     readonly Turn turn;
     readonly KeptAccess kept = new();
     readonly WriteBack writeBack = new();
+    readonly HostLocks locks = new();
 
     HybRunner runner = null!;
     Kernel kernel = null!;
@@ -153,6 +154,12 @@ internal sealed unsafe partial class Launch
                 EndTurn();
                 continue;
             }
+            if (kernel.Uses.Locked.Count > 0 && !locks.Cover(graph, kernel.Uses))
+            {
+                EndTurn();
+                locks.Take(graph, kernel.Uses);
+                continue;
+            }
             if (graph.KeptUses.IsEmpty) return;
             foreach (ref KeptUse use in graph.KeptUses)
             {
@@ -224,6 +231,7 @@ internal sealed unsafe partial class Launch
     void ClearGraph()
     {
         EndTurn();
+        locks.End();
         transfer.Unpin();
         writeBack.Clear();
         (unready, undoneBy) = ([], null);

@@ -9,7 +9,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed class KernelUses
 {
     // As in HybEntryPoint.uses.
-    const string Assigns = "=", Numbers = "[]", References = "[*]";
+    const string Assigns = "=", Numbers = "[]", References = "[*]", LockMark = "#";
 
     /// <summary>Stands for the upload of a kept graph.</summary>
     internal static readonly KernelUses ReadsAll = new("");
@@ -24,10 +24,14 @@ internal sealed class KernelUses
         if (writesViewOfReferences) written.Add(References);
         foreach (string use in listed.Split(' ', StringSplitOptions.RemoveEmptyEntries))
         {
+            if (use.StartsWith(LockMark, StringComparison.Ordinal)) Locked.Add(use[LockMark.Length..]);
             bool isWrite = use.StartsWith(Assigns, StringComparison.Ordinal);
             (isWrite ? written : read).Add(isWrite ? use[Assigns.Length..] : use);
         }
     }
+
+    /// <summary>The names of the types whose objects it may lock, and "" if it asks whether it holds one.</summary>
+    internal HashSet<string> Locked { get; } = [];
 
     /// <summary>Whether it may store there what it allocates.</summary>
     internal bool LeavesObjects { get; init; }

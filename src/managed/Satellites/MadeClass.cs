@@ -33,6 +33,7 @@ internal sealed unsafe class MadeClass
         if (Way == HybReturn.Hashed) Rehash = Rehashing.For(Type.Type);
         if (Way != HybReturn.Copy && Rehash is null) return;
 
+        Rehash ??= ThreadLocals.AdopterFor(Type.Type);
         Contents = Type.Contents;
         OriginOffset = listed->OriginOffset;
         Size = OriginOffset == 0 ? DeviceType.HeaderSize : OriginOffset + sizeof(long);

@@ -127,6 +127,11 @@ static void record_native(MemorySurvey *survey, const FrameVisit *visit, const I
   /* Each thread would hash its own copy of an object. */
   acts |= instruction_is_intrinsic(native, INTRINSIC_PRIVATE_HASH);
   acts |= instruction_is_intrinsic(native, INTRINSIC_ALLOCATE_UNMANAGED);
+  acts |= instruction_has(native, PROPERTY_OF_THREAD);
+  /* Likewise, each would lock its own. */
+  PlaceSet locked = instruction_is_intrinsic(native, INTRINSIC_FIND_LOCK) ? places_of(visit, native) : (PlaceSet){0};
+  FOR_EACH (place, locked)
+    if (!place_is_host(place)) add_access(survey, (Access){place, true, .loop = visit->frame->loop, .is_atomic = true});
   survey->use.has_serial_output |= acts && !visit->frame->loop && !visit->is_reporting;
 }
 

@@ -73,6 +73,14 @@ static IntrinsicId note_for_atomic(const Instruction *atomic) {
   return is_ordered ? INTRINSIC_NOTE_ORDERED_UPDATE : INTRINSIC_NOTE_RELAXED_UPDATE;
 }
 
+/* A thread hears of the earlier holders once it is in, and tells the later ones before it is out. */
+static void note_lock(Instruction *native) {
+  Instruction *handle = OPERAND(native, instruction_is_intrinsic(native, INTRINSIC_ENTER_TO_REPLACE) ? 2 : 0);
+  Builder builder = builder_before(instruction_is_intrinsic(native, INTRINSIC_EXIT_LOCK) ? native : native->next);
+  build_intrinsic(&builder, INTRINSIC_NOTE_ORDERED_UPDATE, NULL,
+                  OPERANDS(build_convert(&builder, handle, type_pointer_to(builder.universe->int32))));
+}
+
 static void note_native(Instruction *native) {
   Builder builder = builder_before(native);
   if (instruction_is_intrinsic(native, INTRINSIC_STATIC_SHARED)) {
@@ -81,6 +89,8 @@ static void note_native(Instruction *native) {
     instruction_make_intrinsic(native, INTRINSIC_CHECKED_SYNC_WARP);
   } else if (instruction_has(native, PROPERTY_FENCE)) {
     build_intrinsic(&builder, INTRINSIC_NOTE_FENCE, NULL, OPERANDS(NULL));
+  } else if (instruction_has(native, PROPERTY_OF_THREAD) && instruction_has(native, PROPERTY_MAY_SYNCHRONISE)) {
+    note_lock(native);
   } else if (is_atomic(native)) {
     note_access(native, note_for_atomic(native));
   } else if (instruction_effects(native) & EFFECT_WRITES) {

@@ -10,7 +10,6 @@ static const struct {
   Returning returning;
 } stand_ins[] = {
     {KERNEL_LIBRARY ".Text", {HYB_RETURN_TEXT, NULL, NULL}},
-    {KERNEL_LIBRARY ".ArrayPool`1", {HYB_RETURN_SINGLETON, NULL, "Shared"}},
     {KERNEL_LIBRARY ".Output+StandardOutput", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Out"}},
     {KERNEL_LIBRARY ".Output+StandardError", {HYB_RETURN_SINGLETON, "System.Console, System.Console", "Error"}},
 };
@@ -19,6 +18,8 @@ Returning returning_of(Program *program, Type *type) {
   if (type->kind != TYPE_CLASS) return (Returning){0};
   if (type_is_default_comparer(type))
     return (Returning){HYB_RETURN_SINGLETON, type_qualified_name(type_base(type)), "Default"};
+  if (type_is(type, "System.Buffers.SharedArrayPool`1"))
+    return (Returning){HYB_RETURN_SINGLETON, type_qualified_name(type_base(type)), "Shared"};
   for (int i = 0; i < COUNT_OF(stand_ins); i++)
     if (type_is(type, stand_ins[i].name)) return stand_ins[i].returning;
   if (type->assembly == program->universe->kernel_library || !map_get_pair(&program->escaping_classes, type, NULL))

@@ -116,7 +116,7 @@ static const Expansion expansions[] = {
 
 static const Expansion *find_expansion(const Method *method) {
   static const Expansion *const tables[] = {expansions,        array_expansions, delegate_expansions, launch_expansions,
-                                            struct_expansions, type_expansions,  text_expansions,     regex_expansions};
+                                            struct_expansions, type_expansions,  text_expansions,     regex_expansions, thread_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;

@@ -35,6 +35,6 @@ Type *import_constant_type(Instruction *value);
 
 /* Each ends with an empty row. */
 extern const Expansion array_expansions[], delegate_expansions[], launch_expansions[], struct_expansions[],
-    regex_expansions[], text_expansions[], type_expansions[];
+    regex_expansions[], text_expansions[], thread_expansions[], type_expansions[];
 
 #endif

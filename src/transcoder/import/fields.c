@@ -57,10 +57,6 @@ static Instruction *static_address(Builder *builder, Field *field) {
   const Attribute *constant = attributes_for_flavor(
       builder->universe, attributes_find(field->owner->assembly, field->token, OUR_ATTRIBUTE("IntrinsicConstant")));
   if (constant) return build_spill(builder, native_constant(builder, field, constant));
-  if (attributes_has(field->owner->assembly, field->token, "System.ThreadStaticAttribute") &&
-      !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
-    return build_unsupported(builder, type, DIAGNOSTIC_THREADING, "a kernel cannot use the [ThreadStatic] field '%s'",
-                             field->name);
   /* The host could not tell which class is meant. */
   if (type_mentions_function_pointer(field->owner) && !field->owner->assembly->is_library &&
       field->owner->name[0] != '<')
@@ -80,6 +76,9 @@ static Instruction *static_address(Builder *builder, Field *field) {
   if (!is_checked && constructor_effects_of(field->owner)) build_constructor_check(builder, field->owner);
   Instruction *address = build_draft(builder, OP_STATIC, type, NULL, NULL);
   address->field = field;
+  if (attributes_of_field(field, "System.ThreadStaticAttribute").count &&
+      !type_is(field->owner, OUR_NAMESPACE ".KernelCulture"))
+    return build_call(builder, program_helper(builder->program, "Threads", "StaticOf", field->type), &address);
   return address;
 }
 

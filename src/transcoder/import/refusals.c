@@ -15,11 +15,25 @@ typedef struct {
 static const Refusal refusals[] = {
     {"System.Threading.Interlocked::", ALLOWED},
     {"System.Threading.Volatile::", ALLOWED},
+    {"System.Threading.LazyInitializer::", ALLOWED},
+    {"System.Threading.LockRecursionException::", ALLOWED},
+    {"System.Threading.SynchronizationLockException::", ALLOWED},
+    {"System.Threading.SpinLock::", ALLOWED},
+    {"System.Threading.SpinWait::", ALLOWED},
+    {"System.Threading.ThreadLocal`1", ALLOWED},
+    {"System.Collections.Concurrent.Concurrent", ALLOWED},
+    {"System.Collections.Concurrent.IProducerConsumerCollection`1::", ALLOWED},
+    {"System.Environment::get_IsSingleProcessor", ALLOWED},
     {"System.Threading.Tasks.ParallelLoopResult::", ALLOWED},
     {"System.Threading.Tasks.ParallelOptions::", ALLOWED},
     {"System.Threading.Tasks.TaskScheduler::get_Default", ALLOWED},
     {"System.Threading.CancellationToken::get_CanBeCanceled", ALLOWED},
     {"System.Threading.CancellationToken::get_None", ALLOWED},
+    {"System.Threading.CancellationToken::get_IsCancellationRequested", ALLOWED},
+    {"System.Threading.CancellationToken::Throw", ALLOWED},
+    {"System.Threading.CancellationTokenSource::get_IsCancellationRequested", ALLOWED},
+    {"System.Threading.CancellationTokenSource::get_Token", ALLOWED},
+    {"System.Threading.CancellationToken::.ctor", ALLOWED},
     {"System.Collections.Concurrent.OrderablePartitioner`1::.ctor", ALLOWED},
     {"System.Collections.Concurrent.OrderablePartitioner`1::set_", ALLOWED},
     {"System.Collections.Concurrent.Partitioner`1::.ctor", ALLOWED},
@@ -56,8 +70,6 @@ static const Refusal refusals[] = {
     {"System.Threading.Thread::Volatile", ALLOWED},
 
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
-    {"System.Threading.Lock", DIAGNOSTIC_LOCK},
-    {"System.Threading.SpinLock::", DIAGNOSTIC_LOCK},
     {"System.Threading.", DIAGNOSTIC_THREADING},
     {"System.Runtime.CompilerServices.Async", DIAGNOSTIC_THREADING},
     {"System.Collections.Concurrent.", DIAGNOSTIC_THREADING},
@@ -81,7 +93,6 @@ static const Refusal refusals[] = {
     {"System.Enum::", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::Equals", DIAGNOSTIC_LIBRARY},
     {"System.ValueType::GetHashCode", DIAGNOSTIC_LIBRARY},
-    {"System.Random::get_Shared", DIAGNOSTIC_LIBRARY},
     {"System.GC::", DIAGNOSTIC_LIBRARY},
     /* A handle leads into the host's heap, and the IL that follows one looks harmless. */
     {"System.WeakReference", DIAGNOSTIC_LIBRARY},
@@ -122,7 +133,5 @@ Instruction *import_refusal(Builder *builder, const Method *method) {
   DiagnosticCode code = verdict_on(method);
   Type *result = method->signature.result;
   if (code == ALLOWED) return NULL;
-  if (code == DIAGNOSTIC_LOCK)
-    return build_unsupported(builder, result, code, "a kernel cannot use 'lock' or take a lock");
   return build_unsupported(builder, result, code, "a kernel cannot call '%s'", method_display_name(method));
 }

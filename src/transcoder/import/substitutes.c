@@ -63,6 +63,8 @@ static Instruction *substitute_library_method(Builder *builder, Method *method, 
   Instruction *result = import_expansion(builder, method, arguments);
   if (result) return result;
   Method *replacement = find_replacement(builder->universe, method, arguments);
+  if (replacement && replacement == builder->function->method && !method_defers_text(replacement))
+    return build_call(builder, program_original(builder->program, method), arguments);
   if (replacement && method_defers_text(replacement))
     return import_deferred_call(builder, replacement, method, arguments);
   if (method_defers_text(method) && builder->function->subject != method->owner)

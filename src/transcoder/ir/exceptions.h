@@ -59,7 +59,8 @@ typedef enum {
   NEED_OBJECTS = 1 << 1,  /* which looks at the exception: throws have objects */
   NEED_MESSAGES = 1 << 2, /* and the program reads messages: .NET's code makes its exceptions in full */
   NEED_SEARCH = 1 << 3,   /* a filter waits, and has to run ahead of the method's handlers */
-  NEED_CLAUSE = 1 << 4,   /* and up: one more for each of the method's own clauses, if that has to run */
+  NEED_UNLOCKS = 1 << 4,  /* some handler waits, so the thread goes on and must leave its locks */
+  NEED_CLAUSE = 1 << 5,   /* and up: one more for each of the method's own clauses, if that has to run */
 } HandlerNeed;
 
 typedef struct HandlerNeeds {

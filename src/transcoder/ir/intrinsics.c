@@ -12,7 +12,9 @@ enum {
   ON_THREAD = EFFECT_THREAD | EFFECT_ORDERED, /* uses state of the thread that changes */
   CONVERGES = EFFECT_INDEX | EFFECT_BARRIER,
   WAITS = CONVERGES | EFFECT_FAULTS,
+  IN_ENTRIES = ON_THREAD | EFFECT_HEAP | EFFECT_FAULTS, /* uses the launch's trie: see hybridizer/locks.h */
 };
+enum { SYNCHRONISES = PROPERTY_OF_THREAD | PROPERTY_MAY_SYNCHRONISE };
 
 #define ROW(id, result, operands, row_effects, ...)                                                                    \
   [INTRINSIC_##id] = {.name = #id, .effects = row_effects, .spelling = __VA_ARGS__},

@@ -27,6 +27,7 @@ typedef enum {
   PROPERTY_RUNS_SCALAR = 1 << 7,     /* it has the instruction `scalar`, and that one's effects */
   PROPERTY_GRID_BARRIER = 1 << 8,
   PROPERTY_FOREIGN = 1 << 9,
+  PROPERTY_OF_THREAD = 1 << 17, /* it tells threads apart or waits for one, so no other can run it in its place */
   /* Of the rows that import/vectors.h makes. */
   PROPERTY_PROCESSOR = 1 << 20, /* all of them: they ask the CPU, or use its own instructions */
   PROPERTY_VECTOR = 1 << 21,    /* the latter */

@@ -80,7 +80,7 @@ typedef enum { THREAD_INDEX = 0, BLOCK_INDEX = 1, BLOCK_SIZE = 2, GRID_SIZE = 3 
 enum { AXIS_X, AXIS_Y, AXIS_Z, AXIS_COUNT };
 
 /* Allocated bytes are negative where only a run can tell. */
-typedef enum { ESTIMATE_ALLOCATED_BYTES, ESTIMATE_HAS_LOOP, ESTIMATE_MAY_WAIT } Estimate;
+typedef enum { ESTIMATE_ALLOCATED_BYTES, ESTIMATE_HAS_LOOP, ESTIMATE_MAY_WAIT, ESTIMATE_TAKES_LOCK, ESTIMATE_USES_LOOP_STATE } Estimate;
 
 typedef enum { LOOP_FACT_SHARING, LOOP_FACT_FREES_HEAP } LoopFact;
 

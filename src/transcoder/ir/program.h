@@ -57,6 +57,7 @@ typedef struct EntryPoint {
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;
   const char *uses; /* as in HybEntryPoint */
+  const char *host_locks; /* the start of that: see world/locks.h */
   int traits;       /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;

@@ -57,6 +57,8 @@ Type *type_definition(Assembly *assembly, Token token) {
   const char *full_name = assembly_type_name(assembly, token);
   const TokenList *replacement = assembly->is_library ? map_get_text(&universe->replaced_types, full_name) : NULL;
   if (replacement) return *place = type_definition(universe->kernel_library, replacement->items[0]);
+  Type *mirrored = assembly == universe->kernel_library ? universe_mirrored_type(universe, token) : NULL;
+  if (mirrored) return mirrored;
   Type *type = NEW(universe->arena, Type);
   *type = (Type){.universe = universe, .assembly = assembly, .token = token, .full_name = full_name, .weight = 1};
   type->flags = metadata_cell(assembly->metadata, token, TYPE_FLAGS);

@@ -101,6 +101,12 @@ Type *universe_helper_type(Universe *universe, const char *name) {
   return require_type(universe->kernel_library, text_format(universe->arena, KERNEL_LIBRARY ".%s", name));
 }
 
+Type *universe_mirrored_type(Universe *universe, Token token) {
+  AttributeList marks = attributes_find(universe->kernel_library, token, KERNEL_LIBRARY ".MirrorsAttribute");
+  Assembly *assembly = marks.count ? universe_find(universe, attribute_text(marks.items, 1, NULL)) : NULL;
+  return assembly ? assembly_find_type(assembly, attribute_text(marks.items, 0, NULL)) : NULL;
+}
+
 static void index_replacements(Universe *universe, const char *attribute_name, Map *replacements) {
   Assembly *library = universe->kernel_library;
   TokenRange types = metadata_all(library->metadata, TABLE_TYPE);

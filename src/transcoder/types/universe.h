@@ -14,6 +14,8 @@ Assembly *universe_find(Universe *universe, const char *name);
 /* These fail the compilation if the type is missing. */
 Type *universe_core_type(Universe *universe, const char *full_name);
 Type *universe_helper_type(Universe *universe, const char *name);
+/* The type of .NET's that a type of the kernel library only declares, or null. */
+Type *universe_mirrored_type(Universe *universe, Token token);
 
 /* lookup.c */
 /* Of a type without its namespace, of a member, or of the method that a MethodImpl row overrides. */

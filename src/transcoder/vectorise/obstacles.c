@@ -77,6 +77,7 @@ static const char *own_obstacle(const Instruction *instruction, bool is_in_diver
                ? "has a barrier or shared memory in a call that cannot be inlined"
                : NULL;
   if (instruction_has(instruction, PROPERTY_VECTOR)) return "uses vector types or the processor's intrinsics itself";
+  if (instruction_has(instruction, PROPERTY_OF_THREAD)) return "takes a lock, waits, or has data for each thread";
   if (effects & EFFECT_OUTPUT) return "prints or formats text";
   if (effects & EFFECT_HEAP) return "allocates on the heap";
   if (instruction->op == OP_NATIVE && is_convergent(instruction)) return "has a warp operation or a grid barrier";

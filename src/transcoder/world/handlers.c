@@ -52,6 +52,8 @@ typedef struct {
   Program *program;
   TypeList classes; /* also those whose objects the passes have dissolved */
   bool owns_enumerators;
+  Map under_handlers; /* the set of functions */
+  bool must_unlock;   /* or else the thread ends, and so do those that wait for its lock */
   Map harmless; /* what has been looked into since the last handler that mattered */
 } EffectSearch;
 
@@ -84,7 +86,7 @@ static bool is_private(const EffectSearch *search, Instruction *address, uint32_
 }
 
 static bool is_new(EffectSearch *search, const Function *function, uintptr_t context) {
-  const uintptr_t key[] = {(uintptr_t)function, context, search->owns_enumerators};
+  const uintptr_t key[] = {(uintptr_t)function, context, search->owns_enumerators, search->must_unlock};
   void **place = map_place(search->arena, &search->harmless, key, sizeof key);
   if (*place) return false;
   *place = search;
@@ -129,6 +131,7 @@ static bool instruction_shows(EffectSearch *search, const Instruction *instructi
       is_of_dotnets_enumerator(search, instruction->block->function))
     own_parameters |= IN_DOTNETS_ENUMERATOR;
   if (instruction_is_call(instruction)) return call_shows(search, instruction, own_parameters);
+  if (instruction_is_intrinsic(instruction, INTRINSIC_EXIT_LOCK)) return search->must_unlock;
   if (instruction->op == OP_STORE && own_parameters & IN_DOTNETS_ENUMERATOR) return false;
   if (is_users_fault(instruction) || instruction_is_foreign(instruction)) return true;
   int effects = instruction->op == OP_CAUGHT ? 0 : instruction_effects(instruction);
@@ -175,6 +178,7 @@ static bool matters(EffectSearch *search, IdleClause idle) {
     return function_has(handler, OP_RETURN) || reaches_users_throw(search->arena, idle.function);
   }
   search->owns_enumerators = owns_enumerators(method, &body);
+  search->must_unlock = map_get_pair(&search->under_handlers, idle.function, NULL);
   bool shows = function_shows(search, handler, 0);
   if (shows) search->harmless = (Map){0};
   return shows;
@@ -201,6 +205,8 @@ void handlers_find_needs(Program *program) {
   impose(scratch, program, NEED_SEARCH, NEED_SEARCH);
   EffectSearch search = {.arena = scratch, .program = program};
   if (program->idle_clauses.count) search.classes = classes_in_use(scratch, program);
+  FOR_EACH (root, program->all_functions)
+    if (root->imposed_needs & NEED_UNLOCKS) reached_from(scratch, root, &search.under_handlers);
   FOR_EACH (idle, program->idle_clauses)
     if (idle.function->part != PART_HANDLER && matters(&search, idle))
       method_add_need(program, idle.function->method, NEED_CLAUSE + idle.number);

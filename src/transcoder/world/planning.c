@@ -21,7 +21,9 @@
 #include "world/fences.h"
 #include "world/garbage.h"
 #include "world/joins.h"
+#include "world/locks.h"
 #include "world/loop_facts.h"
+#include "world/publication.h"
 #include "world/report.h"
 #include "world/resumption.h"
 #include "world/run_ahead.h"
@@ -161,7 +163,7 @@ static void plan_entry_point(EntryPoint *entry) {
   if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
   fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
-  entry->uses = host_uses_list(scratch, entry->function, &use);
+  entry->uses = text_format(entry->function->arena, "%s%s", entry->host_locks, host_uses_list(scratch, entry->function, &use));
   followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);
@@ -205,6 +207,8 @@ void plan_launches(Program *program) {
   FOR_EACH (function, program->reached) settle_loop_sharing(function);
   world_list_reached(program);
   effects_solve(program);
+  locks_plan(program);
+  publication_order(program);
   FOR_EACH (function, program->reached) function_find_loops(function);
   fences_relax_all(program);
   FOR_EACH (entry, program->entry_points) plan_entry_point(entry);

@@ -1,11 +1,10 @@
 // One run reports every error, each at the user's line and with the calls that lead to it.
 // says: reached from Kernels.Middle,
 // says: reached from kernel Kernels.Chain,
-// says: help: use Interlocked
+// says: help: use a lock statement
 // says: a kernel cannot call 'CultureInfo.GetCultureInfo'
 class Kernels
 {
-    [ThreadStatic] static int perThread;
     [HybridizerIgnore] int ignoredField;
 
     [StructLayout(LayoutKind.Explicit)]
@@ -27,16 +26,14 @@ class Kernels
     [EntryPoint]
     static void Locks(int[] a, object gate)
     {
-        lock (gate) { a[0]++; } // error HYB0102
+        lock (gate) Monitor.Wait(gate, a[0]); // error HYB0102
     }
 
     [EntryPoint]
     static void Threads(int[] a)
     {
-        Thread.Sleep(1); // error HYB0103
-        a[0] = perThread; // error HYB0103
+        a[0] = ThreadPool.ThreadCount; // error HYB0103
         Later(); // error HYB0103
-        Parallel.For(0, 1, (i, state) => state.Stop()); // error HYB0103
     }
 
     [EntryPoint]
@@ -78,7 +75,6 @@ class Kernels
     [EntryPoint]
     static void ReadsException(int[] a) => a[0] = new ArgumentException("bad", "a").ToString().Length; // error HYB0107
 
-    [EntryPoint] static void Draws(int[] a) => a[0] = Random.Shared.Next(); // error HYB0107
 
     [EntryPoint]
     static void Lacks(int[] a, Action first, Action second)

@@ -44,6 +44,7 @@ struct Thread {
   bool is_serial;
   uintptr_t stack_base;
   machinery::Remembered *remembered;
+  machinery::OwnCopy **copies; // see locks.h; null until it is needed
 };
 
 namespace machinery {

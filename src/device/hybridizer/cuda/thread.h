@@ -25,6 +25,7 @@ struct Thread {
   const machinery::Gathered *gathered; // within a loop that puts off its atomic operations
   machinery::Spared spared;
   machinery::Remembered *remembered;
+  machinery::OwnCopy **copies; // see locks.h; null until it is needed
 };
 
 namespace machinery {
