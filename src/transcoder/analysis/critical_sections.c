@@ -27,21 +27,6 @@ static void collect(Arena *arena, CriticalSection *section) {
   }
 }
 
-/* Two loads count as one value, so the caller has to know that the place has not changed between them. */
-static bool are_alike(Instruction *first, Instruction *second, int depth) {
-  first = instruction_strip_casts(first);
-  second = instruction_strip_casts(second);
-  if (instructions_are_same(first, second)) return true;
-  if (depth == MOST_DEPTH || first->op != second->op || first->type != second->type || first->field != second->field ||
-      first->integer != second->integer ||
-      (first->op != OP_LOAD && first->op != OP_STATIC &&
-       !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART)))
-    return false;
-  FOR_EACH (operand, first->operands)
-    if (!are_alike(operand, OPERAND(second, operand_index), depth + 1)) return false;
-  return true;
-}
-
 /* No store lies between them, and no other way leads to the second. */
 static bool directly_precedes(const Instruction *first, const Instruction *second) {
   for (const Instruction *earlier = second; earlier != first;) {
@@ -50,6 +35,22 @@ static bool directly_precedes(const Instruction *first, const Instruction *secon
     earlier = earlier->previous ? earlier->previous : ways.items[0]->last;
     if (instruction_effects(earlier) & EFFECT_WRITES) return false;
   }
+  return true;
+}
+
+static bool are_alike(Instruction *first, Instruction *second, int depth) {
+  first = instruction_strip_casts(first);
+  second = instruction_strip_casts(second);
+  if (instructions_are_same(first, second)) return true;
+  if (depth == MOST_DEPTH || first->op != second->op || first->type != second->type || first->field != second->field ||
+      first->integer != second->integer)
+    return false;
+  if (first->op == OP_LOAD ? !directly_precedes(first, second) && !directly_precedes(second, first)
+                           : first->op != OP_STATIC && !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS |
+                                                                                 CLASS_PART | CLASS_OPERAND_CHECK))
+    return false;
+  FOR_EACH (operand, first->operands)
+    if (!are_alike(operand, OPERAND(second, operand_index), depth + 1)) return false;
   return true;
 }
 
@@ -76,16 +77,22 @@ static bool match_comparison(Update *update, const Instruction *test, bool resul
   return are_alike(update->term, replacement, 0);
 }
 
-/* Its effects are checks that the test's own operands have passed. */
-static bool does_nothing_else(const Instruction *store) {
+static bool repeats_check(Instruction *check, const Block *earlier) {
+  FOR_EACH_INSTRUCTION (other, earlier)
+    if (opcode_is(other->op, CLASS_OPERAND_CHECK) && are_alike(other, check, 0)) return true;
+  return false;
+}
+
+static bool does_nothing_else(const Instruction *store, const Block *head) {
   FOR_EACH_INSTRUCTION (other, store->block)
-    if (other != store && other->op != OP_LOAD && instruction_effects(other)) return false;
+    if (other != store && other->op != OP_LOAD && instruction_effects(other) && !repeats_check(other, head))
+      return false;
   return store->block->last->op == OP_JUMP;
 }
 
 static bool match_guarded_store(Update *update) {
   Block *block = update->store->block, *head = block->predecessors.items[0];
-  if (block->predecessors.count != 1 || head->last->op != OP_BRANCH || !does_nothing_else(update->store)) return false;
+  if (block->predecessors.count != 1 || head->last->op != OP_BRANCH || !does_nothing_else(update->store, head)) return false;
   bool result = SUCCESSOR(head, 0) == block;
   Block *join = SUCCESSOR(block, 0);
   return SUCCESSOR(head, result) == join && block_edges_agree(join, head, block) &&
@@ -148,10 +155,16 @@ static bool only_leaves(const Block *block) {
   return block->last->op == OP_JUMP && SUCCESSOR(block, 0)->index > block->index && only_leaves(SUCCESSOR(block, 0));
 }
 
-static bool may_be_assigned(const CriticalSection *section, Instruction *load) {
+/* A guess at which side of the comparison is the best so far. */
+static bool may_be_assigned(const CriticalSection *section, const Instruction *load) {
   if (load->op != OP_LOAD || load->users.count != 1 || !instruction_dominates(section->enter, load)) return false;
-  FOR_EACH (store, section->stores)
-    if (are_alike(OPERAND(store, 0), OPERAND(load, 0), 0)) return true;
+  const Instruction *place = OPERAND(load, 0);
+  FOR_EACH (store, section->stores) {
+    const Instruction *target = OPERAND(store, 0);
+    if (target->op == place->op && target->field == place->field &&
+        (place->op != OP_ELEMENT || instructions_are_same(OPERAND(target, 1), OPERAND(place, 1))))
+      return true;
+  }
   return false;
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/points_to.h"
 #include "ir/control.h"
 #include "ir/graph.h"
+#include "loops/nest.h"
 #include "passes/pipeline.h"
 #include "types/types.h"
 #include "world/closing.h"
@@ -316,6 +317,20 @@ static void look_first(const CriticalSection *code) {
   }
 }
 
+/* A thread may read a flag under a lock until another sets it. Then world/polls.h has to see the read, and it has to
+ * stay fresh when the lock goes. */
+static bool mark_polls(const CriticalSection *code) {
+  bool has_marked = false;
+  FOR_EACH (load, code->body) {
+    bool is_flag = code->is_closed && load->op == OP_LOAD && type_is_integer(load->type) &&
+                   (type_is_bool_byte(load->type) || (!code->stores.count && !code->has_hidden_stores));
+    if (!is_flag || !address_field(OPERAND(load, 0)) || instruction_is_private_access(load)) continue;
+    load->flags |= FLAG_VOLATILE;
+    has_marked = true;
+  }
+  return has_marked;
+}
+
 static void tidy(Function *function) {
   function_find_users(function);
   FOR_EACH_IN_FUNCTION (find, function)
@@ -339,8 +354,10 @@ void locks_plan(Program *program) {
   FunctionList changed = {0};
   FOR_EACH (section, locks.sections) {
     Function *function = section->code.enter->block->function;
-    if (section->stays && section->always_enters) continue;
+    bool keeps_entry = section->stays && section->always_enters;
+    if (!mark_polls(&section->code) && keeps_entry) continue;
     if (!changed.count || LIST_LAST(changed) != function) LIST_PUSH(program->arena, changed, function);
+    if (keeps_entry) continue;
     if (section->stays)
       look_first(&section->code);
     else

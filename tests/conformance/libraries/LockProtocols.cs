@@ -16,6 +16,7 @@ public class LockProtocols : Case
         public readonly object Modern = new();
 #endif
         public SpinLock Spin = new(enableThreadOwnerTracking: false);
+        public bool IsClosed;
         public long Balance, Product = 1, Spun = 1;
     }
 
@@ -67,6 +68,19 @@ public class LockProtocols : Case
         lock (account.Gate) account.Balance++;
     });
 
+    [EntryPoint]
+    public static void Accrue(Account account)
+    {
+        while (true)
+        {
+            lock (account.Gate)
+            {
+                if (account.IsClosed) return;
+                account.Balance++;
+            }
+        }
+    }
+
     public override void Check(HybRunner runner)
     {
         dynamic kernels = runner.Wrap(this);
@@ -81,6 +95,8 @@ public class LockProtocols : Case
         Expect.Throws<SynchronizationLockException>(() => kernels.Leave(new object()));
         Expect.Throws<ArgumentNullException>(() => kernels.Leave(null));
         lock (got.Gate) Expect.Throws<NotSupportedException>(() => kernels.Enter(got, facts), "holds a lock");
+
+        Expect.Throws<NotSupportedException>(() => kernels.Accrue(new Account()), "LockProtocols.cs");
 
         var shared = new Account();
         long deposits = 0;

@@ -16,7 +16,7 @@ public class PerThreadData : Case
         public readonly Lazy<int[]> Squares = new(() => [0, 1, 4, 9]);
         public ArrayPool<int> Pool = ArrayPool<int>.Create(64, 2);
         public ThreadLocal<int>? Made;
-        public int[]? Once;
+        public int[]? Once, Spare;
         public Link? Chain;
     }
 
@@ -59,8 +59,12 @@ public class PerThreadData : Case
             if (ReferenceEquals(found, seen)) break;
             seen = found;
         }
+        int[] spare = Interlocked.Exchange(ref holder.Spare, null) ?? new int[1 + i % 9];
+        spare[^1] = i;
+        int own = spare[^1];
+        Volatile.Write(ref holder.Spare, spare);
         int[] rented = ArrayPool<int>.Shared.Rent(i % 40), other = holder.Pool.Rent(i % 70 + 1);
-        other[^(i % 70 + 1)] = new Lazy<int>(() => i).Value;
+        other[^(i % 70 + 1)] = new Lazy<int>(() => own).Value;
         results[i] = holder.Squares.Value[i % 4] + 10 * rented.Length + 1000 * other[^(i % 70 + 1)];
         ArrayPool<int>.Shared.Return(rented);
         holder.Pool.Return(other);
