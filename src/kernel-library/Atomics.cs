@@ -35,7 +35,7 @@ static class Atomics
     [Native("compare_exchange_references")] static extern T SwapReferencesIf<T>(ref T location, T value, T expected);
     [Native("never")] internal static extern bool Never();
 
-    // The analyses follow references only through loads and stores, so those stand beside the intrinsics, and never run.
+    // The analyses follow references only through loads and stores, so a pair that never runs stands beside each.
     internal static T ExchangeReferences<T>(ref T location, T value) =>
         Never() ? LoadAndStore(ref location, value) : SwapReferences(ref location, value);
 

@@ -1,6 +1,7 @@
 // The concurrent collections run .NET's code, but for what assumes few threads.
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 
 #pragma warning disable CS0626, CS0649 // the members of a mirror are .NET's
 
@@ -76,9 +77,17 @@ readonly struct Turnstile : IDisposable
         if (Primitive.IsGpu()) Locks.Enter(handle = Locks.Hidden(collection, number));
     }
 
+    Turnstile(long entered) => handle = entered;
+
+    /// <summary>For code that calls the user's, which may wait for a thread that is held up here.</summary>
+    internal static Turnstile UnlessStuck(object collection, int number) =>
+        Locks.Hidden(collection, number) is var handle && EnterUnlessStuck(handle) ? new(handle) : default;
+
+    [Native("enter_unless_stuck")] static extern bool EnterUnlessStuck(long handle);
+
     public void Dispose()
     {
-        if (Primitive.IsGpu()) Locks.Exit(handle);
+        if (Primitive.IsGpu() && handle != 0) Locks.Exit(handle);
     }
 }
 
@@ -108,14 +117,35 @@ static class QueuesAndStacks<T>
     }
 }
 
-/// <summary>
-/// The thread that grows the table waits behind all who add to it. Were they thousands, its chains would be too.
-/// </summary>
 [Replaces("System.Collections.Concurrent.ConcurrentDictionary`2")]
 static class ConcurrentDictionaries<TKey, TValue>
 {
-    const int MostAdding = 64;
+    const int MostAdding = 64, MostUpdating = 1024;
 
+    public static TValue AddOrUpdate(DotnetDictionary<TKey, TValue> self, TKey key, TValue first,
+        Func<TKey, TValue, TValue> update)
+    {
+        using (AwaitKey(self, key)) return self.AddOrUpdate(key, first, update);
+    }
+
+    public static TValue AddOrUpdate(DotnetDictionary<TKey, TValue> self, TKey key, Func<TKey, TValue> add,
+        Func<TKey, TValue, TValue> update)
+    {
+        using (AwaitKey(self, key)) return self.AddOrUpdate(key, add, update);
+    }
+
+    public static TValue AddOrUpdate<TArgument>(DotnetDictionary<TKey, TValue> self, TKey key,
+        Func<TKey, TArgument, TValue> add, Func<TKey, TValue, TArgument, TValue> update, TArgument argument)
+    {
+        using (AwaitKey(self, key)) return self.AddOrUpdate(key, add, update, argument);
+    }
+
+    // Each thread that updates a key makes all others at that key start again.
+    static Turnstile AwaitKey(DotnetDictionary<TKey, TValue> self, TKey key) => Primitive.IsGpu() && key is not null
+        ? Turnstile.UnlessStuck(self, MostAdding + (self.GetHashCode(self._tables!._comparer, key) & MostUpdating - 1))
+        : default;
+
+    // The thread that grows the table waits behind all who add to it. Were they thousands, its chains would be too.
     public static bool TryAddInternal(DotnetDictionary<TKey, TValue> self, DotnetTables<TKey, TValue> tables, TKey key,
         int? hash, TValue value, bool updates, bool locks, out TValue result)
     {
@@ -127,9 +157,21 @@ static class ConcurrentDictionaries<TKey, TValue>
 [Mirrors("System.Collections.Concurrent.ConcurrentDictionary`2", "System.Collections.Concurrent")]
 sealed class DotnetDictionary<TKey, TValue>
 {
+    internal DotnetTables<TKey, TValue>? _tables;
+
+    internal extern int GetHashCode(IEqualityComparer<TKey>? comparer, TKey key);
+    internal extern TValue AddOrUpdate(TKey key, TValue first, Func<TKey, TValue, TValue> update);
+    internal extern TValue AddOrUpdate(TKey key, Func<TKey, TValue> add, Func<TKey, TValue, TValue> update);
+
+    internal extern TValue AddOrUpdate<TArgument>(TKey key, Func<TKey, TArgument, TValue> add,
+        Func<TKey, TValue, TArgument, TValue> update, TArgument argument);
+
     internal extern bool TryAddInternal(DotnetTables<TKey, TValue> tables, TKey key, int? hash, TValue value,
         bool updates, bool locks, out TValue result);
 }
 
 [Mirrors("System.Collections.Concurrent.ConcurrentDictionary`2+Tables", "System.Collections.Concurrent")]
-sealed class DotnetTables<TKey, TValue>;
+sealed class DotnetTables<TKey, TValue>
+{
+    internal IEqualityComparer<TKey>? _comparer;
+}

@@ -128,7 +128,8 @@ static class SpinLocks
         }
         Locks.TryEnter(handle, milliseconds, ref taken);
         if (!taken) return;
-        if (self.IsHeld) throw new NotSupportedException("This SpinLock is held, and nothing in the launch can exit it.");
+        if (self.IsHeld)
+            throw new NotSupportedException("This SpinLock is held, and nothing in the launch can exit it.");
         word |= Held;
     }
 

@@ -10,7 +10,7 @@ sealed class LoopExit
 {
     internal const long Open = long.MaxValue, Stopped = long.MinValue;
 
-    /// <summary>The lowest iteration that has called Break, or one of the two constants. Later ones need not run.</summary>
+    /// <summary>The lowest iteration that has called Break, or one of the constants. Later ones need not run.</summary>
     internal long Last = Open;
 
     [Native("load_relaxed")] static extern long Peek(ref long word);

@@ -45,7 +45,8 @@ static class Loops
             return none;
         }, _ => { }, written);
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, State, long> body, TWritten written) =>
+    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, State, long> body,
+        TWritten written) =>
         Primitive.UsesLoopState(written)
             ? ForEach(source, Workers.Unlimited, body, written)
             : Parallel.For(0, NotNull(source).Length, index => body(source[index], null!, index));

@@ -40,7 +40,7 @@ static class Pools<T>
     }
 }
 
-/// <summary>The shared pool of .NET's own methods, such as LINQ's, which neither show nor misuse what they rent.</summary>
+/// <summary>The shared pool of .NET's own methods, which neither show nor misuse what they rent.</summary>
 sealed class PlainPool<T> : ArrayPool<T>
 {
     public override T[] Rent(int length) => new T[length];

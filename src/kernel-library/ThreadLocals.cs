@@ -26,7 +26,8 @@ static class ThreadLocals<T>
         if (SlotOf(self) is { } slot) return slot._value;
         T value = self._valueFactory is { } factory ? factory() : default!;
         if (SlotOf(self) is not null)
-            throw new InvalidOperationException("ValueFactory attempted to access the Value property of this instance.");
+            throw new InvalidOperationException(
+                "ValueFactory attempted to access the Value property of this instance.");
         AddSlot(self, value);
         return value;
     }
@@ -44,7 +45,8 @@ static class ThreadLocals<T>
 
     static DotnetSlot<T>? SlotOf(DotnetThreadLocal<T> self)
     {
-        if (self._idComplement == 0) throw new ObjectDisposedException(null, "The ThreadLocal object has been disposed.");
+        if (self._idComplement == 0)
+            throw new ObjectDisposedException(null, "The ThreadLocal object has been disposed.");
         if (!UsesHostsTable(self)) return OwnSlot(self);
         int id = ~self._idComplement;
         return DotnetThreadLocal<T>.ts_slotArray is { } table && id < table.Length ? table[id].Value : null;
@@ -64,7 +66,7 @@ static class ThreadLocals<T>
         Locks.Exit(handle);
     }
 
-    // As the slot of a thread that has ended. The head of the list has no predecessor, so that field names the caller's.
+    // As the slot of a thread that has ended. The list's head has no predecessor, so that field names the caller's.
     static void Link(DotnetSlot<T> head, DotnetSlot<T> slot)
     {
         if (Threads.IsCaller) head._previous = slot;

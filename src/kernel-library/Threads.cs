@@ -28,8 +28,8 @@ static class Threads
         return ref IsCaller ? ref field : ref own;
     }
 
-    internal static T Unmade<T>() =>
-        throw new MissingMemberException("The lazily-initialized type does not have a public, parameterless constructor.");
+    internal static T Unmade<T>() => throw new MissingMemberException(
+        "The lazily-initialized type does not have a public, parameterless constructor.");
 
     public static void MemoryBarrier() => Atomics.MemoryBarrier();
 

@@ -1,6 +1,6 @@
-// atomics.h: Interlocked and volatile, on integers and references in any kind of memory. Each operation returns the old value.
-// An ordered one is a full fence, as in .NET. A relaxed one is only atomic, which makes counters and histograms several
-// times faster on a GPU; the transcoder asks for it where no thread could tell.
+// atomics.h: Interlocked and volatile, on integers and references in any kind of memory. Each operation returns the old
+// value. An ordered one is a full fence, as in .NET. A relaxed one is only atomic, which makes counters and histograms
+// several times faster on a GPU; the transcoder asks for it where no thread could tell.
 #ifndef HYBRIDIZER_ATOMICS_H
 #define HYBRIDIZER_ATOMICS_H
 
@@ -128,7 +128,8 @@ template <class T> HYB_INLINE void store_relaxed(T *address, T value) {
 
 namespace machinery {
 
-// Arrays and delegates are wider than one access, so a sequence lock keeps them whole: the version is odd during a store.
+// Arrays and delegates are wider than one access, so a sequence lock keeps them whole: the version is odd during a
+// store.
 template <class T> constexpr bool is_wide_reference = std::is_same_v<T, Delegate>;
 template <class T, int Rank> constexpr bool is_wide_reference<Array<T, Rank>> = true;
 

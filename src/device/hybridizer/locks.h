@@ -89,7 +89,7 @@ struct alignas(16) TrieEntry {
   uint32_t next_ticket, serving; // they are equal while the lock is free
   int32_t owner;                 // its token, or 0
   uint32_t depth;                // how often the owner has entered again
-  OwnCopy *copies;                   // in the entry of a thread
+  OwnCopy *copies;               // in the entry of a thread
 };
 
 // Null if the heap is full. It takes values only, so that the caller's Thread can stay in registers.
@@ -146,16 +146,16 @@ HYB_INLINE bool enter_if_free(const Thread &thread, TrieEntry &lock) {
 } // namespace machinery
 
 // Gives a handle for the functions below. An array gets a new box each time that it becomes an object. Programs use
-// the lock numbered 0; those up to 127 are for the kernel library.
+// the lock numbered 0; those up to 2047 are for the kernel library.
 HYB_INLINE int64_t find_lock(Thread &thread, const void *object, bool is_array_box, int32_t number, int32_t position) {
   struct Box : Object {
     const void *data;
   };
   if (is_array_box) object = static_cast<const Box *>(object)->data;
-  uint64_t key = reinterpret_cast<uintptr_t>(object) + (uint64_t(number) << 56);
+  uint64_t key = reinterpret_cast<uintptr_t>(object) + (uint64_t(number) << 52);
 #ifdef __CUDACC__
   // All threads have their stacks at the same addresses.
-  if (__isLocal(object)) key = machinery::own_key(thread, uint32_t(key) + (uint32_t(number) << 24));
+  if (__isLocal(object)) key = machinery::own_key(thread, uint32_t(key) + (uint32_t(number) << 20));
 #endif
   return reinterpret_cast<int64_t>(&machinery::entry_of(thread, key, position));
 }
@@ -203,6 +203,21 @@ HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
     pause(thread, round, position);
   }
 #endif
+}
+
+// For a lock that only thins threads out, and must cause no deadlock: false if its owner keeps it for long.
+HYB_INLINE bool enter_unless_stuck(Thread &thread, int64_t handle, int32_t position) {
+  using namespace machinery;
+  constexpr int32_t most_stalls = 32;
+  uint32_t before = 0;
+  for (int32_t round = 0, stalls = 0; stalls < most_stalls; round += round < most_stalls) {
+    if (try_lock(thread, handle)) return true;
+    const uint32_t serving = load_relaxed(&lock_at(handle).serving);
+    stalls = serving == before ? stalls + 1 : 0;
+    before = serving;
+    pause(thread, round, position);
+  }
+  return false;
 }
 
 // For a section that does nothing unless `term` beats a number. Most threads see that it does not, and need no lock.

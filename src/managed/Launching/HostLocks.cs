@@ -16,7 +16,8 @@ internal sealed class HostLocks
     // .NET 8 does not have it.
     static readonly Type? LockClass = Type.GetType("System.Threading.Lock");
 
-    readonly HashSet<object> held = new(ReferenceEqualityComparer.Instance), wanted = new(ReferenceEqualityComparer.Instance);
+    readonly HashSet<object> held = new(ReferenceEqualityComparer.Instance);
+    readonly HashSet<object> wanted = new(ReferenceEqualityComparer.Instance);
 
     /// <summary>Whether all that the kernel may lock in this graph was held while it was copied.</summary>
     internal bool Cover(Graph graph, KernelUses uses)
@@ -45,12 +46,13 @@ internal sealed class HostLocks
         return wanted.IsSubsetOf(held);
     }
 
-    /// <summary>Takes what the last graph lacked. It holds none while it waits, so their order does not matter.</summary>
+    /// <summary>Takes those of the last graph. It holds none while it waits, so their order is no matter.</summary>
     internal void Take(Graph graph, KernelUses uses)
     {
         Release();
         if (uses.Locked.Contains("") && wanted.Any(IsEntered))
-            throw graph.Refusal("the launching thread holds a lock, which the kernel would take to be free", "its locks");
+            throw graph.Refusal("the launching thread holds a lock, which the kernel would take to be free",
+                "its locks");
         for (object? awaited = wanted.First(); awaited is not null;)
         {
             Release();

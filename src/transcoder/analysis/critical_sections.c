@@ -12,17 +12,19 @@ static void collect(Arena *arena, CriticalSection *section) {
   Map seen = {0};
   LIST_PUSH(arena, starts, section->enter->next);
   FOR_EACH (start, starts) {
+    const Block *block = start->block;
     Instruction *next = start;
     for (; next && !instruction_is_intrinsic(next, INTRINSIC_EXIT_LOCK); next = next->next) {
       section->is_closed &= next != section->enter && next->op != OP_RETURN;
       LIST_PUSH(arena, section->body, next);
     }
     if (next) {
-      section->is_closed &= OPERAND(next, 0) == OPERAND(section->enter, 0) && instruction_dominates(section->enter, next);
+      section->is_closed &=
+          OPERAND(next, 0) == OPERAND(section->enter, 0) && instruction_dominates(section->enter, next);
       LIST_PUSH(arena, section->exits, next);
       continue;
     }
-    FOR_EACH (successor, start->block->successors)
+    FOR_EACH (successor, block->successors)
       if (map_add_pair(arena, &seen, successor, NULL)) LIST_PUSH(arena, starts, successor->first);
   }
 }
@@ -92,7 +94,8 @@ static bool does_nothing_else(const Instruction *store, const Block *head) {
 
 static bool match_guarded_store(Update *update) {
   Block *block = update->store->block, *head = block->predecessors.items[0];
-  if (block->predecessors.count != 1 || head->last->op != OP_BRANCH || !does_nothing_else(update->store, head)) return false;
+  if (block->predecessors.count != 1 || head->last->op != OP_BRANCH || !does_nothing_else(update->store, head))
+    return false;
   bool result = SUCCESSOR(head, 0) == block;
   Block *join = SUCCESSOR(block, 0);
   return SUCCESSOR(head, result) == join && block_edges_agree(join, head, block) &&
@@ -170,7 +173,8 @@ static bool may_be_assigned(const CriticalSection *section, const Instruction *l
 
 static void find_search(CriticalSection *section) {
   Instruction *branch = section->enter->next;
-  while (!instruction_is_terminator(branch) && (branch->op == OP_LOAD || !(instruction_effects(branch) & ~PLAIN_EFFECTS)))
+  while (!instruction_is_terminator(branch) &&
+         (branch->op == OP_LOAD || !(instruction_effects(branch) & ~PLAIN_EFFECTS)))
     branch = branch->next;
   Instruction *test = branch->op == OP_BRANCH ? OPERAND(branch, 0) : NULL;
   if (!test || !instruction_is_ordering(test) || !type_is_scalar(OPERAND(test, 0)->type)) return;

@@ -1,5 +1,5 @@
-/* critical_sections.h: the code between entering a lock and leaving it in the same function, and whether all that it does
- * is to fold terms into numbers:
+/* critical_sections.h: the code between entering a lock and leaving it in the same function, and whether all that it
+ * does is to fold terms into numbers:
  *
  *   lock (gate) { sum += x; bins[k] |= y; if (z > most) most = z; least = Math.Min(least, z); }
  *

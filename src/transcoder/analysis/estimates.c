@@ -71,22 +71,14 @@ static Summary summarise(Arena *arena, Map *known, Function *function) {
   return *result = sum;
 }
 
-bool type_is_loop_state(const Type *type) {
-  return type_is(type, KERNEL_LIBRARY ".LoopState");
-}
-
-/* The need is the program's own, and no method's. */
-void estimates_note_loop_state(Program *program) {
-  method_add_need(program, NULL, 0);
-}
-
 static bool uses_loop_state(Program *program, Function *function) {
   if (function) program->prepare(function);
   if (!function || function->kind != FUNCTION_METHOD || function->state != FUNCTION_READY)
-    return method_needs(program, NULL, 0);
+    return method_needs(program, NULL, NEED_LOOP_STATE);
   /* A delegate may also take the state as an object. */
   FOR_EACH (parameter, function->parameters)
-    if ((type_is_loop_state(parameter->type) || parameter->type == parameter->type->universe->object) &&
+    if ((type_is(parameter->type, KERNEL_LIBRARY ".LoopState") ||
+         parameter->type == parameter->type->universe->object) &&
         parameter->usage)
       return true;
   return false;

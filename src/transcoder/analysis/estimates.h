@@ -8,8 +8,5 @@
 
 /* Prepares the callees. A null function stands for one of which nothing is known. */
 int64_t estimate_of(Program *program, Function *function, Estimate kind);
-/* Kernels call a method of a loop's state. If an unknown body was taken not to, translation starts again. */
-void estimates_note_loop_state(Program *program);
-bool type_is_loop_state(const Type *type);
 
 #endif

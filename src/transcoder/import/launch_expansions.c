@@ -1,8 +1,8 @@
 /* launch_expansions.c: thread indices, barriers, shared memory and parallel loops. */
 #include "import/expansions.h"
 
-#include "analysis/estimates.h"
 #include "types/members.h"
+#include "types/types.h"
 
 #include <string.h>
 
@@ -68,7 +68,7 @@ static Instruction *estimate(const Call *call) {
 /* The type of most bodies tells, wherever they come from. */
 static Instruction *uses_loop_state(const Call *call) {
   FOR_EACH (type, call->generic->arguments)
-    if (type_is_loop_state(type)) return estimate(call);
+    if (type_is(type, KERNEL_LIBRARY ".LoopState")) return estimate(call);
   return build_constant(call->builder, call->result, false);
 }
 

@@ -1,7 +1,7 @@
 /* thread_expansions.c: locks, atomic operations on references, and what else .NET has for threads. */
 #include "import/expansions.h"
 
-#include "analysis/estimates.h"
+#include "ir/exceptions.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -90,7 +90,7 @@ static Instruction *plain_pool(const Call *call) {
 }
 
 static Instruction *note_loop_state(const Call *call) {
-  if (!text_equal(call->method->name, ".ctor")) estimates_note_loop_state(call->builder->program);
+  if (!text_equal(call->method->name, ".ctor")) method_add_need(call->builder->program, NULL, NEED_LOOP_STATE);
   return NULL;
 }
 

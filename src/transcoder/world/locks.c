@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
   CriticalSection code;
   bool stays;
-  bool always_enters; /* or else it is a search that may look first */
+  bool always_enters;    /* or else it is a search that may look first */
   LIST(ArrayPair) pairs; /* whose arrays must differ */
 } Section;
 
@@ -73,7 +73,8 @@ static void find_sections(Locks *locks, Function *function) {
     section->always_enters = !section->code.search.test;
     LIST_PUSH(locks->arena, locks->sections, section);
     *map_place_pair(locks->arena, &locks->sections_by_instruction, enter, NULL) = section;
-    FOR_EACH (exit, section->code.exits) *map_place_pair(locks->arena, &locks->sections_by_instruction, exit, NULL) = section;
+    FOR_EACH (exit, section->code.exits)
+      *map_place_pair(locks->arena, &locks->sections_by_instruction, exit, NULL) = section;
   }
 }
 
@@ -92,7 +93,8 @@ static void add_to_phase(LockSurvey *survey, const Frame *frame, const Instructi
   phase->needs_locks |= !section || section->stays;
   phase->has_hidden_stores |= !section || !section->code.is_closed || section->code.has_hidden_stores;
   if (!section || section->code.enter != operation) return;
-  FOR_EACH (store, section->code.stores) LIST_PUSH(arena, phase->stores, ((GuardedAccess){section, frame, store, 0, 0}));
+  FOR_EACH (store, section->code.stores)
+    LIST_PUSH(arena, phase->stores, ((GuardedAccess){section, frame, store, 0, 0}));
   if (section->code.search.test)
     LIST_PUSH(arena, phase->searches, ((GuardedAccess){section, frame, section->code.search.load, 0, 0}));
   LIST_PUSH(arena, phase->sections, section);
@@ -220,7 +222,8 @@ static bool can_look_first(Arena *arena, const Phase *phase, const GuardedAccess
   Map storing = {0};
   FOR_EACH (store, phase->stores) {
     bool repeats = store.instruction->block->loop != store.section->code.enter->block->loop;
-    if (may_meet(search, &store) && (repeats || !map_add_pair(arena, &storing, store.section, store.frame))) return false;
+    if (may_meet(search, &store) && (repeats || !map_add_pair(arena, &storing, store.section, store.frame)))
+      return false;
     for (Instruction *load = code->enter; load != code->search.test; load = load->next) {
       GuardedAccess read = {search->section, search->frame, load, 0, 0};
       if (load->op == OP_LOAD && load != search->instruction && may_meet(&read, &store)) return false;
@@ -251,7 +254,8 @@ static void keep_needed_locks(const Locks *locks) {
 }
 
 static Instruction *start_of(Builder *builder, Instruction *array) {
-  Instruction *first = build(builder, OP_ELEMENT, type_reference_to(array->type->element), array, build_int32(builder, 0));
+  Instruction *first =
+      build(builder, OP_ELEMENT, type_reference_to(array->type->element), array, build_int32(builder, 0));
   return build_convert(builder, first, type_reference_to(builder->universe->elements[ELEMENT_U1]));
 }
 
@@ -261,7 +265,8 @@ static void require_other_arrays(Builder builder, ArrayPair pair) {
   Block *rest = build_split(&builder), *refusal = block_new(builder.function);
   build_branch(&builder, is_same, refusal, rest);
   builder.block = refusal;
-  build_refusal(&builder, "This lock became atomic operations, which need the arrays that it uses to be different ones.");
+  build_refusal(&builder,
+                "This lock became atomic operations, which need the arrays that it uses to be different ones.");
 }
 
 static IntrinsicId intrinsic_for(const Update *update) {
@@ -309,8 +314,9 @@ static void look_first(const CriticalSection *code) {
   int holds = (op == OP_LESS || op == OP_LESS_EQUAL ? LESS : GREATER) | (op == OP_LESS || op == OP_GREATER ? 0 : EQUAL);
   Builder builder = builder_before(search->test);
   Instruction *wins = build_int32(&builder, code->acts_if ? holds : ANY_WAY & ~holds);
-  instruction_replace(search->load, build_intrinsic(&builder, INTRINSIC_ENTER_TO_REPLACE, search->load->type,
-                                                    OPERANDS(OPERAND(search->load, 0), search->term, OPERAND(code->enter, 0), wins)));
+  instruction_replace(search->load,
+                      build_intrinsic(&builder, INTRINSIC_ENTER_TO_REPLACE, search->load->type,
+                                      OPERANDS(OPERAND(search->load, 0), search->term, OPERAND(code->enter, 0), wins)));
   FOR_EACH (exit, code->exits) {
     builder = builder_before(exit);
     build_intrinsic(&builder, INTRINSIC_EXIT_LOCK, exit->type, OPERANDS(OPERAND(exit, 0)));

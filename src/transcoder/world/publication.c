@@ -47,7 +47,8 @@ static Publishing publishing_of(Instruction *store) {
   bool may_fill = !store->block->function->is_library || OPERAND(store, 0)->op != OP_PARAMETER;
   if (may_fill && is_behind_null_test(store)) return PUBLISHES_ONCE;
   const Instruction *place = OPERAND(store, 0);
-  bool is_concurrent = place->op == OP_FIELD && type_is(place->field->owner, "System.Collections.Concurrent.ConcurrentDictionary`2+Node");
+  bool is_concurrent = place->op == OP_FIELD &&
+                       type_is(place->field->owner, "System.Collections.Concurrent.ConcurrentDictionary`2+Node");
   return store->flags & FLAG_VOLATILE || place->op == OP_STATIC || is_concurrent ? PUBLISHES_ANY_TIME : PUBLISHES_NOT;
 }
 
@@ -91,7 +92,8 @@ static void survey_kernel(Publication *publication, const EntryPoint *entry) {
   FunctionList functions = call_graph_from(publication->arena, entry->function);
   FOR_EACH (function, functions) may_publish |= map_get_pair(&publication->stores, function, NULL) != NULL;
   if (!may_publish || !(has_blocks || entry->function->effects & EFFECT_LOOP)) return;
-  PublicationSurvey survey = {publication, has_blocks, .points_to = points_to_solve(publication->arena, entry->function)};
+  PublicationSurvey survey = {publication, has_blocks,
+                              .points_to = points_to_solve(publication->arena, entry->function)};
   visit(&survey, survey.points_to.kernel);
   FOR_EACH (frame, survey.frames) {
     FOR_EACH_IN_FUNCTION (store, frame->function)

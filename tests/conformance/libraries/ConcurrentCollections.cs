@@ -17,6 +17,7 @@ public class ConcurrentCollections : Case
         public void Fill(int count) => Parallel.For(0, count, i =>
         {
             Sums.AddOrUpdate(i % 700, i, (_, sum) => sum + i);
+            Sums.AddOrUpdate(700, (_, step) => step, (_, sum, step) => sum + step, 2);
             Queue.Enqueue(i);
             if (i % 3 == 0 && Queue.TryDequeue(out int moved)) Bag.Add(moved);
             if (i % 4 == 0) Stack.Push(i);
@@ -44,11 +45,12 @@ public class ConcurrentCollections : Case
         int[] counts = new int[2];
         runner.Wrap(this).Made(sets, Count, counts);
         runner.Wrap(this).Given(sets[1], Count);
-        Expect.Same([700, Count + Count / 4], counts, "counts");
+        Expect.Same([701, Count + Count / 4], counts, "counts");
         foreach (Set set in sets)
         {
             for (int key = 0; key < 700; key++)
                 Expect.Same(Enumerable.Range(0, Count).Where(i => i % 700 == key).Sum(), set.Sums[key], $"sum {key}");
+            Expect.Same(2L * Count, set.Sums[700], "the key that all update");
             set.Bag.Add(Count);
             while (set.Bag.TryTake(out int item))
             {
@@ -57,7 +59,7 @@ public class ConcurrentCollections : Case
             }
             Expect.Same([.. Enumerable.Range(0, Count + 1)], set.Queue.Order().ToArray(), "queued");
             Expect.Same([.. Enumerable.Range(0, Count / 4).Select(i => 4 * i)], set.Stack.Order().ToArray(), "pushed");
-            Expect.True(set.Sums.TryAdd(-1, 0) && set.Sums.TryRemove(5, out _) && set.Sums.Count == 700, "the table works");
+            Expect.True(set.Sums.TryAdd(-1, 0) && set.Sums.TryRemove(5, out _) && set.Sums.Count == 701, "it works");
         }
     }
 }

@@ -54,7 +54,8 @@ public class EarlyLoopExits : Case
             Search(values, wanted, new int[values.Count], want);
             kernels.Search(values, wanted, visited, got);
             Expect.Same(want, got, $"the search for {wanted}");
-            Expect.True(visited.Take(want[0] < 0 ? visited.Length : (int)want[0]).All(mark => mark == 1), "earlier ones ran");
+            Expect.True(visited.Take(want[0] < 0 ? visited.Length : (int)want[0]).All(mark => mark == 1),
+                "earlier ones ran");
         }
         long[] inner = new long[30];
         kernels.Inner(inner);

@@ -88,10 +88,11 @@ public class LockProtocols : Case
         bool[] facts = new bool[500];
         Enter(want, new bool[facts.Length]);
         kernels.Enter(got, facts);
-        Expect.Same((want.Balance, want.Product, want.Spun, false), (got.Balance, got.Product, got.Spun, got.Spin.IsHeld));
+        Expect.Same((want.Balance, want.Product, want.Spun, false),
+            (got.Balance, got.Product, got.Spun, got.Spin.IsHeld));
         Expect.True(facts.All(fact => fact), "each thread knows what it holds");
         kernels.Recover(got, facts = new bool[facts.Length]);
-        Expect.Same((want.Balance + 500, 167), (got.Balance, facts.Count(fact => fact)), "an exception leaves the lock");
+        Expect.Same((want.Balance + 500, 167), (got.Balance, facts.Count(fact => fact)), "exceptions leave it");
         Expect.Throws<SynchronizationLockException>(() => kernels.Leave(new object()));
         Expect.Throws<ArgumentNullException>(() => kernels.Leave(null));
         lock (got.Gate) Expect.Throws<NotSupportedException>(() => kernels.Enter(got, facts), "holds a lock");

@@ -142,7 +142,8 @@ public class LockedMerges : Case
         Collect(values, wantMultiples, wantCounts);
         kernels.Collect(values, multiples, counts);
         Expect.Same([.. wantMultiples.Order()], multiples.Order().ToArray(), "multiples");
-        Expect.Same([.. wantCounts.OrderBy(entry => entry.Key)], counts.OrderBy(entry => entry.Key).ToArray(), "counts");
+        Expect.Same([.. wantCounts.OrderBy(entry => entry.Key)], counts.OrderBy(entry => entry.Key).ToArray(),
+            "counts");
 
         Expect.Throws<IndexOutOfRangeException>(() => kernels.Faulting(5000, new int[100]));
 
