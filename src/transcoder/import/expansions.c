@@ -3,6 +3,7 @@
 
 #include "import/tracing.h"
 #include "import/vectors.h"
+#include "metadata/resources.h"
 #include "types/hierarchy.h"
 #include "types/types.h"
 
@@ -73,17 +74,16 @@ static Instruction *address_of(const Call *call) {
                        call->result);
 }
 
-/* That mode has no path into ICU. Ordinal comparisons have none either, once the kernel library has their table. */
-static Instruction *is_invariant_mode(const Call *call) {
+/* The messages of exceptions. */
+static Instruction *resource_string(const Call *call) {
   Builder *builder = call->builder;
-  if (!type_is(builder->function->method->owner, "System.Globalization.Ordinal"))
-    return build_constant(builder, call->result, true);
-  return build_call(builder, program_helper(builder->program, "OrdinalCasing", "IsInvariantMode", NULL), NULL);
+  const Cursor *name = call->arguments[0]->op == OP_STRING ? call->arguments[0]->characters : NULL;
+  const Image *image = &call->method->owner->assembly->image;
+  const char *text = name ? resources_find_string(builder->function->arena, image, *name) : NULL;
+  return text ? build_string(builder, text) : call->arguments[0];
 }
 
 static const Expansion expansions[] = {
-    {"System.Globalization.GlobalizationMode", "get_Invariant", is_invariant_mode, 0},
-    {"System.Globalization.GlobalizationMode", "get_UseNls", constant, false},
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},
@@ -102,7 +102,9 @@ static const Expansion expansions[] = {
     {"System.String", "FastAllocateString", allocate_string, 0},
     {PRIMITIVE, "AllocateString", allocate_string, 0},
     {PRIMITIVE, "AddressOf", address_of, 0},
-    {"System.SR", NULL, constant, 0}, /* the messages of exceptions */
+    {"System.SR", "GetResourceString", resource_string, 0},
+    {"System.Exception", "GetMessageFromNativeResources", constant, 0},
+    {"System.SR", "UsingResourceKeys", constant, false},
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
     {"System.Type", "op_Equality", same_reference, true},
@@ -112,7 +114,7 @@ static const Expansion expansions[] = {
 
 static const Expansion *find_expansion(const Method *method) {
   static const Expansion *const tables[] = {expansions,        array_expansions,  delegate_expansions,
-                                            launch_expansions, struct_expansions, type_expansions};
+                                            launch_expansions, struct_expansions, type_expansions, text_expansions, regex_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     for (const Expansion *row = tables[i]; row->type; row++)
       if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;
