@@ -56,21 +56,21 @@ static class Sorting
     // The longer part of each split waits, so fewer than 32 wait at once.
     static void Quicksort<T>(ref T keys, int count) where T : INumber<T>
     {
-        Unsafe.SkipInit(out Run32<(int Start, int Count, int Splits)> waiting);
+        Span<(int Start, int Count, int Splits)> waiting = stackalloc (int, int, int)[32];
         for (int start = 0, splits = 2 * BitOperations.Log2((uint)count), depth = 0; ;)
         {
             ref T first = ref Unsafe.Add(ref keys, start);
             if (count > ShortRun && splits-- > 0)
             {
                 int left = Partition(ref first, count), right = count - left;
-                Unsafe.Add(ref waiting[0], depth++) = left < right ? (start + left, right, splits) : (start, left, splits);
+                waiting[depth++] = left < right ? (start + left, right, splits) : (start, left, splits);
                 (start, count) = left < right ? (start, left) : (start + left, right);
                 continue;
             }
             if (count > ShortRun) Heapsort(ref first, count);
             else SortShort(ref first, count);
             if (depth == 0) return;
-            (start, count, splits) = Unsafe.Add(ref waiting[0], --depth);
+            (start, count, splits) = waiting[--depth];
         }
     }
 

@@ -23,6 +23,9 @@
 /* The end of the frame, where a loop leaves numbers for the method. */
 #define HYB_RESULT_BYTES 64
 
+/* Where it is not known what a GPU's threads allocate, no more take part than can have this much of the heap each. */
+#define HYB_HEAP_BYTES_PER_THREAD 32768
+
 /* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
 typedef struct HybHeapBlock {
   struct HybHeapBlock *next;

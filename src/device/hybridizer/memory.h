@@ -97,6 +97,28 @@ private:
   machinery::Chunk chunk;
   uint8_t cells[machinery::shared_chunk_bytes];
 };
+
+// How much a thread can allocate before it leaves its LocalHeap.
+HYB_INLINE uint64_t local_room(const Thread &thread) {
+  const machinery::HeapMark top = thread.arena.top;
+  return top.chunk != nullptr && __isLocal(top.chunk) ? machinery::shared_chunk_bytes - top.used : 0;
+}
+
+// Ahead of a flat loop whose iterations hold `most` bytes at worst. Chunks can take twice as much. A large allocation
+// that is not `usual` may never happen, and so does not take threads away.
+HYB_INLINE void share_heap(Thread &thread, double usual, double most) {
+  if (most <= static_cast<double>(local_room(thread))) return;
+  const auto in_chunks = [](double bytes) { return 2 * (bytes + machinery::shared_chunk_bytes); };
+  const double each = ::fmin(in_chunks(most), ::fmax(in_chunks(usual), double{HYB_HEAP_BYTES_PER_THREAD}));
+  thread.most_sharers = max(__double2uint_rz(static_cast<double>(thread.launch->heap_size) / each), 1U);
+}
+
+// For the array of a growing list, whose elements have `size` bytes. Half of the LocalHeap is left to other things.
+HYB_INLINE int32_t roomy_capacity(const Thread &thread, int32_t capacity, int32_t size) {
+  constexpr int32_t most_elements = 32, most_bytes = 256;
+  const bool is_local = !thread.spared.is_in_use && local_room(thread) >= machinery::shared_chunk_bytes / 2;
+  return is_local ? max(capacity, min(most_elements, most_bytes / size)) : capacity;
+}
 #endif
 
 HYB_INLINE void *statics(const Thread &thread) {

@@ -4,8 +4,6 @@
 #include "request/shape.h"
 #include "support/report.h"
 
-/* Where the runtime chooses the shape, it starts no more threads than can have this much each. */
-#define HEAP_BYTES_PER_THREAD (32 * KIB)
 /* More gain nothing, and each must still start and end after a fault. */
 #define MOST_LOOP_BLOCKS (1 << 21)
 /* Enough to even out uneven work. Beyond it, a thread pays once for its start and takes several iterations. */
@@ -15,8 +13,8 @@
 /* Every thread that allocates keeps its chunks until the launch ends, so few threads should do all the work. */
 static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
   int64_t blocks = gpu->kernel->resident_blocks;
-  if (launch_needs(gpu->launch, HYB_NEEDS_HEAP)) {
-    int64_t affordable = (int64_t)gpu->launch->context.heap_size / HEAP_BYTES_PER_THREAD / gpu->kernel->own_threads;
+  if (kernel_is_limited_by_heap(gpu->launch->entry)) {
+    int64_t affordable = (int64_t)gpu->launch->context.heap_size / HYB_HEAP_BYTES_PER_THREAD / gpu->kernel->own_threads;
     if (affordable < blocks) blocks = affordable;
   }
   return blocks > least ? (int32_t)blocks : least;
@@ -25,7 +23,7 @@ static int32_t blocks_at_once(const GpuLaunch *gpu, int32_t least) {
 HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
   int32_t width = gpu->launch->entry->loop.width, bins_bytes = bins_shared_bytes(gpu);
   if (bins_bytes > 0) return bins_shape(gpu, bounds, bins_bytes);
-  bool follows_work = bounds->known && width > 0 && !launch_needs(gpu->launch, HYB_NEEDS_HEAP);
+  bool follows_work = bounds->known && width > 0 && !kernel_is_limited_by_heap(gpu->launch->entry);
   /* The threads of a nest have more to prepare, and so take several rounds each. */
   bool has_own_shape = launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE);
   bool is_nest = has_own_shape || launch_needs(gpu->launch, HYB_NEEDS_TWO_DIMENSIONS);
@@ -42,7 +40,7 @@ static bool keeps_users_shape(const GpuLaunch *gpu) {
   int32_t threads = shape_block_threads(&gpu->shape);
   if ((gpu->launch->request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 || threads > gpu->kernel->most_threads)
     return false;
-  return !launch_needs(gpu->launch, HYB_NEEDS_HEAP) ||
+  return !kernel_is_limited_by_heap(gpu->launch->entry) ||
          shape_grid_blocks(&gpu->shape) <= (int64_t)blocks_at_once(gpu, 1) * gpu->kernel->own_threads / threads;
 }
 

@@ -74,7 +74,7 @@ static CUresult load_kernel(const Module *module, const HybEntryPoint *entry, Ke
                                   kernel->most_shared_bytes));
   int32_t threads = entry->mode == HYB_MODE_STAGED ? HYB_STAGE_THREADS : KERNEL_USUAL_THREADS;
   /* Even one block must fit in a small heap. */
-  if (entry->mode == HYB_MODE_FLAT && (entry->needs & HYB_NEEDS_HEAP) == 0) threads = KERNEL_LOOP_THREADS;
+  if (entry->mode == HYB_MODE_FLAT && !kernel_is_limited_by_heap(entry)) threads = KERNEL_LOOP_THREADS;
   kernel->own_threads = threads < kernel->most_threads ? threads : kernel->most_threads;
   TRY(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, kernel->own_threads, 0));
   kernel->resident_blocks = blocks * gpu->multiprocessor_count;

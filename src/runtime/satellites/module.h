@@ -17,6 +17,11 @@ typedef struct {
   bool deep_stack;
 } Kernel;
 
+/* The runtime has to see to it that the heap can serve all threads. */
+static inline bool kernel_is_limited_by_heap(const HybEntryPoint *entry) {
+  return (entry->needs & HYB_NEEDS_HEAP) != 0 && (entry->traits & HYB_TRAIT_SHARES_HEAP) == 0;
+}
+
 typedef struct Module {
   struct Module *next;
   HybSatellite *satellite;

@@ -26,7 +26,12 @@ template <class From, class To, class Body> HYB_INLINE void parallel_for(Thread 
     const HybContext &launch = *thread.launch;
     if ((launch.window_from | launch.window_to) != 0) from = launch.window_from, to = launch.window_to;
   }
-  machinery::shared_for<std::common_type_t<From, To>>(thread, machinery::share_in_x(), from, to, body);
+  machinery::NarrowShare share = machinery::share_in_x();
+  if (thread.most_sharers != 0) {
+    share.count = min(share.count, thread.most_sharers);
+    if (share.rank >= share.count) return;
+  }
+  machinery::shared_for<std::common_type_t<From, To>>(thread, share, from, to, body);
 }
 
 template <class Body>

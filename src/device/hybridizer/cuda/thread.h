@@ -25,6 +25,7 @@ struct Thread {
   const machinery::Gathered *gathered; // within a loop that puts off its atomic operations
   machinery::Spared spared;
   machinery::Remembered *remembered;
+  uint32_t most_sharers; // of a flat loop, unless it is 0
 };
 
 namespace machinery {
