@@ -3,8 +3,8 @@
  *
  *   r = call f(x); if (caught r, record) ...   ->   failed = false; r = call f'(record, &failed, x); if (failed) ...
  *
- * The first iteration of a parallel loop that throws takes the record, and the others still run. Where no handler is
- * left, the record becomes a fault. */
+ * The first iteration of a parallel loop that throws takes the record, and the others may still run. Where no handler
+ * is left, the record becomes a fault. */
 #ifndef HYBRIDIZER_UNWINDING_H
 #define HYBRIDIZER_UNWINDING_H
 
@@ -12,7 +12,8 @@
 
 /* `functions` are all that kernels can call. */
 void unwinding_lower(Program *program, FunctionList functions);
-/* Gives a throw what it needs at run time: an object for its handler, or a call that logs its message. */
+/* Takes any instruction. A throw gets what it needs at run time: an object for its handler, or a call that logs its
+ * message. */
 void throw_lower(Instruction *throw);
 
 #endif
