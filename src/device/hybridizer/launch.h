@@ -42,6 +42,7 @@ typedef struct {
   uint32_t blocks_finished;  /* with all loops of a staged kernel so far, or waiting at the grid barrier */
   uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
+  void *nursery;             /* of the parallel loop that is running, or null: see memory.h */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */

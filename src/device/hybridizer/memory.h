@@ -13,8 +13,10 @@ namespace hyb {
 // What is known of an allocation.
 enum : uint32_t {
   with_pointers = 1,
-  pinned = 2,    // other threads may come to it, so only its scope ends it, and no collection
-  for_loops = 4, // an array that a staged kernel makes for its parallel loops
+  pinned = 2,     // other threads may come to it, so only its scope ends it, and no collection
+  for_loops = 4,  // an array that a staged kernel makes for its parallel loops
+  in_nursery = 8, // an array of numbers that leaves its iteration only for memory of the serial thread
+  uncleared = 16,
 };
 
 namespace machinery {
@@ -81,6 +83,27 @@ HYB_INLINE bool advance(Arena &arena, const Launch *launch, uint64_t size) {
   return true;
 }
 
+HYB_INLINE uint64_t cell_size(int64_t bytes) {
+  return (static_cast<uint64_t>(bytes) + sizeof(Tag) + 15) & ~uint64_t{15};
+}
+
+// One cell of the serial thread's, from which a parallel loop takes the arrays that it leaves to that thread. They
+// follow this header, and are collected together.
+struct alignas(16) Nursery {
+  uint64_t wanted, capacity;
+};
+
+// Null if there is no room.
+HYB_INLINE void *take_from_nursery(const Thread &thread, int64_t bytes) {
+  auto *nursery = static_cast<Nursery *>(context(thread).state->nursery);
+  if (nursery == nullptr) return nullptr;
+  const uint64_t size = cell_size(bytes), start = fetch_add(&nursery->wanted, size);
+  if (start + size > nursery->capacity) return nullptr;
+  uint8_t *memory = reinterpret_cast<uint8_t *>(nursery + 1) + start;
+  clear(memory, size);
+  return memory;
+}
+
 } // namespace machinery
 
 #ifdef __CUDACC__
@@ -139,21 +162,22 @@ template <uint32_t Traits>
 HYB_INLINE void *allocate_in(machinery::Arena &arena, Thread &thread, int64_t bytes, int32_t position) {
   using namespace machinery;
   if (bytes < 0) fault(thread, HYB_FAULT_HEAP, position, bytes);
-  const uint64_t size = (static_cast<uint64_t>(bytes) + sizeof(Tag) + 15) & ~uint64_t{15};
+  const uint64_t size = cell_size(bytes);
   HeapMark &top = arena.top;
   if ((top.chunk == nullptr || size > top.chunk->capacity - top.used) && !advance(arena, thread.launch, size))
     fault(thread, HYB_FAULT_HEAP, position, bytes);
   uint8_t *memory = cells_of(top.chunk) + top.used;
   top.used += size;
+  bool needs_clearing = (Traits & uncleared) == 0;
 #ifdef __CUDACC__
-  if (!((Traits & for_loops) != 0 && workers_clear(thread, memory, size)))
+  if constexpr ((Traits & for_loops) != 0) needs_clearing = !workers_clear(thread, memory, size);
 #endif
-    clear(memory, size);
+  if (needs_clearing) clear(memory, size);
   tag_before(memory + size) = size | (Traits & (with_pointers | pinned));
   return memory;
 }
 
-// Zeroed, 16-aligned and distinct. Valid until it is released or collected, or the launch ends.
+// Zeroed unless `uncleared`, 16-aligned and distinct. Valid until it is released or collected, or the launch ends.
 template <uint32_t Traits = 0> HYB_INLINE void *allocate(Thread &thread, int64_t bytes, int32_t position) {
   return allocate_in<Traits>(thread.arena, thread, bytes, position);
 }
@@ -168,8 +192,27 @@ struct Escaping {
 
 template <uint32_t Traits = 0> HYB_INLINE void *allocate(Escaping escaping, int64_t bytes, int32_t position) {
   Thread &thread = escaping.thread;
+  if constexpr ((Traits & in_nursery) != 0) {
+    if (void *memory = thread.spared.is_in_use ? machinery::take_from_nursery(thread, bytes) : nullptr) return memory;
+  }
   return thread.spared.is_in_use ? allocate_in<Traits & ~for_loops>(thread.spared.arena, thread, bytes, position)
                                  : allocate<Traits>(thread, bytes, position);
+}
+
+// These two stand around a parallel loop. It gets a little more room than it `wanted` the last time.
+HYB_INLINE void open_nursery(Thread &thread, const int64_t *wanted, int32_t position) {
+  using namespace machinery;
+  const auto most = static_cast<int64_t>(context(thread).heap_size / 8);
+  const int64_t capacity = *wanted <= most ? *wanted + *wanted / 8 : 0;
+  auto *nursery = static_cast<Nursery *>(allocate<uncleared>(thread, int64_t{sizeof(Nursery)} + capacity, position));
+  *nursery = {0, static_cast<uint64_t>(capacity)};
+  context(thread).state->nursery = nursery;
+}
+
+HYB_INLINE void close_nursery(const Thread &thread, int64_t *wanted) {
+  void *&nursery = machinery::context(thread).state->nursery;
+  *wanted = static_cast<int64_t>(static_cast<machinery::Nursery *>(nursery)->wanted);
+  nursery = nullptr;
 }
 
 HYB_INLINE machinery::HeapMark heap_mark(const Thread &thread) {

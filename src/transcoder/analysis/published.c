@@ -1,6 +1,5 @@
 #include "analysis/published.h"
 
-#include "analysis/points_to.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -52,8 +51,12 @@ static void visit_store(Search *search, const Frame *frame, Instruction *store, 
     is_from_arena |= is_in_arena(place->origin);
     is_from_spared |= is_spared(place->origin);
     if (is_outside && !is_serial) publish(search, place->origin);
+    if (!is_serial && is_spared(place->origin) && (is_outside || is_outside_iteration))
+      LIST_PUSH(search->arena, *(is_outside ? &search->found.left_to_all : &search->found.left_to_serial),
+                place->origin);
   }
-  if (is_outside && is_serial && is_from_arena) LIST_PUSH(search->arena, search->found.serial_stores, store);
+  if (is_outside && is_serial && (is_from_arena || is_from_spared))
+    LIST_PUSH(search->arena, search->found.serial_stores, store);
   if ((is_outside || is_outside_iteration) && frame->loop && is_from_spared)
     LIST_PUSH(search->arena, search->found.spared_stores, store);
 }

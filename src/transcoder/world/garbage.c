@@ -21,6 +21,7 @@ typedef struct {
   bool litters;         /* leave something in the thread's arena */
   bool stores_pointers; /* in memory that was there before the call */
   bool collects;        /* collect while some of its allocations may be in its caller's storage */
+  bool has_rounds;      /* a loop that litters, in its own body */
   bool has_collection;  /* in its own body */
 } Summary;
 
@@ -38,7 +39,10 @@ static bool is_own_call(const Instruction *instruction) {
 
 static bool litters(const Instruction *instruction) {
   if (instruction->block->last->op == OP_THROW) return false;
-  if (instruction_is_call(instruction)) return is_own_call(instruction) && summary_of(instruction->callee)->litters;
+  /* A shared loop may get a nursery. */
+  if (instruction->flags & FLAG_DISTRIBUTED)
+    return instruction->flags & FLAG_ESCAPES && instruction->block->function->entry->mode == HYB_MODE_STAGED;
+  if (instruction_is_call(instruction)) return summary_of(instruction->callee)->litters;
   return instruction_is_allocation(instruction) && !(instruction->flags & FLAG_ON_STACK);
 }
 
@@ -218,7 +222,7 @@ static void instrument(Arena *arena, Function *function) {
 static void prepare(Arena *arena, Function *function) {
   InstructionList nested = {0};
   FOR_EACH_IN_FUNCTION (loop, function)
-    if (loop->op == OP_PARALLEL_FOR && litters(loop)) LIST_PUSH(arena, nested, loop);
+    if (loop->op == OP_PARALLEL_FOR && is_own_call(loop) && litters(loop)) LIST_PUSH(arena, nested, loop);
   FOR_EACH (loop, nested) expand_parallel_loop(loop);
   function_order_blocks(function);
   if (nested.count) promote_slots(function);
@@ -228,6 +232,7 @@ static void prepare(Arena *arena, Function *function) {
     if (bytes->op == OP_STACK_ALLOCATE && bytes->block->loop && usage_of(bytes) & USAGE_ESCAPES)
       bytes->flags |= FLAG_PINNED;
   LitteringLoops loops = littering_loops(arena, function);
+  summary_of(function)->has_rounds = loops.count;
   FOR_EACH (loop, loops) summary_of(function)->has_collection |= loop.keeps;
 }
 
@@ -240,15 +245,56 @@ static void follow_stores(Arena *arena, Map *followed, InstructionList stores, I
   }
 }
 
-static void protect_published(Arena *arena, const EntryPoint *entry, Map *followed) {
-  FunctionList functions = call_graph_from(arena, entry->function);
-  bool has_collection = false;
-  FOR_EACH (function, functions) has_collection |= summary_of(function)->has_collection;
-  if (!has_collection) return;
-  Published published = published_by(arena, entry);
-  FOR_EACH (allocation, published.pinned) allocation->flags |= FLAG_PINNED;
-  follow_stores(arena, followed, published.serial_stores, INTRINSIC_REMEMBER);
-  follow_stores(arena, followed, published.spared_stores, INTRINSIC_PUBLISH_SPARED);
+static bool reaches(Arena *arena, Function *start, bool any_rounds) {
+  FunctionList functions = call_graph_from(arena, start);
+  FOR_EACH (function, functions)
+    if (any_rounds ? summary_of(function)->has_rounds : summary_of(function)->has_collection) return true;
+  return false;
+}
+
+/* A body's own garbage could fill it. */
+static bool may_have_nursery(Arena *arena, const Instruction *loop) {
+  return loop->block->loop && litters(loop) && !reaches(arena, loop->callee, true);
+}
+
+static void add_nursery(Instruction *loop) {
+  Builder builder = builder_before(loop->block->function->blocks.items[0]->first);
+  Instruction *wanted = build_slot(&builder, builder.universe->int64, "nursery_bytes");
+  build_store(&builder, wanted, build_constant(&builder, builder.universe->int64, 0));
+  builder = builder_before(loop);
+  build_intrinsic(&builder, INTRINSIC_OPEN_NURSERY, NULL, OPERANDS(wanted));
+  builder = builder_before(loop->next);
+  build_intrinsic(&builder, INTRINSIC_CLOSE_NURSERY, NULL, OPERANDS(wanted));
+}
+
+/* An allocation may be in several kernels, so all have their say before any is flagged. */
+static void add_nurseries(Arena *arena, OriginList left_to_serial, OriginList left_to_all) {
+  Map seen = {0};
+  FOR_EACH (origin, left_to_all) map_add_pair(arena, &seen, origin->instruction, NULL);
+  FOR_EACH (origin, left_to_serial) {
+    Instruction *array = origin->instruction, *loop = (Instruction *)origin->loop;
+    if (array->op != OP_NEW_ARRAY || type_layout(array->type->element)->has_pointers || array->flags & FLAG_PINNED ||
+        map_get_pair(&seen, array, NULL) || !may_have_nursery(arena, loop))
+      continue;
+    array->flags |= FLAG_IN_NURSERY;
+    if (map_add_pair(arena, &seen, loop, NULL)) add_nursery(loop);
+  }
+}
+
+static void protect_published(Arena *arena, Program *program) {
+  Map followed = {0};
+  OriginList left_to_serial = {0}, left_to_all = {0};
+  FOR_EACH (entry, program->entry_points) {
+    if (!reaches(arena, entry->function, false)) continue;
+    Published published = published_by(arena, entry);
+    FOR_EACH (allocation, published.pinned) allocation->flags |= FLAG_PINNED;
+    follow_stores(arena, &followed, published.serial_stores, INTRINSIC_REMEMBER);
+    follow_stores(arena, &followed, published.spared_stores, INTRINSIC_PUBLISH_SPARED);
+    if (entry->mode != HYB_MODE_STAGED) continue;
+    FOR_EACH (origin, published.left_to_serial) LIST_PUSH(arena, left_to_serial, origin);
+    FOR_EACH (origin, published.left_to_all) LIST_PUSH(arena, left_to_all, origin);
+  }
+  add_nurseries(arena, left_to_serial, left_to_all);
 }
 
 static void reuse_in(Arena *arena, Program *program, FunctionList allocating) {
@@ -260,8 +306,7 @@ static void reuse_in(Arena *arena, Program *program, FunctionList allocating) {
     has_moved = false;
     FOR_EACH (function, allocating) has_moved |= move_unseen_storage(arena, function);
   }
-  Map followed = {0};
-  FOR_EACH (entry, program->entry_points) protect_published(arena, entry, &followed);
+  protect_published(arena, program);
   FOR_EACH (function, allocating) instrument(arena, function);
   effects_solve(program);
 }

@@ -17,6 +17,9 @@
  *   elsewhere, stored by an iteration        for what escapes it, by PUBLISH_SPARED
  *   elsewhere                                the allocation is pinned
  *
+ * The arrays of numbers that a shared loop leaves to the serial thread, such as the rows of a new grid, come from one
+ * allocation of that thread's, the loop's nursery.
+ *
  * Needs:  to come after all passes that turn memory into values.
  * Limits: what is published or pinned stays. No irreducible function is collected.
  * Tests:  tests/conformance/libraries/Garbage.cs, tests/transcoder/cases/Garbage.cs */

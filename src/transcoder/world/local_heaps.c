@@ -133,7 +133,8 @@ static void share_heap(EntryPoint *entry) {
     if (budget.most) LIST_PUSH(kernel->arena, budgets, budget);
   }
   if (is_known) {
-    FOR_EACH (budget, budgets) build_intrinsic(&budget.builder, INTRINSIC_SHARE_HEAP, NULL, OPERANDS(budget.usual, budget.most));
+    FOR_EACH (budget, budgets)
+      build_intrinsic(&budget.builder, INTRINSIC_SHARE_HEAP, NULL, OPERANDS(budget.usual, budget.most));
     entry->traits |= HYB_TRAIT_SHARES_HEAP;
   }
   remove_dead_code(kernel);
@@ -148,13 +149,15 @@ static bool may_see_capacities(const Program *program) {
 
 static void keep_capacities(Function *function) {
   FOR_EACH_IN_FUNCTION (capacity, function)
-    if (instruction_is_intrinsic(capacity, INTRINSIC_ROOMY_CAPACITY)) instruction_replace(capacity, OPERAND(capacity, 0));
+    if (instruction_is_intrinsic(capacity, INTRINSIC_ROOMY_CAPACITY))
+      instruction_replace(capacity, OPERAND(capacity, 0));
   function_find_users(function);
 }
 
 void local_heaps_plan(Program *program) {
   if (!program->target.is_gpu) return;
-  if (may_see_capacities(program)) FOR_EACH (function, program->reached) keep_capacities(function);
+  if (may_see_capacities(program))
+    FOR_EACH (function, program->reached) keep_capacities(function);
   FOR_EACH (entry, program->entry_points) {
     entry->has_local_heap = can_have_local_heap(entry);
     if (entry->mode == HYB_MODE_FLAT && entry->needs & HYB_NEEDS_HEAP) share_heap(entry);

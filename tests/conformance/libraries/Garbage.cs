@@ -6,7 +6,7 @@ using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
 // Sequential loops reuse their garbage, and nothing that can still be reached. Each way to keep an object stands beside
-// garbage of its size, which would overwrite it. tests/scenarios/small-heap.sh runs this with a heap of 24 MiB.
+// garbage of its size, which would overwrite it. It is also run with a heap of 24 MB.
 public class Garbage : Case
 {
     public sealed class Node(int value, Node next)
@@ -73,6 +73,25 @@ public class Garbage : Case
         }
         int kept = snapshots.Sum(snapshot => snapshot[17] % 1000) + last[5];
         Parallel.For(0, values.Length, i => values[i] = grid[i] + older[i] + best[i] + kept);
+    }
+
+    [EntryPoint]
+    public static void Rows(int steps, State state, int[] sums)
+    {
+        var grid = new int[sums.Length][];
+        int[] early = null;
+        for (int step = 0; step < steps; step++)
+        {
+            int[][] old = grid, next = grid = new int[sums.Length][];
+            Parallel.For(0, next.Length, y =>
+            {
+                next[y] = new int[900 + (step + y) % 200];
+                for (int x = 0; x < 900; x++) next[y][x] += x + (old[(y + 1) % old.Length]?[x] ?? y);
+            });
+            if (step == 5) early = next[1];
+            if (step == 8) state.Grid = next[2];
+        }
+        for (int y = 0; y < sums.Length; y++) sums[y] = grid[y][7] + early[y];
     }
 
     static void Advance(ref Pair pair, State state, int rounds)
@@ -147,6 +166,14 @@ public class Garbage : Case
                 .. state.Ring.SelectMany(node => node.Data.Concat(node.Next.Data))];
         }
         Expect.Same(Run(Steps), Run(runner.Bind(Steps)), "a new grid for each step");
+
+        int[] RunRows(Action<int, State, int[]> rows)
+        {
+            var (state, sums) = (new State(), new int[64]);
+            rows(StepCount, state, sums);
+            return [.. sums, .. state.Grid];
+        }
+        Expect.Same(RunRows(Rows), RunRows(runner.Bind(Rows)), "new rows for each step");
 
         long[] wantSums = new long[2], gotSums = new long[2];
         var kept = new Node[2];
