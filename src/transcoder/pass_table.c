@@ -19,6 +19,7 @@
 #include "world/block_kernels.h"
 #include "world/closing.h"
 #include "world/garbage.h"
+#include "world/local_heaps.h"
 #include "world/planning.h"
 #include "world/polls.h"
 #include "world/serial_loops.h"
@@ -72,6 +73,7 @@ static const Pass passes[] = {
     {STAGE_LOOPS, "outline serial reductions", .on_program = serial_loops_outline_reductions},
     {STAGE_LOOPS, "tune", .on_program = tune_kernels},
     {STAGE_LOOPS, "reuse garbage", .on_program = garbage_reuse},
+    {STAGE_LOOPS, "plan local heaps", .on_program = local_heaps_plan},
     {STAGE_LOOPS, "plan stages", .on_program = plan_stages},
 
     {STAGE_TARGET, "list foreign calls", .on_program = foreign_calls_list, .only_reads = true},

@@ -112,6 +112,7 @@ typedef enum {
   /* Where HybContext.may_speculate is set, a fault may leave stores that .NET would not have made. The runtime then
    * undoes the launch, and runs it again without. */
   HYB_TRAIT_SPECULATES = 32,
+  HYB_TRAIT_SHARES_HEAP = 64, /* in any shape, only as many threads allocate as the heap can serve */
 } HybTraits;
 
 #define HYB_CONSTANTS_SYMBOL "hybridizer_constants"

@@ -89,20 +89,6 @@ static void write_gpu_call(Unit *unit, const EntryPoint *entry, Text *text, int 
   add_line(text, level, "%s", call_of_method(unit, entry));
 }
 
-/* What an iteration allocates is its thread's own, or else comes from another arena. The method's allocations may be
- * read as global memory, and the host reads a thrown object where it is. */
-static bool has_local_heap(const EntryPoint *entry) {
-  bool loops_allocate = false;
-  FOR_EACH_IN_FUNCTION (instruction, entry->function) {
-    if (!(instruction_effects(instruction) & EFFECT_HEAP)) continue;
-    if (instruction->flags & FLAG_DISTRIBUTED)
-      loops_allocate = true;
-    else if (entry->mode != HYB_MODE_STAGED)
-      return false;
-  }
-  return loops_allocate && entry->mode != HYB_MODE_BLOCKS && !(entry->traits & HYB_TRAIT_LEAVES_OBJECTS);
-}
-
 static void write_gpu_stages(Unit *unit, const EntryPoint *entry, Text *text) {
   Text numbers = {.arena = unit->arena};
   FOR_EACH_IN_FUNCTION (loop, entry->function) {
@@ -113,7 +99,7 @@ static void write_gpu_stages(Unit *unit, const EntryPoint *entry, Text *text) {
   if (has_heap) pretty_list_add(&numbers, "hyb::clearing_stage");
   if (has_heap) add_line(text, 1, "hyb::resume_heap(thread);");
   add_line(text, 1, "if (blockIdx.x != 0) {");
-  if (has_local_heap(entry)) add_line(text, 2, "hyb::LocalHeap local_heap(thread);");
+  if (entry->has_local_heap) add_line(text, 2, "hyb::LocalHeap local_heap(thread);");
   add_line(text, 2, "hyb::serve_stages<%s>(thread);", text_string(&numbers));
   add_line(text, 1, "} else if (threadIdx.x == 0) {");
   add_line(text, 2, "hyb::begin_stages(thread);");
@@ -130,7 +116,7 @@ static void write_gpu_kernel(Unit *unit, const EntryPoint *entry, const Record *
            launch_bounds(unit, entry), emit_symbol(unit, entry), arguments->name);
   if (takes_thread(entry) || is_staged || limits_stack) add_line(text, 1, "hyb::Thread thread{&context};");
   if (limits_stack) add_line(text, 1, "hyb::limit_stack(thread);");
-  if (!is_staged && has_local_heap(entry)) add_line(text, 1, "hyb::LocalHeap local_heap(thread);");
+  if (!is_staged && entry->has_local_heap) add_line(text, 1, "hyb::LocalHeap local_heap(thread);");
   if (is_staged)
     write_gpu_stages(unit, entry, text);
   else

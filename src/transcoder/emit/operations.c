@@ -186,6 +186,7 @@ static const char *allocation_traits(Arena *arena, const Instruction *allocation
   if (allocation->op == OP_NEW_ARRAY && type_layout(allocation->type->element)->has_pointers)
     text_add(&traits, " | hyb::with_pointers");
   if (allocation->flags & FLAG_PINNED) text_add(&traits, " | hyb::pinned");
+  if (allocation->flags & FLAG_IN_NURSERY) text_add(&traits, " | hyb::in_nursery");
   if (allocation->flags & FLAG_FOR_LOOPS) text_add(&traits, " | hyb::for_loops");
   return traits.length ? traits.bytes + strlen(" | ") : NULL;
 }

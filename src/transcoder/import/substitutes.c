@@ -4,6 +4,7 @@
 
 #include "types/attributes.h"
 #include "types/hierarchy.h"
+#include "types/list_capacity.h"
 #include "types/members.h"
 #include "types/text_effects.h"
 #include "types/types.h"
@@ -108,6 +109,7 @@ static Instruction *substitute_user_method(Builder *builder, const Method *metho
 }
 
 Instruction *import_substitute(Builder *builder, Method *method, Instruction **arguments) {
+  builder->program->sees_list_capacity |= !builder->function->is_library && method_shows_list_capacity(method);
   if (method->owner->kind == TYPE_DELEGATE && text_equal(method->name, "Invoke"))
     return build_call(builder, program_delegate_call(builder->program, method->owner), arguments);
   bool is_library = method->owner->assembly->is_library;

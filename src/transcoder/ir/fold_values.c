@@ -76,6 +76,8 @@ static Instruction *fold_bit_cast(Builder *builder, Instruction *value, Type *ty
 Instruction *fold_value_instruction(Builder *builder, Instruction *instruction) {
   Instruction *first = OPERAND(instruction, 0);
   if (instruction->op == OP_EXTRACT) return fold_extract(builder, first, instruction->field);
+  /* An array of constant length may not need the heap at all. */
+  if (instruction_is_intrinsic(instruction, INTRINSIC_ROOMY_CAPACITY)) return first->op == OP_CONSTANT ? first : NULL;
   if (!instruction_is_intrinsic(instruction, INTRINSIC_BIT_CAST) || type_is_for_gangs(instruction->type)) return NULL;
   return fold_bit_cast(builder, first, instruction->type);
 }

@@ -25,8 +25,9 @@ typedef enum {
   FLAG_UNCATCHABLE = 1 << 29,  /* a throw that is ours and not .NET's: it ends the launch */
   FLAG_FOR_HANDLERS = 1 << 27, /* a throw of .NET's, which has its object only until handlers have their copies */
   FLAG_RETHROW = 1 << 28,      /* a throw of what a record holds: see exceptions.h */
-  FLAG_PINNED = 1 << 25,     /* an allocation that other threads may come to: see world/garbage.h */
-  FLAG_FOR_LOOPS = 1 << 26,  /* an array that a staged kernel on a GPU makes for its parallel loops */
+  FLAG_PINNED = 1 << 25,       /* an allocation that no collection ends: see world/garbage.h */
+  FLAG_IN_NURSERY = 1 << 23,   /* an array that escapes its iteration, and that the serial thread collects */
+  FLAG_FOR_LOOPS = 1 << 26,    /* an array that a staged kernel on a GPU makes for its parallel loops */
   /* Set by tuning/, and true only where the instruction is. */
   FLAG_NO_OVERFLOW = 1 << 16, /* or the test of a guard or a batch, which needs no workaround */
   FLAG_READ_ONLY = 1 << 17,   /* a load of global memory that nothing writes during the launch */

@@ -61,6 +61,7 @@ typedef struct EntryPoint {
   int traits;       /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;
+  bool has_local_heap; /* see world/local_heaps.h */
   const Position *join_position; /* of the first loop that needs HYB_NEEDS_JOINS */
   /* See world/block_kernels.h. */
   const Position *block_use; /* what makes it a block kernel */
@@ -112,6 +113,7 @@ struct Program {
   MethodList primitive_calls;      /* what host code reaches in HybPrimitives */
   FunctionList reached;            /* callees first */
   LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
+  bool sees_list_capacity;         /* the user's code calls a method of types/list_capacity.h */
   bool is_vectorised;              /* in part, at least */
   bool has_compact_faults;         /* see hybridizer/cuda/thread.h */
   LIST(DelegateTarget) delegate_targets;

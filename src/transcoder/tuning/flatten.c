@@ -173,7 +173,8 @@ const char *flatten_nest(Nest *nest) {
   Instruction *call = nest->call;
   const Function *callee = call->callee;
   /* A callee that is inlined no longer gives back what it allocates, and the iteration might not either. */
-  if (callee->effects & EFFECT_HEAP && (call->flags & FLAG_ESCAPES || call->op == OP_CALL)) return "it allocates";
+  if (callee->effects & EFFECT_HEAP && call->op == OP_CALL) return "it allocates";
+  if (call->flags & FLAG_ESCAPES) return "what it allocates escapes";
   if (callee->effects & EFFECT_OUTPUT) return "it prints";
   if (callee->effects & EFFECT_RECURSION) return "it recurses";
   if (function_size(callee) > MOST_SIZE) return "it is too long";

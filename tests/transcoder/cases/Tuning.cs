@@ -48,9 +48,9 @@ public static class Loops
         sums[places[row]] = sum;
     });
 
-    // says: this loop runs as written, since it allocates
+    // says: this loop runs as written, since what it allocates escapes
     [EntryPoint]
-    public static void Allocates(int[] a) => Parallel.For(0, a.Length, i => a[i] = new int[a[i]].Length);
+    public static void Allocates(int[][] a) => Parallel.For(0, a.Length, i => a[i] = new int[i]);
 
     public sealed class Image
     {
