@@ -10,8 +10,11 @@ internal static class Delegates
     internal static object? TargetInKernels(Delegate value) =>
         value.Target is { } target && !IsEmptyClosure(target.GetType()) ? target : null;
 
-    static bool IsEmptyClosure(Type type) => type.Name.StartsWith("<>c", StringComparison.Ordinal)
-        && !type.Name.StartsWith("<>c__DisplayClass", StringComparison.Ordinal);
+    // As C# and Visual Basic name it.
+    static bool IsEmptyClosure(Type type) =>
+        type.Name == "_Closure$__" || type.Name.StartsWith("_Closure$__`", StringComparison.Ordinal)
+        || (type.Name.StartsWith("<>c", StringComparison.Ordinal)
+            && !type.Name.StartsWith("<>c__DisplayClass", StringComparison.Ordinal));
 
     /// <summary>A delegate to exactly this method, as <c>base.Method</c> gives; null if they do not fit.</summary>
     internal static Delegate? Bind(Type type, object? target, MethodInfo method)
@@ -19,7 +22,8 @@ internal static class Delegates
         // An extension method may be bound to its first argument, even if that is null.
         if (method.IsStatic) return Delegate.CreateDelegate(type, target, method, throwOnBindFailure: false);
         // The compiler keeps the one instance of such a class in this field.
-        if (IsEmptyClosure(method.DeclaringType!)) target = method.DeclaringType!.GetField("<>9")?.GetValue(null);
+        if (method.DeclaringType is { } owner && IsEmptyClosure(owner))
+            target = (owner.GetField("<>9") ?? owner.GetField("$I"))?.GetValue(null);
         Delegate? bound = Delegate.CreateDelegate(type, target, method, throwOnBindFailure: false);
         // That one has chosen the target's override.
         bool mayBeOverride = bound is not null && target is not null && method.IsVirtual && !method.IsFinal

@@ -30,7 +30,7 @@ static void load_ancestry(Type *type) {
     add_interface(type, interface);
   }
   /* C# lists every inherited interface, but IL does not have to. */
-  if (!type->assembly->is_library) {
+  if (!type->assembly->is_library || text_equal(type->assembly->name, FSHARP_CORE)) {
     FOR_EACH (interface, type->declared_interfaces) inherit_interfaces(type, interface);
   }
   Token base = metadata_cell(metadata, type->token, TYPE_BASE);

@@ -6,6 +6,8 @@
 #include "types/types.h"
 #include "types/universe.h"
 
+#include <string.h>
+
 static TokenRange field_tokens(const Type *type) {
   return type->token ? metadata_list(type->assembly->metadata, type->token, TYPE_FIELDS) : (TokenRange){0};
 }
@@ -147,7 +149,13 @@ const char *method_parameter_name(const Method *method, int index) {
 }
 
 bool type_is_closure(const Type *type) {
-  return text_starts_with(type->name, "<>c");
+  /* As C#, Visual Basic and F# name them. */
+  return text_starts_with(type->name, "<>c") || text_starts_with(type->name, "_Closure$__") || strchr(type->name, '@');
+}
+
+bool type_is_empty_closure(const Type *type) {
+  return (text_starts_with(type->name, "<>c") && !text_starts_with(type->name, "<>c__DisplayClass")) ||
+         text_equal(type->name, "_Closure$__") || text_starts_with(type->name, "_Closure$__`");
 }
 
 Cursor field_data(Field *field) {

@@ -52,8 +52,9 @@ static Assembly *load(Universe *universe, const char *path, AssemblyOrigin origi
   if (*known) return *known;
   *known = assembly;
   assembly->is_framework = origin == ORIGIN_FRAMEWORK;
-  assembly->is_library =
-      origin != ORIGIN_USER || text_equal(assembly->name, OUR_NAMESPACE) || text_equal(assembly->name, KERNEL_LIBRARY);
+  /* FSharp.Core is to F# what .NET's core library is to C#. */
+  assembly->is_library = origin != ORIGIN_USER || text_equal(assembly->name, OUR_NAMESPACE) ||
+                         text_equal(assembly->name, KERNEL_LIBRARY) || text_equal(assembly->name, FSHARP_CORE);
   LIST_PUSH(universe->arena, universe->assemblies, assembly);
   if (!assembly->is_library) load_symbols(assembly);
   return assembly;
