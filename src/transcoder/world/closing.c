@@ -65,9 +65,7 @@ static void lower(Function *function) {
       instruction_replace(
           instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
     if (instruction->op != OP_BOX_ARRAY) continue;
-    Type *array = OPERAND(instruction, 0)->type;
-    Function *helper = program_helper(builder.program, "Boxes", array->rank > 1 ? "FromArray" : "FromVector",
-                                      array->rank > 1 ? array : array->element);
+    Function *helper = program_array_boxer(builder.program, OPERAND(instruction, 0)->type);
     instruction_replace(instruction, build_call(&builder, helper, instruction->operands.items));
   }
   function_find_users(function);
@@ -127,7 +125,8 @@ static void grow(World *world) {
     }
     world_follow_host_fields(world);
     FOR_EACH (function, world->functions) {
-      if (function->kind == FUNCTION_METHOD || call_sites_own(world, function)) continue;
+      bool is_fixed = function->kind == FUNCTION_INVOKE_ALL && function->blocks.count;
+      if (function->kind == FUNCTION_METHOD || is_fixed || call_sites_own(world, function)) continue;
       world_build_dispatcher(world, function);
       scan(world, function);
     }
