@@ -62,12 +62,28 @@ static unsafe class GlobalMemory
     public static nint ReAllocHGlobal(nint block, nint bytes) => (nint)Unmanaged.Realloc((void*)block, (nuint)bytes);
     public static void FreeHGlobal(nint block) => Unmanaged.Free((void*)block);
     public static void FreeCoTaskMem(nint block) => FreeHGlobal(block);
+
+    public static T PtrToStructure<T>(nint address) => Blittable<T>(address);
+    public static void StructureToPtr<T>(T value, nint address, bool deletesOld) => Blittable<T>(address) = value;
+
+    static ref T Blittable<T>(nint address)
+    {
+        if (!Primitive.IsBlittable<T>())
+            throw new NotSupportedException("A kernel marshals only structs that have the same bytes in native code.");
+        if (address == 0) throw new ArgumentNullException(nameof(address));
+        return ref Unsafe.AsRef<T>((void*)address);
+    }
 }
+
+/// <summary>The transcoder gives this to the boxes of values without references.</summary>
+interface IPlainBox;
 
 /// <summary>It holds a reference where .NET's holds a number, so its target lives as long as the handle does.</summary>
 [ReplacesType("System.Runtime.InteropServices.GCHandle")]
 unsafe struct Handle : IEquatable<Handle>
 {
+    const int BoxedValueOffset = 8;
+
     Slot? slot;
 
     public readonly bool IsAllocated => slot is not null;
@@ -96,8 +112,8 @@ unsafe struct Handle : IEquatable<Handle>
     {
         if (!Allocated.IsPinned) throw new InvalidOperationException("Handle is not pinned.");
         if (Target is null) return 0;
-        ref byte first = ref Target is Array array
-            ? ref MemoryMarshal.GetArrayDataReference(array)
+        ref byte first = ref Target is Array array ? ref MemoryMarshal.GetArrayDataReference(array)
+            : ref Target is IPlainBox ? ref *(byte*)(Primitive.AddressOf(Target) + BoxedValueOffset)
             : ref Objects.RawData(Target, sizeof(int));
         Pin(ref first);
         return (nint)Unsafe.AsPointer(ref first);

@@ -59,9 +59,23 @@ static Instruction *is_inline_array(const Call *call) {
   return build_constant(call->builder, call->result, type_layout(call->generic)->is_inline_array);
 }
 
+/* Marshal converts a bool and a char, and refuses generic structs and those of automatic layout. */
+static bool has_native_bytes(Type *type) {
+  if (type->kind != TYPE_STRUCT) return type_has_twins(type) || type_is_float(type) || type->kind == TYPE_POINTER;
+  FieldList fields = type_fields(type);
+  FOR_EACH (field, fields)
+    if (!has_native_bytes(field->type)) return false;
+  return type->flags & (TYPE_FLAG_SEQUENTIAL | TYPE_FLAG_EXPLICIT) && !type->arguments.count;
+}
+
+static Instruction *is_blittable(const Call *call) {
+  return build_constant(call->builder, call->result, !call->generic->is_enum && has_native_bytes(call->generic));
+}
+
 const Expansion struct_expansions[] = {
     {PRIMITIVE, "FieldsEqual", compare_fields, 0},
     {PRIMITIVE, "FieldsHash", hash_fields, 0},
     {PRIMITIVE, "IsInlineArray", is_inline_array, 0},
+    {PRIMITIVE, "IsBlittable", is_blittable, 0},
     {0},
 };

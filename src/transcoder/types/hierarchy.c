@@ -1,5 +1,6 @@
 #include "types/hierarchy.h"
 
+#include "types/layout.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -125,6 +126,7 @@ static bool find_assignable(Type *from, Type *to) {
   if (type_is_box(from)) from = from->element;
   if (type_is_box(to)) to = to->element;
   if (from == to || to == universe->object || from->kind == TYPE_NULL) return true;
+  if (type_is(to, KERNEL_LIBRARY ".IPlainBox")) return type_is_value(from) && !type_layout(from)->has_references;
   if (from->kind == TYPE_ARRAY) return is_array_assignable(from, to);
   if (from->assembly == universe->kernel_library) {
     Type *array = type_boxed_array(from);

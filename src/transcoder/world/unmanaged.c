@@ -6,13 +6,12 @@
 #include "types/types.h"
 #include "world/report.h"
 
-static bool has_unmanaged_memory(Arena *scratch, Function *kernel) {
-  FunctionList functions = call_graph_from(scratch, kernel);
+#define DEAD_ADDRESS "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch"
+
+static bool has_intrinsic(FunctionList functions, IntrinsicId id) {
   FOR_EACH (function, functions) {
     FOR_EACH_IN_FUNCTION (instruction, function)
-      if (instruction_is_intrinsic(instruction, INTRINSIC_ALLOCATE_UNMANAGED) ||
-          instruction_is_intrinsic(instruction, INTRINSIC_PIN))
-        return true;
+      if (instruction_is_intrinsic(instruction, id)) return true;
   }
   return false;
 }
@@ -31,8 +30,7 @@ static Type *type_of_place(const Place *place) {
   return type_is_span(root) ? root->arguments.items[0] : root->element;
 }
 
-void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
-  if (!has_unmanaged_memory(scratch, entry->function)) return;
+static void report_places(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
   Map returned = {0};
   OriginList origins = escapes_to_host(scratch, use);
   FOR_EACH (origin, origins) map_add_pair(scratch, &returned, origin, NULL);
@@ -42,8 +40,44 @@ void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *
         origin->kind == ORIGIN_PARAMETER || origin->kind == ORIGIN_STATIC || map_get_pair(&returned, origin, NULL);
     Type *type = access.is_write && reaches_host ? type_of_place(access.place) : NULL;
     if (type && holds_address(type))
-      report_in(entry->function, access.position, DIAGNOSTIC_CONSTRUCT,
-                "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch",
-                type_display_name(type));
+      report_in(entry->function, access.position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS, type_display_name(type));
   }
+}
+
+/* Whether a long is computed from a block's address or a pointer, without going through memory. */
+static bool is_address_number(Arena *scratch, Map *seen, const Instruction *value) {
+  if (!type_is_integer(value->type) || type_scalar_size(value->type) != 8 || !map_add_pair(scratch, seen, value, NULL))
+    return false;
+  if (value->op == OP_CALL) {
+    FOR_EACH_BLOCK (block, value->callee)
+      if (block->last->op == OP_RETURN && is_address_number(scratch, seen, OPERAND(block->last, 0))) return true;
+  }
+  if (value->op == OP_CONVERT || value->op == OP_ADD || value->op == OP_PHI || value->op == OP_SELECT) {
+    FOR_EACH (operand, value->operands)
+      if (type_is_address(operand->type) || is_address_number(scratch, seen, operand)) return true;
+  }
+  return instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
+}
+
+static void report_numbers(Arena *scratch, FunctionList functions, const MemoryUse *use) {
+  Map lines = {0};
+  FOR_EACH (write, use->writes)
+    if (write.position && (write.field || write.element)) map_add_pair(scratch, &lines, write.position, NULL);
+  FOR_EACH (function, functions) {
+    FOR_EACH_IN_FUNCTION (store, function)
+      if (store->op == OP_STORE && map_get_pair(&lines, store->position, NULL) &&
+          is_address_number(scratch, &(Map){0}, OPERAND(store, 1)))
+        report_in(function, store->position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS, type_display_name(OPERAND(store, 1)->type));
+  }
+}
+
+void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
+  FunctionList functions = call_graph_from(scratch, entry->function);
+  bool pins = has_intrinsic(functions, INTRINSIC_PIN);
+  if (!pins && !has_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
+  report_places(scratch, entry, use);
+  report_numbers(scratch, functions, use);
+  if (pins && !has_intrinsic(functions, INTRINSIC_UNPIN))
+    report_in(entry->function, entry->function->position, DIAGNOSTIC_CONSTRUCT,
+              "'%s' takes the address of what a GCHandle pins, and never frees a handle", entry->function->name);
 }

@@ -20,6 +20,31 @@ public unsafe class UnmanagedMemory : Case
         protected override void Dispose(bool disposing) => NativeMemory.Free(cells);
     }
 
+    record struct Header(short Kind, double Scale);
+
+    sealed class Owner : SafeHandle
+    {
+        public Owner() : base(0, ownsHandle: true) => SetHandle(Marshal.AllocHGlobal(sizeof(Header)));
+
+        public override bool IsInvalid => handle == 0;
+
+        protected override bool ReleaseHandle()
+        {
+            Marshal.FreeHGlobal(handle);
+            return true;
+        }
+    }
+
+    static long Marshalled(int i)
+    {
+        using var owner = new Owner();
+        var box = GCHandle.Alloc(new Header(3, i), GCHandleType.Pinned);
+        Marshal.StructureToPtr(*(Header*)box.AddrOfPinnedObject(), owner.DangerousGetHandle(), fDeleteOld: false);
+        box.Free();
+        var (kind, scale) = Marshal.PtrToStructure<Header>(owner.DangerousGetHandle());
+        return (long)(kind * scale);
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     static long Make(int i)
     {
@@ -56,7 +81,7 @@ public unsafe class UnmanagedMemory : Case
         Parallel.For(0, results.Length, i =>
         {
             nint block = (nint)addresses[^(i + 1)];
-            results[i] = Use(i, given) * 1000 + Marshal.ReadInt32(block, 4);
+            results[i] = Use(i, given) * 1000 + Marshal.ReadInt32(block, 4) + Marshalled(i);
             Marshal.FreeHGlobal(block);
         });
         // Far more than the heap holds.

@@ -14,12 +14,20 @@ unsafe class Kernels
         addresses[0] = Marshal.AllocHGlobal(8); // error HYB0108
         given.Start = NativeMemory.Alloc(8); // error HYB0108
         made[0] = new Buffer { Start = NativeMemory.Alloc(8) }; // error HYB0108
-        numbers[0] = 8;
+        numbers[0] = Marshal.AllocHGlobal(8).ToInt64() + 4; // error HYB0108
+        numbers[1] = (byte*)NativeMemory.Alloc(8) - (byte*)given.Start;
     }
 
     [EntryPoint]
-    static void Pins(ref nint address) =>
-        address = GCHandle.Alloc(new int[1], GCHandleType.Pinned).AddrOfPinnedObject(); // error HYB0108
+    static void Pins(ref nint address)
+    {
+        var handle = GCHandle.Alloc(new int[1], GCHandleType.Pinned);
+        address = handle.AddrOfPinnedObject(); // error HYB0108
+        handle.Free();
+    }
+
+    [EntryPoint]
+    static void Drops(int[] a) => *(int*)GCHandle.Alloc(a, GCHandleType.Pinned).AddrOfPinnedObject() = 1; // error HYB0108
 
     [EntryPoint]
     static void HasNone(nint[] addresses) => addresses[0] = addresses[1];
