@@ -61,6 +61,13 @@ static class UntypedArrays
         }
     }
 
+    public static void ConstrainedCopy(Array source, int sourceIndex, Array target, int targetIndex, int length)
+    {
+        if (Given(source).GetType() != Given(target).GetType())
+            throw new NotSupportedException("A kernel makes a constrained copy only between arrays of one type.");
+        Copy(source, sourceIndex, target, targetIndex, length);
+    }
+
     // .NET's searching, sorting and reversing then go by GetValue and SetValue.
     public static byte GetCorElementTypeOfElementType(Array array) => ValueTypeElement;
 

@@ -64,7 +64,7 @@ public class UntypedArrays : Case
                     + Hide<IEnumerable<Shape>>(squares).Sum(each => each.Sides) * 100 + Digest((Shape[])shapes);
             case 6:
                 Array made = Array.CreateInstance(typeof(int), 4);
-                Array.Copy(numbers, made, 4);
+                Array.ConstrainedCopy(numbers, 0, made, 0, 4);
                 return (((IStructuralEquatable)made).Equals(numbers, EqualityComparer<object>.Default) ? 1 : 0)
                     + (made.GetHashCode() == ((int[])made).GetHashCode() ? 10 : 0)
                     + Hide<IEnumerable<object>>(new[] { new int[2], new int[3] }).ToArray().Length * 100;
