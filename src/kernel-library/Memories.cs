@@ -45,6 +45,15 @@ static class Objects
 {
     public static bool ObjectHasComponentSize(object value) => value is Array or string;
 
+    public static new bool Equals(object? first, object? second) => Boxes.AreSame(first, second)
+        || (first is ValueType && second is ValueType && first.GetType() == second.GetType()
+            ? throw new NotSupportedException("A kernel cannot compare the bytes of two boxes.")
+            : false);
+
+    // Visual Basic copies a box whenever it assigns one.
+    public static object? GetObjectValue(object? value) =>
+        value is ValueType box and not IConvertible ? Primitive.Clone(box) : value;
+
     /// <summary>The transcoder calls this for the address of a field of a class with explicit layout.</summary>
     internal static ref byte RawData(object value, int offset)
     {

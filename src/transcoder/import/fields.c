@@ -15,7 +15,8 @@
 
 /* Roslyn keeps delegates in hidden fields to save allocations. Ours are values, so the cache is always empty. */
 static bool is_delegate_cache(const Field *field) {
-  return text_starts_with(field->name, "<>9") || (text_starts_with(field->name, "$I") && type_is_closure(field->owner)) ||
+  return text_starts_with(field->name, "<>9") ||
+         (text_starts_with(field->name, "$I") && type_is_closure(field->owner)) ||
          (field->type->kind == TYPE_DELEGATE && text_starts_with(field->owner->name, "<>O"));
 }
 

@@ -161,6 +161,11 @@ static Instruction *clone_object(const Call *call) {
   return build_call(call->builder, program_clone(call->builder->program, object->type), &object);
 }
 
+static Instruction *clone_box(const Call *call) {
+  return build_call(call->builder, program_clone(call->builder->program, call->method->parameters.items[0]),
+                    call->arguments);
+}
+
 static Instruction *suppress_finalizer(const Call *call) {
   return build_call(call->builder, program_suppress_finalizer(call->builder->program), call->arguments);
 }
@@ -187,6 +192,7 @@ static Instruction *create_instance(const Call *call) {
 const Expansion type_expansions[] = {
     {PRIMITIVE, "Is", is_assignable, 0},
     {PRIMITIVE, "IsFinal", is_final, 0},
+    {PRIMITIVE, "Clone", clone_box, 0},
     {PRIMITIVE, "BoxNarrower", box_narrower, 0},
     {PRIMITIVE, "FormatItem", format_item, 0},
     {PRIMITIVE, "TryFormat", try_format, 0},

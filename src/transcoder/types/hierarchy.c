@@ -133,7 +133,8 @@ static bool find_assignable(Type *from, Type *to) {
     if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
     /* What is known as the box of a Shape[] may be that of a Square[]. */
     Type *wider = array && type_is_nullable_reference(array->element) ? type_boxed_array(to) : NULL;
-    if (wider) return type_needs_box(array->element) == type_needs_box(wider->element) && is_array_assignable(array, wider);
+    if (wider)
+      return type_needs_box(array->element) == type_needs_box(wider->element) && is_array_assignable(array, wider);
     if (array && type_is(to, KERNEL_LIBRARY ".IArrayOfBoxed")) return type_needs_box(array->element);
     if (!array && type_boxed_reference(from) && to->assembly != universe->kernel_library)
       return type_is_assignable(type_boxed_reference(from), to);

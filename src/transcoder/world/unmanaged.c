@@ -67,7 +67,8 @@ static void report_numbers(Arena *scratch, FunctionList functions, const MemoryU
     FOR_EACH_IN_FUNCTION (store, function)
       if (store->op == OP_STORE && map_get_pair(&lines, store->position, NULL) &&
           is_address_number(scratch, &(Map){0}, OPERAND(store, 1)))
-        report_in(function, store->position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS, type_display_name(OPERAND(store, 1)->type));
+        report_in(function, store->position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS,
+                  type_display_name(OPERAND(store, 1)->type));
   }
 }
 

@@ -3,7 +3,8 @@
  * host finds it, nor a long that it has just made of an address. A handle's target lives only while the handle can be
  * reached, so a kernel that pins must also free.
  *
- * Limits: it misses an address that reaches a long by way of memory, and a dropped handle beside others that are freed. */
+ * Limits: it misses an address that reaches a long by way of memory, and a dropped handle beside others that are freed.
+ */
 #ifndef HYBRIDIZER_WORLD_UNMANAGED_H
 #define HYBRIDIZER_WORLD_UNMANAGED_H
 

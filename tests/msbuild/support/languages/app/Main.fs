@@ -12,7 +12,7 @@ type Cell = { Row: int; Weight: float }
 
 exception Rejected of int
 
-let table = Map [ 1, 10.0; 2, 20.0 ]
+let table = Map [ (1, true), 10.0; (2, false), 20.0 ]
 
 let rec gcd a b = if b = 0 then a else gcd b (a % b)
 
@@ -38,7 +38,7 @@ type Kernels =
             let shapes = [ for k in 0..i -> if k % 2 = 0 then Circle(float k) else Box(2.0, float k) ]
             let cells = Array.init 3 (fun row -> { Row = row; Weight = float i })
             let odd = seq { 1..2..i } |> Seq.sumBy float
-            let found = Map.tryFind i table |> Option.defaultValue -1.0
+            let found = Map.tryFind (i, true) table |> Option.defaultValue -1.0
             results[i] <- List.sumBy area shapes + odd + found + float (compare cells[1] { Row = 1; Weight = 4.0 }))
 
     [<EntryPoint>]
@@ -48,7 +48,7 @@ type Kernels =
                 if i % 3 = 0 then raise (Rejected i) else float (List.head [ 2..i ])
             with
             | Rejected value -> float -value
-            | :? ArgumentException -> 0.5
+            | :? ArgumentException as error -> float error.Message.Length
 
         Parallel.For(0, results.Length, fun i -> results[i] <- compute i) |> ignore
 

@@ -1,6 +1,20 @@
 Imports Hybridizer.Runtime.CUDAImports
 
 Public Class BasicKernels
+    Interface ICounter
+        Function Advance() As Integer
+    End Interface
+
+    Structure Counter
+        Implements ICounter
+        Dim count As Integer
+
+        Function Advance() As Integer Implements ICounter.Advance
+            count += 1
+            Return count
+        End Function
+    End Structure
+
     <EntryPoint>
     Public Shared Sub Statements(results As Double())
         Parallel.For(0, results.Length,
@@ -10,7 +24,10 @@ Public Class BasicKernels
                 ReDim Preserve cells(1, 4)
                 Dim boxed As Object = i / 2
                 Dim word = If(i > 3, "long", "short")
-                results(i) = cells(1, 2) ^ 2 + UBound(cells, 2) + CInt(boxed) + If(word = "long", Len(Mid(word, 2)), 0)
+                results(i) = cells(1, 2) ^ 2 + UBound(cells, 2) + CInt(boxed) + If(word = "long", Len(UCase(Mid(word, 2))), 0)
+                ' Assigning a box copies it.
+                Dim first As Object = New Counter(), second As Object = first
+                results(i) += DirectCast(first, ICounter).Advance() + DirectCast(second, ICounter).Advance()
             End Sub)
     End Sub
 
