@@ -96,6 +96,11 @@ unsafe struct Handle : IEquatable<Handle>
 
     readonly Slot Allocated => slot ?? throw new InvalidOperationException("Handle is not initialized.");
 
+    readonly ref byte First => ref Target is Array array ? ref MemoryMarshal.GetArrayDataReference(array)
+        : ref Target is IPlainBox ? ref *(byte*)(Primitive.AddressOf(Target) + BoxedValueOffset)
+        : ref Target is string ? ref Objects.RawData(Target, sizeof(int))
+        : ref Unsafe.NullRef<byte>();
+
     public static Handle Alloc(object? value) => Alloc(value, GCHandleType.Normal);
 
     public static Handle Alloc(object? value, GCHandleType type) => (uint)type <= (uint)GCHandleType.Pinned
@@ -111,17 +116,16 @@ unsafe struct Handle : IEquatable<Handle>
     public readonly nint AddrOfPinnedObject()
     {
         if (!Allocated.IsPinned) throw new InvalidOperationException("Handle is not pinned.");
-        if (Target is null) return 0;
-        ref byte first = ref Target is Array array ? ref MemoryMarshal.GetArrayDataReference(array)
-            : ref Target is IPlainBox ? ref *(byte*)(Primitive.AddressOf(Target) + BoxedValueOffset)
-            : ref Objects.RawData(Target, sizeof(int));
+        ref byte first = ref First;
+        if (Target is not null && Unsafe.IsNullRef(ref first))
+            throw new NotSupportedException("A kernel has the address of a pinned array, string or box only.");
         Pin(ref first);
         return (nint)Unsafe.AsPointer(ref first);
     }
 
     public void Free()
     {
-        Unpin(Allocated.Target);
+        Unpin(ref First);
         slot = null;
     }
 
@@ -130,7 +134,7 @@ unsafe struct Handle : IEquatable<Handle>
         : value;
 
     [Native("pin")] static extern void Pin(ref byte first);
-    [Native("unpin")] static extern void Unpin(object? target);
+    [Native("unpin")] static extern void Unpin(ref byte first);
 
     sealed class Slot
     {

@@ -16,6 +16,9 @@ static Instruction *test_type(Builder *builder, Instruction *value, Type *type) 
   Instruction *object = instruction_strip_casts(value);
   if (type_needs_box(value->type) && (type_is_value(type) || (type_is_final(value->type) && type->kind != TYPE_ARRAY)))
     return build_constant(builder, boolean, false);
+  if (type_is_system_type(object->type) &&
+      !type_is_assignable(universe_core_type(builder->universe, "System.RuntimeType"), type))
+    return build_constant(builder, boolean, false);
   if (type_needs_box(object->type)) object = build_coerce(builder, object, builder->universe->object);
   Type *known = object->type->kind == TYPE_CLASS ? object->type : builder->universe->object;
   Instruction *test = build_call(builder, program_type_test(builder->program, known, type), &object);

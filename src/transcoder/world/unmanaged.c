@@ -6,7 +6,18 @@
 #include "types/types.h"
 #include "world/report.h"
 
-#define DEAD_ADDRESS "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch"
+typedef struct {
+  const Origin *origin;
+  const Function *function;
+  const Position *position;
+} Pin;
+
+typedef struct {
+  Arena *scratch;
+  PointsTo points_to;
+  Map returned, visited, unpinned;
+  LIST(Pin) pins;
+} Search;
 
 static bool has_intrinsic(FunctionList functions, IntrinsicId id) {
   FOR_EACH (function, functions) {
@@ -21,27 +32,6 @@ static bool holds_address(Type *type) {
   FOR_EACH (field, fields)
     if (holds_address(field->type)) return true;
   return type->kind == TYPE_POINTER || type_is_native_integer(type);
-}
-
-/* As it is declared; null for raw memory. */
-static Type *type_of_place(const Place *place) {
-  if (place->field || place->element) return place->field ? place->field->type : place->element;
-  Type *root = place->origin->instruction->type;
-  return type_is_span(root) ? root->arguments.items[0] : root->element;
-}
-
-static void report_places(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
-  Map returned = {0};
-  OriginList origins = escapes_to_host(scratch, use);
-  FOR_EACH (origin, origins) map_add_pair(scratch, &returned, origin, NULL);
-  FOR_EACH (access, use->accesses) {
-    const Origin *origin = access.place->origin;
-    bool reaches_host =
-        origin->kind == ORIGIN_PARAMETER || origin->kind == ORIGIN_STATIC || map_get_pair(&returned, origin, NULL);
-    Type *type = access.is_write && reaches_host ? type_of_place(access.place) : NULL;
-    if (type && holds_address(type))
-      report_in(entry->function, access.position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS, type_display_name(type));
-  }
 }
 
 /* Whether a long is computed from a block's address or a pointer, without going through memory. */
@@ -59,26 +49,56 @@ static bool is_address_number(Arena *scratch, Map *seen, const Instruction *valu
   return instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
 }
 
-static void report_numbers(Arena *scratch, FunctionList functions, const MemoryUse *use) {
-  Map lines = {0};
-  FOR_EACH (write, use->writes)
-    if (write.position && (write.field || write.element)) map_add_pair(scratch, &lines, write.position, NULL);
-  FOR_EACH (function, functions) {
-    FOR_EACH_IN_FUNCTION (store, function)
-      if (store->op == OP_STORE && map_get_pair(&lines, store->position, NULL) &&
-          is_address_number(scratch, &(Map){0}, OPERAND(store, 1)))
-        report_in(function, store->position, DIAGNOSTIC_CONSTRUCT, DEAD_ADDRESS,
-                  type_display_name(OPERAND(store, 1)->type));
+static bool reaches_host(const Search *search, PlaceSet targets) {
+  bool reaches = false;
+  FOR_EACH (target, targets) {
+    const Origin *origin = target->origin;
+    /* A pointer into unmanaged memory also stands for all that has ever been pointed to. */
+    if (origin->kind == ORIGIN_ADDRESS) return false;
+    reaches |= origin->kind != ORIGIN_KERNEL || map_get_pair(&search->returned, origin->instruction, NULL);
+  }
+  return reaches;
+}
+
+static void note_pins(Search *search, const Frame *frame, const Instruction *instruction, const Position *position) {
+  bool pins = instruction_is_intrinsic(instruction, INTRINSIC_PIN);
+  if (!pins && !instruction_is_intrinsic(instruction, INTRINSIC_UNPIN)) return;
+  FOR_EACH (place, frame->values[instruction->id]) {
+    if (place_is_host(place) || !instruction_is_allocation(place->origin->instruction)) continue;
+    if (pins)
+      LIST_PUSH(search->scratch, search->pins, ((Pin){place->origin, frame->function, position}));
+    else
+      map_add_pair(search->scratch, &search->unpinned, place->origin, NULL);
+  }
+}
+
+static void visit_frame(Search *search, const Frame *frame, const Position *position) {
+  if (!frame || !map_add_pair(search->scratch, &search->visited, frame, NULL)) return;
+  FOR_EACH_IN_FUNCTION (instruction, frame->function) {
+    const Position *here = instruction->position ? instruction->position : position;
+    note_pins(search, frame, instruction, here);
+    if (instruction_is_call(instruction))
+      visit_frame(search, points_to_callee(&search->points_to, frame, instruction), here);
+    const Instruction *value = instruction->op == OP_STORE ? OPERAND(instruction, 1) : NULL;
+    if (!value || instruction_is_zero(value) || !reaches_host(search, frame->values[OPERAND(instruction, 0)->id]))
+      continue;
+    if (holds_address(value->type) || is_address_number(search->scratch, &(Map){0}, value))
+      report_in(frame->function, here, DIAGNOSTIC_CONSTRUCT,
+                "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch",
+                type_display_name(value->type));
   }
 }
 
 void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
   FunctionList functions = call_graph_from(scratch, entry->function);
-  bool pins = has_intrinsic(functions, INTRINSIC_PIN);
-  if (!pins && !has_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
-  report_places(scratch, entry, use);
-  report_numbers(scratch, functions, use);
-  if (pins && !has_intrinsic(functions, INTRINSIC_UNPIN))
-    report_in(entry->function, entry->function->position, DIAGNOSTIC_CONSTRUCT,
-              "'%s' takes the address of what a GCHandle pins, and never frees a handle", entry->function->name);
+  if (!has_intrinsic(functions, INTRINSIC_PIN) && !has_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
+  Search search = {.scratch = scratch, .points_to = points_to_solve(scratch, entry->function)};
+  OriginList returned = escapes_to_host(scratch, use);
+  FOR_EACH (origin, returned) map_add_pair(scratch, &search.returned, origin->instruction, NULL);
+  visit_frame(&search, search.points_to.kernel, entry->function->position);
+  FOR_EACH (pin, search.pins)
+    if (!map_get_pair(&search.unpinned, pin.origin, NULL))
+      report_in(pin.function, pin.position, DIAGNOSTIC_CONSTRUCT,
+                "this is the address of a '%s' that the kernel made and pinned, and whose GCHandle it never frees",
+                type_display_name(pin.origin->instruction->type));
 }

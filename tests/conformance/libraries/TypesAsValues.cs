@@ -34,7 +34,7 @@ public class TypesAsValues : Case
         {
             Type type = Choose(i, given, held);
             object boxed = type;
-            (names[i, 0], names[i, 1], names[i, 2]) = (type.Name, type.FullName, boxed.ToString());
+            (names[i, 0], names[i, 1], names[i, 2]) = (type.Name, type.FullName, $"{type}/{boxed}");
             (names[i, 3], names[i, 4]) = (type.GetElementType()?.Namespace, typeof(Point).FullName + typeof(Level).Name);
             numbers[i, 0] = type.GetHashCode();
             numbers[i, 1] = Sizes.GetValueOrDefault(type, -1) + Heights.GetValueOrDefault(new Point(i, 2));

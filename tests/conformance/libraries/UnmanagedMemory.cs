@@ -67,7 +67,10 @@ public unsafe class UnmanagedMemory : Case
         using var block = new Block(4);
         using MemoryHandle second = block.Memory[1..].Pin(), element = given.AsMemory(i).Pin();
         *(int*)second.Pointer = *(int*)element.Pointer;
-        void* aligned = NativeMemory.AlignedAlloc(5, 256);
+        var aligned = (int**)NativeMemory.AlignedAlloc(16, 256);
+        aligned[0] = (int*)element.Pointer;
+        aligned[1] = aligned[0];
+        *aligned[1] += 5;
         long misalignment = (long)aligned % 256;
         NativeMemory.AlignedFree(aligned);
         return block.Memory.Span[0] + block.Memory.Span[1] + misalignment + (own.IsAllocated ? 1000 : 0);
@@ -88,6 +91,23 @@ public unsafe class UnmanagedMemory : Case
         for (int round = 0; round < Rounds; round++) NativeMemory.Free(NativeMemory.Alloc(Large));
     }
 
+    // Each round's array lives into the next one, by its handle alone.
+    [EntryPoint]
+    public static void Relay(int length, long[] total)
+    {
+        GCHandle last = PinNew(length);
+        nint address = last.AddrOfPinnedObject();
+        for (int round = 0; round < 2000; round++)
+        {
+            GCHandle next = PinNew(length);
+            Marshal.WriteInt32(next.AddrOfPinnedObject(), Marshal.ReadInt32(address) + round);
+            last.Free();
+            (last, address) = (next, next.AddrOfPinnedObject());
+        }
+        total[0] = Marshal.ReadInt32(address);
+        last.Free();
+    }
+
     [EntryPoint]
     public static void FreeTwice()
     {
@@ -104,6 +124,8 @@ public unsafe class UnmanagedMemory : Case
         runner.Bind(Run)(given, got);
         Expect.Same(want, got);
         Expect.Same(wantGiven, given);
+        runner.Bind(Relay)(2000, got);
+        Expect.Same(1999 * 1000, got[0], "relayed");
         Expect.Throws<NotSupportedException>(() => runner.Bind(FreeTwice)(), "can free only");
     }
 }

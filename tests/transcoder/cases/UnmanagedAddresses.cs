@@ -27,7 +27,8 @@ unsafe class Kernels
     }
 
     [EntryPoint]
-    static void Drops(int[] a) => *(int*)GCHandle.Alloc(a, GCHandleType.Pinned).AddrOfPinnedObject() = 1; // error HYB0108
+    static void Drops(int n) =>
+        *(int*)GCHandle.Alloc(new int[n], GCHandleType.Pinned).AddrOfPinnedObject() = 1; // error HYB0108
 
     [EntryPoint]
     static void HasNone(nint[] addresses) => addresses[0] = addresses[1];
