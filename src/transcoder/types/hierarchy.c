@@ -1,5 +1,6 @@
 #include "types/hierarchy.h"
 
+#include "types/layout.h"
 #include "types/signatures.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -30,7 +31,7 @@ static void load_ancestry(Type *type) {
     add_interface(type, interface);
   }
   /* C# lists every inherited interface, but IL does not have to. */
-  if (!type->assembly->is_library) {
+  if (!type->assembly->is_library || text_equal(type->assembly->name, FSHARP_CORE)) {
     FOR_EACH (interface, type->declared_interfaces) inherit_interfaces(type, interface);
   }
   Token base = metadata_cell(metadata, type->token, TYPE_BASE);
@@ -125,13 +126,15 @@ static bool find_assignable(Type *from, Type *to) {
   if (type_is_box(from)) from = from->element;
   if (type_is_box(to)) to = to->element;
   if (from == to || to == universe->object || from->kind == TYPE_NULL) return true;
+  if (type_is(to, KERNEL_LIBRARY ".IPlainBox")) return type_is_value(from) && !type_layout(from)->has_references;
   if (from->kind == TYPE_ARRAY) return is_array_assignable(from, to);
   if (from->assembly == universe->kernel_library) {
     Type *array = type_boxed_array(from);
     if (array && (to->kind == TYPE_ARRAY || type_is(to, "System.Array"))) return is_array_assignable(array, to);
     /* What is known as the box of a Shape[] may be that of a Square[]. */
     Type *wider = array && type_is_nullable_reference(array->element) ? type_boxed_array(to) : NULL;
-    if (wider) return type_needs_box(array->element) == type_needs_box(wider->element) && is_array_assignable(array, wider);
+    if (wider)
+      return type_needs_box(array->element) == type_needs_box(wider->element) && is_array_assignable(array, wider);
     if (array && type_is(to, KERNEL_LIBRARY ".IArrayOfBoxed")) return type_needs_box(array->element);
     if (!array && type_boxed_reference(from) && to->assembly != universe->kernel_library)
       return type_is_assignable(type_boxed_reference(from), to);
