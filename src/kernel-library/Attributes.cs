@@ -80,6 +80,8 @@ static class Primitive
     [Expanded] internal static extern long AddressOf(object? value);
     [Expanded] internal static extern bool FieldsEqual<T>(ref T first, ref T second);
     [Expanded] internal static extern int FieldsHash<T>(ref T value);
+    [Expanded] internal static extern bool IsBlittable<T>();
+    [Expanded] internal static extern object Clone(ValueType box);
     [Expanded] internal static extern bool IsInlineArray<T>();
     [Expanded] internal static extern int FrameworkVersion();
     [Expanded] internal static extern int TypeIdOfArray<T>(T[] array);

@@ -16,7 +16,8 @@ done
 # A block may also quote a file that other tests build.
 unindented() { sed 's/^ *//' "$@"; }
 built=$'\n'$(unindented project/* "$repository"/tests/gallery/bugs/*.cs "$repository"/templates/app/*.cs \
-  "$repository"/tests/transcoder/cases/LoopKernel.{cs,golden})$'\n'
+  "$repository"/tests/transcoder/cases/LoopKernel.{cs,golden} \
+  "$repository"/tests/msbuild/support/languages/app/Main.fs)$'\n'
 for block in blocks/*; do
   [[ $block == *.@(sh|text) || $block == blocks/debugging.md#*.console ]] ||
     [[ $built == *$'\n'"$(unindented "$block")"$'\n'* ]] ||

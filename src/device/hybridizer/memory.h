@@ -113,7 +113,7 @@ class LocalHeap {
 public:
   HYB_INLINE explicit LocalHeap(Thread &thread) {
     chunk = {thread.arena.first, sizeof cells};
-    thread.arena = {&chunk, {&chunk, 0, 0}};
+    thread.arena = {&chunk, {&chunk, 0, 0}, thread.arena.free_blocks};
   }
 
 private:

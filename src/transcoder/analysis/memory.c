@@ -103,7 +103,13 @@ static void record_escapes(MemorySurvey *survey, const FrameVisit *visit, const 
   const Function *function = visit->frame->function;
   PlaceSet targets = places_of(visit, OPERAND(store, 0)), values = places_of(visit, OPERAND(store, 1));
   bool is_certain = !function->is_library && !survey->points_to.is_coarse;
-  FOR_EACH (target, targets) is_certain &= place_is_host(target);
+  FOR_EACH (target, targets) {
+    is_certain &= place_is_host(target);
+    /* As in .NET, a pointer in unmanaged memory keeps nothing alive. */
+    if (target->origin->kind == ORIGIN_ADDRESS && survey->points_to.has_unmanaged_blocks &&
+        !type_layout(type)->has_references)
+      return;
+  }
   FOR_EACH (target, targets) {
     FOR_EACH (value, values) {
       const Origin *stored = value->origin;

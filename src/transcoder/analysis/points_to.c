@@ -17,7 +17,7 @@ typedef struct {
   int frame_count, round;
   int64_t value_count, steps;
   PlaceSet buffer;
-  bool changed, is_coarse;
+  bool changed, is_coarse, has_unmanaged_blocks;
   bool mixes_elements;      /* it passes an array off as one of elements that could not overlap its own */
   PlaceSet stored_in_host;  /* any two arguments may share an object, so they share this */
   PlaceSet exposed;         /* addresses that were turned into integers */
@@ -173,6 +173,7 @@ static void add_fields(Analysis *analysis, PlaceSet *places, Type *type, Map *se
 }
 
 static void call_native(Analysis *analysis, Frame *frame, const Instruction *native) {
+  analysis->has_unmanaged_blocks |= instruction_is_intrinsic(native, INTRINSIC_ALLOCATE_UNMANAGED);
   PlaceSet *accessed = &frame->values[native->id];
   FOR_EACH (operand, native->operands) add_all(analysis, accessed, value_of(analysis, frame, operand));
   if (instruction_is_foreign(native)) { /* a user's function may follow pointers */
@@ -319,7 +320,7 @@ static PointsTo solve(Arena *arena, Function *kernel, bool is_coarse) {
     visit_frame(&analysis, frame);
     if (is_too_costly(&analysis)) return solve(arena, kernel, true);
   } while (analysis.changed);
-  return (PointsTo){frame, analysis.frames, is_coarse};
+  return (PointsTo){frame, analysis.frames, is_coarse, analysis.has_unmanaged_blocks};
 }
 
 PointsTo points_to_solve(Arena *arena, Function *kernel) {

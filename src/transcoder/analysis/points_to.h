@@ -50,6 +50,7 @@ typedef struct {
   Frame *kernel;
   Map frames;
   bool is_coarse; /* the kernel is too large for more than one frame for each function and loop */
+  bool has_unmanaged_blocks; /* which ORIGIN_ADDRESS then stands for too */
 } PointsTo;
 
 PointsTo points_to_solve(Arena *arena, Function *kernel);

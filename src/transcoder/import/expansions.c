@@ -11,6 +11,11 @@ static Instruction *constant(const Call *call) {
   return build_constant(call->builder, call->result, call->detail);
 }
 
+/* A SafeHandle keeps the last error of native calls across its release, and a kernel makes none. */
+static Instruction *last_native_error(const Call *call) {
+  return import_is_users(call->builder) ? NULL : constant(call);
+}
+
 static Instruction *reinterpret(const Call *call) {
   return build_coerce(call->builder, call->arguments[0], call->result);
 }
@@ -75,12 +80,22 @@ static Instruction *address_of(const Call *call) {
 }
 
 /* The messages of exceptions. */
+static Instruction *find_message(Builder *builder, const Assembly *assembly, Instruction *name) {
+  const char *text = name->op == OP_STRING
+                         ? resources_find_string(builder->function->arena, &assembly->image, *name->characters)
+                         : NULL;
+  return text ? build_string(builder, text) : name;
+}
+
 static Instruction *resource_string(const Call *call) {
-  Builder *builder = call->builder;
-  const Cursor *name = call->arguments[0]->op == OP_STRING ? call->arguments[0]->characters : NULL;
-  const Image *image = &call->method->owner->assembly->image;
-  const char *text = name ? resources_find_string(builder->function->arena, image, *name) : NULL;
-  return text ? build_string(builder, text) : call->arguments[0];
+  return find_message(call->builder, call->method->owner->assembly, call->arguments[0]);
+}
+
+/* F#'s compiler has inlined the same into FSharp.Core, as resources.GetString(name, CultureInfo.CurrentUICulture). */
+static Instruction *inlined_resource(const Call *call) {
+  const Assembly *caller = call->builder->function->method->owner->assembly;
+  if (!text_equal(caller->name, FSHARP_CORE)) return NULL;
+  return call->method->parameters.count ? find_message(call->builder, caller, call->arguments[1]) : constant(call);
 }
 
 static const Expansion expansions[] = {
@@ -102,11 +117,15 @@ static const Expansion expansions[] = {
     {"System.String", "FastAllocateString", allocate_string, 0},
     {PRIMITIVE, "AllocateString", allocate_string, 0},
     {PRIMITIVE, "AddressOf", address_of, 0},
+    {"Microsoft.FSharp.Core.SR", "GetString", resource_string, 0},
+    {"System.Resources.ResourceManager", "GetString", inlined_resource, 0},
+    {"System.Globalization.CultureInfo", "get_CurrentUICulture", inlined_resource, 0},
     {"System.SR", "GetResourceString", resource_string, 0},
     {"System.Exception", "GetMessageFromNativeResources", constant, 0},
     {"System.Exception", "IsImmutableAgileException", constant, false},
     {"System.Runtime.InteropServices.Marshal", "GetLastPInvokeError", constant, 0}, /* a kernel calls no DllImport */
     {"System.SR", "UsingResourceKeys", constant, false},
+    {"System.Runtime.InteropServices.Marshal", "SetLastPInvokeError", last_native_error, 0},
     {"System.Object", ".ctor", constant, 0},
     {"System.Object", "ReferenceEquals", same_reference, true},
     {"System.Type", "op_Equality", same_reference, true},

@@ -107,6 +107,7 @@ static const Refusal refusals[] = {
     {"System.Globalization.IdnMapping::", DIAGNOSTIC_LIBRARY},
     {"System.Globalization.RegionInfo::", DIAGNOSTIC_LIBRARY},
 
+    {"Microsoft.VisualBasic.CompilerServices.ProjectData::", DIAGNOSTIC_LIBRARY},
     {"System.Resources.", DIAGNOSTIC_LIBRARY},
     {"System.Runtime.Intrinsics.Arm.", DIAGNOSTIC_LIBRARY},
     {"System.Runtime.Intrinsics.X86.", DIAGNOSTIC_LIBRARY},

@@ -26,8 +26,7 @@ static Function **place_of(Program *program, FunctionKind kind, const void *firs
 }
 
 bool method_drops_this(const Method *method) {
-  return method->signature.has_this && type_is_closure(method->owner) &&
-         !text_starts_with(method->owner->name, "<>c__DisplayClass");
+  return method->signature.has_this && type_is_empty_closure(method->owner);
 }
 
 static Function *declare(Program *program, FunctionKind kind, Method *method) {
@@ -267,8 +266,11 @@ Function *program_array_boxer(Program *program, Type *array) {
 
 Method *program_override(Program *program, Type *type, Method *declared) {
   if (type_is_box(type)) type = type->element;
-  bool is_console = type->kind == TYPE_CLASS && type_base(type) && type_is(type_base(type), KERNEL_LIBRARY ".Output+ConsoleWriter");
-  Method *method = is_console ? type_find_overload(universe_helper_type(program->universe, "Writers"), declared->name, (TypeList){0}, declared->parameters) : NULL;
+  bool is_console =
+      type->kind == TYPE_CLASS && type_base(type) && type_is(type_base(type), KERNEL_LIBRARY ".Output+ConsoleWriter");
+  Method *method = is_console ? type_find_overload(universe_helper_type(program->universe, "Writers"), declared->name,
+                                                   (TypeList){0}, declared->parameters)
+                              : NULL;
   if (!method) method = type_find_override(type, declared);
   if (method && method->parameters.count != declared->parameters.count)
     refuse_method(method, "does not take the arguments of the method that it overrides");

@@ -31,6 +31,8 @@ const char *method_parameter_name(const Method *method, int index);
 /* The initial bytes of a field with FIELD_FLAG_HAS_DATA. */
 Cursor field_data(Field *field);
 bool type_is_closure(const Type *type);
+/* The one class for all the lambdas of a type that capture nothing. */
+bool type_is_empty_closure(const Type *type);
 
 /* names.c */
 /* Type.Method, with lambdas and local functions under the names that the user knows. */

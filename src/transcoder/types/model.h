@@ -9,6 +9,7 @@
 
 #define OUR_NAMESPACE "Hybridizer.Runtime.CUDAImports"
 #define KERNEL_LIBRARY "Hybridizer.KernelLibrary"
+#define FSHARP_CORE "FSharp.Core"
 
 typedef struct Universe Universe;
 typedef struct Type Type;

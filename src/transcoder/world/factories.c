@@ -65,7 +65,11 @@ static void scan_method(FactorySearch *search, Method *method) {
 TypeList factories_find_products(HostCode *host, Type *place) {
   FactorySearch search = {.host = host, .place = place};
   if (!place->assembly->is_library || place == host->universe->object) return search.products;
+  /* The world may be closed again, and what was searched is not searched twice. */
+  TypeList **found = (TypeList **)map_place_pair(host->universe->arena, &host->seen, place, &host->factories);
+  if (!*found) *found = NEW(host->universe->arena, TypeList);
+  search.products = **found;
   FOR_EACH (factory, host->factories) add_call(&search, factory);
   FOR_EACH (method, search.methods) scan_method(&search, method);
-  return search.products;
+  return **found = search.products;
 }

@@ -5,7 +5,7 @@
 
 #include "world/host_code.h"
 
-/* The types that the host's calls of .NET may give for this place, but for those found by an earlier call. */
+/* The types that the host's calls of .NET may give for this place. */
 TypeList factories_find_products(HostCode *host, Type *place);
 
 #endif

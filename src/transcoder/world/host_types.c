@@ -212,6 +212,9 @@ void world_follow_host_fields(World *world) {
     for (Type *owner = type; owner && type->kind == TYPE_CLASS; owner = type_base(owner)) {
       if (text_starts_with(owner->full_name, "System.Collections."))
         host_code_scan_constructors(world->host, owner, ".ctor");
+      /* A Map or a Set gets its comparer from the empty one. */
+      if (text_starts_with(owner->full_name, "Microsoft.FSharp.Collections."))
+        host_code_scan_constructors(world->host, owner, ".cctor");
       FieldList fields = type_fields(owner);
       FOR_EACH (field, fields) {
         if (is_fixed || (field_index < 2 && type_is(owner, OUR_NAMESPACE ".ResidentArrayGeneric`1")))
