@@ -243,11 +243,19 @@ static Value *evaluate(Path *path, const Instruction *source) {
   return first && first->kind != VALUE_RESIDUAL ? evaluate_on_virtual(path, source, first) : NULL;
 }
 
+/* Only a live parameter has a value on this path. */
+static bool works_on_object(Path *path) {
+  InstructionList live = liveness_before(path->frame->liveness, path->next);
+  FOR_EACH (source, live)
+    if (source->op == OP_PARAMETER && source == path->frame->function->parameters.items[0])
+      return path_leads_to_object(path, path_value(path, source));
+  return false;
+}
+
 /* An array stays, but the passes on arrays can follow it once no object or result holds it. */
 static void note_array(Path *path, const Instruction *array) {
-  InstructionList parameters = path->frame->function->parameters;
   if (array->flags & FLAG_ON_STACK) return;
-  if (parameters.count && path_leads_to_object(path, path_value(path, parameters.items[0])))
+  if (works_on_object(path))
     path_note_saving(path);
   else if (allocation_is_small(array))
     path_note_use(path);
