@@ -2,12 +2,14 @@
 // the runtime, and for helpers that are easier to write in C# than in its IR.
 using System;
 using System.Buffers;
+using System.Threading.Tasks;
 
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
 /// Each public method of this class stands in for the method of the named type with the same name and parameters,
 /// <c>this</c> first. A parameter that is given an array may be a T[] instead, and <c>this</c> an object.
+/// Within it, a call of that method runs .NET's own.
 /// </summary>
 [AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
 sealed class ReplacesAttribute(string type) : Attribute
@@ -66,7 +68,7 @@ static class Primitive
     [Expanded] internal static extern bool MayWait<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool TakesLock<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool UsesLoopState<TDelegate>(TDelegate target);
-    [Expanded] internal static extern System.Threading.Tasks.ParallelLoopResult LoopResult(bool completed, long? lowestBreak);
+    [Expanded] internal static extern ParallelLoopResult LoopResult(bool completed, long? lowestBreak);
     [Expanded] internal static extern Sharing LoopSharing();
     [Expanded] internal static extern bool LoopFreesHeap();
     [Expanded] internal static extern void NameIteration(long index);

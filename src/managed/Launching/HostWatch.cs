@@ -39,6 +39,7 @@ internal sealed unsafe class HostWatch : IDisposable
     readonly List<Place> copied = [], pinned = [];
     readonly ConcurrentBag<nint> spare;
     readonly Turn turn;
+    readonly long earlierContentions = Monitor.LockContentionCount;
     int* word;
     Timer? timer;
     bool isBlind;
@@ -118,9 +119,12 @@ internal sealed unsafe class HostWatch : IDisposable
             if (word is null || *word == Changed) return;
             if (copied.Exists(hasChanged) || pinned.Exists(hasChanged)) Volatile.Write(ref *word, Changed);
             // Its store would come only at its turn, which is after this launch.
-            else if (turn.AnyFollower(MayStore)) Volatile.Write(ref *word, Blind);
+            else if (turn.AnyFollower(MayStore) || MayBlockHost) Volatile.Write(ref *word, Blind);
         }
     }
+
+    // The launch holds the kernel's locks, and some thread has begun to wait for a lock since.
+    bool MayBlockHost => turn.Uses.Locked.Count > 0 && Monitor.LockContentionCount != earlierContentions;
 
     bool MayStore(Turn other)
     {

@@ -133,12 +133,19 @@ static const Expansion expansions[] = {
     {0},
 };
 
-static const Expansion *find_expansion(const Method *method) {
-  static const Expansion *const tables[] = {expansions,        array_expansions, delegate_expansions, launch_expansions,
-                                            struct_expansions, type_expansions,  text_expansions,     regex_expansions, thread_expansions};
+/* Each table has one say. */
+static Instruction *expand_by_tables(Call *call) {
+  const Method *method = call->method;
+  static const Expansion *const tables[] = {expansions,        array_expansions,  delegate_expansions,
+                                            launch_expansions, struct_expansions, type_expansions,
+                                            text_expansions,   regex_expansions,  thread_expansions};
   for (int i = 0; i < COUNT_OF(tables); i++) {
-    for (const Expansion *row = tables[i]; row->type; row++)
-      if ((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)) return row;
+    const Expansion *row = tables[i];
+    while (row->type && !((!row->method || text_equal(row->method, method->name)) && type_is(method->owner, row->type)))
+      row++;
+    call->detail = row->detail;
+    Instruction *result = row->type ? row->handler(call) : NULL;
+    if (result) return result;
   }
   return NULL;
 }
@@ -164,8 +171,6 @@ Instruction *import_expansion(Builder *builder, Method *method, Instruction **ar
   Instruction *on_vectors = vectors_expand(&call);
   if (!on_vectors) on_vectors = x86_expand(&call);
   if (on_vectors) return on_vectors;
-  const Expansion *row = find_expansion(method);
-  if (!row) return import_tracing(builder, method, arguments);
-  call.detail = row->detail;
-  return row->handler(&call);
+  Instruction *result = expand_by_tables(&call);
+  return result ? result : import_tracing(builder, method, arguments);
 }

@@ -63,6 +63,9 @@ typedef enum {
   NEED_CLAUSE = 1 << 5,   /* and up: one more for each of the method's own clauses, if that has to run */
 } HandlerNeed;
 
+/* With a null method: some kernel uses the state of a loop, so a body that the build does not know may be that one. */
+enum { NEED_LOOP_STATE };
+
 typedef struct HandlerNeeds {
   Map asked, found; /* sets of a method and a need */
   bool is_outdated;

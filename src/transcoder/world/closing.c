@@ -49,8 +49,9 @@ static void lower(Function *function) {
     Builder builder = builder_before(instruction);
     throw_lower(instruction);
     if (instruction->op == OP_ESTIMATE)
-      instruction_replace(
-          instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
+      instruction_replace(instruction,
+                          build_constant(&builder, instruction->type,
+                                         estimate_of(builder.program, NULL, (Estimate)instruction->integer)));
     if (instruction->op != OP_BOX_ARRAY) continue;
     Function *helper = program_array_boxer(builder.program, OPERAND(instruction, 0)->type);
     instruction_replace(instruction, build_call(&builder, helper, instruction->operands.items));
