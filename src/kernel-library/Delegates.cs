@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.KernelLibrary;
 
@@ -62,26 +63,6 @@ sealed class DelegateBox<T> : DelegateBox, ICloneable where T : Delegate
     }
 }
 
-/// <summary>The target of a delegate that has several.</summary>
-abstract class InvocationList
-{
-    internal abstract bool HasItemsOf(object? other);
-}
-
-sealed class InvocationList<T> : InvocationList
-{
-    internal required T[] Items;
-
-    internal override bool HasItemsOf(object? other) => other is InvocationList<T> list && AreEqual(Items, list.Items);
-
-    internal static bool AreEqual(ReadOnlySpan<T> first, ReadOnlySpan<T> second)
-    {
-        bool areEqual = first.Length == second.Length;
-        for (int i = 0; areEqual && i < first.Length; i++) areEqual = Primitive.AreEqualSingles(first[i], second[i]);
-        return areEqual;
-    }
-}
-
 [Replaces("System.Delegate"), Replaces("System.MulticastDelegate")]
 static class Delegates
 {
@@ -104,6 +85,11 @@ static class Delegates
         if (first is DelegateBox box && second is DelegateBox other && Primitive.AddressOf(box) != Primitive.AddressOf(other)
             && box.HasSameBits(other))
             throw new NotSupportedException("A kernel cannot compare delegates by reference, only with their own ==.");
+    }
+
+    internal static void RequireLockable(object? value)
+    {
+        if (value is DelegateBox) throw new NotSupportedException("A kernel cannot lock a delegate.");
     }
 
     static DelegateBox BoxOf(Delegate value) => Unsafe.As<DelegateBox>(value);

@@ -49,6 +49,22 @@ internal sealed unsafe partial class ReferenceReader
         ? page.MadeAt(header->Data) ??= MakeArray(page, declared, header)
         : findSent(header->Data) ?? Refuse(Foreign);
 
+    // A delegate cannot be filled in later, so the items of its list are read at once.
+    object? ReadCombined(long address)
+    {
+        if (heap.Find(address) is not { } page) return (findSent(address) as InvocationList)?.Original ?? Refuse(Foreign);
+        if (page.MadeAt(address) is { } known) return known;
+        var list = (HybArray*)(heap.Read(page, address, DeviceType.HeaderSize + sizeof(HybArray)) + DeviceType.HeaderSize);
+        var stored = (HybDelegate*)heap.Read(heap.Find(list->Data) ?? throw LaunchHeap.Damage(), list->Data,
+            (long)list->Length * sizeof(HybDelegate));
+        var items = new Delegate?[list->Length];
+        for (int index = 0; index < items.Length; index++)
+        {
+            if ((items[index] = (Delegate?)ReadDelegate(stored + index)) is null) return null;
+        }
+        return page.MadeAt(address) = Delegate.Combine(items);
+    }
+
     // Literals and singletons are a part of the satellite.
     object? ReadConstant(long address)
     {

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -98,10 +99,12 @@ internal sealed unsafe partial class ReferenceReader(TypeTable types, LaunchHeap
     {
         if (stored->Method < 0) return OpaqueDelegates.Find(stored->Method);
         if (stored->Method == 0 || ReadType(stored->Type) is not { } type) return null;
+        MethodInfo? method = types.FindDelegateTarget(stored->Method);
+        if (method?.DeclaringType?.BaseType == typeof(InvocationList)) return ReadCombined(stored->Target);
         object? target = null;
         if (stored->Target != 0 && (target = ReadObject(stored->Target)) is null) return null;
         delegates ??= new SentDelegates(sentDelegates);
-        return (types.FindDelegateTarget(stored->Method) is { } method
+        return (method is not null
                 ? delegates.FindOrBind(type, target, method, types.ChoosesOverride(stored->Method))
                 : null)
             ?? Refuse($"the kernel stored a {type} whose method only kernels have");

@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -238,9 +239,11 @@ internal sealed unsafe partial class Walker
     void ConvertDelegate(Delegate value, long place)
     {
         TypeTable types = graph.Types;
-        int number = value.Method.DeclaringType is null ? 0 : types.NumberDelegateTarget(value.Method);
-        string? obstacle = value.GetInvocationList().Length > 1
-                ? "a kernel cannot call a delegate that has several targets"
+        InvocationList? list = value.GetInvocationList().Length > 1 ? InvocationList.Of(value) : null;
+        MethodInfo method = list?.Method ?? value.Method;
+        int number = method.DeclaringType is null ? 0 : types.NumberDelegateTarget(method);
+        string? obstacle = list is not null
+                ? number == 0 ? $"the delegate has several targets, but the build saw no += on a {value.GetType()}" : null
             : !value.Method.IsStatic && value.Target is null
                 ? $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda"
             // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.
@@ -254,6 +257,6 @@ internal sealed unsafe partial class Walker
         ((HybDelegate*)(graph.Image.Start + place))->Method = number;
         ((HybDelegate*)(graph.Image.Start + place))->Type = types.NumberType(value.GetType());
         using (graph.Lock()) graph.SentDelegates.Add(value);
-        if (obstacle is null && Delegates.TargetInKernels(value) is { } target) Follow(target, place);
+        if (obstacle is null && (list ?? Delegates.TargetInKernels(value)) is { } target) Follow(target, place);
     }
 }

@@ -59,14 +59,14 @@ static Instruction *invoke_all(const Call *call) {
   Builder *builder = call->builder;
   Instruction *list = build_coerce(builder, call->arguments[0], builder->universe->object);
   Instruction *delegate = build_draft(builder, OP_MAKE_DELEGATE, call->generic, list, NULL);
-  delegate->callee = program_invoke_all(builder->program, call->method->parameters.items[0]);
+  delegate->callee = program_invoke_all(builder->program, call->generic);
   return build_finish(builder, delegate);
 }
 
 const Expansion delegate_expansions[] = {
     {PRIMITIVE, "TargetOf", delegate_target, 0},
     {PRIMITIVE, "InvokeAll", invoke_all, 0},
-    {PRIMITIVE, "AreEqualSingles", compare_delegates, ARE_EQUAL_SINGLES},
+    {OUR_NAMESPACE ".InvocationList", "AreEqualSingles", compare_delegates, ARE_EQUAL_SINGLES},
     {"System.Object", "Equals", equal_delegates, ARE_EQUAL},
     {"System.Delegate", "op_Equality", compare_delegates, ARE_EQUAL},
     {"System.Delegate", "op_Inequality", compare_delegates, ARE_UNEQUAL},

@@ -38,6 +38,42 @@ public class CombinedDelegates : Case
         if (i == 0) left[0] = new Step(Add);
     });
 
+    public sealed class Counter
+    {
+        public long Total;
+        public event Step? Stepped;
+        public Step? Before, Extended;
+
+        public int Negate(ref long total) => (int)(total = Total - total);
+
+        [EntryPoint]
+        public void Raise()
+        {
+            Before = Stepped;
+            Stepped!(ref Total);
+            Stepped -= Double;
+            // The new object leads back to the delegate that leads to it.
+            var made = new Counter { Total = Stepped == new Step(Add) + Negate ? 100 : 0 };
+            Extended = made.Extended = Stepped + made.Negate;
+        }
+    }
+
+    static string RaiseTwice(Func<Counter, Action> bind)
+    {
+        var counter = new Counter { Total = 5 };
+        counter.Stepped += Add;
+        counter.Stepped += Double;
+        counter.Stepped += counter.Negate;
+        long total = 0;
+        for (int round = 0; round < 2; round++)
+        {
+            bind(counter)();
+            counter.Before!(ref total);
+            counter.Extended!(ref total);
+        }
+        return $"{counter.Total} {total} {((Counter)counter.Extended!.Target!).Extended == counter.Extended}";
+    }
+
     public override void Check(HybRunner runner)
     {
         Func<int, int> square = x => x * x;
@@ -47,5 +83,6 @@ public class CombinedDelegates : Case
         runner.Bind(Run)(square, got, left);
         Expect.Same(want, got);
         Expect.Same(new Step(Add), left[0]);
+        Expect.Same(RaiseTwice(counter => counter.Raise), RaiseTwice(counter => runner.Bind(counter.Raise)));
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
@@ -42,6 +43,8 @@ public class TypesAsValues : Case
             numbers[i, 3] = (boxed == held ? 1 : 0) + (type.Equals(held) ? 2 : 0) + (boxed is Type ? 4 : 0)
                 + (typeof(IEquatable<Point>).IsAssignableFrom(typeof(Point)) ? 8 : 0);
             types[i] = boxed;
+            lock (type) numbers[i, 3] += (Monitor.IsEntered(boxed) ? 16 : 0) + (Monitor.IsEntered(held) ? 32 : 0);
+            lock (typeof(Level)) numbers[i, 3] += Monitor.IsEntered(boxed) ? 64 : 0;
         });
 
     public override void Check(HybRunner runner)

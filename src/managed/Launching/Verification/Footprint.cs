@@ -112,8 +112,8 @@ internal sealed unsafe class Footprint
 
     void Reach(object? value, Root root, Place? parent)
     {
-        while (value is Delegate bound) value = bound.Target;
-        if (value is null or string || byOwner.ContainsKey(value)) return;
+        foreach (Delegate bound in (value as Delegate)?.GetInvocationList() ?? []) Reach(bound.Target, root, parent);
+        if (value is null or string or Delegate || byOwner.ContainsKey(value)) return;
         Region region = byOwner[value] = value switch
         {
             Array array => new(root, Anatomy.OfValue(array.GetType().GetElementType()!), array.LongLength)

@@ -49,13 +49,19 @@ internal sealed class NewObjects(Footprint footprint, TypeTable types, Tolerance
             : Distance.AreBothNaN(leaf.Type, ref got.Now, ref want.Now);
     }
 
+    bool PairTargets(Place place, Delegate got, Delegate want)
+    {
+        Delegate[] gotItems = got.GetInvocationList(), wantItems = want.GetInvocationList();
+        return gotItems.Length == wantItems.Length && gotItems.Zip(wantItems).All(each =>
+            each.First.Method == each.Second.Method && Pair(place, each.First.Target, each.Second.Target));
+    }
+
     bool Pair(Place place, object? got, object? want)
     {
         if (got == want) return true;
         if (got is null || want is null || got.GetType() != want.GetType()) return false;
         if (got is string or StringBuilder) return got.ToString() == want.ToString();
-        if (got is Delegate bound)
-            return bound.Method == ((Delegate)want).Method && Pair(place, bound.Target, ((Delegate)want).Target);
+        if (got is Delegate bound) return PairTargets(place, bound, (Delegate)want);
         if (footprint.PathOf(got) is not null || footprint.PathOf(want) is not null) return false;
         if (partners.TryGetValue(got, out object? partner)) return partner == want;
         if (!partners.TryAdd(want, got)) return false;
