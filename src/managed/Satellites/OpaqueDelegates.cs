@@ -6,7 +6,7 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// The host's delegates that kernels can hold and move but not call, such as an event with two handlers. Each crosses
+/// The host's delegates that kernels can hold and move but not call, such as a compiled expression. Each crosses
 /// as a negative method number, so only a kernel that calls or compares it faults.
 /// </summary>
 internal static class OpaqueDelegates

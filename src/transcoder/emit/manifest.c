@@ -267,9 +267,11 @@ static void add_delegate_targets(Manifest *manifest, HybManifest *result) {
     bool is_virtual = target->kind == FUNCTION_VIRTUAL;
     bool exists_on_host = (target->kind == FUNCTION_METHOD || is_virtual) && target->part == PART_WHOLE &&
                           target->method->owner->assembly != unit->program->universe->kernel_library;
+    bool is_list = target->kind == FUNCTION_INVOKE_ALL;
     HybMethod row = {0};
-    if (exists_on_host) {
-      row = describe_method(manifest, target->method, map_get_pair(&unit->program->target_sources, target, NULL));
+    if (exists_on_host || is_list) {
+      Method *method = is_list ? type_find_method(target->parameters.items[0]->type, "InvokeAll", 0) : target->method;
+      row = describe_method(manifest, method, map_get_pair(&unit->program->target_sources, target, NULL));
       row.chooses_override = is_virtual;
     }
     LIST_PUSH(unit->arena, rows, row);

@@ -20,10 +20,17 @@ static Method *method_on_handle(const Method *method) {
   return NULL;
 }
 
-static Instruction *is_array_box(Builder *builder, Instruction *object) {
-  if (!import_may_hold_array(object->type)) return build_constant(builder, builder->universe->boolean, false);
-  Type *box = universe_helper_type(builder->universe, "ArrayBox");
+static Instruction *is_box(Builder *builder, Instruction *object, Type *box) {
   return import_truth(builder, build_call(builder, program_type_test(builder->program, object->type, box), &object));
+}
+
+/* An array or a Type gets a new box each time, so the lock belongs to what the box holds. */
+static Instruction *is_array_box(Builder *builder, Instruction *object) {
+  Universe *universe = builder->universe;
+  if (!import_may_hold_array(object->type)) return build_constant(builder, universe->boolean, false);
+  Instruction *array = is_box(builder, object, universe_helper_type(universe, "ArrayBox"));
+  return build(builder, OP_OR, array->type, array,
+               is_box(builder, object, type_reference_box_of(universe_core_type(universe, "System.Type"))));
 }
 
 static Instruction *require_object(Builder *builder, Instruction *object, Instruction *name) {
@@ -54,6 +61,8 @@ static Instruction *on_lock(const Call *call) {
   /* The way out of a `lock` has no test, which would hide that it does nothing else. */
   bool exits = text_equal(method->name, "Exit");
   if (!exits) require_object(builder, object, build_string(builder, "obj"));
+  if (!exits && object->type == builder->universe->object)
+    build_call(builder, program_helper(builder->program, "Delegates", "RequireLockable", NULL), &object);
   Instruction *handle = build_intrinsic(builder, INTRINSIC_FIND_LOCK, builder->universe->int64,
                                         OPERANDS(object, is_array_box(builder, object), build_int32(builder, 0)));
   if (exits)

@@ -120,7 +120,7 @@ typedef enum {
   FUNCTION_CAN_HOLD,    /* whether an array with this type id, known as a `subject`, can hold the object */
   FUNCTION_CAN_COPY,    /* whether Array.Copy accepts a target and a source with these type ids, known likewise */
   FUNCTION_BOX,         /* the box of an array or delegate that is known as a `subject` and is of another type */
-  FUNCTION_INVOKE_ALL,  /* calls each delegate, of type `subject`, in an InvocationList of the kernel library */
+  FUNCTION_INVOKE_ALL,  /* calls each delegate, of type `subject`, in an InvocationList of the managed library */
   FUNCTION_UNWINDING,   /* a copy of one of those, for calls under a handler */
 } FunctionKind;
 

@@ -238,14 +238,6 @@ Function *program_box(Program *program, Type *reference) {
   return *place = function;
 }
 
-Function *program_invoke_all(Program *program, Type *list) {
-  Function **place = place_of(program, FUNCTION_INVOKE_ALL, list, NULL);
-  if (*place) return *place;
-  *place = declare(program, FUNCTION_INVOKE_ALL, program_delegate_call(program, list->arguments.items[0])->method);
-  (*place)->parameters.items[0]->type = list;
-  return *place;
-}
-
 static Method *helper_method(Program *program, const char *type, const char *name, Type *argument) {
   Universe *universe = program->universe;
   Method *method = type_find_method(universe_helper_type(universe, type), name, -1);
@@ -253,6 +245,14 @@ static Method *helper_method(Program *program, const char *type, const char *nam
     diagnostics_fail(universe->diagnostics, DIAGNOSTIC_UNRESOLVED, universe->kernel_library->image.file.path,
                      "it does not define '%s.%s'", type, name);
   return argument ? method_with_arguments(method, type_list_of(argument)) : method;
+}
+
+Function *program_invoke_all(Program *program, Type *delegate) {
+  Function **place = place_of(program, FUNCTION_INVOKE_ALL, delegate, NULL);
+  if (*place) return *place;
+  *place = declare(program, FUNCTION_INVOKE_ALL, program_delegate_call(program, delegate)->method);
+  (*place)->parameters.items[0]->type = helper_method(program, "Primitive", "InvokeAll", delegate)->parameters.items[0];
+  return *place;
 }
 
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument) {

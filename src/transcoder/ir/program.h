@@ -157,7 +157,7 @@ Function *program_try_format(Program *program);
 /* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */
 Function *program_array_test(Program *program, FunctionKind kind, Type *array);
 Function *program_box(Program *program, Type *reference);
-Function *program_invoke_all(Program *program, Type *list);
+Function *program_invoke_all(Program *program, Type *delegate);
 /* A static method of the kernel library, with at most one type argument. */
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument);
 /* The one that does an OP_BOX_ARRAY. */

@@ -24,6 +24,9 @@ bool call_sites_add(World *world, Instruction *call) {
 }
 
 static bool may_arrive(const CallSite *site, Type *type, const Function *target) {
+  /* Each item of a list has one target. */
+  if (target && target->kind == FUNCTION_INVOKE_ALL && site->call->block->function->kind == FUNCTION_INVOKE_ALL)
+    return false;
   bool is_member = !site->receiver;
   for (int i = 0; !is_member && i < site->receiver->members.count; i++) {
     FlowMember member = site->receiver->members.items[i];

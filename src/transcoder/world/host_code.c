@@ -146,6 +146,15 @@ static void add_library_result(HostCode *host, Method *callee) {
     scan_method(host, callee);
 }
 
+/* Only the cast after Delegate.Combine tells the delegate's type. */
+static void add_combined(HostCode *host, Method *maker, const IlBody *body, int next) {
+  if (next == body->instructions.count || il_group(body->instructions.items[next].operation) != IL_GROUP_CAST) return;
+  Scope scope = method_scope(maker);
+  Type *type = signature_resolve_type(&scope, (Token)body->instructions.items[next].operand);
+  if (type->kind == TYPE_DELEGATE && host_code_can_use(type))
+    LIST_PUSH(host->universe->arena, host->combined, ((HostDelegate){.type = type, .maker = maker}));
+}
+
 static void scan_method(HostCode *host, Method *method) {
   if (!method_address(method)) return;
   Scope scope = method_scope(method);
@@ -180,6 +189,8 @@ static void scan_method(HostCode *host, Method *method) {
       LIST_PUSH(host->universe->arena, host->delegates,
                 ((HostDelegate){pointer, callee->owner,
                                 body.instructions.items[il_index - 1].operation == IL_VIRTUAL_POINTER, method}));
+    if (callee && type_is(callee->owner, "System.Delegate") && text_equal(callee->name, "Combine"))
+      add_combined(host, method, &body, il_index + 1);
     if (callee && type_is(callee->owner, "System.Runtime.CompilerServices.CallSite`1"))
       add_dynamic_call(host, &scope, &body, il_index, callee->owner->arguments.items[0]);
     pointer = il.operation == IL_METHOD_POINTER || il.operation == IL_VIRTUAL_POINTER ? callee : NULL;

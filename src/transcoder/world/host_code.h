@@ -22,6 +22,7 @@ typedef struct HostCode {
   MethodList methods;   /* those of the user's types, with the instances of generic ones */
   MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
+  LIST(HostDelegate) combined; /* by +=, so without a method */
   Map seen;
   Map searched; /* belongs to factories.h, and to one translation */
   Map reached; /* belongs to host_reach.h */

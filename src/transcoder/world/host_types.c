@@ -126,6 +126,12 @@ static void add_implied_classes(World *world, Type *place) {
 
 static void add_delegates(World *world, Type *place) {
   Program *program = world->program;
+  FOR_EACH (made, world->host->combined) {
+    if (!type_is_assignable(made.type, place) || !host_may_run(world->host, made.maker)) continue;
+    Function *function = program_invoke_all(program, made.type);
+    world_add_delegate_target(world, (DelegateTarget){function, made.type, true});
+    world_add_host_place(world, function->parameters.items[0]->type);
+  }
   FOR_EACH (made, world->host->delegates) {
     if (!type_is_assignable(made.type, place) || !host_may_run(world->host, made.maker)) continue;
     MethodList methods = {0};

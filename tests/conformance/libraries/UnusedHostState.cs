@@ -4,8 +4,8 @@ using System.Linq.Expressions;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// What the host cannot hand to a kernel matters only on a path that uses it: an event with two handlers, a delegate
-// that was compiled at run time, a class whose initialiser throws.
+// What the host cannot hand to a kernel matters only on a path that uses it: a delegate that was compiled at
+// run time, an event with such a handler, a class whose initialiser throws.
 public class UnusedHostState : Case
 {
     public sealed class Hooks
@@ -40,7 +40,9 @@ public class UnusedHostState : Case
         run(got, hooks, 0);
         Expect.Same([0, 1, 2], got);
         Expect.True(ReferenceEquals(hooks.Copy, hooks.Progress), "the event comes back as itself");
-        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), "several targets", "State.cs(28,");
+        run(got, hooks, 1);
+        hooks.Progress += Expression.Lambda<Action<int>>(x, x).Compile();
+        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), "was not compiled");
         Expect.Throws<NotSupportedException>(() => run(got, hooks, 2), "was not compiled", "State.cs(29,");
         Expect.Throws<TypeInitializationException>(() => run(got, hooks, 3));
     }

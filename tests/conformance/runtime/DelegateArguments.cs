@@ -35,7 +35,7 @@ public class DelegateArguments : Case
         Func<int, int>[] pair = [functions[0], functions[3]];
         kernels.Swap(pair);
         Expect.Same([functions[3], functions[0]], pair, "delegates that the kernel moved");
-        Expect.Throws<NotSupportedException>(() => kernels.Map(table, functions[0] + functions[1]), "Map", "'function'",
-            "several");
+        kernels.Map(table, functions[0] + functions[1]);
+        Expect.Same([6, 7, 8], table, "the last of several targets gives the result");
     }
 }
