@@ -1,13 +1,15 @@
 using System;
 using System.Diagnostics;
 using System.Globalization;
+using System.Linq;
 using System.Net;
 using System.Runtime.InteropServices;
+using System.Security.Cryptography;
 using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// What libraries ask of the runtime beside their work: time zones, calendars, sizes and hints to the collector.
+// What libraries ask of the runtime beside their work: time zones, calendars, sizes, clocks and chance.
 public class Surroundings : Case
 {
     const int Count = 400;
@@ -59,8 +61,38 @@ public class Surroundings : Case
     public static void Run(TimeZoneInfo zone, long[][] results) =>
         Parallel.For(0, results.Length, i => results[i] = [.. Dates(zone, i), .. Runtime(i)]);
 
+    [EntryPoint]
+    public static void Time(Stopwatch hosts, DateTime[] times, long[] milliseconds, Guid[] ids, byte[] noise)
+    {
+        Parallel.For(0, ids.Length, i => (times[i], ids[i]) = (DateTime.UtcNow, Guid.NewGuid()));
+        RandomNumberGenerator.Fill(noise);
+        var own = Stopwatch.StartNew();
+        Thread.Sleep(5);
+        milliseconds[0] = own.ElapsedMilliseconds;
+        milliseconds[1] = hosts.ElapsedMilliseconds;
+        milliseconds[2] = Environment.TickCount64;
+    }
+
+    void CheckClocksAndChance(HybRunner runner, Guid[] ids)
+    {
+        var (times, milliseconds, noise) = (new DateTime[ids.Length], new long[3], new byte[9999]);
+        var (watch, before, ticks) = (Stopwatch.StartNew(), DateTime.UtcNow, Environment.TickCount64);
+        Thread.Sleep(5);
+        runner.Wrap(this).Time(watch, times, milliseconds, ids, noise);
+        Expect.True(times.All(time => time > before && time <= DateTime.UtcNow), "the time lies within the launch");
+        Expect.True(milliseconds[0] >= 5 && milliseconds[0] <= milliseconds[1], "the kernel's stopwatch");
+        Expect.True(milliseconds[1] >= 10 && milliseconds[1] <= watch.ElapsedMilliseconds, "the host's stopwatch");
+        Expect.True(milliseconds[2] > ticks, "the tick count");
+        Expect.Same(256, noise.Distinct().Count(), "kinds of bytes");
+    }
+
     public override void Check(HybRunner runner)
     {
+        Guid[] first = new Guid[Count], second = new Guid[Count];
+        CheckClocksAndChance(runner, first);
+        CheckClocksAndChance(runner, second);
+        Expect.Same(2 * Count, first.Union(second).Count(), "different ids");
+
         long[][] want = new long[Count][], got = new long[Count][];
         runner.Wrap(this).Run(WithSummerTime(), got);
         Run(WithSummerTime(), want);
