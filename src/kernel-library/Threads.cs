@@ -50,9 +50,9 @@ static class Threads
     public static void Sleep(int milliseconds)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(milliseconds, Timeout.Infinite);
-        long deadline = milliseconds < 0 ? long.MaxValue : Nanoseconds() + milliseconds * 1_000_000L;
+        long deadline = milliseconds < 0 ? long.MaxValue : Clock.Nanoseconds() + milliseconds * 1_000_000L;
         do Pause(LongWait);
-        while (Nanoseconds() < deadline);
+        while (Clock.Nanoseconds() < deadline);
     }
 }
 

@@ -59,7 +59,7 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_INPUT_OUTPUT] =
         {"HYB0105", SEVERITY_ERROR, "A kernel cannot use the operating system",
          "do this on the host and pass the data as a parameter",
-         "Files, the network, processes, the clock and console input exist on the host only. Console.Write and "
+         "Files, the network, processes and console input exist on the host only. Console.Write and "
          "Console.WriteLine work."},
     [DIAGNOSTIC_NO_BODY] =
         {"HYB0106", SEVERITY_ERROR, "A method has no IL",

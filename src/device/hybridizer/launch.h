@@ -45,6 +45,7 @@ typedef struct {
   uintptr_t entries;         /* the root of the trie in locks.h */
   uint64_t serial_numbers;
   void *nursery;             /* of the parallel loop that is running, or null: see memory.h */
+  int64_t first_clock_reading;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */

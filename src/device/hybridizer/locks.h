@@ -37,6 +37,13 @@ HYB_INLINE int64_t read_clock() {
 #endif
 }
 
+// Since the first call in the launch.
+HYB_INLINE int64_t launch_nanoseconds(const Thread &thread) {
+  int64_t *place = &machinery::context(thread).state->first_clock_reading;
+  const int64_t first = atomic_compare_exchange<relaxed>(place, read_clock(), int64_t{0});
+  return first == 0 ? 0 : read_clock() - first;
+}
+
 // From 1, and another at each call in a launch.
 HYB_INLINE int64_t serial_number(const Thread &thread) {
   return int64_t(machinery::fetch_add(&machinery::context(thread).state->serial_numbers, 1)) + 1;

@@ -77,7 +77,8 @@ internal static unsafe class ClrMemory
     {
         if (field.DeclaringType == typeof(KernelCulture) && !field.IsInitOnly)
             return () => ref KernelCulture.AddressOfCurrent(field.Name);
-        if (field.DeclaringType == typeof(KernelEnvironment)) return KernelEnvironment.AddressOfLocalZone;
+        if (field.DeclaringType == typeof(KernelEnvironment))
+            return () => ref KernelEnvironment.AddressOfFresh(field.Name);
         var il = new Stub();
         il.Emit(OpCodes.Ldsflda, field);
         return il.Load($"Address {field.Name}", typeof(byte).MakeByRefType()).CreateDelegate<StaticAddress>();

@@ -9,7 +9,7 @@
 #include "types/universe.h"
 
 /* Host code may expand generics without end, which is no fault of its kernels. */
-enum { MOST_HOST_DEPTH = 6, MOST_HOST_WEIGHT = 32 };
+enum { MOST_HOST_DEPTH = 6, MOST_HOST_WEIGHT = 32, MOST_METHODS_FOR_OVERRIDES = 50000 };
 
 bool host_code_can_use(Type *type) {
   return type->depth <= MOST_HOST_DEPTH && type->weight <= MOST_HOST_WEIGHT && !type_find_part(type, TYPE_VARIABLE) &&
@@ -176,6 +176,9 @@ static void scan_method(HostCode *host, Method *method) {
     if (il_group(il.operation) != IL_GROUP_METHOD) continue;
     Method *callee = member_resolve_method(&scope, token);
     if (callee) add_method(host, callee);
+    if (callee && callee->flags & METHOD_FLAG_VIRTUAL && callee->arguments.count &&
+        !callee->owner->assembly->is_library && map_add_pair(host->universe->arena, &host->seen, callee, &host->calls))
+      LIST_PUSH(host->universe->arena, host->calls, ((GenericCall){callee, 0}));
     if (callee && il.operation == IL_NEW_OBJECT) add_array(host, callee->owner);
     if (callee && named_last && type_is(callee->owner, "System.Array") && text_equal(callee->name, "CreateInstance"))
       add_array_of(host, signature_resolve_type(&scope, named_last));
@@ -237,6 +240,19 @@ void host_code_scan_constructors(HostCode *host, Type *type, const char *name) {
       scan_method(host, method_instance(type, token, (TypeList){0}));
 }
 
+/* Only a call tells with which type arguments the overrides of a generic method run. */
+static void add_overrides(HostCode *host) {
+  for (int i = 0; i < host->calls.count; i++) {
+    GenericCall *call = &host->calls.items[i];
+    while (call->types_seen < host->types.count && host->methods.count < MOST_METHODS_FOR_OVERRIDES) {
+      Type *type = host->types.items[call->types_seen++];
+      if (!type_is_concrete(type) || !type_is_assignable(type, call->method->owner)) continue;
+      Method *override = type_find_override(type, call->method);
+      if (override) add_method(host, override);
+    }
+  }
+}
+
 void host_code_scan(HostCode *host) {
   if (host->is_scanned) return;
   host->is_scanned = true;
@@ -244,6 +260,9 @@ void host_code_scan(HostCode *host) {
   int scanned = 0;
   FOR_EACH (assembly, host->universe->assemblies) {
     if (!assembly->is_library) add_assembly(host, assembly);
-    for (; scanned < host->methods.count; scanned++) scan_method(host, host->methods.items[scanned]);
+    while (scanned < host->methods.count) {
+      scan_method(host, host->methods.items[scanned++]);
+      if (scanned == host->methods.count) add_overrides(host);
+    }
   }
 }

@@ -12,6 +12,11 @@ typedef struct {
   Method *maker;
 } HostDelegate;
 
+typedef struct {
+  Method *method; /* generic and virtual */
+  int types_seen; /* of HostCode.types, whose overrides are listed */
+} GenericCall;
+
 typedef struct HostCode {
   Universe *universe;
   bool is_whole; /* the program is an executable, so no code that we cannot see calls it */
@@ -23,9 +28,10 @@ typedef struct HostCode {
   MethodList factories; /* those of .NET that it calls, and that give an object or a struct */
   LIST(HostDelegate) delegates;
   LIST(HostDelegate) combined; /* by +=, so without a method */
+  LIST(GenericCall) calls;
   Map seen;
   Map searched; /* belongs to factories.h, and to one translation */
-  Map reached; /* belongs to host_reach.h */
+  Map reached;  /* belongs to host_reach.h */
 } HostCode;
 
 /* The type is closed, complete and not too large. */

@@ -22,7 +22,7 @@ static class Kernels
     static void InBranches(int[] a) => Parallel.For(0, a.Length, i =>
     {
         if (a[i] == 1) Host();
-        if (a[i] == 2) a[i] = Environment.TickCount;
+        if (a[i] == 2) a[i] = Environment.ProcessId;
     });
 
     [EntryPoint] static void SharesHelper(int[] a) => Maybe(a[0]);
@@ -32,19 +32,19 @@ static class Kernels
     {
         if (a.Length > 9) throw new ArgumentException("long");
         if (a[0] == 1) Thread.Sleep(1);
-        for (int i = 0; i < a.Length; i++) a[i] = Environment.TickCount; // error HYB0105
+        for (int i = 0; i < a.Length; i++) a[i] = Environment.ProcessId; // error HYB0105
     }
 
     [EntryPoint]
     static void InInnerLoop(int[] a) => Parallel.For(0, a.Length, i =>
     {
-        for (int k = 0; k < i; k++) a[i] += Environment.TickCount; // error HYB0105
+        for (int k = 0; k < i; k++) a[i] += Environment.ProcessId; // error HYB0105
     });
 
     [EntryPoint]
     static void InBothBranches(int[] a)
     {
-        if (a[0] == 1) a[1] = Environment.TickCount; // error HYB0105
+        if (a[0] == 1) a[1] = Environment.ProcessId; // error HYB0105
         else Thread.Sleep(1); // error HYB0103
     }
 
@@ -53,7 +53,7 @@ static class Kernels
 
     [EntryPoint]
     static void WithLocalState(int[] a) =>
-        Parallel.For(0, 9, () => 0, (i, _, sum) => sum + Environment.TickCount, sum => a[0] = sum); // error HYB0105
+        Parallel.For(0, 9, () => 0, (i, _, sum) => sum + Environment.ProcessId, sum => a[0] = sum); // error HYB0105
 
     static readonly bool HasAvx = Avx.IsSupported && Environment.ProcessorCount > 1;
     static readonly bool IsPlain = !HasAvx;
