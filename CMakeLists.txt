@@ -20,14 +20,34 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${HYBRIDIZER_WARNINGS_AS_ERRORS})
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
                     "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wstrict-prototypes>")
+if(WIN32)
+  if(NOT MINGW)
+    message(FATAL_ERROR "On Windows, Hybridizer itself is built with MinGW-w64: see docs/windows.md.")
+  endif()
+  # GCC knows only the formats of msvcrt there, and the UCRT has those of C17.
+  add_compile_options(-Wno-format)
+endif()
+
+# Stands in for MinGW's libmsvcrt.a, in our programs and in satellites. Its thread library knows setjmp by the old name.
+set(HYBRIDIZER_UCRT_SCRIPT "INPUT(-lucrt) EXTERN(__intrinsic_setjmp) PROVIDE(_setjmp = __intrinsic_setjmp)")
 
 # The build tree has the layout of an installation, so either one serves as the package.
 # The commands find their files by these relative paths.
 set(HYBRIDIZER_BIN_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(HYBRIDIZER_LIB_DIRECTORY "${PROJECT_BINARY_DIR}/lib/hybridizer")
 file(MAKE_DIRECTORY "${HYBRIDIZER_LIB_DIRECTORY}" "${PROJECT_BINARY_DIR}/share/hybridizer")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/device" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/templates" "${PROJECT_BINARY_DIR}/share/hybridizer/templates" SYMBOLIC)
+function(mirror_folder source destination)
+  if(NOT WIN32)
+    file(CREATE_LINK "${source}" "${destination}" SYMBOLIC)
+    return()
+  endif()
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${source}" "${source}/*")
+  foreach(file IN LISTS files)
+    configure_file("${source}/${file}" "${destination}/${file}" COPYONLY)
+  endforeach()
+endfunction()
+mirror_folder("${PROJECT_SOURCE_DIR}/src/device" "${PROJECT_BINARY_DIR}/include")
+mirror_folder("${PROJECT_SOURCE_DIR}/templates" "${PROJECT_BINARY_DIR}/share/hybridizer/templates")
 
 include(cmake-modules/HybridizerTools.cmake)
 _hybridizer_find_tools("")
@@ -39,6 +59,7 @@ add_subdirectory(cmake-modules)
 # A generator expression keeps multi-config generators from adding a folder per configuration.
 set_target_properties(hyb hybridizer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_BIN_DIRECTORY}>")
 set_target_properties(hybridizer_runtime hybridizer_launcher hybridizer_host PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_LIB_DIRECTORY}>"
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_LIB_DIRECTORY}>"
                       ARCHIVE_OUTPUT_DIRECTORY "$<1:${HYBRIDIZER_LIB_DIRECTORY}>"
                       DEBUG_POSTFIX "")
@@ -46,7 +67,12 @@ set_target_properties(hybridizer_runtime hybridizer_launcher hybridizer_host PRO
 add_custom_target(hybridizer_package ALL)
 add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer_launcher hybridizer_host hybridizer_assemblies)
 
-add_subdirectory(src/msbuild)
+if(WIN32)
+  include(tool/windows-libraries.cmake)
+endif()
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(src/msbuild)
+endif()
 
 # From here on hybridizer_add_kernels works, in the tests and in a project that adds this one as a subdirectory.
 include("${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer/HybridizerConfig.cmake")

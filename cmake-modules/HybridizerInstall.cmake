@@ -34,7 +34,7 @@ function(_hybridizer_install_companions generated targets configurations)
       endif()
       # A script or a completion file may have the same name.
       file(READ "$ENV{DESTDIR}${installed}" magic LIMIT 4 HEX)
-      if(magic STREQUAL "7f454c46")
+      if(magic MATCHES "^(7f454c46|4d5a)")
         cmake_path(GET installed PARENT_PATH folder)
         foreach(companion IN LISTS companions)
           cmake_path(GET companion FILENAME name)

@@ -31,9 +31,12 @@ function(_hybridizer_add_library)
   else()
     _hybridizer_refuse("neither C nor CXX is enabled in this directory. Add one of them to project().")
   endif()
-  if(NOT CMAKE_LIBRARY_OUTPUT_DIRECTORY)
-    set_property(TARGET ${name} PROPERTY LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
-  endif()
+  # On Windows a shared library counts as RUNTIME.
+  foreach(property LIBRARY_OUTPUT_DIRECTORY RUNTIME_OUTPUT_DIRECTORY)
+    if(NOT CMAKE_${property})
+      set_property(TARGET ${name} PROPERTY ${property} "${CMAKE_BINARY_DIR}/bin")
+    endif()
+  endforeach()
   set_target_properties(${name} PROPERTIES
                         PUBLIC_HEADER "${work}/headers/${name}_kernels.h"
                         HYBRIDIZER_ASSEMBLY ${name}
@@ -60,10 +63,14 @@ function(_hybridizer_add_c_interface)
     set_source_files_properties("${path}" TARGET_DIRECTORY ${name} PROPERTIES GENERATED ON EXTERNAL_OBJECT ON)
   endforeach()
 
+  set(library "${CMAKE_DL_LIBS}")
+  if(WIN32)
+    set(library "${prefix}/lib/hybridizer/libhybridizer_host.a")
+  endif()
   # target_link_libraries would tie the project to one of its two signatures.
-  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${CMAKE_DL_LIBS})
+  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${library})
   get_target_property(type ${name} TYPE)
-  if(type STREQUAL "STATIC_LIBRARY" AND CMAKE_DL_LIBS)
-    set_property(TARGET ${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:${CMAKE_DL_LIBS}>")
+  if(type STREQUAL "STATIC_LIBRARY" AND library)
+    set_property(TARGET ${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:${library}>")
   endif()
 endfunction()

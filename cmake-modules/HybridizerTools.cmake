@@ -75,7 +75,7 @@ function(_hybridizer_find_tools fallback_dotnet_root)
   find_program(HYBRIDIZER_DOTNET dotnet
                HINTS ENV DOTNET_ROOT
                PATHS "$ENV{CONDA_PREFIX}/lib/dotnet" "$ENV{HOME}/.dotnet" /usr/share/dotnet /usr/lib/dotnet
-                     ${fallback_dotnet_root}
+                     "$ENV{ProgramFiles}/dotnet" ${fallback_dotnet_root}
                VALIDATOR _hybridizer_validate_dotnet NO_CMAKE_FIND_ROOT_PATH
                DOC "The dotnet command of the SDK that compiles C#")
   if(NOT HYBRIDIZER_DOTNET)
@@ -87,7 +87,7 @@ function(_hybridizer_find_tools fallback_dotnet_root)
     set(toolkits ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_PATH} $ENV{CUDA_HOME})
     list(TRANSFORM toolkits APPEND /bin)
     set(chosen ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
-    list(FILTER chosen INCLUDE REGEX "nvcc$")
+    list(FILTER chosen INCLUDE REGEX "nvcc(\\.exe)?$")
     find_program(HYBRIDIZER_NVCC NAMES ${chosen} nvcc HINTS ${toolkits} PATHS /usr/local/cuda/bin /opt/cuda/bin
                  NO_CMAKE_FIND_ROOT_PATH DOC "The CUDA compiler, or OFF to build without one")
     if(NOT HYBRIDIZER_NVCC)
@@ -95,7 +95,10 @@ function(_hybridizer_find_tools fallback_dotnet_root)
     endif()
   endif()
 
-  find_program(HYBRIDIZER_CXX NAMES ${CMAKE_CXX_COMPILER} $ENV{CXX} c++ g++ clang++ NO_CMAKE_FIND_ROOT_PATH
+  # hyb speaks GCC's options, which MSVC does not take.
+  set(chosen ${CMAKE_CXX_COMPILER} $ENV{CXX})
+  list(FILTER chosen EXCLUDE REGEX "(^|[/\\])cl(\\.exe)?$")
+  find_program(HYBRIDIZER_CXX NAMES ${chosen} c++ g++ clang++ clang-cl NO_CMAKE_FIND_ROOT_PATH
                DOC "The C++ compiler that builds satellites")
   if(NOT HYBRIDIZER_CXX)
     message(FATAL_ERROR "Hybridizer needs a C++ compiler with OpenMP and found none. Install g++, or set HYBRIDIZER_CXX.")

@@ -69,8 +69,12 @@ function(_hybridizer_add_watch)
   set(generated "${CMAKE_BINARY_DIR}/hybridizer-generated")
   set(marker "${generated}/.watched")
   # As at the start of configuring, this may fail without harm.
+  set(ignoring_failure 2> /dev/null || true)
+  if(CMAKE_HOST_WIN32)
+    set(ignoring_failure 2> NUL || cd .)
+  endif()
   add_custom_target(hybridizer_watch
-                    COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${generated}" 2> /dev/null || true
+                    COMMAND "${prefix}/bin/hyb" --withdraw-outdated "${generated}" ${ignoring_failure}
                     BYPRODUCTS "${marker}"
                     COMMENT "Checking for outdated satellites"
                     VERBATIM)

@@ -79,7 +79,7 @@ static int run(const char *command, int count, char **arguments) {
   return STATUS_SUCCESS;
 }
 
-int main(int argc, char **argv) {
+static int run_guarded(int argc, char **argv) {
   jmp_buf exhausted;
   memory_arena()->exhausted = &exhausted;
   if (setjmp(exhausted)) {
@@ -92,4 +92,9 @@ int main(int argc, char **argv) {
   int status = run(argv[1], argc - 2, argv + 2);
   if (fflush(stdout) != 0 || ferror(stdout)) return status_of(report_error("cannot write the output"));
   return status;
+}
+
+int main(int argc, char **argv) {
+  argv = system_begin_program(&argc, argv);
+  return run_guarded(argc, argv);
 }

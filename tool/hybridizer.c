@@ -1,6 +1,7 @@
 /* hybridizer.c: the transcoder's command. */
 #include "command_line.h"
 #include "support/flavors.h"
+#include "system/processes.h"
 
 #include <stdio.h>
 
@@ -24,6 +25,7 @@ static int run_guarded(char **arguments, Arena *arena) {
 }
 
 int main(int count, char **arguments) {
+  arguments = system_begin_program(&count, arguments);
   jmp_buf stop;
   Arena arena = {.exhausted = &stop};
   int status = run_guarded(arguments + (count > 0), &arena);

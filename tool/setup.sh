@@ -41,7 +41,8 @@ is_present() {
   libpcre2-dev) has_header pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8 ;;
   zlib1g-dev) has_header zlib.h ;;
   libicu-dev) has_header unicode/uversion.h ;;
-  libomp-dev) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
+  libomp-dev | wine64) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
+  g++-mingw-w64-x86-64-posix) has x86_64-w64-mingw32-g++-posix ;;
   *) has "$1" ;;
   esac
 }
@@ -160,4 +161,15 @@ set_up() {
     use_tools
   fi
   say "using .NET SDK $(newest_dotnet_version "$DOTNET_ROOT") in $DOTNET_ROOT"
+}
+
+# What tool/mingw.cmake needs. The arguments are further packages from conda-forge, for Windows.
+set_up_windows() {
+  need_packages g++-mingw-w64-x86-64-posix
+  local package packages=(pcre2 expat zlib vc14_runtime "$@")
+  for package in "${packages[@]}"; do
+    compgen -G "$tools/windows/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null && continue
+    CONDA_OVERRIDE_WIN=10 CONDA_SUBDIR=win-64 conda_install "$tools/windows" "${packages[@]}" ||
+      die "could not get these for Windows from conda-forge, which takes micromamba or conda: ${packages[*]}"
+  done
 }

@@ -1,12 +1,21 @@
-/* host.h: what the generated NAME_kernels.c calls. hyb links the two into one object, so a user's target needs no
- * library of ours, and the runtime is opened at the first call. */
+/* host.h: what the generated NAME_kernels.c calls. On Linux hyb links the two into one object, so a user's target
+ * needs no library of ours. The runtime is opened at the first call. */
 #ifndef HYB_HOST_H
 #define HYB_HOST_H
 
 #include "types.h"
 
+/* HYB_HOST_EMBED puts assembler text into constant data, and is followed by the declaration of its labels. */
+#ifdef _WIN32
+#define HYB_HOST
+#define HYB_HOST_EMBED(text) __asm__(".section .rdata,\"dr\"\n" text ".text");
+#else
 /* Weak, because the objects of several kernel targets may meet in one program. */
 #define HYB_HOST __attribute__((weak, visibility("hidden")))
+#define HYB_HOST_EMBED(text)                                                                                           \
+  __asm__(".pushsection .rodata\n" text ".popsection");                                                                \
+  __attribute__((visibility("hidden")))
+#endif
 
 typedef struct {
   const char *name;  /* a flavor, or the runtime's file */

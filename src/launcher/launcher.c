@@ -3,15 +3,14 @@
  * installation that built the program and the one on PATH, so that an SDK unpacked anywhere needs no set-up. */
 #include "system/private_copy.h"
 
+#include "system/dotnet_host.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 int hybridizer_launch(int argc, char **argv, const char *assembly, const char *build_dotnet_root);
-
-/* hostfxr_main_startupinfo, as hostfxr.h declares it. */
-typedef int (*HostMain)(int argc, char **argv, const char *host_path, const char *dotnet_root, const char *app_path);
 
 typedef struct {
   char folder[SYSTEM_PATH_BYTES];  /* with a folder in it for each version */
@@ -55,12 +54,12 @@ static int run(int argc, char **argv, const char *assembly, const char *root, co
   }
   const char *error = "its host library is too old";
   void *host = system_open_library(library, &error);
-  HostMain host_main = host ? (HostMain)system_find_function(host, "hostfxr_main_startupinfo") : NULL;
+  SystemFunction host_main = host ? system_find_function(host, "hostfxr_main_startupinfo") : NULL;
   if (!host_main) {
     fprintf(stderr, "%s: cannot start .NET: %s\n", argv[0], error);
     return EXIT_FAILURE;
   }
-  return host_main(argc, argv, program, root, application);
+  return system_call_dotnet_host(host_main, argc, argv, program, root, application);
 }
 
 int hybridizer_launch(int argc, char **argv, const char *assembly, const char *build_dotnet_root) {

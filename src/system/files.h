@@ -46,21 +46,23 @@ SYSTEM_API void system_flush_output(void);
 
 /* `modified` is as in FileStatus, or null for the present. */
 SYSTEM_API bool system_set_modified(const char *path, const int64_t *modified);
+/* Windows cannot remove a library that is loaded. The two functions below then rename it to PATH.NUMBER and this. */
+#define SYSTEM_REMOVED_ENDING ".hyb-removed"
 /* Replaces any file at `to` in one step. */
 SYSTEM_API bool system_rename_file(const char *from, const char *to);
 SYSTEM_API bool system_remove_file(const char *path);
 SYSTEM_API bool system_remove_empty_directory(const char *path);
 /* Fails with EEXIST if anything has that name, and with ENOENT if the parent is missing. */
 SYSTEM_API bool system_make_directory(const char *path);
-/* Makes `path` a second name for a file or folder, by whatever kind of link needs no privilege. system_remove_file
- * takes the name away again. */
+/* Makes `path` a second name for a file or folder, which need not exist. system_remove_file takes the name away again.
+ * On Windows a symbolic link needs a privilege, so there it is a copy, and the target cannot be a folder. */
 SYSTEM_API bool system_make_link(const char *path, const char *target);
 SYSTEM_API bool system_enter_directory(const char *path);
 
 typedef intptr_t DirectoryLock;
 
 /* Holds the folder against other processes, and calls `on_wait` first if it must wait. After a kill, the programs that
- * this one started hold it until they end. On a file system without locks it does nothing. */
+ * this one started hold it until they end, or end with it. On a file system without locks it does nothing. */
 SYSTEM_API DirectoryLock system_lock_directory(const char *path, void (*on_wait)(const char *path));
 SYSTEM_API void system_unlock_directory(DirectoryLock held);
 

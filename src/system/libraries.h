@@ -23,7 +23,7 @@ SYSTEM_API bool system_is_in_library(const void *address);
 /* The real path of the one that it belongs to. */
 SYSTEM_API bool system_library_path(const void *address, char path[SYSTEM_PATH_BYTES]);
 
-/* Makes a file with these bytes that can be loaded as a library, and goes when the process ends. */
+/* Makes a file with these bytes that can be loaded as a library, and goes after the process has ended. */
 SYSTEM_API bool system_unpack_library(const char *name, const void *bytes, size_t size, char path[SYSTEM_PATH_BYTES]);
 
 #endif

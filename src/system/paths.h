@@ -7,6 +7,8 @@
 SYSTEM_API bool system_is_absolute(const char *path);
 /* What follows the last separator. */
 SYSTEM_API const char *system_file_name(const char *path);
+/* Turns the system's own separators into slashes, in place. */
+SYSTEM_API char *system_use_slashes(char *path);
 /* Gives FOLDER/NAME, where FOLDER is the one that holds `file`. */
 SYSTEM_API bool system_path_beside(const char *file, const char *name, char path[SYSTEM_PATH_BYTES]);
 

@@ -2,7 +2,11 @@
 #ifndef SYSTEM_PLATFORM_H
 #define SYSTEM_PLATFORM_H
 
+#ifdef _WIN32
+#include "system/windows/platform.h"
+#else
 #include "system/posix/platform.h"
+#endif
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -9,11 +9,19 @@
 #define SYSTEM_API static inline
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
+#ifdef _WIN32
+#include "system/windows/environment.c"
+#include "system/windows/files.c"
+#include "system/windows/libraries.c"
+#include "system/windows/paths.c"
+#include "system/windows/threads.c"
+#else
 #include "system/posix/environment.c"
 #include "system/posix/files.c"
 #include "system/posix/libraries.c"
 #include "system/posix/paths.c"
 #include "system/posix/threads.c"
+#endif
 /* NOLINTEND(bugprone-suspicious-include) */
 
 #endif

@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* The first call of `main`. Makes the standard streams take UTF-8 as it is, and gives the arguments in UTF-8. */
+SYSTEM_API char **system_begin_program(int *count, char **arguments);
+
 /* `words` ends with null, and its first is a program as system_search_program takes it. It prints to the two streams,
  * or where this process does if one is null. Gives the process, or 0. */
 SYSTEM_API int system_spawn(const char *const *words, FILE *output, FILE *errors);

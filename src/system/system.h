@@ -1,6 +1,5 @@
 /* system.h: the system layer, which is all that our C programs and libraries ask of the operating system. Outside this
- * folder they are ISO C. A port adds a folder like posix/, and chooses it in platform.h, private_copy.h and
- * CMakeLists.txt.
+ * folder they are ISO C. posix/ and windows/ implement it; platform.h, private_copy.h and CMakeLists.txt choose.
  *
  * Text is UTF-8. A path that the layer gives has slashes, and one that it takes may also have the system's own form.
  * A function that fails prints nothing and leaves the cause in errno. */

@@ -6,21 +6,41 @@
 
 #include <math.h>
 
-// `pass` is what each argument goes through, if anything.
-#define HYB_UNARY_FUNCTION(name, pass)                                                                                 \
+// For a function whose last bits differ between libraries. MinGW has some of its own, but .NET's are the UCRT's.
+#ifdef __MINGW32__
+#define HYB_IMPORT(T, name, ...) __attribute__((dllimport, const)) T ucrt_##name(__VA_ARGS__) noexcept asm(#name);
+#define HYB_LIBRARY(name) ucrt_##name
+#else
+#define HYB_IMPORT(T, name, ...)
+#define HYB_LIBRARY(name) ::name
+#endif
+
+#define HYB_EXACT_FUNCTION(name)                                                                                       \
   HYB_INLINE float name(float x) {                                                                                     \
-    return ::name##f(pass(x));                                                                                         \
+    return ::name##f(x);                                                                                               \
   }                                                                                                                    \
   HYB_INLINE double name(double x) {                                                                                   \
-    return ::name(pass(x));                                                                                            \
+    return ::name(x);                                                                                                  \
   }
 
-#define HYB_BINARY_FUNCTION(name, function, pass)                                                                      \
+#define HYB_UNARY_FUNCTION(name)                                                                                       \
+  HYB_IMPORT(float, name##f, float)                                                                                    \
+  HYB_IMPORT(double, name, double)                                                                                     \
+  HYB_INLINE float name(float x) {                                                                                     \
+    return HYB_LIBRARY(name##f)(at_run_time(x));                                                                       \
+  }                                                                                                                    \
+  HYB_INLINE double name(double x) {                                                                                   \
+    return HYB_LIBRARY(name)(at_run_time(x));                                                                          \
+  }
+
+#define HYB_BINARY_FUNCTION(name, function)                                                                            \
+  HYB_IMPORT(float, function##f, float, float)                                                                         \
+  HYB_IMPORT(double, function, double, double)                                                                         \
   HYB_INLINE float name(float x, float y) {                                                                            \
-    return ::function##f(pass(x), pass(y));                                                                            \
+    return HYB_LIBRARY(function##f)(at_run_time(x), at_run_time(y));                                                   \
   }                                                                                                                    \
   HYB_INLINE double name(double x, double y) {                                                                         \
-    return ::function(pass(x), pass(y));                                                                               \
+    return HYB_LIBRARY(function)(at_run_time(x), at_run_time(y));                                                      \
   }
 
 namespace hyb {
@@ -29,6 +49,10 @@ namespace hyb {
 // build and .NET. So it is not shown the constant, though it can still move the call out of a loop.
 #if defined(__CUDACC__) || defined(HYB_FAST_MATH)
 template <class T> HYB_INLINE T at_run_time(T x) {
+  return x;
+}
+#elif defined(HYB_MSVC)
+template <class T> HYB_INLINE T at_run_time(volatile T x) {
   return x;
 }
 #else
@@ -42,30 +66,30 @@ template <class T> HYB_INLINE T at_run_time(T x) {
 }
 #endif
 
-HYB_UNARY_FUNCTION(acos, at_run_time)
-HYB_UNARY_FUNCTION(acosh, at_run_time)
-HYB_UNARY_FUNCTION(asin, at_run_time)
-HYB_UNARY_FUNCTION(asinh, at_run_time)
-HYB_UNARY_FUNCTION(atan, at_run_time)
-HYB_UNARY_FUNCTION(atanh, at_run_time)
-HYB_UNARY_FUNCTION(cbrt, at_run_time)
-HYB_UNARY_FUNCTION(ceil, )
-HYB_UNARY_FUNCTION(cos, at_run_time)
-HYB_UNARY_FUNCTION(cosh, at_run_time)
-HYB_UNARY_FUNCTION(exp, at_run_time)
-HYB_UNARY_FUNCTION(floor, )
-HYB_UNARY_FUNCTION(log, at_run_time)
-HYB_UNARY_FUNCTION(log10, at_run_time)
-HYB_UNARY_FUNCTION(log2, at_run_time)
-HYB_UNARY_FUNCTION(rint, )
-HYB_UNARY_FUNCTION(sin, at_run_time)
-HYB_UNARY_FUNCTION(sinh, at_run_time)
-HYB_UNARY_FUNCTION(sqrt, )
-HYB_UNARY_FUNCTION(tan, at_run_time)
-HYB_UNARY_FUNCTION(tanh, at_run_time)
-HYB_UNARY_FUNCTION(trunc, )
-HYB_BINARY_FUNCTION(atan2, atan2, at_run_time)
-HYB_BINARY_FUNCTION(library_pow, pow, at_run_time)
+HYB_UNARY_FUNCTION(acos)
+HYB_UNARY_FUNCTION(acosh)
+HYB_UNARY_FUNCTION(asin)
+HYB_UNARY_FUNCTION(asinh)
+HYB_UNARY_FUNCTION(atan)
+HYB_UNARY_FUNCTION(atanh)
+HYB_UNARY_FUNCTION(cbrt)
+HYB_EXACT_FUNCTION(ceil)
+HYB_UNARY_FUNCTION(cos)
+HYB_UNARY_FUNCTION(cosh)
+HYB_UNARY_FUNCTION(exp)
+HYB_EXACT_FUNCTION(floor)
+HYB_UNARY_FUNCTION(log)
+HYB_UNARY_FUNCTION(log10)
+HYB_UNARY_FUNCTION(log2)
+HYB_EXACT_FUNCTION(rint)
+HYB_UNARY_FUNCTION(sin)
+HYB_UNARY_FUNCTION(sinh)
+HYB_EXACT_FUNCTION(sqrt)
+HYB_UNARY_FUNCTION(tan)
+HYB_UNARY_FUNCTION(tanh)
+HYB_EXACT_FUNCTION(trunc)
+HYB_BINARY_FUNCTION(atan2, atan2)
+HYB_BINARY_FUNCTION(library_pow, pow)
 
 #if defined(__CUDA_ARCH__) && !defined(HYB_FAST_MATH)
 // ptxas forgets that abs.f32 can give NaN, and so takes |x| >= 0 for true.
@@ -144,6 +168,9 @@ HYB_INLINE int32_t ilogb(double x) {
 
 } // namespace hyb
 
+#undef HYB_IMPORT
+#undef HYB_LIBRARY
+#undef HYB_EXACT_FUNCTION
 #undef HYB_UNARY_FUNCTION
 #undef HYB_BINARY_FUNCTION
 

@@ -107,7 +107,9 @@ bool system_remove(const char *path) {
 }
 
 bool system_remove_partial_files(const char *directory) {
-  StringList paths = system_list(directory, PARTIAL_ENDING);
+  StringList paths = system_list(directory, PARTIAL_ENDING), removed = system_list(directory, SYSTEM_REMOVED_ENDING);
+  /* One that is still loaded stays until a later build. */
+  FOR_EACH (path, removed) system_remove_file(path);
   for (int i = 0; i < paths.count; i++) {
     const char *path = paths.items[i];
     const char *dot = strrchr(text_copy(memory_arena(), path, strlen(path) - strlen(PARTIAL_ENDING)), '.');
@@ -118,6 +120,19 @@ bool system_remove_partial_files(const char *directory) {
 
 bool system_link(const char *path, const char *target) {
   return system_remove(path) && (system_make_link(path, target) || report_failure("create", path));
+}
+
+const char *system_folder_alias(const char *name, const char *folder) {
+  return SYSTEM_IS_WINDOWS ? folder : name;
+}
+
+bool system_make_folder_alias(const char *name, const char *folder) {
+  return SYSTEM_IS_WINDOWS || system_link(name, folder);
+}
+
+const char *system_with_slashes(const char *path) {
+  size_t size = strlen(path) + 1;
+  return system_use_slashes(memcpy(memory_allocate(size), path, size));
 }
 
 bool system_create_directories(const char *path) {

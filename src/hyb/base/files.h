@@ -17,6 +17,7 @@ const char *system_installed_path(const char *relative_path);
 /* Absolute and free of links; the path itself if there is no such file. */
 const char *system_resolve(const char *path);
 const char *system_parent(const char *path);
+const char *system_with_slashes(const char *path);
 
 /* A line for each: its time, its size and its path, apart by a blank. */
 const char *system_describe_files(StringList paths);
@@ -37,9 +38,13 @@ bool system_copy(const char *from, const char *to, int64_t modified);
 bool system_touch(const char *path);
 /* Succeeds if there is no such file. */
 bool system_remove(const char *path);
-/* Removes the unfinished files that killed programs of ours left there. */
+/* Removes the unfinished files that killed programs of ours left there, and those that were in use when removed. */
 bool system_remove_partial_files(const char *directory);
 bool system_link(const char *path, const char *target);
+/* Lets a command call `folder` by the plain `name`, where the system has links to folders. */
+bool system_make_folder_alias(const char *name, const char *folder);
+/* What the command then calls it. */
+const char *system_folder_alias(const char *name, const char *folder);
 bool system_create_directories(const char *path);
 /* Fails if anything has that name. */
 bool system_make_new_directory(const char *path);

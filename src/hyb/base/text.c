@@ -44,6 +44,7 @@ const char *text_replace(const char *text, const char *old, const char *replacem
 const char *text_quote(const char *text) {
   static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
   if (*text && text[strspn(text, plain)] == '\0') return text;
+  if (SYSTEM_IS_WINDOWS) return string_format("\"%s\"", text_replace(text, "\"", "\\\""));
   return string_format("'%s'", text_replace(text, "'", "'\\''"));
 }
 

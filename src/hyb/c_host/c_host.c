@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "c_host/c_functions.h"
+#include "pipeline/cpu_compiler.h"
 #include "pipeline/satellite.h"
 #include "pipeline/satellite_file.h"
 
@@ -30,15 +31,16 @@ static const char *header_text(const CTypes *types, const char *common_types, St
                        list_join(declarations, ""));
 }
 
-/* Returns the HybHostFile. The assembler takes the bytes of `path`, which is relative and needs no escape. */
+static const char *host_folder(void) {
+  return system_folder_alias("host", system_installed_path(HOST_FOLDER));
+}
+
+/* Returns the HybHostFile. The assembler takes the bytes of `path`, which has no quote and no backslash. */
 static const char *describe_file(const Plan *plan, const char *name, const char *path, StringList *lines) {
   if (!plan->embed) return string_format("{\"%s\", 0, 0}", name);
   const char *label = string_format("hyb_%s", c_identifier(name));
-  const char *assembly =
-      string_format(".pushsection .rodata\\n%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n.popsection", label, path, label);
-  LIST_ADD(lines, string_format("__asm__(\"%s\");\n"
-                                "__attribute__((visibility(\"hidden\"))) extern const char %s[], %s_end[];\n",
-                                assembly, label, label));
+  const char *bytes = string_format("%s:\\n.incbin \\\"%s\\\"\\n%s_end:\\n", label, path, label);
+  LIST_ADD(lines, string_format("HYB_HOST_EMBED(\"%s\") extern const char %s[], %s_end[];\n", bytes, label, label));
   return string_format("{\"%s\", %s, %s_end}", name, label, label);
 }
 
@@ -50,7 +52,8 @@ static const char *describe_target(const Plan *plan, const HybManifest *const *m
     LIST_ADD(&satellites, describe_file(plan, flavor, plan_flavor_file(plan, flavor, ".dll"), &lines));
   }
   const char *runtime_name = system_file_name(NATIVE_RUNTIME);
-  const char *runtime = describe_file(plan, runtime_name, string_format("host/../%s", runtime_name), &lines);
+  const char *runtime =
+      describe_file(plan, runtime_name, string_format("%s/../%s", host_folder(), runtime_name), &lines);
 
   /* A flavor may have no need of one of the referenced assemblies, and then does not list it. */
   StringList assemblies = {0};
@@ -83,9 +86,15 @@ static bool compile(Build *build, const char *source, const char *header) {
   const char *library = system_installed_path("lib/hybridizer/libhybridizer_host.a");
   const char *object = plan_file(plan, "_kernels.o");
   Step step = {.title = string_format("compile %s", source)};
-  LIST_ADD(&step.command, plan->cxx, "-r", "-nostdlib", "-O1", "-fPIC", "-x", "c", source, "-x", "none",
-           "-Wl,--whole-archive", library, "-Wl,--no-whole-archive", "-o", object);
-  LIST_ADD(&step.inputs, source, header, library, "host/host.h", "host/types.h");
+  step.command = cpu_compiler_command(plan);
+  /* COFF has no weak definitions to rely on, so there the target itself links the library. */
+  if (SYSTEM_IS_WINDOWS)
+    LIST_ADD(&step.command, "-c", "-O1", "-x", "c", source, "-o", object);
+  else
+    LIST_ADD(&step.command, "-r", "-nostdlib", "-O1", "-fPIC", "-x", "c", source, "-x", "none", "-Wl,--whole-archive",
+             library, "-Wl,--no-whole-archive", "-o", object);
+  LIST_ADD(&step.inputs, source, header, library, string_format("%s/host.h", host_folder()),
+           string_format("%s/types.h", host_folder()));
   if (plan->embed) {
     LIST_ADD(&step.inputs, system_installed_path(NATIVE_RUNTIME));
     for (int i = 0; i < plan->flavors.count; i++)
@@ -97,8 +106,9 @@ static bool compile(Build *build, const char *source, const char *header) {
 
 bool c_host_build(Build *build) {
   const Plan *plan = &build->plan;
-  if (!system_link("host", system_installed_path(HOST_FOLDER)) || !system_create_directories("headers")) return false;
-  const char *common_types = system_read("host/types.h").bytes;
+  if (!system_make_folder_alias("host", system_installed_path(HOST_FOLDER)) || !system_create_directories("headers"))
+    return false;
+  const char *common_types = system_read(system_installed_path(HOST_FOLDER "/types.h")).bytes;
   if (!common_types) return report_error("cannot read '%s/types.h'", system_installed_path(HOST_FOLDER));
 
   const HybManifest **manifests = (const HybManifest **)memory_allocate((size_t)plan->flavors.count * sizeof(void *));
@@ -114,7 +124,7 @@ bool c_host_build(Build *build) {
   const char *header = string_format("headers/%s", plan_file(plan, "_kernels.h"));
   const char *source = plan_file(plan, "_kernels.c");
   StringList code = {0};
-  LIST_ADD(&code, notice, string_format("#include \"%s\"\n#include \"host/host.h\"\n\n", header));
+  LIST_ADD(&code, notice, string_format("#include \"%s\"\n#include \"%s/host.h\"\n\n", header, host_folder()));
   if (plan->flavors.count > 0) {
     LIST_ADD(&functions.declarations, text_replace(common_declarations, "@", types.prefix));
     LIST_ADD(&code, describe_target(plan, manifests), text_replace(common_definitions, "@", types.prefix));

@@ -5,7 +5,8 @@
 #include "base/files.h"
 
 static const char *skip_blanks(const char *text) {
-  while (*text && (strchr(" \t\n", *text) || text_starts_with(text, "\\\n"))) text++;
+  while (*text && (strchr(" \t\r\n", *text) || text_starts_with(text, "\\\n") || text_starts_with(text, "\\\r")))
+    text++;
   return text;
 }
 
@@ -24,9 +25,9 @@ StringList depfile_parse(const char *rule) {
   char *end = memory_allocate(strlen(rule) + 1);
   bool past_targets = false;
   for (const char *text = skip_blanks(rule); *text; text = skip_blanks(text)) {
-    const char *word = end;
+    char *word = end;
     text = read_word(text, &end);
-    if (past_targets) LIST_ADD(&inputs, word);
+    if (past_targets) LIST_ADD(&inputs, system_use_slashes(word));
     past_targets = past_targets || text_ends_with(word, ":");
   }
   return inputs;
@@ -41,9 +42,10 @@ static const char *escape(const char *path) {
   return text_replace(text_replace(text_replace(path, "$", "$$"), "#", "\\#"), " ", "\\ ");
 }
 
-/* CMake, make and Ninja each garble some punctuation in a depfile, and then build every time. They do follow links. */
+/* CMake, make and Ninja each garble some punctuation in a depfile, and then build every time. They do follow links,
+ * but Windows has none to give. */
 static bool needs_link(const char *path) {
-  return strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
+  return !SYSTEM_IS_WINDOWS && strpbrk(path, "\t\"#$%&'*:;<=>?[\\]^`|") != NULL;
 }
 
 bool depfile_write(const char *path, const char *target, StringList inputs) {

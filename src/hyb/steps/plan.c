@@ -29,8 +29,16 @@ static StringList read_list(Reader *reader, const char *key) {
   return string_split(read_text(reader, key), ";");
 }
 
+static const char *read_path(Reader *reader, const char *key) {
+  return system_with_slashes(read_text(reader, key));
+}
+
+static StringList read_optional_paths(Reader reader, const char *key) {
+  return string_split(read_path(&reader, key), ";");
+}
+
 static StringList read_paths(Reader *reader, const char *key, const char *base) {
-  StringList paths = read_list(reader, key);
+  StringList paths = string_split(read_path(reader, key), ";");
   for (int i = 0; i < paths.count; i++)
     if (!system_is_absolute(paths.items[i])) paths.items[i] = string_format("%s/%s", base, paths.items[i]);
   return paths;
@@ -94,18 +102,19 @@ bool plan_read(const char *path, Plan *plan) {
   static const char ending[] = ".plan";
   const char *text = text_ends_with(path, ending) ? system_read(path).bytes : NULL;
   if (!text) return report_error("cannot read the plan '%s'", path);
-  Reader reader = {.lines = string_split(text, "\n")};
+  Reader reader = {.lines = string_split(text, "\r\n")};
+  path = system_with_slashes(path);
   plan->path = system_is_absolute(path) ? path : string_format("%s/%s", system_resolve("."), path);
   plan->work_directory = string_format("%.*s", (int)(strlen(plan->path) - strlen(ending)), plan->path);
 
   plan->name = read_text(&reader, "name");
-  plan->source_directory = read_text(&reader, "source-directory");
-  plan->output_directory = read_text(&reader, "output-directory");
+  plan->source_directory = read_path(&reader, "source-directory");
+  plan->output_directory = read_path(&reader, "output-directory");
   const char *kind = read_optional(reader, "kind");
   plan->kind = text_equal(kind, "host") ? PLAN_HOST : text_equal(kind, "library") ? PLAN_LIBRARY : PLAN_PROGRAM;
   plan->binary = read_optional(reader, "binary");
   plan->embed = text_equal(read_optional(reader, "embed"), "1");
-  plan->libraries = string_split(read_optional(reader, "libraries"), ";");
+  plan->libraries = read_optional_paths(reader, "libraries");
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->overrides = (StringList){0};
@@ -122,12 +131,12 @@ bool plan_read(const char *path, Plan *plan) {
   read_debugging_options(reader, plan);
   plan->verbose = read_switch(&reader, "verbose") || environment_asks_for_steps();
 
-  plan->dotnet = read_text(&reader, "dotnet");
+  plan->dotnet = read_program(&reader, "dotnet");
   plan->dotnet_version = read_text(&reader, "dotnet-version");
-  plan->csc = read_text(&reader, "csc");
-  plan->targeting_pack = read_text(&reader, "targeting-pack");
-  plan->framework_directory = read_text(&reader, "framework-directory");
-  plan->dotnet_roots = string_split(read_optional(reader, "dotnet-roots"), ";");
+  plan->csc = read_path(&reader, "csc");
+  plan->targeting_pack = read_path(&reader, "targeting-pack");
+  plan->framework_directory = read_path(&reader, "framework-directory");
+  plan->dotnet_roots = read_optional_paths(reader, "dotnet-roots");
   plan->roll_forward = read_roll_forward(reader);
   plan->framework_is_stand_in = false;
   plan->cxx = read_program(&reader, "cxx");

@@ -7,7 +7,7 @@
 /* nvcc runs a C++ compiler, so these reach it too. */
 #define CXX_VARIABLES                                                                                                  \
   "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH COMPILER_PATH GCC_EXEC_PREFIX SOURCE_DATE_EPOCH "  \
-  "CCC_OVERRIDE_OPTIONS"
+  "CCC_OVERRIDE_OPTIONS INCLUDE LIB"
 /* From INCLUDES on, these are the settings of nvcc.profile, which start from the environment's values. */
 #define NVCC_VARIABLES                                                                                                 \
   "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN INCLUDES SYSTEM_INCLUDES LIBRARIES CUDAFE_FLAGS NVVM_FLAGS "        \
@@ -28,7 +28,7 @@ static StringList variables_of(const Plan *plan, const char *program) {
 
 /* The one that nvcc takes unless it is told of another. */
 static const char *host_compiler(void) {
-  const char *path = system_find_program("gcc");
+  const char *path = system_find_program(SYSTEM_IS_WINDOWS ? "cl" : "gcc");
   return path ? system_resolve(path) : "";
 }
 
@@ -51,7 +51,8 @@ StringList toolchain_words(const Plan *plan, const Step *step) {
     if (*word == '-') list_add_list(&words, string_split(word, "=,"));
   }
   FOR_EACH (name, names)
-    list_add_list(&words, string_split(system_variable(name), text_ends_with(name, "PATH") ? ":" : " =,\"'"));
+    list_add_list(&words,
+                  string_split(system_variable(name), text_ends_with(name, "PATH") ? SYSTEM_PATH_SEPARATOR : " =,\"'"));
   return words;
 }
 
@@ -70,7 +71,10 @@ StringList toolchain_files(const Plan *plan, const Step *step) {
   if (!is_nvcc(plan, program)) return files;
   /* These are packages of their own, so they can be updated apart from nvcc. */
   const char *toolkit = system_parent(system_parent(system_resolve(program)));
-  StringList parts = string_split("bin/ptxas bin/nvcc.profile nvvm/bin/cicc nvvm/libdevice/libdevice.10.bc", " ");
+  StringList parts =
+      string_split("bin/ptxas" SYSTEM_PROGRAM_ENDING " bin/nvcc.profile nvvm/bin/cicc" SYSTEM_PROGRAM_ENDING
+                   " nvvm/libdevice/libdevice.10.bc",
+                   " ");
   FOR_EACH (part, parts) add_file(&files, string_format("%s/%s", toolkit, part));
   add_file(&files, host_compiler());
   return files;

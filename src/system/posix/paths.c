@@ -21,6 +21,11 @@ const char *system_file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows writes to it */
+char *system_use_slashes(char *path) {
+  return path;
+}
+
 static inline bool path_fits(int length) {
   if (length >= SYSTEM_PATH_BYTES) errno = ENAMETOOLONG;
   return length < SYSTEM_PATH_BYTES;

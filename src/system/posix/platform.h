@@ -14,9 +14,12 @@ typedef pthread_once_t SystemOnce;
 /* The room for a path, with its NUL. */
 enum { SYSTEM_PATH_BYTES = 4096 };
 
+#define SYSTEM_IS_WINDOWS 0
 /* Between the folders in PATH. */
 #define SYSTEM_PATH_SEPARATOR ":"
 #define SYSTEM_NULL_DEVICE "/dev/null"
+#define SYSTEM_PROGRAM_ENDING ""
+#define SYSTEM_LIBRARY_ENDING ".so"
 
 #define SYSTEM_CUDA_DRIVER "libcuda.so.1"
 #define SYSTEM_DOTNET_HOST "libhostfxr.so"

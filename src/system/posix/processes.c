@@ -12,6 +12,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows writes to it */
+char **system_begin_program(int *count, char **arguments) {
+  (void)count;
+  return arguments;
+}
+
 int system_spawn(const char *const *words, FILE *output, FILE *errors) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

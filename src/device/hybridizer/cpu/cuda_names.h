@@ -70,7 +70,7 @@ template <class T, class Change> T update_atomically(T *address, Change change) 
 
 template <class T> T wrapping_sum(T left, T right) {
   if constexpr (std::is_integral_v<T>)
-    __builtin_add_overflow(left, right, &left);
+    left = T(uint64_t(left) + uint64_t(right));
   else
     left += right;
   return left;
@@ -80,9 +80,10 @@ template <class T> T wrapping_sum(T left, T right) {
 inline double solve_erfc(double value) {
   if (value > 1) return -solve_erfc(2 - value);
   if (value == 0) return HUGE_VAL;
+  constexpr long double two_over_root_pi = 1.128379167095512573896158903121545172L;
   const long double goal = logl(value);
   long double x = sqrtl(-goal);
-  for (int step = 0; step < 7; step++) x += (logl(erfcl(x)) - goal) * erfcl(x) * expl(x * x) / M_2_SQRTPIl;
+  for (int step = 0; step < 7; step++) x += (logl(erfcl(x)) - goal) * erfcl(x) * expl(x * x) / two_over_root_pi;
   return static_cast<double>(x);
 }
 

@@ -3,6 +3,7 @@
 #define HYBRIDIZER_CPU_GROUPS_H
 
 #include <hybridizer/cpu/blocks.h>
+#include <new>
 
 namespace hyb {
 namespace machinery {
@@ -45,7 +46,7 @@ inline const Exchange &exchange(Thread &thread, uint32_t mask, uint64_t value, u
 inline void run_rounds(const Launch &launch, FiberBlock *blocks, uint64_t count) {
   while (true) {
 #pragma omp parallel for schedule(static) if (count > 1)
-    for (uint64_t number = 0; number < count; number++) resume_fibers(blocks[number]);
+    for (int64_t number = 0; number < int64_t(count); number++) resume_fibers(blocks[number]);
     const FiberBlock *waiting = nullptr, *returned = nullptr;
     for (uint64_t number = count; number-- > 0;)
       (blocks[number].paused != nullptr ? waiting : returned) = &blocks[number];
@@ -60,7 +61,7 @@ inline void run_whole_grid(const Launch &launch, const void *arguments, void (*s
   const HybContext &context = launch.context;
   const uint64_t count = volume(context.grid), stride = static_cast<uint64_t>(context.shared_bytes) / 128 * 128 + 128;
   auto *blocks = static_cast<FiberBlock *>(calloc(count, sizeof(FiberBlock)));
-  auto *shared = static_cast<uint8_t *>(aligned_alloc(128, count * stride));
+  auto *shared = static_cast<uint8_t *>(operator new (count *stride, std::align_val_t{128}, std::nothrow));
   HybStack *stacks = context.services->acquire_stacks(static_cast<int32_t>(count * volume(context.block)));
   if (blocks != nullptr && shared != nullptr && stacks != nullptr) {
     HybStack *unseated = stacks;
@@ -75,7 +76,7 @@ inline void run_whole_grid(const Launch &launch, const void *arguments, void (*s
     record_no_memory(launch, static_cast<int64_t>(count * stride));
   }
   if (stacks != nullptr) context.services->release_stacks(stacks);
-  free(shared);
+  operator delete (shared, std::align_val_t{128});
   free(blocks);
 }
 

@@ -6,6 +6,9 @@
 
 // Pushes the registers that a callee must keep, stores the stack pointer in *save, and pops the same from `resume`.
 // A stack made by first_frame then calls its function with `argument`.
+#ifdef _WIN32
+#include <hybridizer/cpu/switch_windows.h>
+#else
 extern "C" __attribute__((visibility("hidden"))) void hybridizer_switch_stack(void **save, void *resume,
                                                                               void *argument) noexcept;
 
@@ -18,6 +21,7 @@ extern "C" __attribute__((visibility("hidden"))) void hybridizer_switch_stack(vo
       ".p2align 4\n"                                                                                                   \
       "hybridizer_switch_stack:\n" instructions ".size hybridizer_switch_stack,.-hybridizer_switch_stack\n"            \
       ".popsection\n")
+#endif
 
 #if defined(__SANITIZE_ADDRESS__)
 #define HYB_ADDRESS_SANITIZER
@@ -41,7 +45,7 @@ inline void forget_frames([[maybe_unused]] uintptr_t limit, [[maybe_unused]] con
 #endif
 }
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(_WIN32)
 HYB_DEFINE_SWITCH("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
                   "mov %rsp, (%rdi); mov %rsi, %rsp; mov %rdx, %rdi\n"
                   "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
@@ -69,6 +73,9 @@ inline void *first_frame(void *top, void (*function)(void *argument)) {
   uintptr_t *frame = static_cast<uintptr_t *>(top) - frame_words;
   for (int word = 0; word < frame_words; ++word) frame[word] = 0;
   frame[function_word] = reinterpret_cast<uintptr_t>(function);
+#ifdef _WIN32
+  describe_stack(frame, top);
+#endif
   return frame;
 }
 

@@ -92,6 +92,12 @@ HYB_INLINE Thread new_thread(const Launch &launch) {
   return thread;
 }
 
+#ifdef HYB_MSVC
+// Its frame lies below all of its caller's.
+HYB_NOINLINE inline uintptr_t stack_pointer() {
+  return reinterpret_cast<uintptr_t>(_AddressOfReturnAddress());
+}
+#else
 HYB_INLINE uintptr_t stack_pointer() {
   uintptr_t pointer;
 #if defined(__x86_64__)
@@ -103,6 +109,7 @@ HYB_INLINE uintptr_t stack_pointer() {
 #endif
   return pointer;
 }
+#endif
 
 HYB_INLINE uint64_t fetch_add(uint64_t *counter, uint64_t amount) {
   return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);

@@ -6,6 +6,10 @@
 
 #include <hybridizer/arithmetic.h>
 
+#ifdef HYB_MSVC
+#error "Kernels with .NET's vector types need the vector extensions of GCC or clang: use clang-cl."
+#endif
+
 #pragma GCC diagnostic ignored "-Wpsabi"
 
 #ifdef __x86_64__

@@ -4,6 +4,7 @@
 #define HYBRIDIZER_SIMD_BLOCKS_H
 
 #include <hybridizer/cpu/blocks.h>
+#include <hybridizer/cpu/per_thread.h>
 #include <hybridizer/simd/gangs.h>
 
 #include <new>
@@ -93,13 +94,13 @@ inline void *gang_memory(const Thread &thread, size_t size) {
     void *bytes = nullptr;
     size_t size = 0;
     ~Memory() {
-      free(bytes);
+      operator delete (bytes, std::align_val_t{sizeof(Mask)});
     }
   };
-  thread_local Memory kept;
+  HYB_THREAD_LOCAL(Memory, kept);
   if (kept.size >= size) return kept.bytes;
-  free(kept.bytes);
-  kept.bytes = aligned_alloc(sizeof(Mask), size);
+  operator delete (kept.bytes, std::align_val_t{sizeof(Mask)});
+  kept.bytes = operator new (size, std::align_val_t{sizeof(Mask)}, std::nothrow);
   kept.size = kept.bytes != nullptr ? size : 0;
   if (kept.bytes == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t(size));
   return kept.bytes;

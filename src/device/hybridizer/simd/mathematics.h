@@ -1,20 +1,37 @@
 // simd/mathematics.h: Math and MathF for all lanes. The transcendental functions are those of glibc's libmvec.
+// Without it they are SLEEF's, if clang finds that library, and else those of the C library, lane by lane.
 #ifndef HYBRIDIZER_SIMD_MATHEMATICS_H
 #define HYBRIDIZER_SIMD_MATHEMATICS_H
 
 #include <hybridizer/mathematics.h>
 #include <hybridizer/simd/lanes.h>
 
+#if defined(__GLIBC__) && !defined(HYB_USE_SLEEF)
+#define HYB_HAS_LATER_FUNCTIONS (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
 // The names that the x86-64 vector function ABI gives them: the instruction set, no mask, and the count of lanes.
 #if defined(__AVX512F__)
-#define HYB_FLOAT_SYMBOL(name) "_ZGVeN16" name "f"
-#define HYB_DOUBLE_SYMBOL(name) "_ZGVeN8" name
+#define HYB_FLOAT_SYMBOL(kinds, name) "_ZGVeN16" kinds name "f"
+#define HYB_DOUBLE_SYMBOL(kinds, name) "_ZGVeN8" kinds name
 #elif defined(__AVX2__)
-#define HYB_FLOAT_SYMBOL(name) "_ZGVdN8" name "f"
-#define HYB_DOUBLE_SYMBOL(name) "_ZGVdN4" name
+#define HYB_FLOAT_SYMBOL(kinds, name) "_ZGVdN8" kinds name "f"
+#define HYB_DOUBLE_SYMBOL(kinds, name) "_ZGVdN4" kinds name
 #else
-#define HYB_FLOAT_SYMBOL(name) "_ZGVcN8" name "f"
-#define HYB_DOUBLE_SYMBOL(name) "_ZGVcN4" name
+#define HYB_FLOAT_SYMBOL(kinds, name) "_ZGVcN8" kinds name "f"
+#define HYB_DOUBLE_SYMBOL(kinds, name) "_ZGVcN4" kinds name
+#endif
+// Not with GCC, which on Windows would hand it misaligned registers.
+#elif defined(__clang__) && __has_include(<sleef.h>)
+#pragma comment(lib, "sleef")
+#define HYB_HAS_LATER_FUNCTIONS 1
+#if defined(__AVX512F__)
+#define HYB_FLOAT_SYMBOL(kinds, name) "Sleef_" name "f16_u10"
+#define HYB_DOUBLE_SYMBOL(kinds, name) "Sleef_" name "d8_u10"
+#else
+#define HYB_FLOAT_SYMBOL(kinds, name) "Sleef_" name "f8_u10"
+#define HYB_DOUBLE_SYMBOL(kinds, name) "Sleef_" name "d4_u10"
+#endif
+#else
+#define HYB_HAS_LATER_FUNCTIONS 0
 #endif
 
 #define HYB_IMPORTED(symbol) noexcept asm(symbol) __attribute__((const, visibility("default")))
@@ -22,8 +39,8 @@
 // An idle lane gets an argument that is in the function's domain, or the library would take its slow path for it.
 #define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
   namespace library {                                                                                                  \
-  Register<float> name(Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("v_" #name));                                    \
-  Register<double> name(Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("v_" #name));                                 \
+  Register<float> name(Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("v_", #name));                                   \
+  Register<double> name(Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("v_", #name));                                \
   }                                                                                                                    \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Mask mask) {                                             \
     x = select(mask, x, spread(T(idle)));                                                                              \
@@ -33,8 +50,8 @@
 
 #define HYB_BINARY_FUNCTION(name)                                                                                      \
   namespace library {                                                                                                  \
-  Register<float> name(Register<float>, Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("vv_" #name));                  \
-  Register<double> name(Register<double>, Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("vv_" #name));              \
+  Register<float> name(Register<float>, Register<float>) HYB_IMPORTED(HYB_FLOAT_SYMBOL("vv_", #name));                 \
+  Register<double> name(Register<double>, Register<double>) HYB_IMPORTED(HYB_DOUBLE_SYMBOL("vv_", #name));             \
   }                                                                                                                    \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Varying<T> y, Mask mask) {                               \
     x = select(mask, x, spread(T(1)));                                                                                 \
@@ -51,14 +68,19 @@
 
 namespace hyb::simd {
 
-HYB_UNARY_FUNCTION(cos, 1)
-HYB_UNARY_FUNCTION(exp, 1)
-HYB_UNARY_FUNCTION(log, 1)
-HYB_UNARY_FUNCTION(sin, 1)
-HYB_BINARY_FUNCTION(pow)
+#define HYB_FIRST_FUNCTIONS                                                                                            \
+  HYB_UNARY_FUNCTION(cos, 1)                                                                                           \
+  HYB_UNARY_FUNCTION(exp, 1)                                                                                           \
+  HYB_UNARY_FUNCTION(log, 1)                                                                                           \
+  HYB_UNARY_FUNCTION(sin, 1)                                                                                           \
+  HYB_BINARY_FUNCTION(pow)
+
+#ifdef HYB_FLOAT_SYMBOL
+HYB_FIRST_FUNCTIONS
+#endif
 
 // The others came with glibc 2.35.
-#if __GLIBC__ == 2 && __GLIBC_MINOR__ < 35
+#if !HYB_HAS_LATER_FUNCTIONS
 #undef HYB_UNARY_FUNCTION
 #undef HYB_BINARY_FUNCTION
 #define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
@@ -73,6 +95,9 @@ HYB_BINARY_FUNCTION(pow)
   }
 #endif
 
+#ifndef HYB_FLOAT_SYMBOL
+HYB_FIRST_FUNCTIONS
+#endif
 HYB_UNARY_FUNCTION(acos, 0.5)
 HYB_UNARY_FUNCTION(acosh, 2)
 HYB_UNARY_FUNCTION(asin, 0.5)
@@ -160,6 +185,8 @@ template <class T> HYB_INLINE Varying<T> fma(Varying<T> x, Varying<T> y, Varying
 
 #undef HYB_FLOAT_SYMBOL
 #undef HYB_DOUBLE_SYMBOL
+#undef HYB_HAS_LATER_FUNCTIONS
+#undef HYB_FIRST_FUNCTIONS
 #undef HYB_IMPORTED
 #undef HYB_UNARY_FUNCTION
 #undef HYB_BINARY_FUNCTION

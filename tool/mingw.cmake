@@ -1,0 +1,14 @@
+# A toolchain file for Windows x64, with Debian's MinGW. `set_up_windows` in setup.sh fetches the libraries.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+
+cmake_path(SET HYBRIDIZER_WINDOWS_PREFIX NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../.tools/windows")
+set(CMAKE_FIND_ROOT_PATH "${HYBRIDIZER_WINDOWS_PREFIX}/Library")
+set(CMAKE_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)

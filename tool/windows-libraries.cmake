@@ -1,0 +1,12 @@
+# Puts the DLLs that hyb and hybridizer need beside them, since Windows has no folder in which all programs find them.
+cmake_path(GET HYBRIDIZER_PCRE2_HEADERS PARENT_PATH prefix)
+set(libraries "")
+foreach(name pcre2-8 libpcre2-8-0 libexpat libexpat-1 zlib zlib1 vcruntime140)
+  if(EXISTS "${prefix}/bin/${name}.dll")
+    list(APPEND libraries "${prefix}/bin/${name}.dll")
+  endif()
+endforeach()
+file(COPY ${libraries} DESTINATION "${HYBRIDIZER_BIN_DIRECTORY}")
+if(HYBRIDIZER_INSTALL)
+  install(FILES ${libraries} DESTINATION bin)
+endif()
