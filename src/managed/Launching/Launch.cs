@@ -21,6 +21,7 @@ internal sealed unsafe partial class Launch
     readonly Turn turn;
     readonly KeptAccess kept = new();
     readonly WriteBack writeBack = new();
+    readonly HostLocks locks = new();
 
     HybRunner runner = null!;
     Kernel kernel = null!;
@@ -153,6 +154,12 @@ internal sealed unsafe partial class Launch
                 EndTurn();
                 continue;
             }
+            if (kernel.Uses.Locked.Count > 0 && !locks.Cover(graph, kernel.Uses))
+            {
+                EndTurn();
+                locks.Take(graph, kernel.Uses);
+                continue;
+            }
             if (graph.KeptUses.IsEmpty) return;
             foreach (ref KeptUse use in graph.KeptUses)
             {
@@ -192,7 +199,8 @@ internal sealed unsafe partial class Launch
             kept.AddSentTo(writeBack);
             transfer.Finish(writeBack);
             kept.Finish(writeBack);
-            if (Faults.ThrownAddress(result.Fault) is var address and not 0) thrown = writeBack.ReadThrown(graph, address);
+            if (Faults.ThrownAddress(result.Fault) is var address and not 0)
+                thrown = writeBack.ReadThrown(graph, address);
             // Other launches may wait for its memory, so it goes before this one waits for them.
             writeBack.Heap?.Dispose();
             if (writeBack.HasNewTables) kept.RefreshKeys();
@@ -223,6 +231,7 @@ internal sealed unsafe partial class Launch
     void ClearGraph()
     {
         EndTurn();
+        locks.End();
         transfer.Unpin();
         writeBack.Clear();
         (unready, undoneBy) = ([], null);
