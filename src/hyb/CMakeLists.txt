@@ -8,3 +8,5 @@ find_path(HYBRIDIZER_PCRE2_HEADERS pcre2.h REQUIRED)
 find_library(HYBRIDIZER_PCRE2_LIBRARY pcre2-8 REQUIRED)
 target_include_directories(hybridizer_hyb SYSTEM PRIVATE "${HYBRIDIZER_PCRE2_HEADERS}")
 target_link_libraries(hybridizer_hyb PRIVATE "${HYBRIDIZER_PCRE2_LIBRARY}" m)
+set_source_files_properties(pipeline/cpu_compiler.c PROPERTIES
+                            COMPILE_DEFINITIONS "HYBRIDIZER_UCRT_SCRIPT=\"${HYBRIDIZER_UCRT_SCRIPT}\"")

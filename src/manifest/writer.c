@@ -113,14 +113,17 @@ Text manifest_write_block(Arena *arena, const HybManifest *manifest) {
 }
 
 /* Linkers put a writable section of its own after all else that is loaded. So if the block is whole then so is the
- * library, and the loader, which answers a missing page with a signal, meets none. */
+ * library, and the loader, which answers a missing page with a signal, meets none. Windows' loader checks the size
+ * itself. */
 Text manifest_write_source(Arena *arena, const HybManifest *manifest) {
   Text block = manifest_write_block(arena, manifest), source = {.arena = arena};
   text_print(&source,
              "/* The manifest, which `hyb inspect` describes. */\n"
-             "__attribute__((visibility(\"default\"), section(\"hybridizer\"), aligned(%d)))\n"
+             "#ifdef _MSC_VER\n__declspec(dllexport) __declspec(align(%d))\n"
+             "#elif defined _WIN32\n__attribute__((dllexport, aligned(%d)))\n"
+             "#else\n__attribute__((visibility(\"default\"), section(\"hybridizer\"), aligned(%d)))\n#endif\n"
              "unsigned long long " MANIFEST_SYMBOL "[] = {",
-             MANIFEST_ALIGNMENT);
+             MANIFEST_ALIGNMENT, MANIFEST_ALIGNMENT, MANIFEST_ALIGNMENT);
   for (size_t i = 0; i < block.length / sizeof(uint64_t); i++) {
     uint64_t word = 0;
     memcpy(&word, block.bytes + i * sizeof word, sizeof word);

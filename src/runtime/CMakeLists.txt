@@ -3,7 +3,7 @@ add_library(hybridizer_runtime SHARED ${sources} ../manifest/reader.c ../manifes
 target_include_directories(hybridizer_runtime PUBLIC include ../device PRIVATE . ..)
 target_link_libraries(hybridizer_runtime PRIVATE hybridizer_system)
 # Its copying threads never end, so its code must never be unloaded.
-target_link_options(hybridizer_runtime PRIVATE "LINKER:-z,nodelete")
+target_link_options(hybridizer_runtime PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>")
 set_target_properties(hybridizer_runtime PROPERTIES C_VISIBILITY_PRESET hidden)
 
 set(toolkit_headers "")

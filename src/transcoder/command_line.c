@@ -202,7 +202,7 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
 
 /* Projects of Hybridizer 3 copy the file to the output folder, and give only its name. */
 static const char *find_builtins(Arena *arena, const TranscoderOptions *options, const char *name) {
-  if (strchr(name, '/') || system_file_exists(name)) return name;
+  if (system_file_name(name) != name || system_file_exists(name)) return name;
   return text_format(arena, "%s/%s", options->output_directory, name);
 }
 

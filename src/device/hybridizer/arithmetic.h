@@ -150,12 +150,21 @@ HYB_INLINE int32_t trailing_zeros(uint32_t value) {
 HYB_INLINE int32_t trailing_zeros(uint64_t value) {
   return value != 0 ? __builtin_ctzll(value) : 64;
 }
+#ifdef HYB_MSVC
+HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
+  return __umulh(a, b);
+}
+HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) {
+  return __mulh(a, b);
+}
+#else
 HYB_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
   return uint64_t(__uint128_t(a) * b >> 64);
 }
 HYB_INLINE int64_t multiply_high(int64_t a, int64_t b) {
   return int64_t(__int128_t(a) * b >> 64);
 }
+#endif
 #endif
 
 } // namespace hyb

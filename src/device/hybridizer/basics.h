@@ -6,10 +6,19 @@
 #include <hybridizer/manifest.h>
 #include <stdint.h>
 
+#if defined(_MSC_VER) && !defined(__clang__) && !defined(__CUDACC__)
+#define HYB_MSVC
+#endif
+
 #ifdef __CUDACC__
 #define HYB_DEVICE __device__
 #define HYB_INLINE __device__ __forceinline__
 #define HYB_NOINLINE __device__ __noinline__
+#elif defined(HYB_MSVC)
+#include <hybridizer/cpu/msvc.h>
+#define HYB_DEVICE
+#define HYB_INLINE __forceinline
+#define HYB_NOINLINE __declspec(noinline)
 #else
 #define HYB_DEVICE
 #define HYB_INLINE inline __attribute__((always_inline))

@@ -4,7 +4,7 @@
 
 // For the CPU's compilers, as for nvcc below. Also, a string's characters run on past the field that holds the first,
 // and a check stands ahead of each division by zero. These come first, since GCC goes by the line in a header.
-#ifndef __CUDACC__
+#if !defined(__CUDACC__) && (defined(__GNUC__) || defined(__clang__))
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-value"
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
@@ -49,7 +49,9 @@
 #define HYB_FUNCTION static inline HYB_DEVICE
 
 // Exports a function from a CPU satellite. Users' headers use it too.
-#ifndef DLL_PUBLIC
+#if !defined(DLL_PUBLIC) && defined(_WIN32)
+#define DLL_PUBLIC __declspec(dllexport)
+#elif !defined(DLL_PUBLIC)
 #define DLL_PUBLIC __attribute__((visibility("default")))
 #endif
 

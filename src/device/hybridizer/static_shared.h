@@ -6,6 +6,7 @@
 
 #ifndef __CUDACC__
 #include <deque>
+#include <hybridizer/cpu/per_thread.h>
 #endif
 
 namespace hyb {
@@ -21,7 +22,7 @@ HYB_DEVICE Array<T> static_shared([[maybe_unused]] Thread &thread, int32_t type_
   return {storage.items, length, type_id};
 #else
   // A processor runs one block at a time, unless the whole grid has to meet at barriers.
-  thread_local std::deque<Storage> blocks;
+  HYB_THREAD_LOCAL(std::deque<Storage>, blocks);
   const Dim3 block = block_index(thread), grid = grid_size(thread);
   const size_t own = machinery::context(thread).grid_sync ? size_t((block.z * grid.y + block.y) * grid.x + block.x) : 0;
   if (own >= blocks.size()) blocks.resize(own + 1);

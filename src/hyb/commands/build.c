@@ -62,7 +62,7 @@ static bool run_steps(Build *build) {
     return false;
   if (plan->verbose) printf("hybridizer: building %s in %s\n", plan->name, plan->work_directory);
   int64_t started = system_status("started").modified;
-  LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb"));
+  LIST_ADD(&build->inputs, plan->path, system_installed_path("bin/hyb" SYSTEM_PROGRAM_ENDING));
   return (plan->satellites_only ? build_satellites_only(build) : build_everything(build, started)) &&
          stamp_write(build, started);
 }
@@ -107,5 +107,5 @@ bool command_withdraw_plan(const char *path) {
 
 bool command_withdraw_listed(const char *path) {
   const char *text = system_read(path).bytes;
-  return text ? deploy_withdraw_among(string_split(text, "\n")) : report_error("cannot read '%s'", path);
+  return text ? deploy_withdraw_among(string_split(text, "\r\n")) : report_error("cannot read '%s'", path);
 }

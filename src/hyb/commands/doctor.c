@@ -51,7 +51,7 @@ static const char *ask(StringList command, const char *label) {
   const char *start = output ? strstr(output, label) : NULL;
   if (!start) return "";
   start += strlen(label);
-  return string_format("%.*s", (int)strcspn(start, "\n"), start);
+  return string_format("%.*s", (int)strcspn(start, "\r\n"), start);
 }
 
 /* The candidates are in the order of HybridizerTools.cmake, as are those for nvcc and the C++ compiler. */
@@ -62,8 +62,9 @@ static bool check_dotnet(void) {
   add_from_variable(&candidates, "CONDA_PREFIX", "/lib/dotnet/dotnet");
   add_from_variable(&candidates, "HOME", "/.dotnet/dotnet");
   LIST_ADD(&candidates, "/usr/share/dotnet/dotnet", "/usr/lib/dotnet/dotnet");
+  add_from_variable(&candidates, "ProgramFiles", "/dotnet/dotnet");
   const char *own = system_read(system_installed_path("lib/cmake/Hybridizer/dotnet-root")).bytes;
-  if (own) LIST_ADD(&candidates, string_format("%.*s/dotnet", (int)strcspn(own, "\n"), own));
+  if (own) LIST_ADD(&candidates, string_format("%.*s/dotnet", (int)strcspn(own, "\r\n"), own));
   for (int i = 0; i < candidates.count; i++) {
     const char *dotnet = system_find_program(candidates.items[i]);
     StringList sdks =

@@ -17,8 +17,16 @@ StringList compiler_header_folders(const Plan *plan) {
   return folders;
 }
 
-const char *compiler_header_link(int index) {
+static const char *header_link_name(int index) {
   return string_format("user-headers.%d", index);
+}
+
+const char *compiler_header_link(const Plan *plan, int index) {
+  return system_folder_alias(header_link_name(index), compiler_header_folders(plan).items[index]);
+}
+
+const char *compiler_include_option(void) {
+  return string_format("-I%s", system_folder_alias("include", system_installed_path("include")));
 }
 
 /* Such a link often leads to a folder that holds it, which trips some tools, so it is made only if it is needed. */
@@ -26,7 +34,7 @@ bool compiler_link_headers(const Plan *plan, const char *source) {
   StringList folders =
       system_file_holds(source, directive, strlen(directive)) ? compiler_header_folders(plan) : (StringList){0};
   for (int i = 0; i < folders.count; i++)
-    if (!system_link(compiler_header_link(i), folders.items[i])) return false;
+    if (!system_make_folder_alias(header_link_name(i), folders.items[i])) return false;
   return true;
 }
 
@@ -51,8 +59,7 @@ static void show_requests(const Plan *plan, const char *header) {
 void compiler_output_show(const Plan *plan, const char *source, const char *output) {
   StringList folders = compiler_header_folders(plan);
   for (int i = 0; i < folders.count; i++)
-    output =
-        text_replace(output, string_format("%s/", compiler_header_link(i)), string_format("%s/", folders.items[i]));
+    output = text_replace(output, string_format("%s/", header_link_name(i)), string_format("%s/", folders.items[i]));
   fputs(output, stderr);
 
   const char *code = system_read(source).bytes;

@@ -6,7 +6,9 @@
 
 /* The compilers look for a user's headers in links to these folders, since nvcc would garble their real names. */
 StringList compiler_header_folders(const Plan *plan);
-const char *compiler_header_link(int index);
+const char *compiler_header_link(const Plan *plan, int index);
+/* The option that finds our own headers. */
+const char *compiler_include_option(void);
 bool compiler_link_headers(const Plan *plan, const char *source);
 
 /* Prints the output of compiling `source`, with real paths, and with the C# line that asks for each header named. */

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "pipeline/architectures.h"
+#include "pipeline/compiler_output.h"
 
 const char *cub_source(const Plan *plan) {
   return plan_flavor_file(plan, "CUDA", ".cub.cu");
@@ -36,10 +37,11 @@ Step cub_compile_step(const Plan *plan, StringList codes) {
                .is_cached = true,
                .show_output = show_output};
   /* Hidden, so that the program's own CUB, perhaps of another version, stays apart. */
-  LIST_ADD(&step.command, plan->nvcc, "-c", "-O1", "--threads=0", "-Xcompiler=-fPIC,-fvisibility=hidden");
+  LIST_ADD(&step.command, plan->nvcc, "-c", "-O1", "--threads=0");
+  if (!SYSTEM_IS_WINDOWS) LIST_ADD(&step.command, "-Xcompiler=-fPIC,-fvisibility=hidden");
   architectures_add_flags(&step.command, codes);
   list_add_list(&step.command, plan->nvcc_flags);
-  LIST_ADD(&step.command, "-std=c++17", "-Iinclude", "-MD", "-MF", step.depfile, source, "-o", object);
+  LIST_ADD(&step.command, "-std=c++17", compiler_include_option(), "-MD", "-MF", step.depfile, source, "-o", object);
   LIST_ADD(&step.inputs, source);
   LIST_ADD(&step.outputs, object);
   return step;
@@ -50,8 +52,8 @@ Step cub_compile_step(const Plan *plan, StringList codes) {
 Step cub_link_step(const Plan *plan) {
   const char *library = cub_library(plan);
   Step step = {.title = string_format("link %s", library)};
-  LIST_ADD(&step.command, plan->nvcc, "-shared", "--no-device-link", "-Wno-deprecated-gpu-targets",
-           "-Xlinker=--no-undefined,--exclude-libs=ALL,--strip-all");
+  LIST_ADD(&step.command, plan->nvcc, "-shared", "--no-device-link", "-Wno-deprecated-gpu-targets");
+  if (!SYSTEM_IS_WINDOWS) LIST_ADD(&step.command, "-Xlinker=--no-undefined,--exclude-libs=ALL,--strip-all");
   list_add_list(&step.command, plan->nvcc_flags);
   LIST_ADD(&step.command, object_of(plan), "-o", library);
   LIST_ADD(&step.inputs, object_of(plan));

@@ -5,32 +5,21 @@
 #include "base/programs.h"
 #include "pipeline/architectures.h"
 #include "pipeline/compiler_output.h"
+#include "pipeline/cpu_compiler.h"
 #include "pipeline/cub.h"
 #include "pipeline/satellite_file.h"
 #include "pipeline/translation.h"
 
-/* These two start the command that compiles the kernels. */
+/* Starts the command that compiles the kernels. */
 static void add_cuda_flags(const Plan *plan, StringList codes, StringList *compile) {
   /* .NET never fuses a multiplication with an addition. */
   LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
   if (plan->line_info) LIST_ADD(compile, plan_is_for_debugger(plan) ? "-G" : "-lineinfo");
   architectures_add_flags(compile, codes);
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
-    LIST_ADD(compile, string_format("-Xcompiler=-iquote,%s", compiler_header_link(i)));
+    LIST_ADD(compile,
+             string_format(SYSTEM_IS_WINDOWS ? "-I%s" : "-Xcompiler=-iquote,%s", compiler_header_link(plan, i)));
   list_add_list(compile, plan->nvcc_flags);
-}
-
-static void add_cpu_flags(const Plan *plan, const Flavor *flavor, StringList *compile) {
-  const char *level = plan_is_for_debugger(plan) && !flavor->vector_bytes ? "-O0" : "-O3";
-  LIST_ADD(compile, plan->cxx, "-c", level, "-fopenmp", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
-           "-fno-math-errno", plan->fast_math ? "-ffp-contract=fast" : "-ffp-contract=off");
-  list_add_list(compile, string_split(flavor->instruction_sets, " "));
-  /* Not -ffast-math: it would drop the tests for NaN that keep conversions to integers defined. */
-  if (plan->fast_math)
-    LIST_ADD(compile, "-fassociative-math", "-freciprocal-math", "-fno-signed-zeros", "-fno-trapping-math");
-  if (plan->line_info) LIST_ADD(compile, "-g");
-  for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
-    LIST_ADD(compile, "-iquote", compiler_header_link(i));
 }
 
 static bool run_logged(StringList command, const char *log) {
@@ -72,22 +61,20 @@ static Step compile_step(const Plan *plan, const Flavor *flavor, StringList code
   if (flavor->is_gpu)
     add_cuda_flags(plan, codes, &step.command);
   else
-    add_cpu_flags(plan, flavor, &step.command);
+    step.command = cpu_compile_command(plan, flavor);
   if (plan->fast_math) LIST_ADD(&step.command, "-DHYB_FAST_MATH");
-  LIST_ADD(&step.command, "-std=c++17", "-Iinclude", "-MD", "-MF", step.depfile, source, "-o", compiled);
+  LIST_ADD(&step.command, "-std=c++17", compiler_include_option(), "-MD", "-MF", step.depfile, source, "-o", compiled);
   LIST_ADD(&step.inputs, source);
   LIST_ADD(&step.outputs, compiled);
   return step;
 }
 
-/* The manifest changes with every edit of the C#, so it is compiled as part of this quick step. It must be the last
- * that is loaded, and without -z now lld would put its table of lazy bindings after it. */
+/* The manifest changes with every edit of the C#, so it is compiled as part of this quick step. */
 static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
   const char *compiled = compiled_file(plan, flavor), *manifest = translation_manifest(plan, flavor);
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   Step step = {.title = string_format("link %s", satellite)};
-  LIST_ADD(&step.command, plan->cxx, "-shared", "-fPIC", "-Wl,--as-needed", "-Wl,--no-undefined", "-Wl,-z,now",
-           "-fopenmp", compiled, "-x", "c", manifest, "-o", satellite);
+  step.command = cpu_link_command(plan, compiled, manifest, satellite);
   LIST_ADD(&step.inputs, manifest, compiled);
   LIST_ADD(&step.outputs, satellite);
   return step;
@@ -109,7 +96,7 @@ typedef LIST(Step) StepList;
 bool satellites_build(Build *build) {
   const Plan *plan = &build->plan;
   /* nvcc splits an option at commas and hands it to a shell, so the installation's path is kept from it. */
-  if (!translation_build(build) || !system_link("include", system_installed_path("include"))) return false;
+  if (!translation_build(build) || !system_make_folder_alias("include", system_installed_path("include"))) return false;
   StepList compiles = {0}, links = {0};
   StringList codes = {0};
   const Flavor *gpu = NULL;
@@ -117,7 +104,7 @@ bool satellites_build(Build *build) {
     const Flavor *flavor = flavor_find(name);
     if (!flavor) return report_error("%s: there is no flavor '%s'", plan->name, name);
     if (!compiler_link_headers(plan, translation_source(plan, flavor)) ||
-        (flavor->is_gpu && !architectures_resolve(plan, &codes)))
+        !(flavor->is_gpu ? architectures_resolve(plan, &codes) : cpu_compiler_prepare(plan)))
       return false;
     LIST_PUSH(memory_arena(), compiles, compile_step(plan, flavor, codes));
     if (flavor->is_gpu)

@@ -35,9 +35,9 @@ static void add_option(StringList *command, const char *option, const char *valu
 
 StringList translation_command(const Plan *plan, const char *folder, bool line_info) {
   StringList command = {0};
-  LIST_ADD(&command, system_installed_path("bin/hybridizer"), "--dll-fullpaths", list_join(assemblies_of(plan), ";"),
-           "--flavors", list_join(plan->source_flavors, ";"), "--working-directory", folder, "--framework-directory",
-           plan->framework_directory);
+  LIST_ADD(&command, system_installed_path("bin/hybridizer" SYSTEM_PROGRAM_ENDING), "--dll-fullpaths",
+           list_join(assemblies_of(plan), ";"), "--flavors", list_join(plan->source_flavors, ";"),
+           "--working-directory", folder, "--framework-directory", plan->framework_directory);
   if (plan->framework_is_stand_in) LIST_ADD(&command, "--missing-dotnet", plan->dotnet_version);
   if (line_info) LIST_ADD(&command, "--generate-line-info");
   if (plan->fast_math) LIST_ADD(&command, "--reassociate");

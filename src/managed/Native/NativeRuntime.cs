@@ -110,7 +110,7 @@ internal struct HybDotnetFault
 
 internal static unsafe class NativeRuntime
 {
-    internal const string Library = "libhybridizer_runtime.so";
+    internal const string Library = "libhybridizer_runtime";
 
     /// <summary>
     /// Turns a failure into its exception, with the runtime's message after <paramref name="subject"/>.

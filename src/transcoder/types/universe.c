@@ -76,7 +76,7 @@ Assembly *universe_load(Universe *universe, const char *path) {
 
 Assembly *universe_find(Universe *universe, const char *name) {
   Assembly *known = map_get_text(&universe->assemblies_by_name, name);
-  if (known || strchr(name, '/')) return known;
+  if (known || system_file_name(name) != name) return known;
   const char *file_name = text_format(universe->arena, "%s.dll", name);
   FOR_EACH (directory, universe->directories) {
     const char *path = text_format(universe->arena, "%s/%s", directory, file_name);

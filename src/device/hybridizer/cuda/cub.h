@@ -12,8 +12,14 @@
 #include <limits>
 #include <type_traits>
 
+#ifdef _WIN32
+#define HYB_CUB_EXPORT __declspec(dllexport)
+#else
+#define HYB_CUB_EXPORT __attribute__((visibility("default")))
+#endif
+
 #define HYB_CUB_ROUTINE(symbol, ...)                                                                                   \
-  extern "C" __attribute__((visibility("default"))) HybCubOutcome symbol(HybCubCall *call) {                           \
+  extern "C" HYB_CUB_EXPORT HybCubOutcome symbol(HybCubCall *call) {                                                   \
     return call->count > hyb::most_cub_count ? HYB_CUB_DECLINED : hyb::__VA_ARGS__(hyb::CubWork(*call));               \
   }
 

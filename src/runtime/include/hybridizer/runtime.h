@@ -12,7 +12,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define HYB_API __declspec(dllexport)
+#else
 #define HYB_API __attribute__((visibility("default")))
+#endif
 
 typedef enum {
   HYB_OK,
