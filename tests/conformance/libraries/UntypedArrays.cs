@@ -38,7 +38,7 @@ public class UntypedArrays : Case
             case 0: return Digest(given) + given.LongLength + Buffer.ByteLength(given);
             case 1:
                 grid.SetValue(-3, 1, 2);
-                grid.SetValue(0.25f, new[] { 0, 1 });
+                grid.SetValue(0.25f, new int[] { 0, 1 });
                 Array copy = (double[,])grid.Clone();
                 Array.Clear(grid, 1, 1);
                 return Digest(copy) * 3 + Digest(grid);
