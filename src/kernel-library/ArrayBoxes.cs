@@ -97,7 +97,8 @@ abstract class ArrayBox : IList, ICloneable, IStructuralComparable, IStructuralE
     {
         int index = -1;
 
-        public object? Current => (uint)index < (uint)array.Length ? array.Get(index) : throw new InvalidOperationException();
+        public object? Current =>
+            (uint)index < (uint)array.Length ? array.Get(index) : throw new InvalidOperationException();
         public bool MoveNext() => index < array.Length && ++index < array.Length;
         public void Reset() => index = -1;
     }

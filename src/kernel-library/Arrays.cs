@@ -43,7 +43,8 @@ static class Arrays
         }
     }
 
-    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex, int length)
+    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex,
+        int length)
     {
         if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
         if (length > sourceLength - sourceIndex || length > targetLength - targetIndex)

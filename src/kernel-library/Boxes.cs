@@ -35,7 +35,8 @@ static class Boxes
     internal static TArray? ToArray<TArray>(object? box)
     {
         if (Primitive.MayNeedBoxes<TArray>() && box is IArrayOfBoxed)
-            throw new NotSupportedException("A kernel cannot use an array of arrays, delegates or types as one of objects.");
+            throw new NotSupportedException(
+                "A kernel cannot use an array of arrays, delegates or types as one of objects.");
         return box is null ? default : Peek<TArray>(box);
     }
 
@@ -57,5 +58,6 @@ static class Boxes
     static bool IsNarrower<T>(T reference) => !Primitive.IsFinal<T>() && reference!.GetType() != typeof(T);
 
     static object BoxNarrower<T>(T reference) => Primitive.BoxNarrower(reference) ?? throw new NotSupportedException(
-        "An array or delegate of a type that the build did not see becomes an object only from a variable of that type.");
+        "An array or delegate of a type that the build did not see becomes an object only from a variable of " +
+        "that type.");
 }

@@ -4,7 +4,7 @@ using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.KernelLibrary;
 
-/// <summary>On the device a delegate is a value, so it needs a box to be an object or a <see cref="Delegate"/>.</summary>
+/// <summary>In kernels a delegate is a value, so it needs a box to be an object or a <see cref="Delegate"/>.</summary>
 abstract class DelegateBox
 {
     internal abstract object Combine(object other);
@@ -26,7 +26,8 @@ sealed class DelegateBox<T> : DelegateBox, ICloneable where T : Delegate
     public override string ToString() => Primitive.TypeName<T>();
     public object Clone() => Value;
 
-    internal override bool HasSameBits(object other) => other is DelegateBox<T> box && ReferenceEquals(Value, box.Value);
+    internal override bool HasSameBits(object other) =>
+        other is DelegateBox<T> box && ReferenceEquals(Value, box.Value);
 
     internal override object Combine(object other) => Join(Items, ItemsOf(other))!;
 
@@ -82,8 +83,8 @@ static class Delegates
     /// <summary>Two boxes with the same contents may be one delegate of .NET's, or two.</summary>
     internal static void RequireIdentity(object? first, object? second)
     {
-        if (first is DelegateBox box && second is DelegateBox other && Primitive.AddressOf(box) != Primitive.AddressOf(other)
-            && box.HasSameBits(other))
+        if (first is DelegateBox box && second is DelegateBox other
+            && Primitive.AddressOf(box) != Primitive.AddressOf(other) && box.HasSameBits(other))
             throw new NotSupportedException("A kernel cannot compare delegates by reference, only with their own ==.");
     }
 

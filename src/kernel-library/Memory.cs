@@ -125,11 +125,13 @@ static class Blocks
         for (int i = 0; i < count; i++) Unsafe.Add(ref target, i) = value;
     }
 
-    public static void BlockCopy<T, TTarget>(T[] source, int sourceOffset, TTarget[] target, int targetOffset, int count)
+    public static void BlockCopy<T, TTarget>(T[] source, int sourceOffset, TTarget[] target, int targetOffset,
+        int count)
     {
         if (source is null || target is null) throw new ArgumentNullException();
         CopyBytes(ref MemoryMarshal.GetArrayDataReference((Array)source), BytesOf<T>(source.Length), sourceOffset,
-            ref MemoryMarshal.GetArrayDataReference((Array)target), BytesOf<TTarget>(target.Length), targetOffset, count);
+            ref MemoryMarshal.GetArrayDataReference((Array)target), BytesOf<TTarget>(target.Length),
+            targetOffset, count);
     }
 
     internal static long BytesOf<T>(int count) => typeof(T).IsPrimitive || typeof(T).IsEnum

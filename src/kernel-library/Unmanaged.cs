@@ -32,7 +32,8 @@ static unsafe class Unmanaged
     public static void* AlignedRealloc(void* block, nuint bytes, nuint alignment)
     {
         void* moved = AlignedAlloc(bytes, alignment);
-        if (block is not null) Blocks.Memmove<byte>(ref *(byte*)moved, ref *(byte*)block, Math.Min(bytes, SizeOf(block)));
+        if (block is not null)
+            Blocks.Memmove<byte>(ref *(byte*)moved, ref *(byte*)block, Math.Min(bytes, SizeOf(block)));
         Free(block);
         return moved;
     }

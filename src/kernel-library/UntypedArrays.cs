@@ -78,7 +78,8 @@ static class UntypedArrays
     public static void BlockCopy(Array source, int sourceOffset, Array target, int targetOffset, int count)
     {
         ArrayBox from = Of(Given(source)), to = Of(Given(target));
-        Blocks.CopyBytes(ref from.At(0), from.ByteLength, sourceOffset, ref to.At(0), to.ByteLength, targetOffset, count);
+        Blocks.CopyBytes(ref from.At(0), from.ByteLength, sourceOffset,
+            ref to.At(0), to.ByteLength, targetOffset, count);
     }
 
     /// <summary>The transcoder calls this for CreateInstance.</summary>
@@ -95,7 +96,8 @@ static class UntypedArrays
         for (int axis = 0; axis < indices.Length; axis++)
         {
             int length = array.GetLength(axis);
-            flat = (uint)indices[axis] < (uint)length ? flat * length + indices[axis] : throw new IndexOutOfRangeException();
+            if ((uint)indices[axis] >= (uint)length) throw new IndexOutOfRangeException();
+            flat = flat * length + indices[axis];
         }
         return flat;
     }

@@ -34,7 +34,8 @@ static class Widening
             ulong value => (TypeCode.UInt64, (long)value),
             float value => (TypeCode.Single, BitConverter.SingleToInt32Bits(value)),
             double => (TypeCode.Double, 0L),
-            Enum or nint or nuint => throw new NotSupportedException("A kernel stores this only in an array of its own type."),
+            Enum or nint or nuint =>
+                throw new NotSupportedException("A kernel stores this only in an array of its own type."),
             _ => throw new InvalidCastException(),
         };
         if (!IsAllowed(from, to)) throw new ArgumentException("The value cannot be widened to the array's type.");
@@ -66,7 +67,8 @@ static class Widening
         Blocks.Memmove<byte>(ref Unsafe.As<long, byte>(ref bits), ref source, (nuint)SizeOf(from));
         int unused = 64 - 8 * SizeOf(from);
         if (IsSigned(from)) bits = bits << unused >> unused;
-        if (to == TypeCode.Single) bits = BitConverter.SingleToInt32Bits(IsSigned(from) ? (float)bits : (float)(ulong)bits);
+        if (to == TypeCode.Single)
+            bits = BitConverter.SingleToInt32Bits(IsSigned(from) ? (float)bits : (float)(ulong)bits);
         if (to == TypeCode.Double)
         {
             bits = BitConverter.DoubleToInt64Bits(from == TypeCode.Single ? BitConverter.Int32BitsToSingle((int)bits)

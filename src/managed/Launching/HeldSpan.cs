@@ -18,7 +18,8 @@ internal sealed record HeldSpan(int Parameter, FieldInfo[] Path)
         List<HeldSpan> found = [];
         foreach (ParameterInfo parameter in method.GetParameters())
         {
-            if (!Kernel.IsSpan(parameter.ParameterType)) Search(new(parameter.Position, []), parameter.ParameterType, found);
+            if (!Kernel.IsSpan(parameter.ParameterType))
+                Search(new(parameter.Position, []), parameter.ParameterType, found);
         }
         return found;
     }

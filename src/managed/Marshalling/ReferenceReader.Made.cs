@@ -52,9 +52,11 @@ internal sealed unsafe partial class ReferenceReader
     // A delegate cannot be filled in later, so the items of its list are read at once.
     object? ReadCombined(long address)
     {
-        if (heap.Find(address) is not { } page) return (findSent(address) as InvocationList)?.Original ?? Refuse(Foreign);
+        if (heap.Find(address) is not { } page)
+            return (findSent(address) as InvocationList)?.Original ?? Refuse(Foreign);
         if (page.MadeAt(address) is { } known) return known;
-        var list = (HybArray*)(heap.Read(page, address, DeviceType.HeaderSize + sizeof(HybArray)) + DeviceType.HeaderSize);
+        byte* device = heap.Read(page, address, DeviceType.HeaderSize + sizeof(HybArray));
+        var list = (HybArray*)(device + DeviceType.HeaderSize);
         var stored = (HybDelegate*)heap.Read(heap.Find(list->Data) ?? throw LaunchHeap.Damage(), list->Data,
             (long)list->Length * sizeof(HybDelegate));
         var items = new Delegate?[list->Length];

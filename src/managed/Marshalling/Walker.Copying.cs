@@ -169,7 +169,8 @@ internal sealed unsafe partial class Walker
             Follow(((IResidentOwner)item.Owner).Memory, item.Offset + ResidentMemory.DataOffset, Layout.OfByte);
         if (plan.Kind == ItemKind.String) CopyString(Unsafe.As<string>(item.Owner), item.Offset);
         else if (plan.Kind == ItemKind.Object)
-            Convert(plan.Layout, ref ClrMemory.Fields(plan.Layout.Source?.Invoke(item.Owner) ?? item.Owner), item.Offset);
+            Convert(plan.Layout, ref ClrMemory.Fields(plan.Layout.Source?.Invoke(item.Owner) ?? item.Owner),
+                item.Offset);
         else ConvertOther(plan.Layout.Steps[0], item.Owner, item.Offset + DeviceType.HeaderSize);
     }
 
@@ -217,7 +218,8 @@ internal sealed unsafe partial class Walker
             ShortCopy.Run(ref device[part.Device], ref Unsafe.Add(ref host, part.Host), part.Size);
         foreach (ref readonly Step step in layout.References.AsSpan())
         {
-            if (step.Kind == StepKind.ResidentData || ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is not { } value)
+            if (step.Kind == StepKind.ResidentData
+                || ClrMemory.Slot(ref Unsafe.Add(ref host, step.Host)) is not { } value)
                 continue;
             if (step.Kind == StepKind.Object) Follow(value, offset + step.Device);
             else ConvertOther(step, value, offset + step.Device);
@@ -243,7 +245,7 @@ internal sealed unsafe partial class Walker
         MethodInfo method = list?.Method ?? value.Method;
         int number = method.DeclaringType is null ? 0 : types.NumberDelegateTarget(method);
         string? obstacle = list is not null
-                ? number == 0 ? $"the delegate has several targets, but the build saw no += on a {value.GetType()}" : null
+                ? number == 0 ? $"the build saw no += that gives a {value.GetType()} several targets" : null
             : !value.Method.IsStatic && value.Target is null
                 ? $"the delegate to {value.Method.Name} is an open instance delegate; wrap it in a lambda"
             // Kernels take the target for the method's parameter unchecked, and these have no such form as an object.

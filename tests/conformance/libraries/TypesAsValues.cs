@@ -16,7 +16,8 @@ public class TypesAsValues : Case
         public struct Link;
     }
 
-    static readonly Dictionary<Type, int> Sizes = new() { [typeof(Level)] = 1, [typeof(Guid)] = 16, [typeof(int[])] = 8 };
+    static readonly Dictionary<Type, int> Sizes =
+        new() { [typeof(Level)] = 1, [typeof(Guid)] = 16, [typeof(int[])] = 8 };
     static readonly Dictionary<Point, int> Heights = new() { [new(1, 2)] = 30 };
 
     static Type Choose(int i, Type given, object held) => i switch
@@ -36,7 +37,8 @@ public class TypesAsValues : Case
             Type type = Choose(i, given, held);
             object boxed = type;
             (names[i, 0], names[i, 1], names[i, 2]) = (type.Name, type.FullName, $"{type}/{boxed}");
-            (names[i, 3], names[i, 4]) = (type.GetElementType()?.Namespace, typeof(Point).FullName + typeof(Level).Name);
+            names[i, 3] = type.GetElementType()?.Namespace;
+            names[i, 4] = typeof(Point).FullName + typeof(Level).Name;
             numbers[i, 0] = type.GetHashCode();
             numbers[i, 1] = Sizes.GetValueOrDefault(type, -1) + Heights.GetValueOrDefault(new Point(i, 2));
             numbers[i, 2] = (int)Type.GetTypeCode(type) + (type.IsValueType ? 100 : 0) + (type.IsArray ? 200 : 0);

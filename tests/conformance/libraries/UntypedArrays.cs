@@ -60,7 +60,7 @@ public class UntypedArrays : Case
                 return BitConverter.ToInt64(bytes, 2) + Buffer.GetByte(grid, 11);
             case 5:
                 object hidden = Hide<object>(squares);
-                return ((Shape[])hidden)[0].Sides + (hidden is Square[] ? 10 : 0) + (hidden is string[] ? 20 : 0)
+                return ((Shape[])hidden)[0].Sides + (hidden is Square[]? 10 : 0) + (hidden is string[]? 20 : 0)
                     + Hide<IEnumerable<Shape>>(squares).Sum(each => each.Sides) * 100 + Digest((Shape[])shapes);
             case 6:
                 Array made = Array.CreateInstance(typeof(int), 4);
@@ -69,8 +69,10 @@ public class UntypedArrays : Case
                     + (made.GetHashCode() == ((int[])made).GetHashCode() ? 10 : 0)
                     + Hide<IEnumerable<object>>(new[] { new int[2], new int[3] }).ToArray().Length * 100;
             case 7:
-                nint distance = Unsafe.ByteOffset(ref StartOf(grid), ref Unsafe.As<double, byte>(ref ((double[,])grid)[1, 1]));
-                return Unsafe.Add(ref StartOf(given), offset) + distance * 1000 + Unsafe.Add(ref StartOf("text"), 6) * 100_000;
+                nint distance =
+                    Unsafe.ByteOffset(ref StartOf(grid), ref Unsafe.As<double, byte>(ref ((double[,])grid)[1, 1]));
+                return Unsafe.Add(ref StartOf(given), offset) + distance * 1000
+                    + Unsafe.Add(ref StartOf("text"), 6) * 100_000;
             case 8: Array.Copy(grid, numbers, 1); break;
             case 9: Array.Copy(new double[1], numbers, 1); break;
             case 10: Array.Copy(new object[] { "one" }, numbers, 1); break;
