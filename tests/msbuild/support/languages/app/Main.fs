@@ -16,6 +16,9 @@ let table = Map [ (1, true), 10.0; (2, false), 20.0 ]
 
 let rec gcd a b = if b = 0 then a else gcd b (a % b)
 
+// With NaN, FSharp.Core throws and catches inside.
+let larger<'T when 'T: comparison> (a: 'T) (b: 'T) = if a > b then a else b
+
 let area =
     function
     | Circle radius -> 3.0 * radius * radius
@@ -29,7 +32,7 @@ type Kernels =
     [<EntryPoint>]
     static member Stepped(results: float[]) =
         for i in threadIdx.x + blockIdx.x * blockDim.x .. blockDim.x * gridDim.x .. results.Length - 1 do
-            results[i] <- float (gcd i 6)
+            results[i] <- larger nan (float (gcd i 6))
 
     [<EntryPoint>]
     static member Collections(results: float[]) =
