@@ -94,7 +94,7 @@ static class Primitive
     [Expanded] internal static extern bool MayNeedBoxes<TArray>();
     [Expanded] internal static extern object? BoxNarrower<T>(T reference);
     [Expanded] internal static extern object? TargetOf<TDelegate>(TDelegate value);
-    [Expanded] internal static extern TDelegate InvokeAll<TDelegate>(Runtime.CUDAImports.InvocationList<TDelegate> list);
+    [Expanded] internal static extern T InvokeAll<T>(Runtime.CUDAImports.InvocationList<T> list);
     [Expanded] internal static extern int DefaultComparerId(object value);
     [Expanded] internal static extern string? Format(object value, string? format, object? culture);
     [Expanded] internal static extern bool MayHaveTryFormat<T>();

@@ -206,6 +206,10 @@ int handlers_start(ControlFlow *flow) {
     searches |= clause->kind == CLAUSE_FILTER;
     if (il_clause_catches(clause) && !importer->scope.assembly->is_library) function->imposed_needs |= NEED_CATCHES;
     if (il_clause_catches(clause) && looks_at_exception(flow, clause)) function->imposed_needs |= NEED_OBJECTS;
+    /* F# knows a comparison with NaN by the object that it throws. */
+    if (il_clause_catches(clause) && text_equal(importer->scope.assembly->name, FSHARP_CORE) &&
+        looks_at_exception(flow, clause))
+      function->imposed_needs |= NEED_CATCHES;
   }
   if (searches || (function->has_landings && !is_search(importer) &&
                    method_needs(builder->program, importer->method, NEED_SEARCH))) {
