@@ -69,6 +69,8 @@ public:
     Span *next_grey; // itself at the end of the list, and null outside it
   };
 
+  int64_t live_cells = 0;
+
   // Marks the pinned cells.
   HYB_INLINE Marker(Span *all, uint64_t all_count) : spans(all), count(all_count) {
     sort_spans();
@@ -133,6 +135,7 @@ private:
     Tag &tag = tag_before(end);
     if ((tag & marked) != 0) return;
     tag |= (tag & with_pointers) != 0 ? marked | grey : marked;
+    live_cells++;
     if (span.live_end < end) span.live_end = end;
     if ((tag & grey) == 0 || span.next_grey != nullptr) return;
     span.next_grey = first_grey != nullptr ? first_grey : &span;
@@ -206,19 +209,20 @@ struct Region {
   }
 };
 
-// It works on copies, so that the caller's Thread can stay in registers.
-HYB_READS_ANYTHING HYB_NOINLINE inline void collect_young(const Launch *launch, Region *regions, int region_count,
-                                                          Remembered *remembered, const AnyWord *roots,
-                                                          int root_count) {
+// Gives the number of young cells that are alive. It works on copies, so that the caller's Thread can stay in
+// registers.
+HYB_READS_ANYTHING HYB_NOINLINE inline int64_t collect_young(const Launch *launch, Region *regions, int region_count,
+                                                             Remembered *remembered, const AnyWord *roots,
+                                                             int root_count) {
   Region *const regions_end = regions + region_count;
   uint64_t count = 0;
   for (Region *region = regions; region < regions_end; region++)
     region->each_span(region->start, region->arena.top, [&](uint8_t *, uint8_t *) { count++; });
-  if (count == 0) return;
+  if (count == 0) return 0;
   Arena &lender = regions->arena;
   Chunk *&spares = lender.top.chunk != nullptr ? lender.top.chunk->next : lender.first;
   Chunk *const scratch = next_chunk(launch, spares, 0, count * sizeof(Marker::Span));
-  if (scratch == nullptr) return;
+  if (scratch == nullptr) return 0;
   spares = scratch;
 
   auto *const spans = reinterpret_cast<Marker::Span *>(cells_of(scratch)), *span = spans;
@@ -235,6 +239,7 @@ HYB_READS_ANYTHING HYB_NOINLINE inline void collect_young(const Launch *launch, 
                       [&](uint8_t *begin, uint8_t *end) { marker.follow_cells(begin, end, with_pointers); });
   marker.follow_marked();
   for (Region *region = regions; region < regions_end; region++) region->sweep(marker);
+  return marker.live_cells;
 }
 
 // The state of a loop. The generated code keeps it in seven words.
@@ -266,11 +271,14 @@ HYB_INLINE int64_t allocated_bytes(const Thread &thread) {
 }
 
 // A collection takes time in proportion to what is in use, so the thread first allocates `factor` times as much again.
-HYB_INLINE void put_limit(int64_t *words, const Thread &thread, int64_t factor) {
-  const int64_t least = !is_gpu ? 1 << 16 : is_serial(thread) ? 1 << 18 : 1 << 12, most = heap_size(thread) / 16;
-  const int64_t used = unpublished_bytes(thread);
+// Marking a cell takes as long as allocating several, but the threads of a GPU's loop have no memory to spare for that.
+HYB_INLINE void put_limit(int64_t *words, const Thread &thread, int64_t factor, int64_t live_cells) {
+  const bool is_frugal = is_gpu && !is_serial(thread);
+  const int64_t least = is_frugal ? 1 << 12 : is_gpu ? 1 << 18 : 1 << 16, most = heap_size(thread) / 16;
   const int64_t slots = thread.remembered != nullptr ? static_cast<int64_t>(thread.remembered->capacity) : 0;
-  const int64_t allowance = least + factor * (used + slots * int64_t{sizeof(AnyWord)});
+  const int64_t work =
+      unpublished_bytes(thread) + slots * int64_t{sizeof(AnyWord)} + (is_frugal ? 0 : 128 * live_cells);
+  const int64_t allowance = least + factor * work;
   words[6] = allocated_bytes(thread) + (allowance < most ? allowance : most);
 }
 
@@ -301,7 +309,7 @@ HYB_INLINE bool is_private(const Thread &thread, const uint8_t *address) {
 HYB_INLINE void begin_rounds(const Thread &thread, int64_t *words) {
   machinery::put_mark(words, thread.arena.top);
   machinery::put_mark(words + 3, thread.spared.arena.top);
-  machinery::put_limit(words, thread, 1);
+  machinery::put_limit(words, thread, 1, 0);
 }
 
 // For a loop that keeps nothing from one round to the next.
@@ -325,12 +333,12 @@ template <class... Roots> HYB_INLINE void collect(Thread &thread, int64_t *words
   Region regions[] = {{thread.arena, {}, rounds.start},
                       {spared.arena, spared.published, later_of(spared.published, rounds.spared_start)}};
   const int64_t before = unpublished_bytes(thread);
-  collect_young(thread.launch, regions, spared.is_in_use ? 2 : 1, thread.remembered, copies,
-                static_cast<int>(copy - copies));
+  const int64_t live_cells = collect_young(thread.launch, regions, spared.is_in_use ? 2 : 1, thread.remembered, copies,
+                                           static_cast<int>(copy - copies));
   thread.arena = regions[0].arena;
   if (spared.is_in_use) spared.arena = regions[1].arena;
   // A loop that only builds something up is seldom interrupted.
-  put_limit(words, thread, unpublished_bytes(thread) > before - before / 8 ? 3 : 1);
+  put_limit(words, thread, unpublished_bytes(thread) > before - before / 8 ? 3 : 1, live_cells);
 }
 
 // After an iteration's store of what may be a pointer into the spared arena. If others may see it, they may come to
