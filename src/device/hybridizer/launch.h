@@ -43,6 +43,8 @@ typedef struct {
   uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
   void *nursery;             /* of the parallel loop that is running, or null: see memory.h */
+  uintptr_t entries;         /* the root of the trie in locks.h */
+  uint64_t serial_numbers;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
