@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.KernelLibrary;
 
-/// <summary>.NET's capacities, but for a list in a GPU's local memory: see the transcoder's world/local_heaps.h.</summary>
+/// <summary>.NET's capacities, but in a GPU's local memory: see the transcoder's world/local_heaps.h.</summary>
 [Replaces("System.Collections.Generic.List`1")]
 static class ListGrowth<T>
 {
@@ -12,7 +12,8 @@ static class ListGrowth<T>
 
     public static void Grow(List<T> list, int least)
     {
-        int old = list.Capacity, doubled = old == 0 ? FirstCapacity : (int)Math.Min(2 * (uint)old, (uint)Array.MaxLength);
+        int old = list.Capacity;
+        int doubled = old == 0 ? FirstCapacity : (int)Math.Min(2 * (uint)old, (uint)Array.MaxLength);
         int capacity = Math.Max(doubled, least);
         list.Capacity = Primitive.IsGpu() ? Roomy(capacity, Unsafe.SizeOf<T>()) : capacity;
     }

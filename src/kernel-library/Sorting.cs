@@ -25,8 +25,8 @@ static class Sorting
     public static void Sort<T>(T[] array, int index, int length) where T : INumber<T>
     {
         ArgumentNullException.ThrowIfNull(array);
-        if (index < 0 || length < 0)
-            throw new ArgumentOutOfRangeException(index < 0 ? nameof(index) : nameof(length), "Non-negative number required.");
+        if (index < 0) throw new ArgumentOutOfRangeException(nameof(index), "Non-negative number required.");
+        if (length < 0) throw new ArgumentOutOfRangeException(nameof(length), "Non-negative number required.");
         if (array.Length - index < length) throw new ArgumentException("The range ends past the end of the array.");
         Sort(array.AsSpan(index, length));
     }
@@ -84,7 +84,8 @@ static class Sorting
             while (low < count - 1 && Unsafe.Add(ref keys, low) < pivot) low++;
             while (high > 0 && pivot < Unsafe.Add(ref keys, high)) high--;
             if (low >= high) return low;
-            (Unsafe.Add(ref keys, low), Unsafe.Add(ref keys, high)) = (Unsafe.Add(ref keys, high), Unsafe.Add(ref keys, low));
+            ref T left = ref Unsafe.Add(ref keys, low), right = ref Unsafe.Add(ref keys, high);
+            (left, right) = (right, left);
         }
     }
 

@@ -19,6 +19,7 @@ enum { MOST_ROOT_BYTES = 256, ROUNDS_WORDS = 7 };
 /* What a call of a function may do, with its callees. */
 typedef struct {
   bool litters;         /* leave something in the thread's arena */
+  bool discards;        /* more than the old buffers of its arguments, which take less than their new ones */
   bool stores_pointers; /* in memory that was there before the call */
   bool collects;        /* collect while some of its allocations may be in its caller's storage */
   bool has_rounds;      /* a loop that litters, in its own body */
@@ -46,6 +47,29 @@ static bool litters(const Instruction *instruction) {
   return instruction_is_allocation(instruction) && !(instruction->flags & FLAG_ON_STACK);
 }
 
+/* .NET's collections and builders double their buffers in these. */
+static bool is_growth(const Function *function) {
+  const Method *method = function->is_library ? function->method : NULL;
+  return method &&
+         (text_starts_with(method->name, "Grow") || (text_equal(method->name, "Resize") && method->signature.has_this));
+}
+
+/* Whether it litters otherwise than by growing what was there before the loop, or without a loop before the call.
+ * .NET's code starts a builder ahead of the loop that fills it. */
+static bool discards(const Instruction *instruction, const Block *loop) {
+  if (!litters(instruction)) return false;
+  if (instruction->op != OP_CALL || summary_of(instruction->callee)->discards) return true;
+  FOR_EACH (operand, instruction->operands) {
+    /* What grows is the first argument, or one that is passed by reference. */
+    if (!has_pointers(operand) || (operand_index && !type_is_address(operand->type))) continue;
+    const Instruction *root = instruction_address_root(operand);
+    bool is_older = root->op == OP_SLOT ? loop && loop->function->is_library
+                                        : !root->block || (loop && !block_is_in_loop(root->block, loop));
+    if (!is_older) return true;
+  }
+  return false;
+}
+
 /* In memory that was there before the round of this loop, or without a loop before the call. */
 static bool stores_pointer(Instruction *instruction, const Block *loop) {
   if (instruction_is_call(instruction)) return summary_of(instruction->callee)->stores_pointers;
@@ -67,12 +91,13 @@ static void summarise(Program *program) {
       bool reaches_collection = summary->has_collection;
       FOR_EACH_IN_FUNCTION (instruction, function) {
         summary->litters |= !function->resets_heap && litters(instruction);
+        summary->discards |= !is_growth(function) && discards(instruction, NULL);
         summary->stores_pointers |= stores_pointer(instruction, NULL);
         reaches_collection |= collects(instruction);
       }
       summary->collects = reaches_collection && summary->litters && summary->stores_pointers;
-      changed |= summary->litters != old.litters || summary->stores_pointers != old.stores_pointers ||
-                 summary->collects != old.collects;
+      changed |= summary->litters != old.litters || summary->discards != old.discards ||
+                 summary->stores_pointers != old.stores_pointers || summary->collects != old.collects;
     }
   }
 }
@@ -161,7 +186,7 @@ static LitteringLoops littering_loops(Arena *arena, Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     for (Block *loop = instruction->block->loop; loop; loop = loop->outer_loop) {
       bool is_carried = instruction->op == OP_PHI && instruction->block == loop && has_pointers(instruction);
-      if (litters(instruction)) map_add_pair(arena, &littered, loop, NULL);
+      if (discards(instruction, loop)) map_add_pair(arena, &littered, loop, NULL);
       /* What stackalloc gives lasts as long as the call. */
       if (is_carried || stores_pointer(instruction, loop) ||
           (instruction->op == OP_STACK_ALLOCATE && instruction->flags & FLAG_PINNED))

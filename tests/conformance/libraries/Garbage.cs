@@ -180,6 +180,7 @@ public class Garbage : Case
         Iterations(70_000, wantSums, new Node[2]);
         runner.Bind(Iterations)(70_000, gotSums, kept);
         Expect.Same(wantSums, gotSums, "long inner loops");
-        Expect.Same([1, 302, 560_001], [kept[1].Data[0], kept[1].Next.Data[0], kept[1].Next.Next.Data[0]], "what is left");
+        Node left = kept[1];
+        Expect.Same([1, 302, 560_001], [left.Data[0], left.Next.Data[0], left.Next.Next.Data[0]], "what is left");
     }
 }

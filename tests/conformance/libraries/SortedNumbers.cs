@@ -39,10 +39,12 @@ public class SortedNumbers : Case
         _ => noise,
     };
 
+    static int[] Bits(float[] values) => MemoryMarshal.Cast<float, int>(values).ToArray();
+
     public override void Check(HybRunner runner)
     {
         var random = new Random(1);
-        int[] ints = [.. Enumerable.Range(0, Row * Row).Select(i => i % 9 == 0 ? int.MaxValue : random.Next(-999, 999))];
+        int[] ints = [.. new int[Row * Row].Select((_, i) => i % 9 == 0 ? int.MaxValue : random.Next(-999, 999))];
         byte[] bytes = [.. ints.Select(value => (byte)value)];
         float[] floats = [.. ints.Select((value, i) => Float(i, value))];
         (int[] wantInts, byte[] wantBytes, float[] wantFloats) = ([.. ints], [.. bytes], [.. floats]);
@@ -50,7 +52,7 @@ public class SortedNumbers : Case
         runner.Bind(Rows)(ints, bytes, floats);
         Expect.Same(wantInts, ints, "ints");
         Expect.Same(wantBytes, bytes, "bytes");
-        Expect.Same(MemoryMarshal.Cast<float, int>(wantFloats).ToArray(), MemoryMarshal.Cast<float, int>(floats).ToArray(), "floats");
+        Expect.Same(Bits(wantFloats), Bits(floats), "floats");
 
         // The median of three splits an organ pipe badly, so this ends in the heapsort.
         int[] pipe = [.. Enumerable.Range(0, 5000).Select(i => Math.Min(2 * i, 9999 - 2 * i))];
