@@ -62,12 +62,28 @@ static unsafe class GlobalMemory
     public static nint ReAllocHGlobal(nint block, nint bytes) => (nint)Unmanaged.Realloc((void*)block, (nuint)bytes);
     public static void FreeHGlobal(nint block) => Unmanaged.Free((void*)block);
     public static void FreeCoTaskMem(nint block) => FreeHGlobal(block);
+
+    public static T PtrToStructure<T>(nint address) => Blittable<T>(address);
+    public static void StructureToPtr<T>(T value, nint address, bool deletesOld) => Blittable<T>(address) = value;
+
+    static ref T Blittable<T>(nint address)
+    {
+        if (!Primitive.IsBlittable<T>())
+            throw new NotSupportedException("A kernel marshals only structs that have the same bytes in native code.");
+        if (address == 0) throw new ArgumentNullException(nameof(address));
+        return ref Unsafe.AsRef<T>((void*)address);
+    }
 }
+
+/// <summary>The transcoder gives this to the boxes of values without references.</summary>
+interface IPlainBox;
 
 /// <summary>It holds a reference where .NET's holds a number, so its target lives as long as the handle does.</summary>
 [ReplacesType("System.Runtime.InteropServices.GCHandle")]
 unsafe struct Handle : IEquatable<Handle>
 {
+    const int BoxedValueOffset = 8;
+
     Slot? slot;
 
     public readonly bool IsAllocated => slot is not null;
@@ -79,6 +95,11 @@ unsafe struct Handle : IEquatable<Handle>
     }
 
     readonly Slot Allocated => slot ?? throw new InvalidOperationException("Handle is not initialized.");
+
+    readonly ref byte First => ref Target is Array array ? ref MemoryMarshal.GetArrayDataReference(array)
+        : ref Target is IPlainBox ? ref *(byte*)(Primitive.AddressOf(Target) + BoxedValueOffset)
+        : ref Target is string ? ref Objects.RawData(Target, sizeof(int))
+        : ref Unsafe.NullRef<byte>();
 
     public static Handle Alloc(object? value) => Alloc(value, GCHandleType.Normal);
 
@@ -95,17 +116,16 @@ unsafe struct Handle : IEquatable<Handle>
     public readonly nint AddrOfPinnedObject()
     {
         if (!Allocated.IsPinned) throw new InvalidOperationException("Handle is not pinned.");
-        if (Target is null) return 0;
-        ref byte first = ref Target is Array array
-            ? ref MemoryMarshal.GetArrayDataReference(array)
-            : ref Objects.RawData(Target, sizeof(int));
+        ref byte first = ref First;
+        if (Target is not null && Unsafe.IsNullRef(ref first))
+            throw new NotSupportedException("A kernel has the address of a pinned array, string or box only.");
         Pin(ref first);
         return (nint)Unsafe.AsPointer(ref first);
     }
 
     public void Free()
     {
-        Unpin(Allocated.Target);
+        Unpin(ref First);
         slot = null;
     }
 
@@ -114,7 +134,7 @@ unsafe struct Handle : IEquatable<Handle>
         : value;
 
     [Native("pin")] static extern void Pin(ref byte first);
-    [Native("unpin")] static extern void Unpin(object? target);
+    [Native("unpin")] static extern void Unpin(ref byte first);
 
     sealed class Slot
     {
