@@ -7,6 +7,7 @@
 #include "ir/control.h"
 #include "ir/graph.h"
 #include "ir/verify.h"
+#include "passes/cold_code.h"
 #include "passes/passes.h"
 #include "types/hierarchy.h"
 #include "types/layout.h"
@@ -18,6 +19,7 @@ enum { MOST_ROOT_BYTES = 256, ROUNDS_WORDS = 7 };
 
 /* What a call of a function may do, with its callees. */
 typedef struct {
+  bool is_hot;          /* a kernel comes to it otherwise than on its way to an exception */
   bool litters;         /* leave something in the thread's arena */
   bool discards;        /* more than the old buffers of its arguments, which take less than their new ones */
   bool stores_pointers; /* in memory that was there before the call */
@@ -73,7 +75,7 @@ static bool discards(const Instruction *instruction, const Block *loop) {
 /* In memory that was there before the round of this loop, or without a loop before the call. */
 static bool stores_pointer(Instruction *instruction, const Block *loop) {
   if (instruction_is_call(instruction)) return summary_of(instruction->callee)->stores_pointers;
-  if (!instruction_stored_pointer(instruction)) return instruction_is_intrinsic(instruction, INTRINSIC_PIN);
+  if (!instruction_stored_pointer(instruction)) return false;
   const Instruction *root = instruction_address_root(OPERAND(instruction, 0));
   if (root->op == OP_SLOT) return loop;
   return !instruction_is_allocation(root) || (loop && !block_is_in_loop(root->block, loop));
@@ -181,7 +183,7 @@ typedef LIST(LitteringLoop) LitteringLoops;
 static LitteringLoops littering_loops(Arena *arena, Function *function) {
   LitteringLoops loops = {0};
   function_find_loops(function);
-  if (function->is_irreducible) return loops;
+  if (function->is_irreducible || !summary_of(function)->is_hot) return loops;
   Map littered = {0}, keeping = {0};
   FOR_EACH_IN_FUNCTION (instruction, function) {
     for (Block *loop = instruction->block->loop; loop; loop = loop->outer_loop) {
@@ -323,6 +325,8 @@ static void protect_published(Arena *arena, Program *program) {
 }
 
 static void reuse_in(Arena *arena, Program *program, FunctionList allocating) {
+  FunctionList hot = cold_code_list_hot(arena, program);
+  FOR_EACH (function, hot) summary_of(function)->is_hot = true;
   /* What moves to the heap may be the garbage of another loop. */
   for (bool has_moved = true; has_moved;) {
     summarise(program);

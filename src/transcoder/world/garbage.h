@@ -21,8 +21,9 @@
  * allocation of that thread's, the loop's nursery.
  *
  * Needs:  to come after all passes that turn memory into values.
- * Limits: a loop that only grows a collection is left alone. What is published or pinned stays. No irreducible function
- * is collected. Tests:  tests/conformance/libraries/Garbage.cs, tests/transcoder/cases/Garbage.cs */
+ * Limits: a loop that only grows a collection, or prepares an exception, is left alone. What is published or pinned
+ * stays. No irreducible function is collected. Tests:  tests/conformance/libraries/Garbage.cs,
+ * tests/transcoder/cases/Garbage.cs */
 #ifndef HYBRIDIZER_GARBAGE_H
 #define HYBRIDIZER_GARBAGE_H
 
