@@ -16,6 +16,20 @@ void cold_code_find(Function *function) {
   }
 }
 
+FunctionList cold_code_list_hot(Arena *arena, const Program *program) {
+  FunctionList hot = {0};
+  Map seen = {0};
+  FOR_EACH (entry, program->entry_points)
+    if (map_add_pair(arena, &seen, entry->function, NULL)) LIST_PUSH(arena, hot, entry->function);
+  FOR_EACH (function, hot) {
+    cold_code_find(function);
+    FOR_EACH_IN_FUNCTION (call, function)
+      if (instruction_is_call(call) && call->block->scratch && map_add_pair(arena, &seen, call->callee, NULL))
+        LIST_PUSH(arena, hot, call->callee);
+  }
+  return hot;
+}
+
 /* Counts the calls and allocations of what the block dominates; false if that cannot move as one piece with `start`. */
 static bool count_work(const Block *start, const Block *block, int *work) {
   FOR_EACH_INSTRUCTION (instruction, block) {

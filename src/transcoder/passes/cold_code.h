@@ -7,10 +7,12 @@
 #ifndef HYBRIDIZER_COLD_CODE_H
 #define HYBRIDIZER_COLD_CODE_H
 
-#include "ir/ir.h"
+#include "ir/program.h"
 
 /* Leaves each block's `scratch` null if it is cold. Needs the blocks in order. */
 void cold_code_find(Function *function);
+/* The functions that kernels come to otherwise than through cold code. */
+FunctionList cold_code_list_hot(Arena *arena, const Program *program);
 /* Appends the new functions, which are ready. */
 void cold_code_outline(Function *function, FunctionList *made);
 

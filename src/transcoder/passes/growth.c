@@ -91,14 +91,6 @@ static void mark_out_of_line(Program *program) {
   }
 }
 
-static void mark_hot(Function *function) {
-  if (growth_of(function)->is_hot) return;
-  growth_of(function)->is_hot = true;
-  cold_code_find(function);
-  FOR_EACH_IN_FUNCTION (call, function)
-    if (instruction_is_call(call) && call->block->scratch) mark_hot(call->callee);
-}
-
 static bool tighten_if_large(Function *kernel) {
   Arena *scratch = arena_open_scratch(kernel->arena);
   FunctionList functions = call_graph_from(scratch, kernel);
@@ -146,7 +138,8 @@ void growth_limit(Program *program) {
       growth_of(call->callee)->is_body |= call->op != OP_CALL;
     }
   }
-  FOR_EACH (entry, program->entry_points) mark_hot(entry->function);
+  FunctionList hot = cold_code_list_hot(program->arena, program);
+  FOR_EACH (function, hot) growth_of(function)->is_hot = true;
   mark_out_of_line(program);
   bool has_large_kernel = false;
   FOR_EACH (entry, program->entry_points)
