@@ -27,7 +27,7 @@ static class Loops
 
     internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most,
         Action<TIndex, State> body, TWritten written) where TIndex : IBinaryInteger<TIndex> =>
-        Workers.Run(from, to, most, () => false, (index, state, none) =>
+        Workers.Run(from, to, most, () => default(NoState), (index, state, none) =>
         {
             body(index, state);
             return none;
@@ -74,7 +74,7 @@ static class Loops
 
     internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most,
         Action<T, State, long> body, TWritten written) =>
-        ForEach(source, most, () => false, (item, state, index, none) =>
+        ForEach(source, most, () => default(NoState), (item, state, index, none) =>
         {
             body(item, state, index);
             return none;

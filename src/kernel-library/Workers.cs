@@ -63,15 +63,21 @@ static class Workers
             TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
             TIndex step = Step<TIndex>(stride);
             TState state = start();
-            // Clamping changes neither bound, but shows the range of the index to the guard.
-            for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
+            try
             {
-                long number = long.CreateTruncating(index);
-                if (exit is not null && exit.Skips(number)) break;
-                Primitive.NameIteration(number);
-                state = body(index, exit?.StateAt(number)!, state);
+                // Clamping changes neither bound, but shows the range of the index to the guard.
+                for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
+                {
+                    long number = long.CreateTruncating(index);
+                    if (exit is not null && exit.Skips(number)) break;
+                    Primitive.NameIteration(number);
+                    state = body(index, exit?.StateAt(number)!, state);
+                }
             }
-            finish(state);
+            finally
+            {
+                Merge(finish, state);
+            }
         });
     }
 
@@ -107,18 +113,31 @@ static class Workers
             {
                 TState state = hasMeasured && index == from ? measured : start();
                 long full = HeapUsed() + allowance;
-                for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
+                try
                 {
-                    long number = long.CreateTruncating(index);
-                    if (exit is not null && exit.Skips(number)) break;
-                    Primitive.NameIteration(number);
-                    state = body(index, exit?.StateAt(number)!, state);
+                    for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
+                    {
+                        long number = long.CreateTruncating(index);
+                        if (exit is not null && exit.Skips(number)) break;
+                        Primitive.NameIteration(number);
+                        state = body(index, exit?.StateAt(number)!, state);
+                    }
                 }
-                finish(state);
+                finally
+                {
+                    Merge(finish, state);
+                }
                 if (freesHeap) RewindHeap(empty);
                 if (exit is not null && exit.Skips(long.CreateTruncating(index))) break;
             }
         });
+    }
+
+    // As in .NET, also after a fault. Where this is empty, the loop is under no handler.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    static void Merge<TState>(Action<TState> finish, TState state)
+    {
+        if (typeof(TState) != typeof(NoState)) finish(state);
     }
 
     internal static ulong Distance<TIndex>(TIndex from, TIndex to) where TIndex : IBinaryInteger<TIndex> =>
@@ -181,6 +200,9 @@ static class Workers
     [Native("heap_used")] static extern long HeapUsed();
     [Native("heap_rewind")] static extern void RewindHeap(long used);
 }
+
+/// <summary>The state of a loop that needs workers for another reason.</summary>
+enum NoState : byte;
 
 /// <summary>Who runs a parallel loop. The same as LoopSharing in the transcoder's opcodes.h.</summary>
 enum Sharing

@@ -2,6 +2,7 @@
 
 #include "import/import.h"
 #include "ir/exceptions.h"
+#include "ir/graph.h"
 #include "passes/pipeline.h"
 #include "types/hierarchy.h"
 #include "types/members.h"
@@ -120,10 +121,23 @@ static bool call_shows(EffectSearch *search, const Instruction *call, uint32_t o
   return function_shows(search, callee, own_arguments);
 }
 
-/* The variables of a handler that is looked at alone could hold anything, so tests for null say nothing. */
+static bool follows_test_for_null(const Block *block) {
+  while ((block = block->dominator)) {
+    const Instruction *test = block->last->op == OP_BRANCH ? OPERAND(block->last, 0) : NULL;
+    if (test && opcode_is(test->op, CLASS_EQUALITY) && type_is_nullable_reference(OPERAND(test, 0)->type)) return true;
+  }
+  return false;
+}
+
+/* A handler that is looked at alone loads its variables anew for each use, so it does not show that a `using` has
+ * tested one, or that an iterator's `this` is there. */
 static bool is_users_fault(const Instruction *instruction) {
-  return (instruction->op == OP_THROW || instruction_can_be_caught(instruction)) && instruction->position &&
-         !instruction->via && instruction->op != OP_CHECK_NULL;
+  if ((instruction->op != OP_THROW && !instruction_can_be_caught(instruction)) || !instruction->position ||
+      instruction->via)
+    return false;
+  const Method *method = instruction->block->function->method;
+  return instruction->op != OP_CHECK_NULL ||
+         !(follows_test_for_null(instruction->block) || (method && is_iterator(method->owner)));
 }
 
 static bool instruction_shows(EffectSearch *search, const Instruction *instruction, uint32_t own_parameters) {
@@ -143,6 +157,7 @@ static bool instruction_shows(EffectSearch *search, const Instruction *instructi
 static bool function_shows(EffectSearch *search, Function *function, uint32_t own_parameters) {
   if (!is_new(search, function, own_parameters)) return false;
   pipeline_prepare(function);
+  if (function->blocks.count) function_find_dominators(function);
   FOR_EACH_IN_FUNCTION (instruction, function)
     if (instruction_shows(search, instruction, own_parameters)) return true;
   return false;
@@ -159,12 +174,38 @@ static bool owns_enumerators(const Method *method, const IlBody *body) {
   return method->owner->assembly->is_library || is_iterator(method->owner);
 }
 
-static bool reaches_users_throw(Arena *arena, Function *root) {
-  FunctionList reached = reached_from(arena, root, &(Map){0});
-  FOR_EACH (function, reached) {
-    FOR_EACH_BLOCK (block, function)
-      if (block->last->op == OP_THROW && instruction_can_be_caught(block->last) && is_users_fault(block->last))
-        return true;
+/* .NET's catches wrap what the code that it calls back throws: the user's, or a default comparer. */
+static bool is_called_back(const Function *function) {
+  Type *owner = function->kind == FUNCTION_METHOD && function->method ? function->method->owner : NULL;
+  return owner && (!owner->assembly->is_library || type_is(owner, KERNEL_LIBRARY ".DefaultOrder`1") ||
+                   type_is(owner, "System.Collections.Comparer"));
+}
+
+static bool callback_may_throw(EffectSearch *search, Function *root, bool is_in_callback, Map *seen);
+
+static bool override_may_throw(EffectSearch *search, Method *declared, bool is_in_callback, Map *seen) {
+  FOR_EACH (type, search->classes) {
+    Method *override =
+        type_is_assignable(type, declared->owner) ? program_override(search->program, type, declared) : NULL;
+    if (override && callback_may_throw(search, program_function(search->program, override), is_in_callback, seen))
+      return true;
+  }
+  return false;
+}
+
+/* Where a function has only been inlined, the world has not told what its virtual and delegate calls come to. */
+static bool callback_may_throw(EffectSearch *search, Function *root, bool is_in_callback, Map *seen) {
+  is_in_callback |= is_called_back(root);
+  if (!map_add_pair(search->arena, seen, root, is_in_callback ? root : NULL)) return false;
+  if (!root->blocks.count && root->kind == FUNCTION_INVOKE) return true;
+  if (!root->blocks.count && root->kind == FUNCTION_VIRTUAL)
+    return override_may_throw(search, root->method, is_in_callback, seen);
+  FOR_EACH (callee, root->called_methods)
+    if (callback_may_throw(search, callee, is_in_callback, seen)) return true;
+  FOR_EACH_IN_FUNCTION (instruction, root) {
+    if (instruction_is_call(instruction) ? callback_may_throw(search, instruction->callee, is_in_callback, seen)
+                                         : is_in_callback && instruction_can_be_caught(instruction))
+      return true;
   }
   return false;
 }
@@ -175,7 +216,7 @@ static bool matters(EffectSearch *search, IdleClause idle) {
   Function *handler = import_declare_part(idle.function, idle.number, PART_HANDLER);
   if (il_clause_catches(&body.clauses.items[idle.number])) {
     pipeline_prepare(handler);
-    return function_has(handler, OP_RETURN) || reaches_users_throw(search->arena, idle.function);
+    return function_has(handler, OP_RETURN) || callback_may_throw(search, idle.function, false, &(Map){0});
   }
   search->owns_enumerators = owns_enumerators(method, &body);
   search->must_unlock = map_get_pair(&search->under_handlers, idle.function, NULL);
