@@ -79,6 +79,16 @@ static class Ranges
 [Replaces("System.GC")]
 static class Collector
 {
-    public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => new T[length];
+    public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => AllocateArray<T>(length, pinned);
+
+    // The address of a pinned array may be kept as a number, which no analysis follows.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T[] AllocateArray<T>(int length, bool pinned)
+    {
+        var array = new T[length];
+        if (pinned) Handle.Pin(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
+        return array;
+    }
+
     public static void KeepAlive(object? value) { }
 }

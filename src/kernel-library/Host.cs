@@ -38,7 +38,6 @@ static class MarshalledSizes
 [Replaces("System.GC")]
 static class CollectorHints
 {
-    public static T[] AllocateArray<T>(int length, bool pinned) => new T[length];
     public static void AddMemoryPressure(long bytes) => ArgumentOutOfRangeException.ThrowIfNegativeOrZero(bytes);
     public static void RemoveMemoryPressure(long bytes) => AddMemoryPressure(bytes);
     public static void Collect() { }

@@ -33,10 +33,14 @@ static class Memories<T>
         var manager => Unsafe.As<MemoryManager<T>>(manager).GetSpan().Slice(fields.Index, fields.Length),
     };
 
-    // Nothing moves in a kernel.
-    static unsafe MemoryHandle Pin(Fields fields, ReadOnlySpan<T> span) => fields.Owner is MemoryManager<T> manager
-        ? manager.Pin(fields.Index)
-        : new MemoryHandle(Unsafe.AsPointer(ref MemoryMarshal.GetReference(span)));
+    // Nothing moves in a kernel, but the address may be kept as a number.
+    static unsafe MemoryHandle Pin(Fields fields, ReadOnlySpan<T> span)
+    {
+        if (fields.Owner is MemoryManager<T> manager) return manager.Pin(fields.Index);
+        ref byte first = ref Unsafe.As<T, byte>(ref MemoryMarshal.GetReference(span));
+        Handle.Pin(ref first);
+        return new MemoryHandle(Unsafe.AsPointer(ref first));
+    }
 }
 
 /// <summary>What code finds that looks into an object as .NET lays it out.</summary>

@@ -113,7 +113,7 @@ unsafe struct Handle : IEquatable<Handle>
         ? throw new ArgumentException("Object contains references.")
         : value;
 
-    [Native("pin")] static extern void Pin(ref byte first);
+    [Native("pin")] internal static extern void Pin(ref byte first);
     [Native("unpin")] static extern void Unpin(object? target);
 
     sealed class Slot
