@@ -138,7 +138,7 @@ bool version_call(EntryPoint *entry, Instruction *call) {
     has_gained = remove_checks(version);
     has_gained |= finish(version);
   }
-  if (obstacle) warp_sums_form(nest);
+  if (obstacle || allocates(nest)) warp_sums_form(nest, has_gained ? nest->function : call->callee);
   if (has_gained) versions_adopt(version, call, call);
   if (!has_gained) remark_untouched(nest, obstacle ? obstacle : "there is nothing to gain");
   function_order_blocks(kernel);

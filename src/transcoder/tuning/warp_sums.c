@@ -35,9 +35,9 @@ static void visit(Nest *nest, Function *function, Map *seen, StringList *names) 
   }
 }
 
-void warp_sums_form(Nest *nest) {
+void warp_sums_form(Nest *nest, Function *body) {
   if (!nest->entry->function->program->target.is_gpu || nest->entry->mode == HYB_MODE_BLOCKS) return;
   StringList names = {0};
-  visit(nest, nest->call->callee, &(Map){0}, &names);
+  visit(nest, body, &(Map){0}, &names);
   remark_names(nest, "each warp makes one atomic addition for", names);
 }

@@ -10,7 +10,7 @@
 
 #include "loops/nest.h"
 
-/* Changes the loop's body and its callees as they are. The nest needs no function. */
-void warp_sums_form(Nest *nest);
+/* Changes the body and its callees as they are. The nest needs no function. */
+void warp_sums_form(Nest *nest, Function *body);
 
 #endif
