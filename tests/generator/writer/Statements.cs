@@ -129,8 +129,11 @@ sealed class Statements(Dice dice, int danger, int depth)
     Code Switch(Scope scope, int nesting)
     {
         string[] labels = ["case 0:", "case 1: case 3:", "case 2:", "case -1:", "default:"];
-        Code sections = Code.Join(labels.Where(_ => dice.Percent(70))
-            .Select(label => Code.Statement($"{label}{Body(scope, nesting)}\nbreak;")));
+        string End() => dice.Percent(5 * danger) ? "throw new ArgumentException(\"planned\")" : "break";
+        Code Section(string label) => dice.Percent(25)
+            ? Code.Statement($"{label} {End()};")
+            : Code.Statement($"{label}{Body(scope, nesting)}\n{End()};");
+        Code sections = Code.Join(labels.Where(_ => dice.Percent(70)).Select(Section));
         return Code.Statement($"switch ({Value(scope, Number.Int)} % 5){Code.Block(sections)}");
     }
 
@@ -144,6 +147,11 @@ sealed class Statements(Dice dice, int danger, int depth)
         Code Counting(string counter) => Body(inside.WithCounter(counter), nesting);
         Code Each(Sequence array) => new($"foreach ({array.Type} {k} in {array.Items}[..{dice.Pick("1", "2")}]){Body(
             inside.With(new Variable(k, array.Type, IsWritable: false)), nesting)}");
+        Code Walk(Sequence array) => new($"for (ref {array.Type} {k} = ref {array.Items}[0], {k}End = ref Unsafe.Add(ref {
+            k}, Math.Min({array.Length}, 9)); Unsafe.IsAddressLessThan(ref {k}, ref {k}End); {k} = ref Unsafe.Add(ref {
+            k}, 1)){Body(inside.With(new Variable(k, array.Type, array.Role == Role.Free, CanCapture: false)), nesting)}");
+        Code BackEdge() => new($"{Body((inside with { Exits = scope.Exits }).WithCounter(k), nesting)}\nif (++{k} < {
+            bound} && {Condition(scope)}) goto {k}Again;\n");
         return Code.Statement(dice.Weighted<FormattableString>(
             (20, () => $"{new ScatteredLoops(dice).Make(Counting)}"),
             (8, () => $"for (int {k} = {dice.Pick(0, 0, 1)}; {k} < {bound}; {k}++){Counting(k)}"),
@@ -166,6 +174,10 @@ sealed class Statements(Dice dice, int danger, int depth)
                 $"((int){k})")}"),
             (3, () => $"for (int {k} = 0; {k} < ({Value(scope, Number.Int)} & 7); {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} < 9 && {Condition(scope)}; {k}++){Counting(k)}"),
+            (1, () => $"for (int {k} = int.MaxValue - m / 2; {k} <= int.MaxValue{dice.Pick("", " - (m & 1)")}; {k}++){
+                Code.Block(new($"if ({k} == int.MinValue + 2) break;{Counting($"({k} - int.MaxValue + m / 2)")}\n"))}"),
+            (2, () => $"int {k} = 0;\n{k}Again:{BackEdge()}if ({k} < 9){Code.Block(BackEdge())}"),
+            (open.Length > 0 ? 2 : 0, () => $"{Walk(dice.Pick(open))}"),
             (1, () => $"int {k} = 0;\ndo{Counting(k)}\nwhile (++{k} < {bound});"),
             (open.Length > 0 ? 2 : 0, () =>
                 $"for (int {k} = 0; {k} < Math.Min({dice.Pick(open).Length}, 9); {k}++){Counting(k)}"),

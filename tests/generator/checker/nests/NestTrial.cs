@@ -192,11 +192,14 @@ sealed class NestTrial
             }
             return;
         }
+        // With a gap, one row has half of all the entries.
+        double gap = content == Content.Starts && random.Next(3) == 0 ? 0.5 : 0;
+        double Start(double share) => share * (1 - gap) + (share > 0.1 ? gap : 0);
         // Without any valid index, a target must be out of range in any array.
         foreach (ref T element in elements)
         {
             element = T.CreateTruncating(content == Content.Divisors ? random.Next(1, 60)
-                : content == Content.Starts ? (int)(limit * Math.Pow(random.NextDouble(), 4))
+                : content == Content.Starts ? (int)(limit * Start(Math.Pow(random.NextDouble(), 4)))
                 : limit == 0 ? WildIndex
                 : random.Next(limit));
         }

@@ -11,6 +11,9 @@ sealed class Grids(Dice dice, List<Axis> axes)
 
     public List<Grid> All { get; } = [];
 
+    /// <summary>The least chance that an old array is chosen where one fits.</summary>
+    public int Reuse { get; set; }
+
     IEnumerable<Axis> Parallels => axes.Where(axis => axis.IsParallel);
 
     public Grid Add(string type, string[] extents, string content = "Numbers", string limit = "0",
@@ -35,7 +38,7 @@ sealed class Grids(Dice dice, List<Axis> axes)
         string[] extents = [.. places[0].Select(index => index.Extent)];
         Grid[] fitting = [.. All.Where(grid => grid.Content == "Numbers" && grid.Extents.SequenceEqual(extents) &&
             Slot.IsReal(grid.Type) == Slot.IsReal(type) && places.All(place => Permits(grid, place, writes)))];
-        if (fitting.Length > 0 && dice.Percent(writes ? 50 : 35))
+        if (fitting.Length > 0 && dice.Percent(Math.Max(Reuse, writes ? 50 : 35)))
             return dice.Percent(20) ? TwinOf(dice.Pick(fitting)) : dice.Pick(fitting);
         string stored = dice.Percent(88) ? type
             : Slot.IsReal(type) ? dice.Pick("Half", "Half", "float")

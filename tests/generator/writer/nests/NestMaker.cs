@@ -43,7 +43,19 @@ sealed class NestMaker
             (7, () => loops.Outer(
                 dice.Pick<string[]>(["n"], ["n"], ["n"], ["n"], ["n", columns], ["n", columns], ["q"], ["q", "n"]),
                 () => statements.Product(columns))),
-            (1, () => loops.Outer(["n"], statements.Atomics)));
+            (1, () => loops.Outer(["n"], statements.Atomics)),
+            (2, () => loops.Outer(["n"], statements.AllPairs)),
+            (3, () => Neighbours(dice.Percent(70) ? ["n"] : ["n", columns])),
+            (2, () => Code.Join([Flat(["n"]), statements.AfterSerialSum(() => Flat(["n"]))])));
+    }
+
+    Code Flat(string[] extents) => loops.Outer(extents, () => statements.Body(0, dice.Pick(1, 1, 2)));
+
+    // They can be fused, unless one has other bounds or reads what another iteration has stored.
+    Code Neighbours(string[] extents)
+    {
+        grids.Reuse = 85;
+        return Code.Join(Enumerable.Range(0, dice.Pick(2, 2, 2, 3, 5)).Select(_ => Flat(extents)));
     }
 
     // Two buffers change places after each step. Either must then be fit for the loops that write the other.

@@ -92,6 +92,34 @@ sealed class NestStatements
             Perhaps(25, () => loops.Inner(columns, j => Finish(Result(j), Result(j)), mayBeParallel: true))]);
     }
 
+    /// <summary>Each iteration holds an element of its own against the same row of others.</summary>
+    public Code AllPairs() => Scoped(() =>
+    {
+        Subscript i = axes[^1].Counter;
+        Code own = Declare(values.Load(type), type);
+        var sum = new Slot(dice.Name("sum"), type);
+        Code loop = loops.Inner(dice.Pick("m", "m", "n"), j =>
+        {
+            string Other() => grids.Read(type, j).As(type);
+            Code add = sum.Assign("+=", new($"({Other()} - {own.Declares}) * {Other()}"), type);
+            return misses.Around(dice.Percent(40) ? new($"if ({j.Text} != {i.Text}){Code.Block(add)}\n") : add, type);
+        });
+        return Code.Join([own, Code.Statement($"{type} {sum.Text} = 0;", sum.Text), loop, Keep(sum)]);
+    });
+
+    /// <summary>The kernel's own thread sums the last array that was stored to, for the loop that follows.</summary>
+    public Code AfterSerialSum(Func<Code> next) => Scoped(() =>
+    {
+        Grid? grid = grids.All.FindLast(each => each is { Content: "Numbers", Owners.Count: > 0, Extents.Length: 1 });
+        if (grid is null) return next();
+        Code start = Declare(new($"0"), type);
+        (Slot sum, string j) = (values.Locals[^1], dice.Name("j"));
+        string term = new Slot(grid.Element([j]), grid.Type).As(type);
+        Code fold = sum.Assign("=", new($"{dice.Pick($"{sum.Text} + {term}", $"Math.Max({sum.Text}, {term})")}"), type);
+        return Code.Join([start, Code.Statement($"for (int {j} = 0; {j} < {grid.Extents[0]}; {j}++){Code.Block(fold)}"),
+            next()]);
+    });
+
     Code Scoped(Func<Code> make)
     {
         int known = values.Locals.Count;

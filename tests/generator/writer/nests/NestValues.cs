@@ -48,6 +48,7 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
         (8, () => Piece(type, $"({Value(type, depth - 1)} {dice.Pick("+", "-", "*", "*")} {Operand(type)})")),
         (1, () => Piece(type, $"Math.{dice.Pick("Min", "Max")}({Value(type, depth - 1)}, {Operand(type)})")),
         (1, () => Piece(type, $"({Condition(type)} ? {Value(type, depth - 1)} : {Operand(type)})")),
+        (1, () => Piece(type, $"({Load(type)} + ({type})({Division()}))")),
         (1, () => Piece(type, $"Polynomial({Load(type)}, {Operand(type)})")),
         (1, () => Slot.IsReal(type)
             ? Piece(type, $"({Operand(type)} / (1 + {type}.Sqrt(Math.Abs({Load(type)}))))")
@@ -110,6 +111,16 @@ sealed class NestValues(Dice dice, List<Axis> axes, Grids grids)
                 With(indices, dimension, Moved(indices[dimension], indices.Length == 1 ? "Indices" : "Targets")))),
             (1, () => grids.Read(type, new Subscript(grids.Table("Indices", "256", indices), "256", axes.Count - 1))));
         return Piece(type, $"{slot.As(type)}");
+    }
+
+    // By what stays the same: at times 1, near the end of its type, or negative.
+    string Division()
+    {
+        (string i, string operation) = (dice.PickFrom(axes).Counter.Text, dice.Pick("/", "%"));
+        string divisor = dice.Pick("q", "(p + 1)", "(m + 1)", "(int.MaxValue - q)", "(q - 3 | 1)");
+        return dice.Percent(30)
+            ? $"(uint){i} * 2654435761 {operation} (uint){divisor}"
+            : $"({dice.Pick(i, i, $"{i} - 3", $"int.MaxValue - {i}", $"{i} * 1000003")}) {operation} {divisor}";
     }
 
     Code Operand(string type) => dice.Percent(60) ? Load(type) : Scalar(type);
