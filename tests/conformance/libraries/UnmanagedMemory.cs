@@ -20,6 +20,31 @@ public unsafe class UnmanagedMemory : Case
         protected override void Dispose(bool disposing) => NativeMemory.Free(cells);
     }
 
+    record struct Header(short Kind, double Scale);
+
+    sealed class Owner : SafeHandle
+    {
+        public Owner() : base(0, ownsHandle: true) => SetHandle(Marshal.AllocHGlobal(sizeof(Header)));
+
+        public override bool IsInvalid => handle == 0;
+
+        protected override bool ReleaseHandle()
+        {
+            Marshal.FreeHGlobal(handle);
+            return true;
+        }
+    }
+
+    static long Marshalled(int i)
+    {
+        using var owner = new Owner();
+        var box = GCHandle.Alloc(new Header(3, i), GCHandleType.Pinned);
+        Marshal.StructureToPtr(*(Header*)box.AddrOfPinnedObject(), owner.DangerousGetHandle(), fDeleteOld: false);
+        box.Free();
+        var (kind, scale) = Marshal.PtrToStructure<Header>(owner.DangerousGetHandle());
+        return (long)(kind * scale);
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     static long Make(int i)
     {
@@ -42,7 +67,10 @@ public unsafe class UnmanagedMemory : Case
         using var block = new Block(4);
         using MemoryHandle second = block.Memory[1..].Pin(), element = given.AsMemory(i).Pin();
         *(int*)second.Pointer = *(int*)element.Pointer;
-        void* aligned = NativeMemory.AlignedAlloc(5, 256);
+        var aligned = (int**)NativeMemory.AlignedAlloc(16, 256);
+        aligned[0] = (int*)element.Pointer;
+        aligned[1] = aligned[0];
+        *aligned[1] += 5;
         long misalignment = (long)aligned % 256;
         NativeMemory.AlignedFree(aligned);
         return block.Memory.Span[0] + block.Memory.Span[1] + misalignment + (own.IsAllocated ? 1000 : 0);
@@ -56,11 +84,28 @@ public unsafe class UnmanagedMemory : Case
         Parallel.For(0, results.Length, i =>
         {
             nint block = (nint)addresses[^(i + 1)];
-            results[i] = Use(i, given) * 1000 + Marshal.ReadInt32(block, 4);
+            results[i] = Use(i, given) * 1000 + Marshal.ReadInt32(block, 4) + Marshalled(i);
             Marshal.FreeHGlobal(block);
         });
         // Far more than the heap holds.
         for (int round = 0; round < Rounds; round++) NativeMemory.Free(NativeMemory.Alloc(Large));
+    }
+
+    // Each round's array lives into the next one, by its handle alone.
+    [EntryPoint]
+    public static void Relay(int length, long[] total)
+    {
+        GCHandle last = PinNew(length);
+        nint address = last.AddrOfPinnedObject();
+        for (int round = 0; round < 2000; round++)
+        {
+            GCHandle next = PinNew(length);
+            Marshal.WriteInt32(next.AddrOfPinnedObject(), Marshal.ReadInt32(address) + round);
+            last.Free();
+            (last, address) = (next, next.AddrOfPinnedObject());
+        }
+        total[0] = Marshal.ReadInt32(address);
+        last.Free();
     }
 
     [EntryPoint]
@@ -79,6 +124,8 @@ public unsafe class UnmanagedMemory : Case
         runner.Bind(Run)(given, got);
         Expect.Same(want, got);
         Expect.Same(wantGiven, given);
+        runner.Bind(Relay)(2000, got);
+        Expect.Same(1999 * 1000, got[0], "relayed");
         Expect.Throws<NotSupportedException>(() => runner.Bind(FreeTwice)(), "can free only");
     }
 }
