@@ -133,7 +133,7 @@ unsafe struct Handle : IEquatable<Handle>
         ? throw new ArgumentException("Object contains references.")
         : value;
 
-    [Native("pin")] internal static extern void Pin(ref byte first);
+    [Native("pin")] static extern void Pin(ref byte first);
     [Native("unpin")] static extern void Unpin(ref byte first);
 
     sealed class Slot

@@ -199,7 +199,9 @@ int handlers_start(ControlFlow *flow) {
     const IlClause *clause = clause_at(flow, i);
     if (!is_live(flow, i)) continue;
     function->has_landings = true;
-    function->imposed_needs |= NEED_UNLOCKS;
+    /* The merge of a local state is in a finally, and its lock should still become atomic operations. */
+    if (il_clause_catches(clause) || importer->scope.assembly != builder->universe->kernel_library)
+      function->imposed_needs |= NEED_UNLOCKS;
     flow->handlers[i].record = build_slot(builder, thrown_type(builder->universe), "thrown");
     flow->targets[clause->try_start] |= TARGET_FORWARD;
     if (clause->try_end < importer->body.instructions.count) flow->targets[clause->try_end] |= TARGET_FORWARD;
