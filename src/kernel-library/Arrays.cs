@@ -82,12 +82,14 @@ static class Collector
 {
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => AllocateArray<T>(length, pinned);
 
-    // The address of a pinned array may be kept as a number, which no analysis follows.
+    /// <summary>Its address may be kept as a number, which no analysis follows.</summary>
+    [Native("pin_for_good")] internal static extern void PinForGood(ref byte first);
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T[] AllocateArray<T>(int length, bool pinned)
     {
         var array = new T[length];
-        if (pinned) Handle.Pin(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
+        if (pinned) PinForGood(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
         return array;
     }
 

@@ -38,7 +38,7 @@ static class Memories<T>
     {
         if (fields.Owner is MemoryManager<T> manager) return manager.Pin(fields.Index);
         ref byte first = ref Unsafe.As<T, byte>(ref MemoryMarshal.GetReference(span));
-        Handle.Pin(ref first);
+        Collector.PinForGood(ref first);
         return new MemoryHandle(Unsafe.AsPointer(ref first));
     }
 }

@@ -61,11 +61,18 @@ static void visit_store(Search *search, const Frame *frame, Instruction *store, 
     LIST_PUSH(search->arena, search->found.spared_stores, store);
 }
 
+static void pin(Search *search, PlaceSet places) {
+  FOR_EACH (place, places)
+    if (is_in_arena(place->origin) || is_spared(place->origin))
+      LIST_PUSH(search->arena, search->found.pinned, place->origin->instruction);
+}
+
 static void visit_frame(Search *search, const Frame *frame) {
   if (!frame || !map_add_pair(search->arena, &search->seen, frame, NULL)) return;
   FOR_EACH_IN_FUNCTION (instruction, frame->function) {
     const Instruction *value = instruction_stored_pointer(instruction);
     if (value) visit_store(search, frame, instruction, value);
+    if (instruction_is_intrinsic(instruction, INTRINSIC_PIN_FOR_GOOD)) pin(search, frame->values[instruction->id]);
     if (instruction_is_call(instruction)) visit_frame(search, points_to_callee(&search->points_to, frame, instruction));
   }
 }

@@ -9,7 +9,7 @@ typedef struct {
   /* An instruction may be listed twice. */
   InstructionList serial_stores; /* in the code that runs once */
   InstructionList spared_stores; /* in a shared loop, of an allocation with FLAG_ESCAPES */
-  InstructionList pinned;        /* the allocations that other stores may publish */
+  InstructionList pinned;        /* the allocations that other stores may publish, and pinned arrays */
   /* What iterations store outside themselves: in memory of the serial thread's, and elsewhere. */
   OriginList left_to_serial, left_to_all;
 } Published;

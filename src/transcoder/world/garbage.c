@@ -75,7 +75,7 @@ static bool discards(const Instruction *instruction, const Block *loop) {
 /* In memory that was there before the round of this loop, or without a loop before the call. */
 static bool stores_pointer(Instruction *instruction, const Block *loop) {
   if (instruction_is_call(instruction)) return summary_of(instruction->callee)->stores_pointers;
-  if (!instruction_stored_pointer(instruction)) return false;
+  if (!instruction_stored_pointer(instruction)) return instruction_is_intrinsic(instruction, INTRINSIC_PIN_FOR_GOOD);
   const Instruction *root = instruction_address_root(OPERAND(instruction, 0));
   if (root->op == OP_SLOT) return loop;
   return !instruction_is_allocation(root) || (loop && !block_is_in_loop(root->block, loop));
