@@ -70,9 +70,7 @@ add_dependencies(hybridizer_package hyb hybridizer hybridizer_runtime hybridizer
 if(WIN32)
   include(tool/windows-libraries.cmake)
 endif()
-if(NOT CMAKE_CROSSCOMPILING)
-  add_subdirectory(src/msbuild)
-endif()
+add_subdirectory(src/msbuild)
 
 # From here on hybridizer_add_kernels works, in the tests and in a project that adds this one as a subdirectory.
 include("${PROJECT_BINARY_DIR}/lib/cmake/Hybridizer/HybridizerConfig.cmake")

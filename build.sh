@@ -12,6 +12,7 @@ Usage:
   ./build.sh demo            build, then run example-project (on the CPU if there is no GPU)
   ./build.sh test [ARG...]   build, then run the tests; the arguments go to ctest
   ./build.sh test --all ...  the same, with the slowest compilations too
+  ./build.sh test --windows ...  build for Windows with MinGW, then run those tests under Wine
   ./build.sh install DIR     build, then install into DIR
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
@@ -71,6 +72,18 @@ run_tests() {
   ctest --preset test --parallel "$(nproc)" "$@"
 }
 
+run_windows_tests() {
+  local wine=("$root/tests/windows/support/wine.sh" "$root/build-wine")
+  set_up wine wine64 clang
+  set_up_windows "dotnet-sdk=$preferred_dotnet_version" llvm-openmp
+  "${wine[@]}" --start
+  # shellcheck disable=SC2064 # the array is gone by then
+  trap "${wine[*]@Q} --stop" EXIT
+  build wine
+  cd "$root"
+  ctest --preset wine --parallel "$(nproc)" "$@"
+}
+
 run_install() {
   local prefix
   prefix=$(realpath --canonicalize-missing -- "$1")
@@ -100,7 +113,7 @@ print_environment() {
 
 case "${1:-}:$#" in
 demo:1) run_demo ;;
-test:*) run_tests "${@:2}" ;;
+test:*) if [[ ${2:-} == --windows ]]; then run_windows_tests "${@:3}"; else run_tests "${@:2}"; fi ;;
 install:2) run_install "$2" ;;
 env:1) print_environment ;;
 --help:1 | -h:1) usage ;;

@@ -15,8 +15,11 @@ for source; do
   name=$(basename "$source" .cs)
   grep -q "^public abstract class $name " "$tests/conformance/$source" || cases+=("$name")
 done
-write_plan cases.plan name=cases "sources=$sources" "flavors=$flavors" "source-flavors=$flavors" "cxx=$compiler"
+write_plan cases.plan name=cases "sources=$sources" "flavors=$flavors" "source-flavors=$flavors" "cxx=$compiler" \
+  no-warn=HYB0501
 succeeds hyb --build-plan cases.plan
 for flavor in ${flavors//;/ }; do
+  feature=${flavor/512/512vl}
+  [[ $flavor == OMP ]] || grep -qw "${feature,,}" /proc/cpuinfo || { echo "skipped: this processor lacks $flavor" && exit 77; }
   succeeds windows dotnet bin/cases.dll "$flavor" "${cases[@]}"
 done

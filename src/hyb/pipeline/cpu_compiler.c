@@ -86,7 +86,9 @@ StringList cpu_link_command(const Plan *plan, const char *object, const char *ma
   if (abi == ABI_MSVC) LIST_ADD(&link, "--rtlib=compiler-rt");
   if (abi == ABI_MINGW && !plan->line_info) LIST_ADD(&link, "-s");
   if (abi == ABI_MSVC && plan->line_info) LIST_ADD(&link, "-g");
-  LIST_ADD(&link, "-fopenmp", object, "-x", "c", manifest, "-o", satellite);
+  LIST_ADD(&link, object, "-x", "c", manifest, "-o", satellite);
+  /* LLVM's OpenMP exists only as a DLL. */
+  LIST_ADD(&link, abi == ABI_MINGW && is_named(plan, "clang") ? "-Wl,-Bdynamic,-lomp,-Bstatic" : "-fopenmp");
   /* Ahead of MinGW's own fma, which rounds twice. */
   if (abi == ABI_MINGW) LIST_ADD(&link, "-Wl,-lucrt");
   return link;

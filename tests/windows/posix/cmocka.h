@@ -1,16 +1,18 @@
-/* cmocka.h: the part of cmocka's interface that tests/runtime uses, since nobody packages it for MinGW. The first
- * failure ends the program. */
+/* cmocka.h: the part of cmocka's interface that tests/runtime uses, since nobody packages it for MinGW. */
 #ifndef TESTS_CMOCKA_H
 #define TESTS_CMOCKA_H
 
+#include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+extern jmp_buf test_failed; /* in posix.c */
+
 #define print_message printf
 #define print_error(...) fprintf(stderr, __VA_ARGS__)
-#define fail_msg(...) (printf("%s:%d: ", __FILE__, __LINE__), printf(__VA_ARGS__), puts(""), fflush(NULL), _Exit(1))
+#define fail_msg(...) (printf("%s:%d: ", __FILE__, __LINE__), printf(__VA_ARGS__), puts(""), longjmp(test_failed, 1))
 #define fail() fail_msg("failed")
 
 #define assert_true(condition) ((condition) ? (void)0 : fail_msg("not true: %s", #condition))
@@ -47,17 +49,20 @@ struct CMUnitTest {
 #define cmocka_run_group_tests(tests, set_up, tear_down)                                                               \
   run_group(tests, sizeof(tests) / sizeof *(tests), set_up, tear_down)
 
+static inline int count_failure(const struct CMUnitTest *test, void **state) {
+  puts(test->name);
+  fflush(stdout);
+  if (setjmp(test_failed)) return 1;
+  assert_true(!test->set_up || test->set_up(state) == 0);
+  test->run(state);
+  return test->tear_down && test->tear_down(state) != 0;
+}
+
 static inline int run_group(const struct CMUnitTest *tests, size_t count, Fixture set_up, Fixture tear_down) {
   void *state = NULL;
-  assert_true(!set_up || set_up(&state) == 0);
-  for (const struct CMUnitTest *test = tests; test < tests + count; test++) {
-    puts(test->name);
-    fflush(stdout);
-    assert_true(!test->set_up || test->set_up(&state) == 0);
-    test->run(&state);
-    assert_true(!test->tear_down || test->tear_down(&state) == 0);
-  }
-  return tear_down ? tear_down(&state) : 0;
+  int failures = set_up && set_up(&state) != 0;
+  for (size_t i = 0; i < count; i++) failures += count_failure(&tests[i], &state);
+  return failures + (tear_down && tear_down(&state) != 0);
 }
 
 #endif

@@ -1,7 +1,18 @@
 #include "posix.h"
 
-#include "system/libraries.h"
+#include "system/system.h"
 #include "system/windows/win32.h"
+
+#include <fcntl.h>
+#include <io.h>
+#include <setjmp.h>
+
+jmp_buf test_failed;
+
+/* Some of the programs print satellites. */
+__attribute__((constructor)) static void make_output_binary(void) {
+  _setmode(_fileno(stdout), _O_BINARY);
+}
 
 void *dlopen(const char *path, int mode) {
   (void)mode;
@@ -47,4 +58,13 @@ long sysconf(int name) {
 
 int setenv(const char *name, const char *value, int overwrites) {
   return overwrites || !getenv(name) ? _putenv_s(name, value) : 0;
+}
+
+char *realpath(const char *path, char *null) {
+  char real[SYSTEM_PATH_BYTES];
+  return system_real_path(path, real) ? system_copy_string(real) : null;
+}
+
+int remove(const char *path) {
+  return system_remove_file(path) ? 0 : -1;
 }

@@ -3,6 +3,7 @@
 #define TESTS_POSIX_H
 
 #include <stddef.h>
+#include <stdio.h>
 
 enum { RTLD_NOW = 2, PROT_READ = 1, PROT_WRITE = 2, MAP_PRIVATE = 2, MAP_ANONYMOUS = 32, _SC_PAGESIZE = 30 };
 
@@ -16,5 +17,9 @@ int mprotect(void *address, size_t size, int protection);
 int munmap(void *address, size_t size);
 long sysconf(int name);
 int setenv(const char *name, const char *value, int overwrites);
+char *realpath(const char *path, char *null);
+/* Also takes a library that is loaded. */
+#define remove remove_file
+int remove(const char *path);
 
 #endif

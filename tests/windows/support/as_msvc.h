@@ -22,8 +22,10 @@
 #undef __forceinline
 #define __forceinline inline
 #undef __declspec
-#define __declspec(attribute) [[gnu::attribute]]
+#define __declspec(attribute) __attribute((attribute))
+#define __nop() asm volatile("nop")
 #define __assume(condition) abort()
+#define _InterlockedCompareExchange8(address, value, expected) __sync_val_compare_and_swap(address, expected, value)
 #define _AddressOfReturnAddress() __builtin_frame_address(0)
 #define __popcnt __builtin_popcountl
 #define __popcnt64(value) (__builtin_popcountl(uint32_t(value)) + __builtin_popcountl(uint32_t((value) >> 32)))

@@ -24,8 +24,10 @@ if [[ $name == *clang* ]]; then
   # clang does not find Debian's MinGW by itself.
   own=$(dirname "$("$gcc" -print-libgcc-file-name)")
   compiler=(clang++ --target=x86_64-w64-mingw32 -Qunused-arguments -isystem "$own/include/c++"
-    -isystem "$own/include/c++/x86_64-w64-mingw32" -idirafter "$own/include" -L "$own")
-  words+=(-lpthread)
+    -isystem "$own/include/c++/x86_64-w64-mingw32" -idirafter "$own/include" -L "$own"
+    -L "$here/../../../.tools/windows/Library/lib")
+  words+=(-pthread)
+  [[ $name != *clang-cl* ]] || compiler=(clang --driver-mode=cl -Wno-unknown-argument "${words[0]}" "${compiler[@]:1}")
 elif [[ $name == *msvc* && -n $depfile ]]; then
   words+=(-include "$here/as_msvc.h")
 fi

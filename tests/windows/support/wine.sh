@@ -8,6 +8,8 @@ shift
 export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mshtml=;winedbg.exe=d' LC_ALL=C.UTF-8
 # Wine looks for DLLs on PATH, not in LD_LIBRARY_PATH.
 export WINEPATH="${LD_LIBRARY_PATH:+Z:$LD_LIBRARY_PATH;}Z:$build/tests/windows/compilers;Z:$dotnet;Z:$build/lib/hybridizer"
+# For clang's OpenMP.
+WINEPATH+=";Z:$dotnet/../Library/bin"
 # .NET's double mapping of code crashes Wine 8.
 export DOTNET_ROOT=Z:${dotnet//\//\\} DOTNET_EnableWriteXorExecute=0
 

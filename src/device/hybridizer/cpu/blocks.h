@@ -112,7 +112,12 @@ inline HybStack *seat_fibers(const Launch &launch, FiberBlock &block, HybStack *
   Dim3 index{};
   for (uint32_t rank = 0; rank < threads; rank++, stack = stack->next) {
     Fiber *fiber = block.warps[rank / warp_size].lanes[rank % warp_size] = fiber_on(stack);
-    fiber->thread = {&launch, index, {}, {}, shared, 0, 0, stack->limit, fiber, {}, {}};
+    Thread &thread = fiber->thread = {};
+    thread.launch = &launch;
+    thread.index = index;
+    thread.shared = shared;
+    thread.stack_limit = stack->limit;
+    thread.fiber = fiber;
     fiber->block = &block;
     fiber->rank = rank;
     index = index_after(index, launch.context.block);

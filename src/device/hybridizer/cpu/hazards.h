@@ -123,8 +123,8 @@ HYB_COLD void record_hazard(const Thread &thread, int32_t position, const Report
   __atomic_store_n(&launch.context.state->faulted, 1, __ATOMIC_RELAXED);
 }
 
-// True only once for each position. Hidden, so that satellites never share the flags.
-__attribute__((visibility("hidden"))) inline bool is_first_warning(const FiberBlock &block, int32_t position) {
+// True only once for each position. Static, so that satellites never share the flags.
+static inline bool is_first_warning(const FiberBlock &block, int32_t position) {
   static bool *const warned = new bool[static_cast<size_t>(manifest_of(block).position_count) + 1]();
   bool *flag = &warned[find_position(block, position) != nullptr ? position + 1 : 0];
   return !__atomic_load_n(flag, __ATOMIC_RELAXED) && !__atomic_exchange_n(flag, true, __ATOMIC_RELAXED);

@@ -20,7 +20,7 @@
   0x55, 0x53, 0x57, 0x56,                               /* push rbp, rbx, rdi, rsi */                                  \
   0x41, 0x54, 0x41, 0x55, 0x41, 0x56, 0x41, 0x57,       /* push r12 to r15 */                                          \
   0x65, 0x48, 0x8B, 0x04, 0x25, 0x30, 0x00, 0x00, 0x00, /* mov rax, gs:[0x30], the environment block */                \
-  0xFF, 0x70, 0x08, 0xFF, 0x70, 0x10,                   /* push its StackBase, StackLimit */                           \
+  0xFF, 0x30, 0xFF, 0x70, 0x08, 0xFF, 0x70, 0x10,       /* push its ExceptionList, StackBase, StackLimit */            \
   0xFF, 0xB0, 0x78, 0x14, 0x00, 0x00,                   /* push its DeallocationStack */                               \
   0x48, 0x81, 0xEC, 0xA0, 0x00, 0x00, 0x00,             /* sub rsp, 160 */                                             \
   HYB_MOVE_XMM(0x11),                                                                                                  \
@@ -28,7 +28,7 @@
   HYB_MOVE_XMM(0x10),                                                                                                  \
   0x48, 0x81, 0xC4, 0xA0, 0x00, 0x00, 0x00,             /* add rsp, 160 */                                             \
   0x8F, 0x80, 0x78, 0x14, 0x00, 0x00,                   /* pop DeallocationStack */                                    \
-  0x8F, 0x40, 0x10, 0x8F, 0x40, 0x08,                   /* pop StackLimit, StackBase */                                \
+  0x8F, 0x40, 0x10, 0x8F, 0x40, 0x08, 0x8F, 0x00,       /* pop StackLimit, StackBase, ExceptionList */                 \
   0x41, 0x5F, 0x41, 0x5E, 0x41, 0x5D, 0x41, 0x5C,       /* pop r15 to r12 */                                           \
   0x5E, 0x5F, 0x5B, 0x5D,                               /* pop rsi, rdi, rbx, rbp */                                   \
   0xC3                                                  /* ret */
@@ -56,14 +56,15 @@ asm(".section .text$hybridizer_switch_stack,\"x\"\n"
 
 namespace hyb::machinery {
 
-// Ten wide registers, three bounds, eight registers, the function, its null return address, and the four words in
-// which it may keep its arguments.
-constexpr int frame_words = 37, function_word = 31;
+// Ten wide registers, four words of the environment block, eight registers, the function, its null return address,
+// and the four words in which it may keep its arguments.
+constexpr int frame_words = 38, function_word = 32;
 
 // A fiber's stack is committed whole, so the lower bounds only have to lie below it.
 inline void describe_stack(uintptr_t *frame, void *top) {
-  constexpr int deallocation_word = 20, limit_word = 21, base_word = 22;
+  constexpr int deallocation_word = 20, limit_word = 21, base_word = 22, handlers_word = 23;
   constexpr uintptr_t largest_stack = 1 << 20;
+  frame[handlers_word] = UINTPTR_MAX; // the end of a list
   frame[base_word] = reinterpret_cast<uintptr_t>(top);
   frame[deallocation_word] = frame[limit_word] = frame[base_word] - largest_stack;
 }
