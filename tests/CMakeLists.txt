@@ -79,6 +79,10 @@ if(NOT probe_status EQUAL 0)
 endif()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
+if(WIN32)
+  list(FILTER suites INCLUDE REGEX "^(runtime|windows)/")
+  set(CMAKE_CROSSCOMPILING_EMULATOR "${CMAKE_CURRENT_SOURCE_DIR}/windows/support/wine.sh" "${PROJECT_BINARY_DIR}")
+endif()
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH suite)
   # Keeps test programs out of bin/, which is part of the package.

@@ -57,7 +57,7 @@ function(add_tree folder source pattern)
 endfunction()
 
 macro(add_transcoder prefix)
-  add_files(${prefix}/bin "${HYBRIDIZER_BIN_DIRECTORY}/hybridizer")
+  add_files(${prefix}/bin "${HYBRIDIZER_BIN_DIRECTORY}/hybridizer${CMAKE_EXECUTABLE_SUFFIX}" ${HYBRIDIZER_TOOL_LIBRARIES})
   add_files(${prefix}/lib/hybridizer "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll" "${runtime}"
             "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.KernelLibrary.dll")
   add_tree(${prefix}/include "${PROJECT_SOURCE_DIR}/src/device" *.h)
@@ -70,7 +70,7 @@ function(add_package id)
   list(APPEND contents "${id}.nuspec|${built}/${id}.nuspec" "LICENSE|${PROJECT_SOURCE_DIR}/LICENSE")
   list(TRANSFORM contents REPLACE "^[^|]+\\|(.+)" "\\1" OUTPUT_VARIABLE files)
   # The programs are named as targets instead, which every generator can build.
-  list(FILTER files EXCLUDE REGEX "/(hyb|hybridizer|libhybridizer_runtime\\.so)$")
+  list(FILTER files EXCLUDE REGEX "/(hyb|hybridizer|libhybridizer_runtime)(\\.(exe|so|dll))?$")
   list(JOIN contents "\n" contents)
   file(CONFIGURE OUTPUT ${id}.contents CONTENT "@contents@\n" @ONLY)
   set(package "${feed}/${id}.${PROJECT_VERSION}.nupkg")
@@ -86,9 +86,11 @@ endfunction()
 
 set(packages "")
 set(contents "")
-set(runtime "${HYBRIDIZER_LIB_DIRECTORY}/libhybridizer_runtime.so")
+set(runtime "${HYBRIDIZER_LIB_DIRECTORY}/libhybridizer_runtime${CMAKE_SHARED_LIBRARY_SUFFIX}")
 set(platform linux-x64)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+if(WIN32)
+  set(platform win-x64)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(platform linux-arm64)
 endif()
 
@@ -100,7 +102,7 @@ add_files(runtimes/${platform}/native "${runtime}")
 # NuGet gives buildTransitive to the projects that name the package too.
 add_tree(buildTransitive "${here}/build" *)
 add_transcoder(tools)
-add_files(tools/bin "${HYBRIDIZER_BIN_DIRECTORY}/hyb")
+add_files(tools/bin "${HYBRIDIZER_BIN_DIRECTORY}/hyb${CMAKE_EXECUTABLE_SUFFIX}")
 add_package(${library} TYPE Dependency TARGETS hyb hybridizer hybridizer_runtime
             DESCRIPTION "Compiles the C# methods marked [EntryPoint] for the GPU and the CPU, and launches them.")
 

@@ -1,3 +1,6 @@
+if(WIN32)
+  include(../windows/posix/posix.cmake)
+endif()
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
@@ -12,7 +15,7 @@ add_library(cuda_double SHARED cuda-double/compare.c cuda-double/devices.c cuda-
             cuda-double/graphics.c cuda-double/graphs.c cuda-double/memory.c cuda-double/modules.c
             "${sources}/manifest/reader.c" "${sources}/manifest/schema.c" "${sources}/support/checksum.c")
 target_compile_definitions(cuda_double PRIVATE _GNU_SOURCE)
-target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(cuda_double PRIVATE hybridizer_system Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/cuda-double>")
 
@@ -20,6 +23,12 @@ set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_
 add_library(cuda_double_old SHARED cuda-double/failures.c)
 set_target_properties(cuda_double_old PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEBUG_POSTFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${here}/old-driver>")
+
+if(WIN32)
+  set_target_properties(cuda_double cuda_double_old PROPERTIES OUTPUT_NAME nvcuda PREFIX "")
+  set_target_properties(cuda_double PROPERTIES RUNTIME_OUTPUT_DIRECTORY cuda-double)
+  set_target_properties(cuda_double_old PROPERTIES RUNTIME_OUTPUT_DIRECTORY old-driver ARCHIVE_OUTPUT_DIRECTORY old-driver)
+endif()
 
 add_executable(cuda_double_disguise cuda-double/disguise.c)
 target_link_libraries(cuda_double_disguise PRIVATE hybridizer_manifest)
@@ -66,7 +75,7 @@ add_printed_file(Double_CUDA.dll cuda_double_disguise $<TARGET_FILE:runtime_Doub
 add_printed_file(Foreign_CUDA.dll runtime_manifest "sm_80 compute_80")
 
 add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c graphics_test.c loading_test.c
-               failures_test.c gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
+               $<$<NOT:$<PLATFORM_ID:Windows>>:failures_test.c> gpus_test.c loops_test.c overlap_test.c pool_test.c recording_test.c
                resident_test.c cuda_scenarios.c scenarios.c services_test.c shapes_test.c stores_test.c turns_test.c
                "${sources}/runtime/support/changes.c")
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
@@ -109,9 +118,13 @@ add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
 add_runtime_test(old-driver double Double_CUDA "LD_LIBRARY_PATH=${here}/old-driver" HYBRIDIZER_FLAVOR=CUDA)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
 add_runtime_test(graphics double Double_CUDA ${on_double})
-add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608 HYBRIDIZER_COPY_THREADS=2
-                 OMP_NUM_THREADS=1)
-set_tests_properties(runtime.failures.double PROPERTIES COST 15)
+if(WIN32)
+  add_skipped_test(runtime.failures.double "it needs fork")
+else()
+  add_runtime_test(failures double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608 HYBRIDIZER_COPY_THREADS=2
+                   OMP_NUM_THREADS=1)
+  set_tests_properties(runtime.failures.double PROPERTIES COST 15)
+endif()
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(cub-library double Double_CUDA ${on_double})
 add_runtime_test(bad-setting OMP Tests_OMP)

@@ -132,7 +132,9 @@ static const struct {
     {"recording", run_recording_tests, true},
     {"gpus", run_gpu_tests, true},
     {"graphics", run_graphics_tests, true},
+#ifndef _WIN32
     {"failures", run_failure_tests, false},
+#endif
 };
 
 int main(int argc, char **argv) {

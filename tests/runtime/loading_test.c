@@ -1,5 +1,6 @@
 /* loading_test.c: which satellites and settings are refused, and in what words. */
 #include "harness.h"
+#include "system/platform.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -34,7 +35,7 @@ TEST(loads_a_file_once) {
 /* The test runs in the folder of the satellites. */
 TEST(refuses_the_wrong_file) {
   assert_not_loaded("no such folder/Tests_OMP.dll", NULL, "cannot load");
-  assert_not_loaded("cuda-double/libcuda.so.1", NULL, "not a Hybridizer satellite");
+  assert_not_loaded("cuda-double/" SYSTEM_CUDA_DRIVER, NULL, "not a Hybridizer satellite");
   assert_not_loaded("cuda-double", NULL, "cannot load");
   assert_not_loaded("Hollow_OMP.dll", NULL, "lacks the code of Tests.add");
   assert_not_loaded(satellite_path, "CUDA", "flavor OMP, not CUDA");

@@ -8,8 +8,8 @@
 #include <hybridizer/atomics.h>
 
 #ifndef __CUDACC__
+#include <hybridizer/cpu/waiting.h>
 #include <omp.h>
-#include <threads.h>
 #endif
 
 namespace hyb {
@@ -76,8 +76,8 @@ HYB_INLINE void pause(Thread &thread, int32_t round, int32_t position) {
     thread.fiber->block->idle_turns = 0;
     machinery::yield(thread.fiber);
   }
-  if (round >= spinning_rounds) return thrd_yield();
-  for (int32_t left = 256 << round; left > 0; left--) asm volatile("");
+  if (round >= spinning_rounds) return machinery::yield_processor();
+  for (int32_t left = 256 << round; left > 0; left--) machinery::spin();
 #endif
 }
 

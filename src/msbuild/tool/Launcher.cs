@@ -4,16 +4,19 @@ using System.Diagnostics;
 using System.IO;
 using System.Runtime.InteropServices;
 
-if (!OperatingSystem.IsLinux())
+string transcoder = Path.Join(AppContext.BaseDirectory, "bin", OperatingSystem.IsWindows() ? "hybridizer.exe" : "hybridizer");
+if (OperatingSystem.IsMacOS() || !File.Exists(transcoder))
 {
-    Console.Error.WriteLine("hybridizer: error: this package runs on Linux only");
+    Console.Error.WriteLine("hybridizer: error: this package has no transcoder for this system");
     return 2;
 }
 
-string transcoder = Path.Join(AppContext.BaseDirectory, "bin", "hybridizer");
-// Not every tool that unpacks a package keeps its programs executable.
-UnixFileMode mode = File.GetUnixFileMode(transcoder);
-if (!mode.HasFlag(UnixFileMode.UserExecute)) File.SetUnixFileMode(transcoder, mode | UnixFileMode.UserExecute);
+if (!OperatingSystem.IsWindows())
+{
+    // Not every tool that unpacks a package keeps its programs executable.
+    UnixFileMode mode = File.GetUnixFileMode(transcoder);
+    if (!mode.HasFlag(UnixFileMode.UserExecute)) File.SetUnixFileMode(transcoder, mode | UnixFileMode.UserExecute);
+}
 
 var start = new ProcessStartInfo(transcoder, args);
 start.Environment["DOTNET_ROOT"] = Path.GetFullPath("../../..", RuntimeEnvironment.GetRuntimeDirectory());

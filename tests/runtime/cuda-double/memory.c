@@ -1,4 +1,5 @@
 /* memory.c: the double's memory, streams and events. */
+#include "system/memory.h"
 #include "double.h"
 
 #include <pthread.h>
@@ -150,7 +151,8 @@ static CUresult allocate(void **address, size_t size, Kind kind) {
   if (size == 0) return CUDA_ERROR_INVALID_VALUE;
   if (kind == DEVICE && cuda_double_counts.device_bytes + (int64_t)size > double_memory_bytes())
     return CUDA_ERROR_OUT_OF_MEMORY;
-  if (posix_memalign(address, 256, size) != 0) return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = system_allocate_aligned(256, size);
+  if (*address == NULL) return CUDA_ERROR_OUT_OF_MEMORY;
   /* Nothing may count on fresh memory being zeros. */
   size_t poisoned = (size_t)double_setting("CUDA_DOUBLE_POISON_BYTES", 1 << 24);
   memset(*address, 0xA5, size < poisoned ? size : poisoned);
@@ -173,7 +175,7 @@ static CUresult release(void *address, Kind kind) {
   if (allocation == NULL) return CUDA_ERROR_INVALID_VALUE;
   cuda_double_counts.objects--;
   if (kind == DEVICE) cuda_double_counts.device_bytes -= (int64_t)allocation->size;
-  free(allocation->memory);
+  system_free_aligned(allocation->memory);
   free(allocation);
   return CUDA_SUCCESS;
 }
