@@ -17,7 +17,7 @@ public static unsafe partial class cuda
     static readonly HandlePool Events = new(hyb_cuda_event_create, hyb_cuda_event_destroy);
 
     /// <summary>Whether a real GPU is in use, not the stand-in.</summary>
-    public static bool IsCudaAvailable() => NativeRuntime.hyb_device_is_stand_in() == 0;
+    public static bool IsCudaAvailable() => RuntimePresence.IsPresent && NativeRuntime.hyb_device_is_stand_in() == 0;
 
     /// <summary>
     /// On an error, prints it with the caller's position and, if <paramref name="abort"/>, exits with its number.
@@ -34,16 +34,17 @@ public static unsafe partial class cuda
     public static string GetErrorString(cudaError_t err) => Marshal.PtrToStringUTF8(hyb_cuda_get_error_string(err))!;
 
     /// <summary>The last error of this thread's calls to this class, which it then forgets.</summary>
-    public static cudaError_t GetLastError() => hyb_cuda_get_last_error();
+    public static cudaError_t GetLastError() => RuntimePresence.IsPresent ? hyb_cuda_get_last_error() : default;
 
     /// <summary>The last error of this thread's calls to this class.</summary>
-    public static cudaError_t GetPeekAtLastError() => hyb_cuda_peek_at_last_error();
+    public static cudaError_t GetPeekAtLastError() => RuntimePresence.IsPresent ? hyb_cuda_peek_at_last_error() : default;
 
     /// <summary>Counts the devices.</summary>
     public static cudaError_t GetDeviceCount(out int count)
     {
         Warmup.Start();
-        return hyb_cuda_get_device_count(out count);
+        count = 1;
+        return RuntimePresence.IsPresent ? hyb_cuda_get_device_count(out count) : default;
     }
 
     /// <summary>Gives this thread's device.</summary>
@@ -57,13 +58,18 @@ public static unsafe partial class cuda
     public static cudaError_t SetDevice(int device)
     {
         Warmup.Start();
-        return hyb_cuda_set_device(device);
+        return RuntimePresence.IsPresent ? hyb_cuda_set_device(device) : CheckOnlyDevice(device);
     }
 
     /// <summary>Describes a device.</summary>
     public static cudaError_t GetDeviceProperties(out cudaDeviceProp properties, int device)
     {
         Warmup.Start();
+        if (!RuntimePresence.IsPresent)
+        {
+            properties = new() { name = ".NET".ToCharArray(), multiProcessorCount = Environment.ProcessorCount, warpSize = 32, maxThreadsPerBlock = 1024 };
+            return CheckOnlyDevice(device);
+        }
         HybDeviceProperties native = default;
         cudaError_t result = hyb_cuda_get_device_properties(&native, device);
         properties = native.ToPublic();
@@ -71,7 +77,7 @@ public static unsafe partial class cuda
     }
 
     /// <summary>Waits for all work on the device.</summary>
-    public static cudaError_t DeviceSynchronize() => Waited(hyb_cuda_device_synchronize());
+    public static cudaError_t DeviceSynchronize() => RuntimePresence.IsPresent ? Waited(hyb_cuda_device_synchronize()) : default;
 
     /// <summary>Divides on-chip memory between shared memory and cache.</summary>
     public static cudaError_t DeviceSetCacheConfig(cudaFuncCache preference) =>
@@ -179,6 +185,8 @@ public static unsafe partial class cuda
 
     /// <summary>Gives up an event.</summary>
     public static cudaError_t EventDestroy(cudaEvent_t evt) => Events.Destroy(evt);
+
+    static cudaError_t CheckOnlyDevice(int device) => device == 0 ? default : cudaError_t.cudaErrorInvalidDevice;
 
     static cudaError_t Waited(cudaError_t result)
     {

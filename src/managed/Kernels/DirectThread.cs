@@ -10,7 +10,14 @@ internal sealed class DirectThread : IDisposable
     [ThreadStatic] static DirectThread? current;
 
     /// <summary>Null in an ordinary direct call. Without HYBRIDIZER_VERIFY, the JIT compiler knows that.</summary>
-    internal static DirectThread? Current => VerifyMode.IsOn ? current : null;
+    internal static DirectThread? Current
+    {
+        get
+        {
+            GridlessLaunch.RefuseGrid();
+            return VerifyMode.IsOn ? current : null;
+        }
+    }
 
     /// <summary>Makes it the current one until it is disposed.</summary>
     internal DirectThread Enter() => current = this;

@@ -4,7 +4,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 // A native recording has the values of statics in it. So from the first launch that may come to a pending static
 // constructor, launches are kept as calls and replayed one by one, until all those constructors have run. So they are
-// for good from one that may leave new objects, which must be read before the next launch.
+// for good from one that may leave new objects, which must be read before the next launch, or that runs in .NET.
 public sealed partial class HybRecording
 {
     readonly List<LaunchCall> postponed = [];
@@ -13,12 +13,15 @@ public sealed partial class HybRecording
 
     internal void Postpone(LaunchCall call)
     {
-        CheckedClass[] unready = call.Kernel.RunStaticConstructors();
-        // What cannot be recorded is refused now.
-        using (var rehearsal = new HybRecording(runner)) rehearsal.Capture(() => Launch.Attempt(call, unready));
+        if (call.Kernel.InDotNet is null)
+        {
+            CheckedClass[] unready = call.Kernel.RunStaticConstructors();
+            // What cannot be recorded is refused now.
+            using (var rehearsal = new HybRecording(runner)) rehearsal.Capture(() => Launch.Attempt(call, unready));
+            kernels.Add(call.Kernel);
+        }
         call.CopyArguments();
         postponed.Add(call);
-        kernels.Add(call.Kernel);
     }
 
     void RecordPostponedIfReady()

@@ -38,11 +38,13 @@ public sealed unsafe partial class HybRecording : IDisposable
     readonly WriteBack writeBack = new();
     readonly HashSet<Kernel> kernels = [];
 
-    nint native;
+    nint native; // 0 without the native runtime
+    bool isDisposed;
 
     HybRecording(HybRunner runner)
     {
         (this.runner, device) = (runner, runner.Device);
+        if (!RuntimePresence.IsPresent) return;
         nint created;
         Check(hyb_recording_create(&created));
         native = created;
@@ -63,13 +65,13 @@ public sealed unsafe partial class HybRecording : IDisposable
         if (InProgress is not null) throw new InvalidOperationException("A replay cannot be recorded.");
         lock (gate)
         {
-            ObjectDisposedException.ThrowIf(native == 0, this);
+            ObjectDisposedException.ThrowIf(isDisposed, this);
             using var scope = new DeviceScope(device);
             if (HasPostponed) RecordPostponedIfReady();
             try
             {
                 CheckData();
-                ReplayRecorded();
+                if (native != 0) ReplayRecorded();
             }
             finally
             {
@@ -85,8 +87,8 @@ public sealed unsafe partial class HybRecording : IDisposable
     {
         lock (gate)
         {
-            hyb_recording_destroy(native);
-            native = 0;
+            if (native != 0) hyb_recording_destroy(native);
+            (native, isDisposed) = (0, true);
             residents.Clear();
             kept.Clear();
             postponed.Clear();

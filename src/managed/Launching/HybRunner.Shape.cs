@@ -57,7 +57,7 @@ public sealed partial class HybRunner
         get
         {
             using DeviceScope scope = EnterDevice();
-            return Satellite.DefaultShape;
+            return Satellite?.DefaultShape ?? new HybShape { Grid = new(1, 1, 1), Block = new(1, 1, 1) };
         }
     }
 
@@ -115,6 +115,7 @@ public sealed partial class HybRunner
         ArgumentNullException.ThrowIfNull(kernel);
         using DeviceScope scope = EnterDevice();
         Kernel found = FindKernel(kernel.Method);
+        if (found.InDotNet is not null) return 1;
         int blocks;
         NativeRuntime.Check(
             NativeRuntime.hyb_blocks_per_multiprocessor(found.Satellite.Handle, found.Index, threads, shared, &blocks));

@@ -21,16 +21,24 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     HybRunner(string flavor, string? dllName)
     {
         Warmup.StartStubs();
-        Satellite = SatelliteSearch.Load(flavor, dllName);
+        try
+        {
+            Satellite = LoadSatellite(flavor, dllName);
+        }
+        catch (Exception failure) when (IsNeverBuilt(failure))
+        {
+            wanted = flavor;
+        }
     }
 
-    /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2 or AVX512.</summary>
-    public string Flavor => Satellite.Flavor;
+    /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2, AVX512 or, with no satellite, DOTNET.</summary>
+    public string Flavor => Satellite?.Flavor ?? DotNetFlavor;
 
     /// <summary>The time that the latest launch took, copies included.</summary>
     public Stopwatch LastKernelDuration { get; } = new();
 
-    internal Satellite Satellite { get; }
+    /// <summary>Null if the build made none for this machine.</summary>
+    internal Satellite? Satellite { get; }
 
     internal bool KeepsAnyGraph => Array.Exists(Keeper.AllKept, kept => kept.Keeper.Runner == this);
 
@@ -97,16 +105,22 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) =>
         new RunnerBinding(parameter, this);
 
+    static Satellite LoadSatellite(string flavor, string? dllName)
+    {
+        return SatelliteSearch.Load(flavor, dllName);
+    }
+
     internal Kernel FindKernel(MethodInfo method)
     {
         using DeviceScope scope = EnterDevice();
-        Kernel? kernel = Kernel.Find(Satellite, method)
-            ?? Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor), method);
+        Kernel? kernel = Kernel.Find(Satellite, method) ?? FindOutsideSatellite(method);
         if (kernel is not null) return kernel;
         string name = $"{method.DeclaringType}.{method.Name}";
         if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))
             throw new ArgumentException($"{name} is not marked [EntryPoint].");
         HotReload.RefuseIfAdded(method);
+        if (Satellite is null)
+            throw new ApplicationException($"The satellite that was built for {method.Module.Name} is missing, or lacks {name}.");
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +

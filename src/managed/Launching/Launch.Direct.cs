@@ -87,7 +87,7 @@ internal sealed unsafe partial class Launch
         runner.LastKernelDuration.Stop();
         device.Dispose();
         direct.Clear();
-        if (!isDirect) ClearGraph();
+        if (!isDirect && kernel.InDotNet is null) ClearGraph();
         (runner, target, postponed, isInUse) = (null!, null, null, false);
         if (holdsMuch) BecomeSpare();
     }

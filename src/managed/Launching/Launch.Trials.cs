@@ -19,6 +19,11 @@ internal sealed unsafe partial class Launch
     /// <summary>Runs a call as any launch would.</summary>
     internal static void RunCall(LaunchCall call)
     {
+        if (call.Kernel.InDotNet is { } inDotNet)
+        {
+            inDotNet.Run(call);
+            return;
+        }
         while (true)
         {
             CheckedClass[] unready = call.Kernel.RunStaticConstructors();
@@ -84,7 +89,7 @@ internal sealed unsafe partial class Launch
     }
 
     // A launch throws the exception of one iteration, where Parallel.For wraps them all.
-    static void RunInDotNet(LaunchCall call)
+    internal static void RunInDotNet(LaunchCall call)
     {
         try
         {

@@ -35,8 +35,10 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
-        if (HotReload.Generation != 0) kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
-        bool postpones = (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
+        if (HotReload.Generation != 0 && kernel.InDotNet is null)
+            kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
+        bool postpones = kernel.InDotNet is not null
+            || (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
             || (HybRecording.InProgress is { } recording && (recording.HasPostponed || kernel.Allocates));
         Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);
         if (postpones) launch.postponed = launch.Describe();
@@ -55,7 +57,7 @@ internal sealed unsafe partial class Launch
         launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.UsesStatics) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
-        if (!launch.isDirect) launch.BeginGraph();
+        if (!launch.isDirect && kernel.InDotNet is null) launch.BeginGraph();
         launch.device = runner.EnterDevice();
         launch.isInUse = true;
         return launch;
@@ -90,6 +92,7 @@ internal sealed unsafe partial class Launch
     internal void PassAddress(int index, nint address)
     {
         postponed?.Pass(index, Argument.OfAddress(address));
+        if (kernel.InDotNet is { } inDotNet) throw inDotNet.Refusal("a device address in place of an array or object");
         KernelParameter parameter = kernel.Parameters[index];
         if (address != 0 && kernel.Allocates && parameter.Direction.Has(Direction.Written)
             && (parameter.Type.Kind == HybTypeKind.Class ? parameter.Type.Contents : parameter.Element).HasReferences

@@ -9,10 +9,12 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 public sealed class ResidentGraph : IDisposable
 {
-    readonly Keeper keeper;
+    // Null if kernels run in .NET, on the host's own objects.
+    readonly Keeper? keeper;
 
     internal ResidentGraph(HybRunner runner, object root)
     {
+        if (runner.Satellite is null) return;
         keeper = new Keeper(runner, runner.Satellite, runner.EnterDevice, root, this);
         keeper.Start();
     }
@@ -22,7 +24,7 @@ public sealed class ResidentGraph : IDisposable
     {
         try
         {
-            keeper.Dispose();
+            keeper?.Dispose();
         }
         catch (Exception error)
         {
@@ -33,6 +35,7 @@ public sealed class ResidentGraph : IDisposable
     /// <summary>Stores what kernels have changed into the host's own arrays and objects.</summary>
     public void RefreshHost()
     {
+        if (keeper is null) return;
         ObjectDisposedException.ThrowIf(keeper.IsDisposed, this);
         keeper.RefreshHost();
         Faults.ThrowIfDeferred();
@@ -42,6 +45,7 @@ public sealed class ResidentGraph : IDisposable
     /// <summary>Refreshes the host, and replaces the device's copy with the graph as it then is.</summary>
     public void RefreshDevice()
     {
+        if (keeper is null) return;
         ObjectDisposedException.ThrowIf(keeper.IsDisposed, this);
         keeper.RefreshDevice(isAsked: true);
         Faults.ThrowIfDeferred();
@@ -52,7 +56,7 @@ public sealed class ResidentGraph : IDisposable
     public void Dispose()
     {
         GC.SuppressFinalize(this);
-        if (keeper.IsDisposed) return;
+        if (keeper is null or { IsDisposed: true }) return;
         keeper.Dispose();
         Faults.ThrowIfDeferred();
     }

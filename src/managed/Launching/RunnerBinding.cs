@@ -13,7 +13,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed class RunnerBinding(Expression expression, HybRunner runner)
     : DynamicMetaObject(expression, BindingRestrictions.Empty, runner)
 {
-    static readonly ConcurrentDictionary<(Satellite, string), ProxyType?> ProxyTypes = new();
+    static readonly ConcurrentDictionary<(Satellite?, string), ProxyType?> ProxyTypes = new();
 
     public override DynamicMetaObject BindInvokeMember(InvokeMemberBinder binder, DynamicMetaObject[] arguments)
     {
@@ -31,19 +31,19 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner)
         if (receiver is not HybRunner runner) return null;
         if (runner.Proxies.TryGetValue(name, out KernelProxy? known)) return known;
         return runner.Proxies[name] =
-            ProxyTypes.GetOrAdd((runner.Satellite, name), MakeProxyType)?.Create(runner, null);
+            ProxyTypes.GetOrAdd((runner.Satellite, name), _ => MakeProxyType(runner, name))?.Create(runner, null);
     }
 
-    static ProxyType? MakeProxyType((Satellite Satellite, string Name) key)
+    static ProxyType? MakeProxyType(HybRunner runner, string name)
     {
-        List<MethodInfo> methods = key.Satellite.FindAll(key.Name);
+        List<MethodInfo> methods = runner.FindAll(name);
         var seen = new Dictionary<string, MethodInfo>();
         foreach (MethodInfo method in methods)
         {
             string signature = ProxySignature.KeyOf(method);
             if (seen.TryAdd(signature, method)) continue;
             throw new AmbiguousMatchException(
-                $"Both {seen[signature].DeclaringType} and {method.DeclaringType} have the entry point {key.Name}; " +
+                $"Both {seen[signature].DeclaringType} and {method.DeclaringType} have the entry point {name}; " +
                 "choose one with Wrap or Bind.");
         }
         return methods.Count == 0 ? null : new ProxyType("Kernels", [.. methods]);

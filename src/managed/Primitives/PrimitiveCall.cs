@@ -52,7 +52,7 @@ internal sealed class PrimitiveCall
         catch (EntryPointNotFoundException missing)
         {
             throw new EntryPointNotFoundException(
-                $"{runner.Satellite.Path} lacks the kernels of this primitive for " +
+                $"{runner.Satellite!.Path} lacks the kernels of this primitive for " +
                 $"{onGpu.Method.GetGenericArguments()[0]}. The build compiles those that the program's C# calls, " +
                 "but does not see calls through `dynamic` or reflection.", missing);
         }
@@ -78,7 +78,7 @@ internal sealed class PrimitiveCall
         int isDone;
         using DeviceScope scope = runner.EnterDevice();
         NativeRuntime.Check(NativeRuntime.hyb_run_cub(
-            runner.Satellite.Handle, name, arrays, first.Count, &result, runner.Settings.Stream, &isDone));
+            runner.Satellite!.Handle, name, arrays, first.Count, &result, runner.Settings.Stream, &isDone));
         GC.KeepAlive(first);
         GC.KeepAlive(second);
         Faults.ThrowIfDeferred();

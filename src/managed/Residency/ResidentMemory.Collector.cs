@@ -23,6 +23,7 @@ internal sealed unsafe partial class ResidentMemory
 
     HybResident* Create()
     {
+        if (!RuntimePresence.IsPresent) return CreateOnHost();
         self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
         var owner = new HybResidentOwner
         {
@@ -33,6 +34,15 @@ internal sealed unsafe partial class ResidentMemory
         };
         HybResident* resident;
         Check(hyb_resident_create_owned(size, &owner, &resident));
+        return resident;
+    }
+
+    // Without the native runtime the host's side is the only one, and always the newer.
+    HybResident* CreateOnHost()
+    {
+        (descriptor, host, spanIsOut) = (new PinnedBlock(sizeof(HybResident)), new PinnedBlock(size), true);
+        var resident = (HybResident*)Unsafe.AsPointer(ref descriptor.Start);
+        *resident = new() { Host = (byte*)Unsafe.AsPointer(ref host.Start), Size = size, Status = ResidentArrayStatus.DeviceNeedsRefresh };
         return resident;
     }
 

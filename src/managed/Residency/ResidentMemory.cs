@@ -63,8 +63,11 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
     internal ResidentArrayStatus Status
     {
         get => KeepingAlive(Native->Status);
-        set => CheckCall(hyb_resident_set_status(Native,
-            Enum.IsDefined(value) ? value : throw new ArgumentOutOfRangeException(nameof(value))));
+        set
+        {
+            if (!Enum.IsDefined(value)) throw new ArgumentOutOfRangeException(nameof(value));
+            if (HasDeviceSide) CheckCall(hyb_resident_set_status(Native, value));
+        }
     }
 
     internal nint HostPointer
@@ -75,6 +78,8 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
             return (nint)ForReading();
         }
     }
+
+    bool HasDeviceSide => Native is not null && RuntimePresence.IsPresent;
 
     // In this order: an upload changes the status before it ends.
     bool TakesStores => native->IsUploading == 0 && native->Status == ResidentArrayStatus.DeviceNeedsRefresh
@@ -129,11 +134,14 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
         return ForReading();
     }
 
-    internal void RefreshHost() =>
-        CheckWait(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
+    internal void RefreshHost()
+    {
+        if (HasDeviceSide) CheckWait(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
+    }
 
     internal void RefreshDevice()
     {
+        if (!HasDeviceSide) return;
         if (hostIsExposed) CheckCall(hyb_resident_refresh_device(Native));
         else CheckCall(spanIsOut ? hyb_resident_refresh_device_from_spans(Native) : hyb_resident_use_device(Native));
     }
@@ -144,6 +152,7 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
     [MethodImpl(MethodImplOptions.NoInlining)]
     void WriteHost(bool isForSpan)
     {
+        if (!HasDeviceSide) return;
         if (Native->Status == ResidentArrayStatus.HostNeedsRefresh) UseHost();
         CheckCall(hyb_resident_write_host(Native, isForSpan ? 1 : 0));
     }
@@ -216,7 +225,7 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
     {
         isDisposed = true;
         if (Interlocked.Exchange(ref isClosed, 1) != 0) return HybStatus.Ok;
-        HybStatus status = native is null ? HybStatus.Ok : hyb_resident_close(native);
+        HybStatus status = native is null || !RuntimePresence.IsPresent ? HybStatus.Ok : hyb_resident_close(native);
         if (self.IsAllocated) self.Free();
         host = null;
         // They stay listed, since a recording or another thread's launch may still point to them.
