@@ -15,8 +15,8 @@ doctor() { PATH=$work/tools CXX='' CUDACXX=$work/tools/nvcc "$prefix/bin/hyb" do
 
 tool nvcc 'echo "Cuda compilation tools, release 11.8, V11.8.89"'
 tool cmake 'echo "cmake version 3.22.1"'
-fails doctor
-says "error C++ compiler: none on PATH fix: install g++" "'3.22.1' is too old fix: install CMake 3.25" \
+succeeds doctor
+says "warning C++ compiler: none on PATH fix: install g++" "'3.22.1' is too old fix: install CMake 3.25" \
   "is not of version 12 or later fix:" "warning Driver: no nvidia-smi fix:"
 
 tool c++ 'exit 1'

@@ -7,6 +7,8 @@
 bool command_new(const char *name, const char *template_name);
 /* Fails if something is missing that every build needs. */
 bool command_doctor(void);
+/* `words` are as for nvcc. */
+bool command_nvrtc(const char *library, int count, char **words);
 /* Also fails if the satellite is stale. */
 bool command_inspect(const char *path);
 bool command_explain(const char *code);

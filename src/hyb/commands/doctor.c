@@ -6,6 +6,7 @@
 #include "base/programs.h"
 #include "commands/commands.h"
 #include "pipeline/architectures.h"
+#include "pipeline/nvrtc.h"
 
 enum { OLDEST_DOTNET = 8, OLDEST_CUDA = 12, OLDEST_CMAKE_MINOR = 25 };
 /* The first drivers of CUDA 12 and of CUDA 13. */
@@ -97,7 +98,11 @@ static bool check_compiler(void) {
   add_from_variable(&candidates, "CXX", "");
   LIST_ADD(&candidates, "c++", "g++", "clang++");
   const char *cxx = first_program(candidates);
-  if (!cxx) return missing(true, "C++ compiler", "none on PATH", "install g++, or set CXX");
+  if (!cxx) {
+    missing(false, "C++ compiler", "none on PATH",
+            "install g++, or set CXX. Until then the CPU runs kernels as .NET methods");
+    return true;
+  }
   if (!system_capture(COMMAND(cxx, "-std=c++17", "-fopenmp", "-fsyntax-only", "-include", "omp.h", "-x", "c++",
                               SYSTEM_NULL_DEVICE)))
     return missing(true, "C++ compiler", string_format("%s cannot compile C++17 with OpenMP", cxx),
@@ -118,7 +123,7 @@ static const char *check_toolkit(long *major) {
   *major = strtol(version, NULL, 10);
   if (*major < OLDEST_CUDA) {
     missing(false, "CUDA Toolkit", nvcc ? string_format("%s is not of version 12 or later", nvcc) : "no nvcc",
-            "to build for the GPU, install the CUDA Toolkit 12 or 13, or set CUDA_PATH to it");
+            "to build for the GPU, install the CUDA Toolkit 12 or 13 or just its NVRTC, or set CUDA_PATH to it");
   } else if (!system_capture(COMMAND(nvcc, "-E", "-x", "cu", SYSTEM_NULL_DEVICE))) {
     missing(false, "CUDA Toolkit", string_format("%s does not work with its host compiler", nvcc),
             "install a g++ that this toolkit supports, and name it in CMAKE_CUDA_HOST_COMPILER");
@@ -126,6 +131,26 @@ static const char *check_toolkit(long *major) {
     found("CUDA Toolkit", string_format("%s (%s)", version, nvcc));
     return nvcc;
   }
+  return NULL;
+}
+
+/* Returns the library if it works. The folders are those of HybridizerTools.cmake. */
+static const char *check_nvrtc(long *major) {
+  StringList roots = {0},
+             variables = string_split("CUDAToolkit_ROOT CUDA_PATH CUDA_HOME CONDA_PREFIX LD_LIBRARY_PATH PATH", " ");
+  StringList folders = string_split(". lib64 lib bin/x64 bin Library/bin", " ");
+  StringList names = string_split("libnvrtc.so.13 libnvrtc.so.12 nvrtc64_130_0.dll nvrtc64_120_0.dll", " ");
+  FOR_EACH (variable, variables) list_add_list(&roots, string_split(system_variable(variable), SYSTEM_PATH_SEPARATOR));
+  LIST_ADD(&roots, "/usr/local/cuda", "/opt/cuda", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu");
+  FOR_EACH (root, roots)
+    for (int i = 0; i < folders.count * names.count; i++) {
+      const char *path = string_format("%s/%s/%s", root, folders.items[i / names.count], names.items[i % names.count]);
+      const char *version = system_file_exists(path) ? ask(cuda_command(path, "--version"), ", V") : "";
+      if (!*version) continue;
+      *major = strtol(version, NULL, 10);
+      found("NVRTC", string_format("%s (%s), for builds without nvcc or its host compiler", version, path));
+      return path;
+    }
   return NULL;
 }
 
@@ -146,7 +171,7 @@ static void check_gpus(const char *nvcc, long toolkit) {
   if (cards.count == 0)
     missing(false, "Driver", tool ? "nvidia-smi lists no GPU" : "no nvidia-smi",
             "to run on a GPU, install NVIDIA's driver; in a container, pass the GPU in. Kernels run on the CPU");
-  const char *codes = nvcc && cards.count > 0 ? system_capture(COMMAND(nvcc, "--list-gpu-code")) : NULL;
+  const char *codes = nvcc && cards.count > 0 ? system_capture(cuda_command(nvcc, "--list-gpu-code")) : NULL;
   for (int i = 0; i < cards.count; i++) {
     StringList fields = string_split(text_replace(cards.items[i], ", ", "\n"), "\n");
     if (fields.count < 3) continue;
@@ -155,9 +180,9 @@ static void check_gpus(const char *nvcc, long toolkit) {
     const char *subject = string_format("GPU %d", i);
     const char *detail = string_format("%s, architecture %s", fields.items[2], architecture);
     if (strtol(architecture, NULL, 10) < OLDEST_ARCHITECTURE)
-      missing(
-          false, subject, string_format("%s, which is too old", detail),
-          string_format("use a card of architecture %d or later, or set HYBRIDIZER_FLAVOR=OMP", OLDEST_ARCHITECTURE));
+      missing(false, subject, string_format("%s, which is too old", detail),
+              string_format("use a card of architecture %d or later. Without one, kernels run on the CPU",
+                            OLDEST_ARCHITECTURE));
     else if (!codes || list_contains(string_split(codes, "\n"), string_format("sm_%s", architecture)))
       found(subject, detail);
     else
@@ -172,6 +197,6 @@ bool command_doctor(void) {
   check_cmake();
   long toolkit = 0;
   const char *nvcc = check_toolkit(&toolkit);
-  check_gpus(nvcc, toolkit);
+  check_gpus(nvcc ? nvcc : check_nvrtc(&toolkit), toolkit);
   return has_dotnet && has_compiler;
 }

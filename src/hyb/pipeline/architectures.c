@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/programs.h"
+#include "pipeline/nvrtc.h"
 
 static long number_of(const char *architecture) {
   return strtol(architecture, NULL, 10);
@@ -15,9 +16,7 @@ static int compare_numbers(const void *left, const void *right) {
 
 /* Such as 75, 80, 86, in ascending order. */
 static bool ask_toolkit(const char *nvcc, StringList *supported) {
-  StringList command = {0};
-  LIST_ADD(&command, nvcc, "--list-gpu-code");
-  const char *output = system_capture(command);
+  const char *output = system_capture(cuda_command(nvcc, "--list-gpu-code"));
   StringList known = string_split(output ? text_replace(output, "sm_", "") : "", " \n");
   for (int i = 0; i < known.count; i++)
     if (number_of(known.items[i]) >= OLDEST_ARCHITECTURE) LIST_ADD(supported, known.items[i]);
@@ -45,6 +44,10 @@ static void add_toolkit_range(StringList *requests, StringList supported, bool m
     LIST_ADD(requests, string_format("%s-real", last));
   }
   LIST_ADD(requests, string_format("%s-virtual", last));
+#ifdef __aarch64__
+  /* Jetson Orin runs machine code only of its very own version. */
+  if (list_contains(supported, "87")) LIST_ADD(requests, "87-real");
+#endif
 }
 
 static void add_code(StringList *codes, const char *code) {
@@ -61,7 +64,7 @@ static bool add_request(StringList *codes, const char *request, StringList suppo
   bool virtual_only = text_equal(request + length, "-virtual");
   if (!list_contains(supported, string_format("%.*s", digits, request)) ||
       (request[length] && !real_only && !virtual_only))
-    return report_error("this nvcc cannot build the CUDA architecture '%s'; it knows %s", request,
+    return report_error("this CUDA compiler cannot build the CUDA architecture '%s'; it knows %s", request,
                         list_join(supported, " "));
   if (!virtual_only) add_code(codes, string_format("sm_%.*s", length, request));
   if (!real_only) add_code(codes, string_format("compute_%.*s", length, request));

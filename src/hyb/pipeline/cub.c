@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "pipeline/architectures.h"
+#include "pipeline/nvrtc.h"
 
 const char *cub_source(const Plan *plan) {
   return plan_flavor_file(plan, "CUDA", ".cub.cu");
@@ -14,10 +15,11 @@ const char *cub_library(const Plan *plan) {
   return plan_flavor_file(plan, "CUDA", HYB_CUB_LIBRARY_ENDING);
 }
 
-/* Only .NET calls primitives, and it never loads a satellite that a C target has to itself or carries inside. */
+/* Only .NET calls primitives, and it never loads a satellite that a C target has to itself or carries inside.
+ * NVRTC cannot compile CUB's host code, so there the C# kernels serve. */
 bool cub_is_needed(const Plan *plan) {
   return plan->kind != PLAN_HOST && !plan->embed && list_contains(plan->flavors, "CUDA") &&
-         system_status(cub_source(plan)).exists;
+         !nvrtc_is_library(plan->nvcc) && system_status(cub_source(plan)).exists;
 }
 
 static const char *object_of(const Plan *plan) {

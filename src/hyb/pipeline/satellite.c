@@ -6,13 +6,15 @@
 #include "pipeline/architectures.h"
 #include "pipeline/compiler_output.h"
 #include "pipeline/cub.h"
+#include "pipeline/nvrtc.h"
 #include "pipeline/satellite_file.h"
 #include "pipeline/translation.h"
 
 /* These two start the command that compiles the kernels. */
 static void add_cuda_flags(const Plan *plan, StringList codes, StringList *compile) {
+  *compile = cuda_command(plan->nvcc, "-fatbin");
   /* .NET never fuses a multiplication with an addition. */
-  LIST_ADD(compile, plan->nvcc, "-fatbin", "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
+  LIST_ADD(compile, "--threads=0", plan->fast_math ? "--use_fast_math" : "--fmad=false");
   if (plan->line_info) LIST_ADD(compile, plan_is_for_debugger(plan) ? "-G" : "-lineinfo");
   architectures_add_flags(compile, codes);
   for (int i = 0, count = compiler_header_folders(plan).count; i < count; i++)
