@@ -104,7 +104,7 @@ add_runtime_test(turns double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=2 CUD
 add_runtime_test(resident OMP-beside-a-GPU Tests_OMP ${on_double})
 add_runtime_test(pool double Double_CUDA ${on_double} CUDA_DOUBLE_MEMORY_BYTES=67108864)
 add_runtime_test(gpus double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=3)
-add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
+add_runtime_test(architecture double Foreign_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=75)
 add_runtime_test(no-gpu double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=0)
 add_runtime_test(old-driver double Double_CUDA "LD_LIBRARY_PATH=${here}/old-driver" HYBRIDIZER_FLAVOR=CUDA)
 add_runtime_test(shapes double Double_CUDA ${on_double} HYBRIDIZER_HEAP_BYTES=8388608)
@@ -154,7 +154,7 @@ add_printed_file(Tests_CUDA.dll runtime_manifest "${architectures}" kernels.fatb
 
 add_launch_tests(CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)
 add_runtime_test(huge-array CUDA Tests_CUDA HYBRIDIZER_FLAVOR=CUDA)
-add_runtime_test(architecture double-real-image Tests_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=61)
+add_runtime_test(architecture double-real-image Tests_CUDA ${on_double} CUDA_DOUBLE_ARCHITECTURE=75)
 
 file(REAL_PATH "${HYBRIDIZER_NVCC}" nvcc)
 cmake_path(GET nvcc PARENT_PATH toolkit)

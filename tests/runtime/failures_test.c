@@ -197,9 +197,9 @@ static void survive_failures(void **state) {
   assert_true(reported > call / 2);
 }
 
-/* Starting takes two calls: cuInit and cuDeviceGetCount. */
+/* Starting needs three calls: cuInit, cuDeviceGetCount and cuDriverGetVersion. */
 TEST(a_driver_that_cannot_start_leaves_the_cpu) {
-  for (int64_t call = 1; call <= 2; call++) {
+  for (int64_t call = 1; call <= 3; call++) {
     run_in_child((Trial){NULL, call, call, UNKNOWN_ERROR, false});
     run_in_child((Trial){NULL, call, INT64_MAX, CUDA_ERROR_OUT_OF_MEMORY, false});
   }

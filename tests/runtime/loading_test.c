@@ -123,14 +123,14 @@ int run_cub_library_tests(void) {
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-/* The double's GPU is sm_61 here, older than any that a satellite can be built for. */
+/* The double's GPU is sm_75 here, older than any that a satellite can be built for. */
 TEST(names_the_built_and_the_actual_architecture) {
   assert_int_equal(hyb_satellite_prepare(satellite), HYB_ERROR_ARCHITECTURE);
   Call call = {.kernel = KERNEL_add};
   assert_int_equal(call_run(&call), HYB_ERROR_ARCHITECTURE);
   assert_message_has(satellite_path);
   assert_message_has(hyb_satellite_manifest(satellite)->architectures);
-  assert_message_has("is sm_61");
+  assert_message_has("is sm_75");
 }
 
 int run_architecture_tests(void) {

@@ -56,6 +56,31 @@ TEST(idle_memory_is_bounded_and_given_up_when_needed) {
   assert_true(adds(31 * DOUBLES_PER_MIB + 1));
 }
 
+TEST(idle_memory_is_given_up_on_request_and_when_the_driver_finds_no_room) {
+  CudaDoubleFailure *failure = double_symbol("cuda_double_failure");
+  assert_true(adds(3 * DOUBLES_PER_MIB));
+  assert_true(counts->device_bytes > 6 << 20);
+  assert_ok(hyb_trim_memory());
+  assert_true(counts->device_bytes < 1 << 20);
+
+  assert_true(adds(3 * DOUBLES_PER_MIB));
+  void *stream = NULL;
+  failure->error = CUDA_ERROR_OUT_OF_MEMORY;
+  failure->first = failure->last = failure->calls + 2; /* after the context has been made current */
+  assert_int_equal(hyb_cuda_stream_create(&stream), 0);
+  assert_true(counts->device_bytes < 1 << 20);
+  assert_int_equal(hyb_cuda_stream_destroy(stream), 0);
+}
+
+TEST(the_watchdog_gets_advice) {
+  CudaDoubleFailure *failure = double_symbol("cuda_double_failure");
+  failure->error = CUDA_ERROR_LAUNCH_TIMEOUT;
+  failure->first = failure->last = failure->calls + 1;
+  assert_false(adds(100));
+  assert_message_has("Cut the work into shorter launches");
+  assert_message_has("TdrDelay");
+}
+
 TEST(running_out_is_a_clear_error) {
   assert_false(adds(33 * DOUBLES_PER_MIB));
   assert_message_has("out of device memory: Tests.add needs 34603008 more bytes");
@@ -71,6 +96,8 @@ int run_pool_tests(void) {
       cmocka_unit_test(small_buffers_share_a_copy_and_large_ones_go_in_pinned_chunks),
       cmocka_unit_test(resident_data_costs_no_allocation_or_copy),
       cmocka_unit_test(idle_memory_is_bounded_and_given_up_when_needed),
+      cmocka_unit_test(idle_memory_is_given_up_on_request_and_when_the_driver_finds_no_room),
+      cmocka_unit_test(the_watchdog_gets_advice),
       cmocka_unit_test(running_out_is_a_clear_error),
   };
   return cmocka_run_group_tests(tests, find_counts, NULL);

@@ -45,9 +45,9 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());
 
-    /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
+    /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the best CPU satellite.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
-    /// <exception cref="ApplicationException">The satellite is missing, stale, or built for another GPU.</exception>
+    /// <exception cref="ApplicationException">The satellite is missing or stale.</exception>
     public static HybRunner Cuda(string? dllName = null) => Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName));
 
     /// <summary>A runner for the CPU's cores.</summary>
@@ -99,15 +99,33 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         return new ResidentGraph(this, root);
     }
 
+    /// <summary>Gives the device memory that is kept for later launches back, for other libraries and programs.</summary>
+    public void TrimMemory()
+    {
+        using DeviceScope scope = EnterDevice();
+        PrimitiveCall.FreeSpares(this);
+        if (RuntimePresence.IsPresent) NativeRuntime.Check(NativeRuntime.hyb_trim_memory());
+    }
+
     /// <summary>Throws the fault of a finished launch that did not wait, if there is one.</summary>
     public void CheckExceptions() => Faults.ThrowIfDeferred();
 
     DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) =>
         new RunnerBinding(parameter, this);
 
+    // A GPU that cannot run the satellite counts as none.
     static Satellite LoadSatellite(string flavor, string? dllName)
     {
-        return SatelliteSearch.Load(flavor, dllName);
+        try
+        {
+            return SatelliteSearch.Load(flavor, dllName);
+        }
+        catch (ApplicationException) when (flavor == Flavors.Cuda
+            && Environment.GetEnvironmentVariable("HYBRIDIZER_FLAVOR") is null or "")
+        {
+            if (NativeRuntime.hyb_give_up_gpu() == 0) throw;
+            return SatelliteSearch.Load(flavor, dllName);
+        }
     }
 
     internal Kernel FindKernel(MethodInfo method)

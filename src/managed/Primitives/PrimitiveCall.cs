@@ -27,6 +27,14 @@ internal sealed class PrimitiveCall
         this.runner = runner;
     }
 
+    internal static void FreeSpares(HybRunner runner)
+    {
+        foreach (ConcurrentBag<IDisposable> home in Spares.GetOrCreateValue(runner).Values)
+        {
+            while (home.TryTake(out IDisposable? array)) array.Dispose();
+        }
+    }
+
     internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;
 
     /// <summary>An array of at least this length, with any contents, until the call finishes.</summary>

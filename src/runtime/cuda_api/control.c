@@ -55,7 +55,7 @@ static HybCudaError destroy_stand_in(void *handle) {
 HybCudaError hyb_cuda_stream_create(void **stream) {
   if (hyb_device_is_stand_in()) return create_stand_in(stream);
   CUstream created = NULL;
-  HybCudaError error = ON_GPU(cuStreamCreate(&created, 0));
+  HybCudaError error = CREATE_ON_GPU(cuStreamCreate(&created, 0));
   *stream = created;
   return error;
 }
@@ -72,7 +72,7 @@ HybCudaError hyb_cuda_stream_destroy(void *stream) {
 HybCudaError hyb_cuda_event_create(void **event) {
   if (hyb_device_is_stand_in()) return create_stand_in(event);
   CUevent created = NULL;
-  HybCudaError error = ON_GPU(cuEventCreate(&created, 0));
+  HybCudaError error = CREATE_ON_GPU(cuEventCreate(&created, 0));
   *event = created;
   return error;
 }

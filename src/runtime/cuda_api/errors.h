@@ -15,6 +15,8 @@ HybCudaError cuda_remember(CUresult result);
 bool cuda_enter(void);
 
 /* The remembered result of a driver call on this thread's GPU. */
-#define ON_GPU(call) (cuda_enter() ? cuda_remember(driver.call) : hyb_cuda_peek_at_last_error())
+#define ON_GPU(call) (cuda_enter() ? cuda_remember(WITH_ROOM(driver.call)) : hyb_cuda_peek_at_last_error())
+/* The same for one that leaves the program with a handle of the driver's. */
+#define CREATE_ON_GPU(call) (driver_note_use(), ON_GPU(call))
 
 #endif

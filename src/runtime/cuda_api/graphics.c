@@ -1,10 +1,10 @@
 /* graphics.c: the hyb_cuda functions for OpenGL objects, arrays and surfaces. */
 #include "cuda_api/errors.h"
 
-/* As ON_GPU, for what the stand-in cannot do and a driver may lack. */
+/* As CREATE_ON_GPU, for what the stand-in cannot do and a driver may lack. */
 #define IF_SUPPORTED(function, ...)                                                                                    \
   (hyb_device_is_stand_in() || driver.function == NULL ? cuda_remember(CUDA_ERROR_NOT_SUPPORTED)                       \
-                                                       : ON_GPU(function(__VA_ARGS__)))
+                                                       : CREATE_ON_GPU(function(__VA_ARGS__)))
 
 HybCudaError hyb_cuda_gl_register_buffer_object(uint32_t buffer) {
   return IF_SUPPORTED(cuGLRegisterBufferObject, buffer);

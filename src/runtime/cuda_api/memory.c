@@ -16,7 +16,7 @@ static CUresult allocate(void **address, int64_t size, bool on_host) {
   Device *device = NULL;
   TRY(device_open(&device));
   if (!on_host) return pool_allocate_unpooled(&device->pool, size, address);
-  return driver.cuMemHostAlloc(address, (size_t)size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+  return pool_allocate_pinned(address, (size_t)size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
 }
 
 HybCudaError hyb_cuda_malloc(void **address, int64_t size) {

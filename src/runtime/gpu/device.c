@@ -120,7 +120,7 @@ static CUresult create_device(int32_t ordinal) {
                      .has_watchdog = has_watchdog != 0,
                      .lock = LOCK_INITIALIZER,
                      .heap_lock = LOCK_INITIALIZER};
-  pool_initialize(&device->pool, properties.total_global_memory / 4);
+  pool_initialize(&device->pool, context, properties.total_global_memory / 4);
   ring_initialize(&device->ring, context);
   devices[ordinal] = device;
   report_step("opened GPU %d: %s, sm_%d%d", ordinal, properties.name, properties.major, properties.minor);
@@ -143,6 +143,14 @@ HybStatus device_require(Device **device) {
   if (settings()->cpu_flavor) return FAIL(HYB_ERROR_NO_DEVICE, "HYBRIDIZER_FLAVOR asks for a flavor other than CUDA");
   TRY(hyb_find_gpu());
   return driver_check(device_open(device), "open", "the GPU");
+}
+
+HybStatus hyb_trim_memory(void) {
+  Device *device = hyb_device_is_stand_in() ? NULL : devices[chosen];
+  if (device == NULL) return HYB_OK;
+  TRY(device_require(&device));
+  pool_trim(&device->pool);
+  return HYB_OK;
 }
 
 CUresult device_visit(const Device *device, CUcontext *found) {

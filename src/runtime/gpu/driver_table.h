@@ -53,6 +53,7 @@ typedef struct {
 // clang-format off
 #define DRIVER_FUNCTIONS(X) \
   X(cuInit, , unsigned) \
+  X(cuDriverGetVersion, , int *) \
   X(cuGetErrorString, , unsigned, const char **) \
   X(cuDeviceGetCount, , int *) \
   X(cuDeviceGet, , CUdevice *, int) \
@@ -123,6 +124,10 @@ typedef struct {
 
 #define DRIVER_CONSTANTS(X)                                                                                            \
   X(CUDA_SUCCESS, 0)                                                                                                   \
+  X(CUDA_ERROR_INVALID_IMAGE, 200)                                                                                     \
+  X(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                                                            \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                                  \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                                  \
   X(CUDA_ERROR_INVALID_VALUE, 1)                                                                                       \
   X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                                       \
   X(CUDA_ERROR_NO_DEVICE, 100)                                                                                         \

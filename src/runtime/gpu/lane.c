@@ -26,7 +26,7 @@ static CUresult connect(Mailbox *mailbox, void *pinned, void *memory) {
 CUresult mailbox_create(Device *device, Mailbox *mailbox) {
   void *pinned = NULL;
   void *memory = NULL;
-  TRY(driver.cuMemHostAlloc(&pinned, PINNED_BYTES, CU_MEMHOSTALLOC_DEVICEMAP));
+  TRY(pool_allocate_pinned(&pinned, PINNED_BYTES, CU_MEMHOSTALLOC_DEVICEMAP));
   CUresult result = pool_allocate_unpooled(&device->pool, DEVICE_BYTES, &memory);
   if (result == CUDA_SUCCESS) result = connect(mailbox, pinned, memory);
   if (result == CUDA_SUCCESS) return result;
@@ -57,7 +57,7 @@ CUresult mailbox_clear_queue(const Mailbox *mailbox, CUstream stream) {
 
 static CUresult create_lane(Device *device, Lane **created) {
   void *window = NULL;
-  TRY(driver.cuMemHostAlloc(&window, COMPARE_REPORT_BYTES(LANE_WINDOW_BYTES), 0));
+  TRY(pool_allocate_pinned(&window, COMPARE_REPORT_BYTES(LANE_WINDOW_BYTES), 0));
   Lane *lane = calloc(1, sizeof *lane);
   CUresult result = lane != NULL ? mailbox_create(device, &lane->mailbox) : CUDA_ERROR_OUT_OF_MEMORY;
   if (result != CUDA_SUCCESS) {

@@ -9,10 +9,15 @@
 /* The allocation may come from the user's code that the holder of a loan has called, so the wait must end. */
 enum { LOAN_PATIENCE_SECONDS = 20 };
 
-void pool_initialize(Pool *pool, int64_t idle_limit) {
-  *pool = (Pool){.lock = LOCK_INITIALIZER,
+static Pool *_Atomic pools; /* only grows, under the lock of whoever opens a GPU */
+
+void pool_initialize(Pool *pool, CUcontext context, int64_t idle_limit) {
+  *pool = (Pool){.next = pools,
+                 .context = context,
+                 .lock = LOCK_INITIALIZER,
                  .spare_returned = CONDITION_INITIALIZER,
                  .idle_limit = settings()->exact_allocations ? 0 : idle_limit};
+  pools = pool;
 }
 
 /* Rounds up by at most an eighth (small sizes by more), so that similar sizes share blocks. */
@@ -60,6 +65,21 @@ bool pool_trim(Pool *pool) {
   return any;
 }
 
+static _Thread_local CUresult first_result;
+
+CUresult pool_first_result(void) {
+  return first_result;
+}
+
+bool pool_has_made_room(CUresult result) {
+  CUcontext context = NULL;
+  first_result = result;
+  if (result != CUDA_ERROR_OUT_OF_MEMORY || driver.cuCtxGetCurrent(&context) != CUDA_SUCCESS) return false;
+  for (Pool *pool = pools; pool != NULL; pool = pool->next)
+    if (pool->context == context) return pool_trim(pool);
+  return false;
+}
+
 int64_t pool_idle_bytes(Pool *pool) {
   system_lock(&pool->lock);
   int64_t bytes = pool->idle_bytes;
@@ -82,6 +102,7 @@ bool pool_collect(Pool *pool) {
 
 static CUresult allocate(int64_t size, void **address) {
   CUdeviceptr memory = 0;
+  driver_note_use();
   CUresult result = driver.cuMemAlloc(&memory, (size_t)size);
   *address = result == CUDA_SUCCESS ? driver_pointer(memory) : NULL;
   return result;
@@ -103,6 +124,11 @@ CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address) {
   pool->waiters--;
   system_unlock(&pool->lock);
   return result;
+}
+
+CUresult pool_allocate_pinned(void **address, size_t size, unsigned flags) {
+  driver_note_use();
+  return WITH_ROOM(driver.cuMemHostAlloc(address, size, flags));
 }
 
 static PoolBlock *take_idle(Pool *pool, int64_t least, int64_t most) {

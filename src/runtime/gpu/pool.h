@@ -12,7 +12,9 @@ typedef struct PoolBlock {
   int64_t size;
 } PoolBlock;
 
-typedef struct {
+typedef struct Pool {
+  struct Pool *next; /* of all GPUs */
+  CUcontext context;
   Lock lock;
   PoolBlock *idle; /* the most recently used first */
   int64_t idle_bytes;
@@ -23,7 +25,7 @@ typedef struct {
   Condition spare_returned;
 } Pool;
 
-void pool_initialize(Pool *pool, int64_t idle_limit);
+void pool_initialize(Pool *pool, CUcontext context, int64_t idle_limit);
 
 /* Puts a block of at least `size` bytes, which is not 0, at the head of the caller's list. */
 CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list);
@@ -42,6 +44,9 @@ void pool_end_loan(Pool *pool, PoolBlock *block);
 /* Memory for the caller to cuMemFree. Like pool_take, it trims and collects before it gives up. */
 CUresult pool_allocate_unpooled(Pool *pool, int64_t size, void **address);
 
+/* Pinned host memory, which on a Jetson comes out of the GPU's. */
+CUresult pool_allocate_pinned(void **address, size_t size, unsigned flags);
+
 /* `collect` frees the device memory of the host's garbage. pool_collect calls it, and is false if there is none. */
 void pool_set_collector(void (*collect)(void));
 bool pool_collect(Pool *pool);
@@ -49,6 +54,12 @@ bool pool_collect(Pool *pool);
 /* Frees the idle blocks; false if there were none. */
 bool pool_trim(Pool *pool);
 int64_t pool_idle_bytes(Pool *pool);
+
+/* For a call in which the driver may allocate for itself, as for code, graphs and a kernel's local memory. If it finds
+ * no room, it is made again once the current context's pool is trimmed. */
+#define WITH_ROOM(call) (pool_has_made_room(call) ? (call) : pool_first_result())
+bool pool_has_made_room(CUresult result);
+CUresult pool_first_result(void);
 
 /* The status for the result of allocating `size` bytes for `subject`. */
 HybStatus pool_check(CUresult result, int64_t size, const char *subject);

@@ -1,5 +1,6 @@
 #include "gpu/ring.h"
 
+#include "gpu/pool.h"
 #include "gpu/staging.h"
 #include "profile/profile.h"
 #include "support/report.h"
@@ -155,7 +156,7 @@ static CUresult add_worker(Ring *ring) {
   worker->number = ring->worker_count;
   if (worker->slots == NULL) {
     void *slots = NULL;
-    TRY(driver.cuMemHostAlloc(&slots, 2 * COMPARE_REPORT_BYTES(RING_SLOT_BYTES), 0));
+    TRY(pool_allocate_pinned(&slots, 2 * COMPARE_REPORT_BYTES(RING_SLOT_BYTES), 0));
     worker->slots = slots;
   }
   if (worker->stream == NULL) TRY(driver.cuStreamCreate(&worker->stream, CU_STREAM_NON_BLOCKING));
@@ -169,7 +170,7 @@ static CUresult add_worker(Ring *ring) {
 
 static CUresult run_job(Ring *ring, RingJob *job) {
   while (ring->worker_count <= job->helpers_wanted) {
-    CUresult result = add_worker(ring);
+    CUresult result = WITH_ROOM(add_worker(ring));
     if (result != CUDA_SUCCESS && ring->worker_count == 0) return result;
     if (result != CUDA_SUCCESS) break; /* fewer helpers are only slower */
   }

@@ -19,7 +19,7 @@ static const Choice choices[] = {
     {"AVX2", {"AVX2"}}, {"AVX512", {"AVX512"}}, {BEST_CPU, {"AVX512", "AVX2", "AVX", "OMP"}},
 };
 
-enum { CHOICE_COUNT = sizeof choices / sizeof *choices, CAUSE_BYTES = 512 };
+enum { CHOICE_COUNT = sizeof choices / sizeof *choices, CAUSE_BYTES = 1024 };
 
 static const Choice *find_choice(const char *name) {
   for (int i = 0; i < CHOICE_COUNT; i++)

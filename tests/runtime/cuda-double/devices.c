@@ -38,6 +38,12 @@ CUresult cuInit(unsigned flags) {
   return double_setting("CUDA_DOUBLE_DEVICES", 1) > 0 ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
+CUresult cuDriverGetVersion(int *version) {
+  DOUBLE_MAY_FAIL();
+  *version = (int)double_setting("CUDA_DOUBLE_VERSION", 13000);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuGetErrorString(unsigned error, const char **text) {
   DOUBLE_MAY_FAIL();
   *text = error == CUDA_ERROR_NOT_SUPPORTED ? "the double cannot run GPU code" : "an error of the double";

@@ -2,6 +2,8 @@
  *
  *   CUDA_DOUBLE_DEVICES        how many GPUs it has (1)
  *   CUDA_DOUBLE_ARCHITECTURE   theirs (90)
+ *   CUDA_DOUBLE_VERSION        the driver's (13000)
+ *   CUDA_DOUBLE_TOOLKIT        the version that a real fat binary is taken to need (0)
  *   CUDA_DOUBLE_MEMORY_BYTES   of all together (1 GiB)
  *   CUDA_DISABLE_PTX_JIT       1 to refuse PTX, as the driver does
  *   CUDA_DOUBLE_POISON_BYTES   how much of an allocation starts as something other than zeros (16 MiB)
@@ -54,7 +56,7 @@ CUresult double_next_release(const char *symbol, size_t device_bytes);
 #define DOUBLE_MAY_FAIL() TRY(double_next_result(__func__))
 #define DOUBLE_MAY_REFUSE_RELEASE(device_bytes) TRY(double_next_release(__func__, device_bytes))
 
-enum { DOUBLE_ERROR_INVALID_IMAGE = 200, DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_ILLEGAL_ADDRESS = 700 };
+enum { DOUBLE_ERROR_INVALID_CONTEXT = 201, DOUBLE_ERROR_ILLEGAL_ADDRESS = 700 };
 
 struct CUfunc_st {
   CUfunction next; /* of its module */

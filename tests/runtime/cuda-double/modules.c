@@ -35,13 +35,16 @@ typedef struct {
 static CUresult check_fat_binary(const uint8_t *image) {
   FatBinary binary;
   memcpy(&binary, image, sizeof binary);
-  if (binary.magic != 0xBA55ED50) return DOUBLE_ERROR_INVALID_IMAGE;
+  if (binary.magic != 0xBA55ED50) return CUDA_ERROR_INVALID_IMAGE;
   int64_t actual = double_architecture();
   FatEntry entry;
   for (uint64_t offset = 0; offset < binary.size; offset += entry.header_size + entry.size) {
     memcpy(&entry, image + binary.header_size + offset, sizeof entry);
-    if (entry.architecture <= actual && (entry.kind == 1 || entry.architecture / 10 == actual / 10))
-      return CUDA_SUCCESS;
+    /* A Jetson has no binary compatibility with other cards. */
+    bool is_akin = actual == 87 ? entry.architecture == actual : entry.architecture / 10 == actual / 10;
+    if (entry.architecture > actual || (entry.kind != 1 && !is_akin)) continue;
+    if (double_setting("CUDA_DOUBLE_VERSION", 13000) >= double_setting("CUDA_DOUBLE_TOOLKIT", 0)) return CUDA_SUCCESS;
+    return entry.kind == 1 ? CUDA_ERROR_UNSUPPORTED_PTX_VERSION : CUDA_ERROR_INVALID_IMAGE;
   }
   return CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
