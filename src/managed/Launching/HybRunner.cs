@@ -21,25 +21,33 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     HybRunner(string flavor, string? dllName)
     {
         Warmup.StartStubs();
-        Satellite = SatelliteSearch.Load(flavor, dllName);
+        try
+        {
+            Satellite = LoadSatellite(flavor, dllName);
+        }
+        catch (Exception failure) when (IsNeverBuilt(failure))
+        {
+            wanted = flavor;
+        }
     }
 
-    /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2 or AVX512.</summary>
-    public string Flavor => Satellite.Flavor;
+    /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2, AVX512 or, with no satellite, DOTNET.</summary>
+    public string Flavor => Satellite?.Flavor ?? DotNetFlavor;
 
     /// <summary>The time that the latest launch took, copies included.</summary>
     public Stopwatch LastKernelDuration { get; } = new();
 
-    internal Satellite Satellite { get; }
+    /// <summary>Null if the build made none for this machine.</summary>
+    internal Satellite? Satellite { get; }
 
     internal bool KeepsAnyGraph => Array.Exists(Keeper.AllKept, kept => kept.Keeper.Runner == this);
 
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());
 
-    /// <summary>A runner for the GPU. Without one it says so, once, and uses the best CPU satellite.</summary>
+    /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the best CPU satellite.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
-    /// <exception cref="ApplicationException">The satellite is missing, stale, or built for another GPU.</exception>
+    /// <exception cref="ApplicationException">The satellite is missing or stale.</exception>
     public static HybRunner Cuda(string? dllName = null) => Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName));
 
     /// <summary>A runner for the CPU's cores.</summary>
@@ -91,22 +99,46 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         return new ResidentGraph(this, root);
     }
 
+    /// <summary>Gives the device memory that is kept for later launches back, for other libraries and programs.</summary>
+    public void TrimMemory()
+    {
+        using DeviceScope scope = EnterDevice();
+        PrimitiveCall.FreeSpares(this);
+        if (RuntimePresence.IsPresent) NativeRuntime.Check(NativeRuntime.hyb_trim_memory());
+    }
+
     /// <summary>Throws the fault of a finished launch that did not wait, if there is one.</summary>
     public void CheckExceptions() => Faults.ThrowIfDeferred();
 
     DynamicMetaObject IDynamicMetaObjectProvider.GetMetaObject(Expression parameter) =>
         new RunnerBinding(parameter, this);
 
+    // A GPU that cannot run the satellite counts as none.
+    static Satellite LoadSatellite(string flavor, string? dllName)
+    {
+        try
+        {
+            return SatelliteSearch.Load(flavor, dllName);
+        }
+        catch (ApplicationException) when (flavor == Flavors.Cuda
+            && Environment.GetEnvironmentVariable("HYBRIDIZER_FLAVOR") is null or "")
+        {
+            if (NativeRuntime.hyb_give_up_gpu() == 0) throw;
+            return SatelliteSearch.Load(flavor, dllName);
+        }
+    }
+
     internal Kernel FindKernel(MethodInfo method)
     {
         using DeviceScope scope = EnterDevice();
-        Kernel? kernel = Kernel.Find(Satellite, method)
-            ?? Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, Flavor), method);
+        Kernel? kernel = Kernel.Find(Satellite, method) ?? FindOutsideSatellite(method);
         if (kernel is not null) return kernel;
         string name = $"{method.DeclaringType}.{method.Name}";
         if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))
             throw new ArgumentException($"{name} is not marked [EntryPoint].");
         HotReload.RefuseIfAdded(method);
+        if (Satellite is null)
+            throw new ApplicationException($"The satellite that was built for {method.Module.Name} is missing, or lacks {name}.");
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +
