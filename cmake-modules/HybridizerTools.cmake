@@ -70,7 +70,21 @@ function(_hybridizer_describe_dotnet prefix dotnet major)
   set(${prefix}_FRAMEWORK "${framework}" PARENT_SCOPE)
 endfunction()
 
-# Fills the cache variables HYBRIDIZER_DOTNET, HYBRIDIZER_NVCC and HYBRIDIZER_CXX, unless the user has.
+# Gives nvcc if it has a host compiler, which FLAGS may name; else NVRTC; else a false value.
+function(_hybridizer_cuda_compiler result flags)
+  set(name g++)
+  if(CMAKE_HOST_WIN32)
+    set(name cl)
+  endif()
+  find_program(_hybridizer_host_compiler ${name} PATHS ENV PATH NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+  set(${result} "${HYBRIDIZER_NVRTC}" PARENT_SCOPE)
+  if(HYBRIDIZER_NVCC AND (_hybridizer_host_compiler OR DEFINED ENV{NVCC_CCBIN} OR
+                          "${flags} $ENV{NVCC_PREPEND_FLAGS} $ENV{NVCC_APPEND_FLAGS}" MATCHES "-ccbin|-compiler-bindir"))
+    set(${result} "${HYBRIDIZER_NVCC}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Fills the cache variables HYBRIDIZER_DOTNET, HYBRIDIZER_NVCC, HYBRIDIZER_NVRTC and HYBRIDIZER_CXX, unless the user has.
 function(_hybridizer_find_tools fallback_dotnet_root)
   find_program(HYBRIDIZER_DOTNET dotnet
                HINTS ENV DOTNET_ROOT
@@ -90,8 +104,19 @@ function(_hybridizer_find_tools fallback_dotnet_root)
     list(FILTER chosen INCLUDE REGEX "nvcc(\\.exe)?$")
     find_program(HYBRIDIZER_NVCC NAMES ${chosen} nvcc HINTS ${toolkits} PATHS /usr/local/cuda/bin /opt/cuda/bin
                  NO_CMAKE_FIND_ROOT_PATH DOC "The CUDA compiler, or OFF to build without one")
-    if(NOT HYBRIDIZER_NVCC)
-      message(STATUS "Hybridizer: nvcc was not found, so kernels will run on the CPU only")
+  endif()
+  if(HYBRIDIZER_NVCC OR HYBRIDIZER_NVCC MATCHES "NOTFOUND$")
+    set(names libnvrtc.so.13 libnvrtc.so.12)
+    if(CMAKE_HOST_WIN32)
+      set(names nvrtc64_130_0.dll nvrtc64_120_0.dll)
+    endif()
+    find_file(HYBRIDIZER_NVRTC NAMES ${names}
+              PATHS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_PATH ENV CUDA_HOME ENV CONDA_PREFIX
+                    ENV LD_LIBRARY_PATH ENV PATH /usr/local/cuda /opt/cuda /usr/lib/x86_64-linux-gnu /usr/lib/aarch64-linux-gnu
+              PATH_SUFFIXES lib64 lib bin/x64 bin Library/bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+              DOC "The NVRTC library, for where nvcc or its host compiler is missing")
+    if(NOT HYBRIDIZER_NVCC AND NOT HYBRIDIZER_NVRTC)
+      message(STATUS "Hybridizer: nvcc was not found, nor NVRTC, so kernels will run on the CPU only")
     endif()
   endif()
 
@@ -101,6 +126,6 @@ function(_hybridizer_find_tools fallback_dotnet_root)
   find_program(HYBRIDIZER_CXX NAMES ${chosen} c++ g++ clang++ clang-cl NO_CMAKE_FIND_ROOT_PATH
                DOC "The C++ compiler that builds satellites")
   if(NOT HYBRIDIZER_CXX)
-    message(FATAL_ERROR "Hybridizer needs a C++ compiler with OpenMP and found none. Install g++, or set HYBRIDIZER_CXX.")
+    message(STATUS "Hybridizer: no C++ compiler was found, so on the CPU kernels will run as ordinary .NET methods")
   endif()
 endfunction()

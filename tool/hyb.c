@@ -64,6 +64,8 @@ static int run(const char *command, int count, char **arguments) {
   }
   if (text_equal(command, "trace-diff")) return (int)command_trace_diff(arguments);
   if (text_equal(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
+  if (text_equal(command, "--nvrtc") && count > 0)
+    return status_of(command_nvrtc(*arguments, count - 1, arguments + 1));
   if (text_equal(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
   if (text_equal(command, "--withdraw-listed") && count == 1) return status_of(command_withdraw_listed(arguments[0]));
   if (text_equal(command, "--retarget-libraries") && count == 1)

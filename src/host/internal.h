@@ -22,6 +22,8 @@
   X(join_views)                                                                                                        \
   X(fault_exception)                                                                                                   \
   X(fault_message)                                                                                                     \
+  X(satellite_prepare)                                                                                                 \
+  X(give_up_gpu)                                                                                                       \
   X(find_gpu)                                                                                                          \
   X(launch)                                                                                                            \
   X(take_deferred_fault)                                                                                               \

@@ -83,6 +83,10 @@ static HybridizerStatus load(HybHostTarget *target) {
   TRY(hyb_host_check(runtime.satellite_load(path, file->name, &satellite)));
   for (const HybHostAssembly *assembly = target->assemblies; assembly->name; assembly++)
     TRY(hyb_host_check(runtime.satellite_check_assembly(satellite, assembly->name, assembly->mvid, binary)));
+  /* A GPU that cannot run the satellite counts as none. Any other failure comes again at the launch. */
+  if (!*system_variable("HYBRIDIZER_FLAVOR") && runtime.satellite_prepare(satellite) == HYB_ERROR_ARCHITECTURE &&
+      runtime.give_up_gpu())
+    return load(target);
   target->loaded = satellite;
   return HYBRIDIZER_OK;
 }

@@ -63,7 +63,8 @@ static void add_file(StringList *files, const char *path) {
 StringList toolchain_files(const Plan *plan, const Step *step) {
   const char *program = step->command.items[0];
   StringList files = {0};
-  if (!is_compiler(plan, program)) return files;
+  /* hyb stands in for nvcc where that is a library. */
+  if (!is_compiler(plan, program) && !list_contains(step->command, "--nvrtc")) return files;
   StringList words = toolchain_words(plan, step);
   FOR_EACH (word, words)
     if (!list_contains(step->inputs, word) && !list_contains(step->outputs, word) && !text_equal(word, step->depfile))

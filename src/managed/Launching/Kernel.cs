@@ -46,6 +46,9 @@ internal sealed unsafe class Kernel
 
     static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<MethodInfo, Kernel?>> Known = new();
 
+    /// <summary>Set if it has no satellite. Then it has only a name and room for its parameters.</summary>
+    internal readonly DotNetKernel? InDotNet;
+
     internal readonly Satellite Satellite;
     internal readonly int Index;
     internal readonly string Name;
@@ -160,6 +163,14 @@ internal sealed unsafe class Kernel
             parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
         Allocates = entry->Traits.HasFlag(HybTraits.LeavesObjects);
         Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
+    }
+
+    internal Kernel(DotNetKernel inDotNet)
+    {
+        (InDotNet, Name, Satellite, Uses) = (inDotNet, inDotNet.Name, null!, null!);
+        Parameters = new KernelParameter[inDotNet.Method.GetParameters().Length + HeldSpan.AllOf(inDotNet.Method).Count];
+        (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
+        areConstructorsDone = Allocates = true;
     }
 
     /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>

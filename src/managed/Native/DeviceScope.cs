@@ -11,6 +11,7 @@ internal readonly struct DeviceScope : IDisposable
 
     internal DeviceScope(int device)
     {
+        if (device == 0 && !RuntimePresence.IsPresent) return;
         previous = NativeRuntime.hyb_exchange_device(device);
         isEntered = true;
         if (previous >= 0) return;
@@ -18,19 +19,20 @@ internal readonly struct DeviceScope : IDisposable
         throw new ArgumentOutOfRangeException(nameof(device), device, $"The devices are numbered 0 to {count - 1}.");
     }
 
-    internal static unsafe int Current
-    {
-        get
-        {
-            int device;
-            NativeCuda.hyb_cuda_get_device(&device);
-            return device;
-        }
-    }
+    internal static int Current => RuntimePresence.IsPresent ? ReadCurrent() : 0;
 
     public void Dispose()
     {
         if (isEntered) Leave(previous);
+    }
+
+    // .NET binds a native call without a GC transition when it compiles the caller, taken or not.
+    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
+    static unsafe int ReadCurrent()
+    {
+        int device;
+        NativeCuda.hyb_cuda_get_device(&device);
+        return device;
     }
 
     // Inlined, a native call is prepared by every caller, even one that does not make it.

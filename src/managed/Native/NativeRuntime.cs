@@ -135,6 +135,15 @@ internal static unsafe class NativeRuntime
     internal static string LastMessage => Marshal.PtrToStringUTF8(hyb_last_message())!;
 
     [DllImport(Library)]
+    internal static extern HybStatus hyb_find_gpu();
+
+    [DllImport(Library)]
+    internal static extern int hyb_give_up_gpu();
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_trim_memory();
+
+    [DllImport(Library)]
     static extern nint hyb_last_message();
 
     [DllImport(Library)]

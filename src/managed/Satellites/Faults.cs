@@ -15,6 +15,7 @@ internal static unsafe class Faults
     {
         nint satellite;
         HybFault fault;
+        if (!RuntimePresence.IsPresent) return;
         HybStatus status = NativeRuntime.hyb_take_deferred_fault(&satellite, &fault);
         if (status == HybStatus.Faulted) throw ToException(Satellite.FromHandle(satellite), fault, []);
         NativeRuntime.Check(status);

@@ -17,8 +17,9 @@ CUresult gpu_start(const GpuLaunch *gpu, HybContext *context, CUstream stream) {
   memcpy(grid, context->grid, sizeof grid);
   memcpy(block, context->block, sizeof block);
   if (is_cooperative(gpu->launch))
-    return driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1],
-                                            block[2], (unsigned)context->shared_bytes, stream, parameters);
-  return driver.cuLaunchKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                               (unsigned)context->shared_bytes, stream, parameters, NULL);
+    return WITH_ROOM(driver.cuLaunchCooperativeKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0],
+                                                      block[1], block[2], (unsigned)context->shared_bytes, stream,
+                                                      parameters));
+  return WITH_ROOM(driver.cuLaunchKernel(gpu->kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                         (unsigned)context->shared_bytes, stream, parameters, NULL));
 }

@@ -46,8 +46,8 @@ static CUresult start_between(const GpuLaunch *gpu, CUevent start, CUevent stop)
 CUresult gpu_start_timed(const GpuLaunch *gpu) {
   CUevent start = NULL;
   CUevent stop = NULL;
-  CUresult result = driver.cuEventCreate(&start, 0);
-  if (result == CUDA_SUCCESS) result = driver.cuEventCreate(&stop, 0);
+  CUresult result = WITH_ROOM(driver.cuEventCreate(&start, 0));
+  if (result == CUDA_SUCCESS) result = WITH_ROOM(driver.cuEventCreate(&stop, 0));
   if (result == CUDA_SUCCESS) result = start_between(gpu, start, stop);
   if (start != NULL) driver.cuEventDestroy(start);
   if (stop != NULL) driver.cuEventDestroy(stop);

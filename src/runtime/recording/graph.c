@@ -78,7 +78,7 @@ static HybStatus build(Sequence *sequence, Lane *lane) {
     count++;
   }
   if (status == HYB_OK)
-    status = check(driver.cuGraphInstantiateWithFlags(&sequence->graph, graph, 0), "make a graph of");
+    status = check(WITH_ROOM(driver.cuGraphInstantiateWithFlags(&sequence->graph, graph, 0)), "make a graph of");
   if (graph != NULL) driver.cuGraphDestroy(graph);
   if (status == HYB_OK) report_step("made a graph of %d launches", count);
   return status;
@@ -107,7 +107,7 @@ HybStatus graph_replay(Sequence *sequence, Lane *lane, CUstream stream, HybFault
   bool waits = stream == NULL;
   TRY(make_ready(sequence, lane, waits));
   if (waits && lane->state_is_dirty) TRY(check(mailbox_clear_state(&lane->mailbox, NULL), "replay"));
-  TRY(check(driver.cuGraphLaunch(sequence->graph, stream), "replay"));
+  TRY(check(WITH_ROOM(driver.cuGraphLaunch(sequence->graph, stream)), "replay"));
   for (int32_t i = 0; i < sequence->resident_count; i++)
     resident_after_launch(&sequence->residents[i], sequence->device);
   if (!waits) return HYB_OK;

@@ -1,5 +1,6 @@
 #include "satellites/module.h"
 
+#include "gpu/fitness.h"
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -8,17 +9,7 @@ static Lock lock = LOCK_INITIALIZER;
 static _Atomic(Module *) modules; /* only grows, so readers need no lock */
 
 static HybStatus check_load(CUresult result, const HybSatellite *satellite, const HybDeviceProperties *gpu) {
-  const char *built = satellite->manifest->architectures;
-  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_INVALID_PTX)
-    return FAIL(HYB_ERROR_ARCHITECTURE,
-                "%s was built for %s, but the GPU (%s) is sm_%d%d: rebuild it with %d%d in CUDA_ARCHITECTURES",
-                satellite->path, built, gpu->name, gpu->major, gpu->minor, gpu->major, gpu->minor);
-  if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
-    return FAIL(HYB_ERROR_ARCHITECTURE,
-                "%s was built for %s, but the GPU (%s) is sm_%d%d and its driver is too old to translate the code: "
-                "update the driver, or rebuild with %d%d in CUDA_ARCHITECTURES",
-                satellite->path, built, gpu->name, gpu->major, gpu->minor, gpu->major, gpu->minor);
-  return driver_check(result, "load the GPU code of", satellite->path);
+  return fitness_check(result, satellite->path, satellite->manifest->architectures, gpu);
 }
 
 static HybStatus load_module(HybSatellite *satellite, Device *device) {
@@ -26,7 +17,7 @@ static HybStatus load_module(HybSatellite *satellite, Device *device) {
   Module *module = calloc(1, sizeof *module + (size_t)manifest->entry_point_count * sizeof(Kernel));
   if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
   HybStatus status =
-      check_load(driver.cuModuleLoadData(&module->handle, satellite->image), satellite, &device->properties);
+      check_load(WITH_ROOM(driver.cuModuleLoadData(&module->handle, satellite->image)), satellite, &device->properties);
   if (status == HYB_OK) status = driver_check(mailbox_create(device, &module->deferred), "prepare", satellite->path);
   if (status != HYB_OK) {
     if (module->handle != NULL) driver.cuModuleUnload(module->handle);
@@ -89,7 +80,7 @@ HybStatus module_kernel(Module *module, int32_t entry_point, const Kernel **kern
   if (wanted->function != NULL) return HYB_OK;
   const HybEntryPoint *entry = &module->satellite->manifest->entry_points[entry_point];
   system_lock(&lock);
-  CUresult result = wanted->function == NULL ? load_kernel(module, entry, wanted) : CUDA_SUCCESS;
+  CUresult result = wanted->function == NULL ? WITH_ROOM(load_kernel(module, entry, wanted)) : CUDA_SUCCESS;
   system_unlock(&lock);
   /* The driver may put off loading the module's code until now. */
   return check_load(result, module->satellite, &module->device->properties);

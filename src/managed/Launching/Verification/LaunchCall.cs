@@ -67,7 +67,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         }
     }
 
-    internal bool ReadsThreadIndices => Entry->Mode == HybEntryPoint.BlocksMode;
+    internal bool ReadsThreadIndices => kernel.InDotNet is null && Entry->Mode == HybEntryPoint.BlocksMode;
 
     internal void Pass(int index, Argument argument) => Arguments[index] = argument;
 
@@ -77,25 +77,21 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         foreach (ParameterInfo declared in method.GetParameters())
         {
             ref Argument argument = ref Arguments[declared.Position];
-            KernelParameter parameter = kernel.Parameters[declared.Position];
             if ((argument.Passing == Passing.Span && argument.Start is not null)
                 || (argument.Passing == Passing.Value && declared.ParameterType.IsByRefLike))
                 throw new NotSupportedException(
-                    $"{kernel.Name}, {parameter.Origin}: a span or ref cannot be recorded while a static constructor " +
-                    "that the recording may come to has not run; pass the array.");
+                    $"{kernel.Name}, argument '{declared.Name}': a span or ref cannot be recorded " + (kernel.InDotNet is null
+                        ? "while a static constructor that the recording may come to has not run; pass the array."
+                        : "in .NET; pass the array."));
             if (argument.Passing != Passing.Value) continue;
             Type type = declared.ParameterType;
-            var copy = Array.CreateInstance(type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type, 1);
-            foreach (Step step in parameter.Layout.Steps)
-            {
-                ref byte from = ref Unsafe.Add(ref argument.Value, step.Host);
-                ref byte to = ref Unsafe.Add(ref ClrMemory.Elements(copy), step.Host);
-                if (step.Kind == StepKind.Bytes) ClrMemory.Copy(ref to, ref from, step.Size);
-                else ClrMemory.Slot(ref to) = ClrMemory.Slot(ref from);
-            }
-            argument.Copy = copy;
+            argument.Copy = new Func<Argument, Array>(CopyOf<int>).Method.GetGenericMethodDefinition()
+                .MakeGenericMethod(type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type)
+                .CreateDelegate<Func<Argument, Array>>()(argument);
         }
     }
+
+    static Array CopyOf<T>(Argument argument) => new[] { Unsafe.As<byte, T>(ref argument.Value) };
 
     internal FieldInfo StaticField(int index) => kernel.Satellite.Types.FindField(
         kernel.Satellite.Manifest->Statics[Entry->Statics[index].Field], BindingFlags.Static);
@@ -143,5 +139,5 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 internal sealed unsafe partial class Launch
 {
     internal LaunchCall Describe() => new(runner, kernel, settings, target,
-        kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
+        kernel.InDotNet?.Method ?? kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
 }

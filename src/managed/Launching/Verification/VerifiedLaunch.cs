@@ -36,6 +36,7 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
                 bool isRecorded = HybRecording.InProgress is not null;
                 string reason = isRecorded
                     ? "it is recorded, and replays are not checked"
+                    : call.Kernel.InDotNet is not null ? "it runs in .NET"
                     : "it may come to a static constructor, which can run only once";
                 Reference? reference = isRecorded || launch.IsPostponed ? null : Reference.Choose(call, out reason);
                 Footprint? footprint = reference is null ? null : new Footprint(call);

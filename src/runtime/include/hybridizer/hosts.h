@@ -26,6 +26,10 @@ typedef struct {
 HYB_API HybStatus hyb_flavor_search_begin(const char *wanted, const char *setting, HybFlavorSearch *search);
 /* If the host found a satellite, says once on stderr that it stands in for a GPU. If it found none, fails. */
 HYB_API HybStatus hyb_flavor_search_end(const HybFlavorSearch *search, int32_t is_found);
+/* Call it after hyb_satellite_prepare has failed for a search that was not forced. Returns 1 if no GPU here can run
+ * that satellite and the program has nothing on one: then the machine counts as having none, and the host searches
+ * again. */
+HYB_API int32_t hyb_give_up_gpu(void);
 
 /* Overlapping arguments */
 

@@ -284,6 +284,9 @@ HYB_API HybStatus hyb_find_gpu(void);
 /* 1 if there is a driver and HYBRIDIZER_FLAVOR allows it. Quick, since it does not start the driver. */
 HYB_API int32_t hyb_may_use_gpu(void);
 
+/* Gives the idle memory of the pool of this thread's GPU back to the driver. */
+HYB_API HybStatus hyb_trim_memory(void);
+
 /* 1 if the functions below serve the stand-in device. */
 HYB_API int32_t hyb_device_is_stand_in(void);
 
