@@ -60,3 +60,10 @@ void draft_end(Function *function) {
   function_find_loops(function);
   arena_close_scratch(draft);
 }
+
+void draft_discard(Function *function) {
+  FOR_EACH (parameter, function->parameters) parameter->users = (InstructionList){0};
+  function->blocks = (BlockList){0};
+  arena_close_scratch(function->body_arena);
+  function->body_arena = function->arena;
+}

@@ -10,5 +10,7 @@ void draft_begin(Function *function);
 /* Needs ordered blocks and function_find_users. Pointers to its blocks and instructions become invalid, but for those
  * to parameters and slots. Finds the users and loops again. */
 void draft_end(Function *function);
+/* Leaves the function without a body. */
+void draft_discard(Function *function);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/estimates.h"
 #include "analysis/field_runs.h"
+#include "ir/draft.h"
 #include "ir/exceptions.h"
 #include "ir/observe.h"
 #include "passes/booleans.h"
@@ -105,6 +106,24 @@ static void scan(World *world, Function *function) {
   }
 }
 
+/* Such a dispatcher is as long as the list of its types, and leads to no other function. */
+static bool only_tests_types(const Function *function) {
+  return function->kind == FUNCTION_TYPE_TEST || function->kind == FUNCTION_IS_UNUSUAL ||
+         function->kind == FUNCTION_TYPE_OF;
+}
+
+static void update_dispatcher(World *world, Function *function) {
+  if (only_tests_types(function)) {
+    /* It is built for the types that this adds to the world. */
+    draft_begin(function);
+    world_build_dispatcher(world, function);
+    draft_discard(function);
+  } else {
+    world_build_dispatcher(world, function);
+    scan(world, function);
+  }
+}
+
 static void grow(World *world) {
   int scanned = 0;
   for (int before = -1; before != world->growth + world->host->types.count;) {
@@ -117,8 +136,7 @@ static void grow(World *world) {
     FOR_EACH (function, world->functions) {
       bool is_fixed = function->kind == FUNCTION_INVOKE_ALL && function->blocks.count;
       if (function->kind == FUNCTION_METHOD || is_fixed || call_sites_own(world, function)) continue;
-      world_build_dispatcher(world, function);
-      scan(world, function);
+      update_dispatcher(world, function);
     }
     call_sites_update(world);
     if (before == world->growth + world->host->types.count) text_uses_resolve(world);
@@ -126,7 +144,7 @@ static void grow(World *world) {
   world->is_closed = true;
   /* Only now is it known whether their cases are all that the world has. */
   FOR_EACH (function, world->functions) {
-    if (function->kind != FUNCTION_VIRTUAL) continue;
+    if (function->kind != FUNCTION_VIRTUAL && !only_tests_types(function)) continue;
     world_build_dispatcher(world, function);
     scan(world, function);
   }

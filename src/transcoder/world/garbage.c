@@ -294,12 +294,14 @@ static void add_nursery(Instruction *loop) {
   build_intrinsic(&builder, INTRINSIC_CLOSE_NURSERY, NULL, OPERANDS(wanted));
 }
 
+typedef LIST(Origin) Origins;
+
 /* An allocation may be in several kernels, so all have their say before any is flagged. */
-static void add_nurseries(Arena *arena, OriginList left_to_serial, OriginList left_to_all) {
+static void add_nurseries(Arena *arena, Origins left_to_serial, Origins left_to_all) {
   Map seen = {0};
-  FOR_EACH (origin, left_to_all) map_add_pair(arena, &seen, origin->instruction, NULL);
+  FOR_EACH (origin, left_to_all) map_add_pair(arena, &seen, origin.instruction, NULL);
   FOR_EACH (origin, left_to_serial) {
-    Instruction *array = origin->instruction, *loop = (Instruction *)origin->loop;
+    Instruction *array = origin.instruction, *loop = (Instruction *)origin.loop;
     if (array->op != OP_NEW_ARRAY || type_layout(array->type->element)->has_pointers || array->flags & FLAG_PINNED ||
         map_get_pair(&seen, array, NULL) || !may_have_nursery(arena, loop))
       continue;
@@ -310,16 +312,19 @@ static void add_nurseries(Arena *arena, OriginList left_to_serial, OriginList le
 
 static void protect_published(Arena *arena, Program *program) {
   Map followed = {0};
-  OriginList left_to_serial = {0}, left_to_all = {0};
+  Origins left_to_serial = {0}, left_to_all = {0};
   FOR_EACH (entry, program->entry_points) {
     if (!reaches(arena, entry->function, false)) continue;
-    Published published = published_by(arena, entry);
+    Arena *frames = arena_open_scratch(program->arena);
+    Published published = published_by(frames, entry);
     FOR_EACH (allocation, published.pinned) allocation->flags |= FLAG_PINNED;
     follow_stores(arena, &followed, published.serial_stores, INTRINSIC_REMEMBER);
     follow_stores(arena, &followed, published.spared_stores, INTRINSIC_PUBLISH_SPARED);
-    if (entry->mode != HYB_MODE_STAGED) continue;
-    FOR_EACH (origin, published.left_to_serial) LIST_PUSH(arena, left_to_serial, origin);
-    FOR_EACH (origin, published.left_to_all) LIST_PUSH(arena, left_to_all, origin);
+    if (entry->mode == HYB_MODE_STAGED) {
+      FOR_EACH (origin, published.left_to_serial) LIST_PUSH(arena, left_to_serial, *origin);
+      FOR_EACH (origin, published.left_to_all) LIST_PUSH(arena, left_to_all, *origin);
+    }
+    arena_close_scratch(frames);
   }
   add_nurseries(arena, left_to_serial, left_to_all);
 }

@@ -349,13 +349,16 @@ void locks_plan(Program *program) {
   FOR_EACH (function, program->reached) find_sections(&locks, function);
   FOR_EACH (entry, program->entry_points) {
     LockSurvey survey = {&locks, entry, .host_locks.arena = program->arena};
-    if (takes_locks(locks.arena, entry->function)) {
-      survey.points_to = points_to_solve(locks.arena, entry->function);
+    Arena *frames = arena_open_scratch(program->arena);
+    int earlier_phases = locks.phases.count;
+    if (takes_locks(frames, entry->function)) {
+      survey.points_to = points_to_solve(frames, entry->function);
       visit(&survey, survey.points_to.kernel);
     }
+    for (int i = earlier_phases; i < locks.phases.count; i++) examine(locks.arena, locks.phases.items[i]);
     entry->host_locks = text_string(&survey.host_locks);
+    arena_close_scratch(frames);
   }
-  FOR_EACH (phase, locks.phases) examine(locks.arena, phase);
   keep_needed_locks(&locks);
   FunctionList changed = {0};
   FOR_EACH (section, locks.sections) {

@@ -92,8 +92,8 @@ static void survey_kernel(Publication *publication, const EntryPoint *entry) {
   FunctionList functions = call_graph_from(publication->arena, entry->function);
   FOR_EACH (function, functions) may_publish |= map_get_pair(&publication->stores, function, NULL) != NULL;
   if (!may_publish || !(has_blocks || entry->function->effects & EFFECT_LOOP)) return;
-  PublicationSurvey survey = {publication, has_blocks,
-                              .points_to = points_to_solve(publication->arena, entry->function)};
+  Arena *frames = arena_open_scratch(entry->function->arena);
+  PublicationSurvey survey = {publication, has_blocks, .points_to = points_to_solve(frames, entry->function)};
   visit(&survey, survey.points_to.kernel);
   FOR_EACH (frame, survey.frames) {
     FOR_EACH_IN_FUNCTION (store, frame->function)
@@ -104,6 +104,7 @@ static void survey_kernel(Publication *publication, const EntryPoint *entry) {
       if (load->op == OP_LOAD && (load->type->kind == TYPE_ARRAY || load->type->kind == TYPE_DELEGATE))
         note_load(&survey, frame, load);
   }
+  arena_close_scratch(frames);
 }
 
 /* Half of a store over null is null, or has the length 0. */
