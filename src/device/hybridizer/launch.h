@@ -39,6 +39,8 @@ typedef struct {
   uint32_t blocks_finished;  /* with all loops of a staged kernel so far, or waiting at the grid barrier */
   uint32_t blocks_awaited;   /* what that will be when the queued loops have run */
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
+  uintptr_t entries;         /* the root of the trie in locks.h */
+  uint64_t serial_numbers;
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -84,7 +86,7 @@ typedef struct {
   /* CUDA, staged kernels. Unless the slice is 0, the kernel may end after that time, and say where it is to go on. */
   uint32_t slice_nanoseconds;
   int32_t resume_point;       /* what it said last, or 0 at its first start */
-  int32_t *next_resume_point; /* in mapped host memory, and 0 at each start */
+  int32_t *next_resume_point; /* in mapped host memory, and 0 at each start; null in other kernels */
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
   int32_t may_speculate;      /* see HYB_TRAIT_SPECULATES */
 } HybContext;

@@ -35,6 +35,8 @@ internal static unsafe class Faults
                 if (!listed.Field.IsNull)
                     FieldOf(exception, listed.Field.ToString()).SetValue(exception, listed.Value.ToString());
                 return exception;
+            case HybFaultKind.UnknownType when OpaqueDelegates.RefusalOf(first) is { } refusal:
+                return Create(ClassOf(satellite, fault), Message(satellite, fault, refusal));
             case HybFaultKind.UnknownType when types.AddedClass is { } added:
                 return HotReload.Lacks($"the class {added}");
             case HybFaultKind.UnknownType when (types.FindUnknown(first) ?? types.FindNumbered(first)) is { } unknown:
@@ -117,6 +119,7 @@ internal static unsafe class Faults
     {
         // A user's constructor may want arguments that we do not have, or reword the message, so only .NET's are run:
         // the nearest that takes a message and an inner exception, since some read a lone string as a name.
+        // Even that may reword it.
         var exception = (Exception)RuntimeHelpers.GetUninitializedObject(type);
         if (exception is AggregateException)
         {
@@ -131,6 +134,7 @@ internal static unsafe class Faults
                 constructor = ancestor.GetConstructor([typeof(string), typeof(Exception)]);
         }
         constructor.Invoke(exception, [text, null]);
+        FieldOf(exception, "_message").SetValue(exception, text);
         return exception;
     }
 }

@@ -1,5 +1,7 @@
 #include "tuning/version.h"
 
+#include "analysis/effects.h"
+#include "ir/exceptions.h"
 #include "ir/graph.h"
 #include "tuning/checks.h"
 #include "tuning/flatten.h"
@@ -57,16 +59,45 @@ static bool hoist_loads(Version *version) {
   return names.count;
 }
 
+static bool allocates(const Nest *nest) {
+  return effects_of_body(nest->function) & EFFECT_HEAP;
+}
+
+static bool has_handled_checks(const Function *function) {
+  FOR_EACH_BLOCK (block, function)
+    if (block_raises(block)) return true;
+  return false;
+}
+
+/* Under a handler, the checks after a call can be seen only once those in the callee are gone. */
+static bool hoist_handled_checks(Version *version) {
+  bool has_hoisted = false;
+  while (has_handled_checks(version->nest.function)) {
+    Checks checks = checks_hoist(&version->guard, HOIST_LIKELY);
+    if (!checks.hoisted.count) break;
+    has_hoisted = true;
+    checks_remove(&checks);
+    version_tidy(version, "hoist checks under handlers");
+  }
+  if (has_hoisted)
+    remark_tuned(&version->nest, version->nest.call->position,
+                 "checks under handlers are made once, ahead of the loop");
+  return has_hoisted;
+}
+
 /* What every version starts from. Returns whether anything was gained. */
 static bool remove_checks(Version *version) {
   Nest *nest = &version->nest;
-  bool is_loop = nest->tree.axis_count, has_gained = hoist_loads(version);
+  /* Beside an allocation, only the inner loops are worth a second version. */
+  bool is_light = !allocates(nest);
+  bool is_loop = nest->tree.axis_count, has_gained = hoist_loads(version) && is_light;
   version_tidy(version, "hoist loads");
   checks_assume_arrays(&version->guard);
   version_tidy(version, "assume arrays");
+  has_gained |= is_loop && hoist_handled_checks(version);
   Checks checks = checks_hoist(&version->guard, is_loop ? HOIST_LIKELY : HOIST_FROM_LOOPS);
   remark_checks(nest, &checks);
-  FOR_EACH (check, checks.hoisted) has_gained |= is_loop || check->block->loop;
+  FOR_EACH (check, checks.hoisted) has_gained |= (is_loop && is_light) || check->block->loop;
   FOR_EACH (operation, checks.exact)
     has_gained |= operation->block->loop && (nest_is_for_gpu(&version->nest) || !guard_is_empty(&version->guard));
   checks_remove(&checks);
@@ -85,6 +116,8 @@ static bool can_restructure(const Version *version) {
 }
 
 static bool finish(Version *version) {
+  /* The other steps move iterations from thread to thread, or take memory to be global. */
+  if (allocates(&version->nest)) return tune_inner_loops(&version->nest, false);
   if (!can_restructure(version)) return tune_threads(version);
   return nest_is_for_gpu(&version->nest) ? restructure_for_gpu(version) : restructure_for_cpu(version);
 }
@@ -117,7 +150,7 @@ static bool fuse(EntryPoint *entry, InstructionList loops) {
   Nest joined = {.arena = entry->function->arena, .entry = entry, .call = fusion_join(loops), .is_silent = true};
   Version *version = version_new(joined, "fused");
   Nest *nest = &version->nest;
-  if (flatten_nest(nest)) return false;
+  if (flatten_nest(nest) || allocates(nest)) return false;
   version->guard = guard_for(nest);
   remove_checks(version);
   if (!fusion_is_sound(version, loops)) return false;

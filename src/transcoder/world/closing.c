@@ -47,7 +47,7 @@ static void lower(Function *function) {
   FOR_EACH_IN_FUNCTION (instruction, function) {
     instruction_resolve_operands(instruction);
     Builder builder = builder_before(instruction);
-    if (instruction->op == OP_THROW) throw_lower(instruction);
+    throw_lower(instruction);
     if (instruction->op == OP_ESTIMATE)
       instruction_replace(
           instruction, build_constant(&builder, instruction->type, estimate_of(NULL, (Estimate)instruction->integer)));
@@ -87,7 +87,7 @@ static void note_value(World *world, const Instruction *value) {
   LIST_PUSH(program->arena, program->statics, value->field);
   if (!type_is_final(value->field->type) || value->field->type->kind == TYPE_DELEGATE)
     host_code_scan_constructors(world->host, value->field->owner, ".cctor");
-  world_add_host_place(world, value->field->type);
+  world_add_static(world, value->field);
 }
 
 static void scan(World *world, Function *function) {

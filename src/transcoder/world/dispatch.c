@@ -95,6 +95,17 @@ static void build_virtual_call(World *world, Builder *builder) {
   end_with_fault(builder, id);
 }
 
+static bool may_come_from_host(const World *world, Type *delegate) {
+  FOR_EACH (type, world->program->host_types)
+    if (type->kind == TYPE_DELEGATE && type_is_assignable(type, delegate)) return true;
+  return false;
+}
+
+/* The host gives a negative number to a delegate that kernels cannot call, and knows the reason by it. */
+static void require_callable(Builder *builder, Instruction *id) {
+  dispatch_require_known(builder, id, build_compare(builder, OP_LESS_EQUAL, build_int32(builder, 0), id));
+}
+
 static void build_delegate_call(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
@@ -116,6 +127,7 @@ static void build_delegate_call(World *world, Builder *builder) {
       builder->block = otherwise;
     }
   }
+  if (!is_pointer && may_come_from_host(world, function->subject)) require_callable(builder, id);
   build_refusal(builder,
                 "A kernel can call a function pointer only if a kernel takes that address too, and a delegate only if "
                 "the build saw it made.");
@@ -224,6 +236,7 @@ static void build_method_of(World *world, Builder *builder) {
   Type *int32 = builder->universe->int32;
   Instruction *delegate = builder->function->parameters.items[0];
   Instruction *id = build(builder, OP_DELEGATE_METHOD, int32, delegate, NULL);
+  if (may_come_from_host(world, delegate->type)) require_callable(builder, id);
   FOR_EACH (target, world->program->delegate_targets) {
     if (target.function->kind != FUNCTION_VIRTUAL || !type_is_assignable(target.type, delegate->type)) continue;
     Block *otherwise = dispatch_open_case(builder, has_method(builder, id, target.function));
@@ -262,13 +275,14 @@ static void build_format(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction **arguments = copy_arguments(function);
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
-  bool is_item = function == program_format(program, true), is_direct = function == program_try_format(program);
+  bool is_direct = function->result != builder->universe->string;
+  bool is_item = !is_direct && function->subject == program_format(program, true)->subject;
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
     Type *own = type_is_box(type) ? type->element : type;
     bool is_dotnets = own->assembly->is_library || own->is_enum;
     Method *method = is_dotnets && (is_item || is_direct) ? NULL : program_override(program, own, function->method);
-    if (!method) continue;
+    if (!method || !call_sites_allow(world, function, type)) continue;
     bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
     if (is_plain && is_direct) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
