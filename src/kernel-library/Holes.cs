@@ -49,7 +49,4 @@ static class Holes
             buffer = new char[checked(2 * buffer.Length)];
         return Text.FromCharacters(new ReadOnlySpan<char>(buffer, 0, count));
     }
-
-    // Primitive.Format calls this for what is not IFormattable.
-    internal static string? FromObject(object value, string? format, object? culture) => value.ToString();
 }

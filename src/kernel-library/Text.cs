@@ -11,19 +11,19 @@ namespace Hybridizer.KernelLibrary;
 sealed class Text(int wordCount)
 {
     // A value is its tag, type, alignment, format, size and bytes.
-    const int FormatWord = 3;
+    internal const int FormatWord = 3;
 
-    readonly int[] words = new int[wordCount];
+    internal readonly int[] Words = new int[wordCount];
 
     /// <summary>For the rest of an interpolated string that starts with this.</summary>
     internal object? Culture;
 
-    enum Tag { Empty, Characters, Pair, Value, Aligned = 5, Invariant, TraceLine, InvariantValue, Item }
+    internal enum Tag { Empty, Characters, Pair, Value, Aligned = 5, Invariant, TraceLine, InvariantValue, Item }
 
     public override string ToString() => Unsafe.As<string>(this);
 
     internal static int WordsOf(string? text) =>
-        text is null ? 1 : Unsafe.As<object>(text) is Text computed ? computed.words.Length : WordsOf(text.Length);
+        text is null ? 1 : Unsafe.As<object>(text) is Text computed ? computed.Words.Length : WordsOf(text.Length);
 
     static int WordsOf(int characters) => 2 + (characters + 1) / 2;
 
@@ -32,7 +32,7 @@ sealed class Text(int wordCount)
     {
         if (text is null) return ref Put(ref next, (int)Tag.Empty);
         if (Unsafe.As<object>(text) is not Text computed) return ref Put(ref next, text.AsSpan());
-        foreach (int word in computed.words) next = ref Put(ref next, word);
+        foreach (int word in computed.Words) next = ref Put(ref next, word);
         return ref next;
     }
 
@@ -50,7 +50,7 @@ sealed class Text(int wordCount)
         return ref next;
     }
 
-    ref int Start(Tag tag) => ref Put(ref words[0], (int)tag);
+    ref int Start(Tag tag) => ref Put(ref Words[0], (int)tag);
 
     internal static string FromCharacters(ReadOnlySpan<char> characters)
     {
@@ -107,7 +107,7 @@ sealed class Text(int wordCount)
         int count = checked((parts.Length - 1) * (2 + WordsOf(separator)));
         foreach (string? part in parts) count = checked(count + WordsOf(part));
         var text = new Text(count);
-        ref int next = ref text.words[0];
+        ref int next = ref text.Words[0];
         foreach (string? part in parts[..^1])
             next = ref Put(ref Put(ref Put(ref Put(ref next, (int)Tag.Pair), part), (int)Tag.Pair), separator);
         Put(ref next, parts[^1]);

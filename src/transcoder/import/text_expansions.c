@@ -44,6 +44,10 @@ static Instruction *compare_in_date(const Call *call) {
   return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
 }
 
+static Instruction *spell_value(const Call *call) {
+  return build_call(call->builder, program_spelling(call->builder->program, call->method), call->arguments);
+}
+
 static Instruction *named_culture(const Call *call) {
   return import_named_culture(call->builder, call->method, call->arguments);
 }
@@ -85,6 +89,7 @@ const Expansion text_expansions[] = {
     {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceLegacyJapaneseDateParsing", zero, 0},
     {"System.FormattableString", "Invariant", format_invariant, 0},
+    {KERNEL_LIBRARY ".Messages", "SpellValue", spell_value, 0},
     {"System.Enum", NULL, call_for_enum, 0},
     {0},
 };

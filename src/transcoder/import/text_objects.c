@@ -1,5 +1,6 @@
 #include "import/text_objects.h"
 
+#include "import/importer.h"
 #include "types/types.h"
 
 bool field_is_filled_by_host(const Field *field) {
@@ -13,6 +14,11 @@ Instruction *import_filled_field(Builder *builder, Instruction *address) {
   Instruction *value = build_load(builder, address);
   value->flags |= FLAG_NOT_NULL;
   return value;
+}
+
+Instruction *import_message(Builder *builder, Instruction *address) {
+  Instruction *message = build_load(builder, address);
+  return import_direct_call(builder, program_helper(builder->program, "Messages", "Read", NULL)->method, &message);
 }
 
 Instruction *import_dropped_field(Builder *builder, Instruction *base, const Field *field) {

@@ -70,3 +70,7 @@ bool method_defers_text(const Method *method) {
   return owner->token && owner->assembly == owner->universe->kernel_library &&
          attributes_has(owner->assembly, owner->token, KERNEL_LIBRARY ".DeferredAttribute");
 }
+
+bool field_is_message(const Field *field) {
+  return type_is(field->owner, "System.Exception") && text_equal(field->name, "_message");
+}

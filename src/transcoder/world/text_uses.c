@@ -6,8 +6,7 @@
 #include "types/text_effects.h"
 #include "types/types.h"
 
-/* An instruction, the result of a function, or the message of all exceptions. One that holds strings stands for them
- * too. */
+/* An instruction, or the result of a function. One that holds strings stands for them too. */
 typedef struct Node Node;
 struct Node {
   bool is_read;
@@ -111,9 +110,8 @@ static void add_call(Flow *flow, Instruction *call) {
 
 static void add_field(Flow *flow, const Instruction *address) {
   const Field *field = address->field;
-  if (type_is(field->owner, "System.Exception") && text_equal(field->name, "_message"))
-    connect(flow, node_of(flow, field, field->type), value_node(flow, address), true);
-  else if (field->owner->kind == TYPE_CLASS || is_handler(field->owner))
+  if (field_is_message(field)) return;
+  if (field->owner->kind == TYPE_CLASS || is_handler(field->owner))
     mark_all(flow, address);
   else
     pass_on(flow, OPERAND(address, 0), value_node(flow, address));

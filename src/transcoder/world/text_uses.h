@@ -4,7 +4,8 @@
  *   Console.WriteLine("n = " + n)    stays deferred: the kernel logs n
  *   ("n = " + n).Length              becomes .NET's Concat and Int32.ToString
  *
- * Limits: one answer for all callers of a function. A field counts as a read, but for an exception's message. */
+ * Limits: one answer for all callers of a function. A field counts as a read, but for an exception's message, which
+ * is formatted where it is read: so one kernel that looks at messages costs the others nothing. */
 #ifndef HYBRIDIZER_TEXT_USES_H
 #define HYBRIDIZER_TEXT_USES_H
 
