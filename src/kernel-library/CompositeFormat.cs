@@ -7,15 +7,29 @@ namespace Hybridizer.KernelLibrary;
 /// the order of the items.
 /// </summary>
 [Deferred]
-ref struct CompositeFormat(ReadOnlySpan<char> format, object? culture)
+ref struct CompositeFormat<TItem>(ReadOnlySpan<char> format, object? culture)
 {
     // .NET reads no more digits of an index or a width once it has come this far.
     const int NumberLimit = 1_000_000;
 
     ReadOnlySpan<char> rest = format;
 
+    // With a TItem of object, the arguments. The transcoder knows the classes in a field, but not those in a span.
+    object? first, second, third;
+    int argumentCount;
+
+    internal static string Apply(IFormatProvider? culture, string format, int count, object? a, object? b, object? c) =>
+        typeof(TItem) == typeof(object)
+            ? (Start(culture, format, count) with { first = a, second = b, third = c }).Fill([])
+            : Start(culture, format, count).Fill([a, b, c]);
+
     internal static string Apply(IFormatProvider? culture, string format, ReadOnlySpan<object?> values) =>
-        new CompositeFormat(format ?? throw new ArgumentNullException(), culture).Fill(values);
+        typeof(TItem) == typeof(object)
+            ? CompositeFormat<object[]>.Apply(culture, format, values)
+            : Start(culture, format, values.Length).Fill(values);
+
+    static CompositeFormat<TItem> Start(IFormatProvider? culture, string format, int count) =>
+        new(format ?? throw new ArgumentNullException(nameof(format)), culture) { argumentCount = count };
 
     string Fill(scoped ReadOnlySpan<object?> values)
     {
@@ -44,12 +58,13 @@ ref struct CompositeFormat(ReadOnlySpan<char> format, object? culture)
             alignment = Skip('-') ? -ReadNumber() : ReadNumber();
         }
         string? itemFormat = Skip(':') && CountToBrace() is var length and > 0 ? Take(length) : null;
-        Require(Skip('}') && index < values.Length);
+        Require(Skip('}') && index < argumentCount);
+        object? value = typeof(TItem) != typeof(object) ? values[index] : index == 0 ? first : index == 1 ? second : third;
         // To pad on the left, .NET takes the string.
-        object? value = values[index];
-        string? text = alignment > 0
-            ? Holes.FromHole(value, itemFormat, culture)
-            : Holes.FromItem(value, itemFormat, culture);
+        string? text = value is null ? null
+            : typeof(TItem) == typeof(IConvertible) ? Primitive.FormatConvertible(value, itemFormat, culture)
+            : (alignment > 0 ? null : Primitive.FormatItem(value, itemFormat, culture))
+                ?? Primitive.Format(value, itemFormat, culture);
         return Text.Align(text, alignment);
     }
 

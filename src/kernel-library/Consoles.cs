@@ -31,7 +31,7 @@ static class Consoles
         Output.Print(string.Format(format, a, b, c));
     public static void Write(string format, object?[] values) => Output.Print(string.Format(format, values));
     public static void Write(string format, ReadOnlySpan<object?> values) =>
-        Output.Print(Strings.Format(format, values));
+        Output.Print(Formats<object>.Format(format, values));
 
     public static void WriteLine(string? value) => Output.PrintLine(value);
     public static void WriteLine(StringBuilder? value) => WriteLine(value?.ToString());
@@ -54,5 +54,5 @@ static class Consoles
     public static void WriteLine(string format, object?[] values) =>
         Output.PrintLine(string.Format(format, values));
     public static void WriteLine(string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(Strings.Format(format, values));
+        Output.PrintLine(Formats<object>.Format(format, values));
 }

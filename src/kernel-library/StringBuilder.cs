@@ -71,17 +71,6 @@ static class Builders
     public static StringBuilder AppendLine(StringBuilder builder, string? value) => AppendLine(Append(builder, value));
     public static StringBuilder AppendLine(StringBuilder builder, ref Appender appender) => AppendLine(builder);
 
-    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a) =>
-        Append(builder, Strings.Format(format, a));
-    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a, object? b) =>
-        Append(builder, Strings.Format(format, a, b));
-    public static StringBuilder AppendFormat(StringBuilder builder, string format, object? a, object? b, object? c) =>
-        Append(builder, Strings.Format(format, a, b, c));
-    public static StringBuilder AppendFormat(StringBuilder builder, string format, object?[] values) =>
-        Append(builder, Strings.Format(format, values));
-    public static StringBuilder AppendFormat(StringBuilder builder, string format, ReadOnlySpan<object?> values) =>
-        Append(builder, Strings.Format(format, values));
-
     public static StringBuilder AppendJoin<T>(StringBuilder builder, string? separator, IEnumerable<T> values) =>
         Append(builder, Strings.JoinValues(separator, values, triesFormat: false));
     public static StringBuilder AppendJoin<T>(StringBuilder builder, char separator, IEnumerable<T> values) =>

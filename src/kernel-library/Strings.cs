@@ -60,25 +60,6 @@ static class Strings
         if (areItems && count == 1) return first!.ToString() ?? "";
         return Text.JoinAll(separator, new ReadOnlySpan<string?>(parts, 0, count));
     }
-
-    public static string Format(string format, object? a) => Format((IFormatProvider?)null, format, a);
-    public static string Format(string format, object? a, object? b) => Format((IFormatProvider?)null, format, a, b);
-    public static string Format(string format, object? a, object? b, object? c) =>
-        Format((IFormatProvider?)null, format, a, b, c);
-    public static string Format(string format, object?[] values) => CompositeFormat.Apply(null, format, values);
-    public static string Format(string format, ReadOnlySpan<object?> values) =>
-        CompositeFormat.Apply(null, format, values);
-
-    public static string Format(IFormatProvider? culture, string format, object? a) =>
-        CompositeFormat.Apply(culture, format, [a]);
-    public static string Format(IFormatProvider? culture, string format, object? a, object? b) =>
-        CompositeFormat.Apply(culture, format, [a, b]);
-    public static string Format(IFormatProvider? culture, string format, object? a, object? b, object? c) =>
-        CompositeFormat.Apply(culture, format, [a, b, c]);
-    public static string Format(IFormatProvider? culture, string format, object?[] values) =>
-        CompositeFormat.Apply(culture, format, values);
-    public static string Format(IFormatProvider? culture, string format, ReadOnlySpan<object?> values) =>
-        CompositeFormat.Apply(culture, format, values);
 }
 
 /// <summary>The transcoder calls these for the ToString of .NET's plain values.</summary>

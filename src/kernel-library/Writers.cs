@@ -42,7 +42,7 @@ static class Writers
     public static void Write(TextWriter writer, string format, object?[] values) =>
         Output.Print(string.Format(format, values), writer);
     public static void Write(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.Print(Strings.Format(format, values), writer);
+        Output.Print(Formats<object>.Format(format, values), writer);
 
     public static void WriteLine(TextWriter writer, string? value) => Output.PrintLine(value, writer);
     public static void WriteLine(TextWriter writer, StringBuilder? value) => WriteLine(writer, value?.ToString());
@@ -70,5 +70,5 @@ static class Writers
     public static void WriteLine(TextWriter writer, string format, object?[] values) =>
         Output.PrintLine(string.Format(format, values), writer);
     public static void WriteLine(TextWriter writer, string format, ReadOnlySpan<object?> values) =>
-        Output.PrintLine(Strings.Format(format, values), writer);
+        Output.PrintLine(Formats<object>.Format(format, values), writer);
 }

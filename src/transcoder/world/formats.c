@@ -4,12 +4,20 @@
 #include "types/hierarchy.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/stand_ins.h"
 #include "types/text_effects.h"
 #include "types/types.h"
+#include "types/universe.h"
 
 static bool host_can_format(Type *type) {
   return type_is_box(type) && type->element->assembly != type->universe->kernel_library &&
          !type_layout(type->element)->has_references && !type_text_has_effects(type->element);
+}
+
+bool formats_is_convertible(Type *type) {
+  if (type_on_host(type) == type->universe->string) return true;
+  return host_can_format(type) && (type->element->is_enum || type->element->assembly->is_framework) &&
+         type_passes_test(type, universe_core_type(type->universe, "System.IConvertible"));
 }
 
 static Instruction *call_helper(Builder *builder, const char *holder, const char *name, Type *argument) {
@@ -49,10 +57,12 @@ static bool needs_try_format(const Function *function, Type *type) {
 void formats_build_choice(World *world, Builder *builder) {
   Function *function = builder->function;
   Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, function->parameters.items[0], NULL);
-  bool is_item = function->subject != builder->universe->object;
+  bool is_item = type_is(function->subject, FORMAT_ITEM);
   TypeList types = world_objects_of(world, function->subject);
   FOR_EACH (type, types) {
-    if (!call_sites_allow(world, function, type) || (is_item && !needs_try_format(function, type))) continue;
+    bool is_taken = is_item ? needs_try_format(function, type)
+                            : function->subject == builder->universe->object || formats_is_convertible(type);
+    if (!is_taken || !call_sites_allow(world, function, type)) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
     build_return(builder, is_item ? format_item(builder, type) : format_object(builder, type));
     builder->block = otherwise;

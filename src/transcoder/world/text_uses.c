@@ -5,6 +5,7 @@
 #include "types/members.h"
 #include "types/text_effects.h"
 #include "types/types.h"
+#include "world/dispatch.h"
 
 /* An instruction, or the result of a function. One that holds strings stands for them too. */
 typedef struct Node Node;
@@ -173,6 +174,41 @@ static void mark_interface(Flow *flow, const Function *function) {
   mark(flow, node_of(flow, function, function->result));
 }
 
+static bool is_convertible(World *world, Instruction *value) {
+  const FlowSet *set = instruction_is_zero(value) ? NULL : class_flow_of(&world->flow, value);
+  for (int i = 0; set && i < set->members.count; i++)
+    if (!formats_is_convertible(set->members.items[i].type)) return false;
+  return true;
+}
+
+/* Of an array that is filled only for this call. */
+static bool holds_convertibles(World *world, const Instruction *array, const Instruction *call) {
+  if (array->op != OP_NEW_ARRAY) return false;
+  function_find_users(call->block->function);
+  FOR_EACH (user, array->users) {
+    if (user == call || user->op == OP_CHECK_INDEX) continue;
+    if (user->op != OP_ELEMENT) return false;
+    FOR_EACH (store, user->users)
+      if (store->op != OP_STORE || OPERAND(store, 0) != user || !is_convertible(world, OPERAND(store, 1))) return false;
+  }
+  return true;
+}
+
+/* The form of a composite format that takes any object, if this call needs it and lacks it: see Formats.cs. */
+static Function *general_form(World *world, const Instruction *call) {
+  const Function *callee = call->callee;
+  Type *holder = callee->method->owner, *object = holder->universe->object;
+  if (!type_is(holder, KERNEL_LIBRARY ".Formats`1") || holder->arguments.items[0] == object) return NULL;
+  bool suffices = true;
+  FOR_EACH (type, callee->method->parameters) {
+    Instruction *operand = OPERAND(call, type_index);
+    if (type == object) suffices &= is_convertible(world, operand);
+    if (type->kind != TYPE_CLASS) suffices &= holds_convertibles(world, operand, call);
+  }
+  Method *general = method_instance(type_instantiate_with(holder, object), callee->method->token, (TypeList){0});
+  return suffices ? NULL : program_text_call(world->program, general, callee->original, callee->names_current_culture);
+}
+
 void text_uses_resolve(World *world) {
   bool has_choices = false;
   FOR_EACH (function, world->functions) has_choices |= function->original != NULL;
@@ -188,8 +224,10 @@ void text_uses_resolve(World *world) {
     FOR_EACH (source, node->sources) mark(&flow, source);
   }
   FOR_EACH (call, flow.calls) {
-    if (!((Node *)map_get_pair(&flow.nodes, call, NULL))->is_read) continue;
-    call->callee = program_original(world->program, call->callee->original);
+    const Node *choice = map_get_pair(&flow.nodes, call, NULL);
+    Function *callee = choice->is_read ? program_original(world->program, call->callee->original) : general_form(world, call);
+    if (!callee) continue;
+    call->callee = callee;
     world_add_function(world, call->callee);
     class_flow_add(&world->flow, call);
     world->growth++;

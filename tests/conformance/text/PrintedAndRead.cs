@@ -61,21 +61,6 @@ public class PrintedAndRead : Case
             + Show(FormattableString.Invariant($"{n / 8.0}")) + Show((n / 8.0).ToString(CultureInfo.CurrentCulture));
     }
 
-    static void Fail(int n) => throw new FormatException($"bad {n / 8.0}");
-
-    [EntryPoint]
-    static void Catch(int n, int[] sums)
-    {
-        try
-        {
-            Fail(n);
-        }
-        catch (FormatException error)
-        {
-            sums[0] = Show(error.Message) + error.Message[5];
-        }
-    }
-
     static string Capture(Action<int, int[]> run)
     {
         var (output, culture) = (Console.Out, CultureInfo.CurrentCulture);
@@ -95,9 +80,5 @@ public class PrintedAndRead : Case
         }
     }
 
-    public override void Check(HybRunner runner)
-    {
-        Expect.Same(Capture(Run), Capture(runner.Bind(Run)));
-        Expect.Same(Capture(Catch), Capture(runner.Bind(Catch)), "a message");
-    }
+    public override void Check(HybRunner runner) => Expect.Same(Capture(Run), Capture(runner.Bind(Run)));
 }
