@@ -23,6 +23,9 @@
 /* The end of the frame, where a loop leaves numbers for the method. */
 #define HYB_RESULT_BYTES 64
 
+/* Where it is not known what a GPU's threads allocate, no more take part than can have this much of the heap each. */
+#define HYB_HEAP_BYTES_PER_THREAD 32768
+
 /* A piece of a CPU launch's heap, from malloc. Its bytes follow. */
 typedef struct HybHeapBlock {
   struct HybHeapBlock *next;
@@ -41,6 +44,7 @@ typedef struct {
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
   uintptr_t entries;         /* the root of the trie in locks.h */
   uint64_t serial_numbers;
+  void *nursery;             /* of the parallel loop that is running, or null: see memory.h */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */

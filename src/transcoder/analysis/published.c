@@ -1,6 +1,5 @@
 #include "analysis/published.h"
 
-#include "analysis/points_to.h"
 #include "types/layout.h"
 #include "types/types.h"
 
@@ -52,17 +51,14 @@ static void visit_store(Search *search, const Frame *frame, Instruction *store, 
     is_from_arena |= is_in_arena(place->origin);
     is_from_spared |= is_spared(place->origin);
     if (is_outside && !is_serial) publish(search, place->origin);
+    if (!is_serial && is_spared(place->origin) && (is_outside || is_outside_iteration))
+      LIST_PUSH(search->arena, *(is_outside ? &search->found.left_to_all : &search->found.left_to_serial),
+                place->origin);
   }
-  if (is_outside && is_serial && is_from_arena) LIST_PUSH(search->arena, search->found.serial_stores, store);
+  if (is_outside && is_serial && (is_from_arena || is_from_spared))
+    LIST_PUSH(search->arena, search->found.serial_stores, store);
   if ((is_outside || is_outside_iteration) && frame->loop && is_from_spared)
     LIST_PUSH(search->arena, search->found.spared_stores, store);
-}
-
-/* A GCHandle gives out the address as a number. */
-static void pin(Search *search, PlaceSet places) {
-  FOR_EACH (place, places)
-    if (is_in_arena(place->origin) || is_spared(place->origin))
-      LIST_PUSH(search->arena, search->found.pinned, place->origin->instruction);
 }
 
 static void visit_frame(Search *search, const Frame *frame) {
@@ -70,7 +66,6 @@ static void visit_frame(Search *search, const Frame *frame) {
   FOR_EACH_IN_FUNCTION (instruction, frame->function) {
     const Instruction *value = instruction_stored_pointer(instruction);
     if (value) visit_store(search, frame, instruction, value);
-    if (instruction_is_intrinsic(instruction, INTRINSIC_PIN)) pin(search, frame->values[instruction->id]);
     if (instruction_is_call(instruction)) visit_frame(search, points_to_callee(&search->points_to, frame, instruction));
   }
 }
