@@ -87,7 +87,8 @@ static unsafe class Collation
     static int Rank(char character) => character < KernelCollation.Ranks.Length ? KernelCollation.Ranks[character] : 0;
 
     /// <summary>Returns whether case is ignored.</summary>
-    static bool Require(CompareInfo culture, ReadOnlySpan<char> first, ReadOnlySpan<char> second, CompareOptions options)
+    static bool Require(CompareInfo culture, ReadOnlySpan<char> first, ReadOnlySpan<char> second,
+        CompareOptions options)
     {
         const CompareOptions WithoutEffect = CompareOptions.IgnoreWidth | CompareOptions.IgnoreKanaType;
         bool isKnown = FollowsTable(culture) && (options & ~(CompareOptions.IgnoreCase | WithoutEffect)) == 0;

@@ -59,7 +59,8 @@ ref struct CompositeFormat<TItem>(ReadOnlySpan<char> format, object? culture)
         }
         string? itemFormat = Skip(':') && CountToBrace() is var length and > 0 ? Take(length) : null;
         Require(Skip('}') && index < argumentCount);
-        object? value = typeof(TItem) != typeof(object) ? values[index] : index == 0 ? first : index == 1 ? second : third;
+        object? value = typeof(TItem) != typeof(object) ? values[index]
+            : index == 0 ? first : index == 1 ? second : third;
         // To pad on the left, .NET takes the string.
         string? text = value is null ? null
             : typeof(TItem) == typeof(IConvertible) ? Primitive.FormatConvertible(value, itemFormat, culture)

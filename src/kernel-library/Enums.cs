@@ -39,7 +39,8 @@ static class Enums
         : overflows ? throw new OverflowException("The number is outside the range of the enum.")
         : throw new ArgumentException("The text is no value of the enum.");
 
-    public static bool TryParse<T>(string? text, out T value) where T : struct, Enum => TryParse(text, false, out value);
+    public static bool TryParse<T>(string? text, out T value) where T : struct, Enum =>
+        TryParse(text, false, out value);
     public static bool TryParse<T>(ReadOnlySpan<char> text, out T value) where T : struct, Enum =>
         TryParse(text, false, out value);
     public static bool TryParse<T>(string? text, bool ignoresCase, out T value) where T : struct, Enum =>
@@ -77,7 +78,8 @@ static class EnumsByType<T> where T : struct, Enum
     static T Unbox(object value) =>
         value is T || (value ?? throw new ArgumentNullException(nameof(value))).GetType() == KernelEnum<T>.Integer
             ? (T)value
-            : throw new NotSupportedException("A kernel looks up only a value of the enum, or of its own integer type.");
+            : throw new NotSupportedException(
+                "A kernel looks up only a value of the enum, or of its own integer type.");
 }
 
 [Deferred, Replaces("Hybridizer.KernelLibrary.EnumText")]
@@ -126,9 +128,11 @@ static class EnumText
 
     internal static T FromBits<T>(ulong bits) => Unsafe.As<ulong, T>(ref bits);
 
-    static ulong Bits<T>(T value) => (ulong)Primitive.IntegerValue(value) & ulong.MaxValue >> 64 - 8 * Unsafe.SizeOf<T>();
+    static ulong Bits<T>(T value) =>
+        (ulong)Primitive.IntegerValue(value) & ulong.MaxValue >> 64 - 8 * Unsafe.SizeOf<T>();
 
-    internal static Int128 Number<T>(T value) => Primitive.IsUnsigned<T>() ? Bits(value) : Primitive.IntegerValue(value);
+    internal static Int128 Number<T>(T value) =>
+        Primitive.IsUnsigned<T>() ? Bits(value) : Primitive.IntegerValue(value);
 
     static bool IsNumber(ReadOnlySpan<char> text)
     {
@@ -172,7 +176,8 @@ static class EnumText
     {
         Span<char> digits = stackalloc char[20];
         int count = 0;
-        for (; number > 0 || count < leastCount; number /= radix) digits[^++count] = "0123456789ABCDEF"[(int)(number % radix)];
+        for (; number > 0 || count < leastCount; number /= radix)
+            digits[^++count] = "0123456789ABCDEF"[(int)(number % radix)];
         return new string(digits[^count..]);
     }
 }

@@ -62,7 +62,8 @@ static class Appenders
     public static void Constructor(ref Appender appender, int literalLength, int formattedCount, StringBuilder builder) =>
         Builder(ref appender) = builder;
 
-    public static void AppendLiteral(ref Appender appender, string? value) => Builders.Append(Builder(ref appender), value);
+    public static void AppendLiteral(ref Appender appender, string? value) =>
+        Builders.Append(Builder(ref appender), value);
     public static void AppendFormatted(ref Appender appender, string? value) => AppendLiteral(ref appender, value);
     public static void AppendFormatted(ref Appender appender, string? value, int alignment, string? format) =>
         AppendLiteral(ref appender, Text.Align(value, alignment));

@@ -18,7 +18,8 @@ static class DeferredMessages
 static class Messages
 {
     /// <summary>Calls <see cref="Spell"/> for that type.</summary>
-    [Expanded] static extern string? SpellValue(int type, ref byte bytes, string? format, bool isInvariant, bool isItem);
+    [Expanded]
+    static extern string? SpellValue(int type, ref byte bytes, string? format, bool isInvariant, bool isItem);
 
     internal static string? Read(string? message)
     {

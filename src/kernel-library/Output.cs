@@ -14,7 +14,8 @@ static unsafe class Output
 
     internal abstract class ConsoleWriter : TextWriter
     {
-        public override Encoding Encoding => throw new NotSupportedException("Only the host has the console's encoding.");
+        public override Encoding Encoding =>
+            throw new NotSupportedException("Only the host has the console's encoding.");
     }
 
     internal sealed class StandardOutput : ConsoleWriter;

@@ -16,7 +16,8 @@ static class Regexes
     [Private("internalMatchTimeout")] static extern ref TimeSpan Timeout(Regex regex);
 
     public static Regex GetOrAdd(string pattern) => new(pattern);
-    public static Regex GetOrAdd(string pattern, RegexOptions options, TimeSpan timeout) => new(pattern, options, timeout);
+    public static Regex GetOrAdd(string pattern, RegexOptions options, TimeSpan timeout) =>
+        new(pattern, options, timeout);
 
     public static string Replace(Regex regex, string input, string replacement, int count, int start)
     {
@@ -30,7 +31,8 @@ static class Regexes
         ArgumentNullException.ThrowIfNull(name);
         RequireNoGaps(regex);
         if (GroupNames(regex) is { } names) return Array.IndexOf(names, name);
-        return ReadNumber(name, out int number) == name.Length && name != "" && number < GroupCount(regex) ? number : -1;
+        return ReadNumber(name, out int number) == name.Length && name != "" && number < GroupCount(regex)
+            ? number : -1;
     }
 
     /// <summary>Kernels take a group's number for its index.</summary>

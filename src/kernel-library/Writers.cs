@@ -20,7 +20,8 @@ static class Writers
 
     public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
     public static void Write(TextWriter writer, StringBuilder? value) => Write(writer, value?.ToString());
-    public static void Write(TextWriter writer, object? value) => Output.Print(Holes.FromHole(value, null, null), writer);
+    public static void Write(TextWriter writer, object? value) =>
+        Output.Print(Holes.FromHole(value, null, null), writer);
     public static void Write(TextWriter writer, char[]? value) => Output.Print(Text.FromCharacters(value), writer);
     public static void Write(TextWriter writer, ReadOnlySpan<char> value) =>
         Output.Print(Text.FromCharacters(value), writer);

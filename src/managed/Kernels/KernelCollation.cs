@@ -9,10 +9,10 @@ internal static class KernelCollation
 {
     const int AsciiCount = 128;
 
-    /// <summary>From 1, and the same for both cases of a letter. The control characters that ICU skips have 0.</summary>
+    /// <summary>From 1, and alike for both cases of a letter. The control characters that ICU skips have 0.</summary>
     internal static readonly byte[] Ranks = Rank(CultureInfo.InvariantCulture.CompareInfo);
 
-    /// <summary>False for a culture with its own order, or with pairs that count as one letter, as "ch" in Czech.</summary>
+    /// <summary>False for a culture with its own order, or with pairs that are one letter, as Czech "ch".</summary>
     internal static bool HoldsFor(CompareInfo culture)
     {
         if (culture.Name.Length == 0) return true;

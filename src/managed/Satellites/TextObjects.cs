@@ -52,7 +52,8 @@ internal static class TextObjects
         MethodInfo[] getters =
         [
             .. field.DeclaringType!.GetMethods(Instance).Where(method =>
-                method.ReturnType == field.FieldType && method.GetParameters().Length == 0 && method.Name != "ToString"),
+                method.ReturnType == field.FieldType && method.GetParameters().Length == 0
+                    && method.Name != "ToString"),
         ];
         string name = "get_" + field.Name.TrimStart('_');
         MethodInfo? named = field.DeclaringType.GetMethod(name, Instance | BindingFlags.IgnoreCase);
@@ -65,7 +66,8 @@ internal static class TextObjects
     }
 
     static object WithCollation(object culture) =>
-        CopyWith(culture, Field(typeof(CompareInfo), "_isAsciiEqualityOrdinal"), KernelCollation.HoldsFor((CompareInfo)culture));
+        CopyWith(culture, Field(typeof(CompareInfo), "_isAsciiEqualityOrdinal"),
+            KernelCollation.HoldsFor((CompareInfo)culture));
 
     // A compiled expression finds what the interpreter does. A generated one is the user's own code.
     static object Interpreted(object value)

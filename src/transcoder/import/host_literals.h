@@ -1,4 +1,5 @@
-/* host_literals.h: objects that the host makes from a kernel's string literal, since that takes ICU or a large parser. */
+/* host_literals.h: objects that the host makes from a kernel's string literal, since that takes ICU or a large parser.
+ */
 #ifndef HYBRIDIZER_HOST_LITERALS_H
 #define HYBRIDIZER_HOST_LITERALS_H
 

@@ -12,7 +12,8 @@ Instruction *import_private_member(Builder *builder, const Method *method, Instr
   Type *first = method->parameters.items[0], *result = method->signature.result;
   Type *owner = first->kind == TYPE_REFERENCE ? first->element : first;
   Field *field = result->kind == TYPE_REFERENCE ? type_find_field(owner, name) : NULL;
-  if (field) return build_convert(builder, build_field(builder, build_coerce(builder, arguments[0], first), field), result);
+  if (field)
+    return build_convert(builder, build_field(builder, build_coerce(builder, arguments[0], first), field), result);
   Method *member = type_find_method(owner, name, method->parameters.count - 1);
   return member ? import_direct_call(builder, member, arguments)
                 : build_unsupported(builder, result, DIAGNOSTIC_LIBRARY, "this version of .NET has no '%s.%s'",

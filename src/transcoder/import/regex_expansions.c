@@ -42,7 +42,8 @@ static Instruction *with_literal_pattern(const Call *call) {
   Instruction *regex = arguments.items[0], *timeout = argument_named(call, "matchTimeout");
   Instruction *model = import_host_literal(builder, type, pattern, options ? options->integer : 0);
   build_call(builder, program_helper(builder->program, "Regexes", "Copy", NULL), OPERANDS(regex, model));
-  if (timeout) build_call(builder, program_helper(builder->program, "Regexes", "Limit", NULL), OPERANDS(regex, timeout));
+  if (timeout)
+    build_call(builder, program_helper(builder->program, "Regexes", "Limit", NULL), OPERANDS(regex, timeout));
   return method ? import_direct_call(builder, method, arguments.items) : regex;
 }
 

@@ -32,7 +32,8 @@ static Instruction *unfilled(const Call *call) {
 /* Few formats and texts of a date ask for it, so it is no cause for a warning. */
 static Instruction *unfilled_for_dates(const Call *call) {
   const char *caller = call->builder->function->method->owner->full_name;
-  return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
+  return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call)
+                                                                                                   : NULL;
 }
 
 /* Dates are parsed by the names of their culture's months and days, which are seldom all ASCII. */

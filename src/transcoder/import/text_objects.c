@@ -22,7 +22,9 @@ Instruction *import_message(Builder *builder, Instruction *address) {
 }
 
 Instruction *import_dropped_field(Builder *builder, Instruction *base, const Field *field) {
-  static const char *const owners[] = {"System.Text.RegularExpressions.Regex", "System.Text.RegularExpressions.MatchSparse", "System.Text.RegularExpressions.GroupCollection"};
+  static const char *const owners[] = {"System.Text.RegularExpressions.Regex",
+                                       "System.Text.RegularExpressions.MatchSparse",
+                                       "System.Text.RegularExpressions.GroupCollection"};
   bool is_listed = false;
   for (int i = 0; i < COUNT_OF(owners); i++) is_listed |= type_is(field->owner, owners[i]);
   if (!is_listed) return NULL;

@@ -1,5 +1,6 @@
-/* text_objects.h: the fields of cultures and regular expressions that .NET fills at their first use. Threads must not
- * store into an object of the host's that they all share, and could not ask ICU. */
+/* text_objects.h: fields of .NET's that kernels read in their own way. Cultures and regular expressions fill some at
+ * their first use, but threads must not store into an object of the host's that they all share, and could not ask ICU.
+ */
 #ifndef HYBRIDIZER_TEXT_OBJECTS_H
 #define HYBRIDIZER_TEXT_OBJECTS_H
 

@@ -25,7 +25,8 @@ static Instruction *call_helper(Builder *builder, const char *holder, const char
                     builder->function->parameters.items);
 }
 
-/* It calls each ToString itself, since the virtual call would also have a case for every value that the host formats. */
+/* It calls each ToString itself, since the virtual call would also have a case for every value that the host formats.
+ */
 static Instruction *format_object(Builder *builder, Type *type) {
   if (host_can_format(type)) return call_helper(builder, "Text", "FromBox", type->element);
   Program *program = builder->program;
@@ -82,7 +83,8 @@ void formats_build_spelling(World *world, Builder *builder) {
     Type *logged = method->arguments.items[0];
     if (!map_add_pair(builder->function->arena, &done, logged, NULL)) continue;
     Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, given[0], logged));
-    build_return(builder, build_call(builder, program_helper(builder->program, "Messages", "Spell", logged), given + 1));
+    build_return(builder,
+                 build_call(builder, program_helper(builder->program, "Messages", "Spell", logged), given + 1));
     builder->block = otherwise;
   }
   dispatch_end_with_fault(builder, given[0]);

@@ -131,13 +131,17 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   switch (instruction->op) {
   case OP_CALL:
   case OP_PARALLEL_FOR: add_call(flow, instruction); break;
-  case OP_RETURN: FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type)); break;
+  case OP_RETURN:
+    FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type));
+    break;
   case OP_FIELD: add_field(flow, instruction); break;
   case OP_STORE:
     if (!raises_message(instruction)) pass_on(flow, OPERAND(instruction, 1), value_node(flow, OPERAND(instruction, 0)));
     break;
   case OP_LOAD:
-  case OP_EXTRACT: connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type)); break;
+  case OP_EXTRACT:
+    connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type));
+    break;
   case OP_CONVERT:
     /* A pointer may show the bytes of what it leads to. */
     if (!node || is_container(instruction->type) != is_container(OPERAND(instruction, 0)->type) ||
@@ -148,7 +152,9 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   case OP_PHI:
   case OP_SELECT:
   case OP_ELEMENT:
-  case OP_ADVANCE: FOR_EACH (value, instruction->operands) pass_on(flow, value, node); break;
+  case OP_ADVANCE:
+    FOR_EACH (value, instruction->operands) pass_on(flow, value, node);
+    break;
   case OP_EQUAL:
   case OP_NOT_EQUAL:
     if (!instruction_is_zero(OPERAND(instruction, 1))) mark_all(flow, instruction);
@@ -225,7 +231,8 @@ void text_uses_resolve(World *world) {
   }
   FOR_EACH (call, flow.calls) {
     const Node *choice = map_get_pair(&flow.nodes, call, NULL);
-    Function *callee = choice->is_read ? program_original(world->program, call->callee->original) : general_form(world, call);
+    Function *callee =
+        choice->is_read ? program_original(world->program, call->callee->original) : general_form(world, call);
     if (!callee) continue;
     call->callee = callee;
     world_add_function(world, call->callee);

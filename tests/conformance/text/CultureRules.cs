@@ -6,7 +6,8 @@ using Hybridizer.Runtime.CUDAImports;
 // Casing follows the culture. So do comparing and searching ASCII; beyond it, they throw.
 public class CultureRules : TextCase
 {
-    static readonly string[] Words = ["", "a", "A", "ab", "Ab", "a b", "a-b", "a_B", "10", "9", "~", "chill", "Hill", "I"];
+    static readonly string[] Words =
+        ["", "a", "A", "ab", "Ab", "a b", "a-b", "a_B", "10", "9", "~", "chill", "Hill", "I"];
 
     [EntryPoint]
     static void Map(string?[] texts) => Parallel.For(0, texts.Length, i =>

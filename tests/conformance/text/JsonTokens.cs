@@ -27,7 +27,8 @@ public class JsonTokens : Case
 
     public override void Check(HybRunner runner)
     {
-        string[] texts = ["""{"a": [1, -2.5e3, true, null], "skipped": {"b": 7}, "c": "x\n\u00e9"}""", "[/* none */ 12345678901]"];
+        string[] texts =
+            ["""{"a": [1, -2.5e3, true, null], "skipped": {"b": 7}, "c": "x\n\u00e9"}""", "[/* none */ 12345678901]"];
         byte[][] documents = Array.ConvertAll(texts, Encoding.UTF8.GetBytes);
         long[] want = new long[texts.Length], got = new long[texts.Length];
         Run(documents, want);

@@ -16,7 +16,8 @@ public class ReadableNumbers : TextCase
         double x = Math.ScaleB(i * 7919 - 100_000, i - 20) / 3;
         Span<char> buffer = stackalloc char[16];
         bool fits = (i * -1_000_003L * i).TryFormat(buffer[..8], out int count);
-        return $"{x} {(float)x:E3} {x,14:N2}|{i * 1.25m:C}|{i:X4}|{x.ToString("0.0#%;(0)", other)}|{fits}{buffer[..count]}"
+        return $"{x} {(float)x:E3} {x,14:N2}|{i * 1.25m:C}|{i:X4}|{x.ToString("0.0#%;(0)", other)}|"
+            + $"{fits}{buffer[..count]}"
             + BigInteger.Pow(-7, i).ToString("N0") + string.Format(other, "{0,-5}{1:F1}", i, x).Length;
     }
 

@@ -16,7 +16,8 @@ public class RegularExpressions : TextCase
     {
         string line = Lines[i % Lines.Length], found = "";
         foreach (Match match in Setting.Matches(line)) found += match.Groups["value"].Value + match.Groups[1].Value;
-        texts[i] = found + Setting.Replace(line, "${value}<-$1$$$3${02}${no}$+$&[$`|$'|$_]${$") + given.Replace(line, match => match.Value[1..])
+        texts[i] = found + Setting.Replace(line, "${value}<-$1$$$3${02}${no}$+$&[$`|$'|$_]${$")
+            + given.Replace(line, match => match.Value[1..])
             + string.Join('|', Regex.Split(line, @"[,;]\s*")) + Regex.IsMatch(line, "^TI|I$", RegexOptions.IgnoreCase)
             + new Regex(@"\b(\w+) \1\b", RegexOptions.IgnoreCase, TimeSpan.FromMinutes(1)).Match(line).Value;
     });

@@ -4,7 +4,8 @@ using System.Globalization;
 /// <summary>A case whose kernel leaves strings, which must be .NET's in each of some cultures.</summary>
 public abstract class TextCase : Case
 {
-    protected static void Compare(Action<string?[]> direct, Action<string?[]> launch, int count, params string[] cultures)
+    protected static void Compare(Action<string?[]> direct, Action<string?[]> launch,
+        int count, params string[] cultures)
     {
         CultureInfo usual = CultureInfo.CurrentCulture;
         try
