@@ -1,5 +1,6 @@
 #include "import/text_objects.h"
 
+#include "import/importer.h"
 #include "types/types.h"
 
 bool field_is_filled_by_host(const Field *field) {
@@ -15,8 +16,15 @@ Instruction *import_filled_field(Builder *builder, Instruction *address) {
   return value;
 }
 
+Instruction *import_message(Builder *builder, Instruction *address) {
+  Instruction *message = build_load(builder, address);
+  return import_direct_call(builder, program_helper(builder->program, "Messages", "Read", NULL)->method, &message);
+}
+
 Instruction *import_dropped_field(Builder *builder, Instruction *base, const Field *field) {
-  static const char *const owners[] = {"System.Text.RegularExpressions.Regex", "System.Text.RegularExpressions.MatchSparse", "System.Text.RegularExpressions.GroupCollection"};
+  static const char *const owners[] = {"System.Text.RegularExpressions.Regex",
+                                       "System.Text.RegularExpressions.MatchSparse",
+                                       "System.Text.RegularExpressions.GroupCollection"};
   bool is_listed = false;
   for (int i = 0; i < COUNT_OF(owners); i++) is_listed |= type_is(field->owner, owners[i]);
   if (!is_listed) return NULL;

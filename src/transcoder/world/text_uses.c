@@ -5,9 +5,9 @@
 #include "types/members.h"
 #include "types/text_effects.h"
 #include "types/types.h"
+#include "world/dispatch.h"
 
-/* An instruction, the result of a function, or the message of all exceptions. One that holds strings stands for them
- * too. */
+/* An instruction, or the result of a function. One that holds strings stands for them too. */
 typedef struct Node Node;
 struct Node {
   bool is_read;
@@ -111,9 +111,8 @@ static void add_call(Flow *flow, Instruction *call) {
 
 static void add_field(Flow *flow, const Instruction *address) {
   const Field *field = address->field;
-  if (type_is(field->owner, "System.Exception") && text_equal(field->name, "_message"))
-    connect(flow, node_of(flow, field, field->type), value_node(flow, address), true);
-  else if (field->owner->kind == TYPE_CLASS || is_handler(field->owner))
+  if (field_is_message(field)) return;
+  if (field->owner->kind == TYPE_CLASS || is_handler(field->owner))
     mark_all(flow, address);
   else
     pass_on(flow, OPERAND(address, 0), value_node(flow, address));
@@ -132,13 +131,17 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   switch (instruction->op) {
   case OP_CALL:
   case OP_PARALLEL_FOR: add_call(flow, instruction); break;
-  case OP_RETURN: FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type)); break;
+  case OP_RETURN:
+    FOR_EACH (value, instruction->operands) pass_on(flow, value, node_of(flow, function, value->type));
+    break;
   case OP_FIELD: add_field(flow, instruction); break;
   case OP_STORE:
     if (!raises_message(instruction)) pass_on(flow, OPERAND(instruction, 1), value_node(flow, OPERAND(instruction, 0)));
     break;
   case OP_LOAD:
-  case OP_EXTRACT: connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type)); break;
+  case OP_EXTRACT:
+    connect(flow, value_node(flow, OPERAND(instruction, 0)), node, is_container(instruction->type));
+    break;
   case OP_CONVERT:
     /* A pointer may show the bytes of what it leads to. */
     if (!node || is_container(instruction->type) != is_container(OPERAND(instruction, 0)->type) ||
@@ -149,7 +152,9 @@ static void add_instruction(Flow *flow, const Function *function, Instruction *i
   case OP_PHI:
   case OP_SELECT:
   case OP_ELEMENT:
-  case OP_ADVANCE: FOR_EACH (value, instruction->operands) pass_on(flow, value, node); break;
+  case OP_ADVANCE:
+    FOR_EACH (value, instruction->operands) pass_on(flow, value, node);
+    break;
   case OP_EQUAL:
   case OP_NOT_EQUAL:
     if (!instruction_is_zero(OPERAND(instruction, 1))) mark_all(flow, instruction);
@@ -175,6 +180,41 @@ static void mark_interface(Flow *flow, const Function *function) {
   mark(flow, node_of(flow, function, function->result));
 }
 
+static bool is_convertible(World *world, Instruction *value) {
+  const FlowSet *set = instruction_is_zero(value) ? NULL : class_flow_of(&world->flow, value);
+  for (int i = 0; set && i < set->members.count; i++)
+    if (!formats_is_convertible(set->members.items[i].type)) return false;
+  return true;
+}
+
+/* Of an array that is filled only for this call. */
+static bool holds_convertibles(World *world, const Instruction *array, const Instruction *call) {
+  if (array->op != OP_NEW_ARRAY) return false;
+  function_find_users(call->block->function);
+  FOR_EACH (user, array->users) {
+    if (user == call || user->op == OP_CHECK_INDEX) continue;
+    if (user->op != OP_ELEMENT) return false;
+    FOR_EACH (store, user->users)
+      if (store->op != OP_STORE || OPERAND(store, 0) != user || !is_convertible(world, OPERAND(store, 1))) return false;
+  }
+  return true;
+}
+
+/* The form of a composite format that takes any object, if this call needs it and lacks it: see Formats.cs. */
+static Function *general_form(World *world, const Instruction *call) {
+  const Function *callee = call->callee;
+  Type *holder = callee->method->owner, *object = holder->universe->object;
+  if (!type_is(holder, KERNEL_LIBRARY ".Formats`1") || holder->arguments.items[0] == object) return NULL;
+  bool suffices = true;
+  FOR_EACH (type, callee->method->parameters) {
+    Instruction *operand = OPERAND(call, type_index);
+    if (type == object) suffices &= is_convertible(world, operand);
+    if (type->kind != TYPE_CLASS) suffices &= holds_convertibles(world, operand, call);
+  }
+  Method *general = method_instance(type_instantiate_with(holder, object), callee->method->token, (TypeList){0});
+  return suffices ? NULL : program_text_call(world->program, general, callee->original, callee->names_current_culture);
+}
+
 void text_uses_resolve(World *world) {
   bool has_choices = false;
   FOR_EACH (function, world->functions) has_choices |= function->original != NULL;
@@ -190,8 +230,11 @@ void text_uses_resolve(World *world) {
     FOR_EACH (source, node->sources) mark(&flow, source);
   }
   FOR_EACH (call, flow.calls) {
-    if (!((Node *)map_get_pair(&flow.nodes, call, NULL))->is_read) continue;
-    call->callee = program_original(world->program, call->callee->original);
+    const Node *choice = map_get_pair(&flow.nodes, call, NULL);
+    Function *callee =
+        choice->is_read ? program_original(world->program, call->callee->original) : general_form(world, call);
+    if (!callee) continue;
+    call->callee = callee;
     world_add_function(world, call->callee);
     class_flow_add(&world->flow, call);
     world->growth++;
