@@ -97,6 +97,7 @@ static class Primitive
     [Expanded] internal static extern T InvokeAll<T>(Runtime.CUDAImports.InvocationList<T> list);
     [Expanded] internal static extern int DefaultComparerId(object value);
     [Expanded] internal static extern string? Format(object value, string? format, object? culture);
+    [Expanded] internal static extern string? FormatConvertible(object value, string? format, object? culture);
     [Expanded] internal static extern bool MayHaveTryFormat<T>();
     [Expanded]
     internal static extern string? FormatItem(object value, string? format, object? culture);

@@ -21,6 +21,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Arena *lasting; /* the caller's */
   Arena arena;    /* of one flavor */
+  Arena attempt;  /* of its program, which handlers may make it translate again */
   Universe universe;
   Outputs outputs;
 } Run;
@@ -82,7 +83,7 @@ static void translate(Run *run, const char *flavor) {
   HandlerNeeds needs = {0};
   Program start = {.universe = &run->universe,
                    .handler_needs = &needs,
-                   .arena = &run->arena,
+                   .arena = &run->attempt,
                    .target = target_of(flavor_find(flavor)),
                    .options = options->kernels,
                    .passes = pass_table,
@@ -95,11 +96,11 @@ static void translate(Run *run, const char *flavor) {
   Program program;
   bool is_complete = false;
   do {
+    arena_free(&run->attempt);
     program = start;
     /* Its searches give each find only once. */
     host = (HostCode){.universe = &run->universe, .is_whole = start.assembly && start.assembly->image.is_executable};
     needs.is_outdated = false;
-    host.searched = (Map){0};
     find_entry_points(run, &program, input_count);
     is_complete = pipeline_run(&program);
   } while (needs.is_outdated);
@@ -112,6 +113,7 @@ static void translate(Run *run, const char *flavor) {
 
 static void release_flavor(Run *run) {
   universe_close(&run->universe);
+  arena_free(&run->attempt);
   arena_free(&run->arena);
 }
 
@@ -126,7 +128,7 @@ static void translate_all(Run *run) {
 static void *run_guarded(void *argument) {
   Run *run = argument;
   jmp_buf stop;
-  run->diagnostics->stop = run->arena.exhausted = run->lasting->exhausted = &stop;
+  run->diagnostics->stop = run->arena.exhausted = run->attempt.exhausted = run->lasting->exhausted = &stop;
   switch (setjmp(stop)) {
   case 0: translate_all(run); break;
   case ARENA_EXHAUSTED:

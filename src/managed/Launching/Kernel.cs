@@ -255,8 +255,8 @@ internal sealed unsafe class Kernel
         if (KernelLiterals.Has(owner.Type, name))
         {
             return new KernelStatic($"a {owner.Type} made from a literal",
-                () => ref KernelLiterals.AddressOf(owner.Type, name), owner.Value, listed.Offset,
-                Directions.From(use.Access), false, owner.Type, use.Field);
+                () => ref KernelLiterals.AddressOf(owner.Type, name),
+                owner.Value, listed.Offset, Directions.From(use.Access), false, owner.Type, use.Field);
         }
         FieldInfo field = Satellite.Types.FindField(listed, BindingFlags.Static);
         string origin = $"static field {field.DeclaringType}.{field.Name}";

@@ -88,6 +88,8 @@ static Place *place_in(Analysis *analysis, const Origin *origin, Field *field, T
 
 static const Origin *origin_of(Analysis *analysis, OriginKind kind, const Frame *frame, Instruction *instruction) {
   const void *key = kind == ORIGIN_STATIC ? (void *)instruction->field : (void *)instruction;
+  /* Literals never change, and code that makes text has thousands. */
+  if (kind == ORIGIN_KERNEL && instruction->op == OP_STRING) key = instruction->type;
   Origin **origin = (Origin **)map_place_pair(analysis->arena, &analysis->origins, frame, key);
   if (!*origin) {
     *origin = NEW(analysis->arena, Origin);

@@ -9,6 +9,7 @@
 #include "types/initialisers.h"
 #include "types/layout.h"
 #include "types/members.h"
+#include "types/text_effects.h"
 #include "types/types.h"
 
 #include <string.h>
@@ -166,6 +167,8 @@ void import_field_access(Importer *importer) {
                                                                       : static_address(builder, field);
   if (value)
     importer_store(importer, address, value);
+  else if (operation == IL_LOAD_FIELD && field_is_message(field))
+    importer_push(importer, import_message(builder, address));
   else if (operation == IL_LOAD_FIELD && field_is_filled_by_host(field))
     importer_push(importer, import_filled_field(builder, address));
   else if (operation == IL_LOAD_FIELD || operation == IL_LOAD_STATIC)

@@ -8,6 +8,7 @@
 #include "types/members.h"
 #include "types/text_effects.h"
 #include "types/types.h"
+#include "types/universe.h"
 
 static bool is_for_numbers(const Method *method) {
   TypeList types = method->arguments.count ? method->arguments : method->owner->arguments;
@@ -16,7 +17,8 @@ static bool is_for_numbers(const Method *method) {
 }
 
 /* A replacement is static and has the original's name and parameters, `this` included. It shares the type arguments of
- * the original's class and method. Where an array is passed, it may take a T[], and likewise a StringBuilder; the first match wins. */
+ * the original's class and method. Where an array is passed, it may take a T[], and likewise a StringBuilder; the first
+ * match wins. */
 static Method *match_replacement(Type *holder, Token token, const Method *method, Instruction **arguments) {
   TypeList type_arguments = method->arguments;
   int generic_count = generic_parameter_count(holder->assembly, token);
@@ -39,7 +41,9 @@ static Method *match_replacement(Type *holder, Token token, const Method *method
     Type *taken = candidate->parameters.items[type_index],
          *actual = instruction_strip_casts(arguments[type_index])->type;
     if (type->kind == TYPE_CLASS && type == method->owner && taken == type->universe->object && !type_index) continue;
-    if (taken != type && (taken != actual || !(actual->kind == TYPE_ARRAY || type_is(actual, "System.Text.StringBuilder")))) return NULL;
+    if (taken != type &&
+        (taken != actual || !(actual->kind == TYPE_ARRAY || type_is(actual, "System.Text.StringBuilder"))))
+      return NULL;
   }
   return candidate;
 }
@@ -50,7 +54,9 @@ static Method *find_replacement(Universe *universe, const Method *method, Instru
   for (int i = 0; holders && i < holders->count; i++) {
     Type *holder = type_definition(universe->kernel_library, holders->items[i]);
     if (generic_parameter_count(holder->assembly, holder->token))
-      holder = type_instantiate(holder, method->owner->arguments);
+      holder = type_is(holder, KERNEL_LIBRARY ".Formats`1")
+                   ? type_instantiate_with(holder, universe_core_type(universe, "System.IConvertible"))
+                   : type_instantiate(holder, method->owner->arguments);
     TokenList tokens = type_methods_named(holder, name);
     FOR_EACH (token, tokens) {
       Method *replacement = match_replacement(holder, token, method, arguments);

@@ -98,11 +98,13 @@ static Instruction *default_comparer_id(const Call *call) {
 }
 
 static Instruction *format_object(const Call *call) {
-  return build_call(call->builder, program_format(call->builder->program, false), call->arguments);
+  return build_call(call->builder,
+                    program_format(call->builder->program, call->detail ? "System.IConvertible" : "System.Object"),
+                    call->arguments);
 }
 
 static Instruction *format_item(const Call *call) {
-  return build_call(call->builder, program_format(call->builder->program, true), call->arguments);
+  return build_call(call->builder, program_format(call->builder->program, FORMAT_ITEM), call->arguments);
 }
 
 static Instruction *try_format(const Call *call) {
@@ -112,7 +114,7 @@ static Instruction *try_format(const Call *call) {
 static Instruction *may_have_try_format(const Call *call) {
   Type *type = type_is(call->generic, "System.Nullable`1") ? call->generic->arguments.items[0] : call->generic;
   bool is_users = type->token && !type->assembly->is_library && !type->is_enum;
-  Type *interface = program_format(call->builder->program, true)->subject;
+  Type *interface = program_format(call->builder->program, FORMAT_ITEM)->subject;
   return build_constant(call->builder, call->result,
                         type->kind == TYPE_CLASS && !type_is_final(type)
                             ? true
@@ -211,7 +213,8 @@ const Expansion type_expansions[] = {
     {"System.Collections.Generic.Comparer`1", "get_Default", nullable_comparer, false},
     {"System.Collections.Generic.EqualityComparer`1", "get_Default", nullable_comparer, true},
     {PRIMITIVE, "DefaultComparerId", default_comparer_id, 0},
-    {PRIMITIVE, "Format", format_object, 0},
+    {PRIMITIVE, "Format", format_object, false},
+    {PRIMITIVE, "FormatConvertible", format_object, true},
     {PRIMITIVE, "FrameworkVersion", framework_version, 0},
     {PRIMITIVE, "IntegerValue", integer_value, 0},
     {UNSAFE, "Unbox", unbox, 0},

@@ -269,7 +269,7 @@ Landing catcher_remove(Instruction *catcher) {
 
 static void **need_place(Program *program, Map *set, const Method *method, int need) {
   const uintptr_t key[] = {(uintptr_t)method, (uintptr_t)need};
-  return map_place(program->arena, set, key, sizeof key);
+  return map_place(program->universe->arena, set, key, sizeof key);
 }
 
 bool method_needs(Program *program, const Method *method, int need) {

@@ -108,8 +108,9 @@ typedef enum {
   /* These get a body once the set of types is closed. */
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
-  FUNCTION_FORMAT,      /* formats an object, by the interface `subject` if its type is the user's */
+  FUNCTION_FORMAT,      /* the deferred text of an object, or of an item if `subject` is ISpanFormattable */
   FUNCTION_TEXT,        /* calls `method`, which defers text, unless that is read: see world/text_uses.h */
+  FUNCTION_SPELL,       /* formats a value that a deferred string holds, by its type id */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */

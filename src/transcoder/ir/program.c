@@ -72,6 +72,11 @@ Function *program_original(Program *program, Method *method) {
   return *place;
 }
 
+Function *program_spelling(Program *program, Method *declared) {
+  Function **place = place_of(program, FUNCTION_SPELL, NULL, NULL);
+  return *place ? *place : (*place = declare(program, FUNCTION_SPELL, declared));
+}
+
 Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture) {
   Function **place = place_of(program, FUNCTION_TEXT, deferred, names_current_culture ? deferred : original);
   if (!*place) *place = declare(program, FUNCTION_TEXT, deferred);
@@ -186,15 +191,18 @@ Function *program_default_comparer_id(Program *program) {
   return declare_query(program, FUNCTION_COMPARER_ID, "default comparer id of", object, object);
 }
 
-Function *program_format(Program *program, bool is_item) {
+Function *program_format(Program *program, const char *subject) {
   Universe *universe = program->universe;
-  Type *interface = universe_core_type(universe, is_item ? "System.ISpanFormattable" : "System.IFormattable");
-  Function **place = place_of(program, FUNCTION_FORMAT, interface, NULL);
+  Type *type = universe_core_type(universe, subject),
+       *formattable = universe_core_type(universe, "System.IFormattable");
+  bool is_item = text_equal(subject, FORMAT_ITEM);
+  Function **place = place_of(program, FUNCTION_FORMAT, type, NULL);
   if (*place) return *place;
-  Function *function = program_new_function(program, is_item ? "format item" : "format object", universe->string);
+  Function *function =
+      program_new_function(program, text_format(program->arena, "format %s", type->name), universe->string);
   function->kind = FUNCTION_FORMAT;
-  function->subject = interface;
-  function->method = is_item ? type_find_method(interface, "TryFormat", 4) : type_find_method(interface, "ToString", 2);
+  function->subject = type;
+  function->method = is_item ? type_find_method(type, "TryFormat", 4) : type_find_method(formattable, "ToString", 2);
   function_add_parameter(function, universe->object, "object");
   function_add_parameter(function, universe->string, "format");
   function_add_parameter(function, universe->object, "culture");
@@ -204,7 +212,7 @@ Function *program_format(Program *program, bool is_item) {
 Function *program_try_format(Program *program) {
   Function **place = place_of(program, FUNCTION_FORMAT, NULL, NULL);
   if (*place) return *place;
-  Method *method = program_format(program, true)->method;
+  Method *method = program_format(program, FORMAT_ITEM)->method;
   Function *function = program_new_function(program, "try format", method->signature.result);
   function->kind = FUNCTION_FORMAT;
   function->subject = method->owner;

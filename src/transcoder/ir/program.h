@@ -56,12 +56,12 @@ typedef struct EntryPoint {
   LIST(HybFormula) formulas;
   FieldList formula_fields; /* a HYB_FORMULA_FIELD has its number here, and the emitter finds its offset */
   LIST(ArrayAccess) array_accesses;
-  const char *uses; /* as in HybEntryPoint */
+  const char *uses;       /* as in HybEntryPoint */
   const char *host_locks; /* the start of that: see world/locks.h */
-  int traits;       /* HybTraits */
+  int traits;             /* HybTraits */
   SizeSteps shared_steps, loop_steps;
   int loop_width;
-  bool has_local_heap; /* see world/local_heaps.h */
+  bool has_local_heap;           /* see world/local_heaps.h */
   const Position *join_position; /* of the first loop that needs HYB_NEEDS_JOINS */
   /* See world/block_kernels.h. */
   const Position *block_use; /* what makes it a block kernel */
@@ -134,6 +134,7 @@ Function *program_new_function(Program *program, const char *name, Type *result)
 /* These declare the function; `prepare` gives it a body. */
 Function *program_function(Program *program, Method *method);
 Function *program_original(Program *program, Method *method);
+Function *program_spelling(Program *program, Method *declared);
 Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture);
 Function *program_virtual_call(Program *program, Method *declared);
 Function *program_delegate_call(Program *program, Type *delegate);
@@ -151,7 +152,8 @@ Function *program_clone(Program *program, Type *object);
 Function *program_suppress_finalizer(Program *program);
 Function *program_default_comparer_id(Program *program);
 /* For an item, only the user's ISpanFormattable types are formatted; the others give null. */
-Function *program_format(Program *program, bool is_item);
+#define FORMAT_ITEM "System.ISpanFormattable"
+Function *program_format(Program *program, const char *subject);
 /* ISpanFormattable.TryFormat, for the user's types that the host cannot format. */
 Function *program_try_format(Program *program);
 /* `kind` is FUNCTION_CAN_HOLD or FUNCTION_CAN_COPY. */

@@ -24,6 +24,8 @@ static Instruction *certain_end(const Block *block) {
   if (last->op == OP_THROW && last->operands.count == 1 && !throw_takes_object(last) &&
       instruction_is_zero(OPERAND(last, 0)))
     return last;
+  /* The handlers have their copies now, and this one has dropped its object. */
+  if (last->op == OP_THROW && last->flags & FLAG_FOR_HANDLERS && !last->operands.count) return last;
   bool types_differ = false;
   FOR_EACH (successor, block->successors) {
     Instruction *other = successor->index > block->index ? successor->scratch : NULL;

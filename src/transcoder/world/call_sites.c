@@ -38,7 +38,7 @@ static bool may_arrive(const CallSite *site, Type *type, const Function *target)
 static Function *dispatcher_for(World *world, const Function *model, CaseList cases) {
   Arena *arena = world->flow.arena;
   LIST_PUSH(arena, cases, model->method);
-  if (model->kind == FUNCTION_FORMAT) LIST_PUSH(arena, cases, &model->result->kind); /* apart from the virtual call */
+  if (model->kind == FUNCTION_FORMAT) LIST_PUSH(arena, cases, model->name); /* several have one method */
   Function **known = (Function **)map_place(arena, &world->dispatchers, (const void *)cases.items,
                                             (size_t)cases.count * sizeof *cases.items);
   if (*known) return *known;

@@ -133,8 +133,12 @@ static void grow(World *world) {
       scan(world, world->functions.items[scanned]);
     }
     world_follow_host_fields(world);
+    call_sites_update(world);
+    /* Each body that is built again leaves the old one behind, so they wait for the methods. */
+    if (scanned < world->functions.count) continue;
     FOR_EACH (function, world->functions) {
-      bool is_fixed = function->kind == FUNCTION_INVOKE_ALL && function->blocks.count;
+      bool is_fixed =
+          (function->kind == FUNCTION_INVOKE_ALL || function->kind == FUNCTION_TEXT) && function->blocks.count;
       if (function->kind == FUNCTION_METHOD || is_fixed || call_sites_own(world, function)) continue;
       update_dispatcher(world, function);
     }

@@ -7,7 +7,6 @@
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/stand_ins.h"
-#include "types/text_effects.h"
 #include "types/types.h"
 #include "types/universe.h"
 #include "world/origins.h"
@@ -50,7 +49,7 @@ void dispatch_require_known(Builder *builder, Instruction *id, Instruction *is_k
   build_finish(builder, check);
 }
 
-static void end_with_fault(Builder *builder, Instruction *id) {
+void dispatch_end_with_fault(Builder *builder, Instruction *id) {
   dispatch_require_known(builder, id, build_constant(builder, builder->universe->boolean, false));
   build(builder, OP_UNREACHABLE, NULL, NULL, NULL);
 }
@@ -92,7 +91,7 @@ static void build_virtual_call(World *world, Builder *builder) {
     if (!otherwise) return;
     builder->block = otherwise;
   }
-  end_with_fault(builder, id);
+  dispatch_end_with_fault(builder, id);
 }
 
 static bool may_come_from_host(const World *world, Type *delegate) {
@@ -156,7 +155,7 @@ static void build_clone(World *world, Builder *builder) {
     build_return(builder, copy_object(world, builder, original, type));
     builder->block = otherwise;
   }
-  end_with_fault(builder, id);
+  dispatch_end_with_fault(builder, id);
 }
 
 static Instruction *known_type_id(const World *world, Builder *builder, Instruction *object) {
@@ -269,37 +268,6 @@ static void build_comparer_id(World *world, Builder *builder) {
   build_return(builder, result);
 }
 
-/* For text that is deferred. The host formats the values that it can, and for an item it tries TryFormat itself. */
-static void build_format(World *world, Builder *builder) {
-  Program *program = world->program;
-  Function *function = builder->function;
-  Instruction **arguments = copy_arguments(function);
-  Instruction *id = build(builder, OP_TYPE_ID, builder->universe->int32, arguments[0], NULL);
-  bool is_direct = function->result != builder->universe->string;
-  bool is_item = !is_direct && function->subject == program_format(program, true)->subject;
-  TypeList types = world_objects_of(world, function->subject);
-  FOR_EACH (type, types) {
-    Type *own = type_is_box(type) ? type->element : type;
-    bool is_dotnets = own->assembly->is_library || own->is_enum;
-    Method *method = is_dotnets && (is_item || is_direct) ? NULL : program_override(program, own, function->method);
-    if (!method || !call_sites_allow(world, function, type)) continue;
-    bool is_plain = type_is_box(type) && !type_layout(own)->has_references && !type_text_has_effects(own);
-    if (is_plain && is_direct) continue;
-    Block *otherwise = dispatch_open_case(builder, dispatch_has_type(builder, id, type));
-    Function *target = is_plain  ? program_helper(program, "Text", is_item ? "FromBoxedItem" : "FromBox", own)
-                       : is_item ? program_helper(program, "Holes", "FromTryFormat", NULL)
-                                 : program_function(program, method);
-    Instruction *passed[] = {arguments[0], arguments[1], arguments[2]};
-    if (!is_plain && !is_item && !is_direct)
-      passed[2] = build_call(builder, program_helper(program, "Holes", "Unmarked", NULL), &arguments[2]);
-    build_return(builder, build_call(builder, target, is_direct ? arguments : passed));
-    builder->block = otherwise;
-  }
-  build_return(builder, is_item || is_direct
-                            ? build_constant(builder, function->result, 0)
-                            : build_call(builder, program_helper(program, "Holes", "FromObject", NULL), arguments));
-}
-
 void world_build_dispatcher(World *world, Function *function) {
   function->blocks.count = 0;
   Builder builder = builder_at_end(block_new(function));
@@ -314,7 +282,8 @@ void world_build_dispatcher(World *world, Function *function) {
   case FUNCTION_METHOD_OF: build_method_of(world, &builder); break;
   case FUNCTION_COMPARER_ID: build_comparer_id(world, &builder); break;
   case FUNCTION_TEXT: text_uses_build_call(&builder); break;
-  case FUNCTION_FORMAT: build_format(world, &builder); break;
+  case FUNCTION_SPELL: formats_build_spelling(world, &builder); break;
+  case FUNCTION_FORMAT: formats_build_choice(world, &builder); break;
   case FUNCTION_BOX: boxes_build_choice(world, &builder); break;
   case FUNCTION_INVOKE_ALL: boxes_build_invocation(&builder); break;
   default: covariance_build_test(world, &builder);

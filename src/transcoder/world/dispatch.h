@@ -14,6 +14,7 @@ Instruction *dispatch_is_one_of(Builder *builder, Instruction *id, TypeList type
 /* Stays when checks are off, since there is nothing else to do. */
 /* Otherwise the kernel faults, and the host names the class with this id. */
 void dispatch_require_known(Builder *builder, Instruction *id, Instruction *is_known);
+void dispatch_end_with_fault(Builder *builder, Instruction *id);
 /* Whether it is a dispatcher's case that the program may well never mean for a kernel: an override of a method of
  * .NET's, such as ToString, or the target of a delegate that only the host makes. */
 bool dispatch_is_speculative(const Instruction *call);
@@ -22,6 +23,12 @@ bool dispatch_is_speculative(const Instruction *call);
 void covariance_build_test(World *world, Builder *builder);
 /* The run-time types that a reference of this type is known to have. */
 TypeList covariance_types_of(const World *world, Type *type);
+
+/* formats.c: the bodies of a FUNCTION_FORMAT and a FUNCTION_SPELL. */
+void formats_build_choice(World *world, Builder *builder);
+/* Whether an object of this class is a string, or a boxed number, enum or date. */
+bool formats_is_convertible(Type *type);
+void formats_build_spelling(World *world, Builder *builder);
 
 /* boxes.c: the bodies of a FUNCTION_BOX and a FUNCTION_INVOKE_ALL. */
 void boxes_build_choice(World *world, Builder *builder);

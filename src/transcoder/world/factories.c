@@ -14,7 +14,7 @@ typedef struct {
 } FactorySearch;
 
 static bool is_new(FactorySearch *search, const void *item) {
-  return map_add_pair(search->host->universe->arena, &search->host->searched, search->place, item);
+  return map_add_pair(search->host->universe->arena, &search->host->seen, search->place, item);
 }
 
 /* Notes a value of this type, and tells whether it may be on its way to the place. */

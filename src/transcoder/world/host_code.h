@@ -30,8 +30,7 @@ typedef struct HostCode {
   LIST(HostDelegate) combined; /* by +=, so without a method */
   LIST(GenericCall) calls;
   Map seen;
-  Map searched; /* belongs to factories.h, and to one translation */
-  Map reached;  /* belongs to host_reach.h */
+  Map reached; /* belongs to host_reach.h */
 } HostCode;
 
 /* The type is closed, complete and not too large. */
