@@ -9,14 +9,16 @@
 
 /* Beyond these it starts again with one frame for each function: less exact, but not exponential. */
 enum { MOST_FRAMES = 4000, MOST_VALUES = 4000000, MOST_STEPS = 20000000 };
+enum { LEAST_SHARED_COUNT = 32 };
 
 typedef struct {
   Arena *arena;
   Program *program;
   Map frames, origins, places;
+  Map large_sets; /* by the hash of their members */
   int frame_count, round;
   int64_t value_count, steps;
-  PlaceSet buffer;
+  PlaceSet buffer, added;
   bool changed, is_coarse, has_unmanaged_blocks;
   bool mixes_elements;      /* it passes an array off as one of elements that could not overlap its own */
   PlaceSet stored_in_host;  /* any two arguments may share an object, so they share this */
@@ -58,16 +60,48 @@ bool place_cover_overlaps(const PlaceCover *cover, const Place *place) {
   return false;
 }
 
+/* The same in any order. */
+static uint64_t hash_of(PlaceSet set) {
+  uint64_t hash = 0;
+  FOR_EACH (place, set) {
+    uint64_t bits = (uintptr_t)place * 0x9E3779B97F4A7C15U;
+    hash += bits ^ bits >> 29;
+  }
+  return hash;
+}
+
+static bool are_all_marked(PlaceSet set, int64_t mark) {
+  FOR_EACH (place, set)
+    if (place->mark != mark) return false;
+  return true;
+}
+
+/* In a large program thousands of values have the same large set, so they share one list. Sets only grow at their
+ * ends, and one that shares has no room to spare, so it copies before it grows. */
 static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
-  if (!more.count) return;
+  if (!more.count || (more.items == set->items && more.count <= set->count)) return;
   int64_t mark = analysis->steps += set->count + more.count;
   FOR_EACH (member, *set) member->mark = mark;
+  PlaceSet *added = &analysis->added;
+  added->count = 0;
   FOR_EACH (place, more) {
-    if (place->mark == mark) continue;
+    if (place->mark != mark) LIST_PUSH(analysis->arena, *added, place);
     place->mark = mark;
-    LIST_PUSH(analysis->arena, *set, place);
-    analysis->changed = true;
   }
+  if (!added->count) return;
+  analysis->changed = true;
+  int count = set->count + added->count;
+  PlaceSet **known = NULL;
+  if (count >= LEAST_SHARED_COUNT) {
+    uint64_t hash = hash_of(*set) + hash_of(*added);
+    known = (PlaceSet **)map_place(analysis->arena, &analysis->large_sets, &hash, sizeof hash);
+  }
+  if (known && *known && (*known)->count == count && are_all_marked(**known, mark)) {
+    *set = **known;
+    return;
+  }
+  FOR_EACH (place, *added) LIST_PUSH(analysis->arena, *set, place);
+  if (known) *(*known = NEW(analysis->arena, PlaceSet)) = (PlaceSet){set->items, count, count};
 }
 
 static void add_place(Analysis *analysis, PlaceSet *set, Place *place) {
@@ -119,11 +153,16 @@ static bool is_empty_array(const Origin *origin) {
 }
 
 static void load_from(Analysis *analysis, PlaceSet *result, PlaceSet addresses) {
+  bool reads_host = false;
+  analysis->buffer.count = 0;
   FOR_EACH (place, addresses) {
-    if (place_is_host(place)) add_place(analysis, result, whole(analysis, place->origin));
-    if (is_empty_array(place->origin)) continue;
-    add_all(analysis, result, place_is_host(place) ? analysis->stored_in_host : place->contents);
+    if (place_is_host(place)) LIST_PUSH(analysis->arena, analysis->buffer, whole(analysis, place->origin));
+    reads_host |= place_is_host(place) && !is_empty_array(place->origin);
   }
+  add_all(analysis, result, analysis->buffer);
+  if (reads_host) add_all(analysis, result, analysis->stored_in_host);
+  FOR_EACH (place, addresses)
+    if (!place_is_host(place)) add_all(analysis, result, place->contents);
 }
 
 static bool can_hold_address(const Type *type) {
@@ -150,9 +189,11 @@ static void store(Analysis *analysis, Frame *frame, const Instruction *instructi
   PlaceSet addresses = value_of(analysis, frame, OPERAND(instruction, 0)),
            values = value_of(analysis, frame, OPERAND(instruction, 1));
   if (type->kind == TYPE_POINTER) add_all(analysis, &analysis->stored_pointers, values);
+  bool has_host_target = false;
   FOR_EACH (target, addresses) {
-    if (type_layout(type)->has_pointers)
+    if (type_layout(type)->has_pointers && !(place_is_host(target) && has_host_target))
       add_all(analysis, place_is_host(target) ? &analysis->stored_in_host : &target->contents, values);
+    has_host_target |= place_is_host(target);
     if (target->holds_numbers || !can_hold_address(type)) continue;
     target->holds_numbers = analysis->changed = true;
   }

@@ -17,6 +17,7 @@ typedef struct {
   Sources *sources;
   Arena *scratch;
   Map seen;
+  bool wants_only_methods;
   TypeList objects;             /* the classes of which the kernel may meet an object */
   LIST(DelegateTarget) targets; /* likewise; optional where it is the host that makes the delegate */
   LIST(Dispatcher) dispatchers;
@@ -96,6 +97,7 @@ static void add_host_place(SourceSearch *search, Type *place) {
 }
 
 static void note_value(SourceSearch *search, const Instruction *value) {
+  if (search->wants_only_methods) return;
   add_type(search, value->type);
   if (value->type && value->type->kind == TYPE_CLASS) add_object(search, value->type);
   if (value->op == OP_MAKE_DELEGATE) add_target(search, (DelegateTarget){value->callee, value->type, false});
@@ -191,6 +193,7 @@ static void list_for_target(const World *world, Function *target) {
   Sources **sources = (Sources **)map_place_pair(program->arena, &program->target_sources, target, NULL);
   if (*sources) return;
   SourceSearch search = new_search(world, *sources = NEW(program->arena, Sources));
+  search.wants_only_methods = true;
   visit(&search, target, AS_SOURCE);
   **sources = (Sources){.methods = (*sources)->methods};
   arena_close_scratch(search.scratch);
