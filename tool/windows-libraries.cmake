@@ -1,0 +1,12 @@
+# Puts the DLLs that hyb and hybridizer need beside them, since Windows has no folder in which all programs find them.
+cmake_path(GET HYBRIDIZER_PCRE2_HEADERS PARENT_PATH prefix)
+set(HYBRIDIZER_TOOL_LIBRARIES "")
+foreach(name pcre2-8 libpcre2-8-0 libexpat libexpat-1 zlib zlib1 vcruntime140)
+  if(EXISTS "${prefix}/bin/${name}.dll")
+    list(APPEND HYBRIDIZER_TOOL_LIBRARIES "${prefix}/bin/${name}.dll")
+  endif()
+endforeach()
+file(COPY ${HYBRIDIZER_TOOL_LIBRARIES} DESTINATION "${HYBRIDIZER_BIN_DIRECTORY}")
+if(HYBRIDIZER_INSTALL)
+  install(FILES ${HYBRIDIZER_TOOL_LIBRARIES} DESTINATION bin)
+endif()
