@@ -281,7 +281,7 @@ static void evaluate_instruction(Path *path, const Instruction *source) {
 }
 
 void evaluator_run(Path *path) {
-  while (path->next) {
+  while (path->next && path->evaluator->now.steps <= EVALUATOR_MOST_STEPS) {
     const Instruction *source = path->next;
     path->next = source->next;
     path->builder.position = source->position ? source->position : path->frame->position;

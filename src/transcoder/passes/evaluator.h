@@ -113,6 +113,8 @@ typedef struct {
 } Path;
 
 /* evaluator.c */
+/* A step is about one instruction evaluated. A round that takes more is left unfinished. */
+enum { EVALUATOR_MOST_STEPS = 30000 };
 void evaluator_run(Path *path);
 Site *evaluator_site(Evaluator *evaluator, const Frame *frame, const Instruction *instruction);
 void evaluator_keep(Evaluator *evaluator, Site *site);
@@ -174,7 +176,7 @@ Instruction *path_answer(Path *path, const Instruction *source);
 /* Ends the path with a jump to the code for its place and shape. */
 void path_merge(Path *path);
 /* Writes the code for the merges in the queue, and for those that they lead to, until the steps are used up. */
-void merges_run(Evaluator *evaluator, int most_steps);
+void merges_run(Evaluator *evaluator);
 /* Notes a store of something that may differ each time. */
 void merges_note_data(Path *path, const Value *address);
 

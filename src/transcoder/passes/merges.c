@@ -220,7 +220,7 @@ static void run_merge(Evaluator *evaluator, Merge *merge) {
   evaluator_run(&path);
 }
 
-void merges_run(Evaluator *evaluator, int most_steps) {
+void merges_run(Evaluator *evaluator) {
   FOR_EACH (merge, evaluator->now.queue)
-    if (evaluator->now.steps <= most_steps) run_merge(evaluator, merge);
+    if (evaluator->now.steps <= EVALUATOR_MOST_STEPS) run_merge(evaluator, merge);
 }

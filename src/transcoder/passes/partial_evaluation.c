@@ -20,11 +20,10 @@
 #include "passes/pipeline.h"
 #include "types/hierarchy.h"
 
-/* A step is about one instruction evaluated. Code that allocates all the same gains less, and so may grow less. */
+/* Code that allocates all the same gains less, and so may grow less. */
 enum {
   MOST_SOURCE_SIZE = 2000,
   MOST_ROUNDS = 16,
-  MOST_STEPS = 30000,
   MOST_STEPS_IN_ALL = 120000,
   MOST_GROWTH = 2000,
   MOST_ALLOCATING_GROWTH = 500
@@ -59,7 +58,7 @@ static void write_residual(Evaluator *evaluator) {
   FOR_EACH (parameter, source->parameters)
     path_define(&path, parameter, value_of_residual(&path, clone_parameter(evaluator->now.residual, parameter)));
   path_merge(&path);
-  merges_run(evaluator, MOST_STEPS);
+  merges_run(evaluator);
 }
 
 static bool keep_useless_calls(Evaluator *evaluator) {
@@ -95,7 +94,7 @@ static bool allocates(const Function *function) {
 static Verdict judge(Evaluator *evaluator) {
   Function *residual = evaluator->now.residual;
   if (evaluator->now.is_outdated) return ROUND_IS_OUTDATED;
-  if (evaluator->now.steps > MOST_STEPS) return ROUND_IS_UNFIT;
+  if (evaluator->now.steps > EVALUATOR_MOST_STEPS) return ROUND_IS_UNFIT;
   bool is_useful = evaluator->now.saves_allocation;
   FOR_EACH (site, evaluator->calls) is_useful |= site->useful_round == evaluator->round;
   if (!is_useful && !function_has(residual, OP_NEW_ARRAY)) return ROUND_IS_USELESS;
