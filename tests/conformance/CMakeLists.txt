@@ -23,7 +23,7 @@ endforeach()
 
 # These hold whole programs, which bring much of .NET along. On the CPU they get two of the four variants. On CUDA,
 # where one satellite for a folder would take nvcc many minutes, each case is a program, built only for the full matrix.
-set(large_folders numeric-programs discrete-programs)
+set(large_folders numeric-programs discrete-programs text)
 
 # The main variant is compiled as users' kernels are. Debug IL gets the sanitizers, and the rest is compiled quickly.
 # A short run optimises no large folder, and gives each case to the sanitizers once.
