@@ -59,8 +59,8 @@ static class Appenders
 {
     [Private("_stringBuilder")] static extern ref StringBuilder Builder(ref Appender appender);
 
-    public static void Constructor(ref Appender appender, int literalLength, int formattedCount, StringBuilder builder) =>
-        Builder(ref appender) = builder;
+    public static void Constructor(ref Appender appender, int literalLength, int formattedCount,
+        StringBuilder builder) => Builder(ref appender) = builder;
 
     public static void AppendLiteral(ref Appender appender, string? value) =>
         Builders.Append(Builder(ref appender), value);
