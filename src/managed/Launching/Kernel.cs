@@ -46,6 +46,9 @@ internal sealed unsafe class Kernel
 
     static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<MethodInfo, Kernel?>> Known = new();
 
+    /// <summary>Set if it has no satellite. Then it has only a name and room for its parameters.</summary>
+    internal readonly DotNetKernel? InDotNet;
+
     internal readonly Satellite Satellite;
     internal readonly int Index;
     internal readonly string Name;
@@ -162,6 +165,14 @@ internal sealed unsafe class Kernel
         Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
     }
 
+    internal Kernel(DotNetKernel inDotNet)
+    {
+        (InDotNet, Name, Satellite, Uses) = (inDotNet, inDotNet.Name, null!, null!);
+        Parameters = new KernelParameter[inDotNet.Method.GetParameters().Length + HeldSpan.AllOf(inDotNet.Method).Count];
+        (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
+        areConstructorsDone = Allocates = true;
+    }
+
     /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>
     internal static Kernel? Find(Satellite? satellite, MethodInfo method)
     {
@@ -243,8 +254,9 @@ internal sealed unsafe class Kernel
         var (owner, name) = (Satellite.Types[listed.DeclaringType], listed.Name.ToString());
         if (KernelLiterals.Has(owner.Type, name))
         {
-            return new KernelStatic($"a {owner.Type} made from a literal", () => ref KernelLiterals.AddressOf(owner.Type, name),
-                owner.Value, listed.Offset, Directions.From(use.Access), false, owner.Type, use.Field);
+            return new KernelStatic($"a {owner.Type} made from a literal",
+                () => ref KernelLiterals.AddressOf(owner.Type, name), owner.Value, listed.Offset,
+                Directions.From(use.Access), false, owner.Type, use.Field);
         }
         FieldInfo field = Satellite.Types.FindField(listed, BindingFlags.Static);
         string origin = $"static field {field.DeclaringType}.{field.Name}";

@@ -1,7 +1,7 @@
-/* thread_expansions.c: locks, and atomic operations on references. */
+/* thread_expansions.c: locks, atomic operations on references, and what else .NET has for threads. */
 #include "import/expansions.h"
 
-#include "types/hierarchy.h"
+#include "ir/exceptions.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -20,10 +20,17 @@ static Method *method_on_handle(const Method *method) {
   return NULL;
 }
 
-static Instruction *is_array_box(Builder *builder, Instruction *object) {
-  if (!import_may_hold_array(object->type)) return build_constant(builder, builder->universe->boolean, false);
-  Type *box = universe_helper_type(builder->universe, "ArrayBox");
+static Instruction *is_box(Builder *builder, Instruction *object, Type *box) {
   return import_truth(builder, build_call(builder, program_type_test(builder->program, object->type, box), &object));
+}
+
+/* An array or a Type gets a new box each time, so the lock belongs to what the box holds. */
+static Instruction *is_array_box(Builder *builder, Instruction *object) {
+  Universe *universe = builder->universe;
+  if (!import_may_hold_array(object->type)) return build_constant(builder, universe->boolean, false);
+  Instruction *array = is_box(builder, object, universe_helper_type(universe, "ArrayBox"));
+  return build(builder, OP_OR, array->type, array,
+               is_box(builder, object, type_reference_box_of(universe_core_type(universe, "System.Type"))));
 }
 
 static Instruction *require_object(Builder *builder, Instruction *object, Instruction *name) {
@@ -54,6 +61,8 @@ static Instruction *on_lock(const Call *call) {
   /* The way out of a `lock` has no test, which would hide that it does nothing else. */
   bool exits = text_equal(method->name, "Exit");
   if (!exits) require_object(builder, object, build_string(builder, "obj"));
+  if (!exits && object->type == builder->universe->object)
+    build_call(builder, program_helper(builder->program, "Delegates", "RequireLockable", NULL), &object);
   Instruction *handle = build_intrinsic(builder, INTRINSIC_FIND_LOCK, builder->universe->int64,
                                         OPERANDS(object, is_array_box(builder, object), build_int32(builder, 0)));
   if (exits)
@@ -82,6 +91,18 @@ static Instruction *is_traced(const Call *call) {
   return import_is_users(call->builder) ? NULL : nothing(call);
 }
 
+static Instruction *plain_pool(const Call *call) {
+  const Type *user = call->builder->function->method->owner;
+  if (import_is_users(call->builder) || text_starts_with(user->full_name, "System.Buffers.")) return NULL;
+  Type *pool = type_instantiate(universe_helper_type(user->universe, "PlainPool`1"), call->method->owner->arguments);
+  return build_draft(call->builder, OP_SINGLETON, pool, NULL, NULL);
+}
+
+static Instruction *note_loop_state(const Call *call) {
+  if (!text_equal(call->method->name, ".ctor")) method_add_need(call->builder->program, NULL, NEED_LOOP_STATE);
+  return NULL;
+}
+
 const Expansion thread_expansions[] = {
     {"System.Threading.Lock", ".ctor", nothing, 0},
     {"System.Threading.Lock", NULL, on_lock, 0},
@@ -92,5 +113,7 @@ const Expansion thread_expansions[] = {
     {"System.LazyHelper", "CreateViaDefaultConstructor", lazy_default, 0},
     {"System.Diagnostics.Tracing.EventSource", "IsEnabled", is_traced, 0},
     {"System.Diagnostics.Debugger", "NotifyOfCrossThreadDependency", nothing, 0},
+    {"System.Buffers.ArrayPool`1", "get_Shared", plain_pool, 0},
+    {KERNEL_LIBRARY ".LoopState", NULL, note_loop_state, 0},
     {0},
 };
