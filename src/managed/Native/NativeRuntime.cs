@@ -110,7 +110,7 @@ internal struct HybDotnetFault
 
 internal static unsafe class NativeRuntime
 {
-    internal const string Library = "libhybridizer_runtime.so";
+    internal const string Library = "libhybridizer_runtime";
 
     /// <summary>
     /// Turns a failure into its exception, with the runtime's message after <paramref name="subject"/>.
@@ -133,6 +133,15 @@ internal static unsafe class NativeRuntime
     }
 
     internal static string LastMessage => Marshal.PtrToStringUTF8(hyb_last_message())!;
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_find_gpu();
+
+    [DllImport(Library)]
+    internal static extern int hyb_give_up_gpu();
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_trim_memory();
 
     [DllImport(Library)]
     static extern nint hyb_last_message();

@@ -7,7 +7,6 @@
 #include "ir/program.h"
 
 /* Prepares the callees. A null function stands for one of which nothing is known. */
-int64_t estimate_of(Function *function, Estimate kind);
-bool type_is_loop_state(const Type *type);
+int64_t estimate_of(Program *program, Function *function, Estimate kind);
 
 #endif

@@ -16,6 +16,7 @@ public class LockProtocols : Case
         public readonly object Modern = new();
 #endif
         public SpinLock Spin = new(enableThreadOwnerTracking: false);
+        public bool IsClosed;
         public long Balance, Product = 1, Spun = 1;
     }
 
@@ -67,6 +68,19 @@ public class LockProtocols : Case
         lock (account.Gate) account.Balance++;
     });
 
+    [EntryPoint]
+    public static void Accrue(Account account)
+    {
+        while (true)
+        {
+            lock (account.Gate)
+            {
+                if (account.IsClosed) return;
+                account.Balance++;
+            }
+        }
+    }
+
     public override void Check(HybRunner runner)
     {
         dynamic kernels = runner.Wrap(this);
@@ -74,13 +88,16 @@ public class LockProtocols : Case
         bool[] facts = new bool[500];
         Enter(want, new bool[facts.Length]);
         kernels.Enter(got, facts);
-        Expect.Same((want.Balance, want.Product, want.Spun, false), (got.Balance, got.Product, got.Spun, got.Spin.IsHeld));
+        Expect.Same((want.Balance, want.Product, want.Spun, false),
+            (got.Balance, got.Product, got.Spun, got.Spin.IsHeld));
         Expect.True(facts.All(fact => fact), "each thread knows what it holds");
         kernels.Recover(got, facts = new bool[facts.Length]);
-        Expect.Same((want.Balance + 500, 167), (got.Balance, facts.Count(fact => fact)), "an exception leaves the lock");
+        Expect.Same((want.Balance + 500, 167), (got.Balance, facts.Count(fact => fact)), "exceptions leave it");
         Expect.Throws<SynchronizationLockException>(() => kernels.Leave(new object()));
         Expect.Throws<ArgumentNullException>(() => kernels.Leave(null));
         lock (got.Gate) Expect.Throws<NotSupportedException>(() => kernels.Enter(got, facts), "holds a lock");
+
+        Expect.Throws<NotSupportedException>(() => kernels.Accrue(new Account()), "LockProtocols.cs");
 
         var shared = new Account();
         long deposits = 0;
