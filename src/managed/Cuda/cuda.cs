@@ -37,7 +37,8 @@ public static unsafe partial class cuda
     public static cudaError_t GetLastError() => RuntimePresence.IsPresent ? hyb_cuda_get_last_error() : default;
 
     /// <summary>The last error of this thread's calls to this class.</summary>
-    public static cudaError_t GetPeekAtLastError() => RuntimePresence.IsPresent ? hyb_cuda_peek_at_last_error() : default;
+    public static cudaError_t GetPeekAtLastError() =>
+        RuntimePresence.IsPresent ? hyb_cuda_peek_at_last_error() : default;
 
     /// <summary>Counts the devices.</summary>
     public static cudaError_t GetDeviceCount(out int count)
@@ -67,7 +68,13 @@ public static unsafe partial class cuda
         Warmup.Start();
         if (!RuntimePresence.IsPresent)
         {
-            properties = new() { name = ".NET".ToCharArray(), multiProcessorCount = Environment.ProcessorCount, warpSize = 32, maxThreadsPerBlock = 1024 };
+            properties = new()
+            {
+                name = ".NET".ToCharArray(),
+                multiProcessorCount = Environment.ProcessorCount,
+                warpSize = 32,
+                maxThreadsPerBlock = 1024,
+            };
             return CheckOnlyDevice(device);
         }
         HybDeviceProperties native = default;
@@ -77,7 +84,8 @@ public static unsafe partial class cuda
     }
 
     /// <summary>Waits for all work on the device.</summary>
-    public static cudaError_t DeviceSynchronize() => RuntimePresence.IsPresent ? Waited(hyb_cuda_device_synchronize()) : default;
+    public static cudaError_t DeviceSynchronize() =>
+        RuntimePresence.IsPresent ? Waited(hyb_cuda_device_synchronize()) : default;
 
     /// <summary>Divides on-chip memory between shared memory and cache.</summary>
     public static cudaError_t DeviceSetCacheConfig(cudaFuncCache preference) =>

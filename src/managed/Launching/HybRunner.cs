@@ -45,7 +45,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());
 
-    /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the best CPU satellite.</summary>
+    /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the CPU.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ApplicationException">The satellite is missing or stale.</exception>
     public static HybRunner Cuda(string? dllName = null) => Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName));
@@ -99,7 +99,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         return new ResidentGraph(this, root);
     }
 
-    /// <summary>Gives the device memory that is kept for later launches back, for other libraries and programs.</summary>
+    /// <summary>Frees the device memory that is kept for later launches, for other libraries and programs.</summary>
     public void TrimMemory()
     {
         using DeviceScope scope = EnterDevice();
@@ -138,7 +138,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
             throw new ArgumentException($"{name} is not marked [EntryPoint].");
         HotReload.RefuseIfAdded(method);
         if (Satellite is null)
-            throw new ApplicationException($"The satellite that was built for {method.Module.Name} is missing, or lacks {name}.");
+            throw new ApplicationException(
+                $"The satellite that was built for {method.Module.Name} is missing, or lacks {name}.");
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +

@@ -42,7 +42,8 @@ internal sealed unsafe partial class ResidentMemory
     {
         (descriptor, host, spanIsOut) = (new PinnedBlock(sizeof(HybResident)), new PinnedBlock(size), true);
         var resident = (HybResident*)Unsafe.AsPointer(ref descriptor.Start);
-        *resident = new() { Host = (byte*)Unsafe.AsPointer(ref host.Start), Size = size, Status = ResidentArrayStatus.DeviceNeedsRefresh };
+        resident->Host = (byte*)Unsafe.AsPointer(ref host.Start);
+        (resident->Size, resident->Status) = (size, ResidentArrayStatus.DeviceNeedsRefresh);
         return resident;
     }
 

@@ -136,7 +136,8 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
 
     internal void RefreshHost()
     {
-        if (HasDeviceSide) CheckWait(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
+        if (!HasDeviceSide) return;
+        CheckWait(deviceIsExposed ? hyb_resident_refresh_host(Native) : hyb_resident_use_host(Native));
     }
 
     internal void RefreshDevice()

@@ -21,9 +21,11 @@ internal sealed class BuildRecord(Assembly assembly, string[] satellites)
         get
         {
             string own = RuntimeInformation.RuntimeIdentifier;
-            bool isMusl = own.Contains("musl", StringComparison.Ordinal) || own.Contains("alpine", StringComparison.Ordinal);
+            bool isMusl = own.Contains("musl", StringComparison.Ordinal)
+                || own.Contains("alpine", StringComparison.Ordinal);
             if (!OperatingSystem.IsLinux()) return own;
-            return $"linux{(isMusl ? "-musl" : "")}-{RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant()}";
+            string processor = RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant();
+            return isMusl ? $"linux-musl-{processor}" : $"linux-{processor}";
         }
     }
 
@@ -33,9 +35,12 @@ internal sealed class BuildRecord(Assembly assembly, string[] satellites)
         get
         {
             string name = assembly.GetName().Name!;
-            if (satellites.Length == 0) return $"the build of {name} made no satellite; it needs a C++ compiler, nvcc or NVRTC";
+            if (satellites.Length == 0)
+                return $"the build of {name} made no satellite for {Platform}" +
+                    (RuntimePresence.IsPresent ? "; it needs a C++ compiler, nvcc or NVRTC" : "");
             string made = $"the build of {name} made only {string.Join(", ", satellites)}";
-            bool lacksGpu = RuntimePresence.IsPresent && satellites.Any(IsCuda) && NativeRuntime.hyb_find_gpu() != HybStatus.Ok;
+            bool lacksGpu = RuntimePresence.IsPresent && satellites.Any(IsCuda)
+                && NativeRuntime.hyb_find_gpu() != HybStatus.Ok;
             return $"{made}, and {(lacksGpu ? NativeRuntime.LastMessage : $"this machine is {Platform}")}";
         }
     }

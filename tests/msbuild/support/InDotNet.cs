@@ -10,7 +10,7 @@ class Program
 
     [EntryPoint] void Scale(int[] values) => Parallel.For(0, values.Length, i => values[i] *= factor);
 
-    [EntryPoint] static void Shift(Span<int> values, int by, ref int total) { foreach (ref int value in values) total += value += by; }
+    [EntryPoint] static void Shift(Span<int> all, int by, ref int sum) { foreach (ref int v in all) sum += v += by; }
 
     [EntryPoint] static void Step(IntResidentArray values, int by) => Parallel.For(0, 4, i => values[i] += by);
 

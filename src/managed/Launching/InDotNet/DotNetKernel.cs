@@ -53,7 +53,8 @@ internal sealed class DotNetKernel(MethodInfo method, BuildRecord record)
     }
 
     internal NotSupportedException Refusal(string need) =>
-        new($"{Name} cannot run as an ordinary .NET method, since it uses {need}. It needs a satellite, but {record.Explanation}.");
+        new($"{Name} cannot run as an ordinary .NET method, since it uses {need}. " +
+            $"It needs a satellite, but {record.Explanation}.");
 
     static string CallerLine() => Array.Find(new StackTrace(fNeedFileInfo: true).GetFrames(),
         each => each.GetFileName() is not null && each.GetMethod()?.Module != typeof(Launch).Module) is { } frame

@@ -7,6 +7,7 @@ using System.Reflection.Emit;
 using System.Reflection.Metadata;
 using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
+using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -69,8 +70,9 @@ internal sealed record GridUse(MethodBase User, int Offset, MethodBase Used)
     static IEnumerable<(int Offset, MethodBase Used)> CallsOf(MethodBase method)
     {
         // An iterator's code is in a class of its own.
-        Type? machine = method.GetCustomAttribute<System.Runtime.CompilerServices.StateMachineAttribute>()?.StateMachineType;
-        if (machine?.GetMethod("MoveNext", BindingFlags.Instance | BindingFlags.NonPublic) is { } steps) yield return (0, steps);
+        Type? machine = method.GetCustomAttribute<StateMachineAttribute>()?.StateMachineType;
+        if (machine?.GetMethod("MoveNext", BindingFlags.Instance | BindingFlags.NonPublic) is { } steps)
+            yield return (0, steps);
         if (MethodCode.Of(method) is not { } code) yield break;
         int offset = 0;
         foreach (IlInstruction instruction in code.All())
@@ -94,7 +96,8 @@ internal sealed record GridUse(MethodBase User, int Offset, MethodBase Used)
             if (symbols?.GetMetadataReader() is not { } reader) return null;
             return reader.GetMethodDebugInformation((MethodDefinitionHandle)MetadataTokens.Handle(User.MetadataToken))
                 .GetSequencePoints().Where(point => !point.IsHidden && point.Offset <= Offset)
-                .Select(point => $"{reader.GetString(reader.GetDocument(point.Document).Name)}({point.StartLine},{point.StartColumn})")
+                .Select(point => reader.GetString(reader.GetDocument(point.Document).Name) +
+                    $"({point.StartLine},{point.StartColumn})")
                 .LastOrDefault();
         }
     }

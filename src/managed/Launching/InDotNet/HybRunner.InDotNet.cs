@@ -30,7 +30,8 @@ public sealed partial class HybRunner
         {
             foreach (string each in wanted is null ? [Flavor] : new FlavorSearch(wanted).Flavors)
             {
-                if (Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, each), method) is { } kernel) return kernel;
+                if (Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, each), method) is { } kernel)
+                    return kernel;
             }
         }
         // A library without a record leaves its kernels to the program's satellites.
