@@ -5,6 +5,14 @@
 #include "base/programs.h"
 #include "pipeline/compiler_output.h"
 
+/* Fibers return on another stack than they were called on. Several distributions' compilers would mark that code as
+ * safe for shadow stacks, and then it crashes where they are on. */
+#ifdef __aarch64__
+#define NO_SHADOW_STACK "-mbranch-protection=none"
+#else
+#define NO_SHADOW_STACK "-fcf-protection=none"
+#endif
+
 static bool is_named(const Plan *plan, const char *part) {
   return strstr(system_file_name(plan->cxx), part) != NULL;
 }
@@ -47,7 +55,7 @@ bool cpu_compiler_prepare(const Plan *plan) {
 
 static void add_abi_flags(const Plan *plan, StringList *compile) {
   CompilerAbi abi = cpu_compiler_abi(plan);
-  if (abi == ABI_LINUX) LIST_ADD(compile, "-fPIC", "-fvisibility=hidden");
+  if (abi == ABI_LINUX) LIST_ADD(compile, "-fPIC", "-fvisibility=hidden", NO_SHADOW_STACK);
   if (abi != ABI_MINGW) return;
   /* Without big-obj a file has at most 32767 sections, and each inline function takes three. */
   LIST_ADD(compile, "-D_UCRT", "-Wa,-mbig-obj");

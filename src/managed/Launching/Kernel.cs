@@ -168,7 +168,8 @@ internal sealed unsafe class Kernel
     internal Kernel(DotNetKernel inDotNet)
     {
         (InDotNet, Name, Satellite, Uses) = (inDotNet, inDotNet.Name, null!, null!);
-        Parameters = new KernelParameter[inDotNet.Method.GetParameters().Length + HeldSpan.AllOf(inDotNet.Method).Count];
+        MethodInfo method = inDotNet.Method;
+        Parameters = new KernelParameter[method.GetParameters().Length + HeldSpan.AllOf(method).Count];
         (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
         areConstructorsDone = Allocates = true;
     }

@@ -80,7 +80,8 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
             if ((argument.Passing == Passing.Span && argument.Start is not null)
                 || (argument.Passing == Passing.Value && declared.ParameterType.IsByRefLike))
                 throw new NotSupportedException(
-                    $"{kernel.Name}, argument '{declared.Name}': a span or ref cannot be recorded " + (kernel.InDotNet is null
+                    $"{kernel.Name}, argument '{declared.Name}': a span or ref cannot be recorded " +
+                    (kernel.InDotNet is null
                         ? "while a static constructor that the recording may come to has not run; pass the array."
                         : "in .NET; pass the array."));
             if (argument.Passing != Passing.Value) continue;
@@ -138,6 +139,6 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
 internal sealed unsafe partial class Launch
 {
-    internal LaunchCall Describe() => new(runner, kernel, settings, target,
-        kernel.InDotNet?.Method ?? kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
+    internal LaunchCall Describe() => new(runner, kernel, settings, target, kernel.InDotNet?.Method
+        ?? kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
 }
