@@ -30,14 +30,9 @@ public class TypeArguments : Case
         runner.Bind(Compare)(new Circle(), typeof(Circle), types, new Circle[1], new Square[1], results);
         Expect.Same([true, true, false, false], results);
         Expect.Same([typeof(Queue<>), typeof(Square), typeof(Queue<>)], types);
-        try
-        {
-            runner.Bind(Search)(new() { [typeof(Circle)] = 1 }, results);
-            throw new Mismatch("a table was searched without the host's hash codes");
-        }
-        catch (NotSupportedException error)
-        {
-            Expect.True(error.Message.Contains("hash code"), error.Message);
-        }
+        runner.Bind(Search)(new() { [typeof(Square)] = 1 }, results);
+        Expect.True(!results[0], "a type was found in a table that lacks it");
+        runner.Bind(Search)(new() { [typeof(Square)] = 1, [typeof(Circle)] = 2 }, results);
+        Expect.True(results[0], "a type was not found in the host's table");
     }
 }
