@@ -55,7 +55,7 @@ typedef struct {
   bool owns_enumerators;
   Map under_handlers; /* the set of functions */
   bool must_unlock;   /* or else the thread ends, and so do those that wait for its lock */
-  Map harmless; /* what has been looked into since the last handler that mattered */
+  Map harmless;       /* what has been looked into since the last handler that mattered */
 } EffectSearch;
 
 /* A bit for each of a function's first parameters says that it leads to private memory. */
@@ -129,11 +129,19 @@ static bool follows_test_for_null(const Block *block) {
   return false;
 }
 
+/* Disposing an enumerator does not fail, nor does leaving the lock that a statement has entered. */
+static bool is_trusted(const EffectSearch *search, const Instruction *instruction) {
+  const Function *source = instruction->via ? instruction->via : instruction->block->function;
+  if (instruction->position && !instruction->via) return false;
+  Type *owner = source->method ? source->method->owner : NULL;
+  return search->owns_enumerators || !owner || type_is(owner, KERNEL_LIBRARY ".Locks") ||
+         type_is(owner, KERNEL_LIBRARY ".LockScope");
+}
+
 /* A handler that is looked at alone loads its variables anew for each use, so it does not show that a `using` has
  * tested one, or that an iterator's `this` is there. */
-static bool is_users_fault(const Instruction *instruction) {
-  if ((instruction->op != OP_THROW && !instruction_can_be_caught(instruction)) || !instruction->position ||
-      instruction->via)
+static bool may_fail(const EffectSearch *search, const Instruction *instruction) {
+  if ((instruction->op != OP_THROW && !instruction_can_be_caught(instruction)) || is_trusted(search, instruction))
     return false;
   const Method *method = instruction->block->function->method;
   return instruction->op != OP_CHECK_NULL ||
@@ -147,7 +155,7 @@ static bool instruction_shows(EffectSearch *search, const Instruction *instructi
   if (instruction_is_call(instruction)) return call_shows(search, instruction, own_parameters);
   if (instruction_is_intrinsic(instruction, INTRINSIC_EXIT_LOCK)) return search->must_unlock;
   if (instruction->op == OP_STORE && own_parameters & IN_DOTNETS_ENUMERATOR) return false;
-  if (is_users_fault(instruction) || instruction_is_foreign(instruction)) return true;
+  if (may_fail(search, instruction) || instruction_is_foreign(instruction)) return true;
   int effects = instruction->op == OP_CAUGHT ? 0 : instruction_effects(instruction);
   if (effects & (EFFECT_OUTPUT | EFFECT_BARRIER)) return true;
   return effects & EFFECT_WRITES &&
@@ -163,13 +171,24 @@ static bool function_shows(EffectSearch *search, Function *function, uint32_t ow
   return false;
 }
 
-/* Nothing uses an enumerator again that the method has asked for itself, or an iterator that has thrown. */
-static bool owns_enumerators(const Method *method, const IlBody *body) {
+static bool holds_new_enumerator(const Method *method, const IlBody *body, int64_t local) {
   Scope scope = method_scope(method);
-  FOR_EACH (il, body->instructions) {
-    const Method *callee =
-        il_group(il.operation) == IL_GROUP_METHOD ? member_resolve_method(&scope, (Token)il.operand) : NULL;
+  for (int i = 1; i < body->instructions.count; i++) {
+    const IlInstruction *store = &body->instructions.items[i], *call = store - 1;
+    if (store->operation != IL_STORE_LOCAL || store->operand != local || il_group(call->operation) != IL_GROUP_METHOD)
+      continue;
+    const Method *callee = member_resolve_method(&scope, (Token)call->operand);
     if (callee && text_equal(callee->name, "GetEnumerator")) return true;
+  }
+  return false;
+}
+
+/* Nothing uses an enumerator again that the method has asked for itself, or an iterator that has thrown. */
+static bool owns_enumerators(const Method *method, const IlBody *body, const IlClause *clause) {
+  for (int i = clause->handler_start; i < clause->handler_end; i++) {
+    const IlInstruction *il = &body->instructions.items[i];
+    bool is_local = il->operation == IL_LOAD_LOCAL || il->operation == IL_LOCAL_ADDRESS;
+    if (is_local && holds_new_enumerator(method, body, il->operand)) return true;
   }
   return method->owner->assembly->is_library || is_iterator(method->owner);
 }
@@ -218,7 +237,7 @@ static bool matters(EffectSearch *search, IdleClause idle) {
     pipeline_prepare(handler);
     return function_has(handler, OP_RETURN) || callback_may_throw(search, idle.function, false, &(Map){0});
   }
-  search->owns_enumerators = owns_enumerators(method, &body);
+  search->owns_enumerators = owns_enumerators(method, &body, &body.clauses.items[idle.number]);
   search->must_unlock = map_get_pair(&search->under_handlers, idle.function, NULL);
   bool shows = function_shows(search, handler, 0);
   if (shows) search->harmless = (Map){0};

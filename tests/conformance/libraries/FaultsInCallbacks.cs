@@ -5,7 +5,7 @@ using System.Threading;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
-// The handlers of .NET's own code act on a bad index, null or division, although no catch of the kernel's waits.
+// Handlers that look idle, but are not: those of .NET's code around a callback, and a finally that stores little.
 public class FaultsInCallbacks : Case
 {
     sealed class Item(int key)
@@ -47,6 +47,30 @@ public class FaultsInCallbacks : Case
         keys[1] = key;
     }
 
+    [EntryPoint]
+    static void Counts(int[] keys)
+    {
+        int key = keys[0];
+        try { keys[0] = keys[9]; }
+        finally { key = Math.Abs(key); }
+        keys[1] = key;
+    }
+
+    static void Consume(IEnumerator<int> divisors, List<int> totals)
+    {
+        using (divisors)
+            foreach (int total in totals)
+                if (divisors.MoveNext()) _ = total / divisors.Current;
+    }
+
+    [EntryPoint]
+    static void Lends(int[] divisors, bool[] goesOn)
+    {
+        IEnumerator<int> lent = divisors.Where(divisor => divisor < 9).GetEnumerator();
+        try { Consume(lent, [6]); }
+        catch (DivideByZeroException) { goesOn[0] = lent.MoveNext(); }
+    }
+
     public override void Check(HybRunner runner)
     {
         foreach (var merges in new[] { runner.Bind(Merges), runner.Bind(MergesLists) })
@@ -59,5 +83,9 @@ public class FaultsInCallbacks : Case
         for (int way = 0; way < 3; way++)
             Expect.Throws<InvalidOperationException>(() => runner.Bind(Compares)(way, [new(1), null], [1, 2]));
         Expect.Throws<NullReferenceException>(() => runner.Bind(Cleans)(null, [1, 2]));
+        Expect.Throws<OverflowException>(() => runner.Bind(Counts)([int.MinValue, 2]));
+        bool[] goesOn = [true];
+        runner.Bind(Lends)([0, 1], goesOn);
+        Expect.Same(false, goesOn[0], "a disposed enumerator");
     }
 }
