@@ -64,6 +64,8 @@ static int run(const char *command, int count, char **arguments) {
   }
   if (text_equal(command, "trace-diff")) return (int)command_trace_diff(arguments);
   if (text_equal(command, "--build-plan") && count == 1) return status_of(command_build_plan(arguments[0]));
+  if (text_equal(command, "--nvrtc") && count > 0)
+    return status_of(command_nvrtc(*arguments, count - 1, arguments + 1));
   if (text_equal(command, "--withdraw-plan") && count == 1) return status_of(command_withdraw_plan(arguments[0]));
   if (text_equal(command, "--withdraw-listed") && count == 1) return status_of(command_withdraw_listed(arguments[0]));
   if (text_equal(command, "--retarget-libraries") && count == 1)
@@ -79,7 +81,7 @@ static int run(const char *command, int count, char **arguments) {
   return STATUS_SUCCESS;
 }
 
-int main(int argc, char **argv) {
+static int run_guarded(int argc, char **argv) {
   jmp_buf exhausted;
   memory_arena()->exhausted = &exhausted;
   if (setjmp(exhausted)) {
@@ -92,4 +94,9 @@ int main(int argc, char **argv) {
   int status = run(argv[1], argc - 2, argv + 2);
   if (fflush(stdout) != 0 || ferror(stdout)) return status_of(report_error("cannot write the output"));
   return status;
+}
+
+int main(int argc, char **argv) {
+  argv = system_begin_program(&argc, argv);
+  return run_guarded(argc, argv);
 }

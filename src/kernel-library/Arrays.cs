@@ -43,7 +43,8 @@ static class Arrays
         }
     }
 
-    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex, int length)
+    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex,
+        int length)
     {
         if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
         if (length > sourceLength - sourceIndex || length > targetLength - targetIndex)
@@ -81,12 +82,14 @@ static class Collector
 {
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => AllocateArray<T>(length, pinned);
 
-    // The address of a pinned array may be kept as a number, which no analysis follows.
+    /// <summary>Its address may be kept as a number, which no analysis follows.</summary>
+    [Native("pin_for_good")] internal static extern void PinForGood(ref byte first);
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T[] AllocateArray<T>(int length, bool pinned)
     {
         var array = new T[length];
-        if (pinned) Handle.Pin(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
+        if (pinned) PinForGood(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
         return array;
     }
 
