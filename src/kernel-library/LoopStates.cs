@@ -45,6 +45,7 @@ sealed class LoopState(LoopExit exit, long index)
 
     public void Break()
     {
+        if (index == LoopExit.Stopped) throw new NotSupportedException("A kernel cannot break at long.MinValue.");
         if (Extremes.Min(ref exit.Last, index) == LoopExit.Stopped)
             throw new InvalidOperationException("Break was called after Stop was called.");
     }
