@@ -23,18 +23,20 @@ static class Pools<T>
 
     public static T[] Rent(DotnetOwnPool<T> self, int length) => new T[Rounded(length, self._buckets!.Length)];
 
-    public static void Return(DotnetSharedPool<T> self, T[] array, bool clear) => Check(array, SharedSizes);
+    public static void Return(DotnetSharedPool<T> self, T[] array, bool clear) => TakeBack(array, SharedSizes, clear);
 
-    public static void Return(DotnetOwnPool<T> self, T[] array, bool clear) => Check(array, self._buckets!.Length);
+    public static void Return(DotnetOwnPool<T> self, T[] array, bool clear) =>
+        TakeBack(array, self._buckets!.Length, clear);
 
     static int Rounded(int length, int sizes) =>
         length < 0 ? throw new ArgumentOutOfRangeException(nameof(length))
         : length == 0 || length > Shortest << sizes - 1 ? length
         : (int)BitOperations.RoundUpToPowerOf2((uint)Math.Max(length, Shortest));
 
-    static void Check(T[] array, int sizes)
+    static void TakeBack(T[] array, int sizes, bool clear)
     {
         ArgumentNullException.ThrowIfNull(array);
+        if (clear && array.Length <= Shortest << sizes - 1) array.AsSpan().Clear();
         if (array.Length != Rounded(array.Length, sizes))
             throw new ArgumentException("The buffer is not associated with this pool and may not be returned to it.");
     }

@@ -18,27 +18,21 @@ public class KernelOnlyClasses : Case
         public override int Area() => Width * Height;
     }
 
-    public class Maker
-    {
-        public virtual Shape Make<T>() => new();
-    }
-
-    // The search of host code does not follow a generic method into its overrides.
-    public sealed class BoxMaker : Maker
-    {
-        public override Shape Make<T>() => new Box<T>();
-    }
+    // The search of host code stops at types that are nested this deeply.
+    const int Depth = 8;
 
     [EntryPoint]
     public static void Measure(Shape given, bool callsGiven, int[] results)
     {
-        Shape shape = callsGiven ? given : new BoxMaker().Make<byte>();
+        Shape shape = callsGiven ? given : new Box<Box<Box<Box<Box<Box<Box<Box<byte>>>>>>>>();
         (results[0], results[1]) = (given.Width, shape.Area());
     }
 
     public override void Check(HybRunner runner)
     {
-        var box = (Shape)Activator.CreateInstance(typeof(Box<>).MakeGenericType(Type.GetType("System.Byte")!))!;
+        Type type = Type.GetType("System.Byte")!;
+        for (int level = 0; level < Depth; level++) type = typeof(Box<>).MakeGenericType(type);
+        var box = (Shape)Activator.CreateInstance(type)!;
         int[] results = [0, 0];
         runner.Bind(Measure)(box, false, results);
         Expect.Same([3, 15], results, "the fields of its base class");
