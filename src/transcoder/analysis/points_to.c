@@ -79,7 +79,7 @@ static bool are_all_marked(PlaceSet set, int64_t mark) {
 /* In a large program thousands of values have the same large set, so they share one list. Sets only grow at their
  * ends, and one that shares has no room to spare, so it copies before it grows. */
 static void add_all(Analysis *analysis, PlaceSet *set, PlaceSet more) {
-  if (!more.count || (more.items == set->items && more.count <= set->count)) return;
+  if (!more.count || (more.count <= set->count && more.items == set->items)) return;
   int64_t mark = analysis->steps += set->count + more.count;
   FOR_EACH (member, *set) member->mark = mark;
   PlaceSet *added = &analysis->added;

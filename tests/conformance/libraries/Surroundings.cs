@@ -19,7 +19,7 @@ public class Surroundings : Case
     static TimeZoneInfo WithSummerTime()
     {
         static TimeZoneInfo.TransitionTime LastSunday(int month) =>
-            TimeZoneInfo.TransitionTime.CreateFloatingDateRule(new DateTime(1, 1, 1, 2, 0, 0), month, 5, DayOfWeek.Sunday);
+            TimeZoneInfo.TransitionTime.CreateFloatingDateRule(new(1, 1, 1, 2, 0, 0), month, 5, DayOfWeek.Sunday);
         var rule = TimeZoneInfo.AdjustmentRule.CreateAdjustmentRule(
             DateTime.MinValue.Date, DateTime.MaxValue.Date, TimeSpan.FromHours(1), LastSunday(3), LastSunday(10));
         return TimeZoneInfo.CreateCustomTimeZone("Test", TimeSpan.FromHours(5.5), "Test", "Winter", "Summer", [rule]);
