@@ -75,7 +75,7 @@ run_tests() {
 run_windows_tests() {
   local wine=("$root/tests/windows/support/wine.sh" "$root/build-wine")
   set_up wine wine64 clang
-  set_up_windows "dotnet-sdk=$preferred_dotnet_version" llvm-openmp
+  set_up_windows "dotnet-sdk=$preferred_dotnet_version" llvm-openmp icu
   "${wine[@]}" --start
   # shellcheck disable=SC2064 # the array is gone by then
   trap "${wine[*]@Q} --stop" EXIT

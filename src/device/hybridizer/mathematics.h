@@ -84,7 +84,12 @@ HYB_UNARY_FUNCTION(log2)
 HYB_EXACT_FUNCTION(rint)
 HYB_UNARY_FUNCTION(sin)
 HYB_UNARY_FUNCTION(sinh)
+#if defined(__MINGW32__) && !defined(__OPTIMIZE__)
+// The call is left, and MinGW's own function rounds twice.
+HYB_UNARY_FUNCTION(sqrt)
+#else
 HYB_EXACT_FUNCTION(sqrt)
+#endif
 HYB_UNARY_FUNCTION(tan)
 HYB_UNARY_FUNCTION(tanh)
 HYB_EXACT_FUNCTION(trunc)

@@ -8,8 +8,10 @@ shift
 export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mshtml=;winedbg.exe=d' LC_ALL=C.UTF-8
 # Wine looks for DLLs on PATH, not in LD_LIBRARY_PATH.
 export WINEPATH="${LD_LIBRARY_PATH:+Z:$LD_LIBRARY_PATH;}Z:$build/tests/windows/compilers;Z:$dotnet;Z:$build/lib/hybridizer"
-# For clang's OpenMP.
+# For clang's OpenMP, and for ICU, which Windows has and Wine lacks.
 WINEPATH+=";Z:$dotnet/../Library/bin"
+icu=$(basename "$dotnet"/../Library/bin/icuuc[0-9]*.dll .dll)
+export DOTNET_SYSTEM_GLOBALIZATION_APPLOCALICU=${icu#icuuc}
 # .NET's double mapping of code crashes Wine 8.
 export DOTNET_ROOT=Z:${dotnet//\//\\} DOTNET_EnableWriteXorExecute=0
 
@@ -24,5 +26,6 @@ case $1 in
   wine winecfg -v win10
   ;;
 --stop) wineserver --kill || true ;;
+dotnet) exec wine "$dotnet/dotnet.exe" "${@:2}" ;;
 *) exec wine "$@" ;;
 esac

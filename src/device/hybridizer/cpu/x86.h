@@ -38,6 +38,11 @@
 #define HYB_X86(...) false, [](auto &&...) {}
 #endif
 
+#ifdef _WIN32
+// As in windows.h, whose macros would clash with users' names.
+extern "C" __declspec(dllimport) unsigned long long GetEnabledXStateFeatures();
+#endif
+
 namespace hyb::x86 {
 
 #if defined(__x86_64__) && !defined(__AVX2__)
@@ -78,6 +83,10 @@ template <auto function> constexpr auto &widest_out_of_line = Versions<function>
 
 // As .NET, not on the processors that slow their clock for them.
 inline __attribute__((const)) bool prefers_512_bits() {
+#ifdef _WIN32
+  constexpr unsigned avx512_state = 0xE0;
+  if ((GetEnabledXStateFeatures() & avx512_state) != avx512_state) return false;
+#endif
 #ifdef __x86_64__
   return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
          !__builtin_cpu_is("skylake-avx512") && !__builtin_cpu_is("cascadelake") && !__builtin_cpu_is("cooperlake") &&
