@@ -43,7 +43,8 @@ static class Arrays
         }
     }
 
-    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex, int length)
+    internal static void RequireRange(long sourceLength, int sourceIndex, long targetLength, int targetIndex,
+        int length)
     {
         if (sourceIndex < 0 || targetIndex < 0 || length < 0) throw new ArgumentOutOfRangeException();
         if (length > sourceLength - sourceIndex || length > targetLength - targetIndex)
@@ -79,6 +80,18 @@ static class Ranges
 [Replaces("System.GC")]
 static class Collector
 {
-    public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => new T[length];
+    public static T[] AllocateUninitializedArray<T>(int length, bool pinned) => AllocateArray<T>(length, pinned);
+
+    /// <summary>Its address may be kept as a number, which no analysis follows.</summary>
+    [Native("pin_for_good")] internal static extern void PinForGood(ref byte first);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T[] AllocateArray<T>(int length, bool pinned)
+    {
+        var array = new T[length];
+        if (pinned) PinForGood(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetArrayDataReference(array)));
+        return array;
+    }
+
     public static void KeepAlive(object? value) { }
 }

@@ -1,9 +1,10 @@
 using System;
 using System.Runtime.CompilerServices;
+using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.KernelLibrary;
 
-/// <summary>On the device a delegate is a value, so it needs a box to be an object or a <see cref="Delegate"/>.</summary>
+/// <summary>In kernels a delegate is a value, so it needs a box to be an object or a <see cref="Delegate"/>.</summary>
 abstract class DelegateBox
 {
     internal abstract object Combine(object other);
@@ -25,7 +26,8 @@ sealed class DelegateBox<T> : DelegateBox, ICloneable where T : Delegate
     public override string ToString() => Primitive.TypeName<T>();
     public object Clone() => Value;
 
-    internal override bool HasSameBits(object other) => other is DelegateBox<T> box && ReferenceEquals(Value, box.Value);
+    internal override bool HasSameBits(object other) =>
+        other is DelegateBox<T> box && ReferenceEquals(Value, box.Value);
 
     internal override object Combine(object other) => Join(Items, ItemsOf(other))!;
 
@@ -62,26 +64,6 @@ sealed class DelegateBox<T> : DelegateBox, ICloneable where T : Delegate
     }
 }
 
-/// <summary>The target of a delegate that has several.</summary>
-abstract class InvocationList
-{
-    internal abstract bool HasItemsOf(object? other);
-}
-
-sealed class InvocationList<T> : InvocationList
-{
-    internal required T[] Items;
-
-    internal override bool HasItemsOf(object? other) => other is InvocationList<T> list && AreEqual(Items, list.Items);
-
-    internal static bool AreEqual(ReadOnlySpan<T> first, ReadOnlySpan<T> second)
-    {
-        bool areEqual = first.Length == second.Length;
-        for (int i = 0; areEqual && i < first.Length; i++) areEqual = Primitive.AreEqualSingles(first[i], second[i]);
-        return areEqual;
-    }
-}
-
 [Replaces("System.Delegate"), Replaces("System.MulticastDelegate")]
 static class Delegates
 {
@@ -101,9 +83,14 @@ static class Delegates
     /// <summary>Two boxes with the same contents may be one delegate of .NET's, or two.</summary>
     internal static void RequireIdentity(object? first, object? second)
     {
-        if (first is DelegateBox box && second is DelegateBox other && Primitive.AddressOf(box) != Primitive.AddressOf(other)
-            && box.HasSameBits(other))
+        if (first is DelegateBox box && second is DelegateBox other
+            && Primitive.AddressOf(box) != Primitive.AddressOf(other) && box.HasSameBits(other))
             throw new NotSupportedException("A kernel cannot compare delegates by reference, only with their own ==.");
+    }
+
+    internal static void RequireLockable(object? value)
+    {
+        if (value is DelegateBox) throw new NotSupportedException("A kernel cannot lock a delegate.");
     }
 
     static DelegateBox BoxOf(Delegate value) => Unsafe.As<DelegateBox>(value);

@@ -14,12 +14,24 @@ namespace Hybridizer.KernelLibrary;
 /// </summary>
 static class Loops
 {
+    // Short enough to be inlined, so that a loop without a token has no volatile read on its way.
     internal static int Limit(ParallelOptions options)
     {
-        ArgumentNullException.ThrowIfNull(options);
-        // As a poll, so that the launch throws if the host cancels it meanwhile.
+        int most = MostWorkers(options);
+        if (options.CancellationToken.CanBeCanceled) Poll(options);
+        return most;
+    }
+
+    // In a loop, so that the host watches the token, and the launch throws if it is cancelled meanwhile.
+    static void Poll(ParallelOptions options)
+    {
         do options.CancellationToken.ThrowIfCancellationRequested();
-        while (options.CancellationToken.CanBeCanceled && Atomics.Never());
+        while (Atomics.Never());
+    }
+
+    static int MostWorkers(ParallelOptions options)
+    {
+        ArgumentNullException.ThrowIfNull(options);
         if (options.TaskScheduler is { } scheduler && scheduler != TaskScheduler.Default)
             throw new NotSupportedException("A loop in a kernel cannot take a TaskScheduler.");
         return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;
@@ -27,13 +39,14 @@ static class Loops
 
     internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most,
         Action<TIndex, State> body, TWritten written) where TIndex : IBinaryInteger<TIndex> =>
-        Workers.Run(from, to, most, () => false, (index, state, none) =>
+        Workers.Run(from, to, most, () => default(NoState), (index, state, none) =>
         {
             body(index, state);
             return none;
         }, _ => { }, written);
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, State, long> body, TWritten written) =>
+    internal static ParallelLoopResult ForEach<T, TWritten>(T[] source, Action<T, State, long> body,
+        TWritten written) =>
         Primitive.UsesLoopState(written)
             ? ForEach(source, Workers.Unlimited, body, written)
             : Parallel.For(0, NotNull(source).Length, index => body(source[index], null!, index));
@@ -74,7 +87,7 @@ static class Loops
 
     internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most,
         Action<T, State, long> body, TWritten written) =>
-        ForEach(source, most, () => false, (item, state, index, none) =>
+        ForEach(source, most, () => default(NoState), (item, state, index, none) =>
         {
             body(item, state, index);
             return none;

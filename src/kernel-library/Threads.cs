@@ -28,8 +28,8 @@ static class Threads
         return ref IsCaller ? ref field : ref own;
     }
 
-    internal static T Unmade<T>() =>
-        throw new MissingMemberException("The lazily-initialized type does not have a public, parameterless constructor.");
+    internal static T Unmade<T>() => throw new MissingMemberException(
+        "The lazily-initialized type does not have a public, parameterless constructor.");
 
     public static void MemoryBarrier() => Atomics.MemoryBarrier();
 
@@ -50,9 +50,9 @@ static class Threads
     public static void Sleep(int milliseconds)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(milliseconds, Timeout.Infinite);
-        long deadline = milliseconds < 0 ? long.MaxValue : Nanoseconds() + milliseconds * 1_000_000L;
+        long deadline = milliseconds < 0 ? long.MaxValue : Clock.Nanoseconds() + milliseconds * 1_000_000L;
         do Pause(LongWait);
-        while (Nanoseconds() < deadline);
+        while (Clock.Nanoseconds() < deadline);
     }
 }
 

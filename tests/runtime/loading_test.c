@@ -1,5 +1,6 @@
 /* loading_test.c: which satellites and settings are refused, and in what words. */
 #include "harness.h"
+#include "system/platform.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -34,7 +35,7 @@ TEST(loads_a_file_once) {
 /* The test runs in the folder of the satellites. */
 TEST(refuses_the_wrong_file) {
   assert_not_loaded("no such folder/Tests_OMP.dll", NULL, "cannot load");
-  assert_not_loaded("cuda-double/libcuda.so.1", NULL, "not a Hybridizer satellite");
+  assert_not_loaded("cuda-double/" SYSTEM_CUDA_DRIVER, NULL, "not a Hybridizer satellite");
   assert_not_loaded("cuda-double", NULL, "cannot load");
   assert_not_loaded("Hollow_OMP.dll", NULL, "lacks the code of Tests.add");
   assert_not_loaded(satellite_path, "CUDA", "flavor OMP, not CUDA");
@@ -123,14 +124,14 @@ int run_cub_library_tests(void) {
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-/* The double's GPU is sm_61 here, older than any that a satellite can be built for. */
+/* The double's GPU is sm_75 here, older than any that a satellite can be built for. */
 TEST(names_the_built_and_the_actual_architecture) {
   assert_int_equal(hyb_satellite_prepare(satellite), HYB_ERROR_ARCHITECTURE);
   Call call = {.kernel = KERNEL_add};
   assert_int_equal(call_run(&call), HYB_ERROR_ARCHITECTURE);
   assert_message_has(satellite_path);
   assert_message_has(hyb_satellite_manifest(satellite)->architectures);
-  assert_message_has("is sm_61");
+  assert_message_has("is sm_75");
 }
 
 int run_architecture_tests(void) {

@@ -32,7 +32,8 @@ static Instruction *unfilled(const Call *call) {
 /* Few formats and texts of a date ask for it, so it is no cause for a warning. */
 static Instruction *unfilled_for_dates(const Call *call) {
   const char *caller = call->builder->function->method->owner->full_name;
-  return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call) : NULL;
+  return text_equal(caller, "System.DateTimeFormat") || text_equal(caller, "System.DateTimeParse") ? unfilled(call)
+                                                                                                   : NULL;
 }
 
 /* Dates are parsed by the names of their culture's months and days, which are seldom all ASCII. */
@@ -42,6 +43,10 @@ static Instruction *compare_in_date(const Call *call) {
   Type *holder = universe_helper_type(caller->universe, "Collation");
   Method *method = type_find_overload(holder, "CompareInDate", (TypeList){0}, call->method->parameters);
   return method ? import_direct_call(call->builder, method, call->arguments) : NULL;
+}
+
+static Instruction *spell_value(const Call *call) {
+  return build_call(call->builder, program_spelling(call->builder->program, call->method), call->arguments);
 }
 
 static Instruction *named_culture(const Call *call) {
@@ -85,6 +90,7 @@ const Expansion text_expansions[] = {
     {"System.LocalAppContextSwitches", "get_EnforceJapaneseEraYearRanges", unfilled, 0},
     {"System.LocalAppContextSwitches", "get_EnforceLegacyJapaneseDateParsing", zero, 0},
     {"System.FormattableString", "Invariant", format_invariant, 0},
+    {KERNEL_LIBRARY ".Messages", "SpellValue", spell_value, 0},
     {"System.Enum", NULL, call_for_enum, 0},
     {0},
 };

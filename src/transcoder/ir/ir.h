@@ -108,8 +108,9 @@ typedef enum {
   /* These get a body once the set of types is closed. */
   FUNCTION_VIRTUAL,     /* calls the override of `method` */
   FUNCTION_INVOKE,      /* calls a delegate of type `subject` */
-  FUNCTION_FORMAT,      /* formats an object, by the interface `subject` if its type is the user's */
+  FUNCTION_FORMAT,      /* the deferred text of an object, or of an item if `subject` is ISpanFormattable */
   FUNCTION_TEXT,        /* calls `method`, which defers text, unless that is read: see world/text_uses.h */
+  FUNCTION_SPELL,       /* formats a value that a deferred string holds, by its type id */
   FUNCTION_CLONE,       /* MemberwiseClone of an object whose static type is `subject` */
   FUNCTION_SUPPRESS,    /* GC.SuppressFinalize */
   FUNCTION_TYPE_TEST,   /* whether an object is a `subject` */
@@ -120,7 +121,7 @@ typedef enum {
   FUNCTION_CAN_HOLD,    /* whether an array with this type id, known as a `subject`, can hold the object */
   FUNCTION_CAN_COPY,    /* whether Array.Copy accepts a target and a source with these type ids, known likewise */
   FUNCTION_BOX,         /* the box of an array or delegate that is known as a `subject` and is of another type */
-  FUNCTION_INVOKE_ALL,  /* calls each delegate, of type `subject`, in an InvocationList of the kernel library */
+  FUNCTION_INVOKE_ALL,  /* calls each delegate, of type `subject`, in an InvocationList of the managed library */
   FUNCTION_UNWINDING,   /* a copy of one of those, for calls under a handler */
 } FunctionKind;
 

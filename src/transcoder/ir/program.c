@@ -72,6 +72,11 @@ Function *program_original(Program *program, Method *method) {
   return *place;
 }
 
+Function *program_spelling(Program *program, Method *declared) {
+  Function **place = place_of(program, FUNCTION_SPELL, NULL, NULL);
+  return *place ? *place : (*place = declare(program, FUNCTION_SPELL, declared));
+}
+
 Function *program_text_call(Program *program, Method *deferred, Method *original, bool names_current_culture) {
   Function **place = place_of(program, FUNCTION_TEXT, deferred, names_current_culture ? deferred : original);
   if (!*place) *place = declare(program, FUNCTION_TEXT, deferred);
@@ -186,15 +191,18 @@ Function *program_default_comparer_id(Program *program) {
   return declare_query(program, FUNCTION_COMPARER_ID, "default comparer id of", object, object);
 }
 
-Function *program_format(Program *program, bool is_item) {
+Function *program_format(Program *program, const char *subject) {
   Universe *universe = program->universe;
-  Type *interface = universe_core_type(universe, is_item ? "System.ISpanFormattable" : "System.IFormattable");
-  Function **place = place_of(program, FUNCTION_FORMAT, interface, NULL);
+  Type *type = universe_core_type(universe, subject),
+       *formattable = universe_core_type(universe, "System.IFormattable");
+  bool is_item = text_equal(subject, FORMAT_ITEM);
+  Function **place = place_of(program, FUNCTION_FORMAT, type, NULL);
   if (*place) return *place;
-  Function *function = program_new_function(program, is_item ? "format item" : "format object", universe->string);
+  Function *function =
+      program_new_function(program, text_format(program->arena, "format %s", type->name), universe->string);
   function->kind = FUNCTION_FORMAT;
-  function->subject = interface;
-  function->method = is_item ? type_find_method(interface, "TryFormat", 4) : type_find_method(interface, "ToString", 2);
+  function->subject = type;
+  function->method = is_item ? type_find_method(type, "TryFormat", 4) : type_find_method(formattable, "ToString", 2);
   function_add_parameter(function, universe->object, "object");
   function_add_parameter(function, universe->string, "format");
   function_add_parameter(function, universe->object, "culture");
@@ -204,7 +212,7 @@ Function *program_format(Program *program, bool is_item) {
 Function *program_try_format(Program *program) {
   Function **place = place_of(program, FUNCTION_FORMAT, NULL, NULL);
   if (*place) return *place;
-  Method *method = program_format(program, true)->method;
+  Method *method = program_format(program, FORMAT_ITEM)->method;
   Function *function = program_new_function(program, "try format", method->signature.result);
   function->kind = FUNCTION_FORMAT;
   function->subject = method->owner;
@@ -238,14 +246,6 @@ Function *program_box(Program *program, Type *reference) {
   return *place = function;
 }
 
-Function *program_invoke_all(Program *program, Type *list) {
-  Function **place = place_of(program, FUNCTION_INVOKE_ALL, list, NULL);
-  if (*place) return *place;
-  *place = declare(program, FUNCTION_INVOKE_ALL, program_delegate_call(program, list->arguments.items[0])->method);
-  (*place)->parameters.items[0]->type = list;
-  return *place;
-}
-
 static Method *helper_method(Program *program, const char *type, const char *name, Type *argument) {
   Universe *universe = program->universe;
   Method *method = type_find_method(universe_helper_type(universe, type), name, -1);
@@ -253,6 +253,14 @@ static Method *helper_method(Program *program, const char *type, const char *nam
     diagnostics_fail(universe->diagnostics, DIAGNOSTIC_UNRESOLVED, universe->kernel_library->image.file.path,
                      "it does not define '%s.%s'", type, name);
   return argument ? method_with_arguments(method, type_list_of(argument)) : method;
+}
+
+Function *program_invoke_all(Program *program, Type *delegate) {
+  Function **place = place_of(program, FUNCTION_INVOKE_ALL, delegate, NULL);
+  if (*place) return *place;
+  *place = declare(program, FUNCTION_INVOKE_ALL, program_delegate_call(program, delegate)->method);
+  (*place)->parameters.items[0]->type = helper_method(program, "Primitive", "InvokeAll", delegate)->parameters.items[0];
+  return *place;
 }
 
 Function *program_helper(Program *program, const char *type, const char *name, Type *argument) {

@@ -24,6 +24,9 @@ bool call_sites_add(World *world, Instruction *call) {
 }
 
 static bool may_arrive(const CallSite *site, Type *type, const Function *target) {
+  /* Each item of a list has one target. */
+  if (target && target->kind == FUNCTION_INVOKE_ALL && site->call->block->function->kind == FUNCTION_INVOKE_ALL)
+    return false;
   bool is_member = !site->receiver;
   for (int i = 0; !is_member && i < site->receiver->members.count; i++) {
     FlowMember member = site->receiver->members.items[i];
@@ -35,7 +38,7 @@ static bool may_arrive(const CallSite *site, Type *type, const Function *target)
 static Function *dispatcher_for(World *world, const Function *model, CaseList cases) {
   Arena *arena = world->flow.arena;
   LIST_PUSH(arena, cases, model->method);
-  if (model->kind == FUNCTION_FORMAT) LIST_PUSH(arena, cases, &model->result->kind); /* apart from the virtual call */
+  if (model->kind == FUNCTION_FORMAT) LIST_PUSH(arena, cases, model->name); /* several have one method */
   Function **known = (Function **)map_place(arena, &world->dispatchers, (const void *)cases.items,
                                             (size_t)cases.count * sizeof *cases.items);
   if (*known) return *known;
