@@ -26,10 +26,16 @@ endfunction()
 
 set(conformance "${PROJECT_SOURCE_DIR}/tests/conformance")
 
+set(rethrowing_cases runtime/LazyStaticConstructors.cs)
+foreach(case IN LISTS rethrowing_cases)
+  add_skipped_test(windows/conformance/${case} "under Wine 8, .NET crashes as it rethrows a static constructor's exception")
+endforeach()
+
 # The arguments are patterns for the cases' files.
 function(add_conformance_test name compiler flavors is_quick)
   list(TRANSFORM ARGN PREPEND "${conformance}/")
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${conformance}" ${ARGN})
+  list(REMOVE_ITEM sources ${rethrowing_cases})
   add_wine_test(conformance/${name} conformance 20 ${is_quick} ${compiler} ${flavors} ${sources})
 endfunction()
 
