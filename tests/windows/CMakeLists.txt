@@ -26,20 +26,24 @@ endfunction()
 
 set(conformance "${PROJECT_SOURCE_DIR}/tests/conformance")
 
-set(rethrowing_cases runtime/LazyStaticConstructors.cs)
-foreach(case IN LISTS rethrowing_cases)
-  add_skipped_test(windows/conformance/${case} "under Wine 8, .NET crashes as it rethrows a static constructor's exception")
-endforeach()
+# In these cases it is .NET itself that goes wrong under Wine 8.
+macro(skip_case case reason)
+  list(APPEND skipped_cases ${case}.cs)
+  add_skipped_test(windows/conformance/${case} "under Wine, ${reason}")
+endmacro()
+skip_case(libraries/Catches ".NET takes int.MinValue / -1 for a division by zero")
+skip_case(libraries/UnusedHostState ".NET crashes after a static constructor has thrown")
+skip_case(runtime/LazyStaticConstructors ".NET crashes after a static constructor has thrown")
 
 # The arguments are patterns for the cases' files.
 function(add_conformance_test name compiler flavors is_quick)
   list(TRANSFORM ARGN PREPEND "${conformance}/")
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${conformance}" ${ARGN})
-  list(REMOVE_ITEM sources ${rethrowing_cases})
+  list(REMOVE_ITEM sources ${skipped_cases})
   add_wine_test(conformance/${name} conformance 20 ${is_quick} ${compiler} ${flavors} ${sources})
 endfunction()
 
-# Compiling is what takes the time. So every case runs on OMP without optimisation, and the folders in which the
+# Compiling is what takes the time. So the cases run on OMP without optimisation, and the folders in which the
 # processor's ABI matters most also run on the SIMD flavors, optimised, and by the other compilers.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${conformance}" "${conformance}/*/*.cs")
 list(TRANSFORM folders REPLACE "/.*" "")

@@ -71,10 +71,10 @@ succeeds hyb --build-plan app.plan
 echo "== paths past MAX_PATH"
 name=$(printf 'folder%.0s' {1..20})
 long="$here\\$name\\$name\\$name"
-succeeds windows "$prefix/bin/hybridizer.exe" --dll-fullpaths "$here\\bin\\app.dll" --flavors OMP --working-directory "$long"
-[[ -s $name/$name/$name/app_OMP.cpp ]] || fail "nothing was written to the long path"
-cp bin/app{,_OMP}.dll "$name/$name/$name"
-succeeds hyb inspect "$long\\app_OMP.dll"
+mkdir -p "$name/$name/$name"
+{ printf '%s\n' "output-directory=$long\\bin" && cat app.plan; } >"$name/$name/$name/app.plan"
+succeeds hyb --build-plan "$long\\app.plan"
+succeeds hyb inspect "$long\\bin\\app_OMP.dll"
 says Program.Run
 
 echo "== C hosts, with the satellite beside them and inside them"
