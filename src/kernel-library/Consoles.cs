@@ -9,7 +9,7 @@ static class Consoles
 {
     public static TextWriter get_Out() => Primitive.Singleton<Output.StandardOutput>();
     public static TextWriter get_Error() => Primitive.Singleton<Output.StandardError>();
-    public static void WriteLine() => Output.Print("\n");
+    public static void WriteLine() => Output.PrintLine(null);
 
     public static void Write(string? value) => Output.Print(value);
     public static void Write(StringBuilder? value) => Write(value?.ToString());

@@ -7,7 +7,7 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("System.Environment")]
 static class Surroundings
 {
-    public static string get_NewLine() => "\n";
+    public static string get_NewLine() => KernelEnvironment.IsWindows ? "\r\n" : "\n";
 
     /// <summary>Iterators compare this with the id of their maker, to reuse themselves on the same thread.</summary>
     public static int get_CurrentManagedThreadId() => ThreadToken();

@@ -10,7 +10,8 @@ static unsafe class Output
 {
     const int HeaderWords = 2;
 
-    enum Destination { Out, Error, ExceptionMessage }
+    // The host ends a line, since one CUDA satellite serves both Linux and Windows.
+    enum Destination { Out, Error, ExceptionMessage, OutLine, ErrorLine }
 
     internal abstract class ConsoleWriter : TextWriter
     {
@@ -28,8 +29,9 @@ static unsafe class Output
     internal static bool HasRoom() => Reserve(0) is not null;
 
     internal static void Print(string? text) => Print(text, Destination.Out);
-    internal static void PrintLine(string? text) => Print(Text.Join(text, "\n"));
-    internal static void PrintLine(string? text, TextWriter writer) => Print(Text.Join(text, "\n"), writer);
+    internal static void PrintLine(string? text) => Print(text, Destination.OutLine);
+    internal static void PrintLine(string? text, TextWriter writer) =>
+        Print(text, writer is StandardError ? Destination.ErrorLine : Destination.OutLine);
 
     internal static void Print(string? text, TextWriter writer) =>
         Print(text, writer is StandardError ? Destination.Error : Destination.Out);

@@ -50,3 +50,19 @@ static unsafe class SecureRandom
         b = BitOperations.RotateLeft(b ^ (c += d), 7);
     }
 }
+
+/// <summary>On Windows, .NET asks COM for it.</summary>
+[Replaces("System.Guid")]
+static unsafe class RandomGuids
+{
+    public static Guid NewGuid()
+    {
+        Guid id;
+        var bytes = (byte*)&id;
+        SecureRandom.GetBytes(bytes, sizeof(Guid));
+        // Version 4, and the variant of RFC 9562.
+        bytes[7] = (byte)(bytes[7] & 0x0F | 0x40);
+        bytes[8] = (byte)(bytes[8] & 0x3F | 0x80);
+        return id;
+    }
+}

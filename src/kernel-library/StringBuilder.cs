@@ -67,7 +67,7 @@ static class Builders
         Append(builder, Text.FromCharacters(value));
     public static StringBuilder Append(StringBuilder builder, ref Appender appender) => builder;
 
-    public static StringBuilder AppendLine(StringBuilder builder) => Append(builder, "\n");
+    public static StringBuilder AppendLine(StringBuilder builder) => Append(builder, Environment.NewLine);
     public static StringBuilder AppendLine(StringBuilder builder, string? value) => AppendLine(Append(builder, value));
     public static StringBuilder AppendLine(StringBuilder builder, ref Appender appender) => AppendLine(builder);
 

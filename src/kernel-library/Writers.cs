@@ -12,11 +12,11 @@ namespace Hybridizer.KernelLibrary;
 static class Writers
 {
     public static IFormatProvider get_FormatProvider(TextWriter writer) => CultureInfo.CurrentCulture;
-    public static string get_NewLine(TextWriter writer) => "\n";
+    public static string get_NewLine(TextWriter writer) => Environment.NewLine;
     public static void set_NewLine(TextWriter writer, string? value) =>
         throw new NotSupportedException("Only the host can change the console.");
     public static void Flush(TextWriter writer) => Output.Print(null, writer);
-    public static void WriteLine(TextWriter writer) => Output.Print("\n", writer);
+    public static void WriteLine(TextWriter writer) => Output.PrintLine(null, writer);
 
     public static void Write(TextWriter writer, string? value) => Output.Print(value, writer);
     public static void Write(TextWriter writer, StringBuilder? value) => Write(writer, value?.ToString());

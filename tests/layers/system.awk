@@ -28,6 +28,8 @@ FILENAME == ARGV[1] {
 
 {
   code = code_of($0)
+  # Users' compilers read these two headers, without the layer.
+  if (FILENAME ~ /\/(host\/host|hybridizer\/runtime)\.h$/) sub(/_WIN32/, "", code)
   if (code ~ /(_[A-Z]+_SOURCE|_WIN32|__linux__|__unix__)/) complain("what depends on the system belongs in src/system/")
   gsub(/(\.|->)[A-Za-z_0-9]+/, "", code)
   while (match(code, /[A-Za-z_][A-Za-z_0-9]*\(/)) {

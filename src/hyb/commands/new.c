@@ -66,10 +66,10 @@ bool command_new(const char *name, const char *template_name) {
   if (text_equal(template_name, "msbuild")) {
     puts("  dotnet run");
   } else {
-    printf("  cmake -B build -DHybridizer_DIR=%s\n"
+    printf("  cmake -B build %s-DHybridizer_DIR=%s\n"
            "  cmake --build build\n"
            "  build/bin/%s\n",
-           text_quote(system_installed_path("lib/cmake/Hybridizer")), name);
+           SYSTEM_IS_WINDOWS ? "-G Ninja " : "", text_quote(system_installed_path("lib/cmake/Hybridizer")), name);
   }
   return true;
 }

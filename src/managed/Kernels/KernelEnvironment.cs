@@ -17,6 +17,8 @@ internal static class KernelEnvironment
         uint word;
     }
 
+    internal static readonly bool IsWindows = OperatingSystem.IsWindows();
+
     [ThreadStatic] internal static TimeZoneInfo? LocalZone;
     [ThreadStatic] internal static Times Start;
     [ThreadStatic] internal static Key RandomKey;

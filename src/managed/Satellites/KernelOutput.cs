@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.IO;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -14,7 +15,7 @@ internal static class KernelOutput
 {
     const int RecordHeader = 8;
 
-    enum Destination { Out, Error, ExceptionMessage }
+    enum Destination { Out, Error, ExceptionMessage, OutLine, ErrorLine }
 
     // A text starts with its tag, and each of its items is padded to 4 bytes.
     enum Tag
@@ -38,8 +39,9 @@ internal static class KernelOutput
             // A thread that was stopped, or found no room, leaves the rest unwritten.
             if (size < RecordHeader || size > log.Length - offset) return;
             var destination = (Destination)MemoryMarshal.Read<int>(log[(offset + sizeof(int))..]);
-            if (destination != Destination.ExceptionMessage)
-                (destination == Destination.Error ? Console.Error : Console.Out).Write(Message(log, offset, types));
+            TextWriter writer = destination is Destination.Error or Destination.ErrorLine ? Console.Error : Console.Out;
+            if (destination is Destination.OutLine or Destination.ErrorLine) writer.WriteLine(Message(log, offset, types));
+            else if (destination != Destination.ExceptionMessage) writer.Write(Message(log, offset, types));
             offset += (size + 7) & ~7;
         }
     }

@@ -2,10 +2,10 @@ using System;
 using Hybridizer.Runtime.CUDAImports;
 
 // Each flavor gets its own headers and native names, and runs the C# body where it is given no name.
-[IntrinsicIncludeCUDA("<math_constants.h>"), IntrinsicIncludeOMP("<sysexits.h>")]
+[IntrinsicIncludeCUDA("<math_constants.h>"), IntrinsicIncludeOMP("<signal.h>")]
 public class FlavorHeaders : Case
 {
-    [IntrinsicConstant("CUDART_TWO_TO_23_F", Flavor = (int)HybridizerFlavor.CUDA), IntrinsicConstant("EX_USAGE")]
+    [IntrinsicConstant("CUDART_TWO_TO_23_F", Flavor = (int)HybridizerFlavor.CUDA), IntrinsicConstant("SIGTERM")]
     static int Marker => 0;
 
     [IntrinsicFunction("__lowhigh2highlow", (int)HybridizerFlavor.CUDA)]
@@ -25,6 +25,6 @@ public class FlavorHeaders : Case
     {
         float[] results = [0, 0, 0.1f, 0];
         runner.Bind(Evaluate)(new half2(1, 2), results);
-        Expect.Same([2, 1, (float)(Half)0.1f, runner.Flavor == "CUDA" ? 1 << 23 : 64], results);
+        Expect.Same([2, 1, (float)(Half)0.1f, runner.Flavor == "CUDA" ? 1 << 23 : 15], results);
     }
 }

@@ -15,7 +15,7 @@ public class LongOutput : Case
     {
         bool isLimited = Environment.GetEnvironmentVariable("HYBRIDIZER_OUTPUT_BYTES") is not null;
         TextWriter console = Console.Out;
-        var text = new StringWriter();
+        var text = new StringWriter { NewLine = "\n" };
         Console.SetOut(text);
         try
         {

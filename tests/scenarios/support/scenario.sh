@@ -123,6 +123,7 @@ run_workflow() {
   local steps
   steps=$(mktemp --directory "$work/steps.XXXX")
   awk -v steps="$steps" '
+    /^  windows:/ { exit }
     /^        run: / { step++; if ($2 != "|") print substr($0, 14) >(steps "/" step); in_block = 1; next }
     in_block && sub(/^          /, "") { print >(steps "/" step); next }
     { in_block = 0 }' .github/workflows/build.yml
