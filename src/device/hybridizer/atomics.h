@@ -22,7 +22,7 @@ namespace machinery {
 template <class T> using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
 
 HYB_INLINE void fence_for(const void *address) {
-  if (__isShared(address))
+  if (__isShared(machinery::for_space_test(address)))
     __threadfence_block();
   else
     __threadfence();
@@ -50,7 +50,7 @@ template <class T, class Change> HYB_INLINE T update_part(T *address, Change cha
 template <Order order, class T, class Change, class Instruction>
 HYB_INLINE T update(T *address, Change change, Instruction instruction) {
   T old;
-  if (__isLocal(address)) {
+  if (__isLocal(machinery::for_space_test(address))) {
     old = *address;
     *address = change(old);
     return old;
@@ -58,7 +58,7 @@ HYB_INLINE T update(T *address, Change change, Instruction instruction) {
   if (order == ordered) fence_for(address);
   if constexpr (sizeof(T) < 4)
     old = update_part(address, change);
-  else if (__isShared(address))
+  else if (__isShared(machinery::for_space_test(address)))
     old = T(instruction(static_cast<Word<T> *>(__cvta_shared_to_generic(conceal(__cvta_generic_to_shared(address))))));
   else
     old = T(instruction(static_cast<Word<T> *>(__cvta_global_to_generic(conceal(__cvta_generic_to_global(address))))));

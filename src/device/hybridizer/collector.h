@@ -355,7 +355,7 @@ template <class T> HYB_INLINE void remember(Thread &thread, const T *address, in
   using namespace machinery;
   if (!is_serial(thread)) return;
 #ifdef __CUDACC__
-  if (!__isGlobal(address)) return;
+  if (!__isGlobal(machinery::for_space_test(address))) return;
 #endif
   const auto *first = reinterpret_cast<const AnyWord *>(reinterpret_cast<uintptr_t>(address) & ~uintptr_t{7});
   Remembered *set = remember_words(thread.launch, thread.remembered, first, sizeof(T) / 8);

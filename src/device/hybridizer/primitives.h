@@ -50,7 +50,7 @@ template <class T> HYB_INLINE T atomic_add_floating(T *address, T amount) {
 #ifdef __CUDACC__
   // A thread's own stack has no atomic instructions. And the one for floats takes subnormal numbers as zero, which
   // changes a sum only if the amount is within 2^26 of being one.
-  if (__isLocal(address) || (sizeof(T) == 4 && fabs(amount) < T(0x1p-100)))
+  if (__isLocal(machinery::for_space_test(address)) || (sizeof(T) == 4 && fabs(amount) < T(0x1p-100)))
     return machinery::update_number(address, [=](T old) { return old + amount; });
 #endif
   return atomicAdd(address, amount);

@@ -67,10 +67,13 @@ void world_add_function(World *world, Function *function) {
 static void note_field(World *world, const Instruction *address) {
   Program *program = world->program;
   world->growth += map_add_pair(program->arena, &program->used_fields, address->field, NULL);
-  if (address->field->first_of_run) return;
-  FieldList run = field_run_from(address);
-  field_run_join(run);
-  FOR_EACH (field, run) world->growth += map_add_pair(program->arena, &program->used_fields, field, NULL);
+  if (!address->field->first_of_run) field_run_join(field_run_from(address));
+  /* A run outlasts a translation that has to start again. */
+  const Field *first = address->field->first_of_run;
+  if (!first || !world_add(world, SEEN_RUN, first)) return;
+  FieldList fields = type_fields(first->owner);
+  FOR_EACH (field, fields)
+    if (field->first_of_run == first) map_add_pair(program->arena, &program->used_fields, field, NULL);
 }
 
 static void note_value(World *world, const Instruction *value) {

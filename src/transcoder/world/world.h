@@ -26,7 +26,7 @@ typedef struct {
   Map dispatchers, cases;
 } World;
 
-enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATIC };
+enum { SEEN_FUNCTION, SEEN_OBJECT, SEEN_ARRAY, SEEN_HOST, SEEN_PLACE, SEEN_STATIC, SEEN_RUN };
 
 /* True the first time. */
 bool world_add(World *world, int kind, const void *item);

@@ -4,6 +4,7 @@
 
 #include <hybridizer/basics.h>
 #include <hybridizer/cuda/gathered.h>
+#include <hybridizer/cuda/workarounds.h>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 #error "Hybridizer needs sm_70 or later: on older GPUs a thread cannot return or fault ahead of a barrier."
@@ -94,7 +95,7 @@ HYB_INLINE bool is_serial(const Thread &) {
 }
 
 HYB_INLINE bool is_on_stack(const Thread &, const void *address) {
-  return __isLocal(address);
+  return __isLocal(machinery::for_space_test(address));
 }
 
 // The address and the size are multiples of 16. nvcc would do a memset byte by byte.

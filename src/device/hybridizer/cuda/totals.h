@@ -239,7 +239,7 @@ template <Order order, class T> HYB_INLINE void add_for_warp(T *address, T value
   constexpr uint32_t all = 0xFFFFFFFF;
   int is_common = false;
   if (__activemask() == all) __match_all_sync(all, reinterpret_cast<uint64_t>(address), &is_common);
-  const bool combines = is_common && !__isLocal(address);
+  const bool combines = is_common && !__isLocal(machinery::for_space_test(address));
   if (order == ordered) __threadfence();
   if (combines) {
     __syncwarp();

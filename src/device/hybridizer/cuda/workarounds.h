@@ -40,6 +40,11 @@ HYB_INLINE uint32_t zero_of_lane() {
   return below & own;
 }
 
+// byte_fields.cu: the same address, for __isLocal and its like. NVVM still sees the kind of memory, if that is known.
+HYB_INLINE const void *for_space_test(const void *address) {
+  return static_cast<const int *>(address) + hidden(int64_t{0});
+}
+
 // Always null, which no compiler can know.
 [[maybe_unused]] static __device__ void *volatile no_arguments;
 

@@ -1,5 +1,5 @@
 /* evaluate_calls.c: which method a call of the partial evaluator's comes to, and whether it goes inside. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "ir/exceptions.h"
 #include "ir/graph.h"

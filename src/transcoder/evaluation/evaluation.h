@@ -1,6 +1,6 @@
-/* evaluator.h: what the files of the partial evaluator share. partial_evaluation.c describes the pass. */
-#ifndef HYBRIDIZER_EVALUATOR_H
-#define HYBRIDIZER_EVALUATOR_H
+/* evaluation.h: what the files of the partial evaluator share. partial_evaluation.c describes the pass. */
+#ifndef HYBRIDIZER_EVALUATION_H
+#define HYBRIDIZER_EVALUATION_H
 
 #include "analysis/liveness.h"
 #include "ir/builder.h"

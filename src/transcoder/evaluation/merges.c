@@ -3,7 +3,7 @@
  * same state. The residual values are then the leaves of that shape. A leaf becomes a phi, unless all paths so far
  * bring the same constant. Code that counted on more than a later path brings is written again, and the old blocks
  * are left unreachable. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "types/hierarchy.h"
 #include "types/types.h"

@@ -11,7 +11,7 @@
  *
  * Limits: the user's functions only, and none with a parallel loop; no recursive callee; arrays stay, though they may
  * then fit on the stack. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "ir/draft.h"
 #include "ir/graph.h"

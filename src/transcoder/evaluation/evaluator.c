@@ -1,5 +1,5 @@
 /* evaluator.c: takes one path of the partial evaluator through the instructions, and writes those that it cannot do. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "passes/duplication.h"
 #include "passes/passes.h"

@@ -1,5 +1,5 @@
 /* virtual_objects.c: the partial evaluator's values, and the objects and slots that exist only while it runs. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "ir/fold_values.h"
 #include "types/hierarchy.h"

@@ -1,6 +1,6 @@
 /* known_references.c: what the partial evaluator knows of a reference on one path, and the questions that it answers.
  * The folder gives the answers: it is shown a stand-in for each operand, of which it can tell as much. */
-#include "passes/evaluator.h"
+#include "evaluation/evaluation.h"
 
 #include "ir/fold.h"
 #include "types/hierarchy.h"
