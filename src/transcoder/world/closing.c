@@ -7,6 +7,7 @@
 #include "ir/observe.h"
 #include "passes/booleans.h"
 #include "passes/pipeline.h"
+#include "types/members.h"
 #include "types/types.h"
 #include "world/handlers.h"
 #include "world/sources.h"
