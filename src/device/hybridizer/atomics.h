@@ -28,12 +28,6 @@ HYB_INLINE void fence_for(const void *address) {
     __threadfence();
 }
 
-// Keeps nvcc from warning about an atomic instruction on the stack, in code that is never reached for the stack.
-HYB_INLINE size_t conceal(size_t offset) {
-  asm("" : "+l"(offset));
-  return offset;
-}
-
 // A narrow value is changed within the word around it.
 template <class T, class Change> HYB_INLINE T update_part(T *address, Change change) {
   const unsigned offset = reinterpret_cast<uintptr_t>(address) % 4, shift = 8 * offset;
@@ -46,7 +40,8 @@ template <class T, class Change> HYB_INLINE T update_part(T *address, Change cha
   }
 }
 
-// A thread's own stack has no atomic instructions, and needs none.
+// A thread's own stack has no atomic instructions, and needs none. The hidden address keeps nvcc from warning about
+// one.
 template <Order order, class T, class Change, class Instruction>
 HYB_INLINE T update(T *address, Change change, Instruction instruction) {
   T old;
@@ -59,9 +54,9 @@ HYB_INLINE T update(T *address, Change change, Instruction instruction) {
   if constexpr (sizeof(T) < 4)
     old = update_part(address, change);
   else if (__isShared(machinery::for_space_test(address)))
-    old = T(instruction(static_cast<Word<T> *>(__cvta_shared_to_generic(conceal(__cvta_generic_to_shared(address))))));
+    old = T(instruction(static_cast<Word<T> *>(__cvta_shared_to_generic(hidden(__cvta_generic_to_shared(address))))));
   else
-    old = T(instruction(static_cast<Word<T> *>(__cvta_global_to_generic(conceal(__cvta_generic_to_global(address))))));
+    old = T(instruction(static_cast<Word<T> *>(__cvta_global_to_generic(hidden(__cvta_generic_to_global(address))))));
   if (order == ordered) fence_for(address);
   return old;
 }

@@ -162,7 +162,8 @@ HYB_INLINE int64_t find_lock(Thread &thread, const void *object, bool is_array_b
   uint64_t key = reinterpret_cast<uintptr_t>(object) + (uint64_t(number) << 52);
 #ifdef __CUDACC__
   // All threads have their stacks at the same addresses.
-  if (__isLocal(machinery::for_space_test(object))) key = machinery::own_key(thread, uint32_t(key) + (uint32_t(number) << 20));
+  if (__isLocal(machinery::for_space_test(object)))
+    key = machinery::own_key(thread, uint32_t(key) + (uint32_t(number) << 20));
 #endif
   return reinterpret_cast<int64_t>(&machinery::entry_of(thread, key, position));
 }

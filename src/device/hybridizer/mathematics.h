@@ -119,7 +119,7 @@ HYB_INLINE double copysign(double x, double y) {
 HYB_INLINE double fabs(double x) {
 #ifdef __CUDA_ARCH__
   if constexpr (nvcc::invents_absolute_values) {
-    asm("abs.f64 %0, %0;" : "+d"(x));
+    asm("abs.f64 %0, %1;" : "=d"(x) : "d"(x));
     return x;
   }
 #endif

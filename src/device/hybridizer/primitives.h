@@ -43,7 +43,8 @@ template <class T> HYB_INLINE T atomic_maximum(T *address, T value) {
 }
 
 template <bool wants_less, class T> HYB_INLINE T replace_if(T *address, T value) {
-  return machinery::update_number(address, [=](T old) { return (wants_less ? value < old : value > old) ? value : old; });
+  return machinery::update_number(address,
+                                  [=](T old) { return (wants_less ? value < old : value > old) ? value : old; });
 }
 
 template <class T> HYB_INLINE T atomic_add_floating(T *address, T amount) {

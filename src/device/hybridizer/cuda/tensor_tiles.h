@@ -60,10 +60,11 @@ HYB_INLINE void load_matrices(uint32_t (&matrices)[4], const uint32_t *row) {
 
 // 16 rows by 8 columns by 16 steps.
 HYB_INLINE void multiply_matrices(float (*sums)[1], const uint32_t (&left)[4], const uint32_t *right) {
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, "
-      "%3};"
-      : "+f"(sums[0][0]), "+f"(sums[1][0]), "+f"(sums[2][0]), "+f"(sums[3][0])
-      : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(right[0]), "r"(right[1]));
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+      "{%10, %11, %12, %13};"
+      : "=f"(sums[0][0]), "=f"(sums[1][0]), "=f"(sums[2][0]), "=f"(sums[3][0])
+      : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(right[0]), "r"(right[1]), "f"(sums[0][0]),
+        "f"(sums[1][0]), "f"(sums[2][0]), "f"(sums[3][0]));
 }
 
 template <class Start, class Left, class Right> struct TensorSums {

@@ -27,7 +27,7 @@ struct Thread {
   machinery::Spared spared;
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
-  uint32_t most_sharers; // of a flat loop, unless it is 0
+  uint32_t most_sharers;       // of a flat loop, unless it is 0
 };
 
 namespace machinery {

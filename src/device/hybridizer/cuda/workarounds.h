@@ -10,24 +10,26 @@
 namespace hyb {
 namespace machinery {
 
+// tied_operands.cu: no asm here has an operand that is both read and written, since NVVM may leave it unset.
+
 // NVVM does not see through this, but ptxas does, so it costs no instruction.
 template <class T> HYB_INLINE T hidden(T value) {
   if constexpr (std::is_same_v<T, double>)
-    asm("" : "+d"(value));
+    asm("mov.f64 %0, %1;" : "=d"(value) : "d"(value));
   else if constexpr (sizeof(T) == 8)
-    asm("" : "+l"(value));
+    asm("mov.b64 %0, %1;" : "=l"(value) : "l"(value));
   else
-    asm("" : "+r"(value));
+    asm("mov.b32 %0, %1;" : "=r"(value) : "r"(value));
   return value;
 }
 
 // The same 32 bits in another register. ptxas removes the copy, but only after the steps that go wrong.
 template <class T> HYB_INLINE T copied(T value) {
-#define HYB_COPY_BY_HALVES "{ .reg .b16 low, high; mov.b32 {low, high}, %0; mov.b32 %0, {low, high}; }"
+#define HYB_COPY_BY_HALVES "{ .reg .b16 low, high; mov.b32 {low, high}, %1; mov.b32 %0, {low, high}; }"
   if constexpr (std::is_same_v<T, float>)
-    asm(HYB_COPY_BY_HALVES : "+f"(value));
+    asm(HYB_COPY_BY_HALVES : "=f"(value) : "f"(value));
   else
-    asm(HYB_COPY_BY_HALVES : "+r"(value));
+    asm(HYB_COPY_BY_HALVES : "=r"(value) : "r"(value));
 #undef HYB_COPY_BY_HALVES
   return value;
 }
@@ -68,8 +70,8 @@ template <class T> HYB_INLINE T per_lane(T value) {
 
 // wrapping_counters.cu: a counter that may wrap around, where it is compared. It costs one instruction.
 template <class T> HYB_INLINE T uncounted(T counter) {
-  uint32_t low = uint32_t(counter);
-  asm("lop3.b32 %0, %0, 0, 0, 0xf0;" : "+r"(low));
+  uint32_t low;
+  asm("lop3.b32 %0, %1, 0, 0, 0xf0;" : "=r"(low) : "r"(uint32_t(counter)));
   if constexpr (sizeof(T) == 8) return T(uint64_t(counter) >> 32 << 32 | low);
   return T(low);
 }
@@ -91,7 +93,7 @@ template <class To, class From> HYB_INLINE To widen(From value) {
 
 // absolute_nan.cu: copysignf, without abs.f32. NVVM would make that of any way to clear the sign that it can see.
 HYB_INLINE float with_sign(float value, float sign) {
-  asm("lop3.b32 %0, %0, %1, 0x80000000, 0xd8;" : "+f"(value) : "f"(sign));
+  asm("lop3.b32 %0, %1, %2, 0x80000000, 0xd8;" : "=f"(value) : "f"(value), "f"(sign));
   return value;
 }
 
