@@ -353,7 +353,8 @@ HYB_INLINE void publish_spared(Thread &thread, const void *address) {
 // After a store that may leave a pointer to the serial thread's arena in the host's memory, or in a worker's.
 template <class T> HYB_INLINE void remember(Thread &thread, const T *address, int32_t position) {
   using namespace machinery;
-  if (!is_serial(thread)) return;
+  // A kernel that allocates nothing has no heap, but may share this code with one that does.
+  if (!is_serial(thread) || (thread.arena.first == nullptr && thread.spared.arena.first == nullptr)) return;
 #ifdef __CUDACC__
   if (!__isGlobal(machinery::for_space_test(address))) return;
 #endif

@@ -45,11 +45,11 @@ static class Kernels
     static void InBothBranches(int[] a)
     {
         if (a[0] == 1) a[1] = Environment.ProcessId; // error HYB0105
-        else Thread.Sleep(1); // error HYB0103
+        else Thread.BeginCriticalRegion(); // error HYB0103
     }
 
     [EntryPoint] static void InOnlyOverride(Source source, int[] a) => a[0] = source.Next();
-    [EntryPoint] static void InForEach(int[] a) => Parallel.ForEach(a, x => Thread.Sleep(x)); // error HYB0103
+    [EntryPoint] static void InForEach(int[] a) => Parallel.ForEach(a, _ => Thread.BeginCriticalRegion()); // error HYB0103
 
     [EntryPoint]
     static void WithLocalState(int[] a) =>
