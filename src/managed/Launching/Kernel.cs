@@ -74,7 +74,7 @@ internal sealed unsafe class Kernel
     /// <summary>Null unless it runs on a GPU and uses statics, all of them readonly.</summary>
     internal readonly ResidentStatics? ResidentStatics;
 
-    /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text.</summary>
+    /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text or object.</summary>
     internal readonly bool CanBeDirect;
 
     /// <summary>Whether it may leave objects that it makes in the host's, as a list does when it grows.</summary>
@@ -156,12 +156,12 @@ internal sealed unsafe class Kernel
         if (satellite.IsGpu && UsesStatics && Array.TrueForAll(Statics, field => !field.Layout.IsWritten))
             ResidentStatics = new ResidentStatics(satellite);
         FollowedPointers = FollowedPointers.Of(satellite, index);
-        CanBeDirect = !UsesStatics && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
+        Allocates = entry->Traits.HasFlag(HybTraits.LeavesObjects);
+        CanBeDirect = !UsesStatics && !Allocates && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
         FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
         bool writesViewOfReferences = Array.Exists(Parameters, parameter =>
             parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
-        Allocates = entry->Traits.HasFlag(HybTraits.LeavesObjects);
         Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
     }
 

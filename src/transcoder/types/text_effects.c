@@ -72,5 +72,7 @@ bool method_defers_text(const Method *method) {
 }
 
 bool field_is_message(const Field *field) {
-  return type_is(field->owner, "System.Exception") && text_equal(field->name, "_message");
+  /* Libraries often pass a message where the constructor takes the parameter's name. */
+  return (type_is(field->owner, "System.Exception") && text_equal(field->name, "_message")) ||
+         (type_is(field->owner, "System.ArgumentException") && text_equal(field->name, "_paramName"));
 }

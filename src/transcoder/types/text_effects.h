@@ -9,7 +9,7 @@
 bool type_text_has_effects(Type *type);
 /* Whether it is of a [Deferred] class of the kernel library. */
 bool method_defers_text(const Method *method);
-/* Whether it is that of an exception, the only field that may hold a deferred string. */
+/* Whether it is the message or the ParamName of an exception, the only fields that may hold a deferred string. */
 bool field_is_message(const Field *field);
 
 #endif

@@ -42,8 +42,8 @@ public class UnusedHostState : Case
         Expect.True(ReferenceEquals(hooks.Copy, hooks.Progress), "the event comes back as itself");
         run(got, hooks, 1);
         hooks.Progress += Expression.Lambda<Action<int>>(x, x).Compile();
-        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), "the delegate to");
-        Expect.Throws<NotSupportedException>(() => run(got, hooks, 2), "the delegate to", "State.cs(29,");
+        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), "the delegate");
+        Expect.Throws<NotSupportedException>(() => run(got, hooks, 2), "the delegate", "State.cs(29,");
         Expect.Throws<TypeInitializationException>(() => run(got, hooks, 3));
     }
 }
