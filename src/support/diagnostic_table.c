@@ -45,13 +45,13 @@ const DiagnosticInfo diagnostic_table[] = {
          "The methods of .NET that a kernel calls are translated from the runtime's own IL, and its versions give "
          "different results. A later one stands in only for kernels that keep to the language and to everyday "
          "methods, such as those of spans and Math.Min."},
-    [DIAGNOSTIC_LOCK] = {"HYB0102", SEVERITY_ERROR, "A kernel cannot use this part of Monitor",
-                         "use a lock statement, and end one parallel loop where threads would wait for each other",
-                         "Wait, Pulse and synchronized methods are not translated. The thread that is awaited may not have started."},
-    [DIAGNOSTIC_THREADING] =
-        {"HYB0103", SEVERITY_ERROR, "A kernel cannot use tasks, threads or async",
-         "use Parallel.For(from, to, i => ...) in the kernel, and keep tasks on the host",
-         "There is no scheduler on the device."},
+    [DIAGNOSTIC_LOCK] =
+        {"HYB0102", SEVERITY_ERROR, "A kernel cannot use this part of Monitor",
+         "use a lock statement, and end one parallel loop where threads would wait for each other",
+         "Wait, Pulse and synchronized methods are not translated. The thread that is awaited may not have started."},
+    [DIAGNOSTIC_THREADING] = {"HYB0103", SEVERITY_ERROR, "A kernel cannot use tasks, threads or async",
+                              "use Parallel.For(from, to, i => ...) in the kernel, and keep tasks on the host",
+                              "There is no scheduler on the device."},
     [DIAGNOSTIC_REFLECTION] =
         {"HYB0104", SEVERITY_ERROR, "A kernel cannot use reflection or dynamic",
          "use an interface, a generic or 'is', or look the value up on the host",

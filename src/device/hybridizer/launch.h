@@ -44,7 +44,7 @@ typedef struct {
   HybHeapBlock *heap_blocks; /* CPU: for the runtime to free */
   uintptr_t entries;         /* the root of the trie in locks.h */
   uint64_t serial_numbers;
-  void *nursery;             /* of the parallel loop that is running, or null: see memory.h */
+  void *nursery; /* of the parallel loop that is running, or null: see memory.h */
   int64_t first_clock_reading;
 } HybLaunchState;
 

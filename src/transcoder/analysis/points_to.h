@@ -49,7 +49,7 @@ struct Frame {
 typedef struct {
   Frame *kernel;
   Map frames;
-  bool is_coarse; /* the kernel is too large for more than one frame for each function and loop */
+  bool is_coarse;            /* the kernel is too large for more than one frame for each function and loop */
   bool has_unmanaged_blocks; /* which ORIGIN_ADDRESS then stands for too */
 } PointsTo;
 

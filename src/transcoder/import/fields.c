@@ -79,7 +79,8 @@ static Instruction *static_address(Builder *builder, Field *field) {
   Instruction *address = build_draft(builder, OP_STATIC, type, NULL, NULL);
   address->field = field;
   if (attributes_of_field(field, "System.ThreadStaticAttribute").count &&
-      !type_is(field->owner, OUR_NAMESPACE ".KernelCulture") && !type_is(field->owner, OUR_NAMESPACE ".KernelEnvironment"))
+      !type_is(field->owner, OUR_NAMESPACE ".KernelCulture") &&
+      !type_is(field->owner, OUR_NAMESPACE ".KernelEnvironment"))
     return build_call(builder, program_helper(builder->program, "Threads", "StaticOf", field->type), &address);
   return address;
 }

@@ -45,7 +45,8 @@ static bool find_contents(Contents *contents, const Instruction *object) {
   bool is_plain = true;
   FOR_EACH (user, object->users) {
     if (user->op != OP_FIELD)
-      is_plain &= user->op == OP_THROW || user->op == OP_RAISE || (user->op == OP_CONVERT && find_contents(contents, user));
+      is_plain &=
+          user->op == OP_THROW || user->op == OP_RAISE || (user->op == OP_CONVERT && find_contents(contents, user));
     for (int i = 0; user->op == OP_FIELD && i < user->users.count; i++) {
       Instruction *access = user->users.items[i];
       bool is_store = access->op == OP_STORE && OPERAND(access, 1) != user;
@@ -91,7 +92,8 @@ static bool drop_object(Instruction *throw) {
 static bool may_reduce(const Instruction *throw) {
   const Function *function = throw->block->function;
   Program *program = function->program;
-  if (throw->op != OP_RAISE && (throw->op != OP_THROW || throw->flags & FLAG_RETHROW || !throw_takes_object(throw))) return false;
+  if (throw->op != OP_RAISE && (throw->op != OP_THROW || throw->flags & FLAG_RETHROW || !throw_takes_object(throw)))
+    return false;
   return program->are_handlers_lowered || throw->flags & FLAG_UNCATCHABLE ||
          (function->kind == FUNCTION_METHOD && !method_needs(program, function->method, NEED_OBJECTS));
 }

@@ -163,7 +163,8 @@ static void plan_entry_point(EntryPoint *entry) {
   if (entry->mode != HYB_MODE_BLOCKS) entry->mode = choose_mode(scratch, entry->function, loops, &use);
   fences_restore(scratch, entry, &use);
   copies_plan(scratch, entry, &use);
-  entry->uses = text_format(entry->function->arena, "%s%s", entry->host_locks, host_uses_list(scratch, entry->function, &use));
+  entry->uses =
+      text_format(entry->function->arena, "%s%s", entry->host_locks, host_uses_list(scratch, entry->function, &use));
   followed_pointers_list(scratch, entry);
   static_constructors_list(scratch, entry);
   entry->traits = traits_of(entry);

@@ -147,11 +147,8 @@ sealed class Statements(Dice dice, int danger, int depth)
         Code Counting(string counter) => Body(inside.WithCounter(counter), nesting);
         Code Each(Sequence array) => new($"foreach ({array.Type} {k} in {array.Items}[..{dice.Pick("1", "2")}]){Body(
             inside.With(new Variable(k, array.Type, IsWritable: false)), nesting)}");
-        Code Walk(Sequence array) => new($"for (ref {array.Type} {k} = ref {array.Items}[0], {k}End = ref Unsafe.Add(ref {
-            k}, Math.Min({array.Length}, 9)); Unsafe.IsAddressLessThan(ref {k}, ref {k}End); {k} = ref Unsafe.Add(ref {
-            k}, 1)){Body(inside.With(new Variable(k, array.Type, array.Role == Role.Free, CanCapture: false)), nesting)}");
-        Code BackEdge() => new($"{Body((inside with { Exits = scope.Exits }).WithCounter(k), nesting)}\nif (++{k} < {
-            bound} && {Condition(scope)}) goto {k}Again;\n");
+        Code Walk(Sequence array) => new($"for (ref {array.Type} {k} = ref {array.Items}[0], {k}End = ref Unsafe.Add(ref {k}, Math.Min({array.Length}, 9)); Unsafe.IsAddressLessThan(ref {k}, ref {k}End); {k} = ref Unsafe.Add(ref {k}, 1)){Body(inside.With(new Variable(k, array.Type, array.Role == Role.Free, CanCapture: false)), nesting)}");
+        Code BackEdge() => new($"{Body((inside with { Exits = scope.Exits }).WithCounter(k), nesting)}\nif (++{k} < {bound} && {Condition(scope)}) goto {k}Again;\n");
         return Code.Statement(dice.Weighted<FormattableString>(
             (20, () => $"{new ScatteredLoops(dice).Make(Counting)}"),
             (8, () => $"for (int {k} = {dice.Pick(0, 0, 1)}; {k} < {bound}; {k}++){Counting(k)}"),
@@ -174,8 +171,7 @@ sealed class Statements(Dice dice, int danger, int depth)
                 $"((int){k})")}"),
             (3, () => $"for (int {k} = 0; {k} < ({Value(scope, Number.Int)} & 7); {k}++){Counting(k)}"),
             (2, () => $"for (int {k} = 0; {k} < 9 && {Condition(scope)}; {k}++){Counting(k)}"),
-            (1, () => $"for (int {k} = int.MaxValue - m / 2; {k} <= int.MaxValue{dice.Pick("", " - (m & 1)")}; {k}++){
-                Code.Block(new($"if ({k} == int.MinValue + 2) break;{Counting($"({k} - int.MaxValue + m / 2)")}\n"))}"),
+            (1, () => $"for (int {k} = int.MaxValue - m / 2; {k} <= int.MaxValue{dice.Pick("", " - (m & 1)")}; {k}++){Code.Block(new($"if ({k} == int.MinValue + 2) break;{Counting($"({k} - int.MaxValue + m / 2)")}\n"))}"),
             (2, () => $"int {k} = 0;\n{k}Again:{BackEdge()}if ({k} < 9){Code.Block(BackEdge())}"),
             (open.Length > 0 ? 2 : 0, () => $"{Walk(dice.Pick(open))}"),
             (1, () => $"int {k} = 0;\ndo{Counting(k)}\nwhile (++{k} < {bound});"),

@@ -201,7 +201,9 @@ HYB_INLINE ParkedHeap &parked_heap(const Thread &thread) {
 HYB_INLINE void park_heap(const Thread &thread) {
   if (thread.launch->parked_heaps == nullptr) return;
   // A LocalHeap ends with the kernel. Only workers have one, and their arenas are empty between loops.
-  const Arena arena = thread.arena.first != nullptr && __isLocal(thread.arena.first) ? Arena{thread.arena.first->next, {}, thread.arena.free_blocks} : thread.arena;
+  const Arena arena = thread.arena.first != nullptr && __isLocal(thread.arena.first)
+                          ? Arena{thread.arena.first->next, {}, thread.arena.free_blocks}
+                          : thread.arena;
   parked_heap(thread) = {arena, thread.spared.arena.top, thread.remembered};
 }
 
