@@ -168,7 +168,7 @@ static const char *match(Tiling *tiling) {
 
 /* sum += (float)left * (float)right, of Half. The operands are then taken as their bits. */
 static bool choose_tensor_cores(Tiling *tiling) {
-  if (!tiling->nest->function->program->options.may_reassociate || tiling->sums.count > 1) return false;
+  if (!tiling->nest->function->program->options.may_reassociate || tiling->sums.count != 1) return false;
   Instruction *sum = tiling->sums.items[0], *next = OPERAND(sum, !tiling->entry_edge);
   if (sum->type->kind != TYPE_FLOAT32 || next->op != OP_ADD) return false;
   const Instruction *product = OPERAND(next, OPERAND(next, 0) == sum);
