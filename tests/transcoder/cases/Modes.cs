@@ -86,7 +86,7 @@ class Kernels
     }
     static int Quotient(int dividend, int divisor) => dividend / divisor;
 
-    // kernel: Kernels_Prints Staged; heap, output
+    // kernel: Kernels_Prints Staged; output
     [EntryPoint]
     static void Prints(int n, int[] a)
     {
