@@ -36,6 +36,10 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>The number of elements.</summary>
     public long Count => count;
 
+    /// <summary>The number of elements, as an <see cref="int"/>.</summary>
+    /// <exception cref="OverflowException">There are more than 2^31 - 1.</exception>
+    public int Length => checked((int)count);
+
     /// <summary>The size in bytes.</summary>
     public unsafe long Size => count * sizeof(T);
 
@@ -88,6 +92,30 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         }
     }
 
+    /// <summary>The elements from <paramref name="start"/> on. Nothing is copied.</summary>
+    public ResidentView<T> Slice(int start) => Slice(start, Length - start);
+
+    /// <summary>Some of the elements. Nothing is copied.</summary>
+    public ResidentView<T> Slice(long start, int length)
+    {
+        Bounds.CheckRange(start, length, count);
+        return new(this, start, length);
+    }
+
+    /// <summary>The same elements as a matrix, row after row. It must have them all.</summary>
+    public ResidentView2D<T> As2D(int rows, int columns)
+    {
+        Bounds.CheckShape(1, rows, columns, count);
+        return new(this, 0, rows, columns, columns);
+    }
+
+    /// <summary>The same elements as a volume, plane after plane. It must have them all.</summary>
+    public ResidentView3D<T> As3D(int planes, int rows, int columns)
+    {
+        Bounds.CheckShape(planes, rows, columns, count);
+        return new(this, 0, planes, rows, columns, (long)rows * columns, columns);
+    }
+
     /// <summary>All elements, to read and write. On the host, take the span again after each launch.</summary>
     public Span<T> AsSpan() => AsSpan(0, checked((int)count));
 
@@ -135,6 +163,16 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     }
 
     IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
+
+    /// <summary>An element of a view that starts at <paramref name="offset"/>, which has checked the index.</summary>
+    internal unsafe T Load(long offset, long index) =>
+        KernelContext.InKernel ? (data + offset)[index] : ElementAt(ref memory.Read(), offset + index);
+
+    internal unsafe void Store(long offset, long index, T value)
+    {
+        if (KernelContext.InKernel) (data + offset)[index] = value;
+        else memory.Store(offset + index, value);
+    }
 
     static ref T ElementAt(ref byte first, long index) =>
         ref Unsafe.Add(ref Unsafe.As<byte, T>(ref first), (nint)index);
