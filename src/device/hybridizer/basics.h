@@ -40,6 +40,14 @@ struct Dim3 {
 namespace machinery {
 
 struct OwnCopy;
+struct TrieEntry;
+
+// Leaves the locks of a thread that ends in a fault, as .NET's `finally` blocks would. See locks.h.
+#ifdef HYB_HAS_LOCKS
+HYB_NOINLINE inline void abandon_locks(TrieEntry *held);
+#else
+HYB_INLINE void abandon_locks(TrieEntry *) {}
+#endif
 
 // A piece of the launch's heap; its cells follow the header. The chunks after a thread's current one are spare.
 struct alignas(16) Chunk {

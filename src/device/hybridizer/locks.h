@@ -96,6 +96,7 @@ struct alignas(16) TrieEntry {
   uint32_t next_ticket, serving; // they are equal while the lock is free
   int32_t owner;                 // its token, or 0
   uint32_t depth;                // how often the owner has entered again
+  TrieEntry *held_before;        // by the owner
   OwnCopy *copies;               // in the entry of a thread
 };
 
@@ -141,12 +142,39 @@ HYB_INLINE bool enter_again(const Thread &thread, TrieEntry &lock) {
   return true;
 }
 
-HYB_INLINE bool enter_if_free(const Thread &thread, TrieEntry &lock) {
+HYB_INLINE void take_lock(Thread &thread, TrieEntry &lock) {
+  store_relaxed(&lock.owner, thread_token(thread));
+  lock.held_before = thread.held;
+  thread.held = &lock;
+}
+
+HYB_INLINE void release_lock(TrieEntry &lock) {
+  store_relaxed(&lock.owner, 0);
+  const uint32_t next = lock.serving + 1;
+#ifdef __CUDACC__
+  asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
+#else
+  __atomic_store_n(&lock.serving, next, __ATOMIC_RELEASE);
+#endif
+}
+
+#ifdef HYB_HAS_LOCKS
+HYB_NOINLINE inline void abandon_locks(TrieEntry *held) {
+  while (held != nullptr) {
+    TrieEntry &lock = *held;
+    held = lock.held_before;
+    lock.depth = 0;
+    release_lock(lock);
+  }
+}
+#endif
+
+HYB_INLINE bool enter_if_free(Thread &thread, TrieEntry &lock) {
   const uint32_t ticket = load_relaxed(&lock.serving);
   if (load_relaxed(&lock.next_ticket) != ticket ||
       atomic_compare_exchange<ordered>(&lock.next_ticket, ticket + 1, ticket) != ticket)
     return false;
-  store_relaxed(&lock.owner, thread_token(thread));
+  take_lock(thread, lock);
   return true;
 }
 
@@ -177,7 +205,7 @@ HYB_INLINE bool holds_lock(const Thread &thread, int64_t handle) {
   return load_relaxed(&machinery::lock_at(handle).owner) == thread_token(thread);
 }
 
-HYB_INLINE bool try_lock(const Thread &thread, int64_t handle) {
+HYB_INLINE bool try_lock(Thread &thread, int64_t handle) {
   machinery::TrieEntry &lock = machinery::lock_at(handle);
   return machinery::enter_again(thread, lock) || machinery::enter_if_free(thread, lock);
 }
@@ -188,8 +216,9 @@ HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
   using namespace machinery;
   TrieEntry &lock = lock_at(handle);
   if (enter_again(thread, lock)) return;
-  // How long the lock has had one owner, in parts of a round.
-  constexpr uint32_t parts = 16, long_stall = parts * patient_rounds;
+  // How long the lock has had one owner, in parts of a round. One that faults leaves it, so the others wait for seconds
+  // before they take it for one that was stopped at a barrier.
+  constexpr uint32_t parts = 4096, long_stall = parts * patient_rounds;
   uint32_t stall = 0, before = 0;
 #ifdef __CUDACC__
   constexpr uint32_t nanoseconds_each = 128, most_ahead = 8192;
@@ -201,7 +230,7 @@ HYB_INLINE void enter_lock(Thread &thread, int64_t handle, int32_t position) {
     __nanosleep(ahead * nanoseconds_each);
   }
   asm volatile("fence.acq_rel.gpu;" ::: "memory");
-  store_relaxed(&lock.owner, thread_token(thread));
+  take_lock(thread, lock);
 #else
   for (int32_t round = 0; !enter_if_free(thread, lock); round += round < 16) {
     const uint32_t serving = load_relaxed(&lock.serving);
@@ -234,30 +263,30 @@ template <int Wins, class T>
 HYB_INLINE T enter_to_replace(Thread &thread, T *best, std::common_type_t<T> term, int64_t handle, int32_t position) {
   using namespace machinery;
   if (enter_again(thread, lock_at(handle))) return *best;
-  for (int32_t round = 0;; round += round < patient_rounds) {
+  for (int32_t round = 0;; round += round < 10) {
     const T seen = load_relaxed(best);
     if ((Wins & (term < seen ? 1 : term == seen ? 2 : term > seen ? 4 : 8)) == 0) return seen;
     if (enter_if_free(thread, lock_at(handle))) return *best;
-    end_if_forsaken(thread, round, position);
-    pause(thread, round < 10 ? round : 10, position);
+    pause(thread, round, position);
   }
 }
 
 // False if the thread does not hold it.
-HYB_INLINE bool exit_lock(const Thread &thread, int64_t handle) {
+HYB_INLINE bool exit_lock(Thread &thread, int64_t handle) {
   machinery::TrieEntry &lock = machinery::lock_at(handle);
   if (!holds_lock(thread, handle)) return false;
   if (lock.depth > 0) {
     lock.depth--;
     return true;
   }
-  store_relaxed(&lock.owner, 0);
-  const uint32_t next = lock.serving + 1;
-#ifdef __CUDACC__
-  asm volatile("st.release.gpu.u32 [%0], %1;" : : "l"(&lock.serving), "r"(next) : "memory");
-#else
-  __atomic_store_n(&lock.serving, next, __ATOMIC_RELEASE);
-#endif
+  if (thread.held == &lock) {
+    thread.held = lock.held_before;
+  } else {
+    machinery::TrieEntry *later = thread.held;
+    while (later != nullptr && later->held_before != &lock) later = later->held_before;
+    if (later != nullptr) later->held_before = lock.held_before;
+  }
+  machinery::release_lock(lock);
   return true;
 }
 

@@ -12,3 +12,11 @@ FunctionList call_graph_from(Arena *arena, Function *function) {
   }
   return functions;
 }
+
+bool functions_have_intrinsic(FunctionList functions, IntrinsicId id) {
+  FOR_EACH (function, functions) {
+    FOR_EACH_IN_FUNCTION (instruction, function)
+      if (instruction_is_intrinsic(instruction, id)) return true;
+  }
+  return false;
+}

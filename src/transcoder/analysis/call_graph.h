@@ -7,4 +7,6 @@
 /* The function itself, and then all that it calls, directly or not. */
 FunctionList call_graph_from(Arena *arena, Function *function);
 
+bool functions_have_intrinsic(FunctionList functions, IntrinsicId id);
+
 #endif

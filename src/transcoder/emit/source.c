@@ -1,6 +1,7 @@
 /* source.c: the C++ or CUDA file: constants, structs and data, then functions with callees first. */
 #include "emit/emit.h"
 
+#include "analysis/call_graph.h"
 #include "emit/constant_memory.h"
 #include "emit/function.h"
 #include "emit/kernels.h"
@@ -36,6 +37,7 @@ static void add_section(Text *text, const Text *section) {
 
 static void add_includes(Text *text, const Unit *unit) {
   if (unit->program->has_compact_faults) text_add(text, "#define HYB_COMPACT_FAULTS\n");
+  if (functions_have_intrinsic(unit->program->reached, INTRINSIC_FIND_LOCK)) text_add(text, "#define HYB_HAS_LOCKS\n");
   text_add(text, "#include <hybridizer/kernel.h>\n");
   FOR_EACH (file, unit->includes) {
     /* A header's name has no escapes, so one that would end the directive is left for the compiler to miss. */

@@ -53,7 +53,7 @@ typedef struct {
   Program *program;
   TypeList classes; /* also those whose objects the passes have dissolved */
   bool owns_enumerators;
-  Map under_handlers; /* the set of functions */
+  Map under_handlers, under_catches; /* sets of functions */
   bool must_unlock;   /* or else the thread ends, and so do those that wait for its lock */
   Map harmless;       /* what has been looked into since the last handler that mattered */
 } EffectSearch;
@@ -183,7 +183,8 @@ static bool holds_new_enumerator(const Method *method, const IlBody *body, int64
   return false;
 }
 
-/* Nothing uses an enumerator again that the method has asked for itself, or an iterator that has thrown. */
+/* Unless a catch waits, nothing uses an enumerator again that the method has asked for itself, or an iterator that has
+ * thrown. */
 static bool owns_enumerators(const Method *method, const IlBody *body, const IlClause *clause) {
   for (int i = clause->handler_start; i < clause->handler_end; i++) {
     const IlInstruction *il = &body->instructions.items[i];
@@ -237,7 +238,8 @@ static bool matters(EffectSearch *search, IdleClause idle) {
     pipeline_prepare(handler);
     return function_has(handler, OP_RETURN) || callback_may_throw(search, idle.function, false, &(Map){0});
   }
-  search->owns_enumerators = owns_enumerators(method, &body, &body.clauses.items[idle.number]);
+  search->owns_enumerators = !map_get_pair(&search->under_catches, idle.function, NULL) &&
+ owns_enumerators(method, &body, &body.clauses.items[idle.number]);
   search->must_unlock = map_get_pair(&search->under_handlers, idle.function, NULL);
   bool shows = function_shows(search, handler, 0);
   if (shows) search->harmless = (Map){0};
@@ -265,8 +267,10 @@ void handlers_find_needs(Program *program) {
   impose(scratch, program, NEED_SEARCH, NEED_SEARCH);
   EffectSearch search = {.arena = scratch, .program = program};
   if (program->idle_clauses.count) search.classes = classes_in_use(scratch, program);
-  FOR_EACH (root, program->all_functions)
+  FOR_EACH (root, program->all_functions) {
     if (root->imposed_needs & NEED_UNLOCKS) reached_from(scratch, root, &search.under_handlers);
+    if (root->imposed_needs & NEED_CATCHES) reached_from(scratch, root, &search.under_catches);
+  }
   FOR_EACH (idle, program->idle_clauses)
     if (idle.function->part != PART_HANDLER && matters(&search, idle))
       method_add_need(program, idle.function->method, NEED_CLAUSE + idle.number);

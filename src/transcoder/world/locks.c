@@ -130,12 +130,7 @@ static void visit(LockSurvey *survey, const Frame *frame) {
 }
 
 static bool takes_locks(Arena *arena, Function *kernel) {
-  FunctionList functions = call_graph_from(arena, kernel);
-  FOR_EACH (function, functions) {
-    FOR_EACH_IN_FUNCTION (instruction, function)
-      if (instruction_is_intrinsic(instruction, INTRINSIC_FIND_LOCK)) return true;
-  }
-  return false;
+  return functions_have_intrinsic(call_graph_from(arena, kernel), INTRINSIC_FIND_LOCK);
 }
 
 static bool share_a_place(const GuardedAccess *first, const GuardedAccess *second, bool *is_on_host) {

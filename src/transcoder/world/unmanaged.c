@@ -13,19 +13,21 @@ typedef struct {
 } Pin;
 
 typedef struct {
+  const Function *function;
+  const Position *position;
+  Type *type;
+} Leak;
+
+typedef struct {
   Arena *scratch;
   PointsTo points_to;
   Map returned, visited, unpinned;
+  /* What may hold an address as a long: an origin with a field or null, or a parameter with null. */
+  Map carriers;
+  bool has_new_carrier;
   LIST(Pin) pins;
+  LIST(Leak) leaks;
 } Search;
-
-static bool has_intrinsic(FunctionList functions, IntrinsicId id) {
-  FOR_EACH (function, functions) {
-    FOR_EACH_IN_FUNCTION (instruction, function)
-      if (instruction_is_intrinsic(instruction, id)) return true;
-  }
-  return false;
-}
 
 static bool holds_address(Type *type) {
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
@@ -34,19 +36,51 @@ static bool holds_address(Type *type) {
   return type->kind == TYPE_POINTER || type_is_native_integer(type);
 }
 
-/* Whether a long is computed from a block's address or a pointer, without going through memory. */
-static bool is_address_number(Arena *scratch, Map *seen, const Instruction *value) {
-  if (!type_is_integer(value->type) || type_scalar_size(value->type) != 8 || !map_add_pair(scratch, seen, value, NULL))
+static bool carries_in_field(const Search *search, const Origin *origin, Type *type) {
+  FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
+  FOR_EACH (field, fields)
+    if (map_get_pair(&search->carriers, origin, field) || carries_in_field(search, origin, field->type)) return true;
+  return false;
+}
+
+static bool is_long(Type *type) {
+  return type_is_integer(type) && type_scalar_size(type) == 8;
+}
+
+/* Whether a long, or one in a struct, is computed from a block's address or a pointer. */
+static bool is_address_number(Search *search, const Frame *frame, Map *seen, const Instruction *value) {
+  if (!frame || !(is_long(value->type) || value->type->kind == TYPE_STRUCT) ||
+      !map_add_pair(search->scratch, seen, value, frame))
     return false;
+  if (value->op == OP_PARAMETER) return map_get_pair(&search->carriers, value, NULL);
+  if (value->op == OP_LOAD) {
+    FOR_EACH (place, frame->values[OPERAND(value, 0)->id]) {
+      if (map_get_pair(&search->carriers, place->origin, place->field) ||
+          carries_in_field(search, place->origin, value->type))
+        return true;
+    }
+  }
   if (value->op == OP_CALL) {
+    const Frame *callee = points_to_callee(&search->points_to, frame, value);
     FOR_EACH_BLOCK (block, value->callee)
-      if (block->last->op == OP_RETURN && is_address_number(scratch, seen, OPERAND(block->last, 0))) return true;
+      if (block->last->op == OP_RETURN && is_address_number(search, callee, seen, OPERAND(block->last, 0))) return true;
   }
   if (value->op == OP_CONVERT || value->op == OP_ADD || value->op == OP_PHI || value->op == OP_SELECT) {
     FOR_EACH (operand, value->operands)
-      if (type_is_address(operand->type) || is_address_number(scratch, seen, operand)) return true;
+      if (type_is_address(operand->type) || is_address_number(search, frame, seen, operand)) return true;
   }
   return instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
+}
+
+static void add_carrier(Search *search, const void *holder, const Field *field) {
+  search->has_new_carrier |= map_add_pair(search->scratch, &search->carriers, holder, field);
+}
+
+static void note_arguments(Search *search, const Frame *frame, const Instruction *call) {
+  FOR_EACH (argument, call->operands) {
+    if (argument_index < call->callee->parameters.count && is_address_number(search, frame, &(Map){0}, argument))
+      add_carrier(search, call->callee->parameters.items[argument_index], NULL);
+  }
 }
 
 static bool reaches_host(const Search *search, PlaceSet targets) {
@@ -72,30 +106,48 @@ static void note_pins(Search *search, const Frame *frame, const Instruction *ins
   }
 }
 
+static void note_store(Search *search, const Frame *frame, const Instruction *store, const Position *position) {
+  const Instruction *value = OPERAND(store, 1);
+  PlaceSet targets = frame->values[OPERAND(store, 0)->id];
+  bool is_number = is_address_number(search, frame, &(Map){0}, value);
+  if (!is_number && (instruction_is_zero(value) || !holds_address(value->type))) return;
+  if (reaches_host(search, targets)) {
+    LIST_PUSH(search->scratch, search->leaks, ((Leak){frame->function, position, value->type}));
+    return;
+  }
+  /* Unmanaged memory is one place, so what is read from there could be any number. */
+  FOR_EACH (target, targets)
+    if (is_number && target->origin->kind == ORIGIN_KERNEL) add_carrier(search, target->origin, target->field);
+}
+
 static void visit_frame(Search *search, const Frame *frame, const Position *position) {
   if (!frame || !map_add_pair(search->scratch, &search->visited, frame, NULL)) return;
   FOR_EACH_IN_FUNCTION (instruction, frame->function) {
     const Position *here = instruction->position ? instruction->position : position;
     note_pins(search, frame, instruction, here);
+    if (instruction->op == OP_CALL) note_arguments(search, frame, instruction);
     if (instruction_is_call(instruction))
       visit_frame(search, points_to_callee(&search->points_to, frame, instruction), here);
-    const Instruction *value = instruction->op == OP_STORE ? OPERAND(instruction, 1) : NULL;
-    if (!value || instruction_is_zero(value) || !reaches_host(search, frame->values[OPERAND(instruction, 0)->id]))
-      continue;
-    if (holds_address(value->type) || is_address_number(search->scratch, &(Map){0}, value))
-      report_in(frame->function, here, DIAGNOSTIC_CONSTRUCT,
-                "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch",
-                type_display_name(value->type));
+    if (instruction->op == OP_STORE) note_store(search, frame, instruction, here);
   }
 }
 
 void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
   FunctionList functions = call_graph_from(scratch, entry->function);
-  if (!has_intrinsic(functions, INTRINSIC_PIN) && !has_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
+  if (!functions_have_intrinsic(functions, INTRINSIC_PIN) && !functions_have_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
   Search search = {.scratch = scratch, .points_to = points_to_solve(scratch, entry->function)};
   OriginList returned = escapes_to_host(scratch, use);
   FOR_EACH (origin, returned) map_add_pair(scratch, &search.returned, origin->instruction, NULL);
-  visit_frame(&search, search.points_to.kernel, entry->function->position);
+  do {
+    search.has_new_carrier = false;
+    search.visited = (Map){0};
+    search.pins.count = search.leaks.count = 0;
+    visit_frame(&search, search.points_to.kernel, entry->function->position);
+  } while (search.has_new_carrier);
+  FOR_EACH (leak, search.leaks)
+    report_in(leak.function, leak.position, DIAGNOSTIC_CONSTRUCT,
+              "this '%s' may give the host the address of unmanaged or pinned memory, which ends with the launch",
+              type_display_name(leak.type));
   FOR_EACH (pin, search.pins)
     if (!map_get_pair(&search.unpinned, pin.origin, NULL))
       report_in(pin.function, pin.position, DIAGNOSTIC_CONSTRUCT,

@@ -97,6 +97,18 @@ public class LockedMerges : Case
         lock (order) order[++order[0]] = i;
     });
 
+    // Each iteration that starts also ends, and is merged, though the one that holds the locks throws.
+    [EntryPoint]
+    public static void Forsaken(int count, List<int> entered, int[] started, int[] merged) => Parallel.For(0, count,
+        () => 0, (i, _, own) =>
+        {
+            Interlocked.Increment(ref started[0]);
+            lock (Gate)
+                lock (entered) entered.Add(entered.Count == 40 && started[1]++ == 0 ? started[i + 2] : i);
+            return own + 1;
+        },
+        own => Interlocked.Add(ref merged[0], own));
+
     [EntryPoint]
     public static void InBlocks(int[] order)
     {
@@ -146,6 +158,10 @@ public class LockedMerges : Case
             "counts");
 
         Expect.Throws<IndexOutOfRangeException>(() => kernels.Faulting(5000, new int[100]));
+        List<int> entered = [];
+        int[] started = [0, 0], merged = [0];
+        Expect.Throws<IndexOutOfRangeException>(() => kernels.Forsaken(2000, entered, started, merged));
+        Expect.Same([started[0] - 1, started[0] - 1], [entered.Count, merged[0]], "iterations after a fault");
 
         int[] order = new int[2 * 48 + 2];
         runner.SetDistrib(2, 48).Wrap(this).InBlocks(order);

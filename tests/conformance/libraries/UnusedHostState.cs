@@ -42,8 +42,11 @@ public class UnusedHostState : Case
         Expect.True(ReferenceEquals(hooks.Copy, hooks.Progress), "the event comes back as itself");
         run(got, hooks, 1);
         hooks.Progress += Expression.Lambda<Action<int>>(x, x).Compile();
-        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), "the delegate");
-        Expect.Throws<NotSupportedException>(() => run(got, hooks, 2), "the delegate", "State.cs(29,");
+        // Without dynamic code, an expression becomes a delegate to its interpreter.
+        string reason = System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported
+            ? "was not compiled" : "is bound to a";
+        Expect.Throws<NotSupportedException>(() => run(got, hooks, 1), reason);
+        Expect.Throws<NotSupportedException>(() => run(got, hooks, 2), reason, "State.cs(29,");
         Expect.Throws<TypeInitializationException>(() => run(got, hooks, 3));
     }
 }

@@ -18,6 +18,21 @@ unsafe class Kernels
         numbers[1] = (byte*)NativeMemory.Alloc(8) - (byte*)given.Start;
     }
 
+    static void Put(long[] list, int index, long number)
+    {
+        for (int i = 0; i <= index; i++) list[i] = number;
+    }
+
+    [EntryPoint]
+    static void Relays(long[] numbers, int index)
+    {
+        long[] own = new long[index + 1], sizes = new long[index + 1];
+        Put(own, index, (long)NativeMemory.Alloc(8));
+        sizes[index] = 8;
+        numbers[0] = own[index / 2]; // error HYB0108
+        numbers[1] = sizes[index / 2];
+    }
+
     [EntryPoint]
     static void Pins(ref nint address)
     {

@@ -45,6 +45,7 @@ struct Thread {
   uintptr_t stack_base;
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
+  machinery::TrieEntry *held;  // the lock that it has entered last
 };
 
 namespace machinery {
@@ -66,10 +67,15 @@ inline void record_no_memory(const Launch &launch, int64_t bytes) {
   record_fault(launch, {HYB_FAULT_HEAP, -1, {}, {}, {bytes, 0}});
 }
 
+HYB_INLINE void note_fault(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t position, int64_t a,
+                           int64_t b) {
+  record_fault(*launch, {kind, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}});
+}
+
 // It takes values only, so that the caller's Thread can stay in registers.
 [[noreturn]] __attribute__((cold)) HYB_NOINLINE inline void
 end_thread(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t position, int64_t a, int64_t b) {
-  record_fault(*launch, {kind, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}});
+  note_fault(launch, block, index, kind, position, a, b);
   throw ThreadExit{};
 }
 
@@ -173,6 +179,11 @@ HYB_INLINE void memory_fence() {
 
 [[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
                                    int64_t b = 0) {
+#ifdef HYB_HAS_LOCKS
+  // Its fault comes before those of the threads that get the locks next.
+  if (thread.held != nullptr) machinery::note_fault(thread.launch, thread.block, thread.index, kind, position, a, b);
+  machinery::abandon_locks(thread.held);
+#endif
   machinery::end_thread(thread.launch, thread.block, thread.index, kind, position, a, b);
 }
 

@@ -27,6 +27,7 @@ struct Thread {
   machinery::Spared spared;
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
+  machinery::TrieEntry *held;  // the lock that it has entered last
   uint32_t most_sharers;       // of a flat loop, unless it is 0
 };
 
@@ -153,6 +154,7 @@ HYB_INLINE void memory_fence() {
   if (thread.gathered != nullptr) machinery::hand_on_all(thread.gathered);
   machinery::record_fault(thread.launch->state, thread.launch->fault, kind, position, a, b);
 #endif
+  machinery::abandon_locks(thread.held);
   machinery::exit_thread();
 }
 
