@@ -2,10 +2,11 @@
 
 #include "analysis/effects.h"
 #include "ir/graph.h"
+#include "ir/likeness.h"
 #include "types/layout.h"
 #include "types/types.h"
 
-enum { MOST_DEPTH = 8, PLAIN_EFFECTS = EFFECT_THREAD | EFFECT_FAULTS };
+enum { PLAIN_EFFECTS = EFFECT_THREAD | EFFECT_FAULTS };
 
 static void collect(Arena *arena, CriticalSection *section) {
   InstructionList starts = {0};
@@ -40,25 +41,18 @@ static bool directly_precedes(const Instruction *first, const Instruction *secon
   return true;
 }
 
-static bool are_alike(Instruction *first, Instruction *second, int depth) {
-  first = instruction_strip_casts(first);
-  second = instruction_strip_casts(second);
-  if (instructions_are_same(first, second)) return true;
-  if (depth == MOST_DEPTH || first->op != second->op || first->type != second->type || first->field != second->field ||
-      first->integer != second->integer)
-    return false;
-  if (first->op == OP_LOAD ? !directly_precedes(first, second) && !directly_precedes(second, first)
-                           : first->op != OP_STATIC && !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS |
-                                                                                 CLASS_PART | CLASS_OPERAND_CHECK))
-    return false;
-  FOR_EACH (operand, first->operands)
-    if (!are_alike(operand, OPERAND(second, operand_index), depth + 1)) return false;
-  return true;
+static bool are_neighbours(const void *context, const Instruction *first, const Instruction *second) {
+  (void)context;
+  return directly_precedes(first, second) || directly_precedes(second, first);
+}
+
+static bool are_alike(Instruction *first, Instruction *second) {
+  return instructions_are_alike(first, second, are_neighbours, NULL);
 }
 
 static bool reads_target(const Update *update, Instruction *value) {
   return value->op == OP_LOAD && directly_precedes(value, update->store) &&
-         are_alike(OPERAND(value, 0), OPERAND(update->store, 0), 0);
+         are_alike(OPERAND(value, 0), OPERAND(update->store, 0));
 }
 
 /* Takes the operand that is the old value for the load, and the other for the term. */
@@ -76,12 +70,12 @@ static bool match_comparison(Update *update, const Instruction *test, bool resul
   if (type_is_float(update->term->type) && (!result || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL)) return false;
   update->operation = (op == OP_LESS || op == OP_LESS_EQUAL) == result ? ATOMIC_MINIMUM : ATOMIC_MAXIMUM;
   update->test = (Instruction *)test;
-  return are_alike(update->term, replacement, 0);
+  return are_alike(update->term, replacement);
 }
 
 static bool repeats_check(Instruction *check, const Block *earlier) {
   FOR_EACH_INSTRUCTION (other, earlier)
-    if (opcode_is(other->op, CLASS_OPERAND_CHECK) && are_alike(other, check, 0)) return true;
+    if (opcode_is(other->op, CLASS_OPERAND_CHECK) && are_alike(other, check)) return true;
   return false;
 }
 

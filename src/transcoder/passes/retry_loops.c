@@ -1,11 +1,10 @@
 #include "passes/retry_loops.h"
 
 #include "ir/builder.h"
+#include "ir/likeness.h"
 #include "loops/accesses.h"
 #include "types/layout.h"
 #include "types/types.h"
-
-enum { MOST_DEPTH = 6 };
 
 typedef struct {
   Instruction *exchange;
@@ -40,20 +39,8 @@ static bool is_fresh(const RetryLoop *loop, const Instruction *load) {
   return !load;
 }
 
-static bool are_equal(const RetryLoop *loop, Instruction *first, Instruction *second, int depth) {
-  first = instruction_strip_casts(first);
-  second = instruction_strip_casts(second);
-  if (instructions_are_same(first, second)) return true;
-  if (depth == MOST_DEPTH || first->op != second->op || first->type != second->type || first->field != second->field ||
-      first->integer != second->integer)
-    return false;
-  if (first->op == OP_LOAD
-          ? !is_fresh(loop, first) || !is_fresh(loop, second)
-          : first->op != OP_STATIC && !opcode_is(first->op, CLASS_COMPUTATION | CLASS_ADDRESS | CLASS_PART))
-    return false;
-  FOR_EACH (operand, first->operands)
-    if (!are_equal(loop, operand, OPERAND(second, operand_index), depth + 1)) return false;
-  return true;
+static bool are_fresh(const void *loop, const Instruction *first, const Instruction *second) {
+  return is_fresh(loop, first) && is_fresh(loop, second);
 }
 
 /* The block goes round again, perhaps by way of an empty one, unless the exchange has found what it expected. */
@@ -81,7 +68,7 @@ static bool reads_place(const RetryLoop *loop, const Instruction *load) {
   if (address->op == OP_FIELD && OPERAND(address, 0)->op == OP_CONVERT && address->field->owner->kind != TYPE_CLASS &&
       type_layout(address->field->owner)->size == type_layout(load->type)->size)
     address = OPERAND(address, 0);
-  return are_equal(loop, address, OPERAND(loop->exchange, 0), 0);
+  return instructions_are_alike(address, OPERAND(loop->exchange, 0), are_fresh, loop);
 }
 
 static bool find_read(RetryLoop *loop) {

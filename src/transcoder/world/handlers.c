@@ -54,8 +54,8 @@ typedef struct {
   TypeList classes; /* also those whose objects the passes have dissolved */
   bool owns_enumerators;
   Map under_handlers, under_catches; /* sets of functions */
-  bool must_unlock;   /* or else the thread ends, and so do those that wait for its lock */
-  Map harmless;       /* what has been looked into since the last handler that mattered */
+  bool must_unlock;                  /* or else the thread ends, and so do those that wait for its lock */
+  Map harmless;                      /* what has been looked into since the last handler that mattered */
 } EffectSearch;
 
 /* A bit for each of a function's first parameters says that it leads to private memory. */
@@ -239,7 +239,7 @@ static bool matters(EffectSearch *search, IdleClause idle) {
     return function_has(handler, OP_RETURN) || callback_may_throw(search, idle.function, false, &(Map){0});
   }
   search->owns_enumerators = !map_get_pair(&search->under_catches, idle.function, NULL) &&
- owns_enumerators(method, &body, &body.clauses.items[idle.number]);
+                             owns_enumerators(method, &body, &body.clauses.items[idle.number]);
   search->must_unlock = map_get_pair(&search->under_handlers, idle.function, NULL);
   bool shows = function_shows(search, handler, 0);
   if (shows) search->harmless = (Map){0};

@@ -134,7 +134,9 @@ static void visit_frame(Search *search, const Frame *frame, const Position *posi
 
 void unmanaged_report(Arena *scratch, const EntryPoint *entry, const MemoryUse *use) {
   FunctionList functions = call_graph_from(scratch, entry->function);
-  if (!functions_have_intrinsic(functions, INTRINSIC_PIN) && !functions_have_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED)) return;
+  if (!functions_have_intrinsic(functions, INTRINSIC_PIN) &&
+      !functions_have_intrinsic(functions, INTRINSIC_ALLOCATE_UNMANAGED))
+    return;
   Search search = {.scratch = scratch, .points_to = points_to_solve(scratch, entry->function)};
   OriginList returned = escapes_to_host(scratch, use);
   FOR_EACH (origin, returned) map_add_pair(scratch, &search.returned, origin->instruction, NULL);
