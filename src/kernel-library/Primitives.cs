@@ -14,3 +14,10 @@ static class WideAccesses
     [Native("load_wide")] public static extern T Load<T>(in T source);
     [Native("store_wide")] public static extern void Store<T>(ref T target, T value);
 }
+
+[Replaces("Hybridizer.Runtime.CUDAImports.RelaxedAccess")]
+static class RelaxedAccesses
+{
+    [Native("load_relaxed")] public static extern T Load<T>(in T source);
+    [Native("store_relaxed")] public static extern void Store<T>(ref T target, T value);
+}

@@ -103,7 +103,7 @@ static bool runs_cub(const char *path) {
   HybBuffer arrays[2] = {0};
   for (int i = 0; i < 2; i++) assert_ok(hyb_resident_create(sizeof(double), &arrays[i].resident));
   int32_t is_done = 0;
-  assert_ok(hyb_run_cub(copy, "Copy", arrays, 1, NULL, NULL, &is_done));
+  assert_ok(hyb_run_cub(copy, "Copy", arrays, (int64_t[2]){0}, 1, NULL, NULL, &is_done));
   for (int i = 0; i < 2; i++) hyb_resident_destroy(arrays[i].resident);
   return is_done;
 }

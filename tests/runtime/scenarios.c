@@ -180,7 +180,7 @@ HybStatus deferred_fault_scenario(bool *is_right) {
 static HybStatus copy_with_cub(const Residents *residents, bool *is_right) {
   HybBuffer arrays[] = {{.resident = residents->b}, {.resident = residents->a, .flags = HYB_BUFFER_WRITTEN}};
   int32_t is_done = 0;
-  TRY(hyb_run_cub(satellite, "Copy", arrays, SHORT, NULL, NULL, &is_done));
+  TRY(hyb_run_cub(satellite, "Copy", arrays, (int64_t[2]){0}, SHORT, NULL, NULL, &is_done));
   TRY(check_sum(residents, 1, is_right));
   *is_right = *is_right && is_done;
   return HYB_OK;

@@ -37,6 +37,7 @@ public sealed unsafe partial class HybRecording : IDisposable
     readonly KeptAccess kept = new();
     readonly WriteBack writeBack = new();
     readonly HashSet<Kernel> kernels = [];
+    readonly List<IDisposable> temporaries = [];
 
     nint native; // 0 without the native runtime
     bool isDisposed;
@@ -92,9 +93,14 @@ public sealed unsafe partial class HybRecording : IDisposable
             residents.Clear();
             kept.Clear();
             postponed.Clear();
+            temporaries.ForEach(array => array.Dispose());
+            temporaries.Clear();
         }
         GC.SuppressFinalize(this);
     }
+
+    /// <summary>For an array that only recorded launches use.</summary>
+    internal void Own(IDisposable temporary) => temporaries.Add(temporary);
 
     internal static HybRecording Of(HybRunner runner, Action launches)
     {

@@ -223,7 +223,7 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_run_cub(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
-        HybBuffer* arrays, long count, void* total, nint stream, int* isDone);
+        HybBuffer* arrays, long* offsets, long count, void* total, nint stream, int* isDone);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_take_deferred_fault(nint* satellite, HybFault* fault);

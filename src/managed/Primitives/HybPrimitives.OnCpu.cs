@@ -11,17 +11,17 @@ public static partial class HybPrimitives
     internal static class OnCpu
     {
         [EntryPoint]
-        internal static void ReduceEachTile<T, TCombination>(ResidentArrayGeneric<T> values, long count,
-            ResidentArrayGeneric<T> totals, T identity, TCombination operation)
-            where T : unmanaged where TCombination : struct, ICombination<T> =>
-            Parallel.For(0, TilesOf(count), tile =>
+        internal static void ReduceEachTile<T, TCombination>(Elements<T> values, Elements<T> totals, T identity,
+            TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T> =>
+            Parallel.For(0, (int)totals.Count, tile =>
             {
+                ReadOnlySpan<T> own = TileOf(values, tile);
                 Span<T> lanes = stackalloc T[WarpLength];
                 T total = default;
                 for (int warp = 0; warp < Warps; warp++)
                 {
                     for (int lane = 0; lane < WarpLength; lane++)
-                        lanes[lane] = ReduceRun(LoadRun(values, RunOf(tile, warp, lane), count, identity), operation);
+                        lanes[lane] = ReduceRun(LoadRun(own, RunOf(warp, lane), identity), operation);
                     for (int distance = 1; distance < WarpLength; distance *= 2)
                     {
                         for (int lane = 0; lane < WarpLength; lane += 2 * distance)
@@ -29,21 +29,23 @@ public static partial class HybPrimitives
                     }
                     total = warp == 0 ? lanes[0] : operation.Combine(total, lanes[0]);
                 }
-                totals[tile] = total;
+                totals.AsSpan(tile, 1)[0] = total;
             });
 
         [EntryPoint]
-        internal static void ScanEachTile<T, TCombination>(ResidentArrayGeneric<T> values, long count,
-            ResidentArrayGeneric<T>? carries, ResidentArrayGeneric<T> results, bool isInclusive, T identity,
-            TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T> =>
-            Parallel.For(0, TilesOf(count), tile =>
+        internal static void ScanEachTile<T, TCombination>(Elements<T> values, Elements<T> carries, Elements<T> results,
+            bool isInclusive, T identity, TCombination operation)
+            where T : unmanaged where TCombination : struct, ICombination<T> =>
+            Parallel.For(0, TilesOf(values.Count), tile =>
             {
+                ReadOnlySpan<T> own = TileOf(values, tile);
+                Span<T> target = results.AsSpan(StartOfTile(tile), own.Length);
                 Span<T> lanes = stackalloc T[WarpLength];
-                T carry = carries is null ? identity : carries[tile];
+                T carry = carries.Count == 0 ? identity : carries.AsReadOnlySpan(tile, 1)[0];
                 for (int warp = 0; warp < Warps; warp++)
                 {
                     for (int lane = 0; lane < WarpLength; lane++)
-                        lanes[lane] = ReduceRun(LoadRun(values, RunOf(tile, warp, lane), count, identity), operation);
+                        lanes[lane] = ReduceRun(LoadRun(own, RunOf(warp, lane), identity), operation);
                     for (int distance = 1; distance < WarpLength; distance *= 2)
                     {
                         for (int lane = WarpLength - 1; lane >= distance; lane--)
@@ -51,17 +53,24 @@ public static partial class HybPrimitives
                     }
                     for (int lane = 0; lane < WarpLength; lane++)
                     {
-                        long start = RunOf(tile, warp, lane);
+                        int start = RunOf(warp, lane);
                         T before = lane == 0 ? carry : operation.Combine(carry, lanes[lane - 1]);
-                        Run<T> run = LoadRun(values, start, count, identity);
-                        StoreRun(results, start, count, ScanRun(run, before, isInclusive, operation));
+                        StoreRun(target, start, ScanRun(LoadRun(own, start, identity), before, isInclusive, operation));
                     }
                     carry = operation.Combine(carry, lanes[WarpLength - 1]);
                 }
             });
 
         [EntryPoint]
-        internal static void CountDigitsByPart<TKey>(Partition partition, int shift, ResidentArrayGeneric<TKey> keys,
+        internal static void Locate<T, TCombination>(Elements<T> values, Elements<T> extremes, Elements<int> found,
+            TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+        {
+            int tile = FirstExtreme(extremes.AsReadOnlySpan(0, (int)extremes.Count), 0, 1, operation).Index;
+            found.AsSpan(0, 1)[0] = tile * TileLength + FirstExtreme(TileOf(values, tile), 0, 1, operation).Index;
+        }
+
+        [EntryPoint]
+        internal static void CountDigitsByPart<TKey>(Partition partition, int shift, Elements<TKey> keys,
             ResidentArrayGeneric<int> counts) where TKey : unmanaged, INumber<TKey> =>
             Parallel.For(0, partition.Parts, part =>
             {
@@ -73,28 +82,27 @@ public static partial class HybPrimitives
 
         [EntryPoint]
         internal static void MoveKeysByPart<TKey, TItem>(Partition partition, int shift,
-            ResidentArrayGeneric<int> places, ResidentArrayGeneric<TKey> keys, ResidentArrayGeneric<TKey> movedKeys,
-            ResidentArrayGeneric<TItem>? items, ResidentArrayGeneric<TItem>? movedItems)
-            where TKey : unmanaged, INumber<TKey> where TItem : unmanaged =>
+            ResidentArrayGeneric<int> places, Elements<TKey> keys, Elements<TKey> movedKeys, Elements<TItem> items,
+            Elements<TItem> movedItems) where TKey : unmanaged, INumber<TKey> where TItem : unmanaged =>
             Parallel.For(0, partition.Parts, part =>
             {
                 Span<int> next = stackalloc int[Digits];
                 for (int digit = 0; digit < Digits; digit++) next[digit] = places[digit * partition.Parts + part];
-                Span<TKey> keyTarget = movedKeys.AsSpan();
-                long source = partition.StartOf(part);
+                Span<TKey> keyTarget = movedKeys.AsSpan(0, (int)keys.Count);
+                Span<TItem> itemTarget = items.Count == 0 ? default : movedItems.AsSpan(0, (int)items.Count);
+                ReadOnlySpan<TItem> ownItems = items.Count == 0 ? default : PartOf(items, partition, part);
+                int source = 0;
                 foreach (TKey key in PartOf(keys, partition, part))
                 {
                     int target = next[DigitOf(key, shift)]++;
                     keyTarget[target] = key;
-                    if (items is not null) movedItems![target] = items[source++];
+                    if (!ownItems.IsEmpty) itemTarget[target] = ownItems[source++];
                 }
             });
 
-        static long RunOf(int tile, int warp, int lane) =>
-            (long)tile * TileLength + (warp * WarpLength + lane) * RunLength;
+        static int RunOf(int warp, int lane) => (warp * WarpLength + lane) * RunLength;
 
-        static ReadOnlySpan<TKey> PartOf<TKey>(ResidentArrayGeneric<TKey> keys, Partition partition, int part)
-            where TKey : unmanaged =>
-            keys.AsReadOnlySpan(partition.StartOf(part), (int)(partition.StartOf(part + 1) - partition.StartOf(part)));
+        static ReadOnlySpan<T> PartOf<T>(Elements<T> all, Partition partition, int part) where T : unmanaged =>
+            all.AsReadOnlySpan(partition.StartOf(part), partition.LengthOf(part));
     }
 }

@@ -1,7 +1,5 @@
 using System;
 using System.Numerics;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -12,41 +10,60 @@ public static partial class HybPrimitives
     [HybridizerIgnore("OMP AVX AVX512")]
     internal static class OnGpu
     {
-        static long OwnRun => (long)blockIdx.x * TileLength + threadIdx.x * RunLength;
+        static int OwnRun => threadIdx.x * RunLength;
 
         [EntryPoint]
-        internal static void ReduceEachTile<T, TCombination>(ResidentArrayGeneric<T> values, long count,
-            ResidentArrayGeneric<T> totals, T identity, TCombination operation)
-            where T : unmanaged where TCombination : struct, ICombination<T>
-        {
-            T total = ReduceRun(LoadRun(values, OwnRun, count, identity), operation);
-            total = Collectives<T, TCombination>.ReduceBlock(total, operation);
-            if (threadIdx.x == 0) totals[blockIdx.x] = total;
-        }
-
-        [EntryPoint]
-        internal static void ScanEachTile<T, TCombination>(ResidentArrayGeneric<T> values, long count,
-            ResidentArrayGeneric<T>? carries, ResidentArrayGeneric<T> results, bool isInclusive, T identity,
+        internal static void ReduceEachTile<T, TCombination>(ResidentPart<T> values, ResidentPart<T> totals, T identity,
             TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T>
         {
-            T carry = carries is null ? identity : carries[blockIdx.x];
-            Run<T> run = LoadRun(values, OwnRun, count, identity);
-            T before = Collectives<T, TCombination>.ExclusiveScanBlock(ReduceRun(run, operation), carry, operation);
-            StoreRun(results, OwnRun, count, ScanRun(run, before, isInclusive, operation));
+            T total = ReduceRun(LoadRun(TileOf(values, blockIdx.x), OwnRun, identity), operation);
+            total = Collectives<T, TCombination>.ReduceBlock(total, operation);
+            if (threadIdx.x == 0) totals.AsSpan(blockIdx.x, 1)[0] = total;
         }
 
         [EntryPoint]
-        internal static void CountDigitsByPart<TKey>(Partition partition, int shift, ResidentArrayGeneric<TKey> keys,
+        internal static void ScanEachTile<T, TCombination>(ResidentPart<T> values, ResidentPart<T> carries,
+            ResidentPart<T> results, bool isInclusive, T identity, TCombination operation)
+            where T : unmanaged where TCombination : struct, ICombination<T>
+        {
+            T carry = carries.Count == 0 ? identity : carries.AsReadOnlySpan(blockIdx.x, 1)[0];
+            ReadOnlySpan<T> own = TileOf(values, blockIdx.x);
+            Run<T> run = LoadRun(own, OwnRun, identity);
+            T before = Collectives<T, TCombination>.ExclusiveScanBlock(ReduceRun(run, operation), carry, operation);
+            StoreRun(results.AsSpan(StartOfTile(blockIdx.x), own.Length), OwnRun,
+                ScanRun(run, before, isInclusive, operation));
+        }
+
+        [EntryPoint, LaunchBounds(MaxThreadsPerBlock = LargestBlock)]
+        internal static void Locate<T, TCombination>(ResidentPart<T> values, ResidentPart<T> extremes,
+            ResidentPart<int> found, TCombination operation)
+            where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+        {
+            int tile = LocateInBlock(extremes.AsReadOnlySpan(0, (int)extremes.Count), operation);
+            int index = tile * TileLength + LocateInBlock(TileOf(values, tile), operation);
+            if (threadIdx.x == 0) found.AsSpan(0, 1)[0] = index;
+        }
+
+        static int LocateInBlock<T, TCombination>(ReadOnlySpan<T> values, TCombination operation)
+            where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+        {
+            var (own, index) = FirstExtreme(values, threadIdx.x, LargestBlock, operation);
+            bool wins = IsSame(own, Collectives<T, TCombination>.ReduceBlock(own, operation));
+            return Collectives<int, Minimum<int>>.ReduceBlock(wins ? index : int.MaxValue, default);
+        }
+
+        [EntryPoint]
+        internal static void CountDigitsByPart<TKey>(Partition partition, int shift, ResidentPart<TKey> keys,
             ResidentArrayGeneric<int> counts) where TKey : unmanaged, INumber<TKey>
         {
             int[] own = Shared<int>(Digits);
             own[threadIdx.x] = 0;
             CUDAIntrinsics.__syncthreads();
-            long end = partition.StartOf(blockIdx.x + 1);
-            for (long start = partition.StartOf(blockIdx.x) + threadIdx.x * RunLength; start < end; start += TileLength)
+            ReadOnlySpan<TKey> part = keys.AsReadOnlySpan(partition.StartOf(blockIdx.x), partition.LengthOf(blockIdx.x));
+            for (int start = OwnRun; start < part.Length; start += TileLength)
             {
-                Run<TKey> run = LoadRun(keys, start, end, default);
-                int length = (int)Math.Min(end - start, RunLength);
+                Run<TKey> run = LoadRun(part, start, default);
+                int length = Math.Min(part.Length - start, RunLength);
                 for (int i = 0; i < RunLength; i++)
                 {
                     if (i < length) Interlocked.Increment(ref own[DigitOf(run[i], shift)]);
@@ -59,14 +76,15 @@ public static partial class HybPrimitives
         // Each tile is put in order in shared memory first, so that neighbouring threads write neighbouring places.
         [EntryPoint]
         internal static void MoveKeysByPart<TKey, TItem>(Partition partition, int shift,
-            ResidentArrayGeneric<int> places, ResidentArrayGeneric<TKey> keys, ResidentArrayGeneric<TKey> movedKeys,
-            ResidentArrayGeneric<TItem>? items, ResidentArrayGeneric<TItem>? movedItems)
+            ResidentArrayGeneric<int> places, ResidentPart<TKey> keys, ResidentPart<TKey> movedKeys,
+            ResidentPart<TItem> items, ResidentPart<TItem> movedItems)
             where TKey : unmanaged, INumber<TKey> where TItem : unmanaged
         {
             TKey[] tile = Shared<TKey>(TileLength);
             int[] warpCounts = Shared<int>(Warps * Digits), offsets = Shared<int>(Digits);
             ushort[] ranks = Shared<ushort>(TileLength), order = Shared<ushort>(TileLength);
-            Span<TKey> keyTarget = movedKeys.AsSpan();
+            Span<TKey> keyTarget = movedKeys.AsSpan(0, (int)keys.Count);
+            Span<TItem> itemTarget = items.Count == 0 ? default : movedItems.AsSpan(0, (int)items.Count);
             int thread = threadIdx.x, place = places[thread * partition.Parts + blockIdx.x];
             long end = partition.StartOf(blockIdx.x + 1);
             for (long start = partition.StartOf(blockIdx.x); start < end; start += TileLength)
@@ -89,7 +107,7 @@ public static partial class HybPrimitives
                 {
                     int i = order[position], target = offsets[DigitOf(tile[i], shift)] + position;
                     keyTarget[target] = tile[i];
-                    if (items is not null) movedItems![target] = items[start + i];
+                    if (!itemTarget.IsEmpty) itemTarget[target] = items.AsReadOnlySpan(start, length)[i];
                 }
                 CUDAIntrinsics.__syncthreads();
             }
@@ -103,13 +121,9 @@ public static partial class HybPrimitives
 
         static T[] Shared<T>(int length) where T : struct => new SharedMemoryAllocator<T>().allocate(length);
 
-        // No check or store comes between the loads, so all are under way at once.
         static void LoadTile<TKey>(ReadOnlySpan<TKey> keys, TKey[] tile)
         {
-            Run<TKey> own = default;
-            ref TKey first = ref MemoryMarshal.GetReference(keys);
-            for (int round = 0; round < RunLength; round++)
-                own[round] = Unsafe.Add(ref first, Math.Min(OwnKey + round * WarpLength, keys.Length - 1));
+            Run<TKey> own = LoadStriped(keys, OwnKey - threadIdx.x % WarpLength);
             for (int round = 0; round < RunLength; round++) tile[OwnKey + round * WarpLength] = own[round];
         }
 

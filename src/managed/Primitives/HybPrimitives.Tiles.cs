@@ -11,7 +11,7 @@ public static partial class HybPrimitives
 {
     const int RunLength = 16, Threads = 256, TileLength = RunLength * Threads;
     const int WarpLength = (int)Warp.Size, Warps = Threads / WarpLength;
-    const int Digits = 256;
+    const int Digits = 256, LargestBlock = 1024;
 
     [InlineArray(RunLength)]
     struct Run<T>
@@ -32,29 +32,55 @@ public static partial class HybPrimitives
         }
 
         internal long StartOf(int part) => Math.Min(part * partLength, count);
+
+        internal int LengthOf(int part) => (int)(StartOf(part + 1) - StartOf(part));
     }
 
     static int TilesOf(long count) => (int)((count + TileLength - 1) / TileLength);
 
-    static Run<T> LoadRun<T>(ResidentArrayGeneric<T> values, long start, long count, T padding) where T : unmanaged
+    static long StartOfTile(int tile) => (long)tile * TileLength;
+
+    static int LengthOfTile(int tile, long count) => (int)Math.Min(count - StartOfTile(tile), TileLength);
+
+    static ReadOnlySpan<T> TileOf<T>(Elements<T> values, int tile) where T : unmanaged =>
+        values.AsReadOnlySpan(StartOfTile(tile), LengthOfTile(tile, values.Count));
+
+    static ReadOnlySpan<T> TileOf<T>(ResidentPart<T> values, int tile) where T : unmanaged =>
+        values.AsReadOnlySpan(StartOfTile(tile), LengthOfTile(tile, values.Count));
+
+    static Run<T> LoadRun<T>(ReadOnlySpan<T> tile, int start, T padding)
     {
-        if (start + RunLength <= count) return WideAccess.Load(in RunAt(values.AsReadOnlySpan(start, RunLength)));
+        if (start + RunLength <= tile.Length) return WideAccess.Load(in RunAt(tile.Slice(start, RunLength)));
         Run<T> run = default;
-        for (int i = 0; i < RunLength; i++) run[i] = start + i < count ? values[start + i] : padding;
+        for (int i = 0; i < RunLength; i++) run[i] = start + i < tile.Length ? tile[start + i] : padding;
         return run;
     }
 
-    static void StoreRun<T>(ResidentArrayGeneric<T> results, long start, long count, Run<T> run) where T : unmanaged
+    static void StoreRun<T>(Span<T> tile, int start, Run<T> run)
     {
-        if (start + RunLength <= count)
+        if (start + RunLength <= tile.Length)
         {
-            WideAccess.Store(ref RunAt<T>(results.AsSpan(start, RunLength)), run);
+            WideAccess.Store(ref RunAt<T>(tile.Slice(start, RunLength)), run);
             return;
         }
         for (int i = 0; i < RunLength; i++)
         {
-            if (start + i < count) results[start + i] = run[i];
+            if (start + i < tile.Length) tile[start + i] = run[i];
         }
+    }
+
+    /// <summary>
+    /// On a GPU, every 32nd of the values from the lane's own on, and the last one past their end. No check or store
+    /// comes between the loads, so all are under way at once.
+    /// </summary>
+    static Run<T> LoadStriped<T>(ReadOnlySpan<T> values, int start = 0)
+    {
+        Run<T> own = default;
+        ref T first = ref MemoryMarshal.GetReference(values);
+        start += threadIdx.x % WarpLength;
+        for (int round = 0; round < RunLength; round++)
+            own[round] = Unsafe.Add(ref first, Math.Min(start + round * WarpLength, values.Length - 1));
+        return own;
     }
 
     static ref Run<T> RunAt<T>(ReadOnlySpan<T> span) => ref Unsafe.As<T, Run<T>>(ref MemoryMarshal.GetReference(span));
@@ -77,6 +103,23 @@ public static partial class HybPrimitives
         }
         return run;
     }
+
+    /// <summary>The first extreme among the values at <paramref name="first"/> and every step from there.</summary>
+    static (T Value, int Index) FirstExtreme<T, TCombination>(ReadOnlySpan<T> values, int first, int step,
+        TCombination operation) where T : INumber<T> where TCombination : ICombination<T>
+    {
+        int found = Math.Min(first, values.Length - 1);
+        T extreme = values[found];
+        for (int i = first + step; i < values.Length; i += step)
+        {
+            T value = values[i];
+            if (!IsSame(operation.Combine(extreme, value), extreme)) (extreme, found) = (value, i);
+        }
+        return (extreme, found);
+    }
+
+    static bool IsSame<T>(T left, T right) where T : INumber<T> =>
+        T.IsNaN(left) ? T.IsNaN(right) : left == right && T.IsNegative(left) == T.IsNegative(right);
 
     /// <summary>A byte of an unsigned number that compares as the key does with CompareTo.</summary>
     static unsafe int DigitOf<T>(T key, int shift) where T : unmanaged, INumber<T>

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Linq;
 using System.Numerics;
 using System.Runtime.CompilerServices;
 
@@ -19,11 +20,12 @@ internal sealed class PrimitiveCall
     readonly HybRunner runner;
     readonly List<(IDisposable Array, ConcurrentBag<IDisposable>? Home)> borrowed = [];
 
-    internal PrimitiveCall(HybRunner runner)
+    internal PrimitiveCall(HybRunner runner, bool returnsValue = false)
     {
         ArgumentNullException.ThrowIfNull(runner);
-        if (HybRecording.InProgress is not null)
-            throw new NotSupportedException("A primitive waits for its result, so it cannot be recorded.");
+        if (returnsValue && HybRecording.InProgress is not null)
+            throw new NotSupportedException("A primitive that returns its result cannot be recorded. " +
+                "Call the overload that leaves it in a resident array.");
         this.runner = runner;
     }
 
@@ -37,8 +39,8 @@ internal sealed class PrimitiveCall
 
     internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;
 
-    /// <summary>An array of at least this length, with any contents, until the call finishes.</summary>
-    internal unsafe ResidentArrayGeneric<T> Borrow<T>(long count) where T : unmanaged
+    /// <summary>The start of a resident array, with any contents, until the call finishes.</summary>
+    internal unsafe Elements<T> Borrow<T>(long count) where T : unmanaged
     {
         long rounded = (long)BitOperations.RoundUpToPowerOf2((ulong)count);
         ConcurrentBag<IDisposable>? home = rounded * sizeof(T) > MostKeptBytes
@@ -47,21 +49,22 @@ internal sealed class PrimitiveCall
         if (home is null || !home.TryTake(out IDisposable? array))
             array = new ResidentArrayGeneric<T>(home is null ? count : rounded);
         borrowed.Add((array, home));
-        return (ResidentArrayGeneric<T>)array;
+        return ((Elements<T>)(ResidentArrayGeneric<T>)array).Take(count);
     }
 
-    internal TDelegate Bind<TDelegate>(TDelegate onGpu, TDelegate onCpu, int blocks, int threads)
-        where TDelegate : Delegate
+    /// <summary>Without a shape, the runtime chooses one.</summary>
+    internal TDelegate Bind<TDelegate>(TDelegate kernel, int blocks = 0, int threads = 0) where TDelegate : Delegate
     {
         try
         {
-            return runner.Bind(IsOnGpu ? onGpu : onCpu, blocks, threads);
+            return blocks == 0 ? (TDelegate)BoundKernel.Create(runner, kernel, default(LaunchSettings))
+                : runner.Bind(kernel, blocks, threads);
         }
         catch (EntryPointNotFoundException missing)
         {
             throw new EntryPointNotFoundException(
                 $"{runner.Satellite!.Path} lacks the kernels of this primitive for " +
-                $"{onGpu.Method.GetGenericArguments()[0]}. The build compiles those that the program's C# calls, " +
+                $"{string.Join<Type>(", ", kernel.Method.GetGenericArguments().Take(1))}. The build compiles those that the program's C# calls, " +
                 "but does not see calls through `dynamic` or reflection.", missing);
         }
     }
@@ -74,21 +77,22 @@ internal sealed class PrimitiveCall
     /// <param name="first">The values or keys.</param>
     /// <param name="second">The results or items, if any.</param>
     /// <param name="total">The result of a reduction.</param>
-    internal unsafe bool TryCub<T, TSecond>(string method, ResidentArrayGeneric<T> first,
-        ResidentArrayGeneric<TSecond>? second, out T total) where T : unmanaged where TSecond : unmanaged
+    internal unsafe bool TryCub<T, TSecond>(string method, Elements<T> first, Elements<TSecond>? second, out T total)
+        where T : unmanaged where TSecond : unmanaged
     {
         total = default;
-        if (!IsOnGpu || !typeof(T).IsPrimitive) return false;
+        if (!IsOnGpu || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
         bool isSort = method == nameof(HybPrimitives.Sort);
         string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
-        HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first, isSort), BufferOf(second, isWritten: true) };
+        HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first.Part.Array, isSort), BufferOf(second?.Part.Array, true) };
+        long* offsets = stackalloc long[] { first.Part.Offset * sizeof(T), (second?.Part.Offset ?? 0) * sizeof(TSecond) };
         T result = default;
         int isDone;
         using DeviceScope scope = runner.EnterDevice();
         NativeRuntime.Check(NativeRuntime.hyb_run_cub(
-            runner.Satellite!.Handle, name, arrays, first.Count, &result, runner.Settings.Stream, &isDone));
-        GC.KeepAlive(first);
-        GC.KeepAlive(second);
+            runner.Satellite!.Handle, name, arrays, offsets, first.Count, &result, runner.Settings.Stream, &isDone));
+        GC.KeepAlive(first.Part.Array);
+        GC.KeepAlive(second?.Part.Array);
         Faults.ThrowIfDeferred();
         total = result;
         return isDone != 0;
@@ -101,6 +105,11 @@ internal sealed class PrimitiveCall
     /// <summary>Waits for the launches. A call that throws leaves its arrays to the collector instead.</summary>
     internal void Finish()
     {
+        if (HybRecording.InProgress is { } recording)
+        {
+            foreach (var (array, _) in borrowed) recording.Own(array);
+            return;
+        }
         using DeviceScope scope = runner.EnterDevice();
         if (IsOnGpu && runner.Settings.Stream != 0 && cuda.StreamSynchronize(runner.Stream) is var status and not 0)
             throw new InvalidOperationException($"CUDA failed: {cuda.GetErrorString(status)}.");

@@ -28,16 +28,19 @@ static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gp
   return HYB_OK;
 }
 
-static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
-                              void *total, void *stream, int32_t *is_done) {
+static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuffer arrays[2], const int64_t offsets[2],
+                              int64_t count, void *total, void *stream, int32_t *is_done) {
   HybCubRoutine routine = cub_library_find(satellite, name);
   if (routine == NULL) return HYB_OK;
   Module *module = NULL;
   TRY(module_open(satellite, &module));
   for (int i = 0; i < 2; i++)
     if (arrays[i].resident != NULL) TRY(resident_before_launch(&arrays[i], module->device));
-  HybCubCall call = {
-      .first = arrays[0].address, .second = arrays[1].address, .count = count, .total = total, .stream = stream};
+  HybCubCall call = {.first = (uint8_t *)arrays[0].address + offsets[0],
+                     .second = arrays[1].resident != NULL ? (uint8_t *)arrays[1].address + offsets[1] : NULL,
+                     .count = count,
+                     .total = total,
+                     .stream = stream};
   Span span;
   if (settings()->is_observed) span_begin(&span, "CUB %s", name);
   HybStatus status = run_routine(routine, &call, module->device, name, is_done);
@@ -49,11 +52,11 @@ static HybStatus find_and_run(HybSatellite *satellite, const char *name, HybBuff
   return status;
 }
 
-HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count, void *total,
-                      void *stream, int32_t *is_done) {
+HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], const int64_t offsets[2],
+                      int64_t count, void *total, void *stream, int32_t *is_done) {
   *is_done = 0;
   TRY(residents_enter(arrays, 2, device_chosen()));
-  HybStatus status = find_and_run(satellite, name, arrays, count, total, stream, is_done);
+  HybStatus status = find_and_run(satellite, name, arrays, offsets, count, total, stream, is_done);
   residents_leave(arrays, 2, true);
   return status;
 }

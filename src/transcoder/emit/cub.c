@@ -15,13 +15,14 @@ static const struct {
   const char *method;
   const char *start; /* of the instance, up to its type arguments */
   int kinds;
+  bool returns_value; /* the overload that does not has no routine */
 } routines[] = {
-    {"Sum", "cub_sum<", WIDE_INTEGERS},
-    {"InclusiveSum", "cub_scan<true, ", WIDE_INTEGERS},
-    {"ExclusiveSum", "cub_scan<false, ", WIDE_INTEGERS},
-    {"Min", "cub_extreme<false, ", NUMBERS},
-    {"Max", "cub_extreme<true, ", NUMBERS},
-    {"Sort", "cub_sort<", NUMBERS},
+    {"Sum", "cub_sum<", WIDE_INTEGERS, true},
+    {"InclusiveSum", "cub_scan<true, ", WIDE_INTEGERS, false},
+    {"ExclusiveSum", "cub_scan<false, ", WIDE_INTEGERS, false},
+    {"Min", "cub_extreme<false, ", NUMBERS, true},
+    {"Max", "cub_extreme<true, ", NUMBERS, true},
+    {"Sort", "cub_sort<", NUMBERS, false},
 };
 
 static const char *const number_names[] = {
@@ -54,6 +55,7 @@ Text emit_cub(Arena *arena, MethodList calls) {
   FOR_EACH (call, calls) {
     for (int i = 0; i < COUNT_OF(routines); i++) {
       if (!text_equal(call->name, routines[i].method) || call->arguments.count == 0 ||
+          routines[i].returns_value == (call->signature.result->kind == TYPE_VOID) ||
           !(routines[i].kinds >> call->arguments.items[0]->kind & 1))
         continue;
       const char *line = line_of(arena, call, routines[i].start);

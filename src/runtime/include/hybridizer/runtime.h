@@ -253,10 +253,11 @@ HYB_API HybStatus hyb_check_pointers(const HybSatellite *satellite, int32_t entr
 HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
 
 /* For HybPrimitives: runs the CUB routine `name` of a CUDA satellite on this thread's device, and waits. `arrays` and
- * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros. `*is_done` is 0, and nothing
- * has changed, if its CUB library has no such routine or that declines the input. */
-HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
-                              void *total, void *stream, int32_t *is_done);
+ * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros, and `offsets` are the bytes
+ * to skip in each. `*is_done` is 0, and nothing has changed, if its CUB library has no such routine or that declines
+ * the input. */
+HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], const int64_t offsets[2],
+                              int64_t count, void *total, void *stream, int32_t *is_done);
 
 /* Recordings: launches that are kept, to be run again and again with one call. On CUDA they make a graph. */
 

@@ -1,0 +1,209 @@
+using System;
+using System.Numerics;
+using System.Threading.Tasks;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+// Where: its launches and its kernels.
+public static partial class HybPrimitives
+{
+    static int SelectAll<T>(HybRunner runner, Elements<T> values, Elements<T> results, Elements<int>? count,
+        Func<T, bool> predicate) where T : unmanaged
+    {
+        RequireMatch(values, results.Take(Math.Min(results.Count, values.Count)), nameof(results));
+        if (count is not null) RequireOne(count.Value, nameof(count));
+        results = results.Take(values.Count);
+        PrimitiveCall call = new(runner, returnsValue: count is null);
+        // Only as many results come back as have passed, if the host knows that number.
+        Elements<T> staged = count is null ? StageOutput(call, results) : Stage(call, results);
+        Elements<int> passed = count is null ? call.Borrow<int>(1) : StageOutput(call, count.Value);
+        Select(call, values, staged, passed, predicate);
+        Unstage(call, count is null ? staged.Take(passed.Part.Array[0]) : staged, results);
+        return FinishWith(call, passed, count);
+    }
+
+    static Elements<T> SelectNew<T>(HybRunner runner, Elements<T> values, Func<T, bool> predicate,
+        Func<int, Elements<T>> create) where T : unmanaged
+    {
+        PrimitiveCall call = new(runner, returnsValue: true);
+        Elements<T> staged = call.Borrow<T>(values.Count);
+        Elements<int> passed = call.Borrow<int>(1);
+        Select(call, values, staged, passed, predicate);
+        int count = passed.Part.Array[0];
+        Elements<T> results = create(count);
+        if (results.Ordinary is null) staged.Part.Array.Slice(0, count).CopyTo(results.Part.Array);
+        else Unstage(call, staged.Take(count), results);
+        call.Finish();
+        return results;
+    }
+
+    static void Select<T>(PrimitiveCall call, Elements<T> values, Elements<T> results, Elements<int> passed,
+        Func<T, bool> predicate) where T : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(predicate);
+        RequireIndexable(values);
+        if (!call.IsOnGpu)
+        {
+            int tiles = TilesOf(values.Count);
+            call.Bind(SelectOnCpu.Select<T>)(values, results, passed, values.StartsAt(results), predicate,
+                call.Borrow<ulong>(tiles * SelectOnCpu.MarksPerTile).Part.Array, call.Borrow<int>(tiles).Part.Array);
+            return;
+        }
+        int blocks = (int)((Math.Max(values.Count, 1) - 1) / SelectOnGpu.BlockLength + 1);
+        ResidentArrayGeneric<long> reports = call.Borrow<long>(blocks).Part.Array;
+        if (blocks > 1) call.Bind(SelectOnGpu.ClearReports)(reports, blocks);
+        call.Bind(SelectOnGpu.Select<T>, blocks, SelectOnGpu.BlockThreads)(
+            Stage(call, values).Part, results.Part, passed.Part, predicate, reports);
+    }
+
+    /// <summary>One pass marks the values that pass with a bit each, and a second moves them.</summary>
+    [HybridizerIgnore("CUDA")]
+    internal static class SelectOnCpu
+    {
+        internal const int MarksPerTile = TileLength / Bits;
+
+        const int Bits = 64;
+
+        [EntryPoint]
+        internal static void Select<T>(Elements<T> values, Elements<T> results, Elements<int> passed, bool isInPlace,
+            Func<T, bool> predicate, ResidentArrayGeneric<ulong> marks, ResidentArrayGeneric<int> starts)
+            where T : unmanaged
+        {
+            int tiles = TilesOf(values.Count), total = 0;
+            Parallel.For(0, tiles, tile =>
+                starts[tile] = Mark(TileOf(values, tile), predicate, marks.AsSpan(tile * MarksPerTile, MarksPerTile)));
+            for (int tile = 0; tile < tiles; tile++) (starts[tile], total) = (total, total + starts[tile]);
+            // In place, a tile's results may go where an earlier tile's values still are.
+            int tilesEach = isInPlace ? Math.Max(tiles, 1) : 1, count = total;
+            Parallel.For(0, tiles / tilesEach, part =>
+            {
+                for (int tile = part * tilesEach; tile < (part + 1) * tilesEach; tile++)
+                    Move(TileOf(values, tile), marks.AsReadOnlySpan(tile * MarksPerTile, MarksPerTile),
+                        results.AsSpan(starts[tile], count - starts[tile]));
+            });
+            passed.AsSpan(0, 1)[0] = count;
+        }
+
+        static int Mark<T>(ReadOnlySpan<T> values, Func<T, bool> predicate, Span<ulong> marks)
+        {
+            int count = 0;
+            for (int start = 0; start < values.Length; start += Bits)
+            {
+                ReadOnlySpan<T> group = values.Slice(start, Math.Min(Bits, values.Length - start));
+                ulong word = 0;
+                for (int bit = 0; bit < group.Length; bit++) word |= (predicate(group[bit]) ? 1UL : 0) << bit;
+                marks[start / Bits] = word;
+                count += BitOperations.PopCount(word);
+            }
+            return count;
+        }
+
+        static void Move<T>(ReadOnlySpan<T> values, ReadOnlySpan<ulong> marks, Span<T> results)
+        {
+            for (int start = 0, next = 0; start < values.Length; start += Bits)
+            {
+                for (ulong word = marks[start / Bits]; word != 0; word &= word - 1)
+                    results[next++] = values[start + BitOperations.TrailingZeroCount(word)];
+            }
+        }
+    }
+
+    /// <summary>
+    /// One pass, with a decoupled look-back: each block reports its own count, and adds up earlier blocks' reports until
+    /// it finds one that already covers all before it. A warp that runs no predicate does that, so that a fault cannot
+    /// leave later blocks waiting.
+    /// </summary>
+    [HybridizerIgnore("OMP AVX AVX512")]
+    internal static class SelectOnGpu
+    {
+        internal const int BlockThreads = 512, BlockLength = Selectors * WarpValues;
+
+        const int Selectors = BlockThreads / WarpLength - 1, WarpValues = WarpLength * RunLength;
+
+        // A report is a count and one of these, or 0 until there is one.
+        const int OwnCount = 1, RunningCount = 2, KindBits = 2;
+
+        // Each round trip to memory has to cover more blocks than start meanwhile.
+        const int ReportsPerLane = 4;
+
+        static int Lane => threadIdx.x % WarpLength;
+
+        [EntryPoint]
+        internal static void ClearReports(ResidentArrayGeneric<long> reports, int count) =>
+            Parallel.For(0, count, block => reports[block] = 0);
+
+        [EntryPoint, LaunchBounds(MaxThreadsPerBlock = BlockThreads)]
+        internal static void Select<T>(ResidentPart<T> values, ResidentPart<T> results, ResidentPart<int> passed,
+            Func<T, bool> predicate, ResidentArrayGeneric<long> reports) where T : unmanaged
+        {
+            int[] starts = new SharedMemoryAllocator<int>().allocate(Selectors);
+            int warp = threadIdx.x / WarpLength;
+            long first = (long)blockIdx.x * BlockLength + warp * WarpValues;
+            int length = warp < Selectors ? (int)Math.Clamp(values.Count - first, 0, WarpValues) : 0;
+            Run<T> own = length > 0 ? LoadStriped(values.AsReadOnlySpan(first, length)) : default;
+            uint marks = 0;
+            for (int round = 0; round < RunLength; round++)
+            {
+                if (round * WarpLength + Lane < length && predicate(own[round])) marks |= 1U << round;
+            }
+            int count = Collectives<int, Addition<int>>.Reduce(new(Warp.Size), BitOperations.PopCount(marks), default);
+            if (Lane == 0 && warp < Selectors) starts[warp] = count;
+            CUDAIntrinsics.__syncthreads();
+            if (warp == Selectors) FindStarts(starts, reports.AsSpan(0, gridDim.x), passed);
+            CUDAIntrinsics.__syncthreads();
+            if (warp == Selectors) return;
+
+            Span<T> target = results.AsSpan(starts[warp], count);
+            for (int round = 0, next = 0; round < RunLength; round++)
+            {
+                bool passes = (marks >> round & 1) != 0;
+                uint votes = Warp.Ballot(uint.MaxValue, passes);
+                if (passes) target[next + BitOperations.PopCount(votes & ((1U << Lane) - 1))] = own[round];
+                next += BitOperations.PopCount(votes);
+            }
+        }
+
+        /// <summary>Turns each warp's count into where its results start.</summary>
+        static void FindStarts(int[] starts, Span<long> reports, ResidentPart<int> passed)
+        {
+            Tile warp = new(Warp.Size);
+            int inBlock = Collectives<int, Addition<int>>.ExclusiveScan(warp, Lane < Selectors ? starts[Lane] : 0, 0, default);
+            int count = warp.Shuffle(inBlock, Selectors);
+            if (Lane == 0) RelaxedAccess.Store(ref reports[blockIdx.x], (long)count << KindBits | OwnCount);
+            int before = CountBefore(reports);
+            if (Lane < Selectors) starts[Lane] = before + inBlock;
+            if (Lane != 0) return;
+            RelaxedAccess.Store(ref reports[blockIdx.x], (long)(before + count) << KindBits | RunningCount);
+            if (blockIdx.x == gridDim.x - 1) passed.AsSpan(0, 1)[0] = before + count;
+        }
+
+        static int CountBefore(Span<long> reports)
+        {
+            int sum = 0;
+            for (int nearest = blockIdx.x - 1 - Lane; ; nearest -= ReportsPerLane * WarpLength)
+            {
+                Run<long> seen = default;
+                for (int i = 0; i < ReportsPerLane; i++) seen[i] = ReportOf(reports, nearest - i * WarpLength);
+                for (int i = 0; i < ReportsPerLane; i++)
+                {
+                    long report = seen[i];
+                    while (report == 0) report = ReportOf(reports, nearest - i * WarpLength);
+                    uint running = Warp.Ballot(uint.MaxValue, (report & RunningCount) != 0);
+                    if (Lane <= BitOperations.TrailingZeroCount(running)) sum += (int)(report >> KindBits);
+                    if (running != 0) return Collectives<int, Addition<int>>.Reduce(new(Warp.Size), sum, default);
+                }
+            }
+        }
+
+        static long ReportOf(Span<long> reports, int block) =>
+            block < 0 ? RunningCount : RelaxedAccess.Load(in reports[block]);
+    }
+}
+
+/// <summary>In kernels, accesses that other threads see whole, and that order no others.</summary>
+internal static class RelaxedAccess
+{
+    internal static T Load<T>(in T source) => source;
+
+    internal static void Store<T>(ref T target, T value) => target = value;
+}
