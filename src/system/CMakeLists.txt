@@ -21,7 +21,7 @@ if(WIN32)
   target_link_directories(hybridizer_ucrt INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/ucrt")
   # No DLL of the compiler's, and as much stack as on Linux.
   target_link_options(hybridizer_ucrt INTERFACE -static "LINKER:--stack,8388608")
-  target_link_libraries(hybridizer_system PUBLIC hybridizer_ucrt)
+  target_link_libraries(hybridizer_system PUBLIC hybridizer_ucrt PRIVATE synchronization)
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(hybridizer_system PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

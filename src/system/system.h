@@ -14,5 +14,6 @@
 #include "system/processes.h"
 #include "system/strings.h"
 #include "system/threads.h"
+#include "system/waiting.h"
 
 #endif

@@ -42,7 +42,12 @@
 #include <hybridizer/cpu/races.h>
 #include <hybridizer/cpu/tiles.h>
 #include <hybridizer/cpu/totals.h>
+#ifdef _OPENMP
+// Users' headers may use OpenMP, which alone would take each of the runtime's workers for thread 0.
 #include <omp.h>
+#define omp_get_thread_num()                                                                                           \
+  (omp_get_level() > 0 ? (omp_get_thread_num)() : hyb::machinery::host_services->current_worker())
+#endif
 #endif
 
 // For the functions of a header that serves every flavor.
@@ -73,7 +78,7 @@ HYB_INLINE int32_t cpu_cores() {
 #ifdef __CUDACC__
   return 0;
 #else
-  return omp_get_max_threads();
+  return machinery::worker_count();
 #endif
 }
 

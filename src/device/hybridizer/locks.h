@@ -9,7 +9,6 @@
 
 #ifndef __CUDACC__
 #include <hybridizer/cpu/waiting.h>
-#include <omp.h>
 #endif
 
 namespace hyb {
@@ -22,7 +21,7 @@ HYB_INLINE int32_t thread_token([[maybe_unused]] const Thread &thread) {
 #else
   const uint32_t token =
       thread.fiber == nullptr
-          ? uint32_t(omp_get_thread_num())
+          ? uint32_t(thread.worker)
           : uint32_t(machinery::flatten<uint64_t>(thread.block, grid_size(thread)).rank) << 10 | thread.fiber->rank;
 #endif
   return int32_t(token | 0x80000000U);
@@ -33,7 +32,7 @@ HYB_INLINE int64_t read_clock() {
 #ifdef __CUDACC__
   return int64_t(machinery::nanoseconds());
 #else
-  return int64_t(omp_get_wtime() * 1e9);
+  return int64_t(machinery::host_services->milliseconds() * 1e6);
 #endif
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-typedef enum { SCRATCH_OUTPUT, SCRATCH_SHARED, SCRATCH_COUNT } ScratchUse;
+typedef enum { SCRATCH_OUTPUT, SCRATCH_SHARED, SCRATCH_GANGS, SCRATCH_COUNT } ScratchUse;
 
 /* 256-aligned memory that is the calling thread's until it ends or asks for more for that use; null without memory. */
 uint8_t *scratch_take(ScratchUse use, int64_t size);

@@ -27,6 +27,16 @@ static bool is_set_except_to(const char *name, const char *exception) {
   return *text != '\0' && system_compare_ignoring_case(text, exception) != 0;
 }
 
+/* OpenMP's variables serve other libraries too, so a value that means nothing here is no error. A list of counts
+ * starts with that of the outermost loop. */
+static void read_worker_settings(int64_t processors) {
+  int64_t workers = strtoll(system_variable("OMP_NUM_THREADS"), NULL, 10);
+  if (workers < 1) workers = processors;
+  values.workers = workers < MOST_WORKERS ? (int32_t)workers : MOST_WORKERS;
+  bool is_passive = system_compare_ignoring_case(system_variable("OMP_WAIT_POLICY"), "passive") == 0;
+  values.spin_milliseconds = is_passive ? 0 : workers > processors ? 0.02 : 2;
+}
+
 static void read_settings(void) {
   values.verbose = is_set_except_to("HYBRIDIZER_VERBOSE", "0");
   values.cpu_flavor = is_set_except_to("HYBRIDIZER_FLAVOR", "CUDA");
@@ -49,6 +59,7 @@ static void read_settings(void) {
   int64_t processors = system_processor_count();
   values.copy_threads = read_number("HYBRIDIZER_COPY_THREADS", 1, MOST_COPY_THREADS,
                                     processors < USUAL_COPY_THREADS ? processors : USUAL_COPY_THREADS);
+  read_worker_settings(processors);
 }
 
 const Settings *settings_read(void) {

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_COPY_THREADS = 32 };
+enum { MOST_COPY_THREADS = 32, MOST_WORKERS = 4096 };
 
 typedef struct {
   bool verbose;
@@ -21,6 +21,8 @@ typedef struct {
   int64_t output_bytes; /* likewise */
   int64_t stack_bytes;
   int64_t copy_threads;
+  int32_t workers;            /* of a CPU loop, its caller included */
+  double spin_milliseconds;   /* before an idle one sleeps */
   int64_t slice_microseconds; /* -1 unless set */
   char complaint[256];        /* empty unless a variable has a bad value, for which its field has the default */
 } Settings;

@@ -11,6 +11,14 @@ typedef pthread_once_t SystemOnce;
 #define CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
 
+/* Starts the definition of a function that a child process runs right after fork, when its other threads are gone. */
+#define SYSTEM_IN_FORKED_CHILD(name)                                                                                   \
+  static void name(void);                                                                                              \
+  __attribute__((constructor)) static void register_##name(void) {                                                     \
+    pthread_atfork(NULL, NULL, name);                                                                                  \
+  }                                                                                                                    \
+  static void name(void)
+
 /* The room for a path, with its NUL. */
 enum { SYSTEM_PATH_BYTES = 4096 };
 

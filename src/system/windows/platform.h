@@ -18,6 +18,9 @@ typedef struct {
 #define ONCE_INITIALIZER {0}
 /* clang-format on */
 
+/* Windows has no fork. */
+#define SYSTEM_IN_FORKED_CHILD(name) __attribute__((unused)) static void name(void)
+
 /* The room for a path, with its NUL. */
 enum { SYSTEM_PATH_BYTES = 4096 };
 

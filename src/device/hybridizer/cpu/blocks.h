@@ -1,5 +1,5 @@
-// cpu/blocks.h: CUDA's grid of blocks on the CPU. A block that has barriers or shared memory stays on one OpenMP
-// thread. With barriers, its threads are fibers in a ring: each runs until it must wait and passes the processor on.
+// cpu/blocks.h: CUDA's grid of blocks on the CPU. A block that has barriers or shared memory stays on one worker.
+// With barriers, its threads are fibers in a ring: each runs until it must wait and passes the processor on.
 // Without warp operations, by the time that it is resumed all the others have reached the barrier or returned.
 #ifndef HYBRIDIZER_CPU_BLOCKS_H
 #define HYBRIDIZER_CPU_BLOCKS_H
@@ -9,6 +9,7 @@
 #include <hybridizer/cpu/parallel.h>
 #include <hybridizer/cpu/switch.h>
 #include <hybridizer/cpu/thread.h>
+#include <new>
 
 namespace hyb {
 namespace machinery {
@@ -103,6 +104,10 @@ inline void close_block(FiberBlock &block) {
   for (uint32_t rank = 0; rank < block.threads && block.alive > 0; rank++)
     forget_frames(fiber_at(block, rank).thread.stack_limit, &fiber_at(block, rank));
   delete block.checker;
+  while (StaticArray *array = block.static_arrays) {
+    block.static_arrays = array->next;
+    operator delete (array, std::align_val_t{alignof(StaticArray)});
+  }
 }
 
 // Gives a block the first stacks of a list, and returns the others.
@@ -152,12 +157,11 @@ inline void resume_fibers(FiberBlock &block) {
   hybridizer_switch_stack(&block.caller, fiber->suspended, fiber);
 }
 
-// One OpenMP thread's part. Its fibers keep their arenas from block to block.
-inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void *arguments, void (*start)(void *)) {
+// One worker's part. Its fibers keep their arenas from block to block.
+inline void serve_fiber_blocks(const Launch &launch, Ranges ranges, const void *arguments, void (*start)(void *)) {
   const HybContext &context = launch.context;
-  uint64_t begin = 0, end = 0;
-  int32_t parts_done = 0;
-  if (!ranges.take(parts_done, begin, end)) return;
+  HybRange range;
+  if (!ranges.take(range)) return;
   uint8_t *shared = take_shared_memory(launch);
   if (shared == nullptr) return;
   HybStack *stacks = context.services->acquire_stacks(static_cast<int32_t>(volume(context.block)));
@@ -166,20 +170,18 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges &ranges, const void 
   block.arguments = arguments;
   seat_fibers(launch, block, stacks, shared);
   do {
-    for (; begin < end && !has_faulted(launch); ++begin) {
-      reset_fibers(context, block, begin, start);
+    for (; range.begin < range.end && !has_faulted(launch); ++range.begin) {
+      reset_fibers(context, block, range.begin, start);
       resume_fibers(block);
     }
-  } while (ranges.take(parts_done, begin, end));
+  } while (ranges.take(range));
   close_block(block);
   context.services->release_stacks(stacks);
 }
 
 inline void run_fiber_blocks(const Launch &launch, const void *arguments, void (*start)(void *)) {
-  const uint64_t blocks = volume(launch.context.grid);
-  Ranges ranges(launch, blocks);
-#pragma omp parallel if (blocks > 1)
-  serve_fiber_blocks(launch, ranges, arguments, start);
+  run_on_workers(launch, volume(launch.context.grid),
+                 [&](int32_t, Ranges ranges) { serve_fiber_blocks(launch, ranges, arguments, start); });
 }
 
 } // namespace machinery

@@ -23,11 +23,18 @@ struct Checker {
   virtual ~Checker() = default;
 };
 
+// The array of a [SharedMemory] field, in a launch with grid sync. Its items follow.
+struct alignas(128) StaticArray {
+  StaticArray *next;
+  int field;
+};
+
 struct FiberBlock {
   const void *arguments;
   void *caller;     // the stack to resume when the block is over, or waits for the grid
   Fiber *paused;    // the fiber to resume once the grid has arrived
   Checker *checker; // null outside the checking mode
+  StaticArray *static_arrays;
   uint32_t threads, alive, arrived, barriers_passed, grid_barriers_passed;
   int32_t barrier;     // the position at which the first to arrive waits
   uint32_t at_barrier; // how many wait at that very one

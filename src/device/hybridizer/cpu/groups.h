@@ -45,8 +45,10 @@ inline const Exchange &exchange(Thread &thread, uint32_t mask, uint64_t value, u
 // Each round runs every block up to its next grid barrier.
 inline void run_rounds(const Launch &launch, FiberBlock *blocks, uint64_t count) {
   while (true) {
-#pragma omp parallel for schedule(static) if (count > 1)
-    for (int64_t number = 0; number < int64_t(count); number++) resume_fibers(blocks[number]);
+    run_on_workers(launch, count, [blocks](int32_t, Ranges ranges) {
+      for (HybRange range; ranges.take(range);)
+        for (uint64_t number = range.begin; number < range.end; number++) resume_fibers(blocks[number]);
+    });
     const FiberBlock *waiting = nullptr, *returned = nullptr;
     for (uint64_t number = count; number-- > 0;)
       (blocks[number].paused != nullptr ? waiting : returned) = &blocks[number];

@@ -38,7 +38,7 @@ HYB_NOINLINE inline void spread_cells(const Launch &launch, Axis layers, Axis ro
   for (;; (height > sizes.least_height ? height : width) /= 2) {
     down = (rows.count() - 1) / height + 1, across = (columns.count() - 1) / width + 1;
     const bool is_least = height <= sizes.least_height && width <= sizes.least_width;
-    if (is_least || layers.count() * down * across >= uint64_t{sizes.per_core} * omp_get_max_threads()) break;
+    if (is_least || layers.count() * down * across >= uint64_t{sizes.per_core} * uint64_t(worker_count())) break;
   }
   spread(launch, layers.count() * down * across, [=](Thread &thread, uint64_t begin, uint64_t end) {
     for (uint64_t cell = begin; cell < end; cell++)

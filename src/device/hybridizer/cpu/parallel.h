@@ -1,76 +1,50 @@
-// cpu/parallel.h: parallel loops on OpenMP threads.
+// cpu/parallel.h: parallel loops on the runtime's workers.
 #ifndef HYBRIDIZER_CPU_PARALLEL_H
 #define HYBRIDIZER_CPU_PARALLEL_H
 
 #include <hybridizer/cpu/thread.h>
-#include <omp.h>
 #include <type_traits>
 
 namespace hyb {
 namespace machinery {
 
-// Deals out the numbers below `count` in ranges: enough of them to even out uneven work, few enough to cost nothing.
-// A thread starts on the same part in every launch, whose data its caches may still hold, and then helps with the rest.
-class Ranges {
-public:
-  Ranges(const Launch &launch, uint64_t count)
-      : launch_(launch), count_(count), length_(count / (ranges_per_thread * omp_get_max_threads()) + 1),
-        range_count_((count - 1) / length_ + 1),
-        part_count_(omp_get_max_threads() < most_parts ? omp_get_max_threads() : most_parts) {
-    for (int32_t part = 0; part < part_count_; part++) parts_[part].next = first_of(part);
+// What one worker takes of a loop.
+struct Ranges {
+  const Launch &launch;
+  HybShare *share;
+
+  // False when none is left, or the launch has faulted.
+  bool take(HybRange &range) const {
+    if (has_faulted(launch)) return false;
+    range = launch.context.services->take_range(share);
+    return range.begin < range.end;
   }
-
-  // False when none is left, or the launch has faulted. `parts_done` is the calling thread's, and starts as 0.
-  bool take(int32_t &parts_done, uint64_t &begin, uint64_t &end) {
-    for (; parts_done < part_count_ && !has_faulted(launch_); parts_done++) {
-      const int32_t part = (omp_get_thread_num() + parts_done) % part_count_;
-      uint64_t &next = parts_[part].next;
-      if (__atomic_load_n(&next, __ATOMIC_RELAXED) >= first_of(part + 1)) continue;
-      const uint64_t range = fetch_add(&next, 1);
-      if (range >= first_of(part + 1)) continue;
-      begin = range * length_;
-      end = count_ - begin > length_ ? begin + length_ : count_;
-      return true;
-    }
-    return false;
-  }
-
-private:
-  static constexpr uint64_t ranges_per_thread = 32;
-  static constexpr int32_t most_parts = 64;
-
-  struct alignas(64) Part {
-    uint64_t next;
-  };
-
-  uint64_t first_of(int32_t part) const {
-    return range_count_ * part / part_count_;
-  }
-
-  const Launch &launch_;
-  const uint64_t count_, length_, range_count_;
-  const int32_t part_count_;
-  Part parts_[most_parts];
 };
+
+// Calls work(worker, ranges) on each worker that joins in.
+template <class Work> HYB_INLINE void run_on_workers(const Launch &launch, uint64_t count, const Work &work) {
+  const auto start = [&launch, work](int32_t worker, HybShare *share) { work(worker, Ranges{launch, share}); };
+  const HybLoopWork call = [](const void *argument, int32_t worker, HybShare *share) {
+    (*static_cast<decltype(start) *>(argument))(worker, share);
+  };
+  launch.context.services->spread(count, call, &start);
+}
 
 using RangeRunner = void (*)(const void *work, Thread &thread, uint64_t begin, uint64_t end);
 
 // No template, so that a satellite compiles it once and not for each loop.
 HYB_NOINLINE inline void spread_ranges(const Launch &launch, uint64_t count, RangeRunner run, const void *work) {
-  Ranges ranges(launch, count);
-#pragma omp parallel if (count > 1)
-  {
-    const int32_t rank = omp_get_thread_num();
+  run_on_workers(launch, count, [&launch, run, work](int32_t worker, Ranges ranges) {
     completes(launch, [&] {
       Thread thread = new_thread(launch);
-      thread.index.x = rank;
+      thread.index.x = worker;
+      thread.worker = static_cast<int16_t>(worker);
       thread.stack_base = stack_pointer();
-      if (launch.arenas != nullptr) thread.arena = launch.arenas[rank];
-      int32_t parts_done = 0;
-      for (uint64_t begin = 0, end = 0; ranges.take(parts_done, begin, end);) run(work, thread, begin, end);
-      if (launch.arenas != nullptr) launch.arenas[rank] = thread.arena;
+      if (launch.arenas != nullptr) thread.arena = launch.arenas[worker];
+      for (HybRange range; ranges.take(range);) run(work, thread, range.begin, range.end);
+      if (launch.arenas != nullptr) launch.arenas[worker] = thread.arena;
     });
-  }
+  });
 }
 
 // No store through a pointer can change the copies, so they can stay in registers.

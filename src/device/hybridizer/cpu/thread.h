@@ -15,9 +15,16 @@ struct Hazard;
 struct Launch {
   HybContext context;
   int32_t needs;
-  Arena *arenas;            // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
+  Arena *arenas;            // with HYB_NEEDS_HEAP, one per worker: they last from one parallel loop to the next
   Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
 };
+
+// Those of the launches, for code that has no Launch at hand.
+inline const HybHostServices *host_services;
+
+HYB_INLINE int32_t worker_count() {
+  return host_services->worker_count();
+}
 
 // Thrown to end a thread whose fault is recorded.
 struct ThreadExit {};
@@ -42,6 +49,7 @@ struct Thread {
   machinery::Spared spared;
   uint32_t failed_lanes; // of a gang: see simd/survivors.h
   bool is_serial;
+  int16_t worker;
   uintptr_t stack_base;
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
@@ -73,7 +81,7 @@ end_thread(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t p
   throw ThreadExit{};
 }
 
-// False if `work` ended in a fault. No exception may leave an OpenMP region, a fiber or the satellite.
+// False if `work` ended in a fault. No exception may leave a loop's work, a fiber or the satellite.
 template <class Work> HYB_INLINE bool completes(const Launch &launch, Work work) {
   try {
     work();

@@ -16,7 +16,7 @@ constexpr size_t line_bytes = 128;
 // Each worker's `count` numbers start on a line of their own.
 template <class Operation, class T> struct Copies {
   static constexpr size_t per_line = line_bytes / sizeof(T);
-  const size_t workers = size_t(omp_get_max_threads()), stride;
+  const size_t workers = size_t(worker_count()), stride;
   T *first = nullptr;
 
   explicit Copies(size_t count) : stride((count + per_line - 1) / per_line * per_line) {
@@ -106,7 +106,7 @@ template <class Operation, class T> HYB_INLINE machinery::Total<Operation, T> to
 template <class Operation, class T> HYB_INLINE machinery::Bins<Operation, T> bins(Array<T> target, int64_t operations) {
   constexpr size_t most_bytes = 1 << 20;
   const bool pays =
-      target.length * sizeof(T) <= most_bytes && int64_t{target.length} * omp_get_max_threads() <= operations;
+      target.length * sizeof(T) <= most_bytes && int64_t{target.length} * machinery::worker_count() <= operations;
   return {target, machinery::Copies<Operation, T>(pays ? size_t(target.length) : 0)};
 }
 

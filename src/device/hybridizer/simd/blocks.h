@@ -4,7 +4,6 @@
 #define HYBRIDIZER_SIMD_BLOCKS_H
 
 #include <hybridizer/cpu/blocks.h>
-#include <hybridizer/cpu/per_thread.h>
 #include <hybridizer/simd/gangs.h>
 
 #include <new>
@@ -90,20 +89,9 @@ struct Gang {
 
 // Memory for the gangs that a core runs in turns. It is kept for later launches.
 inline void *gang_memory(const Thread &thread, size_t size) {
-  struct Memory {
-    void *bytes = nullptr;
-    size_t size = 0;
-    ~Memory() {
-      operator delete (bytes, std::align_val_t{sizeof(Mask)});
-    }
-  };
-  HYB_THREAD_LOCAL(Memory, kept);
-  if (kept.size >= size) return kept.bytes;
-  operator delete (kept.bytes, std::align_val_t{sizeof(Mask)});
-  kept.bytes = operator new (size, std::align_val_t{sizeof(Mask)}, std::nothrow);
-  kept.size = kept.bytes != nullptr ? size : 0;
-  if (kept.bytes == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t(size));
-  return kept.bytes;
+  void *memory = machinery::context(thread).services->gang_memory(int64_t(size));
+  if (memory == nullptr) fault(thread, HYB_FAULT_HEAP, -1, int64_t(size));
+  return memory;
 }
 
 using BatchRunner = void (*)(const void *run, const Thread &thread, Gang *gangs, uint64_t count);

@@ -13,7 +13,7 @@ struct Rows {
 
   // With too few items to fill a gang on every core, the cores matter more.
   Rows(uint64_t row_length, uint64_t row_count) : length(row_length) {
-    const uint64_t cores_per_row = (uint64_t(omp_get_max_threads()) - 1) / row_count + 1;
+    const uint64_t cores_per_row = (uint64_t(machinery::worker_count()) - 1) / row_count + 1;
     const uint64_t share = (length - 1) / cores_per_row + 1;
     gang_size = share < lane_count ? share : lane_count;
     full_gangs = length / gang_size;
