@@ -1,7 +1,6 @@
 if(WIN32)
   include(../windows/posix/posix.cmake)
 endif()
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_path(CMOCKA_INCLUDE_DIRECTORY cmocka.h REQUIRED)
@@ -36,7 +35,6 @@ add_executable(runtime_manifest manifest.c)
 target_link_libraries(runtime_manifest PRIVATE hybridizer_manifest)
 
 add_library(runtime_test_kernels OBJECT kernels.cpp)
-target_link_libraries(runtime_test_kernels PUBLIC OpenMP::OpenMP_CXX)
 target_compile_options(runtime_test_kernels PRIVATE -fno-strict-aliasing)
 set_target_properties(runtime_test_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                       CXX_EXTENSIONS OFF)
@@ -81,6 +79,13 @@ add_executable(runtime_test harness.c blocks_test.c buffers_test.c device_test.c
 target_include_directories(runtime_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
 target_link_libraries(runtime_test PRIVATE hybridizer_runtime "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
+add_executable(runtime_workers_test workers_test.c "${sources}/runtime/support/workers.c"
+               "${sources}/runtime/support/settings.c")
+target_include_directories(runtime_workers_test SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIRECTORY}")
+target_link_libraries(runtime_workers_test PRIVATE hybridizer_system "${CMOCKA_LIBRARY}" Threads::Threads)
+add_test(NAME runtime.workers COMMAND runtime_workers_test)
+set_tests_properties(runtime.workers PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=4,2" TIMEOUT 120)
+
 # The test runtime.<SUITE>.<PLACE>. Further arguments are environment variables.
 function(add_runtime_test suite place satellite)
   set(name runtime.${suite}.${place})
@@ -88,7 +93,7 @@ function(add_runtime_test suite place satellite)
     set(option --needs-gpu)
   endif()
   add_test(NAME ${name} COMMAND runtime_test ${suite} ${satellite}.dll ${option})
-  # Idle OpenMP threads must not spin while other tests want the processors.
+  # Idle workers must not spin while other tests want the processors.
   set(environment OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()

@@ -57,6 +57,14 @@ typedef struct HybStack {
 /* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
 typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
 
+/* Of a CPU loop's numbers. An empty one says that this thread is done. */
+typedef struct {
+  uint64_t begin, end;
+} HybRange;
+typedef struct HybShare HybShare;
+/* Takes ranges until it is done, or has faulted. No two threads of a loop are the same `worker` at the same time. */
+typedef void (*HybLoopWork)(const void *argument, int32_t worker, HybShare *share);
+
 /* What CPU kernels need from the operating system and the runtime. */
 typedef struct {
   HybStack *(*acquire_stacks)(int32_t count); /* a list; may wait for other blocks to end; null without memory */
@@ -64,6 +72,14 @@ typedef struct {
   uintptr_t (*stack_limit)(void);          /* as HybStack.limit, for the calling thread's own stack */
   uint8_t *(*shared_memory)(int32_t size); /* the calling thread's; null without memory */
   const HybPosition *(*find_position)(const HybManifest *manifest, int32_t position); /* null if it is not listed */
+  uint8_t *(*gang_memory)(int64_t size);                                              /* as shared_memory */
+  double (*milliseconds)(void);
+  int32_t (*worker_count)(void);
+  int32_t (*current_worker)(void);
+  /* Runs `work` on this thread, as worker 0, and on those that are free to help, until the numbers below `count`, which
+   * is not 0, are done. */
+  void (*spread)(uint64_t count, HybLoopWork work, const void *argument);
+  HybRange (*take_range)(HybShare *share);
 } HybHostServices;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "request/services.h"
 
 #include "support/scratch.h"
+#include "support/workers.h"
 #include "system/system.h"
 
 /* Only the pages that a fiber touches cost memory. */
@@ -16,6 +17,13 @@ static Condition stacks_released = CONDITION_INITIALIZER;
 static HybStack *idle_stacks;
 static int32_t idle_count;
 static int32_t stack_count;
+
+SYSTEM_IN_FORKED_CHILD(forget_stacks) {
+  lock = (Lock)LOCK_INITIALIZER;
+  stacks_released = (Condition)CONDITION_INITIALIZER;
+  idle_stacks = NULL;
+  idle_count = stack_count = 0;
+}
 
 static bool add_stack(void) {
   uint8_t *lowest = system_map_stack(FIBER_STACK_BYTES, FIBER_GUARD_BYTES);
@@ -75,8 +83,14 @@ static uint8_t *shared_memory(int32_t size) {
   return scratch_take(SCRATCH_SHARED, size);
 }
 
+static uint8_t *gang_memory(int64_t size) {
+  return scratch_take(SCRATCH_GANGS, size);
+}
+
 static const HybPosition *find_position(const HybManifest *manifest, int32_t position) {
   return position >= 0 && position < manifest->position_count ? &manifest->positions[position] : NULL;
 }
 
-const HybHostServices host_services = {acquire_stacks, release_stacks, stack_limit, shared_memory, find_position};
+const HybHostServices host_services = {acquire_stacks,  release_stacks, stack_limit,         shared_memory,
+                                       find_position,   gang_memory,    system_milliseconds, workers_count,
+                                       workers_current, workers_spread, workers_take};

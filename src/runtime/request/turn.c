@@ -15,6 +15,12 @@ static uint64_t arrivals;
 static _Atomic(Turn *) sole;
 static Turn crowd;
 
+SYSTEM_IN_FORKED_CHILD(forget_turns) {
+  lock = (Lock)LOCK_INITIALIZER;
+  turn_ended = (Condition)CONDITION_INITIALIZER;
+  sole = turns = NULL;
+}
+
 static bool replace_sole(Turn *old, Turn *next) {
   return atomic_compare_exchange_strong(&sole, &old, next);
 }

@@ -14,5 +14,3 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include${here}/posix.h>")
 
 set(CMOCKA_INCLUDE_DIRECTORY "${here}")
 set(CMOCKA_LIBRARY windows_posix)
-# As in satellites, OpenMP is linked in.
-set(CMAKE_FIND_LIBRARY_SUFFIXES .a)

@@ -10,7 +10,7 @@
 namespace hyb::machinery {
 
 inline bool open_heap(Launch &launch) {
-  const size_t count = static_cast<size_t>(omp_get_max_threads());
+  const size_t count = static_cast<size_t>(worker_count());
   launch.arenas = static_cast<Arena *>(calloc(count, sizeof(Arena)));
   if (launch.arenas == nullptr) record_no_memory(launch, static_cast<int64_t>(count * sizeof(Arena)));
   return launch.arenas != nullptr;
@@ -27,6 +27,7 @@ inline void run_fibers(Launch &launch, const void *arguments, void (*start)(void
 
 template <int32_t needs, class Work> HYB_INLINE void with_launch(const HybContext &context, Work work) {
   constexpr bool has_heap = (needs & HYB_NEEDS_HEAP) != 0;
+  if (host_services != context.services) host_services = context.services;
   Launch launch{context, needs, nullptr};
   if (has_heap && !open_heap(launch)) return;
   work(launch);
