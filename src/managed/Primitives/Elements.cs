@@ -43,6 +43,8 @@ public readonly struct Elements<T> where T : unmanaged
     {
         ResidentArrayGeneric<T> array => (Elements<T>)array,
         ResidentView<T> view => view,
+        ResidentView2D<T> { Array: not null } view when view.RowStride == view.Columns =>
+            new(null, view.Array, view.Offset, (long)view.Rows * view.Columns),
         T[] array => array,
         ArraySegment<T> segment => segment,
         null => throw new ArgumentNullException(nameof(values)),

@@ -32,12 +32,7 @@ public class WholeArrayScans : Case
 
     static T[] Make<T>(int length, Func<int, T> element) => [.. Enumerable.Range(0, length).Select(element)];
 
-    static ResidentArrayGeneric<T> Resident<T>(params T[] values) where T : unmanaged
-    {
-        ResidentArrayGeneric<T> array = new(values.Length);
-        values.CopyTo(array.AsSpan());
-        return array;
-    }
+    static ResidentArrayGeneric<T> Resident<T>(params T[] values) where T : unmanaged => new(values);
 
     /// <summary>The exclusive scan, and from the second element on the inclusive one.</summary>
     static T[] Prefixes<T>(T[] values, T identity, Func<T, T, T> combine)
@@ -141,24 +136,11 @@ public class WholeArrayScans : Case
     static void CheckRefusals(HybRunner runner)
     {
         using ResidentArrayGeneric<int> two = Resident(int.MaxValue, 1), three = new(3);
-        Throws<ArgumentException>(() => runner.InclusiveSum(two, three), "2 and 3");
-        Throws<InvalidOperationException>(() => runner.Min(new ResidentArrayGeneric<long>(0)), "no elements");
-        Throws<OverflowException>(() => runner.Reduce(two, 0, (a, b) => checked(a + b)), "WholeArrayScans.cs");
-        Throws<NotSupportedException>(() => runner.Record(() => runner.Sum(two)), "cannot be recorded");
-        Throws<EntryPointNotFoundException>(() => HybPrimitives.Sum(runner, (dynamic)Resident<short>(1)), "dynamic");
-    }
-
-    static void Throws<T>(Action call, string text) where T : Exception
-    {
-        try
-        {
-            call();
-        }
-        catch (T error)
-        {
-            Expect.True(error.Message.Contains(text), $"'{error.Message}' lacks '{text}'");
-            return;
-        }
-        throw new Mismatch($"no {typeof(T).Name} with '{text}'");
+        Expect.Throws<ArgumentException>(() => runner.InclusiveSum(two, three), "2 and 3");
+        Expect.Throws<InvalidOperationException>(() => runner.Min(new ResidentArrayGeneric<long>(0)), "no elements");
+        Expect.Throws<OverflowException>(() => runner.Reduce(two, 0, (a, b) => checked(a + b)), "Scans.cs");
+        Expect.Throws<NotSupportedException>(() => runner.Record(() => runner.Sum(two)), "cannot be recorded");
+        Expect.Throws<EntryPointNotFoundException>(
+            () => HybPrimitives.Sum(runner, (dynamic)Resident<short>(1)), "dynamic");
     }
 }

@@ -5,6 +5,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 
 namespace {
 
@@ -56,4 +57,32 @@ extern "C" int sort_by_cub(Call call) {
   cudaStream_t stream = call.stream;
   size_t size = cub_scratch_size;
   return cub::DeviceRadixSort::SortKeys(cub_scratch(), size, keys, sorted, call.size, 0, 32, stream);
+}
+
+// The index and then the value.
+extern "C" int arg_min_by_cub(Call call) {
+  int *pair = call[0];
+  const int *values = call[1];
+  cudaStream_t stream = call.stream;
+  size_t size = cub_scratch_size;
+#if CUB_VERSION >= 200800
+  return cub::DeviceReduce::ArgMin(cub_scratch(), size, values, pair + 1, pair, call.size, stream);
+#else
+  auto *result = reinterpret_cast<cub::KeyValuePair<int, int> *>(pair);
+  return cub::DeviceReduce::ArgMin(cub_scratch(), size, values, result, call.size, stream);
+#endif
+}
+
+struct IsEven {
+  __device__ bool operator()(int value) const {
+    return value % 2 == 0;
+  }
+};
+
+extern "C" int select_even_by_cub(Call call) {
+  int *results = call[0], *count = call[1];
+  const int *values = call[2];
+  cudaStream_t stream = call.stream;
+  size_t size = cub_scratch_size;
+  return cub::DeviceSelect::If(cub_scratch(), size, values, results, count, call.size, IsEven(), stream);
 }

@@ -10,7 +10,8 @@ public sealed unsafe class Primitives : ProgramBenchmark
     public override IEnumerable<(string, string)> Run(HybRunner runner, cudaStream_t stream)
     {
         runner.SetStream(stream);
-        return [.. TimeSum(runner), .. TimeScan(runner), .. TimeSort(runner)];
+        return [.. TimeSum(runner), .. TimeScan(runner), .. TimeSort(runner), .. TimeArgMin(runner),
+            .. TimeWhere(runner)];
     }
 
     static (string, string)[] TimeSum(HybRunner runner)
@@ -26,8 +27,7 @@ public sealed unsafe class Primitives : ProgramBenchmark
         // Both end with the sum on the host.
         (string, Action)[] contenders =
         [
-            ("CUB", cub + (() => Measure.Require(
-                cuda.Memcpy(total, device.Addresses[0], sizeof(int), cudaMemcpyKind.cudaMemcpyDeviceToHost)))),
+            ("CUB", cub + (() => *(int*)total = Fetch(device.Addresses[0]))),
             ("C#", () => *(int*)total = runner.Sum(Resident(device, 1))),
         ];
         foreach (var (name, run) in contenders) data.Check(name, run);
@@ -68,6 +68,47 @@ public sealed unsafe class Primitives : ProgramBenchmark
         ];
         foreach (var (name, run) in contenders) device.Check(name, run);
         return Time("sort of 16M integers", contenders, Cub(runner, "copy_4_byte_elements", SortCount, device));
+    }
+
+    static (string, string)[] TimeArgMin(HybRunner runner)
+    {
+        Data[] data = [Data.Output<int>(2), Data.Input(Count, i => (int)Data.Noise(i, 1))];
+        using DeviceData device = new(data);
+        int[] values = data[1].As<int>();
+        int want = Array.IndexOf(values, values.Min());
+        void Check(int index) => DataSets.Require("ArgMin", Math.Abs(index - want), 0);
+        (string, Action)[] contenders =
+        [
+            ("CUB", Cub(runner, "arg_min_by_cub", Count, device) + (() => Check(Fetch(device.Addresses[0])))),
+            ("C#", () => Check(runner.ArgMin(Resident(device, 1)))),
+        ];
+        return Time("ArgMin of 64M integers", contenders, () => { });
+    }
+
+    static (string, string)[] TimeWhere(HybRunner runner)
+    {
+        Data[] data = [Data.Output<int>(Count), Data.Output<int>(1), Data.Input(Count, i => (int)Data.Noise(i, 1))];
+        using DeviceData device = new(data);
+        data.Expect(() =>
+        {
+            int[] even = Array.FindAll(data[2].As<int>(), value => value % 2 == 0);
+            even.CopyTo(data[0].As<int>(), 0);
+            data[1].As<int>()[0] = even.Length;
+        });
+        (string, Action)[] contenders =
+        [
+            ("CUB", Cub(runner, "select_even_by_cub", Count, device) + Wait),
+            ("C#", () => runner.Where(Resident(device, 2), Resident(device, 0), Resident(device, 1), v => v % 2 == 0)),
+        ];
+        foreach (var (name, run) in contenders) device.Check(name, run);
+        return Time("Where on 64M integers, of which half pass", contenders, () => { });
+    }
+
+    static int Fetch(IntPtr address)
+    {
+        int number;
+        Measure.Require(cuda.Memcpy((IntPtr)(&number), address, sizeof(int), cudaMemcpyKind.cudaMemcpyDeviceToHost));
+        return number;
     }
 
     static (string, string)[] Time(string work, (string Name, Action Run)[] contenders, Action prepare)
