@@ -7,7 +7,7 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>The target of a delegate that <see cref="HybRunner.Bind{TDelegate}(TDelegate)"/> returns.</summary>
-internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? target, LaunchSettings? shape)
+internal sealed class BoundKernel(HybRunner runner, KernelMethod method, object? target, LaunchSettings? shape)
 {
     const BindingFlags Own = BindingFlags.Instance | BindingFlags.NonPublic;
 
@@ -32,19 +32,37 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
     {
         ArgumentNullException.ThrowIfNull(method);
         Type type = method.GetType();
-        // `new Action<int[]>(other)` calls the other delegate.
-        while (method.GetInvocationList().Length == 1 && method is { Target: Delegate inner, Method.Name: "Invoke" })
-            method = inner;
+        method = Unwrap(method);
         if (method.GetInvocationList().Length > 1)
             throw new ArgumentException("Bind takes one entry point, written as a method group such as Program.Run.",
                 nameof(method));
-        var bound = new BoundKernel(runner, method.Method, method.Target, shape);
         int extra = type.GetMethod("Invoke")!.GetParameters().Length - method.Method.GetParameters().Length;
         Form form = extra < 0 ? Form.ClosedStatic : extra > 0 ? Form.OpenInstance : Form.Same;
-        // The launcher names no class of the delegate's, but takes each argument in the same way.
-        MethodInfo launcher = Launchers.GetOrAdd((method.Method, form), Compile);
-        return Delegates.Close(type, bound, launcher.MethodHandle.GetFunctionPointer());
+        return new BoundKernel(runner, new(method.Method), method.Target, shape).Close(type, form);
     }
+
+    /// <summary>A delegate like the driver, which launches the inline kernel that has the body's method.</summary>
+    internal static Delegate CreateInline(HybRunner runner, Delegate driver, Delegate body)
+    {
+        body = Unwrap(body);
+        if (body.GetInvocationList().Length > 1)
+            throw new ArgumentException("A kernel is one lambda or method, not several that were combined.",
+                nameof(body));
+        return new BoundKernel(runner, new(body.Method, driver.Method), null, null).Close(driver.GetType(), Form.Same);
+    }
+
+    /// <summary><c>new Action(other)</c> calls the other delegate.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static Delegate Unwrap(Delegate method)
+    {
+        while (method is { Target: Delegate inner, Method.Name: "Invoke" } && method.GetInvocationList().Length == 1)
+            method = inner;
+        return method;
+    }
+
+    // The launcher names no class of the delegate's, but takes each argument in the same way.
+    Delegate Close(Type type, Form form) =>
+        Delegates.Close(type, this, Launchers.GetOrAdd((method.Called, form), Compile).MethodHandle.GetFunctionPointer());
 
     internal static MethodInfo Compile(MethodInfo method) => Compile((method, Form.Same));
 
@@ -72,8 +90,9 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
             Form.Same => [typeof(object)],
             _ => [typeof(object), typeof(object)],
         };
-        LaunchEmitter.Emit(il, Array.ConvertAll(declared, AsDeclared), leading.Length, HeldSpan.AllOf(method));
-        return il.Load($"Launch {method.Name}", typeof(void), [.. leading, .. types]);
+        Type result = Stub.Erase(method.ReturnType);
+        LaunchEmitter.Emit(il, Array.ConvertAll(declared, AsDeclared), result, leading.Length, HeldSpan.AllOf(method));
+        return il.Load($"Launch {method.Name}", result, [.. leading, .. types]);
     }
 
     static void Call(Stub il, string name) => il.Emit(OpCodes.Call, typeof(BoundKernel).GetMethod(name, Own)!);
@@ -89,14 +108,14 @@ internal sealed class BoundKernel(HybRunner runner, MethodInfo method, object? t
     Launch BeginOn(object instance)
     {
         Type type = instance.GetType();
-        Kernel chosen = !method.IsVirtual ? kernel : (overrides ??= new()).GetOrAdd(type,
+        Kernel chosen = !method.Code.IsVirtual ? kernel : (overrides ??= new()).GetOrAdd(type,
             static (_, state) => state.Bound.FindOverride(state.Instance), (Bound: this, Instance: instance));
         return Launch.Begin(runner, chosen, Settings(), instance);
     }
 
     // The delegate is never called. It only tells which method has the code that .NET chose.
     Kernel FindOverride(object instance) => runner.FindKernel(
-        Delegates.Close(typeof(Action), instance, OverrideFinders.GetOrAdd(method, CompileFinder)(instance)).Method);
+        Delegates.Close(typeof(Action), instance, OverrideFinders.GetOrAdd(method.Code, CompileFinder)(instance)).Method);
 
     static Func<object, nint> CompileFinder(MethodInfo method)
     {

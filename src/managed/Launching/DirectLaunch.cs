@@ -20,7 +20,8 @@ internal sealed unsafe class DirectLaunch
 
     internal struct Argument
     {
-        internal int Index;
+        internal KernelParameter Parameter;
+        internal int Place;
         internal object? Value;
         internal bool IsSequence;
     }
@@ -28,36 +29,55 @@ internal sealed unsafe class DirectLaunch
     /// <summary>Those taken so far.</summary>
     internal ReadOnlySpan<Argument> Arguments => arguments.AsSpan(0, argumentCount);
 
-    /// <summary>A parameter that is a class. False unless it is a resident array that has a device object.</summary>
+    /// <summary>
+    /// A class, or a struct with references. False, with none of them taken, unless each is a resident array that has a
+    /// device object.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    internal bool TryTakeObject(Kernel kernel, int index, object? value)
+    internal bool TryTakeValue(Kernel kernel, KernelParameter parameter, ref byte value, byte* image)
+    {
+        int taken = argumentCount;
+        foreach (ref readonly Step step in parameter.Layout.References.AsSpan())
+        {
+            if (step.Kind == StepKind.Object && TryTakeObject(kernel, parameter, parameter.Offset + step.Device,
+                ClrMemory.Slot(ref Unsafe.Add(ref value, step.Host)))) continue;
+            while (argumentCount > taken) arguments[--argumentCount].Value = null;
+            return false;
+        }
+        foreach (Part part in parameter.Layout.Copies)
+            Unsafe.CopyBlockUnaligned(ref image[parameter.Offset + part.Device], ref Unsafe.Add(ref value, part.Host),
+                (uint)part.Size);
+        return true;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    bool TryTakeObject(Kernel kernel, KernelParameter parameter, int place, object? value)
     {
         if (value is not IResidentOwner { Memory: var memory } || argumentCount == MostArguments) return false;
         HybResident* deviceObject = memory.FindDeviceObject(kernel.Satellite, device ??= DeviceScope.Current);
         if (deviceObject is null) return false;
-        KernelParameter parameter = kernel.Parameters[index];
         AddBuffer(memory.Native, parameter.Direction);
-        Point(parameter, deviceObject, Direction.None);
-        arguments[argumentCount++] = new Argument { Index = index, Value = value };
+        Point(place, deviceObject, Direction.None);
+        arguments[argumentCount++] = new Argument { Parameter = parameter, Place = place, Value = value };
         return true;
     }
 
     /// <summary>A parameter that is an array or a span. The caller sets its length.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal bool TryTakeSequence(KernelParameter parameter, int index, object value, ResidentMemory memory)
+    internal bool TryTakeSequence(KernelParameter parameter, object value, ResidentMemory memory)
     {
         if (argumentCount == MostArguments) return false;
-        Point(parameter, memory.Native, parameter.Direction);
-        arguments[argumentCount++] = new Argument { Index = index, Value = value, IsSequence = true };
+        Point(parameter.Offset, memory.Native, parameter.Direction);
+        arguments[argumentCount++] = new Argument { Parameter = parameter, Value = value, IsSequence = true };
         return true;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void Point(KernelParameter parameter, HybResident* resident, Direction direction) =>
+    internal void Point(int place, HybResident* resident, Direction direction) =>
         relocations[relocationCount++] = new HybRelocation
         {
             Place = HybRelocation.InArguments,
-            PlaceOffset = parameter.Offset,
+            PlaceOffset = place,
             Target = AddBuffer(resident, direction),
         };
 

@@ -22,6 +22,9 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
     /// <summary>A read-only span or ref that the kernel may write all the same. It may be a literal's memory.</summary>
     internal bool MayBeWriteProtected { get; init; }
 
+    /// <summary>If it is the delegate of an inline kernel, what the kernel takes in its place.</summary>
+    internal Capture[]? Captures { get; init; }
+
     /// <summary>Of an array, a span or a ref.</summary>
     internal Layout Element
     {
@@ -39,12 +42,33 @@ internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout
 /// <summary>What a kernel adds to the id of a method to get its address on the host, and where it finds that.</summary>
 internal sealed record KernelFunctionPointer(int Offset, long Difference);
 
+/// <summary>What names a kernel.</summary>
+/// <param name="Code">The entry point, or the lambda.</param>
+/// <param name="Driver">Of an inline kernel: the method that takes a delegate to the code, and runs it in .NET.</param>
+internal sealed record KernelMethod(MethodInfo Code, MethodInfo? Driver = null)
+{
+    /// <summary>The method whose arguments a launch is given.</summary>
+    internal MethodInfo Called => Driver ?? Code;
+
+    internal bool HasResult => Called.ReturnType != typeof(void);
+
+    internal bool CanBeKernel => Driver is not null || Code.IsDefined(typeof(EntryPointAttribute), inherit: false);
+
+    public override string ToString()
+    {
+        if (Driver is null) return $"{Code.DeclaringType}.{Code.Name}";
+        Type? owner = Code.DeclaringType;
+        while (owner is { DeclaringType: { } outer } && owner.Name.StartsWith('<')) owner = outer;
+        return $"{owner?.Name}.{Code.Name.TrimStart('<').Split('>')[0]}.{Driver.Name}";
+    }
+}
+
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
 {
     const string PointerPrefix = ".method";
 
-    static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<MethodInfo, Kernel?>> Known = new();
+    static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<KernelMethod, Kernel?>> Known = new();
 
     /// <summary>Set if it has no satellite. Then it has only a name and room for its parameters.</summary>
     internal readonly DotNetKernel? InDotNet;
@@ -52,13 +76,14 @@ internal sealed unsafe class Kernel
     internal readonly Satellite Satellite;
     internal readonly int Index;
     internal readonly string Name;
+    internal readonly KernelMethod Method;
 
     /// <summary>The size of the arguments, padded so that what follows them in an image stays aligned.</summary>
     internal readonly int ArgumentsEnd;
 
     internal readonly KernelParameter? This;
 
-    /// <summary>The declared ones, and then the spans that those hold.</summary>
+    /// <summary>The declared ones, then the spans that those hold, and then a ref for the result.</summary>
     internal readonly KernelParameter[] Parameters;
 
     internal readonly KernelStatic[] Statics;
@@ -96,34 +121,23 @@ internal sealed unsafe class Kernel
 
     sealed record BareObject(Type Type, ResidentMemory? Header);
 
-    Kernel(Satellite satellite, int index, MethodInfo method)
+    Kernel(Satellite satellite, int index, KernelMethod method)
     {
         satellite.RequireCurrent(index);
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
-        (Satellite, Index, Name) = (satellite, index, entry->Name.ToString());
+        (Satellite, Index, Name, Method) = (satellite, index, entry->Name.ToString(), method);
         ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;
 
-        HybParameter* listed = entry->Parameters;
+        var listed = new ReadOnlySpan<HybParameter>(entry->Parameters, entry->ParameterCount - entry->HasResult);
         // The object of a lambda that captures nothing is left out.
-        if (entry->ParameterCount > method.GetParameters().Length) This = Describe(*listed++, "'this'", isSpan: false);
-        ParameterInfo[] declared = method.GetParameters();
-        List<KernelParameter> parameters = [];
-        foreach (ParameterInfo parameter in declared)
-        {
-            Type type = parameter.ParameterType;
-            string origin = $"argument '{parameter.Name}'";
-            if (type.IsByRef && HeldSpan.IsOrHoldsSpan(type.GetElementType()!))
-                throw new NotSupportedException($"{Name}, {origin}: pass a span, or what holds one, by value.");
-            parameters.Add(Describe(listed[parameter.Position], origin, IsSpan(type), IsReadOnlyView(parameter)));
-        }
-        foreach (HeldSpan span in HeldSpan.AllOf(method))
-        {
-            HybParameter held = listed[span.Parameter];
-            (DeviceType type, held.Offset) = span.Locate(satellite.Types, held);
-            held.Type = type.Id;
-            parameters.Add(Describe(held, parameters[span.Parameter].Origin, isSpan: true,
-                isReadOnly: IsInstanceOf(span.Type, typeof(ReadOnlySpan<>))));
-        }
+        bool hasThis = method.Driver is null && listed.Length > method.Code.GetParameters().Length;
+        if (hasThis) This = Describe(listed[0], "'this'", isSpan: false);
+        List<KernelParameter> parameters = method.Driver is { } driver
+            ? DescribeInline(listed, boundCount: driver.GetParameters().Length - 1)
+            : DescribeDeclared(listed[(hasThis ? 1 : 0)..], method.Code);
+        bool writesViewOfReferences = parameters.Exists(parameter =>
+            parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
+        if (method.HasResult) parameters.Add(Describe(entry->Parameters[listed.Length], "the result", isSpan: false));
         Parameters = [.. parameters];
 
         List<KernelStatic> statics = [];
@@ -160,29 +174,30 @@ internal sealed unsafe class Kernel
         CanBeDirect = !UsesStatics && !Allocates && (entry->Needs & HybEntryPoint.NeedsOutput) == 0 && !VerifyMode.IsOn
             && FollowedPointers is not { AreInMemory: true };
         FollowsPointersOnHost = !satellite.IsGpu && FollowedPointers.AreListed(entry, out _);
-        bool writesViewOfReferences = Array.Exists(Parameters, parameter =>
-            parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
         Uses = new KernelUses(entry->Uses.ToString(), writesViewOfReferences) { LeavesObjects = Allocates };
     }
 
     internal Kernel(DotNetKernel inDotNet)
     {
         (InDotNet, Name, Satellite, Uses) = (inDotNet, inDotNet.Name, null!, null!);
-        MethodInfo method = inDotNet.Method;
-        Parameters = new KernelParameter[method.GetParameters().Length + HeldSpan.AllOf(method).Count];
+        MethodInfo method = (Method = inDotNet.Method).Called;
+        Parameters = new KernelParameter[
+            method.GetParameters().Length + HeldSpan.AllOf(method).Count + (Method.HasResult ? 1 : 0)];
         (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
         areConstructorsDone = Allocates = true;
     }
 
     /// <summary>Null if there is no satellite, or it lacks the entry point.</summary>
-    internal static Kernel? Find(Satellite? satellite, MethodInfo method)
+    internal static Kernel? Find(Satellite? satellite, KernelMethod method)
     {
         if (satellite is null) return null;
         var kernels = Known.GetOrAdd(satellite, static _ => new());
         if (kernels.TryGetValue(method, out Kernel? known)) return known;
         for (int index = 0; index < satellite.Manifest->EntryPointCount; index++)
         {
-            if (satellite.Types.IsSame(satellite.Manifest->EntryPoints[index].Method, method))
+            HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
+            if (entry->IsInline != 0 == method.Driver is not null && entry->HasResult != 0 == method.HasResult
+                && satellite.Types.IsSame(entry->Method, method.Code))
                 return kernels[method] = new Kernel(satellite, index, method);
         }
         return kernels[method] = null;
@@ -237,6 +252,44 @@ internal sealed unsafe class Kernel
     static bool IsReadOnlyView(ParameterInfo parameter) => parameter.ParameterType.IsByRef
         ? parameter.IsIn && !parameter.IsOut
         : IsInstanceOf(parameter.ParameterType, typeof(ReadOnlySpan<>));
+
+    List<KernelParameter> DescribeDeclared(ReadOnlySpan<HybParameter> listed, MethodInfo method)
+    {
+        List<KernelParameter> parameters = [];
+        foreach (ParameterInfo parameter in method.GetParameters())
+        {
+            Type type = parameter.ParameterType;
+            string origin = $"argument '{parameter.Name}'";
+            if (type.IsByRef && HeldSpan.IsOrHoldsSpan(type.GetElementType()!))
+                throw new NotSupportedException($"{Name}, {origin}: pass a span, or what holds one, by value.");
+            parameters.Add(Describe(listed[parameter.Position], origin, IsSpan(type), IsReadOnlyView(parameter)));
+        }
+        foreach (HeldSpan span in HeldSpan.AllOf(method))
+        {
+            HybParameter held = listed[span.Parameter];
+            (DeviceType type, held.Offset) = span.Locate(Satellite.Types, held);
+            held.Type = type.Id;
+            parameters.Add(Describe(held, parameters[span.Parameter].Origin, isSpan: true,
+                isReadOnly: IsInstanceOf(span.Type, typeof(ReadOnlySpan<>))));
+        }
+        return parameters;
+    }
+
+    // The driver takes the bounds, and then the delegate.
+    List<KernelParameter> DescribeInline(ReadOnlySpan<HybParameter> listed, int boundCount)
+    {
+        List<KernelParameter> parameters = [];
+        foreach (HybParameter bound in listed[..boundCount]) parameters.Add(Describe(bound, "a bound", isSpan: false));
+        List<Capture> captures = [];
+        foreach (HybParameter capture in listed[boundCount..])
+        {
+            string name = capture.Name.ToString();
+            string origin = name == Capture.ClosureName ? "its captured variables" : $"captured variable '{name}'";
+            captures.Add(new Capture(Satellite.Types, capture, Describe(capture, origin, isSpan: false)));
+        }
+        parameters.Add(new KernelParameter("the delegate", null!, null!, 0, Direction.None) { Captures = [.. captures] });
+        return parameters;
+    }
 
     KernelParameter Describe(in HybParameter parameter, string origin, bool isSpan, bool isReadOnly = false)
     {

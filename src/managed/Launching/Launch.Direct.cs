@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -15,17 +16,27 @@ internal sealed unsafe partial class Launch
     internal void PassValue(int index, ref byte value)
     {
         KernelParameter parameter = kernel.Parameters[index];
-        if (postponed is not null)
-        {
-            postponed.Pass(index, Argument.OfValue(ref value));
-        }
-        else if (parameter.Layout.IsBlittable)
+        if (postponed is not null) postponed.Pass(index, Argument.OfValue(ref value));
+        else if (parameter.Captures is { } captures) PassCaptures(captures, Unsafe.As<byte, Delegate>(ref value));
+        else Pass(parameter, ref value);
+    }
+
+    [MethodImpl(Hot)]
+    void PassCaptures(Capture[] captures, Delegate body)
+    {
+        object? closure = BoundKernel.Unwrap(body).Target;
+        foreach (Capture capture in captures) Pass(capture.Parameter, ref capture.Locate(ref closure));
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    void Pass(KernelParameter parameter, ref byte value)
+    {
+        if (parameter.Layout.IsBlittable)
         {
             Unsafe.CopyBlockUnaligned(ref graph.Image.Start[parameter.Offset], ref value,
                 (uint)parameter.Layout.DeviceSize);
         }
-        else if (!isDirect || parameter.Type.Kind != HybTypeKind.Class
-            || !direct.TryTakeObject(kernel, index, ClrMemory.Slot(ref value)))
+        else if (!isDirect || !direct.TryTakeValue(kernel, parameter, ref value, graph.Image.Start))
         {
             TurnToGraph();
             WriteValue(parameter, ref value);
@@ -48,7 +59,7 @@ internal sealed unsafe partial class Launch
         if (sequence is null || postponed is not null) return;
         KernelParameter parameter = kernel.Parameters[index];
         if (isDirect && sequence is IResidentOwner { Memory: { Count: <= int.MaxValue } memory }
-            && parameter.Element.IsBlittable && direct.TryTakeSequence(parameter, index, sequence, memory))
+            && parameter.Element.IsBlittable && direct.TryTakeSequence(parameter, sequence, memory))
         {
             SetLength(parameter, (int)memory.Count);
             return;
@@ -96,7 +107,7 @@ internal sealed unsafe partial class Launch
     bool TryPassThis(KernelParameter self)
     {
         if (target is null || kernel.FindBareThis(target) is not { } header) return false;
-        direct.Point(self, header.Native, Direction.None);
+        direct.Point(self.Offset, header.Native, Direction.None);
         return true;
     }
 
@@ -107,10 +118,10 @@ internal sealed unsafe partial class Launch
         BeginGraph();
         foreach (DirectLaunch.Argument argument in direct.Arguments)
         {
-            KernelParameter parameter = kernel.Parameters[argument.Index];
-            object value = argument.Value!;
+            var (parameter, value) = (argument.Parameter, argument.Value!);
+            graph.Origin = parameter.Origin;
             if (argument.IsSequence) WriteSequence(parameter, value);
-            else WriteValue(parameter, ref Unsafe.As<object, byte>(ref value));
+            else graph.AddReference(value, argument.Place, parameter.Direction, element: null);
         }
     }
 }

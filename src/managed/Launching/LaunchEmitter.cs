@@ -32,13 +32,15 @@ internal static class LaunchEmitter
     static readonly Type Receiver = VerifyMode.IsOn ? typeof(VerifiedLaunch) : typeof(Launch);
 
     /// <summary>
-    /// Expects a launch on the stack, and leaves the stack empty.
+    /// Expects a launch on the stack, and leaves the result there, if there is one.
     /// </summary>
     /// <param name="il">The method.</param>
     /// <param name="passings">One for each parameter of the kernel.</param>
+    /// <param name="result">Its type, or void.</param>
     /// <param name="firstArgument">The method's argument that is the kernel's first.</param>
     /// <param name="held">The spans inside the arguments.</param>
-    internal static void Emit(IIlWriter il, Passing[] passings, int firstArgument = 1, List<HeldSpan>? held = null)
+    internal static void Emit(IIlWriter il, Passing[] passings, Type result, int firstArgument = 1,
+        List<HeldSpan>? held = null)
     {
         int launch = il.DeclareLocal(Receiver);
         if (VerifyMode.IsOn) il.Emit(OpCodes.Newobj, Receiver.GetConstructor([typeof(Launch)])!);
@@ -57,12 +59,23 @@ internal static class LaunchEmitter
             il.Emit(OpCodes.Ldc_I4, passings.Length + index);
             EmitSpan(il, span.Parameter + firstArgument, span.Path);
         }
+        int? room = result == typeof(void) ? null : il.DeclareLocal(result);
+        if (room is not null)
+        {
+            il.Emit(OpCodes.Ldloc, launch);
+            il.Emit(OpCodes.Ldc_I4, passings.Length + (held?.Count ?? 0));
+            il.Emit(OpCodes.Ldloca, room.Value);
+            il.Emit(OpCodes.Conv_U);
+            il.Emit(OpCodes.Ldc_I4_1);
+            Call(il, nameof(Launch.PassView));
+        }
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.Run));
         il.BeginFinally();
         il.Emit(OpCodes.Ldloc, launch);
         Call(il, nameof(Launch.End));
         il.EndFinally();
+        if (room is not null) il.Emit(OpCodes.Ldloc, room.Value);
     }
 
     static void EmitArgument(IIlWriter il, int argument, Passing passing)

@@ -64,7 +64,10 @@ internal sealed class ProxyType
         MethodBuilder method =
             builder.DefineMethod(signature.Method.Name, MethodAttributes.Public | MethodAttributes.HideBySig);
         Type[] generics = signature.Method.IsGenericMethod ? DefineGenerics(method, signature.Method) : [];
-        method.SetReturnType(typeof(int));
+        Type result = signature.Method.ReturnType is { IsPointer: true } or { IsFunctionPointer: true }
+            ? typeof(nint)
+            : Substitute(signature.Method.ReturnType, signature.Method, generics);
+        method.SetReturnType(result == typeof(void) ? typeof(int) : result);
         method.SetParameters(Array.ConvertAll(signature.Types, type => Substitute(type, signature.Method, generics)));
         foreach (ParameterInfo parameter in signature.Method.GetParameters())
             DefineParameter(method, parameter, signature.Types[parameter.Position]);
@@ -75,8 +78,8 @@ internal sealed class ProxyType
         if (generics.Length > 0) EmitTypeArray(il, generics);
         string begin = generics.Length > 0 ? nameof(KernelProxy.BeginGeneric) : nameof(KernelProxy.Begin);
         il.Emit(OpCodes.Call, typeof(KernelProxy).GetMethod(begin, Declared)!);
-        LaunchEmitter.Emit(new ProxyIlWriter(il), signature.Passings);
-        il.Emit(OpCodes.Ldc_I4_0);
+        LaunchEmitter.Emit(new ProxyIlWriter(il), signature.Passings, result);
+        if (result == typeof(void)) il.Emit(OpCodes.Ldc_I4_0);
         il.Emit(OpCodes.Ret);
     }
 

@@ -23,7 +23,7 @@ static void add_static_access(Copies *copies, Field *field, int flag) {
 
 void copies_plan(Arena *scratch, EntryPoint *entry, const MemoryUse *use) {
   Program *program = entry->function->program;
-  entry->access = NEW_ARRAY(program->arena, int, entry->method->parameters.count);
+  entry->access = NEW_ARRAY(program->arena, int, entry->function->parameters.count);
   entry->writes = use->writes;
   Copies copies = {.arena = scratch, .entry = entry};
   FOR_EACH (access, use->accesses) {

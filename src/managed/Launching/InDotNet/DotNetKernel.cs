@@ -1,29 +1,28 @@
 using System;
 using System.Collections.Concurrent;
 using System.Diagnostics;
-using System.Reflection;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>An entry point that has no satellite for this machine, so that its launches call the method.</summary>
-internal sealed class DotNetKernel(MethodInfo method, BuildRecord record)
+internal sealed class DotNetKernel(KernelMethod method, BuildRecord record)
 {
-    static readonly ConcurrentDictionary<MethodInfo, Kernel> Known = new();
+    static readonly ConcurrentDictionary<KernelMethod, Kernel> Known = new();
 
     // Nothing tells which launches conflict, so all take turns. Their parallel loops still use every core.
     static readonly object Gate = new();
 
     static int isAnnounced;
 
-    internal MethodInfo Method => method;
+    internal KernelMethod Method => method;
 
-    internal string Name => $"{method.DeclaringType}.{method.Name}";
+    internal string Name => method.ToString();
 
-    internal static Kernel Find(MethodInfo method, BuildRecord record) => Known.GetOrAdd(method, _ =>
+    internal static Kernel Find(KernelMethod method, BuildRecord record) => Known.GetOrAdd(method, _ =>
     {
         var kernel = new DotNetKernel(method, record);
-        if (GridUse.Find(method) is { } use) throw kernel.Refusal(use.ToString());
+        if (GridUse.Find(method.Code) is { } use) throw kernel.Refusal(use.ToString());
         if (Interlocked.Exchange(ref isAnnounced, 1) == 0)
             Console.Error.WriteLine($"hybridizer: kernels run as ordinary .NET methods: {record.Explanation}");
         return new Kernel(kernel);

@@ -22,23 +22,21 @@ public sealed partial class HybRunner
     }
 
     /// <summary>The kernel from its own assembly's satellite or, if that was never built, in .NET. Else null.</summary>
-    Kernel? FindOutsideSatellite(MethodInfo method)
+    Kernel? FindOutsideSatellite(KernelMethod method)
     {
-        BuildRecord? own = BuildRecord.Of(method.Module.Assembly);
+        BuildRecord? own = BuildRecord.Of(method.Code.Module.Assembly);
         bool mayHaveSatellite = own?.ServesMachine ?? RuntimePresence.IsPresent;
         if (mayHaveSatellite)
         {
             foreach (string each in wanted is null ? [Flavor] : new FlavorSearch(wanted).Flavors)
             {
-                if (Kernel.Find(SatelliteSearch.LoadBeside(method.Module.Assembly, each), method) is { } kernel)
+                if (Kernel.Find(SatelliteSearch.LoadBeside(method.Code.Module.Assembly, each), method) is { } kernel)
                     return kernel;
             }
         }
         // A library without a record leaves its kernels to the program's satellites.
         BuildRecord? record = own ?? unserved.FirstOrDefault() ?? BuildRecord.Of(Assembly.GetEntryAssembly());
-        return record is { ServesMachine: false } && method.IsDefined(typeof(EntryPointAttribute), inherit: false)
-            ? DotNetKernel.Find(method, record)
-            : null;
+        return record is { ServesMachine: false } && method.CanBeKernel ? DotNetKernel.Find(method, record) : null;
     }
 
     /// <summary>Every entry point with this C# name.</summary>

@@ -72,6 +72,12 @@ internal sealed unsafe class DirectCall
     static Action<DirectCall> Compile(MethodInfo method)
     {
         var il = new Stub();
+        bool hasResult = method.ReturnType != typeof(void);
+        if (hasResult)
+        {
+            il.Emit(OpCodes.Ldarg_0);
+            il.Emit(OpCodes.Call, Own(nameof(Result)));
+        }
         if (!method.IsStatic)
         {
             il.Emit(OpCodes.Ldarg_0);
@@ -98,9 +104,9 @@ internal sealed unsafe class DirectCall
             if (!type.IsByRef) il.Emit(OpCodes.Ldobj, Stub.Erase(type));
         }
         // A tail call is not inlined, so the stack of an exception keeps the kernel's line.
-        if (method.ReturnType == typeof(void)) il.Emit(OpCodes.Tailcall);
+        if (!hasResult) il.Emit(OpCodes.Tailcall);
         il.Emit(OpCodes.Call, method);
-        if (method.ReturnType != typeof(void)) il.Emit(OpCodes.Pop);
+        if (hasResult) il.Emit(OpCodes.Stobj, Stub.Erase(method.ReturnType));
         return il.Load($"Call {method.Name}", typeof(void), typeof(DirectCall)).CreateDelegate<Action<DirectCall>>();
     }
 
@@ -108,6 +114,8 @@ internal sealed unsafe class DirectCall
         typeof(DirectCall).GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic)!;
 
     object? Target() => call.Target;
+
+    ref byte Result() => ref call.Arguments[^1].Value;
 
     // An address that gets here is null, as is its sequence.
     ref byte ValueAt(int index) => ref call.Arguments[index].Passing is Passing.Sequence or Passing.Address

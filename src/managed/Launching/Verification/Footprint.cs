@@ -51,17 +51,33 @@ internal sealed unsafe class Footprint
         foreach (ParameterInfo parameter in call.Method.GetParameters())
         {
             int index = parameter.Position;
+            if (kernel.Parameters[index].Captures is { } captures)
+            {
+                object? closure = BoundKernel.Unwrap((Delegate)ClrMemory.Slot(ref call.Arguments[index].Value)!).Target;
+                foreach (Capture capture in captures)
+                {
+                    var captured = new Root(index, capture.Name, capture.Name, capture.Parameter.Direction);
+                    if (!capture.Parameter.Layout.IsBlittable)
+                        yield return (captured, () => Reach(capture.ValueIn(closure), captured, null));
+                }
+                continue;
+            }
             var root = new Root(index, parameter.Name!, parameter.Name!, kernel.Parameters[index].Direction);
             yield return (root, () => AddArgument(root, parameter.ParameterType, call.Arguments[index]));
         }
         List<HeldSpan> held = HeldSpan.AllOf(call.Method);
         foreach (HeldSpan span in held)
         {
-            int index = kernel.Parameters.Length - held.Count + held.IndexOf(span);
+            int index = call.Method.GetParameters().Length + held.IndexOf(span);
             string name = call.Method.GetParameters()[span.Parameter].Name!;
             string path = string.Join('.', span.Path.Select(Anatomy.SourceName).Prepend(name));
             var root = new Root(span.Parameter, path, name, kernel.Parameters[index].Direction);
             yield return (root, () => AddArgument(root, span.Type, call.Arguments[index]));
+        }
+        if (kernel.Method.HasResult)
+        {
+            var root = new Root(call.Arguments.Length - 1, "result", "result", Direction.Written);
+            yield return (root, () => AddResult(root));
         }
         for (int index = 0; index < kernel.Statics.Length; index++)
         {
@@ -73,6 +89,9 @@ internal sealed unsafe class Footprint
                 yield return (root, () => Add(new(root, Anatomy.OfValue(field.FieldType), 1) { Owner = used.Address }));
         }
     }
+
+    void AddResult(Root root) =>
+        Add(new Region(root, Anatomy.OfValue(call.Method.ReturnType), 1) { Pinned = call.Arguments[^1].Start });
 
     void AddArgument(Root root, Type type, Argument argument)
     {

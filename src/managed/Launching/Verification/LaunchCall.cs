@@ -39,8 +39,7 @@ internal unsafe struct Argument
 }
 
 /// <summary>What a launch was asked to do, kept so that it can be done again.</summary>
-internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target,
-    MethodInfo method)
+internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
 {
     internal HybRunner Runner => runner;
 
@@ -48,7 +47,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
     internal object? Target => target;
 
-    internal MethodInfo Method => method;
+    internal MethodInfo Method => kernel.Method.Called;
 
     internal Argument[] Arguments { get; } = new Argument[kernel.Parameters.Length];
 
@@ -74,7 +73,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
     /// <summary>Lets the call outlive its caller's stack.</summary>
     internal void CopyArguments()
     {
-        foreach (ParameterInfo declared in method.GetParameters())
+        foreach (ParameterInfo declared in Method.GetParameters())
         {
             ref Argument argument = ref Arguments[declared.Position];
             if ((argument.Passing == Passing.Span && argument.Start is not null)
@@ -126,8 +125,8 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         Satellite? satellite = own.EndsWith(ending, StringComparison.Ordinal)
             && $"{own[..^ending.Length]}_{Flavors.OpenMP}.dll" is var path && File.Exists(path)
             ? Satellite.Load(path, Flavors.OpenMP)
-            : SatelliteSearch.LoadBeside(method.Module.Assembly, Flavors.OpenMP);
-        return Kernel.Find(satellite, method);
+            : SatelliteSearch.LoadBeside(kernel.Method.Code.Module.Assembly, Flavors.OpenMP);
+        return Kernel.Find(satellite, kernel.Method);
     }
 
     string Describe(int number)
@@ -139,6 +138,5 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
 internal sealed unsafe partial class Launch
 {
-    internal LaunchCall Describe() => new(runner, kernel, settings, target, kernel.InDotNet?.Method
-        ?? kernel.Satellite.Types.FindMethod(kernel.Satellite.Manifest->EntryPoints[kernel.Index].Method));
+    internal LaunchCall Describe() => new(runner, kernel, settings, target);
 }

@@ -1,0 +1,72 @@
+#include "world/inline_kernels.h"
+
+#include "types/members.h"
+#include "types/types.h"
+#include "types/universe.h"
+#include "world/delegate_flow.h"
+
+typedef struct {
+  const char *class_name, *method_name;
+  const char *kind; /* in the kernel's name */
+} Launcher;
+
+/* The rest follows from the overload: the delegate's parameters are the indices of a loop, a type argument is the
+ * result, and a CancellationToken makes the kernel cancellable. */
+static const Launcher launchers[] = {
+    {OUR_NAMESPACE ".InlineKernels", "For", "For"},
+    {OUR_NAMESPACE ".InlineKernels", "Run", "Run"},
+    {OUR_NAMESPACE ".InlineKernels", "ForAsync", "For"},
+    {OUR_NAMESPACE ".InlineKernels", "RunAsync", "Run"},
+};
+
+static const Launcher *find_launcher(const Method *method) {
+  for (int i = 0; i < COUNT_OF(launchers); i++)
+    if (text_equal(method->name, launchers[i].method_name) && type_is(method->owner, launchers[i].class_name))
+      return &launchers[i];
+  return NULL;
+}
+
+static bool is_launcher(const Method *method) {
+  return find_launcher(method) != NULL;
+}
+
+bool inline_kernels_are_launched(const Universe *universe) {
+  for (int i = 0; i < COUNT_OF(launchers); i++)
+    if (universe_users_name_type(universe, launchers[i].class_name)) return true;
+  return false;
+}
+
+static EntryPoint describe(DelegateArgument argument) {
+  EntryPoint entry = {.inline_kind = find_launcher(argument.callee)->kind,
+                      .has_result = argument.callee->arguments.count > 0,
+                      .delegate = argument.delegate.type,
+                      .is_uncertain = argument.is_pooled};
+  FOR_EACH (type, argument.callee->parameters)
+    entry.is_cancellable |= type_is(type, "System.Threading.CancellationToken");
+  return entry;
+}
+
+EntryPointList inline_kernels_find(Program *program, HostCode *host) {
+  EntryPointList kernels = {0};
+  if (!inline_kernels_are_launched(program->universe)) return kernels;
+  Arena *scratch = arena_open_scratch(program->arena);
+  Map known[2] = {0}; /* by method: without a result, and with one */
+  DelegateArguments arguments = delegate_flow_find(scratch, host, is_launcher);
+  FOR_EACH (argument, arguments) {
+    EntryPoint launched = describe(argument);
+    MethodList methods = host_code_targets(scratch, host, argument.delegate);
+    FOR_EACH (method, methods) {
+      EntryPoint **entry = (EntryPoint **)map_place_pair(scratch, &known[launched.has_result], method, NULL);
+      if (!*entry) {
+        *entry = NEW(program->arena, EntryPoint);
+        **entry = launched;
+        (*entry)->method = method;
+        LIST_PUSH(program->arena, kernels, *entry);
+      }
+      (*entry)->is_cancellable |= launched.is_cancellable;
+      (*entry)->is_uncertain &= launched.is_uncertain;
+    }
+  }
+  arena_close_scratch(scratch);
+  return kernels;
+}
