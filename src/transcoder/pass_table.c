@@ -17,6 +17,7 @@
 #include "warnings/warnings.h"
 #include "workarounds/workarounds.h"
 #include "world/block_kernels.h"
+#include "world/captures.h"
 #include "world/closing.h"
 #include "world/garbage.h"
 #include "world/local_heaps.h"
@@ -27,6 +28,7 @@
 #include "world/static_constructors.h"
 #include "world/trace_ids.h"
 #include "world/unsupported.h"
+#include "world/wrappers.h"
 
 static const Pass passes[] = {
     {STAGE_IMPORT, "import", .on_function = import_function},
@@ -54,7 +56,9 @@ static const Pass passes[] = {
     {STAGE_FINISH, "evaluate partially", .on_function = evaluate_partially},
     {STAGE_FINISH, "split long function", .on_function = split_long_function},
 
+    {STAGE_WORLD, "wrap entry points", .on_program = wrappers_add},
     {STAGE_WORLD, "close world", .on_program = world_close},
+    {STAGE_WORLD, "check captures", .on_program = captures_check, .only_reads = true},
     {STAGE_WORLD, "remove constructor checks", .on_program = static_constructors_remove_checks},
     {STAGE_WORLD, "report unsupported code", .on_program = unsupported_report},
     {STAGE_WORLD, "report missing .NET", .on_program = stand_in_report, .only_reads = true},

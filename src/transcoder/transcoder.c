@@ -9,6 +9,7 @@
 #include "types/framework.h"
 #include "types/universe.h"
 #include "world/entry_points.h"
+#include "world/inline_kernels.h"
 
 #include <errno.h>
 #include <string.h>
@@ -63,8 +64,9 @@ static void find_entry_points(Run *run, Program *program, int input_count) {
   HostCode *host = program->host;
   for (int i = 0; i < input_count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
+  entry_points_add_inline(program, host);
   entry_points_add_primitives(program, host);
-  if (!program->entry_points.count && !run->diagnostics->error_count)
+  if (!program->entry_points.count && !inline_kernels_are_launched(universe) && !run->diagnostics->error_count)
     diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT,
                      program->assembly ? program->assembly->image.file.path : NULL, "there is no entry point for %s",
                      universe->flavor);

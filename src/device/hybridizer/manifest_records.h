@@ -54,6 +54,7 @@ HYB_RECORD(HybParameter,
   HYB_INDEX(type, type_count)
   HYB_NUMBER(int32_t, offset) /* in the block of arguments */
   HYB_ENUM(HybAccess, access)
+  HYB_RECORDS(HybField, path_count, path) /* of a capture: the fields that lead to it from the delegate's target */
 )
 
 HYB_RECORD(HybStaticUse,
@@ -139,6 +140,9 @@ HYB_RECORD(HybEntryPoint,
   /* What it may do with the host's data, each followed by a blank: the name of a field or static that it reads; = and
    * the name of one that it assigns; =[] if it stores numbers elsewhere, as in elements; =[*] if also references. */
   HYB_OPTIONAL_TEXT(uses)
+  /* The method is launched by runner.For or runner.Run. The parameters are the loop's bounds, and then captures. */
+  HYB_NUMBER(int32_t, is_inline)
+  HYB_NUMBER(int32_t, has_result) /* the last parameter is a reference, through which the kernel stores it */
 )
 
 HYB_RECORD(HybPosition,

@@ -138,7 +138,7 @@ CFunctions c_functions_write(CTypes *types, const HybManifest *const *manifests,
   for (int i = 0; i < count; i++) {
     for (int j = 0; j < manifests[i]->entry_point_count; j++) {
       const HybEntryPoint *entry = &manifests[i]->entry_points[j];
-      if (is_own(manifests[i], entry) && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT))
+      if (is_own(manifests[i], entry) && !entry->is_inline && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT))
         kernel_count =
             add_kernel(kernels, kernel_count, (Kernel){manifests[i], entry, find_obstacle(manifests[i], entry)});
     }

@@ -65,7 +65,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>A runner for the best CPU satellite that exists and that this processor can run.</summary>
     public static HybRunner AutoCPU() => new(Flavors.BestCpu, null);
 
-    /// <summary>An object with a method for each entry point of a class, which launches it and returns 0.</summary>
+    /// <summary>An object with a method for each entry point of a class, which launches it and returns its result, or 0.</summary>
     /// <param name="o">The kernels' <c>this</c>, or the <see cref="Type"/> of a static class.</param>
     public dynamic Wrap(object o)
     {
@@ -128,18 +128,20 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         }
     }
 
-    internal Kernel FindKernel(MethodInfo method)
+    internal Kernel FindKernel(MethodInfo method) => FindKernel(new KernelMethod(method));
+
+    internal Kernel FindKernel(KernelMethod wantedKernel)
     {
         using DeviceScope scope = EnterDevice();
-        Kernel? kernel = Kernel.Find(Satellite, method) ?? FindOutsideSatellite(method);
+        Kernel? kernel = Kernel.Find(Satellite, wantedKernel) ?? FindOutsideSatellite(wantedKernel);
         if (kernel is not null) return kernel;
-        string name = $"{method.DeclaringType}.{method.Name}";
-        if (!method.IsDefined(typeof(EntryPointAttribute), inherit: false))
-            throw new ArgumentException($"{name} is not marked [EntryPoint].");
+        (MethodInfo method, string name) = (wantedKernel.Code, wantedKernel.ToString());
+        if (!wantedKernel.CanBeKernel) throw new ArgumentException($"{name} is not marked [EntryPoint].");
         HotReload.RefuseIfAdded(method);
         if (Satellite is null)
             throw new ApplicationException(
                 $"The satellite that was built for {method.Module.Name} is missing, or lacks {name}.");
+        if (wantedKernel.Driver is not null) throw UnseenDelegate(Satellite, wantedKernel);
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +

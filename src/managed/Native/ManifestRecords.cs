@@ -61,6 +61,8 @@ internal unsafe partial struct HybParameter
     internal int Type;
     internal int Offset;
     internal HybAccess Access;
+    internal int PathCount;
+    internal HybField* Path;
 }
 
 internal unsafe partial struct HybStaticUse
@@ -148,6 +150,8 @@ internal unsafe partial struct HybEntryPoint
     internal int PollCount;
     internal HybWrite* Polls;
     internal Utf8 Uses;
+    internal int IsInline;
+    internal int HasResult;
 }
 
 internal unsafe partial struct HybPosition

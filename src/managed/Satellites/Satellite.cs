@@ -102,6 +102,7 @@ internal sealed unsafe class Satellite
         var found = new List<MethodInfo>();
         for (int index = 0; index < Manifest->EntryPointCount; index++)
         {
+            if (Manifest->EntryPoints[index].IsInline != 0) continue;
             if (Manifest->EntryPoints[index].Method.Name.ToString() != name) continue;
             MethodInfo method = Types.FindDefinition(Manifest->EntryPoints[index].Method);
             if (!found.Contains(method)) found.Add(method);

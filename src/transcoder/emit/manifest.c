@@ -162,6 +162,24 @@ static HybArrayAccesses describe_accesses(Unit *unit, const EntryPoint *entry) {
   return (HybArrayAccesses){formulas.count, formulas.items, accesses.count, accesses.items};
 }
 
+static FieldRows list_path(Unit *unit, FieldList path) {
+  FieldRows rows = {0};
+  FOR_EACH (field, path) {
+    HybField row = {.name = field->name, .declaring_type = unit_type_id(unit, field->owner)};
+    row.type = unit_type_id(unit, field->type);
+    LIST_PUSH(unit->arena, rows, row);
+  }
+  return rows;
+}
+
+/* A method may have several inline kernels, which their lines tell apart. */
+static const char *name_of(Arena *arena, const EntryPoint *entry) {
+  if (!entry->inline_kind) return text_format(arena, "%s.%s", entry->method->owner->full_name, entry->method->name);
+  const Position *position = entry->function->position;
+  return position && position->line ? text_format(arena, "%s:%d", entry_point_name(entry), position->line)
+                                    : entry_point_name(entry);
+}
+
 static void add_parameters(Unit *unit, const EntryPoint *entry, HybEntryPoint *row) {
   const Record *arguments = record_of_arguments(unit, entry);
   LIST(HybParameter) parameters = {0};
@@ -170,6 +188,8 @@ static void add_parameters(Unit *unit, const EntryPoint *entry, HybEntryPoint *r
                               .type = unit_type_id(unit, member.field->type),
                               .offset = member.offset,
                               .access = entry->access[member_index]};
+    if (entry->inline_kind)
+      SET_LIST(parameter.path_count, parameter.path, list_path(unit, entry->paths.items[member_index]));
     LIST_PUSH(unit->arena, parameters, parameter);
   }
   row->arguments_size = arguments->size;
@@ -181,7 +201,7 @@ static void add_parameters(Unit *unit, const EntryPoint *entry, HybEntryPoint *r
 /* What numbers a type or a position gets a statement of its own, since C leaves the order in an initialiser open. */
 static HybEntryPoint describe_entry_point(Manifest *manifest, const EntryPoint *entry) {
   Unit *unit = manifest->unit;
-  HybEntryPoint row = {.name = text_format(unit->arena, "%s.%s", entry->method->owner->full_name, entry->method->name),
+  HybEntryPoint row = {.name = name_of(unit->arena, entry),
                        .symbol = emit_symbol(unit, entry),
                        .given_name = emit_given_name(entry),
                        .mode = (int32_t)entry->mode,
@@ -190,7 +210,9 @@ static HybEntryPoint describe_entry_point(Manifest *manifest, const EntryPoint *
                        .loop.width = entry->loop_width,
                        .block_variant = entry->block_variant,
                        .slots = definitions_slots(unit->arena, &entry->sources),
-                       .uses = entry->uses};
+                       .uses = entry->uses,
+                       .is_inline = entry->inline_kind != NULL,
+                       .has_result = entry->has_result};
   add_parameters(unit, entry, &row);
   row.method = describe_method(manifest, entry->method, &entry->sources);
   row.accesses = describe_accesses(unit, entry);

@@ -139,7 +139,7 @@ const Record *record_of_arguments(Unit *unit, const EntryPoint *entry) {
   void **place = unit_memo(unit, MEMO_ARGUMENTS, entry);
   Record *record = start_record(unit, place);
   if (!record) return *place;
-  record->name = names_with_suffix(&unit->names, method_display_name(entry->method), "arguments");
+  record->name = names_with_suffix(&unit->names, entry_point_name(entry), "arguments");
   Map scope = {0};
   int alignment = 1;
   FOR_EACH (parameter, entry->function->parameters) {

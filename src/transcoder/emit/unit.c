@@ -117,23 +117,24 @@ static void prepare_for_native(Unit *unit, const Instruction *native) {
 }
 
 const char *emit_given_name(const EntryPoint *entry) {
+  if (entry->inline_kind) return NULL;
   AttributeList marks = attributes_of_method(entry->method, OUR_ATTRIBUTE("EntryPoint"));
   const char *name = attribute_text(marks.items, 0, "Name");
   return name && *name ? name : NULL;
 }
 
 /* The method's name, with its namespace, class and type arguments. */
-static const char *full_method_name(Arena *arena, const Method *method) {
-  const char *owner = method->owner->full_name, *namespace_end = strrchr(owner, '.');
+static const char *full_name_of(Arena *arena, const EntryPoint *entry) {
+  const char *owner = entry->method->owner->full_name, *namespace_end = strrchr(owner, '.');
   return text_format(arena, "%.*s %s", namespace_end ? (int)(namespace_end - owner) : 0, owner,
-                     method_display_name(method));
+                     entry_point_name(entry));
 }
 
 const char *emit_symbol(Unit *unit, const EntryPoint *entry) {
   void **symbol = unit_memo(unit, MEMO_SYMBOL, entry);
   if (*symbol) return *symbol;
   const char *stem = emit_given_name(entry);
-  if (!stem) stem = full_method_name(unit->arena, entry->method);
+  if (!stem) stem = full_name_of(unit->arena, entry);
   return *symbol = (void *)names_with_suffix(&unit->names, stem, entry->is_block_variant ? "blocks_kernel" : "kernel");
 }
 

@@ -305,6 +305,13 @@ bool program_uses_field(const Program *program, const Field *field) {
   return map_get_pair(&program->used_fields, field, NULL) != NULL;
 }
 
+const char *entry_point_name(const EntryPoint *entry) {
+  const char *name = method_display_name(entry->method), *lambda = strstr(name, " (lambda)");
+  if (!entry->inline_kind) return name;
+  return text_format(entry->method->owner->universe->arena, "%.*s.%s",
+                     (int)(lambda ? (size_t)(lambda - name) : strlen(name)), name, entry->inline_kind);
+}
+
 bool program_is_tuned(const Program *program) {
   const KernelOptions *options = &program->options;
   return !options->skips_tuning && !options->is_debuggable && !options->checks_shared_memory;

@@ -42,8 +42,20 @@ typedef struct {
   const Position *position;
 } ArrayAccess;
 
+typedef LIST(FieldList) FieldPaths;
+
+/* CUDA gives a kernel 4 KiB of parameters, and the launch's own state takes some. */
+enum { MOST_ARGUMENT_BYTES = 3584 };
+
 typedef struct EntryPoint {
   Method *method;
+  bool has_result; /* see world/wrappers.h */
+  /* See world/inline_kernels.h. */
+  const char *inline_kind; /* For or Run; null for a method that is marked */
+  Type *delegate;
+  FieldPaths paths;    /* for each parameter, the fields that lead to it from the delegate's target */
+  bool is_cancellable; /* some launch of it has a token */
+  bool is_uncertain;   /* the program may never launch it */
   Sources sources;
   Function *function;
   HybMode mode;
@@ -70,6 +82,8 @@ typedef struct EntryPoint {
   const char *refusal;
   const Position *refusal_position;
 } EntryPoint;
+
+typedef LIST(EntryPoint *) EntryPointList;
 
 typedef struct {
   const Instruction *call;
@@ -109,7 +123,7 @@ struct Program {
 
   Map functions;
   FunctionList all_functions; /* with the copies that passes have made */
-  LIST(EntryPoint *) entry_points;
+  EntryPointList entry_points;
   MethodList primitive_calls;      /* what host code reaches in HybPrimitives */
   FunctionList reached;            /* callees first */
   LIST(ForeignCall) foreign_calls; /* see analysis/foreign_calls.h */
@@ -172,6 +186,9 @@ bool target_takes_object(const Function *target, const Function *invoke);
 /* The lambdas that capture nothing share an object without fields, which we leave out. */
 bool method_drops_this(const Method *method);
 bool program_uses_field(const Program *program, const Field *field);
+
+/* Type.Method, or for an inline kernel Type.Method.For, after the method that its lambda is written in. */
+const char *entry_point_name(const EntryPoint *entry);
 
 bool program_is_tuned(const Program *program);
 

@@ -112,6 +112,7 @@ struct Field {
   int offset;          /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
   int clr_offset;      /* in a struct, in .NET */
   Field *first_of_run; /* belongs to analysis/field_runs.h */
+  bool stays_in_closure; /* belongs to world/captures.h */
 };
 
 typedef struct {

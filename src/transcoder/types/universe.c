@@ -86,6 +86,15 @@ Assembly *universe_find(Universe *universe, const char *name) {
   return path ? load(universe, path, ORIGIN_FRAMEWORK) : NULL;
 }
 
+bool universe_users_name_type(const Universe *universe, const char *full_name) {
+  FOR_EACH (assembly, universe->assemblies) {
+    TokenRange tokens = assembly->is_library ? (TokenRange){0} : metadata_all(assembly->metadata, TABLE_TYPE_REFERENCE);
+    for (Token token = tokens.first; token < tokens.end; token++)
+      if (text_equal(assembly_type_name(assembly, token), full_name)) return true;
+  }
+  return false;
+}
+
 static Type *require_type(Assembly *assembly, const char *full_name) {
   Type *type = assembly_find_type(assembly, full_name);
   if (!type)

@@ -12,6 +12,8 @@ Assembly *universe_load(Universe *universe, const char *path);
 /* Null if there is no such assembly. */
 Assembly *universe_find(Universe *universe, const char *name);
 /* These fail the compilation if the type is missing. */
+/* Whether one of the user's assemblies that are loaded refers to it. */
+bool universe_users_name_type(const Universe *universe, const char *full_name);
 Type *universe_core_type(Universe *universe, const char *full_name);
 Type *universe_helper_type(Universe *universe, const char *name);
 /* The type of .NET's that a type of the kernel library only declares, or null. */

@@ -67,6 +67,9 @@ void block_kernels_find(Program *program) {
     }
     blocks->mode = HYB_MODE_BLOCKS;
     blocks->block_use = use.position;
+    if (blocks->has_result)
+      block_kernel_refuse(blocks, blocks->function, blocks->function->position, DIAGNOSTIC_SIGNATURE,
+                          "each thread would return a value of its own");
   }
   if (copies.count) world_list_reached(program);
 }

@@ -88,7 +88,8 @@ static void check_output(EntryPoint *entry, const MemoryUse *use, const Instruct
 
 void directions_check(EntryPoint *entry, const MemoryUse *use) {
   FOR_EACH (parameter, entry->function->parameters) {
-    uint32_t marks = marks_of(entry->method, parameter_index);
+    bool is_declared = !entry->inline_kind && parameter_index < entry->function->parameters.count - entry->has_result;
+    uint32_t marks = is_declared ? marks_of(entry->method, parameter_index) : 0;
     /* C#'s `in` and `out` set the same flags, but say nothing about what the reference leads to. */
     bool is_marked = parameter->type->kind != TYPE_REFERENCE;
     if (marks == PARAMETER_FLAG_IN || type_is(parameter->type, "System.ReadOnlySpan`1"))

@@ -253,6 +253,19 @@ static void add_overrides(HostCode *host) {
   }
 }
 
+MethodList host_code_targets(Arena *arena, const HostCode *host, HostDelegate made) {
+  MethodList methods = {0};
+  if (!(made.method->flags & METHOD_FLAG_ABSTRACT)) LIST_PUSH(arena, methods, made.method);
+  for (int i = 0; made.is_virtual && i < host->types.count; i++) {
+    Type *type = host->types.items[i];
+    Method *override = type_is_concrete(type) && type_is_assignable(type, made.method->owner)
+                           ? type_find_override(type, made.method)
+                           : NULL;
+    if (override && !(override->flags & METHOD_FLAG_ABSTRACT)) LIST_PUSH(arena, methods, override);
+  }
+  return methods;
+}
+
 void host_code_scan(HostCode *host) {
   if (host->is_scanned) return;
   host->is_scanned = true;

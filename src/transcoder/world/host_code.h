@@ -39,5 +39,7 @@ bool host_code_can_use(Type *type);
 void host_code_scan(HostCode *host);
 /* Adds what a type of .NET makes in its constructors: `name` is .ctor or .cctor. */
 void host_code_scan_constructors(HostCode *host, Type *type, const char *name);
+/* The methods that it may hold: a virtual one has the override that was chosen when it was made. */
+MethodList host_code_targets(Arena *arena, const HostCode *host, HostDelegate made);
 
 #endif

@@ -134,18 +134,8 @@ static void add_delegates(World *world, Type *place) {
   }
   FOR_EACH (made, world->host->delegates) {
     if (!type_is_assignable(made.type, place) || !host_may_run(world->host, made.maker)) continue;
-    MethodList methods = {0};
-    LIST_PUSH(program->arena, methods, made.method);
-    /* The host's delegate holds the override that was chosen when it was made. */
-    for (int i = 0; made.is_virtual && i < world->host->types.count; i++) {
-      Type *type = world->host->types.items[i];
-      Method *override = type_is_concrete(type) && type_is_assignable(type, made.method->owner)
-                             ? type_find_override(type, made.method)
-                             : NULL;
-      if (override) LIST_PUSH(program->arena, methods, override);
-    }
+    MethodList methods = host_code_targets(program->arena, world->host, made);
     FOR_EACH (method, methods) {
-      if (method->flags & METHOD_FLAG_ABSTRACT) continue;
       Function *function = program_function(program, method);
       world_add_delegate_target(world, (DelegateTarget){function, made.type, true});
       if (!target_takes_object(function, program_delegate_call(program, made.type))) continue;

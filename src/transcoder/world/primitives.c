@@ -12,13 +12,6 @@ typedef struct {
   Primitives found;
 } PrimitiveSearch;
 
-static bool names_class(Assembly *assembly) {
-  TokenRange tokens = metadata_all(assembly->metadata, TABLE_TYPE_REFERENCE);
-  for (Token token = tokens.first; token < tokens.end; token++)
-    if (text_equal(assembly_type_name(assembly, token), class_name)) return true;
-  return false;
-}
-
 /* Follows calls and method groups into the class and its nested types, and no further than an entry point. */
 static void follow_calls(PrimitiveSearch *search, Method *method) {
   if (!method_address(method)) return;
@@ -43,10 +36,8 @@ static void follow_calls(PrimitiveSearch *search, Method *method) {
 }
 
 Primitives primitives_find(HostCode *host) {
-  bool is_used = false;
-  FOR_EACH (assembly, host->universe->assemblies) is_used = is_used || (!assembly->is_library && names_class(assembly));
   PrimitiveSearch search = {0};
-  if (!is_used) return search.found;
+  if (!universe_users_name_type(host->universe, class_name)) return search.found;
   host_code_scan(host);
   FOR_EACH (method, host->methods) follow_calls(&search, method);
   return search.found;

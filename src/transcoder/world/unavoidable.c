@@ -141,7 +141,7 @@ Map unavoidable_report(Program *program, Arena *scratch) {
     if (!is_refused(&search, entry->function)) continue;
     map_add_pair(scratch, &refused, entry->function, NULL);
     entry->function->caller = NULL;
-    report_function(&search, entry->function, NULL);
+    if (!entry->is_uncertain) report_function(&search, entry->function, NULL);
   }
   return refused;
 }
