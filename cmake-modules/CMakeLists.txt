@@ -6,7 +6,8 @@ configure_file(HybridizerConfig.cmake.in "${package}/HybridizerConfig.cmake" @ON
 # For hyb doctor.
 file(CONFIGURE OUTPUT "${package}/dotnet-root" CONTENT "@dotnet_root@\n" @ONLY)
 foreach(file HybridizerKernels.cmake HybridizerArguments.cmake HybridizerTargets.cmake HybridizerTools.cmake
-             HybridizerInstall.cmake HybridizerWithdrawal.cmake main.c.in withdrawal.cmake.in)
+             HybridizerInstall.cmake HybridizerWithdrawal.cmake main.c.in withdrawal.cmake.in
+             HybridizerEditor.cmake HybridizerEditor.props HybridizerEditor.targets editor-build.cmake)
   configure_file(${file} "${package}/${file}" COPYONLY)
 endforeach()
 # The check of the pointer size would turn away a project that has enabled no language.

@@ -69,6 +69,7 @@ function(hybridizer_add_kernels name)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_add_install_rule)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_add_watch)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_leave_hook)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hybridizer_write_solution)
   endif()
   set_property(GLOBAL APPEND PROPERTY _HYBRIDIZER_TARGETS ${name})
 endfunction()
@@ -149,6 +150,9 @@ targeting-pack=${sdk_PACK}
 framework-directory=${sdk_FRAMEWORK}
 cxx=${HYBRIDIZER_CXX}
 nvcc=${nvcc}
+editor-directory=${CMAKE_BINARY_DIR}/hybridizer-projects
+cmake=${CMAKE_COMMAND}
+configuration=$<CONFIG>
 " TARGET ${name})
 endfunction()
 

@@ -9,6 +9,7 @@ class Mandelbrot
     [EntryPoint]
     public static void Draw([Out] byte[] pixels)
     {
+        // The first range is that of the second argument.
         Parallel2D.For(0, Height, 0, Width, (x, y) =>
         {
             int count = Iterations((x - Width * 0.7f) * 3.2f / Width, (y - Height * 0.5f) * 3.2f / Width);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/programs.h"
+#include "pipeline/editor_project.h"
 
 /* For BuildRecord.cs. Without a C++ compiler, kernels run in .NET unless a GPU takes them. */
 static const char *build_record(const Plan *plan) {
@@ -149,5 +150,6 @@ bool assembly_build(Build *build) {
   return system_update(implicit_path, implicit_source(plan)) &&
          system_update(response_path, response_file(plan, sources, references)) &&
          system_update(plan_file(plan, ".runtimeconfig.json"), runtime_configuration(plan)) &&
+         editor_project_write(plan, sources, references, symbols(plan)) &&
          steps_run(build, &step, 1);
 }

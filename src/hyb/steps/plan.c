@@ -130,6 +130,9 @@ bool plan_read(const char *path, Plan *plan) {
   plan->checks = read_switch(&reader, "checks");
   read_debugging_options(reader, plan);
   plan->verbose = read_switch(&reader, "verbose") || environment_asks_for_steps();
+  plan->editor.directory = read_optional(reader, "editor-directory");
+  plan->editor.cmake = read_optional(reader, "cmake");
+  plan->editor.configuration = read_optional(reader, "configuration");
 
   plan->dotnet = read_program(&reader, "dotnet");
   plan->dotnet_version = read_text(&reader, "dotnet-version");

@@ -47,6 +47,9 @@ typedef struct {
     const char *level, *mask, *block, *ids; /* as the user wrote them; empty for the default */
   } trace;
   bool verbose;
+  struct {
+    const char *directory, *cmake, *configuration; /* without a directory, no project is written for editors */
+  } editor;
   /* MSBuild puts the assembly in the work directory and takes the satellites from there. Other keys may be missing. */
   bool satellites_only;
 
