@@ -1,28 +1,68 @@
 using System;
+using System.Diagnostics.CodeAnalysis;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>The checks of resident arrays and their views.</summary>
+/// <summary>The checks of resident arrays and their views. They are worded as a kernel's faults are.</summary>
 internal static class Bounds
 {
-    internal static void CheckIndex(int index, int length, int dimension = -1)
-    {
-        if ((uint)index >= (uint)length) throw new IndexOutOfRangeException();
-    }
+    const int NoDimension = -1;
 
-    internal static void CheckRange(long start, long count, long length)
+    // As in hybridizer/fault.h.
+    const int DimensionShift = 56;
+
+    internal static void CheckIndex(int index, int length, int dimension = NoDimension) =>
+        RequireIndex((uint)index < (uint)length, index, Limit(length, dimension));
+
+    internal static void CheckIndex(long index, long length) => RequireIndex((ulong)index < (ulong)length, index, length);
+
+    internal static void CheckRange(long start, int count, long length, int dimension = NoDimension)
     {
-        if (start < 0 || count < 0 || start > length - count) throw new ArgumentOutOfRangeException();
+        RequireBound((ulong)start <= (ulong)length, start, Limit(length, dimension));
+        RequireBound(count >= 0 & start + count <= length, start + count, Limit(length, dimension));
     }
 
     internal static void CheckShape(int planes, int rows, int columns, long length)
     {
-        if ((planes | rows | columns) < 0 || checked((long)planes * rows * columns) != length) throw new ArgumentException();
+        long plane = (long)rows * columns;
+        bool wraps = plane > int.MaxValue && planes > long.MaxValue / plane;
+        if ((planes | rows | columns) >= 0 && !wraps && planes * plane == length) return;
+        if (KernelContext.InKernel) throw new ArgumentException("The shape does not have that many elements.");
+        string shape = planes == 1 ? $"{rows} x {columns}" : $"{planes} x {rows} x {columns}";
+        throw new ArgumentException($"A shape of {shape} does not have {length} elements.");
     }
 
-    internal static (int Start, int Count) Resolve(Range range, int length)
+    internal static void CheckRoom(long needed, long length)
     {
-        int start = range.Start.GetOffset(length);
-        return (start, range.End.GetOffset(length) - start);
+        if (needed <= length) return;
+        if (KernelContext.InKernel) throw new ArgumentException("The destination is too short.");
+        throw new ArgumentException($"The destination has {length} elements, too few for {needed}.");
     }
+
+    /// <summary>Unchecked: a slice checks the result.</summary>
+    internal static int CountOf(Range range, int length) => range.End.GetOffset(length) - range.Start.GetOffset(length);
+
+    static long Limit(long length, int dimension) => length + ((long)(dimension + 1) << DimensionShift);
+
+    // The transcoder turns these two into checks, like those of an array's index.
+    static void RequireIndex(bool holds, long index, long limit)
+    {
+        if (!holds) ThrowForIndex(index, limit);
+    }
+
+    static void RequireBound(bool holds, long bound, long limit)
+    {
+        if (!holds) ThrowForBound(bound, limit);
+    }
+
+    [DoesNotReturn]
+    static void ThrowForIndex(long index, long limit) =>
+        throw new IndexOutOfRangeException($"Index {index} is outside {Describe(limit)}.");
+
+    [DoesNotReturn]
+    static void ThrowForBound(long bound, long limit) =>
+        throw new ArgumentOutOfRangeException(null, $"A slice cannot start or end at {bound}, given {Describe(limit)}.");
+
+    static string Describe(long limit) => $"the bounds of length {limit & ((1L << DimensionShift) - 1)}" +
+        (limit >> DimensionShift is > 0 and var number ? $" in dimension {number - 1}" : "");
 }

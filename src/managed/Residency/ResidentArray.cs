@@ -1,6 +1,7 @@
 using System;
 using System.Collections;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -14,6 +15,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// about to be used is out of date.
 /// </summary>
 /// <typeparam name="T">Any type that holds no references.</typeparam>
+[CollectionBuilder(typeof(ResidentArrayBuilder), nameof(ResidentArrayBuilder.Create))]
+[DebuggerDisplay("Count = {Count}"), DebuggerTypeProxy(typeof(ResidentDebugView<>))]
 public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerable<T>, IDisposable where T : struct
 {
     // Kernels see these two fields and no others, in the device object that ResidentMemory keeps.
@@ -32,6 +35,9 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         this.count = count;
         memory = new ResidentMemory(typeof(T), count, checked(count * sizeof(T)));
     }
+
+    /// <summary>A copy of <paramref name="values"/>.</summary>
+    public ResidentArrayGeneric(ReadOnlySpan<T> values) : this(values.Length) => CopyFrom(values);
 
     /// <summary>The number of elements.</summary>
     public long Count => count;
@@ -66,7 +72,11 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>Another spelling of <see cref="AsSpan()"/>.</summary>
     public Span<T> hostArray => AsSpan();
 
+    internal ResidentMemory Memory => memory;
+
     ResidentMemory IResidentOwner.Memory => memory;
+
+    ResidentView<T> Whole => this;
 
     /// <summary>One element. On the host, it is downloaded first if need be.</summary>
     public T this[int index]
@@ -80,17 +90,27 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     {
         get
         {
-            if ((ulong)index >= (ulong)count) throw new IndexOutOfRangeException();
+            Bounds.CheckIndex(index, count);
             if (KernelContext.InKernel) return data[index];
             return ElementAt(ref memory.Read(), index);
         }
         set
         {
-            if ((ulong)index >= (ulong)count) throw new IndexOutOfRangeException();
+            Bounds.CheckIndex(index, count);
             if (KernelContext.InKernel) data[index] = value;
             else memory.Store(index, value);
         }
     }
+
+    /// <summary>Some of the elements, such as <c>x[1..^1]</c>. Nothing is copied.</summary>
+    public ResidentView<T> this[Range range] => Slice(range.Start.GetOffset(Length), Bounds.CountOf(range, Length));
+
+    /// <summary>As <see cref="AsSpan()"/>.</summary>
+    public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => array is null ? default : array.AsSpan();
+
+    /// <summary>As <see cref="AsReadOnlySpan()"/>.</summary>
+    public static implicit operator ReadOnlySpan<T>(ResidentArrayGeneric<T>? array) =>
+        array is null ? default : array.AsReadOnlySpan();
 
     /// <summary>The elements from <paramref name="start"/> on. Nothing is copied.</summary>
     public ResidentView<T> Slice(int start) => Slice(start, Length - start);
@@ -116,26 +136,54 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         return new(this, 0, planes, rows, columns, (long)rows * columns, columns);
     }
 
+    /// <summary>Sets every element, where the data is.</summary>
+    public void Fill(T value)
+    {
+        if (KernelContext.InKernel)
+        {
+            AsSpan().Fill(value);
+            return;
+        }
+        for (long start = 0; start < count; start += int.MaxValue)
+            Slice(start, (int)Math.Min(count - start, int.MaxValue)).Fill(value);
+    }
+
+    /// <summary>Sets every element to zero, where the data is.</summary>
+    public void Clear() => Fill(default);
+
+    /// <summary>Replaces the first elements. Only they are uploaded.</summary>
+    public void CopyFrom(ReadOnlySpan<T> source) => Whole.CopyFrom(source);
+
+    /// <summary>Replaces the first elements with resident ones, which may overlap them.</summary>
+    public void CopyFrom(ResidentView<T> source) => source.CopyTo(Whole);
+
+    /// <summary>Copies the elements.</summary>
+    public void CopyTo(Span<T> destination) => Whole.CopyTo(destination);
+
+    /// <summary>Copies the elements to resident ones.</summary>
+    public void CopyTo(ResidentView<T> destination) => Whole.CopyTo(destination);
+
+    /// <summary>A copy of the elements.</summary>
+    public T[] ToArray() => Whole.ToArray();
+
     /// <summary>All elements, to read and write. On the host, take the span again after each launch.</summary>
-    public Span<T> AsSpan() => AsSpan(0, checked((int)count));
+    public Span<T> AsSpan() => SpanAt(0, Length);
 
     /// <summary>Some elements, to read and write. On the host, take the span again after each launch.</summary>
-    public unsafe Span<T> AsSpan(long start, int length)
+    public Span<T> AsSpan(long start, int length)
     {
-        CheckRange(start, length);
-        if (KernelContext.InKernel) return new Span<T>(data + start, length);
-        return MemoryMarshal.CreateSpan(ref ElementAt(ref memory.WriteLater(), start), length);
+        Bounds.CheckRange(start, length, count);
+        return SpanAt(start, length);
     }
 
     /// <summary>All elements, to read. Unlike <see cref="AsSpan()"/>, it causes no upload at the next launch.</summary>
-    public ReadOnlySpan<T> AsReadOnlySpan() => AsReadOnlySpan(0, checked((int)count));
+    public ReadOnlySpan<T> AsReadOnlySpan() => ReadOnlySpanAt(0, Length);
 
     /// <summary>Some elements, to read.</summary>
-    public unsafe ReadOnlySpan<T> AsReadOnlySpan(long start, int length)
+    public ReadOnlySpan<T> AsReadOnlySpan(long start, int length)
     {
-        CheckRange(start, length);
-        if (KernelContext.InKernel) return new ReadOnlySpan<T>(data + start, length);
-        return MemoryMarshal.CreateReadOnlySpan(ref ElementAt(ref memory.Read(), start), length);
+        Bounds.CheckRange(start, length, count);
+        return ReadOnlySpanAt(start, length);
     }
 
     /// <summary>Brings the host up to date now. After <see cref="DevicePointer"/> was used, it always copies.</summary>
@@ -157,14 +205,19 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         GC.SuppressFinalize(this);
     }
 
-    IEnumerator<T> IEnumerable<T>.GetEnumerator()
-    {
-        for (long index = 0; index < count; index++) yield return this[index];
-    }
+    /// <summary>For <c>foreach</c>.</summary>
+    public ResidentEnumerator<T> GetEnumerator() => new(this, 0, count);
 
-    IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
+    IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
 
-    /// <summary>An element of a view that starts at <paramref name="offset"/>, which has checked the index.</summary>
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    // The callers of the rest have checked their indices.
+
+    /// <summary>The first element of a view, to read.</summary>
+    internal unsafe ref T Start(long offset) =>
+        ref KernelContext.InKernel ? ref data[offset] : ref ElementAt(ref memory.Read(), offset);
+
     internal unsafe T Load(long offset, long index) =>
         KernelContext.InKernel ? (data + offset)[index] : ElementAt(ref memory.Read(), offset + index);
 
@@ -174,20 +227,12 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         else memory.Store(offset + index, value);
     }
 
+    internal Span<T> SpanAt(long start, int length) => MemoryMarshal.CreateSpan(
+        ref KernelContext.InKernel ? ref Start(start) : ref ElementAt(ref memory.WriteLater(), start), length);
+
+    internal ReadOnlySpan<T> ReadOnlySpanAt(long start, int length) =>
+        MemoryMarshal.CreateReadOnlySpan(ref Start(start), length);
+
     static ref T ElementAt(ref byte first, long index) =>
         ref Unsafe.Add(ref Unsafe.As<byte, T>(ref first), (nint)index);
-
-    void CheckRange(long start, int length)
-    {
-        if (start < 0 || length < 0 || start > count - length) throw new ArgumentOutOfRangeException();
-    }
 }
-
-/// <summary>A resident array of <see cref="float"/>.</summary>
-public class FloatResidentArray(long count) : ResidentArrayGeneric<float>(count);
-
-/// <summary>A resident array of <see cref="int"/>.</summary>
-public class IntResidentArray(long count) : ResidentArrayGeneric<int>(count);
-
-/// <summary>A resident array of <see cref="double"/>.</summary>
-public class DoubleResidentArray(long count) : ResidentArrayGeneric<double>(count);

@@ -93,20 +93,31 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
         return ref (host ?? throw Disposed()).Start;
     }
 
+    /// <summary>The host side, to store in. No upload starts until this is disposed.</summary>
+    internal readonly ref struct Stores(HostWriter writer, PinnedBlock block)
+    {
+        internal ref T At<T>(long index) => ref Unsafe.Add(ref Unsafe.As<byte, T>(ref block.Start), (nint)index);
+
+        internal void Dispose() => writer.Target = 0;
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void Store<T>(long index, T value) where T : struct
+    internal Stores BeginStores()
     {
         for (HostWriter writer = HostWriter.Current; ; WriteHost(isForSpan: false))
         {
             writer.Target = (nint)native;
-            if (TakesStores && host is { } block)
-            {
-                Unsafe.Add(ref Unsafe.As<byte, T>(ref block.Start), (nint)index) = value;
-                writer.Target = 0;
-                return;
-            }
+            if (TakesStores && host is { } block) return new Stores(writer, block);
             writer.Target = 0;
         }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal void Store<T>(long index, T value) where T : struct
+    {
+        Stores stores = BeginStores();
+        stores.At<T>(index) = value;
+        stores.Dispose();
     }
 
     /// <summary>The host side, for a span that may write to it at any time.</summary>

@@ -1,4 +1,7 @@
 using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Diagnostics;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -6,7 +9,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// Neighbouring elements of a resident array, on the host and in kernels. Unlike a span, it can be a field or be
 /// captured, and making one copies nothing.
 /// </summary>
-public readonly partial struct ResidentView<T> where T : struct
+[DebuggerDisplay("Length = {Length}"), DebuggerTypeProxy(typeof(ResidentDebugView<>))]
+public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
 {
     /// <summary>Null in a default view, which is empty.</summary>
     internal readonly ResidentArrayGeneric<T> Array;
@@ -19,6 +23,8 @@ public readonly partial struct ResidentView<T> where T : struct
 
     /// <summary>The number of elements.</summary>
     public int Length => length;
+
+    ResidentRegion<T> Region => new(Array, Offset, length);
 
     /// <summary>One element.</summary>
     public T this[int index]
@@ -38,6 +44,18 @@ public readonly partial struct ResidentView<T> where T : struct
     /// <summary>All of an array.</summary>
     public static implicit operator ResidentView<T>(ResidentArrayGeneric<T>? array) =>
         array is null ? default : new(array, 0, array.Length);
+
+    /// <summary>As <see cref="AsSpan"/>.</summary>
+    public static implicit operator Span<T>(ResidentView<T> view) => view.AsSpan();
+
+    /// <summary>As <see cref="AsReadOnlySpan"/>.</summary>
+    public static implicit operator ReadOnlySpan<T>(ResidentView<T> view) => view.AsReadOnlySpan();
+
+    /// <summary>The elements, to read and write. On the host, take the span again after each launch.</summary>
+    public Span<T> AsSpan() => Array is not null ? Array.SpanAt(Offset, length) : default;
+
+    /// <summary>The elements, to read. Unlike <see cref="AsSpan"/>, it causes no upload at the next launch.</summary>
+    public ReadOnlySpan<T> AsReadOnlySpan() => Array is not null ? Array.ReadOnlySpanAt(Offset, length) : default;
 
     /// <summary>The elements from <paramref name="start"/> on.</summary>
     public ResidentView<T> Slice(int start) => Slice(start, length - start);
@@ -61,5 +79,60 @@ public readonly partial struct ResidentView<T> where T : struct
     {
         Bounds.CheckShape(planes, rows, columns, length);
         return new(Array, Offset, planes, rows, columns, (long)rows * columns, columns);
+    }
+
+    /// <summary>Sets every element, where the data is.</summary>
+    public void Fill(T value)
+    {
+        if (KernelContext.InKernel) AsSpan().Fill(value);
+        else Region.Fill(value);
+    }
+
+    /// <summary>Sets every element to zero, where the data is.</summary>
+    public void Clear() => Fill(default);
+
+    /// <summary>Replaces the first elements. Only they are uploaded.</summary>
+    public void CopyFrom(ReadOnlySpan<T> source)
+    {
+        if (KernelContext.InKernel) source.CopyTo(AsSpan());
+        else Head(source.Length).CopyFrom(source);
+    }
+
+    /// <summary>Replaces the first elements with resident ones, which may overlap them.</summary>
+    public void CopyFrom(ResidentView<T> source) => source.CopyTo(this);
+
+    /// <summary>Copies the elements. Only they are downloaded.</summary>
+    public void CopyTo(Span<T> destination)
+    {
+        if (KernelContext.InKernel) AsSpan().CopyTo(destination);
+        else Region.CopyTo(destination);
+    }
+
+    /// <summary>Copies the elements to resident ones, which may overlap them.</summary>
+    public void CopyTo(ResidentView<T> destination)
+    {
+        if (KernelContext.InKernel) AsSpan().CopyTo(destination.AsSpan());
+        else Region.CopyTo(destination.Head(length));
+    }
+
+    /// <summary>A copy of the elements.</summary>
+    public T[] ToArray()
+    {
+        T[] copy = KernelContext.InKernel ? new T[length] : GC.AllocateUninitializedArray<T>(length);
+        CopyTo(copy);
+        return copy;
+    }
+
+    /// <summary>For <c>foreach</c>.</summary>
+    public ResidentEnumerator<T> GetEnumerator() => new(Array, Offset, length);
+
+    IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    ResidentRegion<T> Head(int count)
+    {
+        Bounds.CheckRoom(count, length);
+        return new(Array, Offset, count);
     }
 }

@@ -504,6 +504,28 @@ HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu) {
   return status;
 }
 
+HybStatus resident_before_replacing(HybBuffer *buffer, Device *gpu) {
+  Resident *resident = (Resident *)buffer->resident;
+  /* Only an upload starts a watch. */
+  if (resident->watch != NULL) return resident_before_launch(buffer, gpu);
+  system_lock(&resident->lock);
+  HybStatus status = side_on(resident, gpu) != NULL ? HYB_OK : on_gpu(resident, gpu, allocate_side);
+  buffer->address = side_on(resident, gpu);
+  system_unlock(&resident->lock);
+  return status;
+}
+
+Device *resident_gpu(const HybResident *shown) {
+  const Resident *resident = (const Resident *)shown;
+  bool has_side = __atomic_load_n(&shown->device, __ATOMIC_ACQUIRE) != NULL;
+  return has_side && status_of(resident) != HYB_RESIDENT_DEVICE_NEEDS_REFRESH ? resident->home : NULL;
+}
+
+bool resident_is_unused(const HybResident *shown) {
+  return __atomic_load_n(&shown->host, __ATOMIC_ACQUIRE) == NULL &&
+         __atomic_load_n(&shown->device, __ATOMIC_ACQUIRE) == NULL;
+}
+
 void resident_after_launch(const HybBuffer *buffer, Device *gpu) {
   Resident *resident = (Resident *)buffer->resident;
   if ((buffer->flags & HYB_BUFFER_WRITTEN) == 0) return;

@@ -17,8 +17,15 @@ void resident_admit_stores(HybResident *shown);
 
 /* Brings the side that a kernel on `gpu` (null for a CPU flavor) uses up to date, and sets the buffer's address. */
 HybStatus resident_before_launch(HybBuffer *buffer, Device *gpu);
+/* Likewise for work that stores every byte, which needs no upload. */
+HybStatus resident_before_replacing(HybBuffer *buffer, Device *gpu);
 
 /* Marks the other sides as old, if the kernel may have written. All of the kernel has been queued. */
 void resident_after_launch(const HybBuffer *buffer, Device *gpu);
+
+/* These two may be out of date at once. The GPU that has the newest bytes, or null. */
+Device *resident_gpu(const HybResident *shown);
+/* It is still the zeros that it started as, with no side. */
+bool resident_is_unused(const HybResident *shown);
 
 #endif
