@@ -8,6 +8,8 @@ internal static class Bounds
 {
     const int NoDimension = -1;
 
+    const string WrongShape = "The shape does not have as many elements as the array.";
+
     // As in hybridizer/fault.h.
     const int DimensionShift = 56;
 
@@ -22,14 +24,20 @@ internal static class Bounds
         RequireBound(count >= 0 & start + count <= length, start + count, Limit(length, dimension));
     }
 
+    internal static void CheckShape(int rows, int columns, long length)
+    {
+        if ((rows | columns) >= 0 && (long)rows * columns == length) return;
+        if (KernelContext.InKernel) throw new ArgumentException(WrongShape);
+        throw new ArgumentException($"A shape of {rows} x {columns} does not have {length} elements.");
+    }
+
     internal static void CheckShape(int planes, int rows, int columns, long length)
     {
         long plane = (long)rows * columns;
-        bool wraps = plane > int.MaxValue && planes > long.MaxValue / plane;
-        if ((planes | rows | columns) >= 0 && !wraps && planes * plane == length) return;
-        if (KernelContext.InKernel) throw new ArgumentException("The shape does not have that many elements.");
-        string shape = planes == 1 ? $"{rows} x {columns}" : $"{planes} x {rows} x {columns}";
-        throw new ArgumentException($"A shape of {shape} does not have {length} elements.");
+        bool fits = (double)plane * planes < long.MaxValue;
+        if ((planes | rows | columns) >= 0 && fits && planes * plane == length) return;
+        if (KernelContext.InKernel) throw new ArgumentException(WrongShape);
+        throw new ArgumentException($"A shape of {planes} x {rows} x {columns} does not have {length} elements.");
     }
 
     internal static void CheckRoom(long needed, long length)
@@ -39,12 +47,21 @@ internal static class Bounds
         throw new ArgumentException($"The destination has {length} elements, too few for {needed}.");
     }
 
+    internal static int ToLength(long count)
+    {
+        RequireFit(count <= int.MaxValue, count, int.MaxValue);
+        return (int)count;
+    }
+
+    /// <summary>On the host null is empty. In a kernel it faults, since a choice would hide the data from tuning.</summary>
+    internal static bool IsAbsent([NotNullWhen(false)] object? array) => !KernelContext.InKernel && array is null;
+
     /// <summary>Unchecked: a slice checks the result.</summary>
     internal static int CountOf(Range range, int length) => range.End.GetOffset(length) - range.Start.GetOffset(length);
 
     static long Limit(long length, int dimension) => length + ((long)(dimension + 1) << DimensionShift);
 
-    // The transcoder turns these two into checks, like those of an array's index.
+    // The transcoder turns these three into checks, like those of an array's index.
     static void RequireIndex(bool holds, long index, long limit)
     {
         if (!holds) ThrowForIndex(index, limit);
@@ -54,6 +71,15 @@ internal static class Bounds
     {
         if (!holds) ThrowForBound(bound, limit);
     }
+
+    static void RequireFit(bool holds, long count, long most)
+    {
+        if (!holds) ThrowForCount(count, most);
+    }
+
+    [DoesNotReturn]
+    static void ThrowForCount(long count, long most) =>
+        throw new OverflowException($"The array has {count} elements, but a Length, span or slice has at most {most}.");
 
     [DoesNotReturn]
     static void ThrowForIndex(long index, long limit) =>

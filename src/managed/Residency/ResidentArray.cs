@@ -44,7 +44,7 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
 
     /// <summary>The number of elements, as an <see cref="int"/>.</summary>
     /// <exception cref="OverflowException">There are more than 2^31 - 1.</exception>
-    public int Length => checked((int)count);
+    public int Length => Bounds.ToLength(count);
 
     /// <summary>The size in bytes.</summary>
     public unsafe long Size => count * sizeof(T);
@@ -106,11 +106,11 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     public ResidentView<T> this[Range range] => Slice(range.Start.GetOffset(Length), Bounds.CountOf(range, Length));
 
     /// <summary>As <see cref="AsSpan()"/>.</summary>
-    public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => array is null ? default : array.AsSpan();
+    public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => Bounds.IsAbsent(array) ? default : array.AsSpan();
 
     /// <summary>As <see cref="AsReadOnlySpan()"/>.</summary>
     public static implicit operator ReadOnlySpan<T>(ResidentArrayGeneric<T>? array) =>
-        array is null ? default : array.AsReadOnlySpan();
+        Bounds.IsAbsent(array) ? default : array.AsReadOnlySpan();
 
     /// <summary>The elements from <paramref name="start"/> on. Nothing is copied.</summary>
     public ResidentView<T> Slice(int start) => Slice(start, Length - start);
@@ -125,7 +125,7 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>The same elements as a matrix, row after row. It must have them all.</summary>
     public ResidentView2D<T> As2D(int rows, int columns)
     {
-        Bounds.CheckShape(1, rows, columns, count);
+        Bounds.CheckShape(rows, columns, count);
         return new(this, 0, rows, columns, columns);
     }
 
@@ -205,12 +205,12 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
         GC.SuppressFinalize(this);
     }
 
-    /// <summary>For <c>foreach</c>.</summary>
-    public ResidentEnumerator<T> GetEnumerator() => new(this, 0, count);
+    IEnumerator<T> IEnumerable<T>.GetEnumerator()
+    {
+        for (long index = 0; index < count; index++) yield return this[index];
+    }
 
-    IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+    IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
 
     // The callers of the rest have checked their indices.
 

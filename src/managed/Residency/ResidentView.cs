@@ -43,7 +43,7 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
 
     /// <summary>All of an array.</summary>
     public static implicit operator ResidentView<T>(ResidentArrayGeneric<T>? array) =>
-        array is null ? default : new(array, 0, array.Length);
+        Bounds.IsAbsent(array) ? default : new(array, 0, array.Length);
 
     /// <summary>As <see cref="AsSpan"/>.</summary>
     public static implicit operator Span<T>(ResidentView<T> view) => view.AsSpan();
@@ -52,10 +52,10 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
     public static implicit operator ReadOnlySpan<T>(ResidentView<T> view) => view.AsReadOnlySpan();
 
     /// <summary>The elements, to read and write. On the host, take the span again after each launch.</summary>
-    public Span<T> AsSpan() => Array is not null ? Array.SpanAt(Offset, length) : default;
+    public Span<T> AsSpan() => Bounds.IsAbsent(Array) ? default : Array.SpanAt(Offset, length);
 
     /// <summary>The elements, to read. Unlike <see cref="AsSpan"/>, it causes no upload at the next launch.</summary>
-    public ReadOnlySpan<T> AsReadOnlySpan() => Array is not null ? Array.ReadOnlySpanAt(Offset, length) : default;
+    public ReadOnlySpan<T> AsReadOnlySpan() => Bounds.IsAbsent(Array) ? default : Array.ReadOnlySpanAt(Offset, length);
 
     /// <summary>The elements from <paramref name="start"/> on.</summary>
     public ResidentView<T> Slice(int start) => Slice(start, length - start);
@@ -70,7 +70,7 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
     /// <summary>The same elements as a matrix, row after row. It must have them all.</summary>
     public ResidentView2D<T> As2D(int rows, int columns)
     {
-        Bounds.CheckShape(1, rows, columns, length);
+        Bounds.CheckShape(rows, columns, length);
         return new(Array, Offset, rows, columns, columns);
     }
 
@@ -123,12 +123,16 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
         return copy;
     }
 
-    /// <summary>For <c>foreach</c>.</summary>
-    public ResidentEnumerator<T> GetEnumerator() => new(Array, Offset, length);
-
-    IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
+    /// <summary>The elements in order.</summary>
+    public IEnumerator<T> GetEnumerator() => Elements(Array, Offset, length);
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    // In a kernel, an iterator over plain values becomes a counted loop.
+    static IEnumerator<T> Elements(ResidentArrayGeneric<T> array, long offset, int length)
+    {
+        for (int index = 0; index < length; index++) yield return array.Load(offset, index);
+    }
 
     ResidentRegion<T> Head(int count)
     {

@@ -94,7 +94,10 @@ Source nest_source(const Nest *nest, Instruction *value) {
   case OP_PARAMETER:
     if (!is_own_parameter(nest, value)) return SOURCE_ARGUMENT;
     return nest_axis(nest, value) < 0 ? nest_source(nest, nest_resolve(nest, value)) : SOURCE_UNKNOWN;
-  case OP_LOAD: return source_of_load(nest, value);
+  case OP_LOAD: {
+    Source source = source_of_load(nest, value);
+    return source == SOURCE_UNKNOWN && is_resident_data(value) ? SOURCE_ARGUMENT : source;
+  }
   case OP_EXTRACT:
   case OP_ELEMENT:
   case OP_ADVANCE:
@@ -149,6 +152,7 @@ const char *nest_name(const Nest *nest, Instruction *value) {
     return nest_name(nest, nest_resolve(nest, value));
   if (value->op == OP_PARAMETER && value->text) return value->text;
   if (resident_of(value, "data")) return nest_name(nest, resident_of(value, "data"));
+  if (view_of(value)) return nest_name(nest, view_of(value));
   if (value->field) return source_name(nest->arena, value->field->name);
   return value->operands.count && value->op != OP_PHI ? nest_name(nest, OPERAND(value, 0)) : "value";
 }

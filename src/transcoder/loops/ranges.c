@@ -35,6 +35,11 @@ static Limits limits_of_thread_value(const Instruction *value) {
   }
 }
 
+/* Of an array or a view; a view's strides count too. */
+static bool is_dimension(Instruction *value) {
+  return value->op == OP_DIMENSION || (view_of(value) && value->type->kind == TYPE_INT32);
+}
+
 static Instruction *array_of_dimension(const Nest *nest, const Instruction *dimension) {
   return nest_resolve(nest, instruction_strip_casts(OPERAND(dimension, 0)));
 }
@@ -42,18 +47,19 @@ static Instruction *array_of_dimension(const Nest *nest, const Instruction *dime
 /* The kernel and the loop's body each have their own instruction for it. */
 static Instruction *first_of_equal_dimensions(const Prover *prover, Instruction *dimension) {
   FOR_EACH (term, prover->terms.all)
-    if (term->value && term->value->op == OP_DIMENSION && term->value->integer == dimension->integer &&
+    if (term->value && term->value->op == dimension->op && term->value->integer == dimension->integer &&
+        term->value->field == dimension->field &&
         array_of_dimension(prover->nest, term->value) == array_of_dimension(prover->nest, dimension))
       return term->value;
   return dimension;
 }
 
 static Range of_invariant(Prover *prover, Instruction *value) {
-  if (value->op == OP_DIMENSION) value = first_of_equal_dimensions(prover, value);
+  if (is_dimension(value)) value = first_of_equal_dimensions(prover, value);
   Range whole = range_of_type(value->type);
   Limits limits = {whole.low.constant, whole.high.constant};
   bool is_clamped = false;
-  if (value->op == OP_DIMENSION || resident_of(nest_resolve(prover->nest, value), "count")) {
+  if (is_dimension(value) || resident_of(nest_resolve(prover->nest, value), "count")) {
     limits.lowest = 0;
   } else if (value->op == OP_THREAD_VALUE) {
     limits = limits_of_thread_value(value);
