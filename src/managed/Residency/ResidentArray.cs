@@ -108,9 +108,8 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     /// <summary>As <see cref="AsSpan()"/>.</summary>
     public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => Bounds.IsAbsent(array) ? default : array.AsSpan();
 
-    /// <summary>As <see cref="AsReadOnlySpan()"/>.</summary>
-    public static implicit operator ReadOnlySpan<T>(ResidentArrayGeneric<T>? array) =>
-        Bounds.IsAbsent(array) ? default : array.AsReadOnlySpan();
+    /// <summary>As <see cref="AsReadOnlySpan()"/>. A launch that gets the span uses the device's side.</summary>
+    public static implicit operator ReadOnlySpan<T>(ResidentArrayGeneric<T>? array) => (ResidentView<T>)array;
 
     /// <summary>The elements from <paramref name="start"/> on. Nothing is copied.</summary>
     public ResidentView<T> Slice(int start) => Slice(start, Length - start);

@@ -11,6 +11,17 @@ internal sealed unsafe partial class ResidentMemory
     // Those whose DevicePointer has been used, with the device buffers of their own that they gave out.
     static readonly ConditionalWeakTable<ResidentMemory, List<nint>> Exposed = [];
 
+    // Those that this thread has lately converted to read-only spans, as it does for the arguments of a launch.
+    const int MostConverted = 16;
+
+    [ThreadStatic]
+    static WeakReference<ResidentMemory>?[]? converted;
+
+    [ThreadStatic]
+    static int nextConverted;
+
+    WeakReference<ResidentMemory>? weakSelf;
+
     nint adopted, lastGiven;
 
     // The array that owns what this one has adopted. One that has lent its memory leaves it to its finaliser to free.
@@ -53,6 +64,23 @@ internal sealed unsafe partial class ResidentMemory
                 bool isFreed = memory.IsDisposed && !memory.hasLent;
                 if (!isFreed && given.Exists(start => Holds(start, memory.size, address))) return memory;
             }
+        }
+        return null;
+    }
+
+    internal void NoteConversion()
+    {
+        (converted ??= new WeakReference<ResidentMemory>?[MostConverted])[nextConverted] = weakSelf ??= new(this);
+        nextConverted = (nextConverted + 1) % MostConverted;
+    }
+
+    /// <summary>Of those, the one whose host side holds the range.</summary>
+    internal static ResidentMemory? FindConverted(byte* start, byte* end)
+    {
+        foreach (WeakReference<ResidentMemory>? each in converted.AsSpan())
+        {
+            if (each is not null && each.TryGetTarget(out ResidentMemory? memory) && !memory.IsDisposed
+                && start >= memory.native->Host && end <= memory.native->Host + memory.size) return memory;
         }
         return null;
     }

@@ -48,8 +48,12 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
     /// <summary>As <see cref="AsSpan"/>.</summary>
     public static implicit operator Span<T>(ResidentView<T> view) => view.AsSpan();
 
-    /// <summary>As <see cref="AsReadOnlySpan"/>.</summary>
-    public static implicit operator ReadOnlySpan<T>(ResidentView<T> view) => view.AsReadOnlySpan();
+    /// <summary>As <see cref="AsReadOnlySpan"/>. A launch that gets the span uses the device's side.</summary>
+    public static implicit operator ReadOnlySpan<T>(ResidentView<T> view)
+    {
+        if (!KernelContext.InKernel) view.Array?.Memory.NoteConversion();
+        return view.AsReadOnlySpan();
+    }
 
     /// <summary>The elements, to read and write. On the host, take the span again after each launch.</summary>
     public Span<T> AsSpan() => Bounds.IsAbsent(Array) ? default : Array.SpanAt(Offset, length);
