@@ -15,7 +15,7 @@ unsafe ref struct Thrown
 {
     // The first are those of HybFaultKind, and the others those of ThrownKind. Each parallel loop that it has left adds
     // to its kind, since .NET wraps it there.
-    const int Index = 1, Null = 2, Divide = 3, Overflow = 4, Cast = 5, ArrayType = 6, Listed = 7;
+    const int Index = 1, Null = 2, Divide = 3, Overflow = 4, Cast = 5, ArrayType = 6, Slice = 7, Listed = 8;
     const int Object = 254, Searched = 255, LeftLoop = 256;
 
     int kind, position, listedType;
@@ -38,6 +38,7 @@ unsafe ref struct Thrown
     internal static bool Is<T>(ref Thrown thrown) => thrown.kind switch
     {
         Index => Primitive.Is<IndexOutOfRangeException, T>(),
+        Slice => Primitive.Is<ArgumentOutOfRangeException, T>(),
         Null => Primitive.Is<NullReferenceException, T>(),
         Divide => Primitive.Is<DivideByZeroException, T>(),
         Overflow => Primitive.Is<OverflowException, T>(),
@@ -53,6 +54,7 @@ unsafe ref struct Thrown
         Exception exception = (thrown.kind % LeftLoop) switch
         {
             Index => new IndexOutOfRangeException(),
+            Slice => new ArgumentOutOfRangeException(),
             Null => new NullReferenceException(),
             Divide => new DivideByZeroException(),
             Overflow => new OverflowException(),

@@ -21,6 +21,11 @@ SAME_PLACE(DriverKernelNode, grid, CUDA_KERNEL_NODE_PARAMS, gridDimX);
 SAME_PLACE(DriverKernelNode, block, CUDA_KERNEL_NODE_PARAMS, blockDimX);
 SAME_PLACE(DriverKernelNode, shared_bytes, CUDA_KERNEL_NODE_PARAMS, sharedMemBytes);
 SAME_PLACE(DriverKernelNode, parameters, CUDA_KERNEL_NODE_PARAMS, kernelParams);
+SAME_PLACE(DriverCopy2D, from.host, CUDA_MEMCPY2D, srcHost);
+SAME_PLACE(DriverCopy2D, to.memory_type, CUDA_MEMCPY2D, dstMemoryType);
+SAME_PLACE(DriverCopy2D, to.device, CUDA_MEMCPY2D, dstDevice);
+SAME_PLACE(DriverCopy2D, to.pitch, CUDA_MEMCPY2D, dstPitch);
+SAME_PLACE(DriverCopy2D, rows, CUDA_MEMCPY2D, Height);
 _Static_assert(sizeof(DriverKernelNode) == sizeof(CUDA_KERNEL_NODE_PARAMS), "CUDA_KERNEL_NODE_PARAMS");
 _Static_assert(sizeof(DriverArrayResource) == sizeof(CUDA_RESOURCE_DESC), "CUDA_RESOURCE_DESC");
 

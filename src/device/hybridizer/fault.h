@@ -7,12 +7,13 @@
 /* The comments give the .NET exception and the meaning of HybFault.values. */
 typedef enum {
   HYB_FAULT_NONE,
-  HYB_FAULT_INDEX,         /* IndexOutOfRangeException: index, length */
+  HYB_FAULT_INDEX,         /* IndexOutOfRangeException: index, length and dimension */
   HYB_FAULT_NULL,          /* NullReferenceException */
   HYB_FAULT_DIVIDE,        /* DivideByZeroException */
   HYB_FAULT_OVERFLOW,      /* OverflowException */
   HYB_FAULT_CAST,          /* InvalidCastException: the object's type, the type wanted */
   HYB_FAULT_ARRAY_TYPE,    /* ArrayTypeMismatchException */
+  HYB_FAULT_SLICE,         /* ArgumentOutOfRangeException: its start or end, length and dimension */
   HYB_FAULT_THROW,         /* an index into HybManifest.exceptions; then 0, or 1 + the offset of its message in the
                               output, or minus the address of the exception */
   HYB_FAULT_SHARED_MEMORY, /* InvalidOperationException: bytes needed so far, bytes given */
@@ -28,6 +29,9 @@ typedef enum {
   HYB_FAULT_STATIC_CONSTRUCTOR, /* a class whose static constructor has not run, and its HybConstructorState */
   HYB_FAULT_POLLING,            /* NotSupportedException: a loop polls its copy of the host's data */
 } HybFaultKind;
+
+/* A length may have 1 + the number of its dimension in the bits from this one on. */
+enum { HYB_FAULT_DIMENSION_SHIFT = 56 };
 
 typedef struct {
   int32_t kind;     /* HybFaultKind */

@@ -138,7 +138,7 @@ internal sealed unsafe partial class Graph
     {
         (Origin, IsRootWritten) = (view.Origin, view.IsWritten);
         if (view.IsWritten && view.Element.HasReferences) MarkAllWritten();
-        if (TryPointIntoKept(view)) return;
+        if (TryPointIntoKept(view) || TryPointIntoResident(view)) return;
         view.Holder = FindHolder(view);
         Item holder = Items[view.Holder];
         view.IsCopied = !holder.IsNode;

@@ -15,7 +15,7 @@ internal enum HybAccess { Written = 8 }
 
 internal enum HybFaultKind
 {
-    None, Index, Null, Divide, Overflow, Cast, ArrayType, Throw, SharedMemory, Heap, Stack, UnknownType,
+    None, Index, Null, Divide, Overflow, Cast, ArrayType, Slice, Throw, SharedMemory, Heap, Stack, UnknownType,
     NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor, Polling,
 }
 

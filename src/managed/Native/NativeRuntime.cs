@@ -22,6 +22,17 @@ internal unsafe struct HybResident
     internal volatile int IsUploading;
 }
 
+internal struct HybExtent
+{
+    internal long RowSize, Rows, Planes;
+}
+
+internal unsafe struct HybPlace
+{
+    internal HybResident* Resident;
+    internal long Start, RowStride, PlaneStride;
+}
+
 internal unsafe struct HybResidentOwner
 {
     internal nint Context;
@@ -200,6 +211,13 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern void hyb_resident_adopt_device(HybResident* resident, nint device);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_fill(HybPlace* place, HybExtent* extent, void* element,
+        long elementSize, int* isDone);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_copy(HybPlace* to, HybPlace* from, HybExtent* extent, int* isDone);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_default_shape(nint satellite, HybShape* shape);

@@ -19,6 +19,7 @@ typedef struct CUarray_st *CUarray;
 typedef struct CUgraphicsResource_st *CUgraphicsResource;
 typedef unsigned long long CUsurfObject;
 typedef struct CUDA_ARRAY3D_DESCRIPTOR_st CUDA_ARRAY3D_DESCRIPTOR;
+typedef struct CUDA_MEMCPY2D_st CUDA_MEMCPY2D;
 typedef struct CUDA_RESOURCE_DESC_st CUDA_RESOURCE_DESC;
 typedef struct CUDA_KERNEL_NODE_PARAMS_v2_st CUDA_KERNEL_NODE_PARAMS;
 
@@ -48,6 +49,21 @@ typedef struct {
   CUarray array;
   unsigned reserved[31];
 } DriverArrayResource;
+
+/* The layout of CUDA_MEMCPY2D, and of each of its ends. */
+typedef struct {
+  size_t x, y;
+  unsigned memory_type;
+  void *host;
+  CUdeviceptr device;
+  CUarray array;
+  size_t pitch;
+} DriverRows;
+
+typedef struct {
+  DriverRows from, to;
+  size_t row_size, rows;
+} DriverCopy2D;
 
 /* The name, the suffix of the exported symbol, and the parameters, with `unsigned` for enums. All return a CUresult. */
 // clang-format off
@@ -95,6 +111,8 @@ typedef struct {
   X(cuMemcpyHtoDAsync, _v2, CUdeviceptr, const void *, size_t, CUstream) \
   X(cuMemcpyDtoHAsync, _v2, void *, CUdeviceptr, size_t, CUstream) \
   X(cuMemsetD8Async, , CUdeviceptr, unsigned char, size_t, CUstream) \
+  X(cuMemsetD32Async, , CUdeviceptr, unsigned, size_t, CUstream) \
+  X(cuMemcpy2DUnaligned, _v2, const CUDA_MEMCPY2D *) \
   X(cuStreamCreate, , CUstream *, unsigned) \
   X(cuStreamSynchronize, , CUstream) \
   X(cuStreamDestroy, _v2, CUstream) \
@@ -154,6 +172,8 @@ typedef struct {
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                                                \
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                                       \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                                      \
+  X(CU_MEMORYTYPE_HOST, 1)                                                                                             \
+  X(CU_MEMORYTYPE_DEVICE, 2)                                                                                           \
   X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                                               \
   X(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                                                       \
   X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)                                                                    \

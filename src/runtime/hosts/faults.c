@@ -42,6 +42,7 @@ static void add_type(const HybManifest *manifest, int64_t id) {
 static const char *exception_of(HybFaultKind kind) {
   switch (kind) {
   case HYB_FAULT_INDEX: return "IndexOutOfRangeException";
+  case HYB_FAULT_SLICE: return "ArgumentOutOfRangeException";
   case HYB_FAULT_NULL: return "NullReferenceException";
   case HYB_FAULT_DIVIDE: return "DivideByZeroException";
   case HYB_FAULT_OVERFLOW: return "OverflowException";
@@ -84,11 +85,24 @@ static void add_thrown(const HybManifest *manifest, const HybException *exceptio
   add_type(manifest, exception->type);
 }
 
+static void add_bounds(int64_t limit) {
+  int64_t unit = INT64_C(1) << HYB_FAULT_DIMENSION_SHIFT;
+  report_more("the bounds of length %" PRId64, limit % unit);
+  if (limit >= unit) report_more(" in dimension %" PRId64, limit / unit - 1);
+}
+
 /* Without the full stop. Only advice that names the host's own interface differs between hosts. */
 static void add_cause(const HybManifest *manifest, const HybFault *fault, const HybDotnetFault *dotnet) {
   int64_t first = fault->values[0], second = fault->values[1];
   switch (fault->kind) {
-  case HYB_FAULT_INDEX: report_more("Index %" PRId64 " is outside the bounds of length %" PRId64, first, second); break;
+  case HYB_FAULT_INDEX:
+    report_more("Index %" PRId64 " is outside ", first);
+    add_bounds(second);
+    break;
+  case HYB_FAULT_SLICE:
+    report_more("A slice cannot start or end at %" PRId64 ", given ", first);
+    add_bounds(second);
+    break;
   case HYB_FAULT_NULL: report_more("A null reference was used"); break;
   case HYB_FAULT_DIVIDE: report_more("An integer was divided by zero"); break;
   case HYB_FAULT_OVERFLOW: report_more("An arithmetic operation overflowed"); break;

@@ -2,6 +2,7 @@
 
 #include "ir/residents.h"
 #include "loops/affine.h"
+#include "types/layout.h"
 #include "types/types.h"
 
 /* The three bounds of a loop in two dimensions wait on the stack while the fourth is evaluated. */
@@ -32,6 +33,13 @@ static bool add_length(SizeProgram *program, const CallChain *chain, const Instr
   bool is_whole = length->op == OP_LENGTH || OPERAND(length, 0)->type->rank == 1;
   LIST_LAST(program->steps).part_offset =
       (int)(is_whole ? offsetof(HybArray, length) : sizeof(HybArray) + (size_t)length->integer * sizeof(int32_t));
+  return true;
+}
+
+static bool add_size_of_view(SizeProgram *program, const CallChain *chain, Instruction *size) {
+  if (size->type->kind != TYPE_INT32 || !add_argument(program, chain, view_of(size), HYB_SIZE_ARGUMENT)) return false;
+  type_layout(size->field->owner);
+  LIST_LAST(program->steps).part_offset = size->field->offset;
   return true;
 }
 
@@ -67,6 +75,7 @@ static bool add_operation(SizeProgram *program, const CallChain *chain, Instruct
 static bool add_value(SizeProgram *program, const CallChain *chain, Instruction *value, int depth) {
   value = origin_of(&chain, value);
   if (depth++ >= MOST_DEPTH || (value->type->kind != TYPE_INT32 && value->type->kind != TYPE_INT64)) return false;
+  if (view_of(value)) return add_size_of_view(program, chain, value);
   Instruction *resident = resident_of(value, "count");
   if (resident) return add_argument(program, chain, resident, HYB_SIZE_COUNT);
   Affine form = affine_of_operation(value);

@@ -12,6 +12,7 @@
 
 static const char *const fault_names[] = {
     [HYB_FAULT_INDEX] = "HYB_FAULT_INDEX",
+    [HYB_FAULT_SLICE] = "HYB_FAULT_SLICE",
     [HYB_FAULT_OVERFLOW] = "HYB_FAULT_OVERFLOW",
     [HYB_FAULT_CAST] = "HYB_FAULT_CAST",
     [HYB_FAULT_ARRAY_TYPE] = "HYB_FAULT_ARRAY_TYPE",

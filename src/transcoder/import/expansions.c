@@ -5,6 +5,7 @@
 #include "import/vectors.h"
 #include "metadata/resources.h"
 #include "types/hierarchy.h"
+#include "types/members.h"
 #include "types/types.h"
 
 static Instruction *constant(const Call *call) {
@@ -98,7 +99,34 @@ static Instruction *inlined_resource(const Call *call) {
   return call->method->parameters.count ? find_message(call->builder, caller, call->arguments[1]) : constant(call);
 }
 
+static Instruction *require(const Call *call) {
+  Builder *builder = call->builder;
+  Instruction *holds = build_coerce(builder, call->arguments[0], builder->universe->boolean);
+  build_check(builder, (HybFaultKind)call->detail, holds, call->arguments[1], call->arguments[2]);
+  return build_constant(builder, call->result, 0);
+}
+
+/* .NET's indexer would not tell the index and the length. Its own code keeps that, for no user can act on them. */
+static Instruction *span_element(const Call *call) {
+  Builder *builder = call->builder;
+  if (builder->function->is_library) return NULL;
+  Type *span = call->method->owner;
+  Instruction *self = build_coerce(builder, call->arguments[0], type_reference_to(span));
+  Instruction *index = build_coerce(builder, call->arguments[1], builder->universe->int32);
+  Instruction *length = build_load(builder, build_field(builder, self, type_find_field(span, "_length")));
+  Instruction *place = import_widen(builder, index, true);
+  build_check(builder, HYB_FAULT_INDEX, build_compare(builder, OP_LESS, place, import_widen(builder, length, true)),
+              index, length);
+  Instruction *first = build_load(builder, build_field(builder, self, type_find_field(span, "_reference")));
+  return build(builder, OP_ADVANCE, first->type, first, build_convert(builder, place, builder->universe->int64));
+}
+
 static const Expansion expansions[] = {
+    {"System.Span`1", "get_Item", span_element, 0},
+    {"System.ReadOnlySpan`1", "get_Item", span_element, 0},
+    {OURS("Bounds"), "RequireIndex", require, HYB_FAULT_INDEX},
+    {OURS("Bounds"), "RequireFit", require, HYB_FAULT_OVERFLOW},
+    {OURS("Bounds"), "RequireBound", require, HYB_FAULT_SLICE},
     {OURS("KernelContext"), "get_InKernel", constant, true},
     {PRIMITIVE, "LoadVolatile", access_volatile, 0},
     {PRIMITIVE, "StoreVolatile", access_volatile, 0},

@@ -37,7 +37,7 @@ static Instruction *certain_end(const Block *block) {
   return refusal || !end || end->op == OP_THROW ? refusal : end;
 }
 
-/* Spans and resident arrays check their indices in C#, and those are checks too. */
+/* .NET's spans check their indices in C#, and those are checks too. */
 static bool drop_index_check(Block *block) {
   for (int side = 0; side < 2 && block->last->op == OP_BRANCH; side++) {
     const Instruction *end = SUCCESSOR(block, side)->scratch;

@@ -9,6 +9,7 @@
 
 #include "ir/exceptions.h"
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "passes/clone.h"
 #include "types/attributes.h"
 #include "types/hierarchy.h"
@@ -41,8 +42,12 @@ static bool is_compiler_written(const Function *callee) {
 
 static bool is_small_wrapper(const Instruction *call) {
   const Function *callee = call->callee;
+  bool is_of_view = method_is_of_view(callee->method);
+  /* Partial evaluation makes a counted loop of an iterator, but only of one that comes from a call. */
+  if (is_of_view && type_is_interface(callee->result)) return false;
+  bool is_specialised = is_of_view || has_constant_option(call);
   return (callee->is_library || is_compiler_written(callee)) &&
-         function_size(callee) <= (has_constant_option(call) ? SPECIALISED_SIZE : SMALL_SIZE);
+         function_size(callee) <= (is_specialised ? SPECIALISED_SIZE : SMALL_SIZE);
 }
 
 /* The library's lambdas hide the user's, and a state that is returned cannot live on the stack. */

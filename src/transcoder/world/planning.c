@@ -10,6 +10,7 @@
 #include "analysis/undoing.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "ir/verify.h"
 #include "passes/clone.h"
 #include "passes/pipeline.h"
@@ -39,19 +40,34 @@ static InstructionList loops_of(const Function *function) {
   return loops;
 }
 
+/* Such a method cannot have a parallel loop, since no lambda captures a span. So its plain loops are shared out. */
+static bool works_on_spans(Function *function) {
+  FOR_EACH (parameter, function->parameters)
+    if (type_is_span(parameter->type)) return true;
+  FOR_EACH_IN_FUNCTION (instruction, function) {
+    const Function *used = instruction->op == OP_CALL ? instruction->callee : instruction->via;
+    const Method *method = used ? used->method : NULL;
+    if (method && method_is_of_view(method) && (instruction->op == OP_CALL || resident_of(instruction, "data")) &&
+        !text_equal(method->name, "get_Item") && !text_equal(method->name, "set_Item"))
+      return true;
+  }
+  return false;
+}
+
 /* Other kernels may call the method too, so the loops are distributed in a copy. */
 static void distribute_loops(EntryPoint *entry) {
   Function *method = entry->function;
-  if (!loops_of(method).count) return;
+  const Program *program = method->program;
+  bool outlines =
+      program->target.is_gpu && entry->mode != HYB_MODE_BLOCKS && program_is_tuned(program) && !method->is_library;
+  if (!loops_of(method).count && !(outlines && works_on_spans(method))) return;
   Function *kernel = entry->function = clone_declaration(method);
   kernel->entry = entry;
   FOR_EACH (parameter, method->parameters) clone_parameter(kernel, parameter);
   Builder builder = builder_at_end(kernel->blocks.items[0]);
   build_jump(&builder, clone_body(method, kernel, kernel->parameters.items).items[0]);
   pipeline_optimise(kernel);
-  const Program *program = kernel->program;
-  if (program->target.is_gpu && entry->mode != HYB_MODE_BLOCKS && program_is_tuned(program) && !method->is_library)
-    serial_loops_outline(kernel);
+  if (outlines) serial_loops_outline(kernel);
   InstructionList loops = loops_of(kernel);
   FOR_EACH (loop, loops) loop->flags |= FLAG_DISTRIBUTED | FLAG_RESETS_HEAP;
 }

@@ -4,6 +4,7 @@
 #include "analysis/usage.h"
 #include "ir/control.h"
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "ir/uses.h"
 #include "loops/tree.h"
 #include "passes/pipeline.h"
@@ -37,8 +38,8 @@ static bool holds(const Candidate *candidate, const Instruction *instruction) {
   return instruction == candidate->call || (instruction->block && holds_block(candidate, instruction->block));
 }
 
-static bool comes_from_host(Candidate *candidate, const Instruction *value) {
-  if (!type_layout(value->type)->has_pointers || !map_add_pair(candidate->arena, &candidate->seen, value, NULL))
+static bool comes_from_host(Candidate *candidate, Instruction *value) {
+  if (!type_layout(value->type)->has_pointers || is_resident_data(value) || !map_add_pair(candidate->arena, &candidate->seen, value, NULL))
     return true;
   Opcode op = value->op;
   bool is_plain_call = op == OP_CALL && !(instruction_effects(value) & ~PLAIN_EFFECTS);

@@ -260,6 +260,36 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstr
   return enqueue((Operation){.stream = stream, .to = driver_pointer(to), .size = size, .value = value});
 }
 
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
+  DOUBLE_MAY_FAIL();
+  unsigned *words = driver_pointer(to);
+  if (!double_is_on_device(words, count * sizeof value) || to % sizeof value != 0) return CUDA_ERROR_INVALID_VALUE;
+  cuda_double_counts.filled_bytes += (int64_t)(count * sizeof value);
+  double_flush(stream);
+  for (size_t i = 0; i < count; i++) words[i] = value;
+  return CUDA_SUCCESS;
+}
+
+static bool holds_rows(const DriverRows *end, const DriverCopy2D *copy) {
+  size_t reach = end->pitch * (copy->rows - 1) + copy->row_size;
+  return end->pitch >= copy->row_size &&
+         double_is_on_device(driver_pointer(end->device), reach) == (end->memory_type == CU_MEMORYTYPE_DEVICE);
+}
+
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *description) {
+  DOUBLE_MAY_FAIL();
+  const DriverCopy2D *copy = (const DriverCopy2D *)description;
+  if (!holds_rows(&copy->from, copy) || !holds_rows(&copy->to, copy)) return CUDA_ERROR_INVALID_VALUE;
+  int64_t size = (int64_t)(copy->row_size * copy->rows);
+  if (copy->from.memory_type == CU_MEMORYTYPE_HOST) cuda_double_counts.uploaded_bytes += size;
+  if (copy->to.memory_type == CU_MEMORYTYPE_HOST) cuda_double_counts.downloaded_bytes += size;
+  double_flush(NULL);
+  for (size_t row = 0; row < copy->rows; row++)
+    memcpy(driver_pointer(copy->to.device + row * copy->to.pitch),
+           driver_pointer(copy->from.device + row * copy->from.pitch), copy->row_size);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSynchronize(void) {
   cuda_double_counts.waits++;
   flush_until(NULL, INT64_MAX, true);

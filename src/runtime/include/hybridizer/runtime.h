@@ -126,6 +126,24 @@ HYB_API HybStatus hyb_resident_address(HybResident *resident, const HybSatellite
 /* Makes the caller's device memory the device side. The caller still owns it; `status` stays as it is. */
 HYB_API void hyb_resident_adopt_device(HybResident *resident, void *device);
 
+/* A box of bytes, which is not empty, and where it lies. */
+typedef struct {
+  int64_t row_size, rows, planes;
+} HybExtent;
+
+typedef struct {
+  HybResident *resident; /* or null, for the caller's own memory */
+  int64_t start;         /* an offset in the first, or an address in the second */
+  int64_t row_stride, plane_stride;
+} HybPlace;
+
+/* Each works on the GPU that has the newest bytes, and waits. `*is_done` is 0, and nothing has changed, if the host's
+ * side is the better place. A copy has resident memory at one end at least, and its ends may overlap. */
+HYB_API HybStatus hyb_resident_fill(const HybPlace *place, const HybExtent *extent, const void *element,
+                                    int64_t element_size, int32_t *is_done);
+HYB_API HybStatus hyb_resident_copy(const HybPlace *to, const HybPlace *from, const HybExtent *extent,
+                                    int32_t *is_done);
+
 /* Launches */
 
 typedef struct {
