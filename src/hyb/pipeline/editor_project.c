@@ -47,7 +47,7 @@ static void add_source(Text *text, const Plan *plan, const char *path) {
 static void add_reference(Text *text, const Plan *plan, const char *path) {
   const char *file = system_file_name(path);
   const char *project = project_path(plan, string_format("%.*s", (int)(strlen(file) - strlen(".dll")), file));
-  if (system_is_file(project))
+  if (system_file_exists(project))
     text_print(text, "    <ProjectReference Include=\"%s\" />\n", escaped(project));
   else
     text_print(text, "    <Reference Include=\"%s\" />\n", escaped(path));
