@@ -63,10 +63,12 @@ public static partial class HybPrimitives
 
         [EntryPoint]
         internal static void Locate<T, TCombination>(Elements<T> values, Elements<T> extremes, Elements<int> found,
-            TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+            T identity, TCombination operation)
+            where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
         {
-            int tile = FirstExtreme(extremes.AsReadOnlySpan(0, (int)extremes.Count), 0, 1, operation).Index;
-            found.AsSpan(0, 1)[0] = tile * TileLength + FirstExtreme(TileOf(values, tile), 0, 1, operation).Index;
+            int tile = FirstExtreme(extremes.AsReadOnlySpan(0, (int)extremes.Count), 0, 1, identity, operation).Index;
+            int index = FirstExtreme(TileOf(values, tile), 0, 1, identity, operation).Index;
+            found.AsSpan(0, 1)[0] = tile * TileLength + index;
         }
 
         [EntryPoint]

@@ -13,7 +13,7 @@ public static partial class HybPrimitives
         static int OwnRun => threadIdx.x * RunLength;
 
         [EntryPoint]
-        internal static void ReduceEachTile<T, TCombination>(ResidentPart<T> values, ResidentPart<T> totals, T identity,
+        internal static void ReduceEachTile<T, TCombination>(ResidentPart<T> values, Elements<T> totals, T identity,
             TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T>
         {
             T total = ReduceRun(LoadRun(TileOf(values, blockIdx.x), OwnRun, identity), operation);
@@ -36,18 +36,18 @@ public static partial class HybPrimitives
 
         [EntryPoint, LaunchBounds(MaxThreadsPerBlock = LargestBlock)]
         internal static void Locate<T, TCombination>(ResidentPart<T> values, ResidentPart<T> extremes,
-            ResidentPart<int> found, TCombination operation)
+            Elements<int> found, T identity, TCombination operation)
             where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
         {
-            int tile = LocateInBlock(extremes.AsReadOnlySpan(0, (int)extremes.Count), operation);
-            int index = tile * TileLength + LocateInBlock(TileOf(values, tile), operation);
+            int tile = LocateInBlock(extremes.AsReadOnlySpan(0, (int)extremes.Count), identity, operation);
+            int index = tile * TileLength + LocateInBlock(TileOf(values, tile), identity, operation);
             if (threadIdx.x == 0) found.AsSpan(0, 1)[0] = index;
         }
 
-        static int LocateInBlock<T, TCombination>(ReadOnlySpan<T> values, TCombination operation)
+        static int LocateInBlock<T, TCombination>(ReadOnlySpan<T> values, T identity, TCombination operation)
             where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
         {
-            var (own, index) = FirstExtreme(values, threadIdx.x, LargestBlock, operation);
+            var (own, index) = FirstExtreme(values, threadIdx.x, LargestBlock, identity, operation);
             bool wins = IsSame(own, Collectives<T, TCombination>.ReduceBlock(own, operation));
             return Collectives<int, Minimum<int>>.ReduceBlock(wins ? index : int.MaxValue, default);
         }

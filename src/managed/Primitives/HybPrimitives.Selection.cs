@@ -1,5 +1,6 @@
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -16,10 +17,11 @@ public static partial class HybPrimitives
         PrimitiveCall call = new(runner, returnsValue: count is null);
         // Only as many results come back as have passed, if the host knows that number.
         Elements<T> staged = count is null ? StageOutput(call, results) : Stage(call, results);
-        Elements<int> passed = count is null ? call.Borrow<int>(1) : StageOutput(call, count.Value);
-        Select(call, values, staged, passed, predicate);
-        Unstage(call, count is null ? staged.Take(passed.Part.Array[0]) : staged, results);
-        return FinishWith(call, passed, count);
+        int[] passed = [0];
+        Select(call, values, staged, count ?? passed, predicate);
+        Unstage(call, count is null ? staged.Take(passed[0]) : staged, results);
+        call.Finish();
+        return passed[0];
     }
 
     static Elements<T> SelectNew<T>(HybRunner runner, Elements<T> values, Func<T, bool> predicate,
@@ -27,9 +29,9 @@ public static partial class HybPrimitives
     {
         PrimitiveCall call = new(runner, returnsValue: true);
         Elements<T> staged = call.Borrow<T>(values.Count);
-        Elements<int> passed = call.Borrow<int>(1);
+        int[] passed = [0];
         Select(call, values, staged, passed, predicate);
-        int count = passed.Part.Array[0];
+        int count = passed[0];
         Elements<T> results = create(count);
         if (results.Ordinary is null) staged.Part.Array.Slice(0, count).CopyTo(results.Part.Array);
         else Unstage(call, staged.Take(count), results);
@@ -53,7 +55,7 @@ public static partial class HybPrimitives
         ResidentArrayGeneric<long> reports = call.Borrow<long>(blocks).Part.Array;
         if (blocks > 1) call.Bind(SelectOnGpu.ClearReports)(reports, blocks);
         call.Bind(SelectOnGpu.Select<T>, blocks, SelectOnGpu.BlockThreads)(
-            Stage(call, values).Part, results.Part, passed.Part, predicate, reports);
+            Stage(call, values).Part, results.Part, passed, predicate, reports);
     }
 
     /// <summary>One pass marks the values that pass with a bit each, and a second moves them.</summary>
@@ -120,6 +122,9 @@ public static partial class HybPrimitives
 
         const int Selectors = BlockThreads / WarpLength - 1, WarpValues = WarpLength * RunLength;
 
+        // While one block looks back, the others of its multiprocessor keep the memory busy.
+        const int BlocksAtOnce = 3;
+
         // A report is a count and one of these, or 0 until there is one.
         const int OwnCount = 1, RunningCount = 2, KindBits = 2;
 
@@ -132,8 +137,8 @@ public static partial class HybPrimitives
         internal static void ClearReports(ResidentArrayGeneric<long> reports, int count) =>
             Parallel.For(0, count, block => reports[block] = 0);
 
-        [EntryPoint, LaunchBounds(MaxThreadsPerBlock = BlockThreads)]
-        internal static void Select<T>(ResidentPart<T> values, ResidentPart<T> results, ResidentPart<int> passed,
+        [EntryPoint, LaunchBounds(BlockThreads, BlocksAtOnce)]
+        internal static void Select<T>(ResidentPart<T> values, ResidentPart<T> results, Elements<int> passed,
             Func<T, bool> predicate, ResidentArrayGeneric<long> reports) where T : unmanaged
         {
             int[] starts = new SharedMemoryAllocator<int>().allocate(Selectors);
@@ -149,22 +154,27 @@ public static partial class HybPrimitives
             int count = Collectives<int, Addition<int>>.Reduce(new(Warp.Size), BitOperations.PopCount(marks), default);
             if (Lane == 0 && warp < Selectors) starts[warp] = count;
             CUDAIntrinsics.__syncthreads();
-            if (warp == Selectors) FindStarts(starts, reports.AsSpan(0, gridDim.x), passed);
+            if (warp == Selectors)
+            {
+                FindStarts(starts, reports.AsSpan(0, gridDim.x), passed);
+                own = default; // which shows the compiler that their registers are free meanwhile
+            }
             CUDAIntrinsics.__syncthreads();
-            if (warp == Selectors) return;
+            if (length == 0) return;
 
-            Span<T> target = results.AsSpan(starts[warp], count);
+            ref T target = ref results.AsSpan(starts[warp], length)[0];
             for (int round = 0, next = 0; round < RunLength; round++)
             {
                 bool passes = (marks >> round & 1) != 0;
                 uint votes = Warp.Ballot(uint.MaxValue, passes);
-                if (passes) target[next + BitOperations.PopCount(votes & ((1U << Lane) - 1))] = own[round];
+                int place = next + BitOperations.PopCount(votes & ((1U << Lane) - 1));
+                if (passes) Unsafe.Add(ref target, place) = own[round];
                 next += BitOperations.PopCount(votes);
             }
         }
 
         /// <summary>Turns each warp's count into where its results start.</summary>
-        static void FindStarts(int[] starts, Span<long> reports, ResidentPart<int> passed)
+        static void FindStarts(int[] starts, Span<long> reports, Elements<int> passed)
         {
             Tile warp = new(Warp.Size);
             int inBlock = Collectives<int, Addition<int>>.ExclusiveScan(warp, Lane < Selectors ? starts[Lane] : 0, 0, default);

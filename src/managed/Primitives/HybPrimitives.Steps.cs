@@ -16,9 +16,9 @@ public static partial class HybPrimitives
         values = Stage(call, values);
         if (!call.TryCub<T, T>(method, values, null, out T total))
         {
-            Elements<T> result = call.Borrow<T>(1);
+            T[] result = [identity];
             ReduceInto(call, values, result, identity, operation);
-            total = result.Part.Array[0];
+            total = result[0];
         }
         call.Finish();
         return total;
@@ -29,9 +29,7 @@ public static partial class HybPrimitives
     {
         RequireOne(result);
         PrimitiveCall call = new(runner);
-        Elements<T> staged = StageOutput(call, result);
-        ReduceInto(call, Stage(call, values), staged, identity, operation);
-        Unstage(call, staged, result);
+        ReduceInto(call, Stage(call, values), result, identity, operation);
         call.Finish();
     }
 
@@ -49,7 +47,7 @@ public static partial class HybPrimitives
     {
         if (call.IsOnGpu)
             call.Bind(OnGpu.ReduceEachTile<T, TCombination>, (int)totals.Count, Threads)(
-                values.Part, totals.Part, identity, operation);
+                values.Part, totals, identity, operation);
         else
             call.Bind(OnCpu.ReduceEachTile<T, TCombination>)(values, totals, identity, operation);
         return totals;
@@ -66,21 +64,15 @@ public static partial class HybPrimitives
         Elements<T> extremes = values.Count <= TileLength
             ? values.Take(1)
             : ReduceTiles(call, values, call.Borrow<T>(TilesOf(values.Count)), identity, operation);
-        Elements<int> found = index is null ? call.Borrow<int>(1) : StageOutput(call, index.Value);
+        int[] number = [0];
+        Elements<int> found = index ?? number;
         if (call.IsOnGpu)
-            call.Bind(OnGpu.Locate<T, TCombination>, 1, LargestBlock)(values.Part, extremes.Part, found.Part, operation);
+            call.Bind(OnGpu.Locate<T, TCombination>, 1, LargestBlock)(
+                values.Part, extremes.Part, found, identity, operation);
         else
-            call.Bind(OnCpu.Locate<T, TCombination>)(values, extremes, found, operation);
-        return FinishWith(call, found, index);
-    }
-
-    /// <summary>Ends a call that leaves a number in its caller's element or, without one, returns it.</summary>
-    static int FinishWith(PrimitiveCall call, Elements<int> staged, Elements<int>? element)
-    {
-        if (element is not null) Unstage(call, staged, element.Value);
-        int number = element is null ? staged.Part.Array[0] : 0;
+            call.Bind(OnCpu.Locate<T, TCombination>)(values, extremes, found, identity, operation);
         call.Finish();
-        return number;
+        return number[0];
     }
 
     static void ScanAll<T, TCombination>(HybRunner runner, Elements<T> values, Elements<T> results, bool isInclusive,

@@ -77,7 +77,14 @@ public static partial class HybPrimitives
     {
         Run<T> own = default;
         ref T first = ref MemoryMarshal.GetReference(values);
+        bool isWhole = start + RunLength * WarpLength <= values.Length;
         start += threadIdx.x % WarpLength;
+        if (isWhole)
+        {
+            ref T mine = ref Unsafe.Add(ref first, start);
+            for (int round = 0; round < RunLength; round++) own[round] = Unsafe.Add(ref mine, round * WarpLength);
+            return own;
+        }
         for (int round = 0; round < RunLength; round++)
             own[round] = Unsafe.Add(ref first, Math.Min(start + round * WarpLength, values.Length - 1));
         return own;
@@ -104,16 +111,18 @@ public static partial class HybPrimitives
         return run;
     }
 
-    /// <summary>The first extreme among the values at <paramref name="first"/> and every step from there.</summary>
-    static (T Value, int Index) FirstExtreme<T, TCombination>(ReadOnlySpan<T> values, int first, int step,
+    /// <summary>The first extreme in run number <paramref name="first"/>, and in every step from there.</summary>
+    static (T Value, int Index) FirstExtreme<T, TCombination>(ReadOnlySpan<T> values, int first, int step, T identity,
         TCombination operation) where T : INumber<T> where TCombination : ICombination<T>
     {
-        int found = Math.Min(first, values.Length - 1);
-        T extreme = values[found];
-        for (int i = first + step; i < values.Length; i += step)
+        (T extreme, int found) = (identity, first * RunLength);
+        for (int start = found; start < values.Length; start += step * RunLength)
         {
-            T value = values[i];
-            if (!IsSame(operation.Combine(extreme, value), extreme)) (extreme, found) = (value, i);
+            Run<T> run = LoadRun(values, start, identity);
+            for (int i = 0; i < RunLength; i++)
+            {
+                if (!IsSame(operation.Combine(extreme, run[i]), extreme)) (extreme, found) = (run[i], start + i);
+            }
         }
         return (extreme, found);
     }
