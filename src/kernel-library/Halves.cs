@@ -26,3 +26,12 @@ static class WideHalves
 {
     public static double op_Explicit(Half value) => (float)value;
 }
+
+[Replaces("Hybridizer.Runtime.CUDAImports.BFloat16Bits")]
+static class BFloat16s
+{
+    [Native("bfloat16_from_float")] static extern ushort Round(float value);
+
+    public static ushort FromSingle(float value) =>
+        Primitive.IsGpu() ? Round(value) : Runtime.CUDAImports.BFloat16Bits.FromSingle(value);
+}

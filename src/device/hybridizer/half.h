@@ -26,6 +26,18 @@ HYB_INLINE uint16_t half_from_float(double value) {
   return bits;
 }
 
+// On the CPU the C# does this, in lanes too.
+HYB_INLINE uint16_t bfloat16_from_float(float value) {
+#if __CUDA_ARCH__ >= 800
+  uint16_t bits;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+#else
+  const uint32_t bits = __float_as_uint(value);
+  return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+#endif
+}
+
 // Naming the rounding forbids fusing a product with a sum.
 #ifdef HYB_FAST_MATH
 #define HYB_HALF_ROUNDING ""
