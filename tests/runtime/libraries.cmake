@@ -1,0 +1,28 @@
+# cuBLAS and cuFFT: the runtime's calls of their doubles, and its declarations against the real headers.
+target_sources(runtime_test PRIVATE libraries_test.c)
+
+function(add_library_double name version)
+  set(folder "${here}/python/lib/python3.12/site-packages/nvidia/${name}/lib")
+  set(file lib${name}.so.${version})
+  if(WIN32)
+    set(folder "${here}/python/Lib/site-packages/nvidia/${name}/bin")
+    set(file ${name}64_${version}.dll)
+  endif()
+  add_test_library(${name} ${file} cuda-double/libraries.c)
+  set_target_properties(runtime_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${folder}>")
+  string(TOUPPER ${name} macro)
+  set_property(SOURCE libraries_test.c APPEND PROPERTY COMPILE_DEFINITIONS "${macro}_DOUBLE=\"${folder}/${file}\"")
+endfunction()
+
+add_library_double(cublas 12)
+add_library_double(cufft 11)
+add_runtime_test(libraries double Double_CUDA ${on_double} CUDA_DOUBLE_DEVICES=2 HYBRIDIZER_CUDA_LIBRARIES=python)
+
+find_path(CUBLAS_INCLUDE_DIRECTORY cublas_v2.h PATHS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+if(NOT WIN32 AND EXISTS "${CUBLAS_INCLUDE_DIRECTORY}/cufft.h")
+  add_executable(library_tables_test library_tables_test.c)
+  target_include_directories(library_tables_test SYSTEM PRIVATE "${CUBLAS_INCLUDE_DIRECTORY}")
+  add_test(NAME runtime.library-tables COMMAND library_tables_test)
+else()
+  add_skipped_test(runtime.library-tables "the headers of cuBLAS and cuFFT were not found")
+endif()
