@@ -132,6 +132,7 @@ else()
 endif()
 add_runtime_test(loading OMP Tests_OMP)
 add_runtime_test(cub-library double Double_CUDA ${on_double})
+include(libraries.cmake)
 add_runtime_test(bad-setting OMP Tests_OMP)
 
 add_runtime_test(recording double-profiled Double_CUDA ${on_double} HYBRIDIZER_PROFILE=1)

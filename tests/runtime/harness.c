@@ -121,6 +121,7 @@ static const struct {
     {"small-heap", run_small_heap_tests, true},
     {"huge-array", run_huge_array_tests, true},
     {"cub-library", run_cub_library_tests, true},
+    {"libraries", run_library_tests, true},
     {"loading", run_loading_tests, true},
     {"architecture", run_architecture_tests, true},
     {"no-gpu", run_no_gpu_tests, true},

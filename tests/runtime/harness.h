@@ -94,6 +94,7 @@ int run_small_heap_tests(void);
 int run_huge_array_tests(void);
 int run_loading_tests(void);
 int run_cub_library_tests(void);
+int run_library_tests(void);
 int run_architecture_tests(void);
 int run_no_gpu_tests(void);
 int run_old_driver_tests(void);

@@ -7,7 +7,10 @@ namespace Hybridizer.Runtime.CUDAImports;
 // for good from one that may leave new objects, which must be read before the next launch, or that runs in .NET.
 public sealed partial class HybRecording
 {
-    readonly List<LaunchCall> postponed = [];
+    /// <summary>A launch, or else a call of a library.</summary>
+    readonly record struct Postponed(LaunchCall? Launch, HybLibraryCall Library = default);
+
+    readonly List<Postponed> postponed = [];
 
     internal bool HasPostponed => postponed.Count > 0;
 
@@ -21,19 +24,30 @@ public sealed partial class HybRecording
             kernels.Add(call.Kernel);
         }
         call.CopyArguments();
-        postponed.Add(call);
+        postponed.Add(new Postponed(call));
     }
 
     void RecordPostponedIfReady()
     {
-        if (postponed.Exists(call => call.Kernel.Allocates || call.Kernel.RunStaticConstructors().Length > 0)) return;
-        for (; HasPostponed; postponed.RemoveAt(0)) Capture(() => Launch.Attempt(postponed[0], []));
+        if (postponed.Exists(each => each.Launch?.Kernel is { } kernel
+            && (kernel.Allocates || kernel.RunStaticConstructors().Length > 0)))
+            return;
+        for (; HasPostponed; postponed.RemoveAt(0))
+        {
+            if (postponed[0].Launch is { } call) Capture(() => Launch.Attempt(call, []));
+            else Append(postponed[0].Library);
+        }
     }
 
     void ReplayPostponed()
     {
-        foreach (LaunchCall call in postponed)
+        foreach (var (call, library) in postponed)
         {
+            if (call is null)
+            {
+                Run(library);
+                continue;
+            }
             call.GivenSettings = call.GivenSettings with { Stream = runner.Settings.Stream };
             Launch.RunCall(call);
         }

@@ -137,10 +137,7 @@ public sealed unsafe partial class HybRecording : IDisposable
 
     internal void Add(HybRunner launcher, Kernel kernel, Graph graph, HybLaunch* launch)
     {
-        // Running it now would put it ahead of the launches before it.
-        if (launcher != runner || runner.Device != device)
-            throw new InvalidOperationException(
-                $"{kernel.Name} was launched through another runner, or on another GPU, than the one that records.");
+        RequireOwn(launcher, kernel.Name);
         foreach (KernelStatic field in kernel.Statics)
         {
             if (field.IsReadOnly) continue;
@@ -163,6 +160,14 @@ public sealed unsafe partial class HybRecording : IDisposable
         Check(status);
         kernels.Add(kernel);
         kept.Add(graph, kernel.Uses);
+    }
+
+    // Running it now would put it ahead of the launches before it.
+    void RequireOwn(HybRunner launcher, string name)
+    {
+        if (launcher != runner || runner.Device != device)
+            throw new InvalidOperationException(
+                $"{name} was launched through another runner, or on another GPU, than the one that records.");
     }
 
     void Note(in Node node, Graph graph)

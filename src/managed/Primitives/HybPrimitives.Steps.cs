@@ -111,9 +111,9 @@ public static partial class HybPrimitives
     static void SortAll<TKey, TItem>(HybRunner runner, Elements<TKey> keys, Elements<TItem>? items)
         where TKey : unmanaged, INumber<TKey> where TItem : unmanaged
     {
-        if (!typeof(TKey).IsPrimitive && typeof(TKey) != typeof(Half))
+        if (!typeof(TKey).IsPrimitive && typeof(TKey) != typeof(Half) && typeof(TKey) != typeof(BFloat16))
             throw new NotSupportedException(
-                $"A key is an integer of up to 64 bits, Half, float or double, not {typeof(TKey)}.");
+                $"A key is an integer of up to 64 bits, Half, BFloat16, float or double, not {typeof(TKey)}.");
         if (items is not null) RequireMatch(keys, items.Value, nameof(items));
         RequireIndexable(keys);
         PrimitiveCall call = new(runner);

@@ -138,7 +138,8 @@ public static partial class HybPrimitives
             : sizeof(T) == 2 ? Unsafe.As<T, ushort>(ref key)
             : sizeof(T) == 4 ? Unsafe.As<T, uint>(ref key)
             : Unsafe.As<T, ulong>(ref key);
-        if (typeof(T) == typeof(Half) || typeof(T) == typeof(float) || typeof(T) == typeof(double))
+        if (typeof(T) == typeof(Half) || typeof(T) == typeof(BFloat16) || typeof(T) == typeof(float)
+            || typeof(T) == typeof(double))
             bits = T.IsNaN(key) ? 0 : bits < sign ? sign + bits : sign - (bits - sign);
         else if (T.IsNegative(T.Zero - T.One))
             bits ^= sign;

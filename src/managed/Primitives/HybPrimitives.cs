@@ -98,7 +98,7 @@ public static partial class HybPrimitives
         ScanAll(runner, Elements<T>.Of(values), results, isInclusive: false, identity, CombinationOf(combine));
 
     /// <summary>Sorts in place as LINQ's <c>Order</c> does: ascending, NaNs first, and stable.</summary>
-    /// <typeparam name="TKey">An integer of up to 64 bits, <see cref="Half"/>, float or double.</typeparam>
+    /// <typeparam name="TKey">An integer of up to 64 bits, Half, BFloat16, float or double.</typeparam>
     public static void Sort<TKey>(this HybRunner runner, ResidentArrayGeneric<TKey> keys)
         where TKey : unmanaged, INumber<TKey> => SortAll<TKey, int>(runner, keys, null);
 

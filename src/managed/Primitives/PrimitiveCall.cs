@@ -8,7 +8,7 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>One call of a method of <see cref="HybPrimitives"/>: its launches and its temporary arrays.</summary>
-internal sealed class PrimitiveCall
+internal sealed partial class PrimitiveCall
 {
     // Allocating on a GPU takes longer than a reduction does, so a runner keeps arrays up to this size for later calls.
     const long MostKeptBytes = 64 << 20;
@@ -35,6 +35,8 @@ internal sealed class PrimitiveCall
         {
             while (home.TryTake(out IDisposable? array)) array.Dispose();
         }
+        KeptFftTables.Clear();
+        if (runner.Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
     }
 
     internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;

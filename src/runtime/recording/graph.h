@@ -4,16 +4,19 @@
 
 #include "satellites/satellite.h"
 
+#include <hybridizer/libraries.h>
+
 /* With copies of all that the request points to, resident memory aside. */
 typedef struct RecordedLaunch {
   struct RecordedLaunch *next;
   HybLaunch request;
 } RecordedLaunch;
 
-/* Launches of one satellite that follow each other. */
+/* Launches of one satellite that follow each other, or else one call of a library. */
 typedef struct Sequence {
   struct Sequence *next;
   RecordedLaunch *first, *last;
+  HybLibraryCall library_call; /* if there is no launch */
   bool suits_graph;
   HybBuffer *residents; /* each once, with the address that the graph holds */
   int32_t resident_count;

@@ -98,9 +98,15 @@ static bool append(Sequence *sequence, RecordedLaunch *copy) {
   return true;
 }
 
+static void add_sequence(HybRecording *recording, Sequence *sequence) {
+  *(recording->last != NULL ? &recording->last->next : &recording->first) = sequence;
+  recording->last = sequence;
+}
+
 static bool add_copy(HybRecording *recording, RecordedLaunch *copy, bool suits_graph) {
   Sequence *last = recording->last;
-  if (last != NULL && last->suits_graph == suits_graph && last->first->request.satellite == copy->request.satellite)
+  if (last != NULL && last->first != NULL && last->suits_graph == suits_graph &&
+      last->first->request.satellite == copy->request.satellite)
     return append(last, copy);
   Sequence *sequence = calloc(1, sizeof *sequence);
   if (sequence == NULL || !append(sequence, copy)) {
@@ -108,8 +114,7 @@ static bool add_copy(HybRecording *recording, RecordedLaunch *copy, bool suits_g
     return false;
   }
   sequence->suits_graph = suits_graph;
-  *(last != NULL ? &last->next : &recording->first) = sequence;
-  recording->last = sequence;
+  add_sequence(recording, sequence);
   return true;
 }
 
@@ -128,6 +133,16 @@ HybStatus hyb_recording_add(HybRecording *recording, const HybLaunch *request) {
   if (added) return HYB_OK;
   system_free_aligned(copy);
   return lack_memory();
+}
+
+HybStatus hyb_recording_add_library_call(HybRecording *recording, const HybLibraryCall *call) {
+  Sequence *sequence = calloc(1, sizeof *sequence);
+  if (sequence == NULL) return lack_memory();
+  sequence->library_call = *call;
+  system_lock(&recording->lock);
+  add_sequence(recording, sequence);
+  system_unlock(&recording->lock);
+  return HYB_OK;
 }
 
 static void leave_gpu(HybRecording *recording) {
@@ -169,6 +184,10 @@ HybStatus hyb_recording_replay(HybRecording *recording, void *stream, HybSatelli
   if (is_observed) profile_replay_begin(&span);
   system_lock(&recording->lock);
   for (Sequence *sequence = recording->first; sequence != NULL && status == HYB_OK; sequence = sequence->next) {
+    if (sequence->first == NULL) {
+      status = hyb_library_run(&sequence->library_call, stream, NULL);
+      continue;
+    }
     *satellite = sequence->first->request.satellite;
     status = sequence->suits_graph ? replay_as_graph(recording, sequence, stream, fault)
                                    : replay_one_by_one(sequence, stream, fault);

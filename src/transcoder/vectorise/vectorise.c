@@ -12,6 +12,7 @@ enum { MOST_SHORT_SIZE = 60 };
 /* Returns whether to go ahead. */
 static bool report(const Function *kernel, const Position *position, const char *subject, Obstacle obstacle) {
   const Program *program = kernel->program;
+  if (kernel->entry->method->owner->assembly->is_library) return !obstacle.reason;
   if (!obstacle.reason) {
     if (program->options.reports_loops) report_in(kernel, position, DIAGNOSTIC_VECTORISED, "%s is vectorised", subject);
     return true;
@@ -119,15 +120,16 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
 }
 
 static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
-  /* Our own kernels give each iteration a long stretch of memory, which lanes would have to gather. */
-  if (entry->method->owner->assembly->is_library) return false;
+  /* Our own kernels with one axis give each iteration a long stretch of memory, which lanes would have to gather. */
+  bool is_ours = entry->method->owner->assembly->is_library;
   vectoriser->has_threads = entry->mode == HYB_MODE_BLOCKS;
-  if (vectoriser->has_threads) return vectorise_blocks(vectoriser, entry);
+  if (vectoriser->has_threads) return !is_ours && vectorise_blocks(vectoriser, entry);
   bool changed = false;
   InstructionList unprofitable = {0};
   /* The C++ compiler vectorises tiles. */
   FOR_EACH_IN_FUNCTION (loop, entry->function)
-    if (loop->op == OP_PARALLEL_FOR && loop->flags & FLAG_DISTRIBUTED && loop->mapping != MAPPING_TILES)
+    if (loop->op == OP_PARALLEL_FOR && loop->flags & FLAG_DISTRIBUTED && loop->mapping != MAPPING_TILES &&
+        !(is_ours && loop->integer == 1))
       changed |= vectorise_loop(vectoriser, loop, &unprofitable);
   FOR_EACH (loop, unprofitable) report_unprofitable(entry->function, loop);
   return changed;

@@ -73,6 +73,10 @@ if(CUDA IN_LIST flavors AND NOT RIVALS IN_LIST without)
     cmake_path(GET HYBRIDIZER_CUBLAS PARENT_PATH folder)
     add_baseline(files "${bin}/libhandwritten_cublas.so"
              COMMAND ${nvcc} -shared "-L${folder}" -lcublas -Xlinker "-rpath=${folder}" SOURCES ${units})
+    if(primitives IN_LIST parts AND EXISTS "${folder}/libcufft.so")
+      add_baseline(files "${bin}/libhandwritten_numerics.so"
+                   COMMAND ${nvcc} -shared "-L${folder}" -lcublas -lcufft -Xlinker "-rpath=${folder}" SOURCES numerics.cu)
+    endif()
   endif()
 endif()
 

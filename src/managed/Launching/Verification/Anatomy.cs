@@ -63,7 +63,7 @@ internal sealed class Anatomy
         // Its elements are a root of their own.
         if (Kernel.IsSpan(type)) return new Anatomy(size, []);
         if (!type.IsValueType || type.IsPrimitive || type.IsEnum || type == typeof(decimal) || type == typeof(Half)
-            || type == typeof(half))
+            || type == typeof(half) || type == typeof(BFloat16))
             return new Anatomy(size, [new Leaf("", null, type, 0, size)]);
         List<Leaf> leaves = Dissect(type, out FieldInfo[] fields);
         if (!type.IsDefined(typeof(InlineArrayAttribute)) && !type.IsDefined(typeof(UnsafeValueTypeAttribute)))

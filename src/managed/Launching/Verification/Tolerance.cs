@@ -36,6 +36,9 @@ internal readonly record struct Distance(ulong Ulps, double Relative)
                 Rank(Unsafe.ReadUnaligned<long>(ref bytes), long.MaxValue));
         if (type == typeof(float))
             return (Unsafe.ReadUnaligned<float>(ref bytes), Rank(Unsafe.ReadUnaligned<int>(ref bytes), int.MaxValue));
+        if (type == typeof(BFloat16))
+            return ((double)Unsafe.ReadUnaligned<BFloat16>(ref bytes),
+                Rank(Unsafe.ReadUnaligned<short>(ref bytes), 0x7FFF));
         if (type != typeof(Half) && type != typeof(half)) return null;
         return ((double)Unsafe.ReadUnaligned<Half>(ref bytes), Rank(Unsafe.ReadUnaligned<short>(ref bytes), 0x7FFF));
     }
