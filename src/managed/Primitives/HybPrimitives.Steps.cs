@@ -14,7 +14,7 @@ public static partial class HybPrimitives
         PrimitiveCall call = new(runner, returnsValue: true);
         if (values.Count == 0) return identity;
         values = Stage(call, values);
-        if (!call.TryCub<T, T>(method, values, null, out T total))
+        if (!call.TryCub<T, T, T>(method, values, null, out T total))
         {
             T[] result = [identity];
             ReduceInto(call, values, result, identity, operation);
@@ -53,26 +53,33 @@ public static partial class HybPrimitives
         return totals;
     }
 
-    // The first extreme is in the first tile whose own extreme it is.
     static int FindExtreme<T, TCombination>(HybRunner runner, Elements<T> values, Elements<int>? index, T identity,
-        TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+        TCombination operation, [CallerMemberName] string method = "")
+        where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
     {
         RequireIndexable(values);
         if (index is not null) RequireOne(index.Value, nameof(index));
         PrimitiveCall call = new(runner, returnsValue: index is null);
         values = Stage(call, values);
+        int[] found = [0];
+        if (index is not null || !call.TryCub<T, T, int>(method, values, null, out found[0]))
+            Locate(call, values, index ?? found, identity, operation);
+        call.Finish();
+        return found[0];
+    }
+
+    // The first extreme is in the first tile whose own extreme it is.
+    static void Locate<T, TCombination>(PrimitiveCall call, Elements<T> values, Elements<int> found, T identity,
+        TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+    {
         Elements<T> extremes = values.Count <= TileLength
             ? values.Take(1)
             : ReduceTiles(call, values, call.Borrow<T>(TilesOf(values.Count)), identity, operation);
-        int[] number = [0];
-        Elements<int> found = index ?? number;
         if (call.IsOnGpu)
             call.Bind(OnGpu.Locate<T, TCombination>, 1, LargestBlock)(
                 values.Part, extremes.Part, found, identity, operation);
         else
             call.Bind(OnCpu.Locate<T, TCombination>)(values, extremes, found, identity, operation);
-        call.Finish();
-        return number[0];
     }
 
     static void ScanAll<T, TCombination>(HybRunner runner, Elements<T> values, Elements<T> results, bool isInclusive,
@@ -84,7 +91,7 @@ public static partial class HybPrimitives
         if (values.Count == 0) return;
         values = Stage(call, values);
         Elements<T> staged = StageOutput(call, results);
-        if (!call.TryCub<T, T>(method, values, staged, out _))
+        if (!call.TryCub<T, T, int>(method, values, staged, out _))
             Scan(call, values, staged, isInclusive, identity, operation);
         Unstage(call, staged, results);
         call.Finish();
@@ -120,7 +127,7 @@ public static partial class HybPrimitives
         if (keys.Count < 2) return;
         Elements<TKey> stagedKeys = Stage(call, keys);
         Elements<TItem>? stagedItems = items is null ? default(Elements<TItem>?) : Stage(call, items.Value);
-        if (!call.TryCub(nameof(Sort), stagedKeys, stagedItems, out _))
+        if (!call.TryCub(nameof(Sort), stagedKeys, stagedItems, out int _))
             SortByDigits(call, stagedKeys, stagedItems.GetValueOrDefault());
         Unstage(call, stagedKeys, keys);
         if (items is not null) Unstage(call, stagedItems!.Value, items.Value);

@@ -79,8 +79,8 @@ internal sealed partial class PrimitiveCall
     /// <param name="first">The values or keys.</param>
     /// <param name="second">The results or items, if any.</param>
     /// <param name="total">The result of a reduction.</param>
-    internal unsafe bool TryCub<T, TSecond>(string method, Elements<T> first, Elements<TSecond>? second, out T total)
-        where T : unmanaged where TSecond : unmanaged
+    internal unsafe bool TryCub<T, TSecond, TTotal>(string method, Elements<T> first, Elements<TSecond>? second,
+        out TTotal total) where T : unmanaged where TSecond : unmanaged where TTotal : unmanaged
     {
         total = default;
         if (!IsOnGpu || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
@@ -88,7 +88,7 @@ internal sealed partial class PrimitiveCall
         string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
         HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first.Part.Array, isSort), BufferOf(second?.Part.Array, true) };
         long* offsets = stackalloc long[] { first.Part.Offset * sizeof(T), (second?.Part.Offset ?? 0) * sizeof(TSecond) };
-        T result = default;
+        TTotal result = default;
         int isDone;
         using DeviceScope scope = runner.EnterDevice();
         NativeRuntime.Check(NativeRuntime.hyb_run_cub(

@@ -22,6 +22,8 @@ static const struct {
     {"ExclusiveSum", "cub_scan<false, ", WIDE_INTEGERS, false},
     {"Min", "cub_extreme<false, ", NUMBERS, true},
     {"Max", "cub_extreme<true, ", NUMBERS, true},
+    {"ArgMin", "cub_index_of_extreme<false, ", NUMBERS, true},
+    {"ArgMax", "cub_index_of_extreme<true, ", NUMBERS, true},
     {"Sort", "cub_sort<", NUMBERS, false},
 };
 

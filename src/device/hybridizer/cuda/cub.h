@@ -8,6 +8,8 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 #include <limits>
 #include <type_traits>
@@ -119,7 +121,7 @@ template <bool is_maximum, class T> struct Extreme {
     return is_float && (bits & highest) > infinity;
   }
 
-  __device__ static Bits rank(Bits bits) {
+  __host__ __device__ static Bits rank(Bits bits) {
     if constexpr (is_float)
       return is_nan(bits) ? (is_maximum ? highest : lowest) : (bits < 0 ? bits ^ highest : bits);
     else
@@ -148,6 +150,41 @@ template <bool is_maximum, class T> bool find_extreme(CubWork &work, void *resul
 
 template <bool is_maximum, class T> HybCubOutcome cub_extreme(CubWork work) {
   return find_extreme<is_maximum, T>(work, work.call.total) ? work.finish() : HYB_CUB_DECLINED;
+}
+
+// A value's rank and its index, in an order in which the first extreme comes first.
+template <bool is_maximum, class T> struct Candidates {
+  using Choice = Extreme<is_maximum, T>;
+  using Bits = typename Choice::Bits;
+
+  struct Candidate {
+    Bits rank;
+    int index;
+  };
+
+  const Bits *values;
+
+  __host__ __device__ Candidate operator()(int index) const {
+    return {Choice::rank(values[index]), index};
+  }
+
+  __device__ Candidate operator()(Candidate left, Candidate right) const {
+    const bool right_wins = left.rank == right.rank ? right.index < left.index : (left.rank < right.rank) == is_maximum;
+    return right_wins ? right : left;
+  }
+};
+
+template <bool is_maximum, class T> HybCubOutcome cub_index_of_extreme(CubWork work) {
+  using Search = Candidates<is_maximum, T>;
+  const Search search{static_cast<typename Search::Bits *>(work.call.first)};
+  const typename Search::Candidate none{is_maximum ? Search::Choice::lowest : Search::Choice::highest, work.count};
+  const auto candidates = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), search);
+  auto *first = work.reserve<typename Search::Candidate>(1);
+  work.run([&](void *storage, size_t &size) {
+    return cub::DeviceReduce::Reduce(storage, size, candidates, first, work.count, search, none, work.stream);
+  });
+  if (work.is_running()) work.fetch(static_cast<int *>(work.call.total), &first->index);
+  return work.finish();
 }
 
 // CUB's sort is stable and takes the two zeros for equal, as ours does, but it orders NaNs by their bits.
