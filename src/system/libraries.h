@@ -25,5 +25,7 @@ SYSTEM_API bool system_library_path(const void *address, char path[SYSTEM_PATH_B
 
 /* Makes a file with these bytes that can be loaded as a library, and goes after the process has ended. */
 SYSTEM_API bool system_unpack_library(const char *name, const void *bytes, size_t size, char path[SYSTEM_PATH_BYTES]);
+/* Closes the library, unless that is null, and removes the unpacked file. */
+SYSTEM_API void system_close_unpacked_library(void *library, const char *path);
 
 #endif

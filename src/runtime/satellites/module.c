@@ -2,6 +2,7 @@
 
 #include "gpu/fitness.h"
 #include "support/report.h"
+#include "support/settings.h"
 
 #include <stdlib.h>
 
@@ -12,22 +13,38 @@ static HybStatus check_load(CUresult result, const HybSatellite *satellite, cons
   return fitness_check(result, satellite->path, satellite->manifest->architectures, gpu);
 }
 
-static HybStatus load_module(HybSatellite *satellite, Device *device) {
-  const HybManifest *manifest = satellite->manifest;
-  Module *module = calloc(1, sizeof *module + (size_t)manifest->entry_point_count * sizeof(Kernel));
-  if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
-  HybStatus status =
-      check_load(WITH_ROOM(driver.cuModuleLoadData(&module->handle, satellite->image)), satellite, &device->properties);
-  if (status == HYB_OK) status = driver_check(mailbox_create(device, &module->deferred), "prepare", satellite->path);
+static HybStatus find_vacant(Device *device, const char *path, Module **vacant) {
+  for (*vacant = modules; *vacant != NULL; *vacant = (*vacant)->next)
+    if ((*vacant)->satellite == NULL && (*vacant)->device == device) return HYB_OK;
+  Module *module = calloc(1, sizeof *module);
+  if (module == NULL) return FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", path);
+  HybStatus status = driver_check(mailbox_create(device, &module->deferred), "prepare", path);
   if (status != HYB_OK) {
-    if (module->handle != NULL) driver.cuModuleUnload(module->handle);
     free(module);
     return status;
   }
-  module->satellite = satellite;
   module->device = device;
   module->next = modules;
-  modules = module;
+  modules = *vacant = module;
+  return HYB_OK;
+}
+
+static HybStatus load_module(HybSatellite *satellite, Device *device) {
+  const HybManifest *manifest = satellite->manifest;
+  CUmodule handle = NULL;
+  TRY(check_load(WITH_ROOM(driver.cuModuleLoadData(&handle, satellite->image)), satellite, &device->properties));
+  Module *module = NULL;
+  Kernel *kernels = calloc((size_t)manifest->entry_point_count + 1, sizeof *kernels);
+  HybStatus status = kernels != NULL ? find_vacant(device, satellite->path, &module)
+                                     : FAIL(HYB_ERROR_MEMORY, "out of memory while loading %s", satellite->path);
+  if (status != HYB_OK) {
+    driver.cuModuleUnload(handle);
+    free(kernels);
+    return status;
+  }
+  module->handle = handle;
+  module->kernels = kernels;
+  module->satellite = satellite;
   satellite->modules[device->ordinal] = module;
   report_step("put %s (%s) on GPU %d", satellite->path, manifest->architectures, device->ordinal);
   return HYB_OK;
@@ -111,4 +128,34 @@ HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault) {
     return FAIL(HYB_FAULTED, "a kernel of %s faulted on a stream", module->satellite->path);
   }
   return HYB_OK;
+}
+
+/* Nobody could be told of a failure, and there is no later chance, so each step is tried. */
+static void vacate(Module *module) {
+  Device *device = module->device;
+  CUcontext found = NULL;
+  device_visit(device, &found);
+  driver.cuCtxSynchronize();
+  driver.cuModuleUnload(module->handle);
+  pool_trim(&device->pool);
+  for (int i = 0; module->constants != NULL && i < HYB_MOST_CONSTANT_ARRAYS; i++) free(module->constants[i].bytes);
+  free(module->constants);
+  module->constants = NULL;
+  free(module->kernels);
+  HybFault fault;
+  system_lock(&lock);
+  if (mailbox_take_fault(&module->deferred, 1, &fault)) {
+    report_notice("a kernel of %s faulted on a stream, and was unloaded before that was thrown", module->satellite->path);
+    clear_state(module);
+  }
+  module->satellite = NULL;
+  system_unlock(&lock);
+  device_leave(device, found);
+}
+
+void hyb_satellite_close(HybSatellite *satellite) {
+  for (int32_t ordinal = 0; ordinal < MOST_DEVICES; ordinal++)
+    if (satellite->modules[ordinal] != NULL) vacate(satellite->modules[ordinal]);
+  /* The profile names its kernels as the process ends. */
+  if (!settings()->profiles) satellite_destroy(satellite);
 }

@@ -22,14 +22,21 @@ static inline bool kernel_is_limited_by_heap(const HybEntryPoint *entry) {
   return (entry->needs & HYB_NEEDS_HEAP) != 0 && (entry->traits & HYB_TRAIT_SHARES_HEAP) == 0;
 }
 
+/* See launch/constants.h. */
+typedef struct {
+  uint8_t *bytes; /* as in constant memory */
+  int64_t size;   /* how many of them are known to be there */
+  int32_t readers;
+} ConstantCopy;
+
 typedef struct Module {
   struct Module *next;
-  HybSatellite *satellite;
+  HybSatellite *satellite; /* null once that is closed: then the next satellite takes this module over */
   Device *device;
   CUmodule handle;
   Mailbox deferred;               /* for the launches that do not wait */
-  struct ConstantCopy *constants; /* see constants.h */
-  Kernel kernels[];
+  ConstantCopy *constants;
+  Kernel *kernels;
 } Module;
 
 /* Each loads what it gives on first use. The module is the one on this thread's GPU, which it makes current. */

@@ -17,6 +17,10 @@ typedef const void *(*ImageFunction)(const char **architectures);
 static Lock lock = LOCK_INITIALIZER;
 static _Atomic(HybSatellite *) satellites; /* only grows, so readers need no lock */
 
+SYSTEM_IN_FORKED_CHILD(unlock_satellites) {
+  lock = (Lock)LOCK_INITIALIZER;
+}
+
 static HybStatus refuse(const char *path, const char *problem) {
   return FAIL(HYB_ERROR_LOAD, "cannot load the satellite %s: %s", path, problem);
 }
@@ -37,7 +41,7 @@ static HybStatus check_flavor(const HybManifest *manifest, const char *path, con
 static HybStatus find_cpu_kernels(HybSatellite *satellite) {
   for (int32_t i = 0; i < satellite->manifest->entry_point_count; i++) {
     const HybEntryPoint *entry = &satellite->manifest->entry_points[i];
-    satellite->cpu_kernels[i] = (HybCpuKernel)system_find_function(satellite->library, entry->symbol);
+    satellite->cpu_kernels[i] = (HybCpuKernel)system_find_function(satellite->library.handle, entry->symbol);
     if (satellite->cpu_kernels[i] == NULL)
       return FAIL(HYB_ERROR_LOAD, "%s lacks the code of %s: rebuild it", satellite->path, entry->name);
   }
@@ -45,18 +49,17 @@ static HybStatus find_cpu_kernels(HybSatellite *satellite) {
 }
 
 static HybStatus find_image(HybSatellite *satellite) {
-  ImageFunction image = (ImageFunction)system_find_function(satellite->library, "hybridizer_image");
+  ImageFunction image = (ImageFunction)system_find_function(satellite->library.handle, "hybridizer_image");
   if (image == NULL) return refuse(satellite->path, "it lacks its GPU code; rebuild it");
   satellite->image = image(&satellite->decoded.manifest.architectures);
   return HYB_OK;
 }
 
-static HybStatus open_library(HybSatellite *satellite) {
-  const char *error = NULL;
-  satellite->library = system_open_file_library(satellite->path, &error);
-  if (satellite->library == NULL) return refuse(satellite->path, error);
+static HybStatus open_library(HybSatellite *satellite, MappedFile file) {
+  const char *error = library_open(&satellite->library, satellite->path, file, satellite->is_copy);
+  if (error != NULL) return refuse(satellite->path, error);
   /* The file may have been replaced just now, or the loader may still hold an earlier one of this name. */
-  const void *block = system_find_data(satellite->library, MANIFEST_SYMBOL);
+  const void *block = system_find_data(satellite->library.handle, MANIFEST_SYMBOL);
   if (block == NULL || memcmp(block, &satellite->decoded.header, sizeof(ManifestHeader)) != 0)
     return refuse(satellite->path, "the code that this process has under that name is not the file's; start it again");
   return satellite->is_cuda ? find_image(satellite) : find_cpu_kernels(satellite);
@@ -71,11 +74,10 @@ static HybStatus copy_image(HybSatellite *satellite, MappedFile file) {
   return HYB_OK;
 }
 
-static void destroy(HybSatellite *satellite) {
-  if (satellite->library != NULL)
-    system_close_library(satellite->library);
-  else
-    free((void *)satellite->image);
+void satellite_destroy(HybSatellite *satellite) {
+  if (satellite->library.handle == NULL) free((void *)satellite->image);
+  library_close(&satellite->library);
+  library_close(&satellite->cub_library);
   manifest_release(&satellite->decoded);
   free(satellite->path);
   free(satellite->real_path);
@@ -83,7 +85,7 @@ static void destroy(HybSatellite *satellite) {
 }
 
 /* Leaves `*created` for the caller to destroy, also after a failure. */
-static HybStatus create(MappedFile file, const char *path, const char *real_path, const char *flavor,
+static HybStatus create(MappedFile file, const char *path, const char *real_path, const char *flavor, bool is_copy,
                         HybSatellite **created) {
   DecodedManifest decoded;
   const char *problem = manifest_read(file.bytes, file.size, &decoded);
@@ -97,11 +99,12 @@ static HybStatus create(MappedFile file, const char *path, const char *real_path
   satellite->decoded = decoded;
   satellite->manifest = &satellite->decoded.manifest;
   satellite->is_cuda = strcmp(decoded.manifest.flavor, "CUDA") == 0;
+  satellite->is_copy = is_copy;
   satellite->path = system_copy_string(path);
   satellite->real_path = system_copy_string(real_path);
   if (satellite->path == NULL || satellite->real_path == NULL) return out_of_memory(path);
   TRY(check_flavor(satellite->manifest, path, flavor));
-  return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file) : open_library(satellite);
+  return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file) : open_library(satellite, file);
 }
 
 static HybSatellite *find_loaded(const char *real_path) {
@@ -119,38 +122,52 @@ static void publish(HybSatellite *satellite) {
     satellites = satellite;
   }
   system_unlock(&lock);
-  if (is_first)
-    report_step("loaded %s: flavor %s, %d entry points", satellite->path, satellite->manifest->flavor,
-                satellite->manifest->entry_point_count);
-  else
-    destroy(satellite);
+  if (!is_first) satellite_destroy(satellite);
 }
 
-static HybStatus load(const char *path, const char *real_path, const char *flavor) {
+static HybStatus load(const char *path, const char *real_path, const char *flavor, bool is_copy,
+                      HybSatellite **loaded) {
+  TRY(settings_check());
+  TRY(spans_open());
   MappedFile file;
   if (!system_map_file(path, &file)) return refuse(path, strerror(errno));
   HybSatellite *satellite = NULL;
-  HybStatus status = create(file, path, real_path, flavor, &satellite);
+  HybStatus status = create(file, path, real_path, flavor, is_copy, &satellite);
   system_unmap_file(file);
-  if (status == HYB_OK)
-    publish(satellite);
-  else if (satellite != NULL)
-    destroy(satellite);
-  return status;
+  if (status != HYB_OK) {
+    if (satellite != NULL) satellite_destroy(satellite);
+    return status;
+  }
+  report_step("loaded %s: flavor %s, %d entry points", path, satellite->manifest->flavor,
+              satellite->manifest->entry_point_count);
+  *loaded = satellite;
+  return HYB_OK;
+}
+
+/* A file that exists only in memory has no real path. */
+static const char *identify(const char *path, char room[SYSTEM_PATH_BYTES]) {
+  return system_real_path(path, room) ? room : path;
 }
 
 HybStatus hyb_satellite_load(const char *path, const char *flavor, HybSatellite **satellite) {
   *satellite = NULL;
-  TRY(settings_check());
-  TRY(spans_open());
-  char resolved[SYSTEM_PATH_BYTES];
-  /* A file that exists only in memory has no real path. */
-  const char *real_path = system_real_path(path, resolved) ? resolved : path;
-  if (find_loaded(real_path) == NULL) TRY(load(path, real_path, flavor));
+  char room[SYSTEM_PATH_BYTES];
+  const char *real_path = identify(path, room);
   HybSatellite *found = find_loaded(real_path);
+  if (found == NULL) {
+    TRY(load(path, real_path, flavor, false, &found));
+    publish(found);
+    found = find_loaded(real_path);
+  }
   TRY(check_flavor(found->manifest, path, flavor));
   *satellite = found;
   return HYB_OK;
+}
+
+HybStatus hyb_satellite_open(const char *path, const char *flavor, HybSatellite **satellite) {
+  *satellite = NULL;
+  char room[SYSTEM_PATH_BYTES];
+  return load(path, identify(path, room), flavor, true, satellite);
 }
 
 const HybManifest *hyb_satellite_manifest(const HybSatellite *satellite) {

@@ -3,6 +3,7 @@
 #include "support/settings.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,15 +35,40 @@ void report_more(const char *format, ...) {
   va_end(arguments);
 }
 
+static _Atomic(HybLogHandler) log_handler;
+
+void hyb_set_log_handler(HybLogHandler handler) {
+  log_handler = handler;
+}
+
+void hyb_forget_log_handler(HybLogHandler handler) {
+  atomic_compare_exchange_strong(&log_handler, &handler, NULL);
+}
+
+/* One write per line, so that the lines of several threads do not mix. */
+__attribute__((format(printf, 2, 0))) static void write_line(HybLogLevel level, const char *format, va_list arguments) {
+  char line[MESSAGE_BYTES];
+  (void)vsnprintf(line, sizeof line, format, arguments);
+  HybLogHandler handler = log_handler;
+  if (handler != NULL)
+    handler((int32_t)level, line);
+  else
+    (void)fprintf(stderr, "hybridizer: %s\n", line);
+}
+
 void report_step(const char *format, ...) {
   if (!settings()->verbose) return;
-  /* One write per line, so that the lines of several threads do not mix. */
-  char line[MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(line, sizeof line, format, arguments);
+  write_line(HYB_LOG_DEBUG, format, arguments);
   va_end(arguments);
-  (void)fprintf(stderr, "hybridizer: %s\n", line);
+}
+
+void report_notice(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_line(HYB_LOG_WARNING, format, arguments);
+  va_end(arguments);
 }
 
 HybStatus settings_check(void) {

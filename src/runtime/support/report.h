@@ -1,8 +1,8 @@
-/* report.h: error messages and the HYBRIDIZER_VERBOSE log. */
+/* report.h: error messages, notices and the HYBRIDIZER_VERBOSE log. */
 #ifndef RUNTIME_REPORT_H
 #define RUNTIME_REPORT_H
 
-#include <hybridizer/runtime.h>
+#include <hybridizer/hosting.h>
 
 /* Returns from the calling function if `call` gives a HybStatus or CUresult other than success. */
 #define TRY(call)                                                                                                      \
@@ -20,6 +20,7 @@ __attribute__((format(printf, 1, 2))) void report_more(const char *format, ...);
 #define FAIL(status, ...) (report_message(__VA_ARGS__), (HybStatus)(status))
 
 __attribute__((format(printf, 1, 2))) void report_step(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void report_notice(const char *format, ...);
 
 /* HYB_ERROR_ARGUMENT if an environment variable has a bad value. */
 HybStatus settings_check(void);

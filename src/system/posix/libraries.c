@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -71,4 +72,11 @@ bool system_unpack_library(const char *name, const void *bytes, size_t size, cha
   if (write(descriptor, bytes, size) == (ssize_t)size) return true;
   close(descriptor);
   return false;
+}
+
+/* The loader may keep the library. Then the descriptor stays too, or the next with its number would get this code. */
+void system_close_unpacked_library(void *library, const char *path) {
+  if (library) dlclose(library);
+  void *kept = library ? system_find_open_library(path) : NULL;
+  if (!kept) close((int)strtol(system_file_name(path), NULL, 10));
 }

@@ -116,3 +116,11 @@ bool system_unpack_library(const char *name, const void *bytes, size_t size, cha
   bool written = fwrite(bytes, 1, size, file) == size;
   return fclose(file) == 0 && written;
 }
+
+void system_close_unpacked_library(void *library, const char *path) {
+  char folder[SYSTEM_PATH_BYTES];
+  if (library) FreeLibrary(library);
+  system_remove_file(path);
+  (void)snprintf(folder, sizeof folder, "%.*s", (int)(system_file_name(path) - path - 1), path);
+  system_remove_empty_directory(folder);
+}
