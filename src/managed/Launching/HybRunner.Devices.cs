@@ -1,4 +1,7 @@
 using System;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Security;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -14,11 +17,13 @@ public sealed partial class HybRunner
     /// <param name="device">From 0, below <see cref="cuda.GetDeviceCount"/>.</param>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ArgumentOutOfRangeException">There is no such GPU.</exception>
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
     public static HybRunner Cuda(int device, string? dllName = null)
     {
+        Assembly caller = Assembly.GetCallingAssembly();
         Warmup.Start();
         using var scope = new DeviceScope(device);
-        return Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName) { ownDevice = device });
+        return Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName, caller) { ownDevice = device });
     }
 
     internal DeviceScope EnterDevice() => ownDevice is { } device ? new DeviceScope(device) : default;

@@ -4,6 +4,8 @@ using System.Diagnostics;
 using System.Dynamic;
 using System.Linq.Expressions;
 using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Security;
 using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
@@ -16,29 +18,37 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
     ConcurrentDictionary<string, KernelProxy?>? proxies;
 
-    internal HybRunner(Satellite satellite) => Satellite = satellite;
+    internal HybRunner(Satellite satellite) => (Satellite, wanted, User) = (satellite, satellite.Flavor, satellite.Home);
 
-    HybRunner(string flavor, string? dllName)
+    HybRunner(string flavor, string? dllName, Assembly caller)
     {
+        (wanted, User) = (flavor, LoadContexts.UserFor(caller));
         Warmup.StartStubs();
+        Telemetry.Start();
         try
         {
-            Satellite = LoadSatellite(flavor, dllName);
+            Satellite = LoadSatellite(dllName, out ApplicationException? missing);
+            if (missing is null) return;
+            if (dllName is not null || !HasNoKernels()) throw missing;
+            flavorOfPlugIns = new FlavorSearch(flavor).Flavors[0];
         }
         catch (Exception failure) when (IsNeverBuilt(failure))
         {
-            wanted = flavor;
+            // Its kernels run in .NET.
         }
     }
 
     /// <summary>The flavor that runs the kernels: CUDA, OMP, AVX, AVX2, AVX512 or, with no satellite, DOTNET.</summary>
-    public string Flavor => Satellite?.Flavor ?? DotNetFlavor;
+    public string Flavor => Satellite?.Flavor ?? flavorOfPlugIns ?? Flavors.DotNet;
 
     /// <summary>The time that the latest launch took, copies included.</summary>
     public Stopwatch LastKernelDuration { get; } = new();
 
-    /// <summary>Null if the build made none for this machine.</summary>
+    /// <summary>Null if the build made none for this machine, or only plug-ins have kernels.</summary>
     internal Satellite? Satellite { get; }
+
+    /// <summary>The assembly that asked for it.</summary>
+    internal Assembly User { get; }
 
     internal bool KeepsAnyGraph => Array.Exists(Keeper.AllKept, kept => kept.Keeper.Runner == this);
 
@@ -48,28 +58,39 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the CPU.</summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ApplicationException">The satellite is missing or stale.</exception>
-    public static HybRunner Cuda(string? dllName = null) => Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName));
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
+    public static HybRunner Cuda(string? dllName = null)
+    {
+        Assembly caller = Assembly.GetCallingAssembly();
+        return Warmup.WhileGpuOpens(() => new(Flavors.Cuda, dllName, caller));
+    }
 
     /// <summary>A runner for the CPU's cores.</summary>
     /// <inheritdoc cref="Cuda(string)"/>
-    public static HybRunner OMP(string? dllName = null) => new(Flavors.OpenMP, dllName);
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
+    public static HybRunner OMP(string? dllName = null) => new(Flavors.OpenMP, dllName, Assembly.GetCallingAssembly());
 
     /// <summary>A runner for the CPU's cores with the AVX2 satellite, or else the AVX one.</summary>
     /// <inheritdoc cref="Cuda(string)"/>
-    public static HybRunner AVX(string? dllName = null) => new(Flavors.Vector, dllName);
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
+    public static HybRunner AVX(string? dllName = null) => new(Flavors.Vector, dllName, Assembly.GetCallingAssembly());
 
     /// <summary>A runner for the CPU's cores with the AVX512 satellite.</summary>
     /// <inheritdoc cref="Cuda(string)"/>
-    public static HybRunner AVX512(string? dllName = null) => new(Flavors.Vector512, dllName);
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
+    public static HybRunner AVX512(string? dllName = null) =>
+        new(Flavors.Vector512, dllName, Assembly.GetCallingAssembly());
 
     /// <summary>A runner for the best CPU satellite that exists and that this processor can run.</summary>
-    public static HybRunner AutoCPU() => new(Flavors.BestCpu, null);
+    [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
+    public static HybRunner AutoCPU() => new(Flavors.BestCpu, null, Assembly.GetCallingAssembly());
 
     /// <summary>An object with a method for each entry point of a class, which launches it and returns its result, or 0.</summary>
     /// <param name="o">The kernels' <c>this</c>, or the <see cref="Type"/> of a static class.</param>
     public dynamic Wrap(object o)
     {
         ArgumentNullException.ThrowIfNull(o);
+        ThrowIfDisposed();
         return o is Type type ? ProxyType.For(type).Create(this, null) : ProxyType.For(o.GetType()).Create(this, o);
     }
 
@@ -96,14 +117,21 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     public ResidentGraph KeepResident(object root)
     {
         ArgumentNullException.ThrowIfNull(root);
+        ThrowIfDisposed();
         return new ResidentGraph(this, root);
     }
 
     /// <summary>Frees the device memory that is kept for later launches, for other libraries and programs.</summary>
     public void TrimMemory()
     {
-        using DeviceScope scope = EnterDevice();
+        ThrowIfDisposed();
         PrimitiveCall.FreeSpares(this);
+        TrimPool();
+    }
+
+    void TrimPool()
+    {
+        using DeviceScope scope = EnterDevice();
         if (RuntimePresence.IsPresent) NativeRuntime.Check(NativeRuntime.hyb_trim_memory());
     }
 
@@ -114,17 +142,17 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         new RunnerBinding(parameter, this);
 
     // A GPU that cannot run the satellite counts as none.
-    static Satellite LoadSatellite(string flavor, string? dllName)
+    Satellite? LoadSatellite(string? dllName, out ApplicationException? missing)
     {
         try
         {
-            return SatelliteSearch.Load(flavor, dllName);
+            return SatelliteSearch.Load(wanted, dllName, User, out missing);
         }
-        catch (ApplicationException) when (flavor == Flavors.Cuda
+        catch (ApplicationException) when (wanted == Flavors.Cuda
             && Environment.GetEnvironmentVariable("HYBRIDIZER_FLAVOR") is null or "")
         {
             if (NativeRuntime.hyb_give_up_gpu() == 0) throw;
-            return SatelliteSearch.Load(flavor, dllName);
+            return SatelliteSearch.Load(wanted, dllName, User, out missing);
         }
     }
 
@@ -132,6 +160,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 
     internal Kernel FindKernel(KernelMethod wantedKernel)
     {
+        if (IsDisposed) ThrowIfDisposed(wantedKernel);
         using DeviceScope scope = EnterDevice();
         Kernel? kernel = Kernel.Find(Satellite, wantedKernel) ?? FindOutsideSatellite(wantedKernel);
         if (kernel is not null) return kernel;

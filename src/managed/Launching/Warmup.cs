@@ -25,7 +25,8 @@ internal static class Warmup
         RunBeside(() =>
         {
             if (NativeRuntime.hyb_may_use_gpu() == 0) return;
-            if (RuntimeFeature.IsDynamicCodeSupported) RunBeside(CallDynamically);
+            // C#'s binder never lets go of a type.
+            if (RuntimeFeature.IsDynamicCodeSupported && !Lifetime.IsCollectible) RunBeside(CallDynamically);
             RunBeside(CompileLaunchPath);
             Rehearse();
         });
@@ -55,10 +56,10 @@ internal static class Warmup
         }
     }
 
-    static Thread RunBeside(Action work)
+    internal static Thread RunBeside(Action work)
     {
         var thread = new Thread(() => Attempt(work)) { IsBackground = true, Name = "Hybridizer warm-up" };
-        thread.Start();
+        thread.UnsafeStart();
         return thread;
     }
 
@@ -83,7 +84,8 @@ internal static class Warmup
     // Generic code is compiled only by running it. This is all of a launch that needs no satellite.
     static void Rehearse()
     {
-        Type.GetType(typeof(double[]).AssemblyQualifiedName!, RunningAssemblies.FindAssembly, null);
+        Type.GetType(typeof(double[]).AssemblyQualifiedName!,
+            name => LoadContexts.Resolve(name, LoadContexts.Library), null);
 
         using var graph = new Graph();
         using var transfer = new Transfer(graph);

@@ -1,15 +1,17 @@
 using System;
+using System.Runtime.ConstrainedExecution;
 using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>Native bytes that grow at their end. Growing may move them, so users hold offsets.</summary>
-internal sealed unsafe class NativeBlock : IDisposable
+internal sealed unsafe class NativeBlock : CriticalFinalizerObject, IDisposable
 {
     const int Alignment = 64, LargeBytes = 4 << 20, AdviseHugePages = 14;
 
     byte* allocation;
 
+    // It runs after the ordinary finalisers: when a plug-in is collected, that of a kept graph still needs its blocks.
     ~NativeBlock() => NativeMemory.Free(allocation);
 
     internal byte* Start { get; private set; }

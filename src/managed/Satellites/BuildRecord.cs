@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.InteropServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -15,19 +14,7 @@ internal sealed class BuildRecord(Assembly assembly, string[] satellites)
 {
     const string Key = "Hybridizer.Satellites";
 
-    /// <summary>This machine's portable runtime identifier. .NET's own may name a distribution.</summary>
-    static string Platform
-    {
-        get
-        {
-            string own = RuntimeInformation.RuntimeIdentifier;
-            bool isMusl = own.Contains("musl", StringComparison.Ordinal)
-                || own.Contains("alpine", StringComparison.Ordinal);
-            if (!OperatingSystem.IsLinux()) return own;
-            string processor = RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant();
-            return isMusl ? $"linux-musl-{processor}" : $"linux-{processor}";
-        }
-    }
+    static string Platform => Folders.Platform;
 
     /// <summary>Why its kernels run in .NET, and the way out.</summary>
     internal string Explanation
@@ -51,12 +38,12 @@ internal sealed class BuildRecord(Assembly assembly, string[] satellites)
             ? new(assembly, (found.Value ?? "").Split(' ', StringSplitOptions.RemoveEmptyEntries))
             : null;
 
-    /// <summary>Those of the program, of what it references and of what it has loaded.</summary>
-    internal static List<BuildRecord> OfProgram()
+    /// <summary>Those of the program or plug-in, of what it references and of what it has loaded.</summary>
+    internal static List<BuildRecord> OfProgram(Assembly user)
     {
-        Assembly? program = Assembly.GetEntryAssembly();
-        return [.. (program?.GetReferencedAssemblies() ?? []).Select(TryLoad).Prepend(program)
-            .Concat(AppDomain.CurrentDomain.GetAssemblies()).Distinct().Select(Of).OfType<BuildRecord>()];
+        Assembly program = LoadContexts.ProgramOf(user) ?? user;
+        return [.. program.GetReferencedAssemblies().Select(name => TryLoad(name, program)).Prepend(program)
+            .Concat(LoadContexts.Of(user).Assemblies).Distinct().Select(Of).OfType<BuildRecord>()];
     }
 
     /// <summary>Whether kernels must come from a satellite here. HYBRIDIZER_FLAVOR insists on one.</summary>
@@ -69,11 +56,11 @@ internal sealed class BuildRecord(Assembly assembly, string[] satellites)
 
     static bool IsCuda(string satellite) => satellite.EndsWith($"/{Flavors.Cuda}", StringComparison.Ordinal);
 
-    static Assembly? TryLoad(AssemblyName name)
+    static Assembly? TryLoad(AssemblyName name, Assembly user)
     {
         try
         {
-            return Assembly.Load(name);
+            return LoadContexts.Resolve(name, user);
         }
         catch (Exception error) when (error is IOException or BadImageFormatException)
         {

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
@@ -17,7 +16,7 @@ internal static unsafe class ClrMemory
     // A stub can name only so many fields and types.
     const int FieldsInStub = 128;
 
-    static readonly ConcurrentDictionary<FieldInfo, StaticAddress> Addresses = new();
+    static readonly ReflectionCache<FieldInfo, StaticAddress> Addresses = new();
 
     sealed class AnyObject
     {

@@ -17,6 +17,8 @@ internal sealed unsafe class DeviceType(TypeTable table, int id, HybType* listed
 
     internal int Id => id;
 
+    internal TypeTable Table => table;
+
     internal HybTypeKind Kind => listed->Kind;
 
     /// <summary>False for a class that is listed only by name, since the build saw no host code pass one.</summary>

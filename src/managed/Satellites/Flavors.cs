@@ -8,7 +8,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal static class Flavors
 {
     internal const string Cuda = "CUDA", OpenMP = "OMP", Vector = "AVX", Vector2 = "AVX2", Vector512 = "AVX512";
-    internal const string BestCpu = "AUTOCPU";
+    internal const string BestCpu = "AUTOCPU", DotNet = "DOTNET";
 
     internal static readonly string[] All = [Cuda, OpenMP, Vector, Vector2, Vector512];
 }

@@ -2,31 +2,54 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.ConstrainedExecution;
+using System.Threading;
 using static Hybridizer.Runtime.CUDAImports.NativeRuntime;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>A loaded satellite that matches this program's assemblies. It lasts as long as the process.</summary>
+/// <summary>
+/// A loaded satellite that matches the assemblies of one load context. It lasts as long as that context does.
+/// </summary>
 internal sealed unsafe class Satellite
 {
-    static readonly Dictionary<nint, Satellite> Loaded = [];
+    static readonly ReflectionCache<Assembly, Dictionary<string, Satellite>> Loaded = new();
+    static readonly ConditionalWeakTable<Satellite, object?> All = [];
+    static long count;
 
+    readonly RunningAssemblies assemblies;
     readonly StaleCheck staleCheck;
+    Copy? copy;
 
-    Satellite(nint handle, string path, string flavor)
+    // It is finalised after the graphs and recordings that are collected with it.
+    sealed class Copy(nint handle) : CriticalFinalizerObject
+    {
+        ~Copy() => NativeHosting.hyb_satellite_close(handle);
+    }
+
+    Satellite(nint handle, string path, string flavor, Assembly home)
     {
         (Handle, Path, Flavor) = (handle, path, flavor);
         IsGpu = flavor == Flavors.Cuda;
         Manifest = hyb_satellite_manifest(handle);
+        assemblies = new RunningAssemblies(Manifest, home);
         for (int index = 0; index < Manifest->AssemblyCount; index++)
         {
             HybAssembly listed = Manifest->Assemblies[index];
             if (listed.IsLibrary == 0 && listed.NeedsSameBuild != 0) CheckAssembly(listed.Name.ToString());
         }
-        var assemblies = new RunningAssemblies(Manifest);
         staleCheck = new StaleCheck(Manifest, assemblies, path);
         Types = new TypeTable(Manifest, assemblies, staleCheck);
     }
+
+    /// <summary>Stands for it in what may outlive it.</summary>
+    internal long Number { get; } = Interlocked.Increment(ref count);
+
+    internal Assembly Home => assemblies.Home;
+
+    /// <summary>Null for a method that it lacks.</summary>
+    internal ReflectionCache<KernelMethod, Kernel?> Kernels { get; } = new();
 
     internal nint Handle { get; }
 
@@ -50,17 +73,33 @@ internal sealed unsafe class Satellite
         }
     }
 
-    internal static Satellite Load(string path, string flavor)
+    internal static Satellite Load(string path, string flavor, Assembly home)
+    {
+        var loaded = Loaded.GetOrAdd(LoadContexts.IsInDefault(home) ? typeof(object).Assembly : home, _ => []);
+        Satellite? satellite;
+        lock (loaded)
+        {
+            string key = $"{flavor} {path}";
+            if (!loaded.TryGetValue(key, out satellite)) All.Add(loaded[key] = satellite = Open(path, flavor, home), null);
+        }
+        Check(hyb_satellite_prepare(satellite.Handle));
+        return satellite;
+    }
+
+    // A plug-in may be built again to the same path, while it is loaded or after.
+    static Satellite Open(string path, string flavor, Assembly home)
     {
         nint handle;
-        Check(hyb_satellite_load(path, flavor, &handle));
-        Satellite? satellite;
-        lock (Loaded)
+        if (LoadContexts.IsInDefault(home))
         {
-            if (!Loaded.TryGetValue(handle, out satellite)) Loaded[handle] = satellite = new(handle, path, flavor);
+            Check(hyb_satellite_load(path, flavor, &handle));
+            return new(handle, path, flavor, home);
         }
-        Check(hyb_satellite_prepare(handle));
-        return satellite;
+        Check(NativeHosting.hyb_satellite_open(path, flavor, &handle));
+        var copy = new Copy(handle);
+        if (home.IsCollectible && LoadContexts.Of(home) is var context && context != LoadContexts.Of(LoadContexts.Library))
+            context.Unloading += HybRunner.OnUnloading;
+        return new(handle, path, flavor, home) { copy = copy };
     }
 
     /// <summary>Throws if code that the kernel was translated from is not the code of this process.</summary>
@@ -69,14 +108,14 @@ internal sealed unsafe class Satellite
 
     internal static Satellite FromHandle(nint handle)
     {
-        lock (Loaded)
+        foreach (var (known, _) in All)
         {
-            if (Loaded.TryGetValue(handle, out Satellite? known)) return known;
+            if (known.Handle == handle) return known;
         }
         // A C host in this process has loaded it.
         HybManifest* manifest = hyb_satellite_manifest(handle);
         string flavor = manifest->Flavor.ToString();
-        return new Satellite(handle, $"{manifest->Assemblies->Name}_{flavor}.dll", flavor);
+        return new Satellite(handle, $"{manifest->Assemblies->Name}_{flavor}.dll", flavor, LoadContexts.Library);
     }
 
     void CheckAssembly(string name)
@@ -84,13 +123,13 @@ internal sealed unsafe class Satellite
         Assembly assembly;
         try
         {
-            assembly = RunningAssemblies.FindAssembly(new AssemblyName { Name = name });
+            assembly = assemblies.FindAssembly(new AssemblyName { Name = name });
         }
         catch (FileNotFoundException)
         {
             throw new ApplicationException(
                 $"{Path} is stale or belongs to another program: it was built from {name}.dll, " +
-                $"which is not in {AppContext.BaseDirectory}. Build again.");
+                $"which is not in {System.IO.Path.GetDirectoryName(Path)}. Build again.");
         }
         string file = assembly.Location is "" ? $"{name}.dll" : assembly.Location;
         Check(hyb_satellite_check_assembly(Handle, name, assembly.ManifestModule.ModuleVersionId.ToString(), file));

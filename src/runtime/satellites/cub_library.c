@@ -1,7 +1,7 @@
 #include "satellites/cub_library.h"
 
-#include "system/system.h"
 #include "support/report.h"
+#include "system/system.h"
 
 #include <stdio.h>
 

@@ -145,7 +145,8 @@ static void vacate(Module *module) {
   HybFault fault;
   system_lock(&lock);
   if (mailbox_take_fault(&module->deferred, 1, &fault)) {
-    report_notice("a kernel of %s faulted on a stream, and was unloaded before that was thrown", module->satellite->path);
+    report_notice("a kernel of %s faulted on a stream, and was unloaded before that was thrown",
+                  module->satellite->path);
     clear_state(module);
   }
   module->satellite = NULL;

@@ -34,7 +34,7 @@ typedef struct Module {
   HybSatellite *satellite; /* null once that is closed: then the next satellite takes this module over */
   Device *device;
   CUmodule handle;
-  Mailbox deferred;               /* for the launches that do not wait */
+  Mailbox deferred; /* for the launches that do not wait */
   ConstantCopy *constants;
   Kernel *kernels;
 } Module;

@@ -104,7 +104,8 @@ static HybStatus create(MappedFile file, const char *path, const char *real_path
   satellite->real_path = system_copy_string(real_path);
   if (satellite->path == NULL || satellite->real_path == NULL) return out_of_memory(path);
   TRY(check_flavor(satellite->manifest, path, flavor));
-  return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file) : open_library(satellite, file);
+  return satellite->is_cuda && decoded.manifest.image.size > 0 ? copy_image(satellite, file)
+                                                               : open_library(satellite, file);
 }
 
 static HybSatellite *find_loaded(const char *real_path) {

@@ -14,7 +14,7 @@ internal enum Likeness
 }
 
 /// <summary>Compares the assemblies of a manifest with those that run, each when it is first asked for.</summary>
-internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
+internal sealed unsafe class RunningAssemblies(HybManifest* manifest, Assembly home)
 {
     readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount];
 
@@ -22,24 +22,19 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
 
     internal Likeness this[int index] => likenesses[index] ??= Compare(index);
 
-    internal static Type FindType(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
+    /// <summary>Its load context gives the manifest's names their meaning.</summary>
+    internal Assembly Home => home;
 
-    /// <summary>
-    /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
-    /// </summary>
-    internal static Assembly FindAssembly(AssemblyName name) =>
-        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name.Name!))
-        ?? Assembly.Load(name);
+    internal Type FindType(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
 
-    static bool HasName(Assembly assembly, string name) =>
-        assembly.FullName!.StartsWith(name + ",", StringComparison.Ordinal);
+    internal Assembly FindAssembly(AssemblyName name) => LoadContexts.Resolve(name, home);
 
     /// <summary>Whether a type of it may have other fields than the manifest lists.</summary>
     internal bool Differs(Assembly assembly)
     {
         for (int index = 0; index < likenesses.Length; index++)
         {
-            if (HasName(assembly, manifest->Assemblies[index].Name.ToString()))
+            if (LoadContexts.HasName(assembly, manifest->Assemblies[index].Name.ToString()))
                 return this[index] != Likeness.Same;
         }
         return true;

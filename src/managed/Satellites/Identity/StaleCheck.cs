@@ -64,7 +64,7 @@ internal sealed unsafe class StaleCheck(HybManifest* manifest, RunningAssemblies
         string name = listed.Name.ToString();
         try
         {
-            Type type = RunningAssemblies.FindType(listed.Type.ToString());
+            Type type = assemblies.FindType(listed.Type.ToString());
             if (listed.Method.IsNull) return FindChangeInType(type, listed, entry->Slots.ToString());
             if (FindMethod(type, listed) is not { } method) return $"it uses {name}, which is gone";
             return IsAsListed(method, listed) ? null : $"it uses {name}, which has changed";

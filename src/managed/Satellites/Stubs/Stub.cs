@@ -84,7 +84,7 @@ internal sealed class Stub : IIlWriter
         row.Write32(0, image.Add("<Module>"), 0);
         row.Write16(0, 1, 1); // no base; its first field and method
 
-        int assemblyName = image.Add(StubContext.AssemblyName);
+        int assemblyName = image.Add(StubContext.NewName());
         row = image.AddRow(MetadataTable.Module, out _);
         row.Write16(0);
         row.Write32(assemblyName, 1, 0, 0);

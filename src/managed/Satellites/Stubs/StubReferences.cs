@@ -110,8 +110,9 @@ internal sealed class StubReferences(StubImage image)
     int AddAssembly(Assembly assembly)
     {
         Blob row = image.AddRow(MetadataTable.AssemblyRef, out int token);
-        row.Write16(Assemblies.Count, 0, 0, 0);
-        row.Write32(0, 0, image.Add(assembly.GetName().Name!), 0, 0);
+        string name = assembly.GetName().Name!;
+        row.Write16(Assemblies.FindAll(each => LoadContexts.HasName(each, name)).Count, 0, 0, 0);
+        row.Write32(0, 0, image.Add(name), 0, 0);
         Assemblies.Add(assembly);
         return token;
     }
