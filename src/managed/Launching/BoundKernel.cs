@@ -11,8 +11,8 @@ internal sealed class BoundKernel(HybRunner runner, KernelMethod method, object?
 {
     const BindingFlags Own = BindingFlags.Instance | BindingFlags.NonPublic;
 
-    static readonly ConcurrentDictionary<(MethodInfo, Form), MethodInfo> Launchers = new();
-    static readonly ConcurrentDictionary<MethodInfo, Func<object, nint>> OverrideFinders = new();
+    static readonly ReflectionCache<(MethodInfo, Form), MethodInfo> Launchers = new();
+    static readonly ReflectionCache<MethodInfo, Func<object, nint>> OverrideFinders = new();
 
     readonly Kernel kernel = runner.FindKernel(method);
     LaunchSettings? shape = shape;

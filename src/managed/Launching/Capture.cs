@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -12,7 +11,7 @@ internal sealed unsafe class Capture
     internal const string ClosureName = "captured";
 
     // Measuring takes a stub, so all fields of a closure share one.
-    static readonly ConcurrentDictionary<Type, (FieldInfo[] Fields, int[] Offsets)> Closures = new();
+    static readonly ReflectionCache<Type, (FieldInfo[] Fields, int[] Offsets)> Closures = new();
 
     internal readonly KernelParameter Parameter;
     internal readonly string Name;

@@ -15,6 +15,7 @@ public sealed partial class HybRunner
     public HybRecording Record(Action launches)
     {
         ArgumentNullException.ThrowIfNull(launches);
+        ThrowIfDisposed();
         return HybRecording.Of(this, launches);
     }
 }
@@ -64,6 +65,13 @@ public sealed unsafe partial class HybRecording : IDisposable
     public void Replay()
     {
         if (InProgress is not null) throw new InvalidOperationException("A replay cannot be recorded.");
+        runner.ThrowIfDisposed();
+        if (Telemetry.IsOn) Instruments.Measure("replay", runner.Flavor, this, static steps => steps.ReplayAll());
+        else ReplayAll();
+    }
+
+    void ReplayAll()
+    {
         lock (gate)
         {
             ObjectDisposedException.ThrowIf(isDisposed, this);
@@ -109,6 +117,7 @@ public sealed unsafe partial class HybRecording : IDisposable
         try
         {
             recording.Capture(launches);
+            runner.Own(recording);
             return recording;
         }
         catch

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -68,8 +67,6 @@ internal sealed unsafe class Kernel
 {
     const string PointerPrefix = ".method";
 
-    static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<KernelMethod, Kernel?>> Known = new();
-
     /// <summary>Set if it has no satellite. Then it has only a name and room for its parameters.</summary>
     internal readonly DotNetKernel? InDotNet;
 
@@ -113,6 +110,10 @@ internal sealed unsafe class Kernel
     /// <summary>Whether its last launch had a large graph.</summary>
     internal bool WasLarge;
 
+    /// <summary>Whether it is a plug-in's. A thread would keep that loaded, so it has its own launch to reuse.</summary>
+    internal readonly bool IsCollectible;
+    internal Launch? IdleLaunch;
+
     // A launch that did not wait may still use any of them, so none is dropped.
     BareObject[] bareObjects = [];
     readonly object bareGate = new();
@@ -126,6 +127,7 @@ internal sealed unsafe class Kernel
         satellite.RequireCurrent(index);
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
         (Satellite, Index, Name, Method) = (satellite, index, entry->Name.ToString(), method);
+        IsCollectible = satellite.Home.IsCollectible || Lifetime.IsCollectible;
         ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;
 
         var listed = new ReadOnlySpan<HybParameter>(entry->Parameters, entry->ParameterCount - entry->HasResult);
@@ -184,6 +186,7 @@ internal sealed unsafe class Kernel
         Parameters = new KernelParameter[
             method.GetParameters().Length + HeldSpan.AllOf(method).Count + (Method.HasResult ? 1 : 0)];
         (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
+        IsCollectible = inDotNet.Method.Code.IsCollectible || Lifetime.IsCollectible;
         areConstructorsDone = Allocates = true;
     }
 
@@ -191,7 +194,7 @@ internal sealed unsafe class Kernel
     internal static Kernel? Find(Satellite? satellite, KernelMethod method)
     {
         if (satellite is null) return null;
-        var kernels = Known.GetOrAdd(satellite, static _ => new());
+        var kernels = satellite.Kernels;
         if (kernels.TryGetValue(method, out Kernel? known)) return known;
         for (int index = 0; index < satellite.Manifest->EntryPointCount; index++)
         {
@@ -223,7 +226,7 @@ internal sealed unsafe class Kernel
         {
             if (known.Type == target.GetType()) return known.Header;
         }
-        return AddBare(DescribeBare(target.GetType()));
+        return target.GetType().IsCollectible && !IsCollectible ? null : AddBare(DescribeBare(target.GetType()));
     }
 
     ResidentMemory? AddBare(BareObject bare)

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -71,6 +72,17 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal void Run()
     {
+        if (Telemetry.IsOn && HybRecording.InProgress is null) RunMeasured();
+        else RunUnmeasured();
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    void RunMeasured() => Instruments.Measure(kernel.Name, kernel.Satellite?.Flavor ?? Flavors.DotNet, this,
+        static launch => launch.RunUnmeasured());
+
+    [MethodImpl(Hot)]
+    void RunUnmeasured()
+    {
         if (!isDirect || (kernel.This is { } self && !TryPassThis(self)))
         {
             TurnToGraph();
@@ -101,6 +113,7 @@ internal sealed unsafe partial class Launch
         if (!isDirect && kernel.InDotNet is null) ClearGraph();
         (runner, target, postponed, isInUse) = (null!, null, null, false);
         if (holdsMuch) BecomeSpare();
+        else if (kernel.IsCollectible) Volatile.Write(ref kernel.IdleLaunch, this);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]

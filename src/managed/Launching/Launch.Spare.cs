@@ -39,7 +39,8 @@ internal sealed partial class Launch
     void BecomeSpare()
     {
         if (reused == this) reused = null;
-        Spare.Put(this);
+        if (kernel.IsCollectible) Free();
+        else Spare.Put(this);
     }
 
     void Free()

@@ -56,7 +56,7 @@ internal sealed unsafe partial class Launch
         {
             launch.unready = unready;
             for (int index = 0; index < call.Arguments.Length; index++) call.Arguments[index].PassTo(launch, index);
-            launch.Run();
+            launch.RunUnmeasured();
             return launch.undoneBy;
         }
         finally

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -35,6 +36,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
+        if (runner.IsDisposed) runner.ThrowIfDisposed(kernel.Method);
         if (HotReload.Generation != 0 && kernel.InDotNet is null)
             kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
         bool postpones = kernel.InDotNet is not null
@@ -48,7 +50,9 @@ internal sealed unsafe partial class Launch
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static Launch Open(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target, bool mayBeDirect)
     {
-        Launch launch = (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
+        Launch launch = kernel.IsCollectible
+            ? Interlocked.Exchange(ref kernel.IdleLaunch, null) ?? new Launch()
+            : (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
@@ -227,8 +231,7 @@ internal sealed unsafe partial class Launch
         if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
         // A line of the console that finds no room is a fault, so this is about traces.
         if (hasOverflowed)
-            Console.Error.WriteLine(
-                $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
+            HybLog.Write(HybLogLevel.Warning, $"{kernel.Name} wrote more than a launch can hold; some output is lost");
     }
 
     void ClearGraph()

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
@@ -17,7 +16,7 @@ internal sealed class ProxyType
     const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic
         | BindingFlags.Instance | BindingFlags.Static;
 
-    static readonly ConcurrentDictionary<Type, ProxyType> ByWrappedType = new();
+    static readonly ReflectionCache<Type, ProxyType> ByWrappedType = new();
 
     readonly MethodInfo[] methods;
     readonly AssemblyBuilder assembly;
@@ -33,7 +32,9 @@ internal sealed class ProxyType
                 $"`runner.Bind({methods[0].Name})(...)`, or set the property " +
                 "DynamicCodeSupport to true.");
         this.methods = methods;
-        assembly = AssemblyBuilder.DefineDynamicAssembly(new("Hybridizer.Proxy"), AssemblyBuilderAccess.Run);
+        bool isCollectible = Lifetime.IsCollectible || Array.Exists(methods, method => method.IsCollectible);
+        assembly = AssemblyBuilder.DefineDynamicAssembly(new("Hybridizer.Proxy"),
+            isCollectible ? AssemblyBuilderAccess.RunAndCollect : AssemblyBuilderAccess.Run);
         Trust(typeof(Launch));
         TypeBuilder builder = assembly.DefineDynamicModule("Hybridizer.Proxy")
             .DefineType(name, TypeAttributes.Public | TypeAttributes.Sealed, typeof(KernelProxy));

@@ -28,7 +28,7 @@ public sealed class ResidentGraph : IDisposable
         }
         catch (Exception error)
         {
-            Console.Error.WriteLine($"hybridizer: a ResidentGraph was dropped without Dispose. {error.Message}");
+            HybLog.Write(HybLogLevel.Error, $"a ResidentGraph was dropped without Dispose. {error.Message}");
         }
     }
 

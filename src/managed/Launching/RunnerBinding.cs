@@ -13,11 +13,15 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed class RunnerBinding(Expression expression, HybRunner runner)
     : DynamicMetaObject(expression, BindingRestrictions.Empty, runner)
 {
-    static readonly ConcurrentDictionary<(Satellite?, string), ProxyType?> ProxyTypes = new();
+    static readonly ConcurrentDictionary<(object, string), ProxyType?> ProxyTypes = new();
 
     public override DynamicMetaObject BindInvokeMember(InvokeMemberBinder binder, DynamicMetaObject[] arguments)
     {
-        if (typeof(HybRunner).GetMember(binder.Name).Length > 0 || FindProxy(runner, binder.Name) is not { } proxy)
+        // An entry point named Dispose comes first, unless it cannot take the call.
+        bool isOwn = binder.Name == nameof(runner.Dispose)
+            ? arguments.Length == 0 && !runner.FindAll(binder.Name).Exists(NeedsNoArgument)
+            : typeof(HybRunner).GetMember(binder.Name).Length > 0;
+        if (isOwn || FindProxy(runner, binder.Name) is not { } proxy)
             return base.BindInvokeMember(binder, arguments);
 
         // The binder restricts the call to this proxy's type, so another satellite's runner is bound afresh.
@@ -26,12 +30,16 @@ internal sealed class RunnerBinding(Expression expression, HybRunner runner)
         return new ProxyBinding(lookup, proxy).BindInvokeMember(binder, arguments);
     }
 
+    static bool NeedsNoArgument(MethodInfo method) => Array.TrueForAll(method.GetParameters(),
+        parameter => parameter.IsOptional || parameter.IsDefined(typeof(ParamArrayAttribute)));
+
     static object? FindProxy(object? receiver, string name)
     {
         if (receiver is not HybRunner runner) return null;
         if (runner.Proxies.TryGetValue(name, out KernelProxy? known)) return known;
+        object source = runner.Satellite ?? (object)runner.User;
         return runner.Proxies[name] =
-            ProxyTypes.GetOrAdd((runner.Satellite, name), _ => MakeProxyType(runner, name))?.Create(runner, null);
+            ProxyTypes.GetOrAdd((source, name), _ => MakeProxyType(runner, name))?.Create(runner, null);
     }
 
     static ProxyType? MakeProxyType(HybRunner runner, string name)

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
@@ -17,7 +16,7 @@ internal sealed record CheckedClass(Type Type, int Offset, ConstructorUse Use,
 internal sealed class StaticConstructors(Type[] ahead, CheckedClass[] classes)
 {
     // .NET does not tell whether it has initialised a class, so one is pending until some launch has come to it.
-    static readonly ConcurrentDictionary<Type, bool> Reached = new();
+    static readonly ReflectionCache<Type, bool> Reached = new();
 
     /// <summary>Held through a trial, since undoing one would also undo what another has stored.</summary>
     internal readonly object Gate = new();

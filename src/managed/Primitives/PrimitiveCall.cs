@@ -23,6 +23,7 @@ internal sealed partial class PrimitiveCall
     internal PrimitiveCall(HybRunner runner, bool returnsValue = false)
     {
         ArgumentNullException.ThrowIfNull(runner);
+        runner.ThrowIfDisposed();
         if (returnsValue && HybRecording.InProgress is not null)
             throw new NotSupportedException("A primitive that returns its result cannot be recorded. " +
                 "Call the overload that leaves it in a resident array.");
@@ -31,7 +32,8 @@ internal sealed partial class PrimitiveCall
 
     internal static void FreeSpares(HybRunner runner)
     {
-        foreach (ConcurrentBag<IDisposable> home in Spares.GetOrCreateValue(runner).Values)
+        if (!Spares.TryGetValue(runner, out var homes) || !Spares.Remove(runner)) return;
+        foreach (ConcurrentBag<IDisposable> home in homes.Values)
         {
             while (home.TryTake(out IDisposable? array)) array.Dispose();
         }
@@ -83,21 +85,21 @@ internal sealed partial class PrimitiveCall
         out TTotal total) where T : unmanaged where TSecond : unmanaged where TTotal : unmanaged
     {
         total = default;
-        if (!IsOnGpu || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
+        if (runner.Satellite is not { IsGpu: true } satellite || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
         bool isSort = method == nameof(HybPrimitives.Sort);
         string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
         HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first.Part.Array, isSort), BufferOf(second?.Part.Array, true) };
         long* offsets = stackalloc long[] { first.Part.Offset * sizeof(T), (second?.Part.Offset ?? 0) * sizeof(TSecond) };
-        TTotal result = default;
-        int isDone;
+        TTotal* result = stackalloc TTotal[] { default };
+        int* isDone = stackalloc int[1];
         using DeviceScope scope = runner.EnterDevice();
-        NativeRuntime.Check(NativeRuntime.hyb_run_cub(
-            runner.Satellite!.Handle, name, arrays, offsets, first.Count, &result, runner.Settings.Stream, &isDone));
+        Telemetry.Run($"CUB {name}", Flavors.Cuda, () => NativeRuntime.Check(NativeRuntime.hyb_run_cub(
+            satellite.Handle, name, arrays, offsets, first.Count, result, runner.Settings.Stream, isDone)));
         GC.KeepAlive(first.Part.Array);
         GC.KeepAlive(second?.Part.Array);
         Faults.ThrowIfDeferred();
-        total = result;
-        return isDone != 0;
+        total = *result;
+        return *isDone != 0;
     }
 
     static unsafe HybBuffer BufferOf(IResidentOwner? array, bool isWritten) => array is null

@@ -13,6 +13,8 @@ internal sealed unsafe partial class ResidentMemory
     // A program's finaliser may wait for a lock that the thread which lacks memory holds.
     static readonly TimeSpan FinaliserPatience = TimeSpan.FromSeconds(5);
 
+    static readonly nint Collector = OfferCollector();
+
     static int isExitHandled;
 
     GCHandle self;
@@ -30,7 +32,7 @@ internal sealed unsafe partial class ResidentMemory
             Context = GCHandle.ToIntPtr(self),
             Allocate = &Allocate,
             AwaitStores = &AwaitStores,
-            Collect = &Collect,
+            Collect = (delegate* unmanaged<void>)Collector,
         };
         HybResident* resident;
         Check(hyb_resident_create_owned(size, &owner, &resident));
@@ -45,6 +47,13 @@ internal sealed unsafe partial class ResidentMemory
         resident->Host = (byte*)Unsafe.AsPointer(ref host.Start);
         (resident->Size, resident->Status) = (size, ResidentArrayStatus.DeviceNeedsRefresh);
         return resident;
+    }
+
+    static nint OfferCollector()
+    {
+        var address = (nint)(delegate* unmanaged<void>)&Collect;
+        if (RuntimePresence.IsPresent) Lifetime.WhenCollected(() => NativeHosting.hyb_forget_collector(address));
+        return address;
     }
 
     static ResidentMemory Of(nint context) => (ResidentMemory)GCHandle.FromIntPtr(context).Target!;
@@ -82,11 +91,11 @@ internal sealed unsafe partial class ResidentMemory
     static void CheckSpansAtExit()
     {
         if (Interlocked.Exchange(ref isExitHandled, 1) != 0) return;
-        AppDomain.CurrentDomain.ProcessExit += (_, _) =>
+        Lifetime.AtEnd(() =>
         {
             while (hyb_resident_check_spans(checksAll: 1) != HybStatus.Ok) ReportWithoutCaller();
-        };
+        });
     }
 
-    static void ReportWithoutCaller() => Console.Error.WriteLine($"hybridizer: error: {LastMessage}");
+    static void ReportWithoutCaller() => HybLog.Write(HybLogLevel.Error, $"error: {LastMessage}");
 }

@@ -20,7 +20,7 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
     // Type ids belong to a satellite, and the data pointer to a flavor and a GPU.
     sealed class DeviceObjectEntry(Satellite satellite, int device, ResidentMemory memory, DeviceObjectEntry? next)
     {
-        internal readonly Satellite Satellite = satellite;
+        internal readonly long Satellite = satellite.Number;
         internal readonly int Device = device;
         internal readonly ResidentMemory Memory = memory;
         internal readonly DeviceObjectEntry? Next = next;
@@ -199,7 +199,7 @@ internal sealed unsafe partial class ResidentMemory : CriticalFinalizerObject, I
     internal HybResident* FindDeviceObject(Satellite satellite, int device)
     {
         DeviceObjectEntry? entry = deviceObjects;
-        while (entry is not null && (entry.Satellite != satellite || entry.Device != device)) entry = entry.Next;
+        while (entry is not null && (entry.Satellite != satellite.Number || entry.Device != device)) entry = entry.Next;
         return entry is null ? null : entry.Memory.native;
     }
 

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Numerics;
 using System.Reflection;
@@ -40,7 +41,10 @@ internal readonly record struct CachedView(int Host, PropertyInfo Property);
 internal sealed class Layout
 {
     static readonly object Gate = new();
-    static volatile Layout[] numbered = new Layout[64];
+    static volatile Layout?[] numbered = new Layout[64];
+
+    // Those that lead to the types of a plug-in.
+    static readonly ConcurrentDictionary<int, WeakReference> Collectible = new();
     static int count;
 
     internal static readonly Layout OfByte = OfBytes(1);
@@ -89,9 +93,13 @@ internal sealed class Layout
         if (IsWritten) (WrittenStart, WrittenSize) = (start, end - start);
         lock (Gate)
         {
-            Layout[] all = numbered;
+            Layout?[] all = numbered;
             if (count == all.Length) Array.Resize(ref all, count * 2);
-            all[Number = count++] = this;
+            Number = count++;
+            List<Layout>? owner = Array.Find(steps, step => step.Type is not null).Type?.Table.OwnLayouts;
+            owner?.Add(this);
+            if (owner is null) all[Number] = this;
+            else Collectible[Number] = new(this);
             numbered = all;
         }
     }
@@ -108,7 +116,7 @@ internal sealed class Layout
     internal static Layout OfBytes(int size) =>
         new(size, size, [new Step(StepKind.Bytes, 0, 0, size, null, Written: true)]);
 
-    internal static Layout Numbered(int number) => numbered[number];
+    internal static Layout Numbered(int number) => numbered[number] ?? (Layout)Collectible[number].Target!;
 
     /// <summary>
     /// A blittable struct as one step. Overlaid members are cut wherever one of them ends, and bytes that no member

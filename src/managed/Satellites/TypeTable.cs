@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -15,13 +14,13 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
     readonly DeviceType?[] types = new DeviceType?[manifest->TypeCount];
     readonly MadeClass?[] madeClasses = new MadeClass?[manifest->TypeCount];
     readonly MethodInfo?[] targetMethods = new MethodInfo?[manifest->DelegateTargetCount];
-    readonly ConcurrentDictionary<Type, DeviceType?> listed = new();
-    readonly ConcurrentDictionary<Type, (int Id, Layout Contents)> objects = new();
-    readonly ConcurrentDictionary<MethodInfo, int> delegateTargets = new();
-    readonly ConcurrentDictionary<Type, int> numbers = new();
+    readonly ReflectionCache<Type, DeviceType?> listed = new();
+    readonly ReflectionCache<Type, (int Id, Layout Contents)> objects = new();
+    readonly ReflectionCache<MethodInfo, int> delegateTargets = new();
+    readonly ReflectionCache<Type, int> numbers = new();
 
     // Their numbers follow the manifest's ids.
-    readonly List<Type> unlisted = [];
+    readonly List<WeakReference> unlisted = [];
 
     static readonly Layout HeaderOnly = new(0, DeviceType.HeaderSize, []);
 
@@ -42,7 +41,10 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         ? madeClasses[id] ??= new MadeClass(this, id, manifest->Types + id)
         : null;
 
-    internal Type Resolve(string name) => RunningAssemblies.FindType(name);
+    internal Type Resolve(string name) => assemblies.FindType(name);
+
+    /// <summary>Null unless the satellite can be unloaded. Then only this list keeps its layouts alive.</summary>
+    internal List<Layout>? OwnLayouts { get; } = assemblies.Home.IsCollectible ? [] : null;
 
     internal DeviceType? Find(Type type) =>
         listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);
@@ -55,7 +57,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         lock (unlisted)
         {
             if (numbers.TryGetValue(type, out number)) return number;
-            unlisted.Add(type);
+            unlisted.Add(new(type));
             return numbers[type] = types.Length + unlisted.Count - 1;
         }
     }
@@ -76,7 +78,8 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
         if (number < types.Length && IsBox(manifest->Types + number)) number = manifest->Types[number].Element;
         // The manifest lists as void the classes that only kernels have.
         if (number < types.Length) return this[(int)number].Type is var type && type != typeof(void) ? type : null;
-        lock (unlisted) return number - types.Length < unlisted.Count ? unlisted[(int)number - types.Length] : null;
+        lock (unlisted)
+            return number - types.Length < unlisted.Count ? (Type?)unlisted[(int)number - types.Length].Target : null;
     }
 
     /// <summary>The class of the objects that carry this id, if it is that of an unknown class.</summary>

@@ -1,5 +1,8 @@
 using System;
+using System.Diagnostics;
 using System.IO;
+using System.Linq;
+using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
@@ -21,14 +24,19 @@ internal static unsafe class TraceGate
     // The flavors of one build agree. Reading a manifest needs no GPU.
     static HybTrace Read()
     {
-        foreach (var (path, flavor) in SatelliteSearch.ByAssembly([.. Flavors.All]))
+        Assembly user = new StackTrace().GetFrames().Select(frame => frame.GetMethod()?.Module.Assembly)
+            .FirstOrDefault(each => each is not null && LoadContexts.References(each, LoadContexts.Library))
+            ?? LoadContexts.Library;
+        foreach (var (path, flavor, _) in SatelliteSearch.ByAssembly(user, [.. Flavors.All]))
         {
             if (!File.Exists(path)) continue;
             nint satellite;
-            NativeRuntime.Check(NativeRuntime.hyb_satellite_load(path, flavor, &satellite));
-            return NativeRuntime.hyb_satellite_manifest(satellite)->Trace;
+            NativeRuntime.Check(NativeHosting.hyb_satellite_open(path, flavor, &satellite));
+            HybTrace options = NativeRuntime.hyb_satellite_manifest(satellite)->Trace;
+            NativeHosting.hyb_satellite_close(satellite);
+            return options;
         }
-        Console.Error.WriteLine("hybridizer: KernelTrace prints nothing: the trace options are in the program's " +
+        HybLog.Write(HybLogLevel.Warning, "KernelTrace prints nothing: the trace options are in the program's " +
             $"satellite, and there is none in {AppContext.BaseDirectory}");
         return new HybTrace { Level = -1 };
     }

@@ -1,5 +1,6 @@
 /* memory.c: the hyb_cuda functions that allocate, copy and fill memory. */
 #include "cuda_api/errors.h"
+#include "profile/usage.h"
 #include "support/report.h"
 #include "support/settings.h"
 
@@ -72,6 +73,8 @@ static CUresult copy(void *to, const void *from, int64_t size, int32_t kind, CUs
     return ring_copy_one(&device->ring, (void *)from, to, size, HYB_BUFFER_UPLOAD, "cuda.Memcpy");
   if (suits_ring && kind == HYB_COPY_DEVICE_TO_HOST)
     return ring_copy_one(&device->ring, to, (void *)from, size, HYB_BUFFER_DOWNLOAD, "cuda.Memcpy");
+  if (kind == HYB_COPY_HOST_TO_DEVICE || kind == HYB_COPY_DEVICE_TO_HOST)
+    usage_add_copy(kind == HYB_COPY_HOST_TO_DEVICE ? HYB_BUFFER_UPLOAD : HYB_BUFFER_DOWNLOAD, size);
   TRY(driver.cuMemcpyAsync(driver_address(to), driver_address(from), (size_t)size, stream));
   return waits ? driver.cuStreamSynchronize(stream) : CUDA_SUCCESS;
 }

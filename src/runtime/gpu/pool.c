@@ -4,6 +4,7 @@
 #include "support/settings.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* The allocation may come from the user's code that the holder of a loan has called, so the wait must end. */
@@ -28,10 +29,11 @@ static int64_t size_class(int64_t size) {
   return (size + step - 1) / step * step;
 }
 
-static void free_blocks(PoolBlock *block) {
+static void free_blocks(Pool *pool, PoolBlock *block) {
   while (block != NULL) {
     PoolBlock *next = block->next;
     driver.cuMemFree(driver_address(block->address));
+    pool->held_bytes -= block->size;
     free(block);
     block = next;
   }
@@ -61,7 +63,7 @@ bool pool_trim(Pool *pool) {
   PoolBlock *excess = take_excess(pool, 0);
   system_unlock(&pool->lock);
   bool any = excess != NULL;
-  free_blocks(excess);
+  free_blocks(pool, excess);
   return any;
 }
 
@@ -93,9 +95,14 @@ void pool_set_collector(void (*collect)(void)) {
   collector = collect;
 }
 
+void hyb_forget_collector(void (*collect)(void)) {
+  atomic_compare_exchange_strong(&collector, &collect, NULL);
+}
+
 bool pool_collect(Pool *pool) {
-  if (collector == NULL) return false;
-  collector();
+  void (*collect)(void) = collector;
+  if (collect == NULL) return false;
+  collect();
   pool_trim(pool); /* what recordings gave back */
   return true;
 }
@@ -160,6 +167,7 @@ CUresult pool_take(Pool *pool, int64_t size, PoolBlock **list) {
       free(block);
       return result;
     }
+    pool->held_bytes += block->size;
   }
   block->next = *list;
   *list = block;
@@ -178,10 +186,10 @@ void pool_return(Pool *pool, PoolBlock *list) {
   }
   PoolBlock *excess = take_excess(pool, pool->idle_limit);
   system_unlock(&pool->lock);
-  free_blocks(excess);
+  free_blocks(pool, excess);
 }
 
-static PoolBlock *allocate_spare(int64_t size, int64_t headroom) {
+static PoolBlock *allocate_spare(Pool *pool, int64_t size, int64_t headroom) {
   size_t free_bytes = 0;
   size_t total_bytes = 0;
   if (driver.cuMemGetInfo(&free_bytes, &total_bytes) != CUDA_SUCCESS || 2 * size + headroom > (int64_t)free_bytes)
@@ -189,6 +197,7 @@ static PoolBlock *allocate_spare(int64_t size, int64_t headroom) {
   PoolBlock *block = malloc(sizeof *block);
   if (block != NULL && allocate(size, &block->address) == CUDA_SUCCESS) {
     block->size = size;
+    pool->held_bytes += size;
     return block;
   }
   free(block);
@@ -201,7 +210,7 @@ PoolBlock *pool_take_spare(Pool *pool, int64_t size, int64_t headroom) {
   pool->spares++;
   system_unlock(&pool->lock);
   PoolBlock *block = is_short ? NULL : take_idle(pool, size, size_class(size));
-  if (block == NULL && !is_short) block = allocate_spare(size_class(size), headroom);
+  if (block == NULL && !is_short) block = allocate_spare(pool, size_class(size), headroom);
   if (block != NULL)
     block->next = NULL;
   else

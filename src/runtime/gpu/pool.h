@@ -18,10 +18,11 @@ typedef struct Pool {
   Lock lock;
   PoolBlock *idle; /* the most recently used first */
   int64_t idle_bytes;
-  int64_t idle_limit; /* beyond it memory goes back to the driver, for other libraries and processes */
-  int32_t spares;     /* that are in use */
-  int32_t loans;      /* blocks that have outlasted their launch */
-  int32_t waiters;    /* for both to come back */
+  _Atomic int64_t held_bytes; /* of all blocks, and of resident buffers */
+  int64_t idle_limit;         /* beyond it memory goes back to the driver, for other libraries and processes */
+  int32_t spares;             /* that are in use */
+  int32_t loans;              /* blocks that have outlasted their launch */
+  int32_t waiters;            /* for both to come back */
   Condition spare_returned;
 } Pool;
 

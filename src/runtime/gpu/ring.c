@@ -3,6 +3,7 @@
 #include "gpu/pool.h"
 #include "gpu/staging.h"
 #include "profile/profile.h"
+#include "profile/usage.h"
 #include "support/report.h"
 
 struct RingJob {
@@ -231,6 +232,7 @@ static CUresult copy_one(Ring *ring, const Stretch *stretch, HybBufferFlags dire
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what) {
   TRY(driver.cuCtxSynchronize());
   if (size == 0) return CUDA_SUCCESS;
+  usage_add_copy(direction, size);
   Stretch stretch = {.host = host, .device = device, .size = size, .returns = STRETCH_COPIED, .is_uploaded = true};
   if (!settings()->is_observed) return copy_one(ring, &stretch, direction);
   Span span;

@@ -56,7 +56,7 @@ HybStatus hyb_flavor_search_end(const HybFlavorSearch *search, int32_t is_found)
     (void)snprintf(why_no_gpu, sizeof why_no_gpu, "%s", hyb_last_message());
   if (is_found) {
     if (search->lacks_gpu && !atomic_exchange(&has_given_notice, true))
-      (void)fprintf(stderr, "hybridizer: no GPU, so kernels run on the CPU: %s\n", why_no_gpu);
+      report_notice("no GPU, so kernels run on the CPU: %s", why_no_gpu);
     return HYB_OK;
   }
   report_message("No %s", search->flavors[0]);

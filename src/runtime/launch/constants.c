@@ -5,12 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct ConstantCopy {
-  uint8_t *bytes; /* as in constant memory */
-  int64_t size;   /* how many of them are known to be there */
-  int32_t readers;
-} ConstantCopy;
-
 typedef struct {
   const uint8_t *start;
   int64_t size;

@@ -1,5 +1,6 @@
 /* cub.c: runs a satellite's CUB routine on resident arrays; see hybridizer/cub_call.h. */
 #include "profile/spans.h"
+#include "profile/usage.h"
 #include "request/resident.h"
 #include "satellites/cub_library.h"
 #include "satellites/module.h"
@@ -17,8 +18,10 @@ static HybStatus run_routine(HybCubRoutine routine, HybCubCall *call, Device *gp
     int64_t size = (int64_t)call->scratch_size;
     TRY(pool_check(pool_take(&gpu->pool, size, &scratch), size, name));
     call->scratch = scratch->address;
+    double start = usage_is_measured() ? system_milliseconds() : 0;
     answer = routine(call);
     CUresult result = driver.cuStreamSynchronize(call->stream);
+    if (start != 0) usage_add_kernel(system_milliseconds() - start);
     pool_return(&gpu->pool, scratch);
     TRY(driver_check(result, "run", name));
   }

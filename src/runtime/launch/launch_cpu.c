@@ -3,6 +3,7 @@
 #include "launch/heap.h"
 #include "launch/trial.h"
 #include "profile/profile.h"
+#include "profile/usage.h"
 #include "request/output.h"
 #include "request/services.h"
 #include "request/shape.h"
@@ -81,10 +82,12 @@ static void store_changes(const Launch *launch, const uint8_t *snapshot) {
 static void run_kernel(Launch *launch) {
   HybLaunchState state = {0};
   launch->context.state = &state;
-  double start = settings()->is_timed ? system_milliseconds() : 0;
+  bool is_timed = settings()->is_timed || usage_is_measured();
+  double start = is_timed ? system_milliseconds() : 0;
   launch->request->satellite->cpu_kernels[launch->request->entry_point](&launch->context, launch->arguments);
+  double milliseconds = is_timed ? system_milliseconds() - start : 0;
+  if (is_timed) usage_add_kernel(milliseconds);
   if (settings()->is_timed) {
-    double milliseconds = system_milliseconds() - start;
     span_add_kernel(launch->entry->name, milliseconds);
     profile_kernel(milliseconds, 0, false);
   }

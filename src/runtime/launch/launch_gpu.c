@@ -7,6 +7,7 @@
 #include "launch/heap.h"
 #include "launch/overlap.h"
 #include "launch/trial.h"
+#include "profile/usage.h"
 #include "request/host_pointers.h"
 #include "request/output.h"
 #include "support/report.h"
@@ -108,7 +109,11 @@ static CUresult run_whole(const GpuLaunch *gpu) {
 static CUresult run_kernel(const GpuLaunch *gpu, Overlap *overlap) {
   Lane *lane = gpu->transfer.lane;
   if (lane->state_is_dirty) TRY(mailbox_clear_state(&lane->mailbox, gpu->transfer.stream));
+  bool is_measured = usage_is_measured();
+  if (is_measured) TRY(driver.cuStreamSynchronize(gpu->transfer.stream)); /* the uploads are not the kernel's time */
+  double start = is_measured ? system_milliseconds() : 0;
   CUresult result = overlap != NULL ? overlap_run(overlap) : run_whole(gpu);
+  if (is_measured) usage_add_kernel(system_milliseconds() - start);
   bool faulted = mailbox_take_fault(&lane->mailbox, overlap != NULL ? MAILBOX_PARTS : 1, &gpu->launch->result->fault);
   lane->state_is_dirty = faulted || result != CUDA_SUCCESS || gpu_uses_state(gpu->launch);
   return result;
@@ -143,6 +148,7 @@ static CUresult copy_buffers(const GpuLaunch *gpu, const Overlap *overlap, HybBu
     if (uploads ? stretch->is_uploaded : stretch->returns != STRETCH_STAYS) bytes += stretch->size;
   }
   int64_t total = bytes + (overlap != NULL ? overlap_bytes(overlap, direction) : 0);
+  usage_add_copy(direction, total);
   if (total > 0)
     report_step("%s %" PRId64 " bytes for %s", uploads ? "uploading" : "downloading", total, gpu->launch->entry->name);
   if (bytes > 0 && settings()->is_observed) return gpu_observe_copy(gpu, direction, bytes);

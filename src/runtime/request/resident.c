@@ -93,6 +93,7 @@ static void free_sides(const Resident *resident) {
     device_visit(device_opened(ordinal), &found);
     driver.cuCtxSynchronize(); /* a launch that did not wait may still use it */
     driver.cuMemFree(driver_address(resident->own[ordinal]));
+    device_opened(ordinal)->pool.held_bytes -= allocated_size(resident);
     device_leave(device_opened(ordinal), found);
   }
 }
@@ -193,7 +194,9 @@ static HybStatus on_gpu(Resident *resident, Device *gpu, HybStatus (*step)(Resid
 static HybStatus allocate_side(Resident *resident, Device *gpu) {
   int64_t size = allocated_size(resident);
   if (side_on(resident, gpu) != NULL) return HYB_OK;
-  return pool_check(pool_allocate_unpooled(&gpu->pool, size, &resident->own[gpu->ordinal]), size, "a resident array");
+  TRY(pool_check(pool_allocate_unpooled(&gpu->pool, size, &resident->own[gpu->ordinal]), size, "a resident array"));
+  gpu->pool.held_bytes += size;
+  return HYB_OK;
 }
 
 static HybStatus clear_side(Resident *resident, Device *gpu) {

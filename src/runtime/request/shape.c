@@ -4,7 +4,6 @@
 #include "support/report.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { WARP = 32, DEFAULT_BLOCKS_PER_MULTIPROCESSOR = 16 };
@@ -124,9 +123,8 @@ static void shrink_block(const HybEntryPoint *entry, const HybShape *fallback, i
   const int32_t *block = shape->block;
   if (block[0] < 1 || block[1] < 1 || block[2] < 1 || (double)block[0] * block[1] * block[2] <= most_threads) return;
   if (!atomic_flag_test_and_set(&is_said))
-    (void)fprintf(stderr,
-                  "hybridizer: a block of %d x %d x %d has more than %d threads; %s reads no thread index, so it "
-                  "runs in a legal shape\n",
+    report_notice("a block of %d x %d x %d has more than %d threads; %s reads no thread index, so it "
+                  "runs in a legal shape",
                   block[0], block[1], block[2], most_threads, entry->name);
   *shape = *fallback;
 }

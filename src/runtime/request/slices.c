@@ -4,7 +4,6 @@
 #include "support/report.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #define RANGE "%" PRId64 "..%" PRId64
@@ -104,11 +103,9 @@ static void warn_of_unfilled(const HybEntryPoint *entry, const HybParameter *par
   for (int32_t i = 0; i < MOST_WARNINGS; i++) {
     const HybParameter *found = NULL;
     if (atomic_compare_exchange_strong(&warned[i], &found, parameter))
-      (void)fprintf(
-          stderr,
-          "hybridizer: warning HYB0207: '%s' of %s is marked [Out], but this launch may read or skip some of "
-          "it, which has the host's values. Clear the array first if you counted on zeros, and remove [Out]\n",
-          parameter->name, entry->name);
+      report_notice("warning HYB0207: '%s' of %s is marked [Out], but this launch may read or skip some of "
+                    "it, which has the host's values. Clear the array first if you counted on zeros, and remove [Out]",
+                    parameter->name, entry->name);
     if (found == NULL || found == parameter) return;
   }
 }

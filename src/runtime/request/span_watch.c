@@ -1,6 +1,7 @@
 #include "request/span_watch.h"
 
 #include "profile/profile.h"
+#include "profile/usage.h"
 #include "support/report.h"
 
 #include <inttypes.h>
@@ -205,6 +206,7 @@ static HybStatus copy(Pass *pass, Device *gpu, HybBufferFlags direction) {
   Span span;
   if (is_observed) span_begin(&span, "%s a resident array", action);
   pass->watch->gpu = gpu;
+  if (gpu != NULL) usage_add_copy(direction, pass->size);
   CUresult result = run_pass(pass, uploads ? upload_chunks : download_chunks, gpu);
   if (is_observed) profile_copy(&span, direction, pass->size);
   /* Even in other blocks: there the host may have written the bytes that it had. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The loader would give the earlier library for a path that it knows, and Windows locks a loaded file. */
-const char *library_open(Library *library, const char *path, MappedFile file, bool makes_copy) {
+const char *library_open(SharedLibrary *library, const char *path, MappedFile file, bool makes_copy) {
   const char *error = NULL;
   char copy[SYSTEM_PATH_BYTES];
   if (!makes_copy) {
@@ -19,7 +19,7 @@ const char *library_open(Library *library, const char *path, MappedFile file, bo
   return error;
 }
 
-void library_close(Library *library) {
+void library_close(SharedLibrary *library) {
   if (library->copy_path != NULL)
     system_close_unpacked_library(library->handle, library->copy_path);
   else if (library->handle != NULL)

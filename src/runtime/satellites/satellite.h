@@ -16,10 +16,10 @@ struct HybSatellite {
   const HybManifest *manifest; /* the one in `decoded` */
   bool is_cuda;
   bool is_copy;      /* from hyb_satellite_open */
-  Library library;   /* not open for a CUDA satellite without host code */
+  SharedLibrary library;   /* not open for a CUDA satellite without host code */
   const void *image; /* CUDA: the fat binary, which is in `library` or else from malloc */
   bool has_sought_cub;
-  Library cub_library;                            /* not open if there is none that belongs to it */
+  SharedLibrary cub_library;                            /* not open if there is none that belongs to it */
   _Atomic(struct Module *) modules[MOST_DEVICES]; /* see module.h */
   HybCpuKernel cpu_kernels[];                     /* one per entry point, unless is_cuda */
 };

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Diagnostics;
 using System.Threading;
 
@@ -8,7 +7,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>An entry point that has no satellite for this machine, so that its launches call the method.</summary>
 internal sealed class DotNetKernel(KernelMethod method, BuildRecord record)
 {
-    static readonly ConcurrentDictionary<KernelMethod, Kernel> Known = new();
+    static readonly ReflectionCache<KernelMethod, Kernel> Known = new();
 
     // Nothing tells which launches conflict, so all take turns. Their parallel loops still use every core.
     static readonly object Gate = new();
@@ -24,7 +23,7 @@ internal sealed class DotNetKernel(KernelMethod method, BuildRecord record)
         var kernel = new DotNetKernel(method, record);
         if (GridUse.Find(method.Code) is { } use) throw kernel.Refusal(use.ToString());
         if (Interlocked.Exchange(ref isAnnounced, 1) == 0)
-            Console.Error.WriteLine($"hybridizer: kernels run as ordinary .NET methods: {record.Explanation}");
+            HybLog.Write(HybLogLevel.Warning, $"kernels run as ordinary .NET methods: {record.Explanation}");
         return new Kernel(kernel);
     });
 

@@ -5,51 +5,83 @@ using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-// What a runner does where the build made no satellite for this machine.
+// What a runner does for a kernel that its own satellite lacks, as where the build made none for this machine.
 public sealed partial class HybRunner
 {
-    const string DotNetFlavor = "DOTNET";
+    static readonly ReflectionCache<(KernelMethod, string Wanted, string? Own), Kernel> FoundOutside = new();
 
-    // Both are set only if the runner has no satellite: what it asked for, and the program's builds.
-    readonly string? wanted;
+    readonly string wanted;
+
+    // The program's builds, if the runner has no satellite.
     readonly List<BuildRecord> unserved = [];
+
+    // In a host that has no kernels: that of the last one found.
+    string? flavorOfPlugIns;
 
     bool IsNeverBuilt(Exception failure)
     {
         if (failure is not (ApplicationException or DllNotFoundException or BadImageFormatException)) return false;
-        unserved.AddRange(BuildRecord.OfProgram());
+        unserved.AddRange(BuildRecord.OfProgram(User));
         return unserved.Count > 0 && !unserved.Exists(record => record.ServesMachine);
     }
+
+    bool HasNoKernels() => BuildRecord.OfProgram(User).Count == 0 && !EntryPointsInSight().Any();
 
     /// <summary>The kernel from its own assembly's satellite or, if that was never built, in .NET. Else null.</summary>
     Kernel? FindOutsideSatellite(KernelMethod method)
     {
-        BuildRecord? own = BuildRecord.Of(method.Code.Module.Assembly);
-        bool mayHaveSatellite = own?.ServesMachine ?? RuntimePresence.IsPresent;
-        if (mayHaveSatellite)
+        if (method.Code.IsCollectible) ServingPlugIns.TryAdd(this, null);
+        var key = (method, wanted, Satellite?.Flavor);
+        if (!FoundOutside.TryGetValue(key, out Kernel? kernel))
         {
-            foreach (string each in wanted is null ? [Flavor] : new FlavorSearch(wanted).Flavors)
+            // A library without a record leaves its kernels to the program's satellites.
+            BuildRecord? record = BuildRecord.Of(method.Code.Module.Assembly) ?? unserved.FirstOrDefault()
+                ?? BuildRecord.Of(LoadContexts.ProgramOf(User) ?? User);
+            bool needsNone = record is { ServesMachine: false };
+            try
             {
-                if (Kernel.Find(SatelliteSearch.LoadBeside(method.Code.Module.Assembly, each), method) is { } kernel)
-                    return kernel;
+                kernel = RuntimePresence.IsPresent ? FindInOtherSatellite(method) : null;
             }
+            catch (ApplicationException) when (needsNone)
+            {
+                // It is for another platform.
+            }
+            if (kernel is null) return needsNone && method.CanBeKernel ? DotNetKernel.Find(method, record!) : null;
+            FoundOutside[key] = kernel;
         }
-        // A library without a record leaves its kernels to the program's satellites.
-        BuildRecord? record = own ?? unserved.FirstOrDefault() ?? BuildRecord.Of(Assembly.GetEntryAssembly());
-        return record is { ServesMachine: false } && method.CanBeKernel ? DotNetKernel.Find(method, record) : null;
+        if (flavorOfPlugIns is not null) flavorOfPlugIns = kernel.Satellite.Flavor;
+        return kernel;
+    }
+
+    Kernel? FindInOtherSatellite(KernelMethod method)
+    {
+        var search = new FlavorSearch(wanted);
+        List<string> flavors = [.. search.Flavors.OrderBy(each => each != Satellite?.Flavor)];
+        // An instance of a library's generic kernel is in the satellite of whoever has its type arguments.
+        return method.Code.GetGenericArguments().Concat(method.Code.DeclaringType!.GenericTypeArguments)
+            .Select(type => type.Assembly).Where(assembly => assembly != typeof(object).Assembly)
+            .Prepend(method.Code.Module.Assembly).Distinct()
+            .SelectMany(assembly => SatelliteSearch.LoadFor(assembly, flavors, search))
+            .Select(satellite => Kernel.Find(satellite, method)).FirstOrDefault(kernel => kernel is not null);
     }
 
     /// <summary>Every entry point with this C# name.</summary>
-    internal List<MethodInfo> FindAll(string name)
+    internal List<MethodInfo> FindAll(string name) =>
+        Satellite?.FindAll(name) ?? [.. EntryPointsInSight().Where(method => method.Name == name)];
+
+    IEnumerable<MethodInfo> EntryPointsInSight() => LoadContexts.UsersOf(LoadContexts.Library, User)
+        .SelectMany(TypesOf).SelectMany(type => type.GetMethods(Spelling.Declared))
+        .Where(method => method.IsDefined(typeof(EntryPointAttribute), inherit: false));
+
+    static IEnumerable<Type> TypesOf(Assembly assembly)
     {
-        if (Satellite is not null) return Satellite.FindAll(name);
-        const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Public | BindingFlags.NonPublic
-            | BindingFlags.Instance | BindingFlags.Static;
-        string library = typeof(HybRunner).Assembly.GetName().Name!;
-        return [.. AppDomain.CurrentDomain.GetAssemblies()
-            .Where(each => !each.IsDynamic && each.GetReferencedAssemblies().Any(used => used.Name == library))
-            .Where(each => !StubContext.Holds(each)).SelectMany(each => each.GetTypes())
-            .SelectMany(type => type.GetMethods(Declared))
-            .Where(method => method.Name == name && method.IsDefined(typeof(EntryPointAttribute), inherit: false))];
+        try
+        {
+            return assembly.GetTypes();
+        }
+        catch (ReflectionTypeLoadException error)
+        {
+            return error.Types.OfType<Type>();
+        }
     }
 }

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Reflection.Emit;
@@ -12,7 +11,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// <summary>Calls a launch's method in .NET: once, or once for each thread if it reads thread indices.</summary>
 internal sealed unsafe class DirectCall
 {
-    static readonly ConcurrentDictionary<MethodInfo, Action<DirectCall>> Callers = new();
+    static readonly ReflectionCache<MethodInfo, Action<DirectCall>> Callers = new();
 
     readonly LaunchCall call;
 

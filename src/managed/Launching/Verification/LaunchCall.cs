@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -124,8 +125,8 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         string own = kernel.Satellite.Path, ending = $"_{kernel.Satellite.Flavor}.dll";
         Satellite? satellite = own.EndsWith(ending, StringComparison.Ordinal)
             && $"{own[..^ending.Length]}_{Flavors.OpenMP}.dll" is var path && File.Exists(path)
-            ? Satellite.Load(path, Flavors.OpenMP)
-            : SatelliteSearch.LoadBeside(kernel.Method.Code.Module.Assembly, Flavors.OpenMP);
+            ? Satellite.Load(path, Flavors.OpenMP, kernel.Satellite.Home)
+            : SatelliteSearch.LoadFor(kernel.Method.Code.Module.Assembly, [Flavors.OpenMP], null).FirstOrDefault();
         return Kernel.Find(satellite, kernel.Method);
     }
 

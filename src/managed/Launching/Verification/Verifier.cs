@@ -22,7 +22,7 @@ internal static class Verifier
     /// <summary>Counts a launch, and returns its number among those of the kernel.</summary>
     internal static long Number(Kernel kernel)
     {
-        if (Launches.Count == 0) AppDomain.CurrentDomain.ProcessExit += (_, _) => Summarise();
+        if (Launches.Count == 0) Lifetime.AtEnd(Summarise);
         return Launches[kernel] = Launches.GetValueOrDefault(kernel) + 1;
     }
 
@@ -33,13 +33,13 @@ internal static class Verifier
     {
         if (!Said.Add((kernel, topic))) return;
         using var scope = new InvariantScope();
-        Console.Error.WriteLine($"hybridizer: {message()}");
+        HybLog.Write(HybLogLevel.Warning, message());
     }
 
     static void Summarise()
     {
         long differing = Verdicts[(int)Verdict.Differs];
-        Console.Error.WriteLine($"hybridizer: launches that agree with their reference: " +
+        HybLog.Write(HybLogLevel.Information, $"launches that agree with their reference: " +
             $"{Verdicts[(int)Verdict.Agrees]}, that differ: {differing}, " +
             $"not verified: {Verdicts[(int)Verdict.Unverified]}");
         if (differing > 0 && Environment.ExitCode == 0) Environment.ExitCode = 1;
