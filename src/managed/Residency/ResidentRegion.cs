@@ -11,16 +11,16 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// and else on the host.
 /// </summary>
 internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array, long offset, int columns,
-    int rows = 1, long rowStride = 0, int planes = 1, long planeStride = 0) where T : struct
+    int rows = 1, int rowStride = 0, int planes = 1, long planeStride = 0) where T : struct
 {
     readonly ResidentArrayGeneric<T> array = array;
-    readonly long offset = offset, rowStride = rowStride, planeStride = planeStride;
-    readonly int columns = columns, rows = rows, planes = planes;
+    readonly long offset = offset, planeStride = planeStride;
+    readonly int columns = columns, rows = rows, rowStride = rowStride, planes = planes;
 
     long Count => (long)columns * rows * planes;
 
     /// <summary>From the first element to just past the last.</summary>
-    long Reach => (planes - 1) * planeStride + (rows - 1) * rowStride + columns;
+    long Reach => (planes - 1) * planeStride + (rows - 1L) * rowStride + columns;
 
     HybExtent Extent => new() { RowSize = (long)columns * sizeof(T), Rows = rows, Planes = planes };
 
@@ -122,18 +122,28 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
     {
         Resident = host is null ? array.Memory.Native : null,
         Start = host is null ? offset * sizeof(T) : (long)host,
-        RowStride = rowStride * sizeof(T),
+        RowStride = (long)rowStride * sizeof(T),
         PlaneStride = planeStride * sizeof(T),
     };
 
-    Span<T> Row(ref T first, int plane, int row) =>
-        MemoryMarshal.CreateSpan(ref Unsafe.Add(ref first, (nint)(plane * planeStride + row * rowStride)), columns);
+    ref T At(ref T first, int plane, int row, int column) =>
+        ref Unsafe.Add(ref first, (nint)(plane * planeStride + (long)row * rowStride + column));
 
+    Span<T> Row(ref T first, int plane, int row) => MemoryMarshal.CreateSpan(ref At(ref first, plane, row, 0), columns);
+
+    // Here and below, a kernel has plain loops, which a GPU's threads can share: best without a loop over one plane.
     void Fill(ref T first, T value)
     {
-        for (int plane = 0; plane < planes; plane++)
+        if (planes == 1) FillPlane(ref first, value);
+        else for (int plane = 0; plane < planes; plane++) FillPlane(ref At(ref first, plane, 0, 0), value);
+    }
+
+    void FillPlane(ref T first, T value)
+    {
+        for (int row = 0; row < rows; row++)
         {
-            for (int row = 0; row < rows; row++) Row(ref first, plane, row).Fill(value);
+            if (!KernelContext.InKernel) Row(ref first, 0, row).Fill(value);
+            else for (int column = 0; column < columns; column++) At(ref first, 0, row, column) = value;
         }
     }
 
@@ -151,14 +161,36 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
             Dense.Move(ref buffer, target, ref targetFirst);
             return;
         }
-        bool isBackward = overlaps && Unsafe.IsAddressLessThan(ref first, ref targetFirst);
-        for (int i = 0; i < planes; i++)
+        if (overlaps && Unsafe.IsAddressLessThan(ref first, ref targetFirst))
         {
-            for (int j = 0; j < rows; j++)
+            for (int plane = planes - 1; plane >= 0; plane--)
             {
-                int plane = isBackward ? planes - 1 - i : i, row = isBackward ? rows - 1 - j : j;
-                Row(ref first, plane, row).CopyTo(target.Row(ref targetFirst, plane, row));
+                for (int row = rows - 1; row >= 0; row--)
+                    Row(ref first, plane, row).CopyTo(target.Row(ref targetFirst, plane, row));
             }
+        }
+        else if (planes == 1)
+        {
+            MovePlane(ref first, target, ref targetFirst);
+        }
+        else
+        {
+            for (int plane = 0; plane < planes; plane++)
+                MovePlane(ref At(ref first, plane, 0, 0), target, ref target.At(ref targetFirst, plane, 0, 0));
+        }
+    }
+
+    void MovePlane(ref T first, ResidentRegion<T> target, ref T targetFirst)
+    {
+        for (int row = 0; row < rows; row++)
+        {
+            if (!KernelContext.InKernel)
+            {
+                Row(ref first, 0, row).CopyTo(target.Row(ref targetFirst, 0, row));
+                continue;
+            }
+            for (int column = 0; column < columns; column++)
+                target.At(ref targetFirst, 0, row, column) = At(ref first, 0, row, column);
         }
     }
 }

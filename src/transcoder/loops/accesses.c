@@ -241,8 +241,13 @@ bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, b
   if (!*is_tight) {
     prover_start(prover);
     prover->trusts_checks = prover->refuses_needs = true;
+    if (access->base->type->kind != TYPE_ARRAY) facts = facts_after_checks(prover, access->instruction);
     range = range_of_indices(prover, access, facts);
-    prover->trusts_checks = prover->refuses_needs = false;
+    /* A view's row times its stride, as in `table[ids[i], j]`, has to be asked to fit. */
+    prover->refuses_needs = false;
+    if (!range.is_known && resident_of(nest_resolve(prover->nest, instruction_address_root(access->base)), "data"))
+      range = range_of_indices(prover, access, facts);
+    prover->trusts_checks = false;
   }
   if (!*is_tight && access->base->type->kind == TYPE_ARRAY) {
     Linear last = linear_plus(range_of_length(prover, access->base, (FactList){0}).high, -1);

@@ -4,6 +4,8 @@
 #include "ir/graph.h"
 #include "types/types.h"
 
+#include <hybridizer/fault.h>
+
 enum { MOST_FACTS = 64, MOST_ROOT_DEPTH = 8, ROOT_BITS = 64 };
 
 static void add_fact(Prover *prover, FactList *facts, Fact fact) {
@@ -47,6 +49,20 @@ FactList facts_at(Prover *prover, Block *block) {
   }
   *known = NEW(prover->nest->arena, FactList);
   return **known = facts;
+}
+
+bool check_is_of_index(const Instruction *check) {
+  return check->op == OP_CHECK && check->integer == HYB_FAULT_INDEX;
+}
+
+FactList facts_after_checks(Prover *prover, Instruction *instruction) {
+  FactList facts = facts_at(prover, instruction->block);
+  for (const Block *block = instruction->block; block && nest_has_block(prover->nest, block);
+       block = block->dominator) {
+    for (const Instruction *check = block->first; check && check != instruction; check = check->next)
+      if (check_is_of_index(check)) facts = extend(prover, facts, (Fact){OPERAND(check, 0), true, true});
+  }
+  return facts;
 }
 
 /* A bit for each of the varying things that a value is computed from. A clamp is there to hide what it is given. */

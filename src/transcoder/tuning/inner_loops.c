@@ -50,13 +50,13 @@ static Instruction *without_widening(Instruction *value) {
 static bool find_deferral(Guard *guard, Instruction *check, Deferral *deferral) {
   Prover *prover = &guard->prover;
   Instruction *first = OPERAND(check, 0);
-  bool is_comparison = check->op == OP_BRANCH && instruction_is_comparison(first) &&
-                       first->op == (block_faults(SUCCESSOR(check->block, 0)) ? OP_GREATER_EQUAL : OP_LESS) &&
-                       OPERAND(first, 0)->type->kind == TYPE_UINT64;
+  /* That of a resident array or a view. */
+  bool is_comparison =
+      check_is_of_index(check) && first->op == OP_LESS && OPERAND(check, 1)->type->kind == TYPE_INT64;
   if (check->op != OP_CHECK_INDEX && !is_comparison) return false;
   Range length = is_comparison ? range_of(prover, OPERAND(first, 1), (FactList){0})
                                : range_of_length(prover, first, (FactList){0});
-  *deferral = (Deferral){check, without_widening(OPERAND(is_comparison ? first : check, !is_comparison)), length.low};
+  *deferral = (Deferral){check, without_widening(OPERAND(check, 1)), length.low};
   FOR_EACH (latch, guard->nest->header->predecessors)
     if (nest_has_block(guard->nest, latch) && !block_dominates(check->block, latch)) return false;
   return deferral->index->op == OP_LOAD && deferral->index->type->kind != TYPE_UINT32 &&
