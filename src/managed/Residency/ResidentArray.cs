@@ -217,13 +217,16 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     internal unsafe ref T Start(long offset) =>
         ref KernelContext.InKernel ? ref data[offset] : ref ElementAt(ref memory.Read(), offset);
 
-    internal unsafe T Load(long offset, long index) =>
-        KernelContext.InKernel ? (data + offset)[index] : ElementAt(ref memory.Read(), offset + index);
+    // A kernel takes the three steps one by one. Then the loop passes see the view as an array of its own, and the
+    // vectoriser sees neighbouring columns, which a sum in 64 bits would hide.
+    internal unsafe T Load(long offset, long rowStart, int column) => KernelContext.InKernel
+        ? (data + offset + rowStart)[column]
+        : ElementAt(ref memory.Read(), offset + rowStart + column);
 
-    internal unsafe void Store(long offset, long index, T value)
+    internal unsafe void Store(long offset, long rowStart, int column, T value)
     {
-        if (KernelContext.InKernel) (data + offset)[index] = value;
-        else memory.Store(offset + index, value);
+        if (KernelContext.InKernel) (data + offset + rowStart)[column] = value;
+        else memory.Store(offset + rowStart + column, value);
     }
 
     internal Span<T> SpanAt(long start, int length) => MemoryMarshal.CreateSpan(

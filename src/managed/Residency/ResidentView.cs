@@ -32,12 +32,12 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
         get
         {
             Bounds.CheckIndex(index, length);
-            return Array.Load(Offset, index);
+            return Array.Load(Offset, 0, index);
         }
         set
         {
             Bounds.CheckIndex(index, length);
-            Array.Store(Offset, index, value);
+            Array.Store(Offset, 0, index, value);
         }
     }
 
@@ -135,7 +135,7 @@ public readonly struct ResidentView<T> : IEnumerable<T> where T : struct
     // In a kernel, an iterator over plain values becomes a counted loop.
     static IEnumerator<T> Elements(ResidentArrayGeneric<T> array, long offset, int length)
     {
-        for (int index = 0; index < length; index++) yield return array.Load(offset, index);
+        for (int index = 0; index < length; index++) yield return array.Load(offset, 0, index);
     }
 
     ResidentRegion<T> Head(int count)

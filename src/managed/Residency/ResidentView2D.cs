@@ -32,8 +32,8 @@ public readonly struct ResidentView2D<T> : IEnumerable<T> where T : struct
     /// <summary>One element.</summary>
     public T this[int row, int column]
     {
-        get => Array.Load(Offset, IndexOf(row, column));
-        set => Array.Store(Offset, IndexOf(row, column), value);
+        get => Array.Load(Offset, StartOfRow(row, column), column);
+        set => Array.Store(Offset, StartOfRow(row, column), column, value);
     }
 
     /// <summary>One element, such as <c>image[^1, 0]</c>.</summary>
@@ -94,10 +94,11 @@ public readonly struct ResidentView2D<T> : IEnumerable<T> where T : struct
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    long IndexOf(int row, int column)
+    // It checks both.
+    long StartOfRow(int row, int column)
     {
         Bounds.CheckIndex(row, rows, 0);
         Bounds.CheckIndex(column, columns, 1);
-        return (long)row * rowStride + column;
+        return (long)row * rowStride;
     }
 }

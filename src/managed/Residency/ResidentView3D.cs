@@ -43,8 +43,8 @@ public readonly struct ResidentView3D<T> : IEnumerable<T> where T : struct
     /// <summary>One element.</summary>
     public T this[int plane, int row, int column]
     {
-        get => Array.Load(Offset, IndexOf(plane, row, column));
-        set => Array.Store(Offset, IndexOf(plane, row, column), value);
+        get => Array.Load(Offset, StartOfRow(plane, row, column), column);
+        set => Array.Store(Offset, StartOfRow(plane, row, column), column, value);
     }
 
     /// <summary>One element, such as <c>grid[^1, 0, 0]</c>.</summary>
@@ -108,11 +108,12 @@ public readonly struct ResidentView3D<T> : IEnumerable<T> where T : struct
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    long IndexOf(int plane, int row, int column)
+    // It checks all three.
+    long StartOfRow(int plane, int row, int column)
     {
         Bounds.CheckIndex(plane, planes, 0);
         Bounds.CheckIndex(row, rows, 1);
         Bounds.CheckIndex(column, columns, 2);
-        return plane * planeStride + (long)row * rowStride + column;
+        return plane * planeStride + (long)row * rowStride;
     }
 }
