@@ -3,8 +3,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe partial class Graph
 {
     /// <summary>
-    /// A read-only span that a resident array has converted to stands for that array, so it needs no upload. A span that
-    /// is written cannot, since its holder must see the results.
+    /// A read-only span that a resident array has converted to stands for that array, so it needs no upload. A span
+    /// that is written cannot, since its holder must see the results.
     /// </summary>
     bool TryPointIntoResident(View view)
     {

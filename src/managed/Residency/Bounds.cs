@@ -16,7 +16,8 @@ internal static class Bounds
     internal static void CheckIndex(int index, int length, int dimension = NoDimension) =>
         RequireIndex((uint)index < (uint)length, index, Limit(length, dimension));
 
-    internal static void CheckIndex(long index, long length) => RequireIndex((ulong)index < (ulong)length, index, length);
+    internal static void CheckIndex(long index, long length) =>
+        RequireIndex((ulong)index < (ulong)length, index, length);
 
     internal static void CheckRange(long start, int count, long length, int dimension = NoDimension)
     {
@@ -53,7 +54,7 @@ internal static class Bounds
         return (int)count;
     }
 
-    /// <summary>On the host null is empty. In a kernel it faults, since a choice would hide the data from tuning.</summary>
+    /// <summary>Null is empty on the host. In a kernel it faults: a test would hide the data from tuning.</summary>
     internal static bool IsAbsent([NotNullWhen(false)] object? array) => !KernelContext.InKernel && array is null;
 
     /// <summary>Unchecked: a slice checks the result.</summary>
@@ -87,7 +88,8 @@ internal static class Bounds
 
     [DoesNotReturn]
     static void ThrowForBound(long bound, long limit) =>
-        throw new ArgumentOutOfRangeException(null, $"A slice cannot start or end at {bound}, given {Describe(limit)}.");
+        throw new ArgumentOutOfRangeException(null,
+            $"A slice cannot start or end at {bound}, given {Describe(limit)}.");
 
     static string Describe(long limit) => $"the bounds of length {limit & ((1L << DimensionShift) - 1)}" +
         (limit >> DimensionShift is > 0 and var number ? $" in dimension {number - 1}" : "");

@@ -106,7 +106,7 @@ public class ResidentArrayGeneric<T> : IResidentData, IResidentOwner, IEnumerabl
     public ResidentView<T> this[Range range] => Slice(range.Start.GetOffset(Length), Bounds.CountOf(range, Length));
 
     /// <summary>As <see cref="AsSpan()"/>.</summary>
-    public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => Bounds.IsAbsent(array) ? default : array.AsSpan();
+    public static implicit operator Span<T>(ResidentArrayGeneric<T>? array) => (ResidentView<T>)array;
 
     /// <summary>As <see cref="AsReadOnlySpan()"/>. A launch that gets the span uses the device's side.</summary>
     public static implicit operator ReadOnlySpan<T>(ResidentArrayGeneric<T>? array) => (ResidentView<T>)array;

@@ -71,9 +71,13 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
         }
         if (Count == 0) return;
         if (KernelContext.InKernel) Move(ref array.Start(offset), target, ref target.array.Start(target.offset));
-        else if (!ResidentMemory.TryCopyOnGpu(target.array.Memory, target.PlaceAt(null), array.Memory, PlaceAt(null), Extent))
-            CopyThroughHost(target);
+        else if (!TryCopyOnGpu(null, target, null)) CopyThroughHost(target);
     }
+
+    // An end with an address is the host's memory.
+    bool TryCopyOnGpu(T* first, ResidentRegion<T> target, T* targetFirst) => ResidentMemory.TryCopyOnGpu(
+        targetFirst is null ? target.array.Memory : null, target.PlaceAt(targetFirst),
+        first is null ? array.Memory : null, PlaceAt(first), Extent);
 
     string Shape => planes == 1 ? $"{rows} x {columns}" : $"{planes} x {rows} x {columns}";
 
@@ -100,7 +104,7 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
         }
         fixed (T* host = &first)
         {
-            if (ResidentMemory.TryCopyOnGpu(array.Memory, PlaceAt(null), null, source.PlaceAt(host), Extent)) return;
+            if (source.TryCopyOnGpu(host, this, null)) return;
         }
         using ResidentMemory.Stores stores = array.Memory.BeginStores();
         source.Move(ref first, this, ref stores.At<T>(offset));
@@ -112,7 +116,7 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
         {
             fixed (T* host = &first)
             {
-                if (ResidentMemory.TryCopyOnGpu(null, target.PlaceAt(host), array.Memory, PlaceAt(null), Extent)) return;
+                if (TryCopyOnGpu(null, target, host)) return;
             }
         }
         Move(ref array.Start(offset), target, ref first);
@@ -152,10 +156,12 @@ internal readonly unsafe struct ResidentRegion<T>(ResidentArrayGeneric<T> array,
     {
         bool overlaps = Unsafe.IsAddressLessThan(ref first, ref Unsafe.Add(ref targetFirst, (nint)target.Reach))
             && Unsafe.IsAddressLessThan(ref targetFirst, ref Unsafe.Add(ref first, (nint)Reach));
-        if (overlaps && ((rows > 1 && rowStride != target.rowStride) || (planes > 1 && planeStride != target.planeStride)))
+        bool isSkewed = (rows > 1 && rowStride != target.rowStride)
+            || (planes > 1 && planeStride != target.planeStride);
+        if (overlaps && isSkewed)
         {
             if (KernelContext.InKernel)
-                throw new NotSupportedException("A kernel cannot copy between overlapping views with different strides.");
+                throw new NotSupportedException("In a kernel, views that overlap must have the same strides.");
             ref T buffer = ref NewBuffer();
             Move(ref first, Dense, ref buffer);
             Dense.Move(ref buffer, target, ref targetFirst);

@@ -5,7 +5,7 @@ using System.Diagnostics;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>A rectangle of a resident array's elements, on the host and in kernels. Making one copies nothing.</summary>
+/// <summary>A rectangle of a resident array, on the host and in kernels. Making one copies nothing.</summary>
 [DebuggerDisplay("{Rows} x {Columns}"), DebuggerTypeProxy(typeof(ResidentDebugView<>))]
 public readonly struct ResidentView2D<T> : IEnumerable<T> where T : struct
 {

@@ -2,10 +2,14 @@
  * wrote as a launch does, so the choice of that GPU can cost time but no write. */
 #include "request/resident.h"
 
+#include "profile/profile.h"
 #include "support/report.h"
+#include "support/settings.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+static const char part[] = "part of a resident array";
 
 /* The first byte of a box, where the work is done. */
 typedef struct {
@@ -39,9 +43,8 @@ static HybExtent join_rows(HybExtent extent, const Box *first, const Box *second
 }
 
 static CUresult copy_run(Device *gpu, Box to, Box from, int64_t size) {
-  const char *what = "part of a resident array";
-  if (to.is_on_host) return ring_copy_one(&gpu->ring, to.start, from.start, size, HYB_BUFFER_DOWNLOAD, what);
-  if (from.is_on_host) return ring_copy_one(&gpu->ring, from.start, to.start, size, HYB_BUFFER_UPLOAD, what);
+  if (to.is_on_host) return ring_copy_one(&gpu->ring, to.start, from.start, size, HYB_BUFFER_DOWNLOAD, part);
+  if (from.is_on_host) return ring_copy_one(&gpu->ring, from.start, to.start, size, HYB_BUFFER_UPLOAD, part);
   return driver.cuMemcpyAsync(driver_address(to.start), driver_address(from.start), (size_t)size, NULL);
 }
 
@@ -52,12 +55,20 @@ static DriverRows rows_of(Box box) {
                       .pitch = (size_t)box.row_stride};
 }
 
+static CUresult copy_rows(Box to, Box from, int64_t row_size, int64_t rows) {
+  DriverCopy2D copy = {rows_of(from), rows_of(to), (size_t)row_size, (size_t)rows};
+  bool is_observed = (to.is_on_host || from.is_on_host) && settings()->is_observed;
+  Span span;
+  if (is_observed) span_begin(&span, "%s %s", to.is_on_host ? "download" : "upload", part);
+  CUresult result = driver.cuMemcpy2DUnaligned((const CUDA_MEMCPY2D *)&copy);
+  if (is_observed) profile_copy(&span, to.is_on_host ? HYB_BUFFER_DOWNLOAD : HYB_BUFFER_UPLOAD, row_size * rows);
+  return result;
+}
+
 static CUresult copy_plane(Device *gpu, Box to, Box from, int64_t row_size, int64_t rows) {
   /* That is the driver's longest pitch. */
-  if (rows > 1 && to.row_stride <= INT32_MAX && from.row_stride <= INT32_MAX) {
-    DriverCopy2D copy = {rows_of(from), rows_of(to), (size_t)row_size, (size_t)rows};
-    return driver.cuMemcpy2DUnaligned((const CUDA_MEMCPY2D *)&copy);
-  }
+  if (rows > 1 && to.row_stride <= INT32_MAX && from.row_stride <= INT32_MAX)
+    return copy_rows(to, from, row_size, rows);
   for (int64_t row = 0; row < rows; row++) TRY(copy_run(gpu, box_at(to, 0, row), box_at(from, 0, row), row_size));
   return CUDA_SUCCESS;
 }
@@ -144,7 +155,7 @@ static CUresult work(Device *gpu, const Job *job, const HybBuffer buffers[2]) {
 }
 
 static bool replaces_all(const Job *job) {
-  return size_of(job->extent) == job->to->resident->size;
+  return job->to->resident != NULL && size_of(job->extent) == job->to->resident->size;
 }
 
 static HybStatus prepare_and_work(Device *gpu, const Job *job, HybBuffer buffers[2]) {

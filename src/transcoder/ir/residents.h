@@ -7,7 +7,8 @@
 /* The resident array whose field of this name the instruction loads; else null. */
 Instruction *resident_of(Instruction *load, const char *field);
 
-/* An address in a resident array's elements, or a view or span of them. Only the host makes such arrays. Needs users. */
+/* An address in a resident array's elements, or a view or span of them. Only the host makes such arrays. Needs users.
+ */
 bool is_resident_data(Instruction *value);
 
 /* The view whose field the instruction takes; else null. Its numbers are never negative. */

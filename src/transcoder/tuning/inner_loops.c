@@ -51,8 +51,7 @@ static bool find_deferral(Guard *guard, Instruction *check, Deferral *deferral) 
   Prover *prover = &guard->prover;
   Instruction *first = OPERAND(check, 0);
   /* That of a resident array or a view. */
-  bool is_comparison =
-      check_is_of_index(check) && first->op == OP_LESS && OPERAND(check, 1)->type->kind == TYPE_INT64;
+  bool is_comparison = check_is_of_index(check) && first->op == OP_LESS && OPERAND(check, 1)->type->kind == TYPE_INT64;
   if (check->op != OP_CHECK_INDEX && !is_comparison) return false;
   Range length = is_comparison ? range_of(prover, OPERAND(first, 1), (FactList){0})
                                : range_of_length(prover, first, (FactList){0});

@@ -1,6 +1,6 @@
 using Hybridizer.Runtime.CUDAImports;
 
-/// <summary>Loops over views of resident arrays, against the same loops over flat arrays; and fills and copies.</summary>
+/// <summary>Loops over views, against the same loops over flat arrays; and fills and copies.</summary>
 public sealed class Views : ProgramBenchmark
 {
     const int SmallSide = 32, LargeSide = 2048, CheckedSide = 70;
@@ -85,13 +85,14 @@ public sealed class Views : ProgramBenchmark
         ResidentView2D<float> image = x.As2D(LargeSide, LargeSide), patch = image[8..72, 8..72];
         float[] part = new float[patch.Rows * patch.Columns];
         runner.Bind(Scale)(y, x);
-        double[] copies = Time(() => x.Fill(1), () => x.CopyTo(y), () => patch.CopyTo(part), () => patch.CopyFrom(part));
-        string[] names = ["`Fill`, 16 MiB", "`CopyTo` a resident array", "64² of it to the host", "64² of it from the host"];
+        double[] copies =
+            Time(() => x.Fill(1), () => x.CopyTo(y), () => patch.CopyTo(part), () => patch.CopyFrom(part));
+        string[] names = ["`Fill`, 16 MiB", "`CopyTo` a resident array", "64² to the host", "64² from the host"];
         return rows.Concat(names.Zip(copies, (name, time) => (name, $"{time:F1} us")));
     }
 
     public override void Judge(Report report) =>
-        report.Target("Loops over views", "within 15% of flat arrays", $"at worst {worstRatio:F2}x", worstRatio <= 1.15);
+        report.Target("Loops over views", "within 15% of flat arrays", $"up to {worstRatio:F2}x", worstRatio <= 1.15);
 
     static double[] Time(params Action[] contenders)
     {

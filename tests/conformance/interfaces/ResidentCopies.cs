@@ -1,5 +1,7 @@
 using System;
+using System.Diagnostics;
 using System.Linq;
+using System.Reflection;
 using System.Threading.Tasks;
 using Hybridizer.Runtime.CUDAImports;
 
@@ -41,6 +43,9 @@ public class ResidentCopies : Case
         Expect.Throws<ArgumentException>(() => x.As2D(4, 2), "4 x 2", "6 elements");
         Expect.Throws<ArgumentException>(() => x.CopyTo(new int[5]), "5 elements", "6");
         Expect.Throws<ArgumentException>(() => x.As2D(2, 3).CopyTo(x.As2D(3, 2)), "3 x 2", "2 x 3");
+        string proxy = x.GetType().GetCustomAttribute<DebuggerTypeProxyAttribute>()!.ProxyTypeName;
+        object shown = Activator.CreateInstance(Type.GetType(proxy)!.MakeGenericType(typeof(int)), x.As2D(2, 3))!;
+        Expect.Same(6, ((int[,])shown.GetType().GetProperty("Items")!.GetValue(shown)!)[1, 2], "in a debugger");
         x.Dispose();
         Expect.Throws<ObjectDisposedException>(() => x.Fill(1));
     }
@@ -113,7 +118,8 @@ public class ResidentCopies : Case
         numbers[1..].Fill(2.5f);
         numbers[^2..].CopyFrom([3, 4]);
         numbers.CopyTo(copy);
-        Expect.Same([new(1, 2, 3), new(7, 8, 9), new Colour(7, 8, 9)], [.. colours[..2].ToArray(), .. colours[^1..].ToArray()]);
+        Expect.Same([new(1, 2, 3), new(7, 8, 9)], colours[..2].ToArray());
+        Expect.Same([new(7, 8, 9)], colours[^1..].ToArray());
         Expect.Same([2.5f, 3, 4], copy[^3..].ToArray());
         if (runner.Flavor == "CUDA")
             Expect.True(new[] { colours.Status, numbers.Status, copy.Status }.All(
