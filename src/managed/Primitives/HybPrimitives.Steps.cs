@@ -14,11 +14,11 @@ public static partial class HybPrimitives
         PrimitiveCall call = new(runner, returnsValue: true);
         if (values.Count == 0) return identity;
         values = Stage(call, values);
-        if (!call.TryCub<T, T>(method, values, null, out T total))
+        if (!call.TryCub<T, T, T>(method, values, null, out T total))
         {
-            Elements<T> result = call.Borrow<T>(1);
+            T[] result = [identity];
             ReduceInto(call, values, result, identity, operation);
-            total = result.Part.Array[0];
+            total = result[0];
         }
         call.Finish();
         return total;
@@ -29,9 +29,7 @@ public static partial class HybPrimitives
     {
         RequireOne(result);
         PrimitiveCall call = new(runner);
-        Elements<T> staged = StageOutput(call, result);
-        ReduceInto(call, Stage(call, values), staged, identity, operation);
-        Unstage(call, staged, result);
+        ReduceInto(call, Stage(call, values), result, identity, operation);
         call.Finish();
     }
 
@@ -49,38 +47,39 @@ public static partial class HybPrimitives
     {
         if (call.IsOnGpu)
             call.Bind(OnGpu.ReduceEachTile<T, TCombination>, (int)totals.Count, Threads)(
-                values.Part, totals.Part, identity, operation);
+                values.Part, totals, identity, operation);
         else
             call.Bind(OnCpu.ReduceEachTile<T, TCombination>)(values, totals, identity, operation);
         return totals;
     }
 
-    // The first extreme is in the first tile whose own extreme it is.
     static int FindExtreme<T, TCombination>(HybRunner runner, Elements<T> values, Elements<int>? index, T identity,
-        TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+        TCombination operation, [CallerMemberName] string method = "")
+        where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
     {
         RequireIndexable(values);
         if (index is not null) RequireOne(index.Value, nameof(index));
         PrimitiveCall call = new(runner, returnsValue: index is null);
         values = Stage(call, values);
+        int[] found = [0];
+        if (index is not null || !call.TryCub<T, T, int>(method, values, null, out found[0]))
+            Locate(call, values, index ?? found, identity, operation);
+        call.Finish();
+        return found[0];
+    }
+
+    // The first extreme is in the first tile whose own extreme it is.
+    static void Locate<T, TCombination>(PrimitiveCall call, Elements<T> values, Elements<int> found, T identity,
+        TCombination operation) where T : unmanaged, INumber<T> where TCombination : struct, ICombination<T>
+    {
         Elements<T> extremes = values.Count <= TileLength
             ? values.Take(1)
             : ReduceTiles(call, values, call.Borrow<T>(TilesOf(values.Count)), identity, operation);
-        Elements<int> found = index is null ? call.Borrow<int>(1) : StageOutput(call, index.Value);
         if (call.IsOnGpu)
-            call.Bind(OnGpu.Locate<T, TCombination>, 1, LargestBlock)(values.Part, extremes.Part, found.Part, operation);
+            call.Bind(OnGpu.Locate<T, TCombination>, 1, LargestBlock)(
+                values.Part, extremes.Part, found, identity, operation);
         else
-            call.Bind(OnCpu.Locate<T, TCombination>)(values, extremes, found, operation);
-        return FinishWith(call, found, index);
-    }
-
-    /// <summary>Ends a call that leaves a number in its caller's element or, without one, returns it.</summary>
-    static int FinishWith(PrimitiveCall call, Elements<int> staged, Elements<int>? element)
-    {
-        if (element is not null) Unstage(call, staged, element.Value);
-        int number = element is null ? staged.Part.Array[0] : 0;
-        call.Finish();
-        return number;
+            call.Bind(OnCpu.Locate<T, TCombination>)(values, extremes, found, identity, operation);
     }
 
     static void ScanAll<T, TCombination>(HybRunner runner, Elements<T> values, Elements<T> results, bool isInclusive,
@@ -92,7 +91,7 @@ public static partial class HybPrimitives
         if (values.Count == 0) return;
         values = Stage(call, values);
         Elements<T> staged = StageOutput(call, results);
-        if (!call.TryCub<T, T>(method, values, staged, out _))
+        if (!call.TryCub<T, T, int>(method, values, staged, out _))
             Scan(call, values, staged, isInclusive, identity, operation);
         Unstage(call, staged, results);
         call.Finish();
@@ -119,16 +118,16 @@ public static partial class HybPrimitives
     static void SortAll<TKey, TItem>(HybRunner runner, Elements<TKey> keys, Elements<TItem>? items)
         where TKey : unmanaged, INumber<TKey> where TItem : unmanaged
     {
-        if (!typeof(TKey).IsPrimitive && typeof(TKey) != typeof(Half))
+        if (!typeof(TKey).IsPrimitive && typeof(TKey) != typeof(Half) && typeof(TKey) != typeof(BFloat16))
             throw new NotSupportedException(
-                $"A key is an integer of up to 64 bits, Half, float or double, not {typeof(TKey)}.");
+                $"A key is an integer of up to 64 bits, Half, BFloat16, float or double, not {typeof(TKey)}.");
         if (items is not null) RequireMatch(keys, items.Value, nameof(items));
         RequireIndexable(keys);
         PrimitiveCall call = new(runner);
         if (keys.Count < 2) return;
         Elements<TKey> stagedKeys = Stage(call, keys);
         Elements<TItem>? stagedItems = items is null ? default(Elements<TItem>?) : Stage(call, items.Value);
-        if (!call.TryCub(nameof(Sort), stagedKeys, stagedItems, out _))
+        if (!call.TryCub(nameof(Sort), stagedKeys, stagedItems, out int _))
             SortByDigits(call, stagedKeys, stagedItems.GetValueOrDefault());
         Unstage(call, stagedKeys, keys);
         if (items is not null) Unstage(call, stagedItems!.Value, items.Value);
