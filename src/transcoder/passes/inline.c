@@ -1,6 +1,6 @@
 /* inline.c: the C++ compiler inlines for speed. We inline only to see through wrappers, and so keep a function for each
  * method that the user wrote. Accepts a small method of a library, a small one that the C# compiler wrote, a method
- * that makes an exception, and whatever holds a parallel loop.
+ * that makes an exception, one of a resident array or a view, and whatever holds a parallel loop.
  *
  *   call Span.get_Length(&s)   ->   load s._length
  *
@@ -28,7 +28,8 @@ static bool has_constant_option(const Instruction *call) {
 /* Large methods of .NET wait until a kernel is known to reach them. */
 static bool is_worth_preparing(const Function *callee) {
   const Method *method = callee->method;
-  if (!callee->is_library || !method_address(method) || method_code_flags(method) & CODE_FLAG_AGGRESSIVE_INLINING)
+  if (!callee->is_library || !method_address(method) || method_is_of_view(method) ||
+      method_code_flags(method) & CODE_FLAG_AGGRESSIVE_INLINING)
     return true;
   return il_code_size(&method->owner->assembly->image, method_address(method)) <= SMALL_IL_BYTES;
 }
@@ -42,12 +43,10 @@ static bool is_compiler_written(const Function *callee) {
 
 static bool is_small_wrapper(const Instruction *call) {
   const Function *callee = call->callee;
-  bool is_of_view = method_is_of_view(callee->method);
   /* Partial evaluation makes a counted loop of an iterator, but only of one that comes from a call. */
-  if (is_of_view && type_is_interface(callee->result)) return false;
-  bool is_specialised = is_of_view || has_constant_option(call);
+  if (method_is_of_view(callee->method)) return !type_is_interface(callee->result);
   return (callee->is_library || is_compiler_written(callee)) &&
-         function_size(callee) <= (is_specialised ? SPECIALISED_SIZE : SMALL_SIZE);
+         function_size(callee) <= (has_constant_option(call) ? SPECIALISED_SIZE : SMALL_SIZE);
 }
 
 /* The library's lambdas hide the user's, and a state that is returned cannot live on the stack. */

@@ -39,7 +39,8 @@ static bool holds(const Candidate *candidate, const Instruction *instruction) {
 }
 
 static bool comes_from_host(Candidate *candidate, Instruction *value) {
-  if (!type_layout(value->type)->has_pointers || is_resident_data(value) || !map_add_pair(candidate->arena, &candidate->seen, value, NULL))
+  if (!type_layout(value->type)->has_pointers || is_resident_data(value) ||
+      !map_add_pair(candidate->arena, &candidate->seen, value, NULL))
     return true;
   Opcode op = value->op;
   bool is_plain_call = op == OP_CALL && !(instruction_effects(value) & ~PLAIN_EFFECTS);

@@ -27,10 +27,16 @@ static class Program
     [EntryPoint]
     static void Price(float[] market, float[] result) => result[0] = 2 * market[0];
 
+    [EntryPoint]
+    static void Brighten(ResidentView2D<float> image) => image[^1, 1] += 2;
+
+    // sample: views.md#one-kernel-over-spans.1.csharp
+
     public static void Check()
     {
         Launch();
         KeepData();
+        UseViews();
         Record();
         UseEveryGpu();
         CallLibrary();
@@ -55,6 +61,14 @@ static class Program
         var scene = new Scene();
         // sample: runtime.md#keeping-data-on-the-device.2.csharp
         Expect(100, scene.Speed);
+    }
+
+    static void UseViews()
+    {
+        float[] values = new float[24];
+        // sample: views.md#slices-and-views.1.csharp
+        runner.Bind(AddTo)(image.Row(2), row);
+        Expect(4, row[1]);
     }
 
     static void Record()
