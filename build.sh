@@ -5,6 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=tool/setup.sh
 source "$root/tool/setup.sh"
+# shellcheck source=tool/package.sh
+source "$root/tool/package.sh"
 
 usage() {
   cat <<'END'
@@ -13,7 +15,9 @@ Usage:
   ./build.sh test [ARG...]   build, then run the tests; the arguments go to ctest
   ./build.sh test --all ...  the same, with the slowest compilations too
   ./build.sh test --windows ...  build for Windows with MinGW, then run those tests under Wine
+  ./build.sh test --packages  make the packages, then use them on Linux and under Wine
   ./build.sh install DIR     build, then install into DIR
+  ./build.sh package DIR     write the NuGet packages, and archives for Linux and Windows, to DIR
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
 Missing system packages come from apt. A missing .NET SDK goes into .tools/. If micromamba or conda is there,
@@ -72,7 +76,7 @@ run_tests() {
   ctest --preset test --parallel "$(nproc)" "$@"
 }
 
-run_windows_tests() {
+build_for_wine() {
   local wine=("$root/tests/windows/support/wine.sh" "$root/build-wine")
   set_up wine wine64 clang
   set_up_windows "dotnet-sdk=$preferred_dotnet_version" llvm-openmp icu
@@ -80,8 +84,28 @@ run_windows_tests() {
   # shellcheck disable=SC2064 # the array is gone by then
   trap "${wine[*]@Q} --stop" EXIT
   build wine
+}
+
+run_windows_tests() {
+  build_for_wine
   cd "$root"
   ctest --preset wine --parallel "$(nproc)" "$@"
+}
+
+# Their Windows half is that of the tests under Wine, which saves a build.
+run_package_tests() {
+  build_for_wine
+  make_packages "$root/build-package/tested" "$root/build-wine"
+  TEST_NAME=packages "$root/tests/windows/packages.sh" "$root/build-wine" "$root/build-package/tested"
+}
+
+run_package() {
+  [[ $(uname -m) == x86_64 ]] || die "the packages are made on x86-64"
+  set_up
+  want_dotnet 8 "the packages serve only later versions"
+  set_up_windows
+  build windows-cross
+  make_packages "$1" "$root/build-windows"
 }
 
 run_install() {
@@ -113,8 +137,15 @@ print_environment() {
 
 case "${1:-}:$#" in
 demo:1) run_demo ;;
-test:*) if [[ ${2:-} == --windows ]]; then run_windows_tests "${@:3}"; else run_tests "${@:2}"; fi ;;
+test:*)
+  case ${2:-} in
+  --windows) run_windows_tests "${@:3}" ;;
+  --packages) run_package_tests ;;
+  *) run_tests "${@:2}" ;;
+  esac
+  ;;
 install:2) run_install "$2" ;;
+package:2) run_package "$2" ;;
 env:1) print_environment ;;
 --help:1 | -h:1) usage ;;
 *)

@@ -163,13 +163,20 @@ set_up() {
   say "using .NET SDK $(newest_dotnet_version "$DOTNET_ROOT") in $DOTNET_ROOT"
 }
 
+# Usage: need_conda_packages FOLDER PACKAGE...
+need_conda_packages() {
+  local package
+  for package in "${@:2}"; do
+    compgen -G "$1/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || conda_install "$@" ||
+      die "could not get these for $1 from conda-forge, which takes micromamba or conda: ${*:2}"
+  done
+}
+
 # What tool/mingw.cmake needs. The arguments are further packages from conda-forge, for Windows.
 set_up_windows() {
   need_packages g++-mingw-w64-x86-64-posix
-  local package packages=(pcre2 expat zlib vc14_runtime "$@")
-  for package in "${packages[@]}"; do
-    compgen -G "$tools/windows/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null && continue
-    CONDA_OVERRIDE_WIN=10 CONDA_SUBDIR=win-64 conda_install "$tools/windows" "${packages[@]}" ||
-      die "could not get these for Windows from conda-forge, which takes micromamba or conda: ${packages[*]}"
-  done
+  CONDA_OVERRIDE_WIN=10 CONDA_SUBDIR=win-64 need_conda_packages "$tools/windows" pcre2 expat zlib vc14_runtime "$@"
 }
+
+# What tool/old-glibc.cmake needs.
+set_up_old_glibc() { need_conda_packages "$tools/linux" sysroot_linux-64=2.28 pcre2-static expat zlib; }

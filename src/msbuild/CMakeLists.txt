@@ -1,4 +1,6 @@
 # The NuGet packages, in share/hybridizer/feed. Each holds the part of an installation that it needs.
+set(HYBRIDIZER_WINDOWS_BUILD "" CACHE PATH "A finished build for Windows, whose tools and runtime join the packages")
+set(HYBRIDIZER_NOTICES "" CACHE PATH "A folder with the licences of the libraries in the packages")
 set(feed "${PROJECT_BINARY_DIR}/share/hybridizer/feed")
 file(MAKE_DIRECTORY "${feed}")
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -57,10 +59,14 @@ function(add_tree folder source pattern)
 endfunction()
 
 macro(add_transcoder prefix)
-  add_files(${prefix}/bin "${HYBRIDIZER_BIN_DIRECTORY}/hybridizer${CMAKE_EXECUTABLE_SUFFIX}" ${HYBRIDIZER_TOOL_LIBRARIES})
-  add_files(${prefix}/lib/hybridizer "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll" "${runtime}"
+  add_files(${prefix}/bin "${HYBRIDIZER_BIN_DIRECTORY}/hybridizer${CMAKE_EXECUTABLE_SUFFIX}" ${HYBRIDIZER_TOOL_LIBRARIES}
+            ${windows_transcoder})
+  add_files(${prefix}/lib/hybridizer "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll" "${runtime}" ${windows_runtime}
             "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.KernelLibrary.dll")
   add_tree(${prefix}/include "${PROJECT_SOURCE_DIR}/src/device" *.h)
+  if(HYBRIDIZER_NOTICES)
+    add_tree(notices "${HYBRIDIZER_NOTICES}" *)
+  endif()
 endmacro()
 
 # Packs `contents`, and empties it.
@@ -71,6 +77,7 @@ function(add_package id)
   list(TRANSFORM contents REPLACE "^[^|]+\\|(.+)" "\\1" OUTPUT_VARIABLE files)
   # The programs are named as targets instead, which every generator can build.
   list(FILTER files EXCLUDE REGEX "/(hyb|hybridizer|libhybridizer_runtime)(\\.(exe|so|dll))?$")
+  list(APPEND files ${windows_hyb} ${windows_transcoder} ${windows_runtime})
   list(JOIN contents "\n" contents)
   file(CONFIGURE OUTPUT ${id}.contents CONTENT "@contents@\n" @ONLY)
   set(package "${feed}/${id}.${PROJECT_VERSION}.nupkg")
@@ -93,16 +100,36 @@ if(WIN32)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(platform linux-arm64)
 endif()
+set(musl_platform "")
+if(NOT WIN32)
+  string(REPLACE linux linux-musl musl_platform ${platform})
+  if(EXISTS /etc/alpine-release)
+    set(platform ${musl_platform})
+    set(musl_platform "")
+  endif()
+endif()
+# The files of both systems share the folders under tools, since their names differ.
+if(HYBRIDIZER_WINDOWS_BUILD)
+  set(windows_hyb "${HYBRIDIZER_WINDOWS_BUILD}/bin/hyb.exe")
+  _hybridizer_glob(windows_transcoder "${HYBRIDIZER_WINDOWS_BUILD}/bin" "*.dll")
+  list(APPEND windows_transcoder "${HYBRIDIZER_WINDOWS_BUILD}/bin/hybridizer.exe")
+  set(windows_runtime "${HYBRIDIZER_WINDOWS_BUILD}/lib/hybridizer/libhybridizer_runtime.dll")
+endif()
 
 set(stem "${HYBRIDIZER_LIB_DIRECTORY}/${library}")
 add_files(lib/net${major}.0 "${stem}.dll" "${stem}.xml")
 add_files(ref/net${major}.0 "${stem}.dll" "${stem}.xml")
 list(APPEND contents "ref/netstandard2.0/${library}.dll|${built}/standard.dll")
 add_files(runtimes/${platform}/native "${runtime}")
+add_files(runtimes/win-x64/native ${windows_runtime})
+# Without this empty file, NuGet would give musl the runtime for glibc.
+if(musl_platform)
+  add_files(runtimes/${musl_platform}/native "${here}/build/_._")
+endif()
 # NuGet gives buildTransitive to the projects that name the package too.
 add_tree(buildTransitive "${here}/build" *)
 add_transcoder(tools)
-add_files(tools/bin "${HYBRIDIZER_BIN_DIRECTORY}/hyb${CMAKE_EXECUTABLE_SUFFIX}")
+add_files(tools/bin "${HYBRIDIZER_BIN_DIRECTORY}/hyb${CMAKE_EXECUTABLE_SUFFIX}" ${windows_hyb})
 add_package(${library} TYPE Dependency TARGETS hyb hybridizer hybridizer_runtime
             DESCRIPTION "Compiles the C# methods marked [EntryPoint] for the GPU and the CPU, and launches them.")
 
