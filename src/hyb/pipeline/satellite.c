@@ -9,6 +9,7 @@
 #include "pipeline/cub.h"
 #include "pipeline/nvrtc.h"
 #include "pipeline/satellite_file.h"
+#include "pipeline/symbol_versions.h"
 #include "pipeline/translation.h"
 
 /* Starts the command that compiles the kernels. */
@@ -77,6 +78,10 @@ static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   Step step = {.title = string_format("link %s", satellite)};
   step.command = cpu_link_command(plan, compiled, manifest, satellite);
+  if (cpu_compiler_abi(plan) == ABI_LINUX) {
+    LIST_ADD(&step.command, compiler_include_option(), "-include", "hybridizer/cpu/old_libstdcxx.h");
+    step.complete = symbol_versions_lower;
+  }
   LIST_ADD(&step.inputs, manifest, compiled);
   LIST_ADD(&step.outputs, satellite);
   return step;

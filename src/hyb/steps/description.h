@@ -15,6 +15,8 @@ typedef struct Step {
   void (*show_output)(const Plan *plan, const struct Step *step, const char *output, bool succeeded);
   /* If set, it stands in for system_start. It may add what has no bearing on the outputs. */
   int (*start)(const Plan *plan, const struct Step *step);
+  /* If set, it completes the first output once the command has succeeded. */
+  bool (*complete)(const char *output);
 } Step;
 
 #endif

@@ -94,7 +94,8 @@ static bool finish(const Plan *plan, const Run *run) {
   if (!succeeded)
     return report_error("%s: failed to %s%s", plan->name, step->title,
                         system_is_nearly_full(".") ? "; no space is left on the device" : "");
-  return (!run->cache_key || cache_store(plan, step, run->cache_key, log_path(step), run->started)) &&
+  return (!step->complete || step->complete(step->outputs.items[0])) &&
+         (!run->cache_key || cache_store(plan, step, run->cache_key, log_path(step), run->started)) &&
          write_record(plan, run);
 }
 

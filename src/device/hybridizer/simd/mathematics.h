@@ -7,7 +7,7 @@
 #include <hybridizer/simd/lanes.h>
 
 #if defined(__GLIBC__) && !defined(HYB_USE_SLEEF)
-#define HYB_HAS_LATER_FUNCTIONS (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
+#define HYB_USES_LIBMVEC
 // The names that the x86-64 vector function ABI gives them: the instruction set, no mask, and the count of lanes.
 #if defined(__AVX512F__)
 #define HYB_FLOAT_SYMBOL(kinds, name) "_ZGVeN16" kinds name "f"
@@ -22,7 +22,6 @@
 // Not with GCC, which on Windows would hand it misaligned registers.
 #elif defined(__clang__) && __has_include(<sleef.h>)
 #pragma comment(lib, "sleef")
-#define HYB_HAS_LATER_FUNCTIONS 1
 #if defined(__AVX512F__)
 #define HYB_FLOAT_SYMBOL(kinds, name) "Sleef_" name "f16_u10"
 #define HYB_DOUBLE_SYMBOL(kinds, name) "Sleef_" name "d8_u10"
@@ -30,11 +29,10 @@
 #define HYB_FLOAT_SYMBOL(kinds, name) "Sleef_" name "f8_u10"
 #define HYB_DOUBLE_SYMBOL(kinds, name) "Sleef_" name "d4_u10"
 #endif
-#else
-#define HYB_HAS_LATER_FUNCTIONS 0
 #endif
 
 #define HYB_IMPORTED(symbol) noexcept asm(symbol) __attribute__((const, visibility("default")))
+#define HYB_CALL(name, parameters, ...) library::name(__VA_ARGS__)
 
 // An idle lane gets an argument that is in the function's domain, or the library would take its slow path for it.
 #define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
@@ -44,7 +42,7 @@
   }                                                                                                                    \
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Mask mask) {                                             \
     x = select(mask, x, spread(T(idle)));                                                                              \
-    HYB_FOR_PARTS(x, library::name(x.parts[part]));                                                                    \
+    HYB_FOR_PARTS(x, HYB_CALL(name, (Register<T>), x.parts[part]));                                                    \
     return x;                                                                                                          \
   }
 
@@ -56,7 +54,7 @@
   template <class T> HYB_INLINE Varying<T> name(Varying<T> x, Varying<T> y, Mask mask) {                               \
     x = select(mask, x, spread(T(1)));                                                                                 \
     y = select(mask, y, spread(T(1)));                                                                                 \
-    HYB_FOR_PARTS(x, library::name(x.parts[part], y.parts[part]));                                                     \
+    HYB_FOR_PARTS(x, HYB_CALL(name, (Register<T>, Register<T>), x.parts[part], y.parts[part]));                        \
     return x;                                                                                                          \
   }
 
@@ -68,19 +66,7 @@
 
 namespace hyb::simd {
 
-#define HYB_FIRST_FUNCTIONS                                                                                            \
-  HYB_UNARY_FUNCTION(cos, 1)                                                                                           \
-  HYB_UNARY_FUNCTION(exp, 1)                                                                                           \
-  HYB_UNARY_FUNCTION(log, 1)                                                                                           \
-  HYB_UNARY_FUNCTION(sin, 1)                                                                                           \
-  HYB_BINARY_FUNCTION(pow)
-
-#ifdef HYB_FLOAT_SYMBOL
-HYB_FIRST_FUNCTIONS
-#endif
-
-// The others came with glibc 2.35.
-#if !HYB_HAS_LATER_FUNCTIONS
+#ifndef HYB_FLOAT_SYMBOL
 #undef HYB_UNARY_FUNCTION
 #undef HYB_BINARY_FUNCTION
 #define HYB_UNARY_FUNCTION(name, idle)                                                                                 \
@@ -95,9 +81,31 @@ HYB_FIRST_FUNCTIONS
   }
 #endif
 
-#ifndef HYB_FLOAT_SYMBOL
-HYB_FIRST_FUNCTIONS
+HYB_UNARY_FUNCTION(cos, 1)
+HYB_UNARY_FUNCTION(exp, 1)
+HYB_UNARY_FUNCTION(log, 1)
+HYB_UNARY_FUNCTION(sin, 1)
+HYB_BINARY_FUNCTION(pow)
+
+// The others came with glibc 2.35, and a satellite may run with an older one than it was built with.
+#ifdef HYB_USES_LIBMVEC
+template <class T, class Function, class... Others>
+HYB_NOINLINE Register<T> call_for_lanes(Function function, Register<T> x, Others... others) {
+  // For weak symbols alone, the linker would drop the library.
+  asm("" : : "r"(static_cast<Register<T> (*)(Register<T>)>(library::exp)));
+  for (size_t lane = 0; lane < sizeof x / sizeof(T); lane++) x[lane] = function(x[lane], others[lane]...);
+  return x;
+}
+
+#undef HYB_IMPORTED
+#undef HYB_CALL
+#define HYB_IMPORTED(symbol) noexcept asm(symbol) __attribute__((const, visibility("default"), weak))
+#define HYB_CALL(name, parameters, ...)                                                                                \
+  (__builtin_expect(static_cast<Register<T>(*) parameters>(library::name) != nullptr, 1)                               \
+       ? library::name(__VA_ARGS__)                                                                                    \
+       : call_for_lanes<T>([](auto... own) { return hyb::name(own...); }, __VA_ARGS__))
 #endif
+
 HYB_UNARY_FUNCTION(acos, 0.5)
 HYB_UNARY_FUNCTION(acosh, 2)
 HYB_UNARY_FUNCTION(asin, 0.5)
@@ -185,8 +193,8 @@ template <class T> HYB_INLINE Varying<T> fma(Varying<T> x, Varying<T> y, Varying
 
 #undef HYB_FLOAT_SYMBOL
 #undef HYB_DOUBLE_SYMBOL
-#undef HYB_HAS_LATER_FUNCTIONS
-#undef HYB_FIRST_FUNCTIONS
+#undef HYB_USES_LIBMVEC
+#undef HYB_CALL
 #undef HYB_IMPORTED
 #undef HYB_UNARY_FUNCTION
 #undef HYB_BINARY_FUNCTION
