@@ -3,6 +3,7 @@
 #include "types/hierarchy.h"
 #include "types/members.h"
 #include "types/types.h"
+#include "world/settled_methods.h"
 
 #include <string.h>
 
@@ -31,7 +32,8 @@ typedef enum {
   AS_HOST_TARGET,
   AS_CALLED_HOST_TARGET,
   AS_SOURCE,
-  AS_PASSED_CODE
+  AS_PASSED_CODE,
+  AS_SETTLED_CODE
 } Role;
 
 static bool is_new(SourceSearch *search, Role role, const void *first, const void *second) {
@@ -131,10 +133,13 @@ static bool is_throw_helper(const Function *function) {
           (strstr(method->name, "Throw") && !function_has(function, OP_RETURN)));
 }
 
-/* Passed code is searched for what it makes and dispatches on, but its methods are not the kernel's sources. */
+/* Passed or settled code is searched for what it makes and dispatches on, but is not among the kernel's sources. */
 static void visit(SourceSearch *search, const Function *function, Role role) {
   bool is_unread = function->kind == FUNCTION_METHOD && function->state == FUNCTION_DECLARED;
   if (function->kind != FUNCTION_METHOD) role = AS_SOURCE;
+  if (role == AS_SETTLED_CODE && function->method && !function->method->owner->assembly->is_library) role = AS_SOURCE;
+  if (role == AS_SOURCE && function->method && method_is_settled(search->scratch, function->method))
+    role = AS_SETTLED_CODE;
   if (is_unread || !is_new(search, role, function, NULL) || is_throw_helper(function)) return;
   add_type(search, function->subject);
   if (function->method) add_method(search, function, role);

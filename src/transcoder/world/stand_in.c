@@ -3,45 +3,12 @@
 #include "metadata/il.h"
 #include "types/members.h"
 #include "world/report.h"
-
-#include <string.h>
+#include "world/settled_methods.h"
 
 typedef struct {
   Program *program;
   Map seen;
 } StandInSearch;
-
-/* Everyday methods whose results .NET's documentation fixes. The launch still compares their IL with the one that runs.
- * Without names, a row stands for all methods of the type. */
-static const struct {
-  const char *type, *names;
-} settled_methods[] = {
-    {"System.Math", " Abs Clamp DivRem Max Min Sign "},
-    {"System.MathF", " Abs Max Min Sign "},
-    {"System.Single", " IsNaN "},
-    {"System.Double", " IsNaN "},
-    {"System.BitConverter", " DoubleToInt64Bits Int32BitsToSingle Int64BitsToDouble SingleToInt32Bits "},
-    {"System.String", " GetPinnableReference op_Implicit "},
-    {"System.MemoryExtensions", " AsSpan "},
-    {"System.Span`1", NULL},
-    {"System.Span`1+Enumerator", NULL},
-    {"System.ReadOnlySpan`1", NULL},
-    {"System.ReadOnlySpan`1+Enumerator", NULL},
-    {"System.Index", NULL},
-    {"System.Range", NULL},
-    {"System.Nullable`1", " .ctor get_Value GetValueOrDefault "},
-    {"System.Threading.Interlocked", NULL},
-    {"System.Threading.Volatile", NULL},
-};
-
-static bool is_settled(Arena *arena, const Method *method) {
-  for (int i = 0; i < COUNT_OF(settled_methods); i++) {
-    const char *names = settled_methods[i].names;
-    if (text_equal(method->owner->full_name, settled_methods[i].type))
-      return !names || strstr(names, text_format(arena, " %s ", method->name));
-  }
-  return false;
-}
 
 /* As Object's constructor, or a tuple's. */
 static bool only_moves_fields(Arena *arena, const Method *method) {
@@ -68,7 +35,7 @@ static void visit(StandInSearch *search, const Function *function, const Functio
   if (!map_add_pair(search->program->arena, &search->seen, function, user)) return;
   if (has_framework_code(function)) {
     Arena *arena = search->program->arena;
-    if (is_settled(arena, function->method) || only_moves_fields(arena, function->method)) return;
+    if (method_is_settled(arena, function->method) || only_moves_fields(arena, function->method)) return;
     report_in(user, user->position, DIAGNOSTIC_MISSING_DOTNET,
               "'%s' reaches '%s', which must be translated from .NET %d, and that runtime is not installed", user->name,
               function->name, search->program->missing_dotnet);
