@@ -96,7 +96,10 @@ run_windows_tests() {
 run_package_tests() {
   build_for_wine
   make_packages "$root/build-package/tested" "$root/build-wine"
-  TEST_NAME=packages "$root/tests/windows/packages.sh" "$root/build-wine" "$root/build-package/tested"
+  local outside
+  outside=$(mktemp --directory)
+  TEST_ROOT=$outside "$root/tests/windows/packages.sh" "$root/build-wine" "$root/build-package/tested"
+  rm -rf "$outside"
 }
 
 run_package() {

@@ -70,6 +70,7 @@ static int run(const char *command, int count, char **arguments) {
   if (text_equal(command, "--withdraw-listed") && count == 1) return status_of(command_withdraw_listed(arguments[0]));
   if (text_equal(command, "--retarget-libraries") && count == 1)
     return status_of(command_retarget_libraries(arguments[0]));
+  if (text_equal(command, "--select-packages") && count == 1) return status_of(command_select_packages(arguments[0]));
   if (text_equal(command, "--withdraw-outdated") && count == 1)
     return status_of(command_withdraw_outdated(arguments[0]));
 

@@ -178,5 +178,5 @@ set_up_windows() {
   CONDA_OVERRIDE_WIN=10 CONDA_SUBDIR=win-64 need_conda_packages "$tools/windows" pcre2 expat zlib vc14_runtime "$@"
 }
 
-# What tool/old-glibc.cmake needs.
-set_up_old_glibc() { need_conda_packages "$tools/linux" sysroot_linux-64=2.28 pcre2-static expat zlib; }
+# What tool/old-glibc.cmake needs, and a C++ library with which the tests can run .NET on that glibc.
+set_up_old_glibc() { need_conda_packages "$tools/linux" sysroot_linux-64=2.28 pcre2-static expat zlib libstdcxx; }

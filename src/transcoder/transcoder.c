@@ -55,6 +55,7 @@ static Assembly *load_inputs(Run *run) {
     Assembly *assembly = universe_load(universe, input);
     if (!main && !is_our_library(input)) main = assembly;
   }
+  FOR_EACH (package, options->packages) universe_load(universe, package);
   return main;
 }
 
@@ -64,7 +65,8 @@ static void find_entry_points(Run *run, Program *program, int input_count) {
   for (int i = 0; i < input_count; i++)
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
   entry_points_add_primitives(program, host);
-  if (!program->entry_points.count && !run->diagnostics->error_count)
+  /* A package may have only generic kernels, of which the program uses none. */
+  if (!program->entry_points.count && !run->diagnostics->error_count && !run->options->packages.count)
     diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT,
                      program->assembly ? program->assembly->image.file.path : NULL, "there is no entry point for %s",
                      universe->flavor);
@@ -149,6 +151,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
              .outputs = {.options = options,
                          .arena = diagnostics->arena,
                          .name = satellite_name(diagnostics->arena, options->inputs)}};
+  if (options->has_quiet_packages) diagnostics->own_assemblies = options->inputs;
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;

@@ -14,7 +14,7 @@ pack() {
 }
 
 mkdir own
-edit nuget.config '<clear />' "<clear /><add key=\"own\" value=\"$work/own\" />"
+add_feed "$work/own"
 major=$(dotnet --version | cut -d. -f1)
 pack 1.0.0 99.0.0.0 1.0.0.0
 pack 2.0.0 "$major.0.0.0" 99.0.0.0

@@ -5,9 +5,6 @@ source "$(dirname "$0")/support/msbuild.sh"
 
 unset HYBRIDIZER_FLAVOR CXX
 export CUDA_VISIBLE_DEVICES=-1
-mkdir tools
-ln -s "$(command -v sh)" "$(command -v chmod)" tools
-sdk_only() { PATH=$work/tools:$DOTNET_ROOT "$@"; }
 
 succeeds hyb new app --template msbuild
 cd app || exit

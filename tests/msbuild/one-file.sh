@@ -12,7 +12,7 @@ export XDG_DATA_HOME=$work/data
 mkdir data
 # PublishAot, the default, takes a package that is on no feed here. What it does to a run is the switch below.
 cat >app.cs <<'END'
-#:package Hybridizer.Runtime.CUDAImports@4.0.0
+#:package Hybridizer.Runtime.CUDAImports@4.1.0
 #:property CompileCUDA=enable
 #:property PublishAot=false
 #:property DynamicCodeSupport=false

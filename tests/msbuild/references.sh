@@ -30,8 +30,7 @@ prints "result 12" dotnet run --project app --no-restore
 
 succeeds dotnet publish app --no-build -c Debug -o folder
 succeeds dotnet publish app -c Debug -o single -p:PublishSingleFile=true --self-contained false
-exists single/kernels_OMP.dll
-is_gone single/kernels.dll
+is_gone single/{kernels.dll,kernels_OMP.dll,libhybridizer_runtime.so}
 make_runtime_pack
 succeeds dotnet publish app -c Debug -o contained --self-contained --use-current-runtime \
   -p:DisableTransitiveFrameworkReferenceDownloads=true
@@ -43,5 +42,8 @@ succeeds dotnet clean app
 is_gone app/bin/Debug/kernels_OMP.dll
 rm -r app kernels helpers "$NUGET_PACKAGES"
 prints "result 12" folder/app
+export DOTNET_BUNDLE_EXTRACT_BASE_DIR=$work/unpacked
+prints "result 12" single/app
+truncate --size 100 unpacked/hybridizer/*/kernels_OMP.dll
 prints "result 12" single/app
 DOTNET_ROOT=/absent prints "result 12" contained/app

@@ -3,11 +3,7 @@
 # takes the satellites away.
 # shellcheck source=tests/windows/support/support.sh
 source "$(dirname "$0")/support/support.sh"
-export NUGET_PACKAGES="Z:$work/it's & packages é" DOTNET_CLI_HOME=Z:$work DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
-export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
-export DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_ADD_GLOBAL_TOOLS_TO_PATH=0 DOTNET_CLI_UI_LANGUAGE=en
-export MSBUILDDISABLENODEREUSE=1 MSBUILDTERMINALLOGGER=off HybridizerNvcc=off RunAnalyzers=false
-export AppendTargetFrameworkToOutputPath=false CustomAfterMicrosoftCommonTargets=Z:$tests/msbuild/support/no-analyzers.targets
+use_msbuild
 dotnet() { windows dotnet "$@"; }
 run_build() { dotnet build --no-restore -m:1 "$@"; }
 

@@ -34,7 +34,7 @@ static bool reference_libraries(Build *build) {
 static bool build_kernels(Build *build) {
   Plan *plan = &build->plan;
   /* A library may hold nothing but code for the kernels of others. */
-  if (plan->kind == PLAN_LIBRARY && !assembly_has_entry_points(plan)) {
+  if (plan->kind == PLAN_LIBRARY && !assembly_has_entry_points(plan_file(plan, ".dll"))) {
     plan->flavors = (StringList){0};
   } else if (!satellites_build(build)) {
     return false;

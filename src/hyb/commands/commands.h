@@ -26,9 +26,13 @@ bool command_build_plan(const char *path);
 bool command_withdraw_plan(const char *path);
 /* Takes away the satellites among the paths in a file, which has one on each line. */
 bool command_withdraw_listed(const char *path);
-/* Builds the satellites of a program's libraries again, where they were made for another .NET than the program's. The
- * file `satellites` in the plan's work directory lists them. */
+/* Builds the satellites of a program's libraries again, where they were made for another .NET or platform than the
+ * program's. In the plan's work directory, the file `satellites` lists the new ones and `replaced` the old. */
 bool command_retarget_libraries(const char *path);
+/* The plan's references are a project's packages, and its libraries the assemblies of other projects. In the work
+ * directory, `assemblies` lists those that a satellite can take in, `flavors` what a program should build although it
+ * asks for nothing, and `unserved` those with no CPU satellite for the platform. */
+bool command_select_packages(const char *path);
 /* Takes away the satellites and the stamp of each plan in the folder whose inputs have changed since it was built. */
 bool command_withdraw_outdated(const char *directory);
 

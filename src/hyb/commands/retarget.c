@@ -1,9 +1,11 @@
-/* retarget.c: under MSBuild a library builds its satellites before it is known which .NET will run them, and with which
- * versions of its packages. A program that has others builds them again, from the library's plan, in its own folder. */
+/* retarget.c: under MSBuild a library builds its satellites before it is known which .NET will run them, on which
+ * platform, and with which versions of its packages. A program that has others builds them again, from the library's
+ * plan, in its own folder. */
 #include <string.h>
 
 #include "base/files.h"
 #include "commands/commands.h"
+#include "pipeline/cub.h"
 #include "pipeline/framework.h"
 #include "pipeline/translation.h"
 #include "steps/depfile.h"
@@ -21,17 +23,10 @@ static bool compare_frameworks(Plan *program, Plan *library, bool *are_alike) {
   return true;
 }
 
-/* Null if the program has no package's file of that name. */
-static const char *package_named_as(const Plan *program, const char *path) {
-  FOR_EACH (package, program->references)
-    if (text_equal(system_file_name(package), system_file_name(path))) return package;
-  return NULL;
-}
-
 static bool has_same_packages(const Plan *program, const Plan *library) {
   StringList translated = depfile_read(string_format("%s/" TRANSLATION_DEPFILE, library->work_directory));
   FOR_EACH (path, translated) {
-    const char *package = package_named_as(program, path);
+    const char *package = plan_package_named(program, path);
     const char *used = system_is_absolute(path) ? path : string_format("%s/%s", library->work_directory, path);
     if (package && !system_files_equal(package, used)) return false;
   }
@@ -52,34 +47,56 @@ static bool gather_assemblies(const Plan *program, const Plan *library, const ch
   FOR_EACH (path, old)
     if (!system_remove(path)) return false;
   FOR_EACH (path, own)
-    if (!package_named_as(program, path) && !link_assembly(folder, path)) return false;
+    if (!plan_package_named(program, path) && !link_assembly(folder, path)) return false;
   FOR_EACH (path, program->references)
     if (!link_assembly(folder, path)) return false;
   return true;
 }
 
-/* Of two lines with one key the first counts. */
-static bool build_again(const Plan *program, const Plan *library, StringList *satellites) {
-  const char *folder = string_format("%s/%s", program->work_directory, library->name);
-  const char *path = string_format("%s.plan", folder);
-  const char *text = string_format("name=%s\nreferences=%s\n%s\n%s", library->name, list_join(library->references, ";"),
-                                   system_read(program->path).bytes, system_read(library->path).bytes);
+typedef struct {
+  StringList replaced; /* the libraries' own files, by name */
+  StringList built;    /* in the program's work directory */
+} Satellites;
+
+/* For another platform, the program's plan has the compiler, and lists the flavors that can be built. */
+static StringList flavors_for(const Plan *program, const Plan *library) {
+  if (text_equal(program->platform, library->platform)) return library->flavors;
+  StringList flavors = {0};
   FOR_EACH (flavor, library->flavors)
-    LIST_ADD(satellites, string_format("%s/%s", library->name, plan_flavor_file(library, flavor, ".dll")));
-  return system_create_directories(folder) && gather_assemblies(program, library, folder) &&
-         system_update(path, text) && command_build_plan(path);
+    if (list_contains(program->flavors, flavor)) LIST_ADD(&flavors, flavor);
+  return flavors;
+}
+
+/* Of two lines with one key the first counts. */
+static bool build_again(const Plan *program, Plan library, Satellites *satellites) {
+  bool is_native = text_equal(program->platform, library.platform);
+  StringList flavors = flavors_for(program, &library);
+  FOR_EACH (flavor, library.flavors) LIST_ADD(&satellites->replaced, plan_flavor_file(&library, flavor, ".dll"));
+  if (!is_native) LIST_ADD(&satellites->replaced, cub_library(&library));
+  FOR_EACH (flavor, flavors)
+    LIST_ADD(&satellites->built, string_format("%s/%s", library.name, plan_flavor_file(&library, flavor, ".dll")));
+  const char *folder = string_format("%s/%s", program->work_directory, library.name);
+  const char *path = string_format("%s.plan", folder);
+  const char *text =
+      string_format("name=%s\nreferences=%s\nflavors=%s\ncxx=%s\n%s\n%s", library.name,
+                    list_join(library.references, ";"), list_join(flavors, ";"), is_native ? library.cxx : program->cxx,
+                    system_read(program->path).bytes, system_read(library.path).bytes);
+  if (!system_create_directories(folder) || !system_update(path, text)) return false;
+  if (flavors.count == 0) return command_withdraw_plan(path);
+  return gather_assemblies(program, &library, folder) && command_build_plan(path);
 }
 
 bool command_retarget_libraries(const char *path) {
   Plan program = {0};
   if (!plan_read(path, &program) || !system_create_directories(program.work_directory)) return false;
-  StringList satellites = {0};
+  Satellites satellites = {0};
   FOR_EACH (library_path, program.libraries) {
     Plan library = {0};
     bool are_alike = false;
     if (!plan_read(library_path, &library) || !compare_frameworks(&program, &library, &are_alike)) return false;
-    if (are_alike && has_same_packages(&program, &library)) continue;
-    if (!build_again(&program, &library, &satellites)) return false;
+    if (are_alike && text_equal(program.platform, library.platform) && has_same_packages(&program, &library)) continue;
+    if (!build_again(&program, library, &satellites)) return false;
   }
-  return system_update(string_format("%s/satellites", program.work_directory), list_join(satellites, "\n"));
+  return plan_write_lines(&program, "replaced", satellites.replaced) &&
+         plan_write_lines(&program, "satellites", satellites.built);
 }

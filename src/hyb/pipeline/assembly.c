@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/programs.h"
+#include "metadata/image.h"
 
 /* For BuildRecord.cs. Without a C++ compiler, kernels run in .NET unless a GPU takes them. */
 static const char *build_record(const Plan *plan) {
@@ -106,9 +107,30 @@ static void warn_of_code_page(const char *path) {
                 path, line);
 }
 
-bool assembly_has_entry_points(const Plan *plan) {
+bool assembly_has_entry_points(const char *path) {
   static const char name[] = "EntryPointAttribute";
-  return system_file_holds(plan_file(plan, ".dll"), name, sizeof name);
+  return system_file_holds(path, name, sizeof name);
+}
+
+static bool read_facts(const char *path, MappedFile file, AssemblyFacts *facts) {
+  jmp_buf stop;
+  Diagnostics diagnostics = {.arena = memory_arena(), .stop = &stop, .is_muted = true};
+  if (setjmp(stop)) return false;
+  Image image = {.file = {&diagnostics, path, file.bytes, file.size}};
+  image_read(&image);
+  const Metadata *metadata = &image.metadata;
+  *facts = (AssemblyFacts){.mvid = metadata_guid(memory_arena(), metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID),
+                           .refers_to_us = metadata_refers_to(metadata, "Hybridizer.Runtime.CUDAImports"),
+                           .has_generics = metadata->tables[TABLE_GENERIC_PARAMETER].count > 0};
+  return true;
+}
+
+bool assembly_read_facts(const char *path, AssemblyFacts *facts) {
+  MappedFile file;
+  if (!system_map_file(path, &file)) return false;
+  bool is_assembly = read_facts(path, file, facts);
+  system_unmap_file(file);
+  return is_assembly;
 }
 
 /* A cold compiler spends over a second on starting itself. The server is ours, not MSBuild's, since that one is shared

@@ -9,6 +9,15 @@
 
 bool assembly_build(Build *build);
 /* Whether the built assembly names the attribute at all. */
-bool assembly_has_entry_points(const Plan *plan);
+bool assembly_has_entry_points(const char *path);
+
+typedef struct {
+  const char *mvid;
+  bool refers_to_us;
+  bool has_generics; /* types or methods */
+} AssemblyFacts;
+
+/* False, with no message, if there is no assembly at that path. */
+bool assembly_read_facts(const char *path, AssemblyFacts *facts);
 
 #endif

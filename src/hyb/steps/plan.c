@@ -118,6 +118,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->sources = read_paths(&reader, "sources", plan->source_directory);
   plan->references = read_paths(&reader, "references", plan->source_directory);
   plan->overrides = (StringList){0};
+  plan->packages = read_optional_paths(reader, "packages");
   plan->defines = read_list(&reader, "defines");
   plan->builtins = read_paths(&reader, "builtins", plan->source_directory);
   plan->flavors = read_list(&reader, "flavors");
@@ -139,6 +140,7 @@ bool plan_read(const char *path, Plan *plan) {
   plan->dotnet_roots = read_optional_paths(reader, "dotnet-roots");
   plan->roll_forward = read_roll_forward(reader);
   plan->framework_is_stand_in = false;
+  plan->platform = read_optional(reader, "platform");
   plan->cxx = read_program(&reader, "cxx");
   plan->nvcc = read_program(&reader, "nvcc");
   plan->satellites_only = list_contains(reader.lines, "satellites-only=1");
@@ -156,4 +158,14 @@ const char *plan_file(const Plan *plan, const char *ending) {
 
 const char *plan_flavor_file(const Plan *plan, const char *flavor, const char *ending) {
   return string_format("%s_%s%s", plan->name, flavor, ending);
+}
+
+const char *plan_package_named(const Plan *plan, const char *path) {
+  FOR_EACH (package, plan->references)
+    if (text_equal(system_file_name(package), system_file_name(path))) return package;
+  return NULL;
+}
+
+bool plan_write_lines(const Plan *plan, const char *name, StringList lines) {
+  return system_update(string_format("%s/%s", plan->work_directory, name), list_join(lines, "\n"));
 }

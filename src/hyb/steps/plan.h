@@ -28,6 +28,7 @@ typedef struct {
   StringList overrides; /* the file names of those references that take the place of one of .NET's assemblies */
   StringList libraries; /* the NAME.assemblies of kernel libraries, each of which lists files beside it to reference;
                            for --retarget-libraries, their plans */
+  StringList packages;  /* the assemblies of packages in the work directory whose entry points count too */
   StringList defines;
   StringList builtins;
   StringList flavors;        /* get a satellite */
@@ -58,6 +59,7 @@ typedef struct {
   StringList dotnet_roots;
   RollForward roll_forward;
   bool framework_is_stand_in; /* the program's own .NET is not installed, so kernels may use none of this one's IL */
+  const char *platform;       /* .NET's identifier of the one that CPU satellites are for; only MSBuild gives it */
   const char *cxx;
   const char *nvcc;
 } Plan;
@@ -69,5 +71,9 @@ bool plan_is_for_debugger(const Plan *plan);
 const char *plan_file(const Plan *plan, const char *ending);
 /* NAME_FLAVOR, then the ending. */
 const char *plan_flavor_file(const Plan *plan, const char *flavor, const char *ending);
+/* The one of its references that has the same file name as `path`, or null. */
+const char *plan_package_named(const Plan *plan, const char *path);
+/* Answers the build system, in a file of the work directory. */
+bool plan_write_lines(const Plan *plan, const char *name, StringList lines);
 
 #endif

@@ -231,3 +231,10 @@ TokenRange metadata_find(const Metadata *metadata, TableId table, int column, To
   }
   return (TokenRange){0};
 }
+
+bool metadata_refers_to(const Metadata *metadata, const char *assembly_name) {
+  TokenRange references = metadata_all(metadata, TABLE_ASSEMBLY_REFERENCE);
+  for (Token token = references.first; token < references.end; token++)
+    if (text_equal(metadata_string(metadata, token, ASSEMBLY_REFERENCE_NAME), assembly_name)) return true;
+  return false;
+}

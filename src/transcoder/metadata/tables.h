@@ -49,5 +49,6 @@ TokenRange metadata_list(const Metadata *metadata, Token owner, int column);
 Token metadata_list_owner(const Metadata *metadata, TableId table, int column, Token member);
 /* The rows whose `column` is `key`, in a table sorted by that column. */
 TokenRange metadata_find(const Metadata *metadata, TableId table, int column, Token key);
+bool metadata_refers_to(const Metadata *metadata, const char *assembly_name);
 
 #endif

@@ -143,8 +143,5 @@ Type *assembly_parse_type(Assembly *assembly, const char *qualified_name) {
 }
 
 bool assembly_refers_to_us(const Assembly *assembly) {
-  TokenRange references = metadata_all(assembly->metadata, TABLE_ASSEMBLY_REFERENCE);
-  for (Token token = references.first; token < references.end; token++)
-    if (text_equal(metadata_string(assembly->metadata, token, ASSEMBLY_REFERENCE_NAME), OUR_NAMESPACE)) return true;
-  return false;
+  return metadata_refers_to(assembly->metadata, OUR_NAMESPACE);
 }

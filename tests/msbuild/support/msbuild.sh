@@ -12,7 +12,7 @@ export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIF
 export DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_CLI_UI_LANGUAGE=en
 export MSBUILDDISABLENODEREUSE=1 MSBUILDTERMINALLOGGER=off
 # MSBuild takes these as properties. nvcc is slow, so a test has to ask for it.
-export HybridizerNvcc=off HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
+export HybridizerNvcc=off HybridizerPackWindows=false HybridizerCudaArch=$SCENARIO_CUDA_ARCHITECTURES
 export AppendTargetFrameworkToOutputPath=false RunAnalyzers=false
 export CustomAfterMicrosoftCommonTargets=$fixtures/no-analyzers.targets DOTNET_TieredPGO=0
 
@@ -45,6 +45,16 @@ enter_app() {
   cd "$1" || exit
   succeeds dotnet restore
 }
+
+# Runs a command on a machine that has only the .NET SDK.
+sdk_only() {
+  mkdir -p "$work/tools"
+  ln -sf "$(command -v sh)" "$(command -v chmod)" "$work/tools"
+  PATH=$work/tools:$DOTNET_ROOT CXX='' HybridizerCxx='' "$@"
+}
+
+add_feed() { edit "$work/nuget.config" '<clear />' "<clear /><add key=\"${1##*/}\" value=\"$1\" />"; }
+reference() { echo "<PackageReference Include=\"$1\" Version=\"${2:-1.0.0}\" />"; }
 
 generated=obj/Debug/hybridizer/satellites
 run_build() { dotnet build --no-restore "$@"; }

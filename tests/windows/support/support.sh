@@ -4,7 +4,7 @@ set -euo pipefail
 build=$1
 shift
 tests=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-work=$build/tests/windows/work/${TEST_NAME:-$(basename "$0" .sh)}
+work=${TEST_ROOT:-$build/tests/windows/work}/${TEST_NAME:-$(basename "$0" .sh)}
 rm -rf "$work"
 mkdir -p "$work"
 cd "$work"
@@ -22,6 +22,14 @@ fail() {
 succeeds() { "$@" >"$work/output" 2>&1 </dev/null || fail "$* gave: $(cat "$work/output")"; }
 fails() { ! "$@" >"$work/output" 2>&1 </dev/null || fail "$* succeeded: $(cat "$work/output")"; }
 says() { grep -qF -- "$1" "$work/output" || fail "'$1' is not in: $(cat "$work/output")"; }
+
+use_msbuild() {
+  export NUGET_PACKAGES="Z:$work/it's & packages é" DOTNET_CLI_HOME=Z:$work DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+  export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+  export DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_ADD_GLOBAL_TOOLS_TO_PATH=0 DOTNET_CLI_UI_LANGUAGE=en
+  export MSBUILDDISABLENODEREUSE=1 MSBUILDTERMINALLOGGER=off HybridizerNvcc=off RunAnalyzers=false
+  export AppendTargetFrameworkToOutputPath=false CustomAfterMicrosoftCommonTargets=Z:$tests/msbuild/support/no-analyzers.targets
+}
 
 # Usage: write_plan FILE LINE...
 # A plan as the CMake package writes it, for which there is no CMake here. Of two lines with one key the first counts.
