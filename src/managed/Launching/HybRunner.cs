@@ -174,7 +174,7 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
         if (method.IsGenericMethod) name += $"<{string.Join<Type>(", ", method.GetGenericArguments())}>";
         throw new EntryPointNotFoundException(method.IsGenericMethod || method.DeclaringType!.IsGenericType
             ? $"{Satellite.Path} lacks the instance {name}. Ask for it with [HybridRegisterTemplate(Specialize = " +
-                "typeof(...))], or call it from host code."
+                $"typeof(...))], or call it from host code. {PackageAdvice.Text}."
             : $"{Satellite.Path} has no entry point {name}. Build {method.Module.Name} with the {Flavor} flavor.");
     }
 }

@@ -253,7 +253,8 @@ internal sealed unsafe partial class Walker
                 ? $"the delegate to {value.Method.Name} is bound to a {value.Target.GetType()}; wrap it in a lambda"
             : number == 0
                 ? $"the delegate's method, {value.Method.DeclaringType}.{value.Method.Name}, was not compiled into " +
-                    "the satellite; make it from a lambda or method group in the assembly that has the kernel"
+                    "the satellite; make it from a lambda or method group in the assembly that has the kernel. " +
+                    PackageAdvice.Text
             : null;
         if (obstacle is not null) number = OpaqueDelegates.Number(value, graph.Explain(obstacle));
         ((HybDelegate*)(graph.Image.Start + place))->Method = number;

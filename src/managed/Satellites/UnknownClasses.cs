@@ -14,7 +14,7 @@ internal static class UnknownClasses
         string advice = $"Add [HybridRegisterTemplate(\"{QualifiedName(type)}\")] to the kernel's class";
         return type.Namespace == typeof(Enumerable).Namespace && type.IsAssignableTo(typeof(IEnumerable))
             ? $"{problem} It is a LINQ query. {advice}, or pass its ToArray()."
-            : $"{problem} {advice}.";
+            : $"{problem} {advice}. {PackageAdvice.Text}.";
     }
 
     // Without versions, so that the attribute outlasts an update.

@@ -49,10 +49,10 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest, Assembly h
             Likeness.OtherBuild when IsLibrary(index) =>
                 $"It was translated from {listed.Name} {listed.Version}, and the program runs on .NET " +
                 $"{Environment.Version} with another build of that. Build again with the .NET and the packages that " +
-                "run the program.",
+                $"run the program. {PackageAdvice.Text}.",
             Likeness.OtherBuild =>
                 $"It was translated from {listed.Name} {listed.Version}, and the program runs with another build of " +
-                "that. Build again with the one that it runs with.",
+                $"that. Build again with the one that it runs with. {PackageAdvice.Text}.",
             Likeness.Rewritten =>
                 $"{listed.Name}.dll was rewritten after its kernels were translated. Have the tool leave that code " +
                 $"alone, or run it before Hybridizer.{(HotReload.IsPossible ? $" {HotReload.WayOut}" : "")}",

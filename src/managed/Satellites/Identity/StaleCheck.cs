@@ -47,6 +47,10 @@ internal sealed unsafe class StaleCheck(HybManifest* manifest, RunningAssemblies
             bool canBeEdited = HotReload.IsPossible && !assemblies.IsLibrary(listed.Assembly);
             if (methodsPassed[source] == pass || (assemblies[listed.Assembly] == Likeness.Same && !canBeEdited))
                 continue;
+            // Our own methods keep their meaning from one release to the next. Only our kernels may change theirs,
+            // together with the host code that launches them.
+            if (IsOurs(listed.Type.ToString()) && assemblies.IsLibrary(listed.Assembly)
+                && !IsOurs(manifest->Types[method.DeclaringType].Name.ToString())) continue;
             if (FindChange(listed, entry) is { } change)
             {
                 string what = entry is null ? "The code of a delegate" : entry->Name.ToString();
@@ -58,6 +62,8 @@ internal sealed unsafe class StaleCheck(HybManifest* manifest, RunningAssemblies
         }
         passed = pass;
     }
+
+    static bool IsOurs(string type) => type.StartsWith($"{typeof(StaleCheck).Namespace}.", StringComparison.Ordinal);
 
     string? FindChange(in HybDefinition listed, HybEntryPoint* entry)
     {
