@@ -1,6 +1,7 @@
 /* block_loops.c: what goes wrong around the parallel loops of a block kernel, whose method every thread runs. */
 #include "warnings/warnings.h"
 
+#include "analysis/addresses.h"
 #include "analysis/uniformity.h"
 #include "warnings/thread_strides.h"
 #include "world/block_kernels.h"
@@ -26,18 +27,8 @@ static void check_loop(EntryPoint *entry, CallContext *context, const Uniformity
                         text_format(entry->function->arena, "%s, so some of its iterations would not run", problem));
 }
 
-static bool are_same_address(const Instruction *first, const Instruction *second) {
-  if (instructions_are_same(first, second)) return true;
-  if (first->op != second->op || first->field != second->field || first->operands.count != second->operands.count ||
-      (first->op != OP_STATIC && first->op != OP_FIELD && first->op != OP_ELEMENT && first->op != OP_LOAD))
-    return false;
-  FOR_EACH (operand, first->operands)
-    if (!are_same_address(operand, OPERAND(second, operand_index))) return false;
-  return true;
-}
-
 static bool is_computed_from(const Instruction *value, const Instruction *address, int depth) {
-  if (value->op == OP_LOAD) return are_same_address(OPERAND(value, 0), address);
+  if (value->op == OP_LOAD) return addresses_are_alike(OPERAND(value, 0), address);
   if (depth == 0 || !(instruction_is_arithmetic(value) || value->op == OP_CONVERT)) return false;
   FOR_EACH (operand, value->operands)
     if (is_computed_from(operand, address, depth - 1)) return true;

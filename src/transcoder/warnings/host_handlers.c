@@ -21,9 +21,9 @@ typedef struct {
   Map searched; /* methods and delegate types, for the present handler */
 } LaunchSearch;
 
-static IlBody body_of(const LaunchSearch *search, const Method *method) {
+IlBody host_method_body(Arena *arena, const Method *method) {
   bool is_users = method->token && !method->owner->assembly->is_library && method_address(method);
-  return is_users ? il_read(search->arena, &method->owner->assembly->image, method_address(method)) : (IlBody){0};
+  return is_users ? il_read(arena, &method->owner->assembly->image, method_address(method)) : (IlBody){0};
 }
 
 static Method *callee_of(const Method *method, const IlInstruction *il) {
@@ -36,7 +36,7 @@ static void find_kernels(LaunchSearch *search) {
     if (entry->function->effects & EFFECT_LOOP)
       *map_place_text(search->arena, &search->names, entry->method->name) = entry;
   FOR_EACH (method, search->program->host->methods) {
-    IlBody body = body_of(search, method);
+    IlBody body = host_method_body(search->arena, method);
     const Method *pointer = NULL;
     FOR_EACH (il, body.instructions) {
       const Method *callee = callee_of(method, &il);
@@ -53,7 +53,7 @@ static bool launches_between(LaunchSearch *search, const Method *method, const I
 static bool method_launches(LaunchSearch *search, const Method *method) {
   if (!map_add_pair(search->arena, &search->searched, method, NULL)) return false;
   if (method->owner->kind != TYPE_DELEGATE || !text_equal(method->name, "Invoke")) {
-    IlBody body = body_of(search, method);
+    IlBody body = host_method_body(search->arena, method);
     return launches_between(search, method, &body, 0, body.instructions.count);
   }
   if (map_get_pair(&search->bound, method->owner, NULL)) return true;
@@ -125,7 +125,7 @@ void host_handlers_report(Program *program) {
   LaunchSearch search = {.program = program, .arena = arena_open_scratch(program->arena)};
   find_kernels(&search);
   FOR_EACH (method, program->host->methods) {
-    IlBody body = method->owner->assembly == program->assembly ? body_of(&search, method) : (IlBody){0};
+    IlBody body = method->owner->assembly == program->assembly ? host_method_body(search.arena, method) : (IlBody){0};
     FOR_EACH (clause, body.clauses) {
       search.searched = (Map){0};
       if (catches_only_aggregate(program, method, &body, clause) &&

@@ -2,6 +2,7 @@
 
 void warnings_report(Program *program) {
   host_handlers_report(program);
+  races_report(program);
   FOR_EACH (entry, program->entry_points) {
     block_loops_check(entry);
     if (entry->is_block_variant) continue;
