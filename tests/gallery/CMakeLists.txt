@@ -38,7 +38,7 @@ add_gallery_test(page "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${PROJECT_SOURCE_DI
 # The conformance cases that use blocks are sound, so they must pass unchanged.
 file(GLOB cases CONFIGURE_DEPENDS checker/*.cs ../conformance/blocks/*.cs ../conformance/primitives/GroupCollectives.cs)
 hybridizer_add_kernels(gallery-checker EXECUTABLE SOURCES ../conformance/Harness.cs ${cases} FLAVORS OMP
-                       CHECK_SHARED_MEMORY NO_WARN HYB0301)
+                       CHECK_SHARED_MEMORY NO_WARN HYB0301 HYB0307)
 add_gallery_test(checker "${CMAKE_COMMAND}" -E env HYBRIDIZER_FLAVOR=OMP $<TARGET_FILE:gallery-checker> OMP)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

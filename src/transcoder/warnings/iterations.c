@@ -429,7 +429,13 @@ static int64_t most_of(Instruction *value) {
   for (int arm = 1; arm <= 2 && value->op == OP_SELECT; arm++)
     if (OPERAND(value, arm)->op == OP_CONSTANT) return OPERAND(value, arm)->integer;
   if (value->op == OP_LENGTH && OPERAND(value, 0)->op == OP_NEW_ARRAY) return most_of(OPERAND(OPERAND(value, 0), 0));
-  return value->op == OP_CONSTANT ? value->integer : INT64_MAX;
+  if (value->op != OP_PHI) return value->op == OP_CONSTANT ? value->integer : INT64_MAX;
+  int64_t most = 0;
+  FOR_EACH (operand, value->operands) {
+    if (operand->op != OP_CONSTANT) return INT64_MAX;
+    if (most < operand->integer) most = operand->integer;
+  }
+  return most;
 }
 
 static int64_t most_trips(const TripCount *trips) {

@@ -110,7 +110,9 @@ public class Hazards : Case
         if (blockIdx.x < 2) cooperative_groups.this_grid().sync(); // grid
     }
 
-    static void Reports(Action<int[]> launch, string wanted, [CallerFilePath] string file = "")
+    static void Reports(Action<int[]> launch, string wanted) => Expect.Same(wanted, ReportOf(launch));
+
+    public static string ReportOf(Action<int[]> launch, [CallerFilePath] string file = "")
     {
         string[] lines = File.ReadAllLines(file);
         try
@@ -119,11 +121,10 @@ public class Hazards : Case
         }
         catch (InvalidOperationException error)
         {
-            Expect.Same(wanted, Regex.Replace(error.Message, Regex.Escape(file) + @"\((\d+),\d+\)",
-                match => $"<{lines[int.Parse(match.Groups[1].Value) - 1].Split("// ")[^1]}>"));
-            return;
+            return Regex.Replace(error.Message, Regex.Escape(file) + @"\((\d+),\d+\)",
+                match => $"<{lines[int.Parse(match.Groups[1].Value) - 1].Split("// ")[^1]}>");
         }
-        throw new Mismatch($"nothing was thrown in place of: {wanted}");
+        throw new Mismatch($"nothing was thrown by {launch.Method.Name}");
     }
 
     public override void Check(HybRunner runner)

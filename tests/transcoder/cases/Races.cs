@@ -162,7 +162,7 @@ class Elements
         {
             for (int x = 1; x < w - 1; x++) u[y * w + x] = u[(y - 1) * w + x] + u[(y + 1) * w + x]; // warning HYB0307
         });
-        Parallel2D.For(1, w - 1, 1, h - 1, (x, y) => v[y, x] = (v[y, x - 1] + v[y, x + 1]) / 2); // warning HYB0307
+        Parallel2D.For(1, h - 1, 1, w - 1, (x, y) => v[y, x] = (v[y, x - 1] + v[y, x + 1]) / 2); // warning HYB0307
         Parallel.For(1, h, y =>
         {
             for (int x = 0; x < w; x++) rows[y][x] += rows[y - 1][x]; // warning HYB0307

@@ -131,9 +131,9 @@ class Apart
         {
             for (int x = 1 + (y + colour) % 2; x < w - 1; x += 2) u[y * w + x] = u[(y - 1) * w + x] + u[y * w + x - 1];
         });
-        Parallel2D.For(1, w - 1, 1, h - 1, (x, y) => { if ((x + y) % 2 == colour) v[y, x] = v[y - 1, x] + v[y, x - 1]; });
-        Parallel2D.For(0, w, 0, h, (x, y) => { if (x == 0) u[y] += v[y, x]; });
-        Parallel2D.For(0, w, 0, h, (x, y) => { if (x < y) (v[x, y], v[y, x]) = (v[y, x], v[x, y]); });
+        Parallel2D.For(1, h - 1, 1, w - 1, (x, y) => { if ((x + y) % 2 == colour) v[y, x] = v[y - 1, x] + v[y, x - 1]; });
+        Parallel2D.For(0, h, 0, w, (x, y) => { if (x == 0) u[y] += v[y, x]; });
+        Parallel2D.For(0, h, 0, w, (x, y) => { if (x < y) (v[x, y], v[y, x]) = (v[y, x], v[x, y]); });
         Parallel.For(0, h, y =>
         {
             var row = new float[w];

@@ -31,16 +31,16 @@ __attribute__((format(printf, 2, 3))) HYB_COLD void add_text(Report &report, con
   va_end(arguments);
 }
 
-inline const HybManifest &manifest_of(const FiberBlock &block) {
-  return *context(fiber_at(block, 0).thread).manifest;
+inline const HybContext &context_of(const FiberBlock &block) {
+  return context(fiber_at(block, 0).thread);
 }
 
-inline const HybPosition *find_position(const FiberBlock &block, int32_t position) {
-  return context(fiber_at(block, 0).thread).services->find_position(&manifest_of(block), position);
+inline const HybPosition *find_position(const HybContext &context, int32_t position) {
+  return context.services->find_position(context.manifest, position);
 }
 
-HYB_COLD void add_position(Report &report, const FiberBlock &block, int32_t position) {
-  const HybPosition *place = find_position(block, position);
+HYB_COLD void add_position(Report &report, const HybContext &context, int32_t position) {
+  const HybPosition *place = find_position(context, position);
   if (place != nullptr && *place->file != 0)
     add_text(report, "at %s(%d,%d)", place->file, place->line, place->column);
   else
@@ -102,16 +102,14 @@ HYB_COLD void add_census(Report &report, const FiberBlock &block) {
     const bool is_one = add_group(report, block, rank) == 1;
     if (is_alive(block, rank)) {
       add_text(report, is_one ? " waits " : " wait ");
-      add_position(report, block, fiber_at(block, rank).waits_at);
+      add_position(report, context_of(block), fiber_at(block, rank).waits_at);
     } else {
       add_text(report, is_one ? " has returned" : " have returned");
     }
   }
 }
 
-HYB_COLD void record_hazard(const Thread &thread, int32_t position, const Report &report) {
-  const Launch &launch = *thread.launch;
-  Hazard &hazard = *launch.hazard;
+HYB_COLD void record_hazard(Hazard &hazard, const Thread &thread, int32_t position, const Report &report) {
   if (__atomic_exchange_n(&hazard.is_taken, 1, __ATOMIC_RELAXED) != 0) return;
   const Dim3 block = thread.block, index = thread.index;
   hazard.report = report;
@@ -120,13 +118,17 @@ HYB_COLD void record_hazard(const Thread &thread, int32_t position, const Report
                   {block.x, block.y, block.z},
                   {index.x, index.y, index.z},
                   {reinterpret_cast<intptr_t>(hazard.report.text), 0}};
-  __atomic_store_n(&launch.context.state->faulted, 1, __ATOMIC_RELAXED);
+  __atomic_store_n(&context(thread).state->faulted, 1, __ATOMIC_RELAXED);
+}
+
+inline void record_hazard(const Thread &thread, int32_t position, const Report &report) {
+  record_hazard(*thread.launch->hazard, thread, position, report);
 }
 
 // True only once for each position. Static, so that satellites never share the flags.
 static inline bool is_first_warning(const FiberBlock &block, int32_t position) {
-  static bool *const warned = new bool[static_cast<size_t>(manifest_of(block).position_count) + 1]();
-  bool *flag = &warned[find_position(block, position) != nullptr ? position + 1 : 0];
+  static bool *const warned = new bool[static_cast<size_t>(context_of(block).manifest->position_count) + 1]();
+  bool *flag = &warned[find_position(context_of(block), position) != nullptr ? position + 1 : 0];
   return !__atomic_load_n(flag, __ATOMIC_RELAXED) && !__atomic_exchange_n(flag, true, __ATOMIC_RELAXED);
 }
 
@@ -164,7 +166,7 @@ HYB_COLD void record_split_grid(const FiberBlock &waiting, const FiberBlock &ret
   add_text(report, "Only part of the grid reaches a barrier: ");
   add_block(report, waiting);
   add_text(report, " waits ");
-  add_position(report, waiting, waiting.paused->waits_at);
+  add_position(report, context_of(waiting), waiting.paused->waits_at);
   add_text(report, "; ");
   add_block(report, returned);
   add_text(report, " has returned");

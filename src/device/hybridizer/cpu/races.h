@@ -1,244 +1,114 @@
-// cpu/races.h: the checking mode. The transcoder puts these calls around all that may touch shared memory.
-// Two accesses are ordered if a barrier lies between them, or else if the clocks of clocks.h say so. Each byte
-// remembers only two accesses of each kind, so a report is always a true race, but a race in a kernel with warp
-// barriers or locks may go unseen.
+// cpu/races.h: the checking mode. The transcoder puts these calls around all that threads or iterations may share.
 #ifndef HYBRIDIZER_CPU_RACES_H
 #define HYBRIDIZER_CPU_RACES_H
 
-#include <hybridizer/cpu/clocks.h>
-#include <hybridizer/cpu/groups.h>
-#include <hybridizer/cpu/hazards.h>
-#include <hybridizer/values.h>
+#include <hybridizer/cpu/global_races.h>
+#include <hybridizer/cpu/shared_races.h>
+#include <hybridizer/locks.h>
 
 namespace hyb {
-
-// What an access does: a sum of these.
-enum Touch { reads = 1, writes = 2, atomically = 4, in_order = 8 };
-
 namespace machinery {
 
-struct Visit {
-  uint32_t epoch; // 1 + the barriers that the block had passed; 0 for none
-  uint32_t clock, rank;
-  int32_t position;
-};
+// These are null in a kernel that is not checked or has no barriers, which may call the same methods.
+HYB_INLINE SharedRaces *shared_races(const Thread &thread) {
+  return thread.fiber != nullptr ? static_cast<SharedRaces *>(thread.fiber->block->checker) : nullptr;
+}
 
-// A kind of access is its `writes` and `atomically` bits, shifted down.
-constexpr int visit_kinds = 4;
+HYB_INLINE GlobalRaces *global_races(const Thread &thread) {
+  return static_cast<GlobalRaces *>(__atomic_load_n(&thread.launch->checker, __ATOMIC_ACQUIRE));
+}
 
-struct SharedByte {
-  Visit visits[visit_kinds][2]; // the earliest that still matters, and the latest
-  bool is_written;
-};
-
-struct SharedArray {
-  SharedArray *next;
-  uintptr_t start;
-  size_t size, element_size;
-  int32_t origin; // a position whose method is the array's name
-  SharedByte *bytes;
-};
-
-class Races final : public Checker {
-public:
-  explicit Races(uint32_t threads) : clocks_(threads) {}
-
-  ~Races() override {
-    forget_arrays();
+inline GlobalRaces &start_checking(const Thread &thread) {
+  if (global_races(thread) == nullptr) {
+    LaunchChecker *own = new GlobalRaces(*thread.launch), *other = nullptr;
+    if (!__atomic_compare_exchange_n(&thread.launch->checker, &other, own, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+      delete own;
   }
+  return *global_races(thread);
+}
 
-  void enter(const Thread &thread) {
-    if (!clocks_.has_memory()) fault(thread, HYB_FAULT_HEAP, -1, static_cast<int64_t>(clocks_.bytes()));
-    if (memcmp(&thread.block, &block_, sizeof block_) != 0) forget_arrays();
-    block_ = thread.block;
-  }
+// A task that is no fiber keeps its worker until it ends.
+inline Task &task_of(const Thread &thread) {
+  if (thread.fiber != nullptr) return shared_races(thread)->task_of(*thread.fiber, *global_races(thread));
+  thread_local Task task;
+  return task;
+}
 
-  void watch(const Thread &thread, const void *data, size_t length, size_t element_size, int32_t origin) {
-    const auto start = reinterpret_cast<uintptr_t>(data);
-    const size_t size = length * element_size;
-    SharedArray **end = &arrays_;
-    for (; *end != nullptr; end = &(*end)->next)
-      if ((*end)->start == start && (*end)->size >= size) return;
-    auto *bytes = static_cast<SharedByte *>(calloc(size + 1, sizeof(SharedByte)));
-    if (bytes == nullptr) fault(thread, HYB_FAULT_HEAP, origin, static_cast<int64_t>(size * sizeof(SharedByte)));
-    *end = new SharedArray{nullptr, start, size, element_size, origin, bytes};
-  }
+// The code around parallel loops comes before or after all their iterations.
+HYB_INLINE bool is_task(const Thread &thread) {
+  return !thread.is_serial && global_races(thread) != nullptr;
+}
 
-  // `value` is what a plain write is about to store. A struct has padding, so it counts as written if any byte is.
-  HYB_NOINLINE void touch(const Fiber &fiber, int how, const void *address, size_t size, bool is_struct,
-                          const void *value, int32_t position) {
-    size_t offset = 0;
-    const SharedArray *array = find(address, offset, size);
-    if (array != nullptr) {
-      const Visit visit{fiber.block->barriers_passed + 1, clocks_.known_to(fiber.rank, fiber.rank), fiber.rank,
-                        position};
-      const bool changes_nothing = value != nullptr && memcmp(address, value, size) == 0;
-      size_t written = 0;
-      for (size_t at = offset; at < offset + size; at++) {
-        written += array->bytes[at].is_written;
-        visit_byte(fiber, *array, at, how, changes_nothing, visit);
-      }
-      if ((how & reads) != 0 && (is_struct ? written == 0 : written < size) && unwritten_.array == nullptr)
-        unwritten_ = {array, offset, visit};
-    }
-    if ((how & atomically) != 0) synchronise(fiber, how, address);
-  }
+HYB_INLINE bool is_on_own_stack(const Thread &thread, const void *address) {
+  if (thread.fiber == nullptr) return is_on_stack(thread, address);
+  const auto number = reinterpret_cast<uintptr_t>(address);
+  return number >= stack_pointer() && number < reinterpret_cast<uintptr_t>(thread.fiber);
+}
 
-  // For a function in a user's header, which may write what it is given.
-  void lend(const void *address, size_t size) {
-    size_t offset = 0;
-    const SharedArray *array = find(address, offset, size);
-    for (size_t at = offset; array != nullptr && at < offset + size; at++) array->bytes[at].is_written = true;
-  }
-
-  void fence(const Fiber &fiber) {
-    fenced_in_[fiber.rank] = fiber.block->barriers_passed + 1;
-  }
-
-  // The first lane to go on joins the clocks of all, before any of them has run further.
-  void sync_warp(Thread &thread, uint32_t mask, int32_t position) {
-    const uint32_t rank = thread.fiber->rank, warp = rank / warp_size, own = 1U << rank % warp_size;
-    meeting_[warp] |= own;
-    hyb::sync_warp(thread, mask, position);
-    if ((meeting_[warp] & own) == 0) return;
-    const uint32_t members = (mask | own) & meeting_[warp];
-    meeting_[warp] &= ~members;
-    clocks_.meet(rank, members);
-  }
-
-  // A read of unwritten memory waits until now, because a later thread may yet write there: that is a race instead.
-  bool settle(const FiberBlock &block) override {
-    if (unwritten_.array == nullptr) return true;
-    Report report;
-    add_text(report, "Unwritten shared memory in ");
-    add_block(report, block);
-    add_text(report, ": ");
-    add_visit(report, block, unwritten_.visit, "reads", unwritten_.array, unwritten_.offset);
-    add_text(report, ", which no thread has written");
-    record_hazard(fiber_at(block, unwritten_.visit.rank).thread, unwritten_.visit.position, report);
-    return false;
-  }
-
-private:
-  void forget_arrays() {
-    while (const SharedArray *array = arrays_) {
-      arrays_ = array->next;
-      free(array->bytes);
-      delete array;
-    }
-  }
-
-  // Also cuts `size` to what is inside the array.
-  const SharedArray *find(const void *address, size_t &offset, size_t &size) const {
-    for (const SharedArray *array = arrays_; array != nullptr; array = array->next) {
-      offset = reinterpret_cast<uintptr_t>(address) - array->start;
-      if (offset >= array->size) continue;
-      if (size > array->size - offset) size = array->size - offset;
-      return array;
-    }
-    return nullptr;
-  }
-
-  // An atomic that does not order accesses itself is still a signal when a fence comes before it.
-  void synchronise(const Fiber &fiber, int how, const void *address) {
-    const bool is_in_order = (how & in_order) != 0;
-    if ((how & reads) != 0 && is_in_order) clocks_.acquire(fiber.rank, address);
-    if ((how & writes) == 0 || (!is_in_order && fenced_in_[fiber.rank] != fiber.block->barriers_passed + 1)) return;
-    clocks_.release(fiber.rank, address);
-  }
-
-  bool precedes(const Visit &earlier, const Visit &later) const {
-    return earlier.epoch != later.epoch || earlier.clock <= clocks_.known_to(later.rank, earlier.rank);
-  }
-
-  // Threads that all store one value, as in `found[0] = true`, agree on the result whatever their order.
-  void visit_byte(const Fiber &fiber, const SharedArray &array, size_t offset, int how, bool changes_nothing,
-                  const Visit &visit) {
-    SharedByte &byte = array.bytes[offset];
-    for (int kind = 0; kind < visit_kinds; kind++) {
-      const int other = kind << 1;
-      if (((how | other) & writes) == 0 || (how & other & atomically) != 0 || (other == writes && changes_nothing))
-        continue;
-      for (const Visit &earlier : byte.visits[kind])
-        if (!precedes(earlier, visit)) end_in_race(fiber, array, offset, earlier, other, visit, how);
-    }
-    Visit *kept = byte.visits[(how & (writes | atomically)) >> 1];
-    kept[precedes(kept[0], visit) ? 0 : 1] = visit;
-    if ((how & writes) != 0) byte.is_written = true;
-  }
-
-  static void add_visit(Report &report, const FiberBlock &block, const Visit &visit, const char *verb,
-                        const SharedArray *array, size_t offset) {
-    add_text(report, "thread ");
-    add_thread(report, block, visit.rank);
-    if (array != nullptr)
-      add_text(report, " %s %s[%zu] ", verb, find_position(block, array->origin)->method, offset / array->element_size);
-    else
-      add_text(report, " %s it ", verb);
-    add_position(report, block, visit.position);
-  }
-
-  static const char *verb_for(int how) {
-    return (how & writes) == 0 ? "reads" : (how & atomically) != 0 ? "atomically writes" : "writes";
-  }
-
-  [[noreturn]] HYB_COLD static void end_in_race(const Fiber &fiber, const SharedArray &array, size_t offset,
-                                                const Visit &earlier, int earlier_how, const Visit &later, int how) {
-    Report report;
-    add_text(report, "A race on shared memory in ");
-    add_block(report, *fiber.block);
-    add_text(report, ": ");
-    add_visit(report, *fiber.block, earlier, verb_for(earlier_how), &array, offset);
-    add_text(report, " and ");
-    add_visit(report, *fiber.block, later, verb_for(how), nullptr, 0);
-    add_text(report, ", with no barrier between them");
-    record_hazard(fiber.thread, later.position, report);
-    throw ThreadExit{};
-  }
-
-  Clocks clocks_;
-  Dim3 block_{};
-  SharedArray *arrays_ = nullptr;
-  uint32_t meeting_[most_warps] = {};               // the lanes in a warp barrier whose clocks are not joined yet
-  uint32_t fenced_in_[most_warps * warp_size] = {}; // the epoch of each thread's last fence
-  struct {
-    const SharedArray *array;
-    size_t offset;
-    Visit visit;
-  } unwritten_{};
-};
-
-// Null in a kernel without blocks, which may call the same methods.
-HYB_INLINE Races *races_of(const Thread &thread) {
-  return thread.fiber != nullptr ? static_cast<Races *>(thread.fiber->block->checker) : nullptr;
+HYB_NOINLINE inline void note_site(const Thread &thread, const Site &site, bool is_struct) {
+  if (!is_task(thread) || is_on_own_stack(thread, site.address)) return;
+  SharedRaces *shared = shared_races(thread);
+  Task &task = task_of(thread);
+  const bool is_shared = shared != nullptr && shared->touch(*thread.fiber, site, is_struct);
+  global_races(thread)->touch(thread, task, site, !is_shared);
 }
 
 } // namespace machinery
 
-inline void start_checking(Thread &thread) {
-  machinery::FiberBlock &block = *thread.fiber->block;
-  if (block.checker == nullptr) block.checker = new machinery::Races(block.threads);
-  machinery::races_of(thread)->enter(thread);
+// At the start of each thread of a block kernel.
+inline void note_thread(Thread &thread) {
+  using namespace machinery;
+  start_checking(thread);
+  if (thread.fiber != nullptr) {
+    FiberBlock &block = *thread.fiber->block;
+    if (block.checker == nullptr) block.checker = new SharedRaces(block.threads);
+    shared_races(thread)->enter(thread);
+  }
+  const uint64_t number = flatten<uint64_t>(thread.block, grid_size(thread)).rank * volume(context(thread).block) +
+                          flatten<uint64_t>(thread.index, block_size(thread)).rank;
+  task_of(thread) = {static_cast<uint32_t>(number)};
+}
+
+inline void note_loop(Thread &thread, int64_t first, int64_t first_row, int64_t width) {
+  machinery::start_checking(thread).begin_loop(first, first_row, width);
+}
+
+inline void note_iteration(Thread &thread, int64_t index, int64_t row) {
+  machinery::task_of(thread) = {machinery::global_races(thread)->number_of(index, row)};
+}
+
+// The task may now come to what earlier ones on its worker have used.
+inline void note_worker(Thread &thread) {
+  if (machinery::is_task(thread) && thread.fiber == nullptr)
+    machinery::task_of(thread).worker = static_cast<uint16_t>(uint32_t(thread_token(thread)) % 511 + 1);
+}
+
+template <class T> void note_new(Thread &thread, const T *memory, int64_t more_bytes) {
+  if (machinery::is_task(thread)) machinery::global_races(thread)->forget(memory, sizeof(T) + size_t(more_bytes));
+}
+
+template <class T, int rank> void note_new(Thread &thread, Array<T, rank> array, int64_t) {
+  if (array.length > 0) note_new(thread, array.data, (array.length - 1) * int64_t{sizeof(T)});
 }
 
 template <class T> void note_shared_array(Thread &thread, Array<T> array, int32_t origin) {
-  if (auto *races = machinery::races_of(thread))
+  if (auto *races = machinery::shared_races(thread))
     races->watch(thread, array.data, static_cast<size_t>(array.length), sizeof(T), origin);
 }
 
-template <int how, class T> void note_access(Thread &thread, const T *address, int32_t position) {
-  if (auto *races = machinery::races_of(thread))
-    races->touch(*thread.fiber, how, address, sizeof(T), std::is_class_v<T>, nullptr, position);
+template <class T> void note_access(Thread &thread, int how, const T *address, int64_t index, int32_t position) {
+  machinery::note_site(thread, {address, sizeof(T), nullptr, index, position, how}, std::is_class_v<T>);
 }
 
-template <class T> void note_store(Thread &thread, const T *address, std::common_type_t<T> value, int32_t position) {
-  if (auto *races = machinery::races_of(thread))
-    races->touch(*thread.fiber, writes, address, sizeof(T), std::is_class_v<T>, &value, position);
+template <class T>
+void note_store(Thread &thread, int how, const T *address, std::common_type_t<T> value, int64_t index,
+                int32_t position) {
+  machinery::note_site(thread, {address, sizeof(T), &value, index, position, how}, std::is_class_v<T>);
 }
 
 // An address may stand for all that follows it.
 inline void note_lent(Thread &thread, const void *address) {
-  if (auto *races = machinery::races_of(thread)) races->lend(address, SIZE_MAX);
+  if (auto *races = machinery::shared_races(thread)) races->lend(address, SIZE_MAX);
 }
 
 template <class T, int rank> void note_lent(Thread &thread, Array<T, rank> array) {
@@ -246,11 +116,15 @@ template <class T, int rank> void note_lent(Thread &thread, Array<T, rank> array
 }
 
 inline void note_fence(Thread &thread) {
-  if (auto *races = machinery::races_of(thread)) races->fence(*thread.fiber);
+  if (auto *races = machinery::shared_races(thread)) races->fence(*thread.fiber);
+  if (machinery::is_task(thread)) machinery::task_of(thread).has_fenced = true;
 }
 
 inline void checked_sync_warp(Thread &thread, uint32_t mask, int32_t position) {
-  machinery::races_of(thread)->sync_warp(thread, mask, position);
+  if (auto *races = machinery::shared_races(thread))
+    races->sync_warp(thread, mask, position, *machinery::global_races(thread));
+  else
+    sync_warp(thread, mask, position);
 }
 
 } // namespace hyb
