@@ -15,9 +15,16 @@ struct Hazard;
 struct Launch {
   HybContext context;
   int32_t needs;
-  Arena *arenas;            // with HYB_NEEDS_HEAP, one per OpenMP thread: they last from one parallel loop to the next
+  Arena *arenas;            // with HYB_NEEDS_HEAP, one per worker: they last from one parallel loop to the next
   Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
 };
+
+// Those of the launches, for code that has no Launch at hand.
+inline const HybHostServices *host_services;
+
+HYB_INLINE int32_t worker_count() {
+  return host_services->worker_count();
+}
 
 // Thrown to end a thread whose fault is recorded.
 struct ThreadExit {};
@@ -42,9 +49,11 @@ struct Thread {
   machinery::Spared spared;
   uint32_t failed_lanes; // of a gang: see simd/survivors.h
   bool is_serial;
+  int16_t worker;
   uintptr_t stack_base;
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
+  machinery::TrieEntry *held;  // the lock that it has entered last
 };
 
 namespace machinery {
@@ -66,14 +75,19 @@ inline void record_no_memory(const Launch &launch, int64_t bytes) {
   record_fault(launch, {HYB_FAULT_HEAP, -1, {}, {}, {bytes, 0}});
 }
 
+HYB_INLINE void note_fault(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t position, int64_t a,
+                           int64_t b) {
+  record_fault(*launch, {kind, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}});
+}
+
 // It takes values only, so that the caller's Thread can stay in registers.
 [[noreturn]] __attribute__((cold)) HYB_NOINLINE inline void
 end_thread(const Launch *launch, Dim3 block, Dim3 index, int32_t kind, int32_t position, int64_t a, int64_t b) {
-  record_fault(*launch, {kind, position, {block.x, block.y, block.z}, {index.x, index.y, index.z}, {a, b}});
+  note_fault(launch, block, index, kind, position, a, b);
   throw ThreadExit{};
 }
 
-// False if `work` ended in a fault. No exception may leave an OpenMP region, a fiber or the satellite.
+// False if `work` ended in a fault. No exception may leave a loop's work, a fiber or the satellite.
 template <class Work> HYB_INLINE bool completes(const Launch &launch, Work work) {
   try {
     work();
@@ -173,6 +187,11 @@ HYB_INLINE void memory_fence() {
 
 [[noreturn]] HYB_INLINE void fault(const Thread &thread, HybFaultKind kind, int32_t position, int64_t a = 0,
                                    int64_t b = 0) {
+#ifdef HYB_HAS_LOCKS
+  // Its fault comes before those of the threads that get the locks next.
+  if (thread.held != nullptr) machinery::note_fault(thread.launch, thread.block, thread.index, kind, position, a, b);
+  machinery::abandon_locks(thread.held);
+#endif
   machinery::end_thread(thread.launch, thread.block, thread.index, kind, position, a, b);
 }
 
