@@ -42,6 +42,9 @@ void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Pos
                         const char *notes) {
   if (diagnostics->is_muted || diagnostics->is_silenced[code]) return;
   const DiagnosticInfo *info = &diagnostic_table[code];
+  bool is_foreign = diagnostics->program_file && code != DIAGNOSTIC_NO_SYMBOLS &&
+                    !(position && (position->line || text_equal(position->file, diagnostics->program_file)));
+  if (is_foreign && info->severity != SEVERITY_ERROR) return;
   Severity severity = diagnostics->is_promoted[code] ? SEVERITY_ERROR : info->severity;
   const char *line = text_format(diagnostics->arena, "%s: %s %s: %s", position_text(diagnostics->arena, position),
                                  severity_names[severity], info->code, message);

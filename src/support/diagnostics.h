@@ -17,6 +17,7 @@ typedef struct {
   Arena *arena;
   jmp_buf *stop;              /* where diagnostics_fail goes */
   const Position *working_on; /* blamed by diagnostics_fail when it has no file */
+  const char *program_file;   /* code without lines in any other file gets errors only */
   bool is_muted;
   int error_count;
   bool is_silenced[DIAGNOSTIC_COUNT], is_promoted[DIAGNOSTIC_COUNT]; /* silence wins, as in the C# compiler */

@@ -151,6 +151,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
              .outputs = {.options = options,
                          .arena = diagnostics->arena,
                          .name = satellite_name(diagnostics->arena, options->inputs)}};
+  diagnostics->program_file = main_input(options->inputs);
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;

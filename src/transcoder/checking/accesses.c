@@ -40,7 +40,8 @@ static void note(Instruction *access, Instruction *address, int how) {
 
 static bool is_for_threads(const Function *function) {
   const char *name = function && function->method ? function->method->owner->full_name : NULL;
-  return name && (text_starts_with(name, "System.Collections.Concurrent.") || text_starts_with(name, "System.Threading."));
+  return name &&
+         (text_starts_with(name, "System.Collections.Concurrent.") || text_starts_with(name, "System.Threading."));
 }
 
 /* .NET's other classes fill caches, in races that do no harm. So does a List's indexer, as it counts the version up. */
@@ -91,8 +92,7 @@ static bool may_race(const Instruction *access, const Map *changing) {
   if (is_own(OPERAND(access, 0)) || is_for_threads(function) || is_for_threads(access->via)) return false;
   if (!place) return true;
   bool is_library_static = place->op == OP_STATIC && place->field->owner->assembly->is_library;
-  return !is_library_static && holds_users_data(place->field) &&
-         map_get_pair(changing, place->field, NULL);
+  return !is_library_static && holds_users_data(place->field) && map_get_pair(changing, place->field, NULL);
 }
 
 /* Reads that are only guesses */
@@ -155,7 +155,8 @@ static bool use_takes_field(Map *seen, const Instruction *user, const Instructio
   case OP_LOAD: return uses_field(seen, user, field);
   case OP_STORE:
     if (OPERAND(user, 1) != holder) return false;
-    return type_is_address(holder->type) || OPERAND(user, 0)->op != OP_SLOT || uses_field(seen, OPERAND(user, 0), field);
+    return type_is_address(holder->type) || OPERAND(user, 0)->op != OP_SLOT ||
+           uses_field(seen, OPERAND(user, 0), field);
   case OP_CALL:
     FOR_EACH (argument, user->operands)
       if (argument == holder && uses_field(seen, user->callee->parameters.items[argument_index], field)) return true;
@@ -171,7 +172,8 @@ static bool uses_field(Map *seen, const Instruction *holder, const Field *field)
   return false;
 }
 
-/* `var other = bodies[j]` also copies the fields that iteration j is writing, which does no harm if they are dropped. */
+/* `var other = bodies[j]` also copies the fields that iteration j is writing, which does no harm if they are dropped.
+ */
 static bool note_used_fields(Instruction *load) {
   const Layout *layout = type_layout(load->type);
   if (load->type->kind != TYPE_STRUCT || load->type->assembly->is_library || layout->is_explicit || layout->repeat ||

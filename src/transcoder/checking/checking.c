@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "passes/clone.h"
+#include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "world/closing.h"
@@ -85,16 +86,36 @@ static void note_iterations(Instruction *loop) {
                   OPERANDS(first, has_rows ? OPERAND(loop, 0) : build_int32(&builder, 0), width));
 }
 
+static bool is_plain_array(const Instruction *value) {
+  return value->type->kind == TYPE_ARRAY && !type_layout(value->type->element)->has_pointers;
+}
+
+/* Most reads are of arrays that the kernel never writes. They need no record, unless they have another name. */
+static void note_inputs(Builder *builder, const EntryPoint *entry) {
+  InstructionList parameters = entry->function->parameters;
+  FOR_EACH (use, entry->statics)
+    if (use.access & HYB_ACCESS_WRITTEN && type_layout(use.field->type)->has_pointers) return;
+  FOR_EACH (parameter, parameters)
+    if (entry->access[parameter_index] & HYB_ACCESS_WRITTEN && !is_plain_array(parameter)) return;
+  for (int is_written = 0; is_written < 2; is_written++) {
+    FOR_EACH (array, parameters)
+      if (is_plain_array(array) && !(entry->access[array_index] & HYB_ACCESS_WRITTEN) == !is_written)
+        build_intrinsic(builder, INTRINSIC_NOTE_ARGUMENT, NULL, OPERANDS(array, build_int32(builder, is_written)));
+  }
+}
+
 void checking_instrument(Program *program) {
   if (!program->options.checks_shared_memory || !program->target.can_check_races) return;
   Map changing = checking_find_changing_fields(program), done = {0};
   FOR_EACH (entry, program->entry_points)
-    if (entry->mode != HYB_MODE_SINGLE && !entry->method->owner->assembly->is_library) instrument(entry->function, &changing, &done);
+    if (entry->mode != HYB_MODE_SINGLE && !entry->method->owner->assembly->is_library)
+      instrument(entry->function, &changing, &done);
   FOR_EACH (entry, program->entry_points) {
     if (entry->method->owner->assembly->is_library) continue;
     Builder builder = builder_before(entry->function->blocks.items[0]->first);
     if (entry->needs & (HYB_NEEDS_BARRIERS | HYB_NEEDS_SHARED)) entry->needs |= HYB_NEEDS_BARRIERS;
     if (entry->mode == HYB_MODE_BLOCKS) build_intrinsic(&builder, INTRINSIC_NOTE_THREAD, NULL, OPERANDS(NULL));
+    if (entry->mode == HYB_MODE_FLAT || entry->mode == HYB_MODE_STAGED) note_inputs(&builder, entry);
     FOR_EACH_IN_FUNCTION (loop, entry->function)
       if (entry->mode != HYB_MODE_BLOCKS && loop->flags & FLAG_DISTRIBUTED) note_iterations(loop);
   }

@@ -4,9 +4,11 @@
 #include "import/handlers.h"
 #include "import/tracing.h"
 #include "ir/host_statics.h"
+#include "types/attributes.h"
 #include "types/constructor_effects.h"
 #include "types/members.h"
 #include "types/signatures.h"
+#include "types/universe.h"
 
 #include <string.h>
 
@@ -122,8 +124,40 @@ static SequencePoints points_of(const Method *method) {
   return pdb ? pdb_sequence_points(method->owner->universe->arena, pdb, method->token) : (SequencePoints){0};
 }
 
+/* The body of an async method or an iterator is in its state machine. */
+static const SequencePoint *first_point_of_machine(const Method *method) {
+  static const char *const kinds[] = {COMPILER_ATTRIBUTE("AsyncStateMachine"),
+                                      COMPILER_ATTRIBUTE("IteratorStateMachine"),
+                                      COMPILER_ATTRIBUTE("AsyncIteratorStateMachine")};
+  Assembly *assembly = method->owner->assembly;
+  for (int i = 0; i < COUNT_OF(kinds); i++) {
+    AttributeList attributes = attributes_find(assembly, method->token, kinds[i]);
+    const char *name = attributes.count ? attribute_text(attributes.items, 0, "StateMachineType") : NULL;
+    const Type *machine = name ? assembly_find_type(assembly, name) : NULL;
+    TokenList steps =
+        machine && machine->assembly == assembly ? type_methods_named(machine, "MoveNext") : (TokenList){0};
+    if (steps.count) return pdb_sequence_points(assembly->universe->arena, assembly->pdb, steps.items[0]).items;
+  }
+  return NULL;
+}
+
+/* A method without a body has no line, so it gets that of the nearest one in its type. */
+static const SequencePoint *first_point_nearby(const Method *method) {
+  const Assembly *assembly = method->owner->assembly;
+  TokenRange tokens = type_method_tokens(method->owner);
+  const SequencePoint *nearest = NULL;
+  for (Token token = tokens.first; token < tokens.end && !(nearest && token > method->token); token++) {
+    SequencePoints points = pdb_sequence_points(assembly->universe->arena, assembly->pdb, token);
+    if (points.count) nearest = points.items;
+  }
+  return nearest;
+}
+
 const Position *import_method_position(const Method *method) {
-  return new_position(method, method_display_name(method), points_of(method).items);
+  const SequencePoint *point = points_of(method).items;
+  if (!point && method->token && method->owner->assembly->pdb)
+    point = method_address(method) ? first_point_of_machine(method) : first_point_nearby(method);
+  return new_position(method, method_display_name(method), point);
 }
 
 const Position *import_position_at(const Method *method, uint32_t offset) {

@@ -26,11 +26,12 @@ typedef struct {
   Image image;
   const Metadata *metadata;
   Pdb *pdb;
-  bool is_library;   /* .NET's or ours: messages never point into it */
-  bool is_framework; /* from the folder of .NET itself */
-  Map name_indexes;  /* by range of rows */
-  Map type_tokens;   /* by full name, of the types that were asked for and others of their name */
-  Map resolved;      /* what a token means in a scope */
+  const char *pdb_problem; /* why an assembly of the user's has none */
+  bool is_library;         /* .NET's or ours: messages never point into it */
+  bool is_framework;       /* from the folder of .NET itself */
+  Map name_indexes;        /* by range of rows */
+  Map type_tokens;         /* by full name, of the types that were asked for and others of their name */
+  Map resolved;            /* what a token means in a scope */
 } Assembly;
 
 typedef enum {
@@ -109,9 +110,9 @@ struct Field {
   uint32_t flags;
   const char *name;
   Type *type;
-  int offset;          /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
-  int clr_offset;      /* in a struct, in .NET */
-  Field *first_of_run; /* belongs to analysis/field_runs.h */
+  int offset;            /* in a struct; objects and statics hold only the fields in use, so the emitter places those */
+  int clr_offset;        /* in a struct, in .NET */
+  Field *first_of_run;   /* belongs to analysis/field_runs.h */
   bool stays_in_closure; /* belongs to world/captures.h */
 };
 

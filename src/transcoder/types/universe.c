@@ -31,8 +31,7 @@ static void load_symbols(Assembly *assembly) {
   const char *cause = is_found ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
   const char *subject = is_embedded ? "its embedded PDB" : text_format(universe->arena, "'%s'", pdb_path);
   if (cause)
-    diagnostics_report(universe->diagnostics, DIAGNOSTIC_NO_SYMBOLS, &(Position){.file = path},
-                       text_format(universe->arena, "%s %s", subject, cause), NULL);
+    assembly->pdb_problem = text_format(universe->arena, "%s %s", subject, cause);
   else
     assembly->pdb = pdb;
 }

@@ -12,8 +12,19 @@ static const char *call_chain(const Function *function) {
   return text_string(&text);
 }
 
+const Position *report_position(const Function *function, const Position *position) {
+  if (position && position->line) return position;
+  for (; function; function = function->caller) {
+    if (function->position && function->position->line) return function->position;
+    const Position *call = function->caller ? function->call->position : NULL;
+    if (call && call->line) return call;
+  }
+  return position;
+}
+
 void report_in(const Function *function, const Position *position, DiagnosticCode code, const char *pattern, ...) {
   Program *program = function->program;
+  position = report_position(function, position);
   /* One statement often breaks the same rule several times. */
   if (position && position->line &&
       !map_add_pair(program->arena, &program->reported, position, &diagnostic_table[code]))

@@ -24,6 +24,8 @@ public class GlobalRaces : Case
 
     [EntryPoint] static void Static(int[] a) => Parallel.For(1, 3, i => total += i); // static
 
+    [EntryPoint] static void Shift(int[] from, int[] to) => Parallel.For(0, 2, i => to[i] = from[i + 1] + 1); // shift
+
     [EntryPoint] static void Rows(int[] a) => Parallel2D.For(7, 8, 3, 5, (x, y) => Resident[y] += x); // rows
 
     [EntryPoint]
@@ -101,7 +103,7 @@ public class GlobalRaces : Case
     static void Finds(Action<int[]> launch, string place, string one, string other)
     {
         string report = Hazards.ReportOf(launch);
-        if (!Regex.IsMatch(report, $@"^A race on {place}: ({one} and {other}|{other} and {one})\.$"))
+        if (!Regex.IsMatch(report, $@"^A race (on|inside) {place}: ({one} and {other}|{other} and {one})\.$"))
             throw new Mismatch(report);
     }
 
@@ -109,10 +111,11 @@ public class GlobalRaces : Case
     {
         const string Uses = "(reads|writes) it at";
         Finds(runner.Bind(OneCollision), @"a\[12\]", "iteration 12 writes it at <early>", "iteration 57 reads it at <late>");
+        Finds(a => runner.Bind(Shift)(a, a), @"(from|to)\[1\]", "iteration 0 reads it at <shift>", "iteration 1 writes it at <shift>");
         Finds(runner.Bind(Static), "total", $"iteration 1 {Uses} <static>", $"iteration 2 {Uses} <static>");
         Finds(runner.Bind(Rows), @"Resident\[7\]", $@"iteration \(3, 7\) {Uses} <rows>", $@"iteration \(4, 7\) {Uses} <rows>");
         Finds(runner.Bind(OnHeap), "Value", $"(one iteration|another) {Uses} <heap>", $"another {Uses} <heap>");
-        Finds(runner.Bind(Listed), "list", $"iteration 0 {Uses} <list>", $"iteration 1 {Uses} <list>");
+        Finds(runner.Bind(Listed), "a method of .NET", $"iteration 0 {Uses} <list>", $"iteration 1 {Uses} <list>");
         Finds(runner.Bind(TwoLocks), @"a\[0\]", $"iteration 0 {Uses} <locks>", $"iteration 1 {Uses} <locks>");
         Finds(runner.Bind(NoGridBarrier, 2, 32), @"a\[3\]", "thread 3 of block 0 writes it at <producer>",
             "thread 2 of block 1 reads it at <consumer>");

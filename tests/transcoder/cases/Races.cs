@@ -63,6 +63,20 @@ class Totals
         Parallel.For(0, a.Length, i => best[0] = Math.Min(best[0], a[i] / max)); // warning HYB0307
     }
 
+    static float Inline(HybRunner runner, float[] a)
+    {
+        float sum = 0;
+        runner.For(0, a.Length, i => sum += a[i]); // warning HYB0307
+        runner.For(1, a.Length, i => a[i] += a[i - 1]); // warning HYB0307
+        return sum;
+    }
+
+    [EntryPoint]
+    static void View(ResidentView2D<float> v) => Parallel.For(1, v.Rows, y =>
+    {
+        for (int x = 0; x < v.Columns; x++) v[y, x] += v[y - 1, x]; // warning HYB0307
+    });
+
     static void AddTo(ref int total, int term) => total += term; // warning HYB0307
     [EntryPoint] static void Helper(int[] a, int[] total) => Parallel.For(0, a.Length, i => AddTo(ref total[1], a[i]));
 

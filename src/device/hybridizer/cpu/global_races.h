@@ -57,6 +57,20 @@ public:
     launch_.context.fault->values[0] = reinterpret_cast<intptr_t>(report.text);
   }
 
+  // The arrays that are only read come first.
+  void add_argument(const void *data, size_t size, bool is_written) {
+    const auto start = reinterpret_cast<uintptr_t>(data);
+    if (!is_written && input_count_ < most_inputs) inputs_[input_count_++] = {start, size};
+    for (auto &input : inputs_)
+      if (is_written && start < input.start + input.size && input.start < start + size) input.size = 0;
+  }
+
+  HYB_INLINE bool is_input(const void *address) const {
+    for (int i = 0; i < input_count_; i++)
+      if (reinterpret_cast<uintptr_t>(address) - inputs_[i].start < inputs_[i].size) return true;
+    return false;
+  }
+
   // `width` is that of the rows of a loop with two indices.
   enum : int64_t { one_index = 0, unnumbered = -1 };
 
@@ -161,7 +175,8 @@ private:
   }
 
   // These give the use that this one races with, or null.
-  HYB_INLINE const Use *read_cell(const Thread &thread, Task &task, const void *address, const Use &use, ShadowCell &cell) {
+  HYB_INLINE const Use *read_cell(const Thread &thread, Task &task, const void *address, const Use &use,
+                                  ShadowCell &cell) {
     if (!(cell.write.is_atomic && use.is_atomic) && !precedes(thread, cell.write, task)) {
       if (!cell.write.is_signal) return &cell.write;
       acquire(task, address);
@@ -236,7 +251,7 @@ private:
                                          const Use &later) {
     Report report;
     if (site.index == unnamed_place)
-      add_text(report, "A race on what a method of .NET is given");
+      add_text(report, "A race inside a method of .NET");
     else
       add_text(report, "A race on %s", find_position(launch_.context, site.position)->method);
     if (site.index >= 0) add_text(report, "[%lld]", static_cast<long long>(site.index));
@@ -248,7 +263,13 @@ private:
     throw ThreadExit{};
   }
 
+  static constexpr int most_inputs = 8;
+
   const Launch &launch_;
+  struct {
+    uintptr_t start, size;
+  } inputs_[most_inputs] = {};
+  int input_count_ = 0;
   struct {
     bool is_running;
     int64_t first, first_row, width;

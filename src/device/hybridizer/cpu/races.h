@@ -69,6 +69,10 @@ inline void note_thread(Thread &thread) {
   task_of(thread) = {static_cast<uint32_t>(number)};
 }
 
+template <class T, int rank> void note_argument(Thread &thread, Array<T, rank> array, bool is_written) {
+  machinery::start_checking(thread).add_argument(array.data, static_cast<size_t>(array.length) * sizeof(T), is_written);
+}
+
 inline void note_loop(Thread &thread, int64_t first, int64_t first_row, int64_t width) {
   machinery::start_checking(thread).begin_loop(first, first_row, width);
 }
@@ -97,6 +101,7 @@ template <class T> void note_shared_array(Thread &thread, Array<T> array, int32_
 }
 
 template <class T> void note_access(Thread &thread, int how, const T *address, int64_t index, int32_t position) {
+  if (how == reads && machinery::is_task(thread) && machinery::global_races(thread)->is_input(address)) return;
   machinery::note_site(thread, {address, sizeof(T), nullptr, index, position, how}, std::is_class_v<T>);
 }
 
