@@ -14,8 +14,9 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_NO_SYMBOLS] =
         {"HYB0004", SEVERITY_WARNING, "An assembly has no usable PDB",
          "compile with <DebugType>embedded</DebugType>, or with portable and keep the PDB beside the assembly",
-         "The PDB is missing, damaged or from another build. Kernels still work, but messages have no C# line and "
-         "generated code has no local names."},
+         "The PDB of the program, or of a library that kernels call, is missing, damaged or from another build. "
+         "Kernels "
+         "still work, but messages have no line in that assembly, and generated code has no local names."},
     [DIAGNOSTIC_NO_ENTRY_POINT] =
         {"HYB0005", SEVERITY_ERROR, "There is nothing to translate", "mark a method with [EntryPoint]",
          "Translation starts from the methods marked [EntryPoint], and the inputs have none. An empty satellite would "
@@ -170,6 +171,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "catch the exception that the loop throws as well, or Exception",
          "Called directly, a Parallel.For wraps what its body throws in an AggregateException. A launch throws that "
          "exception itself, so it passes this handler by."},
+    [DIAGNOSTIC_RACE] =
+        {"HYB0307", SEVERITY_WARNING, "The iterations of a parallel loop race",
+         "iterations run at the same time and in any order; CHECK_SHARED_MEMORY finds the races that depend on data",
+         "Two iterations use one variable, element or collection with no lock, and one of them changes it. The result "
+         "differs from run to run, in .NET too, and a GPU loses nearly every such update. The message gives the fix."},
 
     /* How loops were tuned. */
     [DIAGNOSTIC_TUNED] = {"HYB0401", SEVERITY_NOTE, "What was done to speed a loop up", "nothing needs to change",

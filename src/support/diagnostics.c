@@ -39,14 +39,6 @@ void diagnostics_promote(Diagnostics *diagnostics, const char *codes) {
   }
 }
 
-static bool is_in_package(const Diagnostics *diagnostics, const Position *position) {
-  const char *ending = position && position->file ? strrchr(position->file, '.') : NULL;
-  if (!ending || !text_equal(ending, ".dll")) return false;
-  FOR_EACH (assembly, diagnostics->own_assemblies)
-    if (text_equal(assembly, position->file)) return false;
-  return diagnostics->own_assemblies.count > 0;
-}
-
 void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Position *position, const char *message,
                         const char *notes) {
   if (diagnostics->is_muted || diagnostics->is_silenced[code]) return;

@@ -2,7 +2,7 @@
 
 #include "analysis/alignment.h"
 #include "analysis/foreign_calls.h"
-#include "checking/shared_memory.h"
+#include "checking/checking.h"
 #include "import/import.h"
 #include "passes/growth.h"
 #include "passes/lock_bodies.h"
@@ -72,11 +72,11 @@ static const Pass passes[] = {
     {STAGE_LOOPS, "drop refused block variants", .on_program = block_kernels_drop_refused},
     {STAGE_LOOPS, "guard polling loops", .on_program = polls_guard},
     {STAGE_LOOPS, "keep locals for the debugger", .on_program = watches_lower},
-    {STAGE_LOOPS, "check shared memory", .on_program = checking_instrument},
     {STAGE_LOOPS, "mark unaligned accesses", .on_program = alignment_mark},
     {STAGE_LOOPS, "outline serial reductions", .on_program = serial_loops_outline_reductions},
     {STAGE_LOOPS, "tune", .on_program = tune_kernels},
     {STAGE_LOOPS, "reuse garbage", .on_program = garbage_reuse},
+    {STAGE_LOOPS, "check for races", .on_program = checking_instrument},
     {STAGE_LOOPS, "plan local heaps", .on_program = local_heaps_plan},
     {STAGE_LOOPS, "plan stages", .on_program = plan_stages},
 

@@ -56,7 +56,8 @@ static Assembly *load_inputs(Run *run) {
     Assembly *assembly = universe_load(universe, input);
     if (!main && !is_our_library(input)) main = assembly;
   }
-  FOR_EACH (package, options->packages) universe_load(universe, package);
+  /* Its user can do nothing about a package that has no PDB. */
+  FOR_EACH (package, options->packages) universe_load(universe, package)->pdb_problem = NULL;
   return main;
 }
 

@@ -103,9 +103,7 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
   Function *kernel = entry->function;
   const Uniformity *uniformity = NULL;
   Obstacle obstacle = {0};
-  if (kernel->program->options.checks_shared_memory && kernel->effects & (EFFECT_BARRIER | EFFECT_SHARED)) {
-    obstacle.reason = "has its shared memory checked";
-  } else if (kernel->is_recursive) {
+  if (kernel->is_recursive) {
     obstacle.reason = "makes a recursive call";
   } else {
     uniformity = uniformity_of(&vectoriser->analysis, prepare_for_gangs(vectoriser, kernel), NULL);
@@ -120,6 +118,7 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
 }
 
 static bool vectorise_kernel(Vectoriser *vectoriser, EntryPoint *entry) {
+  if (entry->function->program->options.checks_shared_memory) return false;
   /* Our own kernels with one axis give each iteration a long stretch of memory, which lanes would have to gather. */
   bool is_ours = entry->method->owner->assembly->is_library;
   vectoriser->has_threads = entry->mode == HYB_MODE_BLOCKS;

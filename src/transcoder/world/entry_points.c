@@ -43,9 +43,12 @@ static Type *find_missing_type(const Method *method) {
 
 static void add_entry_point(Program *program, EntryPoint *entry) {
   Method *method = entry->method;
+  Diagnostics *diagnostics = program->universe->diagnostics;
+  diagnostics->working_on = import_method_position(method);
   const Type *missing = find_missing_type(method);
   const char *problem = missing ? text_format(program->arena, "needs the type '%s', which was not found", missing->name)
                                 : signature_problem(method);
+  diagnostics->working_on = NULL;
   if (problem) {
     if (!entry->is_uncertain) report(program, missing ? DIAGNOSTIC_UNRESOLVED : DIAGNOSTIC_SIGNATURE, method, problem);
     return;
@@ -69,7 +72,9 @@ static void add_instances(Program *program, HostCode *host, const Method *generi
     add_marked(program, method);
     count++;
   }
-  if (!count) report(program, DIAGNOSTIC_NO_INSTANCE, generic, "is generic, and the program makes no instance of it");
+  /* A library's kernel may be one that this program has no use for. */
+  if (!count && generic->owner->assembly == program->assembly)
+    report(program, DIAGNOSTIC_NO_INSTANCE, generic, "is generic, and the program makes no instance of it");
 }
 
 static bool is_ignored(const Method *method) {

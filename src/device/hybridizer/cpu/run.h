@@ -31,6 +31,7 @@ template <int32_t needs, class Work> HYB_INLINE void with_launch(const HybContex
   Launch launch{context, needs, nullptr};
   if (has_heap && !open_heap(launch)) return;
   work(launch);
+  delete launch.checker;
   if (has_heap) free(launch.arenas);
 }
 

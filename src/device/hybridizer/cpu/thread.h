@@ -12,11 +12,17 @@ namespace machinery {
 struct Fiber;
 struct Hazard;
 
+// What a launch has in the checking mode: see races.h.
+struct LaunchChecker {
+  virtual ~LaunchChecker() = default;
+};
+
 struct Launch {
   HybContext context;
   int32_t needs;
   Arena *arenas;            // with HYB_NEEDS_HEAP, one per worker: they last from one parallel loop to the next
   Hazard *hazard = nullptr; // with HYB_NEEDS_BARRIERS
+  mutable LaunchChecker *checker = nullptr;
 };
 
 // Those of the launches, for code that has no Launch at hand.
