@@ -20,4 +20,5 @@ static class RelaxedAccesses
 {
     [Native("load_relaxed")] public static extern T Load<T>(in T source);
     [Native("store_relaxed")] public static extern void Store<T>(ref T target, T value);
+    [Native("pause")] public static extern void Pause(int power);
 }

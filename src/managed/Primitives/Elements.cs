@@ -78,6 +78,8 @@ internal readonly struct ResidentPart<T>(ResidentArrayGeneric<T> array, long off
     internal readonly ResidentArrayGeneric<T> Array = array;
     internal readonly long Offset = offset, Count = count;
 
+    internal ResidentView<T> AsView() => Array.Slice(Offset, (int)Count);
+
     internal Span<T> AsSpan(long start, int length) => Array.AsSpan(Offset + start, length);
 
     internal ReadOnlySpan<T> AsReadOnlySpan(long start, int length) => Array.AsReadOnlySpan(Offset + start, length);

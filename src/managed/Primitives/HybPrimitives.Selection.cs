@@ -51,11 +51,18 @@ public static partial class HybPrimitives
                 call.Borrow<ulong>(tiles * SelectOnCpu.MarksPerTile).Part.Array, call.Borrow<int>(tiles).Part.Array);
             return;
         }
-        int blocks = (int)((Math.Max(values.Count, 1) - 1) / SelectOnGpu.BlockLength + 1);
+        values = Stage(call, values);
+        if (values.Overlaps(results))
+        {
+            Elements<T> copy = call.Borrow<T>(values.Count);
+            call.Bind(SelectOnGpu.Copy<T>)(values.Part.AsView(), copy.Part.AsView());
+            values = copy;
+        }
+        int blocks = (int)((Math.Max(values.Count, 1) - 1) / SelectOnGpu.BlockLength<T>() + 1);
         ResidentArrayGeneric<long> reports = call.Borrow<long>(blocks).Part.Array;
         if (blocks > 1) call.Bind(SelectOnGpu.ClearReports)(reports, blocks);
         call.Bind(SelectOnGpu.Select<T>, blocks, SelectOnGpu.BlockThreads)(
-            Stage(call, values).Part, results.Part, passed, predicate, reports);
+            values.Part, results.Part, passed, predicate, reports);
     }
 
     /// <summary>One pass marks the values that pass with a bit each, and a second moves them.</summary>
@@ -111,16 +118,16 @@ public static partial class HybPrimitives
     }
 
     /// <summary>
-    /// One pass, with a decoupled look-back: each block reports its own count, and adds up earlier blocks' reports until
-    /// it finds one that already covers all before it. A warp that runs no predicate does that, so that a fault cannot
-    /// leave later blocks waiting.
+    /// One kernel, with a decoupled look-back: each block reports its own count, and adds up earlier blocks' reports
+    /// until it finds one that already covers all before it. It then reads its values again, from the cache. A warp that
+    /// runs no predicate looks back, so that a fault cannot leave later blocks waiting.
     /// </summary>
     [HybridizerIgnore("OMP AVX AVX512")]
     internal static class SelectOnGpu
     {
-        internal const int BlockThreads = 512, BlockLength = Selectors * WarpValues;
+        internal const int BlockThreads = 512;
 
-        const int Selectors = BlockThreads / WarpLength - 1, WarpValues = WarpLength * RunLength;
+        const int Selectors = BlockThreads / WarpLength - 1, StripeLength = WarpLength * RunLength;
 
         // While one block looks back, the others of its multiprocessor keep the memory busy.
         const int BlocksAtOnce = 3;
@@ -128,10 +135,19 @@ public static partial class HybPrimitives
         // A report is a count and one of these, or 0 until there is one.
         const int OwnCount = 1, RunningCount = 2, KindBits = 2;
 
-        // Each round trip to memory has to cover more blocks than start meanwhile.
-        const int ReportsPerLane = 4;
+        // Reports that are read too early only hold up their writers. These are 512 and 256 ns.
+        const int FirstPause = 4, LaterPause = 3;
 
         static int Lane => threadIdx.x % WarpLength;
+
+        internal static int BlockLength<T>() => Selectors * Stripes<T>() * StripeLength;
+
+        // Of each warp: as many as the cache holds for all blocks.
+        static int Stripes<T>() => Unsafe.SizeOf<T>() <= sizeof(int) ? 2 : 1;
+
+        [EntryPoint]
+        internal static void Copy<T>(ResidentView<T> source, ResidentView<T> target) where T : unmanaged =>
+            Parallel.For(0, target.Length, i => target[i] = source[i]);
 
         [EntryPoint]
         internal static void ClearReports(ResidentArrayGeneric<long> reports, int count) =>
@@ -142,42 +158,59 @@ public static partial class HybPrimitives
             Func<T, bool> predicate, ResidentArrayGeneric<long> reports) where T : unmanaged
         {
             int[] starts = new SharedMemoryAllocator<int>().allocate(Selectors);
-            int warp = threadIdx.x / WarpLength;
-            long first = (long)blockIdx.x * BlockLength + warp * WarpValues;
-            int length = warp < Selectors ? (int)Math.Clamp(values.Count - first, 0, WarpValues) : 0;
-            Run<T> own = length > 0 ? LoadStriped(values.AsReadOnlySpan(first, length)) : default;
+            int warp = threadIdx.x / WarpLength, most = Stripes<T>() * StripeLength;
+            long first = Math.Min((long)blockIdx.x * BlockLength<T>() + warp * most, values.Count);
+            int length = warp < Selectors ? (int)Math.Min(values.Count - first, most) : 0;
+            ReadOnlySpan<T> own = values.AsReadOnlySpan(first, length);
+            uint marks = 0;
+            for (int start = 0; start < own.Length; start += StripeLength)
+                marks |= Mark(own, start, predicate) << start / WarpLength;
+            int count = SumInWarp(BitOperations.PopCount(marks));
+            if (Lane == 0 && warp < Selectors) starts[warp] = count;
+            CUDAIntrinsics.__syncthreads();
+            if (warp == Selectors) FindStarts(starts, reports.AsSpan(0, gridDim.x), passed);
+            CUDAIntrinsics.__syncthreads();
+            if (own.IsEmpty) return;
+
+            ref T target = ref results.AsSpan(starts[warp], own.Length)[0];
+            for (int start = 0, next = 0; start < own.Length; start += StripeLength)
+                next = Move(LoadStriped(own, start), marks >> start / WarpLength, ref target, next);
+        }
+
+        static int SumInWarp(int value) => Collectives<int, Addition<int>>.Reduce(new(Warp.Size), value, default);
+
+        static uint Mark<T>(ReadOnlySpan<T> values, int start, Func<T, bool> predicate)
+        {
+            Run<T> run = LoadStriped(values, start);
+            int left = values.Length - start - Lane;
             uint marks = 0;
             for (int round = 0; round < RunLength; round++)
             {
-                if (round * WarpLength + Lane < length && predicate(own[round])) marks |= 1U << round;
+                if (round * WarpLength < left && predicate(run[round])) marks |= 1U << round;
             }
-            int count = Collectives<int, Addition<int>>.Reduce(new(Warp.Size), BitOperations.PopCount(marks), default);
-            if (Lane == 0 && warp < Selectors) starts[warp] = count;
-            CUDAIntrinsics.__syncthreads();
-            if (warp == Selectors)
-            {
-                FindStarts(starts, reports.AsSpan(0, gridDim.x), passed);
-                own = default; // which shows the compiler that their registers are free meanwhile
-            }
-            CUDAIntrinsics.__syncthreads();
-            if (length == 0) return;
+            return marks;
+        }
 
-            ref T target = ref results.AsSpan(starts[warp], length)[0];
-            for (int round = 0, next = 0; round < RunLength; round++)
+        /// <summary>Gives the next free place.</summary>
+        static int Move<T>(Run<T> run, uint marks, ref T target, int next)
+        {
+            for (int round = 0; round < RunLength; round++)
             {
                 bool passes = (marks >> round & 1) != 0;
                 uint votes = Warp.Ballot(uint.MaxValue, passes);
                 int place = next + BitOperations.PopCount(votes & ((1U << Lane) - 1));
-                if (passes) Unsafe.Add(ref target, place) = own[round];
+                if (passes) Unsafe.Add(ref target, place) = run[round];
                 next += BitOperations.PopCount(votes);
             }
+            return next;
         }
 
         /// <summary>Turns each warp's count into where its results start.</summary>
         static void FindStarts(int[] starts, Span<long> reports, Elements<int> passed)
         {
             Tile warp = new(Warp.Size);
-            int inBlock = Collectives<int, Addition<int>>.ExclusiveScan(warp, Lane < Selectors ? starts[Lane] : 0, 0, default);
+            int own = Lane < Selectors ? starts[Lane] : 0;
+            int inBlock = Collectives<int, Addition<int>>.ExclusiveScan(warp, own, 0, default);
             int count = warp.Shuffle(inBlock, Selectors);
             if (Lane == 0) RelaxedAccess.Store(ref reports[blockIdx.x], (long)count << KindBits | OwnCount);
             int before = CountBefore(reports);
@@ -189,24 +222,17 @@ public static partial class HybPrimitives
 
         static int CountBefore(Span<long> reports)
         {
-            int sum = 0;
-            for (int nearest = blockIdx.x - 1 - Lane; ; nearest -= ReportsPerLane * WarpLength)
+            if (blockIdx.x > 0) RelaxedAccess.Pause(FirstPause);
+            for (int block = blockIdx.x - 1 - Lane, sum = 0; ; block -= WarpLength)
             {
-                Run<long> seen = default;
-                for (int i = 0; i < ReportsPerLane; i++) seen[i] = ReportOf(reports, nearest - i * WarpLength);
-                for (int i = 0; i < ReportsPerLane; i++)
-                {
-                    long report = seen[i];
-                    while (report == 0) report = ReportOf(reports, nearest - i * WarpLength);
-                    uint running = Warp.Ballot(uint.MaxValue, (report & RunningCount) != 0);
-                    if (Lane <= BitOperations.TrailingZeroCount(running)) sum += (int)(report >> KindBits);
-                    if (running != 0) return Collectives<int, Addition<int>>.Reduce(new(Warp.Size), sum, default);
-                }
+                long report = RunningCount;
+                while (block >= 0 && (report = RelaxedAccess.Load(in reports[block])) == 0)
+                    RelaxedAccess.Pause(LaterPause);
+                uint running = Warp.Ballot(uint.MaxValue, (report & RunningCount) != 0);
+                if (Lane <= BitOperations.TrailingZeroCount(running)) sum += (int)(report >> KindBits);
+                if (running != 0) return SumInWarp(sum);
             }
         }
-
-        static long ReportOf(Span<long> reports, int block) =>
-            block < 0 ? RunningCount : RelaxedAccess.Load(in reports[block]);
     }
 }
 
@@ -216,4 +242,7 @@ internal static class RelaxedAccess
     internal static T Load<T>(in T source) => source;
 
     internal static void Store<T>(ref T target, T value) => target = value;
+
+    /// <summary>Sleeps for 32 ns times two to this power.</summary>
+    internal static void Pause(int power) { }
 }

@@ -73,7 +73,7 @@ public static partial class HybPrimitives
     /// On a GPU, every 32nd of the values from the lane's own on, and the last one past their end. No check or store
     /// comes between the loads, so all are under way at once.
     /// </summary>
-    static Run<T> LoadStriped<T>(ReadOnlySpan<T> values, int start = 0)
+    static Run<T> LoadStriped<T>(ReadOnlySpan<T> values, int start)
     {
         Run<T> own = default;
         ref T first = ref MemoryMarshal.GetReference(values);

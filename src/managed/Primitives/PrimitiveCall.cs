@@ -15,7 +15,12 @@ internal sealed partial class PrimitiveCall
 
     readonly record struct Kind(int Device, Type Element, long Count);
 
+    sealed record Launcher(int Blocks, int Threads, Delegate Launch);
+
     static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<Kind, ConcurrentBag<IDisposable>>> Spares = [];
+
+    // Binding takes longer than a launch. Each kernel keeps the launcher of its last shape.
+    static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<Delegate, Launcher>> Launchers = [];
 
     readonly HybRunner runner;
     readonly List<(IDisposable Array, ConcurrentBag<IDisposable>? Home)> borrowed = [];
@@ -32,13 +37,14 @@ internal sealed partial class PrimitiveCall
 
     internal static void FreeSpares(HybRunner runner)
     {
+        KeptFftTables.Clear();
+        if (runner.Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
+        Launchers.Remove(runner);
         if (!Spares.TryGetValue(runner, out var homes) || !Spares.Remove(runner)) return;
         foreach (ConcurrentBag<IDisposable> home in homes.Values)
         {
             while (home.TryTake(out IDisposable? array)) array.Dispose();
         }
-        KeptFftTables.Clear();
-        if (runner.Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
     }
 
     internal bool IsOnGpu => runner.Flavor == Flavors.Cuda;
@@ -59,17 +65,26 @@ internal sealed partial class PrimitiveCall
     /// <summary>Without a shape, the runtime chooses one.</summary>
     internal TDelegate Bind<TDelegate>(TDelegate kernel, int blocks = 0, int threads = 0) where TDelegate : Delegate
     {
+        var known = Launchers.GetValue(runner, _ => new());
+        if (!known.TryGetValue(kernel, out Launcher? last) || last.Blocks != blocks || last.Threads != threads)
+            known[kernel] = last = new(blocks, threads, BindAnew(kernel, blocks, threads));
+        return (TDelegate)last.Launch;
+    }
+
+    Delegate BindAnew(Delegate kernel, int blocks, int threads)
+    {
         try
         {
-            return blocks == 0 ? (TDelegate)BoundKernel.Create(runner, kernel, default(LaunchSettings))
+            return blocks == 0
+                ? BoundKernel.Create(runner, kernel, default(LaunchSettings))
                 : runner.Bind(kernel, blocks, threads);
         }
         catch (EntryPointNotFoundException missing)
         {
             throw new EntryPointNotFoundException(
                 $"{runner.Satellite!.Path} lacks the kernels of this primitive for " +
-                $"{string.Join<Type>(", ", kernel.Method.GetGenericArguments().Take(1))}. The build compiles those that the program's C# calls, " +
-                "but does not see calls through `dynamic` or reflection.", missing);
+                $"{kernel.Method.GetGenericArguments().FirstOrDefault()}. The build compiles those that the " +
+                "program's C# calls, but does not see calls through `dynamic` or reflection.", missing);
         }
     }
 
@@ -85,18 +100,20 @@ internal sealed partial class PrimitiveCall
         out TTotal total) where T : unmanaged where TSecond : unmanaged where TTotal : unmanaged
     {
         total = default;
-        if (runner.Satellite is not { IsGpu: true } satellite || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
+        if (runner.Satellite is not { IsGpu: true } satellite || !typeof(T).IsPrimitive
+            || HybRecording.InProgress is not null) return false;
         bool isSort = method == nameof(HybPrimitives.Sort);
         string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
-        HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first.Part.Array, isSort), BufferOf(second?.Part.Array, true) };
-        long* offsets = stackalloc long[] { first.Part.Offset * sizeof(T), (second?.Part.Offset ?? 0) * sizeof(TSecond) };
+        ResidentPart<TSecond> other = second.GetValueOrDefault().Part;
+        HybBuffer* arrays = stackalloc[] { BufferOf(first.Part.Array, isSort), BufferOf(other.Array, isWritten: true) };
+        long* offsets = stackalloc[] { first.Part.Offset * sizeof(T), other.Offset * sizeof(TSecond) };
         TTotal* result = stackalloc TTotal[] { default };
         int* isDone = stackalloc int[1];
         using DeviceScope scope = runner.EnterDevice();
         Telemetry.Run($"CUB {name}", Flavors.Cuda, () => NativeRuntime.Check(NativeRuntime.hyb_run_cub(
             satellite.Handle, name, arrays, offsets, first.Count, result, runner.Settings.Stream, isDone)));
         GC.KeepAlive(first.Part.Array);
-        GC.KeepAlive(second?.Part.Array);
+        GC.KeepAlive(other.Array);
         Faults.ThrowIfDeferred();
         total = *result;
         return *isDone != 0;

@@ -8,7 +8,7 @@ public class Selections : Case
     public override void Check(HybRunner runner)
     {
         Random random = new(2);
-        foreach (int length in new[] { 0, 1, 33, 512, 4096, 4097, 7680, 7681, 100_003, 3_000_017 })
+        foreach (int length in new[] { 0, 1, 33, 512, 4096, 4097, 15_360, 15_361, 100_003, 3_000_017 })
         {
             int[] values = [.. Enumerable.Range(0, length).Select(_ => random.Next(1000))];
             foreach (int limit in new[] { 0, 3, 500, 1000 }) CheckWhere(runner, values, limit);
