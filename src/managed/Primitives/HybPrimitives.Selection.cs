@@ -173,36 +173,44 @@ public static partial class HybPrimitives
             if (own.IsEmpty) return;
 
             ref T target = ref results.AsSpan(starts[warp], own.Length)[0];
-            for (int start = 0, next = 0; start < own.Length; start += StripeLength)
-                next = Move(LoadStriped(own, start), marks >> start / WarpLength, ref target, next);
+            for (int start = 0; start < own.Length; start += StripeLength)
+                target = ref Move(LoadStriped(own, start), marks >> start / WarpLength, ref target);
         }
 
-        static int SumInWarp(int value) => Collectives<int, Addition<int>>.Reduce(new(Warp.Size), value, default);
+        // Unlike a tile's reduction, it need not ask how many threads there are.
+        static int SumInWarp(int value)
+        {
+            for (uint distance = 1; distance < Warp.Size; distance *= 2)
+                value += Warp.Shuffle(uint.MaxValue, value, (uint)Lane ^ distance);
+            return value;
+        }
 
         static uint Mark<T>(ReadOnlySpan<T> values, int start, Func<T, bool> predicate)
         {
-            Run<T> run = LoadStriped(values, start);
-            int left = values.Length - start - Lane;
             uint marks = 0;
-            for (int round = 0; round < RunLength; round++)
+            if (start + StripeLength > values.Length)
             {
-                if (round * WarpLength < left && predicate(run[round])) marks |= 1U << round;
+                for (int i = start + Lane; i < values.Length; i += WarpLength)
+                    marks |= (predicate(values[i]) ? 1U : 0) << (i - start) / WarpLength;
+                return marks;
             }
+            Run<T> run = LoadStriped(values, start);
+            for (int round = 0; round < RunLength; round++) marks |= predicate(run[round]) ? 1U << round : 0;
             return marks;
         }
 
         /// <summary>Gives the next free place.</summary>
-        static int Move<T>(Run<T> run, uint marks, ref T target, int next)
+        static ref T Move<T>(Run<T> run, uint marks, ref T target)
         {
+            uint earlierLanes = (1U << Lane) - 1, next = 0;
             for (int round = 0; round < RunLength; round++)
             {
-                bool passes = (marks >> round & 1) != 0;
+                bool passes = (marks & 1U << round) != 0;
                 uint votes = Warp.Ballot(uint.MaxValue, passes);
-                int place = next + BitOperations.PopCount(votes & ((1U << Lane) - 1));
-                if (passes) Unsafe.Add(ref target, place) = run[round];
-                next += BitOperations.PopCount(votes);
+                if (passes) Unsafe.Add(ref target, next + uint.PopCount(votes & earlierLanes)) = run[round];
+                next += uint.PopCount(votes);
             }
-            return next;
+            return ref Unsafe.Add(ref target, next);
         }
 
         /// <summary>Turns each warp's count into where its results start.</summary>
