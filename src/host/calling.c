@@ -1,34 +1,27 @@
 /* calling.c: a launch from C. */
 #include "internal.h"
 
-#include <stdio.h>
 #include <string.h>
 
-enum { CLASS_NAME_BYTES = 1024 };
+enum { CUDA_LACKS_MEMORY = 2 };
 
-static const HybridizerLaunch defaults;
-
-static bool is_on_gpu(const HybHostTarget *target) {
-  return strcmp(hyb_host_runtime()->satellite_manifest(target->loaded)->flavor, "CUDA") == 0;
-}
-
-static HybridizerStatus prepare(HybHostTarget *target, const HybridizerLaunch *options) {
-  const Runtime *runtime = hyb_host_runtime();
-  TRY(hyb_host_load(target));
-  if (!is_on_gpu(target)) return HYBRIDIZER_OK;
-  TRY(hyb_host_check(runtime->find_gpu()));
-  HybCudaError error = runtime->cuda_set_device(options->device);
+HybridizerStatus hyb_host_check_cuda(HybCudaError error, const char *action) {
   if (error == 0) return HYBRIDIZER_OK;
-  return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "cannot use GPU %d: %s", options->device,
-                       runtime->cuda_get_error_string(error));
+  return hyb_host_fail(error == CUDA_LACKS_MEMORY ? HYBRIDIZER_ERROR_MEMORY : HYBRIDIZER_ERROR_DEVICE, "cannot %s: %s",
+                       action, hyb_host_runtime()->cuda_get_error_string(error));
 }
 
-static HybridizerStatus report_fault(const HybSatellite *satellite, const HybFault *fault) {
+HybridizerStatus hyb_host_prepare(HybHostTarget *target, const HybridizerLaunch **options) {
+  static const HybridizerLaunch defaults;
   const Runtime *runtime = hyb_host_runtime();
-  /* The runtime's next text takes the place of this one. */
-  char exception[CLASS_NAME_BYTES];
-  (void)snprintf(exception, sizeof exception, "%s", runtime->fault_exception(satellite, fault));
-  return hyb_host_fail(HYBRIDIZER_FAULTED, "%s: %s", exception, runtime->fault_message(satellite, fault, NULL));
+  if (!*options) *options = &defaults;
+  TRY(hyb_host_load(target));
+  if (!target->is_on_gpu) return HYBRIDIZER_OK;
+  TRY(hyb_host_check(runtime->find_gpu()));
+  HybCudaError error = runtime->cuda_set_device((*options)->device);
+  if (error == 0) return HYBRIDIZER_OK;
+  return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "cannot use GPU %d: %s", (*options)->device,
+                       runtime->cuda_get_error_string(error));
 }
 
 static void set_shape(const HybridizerLaunch *options, HybLaunch *launch) {
@@ -47,11 +40,11 @@ static HybridizerStatus run(HybHostTarget *target, int32_t index, const HybHostA
   const HybEntryPoint *entry = &manifest->entry_points[index];
   /* The transcoder limits the arguments to a few KiB. */
   uint8_t block[entry->arguments_size + 1];
-  HybBuffer buffers[entry->parameter_count + 1];
+  HybBuffer buffers[entry->parameter_count + HYB_STATICS_BUFFERS];
   HybRelocation relocations[entry->parameter_count + 1];
   memset(block, 0, sizeof block);
   HybLaunch launch = {.satellite = target->loaded,
-                      .stream = is_on_gpu(target) ? options->stream : NULL,
+                      .stream = target->is_on_gpu ? options->stream : NULL,
                       .arguments = block,
                       .buffers = buffers,
                       .relocations = relocations,
@@ -59,37 +52,33 @@ static HybridizerStatus run(HybHostTarget *target, int32_t index, const HybHostA
                       .entry_point = index};
   set_shape(options, &launch);
   TRY(hyb_host_place(entry, arguments, options->device_arrays, &launch, relocations));
-  HybLaunchResult result;
-  HybStatus status = hyb_host_runtime()->launch(&launch, &result);
-  return status == HYB_FAULTED ? report_fault(target->loaded, &result.fault) : hyb_host_check(status);
+  return hyb_host_check(hyb_host_runtime()->program_launch(target->program, &launch));
 }
 
-HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kernel, const HybHostArgument *arguments,
+HybridizerStatus hyb_host_call(HybHostTarget *target, HybHostKernel *kernel, const HybHostArgument *arguments,
                                const HybridizerLaunch *options) {
-  if (!options) options = &defaults;
-  TRY(prepare(target, options));
+  TRY(hyb_host_prepare(target, &options));
+  int32_t number = __atomic_load_n(&kernel->number, __ATOMIC_RELAXED);
+  if (number > 0) return run(target, number - 1, arguments, options);
   /* [HybridizerIgnore] can give each flavor other entry points. */
   const HybManifest *manifest = hyb_host_runtime()->satellite_manifest(target->loaded);
   for (int32_t i = 0; i < manifest->entry_point_count; i++) {
     const HybEntryPoint *entry = &manifest->entry_points[i];
-    if (strcmp(entry->symbol, kernel->symbol) == 0 && strcmp(entry->name, kernel->name) == 0 &&
-        strcmp(entry->method.signature, kernel->signature) == 0)
-      return run(target, i, arguments, options);
+    if (strcmp(entry->symbol, kernel->symbol) != 0 || strcmp(entry->name, kernel->name) != 0 ||
+        strcmp(entry->method.signature, kernel->signature) != 0)
+      continue;
+    __atomic_store_n(&kernel->number, i + 1, __ATOMIC_RELAXED);
+    return run(target, i, arguments, options);
   }
   return hyb_host_fail(HYBRIDIZER_ERROR_LOAD, "%s has no code for the flavor %s", kernel->name, manifest->flavor);
 }
 
 HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLaunch *options) {
   const Runtime *runtime = hyb_host_runtime();
-  if (!options) options = &defaults;
-  TRY(prepare(target, options));
-  if (!is_on_gpu(target)) return HYBRIDIZER_OK;
+  TRY(hyb_host_prepare(target, &options));
+  if (!target->is_on_gpu) return HYBRIDIZER_OK;
   HybCudaError error = runtime->cuda_stream_synchronize(options->stream);
-  HybSatellite *satellite = NULL;
-  HybFault fault;
-  HybStatus status = runtime->take_deferred_fault(&satellite, &fault);
-  if (status == HYB_FAULTED) return report_fault(satellite, &fault);
-  TRY(hyb_host_check(status));
+  TRY(hyb_host_check(runtime->program_take_fault()));
   if (error == 0) return HYBRIDIZER_OK;
   return hyb_host_fail(HYBRIDIZER_ERROR_DEVICE, "the stream failed: %s", runtime->cuda_get_error_string(error));
 }

@@ -34,7 +34,10 @@ typedef struct {
   const HybHostAssembly *assemblies; /* ends with a null name, as `satellites` does */
   const HybHostFile *satellites;
   HybHostFile runtime;
-  struct HybSatellite *loaded;
+  HybHostFile text_program; /* always carried, if there is one */
+  struct HybProgram *program;
+  bool is_on_gpu;
+  struct HybSatellite *loaded; /* set last */
 } HybHostTarget;
 
 typedef enum { HYB_HOST_VALUE, HYB_HOST_REFERENCE, HYB_HOST_ARRAY, HYB_HOST_SPAN } HybHostKind;
@@ -51,11 +54,17 @@ typedef struct {
   const char *name;
   const char *symbol;
   const char *signature;
+  int32_t number; /* 1 + its index in the manifest, once that is known */
 } HybHostKernel;
 
-HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, const HybHostKernel *kernel,
+HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, HybHostKernel *kernel,
                                         const HybHostArgument *arguments, const HybridizerLaunch *options);
 HYB_HOST HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLaunch *options);
+HYB_HOST HybridizerStatus hyb_host_allocate(HybHostTarget *target, void **memory, size_t size,
+                                            const HybridizerLaunch *options);
+HYB_HOST HybridizerStatus hyb_host_free(HybHostTarget *target, void *memory, const HybridizerLaunch *options);
+HYB_HOST HybridizerStatus hyb_host_copy(HybHostTarget *target, void *to, const void *from, size_t size,
+                                        const HybridizerLaunch *options);
 HYB_HOST const char *hyb_host_flavor(HybHostTarget *target);
 HYB_HOST const char *hyb_host_message(void);
 

@@ -20,13 +20,16 @@
   X(flavor_search_begin)                                                                                               \
   X(flavor_search_end)                                                                                                 \
   X(join_views)                                                                                                        \
-  X(fault_exception)                                                                                                   \
-  X(fault_message)                                                                                                     \
+  X(program_open)                                                                                                   \
+  X(program_launch)                                                                                                     \
   X(satellite_prepare)                                                                                                 \
   X(give_up_gpu)                                                                                                       \
   X(find_gpu)                                                                                                          \
-  X(launch)                                                                                                            \
-  X(take_deferred_fault)                                                                                               \
+  X(cuda_malloc) \
+  X(cuda_free) \
+  X(cuda_memset) \
+  X(cuda_memcpy) \
+  X(program_take_fault)                                                                                               \
   X(cuda_set_device)                                                                                                   \
   X(cuda_stream_synchronize)                                                                                           \
   X(cuda_get_error_string)
@@ -47,6 +50,11 @@ HYB_HOST HybridizerStatus hyb_host_load(HybHostTarget *target);
 HYB_HOST const Runtime *hyb_host_runtime(void);
 /* As hyb_host_fail, for a failure of the runtime. */
 HYB_HOST HybridizerStatus hyb_host_check(HybStatus status);
+
+/* calling.c: loads the target, and makes its device this thread's. `*options` is not null afterwards. */
+HYB_HOST HybridizerStatus hyb_host_prepare(HybHostTarget *target, const HybridizerLaunch **options);
+/* Fails with "cannot ACTION" unless `error` is 0. */
+HYB_HOST HybridizerStatus hyb_host_check_cuda(HybCudaError error, const char *action);
 
 /* arguments.c: fills in the arguments, buffers and relocations, which have room for one per parameter. */
 HYB_HOST HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgument *arguments,

@@ -87,11 +87,15 @@ static HybridizerStatus load(HybHostTarget *target) {
   if (!*system_variable("HYBRIDIZER_FLAVOR") && runtime.satellite_prepare(satellite) == HYB_ERROR_ARCHITECTURE &&
       runtime.give_up_gpu())
     return load(target);
-  target->loaded = satellite;
+  const HybHostFile *text = &target->text_program;
+  TRY(hyb_host_check(runtime.program_open(satellite, text->start, text->end - text->start, &target->program)));
+  target->is_on_gpu = strcmp(file->name, "CUDA") == 0;
+  __atomic_store_n(&target->loaded, satellite, __ATOMIC_RELEASE);
   return HYBRIDIZER_OK;
 }
 
 HybridizerStatus hyb_host_load(HybHostTarget *target) {
+  if (__atomic_load_n(&target->loaded, __ATOMIC_ACQUIRE)) return HYBRIDIZER_OK;
   system_lock(&loading_lock);
   HybridizerStatus status = target->loaded ? HYBRIDIZER_OK : load(target);
   system_unlock(&loading_lock);

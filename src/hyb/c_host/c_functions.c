@@ -27,11 +27,17 @@ static Passing passing_of(const HybManifest *manifest, const HybParameter *param
   return (Passing){"VALUE", type, 0, false, false};
 }
 
+static bool is_result(const HybEntryPoint *entry, int parameter) {
+  return entry->has_result && parameter == entry->parameter_count - 1;
+}
+
 static const char *find_obstacle(const HybManifest *manifest, const HybEntryPoint *entry) {
   for (int i = 0; i < entry->parameter_count; i++) {
     const HybParameter *parameter = &entry->parameters[i];
     const char *obstacle = c_types_obstacle(manifest, passing_of(manifest, parameter).element);
     if (!obstacle) continue;
+    if (is_result(entry, i))
+      return string_format("it returns %s, which only a .NET host has. Fill an array that the caller gives", obstacle);
     if (i == 0 && parameter->type == entry->method.declaring_type && text_equal(parameter->name, "this"))
       return "it is an instance method, and only a .NET host has objects. Make it static";
     return string_format(
@@ -39,22 +45,11 @@ static const char *find_obstacle(const HybManifest *manifest, const HybEntryPoin
         "arrays of those",
         parameter->name, obstacle);
   }
-  const HybField *field = entry->static_count > 0 ? &manifest->statics[entry->statics[0].field] : NULL;
-  /* A static constructor can reach a kernel only through static fields, and those come first. */
-  if (field && field->name[0] != '.') {
-    return string_format(
-        "it uses the static field %s.%s, whose value only a .NET host has. Make it const, or pass it as "
-        "a parameter",
-        c_types_display_name(&manifest->types[field->declaring_type]), field->name);
-  }
-  if (entry->needs & HYB_NEEDS_OUTPUT)
-    return "it writes to the console or builds the message of an exception, and only a .NET host formats text. Return "
-           "the values, and throw with a literal message";
   return NULL;
 }
 
-static bool is_own(const HybManifest *manifest, const HybEntryPoint *entry) {
-  return text_ends_with(manifest->types[entry->method.declaring_type].name,
+static bool is_offered(const HybManifest *manifest, const HybEntryPoint *entry) {
+  return !entry->is_inline && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT) && text_ends_with(manifest->types[entry->method.declaring_type].name,
                         string_format(", %s", manifest->assemblies[0].name));
 }
 
@@ -88,59 +83,132 @@ static const char *function_name(CTypes *types, const Kernel *kernels, int count
   return c_unique_name(&types->taken, string_format("%s_%s", types->prefix, name));
 }
 
-/* Adds the C parameters, and returns the HybHostArgument. */
-static const char *write_parameter(CTypes *types, const HybParameter *parameter, StringList *taken,
-                                   StringList *parameters) {
+/* One entry point's C function and its C++ overload, as they are put together. */
+typedef struct {
+  StringList taken;
+  StringList parameters, arguments;
+  struct {
+    StringList parameters, statements, arguments, devices;
+    const char *result_type, *result;
+  } overload;
+} Function;
+
+static const char *declare(const char *type, bool is_constant, const char *mark, const char *name) {
+  if (is_constant) type = string_format(text_ends_with(type, "*") ? "%sconst" : "const %s", type);
+  return string_format("%s%s%s%s", type, text_ends_with(type, "*") ? "" : " ", mark, name);
+}
+
+/* C++ also takes constant elements for an array that is not marked, if the kernel only reads it. */
+static void add_overload_span(Function *function, const HybParameter *parameter, const char *type, const char *name,
+                              StringList lengths) {
+  bool is_marked = parameter->access & HYB_ACCESS_READ_ONLY;
+  bool is_constant = is_marked || !(parameter->access & HYB_ACCESS_WRITTEN);
+  const char *element = is_constant ? string_format(text_ends_with(type, "*") ? "%sconst" : "const %s", type) : type;
+  const char *data = string_format("%s.data()", name);
+  if (is_constant && !is_marked) data = string_format("const_cast<%s>(%s)", declare(type, false, "*", ""), data);
+  LIST_ADD(&function->overload.parameters, string_format("hybridizer::Span<%s> %s", element, name));
+  LIST_ADD(&function->overload.devices, string_format("%s.hybridizer_device()", name));
+  LIST_ADD(&function->overload.arguments, data,
+           lengths.count > 1 ? list_join(lengths, ", ") : string_format("%s.size()", name));
+  if (lengths.count == 1) return;
+  FOR_EACH (length, lengths) LIST_ADD(&function->overload.parameters, string_format("size_t %s", length));
+  LIST_ADD(&function->overload.statements, string_format("  hybridizer::detail::require_elements(%s, %s.size(), {%s});\n",
+                                                         c_string(name), name, list_join(lengths, ", ")));
+}
+
+static void add_parameter(Function *function, CTypes *types, const HybParameter *parameter, bool is_returned) {
   Passing passing = passing_of(types->manifest, parameter);
   const char *type = c_types_name(types, passing.element);
-  const char *name = c_unique_name(taken, parameter->name);
-  if (passing.is_constant) type = string_format(text_ends_with(type, "*") ? "%sconst" : "const %s", type);
-  LIST_ADD(parameters,
-           string_format("%s%s%s%s", type, text_ends_with(type, "*") ? "" : " ", passing.is_pointer ? "*" : "", name));
+  const char *name = c_unique_name(&function->taken, parameter->name);
+  LIST_ADD(&function->parameters, declare(type, passing.is_constant, passing.is_pointer ? "*" : "", name));
   StringList lengths = {0};
   for (int axis = 0; axis < passing.rank; axis++) {
     const char *suffix = passing.rank > 1 ? string_format("%d", axis) : "";
-    const char *length = c_unique_name(taken, string_format("%s_length%s", parameter->name, suffix));
+    const char *length = c_unique_name(&function->taken, string_format("%s_length%s", parameter->name, suffix));
     LIST_ADD(&lengths, length);
-    LIST_ADD(parameters, string_format("size_t %s", length));
+    LIST_ADD(&function->parameters, string_format("size_t %s", length));
   }
-  return string_format("      {HYB_HOST_%s, %s%s, %d, %d, %s},\n", passing.kind, passing.is_pointer ? "" : "&", name,
-                       passing.element->size, passing.rank,
-                       lengths.count > 0 ? string_format("(const size_t[]){%s}", list_join(lengths, ", ")) : "0");
+  LIST_ADD(&function->arguments,
+           string_format("      {HYB_HOST_%s, %s%s, %d, %d, %s},\n", passing.kind, passing.is_pointer ? "" : "&", name,
+                         passing.element->size, passing.rank,
+                         lengths.count > 0 ? string_format("(const size_t[]){%s}", list_join(lengths, ", ")) : "0"));
+
+  if (passing.rank > 0) {
+    add_overload_span(function, parameter, type, name, lengths);
+    return;
+  }
+  LIST_ADD(&function->overload.arguments, string_format("%s%s", passing.is_pointer ? "&" : "", name));
+  if (is_returned) {
+    function->overload.result_type = type;
+    function->overload.result = name;
+    LIST_ADD(&function->overload.statements, string_format("  %s{};\n", declare(type, false, "", name)));
+  } else {
+    LIST_ADD(&function->overload.parameters, declare(type, passing.is_constant, passing.is_pointer ? "&" : "", name));
+  }
+}
+
+static const char *write_overload(Function *function, const char *name, const char *launch) {
+  LIST_ADD(&function->overload.parameters, string_format("HybridizerLaunch %s = HybridizerLaunch()", launch));
+  LIST_ADD(&function->overload.arguments, string_format("&%s", launch));
+  if (function->overload.devices.count > 0)
+    LIST_ADD(&function->overload.statements, string_format("  %s = hybridizer::detail::place<@>(%s, {%s});\n", launch,
+                                                           launch, list_join(function->overload.devices, ", ")));
+  LIST_ADD(&function->overload.statements,
+           string_format("  hybridizer::detail::check<@>(::%s(%s));\n", name, list_join(function->overload.arguments, ", ")));
+  if (function->overload.result)
+    LIST_ADD(&function->overload.statements, string_format("  return %s;\n", function->overload.result));
+  return string_format("inline %s(%s) {\n%s}\n\n", declare(function->overload.result_type, false, "", name),
+                       list_join(function->overload.parameters, ", "), list_join(function->overload.statements, ""));
 }
 
 static void write_function(CFunctions *functions, CTypes *types, const HybEntryPoint *entry, const char *name) {
-  StringList taken = {0};
-  LIST_ADD(&taken, "hyb_target", "hyb_kernel", "hyb_arguments", "hyb_host_call");
-  StringList parameters = {0};
-  StringList arguments = {0};
+  Function function = {.overload.result_type = "void"};
+  LIST_ADD(&function.taken, "hyb_target", "hyb_kernel", "hyb_arguments", "hyb_host_call");
   for (int i = 0; i < entry->parameter_count; i++)
-    LIST_ADD(&arguments, write_parameter(types, &entry->parameters[i], &taken, &parameters));
-  const char *launch = c_unique_name(&taken, "launch");
-  LIST_ADD(&parameters, string_format("const HybridizerLaunch *%s", launch));
-  const char *head = string_format("HybridizerStatus %s(%s)", name, list_join(parameters, ", "));
-  LIST_ADD(&functions->declarations, string_format("/* %s */\n%s;\n\n", entry->name, head));
+    add_parameter(&function, types, &entry->parameters[i], is_result(entry, i));
+  const char *launch = c_unique_name(&function.taken, "launch");
+  LIST_ADD(&function.parameters, string_format("const HybridizerLaunch *%s", launch));
+  const char *head = string_format("HybridizerStatus %s(%s)", name, list_join(function.parameters, ", "));
+  const char *text = notes_of_entry_point(&types->notes, "comment", entry);
+  const char *comment = c_comment("", text ? text : entry->name);
+  LIST_ADD(&functions->declarations, comment, string_format("%s;\n\n", head));
   LIST_ADD(&functions->definitions,
            string_format("%s {\n"
-                         "  static const HybHostKernel hyb_kernel = {%s, %s, %s};\n"
+                         "  static HybHostKernel hyb_kernel = {%s, %s, %s, 0};\n"
                          "  const HybHostArgument hyb_arguments[] = {\n%s      {0}};\n"
                          "  return hyb_host_call(&hyb_target, &hyb_kernel, hyb_arguments, %s);\n"
                          "}\n\n",
                          head, c_string(entry->name), c_string(entry->symbol), c_string(entry->method.signature),
-                         list_join(arguments, ""), launch));
+                         list_join(function.arguments, ""), launch));
+  const char *class = string_format("hybridizer::targets::%s_", types->prefix);
+  LIST_ADD(&functions->overloads, comment, text_replace(write_overload(&function, name, launch), "@", class));
 }
 
-CFunctions c_functions_write(CTypes *types, const HybManifest *const *manifests, int count) {
+bool c_functions_choose(HostSatellite *satellite) {
+  const HybManifest *manifest = satellite->manifest;
+  bool has_enums = false;
+  for (int i = 0; i < manifest->entry_point_count; i++) {
+    const HybEntryPoint *entry = &manifest->entry_points[i];
+    if (!is_offered(manifest, entry) || find_obstacle(manifest, entry)) continue;
+    LIST_ADD(&satellite->entry_points, string_format("%d", i));
+    for (int j = 0; j < entry->parameter_count; j++)
+      has_enums |= c_types_has_enum(manifest, passing_of(manifest, &entry->parameters[j]).element);
+  }
+  return has_enums;
+}
+
+CFunctions c_functions_write(CTypes *types, HostSatellites satellites) {
   size_t room = 0;
-  for (int i = 0; i < count; i++) room += (size_t)manifests[i]->entry_point_count;
+  FOR_EACH (satellite, satellites) room += (size_t)satellite.manifest->entry_point_count;
   Kernel *kernels = memory_allocate(room * sizeof *kernels);
   int kernel_count = 0;
-  for (int i = 0; i < count; i++) {
-    for (int j = 0; j < manifests[i]->entry_point_count; j++) {
-      const HybEntryPoint *entry = &manifests[i]->entry_points[j];
-      if (is_own(manifests[i], entry) && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT))
-        kernel_count =
-            add_kernel(kernels, kernel_count, (Kernel){manifests[i], entry, find_obstacle(manifests[i], entry)});
+  FOR_EACH (satellite, satellites) {
+    for (int i = 0; i < satellite.manifest->entry_point_count; i++) {
+      const HybEntryPoint *entry = &satellite.manifest->entry_points[i];
+      if (!is_offered(satellite.manifest, entry)) continue;
+      const char *obstacle = find_obstacle(satellite.manifest, entry);
+      if (!obstacle) obstacle = notes_of_entry_point(&types->notes, "refusal", entry);
+      kernel_count = add_kernel(kernels, kernel_count, (Kernel){satellite.manifest, entry, obstacle});
     }
   }
 

@@ -1,7 +1,10 @@
 #include "c_host/c_types.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "c_host/notes.h"
 
 enum { WIDEST_ALIGNMENT = 8, FIRST_BEYOND_ASCII = 0x80 };
 
@@ -50,6 +53,18 @@ const char *c_string(const char *text) {
   return text_string(&literal);
 }
 
+const char *c_comment(const char *indentation, const char *text) {
+  /* What would end or nest the comment, the trigraph of a backslash, and the marks that reorder text. */
+  static const char *const breaks[][2] = {{"*/", "* /"}, {"/*", "/ *"}, {"?\?/", "?\? /"}, {"\r", ""},
+      {"\xE2\x80\xAA", ""}, {"\xE2\x80\xAB", ""}, {"\xE2\x80\xAC", ""}, {"\xE2\x80\xAD", ""}, {"\xE2\x80\xAE", ""},
+      {"\xE2\x81\xA6", ""}, {"\xE2\x81\xA7", ""}, {"\xE2\x81\xA8", ""}, {"\xE2\x81\xA9", ""}};
+  if (!text) return "";
+  /* Backwards, since what is removed may have stood between the others. */
+  for (int i = COUNT_OF(breaks) - 1; i >= 0; i--) text = text_replace(text, breaks[i][0], breaks[i][1]);
+  text = text_replace(text_replace(text, "\n", string_format("\n%s * ", indentation)), " * \n", " *\n");
+  return string_format("%s/* %s */\n", indentation, text);
+}
+
 /* A`1[[B, Assembly]], Assembly becomes A<B>. */
 const char *c_types_display_name(const HybType *type) {
   char *name = memory_allocate(strlen(type->name) + 1);
@@ -91,14 +106,20 @@ const char *c_types_obstacle(const HybManifest *manifest, const HybType *type) {
   return NULL;
 }
 
+/* Null for an enum. */
 static const char *scalar_name(const HybType *type) {
   const char *name = c_types_display_name(type);
   for (size_t i = 0; i < sizeof scalars / sizeof *scalars; i++) {
     if (text_equal(name, scalars[i][0])) return scalars[i][1];
     if (text_equal(name, string_format("%s*", scalars[i][0]))) return string_format("%s *", scalars[i][1]);
   }
-  /* What is left is an enum. */
-  return strchr(name, '*') ? "void *" : string_format("int%d_t", 8 * type->size);
+  return strchr(name, '*') ? "void *" : NULL;
+}
+
+bool c_types_has_enum(const HybManifest *manifest, const HybType *type) {
+  bool has_one = type->kind == HYB_TYPE_SCALAR && !scalar_name(type);
+  for (int i = 0; i < type->field_count; i++) has_one |= c_types_has_enum(manifest, &manifest->types[type->fields[i].type]);
+  return has_one;
 }
 
 /* Drops namespaces and enclosing types, also those of type arguments. */
@@ -133,6 +154,7 @@ static int round_up(int offset, int alignment) {
 typedef struct {
   const char *name;
   const char *declaration;
+  const char *comment;
   int offset;
   int size;
   int alignment;
@@ -144,8 +166,9 @@ static Member describe_member(CTypes *types, const HybType *owner, const HybFiel
   member.alignment = alignment_of(types->manifest, type);
   /* The field behind a property is <Name>k__BackingField. */
   const char *name = field->name;
-  member.name =
-      c_unique_name(taken, *name == '<' ? string_format("%.*s", (int)strcspn(name + 1, ">"), name + 1) : name);
+  if (*name == '<') name = string_format("%.*s", (int)strcspn(name + 1, ">"), name + 1);
+  member.name = c_unique_name(taken, name);
+  member.comment = c_comment("  ", notes_of_type(&types->notes, "comment", owner, name));
   const HybType *element = is_fixed_buffer(type) ? &types->manifest->types[type->fields[0].type] : type;
   const char *bounds = owner->rank > 0 || element != type ? string_format("[%d]", member.size / element->size) : "";
   member.declaration = string_format("%s %s%s;", c_types_name(types, element), member.name, bounds);
@@ -170,8 +193,8 @@ static const char *define_struct(const char *name, const HybType *type, const Me
     is_plain = is_plain && member->offset == round_up(end, member->alignment) && member->alignment <= alignment;
     is_tight = is_tight && member->offset == end;
     end = member->offset + member->size;
-    LIST_ADD(&plain, string_format("  %s\n", member->declaration));
-    LIST_ADD(&overlaid, string_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
+    LIST_ADD(&plain, member->comment, string_format("  %s\n", member->declaration));
+    LIST_ADD(&overlaid, member->comment, string_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
                                       padding(i, member->offset), member->declaration));
     LIST_ADD(&assertions,
              string_format("HYBRIDIZER_ASSERT_LAYOUT(offsetof(%s, %s) == %d);\n", name, member->name, member->offset));
@@ -185,22 +208,57 @@ static const char *define_struct(const char *name, const HybType *type, const Me
   else
     body = string_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}", alignment, name,
                          type->size, list_join(overlaid, ""));
-  return string_format("/* %s */\ntypedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
-                       c_types_display_name(type), body, name, name, type->size, list_join(assertions, ""));
+  return string_format("typedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
+                       body, name, name, type->size, list_join(assertions, ""));
 }
 
-const char *c_types_name(CTypes *types, const HybType *type) {
-  if (type->kind == HYB_TYPE_SCALAR) return scalar_name(type);
-  for (int i = 0; i < types->structs.count; i++)
-    if (text_equal(types->structs.items[i], type->name)) return types->names.items[i];
-  const char *name = c_unique_name(&types->taken, string_format("%s_%s", types->prefix, short_name(type)));
-  LIST_ADD(&types->structs, type->name);
-  LIST_ADD(&types->names, name);
-
+static const char *describe_struct(CTypes *types, const HybType *type, const char *name) {
   Member *members = memory_allocate((size_t)type->field_count * sizeof *members);
   StringList taken = {0};
   for (int i = 0; i < type->field_count; i++) members[i] = describe_member(types, type, &type->fields[i], &taken);
-  const char *definition = define_struct(name, type, members, alignment_of(types->manifest, type));
-  LIST_ADD(&types->definitions, definition);
+  return define_struct(name, type, members, alignment_of(types->manifest, type));
+}
+
+/* The constants of C's enums are ints, so wider ones are macros. */
+static const char *describe_enum(CTypes *types, const HybType *type, const char *name) {
+  const char *members = notes_of_type(&types->notes, "members", type, NULL);
+  StringList words = string_split(members ? members : "", " "), narrow = {0}, wide = {0};
+  for (int i = 0; i + 1 < words.count; i += 2) {
+    const char *constant = c_unique_name(&types->taken, string_format("%s_%s", name, words.items[i]));
+    const char *comment = notes_of_type(&types->notes, "comment", type, words.items[i]);
+    long long value = strtoll(words.items[i + 1], NULL, 10);
+    if (value >= INT32_MIN && value <= INT32_MAX)
+      LIST_ADD(&narrow, string_format("%s  %s = %lld", c_comment("  ", comment), constant, value));
+    else
+      LIST_ADD(&wide, c_comment("", comment),
+               string_format("#define %s %s\n", constant,
+                             value == INT64_MIN ? "INT64_MIN" : string_format("(INT64_C(%lld))", value)));
+  }
+  return string_format("typedef int%d_t %s;\n%s%s\n", 8 * type->size, name,
+                       narrow.count > 0 ? string_format("enum {\n%s\n};\n", list_join(narrow, ",\n")) : "",
+                       list_join(wide, ""));
+}
+
+/* Where a struct and an enum have one name, it goes to the struct. */
+static const char *wanted_name(const CTypes *types, const HybType *type) {
+  const char *name = short_name(type), *suffix = "";
+  for (int i = 0; type->kind == HYB_TYPE_SCALAR && i < types->manifest->type_count; i++) {
+    const HybType *other = &types->manifest->types[i];
+    if (other->kind == HYB_TYPE_STRUCT && text_equal(short_name(other), name)) suffix = "_enum";
+  }
+  return string_format("%s_%s%s", types->prefix, name, suffix);
+}
+
+const char *c_types_name(CTypes *types, const HybType *type) {
+  bool is_scalar = type->kind == HYB_TYPE_SCALAR;
+  if (is_scalar && scalar_name(type)) return scalar_name(type);
+  for (int i = 0; i < types->defined.count; i++)
+    if (text_equal(types->defined.items[i], type->name)) return types->names.items[i];
+  const char *name = c_unique_name(&types->taken, wanted_name(types, type));
+  LIST_ADD(&types->defined, type->name);
+  LIST_ADD(&types->names, name);
+  const char *definition = is_scalar ? describe_enum(types, type, name) : describe_struct(types, type, name);
+  const char *comment = notes_of_type(&types->notes, "comment", type, NULL);
+  LIST_ADD(&types->definitions, c_comment("", comment ? comment : c_types_display_name(type)), definition);
   return name;
 }

@@ -1,43 +1,13 @@
 /* faults.c: a kernel's fault in words, as the exception that .NET would have thrown. A message is a cause and a place:
  *
  *   Index 7 is outside the bounds of length 2. At Blur.cs(18,21) in Blur.Run, block (2, 0, 0), thread (5, 0, 0). */
+#include "hosts/type_names.h"
 #include "support/report.h"
 
 #include <hybridizer/hosts.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
-
-/* Adds an assembly-qualified name as Type.ToString() has it, and returns where it ends.
- * "Pair`2[[A, Lib],[B[], Lib]], Lib" becomes "Pair`2[A,B[]]". */
-static const char *add_unqualified(const char *name) {
-  while (*name != '\0' && *name != ',') {
-    if (name[0] == '[' && name[1] == '[') {
-      /* At the bracket before the first type argument, or the comma before another. */
-      while (*name == '[' || *name == ',') {
-        report_more("%c", *name);
-        name = add_unqualified(name + strlen("[["));
-        name += *name == ']';
-      }
-      continue;
-    }
-    /* An array's commas, and an escaped one, are part of the name. */
-    size_t length = *name == '[' ? strcspn(name, "]") : *name == '\\' && name[1] != '\0' ? 2 : 1;
-    report_more("%.*s", (int)length, name);
-    name += length;
-  }
-  return name + strcspn(name, "]");
-}
-
-static void add_type(const HybManifest *manifest, int64_t id) {
-  if (id <= HYB_NO_TYPE || id >= manifest->type_count) {
-    report_more("a type that the build did not see");
-    return;
-  }
-  const HybType *type = &manifest->types[id];
-  bool is_box_of_array = type->kind == HYB_TYPE_CLASS && type->element != HYB_NO_TYPE;
-  add_unqualified(is_box_of_array ? manifest->types[type->element].name : type->name);
-}
 
 static const char *exception_of(HybFaultKind kind) {
   switch (kind) {
@@ -60,7 +30,7 @@ const char *hyb_fault_exception(const HybSatellite *satellite, const HybFault *f
   const HybManifest *manifest = hyb_satellite_manifest(satellite);
   report_clear();
   if (fault->kind == HYB_FAULT_THROW)
-    add_type(manifest, manifest->exceptions[fault->values[0]].type);
+    report_type_name(manifest, manifest->exceptions[fault->values[0]].type);
   else
     report_more("System.%s", exception_of(fault->kind));
   return hyb_last_message();
@@ -70,9 +40,9 @@ static void add_cast(const HybManifest *manifest, const HybFault *fault, const H
   if (dotnet != NULL && dotnet->unlisted_type != NULL)
     report_more("%s", dotnet->unlisted_type);
   else
-    add_type(manifest, fault->values[0]);
+    report_type_name(manifest, fault->values[0]);
   report_more(" cannot be cast to ");
-  add_type(manifest, fault->values[1]);
+  report_type_name(manifest, fault->values[1]);
 }
 
 static void add_thrown(const HybManifest *manifest, const HybException *exception) {
@@ -81,7 +51,7 @@ static void add_thrown(const HybManifest *manifest, const HybException *exceptio
     return;
   }
   report_more("The kernel threw ");
-  add_type(manifest, exception->type);
+  report_type_name(manifest, exception->type);
 }
 
 /* Without the full stop. Only advice that names the host's own interface differs between hosts. */

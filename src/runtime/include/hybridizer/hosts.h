@@ -62,6 +62,24 @@ HYB_API const char *hyb_fault_exception(const HybSatellite *satellite, const Hyb
 HYB_API const char *hyb_fault_message(const HybSatellite *satellite, const HybFault *fault,
                                       const HybDotnetFault *dotnet);
 
+/* C hosts. The runtime does for them what .NET does for others: it keeps the statics, prints, and words exceptions. */
+
+typedef struct HybProgram HybProgram;
+
+/* `text_program` is the file of the satellite that formats what the kernels log, or empty. The result is never freed. */
+HYB_API HybStatus hyb_program_open(HybSatellite *satellite, const void *text_program, int64_t text_program_size,
+                                   HybProgram **program);
+
+/* As hyb_launch, for a launch without statics whose `buffers` have room for HYB_STATICS_BUFFERS more. After
+ * HYB_FAULTED the message is the exception's class and text. */
+#define HYB_STATICS_BUFFERS 3
+HYB_API HybStatus hyb_program_launch(HybProgram *program, HybLaunch *launch);
+/* As hyb_take_deferred_fault, with such a message. */
+HYB_API HybStatus hyb_program_take_fault(void);
+
+/* For the build, which lays out those statics: a satellite with only its manifest, so of any flavor on any machine. */
+HYB_API HybStatus hyb_satellite_describe(const char *path, HybSatellite **satellite);
+
 #ifdef __cplusplus
 }
 #endif
