@@ -37,6 +37,7 @@ public sealed unsafe partial class HybRecording : IDisposable
     readonly KeptAccess kept = new();
     readonly WriteBack writeBack = new();
     readonly HashSet<Kernel> kernels = [];
+    readonly List<IDisposable> temporaries = [];
 
     nint native; // 0 without the native runtime
     bool isDisposed;
@@ -92,9 +93,14 @@ public sealed unsafe partial class HybRecording : IDisposable
             residents.Clear();
             kept.Clear();
             postponed.Clear();
+            temporaries.ForEach(array => array.Dispose());
+            temporaries.Clear();
         }
         GC.SuppressFinalize(this);
     }
+
+    /// <summary>For an array that only recorded launches use.</summary>
+    internal void Own(IDisposable temporary) => temporaries.Add(temporary);
 
     internal static HybRecording Of(HybRunner runner, Action launches)
     {
@@ -131,10 +137,7 @@ public sealed unsafe partial class HybRecording : IDisposable
 
     internal void Add(HybRunner launcher, Kernel kernel, Graph graph, HybLaunch* launch)
     {
-        // Running it now would put it ahead of the launches before it.
-        if (launcher != runner || runner.Device != device)
-            throw new InvalidOperationException(
-                $"{kernel.Name} was launched through another runner, or on another GPU, than the one that records.");
+        RequireOwn(launcher, kernel.Name);
         foreach (KernelStatic field in kernel.Statics)
         {
             if (field.IsReadOnly) continue;
@@ -157,6 +160,14 @@ public sealed unsafe partial class HybRecording : IDisposable
         Check(status);
         kernels.Add(kernel);
         kept.Add(graph, kernel.Uses);
+    }
+
+    // Running it now would put it ahead of the launches before it.
+    void RequireOwn(HybRunner launcher, string name)
+    {
+        if (launcher != runner || runner.Device != device)
+            throw new InvalidOperationException(
+                $"{name} was launched through another runner, or on another GPU, than the one that records.");
     }
 
     void Note(in Node node, Graph graph)
