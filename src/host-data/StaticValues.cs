@@ -73,7 +73,7 @@ sealed unsafe class StaticValues : IDisposable
         }
     }
 
-    static Kernel KernelOf(Entry entry) => Kernel.Find(entry.Satellite, entry.Method)!;
+    static Kernel KernelOf(Entry entry) => Kernel.Find(entry.Satellite, new KernelMethod(entry.Method))!;
 
     static FieldInfo? FieldOf(Entry entry, KernelStatic each) => entry.Fields.Keys.FirstOrDefault(field =>
         field.DeclaringType == each.Owner && field.Name == entry.Satellite.Manifest->Statics[each.Index].Name.ToString());

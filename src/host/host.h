@@ -57,8 +57,8 @@ typedef struct {
   int32_t number; /* 1 + its index in the manifest, once that is known */
 } HybHostKernel;
 
-HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, HybHostKernel *kernel,
-                                        const HybHostArgument *arguments, const HybridizerLaunch *options);
+HYB_HOST HybridizerStatus hyb_host_call(HybHostTarget *target, HybHostKernel *kernel, const HybHostArgument *arguments,
+                                        const HybridizerLaunch *options);
 HYB_HOST HybridizerStatus hyb_host_synchronize(HybHostTarget *target, const HybridizerLaunch *options);
 HYB_HOST HybridizerStatus hyb_host_allocate(HybHostTarget *target, void **memory, size_t size,
                                             const HybridizerLaunch *options);

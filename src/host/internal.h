@@ -20,16 +20,16 @@
   X(flavor_search_begin)                                                                                               \
   X(flavor_search_end)                                                                                                 \
   X(join_views)                                                                                                        \
-  X(program_open)                                                                                                   \
-  X(program_launch)                                                                                                     \
+  X(program_open)                                                                                                      \
+  X(program_launch)                                                                                                    \
   X(satellite_prepare)                                                                                                 \
   X(give_up_gpu)                                                                                                       \
   X(find_gpu)                                                                                                          \
-  X(cuda_malloc) \
-  X(cuda_free) \
-  X(cuda_memset) \
-  X(cuda_memcpy) \
-  X(program_take_fault)                                                                                               \
+  X(cuda_malloc)                                                                                                       \
+  X(cuda_free)                                                                                                         \
+  X(cuda_memset)                                                                                                       \
+  X(cuda_memcpy)                                                                                                       \
+  X(program_take_fault)                                                                                                \
   X(cuda_set_device)                                                                                                   \
   X(cuda_stream_synchronize)                                                                                           \
   X(cuda_get_error_string)

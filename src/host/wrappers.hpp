@@ -16,7 +16,9 @@ namespace hybridizer {
 class Error : public std::runtime_error {
 public:
   Error(HybridizerStatus cause, const std::string &text) : std::runtime_error(text), status_(cause) {}
-  HybridizerStatus status() const noexcept { return status_; }
+  HybridizerStatus status() const noexcept {
+    return status_;
+  }
 
 private:
   HybridizerStatus status_;
@@ -39,11 +41,18 @@ public:
   Span(Element *first, size_t count, int32_t gpu = on_host) : data_(first), size_(count), device_(gpu) {}
   template <size_t Count> Span(T (&array)[Count]) : Span(array + 0, Count) {}
   template <class Container, IfHeld<Container> = 0>
-  Span(Container &&container) : Span(container.data(), static_cast<size_t>(container.size()), device_of(container, 0)) {}
+  Span(Container &&container)
+      : Span(container.data(), static_cast<size_t>(container.size()), device_of(container, 0)) {}
 
-  T *data() const noexcept { return data_; }
-  size_t size() const noexcept { return size_; }
-  int32_t hybridizer_device() const noexcept { return device_; }
+  T *data() const noexcept {
+    return data_;
+  }
+  size_t size() const noexcept {
+    return size_;
+  }
+  int32_t hybridizer_device() const noexcept {
+    return device_;
+  }
 
   Span subspan(size_t start, size_t count) const {
     if (start > size_ || count > size_ - start) throw Error(HYBRIDIZER_ERROR_ARGUMENT, "a subspan is out of range");
@@ -55,7 +64,9 @@ private:
   static auto device_of(const Container &container, int) -> decltype(container.hybridizer_device()) {
     return container.hybridizer_device();
   }
-  template <class Container> static int32_t device_of(const Container &, long) { return on_host; }
+  template <class Container> static int32_t device_of(const Container &, long) {
+    return on_host;
+  }
 
   T *data_ = nullptr;
   size_t size_ = 0;
@@ -95,7 +106,8 @@ inline void require_elements(const char *name, size_t size, std::initializer_lis
   double count = 1;
   for (size_t length : lengths) count *= static_cast<double>(length);
   if (count > static_cast<double>(size))
-    throw Error(HYBRIDIZER_ERROR_ARGUMENT, std::string("argument '") + name + "' has fewer elements than its lengths need");
+    throw Error(HYBRIDIZER_ERROR_ARGUMENT,
+                std::string("argument '") + name + "' has fewer elements than its lengths need");
 }
 
 } // namespace detail
@@ -115,10 +127,14 @@ public:
     elements_ = Span<T>(static_cast<T *>(memory), count, detail::is_on_gpu<Target>() ? gpu : int32_t{on_host});
   }
 
-  explicit DeviceBuffer(Span<const T> values, int32_t gpu = 0) : DeviceBuffer(values.size(), gpu) { copy_from(values); }
+  explicit DeviceBuffer(Span<const T> values, int32_t gpu = 0) : DeviceBuffer(values.size(), gpu) {
+    copy_from(values);
+  }
   DeviceBuffer(std::initializer_list<T> values) : DeviceBuffer(Span<const T>(values.begin(), values.size())) {}
   DeviceBuffer(const DeviceBuffer &) = delete;
-  DeviceBuffer(DeviceBuffer &&other) noexcept { std::swap(elements_, other.elements_); }
+  DeviceBuffer(DeviceBuffer &&other) noexcept {
+    std::swap(elements_, other.elements_);
+  }
   DeviceBuffer &operator=(const DeviceBuffer &) = delete;
 
   DeviceBuffer &operator=(DeviceBuffer &&other) noexcept {
@@ -133,12 +149,24 @@ public:
   }
 
   // On a GPU, a device pointer.
-  T *data() noexcept { return elements_.data(); }
-  const T *data() const noexcept { return elements_.data(); }
-  size_t size() const noexcept { return elements_.size(); }
-  int32_t hybridizer_device() const noexcept { return elements_.hybridizer_device(); }
-  Span<T> subspan(size_t start, size_t count) { return elements_.subspan(start, count); }
-  Span<const T> subspan(size_t start, size_t count) const { return elements_.subspan(start, count); }
+  T *data() noexcept {
+    return elements_.data();
+  }
+  const T *data() const noexcept {
+    return elements_.data();
+  }
+  size_t size() const noexcept {
+    return elements_.size();
+  }
+  int32_t hybridizer_device() const noexcept {
+    return elements_.hybridizer_device();
+  }
+  Span<T> subspan(size_t start, size_t count) {
+    return elements_.subspan(start, count);
+  }
+  Span<const T> subspan(size_t start, size_t count) const {
+    return elements_.subspan(start, count);
+  }
 
   // Each takes as many elements as the buffer has, first waits for the launch's stream, and throws a fault of that.
   void copy_from(Span<const T> values, const HybridizerLaunch &launch = HybridizerLaunch()) {
@@ -161,7 +189,7 @@ private:
 
   void copy(Span<T> to, Span<const T> from, HybridizerLaunch launch) const {
     if (to.size() != from.size()) throw Error(HYBRIDIZER_ERROR_ARGUMENT, "the two sides of a copy differ in size");
-    launch = detail::place<Target>(on(0, launch), {hybridizer_device() != on_host ? hybridizer_device()
+    launch = detail::place<Target>(on(0, launch), {hybridizer_device() != on_host      ? hybridizer_device()
                                                    : to.hybridizer_device() != on_host ? to.hybridizer_device()
                                                                                        : from.hybridizer_device()});
     detail::check<Target>(Target::copy(to.data(), from.data(), to.size() * sizeof(T), &launch));

@@ -1,6 +1,6 @@
 /* text_program.h: kernels log values for the host to format, and a C host has no .NET to do that. So it gets a second,
- * small program for the CPU: an instance of KernelText.Spell for each type that is logged. The kernels stay as they are,
- * and no GPU compiler sees .NET's formatting. */
+ * small program for the CPU: an instance of KernelText.Spell for each type that is logged. The kernels stay as they
+ * are, and no GPU compiler sees .NET's formatting. */
 #ifndef HYBRIDIZER_TEXT_PROGRAM_H
 #define HYBRIDIZER_TEXT_PROGRAM_H
 

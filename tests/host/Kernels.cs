@@ -4,10 +4,21 @@ using Hybridizer.Runtime.CUDAImports;
 
 namespace Shapes;
 
-public enum Tint : byte { Red, Green }
+/// <summary>A colour.</summary>
+public enum Tint : byte
+{
+    Red,
+
+    /// <summary>The one that moves.</summary>
+    Green,
+    Last = 255,
+}
+
+public enum Wide : ulong { Small = 1, Large = 1UL << 40, Top = 1UL << 63 }
 
 public struct Point
 {
+    /// <summary>In metres.</summary>
     public float X, Y;
 }
 
@@ -97,6 +108,19 @@ public static unsafe class Kernels
     {
         for (int i = 0; i < from.Length; i++) to[i] = from[i];
     }
+
+    /// <summary>
+    /// The mean of <paramref name="points"/>, as a <see cref="Point"/>: */ /* é &lt; ??/
+    /// and \
+    /// </summary>
+    /// <param name="points">At least <c>one</c>.</param>
+    /// <returns>Never <see langword="null"/>.</returns>
+    [EntryPoint]
+    public static Point Centre(Point[] points) =>
+        new() { X = points.Average(point => point.X), Y = points.Average(point => point.Y) };
+
+    [EntryPoint]
+    public static Wide Widen(Tint tint, bool result) => tint == Tint.Last && result ? Wide.Top : Wide.Large;
 
     [EntryPoint]
     public static void Corner(int[,] table) => table[1, 2] = 10 * table.GetLength(0) + table.GetLength(1);

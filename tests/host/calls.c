@@ -82,6 +82,31 @@ static void pass_sequences(void) {
   FAILS(calls_Corner(values, 1 << 16, 1 << 16, NULL), HYBRIDIZER_ERROR_ARGUMENT, "its length");
 }
 
+static void take_results(void) {
+  calls_Point points[] = {{1, 2}, {3, 6}}, centre = {0, 0};
+  RUNS(calls_Centre(points, 2, &centre, NULL));
+  FAILS(calls_Centre(points, 0, &centre, NULL), HYBRIDIZER_FAULTED, "InvalidOperationException");
+  CHECK(centre.X == 2 && centre.Y == 4);
+
+  calls_Wide wide = calls_Wide_Small;
+  RUNS(calls_Widen(calls_Tint_Last, true, &wide, NULL));
+  CHECK(wide == calls_Wide_Top && calls_Wide_Large == INT64_C(1) << 40 && calls_Tint_Green == 1);
+}
+
+static void own_device_memory(void) {
+  double values[] = {1, 2};
+  void *memory = NULL;
+  HybridizerLaunch launch = defaults;
+  launch.device_arrays = 1;
+  RUNS(calls_allocate(&memory, sizeof values, NULL));
+  RUNS(calls_Add((double *)memory, 2, values, 2, &launch));
+  RUNS(calls_Add((double *)memory, 2, values, 2, &launch));
+  RUNS(calls_copy(values, memory, sizeof values, NULL));
+  RUNS(calls_free(memory, NULL));
+  CHECK(values[0] == 2 && values[1] == 4);
+  FAILS(calls_allocate(&memory, SIZE_MAX / 4, NULL), HYBRIDIZER_ERROR_MEMORY, "cannot allocate");
+}
+
 static void give_a_shape(void) {
   int32_t seen = 0;
   HybridizerLaunch launch = defaults;
@@ -157,6 +182,8 @@ int main(int argc, char **argv) {
   pass_numbers();
   pass_structs();
   pass_sequences();
+  take_results();
+  own_device_memory();
   give_a_shape();
   fault();
   use_the_device();

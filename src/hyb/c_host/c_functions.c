@@ -49,7 +49,8 @@ static const char *find_obstacle(const HybManifest *manifest, const HybEntryPoin
 }
 
 static bool is_offered(const HybManifest *manifest, const HybEntryPoint *entry) {
-  return !entry->is_inline && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT) && text_ends_with(manifest->types[entry->method.declaring_type].name,
+  return !entry->is_inline && !(entry->traits & HYB_TRAIT_IS_BLOCK_VARIANT) &&
+         text_ends_with(manifest->types[entry->method.declaring_type].name,
                         string_format(", %s", manifest->assemblies[0].name));
 }
 
@@ -112,8 +113,9 @@ static void add_overload_span(Function *function, const HybParameter *parameter,
            lengths.count > 1 ? list_join(lengths, ", ") : string_format("%s.size()", name));
   if (lengths.count == 1) return;
   FOR_EACH (length, lengths) LIST_ADD(&function->overload.parameters, string_format("size_t %s", length));
-  LIST_ADD(&function->overload.statements, string_format("  hybridizer::detail::require_elements(%s, %s.size(), {%s});\n",
-                                                         c_string(name), name, list_join(lengths, ", ")));
+  LIST_ADD(&function->overload.statements,
+           string_format("  hybridizer::detail::require_elements(%s, %s.size(), {%s});\n", c_string(name), name,
+                         list_join(lengths, ", ")));
 }
 
 static void add_parameter(Function *function, CTypes *types, const HybParameter *parameter, bool is_returned) {
@@ -153,8 +155,8 @@ static const char *write_overload(Function *function, const char *name, const ch
   if (function->overload.devices.count > 0)
     LIST_ADD(&function->overload.statements, string_format("  %s = hybridizer::detail::place<@>(%s, {%s});\n", launch,
                                                            launch, list_join(function->overload.devices, ", ")));
-  LIST_ADD(&function->overload.statements,
-           string_format("  hybridizer::detail::check<@>(::%s(%s));\n", name, list_join(function->overload.arguments, ", ")));
+  LIST_ADD(&function->overload.statements, string_format("  hybridizer::detail::check<@>(::%s(%s));\n", name,
+                                                         list_join(function->overload.arguments, ", ")));
   if (function->overload.result)
     LIST_ADD(&function->overload.statements, string_format("  return %s;\n", function->overload.result));
   return string_format("inline %s(%s) {\n%s}\n\n", declare(function->overload.result_type, false, "", name),

@@ -26,11 +26,12 @@ static const char common_declarations[] =
     "HybridizerStatus $free(void *memory, const HybridizerLaunch *launch);\n\n"
     "/* Does as @_synchronize, and then copies. Each side may be such memory or the host's. */\n"
     "HybridizerStatus $copy(void *to, const void *from, size_t bytes, const HybridizerLaunch *launch);\n\n";
-static const char common_definitions[] = "const char *@_message(void) { return hyb_host_message(); }\n"
-                                         "const char *@_flavor(void) { return hyb_host_flavor(&hyb_target); }\n"
-                                         "HybridizerStatus @_synchronize(const HybridizerLaunch *launch) {\n"
-                                         "  return hyb_host_synchronize(&hyb_target, launch);\n"
-                                         "}\n"
+static const char common_definitions[] =
+    "const char *@_message(void) { return hyb_host_message(); }\n"
+    "const char *@_flavor(void) { return hyb_host_flavor(&hyb_target); }\n"
+    "HybridizerStatus @_synchronize(const HybridizerLaunch *launch) {\n"
+    "  return hyb_host_synchronize(&hyb_target, launch);\n"
+    "}\n"
     "HybridizerStatus $allocate(void **memory, size_t bytes, const HybridizerLaunch *launch) {\n"
     "  return hyb_host_allocate(&hyb_target, memory, bytes, launch);\n"
     "}\n"
@@ -48,7 +49,8 @@ static const char common_overloads[] =
     "  static HybridizerStatus allocate(void **memory, size_t bytes, const HybridizerLaunch *launch) {\n"
     "    return ::$allocate(memory, bytes, launch);\n"
     "  }\n"
-    "  static HybridizerStatus release(void *memory, const HybridizerLaunch *launch) { return ::$free(memory, launch); }\n"
+    "  static HybridizerStatus release(void *memory, const HybridizerLaunch *launch) { return ::$free(memory, launch); "
+    "}\n"
     "  static HybridizerStatus copy(void *to, const void *from, size_t bytes, const HybridizerLaunch *launch) {\n"
     "    return ::$copy(to, from, bytes, launch);\n"
     "  }\n"
@@ -79,9 +81,10 @@ static const char *header_text(const CTypes *types, const char *common_types, St
 }
 
 static const char *cpp_header_text(const Plan *plan, const CTypes *types, const char *wrappers, StringList overloads) {
-  return string_format("%s#ifndef HYBRIDIZER_OVERLOADS_%s\n#define HYBRIDIZER_OVERLOADS_%s\n\n#include \"%s\"\n\n%s\n%s%s#endif\n",
-                       notice, types->prefix, types->prefix, plan_file(plan, "_kernels.h"), wrappers,
-                       plan->flavors.count > 0 ? fill_in(types, common_overloads) : "", list_join(overloads, ""));
+  return string_format(
+      "%s#ifndef HYBRIDIZER_OVERLOADS_%s\n#define HYBRIDIZER_OVERLOADS_%s\n\n#include \"%s\"\n\n%s\n%s%s#endif\n",
+      notice, types->prefix, types->prefix, plan_file(plan, "_kernels.h"), wrappers,
+      plan->flavors.count > 0 ? fill_in(types, common_overloads) : "", list_join(overloads, ""));
 }
 
 /* Returns the HybHostFile. The assembler takes the bytes of `path`, which is relative and needs no escape. */
@@ -197,7 +200,8 @@ bool c_host_build(Build *build) {
   if (!link_installed_files(plan) || !system_create_directories("headers")) return false;
   const char *wrappers_path = system_installed_path(HOST_FOLDER "/wrappers.hpp");
   const char *common_types = system_read(LINKS "/types.h").bytes, *wrappers = system_read(wrappers_path).bytes;
-  if (!common_types || !wrappers) return report_error("cannot read the headers in '%s'", system_installed_path(HOST_FOLDER));
+  if (!common_types || !wrappers)
+    return report_error("cannot read the headers in '%s'", system_installed_path(HOST_FOLDER));
   LIST_ADD(&build->inputs, wrappers_path);
 
   HostSatellites satellites = {0};

@@ -55,9 +55,10 @@ const char *c_string(const char *text) {
 
 const char *c_comment(const char *indentation, const char *text) {
   /* What would end or nest the comment, the trigraph of a backslash, and the marks that reorder text. */
-  static const char *const breaks[][2] = {{"*/", "* /"}, {"/*", "/ *"}, {"?\?/", "?\? /"}, {"\r", ""},
-      {"\xE2\x80\xAA", ""}, {"\xE2\x80\xAB", ""}, {"\xE2\x80\xAC", ""}, {"\xE2\x80\xAD", ""}, {"\xE2\x80\xAE", ""},
-      {"\xE2\x81\xA6", ""}, {"\xE2\x81\xA7", ""}, {"\xE2\x81\xA8", ""}, {"\xE2\x81\xA9", ""}};
+  static const char *const breaks[][2] = {
+      {"*/", "* /"},        {"/*", "/ *"},        {"?\?/", "?\? /"},    {"\r", ""},           {"\xE2\x80\xAA", ""},
+      {"\xE2\x80\xAB", ""}, {"\xE2\x80\xAC", ""}, {"\xE2\x80\xAD", ""}, {"\xE2\x80\xAE", ""}, {"\xE2\x81\xA6", ""},
+      {"\xE2\x81\xA7", ""}, {"\xE2\x81\xA8", ""}, {"\xE2\x81\xA9", ""}};
   if (!text) return "";
   /* Backwards, since what is removed may have stood between the others. */
   for (int i = COUNT_OF(breaks) - 1; i >= 0; i--) text = text_replace(text, breaks[i][0], breaks[i][1]);
@@ -118,7 +119,8 @@ static const char *scalar_name(const HybType *type) {
 
 bool c_types_has_enum(const HybManifest *manifest, const HybType *type) {
   bool has_one = type->kind == HYB_TYPE_SCALAR && !scalar_name(type);
-  for (int i = 0; i < type->field_count; i++) has_one |= c_types_has_enum(manifest, &manifest->types[type->fields[i].type]);
+  for (int i = 0; i < type->field_count; i++)
+    has_one |= c_types_has_enum(manifest, &manifest->types[type->fields[i].type]);
   return has_one;
 }
 
@@ -194,8 +196,9 @@ static const char *define_struct(const char *name, const HybType *type, const Me
     is_tight = is_tight && member->offset == end;
     end = member->offset + member->size;
     LIST_ADD(&plain, member->comment, string_format("  %s\n", member->declaration));
-    LIST_ADD(&overlaid, member->comment, string_format("  __extension__ struct __attribute__((packed)) { %s%s };\n",
-                                      padding(i, member->offset), member->declaration));
+    LIST_ADD(&overlaid, member->comment,
+             string_format("  __extension__ struct __attribute__((packed)) { %s%s };\n", padding(i, member->offset),
+                           member->declaration));
     LIST_ADD(&assertions,
              string_format("HYBRIDIZER_ASSERT_LAYOUT(offsetof(%s, %s) == %d);\n", name, member->name, member->offset));
   }
@@ -208,8 +211,8 @@ static const char *define_struct(const char *name, const HybType *type, const Me
   else
     body = string_format("union __attribute__((aligned(%d))) %s {\n  uint8_t all_bytes_[%d];\n%s}", alignment, name,
                          type->size, list_join(overlaid, ""));
-  return string_format("typedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n",
-                       body, name, name, type->size, list_join(assertions, ""));
+  return string_format("typedef %s %s;\nHYBRIDIZER_ASSERT_LAYOUT(sizeof(%s) == %d);\n%s\n", body, name, name,
+                       type->size, list_join(assertions, ""));
 }
 
 static const char *describe_struct(CTypes *types, const HybType *type, const char *name) {

@@ -48,10 +48,11 @@ static bool run_program(Build *build, HostSatellites satellites, const char *not
   LIST_ADD(&step.inputs, plan_file(plan, ".dll"));
   list_add_list(&step.inputs, plan->references);
   /* On the very .NET that was translated. */
-  LIST_ADD(&step.command, plan->dotnet, "exec", "--runtimeconfig", plan_file(plan, ".runtimeconfig.json"), "--fx-version",
-           system_file_name(plan->framework_directory), system_installed_path(PROGRAM), notes,
+  LIST_ADD(&step.command, plan->dotnet, "exec", "--runtimeconfig", plan_file(plan, ".runtimeconfig.json"),
+           "--fx-version", system_file_name(plan->framework_directory), system_installed_path(PROGRAM), notes,
            string_format("%ld", seconds), plan_file(plan, ".xml"), list_join(step.inputs, ";"));
-  LIST_ADD(&step.inputs, plan_file(plan, ".xml"), system_installed_path(PROGRAM), system_installed_path(MANAGED_LIBRARY));
+  LIST_ADD(&step.inputs, plan_file(plan, ".xml"), system_installed_path(PROGRAM),
+           system_installed_path(MANAGED_LIBRARY));
   LIST_ADD(&step.outputs, notes);
   FOR_EACH (satellite, satellites) {
     /* Not the satellite, which is linked again afterwards. */

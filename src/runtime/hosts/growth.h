@@ -13,7 +13,8 @@
   }
 
 /* Makes room for `more` items. False without memory. */
-#define RESERVE(array, more) grow((void **)&(array).items, &(array).capacity, (array).count + (more), sizeof *(array).items)
+#define RESERVE(array, more)                                                                                           \
+  grow((void **)&(array).items, &(array).capacity, (array).count + (more), sizeof *(array).items)
 
 static inline bool grow(void **items, int64_t *capacity, int64_t wanted, size_t item_size) {
   if (wanted <= *capacity) return true;

@@ -83,6 +83,7 @@ static HybStatus find_spelling(HybProgram *program, int32_t type, int32_t *entry
   }
   report_message("System.NotSupportedException: Only a .NET host can format a ");
   report_type_name(own, type);
+  report_more(".");
   return HYB_FAULTED;
 }
 
@@ -107,8 +108,7 @@ static HybStatus launch_spelling(HybProgram *program, int32_t entry_point, const
                                                   .flags = HYB_LAUNCH_DEFAULT_SHAPE});
 }
 
-static HybStatus spell(void *context, const LoggedValue *value, Utf16 *text) {
-  HybProgram *program = context;
+static HybStatus spell_value(HybProgram *program, const LoggedValue *value, Utf16 *text) {
   int32_t entry_point = 0, length = USUAL_TEXT_LENGTH;
   TRY(find_spelling(program, value->type, &entry_point));
   do {
@@ -119,20 +119,35 @@ static HybStatus spell(void *context, const LoggedValue *value, Utf16 *text) {
   return HYB_OK;
 }
 
-static HybStatus report_refusal(const HybLaunch *launch, const char *refusal) {
+/* Ends the message of a fault that came after the kernel. */
+static HybStatus add_kernel_line(const HybLaunch *launch) {
   const HybManifest *manifest = launch->satellite->manifest;
-  const HybEntryPoint *entry = &manifest->entry_points[launch->entry_point];
-  const HybPosition *position = &manifest->positions[entry->position];
-  return FAIL(HYB_FAULTED,
-              "System.NotSupportedException: A static now leads to null, because the kernel left there %s. At "
-              "%s(%d,%d) in %s.",
-              refusal, position->file, position->line, position->column, position->method);
+  const HybPosition *position = &manifest->positions[manifest->entry_points[launch->entry_point].position];
+  report_more(" At %s(%d,%d) in %s.", position->file, position->line, position->column, position->method);
+  return HYB_FAULTED;
+}
+
+static HybStatus report_refusal(const HybLaunch *launch, const char *refusal) {
+  report_message("System.NotSupportedException: A static now leads to null, because the kernel left there %s.",
+                 refusal);
+  return add_kernel_line(launch);
+}
+
+typedef struct {
+  HybProgram *program;
+  const HybLaunch *launch;
+} Logger;
+
+static HybStatus spell(void *context, const LoggedValue *value, Utf16 *text) {
+  const Logger *logger = context;
+  HybStatus status = spell_value(logger->program, value, text);
+  return status == HYB_FAULTED ? add_kernel_line(logger->launch) : status;
 }
 
 /* Formatting is a launch, which may reuse the log's memory. */
 static HybStatus print_and_report(HybProgram *program, const HybLaunch *launch, const HybLaunchResult *result,
                                   ThrownObject *thrown) {
-  Speller speller = {spell, program};
+  Speller speller = {spell, &(Logger){program, launch}};
   uint8_t *log = result->output_size > 0 ? malloc((size_t)result->output_size) : NULL;
   if (log == NULL && result->output_size > 0) return FAIL(HYB_ERROR_MEMORY, "out of host memory for a kernel's output");
   HybStatus status = HYB_OK;
@@ -166,7 +181,8 @@ HybStatus hyb_program_launch(HybProgram *program, HybLaunch *launch) {
   StaticsLoan loan;
   ThrownObject thrown = {0};
   const char *refusal = NULL;
-  bool leaves_objects = program->satellite->manifest->entry_points[launch->entry_point].traits & HYB_TRAIT_LEAVES_OBJECTS;
+  bool leaves_objects =
+      program->satellite->manifest->entry_points[launch->entry_point].traits & HYB_TRAIT_LEAVES_OBJECTS;
   launch->heap = leaves_objects ? &heap : NULL;
   HybStatus status = statics_lend(program->statics, launch, &loan);
   if (status == HYB_OK) status = run(&loan, launch, &result, &thrown, &refusal);

@@ -151,7 +151,8 @@ static HybStatus refresh(const Statics *statics, uint8_t *block) {
 static HybStatus check_home(Statics *statics, const HybEntryPoint *entry, bool writes) {
   int32_t device = current_device(statics);
   if (statics->is_lost)
-    return FAIL(HYB_ERROR_MEMORY, "cannot launch %s: an earlier failure has lost the values of its statics", entry->name);
+    return FAIL(HYB_ERROR_MEMORY, "cannot launch %s: an earlier failure has lost the values of its statics",
+                entry->name);
   if (statics->home != NO_DEVICE && statics->home != device)
     return FAIL(HYB_ERROR_ARGUMENT, "cannot launch %s on GPU %d: it uses statics that kernels have changed on GPU %d",
                 entry->name, device, statics->home);

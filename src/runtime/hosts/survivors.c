@@ -73,7 +73,8 @@ static Survivor describe_object(const Collector *collector, uintptr_t address) {
 
 static int64_t *slot_of(const Collector *collector, uintptr_t address) {
   uint64_t slot = address * UINT64_C(0x9E3779B97F4A7C15) >> 24, mask = (uint64_t)collector->table_size - 1;
-  while (collector->table[slot & mask] != 0 && collector->found.items[collector->table[slot & mask] - 1].from != address)
+  while (collector->table[slot & mask] != 0 &&
+         collector->found.items[collector->table[slot & mask] - 1].from != address)
     slot++;
   return &collector->table[slot & mask];
 }

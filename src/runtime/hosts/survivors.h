@@ -17,8 +17,8 @@ typedef struct {
   uintptr_t block, image; /* where those within the block of statics are, and where the others */
 } Roots;
 
-/* Leaves its failure in `memory`. Sets a reference to null if what it leads to cannot outlast the launch, and then gives
- * the reason in words; otherwise null. */
+/* Leaves its failure in `memory`. Sets a reference to null if what it leads to cannot outlast the launch, and then
+ * gives the reason in words; otherwise null. */
 const char *survivors_collect(Survivors *survivors, const HybLaunch *launch, Roots roots, KernelMemory *memory);
 
 #endif

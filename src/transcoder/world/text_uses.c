@@ -81,15 +81,17 @@ static bool takes_deferred(const Method *method, int index) {
   return type == type->universe->string || type == type->universe->object;
 }
 
+static bool adds_to(const Method *method, int index) {
+  return gathers_text(method->parameters.items[index]) && !text_equal(method_parameter_name(method, index), "value");
+}
+
 static void add_text_call(Flow *flow, Instruction *call) {
   const Function *callee = call->callee;
   Node *choice = node_of(flow, call, callee->program->universe->object);
   if (callee->original) LIST_PUSH(flow->arena, flow->calls, call);
   FOR_EACH (operand, call->operands) {
     Node *node = value_node(flow, operand);
-    Type *type = callee->parameters.items[operand_index]->type;
-    if (callee->original && gathers_text(type) &&
-        !text_equal(method_parameter_name(callee->method, operand_index), "value"))
+    if (callee->original && adds_to(callee->method, operand_index))
       connect(flow, node, choice, true);
     else if (!takes_deferred(callee->method, operand_index))
       mark(flow, node);
@@ -180,6 +182,15 @@ static void mark_interface(Flow *flow, const Function *function) {
   mark(flow, node_of(flow, function, function->result));
 }
 
+/* A StringBuilder that is an item, as in $"{builder}", is .NET's own to the caller, and so it is within. */
+static void mark_items(Flow *flow, const Function *deferred) {
+  FOR_EACH (parameter, deferred->parameters) {
+    if (is_container(parameter->type) && !adds_to(deferred->method, parameter_index) &&
+        !takes_deferred(deferred->method, parameter_index))
+      mark(flow, value_node(flow, parameter));
+  }
+}
+
 static bool is_convertible(World *world, Instruction *value) {
   const FlowSet *set = instruction_is_zero(value) ? NULL : class_flow_of(&world->flow, value);
   for (int i = 0; set && i < set->members.count; i++)
@@ -224,6 +235,7 @@ void text_uses_resolve(World *world) {
   FOR_EACH (function, world->functions) {
     if (function->is_original) mark_interface(&flow, function);
     if (function->kind == FUNCTION_TEXT) continue;
+    if (function->kind == FUNCTION_METHOD && method_defers_text(function->method)) mark_items(&flow, function);
     FOR_EACH_IN_FUNCTION (instruction, function) add_instruction(&flow, function, instruction);
   }
   FOR_EACH (node, flow.read) {

@@ -85,11 +85,7 @@ public static class Kernels
     }
 
     [EntryPoint]
-    public static void Count(int n, out int total)
-    {
-        calls += n;
-        total = calls;
-    }
+    public static int Count(int n) => calls += n;
 
     [EntryPoint]
     public static void Advance(out long value)
@@ -129,7 +125,8 @@ public static class Kernels
     {
         if (kind == 0) throw new InvalidOperationException($"{amount:F1} is over the limit of {Side.Top}.");
         if (kind == 1) throw new OutOfStock(kind, $"Only {amount} left.");
-        Console.WriteLine(Names[kind]);
+        if (kind == 2) throw new ArgumentException($"{amount,6} is no amount.", nameof(amount));
+        Console.WriteLine($"{kind:Q}");
     }
 
     [EntryPoint]

@@ -16,7 +16,7 @@ for (int i = 0; i < 1003; i++) Kernels.Record(i, i / 8.0);
 Kernels.Report();
 Kernels.Print(1234.5678, Side.Left | Side.Right);
 Kernels.Print(-0.1, Side.Top);
-foreach (int kind in new[] { 0, 1, 77 })
+for (int kind = 0; kind < 3; kind++)
 {
     try
     {

@@ -33,13 +33,15 @@ static void print_as_dotnet(void) {
   RUNS(statics_Report(NULL));
   RUNS(statics_Print(1234.5678, statics_Side_Left | statics_Side_Right, NULL));
   RUNS(statics_Print(-0.1, statics_Side_Top, NULL));
-  const int kinds[] = {0, 1, 77};
   for (int i = 0; i < 3; i++) {
-    CHECK(statics_Refuse(kinds[i], 2.25, NULL) == HYBRIDIZER_FAULTED);
+    CHECK(statics_Refuse(i, 2.25, NULL) == HYBRIDIZER_FAULTED);
     const char *place = strstr(statics_message(), " At ");
     CHECK(place && strstr(place, "Kernels.cs("));
-    printf("%.*s\n", (int)(place - statics_message()), statics_message());
+    printf("%.*s%s\n", (int)(place - statics_message()), statics_message(),
+           strstr(place, "(0, 0, 0).") + strlen("(0, 0, 0)."));
   }
+  CHECK(statics_Refuse(3, 0, NULL) == HYBRIDIZER_FAULTED && strstr(statics_message(), "System.FormatException"));
+  CHECK(strstr(statics_message(), "Kernels.cs(") != NULL);
 }
 
 static void *count(void *unused) {

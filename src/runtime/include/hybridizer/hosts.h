@@ -66,7 +66,8 @@ HYB_API const char *hyb_fault_message(const HybSatellite *satellite, const HybFa
 
 typedef struct HybProgram HybProgram;
 
-/* `text_program` is the file of the satellite that formats what the kernels log, or empty. The result is never freed. */
+/* `text_program` is the file of the satellite that formats what the kernels log, or empty. The result is never freed.
+ */
 HYB_API HybStatus hyb_program_open(HybSatellite *satellite, const void *text_program, int64_t text_program_size,
                                    HybProgram **program);
 
