@@ -176,7 +176,8 @@ function(_hybridizer_add_command)
 
   set(byproducts "")
   if(NOT kind STREQUAL "program")
-    set(byproducts "${work}/headers/${name}_kernels.h" "${work}/${name}_kernels.o")
+    set(byproducts "${work}/headers/${name}_kernels.h" "${work}/headers/${name}_kernels.hpp"
+                   "${work}/${name}_kernels.o")
   endif()
   add_custom_command(OUTPUT "${work}/stamp"
                      BYPRODUCTS ${byproducts}

@@ -38,7 +38,7 @@ function(_hybridizer_add_library)
     endif()
   endforeach()
   set_target_properties(${name} PROPERTIES
-                        PUBLIC_HEADER "${work}/headers/${name}_kernels.h"
+                        PUBLIC_HEADER "${work}/headers/${name}_kernels.h;${work}/headers/${name}_kernels.hpp"
                         HYBRIDIZER_ASSEMBLY ${name}
                         EXPORT_PROPERTIES HYBRIDIZER_ASSEMBLY
                         _HYBRIDIZER_STAMP "${work}/stamp")
@@ -49,7 +49,7 @@ function(_hybridizer_add_library)
   target_include_directories(${name} INTERFACE "$<INSTALL_INTERFACE:${installed_headers}>")
 endfunction()
 
-# The target gains one finished object and a folder with one header. A custom command can only serve targets of its own
+# The target gains one finished object and a folder with its headers. A custom command can only serve targets of its own
 # directory, so it gets a target of its own.
 function(_hybridizer_add_c_interface)
   add_custom_target(${builder} SOURCES "${arg_SOURCES}")

@@ -33,7 +33,7 @@ _hybridizer_glob(generators "${oldest_pack}/analyzers/dotnet/cs" "*.dll")
 
 # Compiles FOLDER/**/*.cs to lib/hybridizer/NAME.dll.
 function(add_assembly name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "DOCUMENTATION" "" "REFERENCES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "DOCUMENTATION;PROGRAM" "" "REFERENCES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cs")
   list(FILTER sources EXCLUDE REGEX "/${folder}/(bin|obj)/")
   set(stem "${HYBRIDIZER_LIB_DIRECTORY}/${name}")
@@ -43,6 +43,9 @@ function(add_assembly name folder)
               -debug:portable -fullpaths -warn:8 "-out:\"${stem}.dll\"")
   if(HYBRIDIZER_WARNINGS_AS_ERRORS)
     list(APPEND options -warnaserror)
+  endif()
+  if(arg_PROGRAM)
+    list(APPEND options -target:exe)
   endif()
   if(arg_DOCUMENTATION)
     list(APPEND options "-doc:\"${stem}.xml\"")
@@ -74,4 +77,7 @@ endfunction()
 add_assembly(Hybridizer.Runtime.CUDAImports managed DOCUMENTATION)
 add_assembly(Hybridizer.KernelLibrary kernel-library
              REFERENCES "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.Runtime.CUDAImports.dll")
-add_custom_target(hybridizer_assemblies DEPENDS "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.KernelLibrary.dll")
+add_assembly(Hybridizer.HostData host-data PROGRAM
+             REFERENCES "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.Runtime.CUDAImports.dll")
+add_custom_target(hybridizer_assemblies DEPENDS "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.KernelLibrary.dll"
+                                                "${HYBRIDIZER_LIB_DIRECTORY}/Hybridizer.HostData.dll")

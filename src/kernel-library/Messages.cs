@@ -14,6 +14,13 @@ static class DeferredMessages
     public static string? Read(string? message) => message;
 }
 
+[Replaces("Hybridizer.Runtime.CUDAImports.KernelText")]
+static class LoggedValues
+{
+    public static string? Format<T>(ref byte bytes, string? format, bool isItem) =>
+        Messages.Spell<T>(ref bytes, format, isInvariant: true, isItem);
+}
+
 /// <summary>Does what KernelOutput does in the managed library.</summary>
 static class Messages
 {

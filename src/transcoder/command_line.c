@@ -20,6 +20,7 @@ const char command_line_usage[] =
     "  --no-checks                leave out index, null, division, overflow, cast and array store checks\n"
     "  --reassociate              let sums of floats be grouped anew, which changes their last bits\n"
     "  --no-tuning                make no faster version of any loop\n"
+    "  --text-program             for a C host: also translate, into text/, the formatting of what kernels print\n"
     "  --report-loops             say what was done with each parallel loop, or why not\n"
     "  --hints                    point out what may make a kernel slow\n"
     "  --check-shared-memory      on CPU flavors, find races and reads of shared memory that nothing wrote\n"
@@ -197,6 +198,8 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
     diagnostics_silence(parser->diagnostics, take_value(parser));
   else if (is_option(parser, "--warn-as-error"))
     diagnostics_promote(parser->diagnostics, take_value(parser));
+  else if (text_equal(parser->option, "--text-program"))
+    options->has_text_program = true;
   else if (text_equal(parser->option, "--no-legacy-files"))
     options->writes_legacy_files = false;
   else if (!parse_kernel_option(parser, &options->kernels))

@@ -99,11 +99,13 @@ void outputs_write(Outputs *outputs, Diagnostics *diagnostics) {
   }
 }
 
+void outputs_remove_flavor(const Outputs *outputs, const char *flavor) {
+  system_remove_file(source_path(outputs, flavor));
+  system_remove_file(manifest_path(outputs, flavor));
+  if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(outputs));
+  if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory);
+}
+
 void outputs_remove(const Outputs *outputs) {
-  FOR_EACH (flavor, outputs->options->flavors) {
-    system_remove_file(source_path(outputs, flavor));
-    system_remove_file(manifest_path(outputs, flavor));
-    if (flavor_find(flavor)->is_gpu) system_remove_file(cub_path(outputs));
-    if (has_legacy_files(outputs, flavor)) legacy_remove(outputs->arena, outputs->options->output_directory);
-  }
+  FOR_EACH (flavor, outputs->options->flavors) outputs_remove_flavor(outputs, flavor);
 }

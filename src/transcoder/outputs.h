@@ -25,5 +25,6 @@ void outputs_add(Outputs *outputs, Unit *unit);
 void outputs_write(Outputs *outputs, Diagnostics *diagnostics);
 /* Removes what an earlier run left. */
 void outputs_remove(const Outputs *outputs);
+void outputs_remove_flavor(const Outputs *outputs, const char *flavor);
 
 #endif

@@ -6,6 +6,7 @@
 #include "outputs.h"
 #include "pass_table.h"
 #include "passes/pipeline.h"
+#include "text_program.h"
 #include "types/framework.h"
 #include "types/universe.h"
 #include "world/entry_points.h"
@@ -25,6 +26,8 @@ typedef struct {
   Arena attempt;  /* of its program, which handlers may make it translate again */
   Universe universe;
   Outputs outputs;
+  StringList logged_types;
+  bool is_text_program;
 } Run;
 
 static bool is_our_library(const char *path) {
@@ -96,6 +99,8 @@ static void translate(Run *run, const char *flavor) {
                    .host = &host,
                    .missing_dotnet = options->missing_dotnet,
                    .prepare = pipeline_prepare};
+  if (run->is_text_program) start.options = (KernelOptions)DEFAULT_KERNEL_OPTIONS;
+  start.options.skips_tuning |= run->is_text_program;
   start.options.is_debuggable &= start.target.can_show_locals;
   start.assembly = load_inputs(run);
   int input_count = run->universe.assemblies.count;
@@ -107,7 +112,10 @@ static void translate(Run *run, const char *flavor) {
     /* Its searches give each find only once. */
     host = (HostCode){.universe = &run->universe, .is_whole = start.assembly && start.assembly->image.is_executable};
     needs.is_outdated = false;
-    find_entry_points(run, &program, input_count);
+    if (run->is_text_program)
+      text_program_add_entry_points(&program, run->logged_types);
+    else
+      find_entry_points(run, &program, input_count);
     is_complete = pipeline_run(&program);
   } while (needs.is_outdated);
   if (!is_complete) return;
@@ -115,6 +123,7 @@ static void translate(Run *run, const char *flavor) {
   unit_start(&unit, &program);
   outputs_add(&run->outputs, &unit);
   observe_unchanged(&program, "emit");
+  if (options->has_text_program) text_program_list_types(&unit, run->lasting, &run->logged_types);
 }
 
 static void release_flavor(Run *run) {
@@ -123,11 +132,29 @@ static void release_flavor(Run *run) {
   arena_free(&run->arena);
 }
 
+/* Its files are those of the OMP flavor, in the folder text. What it cannot format is a fault, and no message now. */
+static void translate_text_program(Run *run) {
+  Outputs *outputs = &run->outputs;
+  const char *name = outputs->name;
+  outputs->name = text_format(run->lasting, "text/%s", name);
+  if (run->logged_types.count) {
+    run->is_text_program = true;
+    for (int code = 0; code < DIAGNOSTIC_COUNT; code++)
+      run->diagnostics->is_silenced[code] |= diagnostic_table[code].severity != SEVERITY_ERROR;
+    translate(run, "OMP");
+    release_flavor(run);
+  } else {
+    outputs_remove_flavor(outputs, "OMP");
+  }
+  outputs->name = name;
+}
+
 static void translate_all(Run *run) {
   FOR_EACH (flavor, run->options->flavors) {
     translate(run, flavor);
     release_flavor(run);
   }
+  if (run->options->has_text_program && !run->diagnostics->error_count) translate_text_program(run);
   if (!run->diagnostics->error_count) outputs_write(&run->outputs, run->diagnostics);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   const char *kernel_library;
   const char *dependency_file; /* or null */
   KernelOptions kernels;
+  bool has_text_program; /* see text_program.h */
   bool writes_legacy_files;
   LegacyOptions legacy;
 } TranscoderOptions;

@@ -85,6 +85,11 @@ static const char *response_file(const Plan *plan, StringList sources, StringLis
            plan->kind == PLAN_PROGRAM ? "-target:exe" : "-target:library", plan->debug ? "-optimize-" : "-optimize+",
            string_format("-warn:%s", plan->dotnet_version), string_format("-out:%s", plan_file(plan, ".dll")),
            string_format("-define:%s", list_join(symbols(plan), ";")));
+  /* For the C header. The user has not asked for that file, nor for warnings about it. */
+  if (plan->kind != PLAN_PROGRAM)
+    LIST_ADD(&options, string_format("-doc:%s", plan_file(plan, ".xml")),
+             "-nowarn:419,1570,1571,1572,1573,1574,1580,1581,1584,1587,1589,1590,1591,1592,1658,1710,1711,1712,1723,"
+             "1734,1735");
   add_paths(&options, "-reference:", framework_references(plan));
   add_paths(&options, "-reference:", references);
   /* The source generators behind [LibraryImport], [GeneratedRegex] and the like. */
@@ -169,9 +174,9 @@ bool assembly_build(Build *build) {
   list_add_list(&step.inputs, sources);
   list_add_list(&step.inputs, references);
   LIST_ADD(&step.outputs, plan_file(plan, ".dll"), plan_file(plan, ".pdb"));
+  if (plan->kind != PLAN_PROGRAM) LIST_ADD(&step.outputs, plan_file(plan, ".xml"));
   return system_update(implicit_path, implicit_source(plan)) &&
          system_update(response_path, response_file(plan, sources, references)) &&
          system_update(plan_file(plan, ".runtimeconfig.json"), runtime_configuration(plan)) &&
-         editor_project_write(plan, sources, references, symbols(plan)) &&
-         steps_run(build, &step, 1);
+         editor_project_write(plan, sources, references, symbols(plan)) && steps_run(build, &step, 1);
 }

@@ -119,6 +119,13 @@ bool satellites_build(Build *build) {
     else
       LIST_PUSH(memory_arena(), links, cpu_link_step(plan, flavor));
   }
+  Plan text;
+  if (translation_text_plan(plan, &text)) {
+    if (!cpu_compiler_prepare(plan)) return false;
+    LIST_PUSH(memory_arena(), compiles, compile_step(&text, flavor_find("OMP"), codes));
+    LIST_ADD(&LIST_LAST(compiles).command, "-O0"); /* so that it is ready before the kernels */
+    LIST_PUSH(memory_arena(), links, cpu_link_step(&text, flavor_find("OMP")));
+  }
   if (cub_is_needed(plan)) {
     LIST_PUSH(memory_arena(), compiles, cub_compile_step(plan, codes));
     LIST_PUSH(memory_arena(), links, cub_link_step(plan));

@@ -13,6 +13,13 @@ const char *translation_manifest(const Plan *plan, const Flavor *flavor) {
   return plan_flavor_file(plan, flavor->name, flavor->is_gpu ? ".manifest" : ".manifest.c");
 }
 
+bool translation_text_plan(const Plan *plan, Plan *text) {
+  *text = *plan;
+  text->name = string_format("text/%s", plan->name);
+  text->fast_math = text->line_info = false;
+  return plan->kind != PLAN_PROGRAM && system_status(translation_source(text, flavor_find("OMP"))).exists;
+}
+
 StringList translation_assemblies_in(const Plan *plan, const char *folder) {
   StringList satellites = {0}, flavors = string_split(FLAVOR_NAMES, " ");
   FOR_EACH (flavor, flavors) LIST_ADD(&satellites, plan_flavor_file(plan, flavor, ".dll"));
@@ -71,6 +78,12 @@ bool translation_build(Build *build) {
            system_installed_path("lib/hybridizer/Hybridizer.KernelLibrary.dll"));
   LIST_ADD(&step.outputs, step.depfile);
   LIST_ADD(&step.command, "--no-legacy-files");
+  if (plan->kind != PLAN_PROGRAM) {
+    Plan text;
+    translation_text_plan(plan, &text);
+    LIST_ADD(&step.command, "--text-program");
+    LIST_ADD(&step.outputs, translation_source(&text, flavor_find("OMP")));
+  }
   StringList flavors = string_split(FLAVOR_NAMES, " ");
   for (int i = 0; i < flavors.count; i++) {
     const char *source = translation_source(plan, flavor_find(flavors.items[i]));

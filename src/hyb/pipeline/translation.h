@@ -14,6 +14,8 @@ StringList translation_assemblies_in(const Plan *plan, const char *folder);
 /* The file of a flavor's kernels. */
 const char *translation_source(const Plan *plan, const Flavor *flavor);
 const char *translation_manifest(const Plan *plan, const Flavor *flavor);
+/* The transcoder's text program is built as the OMP satellite of this plan. False if the kernels need none. */
+bool translation_text_plan(const Plan *plan, Plan *text);
 /* Translates into `folder`, with or without #line. */
 StringList translation_command(const Plan *plan, const char *folder, bool line_info);
 

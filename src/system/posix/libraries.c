@@ -68,7 +68,11 @@ bool system_library_path(const void *address, char path[SYSTEM_PATH_BYTES]) {
 bool system_unpack_library(const char *name, const void *bytes, size_t size, char path[SYSTEM_PATH_BYTES]) {
   int descriptor = memfd_create(name, MFD_CLOEXEC);
   if (descriptor < 0) return false;
-  (void)snprintf(path, SYSTEM_PATH_BYTES, "/proc/self/fd/%d", descriptor);
+  /* A debugger would take "self" for itself, and wait for ever to read one of its own pipes. */
+  char process[sizeof "4294967296"] = "self";
+  ssize_t length = readlink("/proc/self", process, sizeof process - 1);
+  if (length > 0) process[length] = '\0';
+  (void)snprintf(path, SYSTEM_PATH_BYTES, "/proc/%s/fd/%d", process, descriptor);
   if (write(descriptor, bytes, size) == (ssize_t)size) return true;
   close(descriptor);
   return false;
