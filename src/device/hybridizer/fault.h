@@ -27,6 +27,7 @@ typedef enum {
   HYB_FAULT_TRAP,          /* InvalidOperationException: on the CPU, 0 for __trap and 1 for the use of a surface */
   HYB_FAULT_STATIC_CONSTRUCTOR, /* a class whose static constructor has not run, and its HybConstructorState */
   HYB_FAULT_POLLING,            /* NotSupportedException: a loop polls its copy of the host's data */
+  HYB_FAULT_STOPPED,            /* OperationCanceledException: the host has asked for it: see HybSignals */
 } HybFaultKind;
 
 typedef struct {

@@ -46,6 +46,7 @@ typedef struct {
   uint64_t serial_numbers;
   void *nursery; /* of the parallel loop that is running, or null: see memory.h */
   int64_t first_clock_reading;
+  uint64_t signals; /* CUDA: what a thread last read of them, and when: see stopping.h */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -56,6 +57,24 @@ typedef struct HybStack {
 
 /* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
 typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
+
+/* Where a kernel is to stop. The host goes on to the next level only if it has not, so the least is left half done. */
+typedef enum {
+  HYB_STOP_NOT,
+  HYB_STOP_BETWEEN_LOOPS, /* the parallel ones */
+  HYB_STOP_BETWEEN_ITERATIONS,
+  HYB_STOP_IN_LOOPS, /* the user's, and waits */
+  HYB_STOP_ANYWHERE,
+} HybStop;
+
+#define HYB_MOST_TOKENS 4094
+
+/* What the host tells a kernel while it runs. Values only rise. */
+typedef struct HybSignals {
+  uint8_t stop; /* HybStop */
+  uint8_t any_cancelled;
+  uint8_t cancelled[HYB_MOST_TOKENS]; /* the copy of a CancellationTokenSource has the state ~i in place of 0 */
+} HybSignals;
 
 /* What CPU kernels need from the operating system and the runtime. */
 typedef struct {
@@ -94,6 +113,8 @@ typedef struct {
   int32_t *next_resume_point; /* in mapped host memory, and 0 at each start; null in other kernels */
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
   int32_t may_speculate;      /* see HYB_TRAIT_SPECULATES */
+  int32_t has_signals;
+  const HybSignals *signals; /* on CUDA in mapped host memory. If it has none, zeros that only a CPU can read */
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

@@ -2,12 +2,7 @@
 #ifndef HYBRIDIZER_LOOPS_H
 #define HYBRIDIZER_LOOPS_H
 
-#ifdef __CUDACC__
-#include <hybridizer/cuda/thread.h>
-#else
-#include <hybridizer/cpu/thread.h>
-#endif
-
+#include <hybridizer/stopping.h>
 #include <type_traits>
 
 namespace hyb {
@@ -99,8 +94,9 @@ template <class Count> HYB_INLINE Share flatten(Dim3 index, Dim3 size) {
 // A body that brings its own loop: see cuda/wide.h.
 template <class Body> constexpr bool is_wide = false;
 
-// It counts the indices that are left, since an index plus the stride could overflow.
-template <class Index, class Share, class Body>
+// It counts the indices that are left, since an index plus the stride could overflow. `Lanes` threads have the
+// same share.
+template <class Index, uint32_t Lanes = 1, class Share, class Body>
 HYB_INLINE void strided_for(Thread &thread, Share share, Index from, Index to, Body &body) {
   using Count = std::make_unsigned_t<Index>;
   if (from >= to) return;
@@ -115,6 +111,9 @@ HYB_INLINE void strided_for(Thread &thread, Share share, Index from, Index to, B
   for (Count left = count - static_cast<Count>(share.rank);; left -= stride) {
     body(thread, static_cast<Index>(static_cast<Count>(to) - left));
     if (left <= stride) return;
+#ifdef __CUDACC__
+    check_stop<Lanes>(thread, HYB_STOP_BETWEEN_ITERATIONS);
+#endif
   }
 }
 

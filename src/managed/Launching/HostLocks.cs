@@ -47,7 +47,8 @@ internal sealed class HostLocks
     }
 
     /// <summary>Takes those of the last graph. It holds none while it waits, so their order is no matter.</summary>
-    internal void Take(Graph graph, KernelUses uses)
+    /// <returns>False if it would have to wait, and may not.</returns>
+    internal bool Take(Graph graph, KernelUses uses, bool waits, CancellationToken token)
     {
         Release();
         if (uses.Locked.Contains("") && wanted.Any(IsEntered))
@@ -56,9 +57,11 @@ internal sealed class HostLocks
         for (object? awaited = wanted.First(); awaited is not null;)
         {
             Release();
-            TryEnter(awaited, Timeout.Infinite);
+            if (waits) Enter(awaited, token);
             awaited = wanted.FirstOrDefault(other => !held.Contains(other) && !TryEnter(other, 0));
+            if (!waits) return awaited is null;
         }
+        return true;
     }
 
     internal void End()
@@ -91,6 +94,13 @@ internal sealed class HostLocks
     static bool IsNamed(Type type, IReadOnlySet<string> names) => names.Contains(type.Name)
         || (type.BaseType is { } parent && parent != typeof(object) && IsNamed(parent, names))
         || Array.Exists(type.GetInterfaces(), each => names.Contains(each.Name));
+
+    void Enter(object value, CancellationToken token)
+    {
+        const int MillisecondsPerLook = 10;
+        while (!TryEnter(value, token.CanBeCanceled ? MillisecondsPerLook : Timeout.Infinite))
+            token.ThrowIfCancellationRequested();
+    }
 
     bool TryEnter(object value, int milliseconds) => (value.GetType() == LockClass
         ? (bool)Call(value, "TryEnter", milliseconds)!

@@ -34,7 +34,7 @@ internal sealed partial class Launch
 
     bool holdsMuch;
 
-    bool IsLarge => graph.Items.Reserved > ReusedItems || graph.Image.Size > ReusedBytes;
+    internal bool IsLarge => graph.Items.Reserved > ReusedItems || graph.Image.Size > ReusedBytes;
 
     void BecomeSpare()
     {

@@ -1,11 +1,20 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>The shape and stream of launches. It never changes, so a launch reads all of it at one instant.</summary>
 internal sealed record LaunchSettings(dim3 Grid, dim3 Block, int SharedBytes, bool HasShape, nint Stream,
-    bool UseGridSync = false);
+    bool UseGridSync = false)
+{
+    /// <summary>It stops the kernel. This and the next are set only for one launch, and never in a runner's.</summary>
+    internal CancellationToken Token { get; init; }
+
+    internal QueuedLaunch? Queued { get; init; }
+
+    internal bool IsControlled => Queued is not null || Token.CanBeCanceled;
+}
 
 /// <summary>
 /// One launch in the making. The code from <see cref="LaunchEmitter"/> hands it each argument, then calls
@@ -35,12 +44,14 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
+        if (given is { } own) return BeginGiven(runner, kernel, own, target);
         if (HotReload.Generation != 0 && kernel.InDotNet is null)
             kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
         bool postpones = kernel.InDotNet is not null
             || (!kernel.AreConstructorsDone && kernel.RunStaticConstructors().Length > 0)
             || (HybRecording.InProgress is { } recording && (recording.HasPostponed || kernel.Allocates));
         Launch launch = Open(runner, kernel, settings, target, mayBeDirect: !postpones);
+        launch.canPark = settings.Queued is not null && !postpones && !VerifyMode.IsOn;
         if (postpones) launch.postponed = launch.Describe();
         return launch;
     }
@@ -48,12 +59,13 @@ internal sealed unsafe partial class Launch
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static Launch Open(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target, bool mayBeDirect)
     {
-        Launch launch = (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
+        Launch launch = (settings.Queued is { } queued ? Unpark(queued) : null)
+            ?? (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
         runner.LastKernelDuration.Restart();
-        launch.isDirect = mayBeDirect && kernel.CanBeDirect && HybRecording.InProgress is null;
+        launch.isDirect = mayBeDirect && kernel.CanBeDirect && HybRecording.InProgress is null && !settings.IsControlled;
         launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.UsesStatics) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);
@@ -109,7 +121,8 @@ internal sealed unsafe partial class Launch
         launch = default;
         (launch.Satellite, launch.EntryPoint, launch.Stream) = (kernel.Satellite.Handle, kernel.Index, settings.Stream);
         launch.Flags =
-            (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0);
+            (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0)
+            | (settings.Queued is null ? 0 : HybLaunch.Concurrent);
         launch.Shape.Grid = settings.Grid;
         launch.Shape.Block = settings.Block;
         launch.Shape.SharedBytes = settings.SharedBytes;
@@ -119,7 +132,8 @@ internal sealed unsafe partial class Launch
     void RunWithGraph()
     {
         PassImplicitArguments();
-        Gather();
+        if (!Gather()) return;
+        if (canPark) settings.Queued!.EndAdmission();
         kernel.FollowedPointers?.Check(kernel, graph);
 
         Request(out HybLaunch launch);
@@ -132,6 +146,7 @@ internal sealed unsafe partial class Launch
         }
         if (unready.Length == 0 && kernel.ResidentStatics?.Find(graph, kernel.ArgumentsEnd) is { } statics)
             transfer.ReplaceImage(statics, ref launch);
+        using Signals? signals = Signals.Open(kernel, graph, settings.Token, ref launch);
         using HostWatch? watch = HostWatch.Open(kernel, turn, ref launch);
         transfer.AwaitAddresses(ref launch, watch);
         using LaunchHeap? heap = kernel.Allocates ? LaunchHeap.Open(kernel.Satellite.IsGpu, ref launch) : null;
@@ -144,26 +159,28 @@ internal sealed unsafe partial class Launch
         else if (!HasNothingToConclude(result)) Conclude(result);
     }
 
-    // Ends with the graph as it is at the launch's turn, and with the kept graphs that it reaches held.
-    void Gather()
+    // Ends with the graph as it is at the launch's turn, and with the kept graphs that it reaches held. False if
+    // the launch is parked instead.
+    bool Gather()
     {
         for (bool isFirst = true; ; isFirst = false)
         {
             int typeCount = kernel.TypeTables.Length > 0 ? kernel.Satellite.Types.NumberEnd : 0;
-            turn.Take(kernel.Uses, isQuickToCopy: !kernel.WasLarge);
+            if (!TakeTurn()) return false;
             // The graph may hold a Type that had no number, and so no row, when the tables were read.
             if (typeCount > 0 && typeCount < kernel.Satellite.Types.NumberEnd)
             {
-                EndTurn();
+                RetakeTurn();
                 continue;
             }
             if (kernel.Uses.Locked.Count > 0 && !locks.Cover(graph, kernel.Uses))
             {
-                EndTurn();
-                locks.Take(graph, kernel.Uses);
+                if (!canPark) EndTurn();
+                if (!TakeLocks()) return false;
+                RetakeTurn();
                 continue;
             }
-            if (graph.KeptUses.IsEmpty) return;
+            if (graph.KeptUses.IsEmpty) return true;
             foreach (ref KeptUse use in graph.KeptUses)
             {
                 if (use.Node != ItemTable.Absent || use.IsUsedOnHost) turn.RequireFreeToWait();
@@ -171,10 +188,18 @@ internal sealed unsafe partial class Launch
             if (KeptAccess.WasCurrent(graph, isFirst))
             {
                 kept.Add(graph, kernel.Uses);
-                if (kept.TryHold()) return;
+                if (kept.TryHold()) return true;
             }
-            EndTurn();
+            RetakeTurn();
         }
+    }
+
+    // Queued launches keep their order.
+    void RetakeTurn()
+    {
+        kept.Clear();
+        if (canPark) turn.CopyAgain();
+        else turn.Leave();
     }
 
     // In this order, since a launch may wait to leave for one that waits for a refresh.
@@ -219,6 +244,7 @@ internal sealed unsafe partial class Launch
         if (writeBack.Failure is { } failure) throw failure;
         if (thrown.Exception is { } exception)
             throw thrown.IsNew ? Faults.AddPlace(exception, kernel.Satellite, result.Fault) : exception;
+        if (result.Fault.Kind == HybFaultKind.Stopped) throw new OperationCanceledException(settings.Token);
         if (result.Fault.Kind != HybFaultKind.None) throw Faults.ToException(kernel.Satellite, result.Fault, log);
     }
 

@@ -5,7 +5,8 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
 /// Finds host memory that two launches both use, that one of them may write, and that one of them has copied into its
-/// image. Fields count one by one, and an array as a whole. What both have as buffers is left to the runtime.
+/// image. Fields count one by one, and an array as a whole. What both have as buffers is left to the runtime,
+/// unless their <see cref="TurnTraits"/> say otherwise.
 /// </summary>
 internal sealed class Conflicts : IRunVisitor
 {
@@ -15,8 +16,10 @@ internal sealed class Conflicts : IRunVisitor
     Turn smaller = null!, larger = null!;
     volatile bool isFound;
 
+    /// <summary>Whether the first must wait for the second.</summary>
     internal bool Exist(Turn first, Turn second)
     {
+        if (TraitsConflict(first, second)) return true;
         if (first.Graph.RunCount + second.Graph.RunCount == 0) return false;
         if (ViewConflicts(first, second) || ViewConflicts(second, first)) return true;
         (smaller, larger) =
@@ -61,6 +64,45 @@ internal sealed class Conflicts : IRunVisitor
             return graph.FindPinned(own) is var node and not ItemTable.Absent && graph.Nodes[node].IsWritten;
         return graph.Items.Find(item.Owner, item.IsSequence) is var number and not ItemTable.Absent
             && AccessOf(turn, number).IsWritten && turn.Uses.Writes(step);
+    }
+
+    static bool TraitsConflict(Turn first, Turn second)
+    {
+        var (own, other) = (first.Traits, second.Traits);
+        bool areOrdered = own.IsOrdered && other.IsOrdered;
+        if (areOrdered && ((own.Stream != 0 && own.Stream == other.Stream)
+            || (own.ReachesUnlisted && other.ReachesUnlisted) || KeptGraphsConflict(first.Graph, second.Graph)))
+            return true;
+        return (areOrdered || own.WaitsHere)
+            && ((own.Heap != 0 && own.Heap == other.Heap) || BuffersConflict(first, second));
+    }
+
+    static bool BuffersConflict(Turn first, Turn second)
+    {
+        foreach (ref readonly Node node in first.Graph.Nodes.AsSpan(0, first.Graph.NodeCount))
+        {
+            if (node.Kind is NodeKind.Pinned or NodeKind.Resident
+                && second.Graph.Items.Find(node.Owner, true) is var number and not ItemTable.Absent
+                && (node.IsWritten || AccessOf(second, number).IsWritten)) return true;
+        }
+        return false;
+    }
+
+    static bool KeptGraphsConflict(Graph first, Graph second)
+    {
+        static bool IsWritten(Graph graph, in KeptUse use) =>
+            use.IsWrittenOnHost || (use.Node != ItemTable.Absent && graph.Nodes[use.Node].IsWritten);
+        static bool IsUsed(in KeptUse use) => use.IsUsedOnHost || use.Node != ItemTable.Absent;
+
+        foreach (ref KeptUse use in first.KeptUses)
+        {
+            foreach (ref KeptUse other in second.KeptUses)
+            {
+                if (use.Kept.Keeper == other.Kept.Keeper && IsUsed(use) && IsUsed(other)
+                    && (IsWritten(first, use) || IsWritten(second, other))) return true;
+            }
+        }
+        return false;
     }
 
     static Access AccessOf(Turn turn, int number)

@@ -84,3 +84,23 @@ void lane_return(Device *device, Lane *lane) {
   device->idle_lanes = lane;
   system_unlock(&device->lock);
 }
+
+CUresult lane_open_stream(Lane *lane) {
+  if (lane->stream == NULL) TRY(WITH_ROOM(driver.cuStreamCreate(&lane->stream, CU_STREAM_NON_BLOCKING)));
+  if (lane->earlier_work == NULL) TRY(WITH_ROOM(driver.cuEventCreate(&lane->earlier_work, CU_EVENT_DISABLE_TIMING)));
+  TRY(driver.cuEventRecord(lane->earlier_work, NULL));
+  return driver.cuStreamWaitEvent(lane->stream, lane->earlier_work, 0);
+}
+
+CUresult lane_sleep(Lane *lane, CUstream stream) {
+  /* Waking up takes longer than a small kernel. */
+  const double spinning_milliseconds = 0.25;
+  for (double end = system_milliseconds() + spinning_milliseconds; system_milliseconds() < end;) {
+    CUresult result = driver.cuStreamQuery(stream);
+    if (result != CUDA_ERROR_NOT_READY) return result;
+  }
+  if (lane->kernel_ended == NULL)
+    TRY(WITH_ROOM(driver.cuEventCreate(&lane->kernel_ended, CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC)));
+  TRY(driver.cuEventRecord(lane->kernel_ended, stream));
+  return driver.cuEventSynchronize(lane->kernel_ended);
+}

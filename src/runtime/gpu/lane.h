@@ -23,6 +23,9 @@ struct Lane {
   Mailbox mailbox;
   bool state_is_dirty;
   uint8_t *window; /* pinned; small buffers pass through it */
+  /* Each is made when it is first needed. */
+  CUstream stream; /* waits for no other by itself */
+  CUevent earlier_work, kernel_ended;
 };
 
 CUresult mailbox_create(Device *device, Mailbox *mailbox);
@@ -56,5 +59,10 @@ CUresult mailbox_clear_queue(const Mailbox *mailbox, CUstream stream);
 
 CUresult lane_take(Device *device, Lane **lane);
 void lane_return(Device *device, Lane *lane);
+
+/* Makes the lane's stream wait for all that is now queued on the null stream, and on those that wait for that one. */
+CUresult lane_open_stream(Lane *lane);
+/* As cuStreamSynchronize, which keeps a core busy. */
+CUresult lane_sleep(Lane *lane, CUstream stream);
 
 #endif

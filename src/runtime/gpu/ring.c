@@ -228,8 +228,13 @@ static CUresult copy_one(Ring *ring, const Stretch *stretch, HybBufferFlags dire
   return driver.cuStreamSynchronize(NULL);
 }
 
+CUresult ring_await_queued_work(const Ring *ring) {
+  return ring->meets_own_streams && !ring->meets_users_streams ? driver.cuStreamSynchronize(NULL)
+                                                               : driver.cuCtxSynchronize();
+}
+
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what) {
-  TRY(driver.cuCtxSynchronize());
+  TRY(ring_await_queued_work(ring));
   if (size == 0) return CUDA_SUCCESS;
   Stretch stretch = {.host = host, .device = device, .size = size, .returns = STRETCH_COPIED, .is_uploaded = true};
   if (!settings()->is_observed) return copy_one(ring, &stretch, direction);

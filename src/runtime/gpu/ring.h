@@ -24,6 +24,8 @@ typedef struct {
 
 struct Ring {
   CUcontext context;
+  _Atomic bool meets_own_streams;   /* a launch has had a stream of its own */
+  _Atomic bool meets_users_streams; /* a launch has not waited for its kernel */
   Comparer comparer;
   Lock job_lock; /* one job at a time: it fills the bus */
   Lock lock;     /* of the rest, and of the job */
@@ -59,5 +61,8 @@ CUresult ring_copy(Ring *ring, const Stretch *stretches, int64_t count, HybBuffe
 
 /* One copy of any size, after all queued work. `what` is for profiles. */
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what);
+
+/* Ahead of a copy of resident memory. It need not wait for launches that have their own streams, which are its users. */
+CUresult ring_await_queued_work(const Ring *ring);
 
 #endif

@@ -14,6 +14,10 @@
 #include <string.h>
 
 static HybStatus run_on_flavor(Launch *launch) {
+  if (launch_must_stop(launch)) {
+    launch->result->fault = STOPPED;
+    return HYB_OK;
+  }
   HybStatus (*run)(Launch *) = launch->request->satellite->is_cuda ? launch_on_gpu : launch_on_cpu;
   return settings()->is_observed ? launch_observed(launch, run) : run(launch);
 }
@@ -100,12 +104,30 @@ static bool has_residents(const HybLaunch *request) {
   return false;
 }
 
+/* A program that launches from one thread keeps the null stream, which saves each launch two calls of the driver. */
+static bool wants_own_stream(const HybLaunch *request) {
+  static _Thread_local bool has_launched;
+  static atomic_int threads;
+  if (!request->satellite->is_cuda || request->stream != NULL) return false;
+  if (!has_launched && threads < 2) threads++;
+  has_launched = true;
+  return threads > 1 || (request->flags & HYB_LAUNCH_CONCURRENT) != 0;
+}
+
 HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
   *result = (HybLaunchResult){0};
   const HybEntryPoint *entry = NULL;
   TRY(request_find_entry(request, &entry));
+  HybLaunch apart;
+  if (wants_own_stream(request)) {
+    apart = *request;
+    apart.flags |= LAUNCH_OWN_STREAM;
+    request = &apart;
+  }
   if (!has_residents(request)) return launch_with_statics(request, entry, result);
   int32_t copy = request->satellite->is_cuda ? device_chosen() : COPY_ON_HOST;
+  /* No stream orders it against the other users of that copy. */
+  if ((request->flags & LAUNCH_OWN_STREAM) != 0) copy = ALL_COPIES;
   TRY(request_is_trial(request, entry, entry_speculates(entry))
           ? residents_enter_for_trial(request->buffers, request->buffer_count, copy)
           : residents_enter(request->buffers, request->buffer_count, copy));

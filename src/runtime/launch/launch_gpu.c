@@ -25,7 +25,12 @@ static HybStatus check(const GpuLaunch *gpu, CUresult result, const char *action
   return driver_check(result, action, gpu->launch->entry->name);
 }
 
+static bool has_flag(const Launch *launch, int32_t flag) {
+  return (launch->request->flags & flag) != 0;
+}
+
 static bool must_wait(const Launch *launch) {
+  if (has_flag(launch, HYB_LAUNCH_CONCURRENT) || launch->request->signals != NULL) return true;
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
     if (launch->request->buffers[i].resident == NULL) return true;
   return launch->request->stream == NULL || gpu_uses_state(launch) || launch_is_trial(launch);
@@ -97,7 +102,8 @@ static CUresult run_whole(const GpuLaunch *gpu) {
   for (;;) {
     *next_point = 0;
     TRY(start_kernel(gpu, mailbox));
-    TRY(driver.cuStreamSynchronize(gpu->transfer.stream));
+    TRY(has_flag(gpu->launch, HYB_LAUNCH_CONCURRENT) ? lane_sleep(gpu->transfer.lane, gpu->transfer.stream)
+                                                     : driver.cuStreamSynchronize(gpu->transfer.stream));
     context->resume_point = *next_point;
     if (context->resume_point == 0) return CUDA_SUCCESS;
     TRY(mailbox_clear_queue(mailbox, gpu->transfer.stream));
@@ -110,7 +116,8 @@ static CUresult run_kernel(const GpuLaunch *gpu, Overlap *overlap) {
   if (lane->state_is_dirty) TRY(mailbox_clear_state(&lane->mailbox, gpu->transfer.stream));
   CUresult result = overlap != NULL ? overlap_run(overlap) : run_whole(gpu);
   bool faulted = mailbox_take_fault(&lane->mailbox, overlap != NULL ? MAILBOX_PARTS : 1, &gpu->launch->result->fault);
-  lane->state_is_dirty = faulted || result != CUDA_SUCCESS || gpu_uses_state(gpu->launch);
+  bool has_signals = launch_must_stop(gpu->launch) || gpu->launch->context.signals->any_cancelled != 0;
+  lane->state_is_dirty = faulted || result != CUDA_SUCCESS || gpu_uses_state(gpu->launch) || has_signals;
   return result;
 }
 
@@ -155,9 +162,20 @@ static HybStatus upload_and_run(GpuLaunch *gpu, Overlap *overlap, bool expects_n
   return check(gpu, run_kernel(gpu, overlap), "run");
 }
 
+/* Only the null stream can order the launches that reach memory which they do not list. */
+static CUresult choose_stream(GpuLaunch *gpu) {
+  Transfer *transfer = &gpu->transfer;
+  if (!has_flag(gpu->launch, LAUNCH_OWN_STREAM) || !trial_lists_all_writes(gpu->launch)) return CUDA_SUCCESS;
+  transfer->device->ring.meets_own_streams = true;
+  TRY(lane_open_stream(transfer->lane));
+  transfer->stream = transfer->lane->stream;
+  return CUDA_SUCCESS;
+}
+
 static HybStatus run_in_lane(GpuLaunch *gpu) {
   Launch *launch = gpu->launch;
   HybFault *fault = &launch->result->fault;
+  TRY(check(gpu, choose_stream(gpu), "prepare to launch"));
   TRY(take_memory(gpu));
   launch_relocate(launch);
   if (launch->entry->mode == HYB_MODE_BLOCKS) {
@@ -167,14 +185,15 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   Overlap plan;
   Overlap *overlap = !launch_is_trial(launch) && overlap_plan(&plan, gpu) ? &plan : NULL;
   TRY(upload_and_run(gpu, overlap, overlap == NULL && launch->slices.footprint_count > 0 && trial_is_free(launch)));
-  /* Only a snapshot can tell what it stored. The host's bytes are still as they were. */
-  if (fault->kind != HYB_FAULT_NONE && gpu->lacks_snapshots && !trial_is_undone(launch)) {
+  /* Only a snapshot can tell what it stored. The host's bytes are still as they were, and after a stop stay so. */
+  bool is_dropped = fault->kind == HYB_FAULT_STOPPED && gpu->lacks_snapshots;
+  if (fault->kind != HYB_FAULT_NONE && gpu->lacks_snapshots && !is_dropped && !trial_is_undone(launch)) {
     report_step("running %s again, to find what it stores before its fault", launch->entry->name);
     *fault = (HybFault){0};
     TRY(upload_and_run(gpu, NULL, false));
   }
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
-  if (trial_is_undone(launch)) return HYB_OK;
+  if (is_dropped || trial_is_undone(launch)) return HYB_OK;
   return check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_DOWNLOAD), "download the results of");
 }
 
@@ -222,5 +241,6 @@ HybStatus launch_on_gpu(Launch *launch) {
     return status;
   }
   launch_relocate(launch);
+  gpu.transfer.device->ring.meets_users_streams = true;
   return check(&gpu, start_kernel(&gpu, &gpu.module->deferred), "launch");
 }

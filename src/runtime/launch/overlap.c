@@ -194,6 +194,10 @@ static CUresult take_chunks(Overlap *overlap, const RingWorker *worker) {
   for (int slot = 0;; slot = 1 - slot) {
     int64_t from = atomic_fetch_add(&overlap->next, overlap->length);
     Chunk chunk = {clip(overlap->indices, from, from + overlap->length), slot, overlap->skips_filled};
+    if (range_length(chunk.indices) > 0 && launch_must_stop(overlap->gpu->launch)) {
+      overlap->is_stopped = true;
+      chunk.indices = (Range){0, 0};
+    }
     if (range_length(chunk.indices) > 0) TRY(submit(overlap, worker, &mailbox, chunk));
     if (range_length(previous.indices) > 0) {
       TRY(driver.cuEventSynchronize(worker->slot_copied[previous.slot]));
@@ -227,7 +231,9 @@ CUresult overlap_run(Overlap *overlap) {
   report_step("launching %s on CUDA (flat): in chunks of %" PRId64 " iterations, copied by %d threads",
               overlap->gpu->launch->entry->name, overlap->length, overlap->threads);
   TRY(driver.cuStreamSynchronize(transfer->stream));
+  overlap->is_stopped = false;
   CUresult result = ring_run(&transfer->device->ring, overlap->threads, work, overlap);
+  if (overlap->is_stopped) overlap->gpu->launch->result->fault = STOPPED;
   launch_mark_residents(overlap->gpu->launch);
   return result;
 }

@@ -13,6 +13,7 @@ typedef struct {
   int32_t threads;
   bool skips_filled;    /* filled slices are not uploaded, and are copied back whole */
   _Atomic int64_t next; /* where the next chunk starts */
+  _Atomic bool is_stopped; /* a chunk was left out, as the host asked */
 } Overlap;
 
 /* False if it would not pay. Otherwise it takes the copying of its slices out of their buffers' flags. */

@@ -69,6 +69,9 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   memcpy(&launch->context, &blank, sizeof blank);
   launch->context.manifest = request->satellite->manifest;
   launch->context.watch = request->watch;
+  static HybSignals no_signals;
+  launch->context.signals = request->signals != NULL ? request->signals : &no_signals;
+  launch->context.has_signals = request->signals != NULL;
   launch->slices.count = launch->slices.footprint_count = 0;
   bool asks_for_grid_sync = (request->flags & HYB_LAUNCH_GRID_SYNC) != 0 || launch_needs(launch, HYB_NEEDS_JOINS);
   launch->context.grid_sync =
@@ -76,6 +79,10 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
   TRY(check_request(request, launch->entry));
   launch->bounds = sizes_loop_bounds(request);
   return HYB_OK;
+}
+
+bool launch_must_stop(const Launch *launch) {
+  return __atomic_load_n(&launch->context.signals->stop, __ATOMIC_RELAXED) != HYB_STOP_NOT;
 }
 
 HybStatus launch_lacks_memory(const Launch *launch) {

@@ -9,6 +9,9 @@
 /* What CUDA allows for all of a kernel's parameters, less the context. */
 enum { LAUNCH_MOST_ARGUMENT_BYTES = 32000 };
 
+/* Among the HybLaunchFlags, set by hyb_launch. */
+enum { LAUNCH_OWN_STREAM = 1 << 16 };
+
 typedef struct {
   const HybLaunch *request;
   const HybEntryPoint *entry;
@@ -29,6 +32,10 @@ HybStatus launch_begin(Launch *launch, const HybLaunch *request, HybLaunchResult
 static inline bool launch_needs(const Launch *launch, int32_t needs) {
   return (launch->entry->needs & needs) != 0;
 }
+
+/* Whether the host has asked for that. */
+bool launch_must_stop(const Launch *launch);
+#define STOPPED ((HybFault){.kind = HYB_FAULT_STOPPED, .position = -1})
 
 HybStatus launch_lacks_memory(const Launch *launch);
 

@@ -281,6 +281,19 @@ CUresult cuStreamSynchronize(CUstream stream) {
   return double_next_result(__func__);
 }
 
+/* Every other answer is that the stream is still at work. */
+CUresult cuStreamQuery(CUstream stream) {
+  static _Thread_local bool is_ready;
+  is_ready = !is_ready;
+  return is_ready ? cuStreamSynchronize(stream) : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+  DOUBLE_MAY_FAIL();
+  flush_until(event->stream, event->after, false);
+  return stream != NULL && flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuStreamDestroy_v2(CUstream stream) {
   DOUBLE_MAY_REFUSE_RELEASE(0);
   cuda_double_counts.objects--;

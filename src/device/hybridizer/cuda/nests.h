@@ -25,9 +25,9 @@ HYB_INLINE uint32_t turn_digit(uint32_t &digit, uint32_t step, uint32_t size) {
 }
 
 // Cuts the rows and columns into cells, and calls visit(layer, first row, first column) for this share of them. Only
-// the start takes divisions.
-template <uint32_t Height, uint32_t Width, int Count, class Visit>
-HYB_INLINE void for_each_cell(NarrowShare share, const Axes<Count> &axes, Visit visit) {
+// the start takes divisions. `Lanes` threads work on a cell together.
+template <uint32_t Height, uint32_t Width, uint32_t Lanes = 1, int Count, class Visit>
+HYB_INLINE void for_each_cell(Thread &thread, NarrowShare share, const Axes<Count> &axes, Visit visit) {
   const uint32_t rows = (rows_of(axes).count() - 1) / Height + 1, columns = (columns_of(axes).count() - 1) / Width + 1;
   uint32_t column = share.rank % columns, row = share.rank / columns, layer = 0;
   uint32_t column_step = share.count % columns, row_step = share.count / columns, layer_step = 0;
@@ -49,6 +49,7 @@ HYB_INLINE void for_each_cell(NarrowShare share, const Axes<Count> &axes, Visit 
       if (down >= rows - row) return;
       row += down;
     }
+    check_stop<Lanes>(thread, HYB_STOP_BETWEEN_ITERATIONS);
   }
 }
 
@@ -91,7 +92,7 @@ template <uint32_t Depth> struct Collapsed {
   static HYB_INLINE void walk(Thread &thread, NarrowShare share, const Axes<Count> &axes, Body &body) {
     const Axes<Count> padded = with_whole_warps(axes);
     const uint32_t margin = uint32_t(columns_of(axes).from) - uint32_t(columns_of(padded).from);
-    for_each_cell<Depth, 1>(share, padded, [&](int32_t layer, uint32_t row, uint32_t column) {
+    for_each_cell<Depth, 1>(thread, share, padded, [&](int32_t layer, uint32_t row, uint32_t column) {
       if (column - margin < columns_of(axes).count()) take_rows<Depth>(thread, axes, body, layer, row, column - margin);
     });
   }
@@ -112,7 +113,7 @@ struct Patches {
     const bool is_aligned = columns_of(axes).count() % 8 == 0;
     const uint32_t across = is_aligned ? warp * 8 + lane % 8 : threadIdx.x % width;
     const uint32_t down = (is_aligned ? lane / 8 : threadIdx.x / width) * depth;
-    for_each_cell<height, width>(share_of_group<nest_threads>(share), axes,
+    for_each_cell<height, width>(thread, share_of_group<nest_threads>(share), axes,
                                  [&](int32_t layer, uint32_t row, uint32_t column) {
                                    if (down < rows_of(axes).count() - row && across < columns_of(axes).count() - column)
                                      take_rows<depth>(thread, axes, body, layer, row + down, column + across);

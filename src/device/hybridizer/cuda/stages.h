@@ -57,12 +57,6 @@ HYB_INLINE Stage &queued_stage(const Thread &thread, uint32_t sequence) {
   return static_cast<Stage *>(thread.launch->stages)[sequence % HYB_QUEUED_STAGES];
 }
 
-HYB_INLINE uint64_t nanoseconds() {
-  uint64_t time;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-  return time;
-}
-
 // For each round of a wait. Most do not look, since that would slow the wait down.
 HYB_INLINE void exit_if_faulted(const Thread &thread, uint32_t round) {
   if (round % 64 == 0 && poll(thread.launch->state->faulted) != 0) exit_thread();

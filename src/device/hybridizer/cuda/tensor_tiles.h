@@ -136,7 +136,7 @@ template <class Start, class Left, class Right> struct TensorSums {
     fetch({steps.from, steps.at(odd)}, std::false_type{});
 #pragma unroll 1
     for (Axis rest = steps.from_place(odd);; rest = rest.from_place(tensor_steps)) {
-      __syncthreads();
+      sync_or_stop(thread);
       next_left.share(shared.left);
       next_right.share(shared.right);
       __syncthreads();

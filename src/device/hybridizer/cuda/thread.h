@@ -13,6 +13,13 @@
 namespace hyb {
 namespace machinery {
 using Launch = HybContext;
+
+// What a thread last saw of the HybSignals, and at which cycle: see stopping.h.
+struct SeenSignals {
+  uint32_t looked_at, polled_at;
+  int32_t stop;
+  bool can_stop, any_cancelled;
+};
 } // namespace machinery
 
 struct Thread {
@@ -28,6 +35,9 @@ struct Thread {
   machinery::Remembered *remembered;
   machinery::OwnCopy **copies; // see locks.h; null until it is needed
   uint32_t most_sharers;       // of a flat loop, unless it is 0
+#ifdef HYB_SIGNALS
+  machinery::SeenSignals signals;
+#endif
 };
 
 namespace machinery {
@@ -48,6 +58,12 @@ HYB_INLINE Dim3 signed_dimensions(uint3 value) {
 
 HYB_INLINE uint32_t poll(const uint32_t &word) {
   return *static_cast<const volatile uint32_t *>(&word);
+}
+
+HYB_INLINE uint64_t nanoseconds() {
+  uint64_t time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
 }
 
 // For counters that may wrap around.
@@ -130,6 +146,14 @@ HYB_INLINE Dim3 grid_size(const Thread &) {
 
 // A block might loop forever waiting for what a faulted thread was to write, so now and then it looks for a fault.
 HYB_INLINE void sync_threads(Thread &thread, int32_t /*position*/ = -1) {
+#ifdef HYB_SIGNALS
+  // No thread goes on with what one that was stopped has left unwritten.
+  if (thread.signals.can_stop) {
+    const bool is_whole = uint32_t(__syncthreads_count(1)) == blockDim.x * blockDim.y * blockDim.z;
+    if (!is_whole && machinery::poll(thread.launch->state->faulted) != 0) machinery::exit_thread();
+    return;
+  }
+#endif
   __syncthreads();
   if (__builtin_expect(++thread.barriers_passed % 4096 == 0, 0) && machinery::poll(thread.launch->state->faulted) != 0)
     machinery::exit_thread();

@@ -117,14 +117,17 @@ struct Numbering<Fetched<Width, Depth, Tickets<Number, Step, T>>> {
 
 // Calls run(is_counting) twice. Tells whether any thread of the block has more to do.
 template <class Run, class... Batches>
-HYB_INLINE bool count_and_run(Run run, bool has_more, Numbering<Batches>... all) {
+HYB_INLINE bool count_and_run(Thread &thread, Run run, bool has_more, Numbering<Batches>... all) {
   run(std::true_type{});
+  // Without a thread that was stopped in the body, the others would get wrong tickets.
+  if (can_stop(thread) && !all_arrive()) fault(thread, HYB_FAULT_STOPPED, -1);
   (all.reserve(), ...);
   const bool goes_on = __syncthreads_or(has_more);
   if (rank_in_block() == 0) (all.take(), ...);
   __syncthreads();
   (all.hand_out(), ...);
   run(std::false_type{});
+  if (goes_on) check_stop<whole_block>(thread, HYB_STOP_BETWEEN_ITERATIONS);
   return goes_on;
 }
 
@@ -147,7 +150,7 @@ HYB_INLINE bool take_counted_runs(Thread &thread, uint32_t first, int64_t left, 
       if constexpr (!is_counting.value) (all.view.put(all.runs[run], int32_t(index(run))), ...);
     }
   };
-  return count_and_run<decltype(each), Fetched<Width, Depth, Views>...>(each, exists(Depth), {all}...);
+  return count_and_run<decltype(each), Fetched<Width, Depth, Views>...>(thread, each, exists(Depth), {all}...);
 }
 
 // A single iteration works on the arrays themselves.
@@ -163,7 +166,7 @@ HYB_INLINE bool take_counted_single(Thread &thread, int32_t index, int64_t left,
   auto single = [&](auto is_counting) {
     if (left > 0) body(thread, is_counting.value, stand_in(all)..., index);
   };
-  return count_and_run<decltype(single), Fetched<1, 1, Views>...>(single, stride < left, {all}...);
+  return count_and_run<decltype(single), Fetched<1, 1, Views>...>(thread, single, stride < left, {all}...);
 }
 
 // As the other wide_for, but all threads of a block go round together. None ends at a fault until the loop has.

@@ -69,6 +69,14 @@ template <class T, int Count, bool RunsAlongSteps, class Load> struct TileOperan
   }
 };
 
+// A barrier of the block, ahead of the stores of a tile's results.
+HYB_INLINE void sync_or_stop(Thread &thread) {
+  if (can_stop(thread))
+    check_stop<nest_threads>(thread, HYB_STOP_BETWEEN_ITERATIONS);
+  else
+    __syncthreads();
+}
+
 template <class T, int Count, class Start, class Left, class Right, class Step> struct TileSums {
   static constexpr uint32_t side = tile_side;
   using Sums = T[tile_own * tile_own][Count];
@@ -115,7 +123,7 @@ template <class T, int Count, class Start, class Left, class Right, class Step> 
       });
     };
     auto share = [&] {
-      __syncthreads();
+      sync_or_stop(thread);
       Left::share(shared.left, next_left);
       Right::share(shared.right, next_right);
       __syncthreads();
@@ -159,7 +167,7 @@ template <class Finish, class View> struct Tiled {
         if ((started >> own & 1) != 0) call_in_layer<Count>(layer, finish, thread, sums[own], column, row);
       });
     };
-    for_each_cell<View::side, View::side>(share_of_group<nest_threads>(share), axes, tile);
+    for_each_cell<View::side, View::side, nest_threads>(thread, share_of_group<nest_threads>(share), axes, tile);
   }
 };
 

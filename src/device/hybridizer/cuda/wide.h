@@ -49,6 +49,7 @@ HYB_INLINE void wide_for(Thread &thread, NarrowShare share, int32_t from, int32_
       else
         take_runs<Width, 1, Body, Views...>(thread, first, 0, body, {views}...);
       if (left <= uint64_t{taken} * stride) break;
+      check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
     }
   }
   auto single = [&](Thread &worker, uint32_t rank) {

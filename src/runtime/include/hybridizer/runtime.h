@@ -179,6 +179,7 @@ typedef enum {
   HYB_LAUNCH_DEFAULT_SHAPE = 1, /* ignore shape.grid and shape.block; shape.shared_bytes still counts */
   HYB_LAUNCH_GRID_SYNC = 2,     /* run all blocks at once, so that they can wait for each other, or fail */
   HYB_LAUNCH_TRIAL = 4,         /* put the buffers back if it comes to a pending class: see constructors.h */
+  HYB_LAUNCH_CONCURRENT = 8,    /* CUDA: always wait, asleep, and with no `stream` take one of its own */
 } HybLaunchFlags;
 
 /* What a kernel has allocated. It starts as zeros, and needs hyb_heap_release whatever the status of its launch. */
@@ -212,6 +213,7 @@ typedef struct {
    * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
   void (*on_placed)(void);
   HybHeap *heap; /* unless null, it gets the launch's heap, which otherwise ends with the kernel */
+  const struct HybSignals *signals; /* for HybContext.signals, or null. A launch that has them waits */
 } HybLaunch;
 
 typedef struct {
@@ -226,6 +228,8 @@ typedef struct {
  * have come back, unless it was a trial that is undone, and the next launch works.
  * It first waits for earlier launches that may write host bytes that it uses, or use bytes that it may write, unless
  * both work on `host` itself.
+ * Once several threads have launched on a GPU, launches without a stream get their own, and take turns to write a
+ * resident buffer. They still come after all that is queued on the null stream and those that it waits for.
  * A CUDA launch does not wait if it has a stream, all its buffers are resident, and its kernel is not staged and needs
  * no heap, output or grid sync. Its fault, if any, goes to hyb_take_deferred_fault. */
 HYB_API HybStatus hyb_launch(const HybLaunch *launch, HybLaunchResult *result);

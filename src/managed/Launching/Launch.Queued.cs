@@ -1,0 +1,93 @@
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Hybridizer.Runtime.CUDAImports;
+
+// What a launch does differently if it has a token, or a task stands for it.
+internal sealed partial class Launch
+{
+    // The settings of this thread's next launch, in place of its runner's.
+    [ThreadStatic]
+    static LaunchSettings? given;
+
+    internal readonly ref struct GivenSettings
+    {
+        public void Dispose() => given = null;
+    }
+
+    // One attempt of several, or a launch that is verified, is a part of something that cannot begin again.
+    bool canPark;
+
+    bool IsParked => settings.Queued?.Parked == this;
+
+    internal static GivenSettings Give(LaunchSettings settings)
+    {
+        given = settings;
+        return default;
+    }
+
+    /// <summary>Ends one that is parked. Any thread may.</summary>
+    internal void Abandon()
+    {
+        ClearGraph();
+        Free();
+    }
+
+    static Launch BeginGiven(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
+    {
+        given = null;
+        settings.Token.ThrowIfCancellationRequested();
+        return Begin(runner, settings.Token.CanBeCanceled ? kernel.Stoppable : kernel, settings, target);
+    }
+
+    // Null unless it was parked. It keeps its place, and copies again what it reaches.
+    static Launch? Unpark(QueuedLaunch queued)
+    {
+        if (queued.Parked is not { } launch) return null;
+        queued.Parked = null;
+        launch.turn.CopyAgain();
+        launch.graph.Clear();
+        return launch;
+    }
+
+    // False if it is parked instead.
+    bool TakeTurn()
+    {
+        turn.Traits = TurnTraits();
+        if (!canPark) turn.Take(kernel.Uses, isQuickToCopy: !kernel.WasLarge, settings.Token);
+        else if (!turn.TryTake(kernel.Uses, settings.Queued!)) return Park();
+        return true;
+    }
+
+    // False if it is parked instead. Nothing tells when a lock is free, so it then tries again in a moment.
+    bool TakeLocks()
+    {
+        if (locks.Take(graph, kernel.Uses, waits: !canPark, settings.Token)) return true;
+        turn.Park();
+        QueuedLaunch queued = settings.Queued!;
+        Task.Delay(1).ContinueWith(_ => queued.Wake(), TaskScheduler.Default);
+        return Park();
+    }
+
+    bool Park()
+    {
+        locks.End();
+        settings.Queued!.Parked = this;
+        if (reused == this) reused = null;
+        return false;
+    }
+
+    unsafe TurnTraits TurnTraits()
+    {
+        HybEntryPoint* entry = kernel.Satellite.Manifest->EntryPoints + kernel.Index;
+        bool isOnGpu = kernel.Satellite.IsGpu, isControlled = settings.IsControlled;
+        return new TurnTraits(
+            IsOrdered: canPark,
+            WaitsHere: isOnGpu && isControlled,
+            Heap: isOnGpu && (entry->Needs & HybEntryPoint.NeedsHeap) != 0 ? DeviceScope.Current + 1 : 0,
+            settings.Stream,
+            ReachesUnlisted: isControlled && (kernel.FollowedPointers is not null || kernel.FollowsPointersOnHost
+                || (entry->Traits & HybTraits.UsesAddresses) != 0));
+    }
+}
