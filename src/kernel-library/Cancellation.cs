@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 #pragma warning disable CS0649 // the members of a mirror are .NET's
@@ -5,16 +6,39 @@ using System.Threading;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
-/// A kernel has a copy of the source. If that was not yet cancelled, the host gives it a number among the launch's
-/// signals, and sets the signal when it is: see hybridizer/stopping.h.
+/// A kernel has a copy of the source, whose state the host has replaced by ~(2 * number + whether it was cancelled). The
+/// number is that of the signal which the host sets later: see hybridizer/stopping.h.
 /// </summary>
 [Replaces("System.Threading.CancellationTokenSource")]
 static class TokenSources
 {
     public static bool get_IsCancellationRequested(DotnetTokenSource self) =>
-        self._state is var state && state < 0 ? IsCancelled(~state) : state != 0;
+        self._state is var state && state < 0 ? (~state & 1) != 0 || IsCancelled(~state >> 1) : state != 0;
 
     [Native("is_cancelled")] static extern bool IsCancelled(int number);
+}
+
+/// <summary>An exception that holds its token would need the heap, so the host puts that in.</summary>
+[Replaces("System.Threading.CancellationToken")]
+static class Tokens
+{
+    public static void ThrowIfCancellationRequested(ref CancellationToken self)
+    {
+        if (!self.IsCancellationRequested) return;
+        int state = Unsafe.As<CancellationToken, DotnetToken>(ref self)._source._state;
+        if (state < 0) NoteThrown(~state >> 1);
+        Unsafe.As<CancellationToken, DotnetToken>(ref self).ThrowOperationCanceledException();
+    }
+
+    [Native("note_thrown_token")] static extern void NoteThrown(int number);
+}
+
+[Mirrors("System.Threading.CancellationToken")]
+struct DotnetToken
+{
+    internal DotnetTokenSource _source;
+
+    internal extern void ThrowOperationCanceledException();
 }
 
 [Mirrors("System.Threading.CancellationTokenSource")]

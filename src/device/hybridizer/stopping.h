@@ -122,10 +122,13 @@ template <uint32_t Lanes = 1> HYB_INLINE void check_stop(const Thread &thread, i
 #endif
 
 #ifdef HYB_SIGNALS
-// The number is an index into HybSignals.cancelled.
 HYB_INLINE bool is_cancelled(Thread &thread, int32_t number) {
   const volatile HybSignals *signals = machinery::context(thread).signals;
   return machinery::any_is_cancelled(thread) && signals->cancelled[number] != 0;
+}
+
+HYB_INLINE void note_thrown_token(const Thread &thread, int32_t number) {
+  static_cast<volatile HybSignals *>(machinery::context(thread).signals)->thrown = uint16_t(number + 1);
 }
 #endif
 

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -38,7 +39,29 @@ internal sealed partial class Launch
     {
         given = null;
         settings.Token.ThrowIfCancellationRequested();
-        return Begin(runner, settings.Token.CanBeCanceled ? kernel.Stoppable : kernel, settings, target);
+        if (settings.Token.CanBeCanceled && kernel.InDotNet is null)
+            kernel = kernel.Stoppable ??= runner.FindKernel(kernel.Method with { CanStop = true });
+        return Begin(runner, kernel, settings, target);
+    }
+
+    // All that can stop a kernel in .NET: the body of a loop looks at the token first.
+    static void AddTokenToBody(LaunchCall call)
+    {
+        CancellationToken token = call.GivenSettings.Token;
+        if (!token.CanBeCanceled) return;
+        ref Argument body = ref call.Arguments[call.Method.GetParameters().Length - 1];
+        T Checked<T>(T value) => token.IsCancellationRequested ? throw new OperationCanceledException(token) : value;
+        Delegate given = Unsafe.As<byte, Delegate>(ref body.Value);
+        body.Copy = new[]
+        {
+            given switch
+            {
+                Action<int> loop => (int index) => loop(Checked(index)),
+                Action<long> loop => (long index) => loop(Checked(index)),
+                Action<int, int> loop => (int row, int column) => loop(Checked(row), column),
+                _ => Checked(given),
+            },
+        };
     }
 
     // Null unless it was parked. It keeps its place, and copies again what it reaches.

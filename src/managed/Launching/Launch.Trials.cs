@@ -21,6 +21,7 @@ internal sealed unsafe partial class Launch
     {
         if (call.Kernel.InDotNet is { } inDotNet)
         {
+            AddTokenToBody(call);
             inDotNet.Run(call);
             return;
         }
@@ -43,6 +44,7 @@ internal sealed unsafe partial class Launch
             }
             const ConstructorUse Conflicts = ConstructorUse.FollowsConflict | ConstructorUse.FollowsPossibleConflict;
             if ((reached.Use & Conflicts) == 0 || !SuitsDotNet(call)) continue;
+            AddTokenToBody(call);
             RunInDotNet(call);
             return;
         }

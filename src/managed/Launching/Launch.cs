@@ -156,7 +156,7 @@ internal sealed unsafe partial class Launch
         if (status != HybStatus.Faulted) NativeRuntime.Check(status, kernel.Name);
         watch?.Finish(ref result.Fault);
         if (Faults.IsForPendingClass(result.Fault)) undoneBy = result.Fault;
-        else if (!HasNothingToConclude(result)) Conclude(result);
+        else if (!HasNothingToConclude(result)) Conclude(result, signals);
     }
 
     // Ends with the graph as it is at the launch's turn, and with the kept graphs that it reaches held. False if
@@ -214,7 +214,7 @@ internal sealed unsafe partial class Launch
         && settings.Stream == 0 && result is { Fault.Kind: HybFaultKind.None, OutputSize: 0, OutputOverflowed: 0 };
 
     // What the kernel stored comes back before anything is thrown.
-    void Conclude(in HybLaunchResult result)
+    void Conclude(in HybLaunchResult result, Signals? signals)
     {
         // The log is the runtime's only until this thread's next launch.
         byte[] log = result.OutputSize == 0
@@ -245,7 +245,9 @@ internal sealed unsafe partial class Launch
         if (thrown.Exception is { } exception)
             throw thrown.IsNew ? Faults.AddPlace(exception, kernel.Satellite, result.Fault) : exception;
         if (result.Fault.Kind == HybFaultKind.Stopped) throw new OperationCanceledException(settings.Token);
-        if (result.Fault.Kind != HybFaultKind.None) throw Faults.ToException(kernel.Satellite, result.Fault, log);
+        if (result.Fault.Kind == HybFaultKind.None) return;
+        Exception fault = Faults.ToException(kernel.Satellite, result.Fault, log);
+        throw signals?.AddToken(fault) ?? fault;
     }
 
     void Print(byte[] log, bool hasOverflowed)

@@ -15,7 +15,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 internal sealed unsafe class Signals : IDisposable
 {
     // HybSignals.
-    const int Stop = 0, AnyCancelled = 1, Cancelled = 2, Size = 4096;
+    const int Stop = 0, AnyCancelled = 1, Thrown = 2, Cancelled = 4, Size = 4096;
 
     // When each HybStop after the first begins, in milliseconds.
     static readonly int[] Escalation = [4, 12, 20];
@@ -25,8 +25,8 @@ internal sealed unsafe class Signals : IDisposable
 
     readonly ConcurrentQueue<nint> spare;
     readonly List<CancellationTokenRegistration> registrations = [];
+    readonly List<CancellationToken> polled = [];
     byte* bytes;
-    int sourceCount;
 
     Signals(bool isOnGpu)
     {
@@ -60,12 +60,18 @@ internal sealed unsafe class Signals : IDisposable
         }
     }
 
+    /// <summary>What <c>ThrowIfCancellationRequested</c> throws in a kernel lacks its token.</summary>
+    internal Exception AddToken(Exception exception) =>
+        exception.GetType() == typeof(OperationCanceledException) && *(ushort*)(bytes + Thrown) is var number and > 0
+            ? new OperationCanceledException(exception.Message, polled[number - 1])
+            : exception;
+
     public void Dispose()
     {
         foreach (CancellationTokenRegistration registration in registrations) registration.Unregister();
         lock (registrations)
         {
-            NativeMemory.Clear(bytes, (nuint)(Cancelled + sourceCount));
+            NativeMemory.Clear(bytes, (nuint)(Cancelled + polled.Count));
             spare.Enqueue((nint)bytes);
             bytes = null;
         }
@@ -115,12 +121,13 @@ internal sealed unsafe class Signals : IDisposable
         foreach (Step step in item.Layout.Steps)
         {
             var state = (int*)(graph.Image.Start + item.Offset + step.Device);
-            if (step.Field != "_state" || *state != 0) continue;
-            if (Cancelled + sourceCount == Size)
-                throw graph.Refusal($"a kernel can poll at most {sourceCount} sources", "its cancellation tokens");
-            int place = Cancelled + sourceCount;
-            *state = ~sourceCount++;
-            registrations.Add(TokenOf(source).UnsafeRegister(_ =>
+            if (step.Field != "_state") continue;
+            int place = Cancelled + polled.Count;
+            if (place == Size)
+                throw graph.Refusal($"a kernel can poll at most {polled.Count} sources", "its cancellation tokens");
+            *state = ~(2 * polled.Count + (source.IsCancellationRequested ? 1 : 0));
+            polled.Add(TokenOf(source));
+            registrations.Add(polled[^1].UnsafeRegister(_ =>
             {
                 Raise(place, 1);
                 Raise(AnyCancelled, 1);

@@ -25,15 +25,15 @@ static Function *own_copy(Map *copies, const Map *shared, Function *source) {
 
 void stops_separate_kernels(Program *program) {
   bool has_any = false;
-  FOR_EACH (entry, program->entry_points) has_any |= entry->can_stop;
+  FOR_EACH (entry, program->entry_points) has_any |= entry->is_cancellable;
   if (!has_any) return;
   Map shared = {0}, copies = {0};
   FOR_EACH (entry, program->entry_points) {
-    FunctionList reached = entry->can_stop ? (FunctionList){0} : call_graph_from(program->arena, entry->function);
+    FunctionList reached = entry->is_cancellable ? (FunctionList){0} : call_graph_from(program->arena, entry->function);
     FOR_EACH (function, reached) map_add_pair(program->arena, &shared, function, NULL);
   }
   FOR_EACH (entry, program->entry_points)
-    if (entry->can_stop) entry->function = own_copy(&copies, &shared, entry->function);
+    if (entry->is_cancellable) entry->function = own_copy(&copies, &shared, entry->function);
   world_list_reached(program);
 }
 
@@ -238,7 +238,7 @@ static int64_t check_function(Checker *checker, Function *function) {
 void stops_add_checks(Program *program) {
   Checker checker = {.arena = program->arena};
   FOR_EACH (entry, program->entry_points) {
-    if (!entry->can_stop) continue;
+    if (!entry->is_cancellable) continue;
     check_function(&checker, entry->function);
     FOR_EACH_IN_FUNCTION (loop, entry->function)
       if (entry->mode == HYB_MODE_STAGED && loop->op == OP_PARALLEL_FOR)

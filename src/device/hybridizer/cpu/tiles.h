@@ -105,7 +105,6 @@ template <class T, int Count, class Start, class Left, class Right, class Step> 
     alignas(64) Lefts lefts[height / register_rows];
     alignas(64) Rights rights;
     for (uint64_t first = 0; first < steps.count(); first += depth) {
-      check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
       const Axis run = part_of(steps, uint32_t(first), depth);
       for (uint32_t row = 0; row < cell.rows.count(); row += register_rows)
         left.template pack<AxisCount>(thread, run, cell.rows.from_place(row), register_rows, cell.layer,
@@ -113,6 +112,7 @@ template <class T, int Count, class Start, class Left, class Right, class Step> 
                                         lefts[row / register_rows][place][value][number] = item;
                                       });
       for (uint32_t column = 0; column < cell.columns.count(); column += strip) {
+        check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
         right.template pack<AxisCount>(
             thread, run, cell.columns.from_place(column), strip, cell.layer,
             [&](int32_t place, int32_t number, int value, RightValue item) { rights[number][value][place] = item; });

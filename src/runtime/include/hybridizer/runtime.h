@@ -213,7 +213,7 @@ typedef struct {
    * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
   void (*on_placed)(void);
   HybHeap *heap; /* unless null, it gets the launch's heap, which otherwise ends with the kernel */
-  const struct HybSignals *signals; /* for HybContext.signals, or null. A launch that has them waits */
+  struct HybSignals *signals; /* for HybContext.signals, or null. A launch that has them waits */
 } HybLaunch;
 
 typedef struct {
