@@ -1,7 +1,7 @@
 using System.Runtime.CompilerServices;
 using System.Threading;
 
-#pragma warning disable CS0649 // the members of a mirror are .NET's
+#pragma warning disable CS0626, CS0649 // the members of a mirror are .NET's
 
 namespace Hybridizer.KernelLibrary;
 
@@ -26,11 +26,12 @@ static class Tokens
     {
         if (!self.IsCancellationRequested) return;
         int state = Unsafe.As<CancellationToken, DotnetToken>(ref self)._source._state;
-        if (state < 0) NoteThrown(~state >> 1);
-        Unsafe.As<CancellationToken, DotnetToken>(ref self).ThrowOperationCanceledException();
+        // As a condition, since all that only leads to a throw is dropped from a library's code.
+        if (state >= 0 || NoteThrown(~state >> 1))
+            Unsafe.As<CancellationToken, DotnetToken>(ref self).ThrowOperationCanceledException();
     }
 
-    [Native("note_thrown_token")] static extern void NoteThrown(int number);
+    [Native("note_thrown_token")] static extern bool NoteThrown(int number);
 }
 
 [Mirrors("System.Threading.CancellationToken")]

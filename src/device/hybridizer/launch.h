@@ -67,14 +67,16 @@ typedef enum {
   HYB_STOP_ANYWHERE,
 } HybStop;
 
-#define HYB_MOST_TOKENS 4094
+#define HYB_MOST_TOKENS 4092
 
-/* What the host tells a kernel while it runs. Values only rise. */
+/* What the host tells a kernel while it runs. What it stores only rises. */
 typedef struct HybSignals {
   uint8_t stop; /* HybStop */
   uint8_t any_cancelled;
-  uint8_t cancelled[HYB_MOST_TOKENS]; /* the copy of a CancellationTokenSource has the state ~i in place of 0 */
+  uint16_t thrown;                    /* by the kernel: 1 + the number of the last source for which it has thrown */
+  uint8_t cancelled[HYB_MOST_TOKENS]; /* by the number of a CancellationTokenSource */
 } HybSignals;
+
 /* Of a CPU loop's numbers. An empty one says that this thread is done. */
 typedef struct {
   uint64_t begin, end;
@@ -129,7 +131,7 @@ typedef struct {
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
   int32_t may_speculate;      /* see HYB_TRAIT_SPECULATES */
   int32_t has_signals;
-  const HybSignals *signals; /* on CUDA in mapped host memory. If it has none, zeros that only a CPU can read */
+  HybSignals *signals; /* on CUDA in mapped host memory. If it has none, zeros that only a CPU can read */
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

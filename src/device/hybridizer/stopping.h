@@ -127,8 +127,9 @@ HYB_INLINE bool is_cancelled(Thread &thread, int32_t number) {
   return machinery::any_is_cancelled(thread) && signals->cancelled[number] != 0;
 }
 
-HYB_INLINE void note_thrown_token(const Thread &thread, int32_t number) {
+HYB_INLINE bool note_thrown_token(const Thread &thread, int32_t number) {
   static_cast<volatile HybSignals *>(machinery::context(thread).signals)->thrown = uint16_t(number + 1);
+  return true;
 }
 #endif
 

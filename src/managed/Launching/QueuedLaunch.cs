@@ -15,7 +15,10 @@ internal abstract class QueuedLaunch : IWaiter
     enum State { New, Running, Parked, Woken, Done }
 
     // A GPU has so many queues for its streams.
-    const int ThreadCount = 8;
+    const int MostThreads = 8;
+
+    // Then a thread ends, so that a plug-in can be unloaded.
+    const int IdleMilliseconds = 1000;
 
     // A parked launch keeps the copy of what it reaches, so past this weight the later ones wait as they are.
     const int MostParked = 4096, LargeWeight = 1024;
@@ -24,8 +27,7 @@ internal abstract class QueuedLaunch : IWaiter
     static readonly Queue<QueuedLaunch> New = [], Woken = [];
     static readonly SemaphoreSlim Work = new(0);
     static QueuedLaunch? admitted;
-    static int parkedWeight;
-    static bool hasThreads;
+    static int parkedWeight, threadCount;
 
     readonly LaunchSettings settings;
     readonly int device;
@@ -72,9 +74,6 @@ internal abstract class QueuedLaunch : IWaiter
         registration = Token.UnsafeRegister(static self => ((QueuedLaunch)self!).CancelIfWaiting(), this);
         lock (Gate)
         {
-            for (int count = 0; !hasThreads && count < ThreadCount; count++)
-                new Thread(Serve) { IsBackground = true, Name = "Hybridizer launch" }.UnsafeStart();
-            hasThreads = true;
             New.Enqueue(this);
             Signal();
         }
@@ -87,14 +86,23 @@ internal abstract class QueuedLaunch : IWaiter
 
     static void Signal()
     {
-        if (HasWork && Work.CurrentCount == 0) Work.Release();
+        if (!HasWork) return;
+        for (; threadCount < MostThreads; threadCount++)
+            new Thread(Serve) { IsBackground = true, Name = "Hybridizer launch" }.UnsafeStart();
+        if (Work.CurrentCount == 0) Work.Release();
     }
 
     static void Serve()
     {
         while (true)
         {
-            if (!TryRunNext()) Work.Wait();
+            if (TryRunNext() || Work.Wait(IdleMilliseconds)) continue;
+            lock (Gate)
+            {
+                if (HasWork) continue;
+                threadCount--;
+                return;
+            }
         }
     }
 

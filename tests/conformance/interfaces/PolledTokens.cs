@@ -24,7 +24,7 @@ public class PolledTokens : Case
             Parallel.For(0, Rounds << 14, options, () => 0L, (i, _, sum) => sum ^ i, _ => Interlocked.Increment(ref merges[0]));
             return 0;
         }
-        catch (OperationCanceledException)
+        catch (OperationCanceledException stop) when (stop.CancellationToken == options.CancellationToken)
         {
             return 1;
         }

@@ -45,19 +45,27 @@ public class StoppedKernels : Case
         results[threadIdx.x] = ring[threadIdx.x];
     }
 
-    // The machine may be busy, so one prompt stop is enough. The first launch may not get as far as its kernel.
-    static void Stops(string what, Action<CancellationToken> launch)
+    bool isOnGpu;
+
+    // On a busy machine, a CPU kernel is held to the time that it would have taken with the cores to itself.
+    double Milliseconds(long start, TimeSpan used) => Math.Min(Stopwatch.GetElapsedTime(start).TotalMilliseconds,
+        isOnGpu ? double.MaxValue : (ProcessorTime() - used).TotalMilliseconds / Environment.ProcessorCount);
+
+    static TimeSpan ProcessorTime() => Process.GetCurrentProcess().TotalProcessorTime;
+
+    // One prompt stop is enough. The first launch may not get as far as its kernel.
+    void Stops(string what, Action<CancellationToken> launch)
     {
         List<double> times = [];
         while (times.Count < 2 || times[^1] > 50)
         {
             Expect.True(times.Count < 10, $"{what} took {string.Join(", ", times)} ms to stop");
             using var source = new CancellationTokenSource();
-            long cancelledAt = 0;
+            (long At, TimeSpan Used) cancelled = default;
             new Thread(() =>
             {
                 Thread.Sleep(times.Count == 0 ? 60 : 20);
-                cancelledAt = Stopwatch.GetTimestamp();
+                cancelled = (Stopwatch.GetTimestamp(), ProcessorTime());
                 source.Cancel();
             }).Start();
             try
@@ -67,7 +75,7 @@ public class StoppedKernels : Case
             }
             catch (OperationCanceledException stop)
             {
-                times.Add(Stopwatch.GetElapsedTime(cancelledAt).TotalMilliseconds);
+                times.Add(Milliseconds(cancelled.At, cancelled.Used));
                 Expect.True(stop.CancellationToken == source.Token, $"{what} threw with another token");
             }
         }
@@ -76,6 +84,7 @@ public class StoppedKernels : Case
 
     public override void Check(HybRunner runner)
     {
+        isOnGpu = runner.Flavor == "CUDA";
         uint[] results = new uint[4096];
         Stops("a flat loop", token => runner.For(0L, 1L << 42, i =>
         {
@@ -132,7 +141,7 @@ public class StoppedKernels : Case
         Expect.Same(0u, results[200], "what was not to be launched stored");
     }
 
-    static void CheckConsistency(HybRunner runner)
+    void CheckConsistency(HybRunner runner)
     {
         int[] steps = new int[500];
         Stops("a time loop", token => runner.Run(() =>
@@ -155,7 +164,7 @@ public class StoppedKernels : Case
     }
 
     // Whatever such a version stores is a whole sum.
-    static void CheckTunedVersions(HybRunner runner)
+    void CheckTunedVersions(HybRunner runner)
     {
         int side = 2048, depth = 1 << 22;
         float[] ones = new float[depth + side], sums = new float[side * side];
