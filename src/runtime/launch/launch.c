@@ -104,6 +104,21 @@ static bool has_residents(const HybLaunch *request) {
   return false;
 }
 
+/* It would wait for itself to write that one. Many are not searched. */
+static bool may_repeat_resident(const HybLaunch *request) {
+  enum { MOST_SEARCHED = 256 };
+  const HybResident *seen[MOST_SEARCHED];
+  for (int32_t i = 0, count = 0; i < request->buffer_count; i++) {
+    const HybResident *resident = request->buffers[i].resident;
+    if (resident == NULL) continue;
+    for (int32_t earlier = 0; earlier < count; earlier++)
+      if (seen[earlier] == resident) return true;
+    if (count == MOST_SEARCHED) return true;
+    seen[count++] = resident;
+  }
+  return false;
+}
+
 /* A program that launches from one thread keeps the null stream, which saves each launch two calls of the driver. */
 static bool wants_own_stream(const HybLaunch *request) {
   static _Thread_local bool has_launched;
@@ -111,7 +126,7 @@ static bool wants_own_stream(const HybLaunch *request) {
   if (!request->satellite->is_cuda || request->stream != NULL) return false;
   if (!has_launched && threads < 2) threads++;
   has_launched = true;
-  return threads > 1 || (request->flags & HYB_LAUNCH_CONCURRENT) != 0;
+  return (threads > 1 || (request->flags & HYB_LAUNCH_CONCURRENT) != 0) && !may_repeat_resident(request);
 }
 
 HybStatus hyb_launch(const HybLaunch *request, HybLaunchResult *result) {
