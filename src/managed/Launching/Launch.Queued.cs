@@ -64,10 +64,10 @@ internal sealed partial class Launch
         };
     }
 
-    // Null unless it was parked. It keeps its place, and copies again what it reaches.
-    static Launch? Unpark(QueuedLaunch queued)
+    // It keeps its place, and copies again what it reaches.
+    static Launch Unpark(QueuedLaunch queued)
     {
-        if (queued.Parked is not { } launch) return null;
+        Launch launch = queued.Parked!;
         queued.Parked = null;
         launch.turn.CopyAgain();
         launch.graph.Clear();

@@ -45,6 +45,7 @@ internal sealed unsafe partial class Launch
     internal static Launch Begin(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target)
     {
         if (given is { } own) return BeginGiven(runner, kernel, own, target);
+        if (runner.IsDisposed) runner.ThrowIfDisposed(kernel.Method);
         if (HotReload.Generation != 0 && kernel.InDotNet is null)
             kernel.Satellite.RequireCurrent(kernel.Index, runner.KeepsAnyGraph);
         bool postpones = kernel.InDotNet is not null
@@ -59,8 +60,9 @@ internal sealed unsafe partial class Launch
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     static Launch Open(HybRunner runner, Kernel kernel, LaunchSettings settings, object? target, bool mayBeDirect)
     {
-        Launch launch = (settings.Queued is { } queued ? Unpark(queued) : null)
-            ?? (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
+        Launch launch = settings.Queued is { Parked: not null } queued ? Unpark(queued)
+            : kernel.IsCollectible ? Interlocked.Exchange(ref kernel.IdleLaunch, null) ?? new Launch()
+            : (kernel.WasLarge ? Spare.Take() : null) ?? (reused ??= new Launch());
         // A ToString called for a kernel's output may launch too.
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
@@ -255,8 +257,7 @@ internal sealed unsafe partial class Launch
         if (log.Length > 0) KernelOutput.Replay(log, kernel.Satellite.Types);
         // A line of the console that finds no room is a fault, so this is about traces.
         if (hasOverflowed)
-            Console.Error.WriteLine(
-                $"hybridizer: {kernel.Name} wrote more than a launch can hold; some output is lost");
+            HybLog.Write(HybLogLevel.Warning, $"{kernel.Name} wrote more than a launch can hold; some output is lost");
     }
 
     void ClearGraph()
