@@ -74,6 +74,14 @@ internal sealed partial class Launch
         return launch;
     }
 
+    // Ahead of all that counts as the launch, since one that is parked comes here again.
+    bool TakePlace()
+    {
+        if (!Gather()) return false;
+        settings.Queued!.EndAdmission();
+        return true;
+    }
+
     // False if it is parked instead.
     bool TakeTurn()
     {

@@ -133,9 +133,7 @@ internal sealed unsafe partial class Launch
 
     void RunWithGraph()
     {
-        PassImplicitArguments();
-        if (!Gather()) return;
-        if (canPark) settings.Queued!.EndAdmission();
+        if (!canPark) Gather();
         kernel.FollowedPointers?.Check(kernel, graph);
 
         Request(out HybLaunch launch);
@@ -165,6 +163,7 @@ internal sealed unsafe partial class Launch
     // the launch is parked instead.
     bool Gather()
     {
+        PassImplicitArguments();
         for (bool isFirst = true; ; isFirst = false)
         {
             int typeCount = kernel.TypeTables.Length > 0 ? kernel.Satellite.Types.NumberEnd : 0;
