@@ -112,6 +112,7 @@ template <class T, int Count, class Start, class Left, class Right, class Step> 
                                         lefts[row / register_rows][place][value][number] = item;
                                       });
       for (uint32_t column = 0; column < cell.columns.count(); column += strip) {
+        check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
         right.template pack<AxisCount>(
             thread, run, cell.columns.from_place(column), strip, cell.layer,
             [&](int32_t place, int32_t number, int value, RightValue item) { rights[number][value][place] = item; });
