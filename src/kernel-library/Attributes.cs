@@ -63,6 +63,7 @@ sealed class ExpandedAttribute : Attribute;
 static class Primitive
 {
     [Expanded] internal static extern bool IsGpu();
+    [Expanded] internal static extern bool OptionsHaveTokens();
     [Expanded] internal static extern long AllocatedBytes<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool HasLoop<TDelegate>(TDelegate target);
     [Expanded] internal static extern bool MayWait<TDelegate>(TDelegate target);

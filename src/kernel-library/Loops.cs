@@ -9,24 +9,16 @@ using State = System.Threading.Tasks.ParallelLoopState;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
-/// Loops over indices, collections and partitioners. <c>written</c> is the body as the user wrote it, and <c>most</c>
-/// limits how many iterations run at once. Each method comes down to one parallel loop, which keeps a kernel flat.
+/// Loops over indices, collections and partitioners. <c>written</c> is the body as the user wrote it, and <c>limits</c>
+/// come from its options. Each method comes down to one parallel loop, which keeps a kernel flat.
 /// </summary>
 static class Loops
 {
-    // Short enough to be inlined, so that a loop without a token has no volatile read on its way.
-    internal static int Limit(ParallelOptions options)
+    internal static LoopLimits Limit(ParallelOptions options)
     {
-        int most = MostWorkers(options);
-        if (options.CancellationToken.CanBeCanceled) Poll(options);
-        return most;
-    }
-
-    // In a loop, so that the host watches the token, and the launch throws if it is cancelled meanwhile.
-    static void Poll(ParallelOptions options)
-    {
-        do options.CancellationToken.ThrowIfCancellationRequested();
-        while (Atomics.Never());
+        var limits = new LoopLimits(MostWorkers(options), Primitive.OptionsHaveTokens() ? options.CancellationToken : default);
+        limits.Token.ThrowIfCancellationRequested();
+        return limits;
     }
 
     static int MostWorkers(ParallelOptions options)
@@ -37,9 +29,9 @@ static class Loops
         return options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Workers.Unlimited;
     }
 
-    internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, int most,
+    internal static ParallelLoopResult For<TIndex, TWritten>(TIndex from, TIndex to, LoopLimits limits,
         Action<TIndex, State> body, TWritten written) where TIndex : IBinaryInteger<TIndex> =>
-        Workers.Run(from, to, most, () => default(NoState), (index, state, none) =>
+        Workers.Run(from, to, limits, () => default(NoState), (index, state, none) =>
         {
             body(index, state);
             return none;
@@ -60,53 +52,53 @@ static class Loops
         return Parallel.For(0, items.Count, index => body(items[index], null!, index));
     }
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, int most,
+    internal static ParallelLoopResult ForEach<T, TWritten>(IEnumerable<T> source, LoopLimits limits,
         Action<T, State, long> body, TWritten written)
     {
         ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
-        return For(0, items.Count, most, (index, state) => body(items[index], state, index), written);
+        return For(0, items.Count, limits, (index, state) => body(items[index], state, index), written);
     }
 
-    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(T[] source, int most, Func<TLocal> start,
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(T[] source, LoopLimits limits, Func<TLocal> start,
         Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written) =>
-        Workers.Run(0, NotNull(source).Length, most, start,
+        Workers.Run(0, NotNull(source).Length, limits, start,
             (index, state, local) => body(source[index], state, index, local), finish, written);
 
-    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(IEnumerable<T> source, int most, Func<TLocal> start,
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(IEnumerable<T> source, LoopLimits limits, Func<TLocal> start,
         Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
     {
         ArgumentNullException.ThrowIfNull(source);
         IList<T> items = ToList(source);
-        return Workers.Run(0, items.Count, most, start,
+        return Workers.Run(0, items.Count, limits, start,
             (index, state, local) => body(items[index], state, index, local), finish, written);
     }
 
     internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, Action<T, State, long> body,
         TWritten written) => ForEach(source, Workers.Unlimited, body, written);
 
-    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, int most,
+    internal static ParallelLoopResult ForEach<T, TWritten>(Partitioner<T> source, LoopLimits limits,
         Action<T, State, long> body, TWritten written) =>
-        ForEach(source, most, () => default(NoState), (item, state, index, none) =>
+        ForEach(source, limits, () => default(NoState), (item, state, index, none) =>
         {
             body(item, state, index);
             return none;
         }, _ => { }, written);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(Partitioner<T> source, int most, Func<TLocal> start,
+    internal static ParallelLoopResult ForEach<T, TLocal, TWritten>(Partitioner<T> source, LoopLimits limits, Func<TLocal> start,
         Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
     {
         if (typeof(T) == typeof(Tuple<int, int>))
-            return ForRanges(Own<RangePartitioner<int>>(source), most, start, body, finish, written);
+            return ForRanges(Own<RangePartitioner<int>>(source), limits, start, body, finish, written);
         if (typeof(T) == typeof(Tuple<long, long>))
-            return ForRanges(Own<RangePartitioner<long>>(source), most, start, body, finish, written);
-        return ForEach(Own<ItemPartitioner<T>>(source).Items, most, start, body, finish, written);
+            return ForRanges(Own<RangePartitioner<long>>(source), limits, start, body, finish, written);
+        return ForEach(Own<ItemPartitioner<T>>(source).Items, limits, start, body, finish, written);
     }
 
     // The body of a range often merges its own result, so ranges are as many as local states would be.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    static ParallelLoopResult ForRanges<TIndex, T, TLocal, TWritten>(RangePartitioner<TIndex> ranges, int most,
+    static ParallelLoopResult ForRanges<TIndex, T, TLocal, TWritten>(RangePartitioner<TIndex> ranges, LoopLimits limits,
         Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish, TWritten written)
         where TIndex : IBinaryInteger<TIndex>
     {
@@ -116,9 +108,9 @@ static class Loops
         {
             bool mayWait = Primitive.MayWait(written) || Primitive.MayWait(finish);
             long bytes = Math.Max(Primitive.AllocatedBytes(written), 0);
-            size = (count - 1) / (uint)Workers.Count(count, most, bytes, false, mayWait, Primitive.LoopSharing()) + 1;
+            size = (count - 1) / (uint)Workers.Count(count, limits.Workers, bytes, false, mayWait, Primitive.LoopSharing()) + 1;
         }
-        return Workers.Run(0, (long)((count - 1) / size + 1), most, start, (number, state, local) =>
+        return Workers.Run(0, (long)((count - 1) / size + 1), limits, start, (number, state, local) =>
         {
             ulong skipped = (ulong)number * size;
             TIndex first = from + TIndex.CreateTruncating(skipped);

@@ -1,6 +1,7 @@
 using System;
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Hybridizer.KernelLibrary;
@@ -27,10 +28,10 @@ static class Workers
     const ulong FirstPart = 1 << 20, PartGrowth = 4;
 
     /// <summary>
-    /// <c>written</c> is the body as the user wrote it, which <c>body</c> calls, and <c>most</c> limits the workers.
+    /// <c>written</c> is the body as the user wrote it, which <c>body</c> calls.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static ParallelLoopResult Run<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+    internal static ParallelLoopResult Run<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written) where TIndex : IBinaryInteger<TIndex>
     {
@@ -39,7 +40,8 @@ static class Workers
         {
             bool isLast = exit is null || Primitive.LoopSharing() != Sharing.Joined || Distance(from, to) <= part;
             TIndex end = isLast ? to : from + TIndex.CreateTruncating(part);
-            RunPart(from, end, most, start, body, finish, written, exit);
+            RunPart(from, end, limits, start, body, finish, written, exit);
+            limits.Token.ThrowIfCancellationRequested();
             if (exit is null) return Primitive.LoopResult(true, null);
             if (isLast || exit.Last != LoopExit.Open) return exit.Result;
             from = end;
@@ -47,17 +49,18 @@ static class Workers
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    static ParallelLoopResult RunPart<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+    static ParallelLoopResult RunPart<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
     {
         long stateBytes = Primitive.AllocatedBytes(start);
         if (stateBytes < 0 || Primitive.AllocatedBytes(written) != 0)
-            return RunOnHeap(from, to, most, start, body, finish, written, exit);
+            return RunOnHeap(from, to, limits, start, body, finish, written, exit);
 
-        int workers = Count(Distance(from, to), most, stateBytes + Unsafe.SizeOf<TState>(), Primitive.HasLoop(written),
+        int workers = Count(Distance(from, to), limits.Workers, stateBytes + Unsafe.SizeOf<TState>(), Primitive.HasLoop(written),
             Primitive.MayWait(finish) || Primitive.TakesLock(written), Primitive.LoopSharing());
         int stride = Stride(to, workers);
+        CancellationToken token = limits.Token;
         return Parallel.For(0, workers, worker =>
         {
             TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
@@ -69,7 +72,7 @@ static class Workers
                 for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
                 {
                     long number = long.CreateTruncating(index);
-                    if (exit is not null && exit.Skips(number)) break;
+                    if ((exit is not null && exit.Skips(number)) || Ends(token)) break;
                     Primitive.NameIteration(number);
                     state = body(index, exit?.StateAt(number)!, state);
                 }
@@ -87,7 +90,7 @@ static class Workers
     /// merges its state, gives the memory back and starts another.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, int most,
+    static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
     {
@@ -100,11 +103,12 @@ static class Workers
             measured = start();
             stateBytes = HeapUsed() - before;
         }
-        int workers = Count(Distance(from, to), most, Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
+        int workers = Count(Distance(from, to), limits.Workers, Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
             Primitive.HasLoop(written), Primitive.MayWait(finish) || Primitive.TakesLock(written),
             Primitive.LoopSharing());
         int stride = Stride(to, workers);
         bool freesHeap = Primitive.LoopFreesHeap();
+        CancellationToken token = limits.Token;
         return Parallel.For(0, workers, worker =>
         {
             TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
@@ -118,7 +122,7 @@ static class Workers
                     for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
                     {
                         long number = long.CreateTruncating(index);
-                        if (exit is not null && exit.Skips(number)) break;
+                        if ((exit is not null && exit.Skips(number)) || Ends(token)) break;
                         Primitive.NameIteration(number);
                         state = body(index, exit?.StateAt(number)!, state);
                     }
@@ -128,7 +132,7 @@ static class Workers
                     Merge(finish, state);
                 }
                 if (freesHeap) RewindHeap(empty);
-                if (exit is not null && exit.Skips(long.CreateTruncating(index))) break;
+                if ((exit is not null && exit.Skips(long.CreateTruncating(index))) || Ends(token)) break;
             }
         });
     }
@@ -139,6 +143,8 @@ static class Workers
     {
         if (typeof(TState) != typeof(NoState)) finish(state);
     }
+
+    static bool Ends(CancellationToken token) => Primitive.OptionsHaveTokens() && token.IsCancellationRequested;
 
     internal static ulong Distance<TIndex>(TIndex from, TIndex to) where TIndex : IBinaryInteger<TIndex> =>
         from < to ? ulong.CreateTruncating(to) - ulong.CreateTruncating(from) : 0;

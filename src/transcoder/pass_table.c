@@ -26,6 +26,7 @@
 #include "world/serial_loops.h"
 #include "world/stand_in.h"
 #include "world/static_constructors.h"
+#include "world/stops.h"
 #include "world/trace_ids.h"
 #include "world/unsupported.h"
 #include "world/wrappers.h"
@@ -64,6 +65,7 @@ static const Pass passes[] = {
     {STAGE_WORLD, "report missing .NET", .on_program = stand_in_report, .only_reads = true},
     {STAGE_WORLD, "find block kernels", .on_program = block_kernels_find},
     {STAGE_WORLD, "supply trace ids", .on_program = trace_ids_supply},
+    {STAGE_WORLD, "separate stoppable kernels", .on_program = stops_separate_kernels},
     {STAGE_WORLD, "plan launches", .on_program = plan_launches},
     {STAGE_WORLD, "warn", .on_program = warnings_report, .only_reads = true},
     {STAGE_WORLD, "report unsupported plans", .on_program = unsupported_report_added},
@@ -82,6 +84,7 @@ static const Pass passes[] = {
 
     {STAGE_TARGET, "list foreign calls", .on_program = foreign_calls_list, .only_reads = true},
     {STAGE_TARGET, "vectorise", .on_program = vectorise},
+    {STAGE_TARGET, "add checks for a stop", .on_program = stops_add_checks},
     {STAGE_TARGET, "separate loops", .on_function = separate_loops},
     {STAGE_TARGET, "work around nvcc", .on_program = workarounds_apply},
     {STAGE_TARGET, "limit growth", .on_program = growth_limit},

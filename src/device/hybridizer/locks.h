@@ -58,6 +58,7 @@ namespace machinery {
 constexpr int32_t patient_rounds = 1024;
 
 HYB_INLINE void end_if_forsaken(Thread &thread, int32_t round, int32_t position) {
+  check_stop(thread, HYB_STOP_IN_LOOPS);
   // Only the first fault is recorded, so the kind does not matter.
   if (round >= patient_rounds && launch_has_faulted(thread)) fault(thread, HYB_FAULT_POLLING, position);
 }

@@ -44,7 +44,8 @@ internal sealed record KernelFunctionPointer(int Offset, long Difference);
 /// <summary>What names a kernel.</summary>
 /// <param name="Code">The entry point, or the lambda.</param>
 /// <param name="Driver">Of an inline kernel: the method that takes a delegate to the code, and runs it in .NET.</param>
-internal sealed record KernelMethod(MethodInfo Code, MethodInfo? Driver = null)
+/// <param name="CanStop">It is the one that is launched with a token.</param>
+internal sealed record KernelMethod(MethodInfo Code, MethodInfo? Driver = null, bool CanStop = false)
 {
     /// <summary>The method whose arguments a launch is given.</summary>
     internal MethodInfo Called => Driver ?? Code;
@@ -106,6 +107,9 @@ internal sealed unsafe class Kernel
 
     /// <summary>Whether it may reach the host's own memory through a pointer.</summary>
     internal readonly bool FollowsPointersOnHost;
+
+    /// <summary>The one for a launch with a token, once there has been such a launch.</summary>
+    internal Kernel? Stoppable;
 
     /// <summary>Whether its last launch had a large graph.</summary>
     internal bool WasLarge;
@@ -200,10 +204,11 @@ internal sealed unsafe class Kernel
         {
             HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
             if (entry->IsInline != 0 == method.Driver is not null && entry->HasResult != 0 == method.HasResult
+                && entry->Traits.HasFlag(HybTraits.CanStop) == method.CanStop
                 && satellite.Types.IsSame(entry->Method, method.Code))
                 return kernels[method] = new Kernel(satellite, index, method);
         }
-        return kernels[method] = null;
+        return kernels[method] = method.CanStop ? null : Find(satellite, method with { CanStop = true });
     }
 
     internal bool AreConstructorsDone => areConstructorsDone;

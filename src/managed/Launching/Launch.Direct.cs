@@ -72,6 +72,7 @@ internal sealed unsafe partial class Launch
     [MethodImpl(Hot)]
     internal void Run()
     {
+        if (canPark && !TakePlace()) return;
         if (Telemetry.IsOn && HybRecording.InProgress is null) RunMeasured();
         else RunUnmeasured();
     }
@@ -110,8 +111,10 @@ internal sealed unsafe partial class Launch
         runner.LastKernelDuration.Stop();
         device.Dispose();
         direct.Clear();
-        if (!isDirect && kernel.InDotNet is null) ClearGraph();
-        (runner, target, postponed, isInUse) = (null!, null, null, false);
+        bool isParked = canPark && IsParked;
+        if (!isDirect && kernel.InDotNet is null && !isParked) ClearGraph();
+        (runner, settings, target, postponed, isInUse, canPark) = (null!, null!, null, null, false, false);
+        if (isParked) return;
         if (holdsMuch) BecomeSpare();
         else if (kernel.IsCollectible) Volatile.Write(ref kernel.IdleLaunch, this);
     }

@@ -16,7 +16,7 @@ internal enum HybAccess { Written = 8 }
 internal enum HybFaultKind
 {
     None, Index, Null, Divide, Overflow, Cast, ArrayType, Slice, Throw, SharedMemory, Heap, Stack, UnknownType,
-    NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor, Polling,
+    NeedsBlocks, GridSync, Hazard, Trap, StaticConstructor, Polling, Stopped,
 }
 
 /// <summary>A C string.</summary>
@@ -42,7 +42,7 @@ internal struct HybDelegate
 }
 
 [System.Flags]
-internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4, LeavesObjects = 16 }
+internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4, LeavesObjects = 16, CanStop = 1024, PollsTokens = 2048 }
 
 internal partial struct HybType
 {

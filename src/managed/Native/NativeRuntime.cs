@@ -67,7 +67,7 @@ internal struct HybRelocation
 
 internal unsafe struct HybLaunch
 {
-    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4;
+    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4, Concurrent = 8;
 
     internal nint Satellite, Stream;
     internal void* Arguments;
@@ -80,6 +80,7 @@ internal unsafe struct HybLaunch
     internal int* Watch;
     internal delegate* unmanaged<void> OnPlaced;
     internal HybHeap* Heap;
+    internal void* Signals;
 }
 
 internal unsafe struct HybLaunchResult

@@ -23,6 +23,7 @@ static const char *exception_of(HybFaultKind kind) {
   case HYB_FAULT_UNKNOWN_TYPE:
   case HYB_FAULT_NEEDS_BLOCKS:
   case HYB_FAULT_POLLING: return "NotSupportedException";
+  case HYB_FAULT_STOPPED: return "OperationCanceledException";
   default: return "InvalidOperationException";
   }
 }

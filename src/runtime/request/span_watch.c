@@ -193,7 +193,7 @@ static CUresult run_pass(Pass *pass, RingWork work, Device *gpu) {
   if (gpu == NULL) return work(NULL, pass);
   CUcontext found = NULL;
   CUresult result = device_visit(gpu, &found);
-  if (result == CUDA_SUCCESS && pass->device != NULL) result = driver.cuCtxSynchronize();
+  if (result == CUDA_SUCCESS && pass->device != NULL) result = ring_await_queued_work(&gpu->ring);
   if (result == CUDA_SUCCESS) result = ring_run(&gpu->ring, ring_threads(pass->size), work, pass);
   CUresult left = device_leave(gpu, found);
   return result != CUDA_SUCCESS ? result : left;

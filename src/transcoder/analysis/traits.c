@@ -8,6 +8,7 @@ static int traits_of_instruction(const Function *function, const Instruction *in
       type_is_scalar(OPERAND(instruction, 0)->type))
     return HYB_TRAIT_USES_ADDRESSES;
   if (instruction->op != OP_NATIVE) return 0;
+  if (instruction_is_intrinsic(instruction, INTRINSIC_IS_CANCELLED)) return HYB_TRAIT_POLLS_TOKENS;
   if (instruction_is_foreign(instruction) && !instruction->subject->assembly->is_library) return HYB_TRAIT_CALLS_NATIVE;
   return instruction_effects(instruction) & EFFECT_INDEX ? HYB_TRAIT_COOPERATES : 0;
 }
@@ -25,6 +26,7 @@ static int traits_of_function(const Function *function, Map *visited) {
 int traits_of(const EntryPoint *entry) {
   int traits = traits_of_function(entry->function, &(Map){0});
   if (entry->function->effects & (EFFECT_BARRIER | EFFECT_SHARED | EFFECT_LOOP)) traits |= HYB_TRAIT_COOPERATES;
+  if (entry->is_cancellable) traits |= HYB_TRAIT_CAN_STOP;
   if (entry->is_block_variant) traits |= HYB_TRAIT_IS_BLOCK_VARIANT;
   /* A launch of it may turn into one on every thread. */
   if (entry->block_variant) return traits | HYB_TRAIT_COOPERATES;

@@ -114,7 +114,10 @@ static void write_gpu_kernel(Unit *unit, const EntryPoint *entry, const Record *
            "extern \"C\" __global__ void %s%s(" PRETTY_TIGHT_FILL
            "const __grid_constant__ HybContext context" PRETTY_COMMA "const __grid_constant__ %s arguments) {",
            launch_bounds(unit, entry), emit_symbol(unit, entry), arguments->name);
-  if (takes_thread(entry) || is_staged || limits_stack) add_line(text, 1, "hyb::Thread thread{&context};");
+  if (takes_thread(entry) || is_staged || limits_stack || entry->is_cancellable)
+    add_line(text, 1, "hyb::Thread thread{&context};");
+  if (entry->is_cancellable) add_line(text, 1, "hyb::allow_stop(thread);");
+  if (entry->is_cancellable && !is_staged) add_line(text, 1, "hyb::check_start(thread);");
   if (limits_stack) add_line(text, 1, "hyb::limit_stack(thread);");
   if (!is_staged && entry->has_local_heap) add_line(text, 1, "hyb::LocalHeap local_heap(thread);");
   if (is_staged)

@@ -38,6 +38,9 @@ static void add_section(Text *text, const Text *section) {
 static void add_includes(Text *text, const Unit *unit) {
   if (unit->program->has_compact_faults) text_add(text, "#define HYB_COMPACT_FAULTS\n");
   if (functions_have_intrinsic(unit->program->reached, INTRINSIC_FIND_LOCK)) text_add(text, "#define HYB_HAS_LOCKS\n");
+  int traits = 0;
+  FOR_EACH (entry, unit->program->entry_points) traits |= entry->traits;
+  if (traits & (HYB_TRAIT_CAN_STOP | HYB_TRAIT_POLLS_TOKENS)) text_add(text, "#define HYB_SIGNALS\n");
   text_add(text, "#include <hybridizer/kernel.h>\n");
   FOR_EACH (file, unit->includes) {
     /* A header's name has no escapes, so one that would end the directive is left for the compiler to miss. */

@@ -80,6 +80,22 @@ static Instruction *is_gpu(const Call *call) {
   return build_constant(call->builder, call->result, call->builder->program->target.is_gpu);
 }
 
+static bool names_member(const Assembly *assembly, const char *name) {
+  TokenRange members = metadata_all(assembly->metadata, TABLE_MEMBER_REFERENCE);
+  for (Token member = members.first; member < members.end; member++)
+    if (text_equal(metadata_string(assembly->metadata, member, MEMBER_REFERENCE_NAME), name)) return true;
+  return false;
+}
+
+/* A library cannot know what its users put in a ParallelOptions. */
+static Instruction *options_have_tokens(const Call *call) {
+  const Assembly *main = call->builder->program->assembly;
+  bool may_have = !main || !main->image.is_executable;
+  FOR_EACH (assembly, call->builder->universe->assemblies)
+    may_have |= !assembly->is_library && names_member(assembly, "set_CancellationToken");
+  return build_constant(call->builder, call->result, may_have);
+}
+
 static Instruction *name_iteration(const Call *call) {
   if (call->builder->program->options.trace.level < 0) return call->arguments[0];
   return build_intrinsic(call->builder, INTRINSIC_TRACE_ITERATION, NULL, OPERANDS(call->arguments[0]));
@@ -103,6 +119,7 @@ const Expansion launch_expansions[] = {
     {PRIMITIVE, "LoopSharing", loop_fact, LOOP_FACT_SHARING},
     {PRIMITIVE, "LoopFreesHeap", loop_fact, LOOP_FACT_FREES_HEAP},
     {PRIMITIVE, "IsGpu", is_gpu, 0},
+    {PRIMITIVE, "OptionsHaveTokens", options_have_tokens, 0},
     {PRIMITIVE, "NameIteration", name_iteration, 0},
     {0},
 };

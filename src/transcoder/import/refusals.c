@@ -31,6 +31,8 @@ static const Refusal refusals[] = {
     {"System.Threading.CancellationToken::get_None", ALLOWED},
     {"System.Threading.CancellationToken::get_IsCancellationRequested", ALLOWED},
     {"System.Threading.CancellationToken::Throw", ALLOWED},
+    {"System.Threading.CancellationToken::op_", ALLOWED},
+    {"System.Threading.CancellationToken::Equals", ALLOWED},
     {"System.Threading.CancellationTokenSource::get_IsCancellationRequested", ALLOWED},
     {"System.Threading.CancellationTokenSource::get_Token", ALLOWED},
     {"System.Threading.CancellationToken::.ctor", ALLOWED},

@@ -54,7 +54,7 @@ typedef struct EntryPoint {
   const char *inline_kind; /* For or Run; null for a method that is marked */
   Type *delegate;
   FieldPaths paths;    /* for each parameter, the fields that lead to it from the delegate's target */
-  bool is_cancellable; /* some launch of it has a token */
+  bool is_cancellable; /* it is launched with a token: see world/stops.h */
   bool is_uncertain;   /* the program may never launch it */
   Sources sources;
   Function *function;

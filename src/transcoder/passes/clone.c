@@ -1,5 +1,6 @@
 #include "passes/clone.h"
 
+#include "ir/graph.h"
 #include "ir/program.h"
 
 static void copy_operands(Function *into, Instruction **copies, Instruction *instruction) {
@@ -47,5 +48,20 @@ Instruction *clone_parameter(Function *into, const Instruction *parameter) {
   Instruction *clone = function_add_parameter(into, parameter->type, parameter->text);
   clone->flags = parameter->flags;
   clone->variable = parameter->variable;
+  return clone;
+}
+
+Function *clone_function(const Function *source) {
+  Function *clone = program_new_function(source->program, source->name, source->result);
+  *clone = *source;
+  clone->body_arena = clone->arena;
+  clone->parameters = (InstructionList){0};
+  clone->blocks = (BlockList){0};
+  clone->id_limit = 0;
+  clone->is_reached = false;
+  FOR_EACH (parameter, source->parameters) clone_parameter(clone, parameter)->usage = parameter->usage;
+  clone_body(source, clone, clone->parameters.items);
+  function_order_blocks(clone);
+  function_find_users(clone);
   return clone;
 }

@@ -8,6 +8,8 @@
 BlockList clone_body(const Function *source, Function *into, Instruction **arguments);
 /* A function like the source, without parameters and with one empty block. */
 Function *clone_declaration(const Function *source);
+/* A whole copy of a function that is ready. It calls the same functions. */
+Function *clone_function(const Function *source);
 Instruction *clone_parameter(Function *into, const Instruction *parameter);
 
 #endif

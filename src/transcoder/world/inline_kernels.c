@@ -50,20 +50,20 @@ EntryPointList inline_kernels_find(Program *program, HostCode *host) {
   EntryPointList kernels = {0};
   if (!inline_kernels_are_launched(program->universe)) return kernels;
   Arena *scratch = arena_open_scratch(program->arena);
-  Map known[2] = {0}; /* by method: without a result, and with one */
+  Map known[2][2] = {0}; /* by method: with a result or not, and with a token or not */
   DelegateArguments arguments = delegate_flow_find(scratch, host, is_launcher);
   FOR_EACH (argument, arguments) {
     EntryPoint launched = describe(argument);
     MethodList methods = host_code_targets(scratch, host, argument.delegate);
     FOR_EACH (method, methods) {
-      EntryPoint **entry = (EntryPoint **)map_place_pair(scratch, &known[launched.has_result], method, NULL);
+      Map *alike = &known[launched.has_result][launched.is_cancellable];
+      EntryPoint **entry = (EntryPoint **)map_place_pair(scratch, alike, method, NULL);
       if (!*entry) {
         *entry = NEW(program->arena, EntryPoint);
         **entry = launched;
         (*entry)->method = method;
         LIST_PUSH(program->arena, kernels, *entry);
       }
-      (*entry)->is_cancellable |= launched.is_cancellable;
       (*entry)->is_uncertain &= launched.is_uncertain;
     }
   }

@@ -35,6 +35,7 @@ static class Program
     public static void Check()
     {
         Launch();
+        Await().Wait();
         KeepData();
         UseViews();
         Record();
@@ -49,6 +50,13 @@ static class Program
         float[] a = [1, 2, 3, 4], b = [10, 20, 30, 40];
         // sample: runtime.md#the-runtime.1.csharp
         Expect(44, a[3]);
+    }
+
+    static async Task Await()
+    {
+        float[] a = [1, 2, 3, 4], b = [10, 20, 30, 40];
+        // sample: async.md#awaiting-and-cancelling.1.csharp
+        Expect(110, total);
     }
 
     static void KeepData()

@@ -171,6 +171,7 @@ inline void serve_fiber_blocks(const Launch &launch, Ranges ranges, const void *
   seat_fibers(launch, block, stacks, shared);
   do {
     for (; range.begin < range.end && !has_faulted(launch); ++range.begin) {
+      if (must_stop(launch)) break;
       reset_fibers(context, block, range.begin, start);
       resume_fibers(block);
     }

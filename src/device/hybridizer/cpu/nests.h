@@ -60,9 +60,11 @@ template <const CellSizes &Sizes, class Body> struct Points {
   Body body;
 
   template <int Count> HYB_INLINE void run(Thread &thread, Cell cell) const {
-    for (int32_t row = cell.rows.from; row < cell.rows.to; row++)
+    for (int32_t row = cell.rows.from; row < cell.rows.to; row++) {
+      check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
       for (int32_t column = cell.columns.from; column < cell.columns.to; column++)
         call_in_layer<Count>(cell.layer, body, thread, column, row);
+    }
   }
 };
 

@@ -3,6 +3,7 @@
 #define HYBRIDIZER_CPU_PARALLEL_H
 
 #include <hybridizer/cpu/thread.h>
+#include <hybridizer/stopping.h>
 #include <type_traits>
 
 namespace hyb {
@@ -30,6 +31,42 @@ template <class Work> HYB_INLINE void run_on_workers(const Launch &launch, uint6
   launch.context.services->spread(count, call, &start);
 }
 
+// For code that runs outside any thread of the kernel.
+HYB_INLINE bool must_stop(const Launch &launch) {
+  return !completes(launch, [&] {
+    Thread thread{&launch};
+    check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
+  });
+}
+
+// In a launch that can be stopped, cuts ranges into steps that end well within a millisecond. One number may stand for
+// an addition or for a whole block, so only the clock can tell.
+class Steps {
+public:
+  template <class Run> HYB_INLINE void take(Thread &thread, HybRange range, Run run) {
+    if (!can_stop(thread)) return run(range.begin, range.end);
+    for (uint64_t count; range.begin < range.end; range.begin += count) {
+      check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
+      count = range.end - range.begin < length_ ? range.end - range.begin : length_;
+      run(range.begin, range.begin + count);
+      if (count == length_) adapt(host_services->milliseconds());
+    }
+  }
+
+private:
+  static constexpr uint64_t factor = 8, longest = 32768;
+  static constexpr double short_step = 0.05, long_step = 1;
+
+  void adapt(double now) {
+    if (now - started_ > long_step && started_ != 0 && length_ > 1) length_ /= factor;
+    if (now - started_ < short_step && length_ < longest) length_ *= factor;
+    started_ = now;
+  }
+
+  uint64_t length_ = 1;
+  double started_ = 0;
+};
+
 using RangeRunner = void (*)(const void *work, Thread &thread, uint64_t begin, uint64_t end);
 
 // No template, so that a satellite compiles it once and not for each loop.
@@ -41,7 +78,9 @@ HYB_NOINLINE inline void spread_ranges(const Launch &launch, uint64_t count, Ran
       thread.worker = static_cast<int16_t>(worker);
       thread.stack_base = stack_pointer();
       if (launch.arenas != nullptr) thread.arena = launch.arenas[worker];
-      for (HybRange range; ranges.take(range);) run(work, thread, range.begin, range.end);
+      Steps steps;
+      for (HybRange range; ranges.take(range);)
+        steps.take(thread, range, [&](uint64_t begin, uint64_t end) { run(work, thread, begin, end); });
       if (launch.arenas != nullptr) launch.arenas[worker] = thread.arena;
     });
   });

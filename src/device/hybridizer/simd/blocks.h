@@ -122,6 +122,7 @@ void run_in_turns(const void *run, const Thread &worker, Gang *gangs, uint64_t c
   Gang *const end = gangs + count;
   State *const states = new (end) State[count];
   for (bool goes_on = true; goes_on;) {
+    check_stop(thread, HYB_STOP_IN_LOOPS);
     goes_on = false;
     State *state = states;
     for (Gang *gang = gangs; gang != end; gang++, state++) {

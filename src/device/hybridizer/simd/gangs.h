@@ -114,6 +114,7 @@ template <class From, class To, class Body> HYB_INLINE void narrow_for(Thread &t
 #pragma omp simd
     for (Index index = start; index < stop; index++) own(worker, index);
   });
+  if (has_faulted(*thread.launch)) throw ThreadExit{};
 }
 
 } // namespace hyb::simd

@@ -31,6 +31,7 @@ template <const machinery::CellSizes &Sizes, bool is_short, class Body> struct G
   // Only a short body is worth compiling twice.
   template <int Count> HYB_INLINE void run(Thread &thread, machinery::Cell cell) const {
     for (int32_t row = cell.rows.from; row < cell.rows.to; row++) {
+      check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
       uint32_t place = 0;
       if constexpr (is_short) place = run_full_gangs<Count>(thread, cell.columns, row, cell.layer);
       for (; place < cell.columns.count(); place += lane_count)
