@@ -76,13 +76,15 @@ static class PlugIns
             }
             GC.KeepAlive(contexts);
         }
-        AppContext.SetData("Hybridizer.SatelliteFolders", $"{Path.GetFullPath(first)}{Path.PathSeparator}{Path.GetFullPath(second)}");
+        AppContext.SetData("Hybridizer.SatelliteFolders",
+            $"{Path.GetFullPath(first)}{Path.PathSeparator}{Path.GetFullPath(second)}");
         Expect(2, Call(Assembly.Load(File.ReadAllBytes($"{second}/effect.dll")), "Run"), "Assembly.Load");
     }
 
     static class Host
     {
         static readonly HybRunner Runner = HybRunner.OMP();
+        static readonly IntResidentArray Values = new(5);
 
         [EntryPoint]
         static void Look(object value, int[] isThere) => isThere[0] = value is null ? 0 : 1;
@@ -94,14 +96,15 @@ static class PlugIns
             int[] filled = [0], isThere = [0];
             Runner.Bind(context.Effect.GetType("Effect").GetMethod("Fill").CreateDelegate<Action<int[]>>())(filled);
             Runner.Bind(Look)(Call(context.Effect, "NewGain"), isThere);
-            Expect((1, 1), (filled[0], isThere[0]), "the host's runner");
+            Expect((1, 1, 5), (filled[0], isThere[0], (int)Call(context.Effect, "SumOn", Runner, Values)),
+                "the host's runner");
             context.Unload();
             return new(context, trackResurrection: true);
         }
     }
 
-    static object Call(Assembly effect, string method) =>
-        effect.GetType("Effect").GetMethod(method).Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null);
+    static object Call(Assembly effect, string method, params object[] arguments) =>
+        effect.GetType("Effect").GetMethod(method).Invoke(null, BindingFlags.DoNotWrapExceptions, null, arguments, null);
 
     static void ExpectUnloaded(WeakReference context, string what)
     {

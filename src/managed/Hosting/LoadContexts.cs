@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -36,7 +37,12 @@ internal static class LoadContexts
     internal static IEnumerable<Assembly> UsersOf(Assembly used, Assembly assembly) =>
         Of(assembly).Assemblies.Where(each => References(each, used));
 
-    internal static bool References(Assembly user, Assembly used) => !user.IsDynamic && !StubContext.Holds(user)
+    /// <summary>The users of this library that are on the stack, the nearest first. It is slow.</summary>
+    internal static IEnumerable<Assembly> Callers() => new StackTrace().GetFrames()
+        .Select(frame => frame.GetMethod()?.Module.Assembly).OfType<Assembly>().Distinct()
+        .Where(each => References(each, Library));
+
+    static bool References(Assembly user, Assembly used) => !user.IsDynamic && !StubContext.Holds(user)
         && Array.Exists(user.GetReferencedAssemblies(), reference => HasName(used, reference.Name!));
 
     internal static bool HasName(Assembly assembly, string name) =>

@@ -45,6 +45,12 @@ public static class Effect
         made.Add(new Boost());
     }
 
+    public static int SumOn(HybRunner hosts, IntResidentArray values)
+    {
+        hosts.For(0, values.Length, i => values[i] = Version);
+        return hosts.Sum(values);
+    }
+
     public static object NewGain() => new Boost();
 
     /// <summary>Gives the version of the kernels that ran.</summary>
@@ -71,7 +77,8 @@ public static class Effect
         // Left for the unloading to bring back.
         fill(onDevice);
 
-        int[] results = [values[99], counts[999], samples[^1].Value, made[0].Apply(1), onDevice[9], runner.Run(() => Version)];
+        int returned = runner.Run(() => Version);
+        int[] results = [values[99], counts[999], samples[^1].Value, made[0].Apply(1), onDevice[9], returned];
         return results.Distinct().Single();
     }
 
