@@ -40,8 +40,14 @@ internal static class Instruments
     internal static bool HaveListeners =>
         Launches.Enabled || LaunchDuration.Enabled || KernelDuration.Enabled || Source.HasListeners();
 
-    /// <summary>Runs a launch, a replay or a library's routine, and reports it.</summary>
-    internal static unsafe void Measure<T>(string kernel, string flavor, T state, Action<T> launch)
+    internal static void Measure(string kernel, string flavor, Action launch) => Measure(kernel, flavor, () =>
+    {
+        launch();
+        return true;
+    });
+
+    /// <summary>Reports it, unless it returns false.</summary>
+    internal static unsafe bool Measure(string kernel, string flavor, Func<bool> launch)
     {
         var tags = new TagList { { "hybridizer.kernel.name", kernel }, { "hybridizer.flavor", flavor } };
         using Activity? activity = Source.HasListeners()
@@ -50,9 +56,10 @@ internal static class Instruments
         HybUsage usage = default;
         if (RuntimePresence.IsPresent) hyb_usage_begin(&usage);
         long start = Stopwatch.GetTimestamp();
+        bool counts = true;
         try
         {
-            launch(state);
+            return counts = launch();
         }
         catch (Exception error)
         {
@@ -65,11 +72,17 @@ internal static class Instruments
             double seconds = (Stopwatch.GetTimestamp() - start) / (double)Stopwatch.Frequency;
             if (RuntimePresence.IsPresent) hyb_usage_end(&usage);
             if (flavor == Flavors.DotNet) usage.KernelSeconds = seconds;
-            Launches.Add(1, tags);
-            LaunchDuration.Record(seconds, tags);
-            if (usage.KernelSeconds > 0) KernelDuration.Record(usage.KernelSeconds, tags);
+            if (counts) Record(tags, seconds, usage.KernelSeconds);
+            else if (activity is not null) activity.ActivityTraceFlags = ActivityTraceFlags.None;
             if (activity is { IsAllDataRequested: true }) Describe(activity, usage);
         }
+    }
+
+    static void Record(in TagList tags, double seconds, double kernelSeconds)
+    {
+        Launches.Add(1, tags);
+        LaunchDuration.Record(seconds, tags);
+        if (kernelSeconds > 0) KernelDuration.Record(kernelSeconds, tags);
     }
 
     static void Describe(Activity activity, in HybUsage usage)

@@ -25,12 +25,9 @@ internal static class Telemetry
         get => mayHaveListeners && HasListeners();
     }
 
-    /// <summary>For a routine of another library's, which counts as a launch.</summary>
-    internal static void Run(string name, string flavor, Action routine)
-    {
-        if (IsOn) Instruments.Measure(name, flavor, routine, static routine => routine());
-        else routine();
-    }
+    /// <summary>Calls a routine of one of CUDA's libraries. Unless it declines, that counts as a launch.</summary>
+    internal static bool TryRoutine(string name, Func<bool> routine) =>
+        IsOn ? Instruments.Measure(name, Flavors.Cuda, routine) : routine();
 
     internal static void Start()
     {
