@@ -61,4 +61,5 @@ add_skipped_test(windows/MSVC "neither MSVC nor its headers can be had for Wine"
 add_skipped_test(windows/CMake-package "CMake for Windows cannot be had for Wine; windows/programs runs its plans")
 
 add_wine_test(programs programs 20 ON)
+add_wine_test(plug-ins plug-ins 20 ON)
 add_wine_test(msbuild msbuild 60 ON)

@@ -66,7 +66,7 @@ public sealed unsafe partial class HybRecording : IDisposable
     {
         if (InProgress is not null) throw new InvalidOperationException("A replay cannot be recorded.");
         runner.ThrowIfDisposed();
-        if (Telemetry.IsOn) Instruments.Measure("replay", runner.Flavor, this, static steps => steps.ReplayAll());
+        if (Telemetry.IsOn) Instruments.Measure("replay", runner.Flavor, ReplayAll);
         else ReplayAll();
     }
 

@@ -78,8 +78,7 @@ internal sealed unsafe partial class Launch
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    void RunMeasured() => Instruments.Measure(kernel.Name, kernel.Satellite?.Flavor ?? Flavors.DotNet, this,
-        static launch => launch.RunUnmeasured());
+    void RunMeasured() => Instruments.Measure(kernel.Name, kernel.Satellite?.Flavor ?? Flavors.DotNet, RunUnmeasured);
 
     [MethodImpl(Hot)]
     void RunUnmeasured()

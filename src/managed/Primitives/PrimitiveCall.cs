@@ -67,7 +67,10 @@ internal sealed partial class PrimitiveCall
     {
         var known = Launchers.GetValue(runner, _ => new());
         if (!known.TryGetValue(kernel, out Launcher? last) || last.Blocks != blocks || last.Threads != threads)
-            known[kernel] = last = new(blocks, threads, BindAnew(kernel, blocks, threads));
+        {
+            last = new(blocks, threads, BindAnew(kernel, blocks, threads));
+            if (!runner.BorrowsKernels) known[kernel] = last;
+        }
         return (TDelegate)last.Launch;
     }
 
@@ -110,8 +113,12 @@ internal sealed partial class PrimitiveCall
         TTotal* result = stackalloc TTotal[] { default };
         int* isDone = stackalloc int[1];
         using DeviceScope scope = runner.EnterDevice();
-        Telemetry.Run($"CUB {name}", Flavors.Cuda, () => NativeRuntime.Check(NativeRuntime.hyb_run_cub(
-            satellite.Handle, name, arrays, offsets, first.Count, result, runner.Settings.Stream, isDone)));
+        Telemetry.TryRoutine($"CUB {name}", () =>
+        {
+            NativeRuntime.Check(NativeRuntime.hyb_run_cub(
+                satellite.Handle, name, arrays, offsets, first.Count, result, runner.Settings.Stream, isDone));
+            return *isDone != 0;
+        });
         GC.KeepAlive(first.Part.Array);
         GC.KeepAlive(other.Array);
         Faults.ThrowIfDeferred();

@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -24,9 +23,7 @@ internal static unsafe class TraceGate
     // The flavors of one build agree. Reading a manifest needs no GPU.
     static HybTrace Read()
     {
-        Assembly user = new StackTrace().GetFrames().Select(frame => frame.GetMethod()?.Module.Assembly)
-            .FirstOrDefault(each => each is not null && LoadContexts.References(each, LoadContexts.Library))
-            ?? LoadContexts.Library;
+        Assembly user = LoadContexts.Callers().FirstOrDefault() ?? LoadContexts.Library;
         foreach (var (path, flavor, _) in SatelliteSearch.ByAssembly(user, [.. Flavors.All]))
         {
             if (!File.Exists(path)) continue;

@@ -1,6 +1,7 @@
 /* call.c: a call of cuBLAS or cuFFT on resident buffers. */
 #include "libraries/handles.h"
 #include "profile/spans.h"
+#include "profile/usage.h"
 #include "request/resident.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -36,12 +37,14 @@ static HybStatus queue_and_wait(const HybLibraryCall *call, KeptHandle *kept, co
     TRY(pool_check(pool_take(pool, work_size, &kept->work), work_size, library->name));
   LibraryAddresses addresses = {address_of(&call->first, &buffers[FIRST]), address_of(&call->second, &buffers[SECOND]),
                                 address_of(&call->result, &buffers[RESULT]), work_size > 0 ? kept->work->address : NULL};
+  double start = usage_is_measured() ? system_milliseconds() : 0;
   unsigned status = library->queue(call, kept->handle, addresses);
   /* A call that failed may have written some of it. */
   resident_after_launch(&buffers[RESULT], kept->gpu);
   bool returns_work = work_size > MOST_KEPT_WORK_BYTES;
   bool waits = kept->stream == NULL || returns_work || settings()->is_timed;
   CUresult result = waits ? driver.cuStreamSynchronize(kept->stream) : CUDA_SUCCESS;
+  if (waits && start != 0) usage_add_kernel(system_milliseconds() - start);
   if (returns_work) {
     pool_return(pool, kept->work);
     kept->work = NULL;

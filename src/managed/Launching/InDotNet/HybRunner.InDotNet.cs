@@ -18,6 +18,9 @@ public sealed partial class HybRunner
     // In a host that has no kernels: that of the last one found.
     string? flavorOfPlugIns;
 
+    /// <summary>Whether the kernel that it finds for a method may depend on who calls.</summary>
+    internal bool BorrowsKernels { get; private set; }
+
     bool IsNeverBuilt(Exception failure)
     {
         if (failure is not (ApplicationException or DllNotFoundException or BadImageFormatException)) return false;
@@ -40,7 +43,13 @@ public sealed partial class HybRunner
             bool needsNone = record is { ServesMachine: false };
             try
             {
-                kernel = RuntimePresence.IsPresent ? FindInOtherSatellite(method) : null;
+                kernel = RuntimePresence.IsPresent ? FindAround(method, OwnersOf(method.Code)) : null;
+                // A plug-in may call a primitive on the host's runner. The next to do so may be another.
+                if (kernel is null && !needsNone && RuntimePresence.IsPresent)
+                {
+                    BorrowsKernels = true;
+                    return FindAround(method, LoadContexts.Callers());
+                }
             }
             catch (ApplicationException) when (needsNone)
             {
@@ -53,15 +62,16 @@ public sealed partial class HybRunner
         return kernel;
     }
 
-    Kernel? FindInOtherSatellite(KernelMethod method)
+    // An instance of a library's generic kernel is in the satellite of whoever has its type arguments.
+    static IEnumerable<Assembly> OwnersOf(MethodInfo method) =>
+        method.GetGenericArguments().Concat(method.DeclaringType!.GenericTypeArguments).Select(type => type.Assembly)
+            .Where(assembly => assembly != typeof(object).Assembly).Prepend(method.Module.Assembly);
+
+    Kernel? FindAround(KernelMethod method, IEnumerable<Assembly> assemblies)
     {
         var search = new FlavorSearch(wanted);
         List<string> flavors = [.. search.Flavors.OrderBy(each => each != Satellite?.Flavor)];
-        // An instance of a library's generic kernel is in the satellite of whoever has its type arguments.
-        return method.Code.GetGenericArguments().Concat(method.Code.DeclaringType!.GenericTypeArguments)
-            .Select(type => type.Assembly).Where(assembly => assembly != typeof(object).Assembly)
-            .Prepend(method.Code.Module.Assembly).Distinct()
-            .SelectMany(assembly => SatelliteSearch.LoadFor(assembly, flavors, search))
+        return assemblies.Distinct().SelectMany(assembly => SatelliteSearch.LoadFor(assembly, flavors, search))
             .Select(satellite => Kernel.Find(satellite, method)).FirstOrDefault(kernel => kernel is not null);
     }
 

@@ -26,16 +26,27 @@ internal sealed partial class PrimitiveCall
         (work.First, work.Second, work.Result) = (MatrixOf(first), MatrixOf(second), MatrixOf(result));
         HybRecording? recording = HybRecording.InProgress;
         nint stream = runner.Settings.Stream;
-        int isServed;
         using DeviceScope scope = runner.EnterDevice();
-        NativeRuntime.Check(recording is null
-            ? hyb_library_run(&work, stream, &isServed)
-            : hyb_library_prepare(&work, stream, &isServed));
-        if (isServed != 0) recording?.Add(runner, work, first.Array, second.Array, result.Array);
+        bool isServed = Telemetry.IsOn && recording is null
+            ? RunMeasured(work, stream)
+            : Send(work, stream, runs: recording is null);
+        if (isServed) recording?.Add(runner, work, first.Array, second.Array, result.Array);
         GC.KeepAlive(first.Array);
         GC.KeepAlive(second.Array);
         GC.KeepAlive(result.Array);
         Faults.ThrowIfDeferred();
+        return isServed;
+    }
+
+    static bool RunMeasured(HybLibraryCall work, nint stream) =>
+        Telemetry.TryRoutine(
+            work.Operation == HybLibraryOperation.Product ? "cuBLAS" : "cuFFT", () => Send(work, stream, runs: true));
+
+    static unsafe bool Send(HybLibraryCall work, nint stream, bool runs)
+    {
+        int isServed;
+        NativeRuntime.Check(
+            runs ? hyb_library_run(&work, stream, &isServed) : hyb_library_prepare(&work, stream, &isServed));
         return isServed != 0;
     }
 
