@@ -31,7 +31,7 @@ internal sealed unsafe class DirectLaunch
 
     /// <summary>
     /// A class, or a struct with references. False, with none of them taken, unless each is a resident array that has a
-    /// device object.
+    /// device object, or a <c>this</c> of which kernels use no field.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal bool TryTakeValue(Kernel kernel, KernelParameter parameter, ref byte value, byte* image)
@@ -53,10 +53,18 @@ internal sealed unsafe class DirectLaunch
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     bool TryTakeObject(Kernel kernel, KernelParameter parameter, int place, object? value)
     {
-        if (value is not IResidentOwner { Memory: var memory } || argumentCount == MostArguments) return false;
-        HybResident* deviceObject = memory.FindDeviceObject(kernel.Satellite, device ??= DeviceScope.Current);
+        if (value is null || argumentCount == MostArguments) return false;
+        HybResident* deviceObject = null;
+        if (value is IResidentOwner { Memory: var memory })
+        {
+            deviceObject = memory.FindDeviceObject(kernel.Satellite, device ??= DeviceScope.Current);
+            AddBuffer(memory.Native, parameter.Direction);
+        }
+        else if (parameter.IsThis && kernel.FindBareThis(value) is { } header)
+        {
+            deviceObject = header.Native;
+        }
         if (deviceObject is null) return false;
-        AddBuffer(memory.Native, parameter.Direction);
         Point(place, deviceObject, Direction.None);
         arguments[argumentCount++] = new Argument { Parameter = parameter, Place = place, Value = value };
         return true;

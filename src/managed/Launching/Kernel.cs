@@ -22,6 +22,12 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
     /// <summary>A read-only span or ref that the kernel may write all the same. It may be a literal's memory.</summary>
     internal bool MayBeWriteProtected { get; init; }
 
+    /// <summary>A captured <c>this</c>.</summary>
+    internal bool IsThis { get; init; }
+
+    /// <summary>The ref through which the kernel stores its result.</summary>
+    internal bool IsResult { get; init; }
+
     /// <summary>If it is the delegate of an inline kernel, what the kernel takes in its place.</summary>
     internal Capture[]? Captures { get; init; }
 
@@ -41,27 +47,6 @@ internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout
 
 /// <summary>What a kernel adds to the id of a method to get its address on the host, and where it finds that.</summary>
 internal sealed record KernelFunctionPointer(int Offset, long Difference);
-
-/// <summary>What names a kernel.</summary>
-/// <param name="Code">The entry point, or the lambda.</param>
-/// <param name="Driver">Of an inline kernel: the method that takes a delegate to the code, and runs it in .NET.</param>
-internal sealed record KernelMethod(MethodInfo Code, MethodInfo? Driver = null)
-{
-    /// <summary>The method whose arguments a launch is given.</summary>
-    internal MethodInfo Called => Driver ?? Code;
-
-    internal bool HasResult => Called.ReturnType != typeof(void);
-
-    internal bool CanBeKernel => Driver is not null || Code.IsDefined(typeof(EntryPointAttribute), inherit: false);
-
-    public override string ToString()
-    {
-        if (Driver is null) return $"{Code.DeclaringType}.{Code.Name}";
-        Type? owner = Code.DeclaringType;
-        while (owner is { DeclaringType: { } outer } && owner.Name.StartsWith('<')) owner = outer;
-        return $"{owner?.Name}.{Code.Name.TrimStart('<').Split('>')[0]}.{Driver.Name}";
-    }
-}
 
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
@@ -92,6 +77,9 @@ internal sealed unsafe class Kernel
     internal readonly TypeAnswers[] TypeTables;
     internal readonly StaticConstructors Constructors;
     internal readonly FollowedPointers? FollowedPointers;
+
+    /// <summary>Whether it has a result that the runtime brings back by itself, without a buffer.</summary>
+    internal readonly bool HasPlainResult;
 
     /// <summary>Whether it reads the block of statics.</summary>
     internal readonly bool UsesStatics;
@@ -137,7 +125,12 @@ internal sealed unsafe class Kernel
             : DescribeDeclared(listed[(hasThis ? 1 : 0)..], method.Code);
         bool writesViewOfReferences = parameters.Exists(parameter =>
             parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
-        if (method.HasResult) parameters.Add(Describe(entry->Parameters[listed.Length], "the result", isSpan: false));
+        if (method.HasResult)
+        {
+            KernelParameter result = Describe(entry->Parameters[listed.Length], "the result", isSpan: false);
+            parameters.Add(result with { IsResult = true });
+            HasPlainResult = result.Layout is { IsBlittable: true, DeviceSize: <= HybLaunch.MostHostResultBytes };
+        }
         Parameters = [.. parameters];
 
         List<KernelStatic> statics = [];
@@ -234,7 +227,7 @@ internal sealed unsafe class Kernel
 
     BareObject DescribeBare(Type type)
     {
-        if (This!.Type.Kind != HybTypeKind.Class || type.IsAssignableTo(typeof(IResidentOwner)))
+        if (This is { Type.Kind: not HybTypeKind.Class } || type.IsAssignableTo(typeof(IResidentOwner)))
             return new BareObject(type, null);
         var (id, layout) = Satellite.Types.DescribeObject(type);
         if (layout.Steps.Length > 0) return new BareObject(type, null);
@@ -285,7 +278,8 @@ internal sealed unsafe class Kernel
         {
             string name = capture.Name.ToString();
             string origin = name == Capture.ClosureName ? "its captured variables" : $"captured variable '{name}'";
-            captures.Add(new Capture(Satellite.Types, capture, Describe(capture, origin, isSpan: false)));
+            captures.Add(new Capture(Satellite.Types, capture, Describe(capture, origin, isSpan: false) with
+            { IsThis = name == "this" && Satellite.Types[capture.Type].Kind == HybTypeKind.Class }));
         }
         parameters.Add(new KernelParameter("the delegate", null!, null!, 0, Direction.None) { Captures = [.. captures] });
         return parameters;

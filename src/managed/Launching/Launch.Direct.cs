@@ -43,13 +43,26 @@ internal sealed unsafe partial class Launch
         }
     }
 
-    /// <summary>The memory of a span or a ref, which the caller keeps pinned.</summary>
+    /// <summary>The memory of a span, a ref or the result, which the caller keeps pinned.</summary>
+    [MethodImpl(Hot)]
     internal void PassView(int index, void* start, int length)
     {
+        if (kernel.Method.HasResult && index == kernel.Parameters.Length - 1)
+        {
+            if (!isDirect && HybRecording.InProgress is not null) throw RecordedResultRefusal();
+            if (kernel.HasPlainResult && postponed is null)
+            {
+                *(void**)(graph.Image.Start + kernel.Parameters[index].Offset) = start;
+                return;
+            }
+        }
         TurnToGraph();
         if (postponed is not null) postponed.Pass(index, Argument.OfView(start, length));
         else WriteView(kernel.Parameters[index], start, length);
     }
+
+    NotSupportedException RecordedResultRefusal() =>
+        new($"{kernel.Name} cannot be recorded, since nothing would take the result; store it in a resident array.");
 
     /// <summary>An array or a resident array, for a parameter that is an array or a span.</summary>
     [MethodImpl(Hot)]
@@ -76,8 +89,18 @@ internal sealed unsafe partial class Launch
             TurnToGraph();
             if (postponed is not null) RunPostponed(postponed);
             else RunWithGraph();
-            return;
         }
+        else
+        {
+            RunDirectly();
+        }
+        // The result may come from an earlier launch that did not wait.
+        if (kernel.HasPlainResult && kernel.Satellite.IsGpu) Faults.ThrowIfDeferred();
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    void RunDirectly()
+    {
         Request(out HybLaunch launch);
         launch.Arguments = graph.Image.Start;
         direct.Describe(ref launch);

@@ -48,16 +48,51 @@ static Instruction *receiver_of(const Instruction *call, const Instruction *clos
   return found && found->type == closure->type ? found : NULL;
 }
 
-/* In the order of their first uses. */
-static void add_fields(Opening *opening, FieldList *fields, Map *seen, const Instruction *closure) {
-  if (!map_add_pair(opening->arena, seen, closure, NULL)) return;
+/* The fields that lead from an inner scope's closure to the one that is being opened. */
+typedef struct Route {
+  const Field *field;
+  const struct Route *rest;
+} Route;
+
+typedef struct {
+  Opening *opening;
+  Map seen;
+  FieldList fields; /* in the order of their first uses */
+  bool escapes;
+} Uses;
+
+static void follow(Uses *uses, const Instruction *closure, const Route *route);
+
+static void follow_field(Uses *uses, const Instruction *address, const Route *route) {
+  Arena *arena = uses->opening->arena;
+  if (!route) {
+    if (map_add_pair(arena, &uses->seen, address->field, NULL)) LIST_PUSH(arena, uses->fields, address->field);
+    if (address->field->stays_in_closure || !is_only_read(address))
+      map_add_pair(arena, &uses->opening->in_object, address->field, NULL);
+  } else if (address->field == route->field) {
+    FOR_EACH (user, address->users)
+      if (user->op == OP_LOAD) follow(uses, user, route->rest);
+  }
+}
+
+static bool starts_inner_scope(const Instruction *store) {
+  const Instruction *address = store->op == OP_STORE ? OPERAND(store, 0) : NULL;
+  return address && address->op == OP_FIELD && OPERAND(address, 0)->op == OP_NEW_OBJECT &&
+         text_equal(source_name(store->block->function->arena, address->field->name), "outer") &&
+         type_is_closure(address->field->owner);
+}
+
+static void follow(Uses *uses, const Instruction *closure, const Route *route) {
+  if (!map_add_pair(uses->opening->arena, &uses->seen, closure, NULL)) return;
   FOR_EACH (user, closure->users) {
-    const Instruction *receiver = receiver_of(user, closure);
-    if (receiver) add_fields(opening, fields, seen, receiver);
-    if (user->op != OP_FIELD) continue;
-    if (map_add_pair(opening->arena, seen, user->field, NULL)) LIST_PUSH(opening->arena, *fields, user->field);
-    if (user->field->stays_in_closure || !is_only_read(user))
-      map_add_pair(opening->arena, &opening->in_object, user->field, NULL);
+    if (receiver_of(user, closure))
+      follow(uses, receiver_of(user, closure), route);
+    else if (user->op == OP_FIELD)
+      follow_field(uses, user, route);
+    else if (starts_inner_scope(user))
+      follow(uses, OPERAND(OPERAND(user, 0), 0), &(Route){OPERAND(user, 0)->field, route});
+    else
+      uses->escapes |= user->op != OP_CHECK_NULL;
   }
 }
 
@@ -65,21 +100,21 @@ static bool stays_in_object(const Opening *opening, const Field *field) {
   return map_get_pair(&opening->in_object, field, NULL) != NULL;
 }
 
-static FieldList fields_to_pass(Opening *opening, const Instruction *closure) {
-  FieldList used = {0}, passed = {0};
-  add_fields(opening, &used, &(Map){0}, closure);
-  FOR_EACH (field, used)
-    if (!stays_in_object(opening, field)) LIST_PUSH(opening->arena, passed, field);
-  return passed;
+/* All but the function. */
+static Opened plan(Opening *opening, const Instruction *closure) {
+  Uses uses = {.opening = opening};
+  follow(&uses, closure, NULL);
+  Opened opened = {.keeps_object = uses.escapes};
+  FOR_EACH (field, uses.fields) {
+    if (stays_in_object(opening, field))
+      opened.keeps_object = true;
+    else
+      LIST_PUSH(opening->arena, opened.fields, field);
+  }
+  return opened;
 }
 
 static const Opened *open_function(Opening *opening, Function *source, const Instruction *closure);
-
-static bool needs_object(Opening *opening, const Instruction *user, const Instruction *closure) {
-  const Instruction *receiver = receiver_of(user, closure);
-  if (receiver) return open_function(opening, user->callee, receiver)->keeps_object;
-  return user->op == OP_FIELD ? stays_in_object(opening, user->field) : user->op != OP_CHECK_NULL;
-}
 
 static void pass_fields(Opening *opening, Instruction *call, Instruction *closure, const Map *slots) {
   const Opened *callee = open_function(opening, call->callee, receiver_of(call, closure));
@@ -95,7 +130,7 @@ static void pass_fields(Opening *opening, Instruction *call, Instruction *closur
   call->callee = callee->function;
 }
 
-/* Each field gets a slot, which starts with its parameter. Returns what stands for the closure. */
+/* Each field gets a slot, which starts with its parameter. Returns the closure, or a copy for inner scopes. */
 static Instruction *add_parameters(Opening *opening, Builder *builder, const Opened *opened, const Instruction *closure,
                                    Map *slots) {
   Function *function = opened->function;
@@ -107,6 +142,7 @@ static Instruction *add_parameters(Opening *opening, Builder *builder, const Ope
     Instruction *slot = build_slot(builder, field->type, value->text);
     *map_place_pair(opening->arena, slots, field, NULL) = slot;
     build_store(builder, slot, value);
+    if (!opened->keeps_object) build_store(builder, build_field(builder, object, field), value);
   }
   return object;
 }
@@ -115,8 +151,8 @@ static const Opened *open_function(Opening *opening, Function *source, const Ins
   Opened **known = (Opened **)map_place_pair(opening->arena, &opening->opened, closure, NULL);
   if (*known) return *known;
   Opened *opened = *known = NEW(opening->arena, Opened);
-  *opened = (Opened){.function = source, .fields = fields_to_pass(opening, closure)};
-  FOR_EACH (user, closure->users) opened->keeps_object |= needs_object(opening, user, closure);
+  *opened = plan(opening, closure);
+  opened->function = source;
   if (opened->keeps_object && !opened->fields.count) return opened;
 
   Function *function = opened->function = clone_declaration(source);
@@ -132,6 +168,7 @@ static const Opened *open_function(Opening *opening, Function *source, const Ins
   function_find_users(function);
   Instruction *object = arguments[closure->integer];
   FOR_EACH (user, object->users) {
+    if (user->block == function->blocks.items[0]) continue; /* it fills in the copy */
     if (user->op == OP_FIELD && !stays_in_object(opening, user->field))
       instruction_replace(user, map_get_pair(&slots, user->field, NULL));
     else if (receiver_of(user, object))
@@ -143,7 +180,7 @@ static const Opened *open_function(Opening *opening, Function *source, const Ins
 }
 
 static void leave_what_does_not_fit(Opening *opening, const Instruction *closure) {
-  FieldList fields = fields_to_pass(opening, closure);
+  FieldList fields = plan(opening, closure).fields;
   FOR_EACH (field, fields) {
     int size = align_up(type_layout(field->type)->size, (int)sizeof(int64_t));
     if (size > opening->room)

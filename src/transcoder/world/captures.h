@@ -3,8 +3,9 @@
  *
  *   kernel(c) { c.outer.a[0] = c.n; c.count++; }   ->   kernel(c, a, n) { a[0] = n; c.count++; }
  *
- * The closure is followed into direct calls. Other code reads the same values from the object, but it might also assign
- * them, as through a delegate that shares the closure. Only the closed world tells; translation then starts again. */
+ * The closure is followed into direct calls, and into the closures of inner scopes, which get a copy of it. Other code
+ * reads the same values from the object, but it might also assign them, as through a delegate that shares the closure.
+ * Only the closed world tells; translation then starts again. */
 #ifndef HYBRIDIZER_CAPTURES_H
 #define HYBRIDIZER_CAPTURES_H
 

@@ -36,6 +36,11 @@ bool inline_kernels_are_launched(const Universe *universe) {
   return false;
 }
 
+/* Only C# names a lambda after the method that it is written in. */
+static bool is_anonymous(const Method *method) {
+  return method->name[0] != '<' && (type_is_closure(method->owner) || text_starts_with(method->name, "_Lambda$"));
+}
+
 static EntryPoint describe(DelegateArgument argument) {
   EntryPoint entry = {.inline_kind = find_launcher(argument.callee)->kind,
                       .has_result = argument.callee->arguments.count > 0,
@@ -61,6 +66,7 @@ EntryPointList inline_kernels_find(Program *program, HostCode *host) {
         *entry = NEW(program->arena, EntryPoint);
         **entry = launched;
         (*entry)->method = method;
+        (*entry)->named_after = is_anonymous(method) ? argument.delegate.maker : method;
         LIST_PUSH(program->arena, kernels, *entry);
       }
       (*entry)->is_cancellable |= launched.is_cancellable;

@@ -19,6 +19,7 @@ public sealed class InlineLoops : Case
         Scopes(runner);
         Assignments(runner);
         SharedClosure(runner);
+        Recording(runner);
         runner.For(0, N, i => own[i] = i * scale);
         Expect.Same(Table(i => i * 3), own, "this");
         Expect.Same(Table(i => i + 7), Later(runner, 7).Result, "async method");
@@ -41,7 +42,7 @@ public sealed class InlineLoops : Case
 
         runner.For(1, 4, 2, 25, (row, column) => values[row * 25 + column] = row * 1000 + column);
         Expect.Same(Table(i => i >= 25 && i % 25 >= 2 ? i / 25 * 1000 + i % 25 : 2 * i + 2), values, "rectangle");
-        Expect.Throws<IndexOutOfRangeException>(() => runner.For(0, N + 1, i => values[i] = 0), "InlineLoops.cs(44,");
+        Expect.Throws<IndexOutOfRangeException>(() => runner.For(0, N + 1, i => values[i] = 0), "InlineLoops.cs(45,");
     }
 
     // The closure also has what no kernel could take.
@@ -87,6 +88,23 @@ public sealed class InlineLoops : Case
             return count;
         }));
         Expect.Same(4, count);
+    }
+
+    // Each launch keeps the values that its variables had.
+    static void Recording(HybRunner runner)
+    {
+        using IntResidentArray first = new(N), second = new(N);
+        var (from, to) = (first, second);
+        using HybRecording steps = runner.Record(() =>
+        {
+            for (int step = 1; step <= 3; step++)
+            {
+                runner.For(0, N, i => to[i] = from[i] * 2 + step);
+                (from, to) = (to, from);
+            }
+        });
+        steps.Replay();
+        Expect.Same(11, second[N - 1], "recording");
     }
 
     static async Task<int[]> Later(HybRunner runner, int offset)

@@ -51,6 +51,16 @@ public sealed class Results : Case
         Expect.Same(0, (int)wrapped.Nothing());
 
         Expect.Same(true, runner.Run(() => resident[1] == 3));
+        Expect.Same(11, runner.Run(() =>
+        {
+            int sum = 0;
+            Parallel.For(0, values.Length, i => Interlocked.Add(ref sum, values[i]));
+            return sum;
+        }));
+        int late = 1;
+        ResultsReader read = runner.Run<ResultsReader>(() => () => late);
+        late = 2;
+        Expect.Same(2, read(), "a delegate still shares its variable");
         Expect.Same(6.5m, runner.Run(() => values[1] + 0.5m));
         Expect.Same(null, runner.Run(() => values[0] > 9 ? 1 : (int?)null));
         Expect.Same("5 and 6", runner.Run(() => $"{values[0]} and {values[1]}"));
@@ -63,3 +73,5 @@ public sealed class Results : Case
 }
 
 sealed record ResultsNode(int[] Values, ResultsNode Next);
+
+delegate int ResultsReader();

@@ -48,6 +48,7 @@ internal sealed class DotNetKernel(KernelMethod method, BuildRecord record)
                 foreach (KeptGraph kept in allKept) kept.Keeper.IsStale = true;
             }
             if (launch.Refusal is { } refusal) throw refusal;
+            call.Closure?.RequireUnchanged(Name);
         }
     }
 

@@ -51,6 +51,9 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
     internal Argument[] Arguments { get; } = new Argument[kernel.Parameters.Length];
 
+    /// <summary>Set once the call of an inline kernel is recorded.</summary>
+    internal RecordedClosure? Closure { get; private set; }
+
     internal HybEntryPoint* Entry => kernel.Satellite.Manifest->EntryPoints + kernel.Index;
 
     internal LaunchSettings GivenSettings { get; set; } = settings;
@@ -89,6 +92,10 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
                 .MakeGenericMethod(type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type)
                 .CreateDelegate<Func<Argument, Array>>()(argument);
         }
+        if (kernel.Method.Driver is null) return;
+        ref object? body = ref ClrMemory.Slot(ref Arguments[^1].Value);
+        Closure = new RecordedClosure((Delegate)body!);
+        body = Closure.Body;
     }
 
     static Array CopyOf<T>(Argument argument) => new[] { Unsafe.As<byte, T>(ref argument.Value) };
