@@ -22,6 +22,17 @@ internal unsafe struct HybResident
     internal volatile int IsUploading;
 }
 
+internal struct HybExtent
+{
+    internal long RowSize, Rows, Planes;
+}
+
+internal unsafe struct HybPlace
+{
+    internal HybResident* Resident;
+    internal long Start, RowStride, PlaneStride;
+}
+
 internal unsafe struct HybResidentOwner
 {
     internal nint Context;
@@ -202,6 +213,13 @@ internal static unsafe class NativeRuntime
     internal static extern void hyb_resident_adopt_device(HybResident* resident, nint device);
 
     [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_fill(HybPlace* place, HybExtent* extent, void* element,
+        long elementSize, int* isDone);
+
+    [DllImport(Library)]
+    internal static extern HybStatus hyb_resident_copy(HybPlace* to, HybPlace* from, HybExtent* extent, int* isDone);
+
+    [DllImport(Library)]
     internal static extern HybStatus hyb_default_shape(nint satellite, HybShape* shape);
 
     [DllImport(Library)]
@@ -223,7 +241,7 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_run_cub(nint satellite, [MarshalAs(UnmanagedType.LPUTF8Str)] string name,
-        HybBuffer* arrays, long count, void* total, nint stream, int* isDone);
+        HybBuffer* arrays, long* offsets, long count, void* total, nint stream, int* isDone);
 
     [DllImport(Library)]
     internal static extern HybStatus hyb_take_deferred_fault(nint* satellite, HybFault* fault);

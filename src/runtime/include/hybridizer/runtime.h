@@ -126,6 +126,24 @@ HYB_API HybStatus hyb_resident_address(HybResident *resident, const HybSatellite
 /* Makes the caller's device memory the device side. The caller still owns it; `status` stays as it is. */
 HYB_API void hyb_resident_adopt_device(HybResident *resident, void *device);
 
+/* A box of bytes, which is not empty, and where it lies. */
+typedef struct {
+  int64_t row_size, rows, planes;
+} HybExtent;
+
+typedef struct {
+  HybResident *resident; /* or null, for the caller's own memory */
+  int64_t start;         /* an offset in the first, or an address in the second */
+  int64_t row_stride, plane_stride;
+} HybPlace;
+
+/* Each works on the GPU that has the newest bytes, and waits. `*is_done` is 0, and nothing has changed, if the host's
+ * side is the better place. A copy has resident memory at one end at least, and its ends may overlap. */
+HYB_API HybStatus hyb_resident_fill(const HybPlace *place, const HybExtent *extent, const void *element,
+                                    int64_t element_size, int32_t *is_done);
+HYB_API HybStatus hyb_resident_copy(const HybPlace *to, const HybPlace *from, const HybExtent *extent,
+                                    int32_t *is_done);
+
 /* Launches */
 
 typedef struct {
@@ -253,10 +271,11 @@ HYB_API HybStatus hyb_check_pointers(const HybSatellite *satellite, int32_t entr
 HYB_API HybStatus hyb_take_deferred_fault(HybSatellite **satellite, HybFault *fault);
 
 /* For HybPrimitives: runs the CUB routine `name` of a CUDA satellite on this thread's device, and waits. `arrays` and
- * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros. `*is_done` is 0, and nothing
- * has changed, if its CUB library has no such routine or that declines the input. */
-HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], int64_t count,
-                              void *total, void *stream, int32_t *is_done);
+ * the rest are as in hybridizer/cub_call.h; both are resident, or the second is all zeros, and `offsets` are the bytes
+ * to skip in each. `*is_done` is 0, and nothing has changed, if its CUB library has no such routine or that declines
+ * the input. */
+HYB_API HybStatus hyb_run_cub(HybSatellite *satellite, const char *name, HybBuffer arrays[2], const int64_t offsets[2],
+                              int64_t count, void *total, void *stream, int32_t *is_done);
 
 /* Recordings: launches that are kept, to be run again and again with one call. On CUDA they make a graph. */
 
