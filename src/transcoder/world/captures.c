@@ -138,7 +138,8 @@ static Instruction *add_parameters(Opening *opening, Builder *builder, const Ope
                                              : build(builder, OP_NEW_OBJECT, closure->type, NULL, NULL);
   FOR_EACH (field, opened->fields) {
     Instruction *value = function_add_parameter(function, field->type, source_name(function->arena, field->name));
-    if (text_equal(value->text, "this") || type_is_closure(field->type)) value->flags |= FLAG_NOT_NULL;
+    bool is_this = text_equal(value->text, "this") && !text_equal(field->name, "this"); /* and not C#'s @this */
+    if (is_this || type_is_closure(field->type)) value->flags |= FLAG_NOT_NULL;
     Instruction *slot = build_slot(builder, field->type, value->text);
     *map_place_pair(opening->arena, slots, field, NULL) = slot;
     build_store(builder, slot, value);

@@ -10,13 +10,14 @@
 typedef struct Node {
   LIST(struct Node *) sources;
   HostDelegate made; /* if it is a new delegate; an `ldftn` has only the method */
+  uint32_t offset;
   bool is_pool;
 } Node;
 
 typedef LIST(Node *) Nodes;
 
 typedef struct {
-  Method *callee;
+  Method *caller, *callee;
   Node *argument;
 } Sink;
 
@@ -134,6 +135,7 @@ static void take_pointer(Flow *flow, const IlInstruction *il) {
   Node *pointer = NEW(flow->arena, Node);
   Method *method = pointer->made.method = member_resolve_method(&flow->scope, (Token)il->operand);
   pointer->made.is_virtual = il->operation == IL_VIRTUAL_POINTER;
+  pointer->offset = il->offset;
   if (pointer->made.is_virtual) pop(flow);
   push(flow, pointer);
   if (!method) return;
@@ -167,7 +169,7 @@ static void call(Flow *flow, Method *callee, bool is_new) {
     if (is_read)
       add_flow(flow, argument, port(flow, callee, i));
     else if (flow->is_wanted(callee))
-      LIST_PUSH(flow->arena, flow->sinks, ((Sink){callee, argument}));
+      LIST_PUSH(flow->arena, flow->sinks, ((Sink){flow->method, callee, argument}));
     else if (may_keep(callee, type))
       add_flow(flow, argument, pool_of(flow, type));
   }
@@ -262,7 +264,8 @@ static void list_sources(Arena *arena, Sink sink, DelegateArguments *found) {
   for (int is_pooled = 0; is_pooled < COUNT_OF(queues); is_pooled++) {
     FOR_EACH (node, queues[is_pooled]) {
       if (!map_add_pair(arena, &seen, node, NULL)) continue;
-      if (node->made.type) LIST_PUSH(arena, *found, ((DelegateArgument){sink.callee, node->made, is_pooled}));
+      if (node->made.type)
+        LIST_PUSH(arena, *found, ((DelegateArgument){sink.caller, sink.callee, node->made, node->offset, is_pooled}));
       FOR_EACH (source, node->sources) LIST_PUSH(arena, queues[is_pooled || source->is_pool], source);
     }
   }

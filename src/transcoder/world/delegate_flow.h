@@ -9,9 +9,10 @@
 #include "world/host_code.h"
 
 typedef struct {
-  Method *callee;
+  Method *caller, *callee;
   HostDelegate delegate;
-  bool is_pooled; /* it came through a pool, so it may well be meant for another place */
+  uint32_t offset; /* in the IL of its maker */
+  bool is_pooled;  /* it came through a pool, so it may well be meant for another place */
 } DelegateArgument;
 
 typedef LIST(DelegateArgument) DelegateArguments;

@@ -47,7 +47,8 @@ static void add_entry_point(Program *program, EntryPoint *entry) {
   const char *problem = missing ? text_format(program->arena, "needs the type '%s', which was not found", missing->name)
                                 : signature_problem(method);
   if (problem) {
-    if (!entry->is_uncertain) report(program, missing ? DIAGNOSTIC_UNRESOLVED : DIAGNOSTIC_SIGNATURE, method, problem);
+    if (entry->doubt != DOUBT_POOLED)
+      report(program, missing ? DIAGNOSTIC_UNRESOLVED : DIAGNOSTIC_SIGNATURE, method, problem);
     return;
   }
   entry->function = program_function(program, method);

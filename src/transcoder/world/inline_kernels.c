@@ -1,5 +1,6 @@
 #include "world/inline_kernels.h"
 
+#include "import/import.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -44,8 +45,9 @@ static bool is_anonymous(const Method *method) {
 static EntryPoint describe(DelegateArgument argument) {
   EntryPoint entry = {.inline_kind = find_launcher(argument.callee)->kind,
                       .has_result = argument.callee->arguments.count > 0,
-                      .delegate = argument.delegate.type,
-                      .is_uncertain = argument.is_pooled};
+                      .delegate = argument.delegate.type};
+  if (argument.delegate.maker != argument.caller) entry.doubt = DOUBT_PASSED_ON;
+  if (argument.is_pooled) entry.doubt = DOUBT_POOLED;
   FOR_EACH (type, argument.callee->parameters)
     entry.is_cancellable |= type_is(type, "System.Threading.CancellationToken");
   return entry;
@@ -67,10 +69,11 @@ EntryPointList inline_kernels_find(Program *program, HostCode *host) {
         **entry = launched;
         (*entry)->method = method;
         (*entry)->named_after = is_anonymous(method) ? argument.delegate.maker : method;
+        (*entry)->made_at = import_position_at(argument.delegate.maker, argument.offset);
         LIST_PUSH(program->arena, kernels, *entry);
       }
       (*entry)->is_cancellable |= launched.is_cancellable;
-      (*entry)->is_uncertain &= launched.is_uncertain;
+      if (launched.doubt < (*entry)->doubt) (*entry)->doubt = launched.doubt;
     }
   }
   arena_close_scratch(scratch);

@@ -40,6 +40,7 @@ static void wrap(EntryPoint *entry) {
   Function *wrapper = clone_declaration(method);
   wrapper->result = method->program->universe->nothing;
   wrapper->is_library = false;
+  if (!wrapper->position) wrapper->position = entry->made_at;
   wrapper->name = entry_point_name(entry);
   int axis_count = entry->inline_kind ? type_find_method(entry->delegate, "Invoke", -1)->signature.parameters.count : 0;
   for (int i = 0; i < 2 * axis_count; i++)
@@ -47,7 +48,7 @@ static void wrap(EntryPoint *entry) {
   for (int i = 0; i < method->parameters.count - axis_count; i++) clone_parameter(wrapper, method->parameters.items[i]);
 
   Builder builder = builder_at_end(wrapper->blocks.items[0]);
-  builder.position = method->position;
+  builder.position = wrapper->position;
   if (axis_count) {
     build_loop(&builder, method, axis_count);
   } else {

@@ -27,6 +27,10 @@ public sealed class InlineRoutes : Case
         Marked(7, derived.Mark);
         Marked(1, new Action<int>(Kept));
 
+        List<int> items = [1];
+        runner.Run(items.Clear);
+        Expect.Same(0, items.Count, "a method of .NET");
+
         var steps = new Dictionary<string, Action<long>>
         {
             ["add"] = i => Marks[i] += 10,

@@ -146,4 +146,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 internal sealed unsafe partial class Launch
 {
     internal LaunchCall Describe() => new(runner, kernel, settings, target);
+
+    /// <summary>The reference takes them by itself, also on other threads.</summary>
+    internal void ReleaseLocks() => locks.End();
 }

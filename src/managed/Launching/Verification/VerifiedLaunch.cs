@@ -85,6 +85,7 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
         {
             fault = error;
         }
+        launch.ReleaseLocks();
         using var launched = new Snapshot(footprint);
         try
         {
