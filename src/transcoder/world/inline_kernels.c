@@ -1,5 +1,6 @@
 #include "world/inline_kernels.h"
 
+#include "import/import.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -36,11 +37,17 @@ bool inline_kernels_are_launched(const Universe *universe) {
   return false;
 }
 
+/* Only C# names a lambda after the method that it is written in. */
+static bool is_anonymous(const Method *method) {
+  return method->name[0] != '<' && (type_is_closure(method->owner) || text_starts_with(method->name, "_Lambda$"));
+}
+
 static EntryPoint describe(DelegateArgument argument) {
   EntryPoint entry = {.inline_kind = find_launcher(argument.callee)->kind,
                       .has_result = argument.callee->arguments.count > 0,
-                      .delegate = argument.delegate.type,
-                      .is_uncertain = argument.is_pooled};
+                      .delegate = argument.delegate.type};
+  if (argument.delegate.maker != argument.caller) entry.doubt = DOUBT_PASSED_ON;
+  if (argument.is_pooled) entry.doubt = DOUBT_POOLED;
   FOR_EACH (type, argument.callee->parameters)
     entry.is_cancellable |= type_is(type, "System.Threading.CancellationToken");
   return entry;
@@ -62,9 +69,11 @@ EntryPointList inline_kernels_find(Program *program, HostCode *host) {
         *entry = NEW(program->arena, EntryPoint);
         **entry = launched;
         (*entry)->method = method;
+        (*entry)->named_after = is_anonymous(method) ? argument.delegate.maker : method;
+        (*entry)->made_at = import_position_at(argument.delegate.maker, argument.offset);
         LIST_PUSH(program->arena, kernels, *entry);
       }
-      (*entry)->is_uncertain &= launched.is_uncertain;
+      if (launched.doubt < (*entry)->doubt) (*entry)->doubt = launched.doubt;
     }
   }
   arena_close_scratch(scratch);
