@@ -18,9 +18,10 @@ const DiagnosticInfo diagnostic_table[] = {
          "Kernels "
          "still work, but messages have no line in that assembly, and generated code has no local names."},
     [DIAGNOSTIC_NO_ENTRY_POINT] =
-        {"HYB0005", SEVERITY_ERROR, "There is nothing to translate", "mark a method with [EntryPoint]",
-         "Translation starts from the methods marked [EntryPoint], and the inputs have none. An empty satellite would "
-         "only fail later, at the first launch."},
+        {"HYB0005", SEVERITY_ERROR, "There is nothing to translate",
+         "mark a method with [EntryPoint], or call runner.For",
+         "Translation starts from the methods marked [EntryPoint] and from calls of runner.For and runner.Run, and the "
+         "inputs have none. An empty satellite would only fail later, at the first launch."},
     [DIAGNOSTIC_LIMIT] =
         {"HYB0006", SEVERITY_ERROR, "A limit of the transcoder is exceeded",
          "simplify the kernel; a generic that calls itself with a larger type argument has no finite translation",
@@ -99,11 +100,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "fields in their declared order, with arrays and delegates wider than in .NET. A span, a pointer or a cast "
          "that leads from one such field to another would find other data."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
-                              "make it a void method with a body, static or of a class, and pass results and large "
-                              "structs by ref or in an array",
-                              "A launch returns its status. An entry point is a method with a body, of a class, that "
-                              "returns void and has at "
-                              "most 3,584 bytes of parameters."},
+                              "launch a method with a body, static or of a class; pass large structs by ref, and store "
+                              "in an array what it cannot return",
+                              "An entry point is a method with a body, of a class, with at most 3,584 bytes of "
+                              "parameters. It returns nothing, or one value that outlives the launch: no ref, span or "
+                              "task. A kernel that runs on every thread has no one value to return."},
     [DIAGNOSTIC_NO_INSTANCE] =
         {"HYB0202", SEVERITY_WARNING, "A generic entry point has no known instance",
          "call it in host code, or add [HybridRegisterTemplate(Specialize = typeof(Kernels<float>))]",

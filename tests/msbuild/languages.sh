@@ -11,4 +11,5 @@ csproj basic/basic.vbproj "<CompileCUDA>enable</CompileCUDA><HybridizerTraceLeve
 csproj app/app.fsproj "<OutputType>Exe</OutputType><CompileCUDA>enable</CompileCUDA>" \
   "$package<Compile Include=\"Main.fs\" /><ProjectReference Include=\"../basic/basic.vbproj\" />"
 prints "6 kernels agree" dotnet run --project app
+says "inline: 14 and 46"
 does_not_say FSharp.Core/

@@ -13,6 +13,7 @@ prints DONE sdk_only dotnet run
 runs_in_dotnet() {
   prints "DOTNET: 3 16 19 22, total 57" bin/Debug/app
   says "resident: 12 12 12 39, sum 75" "untouched: 3 16 19 22; a direct call is thread 0" "IndexOutOfRangeException:" \
+    "inline: 6" "Program.LaunchInline.Run cannot be recorded, since it assigns the captured variable 'count'" \
     "Program.Grid cannot run as an ordinary .NET method, since it uses blockIdx.x at $PWD/Program.cs(27,27)" \
     "since it uses a thread index or barrier at $PWD/Program.cs(5," "since it uses Program.Abs at" "$1"
   [[ $(grep -c "kernels run as ordinary .NET methods" "$log") == 1 ]] || fail "the notice should come once"

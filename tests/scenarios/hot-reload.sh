@@ -27,6 +27,7 @@ rows=(
   'Summed|Kernels.Summed (lambda)|121'
   'Summed|Numbers.At|123'
   'Primitive|Kernels.Fold (lambda)|119'
+  'First|Kernels.Pick (lambda)|125'
   'Recorded|Kernels.Resident|112'
   'Mapped|was added|if (Scale > 0) return x => -x;'
   'Added|Kernels.Added was added|[EntryPoint] public static void Added(int[] a) => a[0] = 1;'

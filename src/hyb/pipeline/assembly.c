@@ -114,8 +114,8 @@ static void warn_of_code_page(const char *path) {
 }
 
 bool assembly_has_entry_points(const char *path) {
-  static const char name[] = "EntryPointAttribute";
-  return system_file_holds(path, name, sizeof name);
+  static const char attribute[] = "EntryPointAttribute", launchers[] = "InlineKernels";
+  return system_file_holds(path, attribute, sizeof attribute) || system_file_holds(path, launchers, sizeof launchers);
 }
 
 static bool read_facts(const char *path, MappedFile file, AssemblyFacts *facts) {

@@ -8,7 +8,7 @@
 #define MANAGED_LIBRARY "lib/hybridizer/Hybridizer.Runtime.CUDAImports.dll"
 
 bool assembly_build(Build *build);
-/* Whether the built assembly names the attribute at all. */
+/* Whether the built assembly names the attribute, or the class of runner.For, at all. */
 bool assembly_has_entry_points(const char *path);
 
 typedef struct {

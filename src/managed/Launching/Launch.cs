@@ -124,7 +124,7 @@ internal sealed unsafe partial class Launch
         (launch.Satellite, launch.EntryPoint, launch.Stream) = (kernel.Satellite.Handle, kernel.Index, settings.Stream);
         launch.Flags =
             (settings.HasShape ? 0 : HybLaunch.DefaultShape) | (settings.UseGridSync ? HybLaunch.GridSync : 0)
-            | (settings.Queued is null ? 0 : HybLaunch.Concurrent);
+            | (settings.Queued is null ? 0 : HybLaunch.Concurrent) | (kernel.HasPlainResult ? HybLaunch.HostResult : 0);
         launch.Shape.Grid = settings.Grid;
         launch.Shape.Block = settings.Block;
         launch.Shape.SharedBytes = settings.SharedBytes;
@@ -281,7 +281,7 @@ internal sealed unsafe partial class Launch
     {
         graph.Origin = parameter.Origin;
         graph.AddView(start, length, parameter.Layout, parameter.Offset, parameter.Direction,
-            parameter.MayBeWriteProtected);
+            parameter.MayBeWriteProtected, startsEmpty: parameter.IsResult);
         if (parameter.Type.Kind != HybTypeKind.Reference) SetLength(parameter, length);
     }
 

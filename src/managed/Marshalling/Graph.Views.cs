@@ -10,7 +10,7 @@ internal sealed unsafe class View
     internal Layout Element = null!;
     internal string Origin = "";
     internal long Place;
-    internal bool IsWritten, MayBeWriteProtected;
+    internal bool IsWritten, MayBeWriteProtected, StartsEmpty;
 
     /// <summary>Whether kernels see a copy in the image.</summary>
     internal bool IsCopied;
@@ -82,7 +82,7 @@ internal sealed unsafe partial class Graph
     internal ReadOnlySpan<View> Views => views.AsSpan(0, viewCount);
 
     internal void AddView(void* start, int length, Layout element, long place, Direction direction,
-        bool mayBeWriteProtected)
+        bool mayBeWriteProtected, bool startsEmpty)
     {
         if (start is null) return;
         View view = Next(ref views, ref viewCount);
@@ -91,7 +91,7 @@ internal sealed unsafe partial class Graph
         (view.Element, view.Origin, view.Place) = (element, Origin, place);
         view.IsWritten = direction.Has(Direction.Written);
         WritesAnything |= view.IsWritten;
-        view.MayBeWriteProtected = mayBeWriteProtected;
+        (view.MayBeWriteProtected, view.StartsEmpty) = (mayBeWriteProtected, startsEmpty);
     }
 
     /// <summary>The object, static or array in the image whose original overlaps the view, or Absent.</summary>
@@ -137,7 +137,7 @@ internal sealed unsafe partial class Graph
     void Resolve(View view)
     {
         (Origin, IsRootWritten) = (view.Origin, view.IsWritten);
-        if (view.IsWritten && view.Element.HasReferences) MarkAllWritten();
+        if (view.IsWritten && view.Element.HasReferences && !view.StartsEmpty) MarkAllWritten();
         if (TryPointIntoKept(view) || TryPointIntoResident(view)) return;
         view.Holder = FindHolder(view);
         Item holder = Items[view.Holder];

@@ -69,6 +69,8 @@ internal unsafe struct HybLaunch
 {
     internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4, Concurrent = 8;
 
+    internal const int HostResult = 32, MostHostResultBytes = 256;
+
     internal nint Satellite, Stream;
     internal void* Arguments;
     internal HybBuffer* Buffers;

@@ -9,7 +9,7 @@ enum {
   QUEUE_OFFSET = MAILBOX_PARTS * sizeof(HybLaunchState),
   FRAME_OFFSET = QUEUE_OFFSET + HYB_QUEUE_BYTES,
   DEVICE_BYTES = FRAME_OFFSET + HYB_FRAME_BYTES,
-  PINNED_BYTES = MAILBOX_PARTS * sizeof(HybFault) + sizeof(int32_t),
+  PINNED_BYTES = MAILBOX_RESULT_OFFSET + HYB_MOST_HOST_RESULT_BYTES,
 };
 _Static_assert(FRAME_OFFSET % 256 == 0, "the frame is aligned as an allocation is");
 

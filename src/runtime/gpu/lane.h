@@ -45,6 +45,13 @@ static inline int32_t *mailbox_resume_point(HybFault *faults) {
   return (int32_t *)(faults + MAILBOX_PARTS);
 }
 
+enum { MAILBOX_RESULT_OFFSET = (MAILBOX_PARTS * sizeof(HybFault) + sizeof(int32_t) + 63) / 64 * 64 };
+
+/* Where a kernel leaves a HYB_LAUNCH_HOST_RESULT, likewise. */
+static inline void *mailbox_result(HybFault *faults) {
+  return (uint8_t *)faults + MAILBOX_RESULT_OFFSET;
+}
+
 /* Of the first part. */
 static inline bool mailbox_has_fault(const Mailbox *mailbox) {
   return __atomic_load_n(&mailbox->fault->kind, __ATOMIC_ACQUIRE) != HYB_FAULT_NONE;

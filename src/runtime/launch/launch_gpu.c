@@ -5,6 +5,7 @@
 #include "launch/gpu_stretches.h"
 #include "launch/gpu_timing.h"
 #include "launch/heap.h"
+#include "launch/host_result.h"
 #include "launch/overlap.h"
 #include "launch/trial.h"
 #include "profile/usage.h"
@@ -32,6 +33,7 @@ static bool has_flag(const Launch *launch, int32_t flag) {
 
 static bool must_wait(const Launch *launch) {
   if (has_flag(launch, HYB_LAUNCH_CONCURRENT) || launch->request->signals != NULL) return true;
+  if (launch_has_host_result(launch)) return true;
   for (int32_t i = 0; i < launch->request->buffer_count; i++)
     if (launch->request->buffers[i].resident == NULL) return true;
   return launch->request->stream == NULL || gpu_uses_state(launch) || launch_is_trial(launch);
@@ -184,6 +186,7 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   TRY(check(gpu, choose_stream(gpu), "prepare to launch"));
   TRY(take_memory(gpu));
   launch_relocate(launch);
+  TRY(host_result_place(gpu));
   if (launch->entry->mode == HYB_MODE_BLOCKS) {
     HybShape shape = gpu_effective_shape(gpu);
     slices_find_footprints(&launch->slices, launch->request, launch->entry, &shape);
@@ -200,6 +203,7 @@ static HybStatus run_in_lane(GpuLaunch *gpu) {
   }
   if (launch_needs(launch, HYB_NEEDS_OUTPUT)) TRY(check(gpu, fetch_output(gpu), "download the output of"));
   if (is_dropped || trial_is_undone(launch)) return HYB_OK;
+  host_result_fetch(gpu);
   return check(gpu, copy_buffers(gpu, overlap, HYB_BUFFER_DOWNLOAD), "download the results of");
 }
 

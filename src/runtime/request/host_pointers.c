@@ -146,8 +146,8 @@ HybStatus host_pointers_check_arguments(const Launch *launch, const Device *devi
   if (device->reaches_host_memory) return HYB_OK;
   const HybEntryPoint *entry = launch->entry;
   Search search = {.manifest = launch->request->satellite->manifest, .entry = entry};
-  for (const HybParameter *parameter = entry->parameters; parameter < entry->parameters + entry->parameter_count;
-       parameter++) {
+  int32_t count = entry->parameter_count - launch_has_host_result(launch);
+  for (const HybParameter *parameter = entry->parameters; parameter < entry->parameters + count; parameter++) {
     if (!find_in_argument(&search, launch->request, parameter)) continue;
     char origin[256];
     (void)snprintf(origin, sizeof origin, "argument '%s'", parameter->name);

@@ -37,6 +37,10 @@ static inline bool launch_needs(const Launch *launch, int32_t needs) {
 bool launch_must_stop(const Launch *launch);
 #define STOPPED ((HybFault){.kind = HYB_FAULT_STOPPED, .position = -1})
 
+static inline bool launch_has_host_result(const Launch *launch) {
+  return (launch->request->flags & HYB_LAUNCH_HOST_RESULT) != 0 && launch->entry->has_result != 0;
+}
+
 HybStatus launch_lacks_memory(const Launch *launch);
 
 static inline ChangeHints launch_change_hints(const Launch *launch, const HybBuffer *buffer) {

@@ -72,6 +72,7 @@ static const Refusal refusals[] = {
 
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
     {"System.Threading.", DIAGNOSTIC_THREADING},
+    {OUR_NAMESPACE ".InlineKernels::", DIAGNOSTIC_THREADING},
     {"System.Runtime.CompilerServices.Async", DIAGNOSTIC_THREADING},
     {"System.Collections.Concurrent.", DIAGNOSTIC_THREADING},
     {"System.Reflection.", DIAGNOSTIC_REFLECTION},

@@ -306,8 +306,8 @@ bool program_uses_field(const Program *program, const Field *field) {
 }
 
 const char *entry_point_name(const EntryPoint *entry) {
-  const char *name = method_display_name(entry->method), *lambda = strstr(name, " (lambda)");
-  if (!entry->inline_kind) return name;
+  if (!entry->inline_kind) return method_display_name(entry->method);
+  const char *name = method_display_name(entry->named_after), *lambda = strstr(name, " (lambda)");
   return text_format(entry->method->owner->universe->arena, "%.*s.%s",
                      (int)(lambda ? (size_t)(lambda - name) : strlen(name)), name, entry->inline_kind);
 }

@@ -44,6 +44,13 @@ typedef struct {
 
 typedef LIST(FieldList) FieldPaths;
 
+/* Whether the program launches a lambda that the build has found. */
+typedef enum {
+  DOUBT_NONE,
+  DOUBT_PASSED_ON, /* another method has the launch, and may also run delegates itself */
+  DOUBT_POOLED,    /* it may only share a kind of collection with one that is launched */
+} Doubt;
+
 /* CUDA gives a kernel 4 KiB of parameters, and the launch's own state takes some. */
 enum { MOST_ARGUMENT_BYTES = 3584 };
 
@@ -53,9 +60,11 @@ typedef struct EntryPoint {
   /* See world/inline_kernels.h. */
   const char *inline_kind; /* For or Run; null for a method that is marked */
   Type *delegate;
-  FieldPaths paths;    /* for each parameter, the fields that lead to it from the delegate's target */
-  bool is_cancellable; /* it is launched with a token: see world/stops.h */
-  bool is_uncertain;   /* the program may never launch it */
+  const Method *named_after;
+  const Position *made_at; /* of the delegate, for a method that has no source */
+  FieldPaths paths;        /* for each parameter, the fields that lead to it from the delegate's target */
+  bool is_cancellable;     /* it is launched with a token: see world/stops.h */
+  Doubt doubt;
   Sources sources;
   Function *function;
   HybMode mode;

@@ -1,6 +1,7 @@
 #include "loops/accesses.h"
 
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -33,7 +34,8 @@ static void locate(Nest *nest, MemoryAccess *access, Instruction *address) {
     if (nest_is_invariant(nest, address) && !is_array_start) break;
   }
   /* The host has no way to hand over the address of a field. */
-  access->is_in_array |= address->op == OP_ELEMENT || nest_source(nest, address) != SOURCE_UNKNOWN;
+  access->is_in_array |= address->op == OP_ELEMENT || nest_source(nest, address) != SOURCE_UNKNOWN ||
+                         resident_of(nest_resolve(nest, address), "data");
   if (!access->is_in_array) return;
   access->base = address;
   if (address->op == OP_LOAD && OPERAND(address, 0)->op == OP_ELEMENT)

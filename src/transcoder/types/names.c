@@ -93,7 +93,7 @@ const char *type_qualified_name(const Type *type) {
 const char *source_name(Arena *arena, const char *name) {
   if (text_equal(name, "<>4__this") || text_equal(name, "$VB$Me")) return "this";
   if (text_starts_with(name, "$VB$Local_")) return name + strlen("$VB$Local_");
-  if (text_starts_with(name, "CS$<>8__locals")) return "outer";
+  if (text_starts_with(name, "CS$<>8__locals") || text_starts_with(name, "$VB$NonLocal_")) return "outer";
   const char *local = strstr(name, ">g__");
   if (local) return text_copy(arena, local + 4, strcspn(local + 4, "|"));
   const char *start = name + strspn(name, "<");

@@ -158,7 +158,8 @@ static void warn_of_plain_loops(const Naming *naming, const Function *kernel) {
 
 static void name_threads(Naming *naming, EntryPoint *entry) {
   const Function *kernel = entry->function;
-  warn_of_plain_loops(naming, kernel);
+  /* The loop of runner.For has no direct call. */
+  if (!entry->inline_kind || !text_equal(entry->inline_kind, "For")) warn_of_plain_loops(naming, kernel);
   Builder builder = start_copy(kernel);
   entry->function = builder.function;
   copy_parameters(builder.function, kernel);

@@ -138,10 +138,11 @@ Map unavoidable_report(Program *program, Arena *scratch) {
   Search search = {.arena = scratch};
   Map refused = {0};
   FOR_EACH (entry, program->entry_points) {
-    if (!is_refused(&search, entry->function)) continue;
+    /* That one gets the warning of a path that may not run. */
+    if (entry->doubt == DOUBT_PASSED_ON || !is_refused(&search, entry->function)) continue;
     map_add_pair(scratch, &refused, entry->function, NULL);
     entry->function->caller = NULL;
-    if (!entry->is_uncertain) report_function(&search, entry->function, NULL);
+    if (entry->doubt == DOUBT_NONE) report_function(&search, entry->function, NULL);
   }
   return refused;
 }

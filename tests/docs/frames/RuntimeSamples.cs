@@ -36,6 +36,7 @@ static class Program
     {
         Launch();
         Await().Wait();
+        LaunchInline();
         KeepData();
         UseViews();
         Record();
@@ -58,6 +59,18 @@ static class Program
         // sample: async.md#awaiting-and-cancelling.1.csharp
         Expect(110, total);
     }
+
+    static void LaunchInline()
+    {
+        float[] a = [1, 2, 3, 4], b = [10, 20, 30, 40];
+        int rows = 2, columns = 3;
+        var image = new int[rows, columns];
+        // sample: inline-kernels.md#inline-kernels-and-results.1.csharp
+        Each(runner, n, i => b[i] = i);
+        Expect((44, 2, 3), (highest, image[1, 2], b[3]));
+    }
+
+    // sample: inline-kernels.md#which-lambdas-the-build-finds.1.csharp
 
     static void KeepData()
     {

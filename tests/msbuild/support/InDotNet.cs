@@ -53,10 +53,24 @@ class Program
         cuda.ERROR_CHECK(cuda.DeviceSynchronize());
         Console.WriteLine($"resident: {string.Join(' ', resident)}, sum {runner.Sum(resident)}");
 
+        LaunchInline(runner, resident);
         Refused(() => runner.Bind(Grid)(values));
         Refused(() => runner.Bind(Hidden)(values, new OwnIndex()));
         Refused(() => runner.Bind(Native)(values));
         Console.WriteLine($"untouched: {string.Join(' ', values)}; a direct call is thread {new OwnIndex().Get()}");
         Refused(() => runner.Bind(Overrun)(values));
+    }
+
+    static void LaunchInline(HybRunner runner, IntResidentArray cells)
+    {
+        runner.For(0, 1, 0, 4, (row, column) => cells[row * 4 + column] = column);
+        int count = 0;
+        using HybRecording steps = runner.Record(() =>
+        {
+            for (int by = 1; by <= 2; by++) runner.For(0, 4, i => cells[i] += by);
+        });
+        steps.Replay();
+        Console.WriteLine($"inline: {runner.Run(() => cells[3])}");
+        Refused(() => runner.Record(() => runner.Run(() => { count++; })).Replay());
     }
 }

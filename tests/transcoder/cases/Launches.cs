@@ -5,7 +5,8 @@ class Kernels
     unsafe struct Large { public fixed byte Bytes[4000]; }
     static unsafe int* kept;
 
-    [EntryPoint] static int Returns() => 1; // error HYB0201
+    [EntryPoint] static Span<int> Returns(int[] a) => a; // error HYB0201
+    [EntryPoint] static Task<int> Promises() => null; // error HYB0201
     [EntryPoint] static void TooLarge(Large large) { } // error HYB0201
     [EntryPoint] static unsafe void Keeps(int n) { fixed (int* first = new int[n]) kept = first; } // error HYB0108
 

@@ -198,7 +198,12 @@ typedef enum {
   HYB_LAUNCH_GRID_SYNC = 2,     /* run all blocks at once, so that they can wait for each other, or fail */
   HYB_LAUNCH_TRIAL = 4,         /* put the buffers back if it comes to a pending class: see constructors.h */
   HYB_LAUNCH_CONCURRENT = 8,    /* CUDA: always wait, asleep, and with no `stream` take one of its own */
+  /* The parameter for the result holds a host address and needs no buffer. The result has no references, and at most
+   * HYB_MOST_HOST_RESULT_BYTES. The launch waits, and cannot be recorded. */
+  HYB_LAUNCH_HOST_RESULT = 32,
 } HybLaunchFlags;
+
+#define HYB_MOST_HOST_RESULT_BYTES 256
 
 /* What a kernel has allocated. It starts as zeros, and needs hyb_heap_release whatever the status of its launch. */
 typedef struct {

@@ -39,6 +39,9 @@ void CheckObjects()
     Check(Kernels.Total == 0, "a static constructor that no launch has come to");
     look(values, true);
     Check(values[0] == 7 && Kernels.Total == 100, "a static constructor on trial");
+
+    runner.For(0, 3, i => values[i] += last);
+    Check(runner.Run(() => (values, values[0])) == (values, 34), "inline kernels and a result");
 }
 
 void CheckResidentData()

@@ -110,6 +110,12 @@ static class Kernels
         return x => x + Offset();
     }
 
+    public static int Pick(HybRunner runner, int[] a, bool isFirst)
+    {
+        Func<int> first = () => a[0] + 125, second = () => a[0] + 127;
+        return runner is null ? (isFirst ? first : second)() : runner.Run(isFirst ? first : second);
+    }
+
     public static int Fold(HybRunner runner, int[] a)
     {
         Func<int, int, int> combine = (x, y) => Math.Max(x, y) | 119;

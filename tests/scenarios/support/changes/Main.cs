@@ -66,6 +66,8 @@ static class Program
         dynamic proxy = null;
         Launches.Add(("Dynamic", Kernels.Add, a => (proxy ??= Runner.Value.Wrap(typeof(Kernels))).Add(a)));
         Launches.Add(("Primitive", a => a[0] = Kernels.Fold(null, a), a => a[0] = Kernels.Fold(Runner.Value, a)));
+        Launches.Add(("First", a => a[0] = Kernels.Pick(null, a, true), a => a[0] = Kernels.Pick(Runner.Value, a, true)));
+        Launches.Add(("Second", a => a[0] = Kernels.Pick(null, a, false), a => a[0] = Kernels.Pick(Runner.Value, a, false)));
         ListKept();
         ListRecording();
     }

@@ -72,4 +72,8 @@ let main _ =
     |> Seq.length
     |> printfn "%d kernels agree"
 
+    let squares, scale = Array.zeroCreate 4, Environment.GetCommandLineArgs().Length
+    runner.For(0, 4, fun i -> squares[i] <- scale * i * i)
+    printfn "inline: %d and %d" (runner.Run(fun () -> Array.sum squares)) (basic.BasicInline.Total(runner, squares))
+
     0

@@ -43,3 +43,15 @@ Public Class BasicKernels
         End Sub)
   End Sub
 End Class
+
+Public Class BasicInline
+  Public Shared Function Total(runner As HybRunner, values As Integer()) As Integer
+    Dim sum = 0
+    For round = 1 To 2
+      Dim factor = round
+      Dim add = Sub(i As Integer) Threading.Interlocked.Add(sum, values(i) * factor)
+      runner.For(0, values.Length, add)
+    Next
+    Return runner.Run(Function() sum + values.Length)
+  End Function
+End Class
