@@ -23,4 +23,6 @@ double ranks_max(double value) {
   return value;
 }
 
-void ranks_finish(void) { MPI_Finalize(); }
+void ranks_finish(void) {
+  MPI_Finalize();
+}

@@ -14,7 +14,7 @@ sealed class Scene(Camera camera, List<Shape> shapes)
 {
     const int MostBounces = 12;
 
-    /// <summary>Stores one pixel's red, green and blue. Each has its own random numbers, so any order will do.</summary>
+    /// <summary>Stores one pixel. Each has its own random numbers, so any order will do.</summary>
     public void Render(Picture picture, int row, int column, int samples)
     {
         var random = new HybRandom(seed: 1, stream: (ulong)(row * picture.Width + column));
