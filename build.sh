@@ -21,7 +21,7 @@ Usage:
   eval "$(./build.sh env)"   put the tools that were found or fetched, and hyb, on PATH
 
 Missing system packages come from apt. A missing .NET SDK goes into .tools/. If micromamba or conda is there,
-so do SDK 8 for an installation, and another SDK, another CMake and CUDA 12 for the tests.
+so do SDK 8 for an installation, and another SDK, another CMake, CUDA 12 and ASP.NET Core for the tests.
 END
 }
 
@@ -59,6 +59,7 @@ run_tests() {
   need_packages libclang-rt-dev libomp-dev
   compgen -G '/usr/lib/mono/gac/Mono.Cecil/0.11*' >/dev/null || (need_packages libmono-cecil-private-cil) ||
     say "could not get Mono.Cecil, so the test that needs it will be skipped"
+  (need_packages libopenmpi-dev curl) || say "could not get Open MPI and curl, so two examples may be skipped"
   want_dotnet "$(other_dotnet_version)" "the tests that need it will be skipped"
   # The other supported releases arrive while the build runs.
   local cmake_version=4
@@ -67,6 +68,7 @@ run_tests() {
   {
     fetch_for_tests "$second_cmake" "cmake=$cmake_version"
     fetch_for_tests "$second_nvcc" cuda-nvcc-impl=12.6 cuda-cudart-static=12.6
+    want_aspnetcore
   } &
   trap wait EXIT
   build test "-DHYBRIDIZER_TEST_SHORT=$short" "-DHYBRIDIZER_SECOND_CMAKE=$second_cmake" \

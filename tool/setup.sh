@@ -41,7 +41,9 @@ is_present() {
   libpcre2-dev) has_header pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8 ;;
   zlib1g-dev) has_header zlib.h ;;
   libicu-dev) has_header unicode/uversion.h ;;
-  libomp-dev | wine64) dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed ;;
+  libomp-dev | libopenmpi-dev | wine64)
+    dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null | grep -qx installed
+    ;;
   g++-mingw-w64-x86-64-posix) has x86_64-w64-mingw32-g++-posix ;;
   *) has "$1" ;;
   esac
@@ -133,6 +135,15 @@ fetch_dotnet_with_script() {
 fetch_for_tests() {
   [[ -x $1 ]] || conda_install "${1%/bin/*}" "${@:2}" ||
     say "could not get $2 from conda-forge, so the tests that need it will be skipped"
+}
+
+# conda-forge's SDK comes without this runtime.
+want_aspnetcore() {
+  local version framework=shared/Microsoft.AspNetCore.App
+  version=$(newest_dotnet_version "$DOTNET_ROOT")
+  [[ -d $DOTNET_ROOT/$framework || -d $tools/aspnetcore-$version/lib/dotnet/$framework ]] ||
+    conda_install "$tools/aspnetcore-$version" "dotnet-aspnetcore=$version" ||
+    say "could not get ASP.NET Core from conda-forge, so the test that needs it will be skipped"
 }
 
 has_recent_cmake() {

@@ -24,7 +24,7 @@ for page in docs/*.md; do
   [[ $page == docs/README.md ]] || holds "$work/parts" "link docs/README.md ${page#docs/}"
 done
 
-mapfile -t paths < <(grep -ohP '(?<![\w/.-])(src|tests|tool|example-project)/[\w/.-]*\w' \
+mapfile -t paths < <(grep -ohP '(?<![\w/.-])(src|tests|tool|example-project|examples)/[\w/.-]*\w' \
   README.md CONTRIBUTING.md docs/*.md)
 exists "${paths[@]}"
 # Messages and comments name pages too.
