@@ -18,7 +18,7 @@ bool addresses_are_alike(const Instruction *first, const Instruction *second) {
 const char *address_name(const Nest *nest, Instruction *address) {
   address = instruction_strip_casts(address);
   const Field *field = address->field;
-  bool is_variable = field && address->op != OP_EXTRACT && !field->owner->assembly->is_library &&
+  bool is_variable = field && address->op != OP_EXTRACT && field->token && !field->owner->assembly->is_library &&
                      (address->op == OP_STATIC || field->owner->kind == TYPE_CLASS);
   if (is_variable) return source_name(nest->arena, field->name);
   bool is_named = address->variable && address->variable->text && address->type->kind != TYPE_REFERENCE;

@@ -16,8 +16,16 @@ enum { MOST_TRIMMED = 4, LONG_TRIPS = 16, MOST_PERIOD = 8 };
 
 /* The body */
 
+/* No launch need come to a case of a virtual or delegate call, unless it is the only one. */
+static bool has_cases(const Function *callee) {
+  int calls = 0;
+  FOR_EACH_IN_FUNCTION (call, callee) calls += call->op == OP_CALL;
+  return callee->kind != FUNCTION_METHOD && calls > 1;
+}
+
 static bool is_worth_inlining(const Function *callee) {
   if (!callee->is_reached || callee->is_recursive || callee->is_irreducible || !callee->blocks.count) return false;
+  if (has_cases(callee)) return false;
   /* Arithmetic matters only where it may choose an element or an iteration. */
   if (!(callee->effects & EFFECT_WRITES) && (type_is_float(callee->result) || callee->result->kind == TYPE_VOID))
     return false;
@@ -192,7 +200,9 @@ static bool find_common(Iterations *iterations, Instruction *value) {
   Nest *nest = iterations->nest;
   if (value == iterations->index || value == iterations->axis->trips.counter || value->op == OP_SLOT) return false;
   if (!value->block) return true;
-  if (!is_pure(value)) return false;
+  /* A path that cannot be taken may use a null. */
+  if (!is_pure(value) || (type_is_address(value->type) && instruction_address_root(value)->op == OP_CONSTANT))
+    return false;
   if (instruction_effects(value) & EFFECT_READS) {
     const Instruction *field = value->op == OP_LOAD ? address_field(OPERAND(value, 0)) : NULL;
     if (iterations_synchronise_at(iterations, value) ||

@@ -102,6 +102,15 @@ class Chosen
     });
 }
 
+abstract class Step
+{
+    public abstract void Take(int[] a, int i);
+    class Doubles : Step { public override void Take(int[] a, int i) => a[i] *= 2; }
+    class OnlyForHost : Step { int sum; public override void Take(int[] a, int i) => sum += a[i]; }
+
+    [EntryPoint] static void Run(Step step, int[] a) => Parallel.For(0, a.Length, i => step.Take(a, i));
+}
+
 class Apart
 {
     struct Body { public float X, Speed; }
