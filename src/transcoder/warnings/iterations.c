@@ -1,5 +1,6 @@
 #include "warnings/iterations.h"
 
+#include "analysis/addresses.h"
 #include "ir/control.h"
 #include "ir/exceptions.h"
 #include "ir/graph.h"
@@ -9,6 +10,7 @@
 #include "types/types.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SIZE = 1500, MOST_LIBRARY_SIZE = 60, MOST_ROUNDS = 8 };
 /* A test of the index may cut off this many iterations, of a loop that is long. */
@@ -70,11 +72,27 @@ static bool may_be_serial(const Instruction *loop) {
   return false;
 }
 
+/* As in `if (n <= 1) Parallel.For(0, n, ...)`. */
+static bool is_tested_as_short(const Instruction *loop) {
+  for (const Block *block = loop->block; block->dominator; block = block->dominator) {
+    const Instruction *branch = block->dominator->last;
+    const Instruction *test = branch->op == OP_BRANCH && block->predecessors.count == 1 ? OPERAND(branch, 0) : NULL;
+    if (!test || !instruction_is_comparison(test) || OPERAND(test, 1)->op != OP_CONSTANT ||
+        !addresses_are_alike(OPERAND(test, 0), OPERAND(loop, 1)))
+      continue;
+    Opcode op = SUCCESSOR(block->dominator, 0) == block ? test->op : opcode_opposite(test->op);
+    if ((op == OP_LESS || op == OP_LESS_EQUAL || op == OP_EQUAL) && OPERAND(test, 1)->integer <= 1 + (op == OP_LESS))
+      return true;
+  }
+  return false;
+}
+
 Nest *iterations_flatten(EntryPoint *entry, Instruction *loop) {
   Function *body = loop->callee;
   /* Each iteration of Parallel.Invoke has code of its own. */
   bool is_invoke = loop->via && loop->via->method && text_equal(loop->via->method->name, "Invoke");
-  if (is_invoke || body->effects & EFFECT_BARRIER || !(body->effects & EFFECT_WRITES) || may_be_serial(loop))
+  if (is_invoke || body->effects & EFFECT_BARRIER || !(body->effects & EFFECT_WRITES) || may_be_serial(loop) ||
+      is_tested_as_short(loop))
     return NULL;
   Nest written = {.arena = body->arena, .call = loop, .function = body}, *nest = NEW(body->arena, Nest);
   for (int i = instruction_first_argument(loop), first = i; i < loop->operands.count; i++)
@@ -87,6 +105,11 @@ Nest *iterations_flatten(EntryPoint *entry, Instruction *loop) {
 
 /* Locks and signals */
 
+/* Of a class of .NET's, or of the one that stands in for it. */
+static bool is_about_threads(const char *owner) {
+  return text_starts_with(owner, "System.Threading.") || strstr(owner, "Lock") || strstr(owner, ".Threads");
+}
+
 /* That of a loop's state or of a cancellation token hands nothing over. */
 static bool reads_signal(const Instruction *value) {
   if (!(instruction_effects(value) & EFFECT_ORDERED) && instruction_atomic_operator(value) == ATOMIC_NONE) return false;
@@ -95,6 +118,9 @@ static bool reads_signal(const Instruction *value) {
     return false;
   const Function *source = value->via ? value->via : value->callee;
   const char *owner = source && source->method ? source->method->owner->full_name : "";
+  if (value->op == OP_CALL && value->callee->is_library)
+    return is_about_threads(owner) || strstr(owner, "Concurrent") || strstr(owner, "QueuesAndStacks") ||
+           strstr(owner, "Atomic");
   return !text_equal(owner, "System.Random") && !text_starts_with(owner, "System.Threading.CancellationToken");
 }
 
@@ -112,7 +138,7 @@ static bool may_wait(const Instruction *call) {
   if (call->op != OP_CALL || !(call->callee->effects & EFFECT_ORDERED) || !call->position) return false;
   const Function *source = call->via ? call->via : call->callee;
   const Type *owner = source->method ? source->method->owner : NULL;
-  return !owner || !owner->assembly->is_library || text_starts_with(owner->full_name, "System.Threading.");
+  return !owner || !owner->assembly->is_library || is_about_threads(owner->full_name);
 }
 
 /* After a wait, nothing tells where its protection ends. */
@@ -415,6 +441,43 @@ static bool is_unknown_to_shift(const void *iterations, Instruction *value) {
   return value != ((const Iterations *)iterations)->index && differs(iterations, value);
 }
 
+/* What a clamped or wrapped index is, but at the ends of its range. */
+static Affine away_from_ends(Iterations *iterations, Instruction *factor) {
+  if (factor->op == OP_REMAINDER && OPERAND(factor, 1)->op != OP_CONSTANT) {
+    Affine dividend = affine_of(OPERAND(factor, 0));
+    affine_extract_coefficient(&dividend, OPERAND(factor, 1));
+    return dividend;
+  }
+  for (int arm = 1; arm <= 2 && factor->op == OP_SELECT && instruction_is_ordering(OPERAND(factor, 0)); arm++)
+    if (iterations_share(iterations, OPERAND(factor, arm))) return affine_of(OPERAND(factor, 3 - arm));
+  return affine_of_factor(factor);
+}
+
+/* It counts from -r to r. */
+static bool is_window(const Loop *loop) {
+  if (!loop || loop->trips.increment != 1 || loop->trips.comparison != OP_LESS_EQUAL) return false;
+  Affine first = affine_of(loop->trips.first), limit = affine_of(loop->trips.limit);
+  return limit.count > 0 && !affine_add(&first, 1, &limit).count;
+}
+
+/* A subscript that a stencil reads in the midst of its array. Of a window, it is the step back along the index. */
+static Affine in_stencil(Iterations *iterations, Affine subscript) {
+  const Affine written = subscript;
+  FOR_EACH (term, written) {
+    for (int i = 0; i < term.degree; i++) {
+      Instruction *factor = term.factors[i];
+      bool is_offset = is_window(loop_of_counter(&iterations->nest->tree, factor));
+      if (!is_offset && iterations_share(iterations, factor)) continue;
+      Affine scale = affine_extract_coefficient(&subscript, factor), rest = written;
+      Affine stride = affine_extract_coefficient(&rest, iterations->index);
+      Affine value = is_offset ? affine_constant(-affine_equal(&scale, &stride)) : away_from_ends(iterations, factor);
+      value = affine_multiply(&scale, &value);
+      subscript = affine_add(&subscript, 1, &value);
+    }
+  }
+  return subscript;
+}
+
 bool iterations_meet(Iterations *iterations, const MemoryAccess *first, const MemoryAccess *second, int distance) {
   Instruction *one = first->element, *other = second->element;
   if (!one || !other || one->type->element != other->type->element || first->field != second->field ||
@@ -423,7 +486,9 @@ bool iterations_meet(Iterations *iterations, const MemoryAccess *first, const Me
   if (first->field)
     return one->op == OP_STATIC || holders_meet(iterations, OPERAND(one, 0), OPERAND(other, 0), distance);
   if (!first->base || !second->base) return holders_meet(iterations, one, other, distance);
-  Affine own = access_subscript(first), later = access_subscript(second), rest = later;
+  Affine own = access_subscript(first), later = access_subscript(second);
+  if (distance) later = in_stencil(iterations, later);
+  Affine rest = later;
   Affine stride = affine_extract_coefficient(&rest, iterations->index), unknown = later;
   if (distance && affine_extract(&unknown, (ValueTest){is_unknown_to_shift, iterations}).count) return false;
   if (distance) later = affine_add(&later, distance, &stride);

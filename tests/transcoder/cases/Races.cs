@@ -160,6 +160,17 @@ class Elements
 
     [EntryPoint] static void Prefix(int[] a) => Parallel.For(1, a.Length, i => a[i] += a[i - 1]); // warning HYB0307
     [EntryPoint] static void Guarded(int[] a) => Parallel.For(0, a.Length, i => { if (i > 0) a[i] += a[i - 1]; }); // warning HYB0307
+    [EntryPoint] static void Ring(int[] a, int n) => Parallel.For(0, n, i => a[i] += a[(i + n - 1) % n]); // warning HYB0307
+    [EntryPoint] static void Clamped(int[] a) => Parallel.For(0, a.Length, i => a[i] += a[Math.Max(i - 1, 0)]); // warning HYB0307
+
+    [EntryPoint]
+    static void Window(int[] a, int radius) => Parallel.For(radius, a.Length - radius, i =>
+    {
+        int sum = 0;
+        for (int k = -radius; k <= radius; k++) sum += a[i + k];
+        a[i] = sum; // warning HYB0307
+    });
+
     [EntryPoint] static void Scale(float[] a) => Parallel.For(0, a.Length, i => a[i] /= a[0]); // warning HYB0307
     [EntryPoint] static void Bits(int[] words, int n) => Parallel.For(0, n, i => words[i >> 5] |= 1 << i); // warning HYB0307
     [EntryPoint] static void Bins(byte[] a, int[] bins) => Parallel.For(0, a.Length, i => bins[a[i]]++); // warning HYB0307

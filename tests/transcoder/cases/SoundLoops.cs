@@ -33,6 +33,17 @@ class Synchronised
         Volatile.Write(ref busy, 0);
     });
 
+    static SpinLock spin;
+
+    [EntryPoint]
+    static void Spins(int[] a) => Parallel.For(0, a.Length, i =>
+    {
+        bool taken = false;
+        spin.Enter(ref taken);
+        total += a[i];
+        spin.Exit();
+    });
+
     [EntryPoint]
     static void LastOne(int[] a) => Parallel.For(0, a.Length, i =>
     {
@@ -62,6 +73,7 @@ class Synchronised
         Parallel.For(0, 1, i => total += a[i]);
         Parallel.For(k, k + 1, i => a[i] += a[i - 1]);
         Parallel.For(0, a.Length, new ParallelOptions { MaxDegreeOfParallelism = 1 }, i => total += a[i]);
+        if (k == 1) Parallel.For(0, k, i => total += a[i]);
         Parallel.Invoke(() => total += a[0], () => next += a[1]);
         Parallel.For(0, 2, i => { if (i == 0) total += a[0]; else next += a[1]; });
     }
