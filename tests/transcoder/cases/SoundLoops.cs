@@ -33,6 +33,17 @@ class Synchronised
         Volatile.Write(ref busy, 0);
     });
 
+    static SpinLock spin;
+
+    [EntryPoint]
+    static void Spins(int[] a) => Parallel.For(0, a.Length, i =>
+    {
+        bool taken = false;
+        spin.Enter(ref taken);
+        total += a[i];
+        spin.Exit();
+    });
+
     [EntryPoint]
     static void LastOne(int[] a) => Parallel.For(0, a.Length, i =>
     {
@@ -62,6 +73,7 @@ class Synchronised
         Parallel.For(0, 1, i => total += a[i]);
         Parallel.For(k, k + 1, i => a[i] += a[i - 1]);
         Parallel.For(0, a.Length, new ParallelOptions { MaxDegreeOfParallelism = 1 }, i => total += a[i]);
+        if (k == 1) Parallel.For(0, k, i => total += a[i]);
         Parallel.Invoke(() => total += a[0], () => next += a[1]);
         Parallel.For(0, 2, i => { if (i == 0) total += a[0]; else next += a[1]; });
     }
@@ -100,6 +112,15 @@ class Chosen
         while (owner[k] != i) k++;
         c[k] += i;
     });
+}
+
+abstract class Step
+{
+    public abstract void Take(int[] a, int i);
+    class Doubles : Step { public override void Take(int[] a, int i) => a[i] *= 2; }
+    class OnlyForHost : Step { int sum; public override void Take(int[] a, int i) => sum += a[i]; }
+
+    [EntryPoint] static void Run(Step step, int[] a) => Parallel.For(0, a.Length, i => step.Take(a, i));
 }
 
 class Apart
