@@ -50,8 +50,20 @@ public readonly struct Elements<T> where T : unmanaged
         null => throw new ArgumentNullException(nameof(values)),
         _ when HybRecording.InProgress is not null => throw new NotSupportedException(
             $"A recorded primitive copies nothing, so it cannot take a {values.GetType()}; use a resident array."),
+        ResidentView2D<T> view => Packed((long)view.Rows * view.Columns,
+            copy => view.CopyTo(copy.As2D(view.Rows, view.Columns))),
+        ResidentView3D<T> view => Packed((long)view.Planes * view.Rows * view.Columns,
+            copy => view.CopyTo(copy.As3D(view.Planes, view.Rows, view.Columns))),
         _ => values.ToArray(),
     };
+
+    // A view with gaps is copied where it is.
+    static Elements<T> Packed(long count, Action<ResidentArrayGeneric<T>> fill)
+    {
+        ResidentArrayGeneric<T> copy = new(count);
+        fill(copy);
+        return copy;
+    }
 
     internal Elements<T> Take(long count) => new(Ordinary, Part.Array, Part.Offset, count);
 

@@ -46,6 +46,7 @@ public class PrimitiveOperands : Case
         using IntResidentArray array = new(values);
         Expect.Same(values[1..^2].Sum(), runner.Sum(array[1..^2]), "Sum of a slice");
         Expect.Same(values[100..].Sum(), runner.Sum(array.As2D(100, 100)[1.., ..]), "Sum of rows");
+        Expect.Same(values.Where((_, i) => i % 100 > 0).Sum(), runner.Sum(array.As2D(100, 100)[.., 1..]), "of columns");
         Expect.Same(0, runner.Sum(default(ResidentView<int>)), "Sum of nothing");
         runner.InclusiveSum(array[1..5000], array[5001..]);
         runner.Sort(array[3..4999]);
