@@ -118,7 +118,7 @@ static bool reads_signal(const Instruction *value) {
     return false;
   const Function *source = value->via ? value->via : value->callee;
   const char *owner = source && source->method ? source->method->owner->full_name : "";
-  if (value->op == OP_CALL && value->callee->is_library)
+  if (value->op == OP_CALL && source && source->is_library)
     return is_about_threads(owner) || strstr(owner, "Concurrent") || strstr(owner, "QueuesAndStacks") ||
            strstr(owner, "Atomic");
   return !text_equal(owner, "System.Random") && !text_starts_with(owner, "System.Threading.CancellationToken");

@@ -112,6 +112,8 @@ public class GlobalRaces : Case
         const string Uses = "(reads|writes) it at";
         Finds(runner.Bind(OneCollision), @"a\[12\]", "iteration 12 writes it at <early>", "iteration 57 reads it at <late>");
         Finds(a => runner.Bind(Shift)(a, a), @"(from|to)\[1\]", "iteration 0 reads it at <shift>", "iteration 1 writes it at <shift>");
+        Finds(a => runner.For(0, 2, i => a[a[i + 8]] = i + 1), @"a\[0\]", // inline
+            "iteration 0 writes it at <inline>", "iteration 1 writes it at <inline>");
         Finds(runner.Bind(Static), "total", $"iteration 1 {Uses} <static>", $"iteration 2 {Uses} <static>");
         Finds(runner.Bind(Rows), @"Resident\[7\]", $@"iteration \(3, 7\) {Uses} <rows>", $@"iteration \(4, 7\) {Uses} <rows>");
         Finds(runner.Bind(OnHeap), "Value", $"(one iteration|another) {Uses} <heap>", $"another {Uses} <heap>");

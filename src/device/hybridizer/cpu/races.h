@@ -4,7 +4,6 @@
 
 #include <hybridizer/cpu/global_races.h>
 #include <hybridizer/cpu/shared_races.h>
-#include <hybridizer/locks.h>
 
 namespace hyb {
 namespace machinery {
@@ -84,7 +83,7 @@ inline void note_iteration(Thread &thread, int64_t index, int64_t row) {
 // The task may now come to what earlier ones on its worker have used.
 inline void note_worker(Thread &thread) {
   if (machinery::is_task(thread) && thread.fiber == nullptr)
-    machinery::task_of(thread).worker = static_cast<uint16_t>(uint32_t(thread_token(thread)) % 511 + 1);
+    machinery::task_of(thread).worker = static_cast<uint16_t>(thread.worker % 511 + 1);
 }
 
 template <class T> void note_new(Thread &thread, const T *memory, int64_t more_bytes) {
