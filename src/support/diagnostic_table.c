@@ -14,12 +14,14 @@ const DiagnosticInfo diagnostic_table[] = {
     [DIAGNOSTIC_NO_SYMBOLS] =
         {"HYB0004", SEVERITY_WARNING, "An assembly has no usable PDB",
          "compile with <DebugType>embedded</DebugType>, or with portable and keep the PDB beside the assembly",
-         "The PDB is missing, damaged or from another build. Kernels still work, but messages have no C# line and "
-         "generated code has no local names."},
+         "The PDB of the program, or of a library that kernels call, is missing, damaged or from another build. "
+         "Kernels "
+         "still work, but messages have no line in that assembly, and generated code has no local names."},
     [DIAGNOSTIC_NO_ENTRY_POINT] =
-        {"HYB0005", SEVERITY_ERROR, "There is nothing to translate", "mark a method with [EntryPoint]",
-         "Translation starts from the methods marked [EntryPoint], and the inputs have none. An empty satellite would "
-         "only fail later, at the first launch."},
+        {"HYB0005", SEVERITY_ERROR, "There is nothing to translate",
+         "mark a method with [EntryPoint], or call runner.For",
+         "Translation starts from the methods marked [EntryPoint] and from calls of runner.For and runner.Run, and the "
+         "inputs have none. An empty satellite would only fail later, at the first launch."},
     [DIAGNOSTIC_LIMIT] =
         {"HYB0006", SEVERITY_ERROR, "A limit of the transcoder is exceeded",
          "simplify the kernel; a generic that calls itself with a larger type argument has no finite translation",
@@ -98,11 +100,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "fields in their declared order, with arrays and delegates wider than in .NET. A span, a pointer or a cast "
          "that leads from one such field to another would find other data."},
     [DIAGNOSTIC_SIGNATURE] = {"HYB0201", SEVERITY_ERROR, "An entry point has a signature that cannot be launched",
-                              "make it a void method with a body, static or of a class, and pass results and large "
-                              "structs by ref or in an array",
-                              "A launch returns its status. An entry point is a method with a body, of a class, that "
-                              "returns void and has at "
-                              "most 3,584 bytes of parameters."},
+                              "launch a method with a body, static or of a class; pass large structs by ref, and store "
+                              "in an array what it cannot return",
+                              "An entry point is a method with a body, of a class, with at most 3,584 bytes of "
+                              "parameters. It returns nothing, or one value that outlives the launch: no ref, span or "
+                              "task. A kernel that runs on every thread has no one value to return."},
     [DIAGNOSTIC_NO_INSTANCE] =
         {"HYB0202", SEVERITY_WARNING, "A generic entry point has no known instance",
          "call it in host code, or add [HybridRegisterTemplate(Specialize = typeof(Kernels<float>))]",
@@ -170,6 +172,11 @@ const DiagnosticInfo diagnostic_table[] = {
          "catch the exception that the loop throws as well, or Exception",
          "Called directly, a Parallel.For wraps what its body throws in an AggregateException. A launch throws that "
          "exception itself, so it passes this handler by."},
+    [DIAGNOSTIC_RACE] =
+        {"HYB0307", SEVERITY_WARNING, "The iterations of a parallel loop race",
+         "iterations run at the same time and in any order; CHECK_SHARED_MEMORY finds the races that depend on data",
+         "Two iterations use one variable, element or collection with no lock, and one of them changes it. The result "
+         "differs from run to run, in .NET too, and a GPU loses nearly every such update. The message gives the fix."},
 
     /* How loops were tuned. */
     [DIAGNOSTIC_TUNED] = {"HYB0401", SEVERITY_NOTE, "What was done to speed a loop up", "nothing needs to change",

@@ -2,6 +2,7 @@
 #include "system/strings.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const char *position_text(Arena *arena, const Position *position) {
   if (!position || !position->file) return "hybridizer";

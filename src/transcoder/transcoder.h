@@ -9,6 +9,7 @@
 
 typedef struct {
   StringList inputs;
+  StringList packages;
   StringList flavors;
   StringList builtins_files;
   const char *output_directory;
@@ -17,6 +18,7 @@ typedef struct {
   const char *kernel_library;
   const char *dependency_file; /* or null */
   KernelOptions kernels;
+  bool has_text_program; /* see text_program.h */
   bool writes_legacy_files;
   LegacyOptions legacy;
 } TranscoderOptions;

@@ -46,6 +46,7 @@ typedef struct {
   uint64_t serial_numbers;
   void *nursery; /* of the parallel loop that is running, or null: see memory.h */
   int64_t first_clock_reading;
+  uint64_t signals; /* CUDA: what a thread last read of them, and when: see stopping.h */
 } HybLaunchState;
 
 /* The stack of a fiber. The record lies just above the stack's top, 64-aligned. */
@@ -56,6 +57,25 @@ typedef struct HybStack {
 
 /* What the host knows of the originals of HybEntryPoint.polls, while the kernel runs. */
 typedef enum { HYB_WATCH_UNCHANGED, HYB_WATCH_BLIND, HYB_WATCH_CHANGED } HybWatch;
+
+/* Where a kernel is to stop. The host goes on to the next level only if it has not, so the least is left half done. */
+typedef enum {
+  HYB_STOP_NOT,
+  HYB_STOP_BETWEEN_LOOPS, /* the parallel ones */
+  HYB_STOP_BETWEEN_ITERATIONS,
+  HYB_STOP_IN_LOOPS, /* the user's, and waits */
+  HYB_STOP_ANYWHERE,
+} HybStop;
+
+#define HYB_MOST_TOKENS 4092
+
+/* What the host tells a kernel while it runs. What it stores only rises. */
+typedef struct HybSignals {
+  uint8_t stop; /* HybStop */
+  uint8_t any_cancelled;
+  uint16_t thrown;                    /* by the kernel: 1 + the number of the last source for which it has thrown */
+  uint8_t cancelled[HYB_MOST_TOKENS]; /* by the number of a CancellationTokenSource */
+} HybSignals;
 
 /* Of a CPU loop's numbers. An empty one says that this thread is done. */
 typedef struct {
@@ -110,6 +130,8 @@ typedef struct {
   int32_t *next_resume_point; /* in mapped host memory, and 0 at each start; null in other kernels */
   void *parked_heaps;         /* HYB_PARKED_HEAP_BYTES for each thread, if it has a heap and a slice */
   int32_t may_speculate;      /* see HYB_TRAIT_SPECULATES */
+  int32_t has_signals;
+  HybSignals *signals; /* on CUDA in mapped host memory. If it has none, zeros that only a CPU can read */
 } HybContext;
 
 typedef void (*HybCpuKernel)(const HybContext *context, const void *arguments);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/programs.h"
+#include "metadata/image.h"
 #include "pipeline/editor_project.h"
 
 /* For BuildRecord.cs. Without a C++ compiler, kernels run in .NET unless a GPU takes them. */
@@ -84,6 +85,11 @@ static const char *response_file(const Plan *plan, StringList sources, StringLis
            plan->kind == PLAN_PROGRAM ? "-target:exe" : "-target:library", plan->debug ? "-optimize-" : "-optimize+",
            string_format("-warn:%s", plan->dotnet_version), string_format("-out:%s", plan_file(plan, ".dll")),
            string_format("-define:%s", list_join(symbols(plan), ";")));
+  /* For the C header. The user has not asked for that file, nor for warnings about it. */
+  if (plan->kind != PLAN_PROGRAM)
+    LIST_ADD(&options, string_format("-doc:%s", plan_file(plan, ".xml")),
+             "-nowarn:419,1570,1571,1572,1573,1574,1580,1581,1584,1587,1589,1590,1591,1592,1658,1710,1711,1712,1723,"
+             "1734,1735");
   add_paths(&options, "-reference:", framework_references(plan));
   add_paths(&options, "-reference:", references);
   /* The source generators behind [LibraryImport], [GeneratedRegex] and the like. */
@@ -107,9 +113,30 @@ static void warn_of_code_page(const char *path) {
                 path, line);
 }
 
-bool assembly_has_entry_points(const Plan *plan) {
-  static const char name[] = "EntryPointAttribute";
-  return system_file_holds(plan_file(plan, ".dll"), name, sizeof name);
+bool assembly_has_entry_points(const char *path) {
+  static const char attribute[] = "EntryPointAttribute", launchers[] = "InlineKernels";
+  return system_file_holds(path, attribute, sizeof attribute) || system_file_holds(path, launchers, sizeof launchers);
+}
+
+static bool read_facts(const char *path, MappedFile file, AssemblyFacts *facts) {
+  jmp_buf stop;
+  Diagnostics diagnostics = {.arena = memory_arena(), .stop = &stop, .is_muted = true};
+  if (setjmp(stop)) return false;
+  Image image = {.file = {&diagnostics, path, file.bytes, file.size}};
+  image_read(&image);
+  const Metadata *metadata = &image.metadata;
+  *facts = (AssemblyFacts){.mvid = metadata_guid(memory_arena(), metadata, TOKEN(TABLE_MODULE, 1), MODULE_MVID),
+                           .refers_to_us = metadata_refers_to(metadata, "Hybridizer.Runtime.CUDAImports"),
+                           .has_generics = metadata->tables[TABLE_GENERIC_PARAMETER].count > 0};
+  return true;
+}
+
+bool assembly_read_facts(const char *path, AssemblyFacts *facts) {
+  MappedFile file;
+  if (!system_map_file(path, &file)) return false;
+  bool is_assembly = read_facts(path, file, facts);
+  system_unmap_file(file);
+  return is_assembly;
 }
 
 /* A cold compiler spends over a second on starting itself. The server is ours, not MSBuild's, since that one is shared
@@ -147,9 +174,9 @@ bool assembly_build(Build *build) {
   list_add_list(&step.inputs, sources);
   list_add_list(&step.inputs, references);
   LIST_ADD(&step.outputs, plan_file(plan, ".dll"), plan_file(plan, ".pdb"));
+  if (plan->kind != PLAN_PROGRAM) LIST_ADD(&step.outputs, plan_file(plan, ".xml"));
   return system_update(implicit_path, implicit_source(plan)) &&
          system_update(response_path, response_file(plan, sources, references)) &&
          system_update(plan_file(plan, ".runtimeconfig.json"), runtime_configuration(plan)) &&
-         editor_project_write(plan, sources, references, symbols(plan)) &&
-         steps_run(build, &step, 1);
+         editor_project_write(plan, sources, references, symbols(plan)) && steps_run(build, &step, 1);
 }

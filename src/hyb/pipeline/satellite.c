@@ -9,6 +9,7 @@
 #include "pipeline/cub.h"
 #include "pipeline/nvrtc.h"
 #include "pipeline/satellite_file.h"
+#include "pipeline/symbol_versions.h"
 #include "pipeline/translation.h"
 
 /* Starts the command that compiles the kernels. */
@@ -77,6 +78,10 @@ static Step cpu_link_step(const Plan *plan, const Flavor *flavor) {
   const char *satellite = plan_flavor_file(plan, flavor->name, ".dll");
   Step step = {.title = string_format("link %s", satellite)};
   step.command = cpu_link_command(plan, compiled, manifest, satellite);
+  if (cpu_compiler_abi(plan) == ABI_LINUX) {
+    LIST_ADD(&step.command, compiler_include_option(), "-include", "hybridizer/cpu/old_libstdcxx.h");
+    step.complete = symbol_versions_lower;
+  }
   LIST_ADD(&step.inputs, manifest, compiled);
   LIST_ADD(&step.outputs, satellite);
   return step;
@@ -113,6 +118,13 @@ bool satellites_build(Build *build) {
       gpu = flavor;
     else
       LIST_PUSH(memory_arena(), links, cpu_link_step(plan, flavor));
+  }
+  Plan text;
+  if (translation_text_plan(plan, &text)) {
+    if (!cpu_compiler_prepare(plan)) return false;
+    LIST_PUSH(memory_arena(), compiles, compile_step(&text, flavor_find("OMP"), codes));
+    LIST_ADD(&LIST_LAST(compiles).command, "-O0"); /* so that it is ready before the kernels */
+    LIST_PUSH(memory_arena(), links, cpu_link_step(&text, flavor_find("OMP")));
   }
   if (cub_is_needed(plan)) {
     LIST_PUSH(memory_arena(), compiles, cub_compile_step(plan, codes));

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -22,6 +21,12 @@ internal sealed record KernelParameter(string Origin, DeviceType Type, Layout La
     /// <summary>A read-only span or ref that the kernel may write all the same. It may be a literal's memory.</summary>
     internal bool MayBeWriteProtected { get; init; }
 
+    /// <summary>A captured <c>this</c>.</summary>
+    internal bool IsThis { get; init; }
+
+    /// <summary>The ref through which the kernel stores its result.</summary>
+    internal bool IsResult { get; init; }
+
     /// <summary>If it is the delegate of an inline kernel, what the kernel takes in its place.</summary>
     internal Capture[]? Captures { get; init; }
 
@@ -42,33 +47,10 @@ internal sealed record KernelStatic(string Origin, StaticAddress Address, Layout
 /// <summary>What a kernel adds to the id of a method to get its address on the host, and where it finds that.</summary>
 internal sealed record KernelFunctionPointer(int Offset, long Difference);
 
-/// <summary>What names a kernel.</summary>
-/// <param name="Code">The entry point, or the lambda.</param>
-/// <param name="Driver">Of an inline kernel: the method that takes a delegate to the code, and runs it in .NET.</param>
-internal sealed record KernelMethod(MethodInfo Code, MethodInfo? Driver = null)
-{
-    /// <summary>The method whose arguments a launch is given.</summary>
-    internal MethodInfo Called => Driver ?? Code;
-
-    internal bool HasResult => Called.ReturnType != typeof(void);
-
-    internal bool CanBeKernel => Driver is not null || Code.IsDefined(typeof(EntryPointAttribute), inherit: false);
-
-    public override string ToString()
-    {
-        if (Driver is null) return $"{Code.DeclaringType}.{Code.Name}";
-        Type? owner = Code.DeclaringType;
-        while (owner is { DeclaringType: { } outer } && owner.Name.StartsWith('<')) owner = outer;
-        return $"{owner?.Name}.{Code.Name.TrimStart('<').Split('>')[0]}.{Driver.Name}";
-    }
-}
-
 /// <summary>An entry point of one satellite, with all that can be worked out ahead of its launches.</summary>
 internal sealed unsafe class Kernel
 {
     const string PointerPrefix = ".method";
-
-    static readonly ConcurrentDictionary<Satellite, ConcurrentDictionary<KernelMethod, Kernel?>> Known = new();
 
     /// <summary>Set if it has no satellite. Then it has only a name and room for its parameters.</summary>
     internal readonly DotNetKernel? InDotNet;
@@ -93,6 +75,9 @@ internal sealed unsafe class Kernel
     internal readonly StaticConstructors Constructors;
     internal readonly FollowedPointers? FollowedPointers;
 
+    /// <summary>Whether it has a result that the runtime brings back by itself, without a buffer.</summary>
+    internal readonly bool HasPlainResult;
+
     /// <summary>Whether it reads the block of statics.</summary>
     internal readonly bool UsesStatics;
 
@@ -110,8 +95,15 @@ internal sealed unsafe class Kernel
     /// <summary>Whether it may reach the host's own memory through a pointer.</summary>
     internal readonly bool FollowsPointersOnHost;
 
+    /// <summary>The one for a launch with a token, once there has been such a launch.</summary>
+    internal Kernel? Stoppable;
+
     /// <summary>Whether its last launch had a large graph.</summary>
     internal bool WasLarge;
+
+    /// <summary>Whether it is a plug-in's. A thread would keep that loaded, so it has its own launch to reuse.</summary>
+    internal readonly bool IsCollectible;
+    internal Launch? IdleLaunch;
 
     // A launch that did not wait may still use any of them, so none is dropped.
     BareObject[] bareObjects = [];
@@ -126,6 +118,7 @@ internal sealed unsafe class Kernel
         satellite.RequireCurrent(index);
         HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
         (Satellite, Index, Name, Method) = (satellite, index, entry->Name.ToString(), method);
+        IsCollectible = satellite.Home.IsCollectible || Lifetime.IsCollectible;
         ArgumentsEnd = (entry->ArgumentsSize + 63) & ~63;
 
         var listed = new ReadOnlySpan<HybParameter>(entry->Parameters, entry->ParameterCount - entry->HasResult);
@@ -137,7 +130,12 @@ internal sealed unsafe class Kernel
             : DescribeDeclared(listed[(hasThis ? 1 : 0)..], method.Code);
         bool writesViewOfReferences = parameters.Exists(parameter =>
             parameter.IsView && parameter.Layout.HasReferences && parameter.Direction.Has(Direction.Written));
-        if (method.HasResult) parameters.Add(Describe(entry->Parameters[listed.Length], "the result", isSpan: false));
+        if (method.HasResult)
+        {
+            KernelParameter result = Describe(entry->Parameters[listed.Length], "the result", isSpan: false);
+            parameters.Add(result with { IsResult = true });
+            HasPlainResult = result.Layout is { IsBlittable: true, DeviceSize: <= HybLaunch.MostHostResultBytes };
+        }
         Parameters = [.. parameters];
 
         List<KernelStatic> statics = [];
@@ -184,6 +182,7 @@ internal sealed unsafe class Kernel
         Parameters = new KernelParameter[
             method.GetParameters().Length + HeldSpan.AllOf(method).Count + (Method.HasResult ? 1 : 0)];
         (Statics, FunctionPointers, TypeTables, Constructors) = ([], [], [], new StaticConstructors([], []));
+        IsCollectible = inDotNet.Method.Code.IsCollectible || Lifetime.IsCollectible;
         areConstructorsDone = Allocates = true;
     }
 
@@ -191,16 +190,17 @@ internal sealed unsafe class Kernel
     internal static Kernel? Find(Satellite? satellite, KernelMethod method)
     {
         if (satellite is null) return null;
-        var kernels = Known.GetOrAdd(satellite, static _ => new());
+        var kernels = satellite.Kernels;
         if (kernels.TryGetValue(method, out Kernel? known)) return known;
         for (int index = 0; index < satellite.Manifest->EntryPointCount; index++)
         {
             HybEntryPoint* entry = satellite.Manifest->EntryPoints + index;
             if (entry->IsInline != 0 == method.Driver is not null && entry->HasResult != 0 == method.HasResult
+                && entry->Traits.HasFlag(HybTraits.CanStop) == method.CanStop
                 && satellite.Types.IsSame(entry->Method, method.Code))
                 return kernels[method] = new Kernel(satellite, index, method);
         }
-        return kernels[method] = null;
+        return kernels[method] = method.CanStop ? null : Find(satellite, method with { CanStop = true });
     }
 
     internal bool AreConstructorsDone => areConstructorsDone;
@@ -223,7 +223,7 @@ internal sealed unsafe class Kernel
         {
             if (known.Type == target.GetType()) return known.Header;
         }
-        return AddBare(DescribeBare(target.GetType()));
+        return target.GetType().IsCollectible && !IsCollectible ? null : AddBare(DescribeBare(target.GetType()));
     }
 
     ResidentMemory? AddBare(BareObject bare)
@@ -234,7 +234,7 @@ internal sealed unsafe class Kernel
 
     BareObject DescribeBare(Type type)
     {
-        if (This!.Type.Kind != HybTypeKind.Class || type.IsAssignableTo(typeof(IResidentOwner)))
+        if (This is { Type.Kind: not HybTypeKind.Class } || type.IsAssignableTo(typeof(IResidentOwner)))
             return new BareObject(type, null);
         var (id, layout) = Satellite.Types.DescribeObject(type);
         if (layout.Steps.Length > 0) return new BareObject(type, null);
@@ -285,7 +285,8 @@ internal sealed unsafe class Kernel
         {
             string name = capture.Name.ToString();
             string origin = name == Capture.ClosureName ? "its captured variables" : $"captured variable '{name}'";
-            captures.Add(new Capture(Satellite.Types, capture, Describe(capture, origin, isSpan: false)));
+            captures.Add(new Capture(Satellite.Types, capture, Describe(capture, origin, isSpan: false) with
+            { IsThis = name == "this" && Satellite.Types[capture.Type].Kind == HybTypeKind.Class }));
         }
         parameters.Add(new KernelParameter("the delegate", null!, null!, 0, Direction.None) { Captures = [.. captures] });
         return parameters;

@@ -34,12 +34,13 @@ internal sealed partial class Launch
 
     bool holdsMuch;
 
-    bool IsLarge => graph.Items.Reserved > ReusedItems || graph.Image.Size > ReusedBytes;
+    internal bool IsLarge => graph.Items.Reserved > ReusedItems || graph.Image.Size > ReusedBytes;
 
     void BecomeSpare()
     {
         if (reused == this) reused = null;
-        Spare.Put(this);
+        if (kernel.IsCollectible) Free();
+        else Spare.Put(this);
     }
 
     void Free()

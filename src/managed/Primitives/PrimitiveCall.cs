@@ -8,14 +8,19 @@ using System.Runtime.CompilerServices;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>One call of a method of <see cref="HybPrimitives"/>: its launches and its temporary arrays.</summary>
-internal sealed class PrimitiveCall
+internal sealed partial class PrimitiveCall
 {
     // Allocating on a GPU takes longer than a reduction does, so a runner keeps arrays up to this size for later calls.
     const long MostKeptBytes = 64 << 20;
 
     readonly record struct Kind(int Device, Type Element, long Count);
 
+    sealed record Launcher(int Blocks, int Threads, Delegate Launch);
+
     static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<Kind, ConcurrentBag<IDisposable>>> Spares = [];
+
+    // Binding takes longer than a launch. Each kernel keeps the launcher of its last shape.
+    static readonly ConditionalWeakTable<HybRunner, ConcurrentDictionary<Delegate, Launcher>> Launchers = [];
 
     readonly HybRunner runner;
     readonly List<(IDisposable Array, ConcurrentBag<IDisposable>? Home)> borrowed = [];
@@ -23,6 +28,7 @@ internal sealed class PrimitiveCall
     internal PrimitiveCall(HybRunner runner, bool returnsValue = false)
     {
         ArgumentNullException.ThrowIfNull(runner);
+        runner.ThrowIfDisposed();
         if (returnsValue && HybRecording.InProgress is not null)
             throw new NotSupportedException("A primitive that returns its result cannot be recorded. " +
                 "Call the overload that leaves it in a resident array.");
@@ -31,7 +37,11 @@ internal sealed class PrimitiveCall
 
     internal static void FreeSpares(HybRunner runner)
     {
-        foreach (ConcurrentBag<IDisposable> home in Spares.GetOrCreateValue(runner).Values)
+        KeptFftTables.Clear();
+        if (runner.Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
+        Launchers.Remove(runner);
+        if (!Spares.TryGetValue(runner, out var homes) || !Spares.Remove(runner)) return;
+        foreach (ConcurrentBag<IDisposable> home in homes.Values)
         {
             while (home.TryTake(out IDisposable? array)) array.Dispose();
         }
@@ -55,17 +65,29 @@ internal sealed class PrimitiveCall
     /// <summary>Without a shape, the runtime chooses one.</summary>
     internal TDelegate Bind<TDelegate>(TDelegate kernel, int blocks = 0, int threads = 0) where TDelegate : Delegate
     {
+        var known = Launchers.GetValue(runner, _ => new());
+        if (!known.TryGetValue(kernel, out Launcher? last) || last.Blocks != blocks || last.Threads != threads)
+        {
+            last = new(blocks, threads, BindAnew(kernel, blocks, threads));
+            if (!runner.BorrowsKernels) known[kernel] = last;
+        }
+        return (TDelegate)last.Launch;
+    }
+
+    Delegate BindAnew(Delegate kernel, int blocks, int threads)
+    {
         try
         {
-            return blocks == 0 ? (TDelegate)BoundKernel.Create(runner, kernel, default(LaunchSettings))
+            return blocks == 0
+                ? BoundKernel.Create(runner, kernel, default(LaunchSettings))
                 : runner.Bind(kernel, blocks, threads);
         }
         catch (EntryPointNotFoundException missing)
         {
             throw new EntryPointNotFoundException(
                 $"{runner.Satellite!.Path} lacks the kernels of this primitive for " +
-                $"{string.Join<Type>(", ", kernel.Method.GetGenericArguments().Take(1))}. The build compiles those that the program's C# calls, " +
-                "but does not see calls through `dynamic` or reflection.", missing);
+                $"{kernel.Method.GetGenericArguments().FirstOrDefault()}. The build compiles those that the " +
+                "program's C# calls, but does not see calls through `dynamic` or reflection.", missing);
         }
     }
 
@@ -77,25 +99,31 @@ internal sealed class PrimitiveCall
     /// <param name="first">The values or keys.</param>
     /// <param name="second">The results or items, if any.</param>
     /// <param name="total">The result of a reduction.</param>
-    internal unsafe bool TryCub<T, TSecond>(string method, Elements<T> first, Elements<TSecond>? second, out T total)
-        where T : unmanaged where TSecond : unmanaged
+    internal unsafe bool TryCub<T, TSecond, TTotal>(string method, Elements<T> first, Elements<TSecond>? second,
+        out TTotal total) where T : unmanaged where TSecond : unmanaged where TTotal : unmanaged
     {
         total = default;
-        if (!IsOnGpu || !typeof(T).IsPrimitive || HybRecording.InProgress is not null) return false;
+        if (runner.Satellite is not { IsGpu: true } satellite || !typeof(T).IsPrimitive
+            || HybRecording.InProgress is not null) return false;
         bool isSort = method == nameof(HybPrimitives.Sort);
         string name = $"{method}_{typeof(T).Name}{(isSort && second is not null ? $"_{sizeof(TSecond)}" : "")}";
-        HybBuffer* arrays = stackalloc HybBuffer[] { BufferOf(first.Part.Array, isSort), BufferOf(second?.Part.Array, true) };
-        long* offsets = stackalloc long[] { first.Part.Offset * sizeof(T), (second?.Part.Offset ?? 0) * sizeof(TSecond) };
-        T result = default;
-        int isDone;
+        ResidentPart<TSecond> other = second.GetValueOrDefault().Part;
+        HybBuffer* arrays = stackalloc[] { BufferOf(first.Part.Array, isSort), BufferOf(other.Array, isWritten: true) };
+        long* offsets = stackalloc[] { first.Part.Offset * sizeof(T), other.Offset * sizeof(TSecond) };
+        TTotal* result = stackalloc TTotal[] { default };
+        int* isDone = stackalloc int[1];
         using DeviceScope scope = runner.EnterDevice();
-        NativeRuntime.Check(NativeRuntime.hyb_run_cub(
-            runner.Satellite!.Handle, name, arrays, offsets, first.Count, &result, runner.Settings.Stream, &isDone));
+        Telemetry.TryRoutine($"CUB {name}", () =>
+        {
+            NativeRuntime.Check(NativeRuntime.hyb_run_cub(
+                satellite.Handle, name, arrays, offsets, first.Count, result, runner.Settings.Stream, isDone));
+            return *isDone != 0;
+        });
         GC.KeepAlive(first.Part.Array);
-        GC.KeepAlive(second?.Part.Array);
+        GC.KeepAlive(other.Array);
         Faults.ThrowIfDeferred();
-        total = result;
-        return isDone != 0;
+        total = *result;
+        return *isDone != 0;
     }
 
     static unsafe HybBuffer BufferOf(IResidentOwner? array, bool isWritten) => array is null

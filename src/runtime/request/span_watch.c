@@ -1,6 +1,7 @@
 #include "request/span_watch.h"
 
 #include "profile/profile.h"
+#include "profile/usage.h"
 #include "support/report.h"
 
 #include <inttypes.h>
@@ -192,7 +193,7 @@ static CUresult run_pass(Pass *pass, RingWork work, Device *gpu) {
   if (gpu == NULL) return work(NULL, pass);
   CUcontext found = NULL;
   CUresult result = device_visit(gpu, &found);
-  if (result == CUDA_SUCCESS && pass->device != NULL) result = driver.cuCtxSynchronize();
+  if (result == CUDA_SUCCESS && pass->device != NULL) result = ring_await_queued_work(&gpu->ring);
   if (result == CUDA_SUCCESS) result = ring_run(&gpu->ring, ring_threads(pass->size), work, pass);
   CUresult left = device_leave(gpu, found);
   return result != CUDA_SUCCESS ? result : left;
@@ -205,6 +206,7 @@ static HybStatus copy(Pass *pass, Device *gpu, HybBufferFlags direction) {
   Span span;
   if (is_observed) span_begin(&span, "%s a resident array", action);
   pass->watch->gpu = gpu;
+  if (gpu != NULL) usage_add_copy(direction, pass->size);
   CUresult result = run_pass(pass, uploads ? upload_chunks : download_chunks, gpu);
   if (is_observed) profile_copy(&span, direction, pass->size);
   /* Even in other blocks: there the host may have written the bytes that it had. */

@@ -1,6 +1,7 @@
 #include "loops/accesses.h"
 
 #include "ir/graph.h"
+#include "ir/residents.h"
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
@@ -33,7 +34,8 @@ static void locate(Nest *nest, MemoryAccess *access, Instruction *address) {
     if (nest_is_invariant(nest, address) && !is_array_start) break;
   }
   /* The host has no way to hand over the address of a field. */
-  access->is_in_array |= address->op == OP_ELEMENT || nest_source(nest, address) != SOURCE_UNKNOWN;
+  access->is_in_array |= address->op == OP_ELEMENT || nest_source(nest, address) != SOURCE_UNKNOWN ||
+                         resident_of(nest_resolve(nest, address), "data");
   if (!access->is_in_array) return;
   access->base = address;
   if (address->op == OP_LOAD && OPERAND(address, 0)->op == OP_ELEMENT)
@@ -241,8 +243,13 @@ bool access_extent(Prover *prover, const MemoryAccess *access, Extent *extent, b
   if (!*is_tight) {
     prover_start(prover);
     prover->trusts_checks = prover->refuses_needs = true;
+    if (access->base->type->kind != TYPE_ARRAY) facts = facts_after_checks(prover, access->instruction);
     range = range_of_indices(prover, access, facts);
-    prover->trusts_checks = prover->refuses_needs = false;
+    /* A view's row times its stride, as in `table[ids[i], j]`, has to be asked to fit. */
+    prover->refuses_needs = false;
+    if (!range.is_known && resident_of(nest_resolve(prover->nest, instruction_address_root(access->base)), "data"))
+      range = range_of_indices(prover, access, facts);
+    prover->trusts_checks = false;
   }
   if (!*is_tight && access->base->type->kind == TYPE_ARRAY) {
     Linear last = linear_plus(range_of_length(prover, access->base, (FactList){0}).high, -1);

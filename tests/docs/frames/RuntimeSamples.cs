@@ -27,10 +27,18 @@ static class Program
     [EntryPoint]
     static void Price(float[] market, float[] result) => result[0] = 2 * market[0];
 
+    [EntryPoint]
+    static void Brighten(ResidentView2D<float> image) => image[^1, 1] += 2;
+
+    // sample: views.md#one-kernel-over-spans.1.csharp
+
     public static void Check()
     {
         Launch();
+        Await().Wait();
+        LaunchInline();
         KeepData();
+        UseViews();
         Record();
         UseEveryGpu();
         CallLibrary();
@@ -45,6 +53,25 @@ static class Program
         Expect(44, a[3]);
     }
 
+    static async Task Await()
+    {
+        float[] a = [1, 2, 3, 4], b = [10, 20, 30, 40];
+        // sample: async.md#awaiting-and-cancelling.1.csharp
+        Expect(110, total);
+    }
+
+    static void LaunchInline()
+    {
+        float[] a = [1, 2, 3, 4], b = [10, 20, 30, 40];
+        int rows = 2, columns = 3;
+        var image = new int[rows, columns];
+        // sample: inline-kernels.md#inline-kernels-and-results.1.csharp
+        Each(runner, n, i => b[i] = i);
+        Expect((44, 2, 3), (highest, image[1, 2], b[3]));
+    }
+
+    // sample: inline-kernels.md#which-lambdas-the-build-finds.1.csharp
+
     static void KeepData()
     {
         var smooth = runner.Bind(Smooth);
@@ -55,6 +82,14 @@ static class Program
         var scene = new Scene();
         // sample: runtime.md#keeping-data-on-the-device.2.csharp
         Expect(100, scene.Speed);
+    }
+
+    static void UseViews()
+    {
+        float[] values = new float[24];
+        // sample: views.md#slices-and-views.1.csharp
+        runner.Bind(AddTo)(image.Row(2), row);
+        Expect(4, row[1]);
     }
 
     static void Record()

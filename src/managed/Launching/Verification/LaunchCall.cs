@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -51,6 +52,9 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 
     internal Argument[] Arguments { get; } = new Argument[kernel.Parameters.Length];
 
+    /// <summary>Set once the call of an inline kernel is recorded.</summary>
+    internal RecordedClosure? Closure { get; private set; }
+
     internal HybEntryPoint* Entry => kernel.Satellite.Manifest->EntryPoints + kernel.Index;
 
     internal LaunchSettings GivenSettings { get; set; } = settings;
@@ -89,6 +93,10 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
                 .MakeGenericMethod(type.IsPointer || type.IsFunctionPointer ? typeof(nint) : type)
                 .CreateDelegate<Func<Argument, Array>>()(argument);
         }
+        if (kernel.Method.Driver is null) return;
+        ref object? body = ref ClrMemory.Slot(ref Arguments[^1].Value);
+        Closure = new RecordedClosure((Delegate)body!);
+        body = Closure.Body;
     }
 
     static Array CopyOf<T>(Argument argument) => new[] { Unsafe.As<byte, T>(ref argument.Value) };
@@ -124,8 +132,8 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
         string own = kernel.Satellite.Path, ending = $"_{kernel.Satellite.Flavor}.dll";
         Satellite? satellite = own.EndsWith(ending, StringComparison.Ordinal)
             && $"{own[..^ending.Length]}_{Flavors.OpenMP}.dll" is var path && File.Exists(path)
-            ? Satellite.Load(path, Flavors.OpenMP)
-            : SatelliteSearch.LoadBeside(kernel.Method.Code.Module.Assembly, Flavors.OpenMP);
+            ? Satellite.Load(path, Flavors.OpenMP, kernel.Satellite.Home)
+            : SatelliteSearch.LoadFor(kernel.Method.Code.Module.Assembly, [Flavors.OpenMP], null).FirstOrDefault();
         return Kernel.Find(satellite, kernel.Method);
     }
 
@@ -139,4 +147,7 @@ internal sealed unsafe class LaunchCall(HybRunner runner, Kernel kernel, LaunchS
 internal sealed unsafe partial class Launch
 {
     internal LaunchCall Describe() => new(runner, kernel, settings, target);
+
+    /// <summary>The reference takes them by itself, also on other threads.</summary>
+    internal void ReleaseLocks() => locks.End();
 }

@@ -14,7 +14,7 @@ internal enum Likeness
 }
 
 /// <summary>Compares the assemblies of a manifest with those that run, each when it is first asked for.</summary>
-internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
+internal sealed unsafe class RunningAssemblies(HybManifest* manifest, Assembly home)
 {
     readonly Likeness?[] likenesses = new Likeness?[manifest->AssemblyCount];
 
@@ -22,24 +22,19 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
 
     internal Likeness this[int index] => likenesses[index] ??= Compare(index);
 
-    internal static Type FindType(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
+    /// <summary>Its load context gives the manifest's names their meaning.</summary>
+    internal Assembly Home => home;
 
-    /// <summary>
-    /// Prefers what is loaded, which may have come from a path or a context that a load by name does not see.
-    /// </summary>
-    internal static Assembly FindAssembly(AssemblyName name) =>
-        Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => HasName(assembly, name.Name!))
-        ?? Assembly.Load(name);
+    internal Type FindType(string name) => Type.GetType(name, FindAssembly, null, throwOnError: true)!;
 
-    static bool HasName(Assembly assembly, string name) =>
-        assembly.FullName!.StartsWith(name + ",", StringComparison.Ordinal);
+    internal Assembly FindAssembly(AssemblyName name) => LoadContexts.Resolve(name, home);
 
     /// <summary>Whether a type of it may have other fields than the manifest lists.</summary>
     internal bool Differs(Assembly assembly)
     {
         for (int index = 0; index < likenesses.Length; index++)
         {
-            if (HasName(assembly, manifest->Assemblies[index].Name.ToString()))
+            if (LoadContexts.HasName(assembly, manifest->Assemblies[index].Name.ToString()))
                 return this[index] != Likeness.Same;
         }
         return true;
@@ -54,10 +49,10 @@ internal sealed unsafe class RunningAssemblies(HybManifest* manifest)
             Likeness.OtherBuild when IsLibrary(index) =>
                 $"It was translated from {listed.Name} {listed.Version}, and the program runs on .NET " +
                 $"{Environment.Version} with another build of that. Build again with the .NET and the packages that " +
-                "run the program.",
+                $"run the program. {PackageAdvice.Text}.",
             Likeness.OtherBuild =>
                 $"It was translated from {listed.Name} {listed.Version}, and the program runs with another build of " +
-                "that. Build again with the one that it runs with.",
+                $"that. Build again with the one that it runs with. {PackageAdvice.Text}.",
             Likeness.Rewritten =>
                 $"{listed.Name}.dll was rewritten after its kernels were translated. Have the tool leave that code " +
                 $"alone, or run it before Hybridizer.{(HotReload.IsPossible ? $" {HotReload.WayOut}" : "")}",
