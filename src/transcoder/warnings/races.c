@@ -76,6 +76,10 @@ typedef struct {
 
 static void report_race(RaceSearch *search, const Instruction *site, Instruction *place, const RaceKind *kind) {
   const Nest *nest = search->iterations.nest;
+  Instruction *root = instruction_address_root(place);
+  /* In a block kernel, each thread has the method's variables to itself. */
+  if (nest->entry->mode == HYB_MODE_BLOCKS && root->op != OP_STATIC && nest_source(nest, root) == SOURCE_UNKNOWN)
+    return;
   const char *name = address_name(nest, place);
   /* Such as the body of one of our own primitives. */
   if (!site->position || map_get_text(search->named, name)) return;

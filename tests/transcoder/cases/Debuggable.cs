@@ -14,6 +14,6 @@ class Kernels
         int value = a[i] + a[i + 1];
         for (int k = 0; k < count; k++) value += k;
         for (int k = 1; k < count; k++) value *= k;
-        a[i] = value;
+        a[i] = value; // warning HYB0307
     });
 }
