@@ -61,7 +61,9 @@ static bool is_library_call(const Instruction *call, const char *name) {
 static bool may_be_serial(const Instruction *loop) {
   const Function *function = loop->block->function;
   FOR_EACH_IN_FUNCTION (call, function) {
-    if (!is_library_call(call, "MostWorkers") || !value_depends_on(OPERAND(loop, 1), call)) continue;
+    if (call->op != OP_CALL || !call->callee->is_library || call->position != loop->position || !call->operands.count ||
+        !type_is(OPERAND(call, 0)->type, "System.Threading.Tasks.ParallelOptions"))
+      continue;
     const Instruction *options = instruction_strip_casts(OPERAND(call, 0));
     if (options->op != OP_NEW_OBJECT) return true;
     FOR_EACH_IN_FUNCTION (store, function)
