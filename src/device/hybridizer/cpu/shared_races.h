@@ -198,8 +198,8 @@ private:
     add_text(report, "thread ");
     add_thread(report, block, visit.rank);
     if (array != nullptr)
-      add_text(report, " %s %s[%zu] ", verb, find_position(context_of(block), array->origin)->method,
-               offset / array->element_size);
+      add_text(report, " %s %s[%d] ", verb, find_position(context_of(block), array->origin)->method,
+               static_cast<int>(offset / array->element_size));
     else
       add_text(report, " %s it ", verb);
     add_position(report, context_of(block), visit.position);
