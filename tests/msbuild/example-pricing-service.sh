@@ -55,6 +55,8 @@ before=$(ticks)
 client=$!
 is_working() { (($(ticks) > before + 50)); }
 if [[ $flavor == OMP ]]; then eventually is_working; else sleep 1; fi
+prints hybridizer_kernel_duration_sum "${get[@]}" "$address/metrics"
+does_not_say OperationCanceledException
 kill $client
 eventually metrics_have '^hybridizer_launches\{.*error_type="System.OperationCanceledException".*\} 1$'
 is_idle() {
@@ -66,6 +68,5 @@ eventually is_idle
 
 check_price
 metrics_have "^hybridizer_launches\{[^}]*hybridizer_flavor=\"$flavor\"\} 2$" || fail "the two prices were not counted"
-says hybridizer_kernel_duration_sum
 lacks service.log "fail:"
 [[ ! -s stderr.log ]] || fail "this went past the logger: $(<stderr.log)"
