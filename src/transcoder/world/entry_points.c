@@ -50,7 +50,8 @@ static void add_entry_point(Program *program, EntryPoint *entry) {
                                 : signature_problem(method);
   diagnostics->working_on = NULL;
   if (problem) {
-    if (!entry->is_uncertain) report(program, missing ? DIAGNOSTIC_UNRESOLVED : DIAGNOSTIC_SIGNATURE, method, problem);
+    if (entry->doubt != DOUBT_POOLED)
+      report(program, missing ? DIAGNOSTIC_UNRESOLVED : DIAGNOSTIC_SIGNATURE, method, problem);
     return;
   }
   entry->function = program_function(program, method);

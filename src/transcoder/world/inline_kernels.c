@@ -1,5 +1,6 @@
 #include "world/inline_kernels.h"
 
+#include "import/import.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -36,11 +37,17 @@ bool inline_kernels_are_launched(const Universe *universe) {
   return false;
 }
 
+/* Only C# names a lambda after the method that it is written in. */
+static bool is_anonymous(const Method *method) {
+  return method->name[0] != '<' && (type_is_closure(method->owner) || text_starts_with(method->name, "_Lambda$"));
+}
+
 static EntryPoint describe(DelegateArgument argument) {
   EntryPoint entry = {.inline_kind = find_launcher(argument.callee)->kind,
                       .has_result = argument.callee->arguments.count > 0,
-                      .delegate = argument.delegate.type,
-                      .is_uncertain = argument.is_pooled};
+                      .delegate = argument.delegate.type};
+  if (argument.delegate.maker != argument.caller) entry.doubt = DOUBT_PASSED_ON;
+  if (argument.is_pooled) entry.doubt = DOUBT_POOLED;
   FOR_EACH (type, argument.callee->parameters)
     entry.is_cancellable |= type_is(type, "System.Threading.CancellationToken");
   return entry;
@@ -50,21 +57,23 @@ EntryPointList inline_kernels_find(Program *program, HostCode *host) {
   EntryPointList kernels = {0};
   if (!inline_kernels_are_launched(program->universe)) return kernels;
   Arena *scratch = arena_open_scratch(program->arena);
-  Map known[2] = {0}; /* by method: without a result, and with one */
+  Map known[2][2] = {0}; /* by method: with a result or not, and with a token or not */
   DelegateArguments arguments = delegate_flow_find(scratch, host, is_launcher);
   FOR_EACH (argument, arguments) {
     EntryPoint launched = describe(argument);
     MethodList methods = host_code_targets(scratch, host, argument.delegate);
     FOR_EACH (method, methods) {
-      EntryPoint **entry = (EntryPoint **)map_place_pair(scratch, &known[launched.has_result], method, NULL);
+      Map *alike = &known[launched.has_result][launched.is_cancellable];
+      EntryPoint **entry = (EntryPoint **)map_place_pair(scratch, alike, method, NULL);
       if (!*entry) {
         *entry = NEW(program->arena, EntryPoint);
         **entry = launched;
         (*entry)->method = method;
+        (*entry)->named_after = is_anonymous(method) ? argument.delegate.maker : method;
+        (*entry)->made_at = import_position_at(argument.delegate.maker, argument.offset);
         LIST_PUSH(program->arena, kernels, *entry);
       }
-      (*entry)->is_cancellable |= launched.is_cancellable;
-      (*entry)->is_uncertain &= launched.is_uncertain;
+      if (launched.doubt < (*entry)->doubt) (*entry)->doubt = launched.doubt;
     }
   }
   arena_close_scratch(scratch);
