@@ -1,5 +1,6 @@
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 
 #pragma warning disable CS1591 // The members are those of Half, and mean the same.
 
@@ -14,9 +15,12 @@ public readonly partial struct BFloat16 : IBinaryFloatingPointIeee754<BFloat16>,
 {
     const int SignBit = 0x8000, MagnitudeBits = 0x7FFF, FractionLength = 7, Bias = 127;
 
+#pragma warning disable CS0649 // The constructor assigns the whole struct.
     readonly ushort bits;
+#pragma warning restore CS0649
 
-    BFloat16(int bits) => this.bits = (ushort)bits;
+    // Made whole, it stays a value in kernels. A store to its field would put it in memory, and a loop out of tiles.
+    BFloat16(int bits) => this = Unsafe.BitCast<ushort, BFloat16>((ushort)bits);
 
     public static BFloat16 Zero => default;
     public static BFloat16 NegativeZero => new(SignBit);

@@ -25,6 +25,10 @@ public class MatrixProducts : Case
         float[,] two = { { 1, 2 }, { 3, 4 } };
         runner.MatMul(two, two, two, transposeB: true, beta: 1);
         Expect.Same([6, 13, 14, 29], two.Cast<float>().ToArray(), "ordinary arrays");
+        float[,] tall = { { 1, 2 }, { 3, 4 }, { 5, 6 } }, column = new float[3, 1], back = new float[2, 1];
+        runner.MatMul(tall, new float[,] { { 1 }, { 10 } }, column);
+        runner.MatMul(tall, column.Cast<float>().ToArray(), back, transposeA: true, transposeB: true);
+        Expect.Same([475, 604], back.Cast<float>().ToArray(), "matrices times vectors");
         Expect.Throws<ArgumentException>(() => runner.MatMul(new float[2, 3], new float[2, 3], two), "2 x 3 by 2 x 3");
         Expect.Throws<ArgumentException>(() => runner.MatMul(two, two, new float[2, 3]), "into 2 x 3");
         Expect.Throws<ArgumentNullException>(() => runner.MatMul(two, (float[,])null, two));
@@ -38,7 +42,7 @@ public class MatrixProducts : Case
     void CheckShapes<T, TResult>(Product<T, TResult> multiply)
         where T : unmanaged, INumber<T> where TResult : unmanaged, INumber<TResult>
     {
-        (int, int, int)[] shapes = [(1, 1, 1), (1, 70, 300), (90, 33, 1), (5, 7, 3), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
+        (int, int, int)[] shapes = [(1, 1, 1), (1, 70, 300), (90, 33, 1), (6, 259, 171), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
         foreach (var (m, depth, n) in shapes)
         {
             for (int variant = 0; variant < 4; variant++)
@@ -104,7 +108,6 @@ public class MatrixProducts : Case
         ResidentView2D<float> x = new FloatResidentArray([1, 0]).As2D(1, 2);
         using FloatResidentArray step = new([1, 1, 1, 0]);
         var addOne = runner.Bind(AddOne);
-        cuda.StreamCreate(out cudaStream_t stream);
         using HybRecording recording = runner.Record(() =>
         {
             addOne(x);
@@ -113,13 +116,14 @@ public class MatrixProducts : Case
         });
         Expect.Same([1, 0], x.ToArray().Cast<float>().ToArray(), "before the replays");
         recording.Replay();
-        runner.SetStream(stream);
+        cudaStream_t stream = default;
+        if (runner.Flavor == "CUDA" && cuda.StreamCreate(out stream) == 0) runner.SetStream(stream);
         recording.Replay();
         runner.TrimMemory();
         recording.Replay();
         Expect.Same([19, 12], x.ToArray().Cast<float>().ToArray(), "after three");
         step.Dispose();
         Expect.Throws<ObjectDisposedException>(recording.Replay);
-        cuda.StreamDestroy(stream);
+        if (runner.Flavor == "CUDA") cuda.StreamDestroy(stream);
     }
 }

@@ -61,7 +61,7 @@ public static partial class HybPrimitives
 
         internal void Finish(MatrixArgument<TComplex> results)
         {
-            results.TakeResults(Target);
+            results.TakeResults(Call, Target);
             Call.FinishAsLaunch();
         }
 

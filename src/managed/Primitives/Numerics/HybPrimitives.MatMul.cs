@@ -77,13 +77,27 @@ public static partial class HybPrimitives
             | (transposeB ? HybLibraryFlags.TransposeSecond : 0) | (allowTf32 ? HybLibraryFlags.AllowTf32 : 0);
         HybLibraryCall work = new() { Operation = HybLibraryOperation.Product, Flags = flags, Alpha = alpha, Beta = beta };
         if (depth == 0 || !call.TryLibrary(work, left, right, result))
-        {
-            // Each way to read an operand is a kernel more to compile. It is b that is large where a is thin.
-            if (transposeA) left = TransposeOf(call, left);
-            if (transposeB) call.Bind(MatrixKernels.Multiply<T, TResult, ByColumns>)(left, right, result, alpha, beta);
-            else call.Bind(MatrixKernels.Multiply<T, TResult, ByRows>)(left, right, result, alpha, beta);
-        }
-        c.TakeResults(result);
+            MultiplyByKernels(call, left, right, result, transposeA, transposeB, alpha, beta);
+        c.TakeResults(call, result);
         call.FinishAsLaunch();
     }
+
+    static void MultiplyByKernels<T, TResult>(PrimitiveCall call, ResidentView2D<T> a, ResidentView2D<T> b,
+        ResidentView2D<TResult> c, bool transposeA, bool transposeB, double alpha, double beta)
+        where T : unmanaged, INumberBase<T> where TResult : unmanaged, INumberBase<TResult>
+    {
+        // The kernels share out columns best, so a matrix times a vector becomes a vector times a matrix.
+        if (c is { Rows: > 1, Columns: 1, RowStride: 1 })
+            (a, b, c, transposeA, transposeB) = (b, a, AsRow(c), !transposeB, !transposeA);
+        // Each way to read a factor is one more kernel to compile, so only b has two.
+        if (transposeA) a = a is { Columns: 1, RowStride: 1 } ? AsRow(a) : TransposeOf(call, a);
+        if (call.IsOnGpu && ThinProducts.Suits(c.Rows, a.Columns, c.Columns))
+            call.Bind(ThinProducts.Multiply<T, TResult>, ThinProducts.BlocksFor(c.Rows, c.Columns), ThinProducts.Threads)(
+                a, b, c, transposeB, alpha, beta);
+        else if (transposeB) call.Bind(MatrixKernels.Multiply<T, TResult, ByColumns>)(a, b, c, alpha, beta);
+        else call.Bind(MatrixKernels.Multiply<T, TResult, ByRows>)(a, b, c, alpha, beta);
+    }
+
+    static ResidentView2D<T> AsRow<T>(ResidentView2D<T> column) where T : unmanaged =>
+        new(column.Array, column.Offset, 1, column.Rows, column.Rows);
 }

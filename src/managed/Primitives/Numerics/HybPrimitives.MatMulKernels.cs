@@ -1,5 +1,6 @@
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 
@@ -20,11 +21,34 @@ public static partial class HybPrimitives
             ResidentView2D<TResult> c, double alpha, double beta)
             where T : unmanaged, INumberBase<T> where TResult : unmanaged, INumberBase<TResult>
         {
-            if (typeof(T) == typeof(Half) || typeof(T) == typeof(BFloat16) || typeof(T) == typeof(float))
-                Product<T, float, TResult, TOrder>.Run(a, b, c, (float)alpha, (float)beta);
+            if (SumsFloats<T>()) Product<T, float, TResult, TOrder>.Run(a, b, c, (float)alpha, (float)beta);
             else Product<T, double, TResult, TOrder>.Run(a, b, c, alpha, beta);
         }
     }
+
+    /// <summary>For too few results to fill a GPU with tiles.</summary>
+    [HybridizerIgnore("OMP AVX AVX512")]
+    internal static class ThinProducts
+    {
+        // A block has Width results of one row, and takes Steps terms of each at a time.
+        internal const int Threads = 256, Width = 32, Steps = Threads * RunLength / Width;
+
+        internal static bool Suits(int rows, int depth, int columns) =>
+            depth >= Steps / 2 && (rows < Width || (long)rows * columns < 1 << 17);
+
+        internal static int BlocksFor(int rows, int columns) => rows * ((columns - 1) / Width + 1);
+
+        [EntryPoint]
+        internal static void Multiply<T, TResult>(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c,
+            bool transposeB, double alpha, double beta)
+            where T : unmanaged, INumberBase<T> where TResult : unmanaged, INumberBase<TResult>
+        {
+            if (SumsFloats<T>()) Product<T, float, TResult, ByRows>.RunThin(a, b, c, transposeB, (float)alpha, (float)beta);
+            else Product<T, double, TResult, ByRows>.RunThin(a, b, c, transposeB, alpha, beta);
+        }
+    }
+
+    static bool SumsFloats<T>() => typeof(T) == typeof(Half) || typeof(T) == typeof(BFloat16) || typeof(T) == typeof(float);
 
     static class Product<T, TSum, TResult, TOrder> where T : unmanaged, INumberBase<T>
         where TSum : unmanaged, INumberBase<TSum> where TResult : unmanaged, INumberBase<TResult>
@@ -44,6 +68,44 @@ public static partial class HybPrimitives
                 for (int k = 0; k < a.Columns; k++) sum += Widen(a[row, k]) * Second(b, k, column);
                 c[row, column] = Finish(sum, c[row, column], alpha, beta);
             });
+        }
+
+        // All threads compute the terms, in the order that memory has them, and one for each result adds them in order.
+        internal static void RunThin(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c, bool transposeB,
+            TSum alpha, TSum beta)
+        {
+            const int Width = ThinProducts.Width, Steps = ThinProducts.Steps, Threads = ThinProducts.Threads;
+            const int Own = RunLength, Padded = Width + 1;
+            ref TSum terms = ref new SharedMemoryAllocator<TSum>().allocate(Steps * Padded)[0];
+            int row = blockIdx.x % c.Rows, first = blockIdx.x / c.Rows * Width, thread = threadIdx.x;
+            int width = Math.Min(c.Columns - first, Width);
+            var (ownStep, ownColumn) = transposeB ? (thread % Steps, thread / Steps) : (thread / Width, thread % Width);
+            var (stepGap, columnGap) = transposeB ? (0, Threads / Steps) : (Threads / Width, 0);
+            nint stepStride = transposeB ? 1 : b.RowStride, columnStride = transposeB ? b.RowStride : 1;
+            ref T left = ref RowToRead(a, row), right = ref Unsafe.Add(ref RowToRead(b, 0), first * columnStride);
+            TSum sum = TSum.Zero;
+            for (int rest = a.Columns; rest > 0; rest -= Steps)
+            {
+                // Past the end it takes the last again. With no branch or store between them, all loads start at once.
+                int steps = Math.Min(rest, Steps);
+                Run<TSum> own = default;
+                for (int i = 0; i < Own; i++)
+                {
+                    int step = Math.Min(ownStep + i * stepGap, steps - 1), column = Math.Min(ownColumn + i * columnGap, width - 1);
+                    own[i] = Widen(Unsafe.Add(ref left, step)) * Widen(Unsafe.Add(ref right, step * stepStride + column * columnStride));
+                }
+                CUDAIntrinsics.__syncthreads();
+                for (int i = 0; i < Own; i++)
+                    Unsafe.Add(ref terms, (ownStep + i * stepGap) * Padded + ownColumn + i * columnGap) = own[i];
+                CUDAIntrinsics.__syncthreads();
+                if (thread < width)
+                {
+                    for (int step = 0; step < steps; step++) sum += Unsafe.Add(ref terms, step * Padded + thread);
+                }
+                left = ref Unsafe.Add(ref left, Steps);
+                right = ref Unsafe.Add(ref right, Steps * stepStride);
+            }
+            if (thread < width) c[row, first + thread] = Finish(sum, c[row, first + thread], alpha, beta);
         }
 
         static TSum Widen(T value) => TSum.CreateTruncating(value);

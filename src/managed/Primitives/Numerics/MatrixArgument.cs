@@ -56,13 +56,32 @@ public readonly ref struct MatrixArgument<T> where T : unmanaged
         if (HybRecording.InProgress is not null && !IsEmpty)
             throw new NotSupportedException("A recorded call copies nothing, so its arrays must be resident.");
         ResidentView2D<T> copy = call.Borrow<T>(Rows, Columns);
-        if (isRead) copy.CopyFrom(ordinary);
+        if (isRead) Copy(call, copy, isToResident: true);
         return copy;
     }
 
     /// <summary>Takes the results from what <see cref="MakeResident"/> gave.</summary>
-    internal void TakeResults(ResidentView2D<T> resident)
+    internal void TakeResults(PrimitiveCall call, ResidentView2D<T> resident)
     {
-        if (view.Array is null) resident.CopyTo(ordinary);
+        if (view.Array is null) Copy(call, resident, isToResident: false);
+    }
+
+    // On the CPU, one core would take longer to copy the values than all take to transform them.
+    unsafe void Copy(PrimitiveCall call, ResidentView2D<T> resident, bool isToResident)
+    {
+        const int ChunkBytes = 512 << 10;
+        int length = ordinary.Length, chunk = call.IsOnGpu ? length : ChunkBytes / sizeof(T);
+        if (length == 0) return;
+        fixed (T* first = ordinary)
+        {
+            nint start = (nint)first;
+            SharedLoop.Run((length - 1) / chunk + 1, index =>
+            {
+                Span<T> part = new((T*)start + index * chunk, Math.Min(length - index * chunk, chunk));
+                ResidentView<T> other = resident.Array.Slice((long)index * chunk, part.Length);
+                if (isToResident) other.CopyFrom(part);
+                else other.CopyTo(part);
+            });
+        }
     }
 }
