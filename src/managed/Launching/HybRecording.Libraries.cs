@@ -21,7 +21,7 @@ public sealed unsafe partial class HybRecording
 
     void Run(HybLibraryCall call)
     {
-        NativeRuntime.Check(hyb_library_run(&call, runner.Settings.Stream, null));
+        RunServed(call, runner.Settings.Stream);
         Faults.ThrowIfDeferred();
     }
 }

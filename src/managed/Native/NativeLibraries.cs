@@ -41,4 +41,7 @@ internal static unsafe class NativeLibraries
 
     [DllImport(Library)]
     internal static extern void hyb_library_trim();
+
+    /// <summary>For a call that the library is known to take.</summary>
+    internal static void RunServed(HybLibraryCall call, nint stream) => Check(hyb_library_run(&call, stream, null));
 }

@@ -35,7 +35,8 @@ static HybStatus queue_and_wait(const HybLibraryCall *call, KeptHandle *kept, co
   if (work_size > 0 && kept->work == NULL)
     TRY(pool_check(pool_take(pool, work_size, &kept->work), work_size, library->name));
   LibraryAddresses addresses = {address_of(&call->first, &buffers[FIRST]), address_of(&call->second, &buffers[SECOND]),
-                                address_of(&call->result, &buffers[RESULT]), work_size > 0 ? kept->work->address : NULL};
+                                address_of(&call->result, &buffers[RESULT]),
+                                work_size > 0 ? kept->work->address : NULL};
   unsigned status = library->queue(call, kept->handle, addresses);
   /* A call that failed may have written some of it. */
   resident_after_launch(&buffers[RESULT], kept->gpu);
@@ -68,7 +69,8 @@ HybStatus hyb_library_run(const HybLibraryCall *call, void *stream, int32_t *is_
   TRY(take_handle(call, stream, &kept));
   if (is_served != NULL) *is_served = kept != NULL;
   if (kept == NULL)
-    return is_served != NULL ? HYB_OK : FAIL(HYB_ERROR_DEVICE, "cuBLAS or cuFFT can no longer make a handle for a call");
+    return is_served != NULL ? HYB_OK
+                             : FAIL(HYB_ERROR_DEVICE, "cuBLAS or cuFFT can no longer make a handle for a call");
   HybBuffer buffers[MATRIX_COUNT] = {[FIRST] = {.resident = call->first.resident},
                                      [SECOND] = {.resident = call->second.resident},
                                      [RESULT] = {.resident = call->result.resident, .flags = HYB_BUFFER_WRITTEN}};

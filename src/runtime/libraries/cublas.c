@@ -5,9 +5,7 @@
 
 enum { CUBLAS_CONSTANTS(LIBRARY_CONSTANT) };
 
-static struct {
-  CUBLAS_FUNCTIONS(LIBRARY_POINTER)
-} table;
+static struct { CUBLAS_FUNCTIONS(LIBRARY_POINTER) } table;
 static bool is_open;
 
 static void open_library(void) {
@@ -53,13 +51,12 @@ static unsigned queue(const HybLibraryCall *call, LibraryHandle handle, LibraryA
   bool uses_tf32 = first->element == HYB_ELEMENT_FLOAT && (call->flags & HYB_LIBRARY_ALLOW_TF32) != 0;
   unsigned sums = is_double ? CUBLAS_COMPUTE_64F : uses_tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
   float alpha = (float)call->alpha, beta = (float)call->beta;
-  return table.cublasGemmEx(handle.products, transposes_second ? CUBLAS_OP_T : CUBLAS_OP_N,
-                            transposes_first ? CUBLAS_OP_T : CUBLAS_OP_N, result->columns, result->rows,
-                            transposes_first ? first->rows : first->columns,
-                            is_double ? (const void *)&call->alpha : &alpha, addresses.second, types[second->element],
-                            second->row_stride, addresses.first, types[first->element], first->row_stride,
-                            is_double ? (const void *)&call->beta : &beta, addresses.result, types[result->element],
-                            result->row_stride, sums, CUBLAS_GEMM_DEFAULT);
+  return table.cublasGemmEx(
+      handle.products, transposes_second ? CUBLAS_OP_T : CUBLAS_OP_N, transposes_first ? CUBLAS_OP_T : CUBLAS_OP_N,
+      result->columns, result->rows, transposes_first ? first->rows : first->columns,
+      is_double ? (const void *)&call->alpha : &alpha, addresses.second, types[second->element], second->row_stride,
+      addresses.first, types[first->element], first->row_stride, is_double ? (const void *)&call->beta : &beta,
+      addresses.result, types[result->element], result->row_stride, sums, CUBLAS_GEMM_DEFAULT);
 }
 
 const Library cublas_library = {"cuBLAS", CUBLAS_STATUS_ALLOC_FAILED, serves, shares_handle, create, queue, destroy};

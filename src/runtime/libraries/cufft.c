@@ -5,9 +5,7 @@
 
 enum { CUFFT_CONSTANTS(LIBRARY_CONSTANT) };
 
-static struct {
-  CUFFT_FUNCTIONS(LIBRARY_POINTER)
-} table;
+static struct { CUFFT_FUNCTIONS(LIBRARY_POINTER) } table;
 static bool is_open;
 
 static void open_library(void) {

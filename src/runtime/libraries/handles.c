@@ -57,8 +57,10 @@ HybStatus handle_take(const HybLibraryCall *call, Device *gpu, CUstream stream, 
     status = library->create(call, stream, &kept->handle);
   }
   report_step("made a handle of %s, with status %u", library->name, status);
-  if (status == 0) *taken = kept;
-  else free(kept);
+  if (status == 0)
+    *taken = kept;
+  else
+    free(kept);
   return HYB_OK;
 }
 

@@ -46,8 +46,10 @@ static void try_root(Search *search, const char *root) {
   char libraries[SYSTEM_PATH_BYTES];
   (void)snprintf(libraries, sizeof libraries, "%s/lib", root);
   search->root = root;
-  if (SYSTEM_IS_WINDOWS) try_python_packages(search, ".");
-  else system_visit_directory(libraries, try_if_python, search);
+  if (SYSTEM_IS_WINDOWS)
+    try_python_packages(search, ".");
+  else
+    system_visit_directory(libraries, try_if_python, search);
 }
 
 static void try_everywhere(Search *search) {
@@ -80,8 +82,10 @@ void *library_search(const char *name, int version_in_13, int version_in_12) {
   for (int i = runs_cuda_13() ? 0 : 1; i < 2 && search.library == NULL; i++) {
     (void)snprintf(search.file, sizeof search.file, SYSTEM_IS_WINDOWS ? "%s64_%d.dll" : "lib%s.so.%d", name,
                    versions[i]);
-    if (chosen[0] != '\0') try_root(&search, chosen);
-    else try_everywhere(&search);
+    if (chosen[0] != '\0')
+      try_root(&search, chosen);
+    else
+      try_everywhere(&search);
   }
   if (search.library == NULL) report_step("found no %s that this driver can run", name);
   return search.library;

@@ -29,8 +29,10 @@ extern "C" int multiply_BFloat16(Call call) {
 static cufftHandle plan(const Call &call, cufftType type) {
   return *call.once([&] {
     auto made = new cufftHandle;
-    if (call.size == 1) cufftPlan1d(made, call.numbers[1], type, call.numbers[0]);
-    else cufftPlan2d(made, call.numbers[0], call.numbers[1], type);
+    if (call.size == 1)
+      cufftPlan1d(made, call.numbers[1], type, call.numbers[0]);
+    else
+      cufftPlan2d(made, call.numbers[0], call.numbers[1], type);
     cufftSetStream(*made, call.stream);
     return made;
   });

@@ -61,7 +61,8 @@ public class BrainFloats : Case
         CultureInfo plain = CultureInfo.InvariantCulture;
         Expect.Same(all, Array.ConvertAll(all, value => BFloat16.Parse(value.ToString(plain), plain)), "text and back");
         Expect.Same("0.1 3.14 -0 3.39E+38 9E-41 0.10010 NaN", string.Create(plain,
-            $"{(BFloat16)0.1} {BFloat16.Pi} {BFloat16.NegativeZero} {BFloat16.MaxValue} {BFloat16.Epsilon} {(BFloat16)0.1:F5} {BFloat16.NaN}"));
+            $"{(BFloat16)0.1} {BFloat16.Pi} {BFloat16.NegativeZero} {BFloat16.MaxValue} {BFloat16.Epsilon} " +
+            $"{(BFloat16)0.1:F5} {BFloat16.NaN}"));
         Expect.True(!BFloat16.TryParse("one", out _), "a word is no number");
         Expect.Same([(BFloat16)Math.E, (BFloat16)Math.PI, (BFloat16)Math.Tau], [BFloat16.E, BFloat16.Pi, BFloat16.Tau]);
         Expect.Same((BFloat16)Math.ScaleB(129, 100), BFloat16.CreateChecked(((Int128)257 << 99) + 1), "128 bits");

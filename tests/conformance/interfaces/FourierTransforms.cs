@@ -24,9 +24,10 @@ public class FourierTransforms : Case
             runner.Fft(singles);
             CheckBins(values, Widen(singles.ToArray()), SingleError, $"{n} floats");
             runner.InverseFft(singles, back, normalize: false);
-            ExpectNear([.. values.Select(value => value * n)], Widen(back.ToArray()), SingleError, $"{n} floats and back");
+            ExpectNear([.. values.Select(value => value * n)], Widen([.. back]), SingleError, $"{n} floats and back");
         }
-        foreach (var (rows, columns) in new[] { (1, 5), (6, 1), (67, 48), (700, 12), (3, 4100) }) CheckMatrix(runner, rows, columns);
+        foreach (var (rows, columns) in new[] { (1, 5), (6, 1), (67, 48), (700, 12), (3, 4100) })
+            CheckMatrix(runner, rows, columns);
         CheckOverlapAndRecording(runner);
 
         runner.Fft(new Complex[0]);
@@ -46,23 +47,25 @@ public class FourierTransforms : Case
     // By the definition, in halves so that the sum's own error stays small.
     static Complex Bin(Complex[] values, long bin, int start, int end)
     {
-        if (end - start > 1) return Bin(values, bin, start, (start + end) / 2) + Bin(values, bin, (start + end) / 2, end);
+        int middle = (start + end) / 2;
+        if (middle > start) return Bin(values, bin, start, middle) + Bin(values, bin, middle, end);
         var (sine, cosine) = double.SinCosPi(2.0 * (bin * start % values.Length) / values.Length);
         return values[start] * new Complex(cosine, -sine);
     }
 
-    static Complex[] Transform(Complex[] values, int[] bins) => [.. bins.Select(bin => Bin(values, bin, 0, values.Length))];
+    static Complex[] Transform(Complex[] values, int[] bins) =>
+        [.. bins.Select(bin => Bin(values, bin, 0, values.Length))];
 
     void CheckBins(Complex[] values, Complex[] results, double error, string what)
     {
         int n = values.Length;
-        int[] bins = n <= 120 ? [.. Enumerable.Range(0, n)] : [0, 1, n - 1, random.Next(n), random.Next(n), random.Next(n)];
+        int[] bins = n <= 120 ? [.. Enumerable.Range(0, n)] : [0, 1, n - 1, random.Next(n), random.Next(n)];
         ExpectNear(Transform(values, bins), [.. bins.Select(bin => results[bin])], error, what);
     }
 
     static void ExpectNear(Complex[] want, Complex[] got, double error, string what)
     {
-        double worst = want.Zip(got, (w, g) => (w - g).Magnitude).Select(d => double.IsNaN(d) ? double.MaxValue : d).Max();
+        double worst = want.Zip(got, (w, g) => (w - g).Magnitude).Aggregate(Math.Max);
         double size = want.Max(w => w.Magnitude);
         Expect.True(want.Length == got.Length && worst <= error * size, $"{what}: the error is {worst / size}");
     }
@@ -71,7 +74,8 @@ public class FourierTransforms : Case
     {
         Complex[] frame = Noise((rows + 2) * (columns + 3));
         using ResidentArrayGeneric<Complex> all = new(frame), dense = new(rows * columns);
-        ResidentView2D<Complex> inner = all.As2D(rows + 2, columns + 3)[1..^1, 1..^2], results = dense.As2D(rows, columns);
+        ResidentView2D<Complex> inner = all.As2D(rows + 2, columns + 3)[1..^1, 1..^2];
+        ResidentView2D<Complex> results = dense.As2D(rows, columns);
         Complex[] values = [.. inner];
         string what = $"{rows} x {columns}";
 

@@ -21,6 +21,7 @@ public class MatrixProducts : Case
         CheckRounding(runner);
         CheckOverlaps(runner);
         CheckRecording(runner);
+        CheckKept(runner);
 
         float[,] two = { { 1, 2 }, { 3, 4 } };
         runner.MatMul(two, two, two, transposeB: true, beta: 1);
@@ -42,7 +43,8 @@ public class MatrixProducts : Case
     void CheckShapes<T, TResult>(Product<T, TResult> multiply)
         where T : unmanaged, INumber<T> where TResult : unmanaged, INumber<TResult>
     {
-        (int, int, int)[] shapes = [(1, 1, 1), (1, 70, 300), (90, 33, 1), (6, 259, 171), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
+        (int, int, int)[] shapes =
+            [(1, 1, 1), (1, 70, 300), (90, 33, 1), (6, 259, 171), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
         foreach (var (m, depth, n) in shapes)
         {
             for (int variant = 0; variant < 4; variant++)
@@ -59,7 +61,8 @@ public class MatrixProducts : Case
                     int row = i / n, column = i % n, place = (row + 1) * (n + 2) + column + 1;
                     double sum = 0;
                     for (int k = 0; k < depth; k++)
-                        sum += left[flipA ? k * m + row : row * depth + k] * right[flipB ? column * depth + k : k * n + column];
+                        sum += left[flipA ? k * m + row : row * depth + k]
+                            * right[flipB ? column * depth + k : k * n + column];
                     want[place] = alpha * sum + (beta == 0 ? 0 : beta * want[place]);
                 }
                 multiply(a, b, Inner(c), flipA, flipB, alpha, beta);
@@ -92,16 +95,32 @@ public class MatrixProducts : Case
     {
         foreach (var (row, column) in new[] { (0, 0), (0, 40), (3, 39), (39, 1), (0, 80) })
         {
-            ResidentView2D<float> all = Matrix<float>(80, 120), a = all.Slice(0, 0, 40, 40), b = all.Slice(1, 40, 40, 40);
+            ResidentView2D<float> all = Matrix<float>(80, 120);
+            ResidentView2D<float> a = all.Slice(0, 0, 40, 40), b = all.Slice(1, 40, 40, 40);
             var want = new float[40, 40];
             runner.MatMul(a.ToArray(), b.ToArray(), want);
             runner.MatMul(a, b, all.Slice(row, column, 40, 40));
-            Expect.Same(want.Cast<float>().ToArray(), [.. all.Slice(row, column, 40, 40)], $"result at {row}, {column}");
+            Expect.Same(want.Cast<float>().ToArray(), [.. all.Slice(row, column, 40, 40)], $"at {row}, {column}");
         }
     }
 
     [EntryPoint]
     static void AddOne(ResidentView2D<float> x) => Parallel.For(0, x.Columns, i => x[0, i] += 1);
+
+    [EntryPoint]
+    static void Double(float[,] x) => Parallel.For(0, x.GetLength(1), i => x[0, i] *= 2);
+
+    static void CheckKept(HybRunner runner)
+    {
+        float[,] x = { { 1, 2 } };
+        using (runner.KeepResident(x))
+        {
+            runner.Bind(Double)(x);
+            runner.MatMul(x, new float[,] { { 1, 1 }, { 1, 0 } }, x);
+            runner.Bind(Double)(x);
+        }
+        Expect.Same([12, 4], x.Cast<float>().ToArray(), "a kept array");
+    }
 
     static void CheckRecording(HybRunner runner)
     {

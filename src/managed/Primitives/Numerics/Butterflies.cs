@@ -10,7 +10,7 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 internal readonly struct FftPass<TReal> where TReal : unmanaged, IFloatingPointIeee754<TReal>
 {
-    /// <summary>A butterfly's cost grows with the square of its radix, so a larger prime is better done otherwise.</summary>
+    /// <summary>A butterfly's cost grows with the square of its radix, so larger primes take a chirp.</summary>
     internal const int LargestRadix = 61;
 
     internal readonly int Length, Stride, Radix;
@@ -54,24 +54,28 @@ internal static class Butterflies<TComplex, TReal>
     where TComplex : unmanaged where TReal : unmanaged, IFloatingPointIeee754<TReal>
 {
     /// <summary>Runs a range of a row's butterflies, as many as it can in vectors.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    internal static void Run(FftPass<TReal> pass, ref TComplex source, ref TComplex target, ref TComplex roots, int start,
-        int end)
+    // In .NET, generic arithmetic is a hundred times slower until it is optimised.
+    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
+    internal static void Run(FftPass<TReal> pass, ref TComplex source, ref TComplex target, ref TComplex roots,
+        int start, int end)
     {
         int width = ComplexVector<TComplex, TReal>.Count;
         for (int index = start, group = start / pass.Stride; index < end; group++)
         {
             int groupEnd = Math.Min(end, (group + 1) * pass.Stride);
             for (; index <= groupEnd - width; index += width)
-                new Butterfly<ComplexVector<TComplex, TReal>, TComplex, TReal>(pass, ref source, ref target, ref roots, index, group).Run(pass.Radix);
+                new Butterfly<ComplexVector<TComplex, TReal>, TComplex, TReal>(
+                    pass, ref source, ref target, ref roots, index, group).Run(pass.Radix);
             for (; index < groupEnd; index++)
-                new Butterfly<OneComplex<TComplex, TReal>, TComplex, TReal>(pass, ref source, ref target, ref roots, index, group).Run(pass.Radix);
+                new Butterfly<OneComplex<TComplex, TReal>, TComplex, TReal>(
+                    pass, ref source, ref target, ref roots, index, group).Run(pass.Radix);
         }
     }
 }
 
 /// <summary>A short transform of values that lie far apart, whose results are then turned by roots of unity.</summary>
-internal readonly ref struct Butterfly<TValue, TComplex, TReal> where TValue : struct, IComplexes<TValue, TComplex, TReal>
+internal readonly ref struct Butterfly<TValue, TComplex, TReal>
+    where TValue : struct, IComplexes<TValue, TComplex, TReal>
     where TComplex : unmanaged where TReal : unmanaged, IFloatingPointIeee754<TReal>
 {
     const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
@@ -154,8 +158,9 @@ internal readonly ref struct Butterfly<TValue, TComplex, TReal> where TValue : s
         for (int number = 1; number <= radix / 2; number++)
         {
             TValue even = In(0), odd = default;
-            for (int k = 1, power = number; k <= radix / 2; k++, power += power + number < radix ? number : number - radix)
+            for (int k = 1, power = 0; k <= radix / 2; k++)
             {
+                power += power + number < radix ? number : number - radix;
                 OneComplex<TComplex, TReal> root = Root(power * pass.Count);
                 TValue left = In(k), right = In(radix - k);
                 even += (left + right) * root.Real;

@@ -38,7 +38,7 @@ internal static class KeptFftTables
     }
 }
 
-/// <summary>What the C# kernels need for a length. The host computes it, so that every flavor gets the same bits.</summary>
+/// <summary>What the C# kernels need for a length. The host computes it, so every flavor has the same bits.</summary>
 internal sealed class FftTables<TComplex, TReal>
     where TComplex : unmanaged where TReal : unmanaged, IFloatingPointIeee754<TReal>
 {
@@ -50,22 +50,28 @@ internal sealed class FftTables<TComplex, TReal>
         while (pass.Radix > 1) pass = pass.Next;
         if (pass.Stride == length)
         {
-            Roots = Resident(Turns(length, i => 2.0 * i / length));
+            Roots = new(Turns(length, i => 2.0 * i / length));
             return;
         }
         if (length > LongestChirp)
-            throw new ArgumentException($"A length with a large prime factor may be up to {LongestChirp}, not {length}.");
+            throw new ArgumentException(
+                $"A length with a large prime factor may be up to {LongestChirp}, not {length}.");
         int padded = (int)BitOperations.RoundUpToPowerOf2(2 * (uint)length - 1);
-        TComplex[] roots = Turns(padded, i => 2.0 * i / padded), values = new TComplex[padded], next = new TComplex[padded];
+        TComplex[] roots = Turns(padded, i => 2.0 * i / padded);
+        TComplex[] values = new TComplex[padded], next = new TComplex[padded];
         TComplex[] chirp = Turns(length, i => (double)(i * i % (2L * length)) / length);
         for (int i = 0; i < length; i++)
         {
             OneComplex<TComplex, TReal> turn = new(chirp[i]);
-            values[i] = values[(padded - i) % padded] = new OneComplex<TComplex, TReal>(turn.Real, -turn.Imaginary).Value;
+            turn = new(turn.Real, -turn.Imaginary);
+            values[i] = values[(padded - i) % padded] = turn.Value;
         }
-        for (pass = new(padded, 1, -TReal.One, TReal.One); pass.Radix > 1; pass = pass.Next, (values, next) = (next, values))
+        for (pass = new(padded, 1, -TReal.One, TReal.One); pass.Radix > 1; pass = pass.Next)
+        {
             Butterflies<TComplex, TReal>.Run(pass, ref values[0], ref next[0], ref roots[0], 0, pass.Count);
-        (Roots, Chirp, Spectrum) = (Resident(roots), Resident(chirp), Resident(values));
+            (values, next) = (next, values);
+        }
+        (Roots, Chirp, Spectrum) = (new(roots), new(chirp), new(values));
     }
 
     /// <summary>All the roots of unity for the passes, whose length is a power of two if there is a chirp.</summary>
@@ -91,10 +97,9 @@ internal sealed class FftTables<TComplex, TReal>
         Parallel.For(0, count, i =>
         {
             var (sine, cosine) = double.SinCosPi(halfTurns(i));
-            table[i] = new OneComplex<TComplex, TReal>(TReal.CreateTruncating(cosine), TReal.CreateTruncating(sine)).Value;
+            OneComplex<TComplex, TReal> turn = new(TReal.CreateTruncating(cosine), TReal.CreateTruncating(sine));
+            table[i] = turn.Value;
         });
         return table;
     }
-
-    static ResidentArrayGeneric<TComplex> Resident(TComplex[] values) => new(values);
 }

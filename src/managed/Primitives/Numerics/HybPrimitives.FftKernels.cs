@@ -16,7 +16,7 @@ public static partial class HybPrimitives
 
     internal static partial class MatrixKernels
     {
-        /// <summary>Multiplies each row by the factors, or with a sign of -1 their conjugates, and pads it with 0.</summary>
+        /// <summary>Multiplies each row by the factors, conjugated if the sign is -1, and pads it with 0.</summary>
         [EntryPoint]
         internal static void Modulate<TComplex, TReal>(ResidentView2D<TComplex> source,
             ResidentArrayGeneric<TComplex> factors, TReal sign, ResidentView2D<TComplex> target)
@@ -81,8 +81,9 @@ public static partial class HybPrimitives
     {
         /// <summary>Whole rows stay in two rows of <paramref name="buffers"/> between their passes.</summary>
         [EntryPoint]
-        internal static void RunPasses<TComplex, TReal>(ResidentView2D<TComplex> source, ResidentView2D<TComplex> target,
-            ResidentView2D<TComplex> buffers, ResidentArrayGeneric<TComplex> roots, FftPass<TReal> first, FftShare share)
+        internal static void RunPasses<TComplex, TReal>(ResidentView2D<TComplex> source,
+            ResidentView2D<TComplex> target, ResidentView2D<TComplex> buffers, ResidentArrayGeneric<TComplex> roots,
+            FftPass<TReal> first, FftShare share)
             where TComplex : unmanaged where TReal : unmanaged, IFloatingPointIeee754<TReal> =>
             Parallel.For(0, share.Workers, worker =>
             {
@@ -95,9 +96,11 @@ public static partial class HybPrimitives
                     for (int number = 0; ; number++, pass = pass.Next)
                     {
                         bool isLast = !share.IsWhole || (number > 0 && pass.IsLast);
-                        ref TComplex to = ref RowToWrite(isLast ? target : buffers, isLast ? row : 2 * worker + number % 2);
+                        ref TComplex to =
+                            ref RowToWrite(isLast ? target : buffers, isLast ? row : 2 * worker + number % 2);
                         var (start, end) = share.RangeOf(worker, pass.Count);
-                        Butterflies<TComplex, TReal>.Run(isLast ? pass : pass.Unscaled, ref from, ref to, ref table, start, end);
+                        Butterflies<TComplex, TReal>.Run(
+                            isLast ? pass : pass.Unscaled, ref from, ref to, ref table, start, end);
                         if (isLast) break;
                         from = ref to;
                     }

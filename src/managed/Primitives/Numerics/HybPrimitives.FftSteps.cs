@@ -53,21 +53,22 @@ public static partial class HybPrimitives
                     $"{results.Rows} x {results.Columns}; they must match.", nameof(results));
             PrimitiveCall call = new(runner);
             if (values.IsEmpty) return null;
-            ResidentView2D<TComplex> source = values.MakeResident(call, isRead: true);
-            ResidentView2D<TComplex> target = isInPlace ? source : results.MakeResident(call, isRead: false);
+            ResidentView2D<TComplex> source = StageMatrix(call, values, isRead: true);
+            ResidentView2D<TComplex> target = isInPlace ? source : StageMatrix(call, results, isRead: false);
             if (!IsSame(source, target) && MayOverlap(source, target)) source = CopyOf(call, source);
             return new(call, source, target, direction);
         }
 
         internal void Finish(MatrixArgument<TComplex> results)
         {
-            results.TakeResults(Call, Target);
+            UnstageMatrix(Call, Target, results);
             Call.FinishAsLaunch();
         }
 
         internal bool TryLibrary(HybLibraryOperation operation, double scale)
         {
-            HybLibraryCall work = new() { Operation = operation, Flags = Direction == Inverse ? HybLibraryFlags.Inverse : 0 };
+            HybLibraryCall work = new() { Operation = operation };
+            if (Direction == Inverse) work.Flags = HybLibraryFlags.Inverse;
             if (Source.Columns == 1 || !Call.TryLibrary(work, Source, default, Target)) return false;
             if (scale != 1) Call.Bind(FftOnGpu.Scale<TComplex, TReal>)(Target, TReal.CreateTruncating(scale));
             return true;
@@ -101,11 +102,12 @@ public static partial class HybPrimitives
             var run = Call.IsOnGpu
                 ? Call.Bind(FftOnGpu.RunPasses<TComplex, TReal>, share.Workers, FftShare.Threads)
                 : Call.Bind(FftOnCpu.RunPasses<TComplex, TReal>);
-            FftPass<TReal> pass = new(source.Columns, 1, TReal.CreateTruncating(direction), TReal.CreateTruncating(scale));
+            FftPass<TReal> pass =
+                new(source.Columns, 1, TReal.CreateTruncating(direction), TReal.CreateTruncating(scale));
             if (share.IsWhole)
             {
-                run(source, target, Call.IsOnGpu ? default : Call.Borrow<TComplex>(2 * share.Workers, source.Columns), roots,
-                    pass, share);
+                var buffers = Call.IsOnGpu ? default : Call.Borrow<TComplex>(2 * share.Workers, source.Columns);
+                run(source, target, buffers, roots, pass, share);
                 return;
             }
             // The passes go to and fro between the target and a copy, and end in the target. The first cannot write
@@ -129,7 +131,7 @@ public static partial class HybPrimitives
     /// <summary>How a launch shares out the rows among a GPU's blocks or the CPU's tasks.</summary>
     /// <param name="Workers">Those blocks or tasks.</param>
     /// <param name="Rows">For each worker.</param>
-    /// <param name="Parts">The workers of each row. If there is only one, it runs all the passes; else only one.</param>
+    /// <param name="Parts">The workers of each row. One alone runs all the passes; several run one pass.</param>
     internal readonly record struct FftShare(int Workers, int Rows, int Parts)
     {
         internal const int Threads = 256;

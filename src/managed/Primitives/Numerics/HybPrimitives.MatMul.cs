@@ -26,7 +26,8 @@ public static partial class HybPrimitives
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, as for floats.</summary>
     public static void MatMul(this HybRunner runner, MatrixArgument<double> a, MatrixArgument<double> b,
-        MatrixArgument<double> c, bool transposeA = false, bool transposeB = false, double alpha = 1, double beta = 0) =>
+        MatrixArgument<double> c, bool transposeA = false, bool transposeB = false, double alpha = 1,
+        double beta = 0) =>
         Multiply(runner, a, b, c, transposeA, transposeB, alpha, beta);
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats, and rounds once.</summary>
@@ -41,7 +42,8 @@ public static partial class HybPrimitives
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats, and rounds once.</summary>
     public static void MatMul(this HybRunner runner, MatrixArgument<BFloat16> a, MatrixArgument<BFloat16> b,
-        MatrixArgument<BFloat16> c, bool transposeA = false, bool transposeB = false, double alpha = 1, double beta = 0) =>
+        MatrixArgument<BFloat16> c, bool transposeA = false, bool transposeB = false, double alpha = 1,
+        double beta = 0) =>
         Multiply(runner, a, b, c, transposeA, transposeB, alpha, beta);
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats.</summary>
@@ -68,17 +70,17 @@ public static partial class HybPrimitives
                 "and m x n.");
         PrimitiveCall call = new(runner);
         if (c.IsEmpty) return;
-        ResidentView2D<T> left = a.MakeResident(call, isRead: true), right = b.MakeResident(call, isRead: true);
-        ResidentView2D<TResult> result = c.MakeResident(call, isRead: beta != 0);
+        ResidentView2D<T> left = StageMatrix(call, a, isRead: true), right = StageMatrix(call, b, isRead: true);
+        ResidentView2D<TResult> result = StageMatrix(call, c, isRead: beta != 0);
         if (MayOverlap(left, result)) left = CopyOf(call, left);
         if (MayOverlap(right, result)) right = CopyOf(call, right);
 
-        HybLibraryFlags flags = (transposeA ? HybLibraryFlags.TransposeFirst : 0)
+        HybLibraryCall work = new() { Operation = HybLibraryOperation.Product, Alpha = alpha, Beta = beta };
+        work.Flags = (transposeA ? HybLibraryFlags.TransposeFirst : 0)
             | (transposeB ? HybLibraryFlags.TransposeSecond : 0) | (allowTf32 ? HybLibraryFlags.AllowTf32 : 0);
-        HybLibraryCall work = new() { Operation = HybLibraryOperation.Product, Flags = flags, Alpha = alpha, Beta = beta };
         if (depth == 0 || !call.TryLibrary(work, left, right, result))
             MultiplyByKernels(call, left, right, result, transposeA, transposeB, alpha, beta);
-        c.TakeResults(call, result);
+        UnstageMatrix(call, result, c);
         call.FinishAsLaunch();
     }
 
@@ -91,9 +93,8 @@ public static partial class HybPrimitives
             (a, b, c, transposeA, transposeB) = (b, a, AsRow(c), !transposeB, !transposeA);
         // Each way to read a factor is one more kernel to compile, so only b has two.
         if (transposeA) a = a is { Columns: 1, RowStride: 1 } ? AsRow(a) : TransposeOf(call, a);
-        if (call.IsOnGpu && ThinProducts.Suits(c.Rows, a.Columns, c.Columns))
-            call.Bind(ThinProducts.Multiply<T, TResult>, ThinProducts.BlocksFor(c.Rows, c.Columns), ThinProducts.Threads)(
-                a, b, c, transposeB, alpha, beta);
+        if (call.IsOnGpu && ThinProducts.BlocksFor(c.Rows, a.Columns, c.Columns) is int blocks)
+            call.Bind(ThinProducts.Multiply<T, TResult>, blocks, Threads)(a, b, c, transposeB, alpha, beta);
         else if (transposeB) call.Bind(MatrixKernels.Multiply<T, TResult, ByColumns>)(a, b, c, alpha, beta);
         else call.Bind(MatrixKernels.Multiply<T, TResult, ByRows>)(a, b, c, alpha, beta);
     }

@@ -31,24 +31,27 @@ public static partial class HybPrimitives
     internal static class ThinProducts
     {
         // A block has Width results of one row, and takes Steps terms of each at a time.
-        internal const int Threads = 256, Width = 32, Steps = Threads * RunLength / Width;
+        internal const int Width = WarpLength, Steps = Threads * RunLength / Width;
 
-        internal static bool Suits(int rows, int depth, int columns) =>
-            depth >= Steps / 2 && (rows < Width || (long)rows * columns < 1 << 17);
-
-        internal static int BlocksFor(int rows, int columns) => rows * ((columns - 1) / Width + 1);
+        /// <summary>Null for a product that the plain nest does better.</summary>
+        internal static int? BlocksFor(int rows, int depth, int columns) =>
+            depth >= Steps / 2 && (rows < Width || (long)rows * columns < 1 << 17)
+                ? rows * ((columns - 1) / Width + 1)
+                : null;
 
         [EntryPoint]
         internal static void Multiply<T, TResult>(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c,
             bool transposeB, double alpha, double beta)
             where T : unmanaged, INumberBase<T> where TResult : unmanaged, INumberBase<TResult>
         {
-            if (SumsFloats<T>()) Product<T, float, TResult, ByRows>.RunThin(a, b, c, transposeB, (float)alpha, (float)beta);
+            if (SumsFloats<T>())
+                Product<T, float, TResult, ByRows>.RunThin(a, b, c, transposeB, (float)alpha, (float)beta);
             else Product<T, double, TResult, ByRows>.RunThin(a, b, c, transposeB, alpha, beta);
         }
     }
 
-    static bool SumsFloats<T>() => typeof(T) == typeof(Half) || typeof(T) == typeof(BFloat16) || typeof(T) == typeof(float);
+    static bool SumsFloats<T>() =>
+        typeof(T) == typeof(Half) || typeof(T) == typeof(BFloat16) || typeof(T) == typeof(float);
 
     static class Product<T, TSum, TResult, TOrder> where T : unmanaged, INumberBase<T>
         where TSum : unmanaged, INumberBase<TSum> where TResult : unmanaged, INumberBase<TResult>
@@ -71,11 +74,10 @@ public static partial class HybPrimitives
         }
 
         // All threads compute the terms, in the order that memory has them, and one for each result adds them in order.
-        internal static void RunThin(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c, bool transposeB,
-            TSum alpha, TSum beta)
+        internal static void RunThin(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c,
+            bool transposeB, TSum alpha, TSum beta)
         {
-            const int Width = ThinProducts.Width, Steps = ThinProducts.Steps, Threads = ThinProducts.Threads;
-            const int Own = RunLength, Padded = Width + 1;
+            const int Width = ThinProducts.Width, Steps = ThinProducts.Steps, Padded = Width + 1;
             ref TSum terms = ref new SharedMemoryAllocator<TSum>().allocate(Steps * Padded)[0];
             int row = blockIdx.x % c.Rows, first = blockIdx.x / c.Rows * Width, thread = threadIdx.x;
             int width = Math.Min(c.Columns - first, Width);
@@ -86,21 +88,23 @@ public static partial class HybPrimitives
             TSum sum = TSum.Zero;
             for (int rest = a.Columns; rest > 0; rest -= Steps)
             {
-                // Past the end it takes the last again. With no branch or store between them, all loads start at once.
-                int steps = Math.Min(rest, Steps);
+                // Past the end it loads the last again: with no branch or store between them, all loads start at once.
                 Run<TSum> own = default;
-                for (int i = 0; i < Own; i++)
+                for (int i = 0; i < RunLength; i++)
                 {
-                    int step = Math.Min(ownStep + i * stepGap, steps - 1), column = Math.Min(ownColumn + i * columnGap, width - 1);
-                    own[i] = Widen(Unsafe.Add(ref left, step)) * Widen(Unsafe.Add(ref right, step * stepStride + column * columnStride));
+                    int step = Math.Min(ownStep + i * stepGap, rest - 1);
+                    nint place = step * stepStride + Math.Min(ownColumn + i * columnGap, width - 1) * columnStride;
+                    own[i] = Widen(Unsafe.Add(ref left, step)) * Widen(Unsafe.Add(ref right, place));
                 }
                 CUDAIntrinsics.__syncthreads();
-                for (int i = 0; i < Own; i++)
-                    Unsafe.Add(ref terms, (ownStep + i * stepGap) * Padded + ownColumn + i * columnGap) = own[i];
+                for (int i = 0, step = ownStep; i < RunLength; i++, step += stepGap)
+                    Unsafe.Add(ref terms, step * Padded + ownColumn + i * columnGap) = step < rest ? own[i] : TSum.Zero;
                 CUDAIntrinsics.__syncthreads();
-                if (thread < width)
+                // Adding 0 changes no sum, since none is -0.
+                for (int run = 0; run < Steps && thread < width; run += RunLength)
                 {
-                    for (int step = 0; step < steps; step++) sum += Unsafe.Add(ref terms, step * Padded + thread);
+                    for (int i = 0; i < RunLength; i++) own[i] = Unsafe.Add(ref terms, (run + i) * Padded + thread);
+                    for (int i = 0; i < RunLength; i++) sum += own[i];
                 }
                 left = ref Unsafe.Add(ref left, Steps);
                 right = ref Unsafe.Add(ref right, Steps * stepStride);
@@ -114,10 +118,12 @@ public static partial class HybPrimitives
             Widen(typeof(TOrder) == typeof(ByColumns) ? b[column, k] : b[k, column]);
 
         static TResult Finish(TSum sum, TResult before, TSum alpha, TSum beta) =>
-            TResult.CreateTruncating(beta == TSum.Zero ? alpha * sum : alpha * sum + beta * TSum.CreateTruncating(before));
+            TResult.CreateTruncating(
+                beta == TSum.Zero ? alpha * sum : alpha * sum + beta * TSum.CreateTruncating(before));
 
         // Nothing tiles it here. Each task takes some columns, and keeps a row of their sums in vectors.
-        static void RunInDotNet(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c, TSum alpha, TSum beta)
+        static void RunInDotNet(ResidentView2D<T> a, ResidentView2D<T> b, ResidentView2D<TResult> c, TSum alpha,
+            TSum beta)
         {
             int width = Vector<TSum>.Count;
             Parallel.For(0, (c.Columns - 1) / (4 * width) + 1, strip =>
@@ -137,6 +143,7 @@ public static partial class HybPrimitives
             });
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveOptimization)]
         static void AddUp(ReadOnlySpan<T> row, ReadOnlySpan<TSum> packed, Span<TSum> sums)
         {
             ReadOnlySpan<Vector<TSum>> factors = MemoryMarshal.Cast<TSum, Vector<TSum>>(packed);

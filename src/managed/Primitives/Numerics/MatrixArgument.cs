@@ -12,21 +12,21 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// </summary>
 public readonly ref struct MatrixArgument<T> where T : unmanaged
 {
-    // The host's memory, unless the view has an array.
-    readonly Span<T> ordinary;
-    readonly ResidentView2D<T> view;
+    /// <summary>If this has no array, it only gives the shape of <see cref="Ordinary"/>.</summary>
+    internal readonly ResidentView2D<T> View;
+    internal readonly Span<T> Ordinary;
 
-    MatrixArgument(ResidentView2D<T> view) => (this.view, IsGiven) = (view, true);
+    MatrixArgument(ResidentView2D<T> view) => (View, IsGiven) = (view, true);
 
     MatrixArgument(Span<T> ordinary, int rows, int columns) : this(new(null!, 0, rows, columns, columns)) =>
-        this.ordinary = ordinary;
+        Ordinary = ordinary;
 
     /// <summary>False of an optional argument that was left out.</summary>
     internal bool IsGiven { get; }
 
-    internal int Rows => view.Rows;
+    internal int Rows => View.Rows;
 
-    internal int Columns => view.Columns;
+    internal int Columns => View.Columns;
 
     internal bool IsEmpty => Rows == 0 || Columns == 0;
 
@@ -47,41 +47,5 @@ public readonly ref struct MatrixArgument<T> where T : unmanaged
         ArgumentNullException.ThrowIfNull(array);
         ref T first = ref Unsafe.As<byte, T>(ref MemoryMarshal.GetArrayDataReference(array));
         return new(MemoryMarshal.CreateSpan(ref first, array.Length), array.GetLength(0), array.GetLength(1));
-    }
-
-    /// <summary>The view itself, or a temporary one that stands in for ordinary memory.</summary>
-    internal ResidentView2D<T> MakeResident(PrimitiveCall call, bool isRead)
-    {
-        if (view.Array is not null) return view;
-        if (HybRecording.InProgress is not null && !IsEmpty)
-            throw new NotSupportedException("A recorded call copies nothing, so its arrays must be resident.");
-        ResidentView2D<T> copy = call.Borrow<T>(Rows, Columns);
-        if (isRead) Copy(call, copy, isToResident: true);
-        return copy;
-    }
-
-    /// <summary>Takes the results from what <see cref="MakeResident"/> gave.</summary>
-    internal void TakeResults(PrimitiveCall call, ResidentView2D<T> resident)
-    {
-        if (view.Array is null) Copy(call, resident, isToResident: false);
-    }
-
-    // On the CPU, one core would take longer to copy the values than all take to transform them.
-    unsafe void Copy(PrimitiveCall call, ResidentView2D<T> resident, bool isToResident)
-    {
-        const int ChunkBytes = 512 << 10;
-        int length = ordinary.Length, chunk = call.IsOnGpu ? length : ChunkBytes / sizeof(T);
-        if (length == 0) return;
-        fixed (T* first = ordinary)
-        {
-            nint start = (nint)first;
-            SharedLoop.Run((length - 1) / chunk + 1, index =>
-            {
-                Span<T> part = new((T*)start + index * chunk, Math.Min(length - index * chunk, chunk));
-                ResidentView<T> other = resident.Array.Slice((long)index * chunk, part.Length);
-                if (isToResident) other.CopyFrom(part);
-                else other.CopyTo(part);
-            });
-        }
     }
 }

@@ -6,6 +6,9 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal sealed partial class PrimitiveCall
 {
+    /// <summary>With a satellite, and so not in .NET.</summary>
+    internal bool IsOnCpu => runner.Satellite is { IsGpu: false };
+
     /// <summary>A matrix with any contents, until the call finishes.</summary>
     internal ResidentView2D<T> Borrow<T>(int rows, int columns) where T : unmanaged =>
         new(Borrow<T>((long)rows * columns).Part.Array, 0, rows, columns, columns);
@@ -28,10 +31,15 @@ internal sealed partial class PrimitiveCall
         nint stream = runner.Settings.Stream;
         int isServed;
         using DeviceScope scope = runner.EnterDevice();
-        NativeRuntime.Check(recording is null
+        bool runsAtOnce = recording is null && !Telemetry.IsOn;
+        NativeRuntime.Check(runsAtOnce
             ? hyb_library_run(&work, stream, &isServed)
             : hyb_library_prepare(&work, stream, &isServed));
-        if (isServed != 0) recording?.Add(runner, work, first.Array, second.Array, result.Array);
+        if (isServed != 0 && !runsAtOnce)
+        {
+            if (recording is null) RunMeasured(work, stream);
+            else recording.Add(runner, work, first.Array, second.Array, result.Array);
+        }
         GC.KeepAlive(first.Array);
         GC.KeepAlive(second.Array);
         GC.KeepAlive(result.Array);
@@ -39,10 +47,14 @@ internal sealed partial class PrimitiveCall
         return isServed != 0;
     }
 
-    static unsafe HybMatrix MatrixOf<T>(ResidentView2D<T> view) where T : unmanaged => view.Array is IResidentOwner array
+    static void RunMeasured(HybLibraryCall work, nint stream) => Telemetry.Run(
+        work.Operation == HybLibraryOperation.Product ? "cuBLAS MatMul" : "cuFFT Fft", Flavors.Cuda,
+        () => RunServed(work, stream));
+
+    static unsafe HybMatrix MatrixOf<T>(ResidentView2D<T> view) where T : unmanaged => view.Array is not null
         ? new HybMatrix
         {
-            Resident = array.Memory.Native,
+            Resident = view.Array.Memory.Native,
             Offset = view.Offset * sizeof(T),
             Element = ElementOf<T>()!.Value,
             Rows = view.Rows,

@@ -34,11 +34,13 @@ public sealed class Numerics : ProgramBenchmark
             [a.DevicePointer, b.DevicePointer, c.DevicePointer], runner.Stream, [m, k, n]);
         string work = $"{(calls > 1 ? $"{calls} products" : "product")} of {m} x {k} x {n} {typeof(T).Name}";
         return Time<T, T>(work + (transposeB ? ", transposed" : ""), c, calls, library,
-            () => runner.MatMul(a.As2D(m, k), transposeB ? b.As2D(n, k) : b.As2D(k, n), c.As2D(m, n), false, transposeB));
+            () => runner.MatMul(a.As2D(m, k), transposeB ? b.As2D(n, k) : b.As2D(k, n), c.As2D(m, n),
+                transposeB: transposeB));
     }
 
     static (string, string)[] Transform<T, TReal>(HybRunner runner, string function, int rank, int rows, int columns,
-        Action<ResidentView2D<T>, ResidentView2D<T>> transform) where T : unmanaged where TReal : unmanaged, INumber<TReal>
+        Action<ResidentView2D<T>, ResidentView2D<T>> transform)
+        where T : unmanaged where TReal : unmanaged, INumber<TReal>
     {
         using ResidentArrayGeneric<T> x = Noise<T, TReal>(2 * rows * columns), y = new(rows * columns);
         Action library = Libraries.Bind($"{function}_{typeof(T).Name}", rank, [x.DevicePointer, y.DevicePointer],
@@ -47,7 +49,8 @@ public sealed class Numerics : ProgramBenchmark
             () => transform(x.As2D(rows, columns), y.As2D(rows, columns)));
     }
 
-    static ResidentArrayGeneric<T> Noise<T, TReal>(int count) where T : unmanaged where TReal : unmanaged, INumber<TReal>
+    static ResidentArrayGeneric<T> Noise<T, TReal>(int count)
+        where T : unmanaged where TReal : unmanaged, INumber<TReal>
     {
         var values = new TReal[count];
         Parallel.For(0, count, i => values[i] = TReal.CreateTruncating(Data.Noise(i, count, -1, 1)));
