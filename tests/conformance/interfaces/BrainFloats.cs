@@ -51,6 +51,9 @@ public class BrainFloats : Case
         BFloat16[] y = [.. Enumerable.Range(0, 1 << 16).Select(i => Of(i * 251))], results = new BFloat16[x.Length];
         runner.Bind(Compute)(x, y, results);
         Expect.Same(Bits([.. x.Zip(y, Polynomial)]), Bits(results), "arithmetic, with the bits of NaNs");
+        BFloat16[] ordered = [.. y.Order()];
+        runner.Sort(y);
+        Expect.Same(Bits(ordered), Bits(y), "sorted");
         CheckOnHost(x);
     }
 
