@@ -21,10 +21,15 @@ public class MatrixProducts : Case
         CheckRounding(runner);
         CheckOverlaps(runner);
         CheckRecording(runner);
+        CheckKept(runner);
 
         float[,] two = { { 1, 2 }, { 3, 4 } };
         runner.MatMul(two, two, two, transposeB: true, beta: 1);
         Expect.Same([6, 13, 14, 29], two.Cast<float>().ToArray(), "ordinary arrays");
+        float[,] tall = { { 1, 2 }, { 3, 4 }, { 5, 6 } }, column = new float[3, 1], back = new float[2, 1];
+        runner.MatMul(tall, new float[,] { { 1 }, { 10 } }, column);
+        runner.MatMul(tall, column.Cast<float>().ToArray(), back, transposeA: true, transposeB: true);
+        Expect.Same([475, 604], back.Cast<float>().ToArray(), "matrices times vectors");
         Expect.Throws<ArgumentException>(() => runner.MatMul(new float[2, 3], new float[2, 3], two), "2 x 3 by 2 x 3");
         Expect.Throws<ArgumentException>(() => runner.MatMul(two, two, new float[2, 3]), "into 2 x 3");
         Expect.Throws<ArgumentNullException>(() => runner.MatMul(two, (float[,])null, two));
@@ -38,7 +43,8 @@ public class MatrixProducts : Case
     void CheckShapes<T, TResult>(Product<T, TResult> multiply)
         where T : unmanaged, INumber<T> where TResult : unmanaged, INumber<TResult>
     {
-        (int, int, int)[] shapes = [(1, 1, 1), (1, 70, 300), (90, 33, 1), (5, 7, 3), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
+        (int, int, int)[] shapes =
+            [(1, 1, 1), (1, 70, 300), (90, 33, 1), (6, 259, 171), (3, 0, 4), (0, 3, 4), (371, 19, 389)];
         foreach (var (m, depth, n) in shapes)
         {
             for (int variant = 0; variant < 4; variant++)
@@ -55,7 +61,8 @@ public class MatrixProducts : Case
                     int row = i / n, column = i % n, place = (row + 1) * (n + 2) + column + 1;
                     double sum = 0;
                     for (int k = 0; k < depth; k++)
-                        sum += left[flipA ? k * m + row : row * depth + k] * right[flipB ? column * depth + k : k * n + column];
+                        sum += left[flipA ? k * m + row : row * depth + k]
+                            * right[flipB ? column * depth + k : k * n + column];
                     want[place] = alpha * sum + (beta == 0 ? 0 : beta * want[place]);
                 }
                 multiply(a, b, Inner(c), flipA, flipB, alpha, beta);
@@ -88,23 +95,38 @@ public class MatrixProducts : Case
     {
         foreach (var (row, column) in new[] { (0, 0), (0, 40), (3, 39), (39, 1), (0, 80) })
         {
-            ResidentView2D<float> all = Matrix<float>(80, 120), a = all.Slice(0, 0, 40, 40), b = all.Slice(1, 40, 40, 40);
+            ResidentView2D<float> all = Matrix<float>(80, 120);
+            ResidentView2D<float> a = all.Slice(0, 0, 40, 40), b = all.Slice(1, 40, 40, 40);
             var want = new float[40, 40];
             runner.MatMul(a.ToArray(), b.ToArray(), want);
             runner.MatMul(a, b, all.Slice(row, column, 40, 40));
-            Expect.Same(want.Cast<float>().ToArray(), [.. all.Slice(row, column, 40, 40)], $"result at {row}, {column}");
+            Expect.Same(want.Cast<float>().ToArray(), [.. all.Slice(row, column, 40, 40)], $"at {row}, {column}");
         }
     }
 
     [EntryPoint]
     static void AddOne(ResidentView2D<float> x) => Parallel.For(0, x.Columns, i => x[0, i] += 1);
 
+    [EntryPoint]
+    static void Double(float[,] x) => Parallel.For(0, x.GetLength(1), i => x[0, i] *= 2);
+
+    static void CheckKept(HybRunner runner)
+    {
+        float[,] x = { { 1, 2 } };
+        using (runner.KeepResident(x))
+        {
+            runner.Bind(Double)(x);
+            runner.MatMul(x, new float[,] { { 1, 1 }, { 1, 0 } }, x);
+            runner.Bind(Double)(x);
+        }
+        Expect.Same([12, 4], x.Cast<float>().ToArray(), "a kept array");
+    }
+
     static void CheckRecording(HybRunner runner)
     {
         ResidentView2D<float> x = new FloatResidentArray([1, 0]).As2D(1, 2);
         using FloatResidentArray step = new([1, 1, 1, 0]);
         var addOne = runner.Bind(AddOne);
-        cuda.StreamCreate(out cudaStream_t stream);
         using HybRecording recording = runner.Record(() =>
         {
             addOne(x);
@@ -113,13 +135,14 @@ public class MatrixProducts : Case
         });
         Expect.Same([1, 0], x.ToArray().Cast<float>().ToArray(), "before the replays");
         recording.Replay();
-        runner.SetStream(stream);
+        cudaStream_t stream = default;
+        if (runner.Flavor == "CUDA" && cuda.StreamCreate(out stream) == 0) runner.SetStream(stream);
         recording.Replay();
         runner.TrimMemory();
         recording.Replay();
         Expect.Same([19, 12], x.ToArray().Cast<float>().ToArray(), "after three");
         step.Dispose();
         Expect.Throws<ObjectDisposedException>(recording.Replay);
-        cuda.StreamDestroy(stream);
+        if (runner.Flavor == "CUDA") cuda.StreamDestroy(stream);
     }
 }

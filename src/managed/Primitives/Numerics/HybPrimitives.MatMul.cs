@@ -26,7 +26,8 @@ public static partial class HybPrimitives
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, as for floats.</summary>
     public static void MatMul(this HybRunner runner, MatrixArgument<double> a, MatrixArgument<double> b,
-        MatrixArgument<double> c, bool transposeA = false, bool transposeB = false, double alpha = 1, double beta = 0) =>
+        MatrixArgument<double> c, bool transposeA = false, bool transposeB = false, double alpha = 1,
+        double beta = 0) =>
         Multiply(runner, a, b, c, transposeA, transposeB, alpha, beta);
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats, and rounds once.</summary>
@@ -41,7 +42,8 @@ public static partial class HybPrimitives
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats, and rounds once.</summary>
     public static void MatMul(this HybRunner runner, MatrixArgument<BFloat16> a, MatrixArgument<BFloat16> b,
-        MatrixArgument<BFloat16> c, bool transposeA = false, bool transposeB = false, double alpha = 1, double beta = 0) =>
+        MatrixArgument<BFloat16> c, bool transposeA = false, bool transposeB = false, double alpha = 1,
+        double beta = 0) =>
         Multiply(runner, a, b, c, transposeA, transposeB, alpha, beta);
 
     /// <summary>Sets <c>c</c> to <c>alpha * a * b + beta * c</c>, in floats.</summary>
@@ -68,22 +70,35 @@ public static partial class HybPrimitives
                 "and m x n.");
         PrimitiveCall call = new(runner);
         if (c.IsEmpty) return;
-        ResidentView2D<T> left = a.MakeResident(call, isRead: true), right = b.MakeResident(call, isRead: true);
-        ResidentView2D<TResult> result = c.MakeResident(call, isRead: beta != 0);
+        ResidentView2D<T> left = StageMatrix(call, a, isRead: true), right = StageMatrix(call, b, isRead: true);
+        ResidentView2D<TResult> result = StageMatrix(call, c, isRead: beta != 0);
         if (MayOverlap(left, result)) left = CopyOf(call, left);
         if (MayOverlap(right, result)) right = CopyOf(call, right);
 
-        HybLibraryFlags flags = (transposeA ? HybLibraryFlags.TransposeFirst : 0)
+        HybLibraryCall work = new() { Operation = HybLibraryOperation.Product, Alpha = alpha, Beta = beta };
+        work.Flags = (transposeA ? HybLibraryFlags.TransposeFirst : 0)
             | (transposeB ? HybLibraryFlags.TransposeSecond : 0) | (allowTf32 ? HybLibraryFlags.AllowTf32 : 0);
-        HybLibraryCall work = new() { Operation = HybLibraryOperation.Product, Flags = flags, Alpha = alpha, Beta = beta };
         if (depth == 0 || !call.TryLibrary(work, left, right, result))
-        {
-            // Each way to read an operand is a kernel more to compile. It is b that is large where a is thin.
-            if (transposeA) left = TransposeOf(call, left);
-            if (transposeB) call.Bind(MatrixKernels.Multiply<T, TResult, ByColumns>)(left, right, result, alpha, beta);
-            else call.Bind(MatrixKernels.Multiply<T, TResult, ByRows>)(left, right, result, alpha, beta);
-        }
-        c.TakeResults(result);
+            MultiplyByKernels(call, left, right, result, transposeA, transposeB, alpha, beta);
+        UnstageMatrix(call, result, c);
         call.FinishAsLaunch();
     }
+
+    static void MultiplyByKernels<T, TResult>(PrimitiveCall call, ResidentView2D<T> a, ResidentView2D<T> b,
+        ResidentView2D<TResult> c, bool transposeA, bool transposeB, double alpha, double beta)
+        where T : unmanaged, INumberBase<T> where TResult : unmanaged, INumberBase<TResult>
+    {
+        // The kernels share out columns best, so a matrix times a vector becomes a vector times a matrix.
+        if (c is { Rows: > 1, Columns: 1, RowStride: 1 })
+            (a, b, c, transposeA, transposeB) = (b, a, AsRow(c), !transposeB, !transposeA);
+        // Each way to read a factor is one more kernel to compile, so only b has two.
+        if (transposeA) a = a is { Columns: 1, RowStride: 1 } ? AsRow(a) : TransposeOf(call, a);
+        if (call.IsOnGpu && ThinProducts.BlocksFor(c.Rows, a.Columns, c.Columns) is int blocks)
+            call.Bind(ThinProducts.Multiply<T, TResult>, blocks, Threads)(a, b, c, transposeB, alpha, beta);
+        else if (transposeB) call.Bind(MatrixKernels.Multiply<T, TResult, ByColumns>)(a, b, c, alpha, beta);
+        else call.Bind(MatrixKernels.Multiply<T, TResult, ByRows>)(a, b, c, alpha, beta);
+    }
+
+    static ResidentView2D<T> AsRow<T>(ResidentView2D<T> column) where T : unmanaged =>
+        new(column.Array, column.Offset, 1, column.Rows, column.Rows);
 }

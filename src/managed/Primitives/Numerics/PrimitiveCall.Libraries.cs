@@ -6,6 +6,9 @@ namespace Hybridizer.Runtime.CUDAImports;
 
 internal sealed partial class PrimitiveCall
 {
+    /// <summary>With a satellite, and so not in .NET.</summary>
+    internal bool IsOnCpu => runner.Satellite is { IsGpu: false };
+
     /// <summary>A matrix with any contents, until the call finishes.</summary>
     internal ResidentView2D<T> Borrow<T>(int rows, int columns) where T : unmanaged =>
         new(Borrow<T>((long)rows * columns).Part.Array, 0, rows, columns, columns);
@@ -50,10 +53,10 @@ internal sealed partial class PrimitiveCall
         return isServed != 0;
     }
 
-    static unsafe HybMatrix MatrixOf<T>(ResidentView2D<T> view) where T : unmanaged => view.Array is IResidentOwner array
+    static unsafe HybMatrix MatrixOf<T>(ResidentView2D<T> view) where T : unmanaged => view.Array is not null
         ? new HybMatrix
         {
-            Resident = array.Memory.Native,
+            Resident = view.Array.Memory.Native,
             Offset = view.Offset * sizeof(T),
             Element = ElementOf<T>()!.Value,
             Rows = view.Rows,
