@@ -132,6 +132,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     void TrimPool()
     {
         using DeviceScope scope = EnterDevice();
+        KeptFftTables.Clear();
+        if (Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
         if (RuntimePresence.IsPresent) NativeRuntime.Check(NativeRuntime.hyb_trim_memory());
     }
 

@@ -37,8 +37,6 @@ internal sealed partial class PrimitiveCall
 
     internal static void FreeSpares(HybRunner runner)
     {
-        KeptFftTables.Clear();
-        if (runner.Flavor == Flavors.Cuda) NativeLibraries.hyb_library_trim();
         Launchers.Remove(runner);
         if (!Spares.TryGetValue(runner, out var homes) || !Spares.Remove(runner)) return;
         foreach (ConcurrentBag<IDisposable> home in homes.Values)

@@ -184,6 +184,22 @@ static bool choose_tensor_cores(Tiling *tiling) {
   return true;
 }
 
+static bool runs_along_steps(Tiling *tiling, const Instruction *operand) {
+  FOR_EACH (access, tiling->accesses.all)
+    if (value_depends_on(operand, access.instruction) && access.instruction->type->kind != TYPE_ARRAY &&
+        access_is_coalesced(access_sectors(tiling->nest, &access, tiling->loop->trips.counter)))
+      return true;
+  return false;
+}
+
+/* MatMul often has a few rows and many steps. A CPU then gains by packing, if the columns would be read downwards. */
+static int least_rows(Tiling *tiling) {
+  if (nest_is_for_gpu(tiling->nest) || !tiling->nest->entry->method->owner->assembly->is_library) return LEAST_SIDE;
+  FOR_EACH (operand, tiling->operands[RIGHT])
+    if (runs_along_steps(tiling, operand)) return 4;
+  return 1;
+}
+
 static bool ask_for_sizes(Tiling *tiling) {
   Prover *prover = &tiling->guard->prover;
   const LoopTree *tree = &tiling->nest->tree;
@@ -191,7 +207,8 @@ static bool ask_for_sizes(Tiling *tiling) {
   Range results = range_at(linear_constant(1));
   for (int axis = 0; axis < tree->axis_count; axis++) {
     Range side = range_of_trips(prover, tree->axes[axis], (FactList){0});
-    if (axis != LAYER_AXIS && !range_is_at_least(prover, side, LEAST_SIDE)) return false;
+    int least = axis == ROW_AXIS ? least_rows(tiling) : LEAST_SIDE;
+    if (axis != LAYER_AXIS && !range_is_at_least(prover, side, least)) return false;
     results = range_multiply(prover, results, side);
   }
   if (!range_is_at_least(prover, range_of_trips(prover, tiling->loop, (FactList){0}), LEAST_STEPS) ||
@@ -285,14 +302,6 @@ static Instruction *close_part(Part *part, Type *type) {
   function->state = FUNCTION_READY;
   verify_function(function, "tiling");
   return build_finish(kernel, closure);
-}
-
-static bool runs_along_steps(Tiling *tiling, const Instruction *operand) {
-  FOR_EACH (access, tiling->accesses.all)
-    if (value_depends_on(operand, access.instruction) && access.instruction->type->kind != TYPE_ARRAY &&
-        access_is_coalesced(access_sectors(tiling->nest, &access, tiling->loop->trips.counter)))
-      return true;
-  return false;
 }
 
 static Instruction *write_operand(Tiling *tiling, int side) {

@@ -137,5 +137,11 @@ static class Program
         using IntResidentArray orders = new(2) { [0] = 1, [1] = 4 };
         // sample: primitives.md#whole-arrays.1.csharp
         Expect((8, 4, 5), (total, orders[0], flags));
+
+        const int tokens = 1, width = 2, outputs = 1;
+        using FloatResidentArray x = new([1, 2]), weights = new([3, 4]), y = new(1);
+        System.Numerics.Complex[] signal = [3, 1];
+        // sample: numerics.md#matrix-products-fourier-transforms-and-bfloat16.1.csharp
+        Expect((11, 2), (y[0], signal[1].Real));
     }
 }
