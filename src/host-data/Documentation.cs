@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -101,12 +102,14 @@ sealed class Documentation
             (parameters is "" ? "" : $"({parameters})");
     }
 
-    static string DefinitionOf(Type type) =>
-        type.DeclaringType is { } outer ? $"{DefinitionOf(outer)}.{type.Name}" : $"{type.Namespace}.{type.Name}".TrimStart('.');
+    static string DefinitionOf(Type type) => type.DeclaringType is { } outer
+        ? $"{DefinitionOf(outer)}.{type.Name}"
+        : $"{type.Namespace}.{type.Name}".TrimStart('.');
 
     static string NameOf(Type type)
     {
-        if (type.IsGenericParameter) return $"{(type.IsGenericMethodParameter ? "``" : "`")}{type.GenericParameterPosition}";
+        if (type.IsGenericParameter)
+            return $"{(type.IsGenericMethodParameter ? "``" : "`")}{type.GenericParameterPosition}";
         if (type.GetElementType() is { } element)
         {
             return NameOf(element) + (type.IsByRef ? "@" : type.IsPointer ? "*" : type.IsSZArray ? "[]"
@@ -114,7 +117,9 @@ sealed class Documentation
         }
         var arguments = new Queue<Type>(type.GetGenericArguments());
         return string.Join('.', DefinitionOf(type).Split('.').Select(part => part.Split('`') is [var stem, var count]
-            ? $"{stem}{{{string.Join(',', Enumerable.Range(0, int.Parse(count)).Select(_ => NameOf(arguments.Dequeue())))}}}"
+            ? $"{stem}{{{string.Join(',', Take(int.Parse(count, CultureInfo.InvariantCulture)))}}}"
             : part));
+
+        IEnumerable<string> Take(int count) => Enumerable.Range(0, count).Select(_ => NameOf(arguments.Dequeue()));
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Reflection.Emit;
@@ -29,7 +30,8 @@ sealed class InitialiserScan
             "System.Guid.CreateVersion7 System.Security.Cryptography.R System.Security.Cryptography.EC " +
             "Hybridizer.Runtime.CUDAImports.KernelEnvironment."),
         ("depends on the machine or the process", "System.Environment. System.AppContext. System.AppDomain. " +
-            "System.OperatingSystem. System.TimeZoneInfo. System.DateTime.ToLocalTime System.DateTime.ToUniversalTime " +
+            "System.OperatingSystem. System.TimeZoneInfo. System.DateTime.ToLocalTime " +
+            "System.DateTime.ToUniversalTime " +
             "System.DateTimeOffset.ToLocalTime System.DateTimeOffset.get_LocalDateTime System.GC.Get " +
             "System.Diagnostics. Microsoft.Win32. System.Runtime.InteropServices.RuntimeInformation. " +
             "System.Runtime.Intrinsics.X86. System.Runtime.Intrinsics.Arm. System.Numerics.Vector`1.get_Count " +
@@ -63,14 +65,21 @@ sealed class InitialiserScan
 
     internal InitialiserScan(Type type)
     {
-        AddClass(type);
-        while (Objection is null && waiting.TryDequeue(out var next)) Read(next.Method, next.Initialised);
+        try
+        {
+            AddClass(type);
+            while (Objection is null && waiting.TryDequeue(out var next)) Read(next.Method, next.Initialised);
+        }
+        catch (Exception error) when (error is IOException or TypeLoadException or MissingMemberException)
+        {
+            Objection = $"needs what is not among the references: {error.Message.TrimEnd('.', '\r', '\n')}";
+        }
     }
 
     /// <summary>Why it must not run at build time, with the line.</summary>
     internal string? Objection { get; private set; }
 
-    /// <summary>The user's statics that some initialiser uses outside their own class's, each with one such place.</summary>
+    /// <summary>The user's statics that the initialiser of another class uses, each with one such place.</summary>
     internal Dictionary<FieldInfo, (MethodBase Method, int Offset)> Borrowed { get; } = [];
 
     void Add(MethodBase? method, Type initialised)
@@ -136,7 +145,8 @@ sealed class InitialiserScan
             if (member is Type boxed && instruction.Code == OpCodes.Box) AddObject(boxed, initialised);
             if (member is MethodBase callee && FindDependence(callee) is { } dependence)
             {
-                Objection = $"{dependence}, by {callee.DeclaringType}.{callee.Name} at {Origins.LineOf(method, offset)}";
+                Objection =
+                    $"{dependence}, by {callee.DeclaringType}.{callee.Name} at {Origins.LineOf(method, offset)}";
                 return;
             }
             if (member is MethodBase called) AddCall(called, instruction.Code == OpCodes.Newobj, initialised);
@@ -150,7 +160,8 @@ sealed class InitialiserScan
         if (!owner.Attributes.HasFlag(TypeAttributes.BeforeFieldInit)) AddClass(owner);
         Add(callee, initialised);
         if (makesObject) AddObject(owner, initialised);
-        foreach (Type argument in owner.GetGenericArguments().Concat(callee.IsGenericMethod ? callee.GetGenericArguments() : []))
+        Type[] own = callee.IsGenericMethod ? callee.GetGenericArguments() : [];
+        foreach (Type argument in owner.GetGenericArguments().Concat(own))
             AddObject(argument, initialised, isTypeArgument: !argument.IsGenericParameter);
     }
 

@@ -69,7 +69,8 @@ sealed class Initialisers(Entry[] entries, int seconds)
         if (Execute(type) is { } failure) return failure;
         if (shared.Where((field, index) => Digest(field) != before[index]).FirstOrDefault() is not { } changed)
             return null;
-        string problem = $"changes {Place(changed)}, so it would matter when it runs. Let each class fill its own statics";
+        string problem =
+            $"changes {Place(changed)}, so it would matter when it runs. Let each class fill its own statics";
         foreach (Entry entry in entries.Where(entry => entry.Fields.ContainsKey(changed)))
             entry.Refusal ??= $"the static initialiser of {type} {problem}";
         return problem;
@@ -78,7 +79,8 @@ sealed class Initialisers(Entry[] entries, int seconds)
             Origins.LineOf(scan.Borrowed[field].Method, scan.Borrowed[field].Offset);
     }
 
-    ulong Digest(FieldInfo field) => StaticValues.Digest(entries.First(entry => entry.Fields.ContainsKey(field)), field);
+    ulong Digest(FieldInfo field) =>
+        StaticValues.Digest(entries.First(entry => entry.Fields.ContainsKey(field)), field);
 
     string? Execute(Type type)
     {

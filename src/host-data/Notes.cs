@@ -46,7 +46,7 @@ sealed unsafe class Notes(string documentationPath)
         }
         if (!type.IsEnum) return;
         Add($"members {name}", string.Concat(type.GetFields(BindingFlags.Public | BindingFlags.Static)
-            .Select(field => $"{field.Name} {AsSigned(field.GetRawConstantValue()!).ToString(CultureInfo.InvariantCulture)} ")));
+            .Select(field => $"{field.Name} {AsSigned(field.GetRawConstantValue()!)} ")));
     }
 
     // To C an enum is the signed integer of its size.

@@ -4,6 +4,7 @@ using System.Linq;
 using System.Reflection;
 using System.Reflection.Metadata;
 using System.Reflection.Metadata.Ecma335;
+using System.Reflection.PortableExecutable;
 using Hybridizer.Runtime.CUDAImports;
 
 namespace Hybridizer.HostData;
@@ -11,22 +12,20 @@ namespace Hybridizer.HostData;
 /// <summary>Where code comes from.</summary>
 static class Origins
 {
-    internal static readonly string Framework = Path.GetDirectoryName(typeof(object).Assembly.Location)!;
-
-    internal static bool IsOurs(string path) =>
-        Path.GetFileName(path) == Path.GetFileName(typeof(HybRunner).Assembly.Location);
+    static readonly string Framework = Path.GetDirectoryName(typeof(object).Assembly.Location)!;
 
     internal static bool IsUsers(Type? type) => type?.Assembly.Location is { Length: > 0 } path
-        && Path.GetDirectoryName(path) != Framework && !IsOurs(path);
+        && Path.GetDirectoryName(path) != Framework && type.Assembly != typeof(HybRunner).Assembly;
 
     /// <summary>The C# line of an instruction, or without symbols its method.</summary>
     internal static string LineOf(MethodBase method, int offset)
     {
-        string path = Path.ChangeExtension(method.Module.Assembly.Location, ".pdb");
-        if (File.Exists(path))
+        string path = method.Module.Assembly.Location;
+        using var assembly = new PEReader(File.OpenRead(path));
+        if (assembly.TryOpenAssociatedPortablePdb(path, File.OpenRead, out MetadataReaderProvider? provider, out _))
         {
-            using var provider = MetadataReaderProvider.FromPortablePdbStream(File.OpenRead(path));
-            MetadataReader symbols = provider.GetMetadataReader();
+            using MetadataReaderProvider opened = provider!;
+            MetadataReader symbols = opened.GetMetadataReader();
             SequencePoint[] points = [.. symbols
                 .GetMethodDebugInformation(MetadataTokens.MethodDefinitionHandle(method.MetadataToken))
                 .GetSequencePoints().Where(point => !point.IsHidden)];

@@ -12,11 +12,10 @@ using System.Runtime.Loader;
 using Hybridizer.HostData;
 
 CultureInfo.DefaultThreadCurrentCulture = CultureInfo.DefaultThreadCurrentUICulture = CultureInfo.InvariantCulture;
-foreach (string path in args[3].Split(';'))
-{
-    if (!File.Exists(Path.Combine(Origins.Framework, Path.GetFileName(path))) && !Origins.IsOurs(path))
-        AssemblyLoadContext.Default.LoadFromAssemblyPath(Path.GetFullPath(path));
-}
+ILookup<string, string> paths =
+    args[3].Split(';').ToLookup(path => Path.GetFileNameWithoutExtension(path), Path.GetFullPath);
+AssemblyLoadContext.Default.Resolving += (context, name) =>
+    paths[name.Name!].Select(context.LoadFromAssemblyPath).FirstOrDefault();
 
 List<(string Values, Entry[] Entries)> satellites =
     [.. args[4..].Chunk(3).Select(each => (each[1], Entry.Read(each[0], each[2])))];

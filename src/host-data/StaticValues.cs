@@ -76,7 +76,8 @@ sealed unsafe class StaticValues : IDisposable
     static Kernel KernelOf(Entry entry) => Kernel.Find(entry.Satellite, new KernelMethod(entry.Method))!;
 
     static FieldInfo? FieldOf(Entry entry, KernelStatic each) => entry.Fields.Keys.FirstOrDefault(field =>
-        field.DeclaringType == each.Owner && field.Name == entry.Satellite.Manifest->Statics[each.Index].Name.ToString());
+        field.DeclaringType == each.Owner
+            && field.Name == entry.Satellite.Manifest->Statics[each.Index].Name.ToString());
 
     bool IsToBlame(Entry entry) => graph.Origin == entry.Listed->Symbol.ToString()
         || entry.Fields.Keys.Any(field => graph.Origin == $"static field {field.DeclaringType}.{field.Name}");
@@ -96,7 +97,7 @@ sealed unsafe class StaticValues : IDisposable
         if (graph.NodeCount > 0)
         {
             graph.Origin = graph.Nodes[0].Origin;
-            throw graph.Refusal("only a .NET host has resident arrays; use an ordinary array, which stays on the GPU too");
+            throw graph.Refusal("only a .NET host has resident arrays; an ordinary array stays on the GPU too");
         }
         if (graph.ImageSize > MostBytes)
         {
@@ -173,7 +174,8 @@ sealed unsafe class StaticValues : IDisposable
         Run[] runs = [.. graph.Runs.Take(graph.RunCount).Where(run => run.From == 0).OrderBy(run => run.Start)];
         long[] starts = Array.ConvertAll(runs, run => run.Start);
         return graph.WrittenEnd > 0 && graph.Links.Take(graph.LinkCount).Any(link =>
-            !MayChange(link.Place) && MayChange(link.Delta) && graph.FindSent(link.Delta) is not (string or Array { Length: 0 }));
+            !MayChange(link.Place) && MayChange(link.Delta)
+                && graph.FindSent(link.Delta) is not (string or Array { Length: 0 }));
 
         bool MayChange(long offset) =>
             Array.BinarySearch(starts, offset) is var at && runs[at >= 0 ? at : ~at - 1].First < graph.WrittenEnd;

@@ -1,6 +1,7 @@
 #include "text_program.h"
 
 #include "types/hierarchy.h"
+#include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
 #include "types/universe.h"
@@ -9,6 +10,15 @@ static bool is_listed(StringList names, const char *wanted) {
   FOR_EACH (name, names)
     if (text_equal(name, wanted)) return true;
   return false;
+}
+
+static void add_name(Arena *arena, StringList *names, const Type *type) {
+  const char *name = type_qualified_name(type);
+  if (!is_listed(*names, name)) LIST_PUSH(arena, *names, text_format(arena, "%s", name));
+}
+
+static bool escapes(const Program *program, const Type *type) {
+  return map_get_pair(&program->escaping_classes, type, NULL) != NULL;
 }
 
 void text_program_list_types(Unit *unit, Arena *arena, StringList *names) {
@@ -20,10 +30,14 @@ void text_program_list_types(Unit *unit, Arena *arena, StringList *names) {
     const Method *method = function->method;
     if (!method || !type_is_formatted_string(method->owner) || !method->arguments.count) continue;
     Type *type = method->arguments.items[0];
-    const char *name = type_qualified_name(type);
-    if (*unit_memo(unit, MEMO_TYPE_ID, type) && !is_listed(*names, name))
-      LIST_PUSH(arena, *names, text_format(arena, "%s", name));
+    if (*unit_memo(unit, MEMO_TYPE_ID, type)) add_name(arena, names, type);
   }
+  /* The message of this one ends with a value that it holds in a box. */
+  if (!escapes(unit->program, universe_core_type(unit->program->universe, "System.ArgumentOutOfRangeException")))
+    return;
+  FOR_EACH (type, unit->types)
+    if (type_is_value(type) && !type_layout(type)->has_pointers && escapes(unit->program, type_box_of(type)))
+      add_name(arena, names, type);
 }
 
 void text_program_add_entry_points(Program *program, StringList names) {

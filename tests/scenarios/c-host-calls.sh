@@ -21,8 +21,9 @@ headers=build/hybridizer-generated/calls/headers
 succeeds clang++ -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -I $headers spans.cpp
 
 succeeds cat $headers/calls_kernels.h
-says "/* The mean of points, as a Point: * / / * é < ?? / * and \\ * * points: At least one. * result: Never null. */" \
-  "/* In metres. */ float Y;" "/* A colour. */ typedef int8_t calls_Tint;" "/* The one that moves. */ calls_Tint_Green = 1"
+says "/* The mean of points, as a Point: * / / * é < ?? / * and \\ * * points: At least one." \
+  "* result: Never null. */" "/* The one that moves. */ calls_Tint_Green = 1" \
+  "/* In metres. */ float Y;" "/* A colour. */ typedef int8_t calls_Tint;"
 
 # A compiler that lays the structs out in another way is stopped.
 fails cc -fsyntax-only -fpack-struct -I $headers calls.c

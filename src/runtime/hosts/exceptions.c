@@ -42,6 +42,18 @@ static int32_t *read_string(const HybManifest *manifest, uintptr_t string, Kerne
   return NULL;
 }
 
+static void read_actual_value(const HybManifest *manifest, uintptr_t box, KernelMemory *memory, ThrownObject *thrown) {
+  int32_t id = HYB_NO_TYPE;
+  if (box != 0) kernel_memory_read(memory, box, &id, sizeof id);
+  if (!is_listed(manifest, id)) return;
+  const HybType *type = &manifest->types[id];
+  if (type->kind == HYB_TYPE_STRING) free(read_string(manifest, box, memory, &thrown->actual));
+  void *bytes = type->kind == HYB_TYPE_SCALAR || type->kind == HYB_TYPE_STRUCT ? malloc((size_t)type->size) : NULL;
+  if (bytes == NULL) return;
+  kernel_memory_read(memory, box + OBJECT_HEADER_BYTES, bytes, type->size);
+  thrown->boxed = (LoggedValue){.type = id, .size = type->size, .bytes = bytes};
+}
+
 void exception_read(const HybManifest *manifest, const HybFault *fault, KernelMemory *memory, ThrownObject *thrown) {
   if (fault->kind != HYB_FAULT_THROW || fault->values[1] >= 0) return;
   uintptr_t object = (uintptr_t)-fault->values[1];
@@ -51,11 +63,14 @@ void exception_read(const HybManifest *manifest, const HybFault *fault, KernelMe
   const HybType *type = &manifest->types[thrown->type = id];
   thrown->words = read_string(manifest, read_field(type, "_message", object, memory), memory, &thrown->message);
   free(read_string(manifest, read_field(type, parameter_field, object, memory), memory, &thrown->parameter));
+  read_actual_value(manifest, read_field(type, "_actualValue", object, memory), memory, thrown);
 }
 
 void exception_release(ThrownObject *thrown) {
   free(thrown->message.items);
   free(thrown->parameter.items);
+  free(thrown->actual.items);
+  free((void *)thrown->boxed.bytes);
   free(thrown->words);
 }
 
@@ -65,7 +80,10 @@ HybStatus exception_report(const HybSatellite *satellite, const HybFault *fault,
   bool is_logged = is_thrown && fault->values[1] > 0 && log != NULL;
   const int32_t *words = is_logged ? logged_text_of_record(log, fault->values[1] - 1) : thrown->words;
   if (words != NULL) TRY(logged_text_append(speller, words, &thrown->message));
-  size_t length = 0, parameter_length = 0;
+  /* One that cannot be formatted is left out. */
+  if (thrown->boxed.bytes != NULL) (void)speller.spell(speller.context, &thrown->boxed, &thrown->actual);
+  size_t length = 0, parameter_length = 0, actual_length = 0;
+  char *actual = utf16_narrow(&thrown->actual, &actual_length);
   char *cause = utf16_narrow(&thrown->message, &length);
   char *parameter = utf16_narrow(&thrown->parameter, &parameter_length);
   HybDotnetFault own = {.has_own_cause = true, .last_character = length > 0 ? (uint8_t)cause[length - 1] : 0};
@@ -81,6 +99,8 @@ HybStatus exception_report(const HybSatellite *satellite, const HybFault *fault,
   bool lists_parameter = listed != NULL && listed->field != NULL && strcmp(listed->field, parameter_field) == 0;
   if (lists_parameter || parameter_length > 0)
     report_more(" (Parameter '%s')", lists_parameter ? listed->value : parameter);
+  if (actual_length > 0) report_more("\nActual value was %s.", actual);
+  free(actual);
   free(cause);
   free(parameter);
   free(rest);

@@ -8,8 +8,9 @@
 /* What has to be read before the launch's heap ends. It starts as zeros. */
 typedef struct {
   int32_t type;
-  Utf16 message, parameter;
-  int32_t *words; /* the message, if it is still to be formatted */
+  Utf16 message, parameter, actual;
+  LoggedValue boxed; /* the actual value of an argument, if it is still to be formatted */
+  int32_t *words;    /* the message, if it is still to be formatted */
 } ThrownObject;
 
 void exception_read(const HybManifest *manifest, const HybFault *fault, KernelMemory *memory, ThrownObject *thrown);

@@ -81,7 +81,8 @@ public static class Kernels
         var list = new List<int>();
         foreach (int value in values) list.Add(value * 3 % 7);
         Complex z = Complex.One + Complex.ImaginaryOne * list.Where(x => x > 1).Sum();
-        Console.WriteLine($"{string.Join(",", list.OrderBy(x => -x))} {z * z} {new Random(values[0]).Next()} {decimal.One / 3}");
+        Console.Write(string.Join(",", list.OrderBy(x => -x)));
+        Console.WriteLine($" {z * z} {new Random(values[0]).Next()} {decimal.One / 3}");
     }
 
     [EntryPoint]
@@ -125,13 +126,13 @@ public static class Kernels
     {
         if (kind == 0) throw new InvalidOperationException($"{amount:F1} is over the limit of {Side.Top}.");
         if (kind == 1) throw new OutOfStock(kind, $"Only {amount} left.");
-        if (kind == 2) throw new ArgumentException($"{amount,6} is no amount.", nameof(amount));
+        if (kind == 2) throw new ArgumentOutOfRangeException(nameof(amount), (float)amount, $"{amount,6} is low.");
         Console.WriteLine($"{kind:Q}");
     }
 
     [EntryPoint]
-    public static void Moment(long[] values) =>
-        (values[0], values[1], values[2]) = (Random.Shared.NextInt64(), DateTime.UtcNow.Ticks, Environment.ProcessorCount);
+    public static void Moment(long[] values) => (values[0], values[1], values[2]) =
+        (Random.Shared.NextInt64(), DateTime.UtcNow.Ticks, Environment.ProcessorCount);
 
     [EntryPoint]
     public static void Keep(int[] values, out bool hadNone) => (hadNone, kept) = (kept is null, values);
