@@ -43,7 +43,7 @@ struct Statics {
 
 /* Null if there are none. */
 static const StaticValuesHeader *find_values(const HybSatellite *satellite) {
-  if (satellite->library != NULL) return system_find_data(satellite->library, STATIC_VALUES_SYMBOL);
+  if (satellite->library.handle != NULL) return system_find_data(satellite->library.handle, STATIC_VALUES_SYMBOL);
   uint64_t image_size = satellite->manifest->image.size, size = 0;
   const uint8_t *end = (const uint8_t *)satellite->image + image_size;
   if (image_size >= sizeof size) memcpy(&size, end - sizeof size, sizeof size);
