@@ -217,7 +217,7 @@ bool c_host_build(Build *build) {
   const char *source = plan_file(plan, "_kernels.c");
   StringList code = {0};
   LIST_ADD(&code, notice, string_format("#include \"%s\"\n#include \"" LINKS "/host.h\"\n\n", header));
-  if (plan->flavors.count > 0) {
+  if (satellites.count > 0) {
     LIST_ADD(&functions.declarations, fill_in(&types, common_declarations));
     LIST_ADD(&code, describe_target(plan, satellites), fill_in(&types, common_definitions));
     list_add_list(&code, functions.definitions);

@@ -1,7 +1,5 @@
 #include "hosts/kernel_memory.h"
 
-#include "support/report.h"
-
 #include <hybridizer/launch.h>
 #include <string.h>
 
@@ -11,12 +9,6 @@ typedef struct Page {
   bool is_written;
   uint8_t bytes[PAGE_BYTES];
 } Page;
-
-bool kernel_memory_require(KernelMemory *memory, bool has_room) {
-  if (!has_room && memory->status == HYB_OK)
-    memory->status = FAIL(HYB_ERROR_MEMORY, "out of host memory for the objects that a kernel made");
-  return memory->status == HYB_OK;
-}
 
 void kernel_memory_add(KernelMemory *memory, RegionKind kind, const void *start, int64_t size) {
   if (size == 0 || !kernel_memory_require(memory, RESERVE(memory->regions, 1))) return;
@@ -69,11 +61,11 @@ static int64_t bytes_in_page(const Region *region, int64_t offset, int64_t most)
 /* Null after a failure. */
 static Page *page_at(KernelMemory *memory, Region *region, int64_t offset) {
   if (region->pages == NULL) region->pages = (Page **)calloc((size_t)page_count(region), sizeof(Page *));
-  if (!kernel_memory_require(memory, region->pages != NULL) || region->pages == NULL) return NULL;
+  if (!kernel_memory_require(memory, region->pages != NULL)) return NULL;
   Page **page = &region->pages[offset / PAGE_BYTES];
   if (*page != NULL) return *page;
   *page = calloc(1, sizeof **page);
-  if (!kernel_memory_require(memory, *page != NULL) || *page == NULL) return NULL;
+  if (!kernel_memory_require(memory, *page != NULL)) return NULL;
   offset -= offset % PAGE_BYTES;
   copy_with_gpu(memory, (*page)->bytes, (void *)(region->start + offset), bytes_in_page(region, offset, PAGE_BYTES));
   return *page;

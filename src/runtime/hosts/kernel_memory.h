@@ -3,6 +3,7 @@
 #define RUNTIME_KERNEL_MEMORY_H
 
 #include "hosts/growth.h"
+#include "support/report.h"
 
 #include <hybridizer/runtime.h>
 
@@ -37,8 +38,14 @@ RegionKind kernel_memory_region(KernelMemory *memory, uintptr_t address);
 void kernel_memory_read(KernelMemory *memory, uintptr_t address, void *to, int64_t size);
 /* Only within a region. */
 void kernel_memory_write(KernelMemory *memory, uintptr_t address, const void *from, int64_t size);
+
 /* Notes a lack of memory unless `has_room`, and returns whether all has gone well so far. */
-bool kernel_memory_require(KernelMemory *memory, bool has_room);
+static inline bool kernel_memory_require(KernelMemory *memory, bool has_room) {
+  if (!has_room && memory->status == HYB_OK)
+    memory->status = FAIL(HYB_ERROR_MEMORY, "out of host memory for the objects that a kernel made");
+  return has_room && memory->status == HYB_OK;
+}
+
 /* Uploads what was written, and returns the status. */
 HybStatus kernel_memory_close(KernelMemory *memory);
 

@@ -2,6 +2,7 @@
 
 #include "satellites/satellite.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { NONE = -1, ALIGNMENT = 16, FIRST_TABLE_SIZE = 64, MOST_ARRAY_VALUE_BYTES = 256 };
@@ -129,8 +130,8 @@ static void visit_reference(Collector *collector, int64_t owner, uintptr_t place
   if (value.data == NULL) return;
   RegionKind region = kernel_memory_region(collector->memory, (uintptr_t)value.data);
   bool is_lent = region == REGION_NONE && is_array && is_argument(collector, value.data);
-  if ((region < REGION_SURVIVORS && !is_lent) || !kernel_memory_require(collector->memory, make_room(collector)))
-    return;
+  if (region < REGION_SURVIVORS && !is_lent) return;
+  if (!kernel_memory_require(collector->memory, make_room(collector))) return;
   if (is_lent) collector->refusal = "an array that the caller only lent it; store a copy";
   int64_t target = is_lent ? NONE : find_survivor(collector, type, value);
   collector->fixups.items[collector->fixups.count++] = (Fixup){place, owner, target, (int32_t)value_size(type)};
@@ -171,6 +172,7 @@ static void visit_survivor(Collector *collector, int64_t number) {
 static void fix(const Collector *collector, const Fixup *fixup, const Survivors *moved) {
   static const uint8_t zeros[MOST_ARRAY_VALUE_BYTES];
   const Survivor *found = collector->found.items;
+  assert(fixup->target < collector->found.count && fixup->owner < collector->found.count);
   uintptr_t address = fixup->target != NONE ? (uintptr_t)moved->address + found[fixup->target].to : 0;
   const void *value = address != 0 ? (const void *)&address : zeros;
   size_t size = address != 0 ? sizeof address : (size_t)fixup->size;
