@@ -23,6 +23,9 @@ struct Lane {
   Mailbox mailbox;
   bool state_is_dirty;
   uint8_t *window; /* pinned; small buffers pass through it */
+  /* Each is made when it is first needed. */
+  CUstream stream; /* waits for no other by itself */
+  CUevent earlier_work, kernel_ended;
 };
 
 CUresult mailbox_create(Device *device, Mailbox *mailbox);
@@ -42,6 +45,13 @@ static inline int32_t *mailbox_resume_point(HybFault *faults) {
   return (int32_t *)(faults + MAILBOX_PARTS);
 }
 
+enum { MAILBOX_RESULT_OFFSET = (MAILBOX_PARTS * sizeof(HybFault) + sizeof(int32_t) + 63) / 64 * 64 };
+
+/* Where a kernel leaves a HYB_LAUNCH_HOST_RESULT, likewise. */
+static inline void *mailbox_result(HybFault *faults) {
+  return (uint8_t *)faults + MAILBOX_RESULT_OFFSET;
+}
+
 /* Of the first part. */
 static inline bool mailbox_has_fault(const Mailbox *mailbox) {
   return __atomic_load_n(&mailbox->fault->kind, __ATOMIC_ACQUIRE) != HYB_FAULT_NONE;
@@ -56,5 +66,10 @@ CUresult mailbox_clear_queue(const Mailbox *mailbox, CUstream stream);
 
 CUresult lane_take(Device *device, Lane **lane);
 void lane_return(Device *device, Lane *lane);
+
+/* Makes the lane's stream wait for all that is now queued on the null stream, and on those that wait for that one. */
+CUresult lane_open_stream(Lane *lane);
+/* As cuStreamSynchronize, which keeps a core busy. */
+CUresult lane_sleep(Lane *lane, CUstream stream);
 
 #endif
