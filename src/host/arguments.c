@@ -60,13 +60,18 @@ HybridizerStatus hyb_host_place(const HybEntryPoint *entry, const HybHostArgumen
     if (count < 0) return refuse(entry, parameter, "its length is more than 2147483647");
     if (count > 0 && !argument->address) return refuse(entry, parameter, "the pointer is null");
 
-    bool is_on_device = false;
+    bool is_unlisted = false;
     if (argument->kind != HYB_HOST_REFERENCE) {
-      is_on_device = device_arrays >> bit & 1;
+      is_unlisted = device_arrays >> bit & 1;
       if (bit < LAST_ARRAY_BIT) bit++;
     }
+    /* A GPU leaves a small result in mapped memory, which saves a copy. */
+    if (entry->has_result && i == entry->parameter_count - 1 && argument->size <= HYB_MOST_HOST_RESULT_BYTES) {
+      launch->flags |= HYB_LAUNCH_HOST_RESULT;
+      is_unlisted = true;
+    }
     /* An empty array that is null in C still needs an address, or it would be null in C# too. */
-    if (is_on_device && argument->address) {
+    if (is_unlisted && argument->address) {
       memcpy(place, (const void *)&argument->address, sizeof argument->address);
       continue;
     }
