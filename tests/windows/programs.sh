@@ -89,3 +89,12 @@ for embed in 0 1; do
   succeeds windows bin/host.exe
   says DONE
 done
+
+echo "== A C host with statics and text"
+cp "$tests"/host/statics/{Kernels.cs,main.c} .
+write_plan statics.plan name=statics kind=host sources=Kernels.cs {flavors,source-flavors}=OMP
+succeeds hyb --build-plan statics.plan
+cc -Istatics/headers main.c statics/statics_kernels.o "$prefix/lib/hybridizer/libhybridizer_host.a" -o bin/statics.exe
+succeeds windows bin/statics.exe
+says "Quote { Id = 1002, Price = 125.25 } 62812.875"
+says DONE
