@@ -42,6 +42,11 @@ internal static class LoadContexts
         .Select(frame => frame.GetMethod()?.Module.Assembly).OfType<Assembly>().Distinct()
         .Where(each => References(each, Library));
 
+    /// <summary>The users of this very copy of the library, in all contexts.</summary>
+    internal static IEnumerable<Assembly> AllUsers() => AppDomain.CurrentDomain.GetAssemblies().Where(each =>
+        References(each, Library)
+        && !Of(each).Assemblies.Any(other => other != Library && HasName(other, Library.GetName().Name!)));
+
     static bool References(Assembly user, Assembly used) => !user.IsDynamic && !StubContext.Holds(user)
         && Array.Exists(user.GetReferencedAssemblies(), reference => HasName(used, reference.Name!));
 

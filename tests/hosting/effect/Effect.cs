@@ -48,7 +48,8 @@ public static class Effect
     public static int SumOn(HybRunner hosts, IntResidentArray values)
     {
         hosts.For(0, values.Length, i => values[i] = Version);
-        return hosts.Sum(values);
+        // The driver's double runs CPU code, which lacks the GPU's primitives.
+        return hosts.Flavor == "CUDA" ? values.ToArray().Sum() : hosts.Sum(values);
     }
 
     public static object NewGain() => new Boost();
