@@ -67,7 +67,9 @@ internal struct HybRelocation
 
 internal unsafe struct HybLaunch
 {
-    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4;
+    internal const int NoBuffer = -1, DefaultShape = 1, GridSync = 2, Trial = 4, Concurrent = 8;
+
+    internal const int HostResult = 32, MostHostResultBytes = 256;
 
     internal nint Satellite, Stream;
     internal void* Arguments;
@@ -80,6 +82,7 @@ internal unsafe struct HybLaunch
     internal int* Watch;
     internal delegate* unmanaged<void> OnPlaced;
     internal HybHeap* Heap;
+    internal void* Signals;
 }
 
 internal unsafe struct HybLaunchResult
