@@ -104,7 +104,8 @@ static class PlugIns
     }
 
     static object Call(Assembly effect, string method, params object[] arguments) =>
-        effect.GetType("Effect").GetMethod(method).Invoke(null, BindingFlags.DoNotWrapExceptions, null, arguments, null);
+        effect.GetType("Effect").GetMethod(method)
+            .Invoke(null, BindingFlags.DoNotWrapExceptions, null, arguments, null);
 
     static void ExpectUnloaded(WeakReference context, string what)
     {
@@ -115,7 +116,7 @@ static class PlugIns
         }
         Expect(false, context.IsAlive, $"{what} is still loaded");
         if (OperatingSystem.IsLinux())
-            Expect(false, File.ReadAllText("/proc/self/maps").Contains("memfd:effect_"), $"the satellite of {what} is mapped");
+            Expect(false, File.ReadAllText("/proc/self/maps").Contains("memfd:effect_"), $"{what} is mapped");
     }
 
     // On the driver's double: CudaDoubleCounts.objects.

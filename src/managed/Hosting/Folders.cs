@@ -38,7 +38,8 @@ internal static class Folders
             string assets = Path.Join("runtimes", Platform, isRuntime ? "native" : "nativeassets");
             if (Path.Join(folder, assets) is var published && Directory.Exists(published))
             {
-                foreach (string each in isRuntime ? [published] : Directory.GetDirectories(published)) yield return each;
+                foreach (string each in isRuntime ? [published] : Directory.GetDirectories(published))
+                    yield return each;
             }
             // In NuGet's cache, the folder is lib/FRAMEWORK.
             string cached = Path.Join(folder, "..", "..", assets, isRuntime ? "" : Path.GetFileName(folder));
@@ -68,5 +69,6 @@ internal static class Folders
     // The usual context of a plug-in has one, but no way to ask for a file without loading it.
     static AssemblyDependencyResolver? ResolverOf(AssemblyLoadContext context) => Array.Find(
         context.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic),
-        field => field.FieldType == typeof(AssemblyDependencyResolver))?.GetValue(context) as AssemblyDependencyResolver;
+        field => field.FieldType == typeof(AssemblyDependencyResolver))
+        ?.GetValue(context) as AssemblyDependencyResolver;
 }

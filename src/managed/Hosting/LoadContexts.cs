@@ -8,7 +8,7 @@ using System.Runtime.Loader;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>What an assembly sees of the process, which may hold other versions of anything in other contexts.</summary>
+/// <summary>What an assembly sees of the process. Other contexts may hold other versions of anything.</summary>
 internal static class LoadContexts
 {
     internal static Assembly Library => typeof(LoadContexts).Assembly;
@@ -17,6 +17,9 @@ internal static class LoadContexts
         AssemblyLoadContext.GetLoadContext(assembly) ?? AssemblyLoadContext.Default;
 
     internal static bool IsInDefault(Assembly assembly) => Of(assembly) == AssemblyLoadContext.Default;
+
+    /// <summary>Whether it may be unloaded while this library stays.</summary>
+    internal static bool UnloadsAlone(Assembly assembly) => assembly.IsCollectible && Of(assembly) != Of(Library);
 
     /// <summary>Whose kernels a runner is for. A call through reflection or a script does not tell.</summary>
     internal static Assembly UserFor(Assembly caller) =>

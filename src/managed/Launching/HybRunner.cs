@@ -18,7 +18,8 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
 {
     ConcurrentDictionary<string, KernelProxy?>? proxies;
 
-    internal HybRunner(Satellite satellite) => (Satellite, wanted, User) = (satellite, satellite.Flavor, satellite.Home);
+    internal HybRunner(Satellite satellite) =>
+        (Satellite, wanted, User) = (satellite, satellite.Flavor, satellite.Home);
 
     HybRunner(string flavor, string? dllName, Assembly caller)
     {

@@ -80,7 +80,8 @@ internal sealed unsafe class Satellite
         lock (loaded)
         {
             string key = $"{flavor} {path}";
-            if (!loaded.TryGetValue(key, out satellite)) All.Add(loaded[key] = satellite = Open(path, flavor, home), null);
+            if (!loaded.TryGetValue(key, out satellite))
+                All.Add(loaded[key] = satellite = Open(path, flavor, home), null);
         }
         Check(hyb_satellite_prepare(satellite.Handle));
         return satellite;
@@ -97,8 +98,7 @@ internal sealed unsafe class Satellite
         }
         Check(NativeHosting.hyb_satellite_open(path, flavor, &handle));
         var copy = new Copy(handle);
-        if (home.IsCollectible && LoadContexts.Of(home) is var context && context != LoadContexts.Of(LoadContexts.Library))
-            context.Unloading += HybRunner.OnUnloading;
+        if (LoadContexts.UnloadsAlone(home)) LoadContexts.Of(home).Unloading += HybRunner.OnUnloading;
         return new(handle, path, flavor, home) { copy = copy };
     }
 

@@ -6,7 +6,7 @@ using System.Reflection;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>A file that may be a satellite, and the assembly from whose point of view its names would be read.</summary>
+/// <summary>A file that may be a satellite, and the assembly in whose context its names would be read.</summary>
 internal sealed record Candidate(string Path, string Flavor, Assembly Home);
 
 /// <summary>Finds the satellite file for a runner or a kernel.</summary>

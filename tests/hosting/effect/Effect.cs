@@ -45,6 +45,10 @@ public static class Effect
         made.Add(new Boost());
     }
 
+    // What it stores is left for the unloading to bring back.
+    [EntryPoint]
+    static void Raise(Sample[] samples) => samples[0].Value++;
+
     public static int SumOn(HybRunner hosts, IntResidentArray values)
     {
         hosts.For(0, values.Length, i => values[i] = Version);
@@ -59,7 +63,11 @@ public static class Effect
     {
         runner = HybRunner.OMP();
         int[] values = new int[100];
-        (fill = runner.Bind(Fill))(values);
+        fill = runner.Bind(Fill);
+        // Launchers are compiled after their contexts have been collected.
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        fill(values);
 
         counts = new IntResidentArray(1000);
         counts.AsSpan().Clear();
@@ -71,15 +79,15 @@ public static class Effect
         List<Gain> made = [];
         runner.Bind(Amplify)(samples, value => value, made);
 
-        int[] onDevice = new int[10];
+        Sample[] onDevice = [new() { Gain = new Gain() }];
         kept = runner.KeepResident(onDevice);
-        fill(onDevice);
+        runner.Bind(Amplify)(onDevice, value => value, []);
         kept.RefreshHost();
-        // Left for the unloading to bring back.
-        fill(onDevice);
+        int first = onDevice[0].Value;
+        runner.Bind(Raise)(onDevice);
 
-        int returned = runner.Run(() => Version);
-        int[] results = [values[99], counts[999], samples[^1].Value, made[0].Apply(1), onDevice[9], returned];
+        int returned = runner.RunAsync(() => Version, new CancellationTokenSource().Token).GetAwaiter().GetResult();
+        int[] results = [values[99], counts[999], samples[^1].Value, made[0].Apply(1), first, returned];
         return results.Distinct().Single();
     }
 

@@ -90,7 +90,7 @@ internal sealed class Stub : IIlWriter
         row.Write32(assemblyName, 1, 0, 0);
         image.AddRow(MetadataTable.Assembly, out int assembly).Write32(0, 0, 0, 0, 0, assemblyName, 0);
         references.IgnoreAccessChecks(assembly);
-        return (MethodInfo)StubContext.Load(image.ToFile(WriteBody()), references.Assemblies).ResolveMethod(method)!;
+        return (MethodInfo)StubContext.Load(image.ToFile(WriteBody()), references).ResolveMethod(method)!;
     }
 
     // II.25.4, in the fat format.

@@ -12,34 +12,35 @@ namespace Hybridizer.Runtime.CUDAImports;
 /// Holds one <see cref="Stub"/>, and gives it the very assemblies that it was written for. Their names would not do,
 /// since other contexts may hold them, so the version in each reference counts the earlier ones of its name.
 /// </summary>
-internal sealed class StubContext(List<Assembly> assemblies)
-    : AssemblyLoadContext(Prefix, isCollectible: assemblies.Exists(assembly => assembly.IsCollectible))
+internal sealed class StubContext(List<Assembly> referenced)
+    : AssemblyLoadContext(Prefix, isCollectible: referenced.Exists(assembly => assembly.IsCollectible))
 {
     const string Prefix = "Hybridizer.Stub";
 
     static int count;
 
-    // .NET holds a context until its assembly is collected, and a plug-in may hold the stub.
-    readonly List<WeakReference> referenced = assemblies.ConvertAll(assembly => new WeakReference(assembly, true));
-
     internal static string NewName() => $"{Prefix}{Interlocked.Increment(ref count)}";
 
-    internal static Module Load(byte[] image, List<Assembly> referenced) =>
-        ((Lifetime.IsCollectible ? LoadBesideLibrary(image, referenced) : null)
+    internal static Module Load(byte[] image, StubReferences references)
+    {
+        List<Assembly> referenced = [.. references.Assemblies];
+        Module stub = ((Lifetime.IsCollectible ? LoadBesideLibrary(image, referenced) : null)
             ?? new StubContext(referenced).LoadFromStream(new MemoryStream(image))).ManifestModule;
+        if (!stub.Assembly.IsCollectible) return stub;
+        // .NET holds a context until its assembly is collected, and a plug-in may hold the stub. So the context must
+        // have answered all requests by now, and let go of the plug-in.
+        foreach (int token in references.DefinedTypes) stub.ResolveType(token);
+        referenced.Clear();
+        return stub;
+    }
 
     internal static bool Holds(Assembly assembly) => assembly.FullName!.StartsWith(Prefix, StringComparison.Ordinal);
 
-    protected override Assembly? Load(AssemblyName name)
-    {
-        int skipped = 0;
-        foreach (WeakReference each in referenced)
-        {
-            if (each.Target is Assembly found && found.GetName().Name == name.Name && skipped++ == name.Version?.Major)
-                return found;
-        }
-        return null;
-    }
+    protected override Assembly? Load(AssemblyName name) =>
+        referenced.FindAll(each => LoadContexts.HasName(each, name.Name!)) is var alike
+        && name.Version?.Major is int index && index < alike.Count
+            ? alike[index]
+            : null;
 
     // In a plug-in's own copy of this library, an object of this very class would keep the plug-in loaded.
     static Assembly? LoadBesideLibrary(byte[] image, List<Assembly> referenced)

@@ -23,6 +23,9 @@ internal sealed class StubReferences(StubImage image)
 
     internal List<Assembly> Assemblies { get; } = [];
 
+    /// <summary>The tokens of the types that it names, which lead to those assemblies.</summary>
+    internal List<int> DefinedTypes { get; } = [];
+
     /// <summary>Of an assembly, a type, a field or a method.</summary>
     internal int TokenOf(object named)
     {
@@ -130,6 +133,7 @@ internal sealed class StubReferences(StubImage image)
             if (name[at] == '\\') name.Remove(at, 1);
         }
         Blob row = image.AddRow(MetadataTable.TypeRef, out int token);
+        DefinedTypes.Add(token);
         row.Write16(scope);
         row.Write32(image.Add(name.ToString()), image.Add(type.IsNested ? "" : type.Namespace ?? ""));
         return token;
