@@ -30,9 +30,12 @@ static class PlugIns
             Expect(1, Call(Assembly.LoadFrom($"{first}/effect.dll"), "Run"), "LoadFrom");
             return;
         }
-        foreach (bool sharesLibrary in new[] { false, true })
+        // The first rounds fill the runtime's own pools.
+        long? objects = null;
+        foreach (var (sharesLibrary, readsBytes) in new[] { (true, false), (true, true), (false, false), (false, true) })
         {
-            foreach (bool readsBytes in new[] { false, true }) Reload(first, second, sharesLibrary, readsBytes);
+            Reload(first, second, sharesLibrary, readsBytes);
+            Expect(objects ??= DriverObjects(), DriverObjects(), "the driver's objects");
         }
         ExpectUnloaded(Host.LaunchOnOwnRunner(first), "a plug-in that the host's runner has launched");
         RunSideBySide(first, second);
@@ -43,14 +46,12 @@ static class PlugIns
     {
         string what = $"{(sharesLibrary ? "shared" : "own")} library, from {(readsBytes ? "bytes" : "a file")}";
         string live = Directory.CreateDirectory("live").FullName;
-        long? objects = null;
         foreach (int version in new[] { 1, 2, 1 })
         {
             // In place, which neither system allows for a library that is still loaded.
             foreach (string file in Directory.GetFiles(version == 1 ? first : second))
                 File.Copy(file, Path.Join(live, Path.GetFileName(file)), overwrite: true);
             ExpectUnloaded(Use(live, sharesLibrary, readsBytes, version, what), what);
-            Expect(objects ??= DriverObjects(), DriverObjects(), $"the driver's objects after {what}");
         }
     }
 
