@@ -8,7 +8,7 @@ using System.Runtime.Loader;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>What an assembly sees of the process, which may hold other versions of anything in other contexts.</summary>
+/// <summary>What an assembly sees of the process. Other contexts may hold other versions of anything.</summary>
 internal static class LoadContexts
 {
     internal static Assembly Library => typeof(LoadContexts).Assembly;
@@ -17,6 +17,9 @@ internal static class LoadContexts
         AssemblyLoadContext.GetLoadContext(assembly) ?? AssemblyLoadContext.Default;
 
     internal static bool IsInDefault(Assembly assembly) => Of(assembly) == AssemblyLoadContext.Default;
+
+    /// <summary>Whether it may be unloaded while this library stays.</summary>
+    internal static bool UnloadsAlone(Assembly assembly) => assembly.IsCollectible && Of(assembly) != Of(Library);
 
     /// <summary>Whose kernels a runner is for. A call through reflection or a script does not tell.</summary>
     internal static Assembly UserFor(Assembly caller) =>
@@ -41,6 +44,11 @@ internal static class LoadContexts
     internal static IEnumerable<Assembly> Callers() => new StackTrace().GetFrames()
         .Select(frame => frame.GetMethod()?.Module.Assembly).OfType<Assembly>().Distinct()
         .Where(each => References(each, Library));
+
+    /// <summary>The users of this very copy of the library, in all contexts.</summary>
+    internal static IEnumerable<Assembly> AllUsers() => AppDomain.CurrentDomain.GetAssemblies().Where(each =>
+        References(each, Library)
+        && !Of(each).Assemblies.Any(other => other != Library && HasName(other, Library.GetName().Name!)));
 
     static bool References(Assembly user, Assembly used) => !user.IsDynamic && !StubContext.Holds(user)
         && Array.Exists(user.GetReferencedAssemblies(), reference => HasName(used, reference.Name!));
