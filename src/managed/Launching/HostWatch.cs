@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
@@ -32,12 +31,11 @@ internal sealed unsafe class HostWatch : IDisposable
         internal bool HasChanged => Size == 0 ? ClrMemory.Slot(ref Host) != Sent : !Bytes.SequenceEqual((byte[])Sent!);
     }
 
-    // Pinned memory is slow to allocate.
-    static readonly ConcurrentBag<nint> SpareOnCpu = [], SpareOnGpu = [];
+    static readonly SpareWords SpareOnCpu = new(isOnGpu: false), SpareOnGpu = new(isOnGpu: true);
 
     readonly List<Poll> polls = [];
     readonly List<Place> copied = [], pinned = [];
-    readonly ConcurrentBag<nint> spare;
+    readonly SpareWords spare;
     readonly Turn turn;
     readonly long earlierContentions = Monitor.LockContentionCount;
     int* word;
@@ -74,7 +72,7 @@ internal sealed unsafe class HostWatch : IDisposable
         if (entry->PollCount == 0) return null;
         var watch = new HostWatch(kernel, entry, turn);
         if (watch.copied.Count + watch.pinned.Count == 0) return null;
-        if (!watch.spare.TryTake(out nint word))
+        if (!watch.spare.TryDequeue(out nint word))
             word = kernel.Satellite.IsGpu ? cuda.MallocHost(sizeof(int)) : (nint)NativeMemory.Alloc(sizeof(int));
         launch.Watch = watch.word = (int*)word;
         *watch.word = watch.isBlind || watch.copied.Count >= MostPlaces ? Blind : Unchanged;
@@ -106,7 +104,7 @@ internal sealed unsafe class HostWatch : IDisposable
         timer?.Dispose();
         lock (polls)
         {
-            spare.Add((nint)word);
+            spare.Enqueue((nint)word);
             word = null;
         }
     }

@@ -18,7 +18,8 @@ internal abstract class QueuedLaunch : IWaiter
     const int MostThreads = 8;
 
     // Then a thread ends, so that a plug-in can be unloaded.
-    const int IdleMilliseconds = 1000;
+    // A thread keeps a plug-in's copy of this library loaded.
+    static readonly int IdleMilliseconds = Lifetime.IsCollectible ? 0 : 1000;
 
     // A parked launch keeps the copy of what it reaches, so past this weight the later ones wait as they are.
     const int MostParked = 4096, LargeWeight = 1024;

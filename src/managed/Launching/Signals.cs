@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
@@ -20,10 +19,9 @@ internal sealed unsafe class Signals : IDisposable
     // When each HybStop after the first begins, in milliseconds.
     static readonly int[] Escalation = [4, 12, 20];
 
-    // Pinned memory is slow to allocate.
-    static readonly ConcurrentQueue<nint> SpareOnCpu = [], SpareOnGpu = [];
+    static readonly SpareWords SpareOnCpu = new(isOnGpu: false), SpareOnGpu = new(isOnGpu: true);
 
-    readonly ConcurrentQueue<nint> spare;
+    readonly SpareWords spare;
     readonly List<CancellationTokenRegistration> registrations = [];
     readonly List<CancellationToken> polled = [];
     byte* bytes;

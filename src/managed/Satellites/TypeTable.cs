@@ -44,7 +44,7 @@ internal sealed unsafe class TypeTable(HybManifest* manifest, RunningAssemblies 
     internal Type Resolve(string name) => assemblies.FindType(name);
 
     /// <summary>Null unless the satellite can be unloaded. Then only this list keeps its layouts alive.</summary>
-    internal List<Layout>? OwnLayouts { get; } = assemblies.Home.IsCollectible ? [] : null;
+    internal List<Layout>? OwnLayouts { get; } = LoadContexts.UnloadsAlone(assemblies.Home) ? [] : null;
 
     internal DeviceType? Find(Type type) =>
         listed.TryGetValue(type, out DeviceType? found) ? found : listed[type] = Search(type);

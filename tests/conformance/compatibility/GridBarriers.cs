@@ -28,6 +28,18 @@ public class GridBarriers : Case
         if (counts[0] != cooperative_groups.this_grid().size()) counts[1] = 1;
     }
 
+    [SharedMemory]
+    static readonly int[] Own = new int[1];
+
+    // On the CPU, a block may go on with another worker after each barrier.
+    [EntryPoint]
+    public static void KeepOwn(int[] found)
+    {
+        if (threadIdx.x == 0) Own[0] = blockIdx.x;
+        for (int round = 0; round < 20; round++) cooperative_groups.this_grid().sync();
+        if (threadIdx.x == 1) found[blockIdx.x] = Own[0];
+    }
+
     public override void Check(HybRunner runner)
     {
         dynamic kernels = runner.Wrap(this);
@@ -48,6 +60,8 @@ public class GridBarriers : Case
         int[] counts = [0, 0];
         runner.Bind(CountAfterAll, new dim3(3, 2, 2), new dim3(5, 7, 1))(counts);
         Expect.Same([420, 0], counts, "a grid of three dimensions");
+        runner.Bind(KeepOwn, 9, 2)(counts = new int[9]);
+        Expect.Same([.. Enumerable.Range(0, 9)], counts, "each block's array in a static field");
         HybRunner.Cuda().SetGridSync(true).Bind(CountAfterAll)(counts = [0, 0]);
         Expect.True(counts is [> 0, 0], "the default shape");
     }

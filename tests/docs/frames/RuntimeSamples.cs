@@ -6,6 +6,16 @@ class Scene
     public float Gravity = 1, Speed;
 }
 
+// As in Microsoft.Extensions.Logging.
+enum LogLevel { Trace, Debug, Information, Warning }
+
+class Logger
+{
+    public (LogLevel, string) Last;
+
+    public void Log(LogLevel level, string format, string text) => Last = (level, text);
+}
+
 // The samples of host code. They call this class by its usual name.
 static class Program
 {
@@ -43,6 +53,7 @@ static class Program
         UseEveryGpu();
         CallLibrary();
         Time();
+        Log();
         UsePrimitives();
     }
 
@@ -121,6 +132,15 @@ static class Program
         using FloatResidentArray x = new(n) { [0] = 3 }, y = new(n) { [0] = 1 };
         // sample: interop.md#cublas-and-other-libraries.1.csharp
         Expect(7, first);
+    }
+
+    static void Log()
+    {
+        var logger = new Logger();
+        // sample: hosting.md#logging.1.csharp
+        HybLog.Handler(HybLogLevel.Warning, "slow");
+        HybLog.Handler = null;
+        Expect((LogLevel.Warning, "slow"), logger.Last);
     }
 
     static void Time()

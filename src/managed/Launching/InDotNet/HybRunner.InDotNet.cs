@@ -41,21 +41,10 @@ public sealed partial class HybRunner
             BuildRecord? record = BuildRecord.Of(method.Code.Module.Assembly) ?? unserved.FirstOrDefault()
                 ?? BuildRecord.Of(LoadContexts.ProgramOf(User) ?? User);
             bool needsNone = record is { ServesMachine: false };
-            try
-            {
-                kernel = RuntimePresence.IsPresent ? FindAround(method, OwnersOf(method.Code)) : null;
-                // A plug-in may call a primitive on the host's runner. The next to do so may be another.
-                if (kernel is null && !needsNone && RuntimePresence.IsPresent)
-                {
-                    BorrowsKernels = true;
-                    return FindAround(method, LoadContexts.Callers());
-                }
-            }
-            catch (ApplicationException) when (needsNone)
-            {
-                // It is for another platform.
-            }
-            if (kernel is null) return needsNone && method.CanBeKernel ? DotNetKernel.Find(method, record!) : null;
+            // One that its record does not list may be for another platform.
+            kernel = FindAround(method, OwnersOf(method.Code), isGuess: needsNone);
+            if (kernel is null && !method.CanBeKernel) return null;
+            if (kernel is null) return needsNone ? DotNetKernel.Find(method, record!) : Borrow(method);
             FoundOutside[key] = kernel;
         }
         if (flavorOfPlugIns is not null) flavorOfPlugIns = kernel.Satellite.Flavor;
@@ -67,12 +56,37 @@ public sealed partial class HybRunner
         method.GetGenericArguments().Concat(method.DeclaringType!.GenericTypeArguments).Select(type => type.Assembly)
             .Where(assembly => assembly != typeof(object).Assembly).Prepend(method.Module.Assembly);
 
-    Kernel? FindAround(KernelMethod method, IEnumerable<Assembly> assemblies)
+    // A plug-in may call a library's kernel on the host's runner. After a tail call it is not on the stack, but any
+    // satellite that has a primitive will do.
+    Kernel? Borrow(KernelMethod method)
     {
-        var search = new FlavorSearch(wanted);
-        List<string> flavors = [.. search.Flavors.OrderBy(each => each != Satellite?.Flavor)];
-        return assemblies.Distinct().SelectMany(assembly => SatelliteSearch.LoadFor(assembly, flavors, search))
-            .Select(satellite => Kernel.Find(satellite, method)).FirstOrDefault(kernel => kernel is not null);
+        bool isPrimitive = method.Code.Module.Assembly == LoadContexts.Library;
+        Kernel? kernel = FindAround(method, LoadContexts.Callers(), isGuess: false)
+            ?? (isPrimitive ? FindAround(method, LoadContexts.AllUsers(), isGuess: true) : null);
+        BorrowsKernels |= kernel is not null;
+        return kernel;
+    }
+
+    Kernel? FindAround(KernelMethod method, IEnumerable<Assembly> assemblies, bool isGuess)
+    {
+        if (!RuntimePresence.IsPresent) return null;
+        foreach (Assembly assembly in assemblies.Distinct())
+        {
+            try
+            {
+                var search = new FlavorSearch(wanted);
+                List<string> flavors = [.. search.Flavors.OrderBy(each => each != Satellite?.Flavor)];
+                foreach (Satellite satellite in SatelliteSearch.LoadFor(assembly, flavors, search))
+                {
+                    if (Kernel.Find(satellite, method) is { } kernel) return kernel;
+                }
+            }
+            catch (ApplicationException) when (isGuess)
+            {
+                // Nothing said that this satellite could serve.
+            }
+        }
+        return null;
     }
 
     /// <summary>Every entry point with this C# name.</summary>
