@@ -2,7 +2,6 @@
 #include "system/strings.h"
 
 #include <stdio.h>
-#include <string.h>
 
 const char *position_text(Arena *arena, const Position *position) {
   if (!position || !position->file) return "hybridizer";
@@ -39,19 +38,10 @@ void diagnostics_promote(Diagnostics *diagnostics, const char *codes) {
   }
 }
 
-static bool is_in_package(const Diagnostics *diagnostics, const Position *position) {
-  const char *ending = position && position->file ? strrchr(position->file, '.') : NULL;
-  if (!ending || !text_equal(ending, ".dll")) return false;
-  FOR_EACH (assembly, diagnostics->own_assemblies)
-    if (text_equal(assembly, position->file)) return false;
-  return diagnostics->own_assemblies.count > 0;
-}
-
 void diagnostics_report(Diagnostics *diagnostics, DiagnosticCode code, const Position *position, const char *message,
                         const char *notes) {
   if (diagnostics->is_muted || diagnostics->is_silenced[code]) return;
   const DiagnosticInfo *info = &diagnostic_table[code];
-  if (info->severity != SEVERITY_ERROR && is_in_package(diagnostics, position)) return;
   Severity severity = diagnostics->is_promoted[code] ? SEVERITY_ERROR : info->severity;
   const char *line = text_format(diagnostics->arena, "%s: %s %s: %s", position_text(diagnostics->arena, position),
                                  severity_names[severity], info->code, message);

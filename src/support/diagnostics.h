@@ -20,8 +20,7 @@ typedef struct {
   bool is_muted;
   int error_count;
   bool is_silenced[DIAGNOSTIC_COUNT], is_promoted[DIAGNOSTIC_COUNT]; /* silence wins, as in the C# compiler */
-  StringList own_assemblies; /* if there are any, the user cannot change the others, so those draw only errors */
-  Map printed;               /* flavors and generic instances would repeat a message */
+  Map printed; /* flavors and generic instances would repeat a message */
 } Diagnostics;
 
 const char *position_text(Arena *arena, const Position *position);

@@ -30,7 +30,6 @@ const char command_line_usage[] =
     "  --kernel-trace-block B     in this block (default: all)\n"
     "  --kernel-trace-ids A-B     for these global ids, both included (default: all)\n"
     "  --packages FILES           assemblies of other authors, apart by ';', whose entry points count too\n"
-    "  --quiet-packages           give no warnings about an assembly without lines, but for those of --dll-fullpaths\n"
     "  --no-legacy-files          leave out the files that a project compiles with an nvcc command of its own\n"
     "  --framework-directory DIR  the .NET that runs the program: .../shared/Microsoft.NETCore.App/VERSION\n"
     "                             (default: the one that the first assembly targets)\n"
@@ -180,8 +179,6 @@ static void parse_option(Parser *parser, TranscoderOptions *options) {
     add_items(arena, &options->inputs, take_value(parser), ";");
   else if (is_option(parser, "--packages"))
     add_items(arena, &options->packages, take_value(parser), ";");
-  else if (text_equal(parser->option, "--quiet-packages"))
-    options->has_quiet_packages = true;
   else if (is_option(parser, "--flavors"))
     add_flavors(parser, &options->flavors);
   else if (is_option(parser, "--working-directory"))

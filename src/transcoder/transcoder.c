@@ -56,7 +56,9 @@ static Assembly *load_inputs(Run *run) {
     Assembly *assembly = universe_load(universe, input);
     if (!main && !is_our_library(input)) main = assembly;
   }
+  universe->has_own_assemblies = true;
   FOR_EACH (package, options->packages) universe_load(universe, package);
+  FOR_EACH (assembly, universe->assemblies) assembly->is_input = true;
   return main;
 }
 
@@ -154,7 +156,6 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
              .outputs = {.options = options,
                          .arena = diagnostics->arena,
                          .name = satellite_name(diagnostics->arena, options->inputs)}};
-  if (options->has_quiet_packages) diagnostics->own_assemblies = options->inputs;
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;

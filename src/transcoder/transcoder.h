@@ -10,7 +10,6 @@
 typedef struct {
   StringList inputs;
   StringList packages;
-  bool has_quiet_packages;
   StringList flavors;
   StringList builtins_files;
   const char *output_directory;

@@ -25,6 +25,8 @@ public class Filters
         return a[0];
     }
 
+    public static void Each(int count, Action<int> body) => HybRunner.OMP().For(count, body);
+
     public static int Twice(int value) => Map(value, x => 2 * x);
 }
 EOF
@@ -40,6 +42,7 @@ public class Native
 {
     [IntrinsicFunction("seven")] static int Seven() => 0;
     [EntryPoint] public static void Fill(int[] a) => a[0] = Seven();
+    public static void Add(int[] a) => HybRunner.OMP().For(1, i => a[i] += Seven());
 }
 EOF
 succeeds dotnet build native -c Release
@@ -59,11 +62,14 @@ using Hybridizer.Runtime.CUDAImports;
 int[] a = [0];
 HybRunner runner = HybRunner.OMP();
 runner.Bind(Native.Fill)(a);
+Native.Add(a);
 Console.WriteLine($"stored {a[0]} and {Middle.Run()}");
+a[0] = 7;
 int offset = 3;
 Console.WriteLine($"lambda {Filters.Map(10, x => x + offset)}");
 runner.Bind<Action<int[], IStep>>(Filters.Step)(a, new Square());
 runner.Bind<Action<int[], Negate>>(Filters.Step)(a, new Negate());
+Filters.Each(1, i => a[i] -= offset);
 Console.WriteLine($"classes {a[0]}");
 
 class Square : IStep { public int Next(int value) => value * value; }
@@ -72,14 +78,14 @@ EOF
 cd app
 succeeds sdk_only dotnet build
 fails bin/Debug/app
-says "stored 7 and 42" "If the kernel is a package's"
+says "stored 14 and 42" "If the kernel is a package's"
 
 echo "== with a compiler"
 export HybridizerCxx=$repository/tests/support/quick-cxx.sh
 for flavors in "" OMP; do
   build -p:HybridizerFlavors=$flavors
   does_not_say "warning HYB"
-  prints "stored 7 and 42 lambda 13 classes -49" bin/Debug/app
+  prints "stored 14 and 42 lambda 13 classes -52" bin/Debug/app
 done
 build -p:HybridizerTranslatePackages=false
 is_gone bin/Debug/app_OMP.dll

@@ -68,7 +68,9 @@ static bool select_package(const Plan *plan, const char *assembly, AssemblyFacts
   const char *runtimes = string_format("%s/runtimes", package_folder(assembly));
   StringList platforms = system_list(runtimes, ""), flavors = string_split(FLAVOR_NAMES, " ");
   bool is_translatable = !system_status(string_format("%s/" STORED_ONLY_MARK, package_folder(assembly))).exists;
-  bool has_satellites = false, serves_cpu = false, falls_short = facts.has_generics;
+  bool has_satellites = false, serves_cpu = false;
+  /* With either, the program's code may make a kernel that the manifest has no sign of. */
+  bool falls_short = facts.has_generics || assembly_has_inline_kernels(assembly);
   FOR_EACH (flavor, flavors) {
     bool is_stored = false;
     FOR_EACH (platform, platforms) is_stored |= system_status(stored_satellite(platform, assembly, flavor)).exists;

@@ -108,9 +108,14 @@ static void warn_of_code_page(const char *path) {
                 path, line);
 }
 
+bool assembly_has_inline_kernels(const char *path) {
+  static const char name[] = "InlineKernels";
+  return system_file_holds(path, name, sizeof name);
+}
+
 bool assembly_has_entry_points(const char *path) {
   static const char name[] = "EntryPointAttribute";
-  return system_file_holds(path, name, sizeof name);
+  return system_file_holds(path, name, sizeof name) || assembly_has_inline_kernels(path);
 }
 
 static bool read_facts(const char *path, MappedFile file, AssemblyFacts *facts) {

@@ -8,7 +8,9 @@
 #define MANAGED_LIBRARY "lib/hybridizer/Hybridizer.Runtime.CUDAImports.dll"
 
 bool assembly_build(Build *build);
-/* Whether the built assembly names the attribute at all. */
+/* Whether it names the class of runner.For at all. */
+bool assembly_has_inline_kernels(const char *path);
+/* Whether it names that, or the attribute. */
 bool assembly_has_entry_points(const char *path);
 
 typedef struct {

@@ -45,7 +45,6 @@ StringList translation_command(const Plan *plan, const char *folder, bool line_i
   if (plan->report_loops) LIST_ADD(&command, "--report-loops");
   if (plan->hints) LIST_ADD(&command, "--hints");
   if (plan->check_shared_memory) LIST_ADD(&command, "--check-shared-memory");
-  if (plan->satellites_only) LIST_ADD(&command, "--quiet-packages");
   add_option(&command, "--packages", list_join(plan->packages, ";"));
   add_option(&command, "--builtins", list_join(plan->builtins, ";"));
   add_option(&command, "--no-warn", list_join(plan->no_warn, ";"));

@@ -27,6 +27,7 @@ typedef struct {
   const Metadata *metadata;
   Pdb *pdb;
   bool is_library;   /* .NET's or ours: messages never point into it */
+  bool is_input;     /* its entry points are translated */
   bool is_framework; /* from the folder of .NET itself */
   Map name_indexes;  /* by range of rows */
   Map type_tokens;   /* by full name, of the types that were asked for and others of their name */
@@ -145,6 +146,7 @@ struct Universe {
   const char *framework_directory;
   StringList directories; /* searched for the user's references */
   StringList builtins_files;
+  bool has_own_assemblies; /* those that are loaded from now on are packages, which seldom have a PDB */
   Map builtins;
   Map initial_arrays; /* by field; and by type, to say that its static constructor has been read */
   Map constructor_effects;

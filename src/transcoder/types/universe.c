@@ -28,6 +28,7 @@ static void load_symbols(Assembly *assembly) {
   pdb->file.path = path;
   bool is_embedded = assembly->image.has_embedded_pdb;
   bool is_found = is_embedded || open_file(universe, pdb_path, &pdb->file);
+  if (!is_found && universe->has_own_assemblies) return;
   const char *cause = is_found ? pdb_read(universe->arena, pdb, &assembly->image) : "is missing";
   const char *subject = is_embedded ? "its embedded PDB" : text_format(universe->arena, "'%s'", pdb_path);
   if (cause)

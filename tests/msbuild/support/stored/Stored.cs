@@ -62,7 +62,8 @@ public class Stored
         {
             Console.WriteLine($"fault {Regex.Match(error.Message, @"Stored\.cs\((\d+)").Groups[1]}");
         }
-        runner.Bind(Print)(7);
+        runner.For(one.Length, i => one[i] /= 3);
+        runner.Bind(Print)(runner.Run(() => one[0]));
     }
 
     // .NET 8 gives 0, and .NET 10 gives 2.
