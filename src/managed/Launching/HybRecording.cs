@@ -15,6 +15,7 @@ public sealed partial class HybRunner
     public HybRecording Record(Action launches)
     {
         ArgumentNullException.ThrowIfNull(launches);
+        ThrowIfDisposed();
         return HybRecording.Of(this, launches);
     }
 }
@@ -64,6 +65,13 @@ public sealed unsafe partial class HybRecording : IDisposable
     public void Replay()
     {
         if (InProgress is not null) throw new InvalidOperationException("A replay cannot be recorded.");
+        runner.ThrowIfDisposed();
+        if (Telemetry.IsOn) Instruments.Measure("replay", runner.Flavor, this, static steps => steps.ReplayAll());
+        else ReplayAll();
+    }
+
+    void ReplayAll()
+    {
         lock (gate)
         {
             ObjectDisposedException.ThrowIf(isDisposed, this);
@@ -109,6 +117,7 @@ public sealed unsafe partial class HybRecording : IDisposable
         try
         {
             recording.Capture(launches);
+            runner.Own(recording);
             return recording;
         }
         catch
@@ -137,10 +146,7 @@ public sealed unsafe partial class HybRecording : IDisposable
 
     internal void Add(HybRunner launcher, Kernel kernel, Graph graph, HybLaunch* launch)
     {
-        // Running it now would put it ahead of the launches before it.
-        if (launcher != runner || runner.Device != device)
-            throw new InvalidOperationException(
-                $"{kernel.Name} was launched through another runner, or on another GPU, than the one that records.");
+        RequireOwn(launcher, kernel.Name);
         foreach (KernelStatic field in kernel.Statics)
         {
             if (field.IsReadOnly) continue;
@@ -163,6 +169,14 @@ public sealed unsafe partial class HybRecording : IDisposable
         Check(status);
         kernels.Add(kernel);
         kept.Add(graph, kernel.Uses);
+    }
+
+    // Running it now would put it ahead of the launches before it.
+    void RequireOwn(HybRunner launcher, string name)
+    {
+        if (launcher != runner || runner.Device != device)
+            throw new InvalidOperationException(
+                $"{name} was launched through another runner, or on another GPU, than the one that records.");
     }
 
     void Note(in Node node, Graph graph)
