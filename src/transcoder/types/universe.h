@@ -5,7 +5,6 @@
 #include "types/model.h"
 
 /* Loads .NET's core library and our kernel library. The caller has set the fields up to `builtins_files`. */
-  bool has_own_assemblies; /* those that are loaded from now on are packages, which seldom have a PDB */
 void universe_open(Universe *universe, const char *kernel_library_path);
 void universe_close(Universe *universe);
 /* Gives .NET's assembly of that name instead, where .NET's host would. */
