@@ -25,7 +25,7 @@ public class Filters
         return a[0];
     }
 
-    public static void Each(int count, Action<int> body) => HybRunner.OMP().For(count, body);
+    public static void Each(int count, Action<int> body) => HybRunner.OMP().For(0, count, body);
 
     public static int Twice(int value) => Map(value, x => 2 * x);
 }
@@ -42,7 +42,7 @@ public class Native
 {
     [IntrinsicFunction("seven")] static int Seven() => 0;
     [EntryPoint] public static void Fill(int[] a) => a[0] = Seven();
-    public static void Add(int[] a) => HybRunner.OMP().For(1, i => a[i] += Seven());
+    public static void Add(int[] a) => HybRunner.OMP().For(0, 1, i => a[i] += Seven());
 }
 EOF
 succeeds dotnet build native -c Release

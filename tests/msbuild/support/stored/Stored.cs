@@ -62,7 +62,7 @@ public class Stored
         {
             Console.WriteLine($"fault {Regex.Match(error.Message, @"Stored\.cs\((\d+)").Groups[1]}");
         }
-        runner.For(one.Length, i => one[i] /= 3);
+        runner.For(0, one.Length, i => one[i] /= 3);
         runner.Bind(Print)(runner.Run(() => one[0]));
     }
 
