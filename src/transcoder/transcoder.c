@@ -47,17 +47,20 @@ static const char *satellite_name(Arena *arena, StringList inputs) {
 static Assembly *load_inputs(Run *run) {
   const TranscoderOptions *options = run->options;
   Universe *universe = &run->universe;
-  FOR_EACH (input, options->inputs)
+  FOR_EACH (input, options->inputs) {
     LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
-  LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
+    /* Beside a library that was built earlier there may be an older copy of ours. */
+    if (input_index == 0)
+      LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
+  }
   universe_open(universe, options->kernel_library);
   Assembly *main = NULL;
   FOR_EACH (input, options->inputs) {
     Assembly *assembly = universe_load(universe, input);
     if (!main && !is_our_library(input)) main = assembly;
   }
-  universe->has_own_assemblies = true;
-  FOR_EACH (package, options->packages) universe_load(universe, package);
+  /* Its user can do nothing about a package that has no PDB. */
+  FOR_EACH (package, options->packages) universe_load(universe, package)->pdb_problem = NULL;
   FOR_EACH (assembly, universe->assemblies) assembly->is_input = true;
   return main;
 }
@@ -156,6 +159,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
              .outputs = {.options = options,
                          .arena = diagnostics->arena,
                          .name = satellite_name(diagnostics->arena, options->inputs)}};
+  diagnostics->program_file = main_input(options->inputs);
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;
