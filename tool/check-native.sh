@@ -27,7 +27,7 @@ check_elf() {
 check_pe() {
   local name
   for name in $(objdump -p "$1" | sed -n 's/^\tDLL Name: //p'); do
-    [[ ${name,,} =~ ^(api-ms-win-crt-.*|kernel32|advapi32|shell32|mscoree)\.dll$ ||
+    [[ ${name,,} =~ ^(api-ms-win-.*|kernel32|advapi32|shell32|mscoree)\.dll$ ||
       -n $(find "$(dirname "$1")" -maxdepth 1 -iname "$name") ]] || refuse "$1" "$name"
   done
 }

@@ -61,7 +61,8 @@ cat >app/Program.cs <<'EOF'
 using Hybridizer.Runtime.CUDAImports;
 int[] a = [0];
 HybRunner runner = HybRunner.OMP();
-runner.Bind(Native.Fill)(a);
+Filters.Twice(0);
+((dynamic)runner).Fill(a);
 Native.Add(a);
 Console.WriteLine($"stored {a[0]} and {Middle.Run()}");
 a[0] = 7;

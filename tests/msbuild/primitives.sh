@@ -23,8 +23,12 @@ echo 'Console.WriteLine($"sum {Sums.Total()}");' >app/Program.cs
 allow_single_file
 succeeds dotnet build app
 succeeds dotnet publish app -c Debug -o single -p:PublishSingleFile=true --self-contained false
-for folder in sums/bin/Debug app/bin/Debug single; do
-  prints "sums_CUDA.cub.so: the same build" hyb inspect $folder/sums_CUDA.dll
+export DOTNET_BUNDLE_EXTRACT_BASE_DIR=$work/unpacked
+HYBRIDIZER_FLAVOR='' prints "sum 7" single/app
+succeeds dotnet pack sums -c Debug --no-build -o packed
+(cd packed && cmake -E tar xf ./*.nupkg)
+for folder in sums/bin/Debug app/bin/Debug unpacked/hybridizer/* packed/runtimes/linux-x64/nativeassets/*; do
+  prints "sums_CUDA.cub.so: the same build" hyb inspect "$folder/sums_CUDA.dll"
 done
 if has_gpu; then
   HYBRIDIZER_FLAVOR=CUDA HYBRIDIZER_VERBOSE=1 prints "sum 7" single/app

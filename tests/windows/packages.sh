@@ -70,13 +70,15 @@ says "$result"
 
 echo "== a single file for Windows, from Linux, with a referenced project"
 hosts=("$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Host.*/*)
+# Windows' own launcher, and the trimmer that has nothing to do, are on no feed here.
 mkdir -p packs/Microsoft.NETCore.App.Host.win-x64
+ln -s "$DOTNET_ROOT"/packs/* packs
 ln -s "$root/.tools/windows/dotnet"/packs/Microsoft.NETCore.App.Host.win-x64/* "packs/Microsoft.NETCore.App.Host.win-x64/${hosts[0]##*/}"
 sed -i 's|OMP;AVX|OMP|' library/Library.csproj
 sed -i 's|, HybRunner.AVX()||' library/Library.cs
 sed -i 's|<ItemGroup>|&<ProjectReference Include="../library/Library.csproj" />|' app/app.csproj
 sed -i 's|const int n|Library.Show(); &|' app/Program.cs
-DOTNETSDK_WORKLOAD_PACK_ROOTS=$work succeeds on_linux dotnet publish app -o single -r win-x64 --self-contained false \
+NetCoreTargetingPackRoot=$work/packs succeeds on_linux dotnet publish app -o single -r win-x64 --self-contained false \
   -p:PublishSingleFile=true -p:_RequiresILLinkPack=false -p:DisableTransitiveFrameworkReferenceDownloads=true
 ! grep -qi warning output || fail "$(cat output)"
 mkdir alone

@@ -177,6 +177,5 @@ bool assembly_build(Build *build) {
   return system_update(implicit_path, implicit_source(plan)) &&
          system_update(response_path, response_file(plan, sources, references)) &&
          system_update(plan_file(plan, ".runtimeconfig.json"), runtime_configuration(plan)) &&
-         editor_project_write(plan, sources, references, symbols(plan)) &&
-         steps_run(build, &step, 1);
+         editor_project_write(plan, sources, references, symbols(plan)) && steps_run(build, &step, 1);
 }

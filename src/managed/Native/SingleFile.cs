@@ -16,6 +16,13 @@ internal static class SingleFile
     /// <summary>Null in any other program.</summary>
     internal static string? Folder => typeof(SingleFile).Assembly.Location is "" ? Unpacked.Value : null;
 
+    static string Root => Environment.GetEnvironmentVariable(BaseVariable) is { Length: > 0 } given
+        ? given
+        : $"{(OperatingSystem.IsWindows() ? Path.GetTempPath() : Home)}/.net";
+
+    static string Home =>
+        Environment.GetFolderPath(Environment.SpecialFolder.UserProfile, Environment.SpecialFolderOption.DoNotVerify);
+
     static string? Unpack()
     {
         Assembly bundle;
@@ -27,12 +34,8 @@ internal static class SingleFile
         {
             return null;
         }
-        string home = OperatingSystem.IsWindows()
-            ? Path.GetTempPath()
-            : Environment.GetFolderPath(Environment.SpecialFolder.UserProfile, Environment.SpecialFolderOption.DoNotVerify);
-        string root = Environment.GetEnvironmentVariable(BaseVariable) is { Length: > 0 } given ? given : $"{home}/.net";
         // The identifier is a hash of the files, so no two builds share a folder.
-        string folder = Path.GetFullPath(Path.Join(root, "hybridizer", bundle.ManifestModule.ModuleVersionId.ToString("N")));
+        string folder = Path.GetFullPath(Path.Join(Root, "hybridizer", $"{bundle.ManifestModule.ModuleVersionId:N}"));
         try
         {
             Directory.CreateDirectory(folder);
@@ -41,7 +44,7 @@ internal static class SingleFile
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
             throw new IOException(
-                $"The program's satellites cannot be unpacked to {folder}. Set {BaseVariable} to another folder.", error);
+                $"The satellites cannot be unpacked to {folder}. Set {BaseVariable} to another folder.", error);
         }
         return folder;
     }
