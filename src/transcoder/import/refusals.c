@@ -31,6 +31,8 @@ static const Refusal refusals[] = {
     {"System.Threading.CancellationToken::get_None", ALLOWED},
     {"System.Threading.CancellationToken::get_IsCancellationRequested", ALLOWED},
     {"System.Threading.CancellationToken::Throw", ALLOWED},
+    {"System.Threading.CancellationToken::op_", ALLOWED},
+    {"System.Threading.CancellationToken::Equals", ALLOWED},
     {"System.Threading.CancellationTokenSource::get_IsCancellationRequested", ALLOWED},
     {"System.Threading.CancellationTokenSource::get_Token", ALLOWED},
     {"System.Threading.CancellationToken::.ctor", ALLOWED},
@@ -70,6 +72,7 @@ static const Refusal refusals[] = {
 
     {"System.Threading.Monitor::", DIAGNOSTIC_LOCK},
     {"System.Threading.", DIAGNOSTIC_THREADING},
+    {OUR_NAMESPACE ".InlineKernels::", DIAGNOSTIC_THREADING},
     {"System.Runtime.CompilerServices.Async", DIAGNOSTIC_THREADING},
     {"System.Collections.Concurrent.", DIAGNOSTIC_THREADING},
     {"System.Reflection.", DIAGNOSTIC_REFLECTION},
