@@ -19,7 +19,8 @@ csproj app/app.csproj "<OutputType>Exe</OutputType>" '<ProjectReference Include=
 allow_single_file
 cat >app/Program.cs <<'END'
 int[] values = [10];
-Hybridizer.Runtime.CUDAImports.HybRunner.Cuda().Wrap(new Kernels()).Run(values);
+string? satellite = args.Length > 0 ? Path.Join(AppContext.BaseDirectory, args[0]) : null;
+Hybridizer.Runtime.CUDAImports.HybRunner.Cuda(satellite).Wrap(new Kernels()).Run(values);
 Console.WriteLine($"result {values[0]}");
 END
 prints "result 11" dotnet run --project app
@@ -45,5 +46,5 @@ prints "result 12" folder/app
 export DOTNET_BUNDLE_EXTRACT_BASE_DIR=$work/unpacked
 prints "result 12" single/app
 truncate --size 100 unpacked/hybridizer/*/kernels_OMP.dll
-prints "result 12" single/app
+prints "result 12" single/app kernels_OMP.dll
 DOTNET_ROOT=/absent prints "result 12" contained/app
