@@ -35,8 +35,11 @@ endfunction()
 
 add_program(Hybridizer.Tool tool/Launcher.cs)
 add_program(Retarget packages/Retarget.cs)
-add_custom_command(OUTPUT "${built}/standard.dll"
-                   COMMAND "${sdk_ROOT}/dotnet" exec Retarget.dll "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll" standard.dll
+set(retarget "${sdk_ROOT}/dotnet" exec Retarget.dll "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll")
+cmake_path(SET standard NORMALIZE "${sdk_COMPILER}/../../../ref/netstandard.dll")
+add_custom_command(OUTPUT "${built}/standard2.0.dll" "${built}/standard2.1.dll"
+                   COMMAND ${retarget} standard2.0.dll "${standard}"
+                   COMMAND ${retarget} standard2.1.dll
                    DEPENDS "${built}/Retarget.dll" "${HYBRIDIZER_LIB_DIRECTORY}/${library}.dll"
                    COMMENT "Making the reference assembly for .NET Standard"
                    VERBATIM)
@@ -119,7 +122,9 @@ endif()
 set(stem "${HYBRIDIZER_LIB_DIRECTORY}/${library}")
 add_files(lib/net${major}.0 "${stem}.dll" "${stem}.xml")
 add_files(ref/net${major}.0 "${stem}.dll" "${stem}.xml")
-list(APPEND contents "ref/netstandard2.0/${library}.dll|${built}/standard.dll")
+foreach(version 2.0 2.1)
+  list(APPEND contents "ref/netstandard${version}/${library}.dll|${built}/standard${version}.dll")
+endforeach()
 add_files(runtimes/${platform}/native "${runtime}")
 add_files(runtimes/win-x64/native ${windows_runtime})
 # Without this empty file, NuGet would give musl the runtime for glibc.
