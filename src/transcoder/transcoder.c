@@ -50,9 +50,12 @@ static const char *satellite_name(Arena *arena, StringList inputs) {
 static Assembly *load_inputs(Run *run) {
   const TranscoderOptions *options = run->options;
   Universe *universe = &run->universe;
-  FOR_EACH (input, options->inputs)
+  FOR_EACH (input, options->inputs) {
     LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, input));
-  LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
+    /* Beside a library that was built earlier there may be an older copy of ours. */
+    if (input_index == 0)
+      LIST_PUSH(&run->arena, universe->directories, system_directory_of(&run->arena, options->kernel_library));
+  }
   universe_open(universe, options->kernel_library);
   Assembly *main = NULL;
   FOR_EACH (input, options->inputs) {
@@ -61,6 +64,7 @@ static Assembly *load_inputs(Run *run) {
   }
   /* Its user can do nothing about a package that has no PDB. */
   FOR_EACH (package, options->packages) universe_load(universe, package)->pdb_problem = NULL;
+  FOR_EACH (assembly, universe->assemblies) assembly->is_input = true;
   return main;
 }
 

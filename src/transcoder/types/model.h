@@ -28,6 +28,7 @@ typedef struct {
   Pdb *pdb;
   const char *pdb_problem; /* why an assembly of the user's has none */
   bool is_library;         /* .NET's or ours: messages never point into it */
+  bool is_input;           /* its entry points are translated */
   bool is_framework;       /* from the folder of .NET itself */
   Map name_indexes;        /* by range of rows */
   Map type_tokens;         /* by full name, of the types that were asked for and others of their name */
