@@ -52,6 +52,7 @@ internal static class Folders
     // It was loaded from bytes, or lies inside a single-file program. A satellite of another build is passed over.
     static IEnumerable<string> Guess(Assembly assembly, string file)
     {
+        if (LoadContexts.IsInDefault(assembly) && SingleFile.Folder is { } unpacked) yield return unpacked;
         string given = AppContext.GetData(Setting) as string ?? "";
         foreach (string folder in given.Split(Path.PathSeparator, StringSplitOptions.RemoveEmptyEntries))
             yield return Path.GetFullPath(folder, AppContext.BaseDirectory);

@@ -46,7 +46,8 @@ public sealed partial class HybRunner
         $"{satellite.Path} has no kernel {method}: its build did not see this delegate reach {method.Driver!.Name}. " +
         "Write the lambda in the call, or keep it in variables, fields and collections of its own type; the build " +
         "cannot follow it through object, Delegate, += or reflection, nor into a generic instance that only " +
-        $"reflection makes. {method.Code.Module.Name} must be built with the {satellite.Flavor} flavor.");
+        $"reflection makes. {method.Code.Module.Name} must be built with the {satellite.Flavor} flavor. " +
+        $"{PackageAdvice.Text}.");
 
     [UnsafeAccessor(UnsafeAccessorKind.Field, Name = "_methodPtr")]
     static extern ref nint CodeOf(Delegate value);

@@ -132,7 +132,10 @@ internal sealed unsafe class Satellite
                 $"which is not in {System.IO.Path.GetDirectoryName(Path)}. Build again.");
         }
         string file = assembly.Location is "" ? $"{name}.dll" : assembly.Location;
-        Check(hyb_satellite_check_assembly(Handle, name, assembly.ManifestModule.ModuleVersionId.ToString(), file));
+        string mvid = assembly.ManifestModule.ModuleVersionId.ToString();
+        if (hyb_satellite_check_assembly(Handle, name, mvid, file) == HybStatus.Ok) return;
+        bool isOwn = name == Manifest->Assemblies->Name.ToString();
+        throw new ApplicationException(isOwn ? LastMessage : $"{LastMessage}. {PackageAdvice.Text}.");
     }
 
     /// <summary>Every entry point with this C# name; a generic method once, as its definition.</summary>

@@ -105,6 +105,10 @@ internal static class SatelliteSearch
 
     static IEnumerable<Candidate> ByName(string name, Assembly user, string wanted, List<string> flavors)
     {
+        // What would lie beside a single-file program is inside it.
+        bool isBundled = SingleFile.Folder is not null && Path.IsPathRooted(name) && !File.Exists(name)
+            && Path.GetFullPath(name) == Path.Join(AppContext.BaseDirectory, Path.GetFileName(name));
+        if (isBundled) name = Path.GetFileName(name);
         foreach (string folder in FoldersForName(name, user))
         {
             string path = Path.GetFullPath(name, folder);

@@ -5,6 +5,7 @@
 #include "types/layout.h"
 #include "types/members.h"
 #include "types/types.h"
+#include "types/universe.h"
 #include "world/inline_kernels.h"
 #include "world/primitives.h"
 
@@ -87,8 +88,11 @@ static bool is_ignored(const Method *method) {
 
 void entry_points_add_inline(Program *program, HostCode *host) {
   EntryPointList kernels = inline_kernels_find(program, host);
-  FOR_EACH (entry, kernels)
-    if (!is_ignored(entry->method)) add_entry_point(program, entry);
+  FOR_EACH (entry, kernels) {
+    const Assembly *assembly = entry->method->owner->assembly;
+    bool has_own_satellite = !assembly->is_input && assembly_refers_to_us(assembly);
+    if (!has_own_satellite && !is_ignored(entry->method)) add_entry_point(program, entry);
+  }
 }
 
 void entry_points_add_primitives(Program *program, HostCode *host) {

@@ -89,9 +89,10 @@ public sealed partial class HybRunner
         return null;
     }
 
-    /// <summary>Every entry point with this C# name.</summary>
-    internal List<MethodInfo> FindAll(string name) =>
-        Satellite?.FindAll(name) ?? [.. EntryPointsInSight().Where(method => method.Name == name)];
+    /// <summary>Every entry point with this C# name in its satellite or, failing that, in another package's.</summary>
+    internal List<MethodInfo> FindAll(string name) => Satellite?.FindAll(name) is { Count: > 0 } own
+        ? own
+        : [.. EntryPointsInSight().Where(method => method.Name == name)];
 
     IEnumerable<MethodInfo> EntryPointsInSight() => LoadContexts.UsersOf(LoadContexts.Library, User)
         .SelectMany(TypesOf).SelectMany(type => type.GetMethods(Spelling.Declared))
