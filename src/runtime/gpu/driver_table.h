@@ -156,7 +156,7 @@ typedef struct {
   X(CUDA_ERROR_INVALID_PTX, 218)                                                                                       \
   X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                                           \
   X(CUDA_ERROR_INVALID_HANDLE, 400)                                                                                    \
-  X(CUDA_ERROR_NOT_READY, 600) \
+  X(CUDA_ERROR_NOT_READY, 600)                                                                                         \
   X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                                                    \
   X(CUDA_ERROR_NOT_SUPPORTED, 801)                                                                                     \
   X(CU_AD_FORMAT_UNSIGNED_INT8, 1)                                                                                     \
@@ -181,7 +181,7 @@ typedef struct {
   X(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                                                       \
   X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)                                                                    \
   X(CU_STREAM_NON_BLOCKING, 1)                                                                                         \
-  X(CU_EVENT_BLOCKING_SYNC, 1) \
+  X(CU_EVENT_BLOCKING_SYNC, 1)                                                                                         \
   X(CU_EVENT_DISABLE_TIMING, 2)
 
 /* The field of HybDeviceProperties, and the name and value of its CU_DEVICE_ATTRIBUTE. */

@@ -62,7 +62,8 @@ CUresult ring_copy(Ring *ring, const Stretch *stretches, int64_t count, HybBuffe
 /* One copy of any size, after all queued work. `what` is for profiles. */
 CUresult ring_copy_one(Ring *ring, void *host, void *device, int64_t size, HybBufferFlags direction, const char *what);
 
-/* Ahead of a copy of resident memory. It need not wait for launches that have their own streams, which are its users. */
+/* Ahead of a copy of resident memory. It need not wait for launches that have their own streams, which are its users.
+ */
 CUresult ring_await_queued_work(const Ring *ring);
 
 #endif

@@ -11,8 +11,8 @@ typedef struct {
   Range indices;  /* those of the loop that some slice has */
   int64_t length; /* of a chunk; chunks start at its multiples */
   int32_t threads;
-  bool skips_filled;    /* filled slices are not uploaded, and are copied back whole */
-  _Atomic int64_t next; /* where the next chunk starts */
+  bool skips_filled;       /* filled slices are not uploaded, and are copied back whole */
+  _Atomic int64_t next;    /* where the next chunk starts */
   _Atomic bool is_stopped; /* a chunk was left out, as the host asked */
 } Overlap;
 

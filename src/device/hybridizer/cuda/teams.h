@@ -146,9 +146,9 @@ template <uint32_t Lanes> struct Teams {
     if constexpr (Count == 1)
       strided_for<int32_t, Lanes>(thread, share_of_group<Lanes>(share), axes.items[0].from, axes.items[0].to, body);
     else
-      for_each_cell<1, 1, Lanes>(thread, share_of_group<Lanes>(share), axes, [&](int32_t layer, uint32_t row, uint32_t column) {
-        take_rows<1>(thread, axes, body, layer, row, column);
-      });
+      for_each_cell<1, 1, Lanes>(
+          thread, share_of_group<Lanes>(share), axes,
+          [&](int32_t layer, uint32_t row, uint32_t column) { take_rows<1>(thread, axes, body, layer, row, column); });
   }
 };
 

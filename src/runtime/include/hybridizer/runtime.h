@@ -230,7 +230,7 @@ typedef struct {
   /* If set, it is called on this thread after the relocations and before the upload, so that the caller can store
    * addresses in its PRIVATE buffers by itself; again if the launch starts again. Null in a recorded launch. */
   void (*on_placed)(void);
-  HybHeap *heap; /* unless null, it gets the launch's heap, which otherwise ends with the kernel */
+  HybHeap *heap;              /* unless null, it gets the launch's heap, which otherwise ends with the kernel */
   struct HybSignals *signals; /* for HybContext.signals, or null. A launch that has them waits */
 } HybLaunch;
 
