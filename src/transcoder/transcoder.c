@@ -56,6 +56,8 @@ static Assembly *load_inputs(Run *run) {
     Assembly *assembly = universe_load(universe, input);
     if (!main && !is_our_library(input)) main = assembly;
   }
+  /* Its user can do nothing about a package that has no PDB. */
+  FOR_EACH (package, options->packages) universe_load(universe, package)->pdb_problem = NULL;
   return main;
 }
 
@@ -66,7 +68,9 @@ static void find_entry_points(Run *run, Program *program, int input_count) {
     if (!universe->assemblies.items[i]->is_library) entry_points_find(program, host, universe->assemblies.items[i]);
   entry_points_add_inline(program, host);
   entry_points_add_primitives(program, host);
-  if (!program->entry_points.count && !inline_kernels_are_launched(universe) && !run->diagnostics->error_count)
+  /* A package may have only generic kernels, of which the program uses none. */
+  bool may_be_empty = run->options->packages.count || inline_kernels_are_launched(universe);
+  if (!program->entry_points.count && !may_be_empty && !run->diagnostics->error_count)
     diagnostics_fail(run->diagnostics, DIAGNOSTIC_NO_ENTRY_POINT,
                      program->assembly ? program->assembly->image.file.path : NULL, "there is no entry point for %s",
                      universe->flavor);
@@ -151,6 +155,7 @@ bool transcode(const TranscoderOptions *options, Diagnostics *diagnostics) {
              .outputs = {.options = options,
                          .arena = diagnostics->arena,
                          .name = satellite_name(diagnostics->arena, options->inputs)}};
+  diagnostics->program_file = main_input(options->inputs);
   jmp_buf *stop = diagnostics->stop, *exhausted = run.lasting->exhausted;
   bool has_run = system_call_with_stack(STACK_BYTES, run_guarded, &run);
   diagnostics->stop = stop;

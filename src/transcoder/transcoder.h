@@ -9,6 +9,7 @@
 
 typedef struct {
   StringList inputs;
+  StringList packages;
   StringList flavors;
   StringList builtins_files;
   const char *output_directory;
