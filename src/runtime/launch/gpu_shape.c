@@ -31,12 +31,15 @@ HybShape gpu_loop_shape(const GpuLaunch *gpu, const Bounds *bounds) {
                         : width == 1 && !has_own_shape ? MOST_WAVES * blocks_at_once(gpu, 1)
                         : is_nest                      ? MOST_NEST_WAVES * blocks_at_once(gpu, 1)
                                                        : MOST_LOOP_BLOCKS;
+  /* After a stop, each wave runs until its threads first look for one. */
+  if (gpu->launch->context.has_signals && most_blocks == MOST_LOOP_BLOCKS)
+    most_blocks = MOST_WAVES * blocks_at_once(gpu, 1);
   if (has_own_shape) width = 0;
   return shape_for_loop(&gpu->transfer.device->properties, bounds, width, gpu->kernel->own_threads, most_blocks);
 }
 
 static bool keeps_users_shape(const GpuLaunch *gpu) {
-  if (launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE)) return false;
+  if (launch_needs(gpu->launch, HYB_NEEDS_OWN_SHAPE) || gpu->launch->context.has_signals) return false;
   int32_t threads = shape_block_threads(&gpu->shape);
   if ((gpu->launch->request->flags & HYB_LAUNCH_DEFAULT_SHAPE) != 0 || threads > gpu->kernel->most_threads)
     return false;

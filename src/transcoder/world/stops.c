@@ -48,7 +48,7 @@ typedef struct {
   Map costs; /* from a function to the instructions that a call may run without a check */
 } Checker;
 
-typedef enum { CHECK_NEVER, CHECK_EACH_TRIP, CHECK_EACH_STRIP, CHECK_AFTER_UNROLLED } CheckKind;
+typedef enum { CHECK_NEVER, CHECK_EACH_TRIP, CHECK_EACH_STRIP, CHECK_AFTER_UNROLLED, CHECK_AFTER_TRIPS } CheckKind;
 
 /* Of a loop. */
 typedef struct {
@@ -133,6 +133,25 @@ static int64_t cost_of_block(Checker *checker, const Block *block) {
   return cost;
 }
 
+/* As in `i < n && !found`. */
+static TripCount count_in(const Loop *loop, const Instruction *test) {
+  FOR_EACH (counter, loop->recurrences)
+    if (test->op == OP_LESS && OPERAND(test, 0) == counter.phi && counter.increment == 1 && counter.start &&
+        loop_is_invariant(loop, OPERAND(test, 1)))
+      return (TripCount){counter.phi, counter.start, OPERAND(test, 1), OP_LESS, counter.step, 1, .never_wraps = true};
+  if (test->op != OP_AND || test->type->kind != TYPE_BOOL) return (TripCount){0};
+  TripCount first = count_in(loop, OPERAND(test, 0));
+  return first.counter ? first : count_in(loop, OPERAND(test, 1));
+}
+
+/* A count that the loop cannot go beyond. */
+static TripCount bound_of(const Loop *loop) {
+  TripCount bound = loop->trips;
+  FOR_EACH (test, loop->tests)
+    if (!bound.counter && test.holds) bound = count_in(loop, test.condition);
+  return bound;
+}
+
 /* Negative if that is not known. A relay has a trip for each lane at most. */
 static int64_t most_trips(const Loop *loop) {
   FOR_EACH (block, loop->blocks) {
@@ -141,8 +160,9 @@ static int64_t most_trips(const Loop *loop) {
         return lanes_of(relay);
   }
   Loop whole = *loop;
+  whole.trips = bound_of(loop);
   whole.has_early_exit = false;
-  return loop->trips.never_wraps || loop->header->last->flags & FLAG_UNROLLED ? loop_constant_trips(&whole) : -1;
+  return whole.trips.never_wraps || loop->header->last->flags & FLAG_UNROLLED ? loop_constant_trips(&whole) : -1;
 }
 
 static int64_t power_of_two_within(int64_t most) {
@@ -173,6 +193,10 @@ static Plan plan_loop(Checker *checker, const Loop *loop, Plan *plans) {
              level_at(loop->header->last) == HYB_STOP_IN_LOOPS) {
     plan.kind = CHECK_AFTER_UNROLLED;
     plan.trips = unrolled < MOST_UNROLLED_TRIPS ? unrolled : MOST_UNROLLED_TRIPS;
+  } else if (plan.lanes > 1 && strip > 1 && loop->entering && !strips_lose_unrolling(loop)) {
+    /* The vote of a team that is a part of a warp is slow. */
+    plan.kind = CHECK_AFTER_TRIPS;
+    plan.trips = loop->parent && strip > LEAST_STRIP ? LEAST_STRIP : strip;
   }
   plan.cost = plan.trips * round;
   return plans[loop->header->index] = plan;
@@ -185,10 +209,10 @@ static bool can_count_work(const Function *function, const LoopTree *tree, const
   bool has_checks = false;
   FOR_EACH (loop, tree->loops) {
     Plan plan = plans[loop->header->index];
+    TripCount bound = bound_of(loop);
     has_checks |= plan.kind != CHECK_NEVER;
-    if (plan.kind != CHECK_NEVER &&
-        !(loop->trips.never_wraps && loop->trips.increment && value_can_be_hoisted(NULL, loop->trips.first) &&
-          value_can_be_hoisted(NULL, loop->trips.limit)))
+    if (plan.kind != CHECK_NEVER && !(bound.never_wraps && bound.increment && value_can_be_hoisted(NULL, bound.first) &&
+                                      value_can_be_hoisted(NULL, bound.limit)))
       return false;
     /* The lanes of a team must take the same way. */
     if (plan.lanes > 1) return false;
@@ -204,10 +228,11 @@ static Instruction *build_work(Builder *builder, const Loop *loop, const Plan *p
   Plan plan = plans[loop->header->index];
   Instruction *round = build_convert(builder, build_int32(builder, plan.own), real);
   FOR_EACH (child, loop->children) round = build(builder, OP_ADD, real, round, build_work(builder, child, plans));
+  TripCount bound = bound_of(loop);
   Instruction *trips = build_int32(builder, plan.trips);
   if (plan.kind != CHECK_NEVER)
-    trips = strips_build_distance(builder, &loop->trips, value_hoisted(builder, NULL, loop->trips.first),
-                                  value_hoisted(builder, NULL, loop->trips.limit));
+    trips = strips_build_distance(builder, &bound, value_hoisted(builder, NULL, bound.first),
+                                  value_hoisted(builder, NULL, bound.limit));
   /* A limit may be inclusive. */
   Instruction *inner = build(builder, OP_MULTIPLY, real, build_convert(builder, trips, real), round);
   return build(builder, OP_ADD, real, inner, round);
@@ -256,9 +281,11 @@ static void check_ways_back(const Block *block, const Plan *plans) {
 }
 
 static void check_strips(const Loop *loop, Plan plan) {
-  if (plan.kind != CHECK_EACH_STRIP && plan.kind != CHECK_AFTER_UNROLLED) return;
+  if (plan.kind == CHECK_NEVER || plan.kind == CHECK_EACH_TRIP) return;
   HybStop level = level_at(loop->header->last);
-  Block *between = (plan.kind == CHECK_EACH_STRIP ? strips_count : strips_unroll)(loop, plan.trips);
+  Block *between = plan.kind == CHECK_EACH_STRIP
+                       ? strips_count(loop, plan.trips)
+                       : strips_add_counter(loop, plan.trips, plan.kind == CHECK_AFTER_UNROLLED);
   build_stop(builder_before(between->last), level, plan.lanes);
 }
 
@@ -288,6 +315,7 @@ static int64_t check_function(Checker *checker, Function *function) {
   Instruction *first = function->blocks.items[0]->first;
   Instruction *is_short = unchecked ? build_is_short(at_entry(function), &tree, plans) : NULL;
 
+  int size = function_size(function);
   FOR_EACH_BLOCK (block, function) check_ways_back(block, plans);
   FOR_EACH (loop, tree.loops) check_strips(loop, plans[loop->header->index]);
   if (function->is_recursive) check_entry(function);
@@ -298,6 +326,7 @@ static int64_t check_function(Checker *checker, Function *function) {
     if (instruction->op == OP_PARALLEL_FOR) check_parallel_loop(checker, instruction);
   }
   function_find_users(function);
+  function->size_of_checks = function_size(function) - size;
   return *cost;
 }
 

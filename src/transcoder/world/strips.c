@@ -44,6 +44,10 @@ static int64_t unroll_hint(const Loop *loop) {
   return loop->header->last->flags & FLAG_UNROLLED ? loop->header->last->integer : -1;
 }
 
+bool strips_lose_unrolling(const Loop *loop) {
+  return unroll_hint(loop) == 0;
+}
+
 bool strips_can_be_unrolled(const Loop *loop) {
   return loop->entering && !loop->children.count && unroll_hint(loop) != 0 && unroll_hint(loop) != 1;
 }
@@ -123,7 +127,7 @@ Block *strips_count(const Loop *loop, int64_t trips) {
   return between;
 }
 
-Block *strips_unroll(const Loop *loop, int64_t trips) {
+Block *strips_add_counter(const Loop *loop, int64_t trips, bool unrolls) {
   Block *header = loop->header, *outer = add_outer_header(loop);
   Function *function = header->function;
   Block *rest = block_new(function), *between = jump_to(outer, header->last->position);
@@ -135,6 +139,7 @@ Block *strips_unroll(const Loop *loop, int64_t trips) {
   instruction_insert(trip, header, NULL);
   build_branch(&builder, build_compare(&builder, OP_LESS, trip, build_int32(&builder, trips)), rest, between);
   header->last->flags |= FLAG_UNROLLED;
+  header->last->integer = unrolls ? 0 : 1;
   builder = builder_before(rest->first);
   Instruction *next = build(&builder, OP_ADD, trip->type, trip, build_int32(&builder, 1));
   next->flags |= FLAG_NO_OVERFLOW;

@@ -3,7 +3,7 @@
  *
  *   counted:   for (; i < n; i++) body   ->   for (;;) { end = min(n, i + 256); for (; i < end; i++) body;
  *                                                        if (end == n) break; between; }
- *   unrolled:  while (c) body            ->   for (;;) { for (k = 0; k < 16; k++) { if (!c) goto out; body; } between;
+ *   any loop:  while (c) body            ->   for (;;) { for (k = 0; k < 16; k++) { if (!c) goto out; body; } between;
  * }
  *
  * Needs: a loop with one way in. */
@@ -15,8 +15,10 @@
 
 bool strips_can_be_counted(const Loop *loop);
 bool strips_can_be_unrolled(const Loop *loop);
+/* Tuning has asked for all of it to be unrolled. */
+bool strips_lose_unrolling(const Loop *loop);
 Block *strips_count(const Loop *loop, int64_t trips);
-Block *strips_unroll(const Loop *loop, int64_t trips);
+Block *strips_add_counter(const Loop *loop, int64_t trips, bool unrolls);
 
 /* How far a counter has to go, unsigned: 0 if the loop does not run. */
 Instruction *strips_build_distance(Builder *builder, const TripCount *trips, Instruction *start, Instruction *limit);
