@@ -52,4 +52,9 @@ sealed class DotnetTokenSource
 readonly record struct LoopLimits(int Workers, CancellationToken Token)
 {
     public static implicit operator LoopLimits(int workers) => new(workers, default);
+
+    // These take the token by value, so that nothing is left of it in a loop that has none.
+    internal static bool IsCancelled(CancellationToken token) => token.IsCancellationRequested;
+
+    internal static void ThrowIfCancelled(CancellationToken token) => token.ThrowIfCancellationRequested();
 }

@@ -91,6 +91,7 @@ static int64_t lanes_of(const Instruction *instruction) {
 
 /* A lane may stop by itself. The others must follow it before they use what it would have given them. */
 static void follow_stop(Arena *arena, Map *seen, Instruction *first) {
+  const Block *block = first->block;
   if (!map_add_pair(arena, seen, first, NULL)) return;
   for (Instruction *instruction = first; instruction; instruction = instruction->next) {
     if (!lanes_of(instruction)) continue;
@@ -104,7 +105,7 @@ static void follow_stop(Arena *arena, Map *seen, Instruction *first) {
       build_intrinsic(&builder, INTRINSIC_TEAM_FOLLOW_FAULT, NULL, OPERANDS(LIST_LAST(instruction->operands)));
     return;
   }
-  FOR_EACH (successor, first->block->successors) follow_stop(arena, seen, successor->first);
+  FOR_EACH (successor, block->successors) follow_stop(arena, seen, successor->first);
 }
 
 static void keep_teams_whole(Arena *arena, Function *function) {
@@ -172,7 +173,7 @@ static int64_t power_of_two_within(int64_t most) {
 }
 
 static Plan plan_loop(Checker *checker, const Loop *loop, Plan *plans) {
-  Plan plan = {.kind = CHECK_EACH_TRIP, .trips = 1, .lanes = 1};
+  Plan plan = {.kind = CHECK_EACH_TRIP, .trips = 1, .own = 1, .lanes = 1};
   FOR_EACH (block, loop->blocks) {
     if (block->loop == loop->header) plan.own += cost_of_block(checker, block);
     FOR_EACH_INSTRUCTION (instruction, block)
@@ -255,6 +256,7 @@ static void add_short_way(Function *function, Function *unchecked, Instruction *
   }
   program->reached = reached;
   unchecked->is_reached = true;
+  function->unchecked = unchecked;
 }
 
 static Instruction *build_is_short(Builder builder, const LoopTree *tree, const Plan *plans) {
