@@ -6,8 +6,8 @@ using System.Threading;
 namespace Hybridizer.KernelLibrary;
 
 /// <summary>
-/// A kernel has a copy of the source, whose state the host has replaced by ~(2 * number + whether it was cancelled). The
-/// number is that of the signal which the host sets later: see hybridizer/stopping.h.
+/// A kernel has a copy of the source, whose state the host has replaced by ~(2 * number + whether it was cancelled).
+/// The number is that of the signal which the host sets later: see hybridizer/stopping.h.
 /// </summary>
 [Replaces("System.Threading.CancellationTokenSource")]
 static class TokenSources
@@ -46,15 +46,4 @@ struct DotnetToken
 sealed class DotnetTokenSource
 {
     internal int _state;
-}
-
-/// <summary>What a loop's options say: how many iterations may run at once, and when no more are to start.</summary>
-readonly record struct LoopLimits(int Workers, CancellationToken Token)
-{
-    public static implicit operator LoopLimits(int workers) => new(workers, default);
-
-    // These take the token by value, so that nothing is left of it in a loop that has none.
-    internal static bool IsCancelled(CancellationToken token) => token.IsCancellationRequested;
-
-    internal static void ThrowIfCancelled(CancellationToken token) => token.ThrowIfCancellationRequested();
 }

@@ -19,7 +19,9 @@ public static partial class InlineKernels
     public static Task ForAsync(this HybRunner runner, int fromInclusive, int toExclusive, Action<int> body) =>
         runner.ForAsync(fromInclusive, toExclusive, body, CancellationToken.None);
 
-    /// <summary>As <see cref="For(HybRunner, int, int, Action{int})"/>, but it returns at once, and the token stops it.</summary>
+    /// <summary>
+    /// As <see cref="For(HybRunner, int, int, Action{int})"/>, but it returns at once, and the token stops it.
+    /// </summary>
     public static Task ForAsync(this HybRunner runner, int fromInclusive, int toExclusive, Action<int> body,
         CancellationToken cancellationToken) =>
         Start(runner, body, () => runner.For(fromInclusive, toExclusive, body), cancellationToken);
@@ -35,24 +37,33 @@ public static partial class InlineKernels
     public static Task ForAsync(this HybRunner runner, long fromInclusive, long toExclusive, Action<long> body) =>
         runner.ForAsync(fromInclusive, toExclusive, body, CancellationToken.None);
 
-    /// <summary>As <see cref="For(HybRunner, long, long, Action{long})"/>, but it returns at once, and the token stops it.</summary>
+    /// <summary>
+    /// As <see cref="For(HybRunner, long, long, Action{long})"/>, but it returns at once, and the token stops it.
+    /// </summary>
     public static Task ForAsync(this HybRunner runner, long fromInclusive, long toExclusive, Action<long> body,
         CancellationToken cancellationToken) =>
         Start(runner, body, () => runner.For(fromInclusive, toExclusive, body), cancellationToken);
 
-    /// <summary>As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, until the token stops the kernel.</summary>
+    /// <summary>
+    /// As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, until the token stops the kernel.
+    /// </summary>
     public static void For(this HybRunner runner, int fromRow, int toRow, int fromColumn, int toColumn,
         Action<int, int> body, CancellationToken cancellationToken)
     {
         using (Control(runner, cancellationToken)) runner.For(fromRow, toRow, fromColumn, toColumn, body);
     }
 
-    /// <summary>As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, but it returns at once.</summary>
+    /// <summary>
+    /// As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, but it returns at once.
+    /// </summary>
     public static Task ForAsync(this HybRunner runner, int fromRow, int toRow, int fromColumn, int toColumn,
         Action<int, int> body) =>
         runner.ForAsync(fromRow, toRow, fromColumn, toColumn, body, CancellationToken.None);
 
-    /// <summary>As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, but it returns at once, and the token stops it.</summary>
+    /// <summary>
+    /// As <see cref="For(HybRunner, int, int, int, int, Action{int, int})"/>, but it returns at once, and the token
+    /// stops it.
+    /// </summary>
     public static Task ForAsync(this HybRunner runner, int fromRow, int toRow, int fromColumn, int toColumn,
         Action<int, int> body, CancellationToken cancellationToken) =>
         Start(runner, body, () => runner.For(fromRow, toRow, fromColumn, toColumn, body), cancellationToken);
@@ -82,7 +93,9 @@ public static partial class InlineKernels
     public static Task<TResult> RunAsync<TResult>(this HybRunner runner, Func<TResult> body) =>
         runner.RunAsync<TResult>(body, CancellationToken.None);
 
-    /// <summary>As <see cref="Run{TResult}(HybRunner, Func{TResult})"/>, but it returns at once, and the token stops it.</summary>
+    /// <summary>
+    /// As <see cref="Run{TResult}(HybRunner, Func{TResult})"/>, but it returns at once, and the token stops it.
+    /// </summary>
     public static Task<TResult> RunAsync<TResult>(this HybRunner runner, Func<TResult> body,
         CancellationToken cancellationToken) =>
         Start(runner, body, () => runner.Run<TResult>(body), cancellationToken);
@@ -98,7 +111,9 @@ public static partial class InlineKernels
     public static Task RunAsync(this HybRunner runner, Func<ParallelLoopResult> body) =>
         runner.RunAsync(body, CancellationToken.None);
 
-    /// <summary>As <see cref="Run(HybRunner, Func{ParallelLoopResult})"/>, but it returns at once, and the token stops it.</summary>
+    /// <summary>
+    /// As <see cref="Run(HybRunner, Func{ParallelLoopResult})"/>, but it returns at once, and the token stops it.
+    /// </summary>
     public static Task RunAsync(this HybRunner runner, Func<ParallelLoopResult> body,
         CancellationToken cancellationToken) =>
         Start(runner, body, () => runner.Run(body), cancellationToken);
@@ -127,6 +142,7 @@ public static partial class InlineKernels
     static void RefuseToRecord(string what)
     {
         if (HybRecording.InProgress is not null)
-            throw new NotSupportedException($"A launch that {what} cannot be recorded; call Run or For without a token.");
+            throw new NotSupportedException(
+                $"A launch that {what} cannot be recorded; call Run or For without a token.");
     }
 }

@@ -6,9 +6,10 @@ using System.Threading.Tasks;
 namespace Hybridizer.Runtime.CUDAImports;
 
 /// <summary>
-/// A launch that a task stands for. A few threads of ours make all of these, each as any other launch is made, and sleep
-/// while its kernel runs on a GPU. One launch at a time is admitted, that is, finds out what it reaches and so takes its
-/// place among the turns. If it must wait there, it is parked, with no thread, and made again once that is over.
+/// A launch that a task stands for. A few threads of ours make all of these, each as any other launch is made, and
+/// sleep while its kernel runs on a GPU. One launch at a time is admitted, that is, finds out what it reaches and so
+/// takes its place among the turns. If it must wait there, it is parked, with no thread, and made again once that is
+/// over.
 /// </summary>
 internal abstract class QueuedLaunch : IWaiter
 {
@@ -181,7 +182,9 @@ internal sealed class QueuedLaunch<TResult> : QueuedLaunch
     QueuedLaunch(HybRunner runner, Func<TResult> call, CancellationToken token) : base(runner, token) =>
         this.call = call;
 
-    /// <summary><paramref name="call"/> makes one launch, and does nothing else, since it may be called again.</summary>
+    /// <summary>
+    /// <paramref name="call"/> makes one launch, and does nothing else, since it may be called again.
+    /// </summary>
     internal static Task<TResult> Start(HybRunner runner, Func<TResult> call, CancellationToken token)
     {
         if (token.IsCancellationRequested) return Task.FromCanceled<TResult>(token);
