@@ -11,7 +11,7 @@ namespace Hybridizer.KernelLibrary;
 [Replaces("Hybridizer.Runtime.CUDAImports.TracedParallel")]
 static class Parallels
 {
-    const int Any = Workers.Unlimited;
+    const ParallelOptions? Any = null;
 
     public static void Invoke(Action[] actions) => Parallel.For(0, actions.Length, index => actions[index]());
 
@@ -24,10 +24,10 @@ static class Parallels
             : Parallel.For(from, to, index => body(index, null!));
 
     public static ParallelLoopResult For(int from, int to, ParallelOptions options, Action<int> body) =>
-        Loops.For(from, to, Loops.Limit(options), (index, _) => body(index), body);
+        Loops.For(from, to, Loops.Checked(options), (index, _) => body(index), body);
 
     public static ParallelLoopResult For(int from, int to, ParallelOptions options, Action<int, State> body) =>
-        Loops.For(from, to, Loops.Limit(options), body, body);
+        Loops.For(from, to, Loops.Checked(options), body, body);
 
     public static ParallelLoopResult For<TLocal>(int from, int to, Func<TLocal> start,
         Func<int, State, TLocal, TLocal> body, Action<TLocal> finish) =>
@@ -35,7 +35,7 @@ static class Parallels
 
     public static ParallelLoopResult For<TLocal>(int from, int to, ParallelOptions options, Func<TLocal> start,
         Func<int, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Workers.Run(from, to, Loops.Limit(options), start, body, finish, body);
+        Workers.Run(from, to, Loops.Checked(options), start, body, finish, body);
 
     public static ParallelLoopResult For(long from, long to, Action<long, State> body) =>
         Primitive.UsesLoopState(body)
@@ -43,10 +43,10 @@ static class Parallels
             : Parallel.For(from, to, index => body(index, null!));
 
     public static ParallelLoopResult For(long from, long to, ParallelOptions options, Action<long> body) =>
-        Loops.For(from, to, Loops.Limit(options), (index, _) => body(index), body);
+        Loops.For(from, to, Loops.Checked(options), (index, _) => body(index), body);
 
     public static ParallelLoopResult For(long from, long to, ParallelOptions options, Action<long, State> body) =>
-        Loops.For(from, to, Loops.Limit(options), body, body);
+        Loops.For(from, to, Loops.Checked(options), body, body);
 
     public static ParallelLoopResult For<TLocal>(long from, long to, Func<TLocal> start,
         Func<long, State, TLocal, TLocal> body, Action<TLocal> finish) =>
@@ -54,7 +54,7 @@ static class Parallels
 
     public static ParallelLoopResult For<TLocal>(long from, long to, ParallelOptions options, Func<TLocal> start,
         Func<long, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Workers.Run(from, to, Loops.Limit(options), start, body, finish, body);
+        Workers.Run(from, to, Loops.Checked(options), start, body, finish, body);
 
     public static ParallelLoopResult ForEach<T>(T[] source, Action<T> body) =>
         Loops.ForEach(source, (item, _, _) => body(item), body);
@@ -91,24 +91,24 @@ static class Parallels
         Loops.ForEach(source, Any, start, body, finish, body);
 
     public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options, Action<T> body) =>
-        Loops.ForEach(source, Loops.Limit(options), (item, _, _) => body(item), body);
+        Loops.ForEach(source, Loops.Checked(options), (item, _, _) => body(item), body);
 
     public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options,
         Action<T, State> body) =>
-        Loops.ForEach(source, Loops.Limit(options), (item, state, _) => body(item, state), body);
+        Loops.ForEach(source, Loops.Checked(options), (item, state, _) => body(item, state), body);
 
     public static ParallelLoopResult ForEach<T>(IEnumerable<T> source, ParallelOptions options,
         Action<T, State, long> body) =>
-        Loops.ForEach(source, Loops.Limit(options), body, body);
+        Loops.ForEach(source, Loops.Checked(options), body, body);
 
     public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Limit(options), start, (item, state, _, local) => body(item, state, local), finish,
+        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local), finish,
             body);
 
     public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Limit(options), start, body, finish, body);
+        Loops.ForEach(source, Loops.Checked(options), start, body, finish, body);
 
     public static ParallelLoopResult ForEach<T>(Partitioner<T> source, Action<T> body) =>
         Loops.ForEach(source, (item, _, _) => body(item), body);
@@ -121,15 +121,15 @@ static class Parallels
         Loops.ForEach(source, Any, start, (item, state, _, local) => body(item, state, local), finish, body);
 
     public static ParallelLoopResult ForEach<T>(Partitioner<T> source, ParallelOptions options, Action<T> body) =>
-        Loops.ForEach(source, Loops.Limit(options), (item, _, _) => body(item), body);
+        Loops.ForEach(source, Loops.Checked(options), (item, _, _) => body(item), body);
 
     public static ParallelLoopResult ForEach<T>(Partitioner<T> source, ParallelOptions options,
         Action<T, State> body) =>
-        Loops.ForEach(source, Loops.Limit(options), (item, state, _) => body(item, state), body);
+        Loops.ForEach(source, Loops.Checked(options), (item, state, _) => body(item, state), body);
 
     public static ParallelLoopResult ForEach<T, TLocal>(Partitioner<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Limit(options), start, (item, state, _, local) => body(item, state, local), finish,
+        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local), finish,
             body);
 
     public static ParallelLoopResult ForEach<T>(OrderablePartitioner<T> source, Action<T, State, long> body) =>
@@ -141,9 +141,9 @@ static class Parallels
 
     public static ParallelLoopResult ForEach<T>(OrderablePartitioner<T> source, ParallelOptions options,
         Action<T, State, long> body) =>
-        Loops.ForEach(source, Loops.Limit(options), body, body);
+        Loops.ForEach(source, Loops.Checked(options), body, body);
 
     public static ParallelLoopResult ForEach<T, TLocal>(OrderablePartitioner<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Limit(options), start, body, finish, body);
+        Loops.ForEach(source, Loops.Checked(options), start, body, finish, body);
 }

@@ -1,7 +1,6 @@
 using System;
 using System.Numerics;
 using System.Runtime.CompilerServices;
-using System.Threading;
 using System.Threading.Tasks;
 
 namespace Hybridizer.KernelLibrary;
@@ -31,7 +30,7 @@ static class Workers
     /// <c>written</c> is the body as the user wrote it, which <c>body</c> calls.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static ParallelLoopResult Run<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
+    internal static ParallelLoopResult Run<TIndex, TState, TWritten>(TIndex from, TIndex to, ParallelOptions? options,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written) where TIndex : IBinaryInteger<TIndex>
     {
@@ -40,8 +39,8 @@ static class Workers
         {
             bool isLast = exit is null || Primitive.LoopSharing() != Sharing.Joined || Distance(from, to) <= part;
             TIndex end = isLast ? to : from + TIndex.CreateTruncating(part);
-            RunPart(from, end, limits, start, body, finish, written, exit);
-            limits.Token.ThrowIfCancellationRequested();
+            RunPart(from, end, options, start, body, finish, written, exit);
+            if (Primitive.OptionsHaveTokens()) options?.CancellationToken.ThrowIfCancellationRequested();
             if (exit is null) return Primitive.LoopResult(true, null);
             if (isLast || exit.Last != LoopExit.Open) return exit.Result;
             from = end;
@@ -49,18 +48,18 @@ static class Workers
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    static ParallelLoopResult RunPart<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
+    static ParallelLoopResult RunPart<TIndex, TState, TWritten>(TIndex from, TIndex to, ParallelOptions? options,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
     {
         long stateBytes = Primitive.AllocatedBytes(start);
         if (stateBytes < 0 || Primitive.AllocatedBytes(written) != 0)
-            return RunOnHeap(from, to, limits, start, body, finish, written, exit);
+            return RunOnHeap(from, to, options, start, body, finish, written, exit);
 
-        int workers = Count(Distance(from, to), limits.Workers, stateBytes + Unsafe.SizeOf<TState>(), Primitive.HasLoop(written),
+        int workers = Count(Distance(from, to), Loops.Limit(options), stateBytes + Unsafe.SizeOf<TState>(),
+            Primitive.HasLoop(written),
             Primitive.MayWait(finish) || Primitive.TakesLock(written), Primitive.LoopSharing());
         int stride = Stride(to, workers);
-        CancellationToken token = limits.Token;
         return Parallel.For(0, workers, worker =>
         {
             TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
@@ -72,7 +71,8 @@ static class Workers
                 for (TIndex index = first < from ? from : first, limit = end < to ? end : to; index < limit; index += step)
                 {
                     long number = long.CreateTruncating(index);
-                    if ((exit is not null && exit.Skips(number)) || Ends(token)) break;
+                    if (exit is not null && exit.Skips(number)) break;
+                    if (Primitive.OptionsHaveTokens() && options is not null && Ends(options)) break;
                     Primitive.NameIteration(number);
                     state = body(index, exit?.StateAt(number)!, state);
                 }
@@ -90,7 +90,7 @@ static class Workers
     /// merges its state, gives the memory back and starts another.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, LoopLimits limits,
+    static ParallelLoopResult RunOnHeap<TIndex, TState, TWritten>(TIndex from, TIndex to, ParallelOptions? options,
         Func<TState> start, Func<TIndex, ParallelLoopState, TState, TState> body, Action<TState> finish,
         TWritten written, LoopExit? exit) where TIndex : IBinaryInteger<TIndex>
     {
@@ -103,12 +103,11 @@ static class Workers
             measured = start();
             stateBytes = HeapUsed() - before;
         }
-        int workers = Count(Distance(from, to), limits.Workers, Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
+        int workers = Count(Distance(from, to), Loops.Limit(options), Math.Max(stateBytes, 0) + Unsafe.SizeOf<TState>(),
             Primitive.HasLoop(written), Primitive.MayWait(finish) || Primitive.TakesLock(written),
             Primitive.LoopSharing());
         int stride = Stride(to, workers);
         bool freesHeap = Primitive.LoopFreesHeap();
-        CancellationToken token = limits.Token;
         return Parallel.For(0, workers, worker =>
         {
             TIndex first = First(from, to, workers, worker, stride), end = End(from, to, workers, worker, stride);
@@ -122,7 +121,8 @@ static class Workers
                     for (; index < end && !(freesHeap && HeapUsed() > full); index += Step<TIndex>(stride))
                     {
                         long number = long.CreateTruncating(index);
-                        if ((exit is not null && exit.Skips(number)) || Ends(token)) break;
+                        if (exit is not null && exit.Skips(number)) break;
+                        if (Primitive.OptionsHaveTokens() && options is not null && Ends(options)) break;
                         Primitive.NameIteration(number);
                         state = body(index, exit?.StateAt(number)!, state);
                     }
@@ -132,7 +132,8 @@ static class Workers
                     Merge(finish, state);
                 }
                 if (freesHeap) RewindHeap(empty);
-                if ((exit is not null && exit.Skips(long.CreateTruncating(index))) || Ends(token)) break;
+                if (exit is not null && exit.Skips(long.CreateTruncating(index))) break;
+                if (Primitive.OptionsHaveTokens() && options is not null && Ends(options)) break;
             }
         });
     }
@@ -144,13 +145,14 @@ static class Workers
         if (typeof(TState) != typeof(NoState)) finish(state);
     }
 
-    static bool Ends(CancellationToken token) => Primitive.OptionsHaveTokens() && token.IsCancellationRequested;
+    static bool Ends(ParallelOptions options) => options.CancellationToken.IsCancellationRequested;
 
     internal static ulong Distance<TIndex>(TIndex from, TIndex to) where TIndex : IBinaryInteger<TIndex> =>
         from < to ? ulong.CreateTruncating(to) - ulong.CreateTruncating(from) : 0;
 
     /// <summary>No more than <c>count</c>, so that no state is merged without an iteration.</summary>
-    internal static int Count(ulong count, int most, long stateBytes, bool isBodyLong, bool mayMergeWait, Sharing sharing)
+    internal static int Count(ulong count, int most, long stateBytes, bool isBodyLong, bool mayMergeWait,
+        Sharing sharing)
     {
         float wanted = sharing == Sharing.None ? 1
             : sharing == Sharing.Grid && !mayMergeWait ? GridThreads()

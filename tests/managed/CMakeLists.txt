@@ -33,6 +33,8 @@ else()
   add_test_on_double(residents-on-double conformance-crossing-release-net${main_MAJOR}
                      CUDA DisposedWhileInUse FreedDeviceHandles HeldResidentSpans ResidentSpanLifetimes
                      ResidentStoresAtOnce)
+  add_test_on_double(tasks-on-double conformance-interfaces-release-net${main_MAJOR}
+                     CUDA AwaitedLaunches PolledTokens StoppedKernels)
   add_test_on_double(views-on-double conformance-interfaces-release-net${main_MAJOR} CUDA ResidentCopies ResidentViews)
   # So that a runner can be on the CPU.
   set_property(TEST managed/residents-on-double APPEND PROPERTY ENVIRONMENT HYBRIDIZER_FLAVOR=)

@@ -57,8 +57,10 @@ static int blocks_to_fit(const EntryPoint *entry) {
   FOR_EACH_IN_FUNCTION (loop, entry->function) {
     if (loop->op != OP_PARALLEL_FOR) continue;
     has_any |= loop->mapping == MAPPING_TEAMS || loop->mapping == MAPPING_TILES;
-    is_light &= loop->mapping != MAPPING_TILES && function_size(loop->callee) <= MOST_LIGHT_SIZE;
-    FOR_EACH_IN_FUNCTION (call, loop->callee) is_light &= call->op != OP_CALL;
+    is_light &=
+        loop->mapping != MAPPING_TILES && function_size(loop->callee) - loop->callee->size_of_checks <= MOST_LIGHT_SIZE;
+    FOR_EACH_IN_FUNCTION (call, loop->callee)
+      is_light &= call->op != OP_CALL || call->callee == loop->callee->unchecked;
   }
   return !has_any ? 0 : is_light ? LIGHT_BLOCKS : HEAVY_BLOCKS;
 }
@@ -117,7 +119,7 @@ static void write_gpu_kernel(Unit *unit, const EntryPoint *entry, const Record *
   if (takes_thread(entry) || is_staged || limits_stack || entry->is_cancellable)
     add_line(text, 1, "hyb::Thread thread{&context};");
   if (entry->is_cancellable) add_line(text, 1, "hyb::allow_stop(thread);");
-  if (entry->is_cancellable && !is_staged) add_line(text, 1, "hyb::check_start(thread);");
+  if (entry->is_cancellable && entry->mode == HYB_MODE_BLOCKS) add_line(text, 1, "hyb::check_start(thread);");
   if (limits_stack) add_line(text, 1, "hyb::limit_stack(thread);");
   if (!is_staged && entry->has_local_heap) add_line(text, 1, "hyb::LocalHeap local_heap(thread);");
   if (is_staged)

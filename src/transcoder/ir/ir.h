@@ -148,6 +148,8 @@ struct Function {
   FunctionList called_methods; /* also those whose calls were then inlined or removed */
   int id_limit;
   int inline_rounds;
+  int size_of_checks;         /* how much of its size world/stops.h has added */
+  const Function *unchecked;  /* the copy without those, which it calls for a short run */
   uint64_t observed_checksum; /* belongs to observe.h */
   int effects;                /* Effect, with those of its callees */
   bool drops_index;           /* it read a thread index that proved unused, which still decides a kernel's mode */

@@ -8,6 +8,11 @@ static void copy_operands(Function *into, Instruction **copies, Instruction *ins
     if (!copies[operand->id]) copies[operand->id] = instruction_copy(into, operand); /* it is floating */
     OPERAND(instruction, operand_index) = copies[operand->id];
   }
+  if (!instruction_has(instruction, PROPERTY_RUNS_SCALAR)) return;
+  const Instruction *scalar = instruction->scalar;
+  instruction->scalar = instruction_copy(into, scalar);
+  instruction->scalar->users = scalar->users;
+  copy_operands(into, copies, instruction->scalar);
 }
 
 BlockList clone_body(const Function *source, Function *into, Instruction **arguments) {

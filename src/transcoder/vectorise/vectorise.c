@@ -12,7 +12,7 @@ enum { MOST_SHORT_SIZE = 60 };
 /* Returns whether to go ahead. */
 static bool report(const Function *kernel, const Position *position, const char *subject, Obstacle obstacle) {
   const Program *program = kernel->program;
-  if (kernel->entry->method->owner->assembly->is_library) return !obstacle.reason;
+  if (kernel->entry && kernel->entry->method->owner->assembly->is_library) return !obstacle.reason;
   if (!obstacle.reason) {
     if (program->options.reports_loops) report_in(kernel, position, DIAGNOSTIC_VECTORISED, "%s is vectorised", subject);
     return true;
