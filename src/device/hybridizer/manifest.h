@@ -113,7 +113,7 @@ typedef enum {
    * undoes the launch, and runs it again without. */
   HYB_TRAIT_SPECULATES = 32,
   HYB_TRAIT_SHARES_HEAP = 64, /* in any shape, only as many threads allocate as the heap can serve */
-  HYB_TRAIT_CAN_STOP = 1024,     /* it looks at HybSignals.stop. Its method may have another entry point, which does not */
+  HYB_TRAIT_CAN_STOP = 1024,  /* it looks at HybSignals.stop. Its method may have another entry point, which does not */
   HYB_TRAIT_POLLS_TOKENS = 2048, /* it looks at HybSignals.cancelled */
 } HybTraits;
 

@@ -90,8 +90,8 @@ HYB_INLINE void allow_stop(Thread &thread) {
   thread.signals.looked_at = machinery::cycles();
 }
 
-// For all threads of a block kernel, as they start. They may end before it is time to look, so some blocks look at once. The
-// others only ask their cache whether one of those has stopped.
+// For all threads of a block kernel, as they start. They may end before it is time to look, so some blocks look at
+// once. The others only ask their cache whether one of those has stopped.
 HYB_INLINE void check_start(const Thread &thread) {
   using namespace machinery;
   constexpr uint32_t blocks_per_look = 61;

@@ -43,7 +43,8 @@ static void add_source(Text *text, const Plan *plan, const char *path) {
   text_print(text, "    <Compile Include=\"%s\" Link=\"%s\" />\n", escaped(system_resolve(path)), escaped(shown));
 }
 
-/* With a kernel library's project in place of its assembly, the editor sees its source, and edits that are not built. */
+/* With a kernel library's project in place of its assembly, the editor sees its source, and edits that are not built.
+ */
 static void add_reference(Text *text, const Plan *plan, const char *path) {
   const char *file = system_file_name(path);
   const char *project = project_path(plan, string_format("%.*s", (int)(strlen(file) - strlen(".dll")), file));

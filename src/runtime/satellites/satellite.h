@@ -15,11 +15,11 @@ struct HybSatellite {
   DecodedManifest decoded;
   const HybManifest *manifest; /* the one in `decoded` */
   bool is_cuda;
-  bool is_copy;      /* from hyb_satellite_open */
-  SharedLibrary library;   /* not open for a CUDA satellite without host code */
-  const void *image; /* CUDA: the fat binary, which is in `library` or else from malloc */
+  bool is_copy;          /* from hyb_satellite_open */
+  SharedLibrary library; /* not open for a CUDA satellite without host code */
+  const void *image;     /* CUDA: the fat binary, which is in `library` or else from malloc */
   bool has_sought_cub;
-  SharedLibrary cub_library;                            /* not open if there is none that belongs to it */
+  SharedLibrary cub_library;                      /* not open if there is none that belongs to it */
   _Atomic(struct Module *) modules[MOST_DEVICES]; /* see module.h */
   HybCpuKernel cpu_kernels[];                     /* one per entry point, unless is_cuda */
 };

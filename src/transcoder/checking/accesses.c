@@ -176,8 +176,8 @@ static bool uses_field(Map *seen, const Instruction *holder, const Field *field)
  */
 static bool note_used_fields(Instruction *load) {
   const Layout *layout = type_layout(load->type);
-  if (load->type->kind != TYPE_STRUCT || !load->type->token || load->type->assembly->is_library || layout->is_explicit || layout->repeat ||
-      layout->is_packed)
+  if (load->type->kind != TYPE_STRUCT || !load->type->token || load->type->assembly->is_library ||
+      layout->is_explicit || layout->repeat || layout->is_packed)
     return false;
   FieldList fields = type_fields(load->type), used = {0};
   Builder builder = builder_before(load);

@@ -113,8 +113,8 @@ static bool can_restructure(const Version *version) {
   const Nest *nest = &version->nest;
   /* Our own kernels share out their work by hand, but for those over a rectangle. */
   if (nest->entry->method->owner->assembly->is_library && nest->tree.axis_count == 1) return false;
-  return nest->entry->mode != HYB_MODE_BLOCKS &&
-         OPERAND(nest->call, 0)->type->kind == TYPE_INT32 && (nest->tree.loops.count || nest->tree.axis_count > 1);
+  return nest->entry->mode != HYB_MODE_BLOCKS && OPERAND(nest->call, 0)->type->kind == TYPE_INT32 &&
+         (nest->tree.loops.count || nest->tree.axis_count > 1);
 }
 
 static bool finish(Version *version) {

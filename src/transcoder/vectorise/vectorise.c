@@ -110,8 +110,8 @@ static bool vectorise_blocks(Vectoriser *vectoriser, EntryPoint *entry) {
     obstacle = obstacles_find(vectoriser, uniformity);
     if (!obstacle.reason) obstacle = obstacles_find_in_block(uniformity->function);
   }
-  if (!report(kernel, kernel->position,
-              text_format(vectoriser->arena, "kernel '%s'", entry_point_name(entry)), obstacle))
+  if (!report(kernel, kernel->position, text_format(vectoriser->arena, "kernel '%s'", entry_point_name(entry)),
+              obstacle))
     return false;
   entry->function = launcher_of(vectoriser, kernel, uniformity);
   return entry->runs_own_blocks = true;
