@@ -52,6 +52,9 @@ static const HybType types[] = {
     [TYPE_DOUBLES] = {.name = "System.Double[]", .kind = HYB_TYPE_ARRAY, .size = 16, .element = TYPE_DOUBLE, .rank = 1},
 };
 
+#define PARAMETER(field, field_type, field_access)                                                                     \
+  { .name = #field, .type = (field_type), .offset = offsetof(TestArguments, field), .access = (field_access) }
+
 #define LOOP_ENTRY_POINT(kernel, kernel_needs, steps, width, first_type, first_access, second_type, second_access)     \
   {.name = "Tests." #kernel,                                                                                           \
    .symbol = "test_" #kernel,                                                                                          \
@@ -59,9 +62,8 @@ static const HybType types[] = {
    .needs = (kernel_needs),                                                                                            \
    .arguments_size = sizeof(TestArguments),                                                                            \
    .parameter_count = 2,                                                                                               \
-   .parameters =                                                                                                       \
-       (const HybParameter[]){{"first", TYPE_##first_type, offsetof(TestArguments, first), first_access},              \
-                              {"second", TYPE_##second_type, offsetof(TestArguments, second), second_access}},         \
+   .parameters = (const HybParameter[]){PARAMETER(first, TYPE_##first_type, first_access),                             \
+                                        PARAMETER(second, TYPE_##second_type, second_access)},                         \
    .loop = {sizeof(steps) / sizeof *(steps), steps, width}},
 
 static const HybEntryPoint entry_points[] = {

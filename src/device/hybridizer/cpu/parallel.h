@@ -34,7 +34,8 @@ template <class Work> HYB_INLINE void run_on_workers(const Launch &launch, uint6
 // For code that runs outside any thread of the kernel.
 HYB_INLINE bool must_stop(const Launch &launch) {
   return !completes(launch, [&] {
-    Thread thread{&launch};
+    Thread thread{};
+    thread.launch = &launch;
     check_stop(thread, HYB_STOP_BETWEEN_ITERATIONS);
   });
 }
