@@ -47,11 +47,21 @@ static bool is_long(Type *type) {
   return type_is_integer(type) && type_scalar_size(type) == 8;
 }
 
+static bool holds_long(Type *type) {
+  FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
+  FOR_EACH (field, fields)
+    if (holds_long(field->type)) return true;
+  return is_long(type);
+}
+
+typedef struct {
+  Map seen;
+  bool only_carried; /* it does not count where an address becomes a number */
+} Trace;
+
 /* Whether a long, or one in a struct, is computed from a block's address or a pointer. */
-static bool is_address_number(Search *search, const Frame *frame, Map *seen, const Instruction *value) {
-  if (!frame || !(is_long(value->type) || value->type->kind == TYPE_STRUCT) ||
-      !map_add_pair(search->scratch, seen, value, frame))
-    return false;
+static bool is_address_number(Search *search, const Frame *frame, Trace *trace, const Instruction *value) {
+  if (!frame || !holds_long(value->type) || !map_add_pair(search->scratch, &trace->seen, value, frame)) return false;
   if (value->op == OP_PARAMETER) return map_get_pair(&search->carriers, value, NULL);
   if (value->op == OP_LOAD) {
     FOR_EACH (place, frame->values[OPERAND(value, 0)->id]) {
@@ -63,13 +73,20 @@ static bool is_address_number(Search *search, const Frame *frame, Map *seen, con
   if (value->op == OP_CALL) {
     const Frame *callee = points_to_callee(&search->points_to, frame, value);
     FOR_EACH_BLOCK (block, value->callee)
-      if (block->last->op == OP_RETURN && is_address_number(search, callee, seen, OPERAND(block->last, 0))) return true;
+      if (block->last->op == OP_RETURN && is_address_number(search, callee, trace, OPERAND(block->last, 0)))
+        return true;
   }
   if (value->op == OP_CONVERT || value->op == OP_ADD || value->op == OP_PHI || value->op == OP_SELECT) {
     FOR_EACH (operand, value->operands)
-      if (type_is_address(operand->type) || is_address_number(search, frame, seen, operand)) return true;
+      if (type_is_address(operand->type) ? !trace->only_carried : is_address_number(search, frame, trace, operand))
+        return true;
   }
-  return instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
+  return !trace->only_carried && instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
+}
+
+/* .NET passes on what it is given, and keeps to itself the addresses that it takes. */
+static bool is_passed_on(Search *search, const Frame *frame, const Instruction *value) {
+  return is_address_number(search, frame, &(Trace){.only_carried = frame->function->is_library}, value);
 }
 
 static void add_carrier(Search *search, const void *holder, const Field *field) {
@@ -78,7 +95,7 @@ static void add_carrier(Search *search, const void *holder, const Field *field) 
 
 static void note_arguments(Search *search, const Frame *frame, const Instruction *call) {
   FOR_EACH (argument, call->operands) {
-    if (argument_index < call->callee->parameters.count && is_address_number(search, frame, &(Map){0}, argument))
+    if (argument_index < call->callee->parameters.count && is_passed_on(search, frame, argument))
       add_carrier(search, call->callee->parameters.items[argument_index], NULL);
   }
 }
@@ -109,15 +126,16 @@ static void note_pins(Search *search, const Frame *frame, const Instruction *ins
 static void note_store(Search *search, const Frame *frame, const Instruction *store, const Position *position) {
   const Instruction *value = OPERAND(store, 1);
   PlaceSet targets = frame->values[OPERAND(store, 0)->id];
-  bool is_number = is_address_number(search, frame, &(Map){0}, value);
+  bool is_number = is_address_number(search, frame, &(Trace){0}, value);
   if (!is_number && (instruction_is_zero(value) || !holds_address(value->type))) return;
   if (reaches_host(search, targets)) {
     LIST_PUSH(search->scratch, search->leaks, ((Leak){frame->function, position, value->type}));
     return;
   }
+  if (!is_number || !is_passed_on(search, frame, value)) return;
   /* Unmanaged memory is one place, so what is read from there could be any number. */
   FOR_EACH (target, targets)
-    if (is_number && target->origin->kind == ORIGIN_KERNEL) add_carrier(search, target->origin, target->field);
+    if (target->origin->kind == ORIGIN_KERNEL) add_carrier(search, target->origin, target->field);
 }
 
 static void visit_frame(Search *search, const Frame *frame, const Position *position) {
