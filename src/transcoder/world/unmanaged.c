@@ -43,6 +43,21 @@ static bool carries_in_field(const Search *search, const Origin *origin, Type *t
   return false;
 }
 
+/* A pointer into unmanaged memory also stands for all that has ever been pointed to. */
+static bool is_unknown(PlaceSet places) {
+  FOR_EACH (place, places)
+    if (place->origin->kind == ORIGIN_ADDRESS) return true;
+  return false;
+}
+
+static bool has_carrier(const Search *search, PlaceSet places, Type *type) {
+  FOR_EACH (place, places) {
+    if (map_get_pair(&search->carriers, place->origin, place->field) || carries_in_field(search, place->origin, type))
+      return !is_unknown(places);
+  }
+  return false;
+}
+
 static bool is_long(Type *type) {
   return type_is_integer(type) && type_scalar_size(type) == 8;
 }
@@ -56,20 +71,22 @@ static bool holds_long(Type *type) {
 
 typedef struct {
   Map seen;
-  bool only_carried; /* it does not count where an address becomes a number */
+  bool only_users; /* it does not count where a library turns an address into a number */
 } Trace;
+
+static bool is_in_library(const Instruction *instruction) {
+  return instruction->via || instruction->block->function->is_library;
+}
+
+static bool counts(const Trace *trace, const Instruction *source) {
+  return !trace->only_users || !is_in_library(source);
+}
 
 /* Whether a long, or one in a struct, is computed from a block's address or a pointer. */
 static bool is_address_number(Search *search, const Frame *frame, Trace *trace, const Instruction *value) {
   if (!frame || !holds_long(value->type) || !map_add_pair(search->scratch, &trace->seen, value, frame)) return false;
   if (value->op == OP_PARAMETER) return map_get_pair(&search->carriers, value, NULL);
-  if (value->op == OP_LOAD) {
-    FOR_EACH (place, frame->values[OPERAND(value, 0)->id]) {
-      if (map_get_pair(&search->carriers, place->origin, place->field) ||
-          carries_in_field(search, place->origin, value->type))
-        return true;
-    }
-  }
+  if (value->op == OP_LOAD) return has_carrier(search, frame->values[OPERAND(value, 0)->id], value->type);
   if (value->op == OP_CALL) {
     const Frame *callee = points_to_callee(&search->points_to, frame, value);
     FOR_EACH_BLOCK (block, value->callee)
@@ -78,15 +95,15 @@ static bool is_address_number(Search *search, const Frame *frame, Trace *trace, 
   }
   if (value->op == OP_CONVERT || value->op == OP_ADD || value->op == OP_PHI || value->op == OP_SELECT) {
     FOR_EACH (operand, value->operands)
-      if (type_is_address(operand->type) ? !trace->only_carried : is_address_number(search, frame, trace, operand))
+      if (type_is_address(operand->type) ? counts(trace, value) : is_address_number(search, frame, trace, operand))
         return true;
   }
-  return !trace->only_carried && instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED);
+  return instruction_is_intrinsic(value, INTRINSIC_ALLOCATE_UNMANAGED) && counts(trace, value);
 }
 
 /* .NET passes on what it is given, and keeps to itself the addresses that it takes. */
-static bool is_passed_on(Search *search, const Frame *frame, const Instruction *value) {
-  return is_address_number(search, frame, &(Trace){.only_carried = frame->function->is_library}, value);
+static bool is_passed_on(Search *search, const Frame *frame, const Instruction *user, const Instruction *value) {
+  return is_address_number(search, frame, &(Trace){.only_users = is_in_library(user)}, value);
 }
 
 static void add_carrier(Search *search, const void *holder, const Field *field) {
@@ -95,20 +112,18 @@ static void add_carrier(Search *search, const void *holder, const Field *field) 
 
 static void note_arguments(Search *search, const Frame *frame, const Instruction *call) {
   FOR_EACH (argument, call->operands) {
-    if (argument_index < call->callee->parameters.count && is_passed_on(search, frame, argument))
+    if (argument_index < call->callee->parameters.count && is_passed_on(search, frame, call, argument))
       add_carrier(search, call->callee->parameters.items[argument_index], NULL);
   }
 }
 
 static bool reaches_host(const Search *search, PlaceSet targets) {
-  bool reaches = false;
   FOR_EACH (target, targets) {
     const Origin *origin = target->origin;
-    /* A pointer into unmanaged memory also stands for all that has ever been pointed to. */
-    if (origin->kind == ORIGIN_ADDRESS) return false;
-    reaches |= origin->kind != ORIGIN_KERNEL || map_get_pair(&search->returned, origin->instruction, NULL);
+    if (origin->kind != ORIGIN_KERNEL || map_get_pair(&search->returned, origin->instruction, NULL))
+      return !is_unknown(targets);
   }
-  return reaches;
+  return false;
 }
 
 static void note_pins(Search *search, const Frame *frame, const Instruction *instruction, const Position *position) {
@@ -132,8 +147,7 @@ static void note_store(Search *search, const Frame *frame, const Instruction *st
     LIST_PUSH(search->scratch, search->leaks, ((Leak){frame->function, position, value->type}));
     return;
   }
-  if (!is_number || !is_passed_on(search, frame, value)) return;
-  /* Unmanaged memory is one place, so what is read from there could be any number. */
+  if (!is_number || is_unknown(targets) || !is_passed_on(search, frame, store, value)) return;
   FOR_EACH (target, targets)
     if (target->origin->kind == ORIGIN_KERNEL) add_carrier(search, target->origin, target->field);
 }
