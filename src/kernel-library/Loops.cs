@@ -112,7 +112,8 @@ static class Loops
         {
             bool mayWait = Primitive.MayWait(written) || Primitive.MayWait(finish);
             long bytes = Math.Max(Primitive.AllocatedBytes(written), 0);
-            size = (count - 1) / (uint)Workers.Count(count, Limit(options), bytes, false, mayWait, Primitive.LoopSharing()) + 1;
+            size = (count - 1)
+                / (uint)Workers.Count(count, Limit(options), bytes, false, mayWait, Primitive.LoopSharing()) + 1;
         }
         return Workers.Run(0, (long)((count - 1) / size + 1), options, start, (number, state, local) =>
         {

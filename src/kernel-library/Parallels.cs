@@ -103,8 +103,8 @@ static class Parallels
 
     public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local), finish,
-            body);
+        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local),
+            finish, body);
 
     public static ParallelLoopResult ForEach<T, TLocal>(IEnumerable<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, long, TLocal, TLocal> body, Action<TLocal> finish) =>
@@ -129,8 +129,8 @@ static class Parallels
 
     public static ParallelLoopResult ForEach<T, TLocal>(Partitioner<T> source, ParallelOptions options,
         Func<TLocal> start, Func<T, State, TLocal, TLocal> body, Action<TLocal> finish) =>
-        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local), finish,
-            body);
+        Loops.ForEach(source, Loops.Checked(options), start, (item, state, _, local) => body(item, state, local),
+            finish, body);
 
     public static ParallelLoopResult ForEach<T>(OrderablePartitioner<T> source, Action<T, State, long> body) =>
         Loops.ForEach(source, body, body);

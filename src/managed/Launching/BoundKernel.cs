@@ -62,7 +62,8 @@ internal sealed class BoundKernel(HybRunner runner, KernelMethod method, object?
 
     // The launcher names no class of the delegate's, but takes each argument in the same way.
     Delegate Close(Type type, Form form) =>
-        Delegates.Close(type, this, Launchers.GetOrAdd((method.Called, form), Compile).MethodHandle.GetFunctionPointer());
+        Delegates.Close(
+            type, this, Launchers.GetOrAdd((method.Called, form), Compile).MethodHandle.GetFunctionPointer());
 
     internal static MethodInfo Compile(MethodInfo method) => Compile((method, Form.Same));
 

@@ -4,7 +4,9 @@ using System.Runtime.CompilerServices;
 
 namespace Hybridizer.Runtime.CUDAImports;
 
-/// <summary>A parameter of an inline kernel that a launch reads from the delegate's target, or the target itself.</summary>
+/// <summary>
+/// A parameter of an inline kernel that a launch reads from the delegate's target, or the target itself.
+/// </summary>
 internal sealed unsafe class Capture
 {
     /// <summary>Of a closure that the kernel takes as an object, for the variables that it assigns.</summary>
@@ -35,7 +37,8 @@ internal sealed unsafe class Capture
     internal ref byte Locate(ref object? target)
     {
         ref byte place = ref Unsafe.As<object?, byte>(ref target);
-        foreach (int offset in offsets) place = ref Unsafe.Add(ref ClrMemory.Fields(ClrMemory.Slot(ref place)!), offset);
+        foreach (int offset in offsets)
+            place = ref Unsafe.Add(ref ClrMemory.Fields(ClrMemory.Slot(ref place)!), offset);
         return ref place;
     }
 

@@ -16,7 +16,9 @@ public sealed partial class HybRunner
 
     InlineLauncher?[]? inlineLaunchers;
 
-    /// <summary>What <c>Bind</c> would give for the driver, if it were an entry point that takes only this lambda.</summary>
+    /// <summary>
+    /// What <c>Bind</c> would give for the driver, if it were an entry point that takes only this lambda.
+    /// </summary>
     /// <param name="driver">One of <see cref="InlineKernels.Drivers"/>, as a method group, which C# caches.</param>
     /// <param name="body">The user's delegate.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -56,7 +56,9 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     internal ConcurrentDictionary<string, KernelProxy?> Proxies =>
         LazyInitializer.EnsureInitialized(ref proxies, () => new());
 
-    /// <summary>A runner for the GPU. Without one that can run the satellite it says so, once, and uses the CPU.</summary>
+    /// <summary>
+    /// A runner for the GPU. Without one that can run the satellite it says so, once, and uses the CPU.
+    /// </summary>
     /// <param name="dllName">The satellite, absolute or relative to the program. By default, the program's own.</param>
     /// <exception cref="ApplicationException">The satellite is missing or stale.</exception>
     [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
@@ -86,7 +88,9 @@ public sealed partial class HybRunner : IDynamicMetaObjectProvider
     [DynamicSecurityMethod, MethodImpl(MethodImplOptions.NoInlining)]
     public static HybRunner AutoCPU() => new(Flavors.BestCpu, null, Assembly.GetCallingAssembly());
 
-    /// <summary>An object with a method for each entry point of a class, which launches it and returns its result, or 0.</summary>
+    /// <summary>
+    /// An object with a method for each entry point of a class, which launches it and returns its result, or 0.
+    /// </summary>
     /// <param name="o">The kernels' <c>this</c>, or the <see cref="Type"/> of a static class.</param>
     public dynamic Wrap(object o)
     {

@@ -26,7 +26,9 @@ public static partial class InlineKernels
         runner.FindLauncher<Action<int, int, int, int, Action<int, int>>>(Drivers.For, body)(
             fromRow, toRow, fromColumn, toColumn, body);
 
-    /// <summary>Launches <paramref name="body"/> as an entry point is launched. Its parallel loops use all threads.</summary>
+    /// <summary>
+    /// Launches <paramref name="body"/> as an entry point is launched. Its parallel loops use all threads.
+    /// </summary>
     public static void Run(this HybRunner runner, Action body) =>
         runner.FindLauncher<Action<Action>>(Drivers.Run, body)(body);
 

@@ -84,7 +84,9 @@ internal sealed unsafe class Kernel
     /// <summary>Null unless it runs on a GPU and uses statics, all of them readonly.</summary>
     internal readonly ResidentStatics? ResidentStatics;
 
-    /// <summary>Whether a launch on resident arrays needs nothing but its arguments, and leaves no text or object.</summary>
+    /// <summary>
+    /// Whether a launch on resident arrays needs nothing but its arguments, and leaves no text or object.
+    /// </summary>
     internal readonly bool CanBeDirect;
 
     /// <summary>Whether it may leave objects that it makes in the host's, as a list does when it grows.</summary>
@@ -101,7 +103,9 @@ internal sealed unsafe class Kernel
     /// <summary>Whether its last launch had a large graph.</summary>
     internal bool WasLarge;
 
-    /// <summary>Whether it is a plug-in's. A thread would keep that loaded, so it has its own launch to reuse.</summary>
+    /// <summary>
+    /// Whether it is a plug-in's. A thread would keep that loaded, so it has its own launch to reuse.
+    /// </summary>
     internal readonly bool IsCollectible;
     internal Launch? IdleLaunch;
 

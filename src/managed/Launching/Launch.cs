@@ -67,7 +67,8 @@ internal sealed unsafe partial class Launch
         if (launch.isInUse) launch = new Launch();
         (launch.runner, launch.kernel, launch.settings, launch.target) = (runner, kernel, settings, target);
         runner.LastKernelDuration.Restart();
-        launch.isDirect = mayBeDirect && kernel.CanBeDirect && HybRecording.InProgress is null && !settings.IsControlled;
+        launch.isDirect =
+            mayBeDirect && kernel.CanBeDirect && HybRecording.InProgress is null && !settings.IsControlled;
         launch.graph.Image.Resize(0);
         launch.graph.Image.Append(kernel.ArgumentsEnd, 1);
         if (kernel.UsesStatics) launch.graph.Image.Append(kernel.Satellite.Manifest->StaticsSize, 1);

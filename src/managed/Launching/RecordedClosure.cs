@@ -42,7 +42,8 @@ internal sealed class RecordedClosure
     // A closure's field has its own type only if it leads to an outer scope.
     static bool IsScope(FieldInfo field, object? value) => value?.GetType() == field.FieldType && IsClosure(value);
 
-    static FieldInfo[] FieldsOf(object closure) => closure.GetType().GetFields(Spelling.Declared & ~BindingFlags.Static);
+    static FieldInfo[] FieldsOf(object closure) =>
+        closure.GetType().GetFields(Spelling.Declared & ~BindingFlags.Static);
 
     static object Copy(object closure)
     {

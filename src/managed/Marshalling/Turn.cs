@@ -83,7 +83,9 @@ internal sealed class Turn(Graph graph)
         while (!TryRun(token));
     }
 
-    /// <summary>As <see cref="Take"/>, but it parks in place of waiting. <see cref="CopyAgain"/> comes next then.</summary>
+    /// <summary>
+    /// As <see cref="Take"/>, but it parks in place of waiting. <see cref="CopyAgain"/> comes next then.
+    /// </summary>
     internal bool TryTake(KernelUses uses, IWaiter waiter)
     {
         Uses = uses;

@@ -42,7 +42,10 @@ internal struct HybDelegate
 }
 
 [System.Flags]
-internal enum HybTraits { UsesAddresses = 1, CallsNative = 2, Cooperates = 4, LeavesObjects = 16, CanStop = 1024, PollsTokens = 2048 }
+internal enum HybTraits
+{
+    UsesAddresses = 1, CallsNative = 2, Cooperates = 4, LeavesObjects = 16, CanStop = 1024, PollsTokens = 2048,
+}
 
 internal partial struct HybType
 {

@@ -60,7 +60,8 @@ internal sealed unsafe class VerifiedLaunch(Launch launch)
 
     // The launch did not get as far as a result, or .NET would end the process over it.
     static bool IsRefusal(Exception error) => error is NotSupportedException or ApplicationException
-        or OperationCanceledException or OutOfMemoryException or InsufficientExecutionStackException || error.GetType() == typeof(ArgumentException);
+        or OperationCanceledException or OutOfMemoryException or InsufficientExecutionStackException
+        || error.GetType() == typeof(ArgumentException);
 
     // Arguments are read only now: until the gate was taken, another thread's reference may have been at work on them.
     void RunLaunch()
