@@ -31,6 +31,7 @@ static const Plan plans[] = {
     {"recursive", .scenario = recursive_scenario},
     {"constant memory", .scenario = constant_scenario},
     {"resident", .scenario = resident_scenario},
+    {"filled", .scenario = filled_scenario},
     {"recorded", .scenario = recorded_scenario},
     {"deferred fault", .scenario = deferred_fault_scenario},
     {"CUB", .scenario = cub_scenario},

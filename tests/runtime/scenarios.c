@@ -142,6 +142,22 @@ HybStatus resident_scenario(bool *is_right) {
   return with_residents(RESIDENT_LENGTH, launch_twice, is_right);
 }
 
+static HybStatus launch_and_fill(const Residents *residents, bool *is_right) {
+  const int32_t element = 0x01020304;
+  Call call = resident_sum(residents->a, residents->b, RESIDENT_LENGTH);
+  TRY(call_run(&call));
+  int32_t is_done = 0;
+  TRY(hyb_resident_fill(&(HybPlace){.resident = residents->a}, &(HybExtent){RESIDENT_LENGTH * sizeof(double), 1, 1},
+                        &element, sizeof element, &is_done));
+  TRY(hyb_resident_use_host(residents->a));
+  *is_right = is_done && ((int32_t *)residents->a->host)[1] == element;
+  return HYB_OK;
+}
+
+HybStatus filled_scenario(bool *is_right) {
+  return with_residents(RESIDENT_LENGTH, launch_and_fill, is_right);
+}
+
 /* The second replay needs a new graph, of two launches. */
 static HybStatus record_and_replay_twice(const Residents *residents, bool *is_right) {
   double ones[] = {1};

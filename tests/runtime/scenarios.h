@@ -21,6 +21,7 @@ HybStatus overlapped_scenario(bool *is_right);
 HybStatus staged_scenario(bool *is_right);
 HybStatus printing_scenario(bool *is_right);
 HybStatus resident_scenario(bool *is_right);
+HybStatus filled_scenario(bool *is_right);
 HybStatus recorded_scenario(bool *is_right);
 HybStatus deferred_fault_scenario(bool *is_right);
 HybStatus pinned_scenario(bool *is_right);

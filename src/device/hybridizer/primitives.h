@@ -83,7 +83,11 @@ template <class T> HYB_INLINE void store_wide(T *address, T value) {
   if (reinterpret_cast<uintptr_t>(address) % sizeof(::uint4) == 0) {
     ::uint4 words[sizeof(T) / sizeof(::uint4)];
     memcpy(words, &value, sizeof value);
-    for (size_t i = 0; i < sizeof(T) / sizeof(::uint4); i++) reinterpret_cast<::uint4 *>(address)[i] = words[i];
+    // Written in C++, nvcc may merge these stores with the narrow ones below.
+    for (size_t i = 0; i < sizeof(T) / sizeof(::uint4); i++)
+      asm volatile("st.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<::uint4 *>(address) + i), "r"(words[i].x),
+                   "r"(words[i].y), "r"(words[i].z), "r"(words[i].w)
+                   : "memory");
     return;
   }
 #endif

@@ -13,7 +13,7 @@ public static partial class HybPrimitives
         static int OwnRun => threadIdx.x * RunLength;
 
         [EntryPoint]
-        internal static void ReduceEachTile<T, TCombination>(ResidentPart<T> values, Elements<T> totals, T identity,
+        internal static void ReduceEachTile<T, TCombination>(ResidentPart<T> values, ResidentPart<T> totals, T identity,
             TCombination operation) where T : unmanaged where TCombination : struct, ICombination<T>
         {
             T total = ReduceRun(LoadRun(TileOf(values, blockIdx.x), OwnRun, identity), operation);

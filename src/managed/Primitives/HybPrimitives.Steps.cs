@@ -16,9 +16,9 @@ public static partial class HybPrimitives
         values = Stage(call, values);
         if (!call.TryCub<T, T, T>(method, values, null, out T total))
         {
-            T[] result = [identity];
+            Elements<T> result = call.Borrow<T>(1);
             ReduceInto(call, values, result, identity, operation);
-            total = result[0];
+            total = result.AsReadOnlySpan(0, 1)[0];
         }
         call.Finish();
         return total;
@@ -29,7 +29,9 @@ public static partial class HybPrimitives
     {
         RequireOne(result);
         PrimitiveCall call = new(runner);
-        ReduceInto(call, Stage(call, values), result, identity, operation);
+        Elements<T> staged = StageOutput(call, result);
+        ReduceInto(call, Stage(call, values), staged, identity, operation);
+        Unstage(call, staged, result);
         call.Finish();
     }
 
@@ -47,7 +49,7 @@ public static partial class HybPrimitives
     {
         if (call.IsOnGpu)
             call.Bind(OnGpu.ReduceEachTile<T, TCombination>, (int)totals.Count, Threads)(
-                values.Part, totals, identity, operation);
+                values.Part, totals.Part, identity, operation);
         else
             call.Bind(OnCpu.ReduceEachTile<T, TCombination>)(values, totals, identity, operation);
         return totals;

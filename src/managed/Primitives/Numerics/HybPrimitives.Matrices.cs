@@ -6,6 +6,11 @@ namespace Hybridizer.Runtime.CUDAImports;
 // What products and transforms both do with their matrices.
 public static partial class HybPrimitives
 {
+    // An Action cannot take a span on .NET 8.
+    delegate void FromSpan<T>(ReadOnlySpan<T> source, ResidentArrayGeneric<T> target) where T : unmanaged;
+
+    delegate void ToSpan<T>(ResidentArrayGeneric<T> source, Span<T> target) where T : unmanaged;
+
     /// <summary>The argument's view, or a temporary one that stands in for ordinary memory.</summary>
     static ResidentView2D<T> StageMatrix<T>(PrimitiveCall call, MatrixArgument<T> argument, bool isRead)
         where T : unmanaged
@@ -15,8 +20,10 @@ public static partial class HybPrimitives
             throw new NotSupportedException("A recorded call copies nothing, so its arrays must be resident.");
         ResidentView2D<T> staged = call.Borrow<T>(argument.Rows, argument.Columns);
         if (!isRead) return staged;
-        if (CopiesByKernel(call, argument)) call.Bind(MatrixKernels.CopyIn<T>)(argument.Ordinary, staged.Array);
-        else staged.CopyFrom(argument.Ordinary);
+        if (CopiesByKernel(call, argument))
+            call.Bind<FromSpan<T>>(MatrixKernels.CopyIn)(argument.Ordinary, staged.Array);
+        else
+            staged.CopyFrom(argument.Ordinary);
         return staged;
     }
 
@@ -24,8 +31,10 @@ public static partial class HybPrimitives
         where T : unmanaged
     {
         if (argument.View.Array is not null) return;
-        if (CopiesByKernel(call, argument)) call.Bind(MatrixKernels.CopyOut<T>)(staged.Array, argument.Ordinary);
-        else staged.CopyTo(argument.Ordinary);
+        if (CopiesByKernel(call, argument))
+            call.Bind<ToSpan<T>>(MatrixKernels.CopyOut)(staged.Array, argument.Ordinary);
+        else
+            staged.CopyTo(argument.Ordinary);
     }
 
     // Only a launch knows where a kept array's newest values are. On the CPU it also copies on all cores.
