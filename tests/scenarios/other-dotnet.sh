@@ -12,5 +12,5 @@ build_changing_program -DCMAKE_BUILD_TYPE=Release
 prints "stale: []" build/bin/app
 
 # The shift of a short by 17 is 0 on .NET 8, and that by 1 on .NET 10.
-prints "stale: [Looked Shifted" "$newer/dotnet" exec --roll-forward LatestMajor build/bin/app.dll
+prints "stale: [Shifted]" "$newer/dotnet" exec --roll-forward LatestMajor build/bin/app.dll
 says op_RightShift "translated from System.Private.CoreLib 8.0"
