@@ -97,7 +97,7 @@ static Node *pop(Flow *flow) {
 }
 
 /* `how` is 0 for a load, 1 for an address and 2 for a store, the order in which IlOperation has each kind of them. */
-static void access(Flow *flow, Node *place, const Type *type, int how, Node *stored) {
+static void note_access(Flow *flow, Node *place, const Type *type, int how, Node *stored) {
   Node *pool = place ? pool_of(flow, type) : NULL;
   if (how == 1) {
     add_flow(flow, place, pool);
@@ -116,7 +116,7 @@ static void access_variable(Flow *flow, const IlInstruction *il) {
   if (number >= types.count) return;
   const Type *type = types.items[number];
   Node *place = is_local ? variable(flow, flow->method, FIRST_LOCAL + number, type) : port(flow, flow->method, number);
-  access(flow, place, type, how, how == 2 ? pop(flow) : NULL);
+  note_access(flow, place, type, how, how == 2 ? pop(flow) : NULL);
 }
 
 static void access_field(Flow *flow, const IlInstruction *il) {
@@ -128,7 +128,7 @@ static void access_field(Flow *flow, const IlInstruction *il) {
   Node *place = !field                               ? NULL
                 : field->owner->assembly->is_library ? pool_of(flow, field->type)
                                                      : variable(flow, field, FIELD, field->type);
-  access(flow, place, field ? field->type : NULL, how, stored);
+  note_access(flow, place, field ? field->type : NULL, how, stored);
 }
 
 static void take_pointer(Flow *flow, const IlInstruction *il) {
