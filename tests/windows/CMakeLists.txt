@@ -21,7 +21,8 @@ function(add_wine_test name script cost is_quick)
   if(is_quick)
     list(APPEND environment QUICK_CXX=1)
   endif()
-  set_tests_properties(windows/${name} PROPERTIES ENVIRONMENT "${environment}" COST ${cost} SKIP_RETURN_CODE 77)
+  set_tests_properties(windows/${name} PROPERTIES ENVIRONMENT "${environment}" COST ${cost} SKIP_RETURN_CODE 77
+                                                  TIMEOUT 600)
 endfunction()
 
 set(conformance "${PROJECT_SOURCE_DIR}/tests/conformance")

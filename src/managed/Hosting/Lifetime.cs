@@ -27,6 +27,7 @@ internal static class Lifetime
     [ModuleInitializer]
     internal static void Begin()
     {
+        if (IsCollectible) DispatchCache.Flush();
         RuntimeSearch.Install();
         if (IsCollectible) LoadContexts.Of(LoadContexts.Library).Unloading += _ => End();
     }

@@ -98,7 +98,11 @@ internal sealed unsafe class Satellite
         }
         Check(NativeHosting.hyb_satellite_open(path, flavor, &handle));
         var copy = new Copy(handle);
-        if (LoadContexts.UnloadsAlone(home)) LoadContexts.Of(home).Unloading += HybRunner.OnUnloading;
+        if (LoadContexts.UnloadsAlone(home))
+        {
+            LoadContexts.Of(home).Unloading += HybRunner.OnUnloading;
+            DispatchCache.Flush();
+        }
         return new(handle, path, flavor, home) { copy = copy };
     }
 
