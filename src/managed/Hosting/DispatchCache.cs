@@ -16,10 +16,13 @@ internal static class DispatchCache
     {
         FieldInfo? field = Type.GetType("System.Runtime.CompilerServices.VirtualDispatchHelpers")
             ?.GetField("s_virtualFunctionPointerCache", Any);
-        if (field is not { IsInitOnly: false } || field.FieldType.GetMethod("FlushCurrentCache", Any) is not { } flush)
-            return;
+        if (field is not { IsInitOnly: false }) return;
+        // A new one, since its own FlushCurrentCache goes back to a table that keeps its entries.
+        Type type = field.FieldType;
         object? cache = field.GetValue(null);
-        flush.Invoke(cache, null);
-        field.SetValue(null, cache);
+        if (type.GetField("_initialCacheSize", Any)?.GetValue(cache) is int least
+            && type.GetField("_maxCacheSize", Any)?.GetValue(cache) is int most
+            && type.GetConstructor(Any & ~BindingFlags.Static, [typeof(int), typeof(int)]) is { } constructor)
+            field.SetValue(null, constructor.Invoke([least, most]));
     }
 }
