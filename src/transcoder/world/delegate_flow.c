@@ -113,7 +113,7 @@ static void access_variable(Flow *flow, const IlInstruction *il) {
   bool is_local = il->operation >= IL_LOAD_LOCAL;
   int how = (int)il->operation - (is_local ? IL_LOAD_LOCAL : IL_LOAD_ARGUMENT), number = (int)il->operand;
   TypeList types = is_local ? flow->locals : flow->method->parameters;
-  if (number >= types.count) return;
+  if (number < 0 || number >= types.count) return;
   const Type *type = types.items[number];
   Node *place = is_local ? variable(flow, flow->method, FIRST_LOCAL + number, type) : port(flow, flow->method, number);
   note_access(flow, place, type, how, how == 2 ? pop(flow) : NULL);
