@@ -313,6 +313,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
 
 /* Every other answer is that the stream is still at work. */
 CUresult cuStreamQuery(CUstream stream) {
+  DOUBLE_MAY_FAIL();
   static _Thread_local bool is_ready;
   is_ready = !is_ready;
   return is_ready ? cuStreamSynchronize(stream) : CUDA_ERROR_NOT_READY;
