@@ -142,7 +142,7 @@ HybStatus resident_scenario(bool *is_right) {
   return with_residents(RESIDENT_LENGTH, launch_twice, is_right);
 }
 
-/* On a stream of its own; then two rows with a gap between them. */
+/* On a stream of its own; then four rows with gaps between them. */
 static HybStatus launch_and_fill(const Residents *residents, bool *is_right) {
   const int32_t element = 0x01020304;
   Call call = resident_sum(residents->a, residents->b, RESIDENT_LENGTH);
@@ -150,10 +150,10 @@ static HybStatus launch_and_fill(const Residents *residents, bool *is_right) {
   TRY(call_run(&call));
   int32_t is_done = 0;
   const HybPlace place = {.resident = residents->a, .row_stride = 4 * sizeof element};
-  TRY(hyb_resident_fill(&place, &(HybExtent){2 * sizeof element, 2, 1}, &element, sizeof element, &is_done));
+  TRY(hyb_resident_fill(&place, &(HybExtent){2 * sizeof element, 4, 1}, &element, sizeof element, &is_done));
   TRY(hyb_resident_use_host(residents->a));
   const int32_t *words = (const int32_t *)residents->a->host;
-  *is_right = is_done && words[1] == element && words[2] == 0 && words[5] == element;
+  *is_right = is_done && words[1] == element && words[2] == 0 && words[13] == element;
   return HYB_OK;
 }
 
