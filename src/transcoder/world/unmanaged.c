@@ -29,10 +29,14 @@ typedef struct {
   LIST(Leak) leaks;
 } Search;
 
-static bool holds_address(Type *type) {
+static bool holds(Type *type, bool (*is_wanted)(Type *)) {
   FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
   FOR_EACH (field, fields)
-    if (holds_address(field->type)) return true;
+    if (holds(field->type, is_wanted)) return true;
+  return is_wanted(type);
+}
+
+static bool is_raw_address(Type *type) {
   return type->kind == TYPE_POINTER || type_is_native_integer(type);
 }
 
@@ -62,13 +66,6 @@ static bool is_long(Type *type) {
   return type_is_integer(type) && type_scalar_size(type) == 8;
 }
 
-static bool holds_long(Type *type) {
-  FieldList fields = type->kind == TYPE_STRUCT ? type_fields(type) : (FieldList){0};
-  FOR_EACH (field, fields)
-    if (holds_long(field->type)) return true;
-  return is_long(type);
-}
-
 typedef struct {
   Map seen;
   bool only_users; /* it does not count where a library turns an address into a number */
@@ -84,7 +81,8 @@ static bool counts(const Trace *trace, const Instruction *source) {
 
 /* Whether a long, or one in a struct, is computed from a block's address or a pointer. */
 static bool is_address_number(Search *search, const Frame *frame, Trace *trace, const Instruction *value) {
-  if (!frame || !holds_long(value->type) || !map_add_pair(search->scratch, &trace->seen, value, frame)) return false;
+  if (!frame || !holds(value->type, is_long) || !map_add_pair(search->scratch, &trace->seen, value, frame))
+    return false;
   if (value->op == OP_PARAMETER) return map_get_pair(&search->carriers, value, NULL);
   if (value->op == OP_LOAD) return has_carrier(search, frame->values[OPERAND(value, 0)->id], value->type);
   if (value->op == OP_CALL) {
@@ -142,7 +140,7 @@ static void note_store(Search *search, const Frame *frame, const Instruction *st
   const Instruction *value = OPERAND(store, 1);
   PlaceSet targets = frame->values[OPERAND(store, 0)->id];
   bool is_number = is_address_number(search, frame, &(Trace){0}, value);
-  if (!is_number && (instruction_is_zero(value) || !holds_address(value->type))) return;
+  if (!is_number && (instruction_is_zero(value) || !holds(value->type, is_raw_address))) return;
   if (reaches_host(search, targets)) {
     LIST_PUSH(search->scratch, search->leaks, ((Leak){frame->function, position, value->type}));
     return;
